@@ -1,0 +1,35 @@
+/* The options of an invocation, by long name. Each falls back on its key in .graphblame. */
+#ifndef GB_CLI_OPTIONS_H
+#define GB_CLI_OPTIONS_H
+
+#include "cli/command.h"
+
+/* Fills in `given`, `arguments` and `separator`. argv[0] is the command's name. */
+int cli_parse(cli_invocation *call, int argc, char **argv, gb_error *err);
+
+typedef GB_ARRAY(cli_option) cli_option_list;
+
+/* Appends all that a command accepts: its own options, then the common ones. */
+int cli_options_of(cli_option_list *out, const cli_command *command);
+
+/* Whether it stands on the command line. */
+bool cli_given(const cli_invocation *call, const char *name);
+bool cli_flag(const cli_invocation *call, const char *name);
+/* The last value, or NULL. */
+const char *cli_value(const cli_invocation *call, const char *name);
+bool cli_value_is(const cli_invocation *call, const char *name, const char *value);
+/* Leaves *out alone if the option has no value. */
+int cli_number(uint32_t *out, const cli_invocation *call, const char *name, gb_error *err);
+/* Appends every value: the command line's, then the config's. */
+int cli_values(gb_strings *out, const cli_invocation *call, const char *name);
+
+bool cli_format_is(const cli_invocation *call, const char *format);
+/* Whether `value` is one of "a|b|c". */
+bool cli_is_choice(const char *choices, const char *value);
+
+/* Fails with GB_EINVALID and points to the command's help. */
+#define CLI_FAIL_USAGE(call, err, ...)                                                             \
+	(gb_error_format((err), __VA_ARGS__), cli_add_help_hint((call), (err)), GB_EINVALID)
+void cli_add_help_hint(const cli_invocation *call, gb_error *err);
+
+#endif

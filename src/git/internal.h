@@ -1,0 +1,78 @@
+/* What the files of this folder share. Nothing outside it includes this. */
+#ifndef GB_GIT_INTERNAL_H
+#define GB_GIT_INTERNAL_H
+
+#include "git/commit.h"
+#include "git/object.h"
+#include "util/parallel.h"
+#include "util/table.h"
+
+#include <git2.h>
+
+/* Fails with GB_EGIT, adding libgit2's last message. */
+#define GB_FAIL_GIT(err, ...)                                                                      \
+	(gb_error_format((err), __VA_ARGS__), gb_error_add_git_cause(err), GB_EGIT)
+void gb_error_add_git_cause(gb_error *err);
+
+static inline const git_oid *gb_to_git_oid(git_oid *storage, const gb_oid *id)
+{
+	git_oid_fromraw(storage, id->bytes);
+	return storage;
+}
+
+static inline gb_oid gb_from_git_oid(const git_oid *id)
+{
+	gb_oid out;
+
+	memcpy(out.bytes, id->id, sizeof out.bytes);
+	return out;
+}
+
+struct gb_reader {
+	gb_repo *repo;
+	git_odb *odb; /* opened at the first read */
+};
+
+/* Parents that `shallow` or `info/grafts` put in the place of a commit's own. */
+typedef struct gb_graft {
+	const gb_oid *parents;
+	uint32_t parent_count;
+	bool shallow;
+} gb_graft;
+
+/* An object that exists only in memory. */
+typedef struct gb_memory_object {
+	const char *data;
+	size_t size;
+} gb_memory_object;
+
+struct gb_repo {
+	git_repository *git;
+	git_config *settings;
+	git_mailmap *mailmap; /* loaded at the first use */
+	gb_runtime runtime;
+	gb_arena arena;
+	const char *name;
+	const char *objects_path;
+	bool shallow;
+	gb_reader readers[GB_MAX_JOBS];
+
+	/* Each table of ids numbers the array after it. */
+	gb_table commit_ids;
+	gb_commits commits;
+	gb_table grafted_ids;
+	GB_ARRAY(gb_graft) grafts;
+	gb_table replaced_ids;
+	GB_ARRAY(gb_oid) replacements;
+	gb_table memory_ids;
+	GB_ARRAY(gb_memory_object) memory_objects;
+};
+
+/* Reads `shallow`, `info/grafts` and the replace refs, which libgit2 1.5 ignores. */
+int gb_rewrites_load(gb_repo *repo, gb_error *err);
+
+/* Keeps a copy of the object where every reader finds it. Nothing is written to the repository. */
+int gb_object_remember(gb_oid *out, gb_repo *repo, gb_object_type type, const void *bytes,
+                       size_t size, gb_error *err);
+
+#endif

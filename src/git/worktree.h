@@ -1,0 +1,25 @@
+/* Files that are not in a commit yet. */
+#ifndef GB_GIT_WORKTREE_H
+#define GB_GIT_WORKTREE_H
+
+#include "git/commit.h"
+
+typedef enum gb_pending {
+	GB_PENDING_STAGED,  /* what `git commit` would record */
+	GB_PENDING_WORKTREE /* the files on disk that git tracks or does not ignore */
+} gb_pending;
+
+/*
+ * Builds a tree of the pending files, in memory only, and gives a commit for it whose parent is
+ * HEAD (if there is one) and whose id gb_commit_is_pending() knows. Every reader then reads it like
+ * any other commit. Only files for which `wanted` is true are read from disk; the rest stay as in
+ * the index. Files outside a sparse checkout count as unchanged.
+ */
+int gb_pending_commit(gb_commit **out, gb_repo *repo, gb_pending which,
+                      bool (*wanted)(void *context, const char *path), void *context,
+                      gb_error *err);
+
+/* Such a commit is nobody's yet: results name no commit for it. */
+bool gb_commit_is_pending(const gb_repo *repo, const gb_commit *commit);
+
+#endif

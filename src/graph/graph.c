@@ -1,0 +1,175 @@
+#include "graph/graph.h"
+
+#include <string.h>
+
+int gb_graph_new(gb_graph **out)
+{
+	return GB_ALLOCATED(*out = calloc(1, sizeof **out));
+}
+
+void gb_graph_free(gb_graph *graph)
+{
+	if (graph == NULL)
+		return;
+	GB_RELEASE(&graph->nodes);
+	GB_RELEASE(&graph->edges);
+	free(graph->out_start);
+	free(graph->in_start);
+	free(graph->in_edges);
+	free(graph->node_of_name);
+	gb_table_release(&graph->names);
+	gb_arena_release(&graph->spellings);
+	free(graph);
+}
+
+int gb_graph_add_node(uint32_t *id, gb_graph *graph, const char *name, uint32_t flags)
+{
+	GB_TRY(gb_table_add_string(id, &graph->names, name));
+	if (*id == graph->nodes.count)
+		GB_TRY(GB_PUSH(&graph->nodes, (gb_node){.name = gb_table_key(&graph->names, *id)}));
+	graph->nodes.items[*id].flags |= flags;
+	return GB_OK;
+}
+
+int gb_graph_add_edge(gb_graph *graph, gb_edge edge)
+{
+	if (edge.spelling != NULL)
+		GB_TRY(GB_ALLOCATED(edge.spelling = gb_arena_strdup(&graph->spellings, edge.spelling)));
+	return GB_PUSH(&graph->edges, edge);
+}
+
+static int compare_nodes(const void *a, const void *b)
+{
+	return strcmp(((const gb_node *)a)->name, ((const gb_node *)b)->name);
+}
+
+static int compare_edges(const void *left, const void *right)
+{
+	const gb_edge *a = left;
+	const gb_edge *b = right;
+
+	if (a->from != b->from)
+		return GB_COMPARE(a->from, b->from);
+	return a->line != b->line ? GB_COMPARE(a->line, b->line) : GB_COMPARE(a->to, b->to);
+}
+
+static int number_nodes_by_name(gb_graph *graph)
+{
+	GB_TRY(GB_ALLOCATED(graph->node_of_name = gb_calloc(graph->nodes.count, sizeof(uint32_t))));
+	GB_SORT(&graph->nodes, compare_nodes);
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		graph->node_of_name[gb_table_find_string(&graph->names, gb_graph_name(graph, node))] = node;
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		graph->edges.items[i].from = graph->node_of_name[graph->edges.items[i].from];
+		graph->edges.items[i].to = graph->node_of_name[graph->edges.items[i].to];
+	}
+	return GB_OK;
+}
+
+static int merge_repeated_edges(gb_graph *graph)
+{
+	uint32_t *last_edge_to = gb_calloc(graph->nodes.count, sizeof *last_edge_to);
+	gb_edge *edges = graph->edges.items;
+	bool line_moved = false;
+	uint32_t kept = 0;
+
+	GB_TRY(GB_ALLOCATED(last_edge_to));
+	GB_SORT(&graph->edges, compare_edges);
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		gb_edge edge = edges[i];
+		gb_edge *twin = &edges[last_edge_to[edge.to]];
+
+		if (kept == 0 || twin->from != edge.from || twin->to != edge.to) {
+			last_edge_to[edge.to] = kept;
+			edges[kept++] = edge;
+			continue;
+		}
+		edge.count += twin->count;
+		twin->count = edge.count;
+		if ((twin->flags & ~edge.flags & GB_EDGE_CONDITIONAL) != 0) {
+			*twin = edge;
+			line_moved = true;
+		}
+	}
+	graph->edges.count = kept;
+	if (line_moved)
+		GB_SORT(&graph->edges, compare_edges);
+	free(last_edge_to);
+	return GB_OK;
+}
+
+static int index_edges(gb_graph *graph)
+{
+	const size_t size = graph->nodes.count;
+
+	GB_TRY(GB_ALLOCATED(graph->out_start = gb_calloc(size + 1, sizeof(uint32_t))));
+	GB_TRY(GB_ALLOCATED(graph->in_start = gb_calloc(size + 1, sizeof(uint32_t))));
+	GB_TRY(GB_ALLOCATED(graph->in_edges = gb_calloc(graph->edges.count, sizeof(uint32_t))));
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		graph->out_start[graph->edges.items[i].from + 1]++;
+		graph->in_start[graph->edges.items[i].to]++;
+	}
+	for (size_t node = 0; node < size; node++) {
+		graph->out_start[node + 1] += graph->out_start[node];
+		graph->in_start[node + 1] += graph->in_start[node];
+	}
+	/* in_start holds the ends; filling backwards turns them into starts. */
+	for (size_t i = graph->edges.count; i-- > 0;)
+		graph->in_edges[--graph->in_start[graph->edges.items[i].to]] = (uint32_t)i;
+	return GB_OK;
+}
+
+int gb_graph_seal(gb_graph *graph)
+{
+	GB_TRY(number_nodes_by_name(graph));
+	GB_TRY(merge_repeated_edges(graph));
+	return index_edges(graph);
+}
+
+uint32_t gb_graph_find(const gb_graph *graph, const char *name)
+{
+	const uint32_t id = gb_table_find_string(&graph->names, name);
+
+	return id != GB_NONE && graph->node_of_name != NULL ? graph->node_of_name[id] : id;
+}
+
+const gb_edge *gb_graph_find_edge(const gb_graph *graph, uint32_t from, uint32_t to)
+{
+	uint32_t low;
+	uint32_t high;
+
+	if (from == GB_NONE || to == GB_NONE)
+		return NULL;
+	low = graph->in_start[to];
+	high = graph->in_start[to + 1];
+	while (low < high) {
+		const uint32_t middle = low + (high - low) / 2;
+		const gb_edge *edge = &graph->edges.items[graph->in_edges[middle]];
+
+		if (edge->from == from)
+			return edge;
+		if (edge->from < from)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return NULL;
+}
+
+gb_dependency gb_graph_dependency(const gb_graph *graph, const gb_edge *edge)
+{
+	return (gb_dependency){.from = gb_graph_name(graph, edge->from),
+	                       .to = gb_graph_name(graph, edge->to),
+	                       .line = edge->line,
+	                       .count = edge->count,
+	                       .conditional = (edge->flags & GB_EDGE_CONDITIONAL) != 0};
+}
+
+int gb_compare_dependencies(const void *left, const void *right)
+{
+	const gb_dependency *a = left;
+	const gb_dependency *b = right;
+	const int order = strcmp(a->from, b->from);
+
+	return order != 0 ? order : strcmp(a->to, b->to);
+}

@@ -1,0 +1,101 @@
+/*
+ * The one graph model. An edge runs from the dependant to what it depends on.
+ *
+ * Add nodes and edges in any order, then seal. Sealing numbers the nodes by name and sorts the
+ * edges by (from, line, to), so that nothing later depends on the order of building:
+ *
+ *   edges leaving n:   edges.items[i]            for i in [out_start[n], out_start[n + 1])
+ *   edges entering n:  edges.items[in_edges[i]]  for i in [in_start[n], in_start[n + 1])
+ */
+#ifndef GB_GRAPH_GRAPH_H
+#define GB_GRAPH_GRAPH_H
+
+#include "util/table.h"
+
+enum {
+	GB_NODE_EXTERNAL = 1U << 0, /* outside the repository; the name is <spelling> */
+	GB_NODE_UNKNOWN = 1U << 1,  /* it may have edges that the graph lacks: unread or cut off */
+	GB_NODE_UNIT = 1U << 2      /* a translation unit */
+};
+
+enum {
+	GB_EDGE_CONDITIONAL = 1U << 0
+};
+
+typedef struct gb_node {
+	const char *name;
+	uint32_t flags;
+	uint32_t size; /* of the file, in bytes; 0 if there is none */
+} gb_node;
+
+typedef struct gb_edge {
+	uint32_t from;
+	uint32_t to;
+	uint32_t line;  /* of the #include in `from`; 0 if there is none */
+	uint32_t count; /* of the file pairs behind a directory edge; 0 on other edges */
+	uint32_t flags;
+	const char *spelling; /* as written, without quotes or brackets; or NULL */
+} gb_edge;
+
+typedef struct gb_graph {
+	GB_ARRAY(gb_node) nodes;
+	GB_ARRAY(gb_edge) edges;
+	uint32_t *out_start;
+	uint32_t *in_start;
+	uint32_t *in_edges; /* within a node, by `from` */
+	gb_table names;
+	uint32_t *node_of_name; /* NULL until sealed: before that a name's id is its node */
+	gb_arena spellings;
+} gb_graph;
+
+int gb_graph_new(gb_graph **out);
+void gb_graph_free(gb_graph *graph);
+
+/* Finds or adds the node and gives it `flags` too. The id holds until the graph is sealed. */
+int gb_graph_add_node(uint32_t *id, gb_graph *graph, const char *name, uint32_t flags);
+/* Copies the spelling. */
+int gb_graph_add_edge(gb_graph *graph, gb_edge edge);
+
+/*
+ * Call once. Edges between the same two nodes become one: their counts add up, and it keeps the
+ * line of the first unconditional one or, if all are conditional, of the first.
+ */
+int gb_graph_seal(gb_graph *graph);
+
+/* The node, or GB_NONE. */
+uint32_t gb_graph_find(const gb_graph *graph, const char *name);
+/* Sealed graphs only. NULL if there is no such edge, or if either end is GB_NONE. */
+const gb_edge *gb_graph_find_edge(const gb_graph *graph, uint32_t from, uint32_t to);
+
+static inline uint32_t gb_graph_size(const gb_graph *graph)
+{
+	return (uint32_t)graph->nodes.count;
+}
+
+static inline const char *gb_graph_name(const gb_graph *graph, uint32_t node)
+{
+	return graph->nodes.items[node].name;
+}
+
+static inline bool gb_graph_has_flag(const gb_graph *graph, uint32_t node, uint32_t flag)
+{
+	return (graph->nodes.items[node].flags & flag) != 0;
+}
+
+/* An edge apart from its graph, as results hold it and as JSON prints it. Borrows its names. */
+typedef struct gb_dependency {
+	const char *from;
+	const char *to;
+	uint32_t line;
+	uint32_t count;
+	bool conditional;
+	struct gb_commit *commit; /* the commit credited with it, or NULL */
+} gb_dependency;
+
+typedef GB_ARRAY(gb_dependency) gb_dependencies;
+
+gb_dependency gb_graph_dependency(const gb_graph *graph, const gb_edge *edge);
+/* By `from`, then `to`; for GB_SORT. */
+int gb_compare_dependencies(const void *a, const void *b);
+
+#endif

@@ -1,0 +1,53 @@
+#include "util/array.h"
+
+#include <string.h>
+
+int gb_array_grow(void *items_address, size_t *capacity, size_t needed, size_t item_size)
+{
+	const size_t wanted = GB_MAX(needed, *capacity + *capacity / 2 + 4);
+	void *items;
+
+	if (wanted > SIZE_MAX / item_size)
+		return GB_ENOMEM;
+	memcpy(&items, items_address, sizeof items);
+	GB_TRY(GB_ALLOCATED(items = realloc(items, wanted * item_size)));
+	memcpy(items_address, &items, sizeof items);
+	*capacity = wanted;
+	return GB_OK;
+}
+
+int gb_array_resize(void *items_address, size_t *count, size_t *capacity, size_t new_count,
+                    size_t item_size)
+{
+	char *items;
+
+	if (new_count > *capacity)
+		GB_TRY(gb_array_grow(items_address, capacity, new_count, item_size));
+	memcpy(&items, items_address, sizeof items);
+	if (new_count > *count)
+		memset(items + *count * item_size, 0, (new_count - *count) * item_size);
+	*count = new_count;
+	return GB_OK;
+}
+
+void *gb_calloc(size_t count, size_t item_size)
+{
+	return calloc(GB_MAX(count, 1), item_size);
+}
+
+void gb_sort(void *items, size_t count, size_t item_size,
+             int (*compare)(const void *, const void *))
+{
+	if (count > 1)
+		qsort(items, count, item_size, compare);
+}
+
+int gb_compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+int gb_compare_ids(const void *a, const void *b)
+{
+	return GB_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}

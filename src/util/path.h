@@ -1,0 +1,21 @@
+/* Repository paths: parted by `/`, none leading or trailing. The root is "". */
+#ifndef GB_UTIL_PATH_H
+#define GB_UTIL_PATH_H
+
+#include "util/buf.h"
+
+const char *gb_path_basename(const char *path);
+/* The length of the directory part, without its slash; 0 at the root. */
+size_t gb_path_directory_size(const char *path);
+/* What follows the base name's last dot, or "". */
+const char *gb_path_extension(const char *path);
+/* Whether `path` is `directory` or lies below it. */
+bool gb_path_is_within(const char *path, const char *directory);
+
+/*
+ * Sets `out` to `relative` as seen from the first `base_size` bytes of `base`, without `.`, `..`
+ * or doubled slashes. False if that leaves the repository.
+ */
+bool gb_path_join(gb_buf *out, const char *base, size_t base_size, const char *relative);
+
+#endif
