@@ -1,0 +1,18 @@
+/*
+ * A list of patterns for nodes, as rules spell it: `include/, !include/detail/, <boost/config.hpp>`.
+ * A pattern in angle brackets matches only external headers, any other only repository paths.
+ */
+#ifndef GB_AUDIT_PATTERNS_H
+#define GB_AUDIT_PATTERNS_H
+
+#include "util/arena.h"
+#include "util/pathspec.h"
+
+/* Appends the patterns of one comma-separated value; those after `!` go to `exclude`. */
+int gb_patterns_parse(gb_pathspec *out, gb_arena *strings, const char *value, gb_error *err);
+
+bool gb_node_pattern_matches(const char *pattern, const char *name);
+/* With no positive pattern, every repository path that is not excluded is selected. */
+bool gb_patterns_select(const gb_pathspec *patterns, const char *name);
+
+#endif
