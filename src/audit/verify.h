@@ -1,0 +1,51 @@
+/* Whether the committed include and directory graphs are true to the sources. */
+#ifndef GB_AUDIT_VERIFY_H
+#define GB_AUDIT_VERIFY_H
+
+#include "doxygen/version.h"
+#include "git/commit.h"
+#include "graph/graph.h"
+#include "util/pathspec.h"
+
+typedef struct gb_verify_options {
+	gb_commit *docs;            /* may be pending */
+	gb_commit *sources;         /* NULL: those that `docs` names or holds */
+	const char *doxyfile;       /* NULL: look for one in the sources */
+	gb_doxygen_version version; /* 0: from the committed output, else from the Doxyfile */
+	const gb_pathspec *paths;   /* which graph files; NULL for all */
+	const struct gb_source_options *source_options; /* -I, -D and --exclude; or NULL */
+} gb_verify_options;
+
+typedef enum gb_staleness {
+	GB_STALE_EDGES,    /* it draws other edges or counts than the sources give */
+	GB_STALE_OBSOLETE, /* Doxygen would no longer write it */
+	GB_STALE_ABSENT    /* Doxygen would write it, and it is not committed */
+} gb_staleness;
+
+/* Each edge has the commit that made it wrong, where known. A wrong count is in both lists. */
+typedef struct gb_stale_graph {
+	const char *path;    /* the SVG's where there is one */
+	const char *kind;    /* "includes", "included-by" or "dirs" */
+	const char *subject; /* the file or directory that it is the graph of */
+	gb_staleness staleness;
+	gb_dependencies missing; /* in the sources, not in the graph */
+	gb_dependencies extra;   /* in the graph, not in the sources */
+	gb_commit *commit;       /* the earliest of its edges' commits, or NULL */
+} gb_stale_graph;
+
+typedef struct gb_verification {
+	gb_commit *docs;
+	gb_commit *sources;
+	const char *doxyfile; /* NULL if there is none */
+	gb_doxygen_version version;
+	size_t checked;                 /* committed graphs compared, stale ones too */
+	size_t unchecked;               /* class and call graphs, and what could not be read */
+	GB_ARRAY(gb_stale_graph) stale; /* by path */
+	gb_arena strings;
+} gb_verification;
+
+/* GB_ENOTFOUND if there is no committed graph or no source. Release `out` also after a failure. */
+int gb_verify(gb_verification *out, gb_repo *repo, const gb_verify_options *options, gb_error *err);
+void gb_verification_release(gb_verification *verification);
+
+#endif
