@@ -1,0 +1,32 @@
+/* What a file's name says about it. */
+#ifndef GB_SOURCE_LANGUAGE_H
+#define GB_SOURCE_LANGUAGE_H
+
+#include <stdbool.h>
+
+typedef enum gb_language {
+	GB_LANGUAGE_C,
+	GB_LANGUAGE_CXX,
+	GB_LANGUAGE_OBJC,
+	GB_LANGUAGE_OBJCXX,
+	GB_LANGUAGE_CUDA,
+	GB_LANGUAGE_ASSEMBLY
+} gb_language;
+
+typedef struct gb_file_type {
+	const char *extension;
+	gb_language language;
+	bool unit;   /* a translation unit */
+	bool shared; /* other languages use the extension too, so it takes an #include to be sure */
+} gb_file_type;
+
+/* NULL for a file that is read only if something includes it. */
+const gb_file_type *gb_file_type_of(const char *path);
+
+/* Whether the extension is one of a C, C++, Objective-C or CUDA header. */
+bool gb_is_header_path(const char *path);
+
+/* Whether Doxygen, left to its defaults, runs its preprocessor on an input of this name. */
+bool gb_doxygen_preprocesses(const char *path);
+
+#endif

@@ -1,0 +1,51 @@
+/* Which files make the graph, how their includes resolve and how their conditions are read. */
+#ifndef GB_SOURCE_OPTIONS_H
+#define GB_SOURCE_OPTIONS_H
+
+#include "util/arena.h"
+#include "util/array.h"
+
+struct gb_database;
+
+/* Doxygen's way. The nodes are its input files, each preprocessed on its own. */
+typedef struct gb_doxygen_dialect {
+	/* Whether Doxygen reads the file, in any language. NULL selects graphblame's own dialect. */
+	bool (*is_input)(const void *context, const char *path);
+	/* Whether it runs the preprocessor on that input; NULL decides by Doxygen's extensions. */
+	bool (*is_preprocessed)(const void *context, const char *path);
+	void *context;
+	void (*free_context)(void *context); /* or NULL */
+
+	unsigned version;               /* 1.9.4 is 10904 */
+	const char *working_directory;  /* where Doxygen is started; NULL is the root */
+	gb_strings strip_from_inc_path; /* repository paths */
+	bool ignore_case;               /* CASE_SENSE_NAMES = NO */
+	bool no_search_includes;        /* SEARCH_INCLUDES = NO */
+	bool no_preprocessing;          /* ENABLE_PREPROCESSING = NO */
+} gb_doxygen_dialect;
+
+/* {0} is the default. Strings are borrowed, from `strings` or from something that lasts longer. */
+typedef struct gb_source_options {
+	gb_strings include_path;      /* repository paths; "" is the root */
+	gb_strings excludes;          /* patterns, as in util/pathspec.h */
+	gb_strings defines;           /* NAME, NAME=VALUE, NAME:=VALUE or NAME(a,b)=VALUE */
+	struct gb_database *database; /* a compilation database, owned; or NULL */
+	gb_doxygen_dialect doxygen;
+	gb_arena strings;
+} gb_source_options;
+
+static inline bool gb_source_options_are_doxygens(const gb_source_options *options)
+{
+	return options->doxygen.is_input != NULL;
+}
+
+/* Whether conditions are evaluated; otherwise every branch counts that is not plainly dead. */
+static inline bool gb_source_options_evaluate(const gb_source_options *options)
+{
+	return options->defines.count > 0 || options->database != NULL ||
+	       gb_source_options_are_doxygens(options);
+}
+
+void gb_source_options_release(gb_source_options *options);
+
+#endif
