@@ -1,0 +1,56 @@
+/*
+ * Laying pictures out. Graphviz is not thread-safe and may exit, crash or never end, so it runs
+ * only in worker processes. They end with the renderer, and with this process however that ends.
+ * Call these while no other thread runs. The same picture always gives the same bytes.
+ */
+#ifndef GB_DRAW_RENDER_H
+#define GB_DRAW_RENDER_H
+
+#include "draw/picture.h"
+#include "util/buf.h"
+#include "util/runtime.h"
+
+typedef enum gb_image_format {
+	GB_IMAGE_SVG,
+	GB_IMAGE_MAP,
+	GB_IMAGE_PNG,
+	GB_IMAGE_FORMAT_COUNT
+} gb_image_format;
+
+/* For sets of formats: GB_IMAGE_BIT(GB_IMAGE_SVG) | GB_IMAGE_BIT(GB_IMAGE_MAP). */
+#define GB_IMAGE_BIT(format) (1U << (format))
+
+enum {
+	GB_DEFAULT_TIME_LIMIT = 60 /* seconds for one picture */
+};
+
+typedef struct gb_rendering {
+	const char *name;    /* as submitted */
+	size_t index;        /* 0, 1, 2... in order of submission */
+	const char *failure; /* why there are no images, such as "Graphviz crashed"; or NULL */
+	gb_buf images[GB_IMAGE_FORMAT_COUNT];
+} gb_rendering;
+
+typedef struct gb_renderer_options {
+	unsigned jobs;
+	uint32_t time_limit; /* seconds; 0 for the default */
+	/* Called in order of submission, from submit and finish. A failure here ends the run. */
+	int (*deliver)(void *context, const gb_rendering *rendering, gb_error *err);
+	void *context;
+} gb_renderer_options;
+
+typedef struct gb_renderer gb_renderer;
+
+int gb_renderer_new(gb_renderer **out, const gb_renderer_options *options);
+/* Waits for a free worker. Keeps nothing of `picture` or `name`, so both may go at once. */
+int gb_renderer_submit(gb_renderer *renderer, const gb_picture *picture, unsigned formats,
+                       const char *name, gb_error *err);
+/* Waits until all is delivered. */
+int gb_renderer_finish(gb_renderer *renderer, gb_error *err);
+void gb_renderer_free(gb_renderer *renderer);
+
+/* Appends one image of one picture. GB_EDRAW if Graphviz fails. */
+int gb_picture_render(gb_buf *out, const gb_picture *picture, gb_image_format format,
+                      uint32_t time_limit, gb_error *err);
+
+#endif
