@@ -1,0 +1,39 @@
+/* Two revisions: their graphs, the renames between them, and who made each difference. */
+#ifndef GB_HISTORY_COMPARE_H
+#define GB_HISTORY_COMPARE_H
+
+#include "history/timeline.h"
+
+typedef struct gb_comparison {
+	gb_timeline *timeline;
+	gb_commit *old_commit;
+	gb_commit *new_commit;
+	gb_graph *old_graph; /* whole and sealed */
+	gb_graph *new_graph;
+	gb_graph_diff diff; /* its edges have no commits until they are credited */
+} gb_comparison;
+
+typedef enum gb_compare_depth {
+	GB_COMPARE_TREES,  /* reads the two commits only, and finds renames by likeness */
+	GB_COMPARE_HISTORY /* also follows a file that a commit between them moved and others rewrote */
+} gb_compare_depth;
+
+/*
+ * The commits need not be related. `old_commit` may be NULL for the empty graph, and `new_commit`
+ * may be pending. Release `out` also after a failure.
+ */
+int gb_compare(gb_comparison *out, gb_timeline *timeline, gb_commit *old_commit,
+               gb_commit *new_commit, gb_compare_depth depth, gb_error *err);
+void gb_comparison_release(gb_comparison *comparison);
+
+/*
+ * Set the `commit` of any edges of diff.delta.added, or of diff.delta.removed, or of copies of
+ * them, to the commit of OLD..NEW that added or removed it. NULL if that is unknown or not
+ * committed yet.
+ */
+int gb_credit_added(gb_dependency *edges, size_t count, const gb_comparison *comparison,
+                    gb_error *err);
+int gb_credit_removed(gb_dependency *edges, size_t count, const gb_comparison *comparison,
+                      gb_error *err);
+
+#endif

@@ -1,0 +1,45 @@
+/* The commits that changed dependencies, newest first. */
+#ifndef GB_HISTORY_LOG_H
+#define GB_HISTORY_LOG_H
+
+#include "git/revision.h"
+#include "history/timeline.h"
+#include "util/pathspec.h"
+
+/* {0} with a range is the whole log. */
+typedef struct gb_log_options {
+	gb_range range;
+	bool first_parent; /* a merge then has all that it brought, not only what no parent had */
+	bool directories;  /* edges between directories that came or went, instead of files' */
+	bool mark_cycles;
+	bool stops_early;   /* the visitor may stop soon, so history is read a little at a time */
+	gb_pathspec paths;  /* keeps the edges that leave or enter these, and their renames */
+	gb_strings targets; /* patterns: keeps the edges into these, and no renames */
+	gb_strings authors; /* regular expressions, of which one must match "Name <email>" */
+	int64_t since;      /* the oldest commit time wanted, or 0 */
+	int64_t until;      /* the newest, or 0 */
+	uint32_t limit;     /* the most entries, or 0 */
+} gb_log_options;
+
+/* Each file includes the next, and the last includes the first. Borrows its names. */
+typedef struct gb_log_cycle {
+	gb_strings nodes;
+	bool
+	    made; /* by the edge from the first to the second being added; else broken by its removal */
+} gb_log_cycle;
+
+/* The entry of a shallow boundary has no edges: what that commit changed is unknown. */
+typedef struct gb_log_entry {
+	gb_commit *commit;
+	gb_delta delta;
+	GB_ARRAY(gb_log_cycle) cycles;
+} gb_log_entry;
+
+/* GB_OK goes on, a positive value stops. `entry` lasts for the call, its names as the timeline. */
+typedef int (*gb_log_visitor)(void *context, const gb_log_entry *entry, gb_error *err);
+
+/* The visitor may ask the timeline about the entry's commit and its parents. */
+int gb_log_walk(gb_timeline *timeline, const gb_log_options *options, gb_log_visitor visit,
+                void *context, gb_error *err);
+
+#endif

@@ -1,0 +1,88 @@
+/*
+ * The include graph at every commit. One working state tours the commits, moving by tree diffs, and
+ * each stop is a *moment*. A node records a new version only at a moment that changes it:
+ *
+ *   moment    0    1    2    3    4
+ *   a.h       v0 ------ v1 ----------
+ *   b.c       v0 - v1 ----------- gone
+ *
+ * So time and memory follow the changes, and any visited commit can be asked about afterwards.
+ * Nodes are numbered by name for the timeline's whole life, and their names live as long as it
+ * does.
+ */
+#ifndef GB_HISTORY_TIMELINE_H
+#define GB_HISTORY_TIMELINE_H
+
+#include "git/commit.h"
+#include "graph/diff.h"
+
+typedef struct gb_timeline gb_timeline;
+struct gb_sources;
+
+/* Borrows `sources`. Reads nothing yet. Keep one for a whole command: it remembers its work. */
+int gb_timeline_new(gb_timeline **out, struct gb_sources *sources);
+void gb_timeline_free(gb_timeline *timeline);
+gb_repo *gb_timeline_repo(const gb_timeline *timeline);
+struct gb_sources *gb_timeline_sources(const gb_timeline *timeline);
+
+/* Grows with each visit. */
+uint32_t gb_timeline_node_count(const gb_timeline *timeline);
+const char *gb_timeline_name(const gb_timeline *timeline, uint32_t node);
+/* The node, or GB_NONE if no visit has met that name. */
+uint32_t gb_timeline_find(const gb_timeline *timeline, const char *name);
+bool gb_timeline_is_external(const gb_timeline *timeline, uint32_t node);
+
+/* An edge, kept by the node that it leaves. */
+typedef struct gb_arc {
+	uint32_t to;
+	uint32_t line;
+	uint32_t flags; /* GB_EDGE_... */
+} gb_arc;
+
+/* A file of the graph at some moment. External nodes have no versions. */
+typedef struct gb_version {
+	const gb_arc *arcs; /* by `to`, each once */
+	uint32_t arc_count;
+	uint32_t size;  /* in bytes */
+	uint32_t flags; /* GB_NODE_... */
+	gb_oid blob;
+} gb_version;
+
+/* Accepts NULL. */
+const gb_arc *gb_version_find_arc(const gb_version *version, uint32_t to);
+
+/* A file that differs between two commits. A renamed file is one change. */
+typedef struct gb_file_change {
+	uint32_t old_node;        /* GB_NONE for a new file */
+	uint32_t new_node;        /* GB_NONE for a deleted file */
+	const gb_version *before; /* NULL likewise */
+	const gb_version *after;
+} gb_file_change;
+
+typedef GB_ARRAY(gb_file_change) gb_file_changes;
+
+/*
+ * Visits loaded commits and their parents, or only their first parents. One call for many commits
+ * is far quicker than many calls. The questions below are for visited commits only.
+ */
+int gb_timeline_visit(gb_timeline *timeline, gb_commit *const *commits, size_t count,
+                      bool first_parent, gb_error *err);
+
+/* NULL if the graph of `commit` has no such file. A NULL commit has the empty graph. */
+const gb_version *gb_timeline_version(const gb_timeline *timeline, const gb_commit *commit,
+                                      uint32_t node);
+
+/*
+ * The files whose content, name or edges differ from the first parent's; all files if there is no
+ * parent. For commits that were listed in a visit. Lives as long as the timeline.
+ */
+const gb_file_change *gb_timeline_changes(size_t *count, const gb_timeline *timeline,
+                                          const gb_commit *commit);
+
+/* The same as edges and renames, each edge credited to `commit`. Empties `out` first. */
+int gb_timeline_delta(gb_delta *out, const gb_timeline *timeline, gb_commit *commit);
+
+/* The whole sealed graph, without spellings. Costs its size; the caller frees it. */
+int gb_timeline_graph(gb_graph **out, const gb_timeline *timeline, const gb_commit *commit);
+
+#endif
