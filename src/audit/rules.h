@@ -38,6 +38,7 @@ typedef struct gb_rule {
 	bool warning;       /* its violations are shown and do not fail the check */
 	gb_pathspec from;
 	gb_pathspec targets; /* what `forbid`, `allowExternal` or `fresh` lists */
+	bool allows_standard; /* `allowExternal` lists the word "standard" */
 	bool transitive;
 	GB_ARRAY(gb_layer) layers;
 	gb_strings companions; /* suffixes of files that may include their header back */
