@@ -1,0 +1,98 @@
+/*
+ * The generated graphs of one folder, at a revision or on disk. Opening lists the files; each is
+ * read when it is first needed. Sibling graphs and pages supply the names that a file lacks.
+ * A site belongs to one thread, and uses the others itself.
+ */
+#ifndef GB_DOXYGEN_SITE_H
+#define GB_DOXYGEN_SITE_H
+
+#include "doxygen/diagram.h"
+#include "git/tree.h"
+
+/* What sites share: a blob is parsed once for as long as any open site holds it. */
+typedef struct gb_site_cache gb_site_cache;
+
+/* `repo` may be NULL if every site is on disk. Both are borrowed. Free the sites first. */
+int gb_site_cache_new(gb_site_cache **out, gb_repo *repo, const gb_runtime *runtime);
+void gb_site_cache_free(gb_site_cache *cache);
+
+typedef struct gb_site gb_site;
+
+/* The files of one graph. It is read from the first of the first four that can be read. */
+typedef enum gb_file_role {
+	GB_FILE_SVG,
+	GB_FILE_PLAIN_SVG, /* `_org.svg`, beside an interactive one */
+	GB_FILE_DOT,
+	GB_FILE_MAP,
+	GB_FILE_PICTURE, /* PNG, JPEG or GIF; never read */
+	GB_FILE_MD5,     /* of the DOT text; never read */
+	GB_FILE_ROLES
+} gb_file_role;
+
+/* Whether the name is that of an .svg, .map or .dot file, other than Doxygen's legend and icons. */
+bool gb_site_is_graph_file(const char *path);
+/* How much of a graph file's path is its site's folder: CREATE_SUBDIRS' dX/dYY/ is not. */
+size_t gb_site_folder_size(const char *path);
+
+/* Adds to `out` the folder of every graph file that differs; a NULL `before` gives all. */
+int gb_site_folders(gb_table *out, gb_repo *repo, const gb_oid *before, const gb_oid *after,
+                    gb_error *err);
+
+/* `tree` is a commit's. A folder that is not there, or a NULL `tree`, gives an empty site. */
+int gb_site_open(gb_site **out, gb_site_cache *cache, const gb_oid *tree, const char *folder,
+                 gb_error *err);
+int gb_site_open_on_disk(gb_site **out, gb_site_cache *cache, const char *folder, gb_error *err);
+void gb_site_free(gb_site *site);
+
+const char *gb_site_folder(const gb_site *site);
+
+/* Graphs are numbered from 0, in the order of their file names. Some may prove to be no graphs. */
+uint32_t gb_site_count(const gb_site *site);
+/* With the site's folder in front. NULL if the graph has no such file. */
+const char *gb_site_path(const gb_site *site, uint32_t graph, gb_file_role role);
+/* The SVG's path if there is one, else the map's, else the DOT file's. */
+const char *gb_site_main_path(const gb_site *site, uint32_t graph);
+/* The graph that has a file with this path, or GB_NONE. `role` may be NULL. */
+uint32_t gb_site_find_path(gb_file_role *role, const gb_site *site, const char *path);
+/* The kind that the file's name tells; GB_DIAGRAM_OTHER if only its content can. */
+gb_diagram_kind gb_site_named_kind(const gb_site *site, uint32_t graph);
+
+/* The blob id of a file; zero if the graph has no such file. */
+int gb_site_file_id(gb_oid *out, gb_site *site, uint32_t graph, gb_file_role role, gb_error *err);
+/* Replaces the content of `out` with the bytes of a file that the graph has. */
+int gb_site_file_bytes(gb_buf *out, gb_site *site, uint32_t graph, gb_file_role role,
+                       gb_error *err);
+
+/* Reads these graphs on all threads, or every graph if `graphs` is NULL. Only ever saves time. */
+int gb_site_preload(gb_site *site, const gb_ids *graphs, gb_error *err);
+/* Likewise for every .svg, .dot and .map file of theirs, as marks need them. */
+int gb_site_preload_files(gb_site *site, const gb_ids *graphs, gb_error *err);
+
+/* Lives as long as the site. Bad content is no error: see gb_diagram_is_read(). */
+int gb_site_diagram(const gb_diagram **out, gb_site *site, uint32_t graph, gb_error *err);
+/* One file of the graph, likewise. NULL if it has no such file. */
+int gb_site_drawing(const gb_drawing **out, gb_site *site, uint32_t graph, gb_file_role role,
+                    gb_error *err);
+
+/*
+ * The graph of `site` with the kind and subject of `diagram`, which is another site's; or GB_NONE.
+ * An unreadable file of the same name counts as that graph.
+ */
+int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_diagram *diagram, gb_error *err);
+
+/* What a shape of one file means in the graph's diagram. */
+typedef struct gb_mark {
+	const gb_shape *shape;
+	uint32_t node; /* GB_NONE unless it draws a node; the frame of a parent directory is none */
+	uint32_t edge; /* an index into the graph's edges, or GB_NONE */
+} gb_mark;
+
+typedef GB_ARRAY(gb_mark) gb_marks;
+
+/* Appends a mark for each shape of the file, in file order; none if it cannot be read. */
+int gb_site_marks(gb_marks *out, gb_site *site, uint32_t graph, gb_file_role role, gb_error *err);
+
+/* "1.9.4" as the site's pages say it, or "". Lives as long as the site. */
+int gb_site_doxygen_version(const char **out, gb_site *site, gb_error *err);
+
+#endif
