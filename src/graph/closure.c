@@ -1,0 +1,182 @@
+/*
+ * Sums over the closure. A full bit matrix would take a gigabyte at 100,000 files, so the weighted
+ * components are taken a block at a time: each gets one bit, the bits flow to whatever reaches
+ * them, and tables turn each byte of a row into the sum of its weights.
+ */
+#include "graph/cycles.h"
+#include "graph/reach.h"
+
+enum {
+	BLOCK_WORDS = 4,
+	BLOCK_BYTES = BLOCK_WORDS * 8,
+	BLOCK_BITS = BLOCK_BYTES * 8
+};
+
+typedef struct row {
+	uint64_t words[BLOCK_WORDS];
+} row;
+
+typedef struct closure {
+	const gb_graph *graph;
+	gb_direction direction;
+	gb_components components;
+	/* By component. */
+	uint64_t *weight;
+	uint64_t *sum;
+	row *rows;
+	bool *touched;
+	uint64_t byte_sums[BLOCK_BYTES][256];
+} closure;
+
+/* Numbers the components so that each comes after all that it reaches, and back again. */
+static uint32_t in_order(const closure *self, uint32_t place)
+{
+	return self->direction == GB_FORWARD ? place : self->components.count - 1 - place;
+}
+
+static void add_to_block(closure *self, uint32_t component, unsigned bit)
+{
+	uint64_t *sums = self->byte_sums[bit / 8];
+	const unsigned value = 1U << (bit % 8);
+
+	for (unsigned lower = 0; lower < value; lower++)
+		sums[value + lower] = sums[lower] + self->weight[component];
+	self->rows[component].words[bit / 64] |= UINT64_C(1) << (bit % 64);
+	self->touched[component] = true;
+}
+
+static uint64_t row_sum(const closure *self, const row *bits)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < BLOCK_WORDS; i++) {
+		size_t byte = i * 8;
+
+		for (uint64_t word = bits->words[i]; word != 0; word >>= 8)
+			sum += self->byte_sums[byte++][word & 0xFF];
+	}
+	return sum;
+}
+
+static void pass_on(closure *self, uint32_t node, const row *bits)
+{
+	const gb_graph *graph = self->graph;
+	const bool forward = self->direction == GB_FORWARD;
+	const uint32_t *start = forward ? graph->in_start : graph->out_start;
+
+	for (uint32_t i = start[node]; i < start[node + 1]; i++) {
+		const uint32_t other =
+		    forward ? graph->edges.items[graph->in_edges[i]].from : graph->edges.items[i].to;
+		const uint32_t component = self->components.of_node[other];
+
+		for (size_t word = 0; word < BLOCK_WORDS; word++)
+			self->rows[component].words[word] |= bits->words[word];
+		self->touched[component] = true;
+	}
+}
+
+static void spread_block(closure *self, uint32_t first_place)
+{
+	const gb_components *components = &self->components;
+
+	for (uint32_t place = first_place; place < components->count; place++) {
+		const uint32_t component = in_order(self, place);
+		row bits;
+
+		if (!self->touched[component])
+			continue;
+		bits = self->rows[component];
+		self->sum[component] += row_sum(self, &bits);
+		for (uint32_t i = components->start[component]; i < components->start[component + 1]; i++)
+			pass_on(self, components->members[i], &bits);
+		self->rows[component] = (row){{0}};
+		self->touched[component] = false;
+	}
+}
+
+/* Such a component, most often a source file, needs no bit. */
+static bool nothing_reaches(const closure *self, uint32_t component)
+{
+	const uint32_t *start =
+	    self->direction == GB_FORWARD ? self->graph->in_start : self->graph->out_start;
+	const uint32_t node = self->components.members[self->components.start[component]];
+
+	return start[node] == start[node + 1];
+}
+
+static void sum_all(closure *self)
+{
+	for (uint32_t place = 0; place < self->components.count;) {
+		const uint32_t first_place = place;
+
+		for (unsigned bit = 0; bit < BLOCK_BITS && place < self->components.count; place++) {
+			const uint32_t component = in_order(self, place);
+
+			if (nothing_reaches(self, component))
+				self->sum[component] += self->weight[component];
+			else if (self->weight[component] > 0)
+				add_to_block(self, component, bit++);
+		}
+		spread_block(self, first_place);
+	}
+}
+
+int gb_reach_sums(uint64_t **out, const gb_graph *graph, gb_direction direction,
+                  const uint32_t *weights)
+{
+	const uint32_t size = gb_graph_size(graph);
+	closure *self = calloc(1, sizeof *self);
+	int rc;
+
+	*out = NULL;
+	GB_TRY(GB_ALLOCATED(self));
+	self->graph = graph;
+	self->direction = direction;
+	GB_STEP(gb_components_find(&self->components, graph, (gb_edge_filter){0}));
+	GB_STEP(GB_ALLOCATED(self->weight = gb_calloc(size, sizeof *self->weight)));
+	GB_STEP(GB_ALLOCATED(self->sum = gb_calloc(size, sizeof *self->sum)));
+	GB_STEP(GB_ALLOCATED(self->rows = gb_calloc(size, sizeof *self->rows)));
+	GB_STEP(GB_ALLOCATED(self->touched = gb_calloc(size, sizeof *self->touched)));
+	GB_STEP(GB_ALLOCATED(*out = gb_calloc(size, sizeof **out)));
+	for (uint32_t node = 0; node < size; node++)
+		self->weight[self->components.of_node[node]] += weights[node];
+	sum_all(self);
+	for (uint32_t node = 0; node < size; node++)
+		(*out)[node] = self->sum[self->components.of_node[node]];
+done:
+	gb_components_release(&self->components);
+	free(self->weight);
+	free(self->sum);
+	free(self->rows);
+	free(self->touched);
+	free(self);
+	return rc;
+}
+
+static uint32_t weight_of(const gb_node *node, gb_measure measure)
+{
+	if (measure == GB_MEASURE_BYTES)
+		return node->size;
+	if (measure == GB_MEASURE_UNITS)
+		return (node->flags & GB_NODE_UNIT) != 0;
+	return (node->flags & GB_NODE_EXTERNAL) == 0;
+}
+
+int gb_reach_measure(uint64_t **out, const gb_graph *graph, gb_measure measure)
+{
+	const uint32_t size = gb_graph_size(graph);
+	uint32_t *weights = gb_calloc(size, sizeof *weights);
+	int rc;
+
+	*out = NULL;
+	GB_TRY(GB_ALLOCATED(weights));
+	for (uint32_t node = 0; node < size; node++)
+		weights[node] = weight_of(&graph->nodes.items[node], measure);
+	GB_STEP(
+	    gb_reach_sums(out, graph, measure == GB_MEASURE_UNITS ? GB_BACKWARD : GB_FORWARD, weights));
+	for (uint32_t node = 0; measure == GB_MEASURE_FILES && node < size; node++)
+		(*out)[node] -= weights[node];
+done:
+	free(weights);
+	return rc;
+}

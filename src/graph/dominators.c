@@ -1,0 +1,228 @@
+/*
+ * The Semi-NCA algorithm. Nodes are numbered in depth-first order from the root, and everything
+ * but `index_of` is indexed by that number.
+ */
+#include "graph/dominators.h"
+
+#include "util/parallel.h"
+
+#include <string.h>
+
+typedef struct gb_dominator_work {
+	uint32_t next_edge;
+	/*
+	 * The edges that the search took or saw into this node, linked by `next_arrival`. The graph's
+	 * own list would cost a popular header's every includer, for every root.
+	 */
+	uint32_t first_arrival;
+	uint32_t semi;
+	uint32_t ancestor;    /* in the search tree; shortened as the run goes on */
+	uint32_t lowest_semi; /* between the node and `ancestor` */
+	uint32_t descendant;  /* the way back down while a path is shortened */
+	uint32_t dominated;   /* how many nodes it dominates, itself included */
+	uint32_t place;       /* what it dominates has the places [place, place + dominated) */
+	uint32_t next_place;
+} work;
+
+int gb_dominators_init(gb_dominators *out, const gb_graph *graph)
+{
+	const size_t size = gb_graph_size(graph);
+
+	*out = (gb_dominators){.graph = graph,
+	                       .reached = gb_calloc(size, sizeof *out->reached),
+	                       .index_of = gb_calloc(size, sizeof *out->index_of),
+	                       .work = gb_calloc(size, sizeof *out->work),
+	                       .next_arrival = gb_calloc(graph->edges.count, sizeof(uint32_t))};
+	if (out->reached == NULL || out->index_of == NULL || out->work == NULL ||
+	    out->next_arrival == NULL) {
+		gb_dominators_release(out);
+		return GB_ENOMEM;
+	}
+	memset(out->index_of, 0xFF, size * sizeof *out->index_of);
+	return GB_OK;
+}
+
+static uint32_t enter(gb_dominators *self, uint32_t node, uint32_t parent)
+{
+	const uint32_t index = self->count++;
+
+	self->index_of[node] = index;
+	self->reached[index] =
+	    (gb_dominated){node, parent, GB_NONE, self->graph->nodes.items[node].size};
+	self->work[index] = (work){.next_edge = self->graph->out_start[node],
+	                           .first_arrival = GB_NONE,
+	                           .semi = parent,
+	                           .ancestor = parent,
+	                           .dominated = 1};
+	return index;
+}
+
+/* Leaves each node's parent in `dominator`. */
+static void number_nodes(gb_dominators *self, uint32_t root)
+{
+	uint32_t here = enter(self, root, GB_NONE);
+
+	while (here != GB_NONE) {
+		const uint32_t edge = self->work[here].next_edge++;
+		uint32_t node;
+
+		if (edge == self->graph->out_start[self->reached[here].node + 1]) {
+			here = self->reached[here].dominator;
+			continue;
+		}
+		node = self->graph->edges.items[edge].to;
+		if (self->index_of[node] == GB_NONE)
+			here = enter(self, node, here);
+		self->next_arrival[edge] = self->work[self->index_of[node]].first_arrival;
+		self->work[self->index_of[node]].first_arrival = edge;
+	}
+}
+
+static uint32_t tail_of(const gb_dominators *self, uint32_t edge)
+{
+	return self->index_of[self->graph->edges.items[edge].from];
+}
+
+/* The lowest semidominator among `index` and its ancestors with numbers above `limit`. */
+static uint32_t lowest_semi_above(work *nodes, uint32_t index, uint32_t limit)
+{
+	uint32_t top = index;
+
+	for (; nodes[top].ancestor > limit; top = nodes[top].ancestor)
+		nodes[nodes[top].ancestor].descendant = top;
+	for (; top != index; top = nodes[top].descendant) {
+		work *below = &nodes[nodes[top].descendant];
+
+		below->lowest_semi = GB_MIN(below->lowest_semi, nodes[top].lowest_semi);
+		below->ancestor = nodes[top].ancestor;
+	}
+	return nodes[index].lowest_semi;
+}
+
+static void find_dominators(gb_dominators *self)
+{
+	for (uint32_t i = self->count - 1; i > 0; i--) {
+		work *node = &self->work[i];
+
+		for (uint32_t edge = node->first_arrival; edge != GB_NONE;
+		     edge = self->next_arrival[edge]) {
+			const uint32_t tail = tail_of(self, edge);
+			const uint32_t semi = tail <= i ? tail : lowest_semi_above(self->work, tail, i);
+
+			node->semi = GB_MIN(node->semi, semi);
+		}
+		node->lowest_semi = node->semi;
+	}
+	for (uint32_t i = 1; i < self->count; i++) {
+		while (self->reached[i].dominator > self->work[i].semi)
+			self->reached[i].dominator = self->reached[self->reached[i].dominator].dominator;
+	}
+}
+
+static void measure_subtrees(gb_dominators *self)
+{
+	for (uint32_t i = self->count - 1; i > 0; i--) {
+		self->reached[self->reached[i].dominator].bytes += self->reached[i].bytes;
+		self->work[self->reached[i].dominator].dominated += self->work[i].dominated;
+	}
+	self->work[0].next_place = 1;
+	for (uint32_t i = 1; i < self->count; i++) {
+		work *above = &self->work[self->reached[i].dominator];
+
+		self->work[i].place = above->next_place;
+		self->work[i].next_place = above->next_place + 1;
+		above->next_place += self->work[i].dominated;
+	}
+}
+
+/* An edge from something that the node dominates is no way in. */
+static uint32_t only_way_in(const gb_dominators *self, const work *node)
+{
+	uint32_t only = GB_NONE;
+
+	for (uint32_t edge = node->first_arrival; edge != GB_NONE; edge = self->next_arrival[edge]) {
+		const uint32_t place = self->work[tail_of(self, edge)].place;
+
+		if (place >= node->place && place < node->place + node->dominated)
+			continue;
+		if (only != GB_NONE)
+			return GB_NONE;
+		only = edge;
+	}
+	return only;
+}
+
+void gb_dominators_run(gb_dominators *dominators, uint32_t root)
+{
+	for (uint32_t i = 0; i < dominators->count; i++)
+		dominators->index_of[dominators->reached[i].node] = GB_NONE;
+	dominators->count = 0;
+	number_nodes(dominators, root);
+	find_dominators(dominators);
+	measure_subtrees(dominators);
+	for (uint32_t i = 1; i < dominators->count; i++)
+		dominators->reached[i].only_edge = only_way_in(dominators, &dominators->work[i]);
+}
+
+void gb_dominators_release(gb_dominators *dominators)
+{
+	free(dominators->reached);
+	free(dominators->index_of);
+	free(dominators->work);
+	free(dominators->next_arrival);
+	*dominators = (gb_dominators){0};
+}
+
+/* Each worker sums into costs of its own. */
+typedef struct costing {
+	const gb_graph *graph;
+	gb_dominators dominators[GB_MAX_JOBS];
+	gb_edge_cost *costs[GB_MAX_JOBS];
+} costing;
+
+static int cost_unit(void *context, size_t node, unsigned worker, gb_error *err)
+{
+	costing *self = context;
+	gb_dominators *dominators = &self->dominators[worker];
+
+	(void)err;
+	if (!gb_graph_has_flag(self->graph, (uint32_t)node, GB_NODE_UNIT))
+		return GB_OK;
+	if (self->costs[worker] == NULL) {
+		GB_TRY(gb_dominators_init(dominators, self->graph));
+		GB_TRY(GB_ALLOCATED(self->costs[worker] =
+		                        gb_calloc(self->graph->edges.count, sizeof(gb_edge_cost))));
+	}
+	gb_dominators_run(dominators, (uint32_t)node);
+	for (uint32_t i = 0; i < dominators->count; i++) {
+		const gb_dominated *reached = &dominators->reached[i];
+
+		if (reached->only_edge == GB_NONE)
+			continue;
+		self->costs[worker][reached->only_edge].bytes += reached->bytes;
+		self->costs[worker][reached->only_edge].units++;
+	}
+	return GB_OK;
+}
+
+int gb_edge_costs(gb_edge_cost **out, const gb_graph *graph, unsigned jobs, gb_error *err)
+{
+	costing self = {.graph = graph};
+	int rc;
+
+	*out = NULL;
+	GB_STEP(gb_parallel_for(gb_graph_size(graph), 64, jobs, cost_unit, &self, err));
+	GB_STEP(GB_ALLOCATED(*out = gb_calloc(graph->edges.count, sizeof **out)));
+	for (unsigned worker = 0; worker < jobs; worker++) {
+		for (size_t i = 0; self.costs[worker] != NULL && i < graph->edges.count; i++) {
+			(*out)[i].bytes += self.costs[worker][i].bytes;
+			(*out)[i].units += self.costs[worker][i].units;
+		}
+	}
+done:
+	for (unsigned worker = 0; worker < jobs; worker++) {
+		gb_dominators_release(&self.dominators[worker]);
+		free(self.costs[worker]);
+	}
+	return rc;
+}
