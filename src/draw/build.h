@@ -15,6 +15,9 @@ typedef enum gb_labels {
 	GB_LABELS_SPELLINGS
 } gb_labels;
 
+/* A node's name, without the brackets of an external one. NULL when out of memory. */
+const char *gb_picture_label_of(gb_picture *picture, const gb_graph *graph, uint32_t node);
+
 /* An include or included-by graph. The title is the first root's name. */
 int gb_picture_of_view(gb_picture *picture, const gb_view *view, gb_labels labels);
 

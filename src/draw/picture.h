@@ -43,7 +43,7 @@ typedef enum gb_mark {
 typedef struct gb_anchor {
 	const char *url;     /* percent-encoded where needed */
 	const char *tooltip; /* may have several lines */
-	bool doxygen_page;   /* a map has `$` before the URL, and an SVG opens it in the top frame */
+	bool doxygen_page;   /* a map has `$` before the URL */
 } gb_anchor;
 
 typedef struct gb_picture_node {
@@ -74,7 +74,8 @@ typedef struct gb_picture_cluster {
 	const char *name;
 	const char *label;
 	gb_role role;
-	uint32_t parent; /* index plus 1 of an earlier cluster, or 0 */
+	uint32_t
+	    parent; /* index plus 1, or 0. List each cluster before those inside it, depth first. */
 	gb_anchor anchor;
 } gb_picture_cluster;
 
@@ -87,7 +88,8 @@ typedef struct gb_legend_entry {
 typedef struct gb_picture {
 	const char *title; /* the SVG's <title> and the map's id */
 	gb_look look;
-	bool sideways; /* left to right */
+	bool sideways;       /* left to right */
+	uint32_t wrap_width; /* of file labels; 0 for Doxygen's default */
 	GB_ARRAY(gb_picture_node) nodes;
 	GB_ARRAY(gb_picture_edge) edges;
 	GB_ARRAY(gb_picture_cluster) clusters;

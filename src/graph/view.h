@@ -47,8 +47,9 @@ static inline uint32_t gb_view_place(const gb_view *view, uint32_t node)
 /* A node's edges in the view's direction, shown or not: in source order, or backward by name. */
 uint32_t gb_view_degree(const gb_view *view, uint32_t node);
 const gb_edge *gb_view_edge(const gb_view *view, uint32_t node, uint32_t number);
-/* The end of the edge that is away from the root. */
+/* The end of the edge that is away from the root, and the other end. */
 uint32_t gb_view_child(const gb_view *view, const gb_edge *edge);
+uint32_t gb_view_parent(const gb_view *view, const gb_edge *edge);
 bool gb_view_shows(const gb_view *view, const gb_edge *edge);
 
 #endif

@@ -1,0 +1,288 @@
+#include "draw/dot.h"
+
+#include "draw/label.h"
+#include "draw/look.h"
+#include "util/escape.h"
+
+#include <string.h>
+
+#define ZERO_WIDTH_SPACE "\xE2\x80\x8B"
+
+/* Beyond these, a full search for the best layout takes many seconds. */
+enum {
+	LARGE_NODE_COUNT = 150,
+	LARGE_EDGE_COUNT = 600
+};
+
+typedef struct dot_writer {
+	gb_buf *out;
+	const gb_picture *picture;
+	gb_inserts *inserts;
+	gb_buf scratch;
+} dot_writer;
+
+static const char *cleaned(dot_writer *w, const char *text, uint32_t wrap_width)
+{
+	gb_buf_truncate(&w->scratch, 0);
+	gb_label_wrap(&w->scratch, text, wrap_width);
+	return gb_buf_text(&w->scratch);
+}
+
+static void put_attribute(dot_writer *w, const char *name, const char *value)
+{
+	if (value != NULL)
+		gb_buf_printf(w->out, ", %s=\"%s\"", name, value);
+}
+
+static void put_label(dot_writer *w, const char *text, uint32_t wrap_width, bool is_record)
+{
+	gb_buf_putc(w->out, '"');
+	for (const char *at = cleaned(w, text != NULL ? text : "", wrap_width); *at != '\0'; at++) {
+		if (strchr(is_record ? "\\\"<>|{} " : "\\\"", *at) != NULL)
+			gb_buf_putc(w->out, '\\');
+		if (*at == '\n')
+			gb_buf_puts(w->out, "\\l");
+		else if (*at == '&')
+			gb_buf_puts(w->out, "&amp;");
+		else
+			gb_buf_putc(w->out, *at);
+	}
+	gb_buf_putc(w->out, '"');
+}
+
+/* Outside labels no quoting keeps Graphviz from acting on `\N` or `&name;`, so they are parted. */
+static void put_inert_line(dot_writer *w, const char *line)
+{
+	for (const char *at = cleaned(w, line, 0); *at != '\0'; at++) {
+		if (*at == '"')
+			gb_buf_putc(w->out, '\\');
+		gb_buf_putc(w->out, *at);
+		if (*at == '\\' || (*at == '&' && at[strcspn(at, " ;")] == ';'))
+			gb_buf_puts(w->out, ZERO_WIDTH_SPACE);
+	}
+}
+
+static void put_inert_text(dot_writer *w, const char *text)
+{
+	char *copy = strdup(text);
+	char *rest = copy;
+
+	w->out->failed |= copy == NULL;
+	while (rest != NULL) {
+		put_inert_line(w, strsep(&rest, "\n"));
+		if (rest != NULL)
+			gb_buf_puts(w->out, "\\n");
+	}
+	free(copy);
+}
+
+static void put_free_text(dot_writer *w, gb_insert_kind kind, const char *text)
+{
+	gb_buf_putc(w->out, '"');
+	if (w->inserts != NULL && *text != '\0')
+		gb_inserts_add(w->out, w->inserts, kind, text);
+	else
+		put_inert_text(w, text);
+	gb_buf_putc(w->out, '"');
+}
+
+/* Without a tooltip Graphviz would make one from the label, and not escape it. */
+static void put_anchor(dot_writer *w, const char *prefix, const gb_anchor *anchor,
+                       const char *label)
+{
+	const char *tooltip = anchor->tooltip == NULL && anchor->url != NULL ? label : anchor->tooltip;
+
+	if (anchor->url != NULL) {
+		gb_buf_printf(w->out, ", %sURL=", prefix);
+		put_free_text(w, anchor->doxygen_page ? GB_INSERT_DOXYGEN_PAGE : GB_INSERT_URL,
+		              anchor->url);
+	}
+	if (tooltip != NULL) {
+		gb_buf_printf(w->out, ", %stooltip=", prefix);
+		put_free_text(w, GB_INSERT_TOOLTIP, tooltip);
+	}
+}
+
+static void put_node_id(dot_writer *w, uint32_t index)
+{
+	const gb_picture_node *node = &w->picture->nodes.items[index];
+
+	if (node->id != NULL)
+		gb_buf_puts(w->out, node->id);
+	else
+		gb_buf_printf(w->out, "Node%u", node->number);
+}
+
+static bool has_ids(const dot_writer *w, const gb_picture_node *node)
+{
+	return w->picture->look >= GB_LOOK_1_9_7 && gb_role_is_file(node->role);
+}
+
+static void put_node(dot_writer *w, uint32_t index)
+{
+	const gb_picture_node *node = &w->picture->nodes.items[index];
+	const gb_paint paint = gb_node_paint(w->picture->look, node);
+	const uint32_t width =
+	    w->picture->wrap_width > 0 ? w->picture->wrap_width : GB_DEFAULT_WRAP_WIDTH;
+
+	gb_buf_puts(w->out, "  ");
+	put_node_id(w, index);
+	gb_buf_puts(w->out, " [label=");
+	put_label(w, node->label, gb_role_is_file(node->role) ? width : 0,
+	          strcmp(paint.shape, "record") == 0);
+	if (has_ids(w, node))
+		gb_buf_printf(w->out, ", id=\"Node%06u\"", node->number);
+	put_attribute(w, "shape", paint.shape);
+	if (paint.small)
+		gb_buf_puts(w->out, ", height=0.2, width=0.4");
+	put_attribute(w, "style", paint.style);
+	put_attribute(w, "color", paint.line);
+	put_attribute(w, "fillcolor", paint.fill);
+	put_anchor(w, "", &node->anchor, node->label);
+	gb_buf_puts(w->out, "];\n");
+}
+
+static void open_cluster(dot_writer *w, uint32_t number)
+{
+	const gb_picture_cluster *cluster = &w->picture->clusters.items[number - 1];
+	const gb_paint paint = gb_cluster_paint(w->picture->look, cluster->role);
+	gb_anchor anchor = cluster->anchor;
+
+	if (cluster->id != NULL)
+		gb_buf_printf(w->out, "  subgraph cluster%s {\n    graph [label=", cluster->id);
+	else
+		gb_buf_printf(w->out, "  subgraph cluster%u {\n    graph [label=", number);
+	put_label(w, cluster->label, 0, false);
+	put_attribute(w, "style", paint.style);
+	put_attribute(w, "pencolor", paint.line);
+	put_attribute(w, "bgcolor", paint.fill);
+	/* What is left out would be inherited from the cluster around it. */
+	if (anchor.url == NULL)
+		gb_buf_puts(w->out, anchor.tooltip == NULL ? ", URL=\"\", tooltip=\"\"" : ", URL=\"\"");
+	put_anchor(w, "", &anchor, cluster->label != NULL ? cluster->label : "");
+	gb_buf_puts(w->out, "];\n");
+	for (uint32_t i = 0; i < w->picture->nodes.count; i++) {
+		if (w->picture->nodes.items[i].cluster != number)
+			continue;
+		gb_buf_puts(w->out, "    ");
+		put_node_id(w, i);
+		gb_buf_puts(w->out, ";\n");
+	}
+}
+
+static void put_clusters(dot_writer *w)
+{
+	const gb_picture_cluster *clusters = w->picture->clusters.items;
+	const size_t count = w->picture->clusters.count;
+
+	for (uint32_t number = 1; number <= count; number++) {
+		const uint32_t next_parent = number < count ? clusters[number].parent : 0;
+
+		open_cluster(w, number);
+		for (uint32_t open = number; open != next_parent && open != 0;
+		     open = clusters[open - 1].parent)
+			gb_buf_puts(w->out, "  }\n");
+	}
+}
+
+static void put_count(dot_writer *w, const gb_picture_edge *edge)
+{
+	gb_buf_puts(w->out, ", labeldistance=1.5, headlabel=");
+	put_label(w, edge->count, 0, false);
+	put_anchor(w, "head", &edge->anchor, edge->count);
+	if (w->picture->look >= GB_LOOK_1_9_8 || edge->anchor.tooltip != NULL)
+		put_anchor(w, "", &edge->anchor, NULL);
+}
+
+static void put_edge(dot_writer *w, uint32_t index)
+{
+	const gb_picture_edge *edge = &w->picture->edges.items[index];
+	const gb_picture_node *nodes = w->picture->nodes.items;
+	const gb_paint paint = gb_edge_paint(w->picture->look, edge);
+	gb_anchor anchor = edge->anchor;
+
+	gb_buf_puts(w->out, "  ");
+	put_node_id(w, edge->tail);
+	gb_buf_puts(w->out, " -> ");
+	put_node_id(w, edge->head);
+	gb_buf_printf(w->out, " [color=\"%s\"", paint.line != NULL ? paint.line : "black");
+	put_attribute(w, "dir", edge->back ? "back" : NULL);
+	put_attribute(w, "style", paint.style);
+	put_attribute(w, "fontcolor", paint.text);
+	if (has_ids(w, &nodes[edge->tail])) {
+		gb_buf_printf(w->out, ", id=\"edge%u_Node%06u_Node%06u\"", index + 1,
+		              nodes[edge->tail].number, nodes[edge->head].number);
+		anchor.tooltip = anchor.tooltip != NULL ? anchor.tooltip : " ";
+	}
+	if (edge->count != NULL)
+		put_count(w, edge);
+	else
+		put_anchor(w, "", &anchor, NULL);
+	gb_buf_puts(w->out, "];\n");
+}
+
+static void put_legend_entry(dot_writer *w, const gb_legend_entry *entry)
+{
+	const gb_paint paint = gb_edge_paint(
+	    w->picture->look, &(const gb_picture_edge){.mark = entry->mark, .color = entry->color});
+	const char *sample = entry->mark == GB_MARK_REMOVED   ? "&#8211; &#8211; &#8211;"
+	                     : entry->mark == GB_MARK_CHANGED ? "&#8226;&#8226;&#8226;&#8226;&#8226;"
+	                                                      : "&#8212;&#8212;";
+
+	if (entry->mark != GB_MARK_NONE || entry->color != NULL)
+		gb_buf_printf(w->out, "<td><font color=\"%s\"><b>%s</b></font></td>", paint.line, sample);
+	gb_buf_puts(w->out, "<td>");
+	for (const char *at = cleaned(w, entry->text, 0); *at != '\0'; at++) {
+		if (strchr("&<>[]\\", *at) != NULL)
+			gb_buf_printf(w->out, *at == '\\' ? "\\\\" : "&#%d;", *at);
+		else
+			gb_buf_putc(w->out, *at);
+	}
+	gb_buf_puts(w->out, "  </td>");
+}
+
+/* As the graph's label, so that it adds no node. Set last, so that no cluster inherits it. */
+static void put_legend(dot_writer *w)
+{
+	if (w->picture->legend.count == 0)
+		return;
+	gb_buf_puts(w->out, "  label=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\"><tr>");
+	for (size_t i = 0; i < w->picture->legend.count; i++)
+		put_legend_entry(w, &w->picture->legend.items[i]);
+	gb_buf_puts(w->out, "</tr></table>>;\n");
+}
+
+static void put_settings(dot_writer *w)
+{
+	const gb_picture *picture = w->picture;
+
+	gb_buf_puts(w->out, "  graph [fontname=\"Helvetica\", fontsize=10");
+	put_attribute(w, "bgcolor", picture->look >= GB_LOOK_1_9_5 ? "transparent" : NULL);
+	put_attribute(w, "rankdir", picture->sideways ? "LR" : NULL);
+	if (picture->nodes.count > LARGE_NODE_COUNT || picture->edges.count > LARGE_EDGE_COUNT)
+		gb_buf_puts(w->out, ", nslimit=1, mclimit=0.1");
+	gb_buf_puts(w->out, "];\n  node [fontname=\"Helvetica\", fontsize=10];\n"
+	                    "  edge [fontname=\"Helvetica\", fontsize=10, labelfontname=\"Helvetica\", "
+	                    "labelfontsize=10];\n");
+}
+
+int gb_picture_write_dot(gb_buf *out, const gb_picture *picture, gb_inserts *inserts)
+{
+	dot_writer w = {.out = out, .picture = picture, .inserts = inserts};
+	const bool has_title = picture->title != NULL && *picture->title != '\0';
+
+	gb_buf_puts(out, "digraph ");
+	put_free_text(&w, GB_INSERT_TITLE, has_title ? picture->title : "graph");
+	gb_buf_puts(out, " {\n");
+	put_settings(&w);
+	for (uint32_t i = 0; i < picture->nodes.count; i++)
+		put_node(&w, i);
+	put_clusters(&w);
+	for (uint32_t i = 0; i < picture->edges.count; i++)
+		put_edge(&w, i);
+	put_legend(&w);
+	gb_buf_puts(out, "}\n");
+	out->failed |= w.scratch.failed;
+	gb_buf_release(&w.scratch);
+	return gb_buf_status(out);
+}

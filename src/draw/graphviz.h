@@ -1,0 +1,14 @@
+/* The only calls to Graphviz. They may exit, crash or never return: for worker processes only. */
+#ifndef GB_DRAW_GRAPHVIZ_H
+#define GB_DRAW_GRAPHVIZ_H
+
+#include "draw/render.h"
+
+/*
+ * Lays the graph out once, and appends to the image of each of the `formats`. After a failure
+ * Graphviz is in no known state, and the process should end.
+ */
+int gb_graphviz_render(gb_buf images[GB_IMAGE_FORMAT_COUNT], const char *dot, unsigned formats,
+                       gb_error *err);
+
+#endif

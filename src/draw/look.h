@@ -1,0 +1,23 @@
+/* The colours and shapes that a look gives to each role and mark. */
+#ifndef GB_DRAW_LOOK_H
+#define GB_DRAW_LOOK_H
+
+#include "draw/picture.h"
+
+/* Values of Graphviz attributes; NULL leaves the default. */
+typedef struct gb_paint {
+	const char *shape;
+	const char *style;
+	const char *line;
+	const char *fill;
+	const char *text;
+	bool small; /* only as large as its label */
+} gb_paint;
+
+bool gb_role_is_file(gb_role role);
+
+gb_paint gb_node_paint(gb_look look, const gb_picture_node *node);
+gb_paint gb_cluster_paint(gb_look look, gb_role role);
+gb_paint gb_edge_paint(gb_look look, const gb_picture_edge *edge);
+
+#endif
