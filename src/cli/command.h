@@ -17,6 +17,8 @@ typedef struct cli_option {
 	const char *config_key; /* "section.name" in .graphblame that gives the default; or NULL */
 } cli_option;
 
+typedef GB_ARRAY(cli_option) cli_option_list;
+
 typedef struct cli_example {
 	const char *arguments; /* what follows "graphblame "; NULL ends a list */
 	const char *purpose;
@@ -49,6 +51,7 @@ typedef struct cli_command {
 	const cli_example *examples;
 	cli_output output;
 	bool repository_optional; /* then `repo` is NULL outside one */
+	bool strict_config;       /* an unknown key in .graphblame is an error, not a warning */
 	/* GB_OK, CLI_FINDINGS or a negative code. What it left in `writer.out` is printed unless it
 	 * failed. */
 	int (*run)(cli_invocation *call, gb_error *err);
@@ -65,6 +68,7 @@ typedef struct cli_given_option {
 
 struct cli_invocation {
 	const cli_command *command;
+	cli_option_list accepted;
 	GB_ARRAY(cli_given_option) given;
 	gb_strings arguments;
 	size_t separator; /* how many arguments stand before `--`; SIZE_MAX if there is none */
@@ -83,5 +87,6 @@ struct cli_invocation {
 
 /* Every command, in the order of the help. */
 size_t cli_commands(const cli_command *const **out);
+int cli_find_command(const cli_command **out, const char *name, gb_error *err);
 
 #endif

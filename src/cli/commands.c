@@ -28,3 +28,18 @@ size_t cli_commands(const cli_command *const **out)
 	*out = commands;
 	return count;
 }
+
+int cli_find_command(const cli_command **out, const char *name, gb_error *err)
+{
+	const cli_command *const *commands;
+	const size_t count = cli_commands(&commands);
+
+	for (size_t i = 0; i < count; i++) {
+		*out = commands[i];
+		if (strcmp(commands[i]->name, name) == 0)
+			return GB_OK;
+	}
+	*out = NULL;
+	return GB_FAIL(err, GB_EINVALID, "unknown %s '%s'; see 'graphblame --help'",
+	               name[0] == '-' ? "option" : "command", name);
+}

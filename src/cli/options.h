@@ -4,12 +4,11 @@
 
 #include "cli/command.h"
 
-/* Fills in `given`, `arguments` and `separator`. argv[0] is the command's name. */
-int cli_parse(cli_invocation *call, int argc, char **argv, gb_error *err);
-
-typedef GB_ARRAY(cli_option) cli_option_list;
-
-/* Appends all that a command accepts: its own options, then the common ones. */
+/* The options that every command has. */
+const cli_option *cli_common_options(void);
+/* Appends a command's other options. */
+int cli_own_options_of(cli_option_list *out, const cli_command *command);
+/* Appends both kinds. */
 int cli_options_of(cli_option_list *out, const cli_command *command);
 
 /* Whether it stands on the command line. */
@@ -24,6 +23,8 @@ int cli_number(uint32_t *out, const cli_invocation *call, const char *name, gb_e
 int cli_values(gb_strings *out, const cli_invocation *call, const char *name);
 
 bool cli_format_is(const cli_invocation *call, const char *format);
+/* Whether the option's `value_name` lists its choices. */
+bool cli_has_choices(const cli_option *option);
 /* Whether `value` is one of "a|b|c". */
 bool cli_is_choice(const char *choices, const char *value);
 

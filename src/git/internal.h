@@ -28,10 +28,18 @@ static inline gb_oid gb_from_git_oid(const git_oid *id)
 	return out;
 }
 
+enum {
+	GB_RECENT_TREES = 256
+};
+
 struct gb_reader {
 	gb_repo *repo;
 	git_odb *odb; /* opened at the first read */
+	/* By an id's first byte. Walks read most trees twice: as a child's, then as a parent's. */
+	git_odb_object **recent_trees;
 };
+
+void gb_reader_close(gb_reader *reader);
 
 /* Parents that `shallow` or `info/grafts` put in the place of a commit's own. */
 typedef struct gb_graft {
@@ -55,6 +63,7 @@ struct gb_repo {
 	const char *name;
 	const char *objects_path;
 	bool shallow;
+	bool boundary_described;
 	gb_reader readers[GB_MAX_JOBS];
 
 	/* Each table of ids numbers the array after it. */
@@ -68,8 +77,17 @@ struct gb_repo {
 	GB_ARRAY(gb_memory_object) memory_objects;
 };
 
+/* Sets libgit2 up, once. */
+void gb_git_start(void);
+/* Finds and opens the repository, or says in the user's terms why it cannot be. */
+int gb_git_open(git_repository **out, const char *path, gb_error *err);
+
 /* Reads `shallow`, `info/grafts` and the replace refs, which libgit2 1.5 ignores. */
 int gb_rewrites_load(gb_repo *repo, gb_error *err);
+
+/* Says why libgit2 could not give an object, and what cures it. `path` may be NULL. */
+int gb_fail_unreadable(const gb_repo *repo, int git_code, const gb_oid *id, const char *path,
+                       gb_error *err);
 
 /* Keeps a copy of the object where every reader finds it. Nothing is written to the repository. */
 int gb_object_remember(gb_oid *out, gb_repo *repo, gb_object_type type, const void *bytes,

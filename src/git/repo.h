@@ -19,6 +19,8 @@ const char *gb_repo_workdir(const gb_repo *repo);
 /* A short name for titles, from the folder. */
 const char *gb_repo_name(const gb_repo *repo);
 bool gb_repo_is_shallow(const gb_repo *repo);
+/* Whether a commit at the cut of a shallow clone was described, and so stands in some result. */
+bool gb_repo_boundary_described(const gb_repo *repo);
 
 /*
  * Appends the values of a key of git's own configuration, in the order git reads them.

@@ -1,0 +1,115 @@
+#include "cli/help.h"
+#include "cli/options.h"
+#include "cli/parse.h"
+#include "cli/prepare.h"
+#include "cli/terminal.h"
+#include "util/file.h"
+#include "util/text.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+enum {
+	EXIT_ERROR = 2
+};
+
+typedef struct program {
+	cli_invocation call;
+	cli_terminal terminal;
+	gb_buf result;
+	bool use_pager;
+} program;
+
+/* Takes what stands before the command. */
+static int take_global_options(program *self, char ***rest, gb_error *err)
+{
+	for (; **rest != NULL; ++*rest) {
+		const char *word = **rest;
+
+		if (strcmp(word, "--no-pager") == 0 || strcmp(word, "-P") == 0) {
+			self->use_pager = false;
+		} else if (gb_starts_with(word, "-C")) {
+			const char *folder = word[2] != '\0' ? word + 2 : *++*rest;
+
+			if (folder == NULL)
+				return GB_FAIL(err, GB_EINVALID, "-C needs a folder; see 'graphblame --help'");
+			if (*folder != '\0' && chdir(folder) != 0)
+				return GB_FAIL_ERRNO(err, "cannot enter the folder '%s'", folder);
+		} else {
+			break;
+		}
+	}
+	return GB_OK;
+}
+
+static int run_command(program *self, char **words, gb_error *err)
+{
+	cli_invocation *call = &self->call;
+
+	GB_TRY(cli_find_command(&call->command, words[0], err));
+	GB_TRY(cli_parse(call, words + 1, err));
+	self->use_pager &= !cli_flag(call, "no-pager");
+	if (cli_flag(call, "help"))
+		return cli_write_command_help(&self->result, call->command);
+	GB_TRY(cli_prepare(call, err));
+	return call->command->run(call, err);
+}
+
+static int produce(program *self, char **words, gb_error *err)
+{
+	GB_TRY(take_global_options(self, &words, err));
+	if (*words == NULL)
+		return GB_FAIL(err, GB_EINVALID, "no command given; see 'graphblame --help'");
+	if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)
+		cli_write_overview(&self->result);
+	else if (strcmp(*words, "--version") == 0)
+		gb_buf_puts(&self->result, "graphblame " GB_VERSION "\n");
+	else
+		return run_command(self, words, err);
+	return GB_OK;
+}
+
+static int deliver(program *self, gb_error *err)
+{
+	const cli_invocation *call = &self->call;
+
+	cli_clear_progress(&self->terminal);
+	GB_TRY(gb_buf_status(&self->result));
+	if (call->repo != NULL && gb_repo_boundary_described(call->repo))
+		gb_warn(&call->runtime, "history is cut off in this shallow clone, so what is credited to "
+		                        "its boundary may be older; deepen it with: git fetch --unshallow");
+	if (call->output_path != NULL && call->command->output == CLI_OUTPUT_FILE)
+		return gb_file_write(call->output_path, self->result.data, self->result.size, err);
+	return cli_print_result(&self->result, call->repo, self->use_pager, err);
+}
+
+static void release_program(program *self)
+{
+	GB_RELEASE(&self->call.accepted);
+	GB_RELEASE(&self->call.given);
+	GB_RELEASE(&self->call.arguments);
+	gb_config_release(&self->call.config);
+	gb_arena_release(&self->call.arena);
+	gb_repo_free(self->call.repo);
+	gb_buf_release(&self->result);
+}
+
+int main(int argc, char **argv)
+{
+	program self = {.use_pager = true};
+	gb_error err = {{0}};
+	int status;
+	int rc;
+
+	/* Both become errors of the write, which can then be cleaned up after. */
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	self.call.runtime = cli_terminal_runtime(&self.terminal);
+	self.call.writer.out = &self.result;
+	status = produce(&self, argv + (argc > 0), &err);
+	rc = status < 0 ? status : deliver(&self, &err);
+	if (rc < 0 && *gb_error_text(&err, rc) != '\0')
+		cli_print_message(&self.terminal, "", gb_error_text(&err, rc));
+	release_program(&self);
+	return rc < 0 ? EXIT_ERROR : status;
+}

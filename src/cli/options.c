@@ -1,0 +1,152 @@
+#include "cli/options.h"
+
+#include "util/text.h"
+
+static const cli_option common_options[] = {
+    {"config", 0, "FILE", "read this file instead of .graphblame", NULL},
+    {"color", 0, "auto|always|never", "when to colour text; alone it means always", "output.color"},
+    {"no-color", 0, NULL, "the same as --color=never", NULL},
+    {"jobs", 'j', "N", "use N cores instead of all", "core.jobs"},
+    {"no-pager", 0, NULL, "do not page the output", NULL},
+    {"help", 'h', NULL, "show the command's help", NULL},
+    {0}};
+
+const cli_option *cli_common_options(void)
+{
+	return common_options;
+}
+
+static int add_list(cli_option_list *out, const cli_option *options)
+{
+	for (; options != NULL && options->name != NULL; options++)
+		GB_TRY(GB_PUSH(out, *options));
+	return GB_OK;
+}
+
+int cli_own_options_of(cli_option_list *out, const cli_command *command)
+{
+	static const cli_option outputs[] = {
+	    [CLI_OUTPUT_FILE] = {"output", 'o', "FILE",
+	                         "write to FILE, in the format that its suffix names", NULL},
+	    [CLI_OUTPUT_FOLDER] = {"output", 'o', "DIR", "write into the folder DIR", NULL}};
+
+	for (size_t i = 0; i < GB_COUNT_OF(command->options); i++)
+		GB_TRY(add_list(out, command->options[i]));
+	if (command->formats != NULL)
+		GB_TRY(
+		    GB_PUSH(out, (cli_option){"format", 0, command->formats,
+		                              "the form of the output; the first is the default", NULL}));
+	return GB_PUSH(out, outputs[command->output]);
+}
+
+int cli_options_of(cli_option_list *out, const cli_command *command)
+{
+	GB_TRY(cli_own_options_of(out, command));
+	return add_list(out, common_options);
+}
+
+static const char *config_key_of(const cli_invocation *call, const char *name)
+{
+	for (size_t i = 0; i < call->accepted.count; i++)
+		if (strcmp(call->accepted.items[i].name, name) == 0)
+			return call->accepted.items[i].config_key;
+	return NULL;
+}
+
+static const cli_given_option *last_given(const cli_invocation *call, const char *name)
+{
+	for (size_t i = call->given.count; i-- > 0;)
+		if (strcmp(call->given.items[i].option->name, name) == 0)
+			return &call->given.items[i];
+	return NULL;
+}
+
+bool cli_given(const cli_invocation *call, const char *name)
+{
+	return last_given(call, name) != NULL;
+}
+
+const char *cli_value(const cli_invocation *call, const char *name)
+{
+	const cli_given_option *given = last_given(call, name);
+	const char *key = config_key_of(call, name);
+
+	if (given != NULL)
+		return given->value;
+	return key != NULL ? gb_config_value(&call->config, key) : NULL;
+}
+
+bool cli_flag(const cli_invocation *call, const char *name)
+{
+	const char *value = cli_value(call, name);
+	bool set = false;
+
+	return cli_given(call, name) || (value != NULL && gb_parse_boolean(&set, value) && set);
+}
+
+bool cli_value_is(const cli_invocation *call, const char *name, const char *value)
+{
+	const char *present = cli_value(call, name);
+
+	return present != NULL && strcmp(present, value) == 0;
+}
+
+int cli_number(uint32_t *out, const cli_invocation *call, const char *name, gb_error *err)
+{
+	const char *value = cli_value(call, name);
+	uint64_t number;
+
+	if (value == NULL)
+		return GB_OK;
+	if (gb_parse_count(&number, value) && number <= UINT32_MAX) {
+		*out = (uint32_t)number;
+		return GB_OK;
+	}
+	if (cli_given(call, name))
+		return CLI_FAIL_USAGE(call, err, "--%s takes a whole number, not '%s'", name, value);
+	return GB_FAIL(err, GB_EINVALID, "%s: %s takes a whole number, not '%s'", call->config.origin,
+	               config_key_of(call, name), value);
+}
+
+int cli_values(gb_strings *out, const cli_invocation *call, const char *name)
+{
+	const char *key = config_key_of(call, name);
+
+	for (size_t i = 0; i < call->given.count; i++)
+		if (strcmp(call->given.items[i].option->name, name) == 0)
+			GB_TRY(GB_PUSH(out, call->given.items[i].value));
+	for (size_t i = 0; key != NULL && i < call->config.settings.count; i++)
+		if (gb_setting_is(&call->config.settings.items[i], key))
+			GB_TRY(GB_PUSH(out, call->config.settings.items[i].value));
+	return GB_OK;
+}
+
+bool cli_format_is(const cli_invocation *call, const char *format)
+{
+	return call->format != NULL && strcmp(call->format, format) == 0;
+}
+
+bool cli_has_choices(const cli_option *option)
+{
+	return option->value_name != NULL && strchr(option->value_name, '|') != NULL &&
+	       strpbrk(option->value_name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == NULL;
+}
+
+bool cli_is_choice(const char *choices, const char *value)
+{
+	while (*choices != '\0') {
+		const size_t size = strcspn(choices, "|");
+
+		if (size == strlen(value) && strncmp(choices, value, size) == 0)
+			return true;
+		choices += size + (choices[size] == '|');
+	}
+	return false;
+}
+
+void cli_add_help_hint(const cli_invocation *call, gb_error *err)
+{
+	const gb_error cause = *err;
+
+	gb_error_format(err, "%s; see 'graphblame %s --help'", cause.message, call->command->name);
+}

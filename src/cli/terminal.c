@@ -1,0 +1,121 @@
+#include "cli/terminal.h"
+
+#include "util/escape.h"
+#include "util/file.h"
+#include "util/parallel.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define QUIET_SECONDS 0.7
+#define PROGRESS_INTERVAL 0.1
+enum {
+	SHELL_FOUND_NO_COMMAND = 127
+};
+
+static double now(void)
+{
+	struct timespec moment = {0};
+
+	clock_gettime(CLOCK_MONOTONIC, &moment);
+	return (double)moment.tv_sec + (double)moment.tv_nsec / 1e9;
+}
+
+void cli_clear_progress(cli_terminal *terminal)
+{
+	if (terminal->progress_shown)
+		fputs("\r\033[K", stderr);
+	terminal->progress_shown = false;
+}
+
+void cli_print_message(cli_terminal *terminal, const char *label, const char *message)
+{
+	gb_buf line = {0};
+
+	cli_clear_progress(terminal);
+	gb_put_terminal(&line, message);
+	fprintf(stderr, "graphblame: %s%s\n", label,
+	        line.failed ? "out of memory" : gb_buf_text(&line));
+	gb_buf_release(&line);
+}
+
+static void show_warning(void *terminal, const char *message)
+{
+	cli_print_message(terminal, "warning: ", message);
+}
+
+static void show_progress(void *listener, const char *activity, size_t done, size_t total)
+{
+	cli_terminal *terminal = listener;
+
+	if (now() < terminal->next_progress)
+		return;
+	terminal->next_progress = now() + PROGRESS_INTERVAL;
+	terminal->progress_shown = true;
+	if (total > 0)
+		fprintf(stderr, "\r%s: %zu%% (%zu/%zu)\033[K", activity, done * 100 / total, done, total);
+	else
+		fprintf(stderr, "\r%s: %zu\033[K", activity, done);
+}
+
+gb_runtime cli_terminal_runtime(cli_terminal *terminal)
+{
+	*terminal = (cli_terminal){.next_progress = now() + QUIET_SECONDS};
+	return (gb_runtime){.jobs = gb_available_cores(),
+	                    .warn = show_warning,
+	                    .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+	                    .listener = terminal};
+}
+
+/* NULL for none. */
+static int choose_pager(const char **out, gb_repo *repo, gb_error *err)
+{
+	*out = getenv("GIT_PAGER");
+	if (*out == NULL && repo != NULL)
+		GB_TRY(gb_repo_setting(out, repo, "core.pager", err));
+	if (*out == NULL)
+		*out = getenv("PAGER");
+	if (*out == NULL)
+		*out = "command -v less >/dev/null && exec less; exec cat";
+	if (**out == '\0' || strcmp(*out, "cat") == 0)
+		*out = NULL;
+	return GB_OK;
+}
+
+/* False if the pager did not start. */
+static bool page(const char *pager, const gb_buf *result)
+{
+	FILE *input;
+	int status;
+
+	setenv("LESS", "FRX", 0);
+	setenv("LV", "-c", 0);
+	input = popen(pager, "w");
+	if (input == NULL)
+		return false;
+	/* Ctrl-C now belongs to the pager; leaving before it would garble the terminal. */
+	signal(SIGINT, SIG_IGN);
+	gb_write_all(fileno(input), result->data, result->size);
+	status = pclose(input);
+	return !WIFEXITED(status) || WEXITSTATUS(status) != SHELL_FOUND_NO_COMMAND;
+}
+
+int cli_print_result(const gb_buf *result, gb_repo *repo, bool use_pager, gb_error *err)
+{
+	const char *pager = NULL;
+
+	if (use_pager && result->size > 0 && isatty(STDOUT_FILENO))
+		GB_TRY(choose_pager(&pager, repo, err));
+	if ((pager != NULL && page(pager, result)) ||
+	    gb_write_all(STDOUT_FILENO, result->data, result->size))
+		return GB_OK;
+	if (errno != EPIPE)
+		return GB_FAIL_ERRNO(err, "cannot write to standard output");
+	err->message[0] = '\0';
+	return GB_EIO;
+}

@@ -1,0 +1,202 @@
+#include "git/object.h"
+
+#include "git/internal.h"
+#include "util/file.h"
+#include "util/path.h"
+
+#include <glob.h>
+
+enum {
+	LONGEST_REPLACEMENT_CHAIN = 5
+};
+
+gb_reader *gb_repo_reader(gb_repo *repo, unsigned worker)
+{
+	return &repo->readers[worker];
+}
+
+void gb_reader_close(gb_reader *reader)
+{
+	for (size_t i = 0; reader->recent_trees != NULL && i < GB_RECENT_TREES; i++)
+		git_odb_object_free(reader->recent_trees[i]);
+	free(reader->recent_trees);
+	git_odb_free(reader->odb);
+}
+
+static int open_reader(gb_reader *reader, gb_error *err)
+{
+	if (reader->recent_trees == NULL)
+		GB_TRY(
+		    GB_ALLOCATED(reader->recent_trees = calloc(GB_RECENT_TREES, sizeof(git_odb_object *))));
+	if (reader->odb == NULL && git_odb_open(&reader->odb, reader->repo->objects_path) < 0)
+		return GB_FAIL_GIT(err, "cannot open the objects in '%s'", reader->repo->objects_path);
+	return GB_OK;
+}
+
+static const gb_oid *after_replacement(const gb_repo *repo, const gb_oid *id)
+{
+	for (int step = 0; step < LONGEST_REPLACEMENT_CHAIN; step++) {
+		const uint32_t number = gb_table_find(&repo->replaced_ids, id, sizeof *id);
+
+		if (number == GB_NONE)
+			break;
+		id = &repo->replacements.items[number];
+	}
+	return id;
+}
+
+static const gb_memory_object *in_memory(const gb_repo *repo, const gb_oid *id)
+{
+	const uint32_t number = gb_table_find(&repo->memory_ids, id, sizeof *id);
+
+	return number != GB_NONE ? &repo->memory_objects.items[number] : NULL;
+}
+
+static bool is_partial_clone(const gb_repo *repo)
+{
+	gb_buf pattern = {0};
+	glob_t found = {0};
+	bool partial;
+
+	for (const char *at = repo->objects_path; *at != '\0'; at++)
+		gb_buf_printf(&pattern, *at == '/' ? "%c" : "\\%c", *at);
+	gb_buf_puts(&pattern, "/pack/*.promisor");
+	partial = glob(gb_buf_text(&pattern), 0, NULL, &found) == 0;
+	globfree(&found);
+	gb_buf_release(&pattern);
+	return partial;
+}
+
+int gb_fail_unreadable(const gb_repo *repo, int git_code, const gb_oid *id, const char *path,
+                       gb_error *err)
+{
+	const git_error *cause = git_error_last();
+	const gb_oid_text hex = gb_oid_hex(id);
+
+	if (cause != NULL && cause->klass == GIT_ERROR_NOMEMORY)
+		return GB_ENOMEM;
+	if (git_code != GIT_ENOTFOUND)
+		gb_error_format(err, "object %s is corrupt (%s); run git fsck", hex.text,
+		                cause != NULL ? cause->message : "unreadable");
+	else if (is_partial_clone(repo))
+		gb_error_format(err,
+		                "object %s is absent from this partial clone; fetch the rest with: git "
+		                "fetch --refetch --no-filter",
+		                hex.text);
+	else
+		gb_error_format(err, "object %s is missing from the repository; run git fsck", hex.text);
+	if (path != NULL && *path != '\0')
+		gb_error_prefix(err, "cannot read '%s'", path);
+	return GB_EGIT;
+}
+
+int gb_object_size(size_t *out, gb_reader *reader, const gb_oid *id, const char *path,
+                   gb_error *err)
+{
+	const gb_memory_object *remembered = in_memory(reader->repo, id);
+	git_object_t type;
+	git_oid storage;
+	int code;
+
+	if (remembered != NULL) {
+		*out = remembered->size;
+		return GB_OK;
+	}
+	GB_TRY(open_reader(reader, err));
+	id = after_replacement(reader->repo, id);
+	code = git_odb_read_header(out, &type, reader->odb, gb_to_git_oid(&storage, id));
+	return code < 0 ? gb_fail_unreadable(reader->repo, code, id, path, err) : GB_OK;
+}
+
+static int check_blob_size(gb_reader *reader, const gb_oid *id, const char *path, gb_error *err)
+{
+	size_t size;
+
+	GB_TRY(gb_object_size(&size, reader, id, path, err));
+	if (size > GB_MAX_FILE_SIZE)
+		return GB_FAIL(err, GB_ELIMIT, "'%s' is larger than the limit of %zu MiB",
+		               path != NULL ? path : gb_oid_hex(id).text, GB_MAX_FILE_SIZE >> 20);
+	return GB_OK;
+}
+
+static int read_stored(git_odb_object **out, gb_reader *reader, const gb_oid *id,
+                       gb_object_type type, const char *path, gb_error *err)
+{
+	git_odb_object **recent = &reader->recent_trees[id->bytes[0]];
+	git_oid wanted;
+	int code;
+
+	gb_to_git_oid(&wanted, id);
+	if (*recent != NULL && git_oid_equal(git_odb_object_id(*recent), &wanted))
+		return git_odb_object_dup(out, *recent);
+	code = git_odb_read(out, reader->odb, &wanted);
+	if (code < 0)
+		return gb_fail_unreadable(reader->repo, code, id, path, err);
+	if (type == GB_OBJECT_TREE) {
+		git_odb_object_free(*recent);
+		git_odb_object_dup(recent, *out);
+	}
+	return GB_OK;
+}
+
+int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_object_type type,
+                   const char *path, gb_error *err)
+{
+	const gb_memory_object *remembered = in_memory(reader->repo, id);
+	git_odb_object *object = NULL;
+
+	*out = (gb_object){0};
+	if (remembered != NULL) {
+		*out = (gb_object){.data = remembered->data, .size = remembered->size};
+		return GB_OK;
+	}
+	GB_TRY(open_reader(reader, err));
+	if (type == GB_OBJECT_BLOB)
+		GB_TRY(check_blob_size(reader, id, path, err));
+	GB_TRY(read_stored(&object, reader, after_replacement(reader->repo, id), type, path, err));
+	if (git_odb_object_type(object) != (git_object_t)type) {
+		git_odb_object_free(object);
+		return GB_FAIL(err, GB_EGIT, "object %s is not a %s; run git fsck", gb_oid_hex(id).text,
+		               git_object_type2string((git_object_t)type));
+	}
+	*out = (gb_object){git_odb_object_data(object), git_odb_object_size(object), object};
+	return GB_OK;
+}
+
+void gb_object_release(gb_object *object)
+{
+	git_odb_object_free(object->handle);
+	*object = (gb_object){0};
+}
+
+static int hash_object(gb_oid *out, gb_object_type type, const void *bytes, size_t size,
+                       gb_error *err)
+{
+	git_oid id;
+
+	gb_git_start();
+	if (git_odb_hash(&id, size > 0 ? bytes : "", size, (git_object_t)type) < 0)
+		return GB_FAIL_GIT(err, "cannot hash a file");
+	*out = gb_from_git_oid(&id);
+	return GB_OK;
+}
+
+int gb_blob_id(gb_oid *out, const void *bytes, size_t size, gb_error *err)
+{
+	return hash_object(out, GB_OBJECT_BLOB, bytes, size, err);
+}
+
+int gb_object_remember(gb_oid *out, gb_repo *repo, gb_object_type type, const void *bytes,
+                       size_t size, gb_error *err)
+{
+	gb_memory_object object = {.size = size};
+	uint32_t number;
+
+	GB_TRY(hash_object(out, type, bytes, size, err));
+	if (in_memory(repo, out) != NULL)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(object.data = gb_arena_copy(&repo->arena, bytes, size)));
+	GB_TRY(GB_RESERVE(&repo->memory_objects, repo->memory_objects.count + 1));
+	GB_TRY(gb_table_add(&number, &repo->memory_ids, out, sizeof *out));
+	return GB_PUSH(&repo->memory_objects, object);
+}

@@ -1,0 +1,169 @@
+#include "git/revision.h"
+
+#include "git/internal.h"
+#include "util/buf.h"
+#include "util/text.h"
+
+#define TAG_REFS "refs/tags/"
+
+static const char *deepen_hint(const gb_repo *repo)
+{
+	return repo->shallow
+	           ? "; this is a shallow clone, so fetch more with: git fetch --unshallow --tags"
+	           : "";
+}
+
+static int explain_unresolved(gb_repo *repo, const char *name, int code, gb_error *err)
+{
+	git_reference *reference = NULL;
+	git_oid target;
+	bool dangling;
+
+	if (code == GIT_EAMBIGUOUS)
+		return GB_FAIL(err, GB_EINVALID, "the id '%s' is ambiguous; give more of its digits", name);
+	if (code != GIT_ENOTFOUND && code != GIT_EINVALIDSPEC && code != GIT_EUNBORNBRANCH)
+		return GB_FAIL_GIT(err, "cannot read the revision '%s' (run git fsck)", name);
+	dangling = git_reference_dwim(&reference, repo->git, name) == 0 &&
+	           git_reference_name_to_id(&target, repo->git, git_reference_name(reference)) == 0;
+	git_reference_free(reference);
+	if (dangling) {
+		const gb_oid id = gb_from_git_oid(&target);
+
+		return gb_fail_unreadable(repo, GIT_ENOTFOUND, &id, name, err);
+	}
+	if (strcmp(name, "HEAD") == 0)
+		return GB_FAIL(err, GB_ENOTFOUND,
+		               "the current branch has no commits yet; commit first, or name a revision");
+	return GB_FAIL(err, GB_ENOTFOUND, "unknown revision '%s'%s", name,
+	               repo->shallow ? deepen_hint(repo)
+	                             : "; git branch -a and git tag list the names");
+}
+
+static int resolve_name(gb_commit **out, gb_repo *repo, const char *name, gb_error *err)
+{
+	git_object *named = NULL;
+	git_object *commit = NULL;
+	int code = git_revparse_single(&named, repo->git, name);
+	gb_oid id;
+
+	if (code < 0)
+		return explain_unresolved(repo, name, code, err);
+	code = git_object_peel(&commit, named, GIT_OBJECT_COMMIT);
+	git_object_free(named);
+	if (code < 0)
+		return GB_FAIL(err, GB_ENOTFOUND, "'%s' is not a commit", name);
+	id = gb_from_git_oid(git_object_id(commit));
+	git_object_free(commit);
+	return gb_commit_lookup(out, repo, &id, err);
+}
+
+/* Where the trailing run of ~N and ^N starts. */
+static size_t steps_start(const char *spelling)
+{
+	size_t start = strlen(spelling);
+
+	for (size_t at = start; at > 0 && strchr("~^0123456789", spelling[at - 1]) != NULL; at--)
+		if (spelling[at - 1] == '~' || spelling[at - 1] == '^')
+			start = at - 1;
+	return spelling[0] == ':' || start == 0 ? strlen(spelling) : start;
+}
+
+/* Walks our own parents, since libgit2's ignore grafts and replace refs. */
+static int take_steps(gb_commit **commit, gb_repo *repo, const char *spelling, const char *steps,
+                      gb_error *err)
+{
+	while (*steps != '\0' && *commit != NULL) {
+		const bool by_generation = *steps++ == '~';
+		char *end;
+		unsigned long count = strtoul(steps, &end, 10);
+
+		count = end == steps ? 1 : GB_MIN(count, UINT32_MAX);
+		steps = end;
+		if (!by_generation && count > 0)
+			GB_TRY(gb_commit_parent(commit, *commit, (uint32_t)count - 1, repo, err));
+		for (; by_generation && count > 0 && *commit != NULL; count--)
+			GB_TRY(gb_commit_parent(commit, *commit, 0, repo, err));
+	}
+	if (*commit == NULL)
+		return GB_FAIL(err, GB_ENOTFOUND, "unknown revision '%s': there is no such ancestor%s",
+		               spelling, deepen_hint(repo));
+	return GB_OK;
+}
+
+int gb_revision_resolve(gb_commit **out, gb_repo *repo, const char *spelling, gb_error *err)
+{
+	const size_t name_size = steps_start(spelling);
+	char *name;
+	int rc;
+
+	if (spelling[0] != ':' && strstr(spelling, "..") != NULL)
+		return GB_FAIL(err, GB_ENOTFOUND, "'%s' is a range; give a single revision here", spelling);
+	GB_TRY(GB_ALLOCATED(name = strndup(spelling, name_size)));
+	rc = resolve_name(out, repo, strcmp(name, "@") == 0 ? "HEAD" : name, err);
+	free(name);
+	return rc < 0 ? rc : take_steps(out, repo, spelling, spelling + name_size, err);
+}
+
+static int resolve_side(gb_commit **out, gb_repo *repo, const char *spelling, size_t size,
+                        gb_error *err)
+{
+	char *side = size > 0 ? strndup(spelling, size) : strdup("HEAD");
+	const int rc = side != NULL ? gb_revision_resolve(out, repo, side, err) : GB_ENOMEM;
+
+	free(side);
+	return rc;
+}
+
+int gb_range_resolve(gb_range *out, gb_repo *repo, const char *spelling, gb_error *err)
+{
+	const char *dots = spelling[0] != ':' ? strstr(spelling, "..") : NULL;
+	const char *tip;
+
+	*out = (gb_range){0};
+	if (dots == NULL && (gb_ends_with(spelling, "^!") || gb_ends_with(spelling, "^-"))) {
+		GB_TRY(resolve_side(&out->tip, repo, spelling, strlen(spelling) - 2, err));
+		if (out->tip->boundary)
+			return GB_FAIL(err, GB_ENOTFOUND, "the parent in '%s' is unknown%s", spelling,
+			               deepen_hint(repo));
+		return gb_commit_parent(&out->base, out->tip, 0, repo, err);
+	}
+	if (dots == NULL)
+		return gb_revision_resolve(&out->tip, repo, spelling, err);
+	tip = dots + (dots[2] == '.' ? 3 : 2);
+	if (dots == spelling && *tip == '\0')
+		return GB_FAIL(err, GB_ENOTFOUND, "the range '%s' names no revision", spelling);
+	GB_TRY(resolve_side(&out->base, repo, spelling, (size_t)(dots - spelling), err));
+	GB_TRY(resolve_side(&out->tip, repo, tip, strlen(tip), err));
+	return dots[2] == '.' ? gb_merge_base(&out->base, repo, out->base, out->tip, err) : GB_OK;
+}
+
+static int compare_tags(const void *left, const void *right)
+{
+	const gb_tag *a = left;
+	const gb_tag *b = right;
+
+	return a->commit->time != b->commit->time ? GB_COMPARE(a->commit->time, b->commit->time)
+	                                          : strverscmp(a->name, b->name);
+}
+
+int gb_tags_list(gb_tags *out, gb_repo *repo, gb_error *err)
+{
+	git_reference_iterator *iterator;
+	const char *name;
+	int rc = GB_OK;
+
+	if (git_reference_iterator_glob_new(&iterator, repo->git, TAG_REFS "*") < 0)
+		return GB_FAIL_GIT(err, "cannot list the tags");
+	while (git_reference_next_name(&name, iterator) == 0) {
+		gb_tag tag = {.name = gb_arena_strdup(&repo->arena, name + strlen(TAG_REFS))};
+
+		GB_STEP(GB_ALLOCATED(tag.name));
+		rc = resolve_name(&tag.commit, repo, name, err);
+		/* A tag may name a blob or a tree. */
+		GB_STEP(rc == GB_OK ? GB_PUSH(out, tag) : rc == GB_ENOTFOUND ? GB_OK : rc);
+	}
+	GB_SORT(out, compare_tags);
+done:
+	git_reference_iterator_free(iterator);
+	return rc;
+}
