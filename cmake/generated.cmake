@@ -11,7 +11,7 @@ endforeach()
 file(GENERATE OUTPUT ${generated_dir}/command_list.inc CONTENT "${command_list}")
 
 # src/output/assets/page.css becomes `const char gb_asset_page_css[]`, NUL-terminated.
-file(GLOB asset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/output/assets/*)
+file(GLOB asset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*/assets/*)
 set(embedded_assets "")
 set(asset_declarations "")
 foreach(file IN LISTS asset_files)
