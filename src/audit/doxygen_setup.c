@@ -1,0 +1,205 @@
+#include "audit/doxygen_setup.h"
+
+#include "source/language.h"
+#include "util/path.h"
+
+#include <strings.h>
+
+enum {
+	MOST_WARNINGS = 20
+};
+
+typedef struct doxyfile_reader {
+	gb_repo *repo;
+	gb_locator locator;
+} doxyfile_reader;
+
+/* GB_ENOTFOUND, without a message, unless the path is a file or a link to one. */
+static int read_file(gb_buf *out, const doxyfile_reader *reader, const char *path, gb_error *err)
+{
+	gb_reader *objects = gb_repo_reader(reader->repo, 0);
+	gb_entry entry = gb_listing_find(reader->locator.listing, path);
+	gb_object blob = {0};
+
+	if (entry.kind == GB_ENTRY_SYMLINK) {
+		GB_TRY(gb_object_read(&blob, objects, &entry.id, GB_OBJECT_BLOB, path, err));
+		if (gb_path_join(out, path, gb_path_directory_size(path), blob.data))
+			entry = gb_listing_find(reader->locator.listing, gb_buf_text(out));
+		gb_object_release(&blob);
+	}
+	if (entry.kind != GB_ENTRY_FILE)
+		return GB_ENOTFOUND;
+	GB_TRY(gb_object_read(&blob, objects, &entry.id, GB_OBJECT_BLOB, path, err));
+	gb_buf_truncate(out, 0);
+	gb_buf_add(out, blob.data, blob.size);
+	gb_object_release(&blob);
+	return gb_buf_status(out);
+}
+
+/* The working directory is not known yet, so every folder from the Doxyfile's upwards is tried. */
+static int read_from_any_folder(gb_buf *out, const doxyfile_reader *reader, const char *word,
+                                gb_error *err)
+{
+	gb_locator locator = reader->locator;
+	gb_buf folder = {0};
+	gb_buf path = {0};
+	int rc = GB_ENOTFOUND;
+
+	if (locator.working_directory != NULL)
+		gb_buf_printf(&folder, "%s/", locator.working_directory);
+	else
+		gb_buf_puts(&folder, locator.doxyfile);
+	while (rc == GB_ENOTFOUND && folder.size > 0) {
+		gb_buf_truncate(&folder, gb_path_directory_size(folder.data));
+		locator.working_directory = gb_buf_text(&folder);
+		if (gb_locate(&path, &locator, word) != GB_LOCATION_UNKNOWN)
+			rc = read_file(out, reader, gb_buf_text(&path), err);
+	}
+	if (folder.failed || path.failed)
+		rc = GB_ENOMEM;
+	gb_buf_release(&folder);
+	gb_buf_release(&path);
+	return rc;
+}
+
+static int read_included(gb_buf *out, void *reader, const char *path, const gb_strings *search_path,
+                         gb_error *err)
+{
+	gb_buf word = {0};
+	int rc = GB_ENOTFOUND;
+
+	for (size_t i = 0; i < search_path->count && rc == GB_ENOTFOUND; i++) {
+		gb_buf_truncate(&word, 0);
+		gb_buf_printf(&word, "%s/%s", search_path->items[i], path);
+		rc = word.failed ? GB_ENOMEM : read_from_any_folder(out, reader, word.data, err);
+	}
+	gb_buf_release(&word);
+	return rc == GB_ENOTFOUND ? read_from_any_folder(out, reader, path, err) : rc;
+}
+
+static int fail_to_find(const gb_commit *commit, const doxyfile_reader *reader, gb_error *err)
+{
+	const char *other = gb_locate_doxyfile(reader->locator.listing, "");
+
+	if (other != NULL)
+		return GB_FAIL(err, GB_ENOTFOUND, "no Doxyfile '%s' in %s; try --doxyfile %s",
+		               reader->locator.doxyfile, gb_oid_short(&commit->id).text, other);
+	return GB_FAIL(err, GB_ENOTFOUND,
+	               "no Doxyfile '%s' in %s; it is read from the revision, so it must be committed",
+	               reader->locator.doxyfile, gb_oid_short(&commit->id).text);
+}
+
+static int parse(gb_doxyfile *out, doxyfile_reader *reader, const gb_buf *content, gb_error *err)
+{
+	const gb_doxyfile_source source = {.name = reader->locator.doxyfile,
+	                                   .bytes = gb_buf_text(content),
+	                                   .size = content->size,
+	                                   .include = read_included,
+	                                   .context = reader};
+
+	GB_TRY(gb_doxyfile_parse(out, &source, err));
+	if (out->problems.count > gb_table_count(&out->names))
+		return GB_FAIL(err, GB_EINVALID, "%s, nor are most lines; name a Doxyfile with --doxyfile",
+		               out->problems.items[0]);
+	return GB_OK;
+}
+
+int gb_doxygen_settings_load(gb_doxygen_settings *out, gb_repo *repo, const gb_commit *commit,
+                             const gb_listing *listing, const gb_doxygen_request *request,
+                             gb_error *err)
+{
+	doxyfile_reader reader = {repo, {listing, request->doxyfile, request->working_directory}};
+	gb_buf content = {0};
+	int rc;
+
+	*out = (gb_doxygen_settings){0};
+	if (request->doxyfile == NULL)
+		return gb_doxygen_settings_default(out, request->version);
+	rc = read_file(&content, &reader, request->doxyfile, err);
+	GB_STEP(rc == GB_ENOTFOUND ? fail_to_find(commit, &reader, err) : rc);
+	GB_STEP(parse(&out->doxyfile, &reader, &content, err));
+	rc = gb_doxygen_settings_read(out, reader.locator, request->version);
+done:
+	gb_buf_release(&content);
+	return rc;
+}
+
+void gb_doxygen_warn(const gb_runtime *runtime, const gb_strings *warnings)
+{
+	for (size_t i = 0; i < warnings->count && i < MOST_WARNINGS; i++)
+		gb_warn(runtime, "%s", warnings->items[i]);
+	if (warnings->count > MOST_WARNINGS)
+		gb_warn(runtime, "and %zu more about the Doxyfile", warnings->count - MOST_WARNINGS);
+}
+
+static bool is_input(const void *context, const char *path)
+{
+	const gb_doxygen_settings *settings = context;
+
+	return gb_inputs_find(&settings->inputs, path) != GB_NONE;
+}
+
+static bool is_preprocessed(const void *context, const char *path)
+{
+	static const char *const preprocessed[] = {"c", "c++", "objective-c", "idl", "slice", "lex"};
+	const gb_doxygen_settings *settings = context;
+	const char *language = gb_inputs_mapped_language(&settings->inputs, path);
+
+	if (language == NULL)
+		return gb_doxygen_preprocesses(path);
+	for (size_t i = 0; i < GB_COUNT_OF(preprocessed); i++) {
+		if (strcasecmp(language, preprocessed[i]) == 0)
+			return true;
+	}
+	return false;
+}
+
+static int append_all(gb_strings *out, const gb_strings *more)
+{
+	for (size_t i = 0; i < more->count; i++)
+		GB_TRY(GB_PUSH(out, more->items[i]));
+	return GB_OK;
+}
+
+int gb_doxygen_settings_apply(gb_source_options *options, const gb_doxygen_settings *settings)
+{
+	gb_doxygen_dialect *dialect = &options->doxygen;
+
+	dialect->is_input = is_input;
+	dialect->is_preprocessed = is_preprocessed;
+	dialect->context = (void *)settings;
+	dialect->version = settings->version;
+	dialect->working_directory = settings->working_directory;
+	dialect->ignore_case = settings->naming.fold_case;
+	dialect->no_search_includes = !settings->search_includes;
+	dialect->no_preprocessing = !settings->preprocessing;
+	GB_TRY(append_all(&dialect->strip_from_inc_path, &settings->strip_from_inc_path));
+	GB_TRY(append_all(&options->include_path, &settings->include_path));
+	return append_all(&options->defines, &settings->predefined);
+}
+
+static void free_settings(void *settings)
+{
+	gb_doxygen_settings_release(settings);
+	free(settings);
+}
+
+int gb_doxyfile_source_options(gb_source_options *options, gb_repo *repo, gb_commit *commit,
+                               const char *doxyfile, gb_error *err)
+{
+	const gb_doxygen_request request = {.doxyfile = doxyfile};
+	gb_doxygen_settings *settings = gb_calloc(1, sizeof *settings);
+	gb_listing listing = {0};
+	int rc;
+
+	GB_TRY(GB_ALLOCATED(settings));
+	options->doxygen.context = settings;
+	options->doxygen.free_context = free_settings;
+	GB_STEP(gb_listing_read(&listing, gb_repo_reader(repo, 0), &commit->tree, err));
+	GB_STEP(gb_doxygen_settings_load(settings, repo, commit, &listing, &request, err));
+	gb_doxygen_warn(gb_repo_runtime(repo), &settings->warnings);
+	rc = gb_doxygen_settings_apply(options, settings);
+done:
+	gb_listing_release(&listing);
+	return rc;
+}

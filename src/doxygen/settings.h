@@ -1,0 +1,62 @@
+/* What a Doxyfile means for include and directory graphs, with its paths in the repository. */
+#ifndef GB_DOXYGEN_SETTINGS_H
+#define GB_DOXYGEN_SETTINGS_H
+
+#include "doxygen/doxyfile.h"
+#include "doxygen/inputs.h"
+#include "doxygen/locate.h"
+#include "doxygen/names.h"
+
+typedef struct gb_doxygen_settings {
+	const char *path; /* of the Doxyfile; NULL if these are the defaults */
+	const char *working_directory;
+	gb_doxygen_version version;
+
+	gb_inputs inputs;
+	gb_strings include_path;
+	gb_strings predefined;
+	gb_strings strip_from_path;
+	gb_strings strip_from_inc_path;
+	bool preprocessing;
+	bool search_includes;
+
+	gb_naming naming;
+	const char *html_extension;
+	bool short_names; /* not honoured: the names are a running count */
+	bool full_path_names;
+	bool extract_all;
+	bool show_files;
+	bool hide_undocumented;
+	bool source_browser;
+	bool verbatim_headers;
+	bool javadoc_autobrief;
+	bool qt_autobrief;
+
+	bool include_graphs;
+	bool included_by_graphs;
+	bool directory_graphs;
+	uint32_t max_nodes;
+	uint32_t max_depth; /* 0 for no limit */
+	uint32_t directory_depth;
+	uint32_t wrap_threshold;
+	const char *font_name; /* NULL and 0 for the default */
+	uint32_t font_size;
+
+	gb_strings warnings;      /* settings that are not honoured and may change a graph */
+	gb_strings look_warnings; /* those that change only how a graph looks */
+	gb_doxyfile doxyfile;     /* owns the strings */
+} gb_doxygen_settings;
+
+/* Doxygen's defaults, except that every file of the tree is an input and counts as documented. */
+int gb_doxygen_settings_default(gb_doxygen_settings *out, gb_doxygen_version version);
+
+/*
+ * Interprets `settings->doxyfile`, which the caller has parsed into {0}. Where `version` is 0 the
+ * Doxyfile's own is taken. Where the locator has no working directory, the one from which the
+ * Doxyfile's paths make most sense is taken.
+ */
+int gb_doxygen_settings_read(gb_doxygen_settings *settings, gb_locator locator,
+                             gb_doxygen_version version);
+void gb_doxygen_settings_release(gb_doxygen_settings *settings);
+
+#endif
