@@ -3,7 +3,7 @@
  * gains a mark is visited again. The spreading stops once nothing open is left and a margin of
  * further commits, against wrong clocks, has changed nothing that was open.
  */
-#include "git/commit_queue.h"
+#include "git/queue.h"
 #include "git/revision.h"
 
 enum {
@@ -89,7 +89,7 @@ static int spread_marks(spread *state, gb_commit *base, gb_commit *tip, gb_error
 static void release_spread(spread *state)
 {
 	GB_RELEASE(&state->marks);
-	GB_RELEASE(&state->queue);
+	gb_commit_queue_release(&state->queue);
 	GB_RELEASE(&state->reached_from_tip);
 }
 
@@ -133,7 +133,7 @@ static int list_children_first(gb_commits *out, spread *state, gb_commit *tip, u
 {
 	gb_commit *commit;
 
-	state->queue.count = 0;
+	gb_commit_queue_release(&state->queue);
 	if (is_in_range(state, tip) && waiting[tip->index] == 0)
 		GB_TRY(gb_commit_queue_push(&state->queue, tip));
 	while ((commit = gb_commit_queue_pop(&state->queue)) != NULL) {

@@ -93,9 +93,10 @@ static size_t code_unit_size(const char *encoding)
 	return gb_starts_with(encoding, "UTF-32") ? 4 : gb_starts_with(encoding, "UTF-16") ? 2 : 1;
 }
 
-bool gb_utf8_convert(gb_buf *out, const char *bytes, size_t size, const char *encoding)
+/* What cannot be converted is skipped and becomes U+FFFD in UTF-8. */
+static bool convert(gb_buf *out, const char *to, const char *bytes, size_t size, const char *from)
 {
-	iconv_t converter = iconv_open("UTF-8", encoding);
+	iconv_t converter = iconv_open(to, from);
 	char *input = (char *)bytes;
 
 	if ((intptr_t)converter == -1)
@@ -109,9 +110,10 @@ bool gb_utf8_convert(gb_buf *out, const char *bytes, size_t size, const char *en
 
 		gb_buf_add(out, chunk, sizeof chunk - room);
 		if (stuck) {
-			const size_t skipped = GB_MIN(size, code_unit_size(encoding));
+			const size_t skipped = GB_MIN(size, code_unit_size(from));
 
-			gb_buf_puts(out, GB_REPLACEMENT_CHARACTER);
+			if (code_unit_size(to) == 1)
+				gb_buf_puts(out, GB_REPLACEMENT_CHARACTER);
 			input += skipped;
 			size -= skipped;
 		}
@@ -120,32 +122,58 @@ bool gb_utf8_convert(gb_buf *out, const char *bytes, size_t size, const char *en
 	return true;
 }
 
-int gb_text_decode(const char **bytes, size_t *size, gb_buf *storage)
+bool gb_utf8_convert(gb_buf *out, const char *bytes, size_t size, const char *encoding)
+{
+	return convert(out, "UTF-8", bytes, size, encoding);
+}
+
+typedef struct byte_order_mark {
+	const char *bytes;
+	size_t size;
+	const char *encoding; /* NULL for UTF-8 */
+} byte_order_mark;
+
+static byte_order_mark mark_of(const char *bytes, size_t size)
 {
 	/* UTF-32LE comes first because its mark begins with UTF-16LE's. */
-	static const struct {
-		const char *mark;
-		size_t size;
-		const char *encoding;
-	} marks[] = {{"\xEF\xBB\xBF", 3, NULL},
-	             {"\xFF\xFE\0\0", 4, "UTF-32LE"},
-	             {"\0\0\xFE\xFF", 4, "UTF-32BE"},
-	             {"\xFF\xFE", 2, "UTF-16LE"},
-	             {"\xFE\xFF", 2, "UTF-16BE"}};
+	static const byte_order_mark marks[] = {{"\xEF\xBB\xBF", 3, NULL},
+	                                        {"\xFF\xFE\0\0", 4, "UTF-32LE"},
+	                                        {"\0\0\xFE\xFF", 4, "UTF-32BE"},
+	                                        {"\xFF\xFE", 2, "UTF-16LE"},
+	                                        {"\xFE\xFF", 2, "UTF-16BE"}};
 
-	for (size_t i = 0; i < GB_COUNT_OF(marks); i++) {
-		if (*size < marks[i].size || memcmp(*bytes, marks[i].mark, marks[i].size) != 0)
-			continue;
-		*bytes += marks[i].size;
-		*size -= marks[i].size;
-		if (marks[i].encoding == NULL)
-			break;
-		gb_buf_truncate(storage, 0);
-		if (!gb_utf8_convert(storage, *bytes, *size, marks[i].encoding) || storage->failed)
-			return GB_ENOMEM;
-		*bytes = gb_buf_text(storage);
-		*size = storage->size;
-		break;
-	}
+	for (size_t i = 0; i < GB_COUNT_OF(marks); i++)
+		if (size >= marks[i].size && memcmp(bytes, marks[i].bytes, marks[i].size) == 0)
+			return marks[i];
+	return (byte_order_mark){0};
+}
+
+int gb_text_decode(const char **bytes, size_t *size, gb_buf *storage)
+{
+	const byte_order_mark mark = mark_of(*bytes, *size);
+
+	if (mark.size == 0)
+		return GB_OK;
+	*bytes += mark.size;
+	*size -= mark.size;
+	if (mark.encoding == NULL)
+		return GB_OK;
+	gb_buf_truncate(storage, 0);
+	if (!gb_utf8_convert(storage, *bytes, *size, mark.encoding) || storage->failed)
+		return GB_ENOMEM;
+	*bytes = gb_buf_text(storage);
+	*size = storage->size;
 	return GB_OK;
+}
+
+void gb_text_encode_like(gb_buf *out, const char *text, size_t size, const char *original,
+                         size_t original_size)
+{
+	const byte_order_mark mark = mark_of(original, original_size);
+
+	gb_buf_add(out, mark.bytes, mark.size);
+	if (mark.encoding == NULL)
+		gb_buf_add(out, text, size);
+	else if (!convert(out, mark.encoding, text, size, "UTF-8"))
+		out->failed = true;
 }

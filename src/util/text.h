@@ -33,5 +33,8 @@ bool gb_utf8_convert(gb_buf *out, const char *bytes, size_t size, const char *en
  * UTF-32 are converted into `storage`, which the caller releases; anything else is not copied.
  */
 int gb_text_decode(const char **bytes, size_t *size, gb_buf *storage);
+/* The inverse: appends `text` with the mark and in the encoding of `original`. */
+void gb_text_encode_like(gb_buf *out, const char *text, size_t size, const char *original,
+                         size_t original_size);
 
 #endif
