@@ -1,0 +1,137 @@
+/* Ranges, merge bases and tree diffs against real git, on seeded random histories. */
+#include "support/harness.h"
+
+#include "git/revision.h"
+#include "git/tree.h"
+
+enum {
+	COMMITS = 60,
+	HISTORIES = 4,
+	QUESTIONS = 12
+};
+
+static void add_commit(gb_buf *stream, uint32_t number, uint64_t *seed, bool skewed)
+{
+	static const char *const names[] = {"a", "a.b", "a-b", "a0", "b"};
+	const uint32_t parents = number == 1 ? 0 : 1 + test_random(seed, 6) / 2 % 3;
+
+	gb_buf_printf(stream, "commit refs/heads/c%u\nmark :%u\n", number, number);
+	gb_buf_printf(stream, "committer Cy <cy@example.org> %u +0000\ndata 0\n",
+	              1000000 + (skewed ? test_random(seed, 1000) : number));
+	for (uint32_t i = 0, parent = number; i < parents && parent > 1; i++) {
+		parent -= 1 + test_random(seed, GB_MIN(parent - 1, 4));
+		gb_buf_printf(stream, "%s :%u\n", i == 0 ? "from" : "merge", parent);
+	}
+	/* Each name is by turns a file and a folder, which sort differently. */
+	for (int change = 0; change < 3; change++) {
+		gb_buf_printf(stream, "M 644 inline %s", names[test_random(seed, 5)]);
+		while (test_random(seed, 2) == 0)
+			gb_buf_printf(stream, "/%s", names[test_random(seed, 5)]);
+		gb_buf_printf(stream, "\ndata 3\n%03u\n", number);
+	}
+}
+
+static gb_repo *make_history(uint64_t *seed, bool skewed)
+{
+	gb_buf stream = {0};
+
+	for (uint32_t number = 1; number <= COMMITS; number++)
+		add_commit(&stream, number, seed, skewed);
+	test_write_file("stream", stream.data, stream.size);
+	test_run(NULL, "rm -rf r && git init -q --bare r && git -C r fast-import --quiet <stream");
+	gb_buf_release(&stream);
+	return test_open_repo("r", 1);
+}
+
+static void check_range(gb_repo *repo, const char *spelling, bool first_parent, bool skewed)
+{
+	gb_buf expected = {0};
+	gb_commits commits = {0};
+	gb_range range;
+	gb_error err;
+
+	assert_ok(gb_range_resolve(&range, repo, spelling, &err), &err);
+	assert_ok(gb_range_commits(&commits, repo, range, first_parent, &err), &err);
+	/* Subtracting whole lists keeps git's own guesses about clocks out of the answer. */
+	test_run(&expected,
+	         "git -C r rev-list %s >base; git -C r rev-list --date-order %s %s | { grep -vxFf base "
+	         "|| true; }",
+	         gb_oid_hex(&range.base->id).text, first_parent ? "--first-parent" : "",
+	         gb_oid_hex(&range.tip->id).text);
+	assert_int_equal(commits.count * (GB_OID_HEX_SIZE + 1), expected.size);
+	for (size_t i = 0; i < commits.count; i++) {
+		const char *found = strstr(gb_buf_text(&expected), gb_oid_hex(&commits.items[i]->id).text);
+
+		assert_non_null(found);
+		assert_true(skewed || found == expected.data + i * (GB_OID_HEX_SIZE + 1));
+		for (size_t earlier = 0; earlier < i && commits.items[i]->parent_count > 0; earlier++)
+			assert_ptr_not_equal(commits.items[earlier], commits.items[i]->parents[0]);
+	}
+	GB_RELEASE(&commits);
+	gb_buf_release(&expected);
+}
+
+static int list_change(void *context, const char *path, const gb_entry *before,
+                       const gb_entry *after, gb_error *err)
+{
+	(void)err;
+	gb_buf_printf(context, "%c\t%s\n",
+	              before->kind == GB_ENTRY_ABSENT  ? 'A'
+	              : after->kind == GB_ENTRY_ABSENT ? 'D'
+	                                               : 'M',
+	              path);
+	return GB_OK;
+}
+
+static void check_base_and_diff(gb_repo *repo, const char *spelling)
+{
+	gb_buf expected = {0};
+	gb_buf actual = {0};
+	const gb_tree_visitor visitor = {.visit = list_change, .context = &actual};
+	gb_commit *base;
+	gb_range range;
+	gb_error err;
+
+	assert_ok(gb_range_resolve(&range, repo, spelling, &err), &err);
+	assert_ok(gb_merge_base(&base, repo, range.base, range.tip, &err), &err);
+	test_run(&expected, "git -C r merge-base --all %s %s", gb_oid_hex(&range.base->id).text,
+	         gb_oid_hex(&range.tip->id).text);
+	assert_non_null(strstr(gb_buf_text(&expected), gb_oid_hex(&base->id).text));
+
+	assert_ok(
+	    gb_tree_diff(gb_repo_reader(repo, 0), &range.base->tree, &range.tip->tree, &visitor, &err),
+	    &err);
+	test_run(&expected, "git -C r diff --no-renames --name-status %s", spelling);
+	assert_string_equal(gb_buf_text(&actual), gb_buf_text(&expected));
+	gb_buf_release(&actual);
+	gb_buf_release(&expected);
+}
+
+static void answers_equal_gits(void **state)
+{
+	gb_buf spelling = {0};
+
+	(void)state;
+	for (uint64_t history = 0, seed = 1; history < HISTORIES; history++) {
+		const bool skewed = history % 2 == 1;
+		gb_repo *repo = make_history(&seed, skewed);
+
+		for (int question = 0; question < QUESTIONS; question++) {
+			const uint32_t base = 2 + test_random(&seed, COMMITS - 1);
+
+			gb_buf_truncate(&spelling, 0);
+			gb_buf_printf(&spelling, "c%u~1..c%u", base, 1 + test_random(&seed, COMMITS));
+			check_range(repo, spelling.data, question % 3 == 0, skewed);
+			check_base_and_diff(repo, spelling.data);
+		}
+		gb_repo_free(repo);
+	}
+	gb_buf_release(&spelling);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {scratch_test(answers_equal_gits)};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
