@@ -28,7 +28,8 @@ static int check_spelling(const char *pattern, gb_error *err)
 		return GB_FAIL(err, GB_EINVALID, "'|' belongs in a layer; part patterns with commas");
 	if (*pattern == '<' ? closer == NULL || closer[1] != '\0' : strpbrk(pattern, "<>") != NULL)
 		return GB_FAIL(err, GB_EINVALID,
-		               "'%s' is neither a path nor one <header>; part patterns with commas", pattern);
+		               "'%s' is neither a path nor one <header>; part patterns with commas",
+		               pattern);
 	return GB_OK;
 }
 

@@ -1,6 +1,7 @@
 /*
- * A list of patterns for nodes, as rules spell it: `include/, !include/detail/, <boost/config.hpp>`.
- * A pattern in angle brackets matches only external headers, any other only repository paths.
+ * A list of patterns for nodes, as rules spell it: `include/, !include/detail/,
+ * <boost/config.hpp>`. A pattern in angle brackets matches only external headers, any other only
+ * repository paths.
  */
 #ifndef GB_AUDIT_PATTERNS_H
 #define GB_AUDIT_PATTERNS_H

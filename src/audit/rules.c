@@ -145,6 +145,15 @@ static int read_reason(gb_rule *rule, gb_arena *strings, const char *value, gb_e
 	return GB_OK;
 }
 
+static int read_doxyfile(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
+{
+	(void)strings;
+	rule->doxyfile = gb_starts_with(value, "./") ? value + 2 : value;
+	if (*rule->doxyfile == '\0')
+		return GB_FAIL(err, GB_EINVALID, "expected a path in the repository");
+	return GB_OK;
+}
+
 /* Reads the digits at the start, and gives the unit after them; NULL without digits. */
 static const char *read_number(uint64_t *out, const char *value)
 {
@@ -191,7 +200,8 @@ static int read_growth(gb_rule *rule, gb_arena *strings, const char *value, gb_e
 	(void)strings;
 	rule->budget.growth_in_percent = unit != NULL && strcmp(unit, "%") == 0;
 	if (unit == NULL || (*unit != '\0' && !rule->budget.growth_in_percent))
-		return GB_FAIL(err, GB_EINVALID, "expected a number of files or a share, such as 5 or 10%%");
+		return GB_FAIL(err, GB_EINVALID,
+		               "expected a number of files or a share, such as 5 or 10%%");
 	return GB_OK;
 }
 
@@ -208,6 +218,7 @@ static const rule_key rule_keys[] = {
     {"transitive", KIND(GB_RULE_FORBID) | KIND(GB_RULE_LAYERS) | KIND(GB_RULE_EXTERNAL), false,
      false, read_transitive},
     {"companion", KIND(GB_RULE_ACYCLIC), false, true, read_companions},
+    {"doxyfile", KIND(GB_RULE_FRESH), false, false, read_doxyfile},
     {"severity", ANY_KIND, false, false, read_severity},
     {"reason", ANY_KIND, false, false, read_reason}};
 
@@ -275,7 +286,8 @@ static int check_layers(const gb_rule *rule, gb_error *err)
 
 			GB_STEP(gb_table_add_string(&id, &seen, patterns->items[k]));
 			if (rc == 0)
-				GB_STEP(GB_FAIL(err, GB_EINVALID, "the layers list '%s' twice", patterns->items[k]));
+				GB_STEP(
+				    GB_FAIL(err, GB_EINVALID, "the layers list '%s' twice", patterns->items[k]));
 		}
 	}
 done:
@@ -290,9 +302,10 @@ static int read_rule(const section *source, gb_error *err)
 	gb_rule *rule;
 
 	GB_TRY(find_deciding_key(&deciding, source, err));
-	GB_TRY(GB_PUSH(&rules->rules, (gb_rule){.name = source->name,
-	                                        .kind = (gb_rule_kind)__builtin_ctz(deciding->kinds),
-	                                        .budget = {GB_NO_LIMIT, GB_NO_LIMIT, GB_NO_LIMIT, false}}));
+	GB_TRY(GB_PUSH(&rules->rules,
+	               (gb_rule){.name = source->name,
+	                         .kind = (gb_rule_kind)__builtin_ctz(deciding->kinds),
+	                         .budget = {GB_NO_LIMIT, GB_NO_LIMIT, GB_NO_LIMIT, false}}));
 	rule = &rules->rules.items[rules->rules.count - 1];
 	for (size_t i = 0; i < source->settings.count; i++) {
 		const char *value = source->settings.items[i]->value;
@@ -301,7 +314,8 @@ static int read_rule(const section *source, gb_error *err)
 		GB_TRY(find_key(&key, source->settings.items[i]->name, err));
 		if ((key->kinds & KIND(rule->kind)) == 0)
 			return GB_FAIL(err, GB_EINVALID, "'%s' does not go with '%s'; %s", key->name,
-			               deciding->name, key->decides ? "make it a rule of its own" : "remove it");
+			               deciding->name,
+			               key->decides ? "make it a rule of its own" : "remove it");
 		if (!key->repeatable)
 			GB_TRY(refuse_repeat(source, i, key->name, err));
 		GB_TRY(blame_value(key->read(rule, &rules->strings, value, err), key->name, value, err));

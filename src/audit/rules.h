@@ -1,4 +1,5 @@
-/* The [rule "NAME"] and [exception "NAME"] sections of `.graphblame`; docs/rules.md defines them. */
+/* The [rule "NAME"] and [exception "NAME"] sections of `.graphblame`; docs/rules.md defines them.
+ */
 #ifndef GB_AUDIT_RULES_H
 #define GB_AUDIT_RULES_H
 
@@ -37,12 +38,13 @@ typedef struct gb_rule {
 	const char *reason; /* or NULL */
 	bool warning;       /* its violations are shown and do not fail the check */
 	gb_pathspec from;
-	gb_pathspec targets; /* what `forbid`, `allowExternal` or `fresh` lists */
+	gb_pathspec targets;  /* what `forbid`, `allowExternal` or `fresh` lists */
 	bool allows_standard; /* `allowExternal` lists the word "standard" */
 	bool transitive;
 	GB_ARRAY(gb_layer) layers;
 	gb_strings companions; /* suffixes of files that may include their header back */
 	gb_budget budget;
+	const char *doxyfile; /* or NULL */
 } gb_rule;
 
 typedef struct gb_exception {

@@ -6,7 +6,7 @@
 
 /*
  * Appends the indexes of the edges, in the graph's order. Of several smallest cuts it gives the one
- * nearest to `sources`. The graph is sealed, and no node is in both sets.
+ * nearest to `sinks`. The graph is sealed, and no node is in both sets.
  */
 int gb_minimum_cut(gb_ids *out, const gb_graph *graph, const gb_ids *sources, const gb_ids *sinks);
 
