@@ -13,7 +13,7 @@ typedef struct gb_log_options {
 	bool directories;  /* edges between directories that came or went, instead of files' */
 	bool mark_cycles;
 	bool stops_early;   /* the visitor may stop soon, so history is read a little at a time */
-	gb_pathspec paths;  /* keeps the edges that leave or enter these, and their renames */
+	gb_pathspec paths;  /* keeps the edges that leave these files, under older names too */
 	gb_strings targets; /* patterns: keeps the edges into these, and no renames */
 	gb_strings authors; /* regular expressions, of which one must match "Name <email>" */
 	int64_t since;      /* the oldest commit time wanted, or 0 */

@@ -1,0 +1,122 @@
+#include "history/moves.h"
+
+#include "graph/rollup.h"
+
+#include <string.h>
+
+int gb_moves_count(uint32_t *out, gb_moves *moves, const char *from, size_t from_size,
+                   const char *to, size_t to_size)
+{
+	gb_buf key = {0};
+	uint32_t id = GB_NONE;
+	int rc;
+
+	gb_buf_add(&key, from, from_size);
+	gb_buf_putc(&key, '\0');
+	gb_buf_add(&key, to, to_size);
+	GB_STEP(gb_buf_status(&key));
+	GB_STEP(gb_table_add(&id, &moves->pairs, key.data, key.size));
+	if (id == moves->list.count) {
+		const char *stored = gb_table_key(&moves->pairs, id);
+
+		GB_STEP(GB_PUSH(&moves->list, (gb_move){stored, stored + from_size + 1, 0}));
+	}
+	moves->list.items[id].files++;
+	rc = GB_OK;
+done:
+	if (out != NULL)
+		*out = id;
+	gb_buf_release(&key);
+	return rc;
+}
+
+static bool starts_component(const char *path, size_t at)
+{
+	return at == 0 || path[at - 1] == '/';
+}
+
+int gb_moves_count_rename(uint32_t *out, gb_moves *moves, gb_rename rename)
+{
+	const size_t from_size = strlen(rename.from);
+	const size_t to_size = strlen(rename.to);
+	size_t common = 0;
+
+	for (size_t size = 1; size <= GB_MIN(from_size, to_size) &&
+	                      rename.from[from_size - size] == rename.to[to_size - size];
+	     size++) {
+		if (starts_component(rename.from, from_size - size) &&
+		    starts_component(rename.to, to_size - size))
+			common = size;
+	}
+	if (common > 0)
+		return gb_moves_count(out, moves, rename.from, from_size - common, rename.to,
+		                      to_size - common);
+	if (out != NULL)
+		*out = GB_NONE;
+	return GB_OK;
+}
+
+static int compare_moves(const void *left, const void *right)
+{
+	const gb_move *a = left;
+	const gb_move *b = right;
+	const int order = strcmp(a->from, b->from);
+
+	if (a->files != b->files)
+		return GB_COMPARE(b->files, a->files);
+	return order != 0 ? order : strcmp(a->to, b->to);
+}
+
+void gb_moves_sort(gb_moves *moves)
+{
+	GB_SORT(&moves->list, compare_moves);
+}
+
+void gb_moves_release(gb_moves *moves)
+{
+	GB_RELEASE(&moves->list);
+	gb_table_release(&moves->pairs);
+}
+
+static int count_directory_moves(gb_moves *out, const gb_graph *old_graph,
+                                 const gb_graph *new_graph, const gb_renames *file_renames,
+                                 uint32_t depth)
+{
+	gb_buf from = {0};
+	gb_buf to = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < file_renames->count; i++) {
+		gb_rollup_directory(&from, file_renames->items[i].from, depth);
+		gb_rollup_directory(&to, file_renames->items[i].to, depth);
+		GB_STEP(gb_buf_status(&from));
+		GB_STEP(gb_buf_status(&to));
+		if (gb_graph_find(new_graph, from.data) == GB_NONE &&
+		    gb_graph_find(old_graph, to.data) == GB_NONE)
+			GB_STEP(gb_moves_count(NULL, out, from.data, from.size, to.data, to.size));
+	}
+	gb_moves_sort(out);
+done:
+	gb_buf_release(&from);
+	gb_buf_release(&to);
+	return rc;
+}
+
+int gb_directories_diff(gb_graph_diff *out, const gb_graph *old_graph, const gb_graph *new_graph,
+                        const gb_renames *file_renames, uint32_t depth)
+{
+	gb_moves moves = {0};
+	gb_renames renames = {0};
+	int rc;
+
+	*out = (gb_graph_diff){0};
+	GB_STEP(count_directory_moves(&moves, old_graph, new_graph, file_renames, depth));
+	for (size_t i = 0; i < moves.list.count; i++)
+		GB_STEP(GB_PUSH(&renames, (gb_rename){moves.list.items[i].from, moves.list.items[i].to}));
+	/* Of two renames of one directory, the diff takes the first. */
+	rc = gb_graph_diff_make(out, old_graph, new_graph, &renames);
+done:
+	GB_RELEASE(&renames);
+	gb_moves_release(&moves);
+	return rc;
+}

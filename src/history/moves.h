@@ -1,0 +1,40 @@
+/* What renamed files say about their directories. */
+#ifndef GB_HISTORY_MOVES_H
+#define GB_HISTORY_MOVES_H
+
+#include "graph/diff.h"
+
+typedef struct gb_move {
+	const char *from;
+	const char *to;
+	uint32_t files;
+} gb_move;
+
+/* Counts how many files went from one place to another. Start one at {0}. */
+typedef struct gb_moves {
+	GB_ARRAY(gb_move) list;
+	gb_table pairs; /* "from\0to", which the list borrows */
+} gb_moves;
+
+/* Counts one file. *out, which may be NULL, is the move's index until the list is sorted. */
+int gb_moves_count(uint32_t *out, gb_moves *moves, const char *from, size_t from_size,
+                   const char *to, size_t to_size);
+
+/*
+ * Counts a rename for what is left of its paths without their common end: a/x/f.h -> b/c/x/f.h
+ * counts for "a/" -> "b/c/". If the base name changes, nothing is counted and *out is GB_NONE.
+ */
+int gb_moves_count_rename(uint32_t *out, gb_moves *moves, gb_rename rename);
+
+/* Most files first. Nothing may be counted afterwards. */
+void gb_moves_sort(gb_moves *moves);
+void gb_moves_release(gb_moves *moves);
+
+/*
+ * Compares two graphs made by gb_rollup() with `depth`. A directory that is gone counts as renamed
+ * to the new one that took most of its files.
+ */
+int gb_directories_diff(gb_graph_diff *out, const gb_graph *old_graph, const gb_graph *new_graph,
+                        const gb_renames *file_renames, uint32_t depth);
+
+#endif
