@@ -97,11 +97,11 @@ static int describe_member(member *m, const builder *b, uint32_t node)
 {
 	const char *path = gb_graph_name(b->graph, node);
 
-	*m = (member){
-	    .node = node,
-	    .box = {.name = path,
-	            .label = gb_path_basename(path),
-	            .has_more = gb_graph_has_flag(b->graph, node, GB_NODE_HAS_SUBDIRECTORIES)}};
+	*m = (member){.node = node,
+	              .box = {.name = path,
+	                      .label = gb_path_basename(path),
+	                      .has_more = gb_graph_has_flag(b->graph, node,
+	                                                    GB_NODE_HAS_SUBDIRECTORIES | GB_NODE_CUT)}};
 	GB_TRY(find_id(&m->box.id, b, path));
 	m->key = m->box.id != NULL ? m->box.id : path;
 	place_member(m, b);
@@ -128,13 +128,8 @@ static int add_edges(const builder *b, const uint32_t *index_of)
 {
 	for (size_t i = 0; i < b->graph->edges.count; i++) {
 		const gb_edge *edge = &b->graph->edges.items[i];
-		gb_picture_edge arrow = {
-		    .tail = index_of[edge->from], .head = index_of[edge->to], .edge = edge};
 
-		if (edge->count > 0)
-			GB_TRY(GB_ALLOCATED(arrow.count =
-			                        gb_arena_printf(&b->picture->strings, "%u", edge->count)));
-		GB_TRY(GB_PUSH(&b->picture->edges, arrow));
+		GB_TRY(gb_picture_add_edge(b->picture, index_of[edge->from], index_of[edge->to], edge));
 	}
 	GB_SORT(&b->picture->edges, compare_arrows);
 	return GB_OK;

@@ -34,11 +34,12 @@ static int enter(builder *b, uint32_t place)
 {
 	const gb_graph *graph = b->view->graph;
 	const gb_view_node *shown = &b->view->nodes.items[place];
-	gb_picture_node node = {.name = gb_graph_name(graph, shown->node),
-	                        .role = role_of(b->view, shown),
-	                        .has_more = shown->hidden > 0 ||
-	                                    gb_graph_has_flag(graph, shown->node, GB_NODE_UNKNOWN),
-	                        .anchor.tooltip = " "};
+	gb_picture_node node = {
+	    .name = gb_graph_name(graph, shown->node),
+	    .role = role_of(b->view, shown),
+	    .has_more = shown->hidden > 0 ||
+	                gb_graph_has_flag(graph, shown->node, GB_NODE_UNKNOWN | GB_NODE_CUT),
+	    .anchor.tooltip = " "};
 	uint32_t index;
 
 	if (b->index_of[place] != 0)
@@ -55,10 +56,9 @@ static int add_edge(builder *b, const gb_edge *edge)
 	const uint32_t child = gb_view_place(b->view, gb_view_child(b->view, edge));
 
 	GB_TRY(enter(b, child));
-	return GB_PUSH(&b->picture->edges, (gb_picture_edge){.tail = b->index_of[parent] - 1,
-	                                                     .head = b->index_of[child] - 1,
-	                                                     .back = b->view->options.backward,
-	                                                     .edge = edge});
+	GB_TRY(gb_picture_add_edge(b->picture, b->index_of[parent] - 1, b->index_of[child] - 1, edge));
+	b->picture->edges.items[b->picture->edges.count - 1].back = b->view->options.backward;
+	return GB_OK;
 }
 
 static int add_elements(builder *b)

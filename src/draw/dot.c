@@ -1,4 +1,5 @@
-#include "draw/dot.h"
+||
+(edge->anchor.tooltip != NULL && strcmp(edge->anchor.tooltip, edge->count) != 0))#include "draw/dot.h"
 
 #include "draw/label.h"
 #include "draw/look.h"
@@ -209,6 +210,7 @@ static void put_edge(dot_writer *w, uint32_t index)
 	put_attribute(w, "dir", edge->back ? "back" : NULL);
 	put_attribute(w, "style", paint.style);
 	put_attribute(w, "fontcolor", paint.text);
+	put_attribute(w, "penwidth", edge->color != NULL ? "1.4" : NULL);
 	if (has_ids(w, &nodes[edge->tail])) {
 		gb_buf_printf(w->out, ", id=\"edge%u_Node%06u_Node%06u\"", index + 1,
 		              nodes[edge->tail].number, nodes[edge->head].number);

@@ -8,6 +8,15 @@ int gb_picture_add_node(uint32_t *index, gb_picture *picture, gb_picture_node no
 	return GB_PUSH(&picture->nodes, node);
 }
 
+int gb_picture_add_edge(gb_picture *picture, uint32_t tail, uint32_t head, const gb_edge *edge)
+{
+	gb_picture_edge arrow = {.tail = tail, .head = head, .edge = edge};
+
+	if (edge->count > 0)
+		GB_TRY(GB_ALLOCATED(arrow.count = gb_arena_printf(&picture->strings, "%u", edge->count)));
+	return GB_PUSH(&picture->edges, arrow);
+}
+
 void gb_picture_release(gb_picture *picture)
 {
 	GB_RELEASE(&picture->nodes);

@@ -99,6 +99,8 @@ typedef struct gb_picture {
 
 /* Start a picture at {0}. */
 int gb_picture_add_node(uint32_t *index, gb_picture *picture, gb_picture_node node);
+/* An arrow for a graph's edge, with its count if it has one. */
+int gb_picture_add_edge(gb_picture *picture, uint32_t tail, uint32_t head, const gb_edge *edge);
 void gb_picture_release(gb_picture *picture);
 
 #endif

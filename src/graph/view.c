@@ -171,3 +171,40 @@ void gb_view_release(gb_view *view)
 	GB_RELEASE(&view->nodes);
 	GB_RELEASE(&view->places);
 }
+
+/* Until it is sealed, the graph numbers its nodes by their places in the view. */
+static int copy_shown(gb_graph *graph, const gb_view *view)
+{
+	for (uint32_t place = 0; place < view->nodes.count; place++) {
+		const gb_view_node *shown = &view->nodes.items[place];
+		const gb_node *node = &view->graph->nodes.items[shown->node];
+		uint32_t id;
+
+		GB_TRY(gb_graph_add_node(&id, graph, node->name,
+		                         node->flags | (shown->hidden > 0 ? GB_NODE_CUT : 0)));
+		graph->nodes.items[id].size = node->size;
+		for (uint32_t i = 0; i < gb_view_degree(view, shown->node); i++) {
+			gb_edge edge = *gb_view_edge(view, shown->node, i);
+
+			if (!gb_view_shows(view, &edge))
+				continue;
+			edge.from = gb_view_place(view, edge.from);
+			edge.to = gb_view_place(view, edge.to);
+			GB_TRY(gb_graph_add_edge(graph, edge));
+		}
+	}
+	return gb_graph_seal(graph);
+}
+
+int gb_view_graph(gb_graph **out, const gb_view *view)
+{
+	int rc;
+
+	GB_TRY(gb_graph_new(out));
+	rc = copy_shown(*out, view);
+	if (rc < 0) {
+		gb_graph_free(*out);
+		*out = NULL;
+	}
+	return rc;
+}

@@ -8,6 +8,11 @@
 
 #include "graph/graph.h"
 
+/* A node flag in the graph of a view: some of its edges were left out. */
+enum {
+	GB_NODE_CUT = 1U << 9
+};
+
 typedef struct gb_view_options {
 	bool backward;      /* follow edges to their dependants: "included by" */
 	bool no_external;   /* leave out external nodes */
@@ -51,5 +56,8 @@ const gb_edge *gb_view_edge(const gb_view *view, uint32_t node, uint32_t number)
 uint32_t gb_view_child(const gb_view *view, const gb_edge *edge);
 uint32_t gb_view_parent(const gb_view *view, const gb_edge *edge);
 bool gb_view_shows(const gb_view *view, const gb_edge *edge);
+
+/* What is shown, as a sealed graph of its own with all flags. */
+int gb_view_graph(gb_graph **out, const gb_view *view);
 
 #endif

@@ -1,0 +1,119 @@
+#include "graph/overlay.h"
+
+#include <string.h>
+
+static const char *name_across(const gb_graph *here, const gb_graph *there, const uint32_t *map,
+                               const char *name)
+{
+	const uint32_t node = gb_graph_find(here, name);
+
+	return node != GB_NONE && map[node] != GB_NONE ? gb_graph_name(there, map[node]) : name;
+}
+
+const char *gb_change_new_name(const gb_change *change, const char *old_name)
+{
+	return name_across(change->old_graph, change->new_graph, change->diff->new_of_old, old_name);
+}
+
+const char *gb_change_old_name(const gb_change *change, const char *new_name)
+{
+	return name_across(change->new_graph, change->old_graph, change->diff->old_of_new, new_name);
+}
+
+const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const char *from,
+                                          const char *to)
+{
+	const gb_dependency key = {.from = from, .to = to};
+
+	if (sorted->count == 0)
+		return NULL;
+	return bsearch(&key, sorted->items, sorted->count, sizeof key, gb_compare_dependencies);
+}
+
+/* The new graph's nodes come first, and so keep their numbers until the overlay is sealed. */
+static int add_nodes(gb_graph *overlay, const gb_change *change)
+{
+	uint32_t id;
+
+	for (uint32_t node = 0; node < gb_graph_size(change->new_graph); node++) {
+		const gb_node *now = &change->new_graph->nodes.items[node];
+		const uint32_t before = change->diff->old_of_new[node];
+		uint32_t flags = now->flags;
+
+		if (before == GB_NONE)
+			flags |= GB_OVERLAY_ADDED;
+		else if (strcmp(gb_graph_name(change->old_graph, before), now->name) != 0)
+			flags |= GB_OVERLAY_CHANGED;
+		GB_TRY(gb_graph_add_node(&id, overlay, now->name, flags));
+	}
+	for (uint32_t node = 0; node < gb_graph_size(change->old_graph); node++) {
+		const gb_node *gone = &change->old_graph->nodes.items[node];
+
+		if (change->diff->new_of_old[node] == GB_NONE &&
+		    gb_graph_find(overlay, gone->name) == GB_NONE)
+			GB_TRY(gb_graph_add_node(&id, overlay, gone->name, gone->flags | GB_OVERLAY_REMOVED));
+	}
+	return GB_OK;
+}
+
+static bool is_recounted(const gb_graph_diff *diff, const gb_dependency *edge)
+{
+	return diff->recounted.count > 0 &&
+	       bsearch(edge, diff->recounted.items, diff->recounted.count, sizeof(gb_recount),
+	               gb_compare_dependencies) != NULL;
+}
+
+static int add_new_edges(gb_graph *overlay, const gb_change *change)
+{
+	const gb_graph_diff *diff = change->diff;
+
+	for (size_t i = 0; i < change->new_graph->edges.count; i++) {
+		gb_edge edge = change->new_graph->edges.items[i];
+		const gb_dependency named = gb_graph_dependency(change->new_graph, &edge);
+
+		if (gb_graph_find_edge(change->old_graph, diff->old_of_new[edge.from],
+		                       diff->old_of_new[edge.to]) != NULL)
+			edge.flags |= is_recounted(diff, &named) ? GB_OVERLAY_CHANGED : 0;
+		else if (gb_dependencies_find(&diff->delta.added, named.from, named.to) != NULL)
+			edge.flags |= GB_OVERLAY_ADDED;
+		else
+			continue;
+		GB_TRY(gb_graph_add_edge(overlay, edge));
+	}
+	return GB_OK;
+}
+
+static int add_removed_edges(gb_graph *overlay, const gb_change *change)
+{
+	for (size_t i = 0; i < change->diff->delta.removed.count; i++) {
+		const gb_dependency *gone = &change->diff->delta.removed.items[i];
+		const gb_edge edge = {.from =
+		                          gb_graph_find(overlay, gb_change_new_name(change, gone->from)),
+		                      .to = gb_graph_find(overlay, gb_change_new_name(change, gone->to)),
+		                      .line = gone->line,
+		                      .count = gone->count,
+		                      .flags = GB_OVERLAY_REMOVED};
+
+		if (edge.from != GB_NONE && edge.to != GB_NONE)
+			GB_TRY(gb_graph_add_edge(overlay, edge));
+	}
+	return GB_OK;
+}
+
+int gb_overlay(gb_graph **out, const gb_change *change)
+{
+	gb_graph *overlay;
+	int rc;
+
+	*out = NULL;
+	GB_TRY(gb_graph_new(&overlay));
+	GB_STEP(add_nodes(overlay, change));
+	GB_STEP(add_new_edges(overlay, change));
+	GB_STEP(add_removed_edges(overlay, change));
+	GB_STEP(gb_graph_seal(overlay));
+	*out = overlay;
+	overlay = NULL;
+done:
+	gb_graph_free(overlay);
+	return rc;
+}

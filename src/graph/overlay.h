@@ -1,0 +1,33 @@
+/* Two graphs laid over each other, under the new names, so that one layout shows a change. */
+#ifndef GB_GRAPH_OVERLAY_H
+#define GB_GRAPH_OVERLAY_H
+
+#include "graph/diff.h"
+
+/* Flags of both its nodes and its edges. */
+enum {
+	GB_OVERLAY_ADDED = 1U << 12,
+	GB_OVERLAY_REMOVED = 1U << 13,
+	GB_OVERLAY_CHANGED = 1U << 14, /* a renamed node, or an edge with another count */
+	GB_OVERLAY_ANY = GB_OVERLAY_ADDED | GB_OVERLAY_REMOVED | GB_OVERLAY_CHANGED
+};
+
+/* Borrows all three. The difference's lists may have been shortened. */
+typedef struct gb_change {
+	const gb_graph *old_graph;
+	const gb_graph *new_graph;
+	const gb_graph_diff *diff;
+} gb_change;
+
+/* Gives a sealed graph of all nodes, the edges that stay, and the changed edges that are listed. */
+int gb_overlay(gb_graph **out, const gb_change *change);
+
+/* A node's name on the other side, or the same name if it is not there. */
+const char *gb_change_new_name(const gb_change *change, const char *old_name);
+const char *gb_change_old_name(const gb_change *change, const char *new_name);
+
+/* Finds an edge among sorted ones; NULL if it is not there. */
+const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const char *from,
+                                          const char *to);
+
+#endif
