@@ -1,5 +1,4 @@
-||
-(edge->anchor.tooltip != NULL && strcmp(edge->anchor.tooltip, edge->count) != 0))#include "draw/dot.h"
+#include "draw/dot.h"
 
 #include "draw/label.h"
 #include "draw/look.h"
@@ -191,7 +190,8 @@ static void put_count(dot_writer *w, const gb_picture_edge *edge)
 	gb_buf_puts(w->out, ", labeldistance=1.5, headlabel=");
 	put_label(w, edge->count, 0, false);
 	put_anchor(w, "head", &edge->anchor, edge->count);
-	if (w->picture->look >= GB_LOOK_1_9_8 || edge->anchor.tooltip != NULL)
+	if (w->picture->look >= GB_LOOK_1_9_8 ||
+	    (edge->anchor.tooltip != NULL && strcmp(edge->anchor.tooltip, edge->count) != 0))
 		put_anchor(w, "", &edge->anchor, NULL);
 }
 

@@ -88,8 +88,10 @@ typedef struct gb_legend_entry {
 typedef struct gb_picture {
 	const char *title; /* the SVG's <title> and the map's id */
 	gb_look look;
-	bool sideways;       /* left to right */
-	uint32_t wrap_width; /* of file labels; 0 for Doxygen's default */
+	bool sideways;         /* left to right */
+	uint32_t wrap_width;   /* of file labels; 0 for Doxygen's default */
+	const char *font_name; /* NULL for Helvetica */
+	uint32_t font_size;    /* 0 for 10 */
 	GB_ARRAY(gb_picture_node) nodes;
 	GB_ARRAY(gb_picture_edge) edges;
 	GB_ARRAY(gb_picture_cluster) clusters;
