@@ -1,38 +1,12 @@
 #include "cli/help.h"
 
 #include "cli/options.h"
+#include "util/wrap.h"
 
 enum {
 	WIDTH = 90,
 	OPTION_COLUMN = 28
 };
-
-/* Wraps `text`, which starts at column `indent`, and ends the line. */
-static void put_wrapped(gb_buf *out, const char *text, size_t indent)
-{
-	size_t column = indent;
-
-	while (*text != '\0') {
-		const size_t size = strcspn(text, " \n");
-
-		if (column > indent && column + 1 + size > WIDTH) {
-			gb_buf_putc(out, '\n');
-			gb_buf_repeat(out, ' ', indent);
-			column = indent;
-		} else if (column > indent) {
-			gb_buf_putc(out, ' ');
-			column++;
-		}
-		gb_buf_add(out, text, size);
-		column += size;
-		if (text[size] == '\n') {
-			gb_buf_putc(out, '\n');
-			column = indent;
-		}
-		text += size + (text[size] != '\0');
-	}
-	gb_buf_putc(out, '\n');
-}
 
 void cli_write_overview(gb_buf *out)
 {
@@ -51,8 +25,8 @@ void cli_write_overview(gb_buf *out)
 		gb_buf_printf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
 	}
 	gb_buf_putc(out, '\n');
-	put_wrapped(out, CLI_INTRODUCTION "\n\n'graphblame COMMAND --help' has options and examples.",
-	            0);
+	gb_put_wrapped(out, WIDTH,
+	               CLI_INTRODUCTION "\n\n'graphblame COMMAND --help' has options and examples.", 0);
 }
 
 void cli_put_option_spelling(gb_buf *out, const cli_option *option)
@@ -75,7 +49,7 @@ static void put_option(gb_buf *out, const cli_option *option)
 		line_start = out->size;
 	}
 	gb_buf_repeat(out, ' ', OPTION_COLUMN - GB_MIN(out->size - line_start, OPTION_COLUMN));
-	put_wrapped(out, option->help, OPTION_COLUMN);
+	gb_put_wrapped(out, WIDTH, option->help, OPTION_COLUMN);
 }
 
 int cli_write_command_help(gb_buf *out, const cli_command *command)
@@ -91,14 +65,14 @@ int cli_write_command_help(gb_buf *out, const cli_command *command)
 		form = form[size] != '\0' ? form + size + 1 : NULL;
 	}
 	gb_buf_putc(out, '\n');
-	put_wrapped(out, command->description, 0);
+	gb_put_wrapped(out, WIDTH, command->description, 0);
 	gb_buf_puts(out, "\nOptions:\n");
 	for (size_t i = 0; i < options.count; i++)
 		put_option(out, &options.items[i]);
 	gb_buf_puts(out, "\nExamples:\n");
 	for (const cli_example *example = command->examples; example->arguments != NULL; example++) {
 		gb_buf_printf(out, "  graphblame %s\n      ", example->arguments);
-		put_wrapped(out, example->purpose, 6);
+		gb_put_wrapped(out, WIDTH, example->purpose, 6);
 	}
 	GB_RELEASE(&options);
 	return rc;

@@ -54,6 +54,15 @@ json_t *gb_json_text(const char *text)
 	return value;
 }
 
+json_t *gb_json_texts(gb_json *json, const gb_strings *texts)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < texts->count; i++)
+		gb_json_append(json, array, gb_json_text(texts->items[i]));
+	return array;
+}
+
 json_t *gb_json_count(uint64_t count)
 {
 	return json_integer((json_int_t)count);

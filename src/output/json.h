@@ -28,6 +28,7 @@ json_t *gb_json_append(gb_json *json, json_t *array, json_t *value);
 
 /* New values. A NULL text or commit gives null; invalid UTF-8 is repaired. */
 json_t *gb_json_text(const char *text);
+json_t *gb_json_texts(gb_json *json, const gb_strings *texts);
 json_t *gb_json_count(uint64_t count);
 /* The id; the commit is described under "commits". */
 json_t *gb_json_commit(gb_json *json, gb_commit *commit);
