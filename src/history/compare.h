@@ -29,7 +29,7 @@ void gb_comparison_release(gb_comparison *comparison);
 /*
  * Set the `commit` of any edges of diff.delta.added, or of diff.delta.removed, or of copies of
  * them, to the commit of OLD..NEW that added or removed it. NULL if that is unknown or not
- * committed yet.
+ * committed yet. An old edge that lives on under other names is credited to the move.
  */
 int gb_credit_added(gb_dependency *edges, size_t count, const gb_comparison *comparison,
                     gb_error *err);

@@ -51,6 +51,7 @@ struct gb_timeline {
 
 	gb_table merge_sides; /* (commit index, parent number), which numbers the next */
 	GB_ARRAY(gb_node_renames) merge_renames;
+	gb_table other_names; /* that results borrow and that are not those of nodes */
 	gb_arena arena;
 };
 

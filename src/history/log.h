@@ -11,6 +11,7 @@ typedef struct gb_log_options {
 	gb_range range;
 	bool first_parent; /* a merge then has all that it brought, not only what no parent had */
 	bool directories;  /* edges between directories that came or went, instead of files' */
+	uint32_t depth;    /* of those directories, as for gb_rollup() */
 	bool mark_cycles;
 	bool stops_early;   /* the visitor may stop soon, so history is read a little at a time */
 	gb_pathspec paths;  /* keeps the edges that leave these files, under older names too */

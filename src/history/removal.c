@@ -101,28 +101,43 @@ done:
 	return rc;
 }
 
-/* A file that history moved, but that the comparison sees as deleted, lost its edges by that move.
- */
-static gb_commit *unnoticed_rename(const inquiry *self, const gb_comparison *comparison,
-                                   const char *name)
+static uint32_t in_new_graph(const gb_comparison *comparison, const char *name)
 {
-	const uint32_t old_node = gb_graph_find(comparison->old_graph, name);
+	const uint32_t node = gb_graph_find(comparison->old_graph, name);
+
+	return node != GB_NONE ? comparison->diff.new_of_old[node] : GB_NONE;
+}
+
+static gb_commit *renamer_of(const inquiry *self, const char *name)
+{
 	const uint32_t node = gb_timeline_find(self->timeline, name);
 
-	if (old_node == GB_NONE || node == GB_NONE || comparison->diff.new_of_old[old_node] != GB_NONE)
-		return NULL;
-	return self->last_rename.items[node];
+	return node != GB_NONE ? self->last_rename.items[node] : NULL;
+}
+
+/* The move of a file that the comparison sees as deleted, or by which the edge lives on. */
+static gb_commit *mover_of(const inquiry *self, const gb_comparison *comparison,
+                           const gb_dependency *edge, bool lives_on)
+{
+	gb_commit *commit = NULL;
+
+	if (lives_on || in_new_graph(comparison, edge->from) == GB_NONE)
+		commit = renamer_of(self, edge->from);
+	if (commit == NULL && (lives_on || in_new_graph(comparison, edge->to) == GB_NONE))
+		commit = renamer_of(self, edge->to);
+	return commit;
 }
 
 static gb_commit *culprit(inquiry *self, const gb_comparison *comparison, const gb_dependency *edge)
 {
 	const gb_node_pair key = key_of(self, edge);
+	const bool lives_on =
+	    gb_graph_find_edge(comparison->new_graph, in_new_graph(comparison, edge->from),
+	                       in_new_graph(comparison, edge->to)) != NULL;
 	gb_commit *commit = self->verdicts.items[gb_table_find(&self->wanted, &key, sizeof key)].commit;
 
-	if (commit == NULL)
-		commit = unnoticed_rename(self, comparison, edge->from);
-	if (commit == NULL)
-		commit = unnoticed_rename(self, comparison, edge->to);
+	if (commit == NULL || lives_on)
+		commit = mover_of(self, comparison, edge, lives_on);
 	if (commit != NULL && gb_commit_is_pending(gb_timeline_repo(self->timeline), commit))
 		return NULL;
 	return commit;

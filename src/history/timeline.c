@@ -30,6 +30,7 @@ void gb_timeline_free(gb_timeline *timeline)
 	gb_table_release(&timeline->versions);
 	gb_table_release(&timeline->arc_lists);
 	gb_table_release(&timeline->merge_sides);
+	gb_table_release(&timeline->other_names);
 	gb_arena_release(&timeline->arena);
 	gb_project_free(timeline->project);
 	free(timeline);

@@ -1,0 +1,31 @@
+/* Which changes a user asked for. */
+#ifndef GB_HISTORY_SELECTION_H
+#define GB_HISTORY_SELECTION_H
+
+#include "graph/diff.h"
+#include "util/pathspec.h"
+
+/* Borrows the paths and targets. */
+typedef struct gb_selection {
+	gb_pathspec paths;  /* the files or directories that edges must leave */
+	gb_strings targets; /* patterns for where they must lead; with any, no rename is selected */
+	gb_table aliases;   /* other names of the selected files */
+} gb_selection;
+
+/*
+ * A pattern in angle brackets matches external nodes only. Any other matches a path or a spelling
+ * from any of its components on, so `boost` finds <boost/any.hpp> and third-party/boost/any.hpp.
+ */
+bool gb_target_matches(const char *pattern, const char *name);
+
+bool gb_selection_has_source(const gb_selection *selection, const char *name);
+bool gb_selection_has_edge(const gb_selection *selection, const gb_dependency *edge);
+
+/* Selects `alias` if `name` is selected. */
+int gb_selection_follow(gb_selection *selection, const char *name, const char *alias);
+
+/* Drops from `delta` what is not selected. */
+void gb_selection_apply(const gb_selection *selection, gb_delta *delta);
+void gb_selection_release(gb_selection *selection);
+
+#endif
