@@ -1,6 +1,7 @@
 #include "history/feed.h"
 #include "history/log_internal.h"
 #include "history/selection.h"
+#include "util/buf.h"
 
 #include <regex.h>
 

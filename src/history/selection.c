@@ -11,7 +11,7 @@ static const char *without_brackets(char storage[PATH_MAX], const char *text)
 
 	if (text[0] != '<' || size >= PATH_MAX)
 		return text;
-	size -= 1 + (text[size - 1] == '>');
+	size -= text[size - 1] == '>' ? 2 : 1;
 	memcpy(storage, text + 1, size);
 	storage[size] = '\0';
 	return storage;
