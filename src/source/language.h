@@ -26,6 +26,9 @@ const gb_file_type *gb_file_type_of(const char *path);
 /* Whether the extension is one of a C, C++, Objective-C or CUDA header. */
 bool gb_is_header_path(const char *path);
 
+/* Whether it names a picture, an archive or a product of a build: nothing to include. */
+bool gb_is_artifact_path(const char *path);
+
 /* Whether Doxygen, left to its defaults, runs its preprocessor on an input of this name. */
 bool gb_doxygen_preprocesses(const char *path);
 

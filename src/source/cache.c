@@ -1,0 +1,163 @@
+#include "source/cache.h"
+
+#include "util/parallel.h"
+#include "util/table.h"
+
+#include <pthread.h>
+
+enum {
+	SMALLEST_BATCH = 16,
+	LARGEST_BATCH = 1024,
+	BATCHES_PER_JOB = 16
+};
+
+typedef struct request {
+	const char *path;
+	uint32_t blob;
+} request;
+
+struct gb_scan_cache {
+	gb_repo *repo;
+	gb_scan_detail detail;
+	gb_table ids;
+	GB_ARRAY(gb_scanned_blob) blobs; /* numbered by `ids` */
+	gb_table records;
+	pthread_mutex_t records_lock;
+	gb_table paths;
+	GB_ARRAY(request) requests;
+	gb_scanner scanners[GB_MAX_JOBS];
+};
+
+int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, gb_scan_detail detail)
+{
+	GB_TRY(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
+	(*out)->repo = repo;
+	(*out)->detail = detail;
+	pthread_mutex_init(&(*out)->records_lock, NULL);
+	return GB_OK;
+}
+
+void gb_scan_cache_free(gb_scan_cache *cache)
+{
+	if (cache == NULL)
+		return;
+	for (size_t i = 0; i < GB_MAX_JOBS; i++)
+		gb_scanner_release(&cache->scanners[i]);
+	gb_table_release(&cache->ids);
+	gb_table_release(&cache->records);
+	gb_table_release(&cache->paths);
+	GB_RELEASE(&cache->blobs);
+	GB_RELEASE(&cache->requests);
+	pthread_mutex_destroy(&cache->records_lock);
+	free(cache);
+}
+
+/* Returns 1 if the blob is new. */
+static int number_blob(uint32_t *out, gb_scan_cache *cache, const gb_oid *blob)
+{
+	const int added = gb_table_add(out, &cache->ids, blob, sizeof *blob);
+
+	if (added == 1)
+		GB_TRY(GB_PUSH(&cache->blobs, (gb_scanned_blob){0}));
+	return added;
+}
+
+static int keep_record(const gb_scan **out, gb_scan_cache *cache, const gb_buf *record)
+{
+	uint32_t id;
+	int rc;
+
+	pthread_mutex_lock(&cache->records_lock);
+	rc = gb_table_add(&id, &cache->records, record->data, record->size);
+	if (rc >= 0)
+		*out = (const gb_scan *)gb_table_key(&cache->records, id);
+	pthread_mutex_unlock(&cache->records_lock);
+	return rc;
+}
+
+static int scan_blob(gb_scan_cache *cache, request wanted, unsigned worker, gb_error *err)
+{
+	const gb_oid *id = (const gb_oid *)gb_table_key(&cache->ids, wanted.blob);
+	gb_scanned_blob *blob = &cache->blobs.items[wanted.blob];
+	gb_scanner *scanner = &cache->scanners[worker];
+	gb_object object = {0};
+	const gb_scan *scan;
+	int rc;
+
+	GB_STEP(gb_object_read(&object, gb_repo_reader(cache->repo, worker), id, GB_OBJECT_BLOB,
+	                       wanted.path, err));
+	blob->size = (uint32_t)object.size;
+	rc = gb_scan_bytes(&scan, scanner, object.data, object.size, cache->detail, err);
+	if (rc == GB_ELIMIT) {
+		const gb_error cause = *err;
+
+		gb_error_format(err, "cannot scan '%s': %s; leave the file out with --exclude", wanted.path,
+		                cause.message);
+	}
+	if (rc >= 0)
+		rc = keep_record(&blob->scan, cache, &scanner->record);
+done:
+	gb_object_release(&object);
+	return rc;
+}
+
+int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid *blob)
+{
+	request wanted;
+	const int added = number_blob(&wanted.blob, cache, blob);
+
+	if (added <= 0)
+		return added;
+	GB_TRY(GB_ALLOCATED(wanted.path = gb_table_intern(&cache->paths, path)));
+	return GB_PUSH(&cache->requests, wanted);
+}
+
+/* The versions of a file are deltas of each other, so reading them together is far cheaper. */
+static int compare_requests(const void *left, const void *right)
+{
+	const request *a = left;
+	const request *b = right;
+
+	return a->path != b->path ? strcmp(a->path, b->path) : GB_COMPARE(a->blob, b->blob);
+}
+
+static int serve_request(void *context, size_t index, unsigned worker, gb_error *err)
+{
+	gb_scan_cache *cache = context;
+	const request wanted = cache->requests.items[index];
+
+	if (worker == 0 && cache->requests.count > LARGEST_BATCH)
+		gb_progress(gb_repo_runtime(cache->repo), "scanning sources", index, cache->requests.count);
+	if (cache->blobs.items[wanted.blob].scan != NULL)
+		return GB_OK;
+	return scan_blob(cache, wanted, worker, err);
+}
+
+int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err)
+{
+	const unsigned jobs = gb_repo_runtime(cache->repo)->jobs;
+	const size_t share = cache->requests.count / ((size_t)jobs * BATCHES_PER_JOB);
+	int rc;
+
+	if (cache->requests.count == 0)
+		return GB_OK;
+	GB_SORT(&cache->requests, compare_requests);
+	rc =
+	    gb_parallel_for(cache->requests.count, GB_MIN(GB_MAX(share, SMALLEST_BATCH), LARGEST_BATCH),
+	                    jobs, serve_request, cache, err);
+	GB_RELEASE(&cache->requests);
+	gb_table_release(&cache->paths);
+	return rc == GB_ENOMEM ? rc : GB_OK;
+}
+
+int gb_scan_cache_get(gb_scanned_blob *out, gb_scan_cache *cache, const char *path,
+                      const gb_oid *blob, gb_error *err)
+{
+	request wanted = {.path = path};
+
+	GB_TRY(number_blob(&wanted.blob, cache, blob));
+	if (cache->blobs.items[wanted.blob].scan == NULL)
+		GB_TRY(scan_blob(cache, wanted, 0, err));
+	*out = cache->blobs.items[wanted.blob];
+	return GB_OK;
+}

@@ -1,0 +1,25 @@
+/* The scans of blobs, by id. Versions of a file that have the same directives share one record. */
+#ifndef GB_SOURCE_CACHE_H
+#define GB_SOURCE_CACHE_H
+
+#include "git/object.h"
+#include "source/preprocess/scan.h"
+
+typedef struct gb_scan_cache gb_scan_cache;
+
+typedef struct gb_scanned_blob {
+	const gb_scan *scan; /* lasts as long as the cache */
+	uint32_t size;
+} gb_scanned_blob;
+
+int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, gb_scan_detail detail);
+void gb_scan_cache_free(gb_scan_cache *cache);
+
+int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid *blob);
+/* Scans what was announced. A blob that cannot be read fails only when it is asked for. */
+int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err);
+/* Scans the blob now if need be. `path` serves the message. */
+int gb_scan_cache_get(gb_scanned_blob *out, gb_scan_cache *cache, const char *path,
+                      const gb_oid *blob, gb_error *err);
+
+#endif

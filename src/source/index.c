@@ -1,0 +1,190 @@
+#include "source/index.h"
+
+#include "util/path.h"
+
+#include <xxhash.h>
+
+enum {
+	MOST_LINKS_FOLLOWED = 40
+};
+
+int gb_index_intern(uint32_t *out, gb_index *index, const char *name)
+{
+	GB_TRY(gb_table_add_string(out, &index->names, name));
+	if (*out < index->paths.count)
+		return GB_OK;
+	return GB_PUSH(&index->paths, (gb_indexed_path){.keys = {GB_NONE, GB_NONE}});
+}
+
+int gb_index_key(uint32_t *out, gb_index *index, const char *path, unsigned components)
+{
+	const char *start = path + strlen(path);
+	gb_buf *key = &index->key;
+
+	while (start > path && (start[-1] != '/' || --components > 0))
+		start--;
+	gb_buf_truncate(key, 0);
+	gb_buf_puts(key, start);
+	GB_TRY(gb_buf_status(key));
+	for (size_t i = 0; i < key->size; i++)
+		if (key->data[i] >= 'A' && key->data[i] <= 'Z')
+			key->data[i] |= 0x20;
+	GB_TRY(gb_table_add(out, &index->keys, gb_buf_text(key), key->size));
+	return *out < index->buckets.count ? GB_OK : GB_PUSH(&index->buckets, (gb_ids){0});
+}
+
+static int enter_buckets(gb_index *index, uint32_t node)
+{
+	const char *name = gb_index_name(index, node);
+	gb_indexed_path *path = &index->paths.items[node];
+	const unsigned key_count = strchr(name, '/') != NULL ? GB_KEYS_PER_PATH : 1;
+
+	for (unsigned i = 0; i < key_count; i++) {
+		if (path->keys[i] == GB_NONE)
+			GB_TRY(gb_index_key(&path->keys[i], index, name, i + 1));
+		path->slots[i] = (uint32_t)index->buckets.items[path->keys[i]].count;
+		GB_TRY(GB_PUSH(&index->buckets.items[path->keys[i]], node));
+	}
+	return GB_OK;
+}
+
+static void leave_buckets(gb_index *index, uint32_t node)
+{
+	const gb_indexed_path *path = &index->paths.items[node];
+
+	for (unsigned i = 0; i < GB_KEYS_PER_PATH && path->keys[i] != GB_NONE; i++) {
+		gb_ids *bucket = &index->buckets.items[path->keys[i]];
+		const uint32_t moved = bucket->items[--bucket->count];
+
+		bucket->items[path->slots[i]] = moved;
+		index->paths.items[moved].slots[i] = path->slots[i];
+	}
+}
+
+static bool is_detour(const gb_indexed_path *path)
+{
+	return path->link_target != NULL || path->entry.kind == GB_ENTRY_SUBMODULE;
+}
+
+static bool is_leaf(gb_entry_kind kind)
+{
+	return kind == GB_ENTRY_FILE || kind == GB_ENTRY_SYMLINK;
+}
+
+int gb_index_set(gb_index *index, uint32_t node, const gb_entry *entry, const char *link_target)
+{
+	gb_indexed_path *path = &index->paths.items[node];
+	const gb_indexed_path before = *path;
+
+	path->entry = *entry;
+	path->link_target = link_target;
+	if (before.entry.kind == entry->kind && entry->kind != GB_ENTRY_SYMLINK)
+		return 0;
+	if (is_leaf(before.entry.kind))
+		leave_buckets(index, node);
+	if (is_leaf(entry->kind))
+		GB_TRY(enter_buckets(index, node));
+	if (is_detour(path) && !is_detour(&before))
+		GB_TRY(GB_PUSH(&index->detours, node));
+	return 1;
+}
+
+static int review_detour(gb_index *index, uint32_t node)
+{
+	const char *target = index->paths.items[node].link_target;
+	gb_location location;
+
+	if (target != NULL) {
+		GB_TRY(gb_index_locate(&location, index, gb_index_name(index, node)));
+		if (location.file != GB_NONE)
+			return GB_OK;
+		GB_TRY(GB_PUSH(&index->folder_links, node));
+	}
+	index->folder_digest += XXH3_64bits_withSeed(target, target ? strlen(target) : 0, node);
+	return GB_OK;
+}
+
+int gb_index_review_detours(gb_index *index)
+{
+	const uint64_t before = index->folder_digest;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < index->detours.count; i++)
+		if (is_detour(&index->paths.items[index->detours.items[i]]))
+			index->detours.items[kept++] = index->detours.items[i];
+	index->detours.count = kept;
+	index->folder_links.count = 0;
+	index->folder_digest = 0;
+	for (size_t i = 0; i < kept; i++)
+		GB_TRY(review_detour(index, index->detours.items[i]));
+	return index->folder_digest != before;
+}
+
+/* The shortest leading part of `path`, or all of it, that is a link or a submodule. */
+static uint32_t first_detour(const gb_index *index, const char *path)
+{
+	for (const char *end = path; *end != '\0';) {
+		uint32_t node;
+
+		end += 1 + strcspn(end + 1, "/");
+		node = gb_table_find(&index->names, path, (size_t)(end - path));
+		if (node != GB_NONE && is_detour(&index->paths.items[node]))
+			return node;
+	}
+	return GB_NONE;
+}
+
+/* Sets `index->path` to `path` with its leading part, a link, replaced. 0 if that leads outside. */
+static int pass_link(gb_index *index, uint32_t link, const char *path)
+{
+	const char *name = gb_index_name(index, link);
+	const char *target = index->paths.items[link].link_target;
+	bool inside;
+
+	gb_buf_truncate(&index->rest, 0);
+	gb_buf_puts(&index->rest, target);
+	gb_buf_puts(&index->rest, path + strlen(name));
+	inside = target[0] != '/' && gb_path_join(&index->path, name, gb_path_directory_size(name),
+	                                          gb_buf_text(&index->rest));
+	return index->rest.failed || index->path.failed ? GB_ENOMEM : inside;
+}
+
+int gb_index_locate(gb_location *out, gb_index *index, const char *path)
+{
+	*out = (gb_location){.file = GB_NONE};
+	for (unsigned followed = 0; followed < MOST_LINKS_FOLLOWED; followed++) {
+		uint32_t node = gb_table_find_string(&index->names, path);
+		int inside;
+
+		if (node != GB_NONE && is_leaf(index->paths.items[node].entry.kind) &&
+		    !is_detour(&index->paths.items[node])) {
+			out->file = node;
+			break;
+		}
+		node = index->detours.count > 0 ? first_detour(index, path) : GB_NONE;
+		out->in_submodule = node != GB_NONE && index->paths.items[node].link_target == NULL;
+		if (node == GB_NONE || out->in_submodule)
+			break;
+		out->via_link = true;
+		inside = pass_link(index, node, path);
+		if (inside <= 0)
+			return inside;
+		path = gb_buf_text(&index->path);
+	}
+	return GB_OK;
+}
+
+void gb_index_release(gb_index *index)
+{
+	for (size_t i = 0; i < index->buckets.count; i++)
+		GB_RELEASE(&index->buckets.items[i]);
+	GB_RELEASE(&index->buckets);
+	GB_RELEASE(&index->paths);
+	GB_RELEASE(&index->detours);
+	GB_RELEASE(&index->folder_links);
+	gb_table_release(&index->names);
+	gb_table_release(&index->keys);
+	gb_buf_release(&index->key);
+	gb_buf_release(&index->path);
+	gb_buf_release(&index->rest);
+}

@@ -1,0 +1,65 @@
+/*
+ * The paths of a changing tree, for the resolver. Every name, <spelling> included, has a number for
+ * good. A present path lies in the buckets of two keys, its last component and its last two, in
+ * lower case: those hold every file that an include can mean, however it is spelled.
+ */
+#ifndef GB_SOURCE_INDEX_H
+#define GB_SOURCE_INDEX_H
+
+#include "git/tree.h"
+#include "util/buf.h"
+#include "util/table.h"
+
+enum {
+	GB_KEYS_PER_PATH = 2
+};
+
+typedef struct gb_indexed_path {
+	gb_entry entry;
+	const char *link_target; /* of a symbolic link that is followed; borrowed */
+	bool excluded;
+	uint32_t
+	    keys[GB_KEYS_PER_PATH]; /* both are GB_NONE until it is present; the second at the root */
+	uint32_t slots[GB_KEYS_PER_PATH]; /* its place in each bucket */
+} gb_indexed_path;
+
+/* Start one at {0}. */
+typedef struct gb_index {
+	gb_table names;
+	GB_ARRAY(gb_indexed_path) paths; /* numbered by `names` */
+	gb_table keys;
+	GB_ARRAY(gb_ids) buckets; /* numbered by `keys`; in no order */
+	gb_ids detours;           /* the links and submodules */
+	gb_ids folder_links;      /* the links that lead to no file */
+	uint64_t folder_digest;   /* of those and the submodules */
+	gb_buf key;
+	gb_buf path;
+	gb_buf rest;
+} gb_index;
+
+int gb_index_intern(uint32_t *out, gb_index *index, const char *name);
+/* Returns 1 if that can change where includes lead, and 0 if only a file's content changed. */
+int gb_index_set(gb_index *index, uint32_t node, const gb_entry *entry, const char *link_target);
+/* Call after the changes. Returns 1 if folder links or submodules changed, which any path may
+ * cross. */
+int gb_index_review_detours(gb_index *index);
+void gb_index_release(gb_index *index);
+
+/* The key of the last `components` (1 or 2) of a path, or of all if it has fewer. */
+int gb_index_key(uint32_t *out, gb_index *index, const char *path, unsigned components);
+
+typedef struct gb_location {
+	uint32_t file; /* what the path leads to, or GB_NONE */
+	bool via_link;
+	bool in_submodule;
+} gb_location;
+
+/* Follows links, in any component. */
+int gb_index_locate(gb_location *out, gb_index *index, const char *path);
+
+static inline const char *gb_index_name(const gb_index *index, uint32_t node)
+{
+	return gb_table_key(&index->names, node);
+}
+
+#endif

@@ -1,0 +1,48 @@
+/*
+ * Finds the directives in source text as a compiler's first three phases do. It never looks at
+ * ordinary code: it hops between the few bytes that can start a comment, a literal or a directive.
+ */
+#ifndef GB_SOURCE_PREPROCESS_LEXER_H
+#define GB_SOURCE_PREPROCESS_LEXER_H
+
+#include "util/buf.h"
+
+#include <stdint.h>
+
+typedef struct gb_lexer {
+	const char *at;
+	const char *end;
+	const char *horizon; /* no directive starts at or after it */
+	bool at_line_start;  /* only blanks and comments stand before `at` on its line */
+	const char *mark;    /* the `#` of the present directive */
+	const char *counted; /* lines are counted on demand, and are known up to here */
+	uint32_t line;
+} gb_lexer;
+
+gb_lexer gb_lexer_start(const char *bytes, size_t size);
+/* Moves past the `#` of the next directive; false at the end. */
+bool gb_lexer_next_directive(gb_lexer *lexer);
+/* The line of the present directive. */
+uint32_t gb_lexer_line(gb_lexer *lexer);
+
+/* Each of these reads on within the directive, and replaces the content of `out`. */
+
+/* An identifier, or nothing. */
+void gb_lexer_word(gb_buf *out, gb_lexer *lexer);
+/* Returns `<` or `"` after reading a name so delimited; otherwise 0, having read nothing. */
+char gb_lexer_header_name(gb_buf *out, gb_lexer *lexer);
+/* The rest of the line, trimmed and unspliced, with one space for each comment or run of blanks. */
+void gb_lexer_rest(gb_buf *out, gb_lexer *lexer);
+
+static inline bool gb_is_digit(char byte)
+{
+	return byte >= '0' && byte <= '9';
+}
+
+static inline bool gb_is_identifier_byte(char byte)
+{
+	return ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || gb_is_digit(byte) || byte == '_' ||
+	       byte == '$' || (byte & 0x80) != 0;
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* The macros of one run of the preprocessor, and their expansion. Start a table at {0}. */
+#ifndef GB_SOURCE_PREPROCESS_MACROS_H
+#define GB_SOURCE_PREPROCESS_MACROS_H
+
+#include "source/preprocess/token.h"
+#include "util/table.h"
+
+typedef enum gb_truth {
+	GB_FALSE,
+	GB_UNSURE,
+	GB_TRUE
+} gb_truth;
+
+static inline gb_truth gb_truth_of(bool fact)
+{
+	return fact ? GB_TRUE : GB_FALSE;
+}
+
+static inline gb_truth gb_truth_not(gb_truth a)
+{
+	return (gb_truth)(GB_TRUE - a);
+}
+
+static inline gb_truth gb_truth_and(gb_truth a, gb_truth b)
+{
+	return GB_MIN(a, b);
+}
+
+static inline gb_truth gb_truth_or(gb_truth a, gb_truth b)
+{
+	return GB_MAX(a, b);
+}
+
+typedef struct gb_macro {
+	const char *definition; /* borrowed: what follows the name; NULL if it is not defined */
+	uint64_t run;           /* the rest holds only during that run */
+	bool unsure;            /* set or removed in a branch that may or may not be taken */
+	bool expanding;
+} gb_macro;
+
+/* A symbol is the number of a name, and stays the same from run to run. */
+typedef struct gb_macros {
+	gb_table names;
+	GB_ARRAY(gb_macro) symbols;
+	uint64_t run;
+	uint64_t changes; /* grows whenever a macro changes */
+} gb_macros;
+
+/* The symbol of the name that `text` starts with. */
+int gb_macros_symbol(uint32_t *out, gb_macros *macros, const char *text);
+/* Forgets every definition. */
+void gb_macros_start_run(gb_macros *macros);
+/* `definition` is "(a, b) body", " body" or "", or NULL to remove the macro. */
+void gb_macros_set(gb_macros *macros, uint32_t symbol, const char *definition, bool unsure);
+/* Accepts GB_NONE. */
+gb_truth gb_macros_defined(const gb_macros *macros, uint32_t symbol);
+void gb_macros_release(gb_macros *macros);
+
+/* Turns the argument of -D into the text of a #define. NULL when out of memory. */
+const char *gb_macro_from_option(gb_arena *arena, const char *option);
+
+/*
+ * Appends the tokens of `text` with its macros replaced; pasted ones live in `arena`. The operands
+ * of `defined` and `__has_include` stay. GB_EINVALID for a malformed call, and GB_ELIMIT for an
+ * expansion that runs away.
+ */
+int gb_macros_expand(gb_tokens *out, gb_macros *macros, const char *text, gb_arena *arena);
+
+#endif

@@ -1,0 +1,396 @@
+#include "source/preprocess/scan.h"
+
+#include "source/preprocess/condition.h"
+#include "source/preprocess/lexer.h"
+#include "util/text.h"
+
+#include <string.h>
+
+typedef struct gb_open_if {
+	gb_truth outer;  /* whether the #if itself is reached */
+	gb_truth taken;  /* whether an earlier branch was taken */
+	bool doubted;    /* the present branch counts among the `doubts` */
+	uint32_t branch; /* the directive of the present branch, or GB_NONE if it is not kept */
+} open_if;
+
+/* An outermost #ifndef, which may turn out to be the include guard. */
+typedef struct guard_candidate {
+	bool open;
+	bool first;   /* it is the first directive of the file */
+	bool defined; /* its macro is defined inside it */
+	bool bare;    /* and that at once, without a value */
+	uint32_t ordinal;
+	uint32_t closing_ordinal;
+	size_t begin; /* the directives of its first branch */
+	size_t end;
+} guard_candidate;
+
+typedef struct scan_state {
+	gb_scanner *scanner;
+	gb_lexer lexer;
+	bool everything;
+	uint32_t flags;
+	uint32_t ordinal; /* of the present directive, from 1; pragmas have none */
+	gb_truth live;
+	uint32_t doubts; /* how many open branches, the outermost apart, may or may not be taken */
+	guard_candidate guard;
+} scan_state;
+
+/* Marks, until the scan ends, the includes that only the outermost #if makes conditional. */
+enum {
+	ONLY_OUTERMOST = 1U << 15
+};
+
+static int add_directive(scan_state *state, gb_directive_kind kind, unsigned flags,
+                         const char *text)
+{
+	gb_scanner *scanner = state->scanner;
+	const gb_directive directive = {
+	    .kind = (uint16_t)kind, .flags = (uint16_t)flags, .text = (uint32_t)scanner->texts.size};
+
+	gb_buf_add(&scanner->texts, text, strlen(text) + 1);
+	return GB_PUSH(&scanner->directives, directive);
+}
+
+static int read_include(scan_state *state, unsigned flags, gb_error *err)
+{
+	gb_scanner *scanner = state->scanner;
+	gb_buf *name = &scanner->text;
+	const char opener = gb_lexer_header_name(name, &state->lexer);
+
+	if (state->live == GB_FALSE)
+		return GB_OK;
+	if (opener == 0)
+		gb_lexer_rest(name, &state->lexer);
+	if (name->size == 0 || (opener == 0 && !gb_is_identifier_byte(name->data[0])))
+		return GB_OK;
+	if (name->size > GB_MAX_INCLUDE_SIZE)
+		return GB_FAIL(err, GB_ELIMIT, "line %u: the name in an #include is longer than %d bytes",
+		               gb_lexer_line(&state->lexer), GB_MAX_INCLUDE_SIZE);
+	flags |= opener == '<' ? GB_INCLUDE_ANGLED : opener == 0 ? GB_INCLUDE_COMPUTED : 0;
+	if (state->live == GB_UNSURE)
+		flags |= GB_INCLUDE_CONDITIONAL | (state->doubts == 0 ? ONLY_OUTERMOST : 0);
+	if (opener != 0)
+		state->flags |= GB_SCAN_INCLUDING;
+	GB_TRY(add_directive(state, GB_DIRECTIVE_INCLUDE, flags, name->data));
+	scanner->directives.items[scanner->directives.count - 1].line = gb_lexer_line(&state->lexer);
+	return GB_OK;
+}
+
+/* Turns `!defined(NAME)` into the NAME of an #ifndef. */
+static bool reduce_to_ifndef(gb_buf *condition)
+{
+	const char *at = gb_buf_text(condition);
+	const char *name;
+	size_t size;
+
+	at += strspn(at, "( ");
+	if (*at++ != '!')
+		return false;
+	at += strspn(at, "( ");
+	if (!gb_starts_with(at, "defined(") && !gb_starts_with(at, "defined "))
+		return false;
+	name = at + strlen("defined");
+	name += strspn(name, "( ");
+	size = gb_identifier_size(name);
+	if (size == 0 || name[size + strspn(name + size, ") ")] != '\0')
+		return false;
+	memmove(condition->data, name, size);
+	gb_buf_truncate(condition, size);
+	return true;
+}
+
+/* Leaves the condition in `scanner->text`, and says what it is whatever the macros are. */
+static int read_condition(gb_truth *out, unsigned *flags, scan_state *state)
+{
+	gb_scanner *scanner = state->scanner;
+	const char *text;
+
+	*out = GB_UNSURE;
+	if (*flags != 0) {
+		gb_lexer_word(&scanner->text, &state->lexer);
+		return GB_OK;
+	}
+	gb_lexer_rest(&scanner->text, &state->lexer);
+	if (reduce_to_ifndef(&scanner->text)) {
+		*flags = GB_IF_UNDEFINED;
+		return GB_OK;
+	}
+	text = gb_buf_text(&scanner->text);
+	if (scanner->evaluator == NULL)
+		GB_TRY(GB_ALLOCATED(scanner->evaluator = calloc(1, sizeof *scanner->evaluator)));
+	return gb_evaluate(out, scanner->evaluator, text, NULL);
+}
+
+static void leave_branch(scan_state *state)
+{
+	gb_scanner *scanner = state->scanner;
+	const size_t depth = scanner->open_ifs.count;
+	const open_if *top = &scanner->open_ifs.items[depth - 1];
+
+	if (top->branch != GB_NONE)
+		scanner->directives.items[top->branch].next = (uint32_t)scanner->directives.count;
+	state->doubts -= top->doubted;
+	if (depth == 1 && state->guard.open) {
+		state->guard.open = false;
+		state->guard.end = scanner->directives.count;
+	}
+}
+
+static int enter_branch(scan_state *state, gb_directive_kind kind, unsigned flags, gb_truth truth)
+{
+	gb_scanner *scanner = state->scanner;
+	const size_t depth = scanner->open_ifs.count;
+	open_if *top = &scanner->open_ifs.items[depth - 1];
+	const gb_truth branch = gb_truth_and(truth, gb_truth_not(top->taken));
+
+	top->taken = gb_truth_or(top->taken, truth);
+	top->doubted = depth > 1 && branch == GB_UNSURE;
+	state->doubts += top->doubted;
+	state->live = gb_truth_and(top->outer, branch);
+	if (!state->everything || top->outer == GB_FALSE)
+		return GB_OK;
+	top->branch = (uint32_t)scanner->directives.count;
+	return add_directive(state, kind, flags,
+	                     truth == GB_UNSURE ? gb_buf_text(&scanner->text)
+	                     : truth == GB_TRUE ? "1"
+	                                        : "0");
+}
+
+/* A guard wraps the file. One that leaves directives on one side must have the classic form. */
+static void judge_guard(scan_state *state, bool last)
+{
+	const guard_candidate *guard = &state->guard;
+	gb_directive *directives = state->scanner->directives.items;
+
+	if (guard->defined && ((guard->first && last) || ((guard->first || last) && guard->bare))) {
+		for (size_t i = guard->begin; i < guard->end; i++)
+			if ((directives[i].flags & ONLY_OUTERMOST) != 0)
+				directives[i].flags &= (uint16_t)~GB_INCLUDE_CONDITIONAL;
+	}
+	state->guard = (guard_candidate){0};
+}
+
+static void consider_guard(scan_state *state, unsigned flags)
+{
+	gb_scanner *scanner = state->scanner;
+
+	judge_guard(state, false);
+	if (flags != GB_IF_UNDEFINED)
+		return;
+	state->guard = (guard_candidate){.open = true,
+	                                 .first = state->ordinal == 1,
+	                                 .ordinal = state->ordinal,
+	                                 .begin = scanner->directives.count};
+	gb_buf_truncate(&scanner->guard_name, 0);
+	gb_buf_add(&scanner->guard_name, scanner->text.data, scanner->text.size);
+}
+
+static int read_if(scan_state *state, unsigned flags, gb_error *err)
+{
+	gb_scanner *scanner = state->scanner;
+	gb_truth truth;
+
+	if (scanner->open_ifs.count == GB_MAX_IF_DEPTH)
+		return GB_FAIL(err, GB_ELIMIT, "line %u: #if nesting is deeper than the limit of %d",
+		               gb_lexer_line(&state->lexer), GB_MAX_IF_DEPTH);
+	GB_TRY(read_condition(&truth, &flags, state));
+	GB_TRY(GB_PUSH(&scanner->open_ifs, (open_if){.outer = state->live, .branch = GB_NONE}));
+	GB_TRY(enter_branch(state, GB_DIRECTIVE_IF, flags, truth));
+	if (scanner->open_ifs.count == 1)
+		consider_guard(state, flags);
+	return GB_OK;
+}
+
+static int read_elif(scan_state *state, unsigned flags, gb_error *err)
+{
+	gb_truth truth;
+
+	(void)err;
+	if (state->scanner->open_ifs.count == 0)
+		return GB_OK;
+	leave_branch(state);
+	GB_TRY(read_condition(&truth, &flags, state));
+	return enter_branch(state, GB_DIRECTIVE_ELIF, flags, truth);
+}
+
+static int read_else(scan_state *state, unsigned flags, gb_error *err)
+{
+	(void)err;
+	if (state->scanner->open_ifs.count == 0)
+		return GB_OK;
+	leave_branch(state);
+	return enter_branch(state, GB_DIRECTIVE_ELIF, flags, GB_TRUE);
+}
+
+static int read_endif(scan_state *state, unsigned flags, gb_error *err)
+{
+	gb_scanner *scanner = state->scanner;
+	open_if closed;
+
+	(void)err;
+	if (scanner->open_ifs.count == 0)
+		return GB_OK;
+	leave_branch(state);
+	closed = scanner->open_ifs.items[--scanner->open_ifs.count];
+	state->live = closed.outer;
+	if (scanner->open_ifs.count == 0)
+		state->guard.closing_ordinal = state->ordinal;
+	return closed.branch != GB_NONE ? add_directive(state, GB_DIRECTIVE_ENDIF, flags, "") : GB_OK;
+}
+
+static int read_define(scan_state *state, unsigned flags, gb_error *err)
+{
+	gb_scanner *scanner = state->scanner;
+	guard_candidate *guard = &state->guard;
+	const bool may_guard = guard->open && !guard->defined && scanner->open_ifs.count == 1;
+	const char *text;
+	size_t name_size;
+
+	(void)err;
+	if (state->live == GB_FALSE || (!state->everything && !may_guard))
+		return GB_OK;
+	gb_lexer_rest(&scanner->text, &state->lexer);
+	text = gb_buf_text(&scanner->text);
+	name_size = gb_identifier_size(text);
+	if (name_size == 0)
+		return GB_OK;
+	if (may_guard && name_size == scanner->guard_name.size &&
+	    memcmp(text, scanner->guard_name.data, name_size) == 0) {
+		guard->defined = true;
+		guard->bare = text[name_size] == '\0' && state->ordinal == guard->ordinal + 1;
+	}
+	return state->everything ? add_directive(state, GB_DIRECTIVE_DEFINE, flags, text) : GB_OK;
+}
+
+static int read_undef(scan_state *state, unsigned flags, gb_error *err)
+{
+	gb_buf *name = &state->scanner->text;
+
+	(void)err;
+	if (state->live == GB_FALSE || !state->everything)
+		return GB_OK;
+	gb_lexer_word(name, &state->lexer);
+	return add_directive(state, GB_DIRECTIVE_UNDEF, flags, gb_buf_text(name));
+}
+
+static int read_pragma(scan_state *state, unsigned flags, gb_error *err)
+{
+	gb_buf *word = &state->scanner->text;
+
+	(void)err;
+	state->ordinal--;
+	if (state->live == GB_FALSE || !state->everything)
+		return GB_OK;
+	gb_lexer_word(word, &state->lexer);
+	if (strcmp(gb_buf_text(word), "once") != 0)
+		return GB_OK;
+	return add_directive(state, GB_DIRECTIVE_ONCE, flags, "");
+}
+
+static int read_directive(scan_state *state, gb_error *err)
+{
+	static const struct {
+		char name[16];
+		int (*read)(scan_state *state, unsigned flags, gb_error *err);
+		unsigned flags;
+	} readers[] = {{"include", read_include, 0},
+	               {"define", read_define, 0},
+	               {"endif", read_endif, 0},
+	               {"if", read_if, 0},
+	               {"ifdef", read_if, GB_IF_DEFINED},
+	               {"ifndef", read_if, GB_IF_UNDEFINED},
+	               {"else", read_else, 0},
+	               {"elif", read_elif, 0},
+	               {"undef", read_undef, 0},
+	               {"pragma", read_pragma, 0},
+	               {"import", read_include, GB_INCLUDE_IMPORT},
+	               {"include_next", read_include, GB_INCLUDE_NEXT},
+	               {"elifdef", read_elif, GB_IF_DEFINED},
+	               {"elifndef", read_elif, GB_IF_UNDEFINED}};
+	gb_buf *word = &state->scanner->text;
+	char name[sizeof readers[0].name] = "";
+
+	gb_lexer_word(word, &state->lexer);
+	if (word->size == 0 || word->size >= sizeof name)
+		return GB_OK;
+	memcpy(name, word->data, word->size);
+	for (size_t i = 0; i < GB_COUNT_OF(readers); i++) {
+		if (memcmp(name, readers[i].name, sizeof name) == 0) {
+			state->ordinal++;
+			return readers[i].read(state, readers[i].flags, err);
+		}
+	}
+	return GB_OK;
+}
+
+static int write_record(const scan_state *state)
+{
+	gb_scanner *scanner = state->scanner;
+	const gb_scan head = {.count = (uint32_t)scanner->directives.count, .flags = state->flags};
+
+	for (uint32_t i = 0; i < head.count; i++)
+		scanner->directives.items[i].flags &= (uint16_t)~ONLY_OUTERMOST;
+	gb_buf_truncate(&scanner->record, 0);
+	gb_buf_add(&scanner->record, &head, sizeof head);
+	gb_buf_add(&scanner->record, scanner->directives.items, head.count * sizeof(gb_directive));
+	gb_buf_add(&scanner->record, scanner->texts.data, scanner->texts.size);
+	if (scanner->text.failed || scanner->texts.failed || scanner->guard_name.failed)
+		return GB_ENOMEM;
+	return gb_buf_status(&scanner->record);
+}
+
+int gb_scan_bytes(const gb_scan **out, gb_scanner *scanner, const char *bytes, size_t size,
+                  gb_scan_detail detail, gb_error *err)
+{
+	scan_state state = {
+	    .scanner = scanner, .everything = detail == GB_SCAN_EVERYTHING, .live = GB_TRUE};
+
+	GB_TRY(gb_text_decode(&bytes, &size, &scanner->decoded));
+	scanner->directives.count = 0;
+	scanner->open_ifs.count = 0;
+	gb_buf_truncate(&scanner->texts, 0);
+	state.lexer = gb_lexer_start(bytes, size);
+	while (gb_lexer_next_directive(&state.lexer))
+		GB_TRY(read_directive(&state, err));
+	while (scanner->open_ifs.count > 0)
+		GB_TRY(read_endif(&state, 0, err));
+	judge_guard(&state, state.guard.closing_ordinal == state.ordinal);
+	if (state.ordinal == 0 && gb_looks_binary(bytes, size))
+		state.flags |= GB_SCAN_BINARY;
+	GB_TRY(write_record(&state));
+	*out = (const gb_scan *)scanner->record.data;
+	return GB_OK;
+}
+
+void gb_scanner_release(gb_scanner *scanner)
+{
+	if (scanner->evaluator != NULL)
+		gb_evaluator_release(scanner->evaluator);
+	free(scanner->evaluator);
+	GB_RELEASE(&scanner->directives);
+	GB_RELEASE(&scanner->open_ifs);
+	gb_buf_release(&scanner->record);
+	gb_buf_release(&scanner->texts);
+	gb_buf_release(&scanner->text);
+	gb_buf_release(&scanner->guard_name);
+	gb_buf_release(&scanner->decoded);
+	*scanner = (gb_scanner){0};
+}
+
+bool gb_scans_agree(const gb_scan *a, const gb_scan *b)
+{
+	if (a == b)
+		return true;
+	if (a->count != b->count || a->flags != b->flags)
+		return false;
+	for (uint32_t i = 0; i < a->count; i++) {
+		const gb_directive *left = &a->directives[i];
+		const gb_directive *right = &b->directives[i];
+
+		if (left->kind != right->kind || left->flags != right->flags ||
+		    strcmp(gb_scan_text(a, left), gb_scan_text(b, right)) != 0)
+			return false;
+	}
+	return true;
+}

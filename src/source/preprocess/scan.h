@@ -1,0 +1,95 @@
+/*
+ * The scanner: the bytes of a source file in, a record of its directives out. It knows nothing of
+ * git or of other files. What stands in a plainly dead branch (#if 0) is left out.
+ *
+ * A record is one block without pointers, so it can be copied and compared as bytes:
+ *
+ *   | count, flags | directive | directive | ... | text NUL text NUL ... |
+ */
+#ifndef GB_SOURCE_PREPROCESS_SCAN_H
+#define GB_SOURCE_PREPROCESS_SCAN_H
+
+#include "util/array.h"
+#include "util/buf.h"
+
+enum {
+	GB_MAX_IF_DEPTH = 4096,
+	GB_MAX_INCLUDE_SIZE = 4096 /* of the name in an #include */
+};
+
+typedef enum gb_scan_detail {
+	GB_SCAN_INCLUDES,
+	GB_SCAN_EVERYTHING /* also what evaluating conditions needs */
+} gb_scan_detail;
+
+typedef enum gb_directive_kind {
+	GB_DIRECTIVE_INCLUDE, /* text: the name without delimiters, or the macro call */
+	GB_DIRECTIVE_IF,      /* text: the expression, or the macro's name */
+	GB_DIRECTIVE_ELIF,    /* #else is `#elif 1` */
+	GB_DIRECTIVE_ENDIF,
+	GB_DIRECTIVE_DEFINE, /* text: all from the name on */
+	GB_DIRECTIVE_UNDEF,
+	GB_DIRECTIVE_ONCE
+} gb_directive_kind;
+
+enum {
+	GB_INCLUDE_ANGLED = 1U << 0,
+	GB_INCLUDE_NEXT = 1U << 1,
+	GB_INCLUDE_IMPORT = 1U << 2,
+	GB_INCLUDE_COMPUTED = 1U << 3,    /* named by a macro */
+	GB_INCLUDE_CONDITIONAL = 1U << 4, /* under a condition that is no include guard */
+	GB_INCLUDE_FORCED = 1U << 5       /* by a command line; never in a scan */
+};
+
+enum {
+	GB_IF_DEFINED = 1U << 0,
+	GB_IF_UNDEFINED = 1U << 1
+};
+
+typedef struct gb_directive {
+	uint16_t kind;
+	uint16_t flags;
+	uint32_t text; /* an offset into the texts */
+	union {
+		uint32_t line; /* of an include */
+		uint32_t next; /* of #if and #elif: the index of the next branch, the #endif or the end */
+	};
+} gb_directive;
+
+enum {
+	GB_SCAN_BINARY = 1U << 0,   /* no text, so its includes are unknown */
+	GB_SCAN_INCLUDING = 1U << 1 /* it has an #include with quotes or brackets */
+};
+
+typedef struct gb_scan {
+	uint32_t count;
+	uint32_t flags;
+	gb_directive directives[];
+} gb_scan;
+
+/* Working memory that one thread reuses from file to file. Start one at {0}. */
+typedef struct gb_scanner {
+	gb_buf record; /* the last scan */
+	GB_ARRAY(gb_directive) directives;
+	GB_ARRAY(struct gb_open_if) open_ifs;
+	gb_buf texts;
+	gb_buf text;
+	gb_buf guard_name;
+	gb_buf decoded;
+	struct gb_evaluator *evaluator;
+} gb_scanner;
+
+/* *out is `scanner->record`, and lasts until the next call. GB_ELIMIT past the limits above. */
+int gb_scan_bytes(const gb_scan **out, gb_scanner *scanner, const char *bytes, size_t size,
+                  gb_scan_detail detail, gb_error *err);
+void gb_scanner_release(gb_scanner *scanner);
+
+static inline const char *gb_scan_text(const gb_scan *scan, const gb_directive *directive)
+{
+	return (const char *)(scan->directives + scan->count) + directive->text;
+}
+
+/* Whether two scans differ in nothing but line numbers. */
+bool gb_scans_agree(const gb_scan *a, const gb_scan *b);
+
+#endif

@@ -1,0 +1,258 @@
+/* The second step of settling: make the edges of the dirty files, and see which guests are reached.
+ */
+#include "source/internal.h"
+
+#include "source/walks.h"
+
+static int link_every_branch(gb_project *project, uint32_t node)
+{
+	const gb_scan *scan = gb_project_file_at(project, node)->blob.scan;
+
+	for (uint32_t i = 0; i < scan->count; i++) {
+		const gb_directive *directive = &scan->directives[i];
+		gb_link link = {.include = {node, gb_scan_text(scan, directive), directive->flags, NULL},
+		                .line = directive->line,
+		                .conditional = (directive->flags & GB_INCLUDE_CONDITIONAL) != 0};
+		gb_resolution resolution = {.node = GB_NONE};
+
+		if ((directive->flags & GB_INCLUDE_COMPUTED) == 0)
+			GB_TRY(gb_project_resolve(&resolution, project, &link.include));
+		link.node = resolution.node;
+		link.ambiguous = resolution.ambiguous;
+		GB_TRY(GB_PUSH(&project->links, link));
+	}
+	return GB_OK;
+}
+
+int gb_project_link(gb_project *project, uint32_t node)
+{
+	project->links.count = 0;
+	if (gb_project_file_at(project, node)->blob.scan == NULL)
+		return GB_OK;
+	return project->walks != NULL ? gb_walks_link(&project->links, project->walks, node)
+	                              : link_every_branch(project, node);
+}
+
+/* One edge for each target: its first unconditional include or, failing that, its first. */
+static int make_edges(gb_project *project, uint32_t node)
+{
+	const uint64_t unconditional = ++project->marks;
+	const uint64_t made = ++project->marks;
+	const gb_links_of_file *links = &project->links;
+
+	GB_TRY(gb_project_link(project, node));
+	gb_project_file_at(project, node)->doubtful = false;
+	for (size_t i = 0; i < links->count; i++) {
+		gb_project_file_at(project, node)->doubtful |= gb_link_is_doubtful(&links->items[i]);
+		if (links->items[i].node != GB_NONE && !links->items[i].conditional)
+			gb_project_file_at(project, links->items[i].node)->mark = unconditional;
+	}
+	for (size_t i = 0; i < links->count; i++) {
+		const gb_link *link = &links->items[i];
+		uint64_t *mark =
+		    link->node != GB_NONE ? &gb_project_file_at(project, link->node)->mark : NULL;
+
+		if (mark == NULL || *mark == made || (*mark == unconditional && link->conditional))
+			continue;
+		*mark = made;
+		GB_TRY(GB_PUSH(&project->new_edges,
+		               (gb_edge){.from = node,
+		                         .to = link->node,
+		                         .line = link->line,
+		                         .flags = link->conditional ? GB_EDGE_CONDITIONAL : 0,
+		                         .spelling = link->include.spelling}));
+	}
+	return GB_OK;
+}
+
+static int remember_past(gb_past_file **out, gb_project *project, uint32_t node)
+{
+	gb_project_file *file = gb_project_file_at(project, node);
+
+	if (file->past == 0) {
+		GB_TRY(GB_PUSH(&project->past, (gb_past_file){.node = node,
+		                                              .member = file->member,
+		                                              .flags = file->flags,
+		                                              .size = file->size}));
+		file->past = (uint32_t)project->past.count;
+	}
+	*out = &project->past.items[file->past - 1];
+	return GB_OK;
+}
+
+int gb_project_mark_resized(gb_project *project, uint32_t node)
+{
+	gb_project_file *file = gb_project_file_at(project, node);
+	gb_past_file *past;
+
+	GB_TRY(remember_past(&past, project, node));
+	file->size = file->blob.size;
+	return GB_OK;
+}
+
+static bool may_be_guest(const gb_project *project, uint32_t node)
+{
+	const gb_indexed_path *path = &project->index.paths.items[node];
+
+	return path->entry.kind == GB_ENTRY_FILE && !path->excluded &&
+	       !gb_project_file_at(project, node)->wants_own;
+}
+
+static int notice_guest(gb_project *project, uint32_t node)
+{
+	gb_project_file *file = gb_project_file_at(project, node);
+
+	if (file->listed_as_guest) {
+		project->guests_changed = true;
+	} else if (may_be_guest(project, node)) {
+		project->guests_changed = file->listed_as_guest = true;
+		return GB_PUSH(&project->guests, node);
+	}
+	return GB_OK;
+}
+
+/* `step` is 1 or -1. */
+static int count_edges(gb_project *project, uint32_t node, int step)
+{
+	const gb_project_file *file = gb_project_file_at(project, node);
+
+	for (uint32_t i = 0; i < file->edge_count; i++) {
+		gb_project_file *target = gb_project_file_at(project, file->edges[i].to);
+
+		target->users += (uint32_t)step;
+		target->own_users += file->own ? (uint32_t)step : 0;
+		if (!target->wants_own)
+			GB_TRY(notice_guest(project, file->edges[i].to));
+	}
+	return GB_OK;
+}
+
+static int replace_edges(gb_project *project, uint32_t node)
+{
+	gb_project_file *file = gb_project_file_at(project, node);
+	const size_t count = project->new_edges.count;
+	gb_past_file *past;
+
+	GB_TRY(remember_past(&past, project, node));
+	GB_TRY(count_edges(project, node, -1));
+	if (past->replaced) {
+		free(file->edges);
+	} else {
+		past->replaced = true;
+		past->edges = file->edges;
+		past->edge_count = file->edge_count;
+	}
+	file->edges = NULL;
+	file->edge_count = 0;
+	file->own = file->wants_own;
+	if (count == 0)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(file->edges = malloc(count * sizeof(gb_edge))));
+	memcpy(file->edges, project->new_edges.items, count * sizeof(gb_edge));
+	file->edge_count = (uint32_t)count;
+	return count_edges(project, node, 1);
+}
+
+static int describe(gb_project *project, uint32_t node)
+{
+	gb_project_file *file = gb_project_file_at(project, node);
+	gb_sources *sources = project->sources;
+	const char *name = gb_project_name(project, node);
+	uint32_t id;
+	int first;
+
+	file->size = file->blob.size;
+	file->flags = file->own && gb_sources_compiles(sources, name) ? GB_NODE_UNIT : 0;
+	if (!file->member || file->blob.scan == NULL || (file->blob.scan->flags & GB_SCAN_BINARY) == 0)
+		return GB_OK;
+	file->flags |= GB_NODE_UNKNOWN;
+	first = gb_table_add_string(&id, &sources->warned, name);
+	if (first == 1)
+		gb_warn(gb_repo_runtime(sources->repo),
+		        "'%s' is binary, or UTF-16 without a byte order mark, so its includes are unknown",
+		        name);
+	return first;
+}
+
+static int refresh(gb_project *project, uint32_t node, bool member, gb_error *err)
+{
+	project->new_edges.count = 0;
+	if (member && !gb_project_file_at(project, node)->wants_own)
+		GB_TRY(gb_project_load(project, node, err));
+	if (member)
+		GB_TRY(make_edges(project, node));
+	GB_TRY(replace_edges(project, node));
+	gb_project_file_at(project, node)->member = member;
+	return describe(project, node);
+}
+
+static int reach_guest(gb_ids *reached, gb_project *project, uint32_t node)
+{
+	if (gb_project_file_at(project, node)->reached || !may_be_guest(project, node))
+		return GB_OK;
+	gb_project_file_at(project, node)->reached = true;
+	return GB_PUSH(reached, node);
+}
+
+/* Guests can include each other in a circle, so counting their users would not do. */
+static int reach_guests(gb_ids *reached, gb_project *project, gb_error *err)
+{
+	for (size_t i = 0; i < project->guests.count; i++)
+		if (gb_project_file_at(project, project->guests.items[i])->own_users > 0)
+			GB_TRY(reach_guest(reached, project, project->guests.items[i]));
+	for (size_t i = 0; i < reached->count; i++) {
+		const uint32_t node = reached->items[i];
+
+		if (!gb_project_file_at(project, node)->member)
+			GB_TRY(refresh(project, node, true, err));
+		for (uint32_t edge = 0; edge < gb_project_file_at(project, node)->edge_count; edge++)
+			GB_TRY(
+			    reach_guest(reached, project, gb_project_file_at(project, node)->edges[edge].to));
+	}
+	return GB_OK;
+}
+
+static int review_guests(gb_project *project, gb_error *err)
+{
+	gb_ids reached = {0};
+	gb_ids former;
+	int rc;
+
+	GB_STEP(reach_guests(&reached, project, err));
+	for (size_t i = 0; i < project->guests.count; i++) {
+		const gb_project_file *file = gb_project_file_at(project, project->guests.items[i]);
+
+		if (file->member && !file->own && !file->reached)
+			GB_STEP(refresh(project, project->guests.items[i], false, err));
+	}
+	for (size_t i = 0; i < project->guests.count; i++) {
+		gb_project_file *file = gb_project_file_at(project, project->guests.items[i]);
+
+		file->listed_as_guest = file->reached;
+		file->reached = false;
+	}
+	former = project->guests;
+	project->guests = reached;
+	reached = former;
+	project->guests_changed = false;
+done:
+	GB_RELEASE(&reached);
+	return rc;
+}
+
+int gb_project_refresh_edges(gb_project *project, gb_error *err)
+{
+	for (size_t i = 0; i < project->dirty.count; i++) {
+		const uint32_t node = project->dirty.items[i];
+		gb_project_file *file = gb_project_file_at(project, node);
+
+		file->dirty = file->stale = false;
+		if (!file->member && !file->wants_own)
+			continue;
+		/* A guest leaves, and comes back below if it is still reached. */
+		GB_TRY(notice_guest(project, node));
+		GB_TRY(refresh(project, node, file->wants_own, err));
+	}
+	project->dirty.count = 0;
+	return project->guests_changed ? review_guests(project, err) : GB_OK;
+}

@@ -1,0 +1,159 @@
+/* The first step of settling: take in the new entries, and find the files that they can affect. */
+#include "source/internal.h"
+
+int gb_project_mark_dirty(gb_project *project, uint32_t node, bool stale)
+{
+	gb_project_file *file = gb_project_file_at(project, node);
+	const bool listed = file->dirty;
+
+	file->dirty = true;
+	file->stale |= stale;
+	return listed ? GB_OK : GB_PUSH(&project->dirty, node);
+}
+
+static int watch(gb_project *project, uint32_t key, uint32_t watcher)
+{
+	const uint32_t pair[] = {key, watcher};
+	uint32_t id;
+	const int added = gb_table_add(&id, &project->watches, pair, sizeof pair);
+
+	if (added <= 0)
+		return added;
+	if (key == GB_NONE)
+		return GB_PUSH(&project->fragile, watcher);
+	if (key >= project->watchers.count)
+		GB_TRY(GB_RESIZE(&project->watchers, project->index.buckets.count));
+	return GB_PUSH(&project->watchers.items[key], watcher);
+}
+
+int gb_project_resolve(gb_resolution *out, gb_project *project, const gb_include *include)
+{
+	GB_TRY(gb_resolve(out, &project->resolver, include));
+	if (out->fragile || out->key != GB_NONE)
+		GB_TRY(watch(project, out->fragile ? GB_NONE : out->key, include->includer));
+	return gb_project_grow(project);
+}
+
+static int mark_stale(gb_project *project, const gb_ids *nodes)
+{
+	for (size_t i = 0; i < nodes->count; i++)
+		GB_TRY(gb_project_mark_dirty(project, nodes->items[i], true));
+	return GB_OK;
+}
+
+static int alert_watchers(gb_project *project, uint32_t node)
+{
+	for (size_t i = 0; i < GB_KEYS_PER_PATH; i++) {
+		const uint32_t key = project->index.paths.items[node].keys[i];
+
+		if (key < project->watchers.count)
+			GB_TRY(mark_stale(project, &project->watchers.items[key]));
+	}
+	return GB_OK;
+}
+
+static int read_link(const char **out, gb_project *project, uint32_t node, const gb_oid *blob,
+                     gb_error *err)
+{
+	gb_object object = {0};
+
+	GB_TRY(gb_object_read(&object, gb_repo_reader(project->sources->repo, 0), blob, GB_OBJECT_BLOB,
+	                      gb_project_name(project, node), err));
+	*out = gb_table_intern(&project->link_targets, object.data);
+	gb_object_release(&object);
+	return GB_ALLOCATED(*out);
+}
+
+/* Returns 1 if the path came, went or is a changed link. */
+static int update_index(gb_project *project, uint32_t node, gb_error *err)
+{
+	const gb_entry *entry = &gb_project_file_at(project, node)->pending;
+	gb_indexed_path *path = &project->index.paths.items[node];
+	const char *name = gb_project_name(project, node);
+	const char *link_target = NULL;
+	int moved;
+
+	if (path->entry.kind == GB_ENTRY_ABSENT)
+		path->excluded = gb_sources_excludes(project->sources, name);
+	if (entry->kind == GB_ENTRY_SYMLINK && !path->excluded)
+		GB_TRY(read_link(&link_target, project, node, &entry->id, err));
+	if (entry->kind == GB_ENTRY_FILE)
+		GB_TRY(gb_sources_announce(project->sources, name, &entry->id));
+	moved = gb_index_set(&project->index, node, entry, link_target);
+	if (moved == 1)
+		GB_TRY(alert_watchers(project, node));
+	return moved;
+}
+
+int gb_project_load(gb_project *project, uint32_t node, gb_error *err)
+{
+	gb_project_file *file = gb_project_file_at(project, node);
+
+	if (file->blob.scan != NULL)
+		return GB_OK;
+	return gb_scan_cache_get(&file->blob, project->sources->cache, gb_project_name(project, node),
+	                         &project->index.paths.items[node].entry.id, err);
+}
+
+static int update_content(gb_project *project, uint32_t node, gb_error *err)
+{
+	const gb_indexed_path *path = &project->index.paths.items[node];
+	const char *name = gb_project_name(project, node);
+	gb_project_file *file = gb_project_file_at(project, node);
+	const bool readable = path->entry.kind == GB_ENTRY_FILE && !path->excluded;
+	const gb_scan *before = file->blob.scan;
+	const gb_scan *after;
+
+	file->blob = (gb_scanned_blob){0};
+	if (readable && gb_sources_scans(project->sources, name))
+		GB_TRY(gb_project_load(project, node, err));
+	after = file->blob.scan;
+	file->wants_own = readable && gb_sources_owns(project->sources, name, after);
+	if (before != NULL && before == after && file->own == file->wants_own)
+		return gb_project_mark_resized(project, node);
+	if (before == NULL && after == NULL && !file->member && !file->wants_own)
+		return GB_OK;
+	return gb_project_mark_dirty(project, node,
+	                             before == NULL || after == NULL || !gb_scans_agree(before, after));
+}
+
+static int review_links(gb_project *project)
+{
+	const int everything = gb_index_review_detours(&project->index);
+
+	GB_TRY(everything);
+	for (uint32_t node = 0; everything == 1 && node < gb_project_size(project); node++)
+		if (gb_project_file_at(project, node)->blob.scan != NULL)
+			GB_TRY(gb_project_mark_dirty(project, node, true));
+	return mark_stale(project, &project->fragile);
+}
+
+static bool is_same(const gb_entry *a, const gb_entry *b)
+{
+	return a->kind == b->kind && (a->kind == GB_ENTRY_ABSENT || gb_oid_equal(&a->id, &b->id));
+}
+
+int gb_project_apply_pending(gb_project *project, gb_error *err)
+{
+	gb_ids *pending = &project->pending;
+	bool any_moved = false;
+	size_t changed = 0;
+
+	for (size_t i = 0; i < pending->count; i++) {
+		const uint32_t node = pending->items[i];
+		gb_project_file *file = gb_project_file_at(project, node);
+		int moved;
+
+		file->is_pending = false;
+		if (is_same(&file->pending, &project->index.paths.items[node].entry))
+			continue;
+		GB_TRY(moved = update_index(project, node, err));
+		any_moved |= moved == 1;
+		pending->items[changed++] = node;
+	}
+	pending->count = 0;
+	GB_TRY(gb_sources_read_ahead(project->sources, err));
+	for (size_t i = 0; i < changed; i++)
+		GB_TRY(update_content(project, pending->items[i], err));
+	return any_moved ? review_links(project) : GB_OK;
+}

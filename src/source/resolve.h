@@ -1,0 +1,42 @@
+/* Which file an include means. The answer depends on the index's content, never on its history. */
+#ifndef GB_SOURCE_RESOLVE_H
+#define GB_SOURCE_RESOLVE_H
+
+#include "source/flags.h"
+#include "source/index.h"
+#include "source/options.h"
+
+typedef struct gb_include {
+	uint32_t includer;
+	const char *spelling;
+	unsigned flags;               /* GB_INCLUDE_ */
+	const gb_search_path *search; /* comes before the options' own; or NULL */
+} gb_include;
+
+typedef struct gb_resolution {
+	uint32_t node; /* the edge's end: a file or a <spelling> */
+	uint32_t file; /* whose macros the includer gains, or GB_NONE */
+	uint32_t key;  /* the answer holds until a path with this key comes or goes, */
+	bool fragile;  /* or, if this is set, until any path does */
+	bool ambiguous;
+	bool exists; /* in the repository, if only as an excluded file */
+} gb_resolution;
+
+/* Set `index` and `options`, and start the rest at zero. */
+typedef struct gb_resolver {
+	gb_index *index;
+	const gb_source_options *options;
+	gb_ids candidates; /* after an ambiguous answer: the files that fit, in no order */
+	gb_buf spelling;   /* with forward slashes */
+	gb_buf tail;       /* the spelling without `.` and `..` */
+	gb_buf path;
+} gb_resolver;
+
+int gb_resolve(gb_resolution *out, gb_resolver *resolver, const gb_include *include);
+void gb_resolver_release(gb_resolver *resolver);
+
+/* The two dialects, for gb_resolve(). They leave `node` at GB_NONE for what is external. */
+int gb_resolve_like_compiler(gb_resolution *out, gb_resolver *resolver, const gb_include *include);
+int gb_resolve_like_doxygen(gb_resolution *out, gb_resolver *resolver, const gb_include *include);
+
+#endif

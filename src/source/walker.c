@@ -1,0 +1,385 @@
+#include "source/walker.h"
+
+#include "source/database.h"
+#include "source/predefined.h"
+#include "source/system.h"
+
+enum {
+	/* Bounds the work on files without a guard that include each other or themselves. */
+	MOST_ENTRIES = 64
+};
+
+/* A file being read. */
+typedef struct gb_frame {
+	uint32_t file;
+	uint32_t at;
+	bool unsure; /* of the present branch; each file starts sure */
+} frame;
+
+/* An #if being read. */
+typedef struct gb_branching {
+	gb_truth taken;
+	bool outer_unsure;
+} branching;
+
+static const gb_source_options *options_of(const gb_walker *self)
+{
+	return &self->project->sources->options;
+}
+
+static bool is_doxygens(const gb_walker *self)
+{
+	return gb_source_options_are_doxygens(options_of(self));
+}
+
+static const gb_scan *scan_of(const gb_walker *self, uint32_t file)
+{
+	return gb_project_file_at(self->project, file)->blob.scan;
+}
+
+static frame *top(const gb_walker *self)
+{
+	return &self->frames.items[self->frames.count - 1];
+}
+
+int gb_walker_grow(gb_walker *walker)
+{
+	const size_t count = gb_project_size(walker->project);
+
+	return walker->files.count < count ? GB_RESIZE(&walker->files, count) : GB_OK;
+}
+
+static int make_notes(gb_walker *self, uint32_t file)
+{
+	const gb_scan *scan = scan_of(self, file);
+	uint32_t *notes = gb_calloc((size_t)scan->count + 1, sizeof *notes);
+
+	GB_TRY(GB_ALLOCATED(self->files.items[file].notes = notes));
+	for (uint32_t i = 0; i < scan->count; i++) {
+		const gb_directive *directive = &scan->directives[i];
+
+		if (directive->kind == GB_DIRECTIVE_DEFINE || directive->kind == GB_DIRECTIVE_UNDEF)
+			GB_TRY(gb_macros_symbol(&notes[i], &self->macros, gb_scan_text(scan, directive)));
+	}
+	return GB_OK;
+}
+
+static int enter_file(gb_walker *self, uint32_t node, bool once, gb_error *err)
+{
+	gb_walked_file *file = &self->files.items[node];
+
+	if (file->run != self->macros.run) {
+		GB_TRY(gb_project_load(self->project, node, err));
+		if (file->notes == NULL)
+			GB_TRY(make_notes(self, node));
+		GB_TRY(GB_PUSH(&self->steps, (gb_step){node, GB_NONE}));
+		file->run = self->macros.run;
+		file->entries = 0;
+	} else if (once || file->once || file->changes == self->macros.changes ||
+	           file->entries == MOST_ENTRIES) {
+		return GB_OK;
+	}
+	file->once = once;
+	file->changes = self->macros.changes;
+	file->entries++;
+	return GB_PUSH(&self->frames, (frame){.file = node});
+}
+
+static bool is_same_answer(const gb_take *take, const gb_include *include,
+                           const gb_resolution *answer)
+{
+	return take->resolution.node == answer->node && take->resolution.file == answer->file &&
+	       take->resolution.ambiguous == answer->ambiguous &&
+	       strcmp(take->include.spelling, include->spelling) == 0;
+}
+
+static int find_take(uint32_t *out, gb_walker *self, uint32_t directive, const gb_include *include)
+{
+	gb_walked_file *file = &self->files.items[include->includer];
+	gb_take take = {.directive = directive,
+	                .next = file->notes[directive],
+	                .include = *include,
+	                .resolution = {.node = GB_NONE, .file = GB_NONE}};
+
+	for (*out = take.next - 1; *out != GB_NONE; *out = file->takes.items[*out].next - 1) {
+		const gb_include *known = &file->takes.items[*out].include;
+
+		if (known->search == include->search && known->spelling == include->spelling &&
+		    known->flags == include->flags)
+			return GB_OK;
+	}
+	if ((include->flags & GB_INCLUDE_COMPUTED) == 0)
+		GB_TRY(gb_project_resolve(&take.resolution, self->project, include));
+	GB_TRY(gb_walker_grow(self));
+	file = &self->files.items[include->includer];
+	for (*out = take.next - 1; *out != GB_NONE; *out = file->takes.items[*out].next - 1) {
+		if (is_same_answer(&file->takes.items[*out], include, &take.resolution)) {
+			file->takes.items[*out].include = *include;
+			return GB_OK;
+		}
+	}
+	*out = (uint32_t)file->takes.count;
+	file->notes[directive] = *out + 1;
+	return GB_PUSH(&file->takes, take);
+}
+
+static int take_include(gb_walker *self, uint32_t directive, const gb_include *include,
+                        gb_error *err)
+{
+	const bool once = is_doxygens(self) || (include->flags & GB_INCLUDE_IMPORT) != 0;
+	uint32_t take;
+	uint32_t file;
+
+	GB_TRY(find_take(&take, self, directive, include));
+	if (!is_doxygens(self) || self->frames.count == 1)
+		GB_TRY(GB_PUSH(&self->steps, (gb_step){include->includer, take * 2 + top(self)->unsure}));
+	file = self->files.items[include->includer].takes.items[take].resolution.file;
+	return file != GB_NONE ? enter_file(self, file, once, err) : GB_OK;
+}
+
+/* Gives an include the name that its macros spell, if they spell one. */
+static int expand_name(gb_include *include, gb_walker *self)
+{
+	gb_tokens *tokens = &self->evaluator.tokens;
+	gb_buf *name = &self->evaluator.name;
+	gb_arena pasted = {0};
+	bool angled = false;
+	int rc;
+
+	tokens->count = 0;
+	rc = gb_macros_expand(tokens, &self->macros, include->spelling, &pasted);
+	if (rc >= 0 && gb_tokens_header_name(name, &angled, tokens->items, tokens->count) > 0) {
+		include->flags ^= GB_INCLUDE_COMPUTED | (angled ? GB_INCLUDE_ANGLED : 0U);
+		include->spelling = name->failed ? NULL : gb_table_intern(&self->texts, name->data);
+		rc = GB_ALLOCATED(include->spelling);
+	}
+	gb_arena_release(&pasted);
+	return rc == GB_ENOMEM ? rc : GB_OK;
+}
+
+static int read_include(gb_walker *self, const gb_scan *scan, uint32_t at, gb_error *err)
+{
+	const gb_directive *directive = &scan->directives[at];
+	gb_include include = {top(self)->file, gb_scan_text(scan, directive), directive->flags,
+	                      self->search};
+
+	if (is_doxygens(self) && (include.flags & GB_INCLUDE_NEXT) != 0)
+		return GB_OK;
+	if (!is_doxygens(self) && (include.flags & GB_INCLUDE_COMPUTED) != 0)
+		GB_TRY(expand_name(&include, self));
+	return take_include(self, at, &include, err);
+}
+
+/* Of a library's header that the repository lacks, nobody can say whether it is installed. */
+static int has_include(gb_truth *out, void *context, const char *name, unsigned flags)
+{
+	gb_walker *self = context;
+	const gb_include include = {top(self)->file, name, flags, self->search};
+	gb_resolution resolution;
+
+	GB_TRY(gb_project_resolve(&resolution, self->project, &include));
+	if (resolution.exists || gb_is_standard_header(name, strlen(name)))
+		*out = GB_TRUE;
+	else
+		*out = resolution.ambiguous || (flags & GB_INCLUDE_ANGLED) != 0 ? GB_UNSURE : GB_FALSE;
+	return gb_walker_grow(self);
+}
+
+static int test(gb_truth *out, gb_walker *self, const gb_scan *scan, const gb_directive *directive)
+{
+	const gb_environment environment = {&self->macros, is_doxygens(self) ? NULL : has_include,
+	                                    self};
+	const char *text = gb_scan_text(scan, directive);
+
+	if (directive->flags == 0)
+		GB_TRY(gb_evaluate(out, &self->evaluator, text, &environment));
+	else
+		*out = gb_is_defined(&environment, text, strlen(text));
+	if ((directive->flags & GB_IF_UNDEFINED) != 0)
+		*out = gb_truth_not(*out);
+	if (*out == GB_UNSURE && is_doxygens(self))
+		*out = GB_FALSE;
+	return GB_OK;
+}
+
+static int read_branch(gb_walker *self, const gb_scan *scan, const gb_directive *directive)
+{
+	branching *open;
+	gb_truth truth = GB_FALSE;
+	gb_truth entered;
+
+	if (directive->kind == GB_DIRECTIVE_IF)
+		GB_TRY(GB_PUSH(&self->branchings, (branching){GB_FALSE, top(self)->unsure}));
+	open = &self->branchings.items[self->branchings.count - 1];
+	if (open->taken != GB_TRUE)
+		GB_TRY(test(&truth, self, scan, directive));
+	entered = gb_truth_and(truth, gb_truth_not(open->taken));
+	open->taken = gb_truth_or(open->taken, truth);
+	top(self)->unsure = open->outer_unsure || entered == GB_UNSURE;
+	if (entered == GB_FALSE)
+		top(self)->at = directive->next;
+	return GB_OK;
+}
+
+static int read_directive(gb_walker *self, const gb_scan *scan, gb_error *err)
+{
+	frame *present = top(self);
+	const uint32_t at = present->at++;
+	const gb_directive *directive = &scan->directives[at];
+	gb_walked_file *file = &self->files.items[present->file];
+	const char *text = gb_scan_text(scan, directive);
+
+	switch ((gb_directive_kind)directive->kind) {
+	case GB_DIRECTIVE_INCLUDE:
+		return read_include(self, scan, at, err);
+	case GB_DIRECTIVE_IF:
+	case GB_DIRECTIVE_ELIF:
+		return read_branch(self, scan, directive);
+	case GB_DIRECTIVE_ENDIF:
+		present->unsure = self->branchings.items[--self->branchings.count].outer_unsure;
+		break;
+	case GB_DIRECTIVE_DEFINE:
+		text += self->macros.names.entries.items[file->notes[at]].size;
+		gb_macros_set(&self->macros, file->notes[at], text, present->unsure);
+		break;
+	case GB_DIRECTIVE_UNDEF:
+		gb_macros_set(&self->macros, file->notes[at], NULL, present->unsure);
+		break;
+	case GB_DIRECTIVE_ONCE:
+		file->once = true;
+		break;
+	}
+	return GB_OK;
+}
+
+/* Reads on until only `depth` files are open. */
+static int read_files(gb_walker *self, size_t depth, gb_error *err)
+{
+	while (self->frames.count > depth) {
+		const gb_scan *scan = scan_of(self, top(self)->file);
+
+		if (top(self)->at < scan->count)
+			GB_TRY(read_directive(self, scan, err));
+		else
+			self->frames.count--;
+	}
+	return GB_OK;
+}
+
+static int set_macro(gb_walker *self, const char *text, gb_truth defined)
+{
+	uint32_t symbol;
+
+	GB_TRY(gb_macros_symbol(&symbol, &self->macros, text));
+	gb_macros_set(&self->macros, symbol,
+	              defined != GB_FALSE ? text + gb_identifier_size(text) : NULL,
+	              defined == GB_UNSURE);
+	return GB_OK;
+}
+
+static int define_all(gb_walker *self, const gb_strings *definitions)
+{
+	for (size_t i = 0; i < definitions->count; i++)
+		GB_TRY(set_macro(self, definitions->items[i], GB_TRUE));
+	return GB_OK;
+}
+
+/* Nothing says whether a .h that no translation unit reaches is C or C++. */
+static int define_language(gb_walker *self, const char *path, const gb_compilation *compilation)
+{
+	const gb_file_type *type = gb_file_type_of(path);
+	const bool is_open = type == NULL || (type->language == GB_LANGUAGE_C && !type->unit);
+	const bool is_told = compilation != NULL && (is_open || strcmp(compilation->path, path) == 0);
+	const gb_language language = is_told ? compilation->language
+	                             : type  ? type->language
+	                                     : GB_LANGUAGE_C;
+
+	self->predefined.count = 0;
+	GB_TRY(gb_predefine_language(&self->predefined, language,
+	                             compilation != NULL ? compilation->standard : NULL));
+	GB_TRY(define_all(self, &self->predefined));
+	return is_open && !is_told ? set_macro(self, "__cplusplus", GB_UNSURE) : GB_OK;
+}
+
+static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compilation,
+                    gb_error *err)
+{
+	const char *path = gb_project_name(self->project, root);
+	const size_t flag_count = compilation != NULL ? compilation->flag_count : 0;
+
+	gb_macros_start_run(&self->macros);
+	self->search = compilation != NULL ? compilation->search : NULL;
+	if (!is_doxygens(self))
+		GB_TRY(define_language(self, path, compilation));
+	for (size_t i = 0; i < flag_count; i++)
+		if (compilation->flags[i].kind != GB_FLAG_FORCED_INCLUDE)
+			GB_TRY(set_macro(self, compilation->flags[i].value,
+			                 gb_truth_of(compilation->flags[i].kind == GB_FLAG_DEFINE)));
+	GB_TRY(define_all(self, &self->definitions));
+	GB_TRY(enter_file(self, root, is_doxygens(self), err));
+	for (size_t i = 0; i < flag_count && strcmp(compilation->path, path) == 0; i++) {
+		const gb_include forced = {root, compilation->flags[i].value, GB_INCLUDE_FORCED,
+		                           self->search};
+
+		if (compilation->flags[i].kind == GB_FLAG_FORCED_INCLUDE) {
+			GB_TRY(take_include(self, scan_of(self, root)->count, &forced, err));
+			GB_TRY(read_files(self, 1, err));
+		}
+	}
+	return read_files(self, 0, err);
+}
+
+int gb_walker_init(gb_walker *walker, gb_project *project)
+{
+	const gb_strings *options = &project->sources->options.defines;
+
+	walker->project = project;
+	for (size_t i = 0; i < options->count; i++) {
+		const char *definition = gb_macro_from_option(&walker->arena, options->items[i]);
+
+		GB_TRY(GB_ALLOCATED(definition));
+		GB_TRY(GB_PUSH(&walker->definitions, definition));
+	}
+	return GB_OK;
+}
+
+int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err)
+{
+	const gb_database *database = is_doxygens(walker) ? NULL : options_of(walker)->database;
+	const char *path = gb_project_name(walker->project, root);
+	const gb_compilation *entries;
+	size_t count;
+
+	walker->steps.count = 0;
+	if (database == NULL)
+		return run_once(walker, root, NULL, err);
+	count = gb_database_find(&entries, database, path);
+	for (size_t i = 0; i < count; i++)
+		GB_TRY(run_once(walker, root, &entries[i], err));
+	return count > 0 ? GB_OK : run_once(walker, root, gb_database_nearest(database, path), err);
+}
+
+void gb_walked_file_forget(gb_walked_file *file)
+{
+	free(file->notes);
+	file->notes = NULL;
+	GB_RELEASE(&file->takes);
+}
+
+void gb_walker_release(gb_walker *walker)
+{
+	for (size_t i = 0; i < walker->files.count; i++) {
+		gb_walked_file_forget(&walker->files.items[i]);
+		GB_RELEASE(&walker->files.items[i].steps);
+	}
+	GB_RELEASE(&walker->files);
+	GB_RELEASE(&walker->steps);
+	GB_RELEASE(&walker->predefined);
+	GB_RELEASE(&walker->definitions);
+	GB_RELEASE(&walker->frames);
+	GB_RELEASE(&walker->branchings);
+	gb_macros_release(&walker->macros);
+	gb_evaluator_release(&walker->evaluator);
+	gb_table_release(&walker->texts);
+	gb_arena_release(&walker->arena);
+}

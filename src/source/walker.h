@@ -1,0 +1,75 @@
+/* One walk of the preprocessor, and what walks leave behind in each file. See walks.h. */
+#ifndef GB_SOURCE_WALKER_H
+#define GB_SOURCE_WALKER_H
+
+#include "source/internal.h"
+#include "source/preprocess/condition.h"
+
+typedef enum gb_root_kind {
+	GB_ROOT_UNIT,
+	GB_ROOT_OTHER,
+	GB_ROOT_KINDS
+} gb_root_kind;
+
+/* One way in which one include was resolved. */
+typedef struct gb_take {
+	uint32_t directive; /* the scan's count for an include that the command line forces */
+	uint32_t next;      /* 1 + another take of that directive, or 0 */
+	gb_include include; /* `search` is the last that gave this answer */
+	gb_resolution resolution;
+	uint32_t walks[GB_ROOT_KINDS][2]; /* how many take it: [1] in a branch that is not sure */
+} gb_take;
+
+/* That a walk entered a file (`take` is GB_NONE) or took one of its includes. */
+typedef struct gb_step {
+	uint32_t file;
+	uint32_t take; /* times two, plus one if it is not sure */
+} gb_step;
+
+typedef GB_ARRAY(gb_step) gb_steps;
+
+typedef struct gb_walked_file {
+	/* By directive: the symbol that it names, or 1 + an include's first take. NULL until entered.
+	 */
+	uint32_t *notes;
+	GB_ARRAY(gb_take) takes;
+	uint32_t unit_walks; /* that enter it */
+
+	gb_root_kind root_kind;
+	gb_steps steps; /* of its own walk; none unless it is a root */
+
+	/* These hold during the run `run` of the macros. */
+	uint64_t run;
+	uint64_t changes; /* of the macros, when it was last entered */
+	uint32_t entries;
+	bool once;
+} gb_walked_file;
+
+typedef struct gb_walker {
+	gb_project *project;
+	GB_ARRAY(gb_walked_file) files; /* by node */
+	gb_steps steps;                 /* of the last walk */
+
+	gb_macros macros;
+	gb_evaluator evaluator;
+	gb_table texts;         /* the names that macros gave */
+	gb_strings definitions; /* of the options */
+	gb_arena arena;
+	gb_strings predefined;
+	const gb_search_path *search;
+	GB_ARRAY(struct gb_frame) frames;
+	GB_ARRAY(struct gb_branching) branchings;
+} gb_walker;
+
+/* `walker` starts at {0}. */
+int gb_walker_init(gb_walker *walker, gb_project *project);
+/* Gives `files` an entry for every node. */
+int gb_walker_grow(gb_walker *walker);
+/* Sets `steps`. The counts in takes and files are the caller's to keep. */
+int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err);
+void gb_walker_release(gb_walker *walker);
+
+/* For a file that no walk passes through any more. */
+void gb_walked_file_forget(gb_walked_file *file);
+
+#endif
