@@ -3,6 +3,7 @@
 #include "source/predefined.h"
 #include "source/preprocess/macros.h"
 #include "util/path.h"
+#include "util/slashes.h"
 #include "util/text.h"
 
 #include <jansson.h>
@@ -51,9 +52,7 @@ static int make_absolute(gb_buf *out, loader *self, const char *base, const char
 
 	gb_buf_truncate(given, 0);
 	gb_buf_puts(given, path);
-	for (size_t i = 0; i < given->size; i++)
-		if (given->data[i] == '\\')
-			given->data[i] = '/';
+	gb_forward_slashes(given->data);
 	path = gb_buf_text(given);
 	if (path[0] == '/' || has_drive(path))
 		base = has_drive(path) ? "" : "/.";

@@ -3,6 +3,7 @@
 #include "source/preprocess/scan.h"
 #include "source/system.h"
 #include "util/path.h"
+#include "util/slashes.h"
 #include "util/text.h"
 
 #include <strings.h>
@@ -269,9 +270,7 @@ static int normalize(gb_resolver *resolver, const char *spelling)
 	gb_buf_truncate(text, 0);
 	gb_buf_puts(text, spelling);
 	GB_TRY(gb_buf_status(text));
-	for (size_t i = 0; i < text->size; i++)
-		if (text->data[i] == '\\')
-			text->data[i] = '/';
+	gb_forward_slashes(text->data);
 	rest = gb_buf_text(text);
 	while (gb_starts_with(rest, "../") || gb_starts_with(rest, "./"))
 		rest = strchr(rest, '/') + 1;
