@@ -1,0 +1,176 @@
+#include "audit/releases.h"
+#include "cli/arguments.h"
+#include "cli/forge.h"
+#include "cli/options.h"
+#include "cli/source_options.h"
+#include "output/notes.h"
+
+typedef struct job {
+	cli_invocation *call;
+	gb_timeline *timeline;
+	gb_notes_options options;
+	gb_json json;
+	json_t *releases; /* NULL unless it is JSON with --tags */
+} job;
+
+/* Reads nothing, OLD, OLD NEW or a range. */
+static int resolve_range(gb_range *out, cli_invocation *call, gb_error *err)
+{
+	const gb_strings *words = &call->arguments;
+
+	if (words->count > 2 || call->separator < words->count)
+		return CLI_FAIL_USAGE(call, err,
+		                      "notes takes two revisions at most; paths go after --public");
+	if (words->count == 2) {
+		GB_TRY(gb_revision_resolve(&out->base, call->repo, words->items[0], err));
+		return gb_revision_resolve(&out->tip, call->repo, words->items[1], err);
+	}
+	GB_TRY(gb_range_resolve(out, call->repo, words->count > 0 ? words->items[0] : "HEAD", err));
+	if (words->count == 0 || out->base != NULL)
+		return GB_OK;
+	out->base = out->tip;
+	return gb_revision_resolve(&out->tip, call->repo, "HEAD", err);
+}
+
+static int refuse_untagged(const cli_invocation *call, gb_error *err)
+{
+	return GB_FAIL(err, GB_ENOTFOUND, "no %stag comes before HEAD; %s",
+	               cli_given(call, "match") ? "matching " : "",
+	               gb_repo_is_shallow(call->repo)
+	                   ? "this clone is shallow: run 'git fetch --unshallow --tags'"
+	                   : "name the revisions: graphblame notes OLD NEW");
+}
+
+static int choose_releases(gb_releases *out, cli_invocation *call, gb_range range, gb_error *err)
+{
+	gb_release *latest;
+
+	if (range.base != NULL && !cli_flag(call, "tags"))
+		return GB_PUSH(out, (gb_release){{NULL, range.tip}, {NULL, range.base}});
+	GB_TRY(gb_releases_list(out, call->repo, range, cli_value(call, "match"), err));
+	if (range.base != NULL)
+		return GB_OK;
+	latest = out->items;
+	if (!cli_flag(call, "tags")) {
+		out->count = 1;
+		if (latest->tag.name != NULL) {
+			gb_warn(&call->runtime,
+			        "HEAD is %s, so nothing changed since; %s%s HEAD gives its notes",
+			        latest->tag.name, "graphblame notes ",
+			        latest->previous.name != NULL ? latest->previous.name : "OLD");
+			latest->previous = latest->tag;
+		}
+	}
+	return latest->previous.commit != NULL ? GB_OK : refuse_untagged(call, err);
+}
+
+static int write_release(job *self, const gb_release *release, const gb_notes *notes, gb_error *err)
+{
+	const cli_invocation *call = self->call;
+	const char *title = release->tag.name != NULL ? release->tag.name : "Unreleased";
+	const gb_notes_layout layout = {.markdown = cli_format_is(call, "markdown"),
+	                                .all = cli_flag(call, "all"),
+	                                .title = cli_flag(call, "tags") ? title : NULL};
+	json_t *object = self->json.root;
+
+	if (!cli_format_is(call, "json"))
+		return gb_write_notes(&call->writer, notes, &layout, err);
+	if (self->releases != NULL) {
+		object = gb_json_append(&self->json, self->releases, json_object());
+		gb_json_set(&self->json, object, "tag", gb_json_text(release->tag.name));
+	}
+	gb_json_set_notes(&self->json, object, notes);
+	return GB_OK;
+}
+
+static int write_releases(job *self, const gb_releases *releases, gb_error *err)
+{
+	gb_notes notes = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < releases->count; i++) {
+		const gb_release *release = &releases->items[i];
+
+		if (release->previous.commit == NULL)
+			continue;
+		gb_notes_release(&notes);
+		GB_STEP(gb_notes_make(&notes, self->timeline, release->previous.commit, release->tag.commit,
+		                      &self->options, err));
+		for (size_t k = 0; i == 0 && k < notes.idle_patterns.count; k++)
+			gb_warn(&self->call->runtime, "the public path '%s' matches no header",
+			        notes.idle_patterns.items[k]);
+		GB_STEP(write_release(self, release, &notes, err));
+	}
+done:
+	gb_notes_release(&notes);
+	return rc;
+}
+
+static int write_json(job *self, const gb_releases *releases, gb_error *err)
+{
+	gb_json_start(&self->json, &self->call->writer);
+	if (cli_flag(self->call, "tags"))
+		self->releases = gb_json_set(&self->json, self->json.root, "releases", json_array());
+	if (self->json.rc == GB_OK) {
+		const int rc = write_releases(self, releases, &self->json.err);
+
+		self->json.rc = GB_MIN(self->json.rc, rc);
+	}
+	return gb_json_finish(&self->json, err);
+}
+
+static int run(cli_invocation *call, gb_error *err)
+{
+	job self = {.call = call, .options.with_minor = cli_flag(call, "all")};
+	gb_releases releases = {0};
+	gb_sources *sources = NULL;
+	gb_range range = {0};
+	int rc;
+
+	GB_STEP(resolve_range(&range, call, err));
+	GB_STEP(choose_releases(&releases, call, range, err));
+	GB_STEP(cli_path_values(&self.options.public_patterns, call, "public", err));
+	GB_STEP(cli_load_links(call, err));
+	GB_STEP(cli_open_sources(&sources, call, range.tip, err));
+	GB_STEP(gb_timeline_new(&self.timeline, sources));
+	rc = cli_format_is(call, "json") ? write_json(&self, &releases, err)
+	                                 : write_releases(&self, &releases, err);
+done:
+	gb_timeline_free(self.timeline);
+	gb_sources_free(sources);
+	GB_RELEASE(&self.options.public_patterns);
+	GB_RELEASE(&releases);
+	return rc;
+}
+
+static const cli_option options[] = {
+    {"public", 0, "PATH", "the public headers, by default include/ or else all; may be repeated",
+     "sources.public"},
+    {"all", 0, NULL, "cut no list, and keep what few readers need", NULL},
+    {"tags", 0, NULL, "a section for each release, newest first", NULL},
+    {"match", 0, "GLOB", "count only the tags that match as releases", NULL},
+    {0}};
+
+static const cli_example examples[] = {
+    {"notes", "from the latest tag to HEAD"},
+    {"notes v1.0 v1.1 --public include/ -o notes.md", "for one release"},
+    {"notes --tags --match 'v*' --format text", "for every release"},
+    {0}};
+
+const cli_command cli_notes_command = {
+    .name = "notes",
+    .group = CLI_GROUP_AUDIT,
+    .position = 3,
+    .summary = "the dependency section of release notes",
+    .usage = "[OLD [NEW]] [--public PATH]...",
+    .description =
+        "Tells those who build against your headers what may break: includes that public headers "
+        "no longer provide, public headers removed or moved, and public headers that now need a "
+        "private one. Then come external and directory dependencies, cycles, and the largest "
+        "changes in include cost.\n\n"
+        "OLD is the latest tag and NEW is HEAD when left out. If nothing changed, it prints "
+        "nothing.",
+    .formats = "markdown|text|json",
+    .options = {options, cli_source_options},
+    .examples = examples,
+    .run = run};

@@ -1,0 +1,93 @@
+#include "cli/arguments.h"
+#include "cli/options.h"
+#include "cli/source_options.h"
+#include "git/revision.h"
+#include "output/why.h"
+
+enum {
+	DEFAULT_ROUTES = 3,
+	MOST_ROUTES = 1000
+};
+
+static int read_arguments(gb_why_query *out, cli_invocation *call, gb_error *err)
+{
+	const gb_strings *words = &call->arguments;
+	uint32_t routes = DEFAULT_ROUTES;
+
+	if (words->count < 2 || words->count > 3)
+		return CLI_FAIL_USAGE(call, err, "why takes FROM, TO and at most one revision");
+	GB_TRY(cli_number(&routes, call, "routes", err));
+	if (routes == 0 || routes > MOST_ROUTES)
+		return CLI_FAIL_USAGE(call, err, "--routes must be from 1 to %d", MOST_ROUTES);
+	out->most_routes = routes;
+	return gb_revision_resolve(&out->commit, call->repo,
+	                           words->count > 2 ? words->items[2] : "HEAD", err);
+}
+
+static int find_endpoint(gb_endpoint *out, cli_invocation *call, const gb_graph *graph,
+                         const char *given, gb_error *err)
+{
+	const char *path = NULL;
+
+	if (*given != '<')
+		GB_TRY(cli_repository_path(&path, call, given, err));
+	return gb_endpoint_find(out, &call->arena, graph, given, path, err);
+}
+
+static int run(cli_invocation *call, gb_error *err)
+{
+	gb_timeline *timeline = NULL;
+	gb_sources *sources = NULL;
+	gb_graph *graph = NULL;
+	gb_why_query query = {0};
+	gb_why why = {0};
+	int rc;
+
+	GB_STEP(read_arguments(&query, call, err));
+	GB_STEP(cli_open_sources(&sources, call, query.commit, err));
+	GB_STEP(gb_sources_graph(&graph, sources, query.commit, err));
+	query.graph = graph;
+	GB_STEP(find_endpoint(&query.from, call, graph, call->arguments.items[0], err));
+	GB_STEP(find_endpoint(&query.to, call, graph, call->arguments.items[1], err));
+	GB_STEP(gb_timeline_new(&timeline, sources));
+	GB_STEP(gb_why_find(&why, timeline, &query, err));
+	GB_STEP(cli_format_is(call, "json") ? gb_write_why_json(&call->writer, &why, err)
+	                                    : gb_write_why_text(&call->writer, &why, err));
+	rc = cli_flag(call, "exit-code") && why.routes.count > 0 ? CLI_FINDINGS : GB_OK;
+done:
+	gb_why_release(&why);
+	GB_RELEASE(&query.from.nodes);
+	GB_RELEASE(&query.to.nodes);
+	gb_timeline_free(timeline);
+	gb_graph_free(graph);
+	gb_sources_free(sources);
+	return rc;
+}
+
+static const cli_option options[] = {
+    {"routes", 'n', "N", "show the N shortest routes instead of 3", NULL},
+    {"exit-code", 0, NULL, "exit with 1 if FROM reaches TO", NULL},
+    {0}};
+
+static const cli_example examples[] = {
+    {"why Network.hpp '<iostream>'", "how a header pulls in a standard one, and since when"},
+    {"why include src v2.0", "how one directory reached another in a release"},
+    {"why -n 10 src/core '<boost/*>'", "the ten shortest routes to any Boost header"},
+    {0}};
+
+const cli_command cli_why_command = {
+    .name = "why",
+    .group = CLI_GROUP_SOURCES,
+    .position = 4,
+    .summary = "how one file reaches another, and since when",
+    .usage = "FROM TO [REV]",
+    .description =
+        "Shows the shortest routes of includes from FROM to TO, each include with its file, line "
+        "and origin; the commit since which TO has been within reach without a break, along first "
+        "parents; and the fewest includes that must all go to cut every route.\n\n"
+        "FROM and TO are files or directories, by their path or by the unique end of it, or "
+        "patterns. TO may be an external header in angle brackets.",
+    .formats = "text|json",
+    .options = {options, cli_source_options},
+    .examples = examples,
+    .run = run};
