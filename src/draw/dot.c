@@ -4,12 +4,14 @@
 #include "draw/look.h"
 #include "util/escape.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define ZERO_WIDTH_SPACE "\xE2\x80\x8B"
 
-/* Beyond these, a full search for the best layout takes many seconds. */
 enum {
+DEFAULT_FONT_SIZE = 10,
+/* Beyond these, a full search for the best layout takes many seconds. */
 	LARGE_NODE_COUNT = 150,
 	LARGE_EDGE_COUNT = 600
 };
@@ -254,18 +256,36 @@ static void put_legend(dot_writer *w)
 	gb_buf_puts(w->out, "</tr></table>>;\n");
 }
 
+static void put_font(dot_writer *w, const char *prefix)
+{
+	const gb_picture *picture = w->picture;
+
+	gb_buf_printf(w->out, "%sfontsize=%u, %sfontname=\"", prefix,
+	              picture->font_size > 0 ? picture->font_size : DEFAULT_FONT_SIZE, prefix);
+	/* Graphviz copies the name into the SVG as it is. */
+	for (const char *at = picture->font_name != NULL ? picture->font_name : "Helvetica";
+	     *at != '\0'; at++) {
+		if (isalnum((uint8_t)*at) || strchr(" ,._-", *at) != NULL)
+			gb_buf_putc(w->out, *at);
+	}
+	gb_buf_putc(w->out, '"');
+}
+
 static void put_settings(dot_writer *w)
 {
 	const gb_picture *picture = w->picture;
 
-	gb_buf_puts(w->out, "  graph [fontname=\"Helvetica\", fontsize=10");
+	gb_buf_puts(w->out, "  graph [");
+	put_font(w, "");
 	put_attribute(w, "bgcolor", picture->look >= GB_LOOK_1_9_5 ? "transparent" : NULL);
 	put_attribute(w, "rankdir", picture->sideways ? "LR" : NULL);
 	if (picture->nodes.count > LARGE_NODE_COUNT || picture->edges.count > LARGE_EDGE_COUNT)
 		gb_buf_puts(w->out, ", nslimit=1, mclimit=0.1");
-	gb_buf_puts(w->out, "];\n  node [fontname=\"Helvetica\", fontsize=10];\n"
-	                    "  edge [fontname=\"Helvetica\", fontsize=10, labelfontname=\"Helvetica\", "
-	                    "labelfontsize=10];\n");
+	gb_buf_puts(w->out, "];\n  node [");
+	put_font(w, "");
+	gb_buf_puts(w->out, "];\n  edge [");
+	put_font(w, "label");
+	gb_buf_puts(w->out, "];\n");
 }
 
 int gb_picture_write_dot(gb_buf *out, const gb_picture *picture, gb_inserts *inserts)

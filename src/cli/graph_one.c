@@ -1,0 +1,196 @@
+#include "cli/graph_one.h"
+
+#include "cli/forge.h"
+#include "cli/options.h"
+#include "cli/source_options.h"
+#include "draw/dot.h"
+#include "draw/render.h"
+#include "git/revision.h"
+#include "history/selected_origins.h"
+#include "output/graph/graph.h"
+#include "util/path.h"
+
+/* All that one run owns. */
+typedef struct graph_run {
+	cli_invocation *call;
+	cli_graph_request *request;
+	gb_sources *sources;
+	gb_graph *files;
+	gb_selection selection;
+	gb_unresolved_list unresolved;
+	gb_dependencies origins;
+	gb_graph_result result;
+} graph_run;
+
+static bool wants_picture(const cli_invocation *call)
+{
+	return !cli_format_is(call, "text") && !cli_format_is(call, "json");
+}
+
+/* A large project's directories are only readable when folded, unless a program reads them. */
+static int fold_directories(graph_run *run)
+{
+	gb_query *query = &run->request->query;
+
+	if (query->kind != GB_QUERY_DIRECTORIES || !gb_pathspec_is_empty(&query->paths) ||
+	    cli_given(run->call, "depth") || cli_flag(run->call, "full") ||
+	    cli_format_is(run->call, "json"))
+		return GB_OK;
+	GB_TRY(gb_fitting_directory_depth(
+	    &query->depth, run->files,
+	    wants_picture(run->call) ? run->request->max_nodes : CLI_DEFAULT_MAX_NODES));
+	run->result.folded_depth = query->depth;
+	return GB_OK;
+}
+
+static bool concerns(const gb_selection *selection, const gb_unresolved *include)
+{
+	if (selection->whole_project)
+		return true;
+	if (selection->kind == GB_QUERY_DIRECTORIES)
+		return gb_path_is_within(include->file, selection->subject);
+	/* It may be a dependant that the graph lacks. */
+	for (size_t i = 0; selection->kind == GB_QUERY_INCLUDED_BY && i < include->candidate_count; i++) {
+		if (gb_graph_find(selection->graph, include->candidates[i]) != GB_NONE)
+			return true;
+	}
+	return gb_graph_find(selection->graph, include->file) != GB_NONE;
+}
+
+static int find_unresolved(graph_run *run, gb_error *err)
+{
+	gb_unresolved_list *list = &run->unresolved;
+	size_t kept = 0;
+
+	GB_TRY(gb_sources_unresolved(list, run->sources, run->result.commit, err));
+	for (size_t i = 0; i < list->includes.count; i++) {
+		if (concerns(&run->selection, &list->includes.items[i]))
+			list->includes.items[kept++] = list->includes.items[i];
+	}
+	list->includes.count = kept;
+	run->result.unresolved = list;
+	return GB_OK;
+}
+
+static int select_graph(graph_run *run, gb_error *err)
+{
+	gb_graph_result *result = &run->result;
+
+	GB_TRY(gb_revision_resolve(&result->commit, run->call->repo, run->request->revision, err));
+	GB_TRY(cli_open_sources(&run->sources, run->call, result->commit, err));
+	GB_TRY(gb_sources_graph(&run->files, run->sources, result->commit, err));
+	GB_TRY(cli_check_graph_paths(run->request, run->call, run->files, run->sources, result->commit,
+	                             err));
+	if (gb_graph_size(run->files) == 0)
+		gb_warn(&run->call->runtime, "%s has no C or C++ file that is read", run->request->revision);
+	GB_TRY(fold_directories(run));
+	GB_TRY(gb_select(&run->selection, run->files, &run->request->query));
+	if (run->selection.roots.count == 0 && !run->selection.whole_project)
+		return GB_FAIL(err, GB_ENOTFOUND, "all that the paths name is left out; name others");
+	result->selection = &run->selection;
+	result->files = run->files;
+	return find_unresolved(run, err);
+}
+
+static int find_origins(graph_run *run, const gb_selection *part, gb_error *err)
+{
+	gb_timeline *timeline;
+	int rc;
+
+	if (!cli_flag(run->call, "blame"))
+		return GB_OK;
+	GB_TRY(gb_timeline_new(&timeline, run->sources));
+	rc = gb_selected_origins(&run->origins, part, run->files, timeline, run->result.commit, err);
+	run->result.origins = &run->origins;
+	gb_timeline_free(timeline);
+	return rc;
+}
+
+static int write_picture(graph_run *run, gb_picture *picture, const gb_selection *shown,
+                         gb_error *err)
+{
+	const cli_invocation *call = run->call;
+	const gb_image_format format = cli_format_is(call, "png")   ? GB_IMAGE_PNG
+	                               : cli_format_is(call, "map") ? GB_IMAGE_MAP
+	                                                            : GB_IMAGE_SVG;
+
+	if (cli_format_is(call, "mermaid"))
+		return gb_write_graph_mermaid(&call->writer, picture, shown->graph, &run->result, err);
+	if (cli_format_is(call, "dot"))
+		return gb_picture_write_dot(call->writer.out, picture, NULL);
+	if (format == GB_IMAGE_MAP)
+		GB_TRY(gb_picture_link_to_doxygen(picture, run->files));
+	return gb_picture_render(call->writer.out, picture, format, run->request->time_limit, err);
+}
+
+static void warn_of_gaps(const graph_run *run, const gb_selection *shown)
+{
+	const size_t total = run->selection.graph->nodes.count;
+	const size_t unresolved = run->unresolved.includes.count;
+
+	if (shown->graph->nodes.count < total)
+		gb_warn(&run->call->runtime,
+		        "the picture shows %zu of %s nodes; --max-nodes raises the limit",
+		        shown->graph->nodes.count, gb_format_count(total).text);
+	if (unresolved > 0)
+		gb_warn(&run->call->runtime,
+		        "includes that are ambiguous or named by a macro: %s; --unresolved lists them",
+		        gb_format_count(unresolved).text);
+}
+
+static int draw(graph_run *run, gb_error *err)
+{
+	gb_selection shown;
+	gb_picture picture = {0};
+	int rc;
+
+	GB_STEP(gb_selection_cut(&shown, &run->selection, run->request->max_nodes, NULL));
+	/* Which includes stand behind a directory's edge depends on all the other directories. */
+	GB_STEP(find_origins(run, shown.kind == GB_QUERY_DIRECTORIES ? &run->selection : &shown, err));
+	GB_STEP(cli_load_links(run->call, err));
+	GB_STEP(gb_picture_of_result(&picture, &shown, &run->result, &run->call->writer, err));
+	GB_STEP(gb_picture_note_cuts(&picture, &run->result));
+	GB_STEP(write_picture(run, &picture, &shown, err));
+	warn_of_gaps(run, &shown);
+done:
+	gb_picture_release(&picture);
+	gb_selection_release(&shown);
+	return rc;
+}
+
+static int write_graph(graph_run *run, gb_error *err)
+{
+	const cli_invocation *call = run->call;
+
+	if (wants_picture(call))
+		return draw(run, err);
+	if (cli_format_is(call, "text") && cli_flag(call, "unresolved")) {
+		gb_write_unresolved_text(&call->writer, &run->unresolved);
+		return GB_OK;
+	}
+	GB_TRY(find_origins(run, &run->selection, err));
+	if (cli_format_is(call, "json"))
+		return gb_write_graph_json(&call->writer, &run->result, err);
+	return gb_write_graph_text(&call->writer, &run->result, cli_flag(call, "full"), err);
+}
+
+int cli_graph_one(cli_invocation *call, cli_graph_request *request, gb_error *err)
+{
+	graph_run run = {.call = call, .request = request};
+	int rc;
+
+	if (cli_flag(call, "unresolved") && wants_picture(call))
+		return CLI_FAIL_USAGE(call, err, "--unresolved gives a list, as text or json, not as %s",
+		                      call->format);
+	if (cli_flag(call, "tags"))
+		return CLI_FAIL_USAGE(call, err, "--tags needs a range, such as v1.0..HEAD");
+	rc = select_graph(&run, err);
+	if (rc == GB_OK)
+		rc = write_graph(&run, err);
+	GB_RELEASE(&run.origins);
+	gb_unresolved_list_release(&run.unresolved);
+	gb_selection_release(&run.selection);
+	gb_graph_free(run.files);
+	gb_sources_free(run.sources);
+	return rc;
+}
