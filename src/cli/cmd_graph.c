@@ -1,6 +1,18 @@
 #include "cli/graph_one.h"
+#include "cli/graph_range.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
+
+static int dispatch(cli_invocation *call, cli_graph_request *request, gb_error *err)
+{
+	gb_range range;
+
+	GB_TRY(gb_range_resolve(&range, call->repo, request->revision, err));
+	/* With --tags, a single revision stands for all that led to it. */
+	if (range.base != NULL || cli_flag(call, "tags"))
+		return cli_graph_range(call, request, range, err);
+	return cli_graph_one(call, request, range.tip, err);
+}
 
 static int run(cli_invocation *call, gb_error *err)
 {
@@ -9,7 +21,7 @@ static int run(cli_invocation *call, gb_error *err)
 
 	rc = cli_read_graph_request(&request, call, err);
 	if (rc == GB_OK)
-		rc = cli_graph_one(call, &request, err);
+		rc = dispatch(call, &request, err);
 	gb_pathspec_release(&request.query.paths);
 	return rc;
 }

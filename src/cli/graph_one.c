@@ -5,7 +5,6 @@
 #include "cli/source_options.h"
 #include "draw/dot.h"
 #include "draw/render.h"
-#include "git/revision.h"
 #include "history/selected_origins.h"
 #include "output/graph/graph.h"
 #include "util/path.h"
@@ -36,9 +35,9 @@ static int fold_directories(graph_run *run)
 	    cli_given(run->call, "depth") || cli_flag(run->call, "full") ||
 	    cli_format_is(run->call, "json"))
 		return GB_OK;
-	GB_TRY(gb_fitting_directory_depth(
-	    &query->depth, run->files,
-	    wants_picture(run->call) ? run->request->max_nodes : CLI_DEFAULT_MAX_NODES));
+	GB_TRY(gb_fitting_directory_depth(&query->depth, run->files,
+	                                  wants_picture(run->call) ? run->request->max_nodes
+	                                                           : CLI_DEFAULT_MAX_NODES));
 	run->result.folded_depth = query->depth;
 	return GB_OK;
 }
@@ -50,7 +49,8 @@ static bool concerns(const gb_selection *selection, const gb_unresolved *include
 	if (selection->kind == GB_QUERY_DIRECTORIES)
 		return gb_path_is_within(include->file, selection->subject);
 	/* It may be a dependant that the graph lacks. */
-	for (size_t i = 0; selection->kind == GB_QUERY_INCLUDED_BY && i < include->candidate_count; i++) {
+	for (size_t i = 0; selection->kind == GB_QUERY_INCLUDED_BY && i < include->candidate_count;
+	     i++) {
 		if (gb_graph_find(selection->graph, include->candidates[i]) != GB_NONE)
 			return true;
 	}
@@ -76,13 +76,13 @@ static int select_graph(graph_run *run, gb_error *err)
 {
 	gb_graph_result *result = &run->result;
 
-	GB_TRY(gb_revision_resolve(&result->commit, run->call->repo, run->request->revision, err));
 	GB_TRY(cli_open_sources(&run->sources, run->call, result->commit, err));
 	GB_TRY(gb_sources_graph(&run->files, run->sources, result->commit, err));
 	GB_TRY(cli_check_graph_paths(run->request, run->call, run->files, run->sources, result->commit,
 	                             err));
 	if (gb_graph_size(run->files) == 0)
-		gb_warn(&run->call->runtime, "%s has no C or C++ file that is read", run->request->revision);
+		gb_warn(&run->call->runtime, "%s has no C or C++ file that is read",
+		        run->request->revision);
 	GB_TRY(fold_directories(run));
 	GB_TRY(gb_select(&run->selection, run->files, &run->request->query));
 	if (run->selection.roots.count == 0 && !run->selection.whole_project)
@@ -174,16 +174,15 @@ static int write_graph(graph_run *run, gb_error *err)
 	return gb_write_graph_text(&call->writer, &run->result, cli_flag(call, "full"), err);
 }
 
-int cli_graph_one(cli_invocation *call, cli_graph_request *request, gb_error *err)
+int cli_graph_one(cli_invocation *call, cli_graph_request *request, gb_commit *commit,
+                  gb_error *err)
 {
-	graph_run run = {.call = call, .request = request};
+	graph_run run = {.call = call, .request = request, .result.commit = commit};
 	int rc;
 
 	if (cli_flag(call, "unresolved") && wants_picture(call))
 		return CLI_FAIL_USAGE(call, err, "--unresolved gives a list, as text or json, not as %s",
 		                      call->format);
-	if (cli_flag(call, "tags"))
-		return CLI_FAIL_USAGE(call, err, "--tags needs a range, such as v1.0..HEAD");
 	rc = select_graph(&run, err);
 	if (rc == GB_OK)
 		rc = write_graph(&run, err);

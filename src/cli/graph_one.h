@@ -4,6 +4,7 @@
 
 #include "cli/graph_query.h"
 
-int cli_graph_one(cli_invocation *call, cli_graph_request *request, gb_error *err);
+int cli_graph_one(cli_invocation *call, cli_graph_request *request, gb_commit *commit,
+                  gb_error *err);
 
 #endif

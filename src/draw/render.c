@@ -32,6 +32,14 @@ struct gb_renderer {
 	size_t submitted;
 };
 
+const char *gb_image_suffix(gb_image_format format)
+{
+	static const char *const suffixes[] = {
+	    [GB_IMAGE_SVG] = "svg", [GB_IMAGE_MAP] = "map", [GB_IMAGE_PNG] = "png"};
+
+	return suffixes[format];
+}
+
 int gb_renderer_new(gb_renderer **out, const gb_renderer_options *options)
 {
 	GB_TRY(GB_ALLOCATED(*out = calloc(1, sizeof **out)));

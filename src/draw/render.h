@@ -17,6 +17,9 @@ typedef enum gb_image_format {
 	GB_IMAGE_FORMAT_COUNT
 } gb_image_format;
 
+/* "svg", "map" or "png". */
+const char *gb_image_suffix(gb_image_format format);
+
 /* For sets of formats: GB_IMAGE_BIT(GB_IMAGE_SVG) | GB_IMAGE_BIT(GB_IMAGE_MAP). */
 #define GB_IMAGE_BIT(format) (1U << (format))
 
