@@ -10,8 +10,8 @@
 #define ZERO_WIDTH_SPACE "\xE2\x80\x8B"
 
 enum {
-DEFAULT_FONT_SIZE = 10,
-/* Beyond these, a full search for the best layout takes many seconds. */
+	DEFAULT_FONT_SIZE = 10,
+	/* Beyond these, a full search for the best layout takes many seconds. */
 	LARGE_NODE_COUNT = 150,
 	LARGE_EDGE_COUNT = 600
 };
@@ -78,13 +78,13 @@ static void put_inert_text(dot_writer *w, const char *text)
 	free(copy);
 }
 
-static void put_free_text(dot_writer *w, gb_insert_kind kind, const char *text)
+static void put_free_text(dot_writer *w, gb_insert insert)
 {
 	gb_buf_putc(w->out, '"');
-	if (w->inserts != NULL && *text != '\0')
-		gb_inserts_add(w->out, w->inserts, kind, text);
+	if (w->inserts != NULL && *insert.text != '\0')
+		gb_inserts_add(w->out, w->inserts, insert);
 	else
-		put_inert_text(w, text);
+		put_inert_text(w, insert.text);
 	gb_buf_putc(w->out, '"');
 }
 
@@ -96,12 +96,12 @@ static void put_anchor(dot_writer *w, const char *prefix, const gb_anchor *ancho
 
 	if (anchor->url != NULL) {
 		gb_buf_printf(w->out, ", %sURL=", prefix);
-		put_free_text(w, anchor->doxygen_page ? GB_INSERT_DOXYGEN_PAGE : GB_INSERT_URL,
-		              anchor->url);
+		put_free_text(
+		    w, (gb_insert){GB_INSERT_URL, anchor->url, anchor->doxygen_page, anchor->map_only});
 	}
 	if (tooltip != NULL) {
 		gb_buf_printf(w->out, ", %stooltip=", prefix);
-		put_free_text(w, GB_INSERT_TOOLTIP, tooltip);
+		put_free_text(w, (gb_insert){.kind = GB_INSERT_TOOLTIP, .text = tooltip});
 	}
 }
 
@@ -294,7 +294,8 @@ int gb_picture_write_dot(gb_buf *out, const gb_picture *picture, gb_inserts *ins
 	const bool has_title = picture->title != NULL && *picture->title != '\0';
 
 	gb_buf_puts(out, "digraph ");
-	put_free_text(&w, GB_INSERT_TITLE, has_title ? picture->title : "graph");
+	put_free_text(
+	    &w, (gb_insert){.kind = GB_INSERT_TITLE, .text = has_title ? picture->title : "graph"});
 	gb_buf_puts(out, " {\n");
 	put_settings(&w);
 	for (uint32_t i = 0; i < picture->nodes.count; i++)

@@ -7,10 +7,9 @@
 /* A token is this, a number and a dot. No label has it: gb_escape() lets no U+2066 through. */
 #define TOKEN_START "\xE2\x81\xA6"
 
-void gb_inserts_add(gb_buf *dot, gb_inserts *inserts, gb_insert_kind kind, const char *text)
+void gb_inserts_add(gb_buf *dot, gb_inserts *inserts, gb_insert insert)
 {
-	const gb_insert insert = {kind, gb_arena_strdup(&inserts->texts, text)};
-
+	insert.text = gb_arena_strdup(&inserts->texts, insert.text);
 	gb_buf_printf(dot, TOKEN_START "%zu.", inserts->items.count);
 	dot->failed |= insert.text == NULL || GB_PUSH(&inserts->items, insert) < 0;
 }
@@ -29,18 +28,29 @@ static void put_text(gb_buf *out, const char *text, gb_insert_kind kind)
 	}
 }
 
+/* `out` ends in the opening of the link's attribute, whose closing quote is still to come. */
+static void put_url(gb_buf *out, const gb_insert *insert, bool is_map)
+{
+	static const char opening[] = "xlink:href=\"";
+
+	if (!is_map && insert->map_only && out->size >= strlen(opening) &&
+	    strcmp(out->data + out->size - strlen(opening), opening) == 0) {
+		gb_buf_truncate(out, out->size - strlen(opening));
+	} else {
+		gb_buf_puts(out, is_map && insert->doxygen_page ? "$" : "");
+		gb_put_xml(out, insert->text);
+		gb_buf_puts(out, is_map ? "" : "\" ");
+	}
+	/* Otherwise a link in an embedded SVG would open inside the picture's frame. */
+	gb_buf_puts(out, is_map ? "" : "target=\"_top");
+}
+
 static void put_insert(gb_buf *out, const gb_insert *insert, bool is_map)
 {
-	if (insert->kind == GB_INSERT_TITLE || insert->kind == GB_INSERT_TOOLTIP) {
+	if (insert->kind == GB_INSERT_URL)
+		put_url(out, insert, is_map);
+	else
 		put_text(out, insert->text, insert->kind);
-		return;
-	}
-	if (is_map && insert->kind == GB_INSERT_DOXYGEN_PAGE)
-		gb_buf_putc(out, '$');
-	gb_put_xml(out, insert->text);
-	/* Otherwise a link in an embedded SVG would open inside the picture's frame. */
-	if (!is_map)
-		gb_buf_puts(out, "\" target=\"_top");
 }
 
 int gb_inserts_apply(gb_buf *out, const gb_inserts *inserts, const char *image, size_t size,

@@ -12,13 +12,14 @@
 typedef enum gb_insert_kind {
 	GB_INSERT_TITLE,
 	GB_INSERT_TOOLTIP,
-	GB_INSERT_URL,
-	GB_INSERT_DOXYGEN_PAGE
+	GB_INSERT_URL
 } gb_insert_kind;
 
 typedef struct gb_insert {
 	gb_insert_kind kind;
 	const char *text;
+	bool doxygen_page; /* these two as in gb_anchor */
+	bool map_only;
 } gb_insert;
 
 typedef struct gb_inserts {
@@ -27,7 +28,7 @@ typedef struct gb_inserts {
 } gb_inserts;
 
 /* Appends a token to `dot` and keeps a copy of the text. */
-void gb_inserts_add(gb_buf *dot, gb_inserts *inserts, gb_insert_kind kind, const char *text);
+void gb_inserts_add(gb_buf *dot, gb_inserts *inserts, gb_insert insert);
 /* Appends the SVG or map with the texts in place. */
 int gb_inserts_apply(gb_buf *out, const gb_inserts *inserts, const char *image, size_t size,
                      bool is_map);

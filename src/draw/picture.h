@@ -44,6 +44,7 @@ typedef struct gb_anchor {
 	const char *url;     /* percent-encoded where needed */
 	const char *tooltip; /* may have several lines */
 	bool doxygen_page;   /* a map has `$` before the URL */
+	bool map_only;       /* an SVG has no link, as the page is not beside it */
 } gb_anchor;
 
 typedef struct gb_picture_node {

@@ -7,6 +7,7 @@ static int set_page(gb_anchor *anchor, gb_picture *picture, const char *page)
 {
 	gb_buf url = {0};
 
+	anchor->map_only = true;
 	gb_put_url_path(&url, page);
 	anchor->url = url.failed ? NULL : gb_arena_printf(&picture->strings, "%s.html", url.data);
 	gb_buf_release(&url);

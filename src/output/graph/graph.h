@@ -12,7 +12,7 @@ typedef struct gb_graph_result {
 	const gb_selection *selection;
 	const gb_graph *files; /* all of the revision */
 	gb_commit *commit;
-	const gb_dependencies *origins; /* sorted; NULL unless they were asked for */
+	const gb_dependencies *origins;       /* sorted; NULL unless they were asked for */
 	const gb_unresolved_list *unresolved; /* in the selected files; or NULL */
 	uint32_t folded_depth; /* the levels that directories were folded to unasked, or 0 */
 } gb_graph_result;
@@ -34,9 +34,10 @@ int gb_picture_of_result(gb_picture *picture, const gb_selection *shown,
                          const gb_graph_result *result, const gb_writer *writer, gb_error *err);
 /* Says in the legend how much of the selection the picture leaves out. */
 int gb_picture_note_cuts(gb_picture *picture, const gb_graph_result *result);
-/* Links what has no link yet to the page that Doxygen gives it by default. */
+/* For the map: links what has no link yet to the page that Doxygen gives it by default. */
 int gb_picture_link_to_doxygen(gb_picture *picture, const gb_graph *files);
 
-int gb_write_graph_mermaid(const gb_writer *writer, const gb_picture *picture, const gb_graph *shown, const gb_graph_result *result, gb_error *err);
+int gb_write_graph_mermaid(const gb_writer *writer, const gb_picture *picture,
+                           const gb_graph *shown, const gb_graph_result *result, gb_error *err);
 
 #endif
