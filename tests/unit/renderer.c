@@ -19,8 +19,9 @@ enum {
 static int submit_random(gb_renderer *renderer, uint64_t seed, uint32_t size, gb_error *err)
 {
 	gb_picture picture = {0};
-	uint32_t index;
-	int rc;
+gb_table joined = {0};
+uint32_t index;
+int rc;
 
 	for (uint32_t i = 0; i < size; i++) {
 		const char *label = gb_arena_printf(&picture.strings, "f%u.h", test_random(&seed, 100000));
@@ -29,13 +30,16 @@ static int submit_random(gb_renderer *renderer, uint64_t seed, uint32_t size, gb
 	}
 	for (uint32_t i = 0; i < size * (size < ENDLESS ? 2 : 5); i++) {
 		const uint32_t tail = test_random(&seed, size);
+const uint32_t ends[] = {tail, test_random(&seed, size)};
 
-		GB_STEP(GB_PUSH(&picture.edges,
-		                (gb_picture_edge){.tail = tail, .head = test_random(&seed, size)}));
-	}
+GB_STEP(gb_table_add(&index, &joined, ends, sizeof ends));
+if (index == picture.edges.count)
+GB_STEP(GB_PUSH(&picture.edges, (gb_picture_edge){.tail = ends[0], .head = ends[1]}));
+}
 	rc = gb_renderer_submit(renderer, &picture, GB_IMAGE_BIT(GB_IMAGE_SVG), "picture", err);
 done:
-	gb_picture_release(&picture);
+gb_table_release(&joined);
+gb_picture_release(&picture);
 	return rc;
 }
 
