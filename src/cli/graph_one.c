@@ -5,7 +5,7 @@
 #include "cli/source_options.h"
 #include "draw/dot.h"
 #include "draw/render.h"
-#include "history/selected_origins.h"
+#include "history/excerpt_origins.h"
 #include "output/graph/graph.h"
 #include "util/path.h"
 
@@ -15,7 +15,7 @@ typedef struct graph_run {
 	cli_graph_request *request;
 	gb_sources *sources;
 	gb_graph *files;
-	gb_selection selection;
+	gb_excerpt excerpt;
 	gb_unresolved_list unresolved;
 	gb_dependencies origins;
 	gb_graph_result result;
@@ -42,19 +42,18 @@ static int fold_directories(graph_run *run)
 	return GB_OK;
 }
 
-static bool concerns(const gb_selection *selection, const gb_unresolved *include)
+static bool concerns(const gb_excerpt *excerpt, const gb_unresolved *include)
 {
-	if (selection->whole_project)
+	if (excerpt->whole_project)
 		return true;
-	if (selection->kind == GB_QUERY_DIRECTORIES)
-		return gb_path_is_within(include->file, selection->subject);
+	if (excerpt->kind == GB_QUERY_DIRECTORIES)
+		return gb_path_is_within(include->file, excerpt->subject);
 	/* It may be a dependant that the graph lacks. */
-	for (size_t i = 0; selection->kind == GB_QUERY_INCLUDED_BY && i < include->candidate_count;
-	     i++) {
-		if (gb_graph_find(selection->graph, include->candidates[i]) != GB_NONE)
+	for (size_t i = 0; excerpt->kind == GB_QUERY_INCLUDED_BY && i < include->candidate_count; i++) {
+		if (gb_graph_find(excerpt->graph, include->candidates[i]) != GB_NONE)
 			return true;
 	}
-	return gb_graph_find(selection->graph, include->file) != GB_NONE;
+	return gb_graph_find(excerpt->graph, include->file) != GB_NONE;
 }
 
 static int find_unresolved(graph_run *run, gb_error *err)
@@ -64,7 +63,7 @@ static int find_unresolved(graph_run *run, gb_error *err)
 
 	GB_TRY(gb_sources_unresolved(list, run->sources, run->result.commit, err));
 	for (size_t i = 0; i < list->includes.count; i++) {
-		if (concerns(&run->selection, &list->includes.items[i]))
+		if (concerns(&run->excerpt, &list->includes.items[i]))
 			list->includes.items[kept++] = list->includes.items[i];
 	}
 	list->includes.count = kept;
@@ -84,15 +83,15 @@ static int select_graph(graph_run *run, gb_error *err)
 		gb_warn(&run->call->runtime, "%s has no C or C++ file that is read",
 		        run->request->revision);
 	GB_TRY(fold_directories(run));
-	GB_TRY(gb_select(&run->selection, run->files, &run->request->query));
-	if (run->selection.roots.count == 0 && !run->selection.whole_project)
+	GB_TRY(gb_excerpt_take(&run->excerpt, run->files, &run->request->query));
+	if (run->excerpt.roots.count == 0 && !run->excerpt.whole_project)
 		return GB_FAIL(err, GB_ENOTFOUND, "all that the paths name is left out; name others");
-	result->selection = &run->selection;
+	result->excerpt = &run->excerpt;
 	result->files = run->files;
 	return find_unresolved(run, err);
 }
 
-static int find_origins(graph_run *run, const gb_selection *part, gb_error *err)
+static int find_origins(graph_run *run, const gb_excerpt *part, gb_error *err)
 {
 	gb_timeline *timeline;
 	int rc;
@@ -100,13 +99,13 @@ static int find_origins(graph_run *run, const gb_selection *part, gb_error *err)
 	if (!cli_flag(run->call, "blame"))
 		return GB_OK;
 	GB_TRY(gb_timeline_new(&timeline, run->sources));
-	rc = gb_selected_origins(&run->origins, part, run->files, timeline, run->result.commit, err);
+	rc = gb_excerpt_origins(&run->origins, part, run->files, timeline, run->result.commit, err);
 	run->result.origins = &run->origins;
 	gb_timeline_free(timeline);
 	return rc;
 }
 
-static int write_picture(graph_run *run, gb_picture *picture, const gb_selection *shown,
+static int write_picture(graph_run *run, gb_picture *picture, const gb_excerpt *shown,
                          gb_error *err)
 {
 	const cli_invocation *call = run->call;
@@ -123,9 +122,9 @@ static int write_picture(graph_run *run, gb_picture *picture, const gb_selection
 	return gb_picture_render(call->writer.out, picture, format, run->request->time_limit, err);
 }
 
-static void warn_of_gaps(const graph_run *run, const gb_selection *shown)
+static void warn_of_gaps(const graph_run *run, const gb_excerpt *shown)
 {
-	const size_t total = run->selection.graph->nodes.count;
+	const size_t total = run->excerpt.graph->nodes.count;
 	const size_t unresolved = run->unresolved.includes.count;
 
 	if (shown->graph->nodes.count < total)
@@ -140,13 +139,13 @@ static void warn_of_gaps(const graph_run *run, const gb_selection *shown)
 
 static int draw(graph_run *run, gb_error *err)
 {
-	gb_selection shown;
+	gb_excerpt shown;
 	gb_picture picture = {0};
 	int rc;
 
-	GB_STEP(gb_selection_cut(&shown, &run->selection, run->request->max_nodes, NULL));
+	GB_STEP(gb_excerpt_cut(&shown, &run->excerpt, run->request->max_nodes, NULL));
 	/* Which includes stand behind a directory's edge depends on all the other directories. */
-	GB_STEP(find_origins(run, shown.kind == GB_QUERY_DIRECTORIES ? &run->selection : &shown, err));
+	GB_STEP(find_origins(run, shown.kind == GB_QUERY_DIRECTORIES ? &run->excerpt : &shown, err));
 	GB_STEP(cli_load_links(run->call, err));
 	GB_STEP(gb_picture_of_result(&picture, &shown, &run->result, &run->call->writer, err));
 	GB_STEP(gb_picture_note_cuts(&picture, &run->result));
@@ -154,7 +153,7 @@ static int draw(graph_run *run, gb_error *err)
 	warn_of_gaps(run, &shown);
 done:
 	gb_picture_release(&picture);
-	gb_selection_release(&shown);
+	gb_excerpt_release(&shown);
 	return rc;
 }
 
@@ -168,7 +167,7 @@ static int write_graph(graph_run *run, gb_error *err)
 		gb_write_unresolved_text(&call->writer, &run->unresolved);
 		return GB_OK;
 	}
-	GB_TRY(find_origins(run, &run->selection, err));
+	GB_TRY(find_origins(run, &run->excerpt, err));
 	if (cli_format_is(call, "json"))
 		return gb_write_graph_json(&call->writer, &run->result, err);
 	return gb_write_graph_text(&call->writer, &run->result, cli_flag(call, "full"), err);
@@ -188,7 +187,7 @@ int cli_graph_one(cli_invocation *call, cli_graph_request *request, gb_commit *c
 		rc = write_graph(&run, err);
 	GB_RELEASE(&run.origins);
 	gb_unresolved_list_release(&run.unresolved);
-	gb_selection_release(&run.selection);
+	gb_excerpt_release(&run.excerpt);
 	gb_graph_free(run.files);
 	gb_sources_free(run.sources);
 	return rc;

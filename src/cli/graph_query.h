@@ -3,7 +3,7 @@
 #define GB_CLI_GRAPH_QUERY_H
 
 #include "cli/arguments.h"
-#include "graph/selection.h"
+#include "graph/excerpt.h"
 #include "source/sources.h"
 
 enum {

@@ -17,7 +17,7 @@ enum {
 typedef struct snapshot {
 	const gb_commit *commit;
 	gb_graph *files;
-	gb_selection selection;
+	gb_excerpt excerpt;
 } snapshot;
 
 typedef struct walker {
@@ -27,7 +27,7 @@ typedef struct walker {
 	gb_query query;      /* with the path as it is named at the present station */
 	const char *subject; /* what the query's one path points to */
 	gb_arena names;
-	snapshot present; /* of this station, or of a later one with the same selection */
+	snapshot present; /* of this station, or of a later one with the same excerpt */
 	bool seen;        /* the path has existed at a station so far */
 
 	/* What the whole project changed on the way to the present station. */
@@ -38,7 +38,7 @@ typedef struct walker {
 
 static void release_snapshot(snapshot *taken)
 {
-	gb_selection_release(&taken->selection);
+	gb_excerpt_release(&taken->excerpt);
 	gb_graph_free(taken->files);
 	*taken = (snapshot){0};
 }
@@ -50,7 +50,7 @@ static int take_snapshot(snapshot *out, const walker *self, const gb_commit *com
 	release_snapshot(out);
 	out->commit = commit;
 	GB_TRY(gb_sources_graph(&out->files, gb_timeline_sources(self->timeline), commit, err));
-	return gb_select(&out->selection, out->files, &self->query);
+	return gb_excerpt_take(&out->excerpt, out->files, &self->query);
 }
 
 static int read_delta(walker *self, size_t at, gb_error *err)
@@ -69,7 +69,7 @@ static int read_delta(walker *self, size_t at, gb_error *err)
 
 static bool is_involved(const walker *self, const char *name)
 {
-	return gb_graph_find(self->present.selection.graph, name) != GB_NONE ||
+	return gb_graph_find(self->present.excerpt.graph, name) != GB_NONE ||
 	       gb_pathspec_matches(&self->query.paths, name);
 }
 
@@ -132,8 +132,8 @@ static int follow(walker *self, const gb_commit *commit, bool to_older, gb_error
 	return 0;
 }
 
-static int diff_directory(gb_graph_diff *out, walker *self, const gb_selection *before,
-                          const gb_selection *after)
+static int diff_directory(gb_graph_diff *out, walker *self, const gb_excerpt *before,
+                          const gb_excerpt *after)
 {
 	gb_renames renames = {0};
 	int rc;
@@ -154,8 +154,8 @@ done:
 	return rc;
 }
 
-static int diff_selections(gb_graph_diff *out, walker *self, const gb_selection *before,
-                           const gb_selection *after)
+static int diff_excerpts(gb_graph_diff *out, walker *self, const gb_excerpt *before,
+                         const gb_excerpt *after)
 {
 	if (self->query.kind != GB_QUERY_DIRECTORIES)
 		return gb_graph_diff_make(out, before->graph, after->graph, &self->delta->renamed);
@@ -197,13 +197,13 @@ static int report(walker *self, size_t at, const snapshot *before, gb_error *err
 	gb_delta causes = {0};
 	const gb_evolution_step step = {.station = self->stations.items[at],
 	                                .files = self->present.files,
-	                                .after = &self->present.selection,
-	                                .before = &before->selection,
+	                                .after = &self->present.excerpt,
+	                                .before = &before->excerpt,
 	                                .diff = &diff,
 	                                .causes = &causes};
 	int rc;
 
-	GB_STEP(diff_selections(&diff, self, step.before, step.after));
+	GB_STEP(diff_excerpts(&diff, self, step.before, step.after));
 	GB_STEP(pick_causes(&causes.added, self, &diff.delta.added, true, err));
 	GB_STEP(pick_causes(&causes.removed, self, &diff.delta.removed, false, err));
 	if (!gb_delta_is_empty(&diff.delta) || diff.recounted.count > 0)
@@ -225,7 +225,7 @@ static int step_back(walker *self, size_t at, gb_error *err)
 	if (!may_matter(self))
 		return GB_OK;
 	GB_TRY(take_snapshot(&self->present, self, newer, err));
-	self->seen |= self->present.selection.roots.count > 0;
+	self->seen |= self->present.excerpt.roots.count > 0;
 	/* The name that was given is an old one: the walk has to start from the newer. */
 	if (!self->seen && (rc = follow(self, newer, false, err)) != 0)
 		return rc < 0 ? rc : START_AGAIN;
@@ -255,7 +255,7 @@ static int walk_back(walker *self, gb_error *err)
 	return self->evolution->visit(self->evolution->context,
 	                              &(const gb_evolution_step){.station = self->stations.items[last],
 	                                                         .files = self->present.files,
-	                                                         .after = &self->present.selection},
+	                                                         .after = &self->present.excerpt},
 	                              err);
 }
 

@@ -5,7 +5,7 @@
 #ifndef GB_HISTORY_EVOLUTION_H
 #define GB_HISTORY_EVOLUTION_H
 
-#include "graph/selection.h"
+#include "graph/excerpt.h"
 #include "history/stations.h"
 #include "history/timeline.h"
 
@@ -13,9 +13,9 @@
 typedef struct gb_evolution_step {
 	gb_station station;
 	const gb_graph *files; /* all of the revision */
-	const gb_selection *after;
+	const gb_excerpt *after;
 	/* NULL in the last call, which gives the graph at the start of the range. */
-	const gb_selection *before;
+	const gb_excerpt *before;
 	const gb_graph_diff *diff;
 	/* The part of the difference that the project had. The rest only came into view, or left it. */
 	const gb_delta *causes;

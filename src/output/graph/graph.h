@@ -3,13 +3,13 @@
 #define GB_OUTPUT_GRAPH_GRAPH_H
 
 #include "draw/picture.h"
-#include "graph/selection.h"
+#include "graph/excerpt.h"
 #include "output/writer.h"
 #include "source/sources.h"
 
 /* Borrows everything. */
 typedef struct gb_graph_result {
-	const gb_selection *selection;
+	const gb_excerpt *excerpt;
 	const gb_graph *files; /* all of the revision */
 	gb_commit *commit;
 	const gb_dependencies *origins;       /* sorted; NULL unless they were asked for */
@@ -27,12 +27,12 @@ void gb_write_unresolved_text(const gb_writer *writer, const gb_unresolved_list 
 int gb_write_graph_json(const gb_writer *writer, const gb_graph_result *result, gb_error *err);
 
 /*
- * Fills an empty picture with `shown`, which is the selection or a cut of it, and with tooltips
+ * Fills an empty picture with `shown`, which is the excerpt or a cut of it, and with tooltips
  * and links to the forge. The picture borrows from `shown`.
  */
-int gb_picture_of_result(gb_picture *picture, const gb_selection *shown,
+int gb_picture_of_result(gb_picture *picture, const gb_excerpt *shown,
                          const gb_graph_result *result, const gb_writer *writer, gb_error *err);
-/* Says in the legend how much of the selection the picture leaves out. */
+/* Says in the legend how much of the excerpt the picture leaves out. */
 int gb_picture_note_cuts(gb_picture *picture, const gb_graph_result *result);
 /* For the map: links what has no link yet to the page that Doxygen gives it by default. */
 int gb_picture_link_to_doxygen(gb_picture *picture, const gb_graph *files);

@@ -2,7 +2,6 @@
 
 #include "output/json.h"
 
-
 static void add_nodes(gb_json *json, const gb_graph *graph)
 {
 	json_t *nodes = gb_json_set(json, json->root, "nodes", json_array());
@@ -42,13 +41,13 @@ static void add_unresolved(gb_json *json, const gb_unresolved_list *list)
 
 int gb_write_graph_json(const gb_writer *writer, const gb_graph_result *result, gb_error *err)
 {
-	const gb_graph *graph = result->selection->graph;
+	const gb_graph *graph = result->excerpt->graph;
 	json_t *edges;
 	gb_json json;
 
 	gb_json_start(&json, writer);
-	gb_json_set(&json, json.root, "kind", gb_json_text(gb_query_kind_name(result->selection->kind)));
-	gb_json_set(&json, json.root, "path", gb_json_text(result->selection->subject));
+	gb_json_set(&json, json.root, "kind", gb_json_text(gb_query_kind_name(result->excerpt->kind)));
+	gb_json_set(&json, json.root, "path", gb_json_text(result->excerpt->subject));
 	add_nodes(&json, graph);
 	edges = gb_json_set(&json, json.root, "edges", json_array());
 	for (size_t i = 0; i < graph->edges.count; i++) {

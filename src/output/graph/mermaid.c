@@ -23,8 +23,7 @@ static void put_text(gb_buf *out, const char *text)
 	gb_buf_release(&clean);
 }
 
-static const char *class_of(const gb_picture_node *box,
-                            const gb_graph *shown)
+static const char *class_of(const gb_picture_node *box, const gb_graph *shown)
 {
 	const bool is_start = box->role == GB_ROLE_ROOT || box->role == GB_ROLE_SUBJECT_NAME ||
 	                      box->role == GB_ROLE_SUBJECT_DIRECTORY;
@@ -41,7 +40,8 @@ static int put_origin(gb_buf *out, gb_commit *origin, const gb_writer *writer, g
 	gb_buf text = {0};
 	int rc;
 
-	rc = gb_write_commit(&(const gb_writer){.out = &text, .repo = writer->repo}, origin, false, err);
+	rc =
+	    gb_write_commit(&(const gb_writer){.out = &text, .repo = writer->repo}, origin, false, err);
 	put_text(out, gb_buf_text(&text));
 	out->failed |= text.failed;
 	gb_buf_release(&text);
@@ -69,7 +69,7 @@ static int put_edge(const gb_writer *writer, const gb_picture *picture,
 
 static const char *direction_of(const gb_picture *picture, const gb_graph_result *result)
 {
-	if (result->selection->kind == GB_QUERY_INCLUDED_BY)
+	if (result->excerpt->kind == GB_QUERY_INCLUDED_BY)
 		return picture->sideways ? "RL" : "BT";
 	return picture->sideways ? "LR" : "TD";
 }

@@ -132,7 +132,7 @@ done:
 
 int gb_write_overview(const gb_writer *writer, const gb_graph_result *result)
 {
-	const gb_graph *files = result->selection->graph;
+	const gb_graph *files = result->excerpt->graph;
 	gb_graph *directories = NULL;
 	ranking sizes = {0};
 	uint32_t depth;
@@ -142,9 +142,10 @@ int gb_write_overview(const gb_writer *writer, const gb_graph_result *result)
 	GB_STEP(gb_rollup(&directories, files, depth));
 	GB_STEP(count_files(&sizes, directories, files, depth));
 	GB_STEP(write_directories(writer, directories, &sizes,
-	                          result->selection->kind == GB_QUERY_INCLUDED_BY));
+	                          result->excerpt->kind == GB_QUERY_INCLUDED_BY));
 	GB_STEP(write_top(writer, files, "Files included most often", files->in_start, false));
-	GB_STEP(write_top(writer, files, "External headers included most often", files->in_start, true));
+	GB_STEP(
+	    write_top(writer, files, "External headers included most often", files->in_start, true));
 	rc = write_top(writer, files, "Files with most includes", files->out_start, false);
 done:
 	gb_graph_free(directories);

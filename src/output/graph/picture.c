@@ -20,7 +20,7 @@ static const char *directory_id(gb_arena *strings, const char *path)
 }
 
 /* With many starts a picture grows sideways, and only paths tell its files apart. */
-static void arrange_for_many(gb_picture *picture, const gb_selection *shown)
+static void arrange_for_many(gb_picture *picture, const gb_excerpt *shown)
 {
 	picture->sideways = true;
 	picture->wrap_width = WIDE_LABEL;
@@ -40,7 +40,7 @@ static void arrange_for_many(gb_picture *picture, const gb_selection *shown)
 	}
 }
 
-static int build(gb_picture *picture, const gb_selection *shown, const gb_writer *writer)
+static int build(gb_picture *picture, const gb_excerpt *shown, const gb_writer *writer)
 {
 	const bool many = shown->whole_project || shown->roots.count > 1;
 	gb_view view = {0};
@@ -48,7 +48,7 @@ static int build(gb_picture *picture, const gb_selection *shown, const gb_writer
 
 	if (shown->kind == GB_QUERY_DIRECTORIES && shown->subject != NULL)
 		return gb_picture_of_directory(picture, shown->graph, shown->subject, directory_id);
-	GB_STEP(gb_selection_view(&view, shown));
+	GB_STEP(gb_excerpt_view(&view, shown));
 	GB_STEP(gb_picture_of_view(picture, &view, many ? GB_LABELS_PATHS : GB_LABELS_SPELLINGS));
 	if (many) {
 		arrange_for_many(picture, shown);
@@ -150,7 +150,7 @@ static int color_by_age(gb_picture *picture, const gb_graph_result *result)
 
 int gb_picture_note_cuts(gb_picture *picture, const gb_graph_result *result)
 {
-	const size_t total = result->selection->graph->nodes.count;
+	const size_t total = result->excerpt->graph->nodes.count;
 
 	if (picture->nodes.count < total)
 		GB_TRY(gb_caption_legend(picture, "%zu of %s nodes; those with a red border have more",
@@ -161,7 +161,7 @@ int gb_picture_note_cuts(gb_picture *picture, const gb_graph_result *result)
 	return GB_OK;
 }
 
-int gb_picture_of_result(gb_picture *picture, const gb_selection *shown,
+int gb_picture_of_result(gb_picture *picture, const gb_excerpt *shown,
                          const gb_graph_result *result, const gb_writer *writer, gb_error *err)
 {
 	GB_TRY(build(picture, shown, writer));

@@ -10,8 +10,7 @@ static int add_node(gb_ids *nodes, const gb_graph *graph, const char *name)
 	return node != GB_NONE ? GB_PUSH(nodes, node) : GB_OK;
 }
 
-static int add_roots(gb_selection *both, const gb_selection *side, const gb_change *change,
-                     bool is_old)
+static int add_roots(gb_excerpt *both, const gb_excerpt *side, const gb_change *change, bool is_old)
 {
 	for (size_t i = 0; i < side->roots.count; i++) {
 		const char *name = gb_graph_name(side->graph, side->roots.items[i]);
@@ -34,11 +33,11 @@ static void drop_repeats(gb_ids *ids)
 	ids->count = kept;
 }
 
-static int lay_over(gb_selection *both, const gb_evolution_step *step, const gb_change *change)
+static int lay_over(gb_excerpt *both, const gb_evolution_step *step, const gb_change *change)
 {
-	*both = (gb_selection){.kind = step->after->kind,
-	                       .whole_project = step->after->whole_project,
-	                       .subject = step->after->subject};
+	*both = (gb_excerpt){.kind = step->after->kind,
+	                     .whole_project = step->after->whole_project,
+	                     .subject = step->after->subject};
 	GB_TRY(gb_overlay(&both->owned, change));
 	both->graph = both->owned;
 	GB_TRY(add_roots(both, step->after, change, false));
@@ -76,10 +75,10 @@ int gb_submit_step_picture(gb_renderer *renderer, unsigned formats, const gb_evo
                            uint32_t max_nodes, const gb_writer *writer, gb_error *err)
 {
 	gb_graph_result result = {
-	    .selection = step->after, .files = step->files, .commit = step->station.commit};
+	    .excerpt = step->after, .files = step->files, .commit = step->station.commit};
 	gb_change change = {.new_graph = step->after->graph, .diff = step->diff};
-	gb_selection both = {0};
-	gb_selection shown = {0};
+	gb_excerpt both = {0};
+	gb_excerpt shown = {0};
 	gb_picture picture = {0};
 	gb_ids changed = {0};
 	int rc;
@@ -88,9 +87,9 @@ int gb_submit_step_picture(gb_renderer *renderer, unsigned formats, const gb_evo
 		change.old_graph = step->before->graph;
 		GB_STEP(lay_over(&both, step, &change));
 		GB_STEP(list_changed(&changed, both.graph, step, &change));
-		result.selection = &both;
+		result.excerpt = &both;
 	}
-	GB_STEP(gb_selection_cut(&shown, result.selection, max_nodes, &changed));
+	GB_STEP(gb_excerpt_cut(&shown, result.excerpt, max_nodes, &changed));
 	GB_STEP(gb_picture_of_result(&picture, &shown, &result, writer, err));
 	if (step->before != NULL)
 		GB_STEP(gb_picture_mark_change(&picture, shown.graph, &change, writer, err));
@@ -99,8 +98,8 @@ int gb_submit_step_picture(gb_renderer *renderer, unsigned formats, const gb_evo
 	rc = gb_renderer_submit(renderer, &picture, formats, "", err);
 done:
 	gb_picture_release(&picture);
-	gb_selection_release(&shown);
-	gb_selection_release(&both);
+	gb_excerpt_release(&shown);
+	gb_excerpt_release(&both);
 	GB_RELEASE(&changed);
 	return rc;
 }

@@ -14,9 +14,10 @@ enum {
 
 static gb_commit *origin_of(const gb_graph_result *result, const gb_edge *edge)
 {
-	const gb_graph *graph = result->selection->graph;
+	const gb_graph *graph = result->excerpt->graph;
 
-	return gb_result_origin(result, gb_graph_name(graph, edge->from), gb_graph_name(graph, edge->to));
+	return gb_result_origin(result, gb_graph_name(graph, edge->from),
+	                        gb_graph_name(graph, edge->to));
 }
 
 static void write_author(const gb_writer *writer, const char *name)
@@ -27,8 +28,8 @@ static void write_author(const gb_writer *writer, const char *name)
 
 	for (uint32_t character; end < size && characters < AUTHOR_WIDTH; characters++)
 		end += gb_utf8_next(&character, name + end, size - end);
-	gb_write(writer, GB_STYLE_PLAIN, "%.*s%*s", (int)end, name, (int)(AUTHOR_WIDTH - characters + 1),
-	         "");
+	gb_write(writer, GB_STYLE_PLAIN, "%.*s%*s", (int)end, name,
+	         (int)(AUTHOR_WIDTH - characters + 1), "");
 }
 
 int gb_write_origin_column(const gb_writer *writer, const gb_graph_result *result,
@@ -75,7 +76,7 @@ static int compare_uses(const void *left, const void *right)
 static int write_uses(const gb_writer *writer, const gb_graph_result *result, uint32_t directory,
                       const gb_edge *sorted, gb_error *err)
 {
-	const gb_graph *graph = result->selection->graph;
+	const gb_graph *graph = result->excerpt->graph;
 	const uint32_t end = graph->out_start[directory + 1];
 
 	GB_TRY(gb_write_origin_column(writer, result, NULL, err));
@@ -93,8 +94,8 @@ static int write_uses(const gb_writer *writer, const gb_graph_result *result, ui
 
 int gb_write_directory_trees(const gb_writer *writer, const gb_graph_result *result, gb_error *err)
 {
-	const gb_graph *graph = result->selection->graph;
-	const char *subject = result->selection->subject;
+	const gb_graph *graph = result->excerpt->graph;
+	const char *subject = result->excerpt->subject;
 	gb_edge *sorted = gb_calloc(graph->edges.count, sizeof *sorted);
 	int rc = GB_OK;
 
@@ -110,9 +111,9 @@ int gb_write_directory_trees(const gb_writer *writer, const gb_graph_result *res
 	return rc;
 }
 
-static void write_totals(const gb_writer *writer, const gb_selection *selection)
+static void write_totals(const gb_writer *writer, const gb_excerpt *excerpt)
 {
-	const gb_graph *graph = selection->graph;
+	const gb_graph *graph = excerpt->graph;
 	const size_t edges = graph->edges.count;
 	size_t external = 0;
 	size_t own;
@@ -120,11 +121,11 @@ static void write_totals(const gb_writer *writer, const gb_selection *selection)
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
 		external += gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL);
 	own = graph->nodes.count - external;
-	if (selection->kind == GB_QUERY_DIRECTORIES) {
+	if (excerpt->kind == GB_QUERY_DIRECTORIES) {
 		gb_write_line(writer, GB_STYLE_FAINT,
 		              "%s director%s, %s dependenc%s; each number counts includes.",
-		              gb_format_count(own).text, own == 1 ? "y" : "ies", gb_format_count(edges).text,
-		              edges == 1 ? "y" : "ies");
+		              gb_format_count(own).text, own == 1 ? "y" : "ies",
+		              gb_format_count(edges).text, edges == 1 ? "y" : "ies");
 		return;
 	}
 	gb_write(writer, GB_STYLE_FAINT, "%s file%s, ", gb_format_count(own).text, gb_plural(own));
@@ -140,7 +141,7 @@ static void write_footer(const gb_writer *writer, const gb_graph_result *result,
 	const size_t unresolved = result->unresolved != NULL ? result->unresolved->includes.count : 0;
 
 	gb_buf_putc(writer->out, '\n');
-	write_totals(writer, result->selection);
+	write_totals(writer, result->excerpt);
 	if (hint != NULL)
 		gb_write_line(writer, GB_STYLE_FAINT, "%s", hint);
 	if (result->folded_depth > 0)
@@ -157,13 +158,13 @@ static void write_footer(const gb_writer *writer, const gb_graph_result *result,
 int gb_write_graph_text(const gb_writer *writer, const gb_graph_result *result, bool full,
                         gb_error *err)
 {
-	const gb_selection *selection = result->selection;
-	const size_t edges = full || result->origins != NULL ? 0 : selection->graph->edges.count;
+	const gb_excerpt *excerpt = result->excerpt;
+	const size_t edges = full || result->origins != NULL ? 0 : excerpt->graph->edges.count;
 	const char *hint = NULL;
 
-	if (selection->kind == GB_QUERY_DIRECTORIES) {
+	if (excerpt->kind == GB_QUERY_DIRECTORIES) {
 		GB_TRY(gb_write_directory_trees(writer, result, err));
-	} else if (selection->whole_project && edges > MOST_PROJECT_EDGES_LISTED) {
+	} else if (excerpt->whole_project && edges > MOST_PROJECT_EDGES_LISTED) {
 		GB_TRY(gb_write_overview(writer, result));
 		hint = "This is an overview: name a file or directory for its tree, or give --full.";
 	} else {
@@ -194,7 +195,8 @@ void gb_write_unresolved_text(const gb_writer *writer, const gb_unresolved_list 
 		gb_write_line(writer, GB_STYLE_PLAIN, "No include is ambiguous or named by a macro.");
 	if (ambiguous) {
 		gb_buf_putc(writer->out, '\n');
-		gb_write_line(writer, GB_STYLE_FAINT,
-		              "-I DIR, --exclude GLOB or --compile-commands FILE settles what is ambiguous.");
+		gb_write_line(
+		    writer, GB_STYLE_FAINT,
+		    "-I DIR, --exclude GLOB or --compile-commands FILE settles what is ambiguous.");
 	}
 }

@@ -39,7 +39,7 @@ static bool is_gathered(const tree_writer *self, const gb_edge *edge)
 {
 	const uint32_t child = gb_view_child(&self->view, edge);
 
-	if (!self->condensed || (self->result->selection->roots.count == 1 &&
+	if (!self->condensed || (self->result->excerpt->roots.count == 1 &&
 	                         gb_view_place(&self->view, gb_view_parent(&self->view, edge)) == 0))
 		return false;
 	return !is_home(self, edge) || gb_graph_has_flag(self->view.graph, child, GB_NODE_EXTERNAL);
@@ -101,7 +101,8 @@ static int write_branch(tree_writer *self, const gb_edge *edge, gb_error *err)
 	} else if (is_home(self, edge) && self->depth < MAX_LEVELS) {
 		open_level(self, child);
 	} else {
-		gb_write(self->writer, GB_STYLE_FAINT, self->opened[child] ? " (see above)" : " (see below)");
+		gb_write(self->writer, GB_STYLE_FAINT,
+		         self->opened[child] ? " (see above)" : " (see below)");
 		if (is_home(self, edge))
 			GB_TRY(GB_PUSH(&self->tops, child));
 	}
@@ -168,7 +169,7 @@ int gb_write_trees(const gb_writer *writer, const gb_graph_result *result, bool 
 	tree_writer self = {.writer = writer, .result = result, .condensed = condensed};
 	int rc;
 
-	GB_STEP(gb_selection_view(&self.view, result->selection));
+	GB_STEP(gb_excerpt_view(&self.view, result->excerpt));
 	GB_STEP(GB_ALLOCATED(self.opened = gb_calloc(self.view.nodes.count, sizeof *self.opened)));
 	for (size_t i = 0; i < self.view.nodes.count && self.view.nodes.items[i].depth == 0; i++)
 		GB_STEP(GB_PUSH(&self.tops, self.view.nodes.items[i].node));

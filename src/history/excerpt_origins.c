@@ -1,4 +1,4 @@
-#include "history/selected_origins.h"
+#include "history/excerpt_origins.h"
 
 #include "graph/rollup.h"
 #include "history/origin.h"
@@ -37,11 +37,11 @@ static int back(backing *found, const gb_graph *directories, uint32_t from, uint
 	return GB_PUSH(&found->includes, include);
 }
 
-static int find_backing(backing *found, const gb_selection *selection, const gb_graph *files)
+static int find_backing(backing *found, const gb_excerpt *excerpt, const gb_graph *files)
 {
-	const gb_graph *directories = selection->graph;
+	const gb_graph *directories = excerpt->graph;
 	const uint32_t subject =
-	    selection->subject != NULL ? gb_graph_find(directories, selection->subject) : GB_NONE;
+	    excerpt->subject != NULL ? gb_graph_find(directories, excerpt->subject) : GB_NONE;
 
 	for (size_t i = 0; i < files->edges.count; i++) {
 		const gb_dependency include = gb_graph_dependency(files, &files->edges.items[i]);
@@ -55,7 +55,7 @@ static int find_backing(backing *found, const gb_selection *selection, const gb_
 		GB_TRY(back(found, directories, from, to, include));
 		/* The subject's edges count what starts in its subdirectories too. */
 		if (subject != GB_NONE && from != subject && from != to &&
-		    gb_path_is_within(include.from, selection->subject))
+		    gb_path_is_within(include.from, excerpt->subject))
 			GB_TRY(back(found, directories, subject, to, include));
 	}
 	return GB_OK;
@@ -68,17 +68,17 @@ static bool is_older(const gb_commit *a, const gb_commit *b)
 	return a->time < b->time;
 }
 
-static int credit_directories(gb_dependencies *out, const gb_selection *selection,
+static int credit_directories(gb_dependencies *out, const gb_excerpt *excerpt,
                               const gb_graph *files, gb_timeline *timeline, gb_commit *tip,
                               gb_error *err)
 {
-	const gb_graph *directories = selection->graph;
+	const gb_graph *directories = excerpt->graph;
 	backing found = {0};
 	int rc;
 
 	for (size_t i = 0; i < directories->edges.count; i++)
 		GB_TRY(GB_PUSH(out, gb_graph_dependency(directories, &directories->edges.items[i])));
-	GB_STEP(find_backing(&found, selection, files));
+	GB_STEP(find_backing(&found, excerpt, files));
 	GB_STEP(gb_origins_find(found.includes.items, found.includes.count, timeline, tip, NULL, err));
 	for (size_t i = 0; i < found.includes.count; i++) {
 		gb_commit **oldest = &out->items[found.edges.items[i]].commit;
@@ -93,13 +93,13 @@ done:
 	return rc;
 }
 
-int gb_selected_origins(gb_dependencies *out, const gb_selection *selection, const gb_graph *files,
-                        gb_timeline *timeline, gb_commit *tip, gb_error *err)
+int gb_excerpt_origins(gb_dependencies *out, const gb_excerpt *excerpt, const gb_graph *files,
+                       gb_timeline *timeline, gb_commit *tip, gb_error *err)
 {
-	if (selection->kind == GB_QUERY_DIRECTORIES)
-		GB_TRY(credit_directories(out, selection, files, timeline, tip, err));
+	if (excerpt->kind == GB_QUERY_DIRECTORIES)
+		GB_TRY(credit_directories(out, excerpt, files, timeline, tip, err));
 	else
-		GB_TRY(gb_origins_of_graph(out, selection->graph, timeline, tip, err));
+		GB_TRY(gb_origins_of_graph(out, excerpt->graph, timeline, tip, err));
 	GB_SORT(out, gb_compare_dependencies);
 	return GB_OK;
 }

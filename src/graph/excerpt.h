@@ -1,6 +1,6 @@
 /* The graph that a user asks for, taken from the whole graph of a revision's files. */
-#ifndef GB_GRAPH_SELECTION_H
-#define GB_GRAPH_SELECTION_H
+#ifndef GB_GRAPH_EXCERPT_H
+#define GB_GRAPH_EXCERPT_H
 
 #include "graph/view.h"
 #include "util/pathspec.h"
@@ -20,7 +20,7 @@ typedef struct gb_query {
 	bool no_external;
 } gb_query;
 
-typedef struct gb_selection {
+typedef struct gb_excerpt {
 	gb_query_kind kind;
 	bool whole_project;
 	const char *subject;   /* the path, if just one was asked for; else NULL */
@@ -31,21 +31,21 @@ typedef struct gb_selection {
 	 * are the ones that nothing leads to, and one of each cycle that they do not reach.
 	 */
 	gb_ids roots;
-} gb_selection;
+} gb_excerpt;
 
 /* Borrows `files` and the query's strings. Release `out` also after a failure. */
-int gb_select(gb_selection *out, const gb_graph *files, const gb_query *query);
-void gb_selection_release(gb_selection *selection);
+int gb_excerpt_take(gb_excerpt *out, const gb_graph *files, const gb_query *query);
+void gb_excerpt_release(gb_excerpt *excerpt);
 
 /* A view of all that is selected. */
-int gb_selection_view(gb_view *view, const gb_selection *selection);
+int gb_excerpt_view(gb_view *view, const gb_excerpt *excerpt);
 
 /*
  * Keeps `max_nodes` at most, or all for 0, and gives GB_NODE_CUT to those that lose edges. The
- * `favoured` nodes (or NULL) come first, each with its way from a root. Borrows from `selection`.
+ * `favoured` nodes (or NULL) come first, each with its way from a root. Borrows from `excerpt`.
  */
-int gb_selection_cut(gb_selection *out, const gb_selection *selection, uint32_t max_nodes,
-                     const gb_ids *favoured);
+int gb_excerpt_cut(gb_excerpt *out, const gb_excerpt *excerpt, uint32_t max_nodes,
+                   const gb_ids *favoured);
 
 /*
  * The most levels of directories for which the whole project has `max_nodes` at most, but at least

@@ -1,4 +1,4 @@
-#include "graph/selection.h"
+#include "graph/excerpt.h"
 
 #include "graph/directories.h"
 #include "graph/rollup.h"
@@ -17,36 +17,36 @@ static int list_all(gb_ids *out, const gb_graph *graph)
 	return GB_OK;
 }
 
-/* Narrows the selection to what `starts` reach. Its roots stay, as far as they are shown. */
-static int narrow(gb_selection *selection, const gb_ids *starts, const gb_view_options *options)
+/* Narrows the excerpt to what `starts` reach. Its roots stay, as far as they are shown. */
+static int narrow(gb_excerpt *excerpt, const gb_ids *starts, const gb_view_options *options)
 {
 	gb_graph *part = NULL;
 	gb_view view = {0};
 	size_t kept = 0;
 	int rc;
 
-	GB_STEP(gb_view_fill(&view, selection->graph, starts->items, starts->count, options));
+	GB_STEP(gb_view_fill(&view, excerpt->graph, starts->items, starts->count, options));
 	GB_STEP(gb_view_graph(&part, &view));
-	for (size_t i = 0; i < selection->roots.count; i++) {
+	for (size_t i = 0; i < excerpt->roots.count; i++) {
 		const uint32_t root =
-		    gb_graph_find(part, gb_graph_name(selection->graph, selection->roots.items[i]));
+		    gb_graph_find(part, gb_graph_name(excerpt->graph, excerpt->roots.items[i]));
 
 		if (root != GB_NONE)
-			selection->roots.items[kept++] = root;
+			excerpt->roots.items[kept++] = root;
 	}
-	selection->roots.count = kept;
-	gb_graph_free(selection->owned);
-	selection->graph = selection->owned = part;
+	excerpt->roots.count = kept;
+	gb_graph_free(excerpt->owned);
+	excerpt->graph = excerpt->owned = part;
 done:
 	gb_view_release(&view);
 	return rc;
 }
 
-static int add_top(gb_selection *selection, gb_ids *pending, bool *reached, uint32_t top)
+static int add_top(gb_excerpt *excerpt, gb_ids *pending, bool *reached, uint32_t top)
 {
-	const gb_view direction = {.graph = selection->graph, .options = direction_of(selection->kind)};
+	const gb_view direction = {.graph = excerpt->graph, .options = direction_of(excerpt->kind)};
 
-	GB_TRY(GB_PUSH(&selection->roots, top));
+	GB_TRY(GB_PUSH(&excerpt->roots, top));
 	GB_TRY(GB_PUSH(pending, top));
 	reached[top] = true;
 	while (pending->count > 0) {
@@ -63,11 +63,11 @@ static int add_top(gb_selection *selection, gb_ids *pending, bool *reached, uint
 	return GB_OK;
 }
 
-static int find_tops(gb_selection *selection)
+static int find_tops(gb_excerpt *excerpt)
 {
-	const gb_graph *graph = selection->graph;
+	const gb_graph *graph = excerpt->graph;
 	const uint32_t *entering =
-	    selection->kind == GB_QUERY_INCLUDED_BY ? graph->out_start : graph->in_start;
+	    excerpt->kind == GB_QUERY_INCLUDED_BY ? graph->out_start : graph->in_start;
 	bool *reached = gb_calloc(graph->nodes.count, sizeof *reached);
 	gb_ids pending = {0};
 	int rc;
@@ -75,11 +75,11 @@ static int find_tops(gb_selection *selection)
 	GB_STEP(GB_ALLOCATED(reached));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
 		if (entering[node] == entering[node + 1])
-			GB_STEP(add_top(selection, &pending, reached, node));
+			GB_STEP(add_top(excerpt, &pending, reached, node));
 	}
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
 		if (!reached[node])
-			GB_STEP(add_top(selection, &pending, reached, node));
+			GB_STEP(add_top(excerpt, &pending, reached, node));
 	}
 done:
 	GB_RELEASE(&pending);
@@ -87,20 +87,20 @@ done:
 	return rc;
 }
 
-static int select_all_files(gb_selection *selection, const gb_query *query)
+static int select_all_files(gb_excerpt *excerpt, const gb_query *query)
 {
 	gb_view_options options = direction_of(query->kind);
 	gb_ids all = {0};
 	int rc;
 
 	if (query->no_external) {
-		GB_STEP(list_all(&all, selection->graph));
-		GB_STEP(narrow(selection, &all, &(const gb_view_options){.no_external = true}));
+		GB_STEP(list_all(&all, excerpt->graph));
+		GB_STEP(narrow(excerpt, &all, &(const gb_view_options){.no_external = true}));
 	}
-	GB_STEP(find_tops(selection));
+	GB_STEP(find_tops(excerpt));
 	options.depth = query->depth;
 	if (query->depth > 0)
-		rc = narrow(selection, &selection->roots, &options);
+		rc = narrow(excerpt, &excerpt->roots, &options);
 done:
 	GB_RELEASE(&all);
 	return rc;
@@ -119,20 +119,20 @@ static bool is_start(const gb_graph *files, uint32_t node, const gb_pathspec *pa
 	return false;
 }
 
-static int select_files(gb_selection *selection, const gb_query *query)
+static int select_files(gb_excerpt *excerpt, const gb_query *query)
 {
 	gb_view_options options = direction_of(query->kind);
 
-	for (uint32_t node = 0; node < gb_graph_size(selection->graph); node++) {
-		if (is_start(selection->graph, node, &query->paths))
-			GB_TRY(GB_PUSH(&selection->roots, node));
+	for (uint32_t node = 0; node < gb_graph_size(excerpt->graph); node++) {
+		if (is_start(excerpt->graph, node, &query->paths))
+			GB_TRY(GB_PUSH(&excerpt->roots, node));
 	}
 	options.depth = query->depth;
 	options.no_external = query->no_external;
-	return narrow(selection, &selection->roots, &options);
+	return narrow(excerpt, &excerpt->roots, &options);
 }
 
-static int select_directory(gb_selection *selection, const gb_graph *files)
+static int select_directory(gb_excerpt *excerpt, const gb_graph *files)
 {
 	gb_directories *directories;
 	uint32_t subject;
@@ -140,24 +140,24 @@ static int select_directory(gb_selection *selection, const gb_graph *files)
 
 	GB_TRY(gb_directories_new(&directories));
 	GB_STEP(gb_directories_add_graph(directories, files));
-	subject = gb_directories_find(directories, selection->subject);
+	subject = gb_directories_find(directories, excerpt->subject);
 	if (subject == GB_NONE) {
-		GB_STEP(gb_graph_new(&selection->owned));
-		GB_STEP(gb_graph_seal(selection->owned));
+		GB_STEP(gb_graph_new(&excerpt->owned));
+		GB_STEP(gb_graph_seal(excerpt->owned));
 	} else {
-		GB_STEP(gb_directories_graph(&selection->owned, directories, subject,
-		                             GB_DIRECTORY_RULE_INSIDE));
-		GB_STEP(GB_PUSH(&selection->roots, gb_graph_find(selection->owned, selection->subject)));
+		GB_STEP(
+		    gb_directories_graph(&excerpt->owned, directories, subject, GB_DIRECTORY_RULE_INSIDE));
+		GB_STEP(GB_PUSH(&excerpt->roots, gb_graph_find(excerpt->owned, excerpt->subject)));
 	}
-	selection->graph = selection->owned;
+	excerpt->graph = excerpt->owned;
 done:
 	gb_directories_free(directories);
 	return rc;
 }
 
-int gb_select(gb_selection *out, const gb_graph *files, const gb_query *query)
+int gb_excerpt_take(gb_excerpt *out, const gb_graph *files, const gb_query *query)
 {
-	*out = (gb_selection){
+	*out = (gb_excerpt){
 	    .kind = query->kind, .whole_project = gb_pathspec_is_empty(&query->paths), .graph = files};
 	if (query->paths.include.count == 1)
 		out->subject = query->paths.include.items[0];
@@ -170,26 +170,26 @@ int gb_select(gb_selection *out, const gb_graph *files, const gb_query *query)
 	return list_all(&out->roots, out->graph);
 }
 
-void gb_selection_release(gb_selection *selection)
+void gb_excerpt_release(gb_excerpt *excerpt)
 {
-	gb_graph_free(selection->owned);
-	GB_RELEASE(&selection->roots);
-	*selection = (gb_selection){0};
+	gb_graph_free(excerpt->owned);
+	GB_RELEASE(&excerpt->roots);
+	*excerpt = (gb_excerpt){0};
 }
 
 /* What a cut or a directory's graph leaves beyond the roots' reach becomes a start of its own. */
-int gb_selection_view(gb_view *view, const gb_selection *selection)
+int gb_excerpt_view(gb_view *view, const gb_excerpt *excerpt)
 {
-	const gb_view_options options = direction_of(selection->kind);
+	const gb_view_options options = direction_of(excerpt->kind);
 	gb_ids all = {0};
 	int rc;
 
-	GB_TRY(gb_view_fill(view, selection->graph, selection->roots.items, selection->roots.count,
-	                    &options));
-	if (view->nodes.count == selection->graph->nodes.count)
+	GB_TRY(
+	    gb_view_fill(view, excerpt->graph, excerpt->roots.items, excerpt->roots.count, &options));
+	if (view->nodes.count == excerpt->graph->nodes.count)
 		return GB_OK;
-	GB_STEP(list_all(&all, selection->graph));
-	rc = gb_view_fill(view, selection->graph, all.items, all.count, &options);
+	GB_STEP(list_all(&all, excerpt->graph));
+	rc = gb_view_fill(view, excerpt->graph, all.items, all.count, &options);
 done:
 	GB_RELEASE(&all);
 	return rc;
@@ -219,24 +219,24 @@ done:
 }
 
 /* The favoured nodes, then the roots or, where those say little, the nodes with most edges. */
-static int choose_starts(gb_ids *starts, const gb_selection *selection, uint32_t max_nodes,
+static int choose_starts(gb_ids *starts, const gb_excerpt *excerpt, uint32_t max_nodes,
                          const gb_ids *favoured)
 {
-	const bool by_rank = selection->whole_project || selection->kind == GB_QUERY_DIRECTORIES;
+	const bool by_rank = excerpt->whole_project || excerpt->kind == GB_QUERY_DIRECTORIES;
 	const gb_view_options busiest = {.max_nodes = max_nodes};
 	gb_table chosen = {0};
 	gb_view view = {0};
 	gb_ids all = {0};
-	const gb_ids *rest = by_rank ? &all : &selection->roots;
+	const gb_ids *rest = by_rank ? &all : &excerpt->roots;
 	int rc;
 
-	GB_STEP(gb_selection_view(&view, selection));
-	if (selection->roots.count == 1)
-		GB_STEP(choose_way(&chosen, &view, selection->roots.items[0], max_nodes));
+	GB_STEP(gb_excerpt_view(&view, excerpt));
+	if (excerpt->roots.count == 1)
+		GB_STEP(choose_way(&chosen, &view, excerpt->roots.items[0], max_nodes));
 	for (size_t i = 0; favoured != NULL && i < favoured->count; i++)
 		GB_STEP(choose_way(&chosen, &view, favoured->items[i], max_nodes));
-	GB_STEP(list_all(&all, selection->graph));
-	GB_STEP(gb_view_fill(&view, selection->graph, rest->items, rest->count, &busiest));
+	GB_STEP(list_all(&all, excerpt->graph));
+	GB_STEP(gb_view_fill(&view, excerpt->graph, rest->items, rest->count, &busiest));
 	for (size_t i = 0; i < view.nodes.count && view.nodes.items[i].depth == 0; i++) {
 		uint32_t id;
 
@@ -252,22 +252,22 @@ done:
 	return rc;
 }
 
-int gb_selection_cut(gb_selection *out, const gb_selection *selection, uint32_t max_nodes,
-                     const gb_ids *favoured)
+int gb_excerpt_cut(gb_excerpt *out, const gb_excerpt *excerpt, uint32_t max_nodes,
+                   const gb_ids *favoured)
 {
-	gb_view_options options = direction_of(selection->kind);
+	gb_view_options options = direction_of(excerpt->kind);
 	gb_ids starts = {0};
 	int rc;
 
-	*out = *selection;
+	*out = *excerpt;
 	out->owned = NULL;
 	out->roots = (gb_ids){0};
-	for (size_t i = 0; i < selection->roots.count; i++)
-		GB_TRY(GB_PUSH(&out->roots, selection->roots.items[i]));
-	if (max_nodes == 0 || gb_graph_size(selection->graph) <= max_nodes)
+	for (size_t i = 0; i < excerpt->roots.count; i++)
+		GB_TRY(GB_PUSH(&out->roots, excerpt->roots.items[i]));
+	if (max_nodes == 0 || gb_graph_size(excerpt->graph) <= max_nodes)
 		return GB_OK;
 	options.max_nodes = max_nodes;
-	rc = choose_starts(&starts, selection, max_nodes, favoured);
+	rc = choose_starts(&starts, excerpt, max_nodes, favoured);
 	if (rc == GB_OK)
 		rc = narrow(out, &starts, &options);
 	GB_RELEASE(&starts);
