@@ -21,17 +21,20 @@ typedef struct gb_loss {
 	gb_dependency cause; /* under the old names */
 	const char *culprit; /* the file that the cause leaves */
 	gb_loss_kind kind;
-	bool minor; /* a private header, or <stdint.h> where <cstdint> took its place */
+	bool direct; /* `include` is the target of the cause */
+	bool minor;  /* a private header, or <stdint.h> where <cstdint> took its place */
 	gb_strings headers;
 } gb_loss;
 
 /* The losses of one kind that one commit caused by dropping one include, in any number of files. */
 typedef struct gb_breakage {
 	gb_loss_kind kind;
-	const char *dropped; /* under its old name */
-	gb_commit *commit;   /* or NULL */
+	const char *dropped;
+	bool dropped_is_lost; /* else it is private or gone, and cannot be included instead */
+	gb_commit *commit;    /* or NULL */
 	gb_strings culprits;
-	gb_strings includes;
+	gb_strings includes;    /* that came with `dropped`; external ones first */
+	gb_strings conditional; /* that came with it in some configurations, beside certain losses */
 	gb_strings headers;
 } gb_breakage;
 
@@ -42,16 +45,17 @@ typedef struct gb_move {
 	bool still_public;
 } gb_move;
 
-/* The moves from one directory to another, or into nothing. A new base name stands alone. */
+/* The moves that put the same start of the path in the place of another, or all removals. */
 typedef struct gb_departure {
-	const char *to; /* of the first header */
-	bool still_public;
+	gb_move first;
+	size_t kept_size;   /* of the end that the first header's two paths share */
 	gb_strings headers; /* under the old names */
 } gb_departure;
 
 /* A private header that public ones did not need before. */
 typedef struct gb_exposure {
-	gb_dependency cause; /* the include of it in the first of `headers` that has one */
+	const char *include;
+	gb_dependency cause; /* what is new on the way to it from the first of `headers` */
 	bool minor;          /* public headers needed others from its top directory before */
 	gb_strings headers;
 } gb_exposure;
@@ -74,7 +78,8 @@ typedef struct gb_cost_change {
 typedef struct gb_turnover {
 	GB_ARRAY(gb_external) externals;
 	gb_dependencies directories;
-	size_t public_directory_count;    /* the first so many leave public files */
+	size_t public_directory_count; /* the first so many leave public files */
+
 	GB_ARRAY(gb_dependencies) cycles; /* each starts with the edge that made or broke it */
 } gb_turnover;
 
@@ -94,7 +99,7 @@ typedef struct gb_notes {
 
 typedef struct gb_notes_options {
 	gb_strings public_patterns; /* if empty: include/ where there is one, else all */
-	bool with_minor;            /* breakages cover minor losses too */
+	bool all;                   /* breakages cover minor losses too, and each kind has its own */
 } gb_notes_options;
 
 /* Release `out` also after a failure. */

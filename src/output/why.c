@@ -52,9 +52,7 @@ static int write_cut(const gb_writer *writer, const gb_dependencies *cut, gb_err
 		              "To cut every route, remove all %s of these includes:",
 		              gb_format_count(cut->count).text);
 	for (size_t i = 0; i < GB_MIN(cut->count, CUT_EDGES_SHOWN); i++) {
-		gb_write(writer, GB_STYLE_PLAIN, "  %s:%u -> %s", cut->items[i].from, cut->items[i].line,
-		         cut->items[i].to);
-		GB_TRY(write_origin(writer, &cut->items[i], err));
+		GB_TRY(write_route(writer, &(const gb_dependencies){&cut->items[i], 1, 1}, err));
 	}
 	if (cut->count > CUT_EDGES_SHOWN)
 		gb_write_line(writer, GB_STYLE_FAINT, "  and %s more; --format json lists all",

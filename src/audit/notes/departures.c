@@ -4,18 +4,35 @@
 
 #include <string.h>
 
-/* For each base name of the headers without a twin, the one that has it; GB_NONE if several do. */
+/* For each base name of the headers with no twin of that name, its node; GB_NONE if several. */
 typedef struct orphans {
 	gb_table names;
 	gb_ids nodes;
 } orphans;
+
+static bool is_orphan(const gb_edition *edition, uint32_t node)
+{
+	const uint32_t twin = edition->twin[node];
+
+	return gb_is_header_node(edition->graph, node) &&
+	       (twin == GB_NONE ||
+	        strcmp(gb_path_basename(gb_graph_name(edition->graph, node)),
+	               gb_path_basename(gb_graph_name(edition->other->graph, twin))) != 0);
+}
+
+static void set_twin(gb_edition *edition, gb_edition *other, uint32_t node, uint32_t twin)
+{
+	if (edition->twin[node] != GB_NONE)
+		other->twin[edition->twin[node]] = GB_NONE;
+	edition->twin[node] = twin;
+}
 
 static int find_orphans(orphans *out, const gb_edition *edition)
 {
 	for (uint32_t node = 0; node < gb_graph_size(edition->graph); node++) {
 		uint32_t id;
 
-		if (edition->twin[node] != GB_NONE || !gb_is_header_node(edition->graph, node))
+		if (!is_orphan(edition, node))
 			continue;
 		GB_TRY(gb_table_add_string(&id, &out->names,
 		                           gb_path_basename(gb_graph_name(edition->graph, node))));
@@ -42,8 +59,8 @@ int gb_notes_pair_namesakes(gb_editions *editions)
 
 		if (id == GB_NONE || gone.nodes.items[i] == GB_NONE || came.nodes.items[id] == GB_NONE)
 			continue;
-		editions->before.twin[gone.nodes.items[i]] = came.nodes.items[id];
-		editions->after.twin[came.nodes.items[id]] = gone.nodes.items[i];
+		set_twin(&editions->before, &editions->after, gone.nodes.items[i], came.nodes.items[id]);
+		set_twin(&editions->after, &editions->before, came.nodes.items[id], gone.nodes.items[i]);
 	}
 done:
 	gb_table_release(&gone.names);
@@ -53,29 +70,49 @@ done:
 	return rc;
 }
 
-static void put_group_key(gb_buf *key, const gb_move *move)
+/* The size of the whole components with which both paths end. */
+static size_t shared_end_size(const char *a, const char *b)
 {
-	const char *to = move->to != NULL ? move->to : "";
-	const bool alone =
-	    move->to != NULL && strcmp(gb_path_basename(to), gb_path_basename(move->from)) != 0;
+	const size_t a_size = strlen(a);
+	const size_t b_size = strlen(b);
+	size_t shared = 0;
 
-	gb_buf_truncate(key, 0);
-	gb_buf_add(key, move->from, gb_path_directory_size(move->from));
-	gb_buf_add(key, (const bool[]){false, move->to != NULL, move->still_public}, 3 * sizeof(bool));
-	gb_buf_add(key, to, alone ? strlen(to) : gb_path_directory_size(to));
+	for (size_t size = 1; size <= GB_MIN(a_size, b_size) && a[a_size - size] == b[b_size - size];
+	     size++)
+		if ((size == a_size || a[a_size - size - 1] == '/') &&
+		    (size == b_size || b[b_size - size - 1] == '/'))
+			shared = size;
+	return shared;
 }
 
 static int add_move(gb_notes *notes, gb_table *groups, gb_buf *key, const gb_move *move)
 {
+	const size_t kept = move->to != NULL ? shared_end_size(move->from, move->to) : 0;
 	uint32_t id;
 
-	put_group_key(key, move);
+	gb_buf_truncate(key, 0);
+	gb_buf_putc(key, move->still_public ? 'y' : 'n');
+	if (move->to != NULL) {
+		gb_buf_add(key, move->from, strlen(move->from) - kept);
+		gb_buf_putc(key, '\0');
+		gb_buf_add(key, move->to, strlen(move->to) - kept);
+	}
 	GB_TRY(gb_buf_status(key));
 	GB_TRY(gb_table_add(&id, groups, key->data, key->size));
 	if (id == notes->departures.count)
-		GB_TRY(GB_PUSH(&notes->departures, (gb_departure){move->to, move->still_public, {0}}));
+		GB_TRY(GB_PUSH(&notes->departures, (gb_departure){*move, kept, {0}}));
 	GB_TRY(GB_PUSH(&notes->departures.items[id].headers, move->from));
 	return GB_PUSH(&notes->moves, *move);
+}
+
+static int compare_departures(const void *left, const void *right)
+{
+	const gb_departure *a = left;
+	const gb_departure *b = right;
+	int order = GB_COMPARE(a->first.to != NULL, b->first.to != NULL);
+
+	order = order != 0 ? order : GB_COMPARE(b->headers.count, a->headers.count);
+	return order != 0 ? order : strcmp(a->first.from, b->first.from);
 }
 
 static int compare_moves(const void *a, const void *b)
@@ -103,6 +140,7 @@ int gb_notes_find_departures(gb_notes *notes, const gb_editions *editions)
 			GB_STEP(add_move(notes, &groups, &key, &move));
 	}
 	GB_SORT(&notes->moves, compare_moves);
+	GB_SORT(&notes->departures, compare_departures);
 done:
 	gb_table_release(&groups);
 	gb_buf_release(&key);

@@ -51,10 +51,13 @@ bool gb_edition_resolves_elsewhere(const gb_edition *edition, const gb_edge *edg
 int gb_edition_credit(const gb_edition *edition, const gb_notes *notes, gb_dependency *first,
                       size_t count, size_t stride, gb_error *err);
 
+/* Credits the causes of losses whose include is still there, now under a condition. */
+int gb_notes_credit_conditions(gb_notes *notes, gb_error *err);
+
 int gb_notes_pair_namesakes(gb_editions *editions);
 int gb_notes_find_departures(gb_notes *notes, const gb_editions *editions);
 int gb_notes_find_losses(gb_notes *notes, gb_editions *editions, gb_error *err);
-int gb_notes_group_losses(gb_notes *notes, bool with_minor);
+int gb_notes_group_losses(gb_notes *notes, bool all);
 int gb_notes_find_exposures(gb_notes *notes, gb_editions *editions, gb_error *err);
 /* What only `edition` has. */
 int gb_notes_find_turnover(gb_turnover *out, gb_notes *notes, gb_edition *edition, gb_error *err);

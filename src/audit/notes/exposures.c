@@ -1,5 +1,6 @@
 /* Public headers that now need a private one, and so fail where only public ones are installed. */
 #include "audit/notes/editions.h"
+#include "history/origin.h"
 
 #include <string.h>
 
@@ -59,6 +60,20 @@ static const gb_edge *leak_of(const finder *self, uint32_t node)
 	return &edges[self->includers.via[node]];
 }
 
+/* The edge on a node's route that is new, or else the leak: then a move made it one. */
+static const gb_edge *cause_of(const finder *self, uint32_t header)
+{
+	const gb_edge *edges = self->after->graph->edges.items;
+	const gb_edge *leak = leak_of(self, header);
+
+	if (!is_leak(self->before, gb_edition_twin_edge(self->after, leak)))
+		return leak;
+	for (uint32_t node = header; node != leak->from; node = edges[self->includers.via[node]].to)
+		if (gb_edition_twin_edge(self->after, &edges[self->includers.via[node]]) == NULL)
+			return &edges[self->includers.via[node]];
+	return leak;
+}
+
 /* An old leak is news only for a header that could do without private ones until now. */
 static bool is_news(const finder *self, uint32_t header)
 {
@@ -91,7 +106,10 @@ static int examine(finder *self, uint32_t target)
 		if (exposure == NULL) {
 			GB_TRY(GB_PUSH(&self->notes->exposures, (gb_exposure){0}));
 			exposure = &self->notes->exposures.items[self->notes->exposures.count - 1];
-			exposure->cause = gb_graph_dependency(graph, leak_of(self, header));
+			exposure->include = name;
+			exposure->cause = gb_graph_dependency(graph, cause_of(self, header));
+			exposure->cause.conditional |=
+			    (leak_of(self, header)->flags & GB_EDGE_CONDITIONAL) != 0;
 			exposure->minor =
 			    gb_table_find(&self->known_directories, name, strcspn(name, "/")) != GB_NONE;
 		}
@@ -108,7 +126,26 @@ static int compare_exposures(const void *left, const void *right)
 
 	order = order != 0 ? order : GB_COMPARE(a->cause.conditional, b->cause.conditional);
 	order = order != 0 ? order : GB_COMPARE(b->headers.count, a->headers.count);
-	return order != 0 ? order : gb_compare_dependencies(&a->cause, &b->cause);
+	return order != 0 ? order : strcmp(a->include, b->include);
+}
+
+/* Origins within the range, since these credit a move too. */
+static int credit(gb_notes *notes, gb_error *err)
+{
+	const gb_comparison *comparison = &notes->comparison;
+	gb_dependencies causes = {0};
+	int rc;
+
+	for (size_t i = 0; i < notes->exposures.count; i++)
+		GB_STEP(GB_PUSH(&causes, notes->exposures.items[i].cause));
+	GB_STEP(gb_origins_find(causes.items, causes.count, comparison->timeline,
+	                        comparison->new_commit,
+	                        &(gb_origin_options){.base = comparison->old_commit}, err));
+	for (size_t i = 0; i < causes.count; i++)
+		notes->exposures.items[i].cause.commit = causes.items[i].commit;
+done:
+	GB_RELEASE(&causes);
+	return rc;
 }
 
 int gb_notes_find_exposures(gb_notes *notes, gb_editions *editions, gb_error *err)
@@ -124,8 +161,7 @@ int gb_notes_find_exposures(gb_notes *notes, gb_editions *editions, gb_error *er
 			GB_STEP(examine(&self, node));
 	GB_SORT(&notes->exposures, compare_exposures);
 	if (notes->exposures.count > 0)
-		rc = gb_edition_credit(self.after, notes, &notes->exposures.items->cause,
-		                       notes->exposures.count, sizeof(gb_exposure), err);
+		rc = credit(notes, err);
 done:
 	gb_reach_release(&self.includers);
 	free(self.was_tainted);

@@ -138,6 +138,7 @@ static int add_loss(finder *self, uint32_t header, uint32_t lost, uint32_t cause
 		                      .cause = gb_graph_dependency(old_graph, edge),
 		                      .culprit = gb_graph_name(new_graph, self->before->twin[edge->from]),
 		                      .kind = kind,
+		                      .direct = edge->to == lost,
 		                      .minor = minor}));
 	loss = &self->notes->losses.items[id];
 	loss->kind = GB_MIN(loss->kind, kind);
@@ -220,8 +221,9 @@ int gb_notes_find_losses(gb_notes *notes, gb_editions *editions, gb_error *err)
 	GB_STEP(examine_headers(&self, &changed));
 	GB_SORT(&notes->losses, compare_losses);
 	if (notes->losses.count > 0)
-		rc = gb_edition_credit(self.before, notes, &notes->losses.items->cause, notes->losses.count,
-		                       sizeof(gb_loss), err);
+		GB_STEP(gb_edition_credit(self.before, notes, &notes->losses.items->cause,
+		                          notes->losses.count, sizeof(gb_loss), err));
+	rc = gb_notes_credit_conditions(notes, err);
 done:
 	gb_reach_release(&self.old.ever);
 	gb_reach_release(&self.old.always);

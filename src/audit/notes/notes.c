@@ -146,7 +146,7 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
 	}
 	GB_STEP(gb_notes_pair_namesakes(&editions));
 	GB_STEP(gb_notes_find_losses(out, &editions, err));
-	GB_STEP(gb_notes_group_losses(out, options->with_minor));
+	GB_STEP(gb_notes_group_losses(out, options->all));
 	GB_STEP(gb_notes_find_departures(out, &editions));
 	GB_STEP(gb_notes_find_exposures(out, &editions, err));
 	GB_STEP(gb_notes_find_turnover(&out->added, out, &editions.after, err));
@@ -174,6 +174,7 @@ void gb_notes_release(gb_notes *notes)
 	for (size_t i = 0; i < notes->breakages.count; i++) {
 		GB_RELEASE(&notes->breakages.items[i].culprits);
 		GB_RELEASE(&notes->breakages.items[i].includes);
+		GB_RELEASE(&notes->breakages.items[i].conditional);
 		GB_RELEASE(&notes->breakages.items[i].headers);
 	}
 	for (size_t i = 0; i < notes->exposures.count; i++)

@@ -5,6 +5,7 @@
 #include "source/language.h"
 #include "source/system.h"
 #include "util/path.h"
+#include "util/text.h"
 
 #include <string.h>
 
@@ -90,6 +91,19 @@ static int mark_repeated_libraries(gb_turnover *out, gb_table *libraries)
 	return GB_OK;
 }
 
+/* An include of <src/gone.h> is a broken one, and names no other library. */
+static int add_own_library(gb_table *libraries, const char *path)
+{
+	gb_buf spelling = {0};
+	int rc;
+
+	gb_buf_printf(&spelling, "<%s",
+	              gb_starts_with(path, "include/") ? strchr(path, '/') + 1 : path);
+	rc = spelling.failed ? GB_ENOMEM : add_library(libraries, spelling.data);
+	gb_buf_release(&spelling);
+	return rc;
+}
+
 static int find_externals(gb_turnover *out, gb_edition *edition)
 {
 	const gb_graph *other = edition->other->graph;
@@ -99,6 +113,9 @@ static int find_externals(gb_turnover *out, gb_edition *edition)
 	for (uint32_t node = 0; node < gb_graph_size(other); node++)
 		if (gb_graph_has_flag(other, node, GB_NODE_EXTERNAL))
 			GB_STEP(add_library(&libraries, gb_graph_name(other, node)));
+	for (uint32_t node = 0; node < gb_graph_size(edition->graph); node++)
+		if (gb_is_header_node(edition->graph, node))
+			GB_STEP(add_own_library(&libraries, gb_graph_name(edition->graph, node)));
 	gb_reach_run(&edition->reach, edition->public_headers.items, edition->public_headers.count,
 	             GB_FORWARD);
 	for (uint32_t node = 0; node < gb_graph_size(edition->graph); node++)

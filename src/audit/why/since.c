@@ -6,6 +6,8 @@
 
 #include "audit/patterns.h"
 #include "history/log.h"
+#include "util/path.h"
+#include "util/text.h"
 
 typedef struct end {
 	const char *pattern; /* covers whatever has such a name at the time; or NULL */
@@ -29,6 +31,7 @@ typedef struct walk {
 	uint32_t search;
 	bool met_unknown;
 	gb_commit *since;
+	gb_arena strings;
 } walk;
 
 static int start_end(end *out, const walk *self, const gb_endpoint *given)
@@ -74,18 +77,63 @@ static bool has_files(const end *group, const gb_timeline *timeline, const gb_co
 	return false;
 }
 
-/* Before a directory existed, its files stand for it, wherever they were. */
-static int step_end_back(end *group, const gb_timeline *timeline, const gb_commit *commit)
+/* The directory that the commit moved to the group's, as a whole; or NULL. */
+static int find_former_directory(const char **out, walk *self, const end *group,
+                                 const gb_commit *commit)
 {
-	GB_TRY(match_new_nodes(group, timeline));
-	if (group->pattern != NULL && !has_files(group, timeline, commit->parents[0])) {
-		for (size_t i = 0; i < group->nodes.count; i++)
-			if (gb_timeline_version(timeline, commit, group->nodes.items[i]) == NULL)
-				group->nodes.items[i] = GB_NONE;
-		group->pattern = NULL;
+	size_t count;
+	const gb_file_change *change = gb_timeline_changes(&count, self->timeline, commit);
+
+	for (*out = NULL; count > 0; count--, change++) {
+		const char *name;
+		const char *old_name;
+
+		if (change->old_node == GB_NONE || change->new_node == GB_NONE)
+			continue;
+		name = gb_timeline_name(self->timeline, change->new_node);
+		old_name = gb_timeline_name(self->timeline, change->old_node);
+		if (!gb_path_is_within(name, group->pattern) ||
+		    !gb_ends_with(old_name, name + strlen(group->pattern)))
+			continue;
+		return GB_ALLOCATED(
+		    *out = gb_arena_copy(&self->strings, old_name,
+		                         strlen(old_name) - strlen(name + strlen(group->pattern))));
 	}
+	return GB_OK;
+}
+
+/* Before a directory existed it is the one that became it, or else the files that were put in it.
+ */
+static int step_group_back(walk *self, end *group, const gb_commit *commit)
+{
+	end former = {0};
+	int rc;
+
+	GB_STEP(match_new_nodes(group, self->timeline));
+	if (has_files(group, self->timeline, commit->parents[0]))
+		goto done;
+	GB_STEP(find_former_directory(&former.pattern, self, group, commit));
+	GB_STEP(match_new_nodes(&former, self->timeline));
+	if (former.pattern != NULL && !has_files(&former, self->timeline, commit)) {
+		GB_RELEASE(&group->nodes);
+		*group = former;
+		return GB_OK;
+	}
+	for (size_t i = 0; i < group->nodes.count; i++)
+		if (gb_timeline_version(self->timeline, commit, group->nodes.items[i]) == NULL)
+			group->nodes.items[i] = GB_NONE;
+	group->pattern = NULL;
+done:
+	GB_RELEASE(&former.nodes);
+	return rc;
+}
+
+static int step_end_back(walk *self, end *group, const gb_commit *commit)
+{
+	if (group->pattern != NULL)
+		GB_TRY(step_group_back(self, group, commit));
 	if (group->pattern == NULL)
-		step_names_back(&group->nodes, timeline, commit);
+		step_names_back(&group->nodes, self->timeline, commit);
 	return GB_OK;
 }
 
@@ -176,8 +224,8 @@ static int step_back(void *context, const gb_log_entry *entry, gb_error *err)
 	self->since = commit;
 	if (commit->boundary || commit->parent_count == 0)
 		return 1;
-	GB_TRY(step_end_back(&self->from, self->timeline, commit));
-	GB_TRY(step_end_back(&self->to, self->timeline, commit));
+	GB_TRY(step_end_back(self, &self->from, commit));
+	GB_TRY(step_end_back(self, &self->to, commit));
 	step_names_back(&self->witness, self->timeline, commit);
 	if (!witness_holds(self, commit->parents[0]))
 		GB_TRY(find_witness(self, commit->parents[0]));
@@ -205,5 +253,6 @@ done:
 	GB_RELEASE(&self.witness);
 	GB_RELEASE(&self.queue);
 	GB_RELEASE(&self.marks);
+	gb_arena_release(&self.strings);
 	return GB_MIN(rc, GB_OK);
 }

@@ -78,7 +78,7 @@ void gb_json_set_notes(gb_json *json, json_t *object, const gb_notes *notes)
 		const gb_exposure *exposure = &notes->exposures.items[i];
 
 		gb_json_append(json, list,
-		               json_pack("{so so so}", "include", gb_json_text(exposure->cause.to), "cause",
+		               json_pack("{so so so}", "include", gb_json_text(exposure->include), "cause",
 		                         gb_json_edge(json, &exposure->cause), "headers",
 		                         gb_json_texts(json, &exposure->headers)));
 	}

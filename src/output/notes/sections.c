@@ -1,84 +1,82 @@
 /* The notes as a reader meets them: what breaks a build first, and of long lists only the top. */
 #include "output/notes/prose.h"
-#include "util/path.h"
 #include "util/text.h"
 
 #include <string.h>
 
 enum {
-	LOSSES_SHOWN = 8,
+	LOSSES_SHOWN = 6,
 	BULLETS_SHOWN = 5,
-	FEW_BULLETS_SHOWN = 3,
-	INCLUDES_SHOWN = 8,
+	FEW_BULLETS_SHOWN = 2,
+	MANY_NAMES_SHOWN = 8,
 	NAMES_SHOWN = 3,
+	COSTS_SHOWN = 3,
 	NOTABLE_COST_PERCENT = 10
 };
 
-/* Without the directory, which the sentence has given or which a reader can do without. */
-static void put_base_names(gb_prose *prose, const gb_strings *paths, size_t most)
+/* The most included of the affected headers that the bullet has not named as a culprit. */
+static const char *example_of(const gb_breakage *breakage)
 {
-	gb_strings names = {0};
+	for (size_t i = 0; i < breakage->headers.count; i++) {
+		size_t k = 0;
 
-	for (size_t i = 0; i < paths->count; i++)
-		if (GB_PUSH(&names, gb_path_basename(paths->items[i])) < 0)
-			prose->rc = GB_ENOMEM;
-	gb_prose_names(prose, &names, most);
-	GB_RELEASE(&names);
+		while (k < breakage->culprits.count &&
+		       breakage->culprits.items[k] != breakage->headers.items[i])
+			k++;
+		if (k == breakage->culprits.count)
+			return breakage->headers.items[i];
+	}
+	return NULL;
 }
 
 static void put_affected(gb_prose *prose, const gb_breakage *breakage)
 {
-	gb_strings others = {0};
+	const char *example = example_of(breakage);
 
-	if (prose->layout.all) {
-		gb_prose_words(prose, " Affects ");
-		gb_prose_names(prose, &breakage->headers, 0);
-		gb_prose_words(prose, ".");
+	if (example == NULL)
 		return;
+	gb_prose_words(prose, " Affects ");
+	if (prose->layout.all || breakage->headers.count == 1) {
+		gb_prose_names(prose, &breakage->headers, 1);
+	} else {
+		gb_prose_words(prose, "%s public headers, such as ",
+		               gb_format_count(breakage->headers.count).text);
+		gb_prose_code(prose, example);
 	}
-	for (size_t i = 0; i < breakage->headers.count && others.count < 2; i++) {
-		bool is_culprit = false;
+	gb_prose_words(prose, ".");
+}
 
-		for (size_t k = 0; k < breakage->culprits.count; k++)
-			is_culprit = is_culprit || breakage->culprits.items[k] == breakage->headers.items[i];
-		if (!is_culprit && GB_PUSH(&others, breakage->headers.items[i]) < 0)
-			prose->rc = GB_ENOMEM;
-	}
-	if (others.count > 0) {
-		const bool complete = breakage->headers.count <= others.count + breakage->culprits.count &&
-		                      breakage->headers.count <= 2;
+/* Including the dropped header again mends all, so what came with it needs only a mention. */
+static void put_lost_includes(gb_prose *prose, const gb_breakage *breakage)
+{
+	const char *ending = breakage->culprits.count > 1 ? "" : "s";
+	const bool guarded = breakage->kind == GB_LOSS_NOW_CONDITIONAL;
 
-		if (complete)
-			gb_prose_words(prose, " Affects ");
-		else
-			gb_prose_words(prose, " Affects %s public headers, such as ",
-			               gb_format_count(breakage->headers.count).text);
-		gb_prose_names(prose, complete ? &breakage->headers : &others, 2);
-		gb_prose_words(prose, ".");
+	gb_prose_words(prose, " %s %s%s ", guarded ? "now only conditionally" : "no longer",
+	               breakage->dropped_is_lost ? "include" : "provide", ending);
+	if (!breakage->dropped_is_lost) {
+		gb_prose_names(prose, &breakage->includes, MANY_NAMES_SHOWN);
+		gb_prose_words(prose, ", which came with ");
 	}
-	GB_RELEASE(&others);
+	gb_prose_code(prose, breakage->dropped);
+	if (breakage->dropped_is_lost && breakage->includes.count > 0) {
+		gb_prose_words(prose, ", which brought ");
+		gb_prose_names(prose, &breakage->includes, NAMES_SHOWN);
+	}
 }
 
 static void put_breakage(gb_prose *prose, const gb_breakage *breakage)
 {
-	const gb_strings *includes = &breakage->includes;
-	const bool direct = includes->count == 1 && strcmp(includes->items[0], breakage->dropped) == 0;
-	const bool many = breakage->culprits.count > 1;
-	const bool guarded = breakage->kind == GB_LOSS_NOW_CONDITIONAL;
-
 	gb_prose_names(prose, &breakage->culprits, 1);
-	gb_prose_words(prose, " %s %s%s ", guarded ? "now" : "no longer",
-	               direct ? "include" : "provide", many ? "" : "s");
-	gb_prose_names(prose, includes, INCLUDES_SHOWN);
-	if (guarded)
-		gb_prose_words(prose, " only in some configurations");
-	if (!direct) {
-		gb_prose_words(prose, ", which came with ");
-		gb_prose_code(prose, breakage->dropped);
-	}
+	put_lost_includes(prose, breakage);
 	gb_prose_credit(prose, breakage->commit);
 	gb_prose_words(prose, ".");
 	put_affected(prose, breakage);
+	if (!breakage->dropped_is_lost && breakage->conditional.count > 0) {
+		gb_prose_words(prose, " In some configurations also ");
+		gb_prose_names(prose, &breakage->conditional, NAMES_SHOWN);
+		gb_prose_words(prose, ".");
+	}
 	gb_prose_end_bullet(prose);
 }
 
@@ -108,39 +106,45 @@ static void put_losses(gb_prose *prose, const gb_notes *notes)
 		              FEW_BULLETS_SHOWN);
 }
 
-static void put_directory(gb_prose *prose, const char *path)
+static void put_start_of(gb_prose *prose, const char *path, size_t size)
 {
-	gb_buf directory = {0};
+	gb_buf start = {0};
 
-	gb_buf_add(&directory, path, gb_path_directory_size(path));
-	gb_buf_puts(&directory, directory.size > 0 ? "/" : "./");
-	prose->bullet.failed |= directory.failed;
-	gb_prose_code(prose, gb_buf_text(&directory));
-	gb_buf_release(&directory);
+	gb_buf_add(&start, size > 0 ? path : "./", size > 0 ? size : strlen("./"));
+	prose->bullet.failed |= start.failed;
+	gb_prose_code(prose, gb_buf_text(&start));
+	gb_buf_release(&start);
+}
+
+static void put_ends_of(gb_prose *prose, const gb_strings *paths, size_t start_size)
+{
+	gb_strings ends = {0};
+
+	for (size_t i = 0; i < paths->count; i++)
+		if (GB_PUSH(&ends, paths->items[i] + start_size) < 0)
+			prose->rc = GB_ENOMEM;
+	gb_prose_names(prose, &ends, NAMES_SHOWN);
+	GB_RELEASE(&ends);
 }
 
 static void put_departure(gb_prose *prose, const gb_departure *departure)
 {
-	const char *first = departure->headers.items[0];
+	const gb_move *first = &departure->first;
+	const bool alone = departure->headers.count == 1;
+	const size_t kept = alone ? 0 : departure->kept_size;
 
-	if (departure->headers.count == 1) {
-		gb_prose_code(prose, first);
-		gb_prose_words(prose, departure->to == NULL ? " is removed" : " moved to ");
-		if (departure->to != NULL)
-			gb_prose_code(prose, departure->to);
+	if (first->to == NULL) {
+		gb_prose_words(prose, "Removed: ");
+		gb_prose_names(prose, &departure->headers, MANY_NAMES_SHOWN);
 	} else {
-		gb_prose_words(prose, departure->to == NULL ? "Removed from " : "Moved from ");
-		put_directory(prose, first);
-		if (departure->to != NULL) {
-			gb_prose_words(prose, " to ");
-			put_directory(prose, departure->to);
-		}
-	}
-	if (departure->to != NULL && !departure->still_public)
-		gb_prose_words(prose, ", no longer public");
-	if (departure->headers.count > 1) {
-		gb_prose_words(prose, ": ");
-		put_base_names(prose, &departure->headers, NAMES_SHOWN);
+		gb_prose_words(prose, alone ? "Moved: " : "Moved from ");
+		put_start_of(prose, first->from, strlen(first->from) - kept);
+		gb_prose_words(prose, " to ");
+		put_start_of(prose, first->to, strlen(first->to) - kept);
+		gb_prose_words(prose, "%s%s", first->still_public ? "" : ", no longer public",
+		               alone ? "" : ": ");
+		if (!alone)
+			put_ends_of(prose, &departure->headers, strlen(first->from) - kept);
 	}
 	gb_prose_words(prose, ".");
 	gb_prose_end_bullet(prose);
@@ -148,7 +152,7 @@ static void put_departure(gb_prose *prose, const gb_departure *departure)
 
 static void put_departures(gb_prose *prose, const gb_notes *notes)
 {
-	const size_t shown = gb_prose_limit(prose, notes->departures.count, LOSSES_SHOWN);
+	const size_t shown = gb_prose_limit(prose, notes->departures.count, BULLETS_SHOWN);
 	size_t left = 0;
 
 	gb_prose_section(prose, "Public headers removed or moved", NULL);
@@ -163,7 +167,13 @@ static void put_departures(gb_prose *prose, const gb_notes *notes)
 
 static void put_exposures(gb_prose *prose, const gb_notes *notes)
 {
-	const size_t shown = gb_prose_limit(prose, notes->exposures.count, BULLETS_SHOWN);
+	size_t major = 0;
+	size_t shown;
+
+	while (major < notes->exposures.count && !notes->exposures.items[major].minor)
+		major++;
+	shown = gb_prose_limit(prose, notes->exposures.count,
+	                       GB_MIN(GB_MAX(major, FEW_BULLETS_SHOWN), BULLETS_SHOWN));
 
 	gb_prose_section(prose, "Public headers that now need a private one", NULL);
 	for (size_t i = 0; i < shown; i++) {
@@ -171,7 +181,7 @@ static void put_exposures(gb_prose *prose, const gb_notes *notes)
 
 		gb_prose_names(prose, &exposure->headers, 1);
 		gb_prose_words(prose, exposure->headers.count == 1 ? " needs " : " need ");
-		gb_prose_code(prose, exposure->cause.to);
+		gb_prose_code(prose, exposure->include);
 		gb_prose_words(prose, "%s", exposure->cause.conditional ? " in some configurations" : "");
 		gb_prose_credit(prose, exposure->cause.commit);
 		gb_prose_words(prose, ".");
@@ -192,30 +202,43 @@ static void put_external(gb_prose *prose, const gb_external *external, const cha
 	gb_prose_end_bullet(prose);
 }
 
-/* Other libraries get a bullet each; the headers of the language and the system share one. */
+static void put_name_list(gb_prose *prose, const char *change, const char *which,
+                          const gb_strings *names)
+{
+	if (names->count == 0)
+		return;
+	gb_prose_words(prose, "%s, %s: ", change, which);
+	gb_prose_names(prose, names, MANY_NAMES_SHOWN);
+	gb_prose_words(prose, ".");
+	gb_prose_end_bullet(prose);
+}
+
+/* A library that some build or user needs gets a bullet; optional and system headers share one. */
 static void put_externals(gb_prose *prose, const gb_turnover *turnover, const char *change)
 {
 	const gb_external *externals = turnover->externals.items;
+	gb_strings optional = {0};
 	gb_strings system = {0};
 	size_t count = 0;
 	size_t shown;
 
 	for (size_t i = 0; i < turnover->externals.count; i++) {
-		if (prose->layout.all || (!externals[i].minor && !externals[i].is_system))
+		const gb_external *external = &externals[i];
+		gb_strings *list = external->is_system ? &system : &optional;
+
+		if (prose->layout.all || (!external->minor && !external->is_system &&
+		                          (external->is_public || !external->edge.conditional)))
 			count++;
-		else if (externals[i].is_system && GB_PUSH(&system, externals[i].edge.to) < 0)
+		else if (!external->minor && GB_PUSH(list, external->edge.to) < 0)
 			prose->rc = GB_ENOMEM;
 	}
-	shown = gb_prose_limit(prose, count, FEW_BULLETS_SHOWN);
+	shown = gb_prose_limit(prose, count, BULLETS_SHOWN);
 	for (size_t i = 0; i < shown; i++)
 		put_external(prose, &externals[i], change);
 	gb_prose_more(prose, count, shown);
-	if (system.count > 0) {
-		gb_prose_words(prose, "%s, of the standard and system headers: ", change);
-		gb_prose_names(prose, &system, INCLUDES_SHOWN);
-		gb_prose_words(prose, ".");
-		gb_prose_end_bullet(prose);
-	}
+	put_name_list(prose, change, "in some configurations", &optional);
+	put_name_list(prose, change, "of the standard and system headers", &system);
+	GB_RELEASE(&optional);
 	GB_RELEASE(&system);
 }
 
@@ -239,9 +262,13 @@ static void put_cycles(gb_prose *prose, const gb_turnover *turnover, const char 
 	gb_prose_more(prose, turnover->cycles.count, shown);
 }
 
+/* Of a long list, a user of the library cares only for what leaves public headers. */
 static void put_directories(gb_prose *prose, const gb_turnover *turnover, const char *change)
 {
-	const size_t shown = gb_prose_limit(prose, turnover->directories.count, FEW_BULLETS_SHOWN);
+	size_t shown = gb_prose_limit(prose, turnover->directories.count, FEW_BULLETS_SHOWN);
+
+	if (shown < turnover->directories.count)
+		shown = GB_MIN(shown, turnover->public_directory_count);
 
 	for (size_t i = 0; i < shown; i++) {
 		const gb_dependency *edge = &turnover->directories.items[i];
@@ -254,7 +281,8 @@ static void put_directories(gb_prose *prose, const gb_turnover *turnover, const 
 		gb_prose_words(prose, ".");
 		gb_prose_end_bullet(prose);
 	}
-	gb_prose_more(prose, turnover->directories.count, shown);
+	if (shown > 0)
+		gb_prose_more(prose, turnover->directories.count, shown);
 }
 
 static bool is_notable(const gb_cost_change *cost)
@@ -271,7 +299,7 @@ static void put_costs(gb_prose *prose, const gb_notes *notes)
 	for (size_t i = 0; i < notes->costs.count; i++) {
 		const gb_cost_change *cost = &notes->costs.items[i];
 
-		if (!prose->layout.all && (!is_notable(cost) || count++ >= FEW_BULLETS_SHOWN))
+		if (!prose->layout.all && (!is_notable(cost) || count++ >= COSTS_SHOWN))
 			continue;
 		gb_prose_code(prose, cost->header);
 		gb_prose_words(prose, " pulls in %s file%s (%s), %s from %s (%s).",
