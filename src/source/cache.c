@@ -18,7 +18,7 @@ typedef struct request {
 
 struct gb_scan_cache {
 	gb_repo *repo;
-	gb_scan_detail detail;
+	gb_scan_options options;
 	gb_table ids;
 	GB_ARRAY(gb_scanned_blob) blobs; /* numbered by `ids` */
 	gb_table records;
@@ -28,11 +28,11 @@ struct gb_scan_cache {
 	gb_scanner scanners[GB_MAX_JOBS];
 };
 
-int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, gb_scan_detail detail)
+int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, gb_scan_options options)
 {
 	GB_TRY(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
 	(*out)->repo = repo;
-	(*out)->detail = detail;
+	(*out)->options = options;
 	pthread_mutex_init(&(*out)->records_lock, NULL);
 	return GB_OK;
 }
@@ -87,7 +87,7 @@ static int scan_blob(gb_scan_cache *cache, request wanted, unsigned worker, gb_e
 	GB_STEP(gb_object_read(&object, gb_repo_reader(cache->repo, worker), id, GB_OBJECT_BLOB,
 	                       wanted.path, err));
 	blob->size = (uint32_t)object.size;
-	rc = gb_scan_bytes(&scan, scanner, object.data, object.size, cache->detail, err);
+	rc = gb_scan_bytes(&scan, scanner, object.data, object.size, cache->options, err);
 	if (rc == GB_ELIMIT) {
 		const gb_error cause = *err;
 

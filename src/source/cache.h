@@ -12,7 +12,7 @@ typedef struct gb_scanned_blob {
 	uint32_t size;
 } gb_scanned_blob;
 
-int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, gb_scan_detail detail);
+int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, gb_scan_options options);
 void gb_scan_cache_free(gb_scan_cache *cache);
 
 int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid *blob);

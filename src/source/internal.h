@@ -42,6 +42,7 @@ static inline bool gb_link_is_doubtful(const gb_link *link)
  */
 typedef struct gb_project_file {
 	gb_scanned_blob blob; /* `scan` is NULL until the present content is loaded */
+	gb_oid content;       /* the blob to scan; zero if there is none to read */
 	gb_edge *edges;
 	uint32_t edge_count;
 	uint32_t flags; /* GB_NODE_ */

@@ -7,6 +7,7 @@ void gb_source_options_release(gb_source_options *options)
 	if (options->doxygen.free_context != NULL)
 		options->doxygen.free_context(options->doxygen.context);
 	GB_RELEASE(&options->doxygen.strip_from_inc_path);
+	GB_RELEASE(&options->doxygen.enabled_sections);
 	GB_RELEASE(&options->include_path);
 	GB_RELEASE(&options->excludes);
 	GB_RELEASE(&options->defines);

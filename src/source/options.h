@@ -19,9 +19,11 @@ typedef struct gb_doxygen_dialect {
 	unsigned version;               /* 1.9.4 is 10904 */
 	const char *working_directory;  /* where Doxygen is started; NULL is the root */
 	gb_strings strip_from_inc_path; /* repository paths */
-	bool ignore_case;               /* CASE_SENSE_NAMES = NO */
-	bool no_search_includes;        /* SEARCH_INCLUDES = NO */
-	bool no_preprocessing;          /* ENABLE_PREPROCESSING = NO */
+	gb_strings enabled_sections; /* ENABLED_SECTIONS: what other \cond sections hold is skipped */
+	bool expands_macros;         /* MACRO_EXPANSION = YES, which `#include NAME` needs */
+	bool ignore_case;            /* CASE_SENSE_NAMES = NO */
+	bool no_search_includes;     /* SEARCH_INCLUDES = NO */
+	bool no_preprocessing;       /* ENABLE_PREPROCESSING = NO */
 } gb_doxygen_dialect;
 
 /* {0} is the default. Strings are borrowed, from `strings` or from something that lasts longer. */

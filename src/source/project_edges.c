@@ -92,10 +92,9 @@ int gb_project_mark_resized(gb_project *project, uint32_t node)
 
 static bool may_be_guest(const gb_project *project, uint32_t node)
 {
-	const gb_indexed_path *path = &project->index.paths.items[node];
+	const gb_project_file *file = gb_project_file_at(project, node);
 
-	return path->entry.kind == GB_ENTRY_FILE && !path->excluded &&
-	       !gb_project_file_at(project, node)->wants_own;
+	return !file->wants_own && !gb_oid_is_zero(&file->content);
 }
 
 static int notice_guest(gb_project *project, uint32_t node)

@@ -92,18 +92,37 @@ int gb_project_load(gb_project *project, uint32_t node, gb_error *err)
 	if (file->blob.scan != NULL)
 		return GB_OK;
 	return gb_scan_cache_get(&file->blob, project->sources->cache, gb_project_name(project, node),
-	                         &project->index.paths.items[node].entry.id, err);
+	                         &file->content, err);
+}
+
+/* To Doxygen a link to a file is a copy of it. Otherwise a link only leads includes on. */
+static int find_content(gb_oid *out, gb_project *project, uint32_t node)
+{
+	const gb_indexed_path *path = &project->index.paths.items[node];
+	gb_location location;
+
+	if (path->link_target != NULL && gb_source_options_are_doxygens(&project->sources->options)) {
+		GB_TRY(gb_index_locate(&location, &project->index, gb_project_name(project, node)));
+		path = location.file != GB_NONE ? &project->index.paths.items[location.file] : path;
+	}
+	*out = path->entry.kind == GB_ENTRY_FILE && !path->excluded ? path->entry.id : (gb_oid){{0}};
+	return GB_OK;
 }
 
 static int update_content(gb_project *project, uint32_t node, gb_error *err)
 {
-	const gb_indexed_path *path = &project->index.paths.items[node];
 	const char *name = gb_project_name(project, node);
 	gb_project_file *file = gb_project_file_at(project, node);
-	const bool readable = path->entry.kind == GB_ENTRY_FILE && !path->excluded;
 	const gb_scan *before = file->blob.scan;
 	const gb_scan *after;
+	gb_oid content;
+	bool readable;
 
+	GB_TRY(find_content(&content, project, node));
+	if (gb_oid_equal(&content, &file->content))
+		return GB_OK;
+	readable = !gb_oid_is_zero(&content);
+	file->content = content;
 	file->blob = (gb_scanned_blob){0};
 	if (readable && gb_sources_scans(project->sources, name))
 		GB_TRY(gb_project_load(project, node, err));
@@ -135,6 +154,7 @@ static bool is_same(const gb_entry *a, const gb_entry *b)
 
 int gb_project_apply_pending(gb_project *project, gb_error *err)
 {
+	const bool copies_links = gb_source_options_are_doxygens(&project->sources->options);
 	gb_ids *pending = &project->pending;
 	bool any_moved = false;
 	size_t changed = 0;
@@ -155,5 +175,7 @@ int gb_project_apply_pending(gb_project *project, gb_error *err)
 	GB_TRY(gb_sources_read_ahead(project->sources, err));
 	for (size_t i = 0; i < changed; i++)
 		GB_TRY(update_content(project, pending->items[i], err));
+	for (size_t i = 0; copies_links && i < project->index.detours.count; i++)
+		GB_TRY(update_content(project, project->index.detours.items[i], err));
 	return any_moved ? review_links(project) : GB_OK;
 }

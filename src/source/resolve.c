@@ -110,25 +110,57 @@ static size_t first_search_directory(const lookup *self)
 	return first;
 }
 
-/* Lower is nearer: more folders shared with the includer, then fewer folders beyond those. */
-static uint64_t distance(const char *includer, const char *path)
+static bool is_folder_named(const char *folder, const char *const *names, size_t count)
 {
-	uint32_t shared = 0;
-	uint32_t total = 0;
-	size_t at = 0;
+	const size_t size = strcspn(folder, "/");
 
-	for (; path[at] != '\0' && path[at] == includer[at]; at++)
+	for (size_t i = 0; i < count; i++)
+		if (strlen(names[i]) == size && strncasecmp(folder, names[i], size) == 0)
+			return true;
+	return false;
+}
+
+/*
+ * Whether a build would hardly search the folders from `at` to `end`: they lead into another
+ * project, or past `include` to where only a longer spelling is meant to go.
+ */
+static unsigned unlikeliness(const char *at, const char *end)
+{
+	static const char *const foreign[] = {"3rdparty", "deps",        "extern",      "external",
+	                                      "vendor",   "third-party", "third_party", "thirdparty"};
+	static const char *const roots[] = {"include"};
+	bool is_foreign = false;
+	bool is_past_root = false;
+
+	for (; at < end; at = strchr(at, '/') + 1) {
+		is_foreign |= is_folder_named(at, foreign, GB_COUNT_OF(foreign));
+		is_past_root |= is_folder_named(at, roots, GB_COUNT_OF(roots)) && strchr(at, '/') + 1 < end;
+	}
+	return (unsigned)is_foreign + is_past_root;
+}
+
+/* Lower is nearer: more folders shared with the includer, a likelier way on, and a shorter one. */
+static uint64_t distance(const char *includer, const char *path, size_t tail_size)
+{
+	const char *fork = path;
+	uint64_t shared = 0;
+	uint64_t total = 0;
+
+	for (size_t at = 0; path[at] != '\0' && path[at] == includer[at]; at++) {
 		shared += path[at] == '/';
-	for (at = 0; path[at] != '\0'; at++)
-		total += path[at] == '/';
-	return (uint64_t)(INT32_MAX - shared) << 32 | total;
+		fork = path[at] == '/' ? path + at + 1 : fork;
+	}
+	for (const char *at = path; *at != '\0'; at++)
+		total += *at == '/';
+	return (INT32_MAX - shared) << 32 |
+	       (uint64_t)unlikeliness(fork, path + strlen(path) - tail_size) << 30 | total;
 }
 
 /* `path` ends in the spelling. An excluded file is the last resort. */
 static int consider(lookup *self, const char *path)
 {
 	gb_ids *candidates = &self->resolver->candidates;
-	uint64_t rank = distance(self->includer, path);
+	uint64_t rank = distance(self->includer, path, self->resolver->tail.size);
 	gb_location location;
 
 	GB_TRY(locate(&location, self, path));

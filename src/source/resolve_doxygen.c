@@ -1,9 +1,10 @@
 /*
  * Doxygen asks two questions apart: which input file the edge leads to, and which file on disk its
- * preprocessor opens for the macros. Quotes and angle brackets behave alike.
+ * preprocessor opens for the macros. Only the second tells quotes from angle brackets.
  */
 #include "source/resolve.h"
 
+#include "source/preprocess/scan.h"
 #include "util/path.h"
 
 #include <strings.h>
@@ -13,105 +14,172 @@ enum {
 	PREFERS_STRIPPED_SINCE = 11700
 };
 
-/* Sets `found` unless it is set. `resolver->path` keeps the name that it was found under. */
-static int open_in(gb_resolution *found, gb_resolver *resolver, const char *directory, size_t size)
-{
-	gb_location location;
+/* A link to a file is a file of its own to Doxygen, so `name` may differ from `content`. */
+typedef struct found_file {
+	uint32_t name;
+	uint32_t content;
+} found_file;
 
-	if (found->file != GB_NONE ||
-	    !gb_path_join(&resolver->path, directory, size, resolver->spelling.data))
+typedef struct disk_search {
+	gb_resolver *resolver;
+	gb_resolution *result;
+	found_file found;
+} disk_search;
+
+static int look_in(disk_search *self, const char *directory, size_t size)
+{
+	gb_index *index = self->resolver->index;
+	gb_buf *path = &self->resolver->path;
+	gb_location location;
+	uint32_t name;
+
+	if (self->found.content != GB_NONE ||
+	    !gb_path_join(path, directory, size, self->resolver->spelling.data))
 		return GB_OK;
-	GB_TRY(gb_buf_status(&resolver->path));
-	GB_TRY(gb_index_locate(&location, resolver->index, gb_buf_text(&resolver->path)));
-	found->file = location.file;
-	found->fragile |= location.via_link;
+	GB_TRY(gb_buf_status(path));
+	GB_TRY(gb_index_locate(&location, index, gb_buf_text(path)));
+	name = gb_table_find(&index->names, path->data, path->size);
+	if (name == GB_NONE || index->paths.items[name].entry.kind != GB_ENTRY_SYMLINK)
+		name = location.file;
+	self->found = (found_file){location.file != GB_NONE ? name : GB_NONE, location.file};
+	self->result->fragile |= location.via_link;
 	return GB_OK;
 }
 
-static bool is_input(const gb_resolver *resolver, uint32_t node)
+static int look_in_include_path(disk_search *self)
+{
+	const gb_strings *directories = &self->resolver->options->include_path;
+
+	for (size_t i = 0; i < directories->count; i++)
+		GB_TRY(look_in(self, directories->items[i], strlen(directories->items[i])));
+	return GB_OK;
+}
+
+static int is_input(gb_resolution *result, gb_resolver *resolver, uint32_t node)
 {
 	const gb_doxygen_dialect *dialect = &resolver->options->doxygen;
+	const char *name = gb_index_name(resolver->index, node);
+	gb_location location;
 
-	return !resolver->index->paths.items[node].excluded &&
-	       dialect->is_input(dialect->context, gb_index_name(resolver->index, node));
+	GB_TRY(gb_index_locate(&location, resolver->index, name));
+	result->fragile |= location.via_link;
+	return location.file != GB_NONE && !resolver->index->paths.items[location.file].excluded &&
+	       dialect->is_input(dialect->context, name);
 }
 
-/* The folders need not end on a boundary: "foo/a.h" fits myfoo/a.h. */
-static bool fits(const gb_resolver *resolver, const char *path, const char *spelling)
-{
-	const size_t size = strlen(path);
-	const size_t wanted = strlen(spelling);
-	const size_t folders = (size_t)(gb_path_basename(spelling) - spelling);
-
-	if (size < wanted || strncmp(path + size - wanted, spelling, folders) != 0)
-		return false;
-	return (resolver->options->doxygen.ignore_case ? strcasecmp : strcmp)(gb_path_basename(path),
-	                                                                      spelling + folders) == 0;
-}
-
-static bool equals_when_stripped(const gb_resolver *resolver, const char *path,
-                                 const char *spelling)
+static const char *stripped(const gb_resolver *resolver, const char *path)
 {
 	const gb_strings *prefixes = &resolver->options->doxygen.strip_from_inc_path;
-	const char *stripped = path;
+	const char *rest = path;
 
 	for (size_t i = 0; i < prefixes->count; i++) {
 		const size_t size = strlen(prefixes->items[i]);
 
 		if (size > 0 && gb_path_is_within(path, prefixes->items[i]) && path[size] == '/')
-			stripped = GB_MAX(stripped, path + size + 1);
+			rest = GB_MAX(rest, path + size + 1);
 	}
-	return prefixes->count > 0 && strcmp(stripped, spelling) == 0;
+	return rest;
 }
 
-static int find_by_name(gb_resolution *out, gb_resolver *resolver)
+/* The folders need not begin on a boundary: "foo/a.h" fits myfoo/a.h. */
+static bool folders_fit(const char *path, const char *spelling)
 {
-	const gb_ids *bucket = &resolver->index->buckets.items[out->key];
-	const char *spelling = resolver->spelling.data;
-	gb_ids *candidates = &resolver->candidates;
-	uint32_t exact = GB_NONE;
-	size_t exact_count = 0;
+	const size_t have = (size_t)(gb_path_basename(path) - path);
+	const size_t wanted = (size_t)(gb_path_basename(spelling) - spelling);
 
-	candidates->count = 0;
+	return have >= wanted && strncmp(path + have - wanted, spelling, wanted) == 0;
+}
+
+static int list_namesakes(gb_resolution *result, gb_resolver *resolver)
+{
+	const gb_ids *bucket = &resolver->index->buckets.items[result->key];
+	const char *name = gb_path_basename(resolver->tail.data);
+
+	resolver->candidates.count = 0;
 	for (size_t i = 0; i < bucket->count; i++) {
 		const char *path = gb_index_name(resolver->index, bucket->items[i]);
+		int input;
 
-		if (!fits(resolver, path, spelling) || !is_input(resolver, bucket->items[i]))
+		if (!resolver->options->doxygen.ignore_case && strcmp(gb_path_basename(path), name) != 0)
 			continue;
-		GB_TRY(GB_PUSH(candidates, bucket->items[i]));
-		if (equals_when_stripped(resolver, path, spelling)) {
-			exact = bucket->items[i];
-			exact_count++;
-		}
+		GB_TRY(input = is_input(result, resolver, bucket->items[i]));
+		if (input == 1)
+			GB_TRY(GB_PUSH(&resolver->candidates, bucket->items[i]));
 	}
-	if (candidates->count == 1)
-		out->node = candidates->items[0];
-	else if (exact_count == 1 && resolver->options->doxygen.version >= PREFERS_STRIPPED_SINCE)
-		out->node = exact;
-	out->ambiguous = out->node == GB_NONE && candidates->count > 1;
+	return GB_OK;
+}
+
+static int find_by_name(uint32_t *out, gb_resolution *result, gb_resolver *resolver)
+{
+	const gb_doxygen_dialect *dialect = &resolver->options->doxygen;
+	const char *spelling = resolver->tail.data;
+	gb_ids *candidates = &resolver->candidates;
+	size_t kept = 0;
+
+	*out = GB_NONE;
+	candidates->count = 0;
+	if (gb_path_join(&resolver->path, "", 0, resolver->spelling.data))
+		GB_TRY(list_namesakes(result, resolver));
+	for (size_t i = 0; i < candidates->count; i++) {
+		const uint32_t node = candidates->items[i];
+		const char *whole = gb_index_name(resolver->index, node);
+		const char *path = candidates->count > 1 ? stripped(resolver, whole) : whole;
+
+		if (!folders_fit(path, spelling))
+			continue;
+		candidates->items[kept++] = node;
+		if (dialect->version >= PREFERS_STRIPPED_SINCE && dialect->strip_from_inc_path.count > 0 &&
+		    strlen(path) == resolver->tail.size &&
+		    (*out == GB_NONE || strcmp(whole, gb_index_name(resolver->index, *out)) < 0))
+			*out = node;
+	}
+	candidates->count = kept;
+	if (kept == 1)
+		*out = candidates->items[0];
+	return GB_OK;
+}
+
+static int find_edge_end(gb_resolution *out, gb_resolver *resolver, const char *includer)
+{
+	disk_search search = {resolver, out, {GB_NONE, GB_NONE}};
+	int input;
+
+	GB_TRY(look_in(&search, includer, gb_path_directory_size(includer)));
+	if (!resolver->options->doxygen.no_search_includes)
+		GB_TRY(look_in_include_path(&search));
+	if (search.found.name == GB_NONE) {
+		GB_TRY(find_by_name(&out->node, out, resolver));
+		out->ambiguous = out->node == GB_NONE && resolver->candidates.count > 1;
+		return GB_OK;
+	}
+	GB_TRY(input = is_input(out, resolver, search.found.name));
+	out->node = input == 1 ? search.found.name : GB_NONE;
+	return GB_OK;
+}
+
+static int find_opened(gb_resolution *out, gb_resolver *resolver, const char *includer, bool angled)
+{
+	const gb_doxygen_dialect *dialect = &resolver->options->doxygen;
+	const char *start = dialect->working_directory != NULL ? dialect->working_directory : "";
+	disk_search search = {resolver, out, {GB_NONE, GB_NONE}};
+
+	if (!angled)
+		GB_TRY(look_in(&search, includer, gb_path_directory_size(includer)));
+	GB_TRY(look_in(&search, start, strlen(start)));
+	GB_TRY(look_in_include_path(&search));
+	if (search.found.content == GB_NONE && dialect->version >= OPENS_BY_NAME_SINCE)
+		return find_by_name(&out->file, out, resolver);
+	if (search.found.content != GB_NONE &&
+	    !resolver->index->paths.items[search.found.content].excluded)
+		out->file = search.found.name;
 	return GB_OK;
 }
 
 int gb_resolve_like_doxygen(gb_resolution *out, gb_resolver *resolver, const gb_include *include)
 {
-	const gb_source_options *options = resolver->options;
 	const char *includer = gb_index_name(resolver->index, include->includer);
-	const char *start = options->doxygen.working_directory;
 
 	GB_TRY(gb_index_key(&out->key, resolver->index, resolver->tail.data, 1));
-	GB_TRY(open_in(out, resolver, includer, gb_path_directory_size(includer)));
-	for (size_t i = 0; i < options->include_path.count && !options->doxygen.no_search_includes; i++)
-		GB_TRY(open_in(out, resolver, options->include_path.items[i],
-		               strlen(options->include_path.items[i])));
-	if (out->file != GB_NONE) {
-		out->node = is_input(resolver, out->file) ? out->file : GB_NONE;
-	} else {
-		GB_TRY(find_by_name(out, resolver));
-		GB_TRY(open_in(out, resolver, start, start != NULL ? strlen(start) : 0));
-	}
-	if (out->file == GB_NONE && options->doxygen.version >= OPENS_BY_NAME_SINCE)
-		out->file = out->node;
-	if (out->file != GB_NONE && resolver->index->paths.items[out->file].excluded)
-		out->file = GB_NONE;
-	return GB_OK;
+	GB_TRY(find_opened(out, resolver, includer, (include->flags & GB_INCLUDE_ANGLED) != 0));
+	return find_edge_end(out, resolver, includer);
 }

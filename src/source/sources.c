@@ -7,6 +7,7 @@
 int gb_sources_new(gb_sources **out, gb_repo *repo, gb_source_options *options)
 {
 	gb_source_options taken = {0};
+	gb_scan_options scanning = {0};
 	gb_sources *sources = calloc(1, sizeof *sources);
 	int rc;
 
@@ -21,9 +22,10 @@ int gb_sources_new(gb_sources **out, gb_repo *repo, gb_source_options *options)
 	}
 	sources->repo = repo;
 	sources->options = taken;
-	rc = gb_scan_cache_new(&sources->cache, repo,
-	                       gb_source_options_evaluate(&taken) ? GB_SCAN_EVERYTHING
-	                                                          : GB_SCAN_INCLUDES);
+	scanning.everything = gb_source_options_evaluate(&taken);
+	if (gb_source_options_are_doxygens(&taken))
+		scanning.sections = &sources->options.doxygen.enabled_sections;
+	rc = gb_scan_cache_new(&sources->cache, repo, scanning);
 	if (rc < 0)
 		gb_sources_free(sources);
 	else

@@ -3,6 +3,7 @@
 #include "source/database.h"
 #include "source/predefined.h"
 #include "source/system.h"
+#include "util/text.h"
 
 enum {
 	/* Bounds the work on files without a guard that include each other or themselves. */
@@ -157,15 +158,22 @@ static int expand_name(gb_include *include, gb_walker *self)
 	return rc == GB_ENOMEM ? rc : GB_OK;
 }
 
+static bool doxygen_skips_include(const gb_include *include)
+{
+	return (include->flags & GB_INCLUDE_NEXT) != 0 || gb_ends_with(include->spelling, ".tlb") ||
+	       gb_ends_with(include->spelling, ".dll") || gb_ends_with(include->spelling, ".exe");
+}
+
 static int read_include(gb_walker *self, const gb_scan *scan, uint32_t at, gb_error *err)
 {
 	const gb_directive *directive = &scan->directives[at];
 	gb_include include = {top(self)->file, gb_scan_text(scan, directive), directive->flags,
 	                      self->search};
 
-	if (is_doxygens(self) && (include.flags & GB_INCLUDE_NEXT) != 0)
+	if (is_doxygens(self) && doxygen_skips_include(&include))
 		return GB_OK;
-	if (!is_doxygens(self) && (include.flags & GB_INCLUDE_COMPUTED) != 0)
+	if ((include.flags & GB_INCLUDE_COMPUTED) != 0 &&
+	    (!is_doxygens(self) || options_of(self)->doxygen.expands_macros))
 		GB_TRY(expand_name(&include, self));
 	return take_include(self, at, &include, err);
 }
@@ -187,8 +195,8 @@ static int has_include(gb_truth *out, void *context, const char *name, unsigned 
 
 static int test(gb_truth *out, gb_walker *self, const gb_scan *scan, const gb_directive *directive)
 {
-	const gb_environment environment = {&self->macros, is_doxygens(self) ? NULL : has_include,
-	                                    self};
+	const gb_environment environment = {&self->macros, is_doxygens(self) ? NULL : has_include, self,
+	                                    is_doxygens(self)};
 	const char *text = gb_scan_text(scan, directive);
 
 	if (directive->flags == 0)
@@ -221,6 +229,21 @@ static int read_branch(gb_walker *self, const gb_scan *scan, const gb_directive 
 	return GB_OK;
 }
 
+/* Doxygen keeps a macro's first definition, and hides a header's guard from those who include it.
+ */
+static bool doxygen_skips_define(const gb_walker *self, const gb_scan *scan, uint32_t at,
+                                 uint32_t symbol)
+{
+	const char *name = gb_table_key(&self->macros.names, symbol);
+	const char *value = gb_scan_text(scan, &scan->directives[at]) + strlen(name);
+
+	if (gb_macros_defined(&self->macros, symbol) == GB_TRUE)
+		return true;
+	return self->frames.count > 1 && at == 1 && scan->directives[0].kind == GB_DIRECTIVE_IF &&
+	       strcmp(gb_scan_text(scan, &scan->directives[0]), name) == 0 &&
+	       (value[0] == '\0' || strcmp(value, " 1") == 0);
+}
+
 static int read_directive(gb_walker *self, const gb_scan *scan, gb_error *err)
 {
 	frame *present = top(self);
@@ -240,7 +263,8 @@ static int read_directive(gb_walker *self, const gb_scan *scan, gb_error *err)
 		break;
 	case GB_DIRECTIVE_DEFINE:
 		text += self->macros.names.entries.items[file->notes[at]].size;
-		gb_macros_set(&self->macros, file->notes[at], text, present->unsure);
+		if (!is_doxygens(self) || !doxygen_skips_define(self, scan, at, file->notes[at]))
+			gb_macros_set(&self->macros, file->notes[at], text, present->unsure);
 		break;
 	case GB_DIRECTIVE_UNDEF:
 		gb_macros_set(&self->macros, file->notes[at], NULL, present->unsure);

@@ -101,6 +101,8 @@ static int read_call(gb_truth *out, parser *self, const gb_token *name)
 	gb_evaluator *memory = self->memory;
 	bool angled = false;
 
+	if (self->environment != NULL && self->environment->calls_are_zero)
+		*out = GB_FALSE;
 	if (is_has_include(self->environment, name) &&
 	    gb_tokens_header_name(&memory->name, &angled, current(self),
 	                          memory->tokens.count - self->at) > 0) {

@@ -12,6 +12,7 @@ typedef struct gb_environment {
 	/* Answers `__has_include`, given GB_INCLUDE_ flags. If NULL, that is no operator. */
 	int (*has_include)(gb_truth *out, void *context, const char *name, unsigned flags);
 	void *context;
+	bool calls_are_zero; /* a call of what is no macro is 0, as it is to Doxygen */
 } gb_environment;
 
 /* Working memory for one thread. Start one at {0}. */

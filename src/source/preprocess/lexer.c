@@ -1,5 +1,7 @@
 #include "source/preprocess/lexer.h"
 
+#include "source/preprocess/sections.h"
+
 #include <string.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -252,6 +254,17 @@ static const char *skip_hash(const char *at, const char *end)
 	return at < end && *at == ':' ? at + 1 : NULL;
 }
 
+/* Past the comment from `at` to `next` or, if it opens a hidden section, the one that closes it. */
+static const char *skip_hidden_section(const gb_lexer *lexer, const char *at, const char *next)
+{
+	bool in_block;
+	const char *closed = gb_hidden_section_end(&in_block, at, next, lexer->end, lexer->sections);
+
+	if (closed == NULL)
+		return next;
+	return in_block ? end_of_block_comment(closed, lexer->end) : end_of_line(closed, lexer->end);
+}
+
 bool gb_lexer_next_directive(gb_lexer *lexer)
 {
 	while (lexer->at < lexer->horizon) {
@@ -264,6 +277,8 @@ bool gb_lexer_next_directive(gb_lexer *lexer)
 		if (*at == '/') {
 			next = skip_comment(at, lexer->end);
 			still_at_start = next != at && starts_line(lexer, at);
+			if (lexer->sections != NULL)
+				next = skip_hidden_section(lexer, at, next);
 			next += next == at;
 		} else if (*at == '"' || *at == '\'') {
 			next = skip_literal(at, lexer->at, lexer->end);

@@ -5,6 +5,7 @@
 #ifndef GB_SOURCE_PREPROCESS_LEXER_H
 #define GB_SOURCE_PREPROCESS_LEXER_H
 
+#include "util/array.h"
 #include "util/buf.h"
 
 #include <stdint.h>
@@ -17,6 +18,7 @@ typedef struct gb_lexer {
 	const char *mark;    /* the `#` of the present directive */
 	const char *counted; /* lines are counted on demand, and are known up to here */
 	uint32_t line;
+	const gb_strings *sections; /* see gb_scan_options */
 } gb_lexer;
 
 gb_lexer gb_lexer_start(const char *bytes, size_t size);

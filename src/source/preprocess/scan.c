@@ -341,16 +341,16 @@ static int write_record(const scan_state *state)
 }
 
 int gb_scan_bytes(const gb_scan **out, gb_scanner *scanner, const char *bytes, size_t size,
-                  gb_scan_detail detail, gb_error *err)
+                  gb_scan_options options, gb_error *err)
 {
-	scan_state state = {
-	    .scanner = scanner, .everything = detail == GB_SCAN_EVERYTHING, .live = GB_TRUE};
+	scan_state state = {.scanner = scanner, .everything = options.everything, .live = GB_TRUE};
 
 	GB_TRY(gb_text_decode(&bytes, &size, &scanner->decoded));
 	scanner->directives.count = 0;
 	scanner->open_ifs.count = 0;
 	gb_buf_truncate(&scanner->texts, 0);
 	state.lexer = gb_lexer_start(bytes, size);
+	state.lexer.sections = options.sections;
 	while (gb_lexer_next_directive(&state.lexer))
 		GB_TRY(read_directive(&state, err));
 	while (scanner->open_ifs.count > 0)

@@ -17,10 +17,12 @@ enum {
 	GB_MAX_INCLUDE_SIZE = 4096 /* of the name in an #include */
 };
 
-typedef enum gb_scan_detail {
-	GB_SCAN_INCLUDES,
-	GB_SCAN_EVERYTHING /* also what evaluating conditions needs */
-} gb_scan_detail;
+/* {0} keeps the includes only. */
+typedef struct gb_scan_options {
+	bool everything; /* also what evaluating conditions needs */
+	/* If set, what Doxygen's \cond hides is skipped, and these are the enabled sections. */
+	const gb_strings *sections;
+} gb_scan_options;
 
 typedef enum gb_directive_kind {
 	GB_DIRECTIVE_INCLUDE, /* text: the name without delimiters, or the macro call */
@@ -81,7 +83,7 @@ typedef struct gb_scanner {
 
 /* *out is `scanner->record`, and lasts until the next call. GB_ELIMIT past the limits above. */
 int gb_scan_bytes(const gb_scan **out, gb_scanner *scanner, const char *bytes, size_t size,
-                  gb_scan_detail detail, gb_error *err);
+                  gb_scan_options options, gb_error *err);
 void gb_scanner_release(gb_scanner *scanner);
 
 static inline const char *gb_scan_text(const gb_scan *scan, const gb_directive *directive)
