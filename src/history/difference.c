@@ -79,7 +79,7 @@ static int credit_files(gb_difference *difference, gb_error *err)
 int gb_difference_make(gb_difference *out, gb_timeline *timeline, gb_commit *old_commit,
                        gb_commit *new_commit, const gb_difference_options *options, gb_error *err)
 {
-	*out = (gb_difference){.directories = options->directories};
+	*out = (gb_difference){.directories = options->directories, .credited = !options->trees_only};
 	GB_TRY(gb_compare(&out->files, timeline, old_commit, new_commit,
 	                  options->trees_only ? GB_COMPARE_TREES : GB_COMPARE_HISTORY, err));
 	GB_TRY(diff_kind(out, options));

@@ -24,6 +24,7 @@ typedef struct gb_difference {
 	const gb_graph *new_graph;
 	gb_graph_diff diff;
 
+	bool credited;
 	bool diverged; /* an edge lacks its commit, and the old commit has history that the new lacks */
 } gb_difference;
 

@@ -25,6 +25,20 @@ uint32_t gb_renamed_from(const gb_node_renames *renames, uint32_t new_node)
 	return look_up(renames->old_of_new, renames->count, new_node);
 }
 
+const char *gb_timeline_counterpart(const gb_timeline *timeline, const gb_commit *commit,
+                                    const char *name, bool from_parent)
+{
+	const gb_node_renames *renames = &gb_timeline_record_of(timeline, commit)->renames;
+	const uint32_t node = gb_timeline_find(timeline, name);
+	const uint32_t other =
+	    from_parent ? gb_renamed_to(renames, node) : gb_renamed_from(renames, node);
+
+	if (gb_timeline_version(timeline, from_parent ? commit : gb_first_parent(commit), other) ==
+	    NULL)
+		return NULL;
+	return gb_timeline_name(timeline, other);
+}
+
 int gb_timeline_offer(gb_pairing *pairing, const gb_timeline *timeline, const gb_commit *parent,
                       const gb_commit *commit, uint32_t node, const gb_entry *before,
                       const gb_entry *after)

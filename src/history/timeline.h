@@ -82,6 +82,13 @@ const gb_file_change *gb_timeline_changes(size_t *count, const gb_timeline *time
 /* The same as edges and renames, each edge credited to `commit`. Empties `out` first. */
 int gb_timeline_delta(gb_delta *out, const gb_timeline *timeline, gb_commit *commit);
 
+/*
+ * What a file of a listed commit is called in its first parent or, with `from_parent`, the other
+ * way round. NULL if it is not there.
+ */
+const char *gb_timeline_counterpart(const gb_timeline *timeline, const gb_commit *commit,
+                                    const char *name, bool from_parent);
+
 /* The whole sealed graph, without spellings. Costs its size; the caller frees it. */
 int gb_timeline_graph(gb_graph **out, const gb_timeline *timeline, const gb_commit *commit);
 

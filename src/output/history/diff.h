@@ -1,0 +1,18 @@
+/* The results of `diff`. */
+#ifndef GB_OUTPUT_HISTORY_DIFF_H
+#define GB_OUTPUT_HISTORY_DIFF_H
+
+#include "history/difference.h"
+#include "output/writer.h"
+
+typedef struct gb_diff_view {
+	const gb_difference *difference;
+	const char *title; /* such as "v1..v2" */
+	bool all;          /* every edge also of a large difference, instead of a digest */
+} gb_diff_view;
+
+int gb_write_diff_text(const gb_writer *writer, const gb_diff_view *view, gb_error *err);
+int gb_write_diff_markdown(const gb_writer *writer, const gb_diff_view *view, gb_error *err);
+int gb_write_diff_json(const gb_writer *writer, const gb_diff_view *view, gb_error *err);
+
+#endif
