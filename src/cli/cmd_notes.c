@@ -121,7 +121,7 @@ static int write_json(job *self, const gb_releases *releases, gb_error *err)
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	job self = {.call = call, .options.with_minor = cli_flag(call, "all")};
+	job self = {.call = call, .options.all = cli_flag(call, "all")};
 	gb_releases releases = {0};
 	gb_sources *sources = NULL;
 	gb_range range = {0};

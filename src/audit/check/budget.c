@@ -135,14 +135,15 @@ static int examine(audit *self, uint32_t node)
 {
 	const gb_budget *budget = &self->rule->budget;
 	const uint32_t old = old_node_of(self, node);
-	offender file = {.node = node, .excess = excess_of(budget, &self->tip, node)};
+	offender file = {.node = node, .excess = excess_of(budget, &self->tip, node), .cause = GB_NONE};
 
 	if (file.excess == WITHIN_BUDGET && old != GB_NONE &&
 	    grew_too_much(budget, self->base.files[old], self->tip.files[node]))
 		file.excess = TOO_MUCH_GROWTH;
 	if (file.excess == WITHIN_BUDGET)
 		return GB_OK;
-	find_cause(self, &file);
+	if (!is_older(self, &file) || self->checker->result->rules->exceptions.count > 0)
+		find_cause(self, &file);
 	if (gb_checker_excuses(self->checker, self->rule, gb_graph_name(self->graph, node),
 	                       target_of(self, &file)))
 		return GB_OK;

@@ -135,6 +135,7 @@ static int report_suspects(cycle_search *search)
 	gb_violation *violation;
 	gb_reach reach = {0};
 	gb_route loop = {0};
+	size_t tangles;
 	int rc;
 
 	GB_STEP(gb_reach_init(&reach, search->graph));
@@ -143,8 +144,13 @@ static int report_suspects(cycle_search *search)
 	for (size_t i = 0; i < search->suspects.count; i++) {
 		const uint32_t edge = search->suspects.items[i].edge;
 
+		if (!search->live[edge])
+			continue;
 		GB_STEP(gb_cycle_through(&loop, &reach, &search->graph->edges.items[edge]));
 		search->live[edge] = false;
+		/* A long search in vain: rule out the rest of that broken cycle at once. */
+		if (loop.count == 0 && (size_t)reach.count * reach.count > search->graph->edges.count)
+			GB_STEP(keep_cycles(&tangles, search));
 		if (loop.count == 0)
 			continue;
 		GB_STEP(gb_checker_add(&violation, search->checker, search->rule, &loop));
