@@ -9,6 +9,10 @@
 #include "output/graph/graph.h"
 #include "util/path.h"
 
+enum {
+	READABLE_DIRECTORY_COUNT = 20
+};
+
 /* All that one run owns. */
 typedef struct graph_run {
 	cli_invocation *call;
@@ -27,19 +31,15 @@ static bool wants_picture(const cli_invocation *call)
 }
 
 /* A large project's directories are only readable when folded, unless a program reads them. */
-static int fold_directories(graph_run *run)
+static uint32_t directories_to_show(const graph_run *run)
 {
-	gb_query *query = &run->request->query;
+	const cli_invocation *call = run->call;
 
-	if (query->kind != GB_QUERY_DIRECTORIES || !gb_pathspec_is_empty(&query->paths) ||
-	    cli_given(run->call, "depth") || cli_flag(run->call, "full") ||
-	    cli_format_is(run->call, "json"))
-		return GB_OK;
-	GB_TRY(gb_fitting_directory_depth(&query->depth, run->files,
-	                                  wants_picture(run->call) ? run->request->max_nodes
-	                                                           : CLI_DEFAULT_MAX_NODES));
-	run->result.folded_depth = query->depth;
-	return GB_OK;
+	if (cli_given(call, "depth") || cli_flag(call, "full") || cli_format_is(call, "json"))
+		return 0;
+	if (wants_picture(call) && (cli_given(call, "max-nodes") || run->request->max_nodes == 0))
+		return run->request->max_nodes;
+	return READABLE_DIRECTORY_COUNT;
 }
 
 static bool concerns(const gb_excerpt *excerpt, const gb_unresolved *include)
@@ -82,7 +82,7 @@ static int select_graph(graph_run *run, gb_error *err)
 	if (gb_graph_size(run->files) == 0)
 		gb_warn(&run->call->runtime, "%s has no C or C++ file that is read",
 		        run->request->revision);
-	GB_TRY(fold_directories(run));
+	run->request->query.fold_to = directories_to_show(run);
 	GB_TRY(gb_excerpt_take(&run->excerpt, run->files, &run->request->query));
 	if (run->excerpt.roots.count == 0 && !run->excerpt.whole_project)
 		return GB_FAIL(err, GB_ENOTFOUND, "all that the paths name is left out; name others");
@@ -112,6 +112,8 @@ static int write_picture(graph_run *run, gb_picture *picture, const gb_excerpt *
 	const gb_image_format format = cli_format_is(call, "png")   ? GB_IMAGE_PNG
 	                               : cli_format_is(call, "map") ? GB_IMAGE_MAP
 	                                                            : GB_IMAGE_SVG;
+	gb_error cause = {{0}};
+	int rc;
 
 	if (cli_format_is(call, "mermaid"))
 		return gb_write_graph_mermaid(&call->writer, picture, shown->graph, &run->result, err);
@@ -119,7 +121,10 @@ static int write_picture(graph_run *run, gb_picture *picture, const gb_excerpt *
 		return gb_picture_write_dot(call->writer.out, picture, NULL);
 	if (format == GB_IMAGE_MAP)
 		GB_TRY(gb_picture_link_to_doxygen(picture, run->files));
-	return gb_picture_render(call->writer.out, picture, format, run->request->time_limit, err);
+	rc = gb_picture_render(call->writer.out, picture, format, run->request->time_limit, &cause);
+	return rc < 0 ? GB_FAIL(err, rc, "%s; try a lower --max-nodes, or --format dot",
+	                        gb_error_text(&cause, rc))
+	              : rc;
 }
 
 static void warn_of_gaps(const graph_run *run, const gb_excerpt *shown)

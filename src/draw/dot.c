@@ -189,9 +189,16 @@ static void put_clusters(dot_writer *w)
 
 static void put_count(dot_writer *w, const gb_picture_edge *edge)
 {
-	gb_buf_puts(w->out, ", labeldistance=1.5, headlabel=");
+	const gb_count_place place = w->picture->counts;
+
+	if (place == GB_COUNTS_MIDWAY) {
+		gb_buf_puts(w->out, ", label=");
+	} else {
+		gb_buf_printf(w->out, ", labeldistance=%zu.5, headlabel=",
+		              place == GB_COUNTS_AT_HEAD ? 1 : 1 + strlen(edge->count) / 2);
+	}
 	put_label(w, edge->count, 0, false);
-	put_anchor(w, "head", &edge->anchor, edge->count);
+	put_anchor(w, place == GB_COUNTS_MIDWAY ? "label" : "head", &edge->anchor, edge->count);
 	if (w->picture->look >= GB_LOOK_1_9_8 ||
 	    (edge->anchor.tooltip != NULL && strcmp(edge->anchor.tooltip, edge->count) != 0))
 		put_anchor(w, "", &edge->anchor, NULL);
@@ -212,7 +219,11 @@ static void put_edge(dot_writer *w, uint32_t index)
 	put_attribute(w, "dir", edge->back ? "back" : NULL);
 	put_attribute(w, "style", paint.style);
 	put_attribute(w, "fontcolor", paint.text);
-	put_attribute(w, "penwidth", edge->color != NULL ? "1.4" : NULL);
+	if (edge->emphasis > 0)
+		gb_buf_printf(w->out, ", penwidth=%u, weight=%u", GB_MAX(edge->emphasis - 1, 1),
+		              edge->emphasis * edge->emphasis);
+	else if (edge->color != NULL)
+		put_attribute(w, "penwidth", "1.4");
 	if (has_ids(w, &nodes[edge->tail])) {
 		gb_buf_printf(w->out, ", id=\"edge%u_Node%06u_Node%06u\"", index + 1,
 		              nodes[edge->tail].number, nodes[edge->head].number);
@@ -284,6 +295,8 @@ static void put_settings(dot_writer *w)
 	gb_buf_puts(w->out, "];\n  node [");
 	put_font(w, "");
 	gb_buf_puts(w->out, "];\n  edge [");
+	put_font(w, "");
+	gb_buf_puts(w->out, ", ");
 	put_font(w, "label");
 	gb_buf_puts(w->out, "];\n");
 }

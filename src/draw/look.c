@@ -111,6 +111,8 @@ gb_paint gb_edge_paint(gb_look look, const gb_picture_edge *edge)
 
 	if (edge->color != NULL)
 		paint.line = edge->color;
+	if (paint.line == NULL && edge->emphasis > 0)
+		paint.line = edge->emphasis == 1 ? "grey60" : "midnightblue";
 	if (paint.line == NULL && look >= GB_LOOK_1_9_5)
 		paint.line = "steelblue1";
 	if (edge->count != NULL)

@@ -67,6 +67,7 @@ typedef struct gb_picture_edge {
 	const char *count;   /* the text at the head, or NULL. It carries the anchor. */
 	gb_mark mark;
 	const char *color; /* "#rrggbb" in place of the look's, or NULL */
+	uint32_t emphasis; /* 1 is faint, more is thicker and straighter; 0 leaves it to the look */
 	gb_anchor anchor;
 } gb_picture_edge;
 
@@ -86,9 +87,16 @@ typedef struct gb_legend_entry {
 	const char *color; /* ...or this colour. With neither there is only the text. */
 } gb_legend_entry;
 
+typedef enum gb_count_place {
+	GB_COUNTS_AT_HEAD, /* as in Doxygen, where the arrowhead may cover a long one */
+	GB_COUNTS_NEAR_HEAD,
+	GB_COUNTS_MIDWAY /* the layout makes room for them */
+} gb_count_place;
+
 typedef struct gb_picture {
 	const char *title; /* the SVG's <title> and the map's id */
 	gb_look look;
+	gb_count_place counts;
 	bool sideways;         /* left to right */
 	uint32_t wrap_width;   /* of file labels; 0 for Doxygen's default */
 	const char *font_name; /* NULL for Helvetica */

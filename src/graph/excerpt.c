@@ -1,6 +1,7 @@
 #include "graph/excerpt.h"
 
 #include "graph/directories.h"
+#include "graph/fold.h"
 #include "graph/rollup.h"
 
 #include <string.h>
@@ -155,19 +156,30 @@ done:
 	return rc;
 }
 
+static int select_all_directories(gb_excerpt *excerpt, const gb_graph *files, const gb_query *query)
+{
+	const int folded = query->fold_to > 0 ? gb_fold(&excerpt->owned, files, query->fold_to)
+	                                      : gb_rollup(&excerpt->owned, files, query->depth);
+
+	GB_TRY(folded);
+	excerpt->folded = folded > 0;
+	excerpt->graph = excerpt->owned;
+	return list_all(&excerpt->roots, excerpt->graph);
+}
+
 int gb_excerpt_take(gb_excerpt *out, const gb_graph *files, const gb_query *query)
 {
-	*out = (gb_excerpt){
-	    .kind = query->kind, .whole_project = gb_pathspec_is_empty(&query->paths), .graph = files};
+	*out = (gb_excerpt){.kind = query->kind,
+	                    .depth = query->depth,
+	                    .whole_project = gb_pathspec_is_empty(&query->paths),
+	                    .graph = files};
 	if (query->paths.include.count == 1)
 		out->subject = query->paths.include.items[0];
 	if (query->kind != GB_QUERY_DIRECTORIES)
 		return out->whole_project ? select_all_files(out, query) : select_files(out, query);
 	if (out->subject != NULL)
 		return select_directory(out, files);
-	GB_TRY(gb_rollup(&out->owned, files, query->depth));
-	out->graph = out->owned;
-	return list_all(&out->roots, out->graph);
+	return select_all_directories(out, files, query);
 }
 
 void gb_excerpt_release(gb_excerpt *excerpt)
@@ -272,41 +284,6 @@ int gb_excerpt_cut(gb_excerpt *out, const gb_excerpt *excerpt, uint32_t max_node
 		rc = narrow(out, &starts, &options);
 	GB_RELEASE(&starts);
 	return rc;
-}
-
-typedef struct extent {
-	size_t nodes;
-	size_t edges;
-} extent;
-
-static int measure_rollup(extent *out, const gb_graph *files, uint32_t depth)
-{
-	gb_graph *directories;
-
-	GB_TRY(gb_rollup(&directories, files, depth));
-	*out = (extent){directories->nodes.count, directories->edges.count};
-	gb_graph_free(directories);
-	return GB_OK;
-}
-
-int gb_fitting_directory_depth(uint32_t *out, const gb_graph *files, uint32_t max_nodes)
-{
-	extent whole;
-	extent fitting = {0};
-
-	*out = 0;
-	GB_TRY(measure_rollup(&whole, files, 0));
-	while (max_nodes > 0 && whole.nodes > max_nodes && fitting.nodes < whole.nodes) {
-		extent deeper;
-
-		GB_TRY(measure_rollup(&deeper, files, *out + 1));
-		if (deeper.nodes > max_nodes && fitting.edges > 0)
-			return GB_OK;
-		fitting = deeper;
-		++*out;
-	}
-	*out = 0;
-	return GB_OK;
 }
 
 const char *gb_query_kind_name(gb_query_kind kind)

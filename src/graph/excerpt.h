@@ -18,11 +18,14 @@ typedef struct gb_query {
 	/* Steps from the start or, for the whole project's directories, their levels. 0: all. */
 	uint32_t depth;
 	bool no_external;
+	uint32_t fold_to; /* in place of `depth`: about so many of the project's directories; or 0 */
 } gb_query;
 
 typedef struct gb_excerpt {
 	gb_query_kind kind;
+	uint32_t depth;
 	bool whole_project;
+	bool folded;           /* by `fold_to`, some directories stand for those below them too */
 	const char *subject;   /* the path, if just one was asked for; else NULL */
 	const gb_graph *graph; /* sealed; `owned`, or the graph that it was taken from */
 	gb_graph *owned;
@@ -46,12 +49,6 @@ int gb_excerpt_view(gb_view *view, const gb_excerpt *excerpt);
  */
 int gb_excerpt_cut(gb_excerpt *out, const gb_excerpt *excerpt, uint32_t max_nodes,
                    const gb_ids *favoured);
-
-/*
- * The most levels of directories for which the whole project has `max_nodes` at most, but at least
- * enough to show an edge. 0 if all of them fit.
- */
-int gb_fitting_directory_depth(uint32_t *out, const gb_graph *files, uint32_t max_nodes);
 
 /* As the command line and JSON have it. */
 const char *gb_query_kind_name(gb_query_kind kind);

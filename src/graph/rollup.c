@@ -32,6 +32,7 @@ static int add_directories(uint32_t *directory_of, gb_graph *directories, const 
 		GB_STEP(gb_buf_status(&name));
 		GB_STEP(gb_graph_add_node(&directory_of[file], directories, gb_buf_text(&name),
 		                          files->nodes.items[file].flags & GB_NODE_UNKNOWN));
+		directories->nodes.items[directory_of[file]].size++;
 	}
 done:
 	gb_buf_release(&name);

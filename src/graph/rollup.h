@@ -17,7 +17,8 @@ void gb_rollup_directory(gb_buf *out, const char *path, uint32_t depth);
 /*
  * Gives a sealed graph with a node for each directory that stands for a file of `files`. An edge's
  * `count` is the number of file edges behind it. Edges within a directory and to external nodes
- * count nowhere. A directory with an unknown file is GB_NODE_UNKNOWN.
+ * count nowhere. A node's `size` is its number of files, and one with an unknown file is
+ * GB_NODE_UNKNOWN.
  */
 int gb_rollup(gb_graph **out, const gb_graph *files, uint32_t depth);
 

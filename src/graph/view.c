@@ -64,6 +64,7 @@ static int show(gb_view *view, gb_view_node shown)
 typedef struct ranked_root {
 	uint32_t node;
 	uint32_t edges;
+	bool external;
 } ranked_root;
 
 static int compare_ranks(const void *left, const void *right)
@@ -71,6 +72,8 @@ static int compare_ranks(const void *left, const void *right)
 	const ranked_root *a = left;
 	const ranked_root *b = right;
 
+	if (a->external != b->external)
+		return GB_COMPARE(a->external, b->external);
 	return a->edges != b->edges ? GB_COMPARE(b->edges, a->edges) : GB_COMPARE(a->node, b->node);
 }
 
@@ -84,8 +87,10 @@ static int show_busiest(gb_view *view, const uint32_t *roots, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		const uint32_t node = roots[i];
 
-		ranks[i] = (ranked_root){node, graph->out_start[node + 1] - graph->out_start[node] +
-		                                   graph->in_start[node + 1] - graph->in_start[node]};
+		ranks[i] = (ranked_root){node,
+		                         graph->out_start[node + 1] - graph->out_start[node] +
+		                             graph->in_start[node + 1] - graph->in_start[node],
+		                         gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL)};
 	}
 	gb_sort(ranks, count, sizeof *ranks, compare_ranks);
 	for (size_t i = 0; i < count && rc == GB_OK; i++)

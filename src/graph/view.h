@@ -17,7 +17,7 @@ typedef struct gb_view_options {
 	bool backward;      /* follow edges to their dependants: "included by" */
 	bool no_external;   /* leave out external nodes */
 	uint32_t depth;     /* steps from a root; 0 for no limit */
-	uint32_t max_nodes; /* 0 for no limit. Of too many roots, those with most edges stay. */
+	uint32_t max_nodes; /* 0 for no limit. Of too many roots, the files with most edges stay. */
 	/*
 	 * Cut at `depth` as Doxygen does: distances are those that a depth-first walk finds, and the
 	 * deepest nodes keep their edges to other shown nodes.

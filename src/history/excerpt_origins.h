@@ -1,4 +1,4 @@
-/* The origins of the edges of a selected graph, be they between files or between directories. */
+/* The origins of the edges of an excerpt, be they between files or between directories. */
 #ifndef GB_HISTORY_EXCERPT_ORIGINS_H
 #define GB_HISTORY_EXCERPT_ORIGINS_H
 
@@ -7,7 +7,7 @@
 
 /*
  * Fills an empty `out` with all edges, sorted. `files` is the graph of `tip` that the excerpt
- * was taken from. A directory edge gets the oldest origin of the includes behind it.
+ * was taken from.
  */
 int gb_excerpt_origins(gb_dependencies *out, const gb_excerpt *excerpt, const gb_graph *files,
                        gb_timeline *timeline, gb_commit *tip, gb_error *err);

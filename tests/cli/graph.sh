@@ -136,7 +136,7 @@ test_large_graphs_are_condensed_as_text_and_whole_as_json() {
 	assert_contains $'Files included most often\n    120  base.h' "$out"
 	run 0 graph --kind dirs
 	assert_contains $'lib/part1\n└── . (40)' "$out"
-	assert_contains 'folded to 2 levels' "$out"
+	assert_contains 'folded into their parents' "$out"
 	assert_json 121 '.nodes | length' graph --kind dirs
 	assert_json 360 '.edges | length' graph --max-nodes 5
 }

@@ -58,12 +58,19 @@ END
 	assert_contains '>2024&#45;01&#45;03' "$out"
 }
 
-test_blame_of_a_directory_edge() {
+test_a_directory_edge_outlives_its_first_include() {
 	small_history
 	write include/second.h '#include "lib/big.h"'
 	commit 'Use big again'
 	assert_json "[2,\"$used\"]" '.edges[] | [.count, .commit]' graph --kind dirs --blame
-	assert_json "[2,\"$used\"]" '.edges[] | [.count, .commit]' graph --kind dirs --blame -- include
+	sed -i /big.h/d include/api.h
+	commit 'Drop the first use'
+	assert_json "[1,\"$used\"]" '.edges[] | [.count, .commit]' graph --kind dirs --blame -- include
+	write include/second.h
+	commit 'Drop the last use'
+	write include/third.h '#include "lib/big.h"'
+	commit 'Begin again'
+	assert_json "$(git rev-parse HEAD)" '.edges[].commit' graph --kind dirs --blame
 }
 
 test_a_shallow_boundary_is_marked_in_every_format() {

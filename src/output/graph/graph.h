@@ -14,7 +14,6 @@ typedef struct gb_graph_result {
 	gb_commit *commit;
 	const gb_dependencies *origins;       /* sorted; NULL unless they were asked for */
 	const gb_unresolved_list *unresolved; /* in the selected files; or NULL */
-	uint32_t folded_depth; /* the levels that directories were folded to unasked, or 0 */
 } gb_graph_result;
 
 /* NULL if it is unknown or was not asked for. */

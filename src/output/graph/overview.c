@@ -1,6 +1,6 @@
 #include "output/graph/tree.h"
 
-#include "graph/rollup.h"
+#include "graph/fold.h"
 
 #include <string.h>
 
@@ -26,27 +26,12 @@ static int compare_ranked(const void *left, const void *right)
 	return a->score != b->score ? GB_COMPARE(b->score, a->score) : GB_COMPARE(a->node, b->node);
 }
 
-static int count_files(ranking *out, const gb_graph *directories, const gb_graph *files,
-                       uint32_t depth)
+static int rank_by_size(ranking *out, const gb_graph *directories)
 {
-	gb_buf name = {0};
-	int rc;
-
-	GB_STEP(GB_RESIZE(out, directories->nodes.count));
-	for (uint32_t file = 0; file < gb_graph_size(files); file++) {
-		uint32_t node;
-
-		if (gb_graph_has_flag(files, file, GB_NODE_EXTERNAL))
-			continue;
-		gb_rollup_directory(&name, gb_graph_name(files, file), depth);
-		GB_STEP(gb_buf_status(&name));
-		node = gb_graph_find(directories, name.data);
-		out->items[node] = (ranked){node, out->items[node].score + 1};
-	}
+	for (uint32_t node = 0; node < gb_graph_size(directories); node++)
+		GB_TRY(GB_PUSH(out, (ranked){node, directories->nodes.items[node].size}));
 	GB_SORT(out, compare_ranked);
-done:
-	gb_buf_release(&name);
-	return rc;
+	return GB_OK;
 }
 
 /* The heaviest neighbours, as many as fit on the line. */
@@ -135,12 +120,10 @@ int gb_write_overview(const gb_writer *writer, const gb_graph_result *result)
 	const gb_graph *files = result->excerpt->graph;
 	gb_graph *directories = NULL;
 	ranking sizes = {0};
-	uint32_t depth;
 	int rc;
 
-	GB_STEP(gb_fitting_directory_depth(&depth, files, 2 * MOST_DIRECTORIES));
-	GB_STEP(gb_rollup(&directories, files, depth));
-	GB_STEP(count_files(&sizes, directories, files, depth));
+	GB_STEP(gb_fold(&directories, files, MOST_DIRECTORIES));
+	GB_STEP(rank_by_size(&sizes, directories));
 	GB_STEP(write_directories(writer, directories, &sizes,
 	                          result->excerpt->kind == GB_QUERY_INCLUDED_BY));
 	GB_STEP(write_top(writer, files, "Files included most often", files->in_start, false));

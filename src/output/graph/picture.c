@@ -6,11 +6,11 @@
 #include "graph/rollup.h"
 #include "output/graph/captions.h"
 #include "util/path.h"
-#include "util/text.h"
 
 #include <string.h>
 
 enum {
+	MOST_COUNTS_AT_A_HEAD = 2,
 	WIDE_LABEL = 40 /* sideways, a long label costs little */
 };
 
@@ -19,11 +19,15 @@ static const char *directory_id(gb_arena *strings, const char *path)
 	return gb_arena_strdup(strings, gb_directory_page_name(path).text);
 }
 
-/* With many starts a picture grows sideways, and only paths tell its files apart. */
+/* A picture with many starts has no subject to read from, so paths and weights guide the eye. */
 static void arrange_for_many(gb_picture *picture, const gb_excerpt *shown)
 {
-	picture->sideways = true;
+	picture->sideways = shown->kind != GB_QUERY_DIRECTORIES;
 	picture->wrap_width = WIDE_LABEL;
+	for (size_t i = 0; i < picture->edges.count; i++) {
+		for (uint32_t count = picture->edges.items[i].edge->count; count > 0; count /= 10)
+			picture->edges.items[i].emphasis++;
+	}
 	for (size_t i = 0; i < picture->nodes.count; i++) {
 		gb_picture_node *box = &picture->nodes.items[i];
 
@@ -40,12 +44,24 @@ static void arrange_for_many(gb_picture *picture, const gb_excerpt *shown)
 	}
 }
 
+/* Doxygen puts each count at its arrow's head, where several become a blot. */
+static bool has_crowded_heads(const gb_graph *graph)
+{
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+		if (graph->in_start[node + 1] - graph->in_start[node] > MOST_COUNTS_AT_A_HEAD)
+			return true;
+	}
+	return false;
+}
+
 static int build(gb_picture *picture, const gb_excerpt *shown, const gb_writer *writer)
 {
 	const bool many = shown->whole_project || shown->roots.count > 1;
 	gb_view view = {0};
 	int rc;
 
+	picture->counts =
+	    many || has_crowded_heads(shown->graph) ? GB_COUNTS_MIDWAY : GB_COUNTS_NEAR_HEAD;
 	if (shown->kind == GB_QUERY_DIRECTORIES && shown->subject != NULL)
 		return gb_picture_of_directory(picture, shown->graph, shown->subject, directory_id);
 	GB_STEP(gb_excerpt_view(&view, shown));
@@ -155,9 +171,8 @@ int gb_picture_note_cuts(gb_picture *picture, const gb_graph_result *result)
 	if (picture->nodes.count < total)
 		GB_TRY(gb_caption_legend(picture, "%zu of %s nodes; those with a red border have more",
 		                         picture->nodes.count, gb_format_count(total).text));
-	if (result->folded_depth > 0)
-		GB_TRY(gb_caption_legend(picture, "directories folded to %u level%s", result->folded_depth,
-		                         gb_plural(result->folded_depth)));
+	if (result->excerpt->folded)
+		GB_TRY(gb_caption_legend(picture, "smaller directories are folded into their parents"));
 	return GB_OK;
 }
 

@@ -50,7 +50,8 @@ static int write_table(const gb_writer *writer, const gb_series *series, const g
 	gb_html(writer,
 	        "<div class=\"scroll\" tabindex=\"0\"><table class=\"data\">\n<thead><tr>"
 	        "<th>Revision</th><th>Date</th><th class=\"number\">Nodes</th>"
-	        "<th class=\"number\" colspan=\"2\">Edges</th><th class=\"number\">%s</th>"
+	        "<th class=\"number\">Edges added</th><th class=\"number\">Removed</th>"
+	        "<th class=\"number\">%s</th>"
 	        "<th>Author</th><th>Subject</th></tr></thead>\n<tbody>\n",
 	        query->kind == GB_QUERY_DIRECTORIES ? "Changed" : "Renamed");
 	for (size_t i = 0; i + 1 < series->frames.count; i++)

@@ -144,10 +144,9 @@ static void write_footer(const gb_writer *writer, const gb_graph_result *result,
 	write_totals(writer, result->excerpt);
 	if (hint != NULL)
 		gb_write_line(writer, GB_STYLE_FAINT, "%s", hint);
-	if (result->folded_depth > 0)
+	if (result->excerpt->folded)
 		gb_write_line(writer, GB_STYLE_FAINT,
-		              "Directories are folded to %u level%s; --depth N or --full shows more.",
-		              result->folded_depth, gb_plural(result->folded_depth));
+		              "Smaller directories are folded into their parents; --full shows all.");
 	if (unresolved > 0)
 		gb_write_line(writer, GB_STYLE_NOTICE,
 		              "%s include%s ambiguous or named by a macro; --unresolved lists %s.",
@@ -170,8 +169,9 @@ int gb_write_graph_text(const gb_writer *writer, const gb_graph_result *result, 
 	} else {
 		GB_TRY(gb_write_trees(writer, result, edges > MOST_EDGES_IN_FULL, err));
 		if (edges > MOST_EDGES_IN_FULL)
-			hint = "After + stand external headers and files listed elsewhere; --full gives each a "
-			       "line.";
+			hint = "After + stand files that are listed elsewhere, and external headers; --full "
+			       "spells "
+			       "them out.";
 	}
 	write_footer(writer, result, hint);
 	return gb_buf_status(writer->out);

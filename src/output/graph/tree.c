@@ -110,32 +110,38 @@ static int write_branch(tree_writer *self, const gb_edge *edge, gb_error *err)
 	return GB_OK;
 }
 
-static void write_gathered(tree_writer *self)
+static void write_gathered_names(const tree_writer *self, size_t *column, bool external)
 {
-	level *top = &self->levels[self->depth - 1];
+	const uint32_t node = self->levels[self->depth - 1].node;
 	const size_t indent = self->depth * LEVEL_WIDTH + 1;
-	size_t column = indent;
 
-	top->entries_left = 0;
-	write_indent(self, GB_TREE_LAST_BRANCH);
-	gb_write(self->writer, GB_STYLE_FAINT, "+");
-	for (uint32_t i = 0; i < gb_view_degree(&self->view, top->node); i++) {
-		const gb_edge *edge = gb_view_edge(&self->view, top->node, i);
+	for (uint32_t i = 0; i < gb_view_degree(&self->view, node); i++) {
+		const gb_edge *edge = gb_view_edge(&self->view, node, i);
 		const uint32_t child = gb_view_child(&self->view, edge);
-		const char *name = gb_graph_name(self->view.graph, child);
+		const char *path = gb_graph_name(self->view.graph, child);
+		const char *name = external ? path : gb_path_basename(path);
 
-		if (!is_gathered(self, edge))
+		if (!is_gathered(self, edge) ||
+		    gb_graph_has_flag(self->view.graph, child, GB_NODE_EXTERNAL) != external)
 			continue;
-		if (!gb_graph_has_flag(self->view.graph, child, GB_NODE_EXTERNAL))
-			name = gb_path_basename(name);
-		if (column > indent && column + 1 + strlen(name) > LINE_WIDTH) {
+		if (*column > 0 && indent + *column + 1 + strlen(name) > LINE_WIDTH) {
 			gb_buf_putc(self->writer->out, '\n');
 			write_indent(self, GB_TREE_GAP " ");
-			column = indent;
+			*column = 0;
 		}
 		gb_write(self->writer, GB_STYLE_FAINT, " %s", name);
-		column += 1 + strlen(name);
+		*column += 1 + strlen(name);
 	}
+}
+
+static void write_gathered(tree_writer *self)
+{
+	size_t column = 0;
+
+	self->levels[self->depth - 1].entries_left = 0;
+	write_indent(self, GB_TREE_LAST_BRANCH "+");
+	write_gathered_names(self, &column, false);
+	write_gathered_names(self, &column, true);
 	gb_buf_putc(self->writer->out, '\n');
 }
 
