@@ -62,7 +62,8 @@ static int check_divergence(gb_difference *difference, gb_error *err)
 	                                  lacks_a_commit(&difference->diff.delta.removed)))
 		rc = gb_range_commits(&only_old, gb_timeline_repo(files->timeline),
 		                      (gb_range){files->new_commit, files->old_commit}, true, err);
-	difference->diverged = only_old.count > 0;
+	/* Behind a shallow boundary the two may well be one line. */
+	difference->diverged = only_old.count > 0 && !only_old.items[only_old.count - 1]->boundary;
 	GB_RELEASE(&only_old);
 	return rc;
 }

@@ -85,7 +85,7 @@ static int is_wanted(bool *out, walk *self, gb_commit *commit, gb_error *err)
 
 static bool follows_renames(const walk *self)
 {
-	return self->options->paths.include.count > 0;
+	return self->options->paths.include.count > 0 || self->options->targets.count > 0;
 }
 
 static int fill_window(walk *self, size_t size, gb_error *err)
@@ -116,7 +116,7 @@ static int follow_file(walk *self, const gb_commit *commit, uint32_t node, gb_er
 		gb_node_renames renames;
 
 		if (gb_timeline_version(self->timeline, commit->parents[number], node) != NULL ||
-		    !gb_selection_has_source(&self->selection, name))
+		    !gb_selection_would_follow(&self->selection, name))
 			continue;
 		GB_TRY(gb_timeline_renames(&renames, self->timeline, commit, number, err));
 		GB_TRY(

@@ -43,13 +43,25 @@ bool gb_selection_has_source(const gb_selection *selection, const char *name)
 	        !gb_patterns_match(&selection->paths.exclude, name));
 }
 
+static bool has_target(const gb_selection *selection, const char *name)
+{
+	for (size_t i = 0; i < selection->targets.count; i++) {
+		if (gb_target_matches(selection->targets.items[i], name))
+			return true;
+	}
+	return selection->targets.count == 0 ||
+	       gb_table_find_string(&selection->target_aliases, name) != GB_NONE;
+}
+
 bool gb_selection_has_edge(const gb_selection *selection, const gb_dependency *edge)
 {
-	bool wanted = selection->targets.count == 0;
+	return has_target(selection, edge->to) && gb_selection_has_source(selection, edge->from);
+}
 
-	for (size_t i = 0; i < selection->targets.count && !wanted; i++)
-		wanted = gb_target_matches(selection->targets.items[i], edge->to);
-	return wanted && gb_selection_has_source(selection, edge->from);
+bool gb_selection_would_follow(const gb_selection *selection, const char *name)
+{
+	return (selection->paths.include.count > 0 && gb_selection_has_source(selection, name)) ||
+	       (selection->targets.count > 0 && has_target(selection, name));
 }
 
 int gb_selection_follow(gb_selection *selection, const char *name, const char *alias)
@@ -58,6 +70,8 @@ int gb_selection_follow(gb_selection *selection, const char *name, const char *a
 
 	if (gb_selection_has_source(selection, name) && !gb_selection_has_source(selection, alias))
 		GB_TRY(gb_table_add_string(&id, &selection->aliases, alias));
+	if (has_target(selection, name) && !has_target(selection, alias))
+		GB_TRY(gb_table_add_string(&id, &selection->target_aliases, alias));
 	return GB_OK;
 }
 
@@ -101,4 +115,5 @@ void gb_selection_apply(const gb_selection *selection, gb_delta *delta)
 void gb_selection_release(gb_selection *selection)
 {
 	gb_table_release(&selection->aliases);
+	gb_table_release(&selection->target_aliases);
 }

@@ -10,6 +10,7 @@ typedef struct gb_selection {
 	gb_pathspec paths;  /* the files or directories that edges must leave */
 	gb_strings targets; /* patterns for where they must lead; with any, no rename is selected */
 	gb_table aliases;   /* other names of the selected files */
+	gb_table target_aliases;
 } gb_selection;
 
 /*
@@ -21,7 +22,9 @@ bool gb_target_matches(const char *pattern, const char *name);
 bool gb_selection_has_source(const gb_selection *selection, const char *name);
 bool gb_selection_has_edge(const gb_selection *selection, const gb_dependency *edge);
 
-/* Selects `alias` if `name` is selected. */
+/* Whether gb_selection_follow() could select anything for this name. */
+bool gb_selection_would_follow(const gb_selection *selection, const char *name);
+/* Selects `alias` for whichever end of an edge `name` is selected for. */
 int gb_selection_follow(gb_selection *selection, const char *name, const char *alias);
 
 /* Drops from `delta` what is not selected. */

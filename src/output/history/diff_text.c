@@ -133,17 +133,46 @@ static void write_notes(const gb_text_layout *layout, const gb_diff_view *view)
 		    "This is a digest. --all lists every change; -- PATH and --to PATTERN pick some.");
 }
 
-int gb_write_diff_text(const gb_writer *writer, const gb_diff_view *view, gb_error *err)
+/* The commit behind every one of several edges, or NULL. */
+static gb_commit *sole_commit(const gb_graph_diff *diff)
 {
-	const gb_graph_diff *diff = &view->difference->diff;
-	const gb_text_layout layout = {.writer = writer,
-	                               .with_commits = true,
-	                               .no_commit = in_place_of_commit(writer, view->difference)};
+	const gb_group all = {.added = diff->delta.added.items,
+	                      .added_count = diff->delta.added.count,
+	                      .removed = diff->delta.removed.items,
+	                      .removed_count = diff->delta.removed.count};
 
+	if (gb_group_size(&all) < 2 || diff->recounted.count > 0)
+		return NULL;
+	for (size_t i = 1; i < gb_group_size(&all); i++) {
+		if (gb_group_edge(&all, i)->commit != gb_group_edge(&all, 0)->commit)
+			return NULL;
+	}
+	return gb_group_edge(&all, 0)->commit;
+}
+
+static int write_headline(const gb_writer *writer, const gb_diff_view *view, gb_commit *sole,
+                          gb_error *err)
+{
 	gb_write(writer, GB_STYLE_HEADING, "%s", view->title);
 	gb_buf_puts(writer->out, ": ");
 	gb_diff_put_totals(writer->out, view->difference);
+	if (sole != NULL) {
+		gb_buf_puts(writer->out, "\nall by ");
+		GB_TRY(gb_write_commit(writer, sole, true, err));
+	}
 	gb_buf_putc(writer->out, '\n');
+	return GB_OK;
+}
+
+int gb_write_diff_text(const gb_writer *writer, const gb_diff_view *view, gb_error *err)
+{
+	const gb_graph_diff *diff = &view->difference->diff;
+	gb_commit *sole = sole_commit(diff);
+	const gb_text_layout layout = {.writer = writer,
+	                               .with_commits = sole == NULL,
+	                               .no_commit = in_place_of_commit(writer, view->difference)};
+
+	GB_TRY(write_headline(writer, view, sole, err));
 	GB_TRY(write_edges(&layout, view, err));
 	write_recounts(writer, &diff->recounted);
 	if (diff->delta.renamed.count > 0)

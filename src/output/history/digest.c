@@ -55,7 +55,7 @@ static int rank_by_dependants(gb_groups *groups, const gb_graph *graph)
 	uint64_t *reaching = NULL;
 	int rc = GB_OK;
 
-	if (groups->count == 0)
+	if (groups->count == 0 || graph == NULL)
 		return GB_OK;
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
 		GB_STEP(GB_PUSH(&ones, 1));

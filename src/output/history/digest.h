@@ -32,7 +32,7 @@ typedef struct gb_digest {
 	gb_tally deleted_files;
 } gb_digest;
 
-/* Release `out` also after a failure. */
+/* Without `new_graph` the kept files stay by name. Release `out` also after a failure. */
 int gb_digest_make(gb_digest *out, const gb_groups *groups, const gb_graph *new_graph);
 void gb_digest_release(gb_digest *digest);
 

@@ -1,10 +1,14 @@
+#include "output/history/digest.h"
 #include "output/history/log.h"
 #include "output/history/text.h"
 #include "util/text.h"
 
 enum {
 	INDENT = 4,
-	MOST_EDGES = 30, /* of one commit */
+	MOST_LINES = 40, /* of a commit that is shown whole */
+	CUT_LINES = 16,  /* of a larger one */
+	MOST_SWEEPS = 3,
+	LEAST_SWEEP = 5, /* files with the same change */
 	MOST_RENAMES = 10,
 	MOST_CYCLES = 5
 };
@@ -56,19 +60,50 @@ static void write_rest(const log_text *self, size_t first_group)
 		                                : (files == 1 ? "file" : "files"));
 }
 
-static int write_edges(log_text *self, gb_error *err)
+static void write_sweeps(const gb_writer *writer, const gb_tally *targets, bool added)
 {
-	const size_t most = self->all ? SIZE_MAX : MOST_EDGES;
-	size_t shown = 0;
-	size_t i = 0;
+	for (size_t i = 0; i < GB_MIN(targets->rows.count, MOST_SWEEPS); i++) {
+		const gb_tally_row *row = &targets->rows.items[i];
 
-	GB_TRY(gb_groups_make(&self->groups, &self->entry->delta,
-	                      (gb_counterparts){find_counterpart, self}));
-	for (; i < self->groups.count && shown < most; i++) {
-		GB_TRY(gb_write_group(&self->layout, &self->groups.items[i], most, err));
-		shown += gb_group_size(&self->groups.items[i]);
+		if (row->files < LEAST_SWEEP)
+			break;
+		gb_write(writer, GB_STYLE_FAINT, "%*sin all, %s files:", INDENT, "",
+		         gb_format_count(row->files).text);
+		gb_write_line(writer, added ? GB_STYLE_ADDED : GB_STYLE_REMOVED, " %c %s",
+		              added ? '+' : '-', row->name);
+	}
+}
+
+static int write_large_commit(log_text *self, gb_error *err)
+{
+	gb_digest digest = {0};
+	size_t i = 0;
+	int rc = GB_OK;
+
+	for (size_t lines = 0; i < self->groups.count && lines < CUT_LINES; i++) {
+		GB_STEP(gb_write_group(&self->layout, &self->groups.items[i], GB_DIGEST_EDGES, err));
+		lines += 1 + GB_MIN(gb_group_size(&self->groups.items[i]), GB_DIGEST_EDGES);
 	}
 	write_rest(self, i);
+	if (self->directories)
+		goto done;
+	GB_STEP(gb_digest_make(&digest, &self->groups, NULL));
+	write_sweeps(self->layout.writer, &digest.gained, true);
+	write_sweeps(self->layout.writer, &digest.dropped, false);
+done:
+	gb_digest_release(&digest);
+	return rc;
+}
+
+static int write_edges(log_text *self, gb_error *err)
+{
+	const gb_delta *delta = &self->entry->delta;
+
+	GB_TRY(gb_groups_make(&self->groups, delta, (gb_counterparts){find_counterpart, self}));
+	if (!self->all && self->groups.count + delta->added.count + delta->removed.count > MOST_LINES)
+		return write_large_commit(self, err);
+	for (size_t i = 0; i < self->groups.count; i++)
+		GB_TRY(gb_write_group(&self->layout, &self->groups.items[i], SIZE_MAX, err));
 	return GB_OK;
 }
 
