@@ -46,13 +46,14 @@ typedef enum gb_relation {
 typedef struct gb_diagram_node {
 	const char *page; /* what it links to, without folders, `_source` or extension; or "" */
 	const char *tooltip;
+	bool guessed; /* no file of the site gives the whole name */
 	bool red; /* truncated, and so GB_NODE_UNKNOWN; of a directory, that it has subdirectories */
 	bool all_out; /* every edge that leaves it is drawn; never set on a directory */
 	bool all_in;  /* likewise for those that enter it */
 } gb_diagram_node;
 
 typedef struct gb_diagram_edge {
-	uint32_t relations; /* 1U << gb_relation */
+	uint32_t relations; /* 1U << gb_relation; 0 where a map cannot tell base from member */
 	const char *label;  /* member names, sorted and parted by ", "; or "" */
 } gb_diagram_edge;
 
@@ -85,6 +86,15 @@ static inline bool gb_diagram_is_read(const gb_diagram *diagram)
 {
 	return diagram->drawing->state == GB_DRAWING_READ;
 }
+
+/*
+ * 0 unless the two can be one graph at different times. The higher, the surer: the same subject,
+ * then the same file name, then more shared nodes.
+ */
+uint64_t gb_diagram_pairing_score(const gb_diagram *a, const gb_diagram *b);
+
+/* False for no page and for SHORT_NAMES' a00042, which the next run gives to something else. */
+bool gb_page_is_stable(const char *page);
 
 /*
  * The node of `other`, the same graph at another time, that is `node` of `diagram`; or GB_NONE.

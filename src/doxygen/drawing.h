@@ -20,7 +20,10 @@ typedef enum gb_drawing_format {
 	GB_DRAWING_DOT
 } gb_drawing_format;
 
-/* Where a shape stands. Offsets count in the text that gb_text_decode() gives; lines from 1. */
+/*
+ * Where a shape stands. Offsets count in the text that gb_text_decode() and then
+ * gb_annotation_strip() give. Lines count from 1.
+ */
 typedef struct gb_place {
 	uint32_t first_line; /* of Graphviz's comment before an SVG group, if there is one */
 	uint32_t last_line;

@@ -8,6 +8,7 @@
 
 #include "doxygen/diagram.h"
 #include "git/tree.h"
+#include "util/buf.h"
 
 /* What sites share: a blob is parsed once for as long as any open site holds it. */
 typedef struct gb_site_cache gb_site_cache;
@@ -15,6 +16,8 @@ typedef struct gb_site_cache gb_site_cache;
 /* `repo` may be NULL if every site is on disk. Both are borrowed. Free the sites first. */
 int gb_site_cache_new(gb_site_cache **out, gb_repo *repo, const gb_runtime *runtime);
 void gb_site_cache_free(gb_site_cache *cache);
+
+gb_repo *gb_site_cache_repo(const gb_site_cache *cache);
 
 typedef struct gb_site gb_site;
 
@@ -31,6 +34,8 @@ typedef enum gb_file_role {
 
 /* Whether the name is that of an .svg, .map or .dot file, other than Doxygen's legend and icons. */
 bool gb_site_is_graph_file(const char *path);
+/* The kind that a file's name tells; GB_DIAGRAM_OTHER if only its content can. */
+gb_diagram_kind gb_site_kind_of_path(const char *path);
 /* How much of a graph file's path is its site's folder: CREATE_SUBDIRS' dX/dYY/ is not. */
 size_t gb_site_folder_size(const char *path);
 
@@ -38,10 +43,16 @@ size_t gb_site_folder_size(const char *path);
 int gb_site_folders(gb_table *out, gb_repo *repo, const gb_oid *before, const gb_oid *after,
                     gb_error *err);
 
+/* The same for all that lie in or below a folder on disk, as paths from there. */
+int gb_site_folders_on_disk(gb_table *out, const char *folder, gb_error *err);
+
 /* `tree` is a commit's. A folder that is not there, or a NULL `tree`, gives an empty site. */
 int gb_site_open(gb_site **out, gb_site_cache *cache, const gb_oid *tree, const char *folder,
                  gb_error *err);
 int gb_site_open_on_disk(gb_site **out, gb_site_cache *cache, const char *folder, gb_error *err);
+/* A site of one file, which so reads the same wherever it lies. Borrows `bytes`. */
+int gb_site_open_file(gb_site **out, gb_site_cache *cache, const char *name, const char *bytes,
+                      size_t size, gb_error *err);
 void gb_site_free(gb_site *site);
 
 const char *gb_site_folder(const gb_site *site);
@@ -54,6 +65,9 @@ const char *gb_site_path(const gb_site *site, uint32_t graph, gb_file_role role)
 const char *gb_site_main_path(const gb_site *site, uint32_t graph);
 /* The graph that has a file with this path, or GB_NONE. `role` may be NULL. */
 uint32_t gb_site_find_path(gb_file_role *role, const gb_site *site, const char *path);
+/* The base name of its files without the extension, and the first graph with such a name. */
+const char *gb_site_stem(const gb_site *site, uint32_t graph);
+uint32_t gb_site_find_stem(const gb_site *site, const char *stem);
 /* The kind that the file's name tells; GB_DIAGRAM_OTHER if only its content can. */
 gb_diagram_kind gb_site_named_kind(const gb_site *site, uint32_t graph);
 
@@ -81,16 +95,23 @@ int gb_site_drawing(const gb_drawing **out, gb_site *site, uint32_t graph, gb_fi
 int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_diagram *diagram, gb_error *err);
 
 /* What a shape of one file means in the graph's diagram. */
-typedef struct gb_mark {
+typedef struct gb_shape_mark {
 	const gb_shape *shape;
 	uint32_t node; /* GB_NONE unless it draws a node; the frame of a parent directory is none */
 	uint32_t edge; /* an index into the graph's edges, or GB_NONE */
-} gb_mark;
+} gb_shape_mark;
 
-typedef GB_ARRAY(gb_mark) gb_marks;
+typedef GB_ARRAY(gb_shape_mark) gb_shape_marks;
 
 /* Appends a mark for each shape of the file, in file order; none if it cannot be read. */
-int gb_site_marks(gb_marks *out, gb_site *site, uint32_t graph, gb_file_role role, gb_error *err);
+int gb_site_marks(gb_shape_marks *out, gb_site *site, uint32_t graph, gb_file_role role,
+                  gb_error *err);
+
+/* Whether the site has HTML pages at all, and whether it has this one: see gb_diagram_node. */
+bool gb_site_has_pages(const gb_site *site);
+bool gb_site_has_page(const gb_site *site, const char *page);
+/* Sets *out to how many includes the page of a file lists, or GB_NONE if it has no such page. */
+int gb_site_listed_includes(uint32_t *out, gb_site *site, const char *page, gb_error *err);
 
 /* "1.9.4" as the site's pages say it, or "". Lives as long as the site. */
 int gb_site_doxygen_version(const char **out, gb_site *site, gb_error *err);

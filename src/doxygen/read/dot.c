@@ -1,0 +1,398 @@
+/*
+ * DOT text. libcgraph cannot serve here: it keeps no line numbers and is not thread-safe.
+ * Subgraphs nest on a stack of scopes, and a statement that holds one (`a -> {b c} -> d`) waits in
+ * the enclosing scope until it closes.
+ */
+#include "doxygen/read/dot_label.h"
+#include "doxygen/read/dot_tokens.h"
+#include "util/table.h"
+#include "util/text.h"
+
+#include <strings.h>
+
+/* A run of `mentions`: the nodes at one end of an arrow. */
+typedef struct operand {
+	size_t start;
+	size_t end;
+} operand;
+
+typedef struct scope {
+	uint32_t cluster; /* its shape, or GB_NONE */
+	size_t first_mention;
+	uint32_t default_flags[2]; /* of nodes and of edges */
+
+	/* The statement in progress. */
+	gb_place place;
+	operand last;
+	bool after_arrow;
+	gb_ids edges;
+} scope;
+
+typedef struct dot_reader {
+	gb_drawing *drawing;
+	gb_dot_tokens tokens;
+	GB_ARRAY(scope) scopes;
+	gb_table names;
+	gb_ids nodes; /* the shape of each name */
+	gb_ids mentions;
+	gb_buf word;
+	gb_buf text;
+	gb_buf valid_text;
+} dot_reader;
+
+static scope *top(const dot_reader *self)
+{
+	return &self->scopes.items[self->scopes.count - 1];
+}
+
+static gb_shape *shape_at(const dot_reader *self, uint32_t index)
+{
+	return &self->drawing->shapes.items[index];
+}
+
+static bool is_rejected(const dot_reader *self)
+{
+	return self->drawing->state != GB_DRAWING_READ;
+}
+
+static int reject_token(dot_reader *self)
+{
+	if (self->tokens.token == GB_DOT_END)
+		return gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN,
+		                         "ill-formed DOT: the file is cut off");
+	return gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN,
+	                         "ill-formed DOT: a syntax error in line %u", self->tokens.token_line);
+}
+
+static bool accept(dot_reader *self, int token)
+{
+	if (self->tokens.token != token)
+		return false;
+	gb_dot_advance(&self->tokens);
+	return true;
+}
+
+static bool accept_keyword(dot_reader *self, const char *keyword)
+{
+	return strcasecmp(gb_buf_text(&self->tokens.value), keyword) == 0 && accept(self, GB_DOT_WORD);
+}
+
+static bool at_name(const dot_reader *self)
+{
+	return self->tokens.token >= GB_DOT_WORD && self->tokens.token <= GB_DOT_HTML;
+}
+
+/* Moves a name into `word`, which is left empty if there is none. */
+static bool accept_name(dot_reader *self)
+{
+	gb_buf_truncate(&self->word, 0);
+	if (!at_name(self))
+		return false;
+	gb_utf8_repair(&self->word, gb_buf_text(&self->tokens.value), self->tokens.value.size);
+	gb_dot_advance(&self->tokens);
+	return true;
+}
+
+static int keep_word(const char **out, dot_reader *self)
+{
+	return GB_ALLOCATED(*out = gb_arena_strdup(&self->drawing->strings, gb_buf_text(&self->word)));
+}
+
+/* Keeps the present token as the text that it draws. */
+static int keep_value(const char **out, dot_reader *self, const char *line_break)
+{
+	const char *value = gb_buf_text(&self->tokens.value);
+
+	gb_buf_truncate(&self->text, 0);
+	gb_buf_truncate(&self->valid_text, 0);
+	if (strcmp(value, "\\N") != 0)
+		gb_dot_label(&self->text, value, self->tokens.token == GB_DOT_HTML, line_break);
+	gb_utf8_repair(&self->valid_text, gb_buf_text(&self->text), self->text.size);
+	*out = gb_arena_strdup(&self->drawing->strings, gb_buf_text(&self->valid_text));
+	return GB_ALLOCATED(*out);
+}
+
+/* The key is in `word` and the value is the present token. */
+static int set_attribute(dot_reader *self, gb_shape *shape)
+{
+	const char *key = gb_buf_text(&self->word);
+	const gb_slice value = {gb_buf_text(&self->tokens.value), self->tokens.value.size};
+	const gb_slice none = {"", 0};
+
+	if (strcmp(key, "label") == 0 || strcmp(key, "headlabel") == 0)
+		return keep_value(&shape->label, self, shape->type == GB_SHAPE_EDGE ? "\n" : "");
+	if (strcmp(key, "URL") == 0 || strcmp(key, "href") == 0 || strcmp(key, "headhref") == 0)
+		return keep_value(&shape->href, self, "");
+	if (strcmp(key, "tooltip") == 0)
+		return keep_value(&shape->tooltip, self, " ");
+	if (strcmp(key, "id") == 0)
+		return keep_value(&shape->id, self, "");
+	if (strcmp(key, "fillcolor") == 0)
+		shape->flags |= gb_flags_of_colours(value, none);
+	else if (strcmp(key, "color") == 0)
+		shape->flags |= gb_flags_of_colours(none, value);
+	else if (strcmp(key, "dir") == 0 && gb_slice_is(value, "back"))
+		shape->flags |= GB_SHAPE_BACK;
+	else if (strcmp(key, "style") == 0 && strstr(value.bytes, "dashed") != NULL)
+		shape->flags |= GB_SHAPE_DASHED;
+	return GB_OK;
+}
+
+/* What follows `key =`. */
+static int read_value(dot_reader *self, gb_shape *shape)
+{
+	if (!at_name(self))
+		return reject_token(self);
+	GB_TRY(set_attribute(self, shape));
+	gb_dot_advance(&self->tokens);
+	return GB_OK;
+}
+
+static int read_attributes(dot_reader *self, gb_shape *shape)
+{
+	while (accept(self, '[')) {
+		while (!is_rejected(self) && !accept(self, ']')) {
+			if (!accept_name(self))
+				return reject_token(self);
+			if (accept(self, '='))
+				GB_TRY(read_value(self, shape));
+			if (!accept(self, ','))
+				accept(self, ';');
+		}
+	}
+	return GB_OK;
+}
+
+static int add_shape(uint32_t *index, dot_reader *self, gb_shape_type type)
+{
+	gb_shape *shape;
+
+	*index = (uint32_t)self->drawing->shapes.count;
+	GB_TRY(gb_drawing_add_shape(&shape, self->drawing, type));
+	if (type != GB_SHAPE_CLUSTER)
+		shape->flags = top(self)->default_flags[type == GB_SHAPE_EDGE];
+	return GB_OK;
+}
+
+static int add_edges(dot_reader *self, operand tails, operand heads)
+{
+	for (size_t tail = tails.start; tail < tails.end && heads.start < heads.end; tail++) {
+		for (size_t head = heads.start; head < heads.end; head++) {
+			uint32_t edge;
+
+			if (is_rejected(self))
+				return GB_OK;
+			GB_TRY(add_shape(&edge, self, GB_SHAPE_EDGE));
+			GB_TRY(GB_PUSH(&top(self)->edges, edge));
+			shape_at(self, edge)->tail = self->mentions.items[tail];
+			shape_at(self, edge)->head = self->mentions.items[head];
+		}
+	}
+	return GB_OK;
+}
+
+static gb_place place_of_statement(dot_reader *self)
+{
+	gb_place place = top(self)->place;
+
+	accept(self, ';');
+	place.end = self->tokens.previous_end;
+	place.last_line = self->tokens.previous_line;
+	return place;
+}
+
+static int end_edge_statement(dot_reader *self)
+{
+	gb_ids *edges = &top(self)->edges;
+	gb_shape model = {.type = GB_SHAPE_EDGE,
+	                  .id = "",
+	                  .name = "",
+	                  .label = "",
+	                  .href = "",
+	                  .tooltip = "",
+	                  .flags = top(self)->default_flags[1]};
+
+	GB_TRY(read_attributes(self, &model));
+	model.place = place_of_statement(self);
+	for (size_t i = 0; i < edges->count; i++) {
+		gb_shape *edge = shape_at(self, edges->items[i]);
+
+		model.tail = edge->tail;
+		model.head = edge->head;
+		*edge = model;
+	}
+	edges->count = 0;
+	return GB_OK;
+}
+
+/* A node stands where it is first declared; one that only edges mention stands nowhere. */
+static int end_node_statement(dot_reader *self, gb_shape *node)
+{
+	gb_place place;
+
+	GB_TRY(read_attributes(self, node));
+	place = place_of_statement(self);
+	if (node->place.first_line == 0)
+		node->place = place;
+	return GB_OK;
+}
+
+/* Goes on with the statement after a node, or after a subgraph if `node` is GB_NONE. */
+static int end_operand(dot_reader *self, size_t first_mention, uint32_t node)
+{
+	scope *here = top(self);
+	const operand nodes = {first_mention, self->mentions.count};
+	const bool is_head = here->after_arrow;
+
+	if (is_head)
+		GB_TRY(add_edges(self, here->last, nodes));
+	here->last = nodes;
+	here->after_arrow = accept(self, GB_DOT_ARROW);
+	if (here->after_arrow)
+		return GB_OK;
+	return is_head || node == GB_NONE ? end_edge_statement(self)
+	                                  : end_node_statement(self, shape_at(self, node));
+}
+
+/* Its name is in `word`. */
+static int read_node(dot_reader *self)
+{
+	uint32_t id;
+	uint32_t node;
+
+	GB_TRY(gb_table_add_string(&id, &self->names, gb_buf_text(&self->word)));
+	if (id >= self->nodes.count) {
+		GB_TRY(add_shape(&node, self, GB_SHAPE_NODE));
+		GB_TRY(keep_word(&shape_at(self, node)->name, self));
+		GB_TRY(GB_PUSH(&self->nodes, node));
+	}
+	node = self->nodes.items[id];
+	GB_TRY(GB_PUSH(&self->mentions, node));
+	while (accept(self, ':'))
+		if (!accept_name(self))
+			return reject_token(self);
+	return end_operand(self, self->mentions.count - 1, node);
+}
+
+/* Its name, if any, is in `word`. */
+static int open_scope(dot_reader *self)
+{
+	scope inner = {.cluster = GB_NONE, .first_mention = self->mentions.count};
+
+	if (!accept(self, '{'))
+		return reject_token(self);
+	if (self->scopes.count >= GB_MAX_DRAWING_DEPTH)
+		return gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN,
+		                         "subgraphs nested past the limit of %d", GB_MAX_DRAWING_DEPTH);
+	if (self->scopes.count > 0) {
+		memcpy(inner.default_flags, top(self)->default_flags, sizeof inner.default_flags);
+		if (gb_starts_with(gb_buf_text(&self->word), "cluster")) {
+			GB_TRY(add_shape(&inner.cluster, self, GB_SHAPE_CLUSTER));
+			GB_TRY(keep_word(&shape_at(self, inner.cluster)->name, self));
+			shape_at(self, inner.cluster)->place = place_of_statement(self);
+		}
+	}
+	return GB_PUSH(&self->scopes, inner);
+}
+
+static int close_scope(dot_reader *self)
+{
+	const size_t first_mention = top(self)->first_mention;
+
+	GB_RELEASE(&top(self)->edges);
+	self->scopes.count--;
+	return self->scopes.count > 0 ? end_operand(self, first_mention, GB_NONE) : GB_OK;
+}
+
+static int read_defaults(dot_reader *self, gb_shape_type type)
+{
+	gb_shape defaults = {.type = type};
+
+	GB_TRY(read_attributes(self, &defaults));
+	top(self)->default_flags[type == GB_SHAPE_EDGE] |= defaults.flags;
+	return GB_OK;
+}
+
+static int read_statement(dot_reader *self)
+{
+	scope *here = top(self);
+	gb_shape unused = {0};
+	gb_shape *cluster = here->cluster != GB_NONE ? shape_at(self, here->cluster) : &unused;
+
+	if (!here->after_arrow) {
+		here->place =
+		    (gb_place){.first_line = self->tokens.token_line, .start = self->tokens.token_start};
+		if (accept(self, ';') || accept(self, ','))
+			return GB_OK;
+		if (accept(self, '}'))
+			return close_scope(self);
+		if (accept_keyword(self, "graph"))
+			return read_attributes(self, cluster);
+		if (accept_keyword(self, "node"))
+			return read_defaults(self, GB_SHAPE_NODE);
+		if (accept_keyword(self, "edge"))
+			return read_defaults(self, GB_SHAPE_EDGE);
+	}
+	if (accept_keyword(self, "subgraph") || self->tokens.token == '{') {
+		accept_name(self);
+		return open_scope(self);
+	}
+	if (!accept_name(self))
+		return reject_token(self);
+	return accept(self, '=') ? read_value(self, cluster) : read_node(self);
+}
+
+/* Gives the ids that Graphviz would, so that a map can be joined to its DOT text. */
+static int number_shapes(gb_drawing *drawing)
+{
+	static const char *const words[] = {
+	    [GB_SHAPE_NODE] = "node", [GB_SHAPE_EDGE] = "edge", [GB_SHAPE_CLUSTER] = "clust"};
+	unsigned counts[GB_COUNT_OF(words)] = {0};
+
+	for (size_t i = 0; i < drawing->shapes.count; i++) {
+		gb_shape *shape = &drawing->shapes.items[i];
+		const unsigned number = ++counts[shape->type];
+
+		if (shape->id[0] == '\0')
+			GB_TRY(GB_ALLOCATED(shape->id = gb_arena_printf(&drawing->strings, "%s%u",
+			                                                words[shape->type], number)));
+	}
+	return GB_OK;
+}
+
+static int read_graph(dot_reader *self)
+{
+	gb_dot_advance(&self->tokens);
+	accept_keyword(self, "strict");
+	self->drawing->undirected = accept_keyword(self, "graph");
+	if (!self->drawing->undirected && !accept_keyword(self, "digraph"))
+		return gb_drawing_reject(self->drawing, GB_DRAWING_FOREIGN, "not a Graphviz graph");
+	if (at_name(self))
+		GB_TRY(keep_value(&self->drawing->title, self, ""));
+	accept_name(self);
+	GB_TRY(open_scope(self));
+	while (self->scopes.count > 0 && !is_rejected(self))
+		GB_TRY(read_statement(self));
+	if (self->tokens.value.failed || self->word.failed || self->text.failed ||
+	    self->valid_text.failed)
+		return GB_ENOMEM;
+	return is_rejected(self) ? GB_OK : number_shapes(self->drawing);
+}
+
+int gb_read_dot(gb_drawing *drawing, gb_slice text)
+{
+	dot_reader self = {.drawing = drawing, .tokens = {.text = text, .line = 1}};
+	const int rc = read_graph(&self);
+
+	for (size_t i = 0; i < self.scopes.count; i++)
+		GB_RELEASE(&self.scopes.items[i].edges);
+	GB_RELEASE(&self.scopes);
+	GB_RELEASE(&self.nodes);
+	GB_RELEASE(&self.mentions);
+	gb_table_release(&self.names);
+	gb_buf_release(&self.tokens.value);
+	gb_buf_release(&self.word);
+	gb_buf_release(&self.text);
+	gb_buf_release(&self.valid_text);
+	return rc;
+}

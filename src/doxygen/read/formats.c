@@ -1,0 +1,88 @@
+#include "doxygen/read/formats.h"
+
+#include "util/buf.h"
+
+#include <ctype.h>
+#include <strings.h>
+#include <xxhash.h>
+
+int gb_drawing_reject(gb_drawing *drawing, gb_drawing_state state, const char *format, ...)
+{
+	gb_buf text = {0};
+	va_list arguments;
+
+	if (drawing->state != GB_DRAWING_READ)
+		return GB_OK;
+	va_start(arguments, format);
+	gb_buf_vprintf(&text, format, arguments);
+	va_end(arguments);
+	drawing->state = state;
+	drawing->problem = text.failed ? NULL : gb_arena_strdup(&drawing->strings, gb_buf_text(&text));
+	gb_buf_release(&text);
+	return GB_ALLOCATED(drawing->problem);
+}
+
+int gb_drawing_add_shape(gb_shape **out, gb_drawing *drawing, gb_shape_type type)
+{
+	GB_TRY(GB_PUSH(&drawing->shapes, (gb_shape){.type = type,
+	                                            .id = "",
+	                                            .name = "",
+	                                            .label = "",
+	                                            .href = "",
+	                                            .tooltip = "",
+	                                            .tail = GB_NONE,
+	                                            .head = GB_NONE}));
+	*out = &drawing->shapes.items[drawing->shapes.count - 1];
+	if (drawing->shapes.count > GB_MAX_DRAWING_SHAPES)
+		return gb_drawing_reject(drawing, GB_DRAWING_BROKEN, "past the limit of %d nodes and edges",
+		                         GB_MAX_DRAWING_SHAPES);
+	return GB_OK;
+}
+
+void gb_drawing_add_layout(gb_drawing *drawing, gb_slice coordinates)
+{
+	drawing->layout += XXH3_64bits(coordinates.bytes, coordinates.size);
+}
+
+static bool is_colour(gb_slice colour, const char *const *spellings)
+{
+	for (; *spellings != NULL; spellings++)
+		if (colour.size == strlen(*spellings) &&
+		    strncasecmp(colour.bytes, *spellings, colour.size) == 0)
+			return true;
+	return false;
+}
+
+uint32_t gb_flags_of_colours(gb_slice fill, gb_slice border)
+{
+	static const char *const greys[] = {"#bfbfbf", "#999999", "#999", "grey75", "grey60", NULL};
+	static const char *const reds[] = {"red", "#ff0000", "#f00", NULL};
+
+	return (is_colour(fill, greys) ? GB_SHAPE_GREY : 0U) |
+	       (is_colour(border, reds) ? GB_SHAPE_RED : 0U);
+}
+
+/* By hand because strtof obeys the locale and needs a terminator. */
+bool gb_slice_next_number(float *out, gb_slice *numbers)
+{
+	const char *at = numbers->bytes;
+	const char *end = at + numbers->size;
+	float value = 0;
+	float scale = 1;
+
+	while (at < end && !isdigit((unsigned char)*at) && *at != '.')
+		at++;
+	if (at == end)
+		return false;
+	if (at > numbers->bytes && at[-1] == '-')
+		scale = -1;
+	for (; at < end && isdigit((unsigned char)*at); at++)
+		value = value * 10 + (float)(*at - '0');
+	value *= scale;
+	if (at < end && *at == '.')
+		for (at++; at < end && isdigit((unsigned char)*at); at++)
+			value += (scale /= 10) * (float)(*at - '0');
+	*out = value;
+	*numbers = (gb_slice){at, (size_t)(end - at)};
+	return true;
+}

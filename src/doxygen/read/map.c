@@ -1,0 +1,130 @@
+/* Graphviz's cmapx: one <area> for each node, edge, edge label and cluster that has a link or tip.
+ */
+#include "doxygen/read/xml.h"
+#include "util/table.h"
+#include "util/text.h"
+
+#include <ctype.h>
+
+typedef struct map_reader {
+	gb_drawing *drawing;
+	gb_shape *area; /* the open one, or NULL */
+	uint32_t area_depth;
+} map_reader;
+
+static bool is_numbered(const char *id, const char *word)
+{
+	return gb_starts_with(id, word) && isdigit((unsigned char)id[strlen(word)]);
+}
+
+static gb_shape_type type_of(const gb_shape *area, bool is_polygon)
+{
+	if (is_numbered(area->id, "clust") || is_numbered(area->id, "graph"))
+		return GB_SHAPE_CLUSTER;
+	if (is_numbered(area->id, "edge") || (area->id[0] == '\0' && is_polygon && !area->href[0]))
+		return GB_SHAPE_EDGE;
+	return GB_SHAPE_NODE;
+}
+
+static int open_area(map_reader *self, const gb_xml_tag *tag)
+{
+	gb_slice numbers = gb_xml_attribute(tag, "coords");
+	const bool is_polygon = gb_slice_is(gb_xml_attribute(tag, "shape"), "poly");
+	gb_shape *area;
+	gb_box box;
+
+	GB_TRY(gb_drawing_add_shape(&area, self->drawing, GB_SHAPE_NODE));
+	self->area = area;
+	self->area_depth = tag->depth;
+	area->place = (gb_place){.first_line = tag->line, .start = tag->start, .tag_end = tag->tag_end};
+	GB_TRY(gb_xml_attribute_text(&area->id, self->drawing, tag, "id"));
+	GB_TRY(gb_xml_attribute_text(&area->href, self->drawing, tag, "href"));
+	GB_TRY(gb_xml_attribute_text(&area->tooltip, self->drawing, tag, "title"));
+	area->type = type_of(area, is_polygon);
+	gb_drawing_add_layout(self->drawing, numbers);
+	if (!is_polygon && gb_slice_next_number(&box.left, &numbers) &&
+	    gb_slice_next_number(&box.top, &numbers) && gb_slice_next_number(&box.right, &numbers) &&
+	    gb_slice_next_number(&box.bottom, &numbers))
+		area->box = box;
+	return GB_OK;
+}
+
+static int on_open(void *context, const gb_xml_tag *tag)
+{
+	map_reader *self = context;
+	gb_drawing *drawing = self->drawing;
+
+	if (tag->depth > 0)
+		return self->area == NULL && strcmp(tag->name, "area") == 0 ? open_area(self, tag) : GB_OK;
+	if (strcmp(tag->name, "map") != 0)
+		return gb_drawing_reject(drawing, GB_DRAWING_FOREIGN, "XML, but not an image map");
+	GB_TRY(gb_xml_attribute_text(&drawing->title, drawing, tag, "id"));
+	return drawing->title[0] ? GB_OK : gb_xml_attribute_text(&drawing->title, drawing, tag, "name");
+}
+
+static int on_close(void *context, gb_xml_end end)
+{
+	map_reader *self = context;
+
+	if (self->area != NULL && end.depth == self->area_depth) {
+		self->area->place.end = end.offset;
+		self->area->place.last_line = end.line;
+		self->area = NULL;
+	}
+	return GB_OK;
+}
+
+/* From Doxygen 1.9.7 an edge's id names its ends: edge3_Node000001_Node000004. */
+static void find_ends(gb_shape *edge, const gb_table *ids, const gb_ids *shapes)
+{
+	const char *first = strchr(edge->id, '_');
+	const char *second = first != NULL ? strchr(first + 1, '_') : NULL;
+	uint32_t tail;
+	uint32_t head;
+
+	if (second == NULL)
+		return;
+	tail = gb_table_find(ids, first + 1, (size_t)(second - first - 1));
+	head = gb_table_find(ids, second + 1, strcspn(second + 1, "-"));
+	if (tail < shapes->count && head < shapes->count) {
+		edge->tail = shapes->items[tail];
+		edge->head = shapes->items[head];
+	}
+}
+
+static int join_edges(gb_drawing *drawing)
+{
+	gb_table ids = {0};
+	gb_ids shapes = {0};
+	int rc = GB_OK;
+
+	for (uint32_t i = 0; i < drawing->shapes.count; i++) {
+		uint32_t id;
+
+		if (drawing->shapes.items[i].type != GB_SHAPE_NODE)
+			continue;
+		GB_STEP(gb_table_add_string(&id, &ids, drawing->shapes.items[i].id));
+		if (id == shapes.count)
+			GB_STEP(GB_PUSH(&shapes, i));
+	}
+	rc = GB_OK;
+	for (size_t i = 0; i < drawing->shapes.count; i++)
+		if (drawing->shapes.items[i].type == GB_SHAPE_EDGE)
+			find_ends(&drawing->shapes.items[i], &ids, &shapes);
+done:
+	gb_table_release(&ids);
+	GB_RELEASE(&shapes);
+	return rc;
+}
+
+int gb_read_map(gb_drawing *drawing, gb_slice text)
+{
+	static const gb_xml_handlers handlers = {.open = on_open, .close = on_close};
+	map_reader self = {.drawing = drawing};
+	const char *first_tag = memchr(text.bytes, '<', text.size);
+	const bool lacks_root = first_tag != NULL && text.bytes + text.size - first_tag > 5 &&
+	                        memcmp(first_tag, "<area", 5) == 0;
+
+	GB_TRY(gb_xml_parse(drawing, text, lacks_root, &handlers, &self));
+	return drawing->state == GB_DRAWING_READ ? join_edges(drawing) : GB_OK;
+}

@@ -1,0 +1,312 @@
+/* Graphviz SVG: groups of class node, edge and cluster, at any depth. */
+#include "doxygen/read/xml.h"
+#include "util/table.h"
+#include "util/text.h"
+
+#include <ctype.h>
+#include <math.h>
+
+enum {
+	/* How often a title is cut at an arrow or a port before its edge is given up. */
+	MAX_CUTS = 16
+};
+
+typedef enum capture {
+	CAPTURE_NOTHING,
+	CAPTURE_TITLE,
+	CAPTURE_TEXT
+} capture;
+
+typedef struct svg_reader {
+	gb_drawing *drawing;
+	bool has_graph_class;
+	bool has_title;
+
+	gb_shape *shape; /* the open one, or NULL */
+	uint32_t shape_depth;
+	bool has_arrowhead;
+	bool label_ended; /* by the rule under the name in a UML box */
+	bool has_path;
+	float path_ends[2][2];
+	gb_buf label;
+
+	capture capture;
+	uint32_t capture_depth;
+	gb_buf captured;
+} svg_reader;
+
+static bool has_class(gb_slice classes, const char *name)
+{
+	const size_t size = strlen(name);
+
+	return classes.size >= size && memcmp(classes.bytes, name, size) == 0 &&
+	       (classes.size == size || classes.bytes[size] == ' ');
+}
+
+static int open_group(svg_reader *self, const gb_xml_tag *tag)
+{
+	static const char *const classes[] = {
+	    [GB_SHAPE_NODE] = "node", [GB_SHAPE_EDGE] = "edge", [GB_SHAPE_CLUSTER] = "cluster"};
+	const gb_slice class = gb_xml_attribute(tag, "class");
+
+	self->has_graph_class |= has_class(class, "graph");
+	for (size_t type = 0; type < GB_COUNT_OF(classes); type++) {
+		if (!has_class(class, classes[type]))
+			continue;
+		GB_TRY(gb_drawing_add_shape(&self->shape, self->drawing, (gb_shape_type)type));
+		self->shape->place =
+		    (gb_place){.first_line = tag->comment_line ? tag->comment_line : tag->line,
+		               .start = tag->start,
+		               .tag_end = tag->tag_end};
+		self->shape_depth = tag->depth;
+		self->has_arrowhead = self->label_ended = self->has_path = false;
+		gb_buf_truncate(&self->label, 0);
+		return gb_xml_attribute_text(&self->shape->id, self->drawing, tag, "id");
+	}
+	return GB_OK;
+}
+
+static int open_link(svg_reader *self, const gb_xml_tag *tag)
+{
+	gb_shape *shape = self->shape;
+
+	if (shape->place.link_start != 0)
+		return GB_OK;
+	shape->place.link_start = tag->start;
+	shape->place.link_tag_end = tag->tag_end;
+	GB_TRY(gb_xml_attribute_text(&shape->href, self->drawing, tag, "href"));
+	return gb_xml_attribute_text(&shape->tooltip, self->drawing, tag, "title");
+}
+
+static void read_path(svg_reader *self, gb_slice numbers)
+{
+	float point[2];
+
+	for (size_t count = 0; gb_slice_next_number(&point[count % 2], &numbers); count++) {
+		if (count == 1)
+			memcpy(self->path_ends[0], point, sizeof point);
+		if (count % 2 == 1) {
+			memcpy(self->path_ends[1], point, sizeof point);
+			self->has_path = true;
+		}
+	}
+}
+
+/* An SVG does not keep dir="back", but the arrowhead then lies at the start of the path. */
+static void read_arrowhead(svg_reader *self, gb_slice numbers)
+{
+	float x;
+	float y;
+
+	if (gb_slice_next_number(&x, &numbers) && gb_slice_next_number(&y, &numbers) &&
+	    hypotf(x - self->path_ends[0][0], y - self->path_ends[0][1]) <
+	        hypotf(x - self->path_ends[1][0], y - self->path_ends[1][1]))
+		self->shape->flags |= GB_SHAPE_BACK;
+	self->has_arrowhead = true;
+}
+
+static void open_figure(svg_reader *self, const gb_xml_tag *tag)
+{
+	const bool is_path = strcmp(tag->name, "path") == 0;
+	const gb_slice numbers = gb_xml_attribute(tag, is_path ? "d" : "points");
+
+	gb_drawing_add_layout(self->drawing, numbers);
+	if (self->shape->type != GB_SHAPE_EDGE) {
+		self->shape->flags |=
+		    gb_flags_of_colours(gb_xml_attribute(tag, "fill"), gb_xml_attribute(tag, "stroke"));
+		self->label_ended = self->label.size > 0;
+	} else if (is_path && !self->has_path) {
+		read_path(self, numbers);
+		if (gb_xml_attribute(tag, "stroke-dasharray").size > 0)
+			self->shape->flags |= GB_SHAPE_DASHED;
+	} else if (!is_path && self->has_path && !self->has_arrowhead) {
+		read_arrowhead(self, numbers);
+	}
+}
+
+static void start_capture(svg_reader *self, capture what, const gb_xml_tag *tag)
+{
+	self->capture = what;
+	self->capture_depth = tag->depth;
+	gb_buf_truncate(&self->captured, 0);
+}
+
+static int on_open(void *context, const gb_xml_tag *tag)
+{
+	svg_reader *self = context;
+
+	if (tag->depth == 0 && strcmp(tag->name, "svg") != 0)
+		return gb_drawing_reject(self->drawing, GB_DRAWING_FOREIGN, "XML, but not an SVG");
+	if (self->capture != CAPTURE_NOTHING)
+		return GB_OK;
+	if (strcmp(tag->name, "title") == 0) {
+		if (self->shape != NULL ? self->shape->name[0] == '\0' : !self->has_title)
+			start_capture(self, CAPTURE_TITLE, tag);
+	} else if (self->shape == NULL) {
+		return strcmp(tag->name, "g") == 0 ? open_group(self, tag) : GB_OK;
+	} else if (strcmp(tag->name, "a") == 0) {
+		return open_link(self, tag);
+	} else if (strcmp(tag->name, "text") == 0) {
+		start_capture(self, CAPTURE_TEXT, tag);
+	} else if (strcmp(tag->name, "g") != 0) {
+		open_figure(self, tag);
+	}
+	return GB_OK;
+}
+
+static int on_text(void *context, gb_slice text)
+{
+	svg_reader *self = context;
+
+	if (self->capture != CAPTURE_NOTHING)
+		gb_buf_add(&self->captured, text.bytes, text.size);
+	return gb_buf_status(&self->captured);
+}
+
+/* Graphviz never breaks a line inside a text, so such space is a formatter's. */
+static gb_slice without_indentation(const gb_buf *text)
+{
+	gb_slice slice = {gb_buf_text(text), text->size};
+
+	if (memchr(slice.bytes, '\n', slice.size) == NULL)
+		return slice;
+	while (slice.size > 0 && isspace((unsigned char)slice.bytes[slice.size - 1]))
+		slice.size--;
+	while (slice.size > 0 && isspace((unsigned char)slice.bytes[0]))
+		slice = (gb_slice){slice.bytes + 1, slice.size - 1};
+	return slice;
+}
+
+static int end_capture(svg_reader *self)
+{
+	const gb_slice text = without_indentation(&self->captured);
+	const capture what = self->capture;
+
+	self->capture = CAPTURE_NOTHING;
+	if (what == CAPTURE_TITLE) {
+		const char **title = self->shape != NULL ? &self->shape->name : &self->drawing->title;
+
+		self->has_title = true;
+		return GB_ALLOCATED(*title = gb_arena_copy(&self->drawing->strings, text.bytes, text.size));
+	}
+	if (self->shape->type == GB_SHAPE_EDGE && self->label.size > 0)
+		gb_buf_putc(&self->label, '\n');
+	if (!self->label_ended)
+		gb_buf_add(&self->label, text.bytes, text.size);
+	return gb_buf_status(&self->label);
+}
+
+static int on_close(void *context, gb_xml_end end)
+{
+	svg_reader *self = context;
+	gb_shape *shape = self->shape;
+
+	if (self->capture != CAPTURE_NOTHING)
+		return end.depth == self->capture_depth ? end_capture(self) : GB_OK;
+	if (shape == NULL || end.depth != self->shape_depth)
+		return GB_OK;
+	self->shape = NULL;
+	shape->place.end = end.offset;
+	shape->place.last_line = end.line;
+	if (self->label.size == 0)
+		return GB_OK;
+	return GB_ALLOCATED(shape->label = gb_arena_strdup(&self->drawing->strings, self->label.data));
+}
+
+static int on_comment(void *context, const char *text)
+{
+	static const char intro[] = "Generated by graphviz version ";
+	gb_drawing *drawing = ((svg_reader *)context)->drawing;
+
+	text += strspn(text, " \t\n");
+	if (!gb_starts_with(text, intro) || drawing->graphviz[0] != '\0')
+		return GB_OK;
+	text += strlen(intro);
+	return GB_ALLOCATED(drawing->graphviz =
+	                        gb_arena_copy(&drawing->strings, text, strcspn(text, " \t\n")));
+}
+
+typedef struct node_index {
+	gb_table names;
+	gb_ids shapes;
+} node_index;
+
+/* The node called `name`, which may have ":port" and ":side" after it. */
+static uint32_t find_end(const node_index *nodes, const char *name, size_t size)
+{
+	for (int cuts = 0; cuts < MAX_CUTS; cuts++) {
+		const uint32_t id = gb_table_find(&nodes->names, name, size);
+		const char *colon = memrchr(name, ':', size);
+
+		if (id != GB_NONE)
+			return nodes->shapes.items[id];
+		if (colon == NULL)
+			break;
+		size = (size_t)(colon - name);
+	}
+	return GB_NONE;
+}
+
+/* A node's name may hold an arrow itself, so each is tried. */
+static bool split_title(gb_shape *edge, const node_index *nodes, const char *arrow)
+{
+	const char *at = strstr(edge->name, arrow);
+
+	for (int cuts = 0; at != NULL && cuts < MAX_CUTS; cuts++, at = strstr(at + 1, arrow)) {
+		const uint32_t tail = find_end(nodes, edge->name, (size_t)(at - edge->name));
+		const uint32_t head = find_end(nodes, at + 2, strlen(at + 2));
+
+		if (tail != GB_NONE && head != GB_NONE) {
+			edge->tail = tail;
+			edge->head = head;
+			return true;
+		}
+	}
+	return false;
+}
+
+static int join_edges(gb_drawing *drawing, bool has_graph_class)
+{
+	node_index nodes = {0};
+	int rc = GB_OK;
+
+	for (uint32_t i = 0; i < drawing->shapes.count; i++) {
+		const gb_shape *shape = &drawing->shapes.items[i];
+		uint32_t id;
+
+		if (shape->type != GB_SHAPE_NODE || shape->name[0] == '\0')
+			continue;
+		GB_STEP(gb_table_add_string(&id, &nodes.names, shape->name));
+		if (id == nodes.shapes.count)
+			GB_STEP(GB_PUSH(&nodes.shapes, i));
+	}
+	rc = GB_OK;
+	if (nodes.shapes.count == 0 && has_graph_class && drawing->shapes.count > 0)
+		GB_STEP(gb_drawing_reject(drawing, GB_DRAWING_BROKEN,
+		                          "a graph whose <title> elements were stripped"));
+	else if (nodes.shapes.count == 0 && !has_graph_class)
+		GB_STEP(gb_drawing_reject(drawing, GB_DRAWING_FOREIGN,
+		                          "an icon or picture, not a Graphviz graph"));
+	for (size_t i = 0; i < drawing->shapes.count; i++) {
+		gb_shape *edge = &drawing->shapes.items[i];
+
+		if (edge->type == GB_SHAPE_EDGE && !split_title(edge, &nodes, "->"))
+			drawing->undirected |= split_title(edge, &nodes, "--");
+	}
+done:
+	gb_table_release(&nodes.names);
+	GB_RELEASE(&nodes.shapes);
+	return rc;
+}
+
+int gb_read_svg(gb_drawing *drawing, gb_slice text)
+{
+	static const gb_xml_handlers handlers = {on_open, on_close, on_text, on_comment};
+	svg_reader self = {.drawing = drawing};
+	const int rc = gb_xml_parse(drawing, text, false, &handlers, &self);
+
+	gb_buf_release(&self.label);
+	gb_buf_release(&self.captured);
+	GB_TRY(rc);
+	return drawing->state == GB_DRAWING_READ ? join_edges(drawing, self.has_graph_class) : GB_OK;
+}

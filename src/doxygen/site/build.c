@@ -1,0 +1,429 @@
+/* From the shapes of a drawing to a diagram. */
+#include "doxygen/site/internal.h"
+#include "util/text.h"
+
+typedef struct named_edge {
+	const char *from; /* both NULL if it has no place in the graph */
+	const char *to;
+} named_edge;
+
+typedef struct builder {
+	gb_site *site;
+	gb_diagram *diagram;
+	const gb_shape *shapes;
+	uint32_t count;
+	bool is_map;
+	bool sideways;
+	gb_node_name root;
+	gb_node_name *names; /* one for each shape, as are `edges` */
+	named_edge *edges;
+} builder;
+
+static bool has_root(gb_diagram_kind kind)
+{
+	return kind != GB_DIAGRAM_HIERARCHY && kind != GB_DIAGRAM_OTHER;
+}
+
+/* Doxygen writes the root first. A map may have no area for it. */
+static uint32_t find_root_shape(const builder *self)
+{
+	if (!has_root(self->diagram->kind) || self->diagram->kind == GB_DIAGRAM_DIRECTORY)
+		return GB_NONE;
+	for (uint32_t i = 0; i < self->count; i++)
+		if (self->shapes[i].type == GB_SHAPE_NODE && (self->shapes[i].flags & GB_SHAPE_GREY) != 0)
+			return i;
+	for (uint32_t i = 0; i < self->count; i++) {
+		const gb_shape *shape = &self->shapes[i];
+
+		if (shape->type == GB_SHAPE_NODE)
+			return !self->is_map ||
+			               (shape->href[0] == '\0' &&
+			                (!gb_starts_with(shape->id, "node") || strcmp(shape->id, "node1") == 0))
+			           ? i
+			           : GB_NONE;
+	}
+	return GB_NONE;
+}
+
+static int add_node(builder *self, const gb_node_name *node)
+{
+	uint32_t id;
+
+	return gb_graph_add_node(&id, self->diagram->graph, node->name,
+	                         node->external ? GB_NODE_EXTERNAL : 0);
+}
+
+static int add_nodes(builder *self, gb_error *err)
+{
+	gb_diagram *diagram = self->diagram;
+	const uint32_t root_shape = find_root_shape(self);
+
+	if (has_root(diagram->kind))
+		GB_TRY(add_node(self, &self->root));
+	for (uint32_t i = 0; i < self->count; i++) {
+		const gb_shape *shape = &self->shapes[i];
+		gb_node_name *node = &self->names[i];
+		const bool is_frame = shape->type == GB_SHAPE_CLUSTER;
+
+		if (shape->type == GB_SHAPE_EDGE || (is_frame && diagram->kind != GB_DIAGRAM_DIRECTORY))
+			continue;
+		if (i == root_shape)
+			*node = self->root;
+		else
+			GB_TRY(gb_name_node(node, self->site, diagram, shape, err));
+		if (!is_frame && node->name != NULL)
+			GB_TRY(add_node(self, node));
+		diagram->nameless += !is_frame && node->name == NULL;
+	}
+	return GB_OK;
+}
+
+static bool is_in_graph(const builder *self, const char *name)
+{
+	return name != NULL && gb_graph_find(self->diagram->graph, name) != GB_NONE;
+}
+
+/* The node with the longest name that the heading holds: its words depend on the language. */
+static const char *node_in_heading(const gb_graph *graph, const gb_buf *heading)
+{
+	const char *best = NULL;
+
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+		const char *name = gb_graph_name(graph, node);
+
+		if (strstr(gb_buf_text(heading), name) != NULL &&
+		    (best == NULL || strlen(name) > strlen(best)))
+			best = name;
+	}
+	return best;
+}
+
+static int find_ends_on_page(named_edge *out, const builder *self, const char *href, gb_error *err)
+{
+	gb_buf page = {0};
+	gb_buf headings[2] = {{0}, {0}};
+	int rc;
+
+	gb_page_of_link(&page, href);
+	GB_STEP(gb_buf_status(&page));
+	GB_STEP(gb_site_relation_headings(headings, self->site, gb_buf_text(&page), err));
+	out->from = node_in_heading(self->diagram->graph, &headings[0]);
+	out->to = node_in_heading(self->diagram->graph, &headings[1]);
+done:
+	gb_buf_release(&page);
+	gb_buf_release(&headings[0]);
+	gb_buf_release(&headings[1]);
+	return rc;
+}
+
+static int find_numbered(const char **out, const builder *self, uint32_t number, gb_error *err)
+{
+	const char *page;
+
+	*out = NULL;
+	GB_TRY(gb_site_page_of_number(&page, self->site, number, err));
+	if (page != NULL && strcmp(page, self->root.page) == 0)
+		*out = self->root.name;
+	for (uint32_t i = 0; page != NULL && *out == NULL && i < self->count; i++)
+		if (is_in_graph(self, self->names[i].name) && strcmp(self->names[i].page, page) == 0)
+			*out = self->names[i].name;
+	return GB_OK;
+}
+
+/* A map on its own is not guessed at, because its text must not change with its layout. */
+static int find_directory_ends(named_edge *out, const builder *self, const char *href,
+                               gb_error *err)
+{
+	uint32_t numbers[2];
+
+	if (!gb_relation_page_numbers(numbers, href) || self->site->place == GB_SITE_IN_MEMORY)
+		return GB_OK;
+	GB_TRY(find_ends_on_page(out, self, href, err));
+	if (out->from != NULL && out->to != NULL)
+		return GB_OK;
+	GB_TRY(find_numbered(&out->from, self, numbers[0], err));
+	return find_numbered(&out->to, self, numbers[1], err);
+}
+
+/* Only a sideways layout has an edge between two boxes that overlap in height. */
+static bool is_sideways(const builder *self)
+{
+	for (uint32_t i = 0; i < self->count; i++) {
+		const gb_shape *edge = &self->shapes[i];
+
+		if (edge->tail != edge->head &&
+		    self->shapes[edge->tail].box.top < self->shapes[edge->head].box.bottom &&
+		    self->shapes[edge->head].box.top < self->shapes[edge->tail].box.bottom)
+			return true;
+	}
+	return self->diagram->kind == GB_DIAGRAM_HIERARCHY;
+}
+
+/* Whether the head is the dependant. A map's ids follow the walk from the root instead. */
+static bool runs_backwards(const builder *self, const gb_shape *edge)
+{
+	const gb_box tail = self->shapes[edge->tail].box;
+	const gb_box head = self->shapes[edge->head].box;
+
+	switch (self->diagram->kind) {
+	case GB_DIAGRAM_INCLUDED_BY:
+	case GB_DIAGRAM_CALLERS:
+		return true;
+	case GB_DIAGRAM_COLLABORATION:
+		return !self->is_map;
+	case GB_DIAGRAM_INHERITANCE:
+	case GB_DIAGRAM_HIERARCHY:
+		return !self->is_map || (self->sideways ? tail.left < head.left : tail.top < head.top);
+	case GB_DIAGRAM_OTHER:
+		if (self->diagram->drawing->undirected)
+			return strcmp(self->names[edge->tail].name, self->names[edge->head].name) > 0;
+		return (edge->flags & GB_SHAPE_BACK) != 0;
+	default:
+		return false;
+	}
+}
+
+static uint32_t count_of(const builder *self, const gb_shape *edge)
+{
+	uint64_t count = 0;
+
+	if (self->diagram->kind != GB_DIAGRAM_DIRECTORY || (self->is_map && edge->box.right == 0) ||
+	    !gb_parse_count(&count, self->is_map ? edge->tooltip : edge->label))
+		return 0;
+	return (uint32_t)GB_MIN(count, UINT32_MAX);
+}
+
+static int add_edge(builder *self, uint32_t index, gb_error *err)
+{
+	gb_diagram *diagram = self->diagram;
+	const gb_shape *shape = &self->shapes[index];
+	named_edge ends = {0};
+
+	if (self->is_map && diagram->kind == GB_DIAGRAM_DIRECTORY) {
+		GB_TRY(find_directory_ends(&ends, self, shape->href, err));
+		diagram->edges_known &= ends.from != NULL && ends.to != NULL;
+	} else if (shape->tail == GB_NONE) {
+		diagram->edges_known = false;
+	} else if (self->names[shape->tail].name != NULL && self->names[shape->head].name != NULL) {
+		const bool backwards = runs_backwards(self, shape);
+
+		ends.from = self->names[backwards ? shape->head : shape->tail].name;
+		ends.to = self->names[backwards ? shape->tail : shape->head].name;
+	}
+	if (ends.from == NULL || ends.to == NULL)
+		return GB_OK;
+	self->edges[index] = ends;
+	return gb_graph_add_edge(diagram->graph,
+	                         (gb_edge){.from = gb_graph_find(diagram->graph, ends.from),
+	                                   .to = gb_graph_find(diagram->graph, ends.to),
+	                                   .count = count_of(self, shape)});
+}
+
+static int add_edges(builder *self, gb_error *err)
+{
+	gb_diagram *diagram = self->diagram;
+	bool any = false;
+
+	/* Of a Doxygen map whose name tells no kind, the direction of the edges is not known. */
+	diagram->edges_known = !self->is_map || diagram->kind != GB_DIAGRAM_OTHER;
+	if (!diagram->edges_known)
+		return GB_OK;
+	self->sideways = self->is_map && is_sideways(self);
+	for (uint32_t i = 0; i < self->count; i++) {
+		if (self->shapes[i].type != GB_SHAPE_EDGE)
+			continue;
+		any = true;
+		GB_TRY(add_edge(self, i, err));
+	}
+	if (self->is_map && !any && diagram->kind != GB_DIAGRAM_DIRECTORY)
+		diagram->edges_known = false;
+	return GB_OK;
+}
+
+static uint32_t relations_of(const builder *self, const gb_shape *edge)
+{
+	static const gb_relation of_family[] = {[GB_FAMILY_DIRECTORIES] = GB_RELATION_DIRECTORY,
+	                                        [GB_FAMILY_FILES] = GB_RELATION_INCLUDE,
+	                                        [GB_FAMILY_CLASSES] = GB_RELATION_BASE,
+	                                        [GB_FAMILY_FUNCTIONS] = GB_RELATION_CALL,
+	                                        [GB_FAMILY_OTHER] = GB_RELATION_OTHER};
+	const gb_diagram_kind kind = self->diagram->kind;
+
+	if (kind == GB_DIAGRAM_COLLABORATION && self->is_map)
+		return 0;
+	if (gb_diagram_family(kind) != GB_FAMILY_CLASSES || (edge->flags & GB_SHAPE_DASHED) == 0)
+		return 1U << of_family[gb_diagram_family(kind)];
+	return kind == GB_DIAGRAM_COLLABORATION && edge->label[strspn(edge->label, " ")] != '<'
+	           ? 1U << GB_RELATION_MEMBER
+	           : 1U << GB_RELATION_TEMPLATE;
+}
+
+/* Member names come in hash order, and older versions put a space before each. */
+static int add_to_label(gb_diagram *diagram, gb_diagram_edge *edge, const char *lines)
+{
+	char *text = gb_arena_printf(&diagram->arena, "%s\n%s", edge->label, lines);
+	gb_strings words = {0};
+	gb_buf joined = {0};
+	char *rest;
+	int rc;
+
+	GB_STEP(GB_ALLOCATED(text));
+	for (char *word = strtok_r(text, ",\n", &rest); word != NULL;
+	     word = strtok_r(NULL, ",\n", &rest))
+		if (word[strspn(word, " ")] != '\0')
+			GB_STEP(GB_PUSH(&words, word + strspn(word, " ")));
+	GB_SORT(&words, gb_compare_strings);
+	for (size_t i = 0; i < words.count; i++)
+		gb_buf_printf(&joined, "%s%s", i > 0 ? ", " : "", words.items[i]);
+	GB_STEP(gb_buf_status(&joined));
+	GB_STEP(GB_ALLOCATED(edge->label = gb_arena_strdup(&diagram->arena, gb_buf_text(&joined))));
+done:
+	GB_RELEASE(&words);
+	gb_buf_release(&joined);
+	return rc;
+}
+
+static int describe_edge(builder *self, uint32_t index)
+{
+	/* Parallel edges without end would make the joining quadratic. */
+	const size_t longest_label = 1000;
+	gb_diagram *diagram = self->diagram;
+	const gb_graph *graph = diagram->graph;
+	const gb_edge *edge = gb_graph_find_edge(graph, gb_graph_find(graph, self->edges[index].from),
+	                                         gb_graph_find(graph, self->edges[index].to));
+	gb_diagram_edge *details = &diagram->edges[edge - graph->edges.items];
+	const gb_shape *shape = &self->shapes[index];
+
+	diagram->meanings[index] = (uint32_t)(edge - graph->edges.items);
+	details->relations |= relations_of(self, shape);
+	if (shape->label[0] == '\0' || diagram->kind == GB_DIAGRAM_DIRECTORY ||
+	    strlen(details->label) > longest_label)
+		return GB_OK;
+	return add_to_label(diagram, details, shape->label);
+}
+
+static void describe_node(builder *self, uint32_t index)
+{
+	gb_diagram *diagram = self->diagram;
+	const uint32_t id = gb_graph_find(diagram->graph, self->names[index].name);
+	const gb_shape *shape = &self->shapes[index];
+	gb_diagram_node *node = &diagram->nodes[id];
+
+	diagram->meanings[index] = id;
+	if (node->page[0] == '\0')
+		node->page = self->names[index].page;
+	if (shape->type == GB_SHAPE_CLUSTER) {
+		node->red = true;
+		return;
+	}
+	node->tooltip = shape->tooltip;
+	node->guessed = self->names[index].guessed;
+	node->red |= (shape->flags & GB_SHAPE_RED) != 0 && diagram->kind != GB_DIAGRAM_OTHER;
+}
+
+static int describe(builder *self)
+{
+	gb_diagram *diagram = self->diagram;
+	const gb_graph *graph = diagram->graph;
+
+	GB_TRY(GB_ALLOCATED(diagram->nodes = gb_arena_alloc(&diagram->arena, graph->nodes.count,
+	                                                    sizeof *diagram->nodes)));
+	GB_TRY(GB_ALLOCATED(diagram->edges = gb_arena_alloc(&diagram->arena, graph->edges.count,
+	                                                    sizeof *diagram->edges)));
+	GB_TRY(GB_ALLOCATED(diagram->meanings =
+	                        gb_arena_alloc(&diagram->arena, self->count, sizeof(uint32_t))));
+	for (size_t i = 0; i < graph->nodes.count; i++)
+		diagram->nodes[i] = (gb_diagram_node){.page = "", .tooltip = ""};
+	for (size_t i = 0; i < graph->edges.count; i++)
+		diagram->edges[i].label = "";
+	diagram->root = has_root(diagram->kind) ? gb_graph_find(graph, self->root.name) : GB_NONE;
+	if (diagram->root != GB_NONE)
+		diagram->nodes[diagram->root].page = self->root.page;
+	for (uint32_t i = 0; i < self->count; i++) {
+		diagram->meanings[i] = GB_NONE;
+		if (self->edges[i].from != NULL)
+			GB_TRY(describe_edge(self, i));
+		else if (is_in_graph(self, self->names[i].name))
+			describe_node(self, i);
+	}
+	return GB_OK;
+}
+
+/* The first class that derives from none. */
+static const char *first_base(const gb_graph *graph)
+{
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		if (graph->out_start[node] == graph->out_start[node + 1])
+			return gb_graph_name(graph, node);
+	return gb_graph_size(graph) > 0 ? gb_graph_name(graph, 0) : "";
+}
+
+static int fill(builder *self, gb_error *err)
+{
+	gb_diagram *diagram = self->diagram;
+
+	GB_TRY(gb_graph_new(&diagram->graph));
+	if (!gb_diagram_is_read(diagram))
+		return gb_graph_seal(diagram->graph);
+	GB_TRY(gb_name_root(&self->root, diagram));
+	diagram->subject = self->root.name;
+	GB_TRY(add_nodes(self, err));
+	GB_TRY(add_edges(self, err));
+	GB_TRY(gb_graph_seal(diagram->graph));
+	GB_TRY(describe(self));
+	if (diagram->kind == GB_DIAGRAM_HIERARCHY)
+		diagram->subject = first_base(diagram->graph);
+	return gb_diagram_mark_complete_nodes(diagram);
+}
+
+int gb_diagram_build(gb_diagram **out, gb_site *site, uint32_t graph, const gb_drawing *drawing,
+                     gb_error *err)
+{
+	const char *stem = site->graphs.items[graph].stem;
+	builder self = {.site = site,
+	                .diagram = calloc(1, sizeof(gb_diagram)),
+	                .shapes = drawing->shapes.items,
+	                .count = (uint32_t)drawing->shapes.count,
+	                .is_map = drawing->format == GB_DRAWING_MAP,
+	                .names = gb_calloc(drawing->shapes.count, sizeof(gb_node_name)),
+	                .edges = gb_calloc(drawing->shapes.count, sizeof(named_edge))};
+	int rc = GB_ENOMEM;
+
+	if (self.diagram != NULL && self.names != NULL && self.edges != NULL) {
+		*self.diagram = (gb_diagram){.kind = gb_kind_of_drawing(drawing, stem),
+		                             .title = drawing->title,
+		                             .subject = stem,
+		                             .stem = stem,
+		                             .drawing = drawing,
+		                             .root = GB_NONE};
+		rc = fill(&self, err);
+	}
+	free(self.names);
+	free(self.edges);
+	if (rc < 0)
+		gb_diagram_free(self.diagram);
+	*out = rc < 0 ? NULL : self.diagram;
+	return rc;
+}
+
+void gb_diagram_free(gb_diagram *diagram)
+{
+	if (diagram == NULL)
+		return;
+	gb_graph_free(diagram->graph);
+	gb_arena_release(&diagram->arena);
+	free(diagram);
+}
+
+int gb_site_diagram(const gb_diagram **out, gb_site *site, uint32_t graph, gb_error *err)
+{
+	gb_diagram **diagram = &site->graphs.items[graph].diagram;
+	const gb_drawing *drawing;
+
+	if (*diagram == NULL) {
+		GB_TRY(gb_site_best_drawing(&drawing, site, graph, err));
+		GB_TRY(gb_diagram_build(diagram, site, graph, drawing, err));
+	}
+	*out = *diagram;
+	return GB_OK;
+}

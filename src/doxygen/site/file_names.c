@@ -1,0 +1,188 @@
+#include "doxygen/site/internal.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <string.h>
+
+enum {
+	MD5_DIGITS = 32,
+	NUMBER_DIGITS = 6
+};
+
+static const char hex_digits[] = "0123456789abcdef";
+
+static const struct {
+	const char *suffix;
+	gb_diagram_kind kind;
+} suffixes[] = {{"__dep__incl", GB_DIAGRAM_INCLUDED_BY},
+                {"__incl", GB_DIAGRAM_INCLUDES},
+                {"__inherit__graph", GB_DIAGRAM_INHERITANCE},
+                {"__coll__graph", GB_DIAGRAM_COLLABORATION},
+                {"_cgraph", GB_DIAGRAM_CALLS},
+                {"_icgraph", GB_DIAGRAM_CALLERS},
+                {"_dep", GB_DIAGRAM_DIRECTORY}};
+
+static bool has_suffix(const char *text, size_t size, const char *suffix)
+{
+	return size >= strlen(suffix) &&
+	       memcmp(text + size - strlen(suffix), suffix, strlen(suffix)) == 0;
+}
+
+static bool is_one_of(const char *text, size_t size, const char *const *list)
+{
+	for (; *list != NULL; list++)
+		if (strlen(*list) == size && memcmp(text, *list, size) == 0)
+			return true;
+	return false;
+}
+
+static bool is_doxygens_own(const char *stem, size_t size)
+{
+	static const char *const icons[] = {
+	    "doxygen",       "doc",   "docd",    "folderopen", "folderopend", "folderclosed",
+	    "folderclosedd", "plus",  "plusd",   "minus",      "minusd",      "close",
+	    "mag",           "mag_d", "mag_sel", "mag_seld",   NULL};
+
+	return gb_starts_with(stem, "graph_legend") || is_one_of(stem, size, icons);
+}
+
+static bool role_of_extension(gb_file_role *out, const char *path)
+{
+	static const gb_file_role roles[] = {[GB_DRAWING_SVG] = GB_FILE_SVG,
+	                                     [GB_DRAWING_MAP] = GB_FILE_MAP,
+	                                     [GB_DRAWING_DOT] = GB_FILE_DOT};
+	static const char *const pictures[] = {"png", "jpg", "gif", NULL};
+	const char *extension = gb_path_extension(path);
+	gb_drawing_format format;
+
+	if (gb_drawing_format_of(&format, path))
+		*out = roles[format];
+	else if (is_one_of(extension, strlen(extension), pictures))
+		*out = GB_FILE_PICTURE;
+	else if (strcmp(extension, "md5") == 0)
+		*out = GB_FILE_MD5;
+	else
+		return false;
+	return true;
+}
+
+bool gb_file_name_parse(gb_file_name *out, const char *path)
+{
+	if (!role_of_extension(&out->role, path))
+		return false;
+	out->stem_start = (size_t)(gb_path_basename(path) - path);
+	out->stem_end = (size_t)(gb_path_extension(path) - 1 - path);
+	if (out->role == GB_FILE_SVG &&
+	    has_suffix(path + out->stem_start, out->stem_end - out->stem_start, "_org")) {
+		out->role = GB_FILE_PLAIN_SVG;
+		out->stem_end -= strlen("_org");
+	}
+	return true;
+}
+
+bool gb_site_is_graph_file(const char *path)
+{
+	gb_file_name name;
+
+	return gb_file_name_parse(&name, path) && name.role <= GB_FILE_MAP &&
+	       !is_doxygens_own(path + name.stem_start, name.stem_end - name.stem_start);
+}
+
+bool gb_is_page_path(const char *path)
+{
+	static const char *const extensions[] = {"html", "xhtml", "htm", "shtml", "php", NULL};
+	const char *extension = gb_path_extension(path);
+
+	return is_one_of(extension, strlen(extension), extensions);
+}
+
+size_t gb_site_folder_size(const char *path)
+{
+	const size_t size = gb_path_directory_size(path);
+	const size_t tail = strlen("d0/d00");
+	const char *at = path + (size >= tail ? size - tail : 0);
+
+	if (size < tail || (size > tail && at[-1] != '/') || at[0] != 'd' || gb_hex_value(at[1]) < 0 ||
+	    at[2] != '/' || at[3] != 'd' || gb_hex_value(at[4]) < 0 || gb_hex_value(at[5]) < 0)
+		return size;
+	return size > tail ? size - tail - 1 : 0;
+}
+
+bool gb_is_directory_page(const char *text)
+{
+	return gb_starts_with(text, "dir_") && strspn(text + strlen("dir_"), hex_digits) >= MD5_DIGITS;
+}
+
+gb_diagram_kind gb_kind_of_stem(const char *stem, size_t size)
+{
+	if (gb_starts_with(stem, "inherit_graph_"))
+		return GB_DIAGRAM_HIERARCHY;
+	for (size_t i = 0; i < GB_COUNT_OF(suffixes); i++)
+		if (has_suffix(stem, size, suffixes[i].suffix) &&
+		    (suffixes[i].kind != GB_DIAGRAM_DIRECTORY || gb_is_directory_page(stem)))
+			return suffixes[i].kind;
+	return GB_DIAGRAM_OTHER;
+}
+
+gb_diagram_kind gb_site_kind_of_path(const char *path)
+{
+	gb_file_name name;
+
+	if (!gb_file_name_parse(&name, path))
+		return GB_DIAGRAM_OTHER;
+	return gb_kind_of_stem(path + name.stem_start, name.stem_end - name.stem_start);
+}
+
+void gb_page_of_stem(gb_buf *out, const char *stem)
+{
+	const gb_diagram_kind kind = gb_kind_of_stem(stem, strlen(stem));
+
+	for (size_t i = 0; i < GB_COUNT_OF(suffixes); i++) {
+		char *anchor;
+
+		if (suffixes[i].kind != kind)
+			continue;
+		gb_buf_add(out, stem, strlen(stem) - strlen(suffixes[i].suffix));
+		anchor = out->data != NULL ? strrchr(out->data, '_') : NULL;
+		if (gb_diagram_family(kind) == GB_FAMILY_FUNCTIONS && anchor != NULL)
+			*anchor = '#';
+	}
+}
+
+void gb_page_of_link(gb_buf *out, const char *href)
+{
+	const char *anchor = href + strcspn(href, "#");
+	const char *start = anchor;
+	size_t size;
+
+	while (start > href && start[-1] != '/' && start[-1] != '$')
+		start--;
+	size = strcspn(start, ".#");
+	/* A name's own underscore is doubled: "x__source" is the page of x_source. */
+	if (has_suffix(start, size, "_source") && !has_suffix(start, size, "__source"))
+		size -= strlen("_source");
+	gb_buf_add(out, start, size);
+	gb_buf_puts(out, anchor);
+}
+
+bool gb_link_is_foreign(const char *href)
+{
+	const char *dollar = strchr(href, '$');
+
+	return dollar != NULL ? dollar > href : strstr(href, "://") != NULL;
+}
+
+bool gb_relation_page_numbers(uint32_t numbers[2], const char *href)
+{
+	const char *at = gb_path_basename(href);
+
+	if (!gb_starts_with(at, "dir"))
+		return false;
+	at += strlen("dir");
+	for (size_t i = 0; i < 2; i++, at += 1 + NUMBER_DIGITS) {
+		if (at[0] != '_' || strspn(at + 1, "0123456789") != NUMBER_DIGITS)
+			return false;
+		numbers[i] = (uint32_t)strtoul(at + 1, NULL, 10);
+	}
+	return true;
+}

@@ -1,0 +1,145 @@
+/* What the files of this folder share. */
+#ifndef GB_DOXYGEN_SITE_INTERNAL_H
+#define GB_DOXYGEN_SITE_INTERNAL_H
+
+#include "doxygen/site.h"
+
+#include <string.h>
+
+typedef struct gb_held_drawing {
+	gb_drawing *drawing; /* NULL while no site holds it */
+	uint32_t holders;
+} gb_held_drawing;
+
+struct gb_site_cache {
+	gb_repo *repo;
+	const gb_runtime *runtime;
+	gb_table keys; /* blob id and format; numbers `held` */
+	GB_ARRAY(gb_held_drawing) held;
+};
+
+typedef struct gb_site_file {
+	const char *path;
+	gb_oid id;     /* on disk, zero until the file is hashed */
+	uint32_t held; /* its drawing in the cache, or GB_NONE */
+} gb_site_file;
+
+typedef struct gb_site_graph {
+	const char *stem;
+	gb_diagram_kind named_kind;
+	uint32_t files[GB_FILE_ROLES]; /* GB_NONE where it has none */
+	gb_diagram *diagram;           /* NULL until asked for */
+} gb_site_graph;
+
+/* A table of strings with a number for each. The first number given for a string stands. */
+typedef struct gb_site_index {
+	gb_table keys;
+	gb_ids values;
+} gb_site_index;
+
+int gb_site_index_put(gb_site_index *index, const char *key, size_t size, uint32_t value);
+/* The number, or GB_NONE. */
+uint32_t gb_site_index_get(const gb_site_index *index, const char *key, size_t size);
+void gb_site_index_release(gb_site_index *index);
+
+typedef enum gb_site_place {
+	GB_SITE_IN_GIT,
+	GB_SITE_ON_DISK,
+	GB_SITE_IN_MEMORY
+} gb_site_place;
+
+struct gb_site {
+	gb_site_cache *cache;
+	gb_site_place place;
+	const char *folder;
+	const char *bytes; /* of the one file of a site in memory */
+	size_t size;
+	gb_arena arena;
+
+	GB_ARRAY(gb_site_file) files;
+	GB_ARRAY(gb_site_graph) graphs;
+	gb_site_index graph_of_path; /* the path without its extension */
+	gb_site_index graph_of_stem;
+	gb_site_index file_of_page;
+
+	/* What has been found out so far. The values of the indexes count in `texts`. */
+	gb_strings texts;
+	gb_site_index name_of_page;
+	gb_site_index label_of_page; /* from all included-by graphs */
+	bool labels_known;
+	gb_site_index page_of_number; /* of a directory, from all maps */
+	bool numbers_known;
+	const char *doxygen_version;
+};
+
+/* file_names.c: what the name of a file or a link tells. */
+
+typedef struct gb_file_name {
+	gb_file_role role;
+	size_t stem_start; /* both count from the start of the path */
+	size_t stem_end;
+} gb_file_name;
+
+/* False if it is no file of a graph. */
+bool gb_file_name_parse(gb_file_name *out, const char *path);
+bool gb_is_page_path(const char *path);
+gb_diagram_kind gb_kind_of_stem(const char *stem, size_t size);
+/* Appends the page that a graph with this stem belongs to; nothing if the stem does not tell. */
+void gb_page_of_stem(gb_buf *out, const char *stem);
+/* Appends the page of a link, and "#anchor" after it if it has one. */
+void gb_page_of_link(gb_buf *out, const char *href);
+/* Whether a link leads to another project's pages. */
+bool gb_link_is_foreign(const char *href);
+/* Whether `text` is "dir_" and 32 hex digits, and maybe more. */
+bool gb_is_directory_page(const char *text);
+/* Whether a link leads to the page of a directory edge, dir_000050_000001. */
+bool gb_relation_page_numbers(uint32_t numbers[2], const char *href);
+
+/* files.c */
+
+int gb_site_read_file(gb_buf *out, gb_site *site, uint32_t file, gb_error *err);
+void gb_site_release_drawings(gb_site *site);
+/* The file that a graph is read from: see gb_file_role. */
+int gb_site_best_drawing(const gb_drawing **out, gb_site *site, uint32_t graph, gb_error *err);
+/* Preloads the graphs whose names tell this kind or none, and lists them in `out`. */
+int gb_site_preload_kind(gb_ids *out, gb_site *site, gb_diagram_kind kind, gb_error *err);
+
+/* pages.c: what siblings and HTML pages say. Each gives NULL where they say nothing. */
+
+int gb_site_remember(gb_site *site, gb_site_index *index, const char *key, const char *text);
+const char *gb_site_recall(const gb_site *site, const gb_site_index *index, const char *key);
+/* The path of the file or directory, or the name of the function, that has this page. */
+int gb_site_name_of_page(const char **out, gb_site *site, gb_family family, const char *page,
+                         gb_error *err);
+/* Replaces `out` with the two column headings of a directory edge's page; empty if it has none. */
+int gb_site_relation_headings(gb_buf out[2], gb_site *site, const char *page, gb_error *err);
+
+/* directory_numbers.c: the page of the directory with this number, as the maps alone give it. */
+int gb_site_page_of_number(const char **out, gb_site *site, uint32_t value, gb_error *err);
+
+/* kinds.c */
+gb_diagram_kind gb_kind_of_drawing(const gb_drawing *drawing, const char *stem);
+
+/* node_names.c */
+
+typedef struct gb_node_name {
+	const char *name; /* NULL if the file does not tell */
+	const char *page;
+	bool guessed;
+	bool external;
+} gb_node_name;
+
+/* These keep their strings in the diagram's arena. The root is named first. */
+int gb_name_root(gb_node_name *out, gb_diagram *diagram);
+int gb_name_node(gb_node_name *out, gb_site *site, gb_diagram *diagram, const gb_shape *shape,
+                 gb_error *err);
+
+/* completeness.c: sets `all_out`, `all_in` and GB_NODE_UNKNOWN. */
+int gb_diagram_mark_complete_nodes(gb_diagram *diagram);
+
+/* build.c */
+int gb_diagram_build(gb_diagram **out, gb_site *site, uint32_t graph, const gb_drawing *drawing,
+                     gb_error *err);
+void gb_diagram_free(gb_diagram *diagram);
+
+#endif

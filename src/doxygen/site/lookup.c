@@ -1,0 +1,142 @@
+/* Finding in a site what is known from elsewhere: another site's graph, or a sibling's shape. */
+#include "doxygen/site/internal.h"
+
+static int find_by_subject(uint32_t *out, gb_site *site, const gb_diagram *diagram, gb_error *err)
+{
+	gb_ids graphs = {0};
+	uint64_t best = 0;
+	int rc;
+
+	GB_STEP(gb_site_preload_kind(&graphs, site, diagram->kind, err));
+	for (size_t i = 0; i < graphs.count; i++) {
+		const gb_diagram *candidate;
+		uint64_t score;
+
+		GB_STEP(gb_site_diagram(&candidate, site, graphs.items[i], err));
+		score = gb_diagram_pairing_score(diagram, candidate);
+		if (score > best) {
+			best = score;
+			*out = graphs.items[i];
+		}
+	}
+done:
+	GB_RELEASE(&graphs);
+	return rc;
+}
+
+int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_diagram *diagram, gb_error *err)
+{
+	const uint32_t namesake = gb_site_find_stem(site, diagram->stem);
+	const gb_diagram *candidate;
+
+	*out = namesake;
+	if (namesake != GB_NONE) {
+		GB_TRY(gb_site_diagram(&candidate, site, namesake, err));
+		if (!gb_diagram_is_read(candidate) || !gb_diagram_is_read(diagram) ||
+		    (candidate->kind == diagram->kind && strcmp(candidate->subject, diagram->subject) == 0))
+			return GB_OK;
+	}
+	*out = GB_NONE;
+	return gb_diagram_is_read(diagram) ? find_by_subject(out, site, diagram, err) : GB_OK;
+}
+
+static gb_shape_mark mark_of(const gb_shape *shape, uint32_t meaning)
+{
+	const bool is_edge = shape->type == GB_SHAPE_EDGE;
+
+	return (gb_shape_mark){shape, is_edge ? GB_NONE : meaning, is_edge ? meaning : GB_NONE};
+}
+
+/* What a shape of `own`, a diagram made from a sibling file, is in `diagram`. */
+static uint32_t meaning_by_name(const gb_diagram *diagram, const gb_diagram *own, size_t shape)
+{
+	const uint32_t meaning = own->meanings[shape];
+	const gb_edge *edge;
+
+	if (meaning == GB_NONE || own == diagram)
+		return meaning;
+	if (own->drawing->shapes.items[shape].type != GB_SHAPE_EDGE)
+		return gb_diagram_match_node(diagram, own, meaning);
+	edge = gb_diagram_match_edge(diagram, own, meaning);
+	return edge != NULL ? (uint32_t)(edge - diagram->graph->edges.items) : GB_NONE;
+}
+
+static int mark_by_name(gb_shape_marks *out, const gb_diagram *diagram, const gb_diagram *own)
+{
+	for (size_t i = 0; i < own->drawing->shapes.count; i++)
+		GB_TRY(GB_PUSH(out,
+		               mark_of(&own->drawing->shapes.items[i], meaning_by_name(diagram, own, i))));
+	return GB_OK;
+}
+
+static int have_same_page(bool *out, const gb_shape *a, const gb_shape *b)
+{
+	gb_buf pages[2] = {{0}, {0}};
+	int rc;
+
+	gb_page_of_link(&pages[0], a->href);
+	gb_page_of_link(&pages[1], b->href);
+	*out = strcmp(gb_buf_text(&pages[0]), gb_buf_text(&pages[1])) == 0;
+	rc = pages[0].failed || pages[1].failed ? GB_ENOMEM : GB_OK;
+	gb_buf_release(&pages[0]);
+	gb_buf_release(&pages[1]);
+	return rc;
+}
+
+/*
+ * An area has the id of its group in the SVG, with "-headlabel" after it for a count. Sets *joined
+ * to false, and appends nothing, if the two files turn out to be from different runs.
+ */
+static int mark_by_id(gb_shape_marks *out, bool *joined, const gb_diagram *diagram,
+                      const gb_drawing *map)
+{
+	const gb_shape *shapes = diagram->drawing->shapes.items;
+	const size_t first = out->count;
+	gb_site_index ids = {0};
+	int rc = GB_OK;
+
+	for (uint32_t i = 0; i < diagram->drawing->shapes.count; i++)
+		GB_STEP(gb_site_index_put(&ids, shapes[i].id, strlen(shapes[i].id), i));
+	*joined = true;
+	for (size_t i = 0; *joined && i < map->shapes.count; i++) {
+		const gb_shape *area = &map->shapes.items[i];
+		const size_t size = area->type == GB_SHAPE_EDGE ? strcspn(area->id, "-") : strlen(area->id);
+		const uint32_t twin = size > 0 ? gb_site_index_get(&ids, area->id, size) : GB_NONE;
+
+		*joined = twin != GB_NONE && shapes[twin].type == area->type;
+		if (*joined)
+			GB_STEP(have_same_page(joined, area, &shapes[twin]));
+		if (*joined)
+			GB_STEP(GB_PUSH(out, mark_of(area, diagram->meanings[twin])));
+	}
+	if (!*joined)
+		out->count = first;
+done:
+	gb_site_index_release(&ids);
+	return rc;
+}
+
+int gb_site_marks(gb_shape_marks *out, gb_site *site, uint32_t graph, gb_file_role role,
+                  gb_error *err)
+{
+	const gb_diagram *diagram;
+	const gb_drawing *drawing;
+	gb_diagram *own;
+	bool joined = false;
+	int rc;
+
+	GB_TRY(gb_site_diagram(&diagram, site, graph, err));
+	GB_TRY(gb_site_drawing(&drawing, site, graph, role, err));
+	if (drawing == NULL || drawing->state != GB_DRAWING_READ)
+		return GB_OK;
+	if (drawing == diagram->drawing)
+		return mark_by_name(out, diagram, diagram);
+	if (role == GB_FILE_MAP)
+		GB_TRY(mark_by_id(out, &joined, diagram, drawing));
+	if (joined)
+		return GB_OK;
+	GB_TRY(gb_diagram_build(&own, site, graph, drawing, err));
+	rc = mark_by_name(out, diagram, own);
+	gb_diagram_free(own);
+	return rc;
+}

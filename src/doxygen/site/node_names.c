@@ -1,0 +1,305 @@
+/* The stable name of a node. Its label, number and id all change for no reason; its link seldom. */
+#include "doxygen/names.h"
+#include "doxygen/site/internal.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <ctype.h>
+
+/* Moves the text into the diagram. */
+static int keep(const char **out, gb_diagram *diagram, gb_buf *text)
+{
+	*out = text->failed ? NULL : gb_arena_copy(&diagram->arena, gb_buf_text(text), text->size);
+	gb_buf_release(text);
+	return GB_ALLOCATED(*out);
+}
+
+static bool is_word_byte(char byte)
+{
+	return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
+}
+
+static size_t space_size(const char *at)
+{
+	return isspace((unsigned char)*at) ? 1 : gb_starts_with(at, "\xC2\xA0") ? 2 : 0;
+}
+
+/* Doxygen's spacing varies with its version and with wrapping: "A< B *, int >" is "A<B*, int>". */
+static void put_respaced(gb_buf *out, const char *name)
+{
+	char last = '\0';
+
+	for (bool spaced = false; *name != '\0';) {
+		if (space_size(name) > 0) {
+			name += space_size(name);
+			spaced = true;
+			continue;
+		}
+		if (last == ',' || (spaced && is_word_byte(last) && is_word_byte(*name)))
+			gb_buf_putc(out, ' ');
+		gb_buf_putc(out, last = *name++);
+		spaced = false;
+	}
+}
+
+static void put_without_arguments(gb_buf *out, const char *name, size_t size)
+{
+	size_t depth = 0;
+
+	for (size_t i = 0; i < size; i++) {
+		depth += name[i] == '<';
+		if (depth == 0)
+			gb_buf_putc(out, name[i]);
+		depth -= name[i] == '>' && depth > 0;
+	}
+}
+
+/* Appends the qualified name of the class or namespace that has this page, if one has. */
+static void put_scope_of_page(gb_buf *out, const char *page)
+{
+	static const char *const words[] = {"class",     "struct",   "union",     "namespace",
+	                                    "interface", "protocol", "exception", "concept"};
+	gb_buf encoded = {0};
+	gb_buf decoded = {0};
+
+	for (size_t i = 0; i < GB_COUNT_OF(words); i++)
+		if (gb_starts_with(page, words[i]))
+			gb_buf_add(&encoded, page + strlen(words[i]), strcspn(page + strlen(words[i]), "#"));
+	gb_page_name_decode(&decoded, gb_buf_text(&encoded));
+	/* The page of a file such as classes.h starts the same way. */
+	if (strchr(gb_buf_text(&decoded), '.') == NULL || strchr(gb_buf_text(&decoded), '<') != NULL)
+		put_respaced(out, gb_buf_text(&decoded));
+	out->failed |= encoded.failed || decoded.failed;
+	gb_buf_release(&encoded);
+	gb_buf_release(&decoded);
+}
+
+/* How much of a function's name is its scope. */
+static size_t scope_size(const char *name)
+{
+	const char *limit = strstr(name, "operator");
+	size_t size = 0;
+
+	for (const char *at = name; (at = strstr(at, "::")) != NULL && (!limit || at < limit); at += 2)
+		size = (size_t)(at - name);
+	return size;
+}
+
+/* The label with the scopes that HIDE_SCOPE_NAMES took from it and that its page still has. */
+static int qualify(const char **out, gb_diagram *diagram, const char *label, const char *page)
+{
+	const bool is_function = gb_diagram_family(diagram->kind) == GB_FAMILY_FUNCTIONS;
+	gb_buf whole = {0};
+	gb_buf scope = {0};
+	gb_buf shown = {0};
+	gb_buf name = {0};
+
+	put_scope_of_page(&whole, page);
+	put_without_arguments(&scope, gb_buf_text(&whole), whole.size);
+	gb_buf_puts(&shown, "::");
+	gb_buf_truncate(&whole, 0);
+	put_respaced(&whole, label);
+	put_without_arguments(&shown, gb_buf_text(&whole),
+	                      is_function ? scope_size(gb_buf_text(&whole)) : whole.size);
+	if (is_function && scope.size > 0 && shown.size == strlen("::"))
+		gb_buf_printf(&name, "%s::", scope.data);
+	else if (scope.size > shown.size && gb_ends_with(scope.data, gb_buf_text(&shown)))
+		gb_buf_add(&name, scope.data, scope.size - shown.size + strlen("::"));
+	gb_buf_puts(&name, gb_buf_text(&whole));
+	name.failed |= whole.failed || scope.failed || shown.failed;
+	gb_buf_release(&whole);
+	gb_buf_release(&scope);
+	gb_buf_release(&shown);
+	return keep(out, diagram, &name);
+}
+
+/* With FULL_PATH_NAMES = NO, only their pages tell namesakes apart. */
+static int lengthen_path(gb_node_name *node, gb_diagram *diagram)
+{
+	gb_buf decoded = {0};
+
+	if (strchr(node->name, '/') != NULL || strstr(node->page, "_2") == NULL)
+		return GB_OK;
+	gb_page_name_decode(&decoded, node->page);
+	if (decoded.failed || strcmp(gb_path_basename(gb_buf_text(&decoded)), node->name) == 0)
+		return keep(&node->name, diagram, &decoded);
+	gb_buf_release(&decoded);
+	return GB_OK;
+}
+
+static int name_external(gb_node_name *node, gb_diagram *diagram, const char *label)
+{
+	gb_buf name = {0};
+
+	if (label[0] == '\0' && node->page[0] == '\0')
+		return GB_OK;
+	gb_buf_putc(&name, '<');
+	if (label[0] != '\0')
+		gb_buf_puts(&name, label);
+	else
+		gb_page_name_decode(&name, node->page);
+	gb_buf_putc(&name, '>');
+	node->external = true;
+	return keep(&node->name, diagram, &name);
+}
+
+/* The page gives the base name, or more among namesakes; failing that, the spelling has to do. */
+static int guess_path(gb_node_name *node, gb_diagram *diagram, const char *label)
+{
+	gb_buf name = {0};
+
+	gb_page_name_decode(&name, node->page);
+	if (label[0] != '\0' && !gb_ends_with(gb_buf_text(&name), gb_path_basename(label))) {
+		while (gb_starts_with(label, "../") || gb_starts_with(label, "./"))
+			label = strchr(label, '/') + 1;
+		gb_buf_truncate(&name, 0);
+		gb_buf_puts(&name, label);
+	}
+	node->guessed = true;
+	return keep(&node->name, diagram, &name);
+}
+
+static int name_file(gb_node_name *node, gb_site *site, gb_diagram *diagram, const gb_shape *shape,
+                     gb_error *err)
+{
+	if (diagram->kind == GB_DIAGRAM_INCLUDED_BY && shape->label[0] != '\0')
+		node->name = shape->label;
+	else if (node->page[0] == '\0' || gb_link_is_foreign(shape->href))
+		return name_external(node, diagram, shape->label);
+	else
+		GB_TRY(gb_site_name_of_page(&node->name, site, GB_FAMILY_FILES, node->page, err));
+	return node->name != NULL ? lengthen_path(node, diagram)
+	                          : guess_path(node, diagram, shape->label);
+}
+
+/* Tries the label below `parent` and each of its ancestors, against the hash in the page. */
+static int find_by_hash(gb_node_name *node, gb_diagram *diagram, const char *parent,
+                        const char *label)
+{
+	gb_buf path = {0};
+
+	for (size_t size = strlen(parent) + 1; size-- > 0;) {
+		if (size > 0 && parent[size] != '/' && parent[size] != '\0')
+			continue;
+		gb_buf_truncate(&path, 0);
+		gb_buf_printf(&path, "%.*s%s%s", (int)size, parent, size > 0 || parent[0] == '/' ? "/" : "",
+		              label);
+		if (path.failed ||
+		    strcmp(gb_directory_page_name(path.data + (path.data[0] == '/')).text, node->page) == 0)
+			return keep(&node->name, diagram, &path);
+	}
+	gb_buf_release(&path);
+	return GB_OK;
+}
+
+static int name_directory(gb_node_name *node, gb_site *site, gb_diagram *diagram,
+                          const gb_shape *shape, gb_error *err)
+{
+	/* Hashing every ancestor of an absurdly long title would take quadratic time. */
+	const size_t longest_path = 4096;
+	const char *label = shape->label[0] != '\0' ? shape->label : shape->tooltip;
+	const char *name =
+	    shape->name + (gb_starts_with(shape->name, "cluster") ? strlen("cluster") : 0);
+
+	if (gb_is_directory_page(name))
+		node->page = name;
+	if (gb_is_directory_page(node->page) && gb_starts_with(diagram->stem, node->page))
+		node->name = diagram->subject;
+	else if (strlen(diagram->subject) <= longest_path)
+		GB_TRY(find_by_hash(node, diagram, diagram->subject, label));
+	if (node->name == NULL && node->page[0] != '\0')
+		GB_TRY(gb_site_name_of_page(&node->name, site, GB_FAMILY_DIRECTORIES, node->page, err));
+	node->guessed = node->name == NULL;
+	if (node->guessed && label[0] != '\0')
+		node->name = label;
+	return GB_OK;
+}
+
+static int name_symbol(gb_node_name *node, gb_site *site, gb_diagram *diagram,
+                       const gb_shape *shape, gb_error *err)
+{
+	const char *label = shape->label[0] != '\0' ? shape->label : NULL;
+	const char *anchor = strchr(node->page, '#');
+	gb_buf name = {0};
+
+	if (label == NULL && anchor != NULL)
+		GB_TRY(gb_site_name_of_page(&label, site, GB_FAMILY_FUNCTIONS, node->page, err));
+	if (label != NULL)
+		return qualify(&node->name, diagram, label, node->page);
+	if (node->page[0] == '\0')
+		return GB_OK;
+	if (anchor == NULL)
+		put_scope_of_page(&name, node->page);
+	if (name.size == 0)
+		gb_buf_puts(&name, node->page);
+	node->guessed = true;
+	return keep(&node->name, diagram, &name);
+}
+
+/* node12, n3, 7, Node0x55d0c0de: a name that a tool made up, and would number anew. */
+static bool is_made_up(const char *name)
+{
+	static const char *const prefixes[] = {"node", "Node", "n", "N", "v", "_", "%", ""};
+
+	for (size_t i = 0; i < GB_COUNT_OF(prefixes); i++) {
+		const char *rest = gb_starts_with(name, prefixes[i]) ? name + strlen(prefixes[i]) : "";
+
+		rest += *rest == '_';
+		if (isdigit((unsigned char)*rest) && rest[strspn(rest, "0123456789abcdefx")] == '\0')
+			return true;
+	}
+	return false;
+}
+
+static void name_other(gb_node_name *node, const gb_shape *shape)
+{
+	if (shape->name[0] != '\0')
+		node->name =
+		    is_made_up(shape->name) && shape->label[0] != '\0' ? shape->label : shape->name;
+	else if (shape->href[0] != '\0')
+		node->name = shape->href + (shape->href[0] == '$');
+	else if (shape->tooltip[strspn(shape->tooltip, " ")] != '\0')
+		node->name = shape->tooltip;
+}
+
+int gb_name_node(gb_node_name *out, gb_site *site, gb_diagram *diagram, const gb_shape *shape,
+                 gb_error *err)
+{
+	gb_buf page = {0};
+
+	*out = (gb_node_name){.page = ""};
+	if (shape->href[0] != '\0' && diagram->kind != GB_DIAGRAM_OTHER) {
+		gb_page_of_link(&page, shape->href);
+		GB_TRY(keep(&out->page, diagram, &page));
+	}
+	switch (gb_diagram_family(diagram->kind)) {
+	case GB_FAMILY_FILES:
+		return name_file(out, site, diagram, shape, err);
+	case GB_FAMILY_DIRECTORIES:
+		return name_directory(out, site, diagram, shape, err);
+	case GB_FAMILY_CLASSES:
+	case GB_FAMILY_FUNCTIONS:
+		return name_symbol(out, site, diagram, shape, err);
+	default:
+		name_other(out, shape);
+		return GB_OK;
+	}
+}
+
+int gb_name_root(gb_node_name *out, gb_diagram *diagram)
+{
+	const gb_family family = gb_diagram_family(diagram->kind);
+	const char *title = diagram->title;
+	gb_buf page = {0};
+
+	*out = (gb_node_name){.name = title[0] != '\0' ? title : diagram->stem};
+	gb_page_of_stem(&page, diagram->stem);
+	GB_TRY(keep(&out->page, diagram, &page));
+	if (family == GB_FAMILY_FILES)
+		return lengthen_path(out, diagram);
+	if (family == GB_FAMILY_CLASSES || family == GB_FAMILY_FUNCTIONS)
+		return qualify(&out->name, diagram, out->name, out->page);
+	if (family == GB_FAMILY_OTHER && (strlen(title) == 1 || is_made_up(title)))
+		out->name = diagram->stem;
+	return GB_OK;
+}

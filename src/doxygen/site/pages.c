@@ -1,0 +1,286 @@
+/*
+ * What a graph's siblings and the HTML pages say. The pages are often not XML and are only
+ * searched, for their title, a table heading or the generator's version.
+ */
+#include "doxygen/names.h"
+#include "doxygen/read/dot_label.h"
+#include "doxygen/site/internal.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+int gb_site_remember(gb_site *site, gb_site_index *index, const char *key, const char *text)
+{
+	if (text != NULL)
+		GB_TRY(GB_ALLOCATED(text = gb_arena_strdup(&site->arena, text)));
+	GB_TRY(GB_PUSH(&site->texts, text));
+	return gb_site_index_put(index, key, strlen(key), (uint32_t)site->texts.count - 1);
+}
+
+const char *gb_site_recall(const gb_site *site, const gb_site_index *index, const char *key)
+{
+	const uint32_t text = gb_site_index_get(index, key, strlen(key));
+
+	return text < site->texts.count ? site->texts.items[text] : NULL;
+}
+
+/* Leaves `out` empty if there is no such page. */
+static int read_page(gb_buf *out, gb_site *site, const char *page, const char *suffix,
+                     gb_error *err)
+{
+	uint32_t file;
+
+	gb_buf_truncate(out, 0);
+	gb_buf_printf(out, "%s%s", page, suffix);
+	GB_TRY(gb_buf_status(out));
+	file = gb_site_index_get(&site->file_of_page, gb_buf_text(out), out->size);
+	gb_buf_truncate(out, 0);
+	return file != GB_NONE ? gb_site_read_file(out, site, file, err) : GB_OK;
+}
+
+/* Appends the text of the next element that starts with `tag`, and returns what follows it. */
+static const char *put_element_text(gb_buf *out, const char *html, const char *tag)
+{
+	const char *start = strstr(html, tag);
+	const char *end;
+
+	if (start == NULL || (start = strchr(start, '>')) == NULL)
+		return "";
+	end = start + strcspn(start, "<");
+	for (const char *at = start + 1; at < end;)
+		at = gb_put_entity_or_byte(out, at);
+	return end;
+}
+
+/* The path in "Project: src/a.h File Reference"; in other languages, the word that ends in `base`.
+ */
+static const char *path_in_title(char *title, const char *base)
+{
+	static const char *const endings[] = {" File Reference", " Source File",
+	                                      " Directory Reference"};
+	char *found;
+
+	for (size_t i = 0; i < GB_COUNT_OF(endings); i++) {
+		if (!gb_ends_with(title, endings[i]))
+			continue;
+		title[strlen(title) - strlen(endings[i])] = '\0';
+		while ((found = strstr(title, ": ")) != NULL)
+			title = found + 2;
+		return title;
+	}
+	if (base[0] == '\0' || (found = strstr(title, base)) == NULL)
+		return NULL;
+	found[strlen(base)] = '\0';
+	while (found > title && found[-1] != ' ')
+		found--;
+	return found;
+}
+
+static int remember_page_title(gb_site *site, const char *page, gb_error *err)
+{
+	gb_buf html = {0};
+	gb_buf title = {0};
+	gb_buf decoded = {0};
+	const char *path = NULL;
+	int rc;
+
+	GB_STEP(read_page(&html, site, page, "", err));
+	if (html.size == 0)
+		GB_STEP(read_page(&html, site, page, "_source", err));
+	put_element_text(&title, gb_buf_text(&html), "<title");
+	gb_page_name_decode(&decoded, page);
+	GB_STEP(title.failed || decoded.failed ? GB_ENOMEM : GB_OK);
+	if (title.size > 0)
+		path = path_in_title(title.data, gb_path_basename(gb_buf_text(&decoded)));
+	if (path != NULL && path[0] != '\0')
+		GB_STEP(gb_site_remember(site, &site->name_of_page, page, path));
+done:
+	gb_buf_release(&html);
+	gb_buf_release(&title);
+	gb_buf_release(&decoded);
+	return rc;
+}
+
+/* The graph's title, from a file that is parsed already or else from the small map. */
+static int title_of_graph(const char **out, gb_site *site, uint32_t graph, gb_error *err)
+{
+	const uint32_t svg = site->graphs.items[graph].files[GB_FILE_SVG];
+	const gb_drawing *drawing = NULL;
+
+	if (svg == GB_NONE || site->files.items[svg].held == GB_NONE)
+		GB_TRY(gb_site_drawing(&drawing, site, graph, GB_FILE_MAP, err));
+	if (drawing == NULL || drawing->state != GB_DRAWING_READ || drawing->title[0] == '\0')
+		GB_TRY(gb_site_best_drawing(&drawing, site, graph, err));
+	*out = drawing->state == GB_DRAWING_READ && drawing->title[0] != '\0' ? drawing->title : NULL;
+	return GB_OK;
+}
+
+static int remember_graph_title(gb_site *site, const char *page, const char *suffix, gb_error *err)
+{
+	gb_buf stem = {0};
+	const char *title = NULL;
+	char *anchor;
+	uint32_t graph;
+	int rc;
+
+	gb_buf_printf(&stem, "%s%s", page, suffix);
+	GB_STEP(gb_buf_status(&stem));
+	if ((anchor = strchr(stem.data, '#')) != NULL)
+		*anchor = '_';
+	graph = gb_site_find_stem(site, stem.data);
+	if (graph != GB_NONE)
+		GB_STEP(title_of_graph(&title, site, graph, err));
+	if (title != NULL)
+		GB_STEP(gb_site_remember(site, &site->name_of_page, page, title));
+done:
+	gb_buf_release(&stem);
+	return rc;
+}
+
+static int remember_labels_of(gb_site *site, const gb_drawing *drawing, gb_buf *page)
+{
+	for (size_t i = 0; i < drawing->shapes.count; i++) {
+		const gb_shape *shape = &drawing->shapes.items[i];
+
+		gb_buf_truncate(page, 0);
+		gb_page_of_link(page, shape->href);
+		GB_TRY(gb_buf_status(page));
+		if (shape->type == GB_SHAPE_NODE && page->size > 0 && shape->label[0] != '\0' &&
+		    gb_site_recall(site, &site->label_of_page, page->data) == NULL)
+			GB_TRY(gb_site_remember(site, &site->label_of_page, page->data, shape->label));
+	}
+	return GB_OK;
+}
+
+/* In an included-by graph every label is a whole path. */
+static int learn_labels(gb_site *site, gb_error *err)
+{
+	gb_ids graphs = {0};
+	gb_buf page = {0};
+	int rc;
+
+	GB_STEP(gb_site_preload_kind(&graphs, site, GB_DIAGRAM_INCLUDED_BY, err));
+	for (size_t i = 0; i < graphs.count; i++) {
+		const gb_drawing *drawing;
+
+		GB_STEP(gb_site_best_drawing(&drawing, site, graphs.items[i], err));
+		if (gb_kind_of_drawing(drawing, site->graphs.items[graphs.items[i]].stem) ==
+		    GB_DIAGRAM_INCLUDED_BY)
+			GB_STEP(remember_labels_of(site, drawing, &page));
+	}
+	site->labels_known = true;
+done:
+	GB_RELEASE(&graphs);
+	gb_buf_release(&page);
+	return rc;
+}
+
+static bool has_looked_up(const gb_site *site, const char *page)
+{
+	return gb_site_index_get(&site->name_of_page, page, strlen(page)) != GB_NONE;
+}
+
+static int look_up(gb_site *site, gb_family family, const char *page, gb_error *err)
+{
+	static const char *const suffixes[GB_FAMILIES][2] = {
+	    [GB_FAMILY_DIRECTORIES] = {"_dep"},
+	    [GB_FAMILY_FILES] = {"__incl", "__dep__incl"},
+	    [GB_FAMILY_FUNCTIONS] = {"_cgraph", "_icgraph"}};
+
+	for (size_t i = 0; i < 2 && suffixes[family][i] != NULL && !has_looked_up(site, page); i++)
+		GB_TRY(remember_graph_title(site, page, suffixes[family][i], err));
+	if (!has_looked_up(site, page) && family != GB_FAMILY_FUNCTIONS)
+		GB_TRY(remember_page_title(site, page, err));
+	if (has_looked_up(site, page))
+		return GB_OK;
+	if (family == GB_FAMILY_FILES && !site->labels_known)
+		GB_TRY(learn_labels(site, err));
+	return gb_site_remember(site, &site->name_of_page, page,
+	                        gb_site_recall(site, &site->label_of_page, page));
+}
+
+int gb_site_name_of_page(const char **out, gb_site *site, gb_family family, const char *page,
+                         gb_error *err)
+{
+	if (!has_looked_up(site, page))
+		GB_TRY(look_up(site, family, page, err));
+	*out = gb_site_recall(site, &site->name_of_page, page);
+	return GB_OK;
+}
+
+int gb_site_relation_headings(gb_buf out[2], gb_site *site, const char *page, gb_error *err)
+{
+	gb_buf html = {0};
+	const int rc = read_page(&html, site, page, "", err);
+	const char *at = gb_buf_text(&html);
+
+	for (size_t i = 0; i < 2; i++) {
+		gb_buf_truncate(&out[i], 0);
+		at = put_element_text(&out[i], at, "<th class=\"dirtab\"");
+	}
+	gb_buf_release(&html);
+	return out[0].failed || out[1].failed ? GB_ENOMEM : rc;
+}
+
+bool gb_site_has_pages(const gb_site *site)
+{
+	/* Every Doxygen site has it, and few others with graphs do. */
+	return gb_site_has_page(site, "graph_legend") || gb_site_has_page(site, "files");
+}
+
+bool gb_site_has_page(const gb_site *site, const char *page)
+{
+	char source[256];
+	const int size = (int)strcspn(page, "#");
+
+	snprintf(source, sizeof source, "%.*s_source", size, page);
+	return gb_site_index_get(&site->file_of_page, page, (size_t)size) != GB_NONE ||
+	       gb_site_index_get(&site->file_of_page, source, strlen(source)) != GB_NONE;
+}
+
+int gb_site_listed_includes(uint32_t *out, gb_site *site, const char *page, gb_error *err)
+{
+	gb_buf html = {0};
+	const int rc = read_page(&html, site, page, "", err);
+
+	*out = html.size > 0 ? 0 : GB_NONE;
+	for (const char *at = gb_buf_text(&html); (at = strstr(at, "<code>#i")) != NULL; at++)
+		++*out;
+	gb_buf_release(&html);
+	return rc;
+}
+
+static int find_version(gb_site *site, const char *html)
+{
+	static const char *const marks[] = {"<!-- Generated by Doxygen ", "content=\"Doxygen "};
+
+	for (size_t i = 0; i < GB_COUNT_OF(marks); i++) {
+		const char *at = strstr(html, marks[i]);
+
+		if (at == NULL || !isdigit((unsigned char)*(at += strlen(marks[i]))))
+			continue;
+		site->doxygen_version = gb_arena_copy(&site->arena, at, strspn(at, "0123456789."));
+		return GB_ALLOCATED(site->doxygen_version);
+	}
+	return GB_OK;
+}
+
+int gb_site_doxygen_version(const char **out, gb_site *site, gb_error *err)
+{
+	static const char *const pages[] = {"index", "graph_legend", "files", "annotated"};
+	gb_buf html = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; site->doxygen_version == NULL && i < GB_COUNT_OF(pages); i++) {
+		GB_STEP(read_page(&html, site, pages[i], "", err));
+		GB_STEP(find_version(site, gb_buf_text(&html)));
+	}
+	if (site->doxygen_version == NULL)
+		site->doxygen_version = "";
+	*out = site->doxygen_version;
+done:
+	gb_buf_release(&html);
+	return rc;
+}
