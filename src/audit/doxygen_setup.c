@@ -104,21 +104,25 @@ static int parse(gb_doxyfile *out, doxyfile_reader *reader, const gb_buf *conten
 	return GB_OK;
 }
 
-int gb_doxygen_settings_load(gb_doxygen_settings *out, gb_repo *repo, const gb_commit *commit,
-                             const gb_listing *listing, const gb_doxygen_request *request,
-                             gb_error *err)
+int gb_doxygen_setup_start(gb_doxygen_setup *out, gb_repo *repo, gb_commit *commit, gb_error *err)
 {
-	doxyfile_reader reader = {repo, {listing, request->doxyfile, request->working_directory}};
+	*out = (gb_doxygen_setup){.repo = repo, .commit = commit};
+	return gb_listing_read(&out->listing, gb_repo_reader(repo, 0), &commit->tree, err);
+}
+
+int gb_doxygen_setup_read(gb_doxygen_setup *setup, const gb_doxygen_request *request, gb_error *err)
+{
+	doxyfile_reader reader = {setup->repo,
+	                          {&setup->listing, request->doxyfile, request->working_directory}};
 	gb_buf content = {0};
 	int rc;
 
-	*out = (gb_doxygen_settings){0};
 	if (request->doxyfile == NULL)
-		return gb_doxygen_settings_default(out, request->version);
+		return gb_doxygen_settings_default(&setup->settings, request->version);
 	rc = read_file(&content, &reader, request->doxyfile, err);
-	GB_STEP(rc == GB_ENOTFOUND ? fail_to_find(commit, &reader, err) : rc);
-	GB_STEP(parse(&out->doxyfile, &reader, &content, err));
-	rc = gb_doxygen_settings_read(out, reader.locator, request->version);
+	GB_STEP(rc == GB_ENOTFOUND ? fail_to_find(setup->commit, &reader, err) : rc);
+	GB_STEP(parse(&setup->settings.doxyfile, &reader, &content, err));
+	rc = gb_doxygen_settings_read(&setup->settings, reader.locator, request->version);
 done:
 	gb_buf_release(&content);
 	return rc;
@@ -161,7 +165,8 @@ static int append_all(gb_strings *out, const gb_strings *more)
 	return GB_OK;
 }
 
-int gb_doxygen_settings_apply(gb_source_options *options, const gb_doxygen_settings *settings)
+/* Switches `options` to Doxygen's dialect. They borrow from the settings. */
+static int apply_settings(gb_source_options *options, const gb_doxygen_settings *settings)
 {
 	gb_doxygen_dialect *dialect = &options->doxygen;
 
@@ -178,6 +183,42 @@ int gb_doxygen_settings_apply(gb_source_options *options, const gb_doxygen_setti
 	return append_all(&options->defines, &settings->predefined);
 }
 
+int gb_doxygen_setup_open(gb_doxygen_setup *setup, const gb_source_options *extra, bool as_doxygen)
+{
+	gb_source_options options = {0};
+	int rc;
+
+	if (extra != NULL) {
+		GB_STEP(append_all(&options.include_path, &extra->include_path));
+		GB_STEP(append_all(&options.excludes, &extra->excludes));
+		GB_STEP(append_all(&options.defines, &extra->defines));
+	}
+	if (as_doxygen)
+		GB_STEP(apply_settings(&options, &setup->settings));
+	rc = gb_sources_new(&setup->sources, setup->repo, &options);
+done:
+	gb_source_options_release(&options);
+	return rc;
+}
+
+int gb_doxygen_setup_plan(gb_plan *out, gb_doxygen_setup *setup, bool needs_briefs, gb_error *err)
+{
+	GB_TRY(gb_sources_graph(&setup->includes, setup->sources, setup->commit, err));
+	return gb_plan_make(out,
+	                    &(gb_plan_input){&setup->settings, setup->includes, setup->repo,
+	                                     &setup->listing, needs_briefs},
+	                    err);
+}
+
+void gb_doxygen_setup_release(gb_doxygen_setup *setup)
+{
+	gb_graph_free(setup->includes);
+	gb_sources_free(setup->sources);
+	gb_doxygen_settings_release(&setup->settings);
+	gb_listing_release(&setup->listing);
+	*setup = (gb_doxygen_setup){0};
+}
+
 static void free_settings(void *settings)
 {
 	gb_doxygen_settings_release(settings);
@@ -187,19 +228,19 @@ static void free_settings(void *settings)
 int gb_doxyfile_source_options(gb_source_options *options, gb_repo *repo, gb_commit *commit,
                                const char *doxyfile, gb_error *err)
 {
-	const gb_doxygen_request request = {.doxyfile = doxyfile};
-	gb_doxygen_settings *settings = gb_calloc(1, sizeof *settings);
-	gb_listing listing = {0};
+	gb_doxygen_settings *settings;
+	gb_doxygen_setup setup = {0};
 	int rc;
 
-	GB_TRY(GB_ALLOCATED(settings));
-	options->doxygen.context = settings;
+	GB_STEP(gb_doxygen_setup_start(&setup, repo, commit, err));
+	GB_STEP(gb_doxygen_setup_read(&setup, &(gb_doxygen_request){.doxyfile = doxyfile}, err));
+	gb_doxygen_warn(gb_repo_runtime(repo), &setup.settings.warnings);
+	GB_STEP(GB_ALLOCATED(settings = malloc(sizeof *settings)));
+	*settings = setup.settings;
+	setup.settings = (gb_doxygen_settings){0};
 	options->doxygen.free_context = free_settings;
-	GB_STEP(gb_listing_read(&listing, gb_repo_reader(repo, 0), &commit->tree, err));
-	GB_STEP(gb_doxygen_settings_load(settings, repo, commit, &listing, &request, err));
-	gb_doxygen_warn(gb_repo_runtime(repo), &settings->warnings);
-	rc = gb_doxygen_settings_apply(options, settings);
+	rc = apply_settings(options, settings);
 done:
-	gb_listing_release(&listing);
+	gb_doxygen_setup_release(&setup);
 	return rc;
 }

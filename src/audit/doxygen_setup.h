@@ -2,7 +2,7 @@
 #ifndef GB_AUDIT_DOXYGEN_SETUP_H
 #define GB_AUDIT_DOXYGEN_SETUP_H
 
-#include "doxygen/settings.h"
+#include "doxygen/plan.h"
 #include "source/sources.h"
 
 typedef struct gb_doxygen_request {
@@ -11,18 +11,35 @@ typedef struct gb_doxygen_request {
 	gb_doxygen_version version;    /* 0 for the Doxyfile's own */
 } gb_doxygen_request;
 
-/* `listing` is that of `commit`. Warns of nothing. Release `out` also after a failure. */
-int gb_doxygen_settings_load(gb_doxygen_settings *out, gb_repo *repo, const gb_commit *commit,
-                             const gb_listing *listing, const gb_doxygen_request *request,
-                             gb_error *err);
+/* Made in the three steps below. Release it after any of them, failed or not. */
+typedef struct gb_doxygen_setup {
+	gb_repo *repo;
+	gb_commit *commit;
+	gb_listing listing;
+	gb_doxygen_settings settings;
+	gb_sources *sources;
+	gb_graph *includes; /* the commit's graph, once there is a plan */
+} gb_doxygen_setup;
+
+/* Lists the commit's files. */
+int gb_doxygen_setup_start(gb_doxygen_setup *out, gb_repo *repo, gb_commit *commit, gb_error *err);
+/* Reads the settings. It does not warn: see gb_doxygen_warn(). */
+int gb_doxygen_setup_read(gb_doxygen_setup *setup, const gb_doxygen_request *request,
+                          gb_error *err);
+/*
+ * Opens the sources in Doxygen's dialect or in graphblame's own. `extra`, which may be NULL, adds
+ * include paths, macros and exclusions, and must outlive the setup.
+ */
+int gb_doxygen_setup_open(gb_doxygen_setup *setup, const gb_source_options *extra, bool as_doxygen);
+void gb_doxygen_setup_release(gb_doxygen_setup *setup);
+
+/* Call it once. The plan borrows from the setup. */
+int gb_doxygen_setup_plan(gb_plan *out, gb_doxygen_setup *setup, bool needs_briefs, gb_error *err);
 
 /* Passes on the first few of the settings' warnings, and counts the rest. */
 void gb_doxygen_warn(const gb_runtime *runtime, const gb_strings *warnings);
 
-/* Switches `options` to Doxygen's dialect. They borrow from the settings. */
-int gb_doxygen_settings_apply(gb_source_options *options, const gb_doxygen_settings *settings);
-
-/* All three in one, for a command that only wants the sources. `options` then own the settings. */
+/* For a command that only wants the sources: makes `options` follow a Doxyfile, and warns. */
 int gb_doxyfile_source_options(gb_source_options *options, gb_repo *repo, gb_commit *commit,
                                const char *doxyfile, gb_error *err);
 

@@ -1,0 +1,33 @@
+/* The `\file` comments of a source, which make a file documented and give it its tooltip. */
+#ifndef GB_DOXYGEN_COMMENTS_H
+#define GB_DOXYGEN_COMMENTS_H
+
+#include "util/arena.h"
+#include "util/array.h"
+
+/* What \includegraph, \hideincludegraph and their kin say about one graph. */
+typedef enum gb_graph_wish {
+	GB_WISH_NONE,
+	GB_WISH_SHOW,
+	GB_WISH_HIDE
+} gb_graph_wish;
+
+typedef struct gb_file_comment {
+	const char *name;  /* the argument of \file; "" means the file that it stands in */
+	const char *brief; /* as plain text; may be "" */
+	gb_graph_wish include_graph;
+	gb_graph_wish included_by_graph;
+} gb_file_comment;
+
+/* Start one at {0}, and set the two options. */
+typedef struct gb_file_comments {
+	bool javadoc_autobrief;
+	bool qt_autobrief;
+	GB_ARRAY(gb_file_comment) found;
+	gb_arena strings;
+} gb_file_comments;
+
+int gb_file_comments_scan(gb_file_comments *comments, const char *bytes, size_t size);
+void gb_file_comments_release(gb_file_comments *comments);
+
+#endif

@@ -1,0 +1,133 @@
+#include "doxygen/pictures.h"
+
+#include "draw/build.h"
+#include "util/escape.h"
+#include "util/path.h"
+
+static gb_look look_of(gb_doxygen_version version)
+{
+	if (version >= GB_DOXYGEN(1, 9, 8))
+		return GB_LOOK_1_9_8;
+	if (version >= GB_DOXYGEN(1, 9, 7))
+		return GB_LOOK_1_9_7;
+	if (version >= GB_DOXYGEN(1, 9, 5))
+		return GB_LOOK_1_9_5;
+	return version >= GB_DOXYGEN(1, 9, 3) ? GB_LOOK_1_9_3 : GB_LOOK_CLASSIC;
+}
+
+static int link_to(gb_anchor *anchor, gb_plan_artist *artist, const char *page)
+{
+	gb_buf url = {0};
+
+	gb_put_url_path(&url, page);
+	gb_put_url_path(&url, artist->plan->settings->html_extension);
+	anchor->url = url.failed ? NULL : gb_arena_strdup(&artist->picture.strings, url.data);
+	gb_buf_release(&url);
+	return GB_ALLOCATED(anchor->url);
+}
+
+static int dress_file(gb_plan_artist *artist, gb_picture_node *node)
+{
+	const gb_plan *plan = artist->plan;
+	const gb_plan_file *file = &plan->files[gb_graph_find(plan->drawn, node->name)];
+
+	if (file->display == NULL)
+		return GB_OK;
+	if (node->role == GB_ROLE_ROOT || artist->view.options.backward)
+		node->label = file->display;
+	if (*file->brief != '\0')
+		node->anchor.tooltip = file->brief;
+	if (node->role == GB_ROLE_ROOT)
+		return GB_OK;
+	if (file->page == NULL) {
+		node->role = GB_ROLE_EXTERNAL;
+		return GB_OK;
+	}
+	node->anchor.doxygen_page = true;
+	return link_to(&node->anchor, artist, file->page);
+}
+
+static int draw_file_graph(gb_plan_artist *artist, const gb_plan_graph *graph)
+{
+	gb_picture *picture = &artist->picture;
+
+	GB_TRY(gb_plan_view(&artist->view, artist->plan, graph, artist->no_external));
+	GB_TRY(gb_picture_of_view(picture, &artist->view, GB_LABELS_SPELLINGS));
+	picture->title = artist->plan->files[graph->subject].display;
+	for (size_t i = 0; i < picture->nodes.count; i++)
+		GB_TRY(dress_file(artist, &picture->nodes.items[i]));
+	return GB_OK;
+}
+
+static int dress_directory(const char **label, gb_anchor *anchor, gb_plan_artist *artist,
+                           const char *key)
+{
+	const gb_plan_directory *directory = gb_plan_directory_of(artist->plan, key);
+
+	if (**label != '\0')
+		*label = gb_path_basename(directory->path);
+	return anchor != NULL ? link_to(anchor, artist, directory->page.text) : GB_OK;
+}
+
+static int link_edge(gb_plan_artist *artist, gb_picture_edge *edge)
+{
+	const gb_picture_node *nodes = artist->picture.nodes.items;
+	const char *page =
+	    gb_arena_printf(&artist->picture.strings, "dir_%06u_%06u",
+	                    gb_plan_directory_of(artist->plan, nodes[edge->tail].name)->number,
+	                    gb_plan_directory_of(artist->plan, nodes[edge->head].name)->number);
+
+	GB_TRY(GB_ALLOCATED(page));
+	return link_to(&edge->anchor, artist, page);
+}
+
+static int draw_directory_graph(gb_plan_artist *artist, uint32_t subject)
+{
+	const gb_plan *plan = artist->plan;
+	gb_picture *picture = &artist->picture;
+
+	GB_TRY(gb_plan_directory_graph(&artist->directory_graph, plan, subject));
+	GB_TRY(gb_picture_of_directory(picture, artist->directory_graph,
+	                               gb_directories_path(plan->tree, subject), gb_plan_directory_id));
+	picture->title = plan->directories.items[subject].display;
+	for (size_t i = 0; i < picture->nodes.count; i++) {
+		gb_picture_node *node = &picture->nodes.items[i];
+
+		GB_TRY(dress_directory(&node->label,
+		                       node->role != GB_ROLE_SUBJECT_NAME ? &node->anchor : NULL, artist,
+		                       node->name));
+	}
+	for (size_t i = 0; i < picture->clusters.count; i++) {
+		gb_picture_cluster *cluster = &picture->clusters.items[i];
+
+		GB_TRY(dress_directory(&cluster->label, &cluster->anchor, artist, cluster->name));
+	}
+	for (size_t i = 0; i < picture->edges.count; i++)
+		GB_TRY(link_edge(artist, &picture->edges.items[i]));
+	return GB_OK;
+}
+
+static void clear(gb_plan_artist *artist)
+{
+	gb_picture_release(&artist->picture);
+	gb_graph_free(artist->directory_graph);
+	artist->directory_graph = NULL;
+}
+
+int gb_plan_draw(gb_plan_artist *artist, const gb_plan_graph *graph)
+{
+	const gb_doxygen_settings *settings = artist->plan->settings;
+
+	clear(artist);
+	artist->picture =
+	    (gb_picture){.look = look_of(settings->version), .wrap_width = settings->wrap_threshold};
+	if (graph->kind == GB_DIAGRAM_DIRECTORY)
+		return draw_directory_graph(artist, graph->subject);
+	return draw_file_graph(artist, graph);
+}
+
+void gb_plan_artist_release(gb_plan_artist *artist)
+{
+	clear(artist);
+	gb_view_release(&artist->view);
+}

@@ -1,0 +1,195 @@
+#include "doxygen/plan.h"
+
+#include "util/path.h"
+
+#include <strings.h>
+
+const char *gb_strip_from_path(const gb_doxygen_settings *settings, const char *path)
+{
+	size_t longest = 0;
+
+	for (size_t i = 0; i < settings->strip_from_path.count; i++) {
+		const char *prefix = settings->strip_from_path.items[i];
+		const size_t size = strlen(prefix);
+
+		if (size > 0 && strncmp(path, prefix, size) == 0 && path[size] == '/')
+			longest = GB_MAX(longest, size + 1);
+	}
+	return path + longest;
+}
+
+static bool is_file(const gb_plan *plan, uint32_t node)
+{
+	return !gb_graph_has_flag(plan->includes, node, GB_NODE_EXTERNAL);
+}
+
+static int name_files(gb_plan *plan)
+{
+	const gb_doxygen_settings *settings = plan->settings;
+	const uint32_t size = gb_graph_size(plan->includes);
+	gb_strings paths = {0};
+	gb_strings names = {0};
+	int rc;
+
+	for (uint32_t node = 0; node < size; node++) {
+		if (is_file(plan, node))
+			GB_STEP(GB_PUSH(&paths, gb_graph_name(plan->includes, node)));
+	}
+	GB_STEP(GB_RESIZE(&names, paths.count));
+	GB_STEP(gb_short_names(names.items, paths.items, paths.count, &settings->naming));
+	for (uint32_t node = 0, next = 0; next < paths.count; node++) {
+		if (!is_file(plan, node))
+			continue;
+		plan->files[node] = (gb_plan_file){
+		    .display = settings->full_path_names ? gb_strip_from_path(settings, paths.items[next])
+		                                         : gb_path_basename(paths.items[next]),
+		    .short_name = names.items[next],
+		    .brief = "",
+		    .documented = settings->extract_all};
+		next++;
+	}
+done:
+	GB_RELEASE(&paths);
+	GB_RELEASE(&names);
+	return rc;
+}
+
+static bool is_header_for_doxygen(const char *path)
+{
+	static const char *const extensions[] = {"h", "hh", "hxx", "hpp", "h++", "idl", "ddl", "pidl"};
+
+	for (size_t i = 0; i < GB_COUNT_OF(extensions); i++) {
+		if (strcasecmp(gb_path_extension(path), extensions[i]) == 0)
+			return true;
+	}
+	return false;
+}
+
+static bool has_source_page(const gb_plan *plan, uint32_t node)
+{
+	const gb_doxygen_settings *settings = plan->settings;
+	const char *path = gb_graph_name(plan->includes, node);
+	const bool is_included = plan->includes->in_start[node + 1] > plan->includes->in_start[node];
+	const bool is_header =
+	    is_header_for_doxygen(path) || (is_included && settings->version >= GB_DOXYGEN(1, 9, 7));
+
+	return !gb_is_documentation_path(path) &&
+	       (settings->source_browser || (settings->verbatim_headers && is_header));
+}
+
+static int keep_page_name(const char **out, gb_plan *plan, uint32_t node, gb_page_kind kind)
+{
+	gb_buf name = {0};
+
+	gb_page_name(&name, &plan->settings->naming, plan->files[node].short_name, kind);
+	*out = name.failed ? NULL : gb_arena_strdup(&plan->strings, gb_buf_text(&name));
+	gb_buf_release(&name);
+	return GB_ALLOCATED(*out);
+}
+
+static int link_files(gb_plan *plan)
+{
+	for (uint32_t node = 0; node < gb_graph_size(plan->includes); node++) {
+		gb_plan_file *file = &plan->files[node];
+
+		file->documented = file->documented && plan->settings->show_files;
+		if (file->documented)
+			GB_TRY(keep_page_name(&file->page, plan, node, GB_PAGE_FILE));
+		else if (is_file(plan, node) && has_source_page(plan, node))
+			GB_TRY(keep_page_name(&file->page, plan, node, GB_PAGE_SOURCE));
+	}
+	return GB_OK;
+}
+
+static bool is_drawn(const gb_plan *plan, uint32_t node)
+{
+	return !is_file(plan, node) || plan->files[node].page != NULL ||
+	       !plan->settings->hide_undocumented;
+}
+
+static int make_drawn_graph(gb_plan *plan)
+{
+	const gb_graph *includes = plan->includes;
+	uint32_t id;
+
+	GB_TRY(gb_graph_new(&plan->drawn));
+	for (uint32_t node = 0; node < gb_graph_size(includes); node++)
+		GB_TRY(gb_graph_add_node(&id, plan->drawn, gb_graph_name(includes, node),
+		                         includes->nodes.items[node].flags));
+	for (size_t i = 0; i < includes->edges.count; i++) {
+		const gb_edge *edge = &includes->edges.items[i];
+
+		if (is_drawn(plan, edge->from) && is_drawn(plan, edge->to))
+			GB_TRY(gb_graph_add_edge(plan->drawn, *edge));
+	}
+	return gb_graph_seal(plan->drawn);
+}
+
+static int add_file_graph(gb_plan *plan, uint32_t node, gb_diagram_kind kind)
+{
+	const gb_doxygen_settings *settings = plan->settings;
+	const gb_plan_file *file = &plan->files[node];
+	const bool forward = kind == GB_DIAGRAM_INCLUDES;
+	const uint32_t *start = forward ? plan->drawn->out_start : plan->drawn->in_start;
+	const uint32_t neighbours = start[node + 1] - start[node];
+	const gb_graph_wish wish = forward ? file->include_graph : file->included_by_graph;
+	bool wanted = forward ? settings->include_graphs : settings->included_by_graphs;
+	gb_plan_graph graph = {.kind = kind, .subject = node};
+
+	if (!file->documented || neighbours == 0)
+		return GB_OK;
+	if (wish != GB_WISH_NONE && settings->version >= GB_DOXYGEN(1, 9, 8))
+		wanted = wish == GB_WISH_SHOW;
+	graph.switched_off = !wanted;
+	graph.too_big = neighbours >= settings->max_nodes;
+	GB_TRY(keep_page_name(&graph.name, plan, node,
+	                      forward ? GB_PAGE_INCLUDE_GRAPH : GB_PAGE_INCLUDED_BY_GRAPH));
+	return GB_PUSH(&plan->graphs, graph);
+}
+
+int gb_plan_make(gb_plan *out, const gb_plan_input *input, gb_error *err)
+{
+	const uint32_t size = gb_graph_size(input->includes);
+
+	*out = (gb_plan){.settings = input->settings, .includes = input->includes};
+	GB_TRY(GB_ALLOCATED(out->files = gb_arena_alloc(&out->strings, size, sizeof *out->files)));
+	GB_TRY(name_files(out));
+	if (input->needs_briefs || !input->settings->extract_all ||
+	    input->settings->version >= GB_DOXYGEN(1, 9, 8))
+		GB_TRY(gb_plan_read_comments(out, input, err));
+	GB_TRY(link_files(out));
+	GB_TRY(make_drawn_graph(out));
+	for (uint32_t node = 0; node < size; node++) {
+		GB_TRY(add_file_graph(out, node, GB_DIAGRAM_INCLUDES));
+		GB_TRY(add_file_graph(out, node, GB_DIAGRAM_INCLUDED_BY));
+	}
+	return gb_plan_add_directories(out);
+}
+
+void gb_plan_release(gb_plan *plan)
+{
+	gb_graph_free(plan->drawn);
+	gb_directories_free(plan->tree);
+	GB_RELEASE(&plan->directories);
+	GB_RELEASE(&plan->graphs);
+	gb_arena_release(&plan->strings);
+	*plan = (gb_plan){0};
+}
+
+int gb_plan_view(gb_view *view, const gb_plan *plan, const gb_plan_graph *graph, bool no_external)
+{
+	const gb_view_options options = {.backward = graph->kind == GB_DIAGRAM_INCLUDED_BY,
+	                                 .no_external = no_external,
+	                                 .depth = plan->settings->max_depth,
+	                                 .max_nodes = plan->settings->max_nodes,
+	                                 .doxygen_depth = true};
+
+	return gb_view_fill(view, plan->drawn, &graph->subject, 1, &options);
+}
+
+const char *gb_plan_subject_path(const gb_plan *plan, const gb_plan_graph *graph)
+{
+	if (graph->kind == GB_DIAGRAM_DIRECTORY)
+		return plan->directories.items[graph->subject].path;
+	return gb_graph_name(plan->includes, graph->subject);
+}

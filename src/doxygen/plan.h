@@ -1,0 +1,78 @@
+/* What Doxygen would make of an include graph: its pages, its directories and its graph files. */
+#ifndef GB_DOXYGEN_PLAN_H
+#define GB_DOXYGEN_PLAN_H
+
+#include "doxygen/comments.h"
+#include "doxygen/diagram.h"
+#include "doxygen/settings.h"
+#include "graph/directories.h"
+#include "graph/view.h"
+
+/* All zero for an external node. */
+typedef struct gb_plan_file {
+	const char *display; /* its path after STRIP_FROM_PATH */
+	const char *short_name;
+	const char *page; /* what a graph links to, without the extension; NULL if nothing */
+	const char *brief;
+	bool documented; /* it has a page of its own, and so graphs */
+	gb_graph_wish include_graph;
+	gb_graph_wish included_by_graph;
+} gb_plan_file;
+
+typedef struct gb_plan_directory {
+	const char *path; /* in the repository */
+	const char *display;
+	gb_directory_page page;
+	uint32_t number; /* as in the names of the pages of its edges */
+} gb_plan_directory;
+
+typedef struct gb_plan_graph {
+	gb_diagram_kind kind; /* directory, includes or included-by */
+	uint32_t subject;     /* a node, or a directory */
+	const char *name;     /* from the root of the site, without the extension */
+	/* Doxygen writes it unless one of these holds. */
+	bool switched_off; /* by INCLUDE_GRAPH and its kin */
+	bool too_big;      /* the subject alone has DOT_GRAPH_MAX_NODES neighbours */
+} gb_plan_graph;
+
+typedef struct gb_plan {
+	const gb_doxygen_settings *settings;
+	const gb_graph *includes;
+	gb_graph *drawn;      /* the same nodes, without the edges of files that graphs leave out */
+	gb_plan_file *files;  /* by node */
+	gb_directories *tree; /* its paths are keys for gb_plan_directory_of(), not for showing */
+	GB_ARRAY(gb_plan_directory) directories; /* numbered like the tree's */
+	GB_ARRAY(gb_plan_graph) graphs;          /* all that have something to show */
+	gb_arena strings;
+} gb_plan;
+
+typedef struct gb_plan_input {
+	const gb_doxygen_settings *settings;
+	const gb_graph *includes; /* sealed */
+	gb_repo *repo;            /* for the files' comments */
+	const gb_listing *listing;
+	bool needs_briefs; /* otherwise comments are read only where they decide something */
+} gb_plan_input;
+
+/* Borrows the settings and the graph. Release `out` also after a failure. */
+int gb_plan_make(gb_plan *out, const gb_plan_input *input, gb_error *err);
+void gb_plan_release(gb_plan *plan);
+
+/* What STRIP_FROM_PATH leaves of a path; all of it if no prefix applies. */
+const char *gb_strip_from_path(const gb_doxygen_settings *settings, const char *path);
+
+/* The visible part of an include or included-by graph. */
+int gb_plan_view(gb_view *view, const gb_plan *plan, const gb_plan_graph *graph, bool no_external);
+/* A directory graph, whose nodes are named by keys. The caller frees it. */
+int gb_plan_directory_graph(gb_graph **out, const gb_plan *plan, uint32_t directory);
+const gb_plan_directory *gb_plan_directory_of(const gb_plan *plan, const char *key);
+/* "dir_<md5>" for a key, or NULL when out of memory. */
+const char *gb_plan_directory_id(gb_arena *strings, const char *key);
+/* The repository path of the file or directory that a graph is about. */
+const char *gb_plan_subject_path(const gb_plan *plan, const gb_plan_graph *graph);
+
+/* The steps of gb_plan_make() that have files of their own. */
+int gb_plan_read_comments(gb_plan *plan, const gb_plan_input *input, gb_error *err);
+int gb_plan_add_directories(gb_plan *plan);
+
+#endif

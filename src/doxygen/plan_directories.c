@@ -1,0 +1,302 @@
+/*
+ * A folder at or above a STRIP_FROM_PATH entry is no directory to Doxygen, so its directories are
+ * a forest. Their hashes are of the path below the folder that holds the whole forest. A key is
+ * that path, with a joint in place of each slash that does not end a directory:
+ *
+ *   STRIP_FROM_PATH = lib/src lib/include      lib/src/io/net  ->  src<joint>io/net
+ */
+#include "doxygen/plan.h"
+
+#include "util/path.h"
+
+#include <strings.h>
+
+#define JOINT '\x01'
+
+typedef struct placed_file {
+	const char *path;
+	uint32_t node;
+	uint32_t input; /* the INPUT entry that finds it */
+	size_t top;     /* where the first directory starts in the path */
+	const char *first_namesake;
+} placed_file;
+
+typedef GB_ARRAY(placed_file) placed_files;
+
+static size_t find_top(const gb_doxygen_settings *settings, const char *path)
+{
+	size_t top = 0;
+
+	for (size_t i = 0; i < settings->strip_from_path.count; i++) {
+		const char *prefix = settings->strip_from_path.items[i];
+
+		for (size_t at = 0; path[at] != '\0'; at++) {
+			if (path[at] == '/' && (prefix[at] == '/' || prefix[at] == '\0'))
+				top = GB_MAX(top, at + 1);
+			if (path[at] != prefix[at])
+				break;
+		}
+	}
+	return top;
+}
+
+static bool has_directory(const placed_file *file)
+{
+	return gb_path_directory_size(file->path) > file->top;
+}
+
+static int compare_paths(const char *a, const char *b)
+{
+	const int order = strcasecmp(a, b);
+
+	return order != 0 ? order : strcmp(a, b);
+}
+
+static int compare_as_found(const void *left, const void *right)
+{
+	const placed_file *a = left;
+	const placed_file *b = right;
+
+	return a->input != b->input ? GB_COMPARE(a->input, b->input) : compare_paths(a->path, b->path);
+}
+
+static int compare_with_namesakes(const void *left, const void *right)
+{
+	const placed_file *a = left;
+	const placed_file *b = right;
+	const int order = compare_paths(a->first_namesake, b->first_namesake);
+
+	return order != 0 ? order : compare_as_found(left, right);
+}
+
+/* Doxygen meets directories as it goes through its files, each followed by its namesakes. */
+static int sort_as_doxygen(placed_files *files, bool full_path_names)
+{
+	gb_table names = {0};
+	gb_strings firsts = {0};
+	int rc = GB_OK;
+
+	GB_SORT(files, compare_as_found);
+	for (size_t i = 0; i < files->count; i++) {
+		placed_file *file = &files->items[i];
+		const char *name = gb_path_basename(file->path);
+		uint32_t id;
+
+		GB_STEP(gb_table_add_string(&id, &names, name));
+		if (id == firsts.count)
+			GB_STEP(GB_PUSH(&firsts, full_path_names ? file->path : name));
+		file->first_namesake = firsts.items[id];
+	}
+	GB_SORT(files, compare_with_namesakes);
+done:
+	gb_table_release(&names);
+	GB_RELEASE(&firsts);
+	return GB_MIN(rc, GB_OK);
+}
+
+static int place_files(placed_files *out, const gb_plan *plan)
+{
+	const gb_doxygen_settings *settings = plan->settings;
+
+	for (uint32_t node = 0; node < gb_graph_size(plan->includes); node++) {
+		const char *path = gb_graph_name(plan->includes, node);
+
+		if (plan->files[node].display == NULL ||
+		    (settings->version < GB_DOXYGEN(1, 8, 12) && gb_is_documentation_path(path)))
+			continue;
+		GB_TRY(GB_PUSH(out, (placed_file){path, node, gb_inputs_find(&settings->inputs, path),
+		                                  find_top(settings, path), NULL}));
+	}
+	return sort_as_doxygen(out, settings->full_path_names);
+}
+
+/* The length, slash included, of the folder that holds every top directory. */
+static size_t forest_size(const placed_files *files)
+{
+	const char *first = NULL;
+	size_t size = 0;
+
+	for (size_t i = 0; i < files->count; i++) {
+		const placed_file *file = &files->items[i];
+
+		if (!has_directory(file))
+			continue;
+		size = first != NULL ? GB_MIN(size, file->top) : file->top;
+		first = first != NULL ? first : file->path;
+		while (size > 0 && (first[size - 1] != '/' || strncmp(first, file->path, size) != 0))
+			size--;
+	}
+	return size;
+}
+
+/* Describes the directories that the tree has gained for this file. */
+static int describe_new_directories(gb_plan *plan, const placed_file *file, size_t forest)
+{
+	for (size_t id = plan->directories.count; id < gb_directories_count(plan->tree); id++) {
+		const size_t size = forest + strlen(gb_directories_path(plan->tree, (uint32_t)id));
+		const char *path = gb_arena_copy(&plan->strings, file->path, size);
+		gb_plan_directory directory = {.path = path, .number = (uint32_t)id};
+
+		GB_TRY(GB_ALLOCATED(path));
+		directory.page = gb_directory_page_name(path + forest);
+		directory.display = plan->settings->full_path_names
+		                        ? gb_strip_from_path(plan->settings, path)
+		                        : gb_path_basename(path);
+		GB_TRY(GB_PUSH(&plan->directories, directory));
+	}
+	return GB_OK;
+}
+
+/* Sets the directory of each file that has one. */
+static int add_directories(uint32_t *homes, gb_plan *plan, const placed_files *files)
+{
+	const size_t forest = forest_size(files);
+	gb_buf key = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < files->count; i++) {
+		const placed_file *file = &files->items[i];
+		const size_t end = gb_path_directory_size(file->path);
+
+		if (!has_directory(file))
+			continue;
+		gb_buf_truncate(&key, 0);
+		for (size_t at = forest; at < end; at++)
+			gb_buf_putc(&key,
+			            (char)(at < file->top && file->path[at] == '/' ? JOINT : file->path[at]));
+		GB_STEP(gb_buf_status(&key));
+		GB_STEP(gb_directories_add(&homes[file->node], plan->tree, key.data, key.size));
+		GB_STEP(describe_new_directories(plan, file, forest));
+	}
+done:
+	gb_buf_release(&key);
+	return rc;
+}
+
+typedef struct ranked_directory {
+	const char *path;
+	uint32_t id;
+} ranked_directory;
+
+static int compare_ranks(const void *left, const void *right)
+{
+	const ranked_directory *a = left;
+	const ranked_directory *b = right;
+	const int order = strcasecmp(gb_path_basename(a->path), gb_path_basename(b->path));
+
+	return order != 0 ? order : compare_paths(a->path, b->path);
+}
+
+/* Sets each directory's place in the order of last components, in which Doxygen counts pairs. */
+static int rank_directories(gb_ids *ranks, const gb_plan *plan)
+{
+	const size_t count = plan->directories.count;
+	ranked_directory *sorted;
+
+	GB_TRY(GB_RESIZE(ranks, count));
+	GB_TRY(GB_ALLOCATED(sorted = gb_calloc(count, sizeof *sorted)));
+	for (uint32_t id = 0; id < count; id++)
+		sorted[id] = (ranked_directory){plan->directories.items[id].path, id};
+	gb_sort(sorted, count, sizeof *sorted, compare_ranks);
+	for (uint32_t rank = 0; rank < count; rank++)
+		ranks->items[sorted[rank].id] = rank;
+	free(sorted);
+	return GB_OK;
+}
+
+typedef struct ranked_pair {
+	uint32_t rank; /* first, for gb_compare_ids() */
+	uint32_t from;
+	uint32_t to;
+} ranked_pair;
+
+static int count_pairs(gb_plan *plan, const uint32_t *homes, const gb_ids *ranks)
+{
+	GB_ARRAY(ranked_pair) pairs = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < plan->includes->edges.count; i++) {
+		const gb_edge *edge = &plan->includes->edges.items[i];
+		const uint32_t from = homes[edge->from];
+
+		if (from != GB_NONE && homes[edge->to] != GB_NONE && plan->files[edge->to].documented)
+			GB_STEP(GB_PUSH(&pairs, (ranked_pair){ranks->items[from], from, homes[edge->to]}));
+	}
+	GB_SORT(&pairs, gb_compare_ids);
+	for (size_t i = 0; i < pairs.count; i++)
+		GB_STEP(gb_directories_add_pair(plan->tree, pairs.items[i].from, pairs.items[i].to));
+done:
+	GB_RELEASE(&pairs);
+	return rc;
+}
+
+static int add_graphs(gb_plan *plan, const gb_ids *ranks)
+{
+	const gb_doxygen_version version = plan->settings->version;
+	const bool is_new = version >= GB_DOXYGEN(1, 9, 3);
+
+	for (uint32_t id = 0; id < ranks->count; id++) {
+		gb_plan_directory *directory = &plan->directories.items[id];
+		const bool has_parent = strchr(gb_directories_path(plan->tree, id), '/') != NULL;
+		gb_plan_graph graph = {.kind = GB_DIAGRAM_DIRECTORY, .subject = id};
+
+		if (is_new)
+			directory->number = ranks->items[id];
+		if (!gb_directories_uses_any(plan->tree, id) && !(is_new && has_parent) &&
+		    version >= GB_DOXYGEN(1, 8, 9))
+			continue;
+		graph.switched_off = !plan->settings->directory_graphs;
+		graph.name = gb_arena_printf(&plan->strings, "%s_dep", directory->page.text);
+		GB_TRY(GB_ALLOCATED(graph.name));
+		GB_TRY(GB_PUSH(&plan->graphs, graph));
+	}
+	return GB_OK;
+}
+
+int gb_plan_add_directories(gb_plan *plan)
+{
+	const uint32_t size = gb_graph_size(plan->includes);
+	uint32_t *homes = gb_calloc(size, sizeof *homes);
+	placed_files files = {0};
+	gb_ids ranks = {0};
+	int rc;
+
+	GB_TRY(GB_ALLOCATED(homes));
+	for (uint32_t node = 0; node < size; node++)
+		homes[node] = GB_NONE;
+	GB_STEP(gb_directories_new(&plan->tree));
+	GB_STEP(place_files(&files, plan));
+	GB_STEP(add_directories(homes, plan, &files));
+	GB_STEP(rank_directories(&ranks, plan));
+	GB_STEP(count_pairs(plan, homes, &ranks));
+	rc = add_graphs(plan, &ranks);
+done:
+	free(homes);
+	GB_RELEASE(&files);
+	GB_RELEASE(&ranks);
+	return rc;
+}
+
+int gb_plan_directory_graph(gb_graph **out, const gb_plan *plan, uint32_t directory)
+{
+	return gb_directories_graph(out, plan->tree, directory,
+	                            plan->settings->version >= GB_DOXYGEN(1, 9, 3)
+	                                ? GB_DIRECTORY_RULE_INSIDE
+	                                : GB_DIRECTORY_RULE_FIRST_PAIR);
+}
+
+const gb_plan_directory *gb_plan_directory_of(const gb_plan *plan, const char *key)
+{
+	return &plan->directories.items[gb_directories_find(plan->tree, key)];
+}
+
+const char *gb_plan_directory_id(gb_arena *strings, const char *key)
+{
+	char *path = gb_arena_strdup(strings, key);
+
+	if (path == NULL)
+		return NULL;
+	for (char *joint = strchr(path, JOINT); joint != NULL; joint = strchr(joint, JOINT))
+		*joint = '/';
+	return gb_arena_strdup(strings, gb_directory_page_name(path).text);
+}
