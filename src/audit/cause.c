@@ -152,7 +152,8 @@ static int find_is_in_given(bool *out, gb_cause_finder *self, gb_commit *sources
 
 	GB_TRY(find_notes(&notes, self, sources));
 	if (!notes->has_ancestry)
-		GB_TRY(gb_is_ancestor(&notes->is_in_given, self->repo, sources, self->options.sources, err));
+		GB_TRY(
+		    gb_is_ancestor(&notes->is_in_given, self->repo, sources, self->options.sources, err));
 	notes->has_ancestry = true;
 	*out = notes->is_in_given;
 	return GB_OK;

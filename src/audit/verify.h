@@ -2,17 +2,17 @@
 #ifndef GB_AUDIT_VERIFY_H
 #define GB_AUDIT_VERIFY_H
 
+#include "audit/cause.h"
 #include "doxygen/version.h"
-#include "git/commit.h"
-#include "graph/graph.h"
 #include "util/pathspec.h"
 
 typedef struct gb_verify_options {
-	gb_commit *docs;            /* may be pending */
-	gb_commit *sources;         /* NULL: those that `docs` names or holds */
-	const char *doxyfile;       /* NULL: look for one in the sources */
-	gb_doxygen_version version; /* 0: from the committed output, else from the Doxyfile */
-	const gb_pathspec *paths;   /* which graph files; NULL for all */
+	gb_commit *docs;               /* may be pending */
+	gb_commit *sources;            /* NULL: those that `docs` holds or names */
+	const char *doxyfile;          /* NULL: look for one in the sources */
+	const char *working_directory; /* Doxygen's; NULL to work it out */
+	gb_doxygen_version version;    /* 0: from the committed output, else from the Doxyfile */
+	const gb_pathspec *paths;      /* which graph files; NULL for all */
 	const struct gb_source_options *source_options; /* -I, -D and --exclude; or NULL */
 } gb_verify_options;
 
@@ -25,27 +25,40 @@ typedef enum gb_staleness {
 /* Each edge has the commit that made it wrong, where known. A wrong count is in both lists. */
 typedef struct gb_stale_graph {
 	const char *path;    /* the SVG's where there is one */
-	const char *kind;    /* "includes", "included-by" or "dirs" */
+	const char *kind;    /* "includes", "included-by" or "directory" */
 	const char *subject; /* the file or directory that it is the graph of */
 	gb_staleness staleness;
 	gb_dependencies missing; /* in the sources, not in the graph */
 	gb_dependencies extra;   /* in the graph, not in the sources */
+	gb_causes causes;        /* the includes behind both */
 	gb_commit *commit;       /* the earliest of its edges' commits, or NULL */
 } gb_stale_graph;
 
-typedef struct gb_verification {
-	gb_commit *docs;
+/* A folder whose graphs were compared. */
+typedef struct gb_verified_site {
+	const char *folder;
 	gb_commit *sources;
-	const char *doxyfile; /* NULL if there is none */
+	gb_commit *later_sources; /* those that it was generated from, if `sources` are older; or NULL */
+	const char *doxyfile;     /* NULL if there is none */
 	gb_doxygen_version version;
-	size_t checked;                 /* committed graphs compared, stale ones too */
-	size_t unchecked;               /* class and call graphs, and what could not be read */
+	size_t checked;
+	size_t stale;
+} gb_verified_site;
+
+typedef struct gb_verification {
+	size_t checked;    /* committed graphs compared, stale ones too */
+	size_t unchecked;  /* class, call and other graphs, which includes cannot give */
+	size_t unreadable; /* include and directory graphs that could not be compared */
+	GB_ARRAY(gb_verified_site) sites;
 	GB_ARRAY(gb_stale_graph) stale; /* by path */
-	gb_arena strings;
+	gb_table strings;
 } gb_verification;
 
 /* GB_ENOTFOUND if there is no committed graph or no source. Release `out` also after a failure. */
 int gb_verify(gb_verification *out, gb_repo *repo, const gb_verify_options *options, gb_error *err);
 void gb_verification_release(gb_verification *verification);
+
+/* The edge of `missing` or `extra` that has the same ends, or NULL. */
+gb_dependency *gb_find_same_edge(const gb_dependencies *sorted, const gb_dependency *edge);
 
 #endif

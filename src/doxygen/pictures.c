@@ -119,8 +119,10 @@ int gb_plan_draw(gb_plan_artist *artist, const gb_plan_graph *graph)
 	const gb_doxygen_settings *settings = artist->plan->settings;
 
 	clear(artist);
-	artist->picture =
-	    (gb_picture){.look = look_of(settings->version), .wrap_width = settings->wrap_threshold, .font_name = settings->font_name, .font_size = settings->font_size};
+	artist->picture = (gb_picture){.look = look_of(settings->version),
+	                               .wrap_width = settings->wrap_threshold,
+	                               .font_name = settings->font_name,
+	                               .font_size = settings->font_size};
 	if (graph->kind == GB_DIAGRAM_DIRECTORY)
 		return draw_directory_graph(artist, graph->subject);
 	return draw_file_graph(artist, graph);
