@@ -38,8 +38,9 @@ typedef struct gb_stale_graph {
 typedef struct gb_verified_site {
 	const char *folder;
 	gb_commit *sources;
-	gb_commit *later_sources; /* those that it was generated from, if `sources` are older; or NULL */
-	const char *doxyfile;     /* NULL if there is none */
+	gb_commit
+	    *later_sources;   /* those that it was generated from, if `sources` are older; or NULL */
+	const char *doxyfile; /* NULL if there is none */
 	gb_doxygen_version version;
 	size_t checked;
 	size_t stale;

@@ -69,11 +69,13 @@ const cli_command cli_verify_command = {
     .usage = "[REV] [--sources REV] [--doxyfile PATH] [-- PATH...]",
     .description =
         "Compares the include, included-by and directory graphs that REV has committed with those "
-        "that Doxygen would draw from the sources. It lists each stale graph, its missing and extra "
+        "that Doxygen would draw from the sources. It lists each stale graph, its missing and "
+        "extra "
         "edges, and the commit and #include line behind them. The exit status is 1 if any graph is "
         "stale.\n\n"
         "The sources are those in REV, or the commit or tag that its message or the site's folder "
-        "names. The Doxyfile is found among them. What Doxygen hid by its limits is not stale. Class "
+        "names. The Doxyfile is found among them. What Doxygen hid by its limits is not stale. "
+        "Class "
         "and call graphs cannot be rebuilt from includes and are counted as unchecked.",
     .formats = "text|json",
     .options = {options, cli_source_options},

@@ -17,8 +17,9 @@ static void add_site(gb_json *json, json_t *sites, const gb_verified_site *site)
 
 static void add_stale(gb_json *json, json_t *list, const gb_stale_graph *stale)
 {
-	static const char *const statuses[] = {
-	    [GB_STALE_EDGES] = "differs", [GB_STALE_OBSOLETE] = "obsolete", [GB_STALE_ABSENT] = "absent"};
+	static const char *const statuses[] = {[GB_STALE_EDGES] = "differs",
+	                                       [GB_STALE_OBSOLETE] = "obsolete",
+	                                       [GB_STALE_ABSENT] = "absent"};
 	json_t *item = gb_json_append(json, list, json_object());
 	json_t *causes;
 

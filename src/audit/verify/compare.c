@@ -68,9 +68,9 @@ static const char *name_of(const comparison *self, uint32_t node)
 
 static int add_extra(comparison *self, uint32_t from, uint32_t to, uint32_t count)
 {
-	return GB_PUSH(&self->stale->extra, (gb_dependency){.from = name_of(self, from),
-	                                                    .to = name_of(self, to),
-	                                                    .count = count});
+	return GB_PUSH(
+	    &self->stale->extra,
+	    (gb_dependency){.from = name_of(self, from), .to = name_of(self, to), .count = count});
 }
 
 static int add_missing(gb_stale_graph *stale, const gb_plan *plan, const gb_edge *edge)

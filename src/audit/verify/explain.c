@@ -82,11 +82,11 @@ static gb_commit *earlier(gb_commit *a, gb_commit *b)
 static int explain_edge(inquiry *self, gb_stale_graph *stale, gb_dependency *edge, bool is_extra,
                         uint32_t other_count, gb_error *err)
 {
-	const gb_cause_query query = {
-	    .kind = edge->count > 0 ? GB_CAUSE_OF_DIRECTORY : GB_CAUSE_OF_INCLUDE,
-	    .from = edge->from,
-	    .to = edge->to,
-	    .removed = is_extra};
+	const gb_cause_query query = {.kind =
+	                                  edge->count > 0 ? GB_CAUSE_OF_DIRECTORY : GB_CAUSE_OF_INCLUDE,
+	                              .from = edge->from,
+	                              .to = edge->to,
+	                              .removed = is_extra};
 	const int64_t surplus = (int64_t)edge->count - other_count;
 
 	GB_TRY(find_causes(self, &query, is_extra ? -surplus : surplus, err));

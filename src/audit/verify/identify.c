@@ -196,7 +196,8 @@ static int use_folders(gb_doxygen_settings *settings, const gb_table *folders)
 	settings->inputs.paths.count = 0;
 	settings->inputs.recursive = false;
 	for (uint32_t id = 0; id < gb_table_count(folders); id++) {
-		const char *folder = gb_arena_strdup(&settings->doxyfile.strings, gb_table_key(folders, id));
+		const char *folder =
+		    gb_arena_strdup(&settings->doxyfile.strings, gb_table_key(folders, id));
 
 		GB_TRY(GB_ALLOCATED(folder));
 		GB_TRY(GB_PUSH(&settings->inputs.paths, folder));

@@ -112,7 +112,8 @@ static int expects_every_graph(bool *out, tally *self, gb_buf *path, gb_error *e
 		found += self->committed[i];
 	}
 	GB_TRY(gb_site_doxygen_version(&version, self->check->site, err));
-	*out = plan->settings->path != NULL && (*version != '\0' || found * SELECTION_SHARE >= expected);
+	*out =
+	    plan->settings->path != NULL && (*version != '\0' || found * SELECTION_SHARE >= expected);
 	return GB_OK;
 }
 

@@ -1,0 +1,115 @@
+#!/usr/bin/env bash
+# `graph --all` against real Doxygen. DOXYGEN names another version; SEEDS gives other projects.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+# assert_as_doxygen [OPTION...] DOXYFILE: HEAD's graphs have Doxygen's names, nodes, edges and counts.
+assert_as_doxygen() {
+	out=$(GRAPHBLAME=$GRAPHBLAME "$SOURCE_DIR/scripts/compare-doxygen" "${@:1:$#-1}" . HEAD "${@: -1}" 2>&1) ||
+		fail "$out" "$(cat "${@: -1}")"
+}
+
+# Sets $number below BOUND, and $choice to one of the arguments. The same on every bash.
+roll() {
+	state=$(((state * 1103515245 + 12345) % 2147483648))
+	number=$((state / 65536 % $1))
+}
+
+choose() {
+	roll $#
+	shift "$number"
+	choice=$1
+}
+
+write_random_include() {
+	local target
+	choose "${files[@]}"
+	target=$choice
+	choose "$target" "$target" "$target" "${target##*/}" "${target##*/}" "${target#*/}" vector gone.h
+	target=$choice
+	choose '' '' '' '' '' '#ifdef ON' '#ifndef ON' '#if LEVEL > 1' '#if defined(OFF) || 0'
+	[[ -z $choice ]] || echo "$choice"
+	roll 3
+	if ((number == 0)); then echo "#include <$target>"; else echo "#include \"$target\""; fi
+	[[ -z $choice ]] || echo '#endif'
+}
+
+write_random_project() {
+	local folder file count
+	files=()
+	for ((count = 0; count < 14; count++)); do
+		choose . app core core/io core/io/net core/Util lib lib/io lib/io/deep apple
+		folder=$choice
+		choose a.h b.h Types.h types_x.h c.hpp d.hpp "f$count.h" "g$count.h" "m$count.c" "n$count.cpp"
+		file=$folder/$choice
+		files+=("${file#./}")
+	done
+	for file in "${files[@]}"; do
+		choose '/** @file */' $'/// \\file\n/// \\brief Does a thing.' '/** @file */' '// plain'
+		write "$file" "$choice"
+		roll 4
+		for ((count = number + 1; count > 0; count--)); do write_random_include; done >>"$file"
+	done
+}
+
+write_random_doxyfile() {
+	local choices
+	printf '%s\n' 'RECURSIVE = YES' 'PREDEFINED = ON LEVEL=2'
+	for choices in 'EXTRACT_ALL|YES|YES|NO' 'CASE_SENSE_NAMES|YES|NO' 'CREATE_SUBDIRS|NO|NO|NO|YES' \
+		'DOT_GRAPH_MAX_NODES|50|8|4' 'MAX_DOT_GRAPH_DEPTH|0|0|2' 'FULL_PATH_NAMES|YES|YES|YES|NO' \
+		'STRIP_FROM_PATH||.|. core|. core/io lib' 'INCLUDE_PATH||core lib' 'EXCLUDE||lib/io' \
+		'SOURCE_BROWSER|NO|YES' 'HIDE_UNDOC_RELATIONS|YES|NO' 'VERBATIM_HEADERS|YES|YES|NO' \
+		'DIR_GRAPH_MAX_DEPTH|1|1|2|3' 'EXCLUDE_PATTERNS||*/Util/* b.*'; do
+		IFS='|' read -ra values <<<"${choices#*|}"
+		choose "${values[@]}"
+		echo "${choices%%|*} = $choice"
+	done
+}
+
+test_random_projects() {
+	local seed
+	for seed in ${SEEDS:-1 2 3 4 5}; do
+		state=$seed
+		new_repo "$TEST_TMP/work/$seed"
+		write_random_project
+		write_random_doxyfile >Doxyfile
+		commit "Seed $seed"
+		(assert_as_doxygen Doxyfile) || fail "seed $seed"
+	done
+}
+
+test_awkward_names_and_the_look() {
+	local long
+	long=$(printf 'Long%.0s' {1..26}).h
+	new_repo
+	write 'src/a b+c.h' '/** @file' ' *  @brief Says "x" & y. */' "#include \"$long\"" '#include "größe.h"'
+	write "src/$long" '#include <string>' '#include "../lib/CompressedAdjacencyMatrix-Storage.hpp"'
+	write src/größe.h '#include "größe.h"' '#include "a b+c.h"'
+	write lib/CompressedAdjacencyMatrix-Storage.hpp '#include "detail/x.h"'
+	write lib/detail/x.h '#include <vector>'
+	write lib/notes/readme.md 'Only prose here.'
+	write lib/.hidden/y.h '#include "x.h"'
+	write Doxyfile 'RECURSIVE = YES' 'EXTRACT_ALL = YES' 'CASE_SENSE_NAMES = NO' \
+		'HTML_FILE_EXTENSION = .xhtml'
+	commit Sources
+	assert_as_doxygen Doxyfile
+	[[ $out =~ :\ ([0-9]+)\ graphs.*\ ([0-9]+)\ with\ the\ same\ look ]]
+	assert_equal "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}"
+}
+
+test_doxyfile_in_a_folder_of_its_own() {
+	new_repo
+	write include/lib/api.h '#include "lib/types.h"' '#ifdef WIDE' '#include <wchar.h>' '#endif'
+	write include/lib/types.h '#include <stddef.h>'
+	write src/core/api.c '#include <lib/api.h>' '#include "kernel.cl"'
+	write src/core/kernel.cl '#include "lib/types.h"'
+	write src/skipped/old.c '#include "lib/api.h"'
+	write docs/common.cfg 'RECURSIVE = YES' 'FILE_PATTERNS = *.h, *.c' 'EXTRACT_ALL = YES'
+	write docs/Doxyfile '@INCLUDE = common.cfg' "INPUT = ../include \\" '  "../src"' \
+		'FILE_PATTERNS += *.cl' 'EXTENSION_MAPPING = cl=C' 'EXCLUDE = ../src/skipped/' \
+		'STRIP_FROM_PATH = ../include ../src' 'PREDEFINED = WIDE'
+	commit Sources
+	assert_as_doxygen -w docs docs/Doxyfile
+}
+
+run_tests
