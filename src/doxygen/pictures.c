@@ -81,6 +81,40 @@ static int link_edge(gb_plan_artist *artist, gb_picture_edge *edge)
 	return link_to(&edge->anchor, artist, page);
 }
 
+/* Its index plus 1. */
+static uint32_t cluster_around(const gb_picture *picture, const char *key)
+{
+	uint32_t number = (uint32_t)picture->clusters.count;
+
+	while (!gb_path_is_within(key, picture->clusters.items[number - 1].name))
+		number--;
+	return number;
+}
+
+/* Gives each opened subdirectory a cluster. They come in the order of their paths. */
+static int open_subdirectories(gb_plan_artist *artist, const char *subject)
+{
+	gb_picture *picture = &artist->picture;
+
+	for (size_t i = 0; i < picture->nodes.count; i++) {
+		gb_picture_node *node = &picture->nodes.items[i];
+
+		if (node->role != GB_ROLE_SUBDIRECTORY)
+			continue;
+		node->cluster = cluster_around(picture, node->name);
+		if (!gb_plan_opens(artist->plan, subject, node->name))
+			continue;
+		GB_TRY(GB_PUSH(&picture->clusters, (gb_picture_cluster){.id = node->id,
+		                                                        .name = node->name,
+		                                                        .label = "",
+		                                                        .role = GB_ROLE_SUBJECT_DIRECTORY,
+		                                                        .parent = node->cluster}));
+		node->cluster = (uint32_t)picture->clusters.count;
+		node->role = GB_ROLE_SUBJECT_NAME;
+	}
+	return GB_OK;
+}
+
 static int draw_directory_graph(gb_plan_artist *artist, uint32_t subject)
 {
 	const gb_plan *plan = artist->plan;
@@ -89,6 +123,7 @@ static int draw_directory_graph(gb_plan_artist *artist, uint32_t subject)
 	GB_TRY(gb_plan_directory_graph(&artist->directory_graph, plan, subject));
 	GB_TRY(gb_picture_of_directory(picture, artist->directory_graph,
 	                               gb_directories_path(plan->tree, subject), gb_plan_directory_id));
+	GB_TRY(open_subdirectories(artist, gb_directories_path(plan->tree, subject)));
 	picture->title = plan->directories.items[subject].display;
 	for (size_t i = 0; i < picture->nodes.count; i++) {
 		gb_picture_node *node = &picture->nodes.items[i];

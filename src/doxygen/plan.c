@@ -172,6 +172,7 @@ void gb_plan_release(gb_plan *plan)
 	gb_directories_free(plan->tree);
 	GB_RELEASE(&plan->directories);
 	GB_RELEASE(&plan->graphs);
+	GB_RELEASE(&plan->pairs);
 	gb_arena_release(&plan->strings);
 	*plan = (gb_plan){0};
 }

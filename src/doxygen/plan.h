@@ -24,7 +24,16 @@ typedef struct gb_plan_directory {
 	const char *display;
 	gb_directory_page page;
 	uint32_t number; /* as in the names of the pages of its edges */
+	uint32_t parent; /* or GB_NONE */
+	bool has_subdirectories;
 } gb_plan_directory;
+
+/* An include that directory edges count. */
+typedef struct gb_plan_pair {
+	uint32_t rank; /* in the order of counting; first, for gb_compare_ids() */
+	uint32_t from; /* directories */
+	uint32_t to;
+} gb_plan_pair;
 
 typedef struct gb_plan_graph {
 	gb_diagram_kind kind; /* directory, includes or included-by */
@@ -43,6 +52,7 @@ typedef struct gb_plan {
 	gb_directories *tree; /* its paths are keys for gb_plan_directory_of(), not for showing */
 	GB_ARRAY(gb_plan_directory) directories; /* numbered like the tree's */
 	GB_ARRAY(gb_plan_graph) graphs;          /* all that have something to show */
+	GB_ARRAY(gb_plan_pair) pairs;
 	gb_arena strings;
 } gb_plan;
 
@@ -66,13 +76,17 @@ int gb_plan_view(gb_view *view, const gb_plan *plan, const gb_plan_graph *graph,
 /* A directory graph, whose nodes are named by keys. The caller frees it. */
 int gb_plan_directory_graph(gb_graph **out, const gb_plan *plan, uint32_t directory);
 const gb_plan_directory *gb_plan_directory_of(const gb_plan *plan, const char *key);
+/* Whether the graph of `subject` shows what is inside this directory. Both are keys. */
+bool gb_plan_opens(const gb_plan *plan, const char *subject, const char *key);
 /* "dir_<md5>" for a key, or NULL when out of memory. */
 const char *gb_plan_directory_id(gb_arena *strings, const char *key);
 /* The repository path of the file or directory that a graph is about. */
 const char *gb_plan_subject_path(const gb_plan *plan, const gb_plan_graph *graph);
 
-/* The steps of gb_plan_make() that have files of their own. */
+/* The steps of the above that have files of their own. */
 int gb_plan_read_comments(gb_plan *plan, const gb_plan_input *input, gb_error *err);
 int gb_plan_add_directories(gb_plan *plan);
+int gb_plan_nested_graph(gb_graph **out, const gb_plan *plan, uint32_t directory,
+                         const gb_graph *plain);
 
 #endif

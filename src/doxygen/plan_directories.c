@@ -129,12 +129,22 @@ static size_t forest_size(const placed_files *files)
 	return size;
 }
 
+static int link_to_parent(gb_plan_directory *directory, gb_plan *plan, const char *key)
+{
+	directory->parent = GB_NONE;
+	if (gb_path_directory_size(key) == 0)
+		return GB_OK;
+	GB_TRY(gb_directories_add(&directory->parent, plan->tree, key, gb_path_directory_size(key)));
+	plan->directories.items[directory->parent].has_subdirectories = true;
+	return GB_OK;
+}
+
 /* Describes the directories that the tree has gained for this file. */
 static int describe_new_directories(gb_plan *plan, const placed_file *file, size_t forest)
 {
 	for (size_t id = plan->directories.count; id < gb_directories_count(plan->tree); id++) {
-		const size_t size = forest + strlen(gb_directories_path(plan->tree, (uint32_t)id));
-		const char *path = gb_arena_copy(&plan->strings, file->path, size);
+		const char *key = gb_directories_path(plan->tree, (uint32_t)id);
+		const char *path = gb_arena_copy(&plan->strings, file->path, forest + strlen(key));
 		gb_plan_directory directory = {.path = path, .number = (uint32_t)id};
 
 		GB_TRY(GB_ALLOCATED(path));
@@ -142,6 +152,7 @@ static int describe_new_directories(gb_plan *plan, const placed_file *file, size
 		directory.display = plan->settings->full_path_names
 		                        ? gb_strip_from_path(plan->settings, path)
 		                        : gb_path_basename(path);
+		GB_TRY(link_to_parent(&directory, plan, key));
 		GB_TRY(GB_PUSH(&plan->directories, directory));
 	}
 	return GB_OK;
@@ -204,30 +215,21 @@ static int rank_directories(gb_ids *ranks, const gb_plan *plan)
 	return GB_OK;
 }
 
-typedef struct ranked_pair {
-	uint32_t rank; /* first, for gb_compare_ids() */
-	uint32_t from;
-	uint32_t to;
-} ranked_pair;
-
 static int count_pairs(gb_plan *plan, const uint32_t *homes, const gb_ids *ranks)
 {
-	GB_ARRAY(ranked_pair) pairs = {0};
-	int rc = GB_OK;
-
 	for (size_t i = 0; i < plan->includes->edges.count; i++) {
 		const gb_edge *edge = &plan->includes->edges.items[i];
 		const uint32_t from = homes[edge->from];
 
 		if (from != GB_NONE && homes[edge->to] != GB_NONE && plan->files[edge->to].documented)
-			GB_STEP(GB_PUSH(&pairs, (ranked_pair){ranks->items[from], from, homes[edge->to]}));
+			GB_TRY(
+			    GB_PUSH(&plan->pairs, (gb_plan_pair){ranks->items[from], from, homes[edge->to]}));
 	}
-	GB_SORT(&pairs, gb_compare_ids);
-	for (size_t i = 0; i < pairs.count; i++)
-		GB_STEP(gb_directories_add_pair(plan->tree, pairs.items[i].from, pairs.items[i].to));
-done:
-	GB_RELEASE(&pairs);
-	return rc;
+	GB_SORT(&plan->pairs, gb_compare_ids);
+	for (size_t i = 0; i < plan->pairs.count; i++)
+		GB_TRY(gb_directories_add_pair(plan->tree, plan->pairs.items[i].from,
+		                               plan->pairs.items[i].to));
+	return GB_OK;
 }
 
 static int add_graphs(gb_plan *plan, const gb_ids *ranks)
@@ -237,7 +239,7 @@ static int add_graphs(gb_plan *plan, const gb_ids *ranks)
 
 	for (uint32_t id = 0; id < ranks->count; id++) {
 		gb_plan_directory *directory = &plan->directories.items[id];
-		const bool has_parent = strchr(gb_directories_path(plan->tree, id), '/') != NULL;
+		const bool has_parent = directory->parent != GB_NONE;
 		gb_plan_graph graph = {.kind = GB_DIAGRAM_DIRECTORY, .subject = id};
 
 		if (is_new)
@@ -279,10 +281,19 @@ done:
 
 int gb_plan_directory_graph(gb_graph **out, const gb_plan *plan, uint32_t directory)
 {
-	return gb_directories_graph(out, plan->tree, directory,
-	                            plan->settings->version >= GB_DOXYGEN(1, 9, 3)
-	                                ? GB_DIRECTORY_RULE_INSIDE
-	                                : GB_DIRECTORY_RULE_FIRST_PAIR);
+	const gb_directory_rule rule = plan->settings->version >= GB_DOXYGEN(1, 9, 3)
+	                                   ? GB_DIRECTORY_RULE_INSIDE
+	                                   : GB_DIRECTORY_RULE_FIRST_PAIR;
+	gb_graph *plain;
+	int rc;
+
+	*out = NULL;
+	if (plan->settings->directory_depth == 1)
+		return gb_directories_graph(out, plan->tree, directory, rule);
+	GB_TRY(gb_directories_graph(&plain, plan->tree, directory, rule));
+	rc = gb_plan_nested_graph(out, plan, directory, plain);
+	gb_graph_free(plain);
+	return rc;
 }
 
 const gb_plan_directory *gb_plan_directory_of(const gb_plan *plan, const char *key)

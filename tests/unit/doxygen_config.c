@@ -2,7 +2,7 @@
 #include "doxygen/comments.h"
 #include "doxygen/doxyfile.h"
 #include "doxygen/names.h"
-#include "harness.h"
+#include "support/harness.h"
 
 #include <string.h>
 
