@@ -22,11 +22,9 @@ static gb_image_format picture_format(const regeneration *self)
 static int write_image(regeneration *self, const gb_rendering *rendering, gb_image_format format,
                        gb_error *err)
 {
-	static const char *const extensions[] = {
-	    [GB_IMAGE_SVG] = "svg", [GB_IMAGE_MAP] = "map", [GB_IMAGE_PNG] = "png"};
 	const gb_buf *image = &rendering->images[format];
 	const char *name =
-	    gb_arena_printf(&self->plan.strings, "%s.%s", rendering->name, extensions[format]);
+	    gb_arena_printf(&self->plan.strings, "%s.%s", rendering->name, gb_image_suffix(format));
 
 	GB_TRY(GB_ALLOCATED(name));
 	return gb_folder_write(&self->folder, name, image->data, image->size, err);

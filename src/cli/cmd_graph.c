@@ -1,3 +1,4 @@
+#include "cli/graph_all.h"
 #include "cli/graph_one.h"
 #include "cli/graph_range.h"
 #include "cli/options.h"
@@ -19,6 +20,8 @@ static int run(cli_invocation *call, gb_error *err)
 	cli_graph_request request;
 	int rc;
 
+	if (cli_flag(call, "all"))
+		return cli_graph_all(call, err);
 	rc = cli_read_graph_request(&request, call, err);
 	if (rc == GB_OK)
 		rc = dispatch(call, &request, err);
@@ -64,7 +67,7 @@ const cli_command cli_graph_command = {
         "change highlighted, and an index page. With --all, it writes every graph under the name "
         "that Doxygen gives it.",
     .formats = "text|svg|map|png|dot|mermaid|json",
-    .options = {options, cli_source_options},
+    .options = {options, cli_graph_all_options, cli_source_options},
     .examples = examples,
     .output = CLI_OUTPUT_FILE,
     .run = run};
