@@ -28,6 +28,7 @@ typedef struct gb_stale_graph {
 	const char *kind;    /* "includes", "included-by" or "directory" */
 	const char *subject; /* the file or directory that it is the graph of */
 	gb_staleness staleness;
+	const char *reason;      /* why it is obsolete, said of the subject; or NULL */
 	gb_dependencies missing; /* in the sources, not in the graph */
 	gb_dependencies extra;   /* in the graph, not in the sources */
 	gb_causes causes;        /* the includes behind both */

@@ -45,6 +45,7 @@ static int name_files(gb_plan *plan)
 		                                         : gb_path_basename(paths.items[next]),
 		    .short_name = names.items[next],
 		    .brief = "",
+		    .input = gb_inputs_find(&settings->inputs, paths.items[next]),
 		    .documented = settings->extract_all};
 		next++;
 	}
@@ -125,6 +126,55 @@ static int make_drawn_graph(gb_plan *plan)
 	return gb_graph_seal(plan->drawn);
 }
 
+int gb_plan_compare_found(const gb_plan *plan, uint32_t a, uint32_t b)
+{
+	const int order =
+	    strcasecmp(gb_graph_name(plan->includes, a), gb_graph_name(plan->includes, b));
+
+	if (plan->files[a].input != plan->files[b].input)
+		return GB_COMPARE(plan->files[a].input, plan->files[b].input);
+	return order != 0 ? order : GB_COMPARE(a, b);
+}
+
+typedef struct includer {
+	const gb_plan *plan;
+	uint32_t edge;
+} includer;
+
+static int compare_includers(const void *left, const void *right)
+{
+	const gb_plan *plan = ((const includer *)left)->plan;
+	const uint32_t a = plan->drawn->edges.items[((const includer *)left)->edge].from;
+	const uint32_t b = plan->drawn->edges.items[((const includer *)right)->edge].from;
+	const int order = plan->settings->version >= GB_DOXYGEN(1, 9, 2)
+	                      ? strcmp(plan->files[a].display, plan->files[b].display)
+	                      : 0;
+
+	return order != 0 ? order : gb_plan_compare_found(plan, a, b);
+}
+
+/* The order decides which includers a full graph still shows. */
+static int order_includers(gb_plan *plan)
+{
+	const gb_graph *drawn = plan->drawn;
+	const size_t count = drawn->edges.count;
+	includer *sorted;
+
+	plan->ordered = *drawn;
+	plan->ordered.in_edges = gb_arena_alloc(&plan->strings, count, sizeof *drawn->in_edges);
+	GB_TRY(GB_ALLOCATED(plan->ordered.in_edges));
+	GB_TRY(GB_ALLOCATED(sorted = gb_calloc(count, sizeof *sorted)));
+	for (size_t i = 0; i < count; i++)
+		sorted[i] = (includer){plan, drawn->in_edges[i]};
+	for (uint32_t node = 0; node < gb_graph_size(drawn); node++)
+		gb_sort(sorted + drawn->in_start[node], drawn->in_start[node + 1] - drawn->in_start[node],
+		        sizeof *sorted, compare_includers);
+	for (size_t i = 0; i < count; i++)
+		plan->ordered.in_edges[i] = sorted[i].edge;
+	free(sorted);
+	return GB_OK;
+}
+
 static int add_file_graph(gb_plan *plan, uint32_t node, gb_diagram_kind kind)
 {
 	const gb_doxygen_settings *settings = plan->settings;
@@ -159,6 +209,7 @@ int gb_plan_make(gb_plan *out, const gb_plan_input *input, gb_error *err)
 		GB_TRY(gb_plan_read_comments(out, input, err));
 	GB_TRY(link_files(out));
 	GB_TRY(make_drawn_graph(out));
+	GB_TRY(order_includers(out));
 	for (uint32_t node = 0; node < size; node++) {
 		GB_TRY(add_file_graph(out, node, GB_DIAGRAM_INCLUDES));
 		GB_TRY(add_file_graph(out, node, GB_DIAGRAM_INCLUDED_BY));
@@ -185,7 +236,7 @@ int gb_plan_view(gb_view *view, const gb_plan *plan, const gb_plan_graph *graph,
 	                                 .max_nodes = plan->settings->max_nodes,
 	                                 .doxygen_depth = true};
 
-	return gb_view_fill(view, plan->drawn, &graph->subject, 1, &options);
+	return gb_view_fill(view, &plan->ordered, &graph->subject, 1, &options);
 }
 
 const char *gb_plan_subject_path(const gb_plan *plan, const gb_plan_graph *graph)

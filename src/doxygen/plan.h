@@ -14,6 +14,7 @@ typedef struct gb_plan_file {
 	const char *short_name;
 	const char *page; /* what a graph links to, without the extension; NULL if nothing */
 	const char *brief;
+	uint32_t input;  /* the INPUT entry that finds it */
 	bool documented; /* it has a page of its own, and so graphs */
 	gb_graph_wish include_graph;
 	gb_graph_wish included_by_graph;
@@ -48,6 +49,7 @@ typedef struct gb_plan {
 	const gb_doxygen_settings *settings;
 	const gb_graph *includes;
 	gb_graph *drawn;      /* the same nodes, without the edges of files that graphs leave out */
+	gb_graph ordered;     /* `drawn` for views, with `in_edges` of its own in Doxygen's order */
 	gb_plan_file *files;  /* by node */
 	gb_directories *tree; /* its paths are keys for gb_plan_directory_of(), not for showing */
 	GB_ARRAY(gb_plan_directory) directories; /* numbered like the tree's */
@@ -70,6 +72,9 @@ void gb_plan_release(gb_plan *plan);
 
 /* What STRIP_FROM_PATH leaves of a path; all of it if no prefix applies. */
 const char *gb_strip_from_path(const gb_doxygen_settings *settings, const char *path);
+
+/* The order in which Doxygen comes upon two files. */
+int gb_plan_compare_found(const gb_plan *plan, uint32_t a, uint32_t b);
 
 /* The visible part of an include or included-by graph. */
 int gb_plan_view(gb_view *view, const gb_plan *plan, const gb_plan_graph *graph, bool no_external);

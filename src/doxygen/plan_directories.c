@@ -14,10 +14,10 @@
 #define JOINT '\x01'
 
 typedef struct placed_file {
+	const gb_plan *plan;
 	const char *path;
 	uint32_t node;
-	uint32_t input; /* the INPUT entry that finds it */
-	size_t top;     /* where the first directory starts in the path */
+	size_t top; /* where the first directory starts in the path */
 	const char *first_namesake;
 } placed_file;
 
@@ -57,7 +57,7 @@ static int compare_as_found(const void *left, const void *right)
 	const placed_file *a = left;
 	const placed_file *b = right;
 
-	return a->input != b->input ? GB_COMPARE(a->input, b->input) : compare_paths(a->path, b->path);
+	return gb_plan_compare_found(a->plan, a->node, b->node);
 }
 
 static int compare_with_namesakes(const void *left, const void *right)
@@ -104,8 +104,7 @@ static int place_files(placed_files *out, const gb_plan *plan)
 		if (plan->files[node].display == NULL ||
 		    (settings->version < GB_DOXYGEN(1, 8, 12) && gb_is_documentation_path(path)))
 			continue;
-		GB_TRY(GB_PUSH(out, (placed_file){path, node, gb_inputs_find(&settings->inputs, path),
-		                                  find_top(settings, path), NULL}));
+		GB_TRY(GB_PUSH(out, (placed_file){plan, path, node, find_top(settings, path), NULL}));
 	}
 	return sort_as_doxygen(out, settings->full_path_names);
 }

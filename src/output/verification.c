@@ -170,7 +170,8 @@ static void write_graph(const gb_writer *writer, const gb_stale_graph *stale, co
 	size_t lines = 0;
 
 	gb_write(writer, GB_STYLE_PLAIN, "  %s", stale->path);
-	gb_write_line(writer, GB_STYLE_FAINT, " (%s)", stale->subject);
+	gb_write_line(writer, GB_STYLE_FAINT, " (%s%s%s)", stale->subject,
+	              stale->reason != NULL ? " " : "", stale->reason != NULL ? stale->reason : "");
 	for (size_t i = 0; i < stale->missing.count; i++) {
 		const gb_dependency *edge = &stale->missing.items[i];
 

@@ -56,19 +56,21 @@ static int try_base(inquiry *self, size_t number, const gb_cause_query *query, g
 	return gb_explain_between(&self->found, self->explainer, &span, query, err);
 }
 
-/* `growth` is the sources' count less the graph's. An older base must account for all of it. */
-static int find_causes(inquiry *self, const gb_cause_query *query, int64_t growth, gb_error *err)
+/*
+ * `growth` is the sources' count less the graph's, and the causes must account for all of it,
+ * unless the edge is on one side only: that can be Doxygen's rule for drawing it.
+ */
+static int find_causes(inquiry *self, const gb_cause_query *query, int64_t growth, bool is_recount,
+                       gb_error *err)
 {
-	GB_TRY(try_base(self, 0, query, err));
-	if (self->found.count > 0)
-		return GB_OK;
-	if (query->kind == GB_CAUSE_OF_INCLUDE)
-		return gb_explain_from_history(&self->found, self->explainer, self->sources, INT64_MAX,
-		                               query, err);
-	for (size_t number = 1; number < MOST_REGENERATIONS; number++) {
+	for (size_t number = 0; number < MOST_REGENERATIONS; number++) {
 		GB_TRY(try_base(self, number, query, err));
-		if (net_change(&self->found) == growth)
+		if (net_change(&self->found) == growth ||
+		    (number == 0 && !is_recount && self->found.count > 0))
 			return GB_OK;
+		if (query->kind == GB_CAUSE_OF_INCLUDE)
+			return gb_explain_from_history(&self->found, self->explainer, self->sources, INT64_MAX,
+			                               query, err);
 	}
 	self->found.count = 0;
 	return GB_OK;
@@ -87,9 +89,9 @@ static int explain_edge(inquiry *self, gb_stale_graph *stale, gb_dependency *edg
 	                              .from = edge->from,
 	                              .to = edge->to,
 	                              .removed = is_extra};
-	const int64_t surplus = (int64_t)edge->count - other_count;
+	const int64_t surplus = (int64_t)GB_MAX(edge->count, 1) - other_count;
 
-	GB_TRY(find_causes(self, &query, is_extra ? -surplus : surplus, err));
+	GB_TRY(find_causes(self, &query, is_extra ? -surplus : surplus, other_count > 0, err));
 	for (size_t i = 0; i < self->found.count; i++) {
 		gb_cause cause = self->found.items[i];
 

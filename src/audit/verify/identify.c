@@ -157,6 +157,16 @@ static bool is_listed(const void *listing, const char *path)
 	return gb_listing_has(listing, path);
 }
 
+bool gb_site_check_has_path(const gb_site_check *check, const char *display)
+{
+	gb_buf storage = {0};
+	const bool found = gb_path_of_display(&storage, &check->setup.settings, display, is_listed,
+	                                      &check->setup.listing) != NULL;
+
+	gb_buf_release(&storage);
+	return found;
+}
+
 /* Takes the folder in which `subject` is found as the one that Doxygen was run in. */
 static int infer_working_directory(gb_doxygen_setup *setup, const char *subject)
 {

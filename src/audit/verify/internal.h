@@ -35,6 +35,9 @@ void gb_site_check_release_index(gb_site_check *check);
 int gb_site_check_identify(uint32_t *out, const gb_site_check *check, const gb_diagram *diagram,
                            uint32_t node);
 
+/* Whether the sources have the file or directory that graphs display so, as an input or not. */
+bool gb_site_check_has_path(const gb_site_check *check, const char *display);
+
 /*
  * Appends to `missing` and `extra` of `stale`, and sets its subject. Sets *subject to the plan's,
  * or GB_NONE. The names are borrowed from the plan and the diagram.

@@ -51,6 +51,24 @@ static const char *obstacle_in(const gb_diagram *diagram)
 	return NULL;
 }
 
+/* Where only the Doxyfile or a comment has changed, the sources say nothing against its edges. */
+static void declare_obsolete(gb_stale_graph *stale, const gb_site_check *check,
+                             const gb_diagram *diagram, uint32_t subject)
+{
+	const bool is_undocumented = subject != GB_NONE && diagram->kind != GB_DIAGRAM_DIRECTORY &&
+	                             !check->plan.files[subject].documented;
+	const bool is_unread = subject == GB_NONE && gb_site_check_has_path(check, stale->subject);
+
+	stale->staleness = GB_STALE_OBSOLETE;
+	if (!is_undocumented && !is_unread) {
+		stale->reason = subject == GB_NONE ? "is gone" : "has no such edges now";
+		return;
+	}
+	stale->reason = is_unread ? "is not an input" : "is not documented";
+	stale->missing.count = 0;
+	stale->extra.count = 0;
+}
+
 static int check_committed(tally *self, uint32_t graph, gb_error *err)
 {
 	gb_site_check *check = self->check;
@@ -76,7 +94,7 @@ static int check_committed(tally *self, uint32_t graph, gb_error *err)
 	if (planned != GB_NONE)
 		self->committed[planned] = true;
 	else
-		stale.staleness = GB_STALE_OBSOLETE;
+		declare_obsolete(&stale, check, diagram, key[1]);
 	if (stale.missing.count + stale.extra.count > 0 || planned == GB_NONE)
 		rc = add_stale(self, &stale);
 done:
