@@ -52,20 +52,24 @@ static bool lacks_a_commit(const gb_dependencies *edges)
 	return false;
 }
 
-static int check_divergence(gb_difference *difference, gb_error *err)
+static int explain_missing_commits(gb_difference *difference, gb_error *err)
 {
 	const gb_comparison *files = &difference->files;
-	gb_commits only_old = {0};
-	int rc = GB_OK;
+	gb_repo *repo = gb_timeline_repo(files->timeline);
+	gb_commit *base;
+	int rc;
 
-	if (files->old_commit != NULL && (lacks_a_commit(&difference->diff.delta.added) ||
-	                                  lacks_a_commit(&difference->diff.delta.removed)))
-		rc = gb_range_commits(&only_old, gb_timeline_repo(files->timeline),
-		                      (gb_range){files->new_commit, files->old_commit}, true, err);
-	/* Behind a shallow boundary the two may well be one line. */
-	difference->diverged = only_old.count > 0 && !only_old.items[only_old.count - 1]->boundary;
-	GB_RELEASE(&only_old);
-	return rc;
+	if (files->old_commit == NULL || (!lacks_a_commit(&difference->diff.delta.added) &&
+	                                  !lacks_a_commit(&difference->diff.delta.removed)))
+		return GB_OK;
+	rc = gb_merge_base(&base, repo, files->old_commit, files->new_commit, err);
+	if (rc < 0 && rc != GB_ENOTFOUND)
+		return rc;
+	if (base == NULL && gb_repo_is_shallow(repo))
+		difference->gap = GB_GAP_SHALLOW;
+	else if (base != files->old_commit)
+		difference->gap = GB_GAP_DIVERGED;
+	return GB_OK;
 }
 
 /* Removals go first: they read the whole range in one visit, which the origins then reuse. */
@@ -89,7 +93,7 @@ int gb_difference_make(gb_difference *out, gb_timeline *timeline, gb_commit *old
 		return GB_OK;
 	GB_TRY(options->directories ? gb_credit_directories(out, options->depth, err)
 	                            : credit_files(out, err));
-	return check_divergence(out, err);
+	return explain_missing_commits(out, err);
 }
 
 void gb_difference_release(gb_difference *difference)

@@ -13,6 +13,13 @@ typedef struct gb_difference_options {
 	bool trees_only; /* reads nothing between the two commits, and so credits nobody */
 } gb_difference_options;
 
+/* Why an edge may have no commit, beside its being uncommitted or in an unreadable file. */
+typedef enum gb_credit_gap {
+	GB_GAP_NONE,
+	GB_GAP_DIVERGED, /* the old commit has history that the new one lacks */
+	GB_GAP_SHALLOW   /* the clone lacks the history between them */
+} gb_credit_gap;
+
 typedef struct gb_difference {
 	gb_comparison files;
 	bool directories;
@@ -25,7 +32,7 @@ typedef struct gb_difference {
 	gb_graph_diff diff;
 
 	bool credited;
-	bool diverged; /* an edge lacks its commit, and the old commit has history that the new lacks */
+	gb_credit_gap gap;
 } gb_difference;
 
 /* Release `out` also after a failure. */

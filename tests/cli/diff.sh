@@ -292,10 +292,10 @@ test_a_shallow_boundary_is_marked() {
 	cd ../shallow
 	git fetch -q --depth 1 origin tag v1
 	assert_json true '.commits[.added[0].commit].boundary' diff v1 HEAD
-	assert_json '[null,null]' '[.removed[].commit]' diff v1 HEAD
+	assert_json '[null,null,true]' '[.removed[].commit, .boundary]' diff v1 HEAD
 	run 0 diff v1 HEAD
-	assert_contains 'shallow boundary' "$out"
-	assert_lacks 'only the old revision has' "$out"
+	assert_contains 'or older: shallow boundary' "$out"
+	assert_contains 'no commit changed behind the shallow boundary' "$out"
 }
 
 test_bad_input() {

@@ -27,5 +27,7 @@ int gb_write_diff_json(const gb_writer *writer, const gb_diff_view *view, gb_err
 	gb_json_set_delta(&json, json.root, &difference->diff.delta);
 	if (difference->directories)
 		set_recounts(&json, &difference->diff.recounted);
+	if (difference->gap == GB_GAP_SHALLOW)
+		gb_json_set(&json, json.root, "boundary", json_true());
 	return gb_json_finish(&json, err);
 }

@@ -128,9 +128,9 @@ static void write_notes(const gb_writer *writer, const gb_diff_view *view)
 		gb_put_markdown_code(writer->out, unknown->items[i]);
 		gb_buf_putc(writer->out, '\n');
 	}
-	if (view->difference->diverged) {
+	if (view->difference->gap != GB_GAP_NONE) {
 		gb_markdown_break(writer);
-		gb_buf_puts(writer->out, GB_DIFF_DIVERGED_NOTE "\n");
+		gb_buf_printf(writer->out, "%s\n", gb_diff_gap_note(view->difference));
 	}
 	if (gb_diff_is_digested(view)) {
 		gb_markdown_break(writer);

@@ -28,6 +28,17 @@ void gb_diff_put_totals(gb_buf *out, const gb_difference *difference)
 		              renamed == 1 ? "" : "s");
 }
 
+const char *gb_diff_gap_note(const gb_difference *difference)
+{
+	static const char *const notes[] = {
+	    [GB_GAP_DIVERGED] =
+	        "An edge with no commit differs because of commits that only the old revision has.",
+	    [GB_GAP_SHALLOW] = "An edge with no commit changed behind the shallow boundary; run git "
+	                       "fetch --unshallow."};
+
+	return notes[difference->gap];
+}
+
 bool gb_diff_is_digested(const gb_diff_view *view)
 {
 	const gb_delta *delta = &view->difference->diff.delta;

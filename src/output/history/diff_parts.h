@@ -5,8 +5,8 @@
 #include "output/history/diff.h"
 #include "output/history/digest.h"
 
-#define GB_DIFF_DIVERGED_NOTE                                                                      \
-	"An edge with no commit differs because of commits that only the old revision has."
+/* A sentence on the edges that have no commit, or NULL. */
+const char *gb_diff_gap_note(const gb_difference *difference);
 
 /* "3 dependencies added, 1 removed, 2 files renamed" */
 void gb_diff_put_totals(gb_buf *out, const gb_difference *difference);

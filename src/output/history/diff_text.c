@@ -110,7 +110,7 @@ static const char *in_place_of_commit(const gb_writer *writer, const gb_differen
 {
 	const gb_commit *tip = difference->files.new_commit;
 
-	return difference->credited && !difference->diverged &&
+	return difference->credited && difference->gap == GB_GAP_NONE &&
 	               gb_commit_is_pending(writer->repo, tip) && tip->parent_count > 0 &&
 	               tip->parents[0] != difference->files.old_commit
 	           ? "not committed yet"
@@ -121,12 +121,12 @@ static void write_notes(const gb_text_layout *layout, const gb_diff_view *view)
 {
 	const gb_difference *difference = view->difference;
 
-	if (difference->diff.delta.unknown.count > 0 || difference->diverged ||
+	if (difference->diff.delta.unknown.count > 0 || difference->gap != GB_GAP_NONE ||
 	    gb_diff_is_digested(view))
 		write_gap(layout);
 	gb_write_unknown(layout, &difference->diff.delta.unknown);
-	if (difference->diverged)
-		gb_write_line(layout->writer, GB_STYLE_NOTICE, GB_DIFF_DIVERGED_NOTE);
+	if (difference->gap != GB_GAP_NONE)
+		gb_write_line(layout->writer, GB_STYLE_NOTICE, "%s", gb_diff_gap_note(difference));
 	if (gb_diff_is_digested(view))
 		gb_write_line(
 		    layout->writer, GB_STYLE_FAINT,
