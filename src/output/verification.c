@@ -1,6 +1,7 @@
 #include "output/verification.h"
 
 #include "git/worktree.h"
+#include "output/causes.h"
 #include "util/text.h"
 
 typedef struct limits {
@@ -107,12 +108,9 @@ static int write_commit_causes(const gb_writer *writer, const gb_cause *const *c
 		gb_write(writer, GB_STYLE_FAINT, "commit not known");
 	gb_buf_putc(writer->out, '\n');
 	for (size_t i = 0; i < count && i < most->lines; i++) {
-		const gb_dependency *include = &causes[i]->include;
-
-		gb_write(writer, causes[i]->removed ? GB_STYLE_REMOVED : GB_STYLE_ADDED, "    %c ",
-		         causes[i]->removed ? '-' : '+');
-		gb_write_line(writer, GB_STYLE_PLAIN, "%s:%u -> %s", include->from, include->line,
-		              include->to);
+		gb_buf_puts(writer->out, "    ");
+		gb_write_cause(writer, causes[i]);
+		gb_buf_putc(writer->out, '\n');
 	}
 	write_more(writer, "    ", count, most->lines, "include");
 	return GB_OK;

@@ -1,6 +1,6 @@
 #include "output/verification.h"
 
-#include "output/json.h"
+#include "output/causes.h"
 
 static void add_site(gb_json *json, json_t *sites, const gb_verified_site *site)
 {
@@ -21,23 +21,18 @@ static void add_stale(gb_json *json, json_t *list, const gb_stale_graph *stale)
 	                                       [GB_STALE_OBSOLETE] = "obsolete",
 	                                       [GB_STALE_ABSENT] = "absent"};
 	json_t *item = gb_json_append(json, list, json_object());
-	json_t *causes;
 
 	gb_json_set(json, item, "path", gb_json_text(stale->path));
 	gb_json_set(json, item, "kind", gb_json_text(stale->kind));
 	gb_json_set(json, item, "title", gb_json_text(stale->subject));
 	gb_json_set(json, item, "status", gb_json_text(statuses[stale->staleness]));
+	if (stale->reason != NULL)
+		gb_json_set(json, item, "reason", gb_json_text(stale->reason));
 	gb_json_set(json, item, "commit", gb_json_commit(json, stale->commit));
 	gb_json_set(json, item, "missing",
 	            gb_json_edges(json, stale->missing.items, stale->missing.count));
 	gb_json_set(json, item, "extra", gb_json_edges(json, stale->extra.items, stale->extra.count));
-	causes = gb_json_set(json, item, "causes", json_array());
-	for (size_t i = 0; i < stale->causes.count; i++) {
-		const gb_cause *cause = &stale->causes.items[i];
-		json_t *edge = gb_json_append(json, causes, gb_json_edge(json, &cause->include));
-
-		gb_json_set(json, edge, "change", gb_json_text(cause->removed ? "removed" : "added"));
-	}
+	gb_json_set(json, item, "causes", gb_json_causes(json, &stale->causes));
 }
 
 int gb_write_verification_json(const gb_writer *writer, const gb_verification *result,
