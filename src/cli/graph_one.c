@@ -116,7 +116,7 @@ static int write_picture(graph_run *run, gb_picture *picture, const gb_excerpt *
 	int rc;
 
 	if (cli_format_is(call, "mermaid"))
-		return gb_write_graph_mermaid(&call->writer, picture, shown->graph, &run->result, err);
+		return gb_write_graph_mermaid(&call->writer, picture, shown, &run->result, err);
 	if (cli_format_is(call, "dot"))
 		return gb_picture_write_dot(call->writer.out, picture, NULL);
 	if (format == GB_IMAGE_MAP)

@@ -39,7 +39,8 @@ static gb_paint file_paint(gb_look look, const gb_picture_node *node)
 static gb_paint old_directory_paint(const gb_picture_node *node)
 {
 	if (node->role == GB_ROLE_SUBJECT_DIRECTORY)
-		return (gb_paint){.style = "filled", .fill = "#eeeeff"};
+		return (gb_paint){
+		    .style = "filled", .fill = "#eeeeff", .line = node->has_more ? "red" : NULL};
 	if (node->has_more)
 		return (gb_paint){.style = "filled", .fill = "white", .line = "red"};
 	if (node->role == GB_ROLE_SUBDIRECTORY)

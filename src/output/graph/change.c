@@ -7,7 +7,14 @@
 
 enum {
 	DEFAULT_MAX_NODES = 60,
-	EDGES_PER_NODE = 3 /* beyond this a picture is a thicket */
+	EDGES_PER_NODE = 2 /* beyond this a picture is a thicket */
+};
+
+/* The includes of a new or deleted file are no surprise, nor is a count, so they come last. */
+enum {
+	RANK_OF_AN_EDGE,
+	RANK_OF_A_FILE,
+	RANK_OF_A_COUNT
 };
 
 typedef struct neighbourhood {
@@ -54,26 +61,28 @@ static bool has_room(const neighbourhood *self, size_t nodes, size_t edges)
 	       self->picture.edges.count + edges <= (size_t)self->max_nodes * EDGES_PER_NODE;
 }
 
-/* The includes of a new or deleted file are no surprise, nor is a count, so they come last. */
 static unsigned rank_of(const gb_graph *overlay, const gb_edge *edge)
 {
 	if ((edge->flags & GB_OVERLAY_CHANGED) != 0)
-		return 2;
-	return gb_graph_has_flag(overlay, edge->from, GB_OVERLAY_ADDED | GB_OVERLAY_REMOVED) ? 1 : 0;
+		return RANK_OF_A_COUNT;
+	return gb_graph_has_flag(overlay, edge->from, GB_OVERLAY_ADDED | GB_OVERLAY_REMOVED)
+	           ? RANK_OF_A_FILE
+	           : RANK_OF_AN_EDGE;
 }
 
 static int add_changes(neighbourhood *self)
 {
 	const gb_graph *overlay = self->overlay;
 
-	for (unsigned rank = 0; rank <= 2; rank++) {
+	for (unsigned rank = 0; rank <= RANK_OF_A_COUNT; rank++) {
 		for (size_t i = 0; i < overlay->edges.count; i++) {
 			const gb_edge *edge = &overlay->edges.items[i];
 
 			if ((edge->flags & GB_OVERLAY_ANY) == 0 || rank_of(overlay, edge) != rank)
 				continue;
 			self->changes++;
-			if (has_room(self, missing_ends(self, edge), 1))
+			if (has_room(self, missing_ends(self, edge), 1) &&
+			    (rank != RANK_OF_A_COUNT || self->picture.edges.count < self->max_nodes))
 				GB_TRY(add_arrow(self, edge));
 			else if (self->box_of[edge->from] != 0)
 				self->picture.nodes.items[self->box_of[edge->from] - 1].has_more = true;
@@ -122,8 +131,9 @@ static int add_summary(neighbourhood *self, size_t shown, size_t unknown)
 	if (self->changes == 0)
 		GB_TRY(gb_caption_legend(picture, "no dependency changed"));
 	if (shown < self->changes)
-		GB_TRY(gb_caption_legend(picture, "%zu of %s changes are shown", shown,
-		                         gb_format_count(self->changes).text));
+		GB_TRY(gb_caption_legend(picture,
+		                         "%zu of %s changes; boxes with a solid red border have more",
+		                         shown, gb_format_count(self->changes).text));
 	if (unknown > 0)
 		GB_TRY(gb_caption_legend(picture, "%zu file%s could not be read", unknown,
 		                         gb_plural(unknown)));

@@ -37,6 +37,6 @@ int gb_picture_note_cuts(gb_picture *picture, const gb_graph_result *result);
 int gb_picture_link_to_doxygen(gb_picture *picture, const gb_graph *files);
 
 int gb_write_graph_mermaid(const gb_writer *writer, const gb_picture *picture,
-                           const gb_graph *shown, const gb_graph_result *result, gb_error *err);
+                           const gb_excerpt *shown, const gb_graph_result *result, gb_error *err);
 
 #endif

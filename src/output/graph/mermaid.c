@@ -23,16 +23,17 @@ static void put_text(gb_buf *out, const char *text)
 	gb_buf_release(&clean);
 }
 
-static const char *class_of(const gb_picture_node *box, const gb_graph *shown)
+static const char *class_of(const gb_picture_node *box, const gb_excerpt *shown)
 {
 	const bool is_start = box->role == GB_ROLE_ROOT || box->role == GB_ROLE_SUBJECT_NAME ||
 	                      box->role == GB_ROLE_SUBJECT_DIRECTORY;
 
-	if (gb_graph_has_flag(shown, gb_graph_find(shown, box->name), GB_NODE_CUT | GB_NODE_UNKNOWN))
+	if (gb_graph_has_flag(shown->graph, gb_graph_find(shown->graph, box->name),
+	                      GB_NODE_CUT | GB_NODE_UNKNOWN))
 		return ":::cut";
 	if (box->role == GB_ROLE_EXTERNAL)
 		return ":::external";
-	return is_start ? ":::root" : "";
+	return is_start && !shown->whole_project ? ":::root" : "";
 }
 
 static int put_origin(gb_buf *out, gb_commit *origin, const gb_writer *writer, gb_error *err)
@@ -75,7 +76,7 @@ static const char *direction_of(const gb_picture *picture, const gb_graph_result
 }
 
 int gb_write_graph_mermaid(const gb_writer *writer, const gb_picture *picture,
-                           const gb_graph *shown, const gb_graph_result *result, gb_error *err)
+                           const gb_excerpt *shown, const gb_graph_result *result, gb_error *err)
 {
 	gb_buf *out = writer->out;
 

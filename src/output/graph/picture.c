@@ -3,6 +3,7 @@
 #include "doxygen/names.h"
 #include "draw/age.h"
 #include "draw/build.h"
+#include "draw/cycles.h"
 #include "graph/rollup.h"
 #include "output/graph/captions.h"
 #include "util/path.h"
@@ -19,15 +20,13 @@ static const char *directory_id(gb_arena *strings, const char *path)
 	return gb_arena_strdup(strings, gb_directory_page_name(path).text);
 }
 
-/* A picture with many starts has no subject to read from, so paths and weights guide the eye. */
-static void arrange_for_many(gb_picture *picture, const gb_excerpt *shown)
+/* With many starts a picture grows sideways, and only paths tell its files apart. */
+static void arrange_many_files(gb_picture *picture, const gb_excerpt *shown)
 {
-	picture->sideways = shown->kind != GB_QUERY_DIRECTORIES;
+	const size_t skipped = shown->subject != NULL ? strlen(shown->subject) + 1 : 0;
+
+	picture->sideways = true;
 	picture->wrap_width = WIDE_LABEL;
-	for (size_t i = 0; i < picture->edges.count; i++) {
-		for (uint32_t count = picture->edges.items[i].edge->count; count > 0; count /= 10)
-			picture->edges.items[i].emphasis++;
-	}
 	for (size_t i = 0; i < picture->nodes.count; i++) {
 		gb_picture_node *box = &picture->nodes.items[i];
 
@@ -38,10 +37,27 @@ static void arrange_for_many(gb_picture *picture, const gb_excerpt *shown)
 			box->role = GB_ROLE_EXTERNAL;
 		else if (shown->whole_project)
 			box->role = GB_ROLE_FILE;
-		else if (shown->subject != NULL && gb_path_is_within(box->name, shown->subject) &&
-		         strlen(box->name) > strlen(shown->subject) && *shown->subject != '\0')
-			box->label = box->name + strlen(shown->subject) + 1;
+		else if (skipped > 1 && strlen(box->name) > skipped &&
+		         gb_path_is_within(box->name, shown->subject))
+			box->label = box->name + skipped;
 	}
+}
+
+/* Each digit of a count makes its arrow stronger. */
+static int arrange_all_directories(gb_picture *picture)
+{
+	for (size_t i = 0; i < picture->nodes.count; i++) {
+		gb_picture_node *box = &picture->nodes.items[i];
+
+		box->role = GB_ROLE_SUBJECT_DIRECTORY;
+		if (strcmp(box->name, GB_ROOT_DIRECTORY) == 0)
+			box->label = "(top level)";
+	}
+	for (size_t i = 0; i < picture->edges.count; i++) {
+		for (uint32_t count = picture->edges.items[i].edge->count; count > 0; count /= 10)
+			picture->edges.items[i].emphasis++;
+	}
+	return gb_picture_order_by_weight(picture);
 }
 
 /* Doxygen puts each count at its arrow's head, where several become a blot. */
@@ -66,10 +82,12 @@ static int build(gb_picture *picture, const gb_excerpt *shown, const gb_writer *
 		return gb_picture_of_directory(picture, shown->graph, shown->subject, directory_id);
 	GB_STEP(gb_excerpt_view(&view, shown));
 	GB_STEP(gb_picture_of_view(picture, &view, many ? GB_LABELS_PATHS : GB_LABELS_SPELLINGS));
-	if (many) {
-		arrange_for_many(picture, shown);
+	if (many)
 		picture->title = shown->subject != NULL ? shown->subject : gb_repo_name(writer->repo);
-	}
+	if (shown->kind == GB_QUERY_DIRECTORIES)
+		rc = arrange_all_directories(picture);
+	else if (many)
+		arrange_many_files(picture, shown);
 done:
 	gb_view_release(&view);
 	return rc;
