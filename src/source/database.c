@@ -15,6 +15,7 @@
 struct gb_database {
 	GB_ARRAY(gb_compilation) entries; /* by path */
 	const char *response_file;
+	gb_table macro_names;
 	gb_table strings;
 	gb_arena arena;
 };
@@ -217,7 +218,11 @@ static int name_forced_include(const char **name, loader *self)
 static int keep_flag(loader *self, gb_flag flag)
 {
 	gb_database *database = self->database;
+	uint32_t id;
 
+	if (flag.kind == GB_FLAG_DEFINE || flag.kind == GB_FLAG_UNDEFINE)
+		GB_TRY(
+		    gb_table_add(&id, &database->macro_names, flag.value, gb_identifier_size(flag.value)));
 	if (flag.kind == GB_FLAG_RESPONSE_FILE && database->response_file == NULL)
 		return GB_ALLOCATED(database->response_file =
 		                        gb_table_intern(&database->strings, flag.value));
@@ -326,6 +331,7 @@ void gb_database_free(gb_database *database)
 	if (database == NULL)
 		return;
 	GB_RELEASE(&database->entries);
+	gb_table_release(&database->macro_names);
 	gb_table_release(&database->strings);
 	gb_arena_release(&database->arena);
 	free(database);
@@ -373,6 +379,11 @@ const gb_compilation *gb_database_nearest(const gb_database *database, const cha
 	const gb_compilation *after = &database->entries.items[at - (at == database->entries.count)];
 
 	return shared_size(after->path, path) > shared_size(before->path, path) ? after : before;
+}
+
+bool gb_database_sets_macro(const gb_database *database, const char *name, size_t size)
+{
+	return gb_table_find(&database->macro_names, name, size) != GB_NONE;
 }
 
 const char *gb_database_response_file(const gb_database *database)

@@ -35,6 +35,8 @@ void gb_database_free(gb_database *database);
 size_t gb_database_find(const gb_compilation **out, const gb_database *database, const char *path);
 /* The entry whose flags suit a file that has none: the one whose path is most alike. */
 const gb_compilation *gb_database_nearest(const gb_database *database, const char *path);
+/* Whether any entry defines or removes this macro. */
+bool gb_database_sets_macro(const gb_database *database, const char *name, size_t size);
 /* The first `@file` among the arguments, which are not read; or NULL. */
 const char *gb_database_response_file(const gb_database *database);
 

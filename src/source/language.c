@@ -62,12 +62,13 @@ bool gb_is_artifact_path(const char *path)
 	return has_extension(path, extensions, GB_COUNT_OF(extensions));
 }
 
-/* Doxygen takes whatever it does not know for C++. */
+/* Doxygen takes .inc for PHP, and has no parser for .cu, .cl, .tpp or .tcc. */
 bool gb_doxygen_preprocesses(const char *path)
 {
-	static const char *const others[] = {
-	    "md",  "markdown", "py",  "pyw", "f",   "for", "f90", "f95", "f03",  "f08",  "f18",
-	    "vhd", "vhdl",     "ucf", "qsf", "sql", "xml", "tcl", "php", "php4", "php5", "phtml"};
+	static const char *const extensions[] = {
+	    "c",  "h",   "cpp", "hpp", "cc",  "hh",   "cxx",  "hxx", "c++",  "h++",
+	    "ii", "ixx", "ipp", "i++", "inl", "cppm", "cxxm", "ccm", "c++m", "m",
+	    "mm", "idl", "ddl", "odl", "l",   "cs",   "ice",  "dox", "doc",  "txt"};
 
-	return !has_extension(path, others, GB_COUNT_OF(others));
+	return has_extension(path, extensions, GB_COUNT_OF(extensions));
 }

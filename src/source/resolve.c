@@ -110,12 +110,14 @@ static size_t first_search_directory(const lookup *self)
 	return first;
 }
 
-static bool is_folder_named(const char *folder, const char *const *names, size_t count)
+/* Whether the folder that `path` starts with is one that holds other projects. */
+static bool is_vendor_folder(const char *path)
 {
-	const size_t size = strcspn(folder, "/");
+	static const char *const names[] = {"3rdparty/", "deps/",        "extern/",      "external/",
+	                                    "vendor/",   "third-party/", "third_party/", "thirdparty/"};
 
-	for (size_t i = 0; i < count; i++)
-		if (strlen(names[i]) == size && strncasecmp(folder, names[i], size) == 0)
+	for (size_t i = 0; i < GB_COUNT_OF(names); i++)
+		if (strncasecmp(path, names[i], strlen(names[i])) == 0)
 			return true;
 	return false;
 }
@@ -126,33 +128,35 @@ static bool is_folder_named(const char *folder, const char *const *names, size_t
  */
 static unsigned unlikeliness(const char *at, const char *end)
 {
-	static const char *const foreign[] = {"3rdparty", "deps",        "extern",      "external",
-	                                      "vendor",   "third-party", "third_party", "thirdparty"};
-	static const char *const roots[] = {"include"};
 	bool is_foreign = false;
 	bool is_past_root = false;
 
 	for (; at < end; at = strchr(at, '/') + 1) {
-		is_foreign |= is_folder_named(at, foreign, GB_COUNT_OF(foreign));
-		is_past_root |= is_folder_named(at, roots, GB_COUNT_OF(roots)) && strchr(at, '/') + 1 < end;
+		is_foreign |= is_vendor_folder(at);
+		is_past_root |= gb_starts_with(at, "include/") && strchr(at, '/') + 1 < end;
 	}
 	return (unsigned)is_foreign + is_past_root;
 }
 
-/* Lower is nearer: more folders shared with the includer, a likelier way on, and a shorter one. */
+/*
+ * Lower is nearer: more folders shared with the includer, a likelier way on, and a shorter one.
+ * Two vendored projects are not near for lying side by side.
+ */
 static uint64_t distance(const char *includer, const char *path, size_t tail_size)
 {
 	const char *fork = path;
-	uint64_t shared = 0;
+	const char *folder = path;
 	uint64_t total = 0;
 
 	for (size_t at = 0; path[at] != '\0' && path[at] == includer[at]; at++) {
-		shared += path[at] == '/';
-		fork = path[at] == '/' ? path + at + 1 : fork;
+		if (path[at] == '/') {
+			fork = is_vendor_folder(folder) ? fork : path + at + 1;
+			folder = path + at + 1;
+		}
 	}
 	for (const char *at = path; *at != '\0'; at++)
 		total += *at == '/';
-	return (INT32_MAX - shared) << 32 |
+	return (uint64_t)(INT32_MAX - (fork - path)) << 32 |
 	       (uint64_t)unlikeliness(fork, path + strlen(path) - tail_size) << 30 | total;
 }
 

@@ -3,6 +3,7 @@
 #include "source/database.h"
 #include "source/predefined.h"
 #include "source/system.h"
+#include "util/path.h"
 #include "util/text.h"
 
 enum {
@@ -124,6 +125,18 @@ static int find_take(uint32_t *out, gb_walker *self, uint32_t directive, const g
 	return GB_PUSH(&file->takes, take);
 }
 
+static bool seems_generated(const gb_take *take)
+{
+	const char *spelling = take->include.spelling;
+
+	if (take->resolution.file != GB_NONE || take->resolution.node == GB_NONE)
+		return false;
+	if ((take->include.flags & GB_INCLUDE_ANGLED) != 0 &&
+	    strcasestr(gb_path_basename(spelling), "config") == NULL)
+		return false;
+	return !gb_is_system_header(spelling, strlen(spelling));
+}
+
 static int take_include(gb_walker *self, uint32_t directive, const gb_include *include,
                         gb_error *err)
 {
@@ -135,6 +148,9 @@ static int take_include(gb_walker *self, uint32_t directive, const gb_include *i
 	if (!is_doxygens(self) || self->frames.count == 1)
 		GB_TRY(GB_PUSH(&self->steps, (gb_step){include->includer, take * 2 + top(self)->unsure}));
 	file = self->files.items[include->includer].takes.items[take].resolution.file;
+	if (options_of(self)->database != NULL && !self->lacks_header)
+		self->lacks_header =
+		    seems_generated(&self->files.items[include->includer].takes.items[take]);
 	return file != GB_NONE ? enter_file(self, file, once, err) : GB_OK;
 }
 
@@ -193,10 +209,21 @@ static int has_include(gb_truth *out, void *context, const char *name, unsigned 
 	return gb_walker_grow(self);
 }
 
+/* Reserved names are the compiler's, and those that some command sets are the command lines'. */
+static bool may_be_generated(void *context, const char *name, size_t size)
+{
+	return name[0] != '_' && !gb_database_sets_macro(options_of(context)->database, name, size);
+}
+
 static int test(gb_truth *out, gb_walker *self, const gb_scan *scan, const gb_directive *directive)
 {
-	const gb_environment environment = {&self->macros, is_doxygens(self) ? NULL : has_include, self,
-	                                    is_doxygens(self)};
+	const bool is_guard = (directive->flags & GB_IF_GUARD) != 0;
+	const gb_environment environment = {
+	    .macros = &self->macros,
+	    .has_include = is_doxygens(self) ? NULL : has_include,
+	    .may_be_defined = self->lacks_header && !is_guard ? may_be_generated : NULL,
+	    .context = self,
+	    .calls_are_zero = is_doxygens(self)};
 	const char *text = gb_scan_text(scan, directive);
 
 	if (directive->flags == 0)
@@ -332,6 +359,7 @@ static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compil
 	const size_t flag_count = compilation != NULL ? compilation->flag_count : 0;
 
 	gb_macros_start_run(&self->macros);
+	self->lacks_header = false;
 	self->search = compilation != NULL ? compilation->search : NULL;
 	if (!is_doxygens(self))
 		GB_TRY(define_language(self, path, compilation));

@@ -57,6 +57,8 @@ typedef struct gb_walker {
 	gb_arena arena;
 	gb_strings predefined;
 	const gb_search_path *search;
+	bool
+	    lacks_header; /* this run included one that the build generates, whose macros are unknown */
 	GB_ARRAY(struct gb_frame) frames;
 	GB_ARRAY(struct gb_branching) branchings;
 } gb_walker;

@@ -62,12 +62,17 @@ static bool is_has_include(const gb_environment *environment, const gb_token *na
 
 gb_truth gb_is_defined(const gb_environment *environment, const char *name, size_t size)
 {
+	uint32_t symbol;
+
 	if (environment == NULL)
 		return GB_UNSURE;
 	if (is_has_include(environment, &(gb_token){.text = name, .size = (uint32_t)size}))
 		return GB_TRUE;
-	return gb_macros_defined(environment->macros,
-	                         gb_table_find(&environment->macros->names, name, size));
+	symbol = gb_table_find(&environment->macros->names, name, size);
+	if (!gb_macros_mentioned(environment->macros, symbol) && environment->may_be_defined != NULL &&
+	    environment->may_be_defined(environment->context, name, size))
+		return GB_UNSURE;
+	return gb_macros_defined(environment->macros, symbol);
 }
 
 static int read_defined(gb_truth *out, parser *self)
@@ -125,7 +130,8 @@ static int read_name(gb_truth *out, parser *self, const gb_token *name)
 		return read_call(out, self, name);
 	if (gb_token_is(name, "true") || gb_token_is(name, "false"))
 		*out = gb_truth_of(name->text[0] == 't');
-	else if (self->environment != NULL && name->kind == GB_TOKEN_NAME)
+	else if (name->kind == GB_TOKEN_NAME &&
+	         gb_is_defined(self->environment, name->text, name->size) != GB_UNSURE)
 		*out = GB_FALSE;
 	return GB_OK;
 }

@@ -21,12 +21,18 @@ void gb_macros_set(gb_macros *macros, uint32_t symbol, const char *definition, b
 	macros->changes++;
 }
 
+bool gb_macros_mentioned(const gb_macros *macros, uint32_t symbol)
+{
+	return symbol != GB_NONE && macros->symbols.items[symbol].run == macros->run;
+}
+
 gb_truth gb_macros_defined(const gb_macros *macros, uint32_t symbol)
 {
-	const gb_macro *macro = symbol != GB_NONE ? &macros->symbols.items[symbol] : NULL;
+	const gb_macro *macro;
 
-	if (macro == NULL || macro->run != macros->run)
+	if (!gb_macros_mentioned(macros, symbol))
 		return GB_FALSE;
+	macro = &macros->symbols.items[symbol];
 	return macro->unsure ? GB_UNSURE : gb_truth_of(macro->definition != NULL);
 }
 

@@ -52,7 +52,8 @@ int gb_macros_symbol(uint32_t *out, gb_macros *macros, const char *text);
 void gb_macros_start_run(gb_macros *macros);
 /* `definition` is "(a, b) body", " body" or "", or NULL to remove the macro. */
 void gb_macros_set(gb_macros *macros, uint32_t symbol, const char *definition, bool unsure);
-/* Accepts GB_NONE. */
+/* Whether this run has defined or removed it. Both accept GB_NONE. */
+bool gb_macros_mentioned(const gb_macros *macros, uint32_t symbol);
 gb_truth gb_macros_defined(const gb_macros *macros, uint32_t symbol);
 void gb_macros_release(gb_macros *macros);
 

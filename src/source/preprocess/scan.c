@@ -23,6 +23,7 @@ typedef struct guard_candidate {
 	uint32_t closing_ordinal;
 	size_t begin; /* the directives of its first branch */
 	size_t end;
+	uint32_t opener; /* or GB_NONE if it is not kept */
 } guard_candidate;
 
 typedef struct scan_state {
@@ -167,6 +168,8 @@ static void judge_guard(scan_state *state, bool last)
 		for (size_t i = guard->begin; i < guard->end; i++)
 			if ((directives[i].flags & ONLY_OUTERMOST) != 0)
 				directives[i].flags &= (uint16_t)~GB_INCLUDE_CONDITIONAL;
+		if (guard->opener != GB_NONE)
+			directives[guard->opener].flags |= GB_IF_GUARD;
 	}
 	state->guard = (guard_candidate){0};
 }
@@ -181,7 +184,8 @@ static void consider_guard(scan_state *state, unsigned flags)
 	state->guard = (guard_candidate){.open = true,
 	                                 .first = state->ordinal == 1,
 	                                 .ordinal = state->ordinal,
-	                                 .begin = scanner->directives.count};
+	                                 .begin = scanner->directives.count,
+	                                 .opener = scanner->open_ifs.items[0].branch};
 	gb_buf_truncate(&scanner->guard_name, 0);
 	gb_buf_add(&scanner->guard_name, scanner->text.data, scanner->text.size);
 }

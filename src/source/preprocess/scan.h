@@ -45,7 +45,8 @@ enum {
 
 enum {
 	GB_IF_DEFINED = 1U << 0,
-	GB_IF_UNDEFINED = 1U << 1
+	GB_IF_UNDEFINED = 1U << 1,
+	GB_IF_GUARD = 1U << 2 /* the #ifndef of an include guard */
 };
 
 typedef struct gb_directive {

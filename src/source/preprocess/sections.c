@@ -18,7 +18,8 @@ static const char *next_command(bool *closes, const char *at, const char *end)
 			continue;
 		if (word - start >= 2 && (word[-2] == '\\' || word[-2] == '@'))
 			continue;
-		if (at + size == end || !gb_is_identifier_byte(at[size]))
+		if (at + size == end ||
+		    (*closes ? !gb_is_identifier_byte(at[size]) : (uint8_t)at[size] <= ' '))
 			return at + size;
 	}
 	return NULL;
