@@ -389,7 +389,7 @@ static int gather_sections(sections *out, gb_rules *rules, const gb_config *conf
 		if (setting->subsection == NULL || *setting->subsection == '\0')
 			GB_STEP(GB_FAIL(err, GB_EINVALID, "[%s] needs a name: [%s \"NAME\"]", type, type));
 		GB_STEP(gb_table_add_string(&id, &names, setting->subsection));
-		if (id == out->count)
+		if (id >= out->count)
 			GB_STEP(GB_PUSH(out, (section){rules, setting->subsection, {0}}));
 		GB_STEP(GB_PUSH(&out->items[id].settings, setting));
 	}

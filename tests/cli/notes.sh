@@ -114,8 +114,10 @@ test_conditional_losses_are_kept_apart() {
 	write include/a.h '#ifndef A_H' '#define A_H' '#if THREADS' '#include <thread>' '#endif' '#endif'
 	commit guard
 	release v2
-	assert_json '[["<map>",null,null,"guard"],["<windows.h>",true,null,"guard"],["<thread>",true,true,"guard"]]' \
-		'.commits as $c | [.lost[] | [.include, .conditional, .still_conditional, $c[.cause.commit].subject]]' \
+	local by
+	by=\"$(git rev-parse v2^)\"
+	assert_json "[[\"<map>\",null,null,$by],[\"<windows.h>\",true,null,$by],[\"<thread>\",true,true,$by]]" \
+		'[.lost[] | [.include, .conditional, .still_conditional, .cause.commit]]' \
 		notes v1 v2
 	run 0 notes v1 v2
 	assert_lacks windows.h "${out%%on some platforms*}"
@@ -246,7 +248,7 @@ test_a_shallow_boundary_is_never_blamed_silently() {
 	git clone -q --depth 1 --no-single-branch "file://$PWD" ../shallow
 	cd ../shallow
 	git fetch -q --depth 1 origin tag v1
-	assert_json true '.commits as $c | all(.lost[].cause.commit; . == null or $c[.].boundary)' notes v1 v2
+	assert_json true '[.commits[.lost[].cause.commit // empty].boundary] | all' notes v1 v2
 	assert_contains '<stdarg.h>' "$out"
 }
 

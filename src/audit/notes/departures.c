@@ -57,7 +57,8 @@ int gb_notes_pair_namesakes(gb_editions *editions)
 	for (uint32_t i = 0; i < gone.nodes.count; i++) {
 		const uint32_t id = gb_table_find_string(&came.names, gb_table_key(&gone.names, i));
 
-		if (id == GB_NONE || gone.nodes.items[i] == GB_NONE || came.nodes.items[id] == GB_NONE)
+		if (id >= came.nodes.count || gone.nodes.items[i] == GB_NONE ||
+		    came.nodes.items[id] == GB_NONE)
 			continue;
 		set_twin(&editions->before, &editions->after, gone.nodes.items[i], came.nodes.items[id]);
 		set_twin(&editions->after, &editions->before, came.nodes.items[id], gone.nodes.items[i]);
