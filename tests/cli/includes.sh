@@ -1,0 +1,171 @@
+#!/usr/bin/env bash
+# How includes resolve, and which files are in the graph.
+# shellcheck source=tests/support/sources.sh
+. "$(dirname "$0")/../support/sources.sh"
+
+test_order_of_places() {
+	new_repo
+	write src/m.c '#include "a.h"' '#include <a.h>' '#include "b.h"' '#include "c.h"' '#include "x/d.h"'
+	touch_files src/a.h inc/a.h a.h inc/b.h b.h c.h src/deep/c.h lib/x/d.h lib/ax/d.h
+	commit one
+	assert_equal "src/a.h inc/a.h inc/b.h c.h lib/x/d.h" "$(includes_of src/m.c -I inc)"
+	assert_equal "src/a.h a.h b.h c.h lib/x/d.h" "$(includes_of src/m.c)"
+}
+
+test_suffix_prefers_the_nearest() {
+	new_repo
+	write app/src/m.c '#include "a.h"' '#include "b.h"' '#include "c.h"' '#include "../gen/d.h"'
+	write deps/one/n.c '#include "c.h"'
+	touch_files app/inc/a.h lib/a.h include/api/b.h lib/core/b.h deps/two/c.h lib/util/c.h lib/gen/d.h
+	commit one
+	assert_equal "app/inc/a.h lib/core/b.h lib/util/c.h lib/gen/d.h" "$(includes_of app/src/m.c)"
+	assert_equal "lib/util/c.h" "$(includes_of deps/one/n.c)"
+}
+
+test_suffix_leaves_system_headers_and_the_includer() {
+	new_repo
+	write src/m.c '#include <string.h>' '#include <sys/types.h>' '#include <Windows.h>' \
+		'#include <version>' '#include "time.h"' '#include <mine.h>'
+	write wrap/zlib.h '#include <zlib.h>'
+	touch_files x/string.h x/sys/types.h x/Windows.h VERSION x/time.h x/mine.h
+	commit one
+	assert_equal "<string.h> <sys/types.h> <Windows.h> <version> x/time.h x/mine.h" "$(includes_of src/m.c)"
+	assert_equal "<zlib.h>" "$(includes_of wrap/zlib.h)"
+	assert_contains "x/string.h x/sys/types.h" "$(includes_of src/m.c -I x)"
+}
+
+test_unresolved_includes_are_listed() {
+	new_repo
+	write src/m.c '#include "conf.h"' '#include PLATFORM_H' '#if 0' '#include DEAD' '#endif'
+	touch_files a/conf.h b/conf.h
+	commit one
+	assert_equal "<conf.h>" "$(includes_of src/m.c)"
+	run 0 graph --unresolved
+	assert_contains $'src/m.c:1: conf.h is ambiguous\n    a/conf.h\n    b/conf.h' "$out"
+	assert_contains "src/m.c:2: PLATFORM_H is a macro" "$out"
+	assert_lacks DEAD "$out"
+	assert_equal "b/conf.h" "$(includes_of src/m.c --exclude a)"
+	assert_equal "<conf.h> a/conf.h" "$(includes_of src/m.c -D 'PLATFORM_H=<a/conf.h>')"
+}
+
+test_include_next() {
+	new_repo
+	write one/a.h '#include_next <a.h>'
+	write two/a.h '#include_next "a.h"'
+	write three/stdio.h '#include_next <stdio.h>'
+	touch_files three/a.h
+	commit one
+	assert_equal "two/a.h" "$(includes_of one/a.h -I one -I two -I three)"
+	assert_equal "three/a.h" "$(includes_of two/a.h -I one -I two -I three)"
+	assert_equal "<stdio.h>" "$(includes_of three/stdio.h -I three)"
+}
+
+test_windows_spellings() {
+	new_repo
+	write src/m.c '#include "..\inc\A.h"' '#include "Lib\b.H"' '#include "c.h"' '#include <gen\x.h>' \
+		'#include <Python.h>'
+	touch_files inc/a.h x/lib/b.h src/C.h far/c.h x/python.h
+	commit one
+	assert_equal "inc/a.h x/lib/b.h far/c.h <gen/x.h> <Python.h>" "$(includes_of src/m.c)"
+}
+
+test_symbolic_links() {
+	new_repo
+	write m.c '#include <alias.h>' '#include <proj/b.h>' '#include "loop.h"' '#include "away.h"'
+	touch_files src/a.h src/b.h
+	mkdir include
+	ln -s ../src/a.h include/alias.h
+	ln -s ../src include/proj
+	ln -s loop.h loop.h
+	ln -s ../elsewhere.h away.h
+	commit one
+	assert_equal "src/a.h src/b.h <loop.h> <away.h>" "$(includes_of m.c)"
+	assert_equal "src/a.h src/b.h <loop.h> <away.h>" "$(includes_of m.c -I include)"
+	assert_equal "m.c src/a.h src/b.h" "$(files_in_graph)"
+}
+
+test_submodules() {
+	new_repo
+	write src/m.c '#include "../ext/fmt/core.h"' '#include "ext/fmt/os.h"'
+	touch_files old/ext/fmt/os.h
+	git add -A
+	git update-index --add --cacheinfo "160000,$(printf '%040d' 1),ext/fmt" \
+		--cacheinfo "160000,$(printf '%040d' 1),odd.h"
+	git commit -qm one
+	assert_equal "<ext/fmt/core.h> <ext/fmt/os.h>" "$(includes_of src/m.c)"
+	assert_equal "old/ext/fmt/os.h src/m.c" "$(files_in_graph)"
+}
+
+test_files_with_other_extensions() {
+	new_repo
+	write m.cpp '#include "ops.def"' '#include <Eigen/Core>'
+	write ops.def 'OP(add)'
+	write lib/Eigen/Core '#include "table.txt"'
+	write lib/Eigen/table.txt '#include <vector>'
+	write kernel.cl '#include "ops.def"'
+	write exports.def EXPORTS
+	write plot.m 'x = 1;'
+	write notes.txt '#include <map>'
+	commit one
+	assert_equal "kernel.cl lib/Eigen/Core lib/Eigen/table.txt m.cpp ops.def" "$(files_in_graph)"
+	assert_equal "<vector>" "$(includes_of lib/Eigen/table.txt)"
+}
+
+test_excluded_files_are_never_read() {
+	new_repo
+	write src/m.c '#include "gen/big.h"'
+	write src/gen/big.h '#include <vector>'
+	touch_files other/gen/big.h
+	commit one
+	rm -f ".git/objects/$(git rev-parse HEAD:src/gen/big.h | sed 's|..|&/|')"
+	assert_refused src/gen/big.h graph
+	assert_equal "<gen/big.h>" "$(includes_of src/m.c --exclude 'src/gen/*')"
+	assert_equal "<gen/big.h>" "$(includes_of src/m.c --exclude src/gen/ -D X)"
+}
+
+test_settings_in_the_config() {
+	new_repo
+	write src/m.c '#include <a.h>' '#include <b.h>' '#if V == 1' '#include <one>' '#endif'
+	touch_files x/a.h y/a.h z/b.h
+	write .graphblame '[sources]' 'includePath = ./y/' 'exclude = z/*' 'define = V=1'
+	commit one
+	assert_equal "y/a.h <b.h> <one>" "$(includes_of src/m.c)"
+	cd src
+	assert_equal "x/a.h <b.h>" "$(includes_of src/m.c -I ../x -DV=2)"
+}
+
+test_bad_settings() {
+	new_repo
+	write m.c '#include <a.h>'
+	commit one
+	run 0 graph -I nowhere -I /usr/include
+	assert_contains "'nowhere' is no folder" "$err"
+	assert_contains "ignoring -I /usr/include" "$err"
+	assert_refused "cannot define '1x'" graph -D 1x
+	assert_refused "cannot exclude" graph --exclude .
+}
+
+test_unreadable_sources() {
+	new_repo
+	printf '\0\1\2' >blob.h
+	commit binary
+	run 0 graph
+	assert_contains "'blob.h' is binary" "$err"
+	seq 5000 | sed 's/^/#if X/' >deep.h
+	commit deep
+	assert_refused "cannot scan 'deep.h': line 4097" graph
+	run 0 graph --exclude deep.h
+}
+
+test_long_chain() {
+	new_repo
+	{
+		printf 'commit refs/heads/main\ncommitter C <c@example.org> 1 +0000\ndata 0\n'
+		printf 'M 644 inline m.c\ndata <<E\n#include "1"\nE\n'
+		seq 20000 | awk '{ printf "M 644 inline %d/%d\ndata <<E\n#include \"%d\"\nE\n", $1 % 100, $1, $1 + 1 }'
+	} | git fast-import --quiet
+	assert_json 20001 '.edges | length' graph
+	assert_json 20001 '.edges | length' graph -D X
+}
+
+run_tests
