@@ -16,6 +16,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Libraries from another prefix are then found after installing too.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 if(GRAPHBLAME_SANITIZE)
   add_compile_options(-fsanitize=${GRAPHBLAME_SANITIZE} -fno-sanitize-recover=all
@@ -47,7 +49,18 @@ add_executable(graphblame ${cli_sources})
 target_compile_options(graphblame PRIVATE ${warnings})
 target_link_libraries(graphblame PRIVATE graphblame_core)
 
-install(TARGETS graphblame)
+# Only what include/graphblame marks with GB_API is exported.
+file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
+add_library(graphblame_library SHARED ${api_sources})
+set_target_properties(graphblame_library PROPERTIES OUTPUT_NAME graphblame EXPORT_NAME graphblame
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(graphblame_library INTERFACE
+                           $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_options(graphblame_library PRIVATE ${warnings})
+target_link_libraries(graphblame_library PRIVATE graphblame_core)
+
+include(cmake/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -41,6 +41,10 @@ foreach(file IN LISTS fuzz_targets)
   target_link_libraries(fuzz_${name} PRIVATE graphblame_core)
 endforeach()
 
+target_link_libraries(unit_api PRIVATE graphblame_library)
+add_executable(example_includes ../examples/includes.c)
+target_link_libraries(example_includes PRIVATE graphblame_library)
+
 foreach(label cli browser package)
   file(GLOB scripts CONFIGURE_DEPENDS ${label}/*.sh)
   foreach(file IN LISTS scripts)

@@ -1,0 +1,135 @@
+/* The public API, through the shared library and its headers alone. */
+#include "support/harness.h"
+
+#include <graphblame/graphblame.h>
+#include <string.h>
+
+static gb_repository *open_project(void)
+{
+	gb_repository *repository;
+	gb_error err;
+
+	test_run(
+	    NULL,
+	    "git init -q . && printf '#include <a>\\n#if X\\n#include \"b.h\"\\n#endif\\n' >old.c && "
+	    "echo '#include <skipped>' >skipped.c && printf 'x\\0y' >b.h && "
+	    "printf '[sources]\\nexclude = skipped.c\\n' >.graphblame && git add -A && "
+	    "git commit -q -m First --date='@1700000000 +0100' && git mv old.c new.c && "
+	    "git commit -q -m Move && sed -i '1i #include <c>' new.c && "
+	    "git commit -q -a -m Second --author='Bo <bo@example.org>'");
+	assert_ok(gb_repository_open(&repository, ".", NULL, &err), &err);
+	gb_repository_set_jobs(repository, 2);
+	return repository;
+}
+
+static void failures_have_a_code_and_a_message(void **state)
+{
+	gb_repository *repository;
+	gb_attribution *blame;
+	gb_error err;
+
+	(void)state;
+	assert_int_equal(gb_repository_open(&repository, "absent", NULL, &err), GB_ENOTFOUND);
+	assert_null(repository);
+	repository = open_project();
+	assert_int_equal(gb_repository_blame(&blame, repository, NULL, "old.c", &err), GB_ENOTFOUND);
+	assert_null(blame);
+	assert_non_null(strstr(err.message, "old.c"));
+	gb_repository_free(repository);
+}
+
+static void blame_gives_each_lines_commit_and_origin(void **state)
+{
+	gb_repository *repository = open_project();
+	char id[GB_COMMIT_ID_SIZE];
+	gb_buf first_id = {0};
+	const gb_commit *first;
+	gb_attribution *blame;
+	gb_error err;
+
+	(void)state;
+	assert_ok(gb_repository_blame(&blame, repository, NULL, "new.c", &err), &err);
+	assert_int_equal(gb_attribution_file_count(blame), 1);
+	assert_string_equal(gb_attribution_path(blame, 0), "new.c");
+	assert_int_equal(gb_attribution_line_count(blame, 0), 5);
+	assert_string_equal(gb_commit_email(gb_attribution_commit(blame, 0, 1)), "bo@example.org");
+	assert_string_equal(gb_attribution_origin_path(blame, 0, 4), "old.c");
+	assert_int_equal(gb_attribution_origin_line(blame, 0, 4), 3);
+	assert_null(gb_attribution_commit(blame, 0, 6));
+	first = gb_attribution_commit(blame, 0, 2);
+	test_run(&first_id, "git rev-parse HEAD~2 | tr -d '\\n'");
+	assert_string_equal(gb_commit_id(id, first), first_id.data);
+	assert_int_equal(gb_commit_time(first), 1700000000);
+	assert_false(gb_commit_is_boundary(first));
+	gb_buf_release(&first_id);
+	gb_attribution_free(blame);
+	gb_repository_free(repository);
+}
+
+static void keep_warning(void *context, const char *message)
+{
+	gb_buf_puts(context, message);
+}
+
+static void a_graph_follows_the_config_and_marks_what_is_unknown(void **state)
+{
+	gb_repository *repository = open_project();
+	gb_buf warnings = {0};
+	gb_snapshot *graph;
+	gb_error err;
+
+	(void)state;
+	gb_repository_on_warning(repository, keep_warning, &warnings);
+	assert_ok(gb_repository_graph(&graph, repository, "HEAD~2", &err), &err);
+	assert_int_equal(gb_snapshot_node_count(graph), 3);
+	assert_true(gb_snapshot_node_is_external(graph, 0));
+	assert_string_equal(gb_snapshot_node_name(graph, 1), "b.h");
+	assert_true(gb_snapshot_node_is_unknown(graph, 1));
+	assert_non_null(strstr(gb_buf_text(&warnings), "b.h"));
+	assert_int_equal(gb_snapshot_edge_count(graph), 2);
+	assert_int_equal(gb_dependency_line(gb_snapshot_edge(graph, 1)), 3);
+	assert_true(gb_dependency_is_conditional(gb_snapshot_edge(graph, 1)));
+	assert_null(gb_snapshot_edge(graph, 2));
+	gb_buf_release(&warnings);
+	gb_snapshot_free(graph);
+	gb_repository_free(repository);
+}
+
+static bool stop_at_a_rename(void *context, const gb_commit *commit, const gb_changes *changes)
+{
+	gb_buf_printf(context, "%s;", gb_commit_subject(commit));
+	return gb_changes_renamed_count(changes) == 0;
+}
+
+static void diff_credits_edges_and_the_log_stops_when_asked(void **state)
+{
+	gb_repository *repository = open_project();
+	gb_buf subjects = {0};
+	gb_changes *changes;
+	gb_error err;
+
+	(void)state;
+	assert_ok(gb_repository_diff(&changes, repository, "HEAD~2", NULL, &err), &err);
+	assert_int_equal(gb_changes_added_count(changes), 1);
+	assert_string_equal(gb_dependency_to(gb_changes_added(changes, 0)), "<c>");
+	assert_string_equal(gb_commit_author(gb_dependency_commit(gb_changes_added(changes, 0))), "Bo");
+	assert_null(gb_changes_removed(changes, 0));
+	assert_string_equal(gb_changes_renamed_from(changes, 0), "old.c");
+	assert_string_equal(gb_changes_renamed_to(changes, 0), "new.c");
+	assert_ok(gb_repository_log(repository, NULL, false, stop_at_a_rename, &subjects, &err), &err);
+	assert_string_equal(subjects.data, "Second;Move;");
+	gb_buf_release(&subjects);
+	gb_changes_free(changes);
+	gb_repository_free(repository);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+	    scratch_test(failures_have_a_code_and_a_message),
+	    scratch_test(blame_gives_each_lines_commit_and_origin),
+	    scratch_test(a_graph_follows_the_config_and_marks_what_is_unknown),
+	    scratch_test(diff_credits_edges_and_the_log_stops_when_asked)};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
