@@ -1,0 +1,93 @@
+#include "cli/arguments.h"
+#include "cli/options.h"
+#include "cli/source_options.h"
+#include "output/drift.h"
+
+enum {
+	DEFAULT_TOP = 5
+};
+
+static const cli_option options[] = {
+    {"top", 'n', "N", "show N entries of each list in the text (default 5; 0 for all)", NULL},
+    {"section", 0, "trend|jumps|headers|edges|cycles", "give only this section; may be repeated", NULL},
+    {0}};
+
+static const cli_example examples[] = {
+    {"drift", "what grew over the whole history"},
+    {"drift v1.0..v2.0 -- include", "the same for the public headers, between two releases"},
+    {"drift --section jumps -o jumps.csv", "every jump, for a spreadsheet"},
+    {0}};
+
+static int read_view(gb_drift_view *view, const cli_invocation *call, gb_error *err)
+{
+	static const char *const sections[] = {"trend", "jumps", "headers", "edges", "cycles"};
+	gb_strings given = {0};
+	uint32_t top = DEFAULT_TOP;
+	int rc;
+
+	GB_STEP(cli_number(&top, call, "top", err));
+	GB_STEP(cli_values(&given, call, "section"));
+	view->top = top > 0 ? top : SIZE_MAX;
+	view->sections = given.count > 0 ? 0 : GB_DRIFT_EVERYTHING;
+	for (size_t i = 0; i < given.count; i++) {
+		for (unsigned bit = 0; bit < GB_COUNT_OF(sections); bit++)
+			view->sections |= strcmp(given.items[i], sections[bit]) == 0 ? 1U << bit : 0;
+	}
+done:
+	GB_RELEASE(&given);
+	return rc;
+}
+
+static int write_drift(cli_invocation *call, const gb_drift *drift, gb_drift_view view, gb_error *err)
+{
+	if (cli_format_is(call, "json"))
+		return gb_write_drift_json(&call->writer, drift, view, err);
+	if (cli_format_is(call, "csv"))
+		return gb_write_drift_csv(&call->writer, drift, view, err);
+	return gb_write_drift_text(&call->writer, drift, view, err);
+}
+
+static int run(cli_invocation *call, gb_error *err)
+{
+	cli_arguments arguments = {0};
+	gb_sources *sources = NULL;
+	gb_timeline *timeline = NULL;
+	gb_drift drift = {0};
+	gb_drift_view view;
+	gb_range range;
+	int rc;
+
+	GB_STEP(read_view(&view, call, err));
+	GB_STEP(cli_split_arguments(&arguments, call, 1, err));
+	GB_STEP(gb_range_resolve(&range, call->repo,
+	                         arguments.revision_count > 0 ? arguments.revisions[0] : "HEAD", err));
+	GB_STEP(cli_open_sources(&sources, call, range.tip, err));
+	GB_STEP(gb_timeline_new(&timeline, sources));
+	GB_STEP(gb_drift_measure(&drift, timeline, range, &arguments.paths, err));
+	rc = write_drift(call, &drift, view, err);
+done:
+	gb_drift_release(&drift);
+	gb_timeline_free(timeline);
+	gb_sources_free(sources);
+	gb_pathspec_release(&arguments.paths);
+	return rc;
+}
+
+const cli_command cli_drift_command = {
+    .name = "drift",
+    .group = CLI_GROUP_SOURCES,
+    .position = 50,
+    .summary = "what grew, and which commits did it",
+    .usage = "[RANGE] [-- PATH...]",
+    .description =
+        "Follows a range along first parents and shows the trend of files, edges, cycles and the "
+        "bytes that all translation units pull in; the jumps, each with its commit and the include "
+        "responsible; the headers whose reach grew or shrank most; and, at the end of the range, "
+        "the costliest includes and each cycle with the commit that closed it.\n\n"
+        "A file's reach is the number of repository files that it includes, directly or not. Jumps "
+        "are ranked by the growth of the reach times the translation units that reach the file. "
+        "With PATH, only those files count, also under their earlier names.",
+    .formats = "text|json|csv",
+    .options = {options, cli_source_options},
+    .examples = examples,
+    .run = run};
