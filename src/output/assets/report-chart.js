@@ -1,0 +1,224 @@
+// A measure over time, as a line of steps. Each step is a commit that can be opened.
+"use strict";
+/* exported trendChart */
+
+/** @typedef {{x: number[], y: (amount: number) => number, ticks: number[], left: number, right: number, top: number, bottom: number, xOf: (time: number) => number, times: number[]}} Scale */
+
+/**
+ * Round amounts from 0 to at least `most`.
+ * @param {number} most
+ */
+function amountTicks(most) {
+  const power = 10 ** Math.floor(Math.log10(Math.max(most / 4, 1)));
+  const step = power * ([1, 2, 5].find((factor) => factor * power * 4 >= most) ?? 10);
+  return Array.from({ length: Math.max(Math.ceil(most / step), 1) + 1 }, (_, index) => index * step);
+}
+
+/**
+ * The starts of years, months or days.
+ * @param {number} first in seconds
+ * @param {number} last
+ * @param {number} most
+ * @returns {[time: number, label: string][]}
+ */
+function dateTicks(first, last, most) {
+  const start = new Date(first * 1000);
+  const days = (last - first) / 86400 / most;
+  const months = [1, 2, 3, 6].find((count) => count * 30 >= days) ?? 12 * Math.ceil(days / 365);
+  const [year, month, day] = [start.getUTCFullYear(), start.getUTCMonth(), start.getUTCDate()];
+  return Array.from({ length: most + 14 }, (_, index) =>
+    days < 14 ? Date.UTC(year, month, day + index * Math.ceil(days || 1)) : Date.UTC(year, index * months),
+  )
+    .filter((time) => time >= first * 1000 && time <= last * 1000)
+    .map((time) => [time / 1000, new Date(time).toISOString().slice(0, days < 14 ? 10 : months < 12 ? 7 : 4)]);
+}
+
+/**
+ * Times that never run backwards. One commit with a wild clock must not squeeze the others into a
+ * corner, so each takes the median of itself and its neighbours.
+ * @param {Point[]} trend
+ */
+function steadyTimes(trend) {
+  let latest = -Infinity;
+  return trend.map(({ time }, index) => {
+    const [before, after] = [trend[index - 1]?.time ?? time, trend[index + 1]?.time ?? time];
+    return (latest = Math.max(latest, [before, time, after].sort((a, b) => a - b)[1]));
+  });
+}
+
+/**
+ * @param {number[]} amounts
+ * @param {number} width
+ * @param {number} height
+ * @param {boolean} large
+ * @returns {Scale}
+ */
+function chartScale(amounts, width, height, large) {
+  const [left, right, top, bottom] = [50, width - 10, large ? 24 : 10, height - 20];
+  const ticks = amountTicks(amounts.reduce((a, b) => Math.max(a, b)));
+  const times = steadyTimes(report.overview.trend);
+  const span = times[times.length - 1] - times[0];
+  const xOf = (/** @type {number} */ time) => left + ((right - left) * (time - times[0])) / span;
+  const x = times.map((time, index) =>
+    span > 0 ? xOf(time) : left + ((right - left) * index) / Math.max(times.length - 1, 1),
+  );
+  const y = (/** @type {number} */ amount) => bottom - ((bottom - top) * amount) / ticks[ticks.length - 1];
+  return { x, y, ticks, left, right, top, bottom, xOf, times };
+}
+
+/**
+ * @param {Scale} scale
+ * @param {(amount: number) => string} format
+ */
+function chartAxes({ y, ticks, left, right, bottom, xOf, times }, format) {
+  const [first, last] = [times[0], times[times.length - 1]];
+  const dates = last > first ? dateTicks(first, last, Math.max(Math.floor((right - left) / 75), 2)) : [];
+  return shape(
+    "g",
+    {},
+    ticks.map((tick) => [
+      shape("line", { class: "grid", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
+      shape("text", { x: left - 6, y: y(tick) + 4, "text-anchor": "end" }, format(tick)),
+    ]),
+    dates.map(([time, label]) => [
+      shape("line", { class: "grid", x1: xOf(time), x2: xOf(time), y1: bottom, y2: bottom + 4 }),
+      shape("text", { x: Math.min(xOf(time), right + 8 - label.length * 3.3), y: bottom + 16, "text-anchor": "middle" }, label),
+    ]),
+  );
+}
+
+/**
+ * As many lines and names as there is room for, from the newest back.
+ * @param {Scale} scale
+ * @param {boolean} named
+ */
+function releaseMarks({ x, top, bottom, right }, named) {
+  const marks = shape("g", {});
+  let [lastLine, lastName] = [Infinity, right + 18];
+  for (let index = x.length - 1; index >= 0; index--) {
+    const { release } = report.overview.trend[index];
+    if (!release || x[index] > lastLine - 6) continue;
+    const half = release.length * 3.3;
+    const middle = Math.min(x[index], right + 8 - half);
+    const fits = named && middle + half + 8 < lastName && middle > half;
+    marks.append(shape("line", { class: "release", x1: x[index], x2: x[index], y1: fits ? top - 8 : top, y2: bottom }));
+    lastLine = x[index];
+    if (!fits) continue;
+    marks.append(shape("text", { x: middle, y: top - 12, "text-anchor": "middle" }, release));
+    lastName = middle - half;
+  }
+  return marks;
+}
+
+/**
+ * @param {Scale} scale
+ * @param {number[]} amounts
+ * @param {number[]} flagged points, in order of rank
+ */
+function rankFlags({ x, y, top }, amounts, flagged) {
+  /** @type {{x: number, y: number}[]} */
+  const placed = [];
+  return flagged.map((index, rank) => {
+    const foot = y(amounts[index]);
+    const step = foot - top > 70 ? -20 : 20;
+    const head = { x: x[index], y: foot + step };
+    while (placed.some((other) => Math.hypot(other.x - head.x, other.y - head.y) < 18)) head.y += step;
+    placed.push(head);
+    return shape(
+      "g",
+      { class: "flag", "data-point": index },
+      shape("line", { x1: head.x, x2: head.x, y1: foot, y2: head.y }),
+      shape("circle", { cx: head.x, cy: head.y, r: 8 }),
+      shape("text", { x: head.x, y: head.y + 4, "text-anchor": "middle" }, String(rank + 1)),
+    );
+  });
+}
+
+/**
+ * Many commits share a pixel; the one that moved the line most is the one meant.
+ * @param {number[]} x
+ * @param {number[]} amounts
+ * @param {number} position
+ */
+function pointNear(x, amounts, position) {
+  const near = (/** @type {number} */ index) => Math.abs(x[index] - position);
+  const pull = (/** @type {number} */ index) =>
+    near(index) > 4 ? -near(index) : Math.abs(amounts[index] - (amounts[index - 1] ?? 0));
+  return x.reduce((best, _, index) => (pull(index) > pull(best) ? index : best), 0);
+}
+
+/**
+ * @param {Measure} measure
+ * @param {number} index
+ */
+function describePoint(measure, index) {
+  const { trend } = report.overview;
+  const { format } = MEASURES[measure];
+  const point = trend[index];
+  const change = index > 0 ? point[measure] - trend[index - 1][measure] : 0;
+  const [id, author, day, subject] = report.commits[point.commit];
+  const release = point.release ? ` \u00b7 ${point.exact ? "" : "near "}${point.release}` : "";
+  const amount = format(point[measure]) + (change === 0 ? "" : ` (${signed(change, format)})`);
+  return `${amount}${release} \u00b7 ${day} \u00b7 ${id.slice(0, 8)} ${author}: ${subject}`;
+}
+
+/**
+ * @param {Measure} measure
+ * @param {number[] | null} flagged points to number; a chart that has them is the large one
+ */
+function trendChart(measure, flagged) {
+  const { trend } = report.overview;
+  const { title, format } = MEASURES[measure];
+  const amounts = trend.map((point) => point[measure]);
+  const [height, last] = [flagged ? 270 : 150, trend.length - 1];
+  const svg = shape("svg", { height, tabindex: 0, role: "slider", "aria-label": title, "aria-valuemin": 0, "aria-valuemax": last });
+  const cursor = shape("circle", { class: "cursor", r: 4 });
+  const readout = element("p", { class: "readout faint" });
+  const figure = element("figure", { class: "chart", "data-measure": measure }, element("figcaption", {}, title), svg, readout);
+  let scale = chartScale(amounts, 600, height, false);
+  let chosen = last;
+
+  const choose = (/** @type {number} */ index) => {
+    chosen = Math.max(0, Math.min(last, index));
+    cursor.setAttribute("transform", `translate(${scale.x[chosen]} ${scale.y(amounts[chosen])})`);
+    readout.textContent = describePoint(measure, chosen);
+    svg.setAttribute("aria-valuenow", String(chosen));
+    svg.setAttribute("aria-valuetext", readout.textContent);
+  };
+  const follow = (/** @type {MouseEvent} */ event) => {
+    const flag = /** @type {Element} */ (event.target).closest("[data-point]")?.getAttribute("data-point");
+    choose(flag ? Number(flag) : pointNear(scale.x, amounts, event.clientX - svg.getBoundingClientRect().left));
+  };
+  const open = () => (location.hash = commitRoute(trend[chosen].commit));
+  const draw = () => {
+    scale = chartScale(amounts, Math.max(svg.clientWidth, 200), height, flagged !== null);
+    const steps = amounts.map((amount, index) => `H${scale.x[index].toFixed(1)}V${scale.y(amount).toFixed(1)}`);
+    const line = `M${scale.left} ${scale.y(amounts[0])}${steps.join("")}H${scale.right}`;
+    svg.replaceChildren(
+      chartAxes(scale, format),
+      releaseMarks(scale, flagged !== null),
+      shape("path", { class: "area", d: `${line}V${scale.bottom}H${scale.left}Z` }),
+      shape("path", { class: "line", d: line }),
+      ...rankFlags(scale, amounts, flagged ?? []),
+      cursor,
+    );
+    choose(chosen);
+  };
+
+  svg.addEventListener("pointermove", follow);
+  svg.addEventListener("click", (event) => {
+    follow(event);
+    open();
+  });
+  svg.addEventListener("keydown", (event) => {
+    const page = Math.ceil(trend.length / 20);
+    /** @type {Record<string, number>} */
+    const moves = { ArrowLeft: -1, ArrowRight: 1, PageDown: -page, PageUp: page, Home: -last, End: last };
+    if (event.key === "Enter") open();
+    if (!(event.key in moves) || event.altKey) return;
+    event.preventDefault();
+    choose(chosen + moves[event.key]);
+  });
+  new ResizeObserver(draw).observe(svg);
+  return figure;
+}

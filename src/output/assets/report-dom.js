@@ -1,0 +1,221 @@
+// Building blocks that know nothing of the data. Strings only ever become text nodes.
+"use strict";
+/* exported element, shape, template, fill, find, paged, table, entries, tabs, card, note, badge,
+   meter, formatCount, formatBytes, signed, counted, groupBy */
+
+/** @typedef {Node | string | null | false | undefined} Leaf */
+/** @typedef {Leaf | (Leaf | Leaf[])[]} Content */
+/** @typedef {Record<string, string | number | null | false | undefined>} Attributes */
+
+/** @param {Content[]} content */
+function nodesOf(content) {
+  return /** @type {(Node | string)[]} */ (content.flat(3).filter(Boolean));
+}
+
+/**
+ * @template {Element} Made
+ * @param {Made} made
+ * @param {Attributes} attributes
+ * @param {Content[]} content
+ */
+function furnish(made, attributes, content) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value || value === 0) made.setAttribute(name, String(value));
+  }
+  for (const node of nodesOf(content)) made.append(node);
+  return made;
+}
+
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {...Content} content
+ */
+function element(tag, attributes, ...content) {
+  return furnish(document.createElement(tag), attributes, content);
+}
+
+/**
+ * The same for SVG.
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {...Content} content
+ */
+function shape(tag, attributes, ...content) {
+  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, content);
+}
+
+/**
+ * @param {ParentNode} root
+ * @param {string} selector of something that is always there
+ */
+function find(root, selector) {
+  return /** @type {HTMLElement} */ (root.querySelector(selector));
+}
+
+/**
+ * @param {ParentNode} root
+ * @param {Record<string, Content>} slots by `data-slot`; null removes the slot's section
+ */
+function fill(root, slots) {
+  for (const [name, content] of Object.entries(slots)) {
+    const slot = find(root, `[data-slot="${name}"]`);
+    if (content === null) slot.closest("section")?.remove();
+    slot.replaceChildren();
+    furnish(slot, {}, [content]);
+  }
+}
+
+/**
+ * @param {string} view that has a template in the page
+ * @param {Record<string, Content>} slots
+ */
+function template(view, slots) {
+  const source = /** @type {HTMLTemplateElement} */ (find(document, `#${view}-view`));
+  const made = element("div", {}, source.content.cloneNode(true));
+  fill(made, slots);
+  return made;
+}
+
+/**
+ * Puts the first items into `parent`, and gives a button for the rest.
+ * @template Item
+ * @param {Element} parent
+ * @param {Item[]} items
+ * @param {(item: Item, index: number) => Node} render
+ * @param {number} first
+ */
+function paged(parent, items, render, first) {
+  const button = element("button", { type: "button", class: "more" });
+  let shown = 0;
+  const showUpTo = (/** @type {number} */ end) => {
+    for (; shown < Math.min(end, items.length); shown++) parent.append(render(items[shown], shown));
+    button.textContent = `Show more (${formatCount(items.length - shown)} left)`;
+    button.hidden = shown === items.length;
+  };
+  button.addEventListener("click", () => {
+    const last = parent.lastElementChild;
+    showUpTo(Math.max(shown * 3, 30));
+    last?.nextElementSibling?.querySelector("a")?.focus({ preventScroll: true });
+  });
+  showUpTo(first);
+  return button;
+}
+
+/**
+ * @template Item
+ * @typedef {{title: string, number?: boolean, cell: (item: Item, index: number) => Content}} Column
+ */
+
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {Column<Item>[]} columns
+ * @param {{first?: number, empty?: string, row?: (item: Item) => Attributes}} [options]
+ */
+function table(items, columns, { first = 10, empty = "None.", row = () => ({}) } = {}) {
+  if (items.length === 0) return element("p", { class: "faint" }, empty);
+  const body = element("tbody", {});
+  const cells = (/** @type {Item} */ item, /** @type {number} */ index) =>
+    columns.map(({ title, number, cell }) =>
+      element("td", { class: number && "number", "data-label": title }, cell(item, index)),
+    );
+  const more = paged(body, items, (item, index) => element("tr", row(item), cells(item, index)), first);
+  const titles = columns.map(({ title, number }) =>
+    element("th", { scope: "col", class: number && "number" }, title),
+  );
+  const head = element("thead", {}, element("tr", {}, titles));
+  return element("div", { class: "scroll" }, element("table", { class: "data stacked" }, head, body), more);
+}
+
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => Content} render
+ * @param {{first?: number, nested?: boolean}} [options]
+ */
+function entries(items, render, { first = 10, nested = false } = {}) {
+  const list = element("ul", { class: !nested && "entries" });
+  return element("div", {}, list, paged(list, items, (item) => element("li", {}, render(item)), first));
+}
+
+/** @param {[label: string, href: string, current: boolean][]} choices */
+function tabs(choices) {
+  return choices.map(([label, href, current]) =>
+    element("a", { href, "aria-current": current && "page" }, label),
+  );
+}
+
+/**
+ * @param {string} figure
+ * @param {string} label
+ * @param {Content} [remark]
+ */
+function card(figure, label, remark) {
+  return element("div", { class: "card" }, element("strong", {}, figure), label, element("small", {}, remark));
+}
+
+/** @param {...Content} content */
+function note(...content) {
+  return element("p", { class: "note notice" }, ...content);
+}
+
+/**
+ * @param {string} text
+ * @param {"added" | "removed" | "notice" | ""} [tone]
+ */
+function badge(text, tone = "") {
+  return element("span", { class: `badge ${tone}` }, text);
+}
+
+/** @param {number} share from 0 to 1 */
+function meter(share) {
+  const bar = element("span", { style: `width: ${Math.round(100 * (share || 0))}%` });
+  return element("span", { class: "meter", "aria-hidden": "true" }, bar);
+}
+
+/** @param {number} count */
+function formatCount(count) {
+  return count.toLocaleString("en-US");
+}
+
+/** @param {number} bytes */
+function formatBytes(bytes) {
+  const units = ["B", "kB", "MB", "GB", "TB", "PB"];
+  let unit = 0;
+  for (; bytes >= 999.5; unit++) bytes /= 1000;
+  return `${Number(bytes.toFixed(unit > 0 && bytes < 99.95 ? 1 : 0))} ${units[unit]}`;
+}
+
+/**
+ * @param {number} amount
+ * @param {(amount: number) => string} [format]
+ */
+function signed(amount, format = formatCount) {
+  return (amount < 0 ? "\u2212" : "+") + format(Math.abs(amount));
+}
+
+/**
+ * @param {number} count
+ * @param {string} one
+ * @param {string} [many]
+ */
+function counted(count, one, many = `${one}s`) {
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+/**
+ * @template Item, Key
+ * @param {Iterable<Item>} items
+ * @param {(item: Item) => Key} keyOf
+ * @returns {Map<Key, Item[]>} in order of first appearance
+ */
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}

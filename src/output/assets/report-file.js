@@ -1,0 +1,200 @@
+// One file: what it includes, what includes it, and how that came about.
+"use strict";
+/* exported fileView */
+
+/** @typedef {{graph: Graph, backward: boolean}} Direction */
+
+/**
+ * @param {Direction} direction
+ * @param {Name} name
+ */
+function includesOf({ graph, backward }, name) {
+  return (backward ? graph.entering : graph.leaving).get(name) ?? [];
+}
+
+/**
+ * A row of the tree, which opens into the rows below it.
+ * @param {Direction} direction
+ * @param {Include} include
+ * @param {Name[]} above
+ * @returns {HTMLElement}
+ */
+function treeRow(direction, { edge, cost }, above) {
+  const name = edge[direction.backward ? 0 : 1];
+  const closesCycle = above.includes(name);
+  const below = closesCycle ? [] : includesOf(direction, name);
+  const toggle =
+    below.length > 0
+      ? element("button", { type: "button", class: "toggle", "aria-expanded": "false", "aria-label": `Follow ${report.names[name]}` }, "+")
+      : element("span", { class: "toggle" });
+  const label = element("span", {}, fileLink(name), " ", edge[4] && badge("conditional"), closesCycle && badge("cycle", "notice"));
+  const row = element(
+    "tr",
+    { style: `--depth: ${above.length - 1}`, "data-depth": above.length },
+    element("td", {}, element("div", { class: "branch" }, toggle, label)),
+    element("td", { class: "number", "data-label": "Line" }, String(edge[2])),
+    element("td", { class: "number", "data-label": "Cost" }, cost > 0 && formatBytes(cost)),
+    element("td", {}, commitLine(edge[3])),
+  );
+  if (below.length === 0) return row;
+  toggle.addEventListener("click", () => {
+    const opens = toggle.getAttribute("aria-expanded") === "false";
+    toggle.setAttribute("aria-expanded", String(opens));
+    toggle.textContent = opens ? "\u2212" : "+";
+    while (Number(row.nextElementSibling?.getAttribute("data-depth")) > above.length) row.nextElementSibling?.remove();
+    if (opens) row.after(...below.map((next) => treeRow(direction, next, [...above, name])));
+  });
+  return row;
+}
+
+/**
+ * @param {Direction} direction
+ * @param {Name} name
+ */
+function includeTree(direction, name) {
+  const includes = [...includesOf(direction, name)];
+  if (includes.length === 0) return element("p", { class: "faint" }, direction.backward ? "Nothing includes it." : "It includes nothing.");
+  if (direction.backward) includes.sort((a, b) => b.cost - a.cost);
+  const body = element("tbody", {});
+  const more = paged(body, includes, (include) => treeRow(direction, include, [name]), 50);
+  const titles = [
+    element("th", { scope: "col" }, direction.backward ? "Included by" : "Includes"),
+    element("th", { scope: "col", class: "number" }, "Line"),
+    element("th", { scope: "col", class: "number", title: "Bytes that translation units read only through this include" }, "Cost"),
+    element("th", { scope: "col" }, "Added by"),
+  ];
+  const head = element("thead", {}, element("tr", {}, titles));
+  return element("div", { class: "scroll" }, element("table", { class: "data stacked tree" }, head, body), more);
+}
+
+/**
+ * @param {Direction} direction
+ * @param {Name} name
+ */
+async function includePicture(direction, name) {
+  const show = direction.backward ? "included-by" : "includes";
+  const drawing = await loadDrawing(show, report.names[name]);
+  if (!drawing) return "";
+  for (const { name: node, partial, part } of drawing.boxes) {
+    const path = report.names[node];
+    setLook(part, { classes: ["box", node === name && "subject", partial && "partial"], href: route("file", { path, show }), tooltip: path });
+  }
+  for (const { tail, head, part } of drawing.arrows) {
+    const include = includesOf(direction, tail).find(({ edge }) => edge[direction.backward ? 0 : 1] === head);
+    if (!include) continue;
+    const [from, to, , commit] = include.edge;
+    const [, author, day, subject] = report.commits[commit] ?? [];
+    const tooltip = `${report.names[from]} \u2192 ${report.names[to]}\n${commit === NONE ? "unknown commit" : `${day} ${author}: ${subject}`}`;
+    setLook(part, { classes: ["arrow", "quiet"], href: commit === NONE ? null : commitRoute(commit), tooltip });
+    // The table below offers the same links to the keyboard.
+    part.setAttribute("tabindex", "-1");
+  }
+  const cut = drawing.boxes.some(({ partial }) => partial) && " A thick border means more than is drawn; the table has all.";
+  const caption = element("figcaption", {}, "Repository files only. An arrow opens the commit that added it.", cut);
+  return element("figure", { class: "drawing" }, element("div", { class: "scroll" }, drawing.svg), caption);
+}
+
+/**
+ * The changes that touch the file, newest first, following it back through renames.
+ * @param {Change[]} history
+ * @param {Name} name
+ */
+function historyOf(history, name) {
+  const names = new Set([name]);
+  const touches = (/** @type {Edge} */ [from, to]) => names.has(from) || names.has(to);
+  return history.flatMap(({ commit, merged, added, removed, renamed }) => {
+    if (merged) return [];
+    const renames = renamed.filter(([from, to]) => names.has(to) || from === name);
+    for (const [from] of renames) names.add(from);
+    const edges = [
+      ...added.filter(touches).map((edge) => ({ edge, isAdded: true, isOwn: names.has(edge[0]) })),
+      ...removed.filter(touches).map((edge) => ({ edge, isAdded: false, isOwn: names.has(edge[0]) })),
+    ];
+    const jump = edges.length > 0 && report.overview.jumps.find((other) => other.commit === commit && names.has(other.file));
+    return edges.length + renames.length > 0 ? [{ commit, renames, edges, jump }] : [];
+  });
+}
+
+/**
+ * @param {ReturnType<typeof historyOf>} changes
+ * @param {boolean} own the file's includes, or else its includers
+ */
+function historyList(changes, own) {
+  const shown = changes
+    .map((change) => ({ ...change, edges: change.edges.filter(({ isOwn }) => isOwn === own) }))
+    .filter(({ edges, renames }) => edges.length > 0 || (own && renames.length > 0));
+  if (shown.length === 0) return element("p", { class: "faint" }, "No change in this range.");
+  return entries(shown, ({ commit, renames, edges, jump }) => [
+    commitLine(commit),
+    own && jump && [" ", badge(`reach ${jump.before} \u2192 ${jump.after}`, growthOf(jump) > 0 ? "notice" : "")],
+    element("span", { class: "detail" }, report.commits[commit][3]),
+    own && entries(renames, ([from, to]) => [fileLink(from), " became ", fileLink(to)], { nested: true }),
+    entries(edges, ({ edge, isAdded }) => changeLine(isAdded, fileLink(edge[own ? 1 : 0])), { nested: true, first: 8 }),
+  ], { first: 20 });
+}
+
+/** @param {Name} name */
+async function fileHistory(name) {
+  const changes = historyOf(await load("history"), name);
+  return element(
+    "div",
+    { class: "side-by-side" },
+    element("div", {}, element("h2", {}, "What it includes"), historyList(changes, true)),
+    element("div", {}, element("h2", {}, "What includes it"), historyList(changes, false)),
+  );
+}
+
+/** @param {Name} name of a file that is not there now */
+async function fateOf(name) {
+  let now = name;
+  for (const { renamed } of [...(await load("history"))].reverse()) {
+    now = renamed.find(([from]) => from === now)?.[1] ?? now;
+  }
+  return now === name ? note("This file is not in the include graph at the end of the range.") : note("This file became ", fileLink(now), ".");
+}
+
+/** @param {FileFacts} facts */
+function fileCards({ external, size, reach, bytes, sources }) {
+  return [
+    !external && card(formatCount(reach), reach === 1 ? "file reached" : "files reached", "directly or through others"),
+    !external && card(formatBytes(bytes), "brought in", `${formatBytes(size)} of it its own`),
+    card(formatCount(sources), sources === 1 ? "translation unit" : "translation units", "that read it"),
+  ];
+}
+
+/** @param {string} path */
+function filePlace(path) {
+  const { fileUrl } = report.overview;
+  const directory = directoryOf(path);
+  const encoded = path.split("/").map(encodeURIComponent).join("/");
+  return [
+    "In ",
+    element("a", { href: route("directories", { in: directory }) }, directory === "." ? "the root" : directory),
+    fileUrl && [" \u00b7 ", element("a", { href: fileUrl.replace(/PATH(?!.*PATH)/, () => encoded) }, "the source")],
+  ];
+}
+
+/** @type {View} */
+async function fileView(parameters) {
+  const path = parameters.get("path") ?? "";
+  const name = report.names.indexOf(path);
+  if (name === NONE) throw new Error(`This report has no file ${path}.`);
+  const graph = await presentGraph();
+  const facts = graph.facts.get(name);
+  /** @type {Map<string, string>} */
+  const choices = new Map();
+  if (facts && !facts.external) choices.set("includes", `Includes (${formatCount(graph.leaving.get(name)?.length ?? 0)})`);
+  if (facts) choices.set("included-by", `Included by (${formatCount(graph.entering.get(name)?.length ?? 0)})`);
+  choices.set("history", "History");
+  const show = [parameters.get("show") ?? "", ...choices.keys()].find((choice) => choices.has(choice));
+  const direction = { graph, backward: show === "included-by" };
+  const content = template("file", {
+    name: baseName(path),
+    place: !facts ? path : facts.external ? "Outside the repository" : filePlace(path),
+    notes: [!facts && (await fateOf(name)), report.overview.unread.includes(name) && note("This file was not read, so its includes are unknown.")],
+    cards: facts ? fileCards(facts) : "",
+    tabs: tabs([...choices].map(([choice, label]) => [label, route("file", { path, show: choice }), choice === show])),
+    content: show === "history" ? await fileHistory(name) : [await includePicture(direction, name), includeTree(direction, name)],
+  });
+  return { title: baseName(path), content };
+}

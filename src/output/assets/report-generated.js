@@ -1,0 +1,90 @@
+// The committed graphs: their regenerations, and the way to the blame pages.
+"use strict";
+/* exported regenerationsView */
+
+/**
+ * @param {Regeneration[]} regenerations
+ * @param {string[]} statuses
+ */
+function graphsWith(regenerations, ...statuses) {
+  return regenerations.flatMap(({ totals }) => statuses.map((status) => totals[status])).reduce((a, b) => a + b, 0);
+}
+
+/**
+ * Of the graphs that were there before and after.
+ * @param {Regeneration[]} regenerations
+ */
+function noiseShare(regenerations) {
+  return graphsWith(regenerations, "noise") / graphsWith(regenerations, "noise", "changed", "unknown");
+}
+
+/** @param {number} share */
+function formatShare(share) {
+  if (Number.isNaN(share)) return "\u2013";
+  return `${share < 1 ? Math.min(Math.round(share * 100), 99) : 100}%`;
+}
+
+/** @param {Regeneration} regeneration */
+function isReal(regeneration) {
+  return regeneration.changes > 0 || graphsWith([regeneration], "changed", "added", "removed") > 0;
+}
+
+/** @param {Regeneration} regeneration */
+function regenerationCell({ commit, tools, page }) {
+  const [id, author, day, subject, boundary] = report.commits[commit];
+  return [
+    element(page ? "a" : "span", { class: "subject", href: page }, subject || id),
+    element("span", { class: "detail" }, element("code", {}, id.slice(0, 8)), ` ${day} `, element("bdi", {}, author)),
+    tools && element("span", { class: "detail notice" }, tools),
+    boundary && badge("shallow boundary: changes unknown", "notice"),
+  ];
+}
+
+/** @param {Regeneration[]} regenerations */
+function regenerationTable(regenerations) {
+  /** @type {(title: string, status: string) => Column<Regeneration>} */
+  const total = (title, status) => ({ title, number: true, cell: ({ totals }) => totals[status] > 0 && formatCount(totals[status]) });
+  return table(
+    regenerations,
+    [
+      { title: "Regeneration", cell: regenerationCell },
+      { title: "Real changes", number: true, cell: ({ changes }) => changes > 0 && element("strong", {}, formatCount(changes)) },
+      { title: "Noise share", number: true, cell: (one) => [formatShare(noiseShare([one])), !Number.isNaN(noiseShare([one])) && meter(noiseShare([one]))] },
+      total("Noise", "noise"),
+      total("Changed", "changed"),
+      total("New", "added"),
+      total("Gone", "removed"),
+      total("Unknown", "unknown"),
+    ],
+    { first: 30 },
+  );
+}
+
+/** @type {View} */
+async function regenerationsView(parameters) {
+  const { regenerations, total, blame } = await load("generated");
+  const real = regenerations.filter(isReal);
+  const onlyReal = parameters.get("show") === "real";
+  const unwritten = real.filter(({ page }) => !page).length;
+  const content = template("regenerations", {
+    title: `Committed graphs of ${report.overview.project}`,
+    notes: [
+      regenerations.length < total && note(`These are the newest ${formatCount(regenerations.length)} of ${formatCount(total)} regenerations. A report on a range shows older ones.`),
+      unwritten > 0 && note(`To keep the report small, ${counted(unwritten, "older regeneration has", "older regenerations have")} no page. `, element("code", {}, "graphblame review COMMIT --format html"), " writes one."),
+    ],
+    cards: [
+      card(formatCount(regenerations.length), regenerations.length === 1 ? "regeneration" : "regenerations", `${formatCount(real.length)} with real changes`),
+      card(formatShare(noiseShare(regenerations)), "noise", `of ${counted(graphsWith(regenerations, "noise", "changed", "unknown"), "rewritten graph")}`),
+      card(formatCount(regenerations.reduce((sum, { changes }) => sum + changes, 0)), "real changes", "each counted once"),
+    ],
+    blame: blame
+      ? [element("a", { href: blame.page }, "Blame pages"), ` show who last changed each line, and its meaning, in ${blame.files < blame.total ? `${formatCount(blame.files)} of ` : ""}${counted(blame.total, "graph file")}.`]
+      : "",
+    tabs: tabs([
+      ["All", route("regenerations"), !onlyReal],
+      ["With real changes", route("regenerations", { show: "real" }), onlyReal],
+    ]),
+    list: regenerationTable(onlyReal ? real : regenerations),
+  });
+  return { title: "Committed graphs", content };
+}

@@ -1,0 +1,137 @@
+// How files, commits, includes and jumps look, in every view.
+"use strict";
+/* exported MEASURES, route, baseName, directoryOf, pathLabel, fileLink, commitRoute, commitLink,
+   commitLine, commitCell, includeLine, changeLine, growthOf, reachColumns, jumpCell, totalCards */
+
+/** @type {Record<Measure, {label: string, title: string, format: (amount: number) => string}>} */
+const MEASURES = {
+  bytes: { label: "pulled in", title: "Bytes that all translation units pull in", format: formatBytes },
+  files: { label: "files", title: "Files", format: formatCount },
+  edges: { label: "includes", title: "Includes (edges)", format: formatCount },
+  cycles: { label: "cycles", title: "Cycles", format: formatCount },
+};
+
+/**
+ * @param {string} view
+ * @param {Record<string, string | null | undefined>} [parameters]
+ */
+function route(view, parameters = {}) {
+  const query = Object.entries(parameters)
+    .flatMap(([key, value]) => (value ? `${key}=${encodeURIComponent(value).replaceAll("%2F", "/")}` : []))
+    .join("&");
+  return `#/${view}${query && "?"}${query}`;
+}
+
+/** @param {string} path */
+function baseName(path) {
+  return /^<.*>$/.test(path) ? path : path.slice(path.lastIndexOf("/") + 1);
+}
+
+/**
+ * @param {string} path
+ * @returns {string} "." at the root
+ */
+function directoryOf(path) {
+  return path.slice(0, -baseName(path).length).slice(0, -1) || ".";
+}
+
+/** @param {string} path */
+function pathLabel(path) {
+  const name = baseName(path);
+  const folders = path.slice(0, -name.length).split(/(?<=\/)/);
+  return [element("span", { class: "faint" }, folders.flatMap((part) => [part, element("wbr", {})])), name];
+}
+
+/** @param {Name} name */
+function fileLink(name) {
+  const path = report.names[name];
+  return element("a", { class: "path", href: route("file", { path }) }, pathLabel(path));
+}
+
+/** @param {CommitRef} commit */
+function commitRoute(commit) {
+  return route("commit", { id: report.commits[commit][0].slice(0, 12) });
+}
+
+/** @param {CommitRef} commit */
+function commitLink(commit) {
+  const [id, , , subject] = report.commits[commit];
+  return element("a", { href: commitRoute(commit), title: subject }, element("code", { class: "commit" }, id.slice(0, 8)));
+}
+
+/**
+ * The id, day and author.
+ * @param {CommitRef} commit
+ */
+function commitLine(commit) {
+  if (commit === NONE) return element("span", { class: "faint" }, "unknown commit");
+  const [, author, day, , boundary] = report.commits[commit];
+  return element(
+    "span",
+    { class: "subject" },
+    [commitLink(commit), " ", element("span", { class: "nowrap" }, day), " ", element("bdi", {}, author)],
+    boundary && [" ", badge("or older", "notice")],
+  );
+}
+
+/**
+ * The same above the subject.
+ * @param {CommitRef} commit
+ */
+function commitCell(commit) {
+  return [commitLine(commit), commit !== NONE && element("span", { class: "detail" }, report.commits[commit][3])];
+}
+
+/** @param {Edge} edge */
+function lineRemark([, , line, , conditional]) {
+  const remarks = [line > 0 && `line ${line}`, conditional && "conditional"].filter(Boolean);
+  return remarks.length > 0 && element("span", { class: "faint nowrap" }, `\u00a0(${remarks.join(", ")})`);
+}
+
+/** @param {Edge} edge */
+function includeLine(edge) {
+  return element("span", {}, fileLink(edge[0]), " \u2192 ", fileLink(edge[1]), " ", lineRemark(edge));
+}
+
+/**
+ * @param {boolean} added
+ * @param {Content} content
+ */
+function changeLine(added, content) {
+  const tone = added ? "added" : "removed";
+  const sign = element("span", { class: `sign ${tone}`, role: "img", "aria-label": tone }, added ? "+" : "\u2212");
+  return element("span", {}, sign, content);
+}
+
+/** @param {Reach} reach */
+function growthOf(reach) {
+  return reach.after - reach.before;
+}
+
+/** @returns {Column<Reach>[]} */
+function reachColumns() {
+  return [
+    { title: "Files reached", number: true, cell: ({ before, after }) => `${formatCount(before)} \u2192 ${formatCount(after)}` },
+    { title: "Units", number: true, cell: ({ sources }) => formatCount(sources) },
+  ];
+}
+
+/** @param {Jump} jump */
+function jumpCell(jump) {
+  const verbs = { added: "began to include ", removed: "stopped including ", kept: "through " };
+  return [fileLink(jump.file), element("span", { class: "detail" }, verbs[jump.change], fileLink(jump.include[1]))];
+}
+
+/**
+ * @param {Point} point
+ * @param {Point | undefined} earlier
+ * @param {string} when the earlier point was
+ */
+function totalCards(point, earlier, when) {
+  return /** @type {Measure[]} */ (Object.keys(MEASURES)).map((measure) => {
+    const { label, format } = MEASURES[measure];
+    const change = earlier && point[measure] - earlier[measure];
+    const remark = change !== undefined && `${change === 0 ? "no change" : signed(change, format)} ${when}`;
+    return card(format(point[measure]), label, remark);
+  });
+}

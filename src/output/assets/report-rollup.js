@@ -1,0 +1,86 @@
+// The dependencies among the parts of one directory at one release, against the release before.
+"use strict";
+/* exported isWithin, rollUp, includesBehind */
+
+/** @typedef {{from: string, to: string, now: Pair[], before: Pair[]}} Link */
+
+/**
+ * @param {string} directory
+ * @param {string} focus
+ */
+function isWithin(directory, focus) {
+  return focus === "." || directory === focus || directory.startsWith(`${focus}/`);
+}
+
+/**
+ * The box that stands for a directory: its path up to the first component that is not the focus's.
+ * The pictures are laid out by the same rule.
+ * @param {string} directory
+ * @param {string} focus
+ */
+function boxOf(directory, focus) {
+  const [parts, focusParts] = [directory.split("/"), focus.split("/")];
+  const differs = parts.findIndex((part, index) => part !== focusParts[index]);
+  return differs === -1 ? directory : parts.slice(0, differs + 1).join("/");
+}
+
+/**
+ * @param {string} focus
+ * @param {Snapshot} now
+ * @param {Snapshot} before
+ */
+function rollUp(focus, now, before) {
+  /** @type {Map<Name, string>} */
+  const boxes = new Map();
+  const boxOfFile = (/** @type {Name} */ file) => {
+    if (!boxes.has(file)) boxes.set(file, boxOf(directoryOf(report.names[file]), focus));
+    return /** @type {string} */ (boxes.get(file));
+  };
+  /** @type {Map<string, Link>} */
+  const links = new Map();
+  for (const [side, snapshot] of /** @type {const} */ ([["now", now], ["before", before]])) {
+    for (const pair of snapshot.includes) {
+      const [from, to] = pair.map(boxOfFile);
+      if (from === to || !(isWithin(from, focus) || isWithin(to, focus))) continue;
+      const link = links.get(`${from}\n${to}`) ?? { from, to, now: [], before: [] };
+      links.set(`${from}\n${to}`, link);
+      link[side].push(pair);
+    }
+  }
+  const boxesOf = (/** @type {Snapshot} */ { directories }) =>
+    new Set(directories.map((name) => boxOf(report.names[name], focus)));
+  return {
+    links: [...links.values()],
+    linkOf: (/** @type {string} */ from, /** @type {string} */ to) => links.get(`${from}\n${to}`),
+    boxesNow: boxesOf(now),
+    boxesBefore: boxesOf(before),
+  };
+}
+
+/** @typedef {{pair: Pair, state: "added" | "removed" | "moved here" | "moved away" | "", commit: CommitRef}} Behind */
+
+/**
+ * The includes of a link, the changed ones first. One that only follows a file that moved is not
+ * called added or removed.
+ * @param {Link} link
+ * @param {Snapshot} snapshot of the link's release
+ * @returns {Behind[]}
+ */
+function includesBehind(link, snapshot) {
+  const key = (/** @type {Pair | Edge} */ [from, to]) => `${from} ${to}`;
+  const newNames = new Map(snapshot.renamed);
+  const newKey = (/** @type {Pair} */ [from, to]) => key([newNames.get(from) ?? from, newNames.get(to) ?? to]);
+  const [added, removed] = [snapshot.added, snapshot.removed].map((edges) => new Map(edges.map((edge) => [key(edge), edge[3]])));
+  const [now, before] = [new Set(link.now.map(key)), new Set(link.before.map(newKey))];
+  /** @type {Behind[]} */
+  const all = [];
+  for (const pair of link.now) {
+    const state = before.has(key(pair)) ? "" : added.has(key(pair)) ? "added" : "moved here";
+    all.push({ pair, state, commit: added.get(key(pair)) ?? NONE });
+  }
+  for (const pair of link.before.filter((old) => !now.has(newKey(old)))) {
+    all.push({ pair, state: removed.has(key(pair)) ? "removed" : "moved away", commit: removed.get(key(pair)) ?? NONE });
+  }
+  const order = ["added", "removed", "moved here", "moved away", ""];
+  return all.sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state));
+}
