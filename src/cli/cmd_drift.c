@@ -9,7 +9,8 @@ enum {
 
 static const cli_option options[] = {
     {"top", 'n', "N", "show N entries of each list in the text (default 5; 0 for all)", NULL},
-    {"section", 0, "trend|jumps|headers|edges|cycles", "give only this section; may be repeated", NULL},
+    {"section", 0, "trend|jumps|headers|edges|cycles", "give only this section; may be repeated",
+     NULL},
     {0}};
 
 static const cli_example examples[] = {
@@ -38,7 +39,8 @@ done:
 	return rc;
 }
 
-static int write_drift(cli_invocation *call, const gb_drift *drift, gb_drift_view view, gb_error *err)
+static int write_drift(cli_invocation *call, const gb_drift *drift, gb_drift_view view,
+                       gb_error *err)
 {
 	if (cli_format_is(call, "json"))
 		return gb_write_drift_json(&call->writer, drift, view, err);

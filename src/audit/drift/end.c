@@ -39,14 +39,17 @@ static int list_files(survey *self)
 	for (uint32_t node = 0; node < gb_graph_size(self->graph); node++) {
 		const gb_tracked_file *file = self->tracked[node];
 		const char *name = gb_graph_name(self->graph, node);
-		const gb_reach_change change = {name, file->first_reach, (uint32_t)reach[node], file->sources};
+		const gb_reach_change change = {name, file->first_reach, (uint32_t)reach[node],
+		                                file->sources};
 
 		if (!file->selected || gb_graph_has_flag(self->graph, node, GB_NODE_EXTERNAL))
 			continue;
 		if (gb_graph_has_flag(self->graph, node, GB_NODE_UNKNOWN))
 			GB_STEP(GB_PUSH(&self->drift->unread, name));
-		else if (change.before != change.after && !gb_graph_has_flag(self->graph, node, GB_NODE_UNIT))
-			GB_STEP(GB_PUSH(&self->drift->headers, (gb_drifted_header){change, file->first_commit}));
+		else if (change.before != change.after &&
+		         !gb_graph_has_flag(self->graph, node, GB_NODE_UNIT))
+			GB_STEP(
+			    GB_PUSH(&self->drift->headers, (gb_drifted_header){change, file->first_commit}));
 	}
 	GB_SORT(&self->drift->headers, compare_headers);
 done:
@@ -56,7 +59,8 @@ done:
 
 static bool is_costly(const survey *self, size_t edge)
 {
-	return self->costs[edge].bytes > 0 && self->tracked[self->graph->edges.items[edge].from]->selected;
+	return self->costs[edge].bytes > 0 &&
+	       self->tracked[self->graph->edges.items[edge].from]->selected;
 }
 
 static bool is_listed(const survey *self, size_t edge)
@@ -108,8 +112,9 @@ static int list_costly_edges(survey *self)
 {
 	for (size_t i = 0; i < self->graph->edges.count; i++) {
 		if (is_costly(self, i))
-			GB_TRY(GB_PUSH(&self->drift->costly,
-			               (gb_costly_edge){with_origin(self, &self->graph->edges.items[i]), self->costs[i]}));
+			GB_TRY(GB_PUSH(
+			    &self->drift->costly,
+			    (gb_costly_edge){with_origin(self, &self->graph->edges.items[i]), self->costs[i]}));
 	}
 	GB_SORT(&self->drift->costly, compare_costly);
 	return GB_OK;
@@ -122,7 +127,8 @@ static int find_ages(survey *self, gb_error *err)
 	gb_commits commits = {0};
 	int rc;
 
-	GB_STEP(gb_range_commits(&commits, repo, (gb_range){.tip = self->tracker->replay.commit}, false, err));
+	GB_STEP(gb_range_commits(&commits, repo, (gb_range){.tip = self->tracker->replay.commit}, false,
+	                         err));
 	GB_STEP(GB_RESIZE(&self->ages, gb_commit_count(repo)));
 	for (size_t i = 0; i < commits.count; i++)
 		self->ages.items[commits.items[i]->index] = (uint32_t)i + 1;
@@ -246,7 +252,8 @@ int gb_drift_describe_end(gb_drift *drift, const gb_tracker *tracker, gb_error *
 	GB_STEP(GB_ALLOCATED(self.tracked = gb_calloc(self.graph->nodes.count, sizeof *self.tracked)));
 	GB_STEP(GB_ALLOCATED(self.origins = gb_calloc(self.graph->edges.count, sizeof *self.origins)));
 	for (uint32_t node = 0; node < gb_graph_size(self.graph); node++)
-		self.tracked[node] = &tracker->tracked[gb_timeline_find(timeline, gb_graph_name(self.graph, node))];
+		self.tracked[node] =
+		    &tracker->tracked[gb_timeline_find(timeline, gb_graph_name(self.graph, node))];
 	GB_STEP(gb_edge_costs(&self.costs, self.graph, jobs, err));
 	GB_STEP(gb_components_find(&self.components, self.graph, (gb_edge_filter){0}));
 	GB_STEP(find_origins(&self, err));

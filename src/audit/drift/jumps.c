@@ -95,7 +95,8 @@ static void find_responsible(gb_jump *jump, gb_tracker *tracker, const side *lar
 	const uint32_t difference = larger->reach->count - smaller->reach->count;
 	uint32_t most = 0;
 	const gb_arc *changed = heaviest_arc(&most, tracker, larger, smaller, false);
-	const gb_arc *kept = most < difference ? heaviest_arc(&most, tracker, larger, smaller, true) : NULL;
+	const gb_arc *kept =
+	    most < difference ? heaviest_arc(&most, tracker, larger, smaller, true) : NULL;
 
 	if (kept != NULL || changed != NULL)
 		set_include(jump, tracker, larger, smaller, kept != NULL ? kept : changed);

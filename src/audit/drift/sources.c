@@ -96,7 +96,8 @@ static int count_batch(counter *self, const uint32_t *nodes, uint32_t count)
 	for (size_t i = 0; i < self->finished.count; i++) {
 		const uint32_t node = self->finished.items[i];
 		const gb_version *file = tracker->replay.files[node];
-		uint64_t bits = file != NULL && (file->flags & GB_NODE_UNIT) != 0 ? tracker->masks[node] : 0;
+		uint64_t bits =
+		    file != NULL && (file->flags & GB_NODE_UNIT) != 0 ? tracker->masks[node] : 0;
 
 		for (; bits != 0; bits &= bits - 1)
 			sources[__builtin_ctzll(bits)]++;
@@ -114,7 +115,8 @@ int gb_tracker_count_sources(gb_tracker *tracker)
 	int rc = GB_OK;
 
 	for (uint32_t first = 0; first < doubted->count; first += BATCH)
-		GB_STEP(count_batch(&self, doubted->nodes + first, GB_MIN(doubted->count - first, (uint32_t)BATCH)));
+		GB_STEP(count_batch(&self, doubted->nodes + first,
+		                    GB_MIN(doubted->count - first, (uint32_t)BATCH)));
 done:
 	GB_RELEASE(&self.path);
 	GB_RELEASE(&self.finished);

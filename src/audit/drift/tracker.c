@@ -141,7 +141,8 @@ done:
 static void shift_sources(gb_tracker *self, const gb_node_set *set, int by)
 {
 	for (uint32_t i = 0; i < set->count; i++)
-		gb_tracker_set_sources(self, set->nodes[i], self->tracked[set->nodes[i]].sources + (uint32_t)by);
+		gb_tracker_set_sources(self, set->nodes[i],
+		                       self->tracked[set->nodes[i]].sources + (uint32_t)by);
 }
 
 static void doubt_difference(gb_tracker *self, const gb_node_set *set, const gb_node_set *without)

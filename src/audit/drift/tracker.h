@@ -34,7 +34,7 @@ void gb_node_set_spread(gb_node_set *set, const gb_version *const *files);
 void gb_node_set_reach(gb_node_set *set, const gb_version *const *files, uint32_t node);
 
 typedef struct gb_tracked_file {
-	bool selected;     /* by the paths asked for */
+	bool selected; /* by the paths asked for */
 	bool in_cycle;
 	bool counts_cycle; /* set on one selected file of each cycle */
 	uint32_t size;     /* as counted in the totals */

@@ -88,7 +88,8 @@ static void end_row(table *self)
 	gb_buf_putc(out, '\n');
 }
 
-static int begin_row(table *self, const char *section, size_t index, gb_commit *commit, gb_error *err)
+static int begin_row(table *self, const char *section, size_t index, gb_commit *commit,
+                     gb_error *err)
 {
 	set_text(self, SECTION, section);
 	set_number(self, RANK, index + 1);

@@ -101,7 +101,8 @@ static void add_cycles(gb_json *json, const gb_drift *drift)
 
 		gb_json_set(json, object, "commit", gb_json_commit(json, cycle->loop.items[0].commit));
 		set_names(json, object, "files", &cycle->files);
-		gb_json_set(json, object, "loop", gb_json_edges(json, cycle->loop.items, cycle->loop.count));
+		gb_json_set(json, object, "loop",
+		            gb_json_edges(json, cycle->loop.items, cycle->loop.count));
 	}
 }
 

@@ -21,7 +21,8 @@ static void end_line(const page *self)
 	gb_buf_putc(self->writer->out, '\n');
 }
 
-static void write_heading(page *self, const char *title, size_t shown, size_t total, const char *legend)
+static void write_heading(page *self, const char *title, size_t shown, size_t total,
+                          const char *legend)
 {
 	end_line(self);
 	gb_write(self->writer, GB_STYLE_HEADING, "%s", title);
@@ -66,7 +67,8 @@ static void write_point(const page *self, const gb_drift_point *point)
 	         gb_format_bytes(totals->bytes).text);
 	if (point->release != NULL)
 		gb_write(self->writer, GB_STYLE_PLAIN, "  %s%s",
-		         point->release->placement == GB_PLACED_EXACTLY ? "" : "near ", point->release->tag.name);
+		         point->release->placement == GB_PLACED_EXACTLY ? "" : "near ",
+		         point->release->tag.name);
 	end_line(self);
 }
 
@@ -89,7 +91,8 @@ static void write_trend(page *self)
 	const size_t count = self->drift->trend.count;
 	const size_t rows = GB_MIN(count, GB_MAX(GB_MIN(self->top, count) * 2, (size_t)2));
 
-	write_heading(self, "Trend", rows, count, "pulled in: the bytes that all translation units read");
+	write_heading(self, "Trend", rows, count,
+	              "pulled in: the bytes that all translation units read");
 	gb_write_line(self->writer, GB_STYLE_FAINT, "  %-19s %8s %8s %9s %7s %10s", "commit", "files",
 	              "units", "edges", "cycles", "pulled in");
 	write_point(self, &self->drift->trend.items[0]);
@@ -155,7 +158,8 @@ static int write_jumps(page *self, bool grows)
 		write_heading(self, grows ? "Costliest jumps" : "Largest savings", left, commits,
 		              grows ? "files gained x translation units that reach the file" : NULL);
 	else if (grows)
-		write_heading(self, "No jumps", 0, 0, "no edit of a file's includes made it reach more files");
+		write_heading(self, "No jumps", 0, 0,
+		              "no edit of a file's includes made it reach more files");
 	for (size_t i = 0; left > 0; i++) {
 		const gb_jump *jump = &jumps[grows ? i : count - 1 - i];
 
@@ -180,8 +184,9 @@ static void write_headers(page *self, bool grows)
 		total += moves(&headers[i].reach, grows);
 	if (total == 0)
 		return;
-	write_heading(self, grows ? "Headers that grew" : "Headers that shrank", room(self, grows, total),
-	              total, grows ? "files gained since the start, or since the header was added" : NULL);
+	write_heading(self, grows ? "Headers that grew" : "Headers that shrank",
+	              room(self, grows, total), total,
+	              grows ? "files gained since the start, or since the header was added" : NULL);
 	for (size_t i = 0; i < room(self, grows, total); i++)
 		write_reach(self, &headers[grows ? i : count - 1 - i].reach);
 }
@@ -197,10 +202,10 @@ static int write_costly_edges(page *self)
 		const gb_costly_edge *costly = &self->drift->costly.items[i];
 
 		gb_write_line(self->writer, GB_STYLE_PLAIN, "  %13s %s:%u -> %s",
-		              gb_format_bytes(costly->cost.bytes).text, costly->edge.from, costly->edge.line,
-		              costly->edge.to);
-		gb_write(self->writer, GB_STYLE_FAINT, "  %7s unit%-2s ", gb_format_count(costly->cost.units).text,
-		         gb_plural(costly->cost.units));
+		              gb_format_bytes(costly->cost.bytes).text, costly->edge.from,
+		              costly->edge.line, costly->edge.to);
+		gb_write(self->writer, GB_STYLE_FAINT, "  %7s unit%-2s ",
+		         gb_format_count(costly->cost.units).text, gb_plural(costly->cost.units));
 		GB_TRY(write_commit_line(self, "", costly->edge.commit));
 	}
 	return GB_OK;
@@ -210,7 +215,8 @@ static int write_cycle(const page *self, const gb_drift_cycle *cycle)
 {
 	const gb_dependencies *loop = &cycle->loop;
 
-	gb_write(self->writer, GB_STYLE_PLAIN, "  %s files, %s", gb_format_count(cycle->files.count).text,
+	gb_write(self->writer, GB_STYLE_PLAIN, "  %s files, %s",
+	         gb_format_count(cycle->files.count).text,
 	         loop->count < cycle->files.count ? "oldest loop " : "");
 	GB_TRY(write_commit_line(self, "closed by ", loop->items[0].commit));
 	for (size_t i = 0; i < GB_MIN(loop->count, (size_t)LONGEST_LOOP_SHOWN); i++)
@@ -226,7 +232,8 @@ static int write_cycles(page *self)
 {
 	const size_t total = self->drift->cycles.count;
 
-	write_heading(self, total > 0 ? "Cycles now" : "No cycles now", room(self, true, total), total, NULL);
+	write_heading(self, total > 0 ? "Cycles now" : "No cycles now", room(self, true, total), total,
+	              NULL);
 	for (size_t i = 0; i < room(self, true, total); i++)
 		GB_TRY(write_cycle(self, &self->drift->cycles.items[i]));
 	return GB_OK;
@@ -239,10 +246,13 @@ static void write_footnotes(const page *self)
 	if (unread->count > 0 || self->is_cut)
 		end_line(self);
 	if (unread->count > 0)
-		gb_write_line(self->writer, GB_STYLE_NOTICE, "Not counted: the includes of %s unread file%s, such as %s",
-		              gb_format_count(unread->count).text, gb_plural(unread->count), unread->items[0]);
+		gb_write_line(self->writer, GB_STYLE_NOTICE,
+		              "Not counted: the includes of %s unread file%s, such as %s",
+		              gb_format_count(unread->count).text, gb_plural(unread->count),
+		              unread->items[0]);
 	if (self->is_cut)
-		gb_write_line(self->writer, GB_STYLE_FAINT, "--top N shows more; --format json and csv have all.");
+		gb_write_line(self->writer, GB_STYLE_FAINT,
+		              "--top N shows more; --format json and csv have all.");
 }
 
 int gb_write_drift_text(const gb_writer *writer, const gb_drift *drift, gb_drift_view view,
