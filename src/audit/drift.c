@@ -21,6 +21,7 @@ static int add_point(gb_drift *drift, const gb_drift_totals *totals, size_t posi
 	    drift->releases.items[*next_release].position == position)
 		point.release = &drift->releases.items[(*next_release)++];
 	if (position > 0 && position + 1 < drift->line.count && point.release == NULL &&
+	    (drift->jumps.count == 0 || drift->jumps.items[drift->jumps.count - 1].position < position) &&
 	    memcmp(totals, &drift->trend.items[drift->trend.count - 1].totals, sizeof *totals) == 0)
 		return GB_OK;
 	return GB_PUSH(&drift->trend, point);

@@ -78,7 +78,7 @@ typedef struct gb_drift {
 	size_t steps;    /* how many of these lie in the range */
 	gb_commit *tip;
 	gb_milestones releases;
-	GB_ARRAY(gb_drift_point) trend; /* both ends, releases, and each commit that changed a total */
+	GB_ARRAY(gb_drift_point) trend; /* both ends, releases, and commits with a jump or a new total */
 	GB_ARRAY(gb_jump) jumps;        /* by cost, highest first */
 
 	/* At the end of the range. */

@@ -78,7 +78,7 @@ done:
 const cli_command cli_drift_command = {
     .name = "drift",
     .group = CLI_GROUP_SOURCES,
-    .position = 50,
+    .position = 5,
     .summary = "what grew, and which commits did it",
     .usage = "[RANGE] [-- PATH...]",
     .description =
