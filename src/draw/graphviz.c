@@ -3,6 +3,10 @@
 #include <gvc.h>
 #include <string.h>
 
+enum {
+	MOST_LEAKED_GRAPHS = 200
+};
+
 #ifdef GB_GRAPHVIZ_SIZE_T
 typedef size_t image_size;
 #else
@@ -12,6 +16,8 @@ typedef unsigned image_size;
 /* One context serves the process, because each new one leaks. Graphviz's callback has no context.
  */
 static GVC_t *context;
+static Agraph_t *graph;
+static unsigned leaked_graphs;
 static gb_buf messages;
 
 static int collect(char *message) /* NOLINT(readability-non-const-parameter): Graphviz's type */
@@ -29,7 +35,7 @@ static int fail(gb_error *err)
 	return GB_FAIL(err, GB_EDRAW, "Graphviz failed: %.*s", (int)strcspn(text, "\n"), text);
 }
 
-static int render(gb_buf *image, Agraph_t *graph, gb_image_format format, gb_error *err)
+static int render(gb_buf *image, gb_image_format format, gb_error *err)
 {
 	static const char *const names[] = {
 	    [GB_IMAGE_SVG] = "svg", [GB_IMAGE_MAP] = "cmapx", [GB_IMAGE_PNG] = "png"};
@@ -46,7 +52,6 @@ static int render(gb_buf *image, Agraph_t *graph, gb_image_format format, gb_err
 int gb_graphviz_render(gb_buf images[GB_IMAGE_FORMAT_COUNT], const char *dot, unsigned formats,
                        gb_error *err)
 {
-	Agraph_t *graph;
 	int rc = GB_OK;
 
 	agseterrf(collect);
@@ -61,14 +66,20 @@ int gb_graphviz_render(gb_buf images[GB_IMAGE_FORMAT_COUNT], const char *dot, un
 		rc = fail(err);
 	for (unsigned format = 0; format < GB_IMAGE_FORMAT_COUNT && rc == GB_OK; format++) {
 		if ((formats & GB_IMAGE_BIT(format)) != 0)
-			rc = render(&images[format], graph, (gb_image_format)format, err);
+			rc = render(&images[format], (gb_image_format)format, err);
 	}
 	/* A lost edge or a bad label is reported, and the calls still succeed. */
 	if (rc == GB_OK && agerrors() >= AGERR)
 		rc = fail(err);
-	if (rc == GB_OK) {
-		gvFreeLayout(context, graph);
-		agclose(graph);
-	}
 	return rc;
+}
+
+bool gb_graphviz_tidy(void)
+{
+	/* Graphviz 2.43 frees some edges between clusters twice. */
+	if (agfstsubg(graph) != NULL)
+		return ++leaked_graphs < MOST_LEAKED_GRAPHS;
+	gvFreeLayout(context, graph);
+	agclose(graph);
+	return true;
 }

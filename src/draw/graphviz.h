@@ -11,4 +11,8 @@
 int gb_graphviz_render(gb_buf images[GB_IMAGE_FORMAT_COUNT], const char *dot, unsigned formats,
                        gb_error *err);
 
+/* Frees the last graph, which can crash too, so pass the images on first. False asks the process to
+ * end. */
+bool gb_graphviz_tidy(void);
+
 #endif

@@ -18,7 +18,10 @@ enum {
 typedef struct job {
 	struct job *next;
 	gb_inserts inserts; /* its arena also holds the name and the failure */
+	gb_buf dot;
+	unsigned formats;
 	gb_rendering rendering;
+	bool on_used_worker;
 	uint64_t milliseconds; /* waited for so far */
 	bool finished;
 } job;
@@ -58,6 +61,7 @@ static void drop_oldest(gb_renderer *renderer)
 	for (size_t i = 0; i < GB_IMAGE_FORMAT_COUNT; i++)
 		gb_buf_release(&oldest->rendering.images[i]);
 	gb_inserts_release(&oldest->inserts);
+	gb_buf_release(&oldest->dot);
 	free(oldest);
 }
 
@@ -107,7 +111,25 @@ static int keep_images(job *done, const gb_worker_image images[GB_IMAGE_FORMAT_C
 	return GB_OK;
 }
 
-static int attend(gb_renderer *renderer, unsigned slot, bool readable)
+/* A worker that died while idle is no fault of this picture, so a new one gets a turn. */
+static int start_job(gb_renderer *renderer, unsigned slot, job *waiting, gb_error *err)
+{
+	gb_worker *worker = &renderer->workers[slot];
+
+	do {
+		waiting->on_used_worker = worker->pid != 0;
+		if (worker->pid == 0)
+			GB_TRY(gb_worker_start(worker, renderer->workers, renderer->options.jobs, err));
+		if (gb_worker_send(worker, &waiting->dot, waiting->formats)) {
+			renderer->running[slot] = waiting;
+			return GB_OK;
+		}
+		gb_worker_stop(worker);
+	} while (waiting->on_used_worker);
+	return lose(waiting, "Graphviz did not take the graph");
+}
+
+static int attend(gb_renderer *renderer, unsigned slot, bool readable, gb_error *err)
 {
 	const uint32_t limit = renderer->options.time_limit;
 	gb_worker *worker = &renderer->workers[slot];
@@ -120,12 +142,17 @@ static int attend(gb_renderer *renderer, unsigned slot, bool readable)
 		state = gb_worker_receive(images, worker, &cause);
 	} else if (running->milliseconds > (uint64_t)limit * 1000) {
 		gb_worker_stop(worker);
-		state = GB_FAIL(&cause, GB_EDRAW, "Graphviz ran past the time limit of %u second%s", limit,
+		state = GB_FAIL(&cause, GB_ELIMIT, "Graphviz ran past the time limit of %u second%s", limit,
 		                gb_plural(limit));
 	}
 	if (state == 0 || state == GB_ENOMEM)
 		return state;
 	renderer->running[slot] = NULL;
+	/* An earlier picture may have done the damage. Which came earlier must not decide the result.
+	 */
+	if (state == GB_EDRAW && running->on_used_worker)
+		return start_job(renderer, slot, running, err);
+	gb_buf_release(&running->dot);
 	return state < 0 ? lose(running, cause.message) : keep_images(running, images);
 }
 
@@ -156,7 +183,7 @@ static int wait_a_tick(gb_renderer *renderer, gb_error *err)
 		if (renderer->running[i] == NULL)
 			continue;
 		renderer->running[i]->milliseconds += GB_MIN(waited, TICK_MILLISECONDS);
-		GB_TRY(attend(renderer, i, sockets[i].revents != 0));
+		GB_TRY(attend(renderer, i, sockets[i].revents != 0, err));
 	}
 	return GB_OK;
 }
@@ -172,45 +199,22 @@ static int find_idle(unsigned *slot, gb_renderer *renderer, gb_error *err)
 	}
 }
 
-/* A worker that died while idle is no fault of this picture, so a new one gets a turn. */
-static int start_job(gb_renderer *renderer, job *waiting, const gb_buf *dot, unsigned formats,
-                     gb_error *err)
-{
-	unsigned slot;
-
-	GB_TRY(find_idle(&slot, renderer, err));
-	for (int attempt = 0; attempt < 2; attempt++) {
-		gb_worker *worker = &renderer->workers[slot];
-
-		if (worker->pid == 0)
-			GB_TRY(gb_worker_start(worker, renderer->workers, renderer->options.jobs, err));
-		if (gb_worker_send(worker, dot, formats)) {
-			renderer->running[slot] = waiting;
-			return GB_OK;
-		}
-		gb_worker_stop(worker);
-	}
-	return lose(waiting, "Graphviz did not take the graph");
-}
-
 int gb_renderer_submit(gb_renderer *renderer, const gb_picture *picture, unsigned formats,
                        const char *name, gb_error *err)
 {
 	job *added = calloc(1, sizeof *added);
-	gb_buf dot = {0};
-	int rc;
+	unsigned slot;
 
 	GB_TRY(GB_ALLOCATED(added));
+	added->formats = formats;
 	*(renderer->oldest != NULL ? &renderer->newest->next : &renderer->oldest) = added;
 	renderer->newest = added;
 	added->rendering.index = renderer->submitted++;
 	GB_TRY(GB_ALLOCATED(added->rendering.name = gb_arena_strdup(&added->inserts.texts, name)));
-	GB_STEP(gb_picture_write_dot(&dot, picture, &added->inserts));
-	GB_STEP(start_job(renderer, added, &dot, formats, err));
-	rc = deliver_finished(renderer, err);
-done:
-	gb_buf_release(&dot);
-	return rc;
+	GB_TRY(gb_picture_write_dot(&added->dot, picture, &added->inserts));
+	GB_TRY(find_idle(&slot, renderer, err));
+	GB_TRY(start_job(renderer, slot, added, err));
+	return deliver_finished(renderer, err);
 }
 
 int gb_renderer_finish(gb_renderer *renderer, gb_error *err)

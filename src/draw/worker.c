@@ -72,7 +72,7 @@ static bool answer(int socket, const char *dot, unsigned formats)
 		sent = sent && send_all(socket, images[i].data, header.image_sizes[i]);
 		gb_buf_release(&images[i]);
 	}
-	return sent && rc == GB_OK;
+	return sent && rc == GB_OK && gb_graphviz_tidy();
 }
 
 static void serve(int socket)
@@ -178,7 +178,7 @@ static int report_death(gb_worker *worker, gb_error *err)
 	if (!WIFSIGNALED(status))
 		return GB_FAIL(err, GB_EDRAW, "Graphviz gave up");
 	if (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM)
-		return GB_FAIL(err, GB_EDRAW, "Graphviz was killed");
+		return GB_FAIL(err, GB_EIO, "Graphviz was killed");
 	return GB_FAIL(err, GB_EDRAW, "Graphviz crashed (%s)", strsignal(WTERMSIG(status)));
 }
 

@@ -24,7 +24,7 @@ typedef struct gb_worker_image {
 
 /*
  * Reads what has arrived. Returns 0 while more is due, and 1 with images that last until the next
- * send. On GB_EDRAW the worker has stopped, and `err` says what became of the picture.
+ * send. On GB_EDRAW, or GB_EIO if it was killed, the worker has stopped and `err` says why.
  */
 int gb_worker_receive(gb_worker_image images[GB_IMAGE_FORMAT_COUNT], gb_worker *worker,
                       gb_error *err);

@@ -19,9 +19,9 @@ enum {
 static int submit_random(gb_renderer *renderer, uint64_t seed, uint32_t size, gb_error *err)
 {
 	gb_picture picture = {0};
-gb_table joined = {0};
-uint32_t index;
-int rc;
+	gb_table joined = {0};
+	uint32_t index;
+	int rc;
 
 	for (uint32_t i = 0; i < size; i++) {
 		const char *label = gb_arena_printf(&picture.strings, "f%u.h", test_random(&seed, 100000));
@@ -30,16 +30,16 @@ int rc;
 	}
 	for (uint32_t i = 0; i < size * (size < ENDLESS ? 2 : 5); i++) {
 		const uint32_t tail = test_random(&seed, size);
-const uint32_t ends[] = {tail, test_random(&seed, size)};
+		const uint32_t ends[] = {tail, test_random(&seed, size)};
 
-GB_STEP(gb_table_add(&index, &joined, ends, sizeof ends));
-if (index == picture.edges.count)
-GB_STEP(GB_PUSH(&picture.edges, (gb_picture_edge){.tail = ends[0], .head = ends[1]}));
-}
+		GB_STEP(gb_table_add(&index, &joined, ends, sizeof ends));
+		if (index == picture.edges.count)
+			GB_STEP(GB_PUSH(&picture.edges, (gb_picture_edge){.tail = ends[0], .head = ends[1]}));
+	}
 	rc = gb_renderer_submit(renderer, &picture, GB_IMAGE_BIT(GB_IMAGE_SVG), "picture", err);
 done:
-gb_table_release(&joined);
-gb_picture_release(&picture);
+	gb_table_release(&joined);
+	gb_picture_release(&picture);
 	return rc;
 }
 
@@ -129,6 +129,12 @@ static void a_killed_worker_loses_one_picture(void **state)
 	assert_loses_one(SIGKILL, 0, "0 Graphviz was killed\n1 drawn\n");
 }
 
+static void a_crash_of_a_new_worker_loses_one_picture(void **state)
+{
+	(void)state;
+	assert_loses_one(SIGUSR1, 0, "0 Graphviz crashed (User defined signal 1)\n1 drawn\n");
+}
+
 static void a_hanging_worker_loses_one_picture(void **state)
 {
 	(void)state;
@@ -153,6 +159,29 @@ static void a_worker_that_dies_while_idle_loses_nothing(void **state)
 	assert_int_equal(kill(worker, SIGKILL), 0);
 	assert_int_equal(waitid(P_PID, (id_t)worker, &ended, WEXITED | WNOWAIT), 0);
 	assert_ok(submit_random(renderer, 2, 5, &err), &err);
+	finish(renderer);
+	assert_string_equal(log.data, "0 drawn\n1 drawn\n");
+	gb_buf_release(&log);
+}
+
+static void a_crash_of_a_used_worker_is_tried_again(void **state)
+{
+	gb_buf log = {0};
+	const gb_renderer_options options = {.jobs = 1, .deliver = log_outcome, .context = &log};
+	gb_renderer *renderer;
+	pid_t worker;
+	gb_error err;
+
+	(void)state;
+	assert_ok(gb_renderer_new(&renderer, &options), &err);
+	assert_ok(submit_random(renderer, 1, 5, &err), &err);
+	assert_ok(gb_renderer_finish(renderer, &err), &err);
+	worker = child_of(getpid());
+	assert_int_not_equal(worker, 0);
+	assert_int_equal(kill(worker, SIGSTOP), 0);
+	assert_ok(submit_random(renderer, 2, 5, &err), &err);
+	assert_int_equal(kill(worker, SIGUSR1), 0);
+	assert_int_equal(kill(worker, SIGCONT), 0);
 	finish(renderer);
 	assert_string_equal(log.data, "0 drawn\n1 drawn\n");
 	gb_buf_release(&log);
@@ -202,6 +231,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 	    cmocka_unit_test(the_bytes_are_the_same_for_any_number_of_jobs),
 	    cmocka_unit_test(a_killed_worker_loses_one_picture),
+	    cmocka_unit_test(a_crash_of_a_new_worker_loses_one_picture),
+	    cmocka_unit_test(a_crash_of_a_used_worker_is_tried_again),
 	    cmocka_unit_test(a_hanging_worker_loses_one_picture),
 	    cmocka_unit_test(a_worker_that_dies_while_idle_loses_nothing),
 	    cmocka_unit_test(an_error_of_graphviz_is_passed_on),
