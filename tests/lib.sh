@@ -73,6 +73,7 @@ run_tests() {
 		mkdir "$TEST_TMP/work"
 		(
 			set -eEuo pipefail
+			shopt -s inherit_errexit
 			trap 'echo "line $LINENO: $BASH_COMMAND" >&2' ERR
 			export HOME=$TEST_TMP XDG_CONFIG_HOME=$TEST_TMP GIT_CEILING_DIRECTORIES=$TEST_TMP
 			cd "$TEST_TMP/work"

@@ -74,6 +74,22 @@ static int explain_syntax_error(const char *origin, const char *scratch_path, gb
 	               path + strlen(scratch_path) + 1);
 }
 
+/* libgit2 would take a file with lone carriage returns for one line, perhaps one comment. */
+static int decode_lines(gb_buf *out, const char *text, size_t size)
+{
+	gb_buf storage = {0};
+	const int rc = gb_text_decode(&text, &size, &storage);
+
+	for (size_t at = 0; rc == GB_OK && at < size; at++) {
+		if (text[at] != '\r')
+			gb_buf_putc(out, text[at]);
+		else if (at + 1 == size || text[at + 1] != '\n')
+			gb_buf_putc(out, '\n');
+	}
+	gb_buf_release(&storage);
+	return rc < 0 ? rc : gb_buf_status(out);
+}
+
 /* libgit2 1.5 parses only what has a path. */
 static int parse(gb_config *out, const char *text, size_t size, gb_error *err)
 {
@@ -83,7 +99,9 @@ static int parse(gb_config *out, const char *text, size_t size, gb_error *err)
 	char path[32];
 	int rc;
 
-	GB_STEP(gb_text_decode(&text, &size, &decoded));
+	GB_STEP(decode_lines(&decoded, text, size));
+	text = gb_buf_text(&decoded);
+	size = decoded.size;
 	if (has_include_section(text, size))
 		GB_STEP(GB_FAIL(err, GB_EUNSUPPORTED,
 		                "%s: [include] is not followed; put those settings in this file",

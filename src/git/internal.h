@@ -39,6 +39,8 @@ struct gb_reader {
 	git_odb_object **recent_trees;
 };
 
+/* Does nothing if it is open. */
+int gb_reader_open(gb_reader *reader, gb_error *err);
 void gb_reader_close(gb_reader *reader);
 
 /* Parents that `shallow` or `info/grafts` put in the place of a commit's own. */

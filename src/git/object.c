@@ -23,7 +23,7 @@ void gb_reader_close(gb_reader *reader)
 	git_odb_free(reader->odb);
 }
 
-static int open_reader(gb_reader *reader, gb_error *err)
+int gb_reader_open(gb_reader *reader, gb_error *err)
 {
 	if (reader->recent_trees == NULL)
 		GB_TRY(
@@ -102,7 +102,7 @@ int gb_object_size(size_t *out, gb_reader *reader, const gb_oid *id, const char 
 		*out = remembered->size;
 		return GB_OK;
 	}
-	GB_TRY(open_reader(reader, err));
+	GB_TRY(gb_reader_open(reader, err));
 	id = after_replacement(reader->repo, id);
 	code = git_odb_read_header(out, &type, reader->odb, gb_to_git_oid(&storage, id));
 	return code < 0 ? gb_fail_unreadable(reader->repo, code, id, path, err) : GB_OK;
@@ -150,7 +150,7 @@ int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_objec
 		*out = (gb_object){.data = remembered->data, .size = remembered->size};
 		return GB_OK;
 	}
-	GB_TRY(open_reader(reader, err));
+	GB_TRY(gb_reader_open(reader, err));
 	if (type == GB_OBJECT_BLOB)
 		GB_TRY(check_blob_size(reader, id, path, err));
 	GB_TRY(read_stored(&object, reader, after_replacement(reader->repo, id), type, path, err));

@@ -5,6 +5,9 @@
 #include "util/text.h"
 
 #define TAG_REFS "refs/tags/"
+enum {
+	DEEPEST_TAG = 64
+};
 
 static const char *deepen_hint(const gb_repo *repo)
 {
@@ -13,24 +16,12 @@ static const char *deepen_hint(const gb_repo *repo)
 	           : "";
 }
 
-static int explain_unresolved(gb_repo *repo, const char *name, int code, gb_error *err)
+static int explain_unresolved(const gb_repo *repo, const char *name, int code, gb_error *err)
 {
-	git_reference *reference = NULL;
-	git_oid target;
-	bool dangling;
-
 	if (code == GIT_EAMBIGUOUS)
 		return GB_FAIL(err, GB_EINVALID, "the id '%s' is ambiguous; give more of its digits", name);
 	if (code != GIT_ENOTFOUND && code != GIT_EINVALIDSPEC && code != GIT_EUNBORNBRANCH)
 		return GB_FAIL_GIT(err, "cannot read the revision '%s' (run git fsck)", name);
-	dangling = git_reference_dwim(&reference, repo->git, name) == 0 &&
-	           git_reference_name_to_id(&target, repo->git, git_reference_name(reference)) == 0;
-	git_reference_free(reference);
-	if (dangling) {
-		const gb_oid id = gb_from_git_oid(&target);
-
-		return gb_fail_unreadable(repo, GIT_ENOTFOUND, &id, name, err);
-	}
 	if (strcmp(name, "HEAD") == 0)
 		return GB_FAIL(err, GB_ENOTFOUND,
 		               "the current branch has no commits yet; commit first, or name a revision");
@@ -39,21 +30,65 @@ static int explain_unresolved(gb_repo *repo, const char *name, int code, gb_erro
 	                             : "; git branch -a and git tag list the names");
 }
 
+/* Gives libgit2's code. Refs and ids are not left to its parser, which refuses odd commits. */
+static int find_object(git_oid *out, gb_repo *repo, git_odb *odb, const char *name)
+{
+	const size_t size = strlen(name);
+	git_reference *reference = NULL;
+	git_object *object = NULL;
+	git_oid prefix;
+	int code = size > 0 ? git_reference_dwim(&reference, repo->git, name) : GIT_ENOTFOUND;
+
+	if (code == 0) {
+		*out = *git_reference_target(reference);
+		git_reference_free(reference);
+		return 0;
+	}
+	if (size >= GIT_OID_MINPREFIXLEN && git_oid_fromstrn(&prefix, name, size) == 0)
+		return git_odb_exists_prefix(out, odb, &prefix, size);
+	code = git_revparse_single(&object, repo->git, name);
+	if (code == 0)
+		*out = *git_object_id(object);
+	git_object_free(object);
+	return code;
+}
+
+static int peel_to_commit(gb_oid *id, gb_repo *repo, git_odb *odb, const char *name, gb_error *err)
+{
+	git_object_t type = GIT_OBJECT_TAG;
+
+	for (int depth = 0; type == GIT_OBJECT_TAG && depth < DEEPEST_TAG; depth++) {
+		git_odb_object *object;
+		git_oid storage;
+		const int code = git_odb_read(&object, odb, gb_to_git_oid(&storage, id));
+		const char *text;
+
+		if (code < 0)
+			return gb_fail_unreadable(repo, code, id, name, err);
+		type = git_odb_object_type(object);
+		text = git_odb_object_data(object);
+		if (type == GIT_OBJECT_TAG &&
+		    !(gb_starts_with(text, "object ") && gb_oid_parse(id, text + strlen("object "))))
+			type = GIT_OBJECT_INVALID;
+		git_odb_object_free(object);
+	}
+	return type == GIT_OBJECT_COMMIT ? GB_OK
+	                                 : GB_FAIL(err, GB_ENOTFOUND, "'%s' is not a commit", name);
+}
+
 static int resolve_name(gb_commit **out, gb_repo *repo, const char *name, gb_error *err)
 {
-	git_object *named = NULL;
-	git_object *commit = NULL;
-	int code = git_revparse_single(&named, repo->git, name);
+	gb_reader *reader = gb_repo_reader(repo, 0);
+	git_oid found;
 	gb_oid id;
+	int code;
 
+	GB_TRY(gb_reader_open(reader, err));
+	code = find_object(&found, repo, reader->odb, name);
 	if (code < 0)
 		return explain_unresolved(repo, name, code, err);
-	code = git_object_peel(&commit, named, GIT_OBJECT_COMMIT);
-	git_object_free(named);
-	if (code < 0)
-		return GB_FAIL(err, GB_ENOTFOUND, "'%s' is not a commit", name);
-	id = gb_from_git_oid(git_object_id(commit));
-	git_object_free(commit);
+	id = gb_from_git_oid(&found);
+	GB_TRY(peel_to_commit(&id, repo, reader->odb, name, err));
 	return gb_commit_lookup(out, repo, &id, err);
 }
 

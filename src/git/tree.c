@@ -146,6 +146,32 @@ static int compare_entries(const gb_tree_cursor *a, const gb_tree_cursor *b)
 	return order != 0 ? order : GB_COMPARE(sorting_byte(a, shared), sorting_byte(b, shared));
 }
 
+static size_t common_prefix(const char *a, const char *b, size_t size)
+{
+	size_t same = 0;
+
+	for (size_t block = 512; block > 0; block /= 8)
+		while (size - same >= block && memcmp(a + same, b + same, block) == 0)
+			same += block;
+	return same;
+}
+
+/* Most entries are the same on both sides, so whole runs of them are passed without parsing. */
+static void skip_equal_run(gb_tree_cursor *a, gb_tree_cursor *b)
+{
+	size_t left =
+	    common_prefix(a->next, b->next, (size_t)GB_MIN(a->end - a->next, b->end - b->next));
+	const char *name_end;
+
+	while (left > GB_OID_SIZE && (name_end = memchr(a->next, '\0', left - GB_OID_SIZE)) != NULL) {
+		const size_t size = (size_t)(name_end - a->next) + 1 + GB_OID_SIZE;
+
+		a->next += size;
+		b->next += size;
+		left -= size;
+	}
+}
+
 /* Takes the next entry of one side or both, and visits or enters it if they differ. */
 static int step(tree_walk *walk, tree_pair *pair, gb_error *err)
 {
@@ -155,6 +181,8 @@ static int step(tree_walk *walk, tree_pair *pair, gb_error *err)
 	const gb_entry after = order >= 0 ? pair->after.cursor.entry : (gb_entry){0};
 	const char *name = order <= 0 ? pair->before.cursor.name : pair->after.cursor.name;
 
+	if (order == 0)
+		skip_equal_run(&pair->before.cursor, &pair->after.cursor);
 	if (order <= 0)
 		GB_TRY(advance(&pair->before, err));
 	if (order >= 0)

@@ -77,6 +77,17 @@ test_the_config_gives_defaults_and_options_override_them() {
 	assert_equal "$(graphblame graph)" "$(graphblame -C ../bare graph)"
 }
 
+test_the_config_reads_alike_in_any_encoding_and_line_ending() {
+	local encoding ending
+	make_project
+	for encoding in UTF-8 UTF-16; do
+		for ending in $'\r\n' $'\r'; do
+			printf "%s$ending" '# note' '[sources]' 'exclude = main.c' | iconv -t "$encoding" >.graphblame
+			assert_json 'my lib/größe.h' '.edges[].from' graph
+		done
+	done
+}
+
 test_a_faulty_config_is_named() {
 	make_project
 	write .graphblame '[sources]' 'includePaht = x'
