@@ -157,10 +157,12 @@ test_zsh_completes_commands_options_and_choices() {
 	cat >drive.zsh <<-'EOF'
 		zmodload zsh/zpty
 		zpty shell zsh -f -i
-		zpty -w shell 'fpath=(. $fpath); autoload compinit; compinit -u -D; graphblame() { print -r "got $* end" }'
+		zpty -w shell 'graphblame() { print -r "got $* end" }'
+		zpty -w shell 'fpath=($PWD $fpath); autoload compinit; compinit -u -D; print rea""dy'
+		zpty -r shell line '*ready*'
 		zpty -w shell $'graphblame gra\t--kin\tdi\t'
-		zpty -r shell line '*got graph*end*'
-		print -r -- $line
+		zpty -w shell exit
+		zpty -r shell
 	EOF
 	assert_contains 'got graph --kind=dirs end' "$(TERM=dumb timeout 30 zsh -f drive.zsh)"
 }
