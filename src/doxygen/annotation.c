@@ -42,6 +42,8 @@ static void restore_attributes(stripper *strip, const gb_markup_tag *tag)
 		    memcmp(kept.name, GB_ANNOTATION_WAS, prefix_size) == 0) {
 			copy_to(strip, kept.name);
 			drop_to(strip, kept.name + prefix_size);
+			for (; strip->done < kept.name_end; strip->done++)
+				gb_buf_putc(strip->out, *strip->done == '.' ? ':' : *strip->done);
 		}
 	}
 	copy_to(strip, mark.start);

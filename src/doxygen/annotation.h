@@ -3,7 +3,7 @@
  * every version of the format, and any release can take the additions of any other out again:
  *
  *   data-blame="VERSION"        this attribute and all after it in the tag were added
- *   data-blame-was-NAME="..."   was the attribute NAME; an added one stands in for it
+ *   data-blame-was-NAME="..."   was the attribute NAME, a dot standing for a colon
  *   data-blame-added="element"  the element was added with all that it holds
  *   data-blame-added="wrapper"  only its start and end tags were added
  */

@@ -90,11 +90,16 @@ static bool is_named(const char *start, const char *end, const char *name)
 	return (size_t)(end - start) == strlen(name) && starts_with(start, end, name);
 }
 
+bool gb_markup_attribute_is(const gb_markup_attribute *attribute, const char *name)
+{
+	return is_named(attribute->name, attribute->name_end, name);
+}
+
 bool gb_markup_find_attribute(gb_markup_attribute *out, const gb_markup_tag *tag, const char *name)
 {
 	for (const char *at = tag->name_end; gb_markup_next_attribute(out, at, tag->attributes_end);
 	     at = out->value_end + 1) {
-		if (is_named(out->name, out->name_end, name))
+		if (gb_markup_attribute_is(out, name))
 			return true;
 	}
 	return false;

@@ -37,5 +37,6 @@ bool gb_markup_next_tag(gb_markup_tag *out, const char *from, const char *end);
 bool gb_markup_next_attribute(gb_markup_attribute *out, const char *from, const char *end);
 bool gb_markup_find_attribute(gb_markup_attribute *out, const gb_markup_tag *tag, const char *name);
 bool gb_markup_tag_is(const gb_markup_tag *tag, const char *name);
+bool gb_markup_attribute_is(const gb_markup_attribute *attribute, const char *name);
 
 #endif

@@ -66,6 +66,8 @@ typedef struct gb_blame {
 int gb_blame_open(gb_blame *out, gb_repo *repo, gb_commit *commit, const gb_pathspec *paths,
                   gb_error *err);
 void gb_blame_release(gb_blame *blame);
+/* NULL if it is not among the files. */
+const gb_blame_file *gb_blame_find_file(const gb_blame *blame, const char *path);
 
 /* Narrows a file to the lines that arguments of git's -L name. Its text is followed by a NUL. */
 int gb_blame_narrow(gb_blame_file *file, const gb_strings *ranges, gb_error *err);
@@ -85,8 +87,10 @@ int gb_blame_ignore_list(gb_blame_options *options, gb_repo *repo, const char *b
 /* Fills in the regions of every file, and describes the commits of their sources. */
 int gb_blame_run(gb_blame *blame, const gb_blame_options *options, gb_error *err);
 
-/* The region that holds `line`, or NULL. */
-const gb_blame_region *gb_blame_region_at(const gb_blame_regions *regions, uint32_t line);
+/* Of the regions that hold a line from `first` to `last`, the one with the newest commit; or NULL.
+ */
+const gb_blame_region *gb_blame_newest_region(const gb_blame_regions *regions, uint32_t first,
+                                              uint32_t last);
 /* Sorts regions and joins those that continue each other. */
 void gb_blame_regions_join(gb_blame_regions *regions);
 

@@ -2,7 +2,10 @@
 
 #include "assets.h"
 #include "util/escape.h"
+#include "util/path.h"
 #include "util/text.h"
+
+#include <strings.h>
 
 static const gb_asset shared_assets[] = {{"page.css", gb_asset_page_css}, {NULL, NULL}};
 
@@ -165,5 +168,18 @@ void gb_html_inline_svg(const gb_writer *writer, const char *svg, size_t size,
 {
 	gb_html(writer, "<img alt=\"%s\" src=\"data:image/svg+xml;base64,", description);
 	put_base64(writer->out, (const uint8_t *)svg, size);
+	gb_html(writer, "\">");
+}
+
+void gb_html_inline_image(const gb_writer *writer, const char *path, const char *bytes, size_t size,
+                          const char *attributes)
+{
+	/* Browsers tell the kinds of bitmap apart by their content. */
+	const bool is_svg = strcasecmp(gb_path_extension(path), "svg") == 0;
+
+	gb_html(writer, "<img alt=\"The graph in %s\"", gb_path_basename(path));
+	gb_buf_puts(writer->out, attributes);
+	gb_html(writer, " src=\"data:image/%s;base64,", is_svg ? "svg+xml" : "png");
+	put_base64(writer->out, (const uint8_t *)bytes, size);
 	gb_html(writer, "\">");
 }

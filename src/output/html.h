@@ -55,5 +55,8 @@ int gb_html_commit(const gb_writer *writer, gb_commit *commit, gb_error *err);
 /* An <img> that holds the picture. In an <img>, no script of an SVG runs and nothing is loaded. */
 void gb_html_inline_svg(const gb_writer *writer, const char *svg, size_t size,
                         const char *description);
+/* The same for a file of any picture format. `attributes` is markup, or "". */
+void gb_html_inline_image(const gb_writer *writer, const char *path, const char *bytes, size_t size,
+                          const char *attributes);
 
 #endif

@@ -108,6 +108,13 @@ static int compare_files(const void *a, const void *b)
 	return strcmp(((const gb_blame_file *)a)->path, ((const gb_blame_file *)b)->path);
 }
 
+const gb_blame_file *gb_blame_find_file(const gb_blame *blame, const char *path)
+{
+	const gb_blame_file key = {.path = path};
+
+	return bsearch(&key, blame->files.items, blame->files.count, sizeof key, compare_files);
+}
+
 /* UTF-16 is full of NULs, and still text. */
 static int is_text(const gb_object *content)
 {

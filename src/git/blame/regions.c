@@ -1,19 +1,24 @@
 #include "git/blame.h"
 
-static int compare_line_with_region(const void *key, const void *item)
+const gb_blame_region *gb_blame_newest_region(const gb_blame_regions *regions, uint32_t first,
+                                              uint32_t last)
 {
-	const uint32_t line = *(const uint32_t *)key;
-	const gb_blame_region *region = item;
+	const gb_blame_region *newest = NULL;
+	size_t low = 0;
 
-	return line < region->start ? -1 : line - region->start >= region->count;
-}
+	for (size_t high = regions->count; low < high;) {
+		const size_t middle = low + (high - low) / 2;
 
-const gb_blame_region *gb_blame_region_at(const gb_blame_regions *regions, uint32_t line)
-{
-	if (regions->count == 0)
-		return NULL;
-	return bsearch(&line, regions->items, regions->count, sizeof *regions->items,
-	               compare_line_with_region);
+		if (regions->items[middle].start + regions->items[middle].count <= first)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	for (; low < regions->count && regions->items[low].start <= last; low++) {
+		if (newest == NULL || regions->items[low].source.commit->time > newest->source.commit->time)
+			newest = &regions->items[low];
+	}
+	return newest;
 }
 
 static int compare_regions(const void *a, const void *b)

@@ -167,12 +167,6 @@ static int pass_to_parents(const gb_blame_step *step, size_t index, bool by_like
 	return GB_OK;
 }
 
-static void drop_text(gb_suspect *suspect)
-{
-	gb_object_release(&suspect->text);
-	suspect->text = (gb_object){0};
-}
-
 static int diff_suspect(void *context, size_t index, unsigned worker, gb_error *err)
 {
 	const gb_blame_step *step = context;
@@ -182,11 +176,11 @@ static int diff_suspect(void *context, size_t index, unsigned worker, gb_error *
 	GB_TRY(pass_to_parents(step, index, false, reader, err));
 	if (gb_table_find(&step->options->ignored, &step->commit->id, sizeof(gb_oid)) != GB_NONE)
 		GB_TRY(pass_to_parents(step, index, true, reader, err));
-	drop_text(&step->changed.suspects.items[index]);
+	gb_object_release(&step->changed.suspects.items[index].text);
 	for (uint32_t parent = 0; parent < step->parent_count; parent++) {
 		if (earlier[parent].chunks.count == 0 ||
 		    earlier[parent].text.size > KEPT_TEXT_BYTES / step->blame->files.count)
-			drop_text(&earlier[parent]);
+			gb_object_release(&earlier[parent].text);
 	}
 	return GB_OK;
 }

@@ -1,0 +1,146 @@
+#include "cli/blaming.h"
+#include "cli/forge.h"
+#include "cli/options.h"
+#include "output/annotate.h"
+#include "util/text.h"
+
+#include <sys/stat.h>
+
+/* Whether `target` on disk is the checked-out copy of one of the files. */
+static bool is_checked_out_input(const gb_blame *lines, const char *target)
+{
+	const char *workdir = gb_repo_workdir(lines->repo);
+	char *real = workdir != NULL ? realpath(target, NULL) : NULL;
+	const bool found = real != NULL && gb_starts_with(real, workdir) &&
+	                   gb_blame_find_file(lines, real + strlen(workdir)) != NULL;
+
+	free(real);
+	return found;
+}
+
+static int check_target(cli_invocation *call, const gb_blame *lines, const char *name,
+                        bool may_replace, gb_error *err)
+{
+	const char *target = gb_arena_printf(&call->arena, "%s/%s", call->output_path, name);
+	struct stat status;
+
+	GB_TRY(GB_ALLOCATED(target));
+	if (lstat(target, &status) != 0)
+		return GB_OK;
+	if (is_checked_out_input(lines, target))
+		return GB_FAIL(err, GB_EINVALID,
+		               "annotate would overwrite its input '%s'; give another -o DIR", target);
+	if (!may_replace)
+		return GB_FAIL(err, GB_EINVALID,
+		               "annotate would overwrite '%s', which it did not write; give another -o DIR",
+		               target);
+	return GB_OK;
+}
+
+static int check_own_name(cli_invocation *call, const gb_blame *lines, const char *name,
+                          bool may_replace, gb_error *err)
+{
+	GB_TRY(GB_ALLOCATED(name));
+	if (gb_blame_find_file(lines, name) != NULL)
+		return GB_FAIL(err, GB_EINVALID,
+		               "'%s' is the name of a page that annotate writes; leave it out", name);
+	return check_target(call, lines, name, may_replace, err);
+}
+
+static bool is_earlier_output(cli_invocation *call)
+{
+	const char *path = gb_arena_printf(&call->arena, "%s/" GB_BLAME_INDEX_NAME, call->output_path);
+	gb_buf index = {0};
+	gb_error unreadable;
+	const bool marked = path != NULL && gb_file_read(&index, path, &unreadable) == GB_OK &&
+	                    strstr(gb_buf_text(&index), GB_BLAME_INDEX_MARK) != NULL;
+
+	gb_buf_release(&index);
+	return marked;
+}
+
+/* Only the folder of an earlier run is written over, and even there no input. */
+static int check_folder(cli_invocation *call, const gb_blame *lines, gb_error *err)
+{
+	const bool may_replace = is_earlier_output(call);
+
+	for (size_t i = 0; i < lines->files.count; i++) {
+		const char *path = lines->files.items[i].path;
+
+		GB_TRY(check_target(call, lines, path, may_replace, err));
+		GB_TRY(check_own_name(call, lines,
+		                      gb_arena_printf(&call->arena, "%s" GB_BLAME_PAGE_SUFFIX, path),
+		                      may_replace, err));
+	}
+	return check_own_name(call, lines, GB_BLAME_INDEX_NAME, may_replace, err);
+}
+
+static void write_summary(const cli_invocation *call, const gb_attribution *blame)
+{
+	const size_t count = blame->lines.files.count;
+	size_t annotated = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		const gb_semantic_file *meanings = gb_attribution_meanings(blame, i);
+
+		annotated += meanings != NULL && meanings->format != GB_DRAWING_DOT;
+	}
+	gb_write(&call->writer, GB_STYLE_PLAIN, "Annotated %s file%s", gb_format_count(annotated).text,
+	         gb_plural(annotated));
+	if (annotated < count)
+		gb_write(&call->writer, GB_STYLE_PLAIN, " and copied %s unchanged",
+		         gb_format_count(count - annotated).text);
+	gb_write_line(&call->writer, GB_STYLE_PLAIN, ". Open %s%s" GB_BLAME_INDEX_NAME,
+	              call->output_path, gb_ends_with(call->output_path, "/") ? "" : "/");
+}
+
+static int run(cli_invocation *call, gb_error *err)
+{
+	gb_annotate_options options = {.prefix = ""};
+	gb_folder folder = {0};
+	gb_attribution blame;
+	int rc;
+
+	if (cli_value(call, "color-by") != NULL)
+		options.color_by =
+		    cli_value_is(call, "color-by", "age") ? GB_COLOR_BY_AGE : GB_COLOR_BY_AUTHOR;
+	GB_STEP(cli_open_blame(&blame, call, err));
+	GB_STEP(check_folder(call, &blame.lines, err));
+	GB_STEP(cli_load_links(call, err));
+	GB_STEP(cli_blame_lines(&blame, call, err));
+	GB_STEP(cli_blame_meanings(&blame, call, err));
+	GB_STEP(gb_folder_open(&folder, call->output_path, err));
+	GB_STEP(gb_write_annotated(&folder, &call->writer, &blame, &options, err));
+	write_summary(call, &blame);
+done:
+	gb_folder_close(&folder);
+	gb_attribution_release(&blame);
+	return rc;
+}
+
+static const cli_option options[] = {
+    {"color-by", 0, "age|author", "colour the nodes and edges of each SVG, and add a legend", NULL},
+    {0}};
+
+static const cli_example examples[] = {
+    {"annotate -o blamed docs/html", "annotated graphs and their blame pages"},
+    {"annotate --color-by age -o blamed v2.0 -- docs/html", "a release's graphs, coloured by age"},
+    {0}};
+
+const cli_command cli_annotate_command = {
+    .name = "annotate",
+    .group = CLI_GROUP_GENERATED,
+    .position = 2,
+    .summary = "copies of graph files with their blame inside, and blame pages",
+    .usage = "[REV] [--] PATH... -o DIR",
+    .description =
+        "Writes a copy of each .svg and .map file in which every node and edge carries its commit, "
+        "author and date, by line and by meaning, as data- attributes and as a tooltip. Lines, "
+        "links and pictures stay as they were, so a copy can replace the original in a Doxygen "
+        "site.\n\n"
+        "Each copy keeps its path below DIR, and its blame page stands beside it; DIR/index.html "
+        "lists them. Nothing is overwritten but the output of an earlier run.",
+    .options = {options, cli_blame_options, cli_blame_cause_options},
+    .examples = examples,
+    .output = CLI_OUTPUT_FOLDER,
+    .run = run};

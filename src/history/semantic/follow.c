@@ -1,0 +1,269 @@
+/* The walk of semantic blame. Trails travel by folder, so a commit that leaves it alone is free. */
+#include "history/semantic/trail.h"
+
+#include "git/queue.h"
+
+typedef struct party {
+	const char *folder; /* interned */
+	gb_trails trails;
+} party;
+
+typedef GB_ARRAY(party) party_list;
+
+typedef struct walk {
+	gb_repo *repo;
+	gb_site_cache *cache;
+	gb_table *strings;
+	bool first_parent;
+	gb_commit_queue queue;
+	GB_ARRAY(party_list) waiting; /* by commit; not empty while the commit is in the queue */
+} walk;
+
+/* A party at a commit that changed its folder. */
+typedef struct crossing {
+	walk *history;
+	gb_commit *commit;
+	party *group;
+	GB_ARRAY(gb_earlier_sites) parents;
+	GB_ARRAY(gb_graph_version) versions; /* for each parent, for each trail */
+} crossing;
+
+static int party_at(party **out, walk *history, gb_commit *commit, const char *folder)
+{
+	party_list *parties;
+
+	GB_TRY(GB_ALLOCATED(folder = gb_table_intern(history->strings, folder)));
+	if (commit->index >= history->waiting.count)
+		GB_TRY(GB_RESIZE(&history->waiting, (size_t)commit->index + 1));
+	parties = &history->waiting.items[commit->index];
+	if (parties->count == 0)
+		GB_TRY(gb_commit_queue_push(&history->queue, commit));
+	for (size_t i = 0; i < parties->count; i++) {
+		*out = &parties->items[i];
+		if ((*out)->folder == folder)
+			return GB_OK;
+	}
+	GB_TRY(GB_PUSH(parties, (party){.folder = folder}));
+	*out = &parties->items[parties->count - 1];
+	return GB_OK;
+}
+
+/* Empties `trail`. It will be looked for in the folder of `site`. */
+static int send_trail(walk *history, gb_commit *commit, const gb_site *site, gb_trail *trail)
+{
+	party *group;
+	int rc = GB_OK;
+
+	if (trail->facts.count == 0)
+		goto done;
+	GB_STEP(party_at(&group, history, commit, gb_site_folder(site)));
+	GB_STEP(GB_PUSH(&group->trails, *trail));
+	*trail = (gb_trail){0};
+done:
+	gb_trail_release(trail);
+	return rc;
+}
+
+static int send_party(walk *history, gb_commit *commit, party *from)
+{
+	party *to;
+
+	GB_TRY(party_at(&to, history, commit, from->folder));
+	if (to->trails.count < from->trails.count) {
+		const gb_trails larger = from->trails;
+
+		from->trails = to->trails;
+		to->trails = larger;
+	}
+	for (; from->trails.count > 0; from->trails.count--)
+		GB_TRY(GB_PUSH(&to->trails, from->trails.items[from->trails.count - 1]));
+	return GB_OK;
+}
+
+static gb_graph_version *version_in(const crossing *cross, size_t parent, size_t trail)
+{
+	return &cross->versions.items[parent * cross->group->trails.count + trail];
+}
+
+/* Finds the trails whose files the parent has unchanged, and reads the others' on all threads. */
+static int match_files(crossing *cross, size_t parent, gb_error *err)
+{
+	gb_earlier_sites *earlier = &cross->parents.items[parent];
+	gb_ids changed = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < cross->group->trails.count; i++) {
+		const gb_trail *trail = &cross->group->trails.items[i];
+		uint32_t namesake;
+		bool identical;
+
+		if (trail->facts.count == 0)
+			continue;
+		GB_STEP(gb_earlier_is_identical(&identical, &namesake, earlier, &trail->version, err));
+		if (identical)
+			*version_in(cross, parent, i) = trail->version;
+		else if (namesake != GB_NONE)
+			GB_STEP(GB_PUSH(&changed, namesake));
+	}
+	GB_STEP(gb_site_preload(earlier->same->site, &changed, err));
+done:
+	GB_RELEASE(&changed);
+	return rc;
+}
+
+static int note_previous(crossing *cross, gb_trail *trail, size_t parent,
+                         const gb_graph_version *version)
+{
+	if (trail->previous.commit != NULL)
+		return GB_OK;
+	trail->previous.commit = cross->commit->parents[parent];
+	trail->previous.path = gb_table_intern(cross->history->strings, gb_trail_path(trail, version));
+	return GB_ALLOCATED(trail->previous.path);
+}
+
+static int pass_shown(crossing *cross, size_t parent, size_t index, gb_error *err)
+{
+	gb_trail *trail = &cross->group->trails.items[index];
+	gb_graph_version *version = version_in(cross, parent, index);
+	gb_trail next;
+	int rc;
+
+	if (trail->facts.count > 0 && version->held == NULL)
+		GB_TRY(
+		    gb_earlier_find(version, &cross->parents.items[parent], trail->version.diagram, err));
+	if (version->held == NULL)
+		return GB_OK;
+	next = gb_trail_start(trail->role, *version);
+	GB_STEP(gb_trail_pass_shown(&next, trail));
+	if (trail->facts.count > 0)
+		GB_STEP(note_previous(cross, trail, parent, version));
+	GB_STEP(send_trail(cross->history, cross->commit->parents[parent], version->held->site, &next));
+done:
+	gb_trail_release(&next);
+	return rc;
+}
+
+static int pass_hidden(crossing *cross, size_t parent, size_t index)
+{
+	gb_trail *trail = &cross->group->trails.items[index];
+	const gb_graph_version *version = version_in(cross, parent, index);
+	gb_trail next;
+	int rc;
+
+	if (trail->facts.count == 0 || version->held == NULL)
+		return GB_OK;
+	next = gb_trail_start(trail->role, trail->version);
+	next.hidden_before = trail->hidden_before != NULL ? trail->hidden_before : cross->commit;
+	next.previous = trail->previous;
+	GB_STEP(gb_trail_pass_hidden(&next, trail, version->diagram));
+	GB_STEP(send_trail(cross->history, cross->commit->parents[parent], version->held->site, &next));
+done:
+	gb_trail_release(&next);
+	return rc;
+}
+
+static int cross_to_parent(crossing *cross, uint32_t parent, gb_error *err)
+{
+	const gb_earlier_sites earlier = {.repo = cross->history->repo,
+	                                  .cache = cross->history->cache,
+	                                  .commit = cross->commit,
+	                                  .parent = cross->commit->parents[parent],
+	                                  .folder = cross->group->folder};
+
+	GB_TRY(GB_PUSH(&cross->parents, earlier));
+	GB_TRY(gb_earlier_sites_open(&cross->parents.items[parent], err));
+	GB_TRY(match_files(cross, parent, err));
+	for (size_t i = 0; i < cross->group->trails.count; i++)
+		GB_TRY(pass_shown(cross, parent, i, err));
+	return GB_OK;
+}
+
+static int cross_commit(crossing *cross, uint32_t parent_count, gb_error *err)
+{
+	const gb_trails *trails = &cross->group->trails;
+
+	GB_TRY(GB_RESIZE(&cross->versions, trails->count * parent_count));
+	for (uint32_t parent = 0; parent < parent_count; parent++)
+		GB_TRY(cross_to_parent(cross, parent, err));
+	for (size_t i = 0; i < trails->count; i++) {
+		for (uint32_t parent = 0; parent < parent_count; parent++)
+			GB_TRY(pass_hidden(cross, parent, i));
+		if (trails->items[i].facts.count > 0)
+			GB_TRY(gb_trail_settle(&trails->items[i], cross->commit, cross->history->strings, err));
+	}
+	return GB_OK;
+}
+
+static int is_unchanged(walk *history, const gb_commit *commit, const char *folder, gb_error *err)
+{
+	gb_reader *reader = gb_repo_reader(history->repo, 0);
+	gb_entry now;
+	gb_entry before;
+
+	GB_TRY(gb_tree_find(&now, reader, &commit->tree, folder, err));
+	GB_TRY(gb_tree_find(&before, reader, &commit->parents[0]->tree, folder, err));
+	return gb_oid_equal(&now.id, &before.id);
+}
+
+static int visit_party(walk *history, gb_commit *commit, party *group, gb_error *err)
+{
+	const uint32_t parent_count = GB_MIN(commit->parent_count, history->first_parent ? 1 : GB_NONE);
+	crossing cross = {.history = history, .commit = commit, .group = group};
+	int unchanged = false;
+	int rc;
+
+	for (uint32_t parent = 0; parent < parent_count; parent++)
+		GB_TRY(gb_commit_load(commit->parents[parent], history->repo, err));
+	if (parent_count > 0)
+		GB_TRY(unchanged = is_unchanged(history, commit, group->folder, err));
+	if (unchanged)
+		return send_party(history, commit->parents[0], group);
+	rc = cross_commit(&cross, parent_count, err);
+	for (size_t i = 0; i < cross.parents.count; i++)
+		gb_earlier_sites_release(&cross.parents.items[i]);
+	GB_RELEASE(&cross.parents);
+	GB_RELEASE(&cross.versions);
+	return rc;
+}
+
+static void release_parties(party_list *parties)
+{
+	for (size_t i = 0; i < parties->count; i++)
+		gb_trails_release(&parties->items[i].trails);
+	GB_RELEASE(parties);
+}
+
+static int visit(walk *history, gb_commit *commit, gb_error *err)
+{
+	party_list parties = history->waiting.items[commit->index];
+	int rc = GB_OK;
+
+	history->waiting.items[commit->index] = (party_list){0};
+	for (size_t i = 0; i < parties.count && rc == GB_OK; i++)
+		rc = visit_party(history, commit, &parties.items[i], err);
+	release_parties(&parties);
+	return rc;
+}
+
+int gb_trails_follow(gb_trails *trails, gb_site_cache *cache, const gb_blame *lines,
+                     bool first_parent, gb_table *strings, gb_error *err)
+{
+	walk history = {
+	    .repo = lines->repo, .cache = cache, .strings = strings, .first_parent = first_parent};
+	gb_commit *commit;
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < trails->count; i++)
+		GB_STEP(send_trail(&history, lines->commit, trails->items[i].version.held->site,
+		                   &trails->items[i]));
+	for (size_t visited = 0; (commit = gb_commit_queue_pop(&history.queue)) != NULL; visited++) {
+		gb_progress(gb_repo_runtime(lines->repo), "Following graphs", visited, 0);
+		GB_STEP(visit(&history, commit, err));
+	}
+done:
+	for (size_t i = 0; i < history.waiting.count; i++)
+		release_parties(&history.waiting.items[i]);
+	GB_RELEASE(&history.waiting);
+	gb_commit_queue_release(&history.queue);
+	return rc;
+}

@@ -1,0 +1,198 @@
+#include "history/semantic.h"
+
+#include "history/semantic/meanings.h"
+#include "history/semantic/trail.h"
+
+/* Where a blamed file stands among the sites. */
+typedef struct seat {
+	uint32_t site; /* GB_NONE if its name is no graph's */
+	uint32_t graph;
+	gb_file_role role;
+} seat;
+
+typedef struct outset {
+	gb_semantic_blame *blame;
+	const gb_blame *lines;
+	gb_site_cache *cache;
+	gb_table folders; /* numbers `sites` and `graphs` */
+	gb_held_sites sites;
+	GB_ARRAY(gb_ids) graphs;
+	GB_ARRAY(seat) seats; /* by file */
+	gb_trails trails;
+} outset;
+
+const char *gb_meaning_type_name(gb_meaning_type type)
+{
+	static const char *const names[] = {"graph", "node", "edge", "unnamed"};
+
+	return names[type];
+}
+
+static int find_seat(seat *out, outset *start, const char *path, gb_error *err)
+{
+	int is_new;
+
+	*out = (seat){.site = GB_NONE, .graph = GB_NONE};
+	if (!gb_site_is_graph_file(path))
+		return GB_OK;
+	GB_TRY(is_new = gb_table_add(&out->site, &start->folders, path, gb_site_folder_size(path)));
+	if (is_new) {
+		GB_TRY(GB_PUSH(&start->sites, NULL));
+		GB_TRY(GB_PUSH(&start->graphs, (gb_ids){0}));
+		GB_TRY(gb_held_site_open(&start->sites.items[out->site], start->cache, start->lines->commit,
+		                         gb_table_key(&start->folders, out->site), err));
+	}
+	out->graph = gb_site_find_path(&out->role, start->sites.items[out->site]->site, path);
+	return out->graph != GB_NONE ? GB_PUSH(&start->graphs.items[out->site], out->graph) : GB_OK;
+}
+
+/* The plain SVG comes first: an interactive one is blank without its scripts. */
+static int find_picture(gb_semantic_file *file, const gb_graph_version *version, gb_table *strings,
+                        gb_error *err)
+{
+	static const gb_file_role roles[] = {GB_FILE_PLAIN_SVG, GB_FILE_SVG, GB_FILE_PICTURE};
+
+	for (size_t i = 0; i < GB_COUNT_OF(roles); i++) {
+		const char *path = gb_site_path(version->held->site, version->graph, roles[i]);
+
+		if (path == NULL)
+			continue;
+		GB_TRY(GB_ALLOCATED(file->picture_path = gb_table_intern(strings, path)));
+		return gb_site_file_id(&file->picture, version->held->site, version->graph, roles[i], err);
+	}
+	return GB_OK;
+}
+
+static int add_facts(gb_trail *trail, gb_semantic_file *file)
+{
+	const gb_graph *graph = trail->version.diagram->graph;
+	gb_meaning *meaning = file->meanings.items;
+
+	GB_TRY(GB_PUSH(&trail->facts, (gb_fact){GB_FACT_GRAPH, 0, meaning}));
+	meaning++;
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++, meaning++)
+		GB_TRY(GB_PUSH(&trail->facts, (gb_fact){GB_FACT_NODE, node, meaning}));
+	for (uint32_t edge = 0; edge < graph->edges.count; edge++, meaning++) {
+		GB_TRY(GB_PUSH(&trail->facts, (gb_fact){GB_FACT_EDGE, edge, meaning}));
+		if (meaning->edge.count > 0)
+			GB_TRY(GB_PUSH(&trail->facts, (gb_fact){GB_FACT_COUNT, edge, meaning}));
+	}
+	return GB_OK;
+}
+
+static int start_trail(outset *start, size_t index, gb_graph_version version, gb_error *err)
+{
+	gb_semantic_file *file = &start->blame->files.items[index];
+	const gb_file_role role = start->seats.items[index].role;
+	gb_shape_marks marks = {0};
+	int rc;
+
+	file->kind = version.diagram->kind;
+	GB_STEP(find_picture(file, &version, &start->blame->strings, err));
+	GB_STEP(gb_site_marks(&marks, version.held->site, version.graph, role, err));
+	GB_STEP(gb_meanings_read(file, version.diagram, &marks, &start->lines->files.items[index],
+	                         &start->blame->strings));
+	GB_STEP(GB_PUSH(&start->trails, gb_trail_start(role, version)));
+	GB_STEP(add_facts(&start->trails.items[start->trails.count - 1], file));
+done:
+	GB_RELEASE(&marks);
+	return rc;
+}
+
+static int start_file(outset *start, size_t index, gb_error *err)
+{
+	gb_semantic_file *file = &start->blame->files.items[index];
+	const seat place = start->seats.items[index];
+	gb_graph_version version = {.graph = place.graph};
+	const gb_drawing *drawing;
+
+	if (place.graph == GB_NONE) {
+		file->problem = "not a graph file";
+		return GB_OK;
+	}
+	version.held = start->sites.items[place.site];
+	GB_TRY(gb_site_drawing(&drawing, version.held->site, place.graph, place.role, err));
+	GB_TRY(gb_site_diagram(&version.diagram, version.held->site, place.graph, err));
+	if (drawing->state == GB_DRAWING_READ && !gb_diagram_is_read(version.diagram))
+		drawing = version.diagram->drawing;
+	if (drawing->state != GB_DRAWING_READ)
+		return GB_ALLOCATED(file->problem =
+		                        gb_table_intern(&start->blame->strings, drawing->problem));
+	file->format = drawing->format;
+	return start_trail(start, index, version, err);
+}
+
+static int start_files(outset *start, gb_error *err)
+{
+	const size_t count = start->lines->files.count;
+
+	GB_TRY(GB_RESIZE(&start->blame->files, count));
+	GB_TRY(GB_RESIZE(&start->seats, count));
+	for (size_t i = 0; i < count; i++)
+		GB_TRY(find_seat(&start->seats.items[i], start, start->lines->files.items[i].path, err));
+	for (size_t i = 0; i < start->sites.count; i++)
+		GB_TRY(gb_site_preload_files(start->sites.items[i]->site, &start->graphs.items[i], err));
+	for (size_t i = 0; i < count; i++)
+		GB_TRY(start_file(start, i, err));
+	return GB_OK;
+}
+
+static int finish_file(gb_semantic_file *file, const gb_blame_file *lines, gb_repo *repo,
+                       gb_error *err)
+{
+	for (size_t i = 0; i < file->meanings.count; i++) {
+		const gb_meaning *meaning = &file->meanings.items[i];
+
+		if (meaning->type == GB_MEANING_UNNAMED)
+			continue;
+		GB_TRY(gb_commit_describe(meaning->changed.source.commit, repo, err));
+		GB_TRY(gb_commit_describe(meaning->since.source.commit, repo, err));
+	}
+	return file->problem == NULL ? gb_meanings_cover(file, lines) : GB_OK;
+}
+
+/* From here on only trails hold sites, so each closes once the walk has passed it. */
+static void leave_sites(outset *start)
+{
+	for (size_t i = 0; i < start->sites.count; i++)
+		gb_held_site_drop(start->sites.items[i]);
+	for (size_t i = 0; i < start->graphs.count; i++)
+		GB_RELEASE(&start->graphs.items[i]);
+	GB_RELEASE(&start->sites);
+	GB_RELEASE(&start->graphs);
+	GB_RELEASE(&start->seats);
+	gb_table_release(&start->folders);
+}
+
+int gb_semantic_blame_run(gb_semantic_blame *out, const gb_blame *lines, bool first_parent,
+                          gb_error *err)
+{
+	outset start = {.blame = out, .lines = lines};
+	int rc;
+
+	*out = (gb_semantic_blame){0};
+	GB_TRY(gb_site_cache_new(&start.cache, lines->repo, gb_repo_runtime(lines->repo)));
+	rc = start_files(&start, err);
+	leave_sites(&start);
+	if (rc == GB_OK)
+		rc = gb_trails_follow(&start.trails, start.cache, lines, first_parent, &out->strings, err);
+	for (size_t i = 0; i < out->files.count && rc == GB_OK; i++)
+		rc = finish_file(&out->files.items[i], &lines->files.items[i], lines->repo, err);
+	gb_trails_release(&start.trails);
+	gb_site_cache_free(start.cache);
+	return rc;
+}
+
+void gb_semantic_blame_release(gb_semantic_blame *blame)
+{
+	for (size_t i = 0; i < blame->files.count; i++) {
+		gb_semantic_file *file = &blame->files.items[i];
+
+		GB_RELEASE(&file->meanings);
+		GB_RELEASE(&file->shapes);
+		GB_RELEASE(&file->regions);
+		GB_RELEASE(&file->region_meanings);
+	}
+	GB_RELEASE(&blame->files);
+	gb_table_release(&blame->strings);
+}
