@@ -78,9 +78,8 @@ void gb_moves_release(gb_moves *moves)
 	gb_table_release(&moves->pairs);
 }
 
-static int count_directory_moves(gb_moves *out, const gb_graph *old_graph,
-                                 const gb_graph *new_graph, const gb_renames *file_renames,
-                                 uint32_t depth)
+/* A move with an empty side counts all files that left, or reached, the other side. */
+static int count_directory_moves(gb_moves *out, const gb_renames *file_renames, uint32_t depth)
 {
 	gb_buf from = {0};
 	gb_buf to = {0};
@@ -91,15 +90,24 @@ static int count_directory_moves(gb_moves *out, const gb_graph *old_graph,
 		gb_rollup_directory(&to, file_renames->items[i].to, depth);
 		GB_STEP(gb_buf_status(&from));
 		GB_STEP(gb_buf_status(&to));
-		if (gb_graph_find(new_graph, from.data) == GB_NONE &&
-		    gb_graph_find(old_graph, to.data) == GB_NONE)
-			GB_STEP(gb_moves_count(NULL, out, from.data, from.size, to.data, to.size));
+		GB_STEP(gb_moves_count(NULL, out, from.data, from.size, to.data, to.size));
+		GB_STEP(gb_moves_count(NULL, out, from.data, from.size, "", 0));
+		GB_STEP(gb_moves_count(NULL, out, "", 0, to.data, to.size));
 	}
-	gb_moves_sort(out);
 done:
 	gb_buf_release(&from);
 	gb_buf_release(&to);
 	return rc;
+}
+
+static bool is_majority(const gb_moves *moves, const gb_move *move)
+{
+	/* The halves of the key "from\0to", each with that NUL, are the keys of the totals. */
+	const uint32_t left = gb_table_find(&moves->pairs, move->from, strlen(move->from) + 1);
+	const uint32_t arrived = gb_table_find(&moves->pairs, move->to - 1, strlen(move->to) + 1);
+
+	return move->files > moves->list.items[left].files / 2 &&
+	       move->files > moves->list.items[arrived].files / 2;
 }
 
 int gb_directories_diff(gb_graph_diff *out, const gb_graph *old_graph, const gb_graph *new_graph,
@@ -110,10 +118,15 @@ int gb_directories_diff(gb_graph_diff *out, const gb_graph *old_graph, const gb_
 	int rc;
 
 	*out = (gb_graph_diff){0};
-	GB_STEP(count_directory_moves(&moves, old_graph, new_graph, file_renames, depth));
-	for (size_t i = 0; i < moves.list.count; i++)
-		GB_STEP(GB_PUSH(&renames, (gb_rename){moves.list.items[i].from, moves.list.items[i].to}));
-	/* Of two renames of one directory, the diff takes the first. */
+	GB_STEP(count_directory_moves(&moves, file_renames, depth));
+	for (size_t i = 0; i < moves.list.count; i++) {
+		const gb_move *move = &moves.list.items[i];
+
+		if (*move->from != '\0' && *move->to != '\0' && is_majority(&moves, move) &&
+		    gb_graph_find(new_graph, move->from) == GB_NONE &&
+		    gb_graph_find(old_graph, move->to) == GB_NONE)
+			GB_STEP(GB_PUSH(&renames, (gb_rename){move->from, move->to}));
+	}
 	rc = gb_graph_diff_make(out, old_graph, new_graph, &renames);
 done:
 	GB_RELEASE(&renames);

@@ -32,7 +32,7 @@ void gb_moves_release(gb_moves *moves);
 
 /*
  * Compares two graphs made by gb_rollup() with `depth`. A directory that is gone counts as renamed
- * to the new one that took most of its files.
+ * to a new one if most of the files that moved out of the one, and into the other, went that way.
  */
 int gb_directories_diff(gb_graph_diff *out, const gb_graph *old_graph, const gb_graph *new_graph,
                         const gb_renames *file_renames, uint32_t depth);

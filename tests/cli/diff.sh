@@ -259,6 +259,17 @@ test_directories() {
 	assert_diff --kind dirs v2 HEAD <<<$'+ util app move\n- app lib move\n- util lib move'
 }
 
+test_directories_that_fuse_are_not_renamed() {
+	new_repo
+	for name in one two three; do write "$name/$name.h" "$(code "$name")"; done
+	commit start
+	mkdir both
+	git mv one/one.h two/two.h both
+	git mv three third
+	commit move
+	assert_diff --kind dirs 'HEAD^!' <<<'three = third'
+}
+
 test_a_large_change_is_a_digest() {
 	new_repo
 	write z/core.h '#include <stdarg.h>'
