@@ -30,7 +30,7 @@ int gb_index_key(uint32_t *out, gb_index *index, const char *path, unsigned comp
 		if (key->data[i] >= 'A' && key->data[i] <= 'Z')
 			key->data[i] |= 0x20;
 	GB_TRY(gb_table_add(out, &index->keys, gb_buf_text(key), key->size));
-	return *out < index->buckets.count ? GB_OK : GB_PUSH(&index->buckets, (gb_ids){0});
+	return *out < index->buckets.count ? GB_OK : GB_PUSH(&index->buckets, (gb_bucket){0});
 }
 
 static int enter_buckets(gb_index *index, uint32_t node)
@@ -40,10 +40,14 @@ static int enter_buckets(gb_index *index, uint32_t node)
 	const unsigned key_count = strchr(name, '/') != NULL ? GB_KEYS_PER_PATH : 1;
 
 	for (unsigned i = 0; i < key_count; i++) {
+		gb_bucket *bucket;
+
 		if (path->keys[i] == GB_NONE)
 			GB_TRY(gb_index_key(&path->keys[i], index, name, i + 1));
-		path->slots[i] = (uint32_t)index->buckets.items[path->keys[i]].count;
-		GB_TRY(GB_PUSH(&index->buckets.items[path->keys[i]], node));
+		bucket = &index->buckets.items[path->keys[i]];
+		bucket->sorted = bucket->nodes.count == 0;
+		path->slots[i] = (uint32_t)bucket->nodes.count;
+		GB_TRY(GB_PUSH(&bucket->nodes, node));
 	}
 	return GB_OK;
 }
@@ -53,12 +57,52 @@ static void leave_buckets(gb_index *index, uint32_t node)
 	const gb_indexed_path *path = &index->paths.items[node];
 
 	for (unsigned i = 0; i < GB_KEYS_PER_PATH && path->keys[i] != GB_NONE; i++) {
-		gb_ids *bucket = &index->buckets.items[path->keys[i]];
-		const uint32_t moved = bucket->items[--bucket->count];
+		gb_bucket *bucket = &index->buckets.items[path->keys[i]];
+		const uint32_t moved = bucket->nodes.items[--bucket->nodes.count];
 
-		bucket->items[path->slots[i]] = moved;
+		bucket->sorted = false;
+		bucket->nodes.items[path->slots[i]] = moved;
 		index->paths.items[moved].slots[i] = path->slots[i];
 	}
+}
+
+static int sort_bucket(gb_index *index, uint32_t key)
+{
+	gb_ids *nodes = &index->buckets.items[key].nodes;
+	const char **names = gb_calloc(nodes->count, sizeof *names);
+
+	GB_TRY(GB_ALLOCATED(names));
+	for (size_t i = 0; i < nodes->count; i++)
+		names[i] = gb_index_name(index, nodes->items[i]);
+	gb_sort(names, nodes->count, sizeof *names, gb_compare_strings);
+	for (uint32_t i = 0; i < nodes->count; i++) {
+		gb_indexed_path *path;
+
+		nodes->items[i] = gb_table_find_string(&index->names, names[i]);
+		path = &index->paths.items[nodes->items[i]];
+		path->slots[path->keys[0] == key ? 0 : 1] = i;
+	}
+	index->buckets.items[key].sorted = true;
+	free(names);
+	return GB_OK;
+}
+
+int gb_index_place(size_t *out, gb_index *index, uint32_t key, const char *path)
+{
+	const gb_ids *nodes = &index->buckets.items[key].nodes;
+
+	if (!index->buckets.items[key].sorted)
+		GB_TRY(sort_bucket(index, key));
+	*out = 0;
+	for (size_t high = nodes->count; *out < high;) {
+		const size_t middle = *out + (high - *out) / 2;
+
+		if (strcmp(gb_index_name(index, nodes->items[middle]), path) < 0)
+			*out = middle + 1;
+		else
+			high = middle;
+	}
+	return GB_OK;
 }
 
 static bool is_detour(const gb_indexed_path *path)
@@ -177,7 +221,7 @@ int gb_index_locate(gb_location *out, gb_index *index, const char *path)
 void gb_index_release(gb_index *index)
 {
 	for (size_t i = 0; i < index->buckets.count; i++)
-		GB_RELEASE(&index->buckets.items[i]);
+		GB_RELEASE(&index->buckets.items[i].nodes);
 	GB_RELEASE(&index->buckets);
 	GB_RELEASE(&index->paths);
 	GB_RELEASE(&index->detours);

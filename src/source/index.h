@@ -23,15 +23,20 @@ typedef struct gb_indexed_path {
 	uint32_t slots[GB_KEYS_PER_PATH]; /* its place in each bucket */
 } gb_indexed_path;
 
+typedef struct gb_bucket {
+	gb_ids nodes;
+	bool sorted; /* by path */
+} gb_bucket;
+
 /* Start one at {0}. */
 typedef struct gb_index {
 	gb_table names;
 	GB_ARRAY(gb_indexed_path) paths; /* numbered by `names` */
 	gb_table keys;
-	GB_ARRAY(gb_ids) buckets; /* numbered by `keys`; in no order */
-	gb_ids detours;           /* the links and submodules */
-	gb_ids folder_links;      /* the links that lead to no file */
-	uint64_t folder_digest;   /* of those and the submodules */
+	GB_ARRAY(gb_bucket) buckets; /* numbered by `keys` */
+	gb_ids detours;              /* the links and submodules */
+	gb_ids folder_links;         /* the links that lead to no file */
+	uint64_t folder_digest;      /* of those and the submodules */
 	gb_buf key;
 	gb_buf path;
 	gb_buf rest;
@@ -47,6 +52,9 @@ void gb_index_release(gb_index *index);
 
 /* The key of the last `components` (1 or 2) of a path, or of all if it has fewer. */
 int gb_index_key(uint32_t *out, gb_index *index, const char *path, unsigned components);
+
+/* Sorts a bucket, and gives the place where `path` would stand in it. */
+int gb_index_place(size_t *out, gb_index *index, uint32_t key, const char *path);
 
 typedef struct gb_location {
 	uint32_t file; /* what the path leads to, or GB_NONE */

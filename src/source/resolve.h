@@ -35,7 +35,10 @@ typedef struct gb_resolver {
 int gb_resolve(gb_resolution *out, gb_resolver *resolver, const gb_include *include);
 void gb_resolver_release(gb_resolver *resolver);
 
-/* The two dialects, for gb_resolve(). They leave `node` at GB_NONE for what is external. */
+/*
+ * The two dialects, for gb_resolve(). For what is external they leave `node` at GB_NONE, and may
+ * put a better name for it in `spelling`.
+ */
 int gb_resolve_like_compiler(gb_resolution *out, gb_resolver *resolver, const gb_include *include);
 int gb_resolve_like_doxygen(gb_resolution *out, gb_resolver *resolver, const gb_include *include);
 

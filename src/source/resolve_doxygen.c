@@ -92,7 +92,7 @@ static bool folders_fit(const char *path, const char *spelling)
 
 static int list_namesakes(gb_resolution *result, gb_resolver *resolver)
 {
-	const gb_ids *bucket = &resolver->index->buckets.items[result->key];
+	const gb_ids *bucket = &resolver->index->buckets.items[result->key].nodes;
 	const char *name = gb_path_basename(resolver->tail.data);
 
 	resolver->candidates.count = 0;
