@@ -2,6 +2,7 @@
 #ifndef GB_AUDIT_REVIEW_H
 #define GB_AUDIT_REVIEW_H
 
+#include "audit/cause.h"
 #include "doxygen/site.h"
 #include "git/revision.h"
 #include "util/pathspec.h"
@@ -56,12 +57,6 @@ typedef enum gb_review_verdict {
 	GB_VERDICT_COUNT
 } gb_review_verdict;
 
-/* An #include that came or went in the sources. */
-typedef struct gb_review_cause {
-	gb_dependency include;
-	bool removed;
-} gb_review_cause;
-
 typedef struct gb_review_change {
 	gb_dependency edge; /* a removed edge has its old names and count */
 	gb_relation relation;
@@ -69,8 +64,16 @@ typedef struct gb_review_change {
 	uint32_t old_count;
 	uint32_t graphs;   /* how many show it */
 	bool with_subject; /* `from` itself came or went with the edge */
-	GB_ARRAY(gb_review_cause) causes;
+	gb_causes causes;  /* their strings live as long as the finder */
 } gb_review_change;
+
+/* An edge that only one side draws, and that is not known to be a change. */
+typedef struct gb_review_doubt {
+	gb_dependency edge;
+	gb_relation relation;
+	bool removed; /* the old side draws it */
+	gb_review_reason reason;
+} gb_review_doubt;
 
 typedef struct gb_review_rename {
 	gb_family family;
@@ -78,9 +81,9 @@ typedef struct gb_review_rename {
 	const char *to;
 } gb_review_rename;
 
-/* A node that entered or left graphs whose edges are not known. */
+/* A node that entered or left graphs with no edge, or none that is known, to show for it. */
 typedef struct gb_review_reach {
-	const char *node;
+	const char *node;    /* NULL for one that a map does not name */
 	const char *subject; /* of the first such graph */
 	bool removed;
 	uint32_t graphs;
@@ -100,6 +103,7 @@ typedef struct gb_review_versions {
 typedef struct gb_review {
 	GB_ARRAY(gb_review_graph) graphs;   /* those whose files differ, by path */
 	GB_ARRAY(gb_review_change) changes; /* by relation, then names */
+	GB_ARRAY(gb_review_doubt) doubts;
 	GB_ARRAY(gb_review_rename) renames;
 	GB_ARRAY(gb_review_reach) reaches;
 	GB_ARRAY(gb_review_skipped) skipped;
@@ -107,8 +111,7 @@ typedef struct gb_review {
 	size_t reasons[GB_REASONS];
 	gb_review_versions doxygen;
 	gb_review_versions graphviz;
-	gb_commit *old_sources; /* set if causes were looked for */
-	gb_commit *new_sources;
+	const char *new_folder; /* one whose graphs have nothing to be compared with; or NULL */
 	GB_ARRAY(gb_site *) sites;
 	gb_arena arena;
 } gb_review;
@@ -126,6 +129,10 @@ typedef struct gb_review_input {
 int gb_review_run(gb_review **out, gb_site_cache *cache, gb_review_input before,
                   gb_review_input after, const gb_pathspec *paths, gb_error *err);
 void gb_review_free(gb_review *review);
+
+/* Sets the `causes` of the include and directory changes, for a review of two commits. */
+int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit *before,
+                          gb_commit *after, gb_error *err);
 
 /* Whether anything but noise and the unknown was found. */
 bool gb_review_has_findings(const gb_review *review);

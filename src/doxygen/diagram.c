@@ -127,7 +127,7 @@ const gb_edge *gb_diagram_match_edge(const gb_diagram *other, const gb_diagram *
 	                          gb_diagram_match_node(other, diagram, known->to));
 }
 
-static bool is_truncated(const gb_diagram *diagram)
+bool gb_diagram_is_truncated(const gb_diagram *diagram)
 {
 	for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
 		if (diagram->nodes[node].red)
@@ -142,7 +142,7 @@ bool gb_diagram_may_hide_node(const gb_diagram *other, const gb_diagram *diagram
 	if (!gb_diagram_is_read(other) || (other->nameless > 0 && diagram->nodes[node].page[0] == '\0'))
 		return true;
 	/* Only a truncated neighbour can hide it, or what hides that neighbour. */
-	if (!is_truncated(other))
+	if (!gb_diagram_is_truncated(other))
 		return false;
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const gb_edge *edge = &graph->edges.items[i];

@@ -87,6 +87,9 @@ static inline bool gb_diagram_is_read(const gb_diagram *diagram)
 	return diagram->drawing->state == GB_DRAWING_READ;
 }
 
+/* Whether it has a red node that hides others. */
+bool gb_diagram_is_truncated(const gb_diagram *diagram);
+
 /*
  * 0 unless the two can be one graph at different times. The higher, the surer: the same subject,
  * then the same file name, then more shared nodes.

@@ -4,6 +4,7 @@
 #include "util/text.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -239,8 +240,11 @@ int gb_site_open_on_disk(gb_site **out, gb_site_cache *cache, const char *folder
 {
 	const int rc = start(out, cache, GB_SITE_ON_DISK, folder);
 	const gb_tree_visitor visitor = {enter_subdirectory, add_file, *out};
+	struct stat status;
 
-	return finish(out, rc < 0 ? rc : walk_disk(folder, &visitor, err));
+	if (rc < 0 || (stat(folder, &status) != 0 && errno == ENOENT))
+		return finish(out, rc);
+	return finish(out, walk_disk(folder, &visitor, err));
 }
 
 int gb_site_open_file(gb_site **out, gb_site_cache *cache, const char *name, const char *bytes,

@@ -1,0 +1,39 @@
+#include "audit/review.h"
+
+static int note_graph_file(void *found, const char *path, const gb_entry *before,
+                           const gb_entry *after, gb_error *err)
+{
+	(void)before, (void)after, (void)err;
+	*(bool *)found |= gb_site_is_graph_file(path) && gb_site_kind_of_path(path) != GB_DIAGRAM_OTHER;
+	return GB_OK;
+}
+
+static bool while_not_found(void *found, const char *directory)
+{
+	(void)directory;
+	return !*(const bool *)found;
+}
+
+int gb_review_regenerations(gb_commits *out, gb_repo *repo, gb_range range, gb_error *err)
+{
+	gb_commits commits = {0};
+	int rc;
+
+	GB_STEP(gb_range_commits(&commits, repo, range, true, err));
+	for (size_t i = 0; i < commits.count; i++) {
+		gb_commit *commit = commits.items[i];
+		gb_commit *parent;
+		bool found = false;
+		const gb_tree_visitor visitor = {while_not_found, note_graph_file, &found};
+
+		GB_STEP(gb_commit_parent(&parent, commit, 0, repo, err));
+		if (!commit->boundary)
+			GB_STEP(gb_tree_diff(gb_repo_reader(repo, 0), parent != NULL ? &parent->tree : NULL,
+			                     &commit->tree, &visitor, err));
+		if (found)
+			GB_STEP(GB_PUSH(out, commit));
+	}
+done:
+	GB_RELEASE(&commits);
+	return rc;
+}

@@ -1,0 +1,123 @@
+#include "cli/arguments.h"
+#include "cli/forge.h"
+#include "cli/options.h"
+#include "cli/review_sides.h"
+#include "output/review.h"
+#include "util/text.h"
+
+enum {
+	MOST_WARNINGS = 10,
+	MOST_PICTURES = 40
+};
+
+static const cli_option options[] = {
+    {"all", 0, NULL, "list every change, and every edge that was not counted", NULL},
+    {"exit-code", 0, NULL, "exit with 1 if anything really changed", NULL},
+    {"sources", 0, "REV", "look for the causes in this revision's history", NULL},
+    {"no-sources", 0, NULL, "do not look for causes", NULL},
+    {"doxyfile", 0, "PATH", "read the sources as this Doxyfile describes them", "sources.doxyfile"},
+    {0}};
+
+static void warn_of_skipped(const cli_invocation *call, const gb_review *review)
+{
+	const size_t count = review->skipped.count;
+	const size_t shown = cli_flag(call, "all") ? count : GB_MIN(count, MOST_WARNINGS);
+
+	for (size_t i = 0; i < shown; i++)
+		gb_warn(&call->runtime, "skipped '%s': %s", review->skipped.items[i].path,
+		        review->skipped.items[i].problem);
+	if (count > shown)
+		gb_warn(&call->runtime, "skipped %zu more file%s; --all names them", count - shown,
+		        gb_plural(count - shown));
+}
+
+/* Causes need a commit on each side, since they are found between the sources of the two. */
+static int find_causes(gb_cause_finder **finder, cli_invocation *call, gb_review *review,
+                       const gb_review_input inputs[2], gb_error *err)
+{
+	gb_cause_options wanted = {.doxyfile = cli_value(call, "doxyfile")};
+	const bool comparable = inputs[0].commit != NULL && inputs[1].commit != NULL &&
+	                        inputs[0].commit != inputs[1].commit;
+
+	if (cli_given(call, "sources") && (!comparable || cli_flag(call, "no-sources")))
+		return CLI_FAIL_USAGE(
+		    call, err, "--sources needs graphs of two different commits, and no --no-sources");
+	if (!comparable || cli_flag(call, "no-sources"))
+		return GB_OK;
+	if (cli_given(call, "sources"))
+		GB_TRY(gb_revision_resolve(&wanted.sources, call->repo, cli_value(call, "sources"), err));
+	if (cli_given(call, "doxyfile"))
+		GB_TRY(cli_repository_path(&wanted.doxyfile, call, wanted.doxyfile, err));
+	GB_TRY(gb_cause_finder_new(finder, call->repo, &wanted));
+	return gb_review_find_causes(review, *finder, inputs[0].commit, inputs[1].commit, err);
+}
+
+static int write_review(cli_invocation *call, const gb_review *review,
+                        const cli_review_sides *sides, gb_error *err)
+{
+	const gb_review_view view = {sides->labels[0], sides->labels[1], cli_flag(call, "all")};
+
+	if (cli_format_is(call, "json"))
+		return gb_write_review_json(&call->writer, review, err);
+	if (cli_format_is(call, "text"))
+		return gb_write_review_text(&call->writer, review, &view, err);
+	if (call->repo != NULL)
+		GB_TRY(cli_load_links(call, err));
+	if (cli_format_is(call, "markdown"))
+		return gb_write_review_markdown(&call->writer, review, &view, err);
+	return gb_write_review_html(
+	    &call->writer, review,
+	    &(gb_review_page){.view = view, .most_pictures = view.all ? SIZE_MAX : MOST_PICTURES}, err);
+}
+
+static int run(cli_invocation *call, gb_error *err)
+{
+	cli_review_sides sides = {0};
+	gb_site_cache *cache = NULL;
+	gb_review *review = NULL;
+	gb_cause_finder *finder = NULL;
+	int rc;
+
+	GB_STEP(cli_read_review_sides(&sides, call, err));
+	GB_STEP(gb_site_cache_new(&cache, call->repo, &call->runtime));
+	GB_STEP(gb_review_run(&review, cache, sides.inputs[0], sides.inputs[1], &sides.paths, err));
+	GB_STEP(find_causes(&finder, call, review, sides.inputs, err));
+	warn_of_skipped(call, review);
+	GB_STEP(write_review(call, review, &sides, err));
+	rc = cli_flag(call, "exit-code") && gb_review_has_findings(review) ? CLI_FINDINGS : GB_OK;
+done:
+	gb_review_free(review);
+	gb_cause_finder_free(finder);
+	gb_site_cache_free(cache);
+	gb_pathspec_release(&sides.paths);
+	return rc;
+}
+
+const cli_command cli_review_command = {
+    .name = "review",
+    .group = CLI_GROUP_GENERATED,
+    .position = 3,
+    .summary = "show what a regeneration of the graphs really changed",
+    .usage = "[[OLD] NEW] [-- PATH...]\nREV:FOLDER REV:FOLDER\nFOLDER FOLDER",
+    .description =
+        "Reads the .svg, .map and .dot graphs that differ, and says how many are noise and why. "
+        "Then it lists each real change once, with the number of graphs that show it. With one "
+        "revision, it compares that commit with its first parent. A PATH picks graphs by their "
+        "files or by what they are about.\n\n"
+        "An edge counts as added or removed only if the other side would have had to draw it. A "
+        "graph that is truncated, unreadable or a map without edges is unknown, not changed.\n\n"
+        "Include and directory changes are traced to their #include line and commit. The sources "
+        "are those of the commit that the message names, or of the commit itself, or of --sources.",
+    .formats = "text|json|markdown|html",
+    .options = {options},
+    .examples =
+        (const cli_example[]){
+            {"review gh-pages", "review the newest commit of a documentation branch"},
+            {"review --sources main v1.0 v1.1",
+             "compare two releases, and name the commit behind each change"},
+            {"review gh-pages:v1.0 gh-pages:v1.1", "compare two folders of one revision"},
+            {"review --format markdown --exit-code old/html new/html",
+             "compare two folders on disk, for a pull request"},
+            {0}},
+    .repository_optional = true,
+    .run = run};

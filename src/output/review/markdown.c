@@ -1,0 +1,191 @@
+/* A pull-request comment: the summary in view, and every long list folded. */
+#include "output/markdown.h"
+
+#include "output/review/outline.h"
+#include "util/escape.h"
+
+enum {
+	MOST_UNFOLDED = 10,
+	/* GitHub refuses a comment of more than 65,536 characters. */
+	SIZE_BUDGET = 50000
+};
+
+static void put_sentence(const gb_writer *writer, const gb_buf *text)
+{
+	if (text->size == 0)
+		return;
+	gb_markdown_break(writer);
+	gb_put_markdown(writer->out, gb_buf_text(text));
+	gb_buf_puts(writer->out, ".\n");
+}
+
+static void write_summary(const gb_writer *writer, const gb_review *review,
+                          const gb_review_outline *outline)
+{
+	gb_markdown_heading(writer, 3, "%s", gb_buf_text(&outline->headline));
+	if (review->graphs.count > 0)
+		gb_buf_puts(writer->out, "| Graphs | Status | Of which |\n|--:|---|---|\n");
+	for (gb_review_status status = 0; status < GB_REVIEW_STATUSES; status++)
+		if (review->totals[status] > 0)
+			gb_buf_printf(writer->out, "| %s | %s | %s |\n",
+			              gb_format_count(review->totals[status]).text,
+			              gb_review_status_name(status), gb_buf_text(&outline->details[status]));
+	put_sentence(writer, &outline->tools);
+}
+
+static void put_arrow(const gb_writer *writer, const char *from, const char *arrow, const char *to)
+{
+	gb_put_markdown_code(writer->out, from);
+	gb_buf_puts(writer->out, arrow);
+	gb_put_markdown_code(writer->out, to);
+}
+
+static int write_cause(const gb_writer *writer, const gb_review_change *change,
+                       const gb_cause *cause, gb_error *err)
+{
+	const gb_dependency *include = &cause->include;
+
+	gb_buf_printf(writer->out, "  - line %u", include->line);
+	if (change->relation != GB_RELATION_INCLUDE) {
+		gb_buf_puts(writer->out, " of ");
+		put_arrow(writer, gb_review_short_path(include->from, change->edge.from),
+		          cause->removed ? " no longer includes " : " now includes ",
+		          gb_review_short_path(include->to, change->edge.to));
+	}
+	GB_TRY(gb_markdown_credit(writer, include->commit, err));
+	gb_buf_putc(writer->out, '\n');
+	return GB_OK;
+}
+
+static int write_change(const gb_writer *writer, const gb_review_change *change,
+                        const gb_review_view *view, gb_error *err)
+{
+	static const char *const words[] = {"added ", "removed ", ""};
+	const size_t causes = gb_review_causes_shown(change, view);
+
+	gb_buf_printf(writer->out, "- %s", words[change->verdict]);
+	gb_markdown_edge(writer, &(gb_dependency){.from = change->edge.from, .to = change->edge.to});
+	gb_buf_puts(writer->out, ": ");
+	gb_review_put_facts(writer->out, change);
+	if (causes < change->causes.count) {
+		gb_buf_puts(writer->out, " (");
+		gb_review_put_causes(writer->out, change);
+		gb_buf_putc(writer->out, ')');
+	}
+	gb_buf_putc(writer->out, '\n');
+	for (size_t i = 0; i < causes; i++)
+		GB_TRY(write_cause(writer, change, &change->causes.items[i], err));
+	return GB_OK;
+}
+
+static void start_list(const gb_writer *writer, const char *title, const char *totals, size_t rows)
+{
+	if (rows > MOST_UNFOLDED)
+		gb_markdown_details_start(writer, "%s: %s", title, totals);
+	else
+		gb_markdown_heading(writer, 4, "%s: %s", title, totals);
+}
+
+static void end_list(const gb_writer *writer, size_t rows)
+{
+	if (rows > MOST_UNFOLDED)
+		gb_markdown_details_end(writer);
+}
+
+static int write_section(const gb_writer *writer, const gb_review_section *section,
+                         const gb_review_view *view, gb_error *err)
+{
+	size_t shown = 0;
+
+	if (section->count == 0)
+		return GB_OK;
+	start_list(writer, section->title, gb_buf_text(&section->totals), section->rows.count);
+	for (; shown < section->rows.count && (view->all || writer->out->size < SIZE_BUDGET); shown++)
+		GB_TRY(write_change(writer, section->rows.items[shown], view, err));
+	if (shown < section->rows.count)
+		gb_markdown_more(writer, section->count, shown);
+	else if (section->left_out.size > 0)
+		gb_buf_printf(writer->out, "- and %s\n", gb_buf_text(&section->left_out));
+	end_list(writer, section->rows.count);
+	return GB_OK;
+}
+
+static void write_renames(const gb_writer *writer, const gb_review *review, size_t most)
+{
+	const size_t shown = GB_MIN(review->renames.count, most);
+
+	if (shown == 0)
+		return;
+	start_list(writer, "Renamed or moved", gb_format_count(review->renames.count).text, shown);
+	for (size_t i = 0; i < shown; i++) {
+		gb_buf_puts(writer->out, "- ");
+		put_arrow(writer, review->renames.items[i].from, " is now ", review->renames.items[i].to);
+		gb_buf_putc(writer->out, '\n');
+	}
+	gb_markdown_more(writer, review->renames.count, shown);
+	end_list(writer, shown);
+}
+
+static void write_reaches(const gb_writer *writer, const gb_review *review, size_t most)
+{
+	const size_t shown = GB_MIN(review->reaches.count, most);
+	gb_buf text = {0};
+
+	if (shown == 0)
+		return;
+	start_list(writer, GB_REVIEW_NODES_TITLE, gb_format_count(review->reaches.count).text, shown);
+	for (size_t i = 0; i < shown; i++) {
+		gb_buf_puts(writer->out, "- ");
+		if (review->reaches.items[i].node != NULL)
+			gb_put_markdown_code(writer->out, review->reaches.items[i].node);
+		else
+			gb_buf_puts(writer->out, GB_REVIEW_NAMELESS);
+		gb_buf_truncate(&text, 0);
+		gb_review_put_reach(&text, &review->reaches.items[i]);
+		gb_buf_putc(writer->out, ' ');
+		gb_put_markdown(writer->out, gb_buf_text(&text));
+		gb_buf_putc(writer->out, '\n');
+	}
+	gb_markdown_more(writer, review->reaches.count, shown);
+	end_list(writer, shown);
+	writer->out->failed |= text.failed;
+	gb_buf_release(&text);
+}
+
+static void write_skipped(const gb_writer *writer, const gb_review *review, size_t most)
+{
+	const size_t shown = GB_MIN(review->skipped.count, most);
+
+	if (shown == 0)
+		return;
+	start_list(writer, "Skipped files", gb_format_count(review->skipped.count).text, shown);
+	for (size_t i = 0; i < shown; i++) {
+		gb_buf_puts(writer->out, "- ");
+		gb_put_markdown_code(writer->out, review->skipped.items[i].path);
+		gb_buf_puts(writer->out, ": ");
+		gb_put_markdown(writer->out, review->skipped.items[i].problem);
+		gb_buf_putc(writer->out, '\n');
+	}
+	gb_markdown_more(writer, review->skipped.count, shown);
+	end_list(writer, shown);
+}
+
+int gb_write_review_markdown(const gb_writer *writer, const gb_review *review,
+                             const gb_review_view *view, gb_error *err)
+{
+	gb_review_outline outline;
+	int rc;
+
+	GB_STEP(gb_review_outline_make(&outline, review, view));
+	write_summary(writer, review, &outline);
+	write_renames(writer, review, outline.short_list);
+	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
+		GB_STEP(write_section(writer, &outline.sections[i], view, err));
+	write_reaches(writer, review, outline.short_list);
+	write_skipped(writer, review, outline.short_list);
+	put_sentence(writer, &outline.footnote);
+	rc = gb_buf_status(writer->out);
+done:
+	gb_review_outline_release(&outline);
+	return rc;
+}

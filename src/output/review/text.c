@@ -1,0 +1,187 @@
+#include "output/diagram_text.h"
+#include "output/review/outline.h"
+
+#include <string.h>
+
+static void write_summary(const gb_writer *writer, const gb_review *review,
+                          const gb_review_outline *outline)
+{
+	const int width = (int)strlen(gb_format_count(review->graphs.count).text);
+
+	gb_write_line(writer, GB_STYLE_HEADING, "%s", gb_buf_text(&outline->headline));
+	for (gb_review_status status = 0; status < GB_REVIEW_STATUSES; status++) {
+		if (review->totals[status] == 0)
+			continue;
+		gb_write(writer, status == GB_REVIEW_UNKNOWN ? GB_STYLE_NOTICE : GB_STYLE_PLAIN,
+		         "  %*s %-8s ", width, gb_format_count(review->totals[status]).text,
+		         gb_review_status_name(status));
+		gb_write_line(writer, GB_STYLE_FAINT, "%s", gb_buf_text(&outline->details[status]));
+	}
+	if (outline->tools.size > 0)
+		gb_write_line(writer, GB_STYLE_NOTICE, "%s.", gb_buf_text(&outline->tools));
+	if (review->new_folder != NULL)
+		gb_write_line(
+		    writer, GB_STYLE_NOTICE,
+		    "The graphs in '%s' are all new. To compare them with a folder: review REV:OLD REV:NEW",
+		    review->new_folder[0] ? review->new_folder : ".");
+}
+
+static int write_cause(const gb_writer *writer, const gb_review_change *change,
+                       const gb_cause *cause, gb_error *err)
+{
+	const gb_dependency *include = &cause->include;
+
+	if (change->relation == GB_RELATION_INCLUDE)
+		gb_write(writer, GB_STYLE_FAINT, "      line %u", include->line);
+	else
+		gb_write(writer, GB_STYLE_FAINT, "      %c %s:%u includes %s", cause->removed ? '-' : '+',
+		         gb_review_short_path(include->from, change->edge.from), include->line,
+		         gb_review_short_path(include->to, change->edge.to));
+	if (include->commit != NULL) {
+		gb_buf_puts(writer->out, "  ");
+		GB_TRY(
+		    gb_write_commit(writer, include->commit, change->relation == GB_RELATION_INCLUDE, err));
+	}
+	gb_buf_putc(writer->out, '\n');
+	return GB_OK;
+}
+
+static int write_change(const gb_writer *writer, const gb_review_change *change,
+                        const gb_review_view *view, gb_error *err)
+{
+	static const gb_style styles[] = {GB_STYLE_ADDED, GB_STYLE_REMOVED, GB_STYLE_PLAIN};
+	const size_t causes = gb_review_causes_shown(change, view);
+
+	gb_write(writer, styles[change->verdict], "  %c %s -> %s", gb_review_sign(change),
+	         change->edge.from, change->edge.to);
+	gb_buf_puts(writer->out, "  ");
+	gb_review_put_facts(writer->out, change);
+	if (causes < change->causes.count) {
+		gb_write_style(writer, GB_STYLE_FAINT);
+		gb_buf_puts(writer->out, " (");
+		gb_review_put_causes(writer->out, change);
+		gb_buf_putc(writer->out, ')');
+		gb_write_style(writer, GB_STYLE_PLAIN);
+	}
+	gb_buf_putc(writer->out, '\n');
+	for (size_t i = 0; i < causes; i++)
+		GB_TRY(write_cause(writer, change, &change->causes.items[i], err));
+	return GB_OK;
+}
+
+static void write_title(const gb_writer *writer, const char *title, const char *totals)
+{
+	gb_buf_putc(writer->out, '\n');
+	gb_write(writer, GB_STYLE_HEADING, "%s", title);
+	gb_write_line(writer, GB_STYLE_PLAIN, "%s%s", totals[0] != '\0' ? ": " : "", totals);
+}
+
+static int write_section(const gb_writer *writer, const gb_review_section *section,
+                         const gb_review_view *view, gb_error *err)
+{
+	if (section->count == 0)
+		return GB_OK;
+	write_title(writer, section->title, gb_buf_text(&section->totals));
+	for (size_t i = 0; i < section->rows.count; i++)
+		GB_TRY(write_change(writer, section->rows.items[i], view, err));
+	if (section->left_out.size > 0)
+		gb_write_line(writer, GB_STYLE_FAINT, "  and %s (--all lists them)",
+		              gb_buf_text(&section->left_out));
+	return GB_OK;
+}
+
+static void write_more(const gb_writer *writer, size_t count, size_t shown)
+{
+	if (count > shown)
+		gb_write_line(writer, GB_STYLE_FAINT, "  and %s more (--all lists them)",
+		              gb_format_count(count - shown).text);
+}
+
+static void write_renames(const gb_writer *writer, const gb_review *review, size_t most)
+{
+	if (review->renames.count > 0)
+		write_title(writer, "Renamed or moved", "");
+	for (size_t i = 0; i < GB_MIN(review->renames.count, most); i++)
+		gb_write_line(writer, GB_STYLE_PLAIN, "  %s => %s", review->renames.items[i].from,
+		              review->renames.items[i].to);
+	write_more(writer, review->renames.count, most);
+}
+
+static int write_reaches(const gb_writer *writer, const gb_review *review, size_t most)
+{
+	gb_buf text = {0};
+	int rc;
+
+	if (review->reaches.count > 0)
+		write_title(writer, GB_REVIEW_NODES_TITLE, "");
+	for (size_t i = 0; i < GB_MIN(review->reaches.count, most); i++) {
+		const gb_review_reach *reach = &review->reaches.items[i];
+
+		gb_buf_truncate(&text, 0);
+		gb_review_put_reach(&text, reach);
+		gb_write(writer, reach->removed ? GB_STYLE_REMOVED : GB_STYLE_ADDED, "  %c %s",
+		         reach->removed ? '-' : '+',
+		         reach->node != NULL ? reach->node : GB_REVIEW_NAMELESS);
+		gb_write_line(writer, GB_STYLE_PLAIN, "  %s", gb_buf_text(&text));
+	}
+	write_more(writer, review->reaches.count, most);
+	rc = gb_buf_status(&text);
+	gb_buf_release(&text);
+	return rc;
+}
+
+static void write_unknown_graphs(const gb_writer *writer, const gb_review *review, size_t most)
+{
+	size_t shown = 0;
+
+	if (review->totals[GB_REVIEW_UNKNOWN] > 0)
+		write_title(writer, "Unknown", "");
+	for (size_t i = 0; i < review->graphs.count && shown < most; i++) {
+		const gb_review_graph *graph = &review->graphs.items[i];
+
+		if (graph->status != GB_REVIEW_UNKNOWN)
+			continue;
+		gb_write(writer, GB_STYLE_NOTICE, "  ? %s graph of %s", gb_diagram_kind_name(graph->kind),
+		         graph->subject);
+		gb_write_line(writer, GB_STYLE_PLAIN, "  %s", gb_review_reason_text(graph->reason));
+		shown++;
+	}
+	write_more(writer, review->totals[GB_REVIEW_UNKNOWN], shown);
+}
+
+static void write_doubts(const gb_writer *writer, const gb_review *review,
+                         const gb_review_outline *outline, bool all)
+{
+	if (review->doubts.count == 0)
+		return;
+	gb_buf_putc(writer->out, '\n');
+	gb_write_line(writer, GB_STYLE_FAINT, "%s%s", gb_buf_text(&outline->footnote),
+	              all ? ":" : " (--all lists them)");
+	for (size_t i = 0; all && i < review->doubts.count; i++) {
+		const gb_review_doubt *doubt = &review->doubts.items[i];
+
+		gb_write_line(writer, GB_STYLE_FAINT, "    %s -> %s%s  %s", doubt->edge.from,
+		              doubt->edge.to, gb_relation_note(doubt->relation),
+		              gb_review_doubt_text(doubt));
+	}
+}
+
+int gb_write_review_text(const gb_writer *writer, const gb_review *review,
+                         const gb_review_view *view, gb_error *err)
+{
+	gb_review_outline outline;
+	int rc;
+
+	GB_STEP(gb_review_outline_make(&outline, review, view));
+	write_summary(writer, review, &outline);
+	write_renames(writer, review, outline.short_list);
+	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
+		GB_STEP(write_section(writer, &outline.sections[i], view, err));
+	GB_STEP(write_reaches(writer, review, outline.short_list));
+	write_unknown_graphs(writer, review, view->all ? SIZE_MAX : GB_REVIEW_SHORT_LIST / 2);
+	write_doubts(writer, review, &outline, view->all);
+	rc = gb_buf_status(writer->out);
+done:
+	gb_review_outline_release(&outline);
+	return rc;
+}
