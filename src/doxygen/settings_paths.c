@@ -165,6 +165,42 @@ static int read_input(gb_doxygen_settings *settings, const gb_locator *locator)
 	return GB_PUSH(paths, "");
 }
 
+static bool is_stripped(const gb_doxygen_settings *settings, const char *path)
+{
+	for (size_t i = 0; i < settings->strip_from_path.count; i++) {
+		if (gb_path_is_within(path, settings->strip_from_path.items[i]))
+			return true;
+	}
+	return false;
+}
+
+/* An entry that names no folder strips nothing. */
+static int read_stripping(gb_doxygen_settings *settings, const gb_locator *locator)
+{
+	gb_strings *prefixes = &settings->strip_from_path;
+	size_t kept = 0;
+
+	GB_TRY(read_path_list(prefixes, settings, locator, "STRIP_FROM_PATH"));
+	for (size_t i = 0; i < prefixes->count; i++) {
+		if (gb_listing_find(locator->listing, prefixes->items[i]).kind == GB_ENTRY_TREE)
+			prefixes->items[kept++] = prefixes->items[i];
+	}
+	prefixes->count = kept;
+	if (words_of(settings, "STRIP_FROM_PATH")->count == 0)
+		GB_TRY(GB_PUSH(prefixes, settings->working_directory));
+	for (size_t i = 0; i < settings->inputs.paths.count && settings->full_path_names; i++) {
+		const char *input = settings->inputs.paths.items[i];
+
+		if (!is_stripped(settings, input) && !gb_is_documentation_path(input))
+			return gb_settings_warn(
+			    &settings->look_warnings, settings, "STRIP_FROM_PATH",
+			    "it does not cover '%s', so Doxygen shows paths of its machine; "
+			    "these graphs show paths of the repository",
+			    *input != '\0' ? input : ".");
+	}
+	return GB_OK;
+}
+
 /* A leading placeholder becomes `*`, which matches whatever folder it stood for. */
 static int read_pattern(gb_buf *out, gb_doxygen_settings *settings, const char *name,
                         const char *word)
@@ -253,8 +289,6 @@ int gb_settings_read_paths(gb_doxygen_settings *settings, gb_locator locator, bo
 	GB_TRY(read_path_list(&settings->include_path, settings, &locator, "INCLUDE_PATH"));
 	GB_TRY(
 	    read_path_list(&settings->strip_from_inc_path, settings, &locator, "STRIP_FROM_INC_PATH"));
-	GB_TRY(read_path_list(&settings->strip_from_path, settings, &locator, "STRIP_FROM_PATH"));
-	if (words_of(settings, "STRIP_FROM_PATH")->count == 0)
-		GB_TRY(GB_PUSH(&settings->strip_from_path, settings->working_directory));
+	GB_TRY(read_stripping(settings, &locator));
 	return exclude_symlinks ? exclude_links(settings, locator.listing) : GB_OK;
 }

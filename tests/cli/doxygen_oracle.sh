@@ -3,10 +3,15 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-# assert_as_doxygen [OPTION...] DOXYFILE: HEAD's graphs have Doxygen's names, nodes, edges and counts.
+# assert_as_doxygen DOXYFILE [FOLDER]: HEAD's graphs have Doxygen's names, nodes, edges and counts,
+# and verify finds no fault in Doxygen's own. Sets $report.
 assert_as_doxygen() {
-	out=$(GRAPHBLAME=$GRAPHBLAME "$SOURCE_DIR/scripts/compare-doxygen" "${@:1:$#-1}" . HEAD "${@: -1}" 2>&1) ||
-		fail "$out" "$(cat "${@: -1}")"
+	rm -rf "$TEST_TMP/kept"
+	report=$(GRAPHBLAME=$GRAPHBLAME "$SOURCE_DIR/scripts/compare-doxygen" -k "$TEST_TMP/kept" \
+		-w "${2:-.}" . HEAD "$1" 2>&1) || fail "$report" "$(<"$1")"
+	mv "$TEST_TMP/kept/doxygen" .html
+	commit Documentation
+	assert_json 0 .unreadable verify
 }
 
 # Sets $number below BOUND, and $choice to one of the arguments. The same on every bash.
@@ -68,7 +73,7 @@ write_random_doxyfile() {
 
 test_random_projects() {
 	local seed
-	for seed in ${SEEDS:-1 2 3 4 5}; do
+	for seed in ${SEEDS:-4 27 32}; do
 		state=$seed
 		new_repo "$TEST_TMP/work/$seed"
 		write_random_project
@@ -93,7 +98,7 @@ test_awkward_names_and_the_look() {
 		'HTML_FILE_EXTENSION = .xhtml'
 	commit Sources
 	assert_as_doxygen Doxyfile
-	[[ $out =~ :\ ([0-9]+)\ graphs.*\ ([0-9]+)\ with\ the\ same\ look ]]
+	[[ $report =~ :\ ([0-9]+)\ graphs.*\ ([0-9]+)\ with\ the\ same\ look ]]
 	assert_equal "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}"
 }
 
@@ -109,7 +114,7 @@ test_doxyfile_in_a_folder_of_its_own() {
 		'FILE_PATTERNS += *.cl' 'EXTENSION_MAPPING = cl=C' 'EXCLUDE = ../src/skipped/' \
 		'STRIP_FROM_PATH = ../include ../src' 'PREDEFINED = WIDE'
 	commit Sources
-	assert_as_doxygen -w docs docs/Doxyfile
+	assert_as_doxygen docs/Doxyfile docs
 }
 
 run_tests

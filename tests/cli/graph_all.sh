@@ -56,7 +56,7 @@ test_the_working_directory_is_worked_out() {
 	assert_graphs 'main_8c' --doxyfile docs/root.cfg
 	assert_graphs 'Api_8h main_8c t_8c' --doxyfile docs/blank.cfg
 	assert_graphs 'Api_8h' --doxyfile build.cfg
-	assert_equal '' "$err"
+	assert_contains "STRIP_FROM_PATH: it does not cover 'lib'" "$err"
 	assert_graphs 't_8c' --doxyfile docs/blank.cfg --doxygen-dir tests
 }
 
