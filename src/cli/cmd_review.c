@@ -7,11 +7,12 @@
 
 enum {
 	MOST_WARNINGS = 10,
+	MOST_TRACED_UNASKED = 30,
 	MOST_PICTURES = 40
 };
 
 static const cli_option options[] = {
-    {"all", 0, NULL, "list every change, and every edge that was not counted", NULL},
+    {"all", 0, NULL, "list every change and cause, and the edges that were not counted", NULL},
     {"exit-code", 0, NULL, "exit with 1 if anything really changed", NULL},
     {"sources", 0, "REV", "look for the causes in this revision's history", NULL},
     {"no-sources", 0, NULL, "do not look for causes", NULL},
@@ -31,32 +32,48 @@ static void warn_of_skipped(const cli_invocation *call, const gb_review *review)
 		        gb_plural(count - shown));
 }
 
-/* Causes need a commit on each side, since they are found between the sources of the two. */
-static int find_causes(gb_cause_finder **finder, cli_invocation *call, gb_review *review,
-                       const gb_review_input inputs[2], gb_error *err)
+/* Causes are found between the sources of two commits. */
+static bool can_have_causes(const cli_invocation *call, const gb_review_input inputs[2])
+{
+	return inputs[0].commit != NULL && inputs[1].commit != NULL &&
+	       inputs[0].commit != inputs[1].commit && !cli_flag(call, "no-sources");
+}
+
+/*
+ * Scanning the sources takes several times as long as reviewing a site that has no include graphs,
+ * and for a whole release it gives more lines than anyone reads. So that waits to be asked for.
+ */
+static bool are_causes_deferred(const cli_invocation *call, const gb_review *review)
+{
+	size_t counts[GB_RELATIONS] = {0};
+
+	for (size_t i = 0; i < review->changes.count; i++)
+		counts[review->changes.items[i].relation]++;
+	return counts[GB_RELATION_INCLUDE] == 0 &&
+	       counts[GB_RELATION_DIRECTORY] > MOST_TRACED_UNASKED && !cli_flag(call, "all") &&
+	       !cli_given(call, "sources") && !cli_given(call, "doxyfile");
+}
+
+static int open_finder(gb_cause_finder **out, cli_invocation *call, const gb_review_input inputs[2],
+                       gb_error *err)
 {
 	gb_cause_options wanted = {.doxyfile = cli_value(call, "doxyfile")};
-	const bool comparable = inputs[0].commit != NULL && inputs[1].commit != NULL &&
-	                        inputs[0].commit != inputs[1].commit;
 
-	if (cli_given(call, "sources") && (!comparable || cli_flag(call, "no-sources")))
+	if (!can_have_causes(call, inputs) && cli_given(call, "sources"))
 		return CLI_FAIL_USAGE(
-		    call, err, "--sources needs graphs of two different commits, and no --no-sources");
-	if (!comparable || cli_flag(call, "no-sources"))
+		    call, err, "--sources needs the graphs of two different commits, and no --no-sources");
+	if (!can_have_causes(call, inputs))
 		return GB_OK;
 	if (cli_given(call, "sources"))
 		GB_TRY(gb_revision_resolve(&wanted.sources, call->repo, cli_value(call, "sources"), err));
 	if (cli_given(call, "doxyfile"))
 		GB_TRY(cli_repository_path(&wanted.doxyfile, call, wanted.doxyfile, err));
-	GB_TRY(gb_cause_finder_new(finder, call->repo, &wanted));
-	return gb_review_find_causes(review, *finder, inputs[0].commit, inputs[1].commit, err);
+	return gb_cause_finder_new(out, call->repo, &wanted);
 }
 
-static int write_review(cli_invocation *call, const gb_review *review,
-                        const cli_review_sides *sides, gb_error *err)
+static int write_review(cli_invocation *call, const gb_review *review, gb_review_view view,
+                        gb_error *err)
 {
-	const gb_review_view view = {sides->labels[0], sides->labels[1], cli_flag(call, "all")};
-
 	if (cli_format_is(call, "json"))
 		return gb_write_review_json(&call->writer, review, err);
 	if (cli_format_is(call, "text"))
@@ -76,14 +93,20 @@ static int run(cli_invocation *call, gb_error *err)
 	gb_site_cache *cache = NULL;
 	gb_review *review = NULL;
 	gb_cause_finder *finder = NULL;
+	gb_review_view view;
 	int rc;
 
 	GB_STEP(cli_read_review_sides(&sides, call, err));
+	GB_STEP(open_finder(&finder, call, sides.inputs, err));
 	GB_STEP(gb_site_cache_new(&cache, call->repo, &call->runtime));
 	GB_STEP(gb_review_run(&review, cache, sides.inputs[0], sides.inputs[1], &sides.paths, err));
-	GB_STEP(find_causes(&finder, call, review, sides.inputs, err));
+	view = (gb_review_view){sides.labels[0], sides.labels[1], cli_flag(call, "all"),
+	                        finder != NULL && are_causes_deferred(call, review)};
+	if (finder != NULL && !view.causes_left_out)
+		GB_STEP(gb_review_find_causes(review, finder, sides.inputs[0].commit,
+		                              sides.inputs[1].commit, err));
 	warn_of_skipped(call, review);
-	GB_STEP(write_review(call, review, &sides, err));
+	GB_STEP(write_review(call, review, view, err));
 	rc = cli_flag(call, "exit-code") && gb_review_has_findings(review) ? CLI_FINDINGS : GB_OK;
 done:
 	gb_review_free(review);

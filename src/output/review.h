@@ -9,6 +9,7 @@ typedef struct gb_review_view {
 	const char *before; /* what the reader calls the two sides */
 	const char *after;
 	bool all; /* every change, not only what fits on a screen */
+	bool causes_left_out;
 } gb_review_view;
 
 int gb_write_review_text(const gb_writer *writer, const gb_review *review,

@@ -205,7 +205,8 @@ static int write_pictures(page_writer *self, gb_error *err)
 int gb_write_review_html(const gb_writer *writer, const gb_review *review,
                          const gb_review_page *page, gb_error *err)
 {
-	const gb_review_view whole = {page->view.before, page->view.after, true};
+	const gb_review_view whole = {
+	    .before = page->view.before, .after = page->view.after, .all = true};
 	page_writer self = {.writer = writer, .review = review, .view = &whole};
 	gb_page shell = page->page;
 	int rc;

@@ -1,5 +1,6 @@
 #include "output/json.h"
 
+#include "output/causes.h"
 #include "output/review.h"
 
 static void add_graph(gb_json *json, json_t *graphs, const gb_review_graph *graph)
@@ -25,22 +26,14 @@ static void add_graph(gb_json *json, json_t *graphs, const gb_review_graph *grap
 static void add_change(gb_json *json, json_t *changes, const gb_review_change *change)
 {
 	json_t *object = gb_json_append(json, changes, gb_json_edge(json, &change->edge));
-	json_t *causes;
 
 	gb_json_set(json, object, "change", gb_json_text(gb_review_verdict_name(change->verdict)));
 	if (change->verdict == GB_VERDICT_COUNT)
 		gb_json_set(json, object, "old_count", gb_json_count(change->old_count));
 	gb_json_set(json, object, "relation", gb_json_text(gb_relation_name(change->relation)));
 	gb_json_set(json, object, "graphs", gb_json_count(change->graphs));
-	if (change->causes.count == 0)
-		return;
-	causes = gb_json_set(json, object, "causes", json_array());
-	for (size_t i = 0; i < change->causes.count; i++) {
-		const gb_cause *cause = &change->causes.items[i];
-		json_t *entry = gb_json_append(json, causes, gb_json_edge(json, &cause->include));
-
-		gb_json_set(json, entry, "change", gb_json_text(cause->removed ? "removed" : "added"));
-	}
+	if (change->causes.count > 0)
+		gb_json_set(json, object, "causes", gb_json_causes(json, &change->causes));
 }
 
 static void add_doubts(gb_json *json, const gb_review *review)

@@ -67,7 +67,7 @@ static int write_change(const gb_writer *writer, const gb_review_change *change,
 	gb_markdown_edge(writer, &(gb_dependency){.from = change->edge.from, .to = change->edge.to});
 	gb_buf_puts(writer->out, ": ");
 	gb_review_put_facts(writer->out, change);
-	if (causes < change->causes.count) {
+	if (causes == 0 && change->causes.count > 0) {
 		gb_buf_puts(writer->out, " (");
 		gb_review_put_causes(writer->out, change);
 		gb_buf_putc(writer->out, ')');
@@ -75,6 +75,8 @@ static int write_change(const gb_writer *writer, const gb_review_change *change,
 	gb_buf_putc(writer->out, '\n');
 	for (size_t i = 0; i < causes; i++)
 		GB_TRY(write_cause(writer, change, &change->causes.items[i], err));
+	if (causes > 0 && causes < change->causes.count)
+		gb_buf_printf(writer->out, "  - and %zu more\n", change->causes.count - causes);
 	return GB_OK;
 }
 

@@ -29,7 +29,7 @@ static const struct {
     {COUNTS, "Includes between directories", "directories"}};
 
 static const char *const reason_words[GB_REASONS] = {
-    [GB_REASON_REDRAWN] = "the same dependencies drawn otherwise",
+    [GB_REASON_REDRAWN] = "drawn otherwise",
     [GB_REASON_TOOL] = "tool version",
     [GB_REASON_LABEL] = "label",
     [GB_REASON_TOOLTIP] = "tooltip",
@@ -318,7 +318,9 @@ const char *gb_review_doubt_text(const gb_review_doubt *doubt)
 
 size_t gb_review_causes_shown(const gb_review_change *change, const gb_review_view *view)
 {
-	return view->all || change->causes.count <= MOST_CAUSES ? change->causes.count : 0;
+	if (view->all || change->causes.count <= MOST_CAUSES)
+		return change->causes.count;
+	return change->verdict == GB_VERDICT_COUNT ? 0 : 1;
 }
 
 void gb_review_put_causes(gb_buf *out, const gb_review_change *change)

@@ -1,5 +1,7 @@
+#include "output/causes.h"
 #include "output/diagram_text.h"
 #include "output/review/outline.h"
+#include "util/path.h"
 
 #include <string.h>
 
@@ -30,13 +32,15 @@ static int write_cause(const gb_writer *writer, const gb_review_change *change,
                        const gb_cause *cause, gb_error *err)
 {
 	const gb_dependency *include = &cause->include;
+	gb_cause shortened = *cause;
 
+	shortened.include.from = gb_review_short_path(include->from, change->edge.from);
+	shortened.include.to = gb_review_short_path(include->to, change->edge.to);
+	gb_buf_puts(writer->out, "      ");
 	if (change->relation == GB_RELATION_INCLUDE)
-		gb_write(writer, GB_STYLE_FAINT, "      line %u", include->line);
+		gb_write(writer, GB_STYLE_FAINT, "%s:%u", gb_path_basename(include->from), include->line);
 	else
-		gb_write(writer, GB_STYLE_FAINT, "      %c %s:%u includes %s", cause->removed ? '-' : '+',
-		         gb_review_short_path(include->from, change->edge.from), include->line,
-		         gb_review_short_path(include->to, change->edge.to));
+		gb_write_cause(writer, &shortened);
 	if (include->commit != NULL) {
 		gb_buf_puts(writer->out, "  ");
 		GB_TRY(
@@ -56,7 +60,7 @@ static int write_change(const gb_writer *writer, const gb_review_change *change,
 	         change->edge.from, change->edge.to);
 	gb_buf_puts(writer->out, "  ");
 	gb_review_put_facts(writer->out, change);
-	if (causes < change->causes.count) {
+	if (causes == 0 && change->causes.count > 0) {
 		gb_write_style(writer, GB_STYLE_FAINT);
 		gb_buf_puts(writer->out, " (");
 		gb_review_put_causes(writer->out, change);
@@ -66,6 +70,8 @@ static int write_change(const gb_writer *writer, const gb_review_change *change,
 	gb_buf_putc(writer->out, '\n');
 	for (size_t i = 0; i < causes; i++)
 		GB_TRY(write_cause(writer, change, &change->causes.items[i], err));
+	if (causes > 0 && causes < change->causes.count)
+		gb_write_line(writer, GB_STYLE_FAINT, "      and %zu more", change->causes.count - causes);
 	return GB_OK;
 }
 
@@ -180,6 +186,10 @@ int gb_write_review_text(const gb_writer *writer, const gb_review *review,
 	GB_STEP(write_reaches(writer, review, outline.short_list));
 	write_unknown_graphs(writer, review, view->all ? SIZE_MAX : GB_REVIEW_SHORT_LIST / 2);
 	write_doubts(writer, review, &outline, view->all);
+	if (view->causes_left_out)
+		gb_write_line(
+		    writer, GB_STYLE_FAINT,
+		    "--all or --sources REV traces the directory changes to their #include lines.");
 	rc = gb_buf_status(writer->out);
 done:
 	gb_review_outline_release(&outline);
