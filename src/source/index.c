@@ -13,7 +13,7 @@ int gb_index_intern(uint32_t *out, gb_index *index, const char *name)
 	GB_TRY(gb_table_add_string(out, &index->names, name));
 	if (*out < index->paths.count)
 		return GB_OK;
-	return GB_PUSH(&index->paths, (gb_indexed_path){.keys = {GB_NONE, GB_NONE}});
+	return GB_PUSH(&index->paths, (gb_indexed_path){0});
 }
 
 int gb_index_key(uint32_t *out, gb_index *index, const char *path, unsigned components)
@@ -33,18 +33,28 @@ int gb_index_key(uint32_t *out, gb_index *index, const char *path, unsigned comp
 	return *out < index->buckets.count ? GB_OK : GB_PUSH(&index->buckets, (gb_bucket){0});
 }
 
-static int enter_buckets(gb_index *index, uint32_t node)
+static int make_keys(gb_index *index, uint32_t node)
 {
 	const char *name = gb_index_name(index, node);
 	gb_indexed_path *path = &index->paths.items[node];
-	const unsigned key_count = strchr(name, '/') != NULL ? GB_KEYS_PER_PATH : 1;
 
-	for (unsigned i = 0; i < key_count; i++) {
-		gb_bucket *bucket;
+	for (const char *slash = name; slash != NULL && path->key_count < GB_KEYS_PER_PATH;
+	     slash = strchr(slash + 1, '/')) {
+		GB_TRY(gb_index_key(&path->keys[path->key_count], index, name, path->key_count + 1));
+		path->key_count++;
+	}
+	return GB_OK;
+}
 
-		if (path->keys[i] == GB_NONE)
-			GB_TRY(gb_index_key(&path->keys[i], index, name, i + 1));
-		bucket = &index->buckets.items[path->keys[i]];
+static int enter_buckets(gb_index *index, uint32_t node)
+{
+	gb_indexed_path *path = &index->paths.items[node];
+
+	if (path->key_count == 0)
+		GB_TRY(make_keys(index, node));
+	for (unsigned i = 0; i < path->key_count; i++) {
+		gb_bucket *bucket = &index->buckets.items[path->keys[i]];
+
 		bucket->sorted = bucket->nodes.count == 0;
 		path->slots[i] = (uint32_t)bucket->nodes.count;
 		GB_TRY(GB_PUSH(&bucket->nodes, node));
@@ -56,7 +66,7 @@ static void leave_buckets(gb_index *index, uint32_t node)
 {
 	const gb_indexed_path *path = &index->paths.items[node];
 
-	for (unsigned i = 0; i < GB_KEYS_PER_PATH && path->keys[i] != GB_NONE; i++) {
+	for (unsigned i = 0; i < path->key_count; i++) {
 		gb_bucket *bucket = &index->buckets.items[path->keys[i]];
 		const uint32_t moved = bucket->nodes.items[--bucket->nodes.count];
 
@@ -80,7 +90,9 @@ static int sort_bucket(gb_index *index, uint32_t key)
 
 		nodes->items[i] = gb_table_find_string(&index->names, names[i]);
 		path = &index->paths.items[nodes->items[i]];
-		path->slots[path->keys[0] == key ? 0 : 1] = i;
+		for (unsigned kind = 0; kind < path->key_count; kind++)
+			if (path->keys[kind] == key)
+				path->slots[kind] = i;
 	}
 	index->buckets.items[key].sorted = true;
 	free(names);

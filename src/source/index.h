@@ -1,6 +1,6 @@
 /*
  * The paths of a changing tree, for the resolver. Every name, <spelling> included, has a number for
- * good. A present path lies in the buckets of two keys, its last component and its last two, in
+ * good. A present path lies in the buckets of its keys, its last one, two and three components in
  * lower case: those hold every file that an include can mean, however it is spelled.
  */
 #ifndef GB_SOURCE_INDEX_H
@@ -11,15 +11,15 @@
 #include "util/table.h"
 
 enum {
-	GB_KEYS_PER_PATH = 2
+	GB_KEYS_PER_PATH = 3
 };
 
 typedef struct gb_indexed_path {
 	gb_entry entry;
 	const char *link_target; /* of a symbolic link that is followed; borrowed */
 	bool excluded;
-	uint32_t
-	    keys[GB_KEYS_PER_PATH]; /* both are GB_NONE until it is present; the second at the root */
+	uint32_t key_count; /* 0 until it is present for the first time */
+	uint32_t keys[GB_KEYS_PER_PATH];
 	uint32_t slots[GB_KEYS_PER_PATH]; /* its place in each bucket */
 } gb_indexed_path;
 
@@ -50,7 +50,7 @@ int gb_index_set(gb_index *index, uint32_t node, const gb_entry *entry, const ch
 int gb_index_review_detours(gb_index *index);
 void gb_index_release(gb_index *index);
 
-/* The key of the last `components` (1 or 2) of a path, or of all if it has fewer. */
+/* The key of the last `components` of a path, or of all if it has fewer. */
 int gb_index_key(uint32_t *out, gb_index *index, const char *path, unsigned components);
 
 /* Sorts a bucket, and gives the place where `path` would stand in it. */

@@ -157,12 +157,16 @@ static int describe(gb_project *project, uint32_t node)
 	gb_project_file *file = gb_project_file_at(project, node);
 	gb_sources *sources = project->sources;
 	const char *name = gb_project_name(project, node);
+	/* An input that Doxygen does not preprocess may still have been read for its macros. */
+	const bool is_read =
+	    file->member && file->blob.scan != NULL &&
+	    (!gb_source_options_are_doxygens(&sources->options) || gb_sources_scans(sources, name));
 	uint32_t id;
 	int first;
 
-	file->size = file->blob.size;
+	file->size = is_read ? file->blob.size : 0;
 	file->flags = file->own && gb_sources_compiles(sources, name) ? GB_NODE_UNIT : 0;
-	if (!file->member || file->blob.scan == NULL || (file->blob.scan->flags & GB_SCAN_BINARY) == 0)
+	if (!is_read || (file->blob.scan->flags & GB_SCAN_BINARY) == 0)
 		return GB_OK;
 	file->flags |= GB_NODE_UNKNOWN;
 	first = gb_table_add_string(&id, &sources->warned, name);

@@ -43,7 +43,7 @@ static int mark_stale(gb_project *project, const gb_ids *nodes)
 
 static int alert_watchers(gb_project *project, uint32_t node)
 {
-	for (size_t i = 0; i < GB_KEYS_PER_PATH; i++) {
+	for (size_t i = 0; i < project->index.paths.items[node].key_count; i++) {
 		const uint32_t key = project->index.paths.items[node].keys[i];
 
 		if (key < project->watchers.count)
