@@ -1,6 +1,7 @@
 #include "audit/review.h"
 
 #include "audit/review/internal.h"
+#include "doxygen/version.h"
 
 /* The side that describes a graph: the new one if it can be read. */
 static const gb_diagram *main_diagram(const gb_pair *pair)
@@ -107,6 +108,13 @@ static int review_pair(gb_site_review *self, const gb_pair *pair, gb_error *err)
 	return gb_judge_pair(&review->graphs.items[review->graphs.count - 1], self, pair, broken, err);
 }
 
+static bool is_recent(const char *doxygen)
+{
+	gb_doxygen_version version = 0;
+
+	return gb_doxygen_version_parse(&version, doxygen) != NULL && version >= GB_DOXYGEN(1, 14, 0);
+}
+
 static int note_doxygen(gb_site_review *self, gb_error *err)
 {
 	gb_review_versions *known = &self->review->doxygen;
@@ -114,6 +122,7 @@ static int note_doxygen(gb_site_review *self, gb_error *err)
 
 	GB_TRY(gb_site_doxygen_version(&versions.before, self->sites[GB_OLD], err));
 	GB_TRY(gb_site_doxygen_version(&versions.after, self->sites[GB_NEW], err));
+	self->recent_doxygen = is_recent(versions.before) || is_recent(versions.after);
 	if (versions.before[0] == '\0' || versions.after[0] == '\0')
 		return GB_OK;
 	self->doxygen_changed = strcmp(versions.before, versions.after) != 0;

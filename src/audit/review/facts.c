@@ -53,6 +53,8 @@ static int add_node(uint32_t *name, gb_facts *facts, gb_side side, const gb_diag
 		known->tooltip = drawn->tooltip;
 	if (node == diagram->root)
 		known->own[gb_kind_shows_users(diagram->kind)] = diagram;
+	else if (!diagram->edges_known && facts->family == GB_FAMILY_FILES)
+		known->has_edges[!gb_kind_shows_users(diagram->kind)] = true;
 	if (known->page[0] == '\0' && drawn->page[0] != '\0') {
 		known->page = drawn->page;
 		GB_TRY(gb_table_add_string(&page, &facts->sides[side].pages, drawn->page));
@@ -73,7 +75,10 @@ static int add_edge(gb_facts *facts, gb_side side, const uint32_t key[2], const 
 		               (gb_edge_facts){.from = key[0], .to = key[1], .count = edge->count}));
 		gb_facts_node(facts, side, key[0])->degrees[0]++;
 		gb_facts_node(facts, side, key[1])->degrees[1]++;
+		site->loops += key[0] == key[1];
 	}
+	gb_facts_node(facts, side, key[0])->has_edges[0] = true;
+	gb_facts_node(facts, side, key[1])->has_edges[1] = true;
 	site->edges.items[id].relations |= diagram->edges[index].relations;
 	site->edges.items[id].vague |= diagram->edges[index].relations == 0;
 	if (diagram->kind == GB_DIAGRAM_DIRECTORY)

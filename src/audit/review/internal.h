@@ -42,6 +42,7 @@ typedef struct gb_node_facts {
 	uint32_t all_out; /* the relations of which every edge is drawn somewhere */
 	uint32_t all_in;
 	uint32_t degrees[2];      /* out and in */
+	bool has_edges[2];        /* likewise; a map without edges tells that much */
 	const gb_diagram *own[2]; /* its graph of what it uses, and of what uses it; or NULL */
 	uint32_t twin;            /* the name that it has on the other side */
 } gb_node_facts;
@@ -61,6 +62,7 @@ typedef struct gb_site_facts {
 	gb_table pages;
 	GB_ARRAY(const gb_diagram *) diagrams;
 	uint32_t kinds;           /* 1U << kind, of those that it has */
+	uint32_t loops;           /* edges from a node to itself */
 	bool draws_outside_edges; /* as directory graphs did up to Doxygen 1.9.2 */
 } gb_site_facts;
 
@@ -90,6 +92,7 @@ typedef struct gb_site_review {
 	bool folder_moved;
 	bool partial[2]; /* graphs are missing from it that Doxygen would have written */
 	bool doxygen_changed;
+	bool recent_doxygen; /* newer than 1.13 on either side */
 	GB_ARRAY(gb_pair) pairs;
 	gb_facts facts[GB_FAMILIES];
 } gb_site_review;
@@ -139,6 +142,7 @@ typedef struct gb_claim {
 	gb_relation relation;
 	uint32_t from;
 	uint32_t to;
+	bool ruled_out; /* the same graph would have to draw it on the other side, and does not */
 } gb_claim;
 
 /*

@@ -71,36 +71,38 @@ static void raise_doubt(trial *self, gb_review_reason reason)
 		self->doubt = reason;
 }
 
-/*
- * A foreign graph is a world of its own. So are the calls of one overload: the rest of the site
- * knows all overloads under one name.
- */
-static bool decides_alone(const trial *self, gb_claim claim)
+/* Overloads share a name, so only the page says that a function is the same on both sides. */
+static const gb_diagram_node *node_there(const trial *self, gb_side side, uint32_t name)
 {
-	const gb_diagram *here = self->pair->diagrams[claim.side];
-	const gb_diagram *there = diagram_of(self->pair, gb_other_side(claim.side));
+	const gb_diagram *here = self->pair->diagrams[side];
+	const gb_diagram *there = diagram_of(self->pair, gb_other_side(side));
+	const uint32_t node =
+	    there != NULL ? gb_facts_find_twin(self->facts, side, name, there) : GB_NONE;
+	const uint32_t own = gb_graph_find(here->graph, gb_table_key(&self->facts->names, name));
 
-	return here->kind == GB_DIAGRAM_OTHER ||
-	       (here->kind == GB_DIAGRAM_CALLS && there != NULL && there->nodes[there->root].all_out &&
-	        there->nameless == 0 && strcmp(here->stem, there->stem) == 0 &&
-	        claim.from == gb_facts_name(self->facts, here, here->root));
+	if (node == GB_NONE || there->nameless > 0 ||
+	    (self->facts->family == GB_FAMILY_FUNCTIONS &&
+	     strcmp(here->nodes[own].page, there->nodes[node].page) != 0))
+		return NULL;
+	return &there->nodes[node];
 }
 
 static int weigh(gb_review_reason *out, trial *self, gb_claim claim, gb_error *err)
 {
 	const gb_diagram *there = diagram_of(self->pair, gb_other_side(claim.side));
+	const gb_diagram_node *from = node_there(self, claim.side, claim.from);
+	const gb_diagram_node *to = node_there(self, claim.side, claim.to);
 
-	/* Doxygen 1.18 draws functions as calling themselves. */
-	if (claim.relation == GB_RELATION_CALL && claim.from == claim.to &&
-	    self->review->doxygen_changed)
-		*out = GB_REASON_REDRAWN;
-	else if (decides_alone(self, claim))
+	/* A foreign graph is a world of its own. */
+	if (claim.relation == GB_RELATION_OTHER) {
 		*out = there == NULL        ? GB_REASON_UNCONFIRMED
 		       : there->edges_known ? GB_REASON_NONE
 		                            : GB_REASON_MAP_ONLY;
-	else
-		return gb_find_on_other_side(out, self->review, claim, err);
-	return GB_OK;
+		return GB_OK;
+	}
+	claim.ruled_out = claim.relation != GB_RELATION_TEMPLATE &&
+	                  ((from != NULL && from->all_out) || (to != NULL && to->all_in));
+	return gb_find_on_other_side(out, self->review, claim, err);
 }
 
 /* An edge that this graph draws on one side only. */
@@ -143,8 +145,9 @@ static int judge_edge(trial *self, gb_side side, uint32_t index, gb_error *err)
 	const gb_diagram *here = self->pair->diagrams[side];
 	const gb_diagram *there = diagram_of(self->pair, gb_other_side(side));
 	const gb_edge *edge = &here->graph->edges.items[index];
-	gb_claim claim = {side, GB_RELATION_DIRECTORY, gb_facts_name(self->facts, here, edge->from),
-	                  gb_facts_name(self->facts, here, edge->to)};
+	gb_claim claim = {.side = side,
+	                  .from = gb_facts_name(self->facts, here, edge->from),
+	                  .to = gb_facts_name(self->facts, here, edge->to)};
 	const gb_edge *twin =
 	    there == NULL ? NULL
 	                  : gb_graph_find_edge(there->graph,

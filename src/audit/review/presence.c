@@ -61,8 +61,10 @@ static bool is_resolved_otherwise(const gb_facts *facts, gb_claim claim)
 	const gb_diagram *own = look_at(facts, claim.side, claim.from).there->own[0];
 	const char *target = gb_table_key(&facts->names, claim.to);
 
-	for (uint32_t i = own ? own->graph->out_start[own->root] : 0;
-	     own && i < own->graph->out_start[own->root + 1]; i++) {
+	if (own == NULL || claim.relation != GB_RELATION_INCLUDE)
+		return false;
+	for (uint32_t i = own->graph->out_start[own->root]; i < own->graph->out_start[own->root + 1];
+	     i++) {
 		const uint32_t name = gb_facts_name(facts, own, own->graph->edges.items[i].to);
 		const char *other = gb_table_key(&facts->names, name);
 
@@ -83,6 +85,16 @@ static bool only_comes_along(const gb_facts *facts, gb_claim claim)
 	       (from.here->page[0] == '\0' ||
 	        gb_table_find_string(&facts->sides[gb_other_side(claim.side)].pages, from.here->page) !=
 	            GB_NONE);
+}
+
+/* Recent versions of Doxygen draw many a function as calling itself, for no call in its body. */
+static bool is_false_recursion(const gb_site_review *self, const gb_facts *facts, gb_claim claim)
+{
+	const gb_site_facts *site = &facts->sides[claim.side];
+
+	return claim.relation == GB_RELATION_CALL && claim.from == claim.to &&
+	       (self->recent_doxygen ||
+	        (site->loops > 1 && 3 * (size_t)site->loops > site->edges.count));
 }
 
 static bool is_ruled_out(const gb_site_review *self, const gb_facts *facts, gb_claim claim)
@@ -167,7 +179,8 @@ int gb_may_be_dropped(bool *out, gb_site_review *self, gb_side side, const gb_di
 	if (!has_node_limit(diagram->kind) || (gb_site_count(site) == 0 && !gb_site_has_pages(site)))
 		return GB_OK;
 	root = look_at(facts, side, gb_facts_name(facts, diagram, diagram->root));
-	if (root.there->own[inward] != NULL || has_no_page(self, side, root))
+	if (root.there->own[inward] != NULL || has_no_page(self, side, root) ||
+	    (facts->family != GB_FAMILY_FILES && facts->sides[gb_other_side(side)].kinds == 0))
 		return GB_OK;
 	if (diagram->kind == GB_DIAGRAM_INCLUDES && gb_page_is_stable(root.here->page))
 		GB_TRY(gb_site_listed_includes(
@@ -199,7 +212,7 @@ static int explain_missing_graph(gb_review_reason *out, gb_site_review *self, gb
 	GB_TRY(gb_may_be_dropped(&dropped, self, claim.side, own, err));
 	if (dropped)
 		*out = GB_REASON_NODE_LIMIT;
-	else if (tally_root(self, claim.side, own).present == 0)
+	else if (!look_at(facts, claim.side, claim.from).there->has_edges[0])
 		*out = GB_REASON_NONE;
 	return GB_OK;
 }
@@ -210,15 +223,16 @@ int gb_find_on_other_side(gb_review_reason *out, gb_site_review *self, gb_claim 
 	const gb_facts *facts = facts_of(self, claim);
 	const gb_edge_facts *edge = drawn_there(facts, claim.side, claim.from, claim.to);
 	const gb_node_facts *from = look_at(facts, claim.side, claim.from).there;
+	/* Graphs that Doxygen no longer writes stay behind in many sites, with edges long gone. */
+	const bool drawn = edge != NULL && !claim.ruled_out &&
+	                   (edge->vague || (edge->relations & 1U << claim.relation) != 0);
 
-	if (edge != NULL && (edge->vague || (edge->relations & 1U << claim.relation) != 0))
+	if (drawn || only_comes_along(facts, claim) || is_resolved_otherwise(facts, claim) ||
+	    is_false_recursion(self, facts, claim))
 		*out = GB_REASON_REDRAWN;
 	else if (claim.relation == GB_RELATION_DIRECTORY)
 		*out = gb_find_directory_edge(self, claim);
-	else if (only_comes_along(facts, claim) ||
-	         (claim.relation == GB_RELATION_INCLUDE && is_resolved_otherwise(facts, claim)))
-		*out = GB_REASON_REDRAWN;
-	else if (is_ruled_out(self, facts, claim))
+	else if (claim.ruled_out || is_ruled_out(self, facts, claim))
 		*out = GB_REASON_NONE;
 	else if (from->blind)
 		*out = GB_REASON_UNREADABLE;
@@ -249,7 +263,8 @@ static void note_missing(gb_site_review *self, gb_side side, const gb_diagram *d
 	if (root.there->own[inward] != NULL || facts->family != GB_FAMILY_FILES)
 		return;
 	edges = tally_root(self, side, diagram);
-	self->partial[there] |= edges.present > 0 && !is_near_limit(facts, root, inward, edges.edges);
+	self->partial[there] |=
+	    root.there->has_edges[inward] && !is_near_limit(facts, root, inward, edges.edges);
 }
 
 void gb_note_missing_graphs(gb_site_review *self)

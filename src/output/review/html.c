@@ -34,7 +34,7 @@ static void write_summary(const page_writer *self)
 static int write_causes(page_writer *self, const gb_review_change *change, gb_error *err)
 {
 	const gb_writer *writer = self->writer;
-	const bool folded = gb_review_causes_shown(change, &(gb_review_view){0}) < change->causes.count;
+	const bool folded = change->causes.count > 2;
 
 	if (folded) {
 		gb_html(writer, "<details><summary>");
@@ -46,7 +46,7 @@ static int write_causes(page_writer *self, const gb_review_change *change, gb_er
 		const gb_dependency *include = &cause->include;
 
 		if (change->relation == GB_RELATION_INCLUDE)
-			gb_html(writer, "<div class=\"cause\">line %u ", include->line);
+			gb_html(writer, "<div class=\"cause\">");
 		else
 			gb_html(writer, "<div class=\"cause\"><code>%s:%u</code> %s <code>%s</code> ",
 			        gb_review_short_path(include->from, change->edge.from), include->line,

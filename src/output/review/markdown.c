@@ -45,13 +45,10 @@ static int write_cause(const gb_writer *writer, const gb_review_change *change,
 {
 	const gb_dependency *include = &cause->include;
 
-	gb_buf_printf(writer->out, "  - line %u", include->line);
-	if (change->relation != GB_RELATION_INCLUDE) {
-		gb_buf_puts(writer->out, " of ");
-		put_arrow(writer, gb_review_short_path(include->from, change->edge.from),
-		          cause->removed ? " no longer includes " : " now includes ",
-		          gb_review_short_path(include->to, change->edge.to));
-	}
+	gb_buf_printf(writer->out, "  - line %u of ", include->line);
+	put_arrow(writer, gb_review_short_path(include->from, change->edge.from),
+	          cause->removed ? " no longer includes " : " now includes ",
+	          gb_review_short_path(include->to, change->edge.to));
 	GB_TRY(gb_markdown_credit(writer, include->commit, err));
 	gb_buf_putc(writer->out, '\n');
 	return GB_OK;
@@ -67,7 +64,9 @@ static int write_change(const gb_writer *writer, const gb_review_change *change,
 	gb_markdown_edge(writer, &(gb_dependency){.from = change->edge.from, .to = change->edge.to});
 	gb_buf_puts(writer->out, ": ");
 	gb_review_put_facts(writer->out, change);
-	if (causes == 0 && change->causes.count > 0) {
+	if (change->relation == GB_RELATION_INCLUDE)
+		GB_TRY(gb_markdown_credit(writer, change->edge.commit, err));
+	if (gb_review_sums_up_causes(change, view)) {
 		gb_buf_puts(writer->out, " (");
 		gb_review_put_causes(writer->out, change);
 		gb_buf_putc(writer->out, ')');

@@ -117,10 +117,10 @@ static void put_footnote(gb_buf *out, const gb_review *review)
 	gb_buf_printf(out, "Not counted: %s edge%s drawn on one side only",
 	              gb_format_count(review->doubts.count).text, gb_plural(review->doubts.count));
 	if (known > 0 && unknown > 0)
-		gb_buf_printf(out, " (both sides have %s, and may have the rest)",
-		              gb_format_count(known).text);
+		gb_buf_printf(out, "; %s exist%s on both, and the rest may", gb_format_count(known).text,
+		              known == 1 ? "s" : "");
 	else
-		gb_buf_puts(out, known > 0 ? ", that both sides have" : ", that the other side may hide");
+		gb_buf_puts(out, known > 0 ? ", but existing on both" : ", which the other may hide");
 }
 
 static int64_t growth(const gb_review_change *change)
@@ -275,6 +275,8 @@ void gb_review_put_facts(gb_buf *out, const gb_review_change *change)
 		gb_buf_printf(out, "%u to %u, ", change->old_count, change->edge.count);
 	else if (change->edge.count > 0)
 		gb_buf_printf(out, "%u include%s, ", change->edge.count, gb_plural(change->edge.count));
+	else if (change->edge.line > 0)
+		gb_buf_printf(out, "line %u, ", change->edge.line);
 	gb_buf_printf(out, "in %s graph%s", gb_format_count(change->graphs).text,
 	              gb_plural(change->graphs));
 }
@@ -318,9 +320,17 @@ const char *gb_review_doubt_text(const gb_review_doubt *doubt)
 
 size_t gb_review_causes_shown(const gb_review_change *change, const gb_review_view *view)
 {
+	if (change->relation == GB_RELATION_INCLUDE)
+		return 0;
 	if (view->all || change->causes.count <= MOST_CAUSES)
 		return change->causes.count;
 	return change->verdict == GB_VERDICT_COUNT ? 0 : 1;
+}
+
+bool gb_review_sums_up_causes(const gb_review_change *change, const gb_review_view *view)
+{
+	return change->verdict == GB_VERDICT_COUNT &&
+	       change->causes.count > gb_review_causes_shown(change, view);
 }
 
 void gb_review_put_causes(gb_buf *out, const gb_review_change *change)

@@ -9,7 +9,7 @@ enum {
 	GB_REVIEW_SHORT_LIST = 10              /* of renames and nodes */
 };
 
-#define GB_REVIEW_NODES_TITLE "Nodes without a known edge"
+#define GB_REVIEW_NODES_TITLE "Nodes that came or went"
 #define GB_REVIEW_NAMELESS "an unlinked node"
 
 typedef struct gb_review_section {
@@ -45,8 +45,11 @@ const char *gb_review_reason_text(gb_review_reason reason);
 /* Why an edge that one side draws is no change, as the end of a sentence. */
 const char *gb_review_doubt_text(const gb_review_doubt *doubt);
 
-/* How many of a change's causes get a line each. If none does, gb_review_put_causes() sums up. */
+/* How many of a directory change's causes get a line each. An include's is its own line and commit.
+ */
 size_t gb_review_causes_shown(const gb_review_change *change, const gb_review_view *view);
+/* Whether there are so many that gb_review_put_causes() stands for them. */
+bool gb_review_sums_up_causes(const gb_review_change *change, const gb_review_view *view);
 /* `path` as seen from `directory`, if it lies below it. */
 const char *gb_review_short_path(const char *path, const char *directory);
 /* Appends "12 includes added, 19 removed". */

@@ -195,7 +195,7 @@ static int write_image(const gb_writer *writer, const gb_review *review,
 		gb_html(writer, "<p>%s</p>",
 		        path == NULL ? "It has no picture." : "The picture is too large for this page.");
 	} else if (role == GB_FILE_PICTURE) {
-		gb_html(writer, "<p>The picture is <code>%s</code>.</p>", path);
+		gb_html_inline_image(writer, path, bytes.data, bytes.size, description);
 	} else {
 		GB_STEP(mark_changes(&bytes, review, graph, is_new, role, err));
 		gb_html_inline_svg(writer, bytes.data, bytes.size, description);

@@ -1,7 +1,6 @@
 #include "output/causes.h"
 #include "output/diagram_text.h"
 #include "output/review/outline.h"
-#include "util/path.h"
 
 #include <string.h>
 
@@ -37,14 +36,10 @@ static int write_cause(const gb_writer *writer, const gb_review_change *change,
 	shortened.include.from = gb_review_short_path(include->from, change->edge.from);
 	shortened.include.to = gb_review_short_path(include->to, change->edge.to);
 	gb_buf_puts(writer->out, "      ");
-	if (change->relation == GB_RELATION_INCLUDE)
-		gb_write(writer, GB_STYLE_FAINT, "%s:%u", gb_path_basename(include->from), include->line);
-	else
-		gb_write_cause(writer, &shortened);
+	gb_write_cause(writer, &shortened);
 	if (include->commit != NULL) {
 		gb_buf_puts(writer->out, "  ");
-		GB_TRY(
-		    gb_write_commit(writer, include->commit, change->relation == GB_RELATION_INCLUDE, err));
+		GB_TRY(gb_write_commit(writer, include->commit, false, err));
 	}
 	gb_buf_putc(writer->out, '\n');
 	return GB_OK;
@@ -60,7 +55,7 @@ static int write_change(const gb_writer *writer, const gb_review_change *change,
 	         change->edge.from, change->edge.to);
 	gb_buf_puts(writer->out, "  ");
 	gb_review_put_facts(writer->out, change);
-	if (causes == 0 && change->causes.count > 0) {
+	if (gb_review_sums_up_causes(change, view)) {
 		gb_write_style(writer, GB_STYLE_FAINT);
 		gb_buf_puts(writer->out, " (");
 		gb_review_put_causes(writer->out, change);
@@ -72,6 +67,27 @@ static int write_change(const gb_writer *writer, const gb_review_change *change,
 		GB_TRY(write_cause(writer, change, &change->causes.items[i], err));
 	if (causes > 0 && causes < change->causes.count)
 		gb_write_line(writer, GB_STYLE_FAINT, "      and %zu more", change->causes.count - causes);
+	return GB_OK;
+}
+
+/* Neighbouring includes of one commit share its line. */
+static int write_credit(const gb_writer *writer, const gb_review_section *section, size_t row,
+                        gb_error *err)
+{
+	const gb_review_change *change = section->rows.items[row];
+	size_t first = row;
+
+	if (change->relation != GB_RELATION_INCLUDE || change->edge.commit == NULL ||
+	    (row + 1 < section->rows.count &&
+	     section->rows.items[row + 1]->edge.commit == change->edge.commit))
+		return GB_OK;
+	while (first > 0 && section->rows.items[first - 1]->edge.commit == change->edge.commit)
+		first--;
+	gb_buf_puts(writer->out, "      ");
+	if (first < row)
+		gb_write(writer, GB_STYLE_FAINT, "these %zu: ", row - first + 1);
+	GB_TRY(gb_write_commit(writer, change->edge.commit, true, err));
+	gb_buf_putc(writer->out, '\n');
 	return GB_OK;
 }
 
@@ -88,8 +104,10 @@ static int write_section(const gb_writer *writer, const gb_review_section *secti
 	if (section->count == 0)
 		return GB_OK;
 	write_title(writer, section->title, gb_buf_text(&section->totals));
-	for (size_t i = 0; i < section->rows.count; i++)
+	for (size_t i = 0; i < section->rows.count; i++) {
 		GB_TRY(write_change(writer, section->rows.items[i], view, err));
+		GB_TRY(write_credit(writer, section, i, err));
+	}
 	if (section->left_out.size > 0)
 		gb_write_line(writer, GB_STYLE_FAINT, "  and %s (--all lists them)",
 		              gb_buf_text(&section->left_out));
