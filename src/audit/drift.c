@@ -21,25 +21,28 @@ static int add_point(gb_drift *drift, const gb_drift_totals *totals, size_t posi
 	    drift->releases.items[*next_release].position == position)
 		point.release = &drift->releases.items[(*next_release)++];
 	if (position > 0 && position + 1 < drift->line.count && point.release == NULL &&
-	    (drift->jumps.count == 0 || drift->jumps.items[drift->jumps.count - 1].position < position) &&
+	    (drift->jumps.count == 0 ||
+	     drift->jumps.items[drift->jumps.count - 1].position < position) &&
 	    memcmp(totals, &drift->trend.items[drift->trend.count - 1].totals, sizeof *totals) == 0)
 		return GB_OK;
 	return GB_PUSH(&drift->trend, point);
 }
 
-static int follow_line(gb_drift *drift, gb_tracker *tracker)
+static int follow_line(gb_drift *drift, gb_tracker *tracker, gb_error *err)
 {
-	const gb_runtime *runtime = gb_repo_runtime(gb_timeline_repo(tracker->replay.timeline));
+	gb_repo *repo = gb_timeline_repo(tracker->replay.timeline);
 	size_t next_release = 0;
 
 	for (size_t position = 0; position < drift->line.count; position++) {
-		gb_progress(runtime, "measuring commits", position, drift->line.count);
+		gb_progress(gb_repo_runtime(repo), "measuring commits", position, drift->line.count);
 		if (tracker->replay.commit != drift->line.items[position]) {
 			GB_TRY(gb_tracker_next(tracker));
 			GB_TRY(gb_drift_add_jumps(drift, tracker, position));
 		}
 		GB_TRY(add_point(drift, &tracker->totals, position, &next_release));
 	}
+	for (size_t i = 0; i < drift->trend.count; i++)
+		GB_TRY(gb_commit_describe(drift->trend.items[i].commit, repo, err));
 	return GB_OK;
 }
 
@@ -68,7 +71,7 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 	GB_STEP(gb_tracker_start(&tracker, timeline, range, paths, err));
 	GB_STEP(list_line(out, &tracker.replay));
 	GB_STEP(gb_milestones_place(&out->releases, gb_timeline_repo(timeline), &out->line, err));
-	GB_STEP(follow_line(out, &tracker));
+	GB_STEP(follow_line(out, &tracker, err));
 	GB_SORT(&out->jumps, compare_jumps);
 	rc = gb_drift_describe_end(out, &tracker, err);
 done:
@@ -92,6 +95,15 @@ void gb_drift_release(gb_drift *drift)
 	GB_RELEASE(&drift->unread);
 	gb_graph_free(drift->graph);
 	drift->graph = NULL;
+}
+
+bool gb_drift_has_files(const gb_drift *drift)
+{
+	for (size_t i = 0; i < drift->trend.count; i++) {
+		if (drift->trend.items[i].totals.files > 0)
+			return true;
+	}
+	return false;
 }
 
 const char *gb_include_change_name(gb_include_change change)

@@ -20,7 +20,7 @@ typedef struct gb_drift_totals {
 } gb_drift_totals;
 
 typedef struct gb_drift_point {
-	gb_commit *commit;
+	gb_commit *commit; /* described */
 	gb_drift_totals totals;
 	const gb_milestone *release; /* or NULL */
 } gb_drift_point;
@@ -78,8 +78,9 @@ typedef struct gb_drift {
 	size_t steps;    /* how many of these lie in the range */
 	gb_commit *tip;
 	gb_milestones releases;
-	GB_ARRAY(gb_drift_point) trend; /* both ends, releases, and commits with a jump or a new total */
-	GB_ARRAY(gb_jump) jumps;        /* by cost, highest first */
+	GB_ARRAY(gb_drift_point)
+	trend;                   /* both ends, releases, and commits with a jump or a new total */
+	GB_ARRAY(gb_jump) jumps; /* by cost, highest first */
 
 	/* At the end of the range. */
 	gb_graph *graph;
@@ -96,6 +97,9 @@ typedef struct gb_drift {
 int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const gb_pathspec *paths,
                      gb_error *err);
 void gb_drift_release(gb_drift *drift);
+
+/* Whether any point of the trend counts a file. */
+bool gb_drift_has_files(const gb_drift *drift);
 
 /* The commit that the range starts from; NULL if it starts with a root. */
 static inline gb_commit *gb_drift_base(const gb_drift *drift)

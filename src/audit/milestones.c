@@ -70,17 +70,21 @@ static int place_by_history(gb_milestones *out, placer *self, gb_tag tag)
 	return GB_PUSH(out, (gb_milestone){tag, position, GB_PLACED_AT_FORK});
 }
 
-static int place_by_date(gb_milestones *out, const placer *self, gb_tag tag)
+/* Author dates survive a rebase, and counting them is not misled by a few that are out of order. */
+static int place_by_date(gb_milestones *out, const placer *self, gb_tag tag, gb_error *err)
 {
-	size_t later = self->line->count;
+	const gb_commits *line = self->line;
+	size_t earlier = 0;
 
-	if (self->line->items[0]->parent_count > 0 || self->line->items[0]->boundary)
+	if (line->items[0]->parent_count > 0 || line->items[0]->boundary)
 		return GB_OK;
-	while (later > 0 && self->line->items[later - 1]->time > tag.commit->time)
-		later--;
-	if (later == 0 || later == self->line->count)
+	for (size_t i = 0; i < line->count; i++) {
+		GB_TRY(gb_commit_describe(line->items[i], self->repo, err));
+		earlier += line->items[i]->details->author.date.seconds <= tag.commit->time;
+	}
+	if (earlier == 0 || earlier == line->count)
 		return GB_OK;
-	return GB_PUSH(out, (gb_milestone){tag, later - 1, GB_PLACED_BY_DATE});
+	return GB_PUSH(out, (gb_milestone){tag, earlier - 1, GB_PLACED_BY_DATE});
 }
 
 /* The best of a position comes first: v1.0 before v1.0-rc2 on one commit, and before v1.0.1. */
@@ -128,7 +132,7 @@ int gb_milestones_place(gb_milestones *out, gb_repo *repo, const gb_commits *lin
 		if (self.contained.items[tags.items[i].commit->index] >= FIRST_POSITION)
 			GB_STEP(place_by_history(out, &self, tags.items[i]));
 		else
-			GB_STEP(place_by_date(&dated, &self, tags.items[i]));
+			GB_STEP(place_by_date(&dated, &self, tags.items[i], err));
 	}
 	if (dated.count <= out->count)
 		dated.count = 0;

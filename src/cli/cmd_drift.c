@@ -1,4 +1,4 @@
-#include "cli/arguments.h"
+#include "cli/change_options.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
 #include "output/drift.h"
@@ -51,27 +51,24 @@ static int write_drift(cli_invocation *call, const gb_drift *drift, gb_drift_vie
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	cli_arguments arguments = {0};
-	gb_sources *sources = NULL;
-	gb_timeline *timeline = NULL;
+	cli_changes changes = {0};
+	const cli_arguments *arguments = &changes.arguments;
 	gb_drift drift = {0};
 	gb_drift_view view;
 	gb_range range;
 	int rc;
 
 	GB_STEP(read_view(&view, call, err));
-	GB_STEP(cli_split_arguments(&arguments, call, 1, err));
-	GB_STEP(gb_range_resolve(&range, call->repo,
-	                         arguments.revision_count > 0 ? arguments.revisions[0] : "HEAD", err));
-	GB_STEP(cli_open_sources(&sources, call, range.tip, err));
-	GB_STEP(gb_timeline_new(&timeline, sources));
-	GB_STEP(gb_drift_measure(&drift, timeline, range, &arguments.paths, err));
+	GB_STEP(cli_split_arguments(&changes.arguments, call, 1, err));
+	GB_STEP(gb_range_resolve(
+	    &range, call->repo, arguments->revision_count > 0 ? arguments->revisions[0] : "HEAD", err));
+	GB_STEP(cli_changes_open(&changes, call, range.tip, err));
+	GB_STEP(gb_drift_measure(&drift, changes.timeline, range, &arguments->paths, err));
+	GB_STEP(cli_changes_check_paths(&changes, range.base, range.tip, err));
 	rc = write_drift(call, &drift, view, err);
 done:
 	gb_drift_release(&drift);
-	gb_timeline_free(timeline);
-	gb_sources_free(sources);
-	gb_pathspec_release(&arguments.paths);
+	cli_changes_release(&changes);
 	return rc;
 }
 

@@ -31,7 +31,7 @@
  * @property {string[]} warnings
  * @property {Name[]} unread
  */
-/** @typedef {{name: Name, external: boolean, unit: boolean, size: number, reach: number, bytes: number, sources: number}} FileFacts */
+/** @typedef {{name: Name, external: boolean, size: number, reach: number, bytes: number, sources: number}} FileFacts */
 /** @typedef {{commit: CommitRef, merged: boolean, added: Edge[], removed: Edge[], renamed: Pair[]}} Change */
 /** @typedef {{name: string, commit: CommitRef, isRelease: boolean}} Stop */
 /** @typedef {{directories: Name[], includes: Pair[], added: Edge[], removed: Edge[], renamed: Pair[]}} Snapshot */

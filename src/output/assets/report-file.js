@@ -73,14 +73,20 @@ function includeTree(direction, name) {
  */
 async function includePicture(direction, name) {
   const show = direction.backward ? "included-by" : "includes";
-  const drawing = await loadDrawing(show, report.names[name]);
-  if (!drawing) return "";
+  const far = direction.backward ? 0 : 1;
+  const neighbours = (/** @type {Name} */ node) =>
+    includesOf(direction, node)
+      .map(({ edge }) => edge[far])
+      .filter((other) => !direction.graph.facts.get(other)?.external);
+  const laidOut = await loadDrawing(show, report.names[name]);
+  const drawing = laidOut ?? sketchTree(name, neighbours, direction.backward);
+  if (drawing.boxes.length < 2) return "";
   for (const { name: node, partial, part } of drawing.boxes) {
     const path = report.names[node];
     setLook(part, { classes: ["box", node === name && "subject", partial && "partial"], href: route("file", { path, show }), tooltip: path });
   }
   for (const { tail, head, part } of drawing.arrows) {
-    const include = includesOf(direction, tail).find(({ edge }) => edge[direction.backward ? 0 : 1] === head);
+    const include = includesOf(direction, tail).find(({ edge }) => edge[far] === head);
     if (!include) continue;
     const [from, to, , commit] = include.edge;
     const [, author, day, subject] = report.commits[commit] ?? [];
@@ -90,7 +96,7 @@ async function includePicture(direction, name) {
     part.setAttribute("tabindex", "-1");
   }
   const cut = drawing.boxes.some(({ partial }) => partial) && " A thick border means more than is drawn; the table has all.";
-  const caption = element("figcaption", {}, "Repository files only. An arrow opens the commit that added it.", cut);
+  const caption = element("figcaption", {}, `Repository files only${laidOut ? "" : ", each by its shortest route"}. An arrow opens the commit that added it.`, cut);
   return element("figure", { class: "drawing" }, element("div", { class: "scroll" }, drawing.svg), caption);
 }
 

@@ -1,7 +1,7 @@
 // The pictures that Graphviz laid out ahead of time. Only their geometry and labels are taken from
 // the SVG, which is never put into the page; the views decide what each part says and links to.
 "use strict";
-/* exported loadDrawing, setLook */
+/* exported loadDrawing, setLook, boxPart, arrowPart, assembleDrawing */
 
 /** @typedef {{name: Name, partial: boolean, part: SVGElement}} Box */
 /** @typedef {{tail: Name, head: Name, part: SVGElement}} Arrow */
@@ -15,32 +15,62 @@ function numbersOf(source, name) {
   return (source.getAttribute(name)?.match(/-?[\d.]+/g) ?? []).map(Number);
 }
 
-/** @param {Element} group of a node */
-function boxShapes(group) {
+/**
+ * @param {{x: number, y: number, width: number, height: number}} frame
+ * @param {string[]} lines
+ */
+function boxPart({ x, y, width, height }, lines) {
+  const top = y + height / 2 + 3.5 - 5.5 * (lines.length - 1);
+  return shape(
+    "a",
+    {},
+    shape("title", {}),
+    shape("rect", { x, y, width, height, rx: 3 }),
+    lines.map((line, index) => shape("text", { x: x + width / 2, y: top + 11 * index }, line)),
+  );
+}
+
+/**
+ * @param {string} d the line, as an SVG path
+ * @param {string} points the corners of the head
+ */
+function arrowPart(d, points) {
+  const stroke = /** @type {SVGPathElement} */ (shape("path", { class: "stroke", d }));
+  // Off the middle, where the labels of two opposite arrows would meet.
+  const label = stroke.getPointAtLength(stroke.getTotalLength() * 0.38);
+  return shape(
+    "a",
+    {},
+    [shape("title", {}), shape("path", { class: "grip", d }), stroke, shape("polygon", { points })],
+    shape("text", { x: label.x, y: label.y + 3 }),
+  );
+}
+
+/**
+ * @param {Box[]} boxes
+ * @param {Arrow[]} arrows
+ * @param {{width: number, height: number, transform: string | null, subject: string}} canvas
+ * @returns {Drawing}
+ */
+function assembleDrawing(boxes, arrows, { width, height, transform, subject }) {
+  const style = `width: 100%; min-width: ${Math.round(width * 0.85)}px; max-width: ${Math.round(width * 1.35)}px`;
+  const parts = shape("g", { transform }, [...arrows, ...boxes].map(({ part }) => part));
+  const svg = shape("svg", { viewBox: `0 0 ${width} ${height}`, style, role: "group", "aria-label": `Graph of ${subject}` }, parts);
+  return { svg, boxes, arrows };
+}
+
+/** @param {Element} group of a node in Graphviz's SVG */
+function readBox(group) {
   const corners = numbersOf(find(group, "polygon"), "points");
   const [xs, ys] = [0, 1].map((axis) => corners.filter((_, index) => index % 2 === axis));
   const [x, y] = [Math.min(...xs), Math.min(...ys)];
-  const [width, height] = [Math.max(...xs) - x, Math.max(...ys) - y];
-  const lines = [...group.querySelectorAll("text")];
-  return [
-    shape("rect", { x, y, width, height, rx: 3 }),
-    ...lines.map((line, index) =>
-      shape("text", { x: x + width / 2, y: y + height / 2 + 3.5 + 11 * (index - (lines.length - 1) / 2) }, line.textContent),
-    ),
-  ];
+  const lines = [...group.querySelectorAll("text")].map((line) => line.textContent ?? "");
+  return boxPart({ x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y }, lines);
 }
 
-/** @param {Element} group of an edge */
-function arrowShapes(group) {
-  const d = find(group, "path").getAttribute("d");
-  const stroke = /** @type {SVGPathElement} */ (shape("path", { class: "stroke", d }));
-  const middle = stroke.getPointAtLength(stroke.getTotalLength() / 2);
-  return [
-    shape("path", { class: "grip", d }),
-    stroke,
-    shape("polygon", { points: group.querySelector("polygon")?.getAttribute("points") }),
-    shape("text", { x: middle.x, y: middle.y + 3 }),
-  ];
+/** @param {Element} group of an edge in Graphviz's SVG */
+function readArrow(group) {
+  return arrowPart(group.querySelector("path")?.getAttribute("d") ?? "M0 0", group.querySelector("polygon")?.getAttribute("points") ?? "");
 }
 
 /**
@@ -55,16 +85,13 @@ async function loadDrawing(kind, subject) {
   const source = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
   const named = (/** @type {Element} */ group) =>
     (find(group, "title").textContent?.match(/\d+/g) ?? []).map((number) => nodes[Number(number) - 1]);
-  const link = (/** @type {SVGElement[]} */ shapes) => shape("a", {}, shape("title", {}), shapes);
-  const boxes = [...source.querySelectorAll(".node")].map((group) => ({ ...named(group)[0], part: link(boxShapes(group)) }));
+  const boxes = [...source.querySelectorAll(".node")].map((group) => ({ ...named(group)[0], part: readBox(group) }));
   const arrows = [...source.querySelectorAll(".edge")].map((group) => {
     const [tail, head] = named(group);
-    return { tail: tail.name, head: head.name, part: link(arrowShapes(group)) };
+    return { tail: tail.name, head: head.name, part: readArrow(group) };
   });
   const [, , width, height] = numbersOf(source, "viewBox");
-  const parts = shape("g", { transform: find(source, ".graph").getAttribute("transform") }, [...arrows, ...boxes].map(({ part }) => part));
-  const style = `width: 100%; min-width: ${Math.round(width * 0.85)}px; max-width: ${Math.round(width * 1.45)}px`;
-  return { svg: shape("svg", { viewBox: `0 0 ${width} ${height}`, style, role: "group", "aria-label": `Graph of ${subject}` }, parts), boxes, arrows };
+  return assembleDrawing(boxes, arrows, { width, height, transform: find(source, ".graph").getAttribute("transform"), subject });
 }
 
 /**

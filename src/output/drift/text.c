@@ -61,7 +61,7 @@ static void write_point(const page *self, const gb_drift_point *point)
 
 	gb_write(self->writer, GB_STYLE_COMMIT, "  %s", gb_oid_short(&point->commit->id).text);
 	gb_write(self->writer, GB_STYLE_PLAIN, " %s %8s %8s %9s %7s %10s",
-	         gb_date_format((gb_date){point->commit->time, 0}, GB_DATE_DAY).text,
+	         gb_date_format(point->commit->details->author.date, GB_DATE_DAY).text,
 	         gb_format_count(totals->files).text, gb_format_count(totals->units).text,
 	         gb_format_count(totals->edges).text, gb_format_count(totals->cycles).text,
 	         gb_format_bytes(totals->bytes).text);
@@ -186,7 +186,7 @@ static void write_headers(page *self, bool grows)
 		return;
 	write_heading(self, grows ? "Headers that grew" : "Headers that shrank",
 	              room(self, grows, total), total,
-	              grows ? "files gained since the start, or since the header was added" : NULL);
+	              grows ? "files gained since the start or since it was added x units" : NULL);
 	for (size_t i = 0; i < room(self, grows, total); i++)
 		write_reach(self, &headers[grows ? i : count - 1 - i].reach);
 }
@@ -261,6 +261,11 @@ int gb_write_drift_text(const gb_writer *writer, const gb_drift *drift, gb_drift
 	page self = {.writer = writer, .drift = drift, .top = view.top, .err = err};
 
 	GB_TRY(write_summary(&self));
+	if (!gb_drift_has_files(drift)) {
+		write_heading(&self, "No C or C++ files to measure", 0, 0,
+		              "is this the right branch and path?");
+		return GB_OK;
+	}
 	if ((view.sections & GB_DRIFT_TREND) != 0)
 		write_trend(&self);
 	if ((view.sections & GB_DRIFT_JUMPS) != 0) {

@@ -1,0 +1,90 @@
+#include "cli/arguments.h"
+#include "cli/forge.h"
+#include "cli/options.h"
+#include "cli/source_options.h"
+#include "output/report.h"
+#include "util/text.h"
+
+static const cli_option options[] = {
+    {"docs", 0, "RANGE", "take the committed graphs from this branch or range, such as gh-pages",
+     NULL},
+    {"title", 0, "NAME", "call the project this (default: the repository's folder)", NULL},
+    {0}};
+
+static const cli_example examples[] = {
+    {"report -o report", "the whole history; then open report/index.html"},
+    {"report v1.0..v2.0 -o report", "what happened between two releases"},
+    {"report --docs gh-pages -o report", "with the graphs that another branch publishes"},
+    {0}};
+
+static int read_arguments(gb_report *report, cli_invocation *call, gb_error *err)
+{
+	const char *docs = cli_value(call, "docs");
+	const char *title = cli_value(call, "title");
+	cli_arguments arguments = {0};
+	int rc;
+
+	if (call->output_path == NULL)
+		return CLI_FAIL_USAGE(call, err, "report needs a folder to write: -o DIR");
+	GB_STEP(cli_split_arguments(&arguments, call, 1, err));
+	if (!gb_pathspec_is_empty(&arguments.paths))
+		GB_STEP(CLI_FAIL_USAGE(call, err, "report takes no paths; leave files out with --exclude"));
+	report->title = title != NULL ? title : gb_repo_name(call->repo);
+	report->spelling = arguments.revision_count > 0 ? arguments.revisions[0] : "HEAD";
+	GB_STEP(gb_range_resolve(&report->range, call->repo, report->spelling, err));
+	rc = gb_range_resolve(&report->docs, call->repo, docs != NULL ? docs : report->spelling, err);
+done:
+	gb_pathspec_release(&arguments.paths);
+	return rc;
+}
+
+static int run(cli_invocation *call, gb_error *err)
+{
+	gb_sources *sources = NULL;
+	gb_rules rules = {0};
+	gb_check_result check = {0};
+	gb_drift drift = {0};
+	gb_report report = {.drift = &drift};
+	int rc;
+
+	GB_STEP(read_arguments(&report, call, err));
+	GB_STEP(gb_report_check_folder(call->output_path, err));
+	GB_STEP(cli_load_links(call, err));
+	GB_STEP(gb_rules_parse(&rules, &call->config, err));
+	GB_STEP(cli_open_sources(&sources, call, report.range.tip, err));
+	GB_STEP(gb_timeline_new(&report.timeline, sources));
+	GB_STEP(gb_drift_measure(&drift, report.timeline, report.range, &(const gb_pathspec){0}, err));
+	if (!rules.implied) {
+		GB_STEP(
+		    gb_check(&check, report.timeline, &rules, (gb_range){.tip = report.range.tip}, err));
+		report.check = &check;
+	}
+	GB_STEP(gb_write_report(&call->writer, &report, call->output_path, err));
+	gb_write_line(&call->writer, GB_STYLE_PLAIN, "Wrote the report. Open %s%sindex.html",
+	              call->output_path, gb_ends_with(call->output_path, "/") ? "" : "/");
+done:
+	gb_check_result_release(&check);
+	gb_rules_release(&rules);
+	gb_drift_release(&drift);
+	gb_timeline_free(report.timeline);
+	gb_sources_free(sources);
+	return rc;
+}
+
+const cli_command cli_report_command = {
+    .name = "report",
+    .group = CLI_GROUP_AUDIT,
+    .position = 4,
+    .summary = "all of it as a static site",
+    .usage = "[RANGE] -o DIR",
+    .description =
+        "Writes a site to explore and to send to others: trends, the costliest jumps and includes, "
+        "cycles, rule violations, the directory graph with a slider over releases, and each file's "
+        "includes and history. Where graphs are committed, it adds their regenerations and blame "
+        "pages.\n\n"
+        "The site works from file:// and on any static host, and loads nothing from elsewhere. DIR "
+        "must be new, empty or an earlier report.",
+    .options = {options, cli_source_options},
+    .examples = examples,
+    .output = CLI_OUTPUT_FOLDER,
+    .run = run};

@@ -1,0 +1,209 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+# hub.h, which two units include, gains heavy.h and its two parts; later a cycle is closed.
+growing_project() {
+	new_repo
+	write a.c '#include "lib/hub.h"'
+	write b.c '#include "lib/hub.h"' '#include <stdio.h>'
+	write c.c '#include "lib/heavy.h"'
+	write lib/hub.h '#include "small.h"' 'int the_hub_of_it_all(void);' 'int and_a_second_one(void);'
+	write lib/small.h 'int small;'
+	write lib/other.h 'int other;'
+	write lib/heavy.h '#pragma once' '#include "one.h"' '#include "two.h"'
+	write lib/one.h 'int one;'
+	write lib/two.h 'int two;'
+	commit Start
+	git tag v1
+	printf '#include "other.h"\n#include "heavy.h"\n' >>lib/hub.h
+	commit 'Grow the hub' 'Bo Builder'
+	write README
+	commit 'Change no source'
+	echo '#include "heavy.h"' >>lib/two.h
+	commit 'Close a cycle' 'Di Dev'
+	git tag v2
+	write c.c '#include "lib/one.h"'
+	commit 'Slim c'
+}
+
+id_of() {
+	git rev-parse "$1"
+}
+
+test_text() {
+	growing_project
+	assert_output drift -n 1 <<EOT
+Drift over 5 commits along first parents
+  from 81a15bc8 2024-01-02 Ada Author: Start
+  to   b16b71e7 2024-01-06 Ada Author: Slim c
+
+Trend, 2 of 4 (pulled in: the bytes that all translation units read)
+  commit                 files    units     edges  cycles  pulled in
+  81a15bc8 2024-01-02        9        3         7       0      323 B  v1
+  b16b71e7 2024-01-06        9        3        10       1      531 B
+
+Costliest jumps, 1 of 2 (files gained x translation units that reach the file)
+     +4 x 2     lib/hub.h (1 -> 5)
+                began to include lib/heavy.h (line 5)
+                6b284ef1 2024-01-03 Bo Builder: Grow the hub
+
+Largest savings
+     -2 x 1     c.c (3 -> 1)
+                stopped including lib/heavy.h (line 1)
+                b16b71e7 2024-01-06 Ada Author: Slim c
+
+Headers that grew, 1 of 2 (files gained since the start or since it was added x units)
+     +4 x 2     lib/hub.h (1 -> 5)
+
+Costliest includes now, 1 of 8 (bytes that translation units read only through them)
+          220 B a.c:1 -> lib/hub.h
+        1 unit   81a15bc8 2024-01-02 Ada Author: Start
+
+Cycles now
+  2 files, closed by ac808990 2024-01-05 Di Dev: Close a cycle
+    lib/two.h:2 -> lib/heavy.h
+    lib/heavy.h:3 -> lib/two.h
+
+--top N shows more; --format json and csv have all.
+EOT
+}
+
+test_jumps_are_ranked_by_growth_times_units() {
+	growing_project
+	assert_json '["lib/hub.h",1,5,2,"added","lib/heavy.h",5]
+["lib/two.h",0,2,3,"added","lib/heavy.h",2]
+["c.c",3,1,1,"removed","lib/heavy.h",1]' \
+		'.jumps[] | [.file, .before, .after, .sources, .change, .include.to, .include.line]' drift
+	assert_equal "$(id_of HEAD~3)" "$(jq -r '.jumps[0].commit' <<<"$out")"
+}
+
+test_bytes_and_reach_agree_with_gcc() {
+	growing_project
+	local read_files
+	mapfile -t read_files < <(for unit in *.c; do gcc -MM "$unit" | tr ' ' '\n' | grep '\.[ch]$' | sort -u; done)
+	assert_json "$(cat "${read_files[@]}" | wc -c)" '.trend[-1].bytes' drift
+	assert_equal "$(gcc -MM a.c | grep -o '\.h' | tail -n +2 | wc -l)" \
+		"$(jq '.headers[] | select(.file == "lib/hub.h") | .after' <<<"$out")"
+}
+
+test_an_edge_costs_what_removing_it_saves() {
+	growing_project
+	run 0 drift --format json
+	local before cost
+	before=$(jq '.trend[-1].bytes' <<<"$out")
+	cost=$(jq '.edges[] | select(.from == "lib/hub.h" and .to == "lib/heavy.h") | .bytes' <<<"$out")
+	sed -i 's|#include "heavy.h"|//nclude "heavy.h"|' lib/hub.h
+	commit 'Drop it, keeping the size'
+	assert_json "$((before - cost))" '.trend[-1].bytes' drift
+}
+
+test_a_range_starts_from_its_base_and_cycles_keep_their_older_commit() {
+	growing_project
+	assert_json "[\"$(id_of v2)\",2,[\"c.c\"],[],\"$(id_of v2)\"]" \
+		'[.base, (.trend | length), [.jumps[].file], .headers, .cycles[0].commit]' drift v2..
+	assert_json '[1,[]]' '[(.trend | length), .jumps]' drift HEAD..HEAD
+}
+
+test_a_move_is_no_jump_and_a_path_follows_its_file() {
+	growing_project
+	git mv lib core
+	sed -i 's|lib/|core/|' ./*.c
+	commit Move
+	assert_json '[]' '.jumps' drift HEAD~1..
+	assert_json '[["lib/hub.h"],[["core/hub.h",1,5]],1]' \
+		'[[.jumps[].file], [.headers[] | [.file, .before, .after]], .trend[0].files]' drift -- core/hub.h
+}
+
+test_a_merge_carries_the_jump_and_the_branch_closed_the_cycle() {
+	new_repo
+	write main.c '#include "a.h"'
+	write a.h
+	write b.h '#include "a.h"'
+	commit Start
+	git switch -qc topic
+	write a.h '#include "b.h"'
+	commit Close
+	git switch -q main
+	merge topic
+	assert_json "[\"$(id_of HEAD)\",\"$(id_of topic)\",\"a.h\"]" \
+		'[.jumps[0].commit, .cycles[0].commit, .cycles[0].loop[0].from]' drift
+}
+
+test_growth_through_a_kept_include_is_said_to_be_so() {
+	growing_project
+	echo '#include <stdlib.h>' >>c.c
+	echo '#include "small.h"' >>lib/one.h
+	commit Both
+	assert_json '["kept","lib/one.h"]' '.jumps[] | select(.file == "c.c") | [.change, .include.to]' drift HEAD~1..
+}
+
+test_a_release_on_a_branch_stands_at_its_fork() {
+	growing_project
+	git switch -qc stable v1
+	git merge -q --ff-only main~2
+	commit Fix
+	git tag v1.1
+	git switch -q main
+	assert_json "v1 exact $(id_of v1)
+v1.1 fork $(id_of main~2)
+v2 exact $(id_of v2)" '.trend[] | select(.release) | "\(.release) \(.placement) \(.commit)"' drift
+}
+
+test_releases_of_another_history_stand_at_their_dates() {
+	new_repo
+	write a.c
+	commit First
+	git switch -q --orphan exports
+	commit Export
+	git tag v1
+	git switch -q main
+	commit Second
+	assert_json "[\"v1\",\"date\",\"$(id_of main~1)\"]" '.trend[0] | [.release, .placement, .commit]' drift
+}
+
+test_csv_cells_are_not_formulas() {
+	new_repo
+	write main.c '#include "=1+1.h"'
+	write '=1+1.h'
+	write '@a,b.h'
+	commit Start
+	write '=1+1.h' '#include "@a,b.h"'
+	commit '-2+3 "quoted"' '+Eve'
+	assert_output drift --format csv --section jumps <<EOT
+section,rank,commit,date,author,subject,boundary,file,line,include,change,before,after,sources
+jumps,1,$(id_of HEAD),2024-01-03T11:00:00+01:00,'+Eve,"'-2+3 ""quoted""",,'=1+1.h,1,"'@a,b.h",added,0,1,1
+EOT
+}
+
+test_csv_has_what_json_has() {
+	growing_project
+	run 0 drift -o all.csv
+	assert_json "$(($(wc -l <all.csv) - 1))" '[.trend, .jumps, .headers, .edges, .cycles[].loop] | map(length) | add' drift
+	assert_equal 20 "$(awk -F, '{ print NF }' all.csv | sort -u)"
+}
+
+test_a_shallow_boundary_is_a_start_and_no_jump() {
+	growing_project
+	git clone -q --depth 2 "file://$PWD" "$TEST_TMP/shallow"
+	cd "$TEST_TMP/shallow" || return
+	assert_json '[["c.c"],true]' '[[.jumps[].file], .commits[.cycles[0].commit].boundary]' drift
+	run 0 drift
+	assert_contains 'closed by' "$(grep 'or older' <<<"$out")"
+	run 0 drift --format csv --section cycles
+	assert_contains ',true,' "$out"
+}
+
+test_no_sources_and_bad_input() {
+	new_repo
+	write README
+	commit Start
+	run 0 drift
+	assert_contains 'No C or C++ files' "$out"
+	assert_refused "'missing'" drift -- missing
+	assert_refused nonsense drift nonsense..HEAD
+	assert_refused many drift --top many
+	assert_refused other drift --section other
+}
+
+run_tests
