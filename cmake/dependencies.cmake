@@ -11,4 +11,10 @@ pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
 set(dependencies PkgConfig::GIT2 PkgConfig::XML2 PkgConfig::GRAPHVIZ PkgConfig::JANSSON
                  PkgConfig::XXHASH PkgConfig::MD Threads::Threads m)
 
+# iconv is part of glibc, but libraries from another prefix may bring GNU libiconv's header along.
+find_library(ICONV_LIBRARY iconv HINTS ${XML2_LIBRARY_DIRS} ${GIT2_LIBRARY_DIRS})
+if(ICONV_LIBRARY)
+  list(APPEND dependencies ${ICONV_LIBRARY})
+endif()
+
 include(${CMAKE_CURRENT_LIST_DIR}/graphviz.cmake)
