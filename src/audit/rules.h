@@ -3,6 +3,7 @@
 #ifndef GB_AUDIT_RULES_H
 #define GB_AUDIT_RULES_H
 
+#include "audit/doxygen_setup.h"
 #include "git/config.h"
 #include "util/pathspec.h"
 
@@ -58,7 +59,8 @@ typedef struct gb_exception {
 typedef struct gb_rules {
 	GB_ARRAY(gb_rule) rules; /* in file order */
 	GB_ARRAY(gb_exception) exceptions;
-	bool implied; /* the config has no rule, so the only one is "no-cycles" */
+	bool implied;               /* the config has no rule, so the only one is "no-cycles" */
+	gb_doxygen_request doxygen; /* for `fresh` rules; {0} until the caller sets it */
 	gb_arena strings;
 } gb_rules;
 

@@ -1,3 +1,4 @@
+#include "cli/doxygen_options.h"
 #include "cli/forge.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
@@ -62,6 +63,7 @@ static int run(cli_invocation *call, gb_error *err)
 	int rc;
 
 	GB_STEP(gb_rules_parse(&rules, &call->config, err));
+	GB_STEP(cli_read_doxygen_request(&rules.doxygen, call, err));
 	GB_STEP(cli_flag(call, "staged") && call->arguments.count == 0
 	            ? resolve_staged(&range, call, err)
 	            : resolve_range(&range, call, err));
@@ -80,6 +82,8 @@ done:
 
 static const cli_option options[] = {
     {"staged", 0, NULL, "check what the staged changes introduce, for a pre-commit hook", NULL},
+    CLI_DOXYGEN_VERSION_OPTION,
+    CLI_DOXYGEN_DIR_OPTION,
     {0}};
 
 static const cli_example examples[] = {

@@ -255,9 +255,12 @@ test_fresh_graphs() {
 	write src/a.h '#include "b.h"' '#include <vector>'
 	commit stale
 	assert_violations 'src/a.h><vector>:stale' HEAD^...HEAD
-	assert_equal html/a_8h__incl.svg "$(jq -r '.violations[].file' <<<"$out")"
+	assert_contains 'which html/a_8h__incl.svg does not show' "$out"
 	commit later
 	assert_violations '' HEAD^...HEAD
+	write src/c.h '#include <map>'
+	git add src
+	assert_violations 'src/c.h>src/b.h:- src/c.h><map>:-' --staged
 }
 
 test_staged_sees_the_index_only() {

@@ -21,6 +21,14 @@ typedef struct freshness {
 	gb_buf key;
 } freshness;
 
+static bool has_edge(const gb_dependencies *edges, const gb_dependency *edge)
+{
+	for (size_t i = 0; i < edges->count; i++)
+		if (gb_compare_dependencies(&edges->items[i], edge) == 0)
+			return true;
+	return false;
+}
+
 static int list_faults(faults *out, const gb_stale_graph *graph)
 {
 	const gb_dependency whole = {
@@ -30,30 +38,42 @@ static int list_faults(faults *out, const gb_stale_graph *graph)
 		return GB_PUSH(out, (fault){graph, whole, "Doxygen would no longer write it"});
 	if (graph->staleness == GB_STALE_ABSENT)
 		return GB_PUSH(out, (fault){graph, whole, "Doxygen would write it, and it is missing"});
-	for (size_t i = 0; i < graph->missing.count; i++)
-		GB_TRY(GB_PUSH(out, (fault){graph, graph->missing.items[i], "it lacks"}));
-	for (size_t i = 0; i < graph->extra.count; i++)
-		GB_TRY(GB_PUSH(out, (fault){graph, graph->extra.items[i], "it still draws"}));
+	for (size_t i = 0; i < graph->missing.count; i++) {
+		const gb_dependency *edge = &graph->missing.items[i];
+
+		GB_TRY(GB_PUSH(
+		    out, (fault){graph, *edge,
+		                 has_edge(&graph->extra, edge) ? "it has an old count for" : "it lacks"}));
+	}
+	for (size_t i = 0; i < graph->extra.count; i++) {
+		gb_dependency edge = graph->extra.items[i];
+
+		edge.line = 0;
+		if (!has_edge(&graph->missing, &edge))
+			GB_TRY(GB_PUSH(out, (fault){graph, edge, "it still draws"}));
+	}
 	return GB_OK;
 }
 
+/* It points at the #include where there is one, and else at the graph. */
 static int add_violation(freshness *self, const fault *found)
 {
 	gb_arena *strings = &self->checker->result->strings;
 	const gb_dependency *edge = &found->edge;
+	const char *graph = found->graph->path;
 	gb_violation *violation;
 
 	GB_TRY(gb_checker_add(&violation, self->checker, self->rule, &(const gb_route){0}));
 	violation->edge = *edge;
-	violation->edge.line = 0;
 	GB_TRY(GB_ALLOCATED(violation->edge.from = gb_arena_strdup(strings, edge->from)));
 	GB_TRY(GB_ALLOCATED(violation->edge.to = gb_arena_strdup(strings, edge->to)));
-	GB_TRY(GB_ALLOCATED(violation->file = gb_arena_strdup(strings, found->graph->path)));
-	if (found->graph->staleness != GB_STALE_EDGES)
+	GB_TRY(GB_ALLOCATED(violation->file =
+	                        gb_arena_strdup(strings, edge->line > 0 ? edge->from : graph)));
+	if (edge->line > 0)
+		violation->message =
+		    gb_arena_printf(strings, "includes %s, which %s does not show yet", edge->to, graph);
+	else if (found->graph->staleness != GB_STALE_EDGES)
 		violation->message = gb_arena_printf(strings, "is stale: %s", found->wording);
-	else if (edge->count > 0)
-		violation->message = gb_arena_printf(strings, "is stale: %s -> %s has another count now",
-		                                     edge->from, edge->to);
 	else
 		violation->message =
 		    gb_arena_printf(strings, "is stale: %s %s -> %s", found->wording, edge->from, edge->to);
@@ -84,11 +104,15 @@ static int take_fault(freshness *self, const fault *found, bool in_base)
 
 static int take_revision(freshness *self, gb_commit *commit, bool in_base, gb_error *err)
 {
-	const gb_verify_options options = {.docs = commit,
-	                                   .doxyfile = self->rule->doxyfile,
-	                                   .paths = &self->rule->targets,
-	                                   .source_options = gb_sources_options(gb_timeline_sources(
-	                                       self->checker->comparison.timeline))};
+	const gb_doxygen_request *doxygen = &self->checker->result->rules->doxygen;
+	const gb_verify_options options = {
+	    .docs = commit,
+	    .doxyfile = self->rule->doxyfile != NULL ? self->rule->doxyfile : doxygen->doxyfile,
+	    .working_directory = doxygen->working_directory,
+	    .version = doxygen->version,
+	    .paths = &self->rule->targets,
+	    .source_options =
+	        gb_sources_options(gb_timeline_sources(self->checker->comparison.timeline))};
 	gb_verification verification = {0};
 	faults found = {0};
 	int rc;

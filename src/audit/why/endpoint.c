@@ -33,8 +33,9 @@ static int add_candidates(gb_table *out, const char *name, const char *ending, s
 
 		return same ? gb_table_add_string(&id, out, name) : GB_OK;
 	}
-	for (const char *at = name; at != NULL; at = strchr(at, '/'), at += at != NULL ? 1 : 0)
-		if (strncmp(at, ending, size) == 0 && (at[size] == '/' || at[size] == ending[size]))
+	for (const char *at = name; *at != '\0'; at++)
+		if ((at == name || at[-1] == '/') && strncmp(at, ending, size) == 0 &&
+		    (at[size] == '/' || at[size] == ending[size]))
 			GB_TRY(gb_table_add(&id, out, name, (size_t)(at - name) + size));
 	return GB_OK;
 }
