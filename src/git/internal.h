@@ -29,14 +29,19 @@ static inline gb_oid gb_from_git_oid(const git_oid *id)
 }
 
 enum {
-	GB_RECENT_TREES = 256
+	GB_SMALL_TREES = 256,
+	GB_LARGE_TREES = 4
 };
 
 struct gb_reader {
 	gb_repo *repo;
 	git_odb *odb; /* opened at the first read */
-	/* By an id's first byte. Walks read most trees twice: as a child's, then as a parent's. */
+	/*
+	 * Walks read most trees twice: as a child's, then as a parent's. Small trees are kept by their
+	 * id's first byte; after them come the last few large ones.
+	 */
 	git_odb_object **recent_trees;
+	unsigned large_trees_read;
 };
 
 /* Does nothing if it is open. */

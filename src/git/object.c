@@ -17,7 +17,7 @@ gb_reader *gb_repo_reader(gb_repo *repo, unsigned worker)
 
 void gb_reader_close(gb_reader *reader)
 {
-	for (size_t i = 0; reader->recent_trees != NULL && i < GB_RECENT_TREES; i++)
+	for (size_t i = 0; reader->recent_trees != NULL && i < GB_SMALL_TREES + GB_LARGE_TREES; i++)
 		git_odb_object_free(reader->recent_trees[i]);
 	free(reader->recent_trees);
 	git_odb_free(reader->odb);
@@ -26,8 +26,8 @@ void gb_reader_close(gb_reader *reader)
 int gb_reader_open(gb_reader *reader, gb_error *err)
 {
 	if (reader->recent_trees == NULL)
-		GB_TRY(
-		    GB_ALLOCATED(reader->recent_trees = calloc(GB_RECENT_TREES, sizeof(git_odb_object *))));
+		GB_TRY(GB_ALLOCATED(reader->recent_trees =
+		                        calloc(GB_SMALL_TREES + GB_LARGE_TREES, sizeof(git_odb_object *))));
 	if (reader->odb == NULL && git_odb_open(&reader->odb, reader->repo->objects_path) < 0)
 		return GB_FAIL_GIT(err, "cannot open the objects in '%s'", reader->repo->objects_path);
 	return GB_OK;
@@ -119,20 +119,39 @@ static int check_blob_size(gb_reader *reader, const gb_oid *id, const char *path
 	return GB_OK;
 }
 
+static bool has_id(git_odb_object *object, const git_oid *id)
+{
+	return object != NULL && git_oid_equal(git_odb_object_id(object), id);
+}
+
+static git_odb_object *find_recent_tree(const gb_reader *reader, const git_oid *id)
+{
+	if (has_id(reader->recent_trees[id->id[0]], id))
+		return reader->recent_trees[id->id[0]];
+	for (size_t i = GB_SMALL_TREES; i < GB_SMALL_TREES + GB_LARGE_TREES; i++)
+		if (has_id(reader->recent_trees[i], id))
+			return reader->recent_trees[i];
+	return NULL;
+}
+
 static int read_stored(git_odb_object **out, gb_reader *reader, const gb_oid *id,
                        gb_object_type type, const char *path, gb_error *err)
 {
-	git_odb_object **recent = &reader->recent_trees[id->bytes[0]];
+	git_odb_object **recent;
 	git_oid wanted;
 	int code;
 
 	gb_to_git_oid(&wanted, id);
-	if (*recent != NULL && git_oid_equal(git_odb_object_id(*recent), &wanted))
-		return git_odb_object_dup(out, *recent);
+	if (type == GB_OBJECT_TREE && (*out = find_recent_tree(reader, &wanted)) != NULL)
+		return git_odb_object_dup(out, *out);
 	code = git_odb_read(out, reader->odb, &wanted);
 	if (code < 0)
 		return gb_fail_unreadable(reader->repo, code, id, path, err);
 	if (type == GB_OBJECT_TREE) {
+		recent = &reader->recent_trees[id->bytes[0]];
+		if (git_odb_object_size(*out) > LARGE_TREE_SIZE)
+			recent =
+			    &reader->recent_trees[GB_SMALL_TREES + reader->large_trees_read++ % GB_LARGE_TREES];
 		git_odb_object_free(*recent);
 		git_odb_object_dup(recent, *out);
 	}
