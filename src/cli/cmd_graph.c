@@ -22,6 +22,10 @@ static int run(cli_invocation *call, gb_error *err)
 
 	if (cli_flag(call, "all"))
 		return cli_graph_all(call, err);
+	for (const cli_option *option = cli_graph_all_options; option->name != NULL; option++) {
+		if (cli_given(call, option->name) && strcmp(option->name, "all") != 0)
+			gb_warn(&call->runtime, "--%s does nothing without --all", option->name);
+	}
 	rc = cli_read_graph_request(&request, call, err);
 	if (rc == GB_OK)
 		rc = dispatch(call, &request, err);
@@ -32,7 +36,8 @@ static int run(cli_invocation *call, gb_error *err)
 static const cli_option options[] = {
     {"kind", 0, "includes|included-by|dirs", "which graph; the default is includes", NULL},
     {"blame", 0, NULL, "show the commit that added each edge", NULL},
-    {"depth", 0, "N", "follow N steps at most; for all directories, fold them to N levels", NULL},
+    {"depth", 0, "N", "follow N steps at most, or fold all directories to N levels; 0 is no limit",
+     NULL},
     {"max-nodes", 0, "N", "the most nodes in a picture: 50 by default, 0 for all", NULL},
     {"no-external", 0, NULL, "leave out headers that are not in the repository", NULL},
     {"full", 0, NULL, "do not condense a large tree or fold directories", NULL},

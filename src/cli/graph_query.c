@@ -119,7 +119,10 @@ static int fail_unknown(const char *path, const char *revision, const gb_graph *
 	count = gb_table_count(&namesakes);
 	gb_buf_puts(&advice, count > 0 ? "did you mean " : "check the path, or name another revision");
 	for (uint32_t i = 0; i < GB_MIN(count, MOST_SUGGESTIONS); i++)
-		gb_buf_printf(&advice, "%s'%s'", i == 0 ? "" : i + 1 == count ? " or " : ", ",
+		gb_buf_printf(&advice, "%s'%s'",
+		              i == 0           ? ""
+		              : i + 1 == count ? " or "
+		                               : ", ",
 		              gb_table_key(&namesakes, i));
 	if (count > MOST_SUGGESTIONS)
 		gb_buf_printf(&advice, " or one of %u more", count - MOST_SUGGESTIONS);
@@ -140,8 +143,8 @@ static int explain(const char *path, const char *revision, const gb_graph *files
 	GB_TRY(gb_tree_find(&entry, gb_repo_reader(gb_sources_repo(sources), 0), &commit->tree, path,
 	                    err));
 	if (entry.kind == GB_ENTRY_ABSENT && path[0] == '<')
-		return GB_FAIL(err, GB_ENOTFOUND, "nothing in %s includes an external header '%s'", revision,
-		               path);
+		return GB_FAIL(err, GB_ENOTFOUND, "nothing in %s includes an external header '%s'",
+		               revision, path);
 	if (entry.kind == GB_ENTRY_ABSENT && gb_pattern_has_wildcard(path))
 		return GB_FAIL(err, GB_ENOTFOUND, "no source file in %s matches '%s'; check the pattern",
 		               revision, path);

@@ -89,7 +89,7 @@ gb_paint gb_node_paint(gb_look look, const gb_picture_node *node)
 		paint.style = node->mark == GB_MARK_ADDED     ? "filled,bold"
 		              : node->mark == GB_MARK_REMOVED ? "filled,dashed"
 		                                              : "filled,dotted,bold";
-		paint.line = marks[node->mark].line;
+		paint.line = node->has_more && gb_role_is_file(node->role) ? "red" : marks[node->mark].line;
 		paint.fill = marks[node->mark].fill;
 	}
 	return paint;

@@ -6,7 +6,7 @@
 #        |             \-> util/log.h <-> util/sink.h
 #        \-> util/log.h, <windows.h> under a condition
 small_project() {
-	new_repo
+	new_repo .
 	write app/main.c '#include "core/shape.h"' '#include "util/log.h"' \
 		'#ifdef _WIN32' '#include <windows.h>' '#endif'
 	write core/shape.h '#include "config.h"' '#include "util/log.h"'
@@ -19,7 +19,7 @@ small_project() {
 
 # A header that includes COUNT others, each of which includes base.h and <vector>.
 wide_project() {
-	new_repo
+	new_repo .
 	write base.h
 	for ((i = 1; i <= $1; i++)); do
 		write "lib/part$((i % 3))/d$i/h$i.h" '#include "base.h"' '#include <vector>'
@@ -89,7 +89,7 @@ test_a_directory_or_pattern_starts_from_all_its_files() {
 }
 
 test_the_whole_project_includes_a_cycle_that_nothing_reaches() {
-	new_repo
+	new_repo .
 	write a.h '#include "b.h"'
 	write b.h '#include "a.h"'
 	write lone.c
@@ -190,7 +190,7 @@ test_the_picture_is_the_one_that_doxygen_draws() {
 }
 
 test_names_stay_text() {
-	new_repo
+	new_repo .
 	write $'größe <b>&foo; "\\N|{\e[31m.h' '#include <a&b;"]-->' '#include "x.h"'
 	write x.h
 	commit $'Subject </a> &bar; \e[2J' 'Eve <script'
@@ -209,7 +209,7 @@ test_names_stay_text() {
 }
 
 test_unresolved_includes_are_counted_and_listed() {
-	new_repo
+	new_repo .
 	write main.c '#include "twin.h"' '#include CONFIG'
 	write a/twin.h
 	write b/twin.h
@@ -239,7 +239,7 @@ test_a_path_that_gives_nothing_is_explained() {
 }
 
 test_a_long_chain_neither_recurses_nor_drifts_to_the_right() {
-	new_repo
+	new_repo .
 	{
 		echo 'commit refs/heads/main'
 		echo 'committer Cy <cy@example.org> 1704103200 +0100'

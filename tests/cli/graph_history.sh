@@ -8,7 +8,7 @@
 #   v2  Move         src -> include
 #       Drop old     include/api.h -/-> include/old.h
 small_history() {
-	new_repo
+	new_repo .
 	write src/api.h '#pragma once' '#include "old.h"' 'int api(void);' 'int more_api(void);'
 	write src/old.h 'int old;'
 	write lib/big.h '#include <map>'
@@ -128,7 +128,7 @@ test_tags_step_by_release_and_still_name_the_commit() {
 }
 
 test_a_change_beyond_the_node_limit_is_still_drawn() {
-	new_repo
+	new_repo .
 	for i in 1 2 3 4 5 6; do
 		write "h$i.h"
 		echo "#include \"h$i.h\"" >>all.h

@@ -141,21 +141,28 @@ static void a_hanging_worker_loses_one_picture(void **state)
 	assert_loses_one(SIGSTOP, 3, "0 Graphviz ran past the time limit of 3 seconds\n1 drawn\n");
 }
 
+/* Draws one picture, and gives the worker that did it. */
+static pid_t use_a_worker(gb_renderer **renderer, gb_buf *log)
+{
+	const gb_renderer_options options = {.jobs = 1, .deliver = log_outcome, .context = log};
+	gb_error err;
+
+	assert_ok(gb_renderer_new(renderer, &options), &err);
+	assert_ok(submit_random(*renderer, 1, 5, &err), &err);
+	assert_ok(gb_renderer_finish(*renderer, &err), &err);
+	assert_int_not_equal(child_of(getpid()), 0);
+	return child_of(getpid());
+}
+
 static void a_worker_that_dies_while_idle_loses_nothing(void **state)
 {
 	gb_buf log = {0};
-	const gb_renderer_options options = {.jobs = 1, .deliver = log_outcome, .context = &log};
 	gb_renderer *renderer;
+	const pid_t worker = use_a_worker(&renderer, &log);
 	siginfo_t ended;
-	pid_t worker;
 	gb_error err;
 
 	(void)state;
-	assert_ok(gb_renderer_new(&renderer, &options), &err);
-	assert_ok(submit_random(renderer, 1, 5, &err), &err);
-	assert_ok(gb_renderer_finish(renderer, &err), &err);
-	worker = child_of(getpid());
-	assert_int_not_equal(worker, 0);
 	assert_int_equal(kill(worker, SIGKILL), 0);
 	assert_int_equal(waitid(P_PID, (id_t)worker, &ended, WEXITED | WNOWAIT), 0);
 	assert_ok(submit_random(renderer, 2, 5, &err), &err);
@@ -167,17 +174,11 @@ static void a_worker_that_dies_while_idle_loses_nothing(void **state)
 static void a_crash_of_a_used_worker_is_tried_again(void **state)
 {
 	gb_buf log = {0};
-	const gb_renderer_options options = {.jobs = 1, .deliver = log_outcome, .context = &log};
 	gb_renderer *renderer;
-	pid_t worker;
+	const pid_t worker = use_a_worker(&renderer, &log);
 	gb_error err;
 
 	(void)state;
-	assert_ok(gb_renderer_new(&renderer, &options), &err);
-	assert_ok(submit_random(renderer, 1, 5, &err), &err);
-	assert_ok(gb_renderer_finish(renderer, &err), &err);
-	worker = child_of(getpid());
-	assert_int_not_equal(worker, 0);
 	assert_int_equal(kill(worker, SIGSTOP), 0);
 	assert_ok(submit_random(renderer, 2, 5, &err), &err);
 	assert_int_equal(kill(worker, SIGUSR1), 0);

@@ -146,7 +146,7 @@ int gb_write_change_picture(const gb_writer *writer, const gb_change_picture *re
 	const gb_change change = {request->old_graph, request->new_graph, request->diff};
 	neighbourhood self = {.picture = {.title = request->title,
 	                                  .sideways = true,
-	                                  .counts = GB_COUNTS_MIDWAY,
+
 	                                  .wrap_width = 40},
 	                      .max_nodes =
 	                          request->max_nodes > 0 ? request->max_nodes : DEFAULT_MAX_NODES};

@@ -72,11 +72,14 @@ static int add_legend(gb_picture *picture)
 	                       [GB_MARK_CHANGED] = "renamed",
 	                       [GB_MARK_CONTEXT] = "unchanged"};
 	bool used[GB_COUNT_OF(texts)] = {false};
+	bool renamed = false;
 
 	for (size_t i = 0; i < picture->edges.count; i++)
 		used[picture->edges.items[i].mark] = true;
+	for (size_t i = 0; i < picture->nodes.count; i++)
+		renamed |= picture->nodes.items[i].mark == GB_MARK_CHANGED;
 	if (used[GB_MARK_CHANGED])
-		texts[GB_MARK_CHANGED] = "count changed";
+		texts[GB_MARK_CHANGED] = renamed ? "renamed, or count changed" : "count changed";
 	for (size_t i = 0; i < picture->nodes.count; i++)
 		used[picture->nodes.items[i].mark] = true;
 	for (gb_mark mark = GB_MARK_ADDED; mark <= GB_MARK_CONTEXT; mark++) {
@@ -89,6 +92,7 @@ static int add_legend(gb_picture *picture)
 int gb_picture_mark_change(gb_picture *picture, const gb_graph *overlay, const gb_change *change,
                            const gb_writer *writer, gb_error *err)
 {
+	picture->counts = GB_COUNTS_MIDWAY;
 	for (size_t i = 0; i < picture->nodes.count; i++)
 		GB_TRY(mark_node(&picture->nodes.items[i], picture, overlay, change));
 	for (size_t i = 0; i < picture->edges.count; i++)
