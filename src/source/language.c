@@ -68,7 +68,7 @@ bool gb_doxygen_preprocesses(const char *path)
 	static const char *const extensions[] = {
 	    "c",  "h",   "cpp", "hpp", "cc",  "hh",   "cxx",  "hxx", "c++",  "h++",
 	    "ii", "ixx", "ipp", "i++", "inl", "cppm", "cxxm", "ccm", "c++m", "m",
-	    "mm", "idl", "ddl", "odl", "l",   "cs",   "ice",  "dox", "doc",  "txt"};
+	    "mm", "idl", "ddl", "odl", "l",   "cs",   "ice",  "dox", "txt"};
 
 	return has_extension(path, extensions, GB_COUNT_OF(extensions));
 }

@@ -41,10 +41,10 @@ test_database_agrees_with_gcc() {
 	new_repo
 	write_configurable_project
 	commit one
-	local flags='-DLEGACY -DLEVEL=300 -ULEVEL -D BACKEND=gl -std=c++98'
+	local own='-DLEGACY -DLEVEL=300 -ULEVEL -D BACKEND=gl -std=c++98'
 	write ../compile_commands.json '[{"directory": "/ci/work/build", "file": "../src/m.cpp",' \
-		"\"command\": \"ccache g++ -isystem ../inc -include /ci/work/src/forced.h $flags -c ../src/m.cpp\"}]"
-	assert_reaches_as_gcc "-Iinc -include src/forced.h $flags" --compile-commands ..
+		"\"command\": \"ccache g++ -isystem ../inc -include /ci/work/src/forced.h $own -c ../src/m.cpp\"}]"
+	assert_reaches_as_gcc "-Iinc -include src/forced.h $own" --compile-commands ..
 }
 
 test_headers_count_for_every_unit_and_orphans_on_their_own() {

@@ -17,5 +17,5 @@ includes_of() {
 }
 
 files_in_graph() {
-	graphblame graph --format json "$@" | jq -r '[.nodes[] | select(.external | not).name] | join(" ")'
+	graphblame graph --format json | jq -r '[.nodes[] | select(.external | not).name] | join(" ")'
 }
