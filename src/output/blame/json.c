@@ -1,15 +1,8 @@
 #include "output/blame.h"
 
 #include "output/blame/shown.h"
+#include "output/causes.h"
 #include "output/json.h"
-
-static json_t *cause_json(gb_json *json, const gb_cause *cause)
-{
-	json_t *object = gb_json_edge(json, &cause->include);
-
-	gb_json_set(json, object, "change", json_string(cause->removed ? "removed" : "added"));
-	return object;
-}
 
 static void add_meaning(gb_json *json, json_t *region, const gb_meaning *meaning,
                         const gb_causes *causes)
@@ -17,7 +10,6 @@ static void add_meaning(gb_json *json, json_t *region, const gb_meaning *meaning
 	json_t *object = gb_json_set(
 	    json, region, "meaning",
 	    meaning->type == GB_MEANING_EDGE ? gb_json_edge(json, &meaning->edge) : json_object());
-	json_t *list;
 
 	gb_json_set(json, object, "type", json_string(gb_meaning_type_name(meaning->type)));
 	gb_json_set(json, object, "text", gb_json_text(meaning->text));
@@ -30,9 +22,8 @@ static void add_meaning(gb_json *json, json_t *region, const gb_meaning *meaning
 	gb_json_set(json, region, "since", gb_json_commit(json, meaning->since.source.commit));
 	if (meaning->since.or_older)
 		gb_json_set(json, region, "since_or_older", json_true());
-	list = causes->count > 0 ? gb_json_set(json, region, "causes", json_array()) : NULL;
-	for (size_t i = 0; i < causes->count; i++)
-		gb_json_append(json, list, cause_json(json, &causes->items[i]));
+	if (causes->count > 0)
+		gb_json_set(json, region, "causes", gb_json_causes(json, causes));
 }
 
 static json_t *region_json(gb_json *json, const gb_blame_region *region)

@@ -1,5 +1,6 @@
 #include "output/blame/shown.h"
 
+#include "output/causes.h"
 #include "util/text.h"
 
 const gb_blame_regions *gb_shown_regions(const gb_attribution *blame, size_t file)
@@ -45,12 +46,7 @@ void gb_put_meaning_history(gb_buf *out, const gb_meaning *meaning)
 
 void gb_put_cause(gb_buf *out, const gb_cause *cause)
 {
-	gb_buf_printf(out, "%c %s", cause->removed ? '-' : '+', cause->include.from);
-	if (cause->include.line > 0)
-		gb_buf_printf(out, ":%u", cause->include.line);
-	gb_buf_printf(out, " %s %s", cause->removed ? "included" : "includes",
-	              cause->spelling != NULL && cause->include.to[0] != '<' ? cause->spelling
-	                                                                     : cause->include.to);
+	gb_write_cause(&(const gb_writer){.out = out}, cause);
 }
 
 int gb_shown_text_read(gb_shown_text *out, const gb_blame_file *file)

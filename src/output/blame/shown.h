@@ -19,7 +19,7 @@ gb_date_text gb_shown_date(const gb_commit *commit, gb_date_style style);
 
 /* "was 219; since 871448e 2017-05-04", or as much of that as there is to say. Not escaped. */
 void gb_put_meaning_history(gb_buf *out, const gb_meaning *meaning);
-/* "+ a.h:12 includes b.h". Not escaped. */
+/* "+ a.h:12 -> b.h", without colour. */
 void gb_put_cause(gb_buf *out, const gb_cause *cause);
 
 /* A file's lines for reading: decoded, and without their line endings. */

@@ -6,6 +6,7 @@
 #include "output/blame.h"
 
 #include "output/blame/shown.h"
+#include "output/causes.h"
 #include "util/width.h"
 
 /* What is longer pushes only its own row aside; longer paths become numbered notes. */
@@ -171,10 +172,8 @@ static void write_causes(table *view, size_t region)
 		const gb_cause *cause = &causes->items[i];
 		const gb_commit *commit = cause->include.commit;
 
-		gb_buf_truncate(&view->scratch, 0);
-		gb_put_cause(&view->scratch, cause);
-		gb_write(writer, cause->removed ? GB_STYLE_REMOVED : GB_STYLE_ADDED, "    %s",
-		         gb_buf_text(&view->scratch));
+		gb_buf_puts(writer->out, "    ");
+		gb_write_cause(writer, cause);
 		if (commit != NULL) {
 			gb_write(writer, GB_STYLE_COMMIT, "  %s%s", commit->boundary ? "^" : "",
 			         gb_shown_id(commit).text);
