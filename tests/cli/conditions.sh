@@ -29,7 +29,7 @@ assert_reaches_as_gcc() {
 }
 
 test_definitions_agree_with_gcc() {
-	new_repo
+	new_repo .
 	write_configurable_project
 	commit one
 	assert_reaches_as_gcc '-Iinc -DBACKEND=gl' -Iinc -DBACKEND=gl
@@ -38,7 +38,7 @@ test_definitions_agree_with_gcc() {
 }
 
 test_database_agrees_with_gcc() {
-	new_repo
+	new_repo .
 	write_configurable_project
 	commit one
 	local own='-DLEGACY -DLEVEL=300 -ULEVEL -D BACKEND=gl -std=c++98'
@@ -48,7 +48,7 @@ test_database_agrees_with_gcc() {
 }
 
 test_headers_count_for_every_unit_and_orphans_on_their_own() {
-	new_repo
+	new_repo .
 	write a.c '#define A' '#include "h.h"'
 	write b.c '#define B' '#include "h.h"'
 	write h.h '#ifdef A' '#include <a>' '#elif defined B' '#include <b>' '#else' '#include <none>' '#endif'
@@ -60,7 +60,7 @@ test_headers_count_for_every_unit_and_orphans_on_their_own() {
 }
 
 test_what_cannot_be_known_stays_conditional() {
-	new_repo
+	new_repo .
 	write m.c '#if __has_include(<lib/x.h>)' '#define HAVE 1' '#include <lib/x.h>' '#else' '#define HAVE 0' \
 		'#endif' '#if HAVE' '#include <with>' '#else' '#include <without>' '#endif' \
 		'#if 0 && __has_feature(x)' '#include <never>' '#endif'
@@ -69,7 +69,7 @@ test_what_cannot_be_known_stays_conditional() {
 }
 
 test_each_file_has_its_own_flags() {
-	new_repo
+	new_repo .
 	write one/m.c '#include "p.h"' '#include <p.h>' '#include "../common.h"'
 	write two/m.c '#include "p.h"' '#include "../common.h"' '#ifdef __linux__' '#include <unistd.h>' '#endif'
 	write two/unlisted.c '#include <p.h>'
@@ -88,7 +88,7 @@ test_each_file_has_its_own_flags() {
 }
 
 test_database_from_windows() {
-	new_repo
+	new_repo .
 	write src/m.cpp '#include <p.h>' '#if defined _MSC_VER && MODE == 2' '#include NAME' '#endif'
 	touch_files 'my inc/p.h' other/p.h src/pch.h src/n.h
 	write .graphblame '[sources]' 'compileCommands = build/db.json'
@@ -103,7 +103,7 @@ test_database_from_windows() {
 }
 
 test_generated_header_leaves_its_macros_open() {
-	new_repo
+	new_repo .
 	write m.c '#ifdef EARLY' '#include <early>' '#endif' '#include "config.h"' '#include "g.h"' \
 		'#if HAVE_SSL' '#include <ssl>' '#endif' '#if defined _WIN32 || defined OTHER' '#include <no>' '#endif'
 	write g.h '#ifndef G_H' '#define G_H' '#include <sure>' '#endif'
@@ -116,7 +116,7 @@ test_generated_header_leaves_its_macros_open() {
 }
 
 test_bad_databases() {
-	new_repo
+	new_repo .
 	write m.c
 	commit one
 	assert_refused "no compilation database 'db.json'" graph --compile-commands db.json
@@ -141,7 +141,7 @@ doxygens_edges() {
 }
 
 test_doxyfile_agrees_with_doxygen() {
-	new_repo
+	new_repo .
 	write src/m.c '#include <beside.h>' '#include "lib/root.h"' '#include <path.h>' '#include "far.h"' \
 		'#include "oo//part.h"' '#include "twin.h"' '#include <string.h>' '#include "hidden.h"' \
 		'#include_next <next.h>' '#include "link.h"' '#define NAME "named.h"' '#include NAME' \

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../support/sources.sh"
 
 test_order_of_places() {
-	new_repo
+	new_repo .
 	write src/m.c '#include "a.h"' '#include <a.h>' '#include "b.h"' '#include "c.h"' '#include "x/d.h"'
 	touch_files src/a.h inc/a.h a.h inc/b.h b.h c.h src/deep/c.h lib/x/d.h lib/ax/d.h
 	commit one
@@ -13,7 +13,7 @@ test_order_of_places() {
 }
 
 test_suffix_prefers_the_nearest() {
-	new_repo
+	new_repo .
 	write app/src/m.c '#include "a.h"' '#include "b.h"' '#include "c.h"' '#include "../gen/d.h"'
 	write deps/one/n.c '#include "c.h"'
 	touch_files app/inc/a.h lib/a.h include/api/b.h lib/core/b.h deps/two/c.h lib/util/c.h lib/gen/d.h
@@ -23,7 +23,7 @@ test_suffix_prefers_the_nearest() {
 }
 
 test_suffix_leaves_system_headers_and_the_includer() {
-	new_repo
+	new_repo .
 	write src/m.c '#include <string.h>' '#include <sys/types.h>' '#include <Windows.h>' \
 		'#include <version>' '#include "time.h"' '#include <mine.h>'
 	write wrap/zlib.h '#include <zlib.h>'
@@ -35,7 +35,7 @@ test_suffix_leaves_system_headers_and_the_includer() {
 }
 
 test_unresolved_includes_are_listed() {
-	new_repo
+	new_repo .
 	write src/m.c '#include "conf.h"' '#include PLATFORM_H' '#if 0' '#include DEAD' '#endif'
 	touch_files a/conf.h b/conf.h
 	commit one
@@ -49,7 +49,7 @@ test_unresolved_includes_are_listed() {
 }
 
 test_include_next() {
-	new_repo
+	new_repo .
 	write one/a.h '#include_next <a.h>'
 	write two/a.h '#include_next "a.h"'
 	write three/stdio.h '#include_next <stdio.h>'
@@ -61,7 +61,7 @@ test_include_next() {
 }
 
 test_windows_spellings() {
-	new_repo
+	new_repo .
 	write src/m.c '#include "..\inc\A.h"' '#include "Lib\b.H"' '#include "c.h"' '#include <gen\x.h>' \
 		'#include <Python.h>'
 	touch_files inc/a.h x/lib/b.h src/C.h far/c.h x/python.h
@@ -70,7 +70,7 @@ test_windows_spellings() {
 }
 
 test_symbolic_links() {
-	new_repo
+	new_repo .
 	write m.c '#include <alias.h>' '#include <proj/b.h>' '#include "loop.h"' '#include "away.h"'
 	touch_files src/a.h src/b.h
 	mkdir include
@@ -85,7 +85,7 @@ test_symbolic_links() {
 }
 
 test_submodules() {
-	new_repo
+	new_repo .
 	write src/m.c '#include "../ext/fmt/core.h"' '#include "ext/fmt/os.h"'
 	touch_files old/ext/fmt/os.h
 	git add -A
@@ -97,7 +97,7 @@ test_submodules() {
 }
 
 test_files_with_other_extensions() {
-	new_repo
+	new_repo .
 	write m.cpp '#include "ops.def"' '#include <Eigen/Core>'
 	write ops.def 'OP(add)'
 	write lib/Eigen/Core '#include "table.txt"'
@@ -112,7 +112,7 @@ test_files_with_other_extensions() {
 }
 
 test_excluded_files_are_never_read() {
-	new_repo
+	new_repo .
 	write src/m.c '#include "gen/big.h"'
 	write src/gen/big.h '#include <vector>'
 	touch_files other/gen/big.h
@@ -124,7 +124,7 @@ test_excluded_files_are_never_read() {
 }
 
 test_settings_in_the_config() {
-	new_repo
+	new_repo .
 	write src/m.c '#include <a.h>' '#include <b.h>' '#if V == 1' '#include <one>' '#endif'
 	touch_files x/a.h y/a.h z/b.h
 	write .graphblame '[sources]' 'includePath = ./y/' 'exclude = z/*' 'define = V=1'
@@ -135,7 +135,7 @@ test_settings_in_the_config() {
 }
 
 test_bad_settings() {
-	new_repo
+	new_repo .
 	write m.c '#include <a.h>'
 	commit one
 	run 0 graph -I nowhere -I /usr/include
@@ -146,7 +146,7 @@ test_bad_settings() {
 }
 
 test_unreadable_sources() {
-	new_repo
+	new_repo .
 	printf '\0\1\2' >blob.h
 	commit binary
 	run 0 graph
@@ -158,7 +158,7 @@ test_unreadable_sources() {
 }
 
 test_long_chain() {
-	new_repo
+	new_repo .
 	{
 		printf 'commit refs/heads/main\ncommitter C <c@example.org> 1 +0000\ndata 0\n'
 		printf 'M 644 inline m.c\ndata <<E\n#include "1"\nE\n'

@@ -56,7 +56,7 @@ static bool accept(parser *self, const char *text)
 
 static bool is_has_include(const gb_environment *environment, const gb_token *name)
 {
-	return environment != NULL && environment->has_include != NULL &&
+	return environment->has_include != NULL &&
 	       (gb_token_is(name, "__has_include") || gb_token_is(name, "__has_include_next"));
 }
 
@@ -106,7 +106,9 @@ static int read_call(gb_truth *out, parser *self, const gb_token *name)
 	gb_evaluator *memory = self->memory;
 	bool angled = false;
 
-	if (self->environment != NULL && self->environment->calls_are_zero)
+	if (self->environment == NULL)
+		return skip_arguments(self);
+	if (self->environment->calls_are_zero)
 		*out = GB_FALSE;
 	if (is_has_include(self->environment, name) &&
 	    gb_tokens_header_name(&memory->name, &angled, current(self),
