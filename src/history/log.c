@@ -158,10 +158,9 @@ static int find_directory_changes(walk *self, gb_commit *commit, gb_error *err)
 
 static int mark_cycles(walk *self)
 {
-	if (!self->options->directories)
-		return gb_mark_file_cycles(&self->entry, &self->probe, self->timeline);
-	GB_TRY(gb_mark_cycles(&self->entry, self->directories.new_graph, true, self->timeline));
-	return gb_mark_cycles(&self->entry, self->directories.old_graph, false, self->timeline);
+	return self->options->directories
+	           ? gb_mark_directory_cycles(&self->entry, &self->directories)
+	           : gb_mark_file_cycles(&self->entry, &self->probe, self->timeline);
 }
 
 static void clear_cycles(gb_log_entry *entry)

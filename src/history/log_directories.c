@@ -1,6 +1,6 @@
 /*
  * Few commits change which directories depend on which. A look at the changed files finds those
- * few, and only for them are the directory graphs built and compared.
+ * few, and only for them are the changed parts of the directory graphs built and compared.
  */
 #include "graph/rollup.h"
 #include "history/log_internal.h"
@@ -132,14 +132,46 @@ static int add_directory(gb_graph *graph, gb_directory_log *log, uint32_t direct
 	return GB_OK;
 }
 
-/* What gb_rollup() gives for the commit's graph, without building that. Frees the old *out. */
-static int build_graph(gb_graph **out, gb_directory_log *log, const gb_commit *commit)
+static int choose(gb_directory_log *log, uint32_t directory)
+{
+	uint32_t id;
+
+	return gb_table_add(&id, &log->chosen, &directory, sizeof directory);
+}
+
+/*
+ * The part of the commit's gb_rollup() that leaves the chosen directories and, with `onwards`, all
+ * that they reach. Frees the old *out.
+ */
+static int build_graph(gb_graph **out, gb_directory_log *log, const gb_commit *commit, bool onwards)
 {
 	gb_graph_free(*out);
 	GB_TRY(gb_graph_new(out));
-	for (uint32_t directory = 0; directory < log->files.count; directory++)
-		GB_TRY(add_directory(*out, log, directory, commit));
+	for (uint32_t i = 0; i < gb_table_count(&log->chosen); i++) {
+		const uint32_t *directory = (const void *)gb_table_key(&log->chosen, i);
+
+		GB_TRY(add_directory(*out, log, *directory, commit));
+		for (size_t k = 0; k < log->counted.count && onwards; k++)
+			GB_TRY(choose(log, log->counted.items[k]));
+	}
 	return gb_graph_seal(*out);
+}
+
+/* A later parent may know a changed directory by any other name, so there all are needed. */
+static int choose_changed(gb_directory_log *log, const gb_commit *commit, bool first_parent)
+{
+	const gb_commit_record *record = gb_timeline_record_of(log->timeline, commit);
+
+	gb_table_release(&log->chosen);
+	for (size_t i = 0; i < record->change_count; i++) {
+		if (record->changes[i].before != NULL)
+			GB_TRY(choose(log, log->directory_of.items[record->changes[i].old_node]));
+		if (record->changes[i].after != NULL)
+			GB_TRY(choose(log, log->directory_of.items[record->changes[i].new_node]));
+	}
+	for (uint32_t i = 0; i < log->files.count && !first_parent && commit->parent_count > 1; i++)
+		GB_TRY(choose(log, i));
+	return GB_OK;
 }
 
 static int diff_with_parent(gb_graph_diff *out, gb_directory_log *log, const gb_graph *old_graph,
@@ -214,7 +246,7 @@ static int keep_merges_own(gb_graph_diff *diff, gb_directory_log *log, gb_commit
 
 	for (uint32_t i = 1; i < merge->parent_count && !gb_delta_is_empty(&diff->delta); i++) {
 		gb_graph_diff_release(&side_diff);
-		GB_STEP(build_graph(&side, log, merge->parents[i]));
+		GB_STEP(build_graph(&side, log, merge->parents[i], false));
 		GB_STEP(diff_with_parent(&side_diff, log, side, merge, i, err));
 		keep_what_holds_against(diff, log, side, &side_diff);
 	}
@@ -261,8 +293,9 @@ int gb_directory_log_changes(gb_delta *out, gb_directory_log *log, gb_commit *co
 	gb_delta_release(out);
 	if (!may_change_directories(log, commit))
 		return GB_OK;
-	GB_STEP(build_graph(&log->old_graph, log, gb_first_parent(commit)));
-	GB_STEP(build_graph(&log->new_graph, log, commit));
+	GB_STEP(choose_changed(log, commit, first_parent));
+	GB_STEP(build_graph(&log->old_graph, log, gb_first_parent(commit), false));
+	GB_STEP(build_graph(&log->new_graph, log, commit, false));
 	GB_STEP(diff_with_parent(&diff, log, log->old_graph, commit, 0, err));
 	if (!first_parent)
 		GB_STEP(keep_merges_own(&diff, log, commit, err));
@@ -276,6 +309,24 @@ done:
 	return rc;
 }
 
+static int mark_one_side(gb_log_entry *entry, gb_directory_log *log, bool made)
+{
+	const gb_dependencies *edges = made ? &entry->delta.added : &entry->delta.removed;
+	gb_graph **graph = made ? &log->new_graph : &log->old_graph;
+
+	gb_table_release(&log->chosen);
+	for (size_t i = 0; i < edges->count; i++)
+		GB_TRY(choose(log, gb_table_find_string(&log->names, edges->items[i].to)));
+	GB_TRY(build_graph(graph, log, made ? entry->commit : gb_first_parent(entry->commit), true));
+	return gb_mark_cycles(entry, *graph, made, log->timeline);
+}
+
+int gb_mark_directory_cycles(gb_log_entry *entry, gb_directory_log *log)
+{
+	GB_TRY(mark_one_side(entry, log, true));
+	return mark_one_side(entry, log, false);
+}
+
 void gb_directory_log_release(gb_directory_log *log)
 {
 	for (size_t i = 0; i < log->files.count; i++)
@@ -285,6 +336,7 @@ void gb_directory_log_release(gb_directory_log *log)
 	GB_RELEASE(&log->counts);
 	GB_RELEASE(&log->counted);
 	gb_table_release(&log->names);
+	gb_table_release(&log->chosen);
 	gb_graph_free(log->old_graph);
 	gb_graph_free(log->new_graph);
 }

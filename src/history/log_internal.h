@@ -33,7 +33,9 @@ typedef struct gb_directory_log {
 	gb_ids counts;          /* by directory; all zeros between uses */
 	gb_ids counted;
 
-	/* Of the last commit asked about, if it changed the directory graph. */
+	gb_table chosen; /* the directories whose edges a graph gets */
+
+	/* Of the commit in hand. */
 	gb_graph *old_graph;
 	gb_graph *new_graph;
 } gb_directory_log;
@@ -43,6 +45,7 @@ int gb_directory_log_update(gb_directory_log *log);
 /* Replaces `out` with the directory edges that came or went. */
 int gb_directory_log_changes(gb_delta *out, gb_directory_log *log, gb_commit *commit,
                              bool first_parent, gb_error *err);
+int gb_mark_directory_cycles(gb_log_entry *entry, gb_directory_log *log);
 void gb_directory_log_release(gb_directory_log *log);
 
 #endif

@@ -9,6 +9,7 @@
 
 enum {
 	LONGEST_DIFF_BATCH = 512,
+	MOST_DIFFERS = 8,   /* each keeps its recent trees, and all share one small cache of deltas */
 	LARGE_PAIRING = 512 /* candidates that are worth all cores on their own */
 };
 
@@ -41,7 +42,7 @@ typedef struct tour {
 	gb_repo *repo;
 	gb_itinerary stops;
 	GB_ARRAY(leg) legs;
-	differ differs[GB_MAX_JOBS];
+	differ differs[MOST_DIFFERS];
 	gb_ids touched;          /* nodes put since the last settling */
 	gb_file_changes changes; /* what that settling changed */
 	GB_ARRAY(rename_job) rename_jobs;
@@ -94,7 +95,7 @@ static int diff_leg(void *context, size_t index, unsigned worker, gb_error *err)
 
 static int diff_trees(tour *self, gb_error *err)
 {
-	const unsigned jobs = gb_repo_runtime(self->repo)->jobs;
+	const unsigned jobs = GB_MIN(gb_repo_runtime(self->repo)->jobs, MOST_DIFFERS);
 	const size_t batch = GB_MIN(self->stops.count / jobs / 8, LONGEST_DIFF_BATCH);
 
 	GB_TRY(GB_RESIZE(&self->legs, self->stops.count));
@@ -267,7 +268,7 @@ static int pair_renames(tour *self, gb_error *err)
 
 static void release_tour(tour *self)
 {
-	for (size_t i = 0; i < GB_MAX_JOBS; i++) {
+	for (size_t i = 0; i < MOST_DIFFERS; i++) {
 		gb_table_release(&self->differs[i].paths);
 		GB_RELEASE(&self->differs[i].node_of_path);
 		GB_RELEASE(&self->differs[i].changes);
