@@ -24,6 +24,7 @@ struct gb_cause_finder {
 	gb_cause_options options;
 	GB_ARRAY(commit_notes) notes; /* by the commit's index */
 	GB_ARRAY(viewpoint *) views;
+	bool has_given_up;
 };
 
 int gb_cause_finder_new(gb_cause_finder **out, gb_repo *repo, const gb_cause_options *options)
@@ -179,8 +180,8 @@ static int find_span(gb_source_span *out, gb_cause_finder *self, const gb_cause_
 	return GB_OK;
 }
 
-int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query *query,
-                  gb_error *err)
+static int find_causes(gb_causes *out, gb_cause_finder *finder, const gb_cause_query *query,
+                       gb_error *err)
 {
 	const size_t known = out->count;
 	gb_commit *given = finder->options.sources;
@@ -197,4 +198,13 @@ int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query 
 		return GB_OK;
 	return gb_explain_from_history(out, view->explainer, given != NULL ? given : span.new_sources,
 	                               query->new_docs->time, query, err);
+}
+
+int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query *query,
+                  gb_error *err)
+{
+	const int rc = finder->has_given_up ? GB_OK : find_causes(out, finder, query, err);
+
+	finder->has_given_up = finder->has_given_up || rc < 0;
+	return gb_explain_or_warn(rc, finder->repo, err);
 }

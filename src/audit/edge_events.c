@@ -1,6 +1,8 @@
 #include "audit/edge_events.h"
 
+#include "audit/display_paths.h"
 #include "history/log.h"
+#include "source/sources.h"
 
 typedef enum event_kind {
 	EVENT_ADDED,
@@ -15,7 +17,8 @@ typedef struct event {
 } event;
 
 struct gb_edge_events {
-	const gb_timeline *timeline;
+	gb_sources *sources;
+	gb_timeline *timeline;
 	GB_ARRAY(event) events; /* newest first */
 	gb_renames renames;
 	gb_ids files; /* by node: a disjoint-set forest, in which all names of a file share a root */
@@ -78,24 +81,21 @@ static int join_names(gb_edge_events *self)
 }
 
 typedef struct event_key {
-	uint32_t from;
-	uint32_t to;
+	uint32_t file;
 	uint32_t kind;
 } event_key;
 
-static event_key key_of(const gb_edge_events *self, const char *from, const char *to,
-                        event_kind kind)
+static event_key key_of(const gb_edge_events *self, const char *from, event_kind kind)
 {
-	if (kind == EVENT_MOVED)
-		return (event_key){gb_timeline_find(self->timeline, from), GB_NONE, kind};
-	return (event_key){file_of(self, from), file_of(self, to), kind};
+	return (event_key){
+	    kind == EVENT_MOVED ? gb_timeline_find(self->timeline, from) : file_of(self, from), kind};
 }
 
 static int index_events(gb_edge_events *self)
 {
 	for (size_t i = self->events.count; i-- > 0;) {
 		event *item = &self->events.items[i];
-		const event_key key = key_of(self, item->edge.from, item->edge.to, item->kind);
+		const event_key key = key_of(self, item->edge.from, item->kind);
 		uint32_t id;
 
 		GB_TRY(gb_table_add(&id, &self->keys, &key, sizeof key));
@@ -107,15 +107,16 @@ static int index_events(gb_edge_events *self)
 	return GB_OK;
 }
 
-int gb_edge_events_read(gb_edge_events **out, gb_timeline *timeline, gb_commit *tip, gb_error *err)
+int gb_edge_events_read(gb_edge_events **out, gb_repo *repo, gb_commit *tip, gb_error *err)
 {
 	gb_edge_events *self = gb_calloc(1, sizeof *self);
 	int rc;
 
 	*out = NULL;
 	GB_TRY(GB_ALLOCATED(self));
-	self->timeline = timeline;
-	GB_STEP(gb_log_walk(timeline, &(gb_log_options){.range.tip = tip}, add_entry, self, err));
+	GB_STEP(gb_sources_new(&self->sources, repo, NULL));
+	GB_STEP(gb_timeline_new(&self->timeline, self->sources));
+	GB_STEP(gb_log_walk(self->timeline, &(gb_log_options){.range.tip = tip}, add_entry, self, err));
 	GB_STEP(join_names(self));
 	GB_STEP(index_events(self));
 	*out = self;
@@ -134,32 +135,56 @@ void gb_edge_events_free(gb_edge_events *events)
 	GB_RELEASE(&events->files);
 	GB_RELEASE(&events->newest);
 	gb_table_release(&events->keys);
+	gb_timeline_free(events->timeline);
+	gb_sources_free(events->sources);
 	free(events);
 }
 
-static const gb_dependency *find_nearest(const gb_edge_events *self, event_key key, int64_t time)
+/* Doxygen leaves unresolved some includes that graphblame resolves, and the other way round. */
+static bool is_spelling_of(const char *external, const char *path)
 {
-	const uint32_t id = gb_table_find(&self->keys, &key, sizeof key);
-	const event *found;
+	const size_t size = strlen(external);
 
-	if (id == GB_NONE)
-		return NULL;
-	found = &self->events.items[self->newest.items[id]];
-	while (found->edge.commit->time > time && found->older != GB_NONE)
-		found = &self->events.items[found->older];
-	return &found->edge;
+	return size > 2 && *external == '<' &&
+	       gb_ends_with_components(path, strlen(path), external + 1, size - 2);
+}
+
+static bool leads_to(const gb_edge_events *self, const event *item, const char *to)
+{
+	return file_of(self, item->edge.to) == file_of(self, to) || is_spelling_of(to, item->edge.to) ||
+	       is_spelling_of(item->edge.to, to);
+}
+
+static const gb_dependency *find_nearest(const gb_edge_events *self, const char *from,
+                                         const char *to, event_kind kind, int64_t time)
+{
+	const event_key key = key_of(self, from, kind);
+	const uint32_t id = gb_table_find(&self->keys, &key, sizeof key);
+	const gb_dependency *found = NULL;
+
+	for (uint32_t next = id != GB_NONE ? self->newest.items[id] : GB_NONE;
+	     next != GB_NONE && (found == NULL || found->commit->time > time);
+	     next = self->events.items[next].older) {
+		if (leads_to(self, &self->events.items[next], to))
+			found = &self->events.items[next].edge;
+	}
+	return found;
+}
+
+bool gb_edge_events_know(const gb_edge_events *events, const char *name)
+{
+	return file_of(events, name) != GB_NONE;
 }
 
 const gb_dependency *gb_edge_events_find(const gb_edge_events *events, const char *from,
                                          const char *to, bool removed, int64_t time)
 {
-	return find_nearest(events, key_of(events, from, to, removed ? EVENT_REMOVED : EVENT_ADDED),
-	                    time);
+	return find_nearest(events, from, to, removed ? EVENT_REMOVED : EVENT_ADDED, time);
 }
 
 gb_commit *gb_edge_events_find_move(const gb_edge_events *events, const char *path, int64_t time)
 {
-	const gb_dependency *move = find_nearest(events, key_of(events, path, path, EVENT_MOVED), time);
+	const gb_dependency *move = find_nearest(events, path, path, EVENT_MOVED, time);
 
 	return move != NULL ? move->commit : NULL;
 }

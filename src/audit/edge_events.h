@@ -2,13 +2,17 @@
 #ifndef GB_AUDIT_EDGE_EVENTS_H
 #define GB_AUDIT_EDGE_EVENTS_H
 
-#include "history/timeline.h"
+#include "git/commit.h"
+#include "graph/graph.h"
 
 typedef struct gb_edge_events gb_edge_events;
 
-/* Reads all that `tip` reaches. The result borrows from the timeline. */
-int gb_edge_events_read(gb_edge_events **out, gb_timeline *timeline, gb_commit *tip, gb_error *err);
+/* Reads all that `tip` reaches, in graphblame's own dialect: Doxygen's is ten times as slow. */
+int gb_edge_events_read(gb_edge_events **out, gb_repo *repo, gb_commit *tip, gb_error *err);
 void gb_edge_events_free(gb_edge_events *events);
+
+/* Whether the history has ever had a file or an external header of this name. */
+bool gb_edge_events_know(const gb_edge_events *events, const char *name);
 
 /*
  * The edge as it was added or removed, with its line and commit: the last such event up to `time`,

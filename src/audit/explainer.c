@@ -1,5 +1,6 @@
 #include "audit/explainer.h"
 
+#include "audit/display_paths.h"
 #include "audit/edge_events.h"
 #include "audit/include_changes.h"
 
@@ -54,7 +55,7 @@ static int read_events(gb_explainer *self, gb_commit *tip, gb_error *err)
 		return GB_OK;
 	gb_edge_events_free(self->events);
 	self->events_tip = tip;
-	return gb_edge_events_read(&self->events, self->timeline, tip, err);
+	return gb_edge_events_read(&self->events, gb_timeline_repo(self->timeline), tip, err);
 }
 
 /* The commit of the other history that made the same change, or NULL. */
@@ -102,9 +103,9 @@ done:
 	return rc;
 }
 
-static bool has_name(const void *timeline, const char *name)
+static bool has_name(const void *events, const char *name)
 {
-	return gb_timeline_find(timeline, name) != GB_NONE;
+	return gb_edge_events_know(events, name);
 }
 
 int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *tip, int64_t time,
@@ -120,14 +121,24 @@ int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *
 	if (query->kind != GB_CAUSE_OF_INCLUDE)
 		return GB_OK;
 	GB_TRY(read_events(explainer, tip, err));
-	from = gb_path_of_display(&storage[0], settings, query->from, has_name, explainer->timeline);
-	to = gb_path_of_display(&storage[1], settings, query->to, has_name, explainer->timeline);
-	if (from != NULL && to != NULL)
-		found = gb_edge_events_find(explainer->events, from, to, query->removed, time);
+	from = gb_path_of_display(&storage[0], settings, query->from, has_name, explainer->events);
+	to = gb_path_of_display(&storage[1], settings, query->to, has_name, explainer->events);
+	if (from != NULL)
+		found = gb_edge_events_find(explainer->events, from, to != NULL ? to : query->to,
+		                            query->removed, time);
 	rc = storage[0].failed || storage[1].failed ? GB_ENOMEM : GB_OK;
 	if (found != NULL && rc == GB_OK)
 		rc = GB_PUSH(out, (gb_cause){.include = *found, .removed = query->removed});
 	gb_buf_release(&storage[0]);
 	gb_buf_release(&storage[1]);
 	return rc;
+}
+
+int gb_explain_or_warn(int rc, gb_repo *repo, const gb_error *err)
+{
+	if (rc >= 0 || rc == GB_ENOMEM)
+		return rc;
+	gb_warn(gb_repo_runtime(repo), "not every change is traced to its source commit: %s",
+	        gb_error_text(err, rc));
+	return GB_OK;
 }

@@ -26,4 +26,10 @@ int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_
 int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *tip, int64_t time,
                             const gb_cause_query *query, gb_error *err);
 
+/*
+ * A finding stands without its cause: turns the failure to explain it, as in a partial clone, into
+ * a warning. Ask the explainer nothing more after one.
+ */
+int gb_explain_or_warn(int rc, gb_repo *repo, const gb_error *err);
+
 #endif

@@ -1,5 +1,6 @@
 #include "audit/include_changes.h"
 
+#include "audit/display_paths.h"
 #include "audit/provenance.h"
 #include "doxygen/plan.h"
 #include "history/compare.h"
@@ -192,12 +193,6 @@ typedef struct matcher {
 	bool loosely; /* the graphs name things by more or less than the settings say */
 } matcher;
 
-static bool ends_with_components(const char *path, size_t size, const char *end, size_t end_size)
-{
-	return end_size <= size && memcmp(path + size - end_size, end, end_size) == 0 &&
-	       (end_size == size || path[size - end_size - 1] == '/');
-}
-
 /* Whether a graph's `name` stands for the first `size` bytes of `path`. */
 static bool is_named(const matcher *how, const char *path, size_t size, const char *name)
 {
@@ -205,8 +200,8 @@ static bool is_named(const matcher *how, const char *path, size_t size, const ch
 	const size_t name_size = strlen(name);
 
 	if (how->loosely)
-		return ends_with_components(path, size, name, name_size) ||
-		       (*name == '/' && ends_with_components(name, name_size, path, size));
+		return gb_ends_with_components(path, size, name, name_size) ||
+		       (*name == '/' && gb_ends_with_components(name, name_size, path, size));
 	return (name_size == size || name_size + stripped == size) &&
 	       memcmp(path + size - name_size, name, name_size) == 0;
 }
@@ -278,26 +273,4 @@ int gb_include_changes_select(gb_ids *out, const gb_include_changes *changes,
 	if (any || names_are_sure)
 		return GB_OK;
 	return select_matching(out, &any, changes, &(matcher){settings, query, true});
-}
-
-const char *gb_path_of_display(gb_buf *storage, const gb_doxygen_settings *settings,
-                               const char *display, bool (*exists)(const void *, const char *),
-                               const void *context)
-{
-	for (size_t i = 0; i < settings->strip_from_path.count; i++) {
-		const char *prefix = settings->strip_from_path.items[i];
-
-		if (*display != '/' && gb_path_join(storage, prefix, strlen(prefix), display) &&
-		    exists(context, gb_buf_text(storage)))
-			return gb_buf_text(storage);
-	}
-	if (exists(context, display))
-		return display;
-	if (*display != '/' && display[strcspn(display, ":/")] != ':')
-		return NULL;
-	for (const char *slash = strchr(display, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
-		if (slash[1] != '\0' && exists(context, slash + 1))
-			return slash + 1;
-	}
-	return NULL;
 }

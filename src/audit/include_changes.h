@@ -31,9 +31,4 @@ void gb_include_changes_release(gb_include_changes *changes);
 int gb_include_changes_select(gb_ids *out, const gb_include_changes *changes,
                               const gb_doxygen_settings *settings, const gb_cause_query *query);
 
-/* The repository path that a graph's name for a file stands for, given a test for paths. */
-const char *gb_path_of_display(gb_buf *storage, const gb_doxygen_settings *settings,
-                               const char *display, bool (*exists)(const void *, const char *),
-                               const void *context);
-
 #endif

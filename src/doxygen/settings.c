@@ -72,6 +72,7 @@ static int read_flags(gb_doxygen_settings *settings)
 	} flags[] = {
 	    {"RECURSIVE", &settings->inputs.recursive},
 	    {"ENABLE_PREPROCESSING", &settings->preprocessing},
+	    {"MACRO_EXPANSION", &settings->macro_expansion},
 	    {"SEARCH_INCLUDES", &settings->search_includes},
 	    {"ALLOW_UNICODE_NAMES", &settings->naming.keep_unicode},
 	    {"CREATE_SUBDIRS", &settings->naming.subdirectories},
@@ -237,6 +238,7 @@ void gb_doxygen_settings_release(gb_doxygen_settings *settings)
 	gb_inputs_release(&settings->inputs);
 	GB_RELEASE(&settings->include_path);
 	GB_RELEASE(&settings->predefined);
+	GB_RELEASE(&settings->enabled_sections);
 	GB_RELEASE(&settings->strip_from_path);
 	GB_RELEASE(&settings->strip_from_inc_path);
 	GB_RELEASE(&settings->warnings);

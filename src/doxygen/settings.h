@@ -17,7 +17,9 @@ typedef struct gb_doxygen_settings {
 	gb_strings predefined;
 	gb_strings strip_from_path;
 	gb_strings strip_from_inc_path;
+	gb_strings enabled_sections;
 	bool preprocessing;
+	bool macro_expansion;
 	bool search_includes;
 
 	gb_naming naming;

@@ -285,6 +285,7 @@ int gb_settings_read_paths(gb_doxygen_settings *settings, gb_locator locator, bo
 	GB_TRY(read_path_list(&inputs->excluded_paths, settings, &locator, "EXCLUDE"));
 	GB_TRY(read_patterns(&inputs->exclude_patterns, settings, "EXCLUDE_PATTERNS"));
 	GB_TRY(read_words(&inputs->languages, settings, "EXTENSION_MAPPING"));
+	GB_TRY(read_words(&settings->enabled_sections, settings, "ENABLED_SECTIONS"));
 	GB_TRY(read_words(&settings->predefined, settings, "PREDEFINED"));
 	GB_TRY(read_path_list(&settings->include_path, settings, &locator, "INCLUDE_PATH"));
 	GB_TRY(

@@ -105,14 +105,15 @@ test_awkward_names_and_the_look() {
 test_doxyfile_in_a_folder_of_its_own() {
 	new_repo
 	write include/lib/api.h '#include "lib/types.h"' '#ifdef WIDE' '#include <wchar.h>' '#endif'
-	write include/lib/types.h '#include <stddef.h>'
+	write include/lib/types.h '/** \cond INNER */' '#include <stddef.h>' '/** \endcond */' \
+		'/** \cond OTHER */' '#include <hidden.h>' '/** \endcond */'
 	write src/core/api.c '#include <lib/api.h>' '#include "kernel.cl"'
 	write src/core/kernel.cl '#include "lib/types.h"'
 	write src/skipped/old.c '#include "lib/api.h"'
 	write docs/common.cfg 'RECURSIVE = YES' 'FILE_PATTERNS = *.h, *.c' 'EXTRACT_ALL = YES'
 	write docs/Doxyfile '@INCLUDE = common.cfg' "INPUT = ../include \\" '  "../src"' \
 		'FILE_PATTERNS += *.cl' 'EXTENSION_MAPPING = cl=C' 'EXCLUDE = ../src/skipped/' \
-		'STRIP_FROM_PATH = ../include ../src' 'PREDEFINED = WIDE'
+		'STRIP_FROM_PATH = ../include ../src' 'PREDEFINED = WIDE' 'ENABLED_SECTIONS = INNER'
 	commit Sources
 	assert_as_doxygen docs/Doxyfile docs
 }

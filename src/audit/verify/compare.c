@@ -172,6 +172,7 @@ static int find_missing_counts(const comparison *self, const gb_graph *expected)
 	return GB_OK;
 }
 
+/* Where the directory is gone, nothing is `expected`, and only its own edges are judged. */
 static int find_extra_counts(comparison *self, const gb_graph *expected)
 {
 	const gb_graph *graph = self->diagram->graph;
@@ -184,6 +185,8 @@ static int find_extra_counts(comparison *self, const gb_graph *expected)
 			true_edge = gb_graph_find_edge(
 			    expected, node_of(self->plan, expected, self->identities.items[edge->from]),
 			    node_of(self->plan, expected, self->identities.items[edge->to]));
+		else if (edge->from != self->diagram->root && edge->to != self->diagram->root)
+			continue;
 		if (true_edge == NULL || true_edge->count != edge->count)
 			GB_TRY(add_extra(self, edge->from, edge->to, edge->count));
 	}

@@ -156,5 +156,5 @@ done:
 	gb_explainer_free(self.explainer);
 	GB_RELEASE(&self.bases);
 	GB_RELEASE(&self.found);
-	return rc;
+	return gb_explain_or_warn(rc, check->setup.repo, err);
 }

@@ -1,9 +1,8 @@
 /* From what committed graphs call things to the files and directories of the sources. */
 #include "audit/verify/internal.h"
 
-#include "audit/include_changes.h"
+#include "audit/display_paths.h"
 #include "util/path.h"
-#include "util/text.h"
 
 static int add_name(gb_name_index *index, const char *name, uint32_t target)
 {
@@ -140,10 +139,8 @@ static const char *find_by_end(const gb_listing *listing, const char *name)
 
 	for (uint32_t id = 0; id < gb_table_count(&listing->paths); id++) {
 		const char *path = gb_table_key(&listing->paths, id);
-		const size_t size = strlen(path);
 
-		if (size <= strlen(name) || !gb_ends_with(path, name) ||
-		    path[size - strlen(name) - 1] != '/')
+		if (!gb_ends_with_components(path, strlen(path), name, strlen(name)))
 			continue;
 		if (found != NULL)
 			return NULL;

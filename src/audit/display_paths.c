@@ -1,0 +1,31 @@
+#include "audit/display_paths.h"
+
+#include "util/path.h"
+
+const char *gb_path_of_display(gb_buf *storage, const gb_doxygen_settings *settings,
+                               const char *display, bool (*exists)(const void *, const char *),
+                               const void *context)
+{
+	for (size_t i = 0; i < settings->strip_from_path.count; i++) {
+		const char *prefix = settings->strip_from_path.items[i];
+
+		if (*display != '/' && gb_path_join(storage, prefix, strlen(prefix), display) &&
+		    exists(context, gb_buf_text(storage)))
+			return gb_buf_text(storage);
+	}
+	if (exists(context, display))
+		return display;
+	if (*display != '/' && display[strcspn(display, ":/")] != ':')
+		return NULL;
+	for (const char *slash = strchr(display, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+		if (slash[1] != '\0' && exists(context, slash + 1))
+			return slash + 1;
+	}
+	return NULL;
+}
+
+bool gb_ends_with_components(const char *path, size_t size, const char *end, size_t end_size)
+{
+	return end_size <= size && memcmp(path + size - end_size, end, end_size) == 0 &&
+	       (end_size == size || path[size - end_size - 1] == '/');
+}
