@@ -2,6 +2,7 @@
 
 #include "util/path.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 const char *gb_strip_from_path(const gb_doxygen_settings *settings, const char *path)
@@ -52,6 +53,62 @@ static int name_files(gb_plan *plan)
 done:
 	GB_RELEASE(&paths);
 	GB_RELEASE(&names);
+	return rc;
+}
+
+static int add_folded(uint32_t *id, gb_table *table, gb_buf *scratch, const char *name)
+{
+	gb_buf_truncate(scratch, 0);
+	for (; *name != '\0'; name++)
+		gb_buf_putc(scratch, (char)tolower((unsigned char)*name));
+	GB_TRY(gb_buf_status(scratch));
+	return gb_table_add_string(id, table, gb_buf_text(scratch));
+}
+
+static int respell(gb_plan *plan, gb_plan_file *file, const gb_plan_file *model)
+{
+	const char *own = gb_path_basename(file->short_name);
+	const char *name = gb_path_basename(model->short_name);
+
+	if (strcmp(own, name) == 0)
+		return GB_OK;
+	return GB_ALLOCATED(file->short_name =
+	                        gb_arena_printf(&plan->strings, "%.*s%s", (int)(own - file->short_name),
+	                                        file->short_name, name));
+}
+
+/* Namesakes that differ only in case all take the spelling of the one that is found first. */
+static int unify_case(gb_plan *plan)
+{
+	const uint32_t size = gb_graph_size(plan->includes);
+	gb_table names = {0};
+	gb_ids firsts = {0};
+	gb_ids name_of = {0};
+	gb_buf scratch = {0};
+	int rc;
+
+	GB_STEP(GB_RESIZE(&name_of, size));
+	for (uint32_t node = 0; node < size; node++) {
+		uint32_t *name = &name_of.items[node];
+
+		if (!is_file(plan, node))
+			continue;
+		GB_STEP(add_folded(name, &names, &scratch, gb_path_basename(plan->files[node].short_name)));
+		if (*name == firsts.count)
+			GB_STEP(GB_PUSH(&firsts, node));
+		else if (gb_plan_compare_found(plan, node, firsts.items[*name]) < 0)
+			firsts.items[*name] = node;
+	}
+	for (uint32_t node = 0; node < size && firsts.count > 0; node++) {
+		if (is_file(plan, node))
+			GB_STEP(
+			    respell(plan, &plan->files[node], &plan->files[firsts.items[name_of.items[node]]]));
+	}
+done:
+	gb_table_release(&names);
+	GB_RELEASE(&firsts);
+	GB_RELEASE(&name_of);
+	gb_buf_release(&scratch);
 	return rc;
 }
 
@@ -204,6 +261,8 @@ int gb_plan_make(gb_plan *out, const gb_plan_input *input, gb_error *err)
 	*out = (gb_plan){.settings = input->settings, .includes = input->includes};
 	GB_TRY(GB_ALLOCATED(out->files = gb_arena_alloc(&out->strings, size, sizeof *out->files)));
 	GB_TRY(name_files(out));
+	if (input->settings->naming.fold_case)
+		GB_TRY(unify_case(out));
 	if (input->needs_briefs || !input->settings->extract_all ||
 	    input->settings->version >= GB_DOXYGEN(1, 9, 8))
 		GB_TRY(gb_plan_read_comments(out, input, err));
