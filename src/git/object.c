@@ -7,7 +7,8 @@
 #include <glob.h>
 
 enum {
-	LONGEST_REPLACEMENT_CHAIN = 5
+	LONGEST_REPLACEMENT_CHAIN = 5,
+	LARGE_TREE_SIZE = 64 * 1024
 };
 
 gb_reader *gb_repo_reader(gb_repo *repo, unsigned worker)
