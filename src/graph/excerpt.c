@@ -254,9 +254,12 @@ static int choose_starts(gb_ids *starts, const gb_excerpt *excerpt, uint32_t max
 
 		GB_STEP(gb_table_add(&id, &chosen, &view.nodes.items[i].node, sizeof id));
 	}
-	GB_STEP(GB_RESIZE(starts, GB_MIN(gb_table_count(&chosen), max_nodes)));
-	for (uint32_t i = 0; i < starts->count; i++)
-		memcpy(&starts->items[i], gb_table_key(&chosen, i), sizeof starts->items[i]);
+	for (uint32_t i = 0; i < gb_table_count(&chosen) && i < max_nodes; i++) {
+		uint32_t node;
+
+		memcpy(&node, gb_table_key(&chosen, i), sizeof node);
+		GB_STEP(GB_PUSH(starts, node));
+	}
 done:
 	gb_table_release(&chosen);
 	gb_view_release(&view);

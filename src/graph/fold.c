@@ -92,7 +92,7 @@ static uint32_t node_for(const tree *self, const gb_graph *directories, uint32_t
 {
 	const uint32_t id = gb_table_find_string(&self->paths, gb_graph_name(directories, directory));
 
-	return self->folders.items[id].node;
+	return id < self->folders.count ? self->folders.items[id].node : GB_NONE;
 }
 
 static int merge(gb_graph *folded, const tree *self, const gb_graph *directories)

@@ -165,6 +165,16 @@ static int diff_excerpts(gb_graph_diff *out, walker *self, const gb_excerpt *bef
 	                           self->query.depth);
 }
 
+static void copy_commits(gb_dependencies *edges, const gb_dependencies *causes)
+{
+	for (size_t i = 0; i < edges->count; i++) {
+		gb_dependency *edge = &edges->items[i];
+		const gb_dependency *cause = gb_dependencies_find(causes, edge->from, edge->to);
+
+		edge->commit = cause != NULL ? cause->commit : NULL;
+	}
+}
+
 static int pick_causes(gb_dependencies *causes, const walker *self, gb_dependencies *edges,
                        bool added, gb_error *err)
 {
@@ -174,7 +184,7 @@ static int pick_causes(gb_dependencies *causes, const walker *self, gb_dependenc
 	for (size_t i = 0; i < edges->count; i++) {
 		const gb_dependency *edge = &edges->items[i];
 		const gb_dependency *cause =
-		    directories ? edge : gb_dependencies_find(real, edge->from, edge->to);
+		    gb_dependencies_find(directories ? edges : real, edge->from, edge->to);
 
 		if (cause != NULL)
 			GB_TRY(GB_PUSH(causes, *cause));
@@ -182,12 +192,7 @@ static int pick_causes(gb_dependencies *causes, const walker *self, gb_dependenc
 	if (self->evolution->by_tags && !directories)
 		GB_TRY((added ? gb_credit_added : gb_credit_removed)(causes->items, causes->count,
 		                                                     &self->comparison, err));
-	for (size_t i = 0; i < edges->count; i++) {
-		const gb_dependency *cause =
-		    gb_dependencies_find(causes, edges->items[i].from, edges->items[i].to);
-
-		edges->items[i].commit = cause != NULL ? cause->commit : NULL;
-	}
+	copy_commits(edges, causes);
 	return GB_OK;
 }
 

@@ -29,7 +29,7 @@ done:
 
 static gb_station station_at(const lister *self, gb_commit *commit)
 {
-	const bool indexed = commit != NULL && commit->index < self->tag_of.count;
+	const bool indexed = commit->index < self->tag_of.count;
 
 	return (gb_station){commit, indexed ? self->tag_of.items[commit->index] : NULL};
 }
@@ -78,7 +78,7 @@ int gb_stations_list(gb_stations *out, gb_repo *repo, gb_range range, bool tags_
 		GB_STEP(gb_range_commits(&commits, repo, range, false, err));
 		GB_STEP(add_stations(out, &self, &commits, true));
 	}
-	rc = GB_PUSH(out, station_at(&self, start));
+	rc = GB_PUSH(out, start != NULL ? station_at(&self, start) : (gb_station){0});
 done:
 	GB_RELEASE(&commits);
 	GB_RELEASE(&self.tag_of);

@@ -97,8 +97,7 @@ static void random_text(gb_buf *out, uint64_t *seed)
 	                                     "\xFF",
 	                                     "\xC3\xB6",
 	                                     "Word",
-	                                     "\xE2\x81\xA6"
-	                                     "0.",
+	                                     "\342\201\2460.",
 	                                     "a/b"};
 
 	gb_buf_truncate(out, 0);
