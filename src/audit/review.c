@@ -159,6 +159,7 @@ static int review_sites(gb_site_review *self, const gb_pathspec *paths, gb_error
 		if (gb_diagram_is_read(diagram) && !gb_pair_is_alike(&self->pairs.items[i]))
 			GB_TRY(gb_facts_load(self, gb_diagram_family(diagram->kind), err));
 	}
+	GB_TRY(gb_pair_moved_graphs(self));
 	gb_note_missing_graphs(self);
 	for (size_t i = 0; i < self->pairs.count; i++)
 		if (is_wanted(self, &self->pairs.items[i], paths))

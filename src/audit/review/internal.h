@@ -2,9 +2,9 @@
  * A review compares two sites at a time, in four steps:
  *
  *   pairing.c    which graph of the old site is which of the new
- *   facts.c      what each whole site draws, and where it draws everything (with renames.c)
- *   presence.c   whether an edge that one site draws exists on the other side
- *   judge.c      the changes that each pair shows, and its status (with noise.c)
+ *   facts.c      what each whole site draws, and where it draws everything (with moves.c,
+ * renames.c) presence.c   whether an edge that one site draws exists on the other side judge.c the
+ * changes that each pair shows, and its status (with noise.c)
  */
 #ifndef GB_AUDIT_REVIEW_INTERNAL_H
 #define GB_AUDIT_REVIEW_INTERNAL_H
@@ -35,7 +35,8 @@ typedef struct gb_node_facts {
 	bool external;
 	bool guessed;
 	bool red;
-	bool blind;     /* its own graph cannot be read */
+	bool built_elsewhere; /* its twin differs only by the folder that Doxygen ran in */
+	bool blind;           /* its own graph cannot be read */
 	bool names_all; /* `all_out` or `all_in` comes from a file that names unlinked nodes too */
 	const char *page;
 	const char *tooltip;
@@ -131,8 +132,16 @@ static inline bool gb_kind_shows_users(gb_diagram_kind kind)
 
 /* renames.c: sets every `twin`. */
 int gb_facts_find_renames(gb_site_review *self, gb_facts *facts);
+/* Whether only this side has the name, and it has no twin yet. */
+bool gb_facts_is_unmatched(const gb_facts *facts, gb_side side, uint32_t name);
+void gb_facts_join(gb_facts *facts, uint32_t old_name, uint32_t new_name);
 /* Whether the twin is a real rename, not another guess at the same name. */
 bool gb_facts_is_renamed(const gb_facts *facts, gb_side side, uint32_t name);
+
+/* moves.c */
+int gb_facts_find_moves(gb_facts *facts);
+/* Pairs the graphs that only the facts show to have one subject. */
+int gb_pair_moved_graphs(gb_site_review *self);
 
 /* presence.c */
 

@@ -25,12 +25,18 @@ static uint64_t hash_text(const char *text, uint64_t seed)
 	return XXH3_64bits_withSeed(text, strlen(text), seed);
 }
 
-static bool is_unmatched(const gb_facts *facts, gb_side side, uint32_t name)
+bool gb_facts_is_unmatched(const gb_facts *facts, gb_side side, uint32_t name)
 {
 	const gb_node_facts *node = gb_facts_node(facts, side, name);
 
 	return node->drawn && !node->external && node->twin == name &&
 	       !gb_facts_node(facts, gb_other_side(side), name)->drawn;
+}
+
+void gb_facts_join(gb_facts *facts, uint32_t old_name, uint32_t new_name)
+{
+	gb_facts_node(facts, GB_OLD, old_name)->twin = new_name;
+	gb_facts_node(facts, GB_NEW, new_name)->twin = old_name;
 }
 
 static int compare_suspects(const void *left, const void *right)
@@ -86,8 +92,7 @@ static void join_unique(gb_facts *facts, suspects *list, const surroundings *aro
 		names[GB_NEW] = first[1].name;
 		if (around != NULL && !is_convincing(facts, names, around[first->name].edges))
 			continue;
-		gb_facts_node(facts, GB_OLD, names[GB_OLD])->twin = names[GB_NEW];
-		gb_facts_node(facts, GB_NEW, names[GB_NEW])->twin = names[GB_OLD];
+		gb_facts_join(facts, names[GB_OLD], names[GB_NEW]);
 	}
 	list->count = 0;
 }
@@ -97,7 +102,7 @@ static int suspect_by_page(suspects *list, const gb_facts *facts, gb_side side)
 	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
 		const char *page = gb_facts_node(facts, side, name)->page;
 
-		if (is_unmatched(facts, side, name) && gb_page_is_stable(page))
+		if (gb_facts_is_unmatched(facts, side, name) && gb_page_is_stable(page))
 			GB_TRY(GB_PUSH(list, (suspect){hash_text(page, 0), side, name}));
 	}
 	return GB_OK;
@@ -126,9 +131,9 @@ static void add_neighbour(surroundings *around, const gb_facts *facts, gb_side s
 	const uint32_t newer = side == GB_OLD ? gb_facts_node(facts, side, neighbour)->twin : neighbour;
 	const char *text = gb_table_key(&facts->names, newer);
 
-	if (!is_unmatched(facts, side, name))
+	if (!gb_facts_is_unmatched(facts, side, name))
 		return;
-	if (is_unmatched(facts, side, neighbour))
+	if (gb_facts_is_unmatched(facts, side, neighbour))
 		text = facts->family == GB_FAMILY_FILES ? "" : last_component(text);
 	around[name].hash += hash_text(text, outward);
 	around[name].edges++;
@@ -171,7 +176,7 @@ static int suspect_by_neighbours(suspects *list, const gb_site_review *review,
 		const bool stays = facts->family != GB_FAMILY_FUNCTIONS && gb_page_is_stable(page) &&
 		                   gb_site_has_page(review->sites[gb_other_side(side)], page);
 
-		if (is_unmatched(facts, side, name) && page[0] != '\0' && !stays &&
+		if (gb_facts_is_unmatched(facts, side, name) && page[0] != '\0' && !stays &&
 		    (around[name].edges > 0 || facts->family == GB_FAMILY_DIRECTORIES))
 			GB_TRY(GB_PUSH(
 			    list, (suspect){hash_text(by_name ? last : "", around[name].hash), side, name}));
@@ -186,7 +191,7 @@ bool gb_facts_is_renamed(const gb_facts *facts, gb_side side, uint32_t name)
 	const bool same_page = strcmp(node->page, twin->page) == 0;
 	const bool is_path = facts->family == GB_FAMILY_FILES || facts->family == GB_FAMILY_DIRECTORIES;
 
-	if (node->twin == name)
+	if (node->twin == name || node->built_elsewhere)
 		return false;
 	if (node->guessed || twin->guessed)
 		return !same_page && strcmp(last_component(gb_table_key(&facts->names, name)),
@@ -202,6 +207,8 @@ int gb_facts_find_renames(gb_site_review *self, gb_facts *facts)
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(around));
+	if (facts->family == GB_FAMILY_FILES || facts->family == GB_FAMILY_DIRECTORIES)
+		GB_STEP(gb_facts_find_moves(facts));
 	GB_STEP(suspect_by_page(&list, facts, GB_OLD));
 	GB_STEP(suspect_by_page(&list, facts, GB_NEW));
 	join_unique(facts, &list, NULL);

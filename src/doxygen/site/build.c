@@ -251,7 +251,9 @@ static uint32_t relations_of(const builder *self, const gb_shape *edge)
 
 	if (kind == GB_DIAGRAM_COLLABORATION && self->is_map)
 		return 0;
-	if (gb_diagram_family(kind) != GB_FAMILY_CLASSES || (edge->flags & GB_SHAPE_DASHED) == 0)
+	/* With UML_LOOK no edge is dashed, but only those to base classes lack a label. */
+	if (gb_diagram_family(kind) != GB_FAMILY_CLASSES ||
+	    ((edge->flags & GB_SHAPE_DASHED) == 0 && edge->label[0] == '\0'))
 		return 1U << of_family[gb_diagram_family(kind)];
 	return kind == GB_DIAGRAM_COLLABORATION && edge->label[strspn(edge->label, " ")] != '<'
 	           ? 1U << GB_RELATION_MEMBER
