@@ -50,20 +50,19 @@ static gb_paint old_directory_paint(const gb_picture_node *node)
 
 static gb_paint new_directory_paint(gb_look look, const gb_picture_node *node)
 {
-	gb_paint paint = {.style = "filled", .line = "grey25", .fill = PALE_BLUE};
+	const bool is_far = node->role == GB_ROLE_FAR_DIRECTORY;
+	gb_paint paint = {.style = "filled", .line = is_far ? "grey50" : "grey25", .fill = PALE_BLUE};
 
-	if (node->role == GB_ROLE_SUBJECT_DIRECTORY) {
+	if (node->has_more && node->role != GB_ROLE_SUBDIRECTORY)
+		paint.line = "red";
+	if (node->role == GB_ROLE_SUBJECT_DIRECTORY)
 		paint.style = "filled,bold";
-	} else if (node->role == GB_ROLE_SUBDIRECTORY) {
+	else if (node->cluster != 0)
 		paint.fill = "#a2b4d6";
-	} else {
-		if (look < GB_LOOK_1_9_5)
-			paint.style = NULL;
-		if (node->has_more)
-			paint.line = "red";
-		else if (node->role == GB_ROLE_FAR_DIRECTORY)
-			paint.line = "grey50";
-	}
+	else if (is_far && node->has_more)
+		paint.style = look < GB_LOOK_1_9_5 ? "dashed" : "filled,dashed";
+	else if (look < GB_LOOK_1_9_5)
+		paint.style = NULL;
 	return paint;
 }
 
