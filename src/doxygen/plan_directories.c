@@ -79,7 +79,7 @@ static int sort_as_doxygen(placed_files *files, bool full_path_names)
 	GB_SORT(files, compare_as_found);
 	for (size_t i = 0; i < files->count; i++) {
 		placed_file *file = &files->items[i];
-		const char *name = gb_path_basename(file->path);
+		const char *name = gb_path_basename(file->plan->files[file->node].short_name);
 		uint32_t id;
 
 		GB_STEP(gb_table_add_string(&id, &names, name));

@@ -128,8 +128,10 @@ test_sources_named_by_a_branch_of_pages() {
 	publish "Deploying from someone/project@$(git rev-parse --short HEAD)."
 	run 0 verify pages
 	run 0 review pages
-	assert_contains 'core/shape.h:4' "$out"
+	assert_contains 'shape.h:4' "$out"
 	assert_contains "${clock_commit:0:8}" "$out"
+	run 0 blame --semantic --format json pages -- docs/shape_8h__incl.svg
+	assert_contains "$clock_commit" "$out"
 
 	publish 'Update the documentation'
 	git branch -f unnamed "$(git commit-tree -m Pages 'pages^{tree}')"
