@@ -295,6 +295,10 @@ test_an_unreadable_file_loses_no_edges() {
 	assert_json '[[],["lib/b.h"]]' '[.removed, .unknown]' diff
 	run 0 diff
 	assert_contains 'lib/b.h: not all of it could be read' "$out"
+	commit damage
+	write lib/b.h '#include <array>' '#include <set>' "$(code a)"
+	commit repair
+	assert_diff v2 HEAD <<<'+ lib/b.h <set> null'
 }
 
 test_a_shallow_boundary_is_marked() {
