@@ -72,8 +72,9 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 	GB_STEP(list_line(out, &tracker.replay));
 	GB_STEP(gb_milestones_place(&out->releases, gb_timeline_repo(timeline), &out->line, err));
 	GB_STEP(follow_line(out, &tracker, err));
+	GB_STEP(gb_drift_describe_end(out, &tracker, err));
+	GB_STEP(gb_drift_credit_jumps(out, timeline, err));
 	GB_SORT(&out->jumps, compare_jumps);
-	rc = gb_drift_describe_end(out, &tracker, err);
 done:
 	gb_tracker_release(&tracker);
 	return rc;

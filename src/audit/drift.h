@@ -53,7 +53,11 @@ typedef struct gb_jump {
 	gb_commit *commit;
 	size_t position; /* of the commit on the line */
 	gb_reach_change reach;
-	gb_dependency include; /* through which most of the files came or went */
+	/*
+	 * Through which most of the files came or went. In a merge it has a commit, that of the branch,
+	 * only if it was added and the file grew.
+	 */
+	gb_dependency include;
 	gb_include_change change;
 } gb_jump;
 

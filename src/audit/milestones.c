@@ -1,10 +1,16 @@
 #include "audit/milestones.h"
 
+#include "git/tree.h"
+
 enum {
 	UNSEEN,
 	OPEN, /* its parents are being looked at */
 	UNRELATED,
 	FIRST_POSITION
+};
+
+enum {
+	NAMES_COMPARED = 100
 };
 
 typedef struct placer {
@@ -70,11 +76,36 @@ static int place_by_history(gb_milestones *out, placer *self, gb_tag tag)
 	return GB_PUSH(out, (gb_milestone){tag, position, GB_PLACED_AT_FORK});
 }
 
+/* Whether most names at the top of the tag's tree are in the commit's too: the same project. */
+static int resembles(bool *out, gb_repo *repo, const gb_commit *tagged, const gb_commit *commit,
+                     gb_error *err)
+{
+	gb_reader *reader = gb_repo_reader(repo, 0);
+	gb_object tree = {0};
+	gb_tree_cursor cursor;
+	long balance = 0;
+	int rc;
+
+	GB_STEP(gb_object_read(&tree, reader, &tagged->tree, GB_OBJECT_TREE, NULL, err));
+	cursor = (gb_tree_cursor){.next = tree.data, .end = tree.data + tree.size};
+	for (unsigned i = 0; i < NAMES_COMPARED && gb_tree_next(&cursor) > 0; i++) {
+		gb_entry entry;
+
+		GB_STEP(gb_tree_find(&entry, reader, &commit->tree, cursor.name, err));
+		balance += entry.kind != GB_ENTRY_ABSENT ? 1 : -1;
+	}
+	*out = balance > 0;
+done:
+	gb_object_release(&tree);
+	return rc;
+}
+
 /* Author dates survive a rebase, and counting them is not misled by a few that are out of order. */
 static int place_by_date(gb_milestones *out, const placer *self, gb_tag tag, gb_error *err)
 {
 	const gb_commits *line = self->line;
 	size_t earlier = 0;
+	bool is_alike = false;
 
 	if (line->items[0]->parent_count > 0 || line->items[0]->boundary)
 		return GB_OK;
@@ -82,9 +113,9 @@ static int place_by_date(gb_milestones *out, const placer *self, gb_tag tag, gb_
 		GB_TRY(gb_commit_describe(line->items[i], self->repo, err));
 		earlier += line->items[i]->details->author.date.seconds <= tag.commit->time;
 	}
-	if (earlier == 0 || earlier == line->count)
-		return GB_OK;
-	return GB_PUSH(out, (gb_milestone){tag, earlier - 1, GB_PLACED_BY_DATE});
+	if (earlier > 0 && earlier < line->count)
+		GB_TRY(resembles(&is_alike, self->repo, tag.commit, line->items[earlier - 1], err));
+	return is_alike ? GB_PUSH(out, (gb_milestone){tag, earlier - 1, GB_PLACED_BY_DATE}) : GB_OK;
 }
 
 /* The best of a position comes first: v1.0 before v1.0-rc2 on one commit, and before v1.0.1. */
@@ -117,7 +148,6 @@ static void keep_best(gb_milestones *releases)
 int gb_milestones_place(gb_milestones *out, gb_repo *repo, const gb_commits *line, gb_error *err)
 {
 	placer self = {.repo = repo, .line = line, .oldest_time = INT64_MAX};
-	gb_milestones dated = {0};
 	gb_tags tags = {0};
 	int rc;
 
@@ -132,15 +162,10 @@ int gb_milestones_place(gb_milestones *out, gb_repo *repo, const gb_commits *lin
 		if (self.contained.items[tags.items[i].commit->index] >= FIRST_POSITION)
 			GB_STEP(place_by_history(out, &self, tags.items[i]));
 		else
-			GB_STEP(place_by_date(&dated, &self, tags.items[i], err));
+			GB_STEP(place_by_date(out, &self, tags.items[i], err));
 	}
-	if (dated.count <= out->count)
-		dated.count = 0;
-	for (size_t i = 0; i < dated.count; i++)
-		GB_STEP(GB_PUSH(out, dated.items[i]));
 	keep_best(out);
 done:
-	GB_RELEASE(&dated);
 	GB_RELEASE(&tags);
 	GB_RELEASE(&self.contained);
 	GB_RELEASE(&self.stack);

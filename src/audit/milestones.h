@@ -20,8 +20,8 @@ typedef GB_ARRAY(gb_milestone) gb_milestones;
 
 /*
  * Fills an empty `out` in the order of `line`, which is oldest first, with one release a position
- * at most. Dates are used only if the line starts at a root, as where releases are exported to a
- * history of their own, and if they place more tags than history does.
+ * at most. Dates are used only if the line starts at a root, and for tags that look like the same
+ * project: releases exported to a history of their own, or left behind by a rewrite.
  */
 int gb_milestones_place(gb_milestones *out, gb_repo *repo, const gb_commits *line, gb_error *err);
 

@@ -38,6 +38,23 @@ done:
 	return rc;
 }
 
+static void suggest_docs_branch(const cli_invocation *call, const gb_report *report)
+{
+	static const char *const branches[] = {"gh-pages", "origin/gh-pages"};
+
+	for (size_t i = 0; !cli_given(call, "docs") && i < GB_COUNT_OF(branches); i++) {
+		gb_commit *tip;
+		gb_error ignored;
+
+		if (gb_revision_resolve(&tip, call->repo, branches[i], &ignored) < 0)
+			continue;
+		if (tip != report->docs.tip)
+			gb_write_line(&call->writer, GB_STYLE_FAINT,
+			              "To add the graphs published on %s: --docs %s", branches[i], branches[i]);
+		return;
+	}
+}
+
 static int run(cli_invocation *call, gb_error *err)
 {
 	gb_sources *sources = NULL;
@@ -62,6 +79,7 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(gb_write_report(&call->writer, &report, call->output_path, err));
 	gb_write_line(&call->writer, GB_STYLE_PLAIN, "Wrote the report. Open %s%sindex.html",
 	              call->output_path, gb_ends_with(call->output_path, "/") ? "" : "/");
+	suggest_docs_branch(call, &report);
 done:
 	gb_check_result_release(&check);
 	gb_rules_release(&rules);

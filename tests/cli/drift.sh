@@ -126,8 +126,10 @@ test_a_merge_carries_the_jump_and_the_branch_closed_the_cycle() {
 	commit Close
 	git switch -q main
 	merge topic
-	assert_json "[\"$(id_of HEAD)\",\"$(id_of topic)\",\"a.h\"]" \
-		'[.jumps[0].commit, .cycles[0].commit, .cycles[0].loop[0].from]' drift
+	assert_json "[\"$(id_of HEAD)\",\"$(id_of topic)\",\"$(id_of topic)\",\"a.h\"]" \
+		'[.jumps[0].commit, .jumps[0].include.commit, .cycles[0].commit, .cycles[0].loop[0].from]' drift
+	run 0 drift
+	assert_contains "merged in $(git rev-parse --short=8 HEAD)" "$out"
 }
 
 test_growth_through_a_kept_include_is_said_to_be_so() {
@@ -155,11 +157,18 @@ test_releases_of_another_history_stand_at_their_dates() {
 	write a.c
 	commit First
 	git switch -q --orphan exports
+	write a.c
 	commit Export
 	git tag v1
+	git switch -q --orphan website
+	write index.html
+	commit 'Another project'
+	git tag w
 	git switch -q main
+	commit Between
 	commit Second
-	assert_json "[\"v1\",\"date\",\"$(id_of main~1)\"]" '.trend[0] | [.release, .placement, .commit]' drift
+	assert_json "[\"v1\",\"date\",\"$(id_of main~2)\"]" \
+		'.trend[] | select(.release) | [.release, .placement, .commit]' drift
 }
 
 test_csv_cells_are_not_formulas() {
@@ -171,8 +180,8 @@ test_csv_cells_are_not_formulas() {
 	write '=1+1.h' '#include "@a,b.h"'
 	commit '-2+3 "quoted"' '+Eve'
 	assert_output drift --format csv --section jumps <<EOT
-section,rank,commit,date,author,subject,boundary,file,line,include,change,before,after,sources
-jumps,1,$(id_of HEAD),2024-01-03T11:00:00+01:00,'+Eve,"'-2+3 ""quoted""",,'=1+1.h,1,"'@a,b.h",added,0,1,1
+section,rank,commit,date,author,subject,boundary,file,line,include,change,origin,before,after,sources
+jumps,1,$(id_of HEAD),2024-01-03T11:00:00+01:00,'+Eve,"'-2+3 ""quoted""",,'=1+1.h,1,"'@a,b.h",added,$(id_of HEAD),0,1,1
 EOT
 }
 
@@ -180,7 +189,7 @@ test_csv_has_what_json_has() {
 	growing_project
 	run 0 drift -o all.csv
 	assert_json "$(($(wc -l <all.csv) - 1))" '[.trend, .jumps, .headers, .edges, .cycles[].loop] | map(length) | add' drift
-	assert_equal 20 "$(awk -F, '{ print NF }' all.csv | sort -u)"
+	assert_equal 21 "$(awk -F, '{ print NF }' all.csv | sort -u)"
 }
 
 test_a_shallow_boundary_is_a_start_and_no_jump() {

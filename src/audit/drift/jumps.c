@@ -1,6 +1,8 @@
 /* The jumps of one step, and the include that is responsible for each. */
 #include "audit/drift/tracker.h"
 
+#include "history/origin.h"
+
 /* One end of a step, seen for one file. */
 typedef struct side {
 	const gb_version *const *files;
@@ -143,6 +145,47 @@ int gb_drift_add_jumps(gb_drift *drift, gb_tracker *tracker, size_t position)
 		if (is_known(change->before) && is_known(change->after) &&
 		    tracker->tracked[change->new_node].selected)
 			GB_TRY(add_jump(drift, tracker, change, position));
+	}
+	return GB_OK;
+}
+
+static bool came_from_branch(const gb_jump *jump)
+{
+	return jump->commit->parent_count > 1 && jump->change == GB_INCLUDE_ADDED &&
+	       gb_reach_growth(&jump->reach) > 0;
+}
+
+static int credit_commit(gb_jump *jumps, size_t count, gb_timeline *timeline, gb_error *err)
+{
+	gb_dependencies includes = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < count; i++) {
+		if (came_from_branch(&jumps[i]))
+			GB_STEP(GB_PUSH(&includes, jumps[i].include));
+		else if (jumps[i].commit->parent_count < 2 && jumps[i].change != GB_INCLUDE_KEPT)
+			jumps[i].include.commit = jumps[i].commit;
+	}
+	if (includes.count > 0)
+		GB_STEP(
+		    gb_origins_find(includes.items, includes.count, timeline, jumps->commit, NULL, err));
+	for (size_t i = 0, next = 0; next < includes.count; i++) {
+		if (came_from_branch(&jumps[i]))
+			jumps[i].include.commit = includes.items[next++].commit;
+	}
+done:
+	GB_RELEASE(&includes);
+	return rc;
+}
+
+int gb_drift_credit_jumps(gb_drift *drift, gb_timeline *timeline, gb_error *err)
+{
+	gb_jump *jumps = drift->jumps.items;
+
+	for (size_t first = 0, end = 0; first < drift->jumps.count; first = end) {
+		while (end < drift->jumps.count && jumps[end].commit == jumps[first].commit)
+			end++;
+		GB_TRY(credit_commit(jumps + first, end - first, timeline, err));
 	}
 	return GB_OK;
 }

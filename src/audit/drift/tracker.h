@@ -76,6 +76,8 @@ int gb_tracker_count_sources(gb_tracker *tracker);
 
 /* Appends the jumps of the step just taken. */
 int gb_drift_add_jumps(gb_drift *drift, gb_tracker *tracker, size_t position);
+/* Sets the commit of each jump's include. The jumps must still be in the order of the line. */
+int gb_drift_credit_jumps(gb_drift *drift, gb_timeline *timeline, gb_error *err);
 /* Fills in what describes the end of the range. */
 int gb_drift_describe_end(gb_drift *drift, const gb_tracker *tracker, gb_error *err);
 

@@ -118,7 +118,7 @@ function releaseMarks({ x, top, bottom, right }, named) {
 function rankFlags({ x, y, top }, amounts, flagged) {
   /** @type {{x: number, y: number}[]} */
   const placed = [];
-  return flagged.map((index, rank) => {
+  const flags = flagged.map((index, rank) => {
     const foot = y(amounts[index]);
     const step = foot - top > 70 ? -20 : 20;
     const head = { x: x[index], y: foot + step };
@@ -132,6 +132,8 @@ function rankFlags({ x, y, top }, amounts, flagged) {
       shape("text", { x: head.x, y: head.y + 4, "text-anchor": "middle" }, String(rank + 1)),
     );
   });
+  // Later flags stand further out, so their stems must pass behind the earlier ones.
+  return flags.reverse();
 }
 
 /**

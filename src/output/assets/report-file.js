@@ -116,7 +116,7 @@ function historyOf(history, name) {
       ...added.filter(touches).map((edge) => ({ edge, isAdded: true, isOwn: names.has(edge[0]) })),
       ...removed.filter(touches).map((edge) => ({ edge, isAdded: false, isOwn: names.has(edge[0]) })),
     ];
-    const jump = edges.length > 0 && report.overview.jumps.find((other) => other.commit === commit && names.has(other.file));
+    const jump = edges.length > 0 && report.overview.jumps.find((other) => [other.commit, other.include[3]].includes(commit) && names.has(other.file));
     return edges.length + renames.length > 0 ? [{ commit, renames, edges, jump }] : [];
   });
 }

@@ -12,6 +12,12 @@ function byCommit(jumps) {
   return [...groupBy(jumps, (jump) => jump.commit).values()];
 }
 
+/** @param {Jump} jump */
+function jumpCommitCell({ commit, include: [, , , origin] }) {
+  if (origin === NONE || origin === commit) return commitCell(commit);
+  return [...commitCell(origin), element("span", { class: "detail" }, "merged in ", commitLink(commit))];
+}
+
 /**
  * @param {Jump[][]} commits
  * @param {{first: number, flagged: number, empty: string}} options
@@ -29,7 +35,7 @@ function jumpTable(commits, options) {
       { ...reached, cell: ([jump]) => reached.cell(jump, 0) },
       { ...units, cell: ([jump]) => units.cell(jump, 0) },
       { title: "Cost", number: true, cell: ([jump]) => [signed(costOf(jump)), meter(costOf(jump) / costOf(commits[0][0]))] },
-      { title: "Commit", cell: ([jump]) => commitCell(jump.commit) },
+      { title: "Commit", cell: ([jump]) => jumpCommitCell(jump) },
     ],
     options,
   );

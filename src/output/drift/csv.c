@@ -17,6 +17,7 @@ typedef enum column {
 	LINE,
 	INCLUDE,
 	CHANGE,
+	ORIGIN,
 	BEFORE,
 	AFTER,
 	SOURCES,
@@ -47,6 +48,7 @@ static const struct {
                            [LINE] = {"line", WITH_INCLUDE},
                            [INCLUDE] = {"include", WITH_INCLUDE},
                            [CHANGE] = {"change", GB_DRIFT_JUMPS | GB_DRIFT_CYCLES},
+                           [ORIGIN] = {"origin", GB_DRIFT_JUMPS},
                            [BEFORE] = {"before", GB_DRIFT_JUMPS | GB_DRIFT_HEADERS},
                            [AFTER] = {"after", GB_DRIFT_JUMPS | GB_DRIFT_HEADERS},
                            [SOURCES] = {"sources", GB_DRIFT_EVERYTHING & ~GB_DRIFT_CYCLES},
@@ -147,6 +149,8 @@ static int write_jumps(table *self, const gb_drift *drift, gb_error *err)
 		set_reach(self, &jump->reach);
 		set_include(self, &jump->include);
 		set_text(self, CHANGE, gb_include_change_name(jump->change));
+		if (jump->include.commit != NULL)
+			set_text(self, ORIGIN, gb_oid_hex(&jump->include.commit->id).text);
 		end_row(self);
 	}
 	return GB_OK;

@@ -117,12 +117,16 @@ static int write_jump(const page *self, const gb_jump *jump, size_t others)
 	static const char *const verbs[] = {[GB_INCLUDE_ADDED] = "began to include",
 	                                    [GB_INCLUDE_REMOVED] = "stopped including",
 	                                    [GB_INCLUDE_KEPT] = "through its include of"};
+	gb_commit *author = jump->include.commit != NULL ? jump->include.commit : jump->commit;
 
 	write_reach(self, &jump->reach);
 	gb_write(self->writer, GB_STYLE_PLAIN, "%16s%s %s", "", verbs[jump->change], jump->include.to);
 	gb_write_line(self->writer, GB_STYLE_FAINT, " (line %u%s)", jump->include.line,
 	              jump->include.conditional ? ", conditional" : "");
-	GB_TRY(write_commit_line(self, "                ", jump->commit));
+	GB_TRY(write_commit_line(self, "                ", author));
+	if (author != jump->commit)
+		gb_write_line(self->writer, GB_STYLE_FAINT, "%16smerged in %s", "",
+		              gb_oid_short(&jump->commit->id).text);
 	if (others > 0)
 		gb_write_line(self->writer, GB_STYLE_FAINT, "%16sand %zu more file%s in this commit", "",
 		              others, gb_plural(others));

@@ -9,7 +9,7 @@
 enum {
 	MOST_REGENERATIONS = 1000,
 	MOST_GRAPHS = 30000, /* that differ, over all regenerations */
-	MOST_PAGE_BYTES = 30000000,
+	MOST_PAGE_BYTES = 20000000,
 	MOST_PICTURES = 8 /* on one page */
 };
 

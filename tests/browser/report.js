@@ -1,0 +1,180 @@
+// Drives the sites that report.sh wrote.
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname } from "node:path";
+import { assertFitsNarrowScreen, fileUrl, runTests } from "../support/browser.js";
+
+const HOSTILE = "<img src=x onerror=alert(1)>";
+const VIEWS = [
+  "overview",
+  "directories?from=core&to=util",
+  "directories?in=core",
+  "files?q=img",
+  "file?path=core/motor.h",
+  "file?path=core/motor.h&show=history",
+  "regenerations",
+];
+
+async function open(page, view, site = "site") {
+  await page.goto("about:blank");
+  await page.goto(fileUrl(`${site}/index.html#/${view}`));
+  await page.waitForSelector("#view h1");
+}
+
+const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
+const textOf = async (page, selector) => (await page.innerText(selector)).replace(/\s+/g, " ");
+
+await runTests({
+  async "the overview has the findings"(page) {
+    await open(page, "");
+    assert.match(await textOf(page, "#jumps tbody tr"), /core\/engine.h began to include util\/text.h 0 → 2 2 \+4 .* Bo Builder/);
+    assert.match(await textOf(page, "#includes"), /core\/motor.h line 4 includes util\/text.h/);
+    assert.match(await textOf(page, "#cycles"), /2 files, closed by .* Di Dev/);
+    assert.match(await textOf(page, "#violations"), /core-stands-alone: core\/motor.h:4/);
+    assert.equal(await page.locator("[data-measure=bytes] .release").count(), 4);
+  },
+
+  async "a point of a chart opens its commit, by pointer and by keyboard"(page) {
+    await open(page, "overview");
+    await page.locator(".flag text", { hasText: "1" }).click();
+    await shows(page, "h1", "Let the engine print");
+    assert.match(await textOf(page, "[data-slot=edges]"), /engine.h \+ ?util\/text.h app\/main.c − ?util\/text.h/);
+    assert.match(await page.getAttribute("text=the whole diff", "href"), /^https:\/\/example.org\/project\/commit\/(?!0{40})\w{40}$/);
+    await page.goBack();
+    await page.focus("[data-measure=cycles] svg");
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("Enter");
+    await shows(page, "h1", "Close a cycle");
+  },
+
+  async "the slider shows what came and went, and has a link for each stop"(page) {
+    await open(page, "directories?at=v1");
+    assert.equal(await page.locator(".arrow.added, .arrow.removed").count(), 0);
+    await page.focus("#release");
+    await page.keyboard.press("ArrowRight");
+    await shows(page, "output", "v2");
+    for (const step of [() => {}, () => page.reload()]) {
+      await step();
+      await shows(page, ".arrow.added", "core → util: 1 include (new)");
+      await shows(page, ".arrow.removed", "app → util: 1 include (gone)");
+      assert.deepEqual(await page.locator(".arrow.added text, .arrow.removed text").allTextContents().then((all) => all.sort()), ["+1", "−1"]);
+    }
+  },
+
+  async "an arrow opens the includes behind it, and a rename is no change"(page) {
+    await open(page, "directories?at=v2");
+    await page.click(".arrow.added text");
+    await shows(page, "#behind tbody tr", /core\/engine.h.*util\/text.h.*added.*Bo Builder/);
+    await open(page, "directories?at=v3&from=app&to=core");
+    assert.equal(await page.locator("#behind tbody tr").count(), 2);
+    assert.equal(await page.locator("#behind .badge").count(), 0);
+    await page.locator(".box", { hasText: "util" }).click();
+    await shows(page, ".trail strong", "util");
+  },
+
+  async "search leads to a file, its includes and its history"(page) {
+    await open(page, "overview");
+    await page.keyboard.press("/");
+    await page.keyboard.type("MOTOR");
+    await shows(page, "[role=status]", "1 file matches “MOTOR”");
+    await page.keyboard.press("Enter");
+    await shows(page, "h1", "motor.h");
+    await shows(page, ".tree tr", /util\/text.h.*2024-01-03 Bo Builder/);
+    await page.click("[aria-label='Follow util/text.h']");
+    await page.click("[aria-label='Follow util/bytes.h']");
+    await shows(page, ".tree tr[data-depth='3']", "cycle");
+    await page.click("text=Included by (2)");
+    await shows(page, ".tree tr", "app/tool.c");
+    await page.click("text=History");
+    await shows(page, ".entries li", "core/engine.h became core/motor.h");
+    await shows(page, ".entries li", /Let the engine print.*util\/text.h/);
+    await open(page, "file?path=core/engine.h");
+    await shows(page, ".note", "This file became core/motor.h");
+  },
+
+  async "a file that was not drawn ahead of time gets a light picture"(page) {
+    await open(page, "file?path=wide/zbase.h&show=included-by");
+    await shows(page, "figcaption", "each by its shortest route");
+    assert.equal(await page.locator(".box").count(), 16);
+    await page.click("text=Show more");
+    assert.equal(await page.locator(".tree tbody tr").count(), 121);
+  },
+
+  async "regenerations lead to pictures side by side, and to blame"(page) {
+    await open(page, "regenerations");
+    await page.click("text=Regenerate the graphs");
+    await page.waitForSelector(".side-by-side img");
+    await page.click(".trail >> text=Committed graphs");
+    await page.click("text=Blame pages");
+    await page.click("a[href$='.map.html']");
+    await page.click(".trail >> text=project");
+    await shows(page, "h1", "Committed graphs of project");
+  },
+
+  async "markup in names, subjects, tags and paths stays text"(page) {
+    await open(page, "files?q=onerror");
+    await page.click("tbody a");
+    await shows(page, "h1", `${HOSTILE}&#?%.h`);
+    await page.reload();
+    await page.click("text=Included by (1)");
+    await shows(page, ".tree tr", 'Eve &amp; "onload=alert(3)" \\u202');
+    await shows(page, ".box text", "onerror");
+    await page.click(".tree .commit");
+    await shows(page, "h1", `</script><script>alert(2)</script> ${HOSTILE}`);
+    await shows(page, ".badge", "<b>v4</b>");
+    for (const view of VIEWS) {
+      await open(page, view);
+      assert.equal(await page.locator("#view :is(img, script, b)").count(), 0, view);
+    }
+  },
+
+  async "every view fits a narrow screen, and has a dark look"(page) {
+    await page.emulateMedia({ colorScheme: "dark" });
+    for (const view of VIEWS) {
+      await open(page, view);
+      assert.equal(await page.locator("[role=alert]").count(), 0, view);
+      await assertFitsNarrowScreen(page);
+    }
+    const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    assert(background.match(/\d+/g).every((channel) => channel < 60), background);
+  },
+
+  async "a wrong link is explained"(page) {
+    for (const view of ["constructor", "file?path=gone.h", "commit?id=zz", "directories?at=v9"]) {
+      await open(page, view);
+      await shows(page, "[role=alert]", "This report has no");
+    }
+  },
+
+  async "a shallow clone's boundary is marked"(page) {
+    await open(page, "overview", "shallow-site");
+    await shows(page, ".note", "git fetch --unshallow");
+    await shows(page, "#cycles .badge", "or older");
+  },
+
+  async "a branch of only documentation opens on its graphs"(page) {
+    await open(page, "", "pages-site");
+    await shows(page, "h1", "Committed graphs");
+    assert(await page.isHidden("#search"));
+  },
+
+  async "it works below any path of a static host"(page) {
+    const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript" };
+    const server = createServer((request, response) =>
+      readFile(`.${request.url}`).then(
+        (bytes) => response.setHeader("content-type", types[extname(request.url)]).end(bytes),
+        () => response.writeHead(404).end(),
+      ),
+    );
+    await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+    try {
+      await page.goto(`http://127.0.0.1:${server.address().port}/site/index.html`);
+      await page.click("nav >> text=Directories");
+      await page.waitForSelector(".drawing .box");
+    } finally {
+      server.close();
+      server.closeAllConnections();
+    }
+  },
+});
