@@ -6,6 +6,7 @@
 #include "util/text.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 bool gb_drawing_format_of(gb_drawing_format *out, const char *path)
 {
@@ -20,7 +21,7 @@ bool gb_drawing_format_of(gb_drawing_format *out, const char *path)
 	const char *extension = gb_path_extension(path);
 
 	for (size_t i = 0; i < GB_COUNT_OF(formats); i++) {
-		if (strcmp(extension, formats[i].extension) == 0) {
+		if (strcasecmp(extension, formats[i].extension) == 0) {
 			*out = formats[i].format;
 			return true;
 		}

@@ -147,6 +147,16 @@ static void add_link(surroundings *around, const gb_facts *facts, gb_side side, 
 }
 
 /* A map without edges still says which nodes its root leads to. */
+static void add_reach(surroundings *around, const gb_facts *facts, gb_side side,
+                      const gb_diagram *diagram)
+{
+	const uint32_t root = gb_facts_name(facts, diagram, diagram->root);
+
+	for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
+		if (node != diagram->root)
+			add_link(around, facts, side, root, gb_facts_name(facts, diagram, node));
+}
+
 static void survey(surroundings *around, const gb_facts *facts, gb_side side)
 {
 	const gb_site_facts *site = &facts->sides[side];
@@ -155,13 +165,16 @@ static void survey(surroundings *around, const gb_facts *facts, gb_side side)
 		add_link(around, facts, side, site->edges.items[i].from, site->edges.items[i].to);
 	for (size_t i = 0; i < site->diagrams.count; i++) {
 		const gb_diagram *diagram = site->diagrams.items[i];
+		const uint32_t root =
+		    diagram->root != GB_NONE ? gb_facts_name(facts, diagram, diagram->root) : GB_NONE;
 
-		if (diagram->edges_known || diagram->root == GB_NONE)
-			continue;
-		for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
-			if (node != diagram->root)
-				add_link(around, facts, side, gb_facts_name(facts, diagram, diagram->root),
-				         gb_facts_name(facts, diagram, node));
+		if (root != GB_NONE && site->edges.count == 0)
+			add_reach(around, facts, side, diagram);
+		/* Of the neighbours that a map does not name, it still says that there are some. */
+		if (root != GB_NONE && diagram->nameless > 0 && gb_facts_is_unmatched(facts, side, root)) {
+			around[root].hash += hash_text("", diagram->kind);
+			around[root].edges++;
+		}
 	}
 }
 

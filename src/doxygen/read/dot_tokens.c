@@ -34,7 +34,7 @@ static void skip_space(gb_dot_tokens *self)
 		else if (byte == '/' && peek(self, 1) == '*')
 			skip_block_comment(self);
 		else if (byte == '#' || (byte == '/' && peek(self, 1) == '/'))
-			while (peek(self, 0) >= 0 && peek(self, 0) != '\n')
+			while (peek(self, 0) >= 0 && peek(self, 0) != '\n' && peek(self, 0) != '\r')
 				take(self);
 		else
 			return;
