@@ -1,7 +1,9 @@
 #include "audit/attribution.h"
 
+#include "util/text.h"
+
 enum {
-	MOST_WARNINGS = 5
+	MOST_WARNINGS = 20
 };
 
 const gb_semantic_file *gb_attribution_meanings(const gb_attribution *attribution, size_t file)
@@ -25,21 +27,36 @@ const gb_causes *gb_attribution_causes(const gb_attribution *attribution, size_t
 	return change != GB_NONE ? &attribution->causes.items[change] : &none;
 }
 
-int gb_attribution_add_meanings(gb_attribution *attribution, bool first_parent, gb_error *err)
+static void warn_of_skipped(const gb_attribution *attribution)
 {
 	const gb_runtime *runtime = gb_repo_runtime(attribution->lines.repo);
-	size_t skipped = 0;
+	const char *example = NULL;
+	size_t furniture = 0;
+	size_t others = 0;
 
-	GB_TRY(gb_semantic_blame_run(&attribution->semantic, &attribution->lines, first_parent, err));
 	for (size_t i = 0; i < attribution->semantic.files.count; i++) {
-		const char *problem = attribution->semantic.files.items[i].problem;
+		const gb_semantic_file *file = &attribution->semantic.files.items[i];
+		const char *path = attribution->lines.files.items[i].path;
 
-		if (problem != NULL && skipped++ < MOST_WARNINGS)
-			gb_warn(runtime, "no blame by meaning for '%s': %s",
-			        attribution->lines.files.items[i].path, problem);
+		if (file->is_furniture && furniture++ == 0)
+			example = path;
+		if (!file->is_furniture && file->problem != NULL && others++ < MOST_WARNINGS)
+			gb_warn(runtime, "no blame by meaning for '%s': %s", path, file->problem);
 	}
-	if (skipped > MOST_WARNINGS)
-		gb_warn(runtime, "%zu more of the files are no readable graphs", skipped - MOST_WARNINGS);
+	if (others > MOST_WARNINGS)
+		gb_warn(runtime, "%zu more of the files are no readable graphs", others - MOST_WARNINGS);
+	if (furniture > 0)
+		gb_warn(runtime,
+		        "no blame by meaning for Doxygen's icons and legend: %zu file%s, such as '%s'",
+		        furniture, gb_plural(furniture), example);
+}
+
+int gb_attribution_add_meanings(gb_attribution *attribution, bool first_parent, gb_error *err)
+{
+	GB_TRY(gb_semantic_blame_run(&attribution->semantic, &attribution->lines, first_parent, err));
+	/* Of a lone file, the caller has more to say. */
+	if (attribution->lines.files.count > 1)
+		warn_of_skipped(attribution);
 	return GB_OK;
 }
 

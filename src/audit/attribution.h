@@ -16,7 +16,7 @@ typedef struct gb_attribution {
 	GB_ARRAY(gb_ids) change_of_meaning; /* by file; GB_NONE where there is no cause */
 } gb_attribution;
 
-/* Warns of the files that are no readable graphs. */
+/* Warns of the files that are no readable graphs, if there are several files. */
 int gb_attribution_add_meanings(gb_attribution *attribution, bool first_parent, gb_error *err);
 /* Finds the includes behind the last change of each node and edge of include and directory graphs.
  */

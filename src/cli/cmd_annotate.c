@@ -85,6 +85,9 @@ static void write_summary(const cli_invocation *call, const gb_attribution *blam
 
 		annotated += meanings != NULL && meanings->format != GB_DRAWING_DOT;
 	}
+	if (count == 1 && blame->semantic.files.items[0].problem != NULL)
+		gb_warn(&call->runtime, "no blame by meaning for '%s': %s",
+		        blame->lines.files.items[0].path, blame->semantic.files.items[0].problem);
 	gb_write(&call->writer, GB_STYLE_PLAIN, "Annotated %s file%s", gb_format_count(annotated).text,
 	         gb_plural(annotated));
 	if (annotated < count)

@@ -102,12 +102,16 @@ done:
 static int start_file(outset *start, size_t index, gb_error *err)
 {
 	gb_semantic_file *file = &start->blame->files.items[index];
+	const char *path = start->lines->files.items[index].path;
 	const seat place = start->seats.items[index];
 	gb_graph_version version = {.graph = place.graph};
 	const gb_drawing *drawing;
 
 	if (place.graph == GB_NONE) {
-		file->problem = "not a graph file";
+		file->is_furniture =
+		    gb_drawing_format_of(&file->format, path) && !gb_site_is_graph_file(path);
+		file->problem =
+		    file->is_furniture ? "an icon or the legend of Doxygen" : "not a graph file";
 		return GB_OK;
 	}
 	version.held = start->sites.items[place.site];
