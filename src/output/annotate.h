@@ -21,7 +21,7 @@ typedef struct gb_annotate_options {
 	const char *prefix; /* "" or a folder such as "blame/" */
 	gb_crumb home;      /* where the trail starts, by a URL from the top of the folder; or {0} */
 	gb_color_by color_by;
-	bool pages_only; /* no annotated copies */
+	bool pages_only; /* no annotated copies; each page then holds its picture */
 } gb_annotate_options;
 
 /* `blame` has its meanings. Nothing is added to writer->out. */

@@ -19,7 +19,6 @@ typedef struct annotation {
 	const gb_annotate_options *options;
 	gb_writer writer; /* into `content` */
 	gb_buf content;
-	gb_buf picture;
 	gb_arena strings;
 } annotation;
 
@@ -76,31 +75,26 @@ static int begin_page(gb_page *page, annotation *self, const char *path)
 	return page->title != NULL && page->asset_folder != NULL ? GB_OK : GB_ENOMEM;
 }
 
-/* A page shows the coloured copy of its picture, if that is among the files. */
-static int choose_picture(gb_blame_section *section, annotation *self)
+/* The URL of a file from a page in its folder. */
+static int neighbour_url(const char **out, annotation *self, const char *path)
 {
-	const gb_semantic_file *meanings = gb_attribution_meanings(self->blame, section->file);
-	const gb_blame *lines = &self->blame->lines;
-	const gb_blame_file *picture;
+	gb_buf url = {0};
 
-	if (self->options->color_by == GB_COLOR_BY_NOTHING || meanings == NULL ||
-	    meanings->picture_path == NULL)
-		return GB_OK;
-	picture = gb_blame_find_file(lines, meanings->picture_path);
-	if (picture == NULL)
-		return GB_OK;
-	section->picture = &self->picture;
-	gb_buf_truncate(&self->picture, 0);
-	return gb_put_annotated_copy(&self->picture, self->blame,
-	                             (size_t)(picture - lines->files.items), self->options->color_by);
+	gb_put_url_path(&url, gb_path_basename(path));
+	*out = url.failed ? NULL : gb_arena_strdup(&self->strings, gb_buf_text(&url));
+	gb_buf_release(&url);
+	return GB_ALLOCATED(*out);
 }
 
+/* The page links to the copy, and shows the copy of its picture if that is among the files. */
 static int write_copy(gb_blame_section *section, annotation *self, const char *path, gb_error *err)
 {
-	gb_put_url_path(&self->content, gb_path_basename(path));
-	GB_TRY(GB_ALLOCATED(section->copy_href =
-	                        gb_arena_strdup(&self->strings, gb_buf_text(&self->content))));
-	gb_buf_truncate(&self->content, 0);
+	const gb_semantic_file *meanings = gb_attribution_meanings(self->blame, section->file);
+
+	GB_TRY(neighbour_url(&section->copy_href, self, path));
+	if (meanings != NULL && meanings->picture_path != NULL &&
+	    gb_blame_find_file(&self->blame->lines, meanings->picture_path) != NULL)
+		GB_TRY(neighbour_url(&section->picture_href, self, meanings->picture_path));
 	GB_TRY(
 	    gb_put_annotated_copy(&self->content, self->blame, section->file, self->options->color_by));
 	return save(self, path, "", err);
@@ -114,7 +108,6 @@ static int write_file(annotation *self, size_t index, gb_error *err)
 
 	if (!self->options->pages_only)
 		GB_TRY(write_copy(&section, self, path, err));
-	GB_TRY(choose_picture(&section, self));
 	GB_TRY(begin_page(&page, self, path));
 	gb_html(&self->writer, "<h1>%s</h1>\n", path);
 	if (gb_attribution_meanings(self->blame, index) != NULL)
@@ -154,7 +147,6 @@ int gb_write_annotated(const gb_folder *folder, const gb_writer *writer,
 	}
 done:
 	gb_buf_release(&self.content);
-	gb_buf_release(&self.picture);
 	gb_arena_release(&self.strings);
 	return rc;
 }

@@ -190,28 +190,34 @@ static void write_picture_map(const table *view)
 	gb_html(view->writer, "</map>");
 }
 
+static int write_inline_picture(const table *view, const char *attributes, gb_error *err)
+{
+	const char *path = view->meanings->picture_path;
+	gb_object picture;
+
+	GB_TRY(gb_object_read(&picture, gb_repo_reader(view->writer->repo, 0), &view->meanings->picture,
+	                      GB_OBJECT_BLOB, path, err));
+	gb_html_inline_image(view->writer, path, picture.data, picture.size, attributes);
+	gb_object_release(&picture);
+	return GB_OK;
+}
+
 static int write_picture(table *view, gb_error *err)
 {
-	const gb_buf *given = view->section->picture;
 	const bool is_map = view->meanings->format == GB_DRAWING_MAP;
-	gb_object picture = {0};
 
-	if (given != NULL)
-		picture = (gb_object){.data = given->data, .size = given->size};
-	else
-		GB_TRY(gb_object_read(&picture, gb_repo_reader(view->writer->repo, 0),
-		                      &view->meanings->picture, GB_OBJECT_BLOB,
-		                      view->meanings->picture_path, err));
 	gb_buf_truncate(&view->scratch, 0);
 	if (is_map)
 		gb_buf_printf(&view->scratch, " usemap=\"#%smap\"", view->section->anchor_prefix);
 	gb_html(view->writer, "<figure class=\"picture\" tabindex=\"0\">");
-	gb_html_inline_image(view->writer, view->meanings->picture_path, picture.data, picture.size,
-	                     scratch_text(view));
+	if (view->section->picture_href != NULL)
+		gb_buf_printf(view->writer->out, "<img alt=\"The graph\"%s src=\"%s\">", scratch_text(view),
+		              view->section->picture_href);
+	else
+		GB_TRY(write_inline_picture(view, scratch_text(view), err));
 	if (is_map)
 		write_picture_map(view);
 	gb_html(view->writer, "</figure>\n");
-	gb_object_release(&picture);
 	return GB_OK;
 }
 

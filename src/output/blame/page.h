@@ -11,7 +11,7 @@ typedef struct gb_blame_section {
 	const gb_attribution *blame;
 	size_t file;
 	const char *anchor_prefix; /* before a line's number in its anchor */
-	const gb_buf *picture;     /* to show instead of the committed one; or NULL */
+	const char *picture_href;  /* of a picture to show instead of the committed one; or NULL */
 	const char *copy_href;     /* of the annotated copy; or NULL */
 } gb_blame_section;
 

@@ -1,0 +1,116 @@
+#!/usr/bin/env bash
+# Annotated copies: what they hold, that nothing else changes, and what is never overwritten.
+# shellcheck source=tests/support/regenerations.sh
+. "$(dirname "$0")/../support/regenerations.sh"
+
+CIRCLE=docs/_circle_8h__incl
+
+# attribute FILE MEANING NAME
+attribute() {
+	xmllint --nonet --xpath "string(//*[@data-blame-meaning='$2']/@$3)" "$1"
+}
+
+# grep_graphs FOLDER ARGUMENT...
+grep_graphs() {
+	(cd "$1" && grep -r --include='*.map' --include='*.svg' "${@:2}" docs | sort)
+}
+
+test_shapes_carry_both_attributions() {
+	local file edge='Circle.h -> config.h'
+	three_regenerations
+	run 0 annotate -o ../out docs
+	for file in "../out/$CIRCLE".{svg,map}; do
+		assert_equal "$(git rev-parse HEAD~1)" "$(attribute "$file" "$edge" data-blame-semantic-commit)"
+		assert_equal 'Bo Builder' "$(attribute "$file" "$edge" data-blame-semantic-author)"
+		assert_equal 2024-01-03T11:00:00+01:00 "$(attribute "$file" "$edge" data-blame-semantic-date)"
+		assert_equal 'Cat Upgrader' "$(attribute "$file" "$edge" data-blame-line-author)"
+		assert_equal 1 "$(xmllint --nonet --xpath 'string(/*/@data-blame)' "$file")"
+		assert_contains "href=\"$CIRCLE.${file##*.}.html\"" "$(<../out/index.html)"
+		assert_contains '<table class="blame both">' "$(<"$file.html")"
+	done
+	assert_contains "$edge: $(git rev-parse --short=7 HEAD~1) 2024-01-03 Bo Builder: changed" \
+		"$(attribute "../out/$CIRCLE.map" "$edge" title)"
+}
+
+test_copies_replace_the_originals_and_do_not_stack() {
+	local sample
+	for sample in 1.9.1 1.18.0 1.13.2-interactive 1.9.4-png; do
+		new_repo "$TEST_TMP/$sample"
+		publish "$sample/v1"
+		commit first
+		run 0 annotate --color-by age -o ../once docs
+		rm ../once/docs/*.html
+		xmllint --nonet --noout ../once/docs/*
+		assert_equal "$(grep_graphs . -c '')" "$(grep_graphs ../once -c '')"
+		assert_equal "$(grep_graphs . -no 'href="[^"]*"')" "$(grep_graphs ../once -no 'href="[^"]*"')"
+
+		cp ../once/docs/* docs
+		commit annotated
+		assert_json '["noise"]' '[.graphs[].status] | unique' review HEAD
+		run 0 annotate -o ../twice docs
+		assert_equal "$(grep_graphs ../once -no ' data-blame="1"')" "$(grep_graphs ../twice -no ' data-blame="1"')"
+		assert_equal '' "$(grep_graphs ../twice -l graphblame-legend)"
+		rm -r ../once ../twice
+	done
+}
+
+test_a_file_of_format_1_still_reads() {
+	local file original
+	for file in "$SOURCE_DIR"/tests/data/annotated-1/*; do
+		run 0 textconv "$SAMPLES/1.9.4/v2/${file##*/}"
+		original=$out
+		run 0 textconv "$file"
+		assert_equal "$original" "$out"
+	done
+}
+
+test_colours_have_a_legend() {
+	three_regenerations
+	run 0 annotate --color-by author -o ../out "$CIRCLE.svg"
+	assert_equal $'Last changed by\nAda Author\nBo Builder' \
+		"$(xmllint --nonet --xpath '//*[@class="graphblame-legend"]/*[local-name()="text"]/text()' "../out/$CIRCLE.svg")"
+	assert_equal 1 "$(attribute "../out/$CIRCLE.svg" 'Circle.h -> config.h' data-blame-color)"
+	assert_equal 0 "$(attribute "../out/$CIRCLE.svg" 'Circle.h -> Shape.h' data-blame-color)"
+}
+
+test_encodings_and_line_endings_are_kept() {
+	new_repo repo
+	publish 1.18.0/v1
+	sed 's/UTF-8/UTF-16/' "$SAMPLES/1.18.0/v1/${CIRCLE#*/}.svg" | iconv -f UTF-8 -t UTF-16 >"$CIRCLE.svg"
+	sed -i 's/$/\r/; 1s/^/\xEF\xBB\xBF/' "$CIRCLE.map"
+	commit first 'Jörg "<&>" Müller'
+	run 0 annotate -o ../out docs
+	cmp -n 2 "$CIRCLE.svg" "../out/$CIRCLE.svg"
+	cmp -n 3 "$CIRCLE.map" "../out/$CIRCLE.map"
+	assert_equal "$(grep -c $'\r$' "$CIRCLE.map")" "$(grep -c $'\r$' "../out/$CIRCLE.map")"
+	assert_equal "$(git log -1 --format=%an)" "$(attribute "../out/$CIRCLE.svg" Shape.h data-blame-line-author)"
+}
+
+test_what_is_no_graph_is_copied_and_blamed_by_line() {
+	three_regenerations
+	write docs/firmware.map 'Linker script and memory map' '.text 0x0'
+	commit linker
+	run 0 annotate -o ../out docs
+	assert_contains 'copied 1 unchanged' "$out"
+	assert_contains "'docs/firmware.map'" "$err"
+	cmp docs/firmware.map ../out/docs/firmware.map
+	assert_contains 'Blamed by line only' "$(<../out/docs/firmware.map.html)"
+}
+
+test_only_an_earlier_output_is_overwritten() {
+	three_regenerations
+	ln -s repo ../link
+	assert_refused 'overwrite its input' annotate -o . docs
+	assert_refused 'overwrite its input' annotate -o ../link docs
+	write ../site/index.html 'mine'
+	assert_refused 'which it did not write' annotate -o ../site docs
+	run 0 annotate -o ../out docs
+	run 0 annotate -o ../out docs
+	cp ../out/index.html .
+	assert_refused 'overwrite its input' annotate -o . docs
+	assert_equal '?? index.html' "$(git status --porcelain)"
+	assert_refused '-o DIR' annotate docs
+	assert_refused 'index.html/below' annotate -o index.html/below docs
+}
+
+run_tests
