@@ -113,7 +113,7 @@ test_a_broken_version_is_looked_through() {
 	new_repo
 	publish 1.9.4/v1
 	commit first
-	sed -i '5i <<<<<<< HEAD' "docs/$CIRCLE".{svg,map}
+	sed -i '$i <<<<<<< HEAD' "docs/$CIRCLE".{svg,map}
 	commit conflict
 	assert_refused 'conflict' blame --semantic "docs/$CIRCLE.svg"
 	run 0 blame "docs/$CIRCLE.svg"
