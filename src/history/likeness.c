@@ -11,14 +11,22 @@ enum {
 	/* Renaming a class rewrites most lines of its header, so alike names need less common code. */
 	LEAST_CODE_OF_ALIKE_NAMES = GB_SCORE_FULL / 5,
 	NAME_WEIGHT_DIVISOR = 3,
+	LONGEST_GUARD = 512,
 	LONGEST_NAME = 255
 };
 
-static const char *past(const char *at, const char *end, const char *mark)
+static const char *past_comment(const char *at, const char *end)
 {
-	const char *found = memmem(at, (size_t)(end - at), mark, strlen(mark));
+	const char *found = memmem(at, (size_t)(end - at), "*/", 2);
 
-	return found != NULL ? found + strlen(mark) : end;
+	return found != NULL ? found + 2 : end;
+}
+
+static const char *end_of_line(const char *at, const char *end)
+{
+	while (at < end && *at != '\n' && *at != '\r')
+		at++;
+	return at;
 }
 
 static bool starts(const char *at, const char *end, const char *prefix)
@@ -35,13 +43,13 @@ static const char *skip_opening_comments(const char *at, const char *end)
 		if (isspace((unsigned char)*at))
 			at++;
 		else if (starts(at, end, "/*"))
-			at = code = past(at + 2, end, "*/");
+			at = code = past_comment(at + 2, end);
 		else if (starts(at, end, "//"))
-			at = code = past(at, end, "\n");
-		else if (at - code < 2 * LONGEST_NAME &&
+			at = code = end_of_line(at, end);
+		else if (at - code < LONGEST_GUARD &&
 		         (starts(at, end, "#pragma once") || starts(at, end, "#ifndef") ||
 		          starts(at, end, "#define")))
-			at = past(at, end, "\n");
+			at = end_of_line(at, end);
 		else
 			break;
 	}

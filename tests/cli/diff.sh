@@ -27,7 +27,7 @@ licence() {
 }
 
 two_releases() {
-	new_repo
+	new_repo .
 	write lib/a.h '#include <stdarg.h>' "$(code a)"
 	write lib/gone.h '#include <map>' "$(code gone)"
 	write app/main.c '#include "lib/a.h"'
@@ -143,7 +143,7 @@ test_working_tree_and_staged_files() {
 }
 
 test_branches() {
-	new_repo
+	new_repo .
 	write a.c '#include <old>'
 	write b.c
 	commit start
@@ -162,7 +162,7 @@ test_branches() {
 }
 
 test_the_last_removal_is_credited() {
-	new_repo
+	new_repo .
 	write a.c '#include <x>'
 	commit start
 	write a.c
@@ -179,7 +179,7 @@ test_the_last_removal_is_credited() {
 }
 
 test_history_follows_a_file_that_was_moved_and_then_rewritten() {
-	new_repo
+	new_repo .
 	write old.h '#include <x>' "$(code before)"
 	commit start
 	git mv old.h new.h
@@ -191,7 +191,7 @@ test_history_follows_a_file_that_was_moved_and_then_rewritten() {
 }
 
 test_a_licence_neither_makes_nor_hides_a_rename() {
-	new_repo
+	new_repo .
 	write parser.h "$(licence)" '#pragma once' 'int parse(void);'
 	write kept.h "$(licence)" "$(code kept)"
 	commit start
@@ -204,7 +204,7 @@ test_a_licence_neither_makes_nor_hides_a_rename() {
 }
 
 test_a_directory_move_takes_twins_and_rewritten_files_along() {
-	new_repo
+	new_repo .
 	write old/x/same.h 'int same;'
 	write old/y/same.h 'int same;'
 	write old/tiny.h '#define OLD_TINY_H'
@@ -221,7 +221,7 @@ test_a_directory_move_takes_twins_and_rewritten_files_along() {
 }
 
 test_each_of_many_alike_files_finds_its_own() {
-	new_repo
+	new_repo .
 	for i in {100..399}; do write "one$i.h" 'namespace a {' '}' "int "{first,second,third}"_$i;"; done
 	commit start
 	rm one*.h
@@ -260,7 +260,7 @@ test_directories() {
 }
 
 test_directories_that_fuse_are_not_renamed() {
-	new_repo
+	new_repo .
 	for name in one two three; do write "$name/$name.h" "$(code "$name")"; done
 	commit start
 	mkdir both
@@ -271,7 +271,7 @@ test_directories_that_fuse_are_not_renamed() {
 }
 
 test_a_large_change_is_a_digest() {
-	new_repo
+	new_repo .
 	write z/core.h '#include <stdarg.h>'
 	for i in {100..349}; do write "f$i.c" '#include "z/core.h"'; done
 	commit start

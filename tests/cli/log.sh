@@ -21,7 +21,7 @@ header() {
 
 # Five commits, a day apart from 2024-01-02.
 small_history() {
-	new_repo
+	new_repo .
 	header lib/a.h '#include <vector>'
 	write app/main.c '#include "lib/a.h"'
 	commit start
@@ -95,7 +95,7 @@ test_dates_and_counts() {
 }
 
 test_a_new_header_captures_an_unchanged_include() {
-	new_repo
+	new_repo .
 	header config.h
 	write src/a.c '#include "config.h"'
 	commit start
@@ -110,7 +110,7 @@ test_a_new_header_captures_an_unchanged_include() {
 }
 
 test_merges() {
-	new_repo
+	new_repo .
 	header a.h '#include <old>'
 	write b.c
 	commit start
@@ -133,7 +133,7 @@ test_merges() {
 }
 
 test_cycles() {
-	new_repo
+	new_repo .
 	write a.h '#include "b.h"'
 	write b.h '#include "c.h"'
 	write c.h '#include "c.h"'
@@ -171,7 +171,7 @@ test_definitions_decide_what_counts() {
 }
 
 test_a_doxyfile_and_a_database_decide_how_includes_resolve() {
-	new_repo
+	new_repo .
 	write one/x.h 'int one;'
 	write two/x.h 'int two;'
 	write Doxyfile 'RECURSIVE = YES' 'INCLUDE_PATH = two'
@@ -186,7 +186,7 @@ test_a_doxyfile_and_a_database_decide_how_includes_resolve() {
 }
 
 test_a_large_commit_is_cut_unless_all_is_asked_for() {
-	new_repo
+	new_repo .
 	for i in {10..49}; do write "f$i.c" '#include <a.h>'; done
 	commit many
 	for i in {10..49}; do write "f$i.c" '#include <b.h>'; done
@@ -196,6 +196,18 @@ test_a_large_commit_is_cut_unless_all_is_asked_for() {
 	assert_contains 'in all, 40 files: + <b.h>' "$out"
 	run 0 log --all
 	assert_contains f49.c "$out"
+}
+
+test_many_renames_are_folded() {
+	new_repo .
+	for i in {10..29}; do write "old/f$i.c" "int f$i;"; done
+	commit start
+	git mv old new
+	commit move
+	assert_output log -n 1 <<-EOF
+		$(short HEAD) 2024-01-03 Ada Author: move
+		    renamed old/* => new/* (20)
+	EOF
 }
 
 test_a_shallow_boundary_adds_nothing() {
@@ -223,7 +235,7 @@ test_any_number_of_jobs_gives_the_same_bytes() {
 }
 
 test_names_cannot_control_the_terminal() {
-	new_repo
+	new_repo .
 	write $'é \e[31m.c' $'#include <\e[2J>'
 	commit $'subject \e[0m'
 	run 0 log

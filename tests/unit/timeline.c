@@ -341,7 +341,7 @@ static void check_entry(const logged *log, const gb_log_entry *entry)
 {
 	const uint32_t count = log->options.first_parent ? 1 : GB_MAX(entry->commit->parent_count, 1);
 	const bool directories = log->options.directories;
-	side sides[3];
+	side sides[3] = {0};
 
 	for (uint32_t i = 0; i < count; i++)
 		compare_side(&sides[i], log->world, entry->commit, i);

@@ -95,25 +95,17 @@ static void write_move(const gb_writer *writer, gb_move move)
 	gb_buf_putc(writer->out, '\n');
 }
 
-static int write_renames(const gb_writer *writer, const gb_renames *renames, bool folded)
+static int write_renames(const gb_writer *writer, const gb_renames *renames, size_t most)
 {
-	gb_moves moves = {0};
-	size_t shown = 0;
-	int rc = GB_OK;
+	gb_rename_summary summary = {0};
+	const int rc = gb_summarise_renames(&summary, renames, most);
 
 	if (renames->count > 0)
 		gb_markdown_heading(writer, 3, "Renamed");
-	for (; !folded && shown < renames->count; shown++)
-		write_move(writer, (gb_move){renames->items[shown].from, renames->items[shown].to, 1});
-	if (folded)
-		GB_STEP(gb_fold_renames(&moves, renames));
-	for (size_t i = 0; i < GB_MIN(moves.list.count, GB_DIGEST_ROWS); i++) {
-		write_move(writer, moves.list.items[i]);
-		shown += moves.list.items[i].files;
-	}
-	gb_markdown_more(writer, renames->count, shown);
-done:
-	gb_moves_release(&moves);
+	for (size_t i = 0; i < summary.moves.list.count; i++)
+		write_move(writer, summary.moves.list.items[i]);
+	gb_markdown_more(writer, renames->count, summary.shown);
+	gb_moves_release(&summary.moves);
 	return rc;
 }
 
@@ -154,7 +146,8 @@ int gb_write_diff_markdown(const gb_writer *writer, const gb_diff_view *view, gb
 		GB_TRY(write_edge_list(writer, "Removed", &diff->delta.removed, err));
 	}
 	write_recounts(writer, &diff->recounted);
-	GB_TRY(write_renames(writer, &diff->delta.renamed, gb_diff_is_digested(view)));
+	GB_TRY(write_renames(writer, &diff->delta.renamed,
+	                     gb_diff_is_digested(view) ? GB_DIGEST_ROWS : SIZE_MAX));
 	write_notes(writer, view);
 	return gb_buf_status(writer->out);
 }

@@ -99,8 +99,9 @@ void gb_digest_release(gb_digest *digest)
 	GB_RELEASE(&digest->kept);
 }
 
-int gb_fold_renames(gb_moves *out, const gb_renames *renames)
+int gb_summarise_renames(gb_rename_summary *out, const gb_renames *renames, size_t most)
 {
+	const bool folded = renames->count > most;
 	gb_moves prefixes = {0};
 	gb_ids prefix_of = {0};
 	int rc;
@@ -109,13 +110,18 @@ int gb_fold_renames(gb_moves *out, const gb_renames *renames)
 	for (size_t i = 0; i < renames->count; i++)
 		GB_STEP(gb_moves_count_rename(&prefix_of.items[i], &prefixes, renames->items[i]));
 	for (size_t i = 0; i < renames->count; i++) {
+		const uint32_t prefix = folded ? prefix_of.items[i] : GB_NONE;
 		gb_move move = {renames->items[i].from, renames->items[i].to, 1};
 
-		if (prefix_of.items[i] != GB_NONE && prefixes.list.items[prefix_of.items[i]].files > 1)
-			move = prefixes.list.items[prefix_of.items[i]];
-		GB_STEP(gb_moves_count(NULL, out, move.from, strlen(move.from), move.to, strlen(move.to)));
+		if (prefix != GB_NONE && prefixes.list.items[prefix].files > 1)
+			move = prefixes.list.items[prefix];
+		GB_STEP(gb_moves_count(NULL, &out->moves, move.from, strlen(move.from), move.to,
+		                       strlen(move.to)));
 	}
-	gb_moves_sort(out);
+	gb_moves_sort(&out->moves);
+	out->moves.list.count = GB_MIN(out->moves.list.count, most);
+	for (size_t i = 0; i < out->moves.list.count; i++)
+		out->shown += out->moves.list.items[i].files;
 done:
 	gb_moves_release(&prefixes);
 	GB_RELEASE(&prefix_of);

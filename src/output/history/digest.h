@@ -36,10 +36,16 @@ typedef struct gb_digest {
 int gb_digest_make(gb_digest *out, const gb_groups *groups, const gb_graph *new_graph);
 void gb_digest_release(gb_digest *digest);
 
+/* Start one at {0}, and release its `moves`. */
+typedef struct gb_rename_summary {
+	gb_moves moves;
+	size_t shown; /* how many of the renames they stand for */
+} gb_rename_summary;
+
 /*
- * Fills an empty `out` with the renames, largest move first. Files that moved with others are one
- * move between two prefixes such as "a/" and "b/c/"; any other is a move of its own.
+ * Gives `most` moves at most. If there are more renames than that, files that moved together become
+ * one move between two prefixes such as "a/" and "b/c/", and the largest moves are kept.
  */
-int gb_fold_renames(gb_moves *out, const gb_renames *renames);
+int gb_summarise_renames(gb_rename_summary *out, const gb_renames *renames, size_t most);
 
 #endif

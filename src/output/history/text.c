@@ -108,23 +108,13 @@ static void write_move(const gb_text_layout *layout, gb_move move)
 
 int gb_write_renames(const gb_text_layout *layout, const gb_renames *renames, size_t most)
 {
-	gb_moves moves = {0};
-	size_t shown = 0;
-	int rc;
+	gb_rename_summary summary = {0};
+	const int rc = gb_summarise_renames(&summary, renames, most);
 
-	if (renames->count <= most) {
-		for (size_t i = 0; i < renames->count; i++)
-			write_move(layout, (gb_move){renames->items[i].from, renames->items[i].to, 1});
-		return GB_OK;
-	}
-	GB_STEP(gb_fold_renames(&moves, renames));
-	for (size_t i = 0; i < GB_MIN(moves.list.count, most); i++) {
-		write_move(layout, moves.list.items[i]);
-		shown += moves.list.items[i].files;
-	}
-	gb_write_more(layout, renames->count, shown);
-done:
-	gb_moves_release(&moves);
+	for (size_t i = 0; i < summary.moves.list.count; i++)
+		write_move(layout, summary.moves.list.items[i]);
+	gb_write_more(layout, renames->count, summary.shown);
+	gb_moves_release(&summary.moves);
 	return rc;
 }
 
