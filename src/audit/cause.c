@@ -93,7 +93,8 @@ static int add_view(viewpoint **out, gb_cause_finder *self, gb_doxygen_setup *se
 		view->doxyfile = gb_listing_find(&view->setup.listing, doxyfile).id;
 	GB_TRY(gb_doxygen_setup_read(&view->setup, &(gb_doxygen_request){.doxyfile = doxyfile}, err));
 	gb_listing_release(&view->setup.listing);
-	GB_TRY(gb_doxygen_setup_open(&view->setup, NULL, doxyfile != NULL));
+	GB_TRY(doxyfile != NULL ? gb_doxygen_setup_open(&view->setup, NULL)
+	                        : gb_sources_new(&view->setup.sources, self->repo, NULL));
 	*out = view;
 	return gb_explainer_new(&view->explainer, &view->setup);
 }

@@ -104,6 +104,34 @@ static int parse(gb_doxyfile *out, doxyfile_reader *reader, const gb_buf *conten
 	return GB_OK;
 }
 
+int gb_doxygen_request_version(gb_doxygen_request *request, const char *text, gb_error *err)
+{
+	const char *rest = text != NULL ? gb_doxygen_version_parse(&request->version, text) : "";
+
+	if (rest == NULL || (*rest != '\0' && *rest != '.'))
+		return GB_FAIL(err, GB_EINVALID, "'%s' is no version of Doxygen; give one such as 1.9.4",
+		               text);
+	return GB_OK;
+}
+
+/* `.graphblame` may spell it "./docs/". */
+static int clean_path(const char **path, gb_arena *strings, gb_error *err)
+{
+	gb_buf clean = {0};
+	int rc = GB_OK;
+
+	if (*path == NULL)
+		return GB_OK;
+	if (!gb_path_join(&clean, "", 0, *path))
+		rc = GB_FAIL(err, GB_EINVALID, "'%s' is outside the repository; give it from the root",
+		             *path);
+	else
+		rc = GB_ALLOCATED(*path =
+		                      clean.failed ? NULL : gb_arena_strdup(strings, gb_buf_text(&clean)));
+	gb_buf_release(&clean);
+	return rc;
+}
+
 int gb_doxygen_setup_start(gb_doxygen_setup *out, gb_repo *repo, gb_commit *commit, gb_error *err)
 {
 	*out = (gb_doxygen_setup){.repo = repo, .commit = commit};
@@ -119,7 +147,9 @@ int gb_doxygen_setup_read(gb_doxygen_setup *setup, const gb_doxygen_request *req
 
 	if (request->doxyfile == NULL)
 		return gb_doxygen_settings_default(&setup->settings, request->version);
-	rc = read_file(&content, &reader, request->doxyfile, err);
+	GB_TRY(clean_path(&reader.locator.doxyfile, &setup->settings.doxyfile.strings, err));
+	GB_TRY(clean_path(&reader.locator.working_directory, &setup->settings.doxyfile.strings, err));
+	rc = read_file(&content, &reader, reader.locator.doxyfile, err);
 	GB_STEP(rc == GB_ENOTFOUND ? fail_to_find(setup->commit, &reader, err) : rc);
 	GB_STEP(parse(&setup->settings.doxyfile, &reader, &content, err));
 	rc = gb_doxygen_settings_read(&setup->settings, reader.locator, request->version);
@@ -185,7 +215,7 @@ static int apply_settings(gb_source_options *options, const gb_doxygen_settings 
 	return append_all(&options->defines, &settings->predefined);
 }
 
-int gb_doxygen_setup_open(gb_doxygen_setup *setup, const gb_source_options *extra, bool as_doxygen)
+int gb_doxygen_setup_open(gb_doxygen_setup *setup, const gb_source_options *extra)
 {
 	gb_source_options options = {0};
 	int rc;
@@ -195,8 +225,7 @@ int gb_doxygen_setup_open(gb_doxygen_setup *setup, const gb_source_options *extr
 		GB_STEP(append_all(&options.excludes, &extra->excludes));
 		GB_STEP(append_all(&options.defines, &extra->defines));
 	}
-	if (as_doxygen)
-		GB_STEP(apply_settings(&options, &setup->settings));
+	GB_STEP(apply_settings(&options, &setup->settings));
 	rc = gb_sources_new(&setup->sources, setup->repo, &options);
 done:
 	gb_source_options_release(&options);
@@ -228,14 +257,20 @@ static void free_settings(void *settings)
 }
 
 int gb_doxyfile_source_options(gb_source_options *options, gb_repo *repo, gb_commit *commit,
-                               const char *doxyfile, gb_error *err)
+                               const char *doxyfile, const gb_config *config, gb_error *err)
 {
+	gb_doxygen_request request = {.doxyfile = doxyfile};
 	gb_doxygen_settings *settings;
 	gb_doxygen_setup setup = {0};
 	int rc;
 
+	if (config != NULL) {
+		request.working_directory = gb_config_value(config, GB_KEY_DOXYGEN_DIRECTORY);
+		GB_TRY(gb_doxygen_request_version(&request, gb_config_value(config, GB_KEY_DOXYGEN_VERSION),
+		                                  err));
+	}
 	GB_STEP(gb_doxygen_setup_start(&setup, repo, commit, err));
-	GB_STEP(gb_doxygen_setup_read(&setup, &(gb_doxygen_request){.doxyfile = doxyfile}, err));
+	GB_STEP(gb_doxygen_setup_read(&setup, &request, err));
 	gb_doxygen_warn(gb_repo_runtime(repo), &setup.settings.warnings);
 	GB_STEP(GB_ALLOCATED(settings = malloc(sizeof *settings)));
 	*settings = setup.settings;

@@ -153,7 +153,9 @@ int gb_regenerate(gb_regeneration *out, gb_repo *repo, const gb_regenerate_optio
 	out->version = setup.settings.version;
 	override_limits(&setup.settings, options);
 	warn_of_differences(&self, &setup);
-	GB_STEP(gb_doxygen_setup_open(&setup, options->source_options, request.doxyfile != NULL));
+	GB_STEP(request.doxyfile != NULL
+	            ? gb_doxygen_setup_open(&setup, options->source_options)
+	            : gb_sources_new(&setup.sources, repo, options->source_options));
 	GB_STEP(gb_doxygen_setup_plan(&self.plan, &setup, true, err));
 	GB_STEP(choose_graphs(&self));
 	if (self.chosen.count + out->switched_off + out->too_big == 0)

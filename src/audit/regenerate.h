@@ -11,8 +11,8 @@ typedef struct gb_regenerate_options {
 	const char *folder;
 	/* Without a version, that of the committed output is taken before the Doxyfile's. */
 	gb_doxygen_request doxygen;
-	const gb_source_options *source_options; /* or NULL */
-	const gb_pathspec *subjects;             /* the files and directories to draw; NULL for all */
+	gb_source_options *source_options; /* taken over if there is no Doxyfile; or NULL */
+	const gb_pathspec *subjects;       /* the files and directories to draw; NULL for all */
 	unsigned kinds; /* 1U << gb_diagram_kind; 0 for those that the Doxyfile has switched on */
 	/* These replace the Doxyfile's limits unless they are GB_NONE; 0 lifts one. */
 	uint32_t max_nodes;

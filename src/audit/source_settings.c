@@ -213,23 +213,19 @@ int gb_sources_open(gb_sources **out, gb_repo *repo, const gb_source_settings *s
                     gb_commit *commit, gb_error *err)
 {
 	const char *configured = configured_input(settings, GB_KEY_DOXYFILE);
-	const char *doxyfile = settings->doxyfile;
+	const char *doxyfile = configured != NULL ? configured : settings->doxyfile;
 	gb_source_options options;
 	int rc;
 
 	*out = NULL;
 	GB_STEP(gb_source_settings_read(&options, repo, settings, commit, err));
-	if (configured != NULL)
-		GB_STEP(clean_path(&doxyfile, &options.strings, configured));
-	if (configured != NULL && doxyfile == NULL)
-		GB_STEP(GB_FAIL(err, GB_EINVALID, "%s: the Doxyfile '%s' is outside the repository",
-		                settings->config->origin, configured));
 	if (doxyfile != NULL && options.database != NULL)
 		GB_STEP(
 		    GB_FAIL(err, GB_EINVALID,
 		            "a Doxyfile and a compilation database cannot both apply; give one of them"));
 	if (doxyfile != NULL)
-		GB_STEP(gb_doxyfile_source_options(&options, repo, commit, doxyfile, err));
+		GB_STEP(
+		    gb_doxyfile_source_options(&options, repo, commit, doxyfile, settings->config, err));
 	rc = gb_sources_new(out, repo, &options);
 done:
 	gb_source_options_release(&options);

@@ -11,16 +11,8 @@ static int read_path(const char **out, cli_invocation *call, const char *name, g
 
 int cli_read_doxygen_request(gb_doxygen_request *out, cli_invocation *call, gb_error *err)
 {
-	const char *version = cli_value(call, "doxygen-version");
-
 	*out = (gb_doxygen_request){0};
-	if (version != NULL) {
-		const char *rest = gb_doxygen_version_parse(&out->version, version);
-
-		if (rest == NULL || (*rest != '\0' && *rest != '.'))
-			return CLI_FAIL_USAGE(
-			    call, err, "--doxygen-version takes a version such as 1.9.4, not '%s'", version);
-	}
+	GB_TRY(gb_doxygen_request_version(out, cli_value(call, "doxygen-version"), err));
 	GB_TRY(read_path(&out->doxyfile, call, "doxyfile", err));
 	return read_path(&out->working_directory, call, "doxygen-dir", err);
 }

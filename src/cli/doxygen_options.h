@@ -9,12 +9,12 @@
 #define CLI_DOXYGEN_VERSION_OPTION                                                                 \
 	{                                                                                              \
 		"doxygen-version", 0, "VERSION", "follow this Doxygen's rules, names and look",            \
-		    "doxygen.version"                                                                      \
+		    GB_KEY_DOXYGEN_VERSION                                                                 \
 	}
 #define CLI_DOXYGEN_DIR_OPTION                                                                     \
 	{                                                                                              \
 		"doxygen-dir", 0, "DIR", "the folder that Doxygen is run in, if the guess is wrong",       \
-		    "doxygen.directory"                                                                    \
+		    GB_KEY_DOXYGEN_DIRECTORY                                                               \
 	}
 
 /* Reads those two and --doxyfile. */

@@ -33,6 +33,8 @@ static int read_options(gb_regenerate_options *out, cli_invocation *call, gb_err
 		if (cli_given(call, other_forms[i]))
 			return CLI_FAIL_USAGE(call, err, "--all does not go with --%s", other_forms[i]);
 	}
+	if (cli_given(call, "compile-commands") && cli_value(call, "doxyfile") != NULL)
+		return CLI_FAIL_USAGE(call, err, "a Doxyfile and --compile-commands cannot both apply");
 	if (call->output_path == NULL)
 		return CLI_FAIL_USAGE(call, err, "--all needs a folder to write into: -o DIR");
 	if (cli_given(call, "format") && !cli_is_choice("svg|map|png|text|json", call->format))

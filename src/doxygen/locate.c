@@ -165,6 +165,15 @@ static long distance(const char *path, const char *folder)
 	return depth - 100 * shared;
 }
 
+static bool is_vendored(const char *path)
+{
+	static const char *const folders[] = {"*third?party/*", "*thirdparty/*",   "*3rdparty/*",
+	                                      "*vendor/*",      "*external/*",     "*extern/*",
+	                                      "*deps/*",        "*node_modules/*", NULL};
+
+	return is_like_any(path, folders);
+}
+
 const char *gb_locate_doxyfile(const gb_listing *listing, const char *folder)
 {
 	const char *best = NULL;
@@ -175,7 +184,8 @@ const char *gb_locate_doxyfile(const gb_listing *listing, const char *folder)
 		const int rank = name_rank(gb_path_basename(path));
 		long score;
 
-		if (rank < 0 || listing->entries.items[id].kind != GB_ENTRY_FILE)
+		if (rank < 0 || listing->entries.items[id].kind != GB_ENTRY_FILE ||
+		    (is_vendored(path) && distance(path, folder) >= 0))
 			continue;
 		score = 3 * distance(path, folder) + rank;
 		if (best == NULL || score < best_score) {

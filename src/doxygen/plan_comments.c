@@ -58,7 +58,8 @@ static uint32_t find_named(gb_buf *scratch, const gb_plan *plan, uint32_t home, 
 	const char *path = gb_graph_name(plan->includes, home);
 	uint32_t beside = GB_NONE;
 
-	if (*name == '\0')
+	if (*name == '\0' ||
+	    (gb_ends_with(path, name) && strlen(name) >= strlen(gb_path_basename(path))))
 		return home;
 	if (gb_path_join(scratch, path, gb_path_directory_size(path), name))
 		beside = gb_graph_find(plan->includes, gb_buf_text(scratch));

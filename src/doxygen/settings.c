@@ -184,6 +184,8 @@ static int warn_of_all_ignored(gb_doxygen_settings *settings)
 	    {"DOT_EDGE_ATTR", "labelfontname=Helvetica,labelfontsize=10",
 	     "edges have the default look"},
 	    {"HTML_COLORSTYLE_HUE", "220", "directories have the default colours"},
+	    {"HTML_COLORSTYLE_SAT", "100", "directories have the default colours"},
+	    {"HTML_COLORSTYLE_GAMMA", "80", "directories have the default colours"},
 	    {0}};
 
 	GB_TRY(warn_of_ignored(&settings->warnings, settings, of_graphs));
@@ -221,7 +223,7 @@ int gb_doxygen_settings_read(gb_doxygen_settings *settings, gb_locator locator,
 	bool exclude_symlinks = false;
 
 	set_defaults(settings, version != 0 ? version : doxyfile->version);
-	GB_TRY(GB_ALLOCATED(settings->path = gb_arena_strdup(&doxyfile->strings, locator.doxyfile)));
+	settings->path = locator.doxyfile;
 	for (size_t i = 0; i < doxyfile->problems.count; i++)
 		GB_TRY(GB_PUSH(&settings->warnings, doxyfile->problems.items[i]));
 	GB_TRY(read_flags(settings));

@@ -55,7 +55,7 @@ int gb_doxygen_settings_default(gb_doxygen_settings *out, gb_doxygen_version ver
 /*
  * Interprets `settings->doxyfile`, which the caller has parsed into {0}. Where `version` is 0 the
  * Doxyfile's own is taken. Where the locator has no working directory, the one from which the
- * Doxyfile's paths make most sense is taken.
+ * Doxyfile's paths make most sense is taken. Borrows the locator's strings.
  */
 int gb_doxygen_settings_read(gb_doxygen_settings *settings, gb_locator locator,
                              gb_doxygen_version version);

@@ -277,8 +277,7 @@ int gb_settings_read_paths(gb_doxygen_settings *settings, gb_locator locator, bo
 	if (locator.working_directory == NULL)
 		GB_TRY(choose_working_directory(settings, locator));
 	else
-		GB_TRY(GB_ALLOCATED(settings->working_directory = gb_arena_strdup(
-		                        &settings->doxyfile.strings, locator.working_directory)));
+		settings->working_directory = locator.working_directory;
 	locator.working_directory = settings->working_directory;
 
 	GB_TRY(read_input(settings, &locator));

@@ -92,9 +92,11 @@ test_awkward_names_and_the_look() {
 	write src/größe.h '#include "größe.h"' '#include "a b+c.h"'
 	write lib/CompressedAdjacencyMatrix-Storage.hpp '#include "detail/x.h"'
 	write lib/detail/x.h '#include <vector>'
+	write src/X.h '#include <list>'
+	write lib/other/a.h '#include "../detail/x.h"'
 	write lib/notes/readme.md 'Only prose here.'
 	write lib/.hidden/y.h '#include "x.h"'
-	write Doxyfile 'RECURSIVE = YES' 'EXTRACT_ALL = YES' 'CASE_SENSE_NAMES = NO' \
+	write Doxyfile 'INPUT = src lib' 'RECURSIVE = YES' 'EXTRACT_ALL = YES' 'CASE_SENSE_NAMES = NO' \
 		'HTML_FILE_EXTENSION = .xhtml'
 	commit Sources
 	assert_as_doxygen Doxyfile

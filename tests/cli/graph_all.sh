@@ -58,6 +58,9 @@ test_the_working_directory_is_worked_out() {
 	assert_graphs 'Api_8h' --doxyfile build.cfg
 	assert_contains "STRIP_FROM_PATH: it does not cover 'lib'" "$err"
 	assert_graphs 't_8c' --doxyfile docs/blank.cfg --doxygen-dir tests
+	write .graphblame '[sources]' 'doxyfile = ./docs/blank.cfg' '[doxygen]' 'directory = lib/'
+	assert_graphs 'Api_8h'
+	assert_json '["lib/Api.h"]' '[.edges[].from]' graph
 }
 
 test_what_cannot_be_honoured_is_named() {

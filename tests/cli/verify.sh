@@ -167,6 +167,22 @@ test_sources_that_share_no_history() {
 	assert_json "util/timer.h 4 $clock_commit" "$cause" review --sources main "$first" "$second"
 }
 
+test_shallow_and_partial_clones_still_give_the_findings() {
+	project
+	generate
+	commit Documentation
+	add_clock
+	git config uploadpack.allowFilter true
+	git clone -q --depth 1 "file://$PWD" "$TEST_TMP/shallow"
+	git clone -q --filter=blob:none "file://$PWD" "$TEST_TMP/partial"
+	cd "$TEST_TMP/shallow"
+	assert_stale '[null]' '[.stale[].commit] | unique'
+	assert_contains 'git fetch --unshallow' "$err"
+	cd "$TEST_TMP/partial"
+	assert_stale '[null]' '[.stale[].commit] | unique'
+	assert_contains 'partial clone' "$err"
+}
+
 test_without_a_doxyfile_or_with_broken_graphs() {
 	project
 	write tests/t.cpp '#include "util/log.h"'

@@ -135,6 +135,20 @@ static int note_older_sources(inquiry *self, gb_verified_site *site, gb_error *e
 	return GB_OK;
 }
 
+static void warn_if_cut_off(const gb_site_check *check, size_t first)
+{
+	for (size_t i = first; i < check->out->stale.count; i++) {
+		const gb_stale_graph *stale = &check->out->stale.items[i];
+
+		if (stale->commit == NULL && stale->missing.count + stale->extra.count > 0) {
+			gb_warn(gb_repo_runtime(check->setup.repo),
+			        "the commits behind some stale graphs lie beyond the cut of this shallow "
+			        "clone; deepen it with: git fetch --unshallow");
+			return;
+		}
+	}
+}
+
 int gb_site_check_explain(gb_site_check *check, gb_verified_site *site, size_t first, gb_error *err)
 {
 	inquiry self = {.check = check, .sources = site->sources};
@@ -152,6 +166,8 @@ int gb_site_check_explain(gb_site_check *check, gb_verified_site *site, size_t f
 	GB_STEP(note_older_sources(&self, site, err));
 	for (size_t i = first; i < check->out->stale.count; i++)
 		GB_STEP(explain_graph(&self, &check->out->stale.items[i], err));
+	if (gb_repo_is_shallow(check->setup.repo))
+		warn_if_cut_off(check, first);
 done:
 	gb_explainer_free(self.explainer);
 	GB_RELEASE(&self.bases);

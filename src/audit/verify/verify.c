@@ -123,7 +123,7 @@ static int compare_site(const verifier *self, gb_site_check *check, gb_verified_
 	GB_TRY(gb_site_preload(check->site, &check->graphs, err));
 	GB_TRY(gb_doxygen_setup_start(&check->setup, self->repo, site->sources, err));
 	GB_TRY(read_settings(check, site, err));
-	GB_TRY(gb_doxygen_setup_open(&check->setup, self->options->source_options, true));
+	GB_TRY(gb_doxygen_setup_open(&check->setup, self->options->source_options));
 	GB_TRY(gb_doxygen_setup_plan(&check->plan, &check->setup, false, err));
 	GB_TRY(gb_site_check_index(check));
 	GB_TRY(gb_site_check_compare(check, site, err));
