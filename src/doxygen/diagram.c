@@ -115,7 +115,10 @@ uint32_t gb_diagram_match_node(const gb_diagram *other, const gb_diagram *diagra
 
 bool gb_page_is_stable(const char *page)
 {
-	return page[0] != '\0' && (page[0] != 'a' || page[1 + strspn(page + 1, "0123456789")] != '\0');
+	const size_t digits = page[0] == 'a' ? strspn(page + 1, "0123456789") : 0;
+
+	return page[0] != '\0' &&
+	       (digits < strlen("00042") || (page[1 + digits] != '\0' && page[1 + digits] != '#'));
 }
 
 const gb_edge *gb_diagram_match_edge(const gb_diagram *other, const gb_diagram *diagram,

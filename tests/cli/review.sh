@@ -146,7 +146,7 @@ test_graphs_left_behind_hide_no_removal() {
 }
 
 test_revisions_folders_and_a_moved_site() {
-	new_repo
+	new_repo .
 	publish docs/html 1.9.4/v1
 	commit 'Generate'
 	git mv docs/html api
@@ -244,7 +244,7 @@ test_graphs_of_other_tools() {
 
 test_causes_from_the_same_commit_a_deploy_message_and_other_history() {
 	local cause='.changes[] | select(.from == "core/Circle.h") | "\(.line) \(.commit)"' first culprit last line
-	new_repo
+	new_repo .
 	cp -R "$samples"/src-v1/* .
 	publish docs 1.9.4/v1
 	commit 'Start'

@@ -132,7 +132,7 @@ test_no_dtd_or_entity_is_loaded() {
 }
 
 test_git_diff_shows_only_real_changes() {
-	new_repo
+	new_repo .
 	printf '%s diff=graphblame\n' '*.svg' '*.map' '*.dot' >.gitattributes
 	git config diff.graphblame.textconv "'$GRAPHBLAME' textconv"
 	cp "$samples"/1.9.4/v1/{_circle_8h__incl,class_circle__coll__graph,dir_d42*}.svg .

@@ -238,7 +238,7 @@ static uint32_t find_end(const node_index *nodes, const char *name, size_t size)
 		const uint32_t id = gb_table_find(&nodes->names, name, size);
 		const char *colon = memrchr(name, ':', size);
 
-		if (id != GB_NONE)
+		if (id < nodes->shapes.count)
 			return nodes->shapes.items[id];
 		if (colon == NULL)
 			break;

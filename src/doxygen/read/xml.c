@@ -118,6 +118,15 @@ static uint32_t move_to_tag(reader *self)
 	}
 }
 
+/* In an encoding where markup is not ASCII, the cursor cannot follow. */
+static bool is_lost(reader *self, bool at_right_tag)
+{
+	if (!at_right_tag || !looks_at(self, ">"))
+		note(self,
+		     gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN, "XML in an unsupported encoding"));
+	return has_stopped(self);
+}
+
 static void on_open(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
                     int namespace_count, const xmlChar **namespaces, int attribute_count,
                     int defaulted_count, const xmlChar **attributes)
@@ -142,7 +151,9 @@ static void on_open(void *context, const xmlChar *name, const xmlChar *prefix, c
 	tag.start = (uint32_t)self->offset;
 	tag.line = self->line;
 	move_to_tag_end(self);
-	self->closed_itself = self->offset > 0 && self->text.bytes[self->offset - 1] == '/';
+	if (is_lost(self, self->offset > tag.start + 1 && self->text.bytes[tag.start + 1] != '/'))
+		return;
+	self->closed_itself = self->text.bytes[self->offset - 1] == '/';
 	tag.tag_end = (uint32_t)self->offset - self->closed_itself;
 	note(self, self->handlers->open(self->context, &tag));
 }
@@ -153,17 +164,21 @@ static void on_close(void *context, const xmlChar *name, const xmlChar *prefix, 
 
 	(void)name, (void)prefix, (void)uri;
 	self->depth--;
-	if (has_stopped(self))
+	if (has_stopped(self) || (self->fragment && self->depth == 0))
 		return;
 	if (!self->closed_itself) {
+		bool is_end_tag;
+
 		move_to_tag(self);
+		is_end_tag = looks_at(self, "</");
 		move_to_tag_end(self);
+		if (is_lost(self, is_end_tag))
+			return;
 	}
 	self->closed_itself = false;
-	note(self, self->handlers->close(
-	               self->context,
-	               (gb_xml_end){self->depth, (uint32_t)GB_MIN(self->offset + 1, self->text.size),
-	                            self->line}));
+	note(self,
+	     self->handlers->close(self->context,
+	                           (gb_xml_end){self->depth, (uint32_t)self->offset + 1, self->line}));
 }
 
 static void on_text(void *context, const xmlChar *text, int size)
@@ -199,6 +214,7 @@ static const char *name_of_error(xml_error error)
 		return "a tag that is not closed";
 	case XML_ERR_INVALID_CHAR:
 	case XML_ERR_INVALID_ENCODING:
+	case XML_I18N_CONV_FAILED:
 		return "a byte that is not valid text";
 	default:
 		return "a syntax error";
@@ -269,6 +285,37 @@ static size_t size_to_skip(gb_slice text)
 	return size;
 }
 
+static void feed_all(reader *self)
+{
+	const size_t skipped = size_to_skip(self->text);
+
+	if (self->fragment)
+		feed(self, "<list>", strlen("<list>"));
+	feed(self, self->text.bytes + skipped, self->text.size - skipped);
+	if (self->fragment)
+		feed(self, "</list>", strlen("</list>"));
+	self->at_end = true;
+	if (!has_stopped(self))
+		xmlParseChunk(self->parser, NULL, 0, 1);
+	if (self->depth > 0)
+		note(self, gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN, "ill-formed XML"));
+}
+
+/* Before 2.13, libxml2 prints an encoding error unless the thread has a handler for it. */
+static void parse(reader *self)
+{
+#if LIBXML_VERSION < 21300
+	const xmlStructuredErrorFunc handler = xmlStructuredError;
+	void *const context = xmlStructuredErrorContext;
+
+	xmlSetStructuredErrorFunc(self, on_error);
+	feed_all(self);
+	xmlSetStructuredErrorFunc(context, handler);
+#else
+	feed_all(self);
+#endif
+}
+
 /*
  * The handler declares no entity and resolves none, and no option asks for a DTD, so there is
  * nothing that libxml2 could load.
@@ -291,7 +338,6 @@ int gb_xml_parse(gb_drawing *drawing, gb_slice text, bool fragment, const gb_xml
 	               .fragment = fragment,
 	               .text = text,
 	               .line = 1};
-	const size_t skipped = size_to_skip(text);
 
 	if (has_crowded_tag(text))
 		return gb_drawing_reject(drawing, GB_DRAWING_BROKEN,
@@ -299,14 +345,7 @@ int gb_xml_parse(gb_drawing *drawing, gb_slice text, bool fragment, const gb_xml
 	pthread_once(&once, xmlInitParser);
 	GB_TRY(GB_ALLOCATED(self.parser = xmlCreatePushParserCtxt(&sax, &self, NULL, 0, NULL)));
 	xmlCtxtUseOptions(self.parser, XML_PARSE_NONET);
-	if (fragment)
-		feed(&self, "<list>", strlen("<list>"));
-	feed(&self, text.bytes + skipped, text.size - skipped);
-	if (fragment)
-		feed(&self, "</list>", strlen("</list>"));
-	self.at_end = true;
-	if (!has_stopped(&self) && xmlParseChunk(self.parser, NULL, 0, 1) != 0 && self.depth > 0)
-		note(&self, gb_drawing_reject(drawing, GB_DRAWING_BROKEN, "ill-formed XML"));
+	parse(&self);
 	/* It makes a document of its own for the entities that a DOCTYPE declares. */
 	xmlFreeDoc(self.parser->myDoc);
 	xmlFreeParserCtxt(self.parser);

@@ -251,15 +251,22 @@ static bool is_made_up(const char *name)
 	return false;
 }
 
-static void name_other(gb_node_name *node, const gb_shape *shape)
+static int name_other(gb_node_name *node, gb_site *site, gb_diagram *diagram, const gb_shape *shape,
+                      gb_error *err)
 {
+	/* With SHORT_NAMES nothing tells a map's kind, and its links are numbered anew each time. */
+	const bool is_short = !gb_page_is_stable(diagram->stem);
+
 	if (shape->name[0] != '\0')
 		node->name =
 		    is_made_up(shape->name) && shape->label[0] != '\0' ? shape->label : shape->name;
+	else if (is_short && node->page[0] != '\0')
+		return gb_site_name_of_page(&node->name, site, GB_FAMILY_FILES, node->page, err);
 	else if (shape->href[0] != '\0')
 		node->name = shape->href + (shape->href[0] == '$');
-	else if (shape->tooltip[strspn(shape->tooltip, " ")] != '\0')
+	else if (!is_short && shape->tooltip[strspn(shape->tooltip, " ")] != '\0')
 		node->name = shape->tooltip;
+	return GB_OK;
 }
 
 int gb_name_node(gb_node_name *out, gb_site *site, gb_diagram *diagram, const gb_shape *shape,
@@ -268,7 +275,7 @@ int gb_name_node(gb_node_name *out, gb_site *site, gb_diagram *diagram, const gb
 	gb_buf page = {0};
 
 	*out = (gb_node_name){.page = ""};
-	if (shape->href[0] != '\0' && diagram->kind != GB_DIAGRAM_OTHER) {
+	if (shape->href[0] != '\0' && (diagram->kind != GB_DIAGRAM_OTHER || shape->href[0] == '$')) {
 		gb_page_of_link(&page, shape->href);
 		GB_TRY(keep(&out->page, diagram, &page));
 	}
@@ -281,8 +288,7 @@ int gb_name_node(gb_node_name *out, gb_site *site, gb_diagram *diagram, const gb
 	case GB_FAMILY_FUNCTIONS:
 		return name_symbol(out, site, diagram, shape, err);
 	default:
-		name_other(out, shape);
-		return GB_OK;
+		return name_other(out, site, diagram, shape, err);
 	}
 }
 
