@@ -25,6 +25,8 @@ enum {
 	CHUNK_SIZE = 256 * 1024
 };
 
+static const char cut_off[] = "ill-formed XML: the file is cut off";
+
 typedef struct reader {
 	gb_drawing *drawing;
 	const gb_xml_handlers *handlers;
@@ -118,12 +120,12 @@ static uint32_t move_to_tag(reader *self)
 	}
 }
 
-/* In an encoding where markup is not ASCII, the cursor cannot follow. */
+/* In an encoding where markup is not ASCII, the cursor cannot follow. Nor past the end. */
 static bool is_lost(reader *self, bool at_right_tag)
 {
 	if (!at_right_tag || !looks_at(self, ">"))
-		note(self,
-		     gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN, "XML in an unsupported encoding"));
+		note(self, gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN, "%s",
+		                             self->at_end ? cut_off : "XML in an unsupported encoding"));
 	return has_stopped(self);
 }
 
@@ -233,12 +235,11 @@ static void on_error(void *context, xml_error error)
 	else if (harmless)
 		return;
 	else if (self->at_end)
-		note(self, gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN,
-		                             "ill-formed XML: the file is cut off"));
+		note(self, gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN, "%s", cut_off));
 	else
-		note(self,
-		     gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN, "ill-formed XML: %s in line %d",
-		                       name_of_error(error), error->line));
+		note(self, gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN,
+		                             "ill-formed XML: %s in line %d", name_of_error(error),
+		                             error->line > 0 ? error->line : (int)self->line));
 }
 
 static void feed(reader *self, const char *bytes, size_t size)
