@@ -1,5 +1,6 @@
 #include "audit/attribution.h"
 
+#include "audit/review.h"
 #include "util/text.h"
 
 enum {
@@ -51,9 +52,26 @@ static void warn_of_skipped(const gb_attribution *attribution)
 		        furniture, gb_plural(furniture), example);
 }
 
+static int find_renamings(gb_renamings *out, gb_site_cache *cache, gb_committed_folder before,
+                          gb_committed_folder after, gb_error *err)
+{
+	gb_review *review = NULL;
+	int rc;
+
+	GB_STEP(gb_review_run(&review, cache, (gb_review_input){before.commit, before.folder},
+	                      (gb_review_input){after.commit, after.folder}, NULL, err));
+	for (size_t i = 0; i < review->renames.count; i++)
+		GB_STEP(gb_renamings_add(out, review->renames.items[i].from, review->renames.items[i].to));
+done:
+	gb_review_free(review);
+	return rc;
+}
+
 int gb_attribution_add_meanings(gb_attribution *attribution, bool first_parent, gb_error *err)
 {
-	GB_TRY(gb_semantic_blame_run(&attribution->semantic, &attribution->lines, first_parent, err));
+	const gb_semantic_options options = {first_parent, find_renamings};
+
+	GB_TRY(gb_semantic_blame_run(&attribution->semantic, &attribution->lines, &options, err));
 	/* Of a lone file, the caller has more to say. */
 	if (attribution->lines.files.count > 1)
 		warn_of_skipped(attribution);

@@ -151,7 +151,9 @@ int cli_blame_meanings(gb_attribution *blame, cli_invocation *call, gb_error *er
 	options.doxyfile = doxyfiles.count > 0 ? doxyfiles.items[0] : NULL;
 	GB_STEP(gb_attribution_add_meanings(blame, cli_flag(call, "first-parent"), err));
 	if (!cli_flag(call, "no-causes"))
-		GB_STEP(gb_attribution_add_causes(blame, &options, err));
+		rc = gb_attribution_add_causes(blame, &options, err);
+	if (rc < 0 && rc != GB_ENOMEM)
+		gb_error_prefix(err, "cannot find the causes (--no-causes goes without)");
 done:
 	GB_RELEASE(&doxyfiles);
 	return rc;

@@ -61,10 +61,32 @@ typedef struct gb_semantic_blame {
 	gb_table strings;
 } gb_semantic_blame;
 
+/* The names of nodes that one commit changed. Start one at {0}. */
+typedef struct gb_renamings {
+	gb_table new_names; /* numbers `old_names` */
+	gb_strings old_names;
+	gb_arena strings;
+} gb_renamings;
+
+int gb_renamings_add(gb_renamings *renamings, const char *old_name, const char *new_name);
+
+typedef struct gb_committed_folder {
+	gb_commit *commit;
+	const char *folder;
+} gb_committed_folder;
+
+typedef struct gb_semantic_options {
+	bool first_parent;
+	/* Compares two whole sites, so it is asked only where a file or directory may have a new name.
+	 */
+	int (*find_renamings)(gb_renamings *out, gb_site_cache *cache, gb_committed_folder before,
+	                      gb_committed_folder after, gb_error *err);
+} gb_semantic_options;
+
 /* `lines` has been run. Describes every commit that it names. Release `out` also after a failure.
  */
-int gb_semantic_blame_run(gb_semantic_blame *out, const gb_blame *lines, bool first_parent,
-                          gb_error *err);
+int gb_semantic_blame_run(gb_semantic_blame *out, const gb_blame *lines,
+                          const gb_semantic_options *options, gb_error *err);
 void gb_semantic_blame_release(gb_semantic_blame *blame);
 
 /* "graph", "node"... as JSON has them. */

@@ -58,6 +58,13 @@ test_a_count_changes_and_the_edge_stays() {
 	assert_contains $'\nmeaning app -> core (4)\nsince '"$(git rev-parse HEAD~1)" "$out"
 }
 
+test_a_renamed_header_is_no_change() {
+	three_regenerations
+	assert_credit first 'Shape.h -> trace.h' "docs/$CIRCLE.svg"
+	assert_credit first 'trace.h -> <cstdio>' docs/trace_8h__incl.svg
+	assert_json docs/log_8h__incl.svg '.files[0].regions[0].path' blame --semantic docs/trace_8h__incl.svg
+}
+
 test_a_moved_folder_is_followed() {
 	three_regenerations
 	mkdir site
@@ -115,7 +122,7 @@ test_a_broken_version_is_looked_through() {
 	commit first
 	sed -i '$i <<<<<<< HEAD' "docs/$CIRCLE".{svg,map}
 	commit conflict
-	assert_refused 'conflict' blame --semantic "docs/$CIRCLE.svg"
+	assert_refused 'ill-formed' blame --semantic "docs/$CIRCLE.svg"
 	run 0 blame "docs/$CIRCLE.svg"
 	assert_json "[\"docs/$CIRCLE.map\",\"docs/$CIRCLE.svg\"]" '[.skipped[].path]' blame --semantic docs
 	assert_contains "'docs/$CIRCLE.svg'" "$err"

@@ -32,8 +32,26 @@ int gb_earlier_sites_open(gb_earlier_sites *earlier, gb_error *err)
 	return gb_held_site_open(&earlier->same, earlier->cache, earlier->parent, earlier->folder, err);
 }
 
+int gb_renamings_add(gb_renamings *renamings, const char *old_name, const char *new_name)
+{
+	uint32_t number;
+
+	GB_TRY(GB_ALLOCATED(old_name = gb_arena_strdup(&renamings->strings, old_name)));
+	GB_TRY(gb_table_add_string(&number, &renamings->new_names, new_name));
+	return number == renamings->old_names.count ? GB_PUSH(&renamings->old_names, old_name) : GB_OK;
+}
+
+static void release_renamings(gb_renamings *renamings)
+{
+	gb_table_release(&renamings->new_names);
+	GB_RELEASE(&renamings->old_names);
+	gb_arena_release(&renamings->strings);
+	*renamings = (gb_renamings){0};
+}
+
 void gb_earlier_sites_release(gb_earlier_sites *earlier)
 {
+	release_renamings(&earlier->renamings);
 	gb_held_site_drop(earlier->same);
 	gb_held_site_drop(earlier->previous_release);
 	for (size_t i = 0; i < earlier->left.count; i++)
@@ -124,8 +142,8 @@ static int find_in(gb_graph_version *out, gb_held_site *held, const gb_diagram *
 	return gb_site_diagram(&out->diagram, held->site, out->graph, err);
 }
 
-int gb_earlier_find(gb_graph_version *out, gb_earlier_sites *earlier, const gb_diagram *diagram,
-                    gb_error *err)
+static int find_by_subject(gb_graph_version *out, gb_earlier_sites *earlier,
+                           const gb_diagram *diagram, gb_error *err)
 {
 	GB_TRY(find_in(out, earlier->same, diagram, err));
 	if (out->held != NULL)
@@ -146,4 +164,107 @@ int gb_earlier_find(gb_graph_version *out, gb_earlier_sites *earlier, const gb_d
 	*out = (gb_graph_version){0};
 	return earlier->previous_release != NULL ? find_in(out, earlier->previous_release, diagram, err)
 	                                         : GB_OK;
+}
+
+/* What `name` was in the site, or NULL. */
+static int find_old_name(const char **out, gb_earlier_sites *earlier, const gb_held_site *held,
+                         const char *name, gb_error *err)
+{
+	uint32_t number;
+
+	if (earlier->compared != held) {
+		release_renamings(&earlier->renamings);
+		earlier->compared = held;
+		GB_TRY(earlier->options->find_renamings(
+		    &earlier->renamings, earlier->cache,
+		    (gb_committed_folder){earlier->parent, gb_site_folder(held->site)},
+		    (gb_committed_folder){earlier->commit, earlier->folder}, err));
+	}
+	number = gb_table_find_string(&earlier->renamings.new_names, name);
+	*out = number != GB_NONE ? earlier->renamings.old_names.items[number] : NULL;
+	return GB_OK;
+}
+
+static bool draws_paths(const gb_diagram *diagram)
+{
+	const gb_family family = gb_diagram_family(diagram->kind);
+
+	return family == GB_FAMILY_DIRECTORIES || family == GB_FAMILY_FILES;
+}
+
+static bool deletes_a_graph_of(const gb_earlier_sites *earlier, gb_diagram_kind kind)
+{
+	for (uint32_t i = 0; i < gb_table_count(&earlier->deleted); i++) {
+		if (gb_site_kind_of_path(gb_table_key(&earlier->deleted, i)) == kind)
+			return true;
+	}
+	return false;
+}
+
+static int find_by_old_name(gb_graph_version *out, gb_held_site *held, gb_diagram_kind kind,
+                            const char *subject, gb_error *err)
+{
+	for (uint32_t graph = 0; graph < gb_site_count(held->site); graph++) {
+		const gb_diagram *diagram;
+
+		if (gb_site_named_kind(held->site, graph) != kind)
+			continue;
+		GB_TRY(gb_site_diagram(&diagram, held->site, graph, err));
+		if (gb_diagram_is_read(diagram) && strcmp(diagram->subject, subject) == 0) {
+			*out = (gb_graph_version){held, graph, diagram};
+			break;
+		}
+	}
+	return GB_OK;
+}
+
+int gb_earlier_find(gb_graph_version *out, gb_earlier_sites *earlier, const gb_diagram *diagram,
+                    gb_error *err)
+{
+	gb_held_site *held;
+	const char *subject;
+
+	GB_TRY(find_by_subject(out, earlier, diagram, err));
+	if (out->held != NULL || !draws_paths(diagram) ||
+	    (earlier->previous_release == NULL && !deletes_a_graph_of(earlier, diagram->kind)))
+		return GB_OK;
+	held = earlier->previous_release != NULL ? earlier->previous_release : earlier->same;
+	GB_TRY(find_old_name(&subject, earlier, held, diagram->subject, err));
+	return subject != NULL ? find_by_old_name(out, held, diagram->kind, subject, err) : GB_OK;
+}
+
+static size_t count_internal_nodes(const gb_graph *graph)
+{
+	size_t count = 0;
+
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		count += !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL);
+	return count;
+}
+
+int gb_earlier_match_nodes(gb_ids *out, gb_earlier_sites *earlier, const gb_graph_version *before,
+                           const gb_diagram *diagram, gb_error *err)
+{
+	const gb_graph *graph = diagram->graph;
+	size_t matched = 0;
+
+	GB_TRY(GB_RESIZE(out, gb_graph_size(graph)));
+	for (uint32_t node = 0; node < out->count; node++) {
+		out->items[node] = before->diagram == diagram
+		                       ? node
+		                       : gb_diagram_match_node(before->diagram, diagram, node);
+		matched += out->items[node] != GB_NONE && !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL);
+	}
+	/* A rename leaves a node over on each side. */
+	if (!draws_paths(diagram) || matched >= count_internal_nodes(before->diagram->graph))
+		return GB_OK;
+	for (uint32_t node = 0; node < out->count; node++) {
+		const char *name = NULL;
+
+		if (out->items[node] == GB_NONE && !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL))
+			GB_TRY(find_old_name(&name, earlier, before->held, gb_graph_name(graph, node), err));
+		if (name != NULL)
+			out->items[node] = gb_graph_find(before->diagram->graph, name);
+	}
+	return GB_OK;
 }

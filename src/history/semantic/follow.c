@@ -14,7 +14,7 @@ typedef struct walk {
 	gb_repo *repo;
 	gb_site_cache *cache;
 	gb_table *strings;
-	bool first_parent;
+	const gb_semantic_options *options;
 	gb_commit_queue queue;
 	GB_ARRAY(party_list) waiting; /* by commit; not empty while the commit is in the queue */
 } walk;
@@ -26,6 +26,7 @@ typedef struct crossing {
 	party *group;
 	GB_ARRAY(gb_earlier_sites) parents;
 	GB_ARRAY(gb_graph_version) versions; /* for each parent, for each trail */
+	gb_ids nodes;                        /* of the present trail, in the present parent */
 } crossing;
 
 static int party_at(party **out, walk *history, gb_commit *commit, const char *folder)
@@ -121,6 +122,13 @@ static int note_previous(crossing *cross, gb_trail *trail, size_t parent,
 	return GB_ALLOCATED(trail->previous.path);
 }
 
+static int match_nodes(crossing *cross, size_t parent, size_t index, gb_error *err)
+{
+	return gb_earlier_match_nodes(&cross->nodes, &cross->parents.items[parent],
+	                              version_in(cross, parent, index),
+	                              cross->group->trails.items[index].version.diagram, err);
+}
+
 static int pass_shown(crossing *cross, size_t parent, size_t index, gb_error *err)
 {
 	gb_trail *trail = &cross->group->trails.items[index];
@@ -133,8 +141,9 @@ static int pass_shown(crossing *cross, size_t parent, size_t index, gb_error *er
 		    gb_earlier_find(version, &cross->parents.items[parent], trail->version.diagram, err));
 	if (version->held == NULL)
 		return GB_OK;
+	GB_TRY(match_nodes(cross, parent, index, err));
 	next = gb_trail_start(trail->role, *version);
-	GB_STEP(gb_trail_pass_shown(&next, trail));
+	GB_STEP(gb_trail_pass_shown(&next, trail, &cross->nodes));
 	if (trail->facts.count > 0)
 		GB_STEP(note_previous(cross, trail, parent, version));
 	GB_STEP(send_trail(cross->history, cross->commit->parents[parent], version->held->site, &next));
@@ -143,7 +152,7 @@ done:
 	return rc;
 }
 
-static int pass_hidden(crossing *cross, size_t parent, size_t index)
+static int pass_hidden(crossing *cross, size_t parent, size_t index, gb_error *err)
 {
 	gb_trail *trail = &cross->group->trails.items[index];
 	const gb_graph_version *version = version_in(cross, parent, index);
@@ -152,10 +161,11 @@ static int pass_hidden(crossing *cross, size_t parent, size_t index)
 
 	if (trail->facts.count == 0 || version->held == NULL)
 		return GB_OK;
+	GB_TRY(match_nodes(cross, parent, index, err));
 	next = gb_trail_start(trail->role, trail->version);
 	next.hidden_before = trail->hidden_before != NULL ? trail->hidden_before : cross->commit;
 	next.previous = trail->previous;
-	GB_STEP(gb_trail_pass_hidden(&next, trail, version->diagram));
+	GB_STEP(gb_trail_pass_hidden(&next, trail, version->diagram, &cross->nodes));
 	GB_STEP(send_trail(cross->history, cross->commit->parents[parent], version->held->site, &next));
 done:
 	gb_trail_release(&next);
@@ -166,6 +176,7 @@ static int cross_to_parent(crossing *cross, uint32_t parent, gb_error *err)
 {
 	const gb_earlier_sites earlier = {.repo = cross->history->repo,
 	                                  .cache = cross->history->cache,
+	                                  .options = cross->history->options,
 	                                  .commit = cross->commit,
 	                                  .parent = cross->commit->parents[parent],
 	                                  .folder = cross->group->folder};
@@ -187,7 +198,7 @@ static int cross_commit(crossing *cross, uint32_t parent_count, gb_error *err)
 		GB_TRY(cross_to_parent(cross, parent, err));
 	for (size_t i = 0; i < trails->count; i++) {
 		for (uint32_t parent = 0; parent < parent_count; parent++)
-			GB_TRY(pass_hidden(cross, parent, i));
+			GB_TRY(pass_hidden(cross, parent, i, err));
 		if (trails->items[i].facts.count > 0)
 			GB_TRY(gb_trail_settle(&trails->items[i], cross->commit, cross->history->strings, err));
 	}
@@ -207,7 +218,8 @@ static int is_unchanged(walk *history, const gb_commit *commit, const char *fold
 
 static int visit_party(walk *history, gb_commit *commit, party *group, gb_error *err)
 {
-	const uint32_t parent_count = GB_MIN(commit->parent_count, history->first_parent ? 1 : GB_NONE);
+	const uint32_t parent_count =
+	    GB_MIN(commit->parent_count, history->options->first_parent ? 1 : GB_NONE);
 	crossing cross = {.history = history, .commit = commit, .group = group};
 	int unchanged = false;
 	int rc;
@@ -223,6 +235,7 @@ static int visit_party(walk *history, gb_commit *commit, party *group, gb_error 
 		gb_earlier_sites_release(&cross.parents.items[i]);
 	GB_RELEASE(&cross.parents);
 	GB_RELEASE(&cross.versions);
+	GB_RELEASE(&cross.nodes);
 	return rc;
 }
 
@@ -246,10 +259,9 @@ static int visit(walk *history, gb_commit *commit, gb_error *err)
 }
 
 int gb_trails_follow(gb_trails *trails, gb_site_cache *cache, const gb_blame *lines,
-                     bool first_parent, gb_table *strings, gb_error *err)
+                     const gb_semantic_options *options, gb_table *strings, gb_error *err)
 {
-	walk history = {
-	    .repo = lines->repo, .cache = cache, .strings = strings, .first_parent = first_parent};
+	walk history = {.repo = lines->repo, .cache = cache, .strings = strings, .options = options};
 	gb_commit *commit;
 	int rc = GB_OK;
 

@@ -168,8 +168,8 @@ static void leave_sites(outset *start)
 	gb_table_release(&start->folders);
 }
 
-int gb_semantic_blame_run(gb_semantic_blame *out, const gb_blame *lines, bool first_parent,
-                          gb_error *err)
+int gb_semantic_blame_run(gb_semantic_blame *out, const gb_blame *lines,
+                          const gb_semantic_options *options, gb_error *err)
 {
 	outset start = {.blame = out, .lines = lines};
 	int rc;
@@ -179,7 +179,7 @@ int gb_semantic_blame_run(gb_semantic_blame *out, const gb_blame *lines, bool fi
 	rc = start_files(&start, err);
 	leave_sites(&start);
 	if (rc == GB_OK)
-		rc = gb_trails_follow(&start.trails, start.cache, lines, first_parent, &out->strings, err);
+		rc = gb_trails_follow(&start.trails, start.cache, lines, options, &out->strings, err);
 	for (size_t i = 0; i < out->files.count && rc == GB_OK; i++)
 		rc = finish_file(&out->files.items[i], &lines->files.items[i], lines->repo, err);
 	gb_trails_release(&start.trails);

@@ -37,28 +37,29 @@ const char *gb_trail_path(const gb_trail *trail, const gb_graph_version *version
 
 /* The fact's node or edge in `earlier`, or GB_NONE. */
 static uint32_t find_element(const gb_fact *fact, const gb_diagram *earlier,
-                             const gb_diagram *diagram)
+                             const gb_diagram *diagram, const gb_ids *nodes)
 {
 	const gb_edge *edge;
 
 	if (!gb_diagram_is_read(earlier))
 		return GB_NONE;
-	if (fact->type == GB_FACT_GRAPH || earlier == diagram)
+	if (fact->type == GB_FACT_GRAPH)
 		return fact->element;
 	if (fact->type == GB_FACT_NODE)
-		return gb_diagram_match_node(earlier, diagram, fact->element);
-	edge = gb_diagram_match_edge(earlier, diagram, fact->element);
+		return nodes->items[fact->element];
+	edge = &diagram->graph->edges.items[fact->element];
+	edge = gb_graph_find_edge(earlier->graph, nodes->items[edge->from], nodes->items[edge->to]);
 	return edge != NULL ? (uint32_t)(edge - earlier->graph->edges.items) : GB_NONE;
 }
 
-int gb_trail_pass_shown(gb_trail *to, gb_trail *from)
+int gb_trail_pass_shown(gb_trail *to, gb_trail *from, const gb_ids *nodes)
 {
 	const gb_diagram *earlier = to->version.diagram;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < from->facts.count; i++) {
 		const gb_fact fact = from->facts.items[i];
-		uint32_t element = find_element(&fact, earlier, from->version.diagram);
+		uint32_t element = find_element(&fact, earlier, from->version.diagram, nodes);
 
 		if (element != GB_NONE && fact.type == GB_FACT_COUNT) {
 			const uint32_t count = earlier->graph->edges.items[element].count;
@@ -80,24 +81,26 @@ int gb_trail_pass_shown(gb_trail *to, gb_trail *from)
 	return GB_OK;
 }
 
-static bool may_hide(const gb_fact *fact, const gb_diagram *earlier, const gb_diagram *diagram)
+static bool may_hide(const gb_fact *fact, const gb_diagram *earlier, const gb_diagram *diagram,
+                     const gb_ids *nodes)
 {
 	if (!gb_diagram_is_read(earlier))
 		return true;
-	if (find_element(fact, earlier, diagram) != GB_NONE)
+	if (find_element(fact, earlier, diagram, nodes) != GB_NONE)
 		return false;
 	return fact->type == GB_FACT_NODE ? gb_diagram_may_hide_node(earlier, diagram, fact->element)
 	                                  : gb_diagram_may_hide_edge(earlier, diagram, fact->element);
 }
 
-int gb_trail_pass_hidden(gb_trail *to, gb_trail *from, const gb_diagram *earlier)
+int gb_trail_pass_hidden(gb_trail *to, gb_trail *from, const gb_diagram *earlier,
+                         const gb_ids *nodes)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < from->facts.count; i++) {
 		const gb_fact fact = from->facts.items[i];
 
-		if (may_hide(&fact, earlier, from->version.diagram))
+		if (may_hide(&fact, earlier, from->version.diagram, nodes))
 			GB_TRY(GB_PUSH(&to->facts, fact));
 		else
 			from->facts.items[kept++] = fact;

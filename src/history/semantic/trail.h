@@ -41,15 +41,19 @@ void gb_trails_release(gb_trails *trails);
 /* The path of the trail's kind of file in `version`, or of another file of the graph. */
 const char *gb_trail_path(const gb_trail *trail, const gb_graph_version *version);
 
-/* Move facts to `to`: those that its version shows, or those that `earlier` may be hiding. */
-int gb_trail_pass_shown(gb_trail *to, gb_trail *from);
-int gb_trail_pass_hidden(gb_trail *to, gb_trail *from, const gb_diagram *earlier);
+/*
+ * Move facts to `to`: those that its version shows, or those that `earlier` may be hiding. `nodes`
+ * is from gb_earlier_match_nodes().
+ */
+int gb_trail_pass_shown(gb_trail *to, gb_trail *from, const gb_ids *nodes);
+int gb_trail_pass_hidden(gb_trail *to, gb_trail *from, const gb_diagram *earlier,
+                         const gb_ids *nodes);
 
 /* Dates the facts that no parent of `commit` took. */
 int gb_trail_settle(const gb_trail *trail, gb_commit *commit, gb_table *strings, gb_error *err);
 
 /* Follows `trails`, which it empties, from `lines->commit` until every fact is dated. */
 int gb_trails_follow(gb_trails *trails, gb_site_cache *cache, const gb_blame *lines,
-                     bool first_parent, gb_table *strings, gb_error *err);
+                     const gb_semantic_options *options, gb_table *strings, gb_error *err);
 
 #endif

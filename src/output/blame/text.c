@@ -29,6 +29,7 @@ typedef struct table {
 	gb_table other_paths;
 	gb_buf scratch;
 
+	bool draws_edges;
 	bool paths_as_notes;
 	size_t author_width;
 	size_t id_width;
@@ -93,6 +94,7 @@ static int measure(table *view)
 			widen(&view->path_width, region->source.path, SIZE_MAX);
 		}
 		if (view->meanings != NULL) {
+			view->draws_edges |= meaning_of(view, i)->type == GB_MEANING_EDGE;
 			widen(&view->meaning_width, meaning_of(view, i)->text, WIDEST_MEANING);
 			widen(&view->history_width, history_of(view, i), SIZE_MAX);
 		}
@@ -196,7 +198,9 @@ static int write_table(table *view)
 
 		for (uint32_t line = region->start; line < region->start + region->count; line++)
 			write_row(view, i, line);
-		if (view->meanings != NULL)
+		/* A node has the causes of the edge that brought it, and once is enough. */
+		if (view->meanings != NULL &&
+		    (!view->draws_edges || meaning_of(view, i)->type == GB_MEANING_EDGE))
 			write_causes(view, i);
 	}
 	for (uint32_t i = 0; view->paths_as_notes && i < gb_table_count(&view->other_paths); i++)
