@@ -4,7 +4,7 @@
 
 # hub.h, which two units include, gains heavy.h and its two parts; later a cycle is closed.
 growing_project() {
-	new_repo
+	new_repo .
 	write a.c '#include "lib/hub.h"'
 	write b.c '#include "lib/hub.h"' '#include <stdio.h>'
 	write c.c '#include "lib/heavy.h"'
@@ -116,7 +116,7 @@ test_a_move_is_no_jump_and_a_path_follows_its_file() {
 }
 
 test_a_merge_carries_the_jump_and_the_branch_closed_the_cycle() {
-	new_repo
+	new_repo .
 	write main.c '#include "a.h"'
 	write a.h
 	write b.h '#include "a.h"'
@@ -153,7 +153,7 @@ v2 exact $(id_of v2)" '.trend[] | select(.release) | "\(.release) \(.placement) 
 }
 
 test_releases_of_another_history_stand_at_their_dates() {
-	new_repo
+	new_repo .
 	write a.c
 	commit First
 	git switch -q --orphan exports
@@ -172,7 +172,7 @@ test_releases_of_another_history_stand_at_their_dates() {
 }
 
 test_csv_cells_are_not_formulas() {
-	new_repo
+	new_repo .
 	write main.c '#include "=1+1.h"'
 	write '=1+1.h'
 	write '@a,b.h'
@@ -204,7 +204,7 @@ test_a_shallow_boundary_is_a_start_and_no_jump() {
 }
 
 test_no_sources_and_bad_input() {
-	new_repo
+	new_repo .
 	write README
 	commit Start
 	run 0 drift

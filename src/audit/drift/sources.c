@@ -1,6 +1,8 @@
 /*
- * Counting the translation units that reach some files, 64 files at a time: each gets one bit, and
- * the bits flow up to the dependants.
+ * Bringing the sources of the doubted files up to date, in the cheaper of two ways. If few units
+ * reach the shifted headers, each unit's two reaches are subtracted and added. Otherwise the units
+ * are counted anew for 64 files at a time: each file gets one bit, and the bits flow up to the
+ * dependants.
  */
 #include "audit/drift/tracker.h"
 
@@ -25,7 +27,25 @@ void gb_tracker_set_sources(gb_tracker *tracker, uint32_t node, uint32_t sources
 	gb_tracked_file *file = &tracker->tracked[node];
 
 	tracker->totals.bytes += (uint64_t)file->size * sources - (uint64_t)file->size * file->sources;
+	tracker->inclusions += (uint64_t)sources - file->sources;
 	file->sources = sources;
+}
+
+static void shift_sources(gb_tracker *tracker, const gb_node_set *set, int by)
+{
+	for (uint32_t i = 0; i < set->count; i++)
+		gb_tracker_set_sources(tracker, set->nodes[i],
+		                       tracker->tracked[set->nodes[i]].sources + (uint32_t)by);
+}
+
+void gb_tracker_follow_reach(gb_tracker *tracker, uint32_t node)
+{
+	gb_node_set_reach(&tracker->before, tracker->old_files, node);
+	gb_node_set_reach(&tracker->after, tracker->replay.files, node);
+	if (gb_version_is_unit(tracker->old_files[node]))
+		shift_sources(tracker, &tracker->before, -1);
+	if (gb_version_is_unit(tracker->replay.files[node]))
+		shift_sources(tracker, &tracker->after, 1);
 }
 
 static int enter(counter *self, uint32_t node)
@@ -95,9 +115,7 @@ static int count_batch(counter *self, const uint32_t *nodes, uint32_t count)
 	GB_TRY(spread_bits(self));
 	for (size_t i = 0; i < self->finished.count; i++) {
 		const uint32_t node = self->finished.items[i];
-		const gb_version *file = tracker->replay.files[node];
-		uint64_t bits =
-		    file != NULL && (file->flags & GB_NODE_UNIT) != 0 ? tracker->masks[node] : 0;
+		uint64_t bits = gb_version_is_unit(tracker->replay.files[node]) ? tracker->masks[node] : 0;
 
 		for (; bits != 0; bits &= bits - 1)
 			sources[__builtin_ctzll(bits)]++;
@@ -108,7 +126,7 @@ static int count_batch(counter *self, const uint32_t *nodes, uint32_t count)
 	return GB_OK;
 }
 
-int gb_tracker_count_sources(gb_tracker *tracker)
+static int count_by_bits(gb_tracker *tracker)
 {
 	const gb_node_set *doubted = &tracker->doubted;
 	counter self = {.tracker = tracker};
@@ -122,4 +140,50 @@ done:
 	GB_RELEASE(&self.finished);
 	GB_RELEASE(&self.queue);
 	return rc;
+}
+
+static bool is_steady_unit(const gb_tracker *tracker, uint32_t node)
+{
+	return gb_version_is_unit(tracker->replay.files[node]) && !tracker->rewired.has[node];
+}
+
+/* Adds all that reach the shifted headers, and returns how many are steady units. */
+static uint64_t spread_shift(gb_tracker *tracker)
+{
+	gb_node_set *shifted = &tracker->shifted;
+	uint64_t units = 0;
+
+	for (uint32_t i = 0; i < shifted->count; i++) {
+		const gb_ids *dependants = &tracker->replay.dependants[shifted->nodes[i]];
+
+		units += is_steady_unit(tracker, shifted->nodes[i]);
+		for (size_t k = 0; k < dependants->count; k++)
+			gb_node_set_add(shifted, dependants->items[k]);
+	}
+	return units;
+}
+
+/* Roughly, in files visited. */
+static uint64_t cost_of_bits(const gb_tracker *tracker)
+{
+	const gb_node_set *doubted = &tracker->doubted;
+	uint64_t widest = tracker->shifted.count;
+
+	for (uint32_t i = 0; i < doubted->count; i++)
+		widest = GB_MAX(widest, (uint64_t)tracker->tracked[doubted->nodes[i]].sources * 2);
+	return 3 * widest * ((doubted->count + BATCH - 1) / BATCH);
+}
+
+int gb_tracker_count_sources(gb_tracker *tracker)
+{
+	const uint64_t units = spread_shift(tracker);
+	const uint64_t usual_reach = tracker->inclusions / GB_MAX(tracker->all_units, (uint64_t)1);
+
+	if (2 * units * (usual_reach + tracker->doubted.count) > cost_of_bits(tracker))
+		return count_by_bits(tracker);
+	for (uint32_t i = 0; i < tracker->shifted.count; i++) {
+		if (is_steady_unit(tracker, tracker->shifted.nodes[i]))
+			gb_tracker_follow_reach(tracker, tracker->shifted.nodes[i]);
+	}
+	return GB_OK;
 }

@@ -13,20 +13,16 @@ enum {
 	MANY_FILES = 64
 };
 
-static bool is_unit(const gb_version *file)
-{
-	return file != NULL && (file->flags & GB_NODE_UNIT) != 0;
-}
-
 /* `sign` is 1 or -1. */
 static void count_file(gb_tracker *self, uint32_t node, const gb_version *file, int sign)
 {
 	gb_tracked_file *tracked = &self->tracked[node];
 
+	self->all_units += (uint64_t)sign * gb_version_is_unit(file);
 	if (file == NULL || !tracked->selected)
 		return;
 	self->totals.files += (uint64_t)sign;
-	self->totals.units += (uint64_t)sign * is_unit(file);
+	self->totals.units += (uint64_t)sign * gb_version_is_unit(file);
 	self->totals.edges += (uint64_t)sign * file->arc_count;
 	self->totals.bytes += (uint64_t)sign * file->size * tracked->sources;
 	tracked->size = sign > 0 ? file->size : 0;
@@ -138,18 +134,14 @@ done:
 	return rc;
 }
 
-static void shift_sources(gb_tracker *self, const gb_node_set *set, int by)
-{
-	for (uint32_t i = 0; i < set->count; i++)
-		gb_tracker_set_sources(self, set->nodes[i],
-		                       self->tracked[set->nodes[i]].sources + (uint32_t)by);
-}
-
-static void doubt_difference(gb_tracker *self, const gb_node_set *set, const gb_node_set *without)
+static void doubt_difference(gb_tracker *self, uint32_t node, const gb_node_set *set,
+                             const gb_node_set *without)
 {
 	for (uint32_t i = 0; i < set->count; i++) {
-		if (!without->has[set->nodes[i]])
-			gb_node_set_add(&self->doubted, set->nodes[i]);
+		if (without->has[set->nodes[i]])
+			continue;
+		gb_node_set_add(&self->doubted, set->nodes[i]);
+		gb_node_set_add(&self->shifted, node);
 	}
 }
 
@@ -158,22 +150,17 @@ static void follow_rewiring(gb_tracker *self, uint32_t node)
 	const gb_ids *dependants = &self->replay.dependants[node];
 	bool has_steady_dependant = false;
 
-	gb_node_set_reach(&self->before, self->old_files, node);
-	gb_node_set_reach(&self->after, self->replay.files, node);
+	gb_tracker_follow_reach(self, node);
 	if (self->after.count > 0)
 		set_first_reach(self, node, self->after.count - 1);
-	if (is_unit(self->old_files[node]))
-		shift_sources(self, &self->before, -1);
-	if (is_unit(self->replay.files[node]))
-		shift_sources(self, &self->after, 1);
 	for (size_t i = 0; i < dependants->count; i++) {
 		has_steady_dependant |= !self->rewired.has[dependants->items[i]];
 		if (self->after.has[dependants->items[i]])
 			gb_node_set_add(&self->tangled, node);
 	}
 	if (has_steady_dependant) {
-		doubt_difference(self, &self->before, &self->after);
-		doubt_difference(self, &self->after, &self->before);
+		doubt_difference(self, node, &self->before, &self->after);
+		doubt_difference(self, node, &self->after, &self->before);
 	}
 	for (uint32_t i = 0; self->tracked[node].in_cycle && i < self->before.count; i++) {
 		if (self->tracked[self->before.nodes[i]].in_cycle)
@@ -183,7 +170,8 @@ static void follow_rewiring(gb_tracker *self, uint32_t node)
 
 static bool is_wired_alike(const gb_version *a, const gb_version *b)
 {
-	if (a == NULL || b == NULL || a->arc_count != b->arc_count || is_unit(a) != is_unit(b))
+	if (a == NULL || b == NULL || a->arc_count != b->arc_count ||
+	    gb_version_is_unit(a) != gb_version_is_unit(b))
 		return false;
 	for (uint32_t i = 0; i < a->arc_count; i++) {
 		if (a->arcs[i].to != b->arcs[i].to)
@@ -254,6 +242,7 @@ static void leave_step(gb_tracker *self)
 		settle(self, self->replay.changes[i].new_node);
 	}
 	gb_node_set_clear(&self->rewired);
+	gb_node_set_clear(&self->shifted);
 	gb_node_set_clear(&self->doubted);
 	gb_node_set_clear(&self->tangled);
 }
@@ -304,7 +293,7 @@ static void select_files(gb_tracker *self, const gb_pathspec *paths)
 int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,
                      const gb_pathspec *paths, gb_error *err)
 {
-	gb_node_set *sets[] = {&out->rewired, &out->doubted, &out->tangled,
+	gb_node_set *sets[] = {&out->rewired, &out->shifted, &out->doubted, &out->tangled,
 	                       &out->before,  &out->after,   &out->other};
 	uint32_t count;
 
@@ -331,6 +320,7 @@ void gb_tracker_release(gb_tracker *tracker)
 	free(tracker->tracked);
 	free(tracker->masks);
 	gb_node_set_release(&tracker->rewired);
+	gb_node_set_release(&tracker->shifted);
 	gb_node_set_release(&tracker->doubted);
 	gb_node_set_release(&tracker->tangled);
 	gb_node_set_release(&tracker->before);

@@ -9,6 +9,11 @@
 #include "audit/drift.h"
 #include "history/replay.h"
 
+static inline bool gb_version_is_unit(const gb_version *file)
+{
+	return file != NULL && (file->flags & GB_NODE_UNIT) != 0;
+}
+
 /* A set of nodes that is emptied in the time it took to fill. */
 typedef struct gb_node_set {
 	uint32_t *nodes;
@@ -51,10 +56,13 @@ typedef struct gb_tracker {
 	const gb_version **old_files; /* the parent's */
 	gb_tracked_file *tracked;
 	gb_drift_totals totals;
+	uint64_t all_units;  /* selected or not */
+	uint64_t inclusions; /* the sum of all `sources` */
 
 	/* Of the step. */
 	gb_node_set rewired; /* files that came, went, or differ in their arcs */
-	gb_node_set doubted; /* files whose `sources` must be counted again */
+	gb_node_set shifted; /* of those, the headers whose reach changed for a steady file */
+	gb_node_set doubted; /* the files that those gained or lost */
 	gb_node_set tangled; /* files whose cycle must be found again */
 	/* Scratch. */
 	gb_node_set before;
@@ -71,7 +79,10 @@ int gb_tracker_next(gb_tracker *tracker);
 void gb_tracker_release(gb_tracker *tracker);
 
 void gb_tracker_set_sources(gb_tracker *tracker, uint32_t node, uint32_t sources);
-/* Counts the sources of the doubted files. */
+/* Sets `before` and `after` to the file's two reaches, and moves a unit from the one to the other.
+ */
+void gb_tracker_follow_reach(gb_tracker *tracker, uint32_t node);
+/* Brings the sources of the doubted files up to date. */
 int gb_tracker_count_sources(gb_tracker *tracker);
 
 /* Appends the jumps of the step just taken. */

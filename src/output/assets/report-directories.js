@@ -74,7 +74,7 @@ function sceneSummary({ links, previous }) {
   const total = counted(links.length - count("removed"), "dependency", "dependencies");
   if (!previous) return `${total} between directories.`;
   const [came, went] = [count("added"), count("removed")];
-  const changes = came + went === 0 ? ["none came or went"] : [badge(`+ ${came} new`, "added"), " ", badge(`\u2212 ${went} gone`, "removed")];
+  const changes = came + went === 0 ? ["none came or went"] : [came > 0 && badge(`${came} new`, "added"), " ", went > 0 && badge(`${went} gone`, "removed")];
   return [`${total} between directories. Since ${previous.name}: `, changes];
 }
 
@@ -193,8 +193,8 @@ async function directoriesView(parameters) {
   };
   slider.addEventListener("input", () => {
     parameters.set("at", stops[slider.valueAsNumber].name);
-    history.replaceState(history.state, "", route("directories", Object.fromEntries(parameters)));
     show().catch((error) => fill(content, { summary: error.message }));
+    history.replaceState(history.state, "", route("directories", Object.fromEntries(parameters)));
   });
   await show();
   return { title: focus === "." ? "Directories" : focus, content, target: parameters.has("from") ? "behind" : null };

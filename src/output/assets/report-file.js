@@ -164,7 +164,7 @@ function fileCards({ external, size, reach, bytes, sources }) {
   return [
     !external && card(formatCount(reach), reach === 1 ? "file reached" : "files reached", "directly or through others"),
     !external && card(formatBytes(bytes), "brought in", `${formatBytes(size)} of it its own`),
-    card(formatCount(sources), sources === 1 ? "translation unit" : "translation units", "that read it"),
+    card(formatCount(sources), sources === 1 ? "translation unit" : "translation units", sources === 1 ? "that reads it" : "that read it"),
   ];
 }
 

@@ -3,12 +3,12 @@
 /* exported MEASURES, route, baseName, directoryOf, pathLabel, fileLink, commitRoute, commitLink,
    commitLine, commitCell, includeLine, changeLine, growthOf, reachColumns, jumpCell, totalCards */
 
-/** @type {Record<Measure, {label: string, title: string, format: (amount: number) => string}>} */
+/** @type {Record<Measure, {labels: [one: string, many: string], title: string, format: (amount: number) => string}>} */
 const MEASURES = {
-  bytes: { label: "pulled in", title: "Bytes that all translation units pull in", format: formatBytes },
-  files: { label: "files", title: "Files", format: formatCount },
-  edges: { label: "includes", title: "Includes (edges)", format: formatCount },
-  cycles: { label: "cycles", title: "Cycles", format: formatCount },
+  bytes: { labels: ["pulled in", "pulled in"], title: "Bytes that all translation units pull in", format: formatBytes },
+  files: { labels: ["file", "files"], title: "Files", format: formatCount },
+  edges: { labels: ["include", "includes"], title: "Includes (edges)", format: formatCount },
+  cycles: { labels: ["cycle", "cycles"], title: "Cycles", format: formatCount },
 };
 
 /**
@@ -129,9 +129,9 @@ function jumpCell(jump) {
  */
 function totalCards(point, earlier, when) {
   return /** @type {Measure[]} */ (Object.keys(MEASURES)).map((measure) => {
-    const { label, format } = MEASURES[measure];
+    const { labels, format } = MEASURES[measure];
     const change = earlier && point[measure] - earlier[measure];
-    const remark = change !== undefined && `${change === 0 ? "no change" : signed(change, format)} ${when}`;
-    return card(format(point[measure]), label, remark);
+    const remark = change !== undefined && [change === 0 ? "no change" : signed(change, format), " ", element("span", { class: "nowrap" }, when)];
+    return card(format(point[measure]), labels[point[measure] === 1 ? 0 : 1], remark);
   });
 }

@@ -149,7 +149,7 @@ static int add_weight(focus_list *list, gb_table *paths, const char *directory, 
 		uint32_t index;
 
 		GB_TRY(gb_table_add_string(&index, paths, directory));
-		if (index == list->count)
+		while (index >= list->count)
 			GB_TRY(GB_PUSH(list, (focus){gb_table_key(paths, index), 0}));
 		list->items[index].weight += weight;
 		if (strcmp(directory, GB_ROOT_DIRECTORY) == 0)
