@@ -13,6 +13,7 @@ tick() {
 }
 
 # new_repo [DIR]: makes a repository and enters it. Its first commit is dated 2024-01-02.
+# shellcheck disable=SC2120 # DIR is optional
 new_repo() {
 	git init -q -b main --template= "${1:-.}"
 	cd "${1:-.}" || return

@@ -115,6 +115,13 @@ static bool is_evident_path(cli_invocation *call, const char *word)
 	       entry.kind != GB_ENTRY_ABSENT;
 }
 
+/* In a shallow clone an unfetched revision is likelier, and its message has the cure. */
+static bool could_be_path(const cli_invocation *call, const char *word)
+{
+	return strpbrk(word, "~^") == NULL && strstr(word, "..") == NULL &&
+	       !gb_repo_is_shallow(call->repo);
+}
+
 /* Without `--`, a mistyped revision must not pass for a path that matches nothing. */
 static int count_leading_revisions(size_t *out, cli_invocation *call, size_t most, gb_error *err)
 {
@@ -128,9 +135,8 @@ static int count_leading_revisions(size_t *out, cli_invocation *call, size_t mos
 			continue;
 		if (rc == GB_ENOTFOUND && is_evident_path(call, word))
 			break;
-		if (rc == GB_ENOTFOUND && gb_starts_with(err->message, "unknown revision") &&
-		    strpbrk(word, "~^") == NULL && strstr(word, "..") == NULL &&
-		    !gb_repo_is_shallow(call->repo))
+		if (rc == GB_ENOTFOUND && could_be_path(call, word) &&
+		    gb_revision_resolve(&range.tip, call->repo, "HEAD", err) == GB_OK)
 			gb_error_format(
 			    err, "unknown revision or path '%s'; a path that is not in HEAD goes after --",
 			    word);

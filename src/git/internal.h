@@ -44,6 +44,9 @@ struct gb_reader {
 	unsigned large_trees_read;
 };
 
+/* Makes reading a cut-off loose object fail instead of hang. */
+int gb_loose_guard_add(git_odb *odb, const char *objects_path);
+
 /* Does nothing if it is open. */
 int gb_reader_open(gb_reader *reader, gb_error *err);
 void gb_reader_close(gb_reader *reader);

@@ -29,9 +29,11 @@ int gb_reader_open(gb_reader *reader, gb_error *err)
 	if (reader->recent_trees == NULL)
 		GB_TRY(GB_ALLOCATED(reader->recent_trees =
 		                        calloc(GB_SMALL_TREES + GB_LARGE_TREES, sizeof(git_odb_object *))));
-	if (reader->odb == NULL && git_odb_open(&reader->odb, reader->repo->objects_path) < 0)
+	if (reader->odb != NULL)
+		return GB_OK;
+	if (git_odb_open(&reader->odb, reader->repo->objects_path) < 0)
 		return GB_FAIL_GIT(err, "cannot open the objects in '%s'", reader->repo->objects_path);
-	return GB_OK;
+	return gb_loose_guard_add(reader->odb, reader->repo->objects_path);
 }
 
 static const gb_oid *after_replacement(const gb_repo *repo, const gb_oid *id)

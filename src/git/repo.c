@@ -4,6 +4,8 @@
 #include "util/path.h"
 #include "util/text.h"
 
+#include <git2/sys/repository.h>
+
 static int name_after_folder(gb_repo *repo)
 {
 	static const char *const endings[] = {"/", "/.git", ".git"};
@@ -36,6 +38,8 @@ int gb_repo_discover(gb_repo **out, const char *path, const gb_runtime *runtime,
 	repo->objects_path =
 	    gb_arena_printf(&repo->arena, "%sobjects", git_repository_commondir(repo->git));
 	GB_STEP(GB_ALLOCATED(repo->objects_path));
+	GB_STEP(gb_reader_open(&repo->readers[0], err));
+	git_repository_set_odb(repo->git, repo->readers[0].odb);
 	GB_STEP(name_after_folder(repo));
 	GB_STEP(gb_rewrites_load(repo, err));
 	*out = repo;

@@ -83,7 +83,6 @@ static int resolve_name(gb_commit **out, gb_repo *repo, const char *name, gb_err
 	gb_oid id;
 	int code;
 
-	GB_TRY(gb_reader_open(reader, err));
 	code = find_object(&found, repo, reader->odb, name);
 	if (code < 0)
 		return explain_unresolved(repo, name, code, err);

@@ -189,7 +189,7 @@ test_a_shallow_clone_marks_its_boundary_and_says_how_to_deepen() {
 	assert_blame_equals_gits .
 	assert_json '[["Bo Builder",true],["Di Debugger",null]]' \
 		'[.commits[] | [.author, .boundary]] | sort' blame src/main.c
-	for command in 'blame src/main.c --format '{text,json,html} 'blame --porcelain src/main.c' \
+	for command in 'blame src/main.c --format '{json,html} 'blame --porcelain src/main.c' \
 		'graph --blame --format '{text,json,svg,map,dot,mermaid} 'log --format '{text,json} \
 		'why src/main.c lib/a.h --format '{text,json} 'drift --format '{text,json,csv}; do
 		read -r -a words <<<"$command"
@@ -197,6 +197,8 @@ test_a_shallow_clone_marks_its_boundary_and_says_how_to_deepen() {
 		[[ $out == *boundary* ]] || fail "$command does not mark the boundary: $out"
 		assert_contains 'git fetch --unshallow' "$err"
 	done
+	run 0 blame src/main.c
+	assert_contains "^$(git rev-parse --short=7 HEAD^)" "$out"
 	assert_json '["<map>"]' '[.changes[].added[].to]' log
 	assert_refused 'git fetch --unshallow' diff HEAD~2 HEAD
 	assert_refused 'git fetch --unshallow' diff v1 HEAD
