@@ -95,14 +95,12 @@ static const char *take_word(gb_buf *word, const char *text, bool commas)
 	for (; *text != '\0'; text++) {
 		if (text[0] == '\\' && text[1] == '"' && !(quoted && closes_path(text, word)))
 			gb_buf_putc(word, *++text);
-		else if (*text == '"' && quoted)
+		else if (quoted ? *text == '"' : is_blank(*text) || (commas && *text == ','))
 			return text + 1;
 		else if (*text == '"')
 			quoted = true;
 		else if (!quoted && *text == '#')
 			return "";
-		else if (!quoted && (is_blank(*text) || (commas && *text == ',')))
-			return text + 1;
 		else
 			gb_buf_putc(word, *text);
 	}

@@ -72,10 +72,11 @@ static int compare_with_namesakes(const void *left, const void *right)
 /* Doxygen meets directories as it goes through its files, each followed by its namesakes. */
 static int sort_as_doxygen(placed_files *files, bool full_path_names)
 {
+	const char **firsts = gb_calloc(files->count, sizeof *firsts);
 	gb_table names = {0};
-	gb_strings firsts = {0};
-	int rc = GB_OK;
+	int rc;
 
+	GB_STEP(GB_ALLOCATED(firsts));
 	GB_SORT(files, compare_as_found);
 	for (size_t i = 0; i < files->count; i++) {
 		placed_file *file = &files->items[i];
@@ -83,15 +84,15 @@ static int sort_as_doxygen(placed_files *files, bool full_path_names)
 		uint32_t id;
 
 		GB_STEP(gb_table_add_string(&id, &names, name));
-		if (id == firsts.count)
-			GB_STEP(GB_PUSH(&firsts, full_path_names ? file->path : name));
-		file->first_namesake = firsts.items[id];
+		if (firsts[id] == NULL)
+			firsts[id] = full_path_names ? file->path : name;
+		file->first_namesake = firsts[id];
 	}
 	GB_SORT(files, compare_with_namesakes);
 done:
 	gb_table_release(&names);
-	GB_RELEASE(&firsts);
-	return GB_MIN(rc, GB_OK);
+	free((void *)firsts);
+	return rc;
 }
 
 static int place_files(placed_files *out, const gb_plan *plan)

@@ -207,7 +207,7 @@ static int read_pattern(gb_buf *out, gb_doxygen_settings *settings, const char *
 {
 	size_t size = 0;
 	const char *placeholder = gb_find_placeholder(&size, word);
-	const char *rest = placeholder == word ? word + size : word;
+	const char *rest = placeholder != NULL ? placeholder + size : word;
 
 	gb_buf_truncate(out, 0);
 	if (placeholder != NULL && (placeholder != word || *rest != '/'))

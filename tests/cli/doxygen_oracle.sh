@@ -86,7 +86,7 @@ test_random_projects() {
 test_awkward_names_and_the_look() {
 	local long
 	long=$(printf 'Long%.0s' {1..26}).h
-	new_repo
+	new_repo .
 	write 'src/a b+c.h' '/** @file' ' *  @brief Says "x" & y. */' "#include \"$long\"" '#include "größe.h"'
 	write "src/$long" '#include <string>' '#include "../lib/CompressedAdjacencyMatrix-Storage.hpp"'
 	write src/größe.h '#include "größe.h"' '#include "a b+c.h"'
@@ -105,7 +105,7 @@ test_awkward_names_and_the_look() {
 }
 
 test_doxyfile_in_a_folder_of_its_own() {
-	new_repo
+	new_repo .
 	write include/lib/api.h '#include "lib/types.h"' '#ifdef WIDE' '#include <wchar.h>' '#endif'
 	write include/lib/types.h '/** \cond INNER */' '#include <stddef.h>' '/** \endcond */' \
 		'/** \cond OTHER */' '#include <hidden.h>' '/** \endcond */'

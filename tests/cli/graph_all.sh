@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 
 small_project() {
-	new_repo
+	new_repo .
 	write src/main.c '#include "lib/Api.h"'
 	write lib/Api.h '#include <stdio.h>'
 	write tests/t.c '#include "lib/Api.h"'
@@ -82,7 +82,7 @@ test_what_cannot_be_honoured_is_named() {
 }
 
 test_the_version_picks_rule_and_look() {
-	new_repo
+	new_repo .
 	write app/a.c '#include "core/c.h"' '#include "util/u.h"'
 	write core/c.h '#include "util/u.h"'
 	write util/u.h

@@ -5,7 +5,7 @@
 
 # project [SETTING...]: app -> core -> util, and one class graph.
 project() {
-	new_repo
+	new_repo .
 	write app/main.cpp '#include "core/shape.h"'
 	write core/shape.h '#include "util/log.h"' '#include <vector>' 'struct Shape : Log {};'
 	write util/log.h 'struct Log {};'
@@ -141,6 +141,17 @@ test_sources_named_by_a_branch_of_pages() {
 	git tag v2.0
 	publish 'Add a release' 2.0
 	assert_json "$clock_commit" '.sites[0].sources' verify pages
+}
+
+test_pages_that_name_no_sources_go_by_date() {
+	project
+	publish Pages
+	add_clock
+	publish 'More pages'
+	sed -i /clock/d core/shape.h
+	commit 'Stop timing'
+	assert_json '[]' '[.changes[].causes[]?]' review pages
+	assert_json "[\"$clock_commit\"]" '[.changes[].causes[].commit] | unique' review --sources main pages
 }
 
 test_sources_that_share_no_history() {
