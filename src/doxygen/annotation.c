@@ -43,7 +43,7 @@ static void restore_attributes(stripper *strip, const gb_markup_tag *tag)
 			copy_to(strip, kept.name);
 			drop_to(strip, kept.name + prefix_size);
 			for (; strip->done < kept.name_end; strip->done++)
-				gb_buf_putc(strip->out, *strip->done == '.' ? ':' : *strip->done);
+				gb_buf_putc(strip->out, (char)(*strip->done == '.' ? ':' : *strip->done));
 		}
 	}
 	copy_to(strip, mark.start);

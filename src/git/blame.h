@@ -91,6 +91,14 @@ int gb_blame_run(gb_blame *blame, const gb_blame_options *options, gb_error *err
  */
 const gb_blame_region *gb_blame_newest_region(const gb_blame_regions *regions, uint32_t first,
                                               uint32_t last);
+
+/* The region that holds `line`, or NULL. */
+static inline const gb_blame_region *gb_blame_region_at(const gb_blame_regions *regions,
+                                                        uint32_t line)
+{
+	return gb_blame_newest_region(regions, line, line);
+}
+
 /* Sorts regions and joins those that continue each other. */
 void gb_blame_regions_join(gb_blame_regions *regions);
 

@@ -19,7 +19,7 @@ short() {
 
 # A file is added, then renamed with one line changed, then added to.
 small_history() {
-	new_repo
+	new_repo .
 	write old.txt one two three four five
 	commit 'Add the file'
 	git mv old.txt new.txt

@@ -247,13 +247,15 @@ static int64_t guess_anywhere(const matcher *match, int64_t line)
 
 static int add_match(gb_matches *out, uint32_t line, uint32_t old_line)
 {
-	gb_match *last = out->count > 0 ? &out->items[out->count - 1] : NULL;
+	if (out->count > 0) {
+		gb_match *last = &out->items[out->count - 1];
 
-	if (last == NULL || last->line + last->count != line ||
-	    last->old_line + last->count != old_line)
-		return GB_PUSH(out, (gb_match){line, old_line, 1});
-	last->count++;
-	return GB_OK;
+		if (last->line + last->count == line && last->old_line + last->count == old_line) {
+			last->count++;
+			return GB_OK;
+		}
+	}
+	return GB_PUSH(out, (gb_match){line, old_line, 1});
 }
 
 int gb_match_alike(gb_matches *out, const gb_text_pair *texts, const gb_matches *unchanged,

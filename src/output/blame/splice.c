@@ -28,7 +28,7 @@ void gb_splice_into_tag(gb_splice *splice, const gb_markup_tag *tag, const char 
 			gb_buf_puts(splice->out, GB_ANNOTATION_WAS);
 			/* With its colon, the name would claim a namespace that does not exist. */
 			for (; splice->done < attribute.name_end; splice->done++)
-				gb_buf_putc(splice->out, *splice->done == ':' ? '.' : *splice->done);
+				gb_buf_putc(splice->out, (char)(*splice->done == ':' ? '.' : *splice->done));
 		}
 	}
 	gb_splice_copy_to(splice, tag->attributes_end);
