@@ -100,12 +100,13 @@ static int add_view(viewpoint **out, gb_cause_finder *self, gb_doxygen_setup *se
 }
 
 /* An older revision may lack the Doxyfile that the user named, or have it elsewhere. */
-static const char *choose_doxyfile(const gb_cause_finder *self, const gb_listing *listing)
+static int choose_doxyfile(const char **out, const gb_cause_finder *self,
+                           const gb_doxygen_setup *setup, gb_error *err)
 {
-	const char *given = self->options.doxyfile;
-
-	return given != NULL && gb_listing_has(listing, given) ? given
-	                                                       : gb_locate_doxyfile(listing, "");
+	*out = self->options.doxyfile;
+	if (*out != NULL && gb_listing_has(&setup->listing, *out))
+		return GB_OK;
+	return gb_doxygen_setup_find(out, setup, "", err);
 }
 
 static int find_view(viewpoint **out, gb_cause_finder *self, gb_commit *sources, gb_error *err)
@@ -120,7 +121,7 @@ static int find_view(viewpoint **out, gb_cause_finder *self, gb_commit *sources,
 	if (notes->view != NULL)
 		goto done;
 	GB_STEP(gb_doxygen_setup_start(&setup, self->repo, sources, err));
-	doxyfile = choose_doxyfile(self, &setup.listing);
+	GB_STEP(choose_doxyfile(&doxyfile, self, &setup, err));
 	if (doxyfile != NULL)
 		id = gb_listing_find(&setup.listing, doxyfile).id;
 	for (size_t i = 0; i < self->views.count; i++) {

@@ -2,6 +2,7 @@
 
 #include "source/language.h"
 #include "util/path.h"
+#include "util/text.h"
 
 #include <strings.h>
 
@@ -136,6 +137,40 @@ int gb_doxygen_setup_start(gb_doxygen_setup *out, gb_repo *repo, gb_commit *comm
 {
 	*out = (gb_doxygen_setup){.repo = repo, .commit = commit};
 	return gb_listing_read(&out->listing, gb_repo_reader(repo, 0), &commit->tree, err);
+}
+
+static bool may_be_doxyfile(const char *path)
+{
+	static const char *const extensions[] = {"",   "cfg", "conf", "config",
+	                                         "in", "txt", "dox",  "ini"};
+
+	for (size_t i = 0; i < GB_COUNT_OF(extensions); i++) {
+		if (strcasecmp(gb_path_extension(path), extensions[i]) == 0)
+			return strcasestr(path, "dox") != NULL;
+	}
+	return false;
+}
+
+int gb_doxygen_setup_find(const char **out, const gb_doxygen_setup *setup, const char *folder,
+                          gb_error *err)
+{
+	const gb_listing *listing = &setup->listing;
+
+	*out = gb_locate_doxyfile(listing, folder);
+	for (uint32_t id = 0; *out == NULL && id < listing->entries.count; id++) {
+		const char *path = gb_table_key(&listing->paths, id);
+		const gb_entry *entry = &listing->entries.items[id];
+		gb_object blob = {0};
+
+		if (entry->kind != GB_ENTRY_FILE || !may_be_doxyfile(path) || gb_is_vendored_path(path))
+			continue;
+		GB_TRY(gb_object_read(&blob, gb_repo_reader(setup->repo, 0), &entry->id, GB_OBJECT_BLOB,
+		                      path, err));
+		if (gb_starts_with(blob.data, "# Doxyfile"))
+			*out = path;
+		gb_object_release(&blob);
+	}
+	return GB_OK;
 }
 
 int gb_doxygen_setup_read(gb_doxygen_setup *setup, const gb_doxygen_request *request, gb_error *err)

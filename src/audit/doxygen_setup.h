@@ -30,6 +30,9 @@ typedef struct gb_doxygen_setup {
 
 /* Lists the commit's files. */
 int gb_doxygen_setup_start(gb_doxygen_setup *out, gb_repo *repo, gb_commit *commit, gb_error *err);
+/* The Doxyfile for a site in `folder`: by its name or else by its first line. NULL if none. */
+int gb_doxygen_setup_find(const char **out, const gb_doxygen_setup *setup, const char *folder,
+                          gb_error *err);
 /* Reads the settings. It does not warn: see gb_doxygen_warn(). */
 int gb_doxygen_setup_read(gb_doxygen_setup *setup, const gb_doxygen_request *request,
                           gb_error *err);

@@ -1,15 +1,17 @@
 #include "audit/provenance.h"
 
 #include "audit/committed_version.h"
+#include "doxygen/names.h"
 #include "git/revision.h"
 #include "git/worktree.h"
 #include "source/language.h"
-#include "util/text.h"
+#include "util/path.h"
 
 #include <ctype.h>
 
 enum {
 	SHORTEST_ID = 7,
+	LEAST_SHARE = 4, /* a commit with sources has at least one in so many of the drawn files */
 	MOST_WORDS = 200 /* of a message that are looked up */
 };
 
@@ -76,39 +78,30 @@ static int find_named(gb_provenance *out, gb_repo *repo, const char *text, const
 	return GB_OK;
 }
 
-/* A search of a tree, or of a difference, that enters no more folders once it has found. */
-typedef struct search {
-	bool (*is_wanted)(const char *path);
-	bool found;
-} search;
-
-static bool is_searching(void *context, const char *directory)
+static bool is_searching(void *found, const char *directory)
 {
 	(void)directory;
-	return !((const search *)context)->found;
+	return !*(const bool *)found;
 }
 
 static int look_at(void *context, const char *path, const gb_entry *before, const gb_entry *after,
                    gb_error *err)
 {
-	search *self = context;
+	bool *found = context;
 
 	(void)before;
 	(void)after;
 	(void)err;
-	self->found = self->found || self->is_wanted(path);
+	*found = *found || gb_is_dependency_graph_path(path);
 	return GB_OK;
 }
 
-static int differs_in(bool *out, gb_repo *repo, const gb_commit *before, const gb_commit *after,
-                      bool (*is_wanted)(const char *path), gb_error *err)
+static int graphs_differ(bool *out, gb_repo *repo, const gb_commit *before, const gb_commit *after,
+                         gb_error *err)
 {
-	search self = {is_wanted, false};
-
-	GB_TRY(gb_tree_diff(gb_repo_reader(repo, 0), before != NULL ? &before->tree : NULL,
-	                    &after->tree, &(gb_tree_visitor){is_searching, look_at, &self}, err));
-	*out = self.found;
-	return GB_OK;
+	*out = false;
+	return gb_tree_diff(gb_repo_reader(repo, 0), &before->tree, &after->tree,
+	                    &(gb_tree_visitor){is_searching, look_at, out}, err);
 }
 
 static bool is_source_path(const char *path)
@@ -116,6 +109,55 @@ static bool is_source_path(const char *path)
 	const gb_file_type *type = gb_file_type_of(path);
 
 	return gb_is_header_path(path) || (type != NULL && type->unit && !type->shared);
+}
+
+/* The base names of a tree's sources, and of the files that its include graphs are about. */
+typedef struct census {
+	gb_table sources;
+	gb_table subjects;
+	gb_buf stem;
+	gb_buf name;
+} census;
+
+static int count_file(void *context, const char *path, const gb_entry *before,
+                      const gb_entry *after, gb_error *err)
+{
+	census *self = context;
+	const char *name = gb_path_basename(path);
+	const char *suffix = strstr(name, "__dep__incl.");
+	uint32_t id;
+
+	(void)before;
+	(void)after;
+	(void)err;
+	if (is_source_path(path))
+		return gb_table_add_string(&id, &self->sources, name) < 0 ? GB_ENOMEM : GB_OK;
+	if (suffix == NULL && (suffix = strstr(name, "__incl.")) == NULL)
+		return GB_OK;
+	gb_buf_truncate(&self->stem, 0);
+	gb_buf_truncate(&self->name, 0);
+	gb_buf_add(&self->stem, name, (size_t)(suffix - name));
+	gb_page_name_decode(&self->name, gb_buf_text(&self->stem));
+	GB_TRY(gb_table_add_string(&id, &self->subjects, gb_path_basename(gb_buf_text(&self->name))));
+	return self->stem.failed ? GB_ENOMEM : gb_buf_status(&self->name);
+}
+
+/* A branch of pages can have a few sources too, such as a theme's examples, but not those drawn. */
+static int holds_its_sources(bool *out, gb_repo *repo, const gb_commit *docs, gb_error *err)
+{
+	census all = {0};
+	uint32_t held = 0;
+	const int rc = gb_tree_diff(gb_repo_reader(repo, 0), NULL, &docs->tree,
+	                            &(gb_tree_visitor){.visit = count_file, .context = &all}, err);
+
+	for (uint32_t id = 0; id < gb_table_count(&all.subjects); id++)
+		held += gb_table_find_string(&all.sources, gb_table_key(&all.subjects, id)) != GB_NONE;
+	*out = gb_table_count(&all.sources) > 0 && held * LEAST_SHARE >= gb_table_count(&all.subjects);
+	gb_table_release(&all.sources);
+	gb_table_release(&all.subjects);
+	gb_buf_release(&all.stem);
+	gb_buf_release(&all.name);
+	return rc;
 }
 
 int gb_is_ancestor(bool *out, gb_repo *repo, gb_commit *ancestor, gb_commit *descendant,
@@ -155,7 +197,7 @@ int gb_provenance_of(gb_provenance *out, gb_repo *repo, gb_commit *docs, gb_erro
 {
 	bool holds_sources;
 
-	GB_TRY(differs_in(&holds_sources, repo, NULL, docs, is_source_path, err));
+	GB_TRY(holds_its_sources(&holds_sources, repo, docs, err));
 	GB_TRY(read_message(out, repo, docs, holds_sources, err));
 	if (out->sources == NULL && holds_sources)
 		out->sources = docs;
@@ -171,7 +213,7 @@ static int find_unchanged_parent(gb_commit **out, gb_repo *repo, gb_commit *comm
 		GB_TRY(gb_commit_parent(out, commit, number, repo, err));
 		if (*out == NULL)
 			break;
-		GB_TRY(differs_in(&differs, repo, *out, commit, gb_is_dependency_graph_path, err));
+		GB_TRY(graphs_differ(&differs, repo, *out, commit, err));
 	}
 	return GB_OK;
 }

@@ -43,6 +43,7 @@ typedef struct gb_verified_site {
 	    *later_sources;   /* those that it was generated from, if `sources` are older; or NULL */
 	const char *doxyfile; /* NULL if there is none */
 	gb_doxygen_version version;
+	bool version_is_assumed; /* neither the user nor the site's pages gave it */
 	size_t checked;
 	size_t stale;
 } gb_verified_site;

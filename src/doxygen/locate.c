@@ -165,11 +165,11 @@ static long distance(const char *path, const char *folder)
 	return depth - 100 * shared;
 }
 
-static bool is_vendored(const char *path)
+bool gb_is_vendored_path(const char *path)
 {
-	static const char *const folders[] = {"*third?party/*", "*thirdparty/*",   "*3rdparty/*",
-	                                      "*vendor/*",      "*external/*",     "*extern/*",
-	                                      "*deps/*",        "*node_modules/*", NULL};
+	static const char *const folders[] = {
+	    "*third?party/*", "*thirdparty/*", "*3rdparty/*",     "*vendor/*",           "*external/*",
+	    "*extern/*",      "*deps/*",       "*node_modules/*", "*doxygen-awesome*/*", NULL};
 
 	return is_like_any(path, folders);
 }
@@ -185,7 +185,7 @@ const char *gb_locate_doxyfile(const gb_listing *listing, const char *folder)
 		long score;
 
 		if (rank < 0 || listing->entries.items[id].kind != GB_ENTRY_FILE ||
-		    (is_vendored(path) && distance(path, folder) >= 0))
+		    (gb_is_vendored_path(path) && distance(path, folder) >= 0))
 			continue;
 		score = 3 * distance(path, folder) + rank;
 		if (best == NULL || score < best_score) {

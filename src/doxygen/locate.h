@@ -23,6 +23,9 @@ gb_location gb_locate(gb_buf *out, const gb_locator *locator, const char *word);
 /* The first @NAME@, ${NAME} or $(NAME) in `word`, or NULL. Sets *size to its length. */
 const char *gb_find_placeholder(size_t *size, const char *word);
 
+/* Whether the path lies in a folder that usually holds another project. */
+bool gb_is_vendored_path(const char *path);
+
 /* The likeliest Doxyfile for a site in `folder`, by its name and nearness; or NULL. */
 const char *gb_locate_doxyfile(const gb_listing *listing, const char *folder);
 

@@ -32,12 +32,12 @@ static void write_site(const gb_writer *writer, const gb_verified_site *site)
 	else
 		gb_write(writer, GB_STYLE_ADDED, "%s: no stale graph, %s checked", folder,
 		         gb_format_count(site->checked).text);
-	gb_write_line(writer, GB_STYLE_PLAIN, " against %s (%s, Doxygen %s)",
-	              gb_commit_is_pending(writer->repo, site->sources)
-	                  ? "the uncommitted sources"
-	                  : gb_oid_short(&site->sources->id).text,
-	              site->doxyfile != NULL ? site->doxyfile : "no Doxyfile",
-	              gb_doxygen_version_format(site->version).text);
+	gb_write_line(
+	    writer, GB_STYLE_PLAIN, " against %s (%s, %sDoxygen %s)",
+	    gb_commit_is_pending(writer->repo, site->sources) ? "the uncommitted sources"
+	                                                      : gb_oid_short(&site->sources->id).text,
+	    site->doxyfile != NULL ? site->doxyfile : "no Doxyfile",
+	    site->version_is_assumed ? "assuming " : "", gb_doxygen_version_format(site->version).text);
 	if (site->later_sources != NULL)
 		gb_write_line(writer, GB_STYLE_NOTICE,
 		              "  These sources are older than %s, which the graphs were generated from.",

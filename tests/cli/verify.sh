@@ -143,6 +143,28 @@ test_sources_named_by_a_branch_of_pages() {
 	assert_json "$clock_commit" '.sites[0].sources' verify pages
 }
 
+test_stray_sources_among_the_pages_are_not_the_sources() {
+	project
+	generate
+	git switch -q --orphan pages
+	write theme/example.h '#include <string>'
+	commit "deploy: $(printf 'a%.0s' {1..40})"
+	assert_refused 'which this clone lacks' verify
+}
+
+test_other_versions_without_their_pages() {
+	local samples=$SOURCE_DIR/tests/data/doxygen
+	new_repo .
+	cp -r "$samples/src-v1/." .
+	mkdir docs old new
+	{ echo '# Doxyfile 1.9.4' && cat "$samples/Doxyfile"; } >docs/doxyfig
+	cp "$samples"/1.9.1/v1/* old
+	cp "$samples"/1.18.0/v1/*.map new
+	commit Documentation
+	assert_json '[["new","1.9.4"],["old","1.9.2"]]' '[.sites[] | [.folder, .doxygen_version]]' verify --doxygen-dir .
+	assert_equal '' "$err"
+}
+
 test_pages_that_name_no_sources_go_by_date() {
 	project
 	publish Pages

@@ -89,6 +89,9 @@ static int find_missing_at(comparison *self, uint32_t node)
 	for (uint32_t i = 0; identity != GB_NONE && i < gb_view_degree(&whole, identity); i++) {
 		const gb_edge *edge = gb_view_edge(&whole, identity, i);
 
+		if (self->diagram->nameless > 0 &&
+		    self->plan->files[gb_view_child(&whole, edge)].page == NULL)
+			continue; /* a map does not say which its unlinked nodes are */
 		if (!is_drawn(self, edge->from, edge->to, 0) &&
 		    ((backward ? shown->all_in : shown->all_out) ||
 		     is_shown(self, gb_view_child(&whole, edge))))

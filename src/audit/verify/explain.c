@@ -16,6 +16,7 @@ typedef struct inquiry {
 	gb_commit *next_docs; /* where the search for an earlier regeneration goes on */
 	gb_commits bases;     /* the sources of the regenerations found so far, newest first */
 	gb_causes found;
+	bool searches_history; /* for an include that did not change since the last regeneration */
 } inquiry;
 
 /* The sources of the nth regeneration back, or NULL. */
@@ -68,6 +69,8 @@ static int find_causes(inquiry *self, const gb_cause_query *query, int64_t growt
 		if (net_change(&self->found) == growth ||
 		    (number == 0 && !is_recount && self->found.count > 0))
 			return GB_OK;
+		if (!self->searches_history)
+			break;
 		if (query->kind == GB_CAUSE_OF_INCLUDE)
 			return gb_explain_from_history(&self->found, self->explainer, self->sources, INT64_MAX,
 			                               query, err);
@@ -95,6 +98,10 @@ static int explain_edge(inquiry *self, gb_stale_graph *stale, gb_dependency *edg
 	for (size_t i = 0; i < self->found.count; i++) {
 		gb_cause cause = self->found.items[i];
 
+		if (query.kind == GB_CAUSE_OF_INCLUDE && !is_extra) {
+			cause.include = *edge; /* under today's names and line */
+			cause.include.commit = self->found.items[i].include.commit;
+		}
 		edge->commit = earlier(edge->commit, cause.include.commit);
 		GB_TRY(gb_verification_keep_edge(self->check->out, &cause.include));
 		GB_TRY(gb_verification_keep(self->check->out, &cause.spelling));
@@ -106,6 +113,7 @@ static int explain_edge(inquiry *self, gb_stale_graph *stale, gb_dependency *edg
 
 static int explain_graph(inquiry *self, gb_stale_graph *stale, gb_error *err)
 {
+	self->searches_history = stale->staleness != GB_STALE_ABSENT;
 	for (size_t i = 0; i < stale->missing.count; i++) {
 		gb_dependency *edge = &stale->missing.items[i];
 		gb_dependency *drawn = gb_find_same_edge(&stale->extra, edge);

@@ -3,6 +3,7 @@
 
 #include "audit/committed_version.h"
 #include "audit/provenance.h"
+#include "util/path.h"
 
 typedef struct verifier {
 	gb_verification *out;
@@ -91,6 +92,48 @@ static int find_sources(gb_commit **out, const verifier *self, const char *folde
 	return GB_OK;
 }
 
+/* Narrows a version to those that draw this graph so. Its colours and its edges can tell. */
+static int fit_version(gb_doxygen_version *version, gb_site_check *check, uint32_t graph,
+                       gb_buf *svg, gb_error *err)
+{
+	const gb_diagram *diagram;
+	bool has_outside_source = false;
+
+	GB_TRY(gb_site_diagram(&diagram, check->site, graph, err));
+	gb_buf_truncate(svg, 0);
+	if (gb_site_path(check->site, graph, GB_FILE_SVG) != NULL)
+		GB_TRY(gb_site_file_bytes(svg, check->site, graph, GB_FILE_SVG, err));
+	for (size_t i = 0; i < diagram->graph->edges.count && check->setup.settings.full_path_names;
+	     i++)
+		has_outside_source |= !gb_path_is_within(
+		    gb_graph_name(diagram->graph, diagram->graph->edges.items[i].from), diagram->subject);
+	if (strstr(gb_buf_text(svg), "\"#edf0f7\"") != NULL)
+		*version = GB_MAX(*version, GB_DOXYGEN(1, 9, 3));
+	else if (strstr(gb_buf_text(svg), "\"#eeeeff\"") != NULL || has_outside_source)
+		*version = GB_MIN(*version, GB_DOXYGEN(1, 9, 2));
+	return GB_OK;
+}
+
+/* A Doxyfile's first line tells who wrote the Doxyfile, which need not be who drew the graphs. */
+static int fit_version_to_graphs(gb_site_check *check, gb_doxygen_request *request, gb_error *err)
+{
+	gb_doxygen_setup *setup = &check->setup;
+	gb_buf svg = {0};
+	int rc = GB_OK;
+
+	request->version = setup->settings.version;
+	for (size_t i = 0; i < check->graphs.count && rc == GB_OK; i++) {
+		if (gb_site_named_kind(check->site, check->graphs.items[i]) == GB_DIAGRAM_DIRECTORY)
+			rc = fit_version(&request->version, check, check->graphs.items[i], &svg, err);
+	}
+	gb_buf_release(&svg);
+	if (rc < 0 || request->version == setup->settings.version)
+		return rc;
+	gb_doxygen_settings_release(&setup->settings);
+	setup->settings = (gb_doxygen_settings){0};
+	return gb_doxygen_setup_read(setup, request, err);
+}
+
 static int read_settings(gb_site_check *check, gb_verified_site *site, gb_error *err)
 {
 	const gb_verify_options *options = check->options;
@@ -98,10 +141,13 @@ static int read_settings(gb_site_check *check, gb_verified_site *site, gb_error 
 	gb_doxygen_setup *setup = &check->setup;
 
 	if (request.doxyfile == NULL)
-		request.doxyfile = gb_locate_doxyfile(&setup->listing, site->folder);
+		GB_TRY(gb_doxygen_setup_find(&request.doxyfile, setup, site->folder, err));
 	if (request.version == 0)
 		GB_TRY(gb_site_version(&request.version, check->site, err));
+	site->version_is_assumed = request.version == 0;
 	GB_TRY(gb_doxygen_setup_read(setup, &request, err));
+	if (site->version_is_assumed)
+		GB_TRY(fit_version_to_graphs(check, &request, err));
 	gb_doxygen_warn(gb_repo_runtime(setup->repo), &setup->settings.warnings);
 	site->version = setup->settings.version;
 	site->doxyfile = setup->settings.path;
