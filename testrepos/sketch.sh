@@ -4,6 +4,7 @@
 #   v1.0  shapes, a canvas, a rasteriser
 #   v1.1  error.h starts to include log.h, and with it <iostream>; polygon.h is added
 #   v2.0  point.h moves; error.h drops <string>; canvas.h needs a private header; a cycle closes
+#   v2.1  reordered includes move many boxes, and one include is new
 #   main  one more include, and the committed graphs are stale
 set -euo pipefail
 # shellcheck source=testrepos/lib.sh
@@ -80,6 +81,13 @@ header include/sketch/format.h 'template <class T> void format(const T &value);'
 	'"sketch/error.h"' '<sstream>'
 commit 'Report formatting errors' 'Di Debugger'
 release v2.0
+
+header include/sketch/shape.h 'struct Shape { Point origin; virtual ~Shape(); };' \
+	'"sketch/geometry/point.h"' '"sketch/error.h"'
+commit 'Reorder includes'
+unit src/log.cpp '"sketch/log.h"' '<ctime>'
+commit 'Log the time' 'Di Debugger'
+release v2.1
 
 header include/sketch/circle.h 'struct Circle : Shape { double radius; Polygon outline; };' \
 	'"sketch/polygon.h"' '"sketch/shape.h"'
