@@ -15,7 +15,10 @@ export default [
   { ignores: ["build*/", "tests/data/", "testrepos/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["*.js", "tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["*.js", "tests/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
   {
     files: [`${assets}/*.js`],
     languageOptions: { ecmaVersion: 2022, sourceType: "script", globals: globals.browser },
@@ -33,7 +36,9 @@ export default [
   },
   {
     files: [`${assets}/report-*.js`],
-    languageOptions: { globals: Object.fromEntries(sharedByReport.map((name) => [name, "readonly"])) },
+    languageOptions: {
+      globals: Object.fromEntries(sharedByReport.map((name) => [name, "readonly"])),
+    },
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
   },
 ];

@@ -17,7 +17,7 @@ const VIEWS = [
 ];
 
 async function open(page, view, site = "site") {
-  await page.goto("about:blank");
+  await page.evaluate(() => document.querySelector("#view")?.replaceChildren());
   await page.goto(fileUrl(`${site}/index.html#/${view}`));
   await page.waitForSelector("#view h1");
 }
@@ -28,7 +28,10 @@ const textOf = async (page, selector) => (await page.innerText(selector)).replac
 await runTests({
   async "the overview has the findings"(page) {
     await open(page, "");
-    assert.match(await textOf(page, "#jumps tbody tr"), /core\/engine.h began to include util\/text.h 0 → 2 2 \+4 .* Bo Builder/);
+    assert.match(
+      await textOf(page, "#jumps tbody tr"),
+      /core\/engine.h began to include util\/text.h 0 → 2 2 \+4 .* Bo Builder/,
+    );
     assert.match(await textOf(page, "#includes"), /core\/motor.h line 4 includes util\/text.h/);
     assert.match(await textOf(page, "#cycles"), /2 files, closed by .* Di Dev/);
     assert.match(await textOf(page, "#violations"), /core-stands-alone: core\/motor.h:4/);
@@ -39,8 +42,14 @@ await runTests({
     await open(page, "overview");
     await page.locator(".flag text", { hasText: "1" }).click();
     await shows(page, "h1", "Let the engine print");
-    assert.match(await textOf(page, "[data-slot=edges]"), /engine.h \+ ?util\/text.h app\/main.c − ?util\/text.h/);
-    assert.match(await page.getAttribute("text=the whole diff", "href"), /^https:\/\/example.org\/project\/commit\/(?!0{40})\w{40}$/);
+    assert.match(
+      await textOf(page, "[data-slot=edges]"),
+      /engine.h \+ ?util\/text.h app\/main.c − ?util\/text.h/,
+    );
+    assert.match(
+      await page.getAttribute("text=the whole diff", "href"),
+      /^https:\/\/example.org\/project\/commit\/(?!0{40})\w{40}$/,
+    );
     await page.goBack();
     await page.focus("[data-measure=cycles] svg");
     await page.keyboard.press("ArrowLeft");
@@ -58,7 +67,13 @@ await runTests({
       await step();
       await shows(page, ".arrow.added", "core → util: 1 include (new)");
       await shows(page, ".arrow.removed", "app → util: 1 include (gone)");
-      assert.deepEqual(await page.locator(".arrow.added text, .arrow.removed text").allTextContents().then((all) => all.sort()), ["+1", "−1"]);
+      assert.deepEqual(
+        await page
+          .locator(".arrow.added text, .arrow.removed text")
+          .allTextContents()
+          .then((all) => all.sort()),
+        ["+1", "−1"],
+      );
     }
   },
 
@@ -137,7 +152,10 @@ await runTests({
       await assertFitsNarrowScreen(page);
     }
     const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-    assert(background.match(/\d+/g).every((channel) => channel < 60), background);
+    assert(
+      background.match(/\d+/g).every((channel) => channel < 60),
+      background,
+    );
   },
 
   async "a wrong link is explained"(page) {

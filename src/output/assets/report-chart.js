@@ -2,7 +2,11 @@
 "use strict";
 /* exported trendChart */
 
-/** @typedef {{x: number[], y: (amount: number) => number, ticks: number[], left: number, right: number, top: number, bottom: number, xOf: (time: number) => number, times: number[]}} Scale */
+/**
+ * @typedef {{x: number[], y: (amount: number) => number, ticks: number[], left: number,
+ *   right: number, top: number, bottom: number, xOf: (time: number) => number, times: number[]}}
+ *   Scale
+ */
 
 /**
  * Round amounts from 0 to at least `most`.
@@ -11,7 +15,10 @@
 function amountTicks(most) {
   const power = 10 ** Math.floor(Math.log10(Math.max(most / 4, 1)));
   const step = power * ([1, 2, 5].find((factor) => factor * power * 4 >= most) ?? 10);
-  return Array.from({ length: Math.max(Math.ceil(most / step), 1) + 1 }, (_, index) => index * step);
+  return Array.from(
+    { length: Math.max(Math.ceil(most / step), 1) + 1 },
+    (_, index) => index * step,
+  );
 }
 
 /**
@@ -27,10 +34,15 @@ function dateTicks(first, last, most) {
   const months = [1, 2, 3, 6].find((count) => count * 30 >= days) ?? 12 * Math.ceil(days / 365);
   const [year, month, day] = [start.getUTCFullYear(), start.getUTCMonth(), start.getUTCDate()];
   return Array.from({ length: most + 14 }, (_, index) =>
-    days < 14 ? Date.UTC(year, month, day + index * Math.ceil(days || 1)) : Date.UTC(year, index * months),
+    days < 14
+      ? Date.UTC(year, month, day + index * Math.ceil(days || 1))
+      : Date.UTC(year, index * months),
   )
     .filter((time) => time >= first * 1000 && time <= last * 1000)
-    .map((time) => [time / 1000, new Date(time).toISOString().slice(0, days < 14 ? 10 : months < 12 ? 7 : 4)]);
+    .map((time) => [
+      time / 1000,
+      new Date(time).toISOString().slice(0, days < 14 ? 10 : months < 12 ? 7 : 4),
+    ]);
 }
 
 /**
@@ -62,7 +74,8 @@ function chartScale(amounts, width, height, large) {
   const x = times.map((time, index) =>
     span > 0 ? xOf(time) : left + ((right - left) * index) / Math.max(times.length - 1, 1),
   );
-  const y = (/** @type {number} */ amount) => bottom - ((bottom - top) * amount) / ticks[ticks.length - 1];
+  const y = (/** @type {number} */ amount) =>
+    bottom - ((bottom - top) * amount) / ticks[ticks.length - 1];
   return { x, y, ticks, left, right, top, bottom, xOf, times };
 }
 
@@ -72,7 +85,8 @@ function chartScale(amounts, width, height, large) {
  */
 function chartAxes({ y, ticks, left, right, bottom, xOf, times }, format) {
   const [first, last] = [times[0], times[times.length - 1]];
-  const dates = last > first ? dateTicks(first, last, Math.max(Math.floor((right - left) / 75), 2)) : [];
+  const dates =
+    last > first ? dateTicks(first, last, Math.max(Math.floor((right - left) / 75), 2)) : [];
   return shape(
     "g",
     {},
@@ -82,7 +96,15 @@ function chartAxes({ y, ticks, left, right, bottom, xOf, times }, format) {
     ]),
     dates.map(([time, label]) => [
       shape("line", { class: "grid", x1: xOf(time), x2: xOf(time), y1: bottom, y2: bottom + 4 }),
-      shape("text", { x: Math.min(xOf(time), right + 8 - label.length * 3.3), y: bottom + 16, "text-anchor": "middle" }, label),
+      shape(
+        "text",
+        {
+          x: Math.min(xOf(time), right + 8 - label.length * 3.3),
+          y: bottom + 16,
+          "text-anchor": "middle",
+        },
+        label,
+      ),
     ]),
   );
 }
@@ -101,7 +123,15 @@ function releaseMarks({ x, top, bottom, right }, named) {
     const half = release.length * 3.3;
     const middle = Math.min(x[index], right + 8 - half);
     const fits = named && middle + half + 8 < lastName && middle > half;
-    marks.append(shape("line", { class: "release", x1: x[index], x2: x[index], y1: fits ? top - 8 : top, y2: bottom }));
+    marks.append(
+      shape("line", {
+        class: "release",
+        x1: x[index],
+        x2: x[index],
+        y1: fits ? top - 8 : top,
+        y2: bottom,
+      }),
+    );
     lastLine = x[index];
     if (!fits) continue;
     marks.append(shape("text", { x: middle, y: top - 12, "text-anchor": "middle" }, release));
@@ -122,7 +152,8 @@ function rankFlags({ x, y, top }, amounts, flagged) {
     const foot = y(amounts[index]);
     const step = foot - top > 70 ? -20 : 20;
     const head = { x: x[index], y: foot + step };
-    while (placed.some((other) => Math.hypot(other.x - head.x, other.y - head.y) < 18)) head.y += step;
+    while (placed.some((other) => Math.hypot(other.x - head.x, other.y - head.y) < 18))
+      head.y += step;
     placed.push(head);
     return shape(
       "g",
@@ -173,10 +204,23 @@ function trendChart(measure, flagged) {
   const { title, format } = MEASURES[measure];
   const amounts = trend.map((point) => point[measure]);
   const [height, last] = [flagged ? 270 : 150, trend.length - 1];
-  const svg = shape("svg", { height, tabindex: 0, role: "slider", "aria-label": title, "aria-valuemin": 0, "aria-valuemax": last });
+  const svg = shape("svg", {
+    height,
+    tabindex: 0,
+    role: "slider",
+    "aria-label": title,
+    "aria-valuemin": 0,
+    "aria-valuemax": last,
+  });
   const cursor = shape("circle", { class: "cursor", r: 4 });
   const readout = element("p", { class: "readout faint" });
-  const figure = element("figure", { class: "chart", "data-measure": measure }, element("figcaption", {}, title), svg, readout);
+  const figure = element(
+    "figure",
+    { class: "chart", "data-measure": measure },
+    element("figcaption", {}, title),
+    svg,
+    readout,
+  );
   let scale = chartScale(amounts, 600, height, false);
   let chosen = last;
 
@@ -188,13 +232,21 @@ function trendChart(measure, flagged) {
     svg.setAttribute("aria-valuetext", readout.textContent);
   };
   const follow = (/** @type {MouseEvent} */ event) => {
-    const flag = /** @type {Element} */ (event.target).closest("[data-point]")?.getAttribute("data-point");
-    choose(flag ? Number(flag) : pointNear(scale.x, amounts, event.clientX - svg.getBoundingClientRect().left));
+    const flag = /** @type {Element} */ (event.target)
+      .closest("[data-point]")
+      ?.getAttribute("data-point");
+    choose(
+      flag
+        ? Number(flag)
+        : pointNear(scale.x, amounts, event.clientX - svg.getBoundingClientRect().left),
+    );
   };
   const open = () => (location.hash = commitRoute(trend[chosen].commit));
   const draw = () => {
-    scale = chartScale(amounts, Math.max(svg.clientWidth, 200), height, flagged !== null);
-    const steps = amounts.map((amount, index) => `H${scale.x[index].toFixed(1)}V${scale.y(amount).toFixed(1)}`);
+    scale = chartScale(amounts, Math.max(svg.getBoundingClientRect().width, 200), height, flagged !== null);
+    const steps = amounts.map(
+      (amount, index) => `H${scale.x[index].toFixed(1)}V${scale.y(amount).toFixed(1)}`,
+    );
     const line = `M${scale.left} ${scale.y(amounts[0])}${steps.join("")}H${scale.right}`;
     svg.replaceChildren(
       chartAxes(scale, format),
@@ -215,7 +267,14 @@ function trendChart(measure, flagged) {
   svg.addEventListener("keydown", (event) => {
     const page = Math.ceil(trend.length / 20);
     /** @type {Record<string, number>} */
-    const moves = { ArrowLeft: -1, ArrowRight: 1, PageDown: -page, PageUp: page, Home: -last, End: last };
+    const moves = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      PageDown: -page,
+      PageUp: page,
+      Home: -last,
+      End: last,
+    };
     if (event.key === "Enter") open();
     if (!(event.key in moves) || event.altKey) return;
     event.preventDefault();

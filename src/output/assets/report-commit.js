@@ -13,7 +13,12 @@ function changesByFile({ added, removed, renamed }) {
     [...groupBy(all, ({ file }) => file)],
     ([file, edges]) => [
       fileLink(file),
-      entries(edges, ({ edge, isAdded }) => changeLine(isAdded, [fileLink(edge[1]), edge[4] && " (conditional)"]), { nested: true, first: 20 }),
+      entries(
+        edges,
+        ({ edge, isAdded }) =>
+          changeLine(isAdded, [fileLink(edge[1]), edge[4] && " (conditional)"]),
+        { nested: true, first: 20 },
+      ),
     ],
     { first: 30 },
   );
@@ -25,11 +30,16 @@ function changesByFile({ added, removed, renamed }) {
  * @param {Point | undefined} point
  */
 function commitNotes(commit, change, point) {
-  if (report.commits[commit][4]) return note("The shallow clone ends here, so what this commit changed is unknown.");
-  if (change?.merged) return element("p", {}, "A merge: this is all that it brought to its first parent.");
+  if (report.commits[commit][4])
+    return note("The shallow clone ends here, so what this commit changed is unknown.");
+  if (change?.merged)
+    return element("p", {}, "A merge: this is all that it brought to its first parent.");
   if (change) return "";
-  if (point && point !== report.overview.trend[0]) return element("p", {}, "This commit changed no dependency.");
-  return note("This commit's changes are not in the report: it lies outside the range, or changed no dependency.");
+  if (point && point !== report.overview.trend[0])
+    return element("p", {}, "This commit changed no dependency.");
+  return note(
+    "This commit's changes are not in the report: it lies outside the range, or changed no dependency.",
+  );
 }
 
 /** @type {View} */
@@ -45,20 +55,30 @@ async function commitView(parameters) {
   const point = index === NONE ? undefined : trend[index];
   const jumps = report.overview.jumps.filter((jump) => jump.commit === commit);
   const neighbour = (/** @type {number} */ step, /** @type {string} */ label) =>
-    point && trend[index + step] && element("a", { href: commitRoute(trend[index + step].commit) }, label);
+    point &&
+    trend[index + step] &&
+    element("a", { href: commitRoute(trend[index + step].commit) }, label);
   const content = template("commit", {
     subject: subject || id,
     byline: [
       [element("code", {}, id.slice(0, 12)), ` \u00b7 ${day} \u00b7 `, element("bdi", {}, author)],
       point?.release && [" ", badge(`${point.exact ? "" : "near "}${point.release}`)],
-      commitUrl && [" \u00b7 ", element("a", { href: commitUrl.replace("0".repeat(40), id) }, "the whole diff")],
+      commitUrl && [
+        " \u00b7 ",
+        element("a", { href: commitUrl.replace("0".repeat(40), id) }, "the whole diff"),
+      ],
     ],
     neighbours: [neighbour(-1, "\u2190 Older"), neighbour(1, "Newer \u2192")],
     notes: commitNotes(commit, change, point),
     cards: point ? totalCards(point, trend[index - 1], "in this commit") : "",
-    jumps: jumps.length > 0 ? table(jumps, [{ title: "File", cell: jumpCell }, ...reachColumns()]) : null,
+    jumps:
+      jumps.length > 0
+        ? table(jumps, [{ title: "File", cell: jumpCell }, ...reachColumns()])
+        : null,
     edges: change && change.added.length + change.removed.length > 0 ? changesByFile(change) : null,
-    renames: change?.renamed.length ? entries(change.renamed, ([from, to]) => [fileLink(from), " became ", fileLink(to)]) : null,
+    renames: change?.renamed.length
+      ? entries(change.renamed, ([from, to]) => [fileLink(from), " became ", fileLink(to)])
+      : null,
   });
   return { title: `${id.slice(0, 8)} ${subject}`, content };
 }

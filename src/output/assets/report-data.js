@@ -5,14 +5,24 @@
 
 /** @typedef {number} Name an index of report.names */
 /** @typedef {number} CommitRef an index of report.commits, or NONE */
-/** @typedef {[id: string, author: string, day: string, subject: string, boundary: boolean]} Commit */
+/**
+ * @typedef {[id: string, author: string, day: string, subject: string, boundary: boolean]} Commit
+ */
 /** @typedef {[from: Name, to: Name, line: number, commit: CommitRef, conditional: boolean]} Edge */
 /** @typedef {[from: Name, to: Name]} Pair */
 /** @typedef {"files" | "edges" | "cycles" | "bytes"} Measure */
-/** @typedef {Record<Measure, number> & {commit: CommitRef, time: number, release?: string, exact?: boolean}} Point */
+/**
+ * @typedef {Record<Measure, number> & {commit: CommitRef, time: number, release?: string,
+ *   exact?: boolean}} Point
+ */
 /** @typedef {{file: Name, before: number, after: number, sources: number}} Reach */
-/** @typedef {Reach & {commit: CommitRef, include: Edge, change: "added" | "removed" | "kept"}} Jump */
-/** @typedef {{rule: string, warning: boolean, file: Name, message: string, edge: Edge, route: Edge[], also: Name[]}} Violation */
+/**
+ * @typedef {Reach & {commit: CommitRef, include: Edge, change: "added" | "removed" | "kept"}} Jump
+ */
+/**
+ * @typedef {{rule: string, warning: boolean, file: Name, message: string, edge: Edge,
+ *   route: Edge[], also: Name[]}} Violation
+ */
 /**
  * @typedef {object} Overview
  * @property {string} project
@@ -31,12 +41,24 @@
  * @property {string[]} warnings
  * @property {Name[]} unread
  */
-/** @typedef {{name: Name, external: boolean, size: number, reach: number, bytes: number, sources: number}} FileFacts */
-/** @typedef {{commit: CommitRef, merged: boolean, added: Edge[], removed: Edge[], renamed: Pair[]}} Change */
+/**
+ * @typedef {{name: Name, external: boolean, size: number, reach: number, bytes: number,
+ *   sources: number}} FileFacts
+ */
+/**
+ * @typedef {{commit: CommitRef, merged: boolean, added: Edge[], removed: Edge[], renamed: Pair[]}}
+ *   Change
+ */
 /** @typedef {{name: string, commit: CommitRef, isRelease: boolean}} Stop */
-/** @typedef {{directories: Name[], includes: Pair[], added: Edge[], removed: Edge[], renamed: Pair[]}} Snapshot */
+/**
+ * @typedef {{directories: Name[], includes: Pair[], added: Edge[], removed: Edge[],
+ *   renamed: Pair[]}} Snapshot
+ */
 /** @typedef {{svg: string, nodes: {name: Name, partial: boolean}[]}} Picture */
-/** @typedef {{commit: CommitRef, totals: Record<string, number>, changes: number, tools: string, page: string | null}} Regeneration */
+/**
+ * @typedef {{commit: CommitRef, totals: Record<string, number>, changes: number, tools: string,
+ *   page: string | null}} Regeneration
+ */
 /**
  * @typedef {object} Parts
  * @property {string[]} names
@@ -48,7 +70,8 @@
  * @property {Snapshot} snapshot one for each stop; `includes` are those between directories
  * @property {{kind: string, subject: Name, number: number}[]} pictures
  * @property {Picture} picture
- * @property {{regenerations: Regeneration[], total: number, blame: {page: string, files: number, total: number} | null}} generated
+ * @property {{regenerations: Regeneration[], total: number, blame: {page: string, files: number,
+ *   total: number} | null}} generated
  */
 
 const NONE = -1;
@@ -77,7 +100,9 @@ function request(file) {
     script.onload = script.onerror = () => {
       if (received.has(file)) return resolve(received.get(file));
       requested.delete(file);
-      reject(new Error(`data/${file}.js cannot be read. Copy or unpack the report's whole folder.`));
+      reject(
+        new Error(`data/${file}.js cannot be read. Copy or unpack the report's whole folder.`),
+      );
     };
     document.head.append(script);
   });

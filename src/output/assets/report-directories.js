@@ -50,31 +50,55 @@ function showScene(scene, { boxes, arrows }) {
   for (const { name, part } of boxes) {
     const box = report.names[name];
     const inside = isWithin(box, scene.focus);
-    const state = inside || linked.has(box) ? presence(scene.boxesNow.has(box), scene.boxesBefore.has(box)) : "absent";
+    const state =
+      inside || linked.has(box)
+        ? presence(scene.boxesNow.has(box), scene.boxesBefore.has(box))
+        : "absent";
     const label = find(part, "text");
     label.dataset.name ??= label.textContent ?? "";
-    label.textContent = { added: "+ ", removed: "\u2212 ", absent: "", "": "" }[state] + label.dataset.name;
-    const href = box === scene.focus ? null : route("directories", { in: box, at: scene.stop.name });
-    setLook(part, { classes: ["box", state || (inside ? "subject" : "outside")], href, tooltip: boxName(scene, box) + words[state] });
+    label.textContent =
+      { added: "+ ", removed: "\u2212 ", absent: "", "": "" }[state] + label.dataset.name;
+    const href =
+      box === scene.focus ? null : route("directories", { in: box, at: scene.stop.name });
+    setLook(part, {
+      classes: ["box", state || (inside ? "subject" : "outside")],
+      href,
+      tooltip: boxName(scene, box) + words[state],
+    });
   }
   for (const { tail, head, part } of arrows) {
     const link = scene.linkOf(report.names[tail], report.names[head]);
     const state = linkPresence(link);
     const count = link?.now.length || link?.before.length || 0;
     const tooltip = `${report.names[tail]} \u2192 ${report.names[head]}: ${counted(count, "include")}${words[state]}`;
-    setLook(part, { classes: ["arrow", state || "quiet"], href: link ? linkRoute(scene, link) : null, tooltip, current: link && link === scene.chosen });
+    setLook(part, {
+      classes: ["arrow", state || "quiet"],
+      href: link ? linkRoute(scene, link) : null,
+      tooltip,
+      current: link && link === scene.chosen,
+    });
     part.style.setProperty("--weight", String((state ? 1.3 : 0.6) + Math.log10(count || 1) * 0.6));
-    find(part, "text").textContent = state ? signed(state === "removed" ? -count : count) : formatCount(count);
+    find(part, "text").textContent = state
+      ? signed(state === "removed" ? -count : count)
+      : formatCount(count);
   }
 }
 
 /** @param {Scene} scene */
 function sceneSummary({ links, previous }) {
-  const count = (/** @type {string} */ state) => links.filter((link) => linkPresence(link) === state).length;
+  const count = (/** @type {string} */ state) =>
+    links.filter((link) => linkPresence(link) === state).length;
   const total = counted(links.length - count("removed"), "dependency", "dependencies");
   if (!previous) return `${total} between directories.`;
   const [came, went] = [count("added"), count("removed")];
-  const changes = came + went === 0 ? ["none came or went"] : [came > 0 && badge(`${came} new`, "added"), " ", went > 0 && badge(`${went} gone`, "removed")];
+  const changes =
+    came + went === 0
+      ? ["none came or went"]
+      : [
+          came > 0 && badge(`${came} new`, "added"),
+          " ",
+          went > 0 && badge(`${went} gone`, "removed"),
+        ];
   return [`${total} between directories. Since ${previous.name}: `, changes];
 }
 
@@ -82,20 +106,36 @@ function sceneSummary({ links, previous }) {
 function linkTable(scene) {
   const change = (/** @type {Link} */ link) => link.now.length - link.before.length;
   const isNews = (/** @type {Link} */ link) => Number(linkPresence(link) !== "");
-  const links = [...scene.links].sort((a, b) => isNews(b) - isNews(a) || b.now.length - a.now.length);
+  const links = [...scene.links].sort(
+    (a, b) => isNews(b) - isNews(a) || b.now.length - a.now.length,
+  );
   const changeCell = (/** @type {Link} */ link) => {
     const state = linkPresence(link);
     if (state === "added") return badge("new", "added");
-    return state === "removed" ? badge("gone", "removed") : change(link) !== 0 && signed(change(link));
+    return state === "removed"
+      ? badge("gone", "removed")
+      : change(link) !== 0 && signed(change(link));
   };
   return table(
     links,
     [
-      { title: "Dependency", cell: (link) => element("a", { class: "path", href: linkRoute(scene, link) }, `${boxName(scene, link.from)} \u2192 ${boxName(scene, link.to)}`) },
+      {
+        title: "Dependency",
+        cell: (link) =>
+          element(
+            "a",
+            { class: "path", href: linkRoute(scene, link) },
+            `${boxName(scene, link.from)} \u2192 ${boxName(scene, link.to)}`,
+          ),
+      },
       { title: "Includes", number: true, cell: (link) => formatCount(link.now.length) },
       { title: "Change", number: true, cell: changeCell },
     ],
-    { first: 25, empty: "No include crosses between these directories.", row: (link) => ({ "aria-current": link === scene.chosen && "true" }) },
+    {
+      first: 25,
+      empty: "No include crosses between these directories.",
+      row: (link) => ({ "aria-current": link === scene.chosen && "true" }),
+    },
   );
 }
 
@@ -103,7 +143,8 @@ function linkTable(scene) {
 function behindSection(scene) {
   const { chosen, snapshot, stop } = scene;
   if (!chosen) return "";
-  const tone = (/** @type {Behind["state"]} */ state) => (state === "added" || state === "removed" ? state : "");
+  const tone = (/** @type {Behind["state"]} */ state) =>
+    state === "added" || state === "removed" ? state : "";
   return [
     element("h2", {}, `${boxName(scene, chosen.from)} \u2192 ${boxName(scene, chosen.to)}`),
     element("p", { class: "lead" }, `${counted(chosen.now.length, "include")} at ${stop.name}.`),
@@ -112,7 +153,11 @@ function behindSection(scene) {
       [
         { title: "File", cell: ({ pair }) => fileLink(pair[0]) },
         { title: "Includes", cell: ({ pair }) => ["\u2192\u00a0", fileLink(pair[1])] },
-        { title: "Change", cell: ({ state, commit }) => state && [badge(state, tone(state)), " ", commit !== NONE && commitLine(commit)] },
+        {
+          title: "Change",
+          cell: ({ state, commit }) =>
+            state && [badge(state, tone(state)), " ", commit !== NONE && commitLine(commit)],
+        },
       ],
       { first: 15 },
     ),
@@ -123,8 +168,15 @@ function behindSection(scene) {
 function directoryTrail({ focus, stop }) {
   const parts = focus === "." ? [] : focus.split("/");
   return [report.overview.project, ...parts].map((label, depth) => {
-    const href = route("directories", { in: parts.slice(0, depth).join("/") || ".", at: stop.name });
-    return element("li", {}, depth < parts.length ? element("a", { href }, label) : element("strong", {}, label));
+    const href = route("directories", {
+      in: parts.slice(0, depth).join("/") || ".",
+      at: stop.name,
+    });
+    return element(
+      "li",
+      {},
+      depth < parts.length ? element("a", { href }, label) : element("strong", {}, label),
+    );
   });
 }
 
@@ -133,7 +185,13 @@ function childLinks({ focus, stop, boxesNow }) {
   const children = [...boxesNow].filter((box) => box !== focus && isWithin(box, focus)).sort();
   return [
     children.length > 0 && element("span", { class: "faint" }, "Look inside:"),
-    children.map((box) => element("a", { class: "path", href: route("directories", { in: box, at: stop.name }) }, baseName(box))),
+    children.map((box) =>
+      element(
+        "a",
+        { class: "path", href: route("directories", { in: box, at: stop.name }) },
+        baseName(box),
+      ),
+    ),
     focus !== "." && element("a", { href: route("files", { q: `${focus}/` }) }, "List its files"),
   ];
 }
@@ -146,7 +204,10 @@ function childLinks({ focus, stop, boxesNow }) {
  * @returns {Promise<Scene>}
  */
 async function loadScene(stops, index, focus, parameters) {
-  const [snapshot, before] = await Promise.all([load("snapshot", index), load("snapshot", Math.max(index - 1, 0))]);
+  const [snapshot, before] = await Promise.all([
+    load("snapshot", index),
+    load("snapshot", Math.max(index - 1, 0)),
+  ]);
   const rolled = rollUp(focus, snapshot, before);
   const chosen = rolled.linkOf(parameters.get("from") ?? "", parameters.get("to") ?? "");
   return { ...rolled, focus, stop: stops[index], previous: stops[index - 1], snapshot, chosen };
@@ -161,10 +222,19 @@ async function directoriesView(parameters) {
   const caption = element("figcaption", {});
   const content = template("directories", {
     marks: stops.map((_, value) => element("option", { value })),
-    picture: drawing ? element("figure", { class: "drawing" }, element("div", { class: "scroll" }, drawing.svg), caption) : "",
+    picture: drawing
+      ? element(
+          "figure",
+          { class: "drawing" },
+          element("div", { class: "scroll" }, drawing.svg),
+          caption,
+        )
+      : "",
   });
   const slider = /** @type {HTMLInputElement} */ (find(content, "#release"));
-  const wanted = stops.findIndex(({ name }) => name === (parameters.get("at") ?? stops[stops.length - 1].name));
+  const wanted = stops.findIndex(
+    ({ name }) => name === (parameters.get("at") ?? stops[stops.length - 1].name),
+  );
   if (wanted === NONE) throw new Error(`This report has no release ${parameters.get("at")}.`);
   slider.max = String(stops.length - 1);
   slider.value = String(wanted);
@@ -174,17 +244,29 @@ async function directoriesView(parameters) {
     const index = slider.valueAsNumber;
     const scene = await loadScene(stops, index, focus, parameters);
     if (index !== slider.valueAsNumber) return;
-    const undrawn = scene.links.length - (drawing?.arrows.filter(({ tail, head }) => scene.linkOf(report.names[tail], report.names[head])).length ?? 0);
+    const undrawn =
+      scene.links.length -
+      (drawing?.arrows.filter(({ tail, head }) =>
+        scene.linkOf(report.names[tail], report.names[head]),
+      ).length ?? 0);
     slider.setAttribute("aria-valuetext", scene.stop.name);
     caption.textContent = [
       "An arrow opens the includes behind it, and a box its directory. What came has a plus; what went has a minus and is dashed.",
-      undrawn > 0 ? ` Only the table has the ${counted(undrawn, "lightest dependency", "lightest dependencies")}.` : "",
-      shownReleases < releases ? ` The slider stops at ${shownReleases} of ${formatCount(releases)} releases.` : "",
+      undrawn > 0
+        ? ` Only the table has the ${counted(undrawn, "lightest dependency", "lightest dependencies")}.`
+        : "",
+      shownReleases < releases
+        ? ` The slider stops at ${shownReleases} of ${formatCount(releases)} releases.`
+        : "",
     ].join("");
     if (drawing) showScene(scene, drawing);
     fill(content, {
       trail: directoryTrail(scene),
-      release: [element("strong", {}, scene.stop.name), ` ${report.commits[scene.stop.commit][2]}`, report.commits[scene.stop.commit][4] && " (shallow boundary)"],
+      release: [
+        element("strong", {}, scene.stop.name),
+        ` ${report.commits[scene.stop.commit][2]}`,
+        report.commits[scene.stop.commit][4] && " (shallow boundary)",
+      ],
       summary: sceneSummary(scene),
       children: childLinks(scene),
       behind: behindSection(scene),
@@ -197,5 +279,9 @@ async function directoriesView(parameters) {
     history.replaceState(history.state, "", route("directories", Object.fromEntries(parameters)));
   });
   await show();
-  return { title: focus === "." ? "Directories" : focus, content, target: parameters.has("from") ? "behind" : null };
+  return {
+    title: focus === "." ? "Directories" : focus,
+    content,
+    target: parameters.has("from") ? "behind" : null,
+  };
 }

@@ -120,12 +120,22 @@ function table(items, columns, { first = 10, empty = "None.", row = () => ({}) }
     columns.map(({ title, number, cell }) =>
       element("td", { class: number && "number", "data-label": title }, cell(item, index)),
     );
-  const more = paged(body, items, (item, index) => element("tr", row(item), cells(item, index)), first);
+  const more = paged(
+    body,
+    items,
+    (item, index) => element("tr", row(item), cells(item, index)),
+    first,
+  );
   const titles = columns.map(({ title, number }) =>
     element("th", { scope: "col", class: number && "number" }, title),
   );
   const head = element("thead", {}, element("tr", {}, titles));
-  return element("div", { class: "scroll" }, element("table", { class: "data stacked" }, head, body), more);
+  return element(
+    "div",
+    { class: "scroll" },
+    element("table", { class: "data stacked" }, head, body),
+    more,
+  );
 }
 
 /**
@@ -136,7 +146,12 @@ function table(items, columns, { first = 10, empty = "None.", row = () => ({}) }
  */
 function entries(items, render, { first = 10, nested = false } = {}) {
   const list = element("ul", { class: !nested && "entries" });
-  return element("div", {}, list, paged(list, items, (item) => element("li", {}, render(item)), first));
+  return element(
+    "div",
+    {},
+    list,
+    paged(list, items, (item) => element("li", {}, render(item)), first),
+  );
 }
 
 /** @param {[label: string, href: string, current: boolean][]} choices */
@@ -152,7 +167,13 @@ function tabs(choices) {
  * @param {Content} [remark]
  */
 function card(figure, label, remark) {
-  return element("div", { class: "card" }, element("strong", {}, figure), label, element("small", {}, remark));
+  return element(
+    "div",
+    { class: "card" },
+    element("strong", {}, figure),
+    label,
+    element("small", {}, remark),
+  );
 }
 
 /** @param {...Content} content */

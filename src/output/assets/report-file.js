@@ -25,9 +25,25 @@ function treeRow(direction, { edge, cost }, above) {
   const below = closesCycle ? [] : includesOf(direction, name);
   const toggle =
     below.length > 0
-      ? element("button", { type: "button", class: "toggle", "aria-expanded": "false", "aria-label": `Follow ${report.names[name]}` }, "+")
+      ? element(
+          "button",
+          {
+            type: "button",
+            class: "toggle",
+            "aria-expanded": "false",
+            "aria-label": `Follow ${report.names[name]}`,
+          },
+          "+",
+        )
       : element("span", { class: "toggle" });
-  const label = element("span", {}, fileLink(name), " ", edge[4] && badge("conditional"), closesCycle && badge("cycle", "notice"));
+  const label = element(
+    "span",
+    {},
+    fileLink(name),
+    " ",
+    edge[4] && badge("conditional"),
+    closesCycle && badge("cycle", "notice"),
+  );
   const row = element(
     "tr",
     { style: `--depth: ${above.length - 1}`, "data-depth": above.length },
@@ -41,7 +57,8 @@ function treeRow(direction, { edge, cost }, above) {
     const opens = toggle.getAttribute("aria-expanded") === "false";
     toggle.setAttribute("aria-expanded", String(opens));
     toggle.textContent = opens ? "\u2212" : "+";
-    while (Number(row.nextElementSibling?.getAttribute("data-depth")) > above.length) row.nextElementSibling?.remove();
+    while (Number(row.nextElementSibling?.getAttribute("data-depth")) > above.length)
+      row.nextElementSibling?.remove();
     if (opens) row.after(...below.map((next) => treeRow(direction, next, [...above, name])));
   });
   return row;
@@ -53,18 +70,36 @@ function treeRow(direction, { edge, cost }, above) {
  */
 function includeTree(direction, name) {
   const includes = [...includesOf(direction, name)];
-  if (includes.length === 0) return element("p", { class: "faint" }, direction.backward ? "Nothing includes it." : "It includes nothing.");
+  if (includes.length === 0)
+    return element(
+      "p",
+      { class: "faint" },
+      direction.backward ? "Nothing includes it." : "It includes nothing.",
+    );
   if (direction.backward) includes.sort((a, b) => b.cost - a.cost);
   const body = element("tbody", {});
   const more = paged(body, includes, (include) => treeRow(direction, include, [name]), 50);
   const titles = [
     element("th", { scope: "col" }, direction.backward ? "Included by" : "Includes"),
     element("th", { scope: "col", class: "number" }, "Line"),
-    element("th", { scope: "col", class: "number", title: "Bytes that translation units read only through this include" }, "Cost"),
+    element(
+      "th",
+      {
+        scope: "col",
+        class: "number",
+        title: "Bytes that translation units read only through this include",
+      },
+      "Cost",
+    ),
     element("th", { scope: "col" }, "Added by"),
   ];
   const head = element("thead", {}, element("tr", {}, titles));
-  return element("div", { class: "scroll" }, element("table", { class: "data stacked tree" }, head, body), more);
+  return element(
+    "div",
+    { class: "scroll" },
+    element("table", { class: "data stacked tree" }, head, body),
+    more,
+  );
 }
 
 /**
@@ -83,7 +118,11 @@ async function includePicture(direction, name) {
   if (drawing.boxes.length < 2) return "";
   for (const { name: node, partial, part } of drawing.boxes) {
     const path = report.names[node];
-    setLook(part, { classes: ["box", node === name && "subject", partial && "partial"], href: route("file", { path, show }), tooltip: path });
+    setLook(part, {
+      classes: ["box", node === name && "subject", partial && "partial"],
+      href: route("file", { path, show }),
+      tooltip: path,
+    });
   }
   for (const { tail, head, part } of drawing.arrows) {
     const include = includesOf(direction, tail).find(({ edge }) => edge[far] === head);
@@ -91,13 +130,29 @@ async function includePicture(direction, name) {
     const [from, to, , commit] = include.edge;
     const [, author, day, subject] = report.commits[commit] ?? [];
     const tooltip = `${report.names[from]} \u2192 ${report.names[to]}\n${commit === NONE ? "unknown commit" : `${day} ${author}: ${subject}`}`;
-    setLook(part, { classes: ["arrow", "quiet"], href: commit === NONE ? null : commitRoute(commit), tooltip });
+    setLook(part, {
+      classes: ["arrow", "quiet"],
+      href: commit === NONE ? null : commitRoute(commit),
+      tooltip,
+    });
     // The table below offers the same links to the keyboard.
     part.setAttribute("tabindex", "-1");
   }
-  const cut = drawing.boxes.some(({ partial }) => partial) && " A thick border means more than is drawn; the table has all.";
-  const caption = element("figcaption", {}, `Repository files only${laidOut ? "" : ", each by its shortest route"}. An arrow opens the commit that added it.`, cut);
-  return element("figure", { class: "drawing" }, element("div", { class: "scroll" }, drawing.svg), caption);
+  const cut =
+    drawing.boxes.some(({ partial }) => partial) &&
+    " A thick border means more than is drawn; the table has all.";
+  const caption = element(
+    "figcaption",
+    {},
+    `Repository files only${laidOut ? "" : ", each by its shortest route"}. An arrow opens the commit that added it.`,
+    cut,
+  );
+  return element(
+    "figure",
+    { class: "drawing" },
+    element("div", { class: "scroll" }, drawing.svg),
+    caption,
+  );
 }
 
 /**
@@ -114,9 +169,15 @@ function historyOf(history, name) {
     for (const [from] of renames) names.add(from);
     const edges = [
       ...added.filter(touches).map((edge) => ({ edge, isAdded: true, isOwn: names.has(edge[0]) })),
-      ...removed.filter(touches).map((edge) => ({ edge, isAdded: false, isOwn: names.has(edge[0]) })),
+      ...removed
+        .filter(touches)
+        .map((edge) => ({ edge, isAdded: false, isOwn: names.has(edge[0]) })),
     ];
-    const jump = edges.length > 0 && report.overview.jumps.find((other) => [other.commit, other.include[3]].includes(commit) && names.has(other.file));
+    const jump =
+      edges.length > 0 &&
+      report.overview.jumps.find(
+        (other) => [other.commit, other.include[3]].includes(commit) && names.has(other.file),
+      );
     return edges.length + renames.length > 0 ? [{ commit, renames, edges, jump }] : [];
   });
 }
@@ -130,13 +191,27 @@ function historyList(changes, own) {
     .map((change) => ({ ...change, edges: change.edges.filter(({ isOwn }) => isOwn === own) }))
     .filter(({ edges, renames }) => edges.length > 0 || (own && renames.length > 0));
   if (shown.length === 0) return element("p", { class: "faint" }, "No change in this range.");
-  return entries(shown, ({ commit, renames, edges, jump }) => [
-    commitLine(commit),
-    own && jump && [" ", badge(`reach ${jump.before} \u2192 ${jump.after}`, growthOf(jump) > 0 ? "notice" : "")],
-    element("span", { class: "detail" }, report.commits[commit][3]),
-    own && entries(renames, ([from, to]) => [fileLink(from), " became ", fileLink(to)], { nested: true }),
-    entries(edges, ({ edge, isAdded }) => changeLine(isAdded, fileLink(edge[own ? 1 : 0])), { nested: true, first: 8 }),
-  ], { first: 20 });
+  return entries(
+    shown,
+    ({ commit, renames, edges, jump }) => [
+      commitLine(commit),
+      own &&
+        jump && [
+          " ",
+          badge(`reach ${jump.before} \u2192 ${jump.after}`, growthOf(jump) > 0 ? "notice" : ""),
+        ],
+      element("span", { class: "detail" }, report.commits[commit][3]),
+      own &&
+        entries(renames, ([from, to]) => [fileLink(from), " became ", fileLink(to)], {
+          nested: true,
+        }),
+      entries(edges, ({ edge, isAdded }) => changeLine(isAdded, fileLink(edge[own ? 1 : 0])), {
+        nested: true,
+        first: 8,
+      }),
+    ],
+    { first: 20 },
+  );
 }
 
 /** @param {Name} name */
@@ -156,15 +231,26 @@ async function fateOf(name) {
   for (const { renamed } of [...(await load("history"))].reverse()) {
     now = renamed.find(([from]) => from === now)?.[1] ?? now;
   }
-  return now === name ? note("This file is not in the include graph at the end of the range.") : note("This file became ", fileLink(now), ".");
+  return now === name
+    ? note("This file is not in the include graph at the end of the range.")
+    : note("This file became ", fileLink(now), ".");
 }
 
 /** @param {FileFacts} facts */
 function fileCards({ external, size, reach, bytes, sources }) {
   return [
-    !external && card(formatCount(reach), reach === 1 ? "file reached" : "files reached", "directly or through others"),
+    !external &&
+      card(
+        formatCount(reach),
+        reach === 1 ? "file reached" : "files reached",
+        "directly or through others",
+      ),
     !external && card(formatBytes(bytes), "brought in", `${formatBytes(size)} of it its own`),
-    card(formatCount(sources), sources === 1 ? "translation unit" : "translation units", sources === 1 ? "that reads it" : "that read it"),
+    card(
+      formatCount(sources),
+      sources === 1 ? "translation unit" : "translation units",
+      sources === 1 ? "that reads it" : "that read it",
+    ),
   ];
 }
 
@@ -175,8 +261,15 @@ function filePlace(path) {
   const encoded = path.split("/").map(encodeURIComponent).join("/");
   return [
     "In ",
-    element("a", { href: route("directories", { in: directory }) }, directory === "." ? "the root" : directory),
-    fileUrl && [" \u00b7 ", element("a", { href: fileUrl.replace(/PATH(?!.*PATH)/, () => encoded) }, "the source")],
+    element(
+      "a",
+      { href: route("directories", { in: directory }) },
+      directory === "." ? "the root" : directory,
+    ),
+    fileUrl && [
+      " \u00b7 ",
+      element("a", { href: fileUrl.replace(/PATH(?!.*PATH)/, () => encoded) }, "the source"),
+    ],
   ];
 }
 
@@ -189,18 +282,38 @@ async function fileView(parameters) {
   const facts = graph.facts.get(name);
   /** @type {Map<string, string>} */
   const choices = new Map();
-  if (facts && !facts.external) choices.set("includes", `Includes (${formatCount(graph.leaving.get(name)?.length ?? 0)})`);
-  if (facts) choices.set("included-by", `Included by (${formatCount(graph.entering.get(name)?.length ?? 0)})`);
+  if (facts && !facts.external)
+    choices.set("includes", `Includes (${formatCount(graph.leaving.get(name)?.length ?? 0)})`);
+  if (facts)
+    choices.set(
+      "included-by",
+      `Included by (${formatCount(graph.entering.get(name)?.length ?? 0)})`,
+    );
   choices.set("history", "History");
-  const show = [parameters.get("show") ?? "", ...choices.keys()].find((choice) => choices.has(choice));
+  const show = [parameters.get("show") ?? "", ...choices.keys()].find((choice) =>
+    choices.has(choice),
+  );
   const direction = { graph, backward: show === "included-by" };
   const content = template("file", {
     name: baseName(path),
     place: !facts ? path : facts.external ? "Outside the repository" : filePlace(path),
-    notes: [!facts && (await fateOf(name)), report.overview.unread.includes(name) && note("This file was not read, so its includes are unknown.")],
+    notes: [
+      !facts && (await fateOf(name)),
+      report.overview.unread.includes(name) &&
+        note("This file was not read, so its includes are unknown."),
+    ],
     cards: facts ? fileCards(facts) : "",
-    tabs: tabs([...choices].map(([choice, label]) => [label, route("file", { path, show: choice }), choice === show])),
-    content: show === "history" ? await fileHistory(name) : [await includePicture(direction, name), includeTree(direction, name)],
+    tabs: tabs(
+      [...choices].map(([choice, label]) => [
+        label,
+        route("file", { path, show: choice }),
+        choice === show,
+      ]),
+    ),
+    content:
+      show === "history"
+        ? await fileHistory(name)
+        : [await includePicture(direction, name), includeTree(direction, name)],
   });
   return { title: baseName(path), content };
 }

@@ -7,7 +7,9 @@
  * @param {string[]} statuses
  */
 function graphsWith(regenerations, ...statuses) {
-  return regenerations.flatMap(({ totals }) => statuses.map((status) => totals[status])).reduce((a, b) => a + b, 0);
+  return regenerations
+    .flatMap(({ totals }) => statuses.map((status) => totals[status]))
+    .reduce((a, b) => a + b, 0);
 }
 
 /**
@@ -15,7 +17,9 @@ function graphsWith(regenerations, ...statuses) {
  * @param {Regeneration[]} regenerations
  */
 function noiseShare(regenerations) {
-  return graphsWith(regenerations, "noise") / graphsWith(regenerations, "noise", "changed", "unknown");
+  return (
+    graphsWith(regenerations, "noise") / graphsWith(regenerations, "noise", "changed", "unknown")
+  );
 }
 
 /** @param {number} share */
@@ -34,7 +38,13 @@ function regenerationCell({ commit, tools, page }) {
   const [id, author, day, subject, boundary] = report.commits[commit];
   return [
     element(page ? "a" : "span", { class: "subject", href: page }, subject || id),
-    element("span", { class: "detail" }, element("code", {}, id.slice(0, 8)), ` ${day} `, element("bdi", {}, author)),
+    element(
+      "span",
+      { class: "detail" },
+      element("code", {}, id.slice(0, 8)),
+      ` ${day} `,
+      element("bdi", {}, author),
+    ),
     tools && element("span", { class: "detail notice" }, tools),
     boundary && badge("shallow boundary: changes unknown", "notice"),
   ];
@@ -43,13 +53,28 @@ function regenerationCell({ commit, tools, page }) {
 /** @param {Regeneration[]} regenerations */
 function regenerationTable(regenerations) {
   /** @type {(title: string, status: string) => Column<Regeneration>} */
-  const total = (title, status) => ({ title, number: true, cell: ({ totals }) => totals[status] > 0 && formatCount(totals[status]) });
+  const total = (title, status) => ({
+    title,
+    number: true,
+    cell: ({ totals }) => totals[status] > 0 && formatCount(totals[status]),
+  });
   return table(
     regenerations,
     [
       { title: "Regeneration", cell: regenerationCell },
-      { title: "Real changes", number: true, cell: ({ changes }) => changes > 0 && element("strong", {}, formatCount(changes)) },
-      { title: "Noise share", number: true, cell: (one) => [formatShare(noiseShare([one])), !Number.isNaN(noiseShare([one])) && meter(noiseShare([one]))] },
+      {
+        title: "Real changes",
+        number: true,
+        cell: ({ changes }) => changes > 0 && element("strong", {}, formatCount(changes)),
+      },
+      {
+        title: "Noise share",
+        number: true,
+        cell: (one) => [
+          formatShare(noiseShare([one])),
+          !Number.isNaN(noiseShare([one])) && meter(noiseShare([one])),
+        ],
+      },
       total("Noise", "noise"),
       total("Changed", "changed"),
       total("New", "added"),
@@ -69,16 +94,39 @@ async function regenerationsView(parameters) {
   const content = template("regenerations", {
     title: `Committed graphs of ${report.overview.project}`,
     notes: [
-      regenerations.length < total && note(`These are the newest ${formatCount(regenerations.length)} of ${formatCount(total)} regenerations. A report on a range shows older ones.`),
-      unwritten > 0 && note(`To keep the report small, ${counted(unwritten, "older regeneration has", "older regenerations have")} no page. `, element("code", {}, "graphblame review COMMIT --format html"), " writes one."),
+      regenerations.length < total &&
+        note(
+          `These are the newest ${formatCount(regenerations.length)} of ${formatCount(total)} regenerations. A report on a range shows older ones.`,
+        ),
+      unwritten > 0 &&
+        note(
+          `To keep the report small, ${counted(unwritten, "older regeneration has", "older regenerations have")} no page. `,
+          element("code", {}, "graphblame review COMMIT --format html"),
+          " writes one.",
+        ),
     ],
     cards: [
-      card(formatCount(regenerations.length), regenerations.length === 1 ? "regeneration" : "regenerations", `${formatCount(real.length)} with real changes`),
-      card(formatShare(noiseShare(regenerations)), "noise", `of ${counted(graphsWith(regenerations, "noise", "changed", "unknown"), "rewritten graph")}`),
-      card(formatCount(regenerations.reduce((sum, { changes }) => sum + changes, 0)), "real changes", "each counted once"),
+      card(
+        formatCount(regenerations.length),
+        regenerations.length === 1 ? "regeneration" : "regenerations",
+        `${formatCount(real.length)} with real changes`,
+      ),
+      card(
+        formatShare(noiseShare(regenerations)),
+        "noise",
+        `of ${counted(graphsWith(regenerations, "noise", "changed", "unknown"), "rewritten graph")}`,
+      ),
+      card(
+        formatCount(regenerations.reduce((sum, { changes }) => sum + changes, 0)),
+        "real changes",
+        "each counted once",
+      ),
     ],
     blame: blame
-      ? [element("a", { href: blame.page }, "Blame pages"), ` show who last changed each line, and its meaning, in ${blame.files < blame.total ? `${formatCount(blame.files)} of ` : ""}${counted(blame.total, "graph file")}.`]
+      ? [
+          element("a", { href: blame.page }, "Blame pages"),
+          ` show who last changed each line, and its meaning, in ${blame.files < blame.total ? `${formatCount(blame.files)} of ` : ""}${counted(blame.total, "graph file")}.`,
+        ]
       : "",
     tabs: tabs([
       ["All", route("regenerations"), !onlyReal],

@@ -1,7 +1,10 @@
 // Shows the view that the address names: #/VIEW?PARAMETERS.
 "use strict";
 
-/** @typedef {{title: string, content: HTMLElement, target?: string | null}} Shown `target` is the id to go to */
+/**
+ * @typedef {{title: string, content: HTMLElement, target?: string | null}} Shown `target` is the id
+ *   to go to
+ */
 /** @typedef {(parameters: URLSearchParams) => Promise<Shown>} View */
 
 /** @type {Map<string, View>} */
@@ -25,7 +28,10 @@ function available() {
 
 function currentRoute() {
   const [, name, query] = location.hash.match(/^#\/([^?]*)\??(.*)$/) ?? [];
-  return { name: name || (available().sources ? "overview" : "regenerations"), parameters: new URLSearchParams(query) };
+  return {
+    name: name || (available().sources ? "overview" : "regenerations"),
+    parameters: new URLSearchParams(query),
+  };
 }
 
 /**
@@ -35,7 +41,16 @@ function currentRoute() {
 function failure(error) {
   const message = error instanceof Error ? error.message : String(error);
   const way = element("p", {}, element("a", { href: "#/" }, "Go to the start"));
-  return { title: "Cannot show this", content: element("div", { role: "alert" }, element("h1", {}, "Cannot show this"), note(message), way) };
+  return {
+    title: "Cannot show this",
+    content: element(
+      "div",
+      { role: "alert" },
+      element("h1", {}, "Cannot show this"),
+      note(message),
+      way,
+    ),
+  };
 }
 
 /**
@@ -48,7 +63,8 @@ function arrive({ target }) {
   place?.setAttribute("tabindex", "-1");
   (place ?? stage).focus({ preventScroll: true });
   if (history.state) window.scrollTo(0, history.state.scroll);
-  else if (place) place.scrollIntoView({ block: place.offsetHeight < innerHeight / 2 ? "center" : "start" });
+  else if (place)
+    place.scrollIntoView({ block: place.offsetHeight < innerHeight / 2 ? "center" : "start" });
   else window.scrollTo(0, 0);
 }
 
@@ -56,7 +72,8 @@ function arrive({ target }) {
 async function showRoute(first = false) {
   const request = ++latestRequest;
   const { name, parameters } = currentRoute();
-  const view = VIEWS.get(name) ?? (() => Promise.reject(new Error(`This report has no view ${name}.`)));
+  const view =
+    VIEWS.get(name) ?? (() => Promise.reject(new Error(`This report has no view ${name}.`)));
   stage.setAttribute("aria-busy", "true");
   const shown = await view(parameters).catch(failure);
   if (request !== latestRequest) return;
@@ -64,7 +81,8 @@ async function showRoute(first = false) {
   stage.setAttribute("aria-busy", "false");
   document.title = `${shown.title} \u00b7 ${report.overview.project}`;
   for (const tab of document.querySelectorAll("[data-views]")) {
-    if (tab.getAttribute("data-views")?.split(" ").includes(name)) tab.setAttribute("aria-current", "page");
+    if (tab.getAttribute("data-views")?.split(" ").includes(name))
+      tab.setAttribute("aria-current", "page");
     else tab.removeAttribute("aria-current");
   }
   if (document.activeElement !== searchBox) searchBox.value = parameters.get("q") ?? "";
@@ -107,7 +125,9 @@ function listen() {
 async function start() {
   await loadShared();
   for (const [need, isMet] of Object.entries(available())) {
-    document.querySelectorAll(`[data-needs="${need}"]`).forEach((part) => part.toggleAttribute("hidden", !isMet));
+    document
+      .querySelectorAll(`[data-needs="${need}"]`)
+      .forEach((part) => part.toggleAttribute("hidden", !isMet));
   }
   listen();
   await showRoute(true);

@@ -15,7 +15,10 @@ function byCommit(jumps) {
 /** @param {Jump} jump */
 function jumpCommitCell({ commit, include: [, , , origin] }) {
   if (origin === NONE || origin === commit) return commitCell(commit);
-  return [...commitCell(origin), element("span", { class: "detail" }, "merged in ", commitLink(commit))];
+  return [
+    ...commitCell(origin),
+    element("span", { class: "detail" }, "merged in ", commitLink(commit)),
+  ];
 }
 
 /**
@@ -26,15 +29,29 @@ function jumpTable(commits, options) {
   const costOf = (/** @type {Jump} */ jump) => growthOf(jump) * jump.sources;
   const [reached, units] = reachColumns();
   const others = (/** @type {Jump[]} */ jumps) =>
-    jumps.length > 1 && element("span", { class: "detail" }, `and ${counted(jumps.length - 1, "more file")} in this commit`);
+    jumps.length > 1 &&
+    element(
+      "span",
+      { class: "detail" },
+      `and ${counted(jumps.length - 1, "more file")} in this commit`,
+    );
   return table(
     commits,
     [
-      { title: "#", number: true, cell: (_, index) => element("span", { class: index < options.flagged && "rank" }, String(index + 1)) },
+      {
+        title: "#",
+        number: true,
+        cell: (_, index) =>
+          element("span", { class: index < options.flagged && "rank" }, String(index + 1)),
+      },
       { title: "File", cell: (jumps) => [jumpCell(jumps[0]), others(jumps)] },
       { ...reached, cell: ([jump]) => reached.cell(jump, 0) },
       { ...units, cell: ([jump]) => units.cell(jump, 0) },
-      { title: "Cost", number: true, cell: ([jump]) => [signed(costOf(jump)), meter(costOf(jump) / costOf(commits[0][0]))] },
+      {
+        title: "Cost",
+        number: true,
+        cell: ([jump]) => [signed(costOf(jump)), meter(costOf(jump) / costOf(commits[0][0]))],
+      },
       { title: "Commit", cell: ([jump]) => jumpCommitCell(jump) },
     ],
     options,
@@ -46,22 +63,37 @@ function costlyTable(costly) {
   return table(costly, [
     {
       title: "Include",
-      cell: ({ edge }) => [fileLink(edge[0]), element("span", { class: "detail" }, `line ${edge[2]} includes `, fileLink(edge[1]))],
+      cell: ({ edge }) => [
+        fileLink(edge[0]),
+        element("span", { class: "detail" }, `line ${edge[2]} includes `, fileLink(edge[1])),
+      ],
     },
     { title: "Units", number: true, cell: ({ sources }) => formatCount(sources) },
-    { title: "Bytes", number: true, cell: ({ bytes }) => [formatBytes(bytes), meter(bytes / costly[0].bytes)] },
+    {
+      title: "Bytes",
+      number: true,
+      cell: ({ bytes }) => [formatBytes(bytes), meter(bytes / costly[0].bytes)],
+    },
     { title: "Added by", cell: ({ edge }) => commitCell(edge[3]) },
   ]);
 }
 
 /** @param {Reach[]} headers */
 function headerTable(headers) {
-  return table(headers, [{ title: "Header", cell: ({ file }) => fileLink(file) }, ...reachColumns()], { first: 5 });
+  return table(
+    headers,
+    [{ title: "Header", cell: ({ file }) => fileLink(file) }, ...reachColumns()],
+    { first: 5 },
+  );
 }
 
 /** @param {Edge[]} edges */
 function routeList(edges) {
-  return entries(edges, (edge) => [includeLine(edge), " ", edge[3] !== NONE && commitLink(edge[3])], { nested: true });
+  return entries(
+    edges,
+    (edge) => [includeLine(edge), " ", edge[3] !== NONE && commitLink(edge[3])],
+    { nested: true },
+  );
 }
 
 /**
@@ -69,7 +101,12 @@ function routeList(edges) {
  * @param {Name[]} files
  */
 function foldedFiles(summary, files) {
-  return element("details", {}, element("summary", { class: "faint" }, summary), entries(files, fileLink, { nested: true, first: 30 }));
+  return element(
+    "details",
+    {},
+    element("summary", { class: "faint" }, summary),
+    entries(files, fileLink, { nested: true, first: 30 }),
+  );
 }
 
 /** @param {Overview["cycles"][number]} cycle */
@@ -87,7 +124,12 @@ function cycleEntry({ files, loop }) {
 /** @param {Violation} violation */
 function violationEntry({ rule, warning, file, message, edge, route: steps, also }) {
   return [
-    [badge(warning ? "warning" : "error", warning ? "notice" : "removed"), " ", element("strong", {}, rule), ": "],
+    [
+      badge(warning ? "warning" : "error", warning ? "notice" : "removed"),
+      " ",
+      element("strong", {}, rule),
+      ": ",
+    ],
     [fileLink(file), edge[2] > 0 && `:${edge[2]}`, ` ${message}`],
     element("span", { class: "detail" }, commitLine(edge[3])),
     steps.length > 0 && routeList(steps),
@@ -98,9 +140,20 @@ function violationEntry({ rule, warning, file, message, edge, route: steps, also
 /** @param {Overview} overview */
 function violationList({ violations, warnings }) {
   if (violations === null) {
-    return element("p", { class: "faint" }, "No rules are set. Rules in ", element("code", {}, ".graphblame"), " are checked here and by ", element("code", {}, "graphblame check"), ".");
+    return element(
+      "p",
+      { class: "faint" },
+      "No rules are set. Rules in ",
+      element("code", {}, ".graphblame"),
+      " are checked here and by ",
+      element("code", {}, "graphblame check"),
+      ".",
+    );
   }
-  const list = violations.length > 0 ? entries(violations, violationEntry) : element("p", { class: "faint" }, "All rules hold.");
+  const list =
+    violations.length > 0
+      ? entries(violations, violationEntry)
+      : element("p", { class: "faint" }, "All rules hold.");
   return [warnings.map((warning) => note(warning)), list];
 }
 
@@ -108,9 +161,19 @@ function violationList({ violations, warnings }) {
 function overviewNotes({ trend, unread }) {
   return [
     report.commits[trend[0].commit][4] &&
-      note("This shallow clone ends at ", commitLink(trend[0].commit), ", so older history is unknown. ", element("code", {}, "git fetch --unshallow"), " gets the rest."),
+      note(
+        "This shallow clone ends at ",
+        commitLink(trend[0].commit),
+        ", so older history is unknown. ",
+        element("code", {}, "git fetch --unshallow"),
+        " gets the rest.",
+      ),
     unread.length > 0 &&
-      note(`The includes of ${counted(unread.length, "unread file")} are not counted, such as those of `, fileLink(unread[0]), "."),
+      note(
+        `The includes of ${counted(unread.length, "unread file")} are not counted, such as those of `,
+        fileLink(unread[0]),
+        ".",
+      ),
   ];
 }
 
@@ -119,7 +182,8 @@ function chartLegend(trend) {
   const releases = trend.filter((point) => point.release);
   return [
     releases.length > 0 && "Dotted lines are releases",
-    releases.some((point) => !point.exact) && " (one tagged on another branch stands where it forked, or at its date)",
+    releases.some((point) => !point.exact) &&
+      " (one tagged on another branch stands where it forked, or at its date)",
     releases.length > 0 && ". ",
     "Numbers mark the costliest jumps.",
   ];
@@ -132,7 +196,9 @@ async function overviewView(parameters) {
   const [first, last] = [trend[0], trend[trend.length - 1]];
   const jumps = byCommit(overview.jumps.filter((jump) => growthOf(jump) > 0));
   const savings = byCommit(overview.jumps.filter((jump) => growthOf(jump) < 0).reverse());
-  const flagged = jumps.slice(0, FLAGGED_JUMPS).map(([jump]) => trend.findIndex((point) => point.commit === jump.commit));
+  const flagged = jumps
+    .slice(0, FLAGGED_JUMPS)
+    .map(([jump]) => trend.findIndex((point) => point.commit === jump.commit));
   const start = trend.find((point) => point.files > 0) ?? first;
   const sections = {
     jumps: "Costliest jumps",
@@ -143,18 +209,42 @@ async function overviewView(parameters) {
   };
   const content = template("overview", {
     title: `Dependencies of ${overview.project}`,
-    range: [`${overview.range}: ${counted(overview.steps, "commit")} along first parents, from `, commitLink(first.commit), ` (${report.commits[first.commit][2]}) to `, commitLink(last.commit), ` (${report.commits[last.commit][2]}).`],
+    range: [
+      `${overview.range}: ${counted(overview.steps, "commit")} along first parents, from `,
+      commitLink(first.commit),
+      ` (${report.commits[first.commit][2]}) to `,
+      commitLink(last.commit),
+      ` (${report.commits[last.commit][2]}).`,
+    ],
     notes: overviewNotes(overview),
-    cards: totalCards(last, start === last ? undefined : start, `since ${report.commits[start.commit][2]}`),
-    contents: Object.entries(sections).map(([at, label]) => element("a", { href: route("overview", { at }) }, label)),
+    cards: totalCards(
+      last,
+      start === last ? undefined : start,
+      `since ${report.commits[start.commit][2]}`,
+    ),
+    contents: Object.entries(sections).map(([at, label]) =>
+      element("a", { href: route("overview", { at }) }, label),
+    ),
     legend: chartLegend(trend),
-    charts: [trendChart("bytes", flagged), trendChart("edges", null), trendChart("files", null), trendChart("cycles", null)],
-    jumps: jumpTable(jumps, { first: 10, flagged: FLAGGED_JUMPS, empty: "No edit of a file's includes made it reach more files." }),
+    charts: [
+      trendChart("bytes", flagged),
+      trendChart("edges", null),
+      trendChart("files", null),
+      trendChart("cycles", null),
+    ],
+    jumps: jumpTable(jumps, {
+      first: 10,
+      flagged: FLAGGED_JUMPS,
+      empty: "No edit of a file's includes made it reach more files.",
+    }),
     savings: jumpTable(savings, { first: 3, flagged: 0, empty: "None." }),
     includes: costlyTable(overview.costly),
     grew: headerTable(headers.filter((header) => growthOf(header) > 0)),
     shrank: headerTable(headers.filter((header) => growthOf(header) < 0).reverse()),
-    cycles: cycles.length > 0 ? entries(cycles, cycleEntry, { first: 5 }) : element("p", { class: "faint" }, "There are no cycles."),
+    cycles:
+      cycles.length > 0
+        ? entries(cycles, cycleEntry, { first: 5 })
+        : element("p", { class: "faint" }, "There are no cycles."),
     violations: violationList(overview),
   });
   return { title: "Overview", content, target: parameters.get("at") };

@@ -3,9 +3,16 @@
 /* exported MEASURES, route, baseName, directoryOf, pathLabel, fileLink, commitRoute, commitLink,
    commitLine, commitCell, includeLine, changeLine, growthOf, reachColumns, jumpCell, totalCards */
 
-/** @type {Record<Measure, {labels: [one: string, many: string], title: string, format: (amount: number) => string}>} */
+/**
+ * @type {Record<Measure, {labels: [one: string, many: string], title: string,
+ *   format: (amount: number) => string}>}
+ */
 const MEASURES = {
-  bytes: { labels: ["pulled in", "pulled in"], title: "Bytes that all translation units pull in", format: formatBytes },
+  bytes: {
+    labels: ["pulled in", "pulled in"],
+    title: "Bytes that all translation units pull in",
+    format: formatBytes,
+  },
   files: { labels: ["file", "files"], title: "Files", format: formatCount },
   edges: { labels: ["include", "includes"], title: "Includes (edges)", format: formatCount },
   cycles: { labels: ["cycle", "cycles"], title: "Cycles", format: formatCount },
@@ -17,7 +24,9 @@ const MEASURES = {
  */
 function route(view, parameters = {}) {
   const query = Object.entries(parameters)
-    .flatMap(([key, value]) => (value ? `${key}=${encodeURIComponent(value).replaceAll("%2F", "/")}` : []))
+    .flatMap(([key, value]) =>
+      value ? `${key}=${encodeURIComponent(value).replaceAll("%2F", "/")}` : [],
+    )
     .join("&");
   return `#/${view}${query && "?"}${query}`;
 }
@@ -39,7 +48,14 @@ function directoryOf(path) {
 function pathLabel(path) {
   const name = baseName(path);
   const folders = path.slice(0, -name.length).split(/(?<=\/)/);
-  return [element("span", { class: "faint" }, folders.flatMap((part) => [part, element("wbr", {})])), name];
+  return [
+    element(
+      "span",
+      { class: "faint" },
+      folders.flatMap((part) => [part, element("wbr", {})]),
+    ),
+    name,
+  ];
 }
 
 /** @param {Name} name */
@@ -56,7 +72,11 @@ function commitRoute(commit) {
 /** @param {CommitRef} commit */
 function commitLink(commit) {
   const [id, , , subject] = report.commits[commit];
-  return element("a", { href: commitRoute(commit), title: subject }, element("code", { class: "commit" }, id.slice(0, 8)));
+  return element(
+    "a",
+    { href: commitRoute(commit), title: subject },
+    element("code", { class: "commit" }, id.slice(0, 8)),
+  );
 }
 
 /**
@@ -69,7 +89,13 @@ function commitLine(commit) {
   return element(
     "span",
     { class: "subject" },
-    [commitLink(commit), " ", element("span", { class: "nowrap" }, day), " ", element("bdi", {}, author)],
+    [
+      commitLink(commit),
+      " ",
+      element("span", { class: "nowrap" }, day),
+      " ",
+      element("bdi", {}, author),
+    ],
     boundary && [" ", badge("or older", "notice")],
   );
 }
@@ -79,18 +105,32 @@ function commitLine(commit) {
  * @param {CommitRef} commit
  */
 function commitCell(commit) {
-  return [commitLine(commit), commit !== NONE && element("span", { class: "detail" }, report.commits[commit][3])];
+  return [
+    commitLine(commit),
+    commit !== NONE && element("span", { class: "detail" }, report.commits[commit][3]),
+  ];
 }
 
 /** @param {Edge} edge */
 function lineRemark([, , line, , conditional]) {
   const remarks = [line > 0 && `line ${line}`, conditional && "conditional"].filter(Boolean);
-  return remarks.length > 0 && element("span", { class: "faint nowrap" }, `\u00a0(${remarks.join(", ")})`);
+  return (
+    remarks.length > 0 &&
+    element("span", { class: "faint nowrap" }, `\u00a0(${remarks.join(", ")})`)
+  );
 }
 
 /** @param {Edge} edge */
 function includeLine(edge) {
-  return element("span", {}, fileLink(edge[0]), " \u2192 ", fileLink(edge[1]), " ", lineRemark(edge));
+  return element(
+    "span",
+    {},
+    fileLink(edge[0]),
+    " \u2192 ",
+    fileLink(edge[1]),
+    " ",
+    lineRemark(edge),
+  );
 }
 
 /**
@@ -99,7 +139,11 @@ function includeLine(edge) {
  */
 function changeLine(added, content) {
   const tone = added ? "added" : "removed";
-  const sign = element("span", { class: `sign ${tone}`, role: "img", "aria-label": tone }, added ? "+" : "\u2212");
+  const sign = element(
+    "span",
+    { class: `sign ${tone}`, role: "img", "aria-label": tone },
+    added ? "+" : "\u2212",
+  );
   return element("span", {}, sign, content);
 }
 
@@ -111,7 +155,11 @@ function growthOf(reach) {
 /** @returns {Column<Reach>[]} */
 function reachColumns() {
   return [
-    { title: "Files reached", number: true, cell: ({ before, after }) => `${formatCount(before)} \u2192 ${formatCount(after)}` },
+    {
+      title: "Files reached",
+      number: true,
+      cell: ({ before, after }) => `${formatCount(before)} \u2192 ${formatCount(after)}`,
+    },
     { title: "Units", number: true, cell: ({ sources }) => formatCount(sources) },
   ];
 }
@@ -119,7 +167,10 @@ function reachColumns() {
 /** @param {Jump} jump */
 function jumpCell(jump) {
   const verbs = { added: "began to include ", removed: "stopped including ", kept: "through " };
-  return [fileLink(jump.file), element("span", { class: "detail" }, verbs[jump.change], fileLink(jump.include[1]))];
+  return [
+    fileLink(jump.file),
+    element("span", { class: "detail" }, verbs[jump.change], fileLink(jump.include[1])),
+  ];
 }
 
 /**
@@ -131,7 +182,11 @@ function totalCards(point, earlier, when) {
   return /** @type {Measure[]} */ (Object.keys(MEASURES)).map((measure) => {
     const { labels, format } = MEASURES[measure];
     const change = earlier && point[measure] - earlier[measure];
-    const remark = change !== undefined && [change === 0 ? "no change" : signed(change, format), " ", element("span", { class: "nowrap" }, when)];
+    const remark = change !== undefined && [
+      change === 0 ? "no change" : signed(change, format),
+      " ",
+      element("span", { class: "nowrap" }, when),
+    ];
     return card(format(point[measure]), labels[point[measure] === 1 ? 0 : 1], remark);
   });
 }

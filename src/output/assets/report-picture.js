@@ -54,8 +54,21 @@ function arrowPart(d, points) {
  */
 function assembleDrawing(boxes, arrows, { width, height, transform, subject }) {
   const style = `width: 100%; min-width: ${Math.round(width * 0.85)}px; max-width: ${Math.round(width * 1.35)}px`;
-  const parts = shape("g", { transform }, [...arrows, ...boxes].map(({ part }) => part));
-  const svg = shape("svg", { viewBox: `0 0 ${width} ${height}`, style, role: "group", "aria-label": `Graph of ${subject}` }, parts);
+  const parts = shape(
+    "g",
+    { transform },
+    [...arrows, ...boxes].map(({ part }) => part),
+  );
+  const svg = shape(
+    "svg",
+    {
+      viewBox: `0 0 ${width} ${height}`,
+      style,
+      role: "group",
+      "aria-label": `Graph of ${subject}`,
+    },
+    parts,
+  );
   return { svg, boxes, arrows };
 }
 
@@ -70,7 +83,10 @@ function readBox(group) {
 
 /** @param {Element} group of an edge in Graphviz's SVG */
 function readArrow(group) {
-  return arrowPart(group.querySelector("path")?.getAttribute("d") ?? "M0 0", group.querySelector("polygon")?.getAttribute("points") ?? "");
+  return arrowPart(
+    group.querySelector("path")?.getAttribute("d") ?? "M0 0",
+    group.querySelector("polygon")?.getAttribute("points") ?? "",
+  );
 }
 
 /**
@@ -79,24 +95,37 @@ function readArrow(group) {
  * @returns {Promise<Drawing | null>} null if it was not drawn ahead of time
  */
 async function loadDrawing(kind, subject) {
-  const listed = (await load("pictures")).find((entry) => entry.kind === kind && report.names[entry.subject] === subject);
+  const listed = (await load("pictures")).find(
+    (entry) => entry.kind === kind && report.names[entry.subject] === subject,
+  );
   if (!listed) return null;
   const { svg, nodes } = await load("picture", listed.number);
   const source = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
   const named = (/** @type {Element} */ group) =>
-    (find(group, "title").textContent?.match(/\d+/g) ?? []).map((number) => nodes[Number(number) - 1]);
-  const boxes = [...source.querySelectorAll(".node")].map((group) => ({ ...named(group)[0], part: readBox(group) }));
+    (find(group, "title").textContent?.match(/\d+/g) ?? []).map(
+      (number) => nodes[Number(number) - 1],
+    );
+  const boxes = [...source.querySelectorAll(".node")].map((group) => ({
+    ...named(group)[0],
+    part: readBox(group),
+  }));
   const arrows = [...source.querySelectorAll(".edge")].map((group) => {
     const [tail, head] = named(group);
     return { tail: tail.name, head: head.name, part: readArrow(group) };
   });
   const [, , width, height] = numbersOf(source, "viewBox");
-  return assembleDrawing(boxes, arrows, { width, height, transform: find(source, ".graph").getAttribute("transform"), subject });
+  return assembleDrawing(boxes, arrows, {
+    width,
+    height,
+    transform: find(source, ".graph").getAttribute("transform"),
+    subject,
+  });
 }
 
 /**
  * @param {SVGElement} part of a box or an arrow
- * @param {{classes: (string | false)[], href: string | null, tooltip: string, current?: boolean}} look
+ * @param {{classes: (string | false)[], href: string | null, tooltip: string, current?: boolean}}
+ *   look
  */
 function setLook(part, { classes, href, tooltip, current = false }) {
   part.setAttribute("class", classes.filter(Boolean).join(" "));

@@ -38,7 +38,10 @@ function rollUp(focus, now, before) {
   };
   /** @type {Map<string, Link>} */
   const links = new Map();
-  for (const [side, snapshot] of /** @type {const} */ ([["now", now], ["before", before]])) {
+  for (const [side, snapshot] of /** @type {const} */ ([
+    ["now", now],
+    ["before", before],
+  ])) {
     for (const pair of snapshot.includes) {
       const [from, to] = pair.map(boxOfFile);
       if (from === to || !(isWithin(from, focus) || isWithin(to, focus))) continue;
@@ -57,7 +60,10 @@ function rollUp(focus, now, before) {
   };
 }
 
-/** @typedef {{pair: Pair, state: "added" | "removed" | "moved here" | "moved away" | "", commit: CommitRef}} Behind */
+/**
+ * @typedef {{pair: Pair, state: "added" | "removed" | "moved here" | "moved away" | "",
+ *   commit: CommitRef}} Behind
+ */
 
 /**
  * The includes of a link, the changed ones first. One that only follows a file that moved is not
@@ -69,8 +75,11 @@ function rollUp(focus, now, before) {
 function includesBehind(link, snapshot) {
   const key = (/** @type {Pair | Edge} */ [from, to]) => `${from} ${to}`;
   const newNames = new Map(snapshot.renamed);
-  const newKey = (/** @type {Pair} */ [from, to]) => key([newNames.get(from) ?? from, newNames.get(to) ?? to]);
-  const [added, removed] = [snapshot.added, snapshot.removed].map((edges) => new Map(edges.map((edge) => [key(edge), edge[3]])));
+  const newKey = (/** @type {Pair} */ [from, to]) =>
+    key([newNames.get(from) ?? from, newNames.get(to) ?? to]);
+  const [added, removed] = [snapshot.added, snapshot.removed].map(
+    (edges) => new Map(edges.map((edge) => [key(edge), edge[3]])),
+  );
   const [now, before] = [new Set(link.now.map(key)), new Set(link.before.map(newKey))];
   /** @type {Behind[]} */
   const all = [];
@@ -79,7 +88,11 @@ function includesBehind(link, snapshot) {
     all.push({ pair, state, commit: added.get(key(pair)) ?? NONE });
   }
   for (const pair of link.before.filter((old) => !now.has(newKey(old)))) {
-    all.push({ pair, state: removed.has(key(pair)) ? "removed" : "moved away", commit: removed.get(key(pair)) ?? NONE });
+    all.push({
+      pair,
+      state: removed.has(key(pair)) ? "removed" : "moved away",
+      commit: removed.get(key(pair)) ?? NONE,
+    });
   }
   const order = ["added", "removed", "moved here", "moved away", ""];
   return all.sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state));

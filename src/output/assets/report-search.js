@@ -3,7 +3,10 @@
 /* exported filesView, presentGraph */
 
 /** @typedef {{edge: Edge, cost: number}} Include */
-/** @typedef {{facts: Map<Name, FileFacts>, leaving: Map<Name, Include[]>, entering: Map<Name, Include[]>}} Graph */
+/**
+ * @typedef {{facts: Map<Name, FileFacts>, leaving: Map<Name, Include[]>, entering: Map<Name,
+ *   Include[]>}} Graph
+ */
 
 /** @type {Promise<Graph> | undefined} */
 let graphAtTip;
@@ -27,7 +30,14 @@ function presentGraph() {
  */
 function matchRank(path, word) {
   const name = baseName(path).replace(/^<|>$/g, "");
-  const tests = [path === word, name === word, name.startsWith(`${word}.`), name.startsWith(word), name.includes(word), true];
+  const tests = [
+    path === word,
+    name === word,
+    name.startsWith(`${word}.`),
+    name.startsWith(word),
+    name.includes(word),
+    true,
+  ];
   return tests.indexOf(true);
 }
 
@@ -37,7 +47,9 @@ function matchRank(path, word) {
  */
 async function formerFiles({ facts }) {
   const changes = await load("history");
-  const names = changes.flatMap(({ removed, renamed }) => [...removed, ...renamed].flatMap(([from, to]) => [from, to]));
+  const names = changes.flatMap(({ removed, renamed }) =>
+    [...removed, ...renamed].flatMap(([from, to]) => [from, to]),
+  );
   return [...new Set(names)].filter((name) => !facts.has(name));
 }
 
@@ -48,7 +60,9 @@ async function filesView(parameters) {
   const names = [...graph.facts.keys(), ...(words.length > 0 ? await formerFiles(graph) : [])];
   const found = names
     .map((name) => ({ name, path: report.names[name].toLowerCase(), facts: graph.facts.get(name) }))
-    .filter(({ path, facts }) => (words.length > 0 ? words.every((word) => path.includes(word)) : !facts?.external))
+    .filter(({ path, facts }) =>
+      words.length > 0 ? words.every((word) => path.includes(word)) : !facts?.external,
+    )
     .map(({ name, path, facts }) => ({
       name,
       facts,
@@ -64,9 +78,25 @@ async function filesView(parameters) {
     results: table(
       found,
       [
-        { title: "File", cell: ({ name, facts }) => [fileLink(name), " ", !facts && badge("gone or renamed"), facts?.external && badge("external")] },
-        { title: "Files reached", number: true, cell: ({ facts }) => facts && !facts.external && formatCount(facts.reach) },
-        { title: "Brings in", number: true, cell: ({ facts }) => facts && !facts.external && formatBytes(facts.bytes) },
+        {
+          title: "File",
+          cell: ({ name, facts }) => [
+            fileLink(name),
+            " ",
+            !facts && badge("gone or renamed"),
+            facts?.external && badge("external"),
+          ],
+        },
+        {
+          title: "Files reached",
+          number: true,
+          cell: ({ facts }) => facts && !facts.external && formatCount(facts.reach),
+        },
+        {
+          title: "Brings in",
+          number: true,
+          cell: ({ facts }) => facts && !facts.external && formatBytes(facts.bytes),
+        },
         { title: "Units", number: true, cell: ({ facts }) => facts && formatCount(facts.sources) },
       ],
       { first: 30, empty: "Try a part of the name or of the path." },

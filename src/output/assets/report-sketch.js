@@ -4,7 +4,10 @@
 
 const SKETCH = { mostBoxes: 16, rowHeight: 27, boxHeight: 19, gap: 46, letterWidth: 5.7 };
 
-/** @typedef {{name: Name, depth: number, parent: Twig | null, children: Twig[], partial: boolean, y: number}} Twig */
+/**
+ * @typedef {{name: Name, depth: number, parent: Twig | null, children: Twig[], partial: boolean,
+ *   y: number}} Twig
+ */
 
 /**
  * @param {Name} root
@@ -13,7 +16,9 @@ const SKETCH = { mostBoxes: 16, rowHeight: 27, boxHeight: 19, gap: 46, letterWid
  */
 function growTree(root, neighbours) {
   /** @type {Map<Name, Twig>} */
-  const twigs = new Map([[root, { name: root, depth: 0, parent: null, children: [], partial: false, y: 0 }]]);
+  const twigs = new Map([
+    [root, { name: root, depth: 0, parent: null, children: [], partial: false, y: 0 }],
+  ]);
   for (const parent of twigs.values()) {
     for (const name of neighbours(parent.name).filter((other) => !twigs.has(other))) {
       parent.partial = twigs.size === SKETCH.mostBoxes;
@@ -33,7 +38,10 @@ function growTree(root, neighbours) {
  * @returns {number} the first free one afterwards
  */
 function placeRows(twig, row) {
-  const end = twig.children.length > 0 ? twig.children.reduce((next, child) => placeRows(child, next), row) : row + 1;
+  const end =
+    twig.children.length > 0
+      ? twig.children.reduce((next, child) => placeRows(child, next), row)
+      : row + 1;
   twig.y = ((row + end) / 2) * SKETCH.rowHeight;
   return end;
 }
@@ -51,18 +59,37 @@ function sketchTree(root, neighbours, backward) {
   const widths = [...groupBy(twigs, ({ depth }) => depth).values()].map(
     (column) => 18 + SKETCH.letterWidth * Math.max(...column.map((twig) => label(twig).length)),
   );
-  const left = (/** @type {number} */ depth) => widths.slice(0, depth).reduce((sum, width) => sum + width + SKETCH.gap, 2);
+  const left = (/** @type {number} */ depth) =>
+    widths.slice(0, depth).reduce((sum, width) => sum + width + SKETCH.gap, 2);
   const boxes = twigs.map((twig) => {
-    const frame = { x: left(twig.depth), y: twig.y - SKETCH.boxHeight / 2, width: widths[twig.depth], height: SKETCH.boxHeight };
+    const frame = {
+      x: left(twig.depth),
+      y: twig.y - SKETCH.boxHeight / 2,
+      width: widths[twig.depth],
+      height: SKETCH.boxHeight,
+    };
     return { name: twig.name, partial: twig.partial, part: boxPart(frame, [label(twig)]) };
   });
   const arrows = twigs.flatMap(({ name, depth, parent, y }) => {
     if (!parent) return [];
     const [from, to] = [left(depth) - SKETCH.gap, left(depth)];
-    const [start, end, middle] = [from + (backward ? 7 : 0), to - (backward ? 0 : 7), (from + to) / 2];
+    const [start, end, middle] = [
+      from + (backward ? 7 : 0),
+      to - (backward ? 0 : 7),
+      (from + to) / 2,
+    ];
     const [tip, base, level] = backward ? [from, start, parent.y] : [to, end, y];
     const line = `M${start} ${parent.y}C${middle} ${parent.y} ${middle} ${y} ${end} ${y}`;
-    return { tail: parent.name, head: name, part: arrowPart(line, `${tip},${level} ${base},${level - 3} ${base},${level + 3}`) };
+    return {
+      tail: parent.name,
+      head: name,
+      part: arrowPart(line, `${tip},${level} ${base},${level - 3} ${base},${level + 3}`),
+    };
   });
-  return assembleDrawing(boxes, arrows, { width: left(widths.length) - SKETCH.gap + 2, height, transform: null, subject: report.names[root] });
+  return assembleDrawing(boxes, arrows, {
+    width: left(widths.length) - SKETCH.gap + 2,
+    height,
+    transform: null,
+    subject: report.names[root],
+  });
 }
