@@ -154,4 +154,24 @@ test_a_range_refuses_what_it_cannot_do() {
 	assert_refused 'would be lost' graph v1..HEAD -o "$pictures" -- include/api.h
 }
 
+test_a_moved_file_makes_a_directory_edge_and_a_renamed_directory_does_not() {
+	local moved
+	new_repo .
+	write src/core/a.h 'int a;'
+	write src/core/b.h '#include "a.h"' 'int b;'
+	write api/c.h 'int c;'
+	commit 'Start'
+	git mv src/core/b.h api/
+	commit 'Publish b'
+	moved=$(git rev-parse HEAD)
+	git mv api include
+	commit 'Rename api'
+	git mv src lib
+	commit 'Rename src'
+	assert_json "$moved" '.changes[].added[].commit' log --kind dirs
+	assert_json "$moved" '.edges[].commit' graph --kind dirs --blame
+	assert_json "$moved" '.edges[].commit' graph --kind dirs --blame --depth 1
+	assert_json "$moved" '.edges[].commit' graph --kind dirs --blame -- include
+}
+
 run_tests
