@@ -6,21 +6,38 @@
 #include <string.h>
 #include <strings.h>
 
+static bool starts_with_any(const char *path, const char *const *names, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (strncasecmp(path, names[i], strlen(names[i])) == 0)
+			return true;
+	return false;
+}
+
 /* Whether the folder that `path` starts with is one that holds other projects. */
 static bool is_vendor_folder(const char *path)
 {
 	static const char *const names[] = {"3rdparty/", "deps/",        "extern/",      "external/",
 	                                    "vendor/",   "third-party/", "third_party/", "thirdparty/"};
 
-	for (size_t i = 0; i < GB_COUNT_OF(names); i++)
-		if (strncasecmp(path, names[i], strlen(names[i])) == 0)
-			return true;
-	return false;
+	return starts_with_any(path, names, GB_COUNT_OF(names));
+}
+
+/* Whether it is one whose code uses the project, and that nothing else builds on. */
+static bool is_client_folder(const char *path)
+{
+	static const char *const names[] = {"bench/",    "benchmark/", "benchmarks/", "demo/",
+	                                    "demos/",    "doc/",       "docs/",       "example/",
+	                                    "examples/", "fuzz/",      "fuzzers/",    "sample/",
+	                                    "samples/",  "test/",      "tests/"};
+
+	return starts_with_any(path, names, GB_COUNT_OF(names));
 }
 
 /*
  * Whether a build would hardly search the folders from `at` to `end`: they lead into another
- * project, or past `include` to where only a longer spelling is meant to go.
+ * project, into examples or tests, or past `include` to where only a longer spelling is meant to
+ * go.
  */
 static unsigned unlikeliness(const char *at, const char *end)
 {
@@ -28,7 +45,7 @@ static unsigned unlikeliness(const char *at, const char *end)
 	bool is_past_root = false;
 
 	for (; at < end; at = strchr(at, '/') + 1) {
-		is_foreign |= is_vendor_folder(at);
+		is_foreign |= is_vendor_folder(at) || is_client_folder(at);
 		is_past_root |= gb_starts_with(at, "include/") && strchr(at, '/') + 1 < end;
 	}
 	return (unsigned)is_foreign + is_past_root;

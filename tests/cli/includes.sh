@@ -168,4 +168,14 @@ test_long_chain() {
 	assert_json 20001 '.edges | length' graph -D X
 }
 
+test_examples_and_tests_lend_their_headers_last() {
+	new_repo .
+	write fuzzers/f.c '#include "a.h"' '#include "b.h"' '#include "only.h"'
+	write examples/net/e.c '#include "a.h"'
+	touch_files examples/a.h src/lib/a.h tests/b.h src/lib/b.h src/cli/b.h tests/only.h
+	commit one
+	assert_equal "src/lib/a.h <b.h> tests/only.h" "$(includes_of fuzzers/f.c)"
+	assert_equal "examples/a.h" "$(includes_of examples/net/e.c)"
+}
+
 run_tests
