@@ -377,11 +377,14 @@ typedef GB_ARRAY(section) sections;
 static int gather_sections(sections *out, gb_rules *rules, const gb_config *config,
                            const char *type, gb_error *err)
 {
+	const size_t key_count = config->settings.count;
 	gb_table names = {0};
 	int rc = GB_OK;
 
-	for (size_t i = 0; i < config->settings.count; i++) {
-		const gb_setting *setting = &config->settings.items[i];
+	/* The headings come last, and add only the sections that have no key. */
+	for (size_t i = 0; i < key_count + config->sections.count; i++) {
+		const gb_setting *setting =
+		    i < key_count ? &config->settings.items[i] : &config->sections.items[i - key_count];
 		uint32_t id;
 
 		if (strcmp(setting->section, type) != 0)
@@ -391,7 +394,8 @@ static int gather_sections(sections *out, gb_rules *rules, const gb_config *conf
 		GB_STEP(gb_table_add_string(&id, &names, setting->subsection));
 		if (id >= out->count)
 			GB_STEP(GB_PUSH(out, (section){rules, setting->subsection, {0}}));
-		GB_STEP(GB_PUSH(&out->items[id].settings, setting));
+		if (i < key_count)
+			GB_STEP(GB_PUSH(&out->items[id].settings, setting));
 	}
 done:
 	gb_table_release(&names);

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define DEFAULT_NAME ".graphblame"
+#define END_OF_SECTION "graphblame-end-of-section"
 
 static int add_setting(const git_config_entry *entry, void *context)
 {
@@ -32,7 +33,8 @@ static int add_setting(const git_config_entry *entry, void *context)
 		*dot = '\0';
 		setting.subsection = dot + 1;
 	}
-	return GB_PUSH(&config->settings, setting);
+	return strcmp(setting.name, END_OF_SECTION) == 0 ? GB_PUSH(&config->sections, setting)
+	                                                 : GB_PUSH(&config->settings, setting);
 }
 
 /* libgit2 would follow [include] to any file of the machine, at the word of the repository. */
@@ -90,40 +92,86 @@ static int decode_lines(gb_buf *out, const char *text, size_t size)
 	return rc < 0 ? rc : gb_buf_status(out);
 }
 
-/* libgit2 1.5 parses only what has a path. */
-static int parse(gb_config *out, const char *text, size_t size, gb_error *err)
+/* libgit2 lists only keys, so a section without any is seen only if it is given one. */
+static int mark_sections(gb_buf *out, const char *text)
 {
-	git_config *parsed = NULL;
-	gb_buf decoded = {0};
-	FILE *scratch = NULL;
-	char path[32];
-	int rc;
+	bool in_section = false;
+	bool continued = false;
 
-	GB_STEP(decode_lines(&decoded, text, size));
-	text = gb_buf_text(&decoded);
-	size = decoded.size;
-	if (has_include_section(text, size))
-		GB_STEP(GB_FAIL(err, GB_EUNSUPPORTED,
-		                "%s: [include] is not followed; put those settings in this file",
-		                out->origin));
-	if (gb_looks_binary(text, size))
-		GB_STEP(GB_FAIL(err, GB_EINVALID, "%s is not text; save it as UTF-8", out->origin));
-	scratch = open_nameless_file();
-	if (scratch == NULL || !gb_write_all(fileno(scratch), text, size) ||
+	for (const char *line = text; *line != '\0';) {
+		const size_t size = strcspn(line, "\n");
+
+		if (!continued && line[strspn(line, " \t")] == '[') {
+			gb_buf_puts(out, in_section ? END_OF_SECTION "\n" : "");
+			in_section = true;
+		}
+		continued = size > 0 && line[size - 1] == '\\';
+		gb_buf_add(out, line, size);
+		gb_buf_putc(out, '\n');
+		line += size + (line[size] == '\n');
+	}
+	gb_buf_puts(out, in_section && !continued ? END_OF_SECTION "\n" : "");
+	return gb_buf_status(out);
+}
+
+/* libgit2 1.5 parses only what has a path. */
+static int read_text(gb_config *out, const gb_buf *text, gb_error *err)
+{
+	const char *origin = out->origin;
+	git_config *parsed = NULL;
+	FILE *scratch = open_nameless_file();
+	char path[32];
+	int rc = GB_OK;
+
+	if (scratch == NULL || !gb_write_all(fileno(scratch), gb_buf_text(text), text->size) ||
 	    lseek(fileno(scratch), 0, SEEK_SET) != 0)
-		GB_STEP(GB_FAIL_ERRNO(err, "cannot make a scratch copy of %s", out->origin));
+		GB_STEP(GB_FAIL_ERRNO(err, "cannot make a scratch copy of %s", origin));
 	snprintf(path, sizeof path, "/dev/fd/%d", fileno(scratch));
 	/* To libgit2 a missing file is an empty one. */
 	if (access(path, R_OK) != 0)
-		GB_STEP(GB_FAIL_ERRNO(err, "cannot read %s through %s", out->origin, path));
+		GB_STEP(GB_FAIL_ERRNO(err, "cannot read %s through %s", origin, path));
 	gb_git_start();
 	if (git_config_open_ondisk(&parsed, path) < 0)
-		GB_STEP(explain_syntax_error(out->origin, path, err));
+		GB_STEP(explain_syntax_error(origin, path, err));
 	rc = git_config_foreach(parsed, add_setting, out) < 0 ? GB_ENOMEM : GB_OK;
 done:
 	git_config_free(parsed);
 	if (scratch != NULL)
 		fclose(scratch);
+	return rc;
+}
+
+/* The settings, and any syntax error with its line, come from the text as it was written. */
+static int read_sections(gb_config *out, const char *text, gb_error *err)
+{
+	const size_t setting_count = out->settings.count;
+	gb_buf marked = {0};
+	int rc;
+
+	GB_STEP(mark_sections(&marked, text));
+	rc = read_text(out, &marked, err);
+	out->settings.count = setting_count;
+done:
+	gb_buf_release(&marked);
+	return rc;
+}
+
+static int parse(gb_config *out, const char *text, size_t size, gb_error *err)
+{
+	gb_buf decoded = {0};
+	int rc;
+
+	GB_STEP(decode_lines(&decoded, text, size));
+	text = gb_buf_text(&decoded);
+	if (has_include_section(text, decoded.size))
+		GB_STEP(GB_FAIL(err, GB_EUNSUPPORTED,
+		                "%s: [include] is not followed; put those settings in this file",
+		                out->origin));
+	if (gb_looks_binary(text, decoded.size))
+		GB_STEP(GB_FAIL(err, GB_EINVALID, "%s is not text; save it as UTF-8", out->origin));
+	GB_STEP(read_text(out, &decoded, err));
+	rc = read_sections(out, text, err);
+done:
 	gb_buf_release(&decoded);
 	return rc;
 }
@@ -188,6 +236,7 @@ int gb_config_read_default(gb_config *out, gb_repo *repo, gb_error *err)
 void gb_config_release(gb_config *config)
 {
 	GB_RELEASE(&config->settings);
+	GB_RELEASE(&config->sections);
 	gb_arena_release(&config->strings);
 	config->origin = NULL;
 }

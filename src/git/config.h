@@ -15,6 +15,7 @@ typedef struct gb_setting {
 typedef struct gb_config {
 	const char *origin; /* where it was read, for messages; NULL if there is no file */
 	GB_ARRAY(gb_setting) settings;
+	GB_ARRAY(gb_setting) sections; /* also those without a key; `name` and `value` mean nothing */
 	gb_arena strings;
 } gb_config;
 

@@ -141,4 +141,15 @@ test_names_stay_text() {
 	assert_lacks $'\e' "$out"
 }
 
+test_a_section_without_keys_is_malformed() {
+	small_repo
+	refuses '[rule "r"]: it checks nothing' '[rule "r"]'
+	refuses '[rule "r"]: it checks nothing' '[rule "r"]' '# forbid = src' '[rule "s"]' acyclic
+	refuses '[rule "r"]: it checks nothing' '[rule "s"]' acyclic '  [rule "r"] ; later'
+	refuses '[exception "e"]: it names no rule' '[exception "e"]'
+	refuses '[rule] needs a name' '[rule]'
+	write .graphblame '[sources]' '[rule "r"] acyclic' "reason = see \\" '[the manual]'
+	run 0 check
+}
+
 run_tests

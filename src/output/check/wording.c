@@ -51,7 +51,7 @@ int gb_write_violation_details(const gb_writer *writer, const gb_violation *viol
 	if (violation->edge.commit != NULL) {
 		/* A budget is used up by many commits, so the one named only added the largest part. */
 		gb_buf_printf(writer->out, "%s%s ", indent,
-		              violation->rule->kind == GB_RULE_BUDGET ? "added by" : "since");
+		              violation->rule->kind == GB_RULE_BUDGET ? "largest part from" : "since");
 		GB_TRY(gb_write_commit(writer, violation->edge.commit, true, err));
 		gb_buf_putc(writer->out, '\n');
 	}
