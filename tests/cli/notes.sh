@@ -168,6 +168,26 @@ test_removed_moved_and_private() {
 		Public headers that now need a private one
 		- include/user.h and include/all.h need src/hidden.h ($(git rev-parse --short=8 v2) 2024-01-03 Ada Author).
 	EOF
+	assert_json '["include/gone.h","include/hidden.h"]' .removed_headers notes v1 v2
+	assert_json '[false,true,true]' '[.moved_headers[].public]' notes v1 v2
+}
+
+test_a_cycle_that_a_new_file_took_over_is_no_news() {
+	local counts='[(.added.cycles | length), (.removed.cycles | length)]'
+	new_repo
+	write common.h '#include "error.h"' 'int common;'
+	write error.h '#include "common.h"' 'int error;'
+	write other.h 'int other;'
+	release v1
+	write common.h '#include "util.h"' 'int common;'
+	write util.h '#include "error.h"'
+	write error.h '#include "util.h"' 'int error;'
+	release v2
+	write error.h '#include "other.h"' 'int error;'
+	write other.h '#include "error.h"' 'int other;'
+	release v3
+	assert_json '[0,0]' "$counts" notes v1 v2
+	assert_json '[1,1]' "$counts" notes v2 v3
 }
 
 test_externals_directories_cycles_and_costs() {

@@ -31,6 +31,15 @@ bool gb_edition_resolves_elsewhere(const gb_edition *edition, const gb_edge *edg
 	return false;
 }
 
+bool gb_edition_has_alone(const gb_edition *edition, const gb_edge *edge)
+{
+	const uint32_t from = edition->twin[edge->from];
+
+	return gb_edition_twin_edge(edition, edge) == NULL &&
+	       (from == GB_NONE || !gb_graph_has_flag(edition->other->graph, from, GB_NODE_UNKNOWN)) &&
+	       !gb_edition_resolves_elsewhere(edition, edge);
+}
+
 static gb_dependency *dependency_at(gb_dependency *first, size_t index, size_t stride)
 {
 	return (gb_dependency *)((char *)first + index * stride);

@@ -47,6 +47,9 @@ static inline bool gb_edition_is_private(const gb_edition *edition, uint32_t nod
  */
 bool gb_edition_resolves_elsewhere(const gb_edition *edition, const gb_edge *edge);
 
+/* Whether only this edition has the edge; for the other's unreadable files that is not known. */
+bool gb_edition_has_alone(const gb_edition *edition, const gb_edge *edge);
+
 /* Credits the gb_dependency that stands every `stride` bytes from `first`. */
 int gb_edition_credit(const gb_edition *edition, const gb_notes *notes, gb_dependency *first,
                       size_t count, size_t stride, gb_error *err);
@@ -59,7 +62,8 @@ int gb_notes_find_departures(gb_notes *notes, const gb_editions *editions);
 int gb_notes_find_losses(gb_notes *notes, gb_editions *editions, gb_error *err);
 int gb_notes_group_losses(gb_notes *notes, bool all);
 int gb_notes_find_exposures(gb_notes *notes, gb_editions *editions, gb_error *err);
-/* What only `edition` has. */
+int gb_notes_find_cycles(gb_notes *notes, gb_editions *editions, gb_error *err);
+/* The external headers and directory dependencies that only `edition` has. */
 int gb_notes_find_turnover(gb_turnover *out, gb_notes *notes, gb_edition *edition, gb_error *err);
 
 #endif

@@ -151,6 +151,7 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
 	GB_STEP(gb_notes_find_exposures(out, &editions, err));
 	GB_STEP(gb_notes_find_turnover(&out->added, out, &editions.after, err));
 	GB_STEP(gb_notes_find_turnover(&out->removed, out, &editions.before, err));
+	GB_STEP(gb_notes_find_cycles(out, &editions, err));
 	rc = find_costs(out, &editions);
 done:
 	close_edition(&editions.before);

@@ -1,6 +1,5 @@
-/* The external headers, directory dependencies and cycles that only one of the releases has. */
+/* The external headers and directory dependencies that only one of the releases has. */
 #include "audit/notes/editions.h"
-#include "graph/cycles.h"
 #include "graph/rollup.h"
 #include "source/language.h"
 #include "source/system.h"
@@ -128,16 +127,6 @@ done:
 	return rc;
 }
 
-/* A file edge that only this edition has; for the other's unreadable files that is not known. */
-static bool is_own_edge(const gb_edition *edition, const gb_edge *edge)
-{
-	const uint32_t from = edition->twin[edge->from];
-
-	return gb_edition_twin_edge(edition, edge) == NULL &&
-	       (from == GB_NONE || !gb_graph_has_flag(edition->other->graph, from, GB_NODE_UNKNOWN)) &&
-	       !gb_edition_resolves_elsewhere(edition, edge);
-}
-
 typedef struct directory_edge {
 	gb_dependency edge;
 	gb_dependency witness; /* a file edge behind it */
@@ -230,7 +219,7 @@ static int find_directories(gb_turnover *out, gb_notes *notes, const gb_edition 
 	GB_STEP(gb_rollup(&search.other, edition->other->graph, 0));
 	GB_STEP(GB_ALLOCATED(search.settled = gb_calloc(search.own->edges.count, sizeof(bool))));
 	for (size_t i = 0; i < graph->edges.count; i++)
-		if (is_own_edge(edition, &graph->edges.items[i]))
+		if (gb_edition_has_alone(edition, &graph->edges.items[i]))
 			GB_STEP(add_directory_edge(&search, &graph->edges.items[i]));
 	GB_STEP(gb_buf_status(&search.name));
 	rc = keep_directory_edges(out, notes, &search, err);
@@ -243,67 +232,11 @@ done:
 	return rc;
 }
 
-static bool is_tangled_in_other(const gb_edition *edition, const gb_components *other,
-                                const gb_edge *edge)
-{
-	const uint32_t from = edition->twin[edge->from];
-	const uint32_t to = edition->twin[edge->to];
-
-	return from != GB_NONE && to != GB_NONE && other->of_node[from] == other->of_node[to];
-}
-
-static int add_cycle(gb_turnover *out, const gb_notes *notes, gb_edition *edition,
-                     const gb_edge *edge, gb_error *err)
-{
-	gb_dependencies *cycle;
-	gb_route loop = {0};
-	int rc;
-
-	GB_STEP(gb_cycle_through(&loop, &edition->reach, edge));
-	GB_STEP(GB_PUSH(&out->cycles, (gb_dependencies){0}));
-	cycle = &out->cycles.items[out->cycles.count - 1];
-	for (size_t i = 0; i < loop.count; i++)
-		GB_STEP(GB_PUSH(cycle, gb_graph_dependency(edition->graph, loop.items[i])));
-	rc = gb_edition_credit(edition, notes, cycle->items, cycle->count, sizeof *cycle->items, err);
-done:
-	GB_RELEASE(&loop);
-	return rc;
-}
-
-/* One loop for each tangle of files that the other release does not tangle together. */
-static int find_cycles(gb_turnover *out, const gb_notes *notes, gb_edition *edition, gb_error *err)
-{
-	const gb_graph *graph = edition->graph;
-	gb_components own = {0};
-	gb_components other = {0};
-	bool *told = NULL;
-	int rc;
-
-	GB_STEP(gb_components_find(&own, graph, (gb_edge_filter){0}));
-	GB_STEP(gb_components_find(&other, edition->other->graph, (gb_edge_filter){0}));
-	GB_STEP(GB_ALLOCATED(told = gb_calloc(own.count, sizeof *told)));
-	for (size_t i = 0; i < graph->edges.count; i++) {
-		const gb_edge *edge = &graph->edges.items[i];
-
-		if (!gb_edge_is_in_cycle(&own, edge) || told[own.of_node[edge->from]] ||
-		    !is_own_edge(edition, edge) || is_tangled_in_other(edition, &other, edge))
-			continue;
-		told[own.of_node[edge->from]] = true;
-		GB_STEP(add_cycle(out, notes, edition, edge, err));
-	}
-done:
-	gb_components_release(&own);
-	gb_components_release(&other);
-	free(told);
-	return rc;
-}
-
 int gb_notes_find_turnover(gb_turnover *out, gb_notes *notes, gb_edition *edition, gb_error *err)
 {
 	GB_TRY(find_externals(out, edition));
 	if (out->externals.count > 0)
 		GB_TRY(gb_edition_credit(edition, notes, &out->externals.items->edge, out->externals.count,
 		                         sizeof(gb_external), err));
-	GB_TRY(find_directories(out, notes, edition, err));
-	return find_cycles(out, notes, edition, err);
+	return find_directories(out, notes, edition, err);
 }

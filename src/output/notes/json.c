@@ -24,9 +24,9 @@ static void set_moves(gb_json *json, json_t *object, const gb_notes *notes)
 	for (size_t i = 0; i < notes->moves.count; i++) {
 		const gb_move *move = &notes->moves.items[i];
 
-		if (move->to == NULL)
+		if (!move->still_public)
 			gb_json_append(json, removed, gb_json_text(move->from));
-		else
+		if (move->to != NULL)
 			gb_json_append(json, moved,
 			               json_pack("{so so sb}", "from", gb_json_text(move->from), "to",
 			                         gb_json_text(move->to), "public", (int)move->still_public));
