@@ -145,19 +145,58 @@ static int count_leading_revisions(size_t *out, cli_invocation *call, size_t mos
 	return GB_OK;
 }
 
+/* Turns the leading "B ^A" or "^A B" into "A..B". */
+static int join_negated_revision(cli_invocation *call)
+{
+	gb_strings *words = &call->arguments;
+	size_t negated;
+
+	if (GB_MIN(words->count, call->separator) < 2 ||
+	    (*words->items[0] == '^') == (*words->items[1] == '^'))
+		return GB_OK;
+	negated = *words->items[1] == '^';
+	if (is_evident_path(call, words->items[negated]))
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(words->items[0] =
+	                        gb_arena_printf(&call->arena, "%s..%s", words->items[negated] + 1,
+	                                        words->items[1 - negated])));
+	words->count--;
+	for (size_t i = 1; i < words->count; i++)
+		words->items[i] = words->items[i + 1];
+	call->separator -= call->separator != SIZE_MAX;
+	return GB_OK;
+}
+
+static bool is_surplus_revision(cli_invocation *call, size_t index)
+{
+	gb_range range;
+	gb_error ignored;
+
+	return index > 0 && index < call->arguments.count &&
+	       !is_evident_path(call, call->arguments.items[index]) &&
+	       gb_range_resolve(&range, call->repo, call->arguments.items[index], &ignored) == GB_OK;
+}
+
 int cli_split_arguments(cli_arguments *out, cli_invocation *call, size_t most_revisions,
                         gb_error *err)
 {
-	size_t count = call->separator;
+	const bool takes_range = strstr(call->command->usage, "[RANGE]") != NULL;
+	size_t count;
 	int rc = GB_OK;
 
 	*out = (cli_arguments){0};
 	most_revisions = GB_MIN(most_revisions, GB_COUNT_OF(out->revisions));
-	if (count == SIZE_MAX)
+	if (takes_range)
+		GB_TRY(join_negated_revision(call));
+	count = call->separator;
+	if (count == SIZE_MAX) {
 		GB_TRY(count_leading_revisions(&count, call, most_revisions, err));
+		count += count == most_revisions && is_surplus_revision(call, count);
+	}
 	if (count > most_revisions)
-		return CLI_FAIL_USAGE(call, err, "'%s' is one revision too many",
-		                      call->arguments.items[most_revisions]);
+		return CLI_FAIL_USAGE(call, err, "'%s' is one revision too many%s",
+		                      call->arguments.items[most_revisions],
+		                      takes_range ? " (a range is OLD..NEW)" : "");
 	for (; out->revision_count < count; out->revision_count++)
 		out->revisions[out->revision_count] = call->arguments.items[out->revision_count];
 	for (size_t i = count; rc == GB_OK && i < call->arguments.count; i++)

@@ -50,6 +50,29 @@ int gb_feed_start(gb_feed *out, gb_repo *repo, gb_range range, bool first_parent
 	return make_ready(out, range.tip);
 }
 
+int gb_feed_start_symmetric(gb_feed *out, gb_repo *repo, gb_range range, bool first_parent,
+                            gb_error *err)
+{
+	gb_commits left = {0};
+	gb_commits right = {0};
+	int rc;
+
+	*out = (gb_feed){.repo = repo, .first_parent = first_parent};
+	GB_STEP(gb_range_commits(&left, repo, (gb_range){range.tip, range.base}, first_parent, err));
+	GB_STEP(gb_range_commits(&right, repo, range, first_parent, err));
+	for (size_t i = 0, k = 0; i < left.count || k < right.count;) {
+		const bool from_left =
+		    k == right.count || (i < left.count && left.items[i]->time >= right.items[k]->time);
+		gb_commit *next = from_left ? left.items[i++] : right.items[k++];
+
+		GB_STEP(GB_PUSH(&out->all, next));
+	}
+done:
+	GB_RELEASE(&left);
+	GB_RELEASE(&right);
+	return rc;
+}
+
 int gb_feed_next(gb_commit **out, gb_feed *feed, gb_error *err)
 {
 	const size_t margin = feed->first_parent ? 0 : MARGIN;

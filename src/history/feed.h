@@ -31,6 +31,9 @@ typedef struct gb_feed {
 /* Release `out` also after a failure. */
 int gb_feed_start(gb_feed *out, gb_repo *repo, gb_range range, bool first_parent, bool lazy,
                   gb_error *err);
+/* The same for the commits that only one end of the range reaches, as in git's A...B. */
+int gb_feed_start_symmetric(gb_feed *out, gb_repo *repo, gb_range range, bool first_parent,
+                            gb_error *err);
 /* NULL at the end. */
 int gb_feed_next(gb_commit **out, gb_feed *feed, gb_error *err);
 void gb_feed_release(gb_feed *feed);

@@ -225,8 +225,11 @@ static int run_walk(walk *self, gb_error *err)
 	int rc = GB_OK;
 
 	GB_TRY(compile_authors(self, err));
-	GB_TRY(gb_feed_start(&self->feed, self->repo, options->range, options->first_parent,
-	                     may_stop || options->since != 0, err));
+	GB_TRY(options->symmetric
+	           ? gb_feed_start_symmetric(&self->feed, self->repo, options->range,
+	                                     options->first_parent, err)
+	           : gb_feed_start(&self->feed, self->repo, options->range, options->first_parent,
+	                           may_stop || options->since != 0, err));
 	while (rc == GB_OK) {
 		GB_TRY(fill_window(self, size, err));
 		if (self->window.count == 0)

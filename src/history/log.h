@@ -9,6 +9,7 @@
 /* {0} with a range is the whole log. */
 typedef struct gb_log_options {
 	gb_range range;
+	bool symmetric;    /* also the commits that only the base reaches */
 	bool first_parent; /* a merge then has all that it brought, not only what no parent had */
 	bool directories;  /* edges between directories that came or went, instead of files' */
 	uint32_t depth;    /* of those directories, as for gb_rollup() */

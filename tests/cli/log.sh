@@ -252,4 +252,24 @@ test_bad_input() {
 	assert_refused '--depth goes with --kind dirs' log --depth 1
 }
 
+test_ranges_hold_the_commits_that_git_lists() {
+	local range words
+	small_history
+	git checkout -q -b topic HEAD~2
+	for range in topic main topic; do
+		git checkout -q "$range"
+		write "$range$clock.c" "#include <$clock.h>"
+		commit "on $range"
+	done
+	git branch base main~
+	for range in 'main...base' 'topic ^main' '^main topic'; do
+		read -ra words <<<"$range"
+		assert_json "$(git rev-list "${words[@]}")" '.changes[].commit' log "${words[@]}"
+	done
+	assert_json "$(git rev-list -3 main...topic)" '.changes[].commit' log -3 main...topic
+	assert_json "$(git rev-list topic ^main)" '.changes[].commit' log topic ^main -- 'topic*'
+	assert_refused 'a range is OLD..NEW' log main topic
+	assert_refused 'a range is OLD..NEW' drift main topic
+}
+
 run_tests
