@@ -322,4 +322,17 @@ test_bad_input() {
 	assert_refused 'no working tree' -C ../bare diff v1
 }
 
+test_a_cut_picture_keeps_the_most_widely_included_file() {
+	new_repo .
+	write a.c '#include "z.h"'
+	write z.h 'int z;'
+	commit start
+	write a.c '#include "z.h"' '#include <minor.h>'
+	write z.h 'int z;' '#include <major.h>'
+	commit change
+	run 0 diff --format svg --max-nodes 2 HEAD~ HEAD
+	assert_contains major.h "$out"
+	assert_lacks minor.h "$out"
+}
+
 run_tests

@@ -2,6 +2,7 @@
 
 #include "draw/build.h"
 #include "draw/render.h"
+#include "graph/reach.h"
 #include "output/graph/captions.h"
 #include "util/text.h"
 
@@ -70,25 +71,70 @@ static unsigned rank_of(const gb_graph *overlay, const gb_edge *edge)
 	           : RANK_OF_AN_EDGE;
 }
 
+typedef struct ranked_change {
+	const gb_edge *edge;
+	unsigned rank;
+	uint64_t weight;
+} ranked_change;
+
+typedef GB_ARRAY(ranked_change) ranked_changes;
+
+static int compare_changes(const void *left, const void *right)
+{
+	const ranked_change *a = left;
+	const ranked_change *b = right;
+
+	if (a->rank != b->rank)
+		return GB_COMPARE(a->rank, b->rank);
+	return a->weight != b->weight ? GB_COMPARE(b->weight, a->weight) : GB_COMPARE(a->edge, b->edge);
+}
+
+/* As in the text's digest, the files that most others reach come first; of directories, large
+ * counts. */
+static int rank_changes(ranked_changes *out, const gb_graph *overlay)
+{
+	gb_ids ones = {0};
+	uint64_t *dependants = NULL;
+	int rc;
+
+	for (uint32_t node = 0; node < gb_graph_size(overlay); node++)
+		GB_STEP(GB_PUSH(&ones, 1));
+	GB_STEP(gb_reach_sums(&dependants, overlay, GB_BACKWARD, ones.items));
+	for (size_t i = 0; i < overlay->edges.count; i++) {
+		const gb_edge *edge = &overlay->edges.items[i];
+
+		if ((edge->flags & GB_OVERLAY_ANY) != 0)
+			GB_STEP(GB_PUSH(
+			    out, (ranked_change){edge, rank_of(overlay, edge),
+			                         edge->count > 0 ? edge->count : dependants[edge->from]}));
+	}
+	GB_SORT(out, compare_changes);
+done:
+	free(dependants);
+	GB_RELEASE(&ones);
+	return rc;
+}
+
 static int add_changes(neighbourhood *self)
 {
-	const gb_graph *overlay = self->overlay;
+	ranked_changes changes = {0};
+	int rc;
 
-	for (unsigned rank = 0; rank <= RANK_OF_A_COUNT; rank++) {
-		for (size_t i = 0; i < overlay->edges.count; i++) {
-			const gb_edge *edge = &overlay->edges.items[i];
+	GB_STEP(rank_changes(&changes, self->overlay));
+	self->changes = changes.count;
+	for (size_t i = 0; i < changes.count; i++) {
+		const gb_edge *edge = changes.items[i].edge;
 
-			if ((edge->flags & GB_OVERLAY_ANY) == 0 || rank_of(overlay, edge) != rank)
-				continue;
-			self->changes++;
-			if (has_room(self, missing_ends(self, edge), 1) &&
-			    (rank != RANK_OF_A_COUNT || self->picture.edges.count < self->max_nodes))
-				GB_TRY(add_arrow(self, edge));
-			else if (self->box_of[edge->from] != 0)
-				self->picture.nodes.items[self->box_of[edge->from] - 1].has_more = true;
-		}
+		if (has_room(self, missing_ends(self, edge), 1) &&
+		    (changes.items[i].rank != RANK_OF_A_COUNT ||
+		     self->picture.edges.count < self->max_nodes))
+			GB_STEP(add_arrow(self, edge));
+		else if (self->box_of[edge->from] != 0)
+			self->picture.nodes.items[self->box_of[edge->from] - 1].has_more = true;
 	}
-	return GB_OK;
+done:
+	GB_RELEASE(&changes);
+	return rc;
 }
 
 static bool is_context(const neighbourhood *self, const gb_edge *edge)
@@ -144,10 +190,7 @@ int gb_write_change_picture(const gb_writer *writer, const gb_change_picture *re
                             gb_error *err)
 {
 	const gb_change change = {request->old_graph, request->new_graph, request->diff};
-	neighbourhood self = {.picture = {.title = request->title,
-	                                  .sideways = true,
-
-	                                  .wrap_width = 40},
+	neighbourhood self = {.picture = {.title = request->title, .sideways = true, .wrap_width = 40},
 	                      .max_nodes =
 	                          request->max_nodes > 0 ? request->max_nodes : DEFAULT_MAX_NODES};
 	gb_graph *overlay;
