@@ -171,6 +171,19 @@ test_releases_of_another_history_stand_at_their_dates() {
 		'.trend[] | select(.release) | [.release, .placement, .commit]' drift
 }
 
+test_a_thinned_trend_keeps_its_releases() {
+	growing_project
+	git tag v3
+	for size in {1..6}; do
+		echo "int more$size;" >>a.c
+		commit More
+	done
+	run 0 drift --section trend --top 3
+	assert_contains 'Trend, 6 of 10' "$out"
+	assert_equal 6 "$(grep -cE '^  [0-9a-f]{8} ' <<<"$out")"
+	assert_equal 'v1 v2 v3' "$(grep -o 'v[0-9]$' <<<"$out" | xargs)"
+}
+
 test_csv_cells_are_not_formulas() {
 	new_repo .
 	write main.c '#include "=1+1.h"'

@@ -72,35 +72,63 @@ static void write_point(const page *self, const gb_drift_point *point)
 	end_line(self);
 }
 
-/* The release nearest to the middle of the points from `first` to `last`, else the middle. */
-static const gb_drift_point *typical_point(const gb_drift *drift, size_t first, size_t last)
+/* Marks all the releases between the ends, or `most` of them evenly spread; returns how many. */
+static size_t choose_releases(bool *shown, const gb_drift *drift, size_t most)
 {
-	const gb_drift_point *middle = &drift->trend.items[(first + last) / 2];
+	size_t total = 0;
+	size_t seen = 0;
+	size_t chosen = 0;
 
-	for (size_t away = 0; away <= (last - first) / 2; away++) {
-		if ((middle + away)->release != NULL)
-			return middle + away;
-		if ((middle - away)->release != NULL)
-			return middle - away;
+	for (size_t i = 1; i + 1 < drift->trend.count; i++)
+		total += drift->trend.items[i].release != NULL;
+	for (size_t i = 1; i + 1 < drift->trend.count; i++) {
+		if (drift->trend.items[i].release == NULL)
+			continue;
+		shown[i] = total <= most || ++seen * (most + 1) >= (chosen + 1) * (total + 1);
+		chosen += shown[i];
 	}
-	return middle;
+	return chosen;
 }
 
-static void write_trend(page *self)
+static void split_widest_gap(bool *shown, size_t count)
+{
+	size_t widest = 0;
+	size_t middle = 0;
+
+	for (size_t previous = 0, i = 1; i < count; i++) {
+		if (!shown[i])
+			continue;
+		if (i - previous > widest) {
+			widest = i - previous;
+			middle = previous + widest / 2;
+		}
+		previous = i;
+	}
+	shown[middle] = true;
+}
+
+static int write_trend(page *self)
 {
 	const size_t count = self->drift->trend.count;
-	const size_t rows = GB_MIN(count, GB_MAX(GB_MIN(self->top, count) * 2, (size_t)2));
+	const size_t rows = GB_MIN(count, GB_MIN(self->top, count) * 2);
+	bool *shown = gb_calloc(count, sizeof *shown);
 
+	GB_TRY(GB_ALLOCATED(shown));
+	shown[0] = shown[count - 1] = true;
+	if (rows < count) {
+		for (size_t row = 2 + choose_releases(shown, self->drift, rows - 2); row < rows; row++)
+			split_widest_gap(shown, count);
+	}
 	write_heading(self, "Trend", rows, count,
 	              "pulled in: the bytes that all translation units read");
 	gb_write_line(self->writer, GB_STYLE_FAINT, "  %-19s %8s %8s %9s %7s %10s", "commit", "files",
 	              "units", "edges", "cycles", "pulled in");
-	write_point(self, &self->drift->trend.items[0]);
-	for (size_t row = 0; row + 2 < rows; row++)
-		write_point(self, typical_point(self->drift, 1 + row * (count - 2) / (rows - 2),
-		                                (row + 1) * (count - 2) / (rows - 2)));
-	if (count > 1)
-		write_point(self, &self->drift->trend.items[count - 1]);
+	for (size_t i = 0; i < count; i++) {
+		if (shown[i] || rows == count)
+			write_point(self, &self->drift->trend.items[i]);
+	}
+	free(shown);
+	return GB_OK;
 }
 
 static void write_reach(const page *self, const gb_reach_change *reach)
@@ -271,7 +299,7 @@ int gb_write_drift_text(const gb_writer *writer, const gb_drift *drift, gb_drift
 		return GB_OK;
 	}
 	if ((view.sections & GB_DRIFT_TREND) != 0)
-		write_trend(&self);
+		GB_TRY(write_trend(&self));
 	if ((view.sections & GB_DRIFT_JUMPS) != 0) {
 		GB_TRY(write_jumps(&self, true));
 		GB_TRY(write_jumps(&self, false));
