@@ -99,19 +99,10 @@ static int decode(const char **out, gb_repo *repo, gb_raw_text text, const char 
 static int describe_person(gb_person *out, gb_repo *repo, const gb_raw_person *raw,
                            const char *encoding)
 {
-	const char *name;
-	const char *email;
-
 	GB_TRY(decode(&out->name, repo, raw->name, encoding));
 	GB_TRY(decode(&out->email, repo, raw->email, encoding));
 	out->date = raw->date;
-	if (git_mailmap_resolve(&name, &email, repo->mailmap, out->name, out->email) < 0)
-		return GB_ENOMEM;
-	if (name != out->name)
-		GB_TRY(decode(&out->name, repo, (gb_raw_text){name, strlen(name)}, ""));
-	if (email != out->email)
-		GB_TRY(decode(&out->email, repo, (gb_raw_text){email, strlen(email)}, ""));
-	return GB_OK;
+	return gb_mailmap_resolve(&out->name, &out->email, repo->mailmap);
 }
 
 /* The first paragraph on one line, as `git log --format=%s` gives it. */
@@ -147,8 +138,8 @@ int gb_commit_describe(gb_commit *commit, gb_repo *repo, gb_error *err)
 
 	if (commit->details != NULL)
 		return GB_OK;
-	if (repo->mailmap == NULL && git_mailmap_from_repository(&repo->mailmap, repo->git) < 0)
-		return GB_FAIL_GIT(err, "cannot read .mailmap");
+	if (repo->mailmap == NULL)
+		GB_TRY(gb_mailmap_load(&repo->mailmap, repo, err));
 	GB_TRY(GB_ALLOCATED(details = gb_arena_alloc(&repo->arena, 1, sizeof *details)));
 	GB_STEP(read_raw(&raw, &object, commit, repo, err));
 	if (!commit->loaded)

@@ -3,6 +3,7 @@
 #define GB_GIT_INTERNAL_H
 
 #include "git/commit.h"
+#include "git/mailmap.h"
 #include "git/object.h"
 #include "util/parallel.h"
 #include "util/table.h"
@@ -67,7 +68,7 @@ typedef struct gb_memory_object {
 struct gb_repo {
 	git_repository *git;
 	git_config *settings;
-	git_mailmap *mailmap; /* loaded at the first use */
+	gb_mailmap *mailmap; /* loaded at the first use */
 	gb_runtime runtime;
 	gb_arena arena;
 	const char *name;

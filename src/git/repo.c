@@ -64,7 +64,7 @@ void gb_repo_free(gb_repo *repo)
 	gb_table_release(&repo->memory_ids);
 	GB_RELEASE(&repo->memory_objects);
 	gb_arena_release(&repo->arena);
-	git_mailmap_free(repo->mailmap);
+	gb_mailmap_free(repo->mailmap);
 	git_config_free(repo->settings);
 	git_repository_free(repo->git);
 	free(repo);
@@ -127,37 +127,5 @@ int gb_repo_setting(const char **out, gb_repo *repo, const char *key, gb_error *
 
 	*out = values.count > 0 ? values.items[values.count - 1] : NULL;
 	GB_RELEASE(&values);
-	return rc;
-}
-
-static int note_remote(const git_config_entry *entry, void *context)
-{
-	gb_buf *chosen = context;
-	const size_t size = strlen(entry->name);
-
-	if (size > strlen("remote..url") && gb_starts_with(entry->name, "remote.") &&
-	    gb_ends_with(entry->name, ".url") &&
-	    (chosen->size == 0 || strcmp(entry->name, "remote.origin.url") == 0)) {
-		gb_buf_truncate(chosen, 0);
-		gb_buf_add(chosen, entry->name + strlen("remote."), size - strlen("remote..url"));
-	}
-	return gb_buf_status(chosen);
-}
-
-/* Not by git_remote_list(), which leaks in libgit2 1.5. */
-int gb_repo_remote_url(const char **out, gb_repo *repo, gb_error *err)
-{
-	git_remote *remote = NULL;
-	gb_buf name = {0};
-	int rc = GB_OK;
-
-	*out = NULL;
-	if (git_config_foreach(repo->settings, note_remote, &name) < 0)
-		rc = GB_FAIL_GIT(err, "cannot list the remotes");
-	else if (name.size > 0 && git_remote_lookup(&remote, repo->git, name.data) == 0 &&
-	         git_remote_url(remote) != NULL)
-		rc = GB_ALLOCATED(*out = gb_arena_strdup(&repo->arena, git_remote_url(remote)));
-	git_remote_free(remote);
-	gb_buf_release(&name);
 	return rc;
 }
