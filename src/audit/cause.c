@@ -24,6 +24,7 @@ struct gb_cause_finder {
 	gb_cause_options options;
 	GB_ARRAY(commit_notes) notes; /* by the commit's index */
 	GB_ARRAY(viewpoint *) views;
+	viewpoint *open_view; /* only this one has its sources in memory */
 	bool has_given_up;
 };
 
@@ -93,10 +94,25 @@ static int add_view(viewpoint **out, gb_cause_finder *self, gb_doxygen_setup *se
 		view->doxyfile = gb_listing_find(&view->setup.listing, doxyfile).id;
 	GB_TRY(gb_doxygen_setup_read(&view->setup, &(gb_doxygen_request){.doxyfile = doxyfile}, err));
 	gb_listing_release(&view->setup.listing);
-	GB_TRY(doxyfile != NULL ? gb_doxygen_setup_open(&view->setup, NULL)
-	                        : gb_sources_new(&view->setup.sources, self->repo, NULL));
 	*out = view;
 	return gb_explainer_new(&view->explainer, &view->setup);
+}
+
+static int open_view(gb_cause_finder *self, viewpoint *view)
+{
+	viewpoint *last = self->open_view;
+
+	if (last == view)
+		return GB_OK;
+	if (last != NULL) {
+		gb_explainer_hand_over(last->explainer, view->explainer);
+		gb_sources_free(last->setup.sources);
+		last->setup.sources = NULL;
+	}
+	self->open_view = view;
+	if (view->setup.settings.path == NULL)
+		return gb_sources_new(&view->setup.sources, self->repo, NULL);
+	return gb_doxygen_setup_open(&view->setup, NULL);
 }
 
 /* An older revision may lack the Doxyfile that the user named, or have it elsewhere. */
@@ -194,6 +210,7 @@ static int find_causes(gb_causes *out, gb_cause_finder *finder, const gb_cause_q
 	if (span.new_sources == NULL && given == NULL)
 		return GB_OK;
 	GB_TRY(find_view(&view, finder, span.new_sources != NULL ? span.new_sources : given, err));
+	GB_TRY(open_view(finder, view));
 	if (span.new_sources != NULL && (span.old_sources != NULL || query->old_docs == NULL))
 		GB_TRY(gb_explain_between(out, view->explainer, &span, query, err));
 	if (out->count > known || (given == NULL && span.old_sources != NULL))

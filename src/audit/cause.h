@@ -14,8 +14,10 @@ typedef struct gb_cause_options {
 } gb_cause_options;
 
 typedef enum gb_cause_kind {
-	GB_CAUSE_OF_INCLUDE,  /* an edge of an include or included-by graph */
-	GB_CAUSE_OF_DIRECTORY /* a directory edge, or its count */
+	GB_CAUSE_OF_INCLUDE,   /* an edge of an include or included-by graph */
+	GB_CAUSE_OF_DIRECTORY, /* a directory edge, or its count */
+	GB_CAUSE_OF_ANYTHING   /* every include that came or went, moves apart; `from` and `to` are NULL
+	                        */
 } gb_cause_kind;
 
 typedef struct gb_cause_query {

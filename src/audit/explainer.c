@@ -5,9 +5,11 @@
 #include "audit/include_changes.h"
 
 struct gb_explainer {
+	const gb_doxygen_setup *setup;
 	const gb_doxygen_settings *settings;
-	gb_timeline *timeline;
-	gb_table span_keys; /* pairs of commits */
+	gb_timeline *timeline; /* made when it is needed */
+	gb_table names;        /* of answers from the events, which may be replaced */
+	gb_table span_keys;    /* pairs of commits */
 	GB_ARRAY(gb_include_changes) spans;
 	gb_commit *events_tip;
 	gb_edge_events *events;
@@ -17,7 +19,18 @@ int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup)
 {
 	GB_TRY(GB_ALLOCATED(*out = gb_calloc(1, sizeof **out)));
 	(*out)->settings = &setup->settings;
-	return gb_timeline_new(&(*out)->timeline, setup->sources);
+	(*out)->setup = setup;
+	return GB_OK;
+}
+
+void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next)
+{
+	gb_timeline_free(explainer->timeline);
+	explainer->timeline = NULL;
+	gb_edge_events_free(next->events);
+	next->events = explainer->events;
+	next->events_tip = explainer->events_tip;
+	explainer->events = NULL;
 }
 
 void gb_explainer_free(gb_explainer *explainer)
@@ -28,6 +41,7 @@ void gb_explainer_free(gb_explainer *explainer)
 		gb_include_changes_release(&explainer->spans.items[i]);
 	GB_RELEASE(&explainer->spans);
 	gb_table_release(&explainer->span_keys);
+	gb_table_release(&explainer->names);
 	gb_edge_events_free(explainer->events);
 	gb_timeline_free(explainer->timeline);
 	free(explainer);
@@ -42,6 +56,8 @@ static int find_changes(const gb_include_changes **out, gb_explainer *self,
 	GB_TRY(gb_table_add(&id, &self->span_keys, key, sizeof key));
 	if (id == self->spans.count) {
 		GB_TRY(GB_RESIZE(&self->spans, id + 1));
+		if (self->timeline == NULL)
+			GB_TRY(gb_timeline_new(&self->timeline, self->setup->sources));
 		GB_TRY(gb_include_changes_read(&self->spans.items[id], self->timeline, self->settings,
 		                               span->old_sources, span->new_sources, err));
 	}
@@ -55,7 +71,7 @@ static int read_events(gb_explainer *self, gb_commit *tip, gb_error *err)
 		return GB_OK;
 	gb_edge_events_free(self->events);
 	self->events_tip = tip;
-	return gb_edge_events_read(&self->events, gb_timeline_repo(self->timeline), tip, err);
+	return gb_edge_events_read(&self->events, self->setup->repo, tip, err);
 }
 
 /* The commit of the other history that made the same change, or NULL. */
@@ -108,6 +124,13 @@ static bool has_name(const void *events, const char *name)
 	return gb_edge_events_know(events, name);
 }
 
+static int add_event(gb_causes *out, gb_explainer *self, gb_dependency include, bool removed)
+{
+	GB_TRY(GB_ALLOCATED(include.from = gb_table_intern(&self->names, include.from)));
+	GB_TRY(GB_ALLOCATED(include.to = gb_table_intern(&self->names, include.to)));
+	return GB_PUSH(out, (gb_cause){.include = include, .removed = removed});
+}
+
 int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *tip, int64_t time,
                             const gb_cause_query *query, gb_error *err)
 {
@@ -128,7 +151,7 @@ int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *
 		                            query->removed, time);
 	rc = storage[0].failed || storage[1].failed ? GB_ENOMEM : GB_OK;
 	if (found != NULL && rc == GB_OK)
-		rc = GB_PUSH(out, (gb_cause){.include = *found, .removed = query->removed});
+		rc = add_event(out, explainer, *found, query->removed);
 	gb_buf_release(&storage[0]);
 	gb_buf_release(&storage[1]);
 	return rc;

@@ -10,6 +10,8 @@ typedef struct gb_explainer gb_explainer;
 /* Borrows the setup, which must be open. Every answer lives as long as the explainer. */
 int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup);
 void gb_explainer_free(gb_explainer *explainer);
+/* Lets go of the setup's sources until it is next asked, and passes on what serves any Doxyfile. */
+void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next);
 
 /* Two revisions of the sources, and where their changes are to be credited. */
 typedef struct gb_source_span {

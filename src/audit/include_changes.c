@@ -3,6 +3,7 @@
 #include "audit/display_paths.h"
 #include "audit/provenance.h"
 #include "doxygen/plan.h"
+#include "git/worktree.h"
 #include "history/compare.h"
 #include "history/origin.h"
 #include "util/path.h"
@@ -108,7 +109,14 @@ static group group_of(const gb_include_change *change)
 static int credit_edges(gb_dependencies *edges, const gb_comparison *comparison, group which,
                         gb_error *err)
 {
-	if (edges->count == 0)
+	gb_commit *commit = comparison->new_commit;
+	const bool is_one_step = commit->parent_count == 1 &&
+	                         commit->parents[0] == comparison->old_commit &&
+	                         !gb_commit_is_pending(gb_timeline_repo(comparison->timeline), commit);
+
+	for (size_t i = 0; is_one_step && i < edges->count; i++)
+		edges->items[i].commit = commit;
+	if (is_one_step || edges->count == 0)
 		return GB_OK;
 	if (which == GROUP_ADDED)
 		return gb_credit_added(edges->items, edges->count, comparison, err);
@@ -237,6 +245,8 @@ static bool is_about(const matcher *how, const gb_include_change *change)
 	const gb_dependency *include = &change->cause.include;
 	const gb_cause_query *query = how->query;
 
+	if (query->kind == GB_CAUSE_OF_ANYTHING)
+		return true;
 	if (query->kind == GB_CAUSE_OF_DIRECTORY)
 		return change->counted && is_below_named(how, include->from, query->from) &&
 		       is_below_named(how, include->to, query->to) && !stays_in_directory(include);

@@ -2,6 +2,7 @@
 
 #include "util/path.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
@@ -40,6 +41,14 @@ void gb_inputs_release(gb_inputs *inputs)
 	GB_RELEASE(&inputs->languages);
 }
 
+/* Rules out most of the forty default patterns without matching them. */
+static bool could_end_alike(const char *pattern, char last)
+{
+	const int end = *pattern != '\0' ? (unsigned char)pattern[strlen(pattern) - 1] : 0;
+
+	return !isalnum(end) || tolower(end) == tolower((unsigned char)last);
+}
+
 /* Doxygen tries a pattern on the name and on the absolute path; the root stands in for "/". */
 static bool matches(const gb_inputs *inputs, const gb_strings *patterns, const char *path,
                     size_t size)
@@ -54,10 +63,9 @@ static bool matches(const gb_inputs *inputs, const gb_strings *patterns, const c
 	name = gb_path_basename(absolute);
 	for (size_t i = 0; i < patterns->count; i++) {
 		const char *pattern = patterns->items[i];
-		const bool by_extension = pattern[0] == '*' && pattern[1] == '.';
 
-		if (fnmatch(pattern, by_extension ? absolute : name, flags) == 0 ||
-		    (!by_extension && fnmatch(pattern, absolute, flags) == 0))
+		if (could_end_alike(pattern, absolute[size]) &&
+		    (fnmatch(pattern, absolute, flags) == 0 || fnmatch(pattern, name, flags) == 0))
 			return true;
 	}
 	return false;
