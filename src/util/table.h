@@ -13,12 +13,11 @@
 typedef struct gb_table_entry {
 	const char *key;
 	uint32_t size;
-	uint32_t hash;
 } gb_table_entry;
 
 typedef struct gb_table {
 	GB_ARRAY(gb_table_entry) entries;
-	uint32_t *slots; /* id + 1, or 0 when free */
+	struct gb_table_slot *slots;
 	size_t slot_count;
 	gb_arena keys;
 } gb_table;
