@@ -36,13 +36,21 @@ static inline bool gb_link_is_doubtful(const gb_link *link)
 	return link->ambiguous || link->node == GB_NONE;
 }
 
+/* What has happened to a dirty file; the later outweighs the earlier. */
+typedef enum gb_staleness {
+	GB_KEPT,     /* at most its lines moved */
+	GB_EDITED,   /* its directives may have changed */
+	GB_DISPLACED /* its includes may lead elsewhere */
+} gb_staleness;
+
 /*
  * A file is in the graph by itself (an own file: a source by its name) or because one in the graph
  * includes it (a guest, such as a table.txt).
  */
 typedef struct gb_project_file {
-	gb_scanned_blob blob; /* `scan` is NULL until the present content is loaded */
-	gb_oid content;       /* the blob to scan; zero if there is none to read */
+	gb_scanned_blob blob;   /* `scan` is NULL until the present content is loaded */
+	gb_oid content;         /* the blob to scan; zero if there is none to read */
+	gb_links_of_file links; /* its last ones, unless it is displaced or conditions are evaluated */
 	gb_edge *edges;
 	uint32_t edge_count;
 	uint32_t flags; /* GB_NODE_ */
@@ -57,9 +65,9 @@ typedef struct gb_project_file {
 	bool member;   /* own, or a guest that is reached */
 	bool doubtful; /* one of its links is */
 	bool listed_as_guest;
-	bool reached;  /* while the guests are reviewed */
-	bool dirty;    /* its edges must be made again */
-	bool stale;    /* and its includes may have changed, or may lead elsewhere */
+	bool reached; /* while the guests are reviewed */
+	bool dirty;   /* its edges must be made again */
+	gb_staleness staleness;
 	uint32_t past; /* 1 + its place in `past`, or 0 if this settling has not touched it */
 } gb_project_file;
 
@@ -101,10 +109,10 @@ struct gb_project {
 int gb_project_grow(gb_project *project);
 /* Makes sure that the file has its `blob`. */
 int gb_project_load(gb_project *project, uint32_t node, gb_error *err);
-int gb_project_mark_dirty(gb_project *project, uint32_t node, bool stale);
+int gb_project_mark_dirty(gb_project *project, uint32_t node, gb_staleness staleness);
 /* Takes note of a new content that has the same scan. */
 int gb_project_mark_resized(gb_project *project, uint32_t node);
-/* Resolves, and has the includer marked stale whenever the answer may change. */
+/* Resolves, and has the includer displaced whenever the answer may change. */
 int gb_project_resolve(gb_resolution *out, gb_project *project, const gb_include *include);
 /* Sets `project->links` to those of a loaded file. */
 int gb_project_link(gb_project *project, uint32_t node);

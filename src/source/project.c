@@ -26,8 +26,10 @@ void gb_project_free(gb_project *project)
 	if (project == NULL)
 		return;
 	gb_walks_free(project->walks);
-	for (size_t i = 0; i < project->files.count; i++)
+	for (size_t i = 0; i < project->files.count; i++) {
 		free(project->files.items[i].edges);
+		GB_RELEASE(&project->files.items[i].links);
+	}
 	for (size_t i = 0; i < project->past.count; i++)
 		free(project->past.items[i].edges);
 	for (size_t i = 0; i < project->watchers.count; i++)

@@ -4,24 +4,65 @@
 
 #include "source/walks.h"
 
+enum {
+	MOST_LINKS_SKIPPED = 8
+};
+
+/* An edit leaves most includes in their order, so the search goes on from the last one found. */
+static bool recall(gb_link *link, size_t *next, const gb_links_of_file *former)
+{
+	for (size_t i = *next; i < GB_MIN(*next + MOST_LINKS_SKIPPED, former->count); i++) {
+		const gb_link *known = &former->items[i];
+
+		if (known->include.flags == link->include.flags &&
+		    strcmp(known->include.spelling, link->include.spelling) == 0) {
+			link->node = known->node;
+			link->ambiguous = known->ambiguous;
+			*next = i + 1;
+			return true;
+		}
+	}
+	return false;
+}
+
+static int resolve_link(gb_link *link, gb_project *project)
+{
+	gb_resolution resolution = {.node = GB_NONE};
+
+	if ((link->include.flags & GB_INCLUDE_COMPUTED) == 0)
+		GB_TRY(gb_project_resolve(&resolution, project, &link->include));
+	link->node = resolution.node;
+	link->ambiguous = resolution.ambiguous;
+	return GB_OK;
+}
+
+static int remember_links(gb_links_of_file *out, const gb_links_of_file *links)
+{
+	GB_RELEASE(out);
+	if (links->count == 0)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(out->items = malloc(links->count * sizeof(gb_link))));
+	memcpy(out->items, links->items, links->count * sizeof(gb_link));
+	out->count = out->capacity = links->count;
+	return GB_OK;
+}
+
 static int link_every_branch(gb_project *project, uint32_t node)
 {
 	const gb_scan *scan = gb_project_file_at(project, node)->blob.scan;
+	size_t next = 0;
 
 	for (uint32_t i = 0; i < scan->count; i++) {
 		const gb_directive *directive = &scan->directives[i];
 		gb_link link = {.include = {node, gb_scan_text(scan, directive), directive->flags, NULL},
 		                .line = directive->line,
 		                .conditional = (directive->flags & GB_INCLUDE_CONDITIONAL) != 0};
-		gb_resolution resolution = {.node = GB_NONE};
 
-		if ((directive->flags & GB_INCLUDE_COMPUTED) == 0)
-			GB_TRY(gb_project_resolve(&resolution, project, &link.include));
-		link.node = resolution.node;
-		link.ambiguous = resolution.ambiguous;
+		if (!recall(&link, &next, &gb_project_file_at(project, node)->links))
+			GB_TRY(resolve_link(&link, project));
 		GB_TRY(GB_PUSH(&project->links, link));
 	}
-	return GB_OK;
+	return remember_links(&gb_project_file_at(project, node)->links, &project->links);
 }
 
 int gb_project_link(gb_project *project, uint32_t node)
@@ -249,7 +290,8 @@ int gb_project_refresh_edges(gb_project *project, gb_error *err)
 		const uint32_t node = project->dirty.items[i];
 		gb_project_file *file = gb_project_file_at(project, node);
 
-		file->dirty = file->stale = false;
+		file->dirty = false;
+		file->staleness = GB_KEPT;
 		if (!file->member && !file->wants_own)
 			continue;
 		/* A guest leaves, and comes back below if it is still reached. */

@@ -1,13 +1,15 @@
 /* The first step of settling: take in the new entries, and find the files that they can affect. */
 #include "source/internal.h"
 
-int gb_project_mark_dirty(gb_project *project, uint32_t node, bool stale)
+int gb_project_mark_dirty(gb_project *project, uint32_t node, gb_staleness staleness)
 {
 	gb_project_file *file = gb_project_file_at(project, node);
 	const bool listed = file->dirty;
 
 	file->dirty = true;
-	file->stale |= stale;
+	file->staleness = GB_MAX(file->staleness, staleness);
+	if (staleness == GB_DISPLACED)
+		GB_RELEASE(&file->links);
 	return listed ? GB_OK : GB_PUSH(&project->dirty, node);
 }
 
@@ -34,10 +36,10 @@ int gb_project_resolve(gb_resolution *out, gb_project *project, const gb_include
 	return gb_project_grow(project);
 }
 
-static int mark_stale(gb_project *project, const gb_ids *nodes)
+static int displace(gb_project *project, const gb_ids *nodes)
 {
 	for (size_t i = 0; i < nodes->count; i++)
-		GB_TRY(gb_project_mark_dirty(project, nodes->items[i], true));
+		GB_TRY(gb_project_mark_dirty(project, nodes->items[i], GB_DISPLACED));
 	return GB_OK;
 }
 
@@ -47,7 +49,7 @@ static int alert_watchers(gb_project *project, uint32_t node)
 		const uint32_t key = project->index.paths.items[node].keys[i];
 
 		if (key < project->watchers.count)
-			GB_TRY(mark_stale(project, &project->watchers.items[key]));
+			GB_TRY(displace(project, &project->watchers.items[key]));
 	}
 	return GB_OK;
 }
@@ -132,8 +134,9 @@ static int update_content(gb_project *project, uint32_t node, gb_error *err)
 		return gb_project_mark_resized(project, node);
 	if (before == NULL && after == NULL && !file->member && !file->wants_own)
 		return GB_OK;
-	return gb_project_mark_dirty(project, node,
-	                             before == NULL || after == NULL || !gb_scans_agree(before, after));
+	return gb_project_mark_dirty(
+	    project, node,
+	    before != NULL && after != NULL && gb_scans_agree(before, after) ? GB_KEPT : GB_EDITED);
 }
 
 static int review_links(gb_project *project)
@@ -142,9 +145,10 @@ static int review_links(gb_project *project)
 
 	GB_TRY(everything);
 	for (uint32_t node = 0; everything == 1 && node < gb_project_size(project); node++)
-		if (gb_project_file_at(project, node)->blob.scan != NULL)
-			GB_TRY(gb_project_mark_dirty(project, node, true));
-	return mark_stale(project, &project->fragile);
+		if (gb_project_file_at(project, node)->blob.scan != NULL ||
+		    gb_project_file_at(project, node)->links.count > 0)
+			GB_TRY(gb_project_mark_dirty(project, node, GB_DISPLACED));
+	return displace(project, &project->fragile);
 }
 
 static bool is_same(const gb_entry *a, const gb_entry *b)

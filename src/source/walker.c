@@ -13,8 +13,10 @@ enum {
 
 /* A file being read. */
 typedef struct gb_frame {
-	uint32_t file;
+	gb_instruction *instructions;
+	uint32_t count;
 	uint32_t at;
+	uint32_t file;
 	bool unsure; /* of the present branch; each file starts sure */
 } frame;
 
@@ -51,19 +53,56 @@ int gb_walker_grow(gb_walker *walker)
 	return walker->files.count < count ? GB_RESIZE(&walker->files, count) : GB_OK;
 }
 
-static int make_notes(gb_walker *self, uint32_t file)
+/* The two programs have the same includes. Takes over `program`, and leaves the former there. */
+static void swap_program(gb_walked_file *file, gb_program *program)
 {
-	const gb_scan *scan = scan_of(self, file);
-	uint32_t *notes = gb_calloc((size_t)scan->count + 1, sizeof *notes);
+	const gb_program former = file->program;
+	const gb_instruction *old = former.instructions.items;
 
-	GB_TRY(GB_ALLOCATED(self->files.items[file].notes = notes));
-	for (uint32_t i = 0; i < scan->count; i++) {
-		const gb_directive *directive = &scan->directives[i];
+	for (size_t i = 0; former.scan != NULL && i < program->instructions.count; i++) {
+		gb_instruction *include = &program->instructions.items[i];
 
-		if (directive->kind == GB_DIRECTIVE_DEFINE || directive->kind == GB_DIRECTIVE_UNDEF)
-			GB_TRY(gb_macros_symbol(&notes[i], &self->macros, gb_scan_text(scan, directive)));
+		if (include->kind != GB_DIRECTIVE_INCLUDE)
+			continue;
+		while (old->kind != GB_DIRECTIVE_INCLUDE)
+			old++;
+		include->next = old++->next;
+		for (uint32_t take = include->next; take > 0; take = file->takes.items[take - 1].next)
+			file->takes.items[take - 1].directive = include->directive;
 	}
-	return GB_OK;
+	file->program = *program;
+	*program = former;
+}
+
+int gb_walker_adopt_scan(gb_walker *walker, uint32_t node)
+{
+	gb_walked_file *file = &walker->files.items[node];
+	gb_program program;
+	int rc;
+
+	GB_STEP(gb_program_make(&program, scan_of(walker, node), &walker->macros));
+	rc = gb_programs_agree(&file->program, &program);
+	if (rc == 1)
+		swap_program(file, &program);
+done:
+	gb_program_release(&program);
+	return rc;
+}
+
+static int prepare_program(gb_walker *self, uint32_t node, gb_error *err)
+{
+	gb_walked_file *file = &self->files.items[node];
+	gb_program program;
+	int rc;
+
+	if (file->program.scan != NULL && gb_program_is_complete(&file->program, &self->macros))
+		return GB_OK;
+	GB_TRY(gb_project_load(self->project, node, err));
+	rc = gb_program_make(&program, scan_of(self, node), &self->macros);
+	if (rc >= 0)
+		swap_program(file, &program);
+	gb_program_release(&program);
+	return rc;
 }
 
 static int enter_file(gb_walker *self, uint32_t node, bool once, gb_error *err)
@@ -71,20 +110,19 @@ static int enter_file(gb_walker *self, uint32_t node, bool once, gb_error *err)
 	gb_walked_file *file = &self->files.items[node];
 
 	if (file->run != self->macros.run) {
-		GB_TRY(gb_project_load(self->project, node, err));
-		if (file->notes == NULL)
-			GB_TRY(make_notes(self, node));
+		GB_TRY(prepare_program(self, node, err));
 		GB_TRY(GB_PUSH(&self->steps, (gb_step){node, GB_NONE}));
 		file->run = self->macros.run;
 		file->entries = 0;
-	} else if (once || file->once || file->changes == self->macros.changes ||
-	           file->entries == MOST_ENTRIES) {
+	} else if (once || file->once || file->entries == MOST_ENTRIES ||
+	           gb_macros_defined(&self->macros, file->program.guard) == GB_TRUE) {
 		return GB_OK;
 	}
 	file->once = once;
-	file->changes = self->macros.changes;
 	file->entries++;
-	return GB_PUSH(&self->frames, (frame){.file = node});
+	return GB_PUSH(&self->frames, (frame){.file = node,
+	                                      .instructions = file->program.instructions.items,
+	                                      .count = (uint32_t)file->program.instructions.count});
 }
 
 static bool is_same_answer(const gb_take *take, const gb_include *include,
@@ -95,21 +133,15 @@ static bool is_same_answer(const gb_take *take, const gb_include *include,
 	       strcmp(take->include.spelling, include->spelling) == 0;
 }
 
-static int find_take(uint32_t *out, gb_walker *self, uint32_t directive, const gb_include *include)
+static int add_take(uint32_t *out, gb_walker *self, gb_instruction *instruction,
+                    const gb_include *include)
 {
-	gb_walked_file *file = &self->files.items[include->includer];
-	gb_take take = {.directive = directive,
-	                .next = file->notes[directive],
+	gb_take take = {.directive = instruction->directive,
+	                .next = instruction->next,
 	                .include = *include,
 	                .resolution = {.node = GB_NONE, .file = GB_NONE}};
+	gb_walked_file *file;
 
-	for (*out = take.next - 1; *out != GB_NONE; *out = file->takes.items[*out].next - 1) {
-		const gb_include *known = &file->takes.items[*out].include;
-
-		if (known->search == include->search && known->spelling == include->spelling &&
-		    known->flags == include->flags)
-			return GB_OK;
-	}
 	if ((include->flags & GB_INCLUDE_COMPUTED) == 0)
 		GB_TRY(gb_project_resolve(&take.resolution, self->project, include));
 	GB_TRY(gb_walker_grow(self));
@@ -121,8 +153,24 @@ static int find_take(uint32_t *out, gb_walker *self, uint32_t directive, const g
 		}
 	}
 	*out = (uint32_t)file->takes.count;
-	file->notes[directive] = *out + 1;
-	return GB_PUSH(&file->takes, take);
+	GB_TRY(GB_PUSH(&file->takes, take));
+	instruction->next = *out + 1;
+	return GB_OK;
+}
+
+static int find_take(uint32_t *out, gb_walker *self, gb_instruction *instruction,
+                     const gb_include *include)
+{
+	const gb_take *takes = self->files.items[include->includer].takes.items;
+
+	for (*out = instruction->next - 1; *out != GB_NONE; *out = takes[*out].next - 1) {
+		const gb_include *known = &takes[*out].include;
+
+		if (known->search == include->search && known->spelling == include->spelling &&
+		    known->flags == include->flags)
+			return GB_OK;
+	}
+	return add_take(out, self, instruction, include);
 }
 
 static bool seems_generated(const gb_take *take)
@@ -137,21 +185,29 @@ static bool seems_generated(const gb_take *take)
 	return !gb_is_system_header(spelling, strlen(spelling));
 }
 
-static int take_include(gb_walker *self, uint32_t directive, const gb_include *include,
+/* To Doxygen, included files only lend their macros to the root. */
+static bool is_worth_entering(const gb_walker *self)
+{
+	const frame *root = self->frames.items;
+
+	return !is_doxygens(self) || root->at < self->files.items[root->file].program.tests_end;
+}
+
+static int take_include(gb_walker *self, gb_instruction *instruction, const gb_include *include,
                         gb_error *err)
 {
 	const bool once = is_doxygens(self) || (include->flags & GB_INCLUDE_IMPORT) != 0;
 	uint32_t take;
 	uint32_t file;
 
-	GB_TRY(find_take(&take, self, directive, include));
+	GB_TRY(find_take(&take, self, instruction, include));
 	if (!is_doxygens(self) || self->frames.count == 1)
 		GB_TRY(GB_PUSH(&self->steps, (gb_step){include->includer, take * 2 + top(self)->unsure}));
 	file = self->files.items[include->includer].takes.items[take].resolution.file;
 	if (options_of(self)->database != NULL && !self->lacks_header)
 		self->lacks_header =
 		    seems_generated(&self->files.items[include->includer].takes.items[take]);
-	return file != GB_NONE ? enter_file(self, file, once, err) : GB_OK;
+	return file != GB_NONE && is_worth_entering(self) ? enter_file(self, file, once, err) : GB_OK;
 }
 
 /* Gives an include the name that its macros spell, if they spell one. */
@@ -180,18 +236,16 @@ static bool doxygen_skips_include(const gb_include *include)
 	       gb_ends_with(include->spelling, ".dll") || gb_ends_with(include->spelling, ".exe");
 }
 
-static int read_include(gb_walker *self, const gb_scan *scan, uint32_t at, gb_error *err)
+static int read_include(gb_walker *self, gb_instruction *instruction, gb_error *err)
 {
-	const gb_directive *directive = &scan->directives[at];
-	gb_include include = {top(self)->file, gb_scan_text(scan, directive), directive->flags,
-	                      self->search};
+	gb_include include = {top(self)->file, instruction->text, instruction->flags, self->search};
 
 	if (is_doxygens(self) && doxygen_skips_include(&include))
 		return GB_OK;
 	if ((include.flags & GB_INCLUDE_COMPUTED) != 0 &&
 	    (!is_doxygens(self) || options_of(self)->doxygen.expands_macros))
 		GB_TRY(expand_name(&include, self));
-	return take_include(self, at, &include, err);
+	return take_include(self, instruction, &include, err);
 }
 
 /* Of a library's header that the repository lacks, nobody can say whether it is installed. */
@@ -215,89 +269,87 @@ static bool may_be_generated(void *context, const char *name, size_t size)
 	return name[0] != '_' && !gb_database_sets_macro(options_of(context)->database, name, size);
 }
 
-static int test(gb_truth *out, gb_walker *self, const gb_scan *scan, const gb_directive *directive)
+static int evaluate(gb_truth *out, gb_walker *self, const gb_instruction *branch)
 {
-	const bool is_guard = (directive->flags & GB_IF_GUARD) != 0;
+	const bool is_guard = (branch->flags & GB_IF_GUARD) != 0;
 	const gb_environment environment = {
 	    .macros = &self->macros,
 	    .has_include = is_doxygens(self) ? NULL : has_include,
 	    .may_be_defined = self->lacks_header && !is_guard ? may_be_generated : NULL,
 	    .context = self,
 	    .calls_are_zero = is_doxygens(self)};
-	const char *text = gb_scan_text(scan, directive);
 
-	if (directive->flags == 0)
-		GB_TRY(gb_evaluate(out, &self->evaluator, text, &environment));
+	if (branch->flags == 0)
+		return gb_evaluate(out, &self->evaluator, branch->text, &environment);
+	*out = gb_is_defined(&environment, branch->text, strlen(branch->text));
+	return GB_OK;
+}
+
+static int test(gb_truth *out, gb_walker *self, const gb_instruction *branch)
+{
+	if (branch->symbol != GB_NONE && (!self->lacks_header || (branch->flags & GB_IF_GUARD) != 0))
+		*out = gb_macros_defined(&self->macros, branch->symbol);
+	else if (branch->flags == 0 && strcmp(branch->text, "1") == 0)
+		*out = GB_TRUE;
 	else
-		*out = gb_is_defined(&environment, text, strlen(text));
-	if ((directive->flags & GB_IF_UNDEFINED) != 0)
+		GB_TRY(evaluate(out, self, branch));
+	if ((branch->flags & GB_IF_UNDEFINED) != 0)
 		*out = gb_truth_not(*out);
 	if (*out == GB_UNSURE && is_doxygens(self))
 		*out = GB_FALSE;
 	return GB_OK;
 }
 
-static int read_branch(gb_walker *self, const gb_scan *scan, const gb_directive *directive)
+static int read_branch(gb_walker *self, const gb_instruction *branch)
 {
 	branching *open;
 	gb_truth truth = GB_FALSE;
 	gb_truth entered;
 
-	if (directive->kind == GB_DIRECTIVE_IF)
+	if (branch->kind == GB_DIRECTIVE_IF)
 		GB_TRY(GB_PUSH(&self->branchings, (branching){GB_FALSE, top(self)->unsure}));
 	open = &self->branchings.items[self->branchings.count - 1];
 	if (open->taken != GB_TRUE)
-		GB_TRY(test(&truth, self, scan, directive));
+		GB_TRY(test(&truth, self, branch));
 	entered = gb_truth_and(truth, gb_truth_not(open->taken));
 	open->taken = gb_truth_or(open->taken, truth);
 	top(self)->unsure = open->outer_unsure || entered == GB_UNSURE;
 	if (entered == GB_FALSE)
-		top(self)->at = directive->next;
+		top(self)->at = branch->next;
 	return GB_OK;
 }
 
 /* Doxygen keeps a macro's first definition, and hides a header's guard from those who include it.
  */
-static bool doxygen_skips_define(const gb_walker *self, const gb_scan *scan, uint32_t at,
-                                 uint32_t symbol)
+static bool doxygen_skips_define(const gb_walker *self, const gb_instruction *define)
 {
-	const char *name = gb_table_key(&self->macros.names, symbol);
-	const char *value = gb_scan_text(scan, &scan->directives[at]) + strlen(name);
-
-	if (gb_macros_defined(&self->macros, symbol) == GB_TRUE)
-		return true;
-	return self->frames.count > 1 && at == 1 && scan->directives[0].kind == GB_DIRECTIVE_IF &&
-	       strcmp(gb_scan_text(scan, &scan->directives[0]), name) == 0 &&
-	       (value[0] == '\0' || strcmp(value, " 1") == 0);
+	return gb_macros_defined(&self->macros, define->symbol) == GB_TRUE ||
+	       (self->frames.count > 1 && define->flags == GB_DEFINE_OF_GUARD);
 }
 
-static int read_directive(gb_walker *self, const gb_scan *scan, gb_error *err)
+static int read_instruction(gb_walker *self, gb_error *err)
 {
 	frame *present = top(self);
-	const uint32_t at = present->at++;
-	const gb_directive *directive = &scan->directives[at];
-	gb_walked_file *file = &self->files.items[present->file];
-	const char *text = gb_scan_text(scan, directive);
+	gb_instruction *instruction = &present->instructions[present->at++];
 
-	switch ((gb_directive_kind)directive->kind) {
+	switch ((gb_directive_kind)instruction->kind) {
 	case GB_DIRECTIVE_INCLUDE:
-		return read_include(self, scan, at, err);
+		return read_include(self, instruction, err);
 	case GB_DIRECTIVE_IF:
 	case GB_DIRECTIVE_ELIF:
-		return read_branch(self, scan, directive);
+		return read_branch(self, instruction);
 	case GB_DIRECTIVE_ENDIF:
 		present->unsure = self->branchings.items[--self->branchings.count].outer_unsure;
 		break;
 	case GB_DIRECTIVE_DEFINE:
-		text += self->macros.names.entries.items[file->notes[at]].size;
-		if (!is_doxygens(self) || !doxygen_skips_define(self, scan, at, file->notes[at]))
-			gb_macros_set(&self->macros, file->notes[at], text, present->unsure);
+		if (!is_doxygens(self) || !doxygen_skips_define(self, instruction))
+			gb_macros_set(&self->macros, instruction->symbol, instruction->text, present->unsure);
 		break;
 	case GB_DIRECTIVE_UNDEF:
-		gb_macros_set(&self->macros, file->notes[at], NULL, present->unsure);
+		gb_macros_set(&self->macros, instruction->symbol, NULL, present->unsure);
 		break;
 	case GB_DIRECTIVE_ONCE:
-		file->once = true;
+		self->files.items[present->file].once = true;
 		break;
 	}
 	return GB_OK;
@@ -307,10 +359,8 @@ static int read_directive(gb_walker *self, const gb_scan *scan, gb_error *err)
 static int read_files(gb_walker *self, size_t depth, gb_error *err)
 {
 	while (self->frames.count > depth) {
-		const gb_scan *scan = scan_of(self, top(self)->file);
-
-		if (top(self)->at < scan->count)
-			GB_TRY(read_directive(self, scan, err));
+		if (top(self)->at < top(self)->count)
+			GB_TRY(read_instruction(self, err));
 		else
 			self->frames.count--;
 	}
@@ -352,6 +402,16 @@ static int define_language(gb_walker *self, const char *path, const gb_compilati
 	return is_open && !is_told ? set_macro(self, "__cplusplus", GB_UNSURE) : GB_OK;
 }
 
+static int force_include(gb_walker *self, uint32_t root, const char *spelling, gb_error *err)
+{
+	const gb_include include = {root, spelling, GB_INCLUDE_FORCED, self->search};
+	gb_instruction forced = {.directive = GB_NONE, .next = self->files.items[root].forced_takes};
+	const int rc = take_include(self, &forced, &include, err);
+
+	self->files.items[root].forced_takes = forced.next;
+	return rc < 0 ? rc : read_files(self, 1, err);
+}
+
 static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compilation,
                     gb_error *err)
 {
@@ -369,15 +429,10 @@ static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compil
 			                 gb_truth_of(compilation->flags[i].kind == GB_FLAG_DEFINE)));
 	GB_TRY(define_all(self, &self->definitions));
 	GB_TRY(enter_file(self, root, is_doxygens(self), err));
-	for (size_t i = 0; i < flag_count && strcmp(compilation->path, path) == 0; i++) {
-		const gb_include forced = {root, compilation->flags[i].value, GB_INCLUDE_FORCED,
-		                           self->search};
-
-		if (compilation->flags[i].kind == GB_FLAG_FORCED_INCLUDE) {
-			GB_TRY(take_include(self, scan_of(self, root)->count, &forced, err));
-			GB_TRY(read_files(self, 1, err));
-		}
-	}
+	for (size_t i = 0; i < flag_count; i++)
+		if (compilation->flags[i].kind == GB_FLAG_FORCED_INCLUDE &&
+		    strcmp(compilation->path, path) == 0)
+			GB_TRY(force_include(self, root, compilation->flags[i].value, err));
 	return read_files(self, 0, err);
 }
 
@@ -395,14 +450,14 @@ int gb_walker_init(gb_walker *walker, gb_project *project)
 	return GB_OK;
 }
 
-int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err)
+static int run_compilations(gb_walker *walker, uint32_t root, gb_error *err)
 {
 	const gb_database *database = is_doxygens(walker) ? NULL : options_of(walker)->database;
 	const char *path = gb_project_name(walker->project, root);
 	const gb_compilation *entries;
 	size_t count;
 
-	walker->steps.count = 0;
+	walker->steps.count = walker->frames.count = walker->branchings.count = 0;
 	if (database == NULL)
 		return run_once(walker, root, NULL, err);
 	count = gb_database_find(&entries, database, path);
@@ -411,10 +466,26 @@ int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err)
 	return count > 0 ? GB_OK : run_once(walker, root, gb_database_nearest(database, path), err);
 }
 
+/* A run that finds an omitted macro to matter may have gone astray, even into an error. */
+int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err)
+{
+	for (unsigned attempt = 1;; attempt++) {
+		const uint64_t lessons = walker->macros.lessons;
+		const int rc = run_compilations(walker, root, err);
+
+		if (rc == GB_ENOMEM || walker->macros.failed)
+			return GB_ENOMEM;
+		if (walker->macros.lessons == lessons)
+			return rc;
+		gb_macros_count_attempt(&walker->macros, attempt);
+	}
+}
+
 void gb_walked_file_forget(gb_walked_file *file)
 {
-	free(file->notes);
-	file->notes = NULL;
+	gb_program_release(&file->program);
+	file->forced_takes = 0;
+	GB_RELEASE(&file->visits);
 	GB_RELEASE(&file->takes);
 }
 

@@ -4,6 +4,7 @@
 
 #include "source/internal.h"
 #include "source/preprocess/condition.h"
+#include "source/preprocess/program.h"
 
 typedef enum gb_root_kind {
 	GB_ROOT_UNIT,
@@ -13,7 +14,7 @@ typedef enum gb_root_kind {
 
 /* One way in which one include was resolved. */
 typedef struct gb_take {
-	uint32_t directive; /* the scan's count for an include that the command line forces */
+	uint32_t directive; /* GB_NONE for an include that the command line forces */
 	uint32_t next;      /* 1 + another take of that directive, or 0 */
 	gb_include include; /* `search` is the last that gave this answer */
 	gb_resolution resolution;
@@ -28,21 +29,28 @@ typedef struct gb_step {
 
 typedef GB_ARRAY(gb_step) gb_steps;
 
+/* A walk that entered a file. It still stands if its root has that serial number. */
+typedef struct gb_visit {
+	uint32_t root;
+	uint32_t serial;
+} gb_visit;
+
 typedef struct gb_walked_file {
-	/* By directive: the symbol that it names, or 1 + an include's first take. NULL until entered.
-	 */
-	uint32_t *notes;
-	GB_ARRAY(gb_take) takes;
-	uint32_t unit_walks; /* that enter it */
-
-	gb_root_kind root_kind;
-	gb_steps steps; /* of its own walk; none unless it is a root */
-
 	/* These hold during the run `run` of the macros. */
 	uint64_t run;
-	uint64_t changes; /* of the macros, when it was last entered */
 	uint32_t entries;
 	bool once;
+
+	/* Its `scan` is NULL until it is entered. An include's `next` is 1 + its first take. */
+	gb_program program;
+	GB_ARRAY(gb_take) takes;
+	uint32_t forced_takes;         /* 1 + the first, or 0 */
+	uint32_t walks[GB_ROOT_KINDS]; /* that enter it */
+	GB_ARRAY(gb_visit) visits;     /* those, and maybe former ones */
+
+	gb_root_kind root_kind;
+	uint32_t serial; /* how many walks of its own were dropped */
+	gb_steps steps;  /* of its own walk; none unless it is a root */
 } gb_walked_file;
 
 typedef struct gb_walker {
@@ -69,6 +77,8 @@ int gb_walker_init(gb_walker *walker, gb_project *project);
 int gb_walker_grow(gb_walker *walker);
 /* Sets `steps`. The counts in takes and files are the caller's to keep. */
 int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err);
+/* Gives an entered file its present scan. Returns 1 if every walk would go as it went, else 0. */
+int gb_walker_adopt_scan(gb_walker *walker, uint32_t node);
 void gb_walker_release(gb_walker *walker);
 
 /* For a file that no walk passes through any more. */

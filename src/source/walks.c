@@ -21,31 +21,53 @@ void gb_walks_free(gb_walks *walks)
 	free(walks);
 }
 
-/* Adds a root's walk to the counts, or with a `step` of -1 takes it out. */
-static int count_walk(gb_walker *walker, uint32_t root, int step)
+static bool stands(const gb_walker *walker, gb_visit visit)
+{
+	return walker->files.items[visit.root].serial == visit.serial;
+}
+
+/* Former visits are cleared out once they are the majority. */
+static int add_visit(gb_walker *walker, gb_walked_file *file, uint32_t root)
+{
+	size_t kept = 0;
+
+	if (file->visits.count / 2 > file->walks[GB_ROOT_UNIT] + file->walks[GB_ROOT_OTHER]) {
+		for (size_t i = 0; i < file->visits.count; i++)
+			if (stands(walker, file->visits.items[i]))
+				file->visits.items[kept++] = file->visits.items[i];
+		file->visits.count = kept;
+	}
+	return GB_PUSH(&file->visits, (gb_visit){root, walker->files.items[root].serial});
+}
+
+/* Adds a root's walk to the counts, or takes it out. Links change only as a count leaves or gets to
+ * 0. */
+static int count_walk(gb_walker *walker, uint32_t root, bool adding)
 {
 	const gb_walked_file *start = &walker->files.items[root];
+	const gb_root_kind kind = start->root_kind;
 
 	for (size_t i = 0; i < start->steps.count; i++) {
-		const gb_step taken = start->steps.items[i];
-		gb_walked_file *file = &walker->files.items[taken.file];
+		const gb_step step = start->steps.items[i];
+		gb_walked_file *file = &walker->files.items[step.file];
+		uint32_t *count = step.take == GB_NONE
+		                      ? &file->walks[kind]
+		                      : &file->takes.items[step.take / 2].walks[kind][step.take % 2];
 
-		if (taken.take != GB_NONE) {
-			file->takes.items[taken.take / 2].walks[start->root_kind][taken.take % 2] +=
-			    (uint32_t)step;
-			continue;
-		}
-		file->unit_walks += start->root_kind == GB_ROOT_UNIT ? (uint32_t)step : 0;
-		GB_TRY(gb_project_mark_dirty(walker->project, taken.file, false));
+		if ((adding ? (*count)++ : --*count) == 0)
+			GB_TRY(gb_project_mark_dirty(walker->project, step.file, GB_KEPT));
+		if (adding && step.take == GB_NONE)
+			GB_TRY(add_visit(walker, file, root));
 	}
 	return GB_OK;
 }
 
 static int drop_walk(gb_walker *walker, uint32_t root)
 {
-	GB_TRY(count_walk(walker, root, -1));
+	GB_TRY(count_walk(walker, root, false));
 	GB_RELEASE(&walker->files.items[root].steps);
-	return GB_OK;
+	walker->files.items[root].serial++;
+	return gb_project_mark_dirty(walker->project, root, GB_KEPT);
 }
 
 static int add_walk(gb_walker *walker, uint32_t root, gb_root_kind kind, gb_error *err)
@@ -58,32 +80,25 @@ static int add_walk(gb_walker *walker, uint32_t root, gb_root_kind kind, gb_erro
 	GB_TRY(GB_ALLOCATED(file->steps.items = gb_calloc(walker->steps.count, sizeof(gb_step))));
 	file->steps.count = file->steps.capacity = walker->steps.count;
 	memcpy(file->steps.items, walker->steps.items, walker->steps.count * sizeof(gb_step));
-	return count_walk(walker, root, 1);
+	return count_walk(walker, root, true);
 }
 
-static bool passes_stale_file(const gb_walker *walker, const gb_steps *steps)
+static int drop_walks_if_stale(gb_walker *walker, uint32_t node)
 {
-	for (size_t i = 0; i < steps->count; i++)
-		if (steps->items[i].take == GB_NONE &&
-		    gb_project_file_at(walker->project, steps->items[i].file)->stale)
-			return true;
-	return false;
-}
+	const gb_project_file *source = gb_project_file_at(walker->project, node);
+	gb_walked_file *file = &walker->files.items[node];
+	int holds = 0;
 
-static int drop_stale_walks(gb_walker *walker)
-{
-	const gb_project *project = walker->project;
-	bool any = false;
-
-	for (size_t i = 0; i < project->dirty.count; i++)
-		any |= gb_project_file_at(project, project->dirty.items[i])->stale &&
-		       walker->files.items[project->dirty.items[i]].notes != NULL;
-	for (uint32_t root = 0; any && root < walker->files.count; root++)
-		if (passes_stale_file(walker, &walker->files.items[root].steps))
-			GB_TRY(drop_walk(walker, root));
-	for (size_t i = 0; i < project->dirty.count; i++)
-		if (gb_project_file_at(project, project->dirty.items[i])->stale)
-			gb_walked_file_forget(&walker->files.items[project->dirty.items[i]]);
+	if (source->staleness == GB_KEPT || file->program.scan == NULL)
+		return GB_OK;
+	if (source->staleness == GB_EDITED && source->blob.scan != NULL)
+		holds = gb_walker_adopt_scan(walker, node);
+	if (holds != 0)
+		return holds;
+	for (size_t i = 0; i < file->visits.count; i++)
+		if (stands(walker, file->visits.items[i]))
+			GB_TRY(drop_walk(walker, file->visits.items[i].root));
+	gb_walked_file_forget(file);
 	return GB_OK;
 }
 
@@ -111,8 +126,8 @@ static int review_root(gb_walker *walker, uint32_t node, gb_root_kind kind, gb_e
 		return GB_OK;
 	if (kind == GB_ROOT_UNIT)
 		return !walked && is_unit_root(project, node) ? add_walk(walker, node, kind, err) : GB_OK;
-	if (file->unit_walks > 0)
-		return drop_walk(walker, node);
+	if (file->walks[GB_ROOT_UNIT] > 0)
+		return walked ? drop_walk(walker, node) : GB_OK;
 	return walked ? GB_OK : add_walk(walker, node, kind, err);
 }
 
@@ -123,7 +138,8 @@ int gb_walks_update(gb_walks *walks, gb_error *err)
 	const bool units_only = gb_source_options_are_doxygens(&project->sources->options);
 
 	GB_TRY(gb_walker_grow(walker));
-	GB_TRY(drop_stale_walks(walker));
+	for (size_t i = 0; i < project->dirty.count; i++)
+		GB_TRY(drop_walks_if_stale(walker, project->dirty.items[i]));
 	for (size_t i = 0; i < project->dirty.count; i++)
 		GB_TRY(review_root(walker, project->dirty.items[i], GB_ROOT_UNIT, err));
 	for (size_t i = 0; i < project->dirty.count && !units_only; i++)
@@ -147,7 +163,7 @@ int gb_walks_link(gb_links_of_file *out, gb_walks *walks, uint32_t node)
 {
 	const gb_scan *scan = gb_project_file_at(walks->walker.project, node)->blob.scan;
 	const gb_walked_file *file = &walks->walker.files.items[node];
-	const gb_root_kind kind = file->unit_walks > 0 ? GB_ROOT_UNIT : GB_ROOT_OTHER;
+	const gb_root_kind kind = file->walks[GB_ROOT_UNIT] > 0 ? GB_ROOT_UNIT : GB_ROOT_OTHER;
 
 	for (size_t i = 0; i < file->takes.count; i++) {
 		const gb_take *take = &file->takes.items[i];

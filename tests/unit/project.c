@@ -21,11 +21,26 @@ static const char *const prefixes[] = {"", "", "", "x/", "../", "a/", "l/", "../
 
 static void write_source(gb_buf *out, uint64_t *seed)
 {
-	static const char *const openers[] = {"#ifdef A", "#if B", "#if !defined(A) && C(1)",
-	                                      "#if __has_include(\"q.h\")"};
-	static const char *const others[] = {
-	    "#define A", "#define B 1", "#undef A",          "int x;",
-	    "",          "#include N",  "#define N \"p.h\"", "#pragma once"};
+	static const char *const openers[] = {"#ifdef A",
+	                                      "#if B",
+	                                      "#if !defined(A) && C(1)",
+	                                      "#if __has_include(\"q.h\")",
+	                                      "#if D",
+	                                      "#define P(x) E##x\n#if P(1)",
+	                                      "#ifndef G\n#define G"};
+	static const char *const others[] = {"#define A",
+	                                     "#define B 1",
+	                                     "#undef A",
+	                                     "int x;",
+	                                     "",
+	                                     "#include N",
+	                                     "#define N \"p.h\"",
+	                                     "#pragma once",
+	                                     "#define D F",
+	                                     "#define F 1",
+	                                     "#define E1 1",
+	                                     "#define UNTESTED",
+	                                     "#ifdef B\n#define E1 0\n#endif"};
 
 	for (uint32_t count = test_random(seed, 6); count > 0; count--) {
 		const uint32_t form = test_random(seed, 4);

@@ -68,7 +68,7 @@ gb_truth gb_is_defined(const gb_environment *environment, const char *name, size
 		return GB_UNSURE;
 	if (is_has_include(environment, &(gb_token){.text = name, .size = (uint32_t)size}))
 		return GB_TRUE;
-	symbol = gb_table_find(&environment->macros->names, name, size);
+	symbol = gb_macros_consult(environment->macros, name, size);
 	if (!gb_macros_mentioned(environment->macros, symbol) && environment->may_be_defined != NULL &&
 	    environment->may_be_defined(environment->context, name, size))
 		return GB_UNSURE;

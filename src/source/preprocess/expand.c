@@ -78,7 +78,7 @@ static bool pop(gb_token *out, uint32_t *symbol, expander *self, gb_tokens *stac
 	*out = stack->items[--stack->count];
 	*symbol = GB_NONE;
 	if (out->kind == GB_TOKEN_NAME && !out->painted) {
-		const uint32_t found = gb_table_find(&self->macros->names, out->text, out->size);
+		const uint32_t found = gb_macros_consult(self->macros, out->text, out->size);
 
 		if (gb_macros_defined(self->macros, found) != GB_FALSE) {
 			out->painted = self->macros->symbols.items[found].expanding;

@@ -1,9 +1,53 @@
 #include "source/preprocess/macros.h"
 
+enum {
+	MOST_ATTEMPTS = 32
+};
+
+static int intern(uint32_t *out, gb_macros *macros, const char *name, size_t size)
+{
+	GB_TRY(GB_RESERVE(&macros->symbols, macros->symbols.count + 1));
+	GB_TRY(gb_table_add(out, &macros->names, name, size));
+	return *out < macros->symbols.count ? GB_OK : GB_PUSH(&macros->symbols, (gb_macro){0});
+}
+
 int gb_macros_symbol(uint32_t *out, gb_macros *macros, const char *text)
 {
-	GB_TRY(gb_table_add(out, &macros->names, text, gb_identifier_size(text)));
-	return *out < macros->symbols.count ? GB_OK : GB_PUSH(&macros->symbols, (gb_macro){0});
+	return intern(out, macros, text, gb_identifier_size(text));
+}
+
+uint32_t gb_macros_consult(gb_macros *macros, const char *name, size_t size)
+{
+	uint32_t symbol;
+
+	if (intern(&symbol, macros, name, size) < 0) {
+		macros->failed = true;
+		return GB_NONE;
+	}
+	macros->lessons += macros->symbols.items[symbol].omitted && !gb_macros_matters(macros, symbol);
+	macros->symbols.items[symbol].consulted = true;
+	return symbol;
+}
+
+bool gb_macros_matters(const gb_macros *macros, uint32_t symbol)
+{
+	return macros->all_matter || macros->symbols.items[symbol].consulted;
+}
+
+bool gb_macros_omit(gb_macros *macros, uint32_t symbol)
+{
+	if (gb_macros_matters(macros, symbol))
+		return false;
+	macros->symbols.items[symbol].omitted = true;
+	return true;
+}
+
+void gb_macros_count_attempt(gb_macros *macros, unsigned attempt)
+{
+	if (attempt == MOST_ATTEMPTS) {
+		macros->all_matter = true;
+		macros->lessons++;
+	}
 }
 
 void gb_macros_start_run(gb_macros *macros)
@@ -15,10 +59,9 @@ void gb_macros_set(gb_macros *macros, uint32_t symbol, const char *definition, b
 {
 	gb_macro *macro = &macros->symbols.items[symbol];
 
-	if (macro->run == macros->run && macro->definition == definition && macro->unsure == unsure)
-		return;
-	*macro = (gb_macro){.definition = definition, .run = macros->run, .unsure = unsure};
-	macros->changes++;
+	macro->definition = definition;
+	macro->run = macros->run;
+	macro->unsure = unsure;
 }
 
 bool gb_macros_mentioned(const gb_macros *macros, uint32_t symbol)

@@ -36,6 +36,8 @@ typedef struct gb_macro {
 	uint64_t run;           /* the rest holds only during that run */
 	bool unsure;            /* set or removed in a branch that may or may not be taken */
 	bool expanding;
+	bool consulted; /* in any run */
+	bool omitted;   /* by some program */
 } gb_macro;
 
 /* A symbol is the number of a name, and stays the same from run to run. */
@@ -43,11 +45,20 @@ typedef struct gb_macros {
 	gb_table names;
 	GB_ARRAY(gb_macro) symbols;
 	uint64_t run;
-	uint64_t changes; /* grows whenever a macro changes */
+	uint64_t lessons; /* grows whenever an omitted macro turns out to matter */
+	bool all_matter;
+	bool failed; /* out of memory while consulting */
 } gb_macros;
 
 /* The symbol of the name that `text` starts with. */
 int gb_macros_symbol(uint32_t *out, gb_macros *macros, const char *text);
+/* The symbol of a name whose meaning is asked for, and which matters from now on; or GB_NONE. */
+uint32_t gb_macros_consult(gb_macros *macros, const char *name, size_t size);
+bool gb_macros_matters(const gb_macros *macros, uint32_t symbol);
+/* Whether its definitions may be left out, which they then are taken to be. */
+bool gb_macros_omit(gb_macros *macros, uint32_t symbol);
+/* Call when a lesson spoils an attempt, counted from 1. After too many, every macro matters. */
+void gb_macros_count_attempt(gb_macros *macros, unsigned attempt);
 /* Forgets every definition. */
 void gb_macros_start_run(gb_macros *macros);
 /* `definition` is "(a, b) body", " body" or "", or NULL to remove the macro. */
