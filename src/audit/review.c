@@ -87,6 +87,12 @@ static void note_graphviz(gb_review_versions *versions, const gb_pair *pair)
 		*versions = (gb_review_versions){before, after};
 }
 
+static bool is_partial(const gb_diagram *diagram)
+{
+	return diagram != NULL && gb_diagram_is_read(diagram) &&
+	       (!diagram->edges_known || diagram->nameless > 0);
+}
+
 static int review_pair(gb_site_review *self, const gb_pair *pair, gb_error *err)
 {
 	gb_review *review = self->review;
@@ -103,6 +109,8 @@ static int review_pair(gb_site_review *self, const gb_pair *pair, gb_error *err)
 	    (gb_review_graph){.kind = diagram->kind,
 	                      .title = diagram->title[0] != '\0' ? diagram->title : diagram->subject,
 	                      .subject = diagram->subject,
+	                      .is_partial = is_partial(pair->diagrams[GB_OLD]) ||
+	                                    is_partial(pair->diagrams[GB_NEW]),
 	                      .before = side_of(self, pair, GB_OLD),
 	                      .after = side_of(self, pair, GB_NEW)}));
 	return gb_judge_pair(&review->graphs.items[review->graphs.count - 1], self, pair, broken, err);
@@ -174,7 +182,7 @@ static const char *folder_below(const gb_site *site, gb_review_input input)
 	return folder + (folder[0] == '/');
 }
 
-static int review_all_sites(gb_review *review, const gb_review_input inputs[2],
+static int review_all_sites(gb_review *review, gb_repo *repo, const gb_review_input inputs[2],
                             const gb_pathspec *paths, gb_error *err)
 {
 	gb_finding_keys keys = {0};
@@ -183,8 +191,11 @@ static int review_all_sites(gb_review *review, const gb_review_input inputs[2],
 	for (size_t i = 0; rc >= 0 && i < review->sites.count; i += 2) {
 		gb_site *const *sites = review->sites.items + i;
 		const size_t known = review->graphs.count;
-		gb_site_review self = {
-		    .review = review, .keys = &keys, .sites = {sites[GB_OLD], sites[GB_NEW]}};
+		gb_site_review self = {.review = review,
+		                       .keys = &keys,
+		                       .repo = repo,
+		                       .commits = {inputs[GB_OLD].commit, inputs[GB_NEW].commit},
+		                       .sites = {sites[GB_OLD], sites[GB_NEW]}};
 
 		self.folder_moved = strcmp(folder_below(sites[GB_OLD], inputs[GB_OLD]),
 		                           folder_below(sites[GB_NEW], inputs[GB_NEW])) != 0;
@@ -213,7 +224,7 @@ int gb_review_run(gb_review **out, gb_site_cache *cache, gb_review_input before,
 	GB_STEP(GB_ALLOCATED(review));
 	review->doxygen = review->graphviz = (gb_review_versions){"", ""};
 	GB_STEP(gb_review_open_sites(review, cache, inputs, err));
-	GB_STEP(review_all_sites(review, inputs, paths, err));
+	GB_STEP(review_all_sites(review, gb_site_cache_repo(cache), inputs, paths, err));
 	GB_STEP(gb_finish_findings(review));
 done:
 	if (rc < 0)
@@ -234,6 +245,7 @@ void gb_review_free(gb_review *review)
 		gb_site_free(review->sites.items[i]);
 	GB_RELEASE(&review->graphs);
 	GB_RELEASE(&review->changes);
+	GB_RELEASE(&review->unseen);
 	GB_RELEASE(&review->doubts);
 	GB_RELEASE(&review->renames);
 	GB_RELEASE(&review->reaches);
@@ -245,8 +257,9 @@ void gb_review_free(gb_review *review)
 
 bool gb_review_has_findings(const gb_review *review)
 {
-	return review->changes.count > 0 || review->totals[GB_REVIEW_CHANGED] > 0 ||
-	       review->totals[GB_REVIEW_ADDED] > 0 || review->totals[GB_REVIEW_REMOVED] > 0;
+	return review->changes.count > 0 || review->unseen.count > 0 ||
+	       review->totals[GB_REVIEW_CHANGED] > 0 || review->totals[GB_REVIEW_ADDED] > 0 ||
+	       review->totals[GB_REVIEW_REMOVED] > 0;
 }
 
 const char *gb_review_status_name(gb_review_status status)

@@ -48,7 +48,8 @@ typedef struct gb_review_graph {
 	gb_review_side after;
 	gb_review_status status;
 	gb_review_reason reason;
-	gb_ids changes; /* the indexes of those that show in it */
+	bool is_partial; /* on some side it is a map that lacks edges or names */
+	gb_ids changes;  /* the indexes of those that show in it */
 } gb_review_graph;
 
 typedef enum gb_review_verdict {
@@ -103,6 +104,7 @@ typedef struct gb_review_versions {
 typedef struct gb_review {
 	GB_ARRAY(gb_review_graph) graphs;   /* those whose files differ, by path */
 	GB_ARRAY(gb_review_change) changes; /* by relation, then names */
+	GB_ARRAY(gb_review_change) unseen;  /* includes that the sources show and a map cannot */
 	GB_ARRAY(gb_review_doubt) doubts;
 	GB_ARRAY(gb_review_rename) renames;
 	GB_ARRAY(gb_review_reach) reaches;
@@ -130,7 +132,7 @@ int gb_review_run(gb_review **out, gb_site_cache *cache, gb_review_input before,
                   gb_review_input after, const gb_pathspec *paths, gb_error *err);
 void gb_review_free(gb_review *review);
 
-/* Sets the `causes` of the include and directory changes, for a review of two commits. */
+/* Sets `unseen`, and the `causes` of include and directory changes, for a review of two commits. */
 int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit *before,
                           gb_commit *after, gb_error *err);
 

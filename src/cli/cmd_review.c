@@ -100,8 +100,12 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(open_finder(&finder, call, sides.inputs, err));
 	GB_STEP(gb_site_cache_new(&cache, call->repo, &call->runtime));
 	GB_STEP(gb_review_run(&review, cache, sides.inputs[0], sides.inputs[1], &sides.paths, err));
-	view = (gb_review_view){sides.labels[0], sides.labels[1], cli_flag(call, "all"),
-	                        finder != NULL && are_causes_deferred(call, review)};
+	view =
+	    (gb_review_view){.before = sides.labels[0],
+	                     .after = sides.labels[1],
+	                     .all = cli_flag(call, "all"),
+	                     .one_screen = cli_format_is(call, "text") && !cli_given(call, "sources"),
+	                     .causes_left_out = finder != NULL && are_causes_deferred(call, review)};
 	if (finder != NULL && !view.causes_left_out)
 		GB_STEP(gb_review_find_causes(review, finder, sides.inputs[0].commit,
 		                              sides.inputs[1].commit, err));

@@ -8,7 +8,8 @@
 typedef struct gb_review_view {
 	const char *before; /* what the reader calls the two sides */
 	const char *after;
-	bool all; /* every change, not only what fits on a screen */
+	bool all;        /* every change */
+	bool one_screen; /* of very many changes, only the weightiest */
 	bool causes_left_out;
 } gb_review_view;
 

@@ -275,4 +275,89 @@ test_causes_from_the_same_commit_a_deploy_message_and_other_history() {
 	assert_json "$line $culprit" "$cause" review --sources main bare
 }
 
+# regenerate MESSAGE [SETTING...]: commits src/ with its graphs in html/.
+regenerate() {
+	local message=$1
+	shift
+	generate src html "$@"
+	commit "$message"
+}
+
+test_the_sources_tell_a_rename_from_a_replacement() {
+	new_repo .
+	write src/main.c '#include "leaf.h"' '#include "old.h"'
+	write src/leaf.h 'int grow(void);' 'int wither(void);'
+	write src/old.h 'enum { RETIRED };'
+	regenerate 'Start'
+	mv src/leaf.h src/twig.h
+	rm src/old.h
+	write src/fresh.h 'struct fresh { long since; };'
+	write src/main.c '#include "twig.h"' '#include "fresh.h"'
+	regenerate 'Rename one and replace one'
+	assert_json '[{"from":"leaf.h","to":"twig.h"}]' .renamed review
+	assert_json 'added main.c fresh.h, removed main.c old.h' "$changes" review
+}
+
+test_the_sources_name_what_a_png_site_cannot() {
+	local culprit format
+	new_repo .
+	write src/main.c '#include "a.h"'
+	write src/a.h '#include <stdio.h>'
+	write outside/tool.c
+	regenerate 'Start' DOT_IMAGE_FORMAT=png
+	write src/a.h '#include <stdio.h>' '#include <math.h>'
+	write outside/tool.c '#include <time.h>'
+	commit 'Calculate' 'Bea Builder'
+	culprit=$(git rev-parse HEAD)
+	regenerate 'Regenerate' DOT_IMAGE_FORMAT=png
+	assert_json "added src/a.h:2 <math.h> $culprit" \
+		'.source_changes[] | "\(.change) \(.from):\(.line) \(.to) \(.commit)"' review
+	assert_json '' "$changes" review
+	for format in text markdown html; do
+		run 0 review --format $format
+		assert_contains 'Includes that the sources show and the maps cannot' "$out"
+		assert_contains 'Bea Builder' "$out"
+	done
+}
+
+test_the_doxyfile_tells_that_a_small_site_is_far_from_the_node_limit() {
+	new_repo .
+	write Doxyfile 'INPUT = src'
+	write src/a.h '#include <one>'
+	write src/b.h '#include <one>'
+	regenerate 'Start' DOT_IMAGE_FORMAT=png
+	write src/a.h '#include <one>' '#include "b.h"'
+	write src/b.h '#include <one>' '#include <two>'
+	regenerate 'Grow' DOT_IMAGE_FORMAT=png
+	write src/c.h
+	write src/a.h '#include <one>' '#include "c.h"' '#include <two>'
+	regenerate 'Swap' DOT_IMAGE_FORMAT=png
+	assert_json 'removed b.h, added c.h' '[.nodes[] | "\(.change) \(.name)"] | join(", ")' review
+}
+
+test_a_graph_with_no_edge_to_show_is_named() {
+	publish old 1.9.4/v1
+	publish new 1.9.4/v1
+	dot -Tsvg >new/targets.svg <<<'digraph targets { app }'
+	run 0 review old new -- targets
+	assert_contains $'Graphs that came or went\n  + other graph of targets' "$out"
+}
+
+test_many_changes_fit_one_screen_and_the_weightiest_stay() {
+	local i side
+	for side in old new; do
+		mkdir $side
+		for i in {10..69}; do
+			cat >"$side/g$i.dot" <<<"digraph g$i { a$i -> b $([[ $side == old ]] || echo "a$i -> c; b -> z") }"
+		done
+	done
+	run 0 review old new
+	(($(wc -l <<<"$out") < 35)) || fail "$out"
+	assert_contains '+ b -> z  in 60 graphs' "$out"
+	assert_contains 'and 37 more (--all lists them)' "$out"
+	run 0 review --all old new
+	assert_contains '+ a69 -> c' "$out"
+	assert_json 61 '.changes | length' review old new
+}
+
 run_tests

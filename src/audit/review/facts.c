@@ -94,7 +94,7 @@ static int add_diagram(gb_facts *facts, gb_side side, const gb_diagram *diagram,
 	GB_TRY(GB_PUSH(&facts->sides[side].diagrams, diagram));
 	facts->sides[side].kinds |= 1U << diagram->kind;
 	if (diagram->kind != GB_DIAGRAM_HIERARCHY)
-		facts->largest = GB_MAX(facts->largest, gb_graph_size(graph) + diagram->nameless);
+		facts->least_limit = GB_MAX(facts->least_limit, gb_graph_size(graph) + diagram->nameless);
 	GB_TRY(GB_RESIZE(names, gb_graph_size(graph)));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
 		GB_TRY(add_node(&names->items[node], facts, side, diagram, node));
@@ -143,7 +143,10 @@ int gb_facts_load(gb_site_review *self, gb_family family, gb_error *err)
 	facts->loaded = true;
 	GB_TRY(add_site(facts, GB_OLD, self->sites[GB_OLD], err));
 	GB_TRY(add_site(facts, GB_NEW, self->sites[GB_NEW], err));
-	return family == GB_FAMILY_OTHER ? GB_OK : gb_facts_find_renames(self, facts);
+	if (family == GB_FAMILY_OTHER)
+		return GB_OK;
+	GB_TRY(gb_facts_raise_limit(self, facts));
+	return gb_facts_find_renames(self, facts);
 }
 
 void gb_facts_release(gb_facts *facts)

@@ -2,9 +2,9 @@
  * A review compares two sites at a time, in four steps:
  *
  *   pairing.c    which graph of the old site is which of the new
- *   facts.c      what each whole site draws, and where it draws everything (with moves.c,
- * renames.c) presence.c   whether an edge that one site draws exists on the other side judge.c the
- * changes that each pair shows, and its status (with noise.c)
+ *   facts.c      what each whole site draws, where it draws everything, and what was renamed
+ *   presence.c   whether an edge that one site draws exists on the other side
+ *   judge.c      the changes that each pair shows, and its status
  */
 #ifndef GB_AUDIT_REVIEW_INTERNAL_H
 #define GB_AUDIT_REVIEW_INTERNAL_H
@@ -73,7 +73,7 @@ typedef struct gb_facts {
 	bool loaded;
 	gb_table names;
 	gb_site_facts sides[2];
-	uint32_t largest; /* the most nodes in a graph, and so a floor for Doxygen's node limit */
+	uint32_t least_limit; /* Doxygen's node limit is no lower: the largest graph, or its setting */
 } gb_facts;
 
 /* Each numbers one of the review's lists, across all its sites. */
@@ -89,6 +89,11 @@ typedef struct gb_finding_keys {
 typedef struct gb_site_review {
 	gb_review *review;
 	gb_finding_keys *keys;
+	gb_repo *repo;
+	gb_commit *commits[2]; /* NULL for a side that is none */
+	gb_commit *sources[2]; /* likewise, and until they are sought */
+	bool has_sought_sources;
+	uint32_t node_limits[2]; /* of their Doxyfiles; 0 if not known */
 	gb_site *sites[2];
 	bool folder_moved;
 	bool partial[2]; /* graphs are missing from it that Doxygen would have written */
@@ -137,6 +142,18 @@ bool gb_facts_is_unmatched(const gb_facts *facts, gb_side side, uint32_t name);
 void gb_facts_join(gb_facts *facts, uint32_t old_name, uint32_t new_name);
 /* Whether the twin is a real rename, not another guess at the same name. */
 bool gb_facts_is_renamed(const gb_facts *facts, gb_side side, uint32_t name);
+
+/* sources.c */
+/* Sets `sources`. Returns 1 if both are known. */
+int gb_review_find_sources(gb_site_review *self);
+/* Raises `least_limit` to what the Doxyfiles say, or every graph of a small site would be near it.
+ */
+int gb_facts_raise_limit(gb_site_review *self, gb_facts *facts);
+
+/* source_renames.c */
+int gb_facts_follow_sources(gb_site_review *self, gb_facts *facts);
+/* Whether a graph's `name`, which may be stripped or absolute, can be the repository's `path`. */
+bool gb_names_path(const char *name, const char *path);
 
 /* moves.c */
 int gb_facts_find_moves(gb_facts *facts);

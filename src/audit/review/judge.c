@@ -179,7 +179,7 @@ static bool may_be_truncated(const trial *self, const gb_diagram *diagram, const
 		return false;
 	if (diagram->drawing->format != GB_DRAWING_MAP)
 		return gb_diagram_is_truncated(diagram);
-	return size_of(diagram) >= size_of(other) && size_of(diagram) >= self->facts->largest;
+	return size_of(diagram) >= size_of(other) && size_of(diagram) >= self->facts->least_limit;
 }
 
 static int add_reach(trial *self, gb_side side, const char *name)

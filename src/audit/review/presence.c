@@ -154,10 +154,10 @@ static tally tally_root(const gb_site_review *self, gb_side side, const gb_diagr
 	return found;
 }
 
-/* The limit is at least the size of the largest graph, and a root seldom doubles its neighbours. */
+/* A root seldom doubles its neighbours at once. */
 static bool is_near_limit(const gb_facts *facts, both_sides root, bool inward, uint32_t edges)
 {
-	return 2 * (GB_MAX(edges, root.there->degrees[inward]) + 1) > facts->largest;
+	return 2 * (GB_MAX(edges, root.there->degrees[inward]) + 1) > facts->least_limit;
 }
 
 static bool has_node_limit(gb_diagram_kind kind)

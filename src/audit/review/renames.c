@@ -222,6 +222,8 @@ int gb_facts_find_renames(gb_site_review *self, gb_facts *facts)
 	GB_STEP(GB_ALLOCATED(around));
 	if (facts->family == GB_FAMILY_FILES || facts->family == GB_FAMILY_DIRECTORIES)
 		GB_STEP(gb_facts_find_moves(facts));
+	if (facts->family == GB_FAMILY_FILES)
+		GB_STEP(gb_facts_follow_sources(self, facts));
 	GB_STEP(suspect_by_page(&list, facts, GB_OLD));
 	GB_STEP(suspect_by_page(&list, facts, GB_NEW));
 	join_unique(facts, &list, NULL);

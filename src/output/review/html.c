@@ -1,6 +1,7 @@
 #include "assets.h"
 #include "output/review/outline.h"
 #include "output/review/pictures.h"
+#include "util/escape.h"
 
 const gb_asset gb_review_assets[] = {{"review.css", gb_asset_review_css}, {0}};
 
@@ -11,7 +12,6 @@ typedef struct page_writer {
 	gb_review_outline outline;
 	gb_ids pictures;
 	uint32_t *shown_in;
-	gb_buf text;
 } page_writer;
 
 static void write_summary(const page_writer *self)
@@ -31,6 +31,17 @@ static void write_summary(const page_writer *self)
 		gb_html(writer, "<p class=\"note notice\">%s.</p>\n", gb_buf_text(&self->outline.tools));
 }
 
+/* Ends a cause. */
+static int write_credit(const gb_writer *writer, gb_commit *commit, gb_error *err)
+{
+	if (commit != NULL) {
+		GB_TRY(gb_html_commit(writer, commit, err));
+		gb_html(writer, " by %s", commit->details->author.name);
+	}
+	gb_html(writer, "</div>");
+	return GB_OK;
+}
+
 static int write_causes(page_writer *self, const gb_review_change *change, gb_error *err)
 {
 	const gb_writer *writer = self->writer;
@@ -40,6 +51,10 @@ static int write_causes(page_writer *self, const gb_review_change *change, gb_er
 		gb_html(writer, "<details><summary>");
 		gb_review_put_causes(writer->out, change);
 		gb_html(writer, "</summary>");
+	}
+	if (change->graphs == 0 && change->edge.commit != NULL) {
+		gb_html(writer, "<div class=\"cause\">");
+		GB_TRY(write_credit(writer, change->edge.commit, err));
 	}
 	for (size_t i = 0; i < change->causes.count; i++) {
 		const gb_cause *cause = &change->causes.items[i];
@@ -52,11 +67,7 @@ static int write_causes(page_writer *self, const gb_review_change *change, gb_er
 			        gb_review_short_path(include->from, change->edge.from), include->line,
 			        cause->removed ? "no longer includes" : "now includes",
 			        gb_review_short_path(include->to, change->edge.to));
-		if (include->commit != NULL) {
-			GB_TRY(gb_html_commit(writer, include->commit, err));
-			gb_html(writer, " by %s", include->commit->details->author.name);
-		}
-		gb_html(writer, "</div>");
+		GB_TRY(write_credit(writer, include->commit, err));
 	}
 	if (folded)
 		gb_html(writer, "</details>");
@@ -95,7 +106,8 @@ static int write_section(page_writer *self, const gb_review_section *section, gb
 	start_list(self, section->title, gb_buf_text(&section->totals), section->count);
 	for (size_t i = 0; i < section->rows.count; i++) {
 		const gb_review_change *change = section->rows.items[i];
-		const uint32_t picture = self->shown_in[change - self->review->changes.items];
+		const uint32_t picture =
+		    change->graphs > 0 ? self->shown_in[change - self->review->changes.items] : GB_NONE;
 
 		gb_html(self->writer, "<li>");
 		write_edge(self, change);
@@ -108,52 +120,40 @@ static int write_section(page_writer *self, const gb_review_section *section, gb
 	return GB_OK;
 }
 
-static void write_nodes(page_writer *self)
+static void write_renames(const page_writer *self)
 {
 	const gb_review *review = self->review;
 
-	if (review->renames.count > 0) {
-		start_list(self, "Renamed or moved", gb_format_count(review->renames.count).text,
-		           review->renames.count);
-		for (size_t i = 0; i < review->renames.count; i++)
-			gb_html(self->writer, "<li><code>%s</code> is now <code>%s</code></li>\n",
-			        review->renames.items[i].from, review->renames.items[i].to);
-		end_list(self);
-	}
-	if (review->reaches.count == 0)
+	if (review->renames.count == 0)
 		return;
-	start_list(self, GB_REVIEW_NODES_TITLE, gb_format_count(review->reaches.count).text,
-	           review->reaches.count);
-	for (size_t i = 0; i < review->reaches.count; i++) {
-		const gb_review_reach *reach = &review->reaches.items[i];
-
-		gb_buf_truncate(&self->text, 0);
-		gb_review_put_reach(&self->text, reach);
-		gb_html(self->writer, "<li><code>%s</code> %s</li>\n",
-		        reach->node != NULL ? reach->node : GB_REVIEW_NAMELESS, gb_buf_text(&self->text));
-	}
+	start_list(self, "Renamed or moved", gb_format_count(review->renames.count).text,
+	           review->renames.count);
+	for (size_t i = 0; i < review->renames.count; i++)
+		gb_html(self->writer, "<li><code>%s</code> is now <code>%s</code></li>\n",
+		        review->renames.items[i].from, review->renames.items[i].to);
 	end_list(self);
 }
 
-static void write_unknown(const page_writer *self)
+static void put_code(gb_buf *out, const char *name)
 {
-	const gb_review *review = self->review;
-	const size_t count = review->totals[GB_REVIEW_UNKNOWN] + review->skipped.count;
+	gb_buf_puts(out, "<code>");
+	gb_put_xml(out, name);
+	gb_buf_puts(out, "</code>");
+}
 
-	if (count == 0)
+static void write_list(const page_writer *self, const gb_review_list *list)
+{
+	if (list->count == 0)
 		return;
-	start_list(self, "Unknown or skipped", gb_format_count(count).text, count);
-	for (size_t i = 0; i < review->graphs.count; i++) {
-		const gb_review_graph *graph = &review->graphs.items[i];
+	start_list(self, list->title, gb_format_count(list->count).text, list->count);
+	for (size_t i = 0; i < list->rows.count; i++) {
+		const gb_review_remark *remark = &list->rows.items[i];
 
-		if (graph->status == GB_REVIEW_UNKNOWN)
-			gb_html(self->writer, "<li>%s graph of <code>%s</code>: %s</li>\n",
-			        gb_diagram_kind_name(graph->kind), graph->subject,
-			        gb_review_reason_text(graph->reason));
+		gb_html(self->writer, "<li>%s", gb_review_remark_verb(remark));
+		gb_review_put_remark(self->writer->out, remark, remark->subject != NULL ? " " : ": ",
+		                     put_code, gb_put_xml);
+		gb_html(self->writer, "</li>\n");
 	}
-	for (size_t i = 0; i < review->skipped.count; i++)
-		gb_html(self->writer, "<li><code>%s</code>: %s</li>\n", review->skipped.items[i].path,
-		        review->skipped.items[i].problem);
 	end_list(self);
 }
 
@@ -221,17 +221,17 @@ int gb_write_review_html(const gb_writer *writer, const gb_review *review,
 	write_summary(&self);
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
 		GB_STEP(write_section(&self, &self.outline.sections[i], err));
-	write_nodes(&self);
-	write_unknown(&self);
+	write_renames(&self);
+	for (size_t i = 0; i < GB_REVIEW_LISTS; i++)
+		write_list(&self, &self.outline.lists[i]);
 	if (self.outline.footnote.size > 0)
 		gb_html(writer, "<p class=\"faint\">%s.</p>\n", gb_buf_text(&self.outline.footnote));
 	GB_STEP(write_pictures(&self, err));
 	gb_html_end(writer, &shell);
-	rc = self.text.failed ? GB_ENOMEM : gb_buf_status(writer->out);
+	rc = gb_buf_status(writer->out);
 done:
 	gb_review_outline_release(&self.outline);
 	GB_RELEASE(&self.pictures);
 	free(self.shown_in);
-	gb_buf_release(&self.text);
 	return rc;
 }

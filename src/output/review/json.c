@@ -116,6 +116,9 @@ int gb_write_review_json(const gb_writer *writer, const gb_review *review, gb_er
 	list = gb_json_set(&json, json.root, "changes", json_array());
 	for (size_t i = 0; i < review->changes.count; i++)
 		add_change(&json, list, &review->changes.items[i]);
+	list = gb_json_set(&json, json.root, "source_changes", json_array());
+	for (size_t i = 0; i < review->unseen.count; i++)
+		add_change(&json, list, &review->unseen.items[i]);
 	add_nodes(&json, review);
 	add_doubts(&json, review);
 	add_skipped(&json, review);

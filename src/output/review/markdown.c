@@ -66,11 +66,7 @@ static int write_change(const gb_writer *writer, const gb_review_change *change,
 	gb_review_put_facts(writer->out, change);
 	if (change->relation == GB_RELATION_INCLUDE)
 		GB_TRY(gb_markdown_credit(writer, change->edge.commit, err));
-	if (gb_review_sums_up_causes(change, view)) {
-		gb_buf_puts(writer->out, " (");
-		gb_review_put_causes(writer->out, change);
-		gb_buf_putc(writer->out, ')');
-	}
+	gb_review_put_summary(writer->out, change, view);
 	gb_buf_putc(writer->out, '\n');
 	for (size_t i = 0; i < causes; i++)
 		GB_TRY(write_cause(writer, change, &change->causes.items[i], err));
@@ -103,10 +99,7 @@ static int write_section(const gb_writer *writer, const gb_review_section *secti
 	start_list(writer, section->title, gb_buf_text(&section->totals), section->rows.count);
 	for (; shown < section->rows.count && (view->all || writer->out->size < SIZE_BUDGET); shown++)
 		GB_TRY(write_change(writer, section->rows.items[shown], view, err));
-	if (shown < section->rows.count)
-		gb_markdown_more(writer, section->count, shown);
-	else if (section->left_out.size > 0)
-		gb_buf_printf(writer->out, "- and %s\n", gb_buf_text(&section->left_out));
+	gb_markdown_more(writer, section->count, shown);
 	end_list(writer, section->rows.count);
 	return GB_OK;
 }
@@ -127,48 +120,21 @@ static void write_renames(const gb_writer *writer, const gb_review *review, size
 	end_list(writer, shown);
 }
 
-static void write_reaches(const gb_writer *writer, const gb_review *review, size_t most)
+static void write_list(const gb_writer *writer, const gb_review_list *list)
 {
-	const size_t shown = GB_MIN(review->reaches.count, most);
-	gb_buf text = {0};
-
-	if (shown == 0)
+	if (list->count == 0)
 		return;
-	start_list(writer, GB_REVIEW_NODES_TITLE, gb_format_count(review->reaches.count).text, shown);
-	for (size_t i = 0; i < shown; i++) {
-		gb_buf_puts(writer->out, "- ");
-		if (review->reaches.items[i].node != NULL)
-			gb_put_markdown_code(writer->out, review->reaches.items[i].node);
-		else
-			gb_buf_puts(writer->out, GB_REVIEW_NAMELESS);
-		gb_buf_truncate(&text, 0);
-		gb_review_put_reach(&text, &review->reaches.items[i]);
-		gb_buf_putc(writer->out, ' ');
-		gb_put_markdown(writer->out, gb_buf_text(&text));
+	start_list(writer, list->title, gb_format_count(list->count).text, list->rows.count);
+	for (size_t i = 0; i < list->rows.count; i++) {
+		const gb_review_remark *remark = &list->rows.items[i];
+
+		gb_buf_printf(writer->out, "- %s", gb_review_remark_verb(remark));
+		gb_review_put_remark(writer->out, remark, remark->subject != NULL ? " " : ": ",
+		                     gb_put_markdown_code, gb_put_markdown);
 		gb_buf_putc(writer->out, '\n');
 	}
-	gb_markdown_more(writer, review->reaches.count, shown);
-	end_list(writer, shown);
-	writer->out->failed |= text.failed;
-	gb_buf_release(&text);
-}
-
-static void write_skipped(const gb_writer *writer, const gb_review *review, size_t most)
-{
-	const size_t shown = GB_MIN(review->skipped.count, most);
-
-	if (shown == 0)
-		return;
-	start_list(writer, "Skipped files", gb_format_count(review->skipped.count).text, shown);
-	for (size_t i = 0; i < shown; i++) {
-		gb_buf_puts(writer->out, "- ");
-		gb_put_markdown_code(writer->out, review->skipped.items[i].path);
-		gb_buf_puts(writer->out, ": ");
-		gb_put_markdown(writer->out, review->skipped.items[i].problem);
-		gb_buf_putc(writer->out, '\n');
-	}
-	gb_markdown_more(writer, review->skipped.count, shown);
-	end_list(writer, shown);
+	gb_markdown_more(writer, list->count, list->rows.count);
+	end_list(writer, list->rows.count);
 }
 
 int gb_write_review_markdown(const gb_writer *writer, const gb_review *review,
@@ -182,8 +148,8 @@ int gb_write_review_markdown(const gb_writer *writer, const gb_review *review,
 	write_renames(writer, review, outline.short_list);
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
 		GB_STEP(write_section(writer, &outline.sections[i], view, err));
-	write_reaches(writer, review, outline.short_list);
-	write_skipped(writer, review, outline.short_list);
+	for (size_t i = 0; i < GB_REVIEW_LISTS; i++)
+		write_list(writer, &outline.lists[i]);
 	put_sentence(writer, &outline.footnote);
 	rc = gb_buf_status(writer->out);
 done:

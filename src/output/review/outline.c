@@ -1,32 +1,33 @@
 #include "output/review/outline.h"
 
-#include "util/path.h"
+#include "output/review/ranking.h"
 #include "util/text.h"
 
 #include <string.h>
 
 enum {
-	SCREEN = 30,           /* up to so many changes, none is left out */
-	MOST_ROWS = 100,       /* in a section */
-	MOST_SYMBOL_ROWS = 15, /* in a section of classes or functions */
-	MOST_SUBJECT_ROWS = 5, /* of those that only came or went with their file or class */
+	FEW_CHANGES = 30, /* up to so many, none is left out */
+	SCREEN_ROWS = 24, /* shared among the sections */
+	LONG_ROWS = 50,   /* otherwise a section has so many for each of its shares */
 	MOST_CAUSES = 2,
-	COUNTS = GB_RELATIONS
+	COUNTS = GB_RELATIONS,
+	UNSEEN
 };
 
 static const struct {
-	size_t key; /* a relation, or COUNTS */
+	size_t key; /* a relation, COUNTS or UNSEEN */
 	const char *title;
-	const char *subjects;
+	size_t shares; /* of the room */
 } section_kinds[GB_REVIEW_SECTIONS] = {
-    {GB_RELATION_INCLUDE, "Includes", "files"},
-    {GB_RELATION_DIRECTORY, "Directory dependencies", "directories"},
-    {GB_RELATION_BASE, "Base classes", "classes"},
-    {GB_RELATION_MEMBER, "Member types", "classes"},
-    {GB_RELATION_TEMPLATE, "Template instances", "classes"},
-    {GB_RELATION_CALL, "Calls", "functions"},
-    {GB_RELATION_OTHER, "Edges of other graphs", "nodes"},
-    {COUNTS, "Includes between directories", "directories"}};
+    {GB_RELATION_INCLUDE, "Includes", 4},
+    {UNSEEN, "Includes that the sources show and the maps cannot", 4},
+    {GB_RELATION_DIRECTORY, "Directory dependencies", 2},
+    {GB_RELATION_BASE, "Base classes", 1},
+    {GB_RELATION_MEMBER, "Member types", 1},
+    {GB_RELATION_TEMPLATE, "Template instances", 1},
+    {GB_RELATION_CALL, "Calls", 1},
+    {GB_RELATION_OTHER, "Edges of other graphs", 2},
+    {COUNTS, "Includes between directories", 3}};
 
 static const char *const reason_words[GB_REASONS] = {
     [GB_REASON_REDRAWN] = "drawn otherwise",
@@ -123,49 +124,13 @@ static void put_footnote(gb_buf *out, const gb_review *review)
 		gb_buf_puts(out, known > 0 ? ", but existing on both" : ", which the other may hide");
 }
 
-static int64_t growth(const gb_review_change *change)
-{
-	return change->verdict == GB_VERDICT_REMOVED ? -(int64_t)change->edge.count
-	                                             : (int64_t)change->edge.count - change->old_count;
-}
-
-/* A directory's count takes in its subdirectories', so it may only repeat what theirs say. */
-static bool is_sum_of_others(const gb_review *review, size_t index)
-{
-	const gb_review_change *parent = &review->changes.items[index];
-	const char *counted = NULL;
-	int64_t sum = 0;
-
-	for (size_t i = index + 1; i < review->changes.count; i++) {
-		const gb_review_change *child = &review->changes.items[i];
-
-		if (child->relation != GB_RELATION_DIRECTORY ||
-		    !gb_starts_with(child->edge.from, parent->edge.from))
-			break;
-		if (strcmp(child->edge.to, parent->edge.to) != 0 ||
-		    strcmp(child->edge.from, parent->edge.from) == 0 ||
-		    !gb_path_is_within(child->edge.from, parent->edge.from) ||
-		    (counted != NULL && gb_path_is_within(child->edge.from, counted)))
-			continue;
-		counted = child->edge.from;
-		sum += growth(child);
-	}
-	return sum == growth(parent);
-}
-
 static bool belongs_to(const gb_review_change *change, size_t key)
 {
 	return change->verdict == GB_VERDICT_COUNT ? key == COUNTS : key == change->relation;
 }
 
-static void put_totals(gb_buf *out, const gb_review *review, size_t key)
+static void put_totals(gb_buf *out, const size_t counts[2], size_t key)
 {
-	size_t counts[2] = {0};
-
-	for (size_t i = 0; i < review->changes.count; i++)
-		if (belongs_to(&review->changes.items[i], key))
-			counts[key == COUNTS ? growth(&review->changes.items[i]) < 0
-			                     : review->changes.items[i].verdict == GB_VERDICT_REMOVED]++;
 	if (counts[0] > 0 && key == COUNTS)
 		gb_buf_printf(out, "%s count%s rose", gb_format_count(counts[0]).text,
 		              gb_plural(counts[0]));
@@ -179,62 +144,61 @@ static void put_totals(gb_buf *out, const gb_review *review, size_t key)
 		              key == COUNTS ? "fell" : "removed");
 }
 
-/* Adds up to `most` rows, and sets *left to how many more there are. */
-static int add_rows(size_t *left, gb_review_section *section, const gb_review *review, size_t key,
-                    bool with_subject, size_t most, size_t *sums)
-{
-	*left = 0;
-	for (size_t i = 0; i < review->changes.count; i++) {
-		const gb_review_change *change = &review->changes.items[i];
-
-		if (!belongs_to(change, key) || change->with_subject != with_subject)
-			continue;
-		section->count++;
-		if (sums != NULL && is_sum_of_others(review, i))
-			++*sums;
-		else if (most == 0)
-			++*left;
-		else {
-			GB_TRY(GB_PUSH(&section->rows, change));
-			most--;
-		}
-	}
-	return GB_OK;
-}
-
-static void put_left_out(gb_buf *out, size_t count, const char *which, const char *subjects)
-{
-	if (count > 0)
-		gb_buf_printf(out, "%s%s more%s%s", out->size > 0 ? ", and " : "",
-		              gb_format_count(count).text, which, subjects);
-}
-
 static int fill_section(gb_review_section *section, const gb_review *review, size_t index, bool all)
 {
 	const size_t key = section_kinds[index].key;
-	const bool is_path =
-	    key == COUNTS || key == GB_RELATION_INCLUDE || key == GB_RELATION_DIRECTORY;
-	size_t left[2];
-	size_t sums = 0;
+	const gb_review_change *changes = key == UNSEEN ? review->unseen.items : review->changes.items;
+	const size_t count = key == UNSEEN ? review->unseen.count : review->changes.count;
+	size_t totals[2] = {0};
 
 	section->title = section_kinds[index].title;
-	put_totals(&section->totals, review, key);
-	GB_TRY(add_rows(&left[0], section, review, key, false,
-	                all       ? SIZE_MAX
-	                : is_path ? MOST_ROWS
-	                          : MOST_SYMBOL_ROWS,
-	                key == COUNTS && !all ? &sums : NULL));
-	GB_TRY(
-	    add_rows(&left[1], section, review, key, true, all ? SIZE_MAX : MOST_SUBJECT_ROWS, NULL));
-	put_left_out(&section->left_out, left[0], "", "");
-	put_left_out(&section->left_out, left[1], " of new or deleted ", section_kinds[index].subjects);
-	put_left_out(&section->left_out, sums, " that only add up those of subdirectories", "");
-	return section->totals.failed || section->left_out.failed ? GB_ENOMEM : GB_OK;
+	for (size_t i = 0; i < count; i++) {
+		if (key != UNSEEN && !belongs_to(&changes[i], key))
+			continue;
+		section->count++;
+		totals[changes[i].verdict == GB_VERDICT_REMOVED || gb_review_growth(&changes[i]) < 0]++;
+		if (all || key != COUNTS || !gb_review_is_sum_of_others(review, i))
+			GB_TRY(GB_PUSH(&section->rows, &changes[i]));
+	}
+	put_totals(&section->totals, totals, key);
+	return gb_buf_status(&section->totals);
+}
+
+/* Deals the rows in rounds, so that what a short section leaves goes to the others. */
+static void share_screen(size_t room[GB_REVIEW_SECTIONS], const gb_review_section *sections)
+{
+	size_t dealt = 0;
+
+	for (size_t round = 1; round <= SCREEN_ROWS && dealt < SCREEN_ROWS; round++) {
+		dealt = 0;
+		for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++) {
+			room[i] = GB_MIN(sections[i].rows.count, round * section_kinds[i].shares);
+			dealt += room[i];
+		}
+	}
+}
+
+static int shorten_sections(gb_review_section *sections, bool one_screen)
+{
+	size_t room[GB_REVIEW_SECTIONS];
+
+	share_screen(room, sections);
+	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++) {
+		gb_review_section *section = &sections[i];
+		const size_t shares = section_kinds[i].shares;
+
+		GB_TRY(gb_review_keep_weightiest(section, one_screen   ? room[i]
+		                                          : shares > 1 ? shares * LONG_ROWS
+		                                                       : GB_REVIEW_SHORT_LIST));
+	}
+	return GB_OK;
 }
 
 int gb_review_outline_make(gb_review_outline *out, const gb_review *review,
                            const gb_review_view *view)
 {
+	const bool whole = view->all || review->changes.count + review->unseen.count <= FEW_CHANGES;
+
 	*out = (gb_review_outline){.short_list = view->all ? SIZE_MAX : GB_REVIEW_SHORT_LIST};
 	put_headline(&out->headline, review, view);
 	put_tool(&out->tools, "Doxygen", review->doxygen);
@@ -245,8 +209,10 @@ int gb_review_outline_make(gb_review_outline *out, const gb_review *review,
 		GB_TRY(gb_buf_status(&out->details[status]));
 	}
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
-		GB_TRY(fill_section(&out->sections[i], review, i,
-		                    view->all || review->changes.count <= SCREEN));
+		GB_TRY(fill_section(&out->sections[i], review, i, whole));
+	if (!whole)
+		GB_TRY(shorten_sections(out->sections, view->one_screen));
+	GB_TRY(gb_review_list_remarks(out, review, view->all));
 	return out->headline.failed || out->tools.failed || out->footnote.failed ? GB_ENOMEM : GB_OK;
 }
 
@@ -259,9 +225,10 @@ void gb_review_outline_release(gb_review_outline *outline)
 		gb_buf_release(&outline->details[status]);
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++) {
 		gb_buf_release(&outline->sections[i].totals);
-		gb_buf_release(&outline->sections[i].left_out);
 		GB_RELEASE(&outline->sections[i].rows);
 	}
+	for (size_t i = 0; i < GB_REVIEW_LISTS; i++)
+		GB_RELEASE(&outline->lists[i].rows);
 }
 
 char gb_review_sign(const gb_review_change *change)
@@ -271,6 +238,10 @@ char gb_review_sign(const gb_review_change *change)
 
 void gb_review_put_facts(gb_buf *out, const gb_review_change *change)
 {
+	if (change->graphs == 0) {
+		gb_buf_printf(out, "line %u", change->edge.line);
+		return;
+	}
 	if (change->verdict == GB_VERDICT_COUNT)
 		gb_buf_printf(out, "%u to %u, ", change->old_count, change->edge.count);
 	else if (change->edge.count > 0)
@@ -279,13 +250,6 @@ void gb_review_put_facts(gb_buf *out, const gb_review_change *change)
 		gb_buf_printf(out, "line %u, ", change->edge.line);
 	gb_buf_printf(out, "in %s graph%s", gb_format_count(change->graphs).text,
 	              gb_plural(change->graphs));
-}
-
-void gb_review_put_reach(gb_buf *out, const gb_review_reach *reach)
-{
-	gb_buf_printf(out, "%s the graph of %s", reach->removed ? "left" : "entered", reach->subject);
-	if (reach->graphs > 1)
-		gb_buf_printf(out, " and %s more", gb_format_count(reach->graphs - 1).text);
 }
 
 const char *gb_review_reason_text(gb_review_reason reason)
@@ -327,10 +291,14 @@ size_t gb_review_causes_shown(const gb_review_change *change, const gb_review_vi
 	return change->verdict == GB_VERDICT_COUNT ? 0 : 1;
 }
 
-bool gb_review_sums_up_causes(const gb_review_change *change, const gb_review_view *view)
+void gb_review_put_summary(gb_buf *out, const gb_review_change *change, const gb_review_view *view)
 {
-	return change->verdict == GB_VERDICT_COUNT &&
-	       change->causes.count > gb_review_causes_shown(change, view);
+	if (change->verdict != GB_VERDICT_COUNT ||
+	    change->causes.count == gb_review_causes_shown(change, view))
+		return;
+	gb_buf_puts(out, " (");
+	gb_review_put_causes(out, change);
+	gb_buf_putc(out, ')');
 }
 
 void gb_review_put_causes(gb_buf *out, const gb_review_change *change)

@@ -55,13 +55,7 @@ static int write_change(const gb_writer *writer, const gb_review_change *change,
 	         change->edge.from, change->edge.to);
 	gb_buf_puts(writer->out, "  ");
 	gb_review_put_facts(writer->out, change);
-	if (gb_review_sums_up_causes(change, view)) {
-		gb_write_style(writer, GB_STYLE_FAINT);
-		gb_buf_puts(writer->out, " (");
-		gb_review_put_causes(writer->out, change);
-		gb_buf_putc(writer->out, ')');
-		gb_write_style(writer, GB_STYLE_PLAIN);
-	}
+	gb_review_put_summary(writer->out, change, view);
 	gb_buf_putc(writer->out, '\n');
 	for (size_t i = 0; i < causes; i++)
 		GB_TRY(write_cause(writer, change, &change->causes.items[i], err));
@@ -98,6 +92,13 @@ static void write_title(const gb_writer *writer, const char *title, const char *
 	gb_write_line(writer, GB_STYLE_PLAIN, "%s%s", totals[0] != '\0' ? ": " : "", totals);
 }
 
+static void write_more(const gb_writer *writer, size_t count, size_t shown)
+{
+	if (count > shown)
+		gb_write_line(writer, GB_STYLE_FAINT, "  and %s more (--all lists them)",
+		              gb_format_count(count - shown).text);
+}
+
 static int write_section(const gb_writer *writer, const gb_review_section *section,
                          const gb_review_view *view, gb_error *err)
 {
@@ -108,17 +109,8 @@ static int write_section(const gb_writer *writer, const gb_review_section *secti
 		GB_TRY(write_change(writer, section->rows.items[i], view, err));
 		GB_TRY(write_credit(writer, section, i, err));
 	}
-	if (section->left_out.size > 0)
-		gb_write_line(writer, GB_STYLE_FAINT, "  and %s (--all lists them)",
-		              gb_buf_text(&section->left_out));
+	write_more(writer, section->count, section->rows.count);
 	return GB_OK;
-}
-
-static void write_more(const gb_writer *writer, size_t count, size_t shown)
-{
-	if (count > shown)
-		gb_write_line(writer, GB_STYLE_FAINT, "  and %s more (--all lists them)",
-		              gb_format_count(count - shown).text);
 }
 
 static void write_renames(const gb_writer *writer, const gb_review *review, size_t most)
@@ -131,46 +123,29 @@ static void write_renames(const gb_writer *writer, const gb_review *review, size
 	write_more(writer, review->renames.count, most);
 }
 
-static int write_reaches(const gb_writer *writer, const gb_review *review, size_t most)
+static int write_list(const gb_writer *writer, const gb_review_list *list)
 {
 	gb_buf text = {0};
 	int rc;
 
-	if (review->reaches.count > 0)
-		write_title(writer, GB_REVIEW_NODES_TITLE, "");
-	for (size_t i = 0; i < GB_MIN(review->reaches.count, most); i++) {
-		const gb_review_reach *reach = &review->reaches.items[i];
+	if (list->count > 0)
+		write_title(writer, list->title, "");
+	for (size_t i = 0; i < list->rows.count; i++) {
+		const gb_review_remark *remark = &list->rows.items[i];
 
 		gb_buf_truncate(&text, 0);
-		gb_review_put_reach(&text, reach);
-		gb_write(writer, reach->removed ? GB_STYLE_REMOVED : GB_STYLE_ADDED, "  %c %s",
-		         reach->removed ? '-' : '+',
-		         reach->node != NULL ? reach->node : GB_REVIEW_NAMELESS);
-		gb_write_line(writer, GB_STYLE_PLAIN, "  %s", gb_buf_text(&text));
+		gb_review_put_remark(&text, remark, "  ", gb_buf_puts, gb_buf_puts);
+		gb_write(writer,
+		         remark->sign == '+'   ? GB_STYLE_ADDED
+		         : remark->sign == '-' ? GB_STYLE_REMOVED
+		                               : GB_STYLE_NOTICE,
+		         "  %c ", remark->sign);
+		gb_write_line(writer, GB_STYLE_PLAIN, "%s", gb_buf_text(&text));
 	}
-	write_more(writer, review->reaches.count, most);
+	write_more(writer, list->count, list->rows.count);
 	rc = gb_buf_status(&text);
 	gb_buf_release(&text);
 	return rc;
-}
-
-static void write_unknown_graphs(const gb_writer *writer, const gb_review *review, size_t most)
-{
-	size_t shown = 0;
-
-	if (review->totals[GB_REVIEW_UNKNOWN] > 0)
-		write_title(writer, "Unknown", "");
-	for (size_t i = 0; i < review->graphs.count && shown < most; i++) {
-		const gb_review_graph *graph = &review->graphs.items[i];
-
-		if (graph->status != GB_REVIEW_UNKNOWN)
-			continue;
-		gb_write(writer, GB_STYLE_NOTICE, "  ? %s graph of %s", gb_diagram_kind_name(graph->kind),
-		         graph->subject);
-		gb_write_line(writer, GB_STYLE_PLAIN, "  %s", gb_review_reason_text(graph->reason));
-		shown++;
-	}
-	write_more(writer, review->totals[GB_REVIEW_UNKNOWN], shown);
 }
 
 static void write_doubts(const gb_writer *writer, const gb_review *review,
@@ -201,8 +176,9 @@ int gb_write_review_text(const gb_writer *writer, const gb_review *review,
 	write_renames(writer, review, outline.short_list);
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
 		GB_STEP(write_section(writer, &outline.sections[i], view, err));
-	GB_STEP(write_reaches(writer, review, outline.short_list));
-	write_unknown_graphs(writer, review, view->all ? SIZE_MAX : GB_REVIEW_SHORT_LIST / 2);
+	/* Skipped files are warnings here. */
+	for (size_t i = 0; i < GB_REVIEW_LIST_SKIPPED; i++)
+		GB_STEP(write_list(writer, &outline.lists[i]));
 	write_doubts(writer, review, &outline, view->all);
 	if (view->causes_left_out)
 		gb_write_line(
