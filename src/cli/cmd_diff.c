@@ -111,7 +111,9 @@ static int run(cli_invocation *call, gb_error *err)
 	                                                    .depth = changes.depth,
 	                                                    .trees_only = cli_flag(call, "no-blame")},
 	                           err));
-	GB_STEP(write_difference(call, &(gb_diff_view){&difference, both.title, cli_flag(call, "all")},
+	GB_STEP(write_difference(call,
+	                         &(gb_diff_view){&difference, both.title, cli_flag(call, "all"),
+	                                         changes.arguments.paths.include.count > 0},
 	                         err));
 	if (cli_flag(call, "exit-code") && gb_difference_has_changes(&difference))
 		rc = CLI_FINDINGS;

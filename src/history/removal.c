@@ -115,15 +115,22 @@ static gb_commit *renamer_of(const inquiry *self, const char *name)
 	return node != GB_NONE ? self->last_rename.items[node] : NULL;
 }
 
-/* The move of a file that the comparison sees as deleted, or by which the edge lives on. */
+/* Whether the comparison loses the file if it moves: it seems deleted, or another has its name. */
+static bool loses_track_of(const gb_comparison *comparison, const char *name)
+{
+	return in_new_graph(comparison, name) == GB_NONE ||
+	       gb_graph_find(comparison->new_graph, name) != GB_NONE;
+}
+
+/* The move of a file that the comparison loses, or by which the edge lives on. */
 static gb_commit *mover_of(const inquiry *self, const gb_comparison *comparison,
                            const gb_dependency *edge, bool lives_on)
 {
 	gb_commit *commit = NULL;
 
-	if (lives_on || in_new_graph(comparison, edge->from) == GB_NONE)
+	if (lives_on || loses_track_of(comparison, edge->from))
 		commit = renamer_of(self, edge->from);
-	if (commit == NULL && (lives_on || in_new_graph(comparison, edge->to) == GB_NONE))
+	if (commit == NULL && (lives_on || loses_track_of(comparison, edge->to)))
 		commit = renamer_of(self, edge->to);
 	return commit;
 }

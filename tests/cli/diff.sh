@@ -335,4 +335,30 @@ test_a_cut_picture_keeps_the_most_widely_included_file() {
 	assert_lacks minor.h "$out"
 }
 
+test_a_move_is_credited_when_a_new_file_takes_the_old_name() {
+	local moved
+	new_repo .
+	write core.h '#include <map>' 'struct the_whole_library { int one; };'
+	write user.c '#include "core.h"'
+	commit start
+	git mv core.h base.h
+	write user.c '#include "base.h"'
+	commit move
+	moved=$(git rev-parse HEAD)
+	write core.h '#include "base.h"'
+	commit forward
+	assert_json "[\"$moved\",\"$moved\"]" '[.removed[].commit]' diff HEAD~2 HEAD
+}
+
+test_an_unchanged_path_says_what_was_compared() {
+	new_repo .
+	write a.h 'int a;'
+	commit start
+	write b.c '#include "a.h"'
+	commit use
+	run 0 diff HEAD~ HEAD -- a.h
+	assert_contains '--to PATH picks includes of them' "$out"
+	assert_json b.c '.added[].from' diff --to a.h HEAD~ HEAD
+}
+
 run_tests

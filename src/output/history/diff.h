@@ -9,6 +9,7 @@ typedef struct gb_diff_view {
 	const gb_difference *difference;
 	const char *title; /* such as "v1..v2" */
 	bool all;          /* every edge also of a large difference, instead of a digest */
+	bool has_paths;    /* the user picked files */
 } gb_diff_view;
 
 int gb_write_diff_text(const gb_writer *writer, const gb_diff_view *view, gb_error *err);

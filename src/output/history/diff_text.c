@@ -127,6 +127,10 @@ static void write_notes(const gb_text_layout *layout, const gb_diff_view *view)
 	gb_write_unknown(layout, &difference->diff.delta.unknown);
 	if (difference->gap != GB_GAP_NONE)
 		gb_write_line(layout->writer, GB_STYLE_NOTICE, "%s", gb_diff_gap_note(difference));
+	if (view->has_paths && !gb_difference_has_changes(difference))
+		gb_write_line(
+		    layout->writer, GB_STYLE_FAINT,
+		    "Only includes in those paths were compared; --to PATH picks includes of them.");
 	if (gb_diff_is_digested(view))
 		gb_write_line(
 		    layout->writer, GB_STYLE_FAINT,
