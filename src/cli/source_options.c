@@ -45,7 +45,11 @@ static int read_option(gb_source_settings *out, cli_invocation *call, const cli_
 		out->compile_commands = given->value;
 	if (strcmp(name, "exclude") != 0)
 		return GB_OK;
-	GB_TRY(cli_repository_path(&pattern, call, given->value, err));
+	/* A pattern that starts with a star is meant for the whole project, from any folder. */
+	pattern =
+	    given->value[0] == '*' ? gb_arena_printf(&call->arena, ":/%s", given->value) : given->value;
+	GB_TRY(GB_ALLOCATED(pattern));
+	GB_TRY(cli_repository_path(&pattern, call, pattern, err));
 	return GB_PUSH(&out->excludes, pattern[0] != '\0' ? pattern : ".");
 }
 

@@ -35,20 +35,19 @@ static bool is_client_folder(const char *path)
 }
 
 /*
- * Whether a build would hardly search the folders from `at` to `end`: they lead into another
+ * Notes whether a build would hardly search the folders from `at` to `end`: they lead into another
  * project, into examples or tests, or past `include` to where only a longer spelling is meant to
  * go.
  */
-static unsigned unlikeliness(const char *at, const char *end)
+static void weigh_folders(gb_nearness *out, const char *at, const char *end)
 {
-	bool is_foreign = false;
 	bool is_past_root = false;
 
 	for (; at < end; at = strchr(at, '/') + 1) {
-		is_foreign |= is_vendor_folder(at) || is_client_folder(at);
+		out->is_foreign |= is_vendor_folder(at) || is_client_folder(at);
 		is_past_root |= gb_starts_with(at, "include/") && strchr(at, '/') + 1 < end;
 	}
-	return (unsigned)is_foreign + is_past_root;
+	out->unlikeliness = (unsigned)out->is_foreign + is_past_root;
 }
 
 /* Two vendored projects are not near for lying side by side. */
@@ -65,7 +64,7 @@ gb_nearness gb_nearness_of(const char *includer, const char *path, size_t spelle
 	}
 	for (const char *at = path; *at != '\0'; at++)
 		out.depth += *at == '/';
-	out.unlikeliness = unlikeliness(path + out.shared, path + strlen(path) - spelled_size);
+	weigh_folders(&out, path + out.shared, path + strlen(path) - spelled_size);
 	return out;
 }
 

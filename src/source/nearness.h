@@ -11,6 +11,7 @@ typedef struct gb_nearness {
 	size_t shared; /* the length of the folder that it shares with the includer */
 	unsigned unlikeliness;
 	size_t depth;
+	bool is_foreign; /* among vendored code, examples or tests that the includer is not part of */
 } gb_nearness;
 
 /* The last `spelled_size` bytes of `path` are what the include spells. */

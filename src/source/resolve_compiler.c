@@ -119,6 +119,10 @@ static int consider(lookup *self, const char *path)
 	gb_location location;
 	int order;
 
+	/* "assert.h" is rather the standard one in quotes than a vendored library's own. */
+	if (nearness.is_foreign &&
+	    gb_is_standard_header(self->resolver->tail.data, self->resolver->tail.size))
+		return GB_OK;
 	GB_TRY(locate(&location, self, path));
 	if (location.file == GB_NONE || location.file == self->include->includer)
 		return GB_OK;

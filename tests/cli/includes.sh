@@ -178,4 +178,23 @@ test_examples_and_tests_lend_their_headers_last() {
 	assert_equal "examples/a.h" "$(includes_of examples/net/e.c)"
 }
 
+test_a_quoted_standard_header_is_not_a_vendored_one() {
+	new_repo .
+	write src/m.c '#include "assert.h"' '#include "pool.h"'
+	write deps/alloc/src/a.c '#include "assert.h"'
+	touch_files deps/alloc/inc/assert.h deps/alloc/inc/pool.h
+	commit one
+	assert_equal "<assert.h> deps/alloc/inc/pool.h" "$(includes_of src/m.c)"
+	assert_equal "deps/alloc/inc/assert.h" "$(includes_of deps/alloc/src/a.c)"
+}
+
+test_a_leading_star_excludes_the_same_from_any_folder() {
+	new_repo .
+	touch_files src/m.c src/test/t.c lib/test/u.c
+	commit one
+	cd src
+	assert_json '["src/m.c"]' '[.nodes[].name]' graph --exclude '*/test/*'
+	assert_json '["lib/test/u.c","src/m.c"]' '[.nodes[].name]' graph --exclude 'test/*'
+}
+
 run_tests
