@@ -70,8 +70,9 @@ static int place_by_history(gb_milestones *out, placer *self, gb_tag tag)
 
 	if (self->line->items[position] == tag.commit)
 		return GB_PUSH(out, (gb_milestone){tag, position, GB_PLACED_EXACTLY});
-	/* What contains the whole line came after it. */
-	if (position + 1 == self->line->count)
+	/* What contains the whole line came after it, and so did a later release of another branch. */
+	if (position + 1 == self->line->count ||
+	    tag.commit->time > self->line->items[self->line->count - 1]->time)
 		return GB_OK;
 	return GB_PUSH(out, (gb_milestone){tag, position, GB_PLACED_AT_FORK});
 }

@@ -49,6 +49,20 @@ static int write_drift(cli_invocation *call, const gb_drift *drift, gb_drift_vie
 	return gb_write_drift_text(&call->writer, drift, view, err);
 }
 
+static int warn_if_backwards(cli_invocation *call, gb_range range, gb_error *err)
+{
+	gb_commits commits = {0};
+	int rc;
+
+	if (range.base == NULL || range.base == range.tip)
+		return GB_OK;
+	rc = gb_range_commits(&commits, call->repo, range, true, err);
+	if (rc == GB_OK && commits.count == 0)
+		gb_warn(&call->runtime, "the range holds no commit; the older revision goes first");
+	GB_RELEASE(&commits);
+	return rc;
+}
+
 static int run(cli_invocation *call, gb_error *err)
 {
 	cli_changes changes = {0};
@@ -62,6 +76,7 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(cli_split_arguments(&changes.arguments, call, 1, err));
 	GB_STEP(gb_range_resolve(
 	    &range, call->repo, arguments->revision_count > 0 ? arguments->revisions[0] : "HEAD", err));
+	GB_STEP(warn_if_backwards(call, range, err));
 	GB_STEP(cli_changes_open(&changes, call, range.tip, err));
 	GB_STEP(gb_drift_measure(&drift, changes.timeline, range, &arguments->paths, err));
 	GB_STEP(cli_changes_check_paths(&changes, range.base, range.tip, err));

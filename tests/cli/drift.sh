@@ -147,8 +147,10 @@ test_a_release_on_a_branch_stands_at_its_fork() {
 	commit Fix
 	git tag v1.1
 	git switch -q main
+	assert_json '["v1","v2"]' '[.trend[].release | values]' drift
+	commit Later
 	assert_json "v1 exact $(id_of v1)
-v1.1 fork $(id_of main~2)
+v1.1 fork $(id_of main~3)
 v2 exact $(id_of v2)" '.trend[] | select(.release) | "\(.release) \(.placement) \(.commit)"' drift
 }
 
@@ -226,6 +228,14 @@ test_no_sources_and_bad_input() {
 	assert_refused nonsense drift nonsense..HEAD
 	assert_refused many drift --top many
 	assert_refused other drift --section other
+}
+
+test_a_backward_range_is_pointed_out() {
+	growing_project
+	run 0 drift v2..v1
+	assert_contains 'the older revision goes first' "$err"
+	run 0 drift v1..v2
+	assert_equal '' "$err"
 }
 
 run_tests
