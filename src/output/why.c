@@ -48,8 +48,7 @@ static int write_cut(const gb_writer *writer, const gb_dependencies *cut, gb_err
 	if (cut->count == 1)
 		gb_write_line(writer, GB_STYLE_HEADING, "To cut every route, remove this include:");
 	else
-		gb_write_line(writer, GB_STYLE_HEADING,
-		              "To cut every route, remove all %s of these includes:",
+		gb_write_line(writer, GB_STYLE_HEADING, "To cut every route, remove these %s includes:",
 		              gb_format_count(cut->count).text);
 	for (size_t i = 0; i < GB_MIN(cut->count, CUT_EDGES_SHOWN); i++) {
 		GB_TRY(write_route(writer, &(const gb_dependencies){&cut->items[i], 1, 1}, err));

@@ -283,4 +283,17 @@ test_names_stay_text() {
 	assert_lacks '@team' "$out"
 }
 
+test_libraries_that_one_edit_brought_share_a_bullet() {
+	new_repo
+	write include/qt.h 'int q;'
+	write include/db.h 'int d;'
+	release v1
+	write include/qt.h '#include <QObject>' '#include <QTextEdit>' 'int q;'
+	write include/db.h '#include <QSqlQuery>' 'int d;'
+	release v2
+	run 0 notes --format text v1 v2
+	assert_contains '- New: <QObject> and <QTextEdit>, in public headers through include/qt.h' "$out"
+	assert_equal 2 "$(grep -c '^- New' <<<"$out")"
+}
+
 run_tests

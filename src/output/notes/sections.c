@@ -190,10 +190,33 @@ static void put_exposures(gb_prose *prose, const gb_notes *notes)
 	gb_prose_more(prose, notes->exposures.count, shown);
 }
 
-static void put_external(gb_prose *prose, const gb_external *external, const char *change)
+static bool share_cause(const gb_external *a, const gb_external *b)
 {
+	return a->edge.commit == b->edge.commit && a->edge.conditional == b->edge.conditional &&
+	       a->is_public == b->is_public && strcmp(a->edge.from, b->edge.from) == 0;
+}
+
+static bool is_first_of_cause(const gb_external *externals, size_t index)
+{
+	for (size_t i = 0; i < index; i++)
+		if (share_cause(&externals[i], &externals[index]))
+			return false;
+	return true;
+}
+
+/* Names `external`, and those from there to `end` that one edit of the same file brought or took.
+ */
+static void put_external(gb_prose *prose, const gb_external *external, const gb_external *end,
+                         const char *change)
+{
+	gb_strings names = {0};
+
+	for (const gb_external *other = external; other < end; other++)
+		if (share_cause(external, other) && GB_PUSH(&names, other->edge.to) < 0)
+			prose->rc = GB_ENOMEM;
 	gb_prose_words(prose, "%s: ", change);
-	gb_prose_code(prose, external->edge.to);
+	gb_prose_names(prose, &names, MANY_NAMES_SHOWN);
+	GB_RELEASE(&names);
 	gb_prose_words(prose, ", %sin %s", external->edge.conditional ? "conditionally " : "",
 	               external->is_public ? "public headers through " : "");
 	gb_prose_code(prose, external->edge.from);
@@ -220,6 +243,7 @@ static void put_externals(gb_prose *prose, const gb_turnover *turnover, const ch
 	gb_strings optional = {0};
 	gb_strings system = {0};
 	size_t count = 0;
+	size_t causes = 0;
 	size_t shown;
 
 	for (size_t i = 0; i < turnover->externals.count; i++) {
@@ -232,10 +256,16 @@ static void put_externals(gb_prose *prose, const gb_turnover *turnover, const ch
 		else if (!external->minor && GB_PUSH(list, external->edge.to) < 0)
 			prose->rc = GB_ENOMEM;
 	}
-	shown = gb_prose_limit(prose, count, BULLETS_SHOWN);
-	for (size_t i = 0; i < shown; i++)
-		put_external(prose, &externals[i], change);
-	gb_prose_more(prose, count, shown);
+	for (size_t i = 0; i < count; i++)
+		causes += is_first_of_cause(externals, i);
+	shown = gb_prose_limit(prose, causes, BULLETS_SHOWN);
+	for (size_t i = 0, left = shown; left > 0; i++) {
+		if (!is_first_of_cause(externals, i))
+			continue;
+		put_external(prose, &externals[i], externals + count, change);
+		left--;
+	}
+	gb_prose_more(prose, causes, shown);
 	put_name_list(prose, change, "in some configurations", &optional);
 	put_name_list(prose, change, "of the standard and system headers", &system);
 	GB_RELEASE(&optional);
