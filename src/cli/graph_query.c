@@ -170,8 +170,7 @@ static int widen_to_directory(const char **path, cli_invocation *call, const gb_
 	if (gb_graph_find(files, *path) == GB_NONE)
 		return GB_OK;
 	gb_rollup_directory(&directory, *path, 0);
-	*path = directory.failed ? NULL : gb_arena_strdup(&call->arena, directory.data);
-	gb_buf_release(&directory);
+	*path = gb_arena_take(&call->arena, &directory);
 	return GB_ALLOCATED(*path);
 }
 

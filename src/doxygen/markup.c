@@ -1,5 +1,7 @@
 #include "doxygen/markup.h"
 
+#include "util/text.h"
+
 #include <string.h>
 
 static bool is_one_of(char byte, const char *set)
@@ -19,11 +21,6 @@ static const char *skip_name(const char *at, const char *end)
 	while (at < end && !is_one_of(*at, " \t\r\n=/<>\"'"))
 		at++;
 	return at;
-}
-
-static bool starts_with(const char *at, const char *end, const char *prefix)
-{
-	return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
 }
 
 static const char *skip_past(const char *at, const char *end, const char *closing)
@@ -53,7 +50,7 @@ bool gb_markup_next_attribute(gb_markup_attribute *out, const char *from, const 
 
 static void read_tag(gb_markup_tag *out, const char *start, const char *end)
 {
-	const bool closes = starts_with(start, end, "</");
+	const bool closes = gb_span_starts_with(start, end, "</");
 	gb_markup_attribute attribute;
 
 	out->start = start;
@@ -71,11 +68,11 @@ static void read_tag(gb_markup_tag *out, const char *start, const char *end)
 bool gb_markup_next_tag(gb_markup_tag *out, const char *from, const char *end)
 {
 	while (from < end && (from = memchr(from, '<', (size_t)(end - from))) != NULL) {
-		if (starts_with(from, end, "<!--")) {
+		if (gb_span_starts_with(from, end, "<!--")) {
 			from = skip_past(from + 4, end, "-->");
-		} else if (starts_with(from, end, "<![CDATA[")) {
+		} else if (gb_span_starts_with(from, end, "<![CDATA[")) {
 			from = skip_past(from, end, "]]>");
-		} else if (starts_with(from, end, "<!") || starts_with(from, end, "<?")) {
+		} else if (gb_span_starts_with(from, end, "<!") || gb_span_starts_with(from, end, "<?")) {
 			from = skip_past(from, end, ">");
 		} else {
 			read_tag(out, from, end);
@@ -87,7 +84,7 @@ bool gb_markup_next_tag(gb_markup_tag *out, const char *from, const char *end)
 
 static bool is_named(const char *start, const char *end, const char *name)
 {
-	return (size_t)(end - start) == strlen(name) && starts_with(start, end, name);
+	return (size_t)(end - start) == strlen(name) && gb_span_starts_with(start, end, name);
 }
 
 bool gb_markup_attribute_is(const gb_markup_attribute *attribute, const char *name)

@@ -123,11 +123,6 @@ static bool is_in_range(const spread *state, const gb_commit *commit)
 	return (marks_of(state, commit) & (FROM_BASE | FROM_TIP)) == FROM_TIP;
 }
 
-static uint32_t followed_parents(const spread *state, const gb_commit *commit)
-{
-	return state->first_parent ? GB_MIN(commit->parent_count, 1) : commit->parent_count;
-}
-
 /* Appends the range in order, and counts down `waiting`, each commit's unlisted children. */
 static int list_children_first(gb_commits *out, spread *state, gb_commit *tip, uint32_t *waiting)
 {
@@ -138,7 +133,7 @@ static int list_children_first(gb_commits *out, spread *state, gb_commit *tip, u
 		GB_TRY(gb_commit_queue_push(&state->queue, tip));
 	while ((commit = gb_commit_queue_pop(&state->queue)) != NULL) {
 		GB_TRY(GB_PUSH(out, commit));
-		for (uint32_t i = 0; i < followed_parents(state, commit); i++)
+		for (uint32_t i = 0; i < gb_followed_parents(commit, state->first_parent); i++)
 			if (--waiting[commit->parents[i]->index] == 0 && is_in_range(state, commit->parents[i]))
 				GB_TRY(gb_commit_queue_push(&state->queue, commit->parents[i]));
 	}
@@ -161,7 +156,7 @@ int gb_range_commits(gb_commits *out, gb_repo *repo, gb_range range, bool first_
 		if (!is_in_range(&state, commit))
 			continue;
 		expected++;
-		for (uint32_t k = 0; k < followed_parents(&state, commit); k++)
+		for (uint32_t k = 0; k < gb_followed_parents(commit, state.first_parent); k++)
 			waiting[commit->parents[k]->index]++;
 	}
 	GB_STEP(list_children_first(out, &state, range.tip, waiting));

@@ -91,8 +91,7 @@ static int decode(const char **out, gb_repo *repo, gb_raw_text text, const char 
 
 	if (*encoding == '\0' || !gb_utf8_convert(&utf8, text.bytes, text.size, encoding))
 		gb_utf8_repair(&utf8, text.bytes, text.size);
-	*out = utf8.failed ? NULL : gb_arena_copy(&repo->arena, utf8.data, utf8.size);
-	gb_buf_release(&utf8);
+	*out = gb_arena_take(&repo->arena, &utf8);
 	return GB_ALLOCATED(*out);
 }
 
@@ -123,8 +122,7 @@ static int find_subject(const char **out, gb_repo *repo, const char *message)
 		gb_buf_add(&subject, message, size);
 		message += line_size + (message[line_size] != '\0');
 	}
-	*out = subject.failed ? NULL : gb_arena_copy(&repo->arena, subject.data, subject.size);
-	gb_buf_release(&subject);
+	*out = gb_arena_take(&repo->arena, &subject);
 	return GB_ALLOCATED(*out);
 }
 

@@ -46,4 +46,10 @@ int gb_commit_parent(gb_commit **out, gb_commit *commit, uint32_t number, gb_rep
 int gb_commit_describe(gb_commit *commit, gb_repo *repo, gb_error *err);
 uint32_t gb_commit_count(const gb_repo *repo);
 
+/* How many of a loaded commit's parents a walk goes to. */
+static inline uint32_t gb_followed_parents(const gb_commit *commit, bool first_parent)
+{
+	return first_parent ? GB_MIN(commit->parent_count, 1) : commit->parent_count;
+}
+
 #endif

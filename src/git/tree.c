@@ -227,3 +227,35 @@ int gb_tree_diff(gb_reader *reader, const gb_oid *before, const gb_oid *after,
 	gb_buf_release(&walk.path);
 	return GB_MIN(rc, GB_OK);
 }
+
+typedef struct difference_search {
+	bool (*counts)(const char *path);
+	bool found;
+} difference_search;
+
+static bool is_searching(void *context, const char *directory)
+{
+	(void)directory;
+	return !((const difference_search *)context)->found;
+}
+
+static int note_difference(void *context, const char *path, const gb_entry *before,
+                           const gb_entry *after, gb_error *err)
+{
+	difference_search *search = context;
+
+	(void)before, (void)after, (void)err;
+	search->found = search->found || search->counts(path);
+	return GB_OK;
+}
+
+int gb_trees_differ_in(bool *out, gb_reader *reader, const gb_oid *before, const gb_oid *after,
+                       bool (*counts)(const char *path), gb_error *err)
+{
+	difference_search search = {.counts = counts};
+	const gb_tree_visitor visitor = {is_searching, note_difference, &search};
+	const int rc = gb_tree_diff(reader, before, after, &visitor, err);
+
+	*out = search.found;
+	return rc;
+}

@@ -49,4 +49,8 @@ typedef struct gb_tree_visitor {
 int gb_tree_diff(gb_reader *reader, const gb_oid *before, const gb_oid *after,
                  const gb_tree_visitor *visitor, gb_error *err);
 
+/* Whether an entry differs whose path `counts`. */
+int gb_trees_differ_in(bool *out, gb_reader *reader, const gb_oid *before, const gb_oid *after,
+                       bool (*counts)(const char *path), gb_error *err);
+
 #endif

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-int gb_compare_renames(const void *a, const void *b)
+/* By `from`; for GB_SORT. */
+static int compare_renames(const void *a, const void *b)
 {
 	return strcmp(((const gb_rename *)a)->from, ((const gb_rename *)b)->from);
 }
@@ -16,7 +17,7 @@ void gb_delta_sort(gb_delta *delta)
 {
 	GB_SORT(&delta->added, gb_compare_dependencies);
 	GB_SORT(&delta->removed, gb_compare_dependencies);
-	GB_SORT(&delta->renamed, gb_compare_renames);
+	GB_SORT(&delta->renamed, compare_renames);
 	GB_SORT(&delta->unknown, gb_compare_strings);
 }
 

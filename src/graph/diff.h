@@ -12,9 +12,6 @@ typedef struct gb_rename {
 
 typedef GB_ARRAY(gb_rename) gb_renames;
 
-/* By `from`; for GB_SORT. */
-int gb_compare_renames(const void *a, const void *b);
-
 /* What changed, by name. Each list is sorted, and borrows its names. */
 typedef struct gb_delta {
 	gb_dependencies added;   /* under the new names */

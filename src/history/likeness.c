@@ -29,11 +29,6 @@ static const char *end_of_line(const char *at, const char *end)
 	return at;
 }
 
-static bool starts(const char *at, const char *end, const char *prefix)
-{
-	return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
-}
-
 /* Also steps over an include guard, which some projects put above the licence. */
 static const char *skip_opening_comments(const char *at, const char *end)
 {
@@ -42,13 +37,13 @@ static const char *skip_opening_comments(const char *at, const char *end)
 	while (at < end) {
 		if (isspace((unsigned char)*at))
 			at++;
-		else if (starts(at, end, "/*"))
+		else if (gb_span_starts_with(at, end, "/*"))
 			at = code = past_comment(at + 2, end);
-		else if (starts(at, end, "//"))
+		else if (gb_span_starts_with(at, end, "//"))
 			at = code = end_of_line(at, end);
-		else if (at - code < LONGEST_GUARD &&
-		         (starts(at, end, "#pragma once") || starts(at, end, "#ifndef") ||
-		          starts(at, end, "#define")))
+		else if (at - code < LONGEST_GUARD && (gb_span_starts_with(at, end, "#pragma once") ||
+		                                       gb_span_starts_with(at, end, "#ifndef") ||
+		                                       gb_span_starts_with(at, end, "#define")))
 			at = end_of_line(at, end);
 		else
 			break;

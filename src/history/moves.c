@@ -1,6 +1,7 @@
 #include "history/moves.h"
 
 #include "graph/rollup.h"
+#include "util/path.h"
 
 #include <string.h>
 
@@ -19,7 +20,7 @@ int gb_moves_count(uint32_t *out, gb_moves *moves, const char *from, size_t from
 	if (id == moves->list.count) {
 		const char *stored = gb_table_key(&moves->pairs, id);
 
-		GB_STEP(GB_PUSH(&moves->list, (gb_move){stored, stored + from_size + 1, 0}));
+		GB_STEP(GB_PUSH(&moves->list, (gb_directory_move){stored, stored + from_size + 1, 0}));
 	}
 	moves->list.items[id].files++;
 	rc = GB_OK;
@@ -30,24 +31,12 @@ done:
 	return rc;
 }
 
-static bool starts_component(const char *path, size_t at)
-{
-	return at == 0 || path[at - 1] == '/';
-}
-
 int gb_moves_count_rename(uint32_t *out, gb_moves *moves, gb_rename rename)
 {
 	const size_t from_size = strlen(rename.from);
 	const size_t to_size = strlen(rename.to);
-	size_t common = 0;
+	const size_t common = gb_path_shared_end_size(rename.from, rename.to);
 
-	for (size_t size = 1; size <= GB_MIN(from_size, to_size) &&
-	                      rename.from[from_size - size] == rename.to[to_size - size];
-	     size++) {
-		if (starts_component(rename.from, from_size - size) &&
-		    starts_component(rename.to, to_size - size))
-			common = size;
-	}
 	if (common > 0)
 		return gb_moves_count(out, moves, rename.from, from_size - common, rename.to,
 		                      to_size - common);
@@ -58,8 +47,8 @@ int gb_moves_count_rename(uint32_t *out, gb_moves *moves, gb_rename rename)
 
 static int compare_moves(const void *left, const void *right)
 {
-	const gb_move *a = left;
-	const gb_move *b = right;
+	const gb_directory_move *a = left;
+	const gb_directory_move *b = right;
 	const int order = strcmp(a->from, b->from);
 
 	if (a->files != b->files)
@@ -100,7 +89,7 @@ done:
 	return rc;
 }
 
-static bool is_majority(const gb_moves *moves, const gb_move *move)
+static bool is_majority(const gb_moves *moves, const gb_directory_move *move)
 {
 	/* The halves of the key "from\0to", each with that NUL, are the keys of the totals. */
 	const uint32_t left = gb_table_find(&moves->pairs, move->from, strlen(move->from) + 1);
@@ -120,7 +109,7 @@ int gb_directories_diff(gb_graph_diff *out, const gb_graph *old_graph, const gb_
 	*out = (gb_graph_diff){0};
 	GB_STEP(count_directory_moves(&moves, file_renames, depth));
 	for (size_t i = 0; i < moves.list.count; i++) {
-		const gb_move *move = &moves.list.items[i];
+		const gb_directory_move *move = &moves.list.items[i];
 
 		if (*move->from != '\0' && *move->to != '\0' && is_majority(&moves, move) &&
 		    gb_graph_find(new_graph, move->from) == GB_NONE &&

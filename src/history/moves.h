@@ -4,15 +4,15 @@
 
 #include "graph/diff.h"
 
-typedef struct gb_move {
+typedef struct gb_directory_move {
 	const char *from;
 	const char *to;
 	uint32_t files;
-} gb_move;
+} gb_directory_move;
 
 /* Counts how many files went from one place to another. Start one at {0}. */
 typedef struct gb_moves {
-	GB_ARRAY(gb_move) list;
+	GB_ARRAY(gb_directory_move) list;
 	gb_table pairs; /* "from\0to", which the list borrows */
 } gb_moves;
 

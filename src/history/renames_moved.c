@@ -29,7 +29,7 @@ static int gather(evidence *out, const gb_pairing *pairing)
 	}
 	gb_moves_sort(&out->moves);
 	for (size_t i = 0; i < out->moves.list.count; i++) {
-		const gb_move *move = &out->moves.list.items[i];
+		const gb_directory_move *move = &out->moves.list.items[i];
 
 		if (move->files < LEAST_WITNESSES)
 			break;

@@ -17,7 +17,11 @@ static const char *without_brackets(char storage[PATH_MAX], const char *text)
 	return storage;
 }
 
-bool gb_target_matches(const char *pattern, const char *name)
+/*
+ * A pattern in angle brackets matches external nodes only. Any other matches a path or a spelling
+ * from any of its components on, so `boost` finds <boost/any.hpp> and third-party/boost/any.hpp.
+ */
+static bool target_matches(const char *pattern, const char *name)
 {
 	char pattern_storage[PATH_MAX];
 	char name_storage[PATH_MAX];
@@ -35,7 +39,7 @@ bool gb_target_matches(const char *pattern, const char *name)
 	return true;
 }
 
-bool gb_selection_has_source(const gb_selection *selection, const char *name)
+static bool has_source(const gb_selection *selection, const char *name)
 {
 	return gb_pathspec_matches(&selection->paths,
 	                           strcmp(name, GB_ROOT_DIRECTORY) == 0 ? "" : name) ||
@@ -46,7 +50,7 @@ bool gb_selection_has_source(const gb_selection *selection, const char *name)
 static bool has_target(const gb_selection *selection, const char *name)
 {
 	for (size_t i = 0; i < selection->targets.count; i++) {
-		if (gb_target_matches(selection->targets.items[i], name))
+		if (target_matches(selection->targets.items[i], name))
 			return true;
 	}
 	return selection->targets.count == 0 ||
@@ -55,12 +59,12 @@ static bool has_target(const gb_selection *selection, const char *name)
 
 bool gb_selection_has_edge(const gb_selection *selection, const gb_dependency *edge)
 {
-	return has_target(selection, edge->to) && gb_selection_has_source(selection, edge->from);
+	return has_target(selection, edge->to) && has_source(selection, edge->from);
 }
 
 bool gb_selection_would_follow(const gb_selection *selection, const char *name)
 {
-	return (selection->paths.include.count > 0 && gb_selection_has_source(selection, name)) ||
+	return (selection->paths.include.count > 0 && has_source(selection, name)) ||
 	       (selection->targets.count > 0 && has_target(selection, name));
 }
 
@@ -68,7 +72,7 @@ int gb_selection_follow(gb_selection *selection, const char *name, const char *a
 {
 	uint32_t id;
 
-	if (gb_selection_has_source(selection, name) && !gb_selection_has_source(selection, alias))
+	if (has_source(selection, name) && !has_source(selection, alias))
 		GB_TRY(gb_table_add_string(&id, &selection->aliases, alias));
 	if (has_target(selection, name) && !has_target(selection, alias))
 		GB_TRY(gb_table_add_string(&id, &selection->target_aliases, alias));
@@ -91,8 +95,8 @@ static void select_renames(const gb_selection *selection, gb_renames *renames)
 	size_t kept = 0;
 
 	for (size_t i = 0; i < renames->count && selection->targets.count == 0; i++) {
-		if (gb_selection_has_source(selection, renames->items[i].from) ||
-		    gb_selection_has_source(selection, renames->items[i].to))
+		if (has_source(selection, renames->items[i].from) ||
+		    has_source(selection, renames->items[i].to))
 			renames->items[kept++] = renames->items[i];
 	}
 	renames->count = kept;
@@ -106,7 +110,7 @@ void gb_selection_apply(const gb_selection *selection, gb_delta *delta)
 	select_edges(selection, &delta->removed);
 	select_renames(selection, &delta->renamed);
 	for (size_t i = 0; i < delta->unknown.count; i++) {
-		if (gb_selection_has_source(selection, delta->unknown.items[i]))
+		if (has_source(selection, delta->unknown.items[i]))
 			delta->unknown.items[kept++] = delta->unknown.items[i];
 	}
 	delta->unknown.count = kept;

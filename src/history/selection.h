@@ -13,13 +13,6 @@ typedef struct gb_selection {
 	gb_table target_aliases;
 } gb_selection;
 
-/*
- * A pattern in angle brackets matches external nodes only. Any other matches a path or a spelling
- * from any of its components on, so `boost` finds <boost/any.hpp> and third-party/boost/any.hpp.
- */
-bool gb_target_matches(const char *pattern, const char *name);
-
-bool gb_selection_has_source(const gb_selection *selection, const char *name);
 bool gb_selection_has_edge(const gb_selection *selection, const gb_dependency *edge);
 
 /* Whether gb_selection_follow() could select anything for this name. */

@@ -38,11 +38,14 @@ void gb_markdown_heading(const gb_writer *writer, unsigned level, const char *fo
 	gb_buf_puts(writer->out, "\n\n");
 }
 
-int gb_markdown_commit(const gb_writer *writer, gb_commit *commit, bool with_subject, gb_error *err)
+int gb_markdown_credit(const gb_writer *writer, gb_commit *commit, gb_error *err)
 {
 	gb_buf *out = writer->out;
 
+	if (commit == NULL)
+		return GB_OK;
 	GB_TRY(gb_commit_describe(commit, writer->repo, err));
+	gb_buf_puts(out, " (");
 	if (writer->links != NULL) {
 		gb_buf_printf(out, "[%s](", gb_oid_short(&commit->id).text);
 		gb_put_link(out, writer->links, (gb_link){.kind = GB_LINK_COMMIT, .commit = &commit->id});
@@ -56,20 +59,7 @@ int gb_markdown_commit(const gb_writer *writer, gb_commit *commit, bool with_sub
 	}
 	if (commit->boundary)
 		gb_buf_puts(out, ", or older: shallow boundary");
-	if (with_subject) {
-		gb_buf_puts(out, ": ");
-		gb_put_markdown(out, commit->details->subject);
-	}
-	return GB_OK;
-}
-
-int gb_markdown_credit(const gb_writer *writer, gb_commit *commit, gb_error *err)
-{
-	if (commit == NULL)
-		return GB_OK;
-	gb_buf_puts(writer->out, " (");
-	GB_TRY(gb_markdown_commit(writer, commit, false, err));
-	gb_buf_putc(writer->out, ')');
+	gb_buf_putc(out, ')');
 	return GB_OK;
 }
 

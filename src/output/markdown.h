@@ -11,10 +11,7 @@ void gb_markdown_break(const gb_writer *writer);
 void gb_markdown_heading(const gb_writer *writer, unsigned level, const char *format, ...)
     GB_PRINTF(3, 4);
 
-/* "[1a2b3c4d](link) by Author", then the subject if asked for. Marks a shallow boundary. */
-int gb_markdown_commit(const gb_writer *writer, gb_commit *commit, bool with_subject,
-                       gb_error *err);
-/* " (that commit)", or nothing for NULL. */
+/* " ([1a2b3c4d](link) by Author)", or nothing for NULL. Marks a shallow boundary. */
 int gb_markdown_credit(const gb_writer *writer, gb_commit *commit, gb_error *err);
 
 /* "`from` → `to`", then its count or "(conditional)" where they apply. Not for table cells. */

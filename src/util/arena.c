@@ -1,7 +1,6 @@
 #include "util/arena.h"
 
 #include "util/array.h"
-#include "util/buf.h"
 
 #include <string.h>
 
@@ -68,13 +67,18 @@ char *gb_arena_printf(gb_arena *arena, const char *format, ...)
 {
 	gb_buf text = {0};
 	va_list arguments;
-	char *copy;
 
 	va_start(arguments, format);
 	gb_buf_vprintf(&text, format, arguments);
 	va_end(arguments);
-	copy = text.failed ? NULL : gb_arena_copy(arena, text.data, text.size);
-	gb_buf_release(&text);
+	return gb_arena_take(arena, &text);
+}
+
+char *gb_arena_take(gb_arena *arena, gb_buf *text)
+{
+	char *copy = text->failed ? NULL : gb_arena_copy(arena, text->data, text->size);
+
+	gb_buf_release(text);
 	return copy;
 }
 

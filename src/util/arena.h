@@ -2,6 +2,7 @@
 #ifndef GB_UTIL_ARENA_H
 #define GB_UTIL_ARENA_H
 
+#include "util/buf.h"
 #include "util/error.h"
 
 #include <stddef.h>
@@ -16,6 +17,8 @@ void *gb_arena_alloc(gb_arena *arena, size_t count, size_t item_size);
 void *gb_arena_copy(gb_arena *arena, const void *bytes, size_t size);
 char *gb_arena_strdup(gb_arena *arena, const char *text);
 char *gb_arena_printf(gb_arena *arena, const char *format, ...) GB_PRINTF(2, 3);
+/* Copies the text and releases it. NULL also if building it ran out of memory. */
+char *gb_arena_take(gb_arena *arena, gb_buf *text);
 void gb_arena_release(gb_arena *arena);
 
 #endif

@@ -31,6 +31,38 @@ bool gb_path_is_within(const char *path, const char *directory)
 	       (strncmp(path, directory, size) == 0 && (path[size] == '\0' || path[size] == '/'));
 }
 
+static bool starts_component(const char *path, size_t at)
+{
+	return at == 0 || path[at - 1] == '/';
+}
+
+bool gb_path_ends_with(const char *path, size_t size, const char *end, size_t end_size)
+{
+	return end_size <= size && memcmp(path + size - end_size, end, end_size) == 0 &&
+	       starts_component(path, size - end_size);
+}
+
+size_t gb_path_shared_end_size(const char *a, const char *b)
+{
+	const size_t a_size = strlen(a);
+	const size_t b_size = strlen(b);
+	size_t shared = 0;
+
+	for (size_t size = 1; size <= a_size && size <= b_size && a[a_size - size] == b[b_size - size];
+	     size++)
+		if (starts_component(a, a_size - size) && starts_component(b, b_size - size))
+			shared = size;
+	return shared;
+}
+
+bool gb_path_is_spelled(const char *path, const char *external)
+{
+	const size_t size = strlen(external);
+
+	return size > 2 && *external == '<' && *path != '<' &&
+	       gb_path_ends_with(path, strlen(path), external + 1, size - 2);
+}
+
 bool gb_path_join(gb_buf *out, const char *base, size_t base_size, const char *relative)
 {
 	gb_buf_truncate(out, 0);

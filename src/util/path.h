@@ -11,6 +11,12 @@ size_t gb_path_directory_size(const char *path);
 const char *gb_path_extension(const char *path);
 /* Whether `path` is `directory` or lies below it. */
 bool gb_path_is_within(const char *path, const char *directory);
+/* Whether `end` is the last few whole components of `path`. */
+bool gb_path_ends_with(const char *path, size_t size, const char *end, size_t end_size);
+/* The length of the whole components in which both paths end. */
+size_t gb_path_shared_end_size(const char *a, const char *b);
+/* Whether `external` is a <spelling> that `path` ends in. */
+bool gb_path_is_spelled(const char *path, const char *external);
 
 /*
  * Sets `out` to `relative` as seen from the first `base_size` bytes of `base`, without `.`, `..`

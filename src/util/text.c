@@ -11,6 +11,11 @@ bool gb_starts_with(const char *text, const char *prefix)
 	return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool gb_span_starts_with(const char *at, const char *end, const char *prefix)
+{
+	return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
+}
+
 bool gb_ends_with(const char *text, const char *suffix)
 {
 	const size_t size = strlen(text);

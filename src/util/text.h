@@ -10,6 +10,8 @@
 #define GB_INVALID_UTF8 UINT32_MAX
 
 bool gb_starts_with(const char *text, const char *prefix);
+/* The same for the bytes from `at` up to `end`. */
+bool gb_span_starts_with(const char *at, const char *end, const char *prefix);
 bool gb_ends_with(const char *text, const char *suffix);
 /* 0 to 15, or -1. */
 int gb_hex_value(char digit);

@@ -54,8 +54,7 @@ int gb_checker_warn(gb_checker *checker, const char *format, ...)
 	va_start(arguments, format);
 	gb_buf_vprintf(&text, format, arguments);
 	va_end(arguments);
-	copy = text.failed ? NULL : gb_arena_strdup(&checker->result->strings, gb_buf_text(&text));
-	gb_buf_release(&text);
+	copy = gb_arena_take(&checker->result->strings, &text);
 	GB_TRY(GB_ALLOCATED(copy));
 	return GB_PUSH(&checker->result->warnings, copy);
 }

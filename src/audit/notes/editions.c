@@ -1,17 +1,8 @@
 #include "audit/notes/editions.h"
 
+#include "util/path.h"
+
 #include <string.h>
-
-/* Whether `path` ends with the whole components of the <spelling>. */
-static bool could_be_spelled(const char *path, const char *external)
-{
-	const size_t size = strlen(external) - 2;
-	const size_t path_size = strlen(path);
-
-	return *external == '<' && *path != '<' && path_size >= size &&
-	       strncmp(path + path_size - size, external + 1, size) == 0 &&
-	       (path_size == size || path[path_size - size - 1] == '/');
-}
 
 bool gb_edition_resolves_elsewhere(const gb_edition *edition, const gb_edge *edge)
 {
@@ -24,7 +15,7 @@ bool gb_edition_resolves_elsewhere(const gb_edition *edition, const gb_edge *edg
 	for (uint32_t i = other->out_start[from]; i < other->out_start[from + 1]; i++) {
 		const char *other_name = gb_graph_name(other, other->edges.items[i].to);
 
-		if ((could_be_spelled(name, other_name) || could_be_spelled(other_name, name)) &&
+		if ((gb_path_is_spelled(name, other_name) || gb_path_is_spelled(other_name, name)) &&
 		    gb_edition_twin_edge(edition->other, &other->edges.items[i]) == NULL)
 			return true;
 	}

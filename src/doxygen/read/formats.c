@@ -17,8 +17,7 @@ int gb_drawing_reject(gb_drawing *drawing, gb_drawing_state state, const char *f
 	gb_buf_vprintf(&text, format, arguments);
 	va_end(arguments);
 	drawing->state = state;
-	drawing->problem = text.failed ? NULL : gb_arena_strdup(&drawing->strings, gb_buf_text(&text));
-	gb_buf_release(&text);
+	drawing->problem = gb_arena_take(&drawing->strings, &text);
 	return GB_ALLOCATED(drawing->problem);
 }
 

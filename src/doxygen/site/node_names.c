@@ -9,8 +9,7 @@
 /* Moves the text into the diagram. */
 static int keep(const char **out, gb_diagram *diagram, gb_buf *text)
 {
-	*out = text->failed ? NULL : gb_arena_copy(&diagram->arena, gb_buf_text(text), text->size);
-	gb_buf_release(text);
+	*out = gb_arena_take(&diagram->arena, text);
 	return GB_ALLOCATED(*out);
 }
 

@@ -218,8 +218,7 @@ static int is_unchanged(walk *history, const gb_commit *commit, const char *fold
 
 static int visit_party(walk *history, gb_commit *commit, party *group, gb_error *err)
 {
-	const uint32_t parent_count =
-	    GB_MIN(commit->parent_count, history->options->first_parent ? 1 : GB_NONE);
+	const uint32_t parent_count = gb_followed_parents(commit, history->options->first_parent);
 	crossing cross = {.history = history, .commit = commit, .group = group};
 	int unchanged = false;
 	int rc;

@@ -81,8 +81,7 @@ static int neighbour_url(const char **out, annotation *self, const char *path)
 	gb_buf url = {0};
 
 	gb_put_url_path(&url, gb_path_basename(path));
-	*out = url.failed ? NULL : gb_arena_strdup(&self->strings, gb_buf_text(&url));
-	gb_buf_release(&url);
+	*out = gb_arena_take(&self->strings, &url);
 	return GB_ALLOCATED(*out);
 }
 

@@ -5,8 +5,7 @@
 /* Moves the text into the picture. */
 static int keep(const char **out, gb_picture *picture, gb_buf *text)
 {
-	*out = text->failed ? NULL : gb_arena_strdup(&picture->strings, gb_buf_text(text));
-	gb_buf_release(text);
+	*out = gb_arena_take(&picture->strings, text);
 	return GB_ALLOCATED(*out);
 }
 

@@ -92,7 +92,9 @@ static int write_uses(const gb_writer *writer, const gb_graph_result *result, ui
 	return GB_OK;
 }
 
-int gb_write_directory_trees(const gb_writer *writer, const gb_graph_result *result, gb_error *err)
+/* Each directory with what it uses, most first. */
+static int write_directory_trees(const gb_writer *writer, const gb_graph_result *result,
+                                 gb_error *err)
 {
 	const gb_graph *graph = result->excerpt->graph;
 	const char *subject = result->excerpt->subject;
@@ -162,7 +164,7 @@ int gb_write_graph_text(const gb_writer *writer, const gb_graph_result *result, 
 	const char *hint = NULL;
 
 	if (excerpt->kind == GB_QUERY_DIRECTORIES) {
-		GB_TRY(gb_write_directory_trees(writer, result, err));
+		GB_TRY(write_directory_trees(writer, result, err));
 	} else if (excerpt->whole_project && edges > MOST_PROJECT_EDGES_LISTED) {
 		GB_TRY(gb_write_overview(writer, result));
 		hint = "This is an overview: name a file or directory for its tree, or give --full.";

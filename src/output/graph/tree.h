@@ -15,8 +15,6 @@
  */
 int gb_write_trees(const gb_writer *writer, const gb_graph_result *result, bool condensed,
                    gb_error *err);
-/* Each directory with what it uses, most first. */
-int gb_write_directory_trees(const gb_writer *writer, const gb_graph_result *result, gb_error *err);
 /* For a project too large to list: its directories, and the files that matter most. */
 int gb_write_overview(const gb_writer *writer, const gb_graph_result *result);
 

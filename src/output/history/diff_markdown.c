@@ -84,7 +84,7 @@ static void write_recounts(const gb_writer *writer, const gb_recounts *recounts)
 	}
 }
 
-static void write_move(const gb_writer *writer, gb_move move)
+static void write_move(const gb_writer *writer, gb_directory_move move)
 {
 	gb_buf_puts(writer->out, "- ");
 	gb_put_markdown_code(writer->out, *move.from != '\0' ? move.from : "./");

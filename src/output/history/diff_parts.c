@@ -1,5 +1,7 @@
 #include "output/history/diff_parts.h"
 
+#include "util/text.h"
+
 enum {
 	LONGEST_FULL_LIST = 200
 };
@@ -25,7 +27,7 @@ void gb_diff_put_totals(gb_buf *out, const gb_difference *difference)
 		              renamed == 1 ? "y" : "ies");
 	else if (renamed > 0)
 		gb_buf_printf(out, "; %s file%s renamed", gb_format_count(renamed).text,
-		              renamed == 1 ? "" : "s");
+		              gb_plural(renamed));
 }
 
 const char *gb_diff_gap_note(const gb_difference *difference)

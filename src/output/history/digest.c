@@ -111,7 +111,7 @@ int gb_summarise_renames(gb_rename_summary *out, const gb_renames *renames, size
 		GB_STEP(gb_moves_count_rename(&prefix_of.items[i], &prefixes, renames->items[i]));
 	for (size_t i = 0; i < renames->count; i++) {
 		const uint32_t prefix = folded ? prefix_of.items[i] : GB_NONE;
-		gb_move move = {renames->items[i].from, renames->items[i].to, 1};
+		gb_directory_move move = {renames->items[i].from, renames->items[i].to, 1};
 
 		if (prefix != GB_NONE && prefixes.list.items[prefix].files > 1)
 			move = prefixes.list.items[prefix];

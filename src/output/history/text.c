@@ -2,21 +2,13 @@
 
 #include "output/history/digest.h"
 #include "util/text.h"
+#include "util/width.h"
 
 #include <stdio.h>
 
 enum {
 	WIDEST_TARGET = 60 /* that others are aligned with */
 };
-
-static size_t character_count(const char *text)
-{
-	size_t count = 0;
-
-	for (; *text != '\0'; text++)
-		count += ((uint8_t)*text & 0xC0) != 0x80;
-	return count;
-}
 
 static const char *remark_on(char storage[48], const gb_dependency *edge)
 {
@@ -30,7 +22,7 @@ static size_t target_width(const gb_dependency *edge)
 {
 	char storage[48];
 
-	return character_count(edge->to) + strlen(remark_on(storage, edge));
+	return gb_text_width(edge->to) + strlen(remark_on(storage, edge));
 }
 
 static void write_heading(const gb_text_layout *layout, const gb_group *group)
@@ -94,7 +86,7 @@ int gb_write_group(const gb_text_layout *layout, const gb_group *group, size_t m
 	return GB_OK;
 }
 
-static void write_move(const gb_text_layout *layout, gb_move move)
+static void write_move(const gb_text_layout *layout, gb_directory_move move)
 {
 	const char *rest = move.files > 1 ? "*" : "";
 
