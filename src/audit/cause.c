@@ -58,7 +58,11 @@ static int find_notes(commit_notes **out, gb_cause_finder *self, const gb_commit
 	return GB_OK;
 }
 
-int gb_cause_sources(gb_commit **out, gb_cause_finder *finder, gb_commit *docs, gb_error *err)
+/*
+ * The sources that the graphs of `docs` were generated from: the commit that the message of their
+ * last regeneration names, else that commit itself if it holds sources. NULL if neither.
+ */
+static int sources_of_docs(gb_commit **out, gb_cause_finder *finder, gb_commit *docs, gb_error *err)
 {
 	commit_notes *notes;
 
@@ -186,8 +190,8 @@ static int find_span(gb_source_span *out, gb_cause_finder *self, const gb_cause_
 	bool is_in_given = false;
 
 	*out = (gb_source_span){0};
-	GB_TRY(gb_cause_sources(&out->new_sources, self, query->new_docs, err));
-	GB_TRY(gb_cause_sources(&out->old_sources, self, query->old_docs, err));
+	GB_TRY(sources_of_docs(&out->new_sources, self, query->new_docs, err));
+	GB_TRY(sources_of_docs(&out->old_sources, self, query->old_docs, err));
 	if (given != NULL && out->new_sources != NULL)
 		GB_TRY(find_is_in_given(&is_in_given, self, out->new_sources, err));
 	out->history = out->new_sources != NULL && !is_in_given ? given : NULL;

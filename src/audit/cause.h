@@ -42,12 +42,6 @@ int gb_cause_finder_new(gb_cause_finder **out, gb_repo *repo, const gb_cause_opt
 void gb_cause_finder_free(gb_cause_finder *finder);
 
 /*
- * The sources that the graphs of `docs` were generated from: the commit that the message of their
- * last regeneration names, else that commit itself if it holds sources. NULL if neither.
- */
-int gb_cause_sources(gb_commit **out, gb_cause_finder *finder, gb_commit *docs, gb_error *err);
-
-/*
  * Appends the includes that came or went and so made the change; none if the sources are not
  * found or do not explain it. Their strings live as long as the finder. Sources that cannot be
  * read are a warning.

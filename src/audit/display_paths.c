@@ -23,9 +23,3 @@ const char *gb_path_of_display(gb_buf *storage, const gb_doxygen_settings *setti
 	}
 	return NULL;
 }
-
-bool gb_ends_with_components(const char *path, size_t size, const char *end, size_t end_size)
-{
-	return end_size <= size && memcmp(path + size - end_size, end, end_size) == 0 &&
-	       (end_size == size || path[size - end_size - 1] == '/');
-}

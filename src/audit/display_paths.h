@@ -9,7 +9,4 @@ const char *gb_path_of_display(gb_buf *storage, const gb_doxygen_settings *setti
                                const char *display, bool (*exists)(const void *, const char *),
                                const void *context);
 
-/* Whether `end` is the last few whole components of `path`. */
-bool gb_ends_with_components(const char *path, size_t size, const char *end, size_t end_size);
-
 #endif

@@ -1,8 +1,8 @@
 #include "audit/edge_events.h"
 
-#include "audit/display_paths.h"
 #include "history/log.h"
 #include "source/sources.h"
+#include "util/path.h"
 
 typedef enum event_kind {
 	EVENT_ADDED,
@@ -140,19 +140,10 @@ void gb_edge_events_free(gb_edge_events *events)
 	free(events);
 }
 
-/* Doxygen leaves unresolved some includes that graphblame resolves, and the other way round. */
-static bool is_spelling_of(const char *external, const char *path)
-{
-	const size_t size = strlen(external);
-
-	return size > 2 && *external == '<' &&
-	       gb_ends_with_components(path, strlen(path), external + 1, size - 2);
-}
-
 static bool leads_to(const gb_edge_events *self, const event *item, const char *to)
 {
-	return file_of(self, item->edge.to) == file_of(self, to) || is_spelling_of(to, item->edge.to) ||
-	       is_spelling_of(item->edge.to, to);
+	return file_of(self, item->edge.to) == file_of(self, to) ||
+	       gb_path_is_spelled(item->edge.to, to) || gb_path_is_spelled(to, item->edge.to);
 }
 
 static const gb_dependency *find_nearest(const gb_edge_events *self, const char *from,

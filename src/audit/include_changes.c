@@ -208,8 +208,8 @@ static bool is_named(const matcher *how, const char *path, size_t size, const ch
 	const size_t name_size = strlen(name);
 
 	if (how->loosely)
-		return gb_ends_with_components(path, size, name, name_size) ||
-		       (*name == '/' && gb_ends_with_components(name, name_size, path, size));
+		return gb_path_ends_with(path, size, name, name_size) ||
+		       (*name == '/' && gb_path_ends_with(name, name_size, path, size));
 	return (name_size == size || name_size + stripped == size) &&
 	       memcmp(path + size - name_size, name, name_size) == 0;
 }

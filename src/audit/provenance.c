@@ -78,32 +78,6 @@ static int find_named(gb_provenance *out, gb_repo *repo, const char *text, const
 	return GB_OK;
 }
 
-static bool is_searching(void *found, const char *directory)
-{
-	(void)directory;
-	return !*(const bool *)found;
-}
-
-static int look_at(void *context, const char *path, const gb_entry *before, const gb_entry *after,
-                   gb_error *err)
-{
-	bool *found = context;
-
-	(void)before;
-	(void)after;
-	(void)err;
-	*found = *found || gb_is_dependency_graph_path(path);
-	return GB_OK;
-}
-
-static int graphs_differ(bool *out, gb_repo *repo, const gb_commit *before, const gb_commit *after,
-                         gb_error *err)
-{
-	*out = false;
-	return gb_tree_diff(gb_repo_reader(repo, 0), &before->tree, &after->tree,
-	                    &(gb_tree_visitor){is_searching, look_at, out}, err);
-}
-
 static bool is_source_path(const char *path)
 {
 	const gb_file_type *type = gb_file_type_of(path);
@@ -213,7 +187,8 @@ static int find_unchanged_parent(gb_commit **out, gb_repo *repo, gb_commit *comm
 		GB_TRY(gb_commit_parent(out, commit, number, repo, err));
 		if (*out == NULL)
 			break;
-		GB_TRY(graphs_differ(&differs, repo, *out, commit, err));
+		GB_TRY(gb_trees_differ_in(&differs, gb_repo_reader(repo, 0), &(*out)->tree, &commit->tree,
+		                          gb_is_dependency_graph_path, err));
 	}
 	return GB_OK;
 }

@@ -21,8 +21,7 @@ static int link_to(gb_anchor *anchor, gb_plan_artist *artist, const char *page)
 
 	gb_put_url_path(&url, page);
 	gb_put_url_path(&url, artist->plan->settings->html_extension);
-	anchor->url = url.failed ? NULL : gb_arena_strdup(&artist->picture.strings, url.data);
-	gb_buf_release(&url);
+	anchor->url = gb_arena_take(&artist->picture.strings, &url);
 	return GB_ALLOCATED(anchor->url);
 }
 

@@ -140,8 +140,7 @@ static int keep_page_name(const char **out, gb_plan *plan, uint32_t node, gb_pag
 	gb_buf name = {0};
 
 	gb_page_name(&name, &plan->settings->naming, plan->files[node].short_name, kind);
-	*out = name.failed ? NULL : gb_arena_strdup(&plan->strings, gb_buf_text(&name));
-	gb_buf_release(&name);
+	*out = gb_arena_take(&plan->strings, &name);
 	return GB_ALLOCATED(*out);
 }
 

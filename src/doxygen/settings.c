@@ -16,8 +16,7 @@ int gb_settings_warn(gb_strings *list, gb_doxygen_settings *settings, const char
 	va_start(arguments, format);
 	gb_buf_vprintf(&text, format, arguments);
 	va_end(arguments);
-	message = text.failed ? NULL : gb_arena_strdup(&settings->doxyfile.strings, text.data);
-	gb_buf_release(&text);
+	message = gb_arena_take(&settings->doxyfile.strings, &text);
 	GB_TRY(GB_ALLOCATED(message));
 	return GB_PUSH(list, message);
 }

@@ -140,7 +140,7 @@ static const char *find_by_end(const gb_listing *listing, const char *name)
 	for (uint32_t id = 0; id < gb_table_count(&listing->paths); id++) {
 		const char *path = gb_table_key(&listing->paths, id);
 
-		if (!gb_ends_with_components(path, strlen(path), name, strlen(name)))
+		if (!gb_path_ends_with(path, strlen(path), name, strlen(name)))
 			continue;
 		if (found != NULL)
 			return NULL;
