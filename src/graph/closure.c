@@ -19,6 +19,7 @@ typedef struct row {
 typedef struct closure {
 	const gb_graph *graph;
 	gb_direction direction;
+	const uint32_t *entrances; /* by node: where the edges that lead to it start */
 	gb_components components;
 	/* By component. */
 	uint64_t *weight;
@@ -58,16 +59,19 @@ static uint64_t row_sum(const closure *self, const row *bits)
 	return sum;
 }
 
-static void pass_on(closure *self, uint32_t node, const row *bits)
+static uint32_t component_at_entrance(const closure *self, uint32_t entrance)
 {
 	const gb_graph *graph = self->graph;
-	const bool forward = self->direction == GB_FORWARD;
-	const uint32_t *start = forward ? graph->in_start : graph->out_start;
 
-	for (uint32_t i = start[node]; i < start[node + 1]; i++) {
-		const uint32_t other =
-		    forward ? graph->edges.items[graph->in_edges[i]].from : graph->edges.items[i].to;
-		const uint32_t component = self->components.of_node[other];
+	return self->components
+	    .of_node[self->direction == GB_FORWARD ? graph->edges.items[graph->in_edges[entrance]].from
+	                                           : graph->edges.items[entrance].to];
+}
+
+static void pass_on(closure *self, uint32_t node, const row *bits)
+{
+	for (uint32_t i = self->entrances[node]; i < self->entrances[node + 1]; i++) {
+		const uint32_t component = component_at_entrance(self, i);
 
 		for (size_t word = 0; word < BLOCK_WORDS; word++)
 			self->rows[component].words[word] |= bits->words[word];
@@ -94,29 +98,58 @@ static void spread_block(closure *self, uint32_t first_place)
 	}
 }
 
-/* Such a component, most often a source file, needs no bit. */
-static bool nothing_reaches(const closure *self, uint32_t component)
+/*
+ * Whether at most one other component leads straight to this one; *out is that one, or GB_NONE.
+ */
+static bool has_one_entrance(uint32_t *out, const closure *self, uint32_t component)
 {
-	const uint32_t *start =
-	    self->direction == GB_FORWARD ? self->graph->in_start : self->graph->out_start;
-	const uint32_t node = self->components.members[self->components.start[component]];
+	const gb_components *components = &self->components;
 
-	return start[node] == start[node + 1];
+	*out = GB_NONE;
+	for (uint32_t k = components->start[component]; k < components->start[component + 1]; k++) {
+		const uint32_t node = components->members[k];
+
+		for (uint32_t i = self->entrances[node]; i < self->entrances[node + 1]; i++) {
+			const uint32_t other = component_at_entrance(self, i);
+
+			if (other == component || other == *out)
+				continue;
+			if (*out != GB_NONE)
+				return false;
+			*out = other;
+		}
+	}
+	return true;
+}
+
+/*
+ * What is reached through one component only adds to that one's weight and needs no bit, and
+ * neither does what nothing reaches. So chains and trees take linear time.
+ */
+static void fold_trees(closure *self)
+{
+	for (uint32_t place = 0; place < self->components.count; place++) {
+		const uint32_t component = in_order(self, place);
+		uint32_t entrance;
+
+		if (!has_one_entrance(&entrance, self, component))
+			continue;
+		if (entrance != GB_NONE)
+			self->weight[entrance] += self->weight[component];
+		self->sum[component] = self->weight[component];
+		self->weight[component] = 0;
+	}
 }
 
 static void sum_all(closure *self)
 {
+	fold_trees(self);
 	for (uint32_t place = 0; place < self->components.count;) {
 		const uint32_t first_place = place;
 
-		for (unsigned bit = 0; bit < BLOCK_BITS && place < self->components.count; place++) {
-			const uint32_t component = in_order(self, place);
-
-			if (nothing_reaches(self, component))
-				self->sum[component] += self->weight[component];
-			else if (self->weight[component] > 0)
-				add_to_block(self, component, bit++);
-		}
+		for (unsigned bit = 0; bit < BLOCK_BITS && place < self->components.count; place++)
+			if (self->weight[in_order(self, place)] > 0)
+				add_to_block(self, in_order(self, place), bit++);
 		spread_block(self, first_place);
 	}
 }
@@ -132,6 +165,7 @@ int gb_reach_sums(uint64_t **out, const gb_graph *graph, gb_direction direction,
 	GB_TRY(GB_ALLOCATED(self));
 	self->graph = graph;
 	self->direction = direction;
+	self->entrances = direction == GB_FORWARD ? graph->in_start : graph->out_start;
 	GB_STEP(gb_components_find(&self->components, graph, (gb_edge_filter){0}));
 	GB_STEP(GB_ALLOCATED(self->weight = gb_calloc(size, sizeof *self->weight)));
 	GB_STEP(GB_ALLOCATED(self->sum = gb_calloc(size, sizeof *self->sum)));

@@ -1,6 +1,7 @@
 /* The budgets: maxReach, maxBytes and maxGrowth. */
 #include "audit/check/checker.h"
 #include "audit/patterns.h"
+#include "graph/funnel.h"
 #include "source/language.h"
 
 #include <inttypes.h>
@@ -33,8 +34,10 @@ typedef struct audit {
 	const gb_graph *graph;
 	cost tip;
 	cost base;
-	uint32_t *cause; /* by node: the edge on its route that made it reachable, or GB_NONE */
-	uint64_t *gain;  /* by edge: the weight of the nodes that it is the cause of */
+	uint32_t *cause;    /* by node: the edge on its route that made it reachable, or GB_NONE */
+	uint64_t *gain;     /* by edge: the weight of the nodes that it is the cause of */
+	gb_funnel *funnels; /* by node */
+	offender *searched; /* by the end of a funnel, twice: for files and for bytes */
 	GB_ARRAY(offender) offenders;
 } audit;
 
@@ -94,10 +97,9 @@ static bool is_older(const audit *self, const offender *file)
 }
 
 /* Finds the edge through which most of what the file did not reach in the base comes in. */
-static void find_cause(audit *self, offender *file)
+static void search_cause(audit *self, offender *file, uint32_t old)
 {
 	const uint32_t *old_of_new = self->checker->comparison.diff.old_of_new;
-	const uint32_t old = old_node_of(self, file->node);
 	gb_reach *reach = &self->tip.reach;
 
 	gb_reach_run(reach, &file->node, 1, GB_FORWARD);
@@ -122,6 +124,23 @@ static void find_cause(audit *self, offender *file)
 	}
 	if (file->cause != GB_NONE)
 		file->distance = reach->distance[self->graph->edges.items[file->cause].from];
+}
+
+static void find_cause(audit *self, offender *file)
+{
+	const gb_funnel funnel = self->funnels[file->node];
+	offender *end = &self->searched[(size_t)funnel.end * 2 + (file->excess == TOO_MANY_BYTES)];
+
+	if (old_node_of(self, file->node) == GB_NONE) {
+		search_cause(self, file, GB_NONE);
+		return;
+	}
+	if (end->excess == WITHIN_BUDGET) {
+		*end = (offender){.node = funnel.end, .excess = file->excess};
+		search_cause(self, end, self->checker->comparison.diff.old_of_new[funnel.end]);
+	}
+	file->cause = end->cause;
+	file->distance = end->cause != GB_NONE ? end->distance + funnel.length : 0;
 }
 
 static const char *target_of(const audit *self, const offender *file)
@@ -273,12 +292,17 @@ static int report_offenders(audit *self, gb_error *err)
 
 int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err)
 {
-	const gb_graph *graph = checker->comparison.new_graph;
+	const gb_comparison *comparison = &checker->comparison;
+	const gb_graph *graph = comparison->new_graph;
 	audit self = {.checker = checker, .rule = rule, .graph = graph};
 	int rc;
 
 	GB_STEP(measure(&self.tip, graph));
-	GB_STEP(measure(&self.base, checker->comparison.old_graph));
+	GB_STEP(measure(&self.base, comparison->old_graph));
+	GB_STEP(gb_funnels_find(&self.funnels,
+	                        (gb_paired_graph){comparison->old_graph, comparison->diff.new_of_old},
+	                        (gb_paired_graph){graph, comparison->diff.old_of_new}, &(gb_ids){0}));
+	GB_STEP(GB_ALLOCATED(self.searched = gb_calloc(graph->nodes.count * 2, sizeof(offender))));
 	GB_STEP(GB_ALLOCATED(self.cause = gb_calloc(graph->nodes.count, sizeof *self.cause)));
 	GB_STEP(GB_ALLOCATED(self.gain = gb_calloc(graph->edges.count, sizeof *self.gain)));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
@@ -290,6 +314,8 @@ done:
 	release_cost(&self.base);
 	free(self.cause);
 	free(self.gain);
+	free(self.funnels);
+	free(self.searched);
 	GB_RELEASE(&self.offenders);
 	return rc;
 }

@@ -9,6 +9,7 @@ typedef struct finder {
 	gb_edition *before;
 	gb_edition *after;
 	gb_reach includers;         /* of one private header, through public files alone */
+	uint32_t *leaks;            /* by node of those: the last edge of its route */
 	bool *was_tainted;          /* by old node: it reached a private file */
 	gb_table known_directories; /* top directories that public headers needed before */
 } finder;
@@ -50,14 +51,22 @@ done:
 	return GB_MIN(rc, GB_OK);
 }
 
-/* The include of the private header at the end of a node's route. */
+static void find_includers(finder *self, uint32_t target)
+{
+	const gb_reach *includers = &self->includers;
+
+	gb_reach_run(&self->includers, &target, 1, GB_BACKWARD);
+	for (uint32_t i = 1; i < includers->count; i++) {
+		const uint32_t via = includers->via[includers->nodes[i]];
+		const uint32_t next = includers->graph->edges.items[via].to;
+
+		self->leaks[includers->nodes[i]] = next == target ? via : self->leaks[next];
+	}
+}
+
 static const gb_edge *leak_of(const finder *self, uint32_t node)
 {
-	const gb_edge *edges = self->after->graph->edges.items;
-
-	while (self->includers.distance[node] > 1)
-		node = edges[self->includers.via[node]].to;
-	return &edges[self->includers.via[node]];
+	return &self->after->graph->edges.items[self->leaks[node]];
 }
 
 /* The edge on a node's route that is new, or else the leak: then a move made it one. */
@@ -93,7 +102,7 @@ static int examine(finder *self, uint32_t target)
 	const uint32_t old = self->after->twin[target];
 	gb_exposure *exposure = NULL;
 
-	gb_reach_run(&self->includers, &target, 1, GB_BACKWARD);
+	find_includers(self, target);
 	if (self->includers.count == 1)
 		return GB_OK;
 	gb_reach_run(&self->before->reach, &old,
@@ -155,6 +164,8 @@ int gb_notes_find_exposures(gb_notes *notes, gb_editions *editions, gb_error *er
 
 	GB_STEP(gb_reach_init(&self.includers, self.after->graph));
 	self.includers.filter = (gb_edge_filter){leaves_public, self.after};
+	GB_STEP(
+	    GB_ALLOCATED(self.leaks = gb_calloc(self.after->graph->nodes.count, sizeof *self.leaks)));
 	GB_STEP(study_old_leaks(&self));
 	for (uint32_t node = 0; node < gb_graph_size(self.after->graph); node++)
 		if (gb_edition_is_private(self.after, node))
@@ -164,6 +175,7 @@ int gb_notes_find_exposures(gb_notes *notes, gb_editions *editions, gb_error *er
 		rc = credit(notes, err);
 done:
 	gb_reach_release(&self.includers);
+	free(self.leaks);
 	free(self.was_tainted);
 	gb_table_release(&self.known_directories);
 	return rc;

@@ -3,6 +3,7 @@
  * cause is the edge that leaves what the header still reaches.
  */
 #include "audit/notes/editions.h"
+#include "graph/funnel.h"
 #include "util/text.h"
 
 #include <stdio.h>
@@ -28,15 +29,25 @@ typedef enum edge_fate {
 	EDGE_UNCERTAIN /* the #include is still there and cannot be followed as before */
 } edge_fate;
 
+/* What one file lost: a slice of the finder's `found`. */
+typedef struct outcome {
+	bool known;
+	size_t start;
+	size_t end;
+} outcome;
+
 typedef struct finder {
 	gb_notes *notes;
 	gb_edition *before;
 	gb_edition *after;
 	provision old;
 	provision now;
-	edge_fate *fates; /* by old edge */
-	uint32_t *causes; /* by old node */
-	gb_table keys;    /* numbers notes->losses */
+	edge_fate *fates;   /* by old edge */
+	uint32_t *causes;   /* by old node */
+	gb_table keys;      /* numbers notes->losses */
+	gb_funnel *funnels; /* by new node, as is the next */
+	outcome *outcomes;
+	gb_ids found;
 } finder;
 
 static bool is_unconditional(void *context, const gb_edge *edge)
@@ -101,19 +112,24 @@ static int judge_edges(gb_ids *changed, finder *self)
 }
 
 /* <cstdint> gives all that <stdint.h> does, in every implementation if not by the standard. */
-static bool has_cxx_form(const finder *self, const char *include)
+static uint32_t cxx_form_of(const finder *self, const char *include)
 {
 	char form[32];
-	uint32_t node;
 
 	if (*include != '<' || !gb_ends_with(include, ".h>") || strlen(include) >= sizeof form)
-		return false;
+		return GB_NONE;
 	snprintf(form, sizeof form, "<c%.*s>", (int)(strlen(include) - strlen("<.h>")), include + 1);
-	node = gb_graph_find(self->after->graph, form);
+	return gb_graph_find(self->after->graph, form);
+}
+
+static bool has_cxx_form(const finder *self, const char *include)
+{
+	const uint32_t node = cxx_form_of(self, include);
+
 	return node != GB_NONE && gb_reach_has(&self->now.always, node);
 }
 
-static int add_loss(finder *self, uint32_t header, uint32_t lost, uint32_t cause, gb_loss_kind kind)
+static int add_loss(finder *self, uint32_t lost, uint32_t cause, gb_loss_kind kind)
 {
 	const gb_graph *old_graph = self->before->graph;
 	const gb_graph *new_graph = self->after->graph;
@@ -142,7 +158,7 @@ static int add_loss(finder *self, uint32_t header, uint32_t lost, uint32_t cause
 		                      .minor = minor}));
 	loss = &self->notes->losses.items[id];
 	loss->kind = GB_MIN(loss->kind, kind);
-	return GB_PUSH(&loss->headers, gb_graph_name(new_graph, header));
+	return GB_PUSH(&self->found, id);
 }
 
 static bool is_of_kind(const finder *self, uint32_t lost, gb_loss_kind kind)
@@ -152,7 +168,7 @@ static bool is_of_kind(const finder *self, uint32_t lost, gb_loss_kind kind)
 	return kind == GB_LOSS_CERTAIN || still_has(self, &self->now.ever, lost);
 }
 
-static int add_losses(finder *self, uint32_t header, gb_loss_kind kind)
+static int add_losses(finder *self, gb_loss_kind kind)
 {
 	const gb_reach *old = kind == GB_LOSS_WAS_CONDITIONAL ? &self->old.ever : &self->old.always;
 	const gb_reach *now = kind == GB_LOSS_NOW_CONDITIONAL ? &self->now.always : &self->now.ever;
@@ -167,9 +183,54 @@ static int add_losses(finder *self, uint32_t header, gb_loss_kind kind)
 		self->causes[node] = still_has(self, now, includer) ? via : self->causes[includer];
 		/* If the includer dropped it too, getting the includer back would not help. */
 		if (is_of_kind(self, node, kind))
-			GB_TRY(add_loss(self, header, node,
-			                self->fates[via] == EDGE_DROPPED ? via : self->causes[node], kind));
+			GB_TRY(add_loss(self, node, self->fates[via] == EDGE_DROPPED ? via : self->causes[node],
+			                kind));
 	}
+	return GB_OK;
+}
+
+static int find_funnels(finder *self, const gb_ids *changed)
+{
+	gb_reach *behind = &self->before->reach;
+	gb_ids forms = {0};
+	int rc;
+
+	gb_reach_run(behind, changed->items, changed->count, GB_FORWARD);
+	for (uint32_t i = 0; i < behind->count; i++) {
+		const uint32_t form = cxx_form_of(self, gb_graph_name(behind->graph, behind->nodes[i]));
+
+		if (form != GB_NONE)
+			GB_STEP(GB_PUSH(&forms, form));
+	}
+	rc = gb_funnels_find(&self->funnels, (gb_paired_graph){behind->graph, self->before->twin},
+	                     (gb_paired_graph){self->after->graph, self->after->twin}, &forms);
+done:
+	GB_RELEASE(&forms);
+	return rc;
+}
+
+static int find_outcome(finder *self, uint32_t file)
+{
+	const size_t start = self->found.count;
+
+	provide(&self->old, self->after->twin[file]);
+	provide(&self->now, file);
+	GB_TRY(add_losses(self, GB_LOSS_CERTAIN));
+	GB_TRY(add_losses(self, GB_LOSS_WAS_CONDITIONAL));
+	GB_TRY(add_losses(self, GB_LOSS_NOW_CONDITIONAL));
+	self->outcomes[file] = (outcome){true, start, self->found.count};
+	return GB_OK;
+}
+
+static int examine_header(finder *self, uint32_t header)
+{
+	const uint32_t end = self->funnels[header].end;
+
+	if (!self->outcomes[end].known)
+		GB_TRY(find_outcome(self, end));
+	for (size_t i = self->outcomes[end].start; i < self->outcomes[end].end; i++)
+		GB_TRY(GB_PUSH(&self->notes->losses.items[self->found.items[i]].headers,
+		               gb_graph_name(self->after->graph, header)));
 	return GB_OK;
 }
 
@@ -177,6 +238,8 @@ static int examine_headers(finder *self, const gb_ids *changed)
 {
 	const gb_edition *after = self->after;
 
+	GB_TRY(GB_ALLOCATED(self->outcomes = gb_calloc(after->graph->nodes.count, sizeof(outcome))));
+	GB_TRY(find_funnels(self, changed));
 	gb_reach_run(&self->before->reach, changed->items, changed->count, GB_BACKWARD);
 	for (size_t i = 0; i < after->public_headers.count; i++) {
 		const uint32_t header = after->public_headers.items[i];
@@ -185,11 +248,7 @@ static int examine_headers(finder *self, const gb_ids *changed)
 		if (old == GB_NONE || !self->before->is_public[old] ||
 		    !gb_reach_has(&self->before->reach, old))
 			continue;
-		provide(&self->old, old);
-		provide(&self->now, header);
-		GB_TRY(add_losses(self, header, GB_LOSS_CERTAIN));
-		GB_TRY(add_losses(self, header, GB_LOSS_WAS_CONDITIONAL));
-		GB_TRY(add_losses(self, header, GB_LOSS_NOW_CONDITIONAL));
+		GB_TRY(examine_header(self, header));
 	}
 	return GB_OK;
 }
@@ -231,6 +290,9 @@ done:
 	gb_reach_release(&self.now.always);
 	free(self.fates);
 	free(self.causes);
+	free(self.funnels);
+	free(self.outcomes);
+	GB_RELEASE(&self.found);
 	gb_table_release(&self.keys);
 	GB_RELEASE(&changed);
 	return rc;
