@@ -16,6 +16,11 @@ fail() {
 	exit 1
 }
 
+# short REV: its id as most text output abbreviates it.
+short() {
+	git rev-parse --short=8 "$1"
+}
+
 # assert_equal EXPECTED ACTUAL
 assert_equal() {
 	[[ $1 == "$2" ]] || fail "$(diff -u --label expected --label actual <(echo "$1") <(echo "$2"))"

@@ -2,10 +2,6 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-short() {
-	git rev-parse --short=8 "$1"
-}
-
 # assert_diff ARGUMENT... <<EOF: a line for each change, with the subject of its commit.
 assert_diff() {
 	# shellcheck disable=SC2016 # jq's variable

@@ -27,10 +27,6 @@ small_history() {
 	pictures=$TEST_TMP/pictures
 }
 
-short() {
-	git rev-parse --short=8 "$1"
-}
-
 svg_names() {
 	(cd "$pictures" && echo *.svg)
 }

@@ -31,9 +31,10 @@ try_command() {
 # follow PAGE: runs the commands of its console blocks, in order, in a fresh copy of the sketch.
 follow() {
 	local lines line command='' shown='' count=0 last_status=0
-	mkdir "$TEST_TMP/bin"
-	ln -s "$GRAPHBLAME" "$TEST_TMP/bin/graphblame"
-	PATH=$TEST_TMP/bin:$PATH
+	cd "$(mktemp -d "$TEST_TMP/XXXXXX")"
+	mkdir bin
+	ln -s "$GRAPHBLAME" bin/graphblame
+	PATH=$PWD/bin:$PATH
 	cp -a "$sketch" sketch
 	cd sketch
 	# shellcheck disable=SC2016 # Markdown's backticks
@@ -70,6 +71,11 @@ test_guide_to_review() {
 
 test_guide_to_releases() {
 	follow docs/guide-release.md
+}
+
+test_examples_of_reference_pages() {
+	local page
+	for page in history rules why; do (follow "docs/$page.md"); done
 }
 
 test_json_example_and_keys() {

@@ -2,10 +2,6 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-short() {
-	git rev-parse --short=8 "$1"
-}
-
 # assert_log ARGUMENT... <<EOF: a line for each entry, with its subject and changes.
 assert_log() {
 	# shellcheck disable=SC2016 # jq's variable

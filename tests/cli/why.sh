@@ -2,10 +2,6 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-short() {
-	git rev-parse --short=8 "$1"
-}
-
 # assert_since SUBJECT FROM TO [REV]
 assert_since() {
 	local subject=$1
