@@ -233,4 +233,25 @@ test_without_a_doxyfile_or_with_broken_graphs() {
 	assert_refused 'no generated graphs' verify HEAD~3
 }
 
+test_a_header_that_was_never_committed_is_not_stale() {
+	local format
+	for format in svg png; do
+		mkdir $format && cd $format
+		project "DOT_IMAGE_FORMAT = $format"
+		write .gitignore local.h
+		write util/local.h '#include "clock.h"' '#include <stdint.h>'
+		write util/mine.h '#include <set>'
+		write util/log.h '#include "local.h"' '#include "mine.h"' 'struct Log {};'
+		write util/user.c '#include "clock.h"'
+		generate
+		commit Documentation
+		assert_json '[]' .stale verify
+		assert_contains "local_8h__incl.${format/png/map}' is not checked" "$err"
+		git rm -q util/mine.h
+		commit 'Lose a header'
+		assert_stale true 'any(.stale[]; .path | test("mine_8h__incl"))'
+		cd ..
+	done
+}
+
 run_tests

@@ -1,5 +1,17 @@
 #include "audit/review/internal.h"
 
+/* Other settings, or files that are not committed, can change a count while includes only move. */
+static bool point_the_same_way(const gb_review_change *change)
+{
+	const bool fell =
+	    change->verdict == GB_VERDICT_REMOVED || change->edge.count < change->old_count;
+	size_t agreeing = 0;
+
+	for (size_t i = 0; i < change->causes.count; i++)
+		agreeing += change->causes.items[i].removed == fell;
+	return 2 * agreeing > change->causes.count;
+}
+
 static int find_cause(gb_review_change *change, gb_cause_finder *finder, gb_cause_query query,
                       gb_error *err)
 {
@@ -11,6 +23,8 @@ static int find_cause(gb_review_change *change, gb_cause_finder *finder, gb_caus
 	query.to = change->edge.to;
 	query.removed = change->verdict == GB_VERDICT_REMOVED;
 	GB_TRY(gb_cause_find(&change->causes, finder, &query, err));
+	if (change->relation == GB_RELATION_DIRECTORY && !point_the_same_way(change))
+		change->causes.count = 0;
 	if (change->causes.count != 1)
 		return GB_OK;
 	first = &change->causes.items[0].include;

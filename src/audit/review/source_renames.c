@@ -1,5 +1,4 @@
 /* Where both sides' sources are known, their content tells a rename that the graphs cannot. */
-#include "audit/display_paths.h"
 #include "audit/review/internal.h"
 #include "git/tree.h"
 #include "history/renames.h"
@@ -20,8 +19,8 @@ typedef struct namesakes {
 
 bool gb_names_path(const char *name, const char *path)
 {
-	return name[0] == '/' ? gb_ends_with_components(name, strlen(name), path, strlen(path))
-	                      : gb_ends_with_components(path, strlen(path), name, strlen(name));
+	return name[0] == '/' ? gb_path_ends_with(name, strlen(name), path, strlen(path))
+	                      : gb_path_ends_with(path, strlen(path), name, strlen(name));
 }
 
 static bool has_unmatched(const gb_facts *facts, gb_side side)

@@ -6,9 +6,11 @@ typedef struct comparison {
 	gb_site_check *check;
 	const gb_plan *plan;
 	const gb_diagram *diagram;
-	gb_ids identities; /* by node of the diagram: the plan's node or directory, or GB_NONE */
-	gb_table shown;    /* the identities */
-	gb_table drawn;    /* their pairs, for each edge of the diagram */
+	gb_ids identities;  /* by node of the diagram: the plan's node or directory, or GB_NONE */
+	gb_ids uncommitted; /* likewise: nonzero if the sources cannot say what it includes */
+	bool has_uncommitted;
+	gb_table shown; /* the identities */
+	gb_table drawn; /* their pairs, for each edge of the diagram */
 } comparison;
 
 static int identify_all(comparison *self)
@@ -17,10 +19,16 @@ static int identify_all(comparison *self)
 	uint32_t id;
 
 	GB_TRY(GB_RESIZE(&self->identities, gb_graph_size(graph)));
+	GB_TRY(GB_RESIZE(&self->uncommitted, gb_graph_size(graph)));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
 		uint32_t *identity = &self->identities.items[node];
 
 		GB_TRY(gb_site_check_identify(identity, self->check, self->diagram, node));
+		if (*identity == GB_NONE) {
+			GB_TRY(gb_site_check_find_uncommitted(identity, self->check, self->diagram, node));
+			self->uncommitted.items[node] = *identity != GB_NONE;
+			self->has_uncommitted |= *identity != GB_NONE;
+		}
 		GB_TRY(gb_table_add(&id, &self->shown, identity, sizeof *identity));
 	}
 	return GB_OK;
@@ -108,11 +116,13 @@ static int compare_includes(comparison *self)
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const gb_edge *edge = &graph->edges.items[i];
 
-		if (!gb_graph_find_edge(self->plan->drawn, identities[edge->from], identities[edge->to]))
+		if (!self->uncommitted.items[edge->from] &&
+		    !gb_graph_find_edge(self->plan->drawn, identities[edge->from], identities[edge->to]))
 			GB_TRY(add_extra(self, edge->from, edge->to, 0));
 	}
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
-		GB_TRY(find_missing_at(self, node));
+		if (!self->uncommitted.items[node])
+			GB_TRY(find_missing_at(self, node));
 	return GB_OK;
 }
 
@@ -122,7 +132,7 @@ static int compare_linked_files(comparison *self, uint32_t subject)
 	const gb_diagram *diagram = self->diagram;
 	const bool backward = diagram->kind == GB_DIAGRAM_INCLUDED_BY;
 	gb_view *view = &self->check->view;
-	bool is_cut = false;
+	bool is_cut = self->has_uncommitted;
 
 	GB_TRY(gb_plan_view(view, self->plan,
 	                    &(gb_plan_graph){.kind = diagram->kind, .subject = subject}, false));
@@ -244,6 +254,7 @@ int gb_compare_committed(gb_stale_graph *stale, uint32_t *subject, gb_site_check
 		rc = diagram->edges_known ? compare_includes(&self) : compare_linked_files(&self, *subject);
 done:
 	GB_RELEASE(&self.identities);
+	GB_RELEASE(&self.uncommitted);
 	gb_table_release(&self.shown);
 	gb_table_release(&self.drawn);
 	return rc;

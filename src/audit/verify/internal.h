@@ -18,6 +18,7 @@ typedef struct gb_site_check {
 	gb_site *site;
 	gb_ids graphs; /* the site's include and directory graphs that are asked for */
 	gb_doxygen_setup setup;
+	gb_commit *generated_from; /* the sources of the last regeneration, or NULL */
 	gb_plan plan;
 	gb_name_index pages;    /* of files */
 	gb_name_index displays; /* of files; also the spellings of those without a page */
@@ -34,6 +35,12 @@ void gb_site_check_release_index(gb_site_check *check);
 /* The plan's node, or directory, that a node of a diagram stands for; or GB_NONE. */
 int gb_site_check_identify(uint32_t *out, const gb_site_check *check, const gb_diagram *diagram,
                            uint32_t node);
+
+/* Sets `generated_from`. */
+int gb_site_check_find_origin(gb_site_check *check, gb_error *err);
+/* For a file that Doxygen saw and git did not: the plan's unresolved include of it; or GB_NONE. */
+int gb_site_check_find_uncommitted(uint32_t *out, const gb_site_check *check,
+                                   const gb_diagram *diagram, uint32_t node);
 
 /* Whether the sources have the file or directory that graphs display so, as an input or not. */
 bool gb_site_check_has_path(const gb_site_check *check, const char *display);

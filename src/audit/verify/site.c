@@ -51,6 +51,22 @@ static const char *obstacle_in(const gb_diagram *diagram)
 	return NULL;
 }
 
+/* Why the graph cannot be compared, or NULL. */
+static int find_obstacle(const char **out, const gb_site_check *check, const gb_diagram *diagram)
+{
+	uint32_t found = 0;
+
+	*out = obstacle_in(diagram);
+	if (*out == NULL)
+		GB_TRY(gb_site_check_identify(&found, check, diagram, diagram->root));
+	if (found != GB_NONE)
+		return GB_OK;
+	GB_TRY(gb_site_check_find_uncommitted(&found, check, diagram, diagram->root));
+	if (found != GB_NONE)
+		*out = "the graph of a file that is included but not committed";
+	return GB_OK;
+}
+
 /* Where only the Doxyfile or a comment has changed, the sources say nothing against its edges. */
 static void declare_obsolete(gb_stale_graph *stale, const gb_site_check *check,
                              const gb_diagram *diagram, uint32_t subject)
@@ -76,13 +92,15 @@ static int check_committed(tally *self, uint32_t graph, gb_error *err)
 	const gb_diagram *diagram;
 	uint32_t key[2];
 	uint32_t planned;
+	const char *obstacle;
 	int rc;
 
 	GB_TRY(gb_site_diagram(&diagram, check->site, graph, err));
-	if (obstacle_in(diagram) != NULL) {
+	GB_TRY(find_obstacle(&obstacle, check, diagram));
+	if (obstacle != NULL) {
 		if (check->out->unreadable++ < MOST_WARNINGS)
 			gb_warn(gb_repo_runtime(check->setup.repo), "'%s' is not checked: it is %s", stale.path,
-			        obstacle_in(diagram));
+			        obstacle);
 		return GB_OK;
 	}
 	self->site->checked++;

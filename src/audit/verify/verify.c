@@ -2,6 +2,7 @@
 #include "audit/verify/internal.h"
 
 #include "audit/committed_version.h"
+#include "audit/explainer.h"
 #include "audit/provenance.h"
 #include "util/path.h"
 
@@ -172,6 +173,7 @@ static int compare_site(const verifier *self, gb_site_check *check, gb_verified_
 	GB_TRY(gb_doxygen_setup_open(&check->setup, self->options->source_options));
 	GB_TRY(gb_doxygen_setup_plan(&check->plan, &check->setup, false, err));
 	GB_TRY(gb_site_check_index(check));
+	GB_TRY(gb_explain_or_warn(gb_site_check_find_origin(check, err), self->repo, err));
 	GB_TRY(gb_site_check_compare(check, site, err));
 	GB_TRY(gb_site_check_explain(check, site, first, err));
 	self->out->checked += site->checked;

@@ -29,6 +29,11 @@ typedef struct parser {
 	size_t at;
 } parser;
 
+static bool words_are_names(const parser *self)
+{
+	return self->environment != NULL && self->environment->words_are_names;
+}
+
 /* The operator from `first` up to `end` that the token spells, or GB_OP_COUNT. */
 static gb_operator operator_of(const gb_token *token, gb_operator first, gb_operator end)
 {
@@ -149,7 +154,7 @@ static int read_operand(parser *self)
 		    gb_token_is(token, "(") ? GB_OP_OPEN : operator_of(token, GB_OP_PLUS, GB_OP_COUNT);
 
 		self->at++;
-		if (op == GB_OP_COUNT)
+		if (op == GB_OP_COUNT || (token->kind == GB_TOKEN_NAME && words_are_names(self)))
 			break;
 		GB_TRY(GB_PUSH(&self->memory->operators, (uint8_t)op));
 	}
@@ -212,14 +217,16 @@ static int parse(gb_truth *out, parser *self)
 		GB_TRY(read_operand(self));
 		while (accept(self, ")"))
 			GB_TRY(close_group(memory, GB_OP_OPEN));
-		if (current(self) == NULL)
+		/* Old Doxygen takes what it has read so far where no operator follows. */
+		if (current(self) == NULL ||
+		    (words_are_names(self) && current(self)->kind != GB_TOKEN_PUNCTUATOR))
 			break;
 		GB_TRY(read_infix(self));
 	}
 	reduce(memory, 1);
-	if (memory->operators.count > 0)
+	if (memory->operators.count > 0 && !words_are_names(self))
 		return GB_EINVALID;
-	*out = gb_value_truth(memory->values.items[0]);
+	*out = memory->operators.count > 0 ? GB_FALSE : gb_value_truth(memory->values.items[0]);
 	return GB_OK;
 }
 

@@ -13,7 +13,8 @@ typedef struct gb_environment {
 	int (*has_include)(gb_truth *out, void *context, const char *name, unsigned flags);
 	bool (*may_be_defined)(void *context, const char *name, size_t size); /* or NULL */
 	void *context;
-	bool calls_are_zero; /* a call of what is no macro is 0, as it is to Doxygen */
+	bool calls_are_zero;  /* a call of what is no macro is 0, as it is to Doxygen */
+	bool words_are_names; /* `not` and `and` are no operators, as to Doxygen up to 1.9.1 */
 } gb_environment;
 
 /* Working memory for one thread. Start one at {0}. */
