@@ -1,6 +1,7 @@
 /* Putting a report into its folder without harming anything else, an earlier report included. */
 #include "output/report/site.h"
 
+#include "util/interrupt.h"
 #include "util/text.h"
 
 #include <dirent.h>
@@ -14,6 +15,10 @@
 #define MARKER_NAME "graphblame-report.txt"
 #define MARKER_START "This folder is a graphblame report."
 #define DRAFT_NAME ".graphblame-draft"
+
+enum {
+	MOST_REMOVALS = 100
+};
 
 static const char marker[] = MARKER_START " Open index.html in a browser.\n"
                                           "The next report written here replaces index.html, "
@@ -80,6 +85,16 @@ static int remove_tree(const char *folder, const char *name, gb_error *err)
 	return rc;
 }
 
+/* Files may still be arriving, until the folder itself is gone. */
+static void remove_draft(void *context)
+{
+	const gb_report_draft *draft = context;
+	gb_error ignored;
+
+	for (int attempt = 0; attempt < MOST_REMOVALS && access(draft->path.data, F_OK) == 0; attempt++)
+		(void)remove_tree(draft->destination.path, DRAFT_NAME, &ignored);
+}
+
 int gb_report_draft_open(gb_report_draft *out, const char *path, gb_error *err)
 {
 	*out = (gb_report_draft){0};
@@ -88,6 +103,7 @@ int gb_report_draft_open(gb_report_draft *out, const char *path, gb_error *err)
 	GB_TRY(remove_tree(path, DRAFT_NAME, err));
 	gb_buf_printf(&out->path, "%s/" DRAFT_NAME, path);
 	GB_TRY(gb_buf_status(&out->path));
+	gb_interrupt_guard(remove_draft, out);
 	GB_TRY(gb_folder_open(&out->folder, out->path.data, err));
 	/* Without this, GitHub Pages drops the files whose names start with an underscore. */
 	GB_TRY(gb_folder_write(&out->folder, ".nojekyll", "", 0, err));
@@ -98,6 +114,7 @@ int gb_report_draft_publish(const gb_report_draft *draft, gb_error *err)
 {
 	const gb_folder *destination = &draft->destination;
 
+	gb_interrupt_defer();
 	for (size_t i = GB_COUNT_OF(entries) - 1; i > 0; i--)
 		GB_TRY(remove_tree(destination->path, entries[i], err));
 	for (size_t i = 0; i < GB_COUNT_OF(entries); i++) {
@@ -111,10 +128,10 @@ int gb_report_draft_publish(const gb_report_draft *draft, gb_error *err)
 
 void gb_report_draft_close(gb_report_draft *draft)
 {
-	gb_error ignored;
-
+	gb_interrupt_defer();
 	if (draft->folder.path != NULL)
-		(void)remove_tree(draft->destination.path, DRAFT_NAME, &ignored);
+		remove_draft(draft);
+	gb_interrupt_end();
 	gb_folder_close(&draft->folder);
 	gb_folder_close(&draft->destination);
 	gb_buf_release(&draft->path);
