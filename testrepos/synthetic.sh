@@ -2,6 +2,7 @@
 # testrepos/synthetic.sh DIR COMMITS FILES: a bare repository of any size, the same on every run.
 # Modules of 50 files include their own earlier headers and those of five base modules. Each commit
 # edits three files, and ten regenerations, the last at HEAD, rewrite a map for every tenth file.
+# The first commit has the tag `old`.
 set -euo pipefail
 git init -q --bare -b main --template= "$1"
 
@@ -51,6 +52,7 @@ BEGIN {
 			put_source(f, commit)
 		}
 		for (f = 0; commit * 10 % commits < 10 && f < files; f += 10) put_map(f)
+		if (commit == 1) print "reset refs/tags/old\nfrom refs/heads/main\n"
 	}
 }' | git -C "$1" fast-import --quiet
 git -C "$1" repack -q -a -d -f
