@@ -9,6 +9,4 @@ const char *gb_path_of_display(gb_buf *storage, const gb_doxygen_settings *setti
                                const char *display, bool (*exists)(const void *, const char *),
                                const void *context);
 
-#define gb_ends_with_components gb_path_ends_with
-
 #endif

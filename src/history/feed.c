@@ -4,11 +4,6 @@ enum {
 	MARGIN = 1000
 };
 
-static uint32_t followed_parents(const gb_feed *feed, const gb_commit *commit)
-{
-	return feed->first_parent ? GB_MIN(commit->parent_count, 1) : commit->parent_count;
-}
-
 static int meet(gb_feed *feed, gb_commit *commit, gb_error *err)
 {
 	GB_TRY(gb_commit_load(commit, feed->repo, err));
@@ -25,7 +20,7 @@ static int explore(gb_feed *feed, const gb_commit *commit, gb_error *err)
 		return GB_OK;
 	feed->marks.items[commit->index].explored = true;
 	feed->explored++;
-	for (uint32_t i = 0; i < followed_parents(feed, commit); i++) {
+	for (uint32_t i = 0; i < gb_followed_parents(commit, feed->first_parent); i++) {
 		GB_TRY(meet(feed, commit->parents[i], err));
 		feed->marks.items[commit->parents[i]->index].children++;
 	}
@@ -90,7 +85,7 @@ int gb_feed_next(gb_commit **out, gb_feed *feed, gb_error *err)
 		return GB_OK;
 	feed->given++;
 	GB_TRY(explore(feed, *out, err));
-	for (uint32_t i = 0; i < followed_parents(feed, *out); i++) {
+	for (uint32_t i = 0; i < gb_followed_parents(*out, feed->first_parent); i++) {
 		if (--feed->marks.items[(*out)->parents[i]->index].children == 0)
 			GB_TRY(make_ready(feed, (*out)->parents[i]));
 	}

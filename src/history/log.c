@@ -108,8 +108,7 @@ static int fill_window(walk *self, size_t size, gb_error *err)
 
 static int follow_file(walk *self, const gb_commit *commit, uint32_t node, gb_error *err)
 {
-	const uint32_t parent_count =
-	    self->options->first_parent ? GB_MIN(commit->parent_count, 1) : commit->parent_count;
+	const uint32_t parent_count = gb_followed_parents(commit, self->options->first_parent);
 	const char *name = gb_timeline_name(self->timeline, node);
 
 	for (uint32_t number = 0; number < parent_count; number++) {

@@ -71,24 +71,9 @@ done:
 	return rc;
 }
 
-/* The size of the whole components with which both paths end. */
-static size_t shared_end_size(const char *a, const char *b)
-{
-	const size_t a_size = strlen(a);
-	const size_t b_size = strlen(b);
-	size_t shared = 0;
-
-	for (size_t size = 1; size <= GB_MIN(a_size, b_size) && a[a_size - size] == b[b_size - size];
-	     size++)
-		if ((size == a_size || a[a_size - size - 1] == '/') &&
-		    (size == b_size || b[b_size - size - 1] == '/'))
-			shared = size;
-	return shared;
-}
-
 static int add_move(gb_notes *notes, gb_table *groups, gb_buf *key, const gb_move *move)
 {
-	const size_t kept = move->to != NULL ? shared_end_size(move->from, move->to) : 0;
+	const size_t kept = move->to != NULL ? gb_path_shared_end_size(move->from, move->to) : 0;
 	uint32_t id;
 
 	gb_buf_truncate(key, 0);
