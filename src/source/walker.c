@@ -277,7 +277,8 @@ static int evaluate(gb_truth *out, gb_walker *self, const gb_instruction *branch
 	    .has_include = is_doxygens(self) ? NULL : has_include,
 	    .may_be_defined = self->lacks_header && !is_guard ? may_be_generated : NULL,
 	    .context = self,
-	    .calls_are_zero = is_doxygens(self)};
+	    .calls_are_zero = is_doxygens(self),
+	    .words_are_names = is_doxygens(self) && options_of(self)->doxygen.version < 10902};
 
 	if (branch->flags == 0)
 		return gb_evaluate(out, &self->evaluator, branch->text, &environment);
