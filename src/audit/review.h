@@ -136,6 +136,10 @@ void gb_review_free(gb_review *review);
 int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit *before,
                           gb_commit *after, gb_error *err);
 
+/* Whether one side has any graph that `paths` picks. */
+int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
+                         const gb_pathspec *paths, gb_error *err);
+
 /* Whether anything but noise and the unknown was found. */
 bool gb_review_has_findings(const gb_review *review);
 

@@ -32,6 +32,41 @@ static void warn_of_skipped(const cli_invocation *call, const gb_review *review)
 		        gb_plural(count - shown));
 }
 
+static int has_path(bool *out, const cli_invocation *call, gb_review_input input, const char *path,
+                    gb_error *err)
+{
+	gb_entry entry = {0};
+
+	if (input.commit != NULL && input.folder == NULL)
+		GB_TRY(gb_tree_find(&entry, gb_repo_reader(call->repo, 0), &input.commit->tree, path, err));
+	*out = entry.kind != GB_ENTRY_ABSENT;
+	return GB_OK;
+}
+
+/* A mistyped path or the wrong branch must not look like a regeneration without changes. */
+static int question_emptiness(const cli_invocation *call, gb_site_cache *cache,
+                              const cli_review_sides *sides, gb_error *err)
+{
+	const gb_strings *paths = &sides->paths.include;
+	bool found = false;
+
+	for (size_t side = 2; side-- > 0 && !found;)
+		GB_TRY(gb_review_has_graphs(&found, cache, sides->inputs[side], &sides->paths, err));
+	if (found)
+		return GB_OK;
+	for (size_t i = 0; i < 2 * paths->count && !found; i++)
+		GB_TRY(has_path(&found, call, sides->inputs[i % 2], paths->items[i / 2], err));
+	if (paths->count > 0 && !found)
+		return GB_FAIL(err, GB_ENOTFOUND,
+		               "'%s' matches no file or graph in %s or %s; check its spelling",
+		               paths->items[0], sides->labels[0], sides->labels[1]);
+	gb_warn(&call->runtime,
+	        "neither side has generated graphs%s; name the revisions or folders that have them, "
+	        "such as gh-pages",
+	        paths->count > 0 ? " for these paths" : "");
+	return GB_OK;
+}
+
 /* Causes are found between the sources of two commits. */
 static bool can_have_causes(const cli_invocation *call, const gb_review_input inputs[2])
 {
@@ -71,6 +106,41 @@ static int open_finder(gb_cause_finder **out, cli_invocation *call, const gb_rev
 	return gb_cause_finder_new(out, call->repo, &wanted);
 }
 
+static bool is_wholly_untraced(const gb_review *review)
+{
+	bool wanted = false;
+
+	for (size_t i = 0; i < review->changes.count; i++) {
+		const gb_review_change *change = &review->changes.items[i];
+
+		if (change->causes.count > 0)
+			return false;
+		wanted |=
+		    change->relation == GB_RELATION_INCLUDE || change->relation == GB_RELATION_DIRECTORY;
+	}
+	return wanted;
+}
+
+/* Where that names no cause, *hint says how to get them. */
+static int trace(const char **hint, const cli_invocation *call, gb_review *review,
+                 gb_cause_finder *finder, const gb_review_input inputs[2], gb_error *err)
+{
+	if (are_causes_deferred(call, review)) {
+		*hint = "--all or --sources REV traces the directory changes to their #include lines.";
+		return GB_OK;
+	}
+	GB_TRY(gb_review_find_causes(review, finder, inputs[0].commit, inputs[1].commit, err));
+	if (!is_wholly_untraced(review))
+		return GB_OK;
+	if (gb_repo_is_shallow(call->repo))
+		*hint = "No cause was found in this shallow clone; deepen it with: git fetch --unshallow";
+	else if (cli_given(call, "sources"))
+		*hint = "No cause was found in the history of --sources.";
+	else
+		*hint = "No cause was found; --sources REV names the history of the sources.";
+	return GB_OK;
+}
+
 static int write_review(cli_invocation *call, const gb_review *review, gb_review_view view,
                         gb_error *err)
 {
@@ -100,15 +170,16 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(open_finder(&finder, call, sides.inputs, err));
 	GB_STEP(gb_site_cache_new(&cache, call->repo, &call->runtime));
 	GB_STEP(gb_review_run(&review, cache, sides.inputs[0], sides.inputs[1], &sides.paths, err));
-	view =
-	    (gb_review_view){.before = sides.labels[0],
-	                     .after = sides.labels[1],
-	                     .all = cli_flag(call, "all"),
-	                     .one_screen = cli_format_is(call, "text") && !cli_given(call, "sources"),
-	                     .causes_left_out = finder != NULL && are_causes_deferred(call, review)};
-	if (finder != NULL && !view.causes_left_out)
-		GB_STEP(gb_review_find_causes(review, finder, sides.inputs[0].commit,
-		                              sides.inputs[1].commit, err));
+	if (review->graphs.count == 0 && review->skipped.count == 0)
+		GB_STEP(question_emptiness(call, cache, &sides, err));
+	view = (gb_review_view){
+	    .before = sides.labels[0],
+	    .after = sides.labels[1],
+	    .all = cli_flag(call, "all"),
+	    .one_screen = cli_format_is(call, "text") && !cli_given(call, "sources"),
+	};
+	if (finder != NULL)
+		GB_STEP(trace(&view.hint, call, review, finder, sides.inputs, err));
 	warn_of_skipped(call, review);
 	GB_STEP(write_review(call, review, view, err));
 	rc = cli_flag(call, "exit-code") && gb_review_has_findings(review) ? CLI_FINDINGS : GB_OK;

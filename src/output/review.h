@@ -8,9 +8,9 @@
 typedef struct gb_review_view {
 	const char *before; /* what the reader calls the two sides */
 	const char *after;
-	bool all;        /* every change */
-	bool one_screen; /* of very many changes, only the weightiest */
-	bool causes_left_out;
+	bool all;         /* every change */
+	bool one_screen;  /* of very many changes, only the weightiest */
+	const char *hint; /* the text's last line, about causes; or NULL */
 } gb_review_view;
 
 int gb_write_review_text(const gb_writer *writer, const gb_review *review,

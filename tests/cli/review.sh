@@ -163,6 +163,10 @@ test_revisions_folders_and_a_moved_site() {
 	assert_json 'added util core' "$changes" review HEAD -- 'api/dir_*'
 	assert_output review HEAD~2:docs/html HEAD~1:api/ <<<'No graph differs between HEAD~2:docs/html and HEAD~1:api/'
 	assert_refused "no folder 'nowhere'" review HEAD:api HEAD:nowhere
+	assert_refused "'apj' matches no file or graph" review HEAD -- apj
+	assert_refused "'Cirle' matches no file or graph" review api api -- Cirle
+	run 0 review api api -- Circle
+	assert_equal '' "$err"
 	assert_refused 'second one' review HEAD:api
 	assert_refused 'nothing' review nothing HEAD
 	assert_refused 'two different commits' review --sources HEAD api api
@@ -174,6 +178,8 @@ test_outside_a_repository() {
 	mkdir old
 	assert_refused 'two folders' review
 	assert_refused "'new' is not a folder" review old new
+	run 0 review old old
+	assert_contains 'neither side has generated graphs' "$err"
 }
 
 test_a_graph_dropped_at_the_node_limit_is_unknown() {
@@ -272,6 +278,8 @@ test_causes_from_the_same_commit_a_deploy_message_and_other_history() {
 	publish docs 1.9.4/v1 && commit 'Release 1'
 	publish docs 1.9.4/v2 && commit 'Release 2'
 	assert_json 'null null' "$cause" review bare
+	run 0 review bare
+	assert_contains 'No cause was found; --sources REV' "$out"
 	assert_json "$line $culprit" "$cause" review --sources main bare
 }
 
@@ -358,6 +366,18 @@ test_many_changes_fit_one_screen_and_the_weightiest_stay() {
 	run 0 review --all old new
 	assert_contains '+ a69 -> c' "$out"
 	assert_json 61 '.changes | length' review old new
+}
+
+test_includes_that_only_moved_are_no_cause_of_a_new_directory_edge() {
+	new_repo .
+	write src/lib/a.h
+	write src/app/one.c '#include "../lib/a.h"'
+	write src/app/two.c
+	regenerate 'Start' EXCLUDE=app
+	write src/app/one.c
+	write src/app/two.c '#include "../lib/a.h"'
+	regenerate 'Document the application too'
+	assert_json 'app lib null' '.changes[] | select(.relation == "directory") | "\(.from) \(.to) \(.causes)"' review
 }
 
 run_tests

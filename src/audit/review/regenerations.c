@@ -14,6 +14,24 @@ static bool while_not_found(void *found, const char *directory)
 	return !*(const bool *)found;
 }
 
+int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
+                         const gb_pathspec *paths, gb_error *err)
+{
+	gb_review *all;
+
+	*out = false;
+	if (input.commit != NULL && input.folder == NULL && gb_pathspec_is_empty(paths))
+		GB_TRY(gb_tree_diff(gb_repo_reader(gb_site_cache_repo(cache), 0), NULL, &input.commit->tree,
+		                    &(gb_tree_visitor){while_not_found, note_graph_file, out}, err));
+	if (*out)
+		return GB_OK;
+	/* No name tells, so read them: compared with nothing, each graph is new. */
+	GB_TRY(gb_review_run(&all, cache, (gb_review_input){0}, input, paths, err));
+	*out = all->graphs.count > 0;
+	gb_review_free(all);
+	return GB_OK;
+}
+
 int gb_review_regenerations(gb_commits *out, gb_repo *repo, gb_range range, gb_error *err)
 {
 	gb_commits commits = {0};

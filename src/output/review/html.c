@@ -64,9 +64,8 @@ static int write_causes(page_writer *self, const gb_review_change *change, gb_er
 			gb_html(writer, "<div class=\"cause\">");
 		else
 			gb_html(writer, "<div class=\"cause\"><code>%s:%u</code> %s <code>%s</code> ",
-			        gb_review_short_path(include->from, change->edge.from), include->line,
-			        cause->removed ? "no longer includes" : "now includes",
-			        gb_review_short_path(include->to, change->edge.to));
+			        include->from, include->line,
+			        cause->removed ? "no longer includes" : "now includes", include->to);
 		GB_TRY(write_credit(writer, include->commit, err));
 	}
 	if (folded)

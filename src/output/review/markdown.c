@@ -40,15 +40,13 @@ static void put_arrow(const gb_writer *writer, const char *from, const char *arr
 	gb_put_markdown_code(writer->out, to);
 }
 
-static int write_cause(const gb_writer *writer, const gb_review_change *change,
-                       const gb_cause *cause, gb_error *err)
+static int write_cause(const gb_writer *writer, const gb_cause *cause, gb_error *err)
 {
 	const gb_dependency *include = &cause->include;
 
 	gb_buf_printf(writer->out, "  - line %u of ", include->line);
-	put_arrow(writer, gb_review_short_path(include->from, change->edge.from),
-	          cause->removed ? " no longer includes " : " now includes ",
-	          gb_review_short_path(include->to, change->edge.to));
+	put_arrow(writer, include->from, cause->removed ? " no longer includes " : " now includes ",
+	          include->to);
 	GB_TRY(gb_markdown_credit(writer, include->commit, err));
 	gb_buf_putc(writer->out, '\n');
 	return GB_OK;
@@ -69,7 +67,7 @@ static int write_change(const gb_writer *writer, const gb_review_change *change,
 	gb_review_put_summary(writer->out, change, view);
 	gb_buf_putc(writer->out, '\n');
 	for (size_t i = 0; i < causes; i++)
-		GB_TRY(write_cause(writer, change, &change->causes.items[i], err));
+		GB_TRY(write_cause(writer, &change->causes.items[i], err));
 	if (causes > 0 && causes < change->causes.count)
 		gb_buf_printf(writer->out, "  - and %zu more\n", change->causes.count - causes);
 	return GB_OK;

@@ -257,13 +257,6 @@ const char *gb_review_reason_text(gb_review_reason reason)
 	return reason_words[reason];
 }
 
-const char *gb_review_short_path(const char *path, const char *directory)
-{
-	const size_t size = strlen(directory);
-
-	return gb_starts_with(path, directory) && path[size] == '/' ? path + size + 1 : path;
-}
-
 const char *gb_review_doubt_text(const gb_review_doubt *doubt)
 {
 	switch (doubt->reason) {

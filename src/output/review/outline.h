@@ -76,8 +76,6 @@ const char *gb_review_doubt_text(const gb_review_doubt *doubt);
 size_t gb_review_causes_shown(const gb_review_change *change, const gb_review_view *view);
 /* Appends " (12 includes added)" for a count with too many causes to list; else nothing. */
 void gb_review_put_summary(gb_buf *out, const gb_review_change *change, const gb_review_view *view);
-/* `path` as seen from `directory`, if it lies below it. */
-const char *gb_review_short_path(const char *path, const char *directory);
 /* Appends "12 includes added, 19 removed". */
 void gb_review_put_causes(gb_buf *out, const gb_review_change *change);
 

@@ -1,3 +1,4 @@
+#include "util/text.h"
 #include "output/causes.h"
 #include "output/diagram_text.h"
 #include "output/review/outline.h"
@@ -27,14 +28,22 @@ static void write_summary(const gb_writer *writer, const gb_review *review,
 		    review->new_folder[0] ? review->new_folder : ".");
 }
 
+/* `path` as seen from `directory`, if it lies below it. */
+static const char *short_path(const char *path, const char *directory)
+{
+	const size_t size = strlen(directory);
+
+	return gb_starts_with(path, directory) && path[size] == '/' ? path + size + 1 : path;
+}
+
 static int write_cause(const gb_writer *writer, const gb_review_change *change,
                        const gb_cause *cause, gb_error *err)
 {
 	const gb_dependency *include = &cause->include;
 	gb_cause shortened = *cause;
 
-	shortened.include.from = gb_review_short_path(include->from, change->edge.from);
-	shortened.include.to = gb_review_short_path(include->to, change->edge.to);
+	shortened.include.from = short_path(include->from, change->edge.from);
+	shortened.include.to = short_path(include->to, change->edge.to);
 	gb_buf_puts(writer->out, "      ");
 	gb_write_cause(writer, &shortened);
 	if (include->commit != NULL) {
@@ -180,10 +189,8 @@ int gb_write_review_text(const gb_writer *writer, const gb_review *review,
 	for (size_t i = 0; i < GB_REVIEW_LIST_SKIPPED; i++)
 		GB_STEP(write_list(writer, &outline.lists[i]));
 	write_doubts(writer, review, &outline, view->all);
-	if (view->causes_left_out)
-		gb_write_line(
-		    writer, GB_STYLE_FAINT,
-		    "--all or --sources REV traces the directory changes to their #include lines.");
+	if (view->hint != NULL)
+		gb_write_line(writer, GB_STYLE_FAINT, "%s", view->hint);
 	rc = gb_buf_status(writer->out);
 done:
 	gb_review_outline_release(&outline);
