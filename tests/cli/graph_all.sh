@@ -103,6 +103,21 @@ test_the_version_picks_rule_and_look() {
 	assert_json 1.9.5 .doxygen_version graph --all --doxyfile Doxyfile -o out
 }
 
+# The expected sets are those of Doxygen 1.9.1 and 1.9.4.
+test_old_doxygen_has_no_operator_words() {
+	local condition number=0 version
+	new_repo .
+	for condition in 'not defined(A)' 'Y and N' 'N or Y' 'Y && not defined(A)' '(Y and Y)' '!defined(A)'; do
+		printf '#if %s\n#include <h%d>\n#endif\n' "$condition" $((++number))
+	done >main.cpp
+	write Doxyfile 'EXTRACT_ALL = YES' 'PREDEFINED = Y=1'
+	commit Sources
+	for version in '1.9.1 h2 h6' '1.9.4 h1 h3 h4 h5 h6'; do
+		run 0 graph --all --doxyfile Doxyfile --doxygen-version "${version%% *}" -o out
+		assert_equal "${version#* }" "$(grep -o '>h[0-9]<' out/main_8cpp__incl.svg | tr -d '<>' | sort | xargs)"
+	done
+}
+
 test_switches_and_limits() {
 	small_project
 	write Doxyfile 'RECURSIVE = YES' 'EXTRACT_ALL = YES' 'INCLUDE_GRAPH = NO' 'DOT_GRAPH_MAX_NODES = 2'

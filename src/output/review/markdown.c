@@ -135,22 +135,20 @@ static void write_list(const gb_writer *writer, const gb_review_list *list)
 	end_list(writer, list->rows.count);
 }
 
+static int write_outline(const gb_writer *writer, const gb_review_outline *outline, gb_error *err)
+{
+	write_summary(writer, outline->review, outline);
+	write_renames(writer, outline->review, outline->short_list);
+	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
+		GB_TRY(write_section(writer, &outline->sections[i], outline->view, err));
+	for (size_t i = 0; i < GB_REVIEW_LISTS; i++)
+		write_list(writer, &outline->lists[i]);
+	put_sentence(writer, &outline->footnote);
+	return GB_OK;
+}
+
 int gb_write_review_markdown(const gb_writer *writer, const gb_review *review,
                              const gb_review_view *view, gb_error *err)
 {
-	gb_review_outline outline;
-	int rc;
-
-	GB_STEP(gb_review_outline_make(&outline, review, view));
-	write_summary(writer, review, &outline);
-	write_renames(writer, review, outline.short_list);
-	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
-		GB_STEP(write_section(writer, &outline.sections[i], view, err));
-	for (size_t i = 0; i < GB_REVIEW_LISTS; i++)
-		write_list(writer, &outline.lists[i]);
-	put_sentence(writer, &outline.footnote);
-	rc = gb_buf_status(writer->out);
-done:
-	gb_review_outline_release(&outline);
-	return rc;
+	return gb_review_outline_write(writer, review, view, write_outline, err);
 }

@@ -199,7 +199,8 @@ int gb_review_outline_make(gb_review_outline *out, const gb_review *review,
 {
 	const bool whole = view->all || review->changes.count + review->unseen.count <= FEW_CHANGES;
 
-	*out = (gb_review_outline){.short_list = view->all ? SIZE_MAX : GB_REVIEW_SHORT_LIST};
+	*out = (gb_review_outline){
+	    .review = review, .view = view, .short_list = view->all ? SIZE_MAX : GB_REVIEW_SHORT_LIST};
 	put_headline(&out->headline, review, view);
 	put_tool(&out->tools, "Doxygen", review->doxygen);
 	put_tool(&out->tools, "Graphviz", review->graphviz);
@@ -229,6 +230,20 @@ void gb_review_outline_release(gb_review_outline *outline)
 	}
 	for (size_t i = 0; i < GB_REVIEW_LISTS; i++)
 		GB_RELEASE(&outline->lists[i].rows);
+}
+
+int gb_review_outline_write(const gb_writer *writer, const gb_review *review,
+                            const gb_review_view *view,
+                            int (*write)(const gb_writer *, const gb_review_outline *, gb_error *),
+                            gb_error *err)
+{
+	gb_review_outline outline;
+	int rc = gb_review_outline_make(&outline, review, view);
+
+	if (rc == GB_OK)
+		rc = write(writer, &outline, err);
+	gb_review_outline_release(&outline);
+	return rc < 0 ? rc : gb_buf_status(writer->out);
 }
 
 char gb_review_sign(const gb_review_change *change)

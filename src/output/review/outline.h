@@ -41,6 +41,8 @@ typedef struct gb_review_section {
 } gb_review_section;
 
 typedef struct gb_review_outline {
+	const gb_review *review;
+	const gb_review_view *view;
 	gb_buf headline;
 	gb_buf details[GB_REVIEW_STATUSES]; /* the reasons or kinds behind each total */
 	gb_buf tools;                       /* empty unless a version changed */
@@ -54,6 +56,11 @@ typedef struct gb_review_outline {
 int gb_review_outline_make(gb_review_outline *out, const gb_review *review,
                            const gb_review_view *view);
 void gb_review_outline_release(gb_review_outline *outline);
+/* Makes the outline, has `write` write it, and releases it. */
+int gb_review_outline_write(const gb_writer *writer, const gb_review *review,
+                            const gb_review_view *view,
+                            int (*write)(const gb_writer *, const gb_review_outline *, gb_error *),
+                            gb_error *err);
 
 /* '+', '-' or '~'. */
 char gb_review_sign(const gb_review_change *change);

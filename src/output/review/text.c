@@ -174,25 +174,23 @@ static void write_doubts(const gb_writer *writer, const gb_review *review,
 	}
 }
 
+static int write_outline(const gb_writer *writer, const gb_review_outline *outline, gb_error *err)
+{
+	write_summary(writer, outline->review, outline);
+	write_renames(writer, outline->review, outline->short_list);
+	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
+		GB_TRY(write_section(writer, &outline->sections[i], outline->view, err));
+	/* Skipped files are warnings here. */
+	for (size_t i = 0; i < GB_REVIEW_LIST_SKIPPED; i++)
+		GB_TRY(write_list(writer, &outline->lists[i]));
+	write_doubts(writer, outline->review, outline, outline->view->all);
+	if (outline->view->hint != NULL)
+		gb_write_line(writer, GB_STYLE_FAINT, "%s", outline->view->hint);
+	return GB_OK;
+}
+
 int gb_write_review_text(const gb_writer *writer, const gb_review *review,
                          const gb_review_view *view, gb_error *err)
 {
-	gb_review_outline outline;
-	int rc;
-
-	GB_STEP(gb_review_outline_make(&outline, review, view));
-	write_summary(writer, review, &outline);
-	write_renames(writer, review, outline.short_list);
-	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
-		GB_STEP(write_section(writer, &outline.sections[i], view, err));
-	/* Skipped files are warnings here. */
-	for (size_t i = 0; i < GB_REVIEW_LIST_SKIPPED; i++)
-		GB_STEP(write_list(writer, &outline.lists[i]));
-	write_doubts(writer, review, &outline, view->all);
-	if (view->hint != NULL)
-		gb_write_line(writer, GB_STYLE_FAINT, "%s", view->hint);
-	rc = gb_buf_status(writer->out);
-done:
-	gb_review_outline_release(&outline);
-	return rc;
+	return gb_review_outline_write(writer, review, view, write_outline, err);
 }
