@@ -1,7 +1,8 @@
 /*
  * Yen's algorithm in Lawler's form. Each candidate is the best of a class of routes: those that
  * share its first `fixed` edges and go on by none of its `banned` edges. Taking a candidate splits
- * the rest of its class by where they leave it, so no route is found twice.
+ * the rest of its class by where they leave it, so no route is found twice. The distances to the
+ * targets say how good a class can be at best, which spares most of the searches on a long route.
  */
 #include "graph/routes.h"
 
@@ -11,15 +12,25 @@ typedef struct candidate {
 	gb_route banned;
 } candidate;
 
+/* A place where a route can be left, and the best that can come of it. */
+typedef struct branch {
+	size_t fixed;
+	const gb_edge *edge;
+	size_t length;
+	size_t rank; /* among the branches of that length, in the order of the includes */
+} branch;
+
 typedef struct finder {
 	const gb_graph *graph;
 	const gb_route_query *query;
 	gb_reach reach;
 	bool *is_target;
-	bool *is_closed; /* may not be entered: a start, or on the fixed part */
+	gb_reach to_targets;
+	uint32_t *closed_from; /* by node: may not be entered once so many edges are fixed */
 	gb_ids starts;
 	const candidate *sought;
 	GB_ARRAY(candidate) candidates;
+	GB_ARRAY(branch) branches;
 } finder;
 
 int gb_route_append(gb_route *out, const gb_reach *reach, uint32_t node)
@@ -42,7 +53,7 @@ static bool may_take(void *context, const gb_edge *edge)
 {
 	const finder *self = context;
 
-	if (self->is_target[edge->from] || self->is_closed[edge->to])
+	if (self->is_target[edge->from] || self->closed_from[edge->to] <= self->sought->fixed)
 		return false;
 	for (size_t i = 0; i < self->sought->banned.count; i++) {
 		if (self->sought->banned.items[i] == edge)
@@ -104,21 +115,77 @@ done:
 	return rc;
 }
 
-static int split_class(finder *self, const candidate *taken)
+static bool is_banned(const candidate *taken, size_t fixed, const gb_edge *edge)
+{
+	for (size_t i = 0; fixed == taken->fixed && i < taken->banned.count; i++) {
+		if (taken->banned.items[i] == edge)
+			return true;
+	}
+	return edge == taken->route.items[fixed];
+}
+
+static int add_branch(finder *self, const candidate *taken, size_t fixed)
+{
+	const gb_edge *left = taken->route.items[fixed];
+	const uint32_t *start = &self->graph->out_start[left->from];
+	branch best = {.fixed = fixed, .length = SIZE_MAX};
+
+	for (uint32_t i = start[0]; i < start[1]; i++) {
+		const gb_edge *edge = &self->graph->edges.items[i];
+		const uint32_t rest = self->to_targets.distance[edge->to];
+
+		if (rest != GB_NONE && fixed + 1 + rest < best.length &&
+		    self->closed_from[edge->to] > fixed && !is_banned(taken, fixed, edge)) {
+			best.edge = edge;
+			best.length = fixed + 1 + rest;
+		}
+	}
+	if (best.edge == NULL)
+		return GB_OK;
+	best.rank = best.edge < left ? fixed : SIZE_MAX - fixed;
+	return GB_PUSH(&self->branches, best);
+}
+
+static int compare_branches(const void *left, const void *right)
+{
+	const branch *a = left;
+	const branch *b = right;
+
+	return a->length != b->length ? GB_COMPARE(a->length, b->length) : GB_COMPARE(a->rank, b->rank);
+}
+
+/* A branch that is as good as it can be comes before all later ones, and `wanted` such suffice. */
+static int follow_branches(finder *self, const candidate *taken, size_t wanted)
+{
+	GB_SORT(&self->branches, compare_branches);
+	for (size_t i = 0; i < self->branches.count && wanted > 0; i++) {
+		const branch *hope = &self->branches.items[i];
+		const size_t place = self->candidates.count;
+		const gb_route *found;
+
+		GB_TRY(add_candidate(self, taken, hope->fixed));
+		found = place < self->candidates.count ? &self->candidates.items[place].route : NULL;
+		wanted -= found != NULL && found->count == hope->length &&
+		          found->items[hope->fixed] == hope->edge;
+	}
+	return GB_OK;
+}
+
+static int split_class(finder *self, const candidate *taken, size_t wanted)
 {
 	const gb_route *route = &taken->route;
 
-	for (size_t i = 0; i < route->count; i++) {
-		const uint32_t node = route->items[i]->from;
-		const bool can_branch =
-		    i == 0 || self->graph->out_start[node + 1] - self->graph->out_start[node] > 1;
-
-		self->is_closed[node] = true;
-		if (i >= taken->fixed && can_branch)
-			GB_TRY(add_candidate(self, taken, i));
+	if (taken->fixed == 0)
+		GB_TRY(add_candidate(self, taken, 0));
+	self->branches.count = 0;
+	for (uint32_t i = 1; i < route->count; i++) {
+		self->closed_from[route->items[i]->from] = i;
+		if (i >= taken->fixed)
+			GB_TRY(add_branch(self, taken, i));
 	}
+	GB_TRY(follow_branches(self, taken, wanted));
 	for (size_t i = 1; i < route->count; i++)
-		self->is_closed[route->items[i]->from] = false;
+		self->closed_from[route->items[i]->from] = GB_NONE;
 	return GB_OK;
 }
 
@@ -146,7 +213,7 @@ static int take_best(gb_routes *out, finder *self)
 	taken = *best;
 	*best = self->candidates.items[--self->candidates.count];
 	if (out->count + 1 < self->query->most)
-		GB_STEP(split_class(self, &taken));
+		GB_STEP(split_class(self, &taken, self->query->most - out->count - 1));
 	GB_STEP(GB_PUSH(out, taken.route));
 	taken.route = (gb_route){0};
 done:
@@ -158,12 +225,15 @@ static int mark_ends(finder *self)
 {
 	const gb_route_query *query = self->query;
 
+	for (uint32_t node = 0; node < gb_graph_size(self->graph); node++)
+		self->closed_from[node] = GB_NONE;
+	gb_reach_run(&self->to_targets, query->to, query->to_count, GB_BACKWARD);
 	for (size_t i = 0; i < query->to_count; i++)
 		self->is_target[query->to[i]] = true;
 	for (size_t i = 0; i < query->from_count; i++) {
 		if (self->is_target[query->from[i]])
 			continue;
-		self->is_closed[query->from[i]] = true;
+		self->closed_from[query->from[i]] = 0;
 		GB_TRY(GB_PUSH(&self->starts, query->from[i]));
 	}
 	GB_SORT(&self->starts, gb_compare_ids);
@@ -178,7 +248,9 @@ int gb_routes_find(gb_routes *out, const gb_graph *graph, const gb_route_query *
 	GB_STEP(gb_reach_init(&self.reach, graph));
 	self.reach.filter = (gb_edge_filter){may_take, &self};
 	GB_STEP(GB_ALLOCATED(self.is_target = gb_calloc(gb_graph_size(graph), sizeof(bool))));
-	GB_STEP(GB_ALLOCATED(self.is_closed = gb_calloc(gb_graph_size(graph), sizeof(bool))));
+	GB_STEP(GB_ALLOCATED(self.closed_from = gb_calloc(gb_graph_size(graph), sizeof(uint32_t))));
+	GB_STEP(gb_reach_init(&self.to_targets, graph));
+	self.to_targets.filter = query->filter;
 	GB_STEP(mark_ends(&self));
 	GB_STEP(add_candidate(&self, NULL, 0));
 	while (out->count < query->most && self.candidates.count > 0)
@@ -189,7 +261,9 @@ done:
 	GB_RELEASE(&self.candidates);
 	GB_RELEASE(&self.starts);
 	free(self.is_target);
-	free(self.is_closed);
+	free(self.closed_from);
+	GB_RELEASE(&self.branches);
+	gb_reach_release(&self.to_targets);
 	gb_reach_release(&self.reach);
 	return rc;
 }

@@ -37,6 +37,29 @@ test_definitions_agree_with_gcc() {
 	assert_reaches_as_gcc '-Iinc -DBACKEND=vk -DLEVEL=201' -D BACKEND=vk -D LEVEL=201
 }
 
+# Definitions that nothing tests are left out, so these are found to matter only on the way.
+test_macros_that_matter_late_agree_with_gcc() {
+	local step
+	new_repo .
+	write src/m.cpp '#include "values.h"' '#include "steps.h"' '#include "pick.h"'
+	write src/values.h '#define HAVE_GL 1' '#define S0 1' '#define JOIN(a, b) a##b' '#define ON(x) JOIN(HAVE_, x)'
+	for ((step = 1; step <= 40; step++)); do
+		printf '#if JOIN(S, %d)\n#define S%d 1\n#endif\n' $((step - 1)) "$step"
+	done >src/steps.h
+	write src/pick.h
+	touch_files src/{gl,vk,far}.h
+	commit one
+	write src/pick.h '#if ON(GL)' '#include "gl.h"' '#elif ON(VK)' '#include "vk.h"' '#endif'
+	commit two
+	assert_reaches_as_gcc -DX -DX
+	sed -i s/HAVE_GL/HAVE_VK/ src/values.h
+	commit three
+	printf '#if S40\n#include "far.h"\n#endif\n' >>src/pick.h
+	commit four
+	assert_reaches_as_gcc -DX -DX
+	assert_json 'src/far.h src/vk.h src/gl.h' '[.changes[:3][].added[].to] | join(" ")' log -DX
+}
+
 test_database_agrees_with_gcc() {
 	new_repo .
 	write_configurable_project

@@ -113,6 +113,22 @@ test_a_long_chain_needs_no_stack() {
 	assert_equal 'budget budget private' "$(jq -r '[.violations[].rule] | sort | join(" ")' <<<"$out")"
 }
 
+# Each header includes the next two, and then a commit ties the last to the first.
+test_a_long_ladder_has_routes_and_one_cycle() {
+	local h
+	new_repo
+	for ((h = 0; h < 300; h++)); do write "h$h.h" "#include \"h$((h + 1)).h\"" "#include \"h$((h + 2)).h\""; done
+	write h300.h
+	commit 'Make the ladder'
+	assert_json '150 151 151' '[.routes[:3][] | length] | join(" ")' why h0.h h300.h
+	write h300.h '#include "h0.h"'
+	commit 'Close it'
+	write h10.h '#include "h11.h"' '#include "h12.h"' '#include "h9.h"'
+	commit 'Add a shorter loop'
+	assert_json "1 h300.h $(git rev-parse HEAD~1)" \
+		'"\(.cycles | length) \(.cycles[0].loop[0] | "\(.from) \(.commit)")"' drift
+}
+
 test_a_long_history_needs_no_stack() {
 	synthetic 3000 50
 	cap 400

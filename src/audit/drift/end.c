@@ -4,6 +4,10 @@
 #include "graph/cycles.h"
 #include "history/origin.h"
 
+enum {
+	FEW_EDGES = 256 /* of a cycle; so many are simply tried in turn */
+};
+
 typedef struct survey {
 	gb_drift *drift;
 	const gb_tracker *tracker;
@@ -165,12 +169,48 @@ static int compare_ages(const void *left, const void *right)
 	return a->age != b->age ? GB_COMPARE(b->age, a->age) : GB_COMPARE(a->edge, b->edge);
 }
 
+/* Among the edges of at least that age, the first of the newest on a loop; or `count`. */
+static int find_closing_edge(size_t *out, survey *self, const aged_edge *edges, size_t count,
+                             uint32_t age)
+{
+	gb_components components;
+
+	self->least_age = age;
+	GB_TRY(gb_components_find(&components, self->graph, (gb_edge_filter){is_old_enough, self}));
+	*out = count;
+	for (size_t i = 0; i < count && edges[i].age >= age; i++) {
+		if (gb_edge_is_in_cycle(&components, edges[i].edge) &&
+		    (*out == count || edges[i].age < edges[*out].age))
+			*out = i;
+	}
+	gb_components_release(&components);
+	return GB_OK;
+}
+
+static int bisect_for_closing_edge(size_t *out, survey *self, const aged_edge *edges, size_t count)
+{
+	for (size_t low = 0, high = count; low < high;) {
+		const size_t middle = low + (high - low) / 2;
+		size_t closing;
+
+		GB_TRY(find_closing_edge(&closing, self, edges, count, edges[middle].age));
+		if (closing < count) {
+			*out = closing;
+			high = middle;
+		} else {
+			low = middle + 1;
+		}
+	}
+	return GB_OK;
+}
+
 /* Lets the cycle's edges in, oldest first, until one closes a loop. */
 static int find_oldest_loop(gb_drift_cycle *cycle, survey *self, gb_reach *reach)
 {
 	const gb_graph *graph = self->graph;
 	GB_ARRAY(aged_edge) edges = {0};
 	gb_route loop = {0};
+	size_t first = 0;
 	int rc = GB_OK;
 
 	for (size_t i = 0; i < cycle->files.count; i++) {
@@ -184,7 +224,9 @@ static int find_oldest_loop(gb_drift_cycle *cycle, survey *self, gb_reach *reach
 		}
 	}
 	GB_SORT(&edges, compare_ages);
-	for (size_t i = 0; i < edges.count && loop.count == 0; i++) {
+	if (edges.count > FEW_EDGES)
+		GB_STEP(bisect_for_closing_edge(&first, self, edges.items, edges.count));
+	for (size_t i = first; i < edges.count && loop.count == 0; i++) {
 		self->least_age = edges.items[i].age;
 		GB_STEP(gb_cycle_through(&loop, reach, edges.items[i].edge));
 	}
