@@ -1,3 +1,4 @@
+#include "audit/generated_from.h"
 #include "cli/arguments.h"
 #include "cli/forge.h"
 #include "cli/options.h"
@@ -89,6 +90,26 @@ static bool are_causes_deferred(const cli_invocation *call, const gb_review *rev
 	       !cli_given(call, "sources") && !cli_given(call, "doxyfile");
 }
 
+/* The finder looks for another where a revision lacks it, which would hide a typing error. */
+static int check_doxyfile(const cli_invocation *call, const gb_cause_options *wanted,
+                          const gb_review_input inputs[2], gb_error *err)
+{
+	gb_commit *sources[] = {NULL, NULL, wanted->sources};
+	bool found = false;
+
+	for (size_t side = 0; side < 2; side++)
+		GB_TRY(gb_generated_from(&sources[side], call->repo, inputs[side].commit, err));
+	for (size_t i = 0; i < GB_COUNT_OF(sources) && !found; i++)
+		GB_TRY(
+		    has_path(&found, call, (gb_review_input){.commit = sources[i]}, wanted->doxyfile, err));
+	if (found)
+		return GB_OK;
+	return GB_FAIL(
+	    err, GB_ENOTFOUND,
+	    "no Doxyfile '%s' in the sources of either side; check the path, or give --sources",
+	    wanted->doxyfile);
+}
+
 static int open_finder(gb_cause_finder **out, cli_invocation *call, const gb_review_input inputs[2],
                        gb_error *err)
 {
@@ -103,7 +124,8 @@ static int open_finder(gb_cause_finder **out, cli_invocation *call, const gb_rev
 		GB_TRY(gb_revision_resolve(&wanted.sources, call->repo, cli_value(call, "sources"), err));
 	if (cli_given(call, "doxyfile"))
 		GB_TRY(cli_repository_path(&wanted.doxyfile, call, wanted.doxyfile, err));
-	return gb_cause_finder_new(out, call->repo, &wanted);
+	GB_TRY(gb_cause_finder_new(out, call->repo, &wanted));
+	return cli_given(call, "doxyfile") ? check_doxyfile(call, &wanted, inputs, err) : GB_OK;
 }
 
 static bool is_wholly_untraced(const gb_review *review)

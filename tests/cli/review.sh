@@ -340,6 +340,8 @@ test_the_doxyfile_tells_that_a_small_site_is_far_from_the_node_limit() {
 	write src/c.h
 	write src/a.h '#include <one>' '#include "c.h"' '#include <two>'
 	regenerate 'Swap' DOT_IMAGE_FORMAT=png
+	run 0 review --doxyfile Doxyfile
+	assert_refused "no Doxyfile 'Doxifile'" review --doxyfile Doxifile
 	assert_json 'removed b.h, added c.h' '[.nodes[] | "\(.change) \(.name)"] | join(", ")' review
 }
 

@@ -1,30 +1,19 @@
 /* What the sources of two documentation commits add to their graphs. They are never required. */
 #include "audit/doxygen_setup.h"
-#include "audit/provenance.h"
+#include "audit/generated_from.h"
 #include "audit/review/internal.h"
 
 enum {
 	DEFAULT_NODE_LIMIT = 50
 };
 
-static int find_sources(gb_commit **out, gb_repo *repo, gb_commit *docs, gb_error *err)
-{
-	gb_provenance provenance;
-	gb_commit *regeneration;
-
-	GB_TRY(gb_last_regeneration(&regeneration, repo, docs, err));
-	GB_TRY(gb_provenance_of(&provenance, repo, regeneration, err));
-	*out = provenance.sources;
-	return GB_OK;
-}
-
 int gb_review_find_sources(gb_site_review *self)
 {
 	for (gb_side side = GB_OLD; side <= GB_NEW && !self->has_sought_sources; side++) {
 		gb_error ignored = {0};
 
-		if (self->commits[side] != NULL && gb_site_count(self->sites[GB_OLD]) > 0 &&
-		    find_sources(&self->sources[side], self->repo, self->commits[side], &ignored) ==
+		if (gb_site_count(self->sites[GB_OLD]) > 0 &&
+		    gb_generated_from(&self->sources[side], self->repo, self->commits[side], &ignored) ==
 		        GB_ENOMEM)
 			return GB_ENOMEM;
 	}

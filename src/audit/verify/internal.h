@@ -36,8 +36,6 @@ void gb_site_check_release_index(gb_site_check *check);
 int gb_site_check_identify(uint32_t *out, const gb_site_check *check, const gb_diagram *diagram,
                            uint32_t node);
 
-/* Sets `generated_from`. */
-int gb_site_check_find_origin(gb_site_check *check, gb_error *err);
 /* For a file that Doxygen saw and git did not: the plan's unresolved include of it; or GB_NONE. */
 int gb_site_check_find_uncommitted(uint32_t *out, const gb_site_check *check,
                                    const gb_diagram *diagram, uint32_t node);

@@ -5,19 +5,6 @@
 #include "audit/verify/internal.h"
 
 #include "audit/display_paths.h"
-#include "audit/provenance.h"
-
-int gb_site_check_find_origin(gb_site_check *check, gb_error *err)
-{
-	gb_repo *repo = check->setup.repo;
-	gb_provenance provenance;
-	gb_commit *regeneration;
-
-	GB_TRY(gb_last_regeneration(&regeneration, repo, check->options->docs, err));
-	GB_TRY(gb_provenance_of(&provenance, repo, regeneration, err));
-	check->generated_from = provenance.sources;
-	return GB_OK;
-}
 
 /* Also true if that cannot be told. */
 static bool was_committed(const void *context, const char *path)

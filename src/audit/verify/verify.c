@@ -3,6 +3,7 @@
 
 #include "audit/committed_version.h"
 #include "audit/explainer.h"
+#include "audit/generated_from.h"
 #include "audit/provenance.h"
 #include "util/path.h"
 
@@ -173,7 +174,9 @@ static int compare_site(const verifier *self, gb_site_check *check, gb_verified_
 	GB_TRY(gb_doxygen_setup_open(&check->setup, self->options->source_options));
 	GB_TRY(gb_doxygen_setup_plan(&check->plan, &check->setup, false, err));
 	GB_TRY(gb_site_check_index(check));
-	GB_TRY(gb_explain_or_warn(gb_site_check_find_origin(check, err), self->repo, err));
+	GB_TRY(gb_explain_or_warn(
+	    gb_generated_from(&check->generated_from, self->repo, self->options->docs, err), self->repo,
+	    err));
 	GB_TRY(gb_site_check_compare(check, site, err));
 	GB_TRY(gb_site_check_explain(check, site, first, err));
 	self->out->checked += site->checked;
