@@ -18,6 +18,8 @@ typedef struct gb_indexed_path {
 	gb_entry entry;
 	const char *link_target; /* of a symbolic link that is followed; borrowed */
 	bool excluded;
+	bool input_is_known; /* Doxygen's patterns are costly, so they are asked once */
+	bool is_input;
 	uint32_t key_count; /* 0 until it is present for the first time */
 	uint32_t keys[GB_KEYS_PER_PATH];
 	uint32_t slots[GB_KEYS_PER_PATH]; /* its place in each bucket */

@@ -59,12 +59,16 @@ static int is_input(gb_resolution *result, gb_resolver *resolver, uint32_t node)
 {
 	const gb_doxygen_dialect *dialect = &resolver->options->doxygen;
 	const char *name = gb_index_name(resolver->index, node);
+	gb_indexed_path *path = &resolver->index->paths.items[node];
 	gb_location location;
 
 	GB_TRY(gb_index_locate(&location, resolver->index, name));
 	result->fragile |= location.via_link;
+	if (!path->input_is_known)
+		path->is_input = dialect->is_input(dialect->context, name);
+	path->input_is_known = true;
 	return location.file != GB_NONE && !resolver->index->paths.items[location.file].excluded &&
-	       dialect->is_input(dialect->context, name);
+	       path->is_input;
 }
 
 static const char *stripped(const gb_resolver *resolver, const char *path)

@@ -133,6 +133,18 @@ static bool is_same_answer(const gb_take *take, const gb_include *include,
 	       strcmp(take->include.spelling, include->spelling) == 0;
 }
 
+static bool seems_generated(const gb_take *take)
+{
+	const char *spelling = take->include.spelling;
+
+	if (take->resolution.file != GB_NONE || take->resolution.node == GB_NONE)
+		return false;
+	if ((take->include.flags & GB_INCLUDE_ANGLED) != 0 &&
+	    strcasestr(gb_path_basename(spelling), "config") == NULL)
+		return false;
+	return !gb_is_system_header(spelling, strlen(spelling));
+}
+
 static int add_take(uint32_t *out, gb_walker *self, gb_instruction *instruction,
                     const gb_include *include)
 {
@@ -144,11 +156,13 @@ static int add_take(uint32_t *out, gb_walker *self, gb_instruction *instruction,
 
 	if ((include->flags & GB_INCLUDE_COMPUTED) == 0)
 		GB_TRY(gb_project_resolve(&take.resolution, self->project, include));
+	take.seems_generated = options_of(self)->database != NULL && seems_generated(&take);
 	GB_TRY(gb_walker_grow(self));
 	file = &self->files.items[include->includer];
 	for (*out = take.next - 1; *out != GB_NONE; *out = file->takes.items[*out].next - 1) {
 		if (is_same_answer(&file->takes.items[*out], include, &take.resolution)) {
 			file->takes.items[*out].include = *include;
+			file->takes.items[*out].seems_generated = take.seems_generated;
 			return GB_OK;
 		}
 	}
@@ -173,18 +187,6 @@ static int find_take(uint32_t *out, gb_walker *self, gb_instruction *instruction
 	return add_take(out, self, instruction, include);
 }
 
-static bool seems_generated(const gb_take *take)
-{
-	const char *spelling = take->include.spelling;
-
-	if (take->resolution.file != GB_NONE || take->resolution.node == GB_NONE)
-		return false;
-	if ((take->include.flags & GB_INCLUDE_ANGLED) != 0 &&
-	    strcasestr(gb_path_basename(spelling), "config") == NULL)
-		return false;
-	return !gb_is_system_header(spelling, strlen(spelling));
-}
-
 /* To Doxygen, included files only lend their macros to the root. */
 static bool is_worth_entering(const gb_walker *self)
 {
@@ -204,9 +206,7 @@ static int take_include(gb_walker *self, gb_instruction *instruction, const gb_i
 	if (!is_doxygens(self) || self->frames.count == 1)
 		GB_TRY(GB_PUSH(&self->steps, (gb_step){include->includer, take * 2 + top(self)->unsure}));
 	file = self->files.items[include->includer].takes.items[take].resolution.file;
-	if (options_of(self)->database != NULL && !self->lacks_header)
-		self->lacks_header =
-		    seems_generated(&self->files.items[include->includer].takes.items[take]);
+	self->lacks_header |= self->files.items[include->includer].takes.items[take].seems_generated;
 	return file != GB_NONE && is_worth_entering(self) ? enter_file(self, file, once, err) : GB_OK;
 }
 

@@ -18,6 +18,7 @@ typedef struct gb_take {
 	uint32_t next;      /* 1 + another take of that directive, or 0 */
 	gb_include include; /* `search` is the last that gave this answer */
 	gb_resolution resolution;
+	bool seems_generated;
 	uint32_t walks[GB_ROOT_KINDS][2]; /* how many take it: [1] in a branch that is not sure */
 } gb_take;
 

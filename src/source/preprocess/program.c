@@ -65,6 +65,8 @@ static int add_branch(maker *self, const gb_instruction *instruction)
 		GB_TRY(GB_PUSH(&self->open_ifs, (open_if){at, at, false}));
 		return GB_PUSH(&program->instructions, *instruction);
 	}
+	if (self->open_ifs.count == 0)
+		return GB_EINVALID;
 	top = &self->open_ifs.items[self->open_ifs.count - 1];
 	program->instructions.items[top->last].next = at;
 	top->last = at;
@@ -94,7 +96,7 @@ static int add_directive(maker *self, uint32_t at)
 	return add_effect(self, &instruction);
 }
 
-/* A run would consult them too, but then has to be repeated. Returns the last symbol. */
+/* A run would consult them too, but would then have to be repeated. Returns the last symbol. */
 static uint32_t consult_names(gb_macros *macros, const char *text)
 {
 	uint32_t symbol = GB_NONE;
