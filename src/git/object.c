@@ -4,6 +4,7 @@
 #include "util/file.h"
 #include "util/path.h"
 
+#include <errno.h>
 #include <glob.h>
 
 enum {
@@ -70,13 +71,21 @@ static bool is_partial_clone(const gb_repo *repo)
 	return partial;
 }
 
+/* libgit2 files some of these under zlib or the system, where they would pass for damage. */
+static bool is_lack_of_memory(const git_error *cause)
+{
+	return cause->klass == GIT_ERROR_NOMEMORY || errno == ENOMEM ||
+	       strstr(cause->message, "failed to init zlib") != NULL ||
+	       strstr(cause->message, strerror(ENOMEM)) != NULL;
+}
+
 int gb_fail_unreadable(const gb_repo *repo, int git_code, const gb_oid *id, const char *path,
                        gb_error *err)
 {
 	const git_error *cause = git_error_last();
 	const gb_oid_text hex = gb_oid_hex(id);
 
-	if (cause != NULL && cause->klass == GIT_ERROR_NOMEMORY)
+	if (git_code != GIT_ENOTFOUND && cause != NULL && is_lack_of_memory(cause))
 		return GB_ENOMEM;
 	if (git_code != GIT_ENOTFOUND)
 		gb_error_format(err, "object %s is corrupt (%s); run git fsck", hex.text,
