@@ -34,23 +34,13 @@ static int note_base_name(ballot *self, const gb_facts *facts, gb_side side, uin
 	return GB_OK;
 }
 
-static bool starts_component(const char *path, size_t at)
-{
-	return at == 0 || path[at - 1] == '/';
-}
-
 /* For what is left of two paths without the components that they end in alike. */
 static int vote(ballot *self, const char *before, const char *after)
 {
-	size_t sizes[2] = {strlen(before), strlen(after)};
+	const size_t shared = gb_path_shared_end_size(before, after);
+	const size_t sizes[2] = {strlen(before) - shared, strlen(after) - shared};
 	uint32_t id;
 
-	for (size_t a = sizes[0], b = sizes[1]; a > 0 && b > 0 && before[--a] == after[--b];) {
-		if (starts_component(before, a) && starts_component(after, b)) {
-			sizes[0] = a;
-			sizes[1] = b;
-		}
-	}
 	gb_buf_truncate(&self->text, 0);
 	gb_buf_printf(&self->text, "%.*s%c%.*s", (int)sizes[0], before, '\0', (int)sizes[1], after);
 	GB_TRY(gb_buf_status(&self->text));

@@ -1,17 +1,8 @@
 #include "audit/review.h"
 
-static int note_graph_file(void *found, const char *path, const gb_entry *before,
-                           const gb_entry *after, gb_error *err)
+static bool is_doxygen_graph(const char *path)
 {
-	(void)before, (void)after, (void)err;
-	*(bool *)found |= gb_site_is_graph_file(path) && gb_site_kind_of_path(path) != GB_DIAGRAM_OTHER;
-	return GB_OK;
-}
-
-static bool while_not_found(void *found, const char *directory)
-{
-	(void)directory;
-	return !*(const bool *)found;
+	return gb_site_is_graph_file(path) && gb_site_kind_of_path(path) != GB_DIAGRAM_OTHER;
 }
 
 int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
@@ -21,8 +12,8 @@ int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
 
 	*out = false;
 	if (input.commit != NULL && input.folder == NULL && gb_pathspec_is_empty(paths))
-		GB_TRY(gb_tree_diff(gb_repo_reader(gb_site_cache_repo(cache), 0), NULL, &input.commit->tree,
-		                    &(gb_tree_visitor){while_not_found, note_graph_file, out}, err));
+		GB_TRY(gb_trees_differ_in(out, gb_repo_reader(gb_site_cache_repo(cache), 0), NULL,
+		                          &input.commit->tree, is_doxygen_graph, err));
 	if (*out)
 		return GB_OK;
 	/* No name tells, so read them: compared with nothing, each graph is new. */
@@ -42,12 +33,12 @@ int gb_review_regenerations(gb_commits *out, gb_repo *repo, gb_range range, gb_e
 		gb_commit *commit = commits.items[i];
 		gb_commit *parent;
 		bool found = false;
-		const gb_tree_visitor visitor = {while_not_found, note_graph_file, &found};
 
 		GB_STEP(gb_commit_parent(&parent, commit, 0, repo, err));
 		if (!commit->boundary)
-			GB_STEP(gb_tree_diff(gb_repo_reader(repo, 0), parent != NULL ? &parent->tree : NULL,
-			                     &commit->tree, &visitor, err));
+			GB_STEP(gb_trees_differ_in(&found, gb_repo_reader(repo, 0),
+			                           parent != NULL ? &parent->tree : NULL, &commit->tree,
+			                           is_doxygen_graph, err));
 		if (found)
 			GB_STEP(GB_PUSH(out, commit));
 	}
