@@ -126,13 +126,32 @@ static void search_cause(audit *self, offender *file, uint32_t old)
 		file->distance = reach->distance[self->graph->edges.items[file->cause].from];
 }
 
+/* The index of the file's only include of another file of the repository, or GB_NONE. */
+static uint32_t only_include(const gb_graph *graph, uint32_t node)
+{
+	uint32_t only = GB_NONE;
+
+	for (uint32_t i = graph->out_start[node]; i < graph->out_start[node + 1]; i++) {
+		const uint32_t to = graph->edges.items[i].to;
+
+		if (to == node || gb_graph_has_flag(graph, to, GB_NODE_EXTERNAL))
+			continue;
+		if (only != GB_NONE)
+			return GB_NONE;
+		only = i;
+	}
+	return only;
+}
+
 static void find_cause(audit *self, offender *file)
 {
 	const gb_funnel funnel = self->funnels[file->node];
 	offender *end = &self->searched[(size_t)funnel.end * 2 + (file->excess == TOO_MANY_BYTES)];
 
 	if (old_node_of(self, file->node) == GB_NONE) {
-		search_cause(self, file, GB_NONE);
+		file->cause = only_include(self->graph, file->node);
+		if (file->cause == GB_NONE)
+			search_cause(self, file, GB_NONE);
 		return;
 	}
 	if (end->excess == WITHIN_BUDGET) {
@@ -236,6 +255,17 @@ static int credit_growth(gb_violation *violation, audit *self, gb_error *err)
 	return GB_OK;
 }
 
+/* Without a cause there is no route, and `tip.reach` holds what the file reaches. */
+static int find_route(gb_route *out, audit *self, const offender *file)
+{
+	const gb_edge *cause = file->cause != GB_NONE ? &self->graph->edges.items[file->cause] : NULL;
+
+	if (cause != NULL && cause->from == file->node)
+		return GB_PUSH(out, cause);
+	gb_reach_run(&self->tip.reach, &file->node, 1, GB_FORWARD);
+	return cause != NULL ? gb_route_append(out, &self->tip.reach, cause->to) : GB_OK;
+}
+
 static int report(audit *self, const offender *file, gb_error *err)
 {
 	gb_arena *strings = &self->checker->result->strings;
@@ -244,10 +274,7 @@ static int report(audit *self, const offender *file, gb_error *err)
 	gb_buf text = {0};
 	int rc;
 
-	gb_reach_run(&self->tip.reach, &file->node, 1, GB_FORWARD);
-	if (file->cause != GB_NONE)
-		GB_STEP(
-		    gb_route_append(&route, &self->tip.reach, self->graph->edges.items[file->cause].to));
+	GB_STEP(find_route(&route, self, file));
 	GB_STEP(gb_checker_add(&violation, self->checker, self->rule, &route));
 	if (file->cause == GB_NONE) {
 		GB_STEP(GB_ALLOCATED(violation->file = gb_arena_strdup(strings, target_of(self, file))));
