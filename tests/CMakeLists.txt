@@ -9,7 +9,8 @@ set(test_environment GRAPHBLAME=$<TARGET_FILE:graphblame>
                      GRAPHBLAME_BUILD_DIR=${PROJECT_BINARY_DIR})
 # A sanitizer's usual status, 1, would pass for "findings".
 list(APPEND test_environment ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
-     LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp)
+     LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp
+     TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.supp)
 
 function(add_labelled_test label name)
   add_test(NAME ${label}/${name} COMMAND ${ARGN})

@@ -20,13 +20,13 @@ const cli_option cli_blame_cause_options[] = {
     {"no-causes", 0, NULL, "do not look for the includes behind each change", NULL},
     {0}};
 
-int cli_open_blame(gb_attribution *out, cli_invocation *call, gb_error *err)
+int cli_open_blame(gb_authorship *out, cli_invocation *call, gb_error *err)
 {
 	cli_arguments arguments;
 	gb_commit *commit;
 	int rc;
 
-	*out = (gb_attribution){0};
+	*out = (gb_authorship){0};
 	GB_TRY(cli_split_arguments(&arguments, call, 1, err));
 	/* A lone word is the path, even if a branch has that name too. */
 	if (call->separator == SIZE_MAX && call->arguments.count == 1 &&
@@ -127,7 +127,7 @@ done:
 	return rc;
 }
 
-int cli_blame_lines(gb_attribution *blame, cli_invocation *call, gb_error *err)
+int cli_blame_lines(gb_authorship *blame, cli_invocation *call, gb_error *err)
 {
 	gb_blame_options options = {.ignore_whitespace = cli_flag(call, "ignore-whitespace"),
 	                            .first_parent = cli_flag(call, "first-parent")};
@@ -139,7 +139,7 @@ int cli_blame_lines(gb_attribution *blame, cli_invocation *call, gb_error *err)
 	return rc;
 }
 
-int cli_blame_meanings(gb_attribution *blame, cli_invocation *call, gb_error *err)
+int cli_blame_meanings(gb_authorship *blame, cli_invocation *call, gb_error *err)
 {
 	gb_cause_options options = {0};
 	gb_strings doxyfiles = {0};
@@ -149,9 +149,9 @@ int cli_blame_meanings(gb_attribution *blame, cli_invocation *call, gb_error *er
 		GB_TRY(gb_revision_resolve(&options.sources, call->repo, cli_value(call, "sources"), err));
 	GB_STEP(cli_path_values(&doxyfiles, call, "doxyfile", err));
 	options.doxyfile = doxyfiles.count > 0 ? doxyfiles.items[0] : NULL;
-	GB_STEP(gb_attribution_add_meanings(blame, cli_flag(call, "first-parent"), err));
+	GB_STEP(gb_authorship_add_meanings(blame, cli_flag(call, "first-parent"), err));
 	if (!cli_flag(call, "no-causes"))
-		rc = gb_attribution_add_causes(blame, &options, err);
+		rc = gb_authorship_add_causes(blame, &options, err);
 	if (rc < 0 && rc != GB_ENOMEM)
 		gb_error_prefix(err, "cannot find the causes (--no-causes goes without)");
 done:

@@ -2,7 +2,7 @@
 #ifndef GB_CLI_BLAMING_H
 #define GB_CLI_BLAMING_H
 
-#include "audit/attribution.h"
+#include "audit/authorship.h"
 #include "cli/command.h"
 
 /* git's options for blame, and those that say where to look for causes. */
@@ -10,9 +10,9 @@ extern const cli_option cli_blame_options[];
 extern const cli_option cli_blame_cause_options[];
 
 /* Reads the files that [REV] [--] PATH... name. Release `out` also after a failure. */
-int cli_open_blame(gb_attribution *out, cli_invocation *call, gb_error *err);
-int cli_blame_lines(gb_attribution *blame, cli_invocation *call, gb_error *err);
+int cli_open_blame(gb_authorship *out, cli_invocation *call, gb_error *err);
+int cli_blame_lines(gb_authorship *blame, cli_invocation *call, gb_error *err);
 /* Adds the meanings and their causes. */
-int cli_blame_meanings(gb_attribution *blame, cli_invocation *call, gb_error *err);
+int cli_blame_meanings(gb_authorship *blame, cli_invocation *call, gb_error *err);
 
 #endif

@@ -75,13 +75,13 @@ static int check_folder(cli_invocation *call, const gb_blame *lines, gb_error *e
 	return check_own_name(call, lines, GB_BLAME_INDEX_NAME, may_replace, err);
 }
 
-static void write_summary(const cli_invocation *call, const gb_attribution *blame)
+static void write_summary(const cli_invocation *call, const gb_authorship *blame)
 {
 	const size_t count = blame->lines.files.count;
 	size_t annotated = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		const gb_semantic_file *meanings = gb_attribution_meanings(blame, i);
+		const gb_semantic_file *meanings = gb_authorship_meanings(blame, i);
 
 		annotated += meanings != NULL && meanings->format != GB_DRAWING_DOT;
 	}
@@ -101,7 +101,7 @@ static int run(cli_invocation *call, gb_error *err)
 {
 	gb_annotate_options options = {.prefix = ""};
 	gb_folder folder = {0};
-	gb_attribution blame;
+	gb_authorship blame;
 	int rc;
 
 	if (cli_value(call, "color-by") != NULL)
@@ -117,7 +117,7 @@ static int run(cli_invocation *call, gb_error *err)
 	write_summary(call, &blame);
 done:
 	gb_folder_close(&folder);
-	gb_attribution_release(&blame);
+	gb_authorship_release(&blame);
 	return rc;
 }
 

@@ -47,10 +47,10 @@ static int narrow_files(gb_blame *lines, const cli_invocation *call, gb_error *e
 	return rc;
 }
 
-static int require_a_graph(const gb_attribution *blame, gb_error *err)
+static int require_a_graph(const gb_authorship *blame, gb_error *err)
 {
 	for (size_t i = 0; i < blame->lines.files.count; i++) {
-		if (gb_attribution_meanings(blame, i) != NULL)
+		if (gb_authorship_meanings(blame, i) != NULL)
 			return GB_OK;
 	}
 	return GB_FAIL(err, GB_EINVALID, "cannot read '%s' as a graph (%s); leave out --semantic",
@@ -68,7 +68,7 @@ static int read_git_flag(bool *out, const cli_invocation *call, const char *key,
 	return GB_OK;
 }
 
-static int write_text(const cli_invocation *call, const gb_attribution *blame, gb_error *err)
+static int write_text(const cli_invocation *call, const gb_authorship *blame, gb_error *err)
 {
 	bool guessed = false;
 	bool unmatched = false;
@@ -80,7 +80,7 @@ static int write_text(const cli_invocation *call, const gb_attribution *blame, g
 	                               (unmatched ? GB_BLAME_UNMATCHED : 0U));
 }
 
-static int write_porcelain(const cli_invocation *call, const gb_attribution *blame, gb_error *err)
+static int write_porcelain(const cli_invocation *call, const gb_authorship *blame, gb_error *err)
 {
 	gb_porcelain_options options = {.every_line = cli_format_is(call, "line-porcelain"),
 	                                .escape = call->output_path == NULL && isatty(STDOUT_FILENO),
@@ -91,7 +91,7 @@ static int write_porcelain(const cli_invocation *call, const gb_attribution *bla
 	return gb_write_blame_porcelain(&call->writer, blame, &options);
 }
 
-static int write_blame(cli_invocation *call, const gb_attribution *blame, gb_error *err)
+static int write_blame(cli_invocation *call, const gb_authorship *blame, gb_error *err)
 {
 	if (cli_format_is(call, "text"))
 		return write_text(call, blame, err);
@@ -107,7 +107,7 @@ static int write_blame(cli_invocation *call, const gb_attribution *blame, gb_err
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	gb_attribution blame;
+	gb_authorship blame;
 	int rc;
 
 	GB_TRY(choose_format(call, err));
@@ -121,7 +121,7 @@ static int run(cli_invocation *call, gb_error *err)
 	}
 	GB_STEP(write_blame(call, &blame, err));
 done:
-	gb_attribution_release(&blame);
+	gb_authorship_release(&blame);
 	return rc;
 }
 

@@ -4,7 +4,7 @@
 #include "cli/options.h"
 #include "cli/source_options.h"
 #include "git/revision.h"
-#include "output/verification.h"
+#include "output/verify.h"
 
 static const cli_option options[] = {
     {"sources", 0, "REV", "the sources to compare with; by default those that REV holds or names",

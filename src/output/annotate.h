@@ -2,7 +2,7 @@
 #ifndef GB_OUTPUT_ANNOTATE_H
 #define GB_OUTPUT_ANNOTATE_H
 
-#include "audit/attribution.h"
+#include "audit/authorship.h"
 #include "output/html.h"
 
 /* A file's page is its path with this added, and the index has this name; both after the prefix. */
@@ -25,8 +25,7 @@ typedef struct gb_annotate_options {
 } gb_annotate_options;
 
 /* `blame` has its meanings. Nothing is added to writer->out. */
-int gb_write_annotated(const gb_folder *folder, const gb_writer *writer,
-                       const gb_attribution *blame, const gb_annotate_options *options,
-                       gb_error *err);
+int gb_write_annotated(const gb_folder *folder, const gb_writer *writer, const gb_authorship *blame,
+                       const gb_annotate_options *options, gb_error *err);
 
 #endif

@@ -1,7 +1,7 @@
 /* The includes and commits that made graphs stale. */
 #include "audit/verify/internal.h"
 
-#include "audit/explainer.h"
+#include "audit/cause/explainer.h"
 #include "audit/provenance.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* Finds the sites of a commit, and the sources and Doxyfile of each. */
 #include "audit/verify/internal.h"
 
+#include "audit/cause/explainer.h"
 #include "audit/committed_version.h"
-#include "audit/explainer.h"
 #include "audit/generated_from.h"
 #include "audit/provenance.h"
 #include "util/path.h"

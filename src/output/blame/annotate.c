@@ -15,7 +15,7 @@ static const gb_asset index_assets[] = {
 
 typedef struct annotation {
 	const gb_folder *folder;
-	const gb_attribution *blame;
+	const gb_authorship *blame;
 	const gb_annotate_options *options;
 	gb_writer writer; /* into `content` */
 	gb_buf content;
@@ -88,7 +88,7 @@ static int neighbour_url(const char **out, annotation *self, const char *path)
 /* The page links to the copy, and shows the copy of its picture if that is among the files. */
 static int write_copy(gb_blame_section *section, annotation *self, const char *path, gb_error *err)
 {
-	const gb_semantic_file *meanings = gb_attribution_meanings(self->blame, section->file);
+	const gb_semantic_file *meanings = gb_authorship_meanings(self->blame, section->file);
 
 	GB_TRY(neighbour_url(&section->copy_href, self, path));
 	if (meanings != NULL && meanings->picture_path != NULL &&
@@ -109,7 +109,7 @@ static int write_file(annotation *self, size_t index, gb_error *err)
 		GB_TRY(write_copy(&section, self, path, err));
 	GB_TRY(begin_page(&page, self, path));
 	gb_html(&self->writer, "<h1>%s</h1>\n", path);
-	if (gb_attribution_meanings(self->blame, index) != NULL)
+	if (gb_authorship_meanings(self->blame, index) != NULL)
 		gb_write_blame_switch(&self->writer);
 	GB_TRY(gb_write_blame_section(&self->writer, &section, err));
 	gb_html_end(&self->writer, &page);
@@ -129,9 +129,8 @@ static int write_index(annotation *self, gb_error *err)
 	return gb_html_write_assets(self->folder, assets, index_assets, err);
 }
 
-int gb_write_annotated(const gb_folder *folder, const gb_writer *writer,
-                       const gb_attribution *blame, const gb_annotate_options *options,
-                       gb_error *err)
+int gb_write_annotated(const gb_folder *folder, const gb_writer *writer, const gb_authorship *blame,
+                       const gb_annotate_options *options, gb_error *err)
 {
 	annotation self = {.folder = folder, .blame = blame, .options = options, .writer = *writer};
 	const size_t count = blame->lines.files.count;

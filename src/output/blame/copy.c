@@ -7,7 +7,7 @@
 #include "util/text.h"
 
 typedef struct annotator {
-	const gb_attribution *blame;
+	const gb_authorship *blame;
 	size_t index;
 	const gb_semantic_file *meanings;
 	const char *text; /* decoded, and without earlier annotations */
@@ -53,7 +53,7 @@ static void put_credit(gb_buf *out, const gb_commit *commit)
 static void make_tooltip(annotator *self, uint32_t number, const gb_commit *by_line)
 {
 	const gb_meaning *meaning = &self->meanings->meanings.items[number];
-	const gb_causes *causes = gb_attribution_causes(self->blame, self->index, number);
+	const gb_causes *causes = gb_authorship_causes(self->blame, self->index, number);
 	const gb_commit *changed = meaning->changed.source.commit;
 
 	gb_buf_truncate(&self->tooltip, 0);
@@ -263,13 +263,13 @@ static void annotate_text(annotator *self)
 	              grows ? old.view[1] + old.view[3] : 4);
 }
 
-int gb_put_annotated_copy(gb_buf *out, const gb_attribution *blame, size_t file,
+int gb_put_annotated_copy(gb_buf *out, const gb_authorship *blame, size_t file,
                           gb_color_by color_by)
 {
 	const gb_object *content = &blame->lines.files.items[file].content;
 	annotator self = {.blame = blame,
 	                  .index = file,
-	                  .meanings = gb_attribution_meanings(blame, file),
+	                  .meanings = gb_authorship_meanings(blame, file),
 	                  .text = content->data};
 	size_t size = content->size;
 	gb_buf decoded = {0};

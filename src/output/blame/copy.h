@@ -5,7 +5,7 @@
 #include "output/annotate.h"
 
 /* Appends the copy. A file without meanings, or a DOT file, is copied as it is. */
-int gb_put_annotated_copy(gb_buf *out, const gb_attribution *blame, size_t file,
+int gb_put_annotated_copy(gb_buf *out, const gb_authorship *blame, size_t file,
                           gb_color_by color_by);
 
 #endif

@@ -21,11 +21,11 @@ static int write_commit_cell(const gb_writer *writer, gb_commit *commit, gb_erro
 	return GB_OK;
 }
 
-static int write_row(const gb_writer *writer, const gb_attribution *blame, size_t index,
+static int write_row(const gb_writer *writer, const gb_authorship *blame, size_t index,
                      gb_error *err)
 {
 	const gb_blame_file *file = &blame->lines.files.items[index];
-	const gb_semantic_file *meanings = gb_attribution_meanings(blame, index);
+	const gb_semantic_file *meanings = gb_authorship_meanings(blame, index);
 
 	gb_html(writer, "<tr><td><a href=\"");
 	gb_put_url_path(writer->out, file->path);
@@ -57,13 +57,13 @@ static int compare_files(const void *left, const void *right)
 	return order != 0 ? order : GB_COMPARE(a->index, b->index);
 }
 
-static int write_rows(const gb_writer *writer, const gb_attribution *blame, gb_error *err)
+static int write_rows(const gb_writer *writer, const gb_authorship *blame, gb_error *err)
 {
 	GB_ARRAY(listed_file) files = {0};
 	int rc = GB_OK;
 
 	for (size_t i = 0; i < blame->lines.files.count; i++) {
-		const gb_semantic_file *graph = gb_attribution_meanings(blame, i);
+		const gb_semantic_file *graph = gb_authorship_meanings(blame, i);
 
 		GB_STEP(GB_PUSH(&files, graph != NULL
 		                            ? (listed_file){i, graph->kind, graph->meanings.items[0].name}
@@ -77,7 +77,7 @@ done:
 	return rc;
 }
 
-int gb_write_blame_index(const gb_writer *writer, const gb_attribution *blame, gb_error *err)
+int gb_write_blame_index(const gb_writer *writer, const gb_authorship *blame, gb_error *err)
 {
 	const size_t count = blame->lines.files.count;
 

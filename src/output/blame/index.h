@@ -4,6 +4,6 @@
 #include "output/annotate.h"
 
 /* What stands in <main> on the index of annotated files. Its script is blame_index.js. */
-int gb_write_blame_index(const gb_writer *writer, const gb_attribution *blame, gb_error *err);
+int gb_write_blame_index(const gb_writer *writer, const gb_authorship *blame, gb_error *err);
 
 #endif

@@ -42,10 +42,10 @@ static json_t *region_json(gb_json *json, const gb_blame_region *region)
 	return object;
 }
 
-static void add_regions(gb_json *json, json_t *file, const gb_attribution *blame, size_t index)
+static void add_regions(gb_json *json, json_t *file, const gb_authorship *blame, size_t index)
 {
 	const gb_blame_regions *regions = gb_shown_regions(blame, index);
-	const gb_semantic_file *meanings = gb_attribution_meanings(blame, index);
+	const gb_semantic_file *meanings = gb_authorship_meanings(blame, index);
 	json_t *list;
 
 	if (meanings != NULL)
@@ -58,12 +58,12 @@ static void add_regions(gb_json *json, json_t *file, const gb_attribution *blame
 			const uint32_t number = meanings->region_meanings.items[i];
 
 			add_meaning(json, region, &meanings->meanings.items[number],
-			            gb_attribution_causes(blame, index, number));
+			            gb_authorship_causes(blame, index, number));
 		}
 	}
 }
 
-int gb_write_blame_json(const gb_writer *writer, const gb_attribution *blame, gb_error *err)
+int gb_write_blame_json(const gb_writer *writer, const gb_authorship *blame, gb_error *err)
 {
 	json_t *skipped = NULL;
 	json_t *files;
@@ -101,7 +101,7 @@ static json_t *gitiles_region(const gb_blame_region *region)
 	                 commit->boundary ? json_true() : NULL);
 }
 
-int gb_write_blame_gitiles_json(const gb_writer *writer, const gb_attribution *blame)
+int gb_write_blame_gitiles_json(const gb_writer *writer, const gb_authorship *blame)
 {
 	const gb_blame_regions *regions = gb_shown_regions(blame, 0);
 	json_t *root = json_pack("{s:[]}", "regions");

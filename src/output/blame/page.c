@@ -108,7 +108,7 @@ static void write_meaning_cell(table *view, uint32_t number)
 {
 	const gb_meaning *meaning = &view->meanings->meanings.items[number];
 	const gb_causes *causes =
-	    gb_attribution_causes(view->section->blame, view->section->file, number);
+	    gb_authorship_causes(view->section->blame, view->section->file, number);
 
 	gb_html(view->writer, "<td class=\"m meaning\"><b");
 	if (meaning->type == GB_MEANING_EDGE)
@@ -224,7 +224,7 @@ static int write_picture(table *view, gb_error *err)
 static void write_file_links(const table *view)
 {
 	const gb_writer *writer = view->writer;
-	const gb_attribution *blame = view->section->blame;
+	const gb_authorship *blame = view->section->blame;
 	gb_link link = {.commit = &blame->lines.commit->id, .path = view->file->path};
 
 	gb_html(writer, "<p class=\"blob\">");
@@ -253,7 +253,7 @@ int gb_write_blame_section(const gb_writer *writer, const gb_blame_section *sect
 	table view = {.writer = writer,
 	              .section = section,
 	              .file = &section->blame->lines.files.items[section->file],
-	              .meanings = gb_attribution_meanings(section->blame, section->file)};
+	              .meanings = gb_authorship_meanings(section->blame, section->file)};
 	int rc;
 
 	GB_STEP(gb_shown_text_read(&view.text, view.file));
@@ -277,7 +277,7 @@ void gb_write_blame_switch(const gb_writer *writer)
 	        "has it\">By line</label>\n");
 }
 
-static int write_sections(const gb_writer *writer, const gb_attribution *blame, gb_error *err)
+static int write_sections(const gb_writer *writer, const gb_authorship *blame, gb_error *err)
 {
 	const size_t count = blame->lines.files.count;
 	char prefix[32] = "";
@@ -305,7 +305,7 @@ static void write_contents(const gb_writer *writer, const gb_blame *lines)
 	gb_html(writer, "</ul></details>\n");
 }
 
-int gb_write_blame_html(const gb_writer *writer, const gb_attribution *blame, gb_error *err)
+int gb_write_blame_html(const gb_writer *writer, const gb_authorship *blame, gb_error *err)
 {
 	const gb_blame *lines = &blame->lines;
 	const gb_oid_text revision = gb_shown_id(lines->commit);

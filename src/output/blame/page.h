@@ -2,13 +2,13 @@
 #ifndef GB_OUTPUT_BLAME_PAGE_H
 #define GB_OUTPUT_BLAME_PAGE_H
 
-#include "audit/attribution.h"
+#include "audit/authorship.h"
 #include "output/html.h"
 
 extern const gb_asset gb_blame_assets[];
 
 typedef struct gb_blame_section {
-	const gb_attribution *blame;
+	const gb_authorship *blame;
 	size_t file;
 	const char *anchor_prefix; /* before a line's number in its anchor */
 	const char *picture_href;  /* of a picture to show instead of the committed one; or NULL */

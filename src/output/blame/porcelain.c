@@ -162,10 +162,10 @@ static int note_commits(porcelain *self, const gb_blame_regions *regions)
 	return GB_OK;
 }
 
-static int put_file(porcelain *self, const gb_attribution *blame, size_t index)
+static int put_file(porcelain *self, const gb_authorship *blame, size_t index)
 {
 	const gb_blame_regions *regions = gb_shown_regions(blame, index);
-	const gb_semantic_file *file = gb_attribution_meanings(blame, index);
+	const gb_semantic_file *file = gb_authorship_meanings(blame, index);
 
 	if (regions == NULL)
 		return GB_OK;
@@ -176,7 +176,7 @@ static int put_file(porcelain *self, const gb_attribution *blame, size_t index)
 	return GB_OK;
 }
 
-int gb_write_blame_porcelain(const gb_writer *writer, const gb_attribution *blame,
+int gb_write_blame_porcelain(const gb_writer *writer, const gb_authorship *blame,
                              const gb_porcelain_options *options)
 {
 	int rc = GB_OK;

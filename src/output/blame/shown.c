@@ -3,9 +3,9 @@
 #include "output/causes.h"
 #include "util/text.h"
 
-const gb_blame_regions *gb_shown_regions(const gb_attribution *blame, size_t file)
+const gb_blame_regions *gb_shown_regions(const gb_authorship *blame, size_t file)
 {
-	const gb_semantic_file *meanings = gb_attribution_meanings(blame, file);
+	const gb_semantic_file *meanings = gb_authorship_meanings(blame, file);
 
 	if (blame->semantic.files.count == 0)
 		return &blame->lines.files.items[file].regions;

@@ -2,7 +2,7 @@
 #ifndef GB_OUTPUT_BLAME_SHOWN_H
 #define GB_OUTPUT_BLAME_SHOWN_H
 
-#include "audit/attribution.h"
+#include "audit/authorship.h"
 #include "util/buf.h"
 #include "util/escape.h"
 
@@ -11,7 +11,7 @@ enum {
 };
 
 /* The regions by meaning if there are meanings, else by line. NULL for a file that was skipped. */
-const gb_blame_regions *gb_shown_regions(const gb_attribution *blame, size_t file);
+const gb_blame_regions *gb_shown_regions(const gb_authorship *blame, size_t file);
 
 /* As long as Gitiles shows it. */
 gb_oid_text gb_shown_id(const gb_commit *commit);

@@ -19,7 +19,7 @@ enum {
 
 typedef struct table {
 	const gb_writer *writer;
-	const gb_attribution *blame;
+	const gb_authorship *blame;
 	size_t index;
 	const gb_blame_file *file;
 	const gb_blame_regions *regions;
@@ -166,8 +166,8 @@ static void write_row(table *view, size_t index, uint32_t line)
 
 static void write_causes(table *view, size_t region)
 {
-	const gb_causes *causes = gb_attribution_causes(view->blame, view->index,
-	                                                view->meanings->region_meanings.items[region]);
+	const gb_causes *causes = gb_authorship_causes(view->blame, view->index,
+	                                               view->meanings->region_meanings.items[region]);
 	const gb_writer *writer = view->writer;
 
 	for (size_t i = 0; i < GB_MIN(causes->count, GB_SHOWN_CAUSES); i++) {
@@ -209,7 +209,7 @@ static int write_table(table *view)
 	return gb_buf_status(&view->scratch);
 }
 
-int gb_write_blame_text(const gb_writer *writer, const gb_attribution *blame, uint32_t marked_flags)
+int gb_write_blame_text(const gb_writer *writer, const gb_authorship *blame, uint32_t marked_flags)
 {
 	size_t written = 0;
 	int rc = GB_OK;
@@ -220,7 +220,7 @@ int gb_write_blame_text(const gb_writer *writer, const gb_attribution *blame, ui
 		              .index = i,
 		              .file = &blame->lines.files.items[i],
 		              .regions = gb_shown_regions(blame, i),
-		              .meanings = gb_attribution_meanings(blame, i),
+		              .meanings = gb_authorship_meanings(blame, i),
 		              .marked_flags = marked_flags};
 
 		if (view.regions == NULL)

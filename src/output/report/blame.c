@@ -111,15 +111,15 @@ static int write_pages(gb_report_site *site, const gb_pathspec *files, gb_error 
 	const gb_annotate_options options = {.prefix = "blame/",
 	                                     .home = {site->report->title, "index.html#/regenerations"},
 	                                     .pages_only = true};
-	gb_attribution blame = {0};
+	gb_authorship blame = {0};
 	int rc;
 
 	GB_STEP(gb_blame_open(&blame.lines, site->writer->repo, site->report->docs.tip, files, err));
 	GB_STEP(gb_blame_run(&blame.lines, &(const gb_blame_options){0}, err));
-	GB_STEP(gb_attribution_add_meanings(&blame, false, err));
+	GB_STEP(gb_authorship_add_meanings(&blame, false, err));
 	rc = gb_write_annotated(site->folder, site->writer, &blame, &options, err);
 done:
-	gb_attribution_release(&blame);
+	gb_authorship_release(&blame);
 	return rc;
 }
 

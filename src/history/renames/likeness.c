@@ -1,0 +1,125 @@
+#include "history/renames/likeness.h"
+
+#include "util/path.h"
+#include "util/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+	ALIKE_NAMES = GB_SCORE_FULL * 3 / 5,
+	/* Renaming a class rewrites most lines of its header, so alike names need less common code. */
+	LEAST_CODE_OF_ALIKE_NAMES = GB_SCORE_FULL / 5,
+	NAME_WEIGHT_DIVISOR = 3,
+	LONGEST_GUARD = 512,
+	LONGEST_NAME = 255
+};
+
+static const char *past_comment(const char *at, const char *end)
+{
+	const char *found = memmem(at, (size_t)(end - at), "*/", 2);
+
+	return found != NULL ? found + 2 : end;
+}
+
+static const char *end_of_line(const char *at, const char *end)
+{
+	while (at < end && *at != '\n' && *at != '\r')
+		at++;
+	return at;
+}
+
+/* Also steps over an include guard, which some projects put above the licence. */
+static const char *skip_opening_comments(const char *at, const char *end)
+{
+	const char *code = at;
+
+	while (at < end) {
+		if (isspace((unsigned char)*at))
+			at++;
+		else if (gb_span_starts_with(at, end, "/*"))
+			at = code = past_comment(at + 2, end);
+		else if (gb_span_starts_with(at, end, "//"))
+			at = code = end_of_line(at, end);
+		else if (at - code < LONGEST_GUARD && (gb_span_starts_with(at, end, "#pragma once") ||
+		                                       gb_span_starts_with(at, end, "#ifndef") ||
+		                                       gb_span_starts_with(at, end, "#define")))
+			at = end_of_line(at, end);
+		else
+			break;
+	}
+	while (code < end && isspace((unsigned char)*code))
+		code++;
+	return code;
+}
+
+int gb_likeness_make(gb_likeness *out, const char *path, const char *bytes, size_t size)
+{
+	gb_buf storage = {0};
+	const char *code;
+	int rc;
+
+	*out = (gb_likeness){.path = path};
+	GB_STEP(gb_text_decode(&bytes, &size, &storage));
+	code = skip_opening_comments(bytes, bytes + size);
+	GB_STEP(gb_signature_make(&out->whole, bytes, size));
+	GB_STEP(gb_signature_make(&out->code, code, size - (size_t)(code - bytes)));
+done:
+	gb_buf_release(&storage);
+	return rc;
+}
+
+void gb_likeness_release(gb_likeness *likeness)
+{
+	gb_signature_release(&likeness->whole);
+	gb_signature_release(&likeness->code);
+}
+
+/* The letters and digits of the base name before its extension, in lower case. */
+static size_t fold_stem(char out[LONGEST_NAME], const char *path)
+{
+	const char *name = gb_path_basename(path);
+	const char *end = name + strlen(name) - strlen(gb_path_extension(name));
+	size_t size = 0;
+
+	for (; name < end && size < LONGEST_NAME; name++) {
+		if (!ispunct((unsigned char)*name))
+			out[size++] = (char)tolower((unsigned char)*name);
+	}
+	return size;
+}
+
+/* The share of two stems that is their common start and end: 0 to GB_SCORE_FULL. */
+static uint32_t score_names(const char *before, const char *after)
+{
+	char a[LONGEST_NAME];
+	char b[LONGEST_NAME];
+	const size_t a_size = fold_stem(a, before);
+	const size_t b_size = fold_stem(b, after);
+	const size_t shorter = GB_MIN(a_size, b_size);
+	size_t start = 0;
+	size_t end = 0;
+
+	if (shorter == 0)
+		return 0;
+	while (start < shorter && a[start] == b[start])
+		start++;
+	while (start + end < shorter && a[a_size - end - 1] == b[b_size - end - 1])
+		end++;
+	return (uint32_t)(2 * (start + end) * GB_SCORE_FULL / (a_size + b_size));
+}
+
+uint32_t gb_likeness_rank(const gb_likeness *before, const gb_likeness *after)
+{
+	const uint32_t code = gb_similarity(&before->code, &after->code);
+	const uint32_t names = score_names(before->path, after->path);
+	const uint32_t rank = 1 + code + names / NAME_WEIGHT_DIVISOR;
+	const bool namesakes =
+	    strcmp(gb_path_basename(before->path), gb_path_basename(after->path)) == 0;
+
+	if (code >= GB_SCORE_RENAME)
+		return rank;
+	if (!namesakes && (names < ALIKE_NAMES || code < LEAST_CODE_OF_ALIKE_NAMES))
+		return 0;
+	return gb_similarity(&before->whole, &after->whole) >= GB_SCORE_RENAME ? rank : 0;
+}

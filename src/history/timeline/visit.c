@@ -1,0 +1,299 @@
+/*
+ * A visit has four passes, so that each kind of object is read in the order that packs favour:
+ * diff all trees, scan all new blobs, take the working state along the itinerary, pair the renames.
+ * All but the third use every core.
+ */
+#include "history/internal.h"
+#include "history/timeline/itinerary.h"
+#include "util/parallel.h"
+
+enum {
+	LONGEST_DIFF_BATCH = 512,
+	MOST_DIFFERS = 8,   /* each keeps its recent trees, and all share one small cache of deltas */
+	LARGE_PAIRING = 512 /* candidates that are worth all cores on their own */
+};
+
+typedef struct entry_change {
+	uint32_t node; /* at first a number in the diffing worker's own table of paths */
+	gb_entry before;
+	gb_entry after;
+} entry_change;
+
+typedef struct differ {
+	gb_table paths;
+	gb_ids node_of_path;
+	GB_ARRAY(entry_change) changes;
+} differ;
+
+/* The way to a stop: a slice of one differ's changes. */
+typedef struct leg {
+	unsigned worker;
+	size_t start;
+	size_t count;
+} leg;
+
+typedef struct rename_job {
+	const gb_commit *commit;
+	gb_pairing pairing;
+} rename_job;
+
+typedef struct tour {
+	gb_timeline *timeline;
+	gb_repo *repo;
+	gb_itinerary stops;
+	GB_ARRAY(leg) legs;
+	differ differs[MOST_DIFFERS];
+	gb_ids touched;          /* nodes put since the last settling */
+	gb_file_changes changes; /* what that settling changed */
+	GB_ARRAY(rename_job) rename_jobs;
+} tour;
+
+static entry_change *change_of(const tour *self, size_t stop, size_t i)
+{
+	const leg *way = &self->legs.items[stop];
+
+	return &self->differs[way->worker].changes.items[way->start + i];
+}
+
+static int note_entry(void *context, const char *path, const gb_entry *before,
+                      const gb_entry *after, gb_error *err)
+{
+	differ *mine = context;
+	uint32_t id;
+
+	(void)err;
+	GB_TRY(gb_table_add_string(&id, &mine->paths, path));
+	return GB_PUSH(&mine->changes, (entry_change){id, *before, *after});
+}
+
+static const gb_commit *departure(const tour *self, size_t stop)
+{
+	const uint32_t parent = self->stops.items[stop].parent;
+
+	if (parent != GB_NONE)
+		return self->stops.items[parent].commit;
+	return stop > 0 ? self->stops.items[stop - 1].commit : self->timeline->position;
+}
+
+/* Newest first: packs store old trees as differences from newer ones. */
+static int diff_leg(void *context, size_t index, unsigned worker, gb_error *err)
+{
+	tour *self = context;
+	const size_t stop = self->stops.count - 1 - index;
+	const gb_commit *from = departure(self, stop);
+	differ *mine = &self->differs[worker];
+	const size_t start = mine->changes.count;
+
+	if (worker == 0)
+		gb_progress(gb_repo_runtime(self->repo), "comparing trees", index, self->stops.count);
+	GB_TRY(gb_tree_diff(gb_repo_reader(self->repo, worker), from != NULL ? &from->tree : NULL,
+	                    &self->stops.items[stop].commit->tree,
+	                    &(gb_tree_visitor){.visit = note_entry, .context = mine}, err));
+	self->legs.items[stop] = (leg){worker, start, mine->changes.count - start};
+	return GB_OK;
+}
+
+static int diff_trees(tour *self, gb_error *err)
+{
+	const unsigned jobs = GB_MIN(gb_repo_runtime(self->repo)->jobs, MOST_DIFFERS);
+	const size_t batch = GB_MIN(self->stops.count / jobs / 8, LONGEST_DIFF_BATCH);
+
+	GB_TRY(GB_RESIZE(&self->legs, self->stops.count));
+	return gb_parallel_for(self->stops.count, batch, jobs, diff_leg, self, err);
+}
+
+static int announce(tour *self, differ *owner, entry_change *change)
+{
+	const char *path = gb_table_key(&owner->paths, change->node);
+	uint32_t *known;
+
+	while (owner->node_of_path.count <= change->node)
+		GB_TRY(GB_PUSH(&owner->node_of_path, GB_NONE));
+	known = &owner->node_of_path.items[change->node];
+	if (*known == GB_NONE)
+		GB_TRY(gb_project_intern(known, self->timeline->project, path));
+	change->node = *known;
+	if (change->after.kind != GB_ENTRY_FILE)
+		return GB_OK;
+	return gb_sources_announce(self->timeline->sources, path, &change->after.id);
+}
+
+/* Numbers the paths in the itinerary's order, which does not depend on the workers. */
+static int read_blobs(tour *self, gb_error *err)
+{
+	for (size_t stop = self->stops.count; stop-- > 0;) {
+		const leg *way = &self->legs.items[stop];
+
+		for (size_t i = 0; i < way->count; i++)
+			GB_TRY(announce(self, &self->differs[way->worker], change_of(self, stop, i)));
+	}
+	return gb_sources_read_ahead(self->timeline->sources, err);
+}
+
+static int put_leg(tour *self, size_t stop, bool forwards)
+{
+	for (size_t i = 0; i < self->legs.items[stop].count; i++) {
+		const entry_change *change = change_of(self, stop, i);
+
+		GB_TRY(gb_project_put_node(self->timeline->project, change->node,
+		                           forwards ? &change->after : &change->before));
+		GB_TRY(GB_PUSH(&self->touched, change->node));
+	}
+	return GB_OK;
+}
+
+/* Makes the next moment out of what was put. */
+static int settle(tour *self, gb_error *err)
+{
+	gb_timeline *timeline = self->timeline;
+	const gb_project_delta *delta;
+
+	GB_TRY(gb_project_settle(&delta, timeline->project, err));
+	GB_TRY(GB_RESIZE(&timeline->tracks, gb_project_size(timeline->project)));
+	timeline->moment++;
+	self->changes.count = 0;
+	for (size_t i = 0; i < delta->files.count; i++)
+		GB_TRY(gb_timeline_record(&self->changes, timeline, delta->files.items[i]));
+	for (size_t i = 0; i < self->touched.count; i++)
+		GB_TRY(gb_timeline_record(&self->changes, timeline, self->touched.items[i]));
+	self->touched.count = 0;
+	return GB_OK;
+}
+
+static int go_back_to_parent(tour *self, size_t stop, gb_error *err)
+{
+	const uint32_t parent = self->stops.items[stop].parent;
+
+	if (parent == GB_NONE || parent == stop - 1)
+		return GB_OK;
+	for (size_t at = stop - 1; at != parent; at = self->stops.items[at].parent)
+		GB_TRY(put_leg(self, at, false));
+	return settle(self, err);
+}
+
+static int list_all_files_as_new(tour *self, const gb_commit *commit)
+{
+	self->changes.count = 0;
+	for (uint32_t node = 0; node < gb_timeline_node_count(self->timeline); node++) {
+		const gb_version *version = gb_timeline_version(self->timeline, commit, node);
+
+		if (version != NULL)
+			GB_TRY(GB_PUSH(&self->changes, (gb_file_change){GB_NONE, node, NULL, version}));
+	}
+	return GB_OK;
+}
+
+static int queue_renames(tour *self, size_t stop)
+{
+	rename_job job = {.commit = self->stops.items[stop].commit};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < self->legs.items[stop].count; i++) {
+		const entry_change *change = change_of(self, stop, i);
+
+		GB_STEP(gb_timeline_offer(&job.pairing, self->timeline, job.commit->parents[0], job.commit,
+		                          change->node, &change->before, &change->after));
+	}
+	if (!gb_pairing_is_trivial(&job.pairing)) {
+		GB_STEP(GB_PUSH(&self->rename_jobs, job));
+		return GB_OK;
+	}
+done:
+	gb_pairing_release(&job.pairing);
+	return rc;
+}
+
+static int keep_changes(tour *self, size_t stop)
+{
+	const gb_commit *commit = self->stops.items[stop].commit;
+	gb_commit_record *record = &self->timeline->records.items[commit->index];
+
+	GB_TRY(commit->parent_count == 0 ? list_all_files_as_new(self, commit)
+	                                 : queue_renames(self, stop));
+	record->listed = true;
+	record->change_count = self->changes.count;
+	if (self->changes.count == 0)
+		return GB_OK;
+	record->changes = gb_arena_copy(&self->timeline->arena, self->changes.items,
+	                                self->changes.count * sizeof *self->changes.items);
+	return GB_ALLOCATED(record->changes);
+}
+
+static int follow_itinerary(tour *self, gb_error *err)
+{
+	gb_timeline *timeline = self->timeline;
+
+	GB_TRY(GB_RESIZE(&timeline->records, gb_commit_count(self->repo)));
+	for (size_t stop = 0; stop < self->stops.count; stop++) {
+		gb_progress(gb_repo_runtime(self->repo), "following includes", stop, self->stops.count);
+		GB_TRY(go_back_to_parent(self, stop, err));
+		GB_TRY(put_leg(self, stop, true));
+		GB_TRY(settle(self, err));
+		timeline->position = self->stops.items[stop].commit;
+		timeline->records.items[timeline->position->index].moment = timeline->moment;
+		if (self->stops.items[stop].listed)
+			GB_TRY(keep_changes(self, stop));
+	}
+	return GB_OK;
+}
+
+static bool is_large(const gb_pairing *pairing)
+{
+	return pairing->deleted.count + pairing->added.count >= LARGE_PAIRING;
+}
+
+static int solve_small_pairing(void *context, size_t index, unsigned worker, gb_error *err)
+{
+	tour *self = context;
+	gb_pairing *pairing = &self->rename_jobs.items[self->rename_jobs.count - 1 - index].pairing;
+
+	if (worker == 0)
+		gb_progress(gb_repo_runtime(self->repo), "finding renames", index, self->rename_jobs.count);
+	return is_large(pairing) ? GB_OK : gb_pairing_solve(pairing, self->repo, worker, err);
+}
+
+static int pair_renames(tour *self, gb_error *err)
+{
+	GB_TRY(gb_parallel_for(self->rename_jobs.count, 1, gb_repo_runtime(self->repo)->jobs,
+	                       solve_small_pairing, self, err));
+	for (size_t i = 0; i < self->rename_jobs.count; i++) {
+		rename_job *job = &self->rename_jobs.items[i];
+
+		if (is_large(&job->pairing))
+			GB_TRY(gb_pairing_solve(&job->pairing, self->repo, GB_ALL_WORKERS, err));
+		GB_TRY(gb_timeline_adopt(self->timeline, job->commit, &job->pairing));
+	}
+	return GB_OK;
+}
+
+static void release_tour(tour *self)
+{
+	for (size_t i = 0; i < MOST_DIFFERS; i++) {
+		gb_table_release(&self->differs[i].paths);
+		GB_RELEASE(&self->differs[i].node_of_path);
+		GB_RELEASE(&self->differs[i].changes);
+	}
+	for (size_t i = 0; i < self->rename_jobs.count; i++)
+		gb_pairing_release(&self->rename_jobs.items[i].pairing);
+	GB_RELEASE(&self->rename_jobs);
+	GB_RELEASE(&self->stops);
+	GB_RELEASE(&self->legs);
+	GB_RELEASE(&self->touched);
+	GB_RELEASE(&self->changes);
+}
+
+int gb_timeline_visit(gb_timeline *timeline, gb_commit *const *commits, size_t count,
+                      bool first_parent, gb_error *err)
+{
+	tour self = {.timeline = timeline, .repo = gb_timeline_repo(timeline)};
+	int rc;
+
+	GB_STEP(gb_itinerary_plan(&self.stops, timeline, commits, count, first_parent, err));
+	GB_STEP(diff_trees(&self, err));
+	GB_STEP(read_blobs(&self, err));
+	GB_STEP(follow_itinerary(&self, err));
+	GB_STEP(pair_renames(&self, err));
+done:
+	release_tour(&self);
+	return rc;
+}
