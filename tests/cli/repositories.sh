@@ -254,7 +254,7 @@ if ((EUID == 0)); then
 		chown -R 54321 foreign
 		unset SUDO_UID
 		assert_refused "safe.directory '$PWD/foreign'" -C foreign/src graph
-		git config -f "$HOME/.gitconfig" safe.directory "$PWD/foreign"
+		git config -f "$TEST_TMP/.gitconfig" safe.directory "$PWD/foreign"
 		assert_like_plain -C foreign
 	}
 fi
