@@ -96,6 +96,6 @@ typedef GB_ARRAY(gb_dependency) gb_dependencies;
 
 gb_dependency gb_graph_dependency(const gb_graph *graph, const gb_edge *edge);
 /* By `from`, then `to`; for GB_SORT. */
-int gb_compare_dependencies(const void *a, const void *b);
+int gb_compare_dependencies(const void *left, const void *right);
 
 #endif
