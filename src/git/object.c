@@ -6,9 +6,11 @@
 
 #include <errno.h>
 #include <glob.h>
+#include <sys/stat.h>
 
 enum {
 	LONGEST_REPLACEMENT_CHAIN = 5,
+	SMALL_PACKS_SIZE = 200 * 1024 * 1024,
 	LARGE_TREE_SIZE = 64 * 1024
 };
 
@@ -25,6 +27,51 @@ void gb_reader_close(gb_reader *reader)
 	git_odb_free(reader->odb);
 }
 
+static bool find_pack_files(glob_t *found, const gb_repo *repo, const char *extension)
+{
+	gb_buf pattern = {0};
+	bool any;
+
+	for (const char *at = repo->objects_path; *at != '\0'; at++)
+		gb_buf_printf(&pattern, *at == '/' ? "%c" : "\\%c", *at);
+	gb_buf_printf(&pattern, "/pack/*.%s", extension);
+	any = glob(gb_buf_text(&pattern), 0, NULL, found) == 0;
+	gb_buf_release(&pattern);
+	return any;
+}
+
+static bool has_small_packs(const gb_repo *repo)
+{
+	glob_t found = {0};
+	const bool any = find_pack_files(&found, repo, "pack");
+	struct stat status;
+	int64_t size = 0;
+
+	for (size_t i = 0; any && i < found.gl_pathc; i++)
+		size += stat(found.gl_pathv[i], &status) == 0 ? status.st_size : 0;
+	globfree(&found);
+	return any && size <= SMALL_PACKS_SIZE;
+}
+
+/*
+ * libgit2 shares a pack's locks and small delta cache among all who open it by the same path. Every
+ * second reader spells the path differently, unless mapping the packs twice would cost too much.
+ */
+static int open_objects(gb_reader *reader, gb_error *err)
+{
+	const gb_repo *repo = reader->repo;
+	const bool apart = (reader - repo->readers) % 2 == 1 && has_small_packs(repo);
+	gb_buf path = {0};
+	int rc;
+
+	gb_buf_printf(&path, "%s%s", repo->objects_path, apart ? "/." : "");
+	rc = gb_buf_status(&path);
+	if (rc == GB_OK && git_odb_open(&reader->odb, path.data) < 0)
+		rc = GB_FAIL_GIT(err, "cannot open the objects in '%s'", repo->objects_path);
+	gb_buf_release(&path);
+	return rc;
+}
+
 int gb_reader_open(gb_reader *reader, gb_error *err)
 {
 	if (reader->recent_trees == NULL)
@@ -32,8 +79,7 @@ int gb_reader_open(gb_reader *reader, gb_error *err)
 		                        calloc(GB_SMALL_TREES + GB_LARGE_TREES, sizeof(git_odb_object *))));
 	if (reader->odb != NULL)
 		return GB_OK;
-	if (git_odb_open(&reader->odb, reader->repo->objects_path) < 0)
-		return GB_FAIL_GIT(err, "cannot open the objects in '%s'", reader->repo->objects_path);
+	GB_TRY(open_objects(reader, err));
 	return gb_loose_guard_add(reader->odb, reader->repo->objects_path);
 }
 
@@ -58,16 +104,10 @@ static const gb_memory_object *in_memory(const gb_repo *repo, const gb_oid *id)
 
 static bool is_partial_clone(const gb_repo *repo)
 {
-	gb_buf pattern = {0};
 	glob_t found = {0};
-	bool partial;
+	const bool partial = find_pack_files(&found, repo, "promisor");
 
-	for (const char *at = repo->objects_path; *at != '\0'; at++)
-		gb_buf_printf(&pattern, *at == '/' ? "%c" : "\\%c", *at);
-	gb_buf_puts(&pattern, "/pack/*.promisor");
-	partial = glob(gb_buf_text(&pattern), 0, NULL, &found) == 0;
 	globfree(&found);
-	gb_buf_release(&pattern);
 	return partial;
 }
 
