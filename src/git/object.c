@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <glob.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 enum {
@@ -40,7 +41,7 @@ static bool find_pack_files(glob_t *found, const gb_repo *repo, const char *exte
 	return any;
 }
 
-static bool has_small_packs(const gb_repo *repo)
+static int64_t size_of_packs(const gb_repo *repo)
 {
 	glob_t found = {0};
 	const bool any = find_pack_files(&found, repo, "pack");
@@ -50,7 +51,7 @@ static bool has_small_packs(const gb_repo *repo)
 	for (size_t i = 0; any && i < found.gl_pathc; i++)
 		size += stat(found.gl_pathv[i], &status) == 0 ? status.st_size : 0;
 	globfree(&found);
-	return any && size <= SMALL_PACKS_SIZE;
+	return size;
 }
 
 /*
@@ -60,7 +61,8 @@ static bool has_small_packs(const gb_repo *repo)
 static int open_objects(gb_reader *reader, gb_error *err)
 {
 	const gb_repo *repo = reader->repo;
-	const bool apart = (reader - repo->readers) % 2 == 1 && has_small_packs(repo);
+	const int64_t size = (reader - repo->readers) % 2 == 1 ? size_of_packs(repo) : 0;
+	const bool apart = size > 0 && size <= SMALL_PACKS_SIZE;
 	gb_buf path = {0};
 	int rc;
 
@@ -119,13 +121,23 @@ static bool is_lack_of_memory(const git_error *cause)
 	       strstr(cause->message, strerror(ENOMEM)) != NULL;
 }
 
+/* libgit2 passes over a pack that it cannot map, so that the objects in it seem to be missing. */
+static bool can_map_packs(const gb_repo *repo)
+{
+	const size_t size = 2 * (size_t)size_of_packs(repo) + 1;
+	void *room = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	return room != MAP_FAILED && munmap(room, size) == 0;
+}
+
 int gb_fail_unreadable(const gb_repo *repo, int git_code, const gb_oid *id, const char *path,
                        gb_error *err)
 {
 	const git_error *cause = git_error_last();
 	const gb_oid_text hex = gb_oid_hex(id);
 
-	if (git_code != GIT_ENOTFOUND && cause != NULL && is_lack_of_memory(cause))
+	if (git_code == GIT_ENOTFOUND ? !can_map_packs(repo)
+	                              : cause != NULL && is_lack_of_memory(cause))
 		return GB_ENOMEM;
 	if (git_code != GIT_ENOTFOUND)
 		gb_error_format(err, "object %s is corrupt (%s); run git fsck", hex.text,
