@@ -2,7 +2,6 @@
 
 #include "git/internal.h"
 #include "util/file.h"
-#include "util/path.h"
 
 #include <errno.h>
 #include <glob.h>

@@ -17,9 +17,8 @@ typedef struct gb_project gb_project;
 int gb_project_new(gb_project **out, gb_sources *sources);
 void gb_project_free(gb_project *project);
 
-/* Give it every entry that is not a tree, source or not; GB_ENTRY_ABSENT removes one. */
-int gb_project_put(gb_project *project, const char *path, const gb_entry *entry);
-/* The same for a path that gb_project_intern() has numbered. */
+/* Give it every entry that is not a tree, source or not; GB_ENTRY_ABSENT removes one.
+ * `node` comes from gb_project_intern(). */
 int gb_project_put_node(gb_project *project, uint32_t node, const gb_entry *entry);
 /* Puts all that differs between two trees; NULL is the empty tree. */
 int gb_project_put_diff(gb_project *project, const gb_oid *before, const gb_oid *after,

@@ -76,7 +76,7 @@ int gb_project_put_node(gb_project *project, uint32_t node, const gb_entry *entr
 	return listed ? GB_OK : GB_PUSH(&project->pending, node);
 }
 
-int gb_project_put(gb_project *project, const char *path, const gb_entry *entry)
+static int put_path(gb_project *project, const char *path, const gb_entry *entry)
 {
 	uint32_t node;
 
@@ -89,7 +89,7 @@ static int put_change(void *context, const char *path, const gb_entry *before,
 {
 	(void)before;
 	(void)err;
-	return gb_project_put(context, path, after);
+	return put_path(context, path, after);
 }
 
 int gb_project_put_diff(gb_project *project, const gb_oid *before, const gb_oid *after,
