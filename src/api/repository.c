@@ -1,6 +1,6 @@
 #include "api/internal.h"
-#include "audit/source_settings.h"
 #include "git/revision.h"
+#include "session/source_settings.h"
 #include "util/parallel.h"
 
 const char *gb_version_string(void)

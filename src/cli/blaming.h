@@ -2,8 +2,8 @@
 #ifndef GB_CLI_BLAMING_H
 #define GB_CLI_BLAMING_H
 
-#include "audit/authorship.h"
 #include "cli/command.h"
+#include "commands/blame/authorship.h"
 
 /* git's options for blame, and those that say where to look for causes. */
 extern const cli_option cli_blame_options[];

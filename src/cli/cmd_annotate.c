@@ -1,7 +1,7 @@
 #include "cli/blaming.h"
 #include "cli/forge.h"
 #include "cli/options.h"
-#include "output/annotate.h"
+#include "commands/annotate/annotate.h"
 #include "util/text.h"
 
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 #include "cli/blaming.h"
 #include "cli/forge.h"
 #include "cli/options.h"
-#include "output/blame.h"
+#include "commands/blame/output.h"
 
 #include <unistd.h>
 

@@ -2,8 +2,8 @@
 #include "cli/forge.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
+#include "commands/check/output.h"
 #include "git/worktree.h"
-#include "output/check.h"
 #include "util/text.h"
 
 static int resolve_range(gb_range *out, cli_invocation *call, gb_error *err)

@@ -2,10 +2,10 @@
 #include "cli/forge.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
+#include "commands/diff/output.h"
 #include "git/revision.h"
 #include "git/worktree.h"
-#include "output/graph/change.h"
-#include "output/history/diff.h"
+#include "output/pictures/change.h"
 #include "util/text.h"
 
 static const cli_option options[] = {

@@ -1,7 +1,7 @@
 #include "cli/change_options.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
-#include "output/drift.h"
+#include "commands/drift/output.h"
 
 enum {
 	DEFAULT_TOP = 5

@@ -1,8 +1,8 @@
 #include "cli/change_options.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
-#include "output/history/log.h"
-#include "util/when.h"
+#include "commands/log/output.h"
+#include "util/date_parsing.h"
 
 #include <time.h>
 

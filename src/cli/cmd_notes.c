@@ -1,9 +1,9 @@
-#include "audit/releases.h"
 #include "cli/arguments.h"
 #include "cli/forge.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
-#include "output/notes.h"
+#include "commands/notes/output.h"
+#include "history/releases.h"
 
 typedef struct job {
 	cli_invocation *call;

@@ -2,7 +2,7 @@
 #include "cli/forge.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
-#include "output/report.h"
+#include "commands/report/report.h"
 #include "util/text.h"
 
 static const cli_option options[] = {

@@ -1,9 +1,9 @@
-#include "audit/generated_from.h"
+#include "cause/generated_from.h"
 #include "cli/arguments.h"
 #include "cli/forge.h"
 #include "cli/options.h"
 #include "cli/review_sides.h"
-#include "output/review.h"
+#include "commands/review/output.h"
 #include "util/text.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "cli/options.h"
+#include "commands/textconv/output.h"
 #include "doxygen/site.h"
-#include "output/diagram_text.h"
 #include "util/file.h"
 #include "util/path.h"
 #include "util/text.h"

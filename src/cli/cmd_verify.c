@@ -1,10 +1,10 @@
-#include "audit/verify.h"
 #include "cli/arguments.h"
 #include "cli/doxygen_options.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
+#include "commands/verify/output.h"
+#include "commands/verify/verify.h"
 #include "git/revision.h"
-#include "output/verify.h"
 
 static const cli_option options[] = {
     {"sources", 0, "REV", "the sources to compare with; by default those that REV holds or names",

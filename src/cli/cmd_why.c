@@ -1,8 +1,8 @@
 #include "cli/arguments.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
+#include "commands/why/output.h"
 #include "git/revision.h"
-#include "output/why.h"
 
 enum {
 	DEFAULT_ROUTES = 3,

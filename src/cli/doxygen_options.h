@@ -2,8 +2,8 @@
 #ifndef GB_CLI_DOXYGEN_OPTIONS_H
 #define GB_CLI_DOXYGEN_OPTIONS_H
 
-#include "audit/doxygen_setup.h"
 #include "cli/command.h"
+#include "session/doxygen_setup.h"
 
 /* Entries for a list of options. */
 #define CLI_DOXYGEN_VERSION_OPTION                                                                 \

@@ -1,12 +1,12 @@
 #include "cli/graph_all.h"
 
-#include "audit/regenerate.h"
 #include "cli/arguments.h"
 #include "cli/doxygen_options.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
+#include "commands/graph/regenerate.h"
+#include "commands/graph/regenerate_output.h"
 #include "git/revision.h"
-#include "output/regeneration.h"
 #include "util/text.h"
 
 const cli_option cli_graph_all_options[] = {

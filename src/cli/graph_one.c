@@ -3,10 +3,10 @@
 #include "cli/forge.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
+#include "commands/graph/output.h"
 #include "draw/dot.h"
 #include "draw/render.h"
 #include "history/excerpt_origins.h"
-#include "output/graph/graph.h"
 #include "util/path.h"
 
 enum {

@@ -3,7 +3,7 @@
 #define GB_CLI_GRAPH_QUERY_H
 
 #include "cli/arguments.h"
-#include "graph/excerpt.h"
+#include "graph/subgraph.h"
 #include "source/sources.h"
 
 enum {

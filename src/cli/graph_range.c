@@ -3,7 +3,7 @@
 #include "cli/forge.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
-#include "output/graph/series.h"
+#include "commands/graph/series_output.h"
 #include "util/text.h"
 
 static int check_options(const cli_invocation *call, gb_error *err)

@@ -2,8 +2,8 @@
 #ifndef GB_CLI_REVIEW_SIDES_H
 #define GB_CLI_REVIEW_SIDES_H
 
-#include "audit/review.h"
 #include "cli/command.h"
+#include "commands/review/review.h"
 
 typedef struct cli_review_sides {
 	gb_review_input inputs[2]; /* old, new */

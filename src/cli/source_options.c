@@ -1,8 +1,8 @@
 #include "cli/source_options.h"
 
-#include "audit/source_settings.h"
 #include "cli/arguments.h"
 #include "cli/options.h"
+#include "session/source_settings.h"
 
 #include <string.h>
 

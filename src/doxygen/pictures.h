@@ -3,7 +3,7 @@
 #define GB_DOXYGEN_PICTURES_H
 
 #include "doxygen/plan.h"
-#include "draw/picture.h"
+#include "draw/layout_input.h"
 
 /* Set `plan`, and use one for all its graphs. */
 typedef struct gb_plan_artist {

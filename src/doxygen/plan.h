@@ -3,10 +3,10 @@
 #define GB_DOXYGEN_PLAN_H
 
 #include "doxygen/comments.h"
-#include "doxygen/diagram.h"
+#include "doxygen/doxygen_graph.h"
 #include "doxygen/settings.h"
 #include "graph/directories.h"
-#include "graph/view.h"
+#include "graph/visible.h"
 
 /* All zero for an external node. */
 typedef struct gb_plan_file {

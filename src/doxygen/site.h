@@ -6,7 +6,7 @@
 #ifndef GB_DOXYGEN_SITE_H
 #define GB_DOXYGEN_SITE_H
 
-#include "doxygen/diagram.h"
+#include "doxygen/doxygen_graph.h"
 #include "git/tree.h"
 #include "util/buf.h"
 

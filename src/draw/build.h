@@ -6,8 +6,8 @@
 #ifndef GB_DRAW_BUILD_H
 #define GB_DRAW_BUILD_H
 
-#include "draw/picture.h"
-#include "graph/view.h"
+#include "draw/layout_input.h"
+#include "graph/visible.h"
 
 typedef enum gb_labels {
 	GB_LABELS_PATHS,

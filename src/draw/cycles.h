@@ -6,7 +6,7 @@
 #ifndef GB_DRAW_CYCLES_H
 #define GB_DRAW_CYCLES_H
 
-#include "draw/picture.h"
+#include "draw/layout_input.h"
 
 /* Reorders the nodes so that the arrows with large counts point down. */
 int gb_picture_order_by_weight(gb_picture *picture);

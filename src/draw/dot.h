@@ -3,7 +3,7 @@
 #define GB_DRAW_DOT_H
 
 #include "draw/inserts.h"
-#include "draw/picture.h"
+#include "draw/layout_input.h"
 
 /* With `inserts`, free text is left to them; with NULL, the text stands on its own. */
 int gb_picture_write_dot(gb_buf *out, const gb_picture *picture, gb_inserts *inserts);

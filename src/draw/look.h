@@ -2,7 +2,7 @@
 #ifndef GB_DRAW_LOOK_H
 #define GB_DRAW_LOOK_H
 
-#include "draw/picture.h"
+#include "draw/layout_input.h"
 
 /* Values of Graphviz attributes; NULL leaves the default. */
 typedef struct gb_paint {

@@ -6,7 +6,7 @@
 #ifndef GB_DRAW_RENDER_H
 #define GB_DRAW_RENDER_H
 
-#include "draw/picture.h"
+#include "draw/layout_input.h"
 #include "util/buf.h"
 #include "util/runtime.h"
 

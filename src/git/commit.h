@@ -46,6 +46,11 @@ int gb_commit_parent(gb_commit **out, gb_commit *commit, uint32_t number, gb_rep
 int gb_commit_describe(gb_commit *commit, gb_repo *repo, gb_error *err);
 uint32_t gb_commit_count(const gb_repo *repo);
 
+static inline gb_commit *gb_first_parent(const gb_commit *commit)
+{
+	return commit->parent_count > 0 ? commit->parents[0] : NULL;
+}
+
 /* How many of a loaded commit's parents a walk goes to. */
 static inline uint32_t gb_followed_parents(const gb_commit *commit, bool first_parent)
 {

@@ -2,7 +2,7 @@
 #ifndef GB_GRAPH_WALK_H
 #define GB_GRAPH_WALK_H
 
-#include "graph/view.h"
+#include "graph/visible.h"
 
 typedef struct gb_walk_frame {
 	uint32_t node;

@@ -2,7 +2,7 @@
 #ifndef GB_HISTORY_DIRECTORY_TRAIL_H
 #define GB_HISTORY_DIRECTORY_TRAIL_H
 
-#include "graph/excerpt.h"
+#include "graph/subgraph.h"
 #include "history/timeline.h"
 #include "util/buf.h"
 

@@ -2,7 +2,7 @@
 #ifndef GB_HISTORY_EXCERPT_ORIGINS_H
 #define GB_HISTORY_EXCERPT_ORIGINS_H
 
-#include "graph/excerpt.h"
+#include "graph/subgraph.h"
 #include "history/timeline.h"
 
 /*

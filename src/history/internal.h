@@ -4,7 +4,7 @@
 
 #include "history/renames.h"
 #include "history/timeline.h"
-#include "source/project.h"
+#include "source/live_graph.h"
 
 /* From `moment` on, a node has this version: a number in the timeline's table, or GB_NONE. */
 typedef struct gb_period {
@@ -109,11 +109,6 @@ static inline const gb_commit_record *gb_timeline_record_of(const gb_timeline *t
                                                             const gb_commit *commit)
 {
 	return &timeline->records.items[commit->index];
-}
-
-static inline gb_commit *gb_first_parent(const gb_commit *commit)
-{
-	return commit->parent_count > 0 ? commit->parents[0] : NULL;
 }
 
 static inline bool gb_version_is_unknown(const gb_version *version)

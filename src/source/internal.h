@@ -3,7 +3,7 @@
 #define GB_SOURCE_INTERNAL_H
 
 #include "source/cache.h"
-#include "source/project.h"
+#include "source/live_graph.h"
 #include "source/resolve.h"
 
 struct gb_sources {

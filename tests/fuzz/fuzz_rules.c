@@ -1,6 +1,6 @@
 /* Each line is a setting: `section|subsection|name=value`. libgit2 parses the file's own syntax. */
-#include "audit/patterns.h"
-#include "audit/rules.h"
+#include "commands/check/rules.h"
+#include "graph/pattern.h"
 #include "target.h"
 
 #include <string.h>

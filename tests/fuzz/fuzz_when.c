@@ -1,5 +1,5 @@
 #include "target.h"
-#include "util/when.h"
+#include "util/date_parsing.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* drift keeps its figures up to date step by step; here each is worked out afresh at each commit.
  */
-#include "audit/drift.h"
+#include "commands/drift/drift.h"
 
 #include "graph/cycles.h"
 #include "source/sources.h"

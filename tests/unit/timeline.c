@@ -1,11 +1,11 @@
 /* The incremental engine against plain methods on fresh graphs, over seeded random histories. */
+#include "commands/drift/forward_walk.h"
 #include "graph/cycles.h"
 #include "graph/rollup.h"
 #include "history/compare.h"
 #include "history/log.h"
 #include "history/moves.h"
 #include "history/origin.h"
-#include "history/replay.h"
 #include "source/sources.h"
 #include "support/harness.h"
 #include "support/random_includes.h"

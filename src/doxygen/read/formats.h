@@ -2,7 +2,7 @@
 #ifndef GB_DOXYGEN_READ_FORMATS_H
 #define GB_DOXYGEN_READ_FORMATS_H
 
-#include "doxygen/drawing.h"
+#include "doxygen/graph_file.h"
 
 #include <string.h>
 

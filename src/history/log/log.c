@@ -1,4 +1,4 @@
-#include "history/log/feed.h"
+#include "git/range_iterator.h"
 #include "history/log/internal.h"
 #include "history/selection.h"
 #include "util/buf.h"

@@ -1,5 +1,5 @@
 /* The walk of semantic blame. Trails travel by folder, so a commit that leaves it alone is free. */
-#include "history/semantic/trail.h"
+#include "history/semantic/fact_group.h"
 
 #include "git/queue.h"
 

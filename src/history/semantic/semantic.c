@@ -1,7 +1,7 @@
 #include "history/semantic.h"
 
+#include "history/semantic/fact_group.h"
 #include "history/semantic/meanings.h"
-#include "history/semantic/trail.h"
 
 /* Where a blamed file stands among the sites. */
 typedef struct seat {

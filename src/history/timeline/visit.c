@@ -4,7 +4,7 @@
  * All but the third use every core.
  */
 #include "history/internal.h"
-#include "history/timeline/itinerary.h"
+#include "history/timeline/visit_order.h"
 #include "util/parallel.h"
 
 enum {

@@ -1,0 +1,52 @@
+/* The source commit and #include line behind a change in a committed graph. */
+#ifndef GB_CAUSE_CAUSE_H
+#define GB_CAUSE_CAUSE_H
+
+#include "git/commit.h"
+#include "graph/graph.h"
+
+/* Keeps the source graphs that it has built, so ask one finder for all changes. */
+typedef struct gb_cause_finder gb_cause_finder;
+
+typedef struct gb_cause_options {
+	gb_commit *sources;   /* --sources, or NULL; it may share no history with the documentation */
+	const char *doxyfile; /* --doxyfile, or NULL to look for one */
+} gb_cause_options;
+
+typedef enum gb_cause_kind {
+	GB_CAUSE_OF_INCLUDE,   /* an edge of an include or included-by graph */
+	GB_CAUSE_OF_DIRECTORY, /* a directory edge, or its count */
+	GB_CAUSE_OF_ANYTHING   /* every include that came or went, moves apart; `from` and `to` are NULL
+	                        */
+} gb_cause_kind;
+
+typedef struct gb_cause_query {
+	gb_commit *old_docs; /* NULL if the graphs begin with `new_docs` */
+	gb_commit *new_docs;
+	gb_cause_kind kind;
+	const char *from; /* as the graphs name them: a display path, a label, or <spelling> */
+	const char *to;
+	bool removed; /* of an include; a directory edge gives both what came and what went */
+} gb_cause_query;
+
+typedef struct gb_cause {
+	gb_dependency include; /* repository paths, the line, and the commit (NULL if unknown) */
+	const char *spelling;  /* as written, without quotes or brackets; or NULL */
+	bool removed;          /* then `line` is where it last stood */
+} gb_cause;
+
+typedef GB_ARRAY(gb_cause) gb_causes;
+
+/* Reads nothing yet. Copies `options`. */
+int gb_cause_finder_new(gb_cause_finder **out, gb_repo *repo, const gb_cause_options *options);
+void gb_cause_finder_free(gb_cause_finder *finder);
+
+/*
+ * Appends the includes that came or went and so made the change; none if the sources are not
+ * found or do not explain it. Their strings live as long as the finder. Sources that cannot be
+ * read are a warning.
+ */
+int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query *query,
+                  gb_error *err);
+
+#endif

@@ -1,0 +1,167 @@
+#include "cause/explainer.h"
+
+#include "cause/edge_events.h"
+#include "cause/include_changes.h"
+#include "doxygen/display_paths.h"
+
+struct gb_explainer {
+	const gb_doxygen_setup *setup;
+	const gb_doxygen_settings *settings;
+	gb_timeline *timeline; /* made when it is needed */
+	gb_table names;        /* of answers from the events, which may be replaced */
+	gb_table span_keys;    /* pairs of commits */
+	GB_ARRAY(gb_include_changes) spans;
+	gb_commit *events_tip;
+	gb_edge_events *events;
+};
+
+int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup)
+{
+	GB_TRY(GB_ALLOCATED(*out = gb_calloc(1, sizeof **out)));
+	(*out)->settings = &setup->settings;
+	(*out)->setup = setup;
+	return GB_OK;
+}
+
+void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next)
+{
+	gb_timeline_free(explainer->timeline);
+	explainer->timeline = NULL;
+	gb_edge_events_free(next->events);
+	next->events = explainer->events;
+	next->events_tip = explainer->events_tip;
+	explainer->events = NULL;
+}
+
+void gb_explainer_free(gb_explainer *explainer)
+{
+	if (explainer == NULL)
+		return;
+	for (size_t i = 0; i < explainer->spans.count; i++)
+		gb_include_changes_release(&explainer->spans.items[i]);
+	GB_RELEASE(&explainer->spans);
+	gb_table_release(&explainer->span_keys);
+	gb_table_release(&explainer->names);
+	gb_edge_events_free(explainer->events);
+	gb_timeline_free(explainer->timeline);
+	free(explainer);
+}
+
+static int find_changes(const gb_include_changes **out, gb_explainer *self,
+                        const gb_source_span *span, gb_error *err)
+{
+	const gb_commit *key[] = {span->old_sources, span->new_sources};
+	uint32_t id;
+
+	GB_TRY(gb_table_add(&id, &self->span_keys, key, sizeof key));
+	if (id == self->spans.count) {
+		GB_TRY(GB_RESIZE(&self->spans, id + 1));
+		if (self->timeline == NULL)
+			GB_TRY(gb_timeline_new(&self->timeline, self->setup->sources));
+		GB_TRY(gb_include_changes_read(&self->spans.items[id], self->timeline, self->settings,
+		                               span->old_sources, span->new_sources, err));
+	}
+	*out = &self->spans.items[id];
+	return GB_OK;
+}
+
+static int read_events(gb_explainer *self, gb_commit *tip, gb_error *err)
+{
+	if (self->events != NULL && self->events_tip == tip)
+		return GB_OK;
+	gb_edge_events_free(self->events);
+	self->events_tip = tip;
+	return gb_edge_events_read(&self->events, self->setup->repo, tip, err);
+}
+
+/* The commit of the other history that made the same change, or NULL. */
+static gb_commit *credit_elsewhere(const gb_explainer *self, const gb_include_changes *changes,
+                                   const gb_include_change *change, int64_t time)
+{
+	const gb_dependency *here = &change->cause.include;
+	const gb_dependency *there;
+
+	if (change->twin != GB_NONE) {
+		const gb_dependency *twin = &changes->changes.items[change->twin].cause.include;
+		const gb_dependency *moved = change->cause.removed ? twin : here;
+
+		return gb_edge_events_find_move(
+		    self->events, strcmp(here->from, twin->from) != 0 ? moved->from : moved->to, time);
+	}
+	there = gb_edge_events_find(self->events, here->from, here->to, change->cause.removed, time);
+	return there != NULL ? there->commit : NULL;
+}
+
+int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
+                       const gb_cause_query *query, gb_error *err)
+{
+	const gb_include_changes *changes;
+	gb_ids selected = {0};
+	int rc;
+
+	GB_TRY(find_changes(&changes, explainer, span, err));
+	GB_STEP(gb_include_changes_select(&selected, changes, explainer->settings, query));
+	if (span->history != NULL && selected.count > 0)
+		GB_STEP(read_events(explainer, span->history, err));
+	for (size_t i = 0; i < selected.count; i++) {
+		const gb_include_change *change = &changes->changes.items[selected.items[i]];
+		gb_cause cause = change->cause;
+		gb_commit *credited = NULL;
+
+		if (span->history != NULL)
+			credited = credit_elsewhere(explainer, changes, change, span->new_sources->time);
+		if (credited != NULL)
+			cause.include.commit = credited;
+		GB_STEP(GB_PUSH(out, cause));
+	}
+done:
+	GB_RELEASE(&selected);
+	return rc;
+}
+
+static bool has_name(const void *events, const char *name)
+{
+	return gb_edge_events_know(events, name);
+}
+
+static int add_event(gb_causes *out, gb_explainer *self, gb_dependency include, bool removed)
+{
+	GB_TRY(GB_ALLOCATED(include.from = gb_table_intern(&self->names, include.from)));
+	GB_TRY(GB_ALLOCATED(include.to = gb_table_intern(&self->names, include.to)));
+	return GB_PUSH(out, (gb_cause){.include = include, .removed = removed});
+}
+
+int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *tip, int64_t time,
+                            const gb_cause_query *query, gb_error *err)
+{
+	const gb_doxygen_settings *settings = explainer->settings;
+	const gb_dependency *found = NULL;
+	gb_buf storage[2] = {{0}};
+	const char *from;
+	const char *to;
+	int rc;
+
+	if (query->kind != GB_CAUSE_OF_INCLUDE)
+		return GB_OK;
+	GB_TRY(read_events(explainer, tip, err));
+	from = gb_path_of_display(&storage[0], settings, query->from, has_name, explainer->events);
+	to = gb_path_of_display(&storage[1], settings, query->to, has_name, explainer->events);
+	if (from != NULL)
+		found = gb_edge_events_find(explainer->events, from, to != NULL ? to : query->to,
+		                            query->removed, time);
+	rc = storage[0].failed || storage[1].failed ? GB_ENOMEM : GB_OK;
+	if (found != NULL && rc == GB_OK)
+		rc = add_event(out, explainer, *found, query->removed);
+	gb_buf_release(&storage[0]);
+	gb_buf_release(&storage[1]);
+	return rc;
+}
+
+int gb_explain_or_warn(int rc, gb_repo *repo, const gb_error *err)
+{
+	if (rc >= 0 || rc == GB_ENOMEM)
+		return rc;
+	gb_warn(gb_repo_runtime(repo), "not every change is traced to its source commit: %s",
+	        gb_error_text(err, rc));
+	return GB_OK;
+}

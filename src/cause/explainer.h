@@ -1,0 +1,37 @@
+/* Answers "which includes did this?" for sources seen through one Doxyfile, and keeps its work. */
+#ifndef GB_CAUSE_EXPLAINER_H
+#define GB_CAUSE_EXPLAINER_H
+
+#include "cause/cause.h"
+#include "session/doxygen_setup.h"
+
+typedef struct gb_explainer gb_explainer;
+
+/* Borrows the setup, which must be open. Every answer lives as long as the explainer. */
+int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup);
+void gb_explainer_free(gb_explainer *explainer);
+/* Lets go of the setup's sources until it is next asked, and passes on what serves any Doxyfile. */
+void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next);
+
+/* Two revisions of the sources, and where their changes are to be credited. */
+typedef struct gb_source_span {
+	gb_commit *old_sources; /* or NULL */
+	gb_commit *new_sources;
+	gb_commit *history; /* or NULL: the tip of another history, with the same changes in detail */
+} gb_source_span;
+
+/* Appends the includes behind the change that differ between the two revisions. */
+int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
+                       const gb_cause_query *query, gb_error *err);
+
+/* Appends the last time, up to `time`, that this very include came or went in a history. */
+int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *tip, int64_t time,
+                            const gb_cause_query *query, gb_error *err);
+
+/*
+ * A finding stands without its cause: turns the failure to explain it, as in a partial clone, into
+ * a warning. Ask the explainer nothing more after one.
+ */
+int gb_explain_or_warn(int rc, gb_repo *repo, const gb_error *err);
+
+#endif

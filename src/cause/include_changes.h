@@ -1,0 +1,34 @@
+/*
+ * The includes that differ between two revisions of the sources, as Doxygen's graphs feel them:
+ * by name, so that one which only moved with its file is both removed and added.
+ */
+#ifndef GB_CAUSE_INCLUDE_CHANGES_H
+#define GB_CAUSE_INCLUDE_CHANGES_H
+
+#include "cause/cause.h"
+#include "doxygen/settings.h"
+#include "history/timeline.h"
+
+typedef struct gb_include_change {
+	gb_cause cause;
+	uint32_t twin; /* the same include on the other side of a move, or GB_NONE */
+	bool counted;  /* its target is a documented file, so directory edges count it */
+} gb_include_change;
+
+/* Start one at {0}. */
+typedef struct gb_include_changes {
+	GB_ARRAY(gb_include_change) changes; /* the added ones first */
+	gb_arena strings;
+} gb_include_changes;
+
+/* `old_commit` may be NULL, unrelated, or the later of the two. */
+int gb_include_changes_read(gb_include_changes *out, gb_timeline *timeline,
+                            const gb_doxygen_settings *settings, gb_commit *old_commit,
+                            gb_commit *new_commit, gb_error *err);
+void gb_include_changes_release(gb_include_changes *changes);
+
+/* Appends the indexes of the changes that the query is about; its two commits are not looked at. */
+int gb_include_changes_select(gb_ids *out, const gb_include_changes *changes,
+                              const gb_doxygen_settings *settings, const gb_cause_query *query);
+
+#endif

@@ -1,0 +1,150 @@
+#include "commands/annotate/annotate.h"
+
+#include "assets.h"
+#include "commands/annotate/copy.h"
+#include "commands/annotate/index.h"
+#include "commands/blame/common.h"
+#include "commands/blame/page.h"
+#include "util/path.h"
+
+/* Unlikely to be taken in a site that the folder is copied over. */
+#define ASSET_PREFIX "graphblame-"
+
+static const gb_asset index_assets[] = {
+    {"blame.css", gb_asset_blame_css}, {"blame_index.js", gb_asset_blame_index_js}, {NULL, NULL}};
+
+typedef struct annotation {
+	const gb_folder *folder;
+	const gb_authorship *blame;
+	const gb_annotate_options *options;
+	gb_writer writer; /* into `content` */
+	gb_buf content;
+	gb_arena strings;
+} annotation;
+
+/* Writes the content under the prefix, and empties it. */
+static int save(annotation *self, const char *path, const char *suffix, gb_error *err)
+{
+	const char *name =
+	    gb_arena_printf(&self->strings, "%s%s%s", self->options->prefix, path, suffix);
+
+	GB_TRY(GB_ALLOCATED(name));
+	GB_TRY(gb_buf_status(&self->content));
+	GB_TRY(
+	    gb_folder_write(self->folder, name, gb_buf_text(&self->content), self->content.size, err));
+	gb_buf_truncate(&self->content, 0);
+	return GB_OK;
+}
+
+/* The URL of `target` from a page at `path`, given both from the same folder; NULL on failure. */
+static const char *url_from(annotation *self, const char *path, const char *target)
+{
+	const char *url = target;
+
+	for (; url != NULL && (path = strchr(path, '/')) != NULL; path++)
+		url = gb_arena_printf(&self->strings, "../%s", url);
+	return url;
+}
+
+/* Of the page at `path`; "" for the index. */
+static int begin_page(gb_page *page, annotation *self, const char *path)
+{
+	const gb_blame *lines = &self->blame->lines;
+	const bool is_index = *path == '\0';
+	const gb_oid_text revision = gb_shown_id(lines->commit);
+	gb_crumb trail[] = {
+	    {gb_repo_name(lines->repo), NULL}, {revision.text, NULL}, {"blame", NULL}, {0}};
+
+	if (self->options->home.href != NULL) {
+		const char *home = url_from(self, self->options->prefix, self->options->home.href);
+
+		trail[0].label = self->options->home.label;
+		GB_TRY(GB_ALLOCATED(trail[0].href = url_from(self, path, home)));
+	}
+	if (!is_index)
+		GB_TRY(GB_ALLOCATED(trail[2].href = url_from(self, path, GB_BLAME_INDEX_NAME)));
+	*page = (gb_page){.title = gb_arena_printf(&self->strings, "Blame - %s",
+	                                           is_index ? gb_repo_name(lines->repo) : path),
+	                  .trail = trail,
+	                  .assets = is_index ? index_assets : gb_blame_assets,
+	                  .asset_folder = url_from(self, path, ASSET_PREFIX),
+	                  .wide = !is_index};
+	if (page->title != NULL && page->asset_folder != NULL)
+		gb_html_begin(&self->writer, page);
+	page->trail = NULL;
+	return page->title != NULL && page->asset_folder != NULL ? GB_OK : GB_ENOMEM;
+}
+
+/* The URL of a file from a page in its folder. */
+static int neighbour_url(const char **out, annotation *self, const char *path)
+{
+	gb_buf url = {0};
+
+	gb_put_url_path(&url, gb_path_basename(path));
+	*out = gb_arena_take(&self->strings, &url);
+	return GB_ALLOCATED(*out);
+}
+
+/* The page links to the copy, and shows the copy of its picture if that is among the files. */
+static int write_copy(gb_blame_section *section, annotation *self, const char *path, gb_error *err)
+{
+	const gb_semantic_file *meanings = gb_authorship_meanings(self->blame, section->file);
+
+	GB_TRY(neighbour_url(&section->copy_href, self, path));
+	if (meanings != NULL && meanings->picture_path != NULL &&
+	    gb_blame_find_file(&self->blame->lines, meanings->picture_path) != NULL)
+		GB_TRY(neighbour_url(&section->picture_href, self, meanings->picture_path));
+	GB_TRY(
+	    gb_put_annotated_copy(&self->content, self->blame, section->file, self->options->color_by));
+	return save(self, path, "", err);
+}
+
+static int write_file(annotation *self, size_t index, gb_error *err)
+{
+	const char *path = self->blame->lines.files.items[index].path;
+	gb_blame_section section = {.blame = self->blame, .file = index, .anchor_prefix = ""};
+	gb_page page;
+
+	if (!self->options->pages_only)
+		GB_TRY(write_copy(&section, self, path, err));
+	GB_TRY(begin_page(&page, self, path));
+	gb_html(&self->writer, "<h1>%s</h1>\n", path);
+	if (gb_authorship_meanings(self->blame, index) != NULL)
+		gb_write_blame_switch(&self->writer);
+	GB_TRY(gb_write_blame_section(&self->writer, &section, err));
+	gb_html_end(&self->writer, &page);
+	return save(self, path, GB_BLAME_PAGE_SUFFIX, err);
+}
+
+static int write_index(annotation *self, gb_error *err)
+{
+	const char *assets = gb_arena_printf(&self->strings, "%s" ASSET_PREFIX, self->options->prefix);
+	gb_page page;
+
+	GB_TRY(GB_ALLOCATED(assets));
+	GB_TRY(begin_page(&page, self, ""));
+	GB_TRY(gb_write_blame_index(&self->writer, self->blame, err));
+	gb_html_end(&self->writer, &page);
+	GB_TRY(save(self, GB_BLAME_INDEX_NAME, "", err));
+	return gb_html_write_assets(self->folder, assets, index_assets, err);
+}
+
+int gb_write_annotated(const gb_folder *folder, const gb_writer *writer, const gb_authorship *blame,
+                       const gb_annotate_options *options, gb_error *err)
+{
+	annotation self = {.folder = folder, .blame = blame, .options = options, .writer = *writer};
+	const size_t count = blame->lines.files.count;
+	int rc;
+
+	self.writer.out = &self.content;
+	/* The index goes first: it marks the folder as one that a second run may write over. */
+	GB_STEP(write_index(&self, err));
+	for (size_t i = 0; i < count; i++) {
+		gb_progress(gb_repo_runtime(writer->repo), "Writing pages", i, count);
+		GB_STEP(write_file(&self, i, err));
+	}
+done:
+	gb_buf_release(&self.content);
+	gb_arena_release(&self.strings);
+	return rc;
+}

@@ -1,0 +1,11 @@
+/* A graph file with its blame inside. docs/blame.md describes the format. */
+#ifndef GB_COMMANDS_ANNOTATE_COPY_H
+#define GB_COMMANDS_ANNOTATE_COPY_H
+
+#include "commands/annotate/annotate.h"
+
+/* Appends the copy. A file without meanings, or a DOT file, is copied as it is. */
+int gb_put_annotated_copy(gb_buf *out, const gb_authorship *blame, size_t file,
+                          gb_color_by color_by);
+
+#endif

@@ -1,0 +1,189 @@
+#include "commands/blame/authorship.h"
+
+#include "commands/review/review.h"
+#include "util/text.h"
+
+enum {
+	MOST_WARNINGS = 20
+};
+
+const gb_semantic_file *gb_authorship_meanings(const gb_authorship *authorship, size_t file)
+{
+	const gb_semantic_blame *semantic = &authorship->semantic;
+
+	return file < semantic->files.count && semantic->files.items[file].problem == NULL
+	           ? &semantic->files.items[file]
+	           : NULL;
+}
+
+const gb_causes *gb_authorship_causes(const gb_authorship *authorship, size_t file,
+                                      uint32_t meaning)
+{
+	static const gb_causes none;
+	uint32_t change = GB_NONE;
+
+	if (file < authorship->change_of_meaning.count &&
+	    meaning < authorship->change_of_meaning.items[file].count)
+		change = authorship->change_of_meaning.items[file].items[meaning];
+	return change != GB_NONE ? &authorship->causes.items[change] : &none;
+}
+
+static void warn_of_skipped(const gb_authorship *authorship)
+{
+	const gb_runtime *runtime = gb_repo_runtime(authorship->lines.repo);
+	const char *example = NULL;
+	size_t furniture = 0;
+	size_t others = 0;
+
+	for (size_t i = 0; i < authorship->semantic.files.count; i++) {
+		const gb_semantic_file *file = &authorship->semantic.files.items[i];
+		const char *path = authorship->lines.files.items[i].path;
+
+		if (file->is_furniture && furniture++ == 0)
+			example = path;
+		if (!file->is_furniture && file->problem != NULL && others++ < MOST_WARNINGS)
+			gb_warn(runtime, "no blame by meaning for '%s': %s", path, file->problem);
+	}
+	if (others > MOST_WARNINGS)
+		gb_warn(runtime, "%zu more of the files are no readable graphs", others - MOST_WARNINGS);
+	if (furniture > 0)
+		gb_warn(runtime,
+		        "no blame by meaning for Doxygen's icons and legend: %zu file%s, such as '%s'",
+		        furniture, gb_plural(furniture), example);
+}
+
+static int find_renamings(gb_renamings *out, gb_site_cache *cache, gb_committed_folder before,
+                          gb_committed_folder after, gb_error *err)
+{
+	gb_review *review = NULL;
+	int rc;
+
+	GB_STEP(gb_review_run(&review, cache, (gb_review_input){before.commit, before.folder},
+	                      (gb_review_input){after.commit, after.folder}, NULL, err));
+	for (size_t i = 0; i < review->renames.count; i++)
+		GB_STEP(gb_renamings_add(out, review->renames.items[i].from, review->renames.items[i].to));
+done:
+	gb_review_free(review);
+	return rc;
+}
+
+int gb_authorship_add_meanings(gb_authorship *authorship, bool first_parent, gb_error *err)
+{
+	const gb_semantic_options options = {first_parent, find_renamings};
+
+	GB_TRY(gb_semantic_blame_run(&authorship->semantic, &authorship->lines, &options, err));
+	/* Of a lone file, the caller has more to say. */
+	if (authorship->lines.files.count > 1)
+		warn_of_skipped(authorship);
+	return GB_OK;
+}
+
+/* The names are interned, so their addresses identify them. */
+typedef struct change_key {
+	const gb_commit *commit;
+	const gb_commit *previous;
+	const char *from;
+	const char *to;
+	size_t kind;
+} change_key;
+
+static int find_causes(gb_causes *out, gb_authorship *authorship, gb_cause_query query,
+                       gb_error *err)
+{
+	GB_TRY(gb_cause_find(out, authorship->finder, &query, err));
+	/* An old include enters a graph when the graph comes to reach its file. */
+	if (out->count == 0 && query.kind == GB_CAUSE_OF_INCLUDE && query.old_docs != NULL) {
+		query.old_docs = NULL;
+		GB_TRY(gb_cause_find(out, authorship->finder, &query, err));
+	}
+	for (size_t i = 0; i < out->count; i++) {
+		if (out->items[i].include.commit != NULL)
+			GB_TRY(gb_commit_describe(out->items[i].include.commit, authorship->lines.repo, err));
+	}
+	return GB_OK;
+}
+
+static int explain_edge(uint32_t *change, gb_authorship *authorship, gb_cause_kind kind,
+                        const gb_meaning *edge, gb_error *err)
+{
+	const gb_cause_query query = {.old_docs = edge->changed.previous.commit,
+	                              .new_docs = edge->changed.source.commit,
+	                              .kind = kind,
+	                              .from = edge->from_then,
+	                              .to = edge->to_then};
+	const change_key key = {query.new_docs, query.old_docs, query.from, query.to, kind};
+	int is_new;
+
+	GB_TRY(is_new = gb_table_add(change, &authorship->changes, &key, sizeof key));
+	if (!is_new)
+		return GB_OK;
+	GB_TRY(GB_PUSH(&authorship->causes, (gb_causes){0}));
+	return find_causes(&authorship->causes.items[*change], authorship, query, err);
+}
+
+/* The first edge that leads from the root's side to the node and came with it, or NULL. */
+static const gb_meaning *edge_that_brought(const gb_semantic_file *file, const gb_meaning *node)
+{
+	for (size_t i = 0; i < file->meanings.count; i++) {
+		const gb_meaning *edge = &file->meanings.items[i];
+		const char *far_end =
+		    file->kind == GB_DIAGRAM_INCLUDED_BY ? edge->edge.from : edge->edge.to;
+
+		if (far_end == node->name && edge->changed.source.commit == node->changed.source.commit)
+			return edge;
+	}
+	return NULL;
+}
+
+static int explain_file(gb_authorship *authorship, size_t index, gb_error *err)
+{
+	const gb_semantic_file *file = gb_authorship_meanings(authorship, index);
+	gb_ids *changes = &authorship->change_of_meaning.items[index];
+
+	if (file == NULL || gb_diagram_family(file->kind) > GB_FAMILY_FILES)
+		return GB_OK;
+	for (size_t i = 0; i < file->meanings.count; i++)
+		GB_TRY(GB_PUSH(changes, GB_NONE));
+	for (size_t i = 0; i < file->region_meanings.count; i++) {
+		const uint32_t number = file->region_meanings.items[i];
+		const gb_meaning *meaning = &file->meanings.items[number];
+		const bool of_directory = file->kind == GB_DIAGRAM_DIRECTORY;
+
+		/* A map of an include graph may have nodes only. Every directory edge has a line. */
+		if (meaning->type == GB_MEANING_NODE && !of_directory)
+			meaning = edge_that_brought(file, meaning);
+		if (meaning != NULL && meaning->type == GB_MEANING_EDGE)
+			GB_TRY(explain_edge(&changes->items[number], authorship,
+			                    of_directory ? GB_CAUSE_OF_DIRECTORY : GB_CAUSE_OF_INCLUDE, meaning,
+			                    err));
+	}
+	return GB_OK;
+}
+
+int gb_authorship_add_causes(gb_authorship *authorship, const gb_cause_options *options,
+                             gb_error *err)
+{
+	const size_t count = authorship->semantic.files.count;
+
+	GB_TRY(gb_cause_finder_new(&authorship->finder, authorship->lines.repo, options));
+	GB_TRY(GB_RESIZE(&authorship->change_of_meaning, count));
+	for (size_t i = 0; i < count; i++) {
+		gb_progress(gb_repo_runtime(authorship->lines.repo), "Finding causes", i, count);
+		GB_TRY(explain_file(authorship, i, err));
+	}
+	return GB_OK;
+}
+
+void gb_authorship_release(gb_authorship *authorship)
+{
+	for (size_t i = 0; i < authorship->change_of_meaning.count; i++)
+		GB_RELEASE(&authorship->change_of_meaning.items[i]);
+	for (size_t i = 0; i < authorship->causes.count; i++)
+		GB_RELEASE(&authorship->causes.items[i]);
+	GB_RELEASE(&authorship->change_of_meaning);
+	GB_RELEASE(&authorship->causes);
+	gb_table_release(&authorship->changes);
+	gb_cause_finder_free(authorship->finder);
+	gb_semantic_blame_release(&authorship->semantic);
+	gb_blame_release(&authorship->lines);
+}

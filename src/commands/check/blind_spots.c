@@ -1,0 +1,150 @@
+/* Warnings about whatever could let a rule pass by accident. */
+#include "commands/check/checker.h"
+#include "git/tree.h"
+#include "graph/pattern.h"
+#include "source/sources.h"
+
+static bool matches_a_node(const gb_graph *graph, const char *pattern)
+{
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		if (gb_node_pattern_matches(pattern, gb_graph_name(graph, node)))
+			return true;
+	return false;
+}
+
+static int warn_of_pattern(gb_checker *checker, const gb_rule *rule, const char *pattern)
+{
+	const char *hint = "";
+	gb_buf external = {0};
+
+	gb_buf_printf(&external, "<%s>", pattern);
+	if (matches_a_node(checker->comparison.new_graph, gb_buf_text(&external)))
+		hint = "; a header outside the repository goes in angle brackets";
+	else if (strchr(pattern, ' ') != NULL)
+		hint = "; part patterns with commas";
+	gb_buf_release(&external);
+	return gb_checker_warn(checker, "[rule \"%s\"]: '%s' matches no %s%s", rule->name, pattern,
+	                       rule->kind == GB_RULE_FRESH ? "file" : "source file", hint);
+}
+
+/* An external header that nothing includes is no mistake: that is what a rule against it wants. */
+static int check_list(gb_checker *checker, const gb_rule *rule, const gb_strings *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++)
+		if (*patterns->items[i] != '<' &&
+		    !matches_a_node(checker->comparison.new_graph, patterns->items[i]))
+			GB_TRY(warn_of_pattern(checker, rule, patterns->items[i]));
+	return GB_OK;
+}
+
+static int check_patterns(gb_checker *checker, const gb_rule *rule, const gb_pathspec *patterns)
+{
+	GB_TRY(check_list(checker, rule, &patterns->include));
+	return check_list(checker, rule, &patterns->exclude);
+}
+
+typedef struct tree_search {
+	const char *pattern;
+	bool found;
+} tree_search;
+
+static bool may_enter(void *context, const char *directory)
+{
+	tree_search *search = context;
+	const gb_pathspec spec = {.include = {&search->pattern, 1, 1}};
+
+	return !search->found && gb_pathspec_may_match_below(&spec, directory);
+}
+
+static int note_match(void *context, const char *path, const gb_entry *before,
+                      const gb_entry *after, gb_error *err)
+{
+	tree_search *search = context;
+
+	(void)before, (void)after, (void)err;
+	search->found = search->found || gb_pattern_matches(search->pattern, path);
+	return GB_OK;
+}
+
+static int check_tree_patterns(gb_checker *checker, const gb_rule *rule, gb_error *err)
+{
+	for (size_t i = 0; i < rule->targets.include.count; i++) {
+		tree_search search = {rule->targets.include.items[i], false};
+
+		GB_TRY(gb_tree_diff(gb_repo_reader(checker->repo, 0), NULL,
+		                    &checker->result->range.tip->tree,
+		                    &(gb_tree_visitor){may_enter, note_match, &search}, err));
+		if (!search.found)
+			GB_TRY(warn_of_pattern(checker, rule, search.pattern));
+	}
+	return GB_OK;
+}
+
+static int check_ambiguous(gb_checker *checker, const gb_rule *rule, const gb_unresolved *include)
+{
+	for (size_t i = 0; i < include->candidate_count; i++) {
+		const char *candidate = include->candidates[i];
+
+		if (gb_rule_forbids(rule, include->file, candidate) &&
+		    gb_checker_find_exception(checker, rule, include->file, candidate) == GB_NONE)
+			return gb_checker_warn(
+			    checker,
+			    "[rule \"%s\"]: %s:%u may mean %s, which is forbidden; settle it "
+			    "with -I or sources.includePath",
+			    rule->name, include->file, include->line, candidate);
+	}
+	return GB_OK;
+}
+
+static int check_rule(gb_checker *checker, const gb_rule *rule,
+                      const gb_unresolved_list *unresolved, gb_error *err)
+{
+	if (rule->kind == GB_RULE_FRESH)
+		return check_tree_patterns(checker, rule, err);
+	GB_TRY(check_patterns(checker, rule, &rule->from));
+	GB_TRY(check_patterns(checker, rule, &rule->targets));
+	for (size_t i = 0; i < rule->layers.count; i++)
+		GB_TRY(check_patterns(checker, rule, &rule->layers.items[i].files));
+	if (rule->kind == GB_RULE_FORBID || rule->kind == GB_RULE_LAYERS)
+		for (size_t i = 0; i < unresolved->includes.count; i++)
+			GB_TRY(check_ambiguous(checker, rule, &unresolved->includes.items[i]));
+	if (rule->kind == GB_RULE_BUDGET && rule->budget.growth != GB_NO_LIMIT &&
+	    checker->result->range.base == NULL)
+		return gb_checker_warn(checker, "[rule \"%s\"]: maxGrowth is checked only for BASE...REV",
+		                       rule->name);
+	return GB_OK;
+}
+
+static int check_exceptions(gb_checker *checker)
+{
+	gb_check_result *result = checker->result;
+
+	for (size_t i = 0; i < result->rules->exceptions.count; i++) {
+		const gb_exception *exception = &result->rules->exceptions.items[i];
+
+		if (checker->exception_used[i])
+			continue;
+		GB_TRY(GB_PUSH(&result->unused_exceptions, exception));
+		GB_TRY(gb_checker_warn(checker, "[exception \"%s\"] no longer matches anything; remove it",
+		                       exception->name));
+	}
+	return GB_OK;
+}
+
+int gb_check_blind_spots(gb_checker *checker, gb_error *err)
+{
+	const gb_rules *rules = checker->result->rules;
+	gb_unresolved_list unresolved = {0};
+	int rc;
+
+	if (gb_graph_size(checker->comparison.new_graph) == 0)
+		GB_STEP(gb_checker_warn(checker, "there is no C or C++ file to check"));
+	GB_STEP(gb_sources_unresolved(&unresolved, gb_timeline_sources(checker->comparison.timeline),
+	                              checker->result->range.tip, err));
+	for (size_t i = 0; i < rules->rules.count; i++)
+		GB_STEP(check_rule(checker, &rules->rules.items[i], &unresolved, err));
+	rc = check_exceptions(checker);
+done:
+	gb_unresolved_list_release(&unresolved);
+	return rc;
+}

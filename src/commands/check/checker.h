@@ -1,0 +1,59 @@
+/* What the kinds of rule share while a check runs. */
+#ifndef GB_COMMANDS_CHECK_CHECKER_H
+#define GB_COMMANDS_CHECK_CHECKER_H
+
+#include "commands/check/check.h"
+#include "graph/routes.h"
+#include "history/compare.h"
+#include "util/buf.h"
+
+/* A hop of a violation whose origin is still to be found. */
+typedef struct gb_open_hop {
+	size_t violation;
+	size_t position; /* in its route */
+} gb_open_hop;
+
+typedef struct gb_checker {
+	gb_check_result *result;
+	gb_repo *repo;
+	gb_comparison comparison; /* without a base, the old graph is empty */
+	bool *exception_used;
+	GB_ARRAY(gb_open_hop) open_hops;
+	gb_commits commits; /* of the range, children first; listed at the first need */
+	gb_ids ages;        /* by commit index: its place in `commits`, plus one */
+} gb_checker;
+
+/* The first exception to the rule that covers this pair, or GB_NONE. */
+uint32_t gb_checker_find_exception(const gb_checker *checker, const gb_rule *rule, const char *from,
+                                   const char *to);
+/* The same for a violation of the tip: notes that the exception is in use. */
+bool gb_checker_excuses(gb_checker *checker, const gb_rule *rule, const char *from, const char *to);
+
+/* The same edge in the base, or NULL. */
+const gb_edge *gb_checker_old_edge(const gb_checker *checker, const gb_edge *edge);
+
+/* Adds a violation of the route's first file. The pointer holds until the next is added. */
+int gb_checker_add(gb_violation **out, gb_checker *checker, const gb_rule *rule,
+                   const gb_route *route);
+int gb_checker_add_also(gb_checker *checker, size_t violation, const char *file);
+int gb_checker_warn(gb_checker *checker, const char *format, ...) GB_PRINTF(2, 3);
+
+/* Gives each violation the newest origin among its open hops. */
+int gb_checker_credit(gb_checker *checker, gb_error *err);
+/* Whether history can name commits at all: not for staged changes. */
+bool gb_checker_has_history(const gb_checker *checker);
+int gb_checker_list_commits(gb_checker *checker, gb_error *err);
+/* After the listing: smaller is newer, and GB_NONE is no commit of the range. */
+uint32_t gb_checker_age(const gb_checker *checker, const gb_commit *commit);
+
+/* Whether a forbid, layer or allowExternal rule is against the first depending on the second. */
+bool gb_rule_forbids(const gb_rule *rule, const char *from, const char *to);
+
+int gb_check_edges(gb_checker *checker, const gb_rule *rule);
+int gb_check_cycles(gb_checker *checker, const gb_rule *rule, gb_error *err);
+int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err);
+int gb_check_freshness(gb_checker *checker, const gb_rule *rule, gb_error *err);
+/* Warns of whatever could let a rule pass by accident. Call it last. */
+int gb_check_blind_spots(gb_checker *checker, gb_error *err);
+
+#endif

@@ -1,0 +1,248 @@
+/*
+ * The rules that forbid pairs of files: forbid, layer and allowExternal. Each forbidden file is
+ * searched backwards, in the tip and in the base, for the files that must not reach it.
+ */
+#include "commands/check/checker.h"
+#include "graph/pattern.h"
+#include "source/system.h"
+
+#include <string.h>
+
+/* What a rule makes of a name. */
+typedef struct role {
+	bool subject; /* the rule restricts it */
+	bool target;  /* depending on it may be forbidden */
+	const gb_layer *layer;
+} role;
+
+/* One of the two graphs. */
+typedef struct side {
+	const gb_checker *checker;
+	const gb_rule *rule;
+	const gb_graph *graph;
+	role *roles;
+	uint32_t target; /* of the last search; GB_NONE if this graph has no such node */
+	gb_reach reach;
+} side;
+
+/* Of several layers that match, the one with the longest pattern. */
+static const gb_layer *find_layer(const gb_rule *rule, const char *name)
+{
+	const gb_layer *found = NULL;
+	size_t longest = 0;
+
+	for (size_t i = 0; i < rule->layers.count; i++) {
+		const gb_pathspec *files = &rule->layers.items[i].files;
+
+		for (size_t k = 0; k < files->include.count; k++) {
+			const char *pattern = files->include.items[k];
+
+			if (strlen(pattern) > longest && gb_node_pattern_matches(pattern, name) &&
+			    !gb_node_patterns_match(&files->exclude, name)) {
+				longest = strlen(pattern);
+				found = &rule->layers.items[i];
+			}
+		}
+	}
+	return found;
+}
+
+static bool is_allowed_external(const gb_rule *rule, const char *name)
+{
+	if (gb_node_patterns_match(&rule->targets.exclude, name))
+		return false;
+	return gb_node_patterns_match(&rule->targets.include, name) ||
+	       (rule->allows_standard && gb_is_standard_header(name + 1, strlen(name) - 2));
+}
+
+static role role_of(const gb_rule *rule, const char *name)
+{
+	role out = {0};
+
+	if (rule->kind == GB_RULE_LAYERS) {
+		out.layer = find_layer(rule, name);
+		out.subject = out.target = out.layer != NULL;
+		return out;
+	}
+	out.target = rule->kind == GB_RULE_EXTERNAL ? *name == '<' && !is_allowed_external(rule, name)
+	                                            : gb_patterns_select(&rule->targets, name);
+	/* Unless `from` names them, the forbidden files may include each other. */
+	out.subject =
+	    gb_patterns_select(&rule->from, name) && (rule->from.include.count > 0 || !out.target);
+	return out;
+}
+
+static bool clash(role from, role to)
+{
+	if (!from.subject || !to.target)
+		return false;
+	return from.layer == NULL || to.layer == NULL ||
+	       (from.layer != to.layer && from.layer->level >= to.layer->level);
+}
+
+bool gb_rule_forbids(const gb_rule *rule, const char *from, const char *to)
+{
+	return clash(role_of(rule, from), role_of(rule, to));
+}
+
+/* A route ends at its first forbidden file, and an exception for one file covers its includers. */
+static bool may_take(void *context, const gb_edge *edge)
+{
+	const side *self = context;
+	const role middle = self->roles[edge->to];
+
+	if (edge->to == self->target)
+		return true;
+	if (!self->rule->transitive || middle.target)
+		return false;
+	return !middle.subject || gb_checker_find_exception(
+	                              self->checker, self->rule, gb_graph_name(self->graph, edge->to),
+	                              gb_graph_name(self->graph, self->target)) == GB_NONE;
+}
+
+static int open_side(side *out, const gb_checker *checker, const gb_rule *rule,
+                     const gb_graph *graph)
+{
+	*out = (side){.checker = checker, .rule = rule, .graph = graph};
+	GB_TRY(GB_ALLOCATED(out->roles = gb_calloc(graph->nodes.count, sizeof *out->roles)));
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		out->roles[node] = role_of(rule, gb_graph_name(graph, node));
+	GB_TRY(gb_reach_init(&out->reach, graph));
+	out->reach.filter = (gb_edge_filter){may_take, out};
+	return GB_OK;
+}
+
+static void close_side(side *self)
+{
+	free(self->roles);
+	gb_reach_release(&self->reach);
+}
+
+static void search(side *self, uint32_t target)
+{
+	self->target = target;
+	if (target != GB_NONE)
+		gb_reach_run(&self->reach, &target, 1, GB_BACKWARD);
+}
+
+static bool violates(const side *self, uint32_t node)
+{
+	return node != GB_NONE && self->target != GB_NONE && gb_reach_has(&self->reach, node) &&
+	       clash(self->roles[node], self->roles[self->target]);
+}
+
+/* A new direct include is a new violation even of a file that reached the target before. */
+static bool is_older(const gb_checker *checker, const side *tip, const side *base, uint32_t node)
+{
+	const uint32_t old = checker->comparison.diff.old_of_new[node];
+
+	return violates(base, old) && (tip->reach.distance[node] > 1 || base->reach.distance[old] == 1);
+}
+
+/* Says so if the base has the same dependency, allowed under another name. */
+static void explain_move(gb_buf *text, const gb_checker *checker, const side *tip, const side *base,
+                         uint32_t node)
+{
+	const uint32_t ends[] = {node, tip->target};
+	const uint32_t *old_of_new = checker->comparison.diff.old_of_new;
+
+	if (old_of_new[node] == GB_NONE || base->target == GB_NONE ||
+	    !gb_reach_has(&base->reach, old_of_new[node]))
+		return;
+	for (size_t i = 0; i < GB_COUNT_OF(ends); i++) {
+		const char *old_name = gb_graph_name(base->graph, old_of_new[ends[i]]);
+
+		if (strcmp(old_name, gb_graph_name(tip->graph, ends[i])) != 0)
+			gb_buf_printf(text, "; %s moved from %s", i == 0 ? "this file" : "that file", old_name);
+	}
+}
+
+static void describe(gb_buf *text, const side *tip, uint32_t node)
+{
+	const gb_layer *from = tip->roles[node].layer;
+	const gb_layer *to = tip->roles[tip->target].layer;
+	const char *target = gb_graph_name(tip->graph, tip->target);
+	const bool direct = tip->reach.distance[node] == 1;
+
+	if (tip->rule->kind == GB_RULE_FORBID) {
+		gb_buf_printf(text, "must not %s %s", direct ? "include" : "reach", target);
+		return;
+	}
+	gb_buf_printf(text, "%s %s, ", direct ? "includes" : "reaches", target);
+	if (from == NULL || to == NULL)
+		gb_buf_puts(text, "which is not an allowed external header");
+	else
+		gb_buf_printf(text, "but layer %s is %s %s", to->name,
+		              from->level == to->level ? "beside" : "above", from->name);
+}
+
+static int report(gb_checker *checker, const side *tip, const side *base, uint32_t node)
+{
+	gb_violation *violation;
+	gb_route route = {0};
+	gb_buf text = {0};
+	int rc;
+
+	GB_STEP(gb_route_append(&route, &tip->reach, node));
+	GB_STEP(gb_checker_add(&violation, checker, tip->rule, &route));
+	describe(&text, tip, node);
+	explain_move(&text, checker, tip, base, node);
+	GB_STEP(gb_buf_status(&text));
+	rc = GB_ALLOCATED(violation->message = gb_arena_strdup(&checker->result->strings, text.data));
+done:
+	GB_RELEASE(&route);
+	gb_buf_release(&text);
+	return rc;
+}
+
+/* `reported` holds, for each node found, the violation on its way to the target, or GB_NONE. */
+static int report_target(gb_checker *checker, const side *tip, const side *base, uint32_t *reported)
+{
+	const gb_graph *graph = tip->graph;
+
+	reported[tip->target] = GB_NONE;
+	for (uint32_t i = 1; i < tip->reach.count; i++) {
+		const uint32_t node = tip->reach.nodes[i];
+		const uint32_t next = graph->edges.items[tip->reach.via[node]].to;
+		const char *name = gb_graph_name(graph, node);
+
+		reported[node] = reported[next];
+		if (!violates(tip, node) ||
+		    gb_checker_excuses(checker, tip->rule, name, gb_graph_name(graph, tip->target)))
+			continue;
+		if (is_older(checker, tip, base, node)) {
+			checker->result->older_count += next == tip->target || !violates(tip, next) ? 1 : 0;
+		} else if (reported[node] != GB_NONE) {
+			GB_TRY(gb_checker_add_also(checker, reported[node], name));
+		} else {
+			reported[node] = (uint32_t)checker->result->violations.count;
+			GB_TRY(report(checker, tip, base, node));
+		}
+	}
+	return GB_OK;
+}
+
+int gb_check_edges(gb_checker *checker, const gb_rule *rule)
+{
+	const gb_comparison *comparison = &checker->comparison;
+	uint32_t *reported = gb_calloc(comparison->new_graph->nodes.count, sizeof *reported);
+	side tip = {0};
+	side base = {0};
+	int rc;
+
+	GB_STEP(GB_ALLOCATED(reported));
+	GB_STEP(open_side(&tip, checker, rule, comparison->new_graph));
+	GB_STEP(open_side(&base, checker, rule, comparison->old_graph));
+	for (uint32_t target = 0; target < gb_graph_size(tip.graph); target++) {
+		if (!tip.roles[target].target)
+			continue;
+		search(&tip, target);
+		search(&base, comparison->diff.old_of_new[target]);
+		GB_STEP(report_target(checker, &tip, &base, reported));
+	}
+done:
+	close_side(&tip);
+	close_side(&base);
+	free(reported);
+	return rc;
+}

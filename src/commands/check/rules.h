@@ -1,0 +1,77 @@
+/* The [rule "NAME"] and [exception "NAME"] sections of `.graphblame`; docs/rules.md defines them.
+ */
+#ifndef GB_COMMANDS_CHECK_RULES_H
+#define GB_COMMANDS_CHECK_RULES_H
+
+#include "git/config.h"
+#include "session/doxygen_setup.h"
+#include "util/pathspec.h"
+
+/* One key of the section decides the kind. */
+typedef enum gb_rule_kind {
+	GB_RULE_FORBID,   /* forbid */
+	GB_RULE_LAYERS,   /* layer */
+	GB_RULE_ACYCLIC,  /* acyclic */
+	GB_RULE_EXTERNAL, /* allowExternal */
+	GB_RULE_BUDGET,   /* maxReach, maxBytes, maxGrowth */
+	GB_RULE_FRESH     /* fresh */
+} gb_rule_kind;
+
+/* A part of one `layer` line. Parts that `|` separates have the same level. */
+typedef struct gb_layer {
+	const char *name; /* as written */
+	uint32_t level;   /* 0 is the top */
+	gb_pathspec files;
+} gb_layer;
+
+#define GB_NO_LIMIT UINT64_MAX
+
+typedef struct gb_budget {
+	uint64_t reach; /* repository files */
+	uint64_t bytes;
+	uint64_t growth; /* of the reach */
+	bool growth_in_percent;
+} gb_budget;
+
+typedef struct gb_rule {
+	const char *name;
+	gb_rule_kind kind;
+	const char *reason; /* or NULL */
+	bool warning;       /* its violations are shown and do not fail the check */
+	gb_pathspec from;
+	gb_pathspec targets;  /* what `forbid`, `allowExternal` or `fresh` lists */
+	bool allows_standard; /* `allowExternal` lists the word "standard" */
+	bool transitive;
+	GB_ARRAY(gb_layer) layers;
+	gb_strings companions; /* suffixes of files that may include their header back */
+	gb_budget budget;
+	const char *doxyfile; /* or NULL */
+} gb_rule;
+
+typedef struct gb_exception {
+	const char *name;
+	const gb_rule *rule;
+	const char *reason;
+	gb_pathspec from;
+	gb_pathspec to; /* if empty, anything */
+} gb_exception;
+
+typedef struct gb_rules {
+	GB_ARRAY(gb_rule) rules; /* in file order */
+	GB_ARRAY(gb_exception) exceptions;
+	bool implied;               /* the config has no rule, so the only one is "no-cycles" */
+	gb_doxygen_request doxygen; /* for `fresh` rules; {0} until the caller sets it */
+	gb_arena strings;
+} gb_rules;
+
+/*
+ * Any key or value that it does not know is GB_EINVALID. Borrows from `config`.
+ * Release `out` also after a failure.
+ */
+int gb_rules_parse(gb_rules *out, const gb_config *config, gb_error *err);
+void gb_rules_release(gb_rules *rules);
+
+/* What a kind of rule asks for, as a sentence without its full stop. */
+const char *gb_rule_kind_summary(gb_rule_kind kind);
+
+#endif

@@ -1,0 +1,113 @@
+#include "commands/diff/internal.h"
+#include "git/revision.h"
+#include "graph/rollup.h"
+#include "history/moves.h"
+#include "history/selection.h"
+
+static int diff_kind(gb_difference *out, const gb_difference_options *options)
+{
+	const gb_renames *renames = &out->files.diff.delta.renamed;
+
+	if (!options->directories) {
+		out->old_graph = out->files.old_graph;
+		out->new_graph = out->files.new_graph;
+		return gb_graph_diff_make(&out->diff, out->old_graph, out->new_graph, renames);
+	}
+	GB_TRY(gb_rollup(&out->old_directories, out->files.old_graph, options->depth));
+	GB_TRY(gb_rollup(&out->new_directories, out->files.new_graph, options->depth));
+	out->old_graph = out->old_directories;
+	out->new_graph = out->new_directories;
+	return gb_directories_diff(&out->diff, out->old_graph, out->new_graph, renames, options->depth);
+}
+
+static int select_changes(gb_graph_diff *diff, const gb_difference_options *options)
+{
+	gb_selection selection = {.paths = options->paths, .targets = options->targets};
+	size_t kept = 0;
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < diff->delta.renamed.count; i++) {
+		const gb_rename *rename = &diff->delta.renamed.items[i];
+
+		GB_STEP(gb_selection_follow(&selection, rename->from, rename->to));
+		GB_STEP(gb_selection_follow(&selection, rename->to, rename->from));
+	}
+	gb_selection_apply(&selection, &diff->delta);
+	for (size_t i = 0; i < diff->recounted.count; i++) {
+		if (gb_selection_has_edge(&selection, &diff->recounted.items[i].edge))
+			diff->recounted.items[kept++] = diff->recounted.items[i];
+	}
+	diff->recounted.count = kept;
+done:
+	gb_selection_release(&selection);
+	return rc;
+}
+
+static bool lacks_a_commit(const gb_dependencies *edges)
+{
+	for (size_t i = 0; i < edges->count; i++) {
+		if (edges->items[i].commit == NULL)
+			return true;
+	}
+	return false;
+}
+
+static int explain_missing_commits(gb_difference *difference, gb_error *err)
+{
+	const gb_comparison *files = &difference->files;
+	gb_repo *repo = gb_timeline_repo(files->timeline);
+	gb_commit *base;
+	int rc;
+
+	if (files->old_commit == NULL || (!lacks_a_commit(&difference->diff.delta.added) &&
+	                                  !lacks_a_commit(&difference->diff.delta.removed)))
+		return GB_OK;
+	rc = gb_merge_base(&base, repo, files->old_commit, files->new_commit, err);
+	if (rc < 0 && rc != GB_ENOTFOUND)
+		return rc;
+	if (base == NULL && gb_repo_is_shallow(repo))
+		difference->gap = GB_GAP_SHALLOW;
+	else if (base != files->old_commit)
+		difference->gap = GB_GAP_DIVERGED;
+	return GB_OK;
+}
+
+/* Removals go first: they read the whole range in one visit, which the origins then reuse. */
+static int credit_files(gb_difference *difference, gb_error *err)
+{
+	gb_delta *delta = &difference->diff.delta;
+
+	GB_TRY(gb_credit_removed(delta->removed.items, delta->removed.count, &difference->files, err));
+	return gb_credit_added(delta->added.items, delta->added.count, &difference->files, err);
+}
+
+int gb_difference_make(gb_difference *out, gb_timeline *timeline, gb_commit *old_commit,
+                       gb_commit *new_commit, const gb_difference_options *options, gb_error *err)
+{
+	*out = (gb_difference){.directories = options->directories, .credited = !options->trees_only};
+	GB_TRY(gb_compare(&out->files, timeline, old_commit, new_commit,
+	                  options->trees_only ? GB_COMPARE_TREES : GB_COMPARE_HISTORY, err));
+	GB_TRY(diff_kind(out, options));
+	GB_TRY(select_changes(&out->diff, options));
+	if (options->trees_only)
+		return GB_OK;
+	GB_TRY(options->directories ? gb_credit_directories(out, options->depth, err)
+	                            : credit_files(out, err));
+	return explain_missing_commits(out, err);
+}
+
+void gb_difference_release(gb_difference *difference)
+{
+	gb_graph_diff_release(&difference->diff);
+	gb_graph_free(difference->old_directories);
+	gb_graph_free(difference->new_directories);
+	gb_comparison_release(&difference->files);
+	*difference = (gb_difference){0};
+}
+
+bool gb_difference_has_changes(const gb_difference *difference)
+{
+	const gb_graph_diff *diff = &difference->diff;
+
+	return diff->delta.added.count + diff->delta.removed.count + diff->recounted.count > 0;
+}

@@ -1,0 +1,220 @@
+/* No cell holds a negative number, so none starts with a sign. */
+#include "output/csv.h"
+
+#include "commands/drift/output.h"
+
+#include <inttypes.h>
+
+typedef enum column {
+	SECTION,
+	RANK,
+	COMMIT,
+	DATE,
+	AUTHOR,
+	SUBJECT,
+	BOUNDARY,
+	FILE_NAME,
+	LINE,
+	INCLUDE,
+	CHANGE,
+	ORIGIN,
+	BEFORE,
+	AFTER,
+	SOURCES,
+	BYTES,
+	FILES,
+	EDGES,
+	CYCLES,
+	RELEASE,
+	PLACEMENT,
+	COLUMN_COUNT
+} column;
+
+enum {
+	WITH_INCLUDE = GB_DRIFT_JUMPS | GB_DRIFT_EDGES | GB_DRIFT_CYCLES
+};
+
+static const struct {
+	const char *name;
+	unsigned sections;
+} columns[COLUMN_COUNT] = {[SECTION] = {"section", GB_DRIFT_EVERYTHING},
+                           [RANK] = {"rank", GB_DRIFT_EVERYTHING},
+                           [COMMIT] = {"commit", GB_DRIFT_EVERYTHING},
+                           [DATE] = {"date", GB_DRIFT_EVERYTHING},
+                           [AUTHOR] = {"author", GB_DRIFT_EVERYTHING},
+                           [SUBJECT] = {"subject", GB_DRIFT_EVERYTHING},
+                           [BOUNDARY] = {"boundary", GB_DRIFT_EVERYTHING},
+                           [FILE_NAME] = {"file", WITH_INCLUDE | GB_DRIFT_HEADERS},
+                           [LINE] = {"line", WITH_INCLUDE},
+                           [INCLUDE] = {"include", WITH_INCLUDE},
+                           [CHANGE] = {"change", GB_DRIFT_JUMPS | GB_DRIFT_CYCLES},
+                           [ORIGIN] = {"origin", GB_DRIFT_JUMPS},
+                           [BEFORE] = {"before", GB_DRIFT_JUMPS | GB_DRIFT_HEADERS},
+                           [AFTER] = {"after", GB_DRIFT_JUMPS | GB_DRIFT_HEADERS},
+                           [SOURCES] = {"sources", GB_DRIFT_EVERYTHING & ~GB_DRIFT_CYCLES},
+                           [BYTES] = {"bytes", GB_DRIFT_TREND | GB_DRIFT_EDGES},
+                           [FILES] = {"files", GB_DRIFT_TREND | GB_DRIFT_CYCLES},
+                           [EDGES] = {"edges", GB_DRIFT_TREND},
+                           [CYCLES] = {"cycles", GB_DRIFT_TREND},
+                           [RELEASE] = {"release", GB_DRIFT_TREND},
+                           [PLACEMENT] = {"placement", GB_DRIFT_TREND}};
+
+typedef struct table {
+	const gb_writer *writer;
+	unsigned sections;
+	gb_buf cells[COLUMN_COUNT];
+} table;
+
+static void set_text(table *self, column where, const char *text)
+{
+	gb_put_csv_cell(&self->cells[where], text);
+}
+
+static void set_number(table *self, column where, uint64_t number)
+{
+	gb_buf_printf(&self->cells[where], "%" PRIu64, number);
+}
+
+static void end_row(table *self)
+{
+	gb_buf *out = self->writer->out;
+
+	for (size_t i = 0; i < COLUMN_COUNT; i++) {
+		if ((columns[i].sections & self->sections) != 0) {
+			gb_buf_repeat(out, ',', i > 0);
+			gb_buf_puts(out, gb_buf_text(&self->cells[i]));
+		}
+		out->failed |= self->cells[i].failed;
+		gb_buf_truncate(&self->cells[i], 0);
+	}
+	gb_buf_putc(out, '\n');
+}
+
+static int begin_row(table *self, const char *section, size_t index, gb_commit *commit,
+                     gb_error *err)
+{
+	set_text(self, SECTION, section);
+	set_number(self, RANK, index + 1);
+	if (commit == NULL)
+		return GB_OK;
+	GB_TRY(gb_commit_describe(commit, self->writer->repo, err));
+	set_text(self, COMMIT, gb_oid_hex(&commit->id).text);
+	set_text(self, DATE, gb_date_format(commit->details->author.date, GB_DATE_ISO).text);
+	set_text(self, AUTHOR, commit->details->author.name);
+	set_text(self, SUBJECT, commit->details->subject);
+	set_text(self, BOUNDARY, commit->boundary ? "true" : "");
+	return GB_OK;
+}
+
+static void set_reach(table *self, const gb_reach_change *reach)
+{
+	set_text(self, FILE_NAME, reach->file);
+	set_number(self, BEFORE, reach->before);
+	set_number(self, AFTER, reach->after);
+	set_number(self, SOURCES, reach->sources);
+}
+
+static void set_include(table *self, const gb_dependency *include)
+{
+	set_number(self, LINE, include->line);
+	set_text(self, INCLUDE, include->to);
+}
+
+static int write_trend(table *self, const gb_drift *drift, gb_error *err)
+{
+	for (size_t i = 0; i < drift->trend.count; i++) {
+		const gb_drift_point *point = &drift->trend.items[i];
+
+		GB_TRY(begin_row(self, "trend", i, point->commit, err));
+		set_number(self, FILES, point->totals.files);
+		set_number(self, SOURCES, point->totals.units);
+		set_number(self, EDGES, point->totals.edges);
+		set_number(self, CYCLES, point->totals.cycles);
+		set_number(self, BYTES, point->totals.bytes);
+		if (point->release != NULL) {
+			set_text(self, RELEASE, point->release->tag.name);
+			set_text(self, PLACEMENT, gb_placement_name(point->release->placement));
+		}
+		end_row(self);
+	}
+	return GB_OK;
+}
+
+static int write_jumps(table *self, const gb_drift *drift, gb_error *err)
+{
+	for (size_t i = 0; i < drift->jumps.count; i++) {
+		const gb_jump *jump = &drift->jumps.items[i];
+
+		GB_TRY(begin_row(self, "jumps", i, jump->commit, err));
+		set_reach(self, &jump->reach);
+		set_include(self, &jump->include);
+		set_text(self, CHANGE, gb_include_change_name(jump->change));
+		if (jump->include.commit != NULL)
+			set_text(self, ORIGIN, gb_oid_hex(&jump->include.commit->id).text);
+		end_row(self);
+	}
+	return GB_OK;
+}
+
+static int write_headers(table *self, const gb_drift *drift, gb_error *err)
+{
+	for (size_t i = 0; i < drift->headers.count; i++) {
+		GB_TRY(begin_row(self, "headers", i, drift->headers.items[i].since, err));
+		set_reach(self, &drift->headers.items[i].reach);
+		end_row(self);
+	}
+	return GB_OK;
+}
+
+static int write_costly_edges(table *self, const gb_drift *drift, gb_error *err)
+{
+	for (size_t i = 0; i < drift->costly.count; i++) {
+		const gb_costly_edge *costly = &drift->costly.items[i];
+
+		GB_TRY(begin_row(self, "edges", i, costly->edge.commit, err));
+		set_text(self, FILE_NAME, costly->edge.from);
+		set_include(self, &costly->edge);
+		set_number(self, SOURCES, costly->cost.units);
+		set_number(self, BYTES, costly->cost.bytes);
+		end_row(self);
+	}
+	return GB_OK;
+}
+
+static int write_cycle(table *self, const gb_drift_cycle *cycle, size_t index, gb_error *err)
+{
+	for (size_t i = 0; i < cycle->loop.count; i++) {
+		GB_TRY(begin_row(self, "cycles", index, cycle->loop.items[i].commit, err));
+		set_text(self, FILE_NAME, cycle->loop.items[i].from);
+		set_include(self, &cycle->loop.items[i]);
+		set_text(self, CHANGE, i == 0 ? "closed" : "");
+		set_number(self, FILES, cycle->files.count);
+		end_row(self);
+	}
+	return GB_OK;
+}
+
+int gb_write_drift_csv(const gb_writer *writer, const gb_drift *drift, gb_drift_view view,
+                       gb_error *err)
+{
+	table self = {.writer = writer, .sections = view.sections};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < COLUMN_COUNT; i++)
+		set_text(&self, (column)i, columns[i].name);
+	end_row(&self);
+	if ((view.sections & GB_DRIFT_JUMPS) != 0)
+		GB_STEP(write_jumps(&self, drift, err));
+	if ((view.sections & GB_DRIFT_HEADERS) != 0)
+		GB_STEP(write_headers(&self, drift, err));
+	if ((view.sections & GB_DRIFT_EDGES) != 0)
+		GB_STEP(write_costly_edges(&self, drift, err));
+	for (size_t i = 0; (view.sections & GB_DRIFT_CYCLES) != 0 && i < drift->cycles.count; i++)
+		GB_STEP(write_cycle(&self, &drift->cycles.items[i], i, err));
+	if ((view.sections & GB_DRIFT_TREND) != 0)
+		GB_STEP(write_trend(&self, drift, err));
+done:
+	for (size_t i = 0; i < COLUMN_COUNT; i++)
+		gb_buf_release(&self.cells[i]);
+	return rc;
+}

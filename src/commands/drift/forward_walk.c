@@ -1,0 +1,103 @@
+#include "commands/drift/forward_walk.h"
+
+
+static void drop_dependant(gb_ids *dependants, uint32_t node)
+{
+	size_t i = dependants->count - 1;
+
+	while (dependants->items[i] != node)
+		i--;
+	dependants->items[i] = dependants->items[--dependants->count];
+}
+
+static int set_file(gb_replay *replay, uint32_t node, const gb_version *after)
+{
+	const gb_version *before = replay->files[node];
+	const uint32_t old_count = before != NULL ? before->arc_count : 0;
+	const uint32_t new_count = after != NULL ? after->arc_count : 0;
+
+	replay->files[node] = after;
+	replay->file_count = replay->file_count - (before != NULL) + (after != NULL);
+	replay->edge_count = replay->edge_count - old_count + new_count;
+	if (before != NULL && after != NULL && before->arcs == after->arcs)
+		return GB_OK;
+	for (uint32_t i = 0; i < old_count; i++) {
+		if (gb_version_find_arc(after, before->arcs[i].to) == NULL)
+			drop_dependant(&replay->dependants[before->arcs[i].to], node);
+	}
+	for (uint32_t i = 0; i < new_count; i++) {
+		if (gb_version_find_arc(before, after->arcs[i].to) == NULL)
+			GB_TRY(GB_PUSH(&replay->dependants[after->arcs[i].to], node));
+	}
+	return GB_OK;
+}
+
+static int load_graph(gb_replay *replay)
+{
+	const uint32_t count = gb_timeline_node_count(replay->timeline);
+
+	GB_TRY(GB_ALLOCATED(replay->files = gb_calloc(count, sizeof *replay->files)));
+	GB_TRY(GB_ALLOCATED(replay->dependants = gb_calloc(count, sizeof *replay->dependants)));
+	replay->node_count = count;
+	for (uint32_t node = 0; node < count; node++)
+		GB_TRY(set_file(replay, node, gb_timeline_version(replay->timeline, replay->commit, node)));
+	return GB_OK;
+}
+
+static void reverse(gb_commits *commits)
+{
+	for (size_t i = 0; i < commits->count / 2; i++) {
+		gb_commit *other = commits->items[commits->count - 1 - i];
+
+		commits->items[commits->count - 1 - i] = commits->items[i];
+		commits->items[i] = other;
+	}
+}
+
+int gb_replay_start(gb_replay *out, gb_timeline *timeline, gb_range range, gb_error *err)
+{
+	gb_commits *commits = &out->commits;
+
+	*out = (gb_replay){.timeline = timeline, .commit = range.tip};
+	GB_TRY(gb_range_commits(commits, gb_timeline_repo(timeline), range, true, err));
+	if (commits->count == 0) {
+		GB_TRY(gb_timeline_visit(timeline, &range.tip, 1, true, err));
+		return load_graph(out);
+	}
+	GB_TRY(gb_timeline_visit(timeline, commits->items, commits->count, true, err));
+	if (commits->items[commits->count - 1]->boundary)
+		out->commit = commits->items[--commits->count];
+	else
+		out->commit = gb_first_parent(commits->items[commits->count - 1]);
+	reverse(commits);
+	return load_graph(out);
+}
+
+int gb_replay_next(gb_replay *replay)
+{
+	if (replay->position == replay->commits.count)
+		return 0;
+	replay->commit = replay->commits.items[replay->position++];
+	replay->changes = gb_timeline_changes(&replay->change_count, replay->timeline, replay->commit);
+	for (size_t i = 0; i < replay->change_count; i++) {
+		const gb_file_change *change = &replay->changes[i];
+
+		if (change->old_node != GB_NONE && change->old_node != change->new_node)
+			GB_TRY(set_file(replay, change->old_node, NULL));
+		if (change->new_node != GB_NONE)
+			GB_TRY(set_file(replay, change->new_node, change->after));
+	}
+	GB_TRY(gb_timeline_delta(&replay->delta, replay->timeline, replay->commit));
+	return 1;
+}
+
+void gb_replay_release(gb_replay *replay)
+{
+	for (uint32_t node = 0; node < replay->node_count; node++)
+		GB_RELEASE(&replay->dependants[node]);
+	free(replay->dependants);
+	free((void *)replay->files);
+	GB_RELEASE(&replay->commits);
+	gb_delta_release(&replay->delta);
+	*replay = (gb_replay){0};
+}

@@ -1,0 +1,42 @@
+/* Stepping through a range along first parents, oldest first, with the present graph at hand. */
+#ifndef GB_COMMANDS_DRIFT_FORWARD_WALK_H
+#define GB_COMMANDS_DRIFT_FORWARD_WALK_H
+
+#include "git/revision.h"
+#include "history/timeline.h"
+
+typedef struct gb_replay {
+	gb_timeline *timeline;
+	gb_commits commits; /* the steps, oldest first */
+	size_t position;    /* how many are done */
+
+	/*
+	 * The commit that the graph below belongs to. Before the first step that is the first step's
+	 * parent, a shallow boundary (which is never a step), or NULL with the empty graph.
+	 */
+	gb_commit *commit;
+
+	/* The graph, indexed by the timeline's nodes. All nodes of the range are there from the start.
+	 */
+	uint32_t node_count;
+	const gb_version **files; /* NULL for an external node and for a file that is absent now */
+	gb_ids *dependants;       /* the files with an edge to the node, in no order */
+	size_t file_count;
+	size_t edge_count;
+
+	/* What the last step changed. */
+	const gb_file_change *changes;
+	size_t change_count;
+	gb_delta delta;
+} gb_replay;
+
+/* Does all the reading. Release `out` also after a failure. */
+int gb_replay_start(gb_replay *out, gb_timeline *timeline, gb_range range, gb_error *err);
+/*
+ * 1 after a step, 0 at the end, or GB_ENOMEM. To look at the old graph in the light of a step,
+ * ask gb_timeline_changes() or gb_timeline_delta() about commits.items[position] before taking it.
+ */
+int gb_replay_next(gb_replay *replay);
+void gb_replay_release(gb_replay *replay);
+
+#endif

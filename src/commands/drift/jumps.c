@@ -1,0 +1,191 @@
+/* The jumps of one step, and the include that is responsible for each. */
+#include "commands/drift/tracker.h"
+
+#include "history/origin.h"
+
+/* One end of a step, seen for one file. */
+typedef struct side {
+	const gb_version *const *files;
+	uint32_t node;
+	const gb_node_set *reach;
+	bool is_new;
+} side;
+
+static uint32_t across(const gb_tracker *tracker, const side *here, uint32_t node)
+{
+	return here->is_new ? tracker->tracked[node].old_node : tracker->tracked[node].new_node;
+}
+
+static bool is_kept(const gb_tracker *tracker, const side *here, const side *there,
+                    const gb_arc *arc)
+{
+	const uint32_t target = across(tracker, here, arc->to);
+
+	return target != GB_NONE && gb_version_find_arc(there->files[there->node], target) != NULL;
+}
+
+static const gb_arc *first_changed_arc(const gb_tracker *tracker, const side *here,
+                                       const side *there)
+{
+	const gb_version *file = here->files[here->node];
+	const gb_arc *first = NULL;
+
+	for (uint32_t i = 0; i < file->arc_count; i++) {
+		if ((first == NULL || file->arcs[i].line < first->line) &&
+		    !is_kept(tracker, here, there, &file->arcs[i]))
+			first = &file->arcs[i];
+	}
+	return first;
+}
+
+/* How many files the arc leads to that the file does not reach on the other side. */
+static uint32_t difference_through(gb_tracker *tracker, const side *here, const side *there,
+                                   const gb_arc *arc)
+{
+	uint32_t count = 0;
+
+	gb_node_set_reach(&tracker->other, here->files, arc->to);
+	for (uint32_t i = 0; i < tracker->other.count; i++) {
+		const uint32_t node = across(tracker, here, tracker->other.nodes[i]);
+
+		count += node == GB_NONE || !there->reach->has[node];
+	}
+	return count;
+}
+
+/* The arc, among the kept or among the changed, that explains more than *most; or NULL. */
+static const gb_arc *heaviest_arc(uint32_t *most, gb_tracker *tracker, const side *here,
+                                  const side *there, bool kept)
+{
+	const gb_version *file = here->files[here->node];
+	const gb_arc *best = NULL;
+
+	for (uint32_t i = 0; i < file->arc_count; i++) {
+		const gb_arc *arc = &file->arcs[i];
+		uint32_t count;
+
+		if (is_kept(tracker, here, there, arc) != kept)
+			continue;
+		count = difference_through(tracker, here, there, arc);
+		if (count > *most || (count == *most && best != NULL && arc->line < best->line)) {
+			*most = count;
+			best = arc;
+		}
+	}
+	return best;
+}
+
+static void set_include(gb_jump *jump, const gb_tracker *tracker, const side *here,
+                        const side *there, const gb_arc *arc)
+{
+	const gb_timeline *timeline = tracker->replay.timeline;
+
+	jump->include = (gb_dependency){.from = gb_timeline_name(timeline, here->node),
+	                                .to = gb_timeline_name(timeline, arc->to),
+	                                .line = arc->line,
+	                                .conditional = (arc->flags & GB_EDGE_CONDITIONAL) != 0};
+	if (is_kept(tracker, here, there, arc))
+		jump->change = GB_INCLUDE_KEPT;
+	else
+		jump->change = here->is_new ? GB_INCLUDE_ADDED : GB_INCLUDE_REMOVED;
+}
+
+/* `larger` is the side on which the file reaches more. */
+static void find_responsible(gb_jump *jump, gb_tracker *tracker, const side *larger,
+                             const side *smaller)
+{
+	const uint32_t difference = larger->reach->count - smaller->reach->count;
+	uint32_t most = 0;
+	const gb_arc *changed = heaviest_arc(&most, tracker, larger, smaller, false);
+	const gb_arc *kept =
+	    most < difference ? heaviest_arc(&most, tracker, larger, smaller, true) : NULL;
+
+	if (kept != NULL || changed != NULL)
+		set_include(jump, tracker, larger, smaller, kept != NULL ? kept : changed);
+}
+
+static int add_jump(gb_drift *drift, gb_tracker *tracker, const gb_file_change *change,
+                    size_t position)
+{
+	const side old = {tracker->old_files, change->old_node, &tracker->before, false};
+	const side new = {tracker->replay.files, change->new_node, &tracker->after, true};
+	const gb_arc *added = first_changed_arc(tracker, &new, &old);
+	const gb_arc *removed = first_changed_arc(tracker, &old, &new);
+	gb_jump jump = {.commit = tracker->replay.commit, .position = position};
+
+	if (added != NULL)
+		set_include(&jump, tracker, &new, &old, added);
+	else if (removed != NULL)
+		set_include(&jump, tracker, &old, &new, removed);
+	else
+		return GB_OK;
+	gb_node_set_reach(&tracker->before, old.files, old.node);
+	gb_node_set_reach(&tracker->after, new.files, new.node);
+	jump.reach = (gb_reach_change){.file = gb_timeline_name(tracker->replay.timeline, new.node),
+	                               .before = tracker->before.count - 1,
+	                               .after = tracker->after.count - 1,
+	                               .sources = tracker->tracked[new.node].sources};
+	if (jump.reach.after > jump.reach.before)
+		find_responsible(&jump, tracker, &new, &old);
+	else if (jump.reach.after < jump.reach.before)
+		find_responsible(&jump, tracker, &old, &new);
+	return GB_PUSH(&drift->jumps, jump);
+}
+
+static bool is_known(const gb_version *file)
+{
+	return file != NULL && (file->flags & GB_NODE_UNKNOWN) == 0;
+}
+
+int gb_drift_add_jumps(gb_drift *drift, gb_tracker *tracker, size_t position)
+{
+	for (size_t i = 0; i < tracker->replay.change_count; i++) {
+		const gb_file_change *change = &tracker->replay.changes[i];
+
+		if (is_known(change->before) && is_known(change->after) &&
+		    tracker->tracked[change->new_node].selected)
+			GB_TRY(add_jump(drift, tracker, change, position));
+	}
+	return GB_OK;
+}
+
+static bool came_from_branch(const gb_jump *jump)
+{
+	return jump->commit->parent_count > 1 && jump->change == GB_INCLUDE_ADDED &&
+	       gb_reach_growth(&jump->reach) > 0;
+}
+
+static int credit_commit(gb_jump *jumps, size_t count, gb_timeline *timeline, gb_error *err)
+{
+	gb_dependencies includes = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < count; i++) {
+		if (came_from_branch(&jumps[i]))
+			GB_STEP(GB_PUSH(&includes, jumps[i].include));
+		else if (jumps[i].commit->parent_count < 2 && jumps[i].change != GB_INCLUDE_KEPT)
+			jumps[i].include.commit = jumps[i].commit;
+	}
+	if (includes.count > 0)
+		GB_STEP(
+		    gb_origins_find(includes.items, includes.count, timeline, jumps->commit, NULL, err));
+	for (size_t i = 0, next = 0; next < includes.count; i++) {
+		if (came_from_branch(&jumps[i]))
+			jumps[i].include.commit = includes.items[next++].commit;
+	}
+done:
+	GB_RELEASE(&includes);
+	return rc;
+}
+
+int gb_drift_credit_jumps(gb_drift *drift, gb_timeline *timeline, gb_error *err)
+{
+	gb_jump *jumps = drift->jumps.items;
+
+	for (size_t first = 0, end = 0; first < drift->jumps.count; first = end) {
+		while (end < drift->jumps.count && jumps[end].commit == jumps[first].commit)
+			end++;
+		GB_TRY(credit_commit(jumps + first, end - first, timeline, err));
+	}
+	return GB_OK;
+}

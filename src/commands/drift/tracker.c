@@ -1,0 +1,329 @@
+/*
+ * If a unit gains or loses a file, take the first rewired file on the route between them. Either it
+ * is the unit itself, or a file that stayed as it was includes it; and it gains or loses that file
+ * too. So a rewired unit's two reaches are simply subtracted and added, and beyond that only the
+ * difference between the two reaches of a rewired header needs counting again.
+ */
+#include "commands/drift/tracker.h"
+
+#include "graph/cycles.h"
+
+/* A step that rewires more than this, and more than an eighth of all files, is measured afresh. */
+enum {
+	MANY_FILES = 64
+};
+
+/* `sign` is 1 or -1. */
+static void count_file(gb_tracker *self, uint32_t node, const gb_version *file, int sign)
+{
+	gb_tracked_file *tracked = &self->tracked[node];
+
+	self->all_units += (uint64_t)sign * gb_version_is_unit(file);
+	if (file == NULL || !tracked->selected)
+		return;
+	self->totals.files += (uint64_t)sign;
+	self->totals.units += (uint64_t)sign * gb_version_is_unit(file);
+	self->totals.edges += (uint64_t)sign * file->arc_count;
+	self->totals.bytes += (uint64_t)sign * file->size * tracked->sources;
+	tracked->size = sign > 0 ? file->size : 0;
+}
+
+static uint32_t node_of(const gb_tracker *self, const gb_graph *graph, uint32_t graph_node)
+{
+	return gb_timeline_find(self->replay.timeline, gb_graph_name(graph, graph_node));
+}
+
+static void forget_cycle(gb_tracker *self, uint32_t node)
+{
+	self->totals.cycles -= self->tracked[node].counts_cycle;
+	self->tracked[node].counts_cycle = self->tracked[node].in_cycle = false;
+}
+
+static int mark_cycles(gb_tracker *self, const gb_graph *graph)
+{
+	gb_components components;
+
+	GB_TRY(gb_components_find(&components, graph, (gb_edge_filter){0}));
+	for (size_t i = 0; i < components.cycles.count; i++) {
+		const uint32_t cycle = components.cycles.items[i];
+		bool counted = false;
+
+		for (uint32_t k = components.start[cycle]; k < components.start[cycle + 1]; k++) {
+			gb_tracked_file *file = &self->tracked[node_of(self, graph, components.members[k])];
+
+			file->in_cycle = true;
+			file->counts_cycle = file->selected && !counted;
+			counted |= file->selected;
+		}
+		self->totals.cycles += counted;
+	}
+	gb_components_release(&components);
+	return GB_OK;
+}
+
+static int add_file_to_graph(gb_graph *graph, const gb_tracker *self, uint32_t node)
+{
+	const gb_timeline *timeline = self->replay.timeline;
+	const gb_version *file = self->replay.files[node];
+	gb_edge edge = {0};
+
+	GB_TRY(gb_graph_add_node(&edge.from, graph, gb_timeline_name(timeline, node), 0));
+	for (uint32_t i = 0; file != NULL && i < file->arc_count; i++) {
+		if (!self->tangled.has[file->arcs[i].to])
+			continue;
+		GB_TRY(gb_graph_add_node(&edge.to, graph, gb_timeline_name(timeline, file->arcs[i].to), 0));
+		GB_TRY(gb_graph_add_edge(graph, edge));
+	}
+	return GB_OK;
+}
+
+/* With all that the tangled files reach, each cycle lies wholly inside or wholly outside. */
+static int find_cycles_again(gb_tracker *self)
+{
+	gb_graph *graph = NULL;
+	int rc;
+
+	if (self->tangled.count == 0)
+		return GB_OK;
+	gb_node_set_spread(&self->tangled, self->replay.files);
+	GB_STEP(gb_graph_new(&graph));
+	for (uint32_t i = 0; i < self->tangled.count; i++) {
+		forget_cycle(self, self->tangled.nodes[i]);
+		GB_STEP(add_file_to_graph(graph, self, self->tangled.nodes[i]));
+	}
+	GB_STEP(gb_graph_seal(graph));
+	rc = mark_cycles(self, graph);
+done:
+	gb_graph_free(graph);
+	return rc;
+}
+
+static void set_first_reach(gb_tracker *self, uint32_t node, uint64_t reach)
+{
+	if (self->tracked[node].first_commit != NULL)
+		return;
+	self->tracked[node].first_commit = self->replay.commit;
+	self->tracked[node].first_reach = (uint32_t)reach;
+}
+
+static int measure_afresh(gb_tracker *self)
+{
+	gb_graph *graph = NULL;
+	uint64_t *sources = NULL;
+	uint64_t *reach = NULL;
+	int rc;
+
+	GB_STEP(gb_timeline_graph(&graph, self->replay.timeline, self->replay.commit));
+	GB_STEP(gb_reach_measure(&sources, graph, GB_MEASURE_UNITS));
+	GB_STEP(gb_reach_measure(&reach, graph, GB_MEASURE_FILES));
+	for (uint32_t node = 0; node < self->replay.node_count; node++) {
+		gb_tracker_set_sources(self, node, 0);
+		forget_cycle(self, node);
+	}
+	for (uint32_t i = 0; i < gb_graph_size(graph); i++) {
+		if (gb_graph_has_flag(graph, i, GB_NODE_EXTERNAL))
+			continue;
+		gb_tracker_set_sources(self, node_of(self, graph, i), (uint32_t)sources[i]);
+		set_first_reach(self, node_of(self, graph, i), reach[i]);
+	}
+	rc = mark_cycles(self, graph);
+done:
+	free(sources);
+	free(reach);
+	gb_graph_free(graph);
+	return rc;
+}
+
+static void doubt_difference(gb_tracker *self, uint32_t node, const gb_node_set *set,
+                             const gb_node_set *without)
+{
+	for (uint32_t i = 0; i < set->count; i++) {
+		if (without->has[set->nodes[i]])
+			continue;
+		gb_node_set_add(&self->doubted, set->nodes[i]);
+		gb_node_set_add(&self->shifted, node);
+	}
+}
+
+static void follow_rewiring(gb_tracker *self, uint32_t node)
+{
+	const gb_ids *dependants = &self->replay.dependants[node];
+	bool has_steady_dependant = false;
+
+	gb_tracker_follow_reach(self, node);
+	if (self->after.count > 0)
+		set_first_reach(self, node, self->after.count - 1);
+	for (size_t i = 0; i < dependants->count; i++) {
+		has_steady_dependant |= !self->rewired.has[dependants->items[i]];
+		if (self->after.has[dependants->items[i]])
+			gb_node_set_add(&self->tangled, node);
+	}
+	if (has_steady_dependant) {
+		doubt_difference(self, node, &self->before, &self->after);
+		doubt_difference(self, node, &self->after, &self->before);
+	}
+	for (uint32_t i = 0; self->tracked[node].in_cycle && i < self->before.count; i++) {
+		if (self->tracked[self->before.nodes[i]].in_cycle)
+			gb_node_set_add(&self->tangled, self->before.nodes[i]);
+	}
+}
+
+static bool is_wired_alike(const gb_version *a, const gb_version *b)
+{
+	if (a == NULL || b == NULL || a->arc_count != b->arc_count ||
+	    gb_version_is_unit(a) != gb_version_is_unit(b))
+		return false;
+	for (uint32_t i = 0; i < a->arc_count; i++) {
+		if (a->arcs[i].to != b->arcs[i].to)
+			return false;
+	}
+	return true;
+}
+
+/* Files may swap names in one commit, so all are read before any is written. */
+static int carry_over_renames(gb_tracker *self)
+{
+	const gb_replay *replay = &self->replay;
+	gb_tracked_file *old = gb_calloc(replay->change_count, sizeof *old);
+
+	GB_TRY(GB_ALLOCATED(old));
+	for (size_t i = 0; i < replay->change_count; i++) {
+		if (replay->changes[i].old_node != GB_NONE)
+			old[i] = self->tracked[replay->changes[i].old_node];
+	}
+	for (size_t i = 0; i < replay->change_count; i++) {
+		if (replay->changes[i].new_node == GB_NONE)
+			continue;
+		self->tracked[replay->changes[i].new_node].first_commit = old[i].first_commit;
+		self->tracked[replay->changes[i].new_node].first_reach = old[i].first_reach;
+	}
+	free(old);
+	return GB_OK;
+}
+
+static void note_changes(gb_tracker *self)
+{
+	const gb_replay *replay = &self->replay;
+
+	for (size_t i = 0; i < replay->change_count; i++) {
+		const gb_file_change *change = &replay->changes[i];
+
+		if (change->before == NULL)
+			continue;
+		count_file(self, change->old_node, change->before, -1);
+		self->tracked[change->old_node].new_node = change->new_node;
+		if (!is_wired_alike(change->before, replay->files[change->old_node]))
+			gb_node_set_add(&self->rewired, change->old_node);
+	}
+	for (size_t i = 0; i < replay->change_count; i++) {
+		const gb_file_change *change = &replay->changes[i];
+
+		if (change->after == NULL)
+			continue;
+		count_file(self, change->new_node, change->after, 1);
+		self->tracked[change->new_node].old_node = change->old_node;
+		if (change->old_node != change->new_node)
+			gb_node_set_add(&self->rewired, change->new_node);
+	}
+}
+
+static void settle(gb_tracker *self, uint32_t node)
+{
+	if (node == GB_NONE)
+		return;
+	self->old_files[node] = self->replay.files[node];
+	self->tracked[node].new_node = self->tracked[node].old_node = node;
+}
+
+static void leave_step(gb_tracker *self)
+{
+	for (size_t i = 0; i < self->replay.change_count; i++) {
+		settle(self, self->replay.changes[i].old_node);
+		settle(self, self->replay.changes[i].new_node);
+	}
+	gb_node_set_clear(&self->rewired);
+	gb_node_set_clear(&self->shifted);
+	gb_node_set_clear(&self->doubted);
+	gb_node_set_clear(&self->tangled);
+}
+
+static int update_totals(gb_tracker *self)
+{
+	note_changes(self);
+	GB_TRY(carry_over_renames(self));
+	if (self->rewired.count > MANY_FILES && self->rewired.count > self->replay.file_count / 8)
+		return measure_afresh(self);
+	for (uint32_t i = 0; i < self->rewired.count; i++)
+		follow_rewiring(self, self->rewired.nodes[i]);
+	GB_TRY(gb_tracker_count_sources(self));
+	return find_cycles_again(self);
+}
+
+int gb_tracker_next(gb_tracker *tracker)
+{
+	int stepped;
+
+	leave_step(tracker);
+	stepped = gb_replay_next(&tracker->replay);
+	if (stepped > 0)
+		GB_TRY(update_totals(tracker));
+	return stepped;
+}
+
+static void select_files(gb_tracker *self, const gb_pathspec *paths)
+{
+	const gb_replay *replay = &self->replay;
+
+	for (uint32_t node = 0; node < replay->node_count; node++)
+		self->tracked[node].selected =
+		    gb_pathspec_matches(paths, gb_timeline_name(replay->timeline, node));
+	for (size_t step = replay->commits.count; step-- > 0;) {
+		size_t count;
+		const gb_file_change *changes =
+		    gb_timeline_changes(&count, replay->timeline, replay->commits.items[step]);
+
+		for (size_t i = 0; i < count; i++) {
+			if (changes[i].before != NULL && changes[i].after != NULL)
+				self->tracked[changes[i].old_node].selected |=
+				    self->tracked[changes[i].new_node].selected;
+		}
+	}
+}
+
+int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,
+                     const gb_pathspec *paths, gb_error *err)
+{
+	gb_node_set *sets[] = {&out->rewired, &out->shifted, &out->doubted, &out->tangled,
+	                       &out->before,  &out->after,   &out->other};
+	uint32_t count;
+
+	*out = (gb_tracker){0};
+	GB_TRY(gb_replay_start(&out->replay, timeline, range, err));
+	count = out->replay.node_count;
+	for (size_t i = 0; i < GB_COUNT_OF(sets); i++)
+		GB_TRY(gb_node_set_init(sets[i], count));
+	GB_TRY(GB_ALLOCATED(out->old_files = gb_calloc(count, sizeof *out->old_files)));
+	GB_TRY(GB_ALLOCATED(out->tracked = gb_calloc(count, sizeof *out->tracked)));
+	GB_TRY(GB_ALLOCATED(out->masks = gb_calloc(count, sizeof *out->masks)));
+	select_files(out, paths);
+	for (uint32_t node = 0; node < count; node++) {
+		settle(out, node);
+		count_file(out, node, out->replay.files[node], 1);
+	}
+	return measure_afresh(out);
+}
+
+void gb_tracker_release(gb_tracker *tracker)
+{
+	gb_replay_release(&tracker->replay);
+	free((void *)tracker->old_files);
+	free(tracker->tracked);
+	free(tracker->masks);
+	gb_node_set_release(&tracker->rewired);
+	gb_node_set_release(&tracker->shifted);
+	gb_node_set_release(&tracker->doubted);
+	gb_node_set_release(&tracker->tangled);
+	gb_node_set_release(&tracker->before);
+	gb_node_set_release(&tracker->after);
+	gb_node_set_release(&tracker->other);
+}

@@ -1,0 +1,95 @@
+/*
+ * Keeps drift's totals true from one commit to the next at the cost of the change. During a step
+ * two graphs are at hand, the parent's and the commit's, both indexed by the timeline's nodes.
+ * Only the files of this folder and drift.c include this.
+ */
+#ifndef GB_COMMANDS_DRIFT_TRACKER_H
+#define GB_COMMANDS_DRIFT_TRACKER_H
+
+#include "commands/drift/drift.h"
+#include "commands/drift/forward_walk.h"
+
+static inline bool gb_version_is_unit(const gb_version *file)
+{
+	return file != NULL && (file->flags & GB_NODE_UNIT) != 0;
+}
+
+/* A set of nodes that is emptied in the time it took to fill. */
+typedef struct gb_node_set {
+	uint32_t *nodes;
+	uint32_t count;
+	bool *has;
+} gb_node_set;
+
+int gb_node_set_init(gb_node_set *out, uint32_t node_count);
+void gb_node_set_clear(gb_node_set *set);
+void gb_node_set_release(gb_node_set *set);
+
+static inline void gb_node_set_add(gb_node_set *set, uint32_t node)
+{
+	if (set->has[node])
+		return;
+	set->has[node] = true;
+	set->nodes[set->count++] = node;
+}
+
+/* Adds all the files that its nodes reach among `files`. */
+void gb_node_set_spread(gb_node_set *set, const gb_version *const *files);
+/* Makes it the file and all that it reaches; empty if there is no such file. */
+void gb_node_set_reach(gb_node_set *set, const gb_version *const *files, uint32_t node);
+
+typedef struct gb_tracked_file {
+	bool selected; /* by the paths asked for */
+	bool in_cycle;
+	bool counts_cycle; /* set on one selected file of each cycle */
+	uint32_t size;     /* as counted in the totals */
+	uint32_t sources;
+	uint32_t first_reach;
+	gb_commit *first_commit;
+	/* The same file's node on the other side of the step: itself, unless it came, went or moved. */
+	uint32_t new_node;
+	uint32_t old_node;
+} gb_tracked_file;
+
+typedef struct gb_tracker {
+	gb_replay replay;             /* its `files` are the commit's graph */
+	const gb_version **old_files; /* the parent's */
+	gb_tracked_file *tracked;
+	gb_drift_totals totals;
+	uint64_t all_units;  /* selected or not */
+	uint64_t inclusions; /* the sum of all `sources` */
+
+	/* Of the step. */
+	gb_node_set rewired; /* files that came, went, or differ in their arcs */
+	gb_node_set shifted; /* of those, the headers whose reach changed for a steady file */
+	gb_node_set doubted; /* the files that those gained or lost */
+	gb_node_set tangled; /* files whose cycle must be found again */
+	/* Scratch. */
+	gb_node_set before;
+	gb_node_set after;
+	gb_node_set other;
+	uint64_t *masks;
+} gb_tracker;
+
+/* Stands before the first step. Release `out` also after a failure. */
+int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,
+                     const gb_pathspec *paths, gb_error *err);
+/* 1 after a step, 0 at the end, or a negative code. */
+int gb_tracker_next(gb_tracker *tracker);
+void gb_tracker_release(gb_tracker *tracker);
+
+void gb_tracker_set_sources(gb_tracker *tracker, uint32_t node, uint32_t sources);
+/* Sets `before` and `after` to the file's two reaches, and moves a unit from the one to the other.
+ */
+void gb_tracker_follow_reach(gb_tracker *tracker, uint32_t node);
+/* Brings the sources of the doubted files up to date. */
+int gb_tracker_count_sources(gb_tracker *tracker);
+
+/* Appends the jumps of the step just taken. */
+int gb_drift_add_jumps(gb_drift *drift, gb_tracker *tracker, size_t position);
+/* Sets the commit of each jump's include. The jumps must still be in the order of the line. */
+int gb_drift_credit_jumps(gb_drift *drift, gb_timeline *timeline, gb_error *err);
+/* Fills in what describes the end of the range. */
+int gb_drift_describe_end(gb_drift *drift, const gb_tracker *tracker, gb_error *err);
+
+#endif

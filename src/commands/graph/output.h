@@ -1,0 +1,42 @@
+/* The writers of one graph. */
+#ifndef GB_COMMANDS_GRAPH_OUTPUT_H
+#define GB_COMMANDS_GRAPH_OUTPUT_H
+
+#include "draw/layout_input.h"
+#include "graph/subgraph.h"
+#include "output/writer.h"
+#include "source/sources.h"
+
+/* Borrows everything. */
+typedef struct gb_graph_result {
+	const gb_excerpt *excerpt;
+	const gb_graph *files; /* all of the revision */
+	gb_commit *commit;
+	const gb_dependencies *origins;       /* sorted; NULL unless they were asked for */
+	const gb_unresolved_list *unresolved; /* in the selected files; or NULL */
+} gb_graph_result;
+
+/* NULL if it is unknown or was not asked for. */
+gb_commit *gb_result_origin(const gb_graph_result *result, const char *from, const char *to);
+
+/* A large graph is condensed, unless `full`. */
+int gb_write_graph_text(const gb_writer *writer, const gb_graph_result *result, bool full,
+                        gb_error *err);
+void gb_write_unresolved_text(const gb_writer *writer, const gb_unresolved_list *unresolved);
+int gb_write_graph_json(const gb_writer *writer, const gb_graph_result *result, gb_error *err);
+
+/*
+ * Fills an empty picture with `shown`, which is the excerpt or a cut of it, and with tooltips
+ * and links to the forge. The picture borrows from `shown`.
+ */
+int gb_picture_of_result(gb_picture *picture, const gb_excerpt *shown,
+                         const gb_graph_result *result, const gb_writer *writer, gb_error *err);
+/* Says in the legend how much of the excerpt the picture leaves out. */
+int gb_picture_note_cuts(gb_picture *picture, const gb_graph_result *result);
+/* For the map: links what has no link yet to the page that Doxygen gives it by default. */
+int gb_picture_link_to_doxygen(gb_picture *picture, const gb_graph *files);
+
+int gb_write_graph_mermaid(const gb_writer *writer, const gb_picture *picture,
+                           const gb_excerpt *shown, const gb_graph_result *result, gb_error *err);
+
+#endif

@@ -1,0 +1,209 @@
+#include "commands/graph/output.h"
+
+#include "doxygen/names.h"
+#include "draw/age.h"
+#include "draw/build.h"
+#include "draw/cycles.h"
+#include "graph/rollup.h"
+#include "output/pictures/captions.h"
+#include "util/path.h"
+
+#include <string.h>
+
+enum {
+	MOST_COUNTS_AT_A_HEAD = 2,
+	WIDE_LABEL = 40 /* sideways, a long label costs little */
+};
+
+static const char *directory_id(gb_arena *strings, const char *path)
+{
+	return gb_arena_strdup(strings, gb_directory_page_name(path).text);
+}
+
+/* With many starts a picture grows sideways, and only paths tell its files apart. */
+static void arrange_many_files(gb_picture *picture, const gb_excerpt *shown)
+{
+	const size_t skipped = shown->subject != NULL ? strlen(shown->subject) + 1 : 0;
+
+	picture->sideways = true;
+	picture->wrap_width = WIDE_LABEL;
+	for (size_t i = 0; i < picture->nodes.count; i++) {
+		gb_picture_node *box = &picture->nodes.items[i];
+
+		if (box->role != GB_ROLE_ROOT)
+			continue;
+		if (gb_graph_has_flag(shown->graph, gb_graph_find(shown->graph, box->name),
+		                      GB_NODE_EXTERNAL))
+			box->role = GB_ROLE_EXTERNAL;
+		else if (shown->whole_project)
+			box->role = GB_ROLE_FILE;
+		else if (skipped > 1 && strlen(box->name) > skipped &&
+		         gb_path_is_within(box->name, shown->subject))
+			box->label = box->name + skipped;
+	}
+}
+
+/* Each digit of a count makes its arrow stronger. */
+static int arrange_all_directories(gb_picture *picture)
+{
+	for (size_t i = 0; i < picture->nodes.count; i++) {
+		gb_picture_node *box = &picture->nodes.items[i];
+
+		box->role = GB_ROLE_SUBJECT_DIRECTORY;
+		if (strcmp(box->name, GB_ROOT_DIRECTORY) == 0)
+			box->label = "(top level)";
+	}
+	for (size_t i = 0; i < picture->edges.count; i++) {
+		for (uint32_t count = picture->edges.items[i].edge->count; count > 0; count /= 10)
+			picture->edges.items[i].emphasis++;
+	}
+	return gb_picture_order_by_weight(picture);
+}
+
+/* Doxygen puts each count at its arrow's head, where several become a blot. */
+static bool has_crowded_heads(const gb_graph *graph)
+{
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+		if (graph->in_start[node + 1] - graph->in_start[node] > MOST_COUNTS_AT_A_HEAD)
+			return true;
+	}
+	return false;
+}
+
+static int build(gb_picture *picture, const gb_excerpt *shown, const gb_writer *writer)
+{
+	const bool many = shown->whole_project || shown->roots.count > 1;
+	gb_view view = {0};
+	int rc;
+
+	picture->counts =
+	    many || has_crowded_heads(shown->graph) ? GB_COUNTS_MIDWAY : GB_COUNTS_NEAR_HEAD;
+	if (shown->kind == GB_QUERY_DIRECTORIES && shown->subject != NULL)
+		return gb_picture_of_directory(picture, shown->graph, shown->subject, directory_id);
+	GB_STEP(gb_excerpt_view(&view, shown));
+	GB_STEP(gb_picture_of_view(picture, &view, many ? GB_LABELS_PATHS : GB_LABELS_SPELLINGS));
+	if (many)
+		picture->title = shown->subject != NULL ? shown->subject : gb_repo_name(writer->repo);
+	if (shown->kind == GB_QUERY_DIRECTORIES)
+		rc = arrange_all_directories(picture);
+	else if (many)
+		arrange_many_files(picture, shown);
+done:
+	gb_view_release(&view);
+	return rc;
+}
+
+static int describe_node(gb_picture_node *box, gb_picture *picture, const gb_graph *graph,
+                         const gb_graph_result *result, const gb_writer *writer)
+{
+	const uint32_t flags = graph->nodes.items[gb_graph_find(graph, box->name)].flags;
+	const bool is_root_directory = strcmp(box->name, GB_ROOT_DIRECTORY) == 0;
+
+	box->anchor.tooltip = NULL;
+	GB_TRY(gb_caption_add(&box->anchor.tooltip, picture, "%s", box->name));
+	if ((flags & GB_NODE_UNKNOWN) != 0)
+		GB_TRY(gb_caption_add(&box->anchor.tooltip, picture, "not readable"));
+	if ((flags & GB_NODE_CUT) != 0)
+		GB_TRY(gb_caption_add(&box->anchor.tooltip, picture, "has edges that are not shown"));
+	if ((flags & GB_NODE_EXTERNAL) != 0)
+		return GB_OK;
+	return gb_caption_link(&box->anchor.url, picture, writer,
+	                       (gb_link){.kind = GB_LINK_FILE,
+	                                 .commit = &result->commit->id,
+	                                 .path = is_root_directory ? "" : box->name});
+}
+
+static gb_commit *origin_of(const gb_graph_result *result, const gb_picture *picture, size_t index)
+{
+	const gb_picture_edge *arrow = &picture->edges.items[index];
+
+	return gb_result_origin(result, gb_arrow_from(picture, arrow), gb_arrow_to(picture, arrow));
+}
+
+static int caption_origins(gb_picture *picture, const gb_graph_result *result,
+                           const gb_writer *writer, gb_error *err)
+{
+	for (size_t i = 0; i < picture->edges.count; i++) {
+		gb_picture_edge *arrow = &picture->edges.items[i];
+		gb_commit *origin = origin_of(result, picture, i);
+
+		GB_TRY(gb_caption_edge(arrow, picture));
+		if (origin != NULL)
+			GB_TRY(gb_caption_commit(&arrow->anchor, picture, writer, "since", origin, err));
+		else
+			GB_TRY(gb_caption_add(&arrow->anchor.tooltip, picture, "origin unknown"));
+	}
+	return GB_OK;
+}
+
+static int make_scale(gb_age_scale *scale, const gb_picture *picture, const gb_graph_result *result)
+{
+	gb_date *dates = gb_calloc(picture->edges.count, sizeof *dates);
+	size_t count = 0;
+
+	GB_TRY(GB_ALLOCATED(dates));
+	for (size_t i = 0; i < picture->edges.count; i++) {
+		const gb_commit *origin = origin_of(result, picture, i);
+
+		if (origin != NULL && !origin->boundary)
+			dates[count++] = origin->details->author.date;
+	}
+	gb_age_scale_make(scale, dates, count);
+	free(dates);
+	return GB_OK;
+}
+
+/* The origins have been described. */
+static int color_by_age(gb_picture *picture, const gb_graph_result *result)
+{
+	gb_legend_entry undated = {.color = GB_UNKNOWN_AGE_COLOR};
+	gb_age_scale scale;
+
+	GB_TRY(make_scale(&scale, picture, result));
+	for (size_t i = 0; i < picture->edges.count; i++) {
+		const gb_commit *origin = origin_of(result, picture, i);
+
+		picture->edges.items[i].color = undated.color;
+		if (origin == NULL)
+			undated.text = undated.text != NULL ? undated.text : "unknown";
+		else if (origin->boundary)
+			undated.text = "shallow boundary or older";
+		else
+			picture->edges.items[i].color = gb_age_color(&scale, origin->details->author.date);
+	}
+	if (undated.text != NULL)
+		GB_TRY(GB_PUSH(&picture->legend, undated));
+	for (size_t i = 0; i < scale.count; i++) {
+		gb_legend_entry entry = {.color = scale.bands[i].color};
+
+		GB_TRY(GB_ALLOCATED(entry.text = gb_arena_strdup(&picture->strings, scale.bands[i].text)));
+		GB_TRY(GB_PUSH(&picture->legend, entry));
+	}
+	return GB_OK;
+}
+
+int gb_picture_note_cuts(gb_picture *picture, const gb_graph_result *result)
+{
+	const size_t total = result->excerpt->graph->nodes.count;
+
+	if (picture->nodes.count < total)
+		GB_TRY(gb_caption_legend(picture, "%zu of %s nodes; those with a red border have more",
+		                         picture->nodes.count, gb_format_count(total).text));
+	if (result->excerpt->folded)
+		GB_TRY(gb_caption_legend(picture, "smaller directories are folded into their parents"));
+	return GB_OK;
+}
+
+int gb_picture_of_result(gb_picture *picture, const gb_excerpt *shown,
+                         const gb_graph_result *result, const gb_writer *writer, gb_error *err)
+{
+	GB_TRY(build(picture, shown, writer));
+	for (size_t i = 0; i < picture->nodes.count; i++)
+		GB_TRY(describe_node(&picture->nodes.items[i], picture, shown->graph, result, writer));
+	for (size_t i = 0; i < picture->edges.count; i++)
+		picture->edges.items[i].anchor.tooltip = picture->edges.items[i].count;
+	if (result->origins == NULL)
+		return GB_OK;
+	GB_TRY(caption_origins(picture, result, writer, err));
+	return color_by_age(picture, result);
+}

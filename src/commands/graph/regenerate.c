@@ -1,0 +1,169 @@
+#include "commands/graph/regenerate.h"
+
+#include "doxygen/committed_version.h"
+#include "doxygen/pictures.h"
+#include "draw/render.h"
+#include "util/file.h"
+
+typedef struct regeneration {
+	gb_regeneration *out;
+	const gb_regenerate_options *options;
+	const gb_runtime *runtime;
+	gb_plan plan;
+	GB_ARRAY(const gb_plan_graph *) chosen;
+	gb_folder folder;
+} regeneration;
+
+static gb_image_format picture_format(const regeneration *self)
+{
+	return self->options->png ? GB_IMAGE_PNG : GB_IMAGE_SVG;
+}
+
+static int write_image(regeneration *self, const gb_rendering *rendering, gb_image_format format,
+                       gb_error *err)
+{
+	const gb_buf *image = &rendering->images[format];
+	const char *name =
+	    gb_arena_printf(&self->plan.strings, "%s.%s", rendering->name, gb_image_suffix(format));
+
+	GB_TRY(GB_ALLOCATED(name));
+	return gb_folder_write(&self->folder, name, image->data, image->size, err);
+}
+
+static int deliver(void *context, const gb_rendering *rendering, gb_error *err)
+{
+	regeneration *self = context;
+	const gb_plan_graph *graph = self->chosen.items[rendering->index];
+
+	gb_progress(self->runtime, "drawing graphs", rendering->index + 1, self->chosen.count);
+	if (rendering->failure != NULL) {
+		gb_warn(self->runtime, "cannot draw %s, the %s graph of '%s': %s", graph->name,
+		        gb_diagram_kind_name(graph->kind), gb_plan_subject_path(&self->plan, graph),
+		        rendering->failure);
+		self->out->failed++;
+		return GB_OK;
+	}
+	GB_TRY(write_image(self, rendering, picture_format(self), err));
+	self->out->written[graph->kind]++;
+	return write_image(self, rendering, GB_IMAGE_MAP, err);
+}
+
+static int choose_graphs(regeneration *self)
+{
+	const gb_regenerate_options *options = self->options;
+
+	for (size_t i = 0; i < self->plan.graphs.count; i++) {
+		const gb_plan_graph *graph = &self->plan.graphs.items[i];
+
+		if ((options->kinds != 0 && (options->kinds & (1U << graph->kind)) == 0) ||
+		    (options->subjects != NULL &&
+		     !gb_pathspec_matches(options->subjects, gb_plan_subject_path(&self->plan, graph))))
+			continue;
+		if (graph->switched_off && options->kinds == 0)
+			self->out->switched_off++;
+		else if (graph->too_big)
+			self->out->too_big++;
+		else
+			GB_TRY(GB_PUSH(&self->chosen, graph));
+	}
+	return GB_OK;
+}
+
+static int draw_graphs(regeneration *self, gb_error *err)
+{
+	const gb_renderer_options options = {self->runtime->jobs, self->options->time_limit, deliver,
+	                                     self};
+	const unsigned formats = GB_IMAGE_BIT(picture_format(self)) | GB_IMAGE_BIT(GB_IMAGE_MAP);
+	gb_plan_artist artist = {.plan = &self->plan, .no_external = self->options->no_external};
+	gb_renderer *renderer = NULL;
+	int rc;
+
+	GB_STEP(gb_folder_open(&self->folder, self->options->folder, err));
+	GB_STEP(gb_renderer_new(&renderer, &options));
+	for (size_t i = 0; i < self->chosen.count; i++) {
+		const gb_plan_graph *graph = self->chosen.items[i];
+
+		GB_STEP(gb_plan_draw(&artist, graph));
+		GB_STEP(gb_renderer_submit(renderer, &artist.picture, formats, graph->name, err));
+	}
+	rc = gb_renderer_finish(renderer, err);
+done:
+	gb_renderer_free(renderer);
+	gb_plan_artist_release(&artist);
+	gb_folder_close(&self->folder);
+	return rc;
+}
+
+/* Says where the result will not be what the user's Doxygen site has. */
+static void warn_of_differences(const regeneration *self, const gb_doxygen_setup *setup)
+{
+	const gb_doxygen_settings *settings = &setup->settings;
+	const gb_strings *format = gb_doxyfile_words(&settings->doxyfile, "DOT_IMAGE_FORMAT");
+	const char *unused = settings->path == NULL ? gb_locate_doxyfile(&setup->listing, "") : NULL;
+
+	gb_doxygen_warn(self->runtime, &settings->warnings);
+	gb_doxygen_warn(self->runtime, &settings->look_warnings);
+	if (format->count > 0 && strncmp(format->items[0], "svg", 3) != 0 && !self->options->png)
+		gb_warn(self->runtime, "%s: DOT_IMAGE_FORMAT: the site shows '%s', but SVG is written%s",
+		        settings->path, format->items[0],
+		        strncmp(format->items[0], "png", 3) == 0 ? "; --format png writes PNG" : "");
+	if (unused != NULL)
+		gb_warn(self->runtime, "'%s' is not read; to follow it, add --doxyfile %s", unused, unused);
+}
+
+static void override_limits(gb_doxygen_settings *settings, const gb_regenerate_options *options)
+{
+	if (options->max_nodes != GB_NONE)
+		settings->max_nodes = options->max_nodes != 0 ? options->max_nodes : UINT32_MAX;
+	if (options->depth != GB_NONE)
+		settings->max_depth = options->depth;
+}
+
+static int fail_for_lack_of_graphs(const regeneration *self, gb_error *err)
+{
+	const gb_oid_text commit = gb_oid_short(&self->options->commit->id);
+	const gb_doxygen_settings *settings = self->plan.settings;
+
+	if (self->plan.graphs.count > 0)
+		return GB_FAIL(err, GB_ENOTFOUND, "none of the %zu graphs of %s has that path and kind",
+		               self->plan.graphs.count, commit.text);
+	if (settings->path == NULL)
+		return GB_FAIL(err, GB_ENOTFOUND, "no graph to draw: %s has no C or C++ includes",
+		               commit.text);
+	return GB_FAIL(err, GB_ENOTFOUND,
+	               "no graph to draw: run in '%s', '%s' selects no documented file with includes; "
+	               "check INPUT, RECURSIVE and EXTRACT_ALL, or give --doxygen-dir",
+	               *settings->working_directory != '\0' ? settings->working_directory : ".",
+	               settings->path);
+}
+
+int gb_regenerate(gb_regeneration *out, gb_repo *repo, const gb_regenerate_options *options,
+                  gb_error *err)
+{
+	regeneration self = {.out = out, .options = options, .runtime = gb_repo_runtime(repo)};
+	gb_doxygen_request request = options->doxygen;
+	gb_doxygen_setup setup = {0};
+	int rc;
+
+	*out = (gb_regeneration){0};
+	GB_STEP(gb_doxygen_setup_start(&setup, repo, options->commit, err));
+	if (request.version == 0)
+		GB_STEP(gb_committed_version(&request.version, repo, options->commit, &setup.listing, err));
+	GB_STEP(gb_doxygen_setup_read(&setup, &request, err));
+	out->version = setup.settings.version;
+	override_limits(&setup.settings, options);
+	warn_of_differences(&self, &setup);
+	GB_STEP(request.doxyfile != NULL
+	            ? gb_doxygen_setup_open(&setup, options->source_options)
+	            : gb_sources_new(&setup.sources, repo, options->source_options));
+	GB_STEP(gb_doxygen_setup_plan(&self.plan, &setup, true, err));
+	GB_STEP(choose_graphs(&self));
+	if (self.chosen.count + out->switched_off + out->too_big == 0)
+		GB_STEP(fail_for_lack_of_graphs(&self, err));
+	rc = draw_graphs(&self, err);
+done:
+	GB_RELEASE(&self.chosen);
+	gb_plan_release(&self.plan);
+	gb_doxygen_setup_release(&setup);
+	return rc;
+}

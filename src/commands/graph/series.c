@@ -1,0 +1,303 @@
+#include "commands/graph/series.h"
+
+#include "git/tree.h"
+#include "graph/overlay.h"
+#include "history/compare.h"
+#include "history/moves.h"
+#include "source/sources.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <string.h>
+
+enum {
+	START_AGAIN = 1
+};
+
+typedef struct snapshot {
+	const gb_commit *commit;
+	gb_graph *files;
+	gb_excerpt excerpt;
+} snapshot;
+
+typedef struct walker {
+	gb_timeline *timeline;
+	const gb_evolution *evolution;
+	gb_stations stations;
+	gb_query query;      /* with the path as it is named at the present station */
+	const char *subject; /* what the query's one path points to */
+	gb_arena names;
+	snapshot present; /* of this station, or of a later one with the same excerpt */
+	bool seen;        /* the path has existed at a station so far */
+
+	/* What the whole project changed on the way to the present station. */
+	gb_delta own_delta;
+	gb_comparison comparison;
+	const gb_delta *delta;
+} walker;
+
+static void release_snapshot(snapshot *taken)
+{
+	gb_excerpt_release(&taken->excerpt);
+	gb_graph_free(taken->files);
+	*taken = (snapshot){0};
+}
+
+static int take_snapshot(snapshot *out, const walker *self, const gb_commit *commit, gb_error *err)
+{
+	if (out->files != NULL && out->commit == commit)
+		return GB_OK;
+	release_snapshot(out);
+	out->commit = commit;
+	GB_TRY(gb_sources_graph(&out->files, gb_timeline_sources(self->timeline), commit, err));
+	return gb_excerpt_take(&out->excerpt, out->files, &self->query);
+}
+
+static int read_delta(walker *self, size_t at, gb_error *err)
+{
+	const gb_station *stations = self->stations.items;
+
+	if (!self->evolution->by_tags) {
+		self->delta = &self->own_delta;
+		return gb_timeline_delta(&self->own_delta, self->timeline, stations[at].commit);
+	}
+	gb_comparison_release(&self->comparison);
+	self->delta = &self->comparison.diff.delta;
+	return gb_compare(&self->comparison, self->timeline, stations[at + 1].commit,
+	                  stations[at].commit, GB_COMPARE_HISTORY, err);
+}
+
+static bool is_involved(const walker *self, const char *name)
+{
+	return gb_graph_find(self->present.excerpt.graph, name) != GB_NONE ||
+	       gb_pathspec_matches(&self->query.paths, name);
+}
+
+static bool any_involved(const walker *self, const gb_dependencies *edges)
+{
+	const bool backward = self->query.kind == GB_QUERY_INCLUDED_BY;
+
+	for (size_t i = 0; i < edges->count; i++) {
+		if (is_involved(self, backward ? edges->items[i].to : edges->items[i].from))
+			return true;
+	}
+	return false;
+}
+
+/* Spares most commits the building of two graphs. */
+static bool may_matter(const walker *self)
+{
+	const gb_renames *renamed = &self->delta->renamed;
+
+	for (size_t i = 0; i < renamed->count; i++) {
+		if (self->query.kind == GB_QUERY_DIRECTORIES || is_involved(self, renamed->items[i].from) ||
+		    is_involved(self, renamed->items[i].to))
+			return true;
+	}
+	return any_involved(self, &self->delta->added) || any_involved(self, &self->delta->removed);
+}
+
+/* The size of the name that `other` gives the subject, if `here` moved along with it; or 0. */
+static size_t moved_name_size(const char *subject, const char *here, const char *other)
+{
+	const char *below = here + strlen(subject);
+
+	if (!gb_path_is_within(here, subject) || !gb_ends_with(other, below))
+		return 0;
+	return strlen(other) - strlen(below);
+}
+
+/* Gives the subject the name that it has in `commit`, across the step. Returns 1 if it differs. */
+static int follow(walker *self, const gb_commit *commit, bool to_older, gb_error *err)
+{
+	gb_reader *reader = gb_repo_reader(gb_timeline_repo(self->timeline), 0);
+	const gb_renames *renamed = &self->delta->renamed;
+
+	for (size_t i = 0; self->subject != NULL && commit != NULL && i < renamed->count; i++) {
+		const char *here = to_older ? renamed->items[i].to : renamed->items[i].from;
+		const char *other = to_older ? renamed->items[i].from : renamed->items[i].to;
+		const size_t size = moved_name_size(self->subject, here, other);
+		gb_entry entry = {0};
+
+		if (size == 0)
+			continue;
+		/* A directory that is on both sides has only gained or lost a file. */
+		if (strcmp(here, self->subject) != 0)
+			GB_TRY(gb_tree_find(&entry, reader, &commit->tree, self->subject, err));
+		if (entry.kind != GB_ENTRY_ABSENT)
+			break;
+		GB_TRY(GB_ALLOCATED(self->subject = gb_arena_copy(&self->names, other, size)));
+		return 1;
+	}
+	return 0;
+}
+
+static int diff_directory(gb_graph_diff *out, walker *self, const gb_excerpt *before,
+                          const gb_excerpt *after)
+{
+	gb_renames renames = {0};
+	int rc;
+
+	for (uint32_t node = 0; node < gb_graph_size(before->graph); node++) {
+		gb_rename moved = {.from = gb_graph_name(before->graph, node)};
+
+		if (strcmp(before->subject, after->subject) == 0 ||
+		    !gb_path_is_within(moved.from, before->subject))
+			continue;
+		GB_STEP(GB_ALLOCATED(moved.to = gb_arena_printf(&self->names, "%s%s", after->subject,
+		                                                moved.from + strlen(before->subject))));
+		GB_STEP(GB_PUSH(&renames, moved));
+	}
+	rc = gb_graph_diff_make(out, before->graph, after->graph, &renames);
+done:
+	GB_RELEASE(&renames);
+	return rc;
+}
+
+static int diff_excerpts(gb_graph_diff *out, walker *self, const gb_excerpt *before,
+                         const gb_excerpt *after)
+{
+	if (self->query.kind != GB_QUERY_DIRECTORIES)
+		return gb_graph_diff_make(out, before->graph, after->graph, &self->delta->renamed);
+	if (after->subject != NULL)
+		return diff_directory(out, self, before, after);
+	return gb_directories_diff(out, before->graph, after->graph, &self->delta->renamed,
+	                           self->query.depth);
+}
+
+static void copy_commits(gb_dependencies *edges, const gb_dependencies *causes)
+{
+	for (size_t i = 0; i < edges->count; i++) {
+		gb_dependency *edge = &edges->items[i];
+		const gb_dependency *cause = gb_dependencies_find(causes, edge->from, edge->to);
+
+		edge->commit = cause != NULL ? cause->commit : NULL;
+	}
+}
+
+static int pick_causes(gb_dependencies *causes, const walker *self, gb_dependencies *edges,
+                       bool added, gb_error *err)
+{
+	const gb_dependencies *real = added ? &self->delta->added : &self->delta->removed;
+	const bool directories = self->query.kind == GB_QUERY_DIRECTORIES;
+
+	for (size_t i = 0; i < edges->count; i++) {
+		const gb_dependency *edge = &edges->items[i];
+		const gb_dependency *cause =
+		    gb_dependencies_find(directories ? edges : real, edge->from, edge->to);
+
+		if (cause != NULL)
+			GB_TRY(GB_PUSH(causes, *cause));
+	}
+	if (self->evolution->by_tags && !directories)
+		GB_TRY((added ? gb_credit_added : gb_credit_removed)(causes->items, causes->count,
+		                                                     &self->comparison, err));
+	copy_commits(edges, causes);
+	return GB_OK;
+}
+
+static int report(walker *self, size_t at, const snapshot *before, gb_error *err)
+{
+	gb_graph_diff diff = {0};
+	gb_delta causes = {0};
+	const gb_evolution_step step = {.station = self->stations.items[at],
+	                                .files = self->present.files,
+	                                .after = &self->present.excerpt,
+	                                .before = &before->excerpt,
+	                                .diff = &diff,
+	                                .causes = &causes};
+	int rc;
+
+	GB_STEP(diff_excerpts(&diff, self, step.before, step.after));
+	GB_STEP(pick_causes(&causes.added, self, &diff.delta.added, true, err));
+	GB_STEP(pick_causes(&causes.removed, self, &diff.delta.removed, false, err));
+	if (!gb_delta_is_empty(&diff.delta) || diff.recounted.count > 0)
+		rc = self->evolution->visit(self->evolution->context, &step, err);
+done:
+	gb_delta_release(&causes);
+	gb_graph_diff_release(&diff);
+	return rc;
+}
+
+static int step_back(walker *self, size_t at, gb_error *err)
+{
+	gb_commit *newer = self->stations.items[at].commit;
+	gb_commit *older = self->stations.items[at + 1].commit;
+	snapshot before = {0};
+	int rc;
+
+	GB_TRY(read_delta(self, at, err));
+	if (!may_matter(self))
+		return GB_OK;
+	GB_TRY(take_snapshot(&self->present, self, newer, err));
+	self->seen |= self->present.excerpt.roots.count > 0;
+	/* The name that was given is an old one: the walk has to start from the newer. */
+	if (!self->seen && (rc = follow(self, newer, false, err)) != 0)
+		return rc < 0 ? rc : START_AGAIN;
+	GB_TRY(follow(self, older, true, err));
+	GB_STEP(take_snapshot(&before, self, older, err));
+	rc = report(self, at, &before, err);
+done:
+	release_snapshot(&self->present);
+	self->present = before;
+	return rc;
+}
+
+static int walk_back(walker *self, gb_error *err)
+{
+	const size_t last = self->stations.count - 1;
+
+	release_snapshot(&self->present);
+	GB_TRY(take_snapshot(&self->present, self, self->stations.items[0].commit, err));
+	for (size_t at = 0; at < last; at++) {
+		const int rc = step_back(self, at, err);
+
+		if (rc != GB_OK)
+			return rc;
+		gb_progress(gb_repo_runtime(gb_timeline_repo(self->timeline)), "drawing", at + 1, last);
+	}
+	GB_TRY(take_snapshot(&self->present, self, self->stations.items[last].commit, err));
+	return self->evolution->visit(self->evolution->context,
+	                              &(const gb_evolution_step){.station = self->stations.items[last],
+	                                                         .files = self->present.files,
+	                                                         .after = &self->present.excerpt},
+	                              err);
+}
+
+static int visit_stations(const walker *self, gb_error *err)
+{
+	gb_commits commits = {0};
+	int rc;
+
+	for (size_t i = 0; i + 1 < self->stations.count; i++)
+		GB_STEP(GB_PUSH(&commits, self->stations.items[i].commit));
+	rc = gb_timeline_visit(self->timeline, commits.items, commits.count, true, err);
+done:
+	GB_RELEASE(&commits);
+	return rc;
+}
+
+int gb_evolution_walk(gb_timeline *timeline, const gb_evolution *evolution, gb_error *err)
+{
+	walker self = {.timeline = timeline, .evolution = evolution, .query = *evolution->query};
+	int rc;
+
+	if (self.query.paths.include.count == 1) {
+		self.subject = self.query.paths.include.items[0];
+		self.query.paths.include.items = &self.subject;
+	}
+	GB_STEP(gb_stations_list(&self.stations, gb_timeline_repo(timeline), evolution->range,
+	                         evolution->by_tags, err));
+	if (!evolution->by_tags)
+		GB_STEP(visit_stations(&self, err));
+	do
+		rc = walk_back(&self, err);
+	while (rc == START_AGAIN);
+done:
+	release_snapshot(&self.present);
+	gb_comparison_release(&self.comparison);
+	gb_delta_release(&self.own_delta);
+	gb_arena_release(&self.names);
+	GB_RELEASE(&self.stations);
+	return rc;
+}

@@ -1,0 +1,34 @@
+/*
+ * One graph over a range: the revisions that changed it, newest first. A single file or directory
+ * is followed through its renames, whichever of its names is given.
+ */
+#ifndef GB_COMMANDS_GRAPH_SERIES_H
+#define GB_COMMANDS_GRAPH_SERIES_H
+
+#include "graph/subgraph.h"
+#include "history/stations.h"
+#include "history/timeline.h"
+
+/* Lasts for the visitor's call. */
+typedef struct gb_evolution_step {
+	gb_station station;
+	const gb_graph *files; /* all of the revision */
+	const gb_excerpt *after;
+	/* NULL in the last call, which gives the graph at the start of the range. */
+	const gb_excerpt *before;
+	const gb_graph_diff *diff;
+	/* The part of the difference that the project had. The rest only came into view, or left it. */
+	const gb_delta *causes;
+} gb_evolution_step;
+
+typedef struct gb_evolution {
+	gb_range range;
+	bool by_tags;
+	const gb_query *query;
+	int (*visit)(void *context, const gb_evolution_step *step, gb_error *err);
+	void *context;
+} gb_evolution;
+
+int gb_evolution_walk(gb_timeline *timeline, const gb_evolution *evolution, gb_error *err);
+
+#endif

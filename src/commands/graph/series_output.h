@@ -1,0 +1,53 @@
+/* The pictures of a graph over a range. Nothing is written until all of them are drawn. */
+#ifndef GB_COMMANDS_GRAPH_SERIES_OUTPUT_H
+#define GB_COMMANDS_GRAPH_SERIES_OUTPUT_H
+
+#include "commands/graph/series.h"
+#include "draw/render.h"
+#include "output/writer.h"
+#include "util/file.h"
+
+/* By this an index page is known again. */
+#define GB_SERIES_MARK "id=\"graph-series\""
+
+typedef struct gb_frame {
+	gb_station station;
+	size_t nodes;
+	size_t added;
+	size_t removed;
+	size_t changed;      /* renames and counts */
+	const char *name;    /* of its files, without the suffix */
+	const char *changes; /* HTML */
+	const char *failure; /* why it has no images; or NULL */
+	const char *images[GB_IMAGE_FORMAT_COUNT];
+	size_t image_sizes[GB_IMAGE_FORMAT_COUNT];
+} gb_frame;
+
+/* The caller sets the first group, and the rest to zero. */
+typedef struct gb_series {
+	const gb_writer *writer;
+	const char *range_name;
+	uint32_t max_nodes;
+	uint32_t time_limit;
+	bool png; /* beside the SVG and the map */
+
+	GB_ARRAY(gb_frame) frames; /* newest first; the last is the start, and has no files */
+	gb_renderer *renderer;
+	gb_arena arena;
+} gb_series;
+
+/* Sets the evolution's visitor and walks. */
+int gb_series_draw(gb_series *series, gb_timeline *timeline, gb_evolution *evolution,
+                   gb_error *err);
+/* Refuses a folder whose index.html is another program's. */
+int gb_series_check_folder(const char *path, gb_error *err);
+int gb_series_write(const gb_series *series, const gb_query *query, const gb_folder *folder,
+                    gb_error *err);
+/* The index page. */
+int gb_write_series_index(const gb_writer *writer, const gb_series *series, const gb_query *query,
+                          gb_error *err);
+/* What was written, for the terminal. */
+int gb_write_series_text(const gb_series *series, const char *folder, gb_error *err);
+void gb_series_release(gb_series *series);
+
+#endif

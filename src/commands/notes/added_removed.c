@@ -1,0 +1,242 @@
+/* The external headers and directory dependencies that only one of the releases has. */
+#include "commands/notes/release_pair.h"
+#include "graph/rollup.h"
+#include "source/language.h"
+#include "source/system.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <string.h>
+
+/* Of <boost/any.hpp> that is "<boost"; a header with no directory stands for itself. */
+static size_t library_size(const char *external)
+{
+	return strcspn(external, "/");
+}
+
+static int add_library(gb_table *libraries, const char *external)
+{
+	uint32_t id;
+
+	return GB_MIN(gb_table_add(&id, libraries, external, library_size(external)), GB_OK);
+}
+
+/* Prefers an unconditional include to a conditional one, and then one in a public file. */
+static const gb_edge *best_include_of(const gb_edition *edition, uint32_t node)
+{
+	const gb_graph *graph = edition->graph;
+	const gb_edge *best = NULL;
+	int best_rank = -1;
+
+	for (uint32_t i = graph->in_start[node]; i < graph->in_start[node + 1]; i++) {
+		const gb_edge *edge = &graph->edges.items[graph->in_edges[i]];
+		const int rank =
+		    ((edge->flags & GB_EDGE_CONDITIONAL) == 0 ? 2 : 0) + edition->is_public[edge->from];
+
+		if (rank > best_rank && !gb_edition_resolves_elsewhere(edition, edge)) {
+			best = edge;
+			best_rank = rank;
+		}
+	}
+	return best;
+}
+
+static int add_external(gb_turnover *out, const gb_edition *edition, uint32_t node,
+                        const gb_table *libraries)
+{
+	const char *name = gb_graph_name(edition->graph, node);
+	const gb_edge *edge = best_include_of(edition, node);
+	gb_external external = {.is_public = gb_reach_has(&edition->reach, node)};
+	char *spelling;
+
+	if (edge == NULL)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(spelling = strndup(name + 1, strlen(name) - 2)));
+	external.edge = gb_graph_dependency(edition->graph, edge);
+	external.is_system = gb_is_system_header(spelling, strlen(spelling));
+	external.minor = !external.is_system &&
+	                 (gb_table_find(libraries, name, library_size(name)) != GB_NONE ||
+	                  (*gb_path_extension(spelling) != '\0' && !gb_is_header_path(spelling)));
+	free(spelling);
+	return GB_PUSH(&out->externals, external);
+}
+
+static int compare_externals(const void *left, const void *right)
+{
+	const gb_external *a = left;
+	const gb_external *b = right;
+	int order = GB_COMPARE(a->minor, b->minor);
+
+	order = order != 0 ? order : GB_COMPARE(a->is_system, b->is_system);
+	order = order != 0 ? order : GB_COMPARE(b->is_public, a->is_public);
+	order = order != 0 ? order : GB_COMPARE(a->edge.conditional, b->edge.conditional);
+	return order != 0 ? order : strcmp(a->edge.to, b->edge.to);
+}
+
+/* The first header of a library speaks for the others. */
+static int mark_repeated_libraries(gb_turnover *out, gb_table *libraries)
+{
+	GB_SORT(&out->externals, compare_externals);
+	for (size_t i = 0; i < out->externals.count; i++) {
+		gb_external *external = &out->externals.items[i];
+		const char *name = external->edge.to;
+
+		if (external->is_system || external->minor)
+			continue;
+		external->minor = gb_table_find(libraries, name, library_size(name)) != GB_NONE;
+		GB_TRY(add_library(libraries, name));
+	}
+	GB_SORT(&out->externals, compare_externals);
+	return GB_OK;
+}
+
+/* An include of <src/gone.h> is a broken one, and names no other library. */
+static int add_own_library(gb_table *libraries, const char *path)
+{
+	gb_buf spelling = {0};
+	int rc;
+
+	gb_buf_printf(&spelling, "<%s",
+	              gb_starts_with(path, "include/") ? strchr(path, '/') + 1 : path);
+	rc = spelling.failed ? GB_ENOMEM : add_library(libraries, spelling.data);
+	gb_buf_release(&spelling);
+	return rc;
+}
+
+static int find_externals(gb_turnover *out, gb_edition *edition)
+{
+	const gb_graph *other = edition->other->graph;
+	gb_table libraries = {0};
+	int rc;
+
+	for (uint32_t node = 0; node < gb_graph_size(other); node++)
+		if (gb_graph_has_flag(other, node, GB_NODE_EXTERNAL))
+			GB_STEP(add_library(&libraries, gb_graph_name(other, node)));
+	for (uint32_t node = 0; node < gb_graph_size(edition->graph); node++)
+		if (gb_is_header_node(edition->graph, node))
+			GB_STEP(add_own_library(&libraries, gb_graph_name(edition->graph, node)));
+	gb_reach_run(&edition->reach, edition->public_headers.items, edition->public_headers.count,
+	             GB_FORWARD);
+	for (uint32_t node = 0; node < gb_graph_size(edition->graph); node++)
+		if (gb_graph_has_flag(edition->graph, node, GB_NODE_EXTERNAL) &&
+		    edition->twin[node] == GB_NONE)
+			GB_STEP(add_external(out, edition, node, &libraries));
+	rc = mark_repeated_libraries(out, &libraries);
+done:
+	gb_table_release(&libraries);
+	return rc;
+}
+
+typedef struct directory_edge {
+	gb_dependency edge;
+	gb_dependency witness; /* a file edge behind it */
+	bool is_public;
+} directory_edge;
+
+typedef struct directory_search {
+	const gb_edition *edition;
+	gb_graph *own;
+	gb_graph *other;
+	bool *settled; /* by edge of `own` */
+	gb_buf name;
+	GB_ARRAY(directory_edge) found;
+} directory_search;
+
+static uint32_t directory_of(directory_search *search, uint32_t file)
+{
+	if (gb_graph_has_flag(search->edition->graph, file, GB_NODE_EXTERNAL))
+		return GB_NONE;
+	gb_rollup_directory(&search->name, gb_graph_name(search->edition->graph, file), 0);
+	return gb_graph_find(search->own, gb_buf_text(&search->name));
+}
+
+static const gb_edge *directory_edge_of(directory_search *search, const gb_edge *edge)
+{
+	const uint32_t from = directory_of(search, edge->from);
+
+	return gb_graph_find_edge(search->own, from, directory_of(search, edge->to));
+}
+
+/* Only between directories that both releases have: a new directory's dependencies are no news. */
+static int add_directory_edge(directory_search *search, const gb_edge *file_edge)
+{
+	const gb_edge *edge = directory_edge_of(search, file_edge);
+	directory_edge found;
+	uint32_t from;
+	uint32_t to;
+
+	if (edge == NULL || search->settled[edge - search->own->edges.items])
+		return GB_OK;
+	search->settled[edge - search->own->edges.items] = true;
+	found = (directory_edge){gb_graph_dependency(search->own, edge),
+	                         gb_graph_dependency(search->edition->graph, file_edge),
+	                         search->edition->is_public[file_edge->from]};
+	from = gb_graph_find(search->other, found.edge.from);
+	to = gb_graph_find(search->other, found.edge.to);
+	if (from == GB_NONE || to == GB_NONE || gb_graph_find_edge(search->other, from, to) != NULL)
+		return GB_OK;
+	return GB_PUSH(&search->found, found);
+}
+
+static int compare_directory_edges(const void *left, const void *right)
+{
+	const directory_edge *a = left;
+	const directory_edge *b = right;
+	int order = GB_COMPARE(b->is_public, a->is_public);
+
+	order = order != 0 ? order : GB_COMPARE(b->edge.count, a->edge.count);
+	return order != 0 ? order : gb_compare_dependencies(&a->edge, &b->edge);
+}
+
+static int keep_directory_edges(gb_turnover *out, gb_notes *notes, directory_search *search,
+                                gb_error *err)
+{
+	if (search->found.count == 0)
+		return GB_OK;
+	GB_SORT(&search->found, compare_directory_edges);
+	GB_TRY(gb_edition_credit(search->edition, notes, &search->found.items->witness,
+	                         search->found.count, sizeof(directory_edge), err));
+	for (size_t i = 0; i < search->found.count; i++) {
+		gb_dependency edge = search->found.items[i].edge;
+
+		edge.commit = search->found.items[i].witness.commit;
+		GB_TRY(GB_ALLOCATED(edge.from = gb_arena_strdup(&notes->strings, edge.from)));
+		GB_TRY(GB_ALLOCATED(edge.to = gb_arena_strdup(&notes->strings, edge.to)));
+		GB_TRY(GB_PUSH(&out->directories, edge));
+		out->public_directory_count += search->found.items[i].is_public ? 1 : 0;
+	}
+	return GB_OK;
+}
+
+static int find_directories(gb_turnover *out, gb_notes *notes, const gb_edition *edition,
+                            gb_error *err)
+{
+	const gb_graph *graph = edition->graph;
+	directory_search search = {.edition = edition};
+	int rc;
+
+	GB_STEP(gb_rollup(&search.own, graph, 0));
+	GB_STEP(gb_rollup(&search.other, edition->other->graph, 0));
+	GB_STEP(GB_ALLOCATED(search.settled = gb_calloc(search.own->edges.count, sizeof(bool))));
+	for (size_t i = 0; i < graph->edges.count; i++)
+		if (gb_edition_has_alone(edition, &graph->edges.items[i]))
+			GB_STEP(add_directory_edge(&search, &graph->edges.items[i]));
+	GB_STEP(gb_buf_status(&search.name));
+	rc = keep_directory_edges(out, notes, &search, err);
+done:
+	gb_graph_free(search.own);
+	gb_graph_free(search.other);
+	free(search.settled);
+	gb_buf_release(&search.name);
+	GB_RELEASE(&search.found);
+	return rc;
+}
+
+int gb_notes_find_turnover(gb_turnover *out, gb_notes *notes, gb_edition *edition, gb_error *err)
+{
+	GB_TRY(find_externals(out, edition));
+	if (out->externals.count > 0)
+		GB_TRY(gb_edition_credit(edition, notes, &out->externals.items->edge, out->externals.count,
+		                         sizeof(gb_external), err));
+	return find_directories(out, notes, edition, err);
+}

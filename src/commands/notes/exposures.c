@@ -1,0 +1,182 @@
+/* Public headers that now need a private one, and so fail where only public ones are installed. */
+#include "commands/notes/release_pair.h"
+#include "history/origin.h"
+
+#include <string.h>
+
+typedef struct finder {
+	gb_notes *notes;
+	gb_edition *before;
+	gb_edition *after;
+	gb_reach includers;         /* of one private header, through public files alone */
+	uint32_t *leaks;            /* by node of those: the last edge of its route */
+	bool *was_tainted;          /* by old node: it reached a private file */
+	gb_table known_directories; /* top directories that public headers needed before */
+} finder;
+
+static bool leaves_public(void *context, const gb_edge *edge)
+{
+	return ((const gb_edition *)context)->is_public[edge->from];
+}
+
+static bool is_leak(const gb_edition *edition, const gb_edge *edge)
+{
+	return edge != NULL && edition->is_public[edge->from] &&
+	       gb_edition_is_private(edition, edge->to) &&
+	       !gb_graph_has_flag(edition->graph, edge->from, GB_NODE_UNIT);
+}
+
+static int study_old_leaks(finder *self)
+{
+	const gb_graph *graph = self->before->graph;
+	gb_ids leaking = {0};
+	int rc;
+
+	GB_STEP(GB_ALLOCATED(self->was_tainted = gb_calloc(graph->nodes.count, sizeof(bool))));
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		const gb_edge *edge = &graph->edges.items[i];
+		const char *name = gb_graph_name(graph, edge->to);
+		uint32_t id;
+
+		if (!is_leak(self->before, edge))
+			continue;
+		GB_STEP(GB_PUSH(&leaking, edge->from));
+		GB_STEP(gb_table_add(&id, &self->known_directories, name, strcspn(name, "/")));
+	}
+	gb_reach_run(&self->before->reach, leaking.items, leaking.count, GB_BACKWARD);
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		self->was_tainted[node] = gb_reach_has(&self->before->reach, node);
+done:
+	GB_RELEASE(&leaking);
+	return GB_MIN(rc, GB_OK);
+}
+
+static void find_includers(finder *self, uint32_t target)
+{
+	const gb_reach *includers = &self->includers;
+
+	gb_reach_run(&self->includers, &target, 1, GB_BACKWARD);
+	for (uint32_t i = 1; i < includers->count; i++) {
+		const uint32_t via = includers->via[includers->nodes[i]];
+		const uint32_t next = includers->graph->edges.items[via].to;
+
+		self->leaks[includers->nodes[i]] = next == target ? via : self->leaks[next];
+	}
+}
+
+static const gb_edge *leak_of(const finder *self, uint32_t node)
+{
+	return &self->after->graph->edges.items[self->leaks[node]];
+}
+
+/* The edge on a node's route that is new, or else the leak: then a move made it one. */
+static const gb_edge *cause_of(const finder *self, uint32_t header)
+{
+	const gb_edge *edges = self->after->graph->edges.items;
+	const gb_edge *leak = leak_of(self, header);
+
+	if (!is_leak(self->before, gb_edition_twin_edge(self->after, leak)))
+		return leak;
+	for (uint32_t node = header; node != leak->from; node = edges[self->includers.via[node]].to)
+		if (gb_edition_twin_edge(self->after, &edges[self->includers.via[node]]) == NULL)
+			return &edges[self->includers.via[node]];
+	return leak;
+}
+
+/* An old leak is news only for a header that could do without private ones until now. */
+static bool is_news(const finder *self, uint32_t header)
+{
+	const uint32_t old = self->after->twin[header];
+	const bool was_public = old != GB_NONE && self->before->is_public[old];
+
+	if (was_public && gb_reach_has(&self->before->reach, old))
+		return false;
+	return (was_public && !self->was_tainted[old]) ||
+	       !is_leak(self->before, gb_edition_twin_edge(self->after, leak_of(self, header)));
+}
+
+static int examine(finder *self, uint32_t target)
+{
+	const gb_graph *graph = self->after->graph;
+	const char *name = gb_graph_name(graph, target);
+	const uint32_t old = self->after->twin[target];
+	gb_exposure *exposure = NULL;
+
+	find_includers(self, target);
+	if (self->includers.count == 1)
+		return GB_OK;
+	gb_reach_run(&self->before->reach, &old,
+	             old != GB_NONE && !self->before->is_public[old] ? 1 : 0, GB_BACKWARD);
+	for (uint32_t i = 1; i < self->includers.count; i++) {
+		const uint32_t header = self->includers.nodes[i];
+
+		if (!gb_is_header_node(graph, header) || !is_news(self, header))
+			continue;
+		if (exposure == NULL) {
+			GB_TRY(GB_PUSH(&self->notes->exposures, (gb_exposure){0}));
+			exposure = &self->notes->exposures.items[self->notes->exposures.count - 1];
+			exposure->include = name;
+			exposure->cause = gb_graph_dependency(graph, cause_of(self, header));
+			exposure->cause.conditional |=
+			    (leak_of(self, header)->flags & GB_EDGE_CONDITIONAL) != 0;
+			exposure->minor =
+			    gb_table_find(&self->known_directories, name, strcspn(name, "/")) != GB_NONE;
+		}
+		GB_TRY(GB_PUSH(&exposure->headers, gb_graph_name(graph, header)));
+	}
+	return GB_OK;
+}
+
+static int compare_exposures(const void *left, const void *right)
+{
+	const gb_exposure *a = left;
+	const gb_exposure *b = right;
+	int order = GB_COMPARE(a->minor, b->minor);
+
+	order = order != 0 ? order : GB_COMPARE(a->cause.conditional, b->cause.conditional);
+	order = order != 0 ? order : GB_COMPARE(b->headers.count, a->headers.count);
+	return order != 0 ? order : strcmp(a->include, b->include);
+}
+
+/* Origins within the range, since these credit a move too. */
+static int credit(gb_notes *notes, gb_error *err)
+{
+	const gb_comparison *comparison = &notes->comparison;
+	gb_dependencies causes = {0};
+	int rc;
+
+	for (size_t i = 0; i < notes->exposures.count; i++)
+		GB_STEP(GB_PUSH(&causes, notes->exposures.items[i].cause));
+	GB_STEP(gb_origins_find(causes.items, causes.count, comparison->timeline,
+	                        comparison->new_commit,
+	                        &(gb_origin_options){.base = comparison->old_commit}, err));
+	for (size_t i = 0; i < causes.count; i++)
+		notes->exposures.items[i].cause.commit = causes.items[i].commit;
+done:
+	GB_RELEASE(&causes);
+	return rc;
+}
+
+int gb_notes_find_exposures(gb_notes *notes, gb_editions *editions, gb_error *err)
+{
+	finder self = {.notes = notes, .before = &editions->before, .after = &editions->after};
+	int rc;
+
+	GB_STEP(gb_reach_init(&self.includers, self.after->graph));
+	self.includers.filter = (gb_edge_filter){leaves_public, self.after};
+	GB_STEP(
+	    GB_ALLOCATED(self.leaks = gb_calloc(self.after->graph->nodes.count, sizeof *self.leaks)));
+	GB_STEP(study_old_leaks(&self));
+	for (uint32_t node = 0; node < gb_graph_size(self.after->graph); node++)
+		if (gb_edition_is_private(self.after, node))
+			GB_STEP(examine(&self, node));
+	GB_SORT(&notes->exposures, compare_exposures);
+	if (notes->exposures.count > 0)
+		rc = credit(notes, err);
+done:
+	gb_reach_release(&self.includers);
+	free(self.leaks);
+	free(self.was_tainted);
+	gb_table_release(&self.known_directories);
+	return rc;
+}

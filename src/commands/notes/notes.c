@@ -1,0 +1,196 @@
+#include "commands/notes/release_pair.h"
+#include "util/path.h"
+#include "util/pathspec.h"
+
+#include <string.h>
+
+#define DEFAULT_PUBLIC_DIRECTORY "include"
+
+static bool has_header(const gb_graph *graph, const char *pattern)
+{
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		if (gb_pattern_matches(pattern, gb_graph_name(graph, node)) &&
+		    gb_is_header_node(graph, node))
+			return true;
+	return false;
+}
+
+typedef struct ranked_header {
+	uint32_t node;
+	uint32_t includers;
+} ranked_header;
+
+static int compare_ranks(const void *left, const void *right)
+{
+	const ranked_header *a = left;
+	const ranked_header *b = right;
+
+	return a->includers != b->includers ? GB_COMPARE(b->includers, a->includers)
+	                                    : GB_COMPARE(a->node, b->node);
+}
+
+/* A file of any other kind beside the public headers is installed with them, so is not private. */
+static int find_public(gb_edition *edition, const gb_strings *patterns)
+{
+	const gb_graph *graph = edition->graph;
+	const char *directory =
+	    has_header(graph, DEFAULT_PUBLIC_DIRECTORY) ? DEFAULT_PUBLIC_DIRECTORY : "";
+	GB_ARRAY(ranked_header) ranked = {0};
+	int rc;
+
+	GB_STEP(GB_ALLOCATED(edition->is_public = gb_calloc(graph->nodes.count, sizeof(bool))));
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+		const char *name = gb_graph_name(graph, node);
+
+		edition->is_public[node] = !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
+		                           (patterns->count > 0 ? gb_patterns_match(patterns, name)
+		                                                : gb_path_is_within(name, directory));
+		if (edition->is_public[node] && gb_is_header_node(graph, node))
+			GB_STEP(GB_PUSH(
+			    &ranked, (ranked_header){node, graph->in_start[node + 1] - graph->in_start[node]}));
+	}
+	GB_SORT(&ranked, compare_ranks);
+	for (size_t i = 0; i < ranked.count; i++)
+		GB_STEP(GB_PUSH(&edition->public_headers, ranked.items[i].node));
+done:
+	GB_RELEASE(&ranked);
+	return rc;
+}
+
+static int open_edition(gb_edition *edition, const uint32_t *twins, const gb_strings *patterns)
+{
+	const size_t size = edition->graph->nodes.count;
+
+	GB_TRY(GB_ALLOCATED(edition->twin = gb_calloc(size, sizeof *twins)));
+	for (size_t node = 0; node < size; node++)
+		edition->twin[node] = twins[node];
+	GB_TRY(gb_reach_init(&edition->reach, edition->graph));
+	return find_public(edition, patterns);
+}
+
+static void close_edition(gb_edition *edition)
+{
+	free(edition->twin);
+	free(edition->is_public);
+	GB_RELEASE(&edition->public_headers);
+	gb_reach_release(&edition->reach);
+}
+
+static uint64_t bytes_changed(const gb_cost_change *cost)
+{
+	return GB_MAX(cost->old_bytes, cost->new_bytes) - GB_MIN(cost->old_bytes, cost->new_bytes);
+}
+
+static int compare_costs(const void *left, const void *right)
+{
+	const gb_cost_change *a = left;
+	const gb_cost_change *b = right;
+	const int order = GB_COMPARE(bytes_changed(b), bytes_changed(a));
+
+	return order != 0 ? order : strcmp(a->header, b->header);
+}
+
+/* A header that reaches as many files as before changed in its text, not in its dependencies. */
+static int find_costs(gb_notes *notes, const gb_editions *editions)
+{
+	const gb_edition *after = &editions->after;
+	uint64_t *files[2] = {0};
+	uint64_t *bytes[2] = {0};
+	int rc;
+
+	for (size_t i = 0; i < 2; i++) {
+		const gb_graph *graph = i == 0 ? editions->before.graph : after->graph;
+
+		GB_STEP(gb_reach_measure(&files[i], graph, GB_MEASURE_FILES));
+		GB_STEP(gb_reach_measure(&bytes[i], graph, GB_MEASURE_BYTES));
+	}
+	for (size_t i = 0; i < after->public_headers.count; i++) {
+		const uint32_t node = after->public_headers.items[i];
+		const uint32_t old = after->twin[node];
+
+		if (old != GB_NONE && editions->before.is_public[old] && files[0][old] != files[1][node])
+			GB_STEP(GB_PUSH(&notes->costs,
+			                (gb_cost_change){gb_graph_name(after->graph, node), files[0][old],
+			                                 files[1][node], bytes[0][old], bytes[1][node]}));
+	}
+	GB_SORT(&notes->costs, compare_costs);
+done:
+	for (size_t i = 0; i < 2; i++) {
+		free(files[i]);
+		free(bytes[i]);
+	}
+	return rc;
+}
+
+int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
+                  gb_commit *new_commit, const gb_notes_options *options, gb_error *err)
+{
+	const gb_comparison *comparison = &out->comparison;
+	gb_editions editions = {{.other = &editions.after, .credit = gb_credit_removed},
+	                        {.other = &editions.before, .credit = gb_credit_added}};
+	int rc;
+
+	*out = (gb_notes){0};
+	GB_STEP(
+	    gb_compare(&out->comparison, timeline, old_commit, new_commit, GB_COMPARE_HISTORY, err));
+	editions.before.graph = comparison->old_graph;
+	editions.after.graph = comparison->new_graph;
+	GB_STEP(open_edition(&editions.before, comparison->diff.new_of_old, &options->public_patterns));
+	GB_STEP(open_edition(&editions.after, comparison->diff.old_of_new, &options->public_patterns));
+	for (size_t i = 0; i < options->public_patterns.count; i++) {
+		const char *pattern = options->public_patterns.items[i];
+
+		if (!has_header(editions.before.graph, pattern) &&
+		    !has_header(editions.after.graph, pattern))
+			GB_STEP(GB_PUSH(&out->idle_patterns, pattern));
+	}
+	GB_STEP(gb_notes_pair_namesakes(&editions));
+	GB_STEP(gb_notes_find_losses(out, &editions, err));
+	GB_STEP(gb_notes_group_losses(out, options->all));
+	GB_STEP(gb_notes_find_departures(out, &editions));
+	GB_STEP(gb_notes_find_exposures(out, &editions, err));
+	GB_STEP(gb_notes_find_turnover(&out->added, out, &editions.after, err));
+	GB_STEP(gb_notes_find_turnover(&out->removed, out, &editions.before, err));
+	GB_STEP(gb_notes_find_cycles(out, &editions, err));
+	rc = find_costs(out, &editions);
+done:
+	close_edition(&editions.before);
+	close_edition(&editions.after);
+	return rc;
+}
+
+static void release_turnover(gb_turnover *turnover)
+{
+	for (size_t i = 0; i < turnover->cycles.count; i++)
+		GB_RELEASE(&turnover->cycles.items[i]);
+	GB_RELEASE(&turnover->cycles);
+	GB_RELEASE(&turnover->externals);
+	GB_RELEASE(&turnover->directories);
+}
+
+void gb_notes_release(gb_notes *notes)
+{
+	for (size_t i = 0; i < notes->losses.count; i++)
+		GB_RELEASE(&notes->losses.items[i].headers);
+	for (size_t i = 0; i < notes->breakages.count; i++) {
+		GB_RELEASE(&notes->breakages.items[i].culprits);
+		GB_RELEASE(&notes->breakages.items[i].includes);
+		GB_RELEASE(&notes->breakages.items[i].conditional);
+		GB_RELEASE(&notes->breakages.items[i].headers);
+	}
+	for (size_t i = 0; i < notes->exposures.count; i++)
+		GB_RELEASE(&notes->exposures.items[i].headers);
+	for (size_t i = 0; i < notes->departures.count; i++)
+		GB_RELEASE(&notes->departures.items[i].headers);
+	GB_RELEASE(&notes->idle_patterns);
+	GB_RELEASE(&notes->moves);
+	GB_RELEASE(&notes->losses);
+	GB_RELEASE(&notes->breakages);
+	GB_RELEASE(&notes->departures);
+	GB_RELEASE(&notes->exposures);
+	GB_RELEASE(&notes->costs);
+	release_turnover(&notes->added);
+	release_turnover(&notes->removed);
+	gb_comparison_release(&notes->comparison);
+	gb_arena_release(&notes->strings);
+}

@@ -1,0 +1,110 @@
+/* What changed between two releases for those who build against the public headers. */
+#ifndef GB_COMMANDS_NOTES_NOTES_H
+#define GB_COMMANDS_NOTES_NOTES_H
+
+#include "history/compare.h"
+
+/*
+ * Every list has the most important first, and headers are ordered by how much they are included.
+ * A *minor* item is true but of no use to most readers. Names are the new ones unless marked.
+ */
+
+typedef enum gb_loss_kind {
+	GB_LOSS_CERTAIN,
+	GB_LOSS_WAS_CONDITIONAL, /* it was provided under some #if only, and now never */
+	GB_LOSS_NOW_CONDITIONAL  /* it was always provided, and now under some #if only */
+} gb_loss_kind;
+
+/* An include that public headers no longer provide, through one edge that is gone. */
+typedef struct gb_loss {
+	const char *include;
+	gb_dependency cause; /* under the old names */
+	const char *culprit; /* the file that the cause leaves */
+	gb_loss_kind kind;
+	bool direct; /* `include` is the target of the cause */
+	bool minor;  /* a private header, or <stdint.h> where <cstdint> took its place */
+	gb_strings headers;
+} gb_loss;
+
+/* The losses of one kind that one commit caused by dropping one include, in any number of files. */
+typedef struct gb_breakage {
+	gb_loss_kind kind;
+	const char *dropped;
+	bool dropped_is_lost; /* else it is private or gone, and cannot be included instead */
+	gb_commit *commit;    /* or NULL */
+	gb_strings culprits;
+	gb_strings includes;    /* that came with `dropped`; external ones first */
+	gb_strings conditional; /* that came with it in some configurations, beside certain losses */
+	gb_strings headers;
+} gb_breakage;
+
+/* A public header that is no longer where it was. */
+typedef struct gb_move {
+	const char *from;
+	const char *to; /* NULL if it is gone */
+	bool still_public;
+} gb_move;
+
+/* The moves that put the same start of the path in the place of another, or all removals. */
+typedef struct gb_departure {
+	gb_move first;
+	size_t kept_size;   /* of the end that the first header's two paths share */
+	gb_strings headers; /* under the old names */
+} gb_departure;
+
+/* A private header that public ones did not need before. */
+typedef struct gb_exposure {
+	const char *include;
+	gb_dependency cause; /* what is new on the way to it from the first of `headers` */
+	bool minor;          /* public headers needed others from its top directory before */
+	gb_strings headers;
+} gb_exposure;
+
+/* An external header that the project began or ceased to include. */
+typedef struct gb_external {
+	gb_dependency edge; /* one include of it; conditional only if all are */
+	bool is_public;     /* a public header reaches it */
+	bool is_system;
+	bool minor; /* no header, or of a library that both releases use */
+} gb_external;
+
+typedef struct gb_cost_change {
+	const char *header;
+	uint64_t old_files, new_files;
+	uint64_t old_bytes, new_bytes;
+} gb_cost_change;
+
+/* What came or what went; the latter under the old names. */
+typedef struct gb_turnover {
+	GB_ARRAY(gb_external) externals;
+	gb_dependencies directories;
+	size_t public_directory_count; /* the first so many leave public files */
+
+	GB_ARRAY(gb_dependencies) cycles; /* each starts with the edge that made or broke it */
+} gb_turnover;
+
+typedef struct gb_notes {
+	gb_comparison comparison; /* lends the names */
+	gb_strings idle_patterns; /* public patterns that match no header of either release */
+	GB_ARRAY(gb_loss) losses;
+	GB_ARRAY(gb_breakage) breakages;
+	GB_ARRAY(gb_move) moves; /* by name */
+	GB_ARRAY(gb_departure) departures;
+	GB_ARRAY(gb_exposure) exposures;
+	gb_turnover added;
+	gb_turnover removed;
+	GB_ARRAY(gb_cost_change) costs;
+	gb_arena strings;
+} gb_notes;
+
+typedef struct gb_notes_options {
+	gb_strings public_patterns; /* if empty: include/ where there is one, else all */
+	bool all;                   /* breakages cover minor losses too, and each kind has its own */
+} gb_notes_options;
+
+/* Release `out` also after a failure. */
+int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
+                  gb_commit *new_commit, const gb_notes_options *options, gb_error *err);
+void gb_notes_release(gb_notes *notes);
+
+#endif

@@ -1,0 +1,143 @@
+/* The values that the report's data is made of, and its files. */
+#include "commands/report/site.h"
+
+#include "util/escape.h"
+
+#include <stdio.h>
+
+json_t *gb_report_text(const char *text)
+{
+	gb_buf shown = {0};
+	json_t *value;
+
+	if (text == NULL)
+		return json_null();
+	gb_put_terminal(&shown, text);
+	value = shown.failed ? NULL : json_string(gb_buf_text(&shown));
+	gb_buf_release(&shown);
+	return value;
+}
+
+json_t *gb_report_name(gb_report_site *site, const char *name)
+{
+	uint32_t index;
+
+	return gb_table_add_string(&index, &site->names, name) < 0 ? NULL : json_integer(index);
+}
+
+json_t *gb_report_names(gb_report_site *site, const gb_strings *names)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < names->count; i++)
+		gb_json_append(&site->json, list, gb_report_name(site, names->items[i]));
+	return list;
+}
+
+json_t *gb_report_commit(gb_report_site *site, gb_commit *commit)
+{
+	uint32_t index;
+	int is_new;
+
+	if (commit == NULL)
+		return json_integer(-1);
+	is_new = gb_table_add(&index, &site->commit_ids, &commit->id, sizeof commit->id);
+	if (is_new < 0 || (is_new > 0 && GB_PUSH(&site->commits, commit) < 0))
+		return NULL;
+	return json_integer(index);
+}
+
+json_t *gb_report_pair(gb_report_site *site, const char *from, const char *to)
+{
+	json_t *pair = json_array();
+
+	gb_json_append(&site->json, pair, gb_report_name(site, from));
+	gb_json_append(&site->json, pair, gb_report_name(site, to));
+	return pair;
+}
+
+json_t *gb_report_edge(gb_report_site *site, const gb_dependency *edge)
+{
+	json_t *value = gb_report_pair(site, edge->from, edge->to);
+
+	gb_json_append(&site->json, value, json_integer(edge->line));
+	gb_json_append(&site->json, value, gb_report_commit(site, edge->commit));
+	gb_json_append(&site->json, value, json_boolean(edge->conditional));
+	return value;
+}
+
+json_t *gb_report_edges(gb_report_site *site, const gb_dependencies *edges)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < edges->count; i++)
+		gb_json_append(&site->json, list, gb_report_edge(site, &edges->items[i]));
+	return list;
+}
+
+void gb_report_set_delta(gb_report_site *site, json_t *object, const gb_delta *delta)
+{
+	json_t *renamed = gb_json_set(&site->json, object, "renamed", json_array());
+
+	gb_json_set(&site->json, object, "added", gb_report_edges(site, &delta->added));
+	gb_json_set(&site->json, object, "removed", gb_report_edges(site, &delta->removed));
+	for (size_t i = 0; i < delta->renamed.count; i++)
+		gb_json_append(
+		    &site->json, renamed,
+		    gb_report_pair(site, delta->renamed.items[i].from, delta->renamed.items[i].to));
+}
+
+int gb_report_write(gb_report_site *site, const char *part, json_t *value, gb_error *err)
+{
+	gb_buf name = {0};
+	gb_buf script = {0};
+	int rc;
+
+	GB_STEP(site->json.rc);
+	gb_buf_printf(&name, "data/%s.js", part);
+	GB_STEP(gb_buf_status(&name));
+	gb_buf_printf(&script, "receive(\"%s\", ", part);
+	GB_STEP(gb_json_print(&script, value, JSON_COMPACT));
+	gb_buf_puts(&script, ");\n");
+	GB_STEP(gb_buf_status(&script));
+	rc = gb_folder_write(site->folder, name.data, script.data, script.size, err);
+done:
+	json_decref(value);
+	gb_buf_release(&name);
+	gb_buf_release(&script);
+	return rc;
+}
+
+int gb_report_write_numbered(gb_report_site *site, const char *part, size_t number, json_t *value,
+                             gb_error *err)
+{
+	char name[64];
+
+	snprintf(name, sizeof name, "%s-%zu", part, number);
+	return gb_report_write(site, name, value, err);
+}
+
+static json_t *commit_value(const gb_commit *commit)
+{
+	const gb_person *author = &commit->details->author;
+
+	return json_pack("[sosob]", gb_oid_hex(&commit->id).text, gb_report_text(author->name),
+	                 gb_date_format(author->date, GB_DATE_DAY).text,
+	                 gb_report_text(commit->details->subject), commit->boundary);
+}
+
+int gb_report_write_lists(gb_report_site *site, gb_error *err)
+{
+	json_t *list;
+
+	for (size_t i = 0; i < site->commits.count; i++)
+		GB_TRY(gb_commit_describe(site->commits.items[i], site->writer->repo, err));
+	list = json_array();
+	for (size_t i = 0; i < site->commits.count; i++)
+		gb_json_append(&site->json, list, commit_value(site->commits.items[i]));
+	GB_TRY(gb_report_write(site, "commits", list, err));
+	list = json_array();
+	for (uint32_t i = 0; i < gb_table_count(&site->names); i++)
+		gb_json_append(&site->json, list, gb_report_text(gb_table_key(&site->names, i)));
+	return gb_report_write(site, "names", list, err);
+}

@@ -1,0 +1,218 @@
+/* The data of the directory view: a snapshot for each stop of its slider. */
+#include "commands/report/site.h"
+
+#include "graph/rollup.h"
+#include "history/compare.h"
+#include "util/path.h"
+
+enum {
+	MOST_STOPS = 60,
+	FEWEST_STOPS = 4,
+	STOPS_WITHOUT_RELEASES = 12,
+	EDGES_OF_ALL_STOPS = 2000000 /* a larger project gets fewer stops */
+};
+
+typedef GB_ARRAY(gb_tag) stop_list; /* a stop that is no release has no name */
+
+static int add_stop(stop_list *stops, gb_tag stop)
+{
+	for (size_t i = 0; i < stops->count; i++) {
+		if (stops->items[i].commit == stop.commit)
+			return GB_OK;
+	}
+	return GB_PUSH(stops, stop);
+}
+
+static gb_tag stop_at(const gb_drift_point *point)
+{
+	if (point->release != NULL && point->release->placement == GB_PLACED_EXACTLY)
+		return point->release->tag;
+	return (gb_tag){.commit = point->commit};
+}
+
+/* Number `index` of `wanted` that are spread over `count`, the first and the last among them. */
+static size_t spread(size_t index, size_t wanted, size_t count)
+{
+	return wanted > 1 ? index * (count - 1) / (wanted - 1) : 0;
+}
+
+/* Where there are too many, the plain ones go first: v2.1.0 rather than v2.1.0-rc3. */
+static int list_releases(stop_list *out, const gb_milestones *releases, size_t most)
+{
+	for (size_t i = 0; i < releases->count; i++) {
+		if (releases->count <= most || strstr(releases->items[i].tag.name, "-rc") == NULL)
+			GB_TRY(GB_PUSH(out, releases->items[i].tag));
+	}
+	return GB_OK;
+}
+
+static int choose_stops(stop_list *out, const gb_drift *drift)
+{
+	const size_t affordable = EDGES_OF_ALL_STOPS / (drift->graph->edges.count + 1);
+	const size_t most = GB_MAX(GB_MIN(affordable, (size_t)MOST_STOPS), (size_t)FEWEST_STOPS);
+	const gb_drift_point *trend = drift->trend.items;
+	stop_list releases = {0};
+	size_t wanted;
+	int rc;
+
+	GB_STEP(list_releases(&releases, &drift->releases, most));
+	if (gb_drift_base(drift) != NULL || releases.count < 2)
+		GB_STEP(add_stop(out, stop_at(&trend[0])));
+	wanted = GB_MIN(releases.count, most);
+	for (size_t i = 0; i < wanted; i++)
+		GB_STEP(add_stop(out, releases.items[spread(i, wanted, releases.count)]));
+	wanted = releases.count > 0 ? 0 : GB_MIN(most, (size_t)STOPS_WITHOUT_RELEASES);
+	for (size_t i = 0; i < wanted; i++)
+		GB_STEP(add_stop(out, stop_at(&trend[spread(i, wanted, drift->trend.count)])));
+	rc = add_stop(out, stop_at(&trend[drift->trend.count - 1]));
+done:
+	GB_RELEASE(&releases);
+	return rc;
+}
+
+static bool crosses_directories(const char *from, const char *to)
+{
+	const size_t size = gb_path_directory_size(from);
+
+	return size != gb_path_directory_size(to) || strncmp(from, to, size) != 0;
+}
+
+static bool is_shown(const gb_graph *graph, const char *from, const char *to)
+{
+	return !gb_graph_has_flag(graph, gb_graph_find(graph, to), GB_NODE_EXTERNAL) &&
+	       crosses_directories(from, to);
+}
+
+static void keep_shown(gb_dependencies *edges, const gb_graph *graph)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < edges->count; i++) {
+		if (is_shown(graph, edges->items[i].from, edges->items[i].to))
+			edges->items[kept++] = edges->items[i];
+	}
+	edges->count = kept;
+}
+
+static int credit_changes(gb_comparison *comparison, gb_error *err)
+{
+	gb_delta *delta = &comparison->diff.delta;
+
+	keep_shown(&delta->added, comparison->new_graph);
+	keep_shown(&delta->removed, comparison->old_graph);
+	GB_TRY(gb_credit_added(delta->added.items, delta->added.count, comparison, err));
+	return gb_credit_removed(delta->removed.items, delta->removed.count, comparison, err);
+}
+
+static json_t *snapshot_value(gb_report_site *site, const gb_comparison *comparison,
+                              const gb_graph *directories)
+{
+	const gb_graph *graph = comparison->new_graph;
+	json_t *object = json_object();
+	json_t *names = gb_json_set(&site->json, object, "directories", json_array());
+	json_t *includes = gb_json_set(&site->json, object, "includes", json_array());
+
+	for (uint32_t node = 0; node < gb_graph_size(directories); node++)
+		gb_json_append(&site->json, names, gb_report_name(site, gb_graph_name(directories, node)));
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		const gb_dependency edge = gb_graph_dependency(graph, &graph->edges.items[i]);
+
+		if (is_shown(graph, edge.from, edge.to))
+			gb_json_append(&site->json, includes, gb_report_pair(site, edge.from, edge.to));
+	}
+	gb_report_set_delta(site, object, &comparison->diff.delta);
+	return object;
+}
+
+static int add_to_union(gb_graph *all, const gb_graph *one)
+{
+	for (uint32_t node = 0; node < gb_graph_size(one); node++) {
+		uint32_t from;
+
+		GB_TRY(gb_graph_add_node(&from, all, gb_graph_name(one, node), 0));
+		for (uint32_t i = one->out_start[node]; i < one->out_start[node + 1]; i++) {
+			gb_edge edge = {.from = from, .count = one->edges.items[i].count};
+
+			GB_TRY(gb_graph_add_node(&edge.to, all, gb_graph_name(one, one->edges.items[i].to), 0));
+			GB_TRY(gb_graph_add_edge(all, edge));
+		}
+	}
+	return GB_OK;
+}
+
+static int write_snapshot(gb_graph *all_stops, gb_report_site *site, const stop_list *stops,
+                          size_t index, gb_error *err)
+{
+	gb_comparison comparison = {0};
+	gb_graph *directories = NULL;
+	int rc;
+
+	GB_STEP(gb_compare(&comparison, site->report->timeline,
+	                   stops->items[index - (index > 0)].commit, stops->items[index].commit,
+	                   GB_COMPARE_HISTORY, err));
+	GB_STEP(credit_changes(&comparison, err));
+	GB_STEP(gb_rollup(&directories, comparison.new_graph, 0));
+	GB_STEP(add_to_union(all_stops, directories));
+	rc = gb_report_write_numbered(site, "snapshot", index,
+	                              snapshot_value(site, &comparison, directories), err);
+done:
+	gb_graph_free(directories);
+	gb_comparison_release(&comparison);
+	return rc;
+}
+
+/* The deepest directory that holds all the others. */
+static json_t *top_value(gb_report_site *site, const gb_graph *all_stops)
+{
+	gb_buf top = {0};
+	json_t *value;
+
+	if (gb_graph_size(all_stops) > 0)
+		gb_buf_puts(&top, gb_graph_name(all_stops, 0));
+	for (uint32_t node = 1; node < gb_graph_size(all_stops); node++) {
+		while (top.size > 0 && !gb_path_is_within(gb_graph_name(all_stops, node), top.data))
+			gb_buf_truncate(&top, gb_path_directory_size(top.data));
+	}
+	value = top.failed ? NULL : gb_report_name(site, top.size > 0 ? top.data : GB_ROOT_DIRECTORY);
+	gb_buf_release(&top);
+	return value;
+}
+
+static json_t *slider_value(gb_report_site *site, const stop_list *stops, const gb_graph *all_stops)
+{
+	json_t *object = json_object();
+	json_t *list = gb_json_set(&site->json, object, "stops", json_array());
+
+	for (size_t i = 0; i < stops->count; i++) {
+		const gb_tag *stop = &stops->items[i];
+		const gb_oid_text id = gb_oid_short(&stop->commit->id);
+
+		gb_json_append(&site->json, list,
+		               json_pack("{so so sb}", "name",
+		                         gb_report_text(stop->name != NULL ? stop->name : id.text),
+		                         "commit", gb_report_commit(site, stop->commit), "isRelease",
+		                         stop->name != NULL));
+	}
+	gb_json_set(&site->json, object, "releases",
+	            gb_json_count(site->report->drift->releases.count));
+	gb_json_set(&site->json, object, "top", top_value(site, all_stops));
+	return object;
+}
+
+int gb_report_write_directories(gb_graph **all_stops, gb_report_site *site, gb_error *err)
+{
+	stop_list stops = {0};
+	int rc;
+
+	GB_STEP(gb_graph_new(all_stops));
+	GB_STEP(choose_stops(&stops, site->report->drift));
+	for (size_t i = 0; i < stops.count; i++) {
+		gb_progress(gb_repo_runtime(site->writer->repo), "comparing releases", i, stops.count);
+		GB_STEP(write_snapshot(*all_stops, site, &stops, i, err));
+	}
+	GB_STEP(gb_graph_seal(*all_stops));
+	rc = gb_report_write(site, "directories", slider_value(site, &stops, *all_stops), err);
+done:
+	GB_RELEASE(&stops);
+	return rc;
+}

@@ -1,0 +1,162 @@
+/* All graphs of a family taken together: what one graph leaves out, another may show. */
+#include "commands/review/internal.h"
+#include "util/path.h"
+
+/* The relations that a kind draws all of, wherever it draws all of a node's edges. */
+static uint32_t relations_of_kind(gb_diagram_kind kind)
+{
+	const uint32_t members = 1U << GB_RELATION_MEMBER | 1U << GB_RELATION_TEMPLATE;
+
+	return kind == GB_DIAGRAM_INHERITANCE || kind == GB_DIAGRAM_HIERARCHY ? ~members : ~0U;
+}
+
+uint32_t gb_facts_name(const gb_facts *facts, const gb_diagram *diagram, uint32_t node)
+{
+	return gb_table_find_string(&facts->names, gb_graph_name(diagram->graph, node));
+}
+
+const gb_edge_facts *gb_facts_edge(const gb_facts *facts, gb_side side, uint32_t from, uint32_t to)
+{
+	const uint32_t key[2] = {from, to};
+	const uint32_t id = gb_table_find(&facts->sides[side].edge_keys, key, sizeof key);
+
+	return id != GB_NONE ? &facts->sides[side].edges.items[id] : NULL;
+}
+
+uint32_t gb_facts_find_twin(const gb_facts *facts, gb_side side, uint32_t name,
+                            const gb_diagram *diagram)
+{
+	return gb_graph_find(diagram->graph,
+	                     gb_table_key(&facts->names, gb_facts_node(facts, side, name)->twin));
+}
+
+static int add_node(uint32_t *name, gb_facts *facts, gb_side side, const gb_diagram *diagram,
+                    uint32_t node)
+{
+	const gb_diagram_node *drawn = &diagram->nodes[node];
+	gb_node_facts *known;
+	uint32_t page;
+
+	GB_TRY(gb_table_add_string(name, &facts->names, gb_graph_name(diagram->graph, node)));
+	for (gb_side each = GB_OLD; each <= GB_NEW && *name >= facts->sides[each].nodes.count; each++)
+		GB_TRY(GB_PUSH(&facts->sides[each].nodes,
+		               (gb_node_facts){.page = "", .tooltip = "", .twin = *name}));
+	known = gb_facts_node(facts, side, *name);
+	known->guessed = drawn->guessed && (known->guessed || !known->drawn);
+	known->drawn = true;
+	known->external |= gb_graph_has_flag(diagram->graph, node, GB_NODE_EXTERNAL);
+	known->red |= drawn->red;
+	known->all_out |= drawn->all_out ? relations_of_kind(diagram->kind) : 0;
+	known->all_in |= drawn->all_in ? relations_of_kind(diagram->kind) : 0;
+	known->names_all |= (drawn->all_out || drawn->all_in) && diagram->nameless == 0;
+	if (drawn->tooltip[strspn(drawn->tooltip, " ")] != '\0')
+		known->tooltip = drawn->tooltip;
+	if (node == diagram->root)
+		known->own[gb_kind_shows_users(diagram->kind)] = diagram;
+	else if (!diagram->edges_known && facts->family == GB_FAMILY_FILES)
+		known->has_edges[!gb_kind_shows_users(diagram->kind)] = true;
+	if (known->page[0] == '\0' && drawn->page[0] != '\0') {
+		known->page = drawn->page;
+		GB_TRY(gb_table_add_string(&page, &facts->sides[side].pages, drawn->page));
+	}
+	return GB_OK;
+}
+
+static int add_edge(gb_facts *facts, gb_side side, const uint32_t key[2], const gb_diagram *diagram,
+                    size_t index)
+{
+	gb_site_facts *site = &facts->sides[side];
+	const gb_edge *edge = &diagram->graph->edges.items[index];
+	uint32_t id;
+
+	GB_TRY(gb_table_add(&id, &site->edge_keys, key, 2 * sizeof *key));
+	if (id == site->edges.count) {
+		GB_TRY(GB_PUSH(&site->edges,
+		               (gb_edge_facts){.from = key[0], .to = key[1], .count = edge->count}));
+		gb_facts_node(facts, side, key[0])->degrees[0]++;
+		gb_facts_node(facts, side, key[1])->degrees[1]++;
+		site->loops += key[0] == key[1];
+	}
+	gb_facts_node(facts, side, key[0])->has_edges[0] = true;
+	gb_facts_node(facts, side, key[1])->has_edges[1] = true;
+	site->edges.items[id].relations |= diagram->edges[index].relations;
+	site->edges.items[id].vague |= diagram->edges[index].relations == 0;
+	if (diagram->kind == GB_DIAGRAM_DIRECTORY)
+		site->draws_outside_edges |=
+		    !gb_path_is_within(gb_graph_name(diagram->graph, edge->from), diagram->subject);
+	return GB_OK;
+}
+
+static int add_diagram(gb_facts *facts, gb_side side, const gb_diagram *diagram, gb_ids *names)
+{
+	const gb_graph *graph = diagram->graph;
+
+	GB_TRY(GB_PUSH(&facts->sides[side].diagrams, diagram));
+	facts->sides[side].kinds |= 1U << diagram->kind;
+	if (diagram->kind != GB_DIAGRAM_HIERARCHY)
+		facts->least_limit = GB_MAX(facts->least_limit, gb_graph_size(graph) + diagram->nameless);
+	GB_TRY(GB_RESIZE(names, gb_graph_size(graph)));
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		GB_TRY(add_node(&names->items[node], facts, side, diagram, node));
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		const uint32_t key[2] = {names->items[graph->edges.items[i].from],
+		                         names->items[graph->edges.items[i].to]};
+
+		GB_TRY(add_edge(facts, side, key, diagram, i));
+	}
+	return GB_OK;
+}
+
+static int add_site(gb_facts *facts, gb_side side, gb_site *site, gb_error *err)
+{
+	gb_ids graphs = {0};
+	gb_ids names = {0};
+	int rc;
+
+	for (uint32_t graph = 0; graph < gb_site_count(site); graph++) {
+		const gb_diagram_kind kind = gb_site_named_kind(site, graph);
+
+		if (kind == GB_DIAGRAM_OTHER || gb_diagram_family(kind) == facts->family)
+			GB_STEP(GB_PUSH(&graphs, graph));
+	}
+	GB_STEP(gb_site_preload(site, &graphs, err));
+	for (size_t i = 0; i < graphs.count; i++) {
+		const gb_diagram *diagram;
+
+		GB_STEP(gb_site_diagram(&diagram, site, graphs.items[i], err));
+		if (gb_diagram_is_read(diagram) && gb_diagram_family(diagram->kind) == facts->family)
+			GB_STEP(add_diagram(facts, side, diagram, &names));
+	}
+done:
+	GB_RELEASE(&graphs);
+	GB_RELEASE(&names);
+	return rc;
+}
+
+int gb_facts_load(gb_site_review *self, gb_family family, gb_error *err)
+{
+	gb_facts *facts = &self->facts[family];
+
+	if (facts->loaded)
+		return GB_OK;
+	facts->family = family;
+	facts->loaded = true;
+	GB_TRY(add_site(facts, GB_OLD, self->sites[GB_OLD], err));
+	GB_TRY(add_site(facts, GB_NEW, self->sites[GB_NEW], err));
+	if (family == GB_FAMILY_OTHER)
+		return GB_OK;
+	GB_TRY(gb_facts_raise_limit(self, facts));
+	return gb_facts_find_renames(self, facts);
+}
+
+void gb_facts_release(gb_facts *facts)
+{
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
+		GB_RELEASE(&facts->sides[side].nodes);
+		GB_RELEASE(&facts->sides[side].edges);
+		GB_RELEASE(&facts->sides[side].diagrams);
+		gb_table_release(&facts->sides[side].edge_keys);
+		gb_table_release(&facts->sides[side].pages);
+	}
+	gb_table_release(&facts->names);
+}

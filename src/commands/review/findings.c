@@ -1,0 +1,176 @@
+#include "commands/review/internal.h"
+
+/* Sets *id to the number of what the key holds. Returns 1 if that is new. */
+static int number_key(uint32_t *id, gb_table *table, gb_buf *key)
+{
+	const int rc = key->failed ? GB_ENOMEM : gb_table_add(id, table, key->data, key->size);
+
+	gb_buf_truncate(key, 0);
+	return rc;
+}
+
+static void put_names(gb_buf *key, const char *first, const char *second)
+{
+	gb_buf_add(key, first, strlen(first) + 1);
+	gb_buf_add(key, second, strlen(second) + 1);
+}
+
+/* The names come from one site's facts, which the review outlives. */
+static int keep_names(gb_review *review, const char **first, const char **second)
+{
+	if (*first != NULL)
+		GB_TRY(GB_ALLOCATED(*first = gb_arena_strdup(&review->arena, *first)));
+	return GB_ALLOCATED(*second = gb_arena_strdup(&review->arena, *second));
+}
+
+int gb_add_change(gb_site_review *self, gb_review_graph *graph, gb_review_change change)
+{
+	const uint32_t numbers[] = {change.relation, change.verdict, change.old_count,
+	                            change.edge.count};
+	gb_review *review = self->review;
+	uint32_t id;
+
+	put_names(&self->keys->key, change.edge.from, change.edge.to);
+	gb_buf_add(&self->keys->key, numbers, sizeof numbers);
+	GB_TRY(number_key(&id, &self->keys->changes, &self->keys->key));
+	if (id == review->changes.count) {
+		GB_TRY(keep_names(review, &change.edge.from, &change.edge.to));
+		GB_TRY(GB_PUSH(&review->changes, change));
+	}
+	return GB_PUSH(&graph->changes, id);
+}
+
+int gb_add_doubt(gb_site_review *self, gb_review_doubt doubt)
+{
+	uint32_t id;
+
+	put_names(&self->keys->key, doubt.edge.from, doubt.edge.to);
+	gb_buf_putc(&self->keys->key, (char)doubt.relation);
+	GB_TRY(number_key(&id, &self->keys->doubts, &self->keys->key));
+	if (id < self->review->doubts.count)
+		return GB_OK;
+	GB_TRY(keep_names(self->review, &doubt.edge.from, &doubt.edge.to));
+	return GB_PUSH(&self->review->doubts, doubt);
+}
+
+int gb_add_rename(gb_site_review *self, gb_review_rename rename)
+{
+	uint32_t id;
+
+	put_names(&self->keys->key, rename.from, rename.to);
+	GB_TRY(number_key(&id, &self->keys->renames, &self->keys->key));
+	if (id < self->review->renames.count)
+		return GB_OK;
+	GB_TRY(keep_names(self->review, &rename.from, &rename.to));
+	return GB_PUSH(&self->review->renames, rename);
+}
+
+int gb_add_reach(gb_site_review *self, gb_review_reach reach)
+{
+	uint32_t id;
+
+	put_names(&self->keys->key, reach.node != NULL ? reach.node : "", reach.removed ? "-" : "+");
+	GB_TRY(number_key(&id, &self->keys->reaches, &self->keys->key));
+	if (id == self->review->reaches.count) {
+		GB_TRY(keep_names(self->review, &reach.node, &reach.subject));
+		GB_TRY(GB_PUSH(&self->review->reaches, reach));
+	}
+	self->review->reaches.items[id].graphs++;
+	return GB_OK;
+}
+
+static int compare_changes(const void *left, const void *right)
+{
+	const gb_review_change *a = left;
+	const gb_review_change *b = right;
+	const int order = gb_compare_dependencies(&a->edge, &b->edge);
+
+	if (a->relation != b->relation)
+		return GB_COMPARE(a->relation, b->relation);
+	return order != 0 ? order : GB_COMPARE(a->graphs, b->graphs);
+}
+
+static int compare_doubts(const void *left, const void *right)
+{
+	const gb_review_doubt *a = left;
+	const gb_review_doubt *b = right;
+
+	return a->relation != b->relation ? GB_COMPARE(a->relation, b->relation)
+	                                  : gb_compare_dependencies(&a->edge, &b->edge);
+}
+
+static int compare_renames(const void *left, const void *right)
+{
+	const gb_review_rename *a = left;
+	const gb_review_rename *b = right;
+	const int order = strcmp(a->from, b->from);
+
+	if (a->family != b->family)
+		return GB_COMPARE(a->family, b->family);
+	return order != 0 ? order : strcmp(a->to, b->to);
+}
+
+static int compare_reaches(const void *left, const void *right)
+{
+	const gb_review_reach *a = left;
+	const gb_review_reach *b = right;
+	const int order = a->node == NULL || b->node == NULL
+	                      ? GB_COMPARE(a->node == NULL, b->node == NULL)
+	                      : strcmp(a->node, b->node);
+
+	return order != 0 ? order : GB_COMPARE(a->removed, b->removed);
+}
+
+static int compare_graphs(const void *left, const void *right)
+{
+	const gb_review_graph *a = left;
+	const gb_review_graph *b = right;
+	const int order = strcmp(a->after.path != NULL ? a->after.path : a->before.path,
+	                         b->after.path != NULL ? b->after.path : b->before.path);
+
+	return order != 0 ? order : GB_COMPARE(a->after.path == NULL, b->after.path == NULL);
+}
+
+/* Leaves each change once in the graph's list, under its new number, and counts the graph for it.
+ */
+static void renumber(gb_review *review, gb_ids *changes, const uint32_t *new_index)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < changes->count; i++)
+		changes->items[i] = new_index[changes->items[i]];
+	GB_SORT(changes, gb_compare_ids);
+	for (size_t i = 0; i < changes->count; i++) {
+		if (kept > 0 && changes->items[kept - 1] == changes->items[i])
+			continue;
+		changes->items[kept++] = changes->items[i];
+		review->changes.items[changes->items[i]].graphs++;
+	}
+	changes->count = kept;
+}
+
+int gb_finish_findings(gb_review *review)
+{
+	uint32_t *new_index = gb_calloc(review->changes.count, sizeof *new_index);
+
+	GB_TRY(GB_ALLOCATED(new_index));
+	/* Until the graphs are counted, `graphs` carries each change's old index through the sort. */
+	for (uint32_t i = 0; i < review->changes.count; i++)
+		review->changes.items[i].graphs = i;
+	GB_SORT(&review->changes, compare_changes);
+	for (uint32_t i = 0; i < review->changes.count; i++) {
+		new_index[review->changes.items[i].graphs] = i;
+		review->changes.items[i].graphs = 0;
+	}
+	for (size_t i = 0; i < review->graphs.count; i++) {
+		renumber(review, &review->graphs.items[i].changes, new_index);
+		review->totals[review->graphs.items[i].status]++;
+		review->reasons[review->graphs.items[i].reason]++;
+	}
+	free(new_index);
+	GB_SORT(&review->graphs, compare_graphs);
+	GB_SORT(&review->doubts, compare_doubts);
+	GB_SORT(&review->renames, compare_renames);
+	GB_SORT(&review->reaches, compare_reaches);
+	return GB_OK;
+}

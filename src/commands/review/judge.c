@@ -1,0 +1,306 @@
+/* The changes that one graph shows, and its status. */
+#include "commands/review/internal.h"
+#include "util/path.h"
+
+typedef struct trial {
+	gb_site_review *review;
+	const gb_facts *facts;
+	const gb_pair *pair;
+	gb_review_graph *graph;
+	bool changed; /* in a way that is no edge */
+	bool redrawn;
+	gb_review_reason doubt;
+} trial;
+
+/* NULL also if it cannot be read. */
+static const gb_diagram *diagram_of(const gb_pair *pair, gb_side side)
+{
+	const gb_diagram *diagram = pair->diagrams[side];
+
+	return diagram != NULL && gb_diagram_is_read(diagram) ? diagram : NULL;
+}
+
+static const char *name_on(const trial *self, gb_side wanted, gb_side side, uint32_t name)
+{
+	const gb_node_facts *node = gb_facts_node(self->facts, side, name);
+	const gb_node_facts *twin = gb_facts_node(self->facts, gb_other_side(side), node->twin);
+	const bool twin_is_better =
+	    node->guessed && !twin->guessed && !gb_facts_is_renamed(self->facts, side, name);
+
+	return gb_table_key(&self->facts->names, wanted != side || twin_is_better ? node->twin : name);
+}
+
+static gb_dependency edge_on(const trial *self, gb_side wanted, gb_claim claim, uint32_t count)
+{
+	return (gb_dependency){.from = name_on(self, wanted, claim.side, claim.from),
+	                       .to = name_on(self, wanted, claim.side, claim.to),
+	                       .count = count};
+}
+
+static int add_recount(trial *self, gb_claim claim, uint32_t count, uint32_t other_count)
+{
+	if (count == other_count || count == 0 || other_count == 0)
+		return GB_OK;
+	return gb_add_change(
+	    self->review, self->graph,
+	    (gb_review_change){
+	        .edge = edge_on(self, GB_NEW, claim, claim.side == GB_NEW ? count : other_count),
+	        .relation = claim.relation,
+	        .verdict = GB_VERDICT_COUNT,
+	        .old_count = claim.side == GB_NEW ? other_count : count});
+}
+
+static int add_edge_change(trial *self, gb_claim claim, uint32_t count)
+{
+	const uint32_t twin = gb_facts_node(self->facts, claim.side, claim.from)->twin;
+
+	return gb_add_change(
+	    self->review, self->graph,
+	    (gb_review_change){
+	        .edge = edge_on(self, claim.side, claim, count),
+	        .relation = claim.relation,
+	        .verdict = claim.side == GB_NEW ? GB_VERDICT_ADDED : GB_VERDICT_REMOVED,
+	        .with_subject = !gb_facts_node(self->facts, gb_other_side(claim.side), twin)->drawn});
+}
+
+static void raise_doubt(trial *self, gb_review_reason reason)
+{
+	if (reason == GB_REASON_REDRAWN)
+		self->redrawn = true;
+	else if (self->doubt == GB_REASON_NONE || reason < self->doubt)
+		self->doubt = reason;
+}
+
+/* Overloads share a name, so only the page says that a function is the same on both sides. */
+static const gb_diagram_node *node_there(const trial *self, gb_side side, uint32_t name)
+{
+	const gb_diagram *here = self->pair->diagrams[side];
+	const gb_diagram *there = diagram_of(self->pair, gb_other_side(side));
+	const uint32_t node =
+	    there != NULL ? gb_facts_find_twin(self->facts, side, name, there) : GB_NONE;
+	const uint32_t own = gb_graph_find(here->graph, gb_table_key(&self->facts->names, name));
+
+	if (node == GB_NONE || there->nameless > 0 ||
+	    (self->facts->family == GB_FAMILY_FUNCTIONS &&
+	     strcmp(here->nodes[own].page, there->nodes[node].page) != 0))
+		return NULL;
+	return &there->nodes[node];
+}
+
+static int weigh(gb_review_reason *out, trial *self, gb_claim claim, gb_error *err)
+{
+	const gb_diagram *there = diagram_of(self->pair, gb_other_side(claim.side));
+	const gb_diagram_node *from = node_there(self, claim.side, claim.from);
+	const gb_diagram_node *to = node_there(self, claim.side, claim.to);
+
+	/* A foreign graph is a world of its own. */
+	if (claim.relation == GB_RELATION_OTHER) {
+		*out = there == NULL        ? GB_REASON_UNCONFIRMED
+		       : there->edges_known ? GB_REASON_NONE
+		                            : GB_REASON_MAP_ONLY;
+		return GB_OK;
+	}
+	claim.ruled_out = claim.relation != GB_RELATION_TEMPLATE &&
+	                  ((from != NULL && from->all_out) || (to != NULL && to->all_in));
+	return gb_find_on_other_side(out, self->review, claim, err);
+}
+
+/* An edge that this graph draws on one side only. */
+static int judge_claim(trial *self, gb_claim claim, uint32_t count, gb_error *err)
+{
+	const gb_side there = gb_other_side(claim.side);
+	const gb_edge_facts *elsewhere =
+	    gb_facts_edge(self->facts, there, gb_facts_node(self->facts, claim.side, claim.from)->twin,
+	                  gb_facts_node(self->facts, claim.side, claim.to)->twin);
+	const gb_diagram *other = diagram_of(self->pair, there);
+	gb_review_reason reason;
+
+	GB_TRY(weigh(&reason, self, claim, err));
+	if (reason == GB_REASON_NONE)
+		return add_edge_change(self, claim, count);
+	/* That a map lacks an edge which exists is no redrawing. */
+	if (reason != GB_REASON_REDRAWN || other == NULL ||
+	    (other->edges_known && other->nameless == 0))
+		raise_doubt(self, reason);
+	if (elsewhere != NULL)
+		return add_recount(self, claim, count, elsewhere->count);
+	if (gb_site_count(self->review->sites[there]) == 0 ||
+	    (other == NULL && claim.relation == GB_RELATION_OTHER))
+		return GB_OK;
+	return gb_add_doubt(self->review,
+	                    (gb_review_doubt){edge_on(self, claim.side, claim, count), claim.relation,
+	                                      claim.side == GB_OLD, reason});
+}
+
+/* A map draws a base class and a member alike, but the inheritance graph beside it tells. */
+static uint32_t relations_of(const trial *self, gb_claim claim, uint32_t drawn)
+{
+	const uint32_t known = gb_facts_edge(self->facts, claim.side, claim.from, claim.to)->relations;
+
+	return drawn != 0 ? drawn : known != 0 ? known : 1U << GB_RELATION_MEMBER;
+}
+
+static int judge_edge(trial *self, gb_side side, uint32_t index, gb_error *err)
+{
+	const gb_diagram *here = self->pair->diagrams[side];
+	const gb_diagram *there = diagram_of(self->pair, gb_other_side(side));
+	const gb_edge *edge = &here->graph->edges.items[index];
+	gb_claim claim = {.side = side,
+	                  .from = gb_facts_name(self->facts, here, edge->from),
+	                  .to = gb_facts_name(self->facts, here, edge->to)};
+	const gb_edge *twin =
+	    there == NULL ? NULL
+	                  : gb_graph_find_edge(there->graph,
+	                                       gb_facts_find_twin(self->facts, side, claim.from, there),
+	                                       gb_facts_find_twin(self->facts, side, claim.to, there));
+	uint32_t missing = relations_of(self, claim, here->edges[index].relations);
+
+	if (twin != NULL) {
+		const uint32_t shared = there->edges[twin - there->graph->edges.items].relations;
+
+		missing = shared == 0 || here->edges[index].relations == 0 ? 0 : missing & ~shared;
+		GB_TRY(add_recount(self, claim, edge->count, twin->count));
+	}
+	for (claim.relation = 0; claim.relation < GB_RELATIONS; claim.relation++)
+		if ((missing & 1U << claim.relation) != 0)
+			GB_TRY(judge_claim(self, claim, edge->count, err));
+	return GB_OK;
+}
+
+static uint32_t size_of(const gb_diagram *diagram)
+{
+	return gb_graph_size(diagram->graph) + diagram->nameless;
+}
+
+/* A map shows no red borders, but a graph at the limit is as large as any. */
+static bool may_be_truncated(const trial *self, const gb_diagram *diagram, const gb_diagram *other)
+{
+	if (diagram->kind == GB_DIAGRAM_DIRECTORY || diagram->root == GB_NONE)
+		return false;
+	if (diagram->drawing->format != GB_DRAWING_MAP)
+		return gb_diagram_is_truncated(diagram);
+	return size_of(diagram) >= size_of(other) && size_of(diagram) >= self->facts->least_limit;
+}
+
+static int add_reach(trial *self, gb_side side, const char *name)
+{
+	if (may_be_truncated(self, self->pair->diagrams[gb_other_side(side)],
+	                     self->pair->diagrams[side])) {
+		raise_doubt(self, GB_REASON_TRUNCATED);
+		return GB_OK;
+	}
+	self->changed = true;
+	return gb_add_reach(self->review, (gb_review_reach){.node = name,
+	                                                    .subject = self->graph->subject,
+	                                                    .removed = side == GB_OLD});
+}
+
+static bool has_edges(const gb_graph *graph, uint32_t node)
+{
+	return graph->out_start[node] < graph->out_start[node + 1] ||
+	       graph->in_start[node] < graph->in_start[node + 1];
+}
+
+/* Edges speak for the nodes at their ends, so this is about the nodes that have none to do so. */
+static int judge_node(trial *self, gb_side side, uint32_t node)
+{
+	const gb_diagram *here = self->pair->diagrams[side];
+	const gb_diagram *there = diagram_of(self->pair, gb_other_side(side));
+	const uint32_t name = gb_facts_name(self->facts, here, node);
+	const bool in_both =
+	    there != NULL && gb_facts_find_twin(self->facts, side, name, there) != GB_NONE;
+
+	if (gb_facts_is_renamed(self->facts, side, name)) {
+		self->changed = true;
+		GB_TRY(gb_add_rename(self->review, (gb_review_rename){self->facts->family,
+		                                                      name_on(self, GB_OLD, side, name),
+		                                                      name_on(self, GB_NEW, side, name)}));
+	}
+	if (there == NULL || in_both || node == here->root ||
+	    (has_edges(here->graph, node) && there->edges_known) ||
+	    (there->drawing->format != here->drawing->format &&
+	     (here->nodes[node].page[0] == '\0' || self->facts->family == GB_FAMILY_CLASSES)))
+		return GB_OK;
+	return add_reach(self, side, gb_table_key(&self->facts->names, name));
+}
+
+static int judge_side(trial *self, gb_side side, gb_error *err)
+{
+	const gb_diagram *here = diagram_of(self->pair, side);
+	const gb_diagram *there = diagram_of(self->pair, gb_other_side(side));
+
+	if (here == NULL)
+		return GB_OK;
+	for (uint32_t edge = 0; edge < here->graph->edges.count; edge++)
+		GB_TRY(judge_edge(self, side, edge, err));
+	for (uint32_t node = 0; node < gb_graph_size(here->graph); node++)
+		GB_TRY(judge_node(self, side, node));
+	/* Older maps leave unlinked nodes out, so their number only counts between like maps. */
+	if (there != NULL && there->drawing->format == GB_DRAWING_MAP &&
+	    here->nameless > there->nameless && !self->review->doxygen_changed)
+		GB_TRY(add_reach(self, side, NULL));
+	return GB_OK;
+}
+
+static void set_status(gb_review_graph *graph, gb_review_status status, gb_review_reason reason)
+{
+	graph->status = status;
+	graph->reason = reason;
+}
+
+static int conclude_one_sided(trial *self, gb_side side, gb_error *err)
+{
+	bool dropped;
+
+	GB_TRY(gb_may_be_dropped(&dropped, self->review, side, self->pair->diagrams[side], err));
+	if (dropped)
+		set_status(self->graph, GB_REVIEW_UNKNOWN, GB_REASON_NODE_LIMIT);
+	else
+		set_status(self->graph, side == GB_NEW ? GB_REVIEW_ADDED : GB_REVIEW_REMOVED,
+		           GB_REASON_NONE);
+	return GB_OK;
+}
+
+static int conclude(trial *self, gb_error *err)
+{
+	gb_review_reason reason = self->doubt;
+
+	if (self->changed || self->graph->changes.count > 0) {
+		set_status(self->graph, GB_REVIEW_CHANGED, GB_REASON_NONE);
+		return GB_OK;
+	}
+	if (reason == GB_REASON_NONE)
+		GB_TRY(gb_explain_noise(&reason, self->review, self->pair, err));
+	if (self->redrawn && reason < GB_REASON_UNREADABLE)
+		reason = GB_REASON_REDRAWN;
+	/* A foreign graph's labels may be all that it says. */
+	if (reason == GB_REASON_LABEL && self->graph->kind == GB_DIAGRAM_OTHER)
+		set_status(self->graph, GB_REVIEW_CHANGED, GB_REASON_NONE);
+	else
+		set_status(self->graph, reason < GB_REASON_UNREADABLE ? GB_REVIEW_NOISE : GB_REVIEW_UNKNOWN,
+		           reason);
+	return GB_OK;
+}
+
+int gb_judge_pair(gb_review_graph *graph, gb_site_review *self, const gb_pair *pair,
+                  bool has_broken_file, gb_error *err)
+{
+	trial work = {.review = self,
+	              .facts = &self->facts[gb_diagram_family(graph->kind)],
+	              .pair = pair,
+	              .graph = graph,
+	              .doubt = has_broken_file ? GB_REASON_UNREADABLE : GB_REASON_NONE};
+
+	if (diagram_of(pair, GB_OLD) != pair->diagrams[GB_OLD] ||
+	    diagram_of(pair, GB_NEW) != pair->diagrams[GB_NEW]) {
+		set_status(graph, GB_REVIEW_UNKNOWN, GB_REASON_UNREADABLE);
+		return GB_OK;
+	}
+	if (!gb_pair_is_alike(pair)) {
+		GB_TRY(judge_side(&work, GB_OLD, err));
+		GB_TRY(judge_side(&work, GB_NEW, err));
+	}
+	if (pair->diagrams[GB_OLD] == NULL || pair->diagrams[GB_NEW] == NULL)
+		return conclude_one_sided(&work, pair->diagrams[GB_OLD] == NULL ? GB_NEW : GB_OLD, err);
+	return conclude(&work, err);
+}

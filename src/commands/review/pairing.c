@@ -1,0 +1,258 @@
+/* Pairs graphs by kind and subject. The file's name only settles what those leave open. */
+#include "commands/review/internal.h"
+
+/* A graph that has no partner yet. */
+typedef struct single {
+	gb_side side;
+	uint32_t graph;
+	const gb_diagram *diagram;
+} single;
+
+typedef struct offer {
+	uint64_t score;
+	uint32_t graphs[2];
+} offer;
+
+typedef struct pairing {
+	gb_site_review *review;
+	uint32_t *partners[2];
+	GB_ARRAY(single) singles;
+	GB_ARRAY(offer) offers;
+} pairing;
+
+int gb_same_file(bool *out, gb_site_review *self, const gb_pair *pair, gb_file_role role,
+                 gb_error *err)
+{
+	gb_oid ids[2];
+
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++)
+		GB_TRY(gb_site_file_id(&ids[side], self->sites[side], pair->graphs[side], role, err));
+	*out = gb_oid_equal(&ids[GB_OLD], &ids[GB_NEW]);
+	return GB_OK;
+}
+
+static const char *path_in_site(const gb_site *site, uint32_t graph)
+{
+	const char *path = gb_site_main_path(site, graph) + strlen(gb_site_folder(site));
+
+	return path + (path[0] == '/');
+}
+
+/* The checksum is left out: it changes with any churn in the DOT text. */
+static int have_same_files(bool *out, gb_site_review *self, const gb_pair *pair, gb_error *err)
+{
+	*out = true;
+	for (gb_file_role role = 0; *out && role < GB_FILE_MD5; role++)
+		GB_TRY(gb_same_file(out, self, pair, role, err));
+	return GB_OK;
+}
+
+static void join(pairing *self, uint32_t old_graph, uint32_t new_graph)
+{
+	self->partners[GB_OLD][old_graph] = new_graph;
+	self->partners[GB_NEW][new_graph] = old_graph;
+}
+
+static bool are_free(const pairing *self, const uint32_t graphs[2])
+{
+	return graphs[GB_NEW] != GB_NONE && self->partners[GB_OLD][graphs[GB_OLD]] == GB_NONE &&
+	       self->partners[GB_NEW][graphs[GB_NEW]] == GB_NONE;
+}
+
+static gb_pair namesakes(const pairing *self, uint32_t old_graph)
+{
+	gb_site *const *sites = self->review->sites;
+
+	return (gb_pair){
+	    .graphs = {old_graph,
+	               gb_site_find_stem(sites[GB_NEW], gb_site_stem(sites[GB_OLD], old_graph))}};
+}
+
+static int pair_identical(pairing *self, gb_error *err)
+{
+	for (uint32_t graph = 0; graph < gb_site_count(self->review->sites[GB_OLD]); graph++) {
+		const gb_pair pair = namesakes(self, graph);
+		bool same = false;
+
+		if (are_free(self, pair.graphs))
+			GB_TRY(have_same_files(&same, self->review, &pair, err));
+		if (same)
+			join(self, graph, pair.graphs[GB_NEW]);
+	}
+	return GB_OK;
+}
+
+static int read_singles(pairing *self, gb_side side, gb_error *err)
+{
+	gb_site *site = self->review->sites[side];
+	gb_ids graphs = {0};
+	int rc;
+
+	for (uint32_t graph = 0; graph < gb_site_count(site); graph++)
+		if (self->partners[side][graph] == GB_NONE)
+			GB_STEP(GB_PUSH(&graphs, graph));
+	GB_STEP(gb_site_preload(site, &graphs, err));
+	for (size_t i = 0; i < graphs.count; i++) {
+		single found = {.side = side, .graph = graphs.items[i]};
+
+		GB_STEP(gb_site_diagram(&found.diagram, site, found.graph, err));
+		GB_STEP(GB_PUSH(&self->singles, found));
+	}
+done:
+	GB_RELEASE(&graphs);
+	return rc;
+}
+
+static int read_pair(gb_pair *pair, gb_site_review *review, gb_error *err)
+{
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++)
+		if (pair->graphs[side] != GB_NONE)
+			GB_TRY(gb_site_diagram(&pair->diagrams[side], review->sites[side], pair->graphs[side],
+			                       err));
+	return GB_OK;
+}
+
+static int pair_namesakes(pairing *self, bool same_subject, gb_error *err)
+{
+	for (uint32_t graph = 0; graph < gb_site_count(self->review->sites[GB_OLD]); graph++) {
+		gb_pair pair = namesakes(self, graph);
+		const gb_diagram *const *both = pair.diagrams;
+
+		if (!are_free(self, pair.graphs))
+			continue;
+		GB_TRY(read_pair(&pair, self->review, err));
+		if (!gb_diagram_is_read(both[GB_OLD]) || !gb_diagram_is_read(both[GB_NEW])
+		        ? !same_subject
+		        : gb_diagram_pairing_score(both[GB_OLD], both[GB_NEW]) > 0 &&
+		              (!same_subject ||
+		               (both[GB_OLD]->subject[0] != '\0' &&
+		                strcmp(both[GB_OLD]->subject, both[GB_NEW]->subject) == 0)))
+			join(self, graph, pair.graphs[GB_NEW]);
+	}
+	return GB_OK;
+}
+
+static int compare_offers(const void *left, const void *right)
+{
+	const offer *a = left;
+	const offer *b = right;
+
+	if (a->score != b->score)
+		return GB_COMPARE(b->score, a->score);
+	return a->graphs[GB_OLD] != b->graphs[GB_OLD]
+	           ? GB_COMPARE(a->graphs[GB_OLD], b->graphs[GB_OLD])
+	           : GB_COMPARE(a->graphs[GB_NEW], b->graphs[GB_NEW]);
+}
+
+/* The best offers first. Each graph gets only so many, or a crowd of namesakes would take long. */
+static int pair_group(pairing *self, const single *group, size_t count)
+{
+	const size_t most_offers = 2000;
+
+	self->offers.count = 0;
+	for (size_t i = 0; i < count; i++) {
+		const size_t first = self->offers.count;
+
+		for (size_t j = 0; group[i].side == GB_OLD && j < count; j++) {
+			offer next = {.graphs = {group[i].graph, group[j].graph}};
+
+			if (group[j].side == GB_NEW && self->offers.count - first < most_offers &&
+			    are_free(self, next.graphs) &&
+			    (next.score = gb_diagram_pairing_score(group[i].diagram, group[j].diagram)) > 0)
+				GB_TRY(GB_PUSH(&self->offers, next));
+		}
+	}
+	GB_SORT(&self->offers, compare_offers);
+	for (size_t i = 0; i < self->offers.count; i++)
+		if (are_free(self, self->offers.items[i].graphs))
+			join(self, self->offers.items[i].graphs[GB_OLD], self->offers.items[i].graphs[GB_NEW]);
+	return GB_OK;
+}
+
+static int compare_subjects(const void *left, const void *right)
+{
+	const gb_diagram *a = ((const single *)left)->diagram;
+	const gb_diagram *b = ((const single *)right)->diagram;
+
+	return a->kind != b->kind ? GB_COMPARE(a->kind, b->kind) : strcmp(a->subject, b->subject);
+}
+
+/* Graphs of one kind and subject; or, for the kinds without a root, of one kind. */
+static int pair_groups(pairing *self, bool same_subject)
+{
+	single *singles = self->singles.items;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < self->singles.count; i++)
+		if (self->partners[singles[i].side][singles[i].graph] == GB_NONE &&
+		    gb_diagram_is_read(singles[i].diagram) &&
+		    (same_subject || singles[i].diagram->root == GB_NONE))
+			singles[kept++] = singles[i];
+	self->singles.count = kept;
+	GB_SORT(&self->singles, compare_subjects);
+	for (size_t start = 0, end = 0; start < kept; start = end) {
+		while (end < kept &&
+		       (same_subject ? compare_subjects(&singles[start], &singles[end]) == 0
+		                     : singles[start].diagram->kind == singles[end].diagram->kind))
+			end++;
+		GB_TRY(pair_group(self, singles + start, end - start));
+	}
+	return GB_OK;
+}
+
+static int keep_if_different(gb_site_review *review, gb_pair pair, gb_error *err)
+{
+	bool same = false;
+
+	if (pair.graphs[GB_OLD] != GB_NONE && pair.graphs[GB_NEW] != GB_NONE && !review->folder_moved &&
+	    strcmp(path_in_site(review->sites[GB_OLD], pair.graphs[GB_OLD]),
+	           path_in_site(review->sites[GB_NEW], pair.graphs[GB_NEW])) == 0)
+		GB_TRY(have_same_files(&same, review, &pair, err));
+	if (same)
+		return GB_OK;
+	GB_TRY(read_pair(&pair, review, err));
+	return GB_PUSH(&review->pairs, pair);
+}
+
+static int pair_all(pairing *self, gb_error *err)
+{
+	gb_site_review *review = self->review;
+
+	GB_TRY(pair_identical(self, err));
+	GB_TRY(read_singles(self, GB_OLD, err));
+	GB_TRY(read_singles(self, GB_NEW, err));
+	GB_TRY(pair_namesakes(self, true, err));
+	GB_TRY(pair_groups(self, true));
+	GB_TRY(pair_namesakes(self, false, err));
+	GB_TRY(pair_groups(self, false));
+	if (review->folder_moved)
+		GB_TRY(gb_site_preload(review->sites[GB_NEW], NULL, err));
+	for (uint32_t graph = 0; graph < gb_site_count(review->sites[GB_NEW]); graph++)
+		GB_TRY(keep_if_different(review,
+		                         (gb_pair){.graphs = {self->partners[GB_NEW][graph], graph}}, err));
+	for (uint32_t graph = 0; graph < gb_site_count(review->sites[GB_OLD]); graph++)
+		if (self->partners[GB_OLD][graph] == GB_NONE)
+			GB_TRY(keep_if_different(review, (gb_pair){.graphs = {graph, GB_NONE}}, err));
+	return GB_OK;
+}
+
+int gb_pair_graphs(gb_site_review *self, gb_error *err)
+{
+	pairing work = {.review = self};
+	int rc;
+
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
+		const uint32_t count = gb_site_count(self->sites[side]);
+
+		GB_STEP(GB_ALLOCATED(work.partners[side] = gb_calloc(count, sizeof(uint32_t))));
+		for (uint32_t graph = 0; graph < count; graph++)
+			work.partners[side][graph] = GB_NONE;
+	}
+	rc = pair_all(&work, err);
+done:
+	free(work.partners[GB_OLD]);
+	free(work.partners[GB_NEW]);
+	GB_RELEASE(&work.singles);
+	GB_RELEASE(&work.offers);
+	return rc;
+}

@@ -1,0 +1,282 @@
+/*
+ * Whether an edge that one site draws exists on the other side. Not being drawn is not enough: it
+ * is absent only where some graph would have had to draw it.
+ */
+#include "commands/review/internal.h"
+#include "util/text.h"
+
+/* A node of a claim as both sides know it. */
+typedef struct both_sides {
+	const gb_node_facts *here;
+	const gb_node_facts *there;
+} both_sides;
+
+static gb_facts *facts_of(gb_site_review *self, gb_claim claim)
+{
+	return &self->facts[gb_relation_family(claim.relation)];
+}
+
+static both_sides look_at(const gb_facts *facts, gb_side side, uint32_t name)
+{
+	const gb_node_facts *here = gb_facts_node(facts, side, name);
+
+	return (both_sides){here, gb_facts_node(facts, gb_other_side(side), here->twin)};
+}
+
+static const gb_edge_facts *drawn_there(const gb_facts *facts, gb_side side, uint32_t from,
+                                        uint32_t to)
+{
+	return gb_facts_edge(facts, gb_other_side(side), gb_facts_node(facts, side, from)->twin,
+	                     gb_facts_node(facts, side, to)->twin);
+}
+
+static bool has_no_page(const gb_site_review *self, gb_side side, both_sides node)
+{
+	const gb_site *site = self->sites[gb_other_side(side)];
+
+	return !node.there->drawn && !node.here->external && gb_page_is_stable(node.here->page) &&
+	       gb_site_has_pages(site) && !gb_site_has_page(site, node.here->page);
+}
+
+/* Whether `<spelling>` is how an include of `path` shows while Doxygen cannot resolve it. */
+static bool spells(const char *spelling, const char *path)
+{
+	size_t size;
+	const char *tail;
+
+	if (*spelling++ != '<' || path[0] == '<')
+		return false;
+	while (gb_starts_with(spelling, "../") || gb_starts_with(spelling, "./"))
+		spelling = strchr(spelling, '/') + 1;
+	size = strcspn(spelling, ">");
+	tail = path + strlen(path) - GB_MIN(size, strlen(path));
+	return strlen(tail) == size && strncmp(tail, spelling, size) == 0 &&
+	       (tail == path || tail[-1] == '/');
+}
+
+/* The same #include, resolved on one side only, as when a namesake makes it ambiguous. */
+static bool is_resolved_otherwise(const gb_facts *facts, gb_claim claim)
+{
+	const gb_side there = gb_other_side(claim.side);
+	const gb_diagram *own = look_at(facts, claim.side, claim.from).there->own[0];
+	const char *target = gb_table_key(&facts->names, claim.to);
+
+	if (own == NULL || claim.relation != GB_RELATION_INCLUDE)
+		return false;
+	for (uint32_t i = own->graph->out_start[own->root]; i < own->graph->out_start[own->root + 1];
+	     i++) {
+		const uint32_t name = gb_facts_name(facts, own, own->graph->edges.items[i].to);
+		const char *other = gb_table_key(&facts->names, name);
+
+		if ((spells(target, other) || spells(other, target)) &&
+		    gb_facts_edge(facts, claim.side, claim.from, gb_facts_node(facts, there, name)->twin) ==
+		        NULL)
+			return true;
+	}
+	return false;
+}
+
+/* A template's instance or a library's class enters a graph with edges that nobody wrote anew. */
+static bool only_comes_along(const gb_facts *facts, gb_claim claim)
+{
+	const both_sides from = look_at(facts, claim.side, claim.from);
+
+	return facts->family == GB_FAMILY_CLASSES && !from.there->drawn &&
+	       (from.here->page[0] == '\0' ||
+	        gb_table_find_string(&facts->sides[gb_other_side(claim.side)].pages, from.here->page) !=
+	            GB_NONE);
+}
+
+/* Recent versions of Doxygen draw many a function as calling itself, for no call in its body. */
+static bool is_false_recursion(const gb_site_review *self, const gb_facts *facts, gb_claim claim)
+{
+	const gb_site_facts *site = &facts->sides[claim.side];
+
+	return claim.relation == GB_RELATION_CALL && claim.from == claim.to &&
+	       (self->recent_doxygen ||
+	        (site->loops > 1 && 3 * (size_t)site->loops > site->edges.count));
+}
+
+static bool is_ruled_out(const gb_site_review *self, const gb_facts *facts, gb_claim claim)
+{
+	const both_sides from = look_at(facts, claim.side, claim.from);
+	const both_sides to = look_at(facts, claim.side, claim.to);
+	const uint32_t relation = 1U << claim.relation;
+	const gb_diagram *own = from.there->own[0];
+
+	if ((from.there->all_out & relation) != 0 &&
+	    (from.there->names_all || to.here->page[0] != '\0'))
+		return true;
+	if ((to.there->all_in & relation) != 0 && (to.there->names_all || from.here->page[0] != '\0'))
+		return true;
+	/* Even a map without edges has every linked neighbour of its root. */
+	if (own != NULL && gb_page_is_stable(to.here->page) && facts->family == GB_FAMILY_FILES &&
+	    gb_facts_find_twin(facts, claim.side, claim.to, own) == GB_NONE)
+		return true;
+	return has_no_page(self, claim.side, from) || has_no_page(self, claim.side, to);
+}
+
+typedef struct tally {
+	uint32_t edges;
+	uint32_t present;
+	uint32_t absent;
+} tally;
+
+static gb_relation first_relation(uint32_t relations)
+{
+	return relations != 0 ? (gb_relation)__builtin_ctz(relations) : GB_RELATION_MEMBER;
+}
+
+/* What the other side says of the edges at the root of a graph that it lacks. */
+static tally tally_root(const gb_site_review *self, gb_side side, const gb_diagram *diagram)
+{
+	const gb_facts *facts = &self->facts[gb_diagram_family(diagram->kind)];
+	const gb_graph *graph = diagram->graph;
+	const bool inward = gb_kind_shows_users(diagram->kind);
+	tally found = {0};
+
+	if (!diagram->edges_known)
+		return (tally){.edges = gb_graph_size(graph) + diagram->nameless - 1};
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		const gb_edge *edge = &graph->edges.items[i];
+		gb_claim claim = {.side = side, .relation = first_relation(diagram->edges[i].relations)};
+
+		if ((inward ? edge->to : edge->from) != diagram->root || edge->from == edge->to)
+			continue;
+		claim.from = gb_facts_name(facts, diagram, edge->from);
+		claim.to = gb_facts_name(facts, diagram, edge->to);
+		found.edges++;
+		if (drawn_there(facts, side, claim.from, claim.to) != NULL)
+			found.present++;
+		else if (is_ruled_out(self, facts, claim))
+			found.absent++;
+	}
+	return found;
+}
+
+/* A root seldom doubles its neighbours at once. */
+static bool is_near_limit(const gb_facts *facts, both_sides root, bool inward, uint32_t edges)
+{
+	return 2 * (GB_MAX(edges, root.there->degrees[inward]) + 1) > facts->least_limit;
+}
+
+static bool has_node_limit(gb_diagram_kind kind)
+{
+	return kind != GB_DIAGRAM_DIRECTORY && kind != GB_DIAGRAM_HIERARCHY && kind != GB_DIAGRAM_OTHER;
+}
+
+int gb_may_be_dropped(bool *out, gb_site_review *self, gb_side side, const gb_diagram *diagram,
+                      gb_error *err)
+{
+	const gb_facts *facts = &self->facts[gb_diagram_family(diagram->kind)];
+	gb_site *site = self->sites[gb_other_side(side)];
+	const bool inward = gb_kind_shows_users(diagram->kind);
+	uint32_t listed = GB_NONE;
+	both_sides root;
+	tally edges;
+
+	*out = false;
+	if (!has_node_limit(diagram->kind) || (gb_site_count(site) == 0 && !gb_site_has_pages(site)))
+		return GB_OK;
+	root = look_at(facts, side, gb_facts_name(facts, diagram, diagram->root));
+	if (root.there->own[inward] != NULL || has_no_page(self, side, root) ||
+	    (facts->family != GB_FAMILY_FILES && facts->sides[gb_other_side(side)].kinds == 0))
+		return GB_OK;
+	if (diagram->kind == GB_DIAGRAM_INCLUDES && gb_page_is_stable(root.here->page))
+		GB_TRY(gb_site_listed_includes(
+		    &listed, site, root.there->drawn ? root.there->page : root.here->page, err));
+	edges = tally_root(self, side, diagram);
+	if (listed != GB_NONE)
+		*out = listed > 0;
+	else
+		*out = (edges.present > 0 || edges.absent == 0) &&
+		       is_near_limit(facts, root, inward, edges.edges);
+	return GB_OK;
+}
+
+/* Doxygen writes no graph without edges, so a missing one can mean that the last edge went. */
+static int explain_missing_graph(gb_review_reason *out, gb_site_review *self, gb_claim claim,
+                                 gb_error *err)
+{
+	const gb_facts *facts = facts_of(self, claim);
+	const gb_side there = gb_other_side(claim.side);
+	const gb_diagram *own = gb_facts_node(facts, claim.side, claim.from)->own[0];
+	const gb_site *site = self->sites[there];
+	bool dropped;
+
+	*out = GB_REASON_UNCONFIRMED;
+	if (own == NULL || self->partial[there] ||
+	    ((facts->sides[there].kinds & 1U << own->kind) == 0 &&
+	     !(own->kind == GB_DIAGRAM_INCLUDES && gb_site_has_pages(site))))
+		return GB_OK;
+	GB_TRY(gb_may_be_dropped(&dropped, self, claim.side, own, err));
+	if (dropped)
+		*out = GB_REASON_NODE_LIMIT;
+	else if (!look_at(facts, claim.side, claim.from).there->has_edges[0])
+		*out = GB_REASON_NONE;
+	return GB_OK;
+}
+
+int gb_find_on_other_side(gb_review_reason *out, gb_site_review *self, gb_claim claim,
+                          gb_error *err)
+{
+	const gb_facts *facts = facts_of(self, claim);
+	const gb_edge_facts *edge = drawn_there(facts, claim.side, claim.from, claim.to);
+	const gb_node_facts *from = look_at(facts, claim.side, claim.from).there;
+	/* Graphs that Doxygen no longer writes stay behind in many sites, with edges long gone. */
+	const bool drawn = edge != NULL && !claim.ruled_out &&
+	                   (edge->vague || (edge->relations & 1U << claim.relation) != 0);
+
+	if (drawn || only_comes_along(facts, claim) || is_resolved_otherwise(facts, claim) ||
+	    is_false_recursion(self, facts, claim))
+		*out = GB_REASON_REDRAWN;
+	else if (claim.relation == GB_RELATION_DIRECTORY)
+		*out = gb_find_directory_edge(self, claim);
+	else if (claim.ruled_out || is_ruled_out(self, facts, claim))
+		*out = GB_REASON_NONE;
+	else if (from->blind)
+		*out = GB_REASON_UNREADABLE;
+	else if (from->red)
+		*out = GB_REASON_TRUNCATED;
+	else if (from->own[0] != NULL)
+		*out = GB_REASON_MAP_ONLY;
+	else
+		return explain_missing_graph(out, self, claim, err);
+	return GB_OK;
+}
+
+static void note_missing(gb_site_review *self, gb_side side, const gb_diagram *diagram,
+                         bool unreadable)
+{
+	gb_facts *facts = &self->facts[gb_diagram_family(diagram->kind)];
+	const gb_side there = gb_other_side(side);
+	const bool inward = gb_kind_shows_users(diagram->kind);
+	const uint32_t name = gb_facts_name(facts, diagram, diagram->root);
+	const both_sides root = look_at(facts, side, name);
+	tally edges;
+
+	if (unreadable) {
+		gb_facts_node(facts, there, root.here->twin)->blind |= !inward;
+		return;
+	}
+	/* Overloads share a name, and class graphs come and go with their settings. */
+	if (root.there->own[inward] != NULL || facts->family != GB_FAMILY_FILES)
+		return;
+	edges = tally_root(self, side, diagram);
+	self->partial[there] |=
+	    root.there->has_edges[inward] && !is_near_limit(facts, root, inward, edges.edges);
+}
+
+void gb_note_missing_graphs(gb_site_review *self)
+{
+	for (size_t i = 0; i < self->pairs.count; i++) {
+		for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
+			const gb_diagram *diagram = self->pairs.items[i].diagrams[side];
+			const gb_diagram *other = self->pairs.items[i].diagrams[gb_other_side(side)];
+
+			if (diagram != NULL && diagram->root != GB_NONE &&
+			    (other == NULL || !gb_diagram_is_read(other)))
+				note_missing(self, side, diagram, other != NULL);
+		}
+	}
+}

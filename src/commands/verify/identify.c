@@ -1,0 +1,235 @@
+/* From what committed graphs call things to the files and directories of the sources. */
+#include "commands/verify/internal.h"
+
+#include "doxygen/display_paths.h"
+#include "util/path.h"
+
+static int add_name(gb_name_index *index, const char *name, uint32_t target)
+{
+	uint32_t id;
+
+	GB_TRY(gb_table_add_string(&id, &index->names, name));
+	if (id == index->targets.count)
+		return GB_PUSH(&index->targets, target);
+	if (index->targets.items[id] != target)
+		index->targets.items[id] = GB_NONE;
+	return GB_OK;
+}
+
+static uint32_t find_name(const gb_name_index *index, const char *name)
+{
+	const uint32_t id = name != NULL ? gb_table_find_string(&index->names, name) : GB_NONE;
+
+	return id != GB_NONE ? index->targets.items[id] : GB_NONE;
+}
+
+/* In both foldings, since the default of CASE_SENSE_NAMES depends on the machine. */
+static int add_pages(gb_site_check *check, gb_buf *name, uint32_t node)
+{
+	gb_naming naming = check->setup.settings.naming;
+
+	naming.subdirectories = false;
+	for (int fold = 0; fold < 2; fold++) {
+		naming.fold_case = fold == 1;
+		gb_buf_truncate(name, 0);
+		gb_page_name(name, &naming, check->plan.files[node].short_name, GB_PAGE_FILE);
+		GB_TRY(gb_buf_status(name));
+		GB_TRY(add_name(&check->pages, gb_buf_text(name), node));
+	}
+	return GB_OK;
+}
+
+static int add_bracketed(gb_site_check *check, gb_buf *name, const char *label, uint32_t node)
+{
+	gb_buf_truncate(name, 0);
+	gb_buf_printf(name, "<%s>", label);
+	GB_TRY(gb_buf_status(name));
+	return add_name(&check->displays, name->data, node);
+}
+
+/* A file without a page looks like an unresolved include, under any of its labels. */
+static int add_labels(gb_site_check *check, gb_buf *name, uint32_t node)
+{
+	const gb_graph *drawn = check->plan.drawn;
+
+	for (uint32_t i = drawn->in_start[node]; i < drawn->in_start[node + 1]; i++) {
+		const char *spelling = drawn->edges.items[drawn->in_edges[i]].spelling;
+
+		if (spelling != NULL)
+			GB_TRY(add_bracketed(check, name, spelling, node));
+	}
+	return add_bracketed(check, name, check->plan.files[node].display, node);
+}
+
+int gb_site_check_index(gb_site_check *check)
+{
+	const gb_plan *plan = &check->plan;
+	gb_buf name = {0};
+	int rc = GB_OK;
+
+	for (uint32_t node = 0; node < gb_graph_size(plan->drawn); node++) {
+		if (plan->files[node].display == NULL)
+			continue;
+		GB_STEP(add_name(&check->displays, plan->files[node].display, node));
+		GB_STEP(add_pages(check, &name, node));
+		if (plan->files[node].page == NULL)
+			GB_STEP(add_labels(check, &name, node));
+	}
+	for (uint32_t id = 0; id < plan->directories.count; id++) {
+		GB_STEP(add_name(&check->directory_pages, plan->directories.items[id].page.text, id));
+		GB_STEP(add_name(&check->directory_paths, plan->directories.items[id].path, id));
+	}
+done:
+	gb_buf_release(&name);
+	return rc;
+}
+
+void gb_site_check_release_index(gb_site_check *check)
+{
+	gb_name_index *all[] = {&check->pages, &check->displays, &check->directory_pages,
+	                        &check->directory_paths};
+
+	for (size_t i = 0; i < GB_COUNT_OF(all); i++) {
+		gb_table_release(&all[i]->names);
+		GB_RELEASE(&all[i]->targets);
+	}
+}
+
+static bool is_indexed(const void *index, const char *name)
+{
+	return find_name(index, name) != GB_NONE;
+}
+
+static bool is_node(const void *graph, const char *name)
+{
+	return gb_graph_find(graph, name) != GB_NONE;
+}
+
+/* The page comes first: it stays when a file moves, and a move is no change of dependencies. */
+int gb_site_check_identify(uint32_t *out, const gb_site_check *check, const gb_diagram *diagram,
+                           uint32_t node)
+{
+	const bool is_directory = diagram->kind == GB_DIAGRAM_DIRECTORY;
+	const gb_doxygen_settings *settings = &check->setup.settings;
+	const char *name = gb_graph_name(diagram->graph, node);
+	gb_buf storage = {0};
+	int rc;
+
+	*out = find_name(is_directory ? &check->directory_pages : &check->pages,
+	                 diagram->nodes[node].page);
+	if (*out == GB_NONE && is_directory) {
+		const gb_name_index *paths = &check->directory_paths;
+
+		*out = find_name(paths, gb_path_of_display(&storage, settings, name, is_indexed, paths));
+	} else if (*out == GB_NONE) {
+		const gb_graph *drawn = check->plan.drawn;
+		const char *path = gb_path_of_display(&storage, settings, name, is_node, drawn);
+
+		*out = path != NULL ? gb_graph_find(drawn, path) : find_name(&check->displays, name);
+	}
+	rc = gb_buf_status(&storage);
+	gb_buf_release(&storage);
+	return rc;
+}
+
+/* The only path of the tree that ends with `name`, or NULL. */
+static const char *find_by_end(const gb_listing *listing, const char *name)
+{
+	const char *found = NULL;
+
+	for (uint32_t id = 0; id < gb_table_count(&listing->paths); id++) {
+		const char *path = gb_table_key(&listing->paths, id);
+
+		if (!gb_path_ends_with(path, strlen(path), name, strlen(name)))
+			continue;
+		if (found != NULL)
+			return NULL;
+		found = path;
+	}
+	return found;
+}
+
+static bool is_listed(const void *listing, const char *path)
+{
+	return gb_listing_has(listing, path);
+}
+
+bool gb_site_check_has_path(const gb_site_check *check, const char *display)
+{
+	gb_buf storage = {0};
+	const bool found = gb_path_of_display(&storage, &check->setup.settings, display, is_listed,
+	                                      &check->setup.listing) != NULL;
+
+	gb_buf_release(&storage);
+	return found;
+}
+
+/* Takes the folder in which `subject` is found as the one that Doxygen was run in. */
+static int infer_working_directory(gb_doxygen_setup *setup, const char *subject)
+{
+	gb_doxygen_settings *settings = &setup->settings;
+	const char *path = find_by_end(&setup->listing, subject);
+
+	if (path == NULL)
+		return GB_OK;
+	settings->working_directory =
+	    gb_arena_copy(&settings->doxyfile.strings, path, strlen(path) - strlen(subject) - 1);
+	GB_TRY(GB_ALLOCATED(settings->working_directory));
+	return GB_PUSH(&settings->strip_from_path, settings->working_directory);
+}
+
+static int infer_from_node(gb_table *folders, gb_doxygen_setup *setup, const gb_diagram *diagram,
+                           uint32_t node)
+{
+	const char *name = gb_graph_name(diagram->graph, node);
+	gb_buf storage = {0};
+	const char *path =
+	    gb_path_of_display(&storage, &setup->settings, name, is_listed, &setup->listing);
+	uint32_t id;
+	int rc = gb_buf_status(&storage);
+
+	if (rc == GB_OK && path != NULL)
+		rc = gb_table_add(&id, folders, path,
+		                  diagram->kind == GB_DIAGRAM_DIRECTORY ? strlen(path)
+		                                                        : gb_path_directory_size(path));
+	gb_buf_release(&storage);
+	return rc;
+}
+
+static int use_folders(gb_doxygen_settings *settings, const gb_table *folders)
+{
+	if (gb_table_count(folders) == 0)
+		return GB_OK;
+	settings->inputs.paths.count = 0;
+	settings->inputs.recursive = false;
+	for (uint32_t id = 0; id < gb_table_count(folders); id++) {
+		const char *folder =
+		    gb_arena_strdup(&settings->doxyfile.strings, gb_table_key(folders, id));
+
+		GB_TRY(GB_ALLOCATED(folder));
+		GB_TRY(GB_PUSH(&settings->inputs.paths, folder));
+	}
+	return GB_OK;
+}
+
+int gb_site_check_infer_settings(gb_site_check *check, gb_error *err)
+{
+	gb_doxygen_setup *setup = &check->setup;
+	gb_table folders = {0};
+	int rc;
+
+	for (size_t i = 0; i < check->graphs.count; i++) {
+		const gb_diagram *diagram;
+
+		GB_STEP(gb_site_diagram(&diagram, check->site, check->graphs.items[i], err));
+		if (gb_table_count(&folders) == 0 && setup->settings.strip_from_path.count == 0 &&
+		    gb_diagram_is_read(diagram) && !gb_listing_has(&setup->listing, diagram->subject))
+			GB_STEP(infer_working_directory(setup, diagram->subject));
+		for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
+			GB_STEP(infer_from_node(&folders, setup, diagram, node));
+	}
+	rc = use_folders(&setup->settings, &folders);
+done:
+	gb_table_release(&folders);
+	return rc;
+}

@@ -1,0 +1,151 @@
+#include "commands/why/since.h"
+#include "graph/cut.h"
+#include "graph/routes.h"
+#include "history/origin.h"
+#include "source/sources.h"
+
+/* Both are sorted. */
+static int subtract(gb_ids *out, const gb_ids *nodes, const gb_ids *unwanted)
+{
+	size_t at = 0;
+
+	for (size_t i = 0; i < nodes->count; i++) {
+		while (at < unwanted->count && unwanted->items[at] < nodes->items[i])
+			at++;
+		if (at == unwanted->count || unwanted->items[at] != nodes->items[i])
+			GB_TRY(GB_PUSH(out, nodes->items[i]));
+	}
+	return GB_OK;
+}
+
+static int part_ends(gb_ids *from, gb_ids *to, const gb_why_query *query, gb_error *err)
+{
+	const bool from_is_inner = gb_why_from_is_inner(query);
+	const gb_ids none = {0};
+
+	if (query->from.nodes.count == 0)
+		return GB_FAIL(err, GB_ENOTFOUND, "there is no %s in this revision", query->from.name);
+	GB_TRY(subtract(from, &query->from.nodes, from_is_inner ? &none : &query->to.nodes));
+	GB_TRY(subtract(to, &query->to.nodes, from_is_inner ? &query->from.nodes : &none));
+	if (from->count == 0)
+		return GB_FAIL(err, GB_EINVALID, "FROM and TO are both %s; give two different ends",
+		               query->from.name);
+	return GB_OK;
+}
+
+static int find_routes(gb_why *why, const gb_ids *from, const gb_ids *to)
+{
+	const gb_why_query *query = why->query;
+	const gb_route_query wanted = {
+	    from->items, from->count, to->items, to->count, query->most_routes + 1, {0}};
+	gb_routes routes = {0};
+	int rc;
+
+	GB_STEP(gb_routes_find(&routes, query->graph, &wanted));
+	why->more_routes = routes.count > query->most_routes;
+	GB_STEP(GB_RESIZE(&why->routes, GB_MIN(routes.count, query->most_routes)));
+	for (size_t i = 0; i < why->routes.count; i++)
+		for (size_t k = 0; k < routes.items[i].count; k++)
+			GB_STEP(GB_PUSH(&why->routes.items[i],
+			                gb_graph_dependency(query->graph, routes.items[i].items[k])));
+done:
+	gb_routes_release(&routes);
+	return rc;
+}
+
+static int find_cut(gb_why *why, const gb_ids *from, const gb_ids *to)
+{
+	const gb_graph *graph = why->query->graph;
+	gb_ids cut = {0};
+	int rc;
+
+	GB_STEP(gb_minimum_cut(&cut, graph, from, to));
+	for (size_t i = 0; i < cut.count; i++)
+		GB_STEP(GB_PUSH(&why->cut, gb_graph_dependency(graph, &graph->edges.items[cut.items[i]])));
+done:
+	GB_RELEASE(&cut);
+	return rc;
+}
+
+/* The routes, and then the cut. */
+static gb_dependencies *edge_list(gb_why *why, size_t index)
+{
+	return index < why->routes.count ? &why->routes.items[index] : &why->cut;
+}
+
+/* All in one walk of the history. */
+static int find_origins(gb_why *why, gb_timeline *timeline, gb_error *err)
+{
+	gb_dependencies edges = {0};
+	size_t next = 0;
+	int rc;
+
+	for (size_t i = 0; i <= why->routes.count; i++)
+		for (size_t k = 0; k < edge_list(why, i)->count; k++)
+			GB_STEP(GB_PUSH(&edges, edge_list(why, i)->items[k]));
+	GB_STEP(gb_origins_find(edges.items, edges.count, timeline, why->query->commit, NULL, err));
+	for (size_t i = 0; i <= why->routes.count; i++)
+		for (size_t k = 0; k < edge_list(why, i)->count && next < edges.count; k++)
+			edge_list(why, i)->items[k].commit = edges.items[next++].commit;
+done:
+	GB_RELEASE(&edges);
+	return rc;
+}
+
+static int qualify_no(gb_why *why, gb_timeline *timeline, const gb_ids *from, const gb_ids *to,
+                      gb_error *err)
+{
+	const gb_graph *graph = why->query->graph;
+	gb_unresolved_list unresolved = {0};
+	gb_reach reach = {0};
+	int rc;
+
+	GB_STEP(gb_reach_init(&reach, graph));
+	GB_STEP(
+	    gb_sources_unresolved(&unresolved, gb_timeline_sources(timeline), why->query->commit, err));
+	gb_reach_run(&reach, to->items, to->count, GB_FORWARD);
+	for (size_t i = 0; i < from->count; i++)
+		why->reverse = why->reverse || gb_reach_has(&reach, from->items[i]);
+	gb_reach_run(&reach, from->items, from->count, GB_FORWARD);
+	for (uint32_t i = 0; i < reach.count; i++)
+		why->unfollowed += gb_graph_has_flag(graph, reach.nodes[i], GB_NODE_UNKNOWN) ? 1 : 0;
+	for (size_t i = 0; i < unresolved.includes.count; i++) {
+		const uint32_t file = gb_graph_find(graph, unresolved.includes.items[i].file);
+
+		why->unfollowed += file != GB_NONE && gb_reach_has(&reach, file) ? 1 : 0;
+	}
+done:
+	gb_unresolved_list_release(&unresolved);
+	gb_reach_release(&reach);
+	return rc;
+}
+
+int gb_why_find(gb_why *out, gb_timeline *timeline, const gb_why_query *query, gb_error *err)
+{
+	gb_ids from = {0};
+	gb_ids to = {0};
+	int rc;
+
+	*out = (gb_why){.query = query};
+	GB_STEP(part_ends(&from, &to, query, err));
+	GB_STEP(find_routes(out, &from, &to));
+	if (out->routes.count == 0) {
+		rc = qualify_no(out, timeline, &from, &to, err);
+		goto done;
+	}
+	GB_STEP(find_cut(out, &from, &to));
+	GB_STEP(find_origins(out, timeline, err));
+	rc = gb_reachable_since(&out->since, timeline, query, err);
+done:
+	GB_RELEASE(&from);
+	GB_RELEASE(&to);
+	return rc;
+}
+
+void gb_why_release(gb_why *why)
+{
+	for (size_t i = 0; i < why->routes.count; i++)
+		GB_RELEASE(&why->routes.items[i]);
+	GB_RELEASE(&why->routes);
+	GB_RELEASE(&why->cut);
+}

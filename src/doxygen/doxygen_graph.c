@@ -1,0 +1,185 @@
+#include "doxygen/doxygen_graph.h"
+
+#include "util/path.h"
+
+#include <string.h>
+
+static const struct {
+	const char *name;
+	gb_family family;
+} kinds[GB_DIAGRAM_KINDS] = {[GB_DIAGRAM_DIRECTORY] = {"directory", GB_FAMILY_DIRECTORIES},
+                             [GB_DIAGRAM_INCLUDES] = {"includes", GB_FAMILY_FILES},
+                             [GB_DIAGRAM_INCLUDED_BY] = {"included-by", GB_FAMILY_FILES},
+                             [GB_DIAGRAM_INHERITANCE] = {"inheritance", GB_FAMILY_CLASSES},
+                             [GB_DIAGRAM_COLLABORATION] = {"collaboration", GB_FAMILY_CLASSES},
+                             [GB_DIAGRAM_HIERARCHY] = {"hierarchy", GB_FAMILY_CLASSES},
+                             [GB_DIAGRAM_CALLS] = {"call", GB_FAMILY_FUNCTIONS},
+                             [GB_DIAGRAM_CALLERS] = {"caller", GB_FAMILY_FUNCTIONS},
+                             [GB_DIAGRAM_OTHER] = {"other", GB_FAMILY_OTHER}},
+  relations[GB_RELATIONS] = {[GB_RELATION_DIRECTORY] = {"directory", GB_FAMILY_DIRECTORIES},
+                             [GB_RELATION_INCLUDE] = {"include", GB_FAMILY_FILES},
+                             [GB_RELATION_BASE] = {"base", GB_FAMILY_CLASSES},
+                             [GB_RELATION_MEMBER] = {"member", GB_FAMILY_CLASSES},
+                             [GB_RELATION_TEMPLATE] = {"template", GB_FAMILY_CLASSES},
+                             [GB_RELATION_CALL] = {"call", GB_FAMILY_FUNCTIONS},
+                             [GB_RELATION_OTHER] = {"other", GB_FAMILY_OTHER}};
+
+const char *gb_diagram_kind_name(gb_diagram_kind kind)
+{
+	return kinds[kind].name;
+}
+
+gb_family gb_diagram_family(gb_diagram_kind kind)
+{
+	return kinds[kind].family;
+}
+
+const char *gb_relation_name(gb_relation relation)
+{
+	return relations[relation].name;
+}
+
+gb_family gb_relation_family(gb_relation relation)
+{
+	return relations[relation].family;
+}
+
+static uint32_t shared_nodes(const gb_graph *a, const gb_graph *b)
+{
+	uint32_t count = 0;
+
+	for (uint32_t node = 0; node < gb_graph_size(a); node++)
+		count += gb_graph_find(b, gb_graph_name(a, node)) != GB_NONE;
+	return count;
+}
+
+/* With the same file name, the same page: its file was moved, or its label changed. */
+static bool has_moved(const gb_diagram *a, const gb_diagram *b)
+{
+	if (strcmp(a->stem, b->stem) != 0 || a->kind == GB_DIAGRAM_HIERARCHY)
+		return false;
+	return a->kind == GB_DIAGRAM_OTHER ||
+	       (a->nodes[a->root].page[0] != '\0' &&
+	        gb_diagram_family(a->kind) != GB_FAMILY_DIRECTORIES) ||
+	       strcmp(gb_path_basename(a->subject), gb_path_basename(b->subject)) == 0;
+}
+
+uint64_t gb_diagram_pairing_score(const gb_diagram *a, const gb_diagram *b)
+{
+	enum {
+		SAME_LAYOUT = 1,
+		SHARED_NODE = 2,
+		STEM_SHIFT = 40,
+		SUBJECT_SHIFT = 41
+	};
+	bool same_subject;
+	bool moved;
+	uint64_t shared;
+
+	if (a->kind != b->kind || !gb_diagram_is_read(a) || !gb_diagram_is_read(b))
+		return 0;
+	same_subject = strcmp(a->subject, b->subject) == 0;
+	moved = has_moved(a, b);
+	if (!same_subject && !moved && a->root != GB_NONE)
+		return 0;
+	shared = shared_nodes(a->graph, b->graph);
+	/* A tree is the same while it keeps any class; a foreign graph, while it keeps most nodes. */
+	if (!same_subject && !moved &&
+	    (shared == 0 || (a->kind == GB_DIAGRAM_OTHER &&
+	                     2 * shared <= GB_MAX(gb_graph_size(a->graph), gb_graph_size(b->graph)))))
+		return 0;
+	return (uint64_t)same_subject << SUBJECT_SHIFT | (uint64_t)moved << STEM_SHIFT |
+	       shared * SHARED_NODE | (a->drawing->layout == b->drawing->layout ? SAME_LAYOUT : 0);
+}
+
+uint32_t gb_diagram_match_node(const gb_diagram *other, const gb_diagram *diagram, uint32_t node)
+{
+	const uint32_t namesake = gb_graph_find(other->graph, gb_graph_name(diagram->graph, node));
+	const gb_diagram_node *known = &diagram->nodes[node];
+	const bool is_class = gb_diagram_family(diagram->kind) == GB_FAMILY_CLASSES;
+
+	if (namesake != GB_NONE)
+		return namesake;
+	if (node == diagram->root)
+		return other->root;
+	for (uint32_t i = 0; known->page[0] != '\0' && i < gb_graph_size(other->graph); i++) {
+		/* The instances of a template share its page. */
+		if (is_class && !known->guessed && !other->nodes[i].guessed)
+			continue;
+		if (strcmp(other->nodes[i].page, known->page) == 0 && gb_page_is_stable(known->page) &&
+		    gb_graph_find(diagram->graph, gb_graph_name(other->graph, i)) == GB_NONE)
+			return i;
+	}
+	return GB_NONE;
+}
+
+bool gb_page_is_stable(const char *page)
+{
+	const size_t digits = page[0] == 'a' ? strspn(page + 1, "0123456789") : 0;
+
+	return page[0] != '\0' &&
+	       (digits < strlen("00042") || (page[1 + digits] != '\0' && page[1 + digits] != '#'));
+}
+
+const gb_edge *gb_diagram_match_edge(const gb_diagram *other, const gb_diagram *diagram,
+                                     uint32_t edge)
+{
+	const gb_edge *known = &diagram->graph->edges.items[edge];
+
+	return gb_graph_find_edge(other->graph, gb_diagram_match_node(other, diagram, known->from),
+	                          gb_diagram_match_node(other, diagram, known->to));
+}
+
+bool gb_diagram_is_truncated(const gb_diagram *diagram)
+{
+	for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
+		if (diagram->nodes[node].red)
+			return diagram->kind != GB_DIAGRAM_DIRECTORY;
+	return false;
+}
+
+bool gb_diagram_may_hide_node(const gb_diagram *other, const gb_diagram *diagram, uint32_t node)
+{
+	const gb_graph *graph = diagram->graph;
+
+	if (!gb_diagram_is_read(other) || (other->nameless > 0 && diagram->nodes[node].page[0] == '\0'))
+		return true;
+	/* Only a truncated neighbour can hide it, or what hides that neighbour. */
+	if (!gb_diagram_is_truncated(other))
+		return false;
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		const gb_edge *edge = &graph->edges.items[i];
+		uint32_t neighbour;
+
+		if (edge->from != node && edge->to != node)
+			continue;
+		neighbour =
+		    gb_diagram_match_node(other, diagram, edge->from == node ? edge->to : edge->from);
+		if (neighbour == GB_NONE || other->nodes[neighbour].red)
+			return true;
+	}
+	return !diagram->edges_known;
+}
+
+bool gb_diagram_may_hide_edge(const gb_diagram *other, const gb_diagram *diagram, uint32_t edge)
+{
+	const gb_edge *known = &diagram->graph->edges.items[edge];
+	uint32_t from;
+	uint32_t to;
+
+	if (!gb_diagram_is_read(other) || !other->edges_known)
+		return true;
+	from = gb_diagram_match_node(other, diagram, known->from);
+	to = gb_diagram_match_node(other, diagram, known->to);
+	if (other->kind == GB_DIAGRAM_DIRECTORY)
+		return from == other->root && to != GB_NONE &&
+		       !gb_path_is_within(gb_graph_name(other->graph, to), other->subject);
+	if (other->nameless > 0 && (from == GB_NONE || to == GB_NONE) &&
+	    diagram->nodes[from == GB_NONE ? known->from : known->to].page[0] == '\0')
+		return true;
+	if ((from != GB_NONE && (to != GB_NONE || other->nodes[from].all_out)) ||
+	    (to != GB_NONE && other->nodes[to].all_in))
+		return false;
+	return (from != GB_NONE || gb_diagram_may_hide_node(other, diagram, known->from)) &&
+	       (to != GB_NONE || gb_diagram_may_hide_node(other, diagram, known->to));
+}

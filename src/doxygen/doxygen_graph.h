@@ -1,0 +1,117 @@
+/*
+ * A generated graph by its meaning. Nodes bear the model's names (a path, <spelling>, a qualified
+ * name), and edges run from the dependant to what it depends on, however they are drawn.
+ */
+#ifndef GB_DOXYGEN_DOXYGEN_GRAPH_H
+#define GB_DOXYGEN_DOXYGEN_GRAPH_H
+
+#include "doxygen/graph_file.h"
+#include "graph/graph.h"
+
+typedef enum gb_diagram_kind {
+	GB_DIAGRAM_DIRECTORY,
+	GB_DIAGRAM_INCLUDES,
+	GB_DIAGRAM_INCLUDED_BY,
+	GB_DIAGRAM_INHERITANCE,
+	GB_DIAGRAM_COLLABORATION,
+	GB_DIAGRAM_HIERARCHY,
+	GB_DIAGRAM_CALLS,
+	GB_DIAGRAM_CALLERS,
+	GB_DIAGRAM_OTHER, /* Graphviz output that is not Doxygen's */
+	GB_DIAGRAM_KINDS
+} gb_diagram_kind;
+
+/* Kinds that draw the same things. */
+typedef enum gb_family {
+	GB_FAMILY_DIRECTORIES,
+	GB_FAMILY_FILES,
+	GB_FAMILY_CLASSES,
+	GB_FAMILY_FUNCTIONS,
+	GB_FAMILY_OTHER,
+	GB_FAMILIES
+} gb_family;
+
+/* What an edge says. One edge of a class graph can say several. */
+typedef enum gb_relation {
+	GB_RELATION_DIRECTORY,
+	GB_RELATION_INCLUDE,
+	GB_RELATION_BASE,
+	GB_RELATION_MEMBER,
+	GB_RELATION_TEMPLATE, /* is an instance of */
+	GB_RELATION_CALL,
+	GB_RELATION_OTHER,
+	GB_RELATIONS
+} gb_relation;
+
+typedef struct gb_diagram_node {
+	const char *page; /* what it links to, without folders, `_source` or extension; or "" */
+	const char *tooltip;
+	bool guessed; /* no file of the site gives the whole name */
+	bool red; /* truncated, and so GB_NODE_UNKNOWN; of a directory, that it has subdirectories */
+	bool all_out; /* every edge that leaves it is drawn; never set on a directory */
+	bool all_in;  /* likewise for those that enter it */
+} gb_diagram_node;
+
+typedef struct gb_diagram_edge {
+	uint32_t relations; /* 1U << gb_relation; 0 where a map cannot tell base from member */
+	const char *label;  /* member names, sorted and parted by ", "; or "" */
+} gb_diagram_edge;
+
+typedef struct gb_diagram {
+	gb_diagram_kind kind;
+	const char *title;   /* as written */
+	const char *subject; /* the root's name; of a hierarchy tree, its first base class */
+	const char *stem;    /* the file's base name without its extension */
+	/* The file it was read from. Unless that is GB_DRAWING_READ, the graph is empty and unknown. */
+	const gb_drawing *drawing;
+
+	gb_graph *graph;        /* sealed; a directory edge has its count */
+	gb_diagram_node *nodes; /* numbered like the graph's nodes */
+	gb_diagram_edge *edges; /* and edges */
+	uint32_t root;          /* or GB_NONE */
+	bool edges_known;       /* false for a map that has no edges, or whose ends cannot be told */
+	uint32_t nameless;      /* how many nodes are left out because a map does not name them */
+	uint32_t *meanings;     /* for each shape of `drawing`, its node or edge; or GB_NONE */
+	gb_arena arena;
+} gb_diagram;
+
+/* "includes", "included-by", "directory"... as JSON has them. */
+const char *gb_diagram_kind_name(gb_diagram_kind kind);
+gb_family gb_diagram_family(gb_diagram_kind kind);
+/* "include", "base"... as JSON has them. */
+const char *gb_relation_name(gb_relation relation);
+gb_family gb_relation_family(gb_relation relation);
+
+static inline bool gb_diagram_is_read(const gb_diagram *diagram)
+{
+	return diagram->drawing->state == GB_DRAWING_READ;
+}
+
+/* Whether it has a red node that hides others. */
+bool gb_diagram_is_truncated(const gb_diagram *diagram);
+
+/*
+ * 0 unless the two can be one graph at different times. The higher, the surer: the same subject,
+ * then the same file name, then more shared nodes.
+ */
+uint64_t gb_diagram_pairing_score(const gb_diagram *a, const gb_diagram *b);
+
+/* False for no page and for SHORT_NAMES' a00042, which the next run gives to something else. */
+bool gb_page_is_stable(const char *page);
+
+/*
+ * The node of `other`, the same graph at another time, that is `node` of `diagram`; or GB_NONE.
+ * It has the same name or else, as after a move, the same page.
+ */
+uint32_t gb_diagram_match_node(const gb_diagram *other, const gb_diagram *diagram, uint32_t node);
+/* Likewise for the edge with this index. NULL if `other` does not draw it. */
+const gb_edge *gb_diagram_match_edge(const gb_diagram *other, const gb_diagram *diagram,
+                                     uint32_t edge);
+/*
+ * Whether `other` could lack that edge or node although it existed: it is unreadable or truncated
+ * there, it is a map that cannot show it, or it shows a directory dependency without drawing it.
+ */
+bool gb_diagram_may_hide_edge(const gb_diagram *other, const gb_diagram *diagram, uint32_t edge);
+bool gb_diagram_may_hide_node(const gb_diagram *other, const gb_diagram *diagram, uint32_t node);
+
+#endif

@@ -1,0 +1,134 @@
+#include "doxygen/graph_file.h"
+
+#include "doxygen/annotation.h"
+#include "doxygen/read/formats.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+bool gb_drawing_format_of(gb_drawing_format *out, const char *path)
+{
+	static const struct {
+		const char *extension;
+		gb_drawing_format format;
+	} formats[] = {{"svg", GB_DRAWING_SVG},
+	               {"map", GB_DRAWING_MAP},
+	               {"cmapx", GB_DRAWING_MAP},
+	               {"dot", GB_DRAWING_DOT},
+	               {"gv", GB_DRAWING_DOT}};
+	const char *extension = gb_path_extension(path);
+
+	for (size_t i = 0; i < GB_COUNT_OF(formats); i++) {
+		if (strcasecmp(extension, formats[i].extension) == 0) {
+			*out = formats[i].format;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool has(gb_slice text, const char *part)
+{
+	return memmem(text.bytes, text.size, part, strlen(part)) != NULL;
+}
+
+static bool starts(gb_slice text, const char *part)
+{
+	return has((gb_slice){text.bytes, GB_MIN(text.size, strlen(part))}, part);
+}
+
+static const char *name_of_foreign_map(gb_slice text)
+{
+	static const char *const linker_marks[] = {"Linker script and memory map",
+	                                           "Memory Configuration",
+	                                           "Archive member included",
+	                                           "Discarded input sections",
+	                                           "Publics by Value",
+	                                           "Preferred load address",
+	                                           "# Object files:",
+	                                           "Image Symbol Table",
+	                                           "LMA     Size Align Out",
+	                                           ".text"};
+
+	if (starts(text, ")]}") ||
+	    (starts(text, "{") && (has(text, "\"mappings\"") || has(text, "\"sources\""))))
+		return "a source map, not an image map";
+	for (size_t i = 0; i < GB_COUNT_OF(linker_marks); i++)
+		if (has(text, linker_marks[i]))
+			return "a linker map, not an image map";
+	if (has(text, "global:") || has(text, "local:"))
+		return "a linker version script, not an image map";
+	return "not an image map";
+}
+
+/* Rejects what its first bytes show to be no graph. */
+static int sniff(gb_drawing *drawing, gb_slice text)
+{
+	while (text.size > 0 && isspace((unsigned char)text.bytes[0]))
+		text = (gb_slice){text.bytes + 1, text.size - 1};
+	if (text.size == 0)
+		return gb_drawing_reject(drawing, GB_DRAWING_BROKEN, "an empty file");
+	if (starts(text, "version https://git-lfs") || starts(text, "version https://hawser"))
+		return gb_drawing_reject(drawing, GB_DRAWING_BROKEN, "a Git LFS pointer");
+	if (gb_looks_binary(text.bytes, text.size))
+		return gb_drawing_reject(drawing, GB_DRAWING_FOREIGN, "a binary file");
+	if ((starts(text, "<<<<<<< ") || has(text, "\n<<<<<<< ")) && has(text, "\n>>>>>>>"))
+		return gb_drawing_reject(drawing, GB_DRAWING_BROKEN,
+		                         "ill-formed: it has merge-conflict markers");
+	if (drawing->format == GB_DRAWING_DOT || text.bytes[0] == '<')
+		return GB_OK;
+	return gb_drawing_reject(drawing, GB_DRAWING_FOREIGN, "%s",
+	                         drawing->format == GB_DRAWING_MAP ? name_of_foreign_map(text)
+	                                                           : "not an SVG");
+}
+
+static int parse(gb_drawing *drawing, gb_slice text)
+{
+	GB_TRY(sniff(drawing, text));
+	if (drawing->state != GB_DRAWING_READ)
+		return GB_OK;
+	if (drawing->format == GB_DRAWING_DOT)
+		return gb_read_dot(drawing, text);
+	return drawing->format == GB_DRAWING_SVG ? gb_read_svg(drawing, text)
+	                                         : gb_read_map(drawing, text);
+}
+
+int gb_drawing_read(gb_drawing **out, gb_drawing_format format, const char *bytes, size_t size)
+{
+	gb_drawing *drawing = calloc(1, sizeof *drawing);
+	gb_buf storage = {0};
+	gb_buf plain = {0};
+	int rc;
+
+	GB_STEP(GB_ALLOCATED(drawing));
+	*drawing = (gb_drawing){.format = format, .title = "", .graphviz = ""};
+	if (size > GB_MAX_DRAWING_SIZE) {
+		GB_STEP(gb_drawing_reject(drawing, GB_DRAWING_BROKEN, "past the limit of %d MiB",
+		                          GB_MAX_DRAWING_SIZE >> 20));
+	} else {
+		GB_STEP(gb_text_decode(&bytes, &size, &storage));
+		if (format != GB_DRAWING_DOT)
+			GB_STEP(gb_annotation_strip(&bytes, &size, &plain));
+		GB_STEP(parse(drawing, (gb_slice){bytes, size}));
+	}
+	if (drawing->state != GB_DRAWING_READ)
+		GB_RELEASE(&drawing->shapes);
+done:
+	gb_buf_release(&storage);
+	gb_buf_release(&plain);
+	if (rc < 0)
+		gb_drawing_free(drawing);
+	*out = rc < 0 ? NULL : drawing;
+	return rc;
+}
+
+void gb_drawing_free(gb_drawing *drawing)
+{
+	if (drawing == NULL)
+		return;
+	GB_RELEASE(&drawing->shapes);
+	gb_arena_release(&drawing->strings);
+	free(drawing);
+}

@@ -1,0 +1,95 @@
+/*
+ * One generated file (Graphviz SVG, cmapx or DOT) as it is written, before any meaning is given to
+ * it: doxygen/site.h does that. No DTD or entity is ever loaded.
+ */
+#ifndef GB_DOXYGEN_GRAPH_FILE_H
+#define GB_DOXYGEN_GRAPH_FILE_H
+
+#include "util/arena.h"
+#include "util/array.h"
+
+enum {
+	GB_MAX_DRAWING_SIZE = 64 << 20,
+	GB_MAX_DRAWING_DEPTH = 200, /* of XML elements and of DOT subgraphs */
+	GB_MAX_DRAWING_SHAPES = 1000000
+};
+
+typedef enum gb_drawing_format {
+	GB_DRAWING_SVG,
+	GB_DRAWING_MAP,
+	GB_DRAWING_DOT
+} gb_drawing_format;
+
+/*
+ * Where a shape stands. Offsets count in the text that gb_text_decode() and then
+ * gb_annotation_strip() give. Lines count from 1.
+ */
+typedef struct gb_place {
+	uint32_t first_line; /* of Graphviz's comment before an SVG group, if there is one */
+	uint32_t last_line;
+	uint32_t start; /* the `<` of its <g> or <area>, or the first byte of a DOT statement */
+	uint32_t end;   /* just past its end tag or statement */
+	/* The rest are 0 where they do not apply. */
+	uint32_t tag_end;      /* the `>` or `/>` that ends the start tag */
+	uint32_t link_start;   /* the `<` of the first <a> inside an SVG group */
+	uint32_t link_tag_end; /* the `>` or `/>` that ends that start tag */
+} gb_place;
+
+typedef enum gb_shape_type {
+	GB_SHAPE_NODE,
+	GB_SHAPE_EDGE, /* in a map also the area of an edge's label */
+	GB_SHAPE_CLUSTER
+} gb_shape_type;
+
+enum {
+	GB_SHAPE_GREY = 1U << 0, /* filled as Doxygen fills a root */
+	GB_SHAPE_RED = 1U << 1,  /* with a red border */
+	GB_SHAPE_DASHED = 1U << 2,
+	GB_SHAPE_BACK = 1U << 3 /* an edge with its arrowhead at the tail */
+};
+
+typedef struct gb_box {
+	float left, top, right, bottom;
+} gb_box;
+
+/* Strings are UTF-8, and "" where the file does not say. */
+typedef struct gb_shape {
+	gb_shape_type type;
+	uint32_t flags;
+	const char *id;    /* the id attribute, which a map and its SVG share */
+	const char *name;  /* in DOT; of an edge in an SVG, "tail->head" */
+	const char *label; /* a node's lines joined with nothing, an edge's with newlines */
+	const char *href;
+	const char *tooltip;
+	uint32_t tail; /* of an edge: the indexes of its ends among the shapes, or GB_NONE */
+	uint32_t head;
+	gb_box box; /* of a rectangle in a map */
+	gb_place place;
+} gb_shape;
+
+typedef enum gb_drawing_state {
+	GB_DRAWING_READ,
+	GB_DRAWING_FOREIGN, /* something else under such a name: an icon, a linker map */
+	GB_DRAWING_BROKEN   /* may be a graph: ill-formed, cut off, too large, an LFS pointer */
+} gb_drawing_state;
+
+typedef struct gb_drawing {
+	gb_drawing_state state;
+	const char *problem; /* unless read, what the file is: "a linker map" */
+	gb_drawing_format format;
+	const char *title;
+	const char *graphviz; /* the version that an SVG names, or "" */
+	bool undirected;
+	uint64_t layout;           /* a hash of the coordinates */
+	GB_ARRAY(gb_shape) shapes; /* in file order; none unless read */
+	gb_arena strings;
+} gb_drawing;
+
+/* Whether the name ends in .svg, .map, .cmapx, .dot or .gv. */
+bool gb_drawing_format_of(gb_drawing_format *out, const char *path);
+
+/* Fails only with GB_ENOMEM: bad content is told by `state`. Any thread may call it. */
+int gb_drawing_read(gb_drawing **out, gb_drawing_format format, const char *bytes, size_t size);
+void gb_drawing_free(gb_drawing *drawing);
+
+#endif

@@ -1,0 +1,297 @@
+#include "graph/subgraph.h"
+
+#include "graph/directories.h"
+#include "graph/fold.h"
+#include "graph/rollup.h"
+
+#include <string.h>
+
+static gb_view_options direction_of(gb_query_kind kind)
+{
+	return (gb_view_options){.backward = kind == GB_QUERY_INCLUDED_BY};
+}
+
+static int list_all(gb_ids *out, const gb_graph *graph)
+{
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		GB_TRY(GB_PUSH(out, node));
+	return GB_OK;
+}
+
+/* Narrows the excerpt to what `starts` reach. Its roots stay, as far as they are shown. */
+static int narrow(gb_excerpt *excerpt, const gb_ids *starts, const gb_view_options *options)
+{
+	gb_graph *part = NULL;
+	gb_view view = {0};
+	size_t kept = 0;
+	int rc;
+
+	GB_STEP(gb_view_fill(&view, excerpt->graph, starts->items, starts->count, options));
+	GB_STEP(gb_view_graph(&part, &view));
+	for (size_t i = 0; i < excerpt->roots.count; i++) {
+		const uint32_t root =
+		    gb_graph_find(part, gb_graph_name(excerpt->graph, excerpt->roots.items[i]));
+
+		if (root != GB_NONE)
+			excerpt->roots.items[kept++] = root;
+	}
+	excerpt->roots.count = kept;
+	gb_graph_free(excerpt->owned);
+	excerpt->graph = excerpt->owned = part;
+done:
+	gb_view_release(&view);
+	return rc;
+}
+
+static int add_top(gb_excerpt *excerpt, gb_ids *pending, bool *reached, uint32_t top)
+{
+	const gb_view direction = {.graph = excerpt->graph, .options = direction_of(excerpt->kind)};
+
+	GB_TRY(GB_PUSH(&excerpt->roots, top));
+	GB_TRY(GB_PUSH(pending, top));
+	reached[top] = true;
+	while (pending->count > 0) {
+		const uint32_t node = pending->items[--pending->count];
+
+		for (uint32_t i = 0; i < gb_view_degree(&direction, node); i++) {
+			const uint32_t child = gb_view_child(&direction, gb_view_edge(&direction, node, i));
+
+			if (!reached[child])
+				GB_TRY(GB_PUSH(pending, child));
+			reached[child] = true;
+		}
+	}
+	return GB_OK;
+}
+
+static int find_tops(gb_excerpt *excerpt)
+{
+	const gb_graph *graph = excerpt->graph;
+	const uint32_t *entering =
+	    excerpt->kind == GB_QUERY_INCLUDED_BY ? graph->out_start : graph->in_start;
+	bool *reached = gb_calloc(graph->nodes.count, sizeof *reached);
+	gb_ids pending = {0};
+	int rc;
+
+	GB_STEP(GB_ALLOCATED(reached));
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+		if (entering[node] == entering[node + 1])
+			GB_STEP(add_top(excerpt, &pending, reached, node));
+	}
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+		if (!reached[node])
+			GB_STEP(add_top(excerpt, &pending, reached, node));
+	}
+done:
+	GB_RELEASE(&pending);
+	free(reached);
+	return rc;
+}
+
+static int select_all_files(gb_excerpt *excerpt, const gb_query *query)
+{
+	gb_view_options options = direction_of(query->kind);
+	gb_ids all = {0};
+	int rc;
+
+	if (query->no_external) {
+		GB_STEP(list_all(&all, excerpt->graph));
+		GB_STEP(narrow(excerpt, &all, &(const gb_view_options){.no_external = true}));
+	}
+	GB_STEP(find_tops(excerpt));
+	options.depth = query->depth;
+	if (query->depth > 0)
+		rc = narrow(excerpt, &excerpt->roots, &options);
+done:
+	GB_RELEASE(&all);
+	return rc;
+}
+
+static bool is_start(const gb_graph *files, uint32_t node, const gb_pathspec *paths)
+{
+	const char *name = gb_graph_name(files, node);
+
+	if (!gb_graph_has_flag(files, node, GB_NODE_EXTERNAL))
+		return gb_pathspec_matches(paths, name);
+	for (size_t i = 0; i < paths->include.count; i++) {
+		if (paths->include.items[i][0] == '<' && gb_pattern_matches(paths->include.items[i], name))
+			return true;
+	}
+	return false;
+}
+
+static int select_files(gb_excerpt *excerpt, const gb_query *query)
+{
+	gb_view_options options = direction_of(query->kind);
+
+	for (uint32_t node = 0; node < gb_graph_size(excerpt->graph); node++) {
+		if (is_start(excerpt->graph, node, &query->paths))
+			GB_TRY(GB_PUSH(&excerpt->roots, node));
+	}
+	options.depth = query->depth;
+	options.no_external = query->no_external;
+	return narrow(excerpt, &excerpt->roots, &options);
+}
+
+static int select_directory(gb_excerpt *excerpt, const gb_graph *files)
+{
+	gb_directories *directories;
+	uint32_t subject;
+	int rc;
+
+	GB_TRY(gb_directories_new(&directories));
+	GB_STEP(gb_directories_add_graph(directories, files));
+	subject = gb_directories_find(directories, excerpt->subject);
+	if (subject == GB_NONE) {
+		GB_STEP(gb_graph_new(&excerpt->owned));
+		GB_STEP(gb_graph_seal(excerpt->owned));
+	} else {
+		GB_STEP(
+		    gb_directories_graph(&excerpt->owned, directories, subject, GB_DIRECTORY_RULE_INSIDE));
+		GB_STEP(GB_PUSH(&excerpt->roots, gb_graph_find(excerpt->owned, excerpt->subject)));
+	}
+	excerpt->graph = excerpt->owned;
+done:
+	gb_directories_free(directories);
+	return rc;
+}
+
+static int select_all_directories(gb_excerpt *excerpt, const gb_graph *files, const gb_query *query)
+{
+	const int folded = query->fold_to > 0 ? gb_fold(&excerpt->owned, files, query->fold_to)
+	                                      : gb_rollup(&excerpt->owned, files, query->depth);
+
+	GB_TRY(folded);
+	excerpt->folded = folded > 0;
+	excerpt->graph = excerpt->owned;
+	return list_all(&excerpt->roots, excerpt->graph);
+}
+
+int gb_excerpt_take(gb_excerpt *out, const gb_graph *files, const gb_query *query)
+{
+	*out = (gb_excerpt){.kind = query->kind,
+	                    .depth = query->depth,
+	                    .whole_project = gb_pathspec_is_empty(&query->paths),
+	                    .graph = files};
+	if (query->paths.include.count == 1)
+		out->subject = query->paths.include.items[0];
+	if (query->kind != GB_QUERY_DIRECTORIES)
+		return out->whole_project ? select_all_files(out, query) : select_files(out, query);
+	if (out->subject != NULL)
+		return select_directory(out, files);
+	return select_all_directories(out, files, query);
+}
+
+void gb_excerpt_release(gb_excerpt *excerpt)
+{
+	gb_graph_free(excerpt->owned);
+	GB_RELEASE(&excerpt->roots);
+	*excerpt = (gb_excerpt){0};
+}
+
+/* What a cut or a directory's graph leaves beyond the roots' reach becomes a start of its own. */
+int gb_excerpt_view(gb_view *view, const gb_excerpt *excerpt)
+{
+	const gb_view_options options = direction_of(excerpt->kind);
+	gb_ids all = {0};
+	int rc;
+
+	GB_TRY(
+	    gb_view_fill(view, excerpt->graph, excerpt->roots.items, excerpt->roots.count, &options));
+	if (view->nodes.count == excerpt->graph->nodes.count)
+		return GB_OK;
+	GB_STEP(list_all(&all, excerpt->graph));
+	rc = gb_view_fill(view, excerpt->graph, all.items, all.count, &options);
+done:
+	GB_RELEASE(&all);
+	return rc;
+}
+
+/* Adds the node and its way from a root to `chosen`, if they fit. */
+static int choose_way(gb_table *chosen, const gb_view *view, uint32_t node, uint32_t max_nodes)
+{
+	gb_ids way = {0};
+	int rc = GB_OK;
+
+	while (way.count <= max_nodes && gb_table_find(chosen, &node, sizeof node) == GB_NONE) {
+		const gb_edge *edge = view->nodes.items[gb_view_place(view, node)].reached_by;
+
+		GB_STEP(GB_PUSH(&way, node));
+		if (edge == NULL)
+			break;
+		node = gb_view_parent(view, edge);
+	}
+	if (gb_table_count(chosen) + way.count > max_nodes)
+		way.count = 0;
+	while (way.count > 0)
+		GB_STEP(gb_table_add(&node, chosen, &way.items[--way.count], sizeof node));
+done:
+	GB_RELEASE(&way);
+	return GB_MIN(rc, GB_OK);
+}
+
+/* The favoured nodes, then the roots or, where those say little, the nodes with most edges. */
+static int choose_starts(gb_ids *starts, const gb_excerpt *excerpt, uint32_t max_nodes,
+                         const gb_ids *favoured)
+{
+	const bool by_rank = excerpt->whole_project || excerpt->kind == GB_QUERY_DIRECTORIES;
+	const gb_view_options busiest = {.max_nodes = max_nodes};
+	gb_table chosen = {0};
+	gb_view view = {0};
+	gb_ids all = {0};
+	const gb_ids *rest = by_rank ? &all : &excerpt->roots;
+	int rc;
+
+	GB_STEP(gb_excerpt_view(&view, excerpt));
+	if (excerpt->roots.count == 1)
+		GB_STEP(choose_way(&chosen, &view, excerpt->roots.items[0], max_nodes));
+	for (size_t i = 0; favoured != NULL && i < favoured->count; i++)
+		GB_STEP(choose_way(&chosen, &view, favoured->items[i], max_nodes));
+	GB_STEP(list_all(&all, excerpt->graph));
+	GB_STEP(gb_view_fill(&view, excerpt->graph, rest->items, rest->count, &busiest));
+	for (size_t i = 0; i < view.nodes.count && view.nodes.items[i].depth == 0; i++) {
+		uint32_t id;
+
+		GB_STEP(gb_table_add(&id, &chosen, &view.nodes.items[i].node, sizeof id));
+	}
+	for (uint32_t i = 0; i < gb_table_count(&chosen) && i < max_nodes; i++) {
+		uint32_t node;
+
+		memcpy(&node, gb_table_key(&chosen, i), sizeof node);
+		GB_STEP(GB_PUSH(starts, node));
+	}
+done:
+	gb_table_release(&chosen);
+	gb_view_release(&view);
+	GB_RELEASE(&all);
+	return rc;
+}
+
+int gb_excerpt_cut(gb_excerpt *out, const gb_excerpt *excerpt, uint32_t max_nodes,
+                   const gb_ids *favoured)
+{
+	gb_view_options options = direction_of(excerpt->kind);
+	gb_ids starts = {0};
+	int rc;
+
+	*out = *excerpt;
+	out->owned = NULL;
+	out->roots = (gb_ids){0};
+	for (size_t i = 0; i < excerpt->roots.count; i++)
+		GB_TRY(GB_PUSH(&out->roots, excerpt->roots.items[i]));
+	if (max_nodes == 0 || gb_graph_size(excerpt->graph) <= max_nodes)
+		return GB_OK;
+	options.max_nodes = max_nodes;
+	rc = choose_starts(&starts, excerpt, max_nodes, favoured);
+	if (rc == GB_OK)
+		rc = narrow(out, &starts, &options);
+	GB_RELEASE(&starts);
+	return rc;
+}
+
+const char *gb_query_kind_name(gb_query_kind kind)
+{
+	static const char *const names[] = {"includes", "included-by", "dirs"};
+
+	return names[kind];
+}

@@ -1,0 +1,56 @@
+/* The graph that a user asks for, taken from the whole graph of a revision's files. */
+#ifndef GB_GRAPH_SUBGRAPH_H
+#define GB_GRAPH_SUBGRAPH_H
+
+#include "graph/visible.h"
+#include "util/pathspec.h"
+
+typedef enum gb_query_kind {
+	GB_QUERY_INCLUDES,
+	GB_QUERY_INCLUDED_BY,
+	GB_QUERY_DIRECTORIES
+} gb_query_kind;
+
+typedef struct gb_query {
+	gb_query_kind kind;
+	/* Files, directories, patterns or <spellings> to start from; for directories, one or none. */
+	gb_pathspec paths;
+	/* Steps from the start or, for the whole project's directories, their levels. 0: all. */
+	uint32_t depth;
+	bool no_external;
+	uint32_t fold_to; /* in place of `depth`: about so many of the project's directories; or 0 */
+} gb_query;
+
+typedef struct gb_excerpt {
+	gb_query_kind kind;
+	uint32_t depth;
+	bool whole_project;
+	bool folded;           /* by `fold_to`, some directories stand for those below them too */
+	const char *subject;   /* the path, if just one was asked for; else NULL */
+	const gb_graph *graph; /* sealed; `owned`, or the graph that it was taken from */
+	gb_graph *owned;
+	/*
+	 * Where its trees start; empty if the paths match nothing. For all files of the project these
+	 * are the ones that nothing leads to, and one of each cycle that they do not reach.
+	 */
+	gb_ids roots;
+} gb_excerpt;
+
+/* Borrows `files` and the query's strings. Release `out` also after a failure. */
+int gb_excerpt_take(gb_excerpt *out, const gb_graph *files, const gb_query *query);
+void gb_excerpt_release(gb_excerpt *excerpt);
+
+/* A view of all that is selected. */
+int gb_excerpt_view(gb_view *view, const gb_excerpt *excerpt);
+
+/*
+ * Keeps `max_nodes` at most, or all for 0, and gives GB_NODE_CUT to those that lose edges. The
+ * `favoured` nodes (or NULL) come first, each with its way from a root. Borrows from `excerpt`.
+ */
+int gb_excerpt_cut(gb_excerpt *out, const gb_excerpt *excerpt, uint32_t max_nodes,
+                   const gb_ids *favoured);
+
+/* As the command line and JSON have it. */
+const char *gb_query_kind_name(gb_query_kind kind);
+
+#endif

@@ -1,0 +1,318 @@
+#include "session/doxygen_setup.h"
+
+#include "source/language.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <strings.h>
+
+enum {
+	MOST_WARNINGS = 20
+};
+
+typedef struct doxyfile_reader {
+	gb_repo *repo;
+	gb_locator locator;
+} doxyfile_reader;
+
+/* GB_ENOTFOUND, without a message, unless the path is a file or a link to one. */
+static int read_file(gb_buf *out, const doxyfile_reader *reader, const char *path, gb_error *err)
+{
+	gb_reader *objects = gb_repo_reader(reader->repo, 0);
+	gb_entry entry = gb_listing_find(reader->locator.listing, path);
+	gb_object blob = {0};
+
+	if (entry.kind == GB_ENTRY_SYMLINK) {
+		GB_TRY(gb_object_read(&blob, objects, &entry.id, GB_OBJECT_BLOB, path, err));
+		if (gb_path_join(out, path, gb_path_directory_size(path), blob.data))
+			entry = gb_listing_find(reader->locator.listing, gb_buf_text(out));
+		gb_object_release(&blob);
+	}
+	if (entry.kind != GB_ENTRY_FILE)
+		return GB_ENOTFOUND;
+	GB_TRY(gb_object_read(&blob, objects, &entry.id, GB_OBJECT_BLOB, path, err));
+	gb_buf_truncate(out, 0);
+	gb_buf_add(out, blob.data, blob.size);
+	gb_object_release(&blob);
+	return gb_buf_status(out);
+}
+
+/* The working directory is not known yet, so every folder from the Doxyfile's upwards is tried. */
+static int read_from_any_folder(gb_buf *out, const doxyfile_reader *reader, const char *word,
+                                gb_error *err)
+{
+	gb_locator locator = reader->locator;
+	gb_buf folder = {0};
+	gb_buf path = {0};
+	int rc = GB_ENOTFOUND;
+
+	if (locator.working_directory != NULL)
+		gb_buf_printf(&folder, "%s/", locator.working_directory);
+	else
+		gb_buf_puts(&folder, locator.doxyfile);
+	while (rc == GB_ENOTFOUND && folder.size > 0) {
+		gb_buf_truncate(&folder, gb_path_directory_size(folder.data));
+		locator.working_directory = gb_buf_text(&folder);
+		if (gb_locate(&path, &locator, word) != GB_LOCATION_UNKNOWN)
+			rc = read_file(out, reader, gb_buf_text(&path), err);
+	}
+	if (folder.failed || path.failed)
+		rc = GB_ENOMEM;
+	gb_buf_release(&folder);
+	gb_buf_release(&path);
+	return rc;
+}
+
+static int read_included(gb_buf *out, void *reader, const char *path, const gb_strings *search_path,
+                         gb_error *err)
+{
+	gb_buf word = {0};
+	int rc = GB_ENOTFOUND;
+
+	for (size_t i = 0; i < search_path->count && rc == GB_ENOTFOUND; i++) {
+		gb_buf_truncate(&word, 0);
+		gb_buf_printf(&word, "%s/%s", search_path->items[i], path);
+		rc = word.failed ? GB_ENOMEM : read_from_any_folder(out, reader, word.data, err);
+	}
+	gb_buf_release(&word);
+	return rc == GB_ENOTFOUND ? read_from_any_folder(out, reader, path, err) : rc;
+}
+
+static int fail_to_find(const gb_commit *commit, const doxyfile_reader *reader, gb_error *err)
+{
+	const char *other = gb_locate_doxyfile(reader->locator.listing, "");
+
+	if (other != NULL)
+		return GB_FAIL(err, GB_ENOTFOUND, "no Doxyfile '%s' in %s; try --doxyfile %s",
+		               reader->locator.doxyfile, gb_oid_short(&commit->id).text, other);
+	return GB_FAIL(err, GB_ENOTFOUND,
+	               "no Doxyfile '%s' in %s; it is read from the revision, so it must be committed",
+	               reader->locator.doxyfile, gb_oid_short(&commit->id).text);
+}
+
+static int parse(gb_doxyfile *out, doxyfile_reader *reader, const gb_buf *content, gb_error *err)
+{
+	const gb_doxyfile_source source = {.name = reader->locator.doxyfile,
+	                                   .bytes = gb_buf_text(content),
+	                                   .size = content->size,
+	                                   .include = read_included,
+	                                   .context = reader};
+
+	GB_TRY(gb_doxyfile_parse(out, &source, err));
+	if (out->problems.count > gb_table_count(&out->names))
+		return GB_FAIL(err, GB_EINVALID, "%s, nor are most lines; name a Doxyfile with --doxyfile",
+		               out->problems.items[0]);
+	return GB_OK;
+}
+
+int gb_doxygen_request_version(gb_doxygen_request *request, const char *text, gb_error *err)
+{
+	const char *rest = text != NULL ? gb_doxygen_version_parse(&request->version, text) : "";
+
+	if (rest == NULL || (*rest != '\0' && *rest != '.'))
+		return GB_FAIL(err, GB_EINVALID, "'%s' is no version of Doxygen; give one such as 1.9.4",
+		               text);
+	return GB_OK;
+}
+
+/* `.graphblame` may spell it "./docs/". */
+static int clean_path(const char **path, gb_arena *strings, gb_error *err)
+{
+	gb_buf clean = {0};
+	int rc = GB_OK;
+
+	if (*path == NULL)
+		return GB_OK;
+	if (!gb_path_join(&clean, "", 0, *path))
+		rc = GB_FAIL(err, GB_EINVALID, "'%s' is outside the repository; give it from the root",
+		             *path);
+	else
+		rc = GB_ALLOCATED(*path =
+		                      clean.failed ? NULL : gb_arena_strdup(strings, gb_buf_text(&clean)));
+	gb_buf_release(&clean);
+	return rc;
+}
+
+int gb_doxygen_setup_start(gb_doxygen_setup *out, gb_repo *repo, gb_commit *commit, gb_error *err)
+{
+	*out = (gb_doxygen_setup){.repo = repo, .commit = commit};
+	return gb_listing_read(&out->listing, gb_repo_reader(repo, 0), &commit->tree, err);
+}
+
+static bool may_be_doxyfile(const char *path)
+{
+	static const char *const extensions[] = {"",   "cfg", "conf", "config",
+	                                         "in", "txt", "dox",  "ini"};
+
+	for (size_t i = 0; i < GB_COUNT_OF(extensions); i++) {
+		if (strcasecmp(gb_path_extension(path), extensions[i]) == 0)
+			return strcasestr(path, "dox") != NULL;
+	}
+	return false;
+}
+
+int gb_doxygen_setup_find(const char **out, const gb_doxygen_setup *setup, const char *folder,
+                          gb_error *err)
+{
+	const gb_listing *listing = &setup->listing;
+
+	*out = gb_locate_doxyfile(listing, folder);
+	for (uint32_t id = 0; *out == NULL && id < listing->entries.count; id++) {
+		const char *path = gb_table_key(&listing->paths, id);
+		const gb_entry *entry = &listing->entries.items[id];
+		gb_object blob = {0};
+
+		if (entry->kind != GB_ENTRY_FILE || !may_be_doxyfile(path) || gb_is_vendored_path(path))
+			continue;
+		GB_TRY(gb_object_read(&blob, gb_repo_reader(setup->repo, 0), &entry->id, GB_OBJECT_BLOB,
+		                      path, err));
+		if (gb_starts_with(blob.data, "# Doxyfile"))
+			*out = path;
+		gb_object_release(&blob);
+	}
+	return GB_OK;
+}
+
+int gb_doxygen_setup_read(gb_doxygen_setup *setup, const gb_doxygen_request *request, gb_error *err)
+{
+	doxyfile_reader reader = {setup->repo,
+	                          {&setup->listing, request->doxyfile, request->working_directory}};
+	gb_buf content = {0};
+	int rc;
+
+	if (request->doxyfile == NULL)
+		return gb_doxygen_settings_default(&setup->settings, request->version);
+	GB_TRY(clean_path(&reader.locator.doxyfile, &setup->settings.doxyfile.strings, err));
+	GB_TRY(clean_path(&reader.locator.working_directory, &setup->settings.doxyfile.strings, err));
+	rc = read_file(&content, &reader, reader.locator.doxyfile, err);
+	GB_STEP(rc == GB_ENOTFOUND ? fail_to_find(setup->commit, &reader, err) : rc);
+	GB_STEP(parse(&setup->settings.doxyfile, &reader, &content, err));
+	rc = gb_doxygen_settings_read(&setup->settings, reader.locator, request->version);
+done:
+	gb_buf_release(&content);
+	return rc;
+}
+
+void gb_doxygen_warn(const gb_runtime *runtime, const gb_strings *warnings)
+{
+	for (size_t i = 0; i < warnings->count && i < MOST_WARNINGS; i++)
+		gb_warn(runtime, "%s", warnings->items[i]);
+	if (warnings->count > MOST_WARNINGS)
+		gb_warn(runtime, "and %zu more about the Doxyfile", warnings->count - MOST_WARNINGS);
+}
+
+static bool is_input(const void *context, const char *path)
+{
+	const gb_doxygen_settings *settings = context;
+
+	return gb_inputs_find(&settings->inputs, path) != GB_NONE;
+}
+
+static bool is_preprocessed(const void *context, const char *path)
+{
+	static const char *const preprocessed[] = {"c", "c++", "objective-c", "idl", "slice", "lex"};
+	const gb_doxygen_settings *settings = context;
+	const char *language = gb_inputs_mapped_language(&settings->inputs, path);
+
+	if (language == NULL)
+		return gb_doxygen_preprocesses(path);
+	for (size_t i = 0; i < GB_COUNT_OF(preprocessed); i++) {
+		if (strcasecmp(language, preprocessed[i]) == 0)
+			return true;
+	}
+	return false;
+}
+
+static int append_all(gb_strings *out, const gb_strings *more)
+{
+	for (size_t i = 0; i < more->count; i++)
+		GB_TRY(GB_PUSH(out, more->items[i]));
+	return GB_OK;
+}
+
+/* Switches `options` to Doxygen's dialect. They borrow from the settings. */
+static int apply_settings(gb_source_options *options, const gb_doxygen_settings *settings)
+{
+	gb_doxygen_dialect *dialect = &options->doxygen;
+
+	dialect->is_input = is_input;
+	dialect->is_preprocessed = is_preprocessed;
+	dialect->context = (void *)settings;
+	dialect->version = settings->version;
+	dialect->working_directory = settings->working_directory;
+	dialect->ignore_case = settings->naming.fold_case;
+	dialect->no_search_includes = !settings->search_includes;
+	dialect->no_preprocessing = !settings->preprocessing;
+	dialect->expands_macros = settings->macro_expansion;
+	GB_TRY(append_all(&dialect->enabled_sections, &settings->enabled_sections));
+	GB_TRY(append_all(&dialect->strip_from_inc_path, &settings->strip_from_inc_path));
+	GB_TRY(append_all(&options->include_path, &settings->include_path));
+	return append_all(&options->defines, &settings->predefined);
+}
+
+int gb_doxygen_setup_open(gb_doxygen_setup *setup, const gb_source_options *extra)
+{
+	gb_source_options options = {0};
+	int rc;
+
+	if (extra != NULL) {
+		GB_STEP(append_all(&options.include_path, &extra->include_path));
+		GB_STEP(append_all(&options.excludes, &extra->excludes));
+		GB_STEP(append_all(&options.defines, &extra->defines));
+	}
+	GB_STEP(apply_settings(&options, &setup->settings));
+	rc = gb_sources_new(&setup->sources, setup->repo, &options);
+done:
+	gb_source_options_release(&options);
+	return rc;
+}
+
+int gb_doxygen_setup_plan(gb_plan *out, gb_doxygen_setup *setup, bool needs_briefs, gb_error *err)
+{
+	GB_TRY(gb_sources_graph(&setup->includes, setup->sources, setup->commit, err));
+	return gb_plan_make(out,
+	                    &(gb_plan_input){&setup->settings, setup->includes, setup->repo,
+	                                     &setup->listing, needs_briefs},
+	                    err);
+}
+
+void gb_doxygen_setup_release(gb_doxygen_setup *setup)
+{
+	gb_graph_free(setup->includes);
+	gb_sources_free(setup->sources);
+	gb_doxygen_settings_release(&setup->settings);
+	gb_listing_release(&setup->listing);
+	*setup = (gb_doxygen_setup){0};
+}
+
+static void free_settings(void *settings)
+{
+	gb_doxygen_settings_release(settings);
+	free(settings);
+}
+
+int gb_doxyfile_source_options(gb_source_options *options, gb_repo *repo, gb_commit *commit,
+                               const char *doxyfile, const gb_config *config, gb_error *err)
+{
+	gb_doxygen_request request = {.doxyfile = doxyfile};
+	gb_doxygen_settings *settings;
+	gb_doxygen_setup setup = {0};
+	int rc;
+
+	if (config != NULL) {
+		request.working_directory = gb_config_value(config, GB_KEY_DOXYGEN_DIRECTORY);
+		GB_TRY(gb_doxygen_request_version(&request, gb_config_value(config, GB_KEY_DOXYGEN_VERSION),
+		                                  err));
+	}
+	GB_STEP(gb_doxygen_setup_start(&setup, repo, commit, err));
+	GB_STEP(gb_doxygen_setup_read(&setup, &request, err));
+	gb_doxygen_warn(gb_repo_runtime(repo), &setup.settings.warnings);
+	GB_STEP(GB_ALLOCATED(settings = malloc(sizeof *settings)));
+	*settings = setup.settings;
+	setup.settings = (gb_doxygen_settings){0};
+	options->doxygen.free_context = free_settings;
+	rc = apply_settings(options, settings);
+done:
+	gb_doxygen_setup_release(&setup);
+	return rc;
+}
