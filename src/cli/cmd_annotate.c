@@ -83,7 +83,7 @@ static void write_summary(const cli_invocation *call, const gb_authorship *blame
 	for (size_t i = 0; i < count; i++) {
 		const gb_semantic_file *meanings = gb_authorship_meanings(blame, i);
 
-		annotated += meanings != NULL && meanings->format != GB_DRAWING_DOT;
+		annotated += meanings != NULL && meanings->format != GB_GRAPH_FILE_DOT;
 	}
 	if (count == 1 && blame->semantic.files.items[0].problem != NULL)
 		gb_warn(&call->runtime, "no blame by meaning for '%s': %s",

@@ -97,28 +97,28 @@ static int run(cli_invocation *call, gb_error *err)
 {
 	cli_changes changes;
 	sides both = {0};
-	gb_difference difference = {0};
+	gb_diff_result difference = {0};
 	int rc;
 
 	GB_STEP(cli_changes_read(&changes, call, 2, err));
 	GB_STEP(resolve_sides(&both, call, &changes.arguments, err));
 	GB_STEP(open_sides(&both, &changes, call, err));
 	GB_STEP(cli_changes_check_paths(&changes, both.range.base, both.range.tip, err));
-	GB_STEP(gb_difference_make(&difference, changes.timeline, both.range.base, both.range.tip,
-	                           &(gb_difference_options){.paths = changes.arguments.paths,
-	                                                    .targets = changes.targets,
-	                                                    .directories = changes.directories,
-	                                                    .depth = changes.depth,
-	                                                    .trees_only = cli_flag(call, "no-blame")},
-	                           err));
+	GB_STEP(gb_diff_make(&difference, changes.timeline, both.range.base, both.range.tip,
+	                     &(gb_diff_options){.paths = changes.arguments.paths,
+	                                        .targets = changes.targets,
+	                                        .directories = changes.directories,
+	                                        .depth = changes.depth,
+	                                        .trees_only = cli_flag(call, "no-blame")},
+	                     err));
 	GB_STEP(write_difference(call,
 	                         &(gb_diff_view){&difference, both.title, cli_flag(call, "all"),
 	                                         changes.arguments.paths.include.count > 0},
 	                         err));
-	if (cli_flag(call, "exit-code") && gb_difference_has_changes(&difference))
+	if (cli_flag(call, "exit-code") && gb_diff_has_changes(&difference))
 		rc = CLI_FINDINGS;
 done:
-	gb_difference_release(&difference);
+	gb_diff_release(&difference);
 	cli_changes_release(&changes);
 	return rc;
 }

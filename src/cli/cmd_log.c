@@ -19,7 +19,7 @@ static int read_time(int64_t *out, cli_invocation *call, const char *name, gb_er
 {
 	const char *text = cli_value(call, name);
 
-	if (text != NULL && !gb_when_parse(out, text, time(NULL), strcmp(name, "until") == 0))
+	if (text != NULL && !gb_date_parse(out, text, time(NULL), strcmp(name, "until") == 0))
 		return CLI_FAIL_USAGE(call, err,
 		                      "--%s takes a date such as 2024-05-01 or '3 weeks ago', not '%s'",
 		                      name, text);

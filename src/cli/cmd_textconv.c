@@ -36,7 +36,7 @@ static int convert(cli_invocation *call, const char *path, const gb_buf *content
 {
 	gb_site_cache *cache = NULL;
 	gb_site *site = NULL;
-	const gb_diagram *diagram = NULL;
+	const gb_doxygen_graph *diagram = NULL;
 	int rc;
 
 	GB_STEP(gb_site_cache_new(&cache, NULL, &call->runtime));
@@ -44,9 +44,9 @@ static int convert(cli_invocation *call, const char *path, const gb_buf *content
 	                          content->size, err));
 	if (gb_site_count(site) > 0 && content->size > 0)
 		GB_STEP(gb_site_diagram(&diagram, site, 0, err));
-	if (diagram != NULL && diagram->drawing->state == GB_DRAWING_BROKEN)
+	if (diagram != NULL && diagram->drawing->state == GB_GRAPH_FILE_BROKEN)
 		gb_warn(&call->runtime, "'%s' is left as it is: %s", path, diagram->drawing->problem);
-	if (diagram != NULL && gb_diagram_is_read(diagram))
+	if (diagram != NULL && gb_doxygen_graph_is_read(diagram))
 		GB_STEP(gb_write_diagram_text(&call->writer, diagram));
 	else
 		gb_buf_add(call->writer.out, gb_buf_text(content), content->size);

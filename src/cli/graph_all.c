@@ -20,9 +20,9 @@ static unsigned chosen_kinds(const cli_invocation *call)
 	if (!cli_given(call, "kind"))
 		return 0;
 	if (cli_value_is(call, "kind", "dirs"))
-		return 1U << GB_DIAGRAM_DIRECTORY;
-	return 1U << (cli_value_is(call, "kind", "includes") ? GB_DIAGRAM_INCLUDES
-	                                                     : GB_DIAGRAM_INCLUDED_BY);
+		return 1U << GB_DOXYGEN_DIRECTORY;
+	return 1U << (cli_value_is(call, "kind", "includes") ? GB_DOXYGEN_INCLUDES
+	                                                     : GB_DOXYGEN_INCLUDED_BY);
 }
 
 static int read_options(gb_regenerate_options *out, cli_invocation *call, gb_error *err)

@@ -19,7 +19,7 @@ typedef struct graph_run {
 	cli_graph_request *request;
 	gb_sources *sources;
 	gb_graph *files;
-	gb_excerpt excerpt;
+	gb_subgraph subgraph;
 	gb_unresolved_list unresolved;
 	gb_dependencies origins;
 	gb_graph_result result;
@@ -42,18 +42,19 @@ static uint32_t directories_to_show(const graph_run *run)
 	return READABLE_DIRECTORY_COUNT;
 }
 
-static bool concerns(const gb_excerpt *excerpt, const gb_unresolved *include)
+static bool concerns(const gb_subgraph *subgraph, const gb_unresolved *include)
 {
-	if (excerpt->whole_project)
+	if (subgraph->whole_project)
 		return true;
-	if (excerpt->kind == GB_QUERY_DIRECTORIES)
-		return gb_path_is_within(include->file, excerpt->subject);
+	if (subgraph->kind == GB_QUERY_DIRECTORIES)
+		return gb_path_is_within(include->file, subgraph->subject);
 	/* It may be a dependant that the graph lacks. */
-	for (size_t i = 0; excerpt->kind == GB_QUERY_INCLUDED_BY && i < include->candidate_count; i++) {
-		if (gb_graph_find(excerpt->graph, include->candidates[i]) != GB_NONE)
+	for (size_t i = 0; subgraph->kind == GB_QUERY_INCLUDED_BY && i < include->candidate_count;
+	     i++) {
+		if (gb_graph_find(subgraph->graph, include->candidates[i]) != GB_NONE)
 			return true;
 	}
-	return gb_graph_find(excerpt->graph, include->file) != GB_NONE;
+	return gb_graph_find(subgraph->graph, include->file) != GB_NONE;
 }
 
 static int find_unresolved(graph_run *run, gb_error *err)
@@ -63,7 +64,7 @@ static int find_unresolved(graph_run *run, gb_error *err)
 
 	GB_TRY(gb_sources_unresolved(list, run->sources, run->result.commit, err));
 	for (size_t i = 0; i < list->includes.count; i++) {
-		if (concerns(&run->excerpt, &list->includes.items[i]))
+		if (concerns(&run->subgraph, &list->includes.items[i]))
 			list->includes.items[kept++] = list->includes.items[i];
 	}
 	list->includes.count = kept;
@@ -83,15 +84,15 @@ static int select_graph(graph_run *run, gb_error *err)
 		gb_warn(&run->call->runtime, "%s has no C or C++ file that is read",
 		        run->request->revision);
 	run->request->query.fold_to = directories_to_show(run);
-	GB_TRY(gb_excerpt_take(&run->excerpt, run->files, &run->request->query));
-	if (run->excerpt.roots.count == 0 && !run->excerpt.whole_project)
+	GB_TRY(gb_subgraph_take(&run->subgraph, run->files, &run->request->query));
+	if (run->subgraph.roots.count == 0 && !run->subgraph.whole_project)
 		return GB_FAIL(err, GB_ENOTFOUND, "all that the paths name is left out; name others");
-	result->excerpt = &run->excerpt;
+	result->subgraph = &run->subgraph;
 	result->files = run->files;
 	return find_unresolved(run, err);
 }
 
-static int find_origins(graph_run *run, const gb_excerpt *part, gb_error *err)
+static int find_origins(graph_run *run, const gb_subgraph *part, gb_error *err)
 {
 	gb_timeline *timeline;
 	int rc;
@@ -99,13 +100,13 @@ static int find_origins(graph_run *run, const gb_excerpt *part, gb_error *err)
 	if (!cli_flag(run->call, "blame"))
 		return GB_OK;
 	GB_TRY(gb_timeline_new(&timeline, run->sources));
-	rc = gb_excerpt_origins(&run->origins, part, run->files, timeline, run->result.commit, err);
+	rc = gb_subgraph_origins(&run->origins, part, run->files, timeline, run->result.commit, err);
 	run->result.origins = &run->origins;
 	gb_timeline_free(timeline);
 	return rc;
 }
 
-static int write_picture(graph_run *run, gb_picture *picture, const gb_excerpt *shown,
+static int write_picture(graph_run *run, gb_layout_input *picture, const gb_subgraph *shown,
                          gb_error *err)
 {
 	const cli_invocation *call = run->call;
@@ -118,18 +119,18 @@ static int write_picture(graph_run *run, gb_picture *picture, const gb_excerpt *
 	if (cli_format_is(call, "mermaid"))
 		return gb_write_graph_mermaid(&call->writer, picture, shown, &run->result, err);
 	if (cli_format_is(call, "dot"))
-		return gb_picture_write_dot(call->writer.out, picture, NULL);
+		return gb_layout_write_dot(call->writer.out, picture, NULL);
 	if (format == GB_IMAGE_MAP)
-		GB_TRY(gb_picture_link_to_doxygen(picture, run->files));
-	rc = gb_picture_render(call->writer.out, picture, format, run->request->time_limit, &cause);
+		GB_TRY(gb_layout_link_to_doxygen(picture, run->files));
+	rc = gb_layout_render(call->writer.out, picture, format, run->request->time_limit, &cause);
 	return rc < 0 ? GB_FAIL(err, rc, "%s; try a lower --max-nodes, or --format dot",
 	                        gb_error_text(&cause, rc))
 	              : rc;
 }
 
-static void warn_of_gaps(const graph_run *run, const gb_excerpt *shown)
+static void warn_of_gaps(const graph_run *run, const gb_subgraph *shown)
 {
-	const size_t total = run->excerpt.graph->nodes.count;
+	const size_t total = run->subgraph.graph->nodes.count;
 	const size_t unresolved = run->unresolved.includes.count;
 
 	if (shown->graph->nodes.count < total)
@@ -144,21 +145,21 @@ static void warn_of_gaps(const graph_run *run, const gb_excerpt *shown)
 
 static int draw(graph_run *run, gb_error *err)
 {
-	gb_excerpt shown;
-	gb_picture picture = {0};
+	gb_subgraph shown;
+	gb_layout_input picture = {0};
 	int rc;
 
-	GB_STEP(gb_excerpt_cut(&shown, &run->excerpt, run->request->max_nodes, NULL));
+	GB_STEP(gb_subgraph_cut(&shown, &run->subgraph, run->request->max_nodes, NULL));
 	/* Which includes stand behind a directory's edge depends on all the other directories. */
-	GB_STEP(find_origins(run, shown.kind == GB_QUERY_DIRECTORIES ? &run->excerpt : &shown, err));
+	GB_STEP(find_origins(run, shown.kind == GB_QUERY_DIRECTORIES ? &run->subgraph : &shown, err));
 	GB_STEP(cli_load_links(run->call, err));
-	GB_STEP(gb_picture_of_result(&picture, &shown, &run->result, &run->call->writer, err));
-	GB_STEP(gb_picture_note_cuts(&picture, &run->result));
+	GB_STEP(gb_layout_of_result(&picture, &shown, &run->result, &run->call->writer, err));
+	GB_STEP(gb_layout_note_cuts(&picture, &run->result));
 	GB_STEP(write_picture(run, &picture, &shown, err));
 	warn_of_gaps(run, &shown);
 done:
-	gb_picture_release(&picture);
-	gb_excerpt_release(&shown);
+	gb_layout_release(&picture);
+	gb_subgraph_release(&shown);
 	return rc;
 }
 
@@ -172,7 +173,7 @@ static int write_graph(graph_run *run, gb_error *err)
 		gb_write_unresolved_text(&call->writer, &run->unresolved);
 		return GB_OK;
 	}
-	GB_TRY(find_origins(run, &run->excerpt, err));
+	GB_TRY(find_origins(run, &run->subgraph, err));
 	if (cli_format_is(call, "json"))
 		return gb_write_graph_json(&call->writer, &run->result, err);
 	return gb_write_graph_text(&call->writer, &run->result, cli_flag(call, "full"), err);
@@ -192,7 +193,7 @@ int cli_graph_one(cli_invocation *call, cli_graph_request *request, gb_commit *c
 		rc = write_graph(&run, err);
 	GB_RELEASE(&run.origins);
 	gb_unresolved_list_release(&run.unresolved);
-	gb_excerpt_release(&run.excerpt);
+	gb_subgraph_release(&run.subgraph);
 	gb_graph_free(run.files);
 	gb_sources_free(run.sources);
 	return rc;

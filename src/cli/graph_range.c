@@ -55,7 +55,7 @@ static int report_failures(const cli_invocation *call, const gb_series *series, 
 
 int cli_graph_range(cli_invocation *call, cli_graph_request *request, gb_range range, gb_error *err)
 {
-	gb_evolution evolution = {
+	gb_series_query evolution = {
 	    .range = range, .by_tags = cli_flag(call, "tags"), .query = &request->query};
 	gb_series series = {.writer = &call->writer,
 	                    .range_name = request->revision,

@@ -7,15 +7,15 @@
 static const struct {
 	const char *name;
 	gb_family family;
-} kinds[GB_DIAGRAM_KINDS] = {[GB_DIAGRAM_DIRECTORY] = {"directory", GB_FAMILY_DIRECTORIES},
-                             [GB_DIAGRAM_INCLUDES] = {"includes", GB_FAMILY_FILES},
-                             [GB_DIAGRAM_INCLUDED_BY] = {"included-by", GB_FAMILY_FILES},
-                             [GB_DIAGRAM_INHERITANCE] = {"inheritance", GB_FAMILY_CLASSES},
-                             [GB_DIAGRAM_COLLABORATION] = {"collaboration", GB_FAMILY_CLASSES},
-                             [GB_DIAGRAM_HIERARCHY] = {"hierarchy", GB_FAMILY_CLASSES},
-                             [GB_DIAGRAM_CALLS] = {"call", GB_FAMILY_FUNCTIONS},
-                             [GB_DIAGRAM_CALLERS] = {"caller", GB_FAMILY_FUNCTIONS},
-                             [GB_DIAGRAM_OTHER] = {"other", GB_FAMILY_OTHER}},
+} kinds[GB_DOXYGEN_KINDS] = {[GB_DOXYGEN_DIRECTORY] = {"directory", GB_FAMILY_DIRECTORIES},
+                             [GB_DOXYGEN_INCLUDES] = {"includes", GB_FAMILY_FILES},
+                             [GB_DOXYGEN_INCLUDED_BY] = {"included-by", GB_FAMILY_FILES},
+                             [GB_DOXYGEN_INHERITANCE] = {"inheritance", GB_FAMILY_CLASSES},
+                             [GB_DOXYGEN_COLLABORATION] = {"collaboration", GB_FAMILY_CLASSES},
+                             [GB_DOXYGEN_HIERARCHY] = {"hierarchy", GB_FAMILY_CLASSES},
+                             [GB_DOXYGEN_CALLS] = {"call", GB_FAMILY_FUNCTIONS},
+                             [GB_DOXYGEN_CALLERS] = {"caller", GB_FAMILY_FUNCTIONS},
+                             [GB_DOXYGEN_OTHER] = {"other", GB_FAMILY_OTHER}},
   relations[GB_RELATIONS] = {[GB_RELATION_DIRECTORY] = {"directory", GB_FAMILY_DIRECTORIES},
                              [GB_RELATION_INCLUDE] = {"include", GB_FAMILY_FILES},
                              [GB_RELATION_BASE] = {"base", GB_FAMILY_CLASSES},
@@ -24,12 +24,12 @@ static const struct {
                              [GB_RELATION_CALL] = {"call", GB_FAMILY_FUNCTIONS},
                              [GB_RELATION_OTHER] = {"other", GB_FAMILY_OTHER}};
 
-const char *gb_diagram_kind_name(gb_diagram_kind kind)
+const char *gb_doxygen_graph_kind_name(gb_doxygen_graph_kind kind)
 {
 	return kinds[kind].name;
 }
 
-gb_family gb_diagram_family(gb_diagram_kind kind)
+gb_family gb_doxygen_graph_family(gb_doxygen_graph_kind kind)
 {
 	return kinds[kind].family;
 }
@@ -54,17 +54,17 @@ static uint32_t shared_nodes(const gb_graph *a, const gb_graph *b)
 }
 
 /* With the same file name, the same page: its file was moved, or its label changed. */
-static bool has_moved(const gb_diagram *a, const gb_diagram *b)
+static bool has_moved(const gb_doxygen_graph *a, const gb_doxygen_graph *b)
 {
-	if (strcmp(a->stem, b->stem) != 0 || a->kind == GB_DIAGRAM_HIERARCHY)
+	if (strcmp(a->stem, b->stem) != 0 || a->kind == GB_DOXYGEN_HIERARCHY)
 		return false;
-	return a->kind == GB_DIAGRAM_OTHER ||
+	return a->kind == GB_DOXYGEN_OTHER ||
 	       (a->nodes[a->root].page[0] != '\0' &&
-	        gb_diagram_family(a->kind) != GB_FAMILY_DIRECTORIES) ||
+	        gb_doxygen_graph_family(a->kind) != GB_FAMILY_DIRECTORIES) ||
 	       strcmp(gb_path_basename(a->subject), gb_path_basename(b->subject)) == 0;
 }
 
-uint64_t gb_diagram_pairing_score(const gb_diagram *a, const gb_diagram *b)
+uint64_t gb_doxygen_graph_pairing_score(const gb_doxygen_graph *a, const gb_doxygen_graph *b)
 {
 	enum {
 		SAME_LAYOUT = 1,
@@ -76,7 +76,7 @@ uint64_t gb_diagram_pairing_score(const gb_diagram *a, const gb_diagram *b)
 	bool moved;
 	uint64_t shared;
 
-	if (a->kind != b->kind || !gb_diagram_is_read(a) || !gb_diagram_is_read(b))
+	if (a->kind != b->kind || !gb_doxygen_graph_is_read(a) || !gb_doxygen_graph_is_read(b))
 		return 0;
 	same_subject = strcmp(a->subject, b->subject) == 0;
 	moved = has_moved(a, b);
@@ -85,18 +85,19 @@ uint64_t gb_diagram_pairing_score(const gb_diagram *a, const gb_diagram *b)
 	shared = shared_nodes(a->graph, b->graph);
 	/* A tree is the same while it keeps any class; a foreign graph, while it keeps most nodes. */
 	if (!same_subject && !moved &&
-	    (shared == 0 || (a->kind == GB_DIAGRAM_OTHER &&
+	    (shared == 0 || (a->kind == GB_DOXYGEN_OTHER &&
 	                     2 * shared <= GB_MAX(gb_graph_size(a->graph), gb_graph_size(b->graph)))))
 		return 0;
 	return (uint64_t)same_subject << SUBJECT_SHIFT | (uint64_t)moved << STEM_SHIFT |
 	       shared * SHARED_NODE | (a->drawing->layout == b->drawing->layout ? SAME_LAYOUT : 0);
 }
 
-uint32_t gb_diagram_match_node(const gb_diagram *other, const gb_diagram *diagram, uint32_t node)
+uint32_t gb_doxygen_graph_match_node(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+                                     uint32_t node)
 {
 	const uint32_t namesake = gb_graph_find(other->graph, gb_graph_name(diagram->graph, node));
-	const gb_diagram_node *known = &diagram->nodes[node];
-	const bool is_class = gb_diagram_family(diagram->kind) == GB_FAMILY_CLASSES;
+	const gb_doxygen_graph_node *known = &diagram->nodes[node];
+	const bool is_class = gb_doxygen_graph_family(diagram->kind) == GB_FAMILY_CLASSES;
 
 	if (namesake != GB_NONE)
 		return namesake;
@@ -121,31 +122,34 @@ bool gb_page_is_stable(const char *page)
 	       (digits < strlen("00042") || (page[1 + digits] != '\0' && page[1 + digits] != '#'));
 }
 
-const gb_edge *gb_diagram_match_edge(const gb_diagram *other, const gb_diagram *diagram,
-                                     uint32_t edge)
+const gb_edge *gb_doxygen_graph_match_edge(const gb_doxygen_graph *other,
+                                           const gb_doxygen_graph *diagram, uint32_t edge)
 {
 	const gb_edge *known = &diagram->graph->edges.items[edge];
 
-	return gb_graph_find_edge(other->graph, gb_diagram_match_node(other, diagram, known->from),
-	                          gb_diagram_match_node(other, diagram, known->to));
+	return gb_graph_find_edge(other->graph,
+	                          gb_doxygen_graph_match_node(other, diagram, known->from),
+	                          gb_doxygen_graph_match_node(other, diagram, known->to));
 }
 
-bool gb_diagram_is_truncated(const gb_diagram *diagram)
+bool gb_doxygen_graph_is_truncated(const gb_doxygen_graph *diagram)
 {
 	for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
 		if (diagram->nodes[node].red)
-			return diagram->kind != GB_DIAGRAM_DIRECTORY;
+			return diagram->kind != GB_DOXYGEN_DIRECTORY;
 	return false;
 }
 
-bool gb_diagram_may_hide_node(const gb_diagram *other, const gb_diagram *diagram, uint32_t node)
+bool gb_doxygen_graph_may_hide_node(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+                                    uint32_t node)
 {
 	const gb_graph *graph = diagram->graph;
 
-	if (!gb_diagram_is_read(other) || (other->nameless > 0 && diagram->nodes[node].page[0] == '\0'))
+	if (!gb_doxygen_graph_is_read(other) ||
+	    (other->nameless > 0 && diagram->nodes[node].page[0] == '\0'))
 		return true;
 	/* Only a truncated neighbour can hide it, or what hides that neighbour. */
-	if (!gb_diagram_is_truncated(other))
+	if (!gb_doxygen_graph_is_truncated(other))
 		return false;
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const gb_edge *edge = &graph->edges.items[i];
@@ -154,24 +158,25 @@ bool gb_diagram_may_hide_node(const gb_diagram *other, const gb_diagram *diagram
 		if (edge->from != node && edge->to != node)
 			continue;
 		neighbour =
-		    gb_diagram_match_node(other, diagram, edge->from == node ? edge->to : edge->from);
+		    gb_doxygen_graph_match_node(other, diagram, edge->from == node ? edge->to : edge->from);
 		if (neighbour == GB_NONE || other->nodes[neighbour].red)
 			return true;
 	}
 	return !diagram->edges_known;
 }
 
-bool gb_diagram_may_hide_edge(const gb_diagram *other, const gb_diagram *diagram, uint32_t edge)
+bool gb_doxygen_graph_may_hide_edge(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+                                    uint32_t edge)
 {
 	const gb_edge *known = &diagram->graph->edges.items[edge];
 	uint32_t from;
 	uint32_t to;
 
-	if (!gb_diagram_is_read(other) || !other->edges_known)
+	if (!gb_doxygen_graph_is_read(other) || !other->edges_known)
 		return true;
-	from = gb_diagram_match_node(other, diagram, known->from);
-	to = gb_diagram_match_node(other, diagram, known->to);
-	if (other->kind == GB_DIAGRAM_DIRECTORY)
+	from = gb_doxygen_graph_match_node(other, diagram, known->from);
+	to = gb_doxygen_graph_match_node(other, diagram, known->to);
+	if (other->kind == GB_DOXYGEN_DIRECTORY)
 		return from == other->root && to != GB_NONE &&
 		       !gb_path_is_within(gb_graph_name(other->graph, to), other->subject);
 	if (other->nameless > 0 && (from == GB_NONE || to == GB_NONE) &&
@@ -180,6 +185,6 @@ bool gb_diagram_may_hide_edge(const gb_diagram *other, const gb_diagram *diagram
 	if ((from != GB_NONE && (to != GB_NONE || other->nodes[from].all_out)) ||
 	    (to != GB_NONE && other->nodes[to].all_in))
 		return false;
-	return (from != GB_NONE || gb_diagram_may_hide_node(other, diagram, known->from)) &&
-	       (to != GB_NONE || gb_diagram_may_hide_node(other, diagram, known->to));
+	return (from != GB_NONE || gb_doxygen_graph_may_hide_node(other, diagram, known->from)) &&
+	       (to != GB_NONE || gb_doxygen_graph_may_hide_node(other, diagram, known->to));
 }

@@ -8,18 +8,18 @@
 #include "doxygen/graph_file.h"
 #include "graph/graph.h"
 
-typedef enum gb_diagram_kind {
-	GB_DIAGRAM_DIRECTORY,
-	GB_DIAGRAM_INCLUDES,
-	GB_DIAGRAM_INCLUDED_BY,
-	GB_DIAGRAM_INHERITANCE,
-	GB_DIAGRAM_COLLABORATION,
-	GB_DIAGRAM_HIERARCHY,
-	GB_DIAGRAM_CALLS,
-	GB_DIAGRAM_CALLERS,
-	GB_DIAGRAM_OTHER, /* Graphviz output that is not Doxygen's */
-	GB_DIAGRAM_KINDS
-} gb_diagram_kind;
+typedef enum gb_doxygen_graph_kind {
+	GB_DOXYGEN_DIRECTORY,
+	GB_DOXYGEN_INCLUDES,
+	GB_DOXYGEN_INCLUDED_BY,
+	GB_DOXYGEN_INHERITANCE,
+	GB_DOXYGEN_COLLABORATION,
+	GB_DOXYGEN_HIERARCHY,
+	GB_DOXYGEN_CALLS,
+	GB_DOXYGEN_CALLERS,
+	GB_DOXYGEN_OTHER, /* Graphviz output that is not Doxygen's */
+	GB_DOXYGEN_KINDS
+} gb_doxygen_graph_kind;
 
 /* Kinds that draw the same things. */
 typedef enum gb_family {
@@ -43,58 +43,59 @@ typedef enum gb_relation {
 	GB_RELATIONS
 } gb_relation;
 
-typedef struct gb_diagram_node {
+typedef struct gb_doxygen_graph_node {
 	const char *page; /* what it links to, without folders, `_source` or extension; or "" */
 	const char *tooltip;
 	bool guessed; /* no file of the site gives the whole name */
 	bool red; /* truncated, and so GB_NODE_UNKNOWN; of a directory, that it has subdirectories */
 	bool all_out; /* every edge that leaves it is drawn; never set on a directory */
 	bool all_in;  /* likewise for those that enter it */
-} gb_diagram_node;
+} gb_doxygen_graph_node;
 
-typedef struct gb_diagram_edge {
+typedef struct gb_doxygen_graph_edge {
 	uint32_t relations; /* 1U << gb_relation; 0 where a map cannot tell base from member */
 	const char *label;  /* member names, sorted and parted by ", "; or "" */
-} gb_diagram_edge;
+} gb_doxygen_graph_edge;
 
-typedef struct gb_diagram {
-	gb_diagram_kind kind;
+typedef struct gb_doxygen_graph {
+	gb_doxygen_graph_kind kind;
 	const char *title;   /* as written */
 	const char *subject; /* the root's name; of a hierarchy tree, its first base class */
 	const char *stem;    /* the file's base name without its extension */
-	/* The file it was read from. Unless that is GB_DRAWING_READ, the graph is empty and unknown. */
-	const gb_drawing *drawing;
+	/* The file it was read from. Unless that is GB_GRAPH_FILE_READ, the graph is empty and unknown.
+	 */
+	const gb_graph_file *drawing;
 
-	gb_graph *graph;        /* sealed; a directory edge has its count */
-	gb_diagram_node *nodes; /* numbered like the graph's nodes */
-	gb_diagram_edge *edges; /* and edges */
-	uint32_t root;          /* or GB_NONE */
-	bool edges_known;       /* false for a map that has no edges, or whose ends cannot be told */
-	uint32_t nameless;      /* how many nodes are left out because a map does not name them */
-	uint32_t *meanings;     /* for each shape of `drawing`, its node or edge; or GB_NONE */
+	gb_graph *graph;              /* sealed; a directory edge has its count */
+	gb_doxygen_graph_node *nodes; /* numbered like the graph's nodes */
+	gb_doxygen_graph_edge *edges; /* and edges */
+	uint32_t root;                /* or GB_NONE */
+	bool edges_known;   /* false for a map that has no edges, or whose ends cannot be told */
+	uint32_t nameless;  /* how many nodes are left out because a map does not name them */
+	uint32_t *meanings; /* for each shape of `drawing`, its node or edge; or GB_NONE */
 	gb_arena arena;
-} gb_diagram;
+} gb_doxygen_graph;
 
 /* "includes", "included-by", "directory"... as JSON has them. */
-const char *gb_diagram_kind_name(gb_diagram_kind kind);
-gb_family gb_diagram_family(gb_diagram_kind kind);
+const char *gb_doxygen_graph_kind_name(gb_doxygen_graph_kind kind);
+gb_family gb_doxygen_graph_family(gb_doxygen_graph_kind kind);
 /* "include", "base"... as JSON has them. */
 const char *gb_relation_name(gb_relation relation);
 gb_family gb_relation_family(gb_relation relation);
 
-static inline bool gb_diagram_is_read(const gb_diagram *diagram)
+static inline bool gb_doxygen_graph_is_read(const gb_doxygen_graph *diagram)
 {
-	return diagram->drawing->state == GB_DRAWING_READ;
+	return diagram->drawing->state == GB_GRAPH_FILE_READ;
 }
 
 /* Whether it has a red node that hides others. */
-bool gb_diagram_is_truncated(const gb_diagram *diagram);
+bool gb_doxygen_graph_is_truncated(const gb_doxygen_graph *diagram);
 
 /*
  * 0 unless the two can be one graph at different times. The higher, the surer: the same subject,
  * then the same file name, then more shared nodes.
  */
-uint64_t gb_diagram_pairing_score(const gb_diagram *a, const gb_diagram *b);
+uint64_t gb_doxygen_graph_pairing_score(const gb_doxygen_graph *a, const gb_doxygen_graph *b);
 
 /* False for no page and for SHORT_NAMES' a00042, which the next run gives to something else. */
 bool gb_page_is_stable(const char *page);
@@ -103,15 +104,18 @@ bool gb_page_is_stable(const char *page);
  * The node of `other`, the same graph at another time, that is `node` of `diagram`; or GB_NONE.
  * It has the same name or else, as after a move, the same page.
  */
-uint32_t gb_diagram_match_node(const gb_diagram *other, const gb_diagram *diagram, uint32_t node);
+uint32_t gb_doxygen_graph_match_node(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+                                     uint32_t node);
 /* Likewise for the edge with this index. NULL if `other` does not draw it. */
-const gb_edge *gb_diagram_match_edge(const gb_diagram *other, const gb_diagram *diagram,
-                                     uint32_t edge);
+const gb_edge *gb_doxygen_graph_match_edge(const gb_doxygen_graph *other,
+                                           const gb_doxygen_graph *diagram, uint32_t edge);
 /*
  * Whether `other` could lack that edge or node although it existed: it is unreadable or truncated
  * there, it is a map that cannot show it, or it shows a directory dependency without drawing it.
  */
-bool gb_diagram_may_hide_edge(const gb_diagram *other, const gb_diagram *diagram, uint32_t edge);
-bool gb_diagram_may_hide_node(const gb_diagram *other, const gb_diagram *diagram, uint32_t node);
+bool gb_doxygen_graph_may_hide_edge(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+                                    uint32_t edge);
+bool gb_doxygen_graph_may_hide_node(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+                                    uint32_t node);
 
 #endif

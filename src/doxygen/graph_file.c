@@ -8,16 +8,16 @@
 #include <ctype.h>
 #include <strings.h>
 
-bool gb_drawing_format_of(gb_drawing_format *out, const char *path)
+bool gb_graph_file_format_of(gb_graph_file_format *out, const char *path)
 {
 	static const struct {
 		const char *extension;
-		gb_drawing_format format;
-	} formats[] = {{"svg", GB_DRAWING_SVG},
-	               {"map", GB_DRAWING_MAP},
-	               {"cmapx", GB_DRAWING_MAP},
-	               {"dot", GB_DRAWING_DOT},
-	               {"gv", GB_DRAWING_DOT}};
+		gb_graph_file_format format;
+	} formats[] = {{"svg", GB_GRAPH_FILE_SVG},
+	               {"map", GB_GRAPH_FILE_MAP},
+	               {"cmapx", GB_GRAPH_FILE_MAP},
+	               {"dot", GB_GRAPH_FILE_DOT},
+	               {"gv", GB_GRAPH_FILE_DOT}};
 	const char *extension = gb_path_extension(path);
 
 	for (size_t i = 0; i < GB_COUNT_OF(formats); i++) {
@@ -64,67 +64,68 @@ static const char *name_of_foreign_map(gb_slice text)
 }
 
 /* Rejects what its first bytes show to be no graph. */
-static int sniff(gb_drawing *drawing, gb_slice text)
+static int sniff(gb_graph_file *drawing, gb_slice text)
 {
 	while (text.size > 0 && isspace((unsigned char)text.bytes[0]))
 		text = (gb_slice){text.bytes + 1, text.size - 1};
 	if (text.size == 0)
-		return gb_drawing_reject(drawing, GB_DRAWING_BROKEN, "an empty file");
+		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN, "an empty file");
 	if (starts(text, "version https://git-lfs") || starts(text, "version https://hawser"))
-		return gb_drawing_reject(drawing, GB_DRAWING_BROKEN, "a Git LFS pointer");
+		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN, "a Git LFS pointer");
 	if (gb_looks_binary(text.bytes, text.size))
-		return gb_drawing_reject(drawing, GB_DRAWING_FOREIGN, "a binary file");
+		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_FOREIGN, "a binary file");
 	if ((starts(text, "<<<<<<< ") || has(text, "\n<<<<<<< ")) && has(text, "\n>>>>>>>"))
-		return gb_drawing_reject(drawing, GB_DRAWING_BROKEN,
-		                         "ill-formed: it has merge-conflict markers");
-	if (drawing->format == GB_DRAWING_DOT || text.bytes[0] == '<')
+		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN,
+		                            "ill-formed: it has merge-conflict markers");
+	if (drawing->format == GB_GRAPH_FILE_DOT || text.bytes[0] == '<')
 		return GB_OK;
-	return gb_drawing_reject(drawing, GB_DRAWING_FOREIGN, "%s",
-	                         drawing->format == GB_DRAWING_MAP ? name_of_foreign_map(text)
-	                                                           : "not an SVG");
+	return gb_graph_file_reject(drawing, GB_GRAPH_FILE_FOREIGN, "%s",
+	                            drawing->format == GB_GRAPH_FILE_MAP ? name_of_foreign_map(text)
+	                                                                 : "not an SVG");
 }
 
-static int parse(gb_drawing *drawing, gb_slice text)
+static int parse(gb_graph_file *drawing, gb_slice text)
 {
 	GB_TRY(sniff(drawing, text));
-	if (drawing->state != GB_DRAWING_READ)
+	if (drawing->state != GB_GRAPH_FILE_READ)
 		return GB_OK;
-	if (drawing->format == GB_DRAWING_DOT)
+	if (drawing->format == GB_GRAPH_FILE_DOT)
 		return gb_read_dot(drawing, text);
-	return drawing->format == GB_DRAWING_SVG ? gb_read_svg(drawing, text)
-	                                         : gb_read_map(drawing, text);
+	return drawing->format == GB_GRAPH_FILE_SVG ? gb_read_svg(drawing, text)
+	                                            : gb_read_map(drawing, text);
 }
 
-int gb_drawing_read(gb_drawing **out, gb_drawing_format format, const char *bytes, size_t size)
+int gb_graph_file_read(gb_graph_file **out, gb_graph_file_format format, const char *bytes,
+                       size_t size)
 {
-	gb_drawing *drawing = calloc(1, sizeof *drawing);
+	gb_graph_file *drawing = calloc(1, sizeof *drawing);
 	gb_buf storage = {0};
 	gb_buf plain = {0};
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(drawing));
-	*drawing = (gb_drawing){.format = format, .title = "", .graphviz = ""};
+	*drawing = (gb_graph_file){.format = format, .title = "", .graphviz = ""};
 	if (size > GB_MAX_DRAWING_SIZE) {
-		GB_STEP(gb_drawing_reject(drawing, GB_DRAWING_BROKEN, "past the limit of %d MiB",
-		                          GB_MAX_DRAWING_SIZE >> 20));
+		GB_STEP(gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN, "past the limit of %d MiB",
+		                             GB_MAX_DRAWING_SIZE >> 20));
 	} else {
 		GB_STEP(gb_text_decode(&bytes, &size, &storage));
-		if (format != GB_DRAWING_DOT)
+		if (format != GB_GRAPH_FILE_DOT)
 			GB_STEP(gb_annotation_strip(&bytes, &size, &plain));
 		GB_STEP(parse(drawing, (gb_slice){bytes, size}));
 	}
-	if (drawing->state != GB_DRAWING_READ)
+	if (drawing->state != GB_GRAPH_FILE_READ)
 		GB_RELEASE(&drawing->shapes);
 done:
 	gb_buf_release(&storage);
 	gb_buf_release(&plain);
 	if (rc < 0)
-		gb_drawing_free(drawing);
+		gb_graph_file_free(drawing);
 	*out = rc < 0 ? NULL : drawing;
 	return rc;
 }
 
-void gb_drawing_free(gb_drawing *drawing)
+void gb_graph_file_free(gb_graph_file *drawing)
 {
 	if (drawing == NULL)
 		return;

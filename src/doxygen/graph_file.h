@@ -14,11 +14,11 @@ enum {
 	GB_MAX_DRAWING_SHAPES = 1000000
 };
 
-typedef enum gb_drawing_format {
-	GB_DRAWING_SVG,
-	GB_DRAWING_MAP,
-	GB_DRAWING_DOT
-} gb_drawing_format;
+typedef enum gb_graph_file_format {
+	GB_GRAPH_FILE_SVG,
+	GB_GRAPH_FILE_MAP,
+	GB_GRAPH_FILE_DOT
+} gb_graph_file_format;
 
 /*
  * Where a shape stands. Offsets count in the text that gb_text_decode() and then
@@ -67,29 +67,30 @@ typedef struct gb_shape {
 	gb_place place;
 } gb_shape;
 
-typedef enum gb_drawing_state {
-	GB_DRAWING_READ,
-	GB_DRAWING_FOREIGN, /* something else under such a name: an icon, a linker map */
-	GB_DRAWING_BROKEN   /* may be a graph: ill-formed, cut off, too large, an LFS pointer */
-} gb_drawing_state;
+typedef enum gb_graph_file_state {
+	GB_GRAPH_FILE_READ,
+	GB_GRAPH_FILE_FOREIGN, /* something else under such a name: an icon, a linker map */
+	GB_GRAPH_FILE_BROKEN   /* may be a graph: ill-formed, cut off, too large, an LFS pointer */
+} gb_graph_file_state;
 
-typedef struct gb_drawing {
-	gb_drawing_state state;
+typedef struct gb_graph_file {
+	gb_graph_file_state state;
 	const char *problem; /* unless read, what the file is: "a linker map" */
-	gb_drawing_format format;
+	gb_graph_file_format format;
 	const char *title;
 	const char *graphviz; /* the version that an SVG names, or "" */
 	bool undirected;
 	uint64_t layout;           /* a hash of the coordinates */
 	GB_ARRAY(gb_shape) shapes; /* in file order; none unless read */
 	gb_arena strings;
-} gb_drawing;
+} gb_graph_file;
 
 /* Whether the name ends in .svg, .map, .cmapx, .dot or .gv. */
-bool gb_drawing_format_of(gb_drawing_format *out, const char *path);
+bool gb_graph_file_format_of(gb_graph_file_format *out, const char *path);
 
 /* Fails only with GB_ENOMEM: bad content is told by `state`. Any thread may call it. */
-int gb_drawing_read(gb_drawing **out, gb_drawing_format format, const char *bytes, size_t size);
-void gb_drawing_free(gb_drawing *drawing);
+int gb_graph_file_read(gb_graph_file **out, gb_graph_file_format format, const char *bytes,
+                       size_t size);
+void gb_graph_file_free(gb_graph_file *drawing);
 
 #endif

@@ -25,7 +25,7 @@ static int link_to(gb_anchor *anchor, gb_plan_artist *artist, const char *page)
 	return GB_ALLOCATED(anchor->url);
 }
 
-static int dress_file(gb_plan_artist *artist, gb_picture_node *node)
+static int dress_file(gb_plan_artist *artist, gb_layout_node *node)
 {
 	const gb_plan *plan = artist->plan;
 	const gb_plan_file *file = &plan->files[gb_graph_find(plan->drawn, node->name)];
@@ -48,10 +48,10 @@ static int dress_file(gb_plan_artist *artist, gb_picture_node *node)
 
 static int draw_file_graph(gb_plan_artist *artist, const gb_plan_graph *graph)
 {
-	gb_picture *picture = &artist->picture;
+	gb_layout_input *picture = &artist->picture;
 
 	GB_TRY(gb_plan_view(&artist->view, artist->plan, graph, artist->no_external));
-	GB_TRY(gb_picture_of_view(picture, &artist->view, GB_LABELS_SPELLINGS));
+	GB_TRY(gb_layout_of_visible(picture, &artist->view, GB_LABELS_SPELLINGS));
 	picture->title = artist->plan->files[graph->subject].display;
 	for (size_t i = 0; i < picture->nodes.count; i++)
 		GB_TRY(dress_file(artist, &picture->nodes.items[i]));
@@ -68,9 +68,9 @@ static int dress_directory(const char **label, gb_anchor *anchor, gb_plan_artist
 	return anchor != NULL ? link_to(anchor, artist, directory->page.text) : GB_OK;
 }
 
-static int link_edge(gb_plan_artist *artist, gb_picture_edge *edge)
+static int link_edge(gb_plan_artist *artist, gb_layout_edge *edge)
 {
-	const gb_picture_node *nodes = artist->picture.nodes.items;
+	const gb_layout_node *nodes = artist->picture.nodes.items;
 	const char *page =
 	    gb_arena_printf(&artist->picture.strings, "dir_%06u_%06u",
 	                    gb_plan_directory_of(artist->plan, nodes[edge->tail].name)->number,
@@ -81,7 +81,7 @@ static int link_edge(gb_plan_artist *artist, gb_picture_edge *edge)
 }
 
 /* Its index plus 1. */
-static uint32_t cluster_around(const gb_picture *picture, const char *key)
+static uint32_t cluster_around(const gb_layout_input *picture, const char *key)
 {
 	uint32_t number = (uint32_t)picture->clusters.count;
 
@@ -93,21 +93,21 @@ static uint32_t cluster_around(const gb_picture *picture, const char *key)
 /* Gives each opened subdirectory a cluster. They come in the order of their paths. */
 static int open_subdirectories(gb_plan_artist *artist, const char *subject)
 {
-	gb_picture *picture = &artist->picture;
+	gb_layout_input *picture = &artist->picture;
 
 	for (size_t i = 0; i < picture->nodes.count; i++) {
-		gb_picture_node *node = &picture->nodes.items[i];
+		gb_layout_node *node = &picture->nodes.items[i];
 
 		if (node->role != GB_ROLE_SUBDIRECTORY)
 			continue;
 		node->cluster = cluster_around(picture, node->name);
 		if (!gb_plan_opens(artist->plan, subject, node->name))
 			continue;
-		GB_TRY(GB_PUSH(&picture->clusters, (gb_picture_cluster){.id = node->id,
-		                                                        .name = node->name,
-		                                                        .label = "",
-		                                                        .role = GB_ROLE_SUBJECT_DIRECTORY,
-		                                                        .parent = node->cluster}));
+		GB_TRY(GB_PUSH(&picture->clusters, (gb_layout_cluster){.id = node->id,
+		                                                       .name = node->name,
+		                                                       .label = "",
+		                                                       .role = GB_ROLE_SUBJECT_DIRECTORY,
+		                                                       .parent = node->cluster}));
 		node->cluster = (uint32_t)picture->clusters.count;
 		node->role = GB_ROLE_SUBJECT_NAME;
 	}
@@ -117,22 +117,22 @@ static int open_subdirectories(gb_plan_artist *artist, const char *subject)
 static int draw_directory_graph(gb_plan_artist *artist, uint32_t subject)
 {
 	const gb_plan *plan = artist->plan;
-	gb_picture *picture = &artist->picture;
+	gb_layout_input *picture = &artist->picture;
 
 	GB_TRY(gb_plan_directory_graph(&artist->directory_graph, plan, subject));
-	GB_TRY(gb_picture_of_directory(picture, artist->directory_graph,
-	                               gb_directories_path(plan->tree, subject), gb_plan_directory_id));
+	GB_TRY(gb_layout_of_directory(picture, artist->directory_graph,
+	                              gb_directories_path(plan->tree, subject), gb_plan_directory_id));
 	GB_TRY(open_subdirectories(artist, gb_directories_path(plan->tree, subject)));
 	picture->title = plan->directories.items[subject].display;
 	for (size_t i = 0; i < picture->nodes.count; i++) {
-		gb_picture_node *node = &picture->nodes.items[i];
+		gb_layout_node *node = &picture->nodes.items[i];
 
 		GB_TRY(dress_directory(&node->label,
 		                       node->role != GB_ROLE_SUBJECT_NAME ? &node->anchor : NULL, artist,
 		                       node->name));
 	}
 	for (size_t i = 0; i < picture->clusters.count; i++) {
-		gb_picture_cluster *cluster = &picture->clusters.items[i];
+		gb_layout_cluster *cluster = &picture->clusters.items[i];
 
 		GB_TRY(dress_directory(&cluster->label, &cluster->anchor, artist, cluster->name));
 	}
@@ -143,7 +143,7 @@ static int draw_directory_graph(gb_plan_artist *artist, uint32_t subject)
 
 static void clear(gb_plan_artist *artist)
 {
-	gb_picture_release(&artist->picture);
+	gb_layout_release(&artist->picture);
 	gb_graph_free(artist->directory_graph);
 	artist->directory_graph = NULL;
 }
@@ -153,11 +153,11 @@ int gb_plan_draw(gb_plan_artist *artist, const gb_plan_graph *graph)
 	const gb_doxygen_settings *settings = artist->plan->settings;
 
 	clear(artist);
-	artist->picture = (gb_picture){.look = look_of(settings->version),
-	                               .wrap_width = settings->wrap_threshold,
-	                               .font_name = settings->font_name,
-	                               .font_size = settings->font_size};
-	if (graph->kind == GB_DIAGRAM_DIRECTORY)
+	artist->picture = (gb_layout_input){.look = look_of(settings->version),
+	                                    .wrap_width = settings->wrap_threshold,
+	                                    .font_name = settings->font_name,
+	                                    .font_size = settings->font_size};
+	if (graph->kind == GB_DOXYGEN_DIRECTORY)
 		return draw_directory_graph(artist, graph->subject);
 	return draw_file_graph(artist, graph);
 }
@@ -165,5 +165,5 @@ int gb_plan_draw(gb_plan_artist *artist, const gb_plan_graph *graph)
 void gb_plan_artist_release(gb_plan_artist *artist)
 {
 	clear(artist);
-	gb_view_release(&artist->view);
+	gb_visible_release(&artist->view);
 }

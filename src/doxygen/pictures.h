@@ -9,8 +9,8 @@
 typedef struct gb_plan_artist {
 	const gb_plan *plan;
 	bool no_external;
-	gb_picture picture; /* the last one drawn */
-	gb_view view;
+	gb_layout_input picture; /* the last one drawn */
+	gb_visible_part view;
 	gb_graph *directory_graph;
 } gb_plan_artist;
 

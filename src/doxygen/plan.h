@@ -37,9 +37,9 @@ typedef struct gb_plan_pair {
 } gb_plan_pair;
 
 typedef struct gb_plan_graph {
-	gb_diagram_kind kind; /* directory, includes or included-by */
-	uint32_t subject;     /* a node, or a directory */
-	const char *name;     /* from the root of the site, without the extension */
+	gb_doxygen_graph_kind kind; /* directory, includes or included-by */
+	uint32_t subject;           /* a node, or a directory */
+	const char *name;           /* from the root of the site, without the extension */
 	/* Doxygen writes it unless one of these holds. */
 	bool switched_off; /* by INCLUDE_GRAPH and its kin */
 	bool too_big;      /* the subject alone has DOT_GRAPH_MAX_NODES neighbours */
@@ -77,7 +77,8 @@ const char *gb_strip_from_path(const gb_doxygen_settings *settings, const char *
 int gb_plan_compare_found(const gb_plan *plan, uint32_t a, uint32_t b);
 
 /* The visible part of an include or included-by graph. */
-int gb_plan_view(gb_view *view, const gb_plan *plan, const gb_plan_graph *graph, bool no_external);
+int gb_plan_view(gb_visible_part *view, const gb_plan *plan, const gb_plan_graph *graph,
+                 bool no_external);
 /* A directory graph, whose nodes are named by keys. The caller frees it. */
 int gb_plan_directory_graph(gb_graph **out, const gb_plan *plan, uint32_t directory);
 const gb_plan_directory *gb_plan_directory_of(const gb_plan *plan, const char *key);

@@ -34,8 +34,8 @@ typedef enum gb_file_role {
 
 /* Whether the name is that of an .svg, .map or .dot file, other than Doxygen's legend and icons. */
 bool gb_site_is_graph_file(const char *path);
-/* The kind that a file's name tells; GB_DIAGRAM_OTHER if only its content can. */
-gb_diagram_kind gb_site_kind_of_path(const char *path);
+/* The kind that a file's name tells; GB_DOXYGEN_OTHER if only its content can. */
+gb_doxygen_graph_kind gb_site_kind_of_path(const char *path);
 /* How much of a graph file's path is its site's folder: CREATE_SUBDIRS' dX/dYY/ is not. */
 size_t gb_site_folder_size(const char *path);
 
@@ -68,8 +68,8 @@ uint32_t gb_site_find_path(gb_file_role *role, const gb_site *site, const char *
 /* The base name of its files without the extension, and the first graph with such a name. */
 const char *gb_site_stem(const gb_site *site, uint32_t graph);
 uint32_t gb_site_find_stem(const gb_site *site, const char *stem);
-/* The kind that the file's name tells; GB_DIAGRAM_OTHER if only its content can. */
-gb_diagram_kind gb_site_named_kind(const gb_site *site, uint32_t graph);
+/* The kind that the file's name tells; GB_DOXYGEN_OTHER if only its content can. */
+gb_doxygen_graph_kind gb_site_named_kind(const gb_site *site, uint32_t graph);
 
 /* The blob id of a file; zero if the graph has no such file. */
 int gb_site_file_id(gb_oid *out, gb_site *site, uint32_t graph, gb_file_role role, gb_error *err);
@@ -82,17 +82,18 @@ int gb_site_preload(gb_site *site, const gb_ids *graphs, gb_error *err);
 /* Likewise for every .svg, .dot and .map file of theirs, as marks need them. */
 int gb_site_preload_files(gb_site *site, const gb_ids *graphs, gb_error *err);
 
-/* Lives as long as the site. Bad content is no error: see gb_diagram_is_read(). */
-int gb_site_diagram(const gb_diagram **out, gb_site *site, uint32_t graph, gb_error *err);
+/* Lives as long as the site. Bad content is no error: see gb_doxygen_graph_is_read(). */
+int gb_site_diagram(const gb_doxygen_graph **out, gb_site *site, uint32_t graph, gb_error *err);
 /* One file of the graph, likewise. NULL if it has no such file. */
-int gb_site_drawing(const gb_drawing **out, gb_site *site, uint32_t graph, gb_file_role role,
+int gb_site_drawing(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_file_role role,
                     gb_error *err);
 
 /*
  * The graph of `site` with the kind and subject of `diagram`, which is another site's; or GB_NONE.
  * An unreadable file of the same name counts as that graph.
  */
-int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_diagram *diagram, gb_error *err);
+int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_doxygen_graph *diagram,
+                        gb_error *err);
 
 /* What a shape of one file means in the graph's diagram. */
 typedef struct gb_shape_mark {
@@ -107,7 +108,8 @@ typedef GB_ARRAY(gb_shape_mark) gb_shape_marks;
 int gb_site_marks(gb_shape_marks *out, gb_site *site, uint32_t graph, gb_file_role role,
                   gb_error *err);
 
-/* Whether the site has HTML pages at all, and whether it has this one: see gb_diagram_node. */
+/* Whether the site has HTML pages at all, and whether it has this one: see gb_doxygen_graph_node.
+ */
 bool gb_site_has_pages(const gb_site *site);
 bool gb_site_has_page(const gb_site *site, const char *page);
 /* Sets *out to how many includes the page of a file lists, or GB_NONE if it has no such page. */

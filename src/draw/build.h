@@ -16,17 +16,17 @@ typedef enum gb_labels {
 } gb_labels;
 
 /* A node's name, without the brackets of an external one. NULL when out of memory. */
-const char *gb_picture_label_of(gb_picture *picture, const gb_graph *graph, uint32_t node);
+const char *gb_layout_label_of(gb_layout_input *picture, const gb_graph *graph, uint32_t node);
 
 /* An include or included-by graph. The title is the first root's name. */
-int gb_picture_of_view(gb_picture *picture, const gb_view *view, gb_labels labels);
+int gb_layout_of_visible(gb_layout_input *picture, const gb_visible_part *view, gb_labels labels);
 
 /*
  * The graph of `subject`, from gb_directories_graph(), with its clusters. Set `look` first.
  * `id_of` gives an element's id from its path, and the order of the nodes; it may be NULL.
  */
 typedef const char *(*gb_directory_id)(gb_arena *strings, const char *path);
-int gb_picture_of_directory(gb_picture *picture, const gb_graph *graph, const char *subject,
-                            gb_directory_id id_of);
+int gb_layout_of_directory(gb_layout_input *picture, const gb_graph *graph, const char *subject,
+                           gb_directory_id id_of);
 
 #endif

@@ -18,11 +18,11 @@ typedef struct member {
 	uint32_t node;
 	group group;
 	const char *key; /* the order within the group */
-	gb_picture_node box;
+	gb_layout_node box;
 } member;
 
 typedef struct builder {
-	gb_picture *picture;
+	gb_layout_input *picture;
 	const gb_graph *graph;
 	const char *subject;
 	gb_directory_id id_of;
@@ -36,7 +36,7 @@ static int find_id(const char **out, const builder *b, const char *path)
 	return b->id_of != NULL ? GB_ALLOCATED(*out = b->id_of(&b->picture->strings, path)) : GB_OK;
 }
 
-static int add_cluster(uint32_t *number, const builder *b, gb_picture_cluster cluster)
+static int add_cluster(uint32_t *number, const builder *b, gb_layout_cluster cluster)
 {
 	GB_TRY(find_id(&cluster.id, b, cluster.name));
 	GB_TRY(GB_PUSH(&b->picture->clusters, cluster));
@@ -53,19 +53,19 @@ static int add_clusters(builder *b)
 	if (parent_size > 0) {
 		GB_TRY(GB_ALLOCATED(parent = gb_arena_copy(&b->picture->strings, b->subject, parent_size)));
 		GB_TRY(add_cluster(&b->parent_cluster, b,
-		                   (gb_picture_cluster){.name = parent,
-		                                        .label = gb_path_basename(parent),
-		                                        .role = gb_path_directory_size(parent) > 0
-		                                                    ? GB_ROLE_PARENT
-		                                                    : GB_ROLE_TOP_PARENT}));
+		                   (gb_layout_cluster){.name = parent,
+		                                       .label = gb_path_basename(parent),
+		                                       .role = gb_path_directory_size(parent) > 0
+		                                                   ? GB_ROLE_PARENT
+		                                                   : GB_ROLE_TOP_PARENT}));
 	}
 	if (subject == GB_NONE || !gb_graph_has_flag(b->graph, subject, GB_NODE_HAS_SUBDIRECTORIES))
 		return GB_OK;
 	return add_cluster(&b->subject_cluster, b,
-	                   (gb_picture_cluster){.name = b->subject,
-	                                        .label = "",
-	                                        .role = GB_ROLE_SUBJECT_DIRECTORY,
-	                                        .parent = b->parent_cluster});
+	                   (gb_layout_cluster){.name = b->subject,
+	                                       .label = "",
+	                                       .role = GB_ROLE_SUBJECT_DIRECTORY,
+	                                       .parent = b->parent_cluster});
 }
 
 static void place_member(member *m, const builder *b)
@@ -118,8 +118,8 @@ static int compare_members(const void *left, const void *right)
 
 static int compare_arrows(const void *left, const void *right)
 {
-	const gb_picture_edge *a = left;
-	const gb_picture_edge *b = right;
+	const gb_layout_edge *a = left;
+	const gb_layout_edge *b = right;
 
 	return a->tail != b->tail ? GB_COMPARE(a->tail, b->tail) : GB_COMPARE(a->head, b->head);
 }
@@ -129,14 +129,14 @@ static int add_edges(const builder *b, const uint32_t *index_of)
 	for (size_t i = 0; i < b->graph->edges.count; i++) {
 		const gb_edge *edge = &b->graph->edges.items[i];
 
-		GB_TRY(gb_picture_add_edge(b->picture, index_of[edge->from], index_of[edge->to], edge));
+		GB_TRY(gb_layout_add_edge(b->picture, index_of[edge->from], index_of[edge->to], edge));
 	}
 	GB_SORT(&b->picture->edges, compare_arrows);
 	return GB_OK;
 }
 
-int gb_picture_of_directory(gb_picture *picture, const gb_graph *graph, const char *subject,
-                            gb_directory_id id_of)
+int gb_layout_of_directory(gb_layout_input *picture, const gb_graph *graph, const char *subject,
+                           gb_directory_id id_of)
 {
 	builder b = {.picture = picture, .graph = graph, .subject = subject, .id_of = id_of};
 	const uint32_t size = gb_graph_size(graph);
@@ -152,7 +152,7 @@ int gb_picture_of_directory(gb_picture *picture, const gb_graph *graph, const ch
 		GB_STEP(describe_member(&members[node], &b, node));
 	gb_sort(members, size, sizeof *members, compare_members);
 	for (uint32_t i = 0; i < size; i++)
-		GB_STEP(gb_picture_add_node(&index_of[members[i].node], picture, members[i].box));
+		GB_STEP(gb_layout_add_node(&index_of[members[i].node], picture, members[i].box));
 	rc = add_edges(&b, index_of);
 done:
 	free(members);

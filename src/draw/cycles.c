@@ -28,11 +28,11 @@ static uint32_t find_highest(const balance *nodes, size_t count)
 	return best;
 }
 
-static void place(const gb_picture *picture, balance *nodes, uint32_t node)
+static void place(const gb_layout_input *picture, balance *nodes, uint32_t node)
 {
 	nodes[node].placed = true;
 	for (size_t i = 0; i < picture->edges.count; i++) {
-		const gb_picture_edge *arrow = &picture->edges.items[i];
+		const gb_layout_edge *arrow = &picture->edges.items[i];
 
 		if (arrow->tail == node)
 			nodes[arrow->head].entering -= arrow->edge->count;
@@ -42,13 +42,13 @@ static void place(const gb_picture *picture, balance *nodes, uint32_t node)
 }
 
 /* What stands above all cycles goes last, or the walk would enter them at the bottom. */
-static void find_positions(balance *nodes, const gb_picture *picture)
+static void find_positions(balance *nodes, const gb_layout_input *picture)
 {
 	uint32_t first = 0;
 	uint32_t last = (uint32_t)picture->nodes.count;
 
 	for (size_t i = 0; i < picture->edges.count; i++) {
-		const gb_picture_edge *arrow = &picture->edges.items[i];
+		const gb_layout_edge *arrow = &picture->edges.items[i];
 
 		nodes[arrow->tail].leaving += arrow->edge->count;
 		nodes[arrow->head].entering += arrow->edge->count;
@@ -63,10 +63,10 @@ static void find_positions(balance *nodes, const gb_picture *picture)
 
 static int compare_numbers(const void *a, const void *b)
 {
-	return GB_COMPARE(((const gb_picture_node *)a)->number, ((const gb_picture_node *)b)->number);
+	return GB_COMPARE(((const gb_layout_node *)a)->number, ((const gb_layout_node *)b)->number);
 }
 
-int gb_picture_order_by_weight(gb_picture *picture)
+int gb_layout_order_by_weight(gb_layout_input *picture)
 {
 	const size_t count = picture->nodes.count;
 	balance *nodes;

@@ -9,6 +9,6 @@
 #include "draw/layout_input.h"
 
 /* Reorders the nodes so that the arrows with large counts point down. */
-int gb_picture_order_by_weight(gb_picture *picture);
+int gb_layout_order_by_weight(gb_layout_input *picture);
 
 #endif

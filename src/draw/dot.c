@@ -18,7 +18,7 @@ enum {
 
 typedef struct dot_writer {
 	gb_buf *out;
-	const gb_picture *picture;
+	const gb_layout_input *picture;
 	gb_inserts *inserts;
 	gb_buf scratch;
 } dot_writer;
@@ -107,7 +107,7 @@ static void put_anchor(dot_writer *w, const char *prefix, const gb_anchor *ancho
 
 static void put_node_id(dot_writer *w, uint32_t index)
 {
-	const gb_picture_node *node = &w->picture->nodes.items[index];
+	const gb_layout_node *node = &w->picture->nodes.items[index];
 
 	if (node->id != NULL)
 		gb_buf_puts(w->out, node->id);
@@ -115,14 +115,14 @@ static void put_node_id(dot_writer *w, uint32_t index)
 		gb_buf_printf(w->out, "Node%u", node->number);
 }
 
-static bool has_ids(const dot_writer *w, const gb_picture_node *node)
+static bool has_ids(const dot_writer *w, const gb_layout_node *node)
 {
 	return w->picture->look >= GB_LOOK_1_9_7 && gb_role_is_file(node->role);
 }
 
 static void put_node(dot_writer *w, uint32_t index)
 {
-	const gb_picture_node *node = &w->picture->nodes.items[index];
+	const gb_layout_node *node = &w->picture->nodes.items[index];
 	const gb_paint paint = gb_node_paint(w->picture->look, node);
 	const uint32_t width =
 	    w->picture->wrap_width > 0 ? w->picture->wrap_width : GB_DEFAULT_WRAP_WIDTH;
@@ -146,7 +146,7 @@ static void put_node(dot_writer *w, uint32_t index)
 
 static void open_cluster(dot_writer *w, uint32_t number)
 {
-	const gb_picture_cluster *cluster = &w->picture->clusters.items[number - 1];
+	const gb_layout_cluster *cluster = &w->picture->clusters.items[number - 1];
 	const gb_paint paint = gb_cluster_paint(w->picture->look, cluster->role);
 	gb_anchor anchor = cluster->anchor;
 
@@ -174,7 +174,7 @@ static void open_cluster(dot_writer *w, uint32_t number)
 
 static void put_clusters(dot_writer *w)
 {
-	const gb_picture_cluster *clusters = w->picture->clusters.items;
+	const gb_layout_cluster *clusters = w->picture->clusters.items;
 	const size_t count = w->picture->clusters.count;
 
 	for (uint32_t number = 1; number <= count; number++) {
@@ -187,7 +187,7 @@ static void put_clusters(dot_writer *w)
 	}
 }
 
-static void put_count(dot_writer *w, const gb_picture_edge *edge)
+static void put_count(dot_writer *w, const gb_layout_edge *edge)
 {
 	const gb_count_place place = w->picture->counts;
 
@@ -206,8 +206,8 @@ static void put_count(dot_writer *w, const gb_picture_edge *edge)
 
 static void put_edge(dot_writer *w, uint32_t index)
 {
-	const gb_picture_edge *edge = &w->picture->edges.items[index];
-	const gb_picture_node *nodes = w->picture->nodes.items;
+	const gb_layout_edge *edge = &w->picture->edges.items[index];
+	const gb_layout_node *nodes = w->picture->nodes.items;
 	const gb_paint paint = gb_edge_paint(w->picture->look, edge);
 	gb_anchor anchor = edge->anchor;
 
@@ -239,7 +239,7 @@ static void put_edge(dot_writer *w, uint32_t index)
 static void put_legend_entry(dot_writer *w, const gb_legend_entry *entry)
 {
 	const gb_paint paint = gb_edge_paint(
-	    w->picture->look, &(const gb_picture_edge){.mark = entry->mark, .color = entry->color});
+	    w->picture->look, &(const gb_layout_edge){.mark = entry->mark, .color = entry->color});
 	const char *sample = entry->mark == GB_MARK_REMOVED   ? "&#8211; &#8211; &#8211;"
 	                     : entry->mark == GB_MARK_CHANGED ? "&#8226;&#8226;&#8226;&#8226;&#8226;"
 	                                                      : "&#8212;&#8212;";
@@ -269,7 +269,7 @@ static void put_legend(dot_writer *w)
 
 static void put_font(dot_writer *w, const char *prefix)
 {
-	const gb_picture *picture = w->picture;
+	const gb_layout_input *picture = w->picture;
 
 	gb_buf_printf(w->out, "%sfontsize=%u, %sfontname=\"", prefix,
 	              picture->font_size > 0 ? picture->font_size : DEFAULT_FONT_SIZE, prefix);
@@ -284,7 +284,7 @@ static void put_font(dot_writer *w, const char *prefix)
 
 static void put_settings(dot_writer *w)
 {
-	const gb_picture *picture = w->picture;
+	const gb_layout_input *picture = w->picture;
 
 	gb_buf_puts(w->out, "  graph [");
 	put_font(w, "");
@@ -301,7 +301,7 @@ static void put_settings(dot_writer *w)
 	gb_buf_puts(w->out, "];\n");
 }
 
-int gb_picture_write_dot(gb_buf *out, const gb_picture *picture, gb_inserts *inserts)
+int gb_layout_write_dot(gb_buf *out, const gb_layout_input *picture, gb_inserts *inserts)
 {
 	dot_writer w = {.out = out, .picture = picture, .inserts = inserts};
 	const bool has_title = picture->title != NULL && *picture->title != '\0';

@@ -6,6 +6,6 @@
 #include "draw/layout_input.h"
 
 /* With `inserts`, free text is left to them; with NULL, the text stands on its own. */
-int gb_picture_write_dot(gb_buf *out, const gb_picture *picture, gb_inserts *inserts);
+int gb_layout_write_dot(gb_buf *out, const gb_layout_input *picture, gb_inserts *inserts);
 
 #endif

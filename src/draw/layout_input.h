@@ -47,9 +47,9 @@ typedef struct gb_anchor {
 	bool map_only;       /* an SVG has no link, as the page is not beside it */
 } gb_anchor;
 
-typedef struct gb_picture_node {
+typedef struct gb_layout_node {
 	const char *id;   /* letters, digits and `_`: the SVG's <title>. NULL gives Node<number>. */
-	uint32_t number;  /* unique; gb_picture_add_node() turns 0 into the index plus 1 */
+	uint32_t number;  /* unique; gb_layout_add_node() turns 0 into the index plus 1 */
 	const char *name; /* in the graph that it was made from */
 	const char *label;
 	gb_role role;
@@ -57,9 +57,9 @@ typedef struct gb_picture_node {
 	bool has_more;    /* red border: it has hidden edges, or subdirectories */
 	uint32_t cluster; /* index plus 1, or 0 */
 	gb_anchor anchor;
-} gb_picture_node;
+} gb_layout_node;
 
-typedef struct gb_picture_edge {
+typedef struct gb_layout_edge {
 	uint32_t tail; /* index of the node that is laid out above */
 	uint32_t head;
 	bool back;           /* the arrow points at the tail */
@@ -69,9 +69,9 @@ typedef struct gb_picture_edge {
 	const char *color; /* "#rrggbb" in place of the look's, or NULL */
 	uint32_t emphasis; /* 1 is faint, more is thicker and straighter; 0 leaves it to the look */
 	gb_anchor anchor;
-} gb_picture_edge;
+} gb_layout_edge;
 
-typedef struct gb_picture_cluster {
+typedef struct gb_layout_cluster {
 	const char *id; /* what follows "cluster" in the SVG's <title>. NULL gives the index. */
 	const char *name;
 	const char *label;
@@ -79,7 +79,7 @@ typedef struct gb_picture_cluster {
 	uint32_t
 	    parent; /* index plus 1, or 0. List each cluster before those inside it, depth first. */
 	gb_anchor anchor;
-} gb_picture_cluster;
+} gb_layout_cluster;
 
 typedef struct gb_legend_entry {
 	const char *text;
@@ -93,7 +93,7 @@ typedef enum gb_count_place {
 	GB_COUNTS_MIDWAY /* the layout makes room for them */
 } gb_count_place;
 
-typedef struct gb_picture {
+typedef struct gb_layout_input {
 	const char *title; /* the SVG's <title> and the map's id */
 	gb_look look;
 	gb_count_place counts;
@@ -101,17 +101,17 @@ typedef struct gb_picture {
 	uint32_t wrap_width;   /* of file labels; 0 for Doxygen's default */
 	const char *font_name; /* NULL for Helvetica */
 	uint32_t font_size;    /* 0 for 10 */
-	GB_ARRAY(gb_picture_node) nodes;
-	GB_ARRAY(gb_picture_edge) edges;
-	GB_ARRAY(gb_picture_cluster) clusters;
+	GB_ARRAY(gb_layout_node) nodes;
+	GB_ARRAY(gb_layout_edge) edges;
+	GB_ARRAY(gb_layout_cluster) clusters;
 	GB_ARRAY(gb_legend_entry) legend; /* below the graph */
 	gb_arena strings;
-} gb_picture;
+} gb_layout_input;
 
 /* Start a picture at {0}. */
-int gb_picture_add_node(uint32_t *index, gb_picture *picture, gb_picture_node node);
+int gb_layout_add_node(uint32_t *index, gb_layout_input *picture, gb_layout_node node);
 /* An arrow for a graph's edge, with its count if it has one. */
-int gb_picture_add_edge(gb_picture *picture, uint32_t tail, uint32_t head, const gb_edge *edge);
-void gb_picture_release(gb_picture *picture);
+int gb_layout_add_edge(gb_layout_input *picture, uint32_t tail, uint32_t head, const gb_edge *edge);
+void gb_layout_release(gb_layout_input *picture);
 
 #endif

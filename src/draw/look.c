@@ -14,7 +14,7 @@ bool gb_role_is_file(gb_role role)
 	return role == GB_ROLE_FILE || role == GB_ROLE_ROOT || role == GB_ROLE_EXTERNAL;
 }
 
-static gb_paint file_paint(gb_look look, const gb_picture_node *node)
+static gb_paint file_paint(gb_look look, const gb_layout_node *node)
 {
 	static const gb_paint old_files[] = {[GB_ROLE_FILE] = {.line = "black", .fill = "white"},
 	                                     [GB_ROLE_ROOT] = {.line = "black", .fill = "grey75"},
@@ -36,7 +36,7 @@ static gb_paint file_paint(gb_look look, const gb_picture_node *node)
 	return paint;
 }
 
-static gb_paint old_directory_paint(const gb_picture_node *node)
+static gb_paint old_directory_paint(const gb_layout_node *node)
 {
 	if (node->role == GB_ROLE_SUBJECT_DIRECTORY)
 		return (gb_paint){
@@ -48,7 +48,7 @@ static gb_paint old_directory_paint(const gb_picture_node *node)
 	return (gb_paint){0};
 }
 
-static gb_paint new_directory_paint(gb_look look, const gb_picture_node *node)
+static gb_paint new_directory_paint(gb_look look, const gb_layout_node *node)
 {
 	const bool is_far = node->role == GB_ROLE_FAR_DIRECTORY;
 	gb_paint paint = {.style = "filled", .line = is_far ? "grey50" : "grey25", .fill = PALE_BLUE};
@@ -66,7 +66,7 @@ static gb_paint new_directory_paint(gb_look look, const gb_picture_node *node)
 	return paint;
 }
 
-static gb_paint directory_paint(gb_look look, const gb_picture_node *node)
+static gb_paint directory_paint(gb_look look, const gb_layout_node *node)
 {
 	gb_paint paint = {.shape = "plaintext"};
 
@@ -79,7 +79,7 @@ static gb_paint directory_paint(gb_look look, const gb_picture_node *node)
 	return paint;
 }
 
-gb_paint gb_node_paint(gb_look look, const gb_picture_node *node)
+gb_paint gb_node_paint(gb_look look, const gb_layout_node *node)
 {
 	gb_paint paint =
 	    gb_role_is_file(node->role) ? file_paint(look, node) : directory_paint(look, node);
@@ -105,7 +105,7 @@ gb_paint gb_cluster_paint(gb_look look, gb_role role)
 	                  .fill = PALE_BLUE};
 }
 
-gb_paint gb_edge_paint(gb_look look, const gb_picture_edge *edge)
+gb_paint gb_edge_paint(gb_look look, const gb_layout_edge *edge)
 {
 	gb_paint paint = {.style = marks[edge->mark].style, .line = marks[edge->mark].line};
 

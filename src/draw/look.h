@@ -16,8 +16,8 @@ typedef struct gb_paint {
 
 bool gb_role_is_file(gb_role role);
 
-gb_paint gb_node_paint(gb_look look, const gb_picture_node *node);
+gb_paint gb_node_paint(gb_look look, const gb_layout_node *node);
 gb_paint gb_cluster_paint(gb_look look, gb_role role);
-gb_paint gb_edge_paint(gb_look look, const gb_picture_edge *edge);
+gb_paint gb_edge_paint(gb_look look, const gb_layout_edge *edge);
 
 #endif

@@ -199,7 +199,7 @@ static int find_idle(unsigned *slot, gb_renderer *renderer, gb_error *err)
 	}
 }
 
-int gb_renderer_submit(gb_renderer *renderer, const gb_picture *picture, unsigned formats,
+int gb_renderer_submit(gb_renderer *renderer, const gb_layout_input *picture, unsigned formats,
                        const char *name, gb_error *err)
 {
 	job *added = calloc(1, sizeof *added);
@@ -211,7 +211,7 @@ int gb_renderer_submit(gb_renderer *renderer, const gb_picture *picture, unsigne
 	renderer->newest = added;
 	added->rendering.index = renderer->submitted++;
 	GB_TRY(GB_ALLOCATED(added->rendering.name = gb_arena_strdup(&added->inserts.texts, name)));
-	GB_TRY(gb_picture_write_dot(&added->dot, picture, &added->inserts));
+	GB_TRY(gb_layout_write_dot(&added->dot, picture, &added->inserts));
 	GB_TRY(find_idle(&slot, renderer, err));
 	GB_TRY(start_job(renderer, slot, added, err));
 	return deliver_finished(renderer, err);
@@ -238,8 +238,8 @@ static int append_image(void *out, const gb_rendering *rendering, gb_error *err)
 	return gb_buf_status(out);
 }
 
-int gb_picture_render(gb_buf *out, const gb_picture *picture, gb_image_format format,
-                      uint32_t time_limit, gb_error *err)
+int gb_layout_render(gb_buf *out, const gb_layout_input *picture, gb_image_format format,
+                     uint32_t time_limit, gb_error *err)
 {
 	const gb_renderer_options options = {
 	    .jobs = 1, .time_limit = time_limit, .deliver = append_image, .context = out};

@@ -4,7 +4,7 @@ enum {
 	MARGIN = 1000
 };
 
-static int meet(gb_feed *feed, gb_commit *commit, gb_error *err)
+static int meet(gb_range_iterator *feed, gb_commit *commit, gb_error *err)
 {
 	GB_TRY(gb_commit_load(commit, feed->repo, err));
 	GB_TRY(GB_RESIZE(&feed->marks, gb_commit_count(feed->repo)));
@@ -14,7 +14,7 @@ static int meet(gb_feed *feed, gb_commit *commit, gb_error *err)
 	return gb_commit_queue_push(&feed->met, commit);
 }
 
-static int explore(gb_feed *feed, const gb_commit *commit, gb_error *err)
+static int explore(gb_range_iterator *feed, const gb_commit *commit, gb_error *err)
 {
 	if (feed->marks.items[commit->index].explored)
 		return GB_OK;
@@ -27,7 +27,7 @@ static int explore(gb_feed *feed, const gb_commit *commit, gb_error *err)
 	return GB_OK;
 }
 
-static int make_ready(gb_feed *feed, gb_commit *commit)
+static int make_ready(gb_range_iterator *feed, gb_commit *commit)
 {
 	if (feed->marks.items[commit->index].ready)
 		return GB_OK;
@@ -35,24 +35,24 @@ static int make_ready(gb_feed *feed, gb_commit *commit)
 	return gb_commit_queue_push(&feed->ready, commit);
 }
 
-int gb_feed_start(gb_feed *out, gb_repo *repo, gb_range range, bool first_parent, bool lazy,
-                  gb_error *err)
+int gb_range_iterator_start(gb_range_iterator *out, gb_repo *repo, gb_range range,
+                            bool first_parent, bool lazy, gb_error *err)
 {
-	*out = (gb_feed){.repo = repo, .first_parent = first_parent};
+	*out = (gb_range_iterator){.repo = repo, .first_parent = first_parent};
 	if (!lazy || range.base != NULL)
 		return gb_range_commits(&out->all, repo, range, first_parent, err);
 	GB_TRY(meet(out, range.tip, err));
 	return make_ready(out, range.tip);
 }
 
-int gb_feed_start_symmetric(gb_feed *out, gb_repo *repo, gb_range range, bool first_parent,
-                            gb_error *err)
+int gb_range_iterator_start_symmetric(gb_range_iterator *out, gb_repo *repo, gb_range range,
+                                      bool first_parent, gb_error *err)
 {
 	gb_commits left = {0};
 	gb_commits right = {0};
 	int rc;
 
-	*out = (gb_feed){.repo = repo, .first_parent = first_parent};
+	*out = (gb_range_iterator){.repo = repo, .first_parent = first_parent};
 	GB_STEP(gb_range_commits(&left, repo, (gb_range){range.tip, range.base}, first_parent, err));
 	GB_STEP(gb_range_commits(&right, repo, range, first_parent, err));
 	for (size_t i = 0, k = 0; i < left.count || k < right.count;) {
@@ -68,7 +68,7 @@ done:
 	return rc;
 }
 
-int gb_feed_next(gb_commit **out, gb_feed *feed, gb_error *err)
+int gb_range_iterator_next(gb_commit **out, gb_range_iterator *feed, gb_error *err)
 {
 	const size_t margin = feed->first_parent ? 0 : MARGIN;
 	const gb_commit *ahead;
@@ -92,7 +92,7 @@ int gb_feed_next(gb_commit **out, gb_feed *feed, gb_error *err)
 	return GB_OK;
 }
 
-void gb_feed_release(gb_feed *feed)
+void gb_range_iterator_release(gb_range_iterator *feed)
 {
 	GB_RELEASE(&feed->all);
 	GB_RELEASE(&feed->marks);

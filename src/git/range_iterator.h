@@ -9,33 +9,33 @@
 #include "git/queue.h"
 #include "git/revision.h"
 
-typedef struct gb_feed_mark {
+typedef struct gb_range_iterator_mark {
 	uint32_t children; /* that are explored but not given yet */
 	bool met;
 	bool explored;
 	bool ready;
-} gb_feed_mark;
+} gb_range_iterator_mark;
 
-typedef struct gb_feed {
+typedef struct gb_range_iterator {
 	gb_repo *repo;
 	bool first_parent;
 	size_t given;
 	gb_commits all; /* unless it is lazy */
 
-	GB_ARRAY(gb_feed_mark) marks; /* by commit index */
+	GB_ARRAY(gb_range_iterator_mark) marks; /* by commit index */
 	gb_commit_queue met;
 	gb_commit_queue ready;
 	size_t explored;
-} gb_feed;
+} gb_range_iterator;
 
 /* Release `out` also after a failure. */
-int gb_feed_start(gb_feed *out, gb_repo *repo, gb_range range, bool first_parent, bool lazy,
-                  gb_error *err);
+int gb_range_iterator_start(gb_range_iterator *out, gb_repo *repo, gb_range range,
+                            bool first_parent, bool lazy, gb_error *err);
 /* The same for the commits that only one end of the range reaches, as in git's A...B. */
-int gb_feed_start_symmetric(gb_feed *out, gb_repo *repo, gb_range range, bool first_parent,
-                            gb_error *err);
+int gb_range_iterator_start_symmetric(gb_range_iterator *out, gb_repo *repo, gb_range range,
+                                      bool first_parent, gb_error *err);
 /* NULL at the end. */
-int gb_feed_next(gb_commit **out, gb_feed *feed, gb_error *err);
-void gb_feed_release(gb_feed *feed);
+int gb_range_iterator_next(gb_commit **out, gb_range_iterator *feed, gb_error *err);
+void gb_range_iterator_release(gb_range_iterator *feed);
 
 #endif

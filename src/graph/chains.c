@@ -79,14 +79,14 @@ static const gb_edge *only_way(const side *after, uint32_t node)
 }
 
 /* Components come after all that they reach. */
-static void follow_ways(gb_funnel *funnels, const side *after)
+static void follow_ways(gb_chain *chains, const side *after)
 {
 	for (uint32_t i = 0; i < gb_graph_size(after->graph); i++) {
 		const uint32_t node = after->components.members[i];
 		const gb_edge *way = only_way(after, node);
 
-		funnels[node] = way != NULL ? (gb_funnel){funnels[way->to].end, funnels[way->to].length + 1}
-		                            : (gb_funnel){node, 0};
+		chains[node] = way != NULL ? (gb_chain){chains[way->to].end, chains[way->to].length + 1}
+		                           : (gb_chain){node, 0};
 	}
 }
 
@@ -98,8 +98,8 @@ static void release_side(side *self)
 	gb_components_release(&self->components);
 }
 
-int gb_funnels_find(gb_funnel **out, gb_paired_graph before, gb_paired_graph after,
-                    const gb_ids *watched)
+int gb_chains_find(gb_chain **out, gb_paired_graph before, gb_paired_graph after,
+                   const gb_ids *watched)
 {
 	side old = {.graph = before.graph, .twins = before.twins};
 	side now = {.graph = after.graph, .twins = after.twins, .other = &old};

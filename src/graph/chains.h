@@ -8,10 +8,10 @@
 #include "graph/graph.h"
 
 /* Where a node's run of such includes ends, which may be at the node itself. */
-typedef struct gb_funnel {
+typedef struct gb_chain {
 	uint32_t end;
 	uint32_t length;
-} gb_funnel;
+} gb_chain;
 
 typedef struct gb_paired_graph {
 	const gb_graph *graph;
@@ -22,7 +22,7 @@ typedef struct gb_paired_graph {
  * Gives one for each node of `after`; the caller frees *out. A node and its end also agree in
  * reaching the nodes of `after` that are `watched`.
  */
-int gb_funnels_find(gb_funnel **out, gb_paired_graph before, gb_paired_graph after,
-                    const gb_ids *watched);
+int gb_chains_find(gb_chain **out, gb_paired_graph before, gb_paired_graph after,
+                   const gb_ids *watched);
 
 #endif

@@ -10,12 +10,12 @@ static const char *name_across(const gb_graph *here, const gb_graph *there, cons
 	return node != GB_NONE && map[node] != GB_NONE ? gb_graph_name(there, map[node]) : name;
 }
 
-const char *gb_change_new_name(const gb_change *change, const char *old_name)
+const char *gb_graph_pair_new_name(const gb_graph_pair *change, const char *old_name)
 {
 	return name_across(change->old_graph, change->new_graph, change->diff->new_of_old, old_name);
 }
 
-const char *gb_change_old_name(const gb_change *change, const char *new_name)
+const char *gb_graph_pair_old_name(const gb_graph_pair *change, const char *new_name)
 {
 	return name_across(change->new_graph, change->old_graph, change->diff->old_of_new, new_name);
 }
@@ -31,7 +31,7 @@ const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const c
 }
 
 /* The new graph's nodes come first, and so keep their numbers until the overlay is sealed. */
-static int add_nodes(gb_graph *overlay, const gb_change *change)
+static int add_nodes(gb_graph *overlay, const gb_graph_pair *change)
 {
 	uint32_t id;
 
@@ -63,7 +63,7 @@ static bool is_recounted(const gb_graph_diff *diff, const gb_dependency *edge)
 	               gb_compare_dependencies) != NULL;
 }
 
-static int add_new_edges(gb_graph *overlay, const gb_change *change)
+static int add_new_edges(gb_graph *overlay, const gb_graph_pair *change)
 {
 	const gb_graph_diff *diff = change->diff;
 
@@ -83,16 +83,16 @@ static int add_new_edges(gb_graph *overlay, const gb_change *change)
 	return GB_OK;
 }
 
-static int add_removed_edges(gb_graph *overlay, const gb_change *change)
+static int add_removed_edges(gb_graph *overlay, const gb_graph_pair *change)
 {
 	for (size_t i = 0; i < change->diff->delta.removed.count; i++) {
 		const gb_dependency *gone = &change->diff->delta.removed.items[i];
-		const gb_edge edge = {.from =
-		                          gb_graph_find(overlay, gb_change_new_name(change, gone->from)),
-		                      .to = gb_graph_find(overlay, gb_change_new_name(change, gone->to)),
-		                      .line = gone->line,
-		                      .count = gone->count,
-		                      .flags = GB_OVERLAY_REMOVED};
+		const gb_edge edge = {
+		    .from = gb_graph_find(overlay, gb_graph_pair_new_name(change, gone->from)),
+		    .to = gb_graph_find(overlay, gb_graph_pair_new_name(change, gone->to)),
+		    .line = gone->line,
+		    .count = gone->count,
+		    .flags = GB_OVERLAY_REMOVED};
 
 		if (edge.from != GB_NONE && edge.to != GB_NONE)
 			GB_TRY(gb_graph_add_edge(overlay, edge));
@@ -100,7 +100,7 @@ static int add_removed_edges(gb_graph *overlay, const gb_change *change)
 	return GB_OK;
 }
 
-int gb_overlay(gb_graph **out, const gb_change *change)
+int gb_overlay(gb_graph **out, const gb_graph_pair *change)
 {
 	gb_graph *overlay;
 	int rc;

@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-static gb_view_options direction_of(gb_query_kind kind)
+static gb_visible_options direction_of(gb_query_kind kind)
 {
-	return (gb_view_options){.backward = kind == GB_QUERY_INCLUDED_BY};
+	return (gb_visible_options){.backward = kind == GB_QUERY_INCLUDED_BY};
 }
 
 static int list_all(gb_ids *out, const gb_graph *graph)
@@ -18,43 +18,45 @@ static int list_all(gb_ids *out, const gb_graph *graph)
 	return GB_OK;
 }
 
-/* Narrows the excerpt to what `starts` reach. Its roots stay, as far as they are shown. */
-static int narrow(gb_excerpt *excerpt, const gb_ids *starts, const gb_view_options *options)
+/* Narrows the subgraph to what `starts` reach. Its roots stay, as far as they are shown. */
+static int narrow(gb_subgraph *subgraph, const gb_ids *starts, const gb_visible_options *options)
 {
 	gb_graph *part = NULL;
-	gb_view view = {0};
+	gb_visible_part view = {0};
 	size_t kept = 0;
 	int rc;
 
-	GB_STEP(gb_view_fill(&view, excerpt->graph, starts->items, starts->count, options));
-	GB_STEP(gb_view_graph(&part, &view));
-	for (size_t i = 0; i < excerpt->roots.count; i++) {
+	GB_STEP(gb_visible_fill(&view, subgraph->graph, starts->items, starts->count, options));
+	GB_STEP(gb_visible_graph(&part, &view));
+	for (size_t i = 0; i < subgraph->roots.count; i++) {
 		const uint32_t root =
-		    gb_graph_find(part, gb_graph_name(excerpt->graph, excerpt->roots.items[i]));
+		    gb_graph_find(part, gb_graph_name(subgraph->graph, subgraph->roots.items[i]));
 
 		if (root != GB_NONE)
-			excerpt->roots.items[kept++] = root;
+			subgraph->roots.items[kept++] = root;
 	}
-	excerpt->roots.count = kept;
-	gb_graph_free(excerpt->owned);
-	excerpt->graph = excerpt->owned = part;
+	subgraph->roots.count = kept;
+	gb_graph_free(subgraph->owned);
+	subgraph->graph = subgraph->owned = part;
 done:
-	gb_view_release(&view);
+	gb_visible_release(&view);
 	return rc;
 }
 
-static int add_top(gb_excerpt *excerpt, gb_ids *pending, bool *reached, uint32_t top)
+static int add_top(gb_subgraph *subgraph, gb_ids *pending, bool *reached, uint32_t top)
 {
-	const gb_view direction = {.graph = excerpt->graph, .options = direction_of(excerpt->kind)};
+	const gb_visible_part direction = {.graph = subgraph->graph,
+	                                   .options = direction_of(subgraph->kind)};
 
-	GB_TRY(GB_PUSH(&excerpt->roots, top));
+	GB_TRY(GB_PUSH(&subgraph->roots, top));
 	GB_TRY(GB_PUSH(pending, top));
 	reached[top] = true;
 	while (pending->count > 0) {
 		const uint32_t node = pending->items[--pending->count];
 
-		for (uint32_t i = 0; i < gb_view_degree(&direction, node); i++) {
-			const uint32_t child = gb_view_child(&direction, gb_view_edge(&direction, node, i));
+		for (uint32_t i = 0; i < gb_visible_degree(&direction, node); i++) {
+			const uint32_t child =
+			    gb_visible_child(&direction, gb_visible_edge(&direction, node, i));
 
 			if (!reached[child])
 				GB_TRY(GB_PUSH(pending, child));
@@ -64,11 +66,11 @@ static int add_top(gb_excerpt *excerpt, gb_ids *pending, bool *reached, uint32_t
 	return GB_OK;
 }
 
-static int find_tops(gb_excerpt *excerpt)
+static int find_tops(gb_subgraph *subgraph)
 {
-	const gb_graph *graph = excerpt->graph;
+	const gb_graph *graph = subgraph->graph;
 	const uint32_t *entering =
-	    excerpt->kind == GB_QUERY_INCLUDED_BY ? graph->out_start : graph->in_start;
+	    subgraph->kind == GB_QUERY_INCLUDED_BY ? graph->out_start : graph->in_start;
 	bool *reached = gb_calloc(graph->nodes.count, sizeof *reached);
 	gb_ids pending = {0};
 	int rc;
@@ -76,11 +78,11 @@ static int find_tops(gb_excerpt *excerpt)
 	GB_STEP(GB_ALLOCATED(reached));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
 		if (entering[node] == entering[node + 1])
-			GB_STEP(add_top(excerpt, &pending, reached, node));
+			GB_STEP(add_top(subgraph, &pending, reached, node));
 	}
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
 		if (!reached[node])
-			GB_STEP(add_top(excerpt, &pending, reached, node));
+			GB_STEP(add_top(subgraph, &pending, reached, node));
 	}
 done:
 	GB_RELEASE(&pending);
@@ -88,20 +90,20 @@ done:
 	return rc;
 }
 
-static int select_all_files(gb_excerpt *excerpt, const gb_query *query)
+static int select_all_files(gb_subgraph *subgraph, const gb_query *query)
 {
-	gb_view_options options = direction_of(query->kind);
+	gb_visible_options options = direction_of(query->kind);
 	gb_ids all = {0};
 	int rc;
 
 	if (query->no_external) {
-		GB_STEP(list_all(&all, excerpt->graph));
-		GB_STEP(narrow(excerpt, &all, &(const gb_view_options){.no_external = true}));
+		GB_STEP(list_all(&all, subgraph->graph));
+		GB_STEP(narrow(subgraph, &all, &(const gb_visible_options){.no_external = true}));
 	}
-	GB_STEP(find_tops(excerpt));
+	GB_STEP(find_tops(subgraph));
 	options.depth = query->depth;
 	if (query->depth > 0)
-		rc = narrow(excerpt, &excerpt->roots, &options);
+		rc = narrow(subgraph, &subgraph->roots, &options);
 done:
 	GB_RELEASE(&all);
 	return rc;
@@ -120,20 +122,20 @@ static bool is_start(const gb_graph *files, uint32_t node, const gb_pathspec *pa
 	return false;
 }
 
-static int select_files(gb_excerpt *excerpt, const gb_query *query)
+static int select_files(gb_subgraph *subgraph, const gb_query *query)
 {
-	gb_view_options options = direction_of(query->kind);
+	gb_visible_options options = direction_of(query->kind);
 
-	for (uint32_t node = 0; node < gb_graph_size(excerpt->graph); node++) {
-		if (is_start(excerpt->graph, node, &query->paths))
-			GB_TRY(GB_PUSH(&excerpt->roots, node));
+	for (uint32_t node = 0; node < gb_graph_size(subgraph->graph); node++) {
+		if (is_start(subgraph->graph, node, &query->paths))
+			GB_TRY(GB_PUSH(&subgraph->roots, node));
 	}
 	options.depth = query->depth;
 	options.no_external = query->no_external;
-	return narrow(excerpt, &excerpt->roots, &options);
+	return narrow(subgraph, &subgraph->roots, &options);
 }
 
-static int select_directory(gb_excerpt *excerpt, const gb_graph *files)
+static int select_directory(gb_subgraph *subgraph, const gb_graph *files)
 {
 	gb_directories *directories;
 	uint32_t subject;
@@ -141,38 +143,39 @@ static int select_directory(gb_excerpt *excerpt, const gb_graph *files)
 
 	GB_TRY(gb_directories_new(&directories));
 	GB_STEP(gb_directories_add_graph(directories, files));
-	subject = gb_directories_find(directories, excerpt->subject);
+	subject = gb_directories_find(directories, subgraph->subject);
 	if (subject == GB_NONE) {
-		GB_STEP(gb_graph_new(&excerpt->owned));
-		GB_STEP(gb_graph_seal(excerpt->owned));
+		GB_STEP(gb_graph_new(&subgraph->owned));
+		GB_STEP(gb_graph_seal(subgraph->owned));
 	} else {
 		GB_STEP(
-		    gb_directories_graph(&excerpt->owned, directories, subject, GB_DIRECTORY_RULE_INSIDE));
-		GB_STEP(GB_PUSH(&excerpt->roots, gb_graph_find(excerpt->owned, excerpt->subject)));
+		    gb_directories_graph(&subgraph->owned, directories, subject, GB_DIRECTORY_RULE_INSIDE));
+		GB_STEP(GB_PUSH(&subgraph->roots, gb_graph_find(subgraph->owned, subgraph->subject)));
 	}
-	excerpt->graph = excerpt->owned;
+	subgraph->graph = subgraph->owned;
 done:
 	gb_directories_free(directories);
 	return rc;
 }
 
-static int select_all_directories(gb_excerpt *excerpt, const gb_graph *files, const gb_query *query)
+static int select_all_directories(gb_subgraph *subgraph, const gb_graph *files,
+                                  const gb_query *query)
 {
-	const int folded = query->fold_to > 0 ? gb_fold(&excerpt->owned, files, query->fold_to)
-	                                      : gb_rollup(&excerpt->owned, files, query->depth);
+	const int folded = query->fold_to > 0 ? gb_fold(&subgraph->owned, files, query->fold_to)
+	                                      : gb_rollup(&subgraph->owned, files, query->depth);
 
 	GB_TRY(folded);
-	excerpt->folded = folded > 0;
-	excerpt->graph = excerpt->owned;
-	return list_all(&excerpt->roots, excerpt->graph);
+	subgraph->folded = folded > 0;
+	subgraph->graph = subgraph->owned;
+	return list_all(&subgraph->roots, subgraph->graph);
 }
 
-int gb_excerpt_take(gb_excerpt *out, const gb_graph *files, const gb_query *query)
+int gb_subgraph_take(gb_subgraph *out, const gb_graph *files, const gb_query *query)
 {
-	*out = (gb_excerpt){.kind = query->kind,
-	                    .depth = query->depth,
-	                    .whole_project = gb_pathspec_is_empty(&query->paths),
-	                    .graph = files};
+	*out = (gb_subgraph){.kind = query->kind,
+	                     .depth = query->depth,
+	                     .whole_project = gb_pathspec_is_empty(&query->paths),
+	                     .graph = files};
 	if (query->paths.include.count == 1)
 		out->subject = query->paths.include.items[0];
 	if (query->kind != GB_QUERY_DIRECTORIES)
@@ -182,44 +185,45 @@ int gb_excerpt_take(gb_excerpt *out, const gb_graph *files, const gb_query *quer
 	return select_all_directories(out, files, query);
 }
 
-void gb_excerpt_release(gb_excerpt *excerpt)
+void gb_subgraph_release(gb_subgraph *subgraph)
 {
-	gb_graph_free(excerpt->owned);
-	GB_RELEASE(&excerpt->roots);
-	*excerpt = (gb_excerpt){0};
+	gb_graph_free(subgraph->owned);
+	GB_RELEASE(&subgraph->roots);
+	*subgraph = (gb_subgraph){0};
 }
 
 /* What a cut or a directory's graph leaves beyond the roots' reach becomes a start of its own. */
-int gb_excerpt_view(gb_view *view, const gb_excerpt *excerpt)
+int gb_subgraph_show_all(gb_visible_part *view, const gb_subgraph *subgraph)
 {
-	const gb_view_options options = direction_of(excerpt->kind);
+	const gb_visible_options options = direction_of(subgraph->kind);
 	gb_ids all = {0};
 	int rc;
 
-	GB_TRY(
-	    gb_view_fill(view, excerpt->graph, excerpt->roots.items, excerpt->roots.count, &options));
-	if (view->nodes.count == excerpt->graph->nodes.count)
+	GB_TRY(gb_visible_fill(view, subgraph->graph, subgraph->roots.items, subgraph->roots.count,
+	                       &options));
+	if (view->nodes.count == subgraph->graph->nodes.count)
 		return GB_OK;
-	GB_STEP(list_all(&all, excerpt->graph));
-	rc = gb_view_fill(view, excerpt->graph, all.items, all.count, &options);
+	GB_STEP(list_all(&all, subgraph->graph));
+	rc = gb_visible_fill(view, subgraph->graph, all.items, all.count, &options);
 done:
 	GB_RELEASE(&all);
 	return rc;
 }
 
 /* Adds the node and its way from a root to `chosen`, if they fit. */
-static int choose_way(gb_table *chosen, const gb_view *view, uint32_t node, uint32_t max_nodes)
+static int choose_way(gb_table *chosen, const gb_visible_part *view, uint32_t node,
+                      uint32_t max_nodes)
 {
 	gb_ids way = {0};
 	int rc = GB_OK;
 
 	while (way.count <= max_nodes && gb_table_find(chosen, &node, sizeof node) == GB_NONE) {
-		const gb_edge *edge = view->nodes.items[gb_view_place(view, node)].reached_by;
+		const gb_edge *edge = view->nodes.items[gb_visible_place(view, node)].reached_by;
 
 		GB_STEP(GB_PUSH(&way, node));
 		if (edge == NULL)
 			break;
-		node = gb_view_parent(view, edge);
+		node = gb_visible_parent(view, edge);
 	}
 	if (gb_table_count(chosen) + way.count > max_nodes)
 		way.count = 0;
@@ -231,24 +235,24 @@ done:
 }
 
 /* The favoured nodes, then the roots or, where those say little, the nodes with most edges. */
-static int choose_starts(gb_ids *starts, const gb_excerpt *excerpt, uint32_t max_nodes,
+static int choose_starts(gb_ids *starts, const gb_subgraph *subgraph, uint32_t max_nodes,
                          const gb_ids *favoured)
 {
-	const bool by_rank = excerpt->whole_project || excerpt->kind == GB_QUERY_DIRECTORIES;
-	const gb_view_options busiest = {.max_nodes = max_nodes};
+	const bool by_rank = subgraph->whole_project || subgraph->kind == GB_QUERY_DIRECTORIES;
+	const gb_visible_options busiest = {.max_nodes = max_nodes};
 	gb_table chosen = {0};
-	gb_view view = {0};
+	gb_visible_part view = {0};
 	gb_ids all = {0};
-	const gb_ids *rest = by_rank ? &all : &excerpt->roots;
+	const gb_ids *rest = by_rank ? &all : &subgraph->roots;
 	int rc;
 
-	GB_STEP(gb_excerpt_view(&view, excerpt));
-	if (excerpt->roots.count == 1)
-		GB_STEP(choose_way(&chosen, &view, excerpt->roots.items[0], max_nodes));
+	GB_STEP(gb_subgraph_show_all(&view, subgraph));
+	if (subgraph->roots.count == 1)
+		GB_STEP(choose_way(&chosen, &view, subgraph->roots.items[0], max_nodes));
 	for (size_t i = 0; favoured != NULL && i < favoured->count; i++)
 		GB_STEP(choose_way(&chosen, &view, favoured->items[i], max_nodes));
-	GB_STEP(list_all(&all, excerpt->graph));
-	GB_STEP(gb_view_fill(&view, excerpt->graph, rest->items, rest->count, &busiest));
+	GB_STEP(list_all(&all, subgraph->graph));
+	GB_STEP(gb_visible_fill(&view, subgraph->graph, rest->items, rest->count, &busiest));
 	for (size_t i = 0; i < view.nodes.count && view.nodes.items[i].depth == 0; i++) {
 		uint32_t id;
 
@@ -262,27 +266,27 @@ static int choose_starts(gb_ids *starts, const gb_excerpt *excerpt, uint32_t max
 	}
 done:
 	gb_table_release(&chosen);
-	gb_view_release(&view);
+	gb_visible_release(&view);
 	GB_RELEASE(&all);
 	return rc;
 }
 
-int gb_excerpt_cut(gb_excerpt *out, const gb_excerpt *excerpt, uint32_t max_nodes,
-                   const gb_ids *favoured)
+int gb_subgraph_cut(gb_subgraph *out, const gb_subgraph *subgraph, uint32_t max_nodes,
+                    const gb_ids *favoured)
 {
-	gb_view_options options = direction_of(excerpt->kind);
+	gb_visible_options options = direction_of(subgraph->kind);
 	gb_ids starts = {0};
 	int rc;
 
-	*out = *excerpt;
+	*out = *subgraph;
 	out->owned = NULL;
 	out->roots = (gb_ids){0};
-	for (size_t i = 0; i < excerpt->roots.count; i++)
-		GB_TRY(GB_PUSH(&out->roots, excerpt->roots.items[i]));
-	if (max_nodes == 0 || gb_graph_size(excerpt->graph) <= max_nodes)
+	for (size_t i = 0; i < subgraph->roots.count; i++)
+		GB_TRY(GB_PUSH(&out->roots, subgraph->roots.items[i]));
+	if (max_nodes == 0 || gb_graph_size(subgraph->graph) <= max_nodes)
 		return GB_OK;
 	options.max_nodes = max_nodes;
-	rc = choose_starts(&starts, excerpt, max_nodes, favoured);
+	rc = choose_starts(&starts, subgraph, max_nodes, favoured);
 	if (rc == GB_OK)
 		rc = narrow(out, &starts, &options);
 	GB_RELEASE(&starts);

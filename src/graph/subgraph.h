@@ -21,7 +21,7 @@ typedef struct gb_query {
 	uint32_t fold_to; /* in place of `depth`: about so many of the project's directories; or 0 */
 } gb_query;
 
-typedef struct gb_excerpt {
+typedef struct gb_subgraph {
 	gb_query_kind kind;
 	uint32_t depth;
 	bool whole_project;
@@ -34,21 +34,21 @@ typedef struct gb_excerpt {
 	 * are the ones that nothing leads to, and one of each cycle that they do not reach.
 	 */
 	gb_ids roots;
-} gb_excerpt;
+} gb_subgraph;
 
 /* Borrows `files` and the query's strings. Release `out` also after a failure. */
-int gb_excerpt_take(gb_excerpt *out, const gb_graph *files, const gb_query *query);
-void gb_excerpt_release(gb_excerpt *excerpt);
+int gb_subgraph_take(gb_subgraph *out, const gb_graph *files, const gb_query *query);
+void gb_subgraph_release(gb_subgraph *subgraph);
 
 /* A view of all that is selected. */
-int gb_excerpt_view(gb_view *view, const gb_excerpt *excerpt);
+int gb_subgraph_show_all(gb_visible_part *view, const gb_subgraph *subgraph);
 
 /*
  * Keeps `max_nodes` at most, or all for 0, and gives GB_NODE_CUT to those that lose edges. The
- * `favoured` nodes (or NULL) come first, each with its way from a root. Borrows from `excerpt`.
+ * `favoured` nodes (or NULL) come first, each with its way from a root. Borrows from `subgraph`.
  */
-int gb_excerpt_cut(gb_excerpt *out, const gb_excerpt *excerpt, uint32_t max_nodes,
-                   const gb_ids *favoured);
+int gb_subgraph_cut(gb_subgraph *out, const gb_subgraph *subgraph, uint32_t max_nodes,
+                    const gb_ids *favoured);
 
 /* As the command line and JSON have it. */
 const char *gb_query_kind_name(gb_query_kind kind);

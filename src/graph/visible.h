@@ -13,7 +13,7 @@ enum {
 	GB_NODE_CUT = 1U << 9
 };
 
-typedef struct gb_view_options {
+typedef struct gb_visible_options {
 	bool backward;      /* follow edges to their dependants: "included by" */
 	bool no_external;   /* leave out external nodes */
 	uint32_t depth;     /* steps from a root; 0 for no limit */
@@ -23,41 +23,41 @@ typedef struct gb_view_options {
 	 * deepest nodes keep their edges to other shown nodes.
 	 */
 	bool doxygen_depth;
-} gb_view_options;
+} gb_visible_options;
 
-typedef struct gb_view_node {
+typedef struct gb_visible_node {
 	uint32_t node;             /* in the graph */
 	uint32_t depth;            /* 0 for a root */
 	uint32_t hidden;           /* how many of its edges the limits leave out */
 	const gb_edge *reached_by; /* on a shortest way from a root; NULL for a root */
-} gb_view_node;
+} gb_visible_node;
 
-typedef struct gb_view {
+typedef struct gb_visible_part {
 	const gb_graph *graph; /* borrowed */
-	gb_view_options options;
-	GB_ARRAY(gb_view_node) nodes; /* roots first, then breadth first */
-	gb_ids places;                /* by graph node: its index in `nodes` plus 1, or 0 */
-} gb_view;
+	gb_visible_options options;
+	GB_ARRAY(gb_visible_node) nodes; /* roots first, then breadth first */
+	gb_ids places;                   /* by graph node: its index in `nodes` plus 1, or 0 */
+} gb_visible_part;
 
-int gb_view_fill(gb_view *view, const gb_graph *graph, const uint32_t *roots, size_t root_count,
-                 const gb_view_options *options);
-void gb_view_release(gb_view *view);
+int gb_visible_fill(gb_visible_part *view, const gb_graph *graph, const uint32_t *roots,
+                    size_t root_count, const gb_visible_options *options);
+void gb_visible_release(gb_visible_part *view);
 
 /* The index in `nodes`, or GB_NONE if the node is not shown. */
-static inline uint32_t gb_view_place(const gb_view *view, uint32_t node)
+static inline uint32_t gb_visible_place(const gb_visible_part *view, uint32_t node)
 {
 	return view->places.items[node] - 1;
 }
 
 /* A node's edges in the view's direction, shown or not: in source order, or backward by name. */
-uint32_t gb_view_degree(const gb_view *view, uint32_t node);
-const gb_edge *gb_view_edge(const gb_view *view, uint32_t node, uint32_t number);
+uint32_t gb_visible_degree(const gb_visible_part *view, uint32_t node);
+const gb_edge *gb_visible_edge(const gb_visible_part *view, uint32_t node, uint32_t number);
 /* The end of the edge that is away from the root, and the other end. */
-uint32_t gb_view_child(const gb_view *view, const gb_edge *edge);
-uint32_t gb_view_parent(const gb_view *view, const gb_edge *edge);
-bool gb_view_shows(const gb_view *view, const gb_edge *edge);
+uint32_t gb_visible_child(const gb_visible_part *view, const gb_edge *edge);
+uint32_t gb_visible_parent(const gb_visible_part *view, const gb_edge *edge);
+bool gb_visible_shows(const gb_visible_part *view, const gb_edge *edge);
 
 /* What is shown, as a sealed graph of its own with all flags. */
-int gb_view_graph(gb_graph **out, const gb_view *view);
+int gb_visible_graph(gb_graph **out, const gb_visible_part *view);
 
 #endif

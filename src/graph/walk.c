@@ -10,8 +10,8 @@ const gb_edge *gb_walk_next(gb_walk *walk)
 	for (; walk->stack.count > 0; walk->stack.count--) {
 		gb_walk_frame *top = &walk->stack.items[walk->stack.count - 1];
 
-		if (top->next_edge < gb_view_degree(walk->view, top->node))
-			return gb_view_edge(walk->view, top->node, top->next_edge++);
+		if (top->next_edge < gb_visible_degree(walk->view, top->node))
+			return gb_visible_edge(walk->view, top->node, top->next_edge++);
 	}
 	return NULL;
 }

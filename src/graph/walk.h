@@ -10,7 +10,7 @@ typedef struct gb_walk_frame {
 } gb_walk_frame;
 
 typedef struct gb_walk {
-	const gb_view *view;
+	const gb_visible_part *view;
 	GB_ARRAY(gb_walk_frame) stack;
 } gb_walk;
 

@@ -19,7 +19,7 @@ const char *gb_trail_prefix(gb_directory_trail trail)
 
 static bool takes_in_subdirectories(const gb_directory_tracker *tracker, const char *directory)
 {
-	return (tracker->excerpt->subject != NULL || tracker->excerpt->folded) &&
+	return (tracker->subgraph->subject != NULL || tracker->subgraph->folded) &&
 	       !is_top_level(directory);
 }
 
@@ -27,7 +27,7 @@ static bool is_inside(gb_directory_tracker *tracker, const char *directory, cons
 {
 	if (takes_in_subdirectories(tracker, directory))
 		return gb_path_is_within(file, directory);
-	gb_rollup_directory(&tracker->scratch, file, tracker->excerpt->depth);
+	gb_rollup_directory(&tracker->scratch, file, tracker->subgraph->depth);
 	return strcmp(gb_buf_text(&tracker->scratch), directory) == 0;
 }
 
@@ -45,7 +45,7 @@ bool gb_trail_holds(gb_directory_tracker *tracker, gb_directory_trail trail, con
 	do
 		gb_buf_truncate(path, gb_path_directory_size(gb_buf_text(path)));
 	while (path->size > strlen(trail.now) &&
-	       gb_graph_find(tracker->excerpt->graph, path->data) == GB_NONE);
+	       gb_graph_find(tracker->subgraph->graph, path->data) == GB_NONE);
 	return path->size <= strlen(trail.now);
 }
 
@@ -74,7 +74,7 @@ static int count_arrival(gb_moves *sources, gb_directory_tracker *tracker, const
 				gb_buf_truncate(source, gb_path_directory_size(gb_buf_text(source)));
 		gb_buf_puts(source, source->size == 0 ? "." : "");
 	} else {
-		gb_rollup_directory(source, rename.from, tracker->excerpt->depth);
+		gb_rollup_directory(source, rename.from, tracker->subgraph->depth);
 	}
 	GB_TRY(gb_buf_status(source));
 	return gb_moves_count(NULL, sources, source->data, source->size, "", 0);

@@ -1,4 +1,4 @@
-/* Which files a directory of an excerpt stands for, also at commits where it had another name. */
+/* Which files a directory of a subgraph stands for, also at commits where it had another name. */
 #ifndef GB_HISTORY_DIRECTORY_TRAIL_H
 #define GB_HISTORY_DIRECTORY_TRAIL_H
 
@@ -7,13 +7,13 @@
 #include "util/buf.h"
 
 typedef struct gb_directory_trail {
-	const char *now;  /* its name in the excerpt */
+	const char *now;  /* its name in the subgraph */
 	const char *then; /* its name at the commit in question */
 } gb_directory_trail;
 
-/* Set `excerpt` and `timeline`, and start the rest at zero. */
+/* Set `subgraph` and `timeline`, and start the rest at zero. */
 typedef struct gb_directory_tracker {
-	const gb_excerpt *excerpt;
+	const gb_subgraph *subgraph;
 	gb_timeline *timeline;
 	gb_buf scratch; /* once this has failed, no answer holds */
 	gb_table names;
@@ -22,7 +22,7 @@ typedef struct gb_directory_tracker {
 /* What all paths below the directory start with: "" for the top level, else its name. */
 const char *gb_trail_prefix(gb_directory_trail trail);
 
-/* Whether `file`, as named at the commit in question, counts for this node of the excerpt. */
+/* Whether `file`, as named at the commit in question, counts for this node of the subgraph. */
 bool gb_trail_holds(gb_directory_tracker *tracker, gb_directory_trail trail, const char *file);
 
 /*

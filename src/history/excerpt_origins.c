@@ -34,7 +34,7 @@ typedef struct trace {
 
 typedef struct search {
 	gb_directory_tracker tracker;
-	gb_dependencies *edges; /* numbered as in the excerpt's graph */
+	gb_dependencies *edges; /* numbered as in the subgraph's graph */
 	trace *traces;          /* likewise */
 
 	/* The includes behind the edges being searched. One may stand behind two. */
@@ -189,12 +189,12 @@ static gb_commit *start_round(search *self)
 	return newest;
 }
 
-static int credit_directories(gb_dependencies *out, const gb_excerpt *excerpt,
+static int credit_directories(gb_dependencies *out, const gb_subgraph *subgraph,
                               const gb_graph *files, gb_timeline *timeline, gb_commit *tip,
                               gb_error *err)
 {
-	const gb_graph *directories = excerpt->graph;
-	search self = {.tracker = {.excerpt = excerpt, .timeline = timeline}, .edges = out};
+	const gb_graph *directories = subgraph->graph;
+	search self = {.tracker = {.subgraph = subgraph, .timeline = timeline}, .edges = out};
 	int rc;
 
 	GB_TRY(GB_ALLOCATED(self.traces = gb_calloc(directories->edges.count, sizeof *self.traces)));
@@ -205,8 +205,8 @@ static int credit_directories(gb_dependencies *out, const gb_excerpt *excerpt,
 		GB_STEP(GB_PUSH(out, named));
 		self.traces[i] = (trace){.state = SEARCHING,
 		                         .in_round = true,
-		                         .leaves_subject = excerpt->subject != NULL &&
-		                                           edge->from == excerpt->roots.items[0],
+		                         .leaves_subject = subgraph->subject != NULL &&
+		                                           edge->from == subgraph->roots.items[0],
 		                         .sought = {{named.from, named.from}, {named.to, named.to}}};
 	}
 	GB_STEP(search_in(&self, files, tip, err));
@@ -220,13 +220,13 @@ done:
 	return rc;
 }
 
-int gb_excerpt_origins(gb_dependencies *out, const gb_excerpt *excerpt, const gb_graph *files,
-                       gb_timeline *timeline, gb_commit *tip, gb_error *err)
+int gb_subgraph_origins(gb_dependencies *out, const gb_subgraph *subgraph, const gb_graph *files,
+                        gb_timeline *timeline, gb_commit *tip, gb_error *err)
 {
-	if (excerpt->kind == GB_QUERY_DIRECTORIES)
-		GB_TRY(credit_directories(out, excerpt, files, timeline, tip, err));
+	if (subgraph->kind == GB_QUERY_DIRECTORIES)
+		GB_TRY(credit_directories(out, subgraph, files, timeline, tip, err));
 	else
-		GB_TRY(gb_origins_of_graph(out, excerpt->graph, timeline, tip, err));
+		GB_TRY(gb_origins_of_graph(out, subgraph->graph, timeline, tip, err));
 	GB_SORT(out, gb_compare_dependencies);
 	return GB_OK;
 }

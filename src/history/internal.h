@@ -39,7 +39,7 @@ typedef struct gb_commit_record {
 
 struct gb_timeline {
 	gb_sources *sources;
-	gb_project *project;       /* the working state */
+	gb_live_graph *project;    /* the working state */
 	const gb_commit *position; /* whose tree it holds; NULL at first */
 	uint32_t moment;
 
@@ -87,8 +87,8 @@ int gb_timeline_in_parent(gb_presence *out, gb_edge *edge, gb_timeline *timeline
 
 /* A delta by node. Start one at {0}. */
 typedef struct gb_edge_changes {
-	gb_project_edges added;
-	gb_project_edges removed;
+	gb_edges added;
+	gb_edges removed;
 	gb_ids unknown;
 } gb_edge_changes;
 

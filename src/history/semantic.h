@@ -45,8 +45,8 @@ typedef struct gb_meant_shape {
 typedef struct gb_semantic_file {
 	const char *problem; /* what the file is, if it is no readable graph; then the rest is empty */
 	bool is_furniture;   /* it comes with every Doxygen site */
-	gb_diagram_kind kind;
-	gb_drawing_format format;
+	gb_doxygen_graph_kind kind;
+	gb_graph_file_format format;
 	const char *picture_path; /* of the graph's SVG or PNG; or NULL */
 	gb_oid picture;
 

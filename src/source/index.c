@@ -148,7 +148,7 @@ int gb_index_set(gb_index *index, uint32_t node, const gb_entry *entry, const ch
 static int review_detour(gb_index *index, uint32_t node)
 {
 	const char *target = index->paths.items[node].link_target;
-	gb_location location;
+	gb_path_target location;
 
 	if (target != NULL) {
 		GB_TRY(gb_index_locate(&location, index, gb_index_name(index, node)));
@@ -205,9 +205,9 @@ static int pass_link(gb_index *index, uint32_t link, const char *path)
 	return index->rest.failed || index->path.failed ? GB_ENOMEM : inside;
 }
 
-int gb_index_locate(gb_location *out, gb_index *index, const char *path)
+int gb_index_locate(gb_path_target *out, gb_index *index, const char *path)
 {
-	*out = (gb_location){.file = GB_NONE};
+	*out = (gb_path_target){.file = GB_NONE};
 	for (unsigned followed = 0; followed < MOST_LINKS_FOLLOWED; followed++) {
 		uint32_t node = gb_table_find_string(&index->names, path);
 		int inside;

@@ -58,14 +58,14 @@ int gb_index_key(uint32_t *out, gb_index *index, const char *path, unsigned comp
 /* Sorts a bucket, and gives the place where `path` would stand in it. */
 int gb_index_place(size_t *out, gb_index *index, uint32_t key, const char *path);
 
-typedef struct gb_location {
+typedef struct gb_path_target {
 	uint32_t file; /* what the path leads to, or GB_NONE */
 	bool via_link;
 	bool in_submodule;
-} gb_location;
+} gb_path_target;
 
 /* Follows links, in any component. */
-int gb_index_locate(gb_location *out, gb_index *index, const char *path);
+int gb_index_locate(gb_path_target *out, gb_index *index, const char *path);
 
 static inline const char *gb_index_name(const gb_index *index, uint32_t node)
 {

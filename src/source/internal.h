@@ -10,8 +10,8 @@ struct gb_sources {
 	gb_repo *repo;
 	gb_source_options options;
 	gb_scan_cache *cache;
-	gb_table warned;     /* the paths that a warning has named */
-	gb_project *project; /* stands at `tree`; NULL until the first graph */
+	gb_table warned;        /* the paths that a warning has named */
+	gb_live_graph *project; /* stands at `tree`; NULL until the first graph */
 	gb_oid tree;
 };
 
@@ -21,55 +21,56 @@ bool gb_sources_compiles(const gb_sources *sources, const char *path);
 bool gb_sources_owns(const gb_sources *sources, const char *path, const gb_scan *scan);
 
 /* An include that counts, and where it leads. */
-typedef struct gb_link {
+typedef struct gb_counted_include {
 	gb_include include; /* of one that a macro names, `spelling` is the macro unless it is known */
 	uint32_t line;
 	uint32_t node; /* GB_NONE if it is not known */
 	bool ambiguous;
 	bool conditional;
-} gb_link;
+} gb_counted_include;
 
-typedef GB_ARRAY(gb_link) gb_links_of_file;
+typedef GB_ARRAY(gb_counted_include) gb_counted_includes;
 
-static inline bool gb_link_is_doubtful(const gb_link *link)
+static inline bool gb_include_is_doubtful(const gb_counted_include *link)
 {
 	return link->ambiguous || link->node == GB_NONE;
 }
 
 /* What has happened to a dirty file; the later outweighs the earlier. */
-typedef enum gb_staleness {
+typedef enum gb_file_state {
 	GB_KEPT,     /* at most its lines moved */
 	GB_EDITED,   /* its directives may have changed */
 	GB_DISPLACED /* its includes may lead elsewhere */
-} gb_staleness;
+} gb_file_state;
 
 /*
  * A file is in the graph by itself (an own file: a source by its name) or because one in the graph
  * includes it (a guest, such as a table.txt).
  */
-typedef struct gb_project_file {
-	gb_scanned_blob blob;   /* `scan` is NULL until the present content is loaded */
-	gb_oid content;         /* the blob to scan; zero if there is none to read */
-	gb_links_of_file links; /* its last ones, unless it is displaced or conditions are evaluated */
+typedef struct gb_live_file {
+	gb_scanned_blob blob; /* `scan` is NULL until the present content is loaded */
+	gb_oid content;       /* the blob to scan; zero if there is none to read */
+	gb_counted_includes
+	    links; /* its last ones, unless it is displaced or conditions are evaluated */
 	gb_edge *edges;
 	uint32_t edge_count;
 	uint32_t flags; /* GB_NODE_ */
 	uint32_t size;
 	uint32_t users;     /* the edges that enter it */
 	uint32_t own_users; /* those of them that leave own files */
-	uint64_t mark;      /* for one pass at a time; see gb_project.marks */
+	uint64_t mark;      /* for one pass at a time; see gb_live_graph.marks */
 	gb_entry pending;
 	bool is_pending;
 	bool wants_own; /* what `own` becomes when its edges are made again */
 	bool own;
 	bool member;   /* own, or a guest that is reached */
 	bool doubtful; /* one of its links is */
-	bool listed_as_guest;
+	bool listed_as_included_only;
 	bool reached; /* while the guests are reviewed */
 	bool dirty;   /* its edges must be made again */
-	gb_staleness staleness;
+	gb_file_state staleness;
 	uint32_t past; /* 1 + its place in `past`, or 0 if this settling has not touched it */
-} gb_project_file;
+} gb_live_file;
 
 /* What a file was before this settling. */
 typedef struct gb_past_file {
@@ -82,12 +83,12 @@ typedef struct gb_past_file {
 	uint32_t edge_count;
 } gb_past_file;
 
-struct gb_project {
+struct gb_live_graph {
 	gb_sources *sources;
 	gb_index index;
 	gb_resolver resolver;
-	GB_ARRAY(gb_project_file) files; /* by node; use gb_project_grow() after the index has grown */
-	struct gb_walks *walks;          /* NULL unless conditions are evaluated */
+	GB_ARRAY(gb_live_file) files; /* by node; use gb_live_graph_grow() after the index has grown */
+	struct gb_walks *walks;       /* NULL unless conditions are evaluated */
 	gb_table link_targets;
 
 	/* Whom to resolve again when a path comes or goes. They are never taken off. */
@@ -97,37 +98,37 @@ struct gb_project {
 
 	gb_ids pending;
 	gb_ids dirty;
-	gb_ids guests; /* all that are reached, and maybe more */
-	bool guests_changed;
+	gb_ids included_only; /* all that are reached, and maybe more */
+	bool included_only_changed;
 	uint64_t marks; /* the last value given out for `mark` */
 	GB_ARRAY(gb_past_file) past;
-	gb_links_of_file links;
-	gb_project_edges new_edges;
-	gb_project_delta delta;
+	gb_counted_includes links;
+	gb_edges new_edges;
+	gb_live_graph_update delta;
 };
 
-int gb_project_grow(gb_project *project);
+int gb_live_graph_grow(gb_live_graph *project);
 /* Makes sure that the file has its `blob`. */
-int gb_project_load(gb_project *project, uint32_t node, gb_error *err);
-int gb_project_mark_dirty(gb_project *project, uint32_t node, gb_staleness staleness);
+int gb_live_graph_load(gb_live_graph *project, uint32_t node, gb_error *err);
+int gb_live_graph_mark_dirty(gb_live_graph *project, uint32_t node, gb_file_state staleness);
 /* Takes note of a new content that has the same scan. */
-int gb_project_mark_resized(gb_project *project, uint32_t node);
+int gb_live_graph_mark_resized(gb_live_graph *project, uint32_t node);
 /* Resolves, and has the includer displaced whenever the answer may change. */
-int gb_project_resolve(gb_resolution *out, gb_project *project, const gb_include *include);
+int gb_live_graph_resolve(gb_resolution *out, gb_live_graph *project, const gb_include *include);
 /* Sets `project->links` to those of a loaded file. */
-int gb_project_link(gb_project *project, uint32_t node);
+int gb_live_graph_link(gb_live_graph *project, uint32_t node);
 
 /* The steps of settling, in order. */
-int gb_project_apply_pending(gb_project *project, gb_error *err);
-int gb_project_refresh_edges(gb_project *project, gb_error *err);
-int gb_project_make_delta(gb_project *project);
+int gb_live_graph_apply_pending(gb_live_graph *project, gb_error *err);
+int gb_live_graph_refresh_edges(gb_live_graph *project, gb_error *err);
+int gb_live_graph_make_delta(gb_live_graph *project);
 
-static inline gb_project_file *gb_project_file_at(const gb_project *project, uint32_t node)
+static inline gb_live_file *gb_live_file_at(const gb_live_graph *project, uint32_t node)
 {
 	return &project->files.items[node];
 }
 
-static inline const char *gb_project_name(const gb_project *project, uint32_t node)
+static inline const char *gb_live_graph_name(const gb_live_graph *project, uint32_t node)
 {
 	return gb_index_name(&project->index, node);
 }

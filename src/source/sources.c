@@ -37,7 +37,7 @@ void gb_sources_free(gb_sources *sources)
 {
 	if (sources == NULL)
 		return;
-	gb_project_free(sources->project);
+	gb_live_graph_free(sources->project);
 	gb_scan_cache_free(sources->cache);
 	gb_table_release(&sources->warned);
 	gb_source_options_release(&sources->options);
@@ -61,18 +61,18 @@ static int move_to(gb_sources *sources, const gb_commit *commit, gb_error *err)
 
 	if (sources->project == NULL) {
 		sources->tree = (gb_oid){{0}};
-		GB_TRY(gb_project_new(&sources->project, sources));
+		GB_TRY(gb_live_graph_new(&sources->project, sources));
 	}
 	if (gb_oid_equal(&tree, &sources->tree))
 		return GB_OK;
-	GB_STEP(gb_project_put_diff(sources->project,
-	                            gb_oid_is_zero(&sources->tree) ? NULL : &sources->tree,
-	                            commit != NULL ? &tree : NULL, err));
-	GB_STEP(gb_project_settle(NULL, sources->project, err));
+	GB_STEP(gb_live_graph_put_diff(sources->project,
+	                               gb_oid_is_zero(&sources->tree) ? NULL : &sources->tree,
+	                               commit != NULL ? &tree : NULL, err));
+	GB_STEP(gb_live_graph_settle(NULL, sources->project, err));
 	sources->tree = tree;
 done:
 	if (rc < 0) {
-		gb_project_free(sources->project);
+		gb_live_graph_free(sources->project);
 		sources->project = NULL;
 	}
 	return rc;
@@ -82,14 +82,14 @@ int gb_sources_graph(gb_graph **out, gb_sources *sources, const gb_commit *commi
 {
 	*out = NULL;
 	GB_TRY(move_to(sources, commit, err));
-	return gb_project_graph(out, sources->project);
+	return gb_live_graph_graph(out, sources->project);
 }
 
 int gb_sources_unresolved(gb_unresolved_list *out, gb_sources *sources, const gb_commit *commit,
                           gb_error *err)
 {
 	GB_TRY(move_to(sources, commit, err));
-	return gb_project_unresolved(out, sources->project);
+	return gb_live_graph_unresolved(out, sources->project);
 }
 
 bool gb_sources_excludes(const gb_sources *sources, const char *path)

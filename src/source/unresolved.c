@@ -1,17 +1,17 @@
 /* The list of includes that lead to no certain file. */
 #include "source/internal.h"
 
-static int list_candidates(gb_unresolved *out, gb_arena *strings, gb_project *project,
+static int list_candidates(gb_unresolved *out, gb_arena *strings, gb_live_graph *project,
                            const gb_include *include)
 {
 	const gb_ids *candidates = &project->resolver.candidates;
 	gb_resolution resolution;
 	const char **names;
 
-	GB_TRY(gb_project_resolve(&resolution, project, include));
+	GB_TRY(gb_live_graph_resolve(&resolution, project, include));
 	GB_TRY(GB_ALLOCATED(names = gb_arena_alloc(strings, candidates->count, sizeof *names)));
 	for (size_t i = 0; i < candidates->count; i++)
-		names[i] = gb_project_name(project, candidates->items[i]);
+		names[i] = gb_live_graph_name(project, candidates->items[i]);
 	gb_sort(names, candidates->count, sizeof *names, gb_compare_strings);
 	for (size_t i = 0; i < candidates->count; i++)
 		if (i == 0 || strcmp(names[i], names[out->candidate_count - 1]) != 0)
@@ -21,10 +21,11 @@ static int list_candidates(gb_unresolved *out, gb_arena *strings, gb_project *pr
 	return GB_OK;
 }
 
-static int list_link(gb_unresolved_list *out, gb_project *project, const gb_link *link)
+static int list_link(gb_unresolved_list *out, gb_live_graph *project,
+                     const gb_counted_include *link)
 {
 	gb_unresolved entry = {
-	    .file = gb_arena_strdup(&out->strings, gb_project_name(project, link->include.includer)),
+	    .file = gb_arena_strdup(&out->strings, gb_live_graph_name(project, link->include.includer)),
 	    .line = link->line,
 	    .reason = link->ambiguous ? GB_UNRESOLVED_AMBIGUOUS : GB_UNRESOLVED_MACRO,
 	    .spelling = gb_arena_strdup(&out->strings, link->include.spelling)};
@@ -47,16 +48,16 @@ static int compare_entries(const void *left, const void *right)
 	return a->line != b->line ? GB_COMPARE(a->line, b->line) : strcmp(a->spelling, b->spelling);
 }
 
-int gb_project_unresolved(gb_unresolved_list *out, gb_project *project)
+int gb_live_graph_unresolved(gb_unresolved_list *out, gb_live_graph *project)
 {
-	for (uint32_t node = 0; node < gb_project_size(project); node++) {
-		const gb_project_file *file = gb_project_file_at(project, node);
+	for (uint32_t node = 0; node < gb_live_graph_size(project); node++) {
+		const gb_live_file *file = gb_live_file_at(project, node);
 
 		if (!file->member || !file->doubtful)
 			continue;
-		GB_TRY(gb_project_link(project, node));
+		GB_TRY(gb_live_graph_link(project, node));
 		for (size_t i = 0; i < project->links.count; i++)
-			if (gb_link_is_doubtful(&project->links.items[i]))
+			if (gb_include_is_doubtful(&project->links.items[i]))
 				GB_TRY(list_link(out, project, &project->links.items[i]));
 	}
 	GB_SORT(&out->includes, compare_entries);

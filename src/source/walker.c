@@ -38,7 +38,7 @@ static bool is_doxygens(const gb_walker *self)
 
 static const gb_scan *scan_of(const gb_walker *self, uint32_t file)
 {
-	return gb_project_file_at(self->project, file)->blob.scan;
+	return gb_live_file_at(self->project, file)->blob.scan;
 }
 
 static frame *top(const gb_walker *self)
@@ -48,7 +48,7 @@ static frame *top(const gb_walker *self)
 
 int gb_walker_grow(gb_walker *walker)
 {
-	const size_t count = gb_project_size(walker->project);
+	const size_t count = gb_live_graph_size(walker->project);
 
 	return walker->files.count < count ? GB_RESIZE(&walker->files, count) : GB_OK;
 }
@@ -97,7 +97,7 @@ static int prepare_program(gb_walker *self, uint32_t node, gb_error *err)
 
 	if (file->program.scan != NULL && gb_program_is_complete(&file->program, &self->macros))
 		return GB_OK;
-	GB_TRY(gb_project_load(self->project, node, err));
+	GB_TRY(gb_live_graph_load(self->project, node, err));
 	rc = gb_program_make(&program, scan_of(self, node), &self->macros);
 	if (rc >= 0)
 		swap_program(file, &program);
@@ -125,7 +125,7 @@ static int enter_file(gb_walker *self, uint32_t node, bool once, gb_error *err)
 	                                      .count = (uint32_t)file->program.instructions.count});
 }
 
-static bool is_same_answer(const gb_take *take, const gb_include *include,
+static bool is_same_answer(const gb_resolved_include *take, const gb_include *include,
                            const gb_resolution *answer)
 {
 	return take->resolution.node == answer->node && take->resolution.file == answer->file &&
@@ -133,7 +133,7 @@ static bool is_same_answer(const gb_take *take, const gb_include *include,
 	       strcmp(take->include.spelling, include->spelling) == 0;
 }
 
-static bool seems_generated(const gb_take *take)
+static bool seems_generated(const gb_resolved_include *take)
 {
 	const char *spelling = take->include.spelling;
 
@@ -148,14 +148,14 @@ static bool seems_generated(const gb_take *take)
 static int add_take(uint32_t *out, gb_walker *self, gb_instruction *instruction,
                     const gb_include *include)
 {
-	gb_take take = {.directive = instruction->directive,
-	                .next = instruction->next,
-	                .include = *include,
-	                .resolution = {.node = GB_NONE, .file = GB_NONE}};
+	gb_resolved_include take = {.directive = instruction->directive,
+	                            .next = instruction->next,
+	                            .include = *include,
+	                            .resolution = {.node = GB_NONE, .file = GB_NONE}};
 	gb_walked_file *file;
 
 	if ((include->flags & GB_INCLUDE_COMPUTED) == 0)
-		GB_TRY(gb_project_resolve(&take.resolution, self->project, include));
+		GB_TRY(gb_live_graph_resolve(&take.resolution, self->project, include));
 	take.seems_generated = options_of(self)->database != NULL && seems_generated(&take);
 	GB_TRY(gb_walker_grow(self));
 	file = &self->files.items[include->includer];
@@ -175,7 +175,7 @@ static int add_take(uint32_t *out, gb_walker *self, gb_instruction *instruction,
 static int find_take(uint32_t *out, gb_walker *self, gb_instruction *instruction,
                      const gb_include *include)
 {
-	const gb_take *takes = self->files.items[include->includer].takes.items;
+	const gb_resolved_include *takes = self->files.items[include->includer].takes.items;
 
 	for (*out = instruction->next - 1; *out != GB_NONE; *out = takes[*out].next - 1) {
 		const gb_include *known = &takes[*out].include;
@@ -255,7 +255,7 @@ static int has_include(gb_truth *out, void *context, const char *name, unsigned 
 	const gb_include include = {top(self)->file, name, flags, self->search};
 	gb_resolution resolution;
 
-	GB_TRY(gb_project_resolve(&resolution, self->project, &include));
+	GB_TRY(gb_live_graph_resolve(&resolution, self->project, &include));
 	if (resolution.exists || gb_is_standard_header(name, strlen(name)))
 		*out = GB_TRUE;
 	else
@@ -416,7 +416,7 @@ static int force_include(gb_walker *self, uint32_t root, const char *spelling, g
 static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compilation,
                     gb_error *err)
 {
-	const char *path = gb_project_name(self->project, root);
+	const char *path = gb_live_graph_name(self->project, root);
 	const size_t flag_count = compilation != NULL ? compilation->flag_count : 0;
 
 	gb_macros_start_run(&self->macros);
@@ -437,7 +437,7 @@ static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compil
 	return read_files(self, 0, err);
 }
 
-int gb_walker_init(gb_walker *walker, gb_project *project)
+int gb_walker_init(gb_walker *walker, gb_live_graph *project)
 {
 	const gb_strings *options = &project->sources->options.defines;
 
@@ -454,7 +454,7 @@ int gb_walker_init(gb_walker *walker, gb_project *project)
 static int run_compilations(gb_walker *walker, uint32_t root, gb_error *err)
 {
 	const gb_database *database = is_doxygens(walker) ? NULL : options_of(walker)->database;
-	const char *path = gb_project_name(walker->project, root);
+	const char *path = gb_live_graph_name(walker->project, root);
 	const gb_compilation *entries;
 	size_t count;
 

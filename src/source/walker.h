@@ -13,14 +13,14 @@ typedef enum gb_root_kind {
 } gb_root_kind;
 
 /* One way in which one include was resolved. */
-typedef struct gb_take {
+typedef struct gb_resolved_include {
 	uint32_t directive; /* GB_NONE for an include that the command line forces */
 	uint32_t next;      /* 1 + another take of that directive, or 0 */
 	gb_include include; /* `search` is the last that gave this answer */
 	gb_resolution resolution;
 	bool seems_generated;
 	uint32_t walks[GB_ROOT_KINDS][2]; /* how many take it: [1] in a branch that is not sure */
-} gb_take;
+} gb_resolved_include;
 
 /* That a walk entered a file (`take` is GB_NONE) or took one of its includes. */
 typedef struct gb_step {
@@ -44,7 +44,7 @@ typedef struct gb_walked_file {
 
 	/* Its `scan` is NULL until it is entered. An include's `next` is 1 + its first take. */
 	gb_program program;
-	GB_ARRAY(gb_take) takes;
+	GB_ARRAY(gb_resolved_include) takes;
 	uint32_t forced_takes;         /* 1 + the first, or 0 */
 	uint32_t walks[GB_ROOT_KINDS]; /* that enter it */
 	GB_ARRAY(gb_visit) visits;     /* those, and maybe former ones */
@@ -55,7 +55,7 @@ typedef struct gb_walked_file {
 } gb_walked_file;
 
 typedef struct gb_walker {
-	gb_project *project;
+	gb_live_graph *project;
 	GB_ARRAY(gb_walked_file) files; /* by node */
 	gb_steps steps;                 /* of the last walk */
 
@@ -73,7 +73,7 @@ typedef struct gb_walker {
 } gb_walker;
 
 /* `walker` starts at {0}. */
-int gb_walker_init(gb_walker *walker, gb_project *project);
+int gb_walker_init(gb_walker *walker, gb_live_graph *project);
 /* Gives `files` an entry for every node. */
 int gb_walker_grow(gb_walker *walker);
 /* Sets `steps`. The counts in takes and files are the caller's to keep. */

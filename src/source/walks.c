@@ -7,7 +7,7 @@ struct gb_walks {
 	gb_walker walker;
 };
 
-int gb_walks_new(gb_walks **out, gb_project *project)
+int gb_walks_new(gb_walks **out, gb_live_graph *project)
 {
 	GB_TRY(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
 	return gb_walker_init(&(*out)->walker, project);
@@ -55,7 +55,7 @@ static int count_walk(gb_walker *walker, uint32_t root, bool adding)
 		                      : &file->takes.items[step.take / 2].walks[kind][step.take % 2];
 
 		if ((adding ? (*count)++ : --*count) == 0)
-			GB_TRY(gb_project_mark_dirty(walker->project, step.file, GB_KEPT));
+			GB_TRY(gb_live_graph_mark_dirty(walker->project, step.file, GB_KEPT));
 		if (adding && step.take == GB_NONE)
 			GB_TRY(add_visit(walker, file, root));
 	}
@@ -67,7 +67,7 @@ static int drop_walk(gb_walker *walker, uint32_t root)
 	GB_TRY(count_walk(walker, root, false));
 	GB_RELEASE(&walker->files.items[root].steps);
 	walker->files.items[root].serial++;
-	return gb_project_mark_dirty(walker->project, root, GB_KEPT);
+	return gb_live_graph_mark_dirty(walker->project, root, GB_KEPT);
 }
 
 static int add_walk(gb_walker *walker, uint32_t root, gb_root_kind kind, gb_error *err)
@@ -85,7 +85,7 @@ static int add_walk(gb_walker *walker, uint32_t root, gb_root_kind kind, gb_erro
 
 static int drop_walks_if_stale(gb_walker *walker, uint32_t node)
 {
-	const gb_project_file *source = gb_project_file_at(walker->project, node);
+	const gb_live_file *source = gb_live_file_at(walker->project, node);
 	gb_walked_file *file = &walker->files.items[node];
 	int holds = 0;
 
@@ -102,10 +102,10 @@ static int drop_walks_if_stale(gb_walker *walker, uint32_t node)
 	return GB_OK;
 }
 
-static bool is_unit_root(const gb_project *project, uint32_t node)
+static bool is_unit_root(const gb_live_graph *project, uint32_t node)
 {
 	const gb_source_options *options = &project->sources->options;
-	const char *path = gb_project_name(project, node);
+	const char *path = gb_live_graph_name(project, node);
 	const gb_compilation *entries;
 
 	if (gb_source_options_are_doxygens(options))
@@ -117,12 +117,11 @@ static bool is_unit_root(const gb_project *project, uint32_t node)
 
 static int review_root(gb_walker *walker, uint32_t node, gb_root_kind kind, gb_error *err)
 {
-	const gb_project *project = walker->project;
+	const gb_live_graph *project = walker->project;
 	const gb_walked_file *file = &walker->files.items[node];
 	const bool walked = file->steps.count > 0;
 
-	if (!gb_project_file_at(project, node)->wants_own ||
-	    (walked && file->root_kind == GB_ROOT_UNIT))
+	if (!gb_live_file_at(project, node)->wants_own || (walked && file->root_kind == GB_ROOT_UNIT))
 		return GB_OK;
 	if (kind == GB_ROOT_UNIT)
 		return !walked && is_unit_root(project, node) ? add_walk(walker, node, kind, err) : GB_OK;
@@ -134,7 +133,7 @@ static int review_root(gb_walker *walker, uint32_t node, gb_root_kind kind, gb_e
 int gb_walks_update(gb_walks *walks, gb_error *err)
 {
 	gb_walker *walker = &walks->walker;
-	const gb_project *project = walker->project;
+	const gb_live_graph *project = walker->project;
 	const bool units_only = gb_source_options_are_doxygens(&project->sources->options);
 
 	GB_TRY(gb_walker_grow(walker));
@@ -150,8 +149,8 @@ int gb_walks_update(gb_walks *walks, gb_error *err)
 /* The order of takes is that of the walks, which depends on the project's past. */
 static int compare_links(const void *left, const void *right)
 {
-	const gb_link *a = left;
-	const gb_link *b = right;
+	const gb_counted_include *a = left;
+	const gb_counted_include *b = right;
 	const int order = strcmp(a->include.spelling, b->include.spelling);
 
 	if (a->line != b->line)
@@ -159,15 +158,15 @@ static int compare_links(const void *left, const void *right)
 	return order != 0 ? order : GB_COMPARE(a->node, b->node);
 }
 
-int gb_walks_link(gb_links_of_file *out, gb_walks *walks, uint32_t node)
+int gb_walks_link(gb_counted_includes *out, gb_walks *walks, uint32_t node)
 {
-	const gb_scan *scan = gb_project_file_at(walks->walker.project, node)->blob.scan;
+	const gb_scan *scan = gb_live_file_at(walks->walker.project, node)->blob.scan;
 	const gb_walked_file *file = &walks->walker.files.items[node];
 	const gb_root_kind kind = file->walks[GB_ROOT_UNIT] > 0 ? GB_ROOT_UNIT : GB_ROOT_OTHER;
 
 	for (size_t i = 0; i < file->takes.count; i++) {
-		const gb_take *take = &file->takes.items[i];
-		const gb_link link = {
+		const gb_resolved_include *take = &file->takes.items[i];
+		const gb_counted_include link = {
 		    .include = take->include,
 		    .line = take->directive < scan->count ? scan->directives[take->directive].line : 0,
 		    .node = take->resolution.node,

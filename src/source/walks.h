@@ -15,12 +15,12 @@
 
 typedef struct gb_walks gb_walks;
 
-int gb_walks_new(gb_walks **out, gb_project *project);
+int gb_walks_new(gb_walks **out, gb_live_graph *project);
 void gb_walks_free(gb_walks *walks);
 
 /* Repeats the walks that a stale file may change, and marks dirty what that may change. */
 int gb_walks_update(gb_walks *walks, gb_error *err);
 /* Appends the file's includes that count, by line. */
-int gb_walks_link(gb_links_of_file *out, gb_walks *walks, uint32_t node);
+int gb_walks_link(gb_counted_includes *out, gb_walks *walks, uint32_t node);
 
 #endif

@@ -109,7 +109,7 @@ static bool parse_absolute(int64_t *out, const char *text, bool at_end)
 	return false;
 }
 
-bool gb_when_parse(int64_t *out, const char *text, int64_t now, bool at_end)
+bool gb_date_parse(int64_t *out, const char *text, int64_t now, bool at_end)
 {
 	uint64_t seconds;
 

@@ -10,6 +10,6 @@
  * @SECONDS, "3 weeks ago", 3.weeks, "yesterday" or "now" as seconds since 1970. A time with no zone
  * is local. A year, month or day stands for its first second or, with `at_end`, for its last.
  */
-bool gb_when_parse(int64_t *out, const char *text, int64_t now, bool at_end);
+bool gb_date_parse(int64_t *out, const char *text, int64_t now, bool at_end);
 
 #endif

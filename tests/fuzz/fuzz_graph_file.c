@@ -10,7 +10,7 @@ static void require(bool condition)
 		abort();
 }
 
-static void check_mark(const gb_shape_mark *mark, const gb_diagram *diagram, const char *text,
+static void check_mark(const gb_shape_mark *mark, const gb_doxygen_graph *diagram, const char *text,
                        size_t size)
 {
 	const gb_place *place = &mark->shape->place;
@@ -19,14 +19,14 @@ static void check_mark(const gb_shape_mark *mark, const gb_diagram *diagram, con
 	require(mark->edge == GB_NONE || mark->edge < diagram->graph->edges.count);
 	require(place->first_line <= place->last_line && place->start <= place->end &&
 	        place->end <= size);
-	if (diagram->drawing->format == GB_DRAWING_DOT)
+	if (diagram->drawing->format == GB_GRAPH_FILE_DOT)
 		return;
 	require(place->start < place->tag_end && place->tag_end < place->end);
 	require(text[place->start] == '<' && text[place->end - 1] == '>');
 	require(text[place->tag_end] == '>' || text[place->tag_end] == '/');
 }
 
-static void check_marks(gb_site *site, const char *name, const gb_diagram *diagram,
+static void check_marks(gb_site *site, const char *name, const gb_doxygen_graph *diagram,
                         const char *text, size_t size)
 {
 	gb_shape_marks marks = {0};
@@ -50,18 +50,18 @@ static void check_marks(gb_site *site, const char *name, const gb_diagram *diagr
 /* Returns whether the input is of this format. */
 static bool read_as(gb_site_cache *cache, const char *name, const char *text, size_t size)
 {
-	const gb_diagram *diagram;
+	const gb_doxygen_graph *diagram;
 	gb_site *site;
 	gb_error err;
 	bool is_read;
 
 	require(gb_site_open_file(&site, cache, name, text, size, &err) >= 0);
 	require(gb_site_diagram(&diagram, site, 0, &err) >= 0);
-	is_read = gb_diagram_is_read(diagram);
+	is_read = gb_doxygen_graph_is_read(diagram);
 	require(is_read == (diagram->drawing->problem == NULL));
-	require(is_read == (gb_diagram_pairing_score(diagram, diagram) > 0));
+	require(is_read == (gb_doxygen_graph_pairing_score(diagram, diagram) > 0));
 	for (uint32_t edge = 0; edge < diagram->graph->edges.count; edge++)
-		require(gb_diagram_match_edge(diagram, diagram, edge) ==
+		require(gb_doxygen_graph_match_edge(diagram, diagram, edge) ==
 		        &diagram->graph->edges.items[edge]);
 	check_marks(site, name, diagram, text, size);
 	gb_site_free(site);

@@ -14,7 +14,7 @@ static int64_t parsed(const char *text, bool at_end)
 {
 	int64_t seconds = 0;
 
-	assert_true(gb_when_parse(&seconds, text, MAY_FIRST, at_end));
+	assert_true(gb_date_parse(&seconds, text, MAY_FIRST, at_end));
 	return seconds;
 }
 
@@ -58,7 +58,7 @@ static void other_text_is_refused(void **state)
 
 	(void)state;
 	for (size_t i = 0; i < GB_COUNT_OF(texts); i++)
-		assert_false(gb_when_parse(&seconds, texts[i], MAY_FIRST, false));
+		assert_false(gb_date_parse(&seconds, texts[i], MAY_FIRST, false));
 }
 
 int main(void)

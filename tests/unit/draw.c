@@ -64,12 +64,12 @@ static void assert_selects(const gb_buf *image, const char *path, const char *ex
 	xmlFreeDoc(document);
 }
 
-static void add_box(gb_picture *picture, const char *label, gb_anchor anchor)
+static void add_box(gb_layout_input *picture, const char *label, gb_anchor anchor)
 {
 	uint32_t index;
 
 	assert_int_equal(
-	    gb_picture_add_node(&index, picture, (gb_picture_node){.label = label, .anchor = anchor}),
+	    gb_layout_add_node(&index, picture, (gb_layout_node){.label = label, .anchor = anchor}),
 	    GB_OK);
 }
 
@@ -142,7 +142,7 @@ static void any_text_stays_text(void **state)
 	(void)state;
 	assert_ok(gb_renderer_new(&renderer, &options), &err);
 	for (int i = 0; i < 300; i++) {
-		gb_picture picture = {.look = i % 2 == 0 ? GB_LOOK_CLASSIC : GB_LOOK_1_9_8};
+		gb_layout_input picture = {.look = i % 2 == 0 ? GB_LOOK_CLASSIC : GB_LOOK_1_9_8};
 
 		random_text(&text, &seed);
 		gb_buf_truncate(&shown, 0);
@@ -155,7 +155,7 @@ static void any_text_stays_text(void **state)
 		                             GB_IMAGE_BIT(GB_IMAGE_SVG) | GB_IMAGE_BIT(GB_IMAGE_MAP), "",
 		                             &err),
 		          &err);
-		gb_picture_release(&picture);
+		gb_layout_release(&picture);
 	}
 	assert_ok(gb_renderer_finish(renderer, &err), &err);
 	gb_renderer_free(renderer);
@@ -167,7 +167,7 @@ static void any_text_stays_text(void **state)
 
 static void dot_text_gives_well_formed_images_with_the_dot_program(void **state)
 {
-	gb_picture picture = {.title = "a&foo;\\"};
+	gb_layout_input picture = {.title = "a&foo;\\"};
 	gb_buf text = {0};
 	gb_buf out = {0};
 	uint64_t seed = 2;
@@ -181,21 +181,21 @@ static void dot_text_gives_well_formed_images_with_the_dot_program(void **state)
 		copy = gb_arena_strdup(&picture.strings, text.data);
 		add_box(&picture, copy, (gb_anchor){.tooltip = copy});
 	}
-	assert_ok(gb_picture_write_dot(&out, &picture, NULL), &err);
+	assert_ok(gb_layout_write_dot(&out, &picture, NULL), &err);
 	test_write_file("in.dot", out.data, out.size);
 	test_run(NULL, "dot -Tsvg -o out.svg -Tcmapx -o out.map in.dot");
 	assert_ok(gb_file_read(&out, "out.svg", &err), &err);
 	assert_selects(&out, "(//*[@class='node'])[100]/@id", "node100");
 	assert_ok(gb_file_read(&out, "out.map", &err), &err);
 	assert_selects(&out, "//area[100]/@id", "node100");
-	gb_picture_release(&picture);
+	gb_layout_release(&picture);
 	gb_buf_release(&text);
 	gb_buf_release(&out);
 }
 
 static void links_differ_between_svg_and_map(void **state)
 {
-	gb_picture picture = {0};
+	gb_layout_input picture = {0};
 	gb_buf svg = {0};
 	gb_buf map = {0};
 	gb_error err;
@@ -203,19 +203,19 @@ static void links_differ_between_svg_and_map(void **state)
 	(void)state;
 	add_box(&picture, "a", (gb_anchor){.url = "a.html", .doxygen_page = true});
 	add_box(&picture, "b", (gb_anchor){.url = "b.html", .map_only = true});
-	assert_ok(gb_picture_render(&svg, &picture, GB_IMAGE_SVG, 0, &err), &err);
-	assert_ok(gb_picture_render(&map, &picture, GB_IMAGE_MAP, 0, &err), &err);
+	assert_ok(gb_layout_render(&svg, &picture, GB_IMAGE_SVG, 0, &err), &err);
+	assert_ok(gb_layout_render(&map, &picture, GB_IMAGE_MAP, 0, &err), &err);
 	assert_selects(&svg, "//@*[local-name()='href']", "a.html");
 	assert_selects(&svg, "//*[@id='a_node1']//@target", "_top");
 	assert_selects(&map, "//@href", "$a.htmlb.html");
-	gb_picture_release(&picture);
+	gb_layout_release(&picture);
 	gb_buf_release(&svg);
 	gb_buf_release(&map);
 }
 
 static void an_endless_label_is_shortened(void **state)
 {
-	gb_picture picture = {0};
+	gb_layout_input picture = {0};
 	gb_buf label = {0};
 	gb_buf svg = {0};
 	gb_error err;
@@ -223,9 +223,9 @@ static void an_endless_label_is_shortened(void **state)
 	(void)state;
 	gb_buf_repeat(&label, 'w', 100000);
 	add_box(&picture, label.data, (gb_anchor){0});
-	assert_ok(gb_picture_render(&svg, &picture, GB_IMAGE_SVG, 0, &err), &err);
+	assert_ok(gb_layout_render(&svg, &picture, GB_IMAGE_SVG, 0, &err), &err);
 	assert_non_null(strstr(svg.data, "www...</text>"));
-	gb_picture_release(&picture);
+	gb_layout_release(&picture);
 	gb_buf_release(&label);
 	gb_buf_release(&svg);
 }

@@ -100,13 +100,13 @@ static int make_history(void **state)
 	return 0;
 }
 
-static void describe(gb_buf *out, gb_project *project)
+static void describe(gb_buf *out, gb_live_graph *project)
 {
 	gb_unresolved_list unresolved = {0};
 	gb_graph *graph;
 
 	gb_buf_truncate(out, 0);
-	assert_ok(gb_project_graph(&graph, project), NULL);
+	assert_ok(gb_live_graph_graph(&graph, project), NULL);
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
 		gb_buf_printf(out, "%s %u %u\n", gb_graph_name(graph, node), graph->nodes.items[node].flags,
 		              graph->nodes.items[node].size);
@@ -116,7 +116,7 @@ static void describe(gb_buf *out, gb_project *project)
 		gb_buf_printf(out, "%s:%u %s %s %u\n", gb_graph_name(graph, edge->from), edge->line,
 		              gb_graph_name(graph, edge->to), edge->spelling, edge->flags);
 	}
-	assert_ok(gb_project_unresolved(&unresolved, project), NULL);
+	assert_ok(gb_live_graph_unresolved(&unresolved, project), NULL);
 	for (size_t i = 0; i < unresolved.includes.count; i++)
 		gb_buf_printf(out, "? %s:%u %zu\n", unresolved.includes.items[i].file,
 		              unresolved.includes.items[i].line,
@@ -138,38 +138,38 @@ static uint64_t digest(const gb_edge *edges, size_t count)
 	return sum;
 }
 
-static void move(gb_project *project, uint64_t *sum, const gb_commit *from, const gb_commit *to)
+static void move(gb_live_graph *project, uint64_t *sum, const gb_commit *from, const gb_commit *to)
 {
-	const gb_project_delta *delta;
+	const gb_live_graph_update *delta;
 	uint64_t actual = 0;
 	gb_error err;
 
-	assert_ok(gb_project_put_diff(project, from != NULL ? &from->tree : NULL, &to->tree, &err),
+	assert_ok(gb_live_graph_put_diff(project, from != NULL ? &from->tree : NULL, &to->tree, &err),
 	          &err);
-	assert_ok(gb_project_settle(&delta, project, &err), &err);
+	assert_ok(gb_live_graph_settle(&delta, project, &err), &err);
 	*sum += digest(delta->added.items, delta->added.count) -
 	        digest(delta->removed.items, delta->removed.count);
-	for (uint32_t node = 0; node < gb_project_size(project); node++) {
+	for (uint32_t node = 0; node < gb_live_graph_size(project); node++) {
 		const gb_edge *edges;
-		const size_t count = gb_project_edges_of(&edges, project, node);
+		const size_t count = gb_live_graph_edges_of(&edges, project, node);
 
 		actual += digest(edges, count);
 	}
 	assert_int_equal(*sum, actual);
 }
 
-static void assert_fresh(gb_project *project, gb_sources *sources, const gb_commit *commit)
+static void assert_fresh(gb_live_graph *project, gb_sources *sources, const gb_commit *commit)
 {
 	gb_buf expected = {0};
 	gb_buf actual = {0};
-	gb_project *fresh;
+	gb_live_graph *fresh;
 
-	assert_ok(gb_project_new(&fresh, sources), NULL);
+	assert_ok(gb_live_graph_new(&fresh, sources), NULL);
 	move(fresh, &(uint64_t){0}, NULL, commit);
 	describe(&expected, fresh);
 	describe(&actual, project);
 	assert_string_equal(gb_buf_text(&expected), gb_buf_text(&actual));
-	gb_project_free(fresh);
+	gb_live_graph_free(fresh);
 	gb_buf_release(&expected);
 	gb_buf_release(&actual);
 }
@@ -181,14 +181,14 @@ static void wander(gb_source_options *options)
 	gb_commits commits = {0};
 	gb_range range;
 	gb_sources *sources;
-	gb_project *project;
+	gb_live_graph *project;
 	uint64_t seed = 2;
 	uint64_t sum = 0;
 	gb_error err;
 
 	assert_ok(GB_PUSH(&options->excludes, "skip"), NULL);
 	assert_ok(gb_sources_new(&sources, repo, options), NULL);
-	assert_ok(gb_project_new(&project, sources), NULL);
+	assert_ok(gb_live_graph_new(&project, sources), NULL);
 	assert_ok(gb_range_resolve(&range, repo, "main", &err), &err);
 	assert_ok(gb_range_commits(&commits, repo, range, true, &err), &err);
 	for (uint32_t i = 0; i < MOVES && commits.count == COMMITS; i++) {
@@ -201,7 +201,7 @@ static void wander(gb_source_options *options)
 	}
 	assert_true(sum != 0);
 	GB_RELEASE(&commits);
-	gb_project_free(project);
+	gb_live_graph_free(project);
 	gb_sources_free(sources);
 	gb_repo_free(repo);
 }

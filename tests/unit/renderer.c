@@ -18,7 +18,7 @@ enum {
 
 static int submit_random(gb_renderer *renderer, uint64_t seed, uint32_t size, gb_error *err)
 {
-	gb_picture picture = {0};
+	gb_layout_input picture = {0};
 	gb_table joined = {0};
 	uint32_t index;
 	int rc;
@@ -26,7 +26,7 @@ static int submit_random(gb_renderer *renderer, uint64_t seed, uint32_t size, gb
 	for (uint32_t i = 0; i < size; i++) {
 		const char *label = gb_arena_printf(&picture.strings, "f%u.h", test_random(&seed, 100000));
 
-		GB_STEP(gb_picture_add_node(&index, &picture, (gb_picture_node){.label = label}));
+		GB_STEP(gb_layout_add_node(&index, &picture, (gb_layout_node){.label = label}));
 	}
 	for (uint32_t i = 0; i < size * (size < ENDLESS ? 2 : 5); i++) {
 		const uint32_t tail = test_random(&seed, size);
@@ -34,12 +34,12 @@ static int submit_random(gb_renderer *renderer, uint64_t seed, uint32_t size, gb
 
 		GB_STEP(gb_table_add(&index, &joined, ends, sizeof ends));
 		if (index == picture.edges.count)
-			GB_STEP(GB_PUSH(&picture.edges, (gb_picture_edge){.tail = ends[0], .head = ends[1]}));
+			GB_STEP(GB_PUSH(&picture.edges, (gb_layout_edge){.tail = ends[0], .head = ends[1]}));
 	}
 	rc = gb_renderer_submit(renderer, &picture, GB_IMAGE_BIT(GB_IMAGE_SVG), "picture", err);
 done:
 	gb_table_release(&joined);
-	gb_picture_release(&picture);
+	gb_layout_release(&picture);
 	return rc;
 }
 
@@ -190,17 +190,17 @@ static void a_crash_of_a_used_worker_is_tried_again(void **state)
 
 static void an_error_of_graphviz_is_passed_on(void **state)
 {
-	gb_picture picture = {0};
+	gb_layout_input picture = {0};
 	gb_buf svg = {0};
 	uint32_t index;
 	gb_error err;
 
 	(void)state;
-	assert_ok(gb_picture_add_node(&index, &picture, (gb_picture_node){.id = "]"}), &err);
-	assert_int_equal(gb_picture_render(&svg, &picture, GB_IMAGE_SVG, 0, &err), GB_EDRAW);
+	assert_ok(gb_layout_add_node(&index, &picture, (gb_layout_node){.id = "]"}), &err);
+	assert_int_equal(gb_layout_render(&svg, &picture, GB_IMAGE_SVG, 0, &err), GB_EDRAW);
 	assert_non_null(strstr(err.message, "syntax error"));
 	assert_int_equal(svg.size, 0);
-	gb_picture_release(&picture);
+	gb_layout_release(&picture);
 }
 
 static void a_busy_worker_ends_with_its_parent(void **state)

@@ -5,11 +5,11 @@
 
 static const gb_runtime runtime = {.jobs = 2};
 
-static gb_drawing *read_text(gb_drawing_format format, const char *text)
+static gb_graph_file *read_text(gb_graph_file_format format, const char *text)
 {
-	gb_drawing *drawing;
+	gb_graph_file *drawing;
 
-	assert_int_equal(gb_drawing_read(&drawing, format, text, strlen(text)), GB_OK);
+	assert_int_equal(gb_graph_file_read(&drawing, format, text, strlen(text)), GB_OK);
 	assert_null(drawing->problem);
 	return drawing;
 }
@@ -28,7 +28,7 @@ static void places_pass_over_what_only_looks_like_a_tag(void **state)
 	                          "<g class=\"node\"\n"
 	                          "   x='/>'><title>a</title><a href=\"x?a&amp;b\"/>\n"
 	                          "</g ></svg>";
-	gb_drawing *drawing = read_text(GB_DRAWING_SVG, svg);
+	gb_graph_file *drawing = read_text(GB_GRAPH_FILE_SVG, svg);
 	const gb_place place = drawing->shapes.items[0].place;
 
 	(void)state;
@@ -39,21 +39,21 @@ static void places_pass_over_what_only_looks_like_a_tag(void **state)
 	assert_range("<g class=\"node\"\n   x='/>'", svg, place.start, place.tag_end);
 	assert_range("<a href=\"x?a&amp;b\"", svg, place.link_start, place.link_tag_end);
 	assert_string_equal(svg + place.end, "</svg>");
-	gb_drawing_free(drawing);
+	gb_graph_file_free(drawing);
 }
 
 static void lines_are_exact_in_a_long_file(void **state)
 {
 	gb_buf map = {0};
-	gb_drawing *drawing;
+	gb_graph_file *drawing;
 
 	(void)state;
 	gb_buf_puts(&map, "<map id=\"a\">");
 	gb_buf_repeat(&map, '\n', 300000);
 	gb_buf_puts(&map, "<area id=\"node1\"/></map>");
-	drawing = read_text(GB_DRAWING_MAP, map.data);
+	drawing = read_text(GB_GRAPH_FILE_MAP, map.data);
 	assert_int_equal(drawing->shapes.items[0].place.first_line, 300001);
-	gb_drawing_free(drawing);
+	gb_graph_file_free(drawing);
 	gb_buf_release(&map);
 }
 
@@ -61,7 +61,7 @@ static void a_dot_node_stands_where_it_is_declared(void **state)
 {
 	static const char dot[] =
 	    "digraph {\n  a -> b\n    [style=dashed];\n  b [label=\"x\\ly\"];\n}\n";
-	gb_drawing *drawing = read_text(GB_DRAWING_DOT, dot);
+	gb_graph_file *drawing = read_text(GB_GRAPH_FILE_DOT, dot);
 	const gb_shape *shapes = drawing->shapes.items;
 
 	(void)state;
@@ -70,7 +70,7 @@ static void a_dot_node_stands_where_it_is_declared(void **state)
 	assert_range("b [label=\"x\\ly\"];", dot, shapes[1].place.start, shapes[1].place.end);
 	assert_int_equal(shapes[2].place.first_line, 2);
 	assert_int_equal(shapes[2].place.last_line, 3);
-	gb_drawing_free(drawing);
+	gb_graph_file_free(drawing);
 }
 
 static gb_site *open_sample(gb_site_cache *cache, const char *folder)
@@ -85,9 +85,9 @@ static gb_site *open_sample(gb_site_cache *cache, const char *folder)
 	return site;
 }
 
-static const gb_diagram *diagram_of(gb_site *site, const char *stem)
+static const gb_doxygen_graph *diagram_of(gb_site *site, const char *stem)
 {
-	const gb_diagram *diagram;
+	const gb_doxygen_graph *diagram;
 	gb_error err;
 
 	assert_int_not_equal(gb_site_find_stem(site, stem), GB_NONE);

@@ -197,7 +197,7 @@ static void a_first_parent_entry_turns_the_old_graph_into_the_new(void **state)
 	in_every_world(check_log_replay);
 }
 
-static void assert_replay_is_at(const gb_replay *replay, gb_graph *expected)
+static void assert_replay_is_at(const gb_forward_walk *replay, gb_graph *expected)
 {
 	size_t files = 0;
 
@@ -218,15 +218,16 @@ static void assert_replay_is_at(const gb_replay *replay, gb_graph *expected)
 static void check_replay(world *self)
 {
 	gb_commit *base = self->seed % 2 == 0 ? self->commits.items[self->commits.count / 2] : NULL;
-	gb_replay replay;
+	gb_forward_walk replay;
 
-	assert_ok(gb_replay_start(&replay, self->timeline, (gb_range){base, self->tip}, &err), &err);
+	assert_ok(gb_forward_walk_start(&replay, self->timeline, (gb_range){base, self->tip}, &err),
+	          &err);
 	do {
 		assert_replay_is_at(&replay, fresh_graph(self, replay.commit));
 		self->checked++;
-	} while (gb_replay_next(&replay) == 1);
+	} while (gb_forward_walk_next(&replay) == 1);
 	assert_ptr_equal(replay.commit, self->tip);
-	gb_replay_release(&replay);
+	gb_forward_walk_release(&replay);
 }
 
 static void a_replay_holds_the_present_graph(void **state)

@@ -170,7 +170,7 @@ static void annotate_shape(annotator *self, const gb_meant_shape *shape)
 {
 	static const char *const area_title[] = {"title", NULL};
 	const gb_meaning *meaning = &self->meanings->meanings.items[shape->meaning];
-	const bool is_area = self->meanings->format == GB_DRAWING_MAP;
+	const bool is_area = self->meanings->format == GB_GRAPH_FILE_MAP;
 	const gb_blame_region *region =
 	    gb_blame_newest_region(&self->blame->lines.files.items[self->index].regions,
 	                           shape->place.first_line, shape->place.last_line);
@@ -277,13 +277,13 @@ int gb_put_annotated_copy(gb_buf *out, const gb_authorship *blame, size_t file,
 	gb_buf annotated = {0};
 	int rc;
 
-	if (self.meanings == NULL || self.meanings->format == GB_DRAWING_DOT) {
+	if (self.meanings == NULL || self.meanings->format == GB_GRAPH_FILE_DOT) {
 		gb_buf_add(out, content->data, content->size);
 		return gb_buf_status(out);
 	}
 	GB_STEP(gb_text_decode(&self.text, &size, &decoded));
 	GB_STEP(gb_annotation_strip(&self.text, &size, &stripped));
-	if (self.meanings->format == GB_DRAWING_SVG)
+	if (self.meanings->format == GB_GRAPH_FILE_SVG)
 		GB_STEP(gb_legend_make(&self.legend, color_by, self.meanings));
 	self.end = self.text + size;
 	self.splice = (gb_splice){&annotated, self.text};

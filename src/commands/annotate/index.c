@@ -32,7 +32,8 @@ static int write_row(const gb_writer *writer, const gb_authorship *blame, size_t
 	gb_html(writer, GB_BLAME_PAGE_SUFFIX "\">");
 	if (meanings != NULL)
 		gb_html(writer, "%s <small>%s</small></a></td><td>%s</td>",
-		        meanings->meanings.items[0].name, file->path, gb_diagram_kind_name(meanings->kind));
+		        meanings->meanings.items[0].name, file->path,
+		        gb_doxygen_graph_kind_name(meanings->kind));
 	else
 		gb_html(writer, "%s</a> <small>%s</small></td><td></td>", file->path,
 		        blame->semantic.files.items[index].problem);
@@ -44,7 +45,7 @@ static int write_row(const gb_writer *writer, const gb_authorship *blame, size_t
 
 typedef struct listed_file {
 	size_t index;
-	gb_diagram_kind kind;
+	gb_doxygen_graph_kind kind;
 	const char *name;
 } listed_file;
 
@@ -67,7 +68,7 @@ static int write_rows(const gb_writer *writer, const gb_authorship *blame, gb_er
 
 		GB_STEP(GB_PUSH(&files, graph != NULL
 		                            ? (listed_file){i, graph->kind, graph->meanings.items[0].name}
-		                            : (listed_file){i, GB_DIAGRAM_KINDS, ""}));
+		                            : (listed_file){i, GB_DOXYGEN_KINDS, ""}));
 	}
 	GB_SORT(&files, compare_files);
 	for (size_t i = 0; i < files.count; i++)

@@ -127,7 +127,7 @@ static const gb_meaning *edge_that_brought(const gb_semantic_file *file, const g
 	for (size_t i = 0; i < file->meanings.count; i++) {
 		const gb_meaning *edge = &file->meanings.items[i];
 		const char *far_end =
-		    file->kind == GB_DIAGRAM_INCLUDED_BY ? edge->edge.from : edge->edge.to;
+		    file->kind == GB_DOXYGEN_INCLUDED_BY ? edge->edge.from : edge->edge.to;
 
 		if (far_end == node->name && edge->changed.source.commit == node->changed.source.commit)
 			return edge;
@@ -140,14 +140,14 @@ static int explain_file(gb_authorship *authorship, size_t index, gb_error *err)
 	const gb_semantic_file *file = gb_authorship_meanings(authorship, index);
 	gb_ids *changes = &authorship->change_of_meaning.items[index];
 
-	if (file == NULL || gb_diagram_family(file->kind) > GB_FAMILY_FILES)
+	if (file == NULL || gb_doxygen_graph_family(file->kind) > GB_FAMILY_FILES)
 		return GB_OK;
 	for (size_t i = 0; i < file->meanings.count; i++)
 		GB_TRY(GB_PUSH(changes, GB_NONE));
 	for (size_t i = 0; i < file->region_meanings.count; i++) {
 		const uint32_t number = file->region_meanings.items[i];
 		const gb_meaning *meaning = &file->meanings.items[number];
-		const bool of_directory = file->kind == GB_DIAGRAM_DIRECTORY;
+		const bool of_directory = file->kind == GB_DOXYGEN_DIRECTORY;
 
 		/* A map of an include graph may have nodes only. Every directory edge has a line. */
 		if (meaning->type == GB_MEANING_NODE && !of_directory)

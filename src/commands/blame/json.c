@@ -49,7 +49,7 @@ static void add_regions(gb_json *json, json_t *file, const gb_authorship *blame,
 	json_t *list;
 
 	if (meanings != NULL)
-		gb_json_set(json, file, "kind", json_string(gb_diagram_kind_name(meanings->kind)));
+		gb_json_set(json, file, "kind", json_string(gb_doxygen_graph_kind_name(meanings->kind)));
 	list = gb_json_set(json, file, "regions", json_array());
 	for (size_t i = 0; i < regions->count; i++) {
 		json_t *region = gb_json_append(json, list, region_json(json, &regions->items[i]));

@@ -204,7 +204,7 @@ static int write_inline_picture(const table *view, const char *attributes, gb_er
 
 static int write_picture(table *view, gb_error *err)
 {
-	const bool is_map = view->meanings->format == GB_DRAWING_MAP;
+	const bool is_map = view->meanings->format == GB_GRAPH_FILE_MAP;
 
 	gb_buf_truncate(&view->scratch, 0);
 	if (is_map)
@@ -229,7 +229,8 @@ static void write_file_links(const table *view)
 
 	gb_html(writer, "<p class=\"blob\">");
 	if (view->meanings != NULL)
-		gb_html(writer, "%s graph of <b>%s</b><br>", gb_diagram_kind_name(view->meanings->kind),
+		gb_html(writer, "%s graph of <b>%s</b><br>",
+		        gb_doxygen_graph_kind_name(view->meanings->kind),
 		        view->meanings->meanings.items[0].name);
 	gb_html(writer, "blob: <code>%s</code>", gb_oid_hex(&view->file->entry.id).text);
 	if (writer->links != NULL) {

@@ -36,8 +36,8 @@ typedef struct audit {
 	cost base;
 	uint32_t *cause;    /* by node: the edge on its route that made it reachable, or GB_NONE */
 	uint64_t *gain;     /* by edge: the weight of the nodes that it is the cause of */
-	gb_funnel *funnels; /* by node */
-	offender *searched; /* by the end of a funnel, twice: for files and for bytes */
+	gb_chain *chains;   /* by node */
+	offender *searched; /* by the end of a chain, twice: for files and for bytes */
 	GB_ARRAY(offender) offenders;
 } audit;
 
@@ -145,8 +145,8 @@ static uint32_t only_include(const gb_graph *graph, uint32_t node)
 
 static void find_cause(audit *self, offender *file)
 {
-	const gb_funnel funnel = self->funnels[file->node];
-	offender *end = &self->searched[(size_t)funnel.end * 2 + (file->excess == TOO_MANY_BYTES)];
+	const gb_chain chain = self->chains[file->node];
+	offender *end = &self->searched[(size_t)chain.end * 2 + (file->excess == TOO_MANY_BYTES)];
 
 	if (old_node_of(self, file->node) == GB_NONE) {
 		file->cause = only_include(self->graph, file->node);
@@ -155,11 +155,11 @@ static void find_cause(audit *self, offender *file)
 		return;
 	}
 	if (end->excess == WITHIN_BUDGET) {
-		*end = (offender){.node = funnel.end, .excess = file->excess};
-		search_cause(self, end, self->checker->comparison.diff.old_of_new[funnel.end]);
+		*end = (offender){.node = chain.end, .excess = file->excess};
+		search_cause(self, end, self->checker->comparison.diff.old_of_new[chain.end]);
 	}
 	file->cause = end->cause;
-	file->distance = end->cause != GB_NONE ? end->distance + funnel.length : 0;
+	file->distance = end->cause != GB_NONE ? end->distance + chain.length : 0;
 }
 
 static const char *target_of(const audit *self, const offender *file)
@@ -326,9 +326,9 @@ int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err)
 
 	GB_STEP(measure(&self.tip, graph));
 	GB_STEP(measure(&self.base, comparison->old_graph));
-	GB_STEP(gb_funnels_find(&self.funnels,
-	                        (gb_paired_graph){comparison->old_graph, comparison->diff.new_of_old},
-	                        (gb_paired_graph){graph, comparison->diff.old_of_new}, &(gb_ids){0}));
+	GB_STEP(gb_chains_find(&self.chains,
+	                       (gb_paired_graph){comparison->old_graph, comparison->diff.new_of_old},
+	                       (gb_paired_graph){graph, comparison->diff.old_of_new}, &(gb_ids){0}));
 	GB_STEP(GB_ALLOCATED(self.searched = gb_calloc(graph->nodes.count * 2, sizeof(offender))));
 	GB_STEP(GB_ALLOCATED(self.cause = gb_calloc(graph->nodes.count, sizeof *self.cause)));
 	GB_STEP(GB_ALLOCATED(self.gain = gb_calloc(graph->edges.count, sizeof *self.gain)));
@@ -341,7 +341,7 @@ done:
 	release_cost(&self.base);
 	free(self.cause);
 	free(self.gain);
-	free(self.funnels);
+	free(self.chains);
 	free(self.searched);
 	GB_RELEASE(&self.offenders);
 	return rc;

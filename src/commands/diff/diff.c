@@ -4,7 +4,7 @@
 #include "history/moves.h"
 #include "history/selection.h"
 
-static int diff_kind(gb_difference *out, const gb_difference_options *options)
+static int diff_kind(gb_diff_result *out, const gb_diff_options *options)
 {
 	const gb_renames *renames = &out->files.diff.delta.renamed;
 
@@ -20,7 +20,7 @@ static int diff_kind(gb_difference *out, const gb_difference_options *options)
 	return gb_directories_diff(&out->diff, out->old_graph, out->new_graph, renames, options->depth);
 }
 
-static int select_changes(gb_graph_diff *diff, const gb_difference_options *options)
+static int select_changes(gb_graph_diff *diff, const gb_diff_options *options)
 {
 	gb_selection selection = {.paths = options->paths, .targets = options->targets};
 	size_t kept = 0;
@@ -52,7 +52,7 @@ static bool lacks_a_commit(const gb_dependencies *edges)
 	return false;
 }
 
-static int explain_missing_commits(gb_difference *difference, gb_error *err)
+static int explain_missing_commits(gb_diff_result *difference, gb_error *err)
 {
 	const gb_comparison *files = &difference->files;
 	gb_repo *repo = gb_timeline_repo(files->timeline);
@@ -73,7 +73,7 @@ static int explain_missing_commits(gb_difference *difference, gb_error *err)
 }
 
 /* Removals go first: they read the whole range in one visit, which the origins then reuse. */
-static int credit_files(gb_difference *difference, gb_error *err)
+static int credit_files(gb_diff_result *difference, gb_error *err)
 {
 	gb_delta *delta = &difference->diff.delta;
 
@@ -81,10 +81,10 @@ static int credit_files(gb_difference *difference, gb_error *err)
 	return gb_credit_added(delta->added.items, delta->added.count, &difference->files, err);
 }
 
-int gb_difference_make(gb_difference *out, gb_timeline *timeline, gb_commit *old_commit,
-                       gb_commit *new_commit, const gb_difference_options *options, gb_error *err)
+int gb_diff_make(gb_diff_result *out, gb_timeline *timeline, gb_commit *old_commit,
+                 gb_commit *new_commit, const gb_diff_options *options, gb_error *err)
 {
-	*out = (gb_difference){.directories = options->directories, .credited = !options->trees_only};
+	*out = (gb_diff_result){.directories = options->directories, .credited = !options->trees_only};
 	GB_TRY(gb_compare(&out->files, timeline, old_commit, new_commit,
 	                  options->trees_only ? GB_COMPARE_TREES : GB_COMPARE_HISTORY, err));
 	GB_TRY(diff_kind(out, options));
@@ -96,16 +96,16 @@ int gb_difference_make(gb_difference *out, gb_timeline *timeline, gb_commit *old
 	return explain_missing_commits(out, err);
 }
 
-void gb_difference_release(gb_difference *difference)
+void gb_diff_release(gb_diff_result *difference)
 {
 	gb_graph_diff_release(&difference->diff);
 	gb_graph_free(difference->old_directories);
 	gb_graph_free(difference->new_directories);
 	gb_comparison_release(&difference->files);
-	*difference = (gb_difference){0};
+	*difference = (gb_diff_result){0};
 }
 
-bool gb_difference_has_changes(const gb_difference *difference)
+bool gb_diff_has_changes(const gb_diff_result *difference)
 {
 	const gb_graph_diff *diff = &difference->diff;
 

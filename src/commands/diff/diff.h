@@ -5,13 +5,13 @@
 #include "history/compare.h"
 #include "util/pathspec.h"
 
-typedef struct gb_difference_options {
+typedef struct gb_diff_options {
 	gb_pathspec paths; /* as in a gb_selection */
 	gb_strings targets;
 	bool directories;
 	uint32_t depth;  /* of those directories, as for gb_rollup() */
 	bool trees_only; /* reads nothing between the two commits, and so credits nobody */
-} gb_difference_options;
+} gb_diff_options;
 
 /* Why an edge may have no commit, beside its being uncommitted or in an unreadable file. */
 typedef enum gb_credit_gap {
@@ -20,7 +20,7 @@ typedef enum gb_credit_gap {
 	GB_GAP_SHALLOW   /* the clone lacks the history between them */
 } gb_credit_gap;
 
-typedef struct gb_difference {
+typedef struct gb_diff_result {
 	gb_comparison files;
 	bool directories;
 	gb_graph *old_directories; /* only then */
@@ -33,14 +33,14 @@ typedef struct gb_difference {
 
 	bool credited;
 	gb_credit_gap gap;
-} gb_difference;
+} gb_diff_result;
 
 /* Release `out` also after a failure. */
-int gb_difference_make(gb_difference *out, gb_timeline *timeline, gb_commit *old_commit,
-                       gb_commit *new_commit, const gb_difference_options *options, gb_error *err);
-void gb_difference_release(gb_difference *difference);
+int gb_diff_make(gb_diff_result *out, gb_timeline *timeline, gb_commit *old_commit,
+                 gb_commit *new_commit, const gb_diff_options *options, gb_error *err);
+void gb_diff_release(gb_diff_result *difference);
 
 /* Renames alone are no change of dependencies. */
-bool gb_difference_has_changes(const gb_difference *difference);
+bool gb_diff_has_changes(const gb_diff_result *difference);
 
 #endif

@@ -4,7 +4,7 @@
 
 /* The file edges behind a list of directory edges. */
 typedef struct backing {
-	const gb_difference *difference;
+	const gb_diff_result *difference;
 	uint32_t depth;
 	gb_dependencies *directory_edges;
 	gb_dependencies file_edges;
@@ -42,7 +42,7 @@ static int find_file_edges(backing *self, const gb_graph *files)
 	return GB_OK;
 }
 
-static bool is_same_directory(const gb_difference *difference, const char *then, const char *now)
+static bool is_same_directory(const gb_diff_result *difference, const char *then, const char *now)
 {
 	const uint32_t old_node =
 	    difference->diff.old_of_new[gb_graph_find(difference->new_graph, now)];
@@ -80,7 +80,7 @@ static int hand_credit_up(backing *self, bool to_oldest)
 	return gb_buf_status(&self->to);
 }
 
-static int credit_side(gb_difference *difference, uint32_t depth, bool added, gb_error *err)
+static int credit_side(gb_diff_result *difference, uint32_t depth, bool added, gb_error *err)
 {
 	const gb_comparison *files = &difference->files;
 	gb_delta *delta = &difference->diff.delta;
@@ -104,7 +104,7 @@ done:
 	return rc;
 }
 
-int gb_credit_directories(gb_difference *difference, uint32_t depth, gb_error *err)
+int gb_credit_directories(gb_diff_result *difference, uint32_t depth, gb_error *err)
 {
 	GB_TRY(credit_side(difference, depth, false, err));
 	return credit_side(difference, depth, true, err);

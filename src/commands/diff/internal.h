@@ -7,6 +7,6 @@
  * Credits each added directory edge to the first commit that put a file edge behind it, and each
  * removed one to the commit that took the last away, by an edit or by moving a file.
  */
-int gb_credit_directories(gb_difference *difference, uint32_t depth, gb_error *err);
+int gb_credit_directories(gb_diff_result *difference, uint32_t depth, gb_error *err);
 
 #endif

@@ -15,7 +15,7 @@ static void set_recounts(gb_json *json, const gb_recounts *recounts)
 
 int gb_write_diff_json(const gb_writer *writer, const gb_diff_view *view, gb_error *err)
 {
-	const gb_difference *difference = view->difference;
+	const gb_diff_result *difference = view->difference;
 	gb_commit *new_commit = difference->files.new_commit;
 	gb_json json;
 

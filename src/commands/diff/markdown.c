@@ -49,7 +49,7 @@ static void write_tally(const gb_writer *writer, const char *title, const gb_tal
 	gb_markdown_more(writer, tally->rows.count, GB_DIGEST_ROWS);
 }
 
-static int write_digest(const gb_writer *writer, const gb_difference *difference, gb_error *err)
+static int write_digest(const gb_writer *writer, const gb_diff_result *difference, gb_error *err)
 {
 	gb_groups groups = {0};
 	gb_digest digest = {0};

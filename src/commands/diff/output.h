@@ -6,7 +6,7 @@
 #include "output/writer.h"
 
 typedef struct gb_diff_view {
-	const gb_difference *difference;
+	const gb_diff_result *difference;
 	const char *title; /* such as "v1..v2" */
 	bool all;          /* every edge also of a large difference, instead of a digest */
 	bool has_paths;    /* the user picked files */

@@ -6,13 +6,13 @@ enum {
 	LONGEST_FULL_LIST = 200
 };
 
-void gb_diff_put_totals(gb_buf *out, const gb_difference *difference)
+void gb_diff_put_totals(gb_buf *out, const gb_diff_result *difference)
 {
 	const gb_delta *delta = &difference->diff.delta;
 	const size_t renamed = delta->renamed.count;
 	const char *kind = difference->directories ? "directory " : "";
 
-	if (!gb_difference_has_changes(difference))
+	if (!gb_diff_has_changes(difference))
 		gb_buf_printf(out, "no %s%sdependency changed", delta->unknown.count > 0 ? "known " : "",
 		              kind);
 	else
@@ -30,7 +30,7 @@ void gb_diff_put_totals(gb_buf *out, const gb_difference *difference)
 		              gb_plural(renamed));
 }
 
-const char *gb_diff_gap_note(const gb_difference *difference)
+const char *gb_diff_gap_note(const gb_diff_result *difference)
 {
 	static const char *const notes[] = {
 	    [GB_GAP_DIVERGED] =
@@ -51,7 +51,7 @@ bool gb_diff_is_digested(const gb_diff_view *view)
 
 static const char *find_counterpart(const void *context, const char *name, bool from_old_side)
 {
-	const gb_difference *difference = context;
+	const gb_diff_result *difference = context;
 	const gb_graph *graph = from_old_side ? difference->old_graph : difference->new_graph;
 	const gb_graph *other = from_old_side ? difference->new_graph : difference->old_graph;
 	const uint32_t *across =
@@ -61,7 +61,7 @@ static const char *find_counterpart(const void *context, const char *name, bool 
 	return node != GB_NONE ? gb_graph_name(other, node) : NULL;
 }
 
-int gb_diff_groups(gb_groups *out, const gb_difference *difference)
+int gb_diff_groups(gb_groups *out, const gb_diff_result *difference)
 {
 	return gb_groups_make(out, &difference->diff.delta,
 	                      (gb_counterparts){find_counterpart, difference});

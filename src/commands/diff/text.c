@@ -54,7 +54,7 @@ static int write_kept_files(gb_text_layout layout, const gb_groups *kept, gb_err
 }
 
 static int write_digest(const gb_text_layout *layout, const gb_groups *groups,
-                        const gb_difference *difference, gb_error *err)
+                        const gb_diff_result *difference, gb_error *err)
 {
 	gb_digest digest;
 	int rc;
@@ -106,7 +106,7 @@ static void write_recounts(const gb_writer *writer, const gb_recounts *recounts)
 }
 
 /* Worth saying only where some of the changes may be committed. */
-static const char *in_place_of_commit(const gb_writer *writer, const gb_difference *difference)
+static const char *in_place_of_commit(const gb_writer *writer, const gb_diff_result *difference)
 {
 	const gb_commit *tip = difference->files.new_commit;
 
@@ -119,7 +119,7 @@ static const char *in_place_of_commit(const gb_writer *writer, const gb_differen
 
 static void write_notes(const gb_text_layout *layout, const gb_diff_view *view)
 {
-	const gb_difference *difference = view->difference;
+	const gb_diff_result *difference = view->difference;
 
 	if (difference->diff.delta.unknown.count > 0 || difference->gap != GB_GAP_NONE ||
 	    gb_diff_is_digested(view))
@@ -127,7 +127,7 @@ static void write_notes(const gb_text_layout *layout, const gb_diff_view *view)
 	gb_write_unknown(layout, &difference->diff.delta.unknown);
 	if (difference->gap != GB_GAP_NONE)
 		gb_write_line(layout->writer, GB_STYLE_NOTICE, "%s", gb_diff_gap_note(difference));
-	if (view->has_paths && !gb_difference_has_changes(difference))
+	if (view->has_paths && !gb_diff_has_changes(difference))
 		gb_write_line(
 		    layout->writer, GB_STYLE_FAINT,
 		    "Only includes in those paths were compared; --to PATH picks includes of them.");

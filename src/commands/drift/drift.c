@@ -2,7 +2,7 @@
 
 #include "commands/drift/tracker.h"
 
-static int list_line(gb_drift *drift, const gb_replay *replay)
+static int list_line(gb_drift *drift, const gb_forward_walk *replay)
 {
 	if (replay->commit != NULL)
 		GB_TRY(GB_PUSH(&drift->line, replay->commit));
@@ -107,7 +107,7 @@ bool gb_drift_has_files(const gb_drift *drift)
 	return false;
 }
 
-const char *gb_include_change_name(gb_include_change change)
+const char *gb_include_change_name(gb_jump_cause change)
 {
 	static const char *const names[] = {"added", "removed", "kept"};
 

@@ -42,11 +42,11 @@ static inline int64_t gb_reach_cost(const gb_reach_change *change)
 	return gb_reach_growth(change) * change->sources;
 }
 
-typedef enum gb_include_change {
+typedef enum gb_jump_cause {
 	GB_INCLUDE_ADDED,
 	GB_INCLUDE_REMOVED,
 	GB_INCLUDE_KEPT /* what it leads to changed in the same commit */
-} gb_include_change;
+} gb_jump_cause;
 
 /* A commit changed the edges of a file that was there before and after it. */
 typedef struct gb_jump {
@@ -58,7 +58,7 @@ typedef struct gb_jump {
 	 * only if it was added and the file grew.
 	 */
 	gb_dependency include;
-	gb_include_change change;
+	gb_jump_cause change;
 } gb_jump;
 
 typedef struct gb_drifted_header {
@@ -112,6 +112,6 @@ static inline gb_commit *gb_drift_base(const gb_drift *drift)
 }
 
 /* As JSON has it: "added", "removed" or "kept". */
-const char *gb_include_change_name(gb_include_change change);
+const char *gb_include_change_name(gb_jump_cause change);
 
 #endif

@@ -76,7 +76,7 @@ static bool is_listed(const survey *self, size_t edge)
 static int find_origins(survey *self, gb_error *err)
 {
 	const gb_graph *graph = self->graph;
-	const gb_replay *replay = &self->tracker->replay;
+	const gb_forward_walk *replay = &self->tracker->replay;
 	gb_dependencies edges = {0};
 	int rc = GB_OK;
 

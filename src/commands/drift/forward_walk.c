@@ -1,6 +1,5 @@
 #include "commands/drift/forward_walk.h"
 
-
 static void drop_dependant(gb_ids *dependants, uint32_t node)
 {
 	size_t i = dependants->count - 1;
@@ -10,7 +9,7 @@ static void drop_dependant(gb_ids *dependants, uint32_t node)
 	dependants->items[i] = dependants->items[--dependants->count];
 }
 
-static int set_file(gb_replay *replay, uint32_t node, const gb_version *after)
+static int set_file(gb_forward_walk *replay, uint32_t node, const gb_version *after)
 {
 	const gb_version *before = replay->files[node];
 	const uint32_t old_count = before != NULL ? before->arc_count : 0;
@@ -32,7 +31,7 @@ static int set_file(gb_replay *replay, uint32_t node, const gb_version *after)
 	return GB_OK;
 }
 
-static int load_graph(gb_replay *replay)
+static int load_graph(gb_forward_walk *replay)
 {
 	const uint32_t count = gb_timeline_node_count(replay->timeline);
 
@@ -54,11 +53,12 @@ static void reverse(gb_commits *commits)
 	}
 }
 
-int gb_replay_start(gb_replay *out, gb_timeline *timeline, gb_range range, gb_error *err)
+int gb_forward_walk_start(gb_forward_walk *out, gb_timeline *timeline, gb_range range,
+                          gb_error *err)
 {
 	gb_commits *commits = &out->commits;
 
-	*out = (gb_replay){.timeline = timeline, .commit = range.tip};
+	*out = (gb_forward_walk){.timeline = timeline, .commit = range.tip};
 	GB_TRY(gb_range_commits(commits, gb_timeline_repo(timeline), range, true, err));
 	if (commits->count == 0) {
 		GB_TRY(gb_timeline_visit(timeline, &range.tip, 1, true, err));
@@ -73,7 +73,7 @@ int gb_replay_start(gb_replay *out, gb_timeline *timeline, gb_range range, gb_er
 	return load_graph(out);
 }
 
-int gb_replay_next(gb_replay *replay)
+int gb_forward_walk_next(gb_forward_walk *replay)
 {
 	if (replay->position == replay->commits.count)
 		return 0;
@@ -91,7 +91,7 @@ int gb_replay_next(gb_replay *replay)
 	return 1;
 }
 
-void gb_replay_release(gb_replay *replay)
+void gb_forward_walk_release(gb_forward_walk *replay)
 {
 	for (uint32_t node = 0; node < replay->node_count; node++)
 		GB_RELEASE(&replay->dependants[node]);
@@ -99,5 +99,5 @@ void gb_replay_release(gb_replay *replay)
 	free((void *)replay->files);
 	GB_RELEASE(&replay->commits);
 	gb_delta_release(&replay->delta);
-	*replay = (gb_replay){0};
+	*replay = (gb_forward_walk){0};
 }

@@ -5,7 +5,7 @@
 #include "git/revision.h"
 #include "history/timeline.h"
 
-typedef struct gb_replay {
+typedef struct gb_forward_walk {
 	gb_timeline *timeline;
 	gb_commits commits; /* the steps, oldest first */
 	size_t position;    /* how many are done */
@@ -28,15 +28,16 @@ typedef struct gb_replay {
 	const gb_file_change *changes;
 	size_t change_count;
 	gb_delta delta;
-} gb_replay;
+} gb_forward_walk;
 
 /* Does all the reading. Release `out` also after a failure. */
-int gb_replay_start(gb_replay *out, gb_timeline *timeline, gb_range range, gb_error *err);
+int gb_forward_walk_start(gb_forward_walk *out, gb_timeline *timeline, gb_range range,
+                          gb_error *err);
 /*
  * 1 after a step, 0 at the end, or GB_ENOMEM. To look at the old graph in the light of a step,
  * ask gb_timeline_changes() or gb_timeline_delta() about commits.items[position] before taking it.
  */
-int gb_replay_next(gb_replay *replay);
-void gb_replay_release(gb_replay *replay);
+int gb_forward_walk_next(gb_forward_walk *replay);
+void gb_forward_walk_release(gb_forward_walk *replay);
 
 #endif

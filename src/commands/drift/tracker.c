@@ -183,7 +183,7 @@ static bool is_wired_alike(const gb_version *a, const gb_version *b)
 /* Files may swap names in one commit, so all are read before any is written. */
 static int carry_over_renames(gb_tracker *self)
 {
-	const gb_replay *replay = &self->replay;
+	const gb_forward_walk *replay = &self->replay;
 	gb_tracked_file *old = gb_calloc(replay->change_count, sizeof *old);
 
 	GB_TRY(GB_ALLOCATED(old));
@@ -203,7 +203,7 @@ static int carry_over_renames(gb_tracker *self)
 
 static void note_changes(gb_tracker *self)
 {
-	const gb_replay *replay = &self->replay;
+	const gb_forward_walk *replay = &self->replay;
 
 	for (size_t i = 0; i < replay->change_count; i++) {
 		const gb_file_change *change = &replay->changes[i];
@@ -264,7 +264,7 @@ int gb_tracker_next(gb_tracker *tracker)
 	int stepped;
 
 	leave_step(tracker);
-	stepped = gb_replay_next(&tracker->replay);
+	stepped = gb_forward_walk_next(&tracker->replay);
 	if (stepped > 0)
 		GB_TRY(update_totals(tracker));
 	return stepped;
@@ -272,7 +272,7 @@ int gb_tracker_next(gb_tracker *tracker)
 
 static void select_files(gb_tracker *self, const gb_pathspec *paths)
 {
-	const gb_replay *replay = &self->replay;
+	const gb_forward_walk *replay = &self->replay;
 
 	for (uint32_t node = 0; node < replay->node_count; node++)
 		self->tracked[node].selected =
@@ -298,7 +298,7 @@ int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,
 	uint32_t count;
 
 	*out = (gb_tracker){0};
-	GB_TRY(gb_replay_start(&out->replay, timeline, range, err));
+	GB_TRY(gb_forward_walk_start(&out->replay, timeline, range, err));
 	count = out->replay.node_count;
 	for (size_t i = 0; i < GB_COUNT_OF(sets); i++)
 		GB_TRY(gb_node_set_init(sets[i], count));
@@ -315,7 +315,7 @@ int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,
 
 void gb_tracker_release(gb_tracker *tracker)
 {
-	gb_replay_release(&tracker->replay);
+	gb_forward_walk_release(&tracker->replay);
 	free((void *)tracker->old_files);
 	free(tracker->tracked);
 	free(tracker->masks);

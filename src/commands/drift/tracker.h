@@ -52,7 +52,7 @@ typedef struct gb_tracked_file {
 } gb_tracked_file;
 
 typedef struct gb_tracker {
-	gb_replay replay;             /* its `files` are the commit's graph */
+	gb_forward_walk replay;       /* its `files` are the commit's graph */
 	const gb_version **old_files; /* the parent's */
 	gb_tracked_file *tracked;
 	gb_drift_totals totals;

@@ -3,7 +3,7 @@
 #include "doxygen/names.h"
 #include "util/escape.h"
 
-static int set_page(gb_anchor *anchor, gb_picture *picture, const char *page)
+static int set_page(gb_anchor *anchor, gb_layout_input *picture, const char *page)
 {
 	gb_buf url = {0};
 
@@ -14,7 +14,7 @@ static int set_page(gb_anchor *anchor, gb_picture *picture, const char *page)
 	return GB_ALLOCATED(anchor->url);
 }
 
-static int link_box(gb_picture_node *box, gb_picture *picture, const gb_graph *files,
+static int link_box(gb_layout_node *box, gb_layout_input *picture, const gb_graph *files,
                     const char *const *short_names)
 {
 	const uint32_t file = gb_graph_find(files, box->name);
@@ -32,7 +32,7 @@ static int link_box(gb_picture_node *box, gb_picture *picture, const gb_graph *f
 	return rc;
 }
 
-int gb_picture_link_to_doxygen(gb_picture *picture, const gb_graph *files)
+int gb_layout_link_to_doxygen(gb_layout_input *picture, const gb_graph *files)
 {
 	const char **paths = gb_calloc(files->nodes.count, sizeof *paths);
 	const char **short_names = gb_calloc(files->nodes.count, sizeof *short_names);
@@ -45,7 +45,7 @@ int gb_picture_link_to_doxygen(gb_picture *picture, const gb_graph *files)
 		paths[file] = gb_graph_name(files, file);
 	GB_STEP(gb_short_names(short_names, paths, files->nodes.count, &(const gb_naming){0}));
 	for (size_t i = 0; i < picture->nodes.count; i++) {
-		gb_picture_node *box = &picture->nodes.items[i];
+		gb_layout_node *box = &picture->nodes.items[i];
 
 		if (box->anchor.url == NULL && box->mark != GB_MARK_REMOVED)
 			GB_STEP(link_box(box, picture, files, short_names));

@@ -41,13 +41,13 @@ static void add_unresolved(gb_json *json, const gb_unresolved_list *list)
 
 int gb_write_graph_json(const gb_writer *writer, const gb_graph_result *result, gb_error *err)
 {
-	const gb_graph *graph = result->excerpt->graph;
+	const gb_graph *graph = result->subgraph->graph;
 	json_t *edges;
 	gb_json json;
 
 	gb_json_start(&json, writer);
-	gb_json_set(&json, json.root, "kind", gb_json_text(gb_query_kind_name(result->excerpt->kind)));
-	gb_json_set(&json, json.root, "path", gb_json_text(result->excerpt->subject));
+	gb_json_set(&json, json.root, "kind", gb_json_text(gb_query_kind_name(result->subgraph->kind)));
+	gb_json_set(&json, json.root, "path", gb_json_text(result->subgraph->subject));
 	add_nodes(&json, graph);
 	edges = gb_json_set(&json, json.root, "edges", json_array());
 	for (size_t i = 0; i < graph->edges.count; i++) {

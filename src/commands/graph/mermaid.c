@@ -23,7 +23,7 @@ static void put_text(gb_buf *out, const char *text)
 	gb_buf_release(&clean);
 }
 
-static const char *class_of(const gb_picture_node *box, const gb_excerpt *shown)
+static const char *class_of(const gb_layout_node *box, const gb_subgraph *shown)
 {
 	const bool is_start = box->role == GB_ROLE_ROOT || box->role == GB_ROLE_SUBJECT_NAME ||
 	                      box->role == GB_ROLE_SUBJECT_DIRECTORY;
@@ -49,8 +49,8 @@ static int put_origin(gb_buf *out, gb_commit *origin, const gb_writer *writer, g
 	return rc;
 }
 
-static int put_edge(const gb_writer *writer, const gb_picture *picture,
-                    const gb_picture_edge *arrow, const gb_graph_result *result, gb_error *err)
+static int put_edge(const gb_writer *writer, const gb_layout_input *picture,
+                    const gb_layout_edge *arrow, const gb_graph_result *result, gb_error *err)
 {
 	gb_commit *origin =
 	    gb_result_origin(result, gb_arrow_from(picture, arrow), gb_arrow_to(picture, arrow));
@@ -68,15 +68,15 @@ static int put_edge(const gb_writer *writer, const gb_picture *picture,
 	return GB_OK;
 }
 
-static const char *direction_of(const gb_picture *picture, const gb_graph_result *result)
+static const char *direction_of(const gb_layout_input *picture, const gb_graph_result *result)
 {
-	if (result->excerpt->kind == GB_QUERY_INCLUDED_BY)
+	if (result->subgraph->kind == GB_QUERY_INCLUDED_BY)
 		return picture->sideways ? "RL" : "BT";
 	return picture->sideways ? "LR" : "TD";
 }
 
-int gb_write_graph_mermaid(const gb_writer *writer, const gb_picture *picture,
-                           const gb_excerpt *shown, const gb_graph_result *result, gb_error *err)
+int gb_write_graph_mermaid(const gb_writer *writer, const gb_layout_input *picture,
+                           const gb_subgraph *shown, const gb_graph_result *result, gb_error *err)
 {
 	gb_buf *out = writer->out;
 

@@ -9,7 +9,7 @@
 
 /* Borrows everything. */
 typedef struct gb_graph_result {
-	const gb_excerpt *excerpt;
+	const gb_subgraph *subgraph;
 	const gb_graph *files; /* all of the revision */
 	gb_commit *commit;
 	const gb_dependencies *origins;       /* sorted; NULL unless they were asked for */
@@ -26,17 +26,17 @@ void gb_write_unresolved_text(const gb_writer *writer, const gb_unresolved_list 
 int gb_write_graph_json(const gb_writer *writer, const gb_graph_result *result, gb_error *err);
 
 /*
- * Fills an empty picture with `shown`, which is the excerpt or a cut of it, and with tooltips
+ * Fills an empty picture with `shown`, which is the subgraph or a cut of it, and with tooltips
  * and links to the forge. The picture borrows from `shown`.
  */
-int gb_picture_of_result(gb_picture *picture, const gb_excerpt *shown,
-                         const gb_graph_result *result, const gb_writer *writer, gb_error *err);
-/* Says in the legend how much of the excerpt the picture leaves out. */
-int gb_picture_note_cuts(gb_picture *picture, const gb_graph_result *result);
+int gb_layout_of_result(gb_layout_input *picture, const gb_subgraph *shown,
+                        const gb_graph_result *result, const gb_writer *writer, gb_error *err);
+/* Says in the legend how much of the subgraph the picture leaves out. */
+int gb_layout_note_cuts(gb_layout_input *picture, const gb_graph_result *result);
 /* For the map: links what has no link yet to the page that Doxygen gives it by default. */
-int gb_picture_link_to_doxygen(gb_picture *picture, const gb_graph *files);
+int gb_layout_link_to_doxygen(gb_layout_input *picture, const gb_graph *files);
 
-int gb_write_graph_mermaid(const gb_writer *writer, const gb_picture *picture,
-                           const gb_excerpt *shown, const gb_graph_result *result, gb_error *err);
+int gb_write_graph_mermaid(const gb_writer *writer, const gb_layout_input *picture,
+                           const gb_subgraph *shown, const gb_graph_result *result, gb_error *err);
 
 #endif

@@ -35,17 +35,17 @@ static int rank_by_size(ranking *out, const gb_graph *directories)
 }
 
 /* The heaviest neighbours, as many as fit on the line. */
-static int write_neighbours(const gb_writer *writer, const gb_view *direction, uint32_t directory,
-                            size_t column)
+static int write_neighbours(const gb_writer *writer, const gb_visible_part *direction,
+                            uint32_t directory, size_t column)
 {
 	ranking uses = {0};
 	size_t shown = 0;
 	int rc = GB_OK;
 
-	for (uint32_t i = 0; i < gb_view_degree(direction, directory); i++) {
-		const gb_edge *edge = gb_view_edge(direction, directory, i);
+	for (uint32_t i = 0; i < gb_visible_degree(direction, directory); i++) {
+		const gb_edge *edge = gb_visible_edge(direction, directory, i);
 
-		GB_STEP(GB_PUSH(&uses, (ranked){gb_view_child(direction, edge), edge->count}));
+		GB_STEP(GB_PUSH(&uses, (ranked){gb_visible_child(direction, edge), edge->count}));
 	}
 	GB_SORT(&uses, compare_ranked);
 	for (; shown < uses.count; shown++) {
@@ -67,7 +67,7 @@ done:
 static int write_directories(const gb_writer *writer, const gb_graph *directories,
                              const ranking *sizes, bool backward)
 {
-	const gb_view direction = {.graph = directories, .options.backward = backward};
+	const gb_visible_part direction = {.graph = directories, .options.backward = backward};
 	const size_t shown = GB_MIN(sizes->count, (size_t)MOST_DIRECTORIES);
 	size_t width = strlen("Directory");
 
@@ -80,7 +80,7 @@ static int write_directories(const gb_writer *writer, const gb_graph *directorie
 		const uint32_t node = sizes->items[i].node;
 
 		gb_write(writer, GB_STYLE_PLAIN, "%7s  %-*s", gb_format_count(sizes->items[i].score).text,
-		         gb_view_degree(&direction, node) > 0 ? (int)width : 0,
+		         gb_visible_degree(&direction, node) > 0 ? (int)width : 0,
 		         gb_graph_name(directories, node));
 		GB_TRY(write_neighbours(writer, &direction, node, strlen("  Files  ") + width));
 		gb_buf_putc(writer->out, '\n');
@@ -117,7 +117,7 @@ done:
 
 int gb_write_overview(const gb_writer *writer, const gb_graph_result *result)
 {
-	const gb_graph *files = result->excerpt->graph;
+	const gb_graph *files = result->subgraph->graph;
 	gb_graph *directories = NULL;
 	ranking sizes = {0};
 	int rc;
@@ -125,7 +125,7 @@ int gb_write_overview(const gb_writer *writer, const gb_graph_result *result)
 	GB_STEP(gb_fold(&directories, files, MOST_DIRECTORIES));
 	GB_STEP(rank_by_size(&sizes, directories));
 	GB_STEP(write_directories(writer, directories, &sizes,
-	                          result->excerpt->kind == GB_QUERY_INCLUDED_BY));
+	                          result->subgraph->kind == GB_QUERY_INCLUDED_BY));
 	GB_STEP(write_top(writer, files, "Files included most often", files->in_start, false));
 	GB_STEP(
 	    write_top(writer, files, "External headers included most often", files->in_start, true));

@@ -21,14 +21,14 @@ static const char *directory_id(gb_arena *strings, const char *path)
 }
 
 /* With many starts a picture grows sideways, and only paths tell its files apart. */
-static void arrange_many_files(gb_picture *picture, const gb_excerpt *shown)
+static void arrange_many_files(gb_layout_input *picture, const gb_subgraph *shown)
 {
 	const size_t skipped = shown->subject != NULL ? strlen(shown->subject) + 1 : 0;
 
 	picture->sideways = true;
 	picture->wrap_width = WIDE_LABEL;
 	for (size_t i = 0; i < picture->nodes.count; i++) {
-		gb_picture_node *box = &picture->nodes.items[i];
+		gb_layout_node *box = &picture->nodes.items[i];
 
 		if (box->role != GB_ROLE_ROOT)
 			continue;
@@ -44,10 +44,10 @@ static void arrange_many_files(gb_picture *picture, const gb_excerpt *shown)
 }
 
 /* Each digit of a count makes its arrow stronger. */
-static int arrange_all_directories(gb_picture *picture)
+static int arrange_all_directories(gb_layout_input *picture)
 {
 	for (size_t i = 0; i < picture->nodes.count; i++) {
-		gb_picture_node *box = &picture->nodes.items[i];
+		gb_layout_node *box = &picture->nodes.items[i];
 
 		box->role = GB_ROLE_SUBJECT_DIRECTORY;
 		if (strcmp(box->name, GB_ROOT_DIRECTORY) == 0)
@@ -57,7 +57,7 @@ static int arrange_all_directories(gb_picture *picture)
 		for (uint32_t count = picture->edges.items[i].edge->count; count > 0; count /= 10)
 			picture->edges.items[i].emphasis++;
 	}
-	return gb_picture_order_by_weight(picture);
+	return gb_layout_order_by_weight(picture);
 }
 
 /* Doxygen puts each count at its arrow's head, where several become a blot. */
@@ -70,18 +70,18 @@ static bool has_crowded_heads(const gb_graph *graph)
 	return false;
 }
 
-static int build(gb_picture *picture, const gb_excerpt *shown, const gb_writer *writer)
+static int build(gb_layout_input *picture, const gb_subgraph *shown, const gb_writer *writer)
 {
 	const bool many = shown->whole_project || shown->roots.count > 1;
-	gb_view view = {0};
+	gb_visible_part view = {0};
 	int rc;
 
 	picture->counts =
 	    many || has_crowded_heads(shown->graph) ? GB_COUNTS_MIDWAY : GB_COUNTS_NEAR_HEAD;
 	if (shown->kind == GB_QUERY_DIRECTORIES && shown->subject != NULL)
-		return gb_picture_of_directory(picture, shown->graph, shown->subject, directory_id);
-	GB_STEP(gb_excerpt_view(&view, shown));
-	GB_STEP(gb_picture_of_view(picture, &view, many ? GB_LABELS_PATHS : GB_LABELS_SPELLINGS));
+		return gb_layout_of_directory(picture, shown->graph, shown->subject, directory_id);
+	GB_STEP(gb_subgraph_show_all(&view, shown));
+	GB_STEP(gb_layout_of_visible(picture, &view, many ? GB_LABELS_PATHS : GB_LABELS_SPELLINGS));
 	if (many)
 		picture->title = shown->subject != NULL ? shown->subject : gb_repo_name(writer->repo);
 	if (shown->kind == GB_QUERY_DIRECTORIES)
@@ -89,11 +89,11 @@ static int build(gb_picture *picture, const gb_excerpt *shown, const gb_writer *
 	else if (many)
 		arrange_many_files(picture, shown);
 done:
-	gb_view_release(&view);
+	gb_visible_release(&view);
 	return rc;
 }
 
-static int describe_node(gb_picture_node *box, gb_picture *picture, const gb_graph *graph,
+static int describe_node(gb_layout_node *box, gb_layout_input *picture, const gb_graph *graph,
                          const gb_graph_result *result, const gb_writer *writer)
 {
 	const uint32_t flags = graph->nodes.items[gb_graph_find(graph, box->name)].flags;
@@ -113,18 +113,19 @@ static int describe_node(gb_picture_node *box, gb_picture *picture, const gb_gra
 	                                 .path = is_root_directory ? "" : box->name});
 }
 
-static gb_commit *origin_of(const gb_graph_result *result, const gb_picture *picture, size_t index)
+static gb_commit *origin_of(const gb_graph_result *result, const gb_layout_input *picture,
+                            size_t index)
 {
-	const gb_picture_edge *arrow = &picture->edges.items[index];
+	const gb_layout_edge *arrow = &picture->edges.items[index];
 
 	return gb_result_origin(result, gb_arrow_from(picture, arrow), gb_arrow_to(picture, arrow));
 }
 
-static int caption_origins(gb_picture *picture, const gb_graph_result *result,
+static int caption_origins(gb_layout_input *picture, const gb_graph_result *result,
                            const gb_writer *writer, gb_error *err)
 {
 	for (size_t i = 0; i < picture->edges.count; i++) {
-		gb_picture_edge *arrow = &picture->edges.items[i];
+		gb_layout_edge *arrow = &picture->edges.items[i];
 		gb_commit *origin = origin_of(result, picture, i);
 
 		GB_TRY(gb_caption_edge(arrow, picture));
@@ -136,7 +137,8 @@ static int caption_origins(gb_picture *picture, const gb_graph_result *result,
 	return GB_OK;
 }
 
-static int make_scale(gb_age_scale *scale, const gb_picture *picture, const gb_graph_result *result)
+static int make_scale(gb_age_scale *scale, const gb_layout_input *picture,
+                      const gb_graph_result *result)
 {
 	gb_date *dates = gb_calloc(picture->edges.count, sizeof *dates);
 	size_t count = 0;
@@ -154,7 +156,7 @@ static int make_scale(gb_age_scale *scale, const gb_picture *picture, const gb_g
 }
 
 /* The origins have been described. */
-static int color_by_age(gb_picture *picture, const gb_graph_result *result)
+static int color_by_age(gb_layout_input *picture, const gb_graph_result *result)
 {
 	gb_legend_entry undated = {.color = GB_UNKNOWN_AGE_COLOR};
 	gb_age_scale scale;
@@ -182,20 +184,20 @@ static int color_by_age(gb_picture *picture, const gb_graph_result *result)
 	return GB_OK;
 }
 
-int gb_picture_note_cuts(gb_picture *picture, const gb_graph_result *result)
+int gb_layout_note_cuts(gb_layout_input *picture, const gb_graph_result *result)
 {
-	const size_t total = result->excerpt->graph->nodes.count;
+	const size_t total = result->subgraph->graph->nodes.count;
 
 	if (picture->nodes.count < total)
 		GB_TRY(gb_caption_legend(picture, "%zu of %s nodes; those with a red border have more",
 		                         picture->nodes.count, gb_format_count(total).text));
-	if (result->excerpt->folded)
+	if (result->subgraph->folded)
 		GB_TRY(gb_caption_legend(picture, "smaller directories are folded into their parents"));
 	return GB_OK;
 }
 
-int gb_picture_of_result(gb_picture *picture, const gb_excerpt *shown,
-                         const gb_graph_result *result, const gb_writer *writer, gb_error *err)
+int gb_layout_of_result(gb_layout_input *picture, const gb_subgraph *shown,
+                        const gb_graph_result *result, const gb_writer *writer, gb_error *err)
 {
 	GB_TRY(build(picture, shown, writer));
 	for (size_t i = 0; i < picture->nodes.count; i++)

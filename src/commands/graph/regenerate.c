@@ -38,7 +38,7 @@ static int deliver(void *context, const gb_rendering *rendering, gb_error *err)
 	gb_progress(self->runtime, "drawing graphs", rendering->index + 1, self->chosen.count);
 	if (rendering->failure != NULL) {
 		gb_warn(self->runtime, "cannot draw %s, the %s graph of '%s': %s", graph->name,
-		        gb_diagram_kind_name(graph->kind), gb_plan_subject_path(&self->plan, graph),
+		        gb_doxygen_graph_kind_name(graph->kind), gb_plan_subject_path(&self->plan, graph),
 		        rendering->failure);
 		self->out->failed++;
 		return GB_OK;

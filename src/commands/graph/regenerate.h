@@ -13,7 +13,7 @@ typedef struct gb_regenerate_options {
 	gb_doxygen_request doxygen;
 	gb_source_options *source_options; /* taken over if there is no Doxyfile; or NULL */
 	const gb_pathspec *subjects;       /* the files and directories to draw; NULL for all */
-	unsigned kinds; /* 1U << gb_diagram_kind; 0 for those that the Doxyfile has switched on */
+	unsigned kinds; /* 1U << gb_doxygen_graph_kind; 0 for those that the Doxyfile has switched on */
 	/* These replace the Doxyfile's limits unless they are GB_NONE; 0 lifts one. */
 	uint32_t max_nodes;
 	uint32_t depth;
@@ -24,7 +24,7 @@ typedef struct gb_regenerate_options {
 
 typedef struct gb_regeneration {
 	gb_doxygen_version version;
-	size_t written[GB_DIAGRAM_KINDS];
+	size_t written[GB_DOXYGEN_KINDS];
 	size_t switched_off; /* by the Doxyfile */
 	size_t too_big;      /* Doxygen draws no graph whose subject alone fills the node limit */
 	size_t failed;       /* in the layout; each has had a warning */

@@ -6,9 +6,9 @@
 void gb_write_regeneration(const gb_writer *writer, const gb_regeneration *result,
                            const char *folder)
 {
-	const size_t includes = result->written[GB_DIAGRAM_INCLUDES];
-	const size_t included_by = result->written[GB_DIAGRAM_INCLUDED_BY];
-	const size_t directories = result->written[GB_DIAGRAM_DIRECTORY];
+	const size_t includes = result->written[GB_DOXYGEN_INCLUDES];
+	const size_t included_by = result->written[GB_DOXYGEN_INCLUDED_BY];
+	const size_t directories = result->written[GB_DOXYGEN_DIRECTORY];
 	const size_t total = includes + included_by + directories;
 
 	gb_write_line(writer, GB_STYLE_PLAIN,
@@ -30,8 +30,8 @@ void gb_write_regeneration(const gb_writer *writer, const gb_regeneration *resul
 int gb_write_regeneration_json(const gb_writer *writer, const gb_regeneration *result,
                                gb_error *err)
 {
-	static const gb_diagram_kind kinds[] = {GB_DIAGRAM_INCLUDES, GB_DIAGRAM_INCLUDED_BY,
-	                                        GB_DIAGRAM_DIRECTORY};
+	static const gb_doxygen_graph_kind kinds[] = {GB_DOXYGEN_INCLUDES, GB_DOXYGEN_INCLUDED_BY,
+	                                              GB_DOXYGEN_DIRECTORY};
 	gb_json json;
 	json_t *written;
 
@@ -40,7 +40,7 @@ int gb_write_regeneration_json(const gb_writer *writer, const gb_regeneration *r
 	            gb_json_text(gb_doxygen_version_format(result->version).text));
 	written = gb_json_set(&json, json.root, "written", json_object());
 	for (size_t i = 0; i < GB_COUNT_OF(kinds); i++)
-		gb_json_set(&json, written, gb_diagram_kind_name(kinds[i]),
+		gb_json_set(&json, written, gb_doxygen_graph_kind_name(kinds[i]),
 		            gb_json_count(result->written[kinds[i]]));
 	gb_json_set(&json, json.root, "switched_off", gb_json_count(result->switched_off));
 	gb_json_set(&json, json.root, "too_big", gb_json_count(result->too_big));

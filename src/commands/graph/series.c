@@ -17,17 +17,17 @@ enum {
 typedef struct snapshot {
 	const gb_commit *commit;
 	gb_graph *files;
-	gb_excerpt excerpt;
+	gb_subgraph subgraph;
 } snapshot;
 
 typedef struct walker {
 	gb_timeline *timeline;
-	const gb_evolution *evolution;
+	const gb_series_query *evolution;
 	gb_stations stations;
 	gb_query query;      /* with the path as it is named at the present station */
 	const char *subject; /* what the query's one path points to */
 	gb_arena names;
-	snapshot present; /* of this station, or of a later one with the same excerpt */
+	snapshot present; /* of this station, or of a later one with the same subgraph */
 	bool seen;        /* the path has existed at a station so far */
 
 	/* What the whole project changed on the way to the present station. */
@@ -38,7 +38,7 @@ typedef struct walker {
 
 static void release_snapshot(snapshot *taken)
 {
-	gb_excerpt_release(&taken->excerpt);
+	gb_subgraph_release(&taken->subgraph);
 	gb_graph_free(taken->files);
 	*taken = (snapshot){0};
 }
@@ -50,7 +50,7 @@ static int take_snapshot(snapshot *out, const walker *self, const gb_commit *com
 	release_snapshot(out);
 	out->commit = commit;
 	GB_TRY(gb_sources_graph(&out->files, gb_timeline_sources(self->timeline), commit, err));
-	return gb_excerpt_take(&out->excerpt, out->files, &self->query);
+	return gb_subgraph_take(&out->subgraph, out->files, &self->query);
 }
 
 static int read_delta(walker *self, size_t at, gb_error *err)
@@ -69,7 +69,7 @@ static int read_delta(walker *self, size_t at, gb_error *err)
 
 static bool is_involved(const walker *self, const char *name)
 {
-	return gb_graph_find(self->present.excerpt.graph, name) != GB_NONE ||
+	return gb_graph_find(self->present.subgraph.graph, name) != GB_NONE ||
 	       gb_pathspec_matches(&self->query.paths, name);
 }
 
@@ -132,8 +132,8 @@ static int follow(walker *self, const gb_commit *commit, bool to_older, gb_error
 	return 0;
 }
 
-static int diff_directory(gb_graph_diff *out, walker *self, const gb_excerpt *before,
-                          const gb_excerpt *after)
+static int diff_directory(gb_graph_diff *out, walker *self, const gb_subgraph *before,
+                          const gb_subgraph *after)
 {
 	gb_renames renames = {0};
 	int rc;
@@ -154,8 +154,8 @@ done:
 	return rc;
 }
 
-static int diff_excerpts(gb_graph_diff *out, walker *self, const gb_excerpt *before,
-                         const gb_excerpt *after)
+static int diff_subgraphs(gb_graph_diff *out, walker *self, const gb_subgraph *before,
+                          const gb_subgraph *after)
 {
 	if (self->query.kind != GB_QUERY_DIRECTORIES)
 		return gb_graph_diff_make(out, before->graph, after->graph, &self->delta->renamed);
@@ -200,15 +200,15 @@ static int report(walker *self, size_t at, const snapshot *before, gb_error *err
 {
 	gb_graph_diff diff = {0};
 	gb_delta causes = {0};
-	const gb_evolution_step step = {.station = self->stations.items[at],
-	                                .files = self->present.files,
-	                                .after = &self->present.excerpt,
-	                                .before = &before->excerpt,
-	                                .diff = &diff,
-	                                .causes = &causes};
+	const gb_series_step step = {.station = self->stations.items[at],
+	                             .files = self->present.files,
+	                             .after = &self->present.subgraph,
+	                             .before = &before->subgraph,
+	                             .diff = &diff,
+	                             .causes = &causes};
 	int rc;
 
-	GB_STEP(diff_excerpts(&diff, self, step.before, step.after));
+	GB_STEP(diff_subgraphs(&diff, self, step.before, step.after));
 	GB_STEP(pick_causes(&causes.added, self, &diff.delta.added, true, err));
 	GB_STEP(pick_causes(&causes.removed, self, &diff.delta.removed, false, err));
 	if (!gb_delta_is_empty(&diff.delta) || diff.recounted.count > 0)
@@ -230,7 +230,7 @@ static int step_back(walker *self, size_t at, gb_error *err)
 	if (!may_matter(self))
 		return GB_OK;
 	GB_TRY(take_snapshot(&self->present, self, newer, err));
-	self->seen |= self->present.excerpt.roots.count > 0;
+	self->seen |= self->present.subgraph.roots.count > 0;
 	/* The name that was given is an old one: the walk has to start from the newer. */
 	if (!self->seen && (rc = follow(self, newer, false, err)) != 0)
 		return rc < 0 ? rc : START_AGAIN;
@@ -258,9 +258,9 @@ static int walk_back(walker *self, gb_error *err)
 	}
 	GB_TRY(take_snapshot(&self->present, self, self->stations.items[last].commit, err));
 	return self->evolution->visit(self->evolution->context,
-	                              &(const gb_evolution_step){.station = self->stations.items[last],
-	                                                         .files = self->present.files,
-	                                                         .after = &self->present.excerpt},
+	                              &(const gb_series_step){.station = self->stations.items[last],
+	                                                      .files = self->present.files,
+	                                                      .after = &self->present.subgraph},
 	                              err);
 }
 
@@ -277,7 +277,7 @@ done:
 	return rc;
 }
 
-int gb_evolution_walk(gb_timeline *timeline, const gb_evolution *evolution, gb_error *err)
+int gb_series_walk(gb_timeline *timeline, const gb_series_query *evolution, gb_error *err)
 {
 	walker self = {.timeline = timeline, .evolution = evolution, .query = *evolution->query};
 	int rc;

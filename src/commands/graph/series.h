@@ -10,25 +10,25 @@
 #include "history/timeline.h"
 
 /* Lasts for the visitor's call. */
-typedef struct gb_evolution_step {
+typedef struct gb_series_step {
 	gb_station station;
 	const gb_graph *files; /* all of the revision */
-	const gb_excerpt *after;
+	const gb_subgraph *after;
 	/* NULL in the last call, which gives the graph at the start of the range. */
-	const gb_excerpt *before;
+	const gb_subgraph *before;
 	const gb_graph_diff *diff;
 	/* The part of the difference that the project had. The rest only came into view, or left it. */
 	const gb_delta *causes;
-} gb_evolution_step;
+} gb_series_step;
 
-typedef struct gb_evolution {
+typedef struct gb_series_query {
 	gb_range range;
 	bool by_tags;
 	const gb_query *query;
-	int (*visit)(void *context, const gb_evolution_step *step, gb_error *err);
+	int (*visit)(void *context, const gb_series_step *step, gb_error *err);
 	void *context;
-} gb_evolution;
+} gb_series_query;
 
-int gb_evolution_walk(gb_timeline *timeline, const gb_evolution *evolution, gb_error *err);
+int gb_series_walk(gb_timeline *timeline, const gb_series_query *evolution, gb_error *err);
 
 #endif

@@ -27,7 +27,7 @@ static int keep_images(void *context, const gb_rendering *rendering, gb_error *e
 	return GB_OK;
 }
 
-static int describe_change(gb_frame *frame, gb_series *series, const gb_evolution_step *step,
+static int describe_change(gb_frame *frame, gb_series *series, const gb_series_step *step,
                            gb_error *err)
 {
 	gb_buf html = {0};
@@ -45,7 +45,7 @@ static int describe_change(gb_frame *frame, gb_series *series, const gb_evolutio
 	return rc;
 }
 
-static int add_frame(void *context, const gb_evolution_step *step, gb_error *err)
+static int add_frame(void *context, const gb_series_step *step, gb_error *err)
 {
 	gb_series *series = context;
 	gb_frame frame = {.station = step->station, .nodes = step->after->graph->nodes.count};
@@ -78,7 +78,8 @@ static int name_frame(gb_series *series, size_t index, bool by_tags)
 	return GB_OK;
 }
 
-int gb_series_draw(gb_series *series, gb_timeline *timeline, gb_evolution *evolution, gb_error *err)
+int gb_series_draw(gb_series *series, gb_timeline *timeline, gb_series_query *evolution,
+                   gb_error *err)
 {
 	const gb_renderer_options options = {.jobs = gb_repo_runtime(series->writer->repo)->jobs,
 	                                     .time_limit = series->time_limit,
@@ -88,7 +89,7 @@ int gb_series_draw(gb_series *series, gb_timeline *timeline, gb_evolution *evolu
 	evolution->visit = add_frame;
 	evolution->context = series;
 	GB_TRY(gb_renderer_new(&series->renderer, &options));
-	GB_TRY(gb_evolution_walk(timeline, evolution, err));
+	GB_TRY(gb_series_walk(timeline, evolution, err));
 	GB_TRY(gb_renderer_finish(series->renderer, err));
 	for (size_t i = 0; i + 1 < series->frames.count; i++)
 		GB_TRY(name_frame(series, i, evolution->by_tags));

@@ -37,7 +37,7 @@ typedef struct gb_series {
 } gb_series;
 
 /* Sets the evolution's visitor and walks. */
-int gb_series_draw(gb_series *series, gb_timeline *timeline, gb_evolution *evolution,
+int gb_series_draw(gb_series *series, gb_timeline *timeline, gb_series_query *evolution,
                    gb_error *err);
 /* Refuses a folder whose index.html is another program's. */
 int gb_series_check_folder(const char *path, gb_error *err);

@@ -7,10 +7,10 @@
 #include "output/writer.h"
 
 /* Submits the graph with the step's change highlighted. What changed is the last to be cut. */
-int gb_submit_step_picture(gb_renderer *renderer, unsigned formats, const gb_evolution_step *step,
+int gb_submit_step_picture(gb_renderer *renderer, unsigned formats, const gb_series_step *step,
                            uint32_t max_nodes, const gb_writer *writer, gb_error *err);
 
 /* The changes, as an HTML list. */
-int gb_write_step_changes(const gb_writer *writer, const gb_evolution_step *step, gb_error *err);
+int gb_write_step_changes(const gb_writer *writer, const gb_series_step *step, gb_error *err);
 
 #endif

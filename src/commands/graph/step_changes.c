@@ -45,7 +45,7 @@ static void write_other_changes(const gb_writer *writer, const gb_graph_diff *di
 		        diff->delta.renamed.items[i].from, diff->delta.renamed.items[i].to);
 }
 
-static void write_consequences(const gb_writer *writer, const gb_evolution_step *step)
+static void write_consequences(const gb_writer *writer, const gb_series_step *step)
 {
 	const size_t came = step->diff->delta.added.count - step->causes->added.count;
 	const size_t left = step->diff->delta.removed.count - step->causes->removed.count;
@@ -62,7 +62,7 @@ static void write_consequences(const gb_writer *writer, const gb_evolution_step 
 	gb_html(writer, ".</p>\n");
 }
 
-int gb_write_step_changes(const gb_writer *writer, const gb_evolution_step *step, gb_error *err)
+int gb_write_step_changes(const gb_writer *writer, const gb_series_step *step, gb_error *err)
 {
 	const size_t lines = step->causes->added.count + step->causes->removed.count +
 	                     step->diff->recounted.count + step->diff->delta.renamed.count;

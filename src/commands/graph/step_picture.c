@@ -10,13 +10,14 @@ static int add_node(gb_ids *nodes, const gb_graph *graph, const char *name)
 	return node != GB_NONE ? GB_PUSH(nodes, node) : GB_OK;
 }
 
-static int add_roots(gb_excerpt *both, const gb_excerpt *side, const gb_change *change, bool is_old)
+static int add_roots(gb_subgraph *both, const gb_subgraph *side, const gb_graph_pair *change,
+                     bool is_old)
 {
 	for (size_t i = 0; i < side->roots.count; i++) {
 		const char *name = gb_graph_name(side->graph, side->roots.items[i]);
 
-		GB_TRY(
-		    add_node(&both->roots, both->graph, is_old ? gb_change_new_name(change, name) : name));
+		GB_TRY(add_node(&both->roots, both->graph,
+		                is_old ? gb_graph_pair_new_name(change, name) : name));
 	}
 	return GB_OK;
 }
@@ -33,11 +34,11 @@ static void drop_repeats(gb_ids *ids)
 	ids->count = kept;
 }
 
-static int lay_over(gb_excerpt *both, const gb_evolution_step *step, const gb_change *change)
+static int lay_over(gb_subgraph *both, const gb_series_step *step, const gb_graph_pair *change)
 {
-	*both = (gb_excerpt){.kind = step->after->kind,
-	                     .whole_project = step->after->whole_project,
-	                     .subject = step->after->subject};
+	*both = (gb_subgraph){.kind = step->after->kind,
+	                      .whole_project = step->after->whole_project,
+	                      .subject = step->after->subject};
 	GB_TRY(gb_overlay(&both->owned, change));
 	both->graph = both->owned;
 	GB_TRY(add_roots(both, step->after, change, false));
@@ -52,8 +53,8 @@ static int add_ends(gb_ids *nodes, const gb_graph *graph, const char *from, cons
 	return add_node(nodes, graph, to);
 }
 
-static int list_changed(gb_ids *nodes, const gb_graph *graph, const gb_evolution_step *step,
-                        const gb_change *change)
+static int list_changed(gb_ids *nodes, const gb_graph *graph, const gb_series_step *step,
+                        const gb_graph_pair *change)
 {
 	const gb_dependencies *added = &step->causes->added;
 	const gb_dependencies *removed = &step->causes->removed;
@@ -62,8 +63,8 @@ static int list_changed(gb_ids *nodes, const gb_graph *graph, const gb_evolution
 	for (size_t i = 0; i < added->count; i++)
 		GB_TRY(add_ends(nodes, graph, added->items[i].from, added->items[i].to));
 	for (size_t i = 0; i < removed->count; i++)
-		GB_TRY(add_ends(nodes, graph, gb_change_new_name(change, removed->items[i].from),
-		                gb_change_new_name(change, removed->items[i].to)));
+		GB_TRY(add_ends(nodes, graph, gb_graph_pair_new_name(change, removed->items[i].from),
+		                gb_graph_pair_new_name(change, removed->items[i].to)));
 	for (size_t i = 0; i < recounted->count; i++)
 		GB_TRY(add_ends(nodes, graph, recounted->items[i].edge.from, recounted->items[i].edge.to));
 	for (size_t i = 0; i < step->diff->delta.renamed.count; i++)
@@ -71,15 +72,15 @@ static int list_changed(gb_ids *nodes, const gb_graph *graph, const gb_evolution
 	return GB_OK;
 }
 
-int gb_submit_step_picture(gb_renderer *renderer, unsigned formats, const gb_evolution_step *step,
+int gb_submit_step_picture(gb_renderer *renderer, unsigned formats, const gb_series_step *step,
                            uint32_t max_nodes, const gb_writer *writer, gb_error *err)
 {
 	gb_graph_result result = {
-	    .excerpt = step->after, .files = step->files, .commit = step->station.commit};
-	gb_change change = {.new_graph = step->after->graph, .diff = step->diff};
-	gb_excerpt both = {0};
-	gb_excerpt shown = {0};
-	gb_picture picture = {0};
+	    .subgraph = step->after, .files = step->files, .commit = step->station.commit};
+	gb_graph_pair change = {.new_graph = step->after->graph, .diff = step->diff};
+	gb_subgraph both = {0};
+	gb_subgraph shown = {0};
+	gb_layout_input picture = {0};
 	gb_ids changed = {0};
 	int rc;
 
@@ -87,19 +88,19 @@ int gb_submit_step_picture(gb_renderer *renderer, unsigned formats, const gb_evo
 		change.old_graph = step->before->graph;
 		GB_STEP(lay_over(&both, step, &change));
 		GB_STEP(list_changed(&changed, both.graph, step, &change));
-		result.excerpt = &both;
+		result.subgraph = &both;
 	}
-	GB_STEP(gb_excerpt_cut(&shown, result.excerpt, max_nodes, &changed));
-	GB_STEP(gb_picture_of_result(&picture, &shown, &result, writer, err));
+	GB_STEP(gb_subgraph_cut(&shown, result.subgraph, max_nodes, &changed));
+	GB_STEP(gb_layout_of_result(&picture, &shown, &result, writer, err));
 	if (step->before != NULL)
-		GB_STEP(gb_picture_mark_change(&picture, shown.graph, &change, writer, err));
-	GB_STEP(gb_picture_note_cuts(&picture, &result));
-	GB_STEP(gb_picture_link_to_doxygen(&picture, step->files));
+		GB_STEP(gb_layout_mark_change(&picture, shown.graph, &change, writer, err));
+	GB_STEP(gb_layout_note_cuts(&picture, &result));
+	GB_STEP(gb_layout_link_to_doxygen(&picture, step->files));
 	rc = gb_renderer_submit(renderer, &picture, formats, "", err);
 done:
-	gb_picture_release(&picture);
-	gb_excerpt_release(&shown);
-	gb_excerpt_release(&both);
+	gb_layout_release(&picture);
+	gb_subgraph_release(&shown);
+	gb_subgraph_release(&both);
 	GB_RELEASE(&changed);
 	return rc;
 }

@@ -14,7 +14,7 @@ enum {
 
 static gb_commit *origin_of(const gb_graph_result *result, const gb_edge *edge)
 {
-	const gb_graph *graph = result->excerpt->graph;
+	const gb_graph *graph = result->subgraph->graph;
 
 	return gb_result_origin(result, gb_graph_name(graph, edge->from),
 	                        gb_graph_name(graph, edge->to));
@@ -76,7 +76,7 @@ static int compare_uses(const void *left, const void *right)
 static int write_uses(const gb_writer *writer, const gb_graph_result *result, uint32_t directory,
                       const gb_edge *sorted, gb_error *err)
 {
-	const gb_graph *graph = result->excerpt->graph;
+	const gb_graph *graph = result->subgraph->graph;
 	const uint32_t end = graph->out_start[directory + 1];
 
 	GB_TRY(gb_write_origin_column(writer, result, NULL, err));
@@ -96,8 +96,8 @@ static int write_uses(const gb_writer *writer, const gb_graph_result *result, ui
 static int write_directory_trees(const gb_writer *writer, const gb_graph_result *result,
                                  gb_error *err)
 {
-	const gb_graph *graph = result->excerpt->graph;
-	const char *subject = result->excerpt->subject;
+	const gb_graph *graph = result->subgraph->graph;
+	const char *subject = result->subgraph->subject;
 	gb_edge *sorted = gb_calloc(graph->edges.count, sizeof *sorted);
 	int rc = GB_OK;
 
@@ -113,9 +113,9 @@ static int write_directory_trees(const gb_writer *writer, const gb_graph_result 
 	return rc;
 }
 
-static void write_totals(const gb_writer *writer, const gb_excerpt *excerpt)
+static void write_totals(const gb_writer *writer, const gb_subgraph *subgraph)
 {
-	const gb_graph *graph = excerpt->graph;
+	const gb_graph *graph = subgraph->graph;
 	const size_t edges = graph->edges.count;
 	size_t external = 0;
 	size_t own;
@@ -123,7 +123,7 @@ static void write_totals(const gb_writer *writer, const gb_excerpt *excerpt)
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
 		external += gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL);
 	own = graph->nodes.count - external;
-	if (excerpt->kind == GB_QUERY_DIRECTORIES) {
+	if (subgraph->kind == GB_QUERY_DIRECTORIES) {
 		gb_write_line(writer, GB_STYLE_FAINT,
 		              "%s director%s, %s dependenc%s; each number counts includes.",
 		              gb_format_count(own).text, own == 1 ? "y" : "ies",
@@ -143,10 +143,10 @@ static void write_footer(const gb_writer *writer, const gb_graph_result *result,
 	const size_t unresolved = result->unresolved != NULL ? result->unresolved->includes.count : 0;
 
 	gb_buf_putc(writer->out, '\n');
-	write_totals(writer, result->excerpt);
+	write_totals(writer, result->subgraph);
 	if (hint != NULL)
 		gb_write_line(writer, GB_STYLE_FAINT, "%s", hint);
-	if (result->excerpt->folded)
+	if (result->subgraph->folded)
 		gb_write_line(writer, GB_STYLE_FAINT,
 		              "Smaller directories are folded into their parents; --full shows all.");
 	if (unresolved > 0)
@@ -159,13 +159,13 @@ static void write_footer(const gb_writer *writer, const gb_graph_result *result,
 int gb_write_graph_text(const gb_writer *writer, const gb_graph_result *result, bool full,
                         gb_error *err)
 {
-	const gb_excerpt *excerpt = result->excerpt;
-	const size_t edges = full || result->origins != NULL ? 0 : excerpt->graph->edges.count;
+	const gb_subgraph *subgraph = result->subgraph;
+	const size_t edges = full || result->origins != NULL ? 0 : subgraph->graph->edges.count;
 	const char *hint = NULL;
 
-	if (excerpt->kind == GB_QUERY_DIRECTORIES) {
+	if (subgraph->kind == GB_QUERY_DIRECTORIES) {
 		GB_TRY(write_directory_trees(writer, result, err));
-	} else if (excerpt->whole_project && edges > MOST_PROJECT_EDGES_LISTED) {
+	} else if (subgraph->whole_project && edges > MOST_PROJECT_EDGES_LISTED) {
 		GB_TRY(gb_write_overview(writer, result));
 		hint = "This is an overview: name a file or directory for its tree, or give --full.";
 	} else {

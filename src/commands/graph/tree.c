@@ -19,7 +19,7 @@ typedef struct level {
 typedef struct tree_writer {
 	const gb_writer *writer;
 	const gb_graph_result *result;
-	gb_view view;
+	gb_visible_part view;
 	bool condensed;
 	bool *opened; /* by node: its edges have been written */
 	gb_ids tops;  /* the roots, then the branches that were too deep */
@@ -29,7 +29,7 @@ typedef struct tree_writer {
 
 static bool is_home(const tree_writer *self, const gb_edge *edge)
 {
-	const uint32_t place = gb_view_place(&self->view, gb_view_child(&self->view, edge));
+	const uint32_t place = gb_visible_place(&self->view, gb_visible_child(&self->view, edge));
 
 	return self->view.nodes.items[place].reached_by == edge;
 }
@@ -37,21 +37,22 @@ static bool is_home(const tree_writer *self, const gb_edge *edge)
 /* What a lone root includes itself always stands in full. */
 static bool is_gathered(const tree_writer *self, const gb_edge *edge)
 {
-	const uint32_t child = gb_view_child(&self->view, edge);
+	const uint32_t child = gb_visible_child(&self->view, edge);
 
-	if (!self->condensed || (self->result->excerpt->roots.count == 1 &&
-	                         gb_view_place(&self->view, gb_view_parent(&self->view, edge)) == 0))
+	if (!self->condensed ||
+	    (self->result->subgraph->roots.count == 1 &&
+	     gb_visible_place(&self->view, gb_visible_parent(&self->view, edge)) == 0))
 		return false;
 	return !is_home(self, edge) || gb_graph_has_flag(self->view.graph, child, GB_NODE_EXTERNAL);
 }
 
 static void open_level(tree_writer *self, uint32_t node)
 {
-	const uint32_t degree = gb_view_degree(&self->view, node);
+	const uint32_t degree = gb_visible_degree(&self->view, node);
 	uint32_t gathered = 0;
 
 	for (uint32_t i = 0; i < degree; i++)
-		gathered += is_gathered(self, gb_view_edge(&self->view, node, i));
+		gathered += is_gathered(self, gb_visible_edge(&self->view, node, i));
 	self->opened[node] = true;
 	self->levels[self->depth++] = (level){node, 0, degree - gathered + (gathered > 0)};
 }
@@ -85,7 +86,7 @@ static bool is_on_way(const tree_writer *self, uint32_t node)
 
 static int write_branch(tree_writer *self, const gb_edge *edge, gb_error *err)
 {
-	const uint32_t child = gb_view_child(&self->view, edge);
+	const uint32_t child = gb_visible_child(&self->view, edge);
 	const bool external = gb_graph_has_flag(self->view.graph, child, GB_NODE_EXTERNAL);
 	const bool last = --self->levels[self->depth - 1].entries_left == 0;
 
@@ -94,7 +95,7 @@ static int write_branch(tree_writer *self, const gb_edge *edge, gb_error *err)
 	gb_write(self->writer, external ? GB_STYLE_FAINT : GB_STYLE_PLAIN, "%s",
 	         gb_graph_name(self->view.graph, child));
 	gb_write_edge_notes(self->writer, self->result, edge);
-	if (gb_view_degree(&self->view, child) == 0) {
+	if (gb_visible_degree(&self->view, child) == 0) {
 		write_node_notes(self, child);
 	} else if (is_on_way(self, child)) {
 		gb_write(self->writer, GB_STYLE_NOTICE, " (cycle)");
@@ -115,9 +116,9 @@ static void write_gathered_names(const tree_writer *self, size_t *column, bool e
 	const uint32_t node = self->levels[self->depth - 1].node;
 	const size_t indent = self->depth * LEVEL_WIDTH + 1;
 
-	for (uint32_t i = 0; i < gb_view_degree(&self->view, node); i++) {
-		const gb_edge *edge = gb_view_edge(&self->view, node, i);
-		const uint32_t child = gb_view_child(&self->view, edge);
+	for (uint32_t i = 0; i < gb_visible_degree(&self->view, node); i++) {
+		const gb_edge *edge = gb_visible_edge(&self->view, node, i);
+		const uint32_t child = gb_visible_child(&self->view, edge);
 		const char *path = gb_graph_name(self->view.graph, child);
 		const char *name = external ? path : gb_path_basename(path);
 
@@ -155,8 +156,8 @@ static int write_tree(tree_writer *self, uint32_t root, gb_error *err)
 	while (self->depth > 0) {
 		level *top = &self->levels[self->depth - 1];
 
-		if (top->next_edge < gb_view_degree(&self->view, top->node)) {
-			const gb_edge *edge = gb_view_edge(&self->view, top->node, top->next_edge++);
+		if (top->next_edge < gb_visible_degree(&self->view, top->node)) {
+			const gb_edge *edge = gb_visible_edge(&self->view, top->node, top->next_edge++);
 
 			if (!is_gathered(self, edge))
 				GB_TRY(write_branch(self, edge, err));
@@ -175,14 +176,14 @@ int gb_write_trees(const gb_writer *writer, const gb_graph_result *result, bool 
 	tree_writer self = {.writer = writer, .result = result, .condensed = condensed};
 	int rc;
 
-	GB_STEP(gb_excerpt_view(&self.view, result->excerpt));
+	GB_STEP(gb_subgraph_show_all(&self.view, result->subgraph));
 	GB_STEP(GB_ALLOCATED(self.opened = gb_calloc(self.view.nodes.count, sizeof *self.opened)));
 	for (size_t i = 0; i < self.view.nodes.count && self.view.nodes.items[i].depth == 0; i++)
 		GB_STEP(GB_PUSH(&self.tops, self.view.nodes.items[i].node));
 	for (size_t i = 0; i < self.tops.count; i++)
 		GB_STEP(write_tree(&self, self.tops.items[i], err));
 done:
-	gb_view_release(&self.view);
+	gb_visible_release(&self.view);
 	GB_RELEASE(&self.tops);
 	free(self.opened);
 	return rc;

@@ -22,18 +22,18 @@ static int add_library(gb_table *libraries, const char *external)
 }
 
 /* Prefers an unconditional include to a conditional one, and then one in a public file. */
-static const gb_edge *best_include_of(const gb_edition *edition, uint32_t node)
+static const gb_edge *best_include_of(const gb_release_side *side, uint32_t node)
 {
-	const gb_graph *graph = edition->graph;
+	const gb_graph *graph = side->graph;
 	const gb_edge *best = NULL;
 	int best_rank = -1;
 
 	for (uint32_t i = graph->in_start[node]; i < graph->in_start[node + 1]; i++) {
 		const gb_edge *edge = &graph->edges.items[graph->in_edges[i]];
 		const int rank =
-		    ((edge->flags & GB_EDGE_CONDITIONAL) == 0 ? 2 : 0) + edition->is_public[edge->from];
+		    ((edge->flags & GB_EDGE_CONDITIONAL) == 0 ? 2 : 0) + side->is_public[edge->from];
 
-		if (rank > best_rank && !gb_edition_resolves_elsewhere(edition, edge)) {
+		if (rank > best_rank && !gb_side_resolves_elsewhere(side, edge)) {
 			best = edge;
 			best_rank = rank;
 		}
@@ -41,18 +41,18 @@ static const gb_edge *best_include_of(const gb_edition *edition, uint32_t node)
 	return best;
 }
 
-static int add_external(gb_turnover *out, const gb_edition *edition, uint32_t node,
+static int add_external(gb_added_or_removed *out, const gb_release_side *side, uint32_t node,
                         const gb_table *libraries)
 {
-	const char *name = gb_graph_name(edition->graph, node);
-	const gb_edge *edge = best_include_of(edition, node);
-	gb_external external = {.is_public = gb_reach_has(&edition->reach, node)};
+	const char *name = gb_graph_name(side->graph, node);
+	const gb_edge *edge = best_include_of(side, node);
+	gb_external external = {.is_public = gb_reach_has(&side->reach, node)};
 	char *spelling;
 
 	if (edge == NULL)
 		return GB_OK;
 	GB_TRY(GB_ALLOCATED(spelling = strndup(name + 1, strlen(name) - 2)));
-	external.edge = gb_graph_dependency(edition->graph, edge);
+	external.edge = gb_graph_dependency(side->graph, edge);
 	external.is_system = gb_is_system_header(spelling, strlen(spelling));
 	external.minor = !external.is_system &&
 	                 (gb_table_find(libraries, name, library_size(name)) != GB_NONE ||
@@ -74,7 +74,7 @@ static int compare_externals(const void *left, const void *right)
 }
 
 /* The first header of a library speaks for the others. */
-static int mark_repeated_libraries(gb_turnover *out, gb_table *libraries)
+static int mark_repeated_libraries(gb_added_or_removed *out, gb_table *libraries)
 {
 	GB_SORT(&out->externals, compare_externals);
 	for (size_t i = 0; i < out->externals.count; i++) {
@@ -103,24 +103,22 @@ static int add_own_library(gb_table *libraries, const char *path)
 	return rc;
 }
 
-static int find_externals(gb_turnover *out, gb_edition *edition)
+static int find_externals(gb_added_or_removed *out, gb_release_side *side)
 {
-	const gb_graph *other = edition->other->graph;
+	const gb_graph *other = side->other->graph;
 	gb_table libraries = {0};
 	int rc;
 
 	for (uint32_t node = 0; node < gb_graph_size(other); node++)
 		if (gb_graph_has_flag(other, node, GB_NODE_EXTERNAL))
 			GB_STEP(add_library(&libraries, gb_graph_name(other, node)));
-	for (uint32_t node = 0; node < gb_graph_size(edition->graph); node++)
-		if (gb_is_header_node(edition->graph, node))
-			GB_STEP(add_own_library(&libraries, gb_graph_name(edition->graph, node)));
-	gb_reach_run(&edition->reach, edition->public_headers.items, edition->public_headers.count,
-	             GB_FORWARD);
-	for (uint32_t node = 0; node < gb_graph_size(edition->graph); node++)
-		if (gb_graph_has_flag(edition->graph, node, GB_NODE_EXTERNAL) &&
-		    edition->twin[node] == GB_NONE)
-			GB_STEP(add_external(out, edition, node, &libraries));
+	for (uint32_t node = 0; node < gb_graph_size(side->graph); node++)
+		if (gb_is_header_node(side->graph, node))
+			GB_STEP(add_own_library(&libraries, gb_graph_name(side->graph, node)));
+	gb_reach_run(&side->reach, side->public_headers.items, side->public_headers.count, GB_FORWARD);
+	for (uint32_t node = 0; node < gb_graph_size(side->graph); node++)
+		if (gb_graph_has_flag(side->graph, node, GB_NODE_EXTERNAL) && side->twin[node] == GB_NONE)
+			GB_STEP(add_external(out, side, node, &libraries));
 	rc = mark_repeated_libraries(out, &libraries);
 done:
 	gb_table_release(&libraries);
@@ -134,7 +132,7 @@ typedef struct directory_edge {
 } directory_edge;
 
 typedef struct directory_search {
-	const gb_edition *edition;
+	const gb_release_side *side;
 	gb_graph *own;
 	gb_graph *other;
 	bool *settled; /* by edge of `own` */
@@ -144,9 +142,9 @@ typedef struct directory_search {
 
 static uint32_t directory_of(directory_search *search, uint32_t file)
 {
-	if (gb_graph_has_flag(search->edition->graph, file, GB_NODE_EXTERNAL))
+	if (gb_graph_has_flag(search->side->graph, file, GB_NODE_EXTERNAL))
 		return GB_NONE;
-	gb_rollup_directory(&search->name, gb_graph_name(search->edition->graph, file), 0);
+	gb_rollup_directory(&search->name, gb_graph_name(search->side->graph, file), 0);
 	return gb_graph_find(search->own, gb_buf_text(&search->name));
 }
 
@@ -169,8 +167,8 @@ static int add_directory_edge(directory_search *search, const gb_edge *file_edge
 		return GB_OK;
 	search->settled[edge - search->own->edges.items] = true;
 	found = (directory_edge){gb_graph_dependency(search->own, edge),
-	                         gb_graph_dependency(search->edition->graph, file_edge),
-	                         search->edition->is_public[file_edge->from]};
+	                         gb_graph_dependency(search->side->graph, file_edge),
+	                         search->side->is_public[file_edge->from]};
 	from = gb_graph_find(search->other, found.edge.from);
 	to = gb_graph_find(search->other, found.edge.to);
 	if (from == GB_NONE || to == GB_NONE || gb_graph_find_edge(search->other, from, to) != NULL)
@@ -188,14 +186,14 @@ static int compare_directory_edges(const void *left, const void *right)
 	return order != 0 ? order : gb_compare_dependencies(&a->edge, &b->edge);
 }
 
-static int keep_directory_edges(gb_turnover *out, gb_notes *notes, directory_search *search,
+static int keep_directory_edges(gb_added_or_removed *out, gb_notes *notes, directory_search *search,
                                 gb_error *err)
 {
 	if (search->found.count == 0)
 		return GB_OK;
 	GB_SORT(&search->found, compare_directory_edges);
-	GB_TRY(gb_edition_credit(search->edition, notes, &search->found.items->witness,
-	                         search->found.count, sizeof(directory_edge), err));
+	GB_TRY(gb_side_credit(search->side, notes, &search->found.items->witness, search->found.count,
+	                      sizeof(directory_edge), err));
 	for (size_t i = 0; i < search->found.count; i++) {
 		gb_dependency edge = search->found.items[i].edge;
 
@@ -208,18 +206,18 @@ static int keep_directory_edges(gb_turnover *out, gb_notes *notes, directory_sea
 	return GB_OK;
 }
 
-static int find_directories(gb_turnover *out, gb_notes *notes, const gb_edition *edition,
+static int find_directories(gb_added_or_removed *out, gb_notes *notes, const gb_release_side *side,
                             gb_error *err)
 {
-	const gb_graph *graph = edition->graph;
-	directory_search search = {.edition = edition};
+	const gb_graph *graph = side->graph;
+	directory_search search = {.side = side};
 	int rc;
 
 	GB_STEP(gb_rollup(&search.own, graph, 0));
-	GB_STEP(gb_rollup(&search.other, edition->other->graph, 0));
+	GB_STEP(gb_rollup(&search.other, side->other->graph, 0));
 	GB_STEP(GB_ALLOCATED(search.settled = gb_calloc(search.own->edges.count, sizeof(bool))));
 	for (size_t i = 0; i < graph->edges.count; i++)
-		if (gb_edition_has_alone(edition, &graph->edges.items[i]))
+		if (gb_side_has_alone(side, &graph->edges.items[i]))
 			GB_STEP(add_directory_edge(&search, &graph->edges.items[i]));
 	GB_STEP(gb_buf_status(&search.name));
 	rc = keep_directory_edges(out, notes, &search, err);
@@ -232,11 +230,12 @@ done:
 	return rc;
 }
 
-int gb_notes_find_turnover(gb_turnover *out, gb_notes *notes, gb_edition *edition, gb_error *err)
+int gb_notes_find_added_or_removed(gb_added_or_removed *out, gb_notes *notes, gb_release_side *side,
+                                   gb_error *err)
 {
-	GB_TRY(find_externals(out, edition));
+	GB_TRY(find_externals(out, side));
 	if (out->externals.count > 0)
-		GB_TRY(gb_edition_credit(edition, notes, &out->externals.items->edge, out->externals.count,
-		                         sizeof(gb_external), err));
-	return find_directories(out, notes, edition, err);
+		GB_TRY(gb_side_credit(side, notes, &out->externals.items->edge, out->externals.count,
+		                      sizeof(gb_external), err));
+	return find_directories(out, notes, side, err);
 }

@@ -6,8 +6,8 @@
 
 typedef struct finder {
 	gb_notes *notes;
-	gb_edition *before;
-	gb_edition *after;
+	gb_release_side *before;
+	gb_release_side *after;
 	gb_reach includers;         /* of one private header, through public files alone */
 	uint32_t *leaks;            /* by node of those: the last edge of its route */
 	bool *was_tainted;          /* by old node: it reached a private file */
@@ -16,14 +16,13 @@ typedef struct finder {
 
 static bool leaves_public(void *context, const gb_edge *edge)
 {
-	return ((const gb_edition *)context)->is_public[edge->from];
+	return ((const gb_release_side *)context)->is_public[edge->from];
 }
 
-static bool is_leak(const gb_edition *edition, const gb_edge *edge)
+static bool is_leak(const gb_release_side *side, const gb_edge *edge)
 {
-	return edge != NULL && edition->is_public[edge->from] &&
-	       gb_edition_is_private(edition, edge->to) &&
-	       !gb_graph_has_flag(edition->graph, edge->from, GB_NODE_UNIT);
+	return edge != NULL && side->is_public[edge->from] && gb_side_is_private(side, edge->to) &&
+	       !gb_graph_has_flag(side->graph, edge->from, GB_NODE_UNIT);
 }
 
 static int study_old_leaks(finder *self)
@@ -75,10 +74,10 @@ static const gb_edge *cause_of(const finder *self, uint32_t header)
 	const gb_edge *edges = self->after->graph->edges.items;
 	const gb_edge *leak = leak_of(self, header);
 
-	if (!is_leak(self->before, gb_edition_twin_edge(self->after, leak)))
+	if (!is_leak(self->before, gb_side_twin_edge(self->after, leak)))
 		return leak;
 	for (uint32_t node = header; node != leak->from; node = edges[self->includers.via[node]].to)
-		if (gb_edition_twin_edge(self->after, &edges[self->includers.via[node]]) == NULL)
+		if (gb_side_twin_edge(self->after, &edges[self->includers.via[node]]) == NULL)
 			return &edges[self->includers.via[node]];
 	return leak;
 }
@@ -92,7 +91,7 @@ static bool is_news(const finder *self, uint32_t header)
 	if (was_public && gb_reach_has(&self->before->reach, old))
 		return false;
 	return (was_public && !self->was_tainted[old]) ||
-	       !is_leak(self->before, gb_edition_twin_edge(self->after, leak_of(self, header)));
+	       !is_leak(self->before, gb_side_twin_edge(self->after, leak_of(self, header)));
 }
 
 static int examine(finder *self, uint32_t target)
@@ -157,9 +156,9 @@ done:
 	return rc;
 }
 
-int gb_notes_find_exposures(gb_notes *notes, gb_editions *editions, gb_error *err)
+int gb_notes_find_exposures(gb_notes *notes, gb_release_pair *releases, gb_error *err)
 {
-	finder self = {.notes = notes, .before = &editions->before, .after = &editions->after};
+	finder self = {.notes = notes, .before = &releases->before, .after = &releases->after};
 	int rc;
 
 	GB_STEP(gb_reach_init(&self.includers, self.after->graph));
@@ -168,7 +167,7 @@ int gb_notes_find_exposures(gb_notes *notes, gb_editions *editions, gb_error *er
 	    GB_ALLOCATED(self.leaks = gb_calloc(self.after->graph->nodes.count, sizeof *self.leaks)));
 	GB_STEP(study_old_leaks(&self));
 	for (uint32_t node = 0; node < gb_graph_size(self.after->graph); node++)
-		if (gb_edition_is_private(self.after, node))
+		if (gb_side_is_private(self.after, node))
 			GB_STEP(examine(&self, node));
 	GB_SORT(&notes->exposures, compare_exposures);
 	if (notes->exposures.count > 0)

@@ -33,7 +33,7 @@ static void set_moves(gb_json *json, json_t *object, const gb_notes *notes)
 	}
 }
 
-static json_t *turnover_value(gb_json *json, const gb_turnover *turnover)
+static json_t *turnover_value(gb_json *json, const gb_added_or_removed *turnover)
 {
 	json_t *value = json_object();
 	json_t *list = gb_json_set(json, value, "externals", json_array());

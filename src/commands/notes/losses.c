@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* One header's reach in one edition. */
+/* One header's reach in one side. */
 typedef struct provision {
 	gb_reach ever;
 	gb_reach always; /* by unconditional includes alone */
@@ -38,14 +38,14 @@ typedef struct outcome {
 
 typedef struct finder {
 	gb_notes *notes;
-	gb_edition *before;
-	gb_edition *after;
+	gb_release_side *before;
+	gb_release_side *after;
 	provision old;
 	provision now;
-	edge_fate *fates;   /* by old edge */
-	uint32_t *causes;   /* by old node */
-	gb_table keys;      /* numbers notes->losses */
-	gb_funnel *funnels; /* by new node, as is the next */
+	edge_fate *fates; /* by old edge */
+	uint32_t *causes; /* by old node */
+	gb_table keys;    /* numbers notes->losses */
+	gb_chain *chains; /* by new node, as is the next */
 	outcome *outcomes;
 	gb_ids found;
 } finder;
@@ -84,7 +84,7 @@ static edge_fate fate_of_gone_edge(finder *self, const gb_edge *edge)
 	if (from == GB_NONE)
 		return EDGE_REDUNDANT;
 	if (gb_graph_has_flag(self->after->graph, from, GB_NODE_UNKNOWN) ||
-	    gb_edition_resolves_elsewhere(self->before, edge))
+	    gb_side_resolves_elsewhere(self->before, edge))
 		return EDGE_UNCERTAIN;
 	gb_reach_run(&self->after->reach, &from, 1, GB_FORWARD);
 	return still_has(self, &self->after->reach, edge->to) ? EDGE_REDUNDANT : EDGE_DROPPED;
@@ -93,13 +93,13 @@ static edge_fate fate_of_gone_edge(finder *self, const gb_edge *edge)
 /* Appends the files that lost an edge or put one under a condition. */
 static int judge_edges(gb_ids *changed, finder *self)
 {
-	gb_edition *before = self->before;
+	gb_release_side *before = self->before;
 
 	gb_reach_run(&before->reach, before->public_headers.items, before->public_headers.count,
 	             GB_FORWARD);
 	for (size_t i = 0; i < before->graph->edges.count; i++) {
 		const gb_edge *edge = &before->graph->edges.items[i];
-		const gb_edge *twin = gb_edition_twin_edge(before, edge);
+		const gb_edge *twin = gb_side_twin_edge(before, edge);
 
 		if (!gb_reach_has(&before->reach, edge->from))
 			continue;
@@ -137,8 +137,8 @@ static int add_loss(finder *self, uint32_t lost, uint32_t cause, gb_loss_kind ki
 	const uint32_t twin = self->before->twin[lost];
 	const char *include =
 	    twin != GB_NONE ? gb_graph_name(new_graph, twin) : gb_graph_name(old_graph, lost);
-	const bool minor = (twin != GB_NONE && gb_edition_is_private(self->after, twin)) ||
-	                   has_cxx_form(self, include);
+	const bool minor =
+	    (twin != GB_NONE && gb_side_is_private(self->after, twin)) || has_cxx_form(self, include);
 	const loss_key key = {cause, lost, kind == GB_LOSS_NOW_CONDITIONAL, minor};
 	gb_loss *loss;
 	uint32_t id;
@@ -189,7 +189,7 @@ static int add_losses(finder *self, gb_loss_kind kind)
 	return GB_OK;
 }
 
-static int find_funnels(finder *self, const gb_ids *changed)
+static int find_chains(finder *self, const gb_ids *changed)
 {
 	gb_reach *behind = &self->before->reach;
 	gb_ids forms = {0};
@@ -202,8 +202,8 @@ static int find_funnels(finder *self, const gb_ids *changed)
 		if (form != GB_NONE)
 			GB_STEP(GB_PUSH(&forms, form));
 	}
-	rc = gb_funnels_find(&self->funnels, (gb_paired_graph){behind->graph, self->before->twin},
-	                     (gb_paired_graph){self->after->graph, self->after->twin}, &forms);
+	rc = gb_chains_find(&self->chains, (gb_paired_graph){behind->graph, self->before->twin},
+	                    (gb_paired_graph){self->after->graph, self->after->twin}, &forms);
 done:
 	GB_RELEASE(&forms);
 	return rc;
@@ -224,7 +224,7 @@ static int find_outcome(finder *self, uint32_t file)
 
 static int examine_header(finder *self, uint32_t header)
 {
-	const uint32_t end = self->funnels[header].end;
+	const uint32_t end = self->chains[header].end;
 
 	if (!self->outcomes[end].known)
 		GB_TRY(find_outcome(self, end));
@@ -236,10 +236,10 @@ static int examine_header(finder *self, uint32_t header)
 
 static int examine_headers(finder *self, const gb_ids *changed)
 {
-	const gb_edition *after = self->after;
+	const gb_release_side *after = self->after;
 
 	GB_TRY(GB_ALLOCATED(self->outcomes = gb_calloc(after->graph->nodes.count, sizeof(outcome))));
-	GB_TRY(find_funnels(self, changed));
+	GB_TRY(find_chains(self, changed));
 	gb_reach_run(&self->before->reach, changed->items, changed->count, GB_BACKWARD);
 	for (size_t i = 0; i < after->public_headers.count; i++) {
 		const uint32_t header = after->public_headers.items[i];
@@ -265,23 +265,23 @@ static int compare_losses(const void *left, const void *right)
 	return order != 0 ? order : gb_compare_dependencies(&a->cause, &b->cause);
 }
 
-int gb_notes_find_losses(gb_notes *notes, gb_editions *editions, gb_error *err)
+int gb_notes_find_losses(gb_notes *notes, gb_release_pair *releases, gb_error *err)
 {
-	const gb_graph *graph = editions->before.graph;
-	finder self = {.notes = notes, .before = &editions->before, .after = &editions->after};
+	const gb_graph *graph = releases->before.graph;
+	finder self = {.notes = notes, .before = &releases->before, .after = &releases->after};
 	gb_ids changed = {0};
 	int rc;
 
 	GB_STEP(open_provision(&self.old, graph));
-	GB_STEP(open_provision(&self.now, editions->after.graph));
+	GB_STEP(open_provision(&self.now, releases->after.graph));
 	GB_STEP(GB_ALLOCATED(self.fates = gb_calloc(graph->edges.count, sizeof *self.fates)));
 	GB_STEP(GB_ALLOCATED(self.causes = gb_calloc(graph->nodes.count, sizeof *self.causes)));
 	GB_STEP(judge_edges(&changed, &self));
 	GB_STEP(examine_headers(&self, &changed));
 	GB_SORT(&notes->losses, compare_losses);
 	if (notes->losses.count > 0)
-		GB_STEP(gb_edition_credit(self.before, notes, &notes->losses.items->cause,
-		                          notes->losses.count, sizeof(gb_loss), err));
+		GB_STEP(gb_side_credit(self.before, notes, &notes->losses.items->cause, notes->losses.count,
+		                       sizeof(gb_loss), err));
 	rc = gb_notes_credit_conditions(notes, err);
 done:
 	gb_reach_release(&self.old.ever);
@@ -290,7 +290,7 @@ done:
 	gb_reach_release(&self.now.always);
 	free(self.fates);
 	free(self.causes);
-	free(self.funnels);
+	free(self.chains);
 	free(self.outcomes);
 	GB_RELEASE(&self.found);
 	gb_table_release(&self.keys);

@@ -10,32 +10,32 @@ typedef struct orphans {
 	gb_ids nodes;
 } orphans;
 
-static bool is_orphan(const gb_edition *edition, uint32_t node)
+static bool is_orphan(const gb_release_side *side, uint32_t node)
 {
-	const uint32_t twin = edition->twin[node];
+	const uint32_t twin = side->twin[node];
 
-	return gb_is_header_node(edition->graph, node) &&
+	return gb_is_header_node(side->graph, node) &&
 	       (twin == GB_NONE ||
-	        strcmp(gb_path_basename(gb_graph_name(edition->graph, node)),
-	               gb_path_basename(gb_graph_name(edition->other->graph, twin))) != 0);
+	        strcmp(gb_path_basename(gb_graph_name(side->graph, node)),
+	               gb_path_basename(gb_graph_name(side->other->graph, twin))) != 0);
 }
 
-static void set_twin(gb_edition *edition, gb_edition *other, uint32_t node, uint32_t twin)
+static void set_twin(gb_release_side *side, gb_release_side *other, uint32_t node, uint32_t twin)
 {
-	if (edition->twin[node] != GB_NONE)
-		other->twin[edition->twin[node]] = GB_NONE;
-	edition->twin[node] = twin;
+	if (side->twin[node] != GB_NONE)
+		other->twin[side->twin[node]] = GB_NONE;
+	side->twin[node] = twin;
 }
 
-static int find_orphans(orphans *out, const gb_edition *edition)
+static int find_orphans(orphans *out, const gb_release_side *side)
 {
-	for (uint32_t node = 0; node < gb_graph_size(edition->graph); node++) {
+	for (uint32_t node = 0; node < gb_graph_size(side->graph); node++) {
 		uint32_t id;
 
-		if (!is_orphan(edition, node))
+		if (!is_orphan(side, node))
 			continue;
 		GB_TRY(gb_table_add_string(&id, &out->names,
-		                           gb_path_basename(gb_graph_name(edition->graph, node))));
+		                           gb_path_basename(gb_graph_name(side->graph, node))));
 		if (id < out->nodes.count)
 			out->nodes.items[id] = GB_NONE;
 		else
@@ -46,22 +46,22 @@ static int find_orphans(orphans *out, const gb_edition *edition)
 
 /* To its users, a header that turns up elsewhere under its name has moved, however it was edited.
  */
-int gb_notes_pair_namesakes(gb_editions *editions)
+int gb_notes_pair_namesakes(gb_release_pair *releases)
 {
 	orphans gone = {0};
 	orphans came = {0};
 	int rc;
 
-	GB_STEP(find_orphans(&gone, &editions->before));
-	GB_STEP(find_orphans(&came, &editions->after));
+	GB_STEP(find_orphans(&gone, &releases->before));
+	GB_STEP(find_orphans(&came, &releases->after));
 	for (uint32_t i = 0; i < gone.nodes.count; i++) {
 		const uint32_t id = gb_table_find_string(&came.names, gb_table_key(&gone.names, i));
 
 		if (id >= came.nodes.count || gone.nodes.items[i] == GB_NONE ||
 		    came.nodes.items[id] == GB_NONE)
 			continue;
-		set_twin(&editions->before, &editions->after, gone.nodes.items[i], came.nodes.items[id]);
-		set_twin(&editions->after, &editions->before, came.nodes.items[id], gone.nodes.items[i]);
+		set_twin(&releases->before, &releases->after, gone.nodes.items[i], came.nodes.items[id]);
+		set_twin(&releases->after, &releases->before, came.nodes.items[id], gone.nodes.items[i]);
 	}
 done:
 	gb_table_release(&gone.names);
@@ -85,16 +85,16 @@ static int add_move(gb_notes *notes, gb_table *groups, gb_buf *key, const gb_mov
 	}
 	GB_TRY(gb_buf_status(key));
 	GB_TRY(gb_table_add(&id, groups, key->data, key->size));
-	if (id == notes->departures.count)
-		GB_TRY(GB_PUSH(&notes->departures, (gb_departure){*move, kept, {0}}));
-	GB_TRY(GB_PUSH(&notes->departures.items[id].headers, move->from));
+	if (id == notes->moved_headers.count)
+		GB_TRY(GB_PUSH(&notes->moved_headers, (gb_moved_headers){*move, kept, {0}}));
+	GB_TRY(GB_PUSH(&notes->moved_headers.items[id].headers, move->from));
 	return GB_PUSH(&notes->moves, *move);
 }
 
-static int compare_departures(const void *left, const void *right)
+static int compare_moved_headers(const void *left, const void *right)
 {
-	const gb_departure *a = left;
-	const gb_departure *b = right;
+	const gb_moved_headers *a = left;
+	const gb_moved_headers *b = right;
 	int order = GB_COMPARE(a->first.to != NULL, b->first.to != NULL);
 
 	order = order != 0 ? order : GB_COMPARE(b->headers.count, a->headers.count);
@@ -107,10 +107,10 @@ static int compare_moves(const void *a, const void *b)
 }
 
 /* A header that leaves a forwarding one in its place has not moved for its users. */
-int gb_notes_find_departures(gb_notes *notes, const gb_editions *editions)
+int gb_notes_find_moved_headers(gb_notes *notes, const gb_release_pair *releases)
 {
-	const gb_edition *before = &editions->before;
-	const gb_edition *after = &editions->after;
+	const gb_release_side *before = &releases->before;
+	const gb_release_side *after = &releases->after;
 	gb_table groups = {0};
 	gb_buf key = {0};
 	int rc = GB_OK;
@@ -126,7 +126,7 @@ int gb_notes_find_departures(gb_notes *notes, const gb_editions *editions)
 			GB_STEP(add_move(notes, &groups, &key, &move));
 	}
 	GB_SORT(&notes->moves, compare_moves);
-	GB_SORT(&notes->departures, compare_departures);
+	GB_SORT(&notes->moved_headers, compare_moved_headers);
 done:
 	gb_table_release(&groups);
 	gb_buf_release(&key);

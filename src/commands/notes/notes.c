@@ -30,50 +30,50 @@ static int compare_ranks(const void *left, const void *right)
 }
 
 /* A file of any other kind beside the public headers is installed with them, so is not private. */
-static int find_public(gb_edition *edition, const gb_strings *patterns)
+static int find_public(gb_release_side *side, const gb_strings *patterns)
 {
-	const gb_graph *graph = edition->graph;
+	const gb_graph *graph = side->graph;
 	const char *directory =
 	    has_header(graph, DEFAULT_PUBLIC_DIRECTORY) ? DEFAULT_PUBLIC_DIRECTORY : "";
 	GB_ARRAY(ranked_header) ranked = {0};
 	int rc;
 
-	GB_STEP(GB_ALLOCATED(edition->is_public = gb_calloc(graph->nodes.count, sizeof(bool))));
+	GB_STEP(GB_ALLOCATED(side->is_public = gb_calloc(graph->nodes.count, sizeof(bool))));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
 		const char *name = gb_graph_name(graph, node);
 
-		edition->is_public[node] = !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
-		                           (patterns->count > 0 ? gb_patterns_match(patterns, name)
-		                                                : gb_path_is_within(name, directory));
-		if (edition->is_public[node] && gb_is_header_node(graph, node))
+		side->is_public[node] = !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
+		                        (patterns->count > 0 ? gb_patterns_match(patterns, name)
+		                                             : gb_path_is_within(name, directory));
+		if (side->is_public[node] && gb_is_header_node(graph, node))
 			GB_STEP(GB_PUSH(
 			    &ranked, (ranked_header){node, graph->in_start[node + 1] - graph->in_start[node]}));
 	}
 	GB_SORT(&ranked, compare_ranks);
 	for (size_t i = 0; i < ranked.count; i++)
-		GB_STEP(GB_PUSH(&edition->public_headers, ranked.items[i].node));
+		GB_STEP(GB_PUSH(&side->public_headers, ranked.items[i].node));
 done:
 	GB_RELEASE(&ranked);
 	return rc;
 }
 
-static int open_edition(gb_edition *edition, const uint32_t *twins, const gb_strings *patterns)
+static int open_edition(gb_release_side *side, const uint32_t *twins, const gb_strings *patterns)
 {
-	const size_t size = edition->graph->nodes.count;
+	const size_t size = side->graph->nodes.count;
 
-	GB_TRY(GB_ALLOCATED(edition->twin = gb_calloc(size, sizeof *twins)));
+	GB_TRY(GB_ALLOCATED(side->twin = gb_calloc(size, sizeof *twins)));
 	for (size_t node = 0; node < size; node++)
-		edition->twin[node] = twins[node];
-	GB_TRY(gb_reach_init(&edition->reach, edition->graph));
-	return find_public(edition, patterns);
+		side->twin[node] = twins[node];
+	GB_TRY(gb_reach_init(&side->reach, side->graph));
+	return find_public(side, patterns);
 }
 
-static void close_edition(gb_edition *edition)
+static void close_edition(gb_release_side *side)
 {
-	free(edition->twin);
-	free(edition->is_public);
-	GB_RELEASE(&edition->public_headers);
-	gb_reach_release(&edition->reach);
+	free(side->twin);
+	free(side->is_public);
+	GB_RELEASE(&side->public_headers);
+	gb_reach_release(&side->reach);
 }
 
 static uint64_t bytes_changed(const gb_cost_change *cost)
@@ -91,15 +91,15 @@ static int compare_costs(const void *left, const void *right)
 }
 
 /* A header that reaches as many files as before changed in its text, not in its dependencies. */
-static int find_costs(gb_notes *notes, const gb_editions *editions)
+static int find_costs(gb_notes *notes, const gb_release_pair *releases)
 {
-	const gb_edition *after = &editions->after;
+	const gb_release_side *after = &releases->after;
 	uint64_t *files[2] = {0};
 	uint64_t *bytes[2] = {0};
 	int rc;
 
 	for (size_t i = 0; i < 2; i++) {
-		const gb_graph *graph = i == 0 ? editions->before.graph : after->graph;
+		const gb_graph *graph = i == 0 ? releases->before.graph : after->graph;
 
 		GB_STEP(gb_reach_measure(&files[i], graph, GB_MEASURE_FILES));
 		GB_STEP(gb_reach_measure(&bytes[i], graph, GB_MEASURE_BYTES));
@@ -108,7 +108,7 @@ static int find_costs(gb_notes *notes, const gb_editions *editions)
 		const uint32_t node = after->public_headers.items[i];
 		const uint32_t old = after->twin[node];
 
-		if (old != GB_NONE && editions->before.is_public[old] && files[0][old] != files[1][node])
+		if (old != GB_NONE && releases->before.is_public[old] && files[0][old] != files[1][node])
 			GB_STEP(GB_PUSH(&notes->costs,
 			                (gb_cost_change){gb_graph_name(after->graph, node), files[0][old],
 			                                 files[1][node], bytes[0][old], bytes[1][node]}));
@@ -126,40 +126,40 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
                   gb_commit *new_commit, const gb_notes_options *options, gb_error *err)
 {
 	const gb_comparison *comparison = &out->comparison;
-	gb_editions editions = {{.other = &editions.after, .credit = gb_credit_removed},
-	                        {.other = &editions.before, .credit = gb_credit_added}};
+	gb_release_pair releases = {{.other = &releases.after, .credit = gb_credit_removed},
+	                            {.other = &releases.before, .credit = gb_credit_added}};
 	int rc;
 
 	*out = (gb_notes){0};
 	GB_STEP(
 	    gb_compare(&out->comparison, timeline, old_commit, new_commit, GB_COMPARE_HISTORY, err));
-	editions.before.graph = comparison->old_graph;
-	editions.after.graph = comparison->new_graph;
-	GB_STEP(open_edition(&editions.before, comparison->diff.new_of_old, &options->public_patterns));
-	GB_STEP(open_edition(&editions.after, comparison->diff.old_of_new, &options->public_patterns));
+	releases.before.graph = comparison->old_graph;
+	releases.after.graph = comparison->new_graph;
+	GB_STEP(open_edition(&releases.before, comparison->diff.new_of_old, &options->public_patterns));
+	GB_STEP(open_edition(&releases.after, comparison->diff.old_of_new, &options->public_patterns));
 	for (size_t i = 0; i < options->public_patterns.count; i++) {
 		const char *pattern = options->public_patterns.items[i];
 
-		if (!has_header(editions.before.graph, pattern) &&
-		    !has_header(editions.after.graph, pattern))
+		if (!has_header(releases.before.graph, pattern) &&
+		    !has_header(releases.after.graph, pattern))
 			GB_STEP(GB_PUSH(&out->idle_patterns, pattern));
 	}
-	GB_STEP(gb_notes_pair_namesakes(&editions));
-	GB_STEP(gb_notes_find_losses(out, &editions, err));
+	GB_STEP(gb_notes_pair_namesakes(&releases));
+	GB_STEP(gb_notes_find_losses(out, &releases, err));
 	GB_STEP(gb_notes_group_losses(out, options->all));
-	GB_STEP(gb_notes_find_departures(out, &editions));
-	GB_STEP(gb_notes_find_exposures(out, &editions, err));
-	GB_STEP(gb_notes_find_turnover(&out->added, out, &editions.after, err));
-	GB_STEP(gb_notes_find_turnover(&out->removed, out, &editions.before, err));
-	GB_STEP(gb_notes_find_cycles(out, &editions, err));
-	rc = find_costs(out, &editions);
+	GB_STEP(gb_notes_find_moved_headers(out, &releases));
+	GB_STEP(gb_notes_find_exposures(out, &releases, err));
+	GB_STEP(gb_notes_find_added_or_removed(&out->added, out, &releases.after, err));
+	GB_STEP(gb_notes_find_added_or_removed(&out->removed, out, &releases.before, err));
+	GB_STEP(gb_notes_find_cycles(out, &releases, err));
+	rc = find_costs(out, &releases);
 done:
-	close_edition(&editions.before);
-	close_edition(&editions.after);
+	close_edition(&releases.before);
+	close_edition(&releases.after);
 	return rc;
 }
 
-static void release_turnover(gb_turnover *turnover)
+static void release_turnover(gb_added_or_removed *turnover)
 {
 	for (size_t i = 0; i < turnover->cycles.count; i++)
 		GB_RELEASE(&turnover->cycles.items[i]);
@@ -180,13 +180,13 @@ void gb_notes_release(gb_notes *notes)
 	}
 	for (size_t i = 0; i < notes->exposures.count; i++)
 		GB_RELEASE(&notes->exposures.items[i].headers);
-	for (size_t i = 0; i < notes->departures.count; i++)
-		GB_RELEASE(&notes->departures.items[i].headers);
+	for (size_t i = 0; i < notes->moved_headers.count; i++)
+		GB_RELEASE(&notes->moved_headers.items[i].headers);
 	GB_RELEASE(&notes->idle_patterns);
 	GB_RELEASE(&notes->moves);
 	GB_RELEASE(&notes->losses);
 	GB_RELEASE(&notes->breakages);
-	GB_RELEASE(&notes->departures);
+	GB_RELEASE(&notes->moved_headers);
 	GB_RELEASE(&notes->exposures);
 	GB_RELEASE(&notes->costs);
 	release_turnover(&notes->added);

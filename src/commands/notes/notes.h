@@ -46,11 +46,11 @@ typedef struct gb_move {
 } gb_move;
 
 /* The moves that put the same start of the path in the place of another, or all removals. */
-typedef struct gb_departure {
+typedef struct gb_moved_headers {
 	gb_move first;
 	size_t kept_size;   /* of the end that the first header's two paths share */
 	gb_strings headers; /* under the old names */
-} gb_departure;
+} gb_moved_headers;
 
 /* A private header that public ones did not need before. */
 typedef struct gb_exposure {
@@ -75,13 +75,13 @@ typedef struct gb_cost_change {
 } gb_cost_change;
 
 /* What came or what went; the latter under the old names. */
-typedef struct gb_turnover {
+typedef struct gb_added_or_removed {
 	GB_ARRAY(gb_external) externals;
 	gb_dependencies directories;
 	size_t public_directory_count; /* the first so many leave public files */
 
 	GB_ARRAY(gb_dependencies) cycles; /* each starts with the edge that made or broke it */
-} gb_turnover;
+} gb_added_or_removed;
 
 typedef struct gb_notes {
 	gb_comparison comparison; /* lends the names */
@@ -89,10 +89,10 @@ typedef struct gb_notes {
 	GB_ARRAY(gb_loss) losses;
 	GB_ARRAY(gb_breakage) breakages;
 	GB_ARRAY(gb_move) moves; /* by name */
-	GB_ARRAY(gb_departure) departures;
+	GB_ARRAY(gb_moved_headers) moved_headers;
 	GB_ARRAY(gb_exposure) exposures;
-	gb_turnover added;
-	gb_turnover removed;
+	gb_added_or_removed added;
+	gb_added_or_removed removed;
 	GB_ARRAY(gb_cost_change) costs;
 	gb_arena strings;
 } gb_notes;

@@ -127,7 +127,7 @@ static void put_ends_of(gb_prose *prose, const gb_strings *paths, size_t start_s
 	GB_RELEASE(&ends);
 }
 
-static void put_departure(gb_prose *prose, const gb_departure *departure)
+static void put_departure(gb_prose *prose, const gb_moved_headers *departure)
 {
 	const gb_move *first = &departure->first;
 	const bool alone = departure->headers.count == 1;
@@ -150,17 +150,17 @@ static void put_departure(gb_prose *prose, const gb_departure *departure)
 	gb_prose_end_bullet(prose);
 }
 
-static void put_departures(gb_prose *prose, const gb_notes *notes)
+static void put_moved_headers(gb_prose *prose, const gb_notes *notes)
 {
-	const size_t shown = gb_prose_limit(prose, notes->departures.count, BULLETS_SHOWN);
+	const size_t shown = gb_prose_limit(prose, notes->moved_headers.count, BULLETS_SHOWN);
 	size_t left = 0;
 
 	gb_prose_section(prose, "Public headers removed or moved", NULL);
-	for (size_t i = 0; i < notes->departures.count; i++) {
+	for (size_t i = 0; i < notes->moved_headers.count; i++) {
 		if (i < shown)
-			put_departure(prose, &notes->departures.items[i]);
+			put_departure(prose, &notes->moved_headers.items[i]);
 		else
-			left += notes->departures.items[i].headers.count;
+			left += notes->moved_headers.items[i].headers.count;
 	}
 	gb_prose_more(prose, left, 0);
 }
@@ -237,7 +237,7 @@ static void put_name_list(gb_prose *prose, const char *change, const char *which
 }
 
 /* A library that some build or user needs gets a bullet; optional and system headers share one. */
-static void put_externals(gb_prose *prose, const gb_turnover *turnover, const char *change)
+static void put_externals(gb_prose *prose, const gb_added_or_removed *turnover, const char *change)
 {
 	const gb_external *externals = turnover->externals.items;
 	gb_strings optional = {0};
@@ -272,7 +272,7 @@ static void put_externals(gb_prose *prose, const gb_turnover *turnover, const ch
 	GB_RELEASE(&system);
 }
 
-static void put_cycles(gb_prose *prose, const gb_turnover *turnover, const char *change)
+static void put_cycles(gb_prose *prose, const gb_added_or_removed *turnover, const char *change)
 {
 	const size_t shown = gb_prose_limit(prose, turnover->cycles.count, FEW_BULLETS_SHOWN);
 
@@ -293,7 +293,8 @@ static void put_cycles(gb_prose *prose, const gb_turnover *turnover, const char 
 }
 
 /* Of a long list, a user of the library cares only for what leaves public headers. */
-static void put_directories(gb_prose *prose, const gb_turnover *turnover, const char *change)
+static void put_directories(gb_prose *prose, const gb_added_or_removed *turnover,
+                            const char *change)
 {
 	size_t shown = gb_prose_limit(prose, turnover->directories.count, FEW_BULLETS_SHOWN);
 
@@ -348,7 +349,7 @@ int gb_write_notes(const gb_writer *writer, const gb_notes *notes, const gb_note
 	gb_prose prose = {.writer = writer, .layout = *layout, .err = err};
 
 	put_losses(&prose, notes);
-	put_departures(&prose, notes);
+	put_moved_headers(&prose, notes);
 	put_exposures(&prose, notes);
 	gb_prose_section(&prose, "External dependencies", NULL);
 	put_externals(&prose, &notes->added, "New");

@@ -23,10 +23,10 @@ typedef struct chooser {
 	gb_arena paths;
 } chooser;
 
-static unsigned rank_of(gb_diagram_kind kind, bool is_fresh)
+static unsigned rank_of(gb_doxygen_graph_kind kind, bool is_fresh)
 {
-	const unsigned by_kind = kind == GB_DIAGRAM_DIRECTORY                                    ? 0
-	                         : kind == GB_DIAGRAM_INCLUDES || kind == GB_DIAGRAM_INCLUDED_BY ? 1
+	const unsigned by_kind = kind == GB_DOXYGEN_DIRECTORY                                    ? 0
+	                         : kind == GB_DOXYGEN_INCLUDES || kind == GB_DOXYGEN_INCLUDED_BY ? 1
 	                                                                                         : 2;
 
 	return is_fresh ? by_kind : by_kind + 3;
@@ -37,9 +37,9 @@ static int add_graph(chooser *self, gb_site *site, uint32_t graph, gb_error *err
 	static const gb_file_role roles[] = {GB_FILE_SVG, GB_FILE_DOT, GB_FILE_MAP};
 	const bool is_fresh =
 	    gb_table_find_string(&self->fresh_folders, gb_site_folder(site)) != GB_NONE;
-	const gb_diagram_kind kind = gb_site_named_kind(site, graph);
+	const gb_doxygen_graph_kind kind = gb_site_named_kind(site, graph);
 
-	for (size_t i = 0; kind != GB_DIAGRAM_OTHER && i < GB_COUNT_OF(roles); i++) {
+	for (size_t i = 0; kind != GB_DOXYGEN_OTHER && i < GB_COUNT_OF(roles); i++) {
 		const char *path = gb_site_path(site, graph, roles[i]);
 		candidate file = {.rank = rank_of(kind, is_fresh)};
 

@@ -75,7 +75,7 @@ static int compare_counts(const void *left, const void *right)
 }
 
 typedef struct sketch {
-	gb_picture picture;
+	gb_layout_input picture;
 	const gb_graph *boxes;
 	const char *path;
 	gb_ids places; /* by box: its index in the picture plus 1, or 0 */
@@ -92,13 +92,13 @@ static const char *label_of(sketch *self, const char *box)
 
 static int add_box(sketch *self, uint32_t box)
 {
-	gb_picture_node node = {.name = gb_graph_name(self->boxes, box), .role = GB_ROLE_DIRECTORY};
+	gb_layout_node node = {.name = gb_graph_name(self->boxes, box), .role = GB_ROLE_DIRECTORY};
 	uint32_t index;
 
 	if (self->places.items[box] != 0)
 		return GB_OK;
 	GB_TRY(GB_ALLOCATED(node.label = label_of(self, node.name)));
-	GB_TRY(gb_picture_add_node(&index, &self->picture, node));
+	GB_TRY(gb_layout_add_node(&index, &self->picture, node));
 	self->places.items[box] = index + 1;
 	return GB_OK;
 }
@@ -113,7 +113,7 @@ static int add_arrow(sketch *self, const gb_edge *edge)
 		return GB_OK;
 	GB_TRY(add_box(self, edge->from));
 	GB_TRY(add_box(self, edge->to));
-	return gb_picture_add_edge(&self->picture, places[edge->from] - 1, places[edge->to] - 1, edge);
+	return gb_layout_add_edge(&self->picture, places[edge->from] - 1, places[edge->to] - 1, edge);
 }
 
 static int draw_focus(gb_report_site *site, const gb_graph *all, const char *path, gb_error *err)
@@ -136,7 +136,7 @@ static int draw_focus(gb_report_site *site, const gb_graph *all, const char *pat
 done:
 	GB_RELEASE(&edges);
 	GB_RELEASE(&self.places);
-	gb_picture_release(&self.picture);
+	gb_layout_release(&self.picture);
 	gb_graph_free(boxes);
 	return rc;
 }

@@ -10,7 +10,7 @@ enum {
 	TIME_LIMIT = 20
 };
 
-int gb_report_draw(gb_report_site *site, const gb_picture *picture, const char *kind,
+int gb_report_draw(gb_report_site *site, const gb_layout_input *picture, const char *kind,
                    const char *subject, gb_error *err)
 {
 	gb_json *json = &site->json;
@@ -47,19 +47,19 @@ static int write_picture(void *context, const gb_rendering *rendering, gb_error 
 	    err);
 }
 
-static int draw_file(gb_report_site *site, gb_view *view, uint32_t node, bool backward,
+static int draw_file(gb_report_site *site, gb_visible_part *view, uint32_t node, bool backward,
                      gb_error *err)
 {
-	const gb_view_options options = {
+	const gb_visible_options options = {
 	    .backward = backward, .no_external = true, .max_nodes = MOST_BOXES};
 	const gb_graph *graph = site->report->drift->graph;
-	gb_picture picture = {0};
+	gb_layout_input picture = {0};
 	int rc;
 
-	GB_STEP(gb_view_fill(view, graph, &node, 1, &options));
+	GB_STEP(gb_visible_fill(view, graph, &node, 1, &options));
 	if (view->nodes.count < 2)
 		goto done;
-	GB_STEP(gb_picture_of_view(&picture, view, GB_LABELS_PATHS));
+	GB_STEP(gb_layout_of_visible(&picture, view, GB_LABELS_PATHS));
 	/* Wide fans fit a page better from left to right. */
 	picture.sideways = true;
 	for (size_t i = 0; i < picture.nodes.count; i++)
@@ -67,7 +67,7 @@ static int draw_file(gb_report_site *site, gb_view *view, uint32_t node, bool ba
 	rc = gb_report_draw(site, &picture, backward ? "included-by" : "includes",
 	                    gb_graph_name(graph, node), err);
 done:
-	gb_picture_release(&picture);
+	gb_layout_release(&picture);
 	return rc;
 }
 
@@ -111,7 +111,7 @@ int gb_report_write_pictures(gb_report_site *site, const gb_graph *all_stops, gb
 	    .jobs = runtime->jobs, .time_limit = TIME_LIMIT, .deliver = write_picture, .context = site};
 	const gb_drift *drift = site->report->drift;
 	gb_table chosen = {0};
-	gb_view view = {0};
+	gb_visible_part view = {0};
 	int rc;
 
 	site->pictures = json_array();
@@ -132,7 +132,7 @@ done:
 	gb_renderer_free(site->renderer);
 	json_decref(site->pictures);
 	json_decref(site->sent_pictures);
-	gb_view_release(&view);
+	gb_visible_release(&view);
 	gb_table_release(&chosen);
 	return rc;
 }

@@ -55,7 +55,7 @@ int gb_report_write_blame(gb_report_site *site, json_t *object, gb_commit *newes
 /* Last, since all the others add to the lists. */
 int gb_report_write_lists(gb_report_site *site, gb_error *err);
 
-int gb_report_draw(gb_report_site *site, const gb_picture *picture, const char *kind,
+int gb_report_draw(gb_report_site *site, const gb_layout_input *picture, const char *kind,
                    const char *subject, gb_error *err);
 int gb_report_draw_directories(gb_report_site *site, const gb_graph *all_stops, gb_error *err);
 

@@ -36,7 +36,7 @@ static int find_cause(gb_review_change *change, gb_cause_finder *finder, gb_caus
 static bool may_hide_includes(const gb_review_graph *graph)
 {
 	return graph->is_partial && graph->status != GB_REVIEW_NOISE &&
-	       gb_diagram_family(graph->kind) == GB_FAMILY_FILES &&
+	       gb_doxygen_graph_family(graph->kind) == GB_FAMILY_FILES &&
 	       gb_site_count(graph->before.site) > 0 && gb_site_count(graph->after.site) > 0;
 }
 
@@ -47,7 +47,7 @@ static bool is_hidden(const gb_review *review, const gb_ids *maps, const gb_depe
 		const gb_review_graph *graph = &review->graphs.items[maps->items[i]];
 
 		if (gb_names_path(graph->subject,
-		                  graph->kind == GB_DIAGRAM_INCLUDES ? include->from : include->to))
+		                  graph->kind == GB_DOXYGEN_INCLUDES ? include->from : include->to))
 			return true;
 	}
 	return false;

@@ -13,7 +13,7 @@ typedef struct question {
 } question;
 
 /* Whether the graph has `path` or a directory above it as a node that does not hold the subject. */
-static uint32_t node_above(const gb_diagram *diagram, const char *path)
+static uint32_t node_above(const gb_doxygen_graph *diagram, const char *path)
 {
 	for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++) {
 		const char *name = gb_graph_name(diagram->graph, node);
@@ -28,7 +28,7 @@ static uint32_t node_above(const gb_diagram *diagram, const char *path)
 static bool would_be_drawn(question asked)
 {
 	for (size_t i = 0; i < asked.site->diagrams.count; i++) {
-		const gb_diagram *diagram = asked.site->diagrams.items[i];
+		const gb_doxygen_graph *diagram = asked.site->diagrams.items[i];
 		const uint32_t from = gb_graph_find(diagram->graph, asked.from);
 		const uint32_t to = from != GB_NONE ? gb_graph_find(diagram->graph, asked.to) : GB_NONE;
 
@@ -40,7 +40,7 @@ static bool would_be_drawn(question asked)
 }
 
 /* The count from a directory to its own subdirectory takes in those of its other subdirectories. */
-static gb_review_reason find_edge_to_subdirectory(const gb_diagram *own, uint32_t node,
+static gb_review_reason find_edge_to_subdirectory(const gb_doxygen_graph *own, uint32_t node,
                                                   bool has_subdirectories)
 {
 	const gb_graph *graph = own->graph;
@@ -54,7 +54,7 @@ static gb_review_reason find_edge_to_subdirectory(const gb_diagram *own, uint32_
 	return has_subdirectories ? GB_REASON_UNCONFIRMED : GB_REASON_NONE;
 }
 
-static bool has_guessed_names(const gb_diagram *diagram)
+static bool has_guessed_names(const gb_doxygen_graph *diagram)
 {
 	for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
 		if (diagram->nodes[node].guessed)
@@ -79,7 +79,7 @@ gb_review_reason gb_find_directory_edge(const gb_site_review *self, gb_claim cla
 	const gb_node_facts *to = gb_facts_node(facts, there, to_here->twin);
 	const question asked = {&facts->sides[there], gb_table_key(&facts->names, from_here->twin),
 	                        gb_table_key(&facts->names, to_here->twin)};
-	const gb_diagram *own = from->own[0];
+	const gb_doxygen_graph *own = from->own[0];
 	const uint32_t node = own != NULL ? gb_graph_find(own->graph, asked.to) : GB_NONE;
 
 	if (node != GB_NONE && !gb_path_is_within(asked.to, asked.from))

@@ -3,14 +3,14 @@
 #include "util/path.h"
 
 /* The relations that a kind draws all of, wherever it draws all of a node's edges. */
-static uint32_t relations_of_kind(gb_diagram_kind kind)
+static uint32_t relations_of_kind(gb_doxygen_graph_kind kind)
 {
 	const uint32_t members = 1U << GB_RELATION_MEMBER | 1U << GB_RELATION_TEMPLATE;
 
-	return kind == GB_DIAGRAM_INHERITANCE || kind == GB_DIAGRAM_HIERARCHY ? ~members : ~0U;
+	return kind == GB_DOXYGEN_INHERITANCE || kind == GB_DOXYGEN_HIERARCHY ? ~members : ~0U;
 }
 
-uint32_t gb_facts_name(const gb_facts *facts, const gb_diagram *diagram, uint32_t node)
+uint32_t gb_facts_name(const gb_facts *facts, const gb_doxygen_graph *diagram, uint32_t node)
 {
 	return gb_table_find_string(&facts->names, gb_graph_name(diagram->graph, node));
 }
@@ -24,16 +24,16 @@ const gb_edge_facts *gb_facts_edge(const gb_facts *facts, gb_side side, uint32_t
 }
 
 uint32_t gb_facts_find_twin(const gb_facts *facts, gb_side side, uint32_t name,
-                            const gb_diagram *diagram)
+                            const gb_doxygen_graph *diagram)
 {
 	return gb_graph_find(diagram->graph,
 	                     gb_table_key(&facts->names, gb_facts_node(facts, side, name)->twin));
 }
 
-static int add_node(uint32_t *name, gb_facts *facts, gb_side side, const gb_diagram *diagram,
+static int add_node(uint32_t *name, gb_facts *facts, gb_side side, const gb_doxygen_graph *diagram,
                     uint32_t node)
 {
-	const gb_diagram_node *drawn = &diagram->nodes[node];
+	const gb_doxygen_graph_node *drawn = &diagram->nodes[node];
 	gb_node_facts *known;
 	uint32_t page;
 
@@ -62,8 +62,8 @@ static int add_node(uint32_t *name, gb_facts *facts, gb_side side, const gb_diag
 	return GB_OK;
 }
 
-static int add_edge(gb_facts *facts, gb_side side, const uint32_t key[2], const gb_diagram *diagram,
-                    size_t index)
+static int add_edge(gb_facts *facts, gb_side side, const uint32_t key[2],
+                    const gb_doxygen_graph *diagram, size_t index)
 {
 	gb_site_facts *site = &facts->sides[side];
 	const gb_edge *edge = &diagram->graph->edges.items[index];
@@ -81,19 +81,20 @@ static int add_edge(gb_facts *facts, gb_side side, const uint32_t key[2], const 
 	gb_facts_node(facts, side, key[1])->has_edges[1] = true;
 	site->edges.items[id].relations |= diagram->edges[index].relations;
 	site->edges.items[id].vague |= diagram->edges[index].relations == 0;
-	if (diagram->kind == GB_DIAGRAM_DIRECTORY)
+	if (diagram->kind == GB_DOXYGEN_DIRECTORY)
 		site->draws_outside_edges |=
 		    !gb_path_is_within(gb_graph_name(diagram->graph, edge->from), diagram->subject);
 	return GB_OK;
 }
 
-static int add_diagram(gb_facts *facts, gb_side side, const gb_diagram *diagram, gb_ids *names)
+static int add_diagram(gb_facts *facts, gb_side side, const gb_doxygen_graph *diagram,
+                       gb_ids *names)
 {
 	const gb_graph *graph = diagram->graph;
 
 	GB_TRY(GB_PUSH(&facts->sides[side].diagrams, diagram));
 	facts->sides[side].kinds |= 1U << diagram->kind;
-	if (diagram->kind != GB_DIAGRAM_HIERARCHY)
+	if (diagram->kind != GB_DOXYGEN_HIERARCHY)
 		facts->least_limit = GB_MAX(facts->least_limit, gb_graph_size(graph) + diagram->nameless);
 	GB_TRY(GB_RESIZE(names, gb_graph_size(graph)));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
@@ -114,17 +115,18 @@ static int add_site(gb_facts *facts, gb_side side, gb_site *site, gb_error *err)
 	int rc;
 
 	for (uint32_t graph = 0; graph < gb_site_count(site); graph++) {
-		const gb_diagram_kind kind = gb_site_named_kind(site, graph);
+		const gb_doxygen_graph_kind kind = gb_site_named_kind(site, graph);
 
-		if (kind == GB_DIAGRAM_OTHER || gb_diagram_family(kind) == facts->family)
+		if (kind == GB_DOXYGEN_OTHER || gb_doxygen_graph_family(kind) == facts->family)
 			GB_STEP(GB_PUSH(&graphs, graph));
 	}
 	GB_STEP(gb_site_preload(site, &graphs, err));
 	for (size_t i = 0; i < graphs.count; i++) {
-		const gb_diagram *diagram;
+		const gb_doxygen_graph *diagram;
 
 		GB_STEP(gb_site_diagram(&diagram, site, graphs.items[i], err));
-		if (gb_diagram_is_read(diagram) && gb_diagram_family(diagram->kind) == facts->family)
+		if (gb_doxygen_graph_is_read(diagram) &&
+		    gb_doxygen_graph_family(diagram->kind) == facts->family)
 			GB_STEP(add_diagram(facts, side, diagram, &names));
 	}
 done:

@@ -55,7 +55,7 @@ static uint32_t count_named(const gb_site *site)
 	uint32_t count = 0;
 
 	for (uint32_t graph = 0; graph < gb_site_count(site); graph++)
-		count += gb_site_named_kind(site, graph) != GB_DIAGRAM_OTHER;
+		count += gb_site_named_kind(site, graph) != GB_DOXYGEN_OTHER;
 	return count;
 }
 

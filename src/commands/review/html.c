@@ -164,7 +164,7 @@ static int write_graph(page_writer *self, uint32_t index, gb_error *err)
 	gb_html(self->writer,
 	        "<section class=\"graph\" id=\"graph-%u\"><h3><a href=\"#graph-%u\">%s</a> <span "
 	        "class=\"faint\">%s graph</span></h3>\n<ul class=\"changes\">",
-	        index, index, graph->subject, gb_diagram_kind_name(graph->kind));
+	        index, index, graph->subject, gb_doxygen_graph_kind_name(graph->kind));
 	for (size_t i = 0; i < shown; i++) {
 		gb_html(self->writer, "<li>");
 		write_edge(self, &self->review->changes.items[graph->changes.items[i]]);

@@ -26,7 +26,7 @@ static inline gb_side gb_other_side(gb_side side)
 /* One graph whose files differ. A side that lacks it has GB_NONE and NULL. */
 typedef struct gb_pair {
 	uint32_t graphs[2];
-	const gb_diagram *diagrams[2];
+	const gb_doxygen_graph *diagrams[2];
 } gb_pair;
 
 /* What one site says about one name. */
@@ -42,10 +42,10 @@ typedef struct gb_node_facts {
 	const char *tooltip;
 	uint32_t all_out; /* the relations of which every edge is drawn somewhere */
 	uint32_t all_in;
-	uint32_t degrees[2];      /* out and in */
-	bool has_edges[2];        /* likewise; a map without edges tells that much */
-	const gb_diagram *own[2]; /* its graph of what it uses, and of what uses it; or NULL */
-	uint32_t twin;            /* the name that it has on the other side */
+	uint32_t degrees[2];            /* out and in */
+	bool has_edges[2];              /* likewise; a map without edges tells that much */
+	const gb_doxygen_graph *own[2]; /* its graph of what it uses, and of what uses it; or NULL */
+	uint32_t twin;                  /* the name that it has on the other side */
 } gb_node_facts;
 
 typedef struct gb_edge_facts {
@@ -61,7 +61,7 @@ typedef struct gb_site_facts {
 	gb_table edge_keys;
 	GB_ARRAY(gb_edge_facts) edges;
 	gb_table pages;
-	GB_ARRAY(const gb_diagram *) diagrams;
+	GB_ARRAY(const gb_doxygen_graph *) diagrams;
 	uint32_t kinds;           /* 1U << kind, of those that it has */
 	uint32_t loops;           /* edges from a node to itself */
 	bool draws_outside_edges; /* as directory graphs did up to Doxygen 1.9.2 */
@@ -116,12 +116,12 @@ int gb_same_file(bool *out, gb_site_review *self, const gb_pair *pair, gb_file_r
 int gb_facts_load(gb_site_review *self, gb_family family, gb_error *err);
 void gb_facts_release(gb_facts *facts);
 /* The name of a node of a diagram that the facts were loaded from. */
-uint32_t gb_facts_name(const gb_facts *facts, const gb_diagram *diagram, uint32_t node);
+uint32_t gb_facts_name(const gb_facts *facts, const gb_doxygen_graph *diagram, uint32_t node);
 /* NULL if that side draws no such edge. */
 const gb_edge_facts *gb_facts_edge(const gb_facts *facts, gb_side side, uint32_t from, uint32_t to);
 /* The node of `diagram`, on the other side, that is `side`'s name `name`; or GB_NONE. */
 uint32_t gb_facts_find_twin(const gb_facts *facts, gb_side side, uint32_t name,
-                            const gb_diagram *diagram);
+                            const gb_doxygen_graph *diagram);
 
 static inline gb_node_facts *gb_facts_node(const gb_facts *facts, gb_side side, uint32_t name)
 {
@@ -129,10 +129,10 @@ static inline gb_node_facts *gb_facts_node(const gb_facts *facts, gb_side side, 
 }
 
 /* Which of a node's `own` graphs has this kind. */
-static inline bool gb_kind_shows_users(gb_diagram_kind kind)
+static inline bool gb_kind_shows_users(gb_doxygen_graph_kind kind)
 {
-	return kind == GB_DIAGRAM_INCLUDED_BY || kind == GB_DIAGRAM_CALLERS ||
-	       kind == GB_DIAGRAM_INHERITANCE;
+	return kind == GB_DOXYGEN_INCLUDED_BY || kind == GB_DOXYGEN_CALLERS ||
+	       kind == GB_DOXYGEN_INHERITANCE;
 }
 
 /* renames.c: sets every `twin`. */
@@ -178,8 +178,8 @@ typedef struct gb_claim {
 int gb_find_on_other_side(gb_review_reason *out, gb_site_review *self, gb_claim claim,
                           gb_error *err);
 /* Whether Doxygen may have dropped, at its node limit, a graph that only `side` has. */
-int gb_may_be_dropped(bool *out, gb_site_review *self, gb_side side, const gb_diagram *diagram,
-                      gb_error *err);
+int gb_may_be_dropped(bool *out, gb_site_review *self, gb_side side,
+                      const gb_doxygen_graph *diagram, gb_error *err);
 /* Sets `partial` and `blind` from the graphs that one side lacks or cannot read. */
 void gb_note_missing_graphs(gb_site_review *self);
 

@@ -8,7 +8,7 @@ static void add_graph(gb_json *json, json_t *graphs, const gb_review_graph *grap
 	json_t *object = gb_json_append(json, graphs, json_object());
 	json_t *changes;
 
-	gb_json_set(json, object, "kind", gb_json_text(gb_diagram_kind_name(graph->kind)));
+	gb_json_set(json, object, "kind", gb_json_text(gb_doxygen_graph_kind_name(graph->kind)));
 	gb_json_set(json, object, "title", gb_json_text(graph->title));
 	gb_json_set(json, object, "subject", gb_json_text(graph->subject));
 	gb_json_set(json, object, "old_path", gb_json_text(graph->before.path));

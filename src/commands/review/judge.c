@@ -13,11 +13,11 @@ typedef struct trial {
 } trial;
 
 /* NULL also if it cannot be read. */
-static const gb_diagram *diagram_of(const gb_pair *pair, gb_side side)
+static const gb_doxygen_graph *diagram_of(const gb_pair *pair, gb_side side)
 {
-	const gb_diagram *diagram = pair->diagrams[side];
+	const gb_doxygen_graph *diagram = pair->diagrams[side];
 
-	return diagram != NULL && gb_diagram_is_read(diagram) ? diagram : NULL;
+	return diagram != NULL && gb_doxygen_graph_is_read(diagram) ? diagram : NULL;
 }
 
 static const char *name_on(const trial *self, gb_side wanted, gb_side side, uint32_t name)
@@ -72,10 +72,10 @@ static void raise_doubt(trial *self, gb_review_reason reason)
 }
 
 /* Overloads share a name, so only the page says that a function is the same on both sides. */
-static const gb_diagram_node *node_there(const trial *self, gb_side side, uint32_t name)
+static const gb_doxygen_graph_node *node_there(const trial *self, gb_side side, uint32_t name)
 {
-	const gb_diagram *here = self->pair->diagrams[side];
-	const gb_diagram *there = diagram_of(self->pair, gb_other_side(side));
+	const gb_doxygen_graph *here = self->pair->diagrams[side];
+	const gb_doxygen_graph *there = diagram_of(self->pair, gb_other_side(side));
 	const uint32_t node =
 	    there != NULL ? gb_facts_find_twin(self->facts, side, name, there) : GB_NONE;
 	const uint32_t own = gb_graph_find(here->graph, gb_table_key(&self->facts->names, name));
@@ -89,9 +89,9 @@ static const gb_diagram_node *node_there(const trial *self, gb_side side, uint32
 
 static int weigh(gb_review_reason *out, trial *self, gb_claim claim, gb_error *err)
 {
-	const gb_diagram *there = diagram_of(self->pair, gb_other_side(claim.side));
-	const gb_diagram_node *from = node_there(self, claim.side, claim.from);
-	const gb_diagram_node *to = node_there(self, claim.side, claim.to);
+	const gb_doxygen_graph *there = diagram_of(self->pair, gb_other_side(claim.side));
+	const gb_doxygen_graph_node *from = node_there(self, claim.side, claim.from);
+	const gb_doxygen_graph_node *to = node_there(self, claim.side, claim.to);
 
 	/* A foreign graph is a world of its own. */
 	if (claim.relation == GB_RELATION_OTHER) {
@@ -112,7 +112,7 @@ static int judge_claim(trial *self, gb_claim claim, uint32_t count, gb_error *er
 	const gb_edge_facts *elsewhere =
 	    gb_facts_edge(self->facts, there, gb_facts_node(self->facts, claim.side, claim.from)->twin,
 	                  gb_facts_node(self->facts, claim.side, claim.to)->twin);
-	const gb_diagram *other = diagram_of(self->pair, there);
+	const gb_doxygen_graph *other = diagram_of(self->pair, there);
 	gb_review_reason reason;
 
 	GB_TRY(weigh(&reason, self, claim, err));
@@ -142,8 +142,8 @@ static uint32_t relations_of(const trial *self, gb_claim claim, uint32_t drawn)
 
 static int judge_edge(trial *self, gb_side side, uint32_t index, gb_error *err)
 {
-	const gb_diagram *here = self->pair->diagrams[side];
-	const gb_diagram *there = diagram_of(self->pair, gb_other_side(side));
+	const gb_doxygen_graph *here = self->pair->diagrams[side];
+	const gb_doxygen_graph *there = diagram_of(self->pair, gb_other_side(side));
 	const gb_edge *edge = &here->graph->edges.items[index];
 	gb_claim claim = {.side = side,
 	                  .from = gb_facts_name(self->facts, here, edge->from),
@@ -167,18 +167,19 @@ static int judge_edge(trial *self, gb_side side, uint32_t index, gb_error *err)
 	return GB_OK;
 }
 
-static uint32_t size_of(const gb_diagram *diagram)
+static uint32_t size_of(const gb_doxygen_graph *diagram)
 {
 	return gb_graph_size(diagram->graph) + diagram->nameless;
 }
 
 /* A map shows no red borders, but a graph at the limit is as large as any. */
-static bool may_be_truncated(const trial *self, const gb_diagram *diagram, const gb_diagram *other)
+static bool may_be_truncated(const trial *self, const gb_doxygen_graph *diagram,
+                             const gb_doxygen_graph *other)
 {
-	if (diagram->kind == GB_DIAGRAM_DIRECTORY || diagram->root == GB_NONE)
+	if (diagram->kind == GB_DOXYGEN_DIRECTORY || diagram->root == GB_NONE)
 		return false;
-	if (diagram->drawing->format != GB_DRAWING_MAP)
-		return gb_diagram_is_truncated(diagram);
+	if (diagram->drawing->format != GB_GRAPH_FILE_MAP)
+		return gb_doxygen_graph_is_truncated(diagram);
 	return size_of(diagram) >= size_of(other) && size_of(diagram) >= self->facts->least_limit;
 }
 
@@ -204,8 +205,8 @@ static bool has_edges(const gb_graph *graph, uint32_t node)
 /* Edges speak for the nodes at their ends, so this is about the nodes that have none to do so. */
 static int judge_node(trial *self, gb_side side, uint32_t node)
 {
-	const gb_diagram *here = self->pair->diagrams[side];
-	const gb_diagram *there = diagram_of(self->pair, gb_other_side(side));
+	const gb_doxygen_graph *here = self->pair->diagrams[side];
+	const gb_doxygen_graph *there = diagram_of(self->pair, gb_other_side(side));
 	const uint32_t name = gb_facts_name(self->facts, here, node);
 	const bool in_both =
 	    there != NULL && gb_facts_find_twin(self->facts, side, name, there) != GB_NONE;
@@ -226,8 +227,8 @@ static int judge_node(trial *self, gb_side side, uint32_t node)
 
 static int judge_side(trial *self, gb_side side, gb_error *err)
 {
-	const gb_diagram *here = diagram_of(self->pair, side);
-	const gb_diagram *there = diagram_of(self->pair, gb_other_side(side));
+	const gb_doxygen_graph *here = diagram_of(self->pair, side);
+	const gb_doxygen_graph *there = diagram_of(self->pair, gb_other_side(side));
 
 	if (here == NULL)
 		return GB_OK;
@@ -236,7 +237,7 @@ static int judge_side(trial *self, gb_side side, gb_error *err)
 	for (uint32_t node = 0; node < gb_graph_size(here->graph); node++)
 		GB_TRY(judge_node(self, side, node));
 	/* Older maps leave unlinked nodes out, so their number only counts between like maps. */
-	if (there != NULL && there->drawing->format == GB_DRAWING_MAP &&
+	if (there != NULL && there->drawing->format == GB_GRAPH_FILE_MAP &&
 	    here->nameless > there->nameless && !self->review->doxygen_changed)
 		GB_TRY(add_reach(self, side, NULL));
 	return GB_OK;
@@ -274,7 +275,7 @@ static int conclude(trial *self, gb_error *err)
 	if (self->redrawn && reason < GB_REASON_UNREADABLE)
 		reason = GB_REASON_REDRAWN;
 	/* A foreign graph's labels may be all that it says. */
-	if (reason == GB_REASON_LABEL && self->graph->kind == GB_DIAGRAM_OTHER)
+	if (reason == GB_REASON_LABEL && self->graph->kind == GB_DOXYGEN_OTHER)
 		set_status(self->graph, GB_REVIEW_CHANGED, GB_REASON_NONE);
 	else
 		set_status(self->graph, reason < GB_REASON_UNREADABLE ? GB_REVIEW_NOISE : GB_REVIEW_UNKNOWN,
@@ -286,7 +287,7 @@ int gb_judge_pair(gb_review_graph *graph, gb_site_review *self, const gb_pair *p
                   bool has_broken_file, gb_error *err)
 {
 	trial work = {.review = self,
-	              .facts = &self->facts[gb_diagram_family(graph->kind)],
+	              .facts = &self->facts[gb_doxygen_graph_family(graph->kind)],
 	              .pair = pair,
 	              .graph = graph,
 	              .doubt = has_broken_file ? GB_REASON_UNREADABLE : GB_REASON_NONE};

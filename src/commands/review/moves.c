@@ -145,10 +145,11 @@ done:
 }
 
 /* The graph that the new site has of the subject of an old one, if it only lies elsewhere now. */
-static const gb_diagram *graph_after_move(const gb_site_review *self, const gb_diagram *diagram)
+static const gb_doxygen_graph *graph_after_move(const gb_site_review *self,
+                                                const gb_doxygen_graph *diagram)
 {
-	const gb_facts *facts = &self->facts[gb_diagram_family(diagram->kind)];
-	const gb_diagram *moved;
+	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(diagram->kind)];
+	const gb_doxygen_graph *moved;
 
 	if (diagram->root == GB_NONE || facts->family > GB_FAMILY_FILES)
 		return NULL;
@@ -172,9 +173,9 @@ int gb_pair_moved_graphs(gb_site_review *self)
 
 	/* The graphs of the new site come first. */
 	for (size_t i = 0; i < self->pairs.count; i++) {
-		const gb_diagram *moved = pairs[i].diagrams[GB_NEW] == NULL
-		                              ? graph_after_move(self, pairs[i].diagrams[GB_OLD])
-		                              : NULL;
+		const gb_doxygen_graph *moved = pairs[i].diagrams[GB_NEW] == NULL
+		                                    ? graph_after_move(self, pairs[i].diagrams[GB_OLD])
+		                                    : NULL;
 		uint32_t id = gb_table_find(&diagrams, (const void *)&moved, sizeof moved);
 
 		if (id < added.count && pairs[added.items[id]].diagrams[GB_OLD] == NULL) {

@@ -4,7 +4,7 @@
 
 #include <xxhash.h>
 
-static bool have_same_nodes(const gb_diagram *a, const gb_diagram *b)
+static bool have_same_nodes(const gb_doxygen_graph *a, const gb_doxygen_graph *b)
 {
 	for (uint32_t node = 0; node < gb_graph_size(a->graph); node++)
 		if (strcmp(gb_graph_name(a->graph, node), gb_graph_name(b->graph, node)) != 0)
@@ -14,10 +14,10 @@ static bool have_same_nodes(const gb_diagram *a, const gb_diagram *b)
 
 bool gb_pair_is_alike(const gb_pair *pair)
 {
-	const gb_diagram *a = pair->diagrams[GB_OLD];
-	const gb_diagram *b = pair->diagrams[GB_NEW];
+	const gb_doxygen_graph *a = pair->diagrams[GB_OLD];
+	const gb_doxygen_graph *b = pair->diagrams[GB_NEW];
 
-	if (a == NULL || b == NULL || !gb_diagram_is_read(a) || !gb_diagram_is_read(b) ||
+	if (a == NULL || b == NULL || !gb_doxygen_graph_is_read(a) || !gb_doxygen_graph_is_read(b) ||
 	    a->nameless != b->nameless || gb_graph_size(a->graph) != gb_graph_size(b->graph) ||
 	    a->graph->edges.count != b->graph->edges.count || !have_same_nodes(a, b))
 		return false;
@@ -46,7 +46,7 @@ static uint64_t hash_text(const char *text)
 	return text[0] != '\0' ? XXH3_64bits(text, strlen(text)) : 0;
 }
 
-static digest digest_of(const gb_diagram *diagram)
+static digest digest_of(const gb_doxygen_graph *diagram)
 {
 	digest sums = {0};
 
@@ -64,13 +64,13 @@ static digest digest_of(const gb_diagram *diagram)
 	for (size_t i = 0; i < diagram->graph->edges.count; i++)
 		sums.labels += hash_text(diagram->edges[i].label);
 	for (uint32_t node = 0;
-	     diagram->kind != GB_DIAGRAM_DIRECTORY && node < gb_graph_size(diagram->graph); node++)
+	     diagram->kind != GB_DOXYGEN_DIRECTORY && node < gb_graph_size(diagram->graph); node++)
 		sums.truncated += diagram->nodes[node].red;
 	return sums;
 }
 
 /* A directory map has its counts as the tooltips of its edges. */
-static uint64_t digest_counts(const gb_drawing *map)
+static uint64_t digest_counts(const gb_graph_file *map)
 {
 	uint64_t sum = 0;
 
@@ -80,17 +80,17 @@ static uint64_t digest_counts(const gb_drawing *map)
 	return sum;
 }
 
-static bool shows_everything(const gb_diagram *diagram)
+static bool shows_everything(const gb_doxygen_graph *diagram)
 {
 	return diagram->nameless == 0 &&
 	       (diagram->edges_known ||
-	        (gb_graph_size(diagram->graph) <= 2 && diagram->kind != GB_DIAGRAM_DIRECTORY));
+	        (gb_graph_size(diagram->graph) <= 2 && diagram->kind != GB_DOXYGEN_DIRECTORY));
 }
 
 /* A map that hides something is only noise if the DOT text is the same, or nothing has moved. */
 static int is_unmoved(bool *out, gb_site_review *self, const gb_pair *pair, gb_error *err)
 {
-	const gb_drawing *maps[2];
+	const gb_graph_file *maps[2];
 	bool has_pictures = true;
 	bool same_picture;
 
@@ -110,14 +110,14 @@ static int is_unmoved(bool *out, gb_site_review *self, const gb_pair *pair, gb_e
 	return GB_OK;
 }
 
-static bool has_other_graphviz(const gb_drawing *a, const gb_drawing *b)
+static bool has_other_graphviz(const gb_graph_file *a, const gb_graph_file *b)
 {
 	return a->graphviz[0] != '\0' && b->graphviz[0] != '\0' &&
 	       strcmp(a->graphviz, b->graphviz) != 0;
 }
 
-static gb_review_reason first_difference(const gb_site_review *self, const gb_diagram *a,
-                                         const gb_diagram *b)
+static gb_review_reason first_difference(const gb_site_review *self, const gb_doxygen_graph *a,
+                                         const gb_doxygen_graph *b)
 {
 	const digest before = digest_of(a);
 	const digest after = digest_of(b);

@@ -59,13 +59,13 @@ static int compare_shares(const void *left, const void *right)
 static void put_shares(gb_buf *out, const gb_review *review, gb_review_status status)
 {
 	const bool by_reason = status == GB_REVIEW_NOISE || status == GB_REVIEW_UNKNOWN;
-	share shares[GB_REASONS + GB_DIAGRAM_KINDS] = {{0}};
+	share shares[GB_REASONS + GB_DOXYGEN_KINDS] = {{0}};
 	size_t count = 0;
 
 	for (size_t i = 0; i < review->graphs.count; i++) {
 		const gb_review_graph *graph = &review->graphs.items[i];
 		const char *word =
-		    by_reason ? reason_words[graph->reason] : gb_diagram_kind_name(graph->kind);
+		    by_reason ? reason_words[graph->reason] : gb_doxygen_graph_kind_name(graph->kind);
 		size_t at = 0;
 
 		if (graph->status != status)

@@ -5,7 +5,7 @@
 typedef struct single {
 	gb_side side;
 	uint32_t graph;
-	const gb_diagram *diagram;
+	const gb_doxygen_graph *diagram;
 } single;
 
 typedef struct offer {
@@ -116,14 +116,14 @@ static int pair_namesakes(pairing *self, bool same_subject, gb_error *err)
 {
 	for (uint32_t graph = 0; graph < gb_site_count(self->review->sites[GB_OLD]); graph++) {
 		gb_pair pair = namesakes(self, graph);
-		const gb_diagram *const *both = pair.diagrams;
+		const gb_doxygen_graph *const *both = pair.diagrams;
 
 		if (!are_free(self, pair.graphs))
 			continue;
 		GB_TRY(read_pair(&pair, self->review, err));
-		if (!gb_diagram_is_read(both[GB_OLD]) || !gb_diagram_is_read(both[GB_NEW])
+		if (!gb_doxygen_graph_is_read(both[GB_OLD]) || !gb_doxygen_graph_is_read(both[GB_NEW])
 		        ? !same_subject
-		        : gb_diagram_pairing_score(both[GB_OLD], both[GB_NEW]) > 0 &&
+		        : gb_doxygen_graph_pairing_score(both[GB_OLD], both[GB_NEW]) > 0 &&
 		              (!same_subject ||
 		               (both[GB_OLD]->subject[0] != '\0' &&
 		                strcmp(both[GB_OLD]->subject, both[GB_NEW]->subject) == 0)))
@@ -158,7 +158,8 @@ static int pair_group(pairing *self, const single *group, size_t count)
 
 			if (group[j].side == GB_NEW && self->offers.count - first < most_offers &&
 			    are_free(self, next.graphs) &&
-			    (next.score = gb_diagram_pairing_score(group[i].diagram, group[j].diagram)) > 0)
+			    (next.score = gb_doxygen_graph_pairing_score(group[i].diagram, group[j].diagram)) >
+			        0)
 				GB_TRY(GB_PUSH(&self->offers, next));
 		}
 	}
@@ -171,8 +172,8 @@ static int pair_group(pairing *self, const single *group, size_t count)
 
 static int compare_subjects(const void *left, const void *right)
 {
-	const gb_diagram *a = ((const single *)left)->diagram;
-	const gb_diagram *b = ((const single *)right)->diagram;
+	const gb_doxygen_graph *a = ((const single *)left)->diagram;
+	const gb_doxygen_graph *b = ((const single *)right)->diagram;
 
 	return a->kind != b->kind ? GB_COMPARE(a->kind, b->kind) : strcmp(a->subject, b->subject);
 }
@@ -185,7 +186,7 @@ static int pair_groups(pairing *self, bool same_subject)
 
 	for (size_t i = 0; i < self->singles.count; i++)
 		if (self->partners[singles[i].side][singles[i].graph] == GB_NONE &&
-		    gb_diagram_is_read(singles[i].diagram) &&
+		    gb_doxygen_graph_is_read(singles[i].diagram) &&
 		    (same_subject || singles[i].diagram->root == GB_NONE))
 			singles[kept++] = singles[i];
 	self->singles.count = kept;

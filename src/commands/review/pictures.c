@@ -38,7 +38,7 @@ static int rate(candidate *out, const gb_review *review, uint32_t index, gb_erro
 {
 	const gb_review_graph *graph = &review->graphs.items[index];
 	const gb_review_side *side = graph->after.path != NULL ? &graph->after : &graph->before;
-	const gb_diagram *diagram;
+	const gb_doxygen_graph *diagram;
 
 	GB_TRY(gb_site_diagram(&diagram, side->site, side->graph, err));
 	*out = (candidate){index, graph->status == GB_REVIEW_CHANGED ? 1 : 2,
@@ -139,7 +139,7 @@ static int mark_changes(gb_buf *bytes, const gb_review *review, const gb_review_
 	gb_buf marked = {0};
 	gb_shape_marks marks = {0};
 	const char **verdicts = NULL;
-	const gb_diagram *diagram;
+	const gb_doxygen_graph *diagram;
 	int rc;
 
 	GB_STEP(gb_site_diagram(&diagram, side->site, side->graph, err));
@@ -167,11 +167,11 @@ static int choose_file(gb_file_role *out, const gb_review_side *side, gb_error *
 	static const gb_file_role roles[] = {GB_FILE_PLAIN_SVG, GB_FILE_SVG};
 
 	for (size_t i = 0; i < GB_COUNT_OF(roles); i++) {
-		const gb_drawing *drawing;
+		const gb_graph_file *drawing;
 
 		*out = roles[i];
 		GB_TRY(gb_site_drawing(&drawing, side->site, side->graph, *out, err));
-		if (drawing != NULL && drawing->state == GB_DRAWING_READ)
+		if (drawing != NULL && drawing->state == GB_GRAPH_FILE_READ)
 			return GB_OK;
 	}
 	*out = GB_FILE_PICTURE;

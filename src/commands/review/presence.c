@@ -58,7 +58,7 @@ static bool spells(const char *spelling, const char *path)
 static bool is_resolved_otherwise(const gb_facts *facts, gb_claim claim)
 {
 	const gb_side there = gb_other_side(claim.side);
-	const gb_diagram *own = look_at(facts, claim.side, claim.from).there->own[0];
+	const gb_doxygen_graph *own = look_at(facts, claim.side, claim.from).there->own[0];
 	const char *target = gb_table_key(&facts->names, claim.to);
 
 	if (own == NULL || claim.relation != GB_RELATION_INCLUDE)
@@ -102,7 +102,7 @@ static bool is_ruled_out(const gb_site_review *self, const gb_facts *facts, gb_c
 	const both_sides from = look_at(facts, claim.side, claim.from);
 	const both_sides to = look_at(facts, claim.side, claim.to);
 	const uint32_t relation = 1U << claim.relation;
-	const gb_diagram *own = from.there->own[0];
+	const gb_doxygen_graph *own = from.there->own[0];
 
 	if ((from.there->all_out & relation) != 0 &&
 	    (from.there->names_all || to.here->page[0] != '\0'))
@@ -128,9 +128,9 @@ static gb_relation first_relation(uint32_t relations)
 }
 
 /* What the other side says of the edges at the root of a graph that it lacks. */
-static tally tally_root(const gb_site_review *self, gb_side side, const gb_diagram *diagram)
+static tally tally_root(const gb_site_review *self, gb_side side, const gb_doxygen_graph *diagram)
 {
-	const gb_facts *facts = &self->facts[gb_diagram_family(diagram->kind)];
+	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(diagram->kind)];
 	const gb_graph *graph = diagram->graph;
 	const bool inward = gb_kind_shows_users(diagram->kind);
 	tally found = {0};
@@ -160,15 +160,15 @@ static bool is_near_limit(const gb_facts *facts, both_sides root, bool inward, u
 	return 2 * (GB_MAX(edges, root.there->degrees[inward]) + 1) > facts->least_limit;
 }
 
-static bool has_node_limit(gb_diagram_kind kind)
+static bool has_node_limit(gb_doxygen_graph_kind kind)
 {
-	return kind != GB_DIAGRAM_DIRECTORY && kind != GB_DIAGRAM_HIERARCHY && kind != GB_DIAGRAM_OTHER;
+	return kind != GB_DOXYGEN_DIRECTORY && kind != GB_DOXYGEN_HIERARCHY && kind != GB_DOXYGEN_OTHER;
 }
 
-int gb_may_be_dropped(bool *out, gb_site_review *self, gb_side side, const gb_diagram *diagram,
-                      gb_error *err)
+int gb_may_be_dropped(bool *out, gb_site_review *self, gb_side side,
+                      const gb_doxygen_graph *diagram, gb_error *err)
 {
-	const gb_facts *facts = &self->facts[gb_diagram_family(diagram->kind)];
+	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(diagram->kind)];
 	gb_site *site = self->sites[gb_other_side(side)];
 	const bool inward = gb_kind_shows_users(diagram->kind);
 	uint32_t listed = GB_NONE;
@@ -182,7 +182,7 @@ int gb_may_be_dropped(bool *out, gb_site_review *self, gb_side side, const gb_di
 	if (root.there->own[inward] != NULL || has_no_page(self, side, root) ||
 	    (facts->family != GB_FAMILY_FILES && facts->sides[gb_other_side(side)].kinds == 0))
 		return GB_OK;
-	if (diagram->kind == GB_DIAGRAM_INCLUDES && gb_page_is_stable(root.here->page))
+	if (diagram->kind == GB_DOXYGEN_INCLUDES && gb_page_is_stable(root.here->page))
 		GB_TRY(gb_site_listed_includes(
 		    &listed, site, root.there->drawn ? root.there->page : root.here->page, err));
 	edges = tally_root(self, side, diagram);
@@ -200,14 +200,14 @@ static int explain_missing_graph(gb_review_reason *out, gb_site_review *self, gb
 {
 	const gb_facts *facts = facts_of(self, claim);
 	const gb_side there = gb_other_side(claim.side);
-	const gb_diagram *own = gb_facts_node(facts, claim.side, claim.from)->own[0];
+	const gb_doxygen_graph *own = gb_facts_node(facts, claim.side, claim.from)->own[0];
 	const gb_site *site = self->sites[there];
 	bool dropped;
 
 	*out = GB_REASON_UNCONFIRMED;
 	if (own == NULL || self->partial[there] ||
 	    ((facts->sides[there].kinds & 1U << own->kind) == 0 &&
-	     !(own->kind == GB_DIAGRAM_INCLUDES && gb_site_has_pages(site))))
+	     !(own->kind == GB_DOXYGEN_INCLUDES && gb_site_has_pages(site))))
 		return GB_OK;
 	GB_TRY(gb_may_be_dropped(&dropped, self, claim.side, own, err));
 	if (dropped)
@@ -245,10 +245,10 @@ int gb_find_on_other_side(gb_review_reason *out, gb_site_review *self, gb_claim 
 	return GB_OK;
 }
 
-static void note_missing(gb_site_review *self, gb_side side, const gb_diagram *diagram,
+static void note_missing(gb_site_review *self, gb_side side, const gb_doxygen_graph *diagram,
                          bool unreadable)
 {
-	gb_facts *facts = &self->facts[gb_diagram_family(diagram->kind)];
+	gb_facts *facts = &self->facts[gb_doxygen_graph_family(diagram->kind)];
 	const gb_side there = gb_other_side(side);
 	const bool inward = gb_kind_shows_users(diagram->kind);
 	const uint32_t name = gb_facts_name(facts, diagram, diagram->root);
@@ -271,11 +271,11 @@ void gb_note_missing_graphs(gb_site_review *self)
 {
 	for (size_t i = 0; i < self->pairs.count; i++) {
 		for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
-			const gb_diagram *diagram = self->pairs.items[i].diagrams[side];
-			const gb_diagram *other = self->pairs.items[i].diagrams[gb_other_side(side)];
+			const gb_doxygen_graph *diagram = self->pairs.items[i].diagrams[side];
+			const gb_doxygen_graph *other = self->pairs.items[i].diagrams[gb_other_side(side)];
 
 			if (diagram != NULL && diagram->root != GB_NONE &&
-			    (other == NULL || !gb_diagram_is_read(other)))
+			    (other == NULL || !gb_doxygen_graph_is_read(other)))
 				note_missing(self, side, diagram, other != NULL);
 		}
 	}

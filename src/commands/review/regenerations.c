@@ -2,7 +2,7 @@
 
 static bool is_doxygen_graph(const char *path)
 {
-	return gb_site_is_graph_file(path) && gb_site_kind_of_path(path) != GB_DIAGRAM_OTHER;
+	return gb_site_is_graph_file(path) && gb_site_kind_of_path(path) != GB_DOXYGEN_OTHER;
 }
 
 int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,

@@ -27,7 +27,7 @@ static int list_nodes(gb_review_list *list, const gb_review *review, size_t most
 static gb_review_remark about_graph(const gb_review_graph *graph, char sign, const char *text)
 {
 	return (gb_review_remark){.sign = sign,
-	                          .kind = gb_diagram_kind_name(graph->kind),
+	                          .kind = gb_doxygen_graph_kind_name(graph->kind),
 	                          .name = graph->subject[0] != '\0' ? graph->subject : graph->title,
 	                          .text = text};
 }

@@ -148,7 +148,7 @@ static void add_link(surroundings *around, const gb_facts *facts, gb_side side, 
 
 /* A map without edges still says which nodes its root leads to. */
 static void add_reach(surroundings *around, const gb_facts *facts, gb_side side,
-                      const gb_diagram *diagram)
+                      const gb_doxygen_graph *diagram)
 {
 	const uint32_t root = gb_facts_name(facts, diagram, diagram->root);
 
@@ -164,7 +164,7 @@ static void survey(surroundings *around, const gb_facts *facts, gb_side side)
 	for (size_t i = 0; i < site->edges.count; i++)
 		add_link(around, facts, side, site->edges.items[i].from, site->edges.items[i].to);
 	for (size_t i = 0; i < site->diagrams.count; i++) {
-		const gb_diagram *diagram = site->diagrams.items[i];
+		const gb_doxygen_graph *diagram = site->diagrams.items[i];
 		const uint32_t root =
 		    diagram->root != GB_NONE ? gb_facts_name(facts, diagram, diagram->root) : GB_NONE;
 

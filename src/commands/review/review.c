@@ -4,13 +4,13 @@
 #include "doxygen/version.h"
 
 /* The side that describes a graph: the new one if it can be read. */
-static const gb_diagram *main_diagram(const gb_pair *pair)
+static const gb_doxygen_graph *main_diagram(const gb_pair *pair)
 {
-	const gb_diagram *before = pair->diagrams[GB_OLD];
-	const gb_diagram *after = pair->diagrams[GB_NEW];
+	const gb_doxygen_graph *before = pair->diagrams[GB_OLD];
+	const gb_doxygen_graph *after = pair->diagrams[GB_NEW];
 
-	return after == NULL ||
-	               (before != NULL && !gb_diagram_is_read(after) && gb_diagram_is_read(before))
+	return after == NULL || (before != NULL && !gb_doxygen_graph_is_read(after) &&
+	                         gb_doxygen_graph_is_read(before))
 	           ? before
 	           : after;
 }
@@ -43,15 +43,15 @@ static int note_skipped(bool *broken, gb_site_review *self, const gb_pair *pair,
 	for (gb_file_role role = 0; pair->diagrams[side] != NULL && role <= GB_FILE_MAP; role++) {
 		const char *path = gb_site_path(self->sites[side], pair->graphs[side], role);
 		const size_t count = self->review->skipped.count;
-		const gb_drawing *drawing;
+		const gb_graph_file *drawing;
 		bool same = false;
 
 		if (path != NULL && pair->diagrams[gb_other_side(side)] != NULL)
 			GB_TRY(gb_same_file(&same, self, pair, role, err));
-		if (path == NULL || (same && gb_diagram_is_read(pair->diagrams[side])))
+		if (path == NULL || (same && gb_doxygen_graph_is_read(pair->diagrams[side])))
 			continue;
 		GB_TRY(gb_site_drawing(&drawing, self->sites[side], pair->graphs[side], role, err));
-		if (drawing->state == GB_DRAWING_READ)
+		if (drawing->state == GB_GRAPH_FILE_READ)
 			continue;
 		*broken |= drawing == pair->diagrams[side]->drawing || role < GB_FILE_MAP;
 		if (count == 0 || strcmp(self->review->skipped.items[count - 1].path, path) != 0)
@@ -63,9 +63,9 @@ static int note_skipped(bool *broken, gb_site_review *self, const gb_pair *pair,
 /* An icon or a linker map is skipped, but it is not a graph that might have changed. */
 static bool is_graph(const gb_pair *pair)
 {
-	const gb_diagram *diagram = main_diagram(pair);
+	const gb_doxygen_graph *diagram = main_diagram(pair);
 
-	return diagram->kind != GB_DIAGRAM_OTHER || diagram->drawing->state != GB_DRAWING_FOREIGN;
+	return diagram->kind != GB_DOXYGEN_OTHER || diagram->drawing->state != GB_GRAPH_FILE_FOREIGN;
 }
 
 static gb_review_side side_of(const gb_site_review *self, const gb_pair *pair, gb_side side)
@@ -87,16 +87,16 @@ static void note_graphviz(gb_review_versions *versions, const gb_pair *pair)
 		*versions = (gb_review_versions){before, after};
 }
 
-static bool is_partial(const gb_diagram *diagram)
+static bool is_partial(const gb_doxygen_graph *diagram)
 {
-	return diagram != NULL && gb_diagram_is_read(diagram) &&
+	return diagram != NULL && gb_doxygen_graph_is_read(diagram) &&
 	       (!diagram->edges_known || diagram->nameless > 0);
 }
 
 static int review_pair(gb_site_review *self, const gb_pair *pair, gb_error *err)
 {
 	gb_review *review = self->review;
-	const gb_diagram *diagram = main_diagram(pair);
+	const gb_doxygen_graph *diagram = main_diagram(pair);
 	bool broken = false;
 
 	GB_TRY(note_skipped(&broken, self, pair, GB_NEW, err));
@@ -162,10 +162,10 @@ static int review_sites(gb_site_review *self, const gb_pathspec *paths, gb_error
 	GB_TRY(preload_differing_files(self, GB_OLD, err));
 	GB_TRY(preload_differing_files(self, GB_NEW, err));
 	for (size_t i = 0; i < self->pairs.count; i++) {
-		const gb_diagram *diagram = main_diagram(&self->pairs.items[i]);
+		const gb_doxygen_graph *diagram = main_diagram(&self->pairs.items[i]);
 
-		if (gb_diagram_is_read(diagram) && !gb_pair_is_alike(&self->pairs.items[i]))
-			GB_TRY(gb_facts_load(self, gb_diagram_family(diagram->kind), err));
+		if (gb_doxygen_graph_is_read(diagram) && !gb_pair_is_alike(&self->pairs.items[i]))
+			GB_TRY(gb_facts_load(self, gb_doxygen_graph_family(diagram->kind), err));
 	}
 	GB_TRY(gb_pair_moved_graphs(self));
 	gb_note_missing_graphs(self);

@@ -41,7 +41,7 @@ typedef struct gb_review_side {
 } gb_review_side;
 
 typedef struct gb_review_graph {
-	gb_diagram_kind kind;
+	gb_doxygen_graph_kind kind;
 	const char *title;
 	const char *subject;
 	gb_review_side before;

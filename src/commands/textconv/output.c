@@ -16,24 +16,24 @@ const char *gb_relation_note(gb_relation relation)
 	}
 }
 
-static void write_heading(const gb_writer *writer, const gb_diagram *diagram)
+static void write_heading(const gb_writer *writer, const gb_doxygen_graph *diagram)
 {
-	const char *kind = gb_diagram_kind_name(diagram->kind);
+	const char *kind = gb_doxygen_graph_kind_name(diagram->kind);
 
-	if (diagram->kind == GB_DIAGRAM_OTHER)
+	if (diagram->kind == GB_DOXYGEN_OTHER)
 		gb_write_line(writer, GB_STYLE_PLAIN, "graph%s%s",
 		              diagram->subject == diagram->stem ? "" : " ",
 		              diagram->subject == diagram->stem ? "" : diagram->subject);
-	else if (diagram->kind == GB_DIAGRAM_HIERARCHY)
+	else if (diagram->kind == GB_DOXYGEN_HIERARCHY)
 		gb_write_line(writer, GB_STYLE_PLAIN, "%s graph", kind);
 	else
 		gb_write_line(writer, GB_STYLE_PLAIN, "%s graph of %s", kind, diagram->subject);
 }
 
-static void write_edge(const gb_writer *writer, const gb_diagram *diagram, uint32_t index)
+static void write_edge(const gb_writer *writer, const gb_doxygen_graph *diagram, uint32_t index)
 {
 	const gb_edge *edge = &diagram->graph->edges.items[index];
-	const gb_diagram_edge *details = &diagram->edges[index];
+	const gb_doxygen_graph_edge *details = &diagram->edges[index];
 
 	gb_write(writer, GB_STYLE_PLAIN, "%s %s %s", gb_graph_name(diagram->graph, edge->from),
 	         diagram->drawing->undirected ? "--" : "->", gb_graph_name(diagram->graph, edge->to));
@@ -42,16 +42,16 @@ static void write_edge(const gb_writer *writer, const gb_diagram *diagram, uint3
 	for (gb_relation relation = 0; relation < GB_RELATIONS; relation++)
 		if ((details->relations & 1U << relation) != 0)
 			gb_buf_puts(writer->out, gb_relation_note(relation));
-	if (diagram->kind == GB_DIAGRAM_OTHER && details->label[0] != '\0')
+	if (diagram->kind == GB_DOXYGEN_OTHER && details->label[0] != '\0')
 		gb_write(writer, GB_STYLE_PLAIN, " (%s)", details->label);
 	gb_buf_putc(writer->out, '\n');
 }
 
 /* A node gets a line of its own only if no edge says all there is to say about it. */
-static void write_node(const gb_writer *writer, const gb_diagram *diagram, uint32_t node)
+static void write_node(const gb_writer *writer, const gb_doxygen_graph *diagram, uint32_t node)
 {
 	const gb_graph *graph = diagram->graph;
-	const bool truncated = diagram->nodes[node].red && diagram->kind != GB_DIAGRAM_DIRECTORY;
+	const bool truncated = diagram->nodes[node].red && diagram->kind != GB_DOXYGEN_DIRECTORY;
 	const bool alone = graph->out_start[node] == graph->out_start[node + 1] &&
 	                   graph->in_start[node] == graph->in_start[node + 1];
 
@@ -63,7 +63,7 @@ static void write_node(const gb_writer *writer, const gb_diagram *diagram, uint3
 }
 
 /* A directory map has the counts, but names their ends by numbers that shift. */
-static int write_loose_counts(const gb_writer *writer, const gb_drawing *map)
+static int write_loose_counts(const gb_writer *writer, const gb_graph_file *map)
 {
 	gb_ids counts = {0};
 	int rc = GB_OK;
@@ -84,7 +84,7 @@ done:
 	return rc;
 }
 
-int gb_write_diagram_text(const gb_writer *writer, const gb_diagram *diagram)
+int gb_write_diagram_text(const gb_writer *writer, const gb_doxygen_graph *diagram)
 {
 	write_heading(writer, diagram);
 	for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
@@ -92,7 +92,7 @@ int gb_write_diagram_text(const gb_writer *writer, const gb_diagram *diagram)
 	if (diagram->nameless > 0)
 		gb_write_line(writer, GB_STYLE_PLAIN, "%u node%s that a map does not name",
 		              diagram->nameless, gb_plural(diagram->nameless));
-	if (diagram->kind == GB_DIAGRAM_DIRECTORY && diagram->graph->edges.count == 0)
+	if (diagram->kind == GB_DOXYGEN_DIRECTORY && diagram->graph->edges.count == 0)
 		GB_TRY(write_loose_counts(writer, diagram->drawing));
 	return gb_buf_status(writer->out);
 }

@@ -5,7 +5,7 @@ typedef struct comparison {
 	gb_stale_graph *stale;
 	gb_site_check *check;
 	const gb_plan *plan;
-	const gb_diagram *diagram;
+	const gb_doxygen_graph *diagram;
 	gb_ids identities;  /* by node of the diagram: the plan's node or directory, or GB_NONE */
 	gb_ids uncommitted; /* likewise: nonzero if the sources cannot say what it includes */
 	bool has_uncommitted;
@@ -69,7 +69,7 @@ static const char *name_of(const comparison *self, uint32_t node)
 
 	if (identity == GB_NONE)
 		return gb_graph_name(self->diagram->graph, node);
-	if (self->diagram->kind == GB_DIAGRAM_DIRECTORY)
+	if (self->diagram->kind == GB_DOXYGEN_DIRECTORY)
 		return self->plan->directories.items[identity].path;
 	return gb_graph_name(self->plan->drawn, identity);
 }
@@ -89,20 +89,20 @@ static int add_missing(gb_stale_graph *stale, const gb_plan *plan, const gb_edge
 /* An edge to a node that the graph lacks is missing only where the graph claims to be whole. */
 static int find_missing_at(comparison *self, uint32_t node)
 {
-	const bool backward = self->diagram->kind == GB_DIAGRAM_INCLUDED_BY;
-	const gb_view whole = {.graph = self->plan->drawn, .options.backward = backward};
-	const gb_diagram_node *shown = &self->diagram->nodes[node];
+	const bool backward = self->diagram->kind == GB_DOXYGEN_INCLUDED_BY;
+	const gb_visible_part whole = {.graph = self->plan->drawn, .options.backward = backward};
+	const gb_doxygen_graph_node *shown = &self->diagram->nodes[node];
 	const uint32_t identity = self->identities.items[node];
 
-	for (uint32_t i = 0; identity != GB_NONE && i < gb_view_degree(&whole, identity); i++) {
-		const gb_edge *edge = gb_view_edge(&whole, identity, i);
+	for (uint32_t i = 0; identity != GB_NONE && i < gb_visible_degree(&whole, identity); i++) {
+		const gb_edge *edge = gb_visible_edge(&whole, identity, i);
 
 		if (self->diagram->nameless > 0 &&
-		    self->plan->files[gb_view_child(&whole, edge)].page == NULL)
+		    self->plan->files[gb_visible_child(&whole, edge)].page == NULL)
 			continue; /* a map does not say which its unlinked nodes are */
 		if (!is_drawn(self, edge->from, edge->to, 0) &&
 		    ((backward ? shown->all_in : shown->all_out) ||
-		     is_shown(self, gb_view_child(&whole, edge))))
+		     is_shown(self, gb_visible_child(&whole, edge))))
 			GB_TRY(add_missing(self->stale, self->plan, edge));
 	}
 	return GB_OK;
@@ -129,9 +129,9 @@ static int compare_includes(comparison *self)
 /* Before 1.9.7 a map has no edges, only the linked files. One too many is told from the subject. */
 static int compare_linked_files(comparison *self, uint32_t subject)
 {
-	const gb_diagram *diagram = self->diagram;
-	const bool backward = diagram->kind == GB_DIAGRAM_INCLUDED_BY;
-	gb_view *view = &self->check->view;
+	const gb_doxygen_graph *diagram = self->diagram;
+	const bool backward = diagram->kind == GB_DOXYGEN_INCLUDED_BY;
+	gb_visible_part *view = &self->check->view;
 	bool is_cut = self->has_uncommitted;
 
 	GB_TRY(gb_plan_view(view, self->plan,
@@ -139,7 +139,7 @@ static int compare_linked_files(comparison *self, uint32_t subject)
 	for (size_t i = 0; i < view->nodes.count; i++)
 		is_cut = is_cut || view->nodes.items[i].hidden > 0;
 	for (size_t i = 1; i < view->nodes.count; i++) {
-		const gb_view_node *shown = &view->nodes.items[i];
+		const gb_visible_node *shown = &view->nodes.items[i];
 		const uint32_t parent = backward ? shown->reached_by->to : shown->reached_by->from;
 
 		if (self->plan->files[shown->node].page != NULL && !is_shown(self, shown->node) &&
@@ -149,7 +149,7 @@ static int compare_linked_files(comparison *self, uint32_t subject)
 	for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++) {
 		const uint32_t identity = self->identities.items[node];
 
-		if (identity == GB_NONE || (!is_cut && gb_view_place(view, identity) == GB_NONE))
+		if (identity == GB_NONE || (!is_cut && gb_visible_place(view, identity) == GB_NONE))
 			GB_TRY(add_extra(self, backward ? node : diagram->root, backward ? diagram->root : node,
 			                 0));
 	}
@@ -224,12 +224,12 @@ done:
 /* The graph of a file that is gone: its own edges are gone with it, and the rest is moot. */
 static int list_edges_of_root(comparison *self)
 {
-	const gb_diagram *diagram = self->diagram;
-	const gb_view whole = {.graph = diagram->graph,
-	                       .options.backward = diagram->kind == GB_DIAGRAM_INCLUDED_BY};
+	const gb_doxygen_graph *diagram = self->diagram;
+	const gb_visible_part whole = {.graph = diagram->graph,
+	                               .options.backward = diagram->kind == GB_DOXYGEN_INCLUDED_BY};
 
-	for (uint32_t i = 0; i < gb_view_degree(&whole, diagram->root); i++) {
-		const gb_edge *edge = gb_view_edge(&whole, diagram->root, i);
+	for (uint32_t i = 0; i < gb_visible_degree(&whole, diagram->root); i++) {
+		const gb_edge *edge = gb_visible_edge(&whole, diagram->root, i);
 
 		GB_TRY(add_extra(self, edge->from, edge->to, 0));
 	}
@@ -237,7 +237,7 @@ static int list_edges_of_root(comparison *self)
 }
 
 int gb_compare_committed(gb_stale_graph *stale, uint32_t *subject, gb_site_check *check,
-                         const gb_diagram *diagram)
+                         const gb_doxygen_graph *diagram)
 {
 	comparison self = {.stale = stale, .check = check, .plan = &check->plan, .diagram = diagram};
 	int rc;
@@ -246,7 +246,7 @@ int gb_compare_committed(gb_stale_graph *stale, uint32_t *subject, gb_site_check
 	GB_STEP(list_drawn(&self));
 	*subject = self.identities.items[diagram->root];
 	stale->subject = name_of(&self, diagram->root);
-	if (diagram->kind == GB_DIAGRAM_DIRECTORY)
+	if (diagram->kind == GB_DOXYGEN_DIRECTORY)
 		rc = compare_directories(&self, *subject);
 	else if (*subject == GB_NONE)
 		rc = list_edges_of_root(&self);
@@ -263,15 +263,15 @@ done:
 int gb_compare_absent(gb_stale_graph *stale, const gb_site_check *check, const gb_plan_graph *graph)
 {
 	const gb_plan *plan = &check->plan;
-	const gb_view whole = {.graph = plan->drawn,
-	                       .options.backward = graph->kind == GB_DIAGRAM_INCLUDED_BY};
+	const gb_visible_part whole = {.graph = plan->drawn,
+	                               .options.backward = graph->kind == GB_DOXYGEN_INCLUDED_BY};
 	gb_graph *expected = NULL;
 	int rc;
 
 	stale->subject = gb_plan_subject_path(plan, graph);
-	if (graph->kind != GB_DIAGRAM_DIRECTORY) {
-		for (uint32_t i = 0; i < gb_view_degree(&whole, graph->subject); i++)
-			GB_TRY(add_missing(stale, plan, gb_view_edge(&whole, graph->subject, i)));
+	if (graph->kind != GB_DOXYGEN_DIRECTORY) {
+		for (uint32_t i = 0; i < gb_visible_degree(&whole, graph->subject); i++)
+			GB_TRY(add_missing(stale, plan, gb_visible_edge(&whole, graph->subject, i)));
 		return GB_OK;
 	}
 	GB_TRY(gb_plan_directory_graph(&expected, plan, graph->subject));

@@ -106,10 +106,10 @@ static bool is_node(const void *graph, const char *name)
 }
 
 /* The page comes first: it stays when a file moves, and a move is no change of dependencies. */
-int gb_site_check_identify(uint32_t *out, const gb_site_check *check, const gb_diagram *diagram,
-                           uint32_t node)
+int gb_site_check_identify(uint32_t *out, const gb_site_check *check,
+                           const gb_doxygen_graph *diagram, uint32_t node)
 {
-	const bool is_directory = diagram->kind == GB_DIAGRAM_DIRECTORY;
+	const bool is_directory = diagram->kind == GB_DOXYGEN_DIRECTORY;
 	const gb_doxygen_settings *settings = &check->setup.settings;
 	const char *name = gb_graph_name(diagram->graph, node);
 	gb_buf storage = {0};
@@ -178,8 +178,8 @@ static int infer_working_directory(gb_doxygen_setup *setup, const char *subject)
 	return GB_PUSH(&settings->strip_from_path, settings->working_directory);
 }
 
-static int infer_from_node(gb_table *folders, gb_doxygen_setup *setup, const gb_diagram *diagram,
-                           uint32_t node)
+static int infer_from_node(gb_table *folders, gb_doxygen_setup *setup,
+                           const gb_doxygen_graph *diagram, uint32_t node)
 {
 	const char *name = gb_graph_name(diagram->graph, node);
 	gb_buf storage = {0};
@@ -190,7 +190,7 @@ static int infer_from_node(gb_table *folders, gb_doxygen_setup *setup, const gb_
 
 	if (rc == GB_OK && path != NULL)
 		rc = gb_table_add(&id, folders, path,
-		                  diagram->kind == GB_DIAGRAM_DIRECTORY ? strlen(path)
+		                  diagram->kind == GB_DOXYGEN_DIRECTORY ? strlen(path)
 		                                                        : gb_path_directory_size(path));
 	gb_buf_release(&storage);
 	return rc;
@@ -219,11 +219,11 @@ int gb_site_check_infer_settings(gb_site_check *check, gb_error *err)
 	int rc;
 
 	for (size_t i = 0; i < check->graphs.count; i++) {
-		const gb_diagram *diagram;
+		const gb_doxygen_graph *diagram;
 
 		GB_STEP(gb_site_diagram(&diagram, check->site, check->graphs.items[i], err));
 		if (gb_table_count(&folders) == 0 && setup->settings.strip_from_path.count == 0 &&
-		    gb_diagram_is_read(diagram) && !gb_listing_has(&setup->listing, diagram->subject))
+		    gb_doxygen_graph_is_read(diagram) && !gb_listing_has(&setup->listing, diagram->subject))
 			GB_STEP(infer_working_directory(setup, diagram->subject));
 		for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
 			GB_STEP(infer_from_node(&folders, setup, diagram, node));

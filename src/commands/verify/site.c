@@ -40,19 +40,20 @@ static int add_stale(tally *self, gb_stale_graph *stale)
 	return GB_OK;
 }
 
-static const char *obstacle_in(const gb_diagram *diagram)
+static const char *obstacle_in(const gb_doxygen_graph *diagram)
 {
-	if (!gb_diagram_is_read(diagram))
+	if (!gb_doxygen_graph_is_read(diagram))
 		return diagram->drawing->problem;
 	if (diagram->root == GB_NONE)
 		return "a graph whose subject cannot be told";
-	if (diagram->kind == GB_DIAGRAM_DIRECTORY && !diagram->edges_known)
+	if (diagram->kind == GB_DOXYGEN_DIRECTORY && !diagram->edges_known)
 		return "a map whose edges cannot be told";
 	return NULL;
 }
 
 /* Why the graph cannot be compared, or NULL. */
-static int find_obstacle(const char **out, const gb_site_check *check, const gb_diagram *diagram)
+static int find_obstacle(const char **out, const gb_site_check *check,
+                         const gb_doxygen_graph *diagram)
 {
 	uint32_t found = 0;
 
@@ -69,9 +70,9 @@ static int find_obstacle(const char **out, const gb_site_check *check, const gb_
 
 /* Where only the Doxyfile or a comment has changed, the sources say nothing against its edges. */
 static void declare_obsolete(gb_stale_graph *stale, const gb_site_check *check,
-                             const gb_diagram *diagram, uint32_t subject)
+                             const gb_doxygen_graph *diagram, uint32_t subject)
 {
-	const bool is_undocumented = subject != GB_NONE && diagram->kind != GB_DIAGRAM_DIRECTORY &&
+	const bool is_undocumented = subject != GB_NONE && diagram->kind != GB_DOXYGEN_DIRECTORY &&
 	                             !check->plan.files[subject].documented;
 	const bool is_unread = subject == GB_NONE && gb_site_check_has_path(check, stale->subject);
 
@@ -89,7 +90,7 @@ static int check_committed(tally *self, uint32_t graph, gb_error *err)
 {
 	gb_site_check *check = self->check;
 	gb_stale_graph stale = {.path = gb_site_main_path(check->site, graph)};
-	const gb_diagram *diagram;
+	const gb_doxygen_graph *diagram;
 	uint32_t key[2];
 	uint32_t planned;
 	const char *obstacle;
@@ -105,7 +106,7 @@ static int check_committed(tally *self, uint32_t graph, gb_error *err)
 	}
 	self->site->checked++;
 	self->extension = gb_path_extension(stale.path);
-	stale.kind = gb_diagram_kind_name(diagram->kind);
+	stale.kind = gb_doxygen_graph_kind_name(diagram->kind);
 	key[0] = diagram->kind;
 	GB_STEP(gb_compare_committed(&stale, &key[1], check, diagram));
 	planned = gb_table_find(&self->planned, key, sizeof key);
@@ -155,8 +156,9 @@ static int expects_every_graph(bool *out, tally *self, gb_buf *path, gb_error *e
 
 static int check_absent(tally *self, const gb_plan_graph *graph, const char *path)
 {
-	gb_stale_graph stale = {
-	    .path = path, .kind = gb_diagram_kind_name(graph->kind), .staleness = GB_STALE_ABSENT};
+	gb_stale_graph stale = {.path = path,
+	                        .kind = gb_doxygen_graph_kind_name(graph->kind),
+	                        .staleness = GB_STALE_ABSENT};
 	int rc;
 
 	GB_STEP(gb_compare_absent(&stale, self->check, graph));

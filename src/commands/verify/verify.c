@@ -67,17 +67,17 @@ static bool is_asked_for(const gb_site_check *check, uint32_t graph)
 
 static int sort_out_graph(gb_site_check *check, uint32_t graph, gb_error *err)
 {
-	gb_diagram_kind kind = gb_site_named_kind(check->site, graph);
+	gb_doxygen_graph_kind kind = gb_site_named_kind(check->site, graph);
 
-	if (kind == GB_DIAGRAM_OTHER) {
-		const gb_diagram *diagram;
+	if (kind == GB_DOXYGEN_OTHER) {
+		const gb_doxygen_graph *diagram;
 
 		GB_TRY(gb_site_diagram(&diagram, check->site, graph, err));
-		if (!gb_diagram_is_read(diagram))
+		if (!gb_doxygen_graph_is_read(diagram))
 			return GB_OK;
 		kind = diagram->kind;
 	}
-	if (kind == GB_DIAGRAM_DIRECTORY || gb_diagram_family(kind) == GB_FAMILY_FILES)
+	if (kind == GB_DOXYGEN_DIRECTORY || gb_doxygen_graph_family(kind) == GB_FAMILY_FILES)
 		return GB_PUSH(&check->graphs, graph);
 	check->out->unchecked++;
 	return GB_OK;
@@ -98,7 +98,7 @@ static int find_sources(gb_commit **out, const verifier *self, const char *folde
 static int fit_version(gb_doxygen_version *version, gb_site_check *check, uint32_t graph,
                        gb_buf *svg, gb_error *err)
 {
-	const gb_diagram *diagram;
+	const gb_doxygen_graph *diagram;
 	bool has_outside_source = false;
 
 	GB_TRY(gb_site_diagram(&diagram, check->site, graph, err));
@@ -125,7 +125,7 @@ static int fit_version_to_graphs(gb_site_check *check, gb_doxygen_request *reque
 
 	request->version = setup->settings.version;
 	for (size_t i = 0; i < check->graphs.count && rc == GB_OK; i++) {
-		if (gb_site_named_kind(check->site, check->graphs.items[i]) == GB_DIAGRAM_DIRECTORY)
+		if (gb_site_named_kind(check->site, check->graphs.items[i]) == GB_DOXYGEN_DIRECTORY)
 			rc = fit_version(&request->version, check, check->graphs.items[i], &svg, err);
 	}
 	gb_buf_release(&svg);
@@ -205,7 +205,7 @@ static int verify_site(verifier *self, const char *folder, gb_error *err)
 		self->out->unreadable += check.graphs.count;
 	}
 done:
-	gb_view_release(&check.view);
+	gb_visible_release(&check.view);
 	gb_site_check_release_index(&check);
 	gb_plan_release(&check.plan);
 	gb_doxygen_setup_release(&check.setup);

@@ -240,7 +240,7 @@ static int add_graphs(gb_plan *plan, const gb_ids *ranks)
 	for (uint32_t id = 0; id < ranks->count; id++) {
 		gb_plan_directory *directory = &plan->directories.items[id];
 		const bool has_parent = directory->parent != GB_NONE;
-		gb_plan_graph graph = {.kind = GB_DIAGRAM_DIRECTORY, .subject = id};
+		gb_plan_graph graph = {.kind = GB_DOXYGEN_DIRECTORY, .subject = id};
 
 		if (is_new)
 			directory->number = ranks->items[id];

@@ -231,11 +231,11 @@ static int order_includers(gb_plan *plan)
 	return GB_OK;
 }
 
-static int add_file_graph(gb_plan *plan, uint32_t node, gb_diagram_kind kind)
+static int add_file_graph(gb_plan *plan, uint32_t node, gb_doxygen_graph_kind kind)
 {
 	const gb_doxygen_settings *settings = plan->settings;
 	const gb_plan_file *file = &plan->files[node];
-	const bool forward = kind == GB_DIAGRAM_INCLUDES;
+	const bool forward = kind == GB_DOXYGEN_INCLUDES;
 	const uint32_t *start = forward ? plan->drawn->out_start : plan->drawn->in_start;
 	const uint32_t neighbours = start[node + 1] - start[node];
 	const gb_graph_wish wish = forward ? file->include_graph : file->included_by_graph;
@@ -269,8 +269,8 @@ int gb_plan_make(gb_plan *out, const gb_plan_input *input, gb_error *err)
 	GB_TRY(make_drawn_graph(out));
 	GB_TRY(order_includers(out));
 	for (uint32_t node = 0; node < size; node++) {
-		GB_TRY(add_file_graph(out, node, GB_DIAGRAM_INCLUDES));
-		GB_TRY(add_file_graph(out, node, GB_DIAGRAM_INCLUDED_BY));
+		GB_TRY(add_file_graph(out, node, GB_DOXYGEN_INCLUDES));
+		GB_TRY(add_file_graph(out, node, GB_DOXYGEN_INCLUDED_BY));
 	}
 	return gb_plan_add_directories(out);
 }
@@ -286,20 +286,21 @@ void gb_plan_release(gb_plan *plan)
 	*plan = (gb_plan){0};
 }
 
-int gb_plan_view(gb_view *view, const gb_plan *plan, const gb_plan_graph *graph, bool no_external)
+int gb_plan_view(gb_visible_part *view, const gb_plan *plan, const gb_plan_graph *graph,
+                 bool no_external)
 {
-	const gb_view_options options = {.backward = graph->kind == GB_DIAGRAM_INCLUDED_BY,
-	                                 .no_external = no_external,
-	                                 .depth = plan->settings->max_depth,
-	                                 .max_nodes = plan->settings->max_nodes,
-	                                 .doxygen_depth = true};
+	const gb_visible_options options = {.backward = graph->kind == GB_DOXYGEN_INCLUDED_BY,
+	                                    .no_external = no_external,
+	                                    .depth = plan->settings->max_depth,
+	                                    .max_nodes = plan->settings->max_nodes,
+	                                    .doxygen_depth = true};
 
-	return gb_view_fill(view, &plan->ordered, &graph->subject, 1, &options);
+	return gb_visible_fill(view, &plan->ordered, &graph->subject, 1, &options);
 }
 
 const char *gb_plan_subject_path(const gb_plan *plan, const gb_plan_graph *graph)
 {
-	if (graph->kind == GB_DIAGRAM_DIRECTORY)
+	if (graph->kind == GB_DOXYGEN_DIRECTORY)
 		return plan->directories.items[graph->subject].path;
 	return gb_graph_name(plan->includes, graph->subject);
 }

@@ -29,7 +29,7 @@ typedef struct scope {
 } scope;
 
 typedef struct dot_reader {
-	gb_drawing *drawing;
+	gb_graph_file *drawing;
 	gb_dot_tokens tokens;
 	GB_ARRAY(scope) scopes;
 	gb_table names;
@@ -52,16 +52,17 @@ static gb_shape *shape_at(const dot_reader *self, uint32_t index)
 
 static bool is_rejected(const dot_reader *self)
 {
-	return self->drawing->state != GB_DRAWING_READ;
+	return self->drawing->state != GB_GRAPH_FILE_READ;
 }
 
 static int reject_token(dot_reader *self)
 {
 	if (self->tokens.token == GB_DOT_END)
-		return gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN,
-		                         "ill-formed DOT: the file is cut off");
-	return gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN,
-	                         "ill-formed DOT: a syntax error in line %u", self->tokens.token_line);
+		return gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN,
+		                            "ill-formed DOT: the file is cut off");
+	return gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN,
+	                            "ill-formed DOT: a syntax error in line %u",
+	                            self->tokens.token_line);
 }
 
 static bool accept(dot_reader *self, int token)
@@ -168,7 +169,7 @@ static int add_shape(uint32_t *index, dot_reader *self, gb_shape_type type)
 	gb_shape *shape;
 
 	*index = (uint32_t)self->drawing->shapes.count;
-	GB_TRY(gb_drawing_add_shape(&shape, self->drawing, type));
+	GB_TRY(gb_graph_file_add_shape(&shape, self->drawing, type));
 	if (type != GB_SHAPE_CLUSTER)
 		shape->flags = top(self)->default_flags[type == GB_SHAPE_EDGE];
 	return GB_OK;
@@ -282,8 +283,8 @@ static int open_scope(dot_reader *self)
 	if (!accept(self, '{'))
 		return reject_token(self);
 	if (self->scopes.count >= GB_MAX_DRAWING_DEPTH)
-		return gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN,
-		                         "subgraphs nested past the limit of %d", GB_MAX_DRAWING_DEPTH);
+		return gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN,
+		                            "subgraphs nested past the limit of %d", GB_MAX_DRAWING_DEPTH);
 	if (self->scopes.count > 0) {
 		memcpy(inner.default_flags, top(self)->default_flags, sizeof inner.default_flags);
 		if (gb_starts_with(gb_buf_text(&self->word), "cluster")) {
@@ -343,7 +344,7 @@ static int read_statement(dot_reader *self)
 }
 
 /* Gives the ids that Graphviz would, so that a map can be joined to its DOT text. */
-static int number_shapes(gb_drawing *drawing)
+static int number_shapes(gb_graph_file *drawing)
 {
 	static const char *const words[] = {
 	    [GB_SHAPE_NODE] = "node", [GB_SHAPE_EDGE] = "edge", [GB_SHAPE_CLUSTER] = "clust"};
@@ -366,7 +367,7 @@ static int read_graph(dot_reader *self)
 	accept_keyword(self, "strict");
 	self->drawing->undirected = accept_keyword(self, "graph");
 	if (!self->drawing->undirected && !accept_keyword(self, "digraph"))
-		return gb_drawing_reject(self->drawing, GB_DRAWING_FOREIGN, "not a Graphviz graph");
+		return gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_FOREIGN, "not a Graphviz graph");
 	if (at_name(self))
 		GB_TRY(keep_value(&self->drawing->title, self, ""));
 	accept_name(self);
@@ -379,7 +380,7 @@ static int read_graph(dot_reader *self)
 	return is_rejected(self) ? GB_OK : number_shapes(self->drawing);
 }
 
-int gb_read_dot(gb_drawing *drawing, gb_slice text)
+int gb_read_dot(gb_graph_file *drawing, gb_slice text)
 {
 	dot_reader self = {.drawing = drawing, .tokens = {.text = text, .line = 1}};
 	const int rc = read_graph(&self);

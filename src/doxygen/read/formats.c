@@ -6,12 +6,12 @@
 #include <strings.h>
 #include <xxhash.h>
 
-int gb_drawing_reject(gb_drawing *drawing, gb_drawing_state state, const char *format, ...)
+int gb_graph_file_reject(gb_graph_file *drawing, gb_graph_file_state state, const char *format, ...)
 {
 	gb_buf text = {0};
 	va_list arguments;
 
-	if (drawing->state != GB_DRAWING_READ)
+	if (drawing->state != GB_GRAPH_FILE_READ)
 		return GB_OK;
 	va_start(arguments, format);
 	gb_buf_vprintf(&text, format, arguments);
@@ -21,7 +21,7 @@ int gb_drawing_reject(gb_drawing *drawing, gb_drawing_state state, const char *f
 	return GB_ALLOCATED(drawing->problem);
 }
 
-int gb_drawing_add_shape(gb_shape **out, gb_drawing *drawing, gb_shape_type type)
+int gb_graph_file_add_shape(gb_shape **out, gb_graph_file *drawing, gb_shape_type type)
 {
 	GB_TRY(GB_PUSH(&drawing->shapes, (gb_shape){.type = type,
 	                                            .id = "",
@@ -33,12 +33,12 @@ int gb_drawing_add_shape(gb_shape **out, gb_drawing *drawing, gb_shape_type type
 	                                            .head = GB_NONE}));
 	*out = &drawing->shapes.items[drawing->shapes.count - 1];
 	if (drawing->shapes.count > GB_MAX_DRAWING_SHAPES)
-		return gb_drawing_reject(drawing, GB_DRAWING_BROKEN, "past the limit of %d nodes and edges",
-		                         GB_MAX_DRAWING_SHAPES);
+		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN,
+		                            "past the limit of %d nodes and edges", GB_MAX_DRAWING_SHAPES);
 	return GB_OK;
 }
 
-void gb_drawing_add_layout(gb_drawing *drawing, gb_slice coordinates)
+void gb_graph_file_add_layout(gb_graph_file *drawing, gb_slice coordinates)
 {
 	drawing->layout += XXH3_64bits(coordinates.bytes, coordinates.size);
 }

@@ -7,7 +7,7 @@
 #include <ctype.h>
 
 typedef struct map_reader {
-	gb_drawing *drawing;
+	gb_graph_file *drawing;
 	gb_shape *area; /* the open one, or NULL */
 	uint32_t area_depth;
 } map_reader;
@@ -33,7 +33,7 @@ static int open_area(map_reader *self, const gb_xml_tag *tag)
 	gb_shape *area;
 	gb_box box;
 
-	GB_TRY(gb_drawing_add_shape(&area, self->drawing, GB_SHAPE_NODE));
+	GB_TRY(gb_graph_file_add_shape(&area, self->drawing, GB_SHAPE_NODE));
 	self->area = area;
 	self->area_depth = tag->depth;
 	area->place = (gb_place){.first_line = tag->line, .start = tag->start, .tag_end = tag->tag_end};
@@ -41,7 +41,7 @@ static int open_area(map_reader *self, const gb_xml_tag *tag)
 	GB_TRY(gb_xml_attribute_text(&area->href, self->drawing, tag, "href"));
 	GB_TRY(gb_xml_attribute_text(&area->tooltip, self->drawing, tag, "title"));
 	area->type = type_of(area, is_polygon);
-	gb_drawing_add_layout(self->drawing, numbers);
+	gb_graph_file_add_layout(self->drawing, numbers);
 	if (!is_polygon && gb_slice_next_number(&box.left, &numbers) &&
 	    gb_slice_next_number(&box.top, &numbers) && gb_slice_next_number(&box.right, &numbers) &&
 	    gb_slice_next_number(&box.bottom, &numbers))
@@ -52,12 +52,12 @@ static int open_area(map_reader *self, const gb_xml_tag *tag)
 static int on_open(void *context, const gb_xml_tag *tag)
 {
 	map_reader *self = context;
-	gb_drawing *drawing = self->drawing;
+	gb_graph_file *drawing = self->drawing;
 
 	if (tag->depth > 0)
 		return self->area == NULL && strcmp(tag->name, "area") == 0 ? open_area(self, tag) : GB_OK;
 	if (strcmp(tag->name, "map") != 0)
-		return gb_drawing_reject(drawing, GB_DRAWING_FOREIGN, "XML, but not an image map");
+		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_FOREIGN, "XML, but not an image map");
 	GB_TRY(gb_xml_attribute_text(&drawing->title, drawing, tag, "id"));
 	return drawing->title[0] ? GB_OK : gb_xml_attribute_text(&drawing->title, drawing, tag, "name");
 }
@@ -92,7 +92,7 @@ static void find_ends(gb_shape *edge, const gb_table *ids, const gb_ids *shapes)
 	}
 }
 
-static int join_edges(gb_drawing *drawing)
+static int join_edges(gb_graph_file *drawing)
 {
 	gb_table ids = {0};
 	gb_ids shapes = {0};
@@ -117,7 +117,7 @@ done:
 	return rc;
 }
 
-int gb_read_map(gb_drawing *drawing, gb_slice text)
+int gb_read_map(gb_graph_file *drawing, gb_slice text)
 {
 	static const gb_xml_handlers handlers = {.open = on_open, .close = on_close};
 	map_reader self = {.drawing = drawing};
@@ -126,5 +126,5 @@ int gb_read_map(gb_drawing *drawing, gb_slice text)
 	                        memcmp(first_tag, "<area", 5) == 0;
 
 	GB_TRY(gb_xml_parse(drawing, text, lacks_root, &handlers, &self));
-	return drawing->state == GB_DRAWING_READ ? join_edges(drawing) : GB_OK;
+	return drawing->state == GB_GRAPH_FILE_READ ? join_edges(drawing) : GB_OK;
 }

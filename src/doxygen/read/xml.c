@@ -28,7 +28,7 @@ enum {
 static const char cut_off[] = "ill-formed XML: the file is cut off";
 
 typedef struct reader {
-	gb_drawing *drawing;
+	gb_graph_file *drawing;
 	const gb_xml_handlers *handlers;
 	void *context;
 	xmlParserCtxt *parser;
@@ -45,7 +45,7 @@ typedef struct reader {
 
 static bool has_stopped(const reader *self)
 {
-	return self->rc < 0 || self->drawing->state != GB_DRAWING_READ;
+	return self->rc < 0 || self->drawing->state != GB_GRAPH_FILE_READ;
 }
 
 static void note(reader *self, int rc)
@@ -124,8 +124,8 @@ static uint32_t move_to_tag(reader *self)
 static bool is_lost(reader *self, bool at_right_tag)
 {
 	if (!at_right_tag || !looks_at(self, ">"))
-		note(self, gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN, "%s",
-		                             self->at_end ? cut_off : "XML in an unsupported encoding"));
+		note(self, gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN, "%s",
+		                                self->at_end ? cut_off : "XML in an unsupported encoding"));
 	return has_stopped(self);
 }
 
@@ -141,8 +141,8 @@ static void on_open(void *context, const xmlChar *name, const xmlChar *prefix, c
 
 	(void)prefix, (void)uri, (void)namespace_count, (void)namespaces;
 	if (self->depth > GB_MAX_DRAWING_DEPTH)
-		note(self, gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN,
-		                             "XML nested past the limit of %d", GB_MAX_DRAWING_DEPTH));
+		note(self, gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN,
+		                                "XML nested past the limit of %d", GB_MAX_DRAWING_DEPTH));
 	if (has_stopped(self)) {
 		xmlStopParser(self->parser);
 		return;
@@ -235,11 +235,11 @@ static void on_error(void *context, xml_error error)
 	else if (harmless)
 		return;
 	else if (self->at_end)
-		note(self, gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN, "%s", cut_off));
+		note(self, gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN, "%s", cut_off));
 	else
-		note(self, gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN,
-		                             "ill-formed XML: %s in line %d", name_of_error(error),
-		                             error->line > 0 ? error->line : (int)self->line));
+		note(self, gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN,
+		                                "ill-formed XML: %s in line %d", name_of_error(error),
+		                                error->line > 0 ? error->line : (int)self->line));
 }
 
 static void feed(reader *self, const char *bytes, size_t size)
@@ -299,7 +299,7 @@ static void feed_all(reader *self)
 	if (!has_stopped(self))
 		xmlParseChunk(self->parser, NULL, 0, 1);
 	if (self->depth > 0)
-		note(self, gb_drawing_reject(self->drawing, GB_DRAWING_BROKEN, "ill-formed XML"));
+		note(self, gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN, "ill-formed XML"));
 }
 
 /* Before 2.13, libxml2 prints an encoding error unless the thread has a handler for it. */
@@ -321,8 +321,8 @@ static void parse(reader *self)
  * The handler declares no entity and resolves none, and no option asks for a DTD, so there is
  * nothing that libxml2 could load.
  */
-int gb_xml_parse(gb_drawing *drawing, gb_slice text, bool fragment, const gb_xml_handlers *handlers,
-                 void *context)
+int gb_xml_parse(gb_graph_file *drawing, gb_slice text, bool fragment,
+                 const gb_xml_handlers *handlers, void *context)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	xmlSAXHandler sax = {.initialized = XML_SAX2_MAGIC,
@@ -341,8 +341,8 @@ int gb_xml_parse(gb_drawing *drawing, gb_slice text, bool fragment, const gb_xml
 	               .line = 1};
 
 	if (has_crowded_tag(text))
-		return gb_drawing_reject(drawing, GB_DRAWING_BROKEN,
-		                         "a tag past the limit of %d attributes", MAX_ATTRIBUTES);
+		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN,
+		                            "a tag past the limit of %d attributes", MAX_ATTRIBUTES);
 	pthread_once(&once, xmlInitParser);
 	GB_TRY(GB_ALLOCATED(self.parser = xmlCreatePushParserCtxt(&sax, &self, NULL, 0, NULL)));
 	xmlCtxtUseOptions(self.parser, XML_PARSE_NONET);
@@ -364,7 +364,7 @@ gb_slice gb_xml_attribute(const gb_xml_tag *tag, const char *name)
 	return (gb_slice){"", 0};
 }
 
-int gb_xml_attribute_text(const char **out, gb_drawing *drawing, const gb_xml_tag *tag,
+int gb_xml_attribute_text(const char **out, gb_graph_file *drawing, const gb_xml_tag *tag,
                           const char *name)
 {
 	/* libxml2 decodes every reference but this one. */

@@ -33,13 +33,13 @@ typedef struct gb_xml_handlers {
  * Rejects the drawing if the text is ill-formed. With `fragment`, the text is a list of elements,
  * which then stand at depth 1.
  */
-int gb_xml_parse(gb_drawing *drawing, gb_slice text, bool fragment, const gb_xml_handlers *handlers,
-                 void *context);
+int gb_xml_parse(gb_graph_file *drawing, gb_slice text, bool fragment,
+                 const gb_xml_handlers *handlers, void *context);
 
 /* The raw value of the attribute, whatever its prefix; empty if there is none. */
 gb_slice gb_xml_attribute(const gb_xml_tag *tag, const char *name);
 /* The same as text that lives as long as the drawing. */
-int gb_xml_attribute_text(const char **out, gb_drawing *drawing, const gb_xml_tag *tag,
+int gb_xml_attribute_text(const char **out, gb_graph_file *drawing, const gb_xml_tag *tag,
                           const char *name);
 
 #endif

@@ -9,7 +9,7 @@ typedef struct named_edge {
 
 typedef struct builder {
 	gb_site *site;
-	gb_diagram *diagram;
+	gb_doxygen_graph *diagram;
 	const gb_shape *shapes;
 	uint32_t count;
 	bool is_map;
@@ -19,15 +19,15 @@ typedef struct builder {
 	named_edge *edges;
 } builder;
 
-static bool has_root(gb_diagram_kind kind)
+static bool has_root(gb_doxygen_graph_kind kind)
 {
-	return kind != GB_DIAGRAM_HIERARCHY && kind != GB_DIAGRAM_OTHER;
+	return kind != GB_DOXYGEN_HIERARCHY && kind != GB_DOXYGEN_OTHER;
 }
 
 /* Doxygen writes the root first. A map may have no area for it. */
 static uint32_t find_root_shape(const builder *self)
 {
-	if (!has_root(self->diagram->kind) || self->diagram->kind == GB_DIAGRAM_DIRECTORY)
+	if (!has_root(self->diagram->kind) || self->diagram->kind == GB_DOXYGEN_DIRECTORY)
 		return GB_NONE;
 	for (uint32_t i = 0; i < self->count; i++)
 		if (self->shapes[i].type == GB_SHAPE_NODE && (self->shapes[i].flags & GB_SHAPE_GREY) != 0)
@@ -55,7 +55,7 @@ static int add_node(builder *self, const gb_node_name *node)
 
 static int add_nodes(builder *self, gb_error *err)
 {
-	gb_diagram *diagram = self->diagram;
+	gb_doxygen_graph *diagram = self->diagram;
 	const uint32_t root_shape = find_root_shape(self);
 
 	if (has_root(diagram->kind))
@@ -65,7 +65,7 @@ static int add_nodes(builder *self, gb_error *err)
 		gb_node_name *node = &self->names[i];
 		const bool is_frame = shape->type == GB_SHAPE_CLUSTER;
 
-		if (shape->type == GB_SHAPE_EDGE || (is_frame && diagram->kind != GB_DIAGRAM_DIRECTORY))
+		if (shape->type == GB_SHAPE_EDGE || (is_frame && diagram->kind != GB_DOXYGEN_DIRECTORY))
 			continue;
 		if (i == root_shape)
 			*node = self->root;
@@ -156,7 +156,7 @@ static bool is_sideways(const builder *self)
 		    self->shapes[edge->head].box.top < self->shapes[edge->tail].box.bottom)
 			return true;
 	}
-	return self->diagram->kind == GB_DIAGRAM_HIERARCHY;
+	return self->diagram->kind == GB_DOXYGEN_HIERARCHY;
 }
 
 /* Whether the head is the dependant. A map's ids follow the walk from the root instead. */
@@ -166,15 +166,15 @@ static bool runs_backwards(const builder *self, const gb_shape *edge)
 	const gb_box head = self->shapes[edge->head].box;
 
 	switch (self->diagram->kind) {
-	case GB_DIAGRAM_INCLUDED_BY:
-	case GB_DIAGRAM_CALLERS:
+	case GB_DOXYGEN_INCLUDED_BY:
+	case GB_DOXYGEN_CALLERS:
 		return true;
-	case GB_DIAGRAM_COLLABORATION:
+	case GB_DOXYGEN_COLLABORATION:
 		return !self->is_map;
-	case GB_DIAGRAM_INHERITANCE:
-	case GB_DIAGRAM_HIERARCHY:
+	case GB_DOXYGEN_INHERITANCE:
+	case GB_DOXYGEN_HIERARCHY:
 		return !self->is_map || (self->sideways ? tail.left < head.left : tail.top < head.top);
-	case GB_DIAGRAM_OTHER:
+	case GB_DOXYGEN_OTHER:
 		if (self->diagram->drawing->undirected)
 			return strcmp(self->names[edge->tail].name, self->names[edge->head].name) > 0;
 		return (edge->flags & GB_SHAPE_BACK) != 0;
@@ -187,7 +187,7 @@ static uint32_t count_of(const builder *self, const gb_shape *edge)
 {
 	uint64_t count = 0;
 
-	if (self->diagram->kind != GB_DIAGRAM_DIRECTORY || (self->is_map && edge->box.right == 0) ||
+	if (self->diagram->kind != GB_DOXYGEN_DIRECTORY || (self->is_map && edge->box.right == 0) ||
 	    !gb_parse_count(&count, self->is_map ? edge->tooltip : edge->label))
 		return 0;
 	return (uint32_t)GB_MIN(count, UINT32_MAX);
@@ -195,11 +195,11 @@ static uint32_t count_of(const builder *self, const gb_shape *edge)
 
 static int add_edge(builder *self, uint32_t index, gb_error *err)
 {
-	gb_diagram *diagram = self->diagram;
+	gb_doxygen_graph *diagram = self->diagram;
 	const gb_shape *shape = &self->shapes[index];
 	named_edge ends = {0};
 
-	if (self->is_map && diagram->kind == GB_DIAGRAM_DIRECTORY) {
+	if (self->is_map && diagram->kind == GB_DOXYGEN_DIRECTORY) {
 		GB_TRY(find_directory_ends(&ends, self, shape->href, err));
 		diagram->edges_known &= ends.from != NULL && ends.to != NULL;
 	} else if (shape->tail == GB_NONE) {
@@ -221,11 +221,11 @@ static int add_edge(builder *self, uint32_t index, gb_error *err)
 
 static int add_edges(builder *self, gb_error *err)
 {
-	gb_diagram *diagram = self->diagram;
+	gb_doxygen_graph *diagram = self->diagram;
 	bool any = false;
 
 	/* Of a Doxygen map whose name tells no kind, the direction of the edges is not known. */
-	diagram->edges_known = !self->is_map || diagram->kind != GB_DIAGRAM_OTHER;
+	diagram->edges_known = !self->is_map || diagram->kind != GB_DOXYGEN_OTHER;
 	if (!diagram->edges_known)
 		return GB_OK;
 	self->sideways = self->is_map && is_sideways(self);
@@ -235,7 +235,7 @@ static int add_edges(builder *self, gb_error *err)
 		any = true;
 		GB_TRY(add_edge(self, i, err));
 	}
-	if (self->is_map && !any && diagram->kind != GB_DIAGRAM_DIRECTORY)
+	if (self->is_map && !any && diagram->kind != GB_DOXYGEN_DIRECTORY)
 		diagram->edges_known = false;
 	return GB_OK;
 }
@@ -247,21 +247,21 @@ static uint32_t relations_of(const builder *self, const gb_shape *edge)
 	                                        [GB_FAMILY_CLASSES] = GB_RELATION_BASE,
 	                                        [GB_FAMILY_FUNCTIONS] = GB_RELATION_CALL,
 	                                        [GB_FAMILY_OTHER] = GB_RELATION_OTHER};
-	const gb_diagram_kind kind = self->diagram->kind;
+	const gb_doxygen_graph_kind kind = self->diagram->kind;
 
-	if (kind == GB_DIAGRAM_COLLABORATION && self->is_map)
+	if (kind == GB_DOXYGEN_COLLABORATION && self->is_map)
 		return 0;
 	/* With UML_LOOK no edge is dashed, but only those to base classes lack a label. */
-	if (gb_diagram_family(kind) != GB_FAMILY_CLASSES ||
+	if (gb_doxygen_graph_family(kind) != GB_FAMILY_CLASSES ||
 	    ((edge->flags & GB_SHAPE_DASHED) == 0 && edge->label[0] == '\0'))
-		return 1U << of_family[gb_diagram_family(kind)];
-	return kind == GB_DIAGRAM_COLLABORATION && edge->label[strspn(edge->label, " ")] != '<'
+		return 1U << of_family[gb_doxygen_graph_family(kind)];
+	return kind == GB_DOXYGEN_COLLABORATION && edge->label[strspn(edge->label, " ")] != '<'
 	           ? 1U << GB_RELATION_MEMBER
 	           : 1U << GB_RELATION_TEMPLATE;
 }
 
 /* Member names come in hash order, and older versions put a space before each. */
-static int add_to_label(gb_diagram *diagram, gb_diagram_edge *edge, const char *lines)
+static int add_to_label(gb_doxygen_graph *diagram, gb_doxygen_graph_edge *edge, const char *lines)
 {
 	char *text = gb_arena_printf(&diagram->arena, "%s\n%s", edge->label, lines);
 	gb_strings words = {0};
@@ -289,16 +289,16 @@ static int describe_edge(builder *self, uint32_t index)
 {
 	/* Parallel edges without end would make the joining quadratic. */
 	const size_t longest_label = 1000;
-	gb_diagram *diagram = self->diagram;
+	gb_doxygen_graph *diagram = self->diagram;
 	const gb_graph *graph = diagram->graph;
 	const gb_edge *edge = gb_graph_find_edge(graph, gb_graph_find(graph, self->edges[index].from),
 	                                         gb_graph_find(graph, self->edges[index].to));
-	gb_diagram_edge *details = &diagram->edges[edge - graph->edges.items];
+	gb_doxygen_graph_edge *details = &diagram->edges[edge - graph->edges.items];
 	const gb_shape *shape = &self->shapes[index];
 
 	diagram->meanings[index] = (uint32_t)(edge - graph->edges.items);
 	details->relations |= relations_of(self, shape);
-	if (shape->label[0] == '\0' || diagram->kind == GB_DIAGRAM_DIRECTORY ||
+	if (shape->label[0] == '\0' || diagram->kind == GB_DOXYGEN_DIRECTORY ||
 	    strlen(details->label) > longest_label)
 		return GB_OK;
 	return add_to_label(diagram, details, shape->label);
@@ -306,10 +306,10 @@ static int describe_edge(builder *self, uint32_t index)
 
 static void describe_node(builder *self, uint32_t index)
 {
-	gb_diagram *diagram = self->diagram;
+	gb_doxygen_graph *diagram = self->diagram;
 	const uint32_t id = gb_graph_find(diagram->graph, self->names[index].name);
 	const gb_shape *shape = &self->shapes[index];
-	gb_diagram_node *node = &diagram->nodes[id];
+	gb_doxygen_graph_node *node = &diagram->nodes[id];
 
 	diagram->meanings[index] = id;
 	if (node->page[0] == '\0')
@@ -320,12 +320,12 @@ static void describe_node(builder *self, uint32_t index)
 	}
 	node->tooltip = shape->tooltip;
 	node->guessed = self->names[index].guessed;
-	node->red |= (shape->flags & GB_SHAPE_RED) != 0 && diagram->kind != GB_DIAGRAM_OTHER;
+	node->red |= (shape->flags & GB_SHAPE_RED) != 0 && diagram->kind != GB_DOXYGEN_OTHER;
 }
 
 static int describe(builder *self)
 {
-	gb_diagram *diagram = self->diagram;
+	gb_doxygen_graph *diagram = self->diagram;
 	const gb_graph *graph = diagram->graph;
 
 	GB_TRY(GB_ALLOCATED(diagram->nodes = gb_arena_alloc(&diagram->arena, graph->nodes.count,
@@ -335,7 +335,7 @@ static int describe(builder *self)
 	GB_TRY(GB_ALLOCATED(diagram->meanings =
 	                        gb_arena_alloc(&diagram->arena, self->count, sizeof(uint32_t))));
 	for (size_t i = 0; i < graph->nodes.count; i++)
-		diagram->nodes[i] = (gb_diagram_node){.page = "", .tooltip = ""};
+		diagram->nodes[i] = (gb_doxygen_graph_node){.page = "", .tooltip = ""};
 	for (size_t i = 0; i < graph->edges.count; i++)
 		diagram->edges[i].label = "";
 	diagram->root = has_root(diagram->kind) ? gb_graph_find(graph, self->root.name) : GB_NONE;
@@ -362,10 +362,10 @@ static const char *first_base(const gb_graph *graph)
 
 static int fill(builder *self, gb_error *err)
 {
-	gb_diagram *diagram = self->diagram;
+	gb_doxygen_graph *diagram = self->diagram;
 
 	GB_TRY(gb_graph_new(&diagram->graph));
-	if (!gb_diagram_is_read(diagram))
+	if (!gb_doxygen_graph_is_read(diagram))
 		return gb_graph_seal(diagram->graph);
 	GB_TRY(gb_name_root(&self->root, diagram));
 	diagram->subject = self->root.name;
@@ -373,42 +373,42 @@ static int fill(builder *self, gb_error *err)
 	GB_TRY(add_edges(self, err));
 	GB_TRY(gb_graph_seal(diagram->graph));
 	GB_TRY(describe(self));
-	if (diagram->kind == GB_DIAGRAM_HIERARCHY)
+	if (diagram->kind == GB_DOXYGEN_HIERARCHY)
 		diagram->subject = first_base(diagram->graph);
-	return gb_diagram_mark_complete_nodes(diagram);
+	return gb_doxygen_graph_mark_complete_nodes(diagram);
 }
 
-int gb_diagram_build(gb_diagram **out, gb_site *site, uint32_t graph, const gb_drawing *drawing,
-                     gb_error *err)
+int gb_doxygen_graph_build(gb_doxygen_graph **out, gb_site *site, uint32_t graph,
+                           const gb_graph_file *drawing, gb_error *err)
 {
 	const char *stem = site->graphs.items[graph].stem;
 	builder self = {.site = site,
-	                .diagram = calloc(1, sizeof(gb_diagram)),
+	                .diagram = calloc(1, sizeof(gb_doxygen_graph)),
 	                .shapes = drawing->shapes.items,
 	                .count = (uint32_t)drawing->shapes.count,
-	                .is_map = drawing->format == GB_DRAWING_MAP,
+	                .is_map = drawing->format == GB_GRAPH_FILE_MAP,
 	                .names = gb_calloc(drawing->shapes.count, sizeof(gb_node_name)),
 	                .edges = gb_calloc(drawing->shapes.count, sizeof(named_edge))};
 	int rc = GB_ENOMEM;
 
 	if (self.diagram != NULL && self.names != NULL && self.edges != NULL) {
-		*self.diagram = (gb_diagram){.kind = gb_kind_of_drawing(drawing, stem),
-		                             .title = drawing->title,
-		                             .subject = stem,
-		                             .stem = stem,
-		                             .drawing = drawing,
-		                             .root = GB_NONE};
+		*self.diagram = (gb_doxygen_graph){.kind = gb_kind_of_drawing(drawing, stem),
+		                                   .title = drawing->title,
+		                                   .subject = stem,
+		                                   .stem = stem,
+		                                   .drawing = drawing,
+		                                   .root = GB_NONE};
 		rc = fill(&self, err);
 	}
 	free(self.names);
 	free(self.edges);
 	if (rc < 0)
-		gb_diagram_free(self.diagram);
+		gb_doxygen_graph_free(self.diagram);
 	*out = rc < 0 ? NULL : self.diagram;
 	return rc;
 }
 
-void gb_diagram_free(gb_diagram *diagram)
+void gb_doxygen_graph_free(gb_doxygen_graph *diagram)
 {
 	if (diagram == NULL)
 		return;
@@ -417,14 +417,14 @@ void gb_diagram_free(gb_diagram *diagram)
 	free(diagram);
 }
 
-int gb_site_diagram(const gb_diagram **out, gb_site *site, uint32_t graph, gb_error *err)
+int gb_site_diagram(const gb_doxygen_graph **out, gb_site *site, uint32_t graph, gb_error *err)
 {
-	gb_diagram **diagram = &site->graphs.items[graph].diagram;
-	const gb_drawing *drawing;
+	gb_doxygen_graph **diagram = &site->graphs.items[graph].diagram;
+	const gb_graph_file *drawing;
 
 	if (*diagram == NULL) {
 		GB_TRY(gb_site_best_drawing(&drawing, site, graph, err));
-		GB_TRY(gb_diagram_build(diagram, site, graph, drawing, err));
+		GB_TRY(gb_doxygen_graph_build(diagram, site, graph, drawing, err));
 	}
 	*out = *diagram;
 	return GB_OK;

@@ -82,7 +82,7 @@ static float distance(gb_box label, gb_box node)
 	              fmaxf(fmaxf(node.top - y, y - node.bottom), 0));
 }
 
-static uint32_t nearest_page(const puzzle *self, const gb_drawing *map, gb_box label)
+static uint32_t nearest_page(const puzzle *self, const gb_graph_file *map, gb_box label)
 {
 	/* labeldistance = 1.5 is 20 pixels from the arrow's tip. */
 	const float reach = 24;
@@ -99,7 +99,7 @@ static uint32_t nearest_page(const puzzle *self, const gb_drawing *map, gb_box l
 	return nearest;
 }
 
-static int read_map(puzzle *self, const gb_drawing *map, const char *stem, uint32_t graph)
+static int read_map(puzzle *self, const gb_graph_file *map, const char *stem, uint32_t graph)
 {
 	gb_buf page = {0};
 	uint32_t neighbour = GB_NONE;
@@ -225,9 +225,9 @@ static int learn_numbers(gb_site *site, gb_error *err)
 	int rc;
 
 	for (uint32_t graph = 0; graph < site->graphs.count; graph++) {
-		const gb_drawing *map = NULL;
+		const gb_graph_file *map = NULL;
 
-		if (site->graphs.items[graph].named_kind == GB_DIAGRAM_DIRECTORY)
+		if (site->graphs.items[graph].named_kind == GB_DOXYGEN_DIRECTORY)
 			GB_STEP(gb_site_drawing(&map, site, graph, GB_FILE_MAP, err));
 		if (map != NULL && map->shapes.count <= most_areas)
 			GB_STEP(read_map(&self, map, site->graphs.items[graph].stem, graph));

@@ -13,14 +13,14 @@ static const char hex_digits[] = "0123456789abcdef";
 
 static const struct {
 	const char *suffix;
-	gb_diagram_kind kind;
-} suffixes[] = {{"__dep__incl", GB_DIAGRAM_INCLUDED_BY},
-                {"__incl", GB_DIAGRAM_INCLUDES},
-                {"__inherit__graph", GB_DIAGRAM_INHERITANCE},
-                {"__coll__graph", GB_DIAGRAM_COLLABORATION},
-                {"_cgraph", GB_DIAGRAM_CALLS},
-                {"_icgraph", GB_DIAGRAM_CALLERS},
-                {"_dep", GB_DIAGRAM_DIRECTORY}};
+	gb_doxygen_graph_kind kind;
+} suffixes[] = {{"__dep__incl", GB_DOXYGEN_INCLUDED_BY},
+                {"__incl", GB_DOXYGEN_INCLUDES},
+                {"__inherit__graph", GB_DOXYGEN_INHERITANCE},
+                {"__coll__graph", GB_DOXYGEN_COLLABORATION},
+                {"_cgraph", GB_DOXYGEN_CALLS},
+                {"_icgraph", GB_DOXYGEN_CALLERS},
+                {"_dep", GB_DOXYGEN_DIRECTORY}};
 
 static bool has_suffix(const char *text, size_t size, const char *suffix)
 {
@@ -48,14 +48,14 @@ static bool is_doxygens_own(const char *stem, size_t size)
 
 static bool role_of_extension(gb_file_role *out, const char *path)
 {
-	static const gb_file_role roles[] = {[GB_DRAWING_SVG] = GB_FILE_SVG,
-	                                     [GB_DRAWING_MAP] = GB_FILE_MAP,
-	                                     [GB_DRAWING_DOT] = GB_FILE_DOT};
+	static const gb_file_role roles[] = {[GB_GRAPH_FILE_SVG] = GB_FILE_SVG,
+	                                     [GB_GRAPH_FILE_MAP] = GB_FILE_MAP,
+	                                     [GB_GRAPH_FILE_DOT] = GB_FILE_DOT};
 	static const char *const pictures[] = {"png", "jpg", "gif", NULL};
 	const char *extension = gb_path_extension(path);
-	gb_drawing_format format;
+	gb_graph_file_format format;
 
-	if (gb_drawing_format_of(&format, path))
+	if (gb_graph_file_format_of(&format, path))
 		*out = roles[format];
 	else if (is_one_of(extension, strlen(extension), pictures))
 		*out = GB_FILE_PICTURE;
@@ -113,29 +113,29 @@ bool gb_is_directory_page(const char *text)
 	return gb_starts_with(text, "dir_") && strspn(text + strlen("dir_"), hex_digits) >= MD5_DIGITS;
 }
 
-gb_diagram_kind gb_kind_of_stem(const char *stem, size_t size)
+gb_doxygen_graph_kind gb_kind_of_stem(const char *stem, size_t size)
 {
 	if (gb_starts_with(stem, "inherit_graph_"))
-		return GB_DIAGRAM_HIERARCHY;
+		return GB_DOXYGEN_HIERARCHY;
 	for (size_t i = 0; i < GB_COUNT_OF(suffixes); i++)
 		if (has_suffix(stem, size, suffixes[i].suffix) &&
-		    (suffixes[i].kind != GB_DIAGRAM_DIRECTORY || gb_is_directory_page(stem)))
+		    (suffixes[i].kind != GB_DOXYGEN_DIRECTORY || gb_is_directory_page(stem)))
 			return suffixes[i].kind;
-	return GB_DIAGRAM_OTHER;
+	return GB_DOXYGEN_OTHER;
 }
 
-gb_diagram_kind gb_site_kind_of_path(const char *path)
+gb_doxygen_graph_kind gb_site_kind_of_path(const char *path)
 {
 	gb_file_name name;
 
 	if (!gb_file_name_parse(&name, path))
-		return GB_DIAGRAM_OTHER;
+		return GB_DOXYGEN_OTHER;
 	return gb_kind_of_stem(path + name.stem_start, name.stem_end - name.stem_start);
 }
 
 void gb_page_of_stem(gb_buf *out, const char *stem)
 {
-	const gb_diagram_kind kind = gb_kind_of_stem(stem, strlen(stem));
+	const gb_doxygen_graph_kind kind = gb_kind_of_stem(stem, strlen(stem));
 
 	for (size_t i = 0; i < GB_COUNT_OF(suffixes); i++) {
 		char *anchor;
@@ -144,7 +144,7 @@ void gb_page_of_stem(gb_buf *out, const char *stem)
 			continue;
 		gb_buf_add(out, stem, strlen(stem) - strlen(suffixes[i].suffix));
 		anchor = out->data != NULL ? strrchr(out->data, '_') : NULL;
-		if (gb_diagram_family(kind) == GB_FAMILY_FUNCTIONS && anchor != NULL)
+		if (gb_doxygen_graph_family(kind) == GB_FAMILY_FUNCTIONS && anchor != NULL)
 			*anchor = '#';
 	}
 }

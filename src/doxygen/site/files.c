@@ -113,11 +113,11 @@ int gb_site_file_id(gb_oid *out, gb_site *site, uint32_t graph, gb_file_role rol
 	return GB_OK;
 }
 
-static gb_drawing_format format_of(const gb_site_file *file)
+static gb_graph_file_format format_of(const gb_site_file *file)
 {
-	gb_drawing_format format = GB_DRAWING_SVG;
+	gb_graph_file_format format = GB_GRAPH_FILE_SVG;
 
-	gb_drawing_format_of(&format, file->path);
+	gb_graph_file_format_of(&format, file->path);
 	return format;
 }
 
@@ -145,7 +145,7 @@ void gb_site_release_drawings(gb_site *site)
 		gb_held_drawing *held = id != GB_NONE ? &site->cache->held.items[id] : NULL;
 
 		if (held != NULL && --held->holders == 0) {
-			gb_drawing_free(held->drawing);
+			gb_graph_file_free(held->drawing);
 			held->drawing = NULL;
 		}
 	}
@@ -153,19 +153,19 @@ void gb_site_release_drawings(gb_site *site)
 
 static int parse_file(gb_site *site, const gb_site_file *file, unsigned worker, gb_error *err)
 {
-	gb_drawing **drawing = &site->cache->held.items[file->held].drawing;
+	gb_graph_file **drawing = &site->cache->held.items[file->held].drawing;
 	file_content content;
 	int rc = open_content(&content, site, file, worker, err);
 
 	if (rc == GB_ELIMIT)
-		rc = gb_drawing_read(drawing, format_of(file), "", GB_MAX_FILE_SIZE);
+		rc = gb_graph_file_read(drawing, format_of(file), "", GB_MAX_FILE_SIZE);
 	else if (rc >= 0)
-		rc = gb_drawing_read(drawing, format_of(file), content.bytes, content.size);
+		rc = gb_graph_file_read(drawing, format_of(file), content.bytes, content.size);
 	close_content(&content);
 	return rc;
 }
 
-int gb_site_drawing(const gb_drawing **out, gb_site *site, uint32_t graph, gb_file_role role,
+int gb_site_drawing(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_file_role role,
                     gb_error *err)
 {
 	const uint32_t index = site->graphs.items[graph].files[role];
@@ -235,18 +235,18 @@ int gb_site_preload_files(gb_site *site, const gb_ids *graphs, gb_error *err)
 	return preload_graphs(site, graphs, true, err);
 }
 
-int gb_site_preload_kind(gb_ids *out, gb_site *site, gb_diagram_kind kind, gb_error *err)
+int gb_site_preload_kind(gb_ids *out, gb_site *site, gb_doxygen_graph_kind kind, gb_error *err)
 {
 	for (uint32_t graph = 0; graph < site->graphs.count; graph++) {
-		const gb_diagram_kind named = site->graphs.items[graph].named_kind;
+		const gb_doxygen_graph_kind named = site->graphs.items[graph].named_kind;
 
-		if (named == kind || named == GB_DIAGRAM_OTHER)
+		if (named == kind || named == GB_DOXYGEN_OTHER)
 			GB_TRY(GB_PUSH(out, graph));
 	}
 	return gb_site_preload(site, out, err);
 }
 
-static uint64_t hash_of_links(const gb_drawing *drawing)
+static uint64_t hash_of_links(const gb_graph_file *drawing)
 {
 	uint64_t sum = 0;
 
@@ -260,30 +260,31 @@ static uint64_t hash_of_links(const gb_drawing *drawing)
 }
 
 /* DOT text that an earlier run left behind does not have the links of the map beside it. */
-static int is_stale(bool *out, gb_site *site, uint32_t graph, const gb_drawing *dot, gb_error *err)
+static int is_stale(bool *out, gb_site *site, uint32_t graph, const gb_graph_file *dot,
+                    gb_error *err)
 {
-	const gb_drawing *map;
+	const gb_graph_file *map;
 
 	GB_TRY(gb_site_drawing(&map, site, graph, GB_FILE_MAP, err));
-	*out = map != NULL && map->state == GB_DRAWING_READ &&
-	       site->graphs.items[graph].named_kind != GB_DIAGRAM_OTHER &&
+	*out = map != NULL && map->state == GB_GRAPH_FILE_READ &&
+	       site->graphs.items[graph].named_kind != GB_DOXYGEN_OTHER &&
 	       hash_of_links(map) != hash_of_links(dot);
 	return GB_OK;
 }
 
-int gb_site_best_drawing(const gb_drawing **out, gb_site *site, uint32_t graph, gb_error *err)
+int gb_site_best_drawing(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_error *err)
 {
 	*out = NULL;
 	for (gb_file_role role = 0; role <= GB_FILE_MAP; role++) {
-		const gb_drawing *drawing;
+		const gb_graph_file *drawing;
 		bool stale = false;
 
 		GB_TRY(gb_site_drawing(&drawing, site, graph, role, err));
 		if (drawing == NULL)
 			continue;
-		if (drawing->state == GB_DRAWING_READ && role == GB_FILE_DOT)
+		if (drawing->state == GB_GRAPH_FILE_READ && role == GB_FILE_DOT)
 			GB_TRY(is_stale(&stale, site, graph, drawing, err));
-		if (drawing->state == GB_DRAWING_READ && !stale) {
+		if (drawing->state == GB_GRAPH_FILE_READ && !stale) {
 			*out = drawing;
 			break;
 		}

@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct gb_held_drawing {
-	gb_drawing *drawing; /* NULL while no site holds it */
+	gb_graph_file *drawing; /* NULL while no site holds it */
 	uint32_t holders;
 } gb_held_drawing;
 
@@ -26,9 +26,9 @@ typedef struct gb_site_file {
 
 typedef struct gb_site_graph {
 	const char *stem;
-	gb_diagram_kind named_kind;
+	gb_doxygen_graph_kind named_kind;
 	uint32_t files[GB_FILE_ROLES]; /* GB_NONE where it has none */
-	gb_diagram *diagram;           /* NULL until asked for */
+	gb_doxygen_graph *diagram;     /* NULL until asked for */
 } gb_site_graph;
 
 /* A table of strings with a number for each. The first number given for a string stands. */
@@ -83,7 +83,7 @@ typedef struct gb_file_name {
 /* False if it is no file of a graph. */
 bool gb_file_name_parse(gb_file_name *out, const char *path);
 bool gb_is_page_path(const char *path);
-gb_diagram_kind gb_kind_of_stem(const char *stem, size_t size);
+gb_doxygen_graph_kind gb_kind_of_stem(const char *stem, size_t size);
 /* Appends the page that a graph with this stem belongs to; nothing if the stem does not tell. */
 void gb_page_of_stem(gb_buf *out, const char *stem);
 /* Appends the page of a link, and "#anchor" after it if it has one. */
@@ -100,9 +100,9 @@ bool gb_relation_page_numbers(uint32_t numbers[2], const char *href);
 int gb_site_read_file(gb_buf *out, gb_site *site, uint32_t file, gb_error *err);
 void gb_site_release_drawings(gb_site *site);
 /* The file that a graph is read from: see gb_file_role. */
-int gb_site_best_drawing(const gb_drawing **out, gb_site *site, uint32_t graph, gb_error *err);
+int gb_site_best_drawing(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_error *err);
 /* Preloads the graphs whose names tell this kind or none, and lists them in `out`. */
-int gb_site_preload_kind(gb_ids *out, gb_site *site, gb_diagram_kind kind, gb_error *err);
+int gb_site_preload_kind(gb_ids *out, gb_site *site, gb_doxygen_graph_kind kind, gb_error *err);
 
 /* pages.c: what siblings and HTML pages say. Each gives NULL where they say nothing. */
 
@@ -118,7 +118,7 @@ int gb_site_relation_headings(gb_buf out[2], gb_site *site, const char *page, gb
 int gb_site_page_of_number(const char **out, gb_site *site, uint32_t value, gb_error *err);
 
 /* kinds.c */
-gb_diagram_kind gb_kind_of_drawing(const gb_drawing *drawing, const char *stem);
+gb_doxygen_graph_kind gb_kind_of_drawing(const gb_graph_file *drawing, const char *stem);
 
 /* node_names.c */
 
@@ -130,16 +130,16 @@ typedef struct gb_node_name {
 } gb_node_name;
 
 /* These keep their strings in the diagram's arena. The root is named first. */
-int gb_name_root(gb_node_name *out, gb_diagram *diagram);
-int gb_name_node(gb_node_name *out, gb_site *site, gb_diagram *diagram, const gb_shape *shape,
+int gb_name_root(gb_node_name *out, gb_doxygen_graph *diagram);
+int gb_name_node(gb_node_name *out, gb_site *site, gb_doxygen_graph *diagram, const gb_shape *shape,
                  gb_error *err);
 
 /* completeness.c: sets `all_out`, `all_in` and GB_NODE_UNKNOWN. */
-int gb_diagram_mark_complete_nodes(gb_diagram *diagram);
+int gb_doxygen_graph_mark_complete_nodes(gb_doxygen_graph *diagram);
 
 /* build.c */
-int gb_diagram_build(gb_diagram **out, gb_site *site, uint32_t graph, const gb_drawing *drawing,
-                     gb_error *err);
-void gb_diagram_free(gb_diagram *diagram);
+int gb_doxygen_graph_build(gb_doxygen_graph **out, gb_site *site, uint32_t graph,
+                           const gb_graph_file *drawing, gb_error *err);
+void gb_doxygen_graph_free(gb_doxygen_graph *diagram);
 
 #endif

@@ -19,7 +19,7 @@ static bool is_numbered_node(const char *name)
 	return gb_starts_with(name, "Node") && gb_parse_count(&number, name + strlen("Node"));
 }
 
-static traits traits_of(const gb_drawing *drawing)
+static traits traits_of(const gb_graph_file *drawing)
 {
 	traits found = {0};
 
@@ -46,25 +46,25 @@ static bool looks_like_file(const char *title)
 	       strchr(title, '<') == NULL;
 }
 
-gb_diagram_kind gb_kind_of_drawing(const gb_drawing *drawing, const char *stem)
+gb_doxygen_graph_kind gb_kind_of_drawing(const gb_graph_file *drawing, const char *stem)
 {
-	const gb_diagram_kind named = gb_kind_of_stem(stem, strlen(stem));
+	const gb_doxygen_graph_kind named = gb_kind_of_stem(stem, strlen(stem));
 	traits found;
 
-	if (named != GB_DIAGRAM_OTHER || drawing->state != GB_DRAWING_READ)
+	if (named != GB_DOXYGEN_OTHER || drawing->state != GB_GRAPH_FILE_READ)
 		return named;
 	if (strcmp(drawing->title, "Graphical Class Hierarchy") == 0)
-		return GB_DIAGRAM_HIERARCHY;
+		return GB_DOXYGEN_HIERARCHY;
 	found = traits_of(drawing);
 	if (found.directories)
-		return GB_DIAGRAM_DIRECTORY;
+		return GB_DOXYGEN_DIRECTORY;
 	if (found.first_node == NULL || !is_numbered_node(found.first_node->name) ||
 	    (found.first_node->flags & GB_SHAPE_GREY) == 0 || gb_starts_with(stem, "group_"))
-		return GB_DIAGRAM_OTHER;
+		return GB_DOXYGEN_OTHER;
 	if (found.anchors)
-		return found.back ? GB_DIAGRAM_CALLERS : GB_DIAGRAM_CALLS;
+		return found.back ? GB_DOXYGEN_CALLERS : GB_DOXYGEN_CALLS;
 	if (looks_like_file(drawing->title))
-		return found.back ? GB_DIAGRAM_INCLUDED_BY : GB_DIAGRAM_INCLUDES;
+		return found.back ? GB_DOXYGEN_INCLUDED_BY : GB_DOXYGEN_INCLUDES;
 	/* Base classes alone make the same picture in both kinds. */
-	return found.root_is_tail && !found.dashed ? GB_DIAGRAM_INHERITANCE : GB_DIAGRAM_COLLABORATION;
+	return found.root_is_tail && !found.dashed ? GB_DOXYGEN_INHERITANCE : GB_DOXYGEN_COLLABORATION;
 }

@@ -105,7 +105,7 @@ static int add_folder(void *folders, const char *path, const gb_entry *before,
                       const gb_entry *after, gb_error *err)
 {
 	const bool is_picture =
-	    gb_site_kind_of_path(path) != GB_DIAGRAM_OTHER && !gb_ends_with(path, ".md5");
+	    gb_site_kind_of_path(path) != GB_DOXYGEN_OTHER && !gb_ends_with(path, ".md5");
 	uint32_t id;
 
 	(void)err;
@@ -266,7 +266,7 @@ void gb_site_free(gb_site *site)
 	if (site == NULL)
 		return;
 	for (size_t i = 0; i < site->graphs.count; i++)
-		gb_diagram_free(site->graphs.items[i].diagram);
+		gb_doxygen_graph_free(site->graphs.items[i].diagram);
 	gb_site_release_drawings(site);
 	GB_RELEASE(&site->files);
 	GB_RELEASE(&site->graphs);
@@ -333,7 +333,7 @@ uint32_t gb_site_find_stem(const gb_site *site, const char *stem)
 	return gb_site_index_get(&site->graph_of_stem, stem, strlen(stem));
 }
 
-gb_diagram_kind gb_site_named_kind(const gb_site *site, uint32_t graph)
+gb_doxygen_graph_kind gb_site_named_kind(const gb_site *site, uint32_t graph)
 {
 	return site->graphs.items[graph].named_kind;
 }

@@ -1,7 +1,8 @@
 /* Finding in a site what is known from elsewhere: another site's graph, or a sibling's shape. */
 #include "doxygen/site/internal.h"
 
-static int find_by_subject(uint32_t *out, gb_site *site, const gb_diagram *diagram, gb_error *err)
+static int find_by_subject(uint32_t *out, gb_site *site, const gb_doxygen_graph *diagram,
+                           gb_error *err)
 {
 	gb_ids graphs = {0};
 	uint64_t best = 0;
@@ -9,11 +10,11 @@ static int find_by_subject(uint32_t *out, gb_site *site, const gb_diagram *diagr
 
 	GB_STEP(gb_site_preload_kind(&graphs, site, diagram->kind, err));
 	for (size_t i = 0; i < graphs.count; i++) {
-		const gb_diagram *candidate;
+		const gb_doxygen_graph *candidate;
 		uint64_t score;
 
 		GB_STEP(gb_site_diagram(&candidate, site, graphs.items[i], err));
-		score = gb_diagram_pairing_score(diagram, candidate);
+		score = gb_doxygen_graph_pairing_score(diagram, candidate);
 		if (score > best) {
 			best = score;
 			*out = graphs.items[i];
@@ -24,20 +25,21 @@ done:
 	return rc;
 }
 
-int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_diagram *diagram, gb_error *err)
+int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_doxygen_graph *diagram,
+                        gb_error *err)
 {
 	const uint32_t namesake = gb_site_find_stem(site, diagram->stem);
-	const gb_diagram *candidate;
+	const gb_doxygen_graph *candidate;
 
 	*out = namesake;
 	if (namesake != GB_NONE) {
 		GB_TRY(gb_site_diagram(&candidate, site, namesake, err));
-		if (!gb_diagram_is_read(candidate) || !gb_diagram_is_read(diagram) ||
+		if (!gb_doxygen_graph_is_read(candidate) || !gb_doxygen_graph_is_read(diagram) ||
 		    (candidate->kind == diagram->kind && strcmp(candidate->subject, diagram->subject) == 0))
 			return GB_OK;
 	}
 	*out = GB_NONE;
-	return gb_diagram_is_read(diagram) ? find_by_subject(out, site, diagram, err) : GB_OK;
+	return gb_doxygen_graph_is_read(diagram) ? find_by_subject(out, site, diagram, err) : GB_OK;
 }
 
 static gb_shape_mark mark_of(const gb_shape *shape, uint32_t meaning)
@@ -48,7 +50,8 @@ static gb_shape_mark mark_of(const gb_shape *shape, uint32_t meaning)
 }
 
 /* What a shape of `own`, a diagram made from a sibling file, is in `diagram`. */
-static uint32_t meaning_by_name(const gb_diagram *diagram, const gb_diagram *own, size_t shape)
+static uint32_t meaning_by_name(const gb_doxygen_graph *diagram, const gb_doxygen_graph *own,
+                                size_t shape)
 {
 	const uint32_t meaning = own->meanings[shape];
 	const gb_edge *edge;
@@ -56,12 +59,13 @@ static uint32_t meaning_by_name(const gb_diagram *diagram, const gb_diagram *own
 	if (meaning == GB_NONE || own == diagram)
 		return meaning;
 	if (own->drawing->shapes.items[shape].type != GB_SHAPE_EDGE)
-		return gb_diagram_match_node(diagram, own, meaning);
-	edge = gb_diagram_match_edge(diagram, own, meaning);
+		return gb_doxygen_graph_match_node(diagram, own, meaning);
+	edge = gb_doxygen_graph_match_edge(diagram, own, meaning);
 	return edge != NULL ? (uint32_t)(edge - diagram->graph->edges.items) : GB_NONE;
 }
 
-static int mark_by_name(gb_shape_marks *out, const gb_diagram *diagram, const gb_diagram *own)
+static int mark_by_name(gb_shape_marks *out, const gb_doxygen_graph *diagram,
+                        const gb_doxygen_graph *own)
 {
 	for (size_t i = 0; i < own->drawing->shapes.count; i++)
 		GB_TRY(GB_PUSH(out,
@@ -87,8 +91,8 @@ static int have_same_page(bool *out, const gb_shape *a, const gb_shape *b)
  * An area has the id of its group in the SVG, with "-headlabel" after it for a count. Sets *joined
  * to false, and appends nothing, if the two files turn out to be from different runs.
  */
-static int mark_by_id(gb_shape_marks *out, bool *joined, const gb_diagram *diagram,
-                      const gb_drawing *map)
+static int mark_by_id(gb_shape_marks *out, bool *joined, const gb_doxygen_graph *diagram,
+                      const gb_graph_file *map)
 {
 	const gb_shape *shapes = diagram->drawing->shapes.items;
 	const size_t first = out->count;
@@ -119,15 +123,15 @@ done:
 int gb_site_marks(gb_shape_marks *out, gb_site *site, uint32_t graph, gb_file_role role,
                   gb_error *err)
 {
-	const gb_diagram *diagram;
-	const gb_drawing *drawing;
-	gb_diagram *own;
+	const gb_doxygen_graph *diagram;
+	const gb_graph_file *drawing;
+	gb_doxygen_graph *own;
 	bool joined = false;
 	int rc;
 
 	GB_TRY(gb_site_diagram(&diagram, site, graph, err));
 	GB_TRY(gb_site_drawing(&drawing, site, graph, role, err));
-	if (drawing == NULL || drawing->state != GB_DRAWING_READ)
+	if (drawing == NULL || drawing->state != GB_GRAPH_FILE_READ)
 		return GB_OK;
 	if (drawing == diagram->drawing)
 		return mark_by_name(out, diagram, diagram);
@@ -135,8 +139,8 @@ int gb_site_marks(gb_shape_marks *out, gb_site *site, uint32_t graph, gb_file_ro
 		GB_TRY(mark_by_id(out, &joined, diagram, drawing));
 	if (joined)
 		return GB_OK;
-	GB_TRY(gb_diagram_build(&own, site, graph, drawing, err));
+	GB_TRY(gb_doxygen_graph_build(&own, site, graph, drawing, err));
 	rc = mark_by_name(out, diagram, own);
-	gb_diagram_free(own);
+	gb_doxygen_graph_free(own);
 	return rc;
 }

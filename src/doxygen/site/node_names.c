@@ -7,7 +7,7 @@
 #include <ctype.h>
 
 /* Moves the text into the diagram. */
-static int keep(const char **out, gb_diagram *diagram, gb_buf *text)
+static int keep(const char **out, gb_doxygen_graph *diagram, gb_buf *text)
 {
 	*out = gb_arena_take(&diagram->arena, text);
 	return GB_ALLOCATED(*out);
@@ -85,9 +85,9 @@ static size_t scope_size(const char *name)
 }
 
 /* The label with the scopes that HIDE_SCOPE_NAMES took from it and that its page still has. */
-static int qualify(const char **out, gb_diagram *diagram, const char *label, const char *page)
+static int qualify(const char **out, gb_doxygen_graph *diagram, const char *label, const char *page)
 {
-	const bool is_function = gb_diagram_family(diagram->kind) == GB_FAMILY_FUNCTIONS;
+	const bool is_function = gb_doxygen_graph_family(diagram->kind) == GB_FAMILY_FUNCTIONS;
 	gb_buf whole = {0};
 	gb_buf scope = {0};
 	gb_buf shown = {0};
@@ -113,7 +113,7 @@ static int qualify(const char **out, gb_diagram *diagram, const char *label, con
 }
 
 /* With FULL_PATH_NAMES = NO, only their pages tell namesakes apart. */
-static int lengthen_path(gb_node_name *node, gb_diagram *diagram)
+static int lengthen_path(gb_node_name *node, gb_doxygen_graph *diagram)
 {
 	gb_buf decoded = {0};
 
@@ -126,7 +126,7 @@ static int lengthen_path(gb_node_name *node, gb_diagram *diagram)
 	return GB_OK;
 }
 
-static int name_external(gb_node_name *node, gb_diagram *diagram, const char *label)
+static int name_external(gb_node_name *node, gb_doxygen_graph *diagram, const char *label)
 {
 	gb_buf name = {0};
 
@@ -143,7 +143,7 @@ static int name_external(gb_node_name *node, gb_diagram *diagram, const char *la
 }
 
 /* The page gives the base name, or more among namesakes; failing that, the spelling has to do. */
-static int guess_path(gb_node_name *node, gb_diagram *diagram, const char *label)
+static int guess_path(gb_node_name *node, gb_doxygen_graph *diagram, const char *label)
 {
 	gb_buf name = {0};
 
@@ -158,10 +158,10 @@ static int guess_path(gb_node_name *node, gb_diagram *diagram, const char *label
 	return keep(&node->name, diagram, &name);
 }
 
-static int name_file(gb_node_name *node, gb_site *site, gb_diagram *diagram, const gb_shape *shape,
-                     gb_error *err)
+static int name_file(gb_node_name *node, gb_site *site, gb_doxygen_graph *diagram,
+                     const gb_shape *shape, gb_error *err)
 {
-	if (diagram->kind == GB_DIAGRAM_INCLUDED_BY && shape->label[0] != '\0')
+	if (diagram->kind == GB_DOXYGEN_INCLUDED_BY && shape->label[0] != '\0')
 		node->name = shape->label;
 	else if (node->page[0] == '\0' || gb_link_is_foreign(shape->href))
 		return name_external(node, diagram, shape->label);
@@ -172,7 +172,7 @@ static int name_file(gb_node_name *node, gb_site *site, gb_diagram *diagram, con
 }
 
 /* Tries the label below `parent` and each of its ancestors, against the hash in the page. */
-static int find_by_hash(gb_node_name *node, gb_diagram *diagram, const char *parent,
+static int find_by_hash(gb_node_name *node, gb_doxygen_graph *diagram, const char *parent,
                         const char *label)
 {
 	gb_buf path = {0};
@@ -191,7 +191,7 @@ static int find_by_hash(gb_node_name *node, gb_diagram *diagram, const char *par
 	return GB_OK;
 }
 
-static int name_directory(gb_node_name *node, gb_site *site, gb_diagram *diagram,
+static int name_directory(gb_node_name *node, gb_site *site, gb_doxygen_graph *diagram,
                           const gb_shape *shape, gb_error *err)
 {
 	/* Hashing every ancestor of an absurdly long title would take quadratic time. */
@@ -214,7 +214,7 @@ static int name_directory(gb_node_name *node, gb_site *site, gb_diagram *diagram
 	return GB_OK;
 }
 
-static int name_symbol(gb_node_name *node, gb_site *site, gb_diagram *diagram,
+static int name_symbol(gb_node_name *node, gb_site *site, gb_doxygen_graph *diagram,
                        const gb_shape *shape, gb_error *err)
 {
 	const char *label = shape->label[0] != '\0' ? shape->label : NULL;
@@ -250,8 +250,8 @@ static bool is_made_up(const char *name)
 	return false;
 }
 
-static int name_other(gb_node_name *node, gb_site *site, gb_diagram *diagram, const gb_shape *shape,
-                      gb_error *err)
+static int name_other(gb_node_name *node, gb_site *site, gb_doxygen_graph *diagram,
+                      const gb_shape *shape, gb_error *err)
 {
 	/* With SHORT_NAMES nothing tells a map's kind, and its links are numbered anew each time. */
 	const bool is_short = !gb_page_is_stable(diagram->stem);
@@ -268,17 +268,17 @@ static int name_other(gb_node_name *node, gb_site *site, gb_diagram *diagram, co
 	return GB_OK;
 }
 
-int gb_name_node(gb_node_name *out, gb_site *site, gb_diagram *diagram, const gb_shape *shape,
+int gb_name_node(gb_node_name *out, gb_site *site, gb_doxygen_graph *diagram, const gb_shape *shape,
                  gb_error *err)
 {
 	gb_buf page = {0};
 
 	*out = (gb_node_name){.page = ""};
-	if (shape->href[0] != '\0' && (diagram->kind != GB_DIAGRAM_OTHER || shape->href[0] == '$')) {
+	if (shape->href[0] != '\0' && (diagram->kind != GB_DOXYGEN_OTHER || shape->href[0] == '$')) {
 		gb_page_of_link(&page, shape->href);
 		GB_TRY(keep(&out->page, diagram, &page));
 	}
-	switch (gb_diagram_family(diagram->kind)) {
+	switch (gb_doxygen_graph_family(diagram->kind)) {
 	case GB_FAMILY_FILES:
 		return name_file(out, site, diagram, shape, err);
 	case GB_FAMILY_DIRECTORIES:
@@ -291,9 +291,9 @@ int gb_name_node(gb_node_name *out, gb_site *site, gb_diagram *diagram, const gb
 	}
 }
 
-int gb_name_root(gb_node_name *out, gb_diagram *diagram)
+int gb_name_root(gb_node_name *out, gb_doxygen_graph *diagram)
 {
-	const gb_family family = gb_diagram_family(diagram->kind);
+	const gb_family family = gb_doxygen_graph_family(diagram->kind);
 	const char *title = diagram->title;
 	gb_buf page = {0};
 

@@ -107,13 +107,14 @@ done:
 static int title_of_graph(const char **out, gb_site *site, uint32_t graph, gb_error *err)
 {
 	const uint32_t svg = site->graphs.items[graph].files[GB_FILE_SVG];
-	const gb_drawing *drawing = NULL;
+	const gb_graph_file *drawing = NULL;
 
 	if (svg == GB_NONE || site->files.items[svg].held == GB_NONE)
 		GB_TRY(gb_site_drawing(&drawing, site, graph, GB_FILE_MAP, err));
-	if (drawing == NULL || drawing->state != GB_DRAWING_READ || drawing->title[0] == '\0')
+	if (drawing == NULL || drawing->state != GB_GRAPH_FILE_READ || drawing->title[0] == '\0')
 		GB_TRY(gb_site_best_drawing(&drawing, site, graph, err));
-	*out = drawing->state == GB_DRAWING_READ && drawing->title[0] != '\0' ? drawing->title : NULL;
+	*out =
+	    drawing->state == GB_GRAPH_FILE_READ && drawing->title[0] != '\0' ? drawing->title : NULL;
 	return GB_OK;
 }
 
@@ -139,7 +140,7 @@ done:
 	return rc;
 }
 
-static int remember_labels_of(gb_site *site, const gb_drawing *drawing, gb_buf *page)
+static int remember_labels_of(gb_site *site, const gb_graph_file *drawing, gb_buf *page)
 {
 	for (size_t i = 0; i < drawing->shapes.count; i++) {
 		const gb_shape *shape = &drawing->shapes.items[i];
@@ -161,13 +162,13 @@ static int learn_labels(gb_site *site, gb_error *err)
 	gb_buf page = {0};
 	int rc;
 
-	GB_STEP(gb_site_preload_kind(&graphs, site, GB_DIAGRAM_INCLUDED_BY, err));
+	GB_STEP(gb_site_preload_kind(&graphs, site, GB_DOXYGEN_INCLUDED_BY, err));
 	for (size_t i = 0; i < graphs.count; i++) {
-		const gb_drawing *drawing;
+		const gb_graph_file *drawing;
 
 		GB_STEP(gb_site_best_drawing(&drawing, site, graphs.items[i], err));
 		if (gb_kind_of_drawing(drawing, site->graphs.items[graphs.items[i]].stem) ==
-		    GB_DIAGRAM_INCLUDED_BY)
+		    GB_DOXYGEN_INCLUDED_BY)
 			GB_STEP(remember_labels_of(site, drawing, &page));
 	}
 	site->labels_known = true;

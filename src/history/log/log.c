@@ -19,7 +19,7 @@ typedef struct walk {
 	gb_log_visitor visit;
 	void *context;
 
-	gb_feed feed;
+	gb_range_iterator feed;
 	gb_commits window;
 	size_t too_old_in_a_row;
 	GB_ARRAY(regex_t) authors;
@@ -95,7 +95,7 @@ static int fill_window(walk *self, size_t size, gb_error *err)
 		gb_commit *commit;
 		bool wanted;
 
-		GB_TRY(gb_feed_next(&commit, &self->feed, err));
+		GB_TRY(gb_range_iterator_next(&commit, &self->feed, err));
 		if (commit == NULL)
 			break;
 		self->too_old_in_a_row = is_too_old(self, commit) ? self->too_old_in_a_row + 1 : 0;
@@ -225,10 +225,11 @@ static int run_walk(walk *self, gb_error *err)
 
 	GB_TRY(compile_authors(self, err));
 	GB_TRY(options->symmetric
-	           ? gb_feed_start_symmetric(&self->feed, self->repo, options->range,
-	                                     options->first_parent, err)
-	           : gb_feed_start(&self->feed, self->repo, options->range, options->first_parent,
-	                           may_stop || options->since != 0, err));
+	           ? gb_range_iterator_start_symmetric(&self->feed, self->repo, options->range,
+	                                               options->first_parent, err)
+	           : gb_range_iterator_start(&self->feed, self->repo, options->range,
+	                                     options->first_parent, may_stop || options->since != 0,
+	                                     err));
 	while (rc == GB_OK) {
 		GB_TRY(fill_window(self, size, err));
 		if (self->window.count == 0)
@@ -254,7 +255,7 @@ int gb_log_walk(gb_timeline *timeline, const gb_log_options *options, gb_log_vis
 	for (size_t i = 0; i < self.authors.count; i++)
 		regfree(&self.authors.items[i]);
 	GB_RELEASE(&self.authors);
-	gb_feed_release(&self.feed);
+	gb_range_iterator_release(&self.feed);
 	GB_RELEASE(&self.window);
 	gb_selection_release(&self.selection);
 	gb_edge_changes_release(&self.changes);

@@ -15,7 +15,7 @@ static int holds_in_later_parents(bool *out, gb_presence wanted, gb_edge edge,
 	return GB_OK;
 }
 
-static int keep_edges(gb_project_edges *edges, gb_presence in_first_parent, gb_timeline *timeline,
+static int keep_edges(gb_edges *edges, gb_presence in_first_parent, gb_timeline *timeline,
                       const gb_commit *merge, gb_error *err)
 {
 	const gb_node_renames *renames = &gb_timeline_record_of(timeline, merge)->renames;

@@ -131,7 +131,7 @@ done:
 	return rc;
 }
 
-static int find_in(gb_graph_version *out, gb_held_site *held, const gb_diagram *diagram,
+static int find_in(gb_graph_version *out, gb_held_site *held, const gb_doxygen_graph *diagram,
                    gb_error *err)
 {
 	*out = (gb_graph_version){0};
@@ -143,7 +143,7 @@ static int find_in(gb_graph_version *out, gb_held_site *held, const gb_diagram *
 }
 
 static int find_by_subject(gb_graph_version *out, gb_earlier_sites *earlier,
-                           const gb_diagram *diagram, gb_error *err)
+                           const gb_doxygen_graph *diagram, gb_error *err)
 {
 	GB_TRY(find_in(out, earlier->same, diagram, err));
 	if (out->held != NULL)
@@ -185,14 +185,14 @@ static int find_old_name(const char **out, gb_earlier_sites *earlier, const gb_h
 	return GB_OK;
 }
 
-static bool draws_paths(const gb_diagram *diagram)
+static bool draws_paths(const gb_doxygen_graph *diagram)
 {
-	const gb_family family = gb_diagram_family(diagram->kind);
+	const gb_family family = gb_doxygen_graph_family(diagram->kind);
 
 	return family == GB_FAMILY_DIRECTORIES || family == GB_FAMILY_FILES;
 }
 
-static bool deletes_a_graph_of(const gb_earlier_sites *earlier, gb_diagram_kind kind)
+static bool deletes_a_graph_of(const gb_earlier_sites *earlier, gb_doxygen_graph_kind kind)
 {
 	for (uint32_t i = 0; i < gb_table_count(&earlier->deleted); i++) {
 		if (gb_site_kind_of_path(gb_table_key(&earlier->deleted, i)) == kind)
@@ -201,16 +201,16 @@ static bool deletes_a_graph_of(const gb_earlier_sites *earlier, gb_diagram_kind 
 	return false;
 }
 
-static int find_by_old_name(gb_graph_version *out, gb_held_site *held, gb_diagram_kind kind,
+static int find_by_old_name(gb_graph_version *out, gb_held_site *held, gb_doxygen_graph_kind kind,
                             const char *subject, gb_error *err)
 {
 	for (uint32_t graph = 0; graph < gb_site_count(held->site); graph++) {
-		const gb_diagram *diagram;
+		const gb_doxygen_graph *diagram;
 
 		if (gb_site_named_kind(held->site, graph) != kind)
 			continue;
 		GB_TRY(gb_site_diagram(&diagram, held->site, graph, err));
-		if (gb_diagram_is_read(diagram) && strcmp(diagram->subject, subject) == 0) {
+		if (gb_doxygen_graph_is_read(diagram) && strcmp(diagram->subject, subject) == 0) {
 			*out = (gb_graph_version){held, graph, diagram};
 			break;
 		}
@@ -218,8 +218,8 @@ static int find_by_old_name(gb_graph_version *out, gb_held_site *held, gb_diagra
 	return GB_OK;
 }
 
-int gb_earlier_find(gb_graph_version *out, gb_earlier_sites *earlier, const gb_diagram *diagram,
-                    gb_error *err)
+int gb_earlier_find(gb_graph_version *out, gb_earlier_sites *earlier,
+                    const gb_doxygen_graph *diagram, gb_error *err)
 {
 	gb_held_site *held;
 	const char *subject;
@@ -243,7 +243,7 @@ static size_t count_internal_nodes(const gb_graph *graph)
 }
 
 int gb_earlier_match_nodes(gb_ids *out, gb_earlier_sites *earlier, const gb_graph_version *before,
-                           const gb_diagram *diagram, gb_error *err)
+                           const gb_doxygen_graph *diagram, gb_error *err)
 {
 	const gb_graph *graph = diagram->graph;
 	size_t matched = 0;
@@ -252,7 +252,7 @@ int gb_earlier_match_nodes(gb_ids *out, gb_earlier_sites *earlier, const gb_grap
 	for (uint32_t node = 0; node < out->count; node++) {
 		out->items[node] = before->diagram == diagram
 		                       ? node
-		                       : gb_diagram_match_node(before->diagram, diagram, node);
+		                       : gb_doxygen_graph_match_node(before->diagram, diagram, node);
 		matched += out->items[node] != GB_NONE && !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL);
 	}
 	/* A rename leaves a node over on each side. */

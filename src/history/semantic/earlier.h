@@ -19,7 +19,7 @@ void gb_held_site_drop(gb_held_site *held);
 typedef struct gb_graph_version {
 	gb_held_site *held; /* NULL if there is no such graph */
 	uint32_t graph;
-	const gb_diagram *diagram;
+	const gb_doxygen_graph *diagram;
 } gb_graph_version;
 
 typedef GB_ARRAY(gb_held_site *) gb_held_sites;
@@ -54,11 +54,11 @@ int gb_earlier_is_identical(bool *out, uint32_t *namesake, gb_earlier_sites *ear
  * if the folder is new, in that of the previous release; else the graph of its subject under an
  * older name. `earlier` holds its site.
  */
-int gb_earlier_find(gb_graph_version *out, gb_earlier_sites *earlier, const gb_diagram *diagram,
-                    gb_error *err);
+int gb_earlier_find(gb_graph_version *out, gb_earlier_sites *earlier,
+                    const gb_doxygen_graph *diagram, gb_error *err);
 
 /* Sets `out` to the node of `before`, or GB_NONE, for each node of `diagram`. */
 int gb_earlier_match_nodes(gb_ids *out, gb_earlier_sites *earlier, const gb_graph_version *before,
-                           const gb_diagram *diagram, gb_error *err);
+                           const gb_doxygen_graph *diagram, gb_error *err);
 
 #endif

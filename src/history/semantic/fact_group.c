@@ -1,47 +1,47 @@
 #include "history/semantic/fact_group.h"
 
-gb_trail gb_trail_start(gb_file_role role, gb_graph_version version)
+gb_fact_group gb_fact_group_start(gb_file_role role, gb_graph_version version)
 {
 	version.held->holders++;
-	return (gb_trail){.role = role, .version = version};
+	return (gb_fact_group){.role = role, .version = version};
 }
 
-void gb_trail_release(gb_trail *trail)
+void gb_fact_group_release(gb_fact_group *group)
 {
-	gb_held_site_drop(trail->version.held);
-	GB_RELEASE(&trail->facts);
-	*trail = (gb_trail){0};
+	gb_held_site_drop(group->version.held);
+	GB_RELEASE(&group->facts);
+	*group = (gb_fact_group){0};
 }
 
-void gb_trails_release(gb_trails *trails)
+void gb_fact_groups_release(gb_fact_groups *groups)
 {
-	for (size_t i = 0; i < trails->count; i++)
-		gb_trail_release(&trails->items[i]);
-	GB_RELEASE(trails);
+	for (size_t i = 0; i < groups->count; i++)
+		gb_fact_group_release(&groups->items[i]);
+	GB_RELEASE(groups);
 }
 
-static gb_file_role role_in(const gb_trail *trail, const gb_graph_version *version)
+static gb_file_role role_in(const gb_fact_group *group, const gb_graph_version *version)
 {
 	const gb_site *site = version->held->site;
-	gb_file_role role = trail->role;
+	gb_file_role role = group->role;
 
 	if (gb_site_path(site, version->graph, role) == NULL)
 		gb_site_find_path(&role, site, gb_site_main_path(site, version->graph));
 	return role;
 }
 
-const char *gb_trail_path(const gb_trail *trail, const gb_graph_version *version)
+const char *gb_fact_group_path(const gb_fact_group *group, const gb_graph_version *version)
 {
-	return gb_site_path(version->held->site, version->graph, role_in(trail, version));
+	return gb_site_path(version->held->site, version->graph, role_in(group, version));
 }
 
 /* The fact's node or edge in `earlier`, or GB_NONE. */
-static uint32_t find_element(const gb_fact *fact, const gb_diagram *earlier,
-                             const gb_diagram *diagram, const gb_ids *nodes)
+static uint32_t find_element(const gb_fact *fact, const gb_doxygen_graph *earlier,
+                             const gb_doxygen_graph *diagram, const gb_ids *nodes)
 {
 	const gb_edge *edge;
 
-	if (!gb_diagram_is_read(earlier))
+	if (!gb_doxygen_graph_is_read(earlier))
 		return GB_NONE;
 	if (fact->type == GB_FACT_GRAPH)
 		return fact->element;
@@ -52,9 +52,9 @@ static uint32_t find_element(const gb_fact *fact, const gb_diagram *earlier,
 	return edge != NULL ? (uint32_t)(edge - earlier->graph->edges.items) : GB_NONE;
 }
 
-int gb_trail_pass_shown(gb_trail *to, gb_trail *from, const gb_ids *nodes)
+int gb_fact_group_pass_shown(gb_fact_group *to, gb_fact_group *from, const gb_ids *nodes)
 {
-	const gb_diagram *earlier = to->version.diagram;
+	const gb_doxygen_graph *earlier = to->version.diagram;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < from->facts.count; i++) {
@@ -81,19 +81,20 @@ int gb_trail_pass_shown(gb_trail *to, gb_trail *from, const gb_ids *nodes)
 	return GB_OK;
 }
 
-static bool may_hide(const gb_fact *fact, const gb_diagram *earlier, const gb_diagram *diagram,
-                     const gb_ids *nodes)
+static bool may_hide(const gb_fact *fact, const gb_doxygen_graph *earlier,
+                     const gb_doxygen_graph *diagram, const gb_ids *nodes)
 {
-	if (!gb_diagram_is_read(earlier))
+	if (!gb_doxygen_graph_is_read(earlier))
 		return true;
 	if (find_element(fact, earlier, diagram, nodes) != GB_NONE)
 		return false;
-	return fact->type == GB_FACT_NODE ? gb_diagram_may_hide_node(earlier, diagram, fact->element)
-	                                  : gb_diagram_may_hide_edge(earlier, diagram, fact->element);
+	return fact->type == GB_FACT_NODE
+	           ? gb_doxygen_graph_may_hide_node(earlier, diagram, fact->element)
+	           : gb_doxygen_graph_may_hide_edge(earlier, diagram, fact->element);
 }
 
-int gb_trail_pass_hidden(gb_trail *to, gb_trail *from, const gb_diagram *earlier,
-                         const gb_ids *nodes)
+int gb_fact_group_pass_hidden(gb_fact_group *to, gb_fact_group *from,
+                              const gb_doxygen_graph *earlier, const gb_ids *nodes)
 {
 	size_t kept = 0;
 
@@ -110,16 +111,16 @@ int gb_trail_pass_hidden(gb_trail *to, gb_trail *from, const gb_diagram *earlier
 }
 
 /* The first line that draws each node, and after those each edge; 0 where none does. */
-static int find_lines(gb_ids *out, const gb_trail *trail, gb_error *err)
+static int find_lines(gb_ids *out, const gb_fact_group *group, gb_error *err)
 {
-	const gb_graph_version *version = &trail->version;
+	const gb_graph_version *version = &group->version;
 	const gb_graph *graph = version->diagram->graph;
 	gb_shape_marks marks = {0};
 	int rc;
 
 	GB_STEP(GB_RESIZE(out, graph->nodes.count + graph->edges.count + 1));
 	GB_STEP(
-	    gb_site_marks(&marks, version->held->site, version->graph, role_in(trail, version), err));
+	    gb_site_marks(&marks, version->held->site, version->graph, role_in(group, version), err));
 	for (size_t i = marks.count; i-- > 0;) {
 		const gb_shape_mark *mark = &marks.items[i];
 
@@ -156,20 +157,21 @@ static int settle_fact(const gb_fact *fact, gb_sighting sighting, const gb_graph
 	return meaning->from_then != NULL && meaning->to_then != NULL ? GB_OK : GB_ENOMEM;
 }
 
-int gb_trail_settle(const gb_trail *trail, gb_commit *commit, gb_table *strings, gb_error *err)
+int gb_fact_group_settle(const gb_fact_group *group, gb_commit *commit, gb_table *strings,
+                         gb_error *err)
 {
-	const bool hidden = trail->hidden_before != NULL;
-	gb_sighting sighting = {.source.commit = hidden ? trail->hidden_before : commit,
-	                        .previous = trail->previous,
+	const bool hidden = group->hidden_before != NULL;
+	gb_sighting sighting = {.source.commit = hidden ? group->hidden_before : commit,
+	                        .previous = group->previous,
 	                        .or_older = hidden};
 	gb_ids lines = {0};
 	int rc;
 
-	sighting.source.path = gb_table_intern(strings, gb_trail_path(trail, &trail->version));
+	sighting.source.path = gb_table_intern(strings, gb_fact_group_path(group, &group->version));
 	GB_STEP(GB_ALLOCATED(sighting.source.path));
-	GB_STEP(find_lines(&lines, trail, err));
-	for (size_t i = 0; i < trail->facts.count; i++)
-		GB_STEP(settle_fact(&trail->facts.items[i], sighting, trail->version.diagram->graph, &lines,
+	GB_STEP(find_lines(&lines, group, err));
+	for (size_t i = 0; i < group->facts.count; i++)
+		GB_STEP(settle_fact(&group->facts.items[i], sighting, group->version.diagram->graph, &lines,
 		                    strings));
 done:
 	GB_RELEASE(&lines);

@@ -5,7 +5,7 @@
 
 typedef struct party {
 	const char *folder; /* interned */
-	gb_trails trails;
+	gb_fact_groups groups;
 } party;
 
 typedef GB_ARRAY(party) party_list;
@@ -23,10 +23,10 @@ typedef struct walk {
 typedef struct crossing {
 	walk *history;
 	gb_commit *commit;
-	party *group;
+	party *members;
 	GB_ARRAY(gb_earlier_sites) parents;
-	GB_ARRAY(gb_graph_version) versions; /* for each parent, for each trail */
-	gb_ids nodes;                        /* of the present trail, in the present parent */
+	GB_ARRAY(gb_graph_version) versions; /* for each parent, for each group */
+	gb_ids nodes;                        /* of the present group, in the present parent */
 } crossing;
 
 static int party_at(party **out, walk *history, gb_commit *commit, const char *folder)
@@ -49,19 +49,19 @@ static int party_at(party **out, walk *history, gb_commit *commit, const char *f
 	return GB_OK;
 }
 
-/* Empties `trail`. It will be looked for in the folder of `site`. */
-static int send_trail(walk *history, gb_commit *commit, const gb_site *site, gb_trail *trail)
+/* Empties `group`. It will be looked for in the folder of `site`. */
+static int send_group(walk *history, gb_commit *commit, const gb_site *site, gb_fact_group *group)
 {
-	party *group;
+	party *members;
 	int rc = GB_OK;
 
-	if (trail->facts.count == 0)
+	if (group->facts.count == 0)
 		goto done;
-	GB_STEP(party_at(&group, history, commit, gb_site_folder(site)));
-	GB_STEP(GB_PUSH(&group->trails, *trail));
-	*trail = (gb_trail){0};
+	GB_STEP(party_at(&members, history, commit, gb_site_folder(site)));
+	GB_STEP(GB_PUSH(&members->groups, *group));
+	*group = (gb_fact_group){0};
 done:
-	gb_trail_release(trail);
+	gb_fact_group_release(group);
 	return rc;
 }
 
@@ -70,39 +70,39 @@ static int send_party(walk *history, gb_commit *commit, party *from)
 	party *to;
 
 	GB_TRY(party_at(&to, history, commit, from->folder));
-	if (to->trails.count < from->trails.count) {
-		const gb_trails larger = from->trails;
+	if (to->groups.count < from->groups.count) {
+		const gb_fact_groups larger = from->groups;
 
-		from->trails = to->trails;
-		to->trails = larger;
+		from->groups = to->groups;
+		to->groups = larger;
 	}
-	for (; from->trails.count > 0; from->trails.count--)
-		GB_TRY(GB_PUSH(&to->trails, from->trails.items[from->trails.count - 1]));
+	for (; from->groups.count > 0; from->groups.count--)
+		GB_TRY(GB_PUSH(&to->groups, from->groups.items[from->groups.count - 1]));
 	return GB_OK;
 }
 
-static gb_graph_version *version_in(const crossing *cross, size_t parent, size_t trail)
+static gb_graph_version *version_in(const crossing *cross, size_t parent, size_t group)
 {
-	return &cross->versions.items[parent * cross->group->trails.count + trail];
+	return &cross->versions.items[parent * cross->members->groups.count + group];
 }
 
-/* Finds the trails whose files the parent has unchanged, and reads the others' on all threads. */
+/* Finds the groups whose files the parent has unchanged, and reads the others' on all threads. */
 static int match_files(crossing *cross, size_t parent, gb_error *err)
 {
 	gb_earlier_sites *earlier = &cross->parents.items[parent];
 	gb_ids changed = {0};
 	int rc = GB_OK;
 
-	for (size_t i = 0; i < cross->group->trails.count; i++) {
-		const gb_trail *trail = &cross->group->trails.items[i];
+	for (size_t i = 0; i < cross->members->groups.count; i++) {
+		const gb_fact_group *group = &cross->members->groups.items[i];
 		uint32_t namesake;
 		bool identical;
 
-		if (trail->facts.count == 0)
+		if (group->facts.count == 0)
 			continue;
-		GB_STEP(gb_earlier_is_identical(&identical, &namesake, earlier, &trail->version, err));
+		GB_STEP(gb_earlier_is_identical(&identical, &namesake, earlier, &group->version, err));
 		if (identical)
-			*version_in(cross, parent, i) = trail->version;
+			*version_in(cross, parent, i) = group->version;
 		else if (namesake != GB_NONE)
 			GB_STEP(GB_PUSH(&changed, namesake));
 	}
@@ -112,63 +112,64 @@ done:
 	return rc;
 }
 
-static int note_previous(crossing *cross, gb_trail *trail, size_t parent,
+static int note_previous(crossing *cross, gb_fact_group *group, size_t parent,
                          const gb_graph_version *version)
 {
-	if (trail->previous.commit != NULL)
+	if (group->previous.commit != NULL)
 		return GB_OK;
-	trail->previous.commit = cross->commit->parents[parent];
-	trail->previous.path = gb_table_intern(cross->history->strings, gb_trail_path(trail, version));
-	return GB_ALLOCATED(trail->previous.path);
+	group->previous.commit = cross->commit->parents[parent];
+	group->previous.path =
+	    gb_table_intern(cross->history->strings, gb_fact_group_path(group, version));
+	return GB_ALLOCATED(group->previous.path);
 }
 
 static int match_nodes(crossing *cross, size_t parent, size_t index, gb_error *err)
 {
 	return gb_earlier_match_nodes(&cross->nodes, &cross->parents.items[parent],
 	                              version_in(cross, parent, index),
-	                              cross->group->trails.items[index].version.diagram, err);
+	                              cross->members->groups.items[index].version.diagram, err);
 }
 
 static int pass_shown(crossing *cross, size_t parent, size_t index, gb_error *err)
 {
-	gb_trail *trail = &cross->group->trails.items[index];
+	gb_fact_group *group = &cross->members->groups.items[index];
 	gb_graph_version *version = version_in(cross, parent, index);
-	gb_trail next;
+	gb_fact_group next;
 	int rc;
 
-	if (trail->facts.count > 0 && version->held == NULL)
+	if (group->facts.count > 0 && version->held == NULL)
 		GB_TRY(
-		    gb_earlier_find(version, &cross->parents.items[parent], trail->version.diagram, err));
+		    gb_earlier_find(version, &cross->parents.items[parent], group->version.diagram, err));
 	if (version->held == NULL)
 		return GB_OK;
 	GB_TRY(match_nodes(cross, parent, index, err));
-	next = gb_trail_start(trail->role, *version);
-	GB_STEP(gb_trail_pass_shown(&next, trail, &cross->nodes));
-	if (trail->facts.count > 0)
-		GB_STEP(note_previous(cross, trail, parent, version));
-	GB_STEP(send_trail(cross->history, cross->commit->parents[parent], version->held->site, &next));
+	next = gb_fact_group_start(group->role, *version);
+	GB_STEP(gb_fact_group_pass_shown(&next, group, &cross->nodes));
+	if (group->facts.count > 0)
+		GB_STEP(note_previous(cross, group, parent, version));
+	GB_STEP(send_group(cross->history, cross->commit->parents[parent], version->held->site, &next));
 done:
-	gb_trail_release(&next);
+	gb_fact_group_release(&next);
 	return rc;
 }
 
 static int pass_hidden(crossing *cross, size_t parent, size_t index, gb_error *err)
 {
-	gb_trail *trail = &cross->group->trails.items[index];
+	gb_fact_group *group = &cross->members->groups.items[index];
 	const gb_graph_version *version = version_in(cross, parent, index);
-	gb_trail next;
+	gb_fact_group next;
 	int rc;
 
-	if (trail->facts.count == 0 || version->held == NULL)
+	if (group->facts.count == 0 || version->held == NULL)
 		return GB_OK;
 	GB_TRY(match_nodes(cross, parent, index, err));
-	next = gb_trail_start(trail->role, trail->version);
-	next.hidden_before = trail->hidden_before != NULL ? trail->hidden_before : cross->commit;
-	next.previous = trail->previous;
-	GB_STEP(gb_trail_pass_hidden(&next, trail, version->diagram, &cross->nodes));
-	GB_STEP(send_trail(cross->history, cross->commit->parents[parent], version->held->site, &next));
+	next = gb_fact_group_start(group->role, group->version);
+	next.hidden_before = group->hidden_before != NULL ? group->hidden_before : cross->commit;
+	next.previous = group->previous;
+	GB_STEP(gb_fact_group_pass_hidden(&next, group, version->diagram, &cross->nodes));
+	GB_STEP(send_group(cross->history, cross->commit->parents[parent], version->held->site, &next));
 done:
-	gb_trail_release(&next);
+	gb_fact_group_release(&next);
 	return rc;
 }
 
@@ -179,28 +180,29 @@ static int cross_to_parent(crossing *cross, uint32_t parent, gb_error *err)
 	                                  .options = cross->history->options,
 	                                  .commit = cross->commit,
 	                                  .parent = cross->commit->parents[parent],
-	                                  .folder = cross->group->folder};
+	                                  .folder = cross->members->folder};
 
 	GB_TRY(GB_PUSH(&cross->parents, earlier));
 	GB_TRY(gb_earlier_sites_open(&cross->parents.items[parent], err));
 	GB_TRY(match_files(cross, parent, err));
-	for (size_t i = 0; i < cross->group->trails.count; i++)
+	for (size_t i = 0; i < cross->members->groups.count; i++)
 		GB_TRY(pass_shown(cross, parent, i, err));
 	return GB_OK;
 }
 
 static int cross_commit(crossing *cross, uint32_t parent_count, gb_error *err)
 {
-	const gb_trails *trails = &cross->group->trails;
+	const gb_fact_groups *groups = &cross->members->groups;
 
-	GB_TRY(GB_RESIZE(&cross->versions, trails->count * parent_count));
+	GB_TRY(GB_RESIZE(&cross->versions, groups->count * parent_count));
 	for (uint32_t parent = 0; parent < parent_count; parent++)
 		GB_TRY(cross_to_parent(cross, parent, err));
-	for (size_t i = 0; i < trails->count; i++) {
+	for (size_t i = 0; i < groups->count; i++) {
 		for (uint32_t parent = 0; parent < parent_count; parent++)
 			GB_TRY(pass_hidden(cross, parent, i, err));
-		if (trails->items[i].facts.count > 0)
-			GB_TRY(gb_trail_settle(&trails->items[i], cross->commit, cross->history->strings, err));
+		if (groups->items[i].facts.count > 0)
+			GB_TRY(gb_fact_group_settle(&groups->items[i], cross->commit, cross->history->strings,
+			                            err));
 	}
 	return GB_OK;
 }
@@ -216,19 +218,19 @@ static int is_unchanged(walk *history, const gb_commit *commit, const char *fold
 	return gb_oid_equal(&now.id, &before.id);
 }
 
-static int visit_party(walk *history, gb_commit *commit, party *group, gb_error *err)
+static int visit_party(walk *history, gb_commit *commit, party *members, gb_error *err)
 {
 	const uint32_t parent_count = gb_followed_parents(commit, history->options->first_parent);
-	crossing cross = {.history = history, .commit = commit, .group = group};
+	crossing cross = {.history = history, .commit = commit, .members = members};
 	int unchanged = false;
 	int rc;
 
 	for (uint32_t parent = 0; parent < parent_count; parent++)
 		GB_TRY(gb_commit_load(commit->parents[parent], history->repo, err));
 	if (parent_count > 0)
-		GB_TRY(unchanged = is_unchanged(history, commit, group->folder, err));
+		GB_TRY(unchanged = is_unchanged(history, commit, members->folder, err));
 	if (unchanged)
-		return send_party(history, commit->parents[0], group);
+		return send_party(history, commit->parents[0], members);
 	rc = cross_commit(&cross, parent_count, err);
 	for (size_t i = 0; i < cross.parents.count; i++)
 		gb_earlier_sites_release(&cross.parents.items[i]);
@@ -241,7 +243,7 @@ static int visit_party(walk *history, gb_commit *commit, party *group, gb_error 
 static void release_parties(party_list *parties)
 {
 	for (size_t i = 0; i < parties->count; i++)
-		gb_trails_release(&parties->items[i].trails);
+		gb_fact_groups_release(&parties->items[i].groups);
 	GB_RELEASE(parties);
 }
 
@@ -257,16 +259,16 @@ static int visit(walk *history, gb_commit *commit, gb_error *err)
 	return rc;
 }
 
-int gb_trails_follow(gb_trails *trails, gb_site_cache *cache, const gb_blame *lines,
-                     const gb_semantic_options *options, gb_table *strings, gb_error *err)
+int gb_fact_groups_follow(gb_fact_groups *groups, gb_site_cache *cache, const gb_blame *lines,
+                          const gb_semantic_options *options, gb_table *strings, gb_error *err)
 {
 	walk history = {.repo = lines->repo, .cache = cache, .strings = strings, .options = options};
 	gb_commit *commit;
 	int rc = GB_OK;
 
-	for (size_t i = 0; i < trails->count; i++)
-		GB_STEP(send_trail(&history, lines->commit, trails->items[i].version.held->site,
-		                   &trails->items[i]));
+	for (size_t i = 0; i < groups->count; i++)
+		GB_STEP(send_group(&history, lines->commit, groups->items[i].version.held->site,
+		                   &groups->items[i]));
 	for (size_t visited = 0; (commit = gb_commit_queue_pop(&history.queue)) != NULL; visited++) {
 		gb_progress(gb_repo_runtime(lines->repo), "Following graphs", visited, 0);
 		GB_STEP(visit(&history, commit, err));

@@ -4,16 +4,16 @@
 
 typedef struct describer {
 	gb_semantic_file *file;
-	const gb_diagram *diagram;
+	const gb_doxygen_graph *diagram;
 	gb_table *strings;
 	gb_table base_names;
 	gb_ids bearers; /* by base name: how many nodes have it */
 	gb_buf text;
 } describer;
 
-static bool is_named_by_path(const gb_diagram *diagram, uint32_t node)
+static bool is_named_by_path(const gb_doxygen_graph *diagram, uint32_t node)
 {
-	const gb_family family = gb_diagram_family(diagram->kind);
+	const gb_family family = gb_doxygen_graph_family(diagram->kind);
 
 	return (family == GB_FAMILY_DIRECTORIES || family == GB_FAMILY_FILES) &&
 	       gb_graph_name(diagram->graph, node)[0] != '<';
@@ -123,8 +123,8 @@ static int add_shape(describer *describe, const gb_shape_mark *mark, const gb_bl
 	return GB_PUSH(&describe->file->shapes, shape);
 }
 
-int gb_meanings_read(gb_semantic_file *file, const gb_diagram *diagram, const gb_shape_marks *marks,
-                     const gb_blame_file *lines, gb_table *strings)
+int gb_meanings_read(gb_semantic_file *file, const gb_doxygen_graph *diagram,
+                     const gb_shape_marks *marks, const gb_blame_file *lines, gb_table *strings)
 {
 	describer describe = {.file = file, .diagram = diagram, .strings = strings};
 	int rc;

@@ -5,8 +5,8 @@
 #include "history/semantic.h"
 
 /* Fills in `meanings` and `shapes`. Only unnamed shapes are dated yet, from `lines`. */
-int gb_meanings_read(gb_semantic_file *file, const gb_diagram *diagram, const gb_shape_marks *marks,
-                     const gb_blame_file *lines, gb_table *strings);
+int gb_meanings_read(gb_semantic_file *file, const gb_doxygen_graph *diagram,
+                     const gb_shape_marks *marks, const gb_blame_file *lines, gb_table *strings);
 
 /* Fills in the regions, once every meaning is dated. */
 int gb_meanings_cover(gb_semantic_file *file, const gb_blame_file *lines);

@@ -18,7 +18,7 @@ typedef struct outset {
 	gb_held_sites sites;
 	GB_ARRAY(gb_ids) graphs;
 	GB_ARRAY(seat) seats; /* by file */
-	gb_trails trails;
+	gb_fact_groups groups;
 } outset;
 
 const char *gb_meaning_type_name(gb_meaning_type type)
@@ -63,24 +63,24 @@ static int find_picture(gb_semantic_file *file, const gb_graph_version *version,
 	return GB_OK;
 }
 
-static int add_facts(gb_trail *trail, gb_semantic_file *file)
+static int add_facts(gb_fact_group *group, gb_semantic_file *file)
 {
-	const gb_graph *graph = trail->version.diagram->graph;
+	const gb_graph *graph = group->version.diagram->graph;
 	gb_meaning *meaning = file->meanings.items;
 
-	GB_TRY(GB_PUSH(&trail->facts, (gb_fact){GB_FACT_GRAPH, 0, meaning}));
+	GB_TRY(GB_PUSH(&group->facts, (gb_fact){GB_FACT_GRAPH, 0, meaning}));
 	meaning++;
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++, meaning++)
-		GB_TRY(GB_PUSH(&trail->facts, (gb_fact){GB_FACT_NODE, node, meaning}));
+		GB_TRY(GB_PUSH(&group->facts, (gb_fact){GB_FACT_NODE, node, meaning}));
 	for (uint32_t edge = 0; edge < graph->edges.count; edge++, meaning++) {
-		GB_TRY(GB_PUSH(&trail->facts, (gb_fact){GB_FACT_EDGE, edge, meaning}));
+		GB_TRY(GB_PUSH(&group->facts, (gb_fact){GB_FACT_EDGE, edge, meaning}));
 		if (meaning->edge.count > 0)
-			GB_TRY(GB_PUSH(&trail->facts, (gb_fact){GB_FACT_COUNT, edge, meaning}));
+			GB_TRY(GB_PUSH(&group->facts, (gb_fact){GB_FACT_COUNT, edge, meaning}));
 	}
 	return GB_OK;
 }
 
-static int start_trail(outset *start, size_t index, gb_graph_version version, gb_error *err)
+static int start_group(outset *start, size_t index, gb_graph_version version, gb_error *err)
 {
 	gb_semantic_file *file = &start->blame->files.items[index];
 	const gb_file_role role = start->seats.items[index].role;
@@ -92,8 +92,8 @@ static int start_trail(outset *start, size_t index, gb_graph_version version, gb
 	GB_STEP(gb_site_marks(&marks, version.held->site, version.graph, role, err));
 	GB_STEP(gb_meanings_read(file, version.diagram, &marks, &start->lines->files.items[index],
 	                         &start->blame->strings));
-	GB_STEP(GB_PUSH(&start->trails, gb_trail_start(role, version)));
-	GB_STEP(add_facts(&start->trails.items[start->trails.count - 1], file));
+	GB_STEP(GB_PUSH(&start->groups, gb_fact_group_start(role, version)));
+	GB_STEP(add_facts(&start->groups.items[start->groups.count - 1], file));
 done:
 	GB_RELEASE(&marks);
 	return rc;
@@ -105,11 +105,11 @@ static int start_file(outset *start, size_t index, gb_error *err)
 	const char *path = start->lines->files.items[index].path;
 	const seat place = start->seats.items[index];
 	gb_graph_version version = {.graph = place.graph};
-	const gb_drawing *drawing;
+	const gb_graph_file *drawing;
 
 	if (place.graph == GB_NONE) {
 		file->is_furniture =
-		    gb_drawing_format_of(&file->format, path) && !gb_site_is_graph_file(path);
+		    gb_graph_file_format_of(&file->format, path) && !gb_site_is_graph_file(path);
 		file->problem =
 		    file->is_furniture ? "an icon or the legend of Doxygen" : "not a graph file";
 		return GB_OK;
@@ -117,13 +117,13 @@ static int start_file(outset *start, size_t index, gb_error *err)
 	version.held = start->sites.items[place.site];
 	GB_TRY(gb_site_drawing(&drawing, version.held->site, place.graph, place.role, err));
 	GB_TRY(gb_site_diagram(&version.diagram, version.held->site, place.graph, err));
-	if (drawing->state == GB_DRAWING_READ && !gb_diagram_is_read(version.diagram))
+	if (drawing->state == GB_GRAPH_FILE_READ && !gb_doxygen_graph_is_read(version.diagram))
 		drawing = version.diagram->drawing;
-	if (drawing->state != GB_DRAWING_READ)
+	if (drawing->state != GB_GRAPH_FILE_READ)
 		return GB_ALLOCATED(file->problem =
 		                        gb_table_intern(&start->blame->strings, drawing->problem));
 	file->format = drawing->format;
-	return start_trail(start, index, version, err);
+	return start_group(start, index, version, err);
 }
 
 static int start_files(outset *start, gb_error *err)
@@ -155,7 +155,7 @@ static int finish_file(gb_semantic_file *file, const gb_blame_file *lines, gb_re
 	return file->problem == NULL ? gb_meanings_cover(file, lines) : GB_OK;
 }
 
-/* From here on only trails hold sites, so each closes once the walk has passed it. */
+/* From here on only groups hold sites, so each closes once the walk has passed it. */
 static void leave_sites(outset *start)
 {
 	for (size_t i = 0; i < start->sites.count; i++)
@@ -179,10 +179,10 @@ int gb_semantic_blame_run(gb_semantic_blame *out, const gb_blame *lines,
 	rc = start_files(&start, err);
 	leave_sites(&start);
 	if (rc == GB_OK)
-		rc = gb_trails_follow(&start.trails, start.cache, lines, options, &out->strings, err);
+		rc = gb_fact_groups_follow(&start.groups, start.cache, lines, options, &out->strings, err);
 	for (size_t i = 0; i < out->files.count && rc == GB_OK; i++)
 		rc = finish_file(&out->files.items[i], &lines->files.items[i], lines->repo, err);
-	gb_trails_release(&start.trails);
+	gb_fact_groups_release(&start.groups);
 	gb_site_cache_free(start.cache);
 	return rc;
 }

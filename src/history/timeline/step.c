@@ -189,7 +189,7 @@ int gb_timeline_in_parent(gb_presence *out, gb_edge *edge, gb_timeline *timeline
 
 /* Lists the arcs of `version` that `other` is known to lack; `names` leads from one to the other.
  */
-static int list_missing(gb_project_edges *out, uint32_t from, const gb_version *version,
+static int list_missing(gb_edges *out, uint32_t from, const gb_version *version,
                         const gb_version *other, const gb_node_pair *names, size_t name_count)
 {
 	if (version == NULL || gb_version_is_unknown(other) ||
@@ -235,7 +235,7 @@ void gb_edge_changes_release(gb_edge_changes *changes)
 }
 
 static int name_edges(gb_dependencies *out, const gb_timeline *timeline, gb_commit *commit,
-                      const gb_project_edges *edges)
+                      const gb_edges *edges)
 {
 	out->count = 0;
 	for (size_t i = 0; i < edges->count; i++) {

@@ -9,7 +9,7 @@ int gb_timeline_new(gb_timeline **out, gb_sources *sources)
 	*out = NULL;
 	GB_TRY(GB_ALLOCATED(timeline));
 	timeline->sources = sources;
-	rc = gb_project_new(&timeline->project, sources);
+	rc = gb_live_graph_new(&timeline->project, sources);
 	if (rc < 0)
 		free(timeline);
 	else
@@ -32,7 +32,7 @@ void gb_timeline_free(gb_timeline *timeline)
 	gb_table_release(&timeline->merge_sides);
 	gb_table_release(&timeline->other_names);
 	gb_arena_release(&timeline->arena);
-	gb_project_free(timeline->project);
+	gb_live_graph_free(timeline->project);
 	free(timeline);
 }
 
@@ -53,12 +53,12 @@ uint32_t gb_timeline_node_count(const gb_timeline *timeline)
 
 const char *gb_timeline_name(const gb_timeline *timeline, uint32_t node)
 {
-	return gb_project_node(timeline->project, node).name;
+	return gb_live_graph_node(timeline->project, node).name;
 }
 
 uint32_t gb_timeline_find(const gb_timeline *timeline, const char *name)
 {
-	return gb_project_find(timeline->project, name);
+	return gb_live_graph_find(timeline->project, name);
 }
 
 bool gb_timeline_is_external(const gb_timeline *timeline, uint32_t node)
@@ -95,7 +95,7 @@ static const gb_version *version_by_number(const gb_timeline *timeline, uint32_t
 static int store_arcs(gb_version *version, gb_timeline *timeline, uint32_t node)
 {
 	const gb_edge *edges;
-	const size_t count = gb_project_edges_of(&edges, timeline->project, node);
+	const size_t count = gb_live_graph_edges_of(&edges, timeline->project, node);
 	uint32_t list;
 
 	if (count == 0)
@@ -118,13 +118,13 @@ _Static_assert(sizeof(gb_version) == sizeof(void *) + 3 * sizeof(uint32_t) + siz
 
 static int store_version(uint32_t *number, gb_timeline *timeline, uint32_t node)
 {
-	const gb_node file = gb_project_node(timeline->project, node);
+	const gb_node file = gb_live_graph_node(timeline->project, node);
 	gb_version version = {.size = file.size, .flags = file.flags};
 
 	*number = GB_NONE;
-	if (!gb_project_has(timeline->project, node) || (file.flags & GB_NODE_EXTERNAL) != 0)
+	if (!gb_live_graph_has(timeline->project, node) || (file.flags & GB_NODE_EXTERNAL) != 0)
 		return GB_OK;
-	version.blob = gb_project_entry(timeline->project, node).id;
+	version.blob = gb_live_graph_entry(timeline->project, node).id;
 	GB_TRY(store_arcs(&version, timeline, node));
 	return gb_table_add(number, &timeline->versions, &version, sizeof version);
 }

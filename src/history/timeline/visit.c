@@ -40,7 +40,7 @@ typedef struct rename_job {
 typedef struct tour {
 	gb_timeline *timeline;
 	gb_repo *repo;
-	gb_itinerary stops;
+	gb_visit_order stops;
 	GB_ARRAY(leg) legs;
 	differ differs[MOST_DIFFERS];
 	gb_ids touched;          /* nodes put since the last settling */
@@ -111,7 +111,7 @@ static int announce(tour *self, differ *owner, entry_change *change)
 		GB_TRY(GB_PUSH(&owner->node_of_path, GB_NONE));
 	known = &owner->node_of_path.items[change->node];
 	if (*known == GB_NONE)
-		GB_TRY(gb_project_intern(known, self->timeline->project, path));
+		GB_TRY(gb_live_graph_intern(known, self->timeline->project, path));
 	change->node = *known;
 	if (change->after.kind != GB_ENTRY_FILE)
 		return GB_OK;
@@ -135,8 +135,8 @@ static int put_leg(tour *self, size_t stop, bool forwards)
 	for (size_t i = 0; i < self->legs.items[stop].count; i++) {
 		const entry_change *change = change_of(self, stop, i);
 
-		GB_TRY(gb_project_put_node(self->timeline->project, change->node,
-		                           forwards ? &change->after : &change->before));
+		GB_TRY(gb_live_graph_put_node(self->timeline->project, change->node,
+		                              forwards ? &change->after : &change->before));
 		GB_TRY(GB_PUSH(&self->touched, change->node));
 	}
 	return GB_OK;
@@ -146,10 +146,10 @@ static int put_leg(tour *self, size_t stop, bool forwards)
 static int settle(tour *self, gb_error *err)
 {
 	gb_timeline *timeline = self->timeline;
-	const gb_project_delta *delta;
+	const gb_live_graph_update *delta;
 
-	GB_TRY(gb_project_settle(&delta, timeline->project, err));
-	GB_TRY(GB_RESIZE(&timeline->tracks, gb_project_size(timeline->project)));
+	GB_TRY(gb_live_graph_settle(&delta, timeline->project, err));
+	GB_TRY(GB_RESIZE(&timeline->tracks, gb_live_graph_size(timeline->project)));
 	timeline->moment++;
 	self->changes.count = 0;
 	for (size_t i = 0; i < delta->files.count; i++)
@@ -288,7 +288,7 @@ int gb_timeline_visit(gb_timeline *timeline, gb_commit *const *commits, size_t c
 	tour self = {.timeline = timeline, .repo = gb_timeline_repo(timeline)};
 	int rc;
 
-	GB_STEP(gb_itinerary_plan(&self.stops, timeline, commits, count, first_parent, err));
+	GB_STEP(gb_visit_order_plan(&self.stops, timeline, commits, count, first_parent, err));
 	GB_STEP(diff_trees(&self, err));
 	GB_STEP(read_blobs(&self, err));
 	GB_STEP(follow_itinerary(&self, err));

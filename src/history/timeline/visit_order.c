@@ -125,7 +125,7 @@ static void place_children(branch *branches, const branch *parent)
 	branches[heaviest].position = position;
 }
 
-static void lay_out(gb_itinerary *out, forest *self)
+static void lay_out(gb_visit_order *out, forest *self)
 {
 	branch *branches = self->branches.items;
 	uint32_t position = 0;
@@ -145,8 +145,8 @@ static void lay_out(gb_itinerary *out, forest *self)
 	}
 }
 
-int gb_itinerary_plan(gb_itinerary *out, gb_timeline *timeline, gb_commit *const *commits,
-                      size_t count, bool first_parent, gb_error *err)
+int gb_visit_order_plan(gb_visit_order *out, gb_timeline *timeline, gb_commit *const *commits,
+                        size_t count, bool first_parent, gb_error *err)
 {
 	forest self = {.timeline = timeline};
 	int rc;

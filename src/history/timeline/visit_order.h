@@ -19,10 +19,10 @@ typedef struct gb_stop {
 	bool listed;     /* else it is only somebody's parent */
 } gb_stop;
 
-typedef GB_ARRAY(gb_stop) gb_itinerary;
+typedef GB_ARRAY(gb_stop) gb_visit_order;
 
 /* Leaves out what the timeline already knows. The arguments are those of gb_timeline_visit(). */
-int gb_itinerary_plan(gb_itinerary *out, gb_timeline *timeline, gb_commit *const *commits,
-                      size_t count, bool first_parent, gb_error *err);
+int gb_visit_order_plan(gb_visit_order *out, gb_timeline *timeline, gb_commit *const *commits,
+                        size_t count, bool first_parent, gb_error *err);
 
 #endif

@@ -3,13 +3,14 @@
 #include "util/escape.h"
 
 /* Moves the text into the picture. */
-static int keep(const char **out, gb_picture *picture, gb_buf *text)
+static int keep(const char **out, gb_layout_input *picture, gb_buf *text)
 {
 	*out = gb_arena_take(&picture->strings, text);
 	return GB_ALLOCATED(*out);
 }
 
-int gb_caption_link(const char **out, gb_picture *picture, const gb_writer *writer, gb_link link)
+int gb_caption_link(const char **out, gb_layout_input *picture, const gb_writer *writer,
+                    gb_link link)
 {
 	gb_buf url = {0};
 
@@ -19,7 +20,7 @@ int gb_caption_link(const char **out, gb_picture *picture, const gb_writer *writ
 	return keep(out, picture, &url);
 }
 
-int gb_caption_add(const char **tooltip, gb_picture *picture, const char *format, ...)
+int gb_caption_add(const char **tooltip, gb_layout_input *picture, const char *format, ...)
 {
 	gb_buf line = {0};
 	gb_buf text = {0};
@@ -36,17 +37,17 @@ int gb_caption_add(const char **tooltip, gb_picture *picture, const char *format
 	return keep(tooltip, picture, &text);
 }
 
-const char *gb_arrow_from(const gb_picture *picture, const gb_picture_edge *arrow)
+const char *gb_arrow_from(const gb_layout_input *picture, const gb_layout_edge *arrow)
 {
 	return picture->nodes.items[arrow->back ? arrow->head : arrow->tail].name;
 }
 
-const char *gb_arrow_to(const gb_picture *picture, const gb_picture_edge *arrow)
+const char *gb_arrow_to(const gb_layout_input *picture, const gb_layout_edge *arrow)
 {
 	return picture->nodes.items[arrow->back ? arrow->tail : arrow->head].name;
 }
 
-int gb_caption_edge(gb_picture_edge *arrow, gb_picture *picture)
+int gb_caption_edge(gb_layout_edge *arrow, gb_layout_input *picture)
 {
 	const char *from = gb_arrow_from(picture, arrow);
 	const char *to = gb_arrow_to(picture, arrow);
@@ -58,7 +59,7 @@ int gb_caption_edge(gb_picture_edge *arrow, gb_picture *picture)
 	return gb_caption_add(&arrow->anchor.tooltip, picture, "%s -> %s", from, to);
 }
 
-int gb_caption_commit(gb_anchor *anchor, gb_picture *picture, const gb_writer *writer,
+int gb_caption_commit(gb_anchor *anchor, gb_layout_input *picture, const gb_writer *writer,
                       const char *verb, gb_commit *commit, gb_error *err)
 {
 	gb_buf text = {0};
@@ -75,7 +76,7 @@ done:
 	return rc;
 }
 
-int gb_caption_legend(gb_picture *picture, const char *format, ...)
+int gb_caption_legend(gb_layout_input *picture, const char *format, ...)
 {
 	gb_legend_entry entry = {0};
 	gb_buf text = {0};

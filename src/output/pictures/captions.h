@@ -7,22 +7,23 @@
 #include "output/writer.h"
 
 /* Leaves *out alone if no forge is known. */
-int gb_caption_link(const char **out, gb_picture *picture, const gb_writer *writer, gb_link link);
+int gb_caption_link(const char **out, gb_layout_input *picture, const gb_writer *writer,
+                    gb_link link);
 
 /* Adds a line to a tooltip, which may be NULL. */
-int gb_caption_add(const char **tooltip, gb_picture *picture, const char *format, ...)
+int gb_caption_add(const char **tooltip, gb_layout_input *picture, const char *format, ...)
     GB_PRINTF(3, 4);
 /* Starts the arrow's tooltip with its two ends. */
-int gb_caption_edge(gb_picture_edge *arrow, gb_picture *picture);
+int gb_caption_edge(gb_layout_edge *arrow, gb_layout_input *picture);
 /* Adds "VERB 1a2b3c4d 2019-11-28 Author: subject" to the tooltip, and links to the commit. */
-int gb_caption_commit(gb_anchor *anchor, gb_picture *picture, const gb_writer *writer,
+int gb_caption_commit(gb_anchor *anchor, gb_layout_input *picture, const gb_writer *writer,
                       const char *verb, gb_commit *commit, gb_error *err);
 
 /* Adds a text without a sample to the legend. */
-int gb_caption_legend(gb_picture *picture, const char *format, ...) GB_PRINTF(2, 3);
+int gb_caption_legend(gb_layout_input *picture, const char *format, ...) GB_PRINTF(2, 3);
 
 /* The names of the dependant and of what it depends on. */
-const char *gb_arrow_from(const gb_picture *picture, const gb_picture_edge *arrow);
-const char *gb_arrow_to(const gb_picture *picture, const gb_picture_edge *arrow);
+const char *gb_arrow_from(const gb_layout_input *picture, const gb_layout_edge *arrow);
+const char *gb_arrow_to(const gb_layout_input *picture, const gb_layout_edge *arrow);
 
 #endif

@@ -19,7 +19,7 @@ enum {
 };
 
 typedef struct neighbourhood {
-	gb_picture picture;
+	gb_layout_input picture;
 	const gb_graph *overlay;
 	uint32_t *box_of; /* by node: the index in the picture plus 1, or 0 */
 	uint32_t max_nodes;
@@ -29,15 +29,15 @@ typedef struct neighbourhood {
 static int add_box(neighbourhood *self, uint32_t node)
 {
 	const bool external = gb_graph_has_flag(self->overlay, node, GB_NODE_EXTERNAL);
-	gb_picture_node box = {.name = gb_graph_name(self->overlay, node),
-	                       .role = external ? GB_ROLE_EXTERNAL : GB_ROLE_FILE};
+	gb_layout_node box = {.name = gb_graph_name(self->overlay, node),
+	                      .role = external ? GB_ROLE_EXTERNAL : GB_ROLE_FILE};
 	uint32_t index;
 
 	if (self->box_of[node] != 0)
 		return GB_OK;
-	GB_TRY(GB_ALLOCATED(box.label = gb_picture_label_of(&self->picture, self->overlay, node)));
+	GB_TRY(GB_ALLOCATED(box.label = gb_layout_label_of(&self->picture, self->overlay, node)));
 	GB_TRY(gb_caption_add(&box.anchor.tooltip, &self->picture, "%s", box.name));
-	GB_TRY(gb_picture_add_node(&index, &self->picture, box));
+	GB_TRY(gb_layout_add_node(&index, &self->picture, box));
 	self->box_of[node] = index + 1;
 	return GB_OK;
 }
@@ -46,8 +46,8 @@ static int add_arrow(neighbourhood *self, const gb_edge *edge)
 {
 	GB_TRY(add_box(self, edge->from));
 	GB_TRY(add_box(self, edge->to));
-	return gb_picture_add_edge(&self->picture, self->box_of[edge->from] - 1,
-	                           self->box_of[edge->to] - 1, edge);
+	return gb_layout_add_edge(&self->picture, self->box_of[edge->from] - 1,
+	                          self->box_of[edge->to] - 1, edge);
 }
 
 static size_t missing_ends(const neighbourhood *self, const gb_edge *edge)
@@ -172,7 +172,7 @@ static int add_renamed(neighbourhood *self, const gb_renames *renamed)
 
 static int add_summary(neighbourhood *self, size_t shown, size_t unknown)
 {
-	gb_picture *picture = &self->picture;
+	gb_layout_input *picture = &self->picture;
 
 	if (self->changes == 0)
 		GB_TRY(gb_caption_legend(picture, "no dependency changed"));
@@ -189,7 +189,7 @@ static int add_summary(neighbourhood *self, size_t shown, size_t unknown)
 int gb_write_change_picture(const gb_writer *writer, const gb_change_picture *request,
                             gb_error *err)
 {
-	const gb_change change = {request->old_graph, request->new_graph, request->diff};
+	const gb_graph_pair change = {request->old_graph, request->new_graph, request->diff};
 	neighbourhood self = {.picture = {.title = request->title, .sideways = true, .wrap_width = 40},
 	                      .max_nodes =
 	                          request->max_nodes > 0 ? request->max_nodes : DEFAULT_MAX_NODES};
@@ -204,11 +204,11 @@ int gb_write_change_picture(const gb_writer *writer, const gb_change_picture *re
 	shown = self.picture.edges.count;
 	GB_STEP(add_renamed(&self, &request->diff->delta.renamed));
 	GB_STEP(add_context(&self));
-	GB_STEP(gb_picture_mark_change(&self.picture, overlay, &change, writer, err));
+	GB_STEP(gb_layout_mark_change(&self.picture, overlay, &change, writer, err));
 	GB_STEP(add_summary(&self, shown, request->diff->delta.unknown.count));
-	rc = gb_picture_render(writer->out, &self.picture, GB_IMAGE_SVG, 0, err);
+	rc = gb_layout_render(writer->out, &self.picture, GB_IMAGE_SVG, 0, err);
 done:
-	gb_picture_release(&self.picture);
+	gb_layout_release(&self.picture);
 	gb_graph_free(overlay);
 	free(self.box_of);
 	return rc;

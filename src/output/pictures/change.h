@@ -22,7 +22,7 @@ int gb_write_change_picture(const gb_writer *writer, const gb_change_picture *re
  * Gives marks, tooltips and a legend to a picture that was made from `overlay`, which is the
  * change's overlay or a part of it.
  */
-int gb_picture_mark_change(gb_picture *picture, const gb_graph *overlay, const gb_change *change,
-                           const gb_writer *writer, gb_error *err);
+int gb_layout_mark_change(gb_layout_input *picture, const gb_graph *overlay,
+                          const gb_graph_pair *change, const gb_writer *writer, gb_error *err);
 
 #endif

@@ -11,15 +11,16 @@ static gb_mark mark_of(uint32_t flags, gb_mark otherwise)
 	return (flags & GB_OVERLAY_CHANGED) != 0 ? GB_MARK_CHANGED : otherwise;
 }
 
-static int mark_node(gb_picture_node *box, gb_picture *picture, const gb_graph *overlay,
-                     const gb_change *change)
+static int mark_node(gb_layout_node *box, gb_layout_input *picture, const gb_graph *overlay,
+                     const gb_graph_pair *change)
 {
 	const char **tooltip = &box->anchor.tooltip;
 
 	box->mark =
 	    mark_of(overlay->nodes.items[gb_graph_find(overlay, box->name)].flags, GB_MARK_NONE);
 	if (box->mark == GB_MARK_CHANGED)
-		return gb_caption_add(tooltip, picture, "was %s", gb_change_old_name(change, box->name));
+		return gb_caption_add(tooltip, picture, "was %s",
+		                      gb_graph_pair_old_name(change, box->name));
 	if (box->mark == GB_MARK_REMOVED)
 		box->anchor.url = NULL;
 	if (box->mark == GB_MARK_NONE)
@@ -27,12 +28,13 @@ static int mark_node(gb_picture_node *box, gb_picture *picture, const gb_graph *
 	return gb_caption_add(tooltip, picture, "%s", box->mark == GB_MARK_ADDED ? "added" : "removed");
 }
 
-static int show_old_count(gb_picture_edge *arrow, gb_picture *picture, const gb_change *change)
+static int show_old_count(gb_layout_edge *arrow, gb_layout_input *picture,
+                          const gb_graph_pair *change)
 {
 	const gb_graph *graph = change->old_graph;
 	const gb_edge *before = gb_graph_find_edge(
-	    graph, gb_graph_find(graph, gb_change_old_name(change, gb_arrow_from(picture, arrow))),
-	    gb_graph_find(graph, gb_change_old_name(change, gb_arrow_to(picture, arrow))));
+	    graph, gb_graph_find(graph, gb_graph_pair_old_name(change, gb_arrow_from(picture, arrow))),
+	    gb_graph_find(graph, gb_graph_pair_old_name(change, gb_arrow_to(picture, arrow))));
 
 	if (before == NULL)
 		return GB_OK;
@@ -40,7 +42,7 @@ static int show_old_count(gb_picture_edge *arrow, gb_picture *picture, const gb_
 	                                                   before->count, arrow->edge->count));
 }
 
-static int mark_edge(gb_picture_edge *arrow, gb_picture *picture, const gb_change *change,
+static int mark_edge(gb_layout_edge *arrow, gb_layout_input *picture, const gb_graph_pair *change,
                      const gb_writer *writer, gb_error *err)
 {
 	const gb_delta *delta = &change->diff->delta;
@@ -57,15 +59,15 @@ static int mark_edge(gb_picture_edge *arrow, gb_picture *picture, const gb_chang
 	if (!added && arrow->mark != GB_MARK_REMOVED)
 		return GB_OK;
 	listed = added ? gb_dependencies_find(&delta->added, from, to)
-	               : gb_dependencies_find(&delta->removed, gb_change_old_name(change, from),
-	                                      gb_change_old_name(change, to));
+	               : gb_dependencies_find(&delta->removed, gb_graph_pair_old_name(change, from),
+	                                      gb_graph_pair_old_name(change, to));
 	if (listed == NULL || listed->commit == NULL)
 		return gb_caption_add(&arrow->anchor.tooltip, picture, "%s", added ? "added" : "removed");
 	return gb_caption_commit(&arrow->anchor, picture, writer, added ? "added by" : "removed by",
 	                         listed->commit, err);
 }
 
-static int add_legend(gb_picture *picture)
+static int add_legend(gb_layout_input *picture)
 {
 	const char *texts[] = {[GB_MARK_ADDED] = "added",
 	                       [GB_MARK_REMOVED] = "removed",
@@ -89,8 +91,8 @@ static int add_legend(gb_picture *picture)
 	return GB_OK;
 }
 
-int gb_picture_mark_change(gb_picture *picture, const gb_graph *overlay, const gb_change *change,
-                           const gb_writer *writer, gb_error *err)
+int gb_layout_mark_change(gb_layout_input *picture, const gb_graph *overlay,
+                          const gb_graph_pair *change, const gb_writer *writer, gb_error *err)
 {
 	picture->counts = GB_COUNTS_MIDWAY;
 	for (size_t i = 0; i < picture->nodes.count; i++)

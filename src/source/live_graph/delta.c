@@ -2,20 +2,20 @@
 #include "source/internal.h"
 
 /* Appends the edges of `a` whose target is none of `b`'s. */
-static int subtract(gb_project_edges *out, gb_project *project, const gb_edge *a, size_t a_count,
+static int subtract(gb_edges *out, gb_live_graph *project, const gb_edge *a, size_t a_count,
                     const gb_edge *b, size_t b_count)
 {
 	const uint64_t in_b = ++project->marks;
 
 	for (size_t i = 0; i < b_count; i++)
-		gb_project_file_at(project, b[i].to)->mark = in_b;
+		gb_live_file_at(project, b[i].to)->mark = in_b;
 	for (size_t i = 0; i < a_count; i++)
-		if (gb_project_file_at(project, a[i].to)->mark != in_b)
+		if (gb_live_file_at(project, a[i].to)->mark != in_b)
 			GB_TRY(GB_PUSH(out, a[i]));
 	return GB_OK;
 }
 
-static bool has_same_edges(const gb_past_file *past, const gb_project_file *file)
+static bool has_same_edges(const gb_past_file *past, const gb_live_file *file)
 {
 	if (past->edge_count != file->edge_count)
 		return false;
@@ -30,11 +30,11 @@ static bool has_same_edges(const gb_past_file *past, const gb_project_file *file
 	return true;
 }
 
-static int compare_file(gb_project *project, const gb_past_file *past)
+static int compare_file(gb_live_graph *project, const gb_past_file *past)
 {
-	const gb_project_file *file = gb_project_file_at(project, past->node);
+	const gb_live_file *file = gb_live_file_at(project, past->node);
 	const bool relinked = past->replaced && !has_same_edges(past, file);
-	gb_project_delta *delta = &project->delta;
+	gb_live_graph_update *delta = &project->delta;
 
 	if (relinked) {
 		GB_TRY(subtract(&delta->added, project, file->edges, file->edge_count, past->edges,
@@ -48,7 +48,7 @@ static int compare_file(gb_project *project, const gb_past_file *past)
 	return GB_OK;
 }
 
-int gb_project_make_delta(gb_project *project)
+int gb_live_graph_make_delta(gb_live_graph *project)
 {
 	project->delta.added.count = 0;
 	project->delta.removed.count = 0;

@@ -9,10 +9,10 @@ enum {
 };
 
 /* An edit leaves most includes in their order, so the search goes on from the last one found. */
-static bool recall(gb_link *link, size_t *next, const gb_links_of_file *former)
+static bool recall(gb_counted_include *link, size_t *next, const gb_counted_includes *former)
 {
 	for (size_t i = *next; i < GB_MIN(*next + MOST_LINKS_SKIPPED, former->count); i++) {
-		const gb_link *known = &former->items[i];
+		const gb_counted_include *known = &former->items[i];
 
 		if (known->include.flags == link->include.flags &&
 		    strcmp(known->include.spelling, link->include.spelling) == 0) {
@@ -25,73 +25,73 @@ static bool recall(gb_link *link, size_t *next, const gb_links_of_file *former)
 	return false;
 }
 
-static int resolve_link(gb_link *link, gb_project *project)
+static int resolve_link(gb_counted_include *link, gb_live_graph *project)
 {
 	gb_resolution resolution = {.node = GB_NONE};
 
 	if ((link->include.flags & GB_INCLUDE_COMPUTED) == 0)
-		GB_TRY(gb_project_resolve(&resolution, project, &link->include));
+		GB_TRY(gb_live_graph_resolve(&resolution, project, &link->include));
 	link->node = resolution.node;
 	link->ambiguous = resolution.ambiguous;
 	return GB_OK;
 }
 
-static int remember_links(gb_links_of_file *out, const gb_links_of_file *links)
+static int remember_links(gb_counted_includes *out, const gb_counted_includes *links)
 {
 	GB_RELEASE(out);
 	if (links->count == 0)
 		return GB_OK;
-	GB_TRY(GB_ALLOCATED(out->items = malloc(links->count * sizeof(gb_link))));
-	memcpy(out->items, links->items, links->count * sizeof(gb_link));
+	GB_TRY(GB_ALLOCATED(out->items = malloc(links->count * sizeof(gb_counted_include))));
+	memcpy(out->items, links->items, links->count * sizeof(gb_counted_include));
 	out->count = out->capacity = links->count;
 	return GB_OK;
 }
 
-static int link_every_branch(gb_project *project, uint32_t node)
+static int link_every_branch(gb_live_graph *project, uint32_t node)
 {
-	const gb_scan *scan = gb_project_file_at(project, node)->blob.scan;
+	const gb_scan *scan = gb_live_file_at(project, node)->blob.scan;
 	size_t next = 0;
 
 	for (uint32_t i = 0; i < scan->count; i++) {
 		const gb_directive *directive = &scan->directives[i];
-		gb_link link = {.include = {node, gb_scan_text(scan, directive), directive->flags, NULL},
-		                .line = directive->line,
-		                .conditional = (directive->flags & GB_INCLUDE_CONDITIONAL) != 0};
+		gb_counted_include link = {
+		    .include = {node, gb_scan_text(scan, directive), directive->flags, NULL},
+		    .line = directive->line,
+		    .conditional = (directive->flags & GB_INCLUDE_CONDITIONAL) != 0};
 
-		if (!recall(&link, &next, &gb_project_file_at(project, node)->links))
+		if (!recall(&link, &next, &gb_live_file_at(project, node)->links))
 			GB_TRY(resolve_link(&link, project));
 		GB_TRY(GB_PUSH(&project->links, link));
 	}
-	return remember_links(&gb_project_file_at(project, node)->links, &project->links);
+	return remember_links(&gb_live_file_at(project, node)->links, &project->links);
 }
 
-int gb_project_link(gb_project *project, uint32_t node)
+int gb_live_graph_link(gb_live_graph *project, uint32_t node)
 {
 	project->links.count = 0;
-	if (gb_project_file_at(project, node)->blob.scan == NULL)
+	if (gb_live_file_at(project, node)->blob.scan == NULL)
 		return GB_OK;
 	return project->walks != NULL ? gb_walks_link(&project->links, project->walks, node)
 	                              : link_every_branch(project, node);
 }
 
 /* One edge for each target: its first unconditional include or, failing that, its first. */
-static int make_edges(gb_project *project, uint32_t node)
+static int make_edges(gb_live_graph *project, uint32_t node)
 {
 	const uint64_t unconditional = ++project->marks;
 	const uint64_t made = ++project->marks;
-	const gb_links_of_file *links = &project->links;
+	const gb_counted_includes *links = &project->links;
 
-	GB_TRY(gb_project_link(project, node));
-	gb_project_file_at(project, node)->doubtful = false;
+	GB_TRY(gb_live_graph_link(project, node));
+	gb_live_file_at(project, node)->doubtful = false;
 	for (size_t i = 0; i < links->count; i++) {
-		gb_project_file_at(project, node)->doubtful |= gb_link_is_doubtful(&links->items[i]);
+		gb_live_file_at(project, node)->doubtful |= gb_include_is_doubtful(&links->items[i]);
 		if (links->items[i].node != GB_NONE && !links->items[i].conditional)
-			gb_project_file_at(project, links->items[i].node)->mark = unconditional;
+			gb_live_file_at(project, links->items[i].node)->mark = unconditional;
 	}
 	for (size_t i = 0; i < links->count; i++) {
-		const gb_link *link = &links->items[i];
-		uint64_t *mark =
-		    link->node != GB_NONE ? &gb_project_file_at(project, link->node)->mark : NULL;
+		const gb_counted_include *link = &links->items[i];
+		uint64_t *mark = link->node != GB_NONE ? &gb_live_file_at(project, link->node)->mark : NULL;
 
 		if (mark == NULL || *mark == made || (*mark == unconditional && link->conditional))
 			continue;
@@ -106,9 +106,9 @@ static int make_edges(gb_project *project, uint32_t node)
 	return GB_OK;
 }
 
-static int remember_past(gb_past_file **out, gb_project *project, uint32_t node)
+static int remember_past(gb_past_file **out, gb_live_graph *project, uint32_t node)
 {
-	gb_project_file *file = gb_project_file_at(project, node);
+	gb_live_file *file = gb_live_file_at(project, node);
 
 	if (file->past == 0) {
 		GB_TRY(GB_PUSH(&project->past, (gb_past_file){.node = node,
@@ -121,9 +121,9 @@ static int remember_past(gb_past_file **out, gb_project *project, uint32_t node)
 	return GB_OK;
 }
 
-int gb_project_mark_resized(gb_project *project, uint32_t node)
+int gb_live_graph_mark_resized(gb_live_graph *project, uint32_t node)
 {
-	gb_project_file *file = gb_project_file_at(project, node);
+	gb_live_file *file = gb_live_file_at(project, node);
 	gb_past_file *past;
 
 	GB_TRY(remember_past(&past, project, node));
@@ -131,45 +131,45 @@ int gb_project_mark_resized(gb_project *project, uint32_t node)
 	return GB_OK;
 }
 
-static bool may_be_guest(const gb_project *project, uint32_t node)
+static bool may_be_included_only(const gb_live_graph *project, uint32_t node)
 {
-	const gb_project_file *file = gb_project_file_at(project, node);
+	const gb_live_file *file = gb_live_file_at(project, node);
 
 	return !file->wants_own && !gb_oid_is_zero(&file->content);
 }
 
-static int notice_guest(gb_project *project, uint32_t node)
+static int notice_included_only(gb_live_graph *project, uint32_t node)
 {
-	gb_project_file *file = gb_project_file_at(project, node);
+	gb_live_file *file = gb_live_file_at(project, node);
 
-	if (file->listed_as_guest) {
-		project->guests_changed = true;
-	} else if (may_be_guest(project, node)) {
-		project->guests_changed = file->listed_as_guest = true;
-		return GB_PUSH(&project->guests, node);
+	if (file->listed_as_included_only) {
+		project->included_only_changed = true;
+	} else if (may_be_included_only(project, node)) {
+		project->included_only_changed = file->listed_as_included_only = true;
+		return GB_PUSH(&project->included_only, node);
 	}
 	return GB_OK;
 }
 
 /* `step` is 1 or -1. */
-static int count_edges(gb_project *project, uint32_t node, int step)
+static int count_edges(gb_live_graph *project, uint32_t node, int step)
 {
-	const gb_project_file *file = gb_project_file_at(project, node);
+	const gb_live_file *file = gb_live_file_at(project, node);
 
 	for (uint32_t i = 0; i < file->edge_count; i++) {
-		gb_project_file *target = gb_project_file_at(project, file->edges[i].to);
+		gb_live_file *target = gb_live_file_at(project, file->edges[i].to);
 
 		target->users += (uint32_t)step;
 		target->own_users += file->own ? (uint32_t)step : 0;
 		if (!target->wants_own)
-			GB_TRY(notice_guest(project, file->edges[i].to));
+			GB_TRY(notice_included_only(project, file->edges[i].to));
 	}
 	return GB_OK;
 }
 
-static int replace_edges(gb_project *project, uint32_t node)
+static int replace_edges(gb_live_graph *project, uint32_t node)
 {
-	gb_project_file *file = gb_project_file_at(project, node);
+	gb_live_file *file = gb_live_file_at(project, node);
 	const size_t count = project->new_edges.count;
 	gb_past_file *past;
 
@@ -193,11 +193,11 @@ static int replace_edges(gb_project *project, uint32_t node)
 	return count_edges(project, node, 1);
 }
 
-static int describe(gb_project *project, uint32_t node)
+static int describe(gb_live_graph *project, uint32_t node)
 {
-	gb_project_file *file = gb_project_file_at(project, node);
+	gb_live_file *file = gb_live_file_at(project, node);
 	gb_sources *sources = project->sources;
-	const char *name = gb_project_name(project, node);
+	const char *name = gb_live_graph_name(project, node);
 	/* An input that Doxygen does not preprocess may still have been read for its macros. */
 	const bool is_read =
 	    file->member && file->blob.scan != NULL &&
@@ -218,86 +218,86 @@ static int describe(gb_project *project, uint32_t node)
 	return first;
 }
 
-static int refresh(gb_project *project, uint32_t node, bool member, gb_error *err)
+static int refresh(gb_live_graph *project, uint32_t node, bool member, gb_error *err)
 {
 	project->new_edges.count = 0;
-	if (member && !gb_project_file_at(project, node)->wants_own)
-		GB_TRY(gb_project_load(project, node, err));
+	if (member && !gb_live_file_at(project, node)->wants_own)
+		GB_TRY(gb_live_graph_load(project, node, err));
 	if (member)
 		GB_TRY(make_edges(project, node));
 	GB_TRY(replace_edges(project, node));
-	gb_project_file_at(project, node)->member = member;
+	gb_live_file_at(project, node)->member = member;
 	return describe(project, node);
 }
 
-static int reach_guest(gb_ids *reached, gb_project *project, uint32_t node)
+static int reach_included_only(gb_ids *reached, gb_live_graph *project, uint32_t node)
 {
-	if (gb_project_file_at(project, node)->reached || !may_be_guest(project, node))
+	if (gb_live_file_at(project, node)->reached || !may_be_included_only(project, node))
 		return GB_OK;
-	gb_project_file_at(project, node)->reached = true;
+	gb_live_file_at(project, node)->reached = true;
 	return GB_PUSH(reached, node);
 }
 
 /* Guests can include each other in a circle, so counting their users would not do. */
-static int reach_guests(gb_ids *reached, gb_project *project, gb_error *err)
+static int reach_all_included_only(gb_ids *reached, gb_live_graph *project, gb_error *err)
 {
-	for (size_t i = 0; i < project->guests.count; i++)
-		if (gb_project_file_at(project, project->guests.items[i])->own_users > 0)
-			GB_TRY(reach_guest(reached, project, project->guests.items[i]));
+	for (size_t i = 0; i < project->included_only.count; i++)
+		if (gb_live_file_at(project, project->included_only.items[i])->own_users > 0)
+			GB_TRY(reach_included_only(reached, project, project->included_only.items[i]));
 	for (size_t i = 0; i < reached->count; i++) {
 		const uint32_t node = reached->items[i];
 
-		if (!gb_project_file_at(project, node)->member)
+		if (!gb_live_file_at(project, node)->member)
 			GB_TRY(refresh(project, node, true, err));
-		for (uint32_t edge = 0; edge < gb_project_file_at(project, node)->edge_count; edge++)
-			GB_TRY(
-			    reach_guest(reached, project, gb_project_file_at(project, node)->edges[edge].to));
+		for (uint32_t edge = 0; edge < gb_live_file_at(project, node)->edge_count; edge++)
+			GB_TRY(reach_included_only(reached, project,
+			                           gb_live_file_at(project, node)->edges[edge].to));
 	}
 	return GB_OK;
 }
 
-static int review_guests(gb_project *project, gb_error *err)
+static int review_included_only(gb_live_graph *project, gb_error *err)
 {
 	gb_ids reached = {0};
 	gb_ids former;
 	int rc;
 
-	GB_STEP(reach_guests(&reached, project, err));
-	for (size_t i = 0; i < project->guests.count; i++) {
-		const gb_project_file *file = gb_project_file_at(project, project->guests.items[i]);
+	GB_STEP(reach_all_included_only(&reached, project, err));
+	for (size_t i = 0; i < project->included_only.count; i++) {
+		const gb_live_file *file = gb_live_file_at(project, project->included_only.items[i]);
 
 		if (file->member && !file->own && !file->reached)
-			GB_STEP(refresh(project, project->guests.items[i], false, err));
+			GB_STEP(refresh(project, project->included_only.items[i], false, err));
 	}
-	for (size_t i = 0; i < project->guests.count; i++) {
-		gb_project_file *file = gb_project_file_at(project, project->guests.items[i]);
+	for (size_t i = 0; i < project->included_only.count; i++) {
+		gb_live_file *file = gb_live_file_at(project, project->included_only.items[i]);
 
-		file->listed_as_guest = file->reached;
+		file->listed_as_included_only = file->reached;
 		file->reached = false;
 	}
-	former = project->guests;
-	project->guests = reached;
+	former = project->included_only;
+	project->included_only = reached;
 	reached = former;
-	project->guests_changed = false;
+	project->included_only_changed = false;
 done:
 	GB_RELEASE(&reached);
 	return rc;
 }
 
-int gb_project_refresh_edges(gb_project *project, gb_error *err)
+int gb_live_graph_refresh_edges(gb_live_graph *project, gb_error *err)
 {
 	for (size_t i = 0; i < project->dirty.count; i++) {
 		const uint32_t node = project->dirty.items[i];
-		gb_project_file *file = gb_project_file_at(project, node);
+		gb_live_file *file = gb_live_file_at(project, node);
 
 		file->dirty = false;
 		file->staleness = GB_KEPT;
 		if (!file->member && !file->wants_own)
 			continue;
 		/* A guest leaves, and comes back below if it is still reached. */
-		GB_TRY(notice_guest(project, node));
+		GB_TRY(notice_included_only(project, node));
 		GB_TRY(refresh(project, node, file->wants_own, err));
 	}
 	project->dirty.count = 0;
-	return project->guests_changed ? review_guests(project, err) : GB_OK;
+	return project->included_only_changed ? review_included_only(project, err) : GB_OK;
 }

@@ -1,9 +1,9 @@
 /* The first step of settling: take in the new entries, and find the files that they can affect. */
 #include "source/internal.h"
 
-int gb_project_mark_dirty(gb_project *project, uint32_t node, gb_staleness staleness)
+int gb_live_graph_mark_dirty(gb_live_graph *project, uint32_t node, gb_file_state staleness)
 {
-	gb_project_file *file = gb_project_file_at(project, node);
+	gb_live_file *file = gb_live_file_at(project, node);
 	const bool listed = file->dirty;
 
 	file->dirty = true;
@@ -13,7 +13,7 @@ int gb_project_mark_dirty(gb_project *project, uint32_t node, gb_staleness stale
 	return listed ? GB_OK : GB_PUSH(&project->dirty, node);
 }
 
-static int watch(gb_project *project, uint32_t key, uint32_t watcher)
+static int watch(gb_live_graph *project, uint32_t key, uint32_t watcher)
 {
 	const uint32_t pair[] = {key, watcher};
 	uint32_t id;
@@ -28,22 +28,22 @@ static int watch(gb_project *project, uint32_t key, uint32_t watcher)
 	return GB_PUSH(&project->watchers.items[key], watcher);
 }
 
-int gb_project_resolve(gb_resolution *out, gb_project *project, const gb_include *include)
+int gb_live_graph_resolve(gb_resolution *out, gb_live_graph *project, const gb_include *include)
 {
 	GB_TRY(gb_resolve(out, &project->resolver, include));
 	if (out->fragile || out->key != GB_NONE)
 		GB_TRY(watch(project, out->fragile ? GB_NONE : out->key, include->includer));
-	return gb_project_grow(project);
+	return gb_live_graph_grow(project);
 }
 
-static int displace(gb_project *project, const gb_ids *nodes)
+static int displace(gb_live_graph *project, const gb_ids *nodes)
 {
 	for (size_t i = 0; i < nodes->count; i++)
-		GB_TRY(gb_project_mark_dirty(project, nodes->items[i], GB_DISPLACED));
+		GB_TRY(gb_live_graph_mark_dirty(project, nodes->items[i], GB_DISPLACED));
 	return GB_OK;
 }
 
-static int alert_watchers(gb_project *project, uint32_t node)
+static int alert_watchers(gb_live_graph *project, uint32_t node)
 {
 	for (size_t i = 0; i < project->index.paths.items[node].key_count; i++) {
 		const uint32_t key = project->index.paths.items[node].keys[i];
@@ -54,24 +54,24 @@ static int alert_watchers(gb_project *project, uint32_t node)
 	return GB_OK;
 }
 
-static int read_link(const char **out, gb_project *project, uint32_t node, const gb_oid *blob,
+static int read_link(const char **out, gb_live_graph *project, uint32_t node, const gb_oid *blob,
                      gb_error *err)
 {
 	gb_object object = {0};
 
 	GB_TRY(gb_object_read(&object, gb_repo_reader(project->sources->repo, 0), blob, GB_OBJECT_BLOB,
-	                      gb_project_name(project, node), err));
+	                      gb_live_graph_name(project, node), err));
 	*out = gb_table_intern(&project->link_targets, object.data);
 	gb_object_release(&object);
 	return GB_ALLOCATED(*out);
 }
 
 /* Returns 1 if the path came, went or is a changed link. */
-static int update_index(gb_project *project, uint32_t node, gb_error *err)
+static int update_index(gb_live_graph *project, uint32_t node, gb_error *err)
 {
-	const gb_entry *entry = &gb_project_file_at(project, node)->pending;
+	const gb_entry *entry = &gb_live_file_at(project, node)->pending;
 	gb_indexed_path *path = &project->index.paths.items[node];
-	const char *name = gb_project_name(project, node);
+	const char *name = gb_live_graph_name(project, node);
 	const char *link_target = NULL;
 	int moved;
 
@@ -87,34 +87,34 @@ static int update_index(gb_project *project, uint32_t node, gb_error *err)
 	return moved;
 }
 
-int gb_project_load(gb_project *project, uint32_t node, gb_error *err)
+int gb_live_graph_load(gb_live_graph *project, uint32_t node, gb_error *err)
 {
-	gb_project_file *file = gb_project_file_at(project, node);
+	gb_live_file *file = gb_live_file_at(project, node);
 
 	if (file->blob.scan != NULL)
 		return GB_OK;
-	return gb_scan_cache_get(&file->blob, project->sources->cache, gb_project_name(project, node),
-	                         &file->content, err);
+	return gb_scan_cache_get(&file->blob, project->sources->cache,
+	                         gb_live_graph_name(project, node), &file->content, err);
 }
 
 /* To Doxygen a link to a file is a copy of it. Otherwise a link only leads includes on. */
-static int find_content(gb_oid *out, gb_project *project, uint32_t node)
+static int find_content(gb_oid *out, gb_live_graph *project, uint32_t node)
 {
 	const gb_indexed_path *path = &project->index.paths.items[node];
-	gb_location location;
+	gb_path_target location;
 
 	if (path->link_target != NULL && gb_source_options_are_doxygens(&project->sources->options)) {
-		GB_TRY(gb_index_locate(&location, &project->index, gb_project_name(project, node)));
+		GB_TRY(gb_index_locate(&location, &project->index, gb_live_graph_name(project, node)));
 		path = location.file != GB_NONE ? &project->index.paths.items[location.file] : path;
 	}
 	*out = path->entry.kind == GB_ENTRY_FILE && !path->excluded ? path->entry.id : (gb_oid){{0}};
 	return GB_OK;
 }
 
-static int update_content(gb_project *project, uint32_t node, gb_error *err)
+static int update_content(gb_live_graph *project, uint32_t node, gb_error *err)
 {
-	const char *name = gb_project_name(project, node);
-	gb_project_file *file = gb_project_file_at(project, node);
+	const char *name = gb_live_graph_name(project, node);
+	gb_live_file *file = gb_live_file_at(project, node);
 	const gb_scan *before = file->blob.scan;
 	const gb_scan *after;
 	gb_oid content;
@@ -127,27 +127,27 @@ static int update_content(gb_project *project, uint32_t node, gb_error *err)
 	file->content = content;
 	file->blob = (gb_scanned_blob){0};
 	if (readable && gb_sources_scans(project->sources, name))
-		GB_TRY(gb_project_load(project, node, err));
+		GB_TRY(gb_live_graph_load(project, node, err));
 	after = file->blob.scan;
 	file->wants_own = readable && gb_sources_owns(project->sources, name, after);
 	if (before != NULL && before == after && file->own == file->wants_own)
-		return gb_project_mark_resized(project, node);
+		return gb_live_graph_mark_resized(project, node);
 	if (before == NULL && after == NULL && !file->member && !file->wants_own)
 		return GB_OK;
-	return gb_project_mark_dirty(
+	return gb_live_graph_mark_dirty(
 	    project, node,
 	    before != NULL && after != NULL && gb_scans_agree(before, after) ? GB_KEPT : GB_EDITED);
 }
 
-static int review_links(gb_project *project)
+static int review_links(gb_live_graph *project)
 {
 	const int everything = gb_index_review_detours(&project->index);
 
 	GB_TRY(everything);
-	for (uint32_t node = 0; everything == 1 && node < gb_project_size(project); node++)
-		if (gb_project_file_at(project, node)->blob.scan != NULL ||
-		    gb_project_file_at(project, node)->links.count > 0)
-			GB_TRY(gb_project_mark_dirty(project, node, GB_DISPLACED));
+	for (uint32_t node = 0; everything == 1 && node < gb_live_graph_size(project); node++)
+		if (gb_live_file_at(project, node)->blob.scan != NULL ||
+		    gb_live_file_at(project, node)->links.count > 0)
+			GB_TRY(gb_live_graph_mark_dirty(project, node, GB_DISPLACED));
 	return displace(project, &project->fragile);
 }
 
@@ -156,7 +156,7 @@ static bool is_same(const gb_entry *a, const gb_entry *b)
 	return a->kind == b->kind && (a->kind == GB_ENTRY_ABSENT || gb_oid_equal(&a->id, &b->id));
 }
 
-int gb_project_apply_pending(gb_project *project, gb_error *err)
+int gb_live_graph_apply_pending(gb_live_graph *project, gb_error *err)
 {
 	const bool copies_links = gb_source_options_are_doxygens(&project->sources->options);
 	gb_ids *pending = &project->pending;
@@ -165,7 +165,7 @@ int gb_project_apply_pending(gb_project *project, gb_error *err)
 
 	for (size_t i = 0; i < pending->count; i++) {
 		const uint32_t node = pending->items[i];
-		gb_project_file *file = gb_project_file_at(project, node);
+		gb_live_file *file = gb_live_file_at(project, node);
 		int moved;
 
 		file->is_pending = false;

@@ -4,9 +4,9 @@
 #include "source/internal.h"
 #include "source/walks.h"
 
-int gb_project_new(gb_project **out, gb_sources *sources)
+int gb_live_graph_new(gb_live_graph **out, gb_sources *sources)
 {
-	gb_project *project = calloc(1, sizeof *project);
+	gb_live_graph *project = calloc(1, sizeof *project);
 
 	*out = NULL;
 	GB_TRY(GB_ALLOCATED(project));
@@ -14,14 +14,14 @@ int gb_project_new(gb_project **out, gb_sources *sources)
 	project->resolver = (gb_resolver){.index = &project->index, .options = &sources->options};
 	if (gb_source_options_evaluate(&sources->options) &&
 	    gb_walks_new(&project->walks, project) < 0) {
-		gb_project_free(project);
+		gb_live_graph_free(project);
 		return GB_ENOMEM;
 	}
 	*out = project;
 	return GB_OK;
 }
 
-void gb_project_free(gb_project *project)
+void gb_live_graph_free(gb_live_graph *project)
 {
 	if (project == NULL)
 		return;
@@ -43,7 +43,7 @@ void gb_project_free(gb_project *project)
 	GB_RELEASE(&project->fragile);
 	GB_RELEASE(&project->pending);
 	GB_RELEASE(&project->dirty);
-	GB_RELEASE(&project->guests);
+	GB_RELEASE(&project->included_only);
 	GB_RELEASE(&project->past);
 	GB_RELEASE(&project->links);
 	GB_RELEASE(&project->new_edges);
@@ -53,22 +53,22 @@ void gb_project_free(gb_project *project)
 	free(project);
 }
 
-int gb_project_grow(gb_project *project)
+int gb_live_graph_grow(gb_live_graph *project)
 {
 	const size_t count = project->index.paths.count;
 
 	return project->files.count < count ? GB_RESIZE(&project->files, count) : GB_OK;
 }
 
-int gb_project_intern(uint32_t *node, gb_project *project, const char *name)
+int gb_live_graph_intern(uint32_t *node, gb_live_graph *project, const char *name)
 {
 	GB_TRY(gb_index_intern(node, &project->index, name));
-	return gb_project_grow(project);
+	return gb_live_graph_grow(project);
 }
 
-int gb_project_put_node(gb_project *project, uint32_t node, const gb_entry *entry)
+int gb_live_graph_put_node(gb_live_graph *project, uint32_t node, const gb_entry *entry)
 {
-	gb_project_file *file = gb_project_file_at(project, node);
+	gb_live_file *file = gb_live_file_at(project, node);
 	const bool listed = file->is_pending;
 
 	file->pending = *entry;
@@ -76,12 +76,12 @@ int gb_project_put_node(gb_project *project, uint32_t node, const gb_entry *entr
 	return listed ? GB_OK : GB_PUSH(&project->pending, node);
 }
 
-static int put_path(gb_project *project, const char *path, const gb_entry *entry)
+static int put_path(gb_live_graph *project, const char *path, const gb_entry *entry)
 {
 	uint32_t node;
 
-	GB_TRY(gb_project_intern(&node, project, path));
-	return gb_project_put_node(project, node, entry);
+	GB_TRY(gb_live_graph_intern(&node, project, path));
+	return gb_live_graph_put_node(project, node, entry);
 }
 
 static int put_change(void *context, const char *path, const gb_entry *before,
@@ -92,83 +92,83 @@ static int put_change(void *context, const char *path, const gb_entry *before,
 	return put_path(context, path, after);
 }
 
-int gb_project_put_diff(gb_project *project, const gb_oid *before, const gb_oid *after,
-                        gb_error *err)
+int gb_live_graph_put_diff(gb_live_graph *project, const gb_oid *before, const gb_oid *after,
+                           gb_error *err)
 {
 	const gb_tree_visitor visitor = {.visit = put_change, .context = project};
 
 	return gb_tree_diff(gb_repo_reader(project->sources->repo, 0), before, after, &visitor, err);
 }
 
-int gb_project_settle(const gb_project_delta **out, gb_project *project, gb_error *err)
+int gb_live_graph_settle(const gb_live_graph_update **out, gb_live_graph *project, gb_error *err)
 {
-	GB_TRY(gb_project_apply_pending(project, err));
+	GB_TRY(gb_live_graph_apply_pending(project, err));
 	if (project->walks != NULL)
 		GB_TRY(gb_walks_update(project->walks, err));
-	GB_TRY(gb_project_refresh_edges(project, err));
+	GB_TRY(gb_live_graph_refresh_edges(project, err));
 	if (out != NULL) {
-		GB_TRY(gb_project_make_delta(project));
+		GB_TRY(gb_live_graph_make_delta(project));
 		*out = &project->delta;
 	}
 	for (; project->past.count > 0; project->past.count--) {
 		const gb_past_file *past = &project->past.items[project->past.count - 1];
 
-		gb_project_file_at(project, past->node)->past = 0;
+		gb_live_file_at(project, past->node)->past = 0;
 		free(past->edges);
 	}
 	return GB_OK;
 }
 
-uint32_t gb_project_find(const gb_project *project, const char *name)
+uint32_t gb_live_graph_find(const gb_live_graph *project, const char *name)
 {
 	return gb_table_find_string(&project->index.names, name);
 }
 
-uint32_t gb_project_size(const gb_project *project)
+uint32_t gb_live_graph_size(const gb_live_graph *project)
 {
 	return (uint32_t)project->files.count;
 }
 
-bool gb_project_has(const gb_project *project, uint32_t node)
+bool gb_live_graph_has(const gb_live_graph *project, uint32_t node)
 {
-	const gb_project_file *file = gb_project_file_at(project, node);
+	const gb_live_file *file = gb_live_file_at(project, node);
 
 	return file->member || file->users > 0;
 }
 
-gb_node gb_project_node(const gb_project *project, uint32_t node)
+gb_node gb_live_graph_node(const gb_live_graph *project, uint32_t node)
 {
-	const gb_project_file *file = gb_project_file_at(project, node);
-	const char *name = gb_project_name(project, node);
+	const gb_live_file *file = gb_live_file_at(project, node);
+	const char *name = gb_live_graph_name(project, node);
 
 	if (file->member)
 		return (gb_node){.name = name, .flags = file->flags, .size = file->size};
 	return (gb_node){.name = name, .flags = name[0] == '<' ? GB_NODE_EXTERNAL : 0};
 }
 
-gb_entry gb_project_entry(const gb_project *project, uint32_t node)
+gb_entry gb_live_graph_entry(const gb_live_graph *project, uint32_t node)
 {
 	return project->index.paths.items[node].entry;
 }
 
-size_t gb_project_edges_of(const gb_edge **out, const gb_project *project, uint32_t node)
+size_t gb_live_graph_edges_of(const gb_edge **out, const gb_live_graph *project, uint32_t node)
 {
-	*out = gb_project_file_at(project, node)->edges;
-	return gb_project_file_at(project, node)->edge_count;
+	*out = gb_live_file_at(project, node)->edges;
+	return gb_live_file_at(project, node)->edge_count;
 }
 
-static int fill_graph(gb_graph *graph, uint32_t *numbers, const gb_project *project)
+static int fill_graph(gb_graph *graph, uint32_t *numbers, const gb_live_graph *project)
 {
-	for (uint32_t node = 0; node < gb_project_size(project); node++) {
-		const gb_node described = gb_project_node(project, node);
+	for (uint32_t node = 0; node < gb_live_graph_size(project); node++) {
+		const gb_node described = gb_live_graph_node(project, node);
 
-		if (!gb_project_has(project, node))
+		if (!gb_live_graph_has(project, node))
 			continue;
 		GB_TRY(gb_graph_add_node(&numbers[node], graph, described.name, described.flags));
 		graph->nodes.items[numbers[node]].size = described.size;
 	}
-	for (uint32_t node = 0; node < gb_project_size(project); node++) {
-		const gb_project_file *file = gb_project_file_at(project, node);
+	for (uint32_t node = 0; node < gb_live_graph_size(project); node++) {
+		const gb_live_file *file = gb_live_file_at(project, node);
 
 		for (uint32_t i = 0; i < file->edge_count; i++) {
 			gb_edge edge = file->edges[i];
@@ -181,9 +181,9 @@ static int fill_graph(gb_graph *graph, uint32_t *numbers, const gb_project *proj
 	return gb_graph_seal(graph);
 }
 
-int gb_project_graph(gb_graph **out, const gb_project *project)
+int gb_live_graph_graph(gb_graph **out, const gb_live_graph *project)
 {
-	uint32_t *numbers = gb_calloc(gb_project_size(project), sizeof *numbers);
+	uint32_t *numbers = gb_calloc(gb_live_graph_size(project), sizeof *numbers);
 	gb_graph *graph = NULL;
 	int rc;
 

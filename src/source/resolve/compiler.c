@@ -30,7 +30,7 @@ static const gb_ids *bucket_of(const lookup *self)
 	return &self->resolver->index->buckets.items[self->result->key].nodes;
 }
 
-static int locate(gb_location *out, lookup *self, const char *path)
+static int locate(gb_path_target *out, lookup *self, const char *path)
 {
 	GB_TRY(gb_index_locate(out, self->resolver->index, path));
 	self->result->fragile |= out->via_link;
@@ -57,7 +57,7 @@ static int look_in(lookup *self, const char *directory, size_t directory_size)
 {
 	gb_buf *path = &self->resolver->path;
 	const bool avoids_itself = self->any_case || (self->include->flags & GB_INCLUDE_NEXT) != 0;
-	gb_location location;
+	gb_path_target location;
 
 	if (is_over(self) ||
 	    !gb_path_join(path, directory, directory_size, self->resolver->spelling.data))
@@ -116,7 +116,7 @@ static int consider(lookup *self, const char *path)
 {
 	gb_ids *candidates = &self->resolver->candidates;
 	gb_nearness nearness = gb_nearness_of(self->includer, path, self->resolver->tail.size);
-	gb_location location;
+	gb_path_target location;
 	int order;
 
 	/* "assert.h" is rather the standard one in quotes than a vendored library's own. */

@@ -30,7 +30,7 @@ static int look_in(disk_search *self, const char *directory, size_t size)
 {
 	gb_index *index = self->resolver->index;
 	gb_buf *path = &self->resolver->path;
-	gb_location location;
+	gb_path_target location;
 	uint32_t name;
 
 	if (self->found.content != GB_NONE ||
@@ -60,7 +60,7 @@ static int is_input(gb_resolution *result, gb_resolver *resolver, uint32_t node)
 	const gb_doxygen_dialect *dialect = &resolver->options->doxygen;
 	const char *name = gb_index_name(resolver->index, node);
 	gb_indexed_path *path = &resolver->index->paths.items[node];
-	gb_location location;
+	gb_path_target location;
 
 	GB_TRY(gb_index_locate(&location, resolver->index, name));
 	result->fragile |= location.via_link;

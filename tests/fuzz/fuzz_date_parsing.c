@@ -10,8 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	int64_t start;
 	int64_t end;
 
-	if (text != NULL && gb_when_parse(&start, text, 1714521600, false) &&
-	    (!gb_when_parse(&end, text, 1714521600, true) || end < start - 1))
+	if (text != NULL && gb_date_parse(&start, text, 1714521600, false) &&
+	    (!gb_date_parse(&end, text, 1714521600, true) || end < start - 1))
 		abort();
 	free(text);
 	return 0;
