@@ -106,8 +106,7 @@ int gb_repository_log(gb_repository *repository, const char *range, bool first_p
 	open_history history = {0};
 	int rc;
 
-	GB_STEP(
-	    gb_range_resolve(&options.range, repository->repo, range != NULL ? range : "HEAD", err));
+	GB_STEP(gb_range_parse(&options.range, repository->repo, range != NULL ? range : "HEAD", err));
 	GB_STEP(open_history_at(&history, repository, options.range.tip, err));
 	rc = gb_log_walk(history.timeline, &options, pass_entry_on, &listener, err);
 done:

@@ -129,7 +129,7 @@ static int count_leading_revisions(size_t *out, cli_invocation *call, size_t mos
 		const char *word = call->arguments.items[*out];
 		gb_range range;
 		const int rc =
-		    word[0] == ':' ? GB_ENOTFOUND : gb_range_resolve(&range, call->repo, word, err);
+		    word[0] == ':' ? GB_ENOTFOUND : gb_range_parse(&range, call->repo, word, err);
 
 		if (rc == GB_OK)
 			continue;
@@ -174,7 +174,7 @@ static bool is_surplus_revision(cli_invocation *call, size_t index)
 
 	return index > 0 && index < call->arguments.count &&
 	       !is_evident_path(call, call->arguments.items[index]) &&
-	       gb_range_resolve(&range, call->repo, call->arguments.items[index], &ignored) == GB_OK;
+	       gb_range_parse(&range, call->repo, call->arguments.items[index], &ignored) == GB_OK;
 }
 
 int cli_split_arguments(cli_arguments *out, cli_invocation *call, size_t most_revisions,

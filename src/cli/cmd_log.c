@@ -26,20 +26,6 @@ static int read_time(int64_t *out, cli_invocation *call, const char *name, gb_er
 	return GB_OK;
 }
 
-/* To log, as to git's, A...B is the commits of either side, not those since the merge base. */
-static int read_range(gb_log_options *out, cli_invocation *call, const char *spelling,
-                      gb_error *err)
-{
-	const char *dots = spelling[0] != ':' ? strstr(spelling, "...") : NULL;
-
-	out->symmetric = dots != NULL;
-	if (out->symmetric)
-		GB_TRY(
-		    GB_ALLOCATED(spelling = gb_arena_printf(&call->arena, "%.*s%s", (int)(dots - spelling),
-		                                            spelling, dots + 1)));
-	return gb_range_resolve(&out->range, call->repo, spelling, err);
-}
-
 static int read_options(gb_log_options *out, const cli_changes *changes, cli_invocation *call,
                         gb_error *err)
 {
@@ -55,10 +41,10 @@ static int read_options(gb_log_options *out, const cli_changes *changes, cli_inv
 	GB_TRY(read_time(&out->since, call, "since", err));
 	GB_TRY(read_time(&out->until, call, "until", err));
 	GB_TRY(cli_number(&out->limit, call, "max-count", err));
-	GB_TRY(read_range(out, call, arguments->revision_count > 0 ? arguments->revisions[0] : "HEAD",
-	                  err));
+	GB_TRY(gb_range_parse(&out->range, call->repo,
+	                      arguments->revision_count > 0 ? arguments->revisions[0] : "HEAD", err));
 	if (cli_given(call, "max-count") && out->limit == 0)
-		out->range.base = out->range.tip;
+		out->range = (gb_range){.base = out->range.tip, .tip = out->range.tip};
 	return GB_OK;
 }
 

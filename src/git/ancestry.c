@@ -1,10 +1,21 @@
 /*
- * Which commits two tips reach. Marks spread from both, newest commit first, and a commit that
- * gains a mark is visited again. The spreading stops once nothing open is left and a margin of
- * further commits, against wrong clocks, has changed nothing that was open.
+ * Merge bases, and the commits of a range.
+ *
+ *     A---B---C---M   tip        base..tip is M, C and E.
+ *          \     /               base...tip is F, M, C and E.
+ *           D---E                Their merge base is D.
+ *            \
+ *             F      base
+ *
+ * Marking finds which of two ends reach a commit. Each end's mark spreads to the parents, newest
+ * commit first, and a commit that gains a mark is visited again. Here D, B and A get both marks,
+ * and B and A also BELOW_COMMON, which leaves D as the merge base. Marking stops once only settled
+ * commits are queued and a margin of further commits, against wrong clocks, has changed nothing.
+ *
+ * Listing explores from the tips, skips what the marks exclude, and counts each commit's children.
+ * A commit is ready once all its children are given, and the newest ready commit goes next.
  */
-#include "git/queue.h"
-#include "git/revision.h"
+#include "git/range_iterator.h"
 
 enum {
 	FROM_BASE = 1,
@@ -14,14 +25,15 @@ enum {
 	QUEUED = 8
 };
 enum {
-	CLOCK_SKEW_MARGIN = 200
+	CLOCK_SKEW_MARGIN = 200,
+	LAZY_LOOK_AHEAD = 1000
 };
 
 typedef struct spread {
 	gb_repo *repo;
-	bool first_parent;       /* for the tip's mark */
-	uint8_t closing_mark;    /* a commit with this mark is no longer open */
-	GB_ARRAY(uint8_t) marks; /* by commit index */
+	bool first_parent;    /* for the tip's mark */
+	uint8_t closing_mark; /* a commit with this mark is settled; the others are open */
+	gb_reach_marks marks;
 	gb_commit_queue queue;
 	size_t open_in_queue;
 	gb_commits reached_from_tip;
@@ -65,8 +77,7 @@ static int spread_marks(spread *state, gb_commit *base, gb_commit *tip, gb_error
 	gb_commit *commit;
 
 	GB_TRY(mark(state, tip, FROM_TIP, err));
-	if (base != NULL)
-		GB_TRY(mark(state, base, FROM_BASE, err));
+	GB_TRY(mark(state, base, FROM_BASE, err));
 	while (margin > 0 && (commit = gb_commit_queue_pop(&state->queue)) != NULL) {
 		uint8_t marks = marks_of(state, commit) & REACH_MARKS;
 
@@ -118,53 +129,147 @@ done:
 	return rc;
 }
 
-static bool is_in_range(const spread *state, const gb_commit *commit)
+static int mark_ends(gb_range_iterator *self, gb_range range, gb_error *err)
 {
-	return (marks_of(state, commit) & (FROM_BASE | FROM_TIP)) == FROM_TIP;
+	const bool symmetric = range.kind == GB_RANGE_SYMMETRIC;
+	spread state = {.repo = self->repo,
+	                .first_parent = self->first_parent && !symmetric,
+	                .closing_mark = symmetric ? BELOW_COMMON : FROM_BASE};
+	const int rc = spread_marks(&state, range.base, range.tip, err);
+
+	self->reach = state.marks;
+	state.marks = (gb_reach_marks){0};
+	release_spread(&state);
+	return rc;
 }
 
-/* Appends the range in order, and counts down `waiting`, each commit's unlisted children. */
-static int list_children_first(gb_commits *out, spread *state, gb_commit *tip, uint32_t *waiting)
+static bool is_excluded(const gb_range_iterator *self, const gb_commit *commit)
 {
-	gb_commit *commit;
+	const uint8_t wanted = self->kind == GB_RANGE_SYMMETRIC ? FROM_BASE | FROM_TIP : FROM_BASE;
 
-	gb_commit_queue_release(&state->queue);
-	if (is_in_range(state, tip) && waiting[tip->index] == 0)
-		GB_TRY(gb_commit_queue_push(&state->queue, tip));
-	while ((commit = gb_commit_queue_pop(&state->queue)) != NULL) {
-		GB_TRY(GB_PUSH(out, commit));
-		for (uint32_t i = 0; i < gb_followed_parents(commit, state->first_parent); i++)
-			if (--waiting[commit->parents[i]->index] == 0 && is_in_range(state, commit->parents[i]))
-				GB_TRY(gb_commit_queue_push(&state->queue, commit->parents[i]));
+	return commit->index < self->reach.count &&
+	       (self->reach.items[commit->index] & wanted) == wanted;
+}
+
+static uint32_t followed_parents(const gb_range_iterator *self, const gb_commit *commit)
+{
+	return self->kind == GB_RANGE_ALONE ? 0 : gb_followed_parents(commit, self->first_parent);
+}
+
+static int meet(gb_range_iterator *self, gb_commit *commit, gb_error *err)
+{
+	GB_TRY(gb_commit_load(commit, self->repo, err));
+	GB_TRY(GB_RESIZE(&self->marks, gb_commit_count(self->repo)));
+	if (self->marks.items[commit->index].met || is_excluded(self, commit))
+		return GB_OK;
+	self->marks.items[commit->index].met = true;
+	return gb_commit_queue_push(&self->met, commit);
+}
+
+static int explore(gb_range_iterator *self, const gb_commit *commit, gb_error *err)
+{
+	if (self->marks.items[commit->index].explored)
+		return GB_OK;
+	self->marks.items[commit->index].explored = true;
+	self->explored++;
+	for (uint32_t i = 0; i < followed_parents(self, commit); i++) {
+		GB_TRY(meet(self, commit->parents[i], err));
+		self->marks.items[commit->parents[i]->index].children++;
 	}
 	return GB_OK;
+}
+
+static int explore_ahead(gb_range_iterator *self, gb_error *err)
+{
+	const gb_commit *commit;
+
+	while (self->explored - self->given < self->look_ahead &&
+	       (commit = gb_commit_queue_pop(&self->met)) != NULL) {
+		GB_TRY(explore(self, commit, err));
+		if (self->look_ahead == SIZE_MAX)
+			gb_progress(gb_repo_runtime(self->repo), "reading commits", self->explored, 0);
+	}
+	return GB_OK;
+}
+
+static int queue_if_ready(gb_range_iterator *self, gb_commit *commit)
+{
+	gb_range_mark *mark = &self->marks.items[commit->index];
+
+	if (!mark->met || mark->ready || mark->children > 0)
+		return GB_OK;
+	mark->ready = true;
+	return gb_commit_queue_push(&self->ready, commit);
+}
+
+int gb_range_iterator_start(gb_range_iterator *out, gb_repo *repo, gb_range range,
+                            bool first_parent, bool lazy, gb_error *err)
+{
+	gb_commit *ends[] = {range.kind == GB_RANGE_SYMMETRIC ? range.base : range.tip, range.tip};
+	const bool from_parents = range.kind == GB_RANGE_PARENTS;
+	gb_commit **tips = from_parents ? range.tip->parents : ends;
+	const size_t tip_count = from_parents ? range.tip->parent_count : GB_COUNT_OF(ends);
+	const bool is_one_line = first_parent && !from_parents;
+
+	*out = (gb_range_iterator){
+	    .repo = repo, .kind = range.kind, .first_parent = first_parent, .look_ahead = SIZE_MAX};
+	if (lazy && range.base == NULL)
+		out->look_ahead = is_one_line ? 0 : LAZY_LOOK_AHEAD;
+	if (range.base != NULL && range.kind != GB_RANGE_ALONE)
+		GB_TRY(mark_ends(out, range, err));
+	for (size_t i = 0; i < tip_count; i++)
+		GB_TRY(meet(out, tips[i], err));
+	GB_TRY(explore_ahead(out, err));
+	for (size_t i = 0; i < tip_count; i++)
+		GB_TRY(queue_if_ready(out, tips[i]));
+	return GB_OK;
+}
+
+int gb_range_iterator_start_symmetric(gb_range_iterator *out, gb_repo *repo, gb_range range,
+                                      bool first_parent, gb_error *err)
+{
+	range.kind = GB_RANGE_SYMMETRIC;
+	return gb_range_iterator_start(out, repo, range, first_parent, false, err);
+}
+
+int gb_range_iterator_next(gb_commit **out, gb_range_iterator *iterator, gb_error *err)
+{
+	GB_TRY(explore_ahead(iterator, err));
+	*out = gb_commit_queue_pop(&iterator->ready);
+	if (*out == NULL && iterator->given < iterator->explored)
+		return GB_FAIL(
+		    err, GB_EGIT,
+		    "a replace ref or graft makes a commit its own ancestor; see git replace -l");
+	if (*out == NULL)
+		return GB_OK;
+	GB_TRY(explore(iterator, *out, err));
+	iterator->given++;
+	for (uint32_t i = 0; i < followed_parents(iterator, *out); i++) {
+		iterator->marks.items[(*out)->parents[i]->index].children--;
+		GB_TRY(queue_if_ready(iterator, (*out)->parents[i]));
+	}
+	return GB_OK;
+}
+
+void gb_range_iterator_release(gb_range_iterator *iterator)
+{
+	GB_RELEASE(&iterator->reach);
+	GB_RELEASE(&iterator->marks);
+	gb_commit_queue_release(&iterator->met);
+	gb_commit_queue_release(&iterator->ready);
 }
 
 int gb_range_commits(gb_commits *out, gb_repo *repo, gb_range range, bool first_parent,
                      gb_error *err)
 {
-	spread state = {.repo = repo, .first_parent = first_parent, .closing_mark = FROM_BASE};
-	size_t expected = out->count;
-	uint32_t *waiting = NULL;
+	gb_range_iterator iterator;
+	gb_commit *commit;
 	int rc;
 
-	GB_STEP(spread_marks(&state, range.base, range.tip, err));
-	GB_STEP(GB_ALLOCATED(waiting = gb_calloc(gb_commit_count(repo), sizeof *waiting)));
-	for (size_t i = 0; i < state.reached_from_tip.count; i++) {
-		const gb_commit *commit = state.reached_from_tip.items[i];
-
-		if (!is_in_range(&state, commit))
-			continue;
-		expected++;
-		for (uint32_t k = 0; k < gb_followed_parents(commit, state.first_parent); k++)
-			waiting[commit->parents[k]->index]++;
-	}
-	GB_STEP(list_children_first(out, &state, range.tip, waiting));
-	if (out->count != expected)
-		rc = GB_FAIL(err, GB_EGIT,
-		             "a replace ref or graft makes a commit its own ancestor; see git replace -l");
+	GB_STEP(gb_range_iterator_start(&iterator, repo, range, first_parent, false, err));
+	while ((rc = gb_range_iterator_next(&commit, &iterator, err)) == GB_OK && commit != NULL)
+		GB_STEP(GB_PUSH(out, commit));
 done:
-	free(waiting);
-	release_spread(&state);
+	gb_range_iterator_release(&iterator);
 	return rc;
 }

@@ -1,41 +1,43 @@
-/*
- * The commits of a range in the order of gb_range_commits(), one at a time. A lazy feed reads
- * only a margin beyond what it gives, so it keeps children before parents unless a wrong clock
- * puts them further apart than that.
- */
+/* The commits of a range, one at a time and in the order of gb_range_commits(). */
 #ifndef GB_GIT_RANGE_ITERATOR_H
 #define GB_GIT_RANGE_ITERATOR_H
 
 #include "git/queue.h"
 #include "git/revision.h"
 
-typedef struct gb_range_iterator_mark {
+typedef struct gb_range_mark {
 	uint32_t children; /* that are explored but not given yet */
 	bool met;
 	bool explored;
 	bool ready;
-} gb_range_iterator_mark;
+} gb_range_mark;
+
+typedef GB_ARRAY(uint8_t) gb_reach_marks; /* by commit index */
 
 typedef struct gb_range_iterator {
 	gb_repo *repo;
+	gb_range_kind kind;
 	bool first_parent;
-	size_t given;
-	gb_commits all; /* unless it is lazy */
-
-	GB_ARRAY(gb_range_iterator_mark) marks; /* by commit index */
+	gb_reach_marks reach;          /* which ends reach a commit; empty without a base */
+	GB_ARRAY(gb_range_mark) marks; /* by commit index */
 	gb_commit_queue met;
 	gb_commit_queue ready;
+	size_t look_ahead;
 	size_t explored;
+	size_t given;
 } gb_range_iterator;
 
-/* Release `out` also after a failure. */
+/*
+ * A `lazy` iterator reads only a little more than it gives. It keeps children before parents unless
+ * a wrong clock puts them a thousand commits apart. Release `out` also after a failure.
+ */
 int gb_range_iterator_start(gb_range_iterator *out, gb_repo *repo, gb_range range,
                             bool first_parent, bool lazy, gb_error *err);
-/* The same for the commits that only one end of the range reaches, as in git's A...B. */
+/* The same with the range taken as GB_RANGE_SYMMETRIC. */
 int gb_range_iterator_start_symmetric(gb_range_iterator *out, gb_repo *repo, gb_range range,
                                       bool first_parent, gb_error *err);
-/* NULL at the end. */
-int gb_range_iterator_next(gb_commit **out, gb_range_iterator *feed, gb_error *err);
-void gb_range_iterator_release(gb_range_iterator *feed);
+/* Gives NULL at the end. */
+int gb_range_iterator_next(gb_commit **out, gb_range_iterator *iterator, gb_error *err);
+void gb_range_iterator_release(gb_range_iterator *iterator);
 
 #endif

@@ -124,13 +124,31 @@ static int take_steps(gb_commit **commit, gb_repo *repo, const char *spelling, c
 	return GB_OK;
 }
 
+/* NULL if there are none. In `:/text` they belong to the text. */
+static const char *find_dots(const char *spelling)
+{
+	return spelling[0] != ':' ? strstr(spelling, "..") : NULL;
+}
+
+/* The trailing ^!, ^@, ^- or ^-N, or NULL. */
+static const char *find_parent_suffix(const char *spelling)
+{
+	const char *caret = strrchr(spelling, '^');
+
+	if (caret == NULL || caret == spelling)
+		return NULL;
+	if (caret[1] == '-')
+		return caret[2 + strspn(caret + 2, "0123456789")] == '\0' ? caret : NULL;
+	return strcmp(caret, "^!") == 0 || strcmp(caret, "^@") == 0 ? caret : NULL;
+}
+
 int gb_revision_resolve(gb_commit **out, gb_repo *repo, const char *spelling, gb_error *err)
 {
 	const size_t name_size = steps_start(spelling);
 	char *name;
 	int rc;
 
-	if (spelling[0] != ':' && strstr(spelling, "..") != NULL)
+	if (find_dots(spelling) != NULL || find_parent_suffix(spelling) != NULL)
 		return GB_FAIL(err, GB_ENOTFOUND, "'%s' is a range; give a single revision here", spelling);
 	GB_TRY(GB_ALLOCATED(name = strndup(spelling, name_size)));
 	rc = resolve_name(out, repo, strcmp(name, "@") == 0 ? "HEAD" : name, err);
@@ -148,27 +166,72 @@ static int resolve_side(gb_commit **out, gb_repo *repo, const char *spelling, si
 	return rc;
 }
 
-int gb_range_resolve(gb_range *out, gb_repo *repo, const char *spelling, gb_error *err)
+static int refuse_cut_parent(const gb_repo *repo, const char *spelling, gb_error *err)
 {
-	const char *dots = spelling[0] != ':' ? strstr(spelling, "..") : NULL;
+	return GB_FAIL(err, GB_ENOTFOUND, "the parent in '%s' is unknown%s", spelling,
+	               deepen_hint(repo));
+}
+
+static int parse_parent_suffix(gb_range *out, gb_repo *repo, const char *spelling,
+                               const char *suffix, gb_error *err)
+{
+	const unsigned long number = suffix[2] != '\0' ? strtoul(suffix + 2, NULL, 10) : 1;
+
+	GB_TRY(resolve_side(&out->tip, repo, spelling, (size_t)(suffix - spelling), err));
+	if (suffix[1] == '!') {
+		out->kind = GB_RANGE_ALONE;
+		return gb_commit_parent(&out->base, out->tip, 0, repo, err);
+	}
+	if (out->tip->boundary)
+		return refuse_cut_parent(repo, spelling, err);
+	if (suffix[1] == '@' && out->tip->parent_count == 1)
+		return gb_commit_parent(&out->tip, out->tip, 0, repo, err);
+	if (suffix[1] == '@') {
+		out->kind = GB_RANGE_PARENTS;
+		return GB_OK;
+	}
+	if (number == 0 || number > out->tip->parent_count)
+		return GB_FAIL(err, GB_ENOTFOUND, "unknown revision '%s': there is no such parent",
+		               spelling);
+	return gb_commit_parent(&out->base, out->tip, (uint32_t)number - 1, repo, err);
+}
+
+int gb_range_parse(gb_range *out, gb_repo *repo, const char *spelling, gb_error *err)
+{
+	const char *dots = find_dots(spelling);
+	const char *suffix = find_parent_suffix(spelling);
 	const char *tip;
 
 	*out = (gb_range){0};
-	if (dots == NULL && (gb_ends_with(spelling, "^!") || gb_ends_with(spelling, "^-"))) {
-		GB_TRY(resolve_side(&out->tip, repo, spelling, strlen(spelling) - 2, err));
-		if (out->tip->boundary)
-			return GB_FAIL(err, GB_ENOTFOUND, "the parent in '%s' is unknown%s", spelling,
-			               deepen_hint(repo));
-		return gb_commit_parent(&out->base, out->tip, 0, repo, err);
-	}
 	if (dots == NULL)
-		return gb_revision_resolve(&out->tip, repo, spelling, err);
+		return suffix != NULL ? parse_parent_suffix(out, repo, spelling, suffix, err)
+		                      : gb_revision_resolve(&out->tip, repo, spelling, err);
+	out->kind = dots[2] == '.' ? GB_RANGE_SYMMETRIC : GB_RANGE_SINCE;
 	tip = dots + (dots[2] == '.' ? 3 : 2);
 	if (dots == spelling && *tip == '\0')
 		return GB_FAIL(err, GB_ENOTFOUND, "the range '%s' names no revision", spelling);
 	GB_TRY(resolve_side(&out->base, repo, spelling, (size_t)(dots - spelling), err));
-	GB_TRY(resolve_side(&out->tip, repo, tip, strlen(tip), err));
-	return dots[2] == '.' ? gb_merge_base(&out->base, repo, out->base, out->tip, err) : GB_OK;
+	return resolve_side(&out->tip, repo, tip, strlen(tip), err);
+}
+
+int gb_range_find_ends(gb_range *range, gb_repo *repo, const char *spelling, gb_error *err)
+{
+	if (range->kind == GB_RANGE_PARENTS)
+		return GB_FAIL(err, GB_EINVALID,
+		               "'%s' names %u parents, not one line of history; give REV or OLD..NEW",
+		               spelling, range->tip->parent_count);
+	if (range->kind == GB_RANGE_ALONE && range->tip->boundary)
+		return refuse_cut_parent(repo, spelling, err);
+	if (range->kind != GB_RANGE_SYMMETRIC)
+		return GB_OK;
+	range->kind = GB_RANGE_SINCE;
+	return gb_merge_base(&range->base, repo, range->base, range->tip, err);
+}
+
+int gb_range_resolve(gb_range *out, gb_repo *repo, const char *spelling, gb_error *err)
+{
+	GB_TRY(gb_range_parse(out, repo, spelling, err));
+	return gb_range_find_ends(out, repo, spelling, err);
 }
 
 static int compare_tags(const void *left, const void *right)

@@ -7,20 +7,46 @@
 /* GB_ENOTFOUND if `spelling` names nothing. */
 int gb_revision_resolve(gb_commit **out, gb_repo *repo, const char *spelling, gb_error *err);
 
+typedef enum gb_range_kind {
+	GB_RANGE_SINCE,     /* what `tip` reaches and `base` does not: REV, A..B and REV^-N */
+	GB_RANGE_SYMMETRIC, /* what only one of the two reaches: A...B */
+	GB_RANGE_ALONE,     /* only `tip`, and `base` is its first parent: REV^! */
+	GB_RANGE_PARENTS    /* what the parents of `tip` reach: REV^@ */
+} gb_range_kind;
+
+/* Callers write {base, tip} for a range of the first kind. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
 typedef struct gb_range {
-	gb_commit *base; /* NULL: from the beginning. For A...B, the merge base. */
+	gb_commit *base; /* NULL: from the beginning */
 	gb_commit *tip;
+	gb_range_kind kind;
 } gb_range;
 
-/* Reads REV, A..B, A...B, REV^! or REV^-; an empty side is HEAD. */
+/* Whether the range was spelled as a single revision. */
+static inline bool gb_range_is_revision(gb_range range)
+{
+	return range.kind == GB_RANGE_SINCE && range.base == NULL;
+}
+
+/* Reads any of those spellings as `git rev-list` does. An empty side of the dots is HEAD. */
+int gb_range_parse(gb_range *out, gb_repo *repo, const char *spelling, gb_error *err);
+
+/*
+ * Makes the range lead from one commit to another, as `git diff` reads it: A...B starts at the
+ * merge base. Fails where there are no such two, as for the parents of a merge.
+ */
+int gb_range_find_ends(gb_range *range, gb_repo *repo, const char *spelling, gb_error *err);
+
+/* Both steps in one. */
 int gb_range_resolve(gb_range *out, gb_repo *repo, const char *spelling, gb_error *err);
 
 /* The newest best common ancestor. GB_ENOTFOUND, with the cure for a shallow clone, if none. */
 int gb_merge_base(gb_commit **out, gb_repo *repo, gb_commit *a, gb_commit *b, gb_error *err);
 
 /*
- * Appends the commits that `tip` reaches and `base` does not: children before parents whatever
- * their clocks say, otherwise newest first.
+ * Appends the range's commits: children before parents whatever their clocks say, otherwise newest
+ * first.
  */
 int gb_range_commits(gb_commits *out, gb_repo *repo, gb_range range, bool first_parent,
                      gb_error *err);

@@ -1,7 +1,7 @@
 /* Ranges, merge bases and tree diffs against real git, on seeded random histories. */
 #include "support/harness.h"
 
-#include "git/revision.h"
+#include "git/range_iterator.h"
 #include "git/tree.h"
 
 enum {
@@ -71,6 +71,57 @@ static void check_range(gb_repo *repo, const char *spelling, bool first_parent, 
 	gb_buf_release(&expected);
 }
 
+static void check_listing(gb_repo *repo, const char *spelling, bool first_parent, bool lazy)
+{
+	gb_buf expected = {0};
+	gb_buf actual = {0};
+	gb_range_iterator iterator;
+	gb_commit *commit;
+	gb_range range;
+	gb_error err;
+
+	test_run(&expected, "git -C r rev-list --date-order %s '%s' -- 2>/dev/null || echo refused",
+	         first_parent ? "--first-parent" : "", spelling);
+	if (gb_range_parse(&range, repo, spelling, &err) == GB_OK) {
+		assert_ok(gb_range_iterator_start(&iterator, repo, range, first_parent, lazy, &err), &err);
+		while (gb_range_iterator_next(&commit, &iterator, &err) == GB_OK && commit != NULL)
+			gb_buf_printf(&actual, "%s\n", gb_oid_hex(&commit->id).text);
+		gb_range_iterator_release(&iterator);
+	} else {
+		gb_buf_puts(&actual, "refused\n");
+	}
+	assert_string_equal(gb_buf_text(&actual), gb_buf_text(&expected));
+	gb_buf_release(&actual);
+	gb_buf_release(&expected);
+}
+
+static void every_spelling_lists_what_rev_list_does(void **state)
+{
+	static const char *const endings[] = {"",    "^!",  "^@",   "^-",  "^-1", "^-2",
+	                                      "^-3", "^-0", "^2^!", "^!^", "..",  "..."};
+	gb_buf spelling = {0};
+
+	(void)state;
+	for (uint64_t history = 0, seed = 7; history < HISTORIES; history++) {
+		gb_repo *repo = make_history(&seed, false);
+
+		for (uint32_t question = 0; question < QUESTIONS * GB_COUNT_OF(endings); question++) {
+			const char *ending = endings[question % GB_COUNT_OF(endings)];
+			/* The first round asks about the root. */
+			const uint32_t commit =
+			    question < GB_COUNT_OF(endings) ? 0 : test_random(&seed, COMMITS);
+
+			gb_buf_truncate(&spelling, 0);
+			gb_buf_printf(&spelling, "c%u%s", 1 + commit, ending);
+			if (ending[0] == '.')
+				gb_buf_printf(&spelling, "c%u", 1 + test_random(&seed, COMMITS));
+			check_listing(repo, spelling.data, test_random(&seed, 3) == 0, history % 2 == 0);
+		}
+		gb_repo_free(repo);
+	}
+	gb_buf_release(&spelling);
+}
+
 static int list_change(void *context, const char *path, const gb_entry *before,
                        const gb_entry *after, gb_error *err)
 {
@@ -131,7 +182,8 @@ static void answers_equal_gits(void **state)
 
 int main(void)
 {
-	const struct CMUnitTest tests[] = {scratch_test(answers_equal_gits)};
+	const struct CMUnitTest tests[] = {scratch_test(answers_equal_gits),
+	                                   scratch_test(every_spelling_lists_what_rev_list_does)};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
