@@ -6,11 +6,12 @@ pkg_check_modules(XML2 REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(GRAPHVIZ REQUIRED IMPORTED_TARGET libgvc libcgraph)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 set(dependencies PkgConfig::GIT2 PkgConfig::XML2 PkgConfig::GRAPHVIZ PkgConfig::JANSSON
-                 PkgConfig::XXHASH PkgConfig::MD PkgConfig::ZLIB Threads::Threads m)
+                 PkgConfig::XXHASH PkgConfig::UTF8PROC PkgConfig::MD PkgConfig::ZLIB Threads::Threads m)
 
 # iconv is part of glibc, but libraries from another prefix may bring GNU libiconv's header along.
 find_library(ICONV_LIBRARY iconv HINTS ${XML2_LIBRARY_DIRS} ${GIT2_LIBRARY_DIRS})

@@ -4,7 +4,9 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <stdint.h>
 #include <string.h>
+#include <utf8proc.h>
 
 bool gb_starts_with(const char *text, const char *prefix)
 {
@@ -56,23 +58,13 @@ bool gb_looks_binary(const char *bytes, size_t size)
 
 size_t gb_utf8_next(uint32_t *character, const char *bytes, size_t size)
 {
-	static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-	const uint8_t lead = (uint8_t)bytes[0];
-	const size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-	uint32_t value = lead & (0x7FU >> length);
+	utf8proc_int32_t decoded = (uint8_t)bytes[0];
+	const utf8proc_ssize_t length =
+	    decoded < 0x80 ? 1
+	                   : utf8proc_iterate((const uint8_t *)bytes, (utf8proc_ssize_t)size, &decoded);
 
-	*character = lead < 0x80 ? lead : GB_INVALID_UTF8;
-	if (lead < 0xC0 || lead > 0xF4 || length > size)
-		return 1;
-	for (size_t i = 1; i < length; i++) {
-		if (((uint8_t)bytes[i] & 0xC0) != 0x80)
-			return 1;
-		value = value << 6 | ((uint8_t)bytes[i] & 0x3FU);
-	}
-	if (value < smallest[length] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
-		return 1;
-	*character = value;
-	return length;
+	*character = length > 0 ? (uint32_t)decoded : GB_INVALID_UTF8;
+	return length > 0 ? (size_t)length : 1;
 }
 
 void gb_utf8_repair(gb_buf *out, const char *bytes, size_t size)
@@ -181,4 +173,68 @@ void gb_text_encode_like(gb_buf *out, const char *text, size_t size, const char 
 		gb_buf_add(out, text, size);
 	else if (!convert(out, mark.encoding, text, size, "UTF-8"))
 		out->failed = true;
+}
+
+/* A bad byte or a control character is shown as something, so it takes a column. */
+static size_t width_of(const char *text, size_t size)
+{
+	size_t width = 0;
+
+	for (size_t at = 0; at < size;) {
+		uint32_t character;
+
+		at += gb_utf8_next(&character, text + at, size - at);
+		width += character < 0xA0 || character == GB_INVALID_UTF8
+		             ? 1
+		             : (size_t)utf8proc_charwidth((utf8proc_int32_t)character);
+	}
+	return width;
+}
+
+size_t gb_text_width(const char *text)
+{
+	return width_of(text, strlen(text));
+}
+
+/* A colour code runs from ESC to `m`. */
+static size_t width_without_colors(const char *word, size_t size)
+{
+	const char *end = word + size;
+	const char *code;
+	size_t width = 0;
+
+	while ((code = memchr(word, '\033', (size_t)(end - word))) != NULL) {
+		const char *last = memchr(code, 'm', (size_t)(end - code));
+
+		width += width_of(word, (size_t)(code - word));
+		word = last != NULL ? last + 1 : end;
+	}
+	return width + width_of(word, (size_t)(end - word));
+}
+
+void gb_put_wrapped(gb_buf *out, size_t width, const char *text, size_t indent)
+{
+	size_t column = indent;
+
+	while (*text != '\0') {
+		const size_t size = strcspn(text, " \n");
+		const size_t visible = width_without_colors(text, size);
+
+		if (column > indent && column + 1 + visible > width) {
+			gb_buf_putc(out, '\n');
+			gb_buf_repeat(out, ' ', indent);
+			column = indent;
+		} else if (column > indent) {
+			gb_buf_putc(out, ' ');
+			column++;
+		}
+		gb_buf_add(out, text, size);
+		column += visible;
+		if (text[size] == '\n') {
+			gb_buf_putc(out, '\n');
+			column = indent;
+		}
+		text += size + (text[size] != '\0');
+	}
+	gb_buf_putc(out, '\n');
 }

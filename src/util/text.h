@@ -1,9 +1,10 @@
-/* Small questions about strings, and turning bytes into UTF-8. */
+/* Small questions about strings, turning bytes into UTF-8, and measuring text for a terminal. */
 #ifndef GB_UTIL_TEXT_H
 #define GB_UTIL_TEXT_H
 
 #include "util/buf.h"
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define GB_REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
@@ -38,5 +39,14 @@ int gb_text_decode(const char **bytes, size_t *size, gb_buf *storage);
 /* The inverse: appends `text` with the mark and in the encoding of `original`. */
 void gb_text_encode_like(gb_buf *out, const char *text, size_t size, const char *original,
                          size_t original_size);
+
+/* How many columns of a terminal the text takes. The same in every locale, so output is too. */
+size_t gb_text_width(const char *text);
+
+/*
+ * Appends `text`, breaking it at spaces, and ends the line. The caller has filled the first line up
+ * to column `indent`, and each break is indented as far. Colour codes take no room.
+ */
+void gb_put_wrapped(gb_buf *out, size_t width, const char *text, size_t indent);
 
 #endif

@@ -55,6 +55,19 @@ static void utf16_is_decoded_and_encoded_again(void **state)
 	gb_buf_release(&again);
 }
 
+static void width_is_counted_in_columns(void **state)
+{
+	gb_buf out = {0};
+
+	(void)state;
+	assert_int_equal(gb_text_width("Zoe\xCC\x88"), 3);
+	assert_int_equal(gb_text_width("\xE5\xB1\xB1\xE7\x94\xB0"), 4);
+	assert_int_equal(gb_text_width("a\xFF\xE5\xB1"), 4);
+	gb_put_wrapped(&out, 6, "\033[1mab\033[0m cde \xE5\xB1\xB1\xE7\x94\xB0 fg", 0);
+	assert_string_equal(gb_buf_text(&out), "\033[1mab\033[0m cde\n\xE5\xB1\xB1\xE7\x94\xB0\nfg\n");
+	gb_buf_release(&out);
+}
+
 static void paths_and_patterns_go_by_whole_components(void **state)
 {
 	gb_buf path = {0};
@@ -118,6 +131,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 	    cmocka_unit_test(text_stays_text_in_each_context),
 	    cmocka_unit_test(utf16_is_decoded_and_encoded_again),
+	    cmocka_unit_test(width_is_counted_in_columns),
 	    cmocka_unit_test(paths_and_patterns_go_by_whole_components),
 	    scratch_test(no_name_or_link_leads_out_of_a_folder),
 	    cmocka_unit_test(the_parallel_loop_reports_the_first_failure)};
