@@ -1,11 +1,149 @@
 #include "draw/dot.h"
 
-#include "draw/label.h"
 #include "draw/look.h"
 #include "util/escape.h"
 
 #include <ctype.h>
 #include <string.h>
+
+static bool is_capital(char byte)
+{
+	return byte >= 'A' && byte <= 'Z';
+}
+
+static bool may_start_line(const char *text, size_t at)
+{
+	return strchr(" \\_/<({[:=-+@%#~?$", text[at]) != NULL &&
+	       !(text[at] == ':' && at > 0 && text[at - 1] == ':');
+}
+
+static bool may_end_line(const char *text, size_t at)
+{
+	return strchr(">]),:;|", text[at]) != NULL && !(text[at] == ':' && text[at + 1] == ':');
+}
+
+/* Each break widens the lines after it, halfway to the length of the one just ended. */
+static void wrap(gb_buf *out, const char *text, size_t size, size_t width)
+{
+	size_t run = 0;
+
+	for (size_t at = 0; at < size; at++) {
+		const size_t left = size - at;
+		const bool due = run > width && left > width / 3;
+		const bool overdue = run > width + width / 3 && left > 1 + width / 4;
+		const bool before = due && may_start_line(text, at);
+		const bool after =
+		    !before && ((overdue && !is_capital(text[at]) && is_capital(text[at + 1])) ||
+		                (due && may_end_line(text, at)));
+
+		if (before)
+			gb_buf_putc(out, '\n');
+		gb_buf_putc(out, text[at]);
+		if (after)
+			gb_buf_putc(out, '\n');
+		if (before || after)
+			width = (width + run + 1) / 2;
+		run = before ? 1 : after ? 0 : run + 1;
+	}
+}
+
+void gb_label_wrap(gb_buf *out, const char *text, uint32_t wrap_width)
+{
+	gb_buf clean = {0};
+
+	gb_put_terminal(&clean, text);
+	if (clean.size > GB_MAX_LABEL_SIZE) {
+		size_t size = GB_MAX_LABEL_SIZE;
+
+		while (((uint8_t)clean.data[size] & 0xC0) == 0x80)
+			size--;
+		gb_buf_truncate(&clean, size);
+		gb_buf_puts(&clean, "...");
+	}
+	if (wrap_width > 0)
+		wrap(out, gb_buf_text(&clean), clean.size, wrap_width);
+	else
+		gb_buf_puts(out, gb_buf_text(&clean));
+	out->failed |= clean.failed;
+	gb_buf_release(&clean);
+}
+
+/* A token is this, a number and a dot. No label has it: gb_escape() lets no U+2066 through. */
+#define TOKEN_START "\xE2\x81\xA6"
+
+static void put_token(gb_buf *dot, gb_inserts *inserts, gb_insert insert)
+{
+	insert.text = gb_arena_strdup(&inserts->texts, insert.text);
+	gb_buf_printf(dot, TOKEN_START "%zu.", inserts->items.count);
+	dot->failed |= insert.text == NULL || GB_PUSH(&inserts->items, insert) < 0;
+}
+
+/* A title also stands in a comment, where two hyphens may not meet. */
+static void put_text(gb_buf *out, const char *text, gb_insert_kind kind)
+{
+	for (;;) {
+		const size_t size = strcspn(text, kind == GB_INSERT_TITLE ? "-" : "-\n");
+
+		gb_escape(out, GB_ESCAPE_XML, text, size);
+		if (text[size] == '\0')
+			return;
+		gb_buf_puts(out, text[size] == '-' ? "&#45;" : "&#10;");
+		text += size + 1;
+	}
+}
+
+/* `out` ends in the opening of the link's attribute, whose closing quote is still to come. */
+static void put_url(gb_buf *out, const gb_insert *insert, bool is_map)
+{
+	static const char opening[] = "xlink:href=\"";
+
+	if (!is_map && insert->map_only && out->size >= strlen(opening) &&
+	    strcmp(out->data + out->size - strlen(opening), opening) == 0) {
+		gb_buf_truncate(out, out->size - strlen(opening));
+	} else {
+		gb_buf_puts(out, is_map && insert->doxygen_page ? "$" : "");
+		gb_put_xml(out, insert->text);
+		gb_buf_puts(out, is_map ? "" : "\" ");
+	}
+	/* Otherwise a link in an embedded SVG would open inside the picture's frame. */
+	gb_buf_puts(out, is_map ? "" : "target=\"_top");
+}
+
+static void put_insert(gb_buf *out, const gb_insert *insert, bool is_map)
+{
+	if (insert->kind == GB_INSERT_URL)
+		put_url(out, insert, is_map);
+	else
+		put_text(out, insert->text, insert->kind);
+}
+
+int gb_inserts_apply(gb_buf *out, const gb_inserts *inserts, const char *image, size_t size,
+                     bool is_map)
+{
+	const size_t start_size = strlen(TOKEN_START);
+	const char *end = image + size;
+	const char *token;
+
+	while ((token = memmem(image, (size_t)(end - image), TOKEN_START, start_size)) != NULL) {
+		size_t number = 0;
+
+		gb_buf_add(out, image, (size_t)(token - image));
+		for (image = token + start_size; image < end && *image >= '0' && *image <= '9'; image++)
+			number = number * 10 + (size_t)(*image - '0');
+		if (image < end && *image == '.' && number < inserts->items.count) {
+			put_insert(out, &inserts->items.items[number], is_map);
+			image++;
+		}
+	}
+	gb_buf_add(out, image, (size_t)(end - image));
+	return gb_buf_status(out);
+}
+
+void gb_inserts_release(gb_inserts *inserts)
+{
+	GB_RELEASE(&inserts->items);
+	gb_arena_release(&inserts->texts);
+}
 
 #define ZERO_WIDTH_SPACE "\xE2\x80\x8B"
 
@@ -82,7 +220,7 @@ static void put_free_text(dot_writer *w, gb_insert insert)
 {
 	gb_buf_putc(w->out, '"');
 	if (w->inserts != NULL && *insert.text != '\0')
-		gb_inserts_add(w->out, w->inserts, insert);
+		put_token(w->out, w->inserts, insert);
 	else
 		put_inert_text(w, insert.text);
 	gb_buf_putc(w->out, '"');

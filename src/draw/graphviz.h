@@ -2,7 +2,17 @@
 #ifndef GB_DRAW_GRAPHVIZ_H
 #define GB_DRAW_GRAPHVIZ_H
 
-#include "draw/render.h"
+#include "util/buf.h"
+
+typedef enum gb_image_format {
+	GB_IMAGE_SVG,
+	GB_IMAGE_MAP,
+	GB_IMAGE_PNG,
+	GB_IMAGE_FORMAT_COUNT
+} gb_image_format;
+
+/* For sets of formats: GB_IMAGE_BIT(GB_IMAGE_SVG) | GB_IMAGE_BIT(GB_IMAGE_MAP). */
+#define GB_IMAGE_BIT(format) (1U << (format))
 
 /*
  * Lays the graph out once, and appends to the image of each of the `formats`. After a failure

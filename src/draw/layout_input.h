@@ -8,6 +8,7 @@
 #define GB_DRAW_LAYOUT_INPUT_H
 
 #include "graph/graph.h"
+#include "graph/visible.h"
 
 /* Each look is named after the first Doxygen that has it. */
 typedef enum gb_look {
@@ -113,5 +114,28 @@ int gb_layout_add_node(uint32_t *index, gb_layout_input *picture, gb_layout_node
 /* An arrow for a graph's edge, with its count if it has one. */
 int gb_layout_add_edge(gb_layout_input *picture, uint32_t tail, uint32_t head, const gb_edge *edge);
 void gb_layout_release(gb_layout_input *picture);
+
+typedef enum gb_labels {
+	GB_LABELS_PATHS,
+	/* Below the root of a forward view: the first spelling met in a depth-first walk. */
+	GB_LABELS_SPELLINGS
+} gb_labels;
+
+/* A node's name, without the brackets of an external one. NULL when out of memory. */
+const char *gb_layout_label_of(gb_layout_input *picture, const gb_graph *graph, uint32_t node);
+
+/* An include or included-by graph. The title is the first root's name. */
+int gb_layout_of_visible(gb_layout_input *picture, const gb_visible_part *view, gb_labels labels);
+
+/*
+ * The graph of `subject`, from gb_directories_graph(), with its clusters. Set `look` first.
+ * `id_of` gives an element's id from its path, and the order of the nodes; it may be NULL.
+ */
+typedef const char *(*gb_directory_id)(gb_arena *strings, const char *path);
+int gb_layout_of_directory(gb_layout_input *picture, const gb_graph *graph, const char *subject,
+                           gb_directory_id id_of);
+
+/* Reorders the nodes so that the arrows with large counts point down. */
+int gb_layout_order_by_weight(gb_layout_input *picture);
 
 #endif

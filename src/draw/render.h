@@ -6,22 +6,13 @@
 #ifndef GB_DRAW_RENDER_H
 #define GB_DRAW_RENDER_H
 
+#include "draw/graphviz.h"
 #include "draw/layout_input.h"
 #include "util/buf.h"
 #include "util/runtime.h"
 
-typedef enum gb_image_format {
-	GB_IMAGE_SVG,
-	GB_IMAGE_MAP,
-	GB_IMAGE_PNG,
-	GB_IMAGE_FORMAT_COUNT
-} gb_image_format;
-
 /* "svg", "map" or "png". */
 const char *gb_image_suffix(gb_image_format format);
-
-/* For sets of formats: GB_IMAGE_BIT(GB_IMAGE_SVG) | GB_IMAGE_BIT(GB_IMAGE_MAP). */
-#define GB_IMAGE_BIT(format) (1U << (format))
 
 enum {
 	GB_DEFAULT_TIME_LIMIT = 60 /* seconds for one picture */

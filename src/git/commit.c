@@ -1,8 +1,116 @@
 #include "git/commit.h"
 
 #include "git/internal.h"
-#include "git/raw_commit.h"
 #include "util/text.h"
+
+enum {
+	PARENT_LINE_SIZE = sizeof "parent " + GB_OID_HEX_SIZE
+};
+
+static void skip(gb_raw_text *text, size_t count)
+{
+	text->bytes += count;
+	text->size -= count;
+}
+
+static bool take_prefix(gb_raw_text *text, const char *prefix)
+{
+	const size_t size = strlen(prefix);
+
+	if (text->size < size || memcmp(text->bytes, prefix, size) != 0)
+		return false;
+	skip(text, size);
+	return true;
+}
+
+/* Takes what stands before `separator`, or all, and drops the separator. */
+static gb_raw_text take_until(gb_raw_text *text, char separator)
+{
+	const char *found = text->size > 0 ? memchr(text->bytes, separator, text->size) : NULL;
+	const gb_raw_text taken = {text->bytes,
+	                           found != NULL ? (size_t)(found - text->bytes) : text->size};
+
+	skip(text, taken.size + (found != NULL));
+	return taken;
+}
+
+static int64_t take_number(gb_raw_text *text)
+{
+	int64_t number = 0;
+
+	for (; text->size > 0 && *text->bytes >= '0' && *text->bytes <= '9'; skip(text, 1))
+		if (number < INT64_MAX / 100)
+			number = number * 10 + (*text->bytes - '0');
+	return number;
+}
+
+static void skip_spaces(gb_raw_text *text)
+{
+	while (take_prefix(text, " "))
+		continue;
+}
+
+static gb_raw_person parse_person(gb_raw_text line)
+{
+	gb_raw_person person = {.name = take_until(&line, '<')};
+	int64_t zone;
+	int sign;
+
+	while (person.name.size > 0 && person.name.bytes[person.name.size - 1] == ' ')
+		person.name.size--;
+	person.email = take_until(&line, '>');
+	while (line.size > 0 && memchr(line.bytes, '>', line.size) != NULL)
+		take_until(&line, '>');
+	skip_spaces(&line);
+	person.date.seconds = take_number(&line);
+	skip_spaces(&line);
+	sign = take_prefix(&line, "-") ? -1 : take_prefix(&line, "+") ? 1 : 0;
+	zone = take_number(&line);
+	if (zone <= 9999)
+		person.date.offset_minutes = sign * (int32_t)(zone / 100 * 60 + zone % 100);
+	return person;
+}
+
+static bool take_id_line(gb_oid *out, gb_raw_text *text)
+{
+	if (text->size <= GB_OID_HEX_SIZE || !gb_oid_parse(out, text->bytes))
+		return false;
+	skip(text, GB_OID_HEX_SIZE);
+	return take_prefix(text, "\n");
+}
+
+bool gb_raw_commit_parse(gb_raw_commit *out, const char *bytes, size_t size)
+{
+	gb_raw_text rest = {bytes, size};
+	gb_raw_text line;
+	gb_oid parent;
+
+	*out = (gb_raw_commit){0};
+	if (!take_prefix(&rest, "tree ") || !take_id_line(&out->tree, &rest))
+		return false;
+	out->parent_lines = rest.bytes;
+	for (; take_prefix(&rest, "parent "); out->parent_count++)
+		if (!take_id_line(&parent, &rest))
+			return false;
+	while ((line = take_until(&rest, '\n')).size > 0) {
+		if (out->author.name.bytes == NULL && take_prefix(&line, "author "))
+			out->author = parse_person(line);
+		else if (out->committer.name.bytes == NULL && take_prefix(&line, "committer "))
+			out->committer = parse_person(line);
+		else if (take_prefix(&line, "encoding "))
+			out->encoding = line;
+	}
+	out->message = rest;
+	return true;
+}
+
+gb_oid gb_raw_commit_parent(const gb_raw_commit *commit, uint32_t number)
+{
+	gb_oid id = {{0}};
+
+	gb_oid_parse(&id, commit->parent_lines + (size_t)number * PARENT_LINE_SIZE + strlen("parent "));
+	return id;
+}
 
 static int intern(gb_commit **out, gb_repo *repo, const gb_oid *id)
 {
@@ -152,4 +260,49 @@ int gb_commit_describe(gb_commit *commit, gb_repo *repo, gb_error *err)
 done:
 	gb_object_release(&object);
 	return rc;
+}
+
+static bool goes_before(gb_queued_commit a, gb_queued_commit b)
+{
+	return a.commit->time != b.commit->time ? a.commit->time > b.commit->time
+	                                        : a.arrival < b.arrival;
+}
+
+int gb_commit_queue_push(gb_commit_queue *queue, gb_commit *commit)
+{
+	const gb_queued_commit added = {commit, queue->arrivals++};
+	size_t at = queue->heap.count;
+
+	GB_TRY(GB_PUSH(&queue->heap, added));
+	for (; at > 0 && goes_before(added, queue->heap.items[(at - 1) / 2]); at = (at - 1) / 2)
+		queue->heap.items[at] = queue->heap.items[(at - 1) / 2];
+	queue->heap.items[at] = added;
+	return GB_OK;
+}
+
+gb_commit *gb_commit_queue_pop(gb_commit_queue *queue)
+{
+	gb_queued_commit *items = queue->heap.items;
+	gb_queued_commit last;
+	gb_commit *first;
+	size_t at = 0;
+
+	if (queue->heap.count == 0)
+		return NULL;
+	first = items[0].commit;
+	last = items[--queue->heap.count];
+	for (size_t child = 1; child < queue->heap.count; child = 2 * at + 1) {
+		child += child + 1 < queue->heap.count && goes_before(items[child + 1], items[child]);
+		if (!goes_before(items[child], last))
+			break;
+		items[at] = items[child];
+		at = child;
+	}
+	items[at] = last;
+	return first;
+}
+
+void gb_commit_queue_release(gb_commit_queue *queue)
+{
+	GB_RELEASE(&queue->heap);
 }

@@ -57,4 +57,46 @@ static inline uint32_t gb_followed_parents(const gb_commit *commit, bool first_p
 	return first_parent ? GB_MIN(commit->parent_count, 1) : commit->parent_count;
 }
 
+typedef struct gb_queued_commit {
+	gb_commit *commit;
+	uint64_t arrival;
+} gb_queued_commit;
+
+/* Loaded commits, newest first and otherwise in order of arrival. Start one at {0}. */
+typedef struct gb_commit_queue {
+	GB_ARRAY(gb_queued_commit) heap;
+	uint64_t arrivals;
+} gb_commit_queue;
+
+int gb_commit_queue_push(gb_commit_queue *queue, gb_commit *commit);
+/* NULL when empty. */
+gb_commit *gb_commit_queue_pop(gb_commit_queue *queue);
+void gb_commit_queue_release(gb_commit_queue *queue);
+
+/* The bytes of a commit object, taken apart without copying. */
+typedef struct gb_raw_text {
+	const char *bytes;
+	size_t size;
+} gb_raw_text;
+
+typedef struct gb_raw_person {
+	gb_raw_text name;
+	gb_raw_text email;
+	gb_date date;
+} gb_raw_person;
+
+typedef struct gb_raw_commit {
+	gb_oid tree;
+	uint32_t parent_count;
+	const char *parent_lines;
+	gb_raw_person author;
+	gb_raw_person committer;
+	gb_raw_text encoding;
+	gb_raw_text message;
+} gb_raw_commit;
+
+/* False if the tree or a parent is malformed. Odd people and dates come out empty, as in git. */
+bool gb_raw_commit_parse(gb_raw_commit *out, const char *bytes, size_t size);
+gb_oid gb_raw_commit_parent(const gb_raw_commit *commit, uint32_t number);
+
 #endif

@@ -4,8 +4,8 @@
 
 #include "git/commit.h"
 #include "git/mailmap.h"
-#include "git/object.h"
-#include "util/parallel.h"
+#include "git/repo.h"
+#include "util/runtime.h"
 #include "util/table.h"
 
 #include <git2.h>

@@ -1,10 +1,290 @@
 #include "git/repo.h"
 
 #include "git/internal.h"
+#include "util/file.h"
 #include "util/path.h"
 #include "util/text.h"
 
+#include <errno.h>
 #include <git2/sys/repository.h>
+#include <glob.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+enum {
+	LONGEST_REPLACEMENT_CHAIN = 5,
+	SMALL_PACKS_SIZE = 200 * 1024 * 1024,
+	LARGE_TREE_SIZE = 64 * 1024
+};
+
+gb_reader *gb_repo_reader(gb_repo *repo, unsigned worker)
+{
+	return &repo->readers[worker];
+}
+
+void gb_reader_close(gb_reader *reader)
+{
+	for (size_t i = 0; reader->recent_trees != NULL && i < GB_SMALL_TREES + GB_LARGE_TREES; i++)
+		git_odb_object_free(reader->recent_trees[i]);
+	free(reader->recent_trees);
+	git_odb_free(reader->odb);
+}
+
+static bool find_pack_files(glob_t *found, const gb_repo *repo, const char *extension)
+{
+	gb_buf pattern = {0};
+	bool any;
+
+	for (const char *at = repo->objects_path; *at != '\0'; at++)
+		gb_buf_printf(&pattern, *at == '/' ? "%c" : "\\%c", *at);
+	gb_buf_printf(&pattern, "/pack/*.%s", extension);
+	any = glob(gb_buf_text(&pattern), 0, NULL, found) == 0;
+	gb_buf_release(&pattern);
+	return any;
+}
+
+static int64_t size_of_packs(const gb_repo *repo)
+{
+	glob_t found = {0};
+	const bool any = find_pack_files(&found, repo, "pack");
+	struct stat status;
+	int64_t size = 0;
+
+	for (size_t i = 0; any && i < found.gl_pathc; i++)
+		size += stat(found.gl_pathv[i], &status) == 0 ? status.st_size : 0;
+	globfree(&found);
+	return size;
+}
+
+/*
+ * libgit2 shares a pack's locks and small delta cache among all who open it by the same path. Every
+ * second reader spells the path differently, unless mapping the packs twice would cost too much.
+ */
+static int open_objects(gb_reader *reader, gb_error *err)
+{
+	const gb_repo *repo = reader->repo;
+	const int64_t size = (reader - repo->readers) % 2 == 1 ? size_of_packs(repo) : 0;
+	const bool apart = size > 0 && size <= SMALL_PACKS_SIZE;
+	gb_buf path = {0};
+	int rc;
+
+	gb_buf_printf(&path, "%s%s", repo->objects_path, apart ? "/." : "");
+	rc = gb_buf_status(&path);
+	if (rc == GB_OK && git_odb_open(&reader->odb, path.data) < 0)
+		rc = GB_FAIL_GIT(err, "cannot open the objects in '%s'", repo->objects_path);
+	gb_buf_release(&path);
+	return rc;
+}
+
+int gb_reader_open(gb_reader *reader, gb_error *err)
+{
+	if (reader->recent_trees == NULL)
+		GB_TRY(GB_ALLOCATED(reader->recent_trees =
+		                        calloc(GB_SMALL_TREES + GB_LARGE_TREES, sizeof(git_odb_object *))));
+	if (reader->odb != NULL)
+		return GB_OK;
+	GB_TRY(open_objects(reader, err));
+	return gb_loose_guard_add(reader->odb, reader->repo->objects_path);
+}
+
+static const gb_oid *after_replacement(const gb_repo *repo, const gb_oid *id)
+{
+	for (int step = 0; step < LONGEST_REPLACEMENT_CHAIN; step++) {
+		const uint32_t number = gb_table_find(&repo->replaced_ids, id, sizeof *id);
+
+		if (number == GB_NONE)
+			break;
+		id = &repo->replacements.items[number];
+	}
+	return id;
+}
+
+static const gb_memory_object *in_memory(const gb_repo *repo, const gb_oid *id)
+{
+	const uint32_t number = gb_table_find(&repo->memory_ids, id, sizeof *id);
+
+	return number != GB_NONE ? &repo->memory_objects.items[number] : NULL;
+}
+
+static bool is_partial_clone(const gb_repo *repo)
+{
+	glob_t found = {0};
+	const bool partial = find_pack_files(&found, repo, "promisor");
+
+	globfree(&found);
+	return partial;
+}
+
+/* libgit2 files some of these under zlib or the system, where they would pass for damage. */
+static bool is_lack_of_memory(const git_error *cause)
+{
+	return cause->klass == GIT_ERROR_NOMEMORY || errno == ENOMEM ||
+	       strstr(cause->message, "failed to init zlib") != NULL ||
+	       strstr(cause->message, strerror(ENOMEM)) != NULL;
+}
+
+/* libgit2 passes over a pack that it cannot map, so that the objects in it seem to be missing. */
+static bool can_map_packs(const gb_repo *repo)
+{
+	const size_t size = 2 * (size_t)size_of_packs(repo) + 1;
+	void *room = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	return room != MAP_FAILED && munmap(room, size) == 0;
+}
+
+int gb_fail_unreadable(const gb_repo *repo, int git_code, const gb_oid *id, const char *path,
+                       gb_error *err)
+{
+	const git_error *cause = git_error_last();
+	const gb_oid_text hex = gb_oid_hex(id);
+
+	if (git_code == GIT_ENOTFOUND ? !can_map_packs(repo)
+	                              : cause != NULL && is_lack_of_memory(cause))
+		return GB_ENOMEM;
+	if (git_code != GIT_ENOTFOUND)
+		gb_error_format(err, "object %s is corrupt (%s); run git fsck", hex.text,
+		                cause != NULL ? cause->message : "unreadable");
+	else if (is_partial_clone(repo))
+		gb_error_format(err,
+		                "object %s is absent from this partial clone; fetch the rest with: git "
+		                "fetch --refetch --no-filter",
+		                hex.text);
+	else
+		gb_error_format(err, "object %s is missing from the repository; run git fsck", hex.text);
+	if (path != NULL && *path != '\0')
+		gb_error_prefix(err, "cannot read '%s'", path);
+	return GB_EGIT;
+}
+
+int gb_object_size(size_t *out, gb_reader *reader, const gb_oid *id, const char *path,
+                   gb_error *err)
+{
+	const gb_memory_object *remembered = in_memory(reader->repo, id);
+	git_object_t type;
+	git_oid storage;
+	int code;
+
+	if (remembered != NULL) {
+		*out = remembered->size;
+		return GB_OK;
+	}
+	GB_TRY(gb_reader_open(reader, err));
+	id = after_replacement(reader->repo, id);
+	code = git_odb_read_header(out, &type, reader->odb, gb_to_git_oid(&storage, id));
+	return code < 0 ? gb_fail_unreadable(reader->repo, code, id, path, err) : GB_OK;
+}
+
+static int check_blob_size(gb_reader *reader, const gb_oid *id, const char *path, gb_error *err)
+{
+	size_t size;
+
+	GB_TRY(gb_object_size(&size, reader, id, path, err));
+	if (size > GB_MAX_FILE_SIZE)
+		return GB_FAIL(err, GB_ELIMIT, "'%s' is larger than the limit of %zu MiB",
+		               path != NULL ? path : gb_oid_hex(id).text, GB_MAX_FILE_SIZE >> 20);
+	return GB_OK;
+}
+
+static bool has_id(git_odb_object *object, const git_oid *id)
+{
+	return object != NULL && git_oid_equal(git_odb_object_id(object), id);
+}
+
+static git_odb_object *find_recent_tree(const gb_reader *reader, const git_oid *id)
+{
+	if (has_id(reader->recent_trees[id->id[0]], id))
+		return reader->recent_trees[id->id[0]];
+	for (size_t i = GB_SMALL_TREES; i < GB_SMALL_TREES + GB_LARGE_TREES; i++)
+		if (has_id(reader->recent_trees[i], id))
+			return reader->recent_trees[i];
+	return NULL;
+}
+
+static int read_stored(git_odb_object **out, gb_reader *reader, const gb_oid *id,
+                       gb_object_type type, const char *path, gb_error *err)
+{
+	git_odb_object **recent;
+	git_oid wanted;
+	int code;
+
+	gb_to_git_oid(&wanted, id);
+	if (type == GB_OBJECT_TREE && (*out = find_recent_tree(reader, &wanted)) != NULL)
+		return git_odb_object_dup(out, *out);
+	code = git_odb_read(out, reader->odb, &wanted);
+	if (code < 0)
+		return gb_fail_unreadable(reader->repo, code, id, path, err);
+	if (type == GB_OBJECT_TREE) {
+		recent = &reader->recent_trees[id->bytes[0]];
+		if (git_odb_object_size(*out) > LARGE_TREE_SIZE)
+			recent =
+			    &reader->recent_trees[GB_SMALL_TREES + reader->large_trees_read++ % GB_LARGE_TREES];
+		git_odb_object_free(*recent);
+		git_odb_object_dup(recent, *out);
+	}
+	return GB_OK;
+}
+
+int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_object_type type,
+                   const char *path, gb_error *err)
+{
+	const gb_memory_object *remembered = in_memory(reader->repo, id);
+	git_odb_object *object = NULL;
+
+	*out = (gb_object){0};
+	if (remembered != NULL) {
+		*out = (gb_object){.data = remembered->data, .size = remembered->size};
+		return GB_OK;
+	}
+	GB_TRY(gb_reader_open(reader, err));
+	if (type == GB_OBJECT_BLOB)
+		GB_TRY(check_blob_size(reader, id, path, err));
+	GB_TRY(read_stored(&object, reader, after_replacement(reader->repo, id), type, path, err));
+	if (git_odb_object_type(object) != (git_object_t)type) {
+		git_odb_object_free(object);
+		return GB_FAIL(err, GB_EGIT, "object %s is not a %s; run git fsck", gb_oid_hex(id).text,
+		               git_object_type2string((git_object_t)type));
+	}
+	*out = (gb_object){git_odb_object_data(object), git_odb_object_size(object), object};
+	return GB_OK;
+}
+
+void gb_object_release(gb_object *object)
+{
+	git_odb_object_free(object->handle);
+	*object = (gb_object){0};
+}
+
+static int hash_object(gb_oid *out, gb_object_type type, const void *bytes, size_t size,
+                       gb_error *err)
+{
+	git_oid id;
+
+	gb_git_start();
+	if (git_odb_hash(&id, size > 0 ? bytes : "", size, (git_object_t)type) < 0)
+		return GB_FAIL_GIT(err, "cannot hash a file");
+	*out = gb_from_git_oid(&id);
+	return GB_OK;
+}
+
+int gb_blob_id(gb_oid *out, const void *bytes, size_t size, gb_error *err)
+{
+	return hash_object(out, GB_OBJECT_BLOB, bytes, size, err);
+}
+
+int gb_object_remember(gb_oid *out, gb_repo *repo, gb_object_type type, const void *bytes,
+                       size_t size, gb_error *err)
+{
+	gb_memory_object object = {.size = size};
+	uint32_t number;
+
+	GB_TRY(hash_object(out, type, bytes, size, err));
+	if (in_memory(repo, out) != NULL)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(object.data = gb_arena_copy(&repo->arena, bytes, size)));
+	GB_TRY(GB_RESERVE(&repo->memory_objects, repo->memory_objects.count + 1));
+	GB_TRY(gb_table_add(&number, &repo->memory_ids, out, sizeof *out));
+	return GB_PUSH(&repo->memory_objects, object);
+}
 
 static int name_after_folder(gb_repo *repo)
 {

@@ -2,7 +2,7 @@
 #ifndef GB_GIT_TREE_H
 #define GB_GIT_TREE_H
 
-#include "git/object.h"
+#include "git/repo.h"
 
 typedef enum gb_entry_kind {
 	GB_ENTRY_ABSENT,

@@ -4,7 +4,7 @@
  */
 #include "graph/dominators.h"
 
-#include "util/parallel.h"
+#include "util/runtime.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "source/cache.h"
 
-#include "util/parallel.h"
+#include "util/runtime.h"
 #include "util/table.h"
 
 #include <pthread.h>

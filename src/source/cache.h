@@ -2,7 +2,7 @@
 #ifndef GB_SOURCE_CACHE_H
 #define GB_SOURCE_CACHE_H
 
-#include "git/object.h"
+#include "git/repo.h"
 #include "source/preprocess/scan.h"
 
 typedef struct gb_scan_cache gb_scan_cache;

@@ -1,9 +1,8 @@
 #include "source/database.h"
 
-#include "source/predefined.h"
+#include "source/flags.h"
 #include "source/preprocess/macros.h"
 #include "util/path.h"
-#include "util/slashes.h"
 #include "util/text.h"
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-/* What a compiler's command line says about preprocessing. */
+/* What a compiler's command line says about preprocessing, and the macros that it implies. */
 #ifndef GB_SOURCE_FLAGS_H
 #define GB_SOURCE_FLAGS_H
 
@@ -45,5 +45,15 @@ int gb_command_split(gb_strings *out, gb_arena *arena, const char *command, bool
 int gb_command_parse(gb_command_line *out, const gb_strings *arguments);
 /* The last value of that kind, or NULL. */
 const char *gb_command_value(const gb_command_line *command, gb_flag_kind kind);
+
+/* Both append the text of #define lines, which lasts for ever. */
+
+/* `standard` is the value of -std, or NULL. */
+int gb_predefine_language(gb_strings *out, gb_language language, const char *standard);
+/* The compiler, system and processor. `directory` is where it ran, with forward slashes. */
+int gb_predefine_platform(gb_strings *out, const gb_command_line *command, const char *directory);
+
+/* The language that the command compiles `path` as. */
+gb_language gb_command_language(const gb_command_line *command, const char *path);
 
 #endif

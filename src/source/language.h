@@ -1,8 +1,9 @@
-/* What a file's name says about it. */
+/* What the name of a file or header says about it. */
 #ifndef GB_SOURCE_LANGUAGE_H
 #define GB_SOURCE_LANGUAGE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef enum gb_language {
 	GB_LANGUAGE_C,
@@ -31,5 +32,10 @@ bool gb_is_artifact_path(const char *path);
 
 /* Whether Doxygen, left to its defaults, runs its preprocessor on an input of this name. */
 bool gb_doxygen_preprocesses(const char *path);
+
+/* Of ISO C or ISO C++. */
+bool gb_is_standard_header(const char *spelling, size_t size);
+/* Those, and the headers of POSIX, the common operating systems and the compilers. */
+bool gb_is_system_header(const char *spelling, size_t size);
 
 #endif

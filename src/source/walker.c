@@ -1,8 +1,8 @@
 #include "source/walker.h"
 
 #include "source/database.h"
-#include "source/predefined.h"
-#include "source/system.h"
+#include "source/flags.h"
+#include "source/language.h"
 #include "util/path.h"
 #include "util/text.h"
 

@@ -83,3 +83,9 @@ bool gb_path_join(gb_buf *out, const char *base, size_t base_size, const char *r
 	}
 	return true;
 }
+
+void gb_forward_slashes(char *path)
+{
+	while (path != NULL && (path = strchr(path, '\\')) != NULL)
+		*path = '/';
+}

@@ -24,4 +24,7 @@ bool gb_path_is_spelled(const char *path, const char *external);
  */
 bool gb_path_join(gb_buf *out, const char *base, size_t base_size, const char *relative);
 
+/* Turns every backslash into a slash. Accepts NULL, the data of an empty gb_buf. */
+void gb_forward_slashes(char *path);
+
 #endif

@@ -1,5 +1,5 @@
 #include "target.h"
-#include "util/date_parsing.h"
+#include "util/date.h"
 
 #include <stdlib.h>
 #include <string.h>

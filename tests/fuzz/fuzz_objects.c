@@ -1,7 +1,7 @@
 /* The same bytes as a raw tree and as a raw commit: whatever is reported lies inside them. */
 #include "target.h"
 
-#include "git/raw_commit.h"
+#include "git/commit.h"
 #include "git/tree.h"
 
 static void require_inside(gb_raw_text part, const char *bytes, size_t size)

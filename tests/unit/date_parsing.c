@@ -1,4 +1,4 @@
-#include "util/date_parsing.h"
+#include "util/date.h"
 
 #include "support/harness.h"
 

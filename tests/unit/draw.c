@@ -3,7 +3,6 @@
 
 #include "draw/age.h"
 #include "draw/dot.h"
-#include "draw/label.h"
 #include "draw/render.h"
 #include "util/escape.h"
 #include "util/file.h"

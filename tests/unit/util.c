@@ -2,9 +2,9 @@
 
 #include "util/escape.h"
 #include "util/file.h"
-#include "util/parallel.h"
 #include "util/path.h"
 #include "util/pathspec.h"
+#include "util/runtime.h"
 #include "util/text.h"
 
 #include <string.h>

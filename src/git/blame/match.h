@@ -2,7 +2,7 @@
 #ifndef GB_GIT_BLAME_MATCH_H
 #define GB_GIT_BLAME_MATCH_H
 
-#include "git/object.h"
+#include "git/repo.h"
 
 /* Lines of the new text from `line` on are those of the old text from `old_line` on. */
 typedef struct gb_match {

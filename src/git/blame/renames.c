@@ -5,8 +5,8 @@
 #include "git/blame/renames.h"
 
 #include "git/similarity.h"
-#include "util/parallel.h"
 #include "util/path.h"
+#include "util/runtime.h"
 
 enum {
 	SLOT_COUNT = 4,

@@ -1,27 +1,254 @@
 /* Operator precedence parsing on two stacks, so that no nesting can exhaust the call stack. */
 #include "source/preprocess/condition.h"
 
+#include "source/preprocess/macros.h"
 #include "source/preprocess/scan.h"
-#include "source/preprocess/value.h"
+#include "util/text.h"
+
+/* The arithmetic of #if: 64 bits, signed or unsigned, or not known. */
+
+typedef struct gb_value {
+	uint64_t bits;
+	bool is_unsigned;
+	bool unsure;
+} gb_value;
+
+#define UNSURE_VALUE ((gb_value){.unsure = true})
+
+typedef enum operator_kind {
+	OP_OPEN,     /* ( */
+	OP_QUESTION, /* a `?` whose `:` is still to come */
+	OP_COMMA,
+	OP_COLON,
+	OP_OR,
+	OP_AND,
+	OP_BIT_OR,
+	OP_BIT_XOR,
+	OP_BIT_AND,
+	OP_EQUAL,
+	OP_UNEQUAL,
+	OP_LESS,
+	OP_GREATER,
+	OP_AT_MOST,
+	OP_AT_LEAST,
+	OP_SHIFT_LEFT,
+	OP_SHIFT_RIGHT,
+	OP_ADD,
+	OP_SUBTRACT,
+	OP_MULTIPLY,
+	OP_DIVIDE,
+	OP_REMAINDER,
+	OP_PLUS, /* from here on they are unary */
+	OP_NEGATE,
+	OP_NOT,
+	OP_COMPLEMENT,
+	OP_COUNT
+} operator_kind;
+
+static gb_value value_of_truth(gb_truth truth)
+{
+	return (gb_value){.bits = truth == GB_TRUE, .unsure = truth == GB_UNSURE};
+}
+
+static gb_truth truth_of_value(gb_value value)
+{
+	return value.unsure ? GB_UNSURE : gb_truth_of(value.bits != 0);
+}
+
+static const char *read_digits(uint64_t *out, const char *at, const char *end, int base)
+{
+	for (; at < end && gb_hex_value(*at) >= 0 && gb_hex_value(*at) < base; at++)
+		*out = *out * (uint64_t)base + (uint64_t)gb_hex_value(*at);
+	return at;
+}
+
+static gb_value value_of_number(const char *at, const char *end)
+{
+	const int marker = end - at > 2 && at[0] == '0' ? at[1] | 0x20 : 0;
+	const int base = marker == 'x' ? 16 : marker == 'b' ? 2 : at[0] == '0' ? 8 : 10;
+	gb_value value = {0};
+
+	at = read_digits(&value.bits, base == 16 || base == 2 ? at + 2 : at, end, base);
+	while (at < end && *at == '\'')
+		at = read_digits(&value.bits, at + 1, end, base);
+	value.is_unsigned = value.bits > INT64_MAX;
+	for (; at < end; at++) {
+		if (strchr("uUlLzZ", *at) == NULL)
+			return UNSURE_VALUE;
+		value.is_unsigned |= (*at | 0x20) == 'u';
+	}
+	return value;
+}
+
+/* Reads what follows a backslash. */
+static const char *read_escape(uint64_t *out, const char *at, const char *end)
+{
+	static const char letters[] = "abefnrtv";
+	static const char codes[] = "\a\b\x1B\f\n\r\t\v";
+	const char *letter = strchr(letters, *at);
+
+	if (*at == 'x' || *at == 'u' || *at == 'U')
+		return read_digits(out, at + 1, end, 16);
+	if (*at >= '0' && *at <= '7')
+		return read_digits(out, at, end - at > 3 ? at + 3 : end, 8);
+	*out = (uint8_t)(letter != NULL ? codes[letter - letters] : *at);
+	return at + 1;
+}
+
+static gb_value value_of_character(const char *at, const char *end)
+{
+	const bool plain = *at == '\'';
+	gb_value value = {0};
+	size_t count = 0;
+
+	for (at = strchr(at, '\'') + 1; at < end - 1; count++) {
+		uint64_t code = 0;
+
+		if (*at == '\\')
+			at = read_escape(&code, at + 1, end - 1);
+		else
+			code = (uint8_t)*at++;
+		value.bits = value.bits << 8 | code;
+	}
+	/* Whether char is signed, and how wide wchar_t is, depends on the target. */
+	value.unsure = count == 0 || count > 4 || (count == 1 ? plain && value.bits > 0x7F : !plain);
+	return value;
+}
+
+/* Of a number or a character constant; unsure if it is no integer. */
+static gb_value value_of_literal(const gb_token *token)
+{
+	const char *end = token->text + token->size;
+
+	return token->kind == GB_TOKEN_NUMBER ? value_of_number(token->text, end)
+	                                      : value_of_character(token->text, end);
+}
+
+static gb_value apply_unary(operator_kind op, gb_value a)
+{
+	if (op == OP_NOT)
+		return value_of_truth(gb_truth_not(truth_of_value(a)));
+	a.bits = op == OP_NEGATE ? 0 - a.bits : op == OP_COMPLEMENT ? ~a.bits : a.bits;
+	return a;
+}
+
+static bool is_negative(gb_value value)
+{
+	return !value.is_unsigned && value.bits > INT64_MAX;
+}
+
+static uint64_t magnitude(gb_value value)
+{
+	return is_negative(value) ? 0 - value.bits : value.bits;
+}
+
+static uint64_t shift(gb_value a, gb_value distance, bool left)
+{
+	const uint64_t count = magnitude(distance);
+	const uint64_t sign = is_negative(a) ? UINT64_MAX : 0;
+
+	if (left != is_negative(distance))
+		return count < 64 ? a.bits << count : 0;
+	return count < 64 ? ((a.bits ^ sign) >> count) ^ sign : sign;
+}
+
+static uint64_t divide(operator_kind op, gb_value a, gb_value b)
+{
+	const uint64_t quotient = magnitude(a) / magnitude(b);
+	const uint64_t signed_quotient = is_negative(a) != is_negative(b) ? 0 - quotient : quotient;
+
+	return op == OP_DIVIDE ? signed_quotient : a.bits - signed_quotient * b.bits;
+}
+
+static gb_value compare(operator_kind op, gb_value a, gb_value b)
+{
+	const uint64_t bias = a.is_unsigned ? 0 : UINT64_C(1) << 63;
+	const int order = GB_COMPARE(a.bits ^ bias, b.bits ^ bias);
+	const bool holds = op == OP_EQUAL     ? order == 0
+	                   : op == OP_UNEQUAL ? order != 0
+	                   : op == OP_LESS    ? order < 0
+	                   : op == OP_GREATER ? order > 0
+	                   : op == OP_AT_MOST ? order <= 0
+	                                      : order >= 0;
+
+	return (gb_value){.bits = holds, .unsure = a.unsure};
+}
+
+/* Both operands have the result's type. */
+static gb_value calculate(operator_kind op, gb_value a, gb_value b)
+{
+	switch (op) {
+	case OP_BIT_OR:
+		a.bits |= b.bits;
+		return a;
+	case OP_BIT_XOR:
+		a.bits ^= b.bits;
+		return a;
+	case OP_BIT_AND:
+		a.bits &= b.bits;
+		return a;
+	case OP_ADD:
+		a.bits += b.bits;
+		return a;
+	case OP_SUBTRACT:
+		a.bits -= b.bits;
+		return a;
+	case OP_MULTIPLY:
+		a.bits *= b.bits;
+		return a;
+	case OP_DIVIDE:
+	case OP_REMAINDER:
+		a.unsure |= b.bits == 0;
+		a.bits = b.bits != 0 ? divide(op, a, b) : 0;
+		return a;
+	default:
+		return compare(op, a, b);
+	}
+}
+
+static gb_value apply_binary(operator_kind op, gb_value a, gb_value b)
+{
+	if (op == OP_COMMA)
+		return b;
+	if (op == OP_OR)
+		return value_of_truth(gb_truth_or(truth_of_value(a), truth_of_value(b)));
+	if (op == OP_AND)
+		return value_of_truth(gb_truth_and(truth_of_value(a), truth_of_value(b)));
+	a.unsure |= b.unsure;
+	if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT) {
+		a.bits = shift(a, b, op == OP_SHIFT_LEFT);
+		return a;
+	}
+	a.is_unsigned = b.is_unsigned = a.is_unsigned || b.is_unsigned;
+	return calculate(op, a, b);
+}
+
+static gb_value choose(gb_value condition, gb_value a, gb_value b)
+{
+	gb_value chosen = condition.bits != 0 ? a : b;
+
+	chosen.is_unsigned = a.is_unsigned || b.is_unsigned;
+	chosen.unsure |= condition.unsure && (a.unsure || b.unsure || a.bits != b.bits);
+	return chosen;
+}
 
 static const struct {
 	const char *text;
 	const char *word; /* C++'s other spelling */
 	unsigned precedence;
-} operators[GB_OP_COUNT] = {
-    [GB_OP_OPEN] = {"(", NULL, 0},          [GB_OP_QUESTION] = {"?", NULL, 0},
-    [GB_OP_COMMA] = {",", NULL, 1},         [GB_OP_COLON] = {":", NULL, 2},
-    [GB_OP_OR] = {"||", "or", 3},           [GB_OP_AND] = {"&&", "and", 4},
-    [GB_OP_BIT_OR] = {"|", "bitor", 5},     [GB_OP_BIT_XOR] = {"^", "xor", 6},
-    [GB_OP_BIT_AND] = {"&", "bitand", 7},   [GB_OP_EQUAL] = {"==", NULL, 8},
-    [GB_OP_UNEQUAL] = {"!=", "not_eq", 8},  [GB_OP_LESS] = {"<", NULL, 9},
-    [GB_OP_GREATER] = {">", NULL, 9},       [GB_OP_AT_MOST] = {"<=", NULL, 9},
-    [GB_OP_AT_LEAST] = {">=", NULL, 9},     [GB_OP_SHIFT_LEFT] = {"<<", NULL, 10},
-    [GB_OP_SHIFT_RIGHT] = {">>", NULL, 10}, [GB_OP_ADD] = {"+", NULL, 11},
-    [GB_OP_SUBTRACT] = {"-", NULL, 11},     [GB_OP_MULTIPLY] = {"*", NULL, 12},
-    [GB_OP_DIVIDE] = {"/", NULL, 12},       [GB_OP_REMAINDER] = {"%", NULL, 12},
-    [GB_OP_PLUS] = {"+", NULL, 13},         [GB_OP_NEGATE] = {"-", NULL, 13},
-    [GB_OP_NOT] = {"!", "not", 13},         [GB_OP_COMPLEMENT] = {"~", "compl", 13}};
+} operators[OP_COUNT] = {[OP_OPEN] = {"(", NULL, 0},          [OP_QUESTION] = {"?", NULL, 0},
+                         [OP_COMMA] = {",", NULL, 1},         [OP_COLON] = {":", NULL, 2},
+                         [OP_OR] = {"||", "or", 3},           [OP_AND] = {"&&", "and", 4},
+                         [OP_BIT_OR] = {"|", "bitor", 5},     [OP_BIT_XOR] = {"^", "xor", 6},
+                         [OP_BIT_AND] = {"&", "bitand", 7},   [OP_EQUAL] = {"==", NULL, 8},
+                         [OP_UNEQUAL] = {"!=", "not_eq", 8},  [OP_LESS] = {"<", NULL, 9},
+                         [OP_GREATER] = {">", NULL, 9},       [OP_AT_MOST] = {"<=", NULL, 9},
+                         [OP_AT_LEAST] = {">=", NULL, 9},     [OP_SHIFT_LEFT] = {"<<", NULL, 10},
+                         [OP_SHIFT_RIGHT] = {">>", NULL, 10}, [OP_ADD] = {"+", NULL, 11},
+                         [OP_SUBTRACT] = {"-", NULL, 11},     [OP_MULTIPLY] = {"*", NULL, 12},
+                         [OP_DIVIDE] = {"/", NULL, 12},       [OP_REMAINDER] = {"%", NULL, 12},
+                         [OP_PLUS] = {"+", NULL, 13},         [OP_NEGATE] = {"-", NULL, 13},
+                         [OP_NOT] = {"!", "not", 13},         [OP_COMPLEMENT] = {"~", "compl", 13}};
 
 typedef struct parser {
 	gb_evaluator *memory;
@@ -34,16 +261,16 @@ static bool words_are_names(const parser *self)
 	return self->environment != NULL && self->environment->words_are_names;
 }
 
-/* The operator from `first` up to `end` that the token spells, or GB_OP_COUNT. */
-static gb_operator operator_of(const gb_token *token, gb_operator first, gb_operator end)
+/* The operator from `first` up to `end` that the token spells, or OP_COUNT. */
+static operator_kind operator_of(const gb_token *token, operator_kind first, operator_kind end)
 {
-	for (gb_operator op = first; op < end && token->kind != GB_TOKEN_UNSURE; op++) {
+	for (operator_kind op = first; op < end && token->kind != GB_TOKEN_UNSURE; op++) {
 		const char *text = token->kind == GB_TOKEN_NAME ? operators[op].word : operators[op].text;
 
 		if (text != NULL && text[0] == token->text[0] && gb_token_is(token, text))
 			return op;
 	}
-	return GB_OP_COUNT;
+	return OP_COUNT;
 }
 
 static const gb_token *current(const parser *self)
@@ -150,28 +377,28 @@ static int read_operand(parser *self)
 	gb_truth truth;
 
 	while ((token = current(self)) != NULL) {
-		const gb_operator op =
-		    gb_token_is(token, "(") ? GB_OP_OPEN : operator_of(token, GB_OP_PLUS, GB_OP_COUNT);
+		const operator_kind op =
+		    gb_token_is(token, "(") ? OP_OPEN : operator_of(token, OP_PLUS, OP_COUNT);
 
 		self->at++;
-		if (op == GB_OP_COUNT || (token->kind == GB_TOKEN_NAME && words_are_names(self)))
+		if (op == OP_COUNT || (token->kind == GB_TOKEN_NAME && words_are_names(self)))
 			break;
 		GB_TRY(GB_PUSH(&self->memory->operators, (uint8_t)op));
 	}
 	if (token == NULL || token->kind == GB_TOKEN_STRING || token->kind == GB_TOKEN_PUNCTUATOR)
 		return GB_EINVALID;
 	if (token->kind == GB_TOKEN_NUMBER || token->kind == GB_TOKEN_CHARACTER)
-		return GB_PUSH(&self->memory->values, gb_value_of_literal(token));
+		return GB_PUSH(&self->memory->values, value_of_literal(token));
 	GB_TRY(read_name(&truth, self, token));
-	return GB_PUSH(&self->memory->values, gb_value_of_truth(truth));
+	return GB_PUSH(&self->memory->values, value_of_truth(truth));
 }
 
 /* Applies the waiting operators of at least this precedence, which is above 0. */
 static void reduce(gb_evaluator *memory, unsigned precedence)
 {
 	while (memory->operators.count > 0) {
-		const gb_operator op = memory->operators.items[memory->operators.count - 1];
-		const size_t arity = op >= GB_OP_PLUS ? 1 : op == GB_OP_COLON ? 3 : 2;
+		const operator_kind op = memory->operators.items[memory->operators.count - 1];
+		const size_t arity = op >= OP_PLUS ? 1 : op == OP_COLON ? 3 : 2;
 		gb_value *first;
 
 		if (operators[op].precedence < precedence)
@@ -179,14 +406,14 @@ static void reduce(gb_evaluator *memory, unsigned precedence)
 		memory->operators.count--;
 		memory->values.count -= arity - 1;
 		first = &memory->values.items[memory->values.count - 1];
-		*first = arity == 1   ? gb_value_unary(op, first[0])
-		         : arity == 2 ? gb_value_binary(op, first[0], first[1])
-		                      : gb_value_choose(first[0], first[1], first[2]);
+		*first = arity == 1   ? apply_unary(op, first[0])
+		         : arity == 2 ? apply_binary(op, first[0], first[1])
+		                      : choose(first[0], first[1], first[2]);
 	}
 }
 
 /* Finishes everything since the `(` or `?` that must be the innermost one open. */
-static int close_group(gb_evaluator *memory, gb_operator opener)
+static int close_group(gb_evaluator *memory, operator_kind opener)
 {
 	reduce(memory, 1);
 	if (memory->operators.count == 0 ||
@@ -197,15 +424,15 @@ static int close_group(gb_evaluator *memory, gb_operator opener)
 
 static int read_infix(parser *self)
 {
-	const gb_operator op = operator_of(current(self), GB_OP_QUESTION, GB_OP_PLUS);
+	const operator_kind op = operator_of(current(self), OP_QUESTION, OP_PLUS);
 
 	self->at++;
-	if (op == GB_OP_COUNT)
+	if (op == OP_COUNT)
 		return GB_EINVALID;
-	if (op == GB_OP_COLON)
-		GB_TRY(close_group(self->memory, GB_OP_QUESTION));
+	if (op == OP_COLON)
+		GB_TRY(close_group(self->memory, OP_QUESTION));
 	else
-		reduce(self->memory, operators[op == GB_OP_QUESTION ? GB_OP_OR : op].precedence);
+		reduce(self->memory, operators[op == OP_QUESTION ? OP_OR : op].precedence);
 	return GB_PUSH(&self->memory->operators, (uint8_t)op);
 }
 
@@ -216,7 +443,7 @@ static int parse(gb_truth *out, parser *self)
 	for (;;) {
 		GB_TRY(read_operand(self));
 		while (accept(self, ")"))
-			GB_TRY(close_group(memory, GB_OP_OPEN));
+			GB_TRY(close_group(memory, OP_OPEN));
 		/* Old Doxygen takes what it has read so far where no operator follows. */
 		if (current(self) == NULL ||
 		    (words_are_names(self) && current(self)->kind != GB_TOKEN_PUNCTUATOR))
@@ -226,7 +453,7 @@ static int parse(gb_truth *out, parser *self)
 	reduce(memory, 1);
 	if (memory->operators.count > 0 && !words_are_names(self))
 		return GB_EINVALID;
-	*out = memory->operators.count > 0 ? GB_FALSE : gb_value_truth(memory->values.items[0]);
+	*out = memory->operators.count > 0 ? GB_FALSE : truth_of_value(memory->values.items[0]);
 	return GB_OK;
 }
 

@@ -5,6 +5,7 @@
 #ifndef GB_SOURCE_PREPROCESS_LEXER_H
 #define GB_SOURCE_PREPROCESS_LEXER_H
 
+#include "source/preprocess/token.h"
 #include "util/array.h"
 #include "util/buf.h"
 
@@ -35,16 +36,5 @@ void gb_lexer_word(gb_buf *out, gb_lexer *lexer);
 char gb_lexer_header_name(gb_buf *out, gb_lexer *lexer);
 /* The rest of the line, trimmed and unspliced, with one space for each comment or run of blanks. */
 void gb_lexer_rest(gb_buf *out, gb_lexer *lexer);
-
-static inline bool gb_is_digit(char byte)
-{
-	return byte >= '0' && byte <= '9';
-}
-
-static inline bool gb_is_identifier_byte(char byte)
-{
-	return ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || gb_is_digit(byte) || byte == '_' ||
-	       byte == '$' || (byte & 0x80) != 0;
-}
 
 #endif

@@ -1,7 +1,8 @@
 #include "source/preprocess/token.h"
 
-#include "source/preprocess/lexer.h"
 #include "util/text.h"
+
+#include <string.h>
 
 size_t gb_identifier_size(const char *text)
 {

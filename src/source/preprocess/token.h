@@ -49,4 +49,15 @@ static inline bool gb_token_is(const gb_token *token, const char *text)
 	return token->size == strlen(text) && memcmp(token->text, text, token->size) == 0;
 }
 
+static inline bool gb_is_digit(char byte)
+{
+	return byte >= '0' && byte <= '9';
+}
+
+static inline bool gb_is_identifier_byte(char byte)
+{
+	return ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || gb_is_digit(byte) || byte == '_' ||
+	       byte == '$' || (byte & 0x80) != 0;
+}
+
 #endif

@@ -1,13 +1,101 @@
 /* As a compiler resolves, and then, lacking its flags, by the end of the path. */
-#include "source/resolve.h"
-
-#include "source/nearness.h"
+#include "source/language.h"
 #include "source/preprocess/scan.h"
-#include "source/system.h"
+#include "source/resolve.h"
+#include "util/array.h"
 #include "util/path.h"
 #include "util/text.h"
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
 #include <strings.h>
+
+/* Which of several files whose paths end alike an include most likely means. */
+
+/* In the order of importance. */
+typedef struct nearness_rank {
+	bool excluded; /* the caller's to set */
+	size_t shared; /* the length of the folder that it shares with the includer */
+	unsigned unlikeliness;
+	size_t depth;
+	bool is_foreign; /* among vendored code, examples or tests that the includer is not part of */
+} nearness_rank;
+
+static bool starts_with_any(const char *path, const char *const *names, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (strncasecmp(path, names[i], strlen(names[i])) == 0)
+			return true;
+	return false;
+}
+
+/* Whether the folder that `path` starts with is one that holds other projects. */
+static bool is_vendor_folder(const char *path)
+{
+	static const char *const names[] = {"3rdparty/", "deps/",        "extern/",      "external/",
+	                                    "vendor/",   "third-party/", "third_party/", "thirdparty/"};
+
+	return starts_with_any(path, names, GB_COUNT_OF(names));
+}
+
+/* Whether it is one whose code uses the project, and that nothing else builds on. */
+static bool is_client_folder(const char *path)
+{
+	static const char *const names[] = {"bench/",    "benchmark/", "benchmarks/", "demo/",
+	                                    "demos/",    "doc/",       "docs/",       "example/",
+	                                    "examples/", "fuzz/",      "fuzzers/",    "sample/",
+	                                    "samples/",  "test/",      "tests/"};
+
+	return starts_with_any(path, names, GB_COUNT_OF(names));
+}
+
+/*
+ * Notes whether a build would hardly search the folders from `at` to `end`: they lead into another
+ * project, into examples or tests, or past `include` to where only a longer spelling is meant to
+ * go.
+ */
+static void weigh_folders(nearness_rank *out, const char *at, const char *end)
+{
+	bool is_past_root = false;
+
+	for (; at < end; at = strchr(at, '/') + 1) {
+		out->is_foreign |= is_vendor_folder(at) || is_client_folder(at);
+		is_past_root |= gb_starts_with(at, "include/") && strchr(at, '/') + 1 < end;
+	}
+	out->unlikeliness = (unsigned)out->is_foreign + is_past_root;
+}
+
+/* Two vendored projects are not near for lying side by side. */
+/* The last `spelled_size` bytes of `path` are what the include spells. */
+static nearness_rank nearness_of(const char *includer, const char *path, size_t spelled_size)
+{
+	const char *folder = path;
+	nearness_rank out = {0};
+
+	for (size_t at = 0; path[at] != '\0' && path[at] == includer[at]; at++) {
+		if (path[at] == '/') {
+			out.shared = is_vendor_folder(folder) ? out.shared : at + 1;
+			folder = path + at + 1;
+		}
+	}
+	for (const char *at = path; *at != '\0'; at++)
+		out.depth += *at == '/';
+	weigh_folders(&out, path + out.shared, path + strlen(path) - spelled_size);
+	return out;
+}
+
+/* Below 0 if `a` is the nearer. */
+static int compare_nearness(const nearness_rank *a, const nearness_rank *b)
+{
+	if (a->excluded != b->excluded)
+		return GB_COMPARE(a->excluded, b->excluded);
+	if (a->shared != b->shared)
+		return GB_COMPARE(b->shared, a->shared);
+	if (a->unlikeliness != b->unlikeliness)
+		return GB_COMPARE(a->unlikeliness, b->unlikeliness);
+	return GB_COMPARE(a->depth, b->depth);
+}
 
 /* One pass over the places where an include may be. */
 typedef struct lookup {
@@ -17,7 +105,7 @@ typedef struct lookup {
 	gb_resolution *result;
 	bool any_case;
 	bool in_submodule;
-	gb_nearness best; /* of the candidates so far */
+	nearness_rank best; /* of the candidates so far */
 } lookup;
 
 static bool is_over(const lookup *self)
@@ -115,7 +203,7 @@ static size_t first_search_directory(const lookup *self)
 static int consider(lookup *self, const char *path)
 {
 	gb_ids *candidates = &self->resolver->candidates;
-	gb_nearness nearness = gb_nearness_of(self->includer, path, self->resolver->tail.size);
+	nearness_rank nearness = nearness_of(self->includer, path, self->resolver->tail.size);
 	gb_path_target location;
 	int order;
 
@@ -127,7 +215,7 @@ static int consider(lookup *self, const char *path)
 	if (location.file == GB_NONE || location.file == self->include->includer)
 		return GB_OK;
 	nearness.excluded = self->resolver->index->paths.items[location.file].excluded;
-	order = candidates->count > 0 ? gb_compare_nearness(&nearness, &self->best) : -1;
+	order = candidates->count > 0 ? compare_nearness(&nearness, &self->best) : -1;
 	if (order > 0)
 		return GB_OK;
 	if (order < 0)

@@ -1,7 +1,5 @@
 #include "source/resolve.h"
-
 #include "util/path.h"
-#include "util/slashes.h"
 #include "util/text.h"
 
 static int normalize(gb_resolver *resolver, const char *spelling)
