@@ -48,6 +48,8 @@ endforeach()
 target_link_libraries(unit_api PRIVATE graphblame_library)
 add_executable(example_includes ../examples/includes.c)
 target_link_libraries(example_includes PRIVATE graphblame_library)
+add_executable(agreement_api agreement/api.c)
+target_link_libraries(agreement_api PRIVATE graphblame_library)
 
 foreach(label cli browser package)
   file(GLOB scripts CONFIGURE_DEPENDS ${label}/*.sh)

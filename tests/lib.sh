@@ -3,7 +3,8 @@
 # of its own and stops at the first command that fails. TEST_FILTER picks tests by a part of the name.
 
 SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-GRAPHBLAME=${GRAPHBLAME:-$SOURCE_DIR/build/graphblame}
+BUILD_DIR=${GRAPHBLAME_BUILD_DIR:-$SOURCE_DIR/build}
+GRAPHBLAME=${GRAPHBLAME:-$BUILD_DIR/graphblame}
 # shellcheck source=testrepos/lib.sh
 . "$SOURCE_DIR/testrepos/lib.sh"
 

@@ -2,7 +2,6 @@
 # The installed program and library, the packages, and a build from a clone.
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
-BUILD_DIR=${GRAPHBLAME_BUILD_DIR:-$SOURCE_DIR/build}
 
 make_project() {
 	(
