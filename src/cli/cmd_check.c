@@ -1,4 +1,3 @@
-#include "cli/doxygen_options.h"
 #include "cli/forge.h"
 #include "cli/options.h"
 #include "cli/source_options.h"

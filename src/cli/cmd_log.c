@@ -1,4 +1,3 @@
-#include "cli/change_options.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
 #include "commands/log/output.h"

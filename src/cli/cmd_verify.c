@@ -1,5 +1,4 @@
 #include "cli/arguments.h"
-#include "cli/doxygen_options.h"
 #include "cli/options.h"
 #include "cli/source_options.h"
 #include "commands/verify/output.h"

@@ -18,9 +18,4 @@ void cli_put_option_spelling(gb_buf *out, const cli_option *option);
 void cli_write_overview(gb_buf *out);
 int cli_write_command_help(gb_buf *out, const cli_command *command);
 
-int cli_write_man_page(gb_buf *out);
-int cli_write_markdown_manual(gb_buf *out);
-int cli_write_bash_completion(gb_buf *out);
-int cli_write_zsh_completion(gb_buf *out);
-
 #endif

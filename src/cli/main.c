@@ -1,6 +1,5 @@
 #include "cli/help.h"
 #include "cli/options.h"
-#include "cli/parse.h"
 #include "cli/prepare.h"
 #include "cli/terminal.h"
 #include "util/file.h"

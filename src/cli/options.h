@@ -33,4 +33,7 @@ bool cli_is_choice(const char *choices, const char *value);
 	(gb_error_format((err), __VA_ARGS__), cli_add_help_hint((call), (err)), GB_EINVALID)
 void cli_add_help_hint(const cli_invocation *call, gb_error *err);
 
+/* Fills in `accepted`, `given`, `arguments` and `separator` from NULL-terminated `words`. */
+int cli_parse(cli_invocation *call, char **words, gb_error *err);
+
 #endif
