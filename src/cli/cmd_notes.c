@@ -5,6 +5,8 @@
 #include "commands/notes/output.h"
 #include "history/releases.h"
 
+typedef GB_ARRAY(gb_release) section_list;
+
 typedef struct job {
 	cli_invocation *call;
 	gb_timeline *timeline;
@@ -41,27 +43,43 @@ static int refuse_untagged(const cli_invocation *call, gb_error *err)
 	                   : "name the revisions: graphblame notes OLD NEW");
 }
 
-static int choose_releases(gb_releases *out, cli_invocation *call, gb_range range, gb_error *err)
+/* Lists the releases that get a section, newest first. A tip without a tag is one with no name. */
+static int choose_sections(section_list *out, gb_releases *releases, cli_invocation *call,
+                           gb_range range, gb_error *err)
 {
-	gb_release *latest;
+	const bool all = cli_flag(call, "tags");
+	gb_release tip = {.tag.commit = range.tip, .previous.commit = range.base};
 
-	if (range.base != NULL && !cli_flag(call, "tags"))
-		return GB_PUSH(out, (gb_release){{NULL, range.tip}, {NULL, range.base}});
-	GB_TRY(gb_releases_list(out, call->repo, range, cli_value(call, "match"), err));
-	if (range.base != NULL)
-		return GB_OK;
-	latest = out->items;
-	if (!cli_flag(call, "tags")) {
-		out->count = 1;
-		if (latest->tag.name != NULL) {
-			gb_warn(&call->runtime,
-			        "HEAD is %s, so nothing changed since; %s%s HEAD gives its notes",
-			        latest->tag.name, "graphblame notes ",
-			        latest->previous.name != NULL ? latest->previous.name : "OLD");
-			latest->previous = latest->tag;
-		}
+	if (range.base != NULL && !all)
+		return GB_PUSH(out, tip);
+	GB_TRY(gb_releases_list(releases, call->repo, range,
+	                        (gb_release_options){.match = cli_value(call, "match")}, err));
+	for (size_t i = 0; i < releases->list.count; i++) {
+		const gb_release *release = &releases->list.items[i];
+
+		if (release->in_range && release->tag.commit == range.tip)
+			tip = *release;
+		else if (release->in_range)
+			tip.previous = release->tag;
 	}
-	return latest->previous.commit != NULL ? GB_OK : refuse_untagged(call, err);
+	if (!all && tip.tag.name != NULL) {
+		gb_warn(&call->runtime,
+		        "HEAD is %s, so nothing changed since; graphblame notes %s HEAD gives its notes",
+		        tip.tag.name, tip.previous.name != NULL ? tip.previous.name : "OLD");
+		tip.previous = tip.tag;
+	}
+	if (tip.previous.commit == NULL)
+		return refuse_untagged(call, err);
+	if (range.base != range.tip)
+		GB_TRY(GB_PUSH(out, tip));
+	for (size_t i = releases->list.count; all && i-- > 0;) {
+		const gb_release *release = &releases->list.items[i];
+
+		if (release->in_range && release->tag.commit != range.tip &&
+		    release->previous.commit != NULL)
+			GB_TRY(GB_PUSH(out, *release));
+	}
+	return GB_OK;
 }
 
 static int write_release(job *self, const gb_release *release, const gb_notes *notes, gb_error *err)
@@ -72,18 +90,22 @@ static int write_release(job *self, const gb_release *release, const gb_notes *n
 	                                .all = cli_flag(call, "all"),
 	                                .title = cli_flag(call, "tags") ? title : NULL};
 	json_t *object = self->json.root;
+	json_t *aliases;
 
 	if (!cli_format_is(call, "json"))
 		return gb_write_notes(&call->writer, notes, &layout, err);
 	if (self->releases != NULL) {
 		object = gb_json_append(&self->json, self->releases, json_object());
 		gb_json_set(&self->json, object, "tag", gb_json_text(release->tag.name));
+		aliases = gb_json_set(&self->json, object, "aliases", json_array());
+		for (size_t i = 0; i < release->alias_count; i++)
+			gb_json_append(&self->json, aliases, gb_json_text(release->aliases[i].name));
 	}
 	gb_json_set_notes(&self->json, object, notes);
 	return GB_OK;
 }
 
-static int write_releases(job *self, const gb_releases *releases, gb_error *err)
+static int write_releases(job *self, const section_list *releases, gb_error *err)
 {
 	gb_notes notes = {0};
 	int rc = GB_OK;
@@ -91,8 +113,6 @@ static int write_releases(job *self, const gb_releases *releases, gb_error *err)
 	for (size_t i = 0; i < releases->count; i++) {
 		const gb_release *release = &releases->items[i];
 
-		if (release->previous.commit == NULL)
-			continue;
 		gb_notes_release(&notes);
 		GB_STEP(gb_notes_make(&notes, self->timeline, release->previous.commit, release->tag.commit,
 		                      &self->options, err));
@@ -106,7 +126,7 @@ done:
 	return rc;
 }
 
-static int write_json(job *self, const gb_releases *releases, gb_error *err)
+static int write_json(job *self, const section_list *releases, gb_error *err)
 {
 	gb_json_start(&self->json, &self->call->writer);
 	if (cli_flag(self->call, "tags"))
@@ -123,23 +143,25 @@ static int run(cli_invocation *call, gb_error *err)
 {
 	job self = {.call = call, .options.all = cli_flag(call, "all")};
 	gb_releases releases = {0};
+	section_list sections = {0};
 	gb_sources *sources = NULL;
 	gb_range range = {0};
 	int rc;
 
 	GB_STEP(resolve_range(&range, call, err));
-	GB_STEP(choose_releases(&releases, call, range, err));
+	GB_STEP(choose_sections(&sections, &releases, call, range, err));
 	GB_STEP(cli_path_values(&self.options.public_patterns, call, "public", err));
 	GB_STEP(cli_load_links(call, err));
 	GB_STEP(cli_open_sources(&sources, call, range.tip, err));
 	GB_STEP(gb_timeline_new(&self.timeline, sources));
-	rc = cli_format_is(call, "json") ? write_json(&self, &releases, err)
-	                                 : write_releases(&self, &releases, err);
+	rc = cli_format_is(call, "json") ? write_json(&self, &sections, err)
+	                                 : write_releases(&self, &sections, err);
 done:
 	gb_timeline_free(self.timeline);
 	gb_sources_free(sources);
 	GB_RELEASE(&self.options.public_patterns);
-	GB_RELEASE(&releases);
+	GB_RELEASE(&sections);
+	gb_releases_release(&releases);
 	return rc;
 }
 

@@ -12,15 +12,21 @@ static int list_line(gb_drift *drift, const gb_forward_walk *replay)
 	return GB_OK;
 }
 
-static int add_point(gb_drift *drift, const gb_drift_totals *totals, size_t position,
-                     size_t *next_release)
+static int add_points(gb_drift *drift, const gb_drift_totals *totals, size_t position)
 {
 	gb_drift_point point = {.commit = drift->line.items[position], .totals = *totals};
 
-	if (*next_release < drift->releases.count &&
-	    drift->releases.items[*next_release].position == position)
-		point.release = &drift->releases.items[(*next_release)++];
-	if (position > 0 && position + 1 < drift->line.count && point.release == NULL &&
+	for (size_t i = 0; i < drift->releases.list.count; i++) {
+		const gb_release *release = &drift->releases.list.items[i];
+
+		if (drift->releases.line.items[release->position] == point.commit) {
+			point.release = release;
+			GB_TRY(GB_PUSH(&drift->trend, point));
+		}
+	}
+	if (point.release != NULL)
+		return GB_OK;
+	if (position > 0 && position + 1 < drift->line.count &&
 	    (drift->jumps.count == 0 ||
 	     drift->jumps.items[drift->jumps.count - 1].position < position) &&
 	    memcmp(totals, &drift->trend.items[drift->trend.count - 1].totals, sizeof *totals) == 0)
@@ -31,7 +37,6 @@ static int add_point(gb_drift *drift, const gb_drift_totals *totals, size_t posi
 static int follow_line(gb_drift *drift, gb_tracker *tracker, gb_error *err)
 {
 	gb_repo *repo = gb_timeline_repo(tracker->replay.timeline);
-	size_t next_release = 0;
 
 	for (size_t position = 0; position < drift->line.count; position++) {
 		gb_progress(gb_repo_runtime(repo), "measuring commits", position, drift->line.count);
@@ -39,7 +44,7 @@ static int follow_line(gb_drift *drift, gb_tracker *tracker, gb_error *err)
 			GB_TRY(gb_tracker_next(tracker));
 			GB_TRY(gb_drift_add_jumps(drift, tracker, position));
 		}
-		GB_TRY(add_point(drift, &tracker->totals, position, &next_release));
+		GB_TRY(add_points(drift, &tracker->totals, position));
 	}
 	for (size_t i = 0; i < drift->trend.count; i++)
 		GB_TRY(gb_commit_describe(drift->trend.items[i].commit, repo, err));
@@ -70,7 +75,8 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 	*out = (gb_drift){.tip = range.tip};
 	GB_STEP(gb_tracker_start(&tracker, timeline, range, paths, err));
 	GB_STEP(list_line(out, &tracker.replay));
-	GB_STEP(gb_milestones_place(&out->releases, gb_timeline_repo(timeline), &out->line, err));
+	GB_STEP(gb_releases_list(&out->releases, gb_timeline_repo(timeline), range,
+	                         (gb_release_options){0}, err));
 	GB_STEP(follow_line(out, &tracker, err));
 	GB_STEP(gb_drift_describe_end(out, &tracker, err));
 	GB_STEP(gb_drift_credit_jumps(out, timeline, err));
@@ -87,7 +93,7 @@ void gb_drift_release(gb_drift *drift)
 		GB_RELEASE(&drift->cycles.items[i].loop);
 	}
 	GB_RELEASE(&drift->line);
-	GB_RELEASE(&drift->releases);
+	gb_releases_release(&drift->releases);
 	GB_RELEASE(&drift->trend);
 	GB_RELEASE(&drift->jumps);
 	GB_RELEASE(&drift->headers);

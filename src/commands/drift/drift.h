@@ -7,7 +7,7 @@
 #define GB_COMMANDS_DRIFT_DRIFT_H
 
 #include "graph/dominators.h"
-#include "history/milestones.h"
+#include "history/releases.h"
 #include "history/timeline.h"
 #include "util/pathspec.h"
 
@@ -22,7 +22,7 @@ typedef struct gb_drift_totals {
 typedef struct gb_drift_point {
 	gb_commit *commit; /* described */
 	gb_drift_totals totals;
-	const gb_milestone *release; /* or NULL */
+	const gb_release *release; /* or NULL; releases that share a commit have a point each */
 } gb_drift_point;
 
 typedef struct gb_reach_change {
@@ -81,7 +81,7 @@ typedef struct gb_drift {
 	gb_commits line; /* oldest first, starting with the commit that the range starts from, if any */
 	size_t steps;    /* how many of these lie in the range */
 	gb_commit *tip;
-	gb_milestones releases;
+	gb_releases releases;
 	GB_ARRAY(gb_drift_point)
 	trend;                   /* both ends, releases, and commits with a jump or a new total */
 	GB_ARRAY(gb_jump) jumps; /* by cost, highest first */

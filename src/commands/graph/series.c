@@ -4,6 +4,7 @@
 #include "graph/overlay.h"
 #include "history/compare.h"
 #include "history/moves.h"
+#include "history/releases.h"
 #include "source/sources.h"
 #include "util/path.h"
 #include "util/text.h"
@@ -23,9 +24,9 @@ typedef struct snapshot {
 typedef struct walker {
 	gb_timeline *timeline;
 	const gb_series_query *evolution;
-	gb_stations stations;
-	gb_query query;      /* with the path as it is named at the present station */
-	const char *subject; /* what the query's one path points to */
+	GB_ARRAY(gb_station) stations; /* newest first; the last is where the range starts from */
+	gb_query query;                /* with the path as it is named at the present station */
+	const char *subject;           /* what the query's one path points to */
 	gb_arena names;
 	snapshot present; /* of this station, or of a later one with the same subgraph */
 	bool seen;        /* the path has existed at a station so far */
@@ -264,6 +265,49 @@ static int walk_back(walker *self, gb_error *err)
 	                              err);
 }
 
+static int add_station(walker *self, const gb_releases *releases, gb_commit *commit)
+{
+	gb_station station = {.commit = commit};
+
+	for (size_t i = 0; i < releases->list.count; i++) {
+		if (releases->list.items[i].tag.commit == commit)
+			station.tag = releases->list.items[i].tag.name;
+	}
+	return GB_PUSH(&self->stations, station);
+}
+
+static int list_stations(walker *self, gb_error *err)
+{
+	const gb_range range = self->evolution->range;
+	const bool by_tags = self->evolution->by_tags;
+	gb_releases releases;
+	gb_commit *start;
+	int rc;
+
+	GB_STEP(gb_releases_list(&releases, gb_timeline_repo(self->timeline), range,
+	                         (gb_release_options){.quiet = !by_tags}, err));
+	start = releases.line.items[0];
+	if (!start->boundary && !releases.has_start)
+		start = NULL;
+	if (by_tags && start != range.tip && (start == NULL || !start->boundary))
+		start = range.base;
+	for (size_t i = releases.line.count; i-- > 0 && releases.line.items[i] != start;) {
+		if (!by_tags || releases.line.items[i] == range.tip)
+			GB_STEP(add_station(self, &releases, releases.line.items[i]));
+	}
+	for (size_t i = releases.list.count; by_tags && i-- > 0;) {
+		const gb_release *release = &releases.list.items[i];
+		gb_commit *commit = release->tag.commit;
+
+		if (release->in_range && commit != range.tip && !commit->boundary)
+			GB_STEP(add_station(self, &releases, commit));
+	}
+	rc = add_station(self, &releases, start);
+done:
+	gb_releases_release(&releases);
+	return rc;
+}
+
 static int visit_stations(const walker *self, gb_error *err)
 {
 	gb_commits commits = {0};
@@ -286,8 +330,7 @@ int gb_series_walk(gb_timeline *timeline, const gb_series_query *evolution, gb_e
 		self.subject = self.query.paths.include.items[0];
 		self.query.paths.include.items = &self.subject;
 	}
-	GB_STEP(gb_stations_list(&self.stations, gb_timeline_repo(timeline), evolution->range,
-	                         evolution->by_tags, err));
+	GB_STEP(list_stations(&self, err));
 	if (!evolution->by_tags)
 		GB_STEP(visit_stations(&self, err));
 	do

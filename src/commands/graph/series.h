@@ -5,9 +5,15 @@
 #ifndef GB_COMMANDS_GRAPH_SERIES_H
 #define GB_COMMANDS_GRAPH_SERIES_H
 
+#include "git/revision.h"
 #include "graph/subgraph.h"
-#include "history/stations.h"
 #include "history/timeline.h"
+
+/* A revision at which the series stops. */
+typedef struct gb_station {
+	gb_commit *commit; /* NULL for the time before the first commit */
+	const char *tag;   /* or NULL */
+} gb_station;
 
 /* Lasts for the visitor's call. */
 typedef struct gb_series_step {

@@ -6,7 +6,7 @@
 #include "util/path.h"
 
 enum {
-	MOST_STOPS = 60,
+	MOST_STOPS = 150,
 	FEWEST_STOPS = 4,
 	STOPS_WITHOUT_RELEASES = 12,
 	EDGES_OF_ALL_STOPS = 2000000 /* a larger project gets fewer stops */
@@ -36,17 +36,40 @@ static size_t spread(size_t index, size_t wanted, size_t count)
 	return wanted > 1 ? index * (count - 1) / (wanted - 1) : 0;
 }
 
-/* Where there are too many, the plain ones go first: v2.1.0 rather than v2.1.0-rc3. */
-static int list_releases(stop_list *out, const gb_milestones *releases, size_t most)
+/* Keeps `most` releases: pre-releases go first, then patch releases, each kind evenly thinned. */
+static int thin_releases(stop_list *out, const gb_releases *releases, size_t most,
+                         const gb_runtime *runtime)
 {
-	for (size_t i = 0; i < releases->count; i++) {
-		if (releases->count <= most || strstr(releases->items[i].tag.name, "-rc") == NULL)
-			GB_TRY(GB_PUSH(out, releases->items[i].tag));
+	size_t total[GB_RELEASE_PREVIEW + 1] = {0};
+	size_t wanted[GB_RELEASE_PREVIEW + 1];
+	size_t seen[GB_RELEASE_PREVIEW + 1] = {0};
+	size_t taken[GB_RELEASE_PREVIEW + 1] = {0};
+	gb_strings left_out = {0};
+	int rc;
+
+	for (size_t i = 0; i < releases->list.count; i++)
+		total[releases->list.items[i].kind]++;
+	for (size_t kind = 0; kind < GB_COUNT_OF(total); kind++) {
+		wanted[kind] = GB_MIN(total[kind], most);
+		most -= wanted[kind];
 	}
-	return GB_OK;
+	for (size_t i = 0; i < releases->list.count; i++) {
+		const gb_release *release = &releases->list.items[i];
+		const gb_release_kind kind = release->kind;
+		const bool is_kept = taken[kind] < wanted[kind] &&
+		                     seen[kind] == spread(taken[kind], wanted[kind], total[kind]);
+
+		seen[kind]++;
+		taken[kind] += is_kept;
+		GB_STEP(is_kept ? GB_PUSH(out, release->tag) : GB_PUSH(&left_out, release->tag.name));
+	}
+	rc = gb_warn_left_out(runtime, &left_out, "as the report's slider is full");
+done:
+	GB_RELEASE(&left_out);
+	return rc;
 }
 
-static int choose_stops(stop_list *out, const gb_drift *drift)
+static int choose_stops(stop_list *out, const gb_drift *drift, const gb_runtime *runtime)
 {
 	const size_t affordable = EDGES_OF_ALL_STOPS / (drift->graph->edges.count + 1);
 	const size_t most = GB_MAX(GB_MIN(affordable, (size_t)MOST_STOPS), (size_t)FEWEST_STOPS);
@@ -55,12 +78,11 @@ static int choose_stops(stop_list *out, const gb_drift *drift)
 	size_t wanted;
 	int rc;
 
-	GB_STEP(list_releases(&releases, &drift->releases, most));
+	GB_STEP(thin_releases(&releases, &drift->releases, most, runtime));
 	if (gb_drift_base(drift) != NULL || releases.count < 2)
 		GB_STEP(add_stop(out, stop_at(&trend[0])));
-	wanted = GB_MIN(releases.count, most);
-	for (size_t i = 0; i < wanted; i++)
-		GB_STEP(add_stop(out, releases.items[spread(i, wanted, releases.count)]));
+	for (size_t i = 0; i < releases.count; i++)
+		GB_STEP(add_stop(out, releases.items[i]));
 	wanted = releases.count > 0 ? 0 : GB_MIN(most, (size_t)STOPS_WITHOUT_RELEASES);
 	for (size_t i = 0; i < wanted; i++)
 		GB_STEP(add_stop(out, stop_at(&trend[spread(i, wanted, drift->trend.count)])));
@@ -194,7 +216,7 @@ static json_t *slider_value(gb_report_site *site, const stop_list *stops, const 
 		                         stop->name != NULL));
 	}
 	gb_json_set(&site->json, object, "releases",
-	            gb_json_count(site->report->drift->releases.count));
+	            gb_json_count(site->report->drift->releases.list.count));
 	gb_json_set(&site->json, object, "top", top_value(site, all_stops));
 	return object;
 }
@@ -205,7 +227,7 @@ int gb_report_write_directories(gb_graph **all_stops, gb_report_site *site, gb_e
 	int rc;
 
 	GB_STEP(gb_graph_new(all_stops));
-	GB_STEP(choose_stops(&stops, site->report->drift));
+	GB_STEP(choose_stops(&stops, site->report->drift, gb_repo_runtime(site->writer->repo)));
 	for (size_t i = 0; i < stops.count; i++) {
 		gb_progress(gb_repo_runtime(site->writer->repo), "comparing releases", i, stops.count);
 		GB_STEP(write_snapshot(*all_stops, site, &stops, i, err));
