@@ -1,7 +1,7 @@
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
-  message(WARNING "cmocka is missing, so no tests are built; scripts/test installs it")
-  return()
+  message(FATAL_ERROR "The tests need cmocka. Install it with 'scripts/install-packages test', "
+                      "or leave the tests out with -DBUILD_TESTING=OFF.")
 endif()
 
 set(test_environment GRAPHBLAME=$<TARGET_FILE:graphblame>
@@ -14,8 +14,15 @@ list(APPEND test_environment ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
 
 function(add_labelled_test label name)
   add_test(NAME ${label}/${name} COMMAND ${ARGN})
-  set_tests_properties(${label}/${name} PROPERTIES LABELS ${label} TIMEOUT 300
+  set_tests_properties(${label}/${name} PROPERTIES LABELS ${label} TIMEOUT 300 SKIP_RETURN_CODE 77
                                                    ENVIRONMENT "${test_environment}")
+endfunction()
+
+# A script's test that may call `skip` runs apart, so that CTest shows just that one as skipped.
+function(run_apart label script test)
+  add_labelled_test(${label} ${script}/${test} bash ${CMAKE_CURRENT_SOURCE_DIR}/${label}/${script}.sh)
+  set_property(TEST ${label}/${script}/${test} APPEND PROPERTY ENVIRONMENT TEST_FILTER=test_${test})
+  set_property(TEST ${label}/${script} APPEND PROPERTY ENVIRONMENT TEST_EXCEPT=test_${test})
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
@@ -35,12 +42,14 @@ endforeach()
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/fuzz_*.c)
 foreach(file IN LISTS fuzz_targets)
   string(REGEX REPLACE ".*/fuzz_(.*)\\.c$" "\\1" name ${file})
+  set(corpus ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus/${name})
   if(GRAPHBLAME_SANITIZE MATCHES "fuzzer")
     add_executable(fuzz_${name} ${file})
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_labelled_test(fuzz ${name} fuzz_${name} -runs=0 ${corpus})
   else()
     add_executable(fuzz_${name} ${file} fuzz/replay.c)
-    add_labelled_test(fuzz ${name} fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus/${name})
+    add_labelled_test(fuzz ${name} fuzz_${name} ${corpus})
   endif()
   target_link_libraries(fuzz_${name} PRIVATE graphblame_core)
 endforeach()
@@ -58,3 +67,5 @@ foreach(label cli browser package)
     add_labelled_test(${label} ${name} bash ${file})
   endforeach()
 endforeach()
+run_apart(cli limits running_out_of_memory_is_an_error)
+run_apart(package install the_deb_holds_a_working_program)

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Source this, define functions named test_*, and end with run_tests. Each runs in an empty folder
-# of its own and stops at the first command that fails. TEST_FILTER picks tests by a part of the name.
+# of its own and stops at the first command that fails. TEST_FILTER picks tests by a part of the name,
+# and TEST_EXCEPT leaves one out. The status is 77 if none failed but one was skipped.
 
 SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD_DIR=${GRAPHBLAME_BUILD_DIR:-$SOURCE_DIR/build}
@@ -15,6 +16,12 @@ graphblame() {
 fail() {
 	printf '%s\n' "$@" >&2
 	exit 1
+}
+
+# skip REASON: ends a test that cannot run here. Name such a test in tests/CMakeLists.txt.
+skip() {
+	echo "$1" >"$TEST_TMP/skipped"
+	exit 0
 }
 
 # short REV: its id as most text output abbreviates it.
@@ -72,9 +79,9 @@ assert_refused() {
 }
 
 run_tests() {
-	local name status failed=0 passed=0
+	local name status failed=0 passed=0 skipped=0
 	for name in $(compgen -A function test_); do
-		[[ $name == *"${TEST_FILTER:-}"* ]] || continue
+		[[ $name == *"${TEST_FILTER:-}"* && $name != "${TEST_EXCEPT:-}" ]] || continue
 		TEST_TMP=$(cd "$(mktemp -d)" && pwd -P)
 		mkdir "$TEST_TMP/work"
 		(
@@ -86,7 +93,10 @@ run_tests() {
 			"$name"
 		) </dev/null
 		status=$?
-		if ((status == 0)); then
+		if [[ $status == 0 && -e $TEST_TMP/skipped ]]; then
+			echo "SKIPPED $name: $(<"$TEST_TMP/skipped")"
+			skipped=$((skipped + 1))
+		elif ((status == 0)); then
 			echo "ok $name"
 			passed=$((passed + 1))
 		else
@@ -95,5 +105,6 @@ run_tests() {
 		fi
 		rm -rf "$TEST_TMP"
 	done
-	((failed == 0 && passed > 0))
+	((failed == 0 && passed + skipped > 0)) || return 1
+	((skipped == 0)) || return 77
 }

@@ -141,7 +141,7 @@ test_a_long_history_needs_no_stack() {
 
 test_running_out_of_memory_is_an_error() {
 	local size status refusals=0
-	is_sanitized && return
+	if is_sanitized; then skip 'a sanitizer cannot start with little memory'; fi
 	"$SOURCE_DIR/testrepos/chain.sh" . 10000
 	for ((size = 20; size < 400; size += 4)); do
 		cap "$size"

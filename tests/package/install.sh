@@ -73,18 +73,25 @@ test_the_library_exports_its_headers_and_nothing_else() {
 		"$(nm -D --defined-only "$library_dir/libgraphblame.so" | cut -d' ' -f3 | sort)"
 }
 
-test_the_deb_and_the_tarball_hold_a_working_program() {
-	local file depends
+unpack_tarball() {
 	cpack --config "$BUILD_DIR/CPackConfig.cmake" -G TGZ -B . >/dev/null
 	tar xzf graphblame-*.tar.gz --strip-components=1 --one-top-level=tarball
+}
+
+test_the_tarball_holds_a_working_program() {
+	local file
+	unpack_tarball
 	for file in bin/git-graphblame share/man/man1/{git-,}graphblame.1 include/graphblame/graphblame.h \
 		share/bash-completion/completions/graphblame share/zsh/site-functions/_graphblame; do
 		[[ -s tarball/$file ]] || fail "the tarball lacks $file"
 	done
-	if ! command -v dpkg-shlibdeps >/dev/null; then
-		assert_main_job_runs "$PWD/tarball"
-		return
-	fi
+	assert_main_job_runs "$PWD/tarball"
+}
+
+test_the_deb_holds_a_working_program() {
+	local file depends
+	command -v dpkg-shlibdeps >/dev/null || skip 'dpkg-shlibdeps is missing'
+	unpack_tarball
 	cpack --config "$BUILD_DIR/CPackConfig.cmake" -G DEB -B . >/dev/null
 	depends=$(dpkg-deb --field graphblame_*.deb Depends)
 	for file in libgit2 libxml2 libjansson graphviz; do assert_contains "$file" "$depends"; done

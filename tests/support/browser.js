@@ -64,10 +64,12 @@ async function watch(page) {
  * @param {Record<string, (page: Page) => Promise<void>>} tests
  */
 export async function runTests(tests) {
+  const filter = process.env.BROWSER_FILTER ?? "";
+  const chosen = Object.entries(tests).filter(([name]) => name.includes(filter));
+  assert(chosen.length > 0, `no test has '${filter}' in its name`);
   const browser = await launchChromium();
   const context = await browser.newContext({ viewport: { width: 1300, height: 900 } });
-  for (const [name, test] of Object.entries(tests)) {
-    if (!name.includes(process.env.BROWSER_FILTER ?? "")) continue;
+  for (const [name, test] of chosen) {
     const page = await context.newPage();
     const problems = await watch(page);
     await test(page).catch((error) => problems.push(error.stack));
