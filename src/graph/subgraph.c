@@ -113,13 +113,8 @@ static bool is_start(const gb_graph *files, uint32_t node, const gb_pathspec *pa
 {
 	const char *name = gb_graph_name(files, node);
 
-	if (!gb_graph_has_flag(files, node, GB_NODE_EXTERNAL))
-		return gb_pathspec_matches(paths, name);
-	for (size_t i = 0; i < paths->include.count; i++) {
-		if (paths->include.items[i][0] == '<' && gb_pattern_matches(paths->include.items[i], name))
-			return true;
-	}
-	return false;
+	return gb_graph_has_flag(files, node, GB_NODE_EXTERNAL) ? gb_patterns_select(paths, name)
+	                                                        : gb_pathspec_matches(paths, name);
 }
 
 static int select_files(gb_subgraph *subgraph, const gb_query *query)

@@ -2,8 +2,8 @@
 #ifndef GB_GRAPH_SUBGRAPH_H
 #define GB_GRAPH_SUBGRAPH_H
 
+#include "graph/pattern.h"
 #include "graph/visible.h"
-#include "util/pathspec.h"
 
 typedef enum gb_query_kind {
 	GB_QUERY_INCLUDES,

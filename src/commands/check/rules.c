@@ -1,6 +1,5 @@
 #include "commands/check/rules.h"
 
-#include "graph/pattern.h"
 #include "util/table.h"
 #include "util/text.h"
 
@@ -67,11 +66,13 @@ static int read_allowed(gb_rule *rule, gb_arena *strings, const char *value, gb_
 {
 	for (const char *rest = value; rest != NULL;) {
 		const char *part;
+		gb_pattern pattern;
 
 		GB_TRY(GB_ALLOCATED(part = gb_next_part(strings, &rest, ',')));
 		if (strcmp(part, "standard") == 0)
 			rule->allows_standard = true;
-		else if (part[strspn(part, "! \t")] == '<')
+		else if (gb_pattern_parse(&pattern, part, err) == GB_OK &&
+		         pattern.plain[strspn(pattern.plain, " \t")] == '<')
 			GB_TRY(gb_patterns_parse(&rule->targets, strings, part, err));
 		else
 			return GB_FAIL(err, GB_EINVALID, "expected 'standard' or a <header>, not '%s'", part);

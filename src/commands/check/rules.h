@@ -4,8 +4,8 @@
 #define GB_COMMANDS_CHECK_RULES_H
 
 #include "git/config.h"
+#include "graph/pattern.h"
 #include "session/doxygen_setup.h"
-#include "util/pathspec.h"
 
 /* One key of the section decides the kind. */
 typedef enum gb_rule_kind {

@@ -78,10 +78,14 @@ done:
 	return rc;
 }
 
-/* <lib/api.h> is how a user of the library spells include/lib/api.h. */
+/*
+ * Where no external header matches, <boost> may mean <boost/>, and <lib/api.h> is how a user of the
+ * library spells include/lib/api.h.
+ */
 static int select_bracketed(gb_endpoint *out, gb_arena *strings, const gb_graph *graph,
                             const char *given, gb_error *err)
 {
+	const char *folder;
 	char *inside;
 	int rc;
 
@@ -89,16 +93,18 @@ static int select_bracketed(gb_endpoint *out, gb_arena *strings, const gb_graph 
 	if (out->nodes.count > 0)
 		return GB_OK;
 	GB_TRY(GB_ALLOCATED(inside = gb_arena_copy(strings, given + 1, strlen(given) - 2)));
+	GB_TRY(GB_ALLOCATED(folder = gb_arena_printf(strings, "<%s/>", inside)));
+	if (gb_pattern_matches_a_node(folder, graph))
+		return select_nodes(out, graph, folder);
 	if (strchr(inside, '.') == NULL)
 		return GB_OK;
 	rc = select_by_ending(out, strings, graph, inside, err);
 	return rc == GB_ENOTFOUND ? GB_OK : rc;
 }
 
-int gb_endpoint_find(gb_endpoint *out, gb_arena *strings, const gb_graph *graph, const char *given,
-                     const char *path, gb_error *err)
+static int select_plain(gb_endpoint *out, gb_arena *strings, const gb_graph *graph,
+                        const char *given, const char *path, gb_error *err)
 {
-	*out = (gb_endpoint){0};
 	if (*given == '\0')
 		return GB_FAIL(err, GB_EINVALID, "an empty name names no file; . is the current folder");
 	if (*given == '<' && gb_ends_with(given, ">"))
@@ -108,4 +114,23 @@ int gb_endpoint_find(gb_endpoint *out, gb_arena *strings, const gb_graph *graph,
 	if (out->nodes.count == 0)
 		GB_TRY(select_nodes(out, graph, given));
 	return out->nodes.count > 0 ? GB_OK : select_by_ending(out, strings, graph, given, err);
+}
+
+int gb_endpoint_find(gb_endpoint *out, gb_arena *strings, const gb_graph *graph, const char *given,
+                     const char *path, gb_error *err)
+{
+	gb_pattern pattern;
+	const char *others;
+	int rc;
+
+	*out = (gb_endpoint){0};
+	GB_TRY(gb_pattern_parse(&pattern, given, err));
+	/* A file that is really named !x comes before the negation. */
+	rc = select_plain(out, strings, graph, given, pattern.negated ? NULL : path, err);
+	if (!pattern.negated || rc != GB_ENOTFOUND)
+		return rc;
+	GB_TRY(select_plain(out, strings, graph, pattern.plain, path, err));
+	GB_TRY(GB_ALLOCATED(others = gb_arena_printf(strings, GB_ALL_BUT "%s", out->name)));
+	out->nodes.count = 0;
+	return select_nodes(out, graph, others);
 }
