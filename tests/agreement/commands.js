@@ -54,9 +54,17 @@ function enterLog(trial, kind, firstParent, entries, commits) {
     if (firstParent || at.parents.length < 2) {
       enterDelta(trial, old, at, kind, { added, removed, renamed: entry.renamed ?? [] });
     } else {
-      const isInAll = (/** @type {string} */ edge) => at.parents.every((one) => has(one, kind, edge));
+      const isInAll = (/** @type {string} */ edge) =>
+        at.parents.every((one) => has(one, kind, edge));
       ledger.exactly("added", old, at, kind, added, edgesOnlyIn(at, at.parents, kind));
-      ledger.exactly("removed", old, at, kind, removed, edgesOnlyIn(old, [at], kind).filter(isInAll));
+      ledger.exactly(
+        "removed",
+        old,
+        at,
+        kind,
+        removed,
+        edgesOnlyIn(old, [at], kind).filter(isInAll),
+      );
     }
     for (const { change, nodes } of entry.cycles ?? []) {
       const loop = nodes.map((from, i) => ({ from, to: nodes[(i + 1) % nodes.length] }));
@@ -77,7 +85,8 @@ function enterJump({ ledger }, { commit, change, include }) {
   if (change === "added") ledger.added(old, at, "files", edge);
   if (change !== "removed") return;
   // A jump may give either end under its name after the step.
-  const namesOf = (/** @type {string} */ id) => [old, at].map((one) => graphOf(one, "files").names.get(id));
+  const namesOf = (/** @type {string} */ id) =>
+    [old, at].map((one) => graphOf(one, "files").names.get(id));
   const meant = edgesOnlyIn(old, [at], "files").find((id) =>
     id.split(" ").every((end, i) => namesOf(end).includes([edge.from, edge.to][i])),
   );
@@ -114,11 +123,16 @@ function rulesOption({ scratch }) {
 /** @type {(html: string) => {id: string, lines: (Edge & {verb: string})[]}[]} oldest first */
 function readSeries(html) {
   const textOf = (/** @type {string} */ markup) =>
-    markup.replace(/<[^>]*>/g, "").replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&rarr;", "→");
+    markup
+      .replace(/<[^>]*>/g, "")
+      .replaceAll("&lt;", "<")
+      .replaceAll("&gt;", ">")
+      .replaceAll("&rarr;", "→");
   const sections = [...html.matchAll(/<section id="\d+-[^]*?<\/section>/g)].map(([section]) => {
     const [id] = textOf(section.replace(/<h2[^]*?<\/h2>/, "")).match(/\b[0-9a-f]{7,}\b/);
     const lines = [...section.matchAll(/<li>.*?<\/li>/g)].flatMap(([item]) => {
-      const [, verb, from, to, rest] = textOf(item).match(/^(added|removed) (\S+) → (\S+)(.*)/) ?? [];
+      const [, verb, from, to, rest] =
+        textOf(item).match(/^(added|removed) (\S+) → (\S+)(.*)/) ?? [];
       return verb ? [{ verb, from, to, commit: rest.match(/\b[0-9a-f]{7,}\b/)?.[0] ?? id }] : [];
     });
     return { id, lines };
@@ -166,7 +180,10 @@ export const COMMANDS = {
       stops.slice(1).forEach((at, step) => {
         const old = stops[step];
         const lines = frames.find(({ id }) => at.id.startsWith(id))?.lines ?? [];
-        for (const [verb, side, other] of [["added", at, old], ["removed", old, at]]) {
+        for (const [verb, side, other] of [
+          ["added", at, old],
+          ["removed", old, at],
+        ]) {
           const edges = lines.filter((line) => line.verb === verb);
           const listed = edges.map((edge) => ledger.identify(side, kind, edge));
           // Changes further from the subject may be summed up, but not its own.
@@ -182,13 +199,24 @@ export const COMMANDS = {
   diff(trial) {
     for (const [old, at] of trial.spans)
       for (const kind of KINDS)
-        enterDelta(trial, old, at, kind, trial.json("diff", ...KIND_OPTIONS[kind], short(old), short(at)));
+        enterDelta(
+          trial,
+          old,
+          at,
+          kind,
+          trial.json("diff", ...KIND_OPTIONS[kind], short(old), short(at)),
+        );
   },
 
   log(trial) {
     for (const kind of KINDS) {
       enterLog(trial, kind, false, trial.json("log", ...KIND_OPTIONS[kind]).changes);
-      enterLog(trial, kind, true, trial.json("log", "--first-parent", ...KIND_OPTIONS[kind]).changes);
+      enterLog(
+        trial,
+        kind,
+        true,
+        trial.json("log", "--first-parent", ...KIND_OPTIONS[kind]).changes,
+      );
     }
   },
 
@@ -202,14 +230,21 @@ export const COMMANDS = {
       const answer = json("why", ...ends);
       const since = reachedSince(tip, from, to);
       const title = `since when ${ends.join(" reaches ")}`;
-      for (const edge of [...answer.routes.flat(), ...answer.cut]) ledger.present(tip, "files", edge);
+      for (const edge of [...answer.routes.flat(), ...answer.cut])
+        ledger.present(tip, "files", edge);
       ledger.credit(title, title, [since], answer.since);
       if (since.parents.length < 2) continue;
       // Beside a merge stands the origin of an include that it brought to a route.
       const workers = edgesOnlyIn(since, [since.parents[0]], "files")
-        .filter((edge) => reach(since, from).has(edge.split(" ")[0]) && reach(since, edge.split(" ")[1]).has(to))
+        .filter(
+          (edge) =>
+            reach(since, from).has(edge.split(" ")[0]) && reach(since, edge.split(" ")[1]).has(to),
+        )
         .map((edge) => origin(since, "files", edge));
-      const named = run("why", ...ends).split(/^Route/m)[0].match(/\b[0-9a-f]{8}\b/g) ?? [];
+      const named =
+        run("why", ...ends)
+          .split(/^Route/m)[0]
+          .match(/\b[0-9a-f]{8}\b/g) ?? [];
       const work = `whose work in the merge ${short(since)} made ${ends.join(" reach ")}`;
       ledger.credit(work, work, workers, named.find((id) => id !== short(since)) ?? named[0]);
     }
@@ -229,8 +264,10 @@ export const COMMANDS = {
   },
 
   notes(trial) {
-    for (const [old, at] of trial.spans) enterNotes(trial, trial.json("notes", "--all", short(old), short(at)));
-    for (const release of trial.json("notes", "--all", "--tags").releases) enterNotes(trial, release);
+    for (const [old, at] of trial.spans)
+      enterNotes(trial, trial.json("notes", "--all", short(old), short(at)));
+    for (const release of trial.json("notes", "--all", "--tags").releases)
+      enterNotes(trial, release);
   },
 
   check(trial) {
@@ -245,7 +282,13 @@ export const COMMANDS = {
   review({ ledger, spans, repository, scratch, json }) {
     const [old, at] = spans[1];
     const records = [old, at].map((commit, i) =>
-      commitRecord("pages", 1000 + i, `deploy: ${commit.id}`, "", runDoxygen(`${scratch}/site${i}`, commit)),
+      commitRecord(
+        "pages",
+        1000 + i,
+        `deploy: ${commit.id}`,
+        "",
+        runDoxygen(`${scratch}/site${i}`, commit),
+      ),
     );
     fastImport(repository, records.join(""));
     for (const change of json("review", "--all", "pages").changes) {
@@ -267,11 +310,19 @@ export const COMMANDS = {
     const { ledger, tip, scratch, run } = trial;
     run("report", ...rulesOption(trial), "-o", `${scratch}/report`);
     const part = (/** @type {string} */ name) =>
-      JSON.parse(readFileSync(`${scratch}/report/data/${name}.js`, "utf8").match(/^receive\("[^"]*", ([^]*)\);/)[1]);
+      JSON.parse(
+        readFileSync(`${scratch}/report/data/${name}.js`, "utf8").match(
+          /^receive\("[^"]*", ([^]*)\);/,
+        )[1],
+      );
     const [names, commits, overview] = ["names", "commits", "overview"].map(part);
     const idOf = (/** @type {number} */ index) => commits[index]?.[0];
     /** @type {(row: number[]) => Edge} */
-    const edgeOf = ([from, to, , commit]) => ({ from: names[from], to: names[to], commit: idOf(commit) });
+    const edgeOf = ([from, to, , commit]) => ({
+      from: names[from],
+      to: names[to],
+      commit: idOf(commit),
+    });
     /** @type {(value: any) => Delta} */
     const deltaOf = ({ added, removed, renamed }) => ({
       added: added.map(edgeOf),
@@ -279,18 +330,41 @@ export const COMMANDS = {
       renamed: renamed.map(edgeOf),
     });
 
-    ledger.exactly("added", undefined, tip, "files", part("files").edges.map(edgeOf), edgesOnlyIn(tip, [], "files"));
+    ledger.exactly(
+      "added",
+      undefined,
+      tip,
+      "files",
+      part("files").edges.map(edgeOf),
+      edgesOnlyIn(tip, [], "files"),
+    );
     for (const { edge } of overview.costly) ledger.present(tip, "files", edgeOf(edge));
-    for (const { loop } of overview.cycles) ledger.closed(tip, "files", loop.map(edgeOf), edgeOf(loop[0]).commit);
+    for (const { loop } of overview.cycles)
+      ledger.closed(tip, "files", loop.map(edgeOf), edgeOf(loop[0]).commit);
     for (const { commit, change, include } of overview.jumps)
       enterJump(trial, { commit: idOf(commit), change, include: edgeOf(include) });
     for (const { rule, edge, route } of overview.violations)
       enterViolation(trial, undefined, tip, { rule, ...edgeOf(edge), route: route.map(edgeOf) });
 
-    const history = part("history").map((one) => ({ ...one, ...deltaOf(one), commit: idOf(one.commit) }));
+    const history = part("history").map((one) => ({
+      ...one,
+      ...deltaOf(one),
+      commit: idOf(one.commit),
+    }));
     const merges = firstParentLine(tip).filter((commit) => commit.parents.length > 1);
-    enterLog(trial, "files", false, history.filter((one) => !one.merged));
-    enterLog(trial, "files", true, history.filter((one) => one.merged), merges);
+    enterLog(
+      trial,
+      "files",
+      false,
+      history.filter((one) => !one.merged),
+    );
+    enterLog(
+      trial,
+      "files",
+      true,
+      history.filter((one) => one.merged),
+      merges,
+    );
 
     const stops = part("directories").stops.map((stop) => ledger.commit(idOf(stop.commit)));
     for (let index = 1; index < stops.length; index++) {
@@ -301,7 +375,8 @@ export const COMMANDS = {
   },
 
   api(trial) {
-    for (const [old, at] of trial.spans) enterDelta(trial, old, at, "files", trial.api("diff", short(old), short(at))[0]);
+    for (const [old, at] of trial.spans)
+      enterDelta(trial, old, at, "files", trial.api("diff", short(old), short(at))[0]);
     enterLog(trial, "files", false, trial.api("log", "main", "all"));
     enterLog(trial, "files", true, trial.api("log", "main", "first-parent"));
   },

@@ -91,7 +91,8 @@ function editor({ chance, pick, word }, commits) {
   const idsOf = (tree, test = () => true) =>
     [...tree.files].filter(([, file]) => test(file)).map(([id]) => id);
   const isHeader = (/** @type {File} */ file) => file.name.endsWith(".h");
-  const canGrow = (/** @type {File} */ file) => file.role !== "forwarder" && file.includes.length < 5;
+  const canGrow = (/** @type {File} */ file) =>
+    file.role !== "forwarder" && file.includes.length < 5;
   /** @type {(tree: Tree, id: string) => string} */
   const nameOf = (tree, id) => (tree.files.has(id) ? pathOf(tree, tree.files.get(id)) : id);
   /** @type {(tree: Tree, place: Vacancy) => boolean} */
@@ -149,7 +150,8 @@ function editor({ chance, pick, word }, commits) {
   const edits = {
     include: (tree) => link(tree, pick(idsOf(tree)), anyTarget(tree)),
     drop: (tree) => unlink(tree, ...(pick(edgesOf(tree)) ?? [])),
-    restore: (tree) => edgesOf(pick(commits).tree).reduce((did, [a, b]) => did ?? link(tree, a, b), undefined),
+    restore: (tree) =>
+      edgesOf(pick(commits).tree).reduce((did, [a, b]) => did ?? link(tree, a, b), undefined),
     create: (tree) => `Create ${connect(tree, addFile(tree))}`,
     cycle(tree) {
       const start = pick(idsOf(tree, isHeader));
@@ -235,7 +237,11 @@ function editor({ chance, pick, word }, commits) {
 
   function firstTree() {
     const names = ["app", "core", "net", "util", "view"];
-    const tree = { files: new Map(), directories: new Map(names.map((id) => [id, id])), vacancies: [] };
+    const tree = {
+      files: new Map(),
+      directories: new Map(names.map((id) => [id, id])),
+      vacancies: [],
+    };
     for (const directory of names) {
       const name = directory === "app" ? "main.c" : `${directory}.h`;
       addFile(tree, { directory, name, role: "anchor" });
@@ -273,7 +279,8 @@ function mergeTrees(ours, ourCommits, other) {
       Object.assign(our, { directory: their.directory, name: their.name });
     if (our.body === old.body) our.body = their.body;
     our.includes = [...new Set([...our.includes, ...their.includes])].filter(
-      (to) => !old.includes.includes(to) || (our.includes.includes(to) && their.includes.includes(to)),
+      (to) =>
+        !old.includes.includes(to) || (our.includes.includes(to) && their.includes.includes(to)),
     );
   }
   const vacancies = [...tree.vacancies, ...theirs.vacancies];
@@ -343,7 +350,9 @@ export function inventHistory(seed) {
     const trees = sides.map((side) => structuredClone(heads[side].tree));
     const subjects = trees.map((one) => change(one, from, to));
     if (!subjects.every(Boolean)) return;
-    sides.forEach((side, i) => (heads[side] = commit([heads[side]], trees[i], subjects[i], "both sides")));
+    sides.forEach(
+      (side, i) => (heads[side] = commit([heads[side]], trees[i], subjects[i], "both sides")),
+    );
   }
 
   for (let step = 0; step < STEPS; step++) {
@@ -365,7 +374,8 @@ export function inventHistory(seed) {
     } else {
       const into = chance(0.4) && other > 0 ? 0 : one;
       heads[into] = merge([heads[into], heads[other]]);
-      if (other > 0 && heads[into].ancestors.has(heads[other]) && chance(0.7)) heads.splice(other, 1);
+      if (other > 0 && heads[into].ancestors.has(heads[other]) && chance(0.7))
+        heads.splice(other, 1);
     }
   }
   const tip = edit(heads.reduce((main, head) => merge([main, head])));
@@ -401,7 +411,10 @@ export const commitRecord = (branch, hour, message, links, contents) =>
 
 /** @type {(folder: string, stream: string) => string} */
 export const fastImport = (folder, stream) =>
-  execFileSync("git", ["-C", folder, "fast-import", "--quiet"], { input: stream, encoding: "utf8" });
+  execFileSync("git", ["-C", folder, "fast-import", "--quiet"], {
+    input: stream,
+    encoding: "utf8",
+  });
 
 /**
  * Makes a bare repository, and gives each commit its id.
@@ -413,7 +426,8 @@ export function writeHistory({ commits, tags }, folder) {
     const links = parents.map((parent, i) => `${i > 0 ? "merge" : "from"} ${mark(parent)}\n`);
     return commitRecord("main", number, `c${number} ${subject}`, links.join(""), contentsOf(tree));
   });
-  for (const [name, commit] of tags) records.push(`reset refs/tags/${name}\nfrom ${mark(commit)}\n\n`);
+  for (const [name, commit] of tags)
+    records.push(`reset refs/tags/${name}\nfrom ${mark(commit)}\n\n`);
   for (const commit of commits) records.push(`get-mark ${mark(commit)}\n`);
   execFileSync("git", ["init", "-q", "--bare", "--template=", "-b", "main", folder]);
   const ids = fastImport(folder, records.join("")).split("\n");

@@ -54,7 +54,12 @@ export class Ledger {
   credit(key, title, allowed, id) {
     const labels = allowed.includes(undefined) ? undefined : [...new Set(allowed.map(label))];
     const named = this.commit(id);
-    this.note(`${key} ${labels ?? title}`, title, labels, named ? label(named) : (id ?? "no commit"));
+    this.note(
+      `${key} ${labels ?? title}`,
+      title,
+      labels,
+      named ? label(named) : (id ?? "no commit"),
+    );
   }
 
   /** @type {(at: Commit, kind: Kind, edge: Edge) => string} */
@@ -132,7 +137,11 @@ export class Ledger {
       .filter(([id, name]) => names.has(id) && names.get(id) !== name)
       .map(([id, name]) => `${name} becomes ${names.get(id)}`);
     for (const one of new Set([...listed, ...expected]))
-      this.claim(`${one} from ${label(old)} to ${label(at)}`, expected.includes(one), listed.includes(one));
+      this.claim(
+        `${one} from ${label(old)} to ${label(at)}`,
+        expected.includes(one),
+        listed.includes(one),
+      );
   }
 
   /** @type {(at: Commit, kind: Kind, loop: Edge[], id?: string | null) => void} */

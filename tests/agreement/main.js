@@ -55,9 +55,15 @@ function examine(seed, commands) {
   const repository = `${scratch}/repository`;
   /** @type {(program: string, args: string[]) => string} */
   function execute(program, args) {
-    const words = args.map((word) => (word.includes("<") ? `'${word}'` : word.replace(`${scratch}/`, "")));
+    const words = args.map((word) =>
+      word.includes("<") ? `'${word}'` : word.replace(`${scratch}/`, ""),
+    );
     ledger.call = [basename(program), ...words].join(" ");
-    const result = spawnSync(program, args, { cwd: repository, encoding: "utf8", maxBuffer: Infinity });
+    const result = spawnSync(program, args, {
+      cwd: repository,
+      encoding: "utf8",
+      maxBuffer: Infinity,
+    });
     if (result.status === 0 || (result.status === 1 && args[0] === "check")) return result.stdout;
     throw result.error ?? new Error(`exit ${result.status ?? result.signal}: ${result.stderr}`);
   }
@@ -70,7 +76,11 @@ function examine(seed, commands) {
     scratch,
     run: (...args) => execute(graphblame, args),
     json: (...args) => JSON.parse(execute(graphblame, [...args, "--format", "json"])),
-    api: (...args) => execute(apiProgram, args).split("\n").filter(Boolean).map((line) => JSON.parse(line)),
+    api: (...args) =>
+      execute(apiProgram, args)
+        .split("\n")
+        .filter(Boolean)
+        .map((line) => JSON.parse(line)),
   };
 
   mkdirSync(scratch);
@@ -92,7 +102,9 @@ function printFact(seed, fact) {
   // One line for each thing that a command says, however often it says it.
   const distinct = new Map(fact.answers.map((answer) => [answer.command + answer.said, answer]));
   for (const answer of distinct.values())
-    console.log(`  ${isWrong(fact, answer) ? "WRONG" : "     "} ${answer.said.padEnd(13)} ${answer.call}`);
+    console.log(
+      `  ${isWrong(fact, answer) ? "WRONG" : "     "} ${answer.said.padEnd(13)} ${answer.call}`,
+    );
 }
 
 const commands = AGREEMENT_COMMANDS?.split(",") ?? Object.keys(COMMANDS);
@@ -103,7 +115,10 @@ for (const name of commands)
   if (!(name in COMMANDS)) throw new Error(`'${name}' is none of ${Object.keys(COMMANDS)}`);
 
 for (const seed of parseSeeds(AGREEMENT_SEEDS ?? DEFAULT_SEEDS)) {
-  const ledger = examine(seed, commands.filter((name) => AGREEMENT_SEEDS || seed <= (LAST_SEED[name] ?? seed)));
+  const ledger = examine(
+    seed,
+    commands.filter((name) => AGREEMENT_SEEDS || seed <= (LAST_SEED[name] ?? seed)),
+  );
   const facts = [...ledger.facts.values()];
   const wrong = facts.filter((fact) => fact.answers.some((answer) => isWrong(fact, answer)));
 
@@ -119,12 +134,16 @@ for (const seed of parseSeeds(AGREEMENT_SEEDS ?? DEFAULT_SEEDS)) {
   }
   if (wrong.length === 0) continue;
   for (const fact of wrong.slice(0, Number(AGREEMENT_SHOW ?? 3))) printFact(seed, fact);
-  console.log(`\nseed ${seed}: ${wrong.length} of ${facts.length} facts have a wrong answer. To build its repository:`);
+  console.log(
+    `\nseed ${seed}: ${wrong.length} of ${facts.length} facts have a wrong answer. To build its repository:`,
+  );
   console.log(`  node ${fileURLToPath(new URL("history.js", import.meta.url))} ${seed} DIR\n`);
 }
 
 for (const [name, { answers, wrong, seeds }] of tally) {
-  console.log(`${name.padEnd(7)} ${answers} answers, ${wrong} wrong${wrong > 0 ? `, in seeds ${[...seeds]}` : ""}`);
+  console.log(
+    `${name.padEnd(7)} ${answers} answers, ${wrong} wrong${wrong > 0 ? `, in seeds ${[...seeds]}` : ""}`,
+  );
   if (wrong > 0 || answers === 0) process.exitCode = 1;
 }
 if (missingEvents.size > 0) throw new Error(`no history has: ${[...missingEvents].join(", ")}`);

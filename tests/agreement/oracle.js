@@ -89,7 +89,10 @@ function inLandingOrder(tip, commits) {
 
 /** @type {(tip: Commit, kind: Kind, loop: string[]) => Commit} the origin that landed last */
 export const closer = (tip, kind, loop) =>
-  inLandingOrder(tip, loop.map((edge) => origin(tip, kind, edge))).at(-1);
+  inLandingOrder(
+    tip,
+    loop.map((edge) => origin(tip, kind, edge)),
+  ).at(-1);
 
 /**
  * The removal that landed first, for each way to settle the open cases.
