@@ -1,5 +1,4 @@
-/* The values that the report's data is made of, and its files. */
-#include "commands/report/site.h"
+#include "commands/report/data.h"
 
 #include "util/escape.h"
 

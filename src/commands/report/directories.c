@@ -1,5 +1,5 @@
 /* The data of the directory view: a snapshot for each stop of its slider. */
-#include "commands/report/site.h"
+#include "commands/report/views.h"
 
 #include "graph/rollup.h"
 #include "history/compare.h"

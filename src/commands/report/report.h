@@ -2,19 +2,7 @@
 #ifndef GB_COMMANDS_REPORT_REPORT_H
 #define GB_COMMANDS_REPORT_REPORT_H
 
-#include "commands/check/check.h"
-#include "commands/drift/drift.h"
-#include "output/writer.h"
-
-typedef struct gb_report {
-	const char *title;
-	const char *spelling; /* of the range */
-	gb_range range;
-	gb_timeline *timeline;
-	const gb_drift *drift;
-	const gb_check_result *check; /* NULL if there are no rules */
-	gb_range docs;                /* the history of the committed graphs */
-} gb_report;
+#include "commands/report/data.h"
 
 /* GB_EINVALID unless the folder is absent, empty or an earlier report. */
 int gb_report_check_folder(const char *path, gb_error *err);

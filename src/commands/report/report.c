@@ -1,6 +1,9 @@
-/* Putting a report into its folder without harming anything else, an earlier report included. */
-#include "commands/report/site.h"
+/* Writes the site into a hidden folder, and then swaps it in without harming anything else. */
+#include "commands/report/report.h"
 
+#include "assets.h"
+#include "commands/drift/output.h"
+#include "commands/report/views.h"
 #include "util/interrupt.h"
 #include "util/text.h"
 
@@ -19,6 +22,13 @@
 enum {
 	MOST_REMOVALS = 100
 };
+
+/* The hidden folder that a report is written into before it replaces the earlier one. */
+typedef struct draft_folder {
+	gb_folder destination;
+	gb_buf path;
+	gb_folder folder;
+} draft_folder;
 
 static const char marker[] = MARKER_START " Open index.html in a browser.\n"
                                           "The next report written here replaces index.html, "
@@ -88,16 +98,16 @@ static int remove_tree(const char *folder, const char *name, gb_error *err)
 /* Files may still be arriving, until the folder itself is gone. */
 static void remove_draft(void *context)
 {
-	const gb_report_draft *draft = context;
+	const draft_folder *draft = context;
 	gb_error ignored;
 
 	for (int attempt = 0; attempt < MOST_REMOVALS && access(draft->path.data, F_OK) == 0; attempt++)
 		(void)remove_tree(draft->destination.path, DRAFT_NAME, &ignored);
 }
 
-int gb_report_draft_open(gb_report_draft *out, const char *path, gb_error *err)
+static int open_draft(draft_folder *out, const char *path, gb_error *err)
 {
-	*out = (gb_report_draft){0};
+	*out = (draft_folder){0};
 	GB_TRY(gb_report_check_folder(path, err));
 	GB_TRY(gb_folder_open(&out->destination, path, err));
 	GB_TRY(remove_tree(path, DRAFT_NAME, err));
@@ -110,7 +120,7 @@ int gb_report_draft_open(gb_report_draft *out, const char *path, gb_error *err)
 	return gb_folder_write(&out->folder, MARKER_NAME, marker, strlen(marker), err);
 }
 
-int gb_report_draft_publish(const gb_report_draft *draft, gb_error *err)
+static int publish_draft(const draft_folder *draft, gb_error *err)
 {
 	const gb_folder *destination = &draft->destination;
 
@@ -126,7 +136,8 @@ int gb_report_draft_publish(const gb_report_draft *draft, gb_error *err)
 	return GB_OK;
 }
 
-void gb_report_draft_close(gb_report_draft *draft)
+/* Removes what was not published, also after a failed open. */
+static void close_draft(draft_folder *draft)
 {
 	gb_interrupt_defer();
 	if (draft->folder.path != NULL)
@@ -135,4 +146,74 @@ void gb_report_draft_close(gb_report_draft *draft)
 	gb_folder_close(&draft->folder);
 	gb_folder_close(&draft->destination);
 	gb_buf_release(&draft->path);
+}
+
+/* In the order of loading. */
+static const gb_asset assets[] = {{"report.css", gb_asset_report_css},
+                                  {"report-data.js", gb_asset_report_data_js},
+                                  {"report-dom.js", gb_asset_report_dom_js},
+                                  {"report-parts.js", gb_asset_report_parts_js},
+                                  {"report-chart.js", gb_asset_report_chart_js},
+                                  {"report-picture.js", gb_asset_report_picture_js},
+                                  {"report-sketch.js", gb_asset_report_sketch_js},
+                                  {"report-overview.js", gb_asset_report_overview_js},
+                                  {"report-commit.js", gb_asset_report_commit_js},
+                                  {"report-search.js", gb_asset_report_search_js},
+                                  {"report-file.js", gb_asset_report_file_js},
+                                  {"report-rollup.js", gb_asset_report_rollup_js},
+                                  {"report-directories.js", gb_asset_report_directories_js},
+                                  {"report-generated.js", gb_asset_report_generated_js},
+                                  {"report-main.js", gb_asset_report_main_js},
+                                  {NULL, NULL}};
+
+static int write_page_and_figures(const gb_report_site *site, gb_error *err)
+{
+	const gb_crumb trail[] = {{site->report->title, "#/"}, {NULL, NULL}};
+	const gb_page page = {
+	    .title = site->report->title, .trail = trail, .assets = assets, .asset_folder = "assets/"};
+	gb_buf text = {0};
+	const gb_writer writer = {.out = &text, .repo = site->writer->repo};
+	int rc;
+
+	GB_STEP(gb_write_drift_csv(&writer, site->report->drift,
+	                           (gb_drift_view){.sections = GB_DRIFT_EVERYTHING}, err));
+	GB_STEP(gb_buf_status(&text));
+	GB_STEP(gb_folder_write(site->folder, "drift.csv", text.data, text.size, err));
+	gb_buf_truncate(&text, 0);
+	gb_html_begin(&writer, &page);
+	gb_buf_puts(&text, gb_asset_report_html);
+	gb_html_end(&writer, &page);
+	GB_STEP(gb_buf_status(&text));
+	GB_STEP(gb_folder_write(site->folder, "index.html", text.data, text.size, err));
+	rc = gb_html_write_assets(site->folder, page.asset_folder, assets, err);
+done:
+	gb_buf_release(&text);
+	return rc;
+}
+
+int gb_write_report(const gb_writer *writer, const gb_report *report, const char *path,
+                    gb_error *err)
+{
+	draft_folder draft;
+	gb_report_site site = {.report = report, .writer = writer, .folder = &draft.folder};
+	gb_graph *all_stops = NULL;
+	int rc;
+
+	GB_STEP(open_draft(&draft, path, err));
+	GB_STEP(gb_report_write_history(&site, err));
+	GB_STEP(gb_report_write_files(&site, err));
+	GB_STEP(gb_report_write_directories(&all_stops, &site, err));
+	GB_STEP(gb_report_write_pictures(&site, all_stops, err));
+	GB_STEP(gb_report_write_generated(&site, err));
+	GB_STEP(gb_report_write_overview(&site, err));
+	GB_STEP(gb_report_write_lists(&site, err));
+	GB_STEP(write_page_and_figures(&site, err));
+	rc = publish_draft(&draft, err);
+done:
+	close_draft(&draft);
+	gb_graph_free(all_stops);
+	gb_table_release(&site.names);
+	gb_table_release(&site.commit_ids);
+	GB_RELEASE(&site.commits);
+	return rc;
 }
