@@ -137,6 +137,19 @@ test_a_commit_has_one_name() {
 	test -f "$TEST_TMP/series/001-v2.0.0.svg"
 }
 
+test_a_full_slider_keeps_the_main_releases_and_names_the_rest() {
+	start
+	for minor in {1..51}; do
+		for patch in 0-rc1 0 1; do
+			commit "$minor.$patch"
+			git tag "v1.$minor.$patch"
+		done
+	done
+	run 0 report -o "$TEST_TMP/report"
+	assert_contains "3 tags are left out, as the report's slider is full" "$err"
+	assert_equal 102 "$(grep -oE '"name":"v[0-9.]+"' "$TEST_TMP/report/data/directories.js" | wc -l)"
+}
+
 test_a_tag_that_is_left_out_is_named() {
 	start
 	git tag v1

@@ -118,8 +118,10 @@ function releaseMarks({ x, top, bottom, right }, named) {
   const marks = shape("g", {});
   let [lastLine, lastName] = [Infinity, right + 18];
   for (let index = x.length - 1; index >= 0; index--) {
-    const { release } = report.overview.trend[index];
-    if (!release || x[index] > lastLine - 6) continue;
+    const { release, commit } = report.overview.trend[index];
+    // Of the releases that share a fork point, the first names the line.
+    const isRepeat = index > 0 && report.overview.trend[index - 1].commit === commit;
+    if (!release || isRepeat || x[index] > lastLine - 6) continue;
     const half = release.length * 3.3;
     const middle = Math.min(x[index], right + 8 - half);
     const fits = named && middle + half + 8 < lastName && middle > half;
