@@ -67,12 +67,12 @@ static void put_paragraph(gb_buf *out, const char *text, const char *end, bool o
 	}
 }
 
-static gb_graph_wish find_wish(const char *text, const char *end, const char *show,
-                               const char *hide)
+static gb_graph_switch find_switch(const char *text, const char *end, const char *show,
+                                   const char *hide)
 {
 	if (find_command(text, end, hide) != NULL)
-		return GB_WISH_HIDE;
-	return find_command(text, end, show) != NULL ? GB_WISH_SHOW : GB_WISH_NONE;
+		return GB_SWITCH_HIDE;
+	return find_command(text, end, show) != NULL ? GB_SWITCH_SHOW : GB_SWITCH_UNSET;
 }
 
 /* [text, end) is the part of a comment that belongs to the \file at `command`. */
@@ -83,8 +83,8 @@ static int add_comment(gb_file_comments *comments, const char *text, const char 
 	const size_t name_size = command_size(name) > 0 ? 0 : strcspn(name, " \t\r\n\"");
 	const char *brief = find_command(text, end, "brief");
 	gb_file_comment comment = {
-	    .include_graph = find_wish(text, end, "includegraph", "hideincludegraph"),
-	    .included_by_graph = find_wish(text, end, "includedbygraph", "hideincludedbygraph")};
+	    .include_graph = find_switch(text, end, "includegraph", "hideincludegraph"),
+	    .included_by_graph = find_switch(text, end, "includedbygraph", "hideincludedbygraph")};
 	gb_buf words = {0};
 	int rc;
 

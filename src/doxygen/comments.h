@@ -6,17 +6,17 @@
 #include "util/array.h"
 
 /* What \includegraph, \hideincludegraph and their kin say about one graph. */
-typedef enum gb_graph_wish {
-	GB_WISH_NONE,
-	GB_WISH_SHOW,
-	GB_WISH_HIDE
-} gb_graph_wish;
+typedef enum gb_graph_switch {
+	GB_SWITCH_UNSET,
+	GB_SWITCH_SHOW,
+	GB_SWITCH_HIDE
+} gb_graph_switch;
 
 typedef struct gb_file_comment {
 	const char *name;  /* the argument of \file; "" means the file that it stands in */
 	const char *brief; /* as plain text; may be "" */
-	gb_graph_wish include_graph;
-	gb_graph_wish included_by_graph;
+	gb_graph_switch include_graph;
+	gb_graph_switch included_by_graph;
 } gb_file_comment;
 
 /* Start one at {0}, and set the two options. */

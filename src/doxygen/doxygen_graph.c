@@ -92,23 +92,23 @@ uint64_t gb_doxygen_graph_pairing_score(const gb_doxygen_graph *a, const gb_doxy
 	       shared * SHARED_NODE | (a->drawing->layout == b->drawing->layout ? SAME_LAYOUT : 0);
 }
 
-uint32_t gb_doxygen_graph_match_node(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+uint32_t gb_doxygen_graph_match_node(const gb_doxygen_graph *other, const gb_doxygen_graph *self,
                                      uint32_t node)
 {
-	const uint32_t namesake = gb_graph_find(other->graph, gb_graph_name(diagram->graph, node));
-	const gb_doxygen_graph_node *known = &diagram->nodes[node];
-	const bool is_class = gb_doxygen_graph_family(diagram->kind) == GB_FAMILY_CLASSES;
+	const uint32_t namesake = gb_graph_find(other->graph, gb_graph_name(self->graph, node));
+	const gb_doxygen_graph_node *known = &self->nodes[node];
+	const bool is_class = gb_doxygen_graph_family(self->kind) == GB_FAMILY_CLASSES;
 
 	if (namesake != GB_NONE)
 		return namesake;
-	if (node == diagram->root)
+	if (node == self->root)
 		return other->root;
 	for (uint32_t i = 0; known->page[0] != '\0' && i < gb_graph_size(other->graph); i++) {
 		/* The instances of a template share its page. */
 		if (is_class && !known->guessed && !other->nodes[i].guessed)
 			continue;
 		if (strcmp(other->nodes[i].page, known->page) == 0 && gb_page_is_stable(known->page) &&
-		    gb_graph_find(diagram->graph, gb_graph_name(other->graph, i)) == GB_NONE)
+		    gb_graph_find(self->graph, gb_graph_name(other->graph, i)) == GB_NONE)
 			return i;
 	}
 	return GB_NONE;
@@ -123,30 +123,29 @@ bool gb_page_is_stable(const char *page)
 }
 
 const gb_edge *gb_doxygen_graph_match_edge(const gb_doxygen_graph *other,
-                                           const gb_doxygen_graph *diagram, uint32_t edge)
+                                           const gb_doxygen_graph *self, uint32_t edge)
 {
-	const gb_edge *known = &diagram->graph->edges.items[edge];
+	const gb_edge *known = &self->graph->edges.items[edge];
 
-	return gb_graph_find_edge(other->graph,
-	                          gb_doxygen_graph_match_node(other, diagram, known->from),
-	                          gb_doxygen_graph_match_node(other, diagram, known->to));
+	return gb_graph_find_edge(other->graph, gb_doxygen_graph_match_node(other, self, known->from),
+	                          gb_doxygen_graph_match_node(other, self, known->to));
 }
 
-bool gb_doxygen_graph_is_truncated(const gb_doxygen_graph *diagram)
+bool gb_doxygen_graph_is_truncated(const gb_doxygen_graph *self)
 {
-	for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
-		if (diagram->nodes[node].red)
-			return diagram->kind != GB_DOXYGEN_DIRECTORY;
+	for (uint32_t node = 0; node < gb_graph_size(self->graph); node++)
+		if (self->nodes[node].red)
+			return self->kind != GB_DOXYGEN_DIRECTORY;
 	return false;
 }
 
-bool gb_doxygen_graph_may_hide_node(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+bool gb_doxygen_graph_may_hide_node(const gb_doxygen_graph *other, const gb_doxygen_graph *self,
                                     uint32_t node)
 {
-	const gb_graph *graph = diagram->graph;
+	const gb_graph *graph = self->graph;
 
 	if (!gb_doxygen_graph_is_read(other) ||
-	    (other->nameless > 0 && diagram->nodes[node].page[0] == '\0'))
+	    (other->nameless > 0 && self->nodes[node].page[0] == '\0'))
 		return true;
 	/* Only a truncated neighbour can hide it, or what hides that neighbour. */
 	if (!gb_doxygen_graph_is_truncated(other))
@@ -158,33 +157,33 @@ bool gb_doxygen_graph_may_hide_node(const gb_doxygen_graph *other, const gb_doxy
 		if (edge->from != node && edge->to != node)
 			continue;
 		neighbour =
-		    gb_doxygen_graph_match_node(other, diagram, edge->from == node ? edge->to : edge->from);
+		    gb_doxygen_graph_match_node(other, self, edge->from == node ? edge->to : edge->from);
 		if (neighbour == GB_NONE || other->nodes[neighbour].red)
 			return true;
 	}
-	return !diagram->edges_known;
+	return !self->edges_known;
 }
 
-bool gb_doxygen_graph_may_hide_edge(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+bool gb_doxygen_graph_may_hide_edge(const gb_doxygen_graph *other, const gb_doxygen_graph *self,
                                     uint32_t edge)
 {
-	const gb_edge *known = &diagram->graph->edges.items[edge];
+	const gb_edge *known = &self->graph->edges.items[edge];
 	uint32_t from;
 	uint32_t to;
 
 	if (!gb_doxygen_graph_is_read(other) || !other->edges_known)
 		return true;
-	from = gb_doxygen_graph_match_node(other, diagram, known->from);
-	to = gb_doxygen_graph_match_node(other, diagram, known->to);
+	from = gb_doxygen_graph_match_node(other, self, known->from);
+	to = gb_doxygen_graph_match_node(other, self, known->to);
 	if (other->kind == GB_DOXYGEN_DIRECTORY)
 		return from == other->root && to != GB_NONE &&
 		       !gb_path_is_within(gb_graph_name(other->graph, to), other->subject);
 	if (other->nameless > 0 && (from == GB_NONE || to == GB_NONE) &&
-	    diagram->nodes[from == GB_NONE ? known->from : known->to].page[0] == '\0')
+	    self->nodes[from == GB_NONE ? known->from : known->to].page[0] == '\0')
 		return true;
 	if ((from != GB_NONE && (to != GB_NONE || other->nodes[from].all_out)) ||
 	    (to != GB_NONE && other->nodes[to].all_in))
 		return false;
-	return (from != GB_NONE || gb_doxygen_graph_may_hide_node(other, diagram, known->from)) &&
-	       (to != GB_NONE || gb_doxygen_graph_may_hide_node(other, diagram, known->to));
+	return (from != GB_NONE || gb_doxygen_graph_may_hide_node(other, self, known->from)) &&
+	       (to != GB_NONE || gb_doxygen_graph_may_hide_node(other, self, known->to));
 }

@@ -83,13 +83,13 @@ gb_family gb_doxygen_graph_family(gb_doxygen_graph_kind kind);
 const char *gb_relation_name(gb_relation relation);
 gb_family gb_relation_family(gb_relation relation);
 
-static inline bool gb_doxygen_graph_is_read(const gb_doxygen_graph *diagram)
+static inline bool gb_doxygen_graph_is_read(const gb_doxygen_graph *self)
 {
-	return diagram->drawing->state == GB_GRAPH_FILE_READ;
+	return self->drawing->state == GB_GRAPH_FILE_READ;
 }
 
 /* Whether it has a red node that hides others. */
-bool gb_doxygen_graph_is_truncated(const gb_doxygen_graph *diagram);
+bool gb_doxygen_graph_is_truncated(const gb_doxygen_graph *self);
 
 /*
  * 0 unless the two can be one graph at different times. The higher, the surer: the same subject,
@@ -101,21 +101,21 @@ uint64_t gb_doxygen_graph_pairing_score(const gb_doxygen_graph *a, const gb_doxy
 bool gb_page_is_stable(const char *page);
 
 /*
- * The node of `other`, the same graph at another time, that is `node` of `diagram`; or GB_NONE.
+ * The node of `other`, the same graph at another time, that is `node` of `self`; or GB_NONE.
  * It has the same name or else, as after a move, the same page.
  */
-uint32_t gb_doxygen_graph_match_node(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+uint32_t gb_doxygen_graph_match_node(const gb_doxygen_graph *other, const gb_doxygen_graph *self,
                                      uint32_t node);
 /* Likewise for the edge with this index. NULL if `other` does not draw it. */
 const gb_edge *gb_doxygen_graph_match_edge(const gb_doxygen_graph *other,
-                                           const gb_doxygen_graph *diagram, uint32_t edge);
+                                           const gb_doxygen_graph *self, uint32_t edge);
 /*
  * Whether `other` could lack that edge or node although it existed: it is unreadable or truncated
  * there, it is a map that cannot show it, or it shows a directory dependency without drawing it.
  */
-bool gb_doxygen_graph_may_hide_edge(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+bool gb_doxygen_graph_may_hide_edge(const gb_doxygen_graph *other, const gb_doxygen_graph *self,
                                     uint32_t edge);
-bool gb_doxygen_graph_may_hide_node(const gb_doxygen_graph *other, const gb_doxygen_graph *diagram,
+bool gb_doxygen_graph_may_hide_node(const gb_doxygen_graph *other, const gb_doxygen_graph *self,
                                     uint32_t node);
 
 #endif

@@ -64,72 +64,71 @@ static const char *name_of_foreign_map(gb_slice text)
 }
 
 /* Rejects what its first bytes show to be no graph. */
-static int sniff(gb_graph_file *drawing, gb_slice text)
+static int sniff(gb_graph_file *file, gb_slice text)
 {
 	while (text.size > 0 && isspace((unsigned char)text.bytes[0]))
 		text = (gb_slice){text.bytes + 1, text.size - 1};
 	if (text.size == 0)
-		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN, "an empty file");
+		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN, "an empty file");
 	if (starts(text, "version https://git-lfs") || starts(text, "version https://hawser"))
-		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN, "a Git LFS pointer");
+		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN, "a Git LFS pointer");
 	if (gb_looks_binary(text.bytes, text.size))
-		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_FOREIGN, "a binary file");
+		return gb_graph_file_reject(file, GB_GRAPH_FILE_FOREIGN, "a binary file");
 	if ((starts(text, "<<<<<<< ") || has(text, "\n<<<<<<< ")) && has(text, "\n>>>>>>>"))
-		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN,
+		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN,
 		                            "ill-formed: it has merge-conflict markers");
-	if (drawing->format == GB_GRAPH_FILE_DOT || text.bytes[0] == '<')
+	if (file->format == GB_GRAPH_FILE_DOT || text.bytes[0] == '<')
 		return GB_OK;
-	return gb_graph_file_reject(drawing, GB_GRAPH_FILE_FOREIGN, "%s",
-	                            drawing->format == GB_GRAPH_FILE_MAP ? name_of_foreign_map(text)
-	                                                                 : "not an SVG");
+	return gb_graph_file_reject(file, GB_GRAPH_FILE_FOREIGN, "%s",
+	                            file->format == GB_GRAPH_FILE_MAP ? name_of_foreign_map(text)
+	                                                              : "not an SVG");
 }
 
-static int parse(gb_graph_file *drawing, gb_slice text)
+static int parse(gb_graph_file *file, gb_slice text)
 {
-	GB_TRY(sniff(drawing, text));
-	if (drawing->state != GB_GRAPH_FILE_READ)
+	GB_TRY(sniff(file, text));
+	if (file->state != GB_GRAPH_FILE_READ)
 		return GB_OK;
-	if (drawing->format == GB_GRAPH_FILE_DOT)
-		return gb_read_dot(drawing, text);
-	return drawing->format == GB_GRAPH_FILE_SVG ? gb_read_svg(drawing, text)
-	                                            : gb_read_map(drawing, text);
+	if (file->format == GB_GRAPH_FILE_DOT)
+		return gb_read_dot(file, text);
+	return file->format == GB_GRAPH_FILE_SVG ? gb_read_svg(file, text) : gb_read_map(file, text);
 }
 
 int gb_graph_file_read(gb_graph_file **out, gb_graph_file_format format, const char *bytes,
                        size_t size)
 {
-	gb_graph_file *drawing = calloc(1, sizeof *drawing);
+	gb_graph_file *file = calloc(1, sizeof *file);
 	gb_buf storage = {0};
 	gb_buf plain = {0};
 	int rc;
 
-	GB_STEP(GB_ALLOCATED(drawing));
-	*drawing = (gb_graph_file){.format = format, .title = "", .graphviz = ""};
-	if (size > GB_MAX_DRAWING_SIZE) {
-		GB_STEP(gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN, "past the limit of %d MiB",
-		                             GB_MAX_DRAWING_SIZE >> 20));
+	GB_STEP(GB_ALLOCATED(file));
+	*file = (gb_graph_file){.format = format, .title = "", .graphviz = ""};
+	if (size > GB_MAX_GRAPH_FILE_SIZE) {
+		GB_STEP(gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN, "past the limit of %d MiB",
+		                             GB_MAX_GRAPH_FILE_SIZE >> 20));
 	} else {
 		GB_STEP(gb_text_decode(&bytes, &size, &storage));
 		if (format != GB_GRAPH_FILE_DOT)
 			GB_STEP(gb_annotation_strip(&bytes, &size, &plain));
-		GB_STEP(parse(drawing, (gb_slice){bytes, size}));
+		GB_STEP(parse(file, (gb_slice){bytes, size}));
 	}
-	if (drawing->state != GB_GRAPH_FILE_READ)
-		GB_RELEASE(&drawing->shapes);
+	if (file->state != GB_GRAPH_FILE_READ)
+		GB_RELEASE(&file->shapes);
 done:
 	gb_buf_release(&storage);
 	gb_buf_release(&plain);
 	if (rc < 0)
-		gb_graph_file_free(drawing);
-	*out = rc < 0 ? NULL : drawing;
+		gb_graph_file_free(file);
+	*out = rc < 0 ? NULL : file;
 	return rc;
 }
 
-void gb_graph_file_free(gb_graph_file *drawing)
+void gb_graph_file_free(gb_graph_file *file)
 {
-	if (drawing == NULL)
+	if (file == NULL)
 		return;
-	GB_RELEASE(&drawing->shapes);
-	gb_arena_release(&drawing->strings);
-	free(drawing);
+	GB_RELEASE(&file->shapes);
+	gb_arena_release(&file->strings);
+	free(file);
 }

@@ -9,9 +9,9 @@
 #include "util/array.h"
 
 enum {
-	GB_MAX_DRAWING_SIZE = 64 << 20,
-	GB_MAX_DRAWING_DEPTH = 200, /* of XML elements and of DOT subgraphs */
-	GB_MAX_DRAWING_SHAPES = 1000000
+	GB_MAX_GRAPH_FILE_SIZE = 64 << 20,
+	GB_MAX_NESTING = 200, /* of XML elements and of DOT subgraphs */
+	GB_MAX_SHAPES = 1000000
 };
 
 typedef enum gb_graph_file_format {
@@ -91,6 +91,6 @@ bool gb_graph_file_format_of(gb_graph_file_format *out, const char *path);
 /* Fails only with GB_ENOMEM: bad content is told by `state`. Any thread may call it. */
 int gb_graph_file_read(gb_graph_file **out, gb_graph_file_format format, const char *bytes,
                        size_t size);
-void gb_graph_file_free(gb_graph_file *drawing);
+void gb_graph_file_free(gb_graph_file *file);
 
 #endif

@@ -15,24 +15,24 @@ static gb_look look_of(gb_doxygen_version version)
 	return version >= GB_DOXYGEN(1, 9, 3) ? GB_LOOK_1_9_3 : GB_LOOK_CLASSIC;
 }
 
-static int link_to(gb_anchor *anchor, gb_plan_artist *artist, const char *page)
+static int link_to(gb_anchor *anchor, gb_plan_artist *self, const char *page)
 {
 	gb_buf url = {0};
 
 	gb_put_url_path(&url, page);
-	gb_put_url_path(&url, artist->plan->settings->html_extension);
-	anchor->url = gb_arena_take(&artist->picture.strings, &url);
+	gb_put_url_path(&url, self->plan->settings->html_extension);
+	anchor->url = gb_arena_take(&self->picture.strings, &url);
 	return GB_ALLOCATED(anchor->url);
 }
 
-static int dress_file(gb_plan_artist *artist, gb_layout_node *node)
+static int label_file(gb_plan_artist *self, gb_layout_node *node)
 {
-	const gb_plan *plan = artist->plan;
+	const gb_plan *plan = self->plan;
 	const gb_plan_file *file = &plan->files[gb_graph_find(plan->drawn, node->name)];
 
 	if (file->display == NULL)
 		return GB_OK;
-	if (node->role == GB_ROLE_ROOT || artist->view.options.backward)
+	if (node->role == GB_ROLE_ROOT || self->view.options.backward)
 		node->label = file->display;
 	if (*file->brief != '\0')
 		node->anchor.tooltip = file->brief;
@@ -43,41 +43,41 @@ static int dress_file(gb_plan_artist *artist, gb_layout_node *node)
 		return GB_OK;
 	}
 	node->anchor.doxygen_page = true;
-	return link_to(&node->anchor, artist, file->page);
+	return link_to(&node->anchor, self, file->page);
 }
 
-static int draw_file_graph(gb_plan_artist *artist, const gb_plan_graph *graph)
+static int draw_file_graph(gb_plan_artist *self, const gb_plan_graph *graph)
 {
-	gb_layout_input *picture = &artist->picture;
+	gb_layout_input *picture = &self->picture;
 
-	GB_TRY(gb_plan_view(&artist->view, artist->plan, graph, artist->no_external));
-	GB_TRY(gb_layout_of_visible(picture, &artist->view, GB_LABELS_SPELLINGS));
-	picture->title = artist->plan->files[graph->subject].display;
+	GB_TRY(gb_plan_view(&self->view, self->plan, graph, self->no_external));
+	GB_TRY(gb_layout_of_visible(picture, &self->view, GB_LABELS_SPELLINGS));
+	picture->title = self->plan->files[graph->subject].display;
 	for (size_t i = 0; i < picture->nodes.count; i++)
-		GB_TRY(dress_file(artist, &picture->nodes.items[i]));
+		GB_TRY(label_file(self, &picture->nodes.items[i]));
 	return GB_OK;
 }
 
-static int dress_directory(const char **label, gb_anchor *anchor, gb_plan_artist *artist,
+static int label_directory(const char **label, gb_anchor *anchor, gb_plan_artist *self,
                            const char *key)
 {
-	const gb_plan_directory *directory = gb_plan_directory_of(artist->plan, key);
+	const gb_plan_directory *directory = gb_plan_directory_of(self->plan, key);
 
 	if (**label != '\0')
 		*label = gb_path_basename(directory->path);
-	return anchor != NULL ? link_to(anchor, artist, directory->page.text) : GB_OK;
+	return anchor != NULL ? link_to(anchor, self, directory->page.text) : GB_OK;
 }
 
-static int link_edge(gb_plan_artist *artist, gb_layout_edge *edge)
+static int link_edge(gb_plan_artist *self, gb_layout_edge *edge)
 {
-	const gb_layout_node *nodes = artist->picture.nodes.items;
+	const gb_layout_node *nodes = self->picture.nodes.items;
 	const char *page =
-	    gb_arena_printf(&artist->picture.strings, "dir_%06u_%06u",
-	                    gb_plan_directory_of(artist->plan, nodes[edge->tail].name)->number,
-	                    gb_plan_directory_of(artist->plan, nodes[edge->head].name)->number);
+	    gb_arena_printf(&self->picture.strings, "dir_%06u_%06u",
+	                    gb_plan_directory_of(self->plan, nodes[edge->tail].name)->number,
+	                    gb_plan_directory_of(self->plan, nodes[edge->head].name)->number);
 
 	GB_TRY(GB_ALLOCATED(page));
-	return link_to(&edge->anchor, artist, page);
+	return link_to(&edge->anchor, self, page);
 }
 
 /* Its index plus 1. */
@@ -91,9 +91,9 @@ static uint32_t cluster_around(const gb_layout_input *picture, const char *key)
 }
 
 /* Gives each opened subdirectory a cluster. They come in the order of their paths. */
-static int open_subdirectories(gb_plan_artist *artist, const char *subject)
+static int open_subdirectories(gb_plan_artist *self, const char *subject)
 {
-	gb_layout_input *picture = &artist->picture;
+	gb_layout_input *picture = &self->picture;
 
 	for (size_t i = 0; i < picture->nodes.count; i++) {
 		gb_layout_node *node = &picture->nodes.items[i];
@@ -101,7 +101,7 @@ static int open_subdirectories(gb_plan_artist *artist, const char *subject)
 		if (node->role != GB_ROLE_SUBDIRECTORY)
 			continue;
 		node->cluster = cluster_around(picture, node->name);
-		if (!gb_plan_opens(artist->plan, subject, node->name))
+		if (!gb_plan_opens(self->plan, subject, node->name))
 			continue;
 		GB_TRY(GB_PUSH(&picture->clusters, (gb_layout_cluster){.id = node->id,
 		                                                       .name = node->name,
@@ -114,56 +114,56 @@ static int open_subdirectories(gb_plan_artist *artist, const char *subject)
 	return GB_OK;
 }
 
-static int draw_directory_graph(gb_plan_artist *artist, uint32_t subject)
+static int draw_directory_graph(gb_plan_artist *self, uint32_t subject)
 {
-	const gb_plan *plan = artist->plan;
-	gb_layout_input *picture = &artist->picture;
+	const gb_plan *plan = self->plan;
+	gb_layout_input *picture = &self->picture;
 
-	GB_TRY(gb_plan_directory_graph(&artist->directory_graph, plan, subject));
-	GB_TRY(gb_layout_of_directory(picture, artist->directory_graph,
+	GB_TRY(gb_plan_directory_graph(&self->directory_graph, plan, subject));
+	GB_TRY(gb_layout_of_directory(picture, self->directory_graph,
 	                              gb_directories_path(plan->tree, subject), gb_plan_directory_id));
-	GB_TRY(open_subdirectories(artist, gb_directories_path(plan->tree, subject)));
+	GB_TRY(open_subdirectories(self, gb_directories_path(plan->tree, subject)));
 	picture->title = plan->directories.items[subject].display;
 	for (size_t i = 0; i < picture->nodes.count; i++) {
 		gb_layout_node *node = &picture->nodes.items[i];
 
-		GB_TRY(dress_directory(&node->label,
-		                       node->role != GB_ROLE_SUBJECT_NAME ? &node->anchor : NULL, artist,
+		GB_TRY(label_directory(&node->label,
+		                       node->role != GB_ROLE_SUBJECT_NAME ? &node->anchor : NULL, self,
 		                       node->name));
 	}
 	for (size_t i = 0; i < picture->clusters.count; i++) {
 		gb_layout_cluster *cluster = &picture->clusters.items[i];
 
-		GB_TRY(dress_directory(&cluster->label, &cluster->anchor, artist, cluster->name));
+		GB_TRY(label_directory(&cluster->label, &cluster->anchor, self, cluster->name));
 	}
 	for (size_t i = 0; i < picture->edges.count; i++)
-		GB_TRY(link_edge(artist, &picture->edges.items[i]));
+		GB_TRY(link_edge(self, &picture->edges.items[i]));
 	return GB_OK;
 }
 
-static void clear(gb_plan_artist *artist)
+static void clear(gb_plan_artist *self)
 {
-	gb_layout_release(&artist->picture);
-	gb_graph_free(artist->directory_graph);
-	artist->directory_graph = NULL;
+	gb_layout_release(&self->picture);
+	gb_graph_free(self->directory_graph);
+	self->directory_graph = NULL;
 }
 
-int gb_plan_draw(gb_plan_artist *artist, const gb_plan_graph *graph)
+int gb_plan_draw(gb_plan_artist *self, const gb_plan_graph *graph)
 {
-	const gb_doxygen_settings *settings = artist->plan->settings;
+	const gb_doxygen_settings *settings = self->plan->settings;
 
-	clear(artist);
-	artist->picture = (gb_layout_input){.look = look_of(settings->version),
-	                                    .wrap_width = settings->wrap_threshold,
-	                                    .font_name = settings->font_name,
-	                                    .font_size = settings->font_size};
+	clear(self);
+	self->picture = (gb_layout_input){.look = look_of(settings->version),
+	                                  .wrap_width = settings->wrap_threshold,
+	                                  .font_name = settings->font_name,
+	                                  .font_size = settings->font_size};
 	if (graph->kind == GB_DOXYGEN_DIRECTORY)
-		return draw_directory_graph(artist, graph->subject);
-	return draw_file_graph(artist, graph);
+		return draw_directory_graph(self, graph->subject);
+	return draw_file_graph(self, graph);
 }
 
-void gb_plan_artist_release(gb_plan_artist *artist)
+void gb_plan_artist_release(gb_plan_artist *self)
 {
-	clear(artist);
-	gb_visible_release(&artist->view);
+	clear(self);
+	gb_visible_release(&self->view);
 }

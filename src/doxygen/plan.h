@@ -16,8 +16,8 @@ typedef struct gb_plan_file {
 	const char *brief;
 	uint32_t input;  /* the INPUT entry that finds it */
 	bool documented; /* it has a page of its own, and so graphs */
-	gb_graph_wish include_graph;
-	gb_graph_wish included_by_graph;
+	gb_graph_switch include_graph;
+	gb_graph_switch included_by_graph;
 } gb_plan_file;
 
 typedef struct gb_plan_directory {

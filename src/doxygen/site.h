@@ -89,13 +89,13 @@ int gb_site_drawing(const gb_graph_file **out, gb_site *site, uint32_t graph, gb
                     gb_error *err);
 
 /*
- * The graph of `site` with the kind and subject of `diagram`, which is another site's; or GB_NONE.
- * An unreadable file of the same name counts as that graph.
+ * The graph of `site` with the kind and subject of `generated`, which is another site's; or
+ * GB_NONE. An unreadable file of the same name counts as that graph.
  */
-int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_doxygen_graph *diagram,
+int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_doxygen_graph *generated,
                         gb_error *err);
 
-/* What a shape of one file means in the graph's diagram. */
+/* What a shape of one file means in the graph. */
 typedef struct gb_shape_mark {
 	const gb_shape *shape;
 	uint32_t node; /* GB_NONE unless it draws a node; the frame of a parent directory is none */

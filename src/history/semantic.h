@@ -9,12 +9,12 @@
 #include "git/blame.h"
 
 /* The oldest commit of an unbroken run that shows something. */
-typedef struct gb_sighting {
+typedef struct gb_first_seen {
 	gb_blame_source source;
 	gb_blame_source previous; /* the same graph before that commit; NULLs if there was none */
 	uint32_t line;            /* where `source` draws it */
 	bool or_older;            /* the graph before could not show it: truncated, unreadable, a map */
-} gb_sighting;
+} gb_first_seen;
 
 typedef enum gb_meaning_type {
 	GB_MEANING_GRAPH,
@@ -25,12 +25,12 @@ typedef enum gb_meaning_type {
 
 typedef struct gb_meaning {
 	gb_meaning_type type;
-	const char *text;    /* with short names: "functions -> core (212)" */
-	const char *name;    /* of the graph's subject or of a node */
-	gb_dependency edge;  /* without a commit */
-	gb_sighting changed; /* it appeared, or got this count */
-	gb_sighting since;   /* it appeared */
-	uint32_t old_count;  /* before `changed`, or 0 */
+	const char *text;      /* with short names: "functions -> core (212)" */
+	const char *name;      /* of the graph's subject or of a node */
+	gb_dependency edge;    /* without a commit */
+	gb_first_seen changed; /* it appeared, or got this count */
+	gb_first_seen since;   /* it appeared */
+	uint32_t old_count;    /* before `changed`, or 0 */
 	/* An edge's ends as they were named at `changed`. */
 	const char *from_then;
 	const char *to_then;

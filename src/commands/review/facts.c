@@ -10,9 +10,9 @@ static uint32_t relations_of_kind(gb_doxygen_graph_kind kind)
 	return kind == GB_DOXYGEN_INHERITANCE || kind == GB_DOXYGEN_HIERARCHY ? ~members : ~0U;
 }
 
-uint32_t gb_facts_name(const gb_facts *facts, const gb_doxygen_graph *diagram, uint32_t node)
+uint32_t gb_facts_name(const gb_facts *facts, const gb_doxygen_graph *generated, uint32_t node)
 {
-	return gb_table_find_string(&facts->names, gb_graph_name(diagram->graph, node));
+	return gb_table_find_string(&facts->names, gb_graph_name(generated->graph, node));
 }
 
 const gb_edge_facts *gb_facts_edge(const gb_facts *facts, gb_side side, uint32_t from, uint32_t to)
@@ -24,37 +24,37 @@ const gb_edge_facts *gb_facts_edge(const gb_facts *facts, gb_side side, uint32_t
 }
 
 uint32_t gb_facts_find_twin(const gb_facts *facts, gb_side side, uint32_t name,
-                            const gb_doxygen_graph *diagram)
+                            const gb_doxygen_graph *generated)
 {
-	return gb_graph_find(diagram->graph,
+	return gb_graph_find(generated->graph,
 	                     gb_table_key(&facts->names, gb_facts_node(facts, side, name)->twin));
 }
 
-static int add_node(uint32_t *name, gb_facts *facts, gb_side side, const gb_doxygen_graph *diagram,
-                    uint32_t node)
+static int add_node(uint32_t *name, gb_facts *facts, gb_side side,
+                    const gb_doxygen_graph *generated, uint32_t node)
 {
-	const gb_doxygen_graph_node *drawn = &diagram->nodes[node];
+	const gb_doxygen_graph_node *drawn = &generated->nodes[node];
 	gb_node_facts *known;
 	uint32_t page;
 
-	GB_TRY(gb_table_add_string(name, &facts->names, gb_graph_name(diagram->graph, node)));
+	GB_TRY(gb_table_add_string(name, &facts->names, gb_graph_name(generated->graph, node)));
 	for (gb_side each = GB_OLD; each <= GB_NEW && *name >= facts->sides[each].nodes.count; each++)
 		GB_TRY(GB_PUSH(&facts->sides[each].nodes,
 		               (gb_node_facts){.page = "", .tooltip = "", .twin = *name}));
 	known = gb_facts_node(facts, side, *name);
 	known->guessed = drawn->guessed && (known->guessed || !known->drawn);
 	known->drawn = true;
-	known->external |= gb_graph_has_flag(diagram->graph, node, GB_NODE_EXTERNAL);
+	known->external |= gb_graph_has_flag(generated->graph, node, GB_NODE_EXTERNAL);
 	known->red |= drawn->red;
-	known->all_out |= drawn->all_out ? relations_of_kind(diagram->kind) : 0;
-	known->all_in |= drawn->all_in ? relations_of_kind(diagram->kind) : 0;
-	known->names_all |= (drawn->all_out || drawn->all_in) && diagram->nameless == 0;
+	known->all_out |= drawn->all_out ? relations_of_kind(generated->kind) : 0;
+	known->all_in |= drawn->all_in ? relations_of_kind(generated->kind) : 0;
+	known->names_all |= (drawn->all_out || drawn->all_in) && generated->nameless == 0;
 	if (drawn->tooltip[strspn(drawn->tooltip, " ")] != '\0')
 		known->tooltip = drawn->tooltip;
-	if (node == diagram->root)
-		known->own[gb_kind_shows_users(diagram->kind)] = diagram;
-	else if (!diagram->edges_known && facts->family == GB_FAMILY_FILES)
-		known->has_edges[!gb_kind_shows_users(diagram->kind)] = true;
+	if (node == generated->root)
+		known->own[gb_kind_shows_users(generated->kind)] = generated;
+	else if (!generated->edges_known && facts->family == GB_FAMILY_FILES)
+		known->has_edges[!gb_kind_shows_users(generated->kind)] = true;
 	if (known->page[0] == '\0' && drawn->page[0] != '\0') {
 		known->page = drawn->page;
 		GB_TRY(gb_table_add_string(&page, &facts->sides[side].pages, drawn->page));
@@ -63,10 +63,10 @@ static int add_node(uint32_t *name, gb_facts *facts, gb_side side, const gb_doxy
 }
 
 static int add_edge(gb_facts *facts, gb_side side, const uint32_t key[2],
-                    const gb_doxygen_graph *diagram, size_t index)
+                    const gb_doxygen_graph *generated, size_t index)
 {
 	gb_site_facts *site = &facts->sides[side];
-	const gb_edge *edge = &diagram->graph->edges.items[index];
+	const gb_edge *edge = &generated->graph->edges.items[index];
 	uint32_t id;
 
 	GB_TRY(gb_table_add(&id, &site->edge_keys, key, 2 * sizeof *key));
@@ -79,31 +79,31 @@ static int add_edge(gb_facts *facts, gb_side side, const uint32_t key[2],
 	}
 	gb_facts_node(facts, side, key[0])->has_edges[0] = true;
 	gb_facts_node(facts, side, key[1])->has_edges[1] = true;
-	site->edges.items[id].relations |= diagram->edges[index].relations;
-	site->edges.items[id].vague |= diagram->edges[index].relations == 0;
-	if (diagram->kind == GB_DOXYGEN_DIRECTORY)
+	site->edges.items[id].relations |= generated->edges[index].relations;
+	site->edges.items[id].vague |= generated->edges[index].relations == 0;
+	if (generated->kind == GB_DOXYGEN_DIRECTORY)
 		site->draws_outside_edges |=
-		    !gb_path_is_within(gb_graph_name(diagram->graph, edge->from), diagram->subject);
+		    !gb_path_is_within(gb_graph_name(generated->graph, edge->from), generated->subject);
 	return GB_OK;
 }
 
-static int add_diagram(gb_facts *facts, gb_side side, const gb_doxygen_graph *diagram,
-                       gb_ids *names)
+static int add_graph(gb_facts *facts, gb_side side, const gb_doxygen_graph *generated,
+                     gb_ids *names)
 {
-	const gb_graph *graph = diagram->graph;
+	const gb_graph *graph = generated->graph;
 
-	GB_TRY(GB_PUSH(&facts->sides[side].diagrams, diagram));
-	facts->sides[side].kinds |= 1U << diagram->kind;
-	if (diagram->kind != GB_DOXYGEN_HIERARCHY)
-		facts->least_limit = GB_MAX(facts->least_limit, gb_graph_size(graph) + diagram->nameless);
+	GB_TRY(GB_PUSH(&facts->sides[side].graphs, generated));
+	facts->sides[side].kinds |= 1U << generated->kind;
+	if (generated->kind != GB_DOXYGEN_HIERARCHY)
+		facts->least_limit = GB_MAX(facts->least_limit, gb_graph_size(graph) + generated->nameless);
 	GB_TRY(GB_RESIZE(names, gb_graph_size(graph)));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
-		GB_TRY(add_node(&names->items[node], facts, side, diagram, node));
+		GB_TRY(add_node(&names->items[node], facts, side, generated, node));
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const uint32_t key[2] = {names->items[graph->edges.items[i].from],
 		                         names->items[graph->edges.items[i].to]};
 
-		GB_TRY(add_edge(facts, side, key, diagram, i));
+		GB_TRY(add_edge(facts, side, key, generated, i));
 	}
 	return GB_OK;
 }
@@ -122,12 +122,12 @@ static int add_site(gb_facts *facts, gb_side side, gb_site *site, gb_error *err)
 	}
 	GB_STEP(gb_site_preload(site, &graphs, err));
 	for (size_t i = 0; i < graphs.count; i++) {
-		const gb_doxygen_graph *diagram;
+		const gb_doxygen_graph *generated;
 
-		GB_STEP(gb_site_diagram(&diagram, site, graphs.items[i], err));
-		if (gb_doxygen_graph_is_read(diagram) &&
-		    gb_doxygen_graph_family(diagram->kind) == facts->family)
-			GB_STEP(add_diagram(facts, side, diagram, &names));
+		GB_STEP(gb_site_diagram(&generated, site, graphs.items[i], err));
+		if (gb_doxygen_graph_is_read(generated) &&
+		    gb_doxygen_graph_family(generated->kind) == facts->family)
+			GB_STEP(add_graph(facts, side, generated, &names));
 	}
 done:
 	GB_RELEASE(&graphs);
@@ -156,7 +156,7 @@ void gb_facts_release(gb_facts *facts)
 	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
 		GB_RELEASE(&facts->sides[side].nodes);
 		GB_RELEASE(&facts->sides[side].edges);
-		GB_RELEASE(&facts->sides[side].diagrams);
+		GB_RELEASE(&facts->sides[side].graphs);
 		gb_table_release(&facts->sides[side].edge_keys);
 		gb_table_release(&facts->sides[side].pages);
 	}

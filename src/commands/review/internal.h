@@ -26,7 +26,7 @@ static inline gb_side gb_other_side(gb_side side)
 /* One graph whose files differ. A side that lacks it has GB_NONE and NULL. */
 typedef struct gb_pair {
 	uint32_t graphs[2];
-	const gb_doxygen_graph *diagrams[2];
+	const gb_doxygen_graph *generated[2];
 } gb_pair;
 
 /* What one site says about one name. */
@@ -36,7 +36,7 @@ typedef struct gb_node_facts {
 	bool guessed;
 	bool red;
 	bool built_elsewhere; /* its twin differs only by the folder that Doxygen ran in */
-	bool blind;           /* its own graph cannot be read */
+	bool unreadable;      /* its own graph cannot be read */
 	bool names_all; /* `all_out` or `all_in` comes from a file that names unlinked nodes too */
 	const char *page;
 	const char *tooltip;
@@ -61,7 +61,7 @@ typedef struct gb_site_facts {
 	gb_table edge_keys;
 	GB_ARRAY(gb_edge_facts) edges;
 	gb_table pages;
-	GB_ARRAY(const gb_doxygen_graph *) diagrams;
+	GB_ARRAY(const gb_doxygen_graph *) graphs;
 	uint32_t kinds;           /* 1U << kind, of those that it has */
 	uint32_t loops;           /* edges from a node to itself */
 	bool draws_outside_edges; /* as directory graphs did up to Doxygen 1.9.2 */
@@ -115,13 +115,13 @@ int gb_same_file(bool *out, gb_site_review *self, const gb_pair *pair, gb_file_r
 /* facts.c */
 int gb_facts_load(gb_site_review *self, gb_family family, gb_error *err);
 void gb_facts_release(gb_facts *facts);
-/* The name of a node of a diagram that the facts were loaded from. */
-uint32_t gb_facts_name(const gb_facts *facts, const gb_doxygen_graph *diagram, uint32_t node);
+/* The name of a node of a graph that the facts were loaded from. */
+uint32_t gb_facts_name(const gb_facts *facts, const gb_doxygen_graph *generated, uint32_t node);
 /* NULL if that side draws no such edge. */
 const gb_edge_facts *gb_facts_edge(const gb_facts *facts, gb_side side, uint32_t from, uint32_t to);
-/* The node of `diagram`, on the other side, that is `side`'s name `name`; or GB_NONE. */
+/* The node of `generated`, on the other side, that is `side`'s name `name`; or GB_NONE. */
 uint32_t gb_facts_find_twin(const gb_facts *facts, gb_side side, uint32_t name,
-                            const gb_doxygen_graph *diagram);
+                            const gb_doxygen_graph *generated);
 
 static inline gb_node_facts *gb_facts_node(const gb_facts *facts, gb_side side, uint32_t name)
 {
@@ -163,28 +163,28 @@ int gb_pair_moved_graphs(gb_site_review *self);
 /* presence.c */
 
 /* An edge that `side` draws, under that side's names. */
-typedef struct gb_claim {
+typedef struct gb_drawn_edge {
 	gb_side side;
 	gb_relation relation;
 	uint32_t from;
 	uint32_t to;
 	bool ruled_out; /* the same graph would have to draw it on the other side, and does not */
-} gb_claim;
+} gb_drawn_edge;
 
 /*
  * Sets *out to GB_REASON_NONE if the other side is known to lack the edge, to GB_REASON_REDRAWN if
  * it has it, and otherwise to why that is unknown.
  */
-int gb_find_on_other_side(gb_review_reason *out, gb_site_review *self, gb_claim claim,
+int gb_find_on_other_side(gb_review_reason *out, gb_site_review *self, gb_drawn_edge drawn,
                           gb_error *err);
 /* Whether Doxygen may have dropped, at its node limit, a graph that only `side` has. */
 int gb_may_be_dropped(bool *out, gb_site_review *self, gb_side side,
-                      const gb_doxygen_graph *diagram, gb_error *err);
-/* Sets `partial` and `blind` from the graphs that one side lacks or cannot read. */
+                      const gb_doxygen_graph *generated, gb_error *err);
+/* Sets `partial` and `unreadable` from the graphs that one side lacks or cannot read. */
 void gb_note_missing_graphs(gb_site_review *self);
 
 /* directories.c: the same for a directory edge that the other side does not draw. */
-gb_review_reason gb_find_directory_edge(const gb_site_review *self, gb_claim claim);
+gb_review_reason gb_find_directory_edge(const gb_site_review *self, gb_drawn_edge drawn);
 
 /* judge.c: sets the status, reason and changes of `graph`. */
 int gb_judge_pair(gb_review_graph *graph, gb_site_review *self, const gb_pair *pair,

@@ -2,7 +2,7 @@
 #include "commands/review/internal.h"
 #include "util/path.h"
 
-typedef struct trial {
+typedef struct judgement {
 	gb_site_review *review;
 	const gb_facts *facts;
 	const gb_pair *pair;
@@ -10,17 +10,17 @@ typedef struct trial {
 	bool changed; /* in a way that is no edge */
 	bool redrawn;
 	gb_review_reason doubt;
-} trial;
+} judgement;
 
 /* NULL also if it cannot be read. */
-static const gb_doxygen_graph *diagram_of(const gb_pair *pair, gb_side side)
+static const gb_doxygen_graph *readable_graph(const gb_pair *pair, gb_side side)
 {
-	const gb_doxygen_graph *diagram = pair->diagrams[side];
+	const gb_doxygen_graph *generated = pair->generated[side];
 
-	return diagram != NULL && gb_doxygen_graph_is_read(diagram) ? diagram : NULL;
+	return generated != NULL && gb_doxygen_graph_is_read(generated) ? generated : NULL;
 }
 
-static const char *name_on(const trial *self, gb_side wanted, gb_side side, uint32_t name)
+static const char *name_on(const judgement *self, gb_side wanted, gb_side side, uint32_t name)
 {
 	const gb_node_facts *node = gb_facts_node(self->facts, side, name);
 	const gb_node_facts *twin = gb_facts_node(self->facts, gb_other_side(side), node->twin);
@@ -30,40 +30,42 @@ static const char *name_on(const trial *self, gb_side wanted, gb_side side, uint
 	return gb_table_key(&self->facts->names, wanted != side || twin_is_better ? node->twin : name);
 }
 
-static gb_dependency edge_on(const trial *self, gb_side wanted, gb_claim claim, uint32_t count)
+static gb_dependency edge_on(const judgement *self, gb_side wanted, gb_drawn_edge drawn,
+                             uint32_t count)
 {
-	return (gb_dependency){.from = name_on(self, wanted, claim.side, claim.from),
-	                       .to = name_on(self, wanted, claim.side, claim.to),
+	return (gb_dependency){.from = name_on(self, wanted, drawn.side, drawn.from),
+	                       .to = name_on(self, wanted, drawn.side, drawn.to),
 	                       .count = count};
 }
 
-static int add_recount(trial *self, gb_claim claim, uint32_t count, uint32_t other_count)
+static int add_count_change(judgement *self, gb_drawn_edge drawn, uint32_t count,
+                            uint32_t other_count)
 {
 	if (count == other_count || count == 0 || other_count == 0)
 		return GB_OK;
 	return gb_add_change(
 	    self->review, self->graph,
 	    (gb_review_change){
-	        .edge = edge_on(self, GB_NEW, claim, claim.side == GB_NEW ? count : other_count),
-	        .relation = claim.relation,
+	        .edge = edge_on(self, GB_NEW, drawn, drawn.side == GB_NEW ? count : other_count),
+	        .relation = drawn.relation,
 	        .verdict = GB_VERDICT_COUNT,
-	        .old_count = claim.side == GB_NEW ? other_count : count});
+	        .old_count = drawn.side == GB_NEW ? other_count : count});
 }
 
-static int add_edge_change(trial *self, gb_claim claim, uint32_t count)
+static int add_edge_change(judgement *self, gb_drawn_edge drawn, uint32_t count)
 {
-	const uint32_t twin = gb_facts_node(self->facts, claim.side, claim.from)->twin;
+	const uint32_t twin = gb_facts_node(self->facts, drawn.side, drawn.from)->twin;
 
 	return gb_add_change(
 	    self->review, self->graph,
 	    (gb_review_change){
-	        .edge = edge_on(self, claim.side, claim, count),
-	        .relation = claim.relation,
-	        .verdict = claim.side == GB_NEW ? GB_VERDICT_ADDED : GB_VERDICT_REMOVED,
-	        .with_subject = !gb_facts_node(self->facts, gb_other_side(claim.side), twin)->drawn});
+	        .edge = edge_on(self, drawn.side, drawn, count),
+	        .relation = drawn.relation,
+	        .verdict = drawn.side == GB_NEW ? GB_VERDICT_ADDED : GB_VERDICT_REMOVED,
+	        .with_subject = !gb_facts_node(self->facts, gb_other_side(drawn.side), twin)->drawn});
 }
 
-static void raise_doubt(trial *self, gb_review_reason reason)
+static void raise_doubt(judgement *self, gb_review_reason reason)
 {
 	if (reason == GB_REASON_REDRAWN)
 		self->redrawn = true;
@@ -72,10 +74,10 @@ static void raise_doubt(trial *self, gb_review_reason reason)
 }
 
 /* Overloads share a name, so only the page says that a function is the same on both sides. */
-static const gb_doxygen_graph_node *node_there(const trial *self, gb_side side, uint32_t name)
+static const gb_doxygen_graph_node *node_there(const judgement *self, gb_side side, uint32_t name)
 {
-	const gb_doxygen_graph *here = self->pair->diagrams[side];
-	const gb_doxygen_graph *there = diagram_of(self->pair, gb_other_side(side));
+	const gb_doxygen_graph *here = self->pair->generated[side];
+	const gb_doxygen_graph *there = readable_graph(self->pair, gb_other_side(side));
 	const uint32_t node =
 	    there != NULL ? gb_facts_find_twin(self->facts, side, name, there) : GB_NONE;
 	const uint32_t own = gb_graph_find(here->graph, gb_table_key(&self->facts->names, name));
@@ -87,106 +89,107 @@ static const gb_doxygen_graph_node *node_there(const trial *self, gb_side side, 
 	return &there->nodes[node];
 }
 
-static int weigh(gb_review_reason *out, trial *self, gb_claim claim, gb_error *err)
+static int look_on_other_side(gb_review_reason *out, judgement *self, gb_drawn_edge drawn,
+                              gb_error *err)
 {
-	const gb_doxygen_graph *there = diagram_of(self->pair, gb_other_side(claim.side));
-	const gb_doxygen_graph_node *from = node_there(self, claim.side, claim.from);
-	const gb_doxygen_graph_node *to = node_there(self, claim.side, claim.to);
+	const gb_doxygen_graph *there = readable_graph(self->pair, gb_other_side(drawn.side));
+	const gb_doxygen_graph_node *from = node_there(self, drawn.side, drawn.from);
+	const gb_doxygen_graph_node *to = node_there(self, drawn.side, drawn.to);
 
 	/* A foreign graph is a world of its own. */
-	if (claim.relation == GB_RELATION_OTHER) {
+	if (drawn.relation == GB_RELATION_OTHER) {
 		*out = there == NULL        ? GB_REASON_UNCONFIRMED
 		       : there->edges_known ? GB_REASON_NONE
 		                            : GB_REASON_MAP_ONLY;
 		return GB_OK;
 	}
-	claim.ruled_out = claim.relation != GB_RELATION_TEMPLATE &&
+	drawn.ruled_out = drawn.relation != GB_RELATION_TEMPLATE &&
 	                  ((from != NULL && from->all_out) || (to != NULL && to->all_in));
-	return gb_find_on_other_side(out, self->review, claim, err);
+	return gb_find_on_other_side(out, self->review, drawn, err);
 }
 
 /* An edge that this graph draws on one side only. */
-static int judge_claim(trial *self, gb_claim claim, uint32_t count, gb_error *err)
+static int judge_one_sided_edge(judgement *self, gb_drawn_edge drawn, uint32_t count, gb_error *err)
 {
-	const gb_side there = gb_other_side(claim.side);
+	const gb_side there = gb_other_side(drawn.side);
 	const gb_edge_facts *elsewhere =
-	    gb_facts_edge(self->facts, there, gb_facts_node(self->facts, claim.side, claim.from)->twin,
-	                  gb_facts_node(self->facts, claim.side, claim.to)->twin);
-	const gb_doxygen_graph *other = diagram_of(self->pair, there);
+	    gb_facts_edge(self->facts, there, gb_facts_node(self->facts, drawn.side, drawn.from)->twin,
+	                  gb_facts_node(self->facts, drawn.side, drawn.to)->twin);
+	const gb_doxygen_graph *other = readable_graph(self->pair, there);
 	gb_review_reason reason;
 
-	GB_TRY(weigh(&reason, self, claim, err));
+	GB_TRY(look_on_other_side(&reason, self, drawn, err));
 	if (reason == GB_REASON_NONE)
-		return add_edge_change(self, claim, count);
+		return add_edge_change(self, drawn, count);
 	/* That a map lacks an edge which exists is no redrawing. */
 	if (reason != GB_REASON_REDRAWN || other == NULL ||
 	    (other->edges_known && other->nameless == 0))
 		raise_doubt(self, reason);
 	if (elsewhere != NULL)
-		return add_recount(self, claim, count, elsewhere->count);
+		return add_count_change(self, drawn, count, elsewhere->count);
 	if (gb_site_count(self->review->sites[there]) == 0 ||
-	    (other == NULL && claim.relation == GB_RELATION_OTHER))
+	    (other == NULL && drawn.relation == GB_RELATION_OTHER))
 		return GB_OK;
 	return gb_add_doubt(self->review,
-	                    (gb_review_doubt){edge_on(self, claim.side, claim, count), claim.relation,
-	                                      claim.side == GB_OLD, reason});
+	                    (gb_review_doubt){edge_on(self, drawn.side, drawn, count), drawn.relation,
+	                                      drawn.side == GB_OLD, reason});
 }
 
 /* A map draws a base class and a member alike, but the inheritance graph beside it tells. */
-static uint32_t relations_of(const trial *self, gb_claim claim, uint32_t drawn)
+static uint32_t relations_of(const judgement *self, gb_drawn_edge drawn, uint32_t shown)
 {
-	const uint32_t known = gb_facts_edge(self->facts, claim.side, claim.from, claim.to)->relations;
+	const uint32_t known = gb_facts_edge(self->facts, drawn.side, drawn.from, drawn.to)->relations;
 
-	return drawn != 0 ? drawn : known != 0 ? known : 1U << GB_RELATION_MEMBER;
+	return shown != 0 ? shown : known != 0 ? known : 1U << GB_RELATION_MEMBER;
 }
 
-static int judge_edge(trial *self, gb_side side, uint32_t index, gb_error *err)
+static int judge_edge(judgement *self, gb_side side, uint32_t index, gb_error *err)
 {
-	const gb_doxygen_graph *here = self->pair->diagrams[side];
-	const gb_doxygen_graph *there = diagram_of(self->pair, gb_other_side(side));
+	const gb_doxygen_graph *here = self->pair->generated[side];
+	const gb_doxygen_graph *there = readable_graph(self->pair, gb_other_side(side));
 	const gb_edge *edge = &here->graph->edges.items[index];
-	gb_claim claim = {.side = side,
-	                  .from = gb_facts_name(self->facts, here, edge->from),
-	                  .to = gb_facts_name(self->facts, here, edge->to)};
+	gb_drawn_edge drawn = {.side = side,
+	                       .from = gb_facts_name(self->facts, here, edge->from),
+	                       .to = gb_facts_name(self->facts, here, edge->to)};
 	const gb_edge *twin =
 	    there == NULL ? NULL
 	                  : gb_graph_find_edge(there->graph,
-	                                       gb_facts_find_twin(self->facts, side, claim.from, there),
-	                                       gb_facts_find_twin(self->facts, side, claim.to, there));
-	uint32_t missing = relations_of(self, claim, here->edges[index].relations);
+	                                       gb_facts_find_twin(self->facts, side, drawn.from, there),
+	                                       gb_facts_find_twin(self->facts, side, drawn.to, there));
+	uint32_t missing = relations_of(self, drawn, here->edges[index].relations);
 
 	if (twin != NULL) {
 		const uint32_t shared = there->edges[twin - there->graph->edges.items].relations;
 
 		missing = shared == 0 || here->edges[index].relations == 0 ? 0 : missing & ~shared;
-		GB_TRY(add_recount(self, claim, edge->count, twin->count));
+		GB_TRY(add_count_change(self, drawn, edge->count, twin->count));
 	}
-	for (claim.relation = 0; claim.relation < GB_RELATIONS; claim.relation++)
-		if ((missing & 1U << claim.relation) != 0)
-			GB_TRY(judge_claim(self, claim, edge->count, err));
+	for (drawn.relation = 0; drawn.relation < GB_RELATIONS; drawn.relation++)
+		if ((missing & 1U << drawn.relation) != 0)
+			GB_TRY(judge_one_sided_edge(self, drawn, edge->count, err));
 	return GB_OK;
 }
 
-static uint32_t size_of(const gb_doxygen_graph *diagram)
+static uint32_t size_of(const gb_doxygen_graph *generated)
 {
-	return gb_graph_size(diagram->graph) + diagram->nameless;
+	return gb_graph_size(generated->graph) + generated->nameless;
 }
 
 /* A map shows no red borders, but a graph at the limit is as large as any. */
-static bool may_be_truncated(const trial *self, const gb_doxygen_graph *diagram,
+static bool may_be_truncated(const judgement *self, const gb_doxygen_graph *generated,
                              const gb_doxygen_graph *other)
 {
-	if (diagram->kind == GB_DOXYGEN_DIRECTORY || diagram->root == GB_NONE)
+	if (generated->kind == GB_DOXYGEN_DIRECTORY || generated->root == GB_NONE)
 		return false;
-	if (diagram->drawing->format != GB_GRAPH_FILE_MAP)
-		return gb_doxygen_graph_is_truncated(diagram);
-	return size_of(diagram) >= size_of(other) && size_of(diagram) >= self->facts->least_limit;
+	if (generated->drawing->format != GB_GRAPH_FILE_MAP)
+		return gb_doxygen_graph_is_truncated(generated);
+	return size_of(generated) >= size_of(other) && size_of(generated) >= self->facts->least_limit;
 }
 
-static int add_reach(trial *self, gb_side side, const char *name)
+static int add_reach(judgement *self, gb_side side, const char *name)
 {
-	if (may_be_truncated(self, self->pair->diagrams[gb_other_side(side)],
-	                     self->pair->diagrams[side])) {
+	if (may_be_truncated(self, self->pair->generated[gb_other_side(side)],
+	                     self->pair->generated[side])) {
 		raise_doubt(self, GB_REASON_TRUNCATED);
 		return GB_OK;
 	}
@@ -203,10 +206,10 @@ static bool has_edges(const gb_graph *graph, uint32_t node)
 }
 
 /* Edges speak for the nodes at their ends, so this is about the nodes that have none to do so. */
-static int judge_node(trial *self, gb_side side, uint32_t node)
+static int judge_node(judgement *self, gb_side side, uint32_t node)
 {
-	const gb_doxygen_graph *here = self->pair->diagrams[side];
-	const gb_doxygen_graph *there = diagram_of(self->pair, gb_other_side(side));
+	const gb_doxygen_graph *here = self->pair->generated[side];
+	const gb_doxygen_graph *there = readable_graph(self->pair, gb_other_side(side));
 	const uint32_t name = gb_facts_name(self->facts, here, node);
 	const bool in_both =
 	    there != NULL && gb_facts_find_twin(self->facts, side, name, there) != GB_NONE;
@@ -225,10 +228,10 @@ static int judge_node(trial *self, gb_side side, uint32_t node)
 	return add_reach(self, side, gb_table_key(&self->facts->names, name));
 }
 
-static int judge_side(trial *self, gb_side side, gb_error *err)
+static int judge_side(judgement *self, gb_side side, gb_error *err)
 {
-	const gb_doxygen_graph *here = diagram_of(self->pair, side);
-	const gb_doxygen_graph *there = diagram_of(self->pair, gb_other_side(side));
+	const gb_doxygen_graph *here = readable_graph(self->pair, side);
+	const gb_doxygen_graph *there = readable_graph(self->pair, gb_other_side(side));
 
 	if (here == NULL)
 		return GB_OK;
@@ -249,11 +252,11 @@ static void set_status(gb_review_graph *graph, gb_review_status status, gb_revie
 	graph->reason = reason;
 }
 
-static int conclude_one_sided(trial *self, gb_side side, gb_error *err)
+static int conclude_one_sided(judgement *self, gb_side side, gb_error *err)
 {
 	bool dropped;
 
-	GB_TRY(gb_may_be_dropped(&dropped, self->review, side, self->pair->diagrams[side], err));
+	GB_TRY(gb_may_be_dropped(&dropped, self->review, side, self->pair->generated[side], err));
 	if (dropped)
 		set_status(self->graph, GB_REVIEW_UNKNOWN, GB_REASON_NODE_LIMIT);
 	else
@@ -262,7 +265,7 @@ static int conclude_one_sided(trial *self, gb_side side, gb_error *err)
 	return GB_OK;
 }
 
-static int conclude(trial *self, gb_error *err)
+static int conclude(judgement *self, gb_error *err)
 {
 	gb_review_reason reason = self->doubt;
 
@@ -286,14 +289,14 @@ static int conclude(trial *self, gb_error *err)
 int gb_judge_pair(gb_review_graph *graph, gb_site_review *self, const gb_pair *pair,
                   bool has_broken_file, gb_error *err)
 {
-	trial work = {.review = self,
-	              .facts = &self->facts[gb_doxygen_graph_family(graph->kind)],
-	              .pair = pair,
-	              .graph = graph,
-	              .doubt = has_broken_file ? GB_REASON_UNREADABLE : GB_REASON_NONE};
+	judgement work = {.review = self,
+	                  .facts = &self->facts[gb_doxygen_graph_family(graph->kind)],
+	                  .pair = pair,
+	                  .graph = graph,
+	                  .doubt = has_broken_file ? GB_REASON_UNREADABLE : GB_REASON_NONE};
 
-	if (diagram_of(pair, GB_OLD) != pair->diagrams[GB_OLD] ||
-	    diagram_of(pair, GB_NEW) != pair->diagrams[GB_NEW]) {
+	if (readable_graph(pair, GB_OLD) != pair->generated[GB_OLD] ||
+	    readable_graph(pair, GB_NEW) != pair->generated[GB_NEW]) {
 		set_status(graph, GB_REVIEW_UNKNOWN, GB_REASON_UNREADABLE);
 		return GB_OK;
 	}
@@ -301,7 +304,7 @@ int gb_judge_pair(gb_review_graph *graph, gb_site_review *self, const gb_pair *p
 		GB_TRY(judge_side(&work, GB_OLD, err));
 		GB_TRY(judge_side(&work, GB_NEW, err));
 	}
-	if (pair->diagrams[GB_OLD] == NULL || pair->diagrams[GB_NEW] == NULL)
-		return conclude_one_sided(&work, pair->diagrams[GB_OLD] == NULL ? GB_NEW : GB_OLD, err);
+	if (pair->generated[GB_OLD] == NULL || pair->generated[GB_NEW] == NULL)
+		return conclude_one_sided(&work, pair->generated[GB_OLD] == NULL ? GB_NEW : GB_OLD, err);
 	return conclude(&work, err);
 }

@@ -10,32 +10,32 @@ enum {
 	MOST_MOVES = 32
 };
 
-typedef struct ballot {
+typedef struct move_votes {
 	gb_table base_names;
-	gb_ids holders;    /* two for each base name: the name on each side, GB_NONE or SEVERAL */
+	gb_ids names;      /* two for each base name: the name on each side, GB_NONE or SEVERAL */
 	gb_table prefixes; /* the old and the new, each with its NUL */
 	gb_ids votes;
 	gb_buf text;
-} ballot;
+} move_votes;
 
 #define SEVERAL (GB_NONE - 1)
 
-static int note_base_name(ballot *self, const gb_facts *facts, gb_side side, uint32_t name)
+static int note_base_name(move_votes *self, const gb_facts *facts, gb_side side, uint32_t name)
 {
 	uint32_t id;
 	uint32_t *holder;
 
 	GB_TRY(gb_table_add_string(&id, &self->base_names,
 	                           gb_path_basename(gb_table_key(&facts->names, name))));
-	while (self->holders.count < 2 * ((size_t)id + 1))
-		GB_TRY(GB_PUSH(&self->holders, GB_NONE));
-	holder = &self->holders.items[2 * (size_t)id + side];
+	while (self->names.count < 2 * ((size_t)id + 1))
+		GB_TRY(GB_PUSH(&self->names, GB_NONE));
+	holder = &self->names.items[2 * (size_t)id + side];
 	*holder = *holder == GB_NONE ? name : SEVERAL;
 	return GB_OK;
 }
 
 /* For what is left of two paths without the components that they end in alike. */
-static int vote(ballot *self, const char *before, const char *after)
+static int vote(move_votes *self, const char *before, const char *after)
 {
 	const size_t shared = gb_path_shared_end_size(before, after);
 	const size_t sizes[2] = {strlen(before) - shared, strlen(after) - shared};
@@ -50,15 +50,15 @@ static int vote(ballot *self, const char *before, const char *after)
 	return GB_OK;
 }
 
-static int hold_ballot(ballot *self, const gb_facts *facts)
+static int count_votes(move_votes *self, const gb_facts *facts)
 {
 	for (gb_side side = GB_OLD; side <= GB_NEW; side++)
 		for (uint32_t name = 0; name < gb_table_count(&facts->names); name++)
 			if (gb_facts_is_unmatched(facts, side, name) &&
 			    !gb_facts_node(facts, side, name)->guessed)
 				GB_TRY(note_base_name(self, facts, side, name));
-	for (size_t i = 0; i < self->holders.count; i += 2) {
-		const uint32_t *names = &self->holders.items[i];
+	for (size_t i = 0; i < self->names.count; i += 2) {
+		const uint32_t *names = &self->names.items[i];
 
 		if (names[GB_OLD] < SEVERAL && names[GB_NEW] < SEVERAL)
 			GB_TRY(vote(self, gb_table_key(&facts->names, names[GB_OLD]),
@@ -119,10 +119,10 @@ static uint32_t count_paths(const gb_facts *facts)
 
 int gb_facts_find_moves(gb_facts *facts)
 {
-	ballot self = {0};
+	move_votes self = {0};
 	int rc;
 
-	GB_STEP(hold_ballot(&self, facts));
+	GB_STEP(count_votes(&self, facts));
 	for (int round = 0; round < MOST_MOVES && self.votes.count > 0; round++) {
 		uint32_t best = 0;
 
@@ -138,7 +138,7 @@ int gb_facts_find_moves(gb_facts *facts)
 done:
 	gb_table_release(&self.base_names);
 	gb_table_release(&self.prefixes);
-	GB_RELEASE(&self.holders);
+	GB_RELEASE(&self.names);
 	GB_RELEASE(&self.votes);
 	gb_buf_release(&self.text);
 	return rc;
@@ -146,19 +146,20 @@ done:
 
 /* The graph that the new site has of the subject of an old one, if it only lies elsewhere now. */
 static const gb_doxygen_graph *graph_after_move(const gb_site_review *self,
-                                                const gb_doxygen_graph *diagram)
+                                                const gb_doxygen_graph *generated)
 {
-	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(diagram->kind)];
+	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(generated->kind)];
 	const gb_doxygen_graph *moved;
 
-	if (diagram->root == GB_NONE || facts->family > GB_FAMILY_FILES)
+	if (generated->root == GB_NONE || facts->family > GB_FAMILY_FILES)
 		return NULL;
-	moved = gb_facts_node(
-	            facts, GB_NEW,
-	            gb_facts_node(facts, GB_OLD, gb_facts_name(facts, diagram, diagram->root))->twin)
-	            ->own[gb_kind_shows_users(diagram->kind)];
-	return moved != NULL &&
-	               strcmp(gb_path_basename(moved->subject), gb_path_basename(diagram->subject)) == 0
+	moved =
+	    gb_facts_node(
+	        facts, GB_NEW,
+	        gb_facts_node(facts, GB_OLD, gb_facts_name(facts, generated, generated->root))->twin)
+	        ->own[gb_kind_shows_users(generated->kind)];
+	return moved != NULL && strcmp(gb_path_basename(moved->subject),
+	                               gb_path_basename(generated->subject)) == 0
 	           ? moved
 	           : NULL;
 }
@@ -166,25 +167,25 @@ static const gb_doxygen_graph *graph_after_move(const gb_site_review *self,
 int gb_pair_moved_graphs(gb_site_review *self)
 {
 	gb_pair *pairs = self->pairs.items;
-	gb_table diagrams = {0};
+	gb_table new_graphs = {0};
 	gb_ids added = {0};
 	size_t kept = 0;
 	int rc = GB_OK;
 
 	/* The graphs of the new site come first. */
 	for (size_t i = 0; i < self->pairs.count; i++) {
-		const gb_doxygen_graph *moved = pairs[i].diagrams[GB_NEW] == NULL
-		                                    ? graph_after_move(self, pairs[i].diagrams[GB_OLD])
+		const gb_doxygen_graph *moved = pairs[i].generated[GB_NEW] == NULL
+		                                    ? graph_after_move(self, pairs[i].generated[GB_OLD])
 		                                    : NULL;
-		uint32_t id = gb_table_find(&diagrams, (const void *)&moved, sizeof moved);
+		uint32_t id = gb_table_find(&new_graphs, (const void *)&moved, sizeof moved);
 
-		if (id < added.count && pairs[added.items[id]].diagrams[GB_OLD] == NULL) {
-			pairs[added.items[id]].diagrams[GB_OLD] = pairs[i].diagrams[GB_OLD];
+		if (id < added.count && pairs[added.items[id]].generated[GB_OLD] == NULL) {
+			pairs[added.items[id]].generated[GB_OLD] = pairs[i].generated[GB_OLD];
 			pairs[added.items[id]].graphs[GB_OLD] = pairs[i].graphs[GB_OLD];
 			continue;
 		}
-		if (pairs[i].diagrams[GB_OLD] == NULL) {
-			GB_STEP(gb_table_add(&id, &diagrams, (const void *)&pairs[i].diagrams[GB_NEW],
+		if (pairs[i].generated[GB_OLD] == NULL) {
+			GB_STEP(gb_table_add(&id, &new_graphs, (const void *)&pairs[i].generated[GB_NEW],
 			                     sizeof moved));
 			GB_STEP(GB_PUSH(&added, (uint32_t)kept));
 		}
@@ -192,7 +193,7 @@ int gb_pair_moved_graphs(gb_site_review *self)
 	}
 	self->pairs.count = kept;
 done:
-	gb_table_release(&diagrams);
+	gb_table_release(&new_graphs);
 	GB_RELEASE(&added);
 	return rc;
 }

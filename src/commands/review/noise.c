@@ -14,8 +14,8 @@ static bool have_same_nodes(const gb_doxygen_graph *a, const gb_doxygen_graph *b
 
 bool gb_pair_is_alike(const gb_pair *pair)
 {
-	const gb_doxygen_graph *a = pair->diagrams[GB_OLD];
-	const gb_doxygen_graph *b = pair->diagrams[GB_NEW];
+	const gb_doxygen_graph *a = pair->generated[GB_OLD];
+	const gb_doxygen_graph *b = pair->generated[GB_NEW];
 
 	if (a == NULL || b == NULL || !gb_doxygen_graph_is_read(a) || !gb_doxygen_graph_is_read(b) ||
 	    a->nameless != b->nameless || gb_graph_size(a->graph) != gb_graph_size(b->graph) ||
@@ -46,12 +46,12 @@ static uint64_t hash_text(const char *text)
 	return text[0] != '\0' ? XXH3_64bits(text, strlen(text)) : 0;
 }
 
-static digest digest_of(const gb_doxygen_graph *diagram)
+static digest digest_of(const gb_doxygen_graph *generated)
 {
 	digest sums = {0};
 
-	for (size_t i = 0; i < diagram->drawing->shapes.count; i++) {
-		const gb_shape *shape = &diagram->drawing->shapes.items[i];
+	for (size_t i = 0; i < generated->drawing->shapes.count; i++) {
+		const gb_shape *shape = &generated->drawing->shapes.items[i];
 
 		if (shape->type != GB_SHAPE_EDGE) {
 			sums.labels += hash_text(shape->label);
@@ -61,11 +61,11 @@ static digest digest_of(const gb_doxygen_graph *diagram)
 		               hash_text(shape->href);
 		sums.has_doxygens_ids |= gb_starts_with(shape->id, "Node0");
 	}
-	for (size_t i = 0; i < diagram->graph->edges.count; i++)
-		sums.labels += hash_text(diagram->edges[i].label);
+	for (size_t i = 0; i < generated->graph->edges.count; i++)
+		sums.labels += hash_text(generated->edges[i].label);
 	for (uint32_t node = 0;
-	     diagram->kind != GB_DOXYGEN_DIRECTORY && node < gb_graph_size(diagram->graph); node++)
-		sums.truncated += diagram->nodes[node].red;
+	     generated->kind != GB_DOXYGEN_DIRECTORY && node < gb_graph_size(generated->graph); node++)
+		sums.truncated += generated->nodes[node].red;
 	return sums;
 }
 
@@ -80,11 +80,11 @@ static uint64_t digest_counts(const gb_graph_file *map)
 	return sum;
 }
 
-static bool shows_everything(const gb_doxygen_graph *diagram)
+static bool shows_everything(const gb_doxygen_graph *generated)
 {
-	return diagram->nameless == 0 &&
-	       (diagram->edges_known ||
-	        (gb_graph_size(diagram->graph) <= 2 && diagram->kind != GB_DOXYGEN_DIRECTORY));
+	return generated->nameless == 0 &&
+	       (generated->edges_known ||
+	        (gb_graph_size(generated->graph) <= 2 && generated->kind != GB_DOXYGEN_DIRECTORY));
 }
 
 /* A map that hides something is only noise if the DOT text is the same, or nothing has moved. */
@@ -147,9 +147,9 @@ int gb_explain_noise(gb_review_reason *out, gb_site_review *self, const gb_pair 
 {
 	bool unmoved = true;
 
-	if (!shows_everything(pair->diagrams[GB_OLD]) || !shows_everything(pair->diagrams[GB_NEW]))
+	if (!shows_everything(pair->generated[GB_OLD]) || !shows_everything(pair->generated[GB_NEW]))
 		GB_TRY(is_unmoved(&unmoved, self, pair, err));
-	*out = unmoved ? first_difference(self, pair->diagrams[GB_OLD], pair->diagrams[GB_NEW])
+	*out = unmoved ? first_difference(self, pair->generated[GB_OLD], pair->generated[GB_NEW])
 	               : GB_REASON_MAP_ONLY;
 	return GB_OK;
 }

@@ -2,22 +2,22 @@
 #include "commands/review/internal.h"
 
 /* A graph that has no partner yet. */
-typedef struct single {
+typedef struct unpaired_graph {
 	gb_side side;
 	uint32_t graph;
-	const gb_doxygen_graph *diagram;
-} single;
+	const gb_doxygen_graph *generated;
+} unpaired_graph;
 
-typedef struct offer {
+typedef struct scored_pair {
 	uint64_t score;
 	uint32_t graphs[2];
-} offer;
+} scored_pair;
 
 typedef struct pairing {
 	gb_site_review *review;
 	uint32_t *partners[2];
-	GB_ARRAY(single) singles;
-	GB_ARRAY(offer) offers;
+	GB_ARRAY(unpaired_graph) unpaired;
+	GB_ARRAY(scored_pair) scored;
 } pairing;
 
 int gb_same_file(bool *out, gb_site_review *self, const gb_pair *pair, gb_file_role role,
@@ -82,7 +82,7 @@ static int pair_identical(pairing *self, gb_error *err)
 	return GB_OK;
 }
 
-static int read_singles(pairing *self, gb_side side, gb_error *err)
+static int read_unpaired(pairing *self, gb_side side, gb_error *err)
 {
 	gb_site *site = self->review->sites[side];
 	gb_ids graphs = {0};
@@ -93,10 +93,10 @@ static int read_singles(pairing *self, gb_side side, gb_error *err)
 			GB_STEP(GB_PUSH(&graphs, graph));
 	GB_STEP(gb_site_preload(site, &graphs, err));
 	for (size_t i = 0; i < graphs.count; i++) {
-		single found = {.side = side, .graph = graphs.items[i]};
+		unpaired_graph found = {.side = side, .graph = graphs.items[i]};
 
-		GB_STEP(gb_site_diagram(&found.diagram, site, found.graph, err));
-		GB_STEP(GB_PUSH(&self->singles, found));
+		GB_STEP(gb_site_diagram(&found.generated, site, found.graph, err));
+		GB_STEP(GB_PUSH(&self->unpaired, found));
 	}
 done:
 	GB_RELEASE(&graphs);
@@ -107,7 +107,7 @@ static int read_pair(gb_pair *pair, gb_site_review *review, gb_error *err)
 {
 	for (gb_side side = GB_OLD; side <= GB_NEW; side++)
 		if (pair->graphs[side] != GB_NONE)
-			GB_TRY(gb_site_diagram(&pair->diagrams[side], review->sites[side], pair->graphs[side],
+			GB_TRY(gb_site_diagram(&pair->generated[side], review->sites[side], pair->graphs[side],
 			                       err));
 	return GB_OK;
 }
@@ -116,7 +116,7 @@ static int pair_namesakes(pairing *self, bool same_subject, gb_error *err)
 {
 	for (uint32_t graph = 0; graph < gb_site_count(self->review->sites[GB_OLD]); graph++) {
 		gb_pair pair = namesakes(self, graph);
-		const gb_doxygen_graph *const *both = pair.diagrams;
+		const gb_doxygen_graph *const *both = pair.generated;
 
 		if (!are_free(self, pair.graphs))
 			continue;
@@ -132,10 +132,10 @@ static int pair_namesakes(pairing *self, bool same_subject, gb_error *err)
 	return GB_OK;
 }
 
-static int compare_offers(const void *left, const void *right)
+static int compare_scores(const void *left, const void *right)
 {
-	const offer *a = left;
-	const offer *b = right;
+	const scored_pair *a = left;
+	const scored_pair *b = right;
 
 	if (a->score != b->score)
 		return GB_COMPARE(b->score, a->score);
@@ -145,35 +145,35 @@ static int compare_offers(const void *left, const void *right)
 }
 
 /* The best offers first. Each graph gets only so many, or a crowd of namesakes would take long. */
-static int pair_group(pairing *self, const single *group, size_t count)
+static int pair_group(pairing *self, const unpaired_graph *group, size_t count)
 {
-	const size_t most_offers = 2000;
+	const size_t most_per_graph = 2000;
 
-	self->offers.count = 0;
+	self->scored.count = 0;
 	for (size_t i = 0; i < count; i++) {
-		const size_t first = self->offers.count;
+		const size_t first = self->scored.count;
 
 		for (size_t j = 0; group[i].side == GB_OLD && j < count; j++) {
-			offer next = {.graphs = {group[i].graph, group[j].graph}};
+			scored_pair next = {.graphs = {group[i].graph, group[j].graph}};
 
-			if (group[j].side == GB_NEW && self->offers.count - first < most_offers &&
+			if (group[j].side == GB_NEW && self->scored.count - first < most_per_graph &&
 			    are_free(self, next.graphs) &&
-			    (next.score = gb_doxygen_graph_pairing_score(group[i].diagram, group[j].diagram)) >
-			        0)
-				GB_TRY(GB_PUSH(&self->offers, next));
+			    (next.score =
+			         gb_doxygen_graph_pairing_score(group[i].generated, group[j].generated)) > 0)
+				GB_TRY(GB_PUSH(&self->scored, next));
 		}
 	}
-	GB_SORT(&self->offers, compare_offers);
-	for (size_t i = 0; i < self->offers.count; i++)
-		if (are_free(self, self->offers.items[i].graphs))
-			join(self, self->offers.items[i].graphs[GB_OLD], self->offers.items[i].graphs[GB_NEW]);
+	GB_SORT(&self->scored, compare_scores);
+	for (size_t i = 0; i < self->scored.count; i++)
+		if (are_free(self, self->scored.items[i].graphs))
+			join(self, self->scored.items[i].graphs[GB_OLD], self->scored.items[i].graphs[GB_NEW]);
 	return GB_OK;
 }
 
 static int compare_subjects(const void *left, const void *right)
 {
-	const gb_doxygen_graph *a = ((const single *)left)->diagram;
-	const gb_doxygen_graph *b = ((const single *)right)->diagram;
+	const gb_doxygen_graph *a = ((const unpaired_graph *)left)->generated;
+	const gb_doxygen_graph *b = ((const unpaired_graph *)right)->generated;
 
 	return a->kind != b->kind ? GB_COMPARE(a->kind, b->kind) : strcmp(a->subject, b->subject);
 }
@@ -181,22 +181,22 @@ static int compare_subjects(const void *left, const void *right)
 /* Graphs of one kind and subject; or, for the kinds without a root, of one kind. */
 static int pair_groups(pairing *self, bool same_subject)
 {
-	single *singles = self->singles.items;
+	unpaired_graph *unpaired = self->unpaired.items;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < self->singles.count; i++)
-		if (self->partners[singles[i].side][singles[i].graph] == GB_NONE &&
-		    gb_doxygen_graph_is_read(singles[i].diagram) &&
-		    (same_subject || singles[i].diagram->root == GB_NONE))
-			singles[kept++] = singles[i];
-	self->singles.count = kept;
-	GB_SORT(&self->singles, compare_subjects);
+	for (size_t i = 0; i < self->unpaired.count; i++)
+		if (self->partners[unpaired[i].side][unpaired[i].graph] == GB_NONE &&
+		    gb_doxygen_graph_is_read(unpaired[i].generated) &&
+		    (same_subject || unpaired[i].generated->root == GB_NONE))
+			unpaired[kept++] = unpaired[i];
+	self->unpaired.count = kept;
+	GB_SORT(&self->unpaired, compare_subjects);
 	for (size_t start = 0, end = 0; start < kept; start = end) {
 		while (end < kept &&
-		       (same_subject ? compare_subjects(&singles[start], &singles[end]) == 0
-		                     : singles[start].diagram->kind == singles[end].diagram->kind))
+		       (same_subject ? compare_subjects(&unpaired[start], &unpaired[end]) == 0
+		                     : unpaired[start].generated->kind == unpaired[end].generated->kind))
 			end++;
-		GB_TRY(pair_group(self, singles + start, end - start));
+		GB_TRY(pair_group(self, unpaired + start, end - start));
 	}
 	return GB_OK;
 }
@@ -220,8 +220,8 @@ static int pair_all(pairing *self, gb_error *err)
 	gb_site_review *review = self->review;
 
 	GB_TRY(pair_identical(self, err));
-	GB_TRY(read_singles(self, GB_OLD, err));
-	GB_TRY(read_singles(self, GB_NEW, err));
+	GB_TRY(read_unpaired(self, GB_OLD, err));
+	GB_TRY(read_unpaired(self, GB_NEW, err));
 	GB_TRY(pair_namesakes(self, true, err));
 	GB_TRY(pair_groups(self, true));
 	GB_TRY(pair_namesakes(self, false, err));
@@ -253,7 +253,7 @@ int gb_pair_graphs(gb_site_review *self, gb_error *err)
 done:
 	free(work.partners[GB_OLD]);
 	free(work.partners[GB_NEW]);
-	GB_RELEASE(&work.singles);
-	GB_RELEASE(&work.offers);
+	GB_RELEASE(&work.unpaired);
+	GB_RELEASE(&work.scored);
 	return rc;
 }

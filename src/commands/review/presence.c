@@ -11,9 +11,9 @@ typedef struct both_sides {
 	const gb_node_facts *there;
 } both_sides;
 
-static gb_facts *facts_of(gb_site_review *self, gb_claim claim)
+static gb_facts *facts_of(gb_site_review *self, gb_drawn_edge drawn)
 {
-	return &self->facts[gb_relation_family(claim.relation)];
+	return &self->facts[gb_relation_family(drawn.relation)];
 }
 
 static both_sides look_at(const gb_facts *facts, gb_side side, uint32_t name)
@@ -23,8 +23,8 @@ static both_sides look_at(const gb_facts *facts, gb_side side, uint32_t name)
 	return (both_sides){here, gb_facts_node(facts, gb_other_side(side), here->twin)};
 }
 
-static const gb_edge_facts *drawn_there(const gb_facts *facts, gb_side side, uint32_t from,
-                                        uint32_t to)
+static const gb_edge_facts *edge_there(const gb_facts *facts, gb_side side, uint32_t from,
+                                       uint32_t to)
 {
 	return gb_facts_edge(facts, gb_other_side(side), gb_facts_node(facts, side, from)->twin,
 	                     gb_facts_node(facts, side, to)->twin);
@@ -55,13 +55,13 @@ static bool spells(const char *spelling, const char *path)
 }
 
 /* The same #include, resolved on one side only, as when a namesake makes it ambiguous. */
-static bool is_resolved_otherwise(const gb_facts *facts, gb_claim claim)
+static bool is_resolved_otherwise(const gb_facts *facts, gb_drawn_edge drawn)
 {
-	const gb_side there = gb_other_side(claim.side);
-	const gb_doxygen_graph *own = look_at(facts, claim.side, claim.from).there->own[0];
-	const char *target = gb_table_key(&facts->names, claim.to);
+	const gb_side there = gb_other_side(drawn.side);
+	const gb_doxygen_graph *own = look_at(facts, drawn.side, drawn.from).there->own[0];
+	const char *target = gb_table_key(&facts->names, drawn.to);
 
-	if (own == NULL || claim.relation != GB_RELATION_INCLUDE)
+	if (own == NULL || drawn.relation != GB_RELATION_INCLUDE)
 		return false;
 	for (uint32_t i = own->graph->out_start[own->root]; i < own->graph->out_start[own->root + 1];
 	     i++) {
@@ -69,7 +69,7 @@ static bool is_resolved_otherwise(const gb_facts *facts, gb_claim claim)
 		const char *other = gb_table_key(&facts->names, name);
 
 		if ((spells(target, other) || spells(other, target)) &&
-		    gb_facts_edge(facts, claim.side, claim.from, gb_facts_node(facts, there, name)->twin) ==
+		    gb_facts_edge(facts, drawn.side, drawn.from, gb_facts_node(facts, there, name)->twin) ==
 		        NULL)
 			return true;
 	}
@@ -77,31 +77,32 @@ static bool is_resolved_otherwise(const gb_facts *facts, gb_claim claim)
 }
 
 /* A template's instance or a library's class enters a graph with edges that nobody wrote anew. */
-static bool only_comes_along(const gb_facts *facts, gb_claim claim)
+static bool enters_with_its_node(const gb_facts *facts, gb_drawn_edge drawn)
 {
-	const both_sides from = look_at(facts, claim.side, claim.from);
+	const both_sides from = look_at(facts, drawn.side, drawn.from);
 
 	return facts->family == GB_FAMILY_CLASSES && !from.there->drawn &&
 	       (from.here->page[0] == '\0' ||
-	        gb_table_find_string(&facts->sides[gb_other_side(claim.side)].pages, from.here->page) !=
+	        gb_table_find_string(&facts->sides[gb_other_side(drawn.side)].pages, from.here->page) !=
 	            GB_NONE);
 }
 
 /* Recent versions of Doxygen draw many a function as calling itself, for no call in its body. */
-static bool is_false_recursion(const gb_site_review *self, const gb_facts *facts, gb_claim claim)
+static bool is_false_recursion(const gb_site_review *self, const gb_facts *facts,
+                               gb_drawn_edge drawn)
 {
-	const gb_site_facts *site = &facts->sides[claim.side];
+	const gb_site_facts *site = &facts->sides[drawn.side];
 
-	return claim.relation == GB_RELATION_CALL && claim.from == claim.to &&
+	return drawn.relation == GB_RELATION_CALL && drawn.from == drawn.to &&
 	       (self->recent_doxygen ||
 	        (site->loops > 1 && 3 * (size_t)site->loops > site->edges.count));
 }
 
-static bool is_ruled_out(const gb_site_review *self, const gb_facts *facts, gb_claim claim)
+static bool is_ruled_out(const gb_site_review *self, const gb_facts *facts, gb_drawn_edge drawn)
 {
-	const both_sides from = look_at(facts, claim.side, claim.from);
-	const both_sides to = look_at(facts, claim.side, claim.to);
-	const uint32_t relation = 1U << claim.relation;
+	const both_sides from = look_at(facts, drawn.side, drawn.from);
+	const both_sides to = look_at(facts, drawn.side, drawn.to);
+	const uint32_t relation = 1U << drawn.relation;
 	const gb_doxygen_graph *own = from.there->own[0];
 
 	if ((from.there->all_out & relation) != 0 &&
@@ -111,16 +112,16 @@ static bool is_ruled_out(const gb_site_review *self, const gb_facts *facts, gb_c
 		return true;
 	/* Even a map without edges has every linked neighbour of its root. */
 	if (own != NULL && gb_page_is_stable(to.here->page) && facts->family == GB_FAMILY_FILES &&
-	    gb_facts_find_twin(facts, claim.side, claim.to, own) == GB_NONE)
+	    gb_facts_find_twin(facts, drawn.side, drawn.to, own) == GB_NONE)
 		return true;
-	return has_no_page(self, claim.side, from) || has_no_page(self, claim.side, to);
+	return has_no_page(self, drawn.side, from) || has_no_page(self, drawn.side, to);
 }
 
-typedef struct tally {
+typedef struct root_edges {
 	uint32_t edges;
 	uint32_t present;
 	uint32_t absent;
-} tally;
+} root_edges;
 
 static gb_relation first_relation(uint32_t relations)
 {
@@ -128,27 +129,29 @@ static gb_relation first_relation(uint32_t relations)
 }
 
 /* What the other side says of the edges at the root of a graph that it lacks. */
-static tally tally_root(const gb_site_review *self, gb_side side, const gb_doxygen_graph *diagram)
+static root_edges count_root_edges(const gb_site_review *self, gb_side side,
+                                   const gb_doxygen_graph *generated)
 {
-	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(diagram->kind)];
-	const gb_graph *graph = diagram->graph;
-	const bool inward = gb_kind_shows_users(diagram->kind);
-	tally found = {0};
+	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(generated->kind)];
+	const gb_graph *graph = generated->graph;
+	const bool inward = gb_kind_shows_users(generated->kind);
+	root_edges found = {0};
 
-	if (!diagram->edges_known)
-		return (tally){.edges = gb_graph_size(graph) + diagram->nameless - 1};
+	if (!generated->edges_known)
+		return (root_edges){.edges = gb_graph_size(graph) + generated->nameless - 1};
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const gb_edge *edge = &graph->edges.items[i];
-		gb_claim claim = {.side = side, .relation = first_relation(diagram->edges[i].relations)};
+		gb_drawn_edge drawn = {.side = side,
+		                       .relation = first_relation(generated->edges[i].relations)};
 
-		if ((inward ? edge->to : edge->from) != diagram->root || edge->from == edge->to)
+		if ((inward ? edge->to : edge->from) != generated->root || edge->from == edge->to)
 			continue;
-		claim.from = gb_facts_name(facts, diagram, edge->from);
-		claim.to = gb_facts_name(facts, diagram, edge->to);
+		drawn.from = gb_facts_name(facts, generated, edge->from);
+		drawn.to = gb_facts_name(facts, generated, edge->to);
 		found.edges++;
-		if (drawn_there(facts, side, claim.from, claim.to) != NULL)
+		if (edge_there(facts, side, drawn.from, drawn.to) != NULL)
 			found.present++;
-		else if (is_ruled_out(self, facts, claim))
+		else if (is_ruled_out(self, facts, drawn))
 			found.absent++;
 	}
 	return found;
@@ -166,26 +169,26 @@ static bool has_node_limit(gb_doxygen_graph_kind kind)
 }
 
 int gb_may_be_dropped(bool *out, gb_site_review *self, gb_side side,
-                      const gb_doxygen_graph *diagram, gb_error *err)
+                      const gb_doxygen_graph *generated, gb_error *err)
 {
-	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(diagram->kind)];
+	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(generated->kind)];
 	gb_site *site = self->sites[gb_other_side(side)];
-	const bool inward = gb_kind_shows_users(diagram->kind);
+	const bool inward = gb_kind_shows_users(generated->kind);
 	uint32_t listed = GB_NONE;
 	both_sides root;
-	tally edges;
+	root_edges edges;
 
 	*out = false;
-	if (!has_node_limit(diagram->kind) || (gb_site_count(site) == 0 && !gb_site_has_pages(site)))
+	if (!has_node_limit(generated->kind) || (gb_site_count(site) == 0 && !gb_site_has_pages(site)))
 		return GB_OK;
-	root = look_at(facts, side, gb_facts_name(facts, diagram, diagram->root));
+	root = look_at(facts, side, gb_facts_name(facts, generated, generated->root));
 	if (root.there->own[inward] != NULL || has_no_page(self, side, root) ||
 	    (facts->family != GB_FAMILY_FILES && facts->sides[gb_other_side(side)].kinds == 0))
 		return GB_OK;
-	if (diagram->kind == GB_DOXYGEN_INCLUDES && gb_page_is_stable(root.here->page))
+	if (generated->kind == GB_DOXYGEN_INCLUDES && gb_page_is_stable(root.here->page))
 		GB_TRY(gb_site_listed_includes(
 		    &listed, site, root.there->drawn ? root.there->page : root.here->page, err));
-	edges = tally_root(self, side, diagram);
+	edges = count_root_edges(self, side, generated);
 	if (listed != GB_NONE)
 		*out = listed > 0;
 	else
@@ -195,12 +198,12 @@ int gb_may_be_dropped(bool *out, gb_site_review *self, gb_side side,
 }
 
 /* Doxygen writes no graph without edges, so a missing one can mean that the last edge went. */
-static int explain_missing_graph(gb_review_reason *out, gb_site_review *self, gb_claim claim,
+static int explain_missing_graph(gb_review_reason *out, gb_site_review *self, gb_drawn_edge drawn,
                                  gb_error *err)
 {
-	const gb_facts *facts = facts_of(self, claim);
-	const gb_side there = gb_other_side(claim.side);
-	const gb_doxygen_graph *own = gb_facts_node(facts, claim.side, claim.from)->own[0];
+	const gb_facts *facts = facts_of(self, drawn);
+	const gb_side there = gb_other_side(drawn.side);
+	const gb_doxygen_graph *own = gb_facts_node(facts, drawn.side, drawn.from)->own[0];
 	const gb_site *site = self->sites[there];
 	bool dropped;
 
@@ -209,60 +212,60 @@ static int explain_missing_graph(gb_review_reason *out, gb_site_review *self, gb
 	    ((facts->sides[there].kinds & 1U << own->kind) == 0 &&
 	     !(own->kind == GB_DOXYGEN_INCLUDES && gb_site_has_pages(site))))
 		return GB_OK;
-	GB_TRY(gb_may_be_dropped(&dropped, self, claim.side, own, err));
+	GB_TRY(gb_may_be_dropped(&dropped, self, drawn.side, own, err));
 	if (dropped)
 		*out = GB_REASON_NODE_LIMIT;
-	else if (!look_at(facts, claim.side, claim.from).there->has_edges[0])
+	else if (!look_at(facts, drawn.side, drawn.from).there->has_edges[0])
 		*out = GB_REASON_NONE;
 	return GB_OK;
 }
 
-int gb_find_on_other_side(gb_review_reason *out, gb_site_review *self, gb_claim claim,
+int gb_find_on_other_side(gb_review_reason *out, gb_site_review *self, gb_drawn_edge drawn,
                           gb_error *err)
 {
-	const gb_facts *facts = facts_of(self, claim);
-	const gb_edge_facts *edge = drawn_there(facts, claim.side, claim.from, claim.to);
-	const gb_node_facts *from = look_at(facts, claim.side, claim.from).there;
+	const gb_facts *facts = facts_of(self, drawn);
+	const gb_edge_facts *edge = edge_there(facts, drawn.side, drawn.from, drawn.to);
+	const gb_node_facts *from = look_at(facts, drawn.side, drawn.from).there;
 	/* Graphs that Doxygen no longer writes stay behind in many sites, with edges long gone. */
-	const bool drawn = edge != NULL && !claim.ruled_out &&
-	                   (edge->vague || (edge->relations & 1U << claim.relation) != 0);
+	const bool exists = edge != NULL && !drawn.ruled_out &&
+	                    (edge->vague || (edge->relations & 1U << drawn.relation) != 0);
 
-	if (drawn || only_comes_along(facts, claim) || is_resolved_otherwise(facts, claim) ||
-	    is_false_recursion(self, facts, claim))
+	if (exists || enters_with_its_node(facts, drawn) || is_resolved_otherwise(facts, drawn) ||
+	    is_false_recursion(self, facts, drawn))
 		*out = GB_REASON_REDRAWN;
-	else if (claim.relation == GB_RELATION_DIRECTORY)
-		*out = gb_find_directory_edge(self, claim);
-	else if (claim.ruled_out || is_ruled_out(self, facts, claim))
+	else if (drawn.relation == GB_RELATION_DIRECTORY)
+		*out = gb_find_directory_edge(self, drawn);
+	else if (drawn.ruled_out || is_ruled_out(self, facts, drawn))
 		*out = GB_REASON_NONE;
-	else if (from->blind)
+	else if (from->unreadable)
 		*out = GB_REASON_UNREADABLE;
 	else if (from->red)
 		*out = GB_REASON_TRUNCATED;
 	else if (from->own[0] != NULL)
 		*out = GB_REASON_MAP_ONLY;
 	else
-		return explain_missing_graph(out, self, claim, err);
+		return explain_missing_graph(out, self, drawn, err);
 	return GB_OK;
 }
 
-static void note_missing(gb_site_review *self, gb_side side, const gb_doxygen_graph *diagram,
+static void note_missing(gb_site_review *self, gb_side side, const gb_doxygen_graph *generated,
                          bool unreadable)
 {
-	gb_facts *facts = &self->facts[gb_doxygen_graph_family(diagram->kind)];
+	gb_facts *facts = &self->facts[gb_doxygen_graph_family(generated->kind)];
 	const gb_side there = gb_other_side(side);
-	const bool inward = gb_kind_shows_users(diagram->kind);
-	const uint32_t name = gb_facts_name(facts, diagram, diagram->root);
+	const bool inward = gb_kind_shows_users(generated->kind);
+	const uint32_t name = gb_facts_name(facts, generated, generated->root);
 	const both_sides root = look_at(facts, side, name);
-	tally edges;
+	root_edges edges;
 
 	if (unreadable) {
-		gb_facts_node(facts, there, root.here->twin)->blind |= !inward;
+		gb_facts_node(facts, there, root.here->twin)->unreadable |= !inward;
 		return;
 	}
 	/* Overloads share a name, and class graphs come and go with their settings. */
 	if (root.there->own[inward] != NULL || facts->family != GB_FAMILY_FILES)
 		return;
-	edges = tally_root(self, side, diagram);
+	edges = count_root_edges(self, side, generated);
 	self->partial[there] |=
 	    root.there->has_edges[inward] && !is_near_limit(facts, root, inward, edges.edges);
 }
@@ -271,12 +274,12 @@ void gb_note_missing_graphs(gb_site_review *self)
 {
 	for (size_t i = 0; i < self->pairs.count; i++) {
 		for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
-			const gb_doxygen_graph *diagram = self->pairs.items[i].diagrams[side];
-			const gb_doxygen_graph *other = self->pairs.items[i].diagrams[gb_other_side(side)];
+			const gb_doxygen_graph *generated = self->pairs.items[i].generated[side];
+			const gb_doxygen_graph *other = self->pairs.items[i].generated[gb_other_side(side)];
 
-			if (diagram != NULL && diagram->root != GB_NONE &&
+			if (generated != NULL && generated->root != GB_NONE &&
 			    (other == NULL || !gb_doxygen_graph_is_read(other)))
-				note_missing(self, side, diagram, other != NULL);
+				note_missing(self, side, generated, other != NULL);
 		}
 	}
 }

@@ -7,18 +7,18 @@
 
 #include <xxhash.h>
 
-typedef struct suspect {
+typedef struct candidate {
 	uint64_t key;
 	gb_side side;
 	uint32_t name;
-} suspect;
+} candidate;
 
-typedef GB_ARRAY(suspect) suspects;
+typedef GB_ARRAY(candidate) candidates;
 
-typedef struct surroundings {
+typedef struct neighbourhood {
 	uint64_t hash;
 	uint32_t edges;
-} surroundings;
+} neighbourhood;
 
 static uint64_t hash_text(const char *text, uint64_t seed)
 {
@@ -39,10 +39,10 @@ void gb_facts_join(gb_facts *facts, uint32_t old_name, uint32_t new_name)
 	gb_facts_node(facts, GB_NEW, new_name)->twin = old_name;
 }
 
-static int compare_suspects(const void *left, const void *right)
+static int compare_candidates(const void *left, const void *right)
 {
-	const suspect *a = left;
-	const suspect *b = right;
+	const candidate *a = left;
+	const candidate *b = right;
 
 	return a->key != b->key ? GB_COMPARE(a->key, b->key) : GB_COMPARE(a->side, b->side);
 }
@@ -77,11 +77,11 @@ static bool is_convincing(const gb_facts *facts, const uint32_t names[2], uint32
 }
 
 /* Joins the names that are the only two with their key. */
-static void join_unique(gb_facts *facts, suspects *list, const surroundings *around)
+static void join_unique(gb_facts *facts, candidates *list, const neighbourhood *around)
 {
-	GB_SORT(list, compare_suspects);
+	GB_SORT(list, compare_candidates);
 	for (size_t start = 0, end = 0; start < list->count; start = end) {
-		const suspect *first = &list->items[start];
+		const candidate *first = &list->items[start];
 		uint32_t names[2];
 
 		while (end < list->count && list->items[end].key == first->key)
@@ -97,13 +97,13 @@ static void join_unique(gb_facts *facts, suspects *list, const surroundings *aro
 	list->count = 0;
 }
 
-static int suspect_by_page(suspects *list, const gb_facts *facts, gb_side side)
+static int key_by_page(candidates *list, const gb_facts *facts, gb_side side)
 {
 	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
 		const char *page = gb_facts_node(facts, side, name)->page;
 
 		if (gb_facts_is_unmatched(facts, side, name) && gb_page_is_stable(page))
-			GB_TRY(GB_PUSH(list, (suspect){hash_text(page, 0), side, name}));
+			GB_TRY(GB_PUSH(list, (candidate){hash_text(page, 0), side, name}));
 	}
 	return GB_OK;
 }
@@ -125,7 +125,7 @@ static void undo_instances(gb_facts *facts)
 }
 
 /* A neighbour that may itself be renamed counts by what a move would leave of its name. */
-static void add_neighbour(surroundings *around, const gb_facts *facts, gb_side side, uint32_t name,
+static void add_neighbour(neighbourhood *around, const gb_facts *facts, gb_side side, uint32_t name,
                           uint32_t neighbour, bool outward)
 {
 	const uint32_t newer = side == GB_OLD ? gb_facts_node(facts, side, neighbour)->twin : neighbour;
@@ -139,48 +139,48 @@ static void add_neighbour(surroundings *around, const gb_facts *facts, gb_side s
 	around[name].edges++;
 }
 
-static void add_link(surroundings *around, const gb_facts *facts, gb_side side, uint32_t from,
-                     uint32_t to)
+static void add_neighbours(neighbourhood *around, const gb_facts *facts, gb_side side,
+                           uint32_t from, uint32_t to)
 {
 	add_neighbour(around, facts, side, from, to, true);
 	add_neighbour(around, facts, side, to, from, false);
 }
 
 /* A map without edges still says which nodes its root leads to. */
-static void add_reach(surroundings *around, const gb_facts *facts, gb_side side,
-                      const gb_doxygen_graph *diagram)
+static void add_map_neighbours(neighbourhood *around, const gb_facts *facts, gb_side side,
+                               const gb_doxygen_graph *generated)
 {
-	const uint32_t root = gb_facts_name(facts, diagram, diagram->root);
+	const uint32_t root = gb_facts_name(facts, generated, generated->root);
 
-	for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
-		if (node != diagram->root)
-			add_link(around, facts, side, root, gb_facts_name(facts, diagram, node));
+	for (uint32_t node = 0; node < gb_graph_size(generated->graph); node++)
+		if (node != generated->root)
+			add_neighbours(around, facts, side, root, gb_facts_name(facts, generated, node));
 }
 
-static void survey(surroundings *around, const gb_facts *facts, gb_side side)
+static void hash_neighbourhoods(neighbourhood *around, const gb_facts *facts, gb_side side)
 {
 	const gb_site_facts *site = &facts->sides[side];
 
 	for (size_t i = 0; i < site->edges.count; i++)
-		add_link(around, facts, side, site->edges.items[i].from, site->edges.items[i].to);
-	for (size_t i = 0; i < site->diagrams.count; i++) {
-		const gb_doxygen_graph *diagram = site->diagrams.items[i];
+		add_neighbours(around, facts, side, site->edges.items[i].from, site->edges.items[i].to);
+	for (size_t i = 0; i < site->graphs.count; i++) {
+		const gb_doxygen_graph *generated = site->graphs.items[i];
 		const uint32_t root =
-		    diagram->root != GB_NONE ? gb_facts_name(facts, diagram, diagram->root) : GB_NONE;
+		    generated->root != GB_NONE ? gb_facts_name(facts, generated, generated->root) : GB_NONE;
 
 		if (root != GB_NONE && site->edges.count == 0)
-			add_reach(around, facts, side, diagram);
+			add_map_neighbours(around, facts, side, generated);
 		/* Of the neighbours that a map does not name, it still says that there are some. */
-		if (root != GB_NONE && diagram->nameless > 0 && gb_facts_is_unmatched(facts, side, root)) {
-			around[root].hash += hash_text("", diagram->kind);
+		if (root != GB_NONE && generated->nameless > 0 &&
+		    gb_facts_is_unmatched(facts, side, root)) {
+			around[root].hash += hash_text("", generated->kind);
 			around[root].edges++;
 		}
 	}
 }
 
-static int suspect_by_neighbours(suspects *list, const gb_site_review *review,
-                                 const gb_facts *facts, gb_side side, const surroundings *around,
-                                 bool by_name)
+static int key_by_neighbours(candidates *list, const gb_site_review *review, const gb_facts *facts,
+                             gb_side side, const neighbourhood *around, bool by_name)
 {
 	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
 		const char *page = gb_facts_node(facts, side, name)->page;
@@ -192,7 +192,7 @@ static int suspect_by_neighbours(suspects *list, const gb_site_review *review,
 		if (gb_facts_is_unmatched(facts, side, name) && page[0] != '\0' && !stays &&
 		    (around[name].edges > 0 || facts->family == GB_FAMILY_DIRECTORIES))
 			GB_TRY(GB_PUSH(
-			    list, (suspect){hash_text(by_name ? last : "", around[name].hash), side, name}));
+			    list, (candidate){hash_text(by_name ? last : "", around[name].hash), side, name}));
 	}
 	return GB_OK;
 }
@@ -215,8 +215,8 @@ bool gb_facts_is_renamed(const gb_facts *facts, gb_side side, uint32_t name)
 int gb_facts_find_renames(gb_site_review *self, gb_facts *facts)
 {
 	/* A name that is unmatched is so on one side only, so both sides can share this. */
-	surroundings *around = gb_calloc(gb_table_count(&facts->names), sizeof *around);
-	suspects list = {0};
+	neighbourhood *around = gb_calloc(gb_table_count(&facts->names), sizeof *around);
+	candidates list = {0};
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(around));
@@ -224,16 +224,16 @@ int gb_facts_find_renames(gb_site_review *self, gb_facts *facts)
 		GB_STEP(gb_facts_find_moves(facts));
 	if (facts->family == GB_FAMILY_FILES)
 		GB_STEP(gb_facts_follow_sources(self, facts));
-	GB_STEP(suspect_by_page(&list, facts, GB_OLD));
-	GB_STEP(suspect_by_page(&list, facts, GB_NEW));
+	GB_STEP(key_by_page(&list, facts, GB_OLD));
+	GB_STEP(key_by_page(&list, facts, GB_NEW));
 	join_unique(facts, &list, NULL);
 	if (facts->family == GB_FAMILY_CLASSES)
 		undo_instances(facts);
-	survey(around, facts, GB_OLD);
-	survey(around, facts, GB_NEW);
+	hash_neighbourhoods(around, facts, GB_OLD);
+	hash_neighbourhoods(around, facts, GB_NEW);
 	for (int by_name = 1; by_name >= 0; by_name--) {
-		GB_STEP(suspect_by_neighbours(&list, self, facts, GB_OLD, around, by_name));
-		GB_STEP(suspect_by_neighbours(&list, self, facts, GB_NEW, around, by_name));
+		GB_STEP(key_by_neighbours(&list, self, facts, GB_OLD, around, by_name));
+		GB_STEP(key_by_neighbours(&list, self, facts, GB_NEW, around, by_name));
 		join_unique(facts, &list, around);
 	}
 done:

@@ -4,10 +4,10 @@
 #include "doxygen/version.h"
 
 /* The side that describes a graph: the new one if it can be read. */
-static const gb_doxygen_graph *main_diagram(const gb_pair *pair)
+static const gb_doxygen_graph *main_graph(const gb_pair *pair)
 {
-	const gb_doxygen_graph *before = pair->diagrams[GB_OLD];
-	const gb_doxygen_graph *after = pair->diagrams[GB_NEW];
+	const gb_doxygen_graph *before = pair->generated[GB_OLD];
+	const gb_doxygen_graph *after = pair->generated[GB_NEW];
 
 	return after == NULL || (before != NULL && !gb_doxygen_graph_is_read(after) &&
 	                         gb_doxygen_graph_is_read(before))
@@ -22,9 +22,9 @@ static bool is_wanted(const gb_site_review *self, const gb_pair *pair, const gb_
 	if (paths == NULL || gb_pathspec_is_empty(paths))
 		return true;
 	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
-		for (gb_file_role role = 0; pair->diagrams[side] != NULL && role <= GB_FILE_MD5; role++) {
+		for (gb_file_role role = 0; pair->generated[side] != NULL && role <= GB_FILE_MD5; role++) {
 			const char *name = role == GB_FILE_MD5
-			                       ? pair->diagrams[side]->subject
+			                       ? pair->generated[side]->subject
 			                       : gb_site_path(self->sites[side], pair->graphs[side], role);
 
 			if (name != NULL && gb_patterns_match(&paths->exclude, name))
@@ -40,22 +40,22 @@ static bool is_wanted(const gb_site_review *self, const gb_pair *pair, const gb_
 static int note_skipped(bool *broken, gb_site_review *self, const gb_pair *pair, gb_side side,
                         gb_error *err)
 {
-	for (gb_file_role role = 0; pair->diagrams[side] != NULL && role <= GB_FILE_MAP; role++) {
+	for (gb_file_role role = 0; pair->generated[side] != NULL && role <= GB_FILE_MAP; role++) {
 		const char *path = gb_site_path(self->sites[side], pair->graphs[side], role);
 		const size_t count = self->review->skipped.count;
-		const gb_graph_file *drawing;
+		const gb_graph_file *parsed;
 		bool same = false;
 
-		if (path != NULL && pair->diagrams[gb_other_side(side)] != NULL)
+		if (path != NULL && pair->generated[gb_other_side(side)] != NULL)
 			GB_TRY(gb_same_file(&same, self, pair, role, err));
-		if (path == NULL || (same && gb_doxygen_graph_is_read(pair->diagrams[side])))
+		if (path == NULL || (same && gb_doxygen_graph_is_read(pair->generated[side])))
 			continue;
-		GB_TRY(gb_site_drawing(&drawing, self->sites[side], pair->graphs[side], role, err));
-		if (drawing->state == GB_GRAPH_FILE_READ)
+		GB_TRY(gb_site_drawing(&parsed, self->sites[side], pair->graphs[side], role, err));
+		if (parsed->state == GB_GRAPH_FILE_READ)
 			continue;
-		*broken |= drawing == pair->diagrams[side]->drawing || role < GB_FILE_MAP;
+		*broken |= parsed == pair->generated[side]->drawing || role < GB_FILE_MAP;
 		if (count == 0 || strcmp(self->review->skipped.items[count - 1].path, path) != 0)
-			GB_TRY(GB_PUSH(&self->review->skipped, (gb_review_skipped){path, drawing->problem}));
+			GB_TRY(GB_PUSH(&self->review->skipped, (gb_review_skipped){path, parsed->problem}));
 	}
 	return GB_OK;
 }
@@ -63,9 +63,10 @@ static int note_skipped(bool *broken, gb_site_review *self, const gb_pair *pair,
 /* An icon or a linker map is skipped, but it is not a graph that might have changed. */
 static bool is_graph(const gb_pair *pair)
 {
-	const gb_doxygen_graph *diagram = main_diagram(pair);
+	const gb_doxygen_graph *generated = main_graph(pair);
 
-	return diagram->kind != GB_DOXYGEN_OTHER || diagram->drawing->state != GB_GRAPH_FILE_FOREIGN;
+	return generated->kind != GB_DOXYGEN_OTHER ||
+	       generated->drawing->state != GB_GRAPH_FILE_FOREIGN;
 }
 
 static gb_review_side side_of(const gb_site_review *self, const gb_pair *pair, gb_side side)
@@ -79,24 +80,24 @@ static gb_review_side side_of(const gb_site_review *self, const gb_pair *pair, g
 static void note_graphviz(gb_review_versions *versions, const gb_pair *pair)
 {
 	const char *before =
-	    pair->diagrams[GB_OLD] != NULL ? pair->diagrams[GB_OLD]->drawing->graphviz : "";
+	    pair->generated[GB_OLD] != NULL ? pair->generated[GB_OLD]->drawing->graphviz : "";
 	const char *after =
-	    pair->diagrams[GB_NEW] != NULL ? pair->diagrams[GB_NEW]->drawing->graphviz : "";
+	    pair->generated[GB_NEW] != NULL ? pair->generated[GB_NEW]->drawing->graphviz : "";
 
 	if (before[0] != '\0' && after[0] != '\0' && strcmp(versions->before, versions->after) == 0)
 		*versions = (gb_review_versions){before, after};
 }
 
-static bool is_partial(const gb_doxygen_graph *diagram)
+static bool is_partial(const gb_doxygen_graph *generated)
 {
-	return diagram != NULL && gb_doxygen_graph_is_read(diagram) &&
-	       (!diagram->edges_known || diagram->nameless > 0);
+	return generated != NULL && gb_doxygen_graph_is_read(generated) &&
+	       (!generated->edges_known || generated->nameless > 0);
 }
 
 static int review_pair(gb_site_review *self, const gb_pair *pair, gb_error *err)
 {
 	gb_review *review = self->review;
-	const gb_doxygen_graph *diagram = main_diagram(pair);
+	const gb_doxygen_graph *generated = main_graph(pair);
 	bool broken = false;
 
 	GB_TRY(note_skipped(&broken, self, pair, GB_NEW, err));
@@ -104,15 +105,15 @@ static int review_pair(gb_site_review *self, const gb_pair *pair, gb_error *err)
 	if (!is_graph(pair))
 		return GB_OK;
 	note_graphviz(&review->graphviz, pair);
-	GB_TRY(GB_PUSH(
-	    &review->graphs,
-	    (gb_review_graph){.kind = diagram->kind,
-	                      .title = diagram->title[0] != '\0' ? diagram->title : diagram->subject,
-	                      .subject = diagram->subject,
-	                      .is_partial = is_partial(pair->diagrams[GB_OLD]) ||
-	                                    is_partial(pair->diagrams[GB_NEW]),
-	                      .before = side_of(self, pair, GB_OLD),
-	                      .after = side_of(self, pair, GB_NEW)}));
+	GB_TRY(GB_PUSH(&review->graphs,
+	               (gb_review_graph){.kind = generated->kind,
+	                                 .title = generated->title[0] != '\0' ? generated->title
+	                                                                      : generated->subject,
+	                                 .subject = generated->subject,
+	                                 .is_partial = is_partial(pair->generated[GB_OLD]) ||
+	                                               is_partial(pair->generated[GB_NEW]),
+	                                 .before = side_of(self, pair, GB_OLD),
+	                                 .after = side_of(self, pair, GB_NEW)}));
 	return gb_judge_pair(&review->graphs.items[review->graphs.count - 1], self, pair, broken, err);
 }
 
@@ -145,7 +146,7 @@ static int preload_differing_files(gb_site_review *self, gb_side side, gb_error 
 	int rc;
 
 	for (size_t i = 0; i < self->pairs.count; i++)
-		if (self->pairs.items[i].diagrams[side] != NULL)
+		if (self->pairs.items[i].generated[side] != NULL)
 			GB_STEP(GB_PUSH(&graphs, self->pairs.items[i].graphs[side]));
 	rc = gb_site_preload_files(self->sites[side], &graphs, err);
 done:
@@ -162,10 +163,10 @@ static int review_sites(gb_site_review *self, const gb_pathspec *paths, gb_error
 	GB_TRY(preload_differing_files(self, GB_OLD, err));
 	GB_TRY(preload_differing_files(self, GB_NEW, err));
 	for (size_t i = 0; i < self->pairs.count; i++) {
-		const gb_doxygen_graph *diagram = main_diagram(&self->pairs.items[i]);
+		const gb_doxygen_graph *generated = main_graph(&self->pairs.items[i]);
 
-		if (gb_doxygen_graph_is_read(diagram) && !gb_pair_is_alike(&self->pairs.items[i]))
-			GB_TRY(gb_facts_load(self, gb_doxygen_graph_family(diagram->kind), err));
+		if (gb_doxygen_graph_is_read(generated) && !gb_pair_is_alike(&self->pairs.items[i]))
+			GB_TRY(gb_facts_load(self, gb_doxygen_graph_family(generated->kind), err));
 	}
 	GB_TRY(gb_pair_moved_graphs(self));
 	gb_note_missing_graphs(self);

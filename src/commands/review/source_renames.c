@@ -5,10 +5,10 @@
 #include "source/language.h"
 #include "util/path.h"
 
-typedef struct turnover {
+typedef struct source_changes {
 	gb_pairing pairing;
 	gb_arena paths;
-} turnover;
+} source_changes;
 
 /* The names of both sides, chained by base name. */
 typedef struct namesakes {
@@ -34,7 +34,7 @@ static bool has_unmatched(const gb_facts *facts, gb_side side)
 static int note_file(void *context, const char *path, const gb_entry *before, const gb_entry *after,
                      gb_error *err)
 {
-	turnover *self = context;
+	source_changes *self = context;
 	const bool deleted = before->kind == GB_ENTRY_FILE;
 
 	(void)err;
@@ -45,7 +45,7 @@ static int note_file(void *context, const char *path, const gb_entry *before, co
 	               : GB_PUSH(&self->pairing.added, (gb_candidate){path, after->id, GB_NONE});
 }
 
-static int pair_sources(turnover *self, const gb_site_review *review, gb_error *err)
+static int pair_sources(source_changes *self, const gb_site_review *review, gb_error *err)
 {
 	GB_TRY(gb_tree_diff(gb_repo_reader(review->repo, 0), &review->sources[GB_OLD]->tree,
 	                    &review->sources[GB_NEW]->tree, &(gb_tree_visitor){NULL, note_file, self},
@@ -107,7 +107,7 @@ static void join_pairs(gb_facts *facts, const namesakes *names, const gb_pairing
 
 int gb_facts_follow_sources(gb_site_review *self, gb_facts *facts)
 {
-	turnover files = {0};
+	source_changes files = {0};
 	namesakes names = {0};
 	gb_error unreadable = {0};
 	int rc = has_unmatched(facts, GB_NEW) ? gb_review_find_sources(self) : 0;

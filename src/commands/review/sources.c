@@ -44,8 +44,8 @@ done:
 
 static bool has_truncated_graph(const gb_site_facts *site)
 {
-	for (size_t i = 0; i < site->diagrams.count; i++)
-		if (gb_doxygen_graph_is_truncated(site->diagrams.items[i]))
+	for (size_t i = 0; i < site->graphs.count; i++)
+		if (gb_doxygen_graph_is_truncated(site->graphs.items[i]))
 			return true;
 	return false;
 }

@@ -5,17 +5,17 @@ typedef struct comparison {
 	gb_stale_graph *stale;
 	gb_site_check *check;
 	const gb_plan *plan;
-	const gb_doxygen_graph *diagram;
-	gb_ids identities;  /* by node of the diagram: the plan's node or directory, or GB_NONE */
+	const gb_doxygen_graph *generated;
+	gb_ids identities;  /* by node of the graph: the plan's node or directory, or GB_NONE */
 	gb_ids uncommitted; /* likewise: nonzero if the sources cannot say what it includes */
 	bool has_uncommitted;
 	gb_table shown; /* the identities */
-	gb_table drawn; /* their pairs, for each edge of the diagram */
+	gb_table drawn; /* their pairs, for each edge of the graph */
 } comparison;
 
 static int identify_all(comparison *self)
 {
-	const gb_graph *graph = self->diagram->graph;
+	const gb_graph *graph = self->generated->graph;
 	uint32_t id;
 
 	GB_TRY(GB_RESIZE(&self->identities, gb_graph_size(graph)));
@@ -23,9 +23,9 @@ static int identify_all(comparison *self)
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
 		uint32_t *identity = &self->identities.items[node];
 
-		GB_TRY(gb_site_check_identify(identity, self->check, self->diagram, node));
+		GB_TRY(gb_site_check_identify(identity, self->check, self->generated, node));
 		if (*identity == GB_NONE) {
-			GB_TRY(gb_site_check_find_uncommitted(identity, self->check, self->diagram, node));
+			GB_TRY(gb_site_check_find_uncommitted(identity, self->check, self->generated, node));
 			self->uncommitted.items[node] = *identity != GB_NONE;
 			self->has_uncommitted |= *identity != GB_NONE;
 		}
@@ -49,7 +49,7 @@ static bool is_drawn(const comparison *self, uint32_t from, uint32_t to, uint32_
 
 static int list_drawn(comparison *self)
 {
-	const gb_graph *graph = self->diagram->graph;
+	const gb_graph *graph = self->generated->graph;
 
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const gb_edge *edge = &graph->edges.items[i];
@@ -68,8 +68,8 @@ static const char *name_of(const comparison *self, uint32_t node)
 	const uint32_t identity = self->identities.items[node];
 
 	if (identity == GB_NONE)
-		return gb_graph_name(self->diagram->graph, node);
-	if (self->diagram->kind == GB_DOXYGEN_DIRECTORY)
+		return gb_graph_name(self->generated->graph, node);
+	if (self->generated->kind == GB_DOXYGEN_DIRECTORY)
 		return self->plan->directories.items[identity].path;
 	return gb_graph_name(self->plan->drawn, identity);
 }
@@ -89,15 +89,15 @@ static int add_missing(gb_stale_graph *stale, const gb_plan *plan, const gb_edge
 /* An edge to a node that the graph lacks is missing only where the graph claims to be whole. */
 static int find_missing_at(comparison *self, uint32_t node)
 {
-	const bool backward = self->diagram->kind == GB_DOXYGEN_INCLUDED_BY;
+	const bool backward = self->generated->kind == GB_DOXYGEN_INCLUDED_BY;
 	const gb_visible_part whole = {.graph = self->plan->drawn, .options.backward = backward};
-	const gb_doxygen_graph_node *shown = &self->diagram->nodes[node];
+	const gb_doxygen_graph_node *shown = &self->generated->nodes[node];
 	const uint32_t identity = self->identities.items[node];
 
 	for (uint32_t i = 0; identity != GB_NONE && i < gb_visible_degree(&whole, identity); i++) {
 		const gb_edge *edge = gb_visible_edge(&whole, identity, i);
 
-		if (self->diagram->nameless > 0 &&
+		if (self->generated->nameless > 0 &&
 		    self->plan->files[gb_visible_child(&whole, edge)].page == NULL)
 			continue; /* a map does not say which its unlinked nodes are */
 		if (!is_drawn(self, edge->from, edge->to, 0) &&
@@ -110,7 +110,7 @@ static int find_missing_at(comparison *self, uint32_t node)
 
 static int compare_includes(comparison *self)
 {
-	const gb_graph *graph = self->diagram->graph;
+	const gb_graph *graph = self->generated->graph;
 	const uint32_t *identities = self->identities.items;
 
 	for (size_t i = 0; i < graph->edges.count; i++) {
@@ -129,13 +129,13 @@ static int compare_includes(comparison *self)
 /* Before 1.9.7 a map has no edges, only the linked files. One too many is told from the subject. */
 static int compare_linked_files(comparison *self, uint32_t subject)
 {
-	const gb_doxygen_graph *diagram = self->diagram;
-	const bool backward = diagram->kind == GB_DOXYGEN_INCLUDED_BY;
+	const gb_doxygen_graph *generated = self->generated;
+	const bool backward = generated->kind == GB_DOXYGEN_INCLUDED_BY;
 	gb_visible_part *view = &self->check->view;
 	bool is_cut = self->has_uncommitted;
 
 	GB_TRY(gb_plan_view(view, self->plan,
-	                    &(gb_plan_graph){.kind = diagram->kind, .subject = subject}, false));
+	                    &(gb_plan_graph){.kind = generated->kind, .subject = subject}, false));
 	for (size_t i = 0; i < view->nodes.count; i++)
 		is_cut = is_cut || view->nodes.items[i].hidden > 0;
 	for (size_t i = 1; i < view->nodes.count; i++) {
@@ -146,12 +146,12 @@ static int compare_linked_files(comparison *self, uint32_t subject)
 		    (parent == subject || (!is_cut && is_shown(self, parent))))
 			GB_TRY(add_missing(self->stale, self->plan, shown->reached_by));
 	}
-	for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++) {
+	for (uint32_t node = 0; node < gb_graph_size(generated->graph); node++) {
 		const uint32_t identity = self->identities.items[node];
 
 		if (identity == GB_NONE || (!is_cut && gb_visible_place(view, identity) == GB_NONE))
-			GB_TRY(add_extra(self, backward ? node : diagram->root, backward ? diagram->root : node,
-			                 0));
+			GB_TRY(add_extra(self, backward ? node : generated->root,
+			                 backward ? generated->root : node, 0));
 	}
 	return GB_OK;
 }
@@ -188,7 +188,7 @@ static int find_missing_counts(const comparison *self, const gb_graph *expected)
 /* Where the directory is gone, nothing is `expected`, and only its own edges are judged. */
 static int find_extra_counts(comparison *self, const gb_graph *expected)
 {
-	const gb_graph *graph = self->diagram->graph;
+	const gb_graph *graph = self->generated->graph;
 
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const gb_edge *edge = &graph->edges.items[i];
@@ -198,7 +198,7 @@ static int find_extra_counts(comparison *self, const gb_graph *expected)
 			true_edge = gb_graph_find_edge(
 			    expected, node_of(self->plan, expected, self->identities.items[edge->from]),
 			    node_of(self->plan, expected, self->identities.items[edge->to]));
-		else if (edge->from != self->diagram->root && edge->to != self->diagram->root)
+		else if (edge->from != self->generated->root && edge->to != self->generated->root)
 			continue;
 		if (true_edge == NULL || true_edge->count != edge->count)
 			GB_TRY(add_extra(self, edge->from, edge->to, edge->count));
@@ -224,12 +224,12 @@ done:
 /* The graph of a file that is gone: its own edges are gone with it, and the rest is moot. */
 static int list_edges_of_root(comparison *self)
 {
-	const gb_doxygen_graph *diagram = self->diagram;
-	const gb_visible_part whole = {.graph = diagram->graph,
-	                               .options.backward = diagram->kind == GB_DOXYGEN_INCLUDED_BY};
+	const gb_doxygen_graph *generated = self->generated;
+	const gb_visible_part whole = {.graph = generated->graph,
+	                               .options.backward = generated->kind == GB_DOXYGEN_INCLUDED_BY};
 
-	for (uint32_t i = 0; i < gb_visible_degree(&whole, diagram->root); i++) {
-		const gb_edge *edge = gb_visible_edge(&whole, diagram->root, i);
+	for (uint32_t i = 0; i < gb_visible_degree(&whole, generated->root); i++) {
+		const gb_edge *edge = gb_visible_edge(&whole, generated->root, i);
 
 		GB_TRY(add_extra(self, edge->from, edge->to, 0));
 	}
@@ -237,21 +237,23 @@ static int list_edges_of_root(comparison *self)
 }
 
 int gb_compare_committed(gb_stale_graph *stale, uint32_t *subject, gb_site_check *check,
-                         const gb_doxygen_graph *diagram)
+                         const gb_doxygen_graph *generated)
 {
-	comparison self = {.stale = stale, .check = check, .plan = &check->plan, .diagram = diagram};
+	comparison self = {
+	    .stale = stale, .check = check, .plan = &check->plan, .generated = generated};
 	int rc;
 
 	GB_STEP(identify_all(&self));
 	GB_STEP(list_drawn(&self));
-	*subject = self.identities.items[diagram->root];
-	stale->subject = name_of(&self, diagram->root);
-	if (diagram->kind == GB_DOXYGEN_DIRECTORY)
+	*subject = self.identities.items[generated->root];
+	stale->subject = name_of(&self, generated->root);
+	if (generated->kind == GB_DOXYGEN_DIRECTORY)
 		rc = compare_directories(&self, *subject);
 	else if (*subject == GB_NONE)
 		rc = list_edges_of_root(&self);
 	else
-		rc = diagram->edges_known ? compare_includes(&self) : compare_linked_files(&self, *subject);
+		rc = generated->edges_known ? compare_includes(&self)
+		                            : compare_linked_files(&self, *subject);
 done:
 	GB_RELEASE(&self.identities);
 	GB_RELEASE(&self.uncommitted);

@@ -9,7 +9,7 @@ enum {
 	MOST_REGENERATIONS = 4
 };
 
-typedef struct inquiry {
+typedef struct cause_search {
 	gb_site_check *check;
 	gb_explainer *explainer;
 	gb_commit *sources;
@@ -17,10 +17,10 @@ typedef struct inquiry {
 	gb_commits bases;     /* the sources of the regenerations found so far, newest first */
 	gb_causes found;
 	bool searches_history; /* for an include that did not change since the last regeneration */
-} inquiry;
+} cause_search;
 
 /* The sources of the nth regeneration back, or NULL. */
-static int find_base(gb_commit **out, inquiry *self, size_t number, gb_error *err)
+static int find_base(gb_commit **out, cause_search *self, size_t number, gb_error *err)
 {
 	gb_repo *repo = self->check->setup.repo;
 
@@ -46,7 +46,7 @@ static int64_t net_change(const gb_causes *causes)
 	return net;
 }
 
-static int try_base(inquiry *self, size_t number, const gb_cause_query *query, gb_error *err)
+static int try_base(cause_search *self, size_t number, const gb_cause_query *query, gb_error *err)
 {
 	gb_source_span span = {.new_sources = self->sources};
 
@@ -61,8 +61,8 @@ static int try_base(inquiry *self, size_t number, const gb_cause_query *query, g
  * `growth` is the sources' count less the graph's, and the causes must account for all of it,
  * unless the edge is on one side only: that can be Doxygen's rule for drawing it.
  */
-static int find_causes(inquiry *self, const gb_cause_query *query, int64_t growth, bool is_recount,
-                       gb_error *err)
+static int find_causes(cause_search *self, const gb_cause_query *query, int64_t growth,
+                       bool is_recount, gb_error *err)
 {
 	for (size_t number = 0; number < MOST_REGENERATIONS; number++) {
 		GB_TRY(try_base(self, number, query, err));
@@ -84,8 +84,8 @@ static gb_commit *earlier(gb_commit *a, gb_commit *b)
 	return a == NULL || (b != NULL && b->time < a->time) ? b : a;
 }
 
-static int explain_edge(inquiry *self, gb_stale_graph *stale, gb_dependency *edge, bool is_extra,
-                        uint32_t other_count, gb_error *err)
+static int explain_edge(cause_search *self, gb_stale_graph *stale, gb_dependency *edge,
+                        bool is_extra, uint32_t other_count, gb_error *err)
 {
 	const gb_cause_query query = {.kind =
 	                                  edge->count > 0 ? GB_CAUSE_OF_DIRECTORY : GB_CAUSE_OF_INCLUDE,
@@ -111,7 +111,7 @@ static int explain_edge(inquiry *self, gb_stale_graph *stale, gb_dependency *edg
 	return GB_OK;
 }
 
-static int explain_graph(inquiry *self, gb_stale_graph *stale, gb_error *err)
+static int explain_graph(cause_search *self, gb_stale_graph *stale, gb_error *err)
 {
 	self->searches_history = stale->staleness != GB_STALE_ABSENT;
 	for (size_t i = 0; i < stale->missing.count; i++) {
@@ -131,7 +131,7 @@ static int explain_graph(inquiry *self, gb_stale_graph *stale, gb_error *err)
 	return GB_OK;
 }
 
-static int note_older_sources(inquiry *self, gb_verified_site *site, gb_error *err)
+static int note_older_sources(cause_search *self, gb_verified_site *site, gb_error *err)
 {
 	gb_commit *base;
 	bool is_older = false;
@@ -159,7 +159,7 @@ static void warn_if_cut_off(const gb_site_check *check, size_t first)
 
 int gb_site_check_explain(gb_site_check *check, gb_verified_site *site, size_t first, gb_error *err)
 {
-	inquiry self = {.check = check, .sources = site->sources};
+	cause_search self = {.check = check, .sources = site->sources};
 	gb_commit *release;
 	int rc;
 

@@ -107,16 +107,16 @@ static bool is_node(const void *graph, const char *name)
 
 /* The page comes first: it stays when a file moves, and a move is no change of dependencies. */
 int gb_site_check_identify(uint32_t *out, const gb_site_check *check,
-                           const gb_doxygen_graph *diagram, uint32_t node)
+                           const gb_doxygen_graph *generated, uint32_t node)
 {
-	const bool is_directory = diagram->kind == GB_DOXYGEN_DIRECTORY;
+	const bool is_directory = generated->kind == GB_DOXYGEN_DIRECTORY;
 	const gb_doxygen_settings *settings = &check->setup.settings;
-	const char *name = gb_graph_name(diagram->graph, node);
+	const char *name = gb_graph_name(generated->graph, node);
 	gb_buf storage = {0};
 	int rc;
 
 	*out = find_name(is_directory ? &check->directory_pages : &check->pages,
-	                 diagram->nodes[node].page);
+	                 generated->nodes[node].page);
 	if (*out == GB_NONE && is_directory) {
 		const gb_name_index *paths = &check->directory_paths;
 
@@ -179,9 +179,9 @@ static int infer_working_directory(gb_doxygen_setup *setup, const char *subject)
 }
 
 static int infer_from_node(gb_table *folders, gb_doxygen_setup *setup,
-                           const gb_doxygen_graph *diagram, uint32_t node)
+                           const gb_doxygen_graph *generated, uint32_t node)
 {
-	const char *name = gb_graph_name(diagram->graph, node);
+	const char *name = gb_graph_name(generated->graph, node);
 	gb_buf storage = {0};
 	const char *path =
 	    gb_path_of_display(&storage, &setup->settings, name, is_listed, &setup->listing);
@@ -190,8 +190,8 @@ static int infer_from_node(gb_table *folders, gb_doxygen_setup *setup,
 
 	if (rc == GB_OK && path != NULL)
 		rc = gb_table_add(&id, folders, path,
-		                  diagram->kind == GB_DOXYGEN_DIRECTORY ? strlen(path)
-		                                                        : gb_path_directory_size(path));
+		                  generated->kind == GB_DOXYGEN_DIRECTORY ? strlen(path)
+		                                                          : gb_path_directory_size(path));
 	gb_buf_release(&storage);
 	return rc;
 }
@@ -219,14 +219,15 @@ int gb_site_check_infer_settings(gb_site_check *check, gb_error *err)
 	int rc;
 
 	for (size_t i = 0; i < check->graphs.count; i++) {
-		const gb_doxygen_graph *diagram;
+		const gb_doxygen_graph *generated;
 
-		GB_STEP(gb_site_diagram(&diagram, check->site, check->graphs.items[i], err));
+		GB_STEP(gb_site_diagram(&generated, check->site, check->graphs.items[i], err));
 		if (gb_table_count(&folders) == 0 && setup->settings.strip_from_path.count == 0 &&
-		    gb_doxygen_graph_is_read(diagram) && !gb_listing_has(&setup->listing, diagram->subject))
-			GB_STEP(infer_working_directory(setup, diagram->subject));
-		for (uint32_t node = 0; node < gb_graph_size(diagram->graph); node++)
-			GB_STEP(infer_from_node(&folders, setup, diagram, node));
+		    gb_doxygen_graph_is_read(generated) &&
+		    !gb_listing_has(&setup->listing, generated->subject))
+			GB_STEP(infer_working_directory(setup, generated->subject));
+		for (uint32_t node = 0; node < gb_graph_size(generated->graph); node++)
+			GB_STEP(infer_from_node(&folders, setup, generated, node));
 	}
 	rc = use_folders(&setup->settings, &folders);
 done:

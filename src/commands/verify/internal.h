@@ -32,23 +32,23 @@ int gb_site_check_infer_settings(gb_site_check *check, gb_error *err);
 
 int gb_site_check_index(gb_site_check *check);
 void gb_site_check_release_index(gb_site_check *check);
-/* The plan's node, or directory, that a node of a diagram stands for; or GB_NONE. */
+/* The plan's node, or directory, that a node of a graph stands for; or GB_NONE. */
 int gb_site_check_identify(uint32_t *out, const gb_site_check *check,
-                           const gb_doxygen_graph *diagram, uint32_t node);
+                           const gb_doxygen_graph *generated, uint32_t node);
 
 /* For a file that Doxygen saw and git did not: the plan's unresolved include of it; or GB_NONE. */
 int gb_site_check_find_uncommitted(uint32_t *out, const gb_site_check *check,
-                                   const gb_doxygen_graph *diagram, uint32_t node);
+                                   const gb_doxygen_graph *generated, uint32_t node);
 
 /* Whether the sources have the file or directory that graphs display so, as an input or not. */
 bool gb_site_check_has_path(const gb_site_check *check, const char *display);
 
 /*
  * Appends to `missing` and `extra` of `stale`, and sets its subject. Sets *subject to the plan's,
- * or GB_NONE. The names are borrowed from the plan and the diagram.
+ * or GB_NONE. The names are borrowed from the plan and the graph.
  */
 int gb_compare_committed(gb_stale_graph *stale, uint32_t *subject, gb_site_check *check,
-                         const gb_doxygen_graph *diagram);
+                         const gb_doxygen_graph *generated);
 /* The same for a graph that is not committed. */
 int gb_compare_absent(gb_stale_graph *stale, const gb_site_check *check,
                       const gb_plan_graph *graph);

@@ -9,13 +9,13 @@ enum {
 	MOST_WARNINGS = 10
 };
 
-typedef struct tally {
+typedef struct site_comparison {
 	gb_site_check *check;
 	gb_verified_site *site;
 	gb_table planned; /* kind and subject, numbered like the plan's graphs */
 	bool *committed;  /* likewise */
 	const char *extension;
-} tally;
+} site_comparison;
 
 static int keep_edges(gb_verification *out, gb_dependencies *edges)
 {
@@ -26,7 +26,7 @@ static int keep_edges(gb_verification *out, gb_dependencies *edges)
 }
 
 /* Takes over `stale` on success. */
-static int add_stale(tally *self, gb_stale_graph *stale)
+static int add_stale(site_comparison *self, gb_stale_graph *stale)
 {
 	gb_verification *out = self->check->out;
 
@@ -40,29 +40,29 @@ static int add_stale(tally *self, gb_stale_graph *stale)
 	return GB_OK;
 }
 
-static const char *obstacle_in(const gb_doxygen_graph *diagram)
+static const char *why_not_comparable(const gb_doxygen_graph *generated)
 {
-	if (!gb_doxygen_graph_is_read(diagram))
-		return diagram->drawing->problem;
-	if (diagram->root == GB_NONE)
+	if (!gb_doxygen_graph_is_read(generated))
+		return generated->drawing->problem;
+	if (generated->root == GB_NONE)
 		return "a graph whose subject cannot be told";
-	if (diagram->kind == GB_DOXYGEN_DIRECTORY && !diagram->edges_known)
+	if (generated->kind == GB_DOXYGEN_DIRECTORY && !generated->edges_known)
 		return "a map whose edges cannot be told";
 	return NULL;
 }
 
 /* Why the graph cannot be compared, or NULL. */
 static int find_obstacle(const char **out, const gb_site_check *check,
-                         const gb_doxygen_graph *diagram)
+                         const gb_doxygen_graph *generated)
 {
 	uint32_t found = 0;
 
-	*out = obstacle_in(diagram);
+	*out = why_not_comparable(generated);
 	if (*out == NULL)
-		GB_TRY(gb_site_check_identify(&found, check, diagram, diagram->root));
+		GB_TRY(gb_site_check_identify(&found, check, generated, generated->root));
 	if (found != GB_NONE)
 		return GB_OK;
-	GB_TRY(gb_site_check_find_uncommitted(&found, check, diagram, diagram->root));
+	GB_TRY(gb_site_check_find_uncommitted(&found, check, generated, generated->root));
 	if (found != GB_NONE)
 		*out = "the graph of a file that is included but not committed";
 	return GB_OK;
@@ -70,9 +70,9 @@ static int find_obstacle(const char **out, const gb_site_check *check,
 
 /* Where only the Doxyfile or a comment has changed, the sources say nothing against its edges. */
 static void declare_obsolete(gb_stale_graph *stale, const gb_site_check *check,
-                             const gb_doxygen_graph *diagram, uint32_t subject)
+                             const gb_doxygen_graph *generated, uint32_t subject)
 {
-	const bool is_undocumented = subject != GB_NONE && diagram->kind != GB_DOXYGEN_DIRECTORY &&
+	const bool is_undocumented = subject != GB_NONE && generated->kind != GB_DOXYGEN_DIRECTORY &&
 	                             !check->plan.files[subject].documented;
 	const bool is_unread = subject == GB_NONE && gb_site_check_has_path(check, stale->subject);
 
@@ -86,18 +86,18 @@ static void declare_obsolete(gb_stale_graph *stale, const gb_site_check *check,
 	stale->extra.count = 0;
 }
 
-static int check_committed(tally *self, uint32_t graph, gb_error *err)
+static int check_committed(site_comparison *self, uint32_t graph, gb_error *err)
 {
 	gb_site_check *check = self->check;
 	gb_stale_graph stale = {.path = gb_site_main_path(check->site, graph)};
-	const gb_doxygen_graph *diagram;
+	const gb_doxygen_graph *generated;
 	uint32_t key[2];
 	uint32_t planned;
 	const char *obstacle;
 	int rc;
 
-	GB_TRY(gb_site_diagram(&diagram, check->site, graph, err));
-	GB_TRY(find_obstacle(&obstacle, check, diagram));
+	GB_TRY(gb_site_diagram(&generated, check->site, graph, err));
+	GB_TRY(find_obstacle(&obstacle, check, generated));
 	if (obstacle != NULL) {
 		if (check->out->unreadable++ < MOST_WARNINGS)
 			gb_warn(gb_repo_runtime(check->setup.repo), "'%s' is not checked: it is %s", stale.path,
@@ -106,14 +106,14 @@ static int check_committed(tally *self, uint32_t graph, gb_error *err)
 	}
 	self->site->checked++;
 	self->extension = gb_path_extension(stale.path);
-	stale.kind = gb_doxygen_graph_kind_name(diagram->kind);
-	key[0] = diagram->kind;
-	GB_STEP(gb_compare_committed(&stale, &key[1], check, diagram));
+	stale.kind = gb_doxygen_graph_kind_name(generated->kind);
+	key[0] = generated->kind;
+	GB_STEP(gb_compare_committed(&stale, &key[1], check, generated));
 	planned = gb_table_find(&self->planned, key, sizeof key);
 	if (planned != GB_NONE)
 		self->committed[planned] = true;
 	else
-		declare_obsolete(&stale, check, diagram, key[1]);
+		declare_obsolete(&stale, check, generated, key[1]);
 	if (stale.missing.count + stale.extra.count > 0 || planned == GB_NONE)
 		rc = add_stale(self, &stale);
 done:
@@ -121,7 +121,7 @@ done:
 	return rc;
 }
 
-static int path_of(gb_buf *out, const tally *self, const gb_plan_graph *graph)
+static int path_of(gb_buf *out, const site_comparison *self, const gb_plan_graph *graph)
 {
 	const char *folder = gb_site_folder(self->check->site);
 
@@ -132,7 +132,7 @@ static int path_of(gb_buf *out, const tally *self, const gb_plan_graph *graph)
 }
 
 /* Also marks as committed what is there by name, though unread or not asked for. */
-static int expects_every_graph(bool *out, tally *self, gb_buf *path, gb_error *err)
+static int expects_every_graph(bool *out, site_comparison *self, gb_buf *path, gb_error *err)
 {
 	const gb_plan *plan = &self->check->plan;
 	size_t expected = 0;
@@ -154,7 +154,7 @@ static int expects_every_graph(bool *out, tally *self, gb_buf *path, gb_error *e
 	return GB_OK;
 }
 
-static int check_absent(tally *self, const gb_plan_graph *graph, const char *path)
+static int check_absent(site_comparison *self, const gb_plan_graph *graph, const char *path)
 {
 	gb_stale_graph stale = {.path = path,
 	                        .kind = gb_doxygen_graph_kind_name(graph->kind),
@@ -169,7 +169,7 @@ done:
 	return rc;
 }
 
-static int find_absent(tally *self, gb_error *err)
+static int find_absent(site_comparison *self, gb_error *err)
 {
 	const gb_plan *plan = &self->check->plan;
 	const gb_pathspec *paths = self->check->options->paths;
@@ -195,7 +195,7 @@ done:
 int gb_site_check_compare(gb_site_check *check, gb_verified_site *site, gb_error *err)
 {
 	const gb_plan *plan = &check->plan;
-	tally self = {.check = check, .site = site, .extension = "svg"};
+	site_comparison self = {.check = check, .site = site, .extension = "svg"};
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(self.committed = gb_calloc(plan->graphs.count, sizeof *self.committed)));

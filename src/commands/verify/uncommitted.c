@@ -33,15 +33,15 @@ static uint32_t find_spelling(gb_buf *text, const gb_graph *drawn, const char *n
 }
 
 int gb_site_check_find_uncommitted(uint32_t *out, const gb_site_check *check,
-                                   const gb_doxygen_graph *diagram, uint32_t node)
+                                   const gb_doxygen_graph *generated, uint32_t node)
 {
-	const char *name = gb_graph_name(diagram->graph, node);
+	const char *name = gb_graph_name(generated->graph, node);
 	gb_buf text = {0};
 	int rc;
 
 	*out = GB_NONE;
-	if (diagram->kind == GB_DOXYGEN_DIRECTORY || check->generated_from == NULL ||
-	    gb_graph_has_flag(diagram->graph, node, GB_NODE_EXTERNAL) ||
+	if (generated->kind == GB_DOXYGEN_DIRECTORY || check->generated_from == NULL ||
+	    gb_graph_has_flag(generated->graph, node, GB_NODE_EXTERNAL) ||
 	    gb_site_check_has_path(check, name))
 		return GB_OK;
 	if (gb_path_of_display(&text, &check->setup.settings, name, was_committed, check) == NULL)

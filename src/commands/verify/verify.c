@@ -70,12 +70,12 @@ static int sort_out_graph(gb_site_check *check, uint32_t graph, gb_error *err)
 	gb_doxygen_graph_kind kind = gb_site_named_kind(check->site, graph);
 
 	if (kind == GB_DOXYGEN_OTHER) {
-		const gb_doxygen_graph *diagram;
+		const gb_doxygen_graph *generated;
 
-		GB_TRY(gb_site_diagram(&diagram, check->site, graph, err));
-		if (!gb_doxygen_graph_is_read(diagram))
+		GB_TRY(gb_site_diagram(&generated, check->site, graph, err));
+		if (!gb_doxygen_graph_is_read(generated))
 			return GB_OK;
-		kind = diagram->kind;
+		kind = generated->kind;
 	}
 	if (kind == GB_DOXYGEN_DIRECTORY || gb_doxygen_graph_family(kind) == GB_FAMILY_FILES)
 		return GB_PUSH(&check->graphs, graph);
@@ -98,17 +98,18 @@ static int find_sources(gb_commit **out, const verifier *self, const char *folde
 static int fit_version(gb_doxygen_version *version, gb_site_check *check, uint32_t graph,
                        gb_buf *svg, gb_error *err)
 {
-	const gb_doxygen_graph *diagram;
+	const gb_doxygen_graph *generated;
 	bool has_outside_source = false;
 
-	GB_TRY(gb_site_diagram(&diagram, check->site, graph, err));
+	GB_TRY(gb_site_diagram(&generated, check->site, graph, err));
 	gb_buf_truncate(svg, 0);
 	if (gb_site_path(check->site, graph, GB_FILE_SVG) != NULL)
 		GB_TRY(gb_site_file_bytes(svg, check->site, graph, GB_FILE_SVG, err));
-	for (size_t i = 0; i < diagram->graph->edges.count && check->setup.settings.full_path_names;
+	for (size_t i = 0; i < generated->graph->edges.count && check->setup.settings.full_path_names;
 	     i++)
 		has_outside_source |= !gb_path_is_within(
-		    gb_graph_name(diagram->graph, diagram->graph->edges.items[i].from), diagram->subject);
+		    gb_graph_name(generated->graph, generated->graph->edges.items[i].from),
+		    generated->subject);
 	if (strstr(gb_buf_text(svg), "\"#edf0f7\"") != NULL)
 		*version = GB_MAX(*version, GB_DOXYGEN(1, 9, 3));
 	else if (strstr(gb_buf_text(svg), "\"#eeeeff\"") != NULL || has_outside_source)

@@ -71,9 +71,9 @@ static int apply_comment(gb_plan *plan, gb_plan_file *file, const gb_file_commen
 	if (file->display == NULL)
 		return GB_OK;
 	file->documented = true;
-	if (comment->include_graph != GB_WISH_NONE)
+	if (comment->include_graph != GB_SWITCH_UNSET)
 		file->include_graph = comment->include_graph;
-	if (comment->included_by_graph != GB_WISH_NONE)
+	if (comment->included_by_graph != GB_SWITCH_UNSET)
 		file->included_by_graph = comment->included_by_graph;
 	if (*file->brief != '\0')
 		return GB_OK;

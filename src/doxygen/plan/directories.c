@@ -11,7 +11,7 @@
 
 #include <strings.h>
 
-#define JOINT '\x01'
+#define INNER_SLASH '\x01'
 
 typedef struct placed_file {
 	const gb_plan *plan;
@@ -159,7 +159,7 @@ static int describe_new_directories(gb_plan *plan, const placed_file *file, size
 }
 
 /* Sets the directory of each file that has one. */
-static int add_directories(uint32_t *homes, gb_plan *plan, const placed_files *files)
+static int add_directories(uint32_t *directory_of, gb_plan *plan, const placed_files *files)
 {
 	const size_t forest = forest_size(files);
 	gb_buf key = {0};
@@ -173,10 +173,10 @@ static int add_directories(uint32_t *homes, gb_plan *plan, const placed_files *f
 			continue;
 		gb_buf_truncate(&key, 0);
 		for (size_t at = forest; at < end; at++)
-			gb_buf_putc(&key,
-			            (char)(at < file->top && file->path[at] == '/' ? JOINT : file->path[at]));
+			gb_buf_putc(&key, (char)(at < file->top && file->path[at] == '/' ? INNER_SLASH
+			                                                                 : file->path[at]));
 		GB_STEP(gb_buf_status(&key));
-		GB_STEP(gb_directories_add(&homes[file->node], plan->tree, key.data, key.size));
+		GB_STEP(gb_directories_add(&directory_of[file->node], plan->tree, key.data, key.size));
 		GB_STEP(describe_new_directories(plan, file, forest));
 	}
 done:
@@ -215,15 +215,16 @@ static int rank_directories(gb_ids *ranks, const gb_plan *plan)
 	return GB_OK;
 }
 
-static int count_pairs(gb_plan *plan, const uint32_t *homes, const gb_ids *ranks)
+static int count_pairs(gb_plan *plan, const uint32_t *directory_of, const gb_ids *ranks)
 {
 	for (size_t i = 0; i < plan->includes->edges.count; i++) {
 		const gb_edge *edge = &plan->includes->edges.items[i];
-		const uint32_t from = homes[edge->from];
+		const uint32_t from = directory_of[edge->from];
 
-		if (from != GB_NONE && homes[edge->to] != GB_NONE && plan->files[edge->to].documented)
-			GB_TRY(
-			    GB_PUSH(&plan->pairs, (gb_plan_pair){ranks->items[from], from, homes[edge->to]}));
+		if (from != GB_NONE && directory_of[edge->to] != GB_NONE &&
+		    plan->files[edge->to].documented)
+			GB_TRY(GB_PUSH(&plan->pairs,
+			               (gb_plan_pair){ranks->items[from], from, directory_of[edge->to]}));
 	}
 	GB_SORT(&plan->pairs, gb_compare_ids);
 	for (size_t i = 0; i < plan->pairs.count; i++)
@@ -258,22 +259,22 @@ static int add_graphs(gb_plan *plan, const gb_ids *ranks)
 int gb_plan_add_directories(gb_plan *plan)
 {
 	const uint32_t size = gb_graph_size(plan->includes);
-	uint32_t *homes = gb_calloc(size, sizeof *homes);
+	uint32_t *directory_of = gb_calloc(size, sizeof *directory_of);
 	placed_files files = {0};
 	gb_ids ranks = {0};
 	int rc;
 
-	GB_TRY(GB_ALLOCATED(homes));
+	GB_TRY(GB_ALLOCATED(directory_of));
 	for (uint32_t node = 0; node < size; node++)
-		homes[node] = GB_NONE;
+		directory_of[node] = GB_NONE;
 	GB_STEP(gb_directories_new(&plan->tree));
 	GB_STEP(place_files(&files, plan));
-	GB_STEP(add_directories(homes, plan, &files));
+	GB_STEP(add_directories(directory_of, plan, &files));
 	GB_STEP(rank_directories(&ranks, plan));
-	GB_STEP(count_pairs(plan, homes, &ranks));
+	GB_STEP(count_pairs(plan, directory_of, &ranks));
 	rc = add_graphs(plan, &ranks);
 done:
-	free(homes);
+	free(directory_of);
 	GB_RELEASE(&files);
 	GB_RELEASE(&ranks);
 	return rc;
@@ -307,7 +308,7 @@ const char *gb_plan_directory_id(gb_arena *strings, const char *key)
 
 	if (path == NULL)
 		return NULL;
-	for (char *joint = strchr(path, JOINT); joint != NULL; joint = strchr(joint, JOINT))
-		*joint = '/';
+	for (char *slash = strchr(path, INNER_SLASH); slash != NULL; slash = strchr(slash, INNER_SLASH))
+		*slash = '/';
 	return gb_arena_strdup(strings, gb_directory_page_name(path).text);
 }

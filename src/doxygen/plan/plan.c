@@ -238,14 +238,14 @@ static int add_file_graph(gb_plan *plan, uint32_t node, gb_doxygen_graph_kind ki
 	const bool forward = kind == GB_DOXYGEN_INCLUDES;
 	const uint32_t *start = forward ? plan->drawn->out_start : plan->drawn->in_start;
 	const uint32_t neighbours = start[node + 1] - start[node];
-	const gb_graph_wish wish = forward ? file->include_graph : file->included_by_graph;
+	const gb_graph_switch choice = forward ? file->include_graph : file->included_by_graph;
 	bool wanted = forward ? settings->include_graphs : settings->included_by_graphs;
 	gb_plan_graph graph = {.kind = kind, .subject = node};
 
 	if (!file->documented || neighbours == 0)
 		return GB_OK;
-	if (wish != GB_WISH_NONE && settings->version >= GB_DOXYGEN(1, 9, 8))
-		wanted = wish == GB_WISH_SHOW;
+	if (choice != GB_SWITCH_UNSET && settings->version >= GB_DOXYGEN(1, 9, 8))
+		wanted = choice == GB_SWITCH_SHOW;
 	graph.switched_off = !wanted;
 	graph.too_big = neighbours >= settings->max_nodes;
 	GB_TRY(keep_page_name(&graph.name, plan, node,

@@ -29,7 +29,7 @@ typedef struct scope {
 } scope;
 
 typedef struct dot_reader {
-	gb_graph_file *drawing;
+	gb_graph_file *file;
 	gb_dot_tokens tokens;
 	GB_ARRAY(scope) scopes;
 	gb_table names;
@@ -47,20 +47,20 @@ static scope *top(const dot_reader *self)
 
 static gb_shape *shape_at(const dot_reader *self, uint32_t index)
 {
-	return &self->drawing->shapes.items[index];
+	return &self->file->shapes.items[index];
 }
 
 static bool is_rejected(const dot_reader *self)
 {
-	return self->drawing->state != GB_GRAPH_FILE_READ;
+	return self->file->state != GB_GRAPH_FILE_READ;
 }
 
 static int reject_token(dot_reader *self)
 {
 	if (self->tokens.token == GB_DOT_END)
-		return gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN,
+		return gb_graph_file_reject(self->file, GB_GRAPH_FILE_BROKEN,
 		                            "ill-formed DOT: the file is cut off");
-	return gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN,
+	return gb_graph_file_reject(self->file, GB_GRAPH_FILE_BROKEN,
 	                            "ill-formed DOT: a syntax error in line %u",
 	                            self->tokens.token_line);
 }
@@ -96,7 +96,7 @@ static bool accept_name(dot_reader *self)
 
 static int keep_word(const char **out, dot_reader *self)
 {
-	return GB_ALLOCATED(*out = gb_arena_strdup(&self->drawing->strings, gb_buf_text(&self->word)));
+	return GB_ALLOCATED(*out = gb_arena_strdup(&self->file->strings, gb_buf_text(&self->word)));
 }
 
 /* Keeps the present token as the text that it draws. */
@@ -109,7 +109,7 @@ static int keep_value(const char **out, dot_reader *self, const char *line_break
 	if (strcmp(value, "\\N") != 0)
 		gb_dot_label(&self->text, value, self->tokens.token == GB_DOT_HTML, line_break);
 	gb_utf8_repair(&self->valid_text, gb_buf_text(&self->text), self->text.size);
-	*out = gb_arena_strdup(&self->drawing->strings, gb_buf_text(&self->valid_text));
+	*out = gb_arena_strdup(&self->file->strings, gb_buf_text(&self->valid_text));
 	return GB_ALLOCATED(*out);
 }
 
@@ -168,8 +168,8 @@ static int add_shape(uint32_t *index, dot_reader *self, gb_shape_type type)
 {
 	gb_shape *shape;
 
-	*index = (uint32_t)self->drawing->shapes.count;
-	GB_TRY(gb_graph_file_add_shape(&shape, self->drawing, type));
+	*index = (uint32_t)self->file->shapes.count;
+	GB_TRY(gb_graph_file_add_shape(&shape, self->file, type));
 	if (type != GB_SHAPE_CLUSTER)
 		shape->flags = top(self)->default_flags[type == GB_SHAPE_EDGE];
 	return GB_OK;
@@ -282,9 +282,9 @@ static int open_scope(dot_reader *self)
 
 	if (!accept(self, '{'))
 		return reject_token(self);
-	if (self->scopes.count >= GB_MAX_DRAWING_DEPTH)
-		return gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN,
-		                            "subgraphs nested past the limit of %d", GB_MAX_DRAWING_DEPTH);
+	if (self->scopes.count >= GB_MAX_NESTING)
+		return gb_graph_file_reject(self->file, GB_GRAPH_FILE_BROKEN,
+		                            "subgraphs nested past the limit of %d", GB_MAX_NESTING);
 	if (self->scopes.count > 0) {
 		memcpy(inner.default_flags, top(self)->default_flags, sizeof inner.default_flags);
 		if (gb_starts_with(gb_buf_text(&self->word), "cluster")) {
@@ -344,19 +344,19 @@ static int read_statement(dot_reader *self)
 }
 
 /* Gives the ids that Graphviz would, so that a map can be joined to its DOT text. */
-static int number_shapes(gb_graph_file *drawing)
+static int number_shapes(gb_graph_file *file)
 {
 	static const char *const words[] = {
 	    [GB_SHAPE_NODE] = "node", [GB_SHAPE_EDGE] = "edge", [GB_SHAPE_CLUSTER] = "clust"};
 	unsigned counts[GB_COUNT_OF(words)] = {0};
 
-	for (size_t i = 0; i < drawing->shapes.count; i++) {
-		gb_shape *shape = &drawing->shapes.items[i];
+	for (size_t i = 0; i < file->shapes.count; i++) {
+		gb_shape *shape = &file->shapes.items[i];
 		const unsigned number = ++counts[shape->type];
 
 		if (shape->id[0] == '\0')
-			GB_TRY(GB_ALLOCATED(shape->id = gb_arena_printf(&drawing->strings, "%s%u",
-			                                                words[shape->type], number)));
+			GB_TRY(GB_ALLOCATED(
+			    shape->id = gb_arena_printf(&file->strings, "%s%u", words[shape->type], number)));
 	}
 	return GB_OK;
 }
@@ -365,11 +365,11 @@ static int read_graph(dot_reader *self)
 {
 	gb_dot_advance(&self->tokens);
 	accept_keyword(self, "strict");
-	self->drawing->undirected = accept_keyword(self, "graph");
-	if (!self->drawing->undirected && !accept_keyword(self, "digraph"))
-		return gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_FOREIGN, "not a Graphviz graph");
+	self->file->undirected = accept_keyword(self, "graph");
+	if (!self->file->undirected && !accept_keyword(self, "digraph"))
+		return gb_graph_file_reject(self->file, GB_GRAPH_FILE_FOREIGN, "not a Graphviz graph");
 	if (at_name(self))
-		GB_TRY(keep_value(&self->drawing->title, self, ""));
+		GB_TRY(keep_value(&self->file->title, self, ""));
 	accept_name(self);
 	GB_TRY(open_scope(self));
 	while (self->scopes.count > 0 && !is_rejected(self))
@@ -377,12 +377,12 @@ static int read_graph(dot_reader *self)
 	if (self->tokens.value.failed || self->word.failed || self->text.failed ||
 	    self->valid_text.failed)
 		return GB_ENOMEM;
-	return is_rejected(self) ? GB_OK : number_shapes(self->drawing);
+	return is_rejected(self) ? GB_OK : number_shapes(self->file);
 }
 
-int gb_read_dot(gb_graph_file *drawing, gb_slice text)
+int gb_read_dot(gb_graph_file *file, gb_slice text)
 {
-	dot_reader self = {.drawing = drawing, .tokens = {.text = text, .line = 1}};
+	dot_reader self = {.file = file, .tokens = {.text = text, .line = 1}};
 	const int rc = read_graph(&self);
 
 	for (size_t i = 0; i < self.scopes.count; i++)

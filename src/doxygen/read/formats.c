@@ -6,41 +6,41 @@
 #include <strings.h>
 #include <xxhash.h>
 
-int gb_graph_file_reject(gb_graph_file *drawing, gb_graph_file_state state, const char *format, ...)
+int gb_graph_file_reject(gb_graph_file *file, gb_graph_file_state state, const char *format, ...)
 {
 	gb_buf text = {0};
 	va_list arguments;
 
-	if (drawing->state != GB_GRAPH_FILE_READ)
+	if (file->state != GB_GRAPH_FILE_READ)
 		return GB_OK;
 	va_start(arguments, format);
 	gb_buf_vprintf(&text, format, arguments);
 	va_end(arguments);
-	drawing->state = state;
-	drawing->problem = gb_arena_take(&drawing->strings, &text);
-	return GB_ALLOCATED(drawing->problem);
+	file->state = state;
+	file->problem = gb_arena_take(&file->strings, &text);
+	return GB_ALLOCATED(file->problem);
 }
 
-int gb_graph_file_add_shape(gb_shape **out, gb_graph_file *drawing, gb_shape_type type)
+int gb_graph_file_add_shape(gb_shape **out, gb_graph_file *file, gb_shape_type type)
 {
-	GB_TRY(GB_PUSH(&drawing->shapes, (gb_shape){.type = type,
-	                                            .id = "",
-	                                            .name = "",
-	                                            .label = "",
-	                                            .href = "",
-	                                            .tooltip = "",
-	                                            .tail = GB_NONE,
-	                                            .head = GB_NONE}));
-	*out = &drawing->shapes.items[drawing->shapes.count - 1];
-	if (drawing->shapes.count > GB_MAX_DRAWING_SHAPES)
-		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN,
-		                            "past the limit of %d nodes and edges", GB_MAX_DRAWING_SHAPES);
+	GB_TRY(GB_PUSH(&file->shapes, (gb_shape){.type = type,
+	                                         .id = "",
+	                                         .name = "",
+	                                         .label = "",
+	                                         .href = "",
+	                                         .tooltip = "",
+	                                         .tail = GB_NONE,
+	                                         .head = GB_NONE}));
+	*out = &file->shapes.items[file->shapes.count - 1];
+	if (file->shapes.count > GB_MAX_SHAPES)
+		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN,
+		                            "past the limit of %d nodes and edges", GB_MAX_SHAPES);
 	return GB_OK;
 }
 
-void gb_graph_file_add_layout(gb_graph_file *drawing, gb_slice coordinates)
+void gb_graph_file_add_layout(gb_graph_file *file, gb_slice coordinates)
 {
-	drawing->layout += XXH3_64bits(coordinates.bytes, coordinates.size);
+	file->layout += XXH3_64bits(coordinates.bytes, coordinates.size);
 }
 
 static bool is_colour(gb_slice colour, const char *const *spellings)

@@ -16,18 +16,18 @@ static inline bool gb_slice_is(gb_slice slice, const char *text)
 	return slice.size == strlen(text) && memcmp(slice.bytes, text, slice.size) == 0;
 }
 
-/* Each fails only with GB_ENOMEM, and rejects the drawing if the content is bad. */
-int gb_read_svg(gb_graph_file *drawing, gb_slice text);
-int gb_read_map(gb_graph_file *drawing, gb_slice text);
-int gb_read_dot(gb_graph_file *drawing, gb_slice text);
+/* Each fails only with GB_ENOMEM, and rejects the graph file if the content is bad. */
+int gb_read_svg(gb_graph_file *file, gb_slice text);
+int gb_read_map(gb_graph_file *file, gb_slice text);
+int gb_read_dot(gb_graph_file *file, gb_slice text);
 
 /* The first rejection stands. */
-int gb_graph_file_reject(gb_graph_file *drawing, gb_graph_file_state state, const char *format, ...)
+int gb_graph_file_reject(gb_graph_file *file, gb_graph_file_state state, const char *format, ...)
     GB_PRINTF(3, 4);
-/* Appends a blank shape. At the limit it still does, but rejects the drawing. */
-int gb_graph_file_add_shape(gb_shape **out, gb_graph_file *drawing, gb_shape_type type);
+/* Appends a blank shape. At the limit it still does, but rejects the graph file. */
+int gb_graph_file_add_shape(gb_shape **out, gb_graph_file *file, gb_shape_type type);
 /* Adds coordinates to `layout`, whose value does not depend on their order. */
-void gb_graph_file_add_layout(gb_graph_file *drawing, gb_slice coordinates);
+void gb_graph_file_add_layout(gb_graph_file *file, gb_slice coordinates);
 
 /* GB_SHAPE_GREY and GB_SHAPE_RED, in every spelling that Doxygen and Graphviz have for them. */
 uint32_t gb_flags_of_colours(gb_slice fill, gb_slice border);

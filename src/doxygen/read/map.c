@@ -7,7 +7,7 @@
 #include <ctype.h>
 
 typedef struct map_reader {
-	gb_graph_file *drawing;
+	gb_graph_file *file;
 	gb_shape *area; /* the open one, or NULL */
 	uint32_t area_depth;
 } map_reader;
@@ -33,15 +33,15 @@ static int open_area(map_reader *self, const gb_xml_tag *tag)
 	gb_shape *area;
 	gb_box box;
 
-	GB_TRY(gb_graph_file_add_shape(&area, self->drawing, GB_SHAPE_NODE));
+	GB_TRY(gb_graph_file_add_shape(&area, self->file, GB_SHAPE_NODE));
 	self->area = area;
 	self->area_depth = tag->depth;
 	area->place = (gb_place){.first_line = tag->line, .start = tag->start, .tag_end = tag->tag_end};
-	GB_TRY(gb_xml_attribute_text(&area->id, self->drawing, tag, "id"));
-	GB_TRY(gb_xml_attribute_text(&area->href, self->drawing, tag, "href"));
-	GB_TRY(gb_xml_attribute_text(&area->tooltip, self->drawing, tag, "title"));
+	GB_TRY(gb_xml_attribute_text(&area->id, self->file, tag, "id"));
+	GB_TRY(gb_xml_attribute_text(&area->href, self->file, tag, "href"));
+	GB_TRY(gb_xml_attribute_text(&area->tooltip, self->file, tag, "title"));
 	area->type = type_of(area, is_polygon);
-	gb_graph_file_add_layout(self->drawing, numbers);
+	gb_graph_file_add_layout(self->file, numbers);
 	if (!is_polygon && gb_slice_next_number(&box.left, &numbers) &&
 	    gb_slice_next_number(&box.top, &numbers) && gb_slice_next_number(&box.right, &numbers) &&
 	    gb_slice_next_number(&box.bottom, &numbers))
@@ -52,14 +52,14 @@ static int open_area(map_reader *self, const gb_xml_tag *tag)
 static int on_open(void *context, const gb_xml_tag *tag)
 {
 	map_reader *self = context;
-	gb_graph_file *drawing = self->drawing;
+	gb_graph_file *file = self->file;
 
 	if (tag->depth > 0)
 		return self->area == NULL && strcmp(tag->name, "area") == 0 ? open_area(self, tag) : GB_OK;
 	if (strcmp(tag->name, "map") != 0)
-		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_FOREIGN, "XML, but not an image map");
-	GB_TRY(gb_xml_attribute_text(&drawing->title, drawing, tag, "id"));
-	return drawing->title[0] ? GB_OK : gb_xml_attribute_text(&drawing->title, drawing, tag, "name");
+		return gb_graph_file_reject(file, GB_GRAPH_FILE_FOREIGN, "XML, but not an image map");
+	GB_TRY(gb_xml_attribute_text(&file->title, file, tag, "id"));
+	return file->title[0] ? GB_OK : gb_xml_attribute_text(&file->title, file, tag, "name");
 }
 
 static int on_close(void *context, gb_xml_end end)
@@ -92,39 +92,39 @@ static void find_ends(gb_shape *edge, const gb_table *ids, const gb_ids *shapes)
 	}
 }
 
-static int join_edges(gb_graph_file *drawing)
+static int join_edges(gb_graph_file *file)
 {
 	gb_table ids = {0};
 	gb_ids shapes = {0};
 	int rc = GB_OK;
 
-	for (uint32_t i = 0; i < drawing->shapes.count; i++) {
+	for (uint32_t i = 0; i < file->shapes.count; i++) {
 		uint32_t id;
 
-		if (drawing->shapes.items[i].type != GB_SHAPE_NODE)
+		if (file->shapes.items[i].type != GB_SHAPE_NODE)
 			continue;
-		GB_STEP(gb_table_add_string(&id, &ids, drawing->shapes.items[i].id));
+		GB_STEP(gb_table_add_string(&id, &ids, file->shapes.items[i].id));
 		if (id == shapes.count)
 			GB_STEP(GB_PUSH(&shapes, i));
 	}
 	rc = GB_OK;
-	for (size_t i = 0; i < drawing->shapes.count; i++)
-		if (drawing->shapes.items[i].type == GB_SHAPE_EDGE)
-			find_ends(&drawing->shapes.items[i], &ids, &shapes);
+	for (size_t i = 0; i < file->shapes.count; i++)
+		if (file->shapes.items[i].type == GB_SHAPE_EDGE)
+			find_ends(&file->shapes.items[i], &ids, &shapes);
 done:
 	gb_table_release(&ids);
 	GB_RELEASE(&shapes);
 	return rc;
 }
 
-int gb_read_map(gb_graph_file *drawing, gb_slice text)
+int gb_read_map(gb_graph_file *file, gb_slice text)
 {
 	static const gb_xml_handlers handlers = {.open = on_open, .close = on_close};
-	map_reader self = {.drawing = drawing};
+	map_reader self = {.file = file};
 	const char *first_tag = memchr(text.bytes, '<', text.size);
 	const bool lacks_root = first_tag != NULL && text.bytes + text.size - first_tag > 5 &&
 	                        memcmp(first_tag, "<area", 5) == 0;
 
-	GB_TRY(gb_xml_parse(drawing, text, lacks_root, &handlers, &self));
-	return drawing->state == GB_GRAPH_FILE_READ ? join_edges(drawing) : GB_OK;
+	GB_TRY(gb_xml_parse(file, text, lacks_root, &handlers, &self));
+	return file->state == GB_GRAPH_FILE_READ ? join_edges(file) : GB_OK;
 }

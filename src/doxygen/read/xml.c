@@ -28,7 +28,7 @@ enum {
 static const char cut_off[] = "ill-formed XML: the file is cut off";
 
 typedef struct reader {
-	gb_graph_file *drawing;
+	gb_graph_file *file;
 	const gb_xml_handlers *handlers;
 	void *context;
 	xmlParserCtxt *parser;
@@ -45,7 +45,7 @@ typedef struct reader {
 
 static bool has_stopped(const reader *self)
 {
-	return self->rc < 0 || self->drawing->state != GB_GRAPH_FILE_READ;
+	return self->rc < 0 || self->file->state != GB_GRAPH_FILE_READ;
 }
 
 static void note(reader *self, int rc)
@@ -124,7 +124,7 @@ static uint32_t move_to_tag(reader *self)
 static bool is_lost(reader *self, bool at_right_tag)
 {
 	if (!at_right_tag || !looks_at(self, ">"))
-		note(self, gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN, "%s",
+		note(self, gb_graph_file_reject(self->file, GB_GRAPH_FILE_BROKEN, "%s",
 		                                self->at_end ? cut_off : "XML in an unsupported encoding"));
 	return has_stopped(self);
 }
@@ -140,9 +140,9 @@ static void on_open(void *context, const xmlChar *name, const xmlChar *prefix, c
 	                  .attribute_count = (size_t)(attribute_count - defaulted_count)};
 
 	(void)prefix, (void)uri, (void)namespace_count, (void)namespaces;
-	if (self->depth > GB_MAX_DRAWING_DEPTH)
-		note(self, gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN,
-		                                "XML nested past the limit of %d", GB_MAX_DRAWING_DEPTH));
+	if (self->depth > GB_MAX_NESTING)
+		note(self, gb_graph_file_reject(self->file, GB_GRAPH_FILE_BROKEN,
+		                                "XML nested past the limit of %d", GB_MAX_NESTING));
 	if (has_stopped(self)) {
 		xmlStopParser(self->parser);
 		return;
@@ -235,9 +235,9 @@ static void on_error(void *context, xml_error error)
 	else if (harmless)
 		return;
 	else if (self->at_end)
-		note(self, gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN, "%s", cut_off));
+		note(self, gb_graph_file_reject(self->file, GB_GRAPH_FILE_BROKEN, "%s", cut_off));
 	else
-		note(self, gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN,
+		note(self, gb_graph_file_reject(self->file, GB_GRAPH_FILE_BROKEN,
 		                                "ill-formed XML: %s in line %d", name_of_error(error),
 		                                error->line > 0 ? error->line : (int)self->line));
 }
@@ -299,7 +299,7 @@ static void feed_all(reader *self)
 	if (!has_stopped(self))
 		xmlParseChunk(self->parser, NULL, 0, 1);
 	if (self->depth > 0)
-		note(self, gb_graph_file_reject(self->drawing, GB_GRAPH_FILE_BROKEN, "ill-formed XML"));
+		note(self, gb_graph_file_reject(self->file, GB_GRAPH_FILE_BROKEN, "ill-formed XML"));
 }
 
 /* Before 2.13, libxml2 prints an encoding error unless the thread has a handler for it. */
@@ -321,8 +321,8 @@ static void parse(reader *self)
  * The handler declares no entity and resolves none, and no option asks for a DTD, so there is
  * nothing that libxml2 could load.
  */
-int gb_xml_parse(gb_graph_file *drawing, gb_slice text, bool fragment,
-                 const gb_xml_handlers *handlers, void *context)
+int gb_xml_parse(gb_graph_file *file, gb_slice text, bool fragment, const gb_xml_handlers *handlers,
+                 void *context)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	xmlSAXHandler sax = {.initialized = XML_SAX2_MAGIC,
@@ -333,7 +333,7 @@ int gb_xml_parse(gb_graph_file *drawing, gb_slice text, bool fragment,
 	                     .cdataBlock = on_text,
 	                     .comment = on_comment,
 	                     .serror = on_error};
-	reader self = {.drawing = drawing,
+	reader self = {.file = file,
 	               .handlers = handlers,
 	               .context = context,
 	               .fragment = fragment,
@@ -341,7 +341,7 @@ int gb_xml_parse(gb_graph_file *drawing, gb_slice text, bool fragment,
 	               .line = 1};
 
 	if (has_crowded_tag(text))
-		return gb_graph_file_reject(drawing, GB_GRAPH_FILE_BROKEN,
+		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN,
 		                            "a tag past the limit of %d attributes", MAX_ATTRIBUTES);
 	pthread_once(&once, xmlInitParser);
 	GB_TRY(GB_ALLOCATED(self.parser = xmlCreatePushParserCtxt(&sax, &self, NULL, 0, NULL)));
@@ -364,7 +364,7 @@ gb_slice gb_xml_attribute(const gb_xml_tag *tag, const char *name)
 	return (gb_slice){"", 0};
 }
 
-int gb_xml_attribute_text(const char **out, gb_graph_file *drawing, const gb_xml_tag *tag,
+int gb_xml_attribute_text(const char **out, gb_graph_file *file, const gb_xml_tag *tag,
                           const char *name)
 {
 	/* libxml2 decodes every reference but this one. */
@@ -375,7 +375,7 @@ int gb_xml_attribute_text(const char **out, gb_graph_file *drawing, const gb_xml
 	*out = "";
 	if (value.size == 0)
 		return GB_OK;
-	GB_TRY(GB_ALLOCATED(*out = text = gb_arena_copy(&drawing->strings, value.bytes, value.size)));
+	GB_TRY(GB_ALLOCATED(*out = text = gb_arena_copy(&file->strings, value.bytes, value.size)));
 	for (const char *at = text; *at != '\0'; text++) {
 		*text = *at;
 		at += *at == '&' && gb_starts_with(at, ampersand) ? strlen(ampersand) : 1;

@@ -21,7 +21,8 @@ typedef struct gb_xml_end {
 	uint32_t line;
 } gb_xml_end;
 
-/* A handler stops the parser by failing or by rejecting the drawing. The last two may be NULL. */
+/* A handler stops the parser by failing or by rejecting the graph file. The last two may be NULL.
+ */
 typedef struct gb_xml_handlers {
 	int (*open)(void *context, const gb_xml_tag *tag);
 	int (*close)(void *context, gb_xml_end end);
@@ -30,16 +31,16 @@ typedef struct gb_xml_handlers {
 } gb_xml_handlers;
 
 /*
- * Rejects the drawing if the text is ill-formed. With `fragment`, the text is a list of elements,
- * which then stand at depth 1.
+ * Rejects the graph file if the text is ill-formed. With `fragment`, the text is a list of
+ * elements, which then stand at depth 1.
  */
-int gb_xml_parse(gb_graph_file *drawing, gb_slice text, bool fragment,
-                 const gb_xml_handlers *handlers, void *context);
+int gb_xml_parse(gb_graph_file *file, gb_slice text, bool fragment, const gb_xml_handlers *handlers,
+                 void *context);
 
 /* The raw value of the attribute, whatever its prefix; empty if there is none. */
 gb_slice gb_xml_attribute(const gb_xml_tag *tag, const char *name);
-/* The same as text that lives as long as the drawing. */
-int gb_xml_attribute_text(const char **out, gb_graph_file *drawing, const gb_xml_tag *tag,
+/* The same as text that lives as long as the graph file. */
+int gb_xml_attribute_text(const char **out, gb_graph_file *file, const gb_xml_tag *tag,
                           const char *name);
 
 #endif

@@ -1,4 +1,4 @@
-/* From the shapes of a drawing to a diagram. */
+/* From the shapes of a graph file to a graph. */
 #include "doxygen/site/internal.h"
 #include "util/text.h"
 
@@ -9,7 +9,7 @@ typedef struct named_edge {
 
 typedef struct builder {
 	gb_site *site;
-	gb_doxygen_graph *diagram;
+	gb_doxygen_graph *generated;
 	const gb_shape *shapes;
 	uint32_t count;
 	bool is_map;
@@ -27,7 +27,7 @@ static bool has_root(gb_doxygen_graph_kind kind)
 /* Doxygen writes the root first. A map may have no area for it. */
 static uint32_t find_root_shape(const builder *self)
 {
-	if (!has_root(self->diagram->kind) || self->diagram->kind == GB_DOXYGEN_DIRECTORY)
+	if (!has_root(self->generated->kind) || self->generated->kind == GB_DOXYGEN_DIRECTORY)
 		return GB_NONE;
 	for (uint32_t i = 0; i < self->count; i++)
 		if (self->shapes[i].type == GB_SHAPE_NODE && (self->shapes[i].flags & GB_SHAPE_GREY) != 0)
@@ -49,38 +49,38 @@ static int add_node(builder *self, const gb_node_name *node)
 {
 	uint32_t id;
 
-	return gb_graph_add_node(&id, self->diagram->graph, node->name,
+	return gb_graph_add_node(&id, self->generated->graph, node->name,
 	                         node->external ? GB_NODE_EXTERNAL : 0);
 }
 
 static int add_nodes(builder *self, gb_error *err)
 {
-	gb_doxygen_graph *diagram = self->diagram;
+	gb_doxygen_graph *generated = self->generated;
 	const uint32_t root_shape = find_root_shape(self);
 
-	if (has_root(diagram->kind))
+	if (has_root(generated->kind))
 		GB_TRY(add_node(self, &self->root));
 	for (uint32_t i = 0; i < self->count; i++) {
 		const gb_shape *shape = &self->shapes[i];
 		gb_node_name *node = &self->names[i];
 		const bool is_frame = shape->type == GB_SHAPE_CLUSTER;
 
-		if (shape->type == GB_SHAPE_EDGE || (is_frame && diagram->kind != GB_DOXYGEN_DIRECTORY))
+		if (shape->type == GB_SHAPE_EDGE || (is_frame && generated->kind != GB_DOXYGEN_DIRECTORY))
 			continue;
 		if (i == root_shape)
 			*node = self->root;
 		else
-			GB_TRY(gb_name_node(node, self->site, diagram, shape, err));
+			GB_TRY(gb_name_node(node, self->site, generated, shape, err));
 		if (!is_frame && node->name != NULL)
 			GB_TRY(add_node(self, node));
-		diagram->nameless += !is_frame && node->name == NULL;
+		generated->nameless += !is_frame && node->name == NULL;
 	}
 	return GB_OK;
 }
 
 static bool is_in_graph(const builder *self, const char *name)
 {
-	return name != NULL && gb_graph_find(self->diagram->graph, name) != GB_NONE;
+	return name != NULL && gb_graph_find(self->generated->graph, name) != GB_NONE;
 }
 
 /* The node with the longest name that the heading holds: its words depend on the language. */
@@ -106,9 +106,9 @@ static int find_ends_on_page(named_edge *out, const builder *self, const char *h
 
 	gb_page_of_link(&page, href);
 	GB_STEP(gb_buf_status(&page));
-	GB_STEP(gb_site_relation_headings(headings, self->site, gb_buf_text(&page), err));
-	out->from = node_in_heading(self->diagram->graph, &headings[0]);
-	out->to = node_in_heading(self->diagram->graph, &headings[1]);
+	GB_STEP(gb_site_edge_headings(headings, self->site, gb_buf_text(&page), err));
+	out->from = node_in_heading(self->generated->graph, &headings[0]);
+	out->to = node_in_heading(self->generated->graph, &headings[1]);
 done:
 	gb_buf_release(&page);
 	gb_buf_release(&headings[0]);
@@ -136,7 +136,7 @@ static int find_directory_ends(named_edge *out, const builder *self, const char 
 {
 	uint32_t numbers[2];
 
-	if (!gb_relation_page_numbers(numbers, href) || self->site->place == GB_SITE_IN_MEMORY)
+	if (!gb_edge_page_numbers(numbers, href) || self->site->place == GB_SITE_IN_MEMORY)
 		return GB_OK;
 	GB_TRY(find_ends_on_page(out, self, href, err));
 	if (out->from != NULL && out->to != NULL)
@@ -156,7 +156,7 @@ static bool is_sideways(const builder *self)
 		    self->shapes[edge->head].box.top < self->shapes[edge->tail].box.bottom)
 			return true;
 	}
-	return self->diagram->kind == GB_DOXYGEN_HIERARCHY;
+	return self->generated->kind == GB_DOXYGEN_HIERARCHY;
 }
 
 /* Whether the head is the dependant. A map's ids follow the walk from the root instead. */
@@ -165,7 +165,7 @@ static bool runs_backwards(const builder *self, const gb_shape *edge)
 	const gb_box tail = self->shapes[edge->tail].box;
 	const gb_box head = self->shapes[edge->head].box;
 
-	switch (self->diagram->kind) {
+	switch (self->generated->kind) {
 	case GB_DOXYGEN_INCLUDED_BY:
 	case GB_DOXYGEN_CALLERS:
 		return true;
@@ -175,7 +175,7 @@ static bool runs_backwards(const builder *self, const gb_shape *edge)
 	case GB_DOXYGEN_HIERARCHY:
 		return !self->is_map || (self->sideways ? tail.left < head.left : tail.top < head.top);
 	case GB_DOXYGEN_OTHER:
-		if (self->diagram->drawing->undirected)
+		if (self->generated->drawing->undirected)
 			return strcmp(self->names[edge->tail].name, self->names[edge->head].name) > 0;
 		return (edge->flags & GB_SHAPE_BACK) != 0;
 	default:
@@ -187,7 +187,7 @@ static uint32_t count_of(const builder *self, const gb_shape *edge)
 {
 	uint64_t count = 0;
 
-	if (self->diagram->kind != GB_DOXYGEN_DIRECTORY || (self->is_map && edge->box.right == 0) ||
+	if (self->generated->kind != GB_DOXYGEN_DIRECTORY || (self->is_map && edge->box.right == 0) ||
 	    !gb_parse_count(&count, self->is_map ? edge->tooltip : edge->label))
 		return 0;
 	return (uint32_t)GB_MIN(count, UINT32_MAX);
@@ -195,15 +195,15 @@ static uint32_t count_of(const builder *self, const gb_shape *edge)
 
 static int add_edge(builder *self, uint32_t index, gb_error *err)
 {
-	gb_doxygen_graph *diagram = self->diagram;
+	gb_doxygen_graph *generated = self->generated;
 	const gb_shape *shape = &self->shapes[index];
 	named_edge ends = {0};
 
-	if (self->is_map && diagram->kind == GB_DOXYGEN_DIRECTORY) {
+	if (self->is_map && generated->kind == GB_DOXYGEN_DIRECTORY) {
 		GB_TRY(find_directory_ends(&ends, self, shape->href, err));
-		diagram->edges_known &= ends.from != NULL && ends.to != NULL;
+		generated->edges_known &= ends.from != NULL && ends.to != NULL;
 	} else if (shape->tail == GB_NONE) {
-		diagram->edges_known = false;
+		generated->edges_known = false;
 	} else if (self->names[shape->tail].name != NULL && self->names[shape->head].name != NULL) {
 		const bool backwards = runs_backwards(self, shape);
 
@@ -213,20 +213,20 @@ static int add_edge(builder *self, uint32_t index, gb_error *err)
 	if (ends.from == NULL || ends.to == NULL)
 		return GB_OK;
 	self->edges[index] = ends;
-	return gb_graph_add_edge(diagram->graph,
-	                         (gb_edge){.from = gb_graph_find(diagram->graph, ends.from),
-	                                   .to = gb_graph_find(diagram->graph, ends.to),
+	return gb_graph_add_edge(generated->graph,
+	                         (gb_edge){.from = gb_graph_find(generated->graph, ends.from),
+	                                   .to = gb_graph_find(generated->graph, ends.to),
 	                                   .count = count_of(self, shape)});
 }
 
 static int add_edges(builder *self, gb_error *err)
 {
-	gb_doxygen_graph *diagram = self->diagram;
+	gb_doxygen_graph *generated = self->generated;
 	bool any = false;
 
 	/* Of a Doxygen map whose name tells no kind, the direction of the edges is not known. */
-	diagram->edges_known = !self->is_map || diagram->kind != GB_DOXYGEN_OTHER;
-	if (!diagram->edges_known)
+	generated->edges_known = !self->is_map || generated->kind != GB_DOXYGEN_OTHER;
+	if (!generated->edges_known)
 		return GB_OK;
 	self->sideways = self->is_map && is_sideways(self);
 	for (uint32_t i = 0; i < self->count; i++) {
@@ -235,8 +235,8 @@ static int add_edges(builder *self, gb_error *err)
 		any = true;
 		GB_TRY(add_edge(self, i, err));
 	}
-	if (self->is_map && !any && diagram->kind != GB_DOXYGEN_DIRECTORY)
-		diagram->edges_known = false;
+	if (self->is_map && !any && generated->kind != GB_DOXYGEN_DIRECTORY)
+		generated->edges_known = false;
 	return GB_OK;
 }
 
@@ -247,7 +247,7 @@ static uint32_t relations_of(const builder *self, const gb_shape *edge)
 	                                        [GB_FAMILY_CLASSES] = GB_RELATION_BASE,
 	                                        [GB_FAMILY_FUNCTIONS] = GB_RELATION_CALL,
 	                                        [GB_FAMILY_OTHER] = GB_RELATION_OTHER};
-	const gb_doxygen_graph_kind kind = self->diagram->kind;
+	const gb_doxygen_graph_kind kind = self->generated->kind;
 
 	if (kind == GB_DOXYGEN_COLLABORATION && self->is_map)
 		return 0;
@@ -261,9 +261,9 @@ static uint32_t relations_of(const builder *self, const gb_shape *edge)
 }
 
 /* Member names come in hash order, and older versions put a space before each. */
-static int add_to_label(gb_doxygen_graph *diagram, gb_doxygen_graph_edge *edge, const char *lines)
+static int add_to_label(gb_doxygen_graph *generated, gb_doxygen_graph_edge *edge, const char *lines)
 {
-	char *text = gb_arena_printf(&diagram->arena, "%s\n%s", edge->label, lines);
+	char *text = gb_arena_printf(&generated->arena, "%s\n%s", edge->label, lines);
 	gb_strings words = {0};
 	gb_buf joined = {0};
 	char *rest;
@@ -278,7 +278,7 @@ static int add_to_label(gb_doxygen_graph *diagram, gb_doxygen_graph_edge *edge, 
 	for (size_t i = 0; i < words.count; i++)
 		gb_buf_printf(&joined, "%s%s", i > 0 ? ", " : "", words.items[i]);
 	GB_STEP(gb_buf_status(&joined));
-	GB_STEP(GB_ALLOCATED(edge->label = gb_arena_strdup(&diagram->arena, gb_buf_text(&joined))));
+	GB_STEP(GB_ALLOCATED(edge->label = gb_arena_strdup(&generated->arena, gb_buf_text(&joined))));
 done:
 	GB_RELEASE(&words);
 	gb_buf_release(&joined);
@@ -289,29 +289,29 @@ static int describe_edge(builder *self, uint32_t index)
 {
 	/* Parallel edges without end would make the joining quadratic. */
 	const size_t longest_label = 1000;
-	gb_doxygen_graph *diagram = self->diagram;
-	const gb_graph *graph = diagram->graph;
+	gb_doxygen_graph *generated = self->generated;
+	const gb_graph *graph = generated->graph;
 	const gb_edge *edge = gb_graph_find_edge(graph, gb_graph_find(graph, self->edges[index].from),
 	                                         gb_graph_find(graph, self->edges[index].to));
-	gb_doxygen_graph_edge *details = &diagram->edges[edge - graph->edges.items];
+	gb_doxygen_graph_edge *details = &generated->edges[edge - graph->edges.items];
 	const gb_shape *shape = &self->shapes[index];
 
-	diagram->meanings[index] = (uint32_t)(edge - graph->edges.items);
+	generated->meanings[index] = (uint32_t)(edge - graph->edges.items);
 	details->relations |= relations_of(self, shape);
-	if (shape->label[0] == '\0' || diagram->kind == GB_DOXYGEN_DIRECTORY ||
+	if (shape->label[0] == '\0' || generated->kind == GB_DOXYGEN_DIRECTORY ||
 	    strlen(details->label) > longest_label)
 		return GB_OK;
-	return add_to_label(diagram, details, shape->label);
+	return add_to_label(generated, details, shape->label);
 }
 
 static void describe_node(builder *self, uint32_t index)
 {
-	gb_doxygen_graph *diagram = self->diagram;
-	const uint32_t id = gb_graph_find(diagram->graph, self->names[index].name);
+	gb_doxygen_graph *generated = self->generated;
+	const uint32_t id = gb_graph_find(generated->graph, self->names[index].name);
 	const gb_shape *shape = &self->shapes[index];
-	gb_doxygen_graph_node *node = &diagram->nodes[id];
+	gb_doxygen_graph_node *node = &generated->nodes[id];
 
-	diagram->meanings[index] = id;
+	generated->meanings[index] = id;
 	if (node->page[0] == '\0')
 		node->page = self->names[index].page;
 	if (shape->type == GB_SHAPE_CLUSTER) {
@@ -320,29 +320,29 @@ static void describe_node(builder *self, uint32_t index)
 	}
 	node->tooltip = shape->tooltip;
 	node->guessed = self->names[index].guessed;
-	node->red |= (shape->flags & GB_SHAPE_RED) != 0 && diagram->kind != GB_DOXYGEN_OTHER;
+	node->red |= (shape->flags & GB_SHAPE_RED) != 0 && generated->kind != GB_DOXYGEN_OTHER;
 }
 
 static int describe(builder *self)
 {
-	gb_doxygen_graph *diagram = self->diagram;
-	const gb_graph *graph = diagram->graph;
+	gb_doxygen_graph *generated = self->generated;
+	const gb_graph *graph = generated->graph;
 
-	GB_TRY(GB_ALLOCATED(diagram->nodes = gb_arena_alloc(&diagram->arena, graph->nodes.count,
-	                                                    sizeof *diagram->nodes)));
-	GB_TRY(GB_ALLOCATED(diagram->edges = gb_arena_alloc(&diagram->arena, graph->edges.count,
-	                                                    sizeof *diagram->edges)));
-	GB_TRY(GB_ALLOCATED(diagram->meanings =
-	                        gb_arena_alloc(&diagram->arena, self->count, sizeof(uint32_t))));
+	GB_TRY(GB_ALLOCATED(generated->nodes = gb_arena_alloc(&generated->arena, graph->nodes.count,
+	                                                      sizeof *generated->nodes)));
+	GB_TRY(GB_ALLOCATED(generated->edges = gb_arena_alloc(&generated->arena, graph->edges.count,
+	                                                      sizeof *generated->edges)));
+	GB_TRY(GB_ALLOCATED(generated->meanings =
+	                        gb_arena_alloc(&generated->arena, self->count, sizeof(uint32_t))));
 	for (size_t i = 0; i < graph->nodes.count; i++)
-		diagram->nodes[i] = (gb_doxygen_graph_node){.page = "", .tooltip = ""};
+		generated->nodes[i] = (gb_doxygen_graph_node){.page = "", .tooltip = ""};
 	for (size_t i = 0; i < graph->edges.count; i++)
-		diagram->edges[i].label = "";
-	diagram->root = has_root(diagram->kind) ? gb_graph_find(graph, self->root.name) : GB_NONE;
-	if (diagram->root != GB_NONE)
-		diagram->nodes[diagram->root].page = self->root.page;
+		generated->edges[i].label = "";
+	generated->root = has_root(generated->kind) ? gb_graph_find(graph, self->root.name) : GB_NONE;
+	if (generated->root != GB_NONE)
+		generated->nodes[generated->root].page = self->root.page;
 	for (uint32_t i = 0; i < self->count; i++) {
-		diagram->meanings[i] = GB_NONE;
+		generated->meanings[i] = GB_NONE;
 		if (self->edges[i].from != NULL)
 			GB_TRY(describe_edge(self, i));
 		else if (is_in_graph(self, self->names[i].name))
@@ -362,70 +362,70 @@ static const char *first_base(const gb_graph *graph)
 
 static int fill(builder *self, gb_error *err)
 {
-	gb_doxygen_graph *diagram = self->diagram;
+	gb_doxygen_graph *generated = self->generated;
 
-	GB_TRY(gb_graph_new(&diagram->graph));
-	if (!gb_doxygen_graph_is_read(diagram))
-		return gb_graph_seal(diagram->graph);
-	GB_TRY(gb_name_root(&self->root, diagram));
-	diagram->subject = self->root.name;
+	GB_TRY(gb_graph_new(&generated->graph));
+	if (!gb_doxygen_graph_is_read(generated))
+		return gb_graph_seal(generated->graph);
+	GB_TRY(gb_name_root(&self->root, generated));
+	generated->subject = self->root.name;
 	GB_TRY(add_nodes(self, err));
 	GB_TRY(add_edges(self, err));
-	GB_TRY(gb_graph_seal(diagram->graph));
+	GB_TRY(gb_graph_seal(generated->graph));
 	GB_TRY(describe(self));
-	if (diagram->kind == GB_DOXYGEN_HIERARCHY)
-		diagram->subject = first_base(diagram->graph);
-	return gb_doxygen_graph_mark_complete_nodes(diagram);
+	if (generated->kind == GB_DOXYGEN_HIERARCHY)
+		generated->subject = first_base(generated->graph);
+	return gb_doxygen_graph_mark_complete_nodes(generated);
 }
 
 int gb_doxygen_graph_build(gb_doxygen_graph **out, gb_site *site, uint32_t graph,
-                           const gb_graph_file *drawing, gb_error *err)
+                           const gb_graph_file *parsed, gb_error *err)
 {
 	const char *stem = site->graphs.items[graph].stem;
 	builder self = {.site = site,
-	                .diagram = calloc(1, sizeof(gb_doxygen_graph)),
-	                .shapes = drawing->shapes.items,
-	                .count = (uint32_t)drawing->shapes.count,
-	                .is_map = drawing->format == GB_GRAPH_FILE_MAP,
-	                .names = gb_calloc(drawing->shapes.count, sizeof(gb_node_name)),
-	                .edges = gb_calloc(drawing->shapes.count, sizeof(named_edge))};
+	                .generated = calloc(1, sizeof(gb_doxygen_graph)),
+	                .shapes = parsed->shapes.items,
+	                .count = (uint32_t)parsed->shapes.count,
+	                .is_map = parsed->format == GB_GRAPH_FILE_MAP,
+	                .names = gb_calloc(parsed->shapes.count, sizeof(gb_node_name)),
+	                .edges = gb_calloc(parsed->shapes.count, sizeof(named_edge))};
 	int rc = GB_ENOMEM;
 
-	if (self.diagram != NULL && self.names != NULL && self.edges != NULL) {
-		*self.diagram = (gb_doxygen_graph){.kind = gb_kind_of_drawing(drawing, stem),
-		                                   .title = drawing->title,
-		                                   .subject = stem,
-		                                   .stem = stem,
-		                                   .drawing = drawing,
-		                                   .root = GB_NONE};
+	if (self.generated != NULL && self.names != NULL && self.edges != NULL) {
+		*self.generated = (gb_doxygen_graph){.kind = gb_kind_of_content(parsed, stem),
+		                                     .title = parsed->title,
+		                                     .subject = stem,
+		                                     .stem = stem,
+		                                     .drawing = parsed,
+		                                     .root = GB_NONE};
 		rc = fill(&self, err);
 	}
 	free(self.names);
 	free(self.edges);
 	if (rc < 0)
-		gb_doxygen_graph_free(self.diagram);
-	*out = rc < 0 ? NULL : self.diagram;
+		gb_doxygen_graph_free(self.generated);
+	*out = rc < 0 ? NULL : self.generated;
 	return rc;
 }
 
-void gb_doxygen_graph_free(gb_doxygen_graph *diagram)
+void gb_doxygen_graph_free(gb_doxygen_graph *generated)
 {
-	if (diagram == NULL)
+	if (generated == NULL)
 		return;
-	gb_graph_free(diagram->graph);
-	gb_arena_release(&diagram->arena);
-	free(diagram);
+	gb_graph_free(generated->graph);
+	gb_arena_release(&generated->arena);
+	free(generated);
 }
 
 int gb_site_diagram(const gb_doxygen_graph **out, gb_site *site, uint32_t graph, gb_error *err)
 {
-	gb_doxygen_graph **diagram = &site->graphs.items[graph].diagram;
-	const gb_graph_file *drawing;
+	gb_doxygen_graph **generated = &site->graphs.items[graph].generated;
+	const gb_graph_file *parsed;
 
-	if (*diagram == NULL) {
-		GB_TRY(gb_site_best_drawing(&drawing, site, graph, err));
-		GB_TRY(gb_doxygen_graph_build(diagram, site, graph, drawing, err));
+	if (*generated == NULL) {
+		GB_TRY(gb_site_best_file(&parsed, site, graph, err));
+		GB_TRY(gb_doxygen_graph_build(generated, site, graph, parsed, err));
 	}
-	*out = *diagram;
+	*out = *generated;
 	return GB_OK;
 }

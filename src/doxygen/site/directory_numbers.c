@@ -25,7 +25,7 @@ typedef struct edge_clue {
 
 typedef struct puzzle {
 	gb_table pages;
-	gb_table spellings; /* of the numbers; it numbers `numbers` */
+	gb_table values; /* of the numbers; it numbers `numbers` */
 	GB_ARRAY(number) numbers;
 	GB_ARRAY(edge_clue) clues;
 	gb_ids map_pages; /* of each shape of the present map, and last its subject */
@@ -53,12 +53,12 @@ static int add_page(puzzle *self, gb_buf *page)
 
 static int meet_number(uint32_t *id, puzzle *self, uint32_t value, uint32_t map)
 {
-	const int is_new = gb_table_add(id, &self->spellings, &value, sizeof value);
+	const int is_new = gb_table_add(id, &self->values, &value, sizeof value);
 	gb_ids *candidates;
 	size_t kept = 0;
 
 	GB_TRY(is_new);
-	GB_TRY(GB_RESIZE(&self->numbers, gb_table_count(&self->spellings)));
+	GB_TRY(GB_RESIZE(&self->numbers, gb_table_count(&self->values)));
 	candidates = &self->numbers.items[*id].candidates;
 	for (size_t i = 0; is_new && i < self->map_pages.count; i++)
 		if (self->map_pages.items[i] != GB_NONE && !holds(candidates, self->map_pages.items[i]))
@@ -119,7 +119,7 @@ static int read_map(puzzle *self, const gb_graph_file *map, const char *stem, ui
 
 		if (shape->type == GB_SHAPE_NODE)
 			neighbour = self->map_pages.items[i];
-		if (shape->box.right == 0 || !gb_relation_page_numbers(values, shape->href))
+		if (shape->box.right == 0 || !gb_edge_page_numbers(values, shape->href))
 			continue;
 		GB_TRY(meet_number(&clue.ends[0], self, values[0], graph));
 		GB_TRY(meet_number(&clue.ends[1], self, values[1], graph));
@@ -209,7 +209,7 @@ static int remember_solution(gb_site *site, const puzzle *self)
 		const gb_ids *candidates = &self->numbers.items[i].candidates;
 		uint32_t value;
 
-		memcpy(&value, gb_table_key(&self->spellings, i), sizeof value);
+		memcpy(&value, gb_table_key(&self->values, i), sizeof value);
 		if (candidates->count == 1)
 			GB_TRY(gb_site_remember(site, &site->page_of_number, spell(value).text,
 			                        gb_table_key(&self->pages, candidates->items[0])));
@@ -242,7 +242,7 @@ done:
 	GB_RELEASE(&self.clues);
 	GB_RELEASE(&self.map_pages);
 	gb_table_release(&self.pages);
-	gb_table_release(&self.spellings);
+	gb_table_release(&self.values);
 	return rc;
 }
 

@@ -172,7 +172,7 @@ bool gb_link_is_foreign(const char *href)
 	return dollar != NULL ? dollar > href : strstr(href, "://") != NULL;
 }
 
-bool gb_relation_page_numbers(uint32_t numbers[2], const char *href)
+bool gb_edge_page_numbers(uint32_t numbers[2], const char *href)
 {
 	const char *at = gb_path_basename(href);
 

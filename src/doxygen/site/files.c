@@ -138,29 +138,29 @@ static int hold(gb_site *site, gb_site_file *file, gb_error *err)
 	return cache->held.items[id].holders++ == 0;
 }
 
-void gb_site_release_drawings(gb_site *site)
+void gb_site_release_files(gb_site *site)
 {
 	for (size_t i = 0; i < site->files.count; i++) {
 		const uint32_t id = site->files.items[i].held;
-		gb_held_drawing *held = id != GB_NONE ? &site->cache->held.items[id] : NULL;
+		gb_cached_file *held = id != GB_NONE ? &site->cache->held.items[id] : NULL;
 
 		if (held != NULL && --held->holders == 0) {
-			gb_graph_file_free(held->drawing);
-			held->drawing = NULL;
+			gb_graph_file_free(held->parsed);
+			held->parsed = NULL;
 		}
 	}
 }
 
 static int parse_file(gb_site *site, const gb_site_file *file, unsigned worker, gb_error *err)
 {
-	gb_graph_file **drawing = &site->cache->held.items[file->held].drawing;
+	gb_graph_file **parsed = &site->cache->held.items[file->held].parsed;
 	file_content content;
 	int rc = open_content(&content, site, file, worker, err);
 
 	if (rc == GB_ELIMIT)
-		rc = gb_graph_file_read(drawing, format_of(file), "", GB_MAX_FILE_SIZE);
+		rc = gb_graph_file_read(parsed, format_of(file), "", GB_MAX_FILE_SIZE);
 	else if (rc >= 0)
-		rc = gb_graph_file_read(drawing, format_of(file), content.bytes, content.size);
+		rc = gb_graph_file_read(parsed, format_of(file), content.bytes, content.size);
 	close_content(&content);
 	return rc;
 }
@@ -176,9 +176,9 @@ int gb_site_drawing(const gb_graph_file **out, gb_site *site, uint32_t graph, gb
 		return GB_OK;
 	file = &site->files.items[index];
 	GB_TRY(hold(site, file, err));
-	if (site->cache->held.items[file->held].drawing == NULL)
+	if (site->cache->held.items[file->held].parsed == NULL)
 		GB_TRY(parse_file(site, file, 0, err));
-	*out = site->cache->held.items[file->held].drawing;
+	*out = site->cache->held.items[file->held].parsed;
 	return GB_OK;
 }
 
@@ -246,12 +246,12 @@ int gb_site_preload_kind(gb_ids *out, gb_site *site, gb_doxygen_graph_kind kind,
 	return gb_site_preload(site, out, err);
 }
 
-static uint64_t hash_of_links(const gb_graph_file *drawing)
+static uint64_t hash_of_links(const gb_graph_file *parsed)
 {
 	uint64_t sum = 0;
 
-	for (size_t i = 0; i < drawing->shapes.count; i++) {
-		const gb_shape *shape = &drawing->shapes.items[i];
+	for (size_t i = 0; i < parsed->shapes.count; i++) {
+		const gb_shape *shape = &parsed->shapes.items[i];
 
 		if (shape->type == GB_SHAPE_NODE && shape->href[0] != '\0')
 			sum += XXH3_64bits(shape->href, strlen(shape->href));
@@ -272,24 +272,24 @@ static int is_stale(bool *out, gb_site *site, uint32_t graph, const gb_graph_fil
 	return GB_OK;
 }
 
-int gb_site_best_drawing(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_error *err)
+int gb_site_best_file(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_error *err)
 {
 	*out = NULL;
 	for (gb_file_role role = 0; role <= GB_FILE_MAP; role++) {
-		const gb_graph_file *drawing;
+		const gb_graph_file *parsed;
 		bool stale = false;
 
-		GB_TRY(gb_site_drawing(&drawing, site, graph, role, err));
-		if (drawing == NULL)
+		GB_TRY(gb_site_drawing(&parsed, site, graph, role, err));
+		if (parsed == NULL)
 			continue;
-		if (drawing->state == GB_GRAPH_FILE_READ && role == GB_FILE_DOT)
-			GB_TRY(is_stale(&stale, site, graph, drawing, err));
-		if (drawing->state == GB_GRAPH_FILE_READ && !stale) {
-			*out = drawing;
+		if (parsed->state == GB_GRAPH_FILE_READ && role == GB_FILE_DOT)
+			GB_TRY(is_stale(&stale, site, graph, parsed, err));
+		if (parsed->state == GB_GRAPH_FILE_READ && !stale) {
+			*out = parsed;
 			break;
 		}
 		if (*out == NULL)
-			*out = drawing;
+			*out = parsed;
 	}
 	return *out != NULL ? GB_OK : GB_FAIL(err, GB_EINVALID, "a graph has no file");
 }

@@ -8,7 +8,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-int gb_site_index_put(gb_site_index *index, const char *key, size_t size, uint32_t value)
+int gb_id_map_put(gb_id_map *index, const char *key, size_t size, uint32_t value)
 {
 	uint32_t id;
 
@@ -17,14 +17,14 @@ int gb_site_index_put(gb_site_index *index, const char *key, size_t size, uint32
 	return id == index->values.count ? GB_PUSH(&index->values, value) : GB_OK;
 }
 
-uint32_t gb_site_index_get(const gb_site_index *index, const char *key, size_t size)
+uint32_t gb_id_map_get(const gb_id_map *index, const char *key, size_t size)
 {
 	const uint32_t id = gb_table_find(&index->keys, key, size);
 
 	return id < index->values.count ? index->values.items[id] : GB_NONE;
 }
 
-void gb_site_index_release(gb_site_index *index)
+void gb_id_map_release(gb_id_map *index)
 {
 	gb_table_release(&index->keys);
 	GB_RELEASE(&index->values);
@@ -160,15 +160,15 @@ static int add_graph(gb_site *site, const char *path, gb_file_name name)
 {
 	const uint32_t index = (uint32_t)site->graphs.count;
 	const size_t size = name.stem_end - name.stem_start;
-	gb_site_graph graph = {.stem = gb_arena_copy(&site->arena, path + name.stem_start, size)};
+	gb_site_entry graph = {.stem = gb_arena_copy(&site->arena, path + name.stem_start, size)};
 
 	GB_TRY(GB_ALLOCATED(graph.stem));
 	graph.named_kind = gb_kind_of_stem(graph.stem, size);
 	for (size_t role = 0; role < GB_FILE_ROLES; role++)
 		graph.files[role] = GB_NONE;
 	GB_TRY(GB_PUSH(&site->graphs, graph));
-	GB_TRY(gb_site_index_put(&site->graph_of_path, path, name.stem_end, index));
-	return gb_site_index_put(&site->graph_of_stem, graph.stem, size, index);
+	GB_TRY(gb_id_map_put(&site->graph_of_path, path, name.stem_end, index));
+	return gb_id_map_put(&site->graph_of_stem, graph.stem, size, index);
 }
 
 /* Graphs come first, because a picture or checksum alone makes none. */
@@ -181,15 +181,15 @@ static int sort_files(gb_site *site)
 		const char *base = gb_path_basename(path);
 
 		if (gb_is_page_path(path))
-			GB_TRY(gb_site_index_put(&site->file_of_page, base, strcspn(base, "."), file));
+			GB_TRY(gb_id_map_put(&site->file_of_page, base, strcspn(base, "."), file));
 		else if (gb_site_is_graph_file(path) && gb_file_name_parse(&name, path) &&
-		         gb_site_index_get(&site->graph_of_path, path, name.stem_end) == GB_NONE)
+		         gb_id_map_get(&site->graph_of_path, path, name.stem_end) == GB_NONE)
 			GB_TRY(add_graph(site, path, name));
 	}
 	for (uint32_t file = 0; file < site->files.count; file++) {
 		const char *path = site->files.items[file].path;
 		const uint32_t graph = gb_file_name_parse(&name, path)
-		                           ? gb_site_index_get(&site->graph_of_path, path, name.stem_end)
+		                           ? gb_id_map_get(&site->graph_of_path, path, name.stem_end)
 		                           : GB_NONE;
 
 		if (graph < site->graphs.count)
@@ -198,7 +198,7 @@ static int sort_files(gb_site *site)
 	return GB_OK;
 }
 
-static int start(gb_site **out, gb_site_cache *cache, gb_site_place place, const char *folder)
+static int start(gb_site **out, gb_site_cache *cache, gb_site_storage place, const char *folder)
 {
 	GB_TRY(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
 	(*out)->cache = cache;
@@ -266,17 +266,17 @@ void gb_site_free(gb_site *site)
 	if (site == NULL)
 		return;
 	for (size_t i = 0; i < site->graphs.count; i++)
-		gb_doxygen_graph_free(site->graphs.items[i].diagram);
-	gb_site_release_drawings(site);
+		gb_doxygen_graph_free(site->graphs.items[i].generated);
+	gb_site_release_files(site);
 	GB_RELEASE(&site->files);
 	GB_RELEASE(&site->graphs);
 	GB_RELEASE(&site->texts);
-	gb_site_index_release(&site->graph_of_path);
-	gb_site_index_release(&site->graph_of_stem);
-	gb_site_index_release(&site->file_of_page);
-	gb_site_index_release(&site->name_of_page);
-	gb_site_index_release(&site->label_of_page);
-	gb_site_index_release(&site->page_of_number);
+	gb_id_map_release(&site->graph_of_path);
+	gb_id_map_release(&site->graph_of_stem);
+	gb_id_map_release(&site->file_of_page);
+	gb_id_map_release(&site->name_of_page);
+	gb_id_map_release(&site->label_of_page);
+	gb_id_map_release(&site->page_of_number);
 	gb_arena_release(&site->arena);
 	free(site);
 }
@@ -312,7 +312,7 @@ uint32_t gb_site_find_path(gb_file_role *role, const gb_site *site, const char *
 {
 	gb_file_name name;
 	const uint32_t graph = gb_file_name_parse(&name, path)
-	                           ? gb_site_index_get(&site->graph_of_path, path, name.stem_end)
+	                           ? gb_id_map_get(&site->graph_of_path, path, name.stem_end)
 	                           : GB_NONE;
 	const char *found = graph != GB_NONE ? gb_site_path(site, graph, name.role) : NULL;
 
@@ -330,7 +330,7 @@ const char *gb_site_stem(const gb_site *site, uint32_t graph)
 
 uint32_t gb_site_find_stem(const gb_site *site, const char *stem)
 {
-	return gb_site_index_get(&site->graph_of_stem, stem, strlen(stem));
+	return gb_id_map_get(&site->graph_of_stem, stem, strlen(stem));
 }
 
 gb_doxygen_graph_kind gb_site_named_kind(const gb_site *site, uint32_t graph)

@@ -6,10 +6,10 @@
 
 #include <ctype.h>
 
-/* Moves the text into the diagram. */
-static int keep(const char **out, gb_doxygen_graph *diagram, gb_buf *text)
+/* Moves the text into the graph. */
+static int keep(const char **out, gb_doxygen_graph *generated, gb_buf *text)
 {
-	*out = gb_arena_take(&diagram->arena, text);
+	*out = gb_arena_take(&generated->arena, text);
 	return GB_ALLOCATED(*out);
 }
 
@@ -85,9 +85,10 @@ static size_t scope_size(const char *name)
 }
 
 /* The label with the scopes that HIDE_SCOPE_NAMES took from it and that its page still has. */
-static int qualify(const char **out, gb_doxygen_graph *diagram, const char *label, const char *page)
+static int qualify(const char **out, gb_doxygen_graph *generated, const char *label,
+                   const char *page)
 {
-	const bool is_function = gb_doxygen_graph_family(diagram->kind) == GB_FAMILY_FUNCTIONS;
+	const bool is_function = gb_doxygen_graph_family(generated->kind) == GB_FAMILY_FUNCTIONS;
 	gb_buf whole = {0};
 	gb_buf scope = {0};
 	gb_buf shown = {0};
@@ -109,11 +110,11 @@ static int qualify(const char **out, gb_doxygen_graph *diagram, const char *labe
 	gb_buf_release(&whole);
 	gb_buf_release(&scope);
 	gb_buf_release(&shown);
-	return keep(out, diagram, &name);
+	return keep(out, generated, &name);
 }
 
 /* With FULL_PATH_NAMES = NO, only their pages tell namesakes apart. */
-static int lengthen_path(gb_node_name *node, gb_doxygen_graph *diagram)
+static int lengthen_path(gb_node_name *node, gb_doxygen_graph *generated)
 {
 	gb_buf decoded = {0};
 
@@ -121,12 +122,12 @@ static int lengthen_path(gb_node_name *node, gb_doxygen_graph *diagram)
 		return GB_OK;
 	gb_page_name_decode(&decoded, node->page);
 	if (decoded.failed || strcmp(gb_path_basename(gb_buf_text(&decoded)), node->name) == 0)
-		return keep(&node->name, diagram, &decoded);
+		return keep(&node->name, generated, &decoded);
 	gb_buf_release(&decoded);
 	return GB_OK;
 }
 
-static int name_external(gb_node_name *node, gb_doxygen_graph *diagram, const char *label)
+static int name_external(gb_node_name *node, gb_doxygen_graph *generated, const char *label)
 {
 	gb_buf name = {0};
 
@@ -139,11 +140,11 @@ static int name_external(gb_node_name *node, gb_doxygen_graph *diagram, const ch
 		gb_page_name_decode(&name, node->page);
 	gb_buf_putc(&name, '>');
 	node->external = true;
-	return keep(&node->name, diagram, &name);
+	return keep(&node->name, generated, &name);
 }
 
 /* The page gives the base name, or more among namesakes; failing that, the spelling has to do. */
-static int guess_path(gb_node_name *node, gb_doxygen_graph *diagram, const char *label)
+static int guess_path(gb_node_name *node, gb_doxygen_graph *generated, const char *label)
 {
 	gb_buf name = {0};
 
@@ -155,24 +156,24 @@ static int guess_path(gb_node_name *node, gb_doxygen_graph *diagram, const char 
 		gb_buf_puts(&name, label);
 	}
 	node->guessed = true;
-	return keep(&node->name, diagram, &name);
+	return keep(&node->name, generated, &name);
 }
 
-static int name_file(gb_node_name *node, gb_site *site, gb_doxygen_graph *diagram,
+static int name_file(gb_node_name *node, gb_site *site, gb_doxygen_graph *generated,
                      const gb_shape *shape, gb_error *err)
 {
-	if (diagram->kind == GB_DOXYGEN_INCLUDED_BY && shape->label[0] != '\0')
+	if (generated->kind == GB_DOXYGEN_INCLUDED_BY && shape->label[0] != '\0')
 		node->name = shape->label;
 	else if (node->page[0] == '\0' || gb_link_is_foreign(shape->href))
-		return name_external(node, diagram, shape->label);
+		return name_external(node, generated, shape->label);
 	else
 		GB_TRY(gb_site_name_of_page(&node->name, site, GB_FAMILY_FILES, node->page, err));
-	return node->name != NULL ? lengthen_path(node, diagram)
-	                          : guess_path(node, diagram, shape->label);
+	return node->name != NULL ? lengthen_path(node, generated)
+	                          : guess_path(node, generated, shape->label);
 }
 
 /* Tries the label below `parent` and each of its ancestors, against the hash in the page. */
-static int find_by_hash(gb_node_name *node, gb_doxygen_graph *diagram, const char *parent,
+static int find_by_hash(gb_node_name *node, gb_doxygen_graph *generated, const char *parent,
                         const char *label)
 {
 	gb_buf path = {0};
@@ -185,13 +186,13 @@ static int find_by_hash(gb_node_name *node, gb_doxygen_graph *diagram, const cha
 		              label);
 		if (path.failed ||
 		    strcmp(gb_directory_page_name(path.data + (path.data[0] == '/')).text, node->page) == 0)
-			return keep(&node->name, diagram, &path);
+			return keep(&node->name, generated, &path);
 	}
 	gb_buf_release(&path);
 	return GB_OK;
 }
 
-static int name_directory(gb_node_name *node, gb_site *site, gb_doxygen_graph *diagram,
+static int name_directory(gb_node_name *node, gb_site *site, gb_doxygen_graph *generated,
                           const gb_shape *shape, gb_error *err)
 {
 	/* Hashing every ancestor of an absurdly long title would take quadratic time. */
@@ -202,10 +203,10 @@ static int name_directory(gb_node_name *node, gb_site *site, gb_doxygen_graph *d
 
 	if (gb_is_directory_page(name))
 		node->page = name;
-	if (gb_is_directory_page(node->page) && gb_starts_with(diagram->stem, node->page))
-		node->name = diagram->subject;
-	else if (strlen(diagram->subject) <= longest_path)
-		GB_TRY(find_by_hash(node, diagram, diagram->subject, label));
+	if (gb_is_directory_page(node->page) && gb_starts_with(generated->stem, node->page))
+		node->name = generated->subject;
+	else if (strlen(generated->subject) <= longest_path)
+		GB_TRY(find_by_hash(node, generated, generated->subject, label));
 	if (node->name == NULL && node->page[0] != '\0')
 		GB_TRY(gb_site_name_of_page(&node->name, site, GB_FAMILY_DIRECTORIES, node->page, err));
 	node->guessed = node->name == NULL;
@@ -214,7 +215,7 @@ static int name_directory(gb_node_name *node, gb_site *site, gb_doxygen_graph *d
 	return GB_OK;
 }
 
-static int name_symbol(gb_node_name *node, gb_site *site, gb_doxygen_graph *diagram,
+static int name_symbol(gb_node_name *node, gb_site *site, gb_doxygen_graph *generated,
                        const gb_shape *shape, gb_error *err)
 {
 	const char *label = shape->label[0] != '\0' ? shape->label : NULL;
@@ -224,7 +225,7 @@ static int name_symbol(gb_node_name *node, gb_site *site, gb_doxygen_graph *diag
 	if (label == NULL && anchor != NULL)
 		GB_TRY(gb_site_name_of_page(&label, site, GB_FAMILY_FUNCTIONS, node->page, err));
 	if (label != NULL)
-		return qualify(&node->name, diagram, label, node->page);
+		return qualify(&node->name, generated, label, node->page);
 	if (node->page[0] == '\0')
 		return GB_OK;
 	if (anchor == NULL)
@@ -232,7 +233,7 @@ static int name_symbol(gb_node_name *node, gb_site *site, gb_doxygen_graph *diag
 	if (name.size == 0)
 		gb_buf_puts(&name, node->page);
 	node->guessed = true;
-	return keep(&node->name, diagram, &name);
+	return keep(&node->name, generated, &name);
 }
 
 /* node12, n3, 7, Node0x55d0c0de: a name that a tool made up, and would number anew. */
@@ -250,11 +251,11 @@ static bool is_made_up(const char *name)
 	return false;
 }
 
-static int name_other(gb_node_name *node, gb_site *site, gb_doxygen_graph *diagram,
+static int name_other(gb_node_name *node, gb_site *site, gb_doxygen_graph *generated,
                       const gb_shape *shape, gb_error *err)
 {
 	/* With SHORT_NAMES nothing tells a map's kind, and its links are numbered anew each time. */
-	const bool is_short = !gb_page_is_stable(diagram->stem);
+	const bool is_short = !gb_page_is_stable(generated->stem);
 
 	if (shape->name[0] != '\0')
 		node->name =
@@ -268,43 +269,43 @@ static int name_other(gb_node_name *node, gb_site *site, gb_doxygen_graph *diagr
 	return GB_OK;
 }
 
-int gb_name_node(gb_node_name *out, gb_site *site, gb_doxygen_graph *diagram, const gb_shape *shape,
-                 gb_error *err)
+int gb_name_node(gb_node_name *out, gb_site *site, gb_doxygen_graph *generated,
+                 const gb_shape *shape, gb_error *err)
 {
 	gb_buf page = {0};
 
 	*out = (gb_node_name){.page = ""};
-	if (shape->href[0] != '\0' && (diagram->kind != GB_DOXYGEN_OTHER || shape->href[0] == '$')) {
+	if (shape->href[0] != '\0' && (generated->kind != GB_DOXYGEN_OTHER || shape->href[0] == '$')) {
 		gb_page_of_link(&page, shape->href);
-		GB_TRY(keep(&out->page, diagram, &page));
+		GB_TRY(keep(&out->page, generated, &page));
 	}
-	switch (gb_doxygen_graph_family(diagram->kind)) {
+	switch (gb_doxygen_graph_family(generated->kind)) {
 	case GB_FAMILY_FILES:
-		return name_file(out, site, diagram, shape, err);
+		return name_file(out, site, generated, shape, err);
 	case GB_FAMILY_DIRECTORIES:
-		return name_directory(out, site, diagram, shape, err);
+		return name_directory(out, site, generated, shape, err);
 	case GB_FAMILY_CLASSES:
 	case GB_FAMILY_FUNCTIONS:
-		return name_symbol(out, site, diagram, shape, err);
+		return name_symbol(out, site, generated, shape, err);
 	default:
-		return name_other(out, site, diagram, shape, err);
+		return name_other(out, site, generated, shape, err);
 	}
 }
 
-int gb_name_root(gb_node_name *out, gb_doxygen_graph *diagram)
+int gb_name_root(gb_node_name *out, gb_doxygen_graph *generated)
 {
-	const gb_family family = gb_doxygen_graph_family(diagram->kind);
-	const char *title = diagram->title;
+	const gb_family family = gb_doxygen_graph_family(generated->kind);
+	const char *title = generated->title;
 	gb_buf page = {0};
 
-	*out = (gb_node_name){.name = title[0] != '\0' ? title : diagram->stem};
-	gb_page_of_stem(&page, diagram->stem);
-	GB_TRY(keep(&out->page, diagram, &page));
+	*out = (gb_node_name){.name = title[0] != '\0' ? title : generated->stem};
+	gb_page_of_stem(&page, generated->stem);
+	GB_TRY(keep(&out->page, generated, &page));
 	if (family == GB_FAMILY_FILES)
-		return lengthen_path(out, diagram);
+		return lengthen_path(out, generated);
 	if (family == GB_FAMILY_CLASSES || family == GB_FAMILY_FUNCTIONS)
-		return qualify(&out->name, diagram, out->name, out->page);
+		return qualify(&out->name, generated, out->name, out->page);
 	if (family == GB_FAMILY_OTHER && (strlen(title) == 1 || is_made_up(title)))
-		out->name = diagram->stem;
+		out->name = generated->stem;
 	return GB_OK;
 }

@@ -11,17 +11,17 @@
 #include <ctype.h>
 #include <stdio.h>
 
-int gb_site_remember(gb_site *site, gb_site_index *index, const char *key, const char *text)
+int gb_site_remember(gb_site *site, gb_id_map *index, const char *key, const char *text)
 {
 	if (text != NULL)
 		GB_TRY(GB_ALLOCATED(text = gb_arena_strdup(&site->arena, text)));
 	GB_TRY(GB_PUSH(&site->texts, text));
-	return gb_site_index_put(index, key, strlen(key), (uint32_t)site->texts.count - 1);
+	return gb_id_map_put(index, key, strlen(key), (uint32_t)site->texts.count - 1);
 }
 
-const char *gb_site_recall(const gb_site *site, const gb_site_index *index, const char *key)
+const char *gb_site_recall(const gb_site *site, const gb_id_map *index, const char *key)
 {
-	const uint32_t text = gb_site_index_get(index, key, strlen(key));
+	const uint32_t text = gb_id_map_get(index, key, strlen(key));
 
 	return text < site->texts.count ? site->texts.items[text] : NULL;
 }
@@ -35,7 +35,7 @@ static int read_page(gb_buf *out, gb_site *site, const char *page, const char *s
 	gb_buf_truncate(out, 0);
 	gb_buf_printf(out, "%s%s", page, suffix);
 	GB_TRY(gb_buf_status(out));
-	file = gb_site_index_get(&site->file_of_page, gb_buf_text(out), out->size);
+	file = gb_id_map_get(&site->file_of_page, gb_buf_text(out), out->size);
 	gb_buf_truncate(out, 0);
 	return file != GB_NONE ? gb_site_read_file(out, site, file, err) : GB_OK;
 }
@@ -107,14 +107,13 @@ done:
 static int title_of_graph(const char **out, gb_site *site, uint32_t graph, gb_error *err)
 {
 	const uint32_t svg = site->graphs.items[graph].files[GB_FILE_SVG];
-	const gb_graph_file *drawing = NULL;
+	const gb_graph_file *parsed = NULL;
 
 	if (svg == GB_NONE || site->files.items[svg].held == GB_NONE)
-		GB_TRY(gb_site_drawing(&drawing, site, graph, GB_FILE_MAP, err));
-	if (drawing == NULL || drawing->state != GB_GRAPH_FILE_READ || drawing->title[0] == '\0')
-		GB_TRY(gb_site_best_drawing(&drawing, site, graph, err));
-	*out =
-	    drawing->state == GB_GRAPH_FILE_READ && drawing->title[0] != '\0' ? drawing->title : NULL;
+		GB_TRY(gb_site_drawing(&parsed, site, graph, GB_FILE_MAP, err));
+	if (parsed == NULL || parsed->state != GB_GRAPH_FILE_READ || parsed->title[0] == '\0')
+		GB_TRY(gb_site_best_file(&parsed, site, graph, err));
+	*out = parsed->state == GB_GRAPH_FILE_READ && parsed->title[0] != '\0' ? parsed->title : NULL;
 	return GB_OK;
 }
 
@@ -140,10 +139,10 @@ done:
 	return rc;
 }
 
-static int remember_labels_of(gb_site *site, const gb_graph_file *drawing, gb_buf *page)
+static int remember_labels_of(gb_site *site, const gb_graph_file *parsed, gb_buf *page)
 {
-	for (size_t i = 0; i < drawing->shapes.count; i++) {
-		const gb_shape *shape = &drawing->shapes.items[i];
+	for (size_t i = 0; i < parsed->shapes.count; i++) {
+		const gb_shape *shape = &parsed->shapes.items[i];
 
 		gb_buf_truncate(page, 0);
 		gb_page_of_link(page, shape->href);
@@ -164,12 +163,12 @@ static int learn_labels(gb_site *site, gb_error *err)
 
 	GB_STEP(gb_site_preload_kind(&graphs, site, GB_DOXYGEN_INCLUDED_BY, err));
 	for (size_t i = 0; i < graphs.count; i++) {
-		const gb_graph_file *drawing;
+		const gb_graph_file *parsed;
 
-		GB_STEP(gb_site_best_drawing(&drawing, site, graphs.items[i], err));
-		if (gb_kind_of_drawing(drawing, site->graphs.items[graphs.items[i]].stem) ==
+		GB_STEP(gb_site_best_file(&parsed, site, graphs.items[i], err));
+		if (gb_kind_of_content(parsed, site->graphs.items[graphs.items[i]].stem) ==
 		    GB_DOXYGEN_INCLUDED_BY)
-			GB_STEP(remember_labels_of(site, drawing, &page));
+			GB_STEP(remember_labels_of(site, parsed, &page));
 	}
 	site->labels_known = true;
 done:
@@ -180,7 +179,7 @@ done:
 
 static bool has_looked_up(const gb_site *site, const char *page)
 {
-	return gb_site_index_get(&site->name_of_page, page, strlen(page)) != GB_NONE;
+	return gb_id_map_get(&site->name_of_page, page, strlen(page)) != GB_NONE;
 }
 
 static int look_up(gb_site *site, gb_family family, const char *page, gb_error *err)
@@ -211,7 +210,7 @@ int gb_site_name_of_page(const char **out, gb_site *site, gb_family family, cons
 	return GB_OK;
 }
 
-int gb_site_relation_headings(gb_buf out[2], gb_site *site, const char *page, gb_error *err)
+int gb_site_edge_headings(gb_buf out[2], gb_site *site, const char *page, gb_error *err)
 {
 	gb_buf html = {0};
 	const int rc = read_page(&html, site, page, "", err);
@@ -237,8 +236,8 @@ bool gb_site_has_page(const gb_site *site, const char *page)
 	const int size = (int)strcspn(page, "#");
 
 	snprintf(source, sizeof source, "%.*s_source", size, page);
-	return gb_site_index_get(&site->file_of_page, page, (size_t)size) != GB_NONE ||
-	       gb_site_index_get(&site->file_of_page, source, strlen(source)) != GB_NONE;
+	return gb_id_map_get(&site->file_of_page, page, (size_t)size) != GB_NONE ||
+	       gb_id_map_get(&site->file_of_page, source, strlen(source)) != GB_NONE;
 }
 
 int gb_site_listed_includes(uint32_t *out, gb_site *site, const char *page, gb_error *err)

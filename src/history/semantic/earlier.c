@@ -131,21 +131,21 @@ done:
 	return rc;
 }
 
-static int find_in(gb_graph_version *out, gb_held_site *held, const gb_doxygen_graph *diagram,
+static int find_in(gb_graph_version *out, gb_held_site *held, const gb_doxygen_graph *generated,
                    gb_error *err)
 {
 	*out = (gb_graph_version){0};
-	GB_TRY(gb_site_counterpart(&out->graph, held->site, diagram, err));
+	GB_TRY(gb_site_counterpart(&out->graph, held->site, generated, err));
 	if (out->graph == GB_NONE)
 		return GB_OK;
 	out->held = held;
-	return gb_site_diagram(&out->diagram, held->site, out->graph, err);
+	return gb_site_diagram(&out->generated, held->site, out->graph, err);
 }
 
 static int find_by_subject(gb_graph_version *out, gb_earlier_sites *earlier,
-                           const gb_doxygen_graph *diagram, gb_error *err)
+                           const gb_doxygen_graph *generated, gb_error *err)
 {
-	GB_TRY(find_in(out, earlier->same, diagram, err));
+	GB_TRY(find_in(out, earlier->same, generated, err));
 	if (out->held != NULL)
 		return GB_OK;
 	if (!earlier->searched) {
@@ -155,15 +155,16 @@ static int find_by_subject(gb_graph_version *out, gb_earlier_sites *earlier,
 			GB_TRY(open_previous_release(earlier, err));
 	}
 	for (size_t i = 0; i < earlier->left.count; i++) {
-		GB_TRY(find_in(out, earlier->left.items[i], diagram, err));
+		GB_TRY(find_in(out, earlier->left.items[i], generated, err));
 		if (out->held != NULL &&
 		    gb_table_find_string(&earlier->deleted,
 		                         gb_site_main_path(out->held->site, out->graph)) != GB_NONE)
 			return GB_OK;
 	}
 	*out = (gb_graph_version){0};
-	return earlier->previous_release != NULL ? find_in(out, earlier->previous_release, diagram, err)
-	                                         : GB_OK;
+	return earlier->previous_release != NULL
+	           ? find_in(out, earlier->previous_release, generated, err)
+	           : GB_OK;
 }
 
 /* What `name` was in the site, or NULL. */
@@ -185,9 +186,9 @@ static int find_old_name(const char **out, gb_earlier_sites *earlier, const gb_h
 	return GB_OK;
 }
 
-static bool draws_paths(const gb_doxygen_graph *diagram)
+static bool draws_paths(const gb_doxygen_graph *generated)
 {
-	const gb_family family = gb_doxygen_graph_family(diagram->kind);
+	const gb_family family = gb_doxygen_graph_family(generated->kind);
 
 	return family == GB_FAMILY_DIRECTORIES || family == GB_FAMILY_FILES;
 }
@@ -205,13 +206,13 @@ static int find_by_old_name(gb_graph_version *out, gb_held_site *held, gb_doxyge
                             const char *subject, gb_error *err)
 {
 	for (uint32_t graph = 0; graph < gb_site_count(held->site); graph++) {
-		const gb_doxygen_graph *diagram;
+		const gb_doxygen_graph *generated;
 
 		if (gb_site_named_kind(held->site, graph) != kind)
 			continue;
-		GB_TRY(gb_site_diagram(&diagram, held->site, graph, err));
-		if (gb_doxygen_graph_is_read(diagram) && strcmp(diagram->subject, subject) == 0) {
-			*out = (gb_graph_version){held, graph, diagram};
+		GB_TRY(gb_site_diagram(&generated, held->site, graph, err));
+		if (gb_doxygen_graph_is_read(generated) && strcmp(generated->subject, subject) == 0) {
+			*out = (gb_graph_version){held, graph, generated};
 			break;
 		}
 	}
@@ -219,18 +220,18 @@ static int find_by_old_name(gb_graph_version *out, gb_held_site *held, gb_doxyge
 }
 
 int gb_earlier_find(gb_graph_version *out, gb_earlier_sites *earlier,
-                    const gb_doxygen_graph *diagram, gb_error *err)
+                    const gb_doxygen_graph *generated, gb_error *err)
 {
 	gb_held_site *held;
 	const char *subject;
 
-	GB_TRY(find_by_subject(out, earlier, diagram, err));
-	if (out->held != NULL || !draws_paths(diagram) ||
-	    (earlier->previous_release == NULL && !deletes_a_graph_of(earlier, diagram->kind)))
+	GB_TRY(find_by_subject(out, earlier, generated, err));
+	if (out->held != NULL || !draws_paths(generated) ||
+	    (earlier->previous_release == NULL && !deletes_a_graph_of(earlier, generated->kind)))
 		return GB_OK;
 	held = earlier->previous_release != NULL ? earlier->previous_release : earlier->same;
-	GB_TRY(find_old_name(&subject, earlier, held, diagram->subject, err));
-	return subject != NULL ? find_by_old_name(out, held, diagram->kind, subject, err) : GB_OK;
+	GB_TRY(find_old_name(&subject, earlier, held, generated->subject, err));
+	return subject != NULL ? find_by_old_name(out, held, generated->kind, subject, err) : GB_OK;
 }
 
 static size_t count_internal_nodes(const gb_graph *graph)
@@ -243,20 +244,20 @@ static size_t count_internal_nodes(const gb_graph *graph)
 }
 
 int gb_earlier_match_nodes(gb_ids *out, gb_earlier_sites *earlier, const gb_graph_version *before,
-                           const gb_doxygen_graph *diagram, gb_error *err)
+                           const gb_doxygen_graph *generated, gb_error *err)
 {
-	const gb_graph *graph = diagram->graph;
+	const gb_graph *graph = generated->graph;
 	size_t matched = 0;
 
 	GB_TRY(GB_RESIZE(out, gb_graph_size(graph)));
 	for (uint32_t node = 0; node < out->count; node++) {
-		out->items[node] = before->diagram == diagram
+		out->items[node] = before->generated == generated
 		                       ? node
-		                       : gb_doxygen_graph_match_node(before->diagram, diagram, node);
+		                       : gb_doxygen_graph_match_node(before->generated, generated, node);
 		matched += out->items[node] != GB_NONE && !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL);
 	}
 	/* A rename leaves a node over on each side. */
-	if (!draws_paths(diagram) || matched >= count_internal_nodes(before->diagram->graph))
+	if (!draws_paths(generated) || matched >= count_internal_nodes(before->generated->graph))
 		return GB_OK;
 	for (uint32_t node = 0; node < out->count; node++) {
 		const char *name = NULL;
@@ -264,7 +265,7 @@ int gb_earlier_match_nodes(gb_ids *out, gb_earlier_sites *earlier, const gb_grap
 		if (out->items[node] == GB_NONE && !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL))
 			GB_TRY(find_old_name(&name, earlier, before->held, gb_graph_name(graph, node), err));
 		if (name != NULL)
-			out->items[node] = gb_graph_find(before->diagram->graph, name);
+			out->items[node] = gb_graph_find(before->generated->graph, name);
 	}
 	return GB_OK;
 }

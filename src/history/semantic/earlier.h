@@ -19,7 +19,7 @@ void gb_held_site_drop(gb_held_site *held);
 typedef struct gb_graph_version {
 	gb_held_site *held; /* NULL if there is no such graph */
 	uint32_t graph;
-	const gb_doxygen_graph *diagram;
+	const gb_doxygen_graph *generated;
 } gb_graph_version;
 
 typedef GB_ARRAY(gb_held_site *) gb_held_sites;
@@ -55,10 +55,10 @@ int gb_earlier_is_identical(bool *out, uint32_t *namesake, gb_earlier_sites *ear
  * older name. `earlier` holds its site.
  */
 int gb_earlier_find(gb_graph_version *out, gb_earlier_sites *earlier,
-                    const gb_doxygen_graph *diagram, gb_error *err);
+                    const gb_doxygen_graph *generated, gb_error *err);
 
-/* Sets `out` to the node of `before`, or GB_NONE, for each node of `diagram`. */
+/* Sets `out` to the node of `before`, or GB_NONE, for each node of `generated`. */
 int gb_earlier_match_nodes(gb_ids *out, gb_earlier_sites *earlier, const gb_graph_version *before,
-                           const gb_doxygen_graph *diagram, gb_error *err);
+                           const gb_doxygen_graph *generated, gb_error *err);
 
 #endif

@@ -37,7 +37,7 @@ const char *gb_fact_group_path(const gb_fact_group *group, const gb_graph_versio
 
 /* The fact's node or edge in `earlier`, or GB_NONE. */
 static uint32_t find_element(const gb_fact *fact, const gb_doxygen_graph *earlier,
-                             const gb_doxygen_graph *diagram, const gb_ids *nodes)
+                             const gb_doxygen_graph *generated, const gb_ids *nodes)
 {
 	const gb_edge *edge;
 
@@ -47,19 +47,19 @@ static uint32_t find_element(const gb_fact *fact, const gb_doxygen_graph *earlie
 		return fact->element;
 	if (fact->type == GB_FACT_NODE)
 		return nodes->items[fact->element];
-	edge = &diagram->graph->edges.items[fact->element];
+	edge = &generated->graph->edges.items[fact->element];
 	edge = gb_graph_find_edge(earlier->graph, nodes->items[edge->from], nodes->items[edge->to]);
 	return edge != NULL ? (uint32_t)(edge - earlier->graph->edges.items) : GB_NONE;
 }
 
 int gb_fact_group_pass_shown(gb_fact_group *to, gb_fact_group *from, const gb_ids *nodes)
 {
-	const gb_doxygen_graph *earlier = to->version.diagram;
+	const gb_doxygen_graph *earlier = to->version.generated;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < from->facts.count; i++) {
 		const gb_fact fact = from->facts.items[i];
-		uint32_t element = find_element(&fact, earlier, from->version.diagram, nodes);
+		uint32_t element = find_element(&fact, earlier, from->version.generated, nodes);
 
 		if (element != GB_NONE && fact.type == GB_FACT_COUNT) {
 			const uint32_t count = earlier->graph->edges.items[element].count;
@@ -82,15 +82,15 @@ int gb_fact_group_pass_shown(gb_fact_group *to, gb_fact_group *from, const gb_id
 }
 
 static bool may_hide(const gb_fact *fact, const gb_doxygen_graph *earlier,
-                     const gb_doxygen_graph *diagram, const gb_ids *nodes)
+                     const gb_doxygen_graph *generated, const gb_ids *nodes)
 {
 	if (!gb_doxygen_graph_is_read(earlier))
 		return true;
-	if (find_element(fact, earlier, diagram, nodes) != GB_NONE)
+	if (find_element(fact, earlier, generated, nodes) != GB_NONE)
 		return false;
 	return fact->type == GB_FACT_NODE
-	           ? gb_doxygen_graph_may_hide_node(earlier, diagram, fact->element)
-	           : gb_doxygen_graph_may_hide_edge(earlier, diagram, fact->element);
+	           ? gb_doxygen_graph_may_hide_node(earlier, generated, fact->element)
+	           : gb_doxygen_graph_may_hide_edge(earlier, generated, fact->element);
 }
 
 int gb_fact_group_pass_hidden(gb_fact_group *to, gb_fact_group *from,
@@ -101,7 +101,7 @@ int gb_fact_group_pass_hidden(gb_fact_group *to, gb_fact_group *from,
 	for (size_t i = 0; i < from->facts.count; i++) {
 		const gb_fact fact = from->facts.items[i];
 
-		if (may_hide(&fact, earlier, from->version.diagram, nodes))
+		if (may_hide(&fact, earlier, from->version.generated, nodes))
 			GB_TRY(GB_PUSH(&to->facts, fact));
 		else
 			from->facts.items[kept++] = fact;
@@ -114,7 +114,7 @@ int gb_fact_group_pass_hidden(gb_fact_group *to, gb_fact_group *from,
 static int find_lines(gb_ids *out, const gb_fact_group *group, gb_error *err)
 {
 	const gb_graph_version *version = &group->version;
-	const gb_graph *graph = version->diagram->graph;
+	const gb_graph *graph = version->generated->graph;
 	gb_shape_marks marks = {0};
 	int rc;
 
@@ -134,21 +134,21 @@ done:
 	return rc;
 }
 
-static int settle_fact(const gb_fact *fact, gb_sighting sighting, const gb_graph *graph,
+static int settle_fact(const gb_fact *fact, gb_first_seen seen, const gb_graph *graph,
                        const gb_ids *lines, gb_table *strings)
 {
 	gb_meaning *meaning = fact->meaning;
 	const gb_edge *edge;
 
 	if (fact->type != GB_FACT_GRAPH)
-		sighting.line =
+		seen.line =
 		    lines->items[fact->element + (fact->type == GB_FACT_NODE ? 0 : graph->nodes.count)];
-	sighting.line = GB_MAX(sighting.line, 1);
+	seen.line = GB_MAX(seen.line, 1);
 	if (fact->type != GB_FACT_COUNT)
-		meaning->since = sighting;
+		meaning->since = seen;
 	if (fact->type == GB_FACT_EDGE && meaning->edge.count > 0)
 		return GB_OK;
-	meaning->changed = sighting;
+	meaning->changed = seen;
 	if (meaning->type != GB_MEANING_EDGE)
 		return GB_OK;
 	edge = &graph->edges.items[fact->element];
@@ -161,17 +161,17 @@ int gb_fact_group_settle(const gb_fact_group *group, gb_commit *commit, gb_table
                          gb_error *err)
 {
 	const bool hidden = group->hidden_before != NULL;
-	gb_sighting sighting = {.source.commit = hidden ? group->hidden_before : commit,
-	                        .previous = group->previous,
-	                        .or_older = hidden};
+	gb_first_seen seen = {.source.commit = hidden ? group->hidden_before : commit,
+	                      .previous = group->previous,
+	                      .or_older = hidden};
 	gb_ids lines = {0};
 	int rc;
 
-	sighting.source.path = gb_table_intern(strings, gb_fact_group_path(group, &group->version));
-	GB_STEP(GB_ALLOCATED(sighting.source.path));
+	seen.source.path = gb_table_intern(strings, gb_fact_group_path(group, &group->version));
+	GB_STEP(GB_ALLOCATED(seen.source.path));
 	GB_STEP(find_lines(&lines, group, err));
 	for (size_t i = 0; i < group->facts.count; i++)
-		GB_STEP(settle_fact(&group->facts.items[i], sighting, group->version.diagram->graph, &lines,
+		GB_STEP(settle_fact(&group->facts.items[i], seen, group->version.generated->graph, &lines,
 		                    strings));
 done:
 	GB_RELEASE(&lines);

@@ -4,22 +4,22 @@
 #include "history/semantic/meanings.h"
 
 /* Where a blamed file stands among the sites. */
-typedef struct seat {
+typedef struct file_location {
 	uint32_t site; /* GB_NONE if its name is no graph's */
 	uint32_t graph;
 	gb_file_role role;
-} seat;
+} file_location;
 
-typedef struct outset {
+typedef struct blame_start {
 	gb_semantic_blame *blame;
 	const gb_blame *lines;
 	gb_site_cache *cache;
 	gb_table folders; /* numbers `sites` and `graphs` */
 	gb_held_sites sites;
 	GB_ARRAY(gb_ids) graphs;
-	GB_ARRAY(seat) seats; /* by file */
+	GB_ARRAY(file_location) locations; /* by file */
 	gb_fact_groups groups;
-} outset;
+} blame_start;
 
 const char *gb_meaning_type_name(gb_meaning_type type)
 {
@@ -28,11 +28,11 @@ const char *gb_meaning_type_name(gb_meaning_type type)
 	return names[type];
 }
 
-static int find_seat(seat *out, outset *start, const char *path, gb_error *err)
+static int locate_file(file_location *out, blame_start *start, const char *path, gb_error *err)
 {
 	int is_new;
 
-	*out = (seat){.site = GB_NONE, .graph = GB_NONE};
+	*out = (file_location){.site = GB_NONE, .graph = GB_NONE};
 	if (!gb_site_is_graph_file(path))
 		return GB_OK;
 	GB_TRY(is_new = gb_table_add(&out->site, &start->folders, path, gb_site_folder_size(path)));
@@ -65,7 +65,7 @@ static int find_picture(gb_semantic_file *file, const gb_graph_version *version,
 
 static int add_facts(gb_fact_group *group, gb_semantic_file *file)
 {
-	const gb_graph *graph = group->version.diagram->graph;
+	const gb_graph *graph = group->version.generated->graph;
 	gb_meaning *meaning = file->meanings.items;
 
 	GB_TRY(GB_PUSH(&group->facts, (gb_fact){GB_FACT_GRAPH, 0, meaning}));
@@ -80,17 +80,17 @@ static int add_facts(gb_fact_group *group, gb_semantic_file *file)
 	return GB_OK;
 }
 
-static int start_group(outset *start, size_t index, gb_graph_version version, gb_error *err)
+static int start_group(blame_start *start, size_t index, gb_graph_version version, gb_error *err)
 {
 	gb_semantic_file *file = &start->blame->files.items[index];
-	const gb_file_role role = start->seats.items[index].role;
+	const gb_file_role role = start->locations.items[index].role;
 	gb_shape_marks marks = {0};
 	int rc;
 
-	file->kind = version.diagram->kind;
+	file->kind = version.generated->kind;
 	GB_STEP(find_picture(file, &version, &start->blame->strings, err));
 	GB_STEP(gb_site_marks(&marks, version.held->site, version.graph, role, err));
-	GB_STEP(gb_meanings_read(file, version.diagram, &marks, &start->lines->files.items[index],
+	GB_STEP(gb_meanings_read(file, version.generated, &marks, &start->lines->files.items[index],
 	                         &start->blame->strings));
 	GB_STEP(GB_PUSH(&start->groups, gb_fact_group_start(role, version)));
 	GB_STEP(add_facts(&start->groups.items[start->groups.count - 1], file));
@@ -99,13 +99,13 @@ done:
 	return rc;
 }
 
-static int start_file(outset *start, size_t index, gb_error *err)
+static int start_file(blame_start *start, size_t index, gb_error *err)
 {
 	gb_semantic_file *file = &start->blame->files.items[index];
 	const char *path = start->lines->files.items[index].path;
-	const seat place = start->seats.items[index];
+	const file_location place = start->locations.items[index];
 	gb_graph_version version = {.graph = place.graph};
-	const gb_graph_file *drawing;
+	const gb_graph_file *parsed;
 
 	if (place.graph == GB_NONE) {
 		file->is_furniture =
@@ -115,25 +115,26 @@ static int start_file(outset *start, size_t index, gb_error *err)
 		return GB_OK;
 	}
 	version.held = start->sites.items[place.site];
-	GB_TRY(gb_site_drawing(&drawing, version.held->site, place.graph, place.role, err));
-	GB_TRY(gb_site_diagram(&version.diagram, version.held->site, place.graph, err));
-	if (drawing->state == GB_GRAPH_FILE_READ && !gb_doxygen_graph_is_read(version.diagram))
-		drawing = version.diagram->drawing;
-	if (drawing->state != GB_GRAPH_FILE_READ)
+	GB_TRY(gb_site_drawing(&parsed, version.held->site, place.graph, place.role, err));
+	GB_TRY(gb_site_diagram(&version.generated, version.held->site, place.graph, err));
+	if (parsed->state == GB_GRAPH_FILE_READ && !gb_doxygen_graph_is_read(version.generated))
+		parsed = version.generated->drawing;
+	if (parsed->state != GB_GRAPH_FILE_READ)
 		return GB_ALLOCATED(file->problem =
-		                        gb_table_intern(&start->blame->strings, drawing->problem));
-	file->format = drawing->format;
+		                        gb_table_intern(&start->blame->strings, parsed->problem));
+	file->format = parsed->format;
 	return start_group(start, index, version, err);
 }
 
-static int start_files(outset *start, gb_error *err)
+static int start_files(blame_start *start, gb_error *err)
 {
 	const size_t count = start->lines->files.count;
 
 	GB_TRY(GB_RESIZE(&start->blame->files, count));
-	GB_TRY(GB_RESIZE(&start->seats, count));
+	GB_TRY(GB_RESIZE(&start->locations, count));
 	for (size_t i = 0; i < count; i++)
-		GB_TRY(find_seat(&start->seats.items[i], start, start->lines->files.items[i].path, err));
+		GB_TRY(
+		    locate_file(&start->locations.items[i], start, start->lines->files.items[i].path, err));
 	for (size_t i = 0; i < start->sites.count; i++)
 		GB_TRY(gb_site_preload_files(start->sites.items[i]->site, &start->graphs.items[i], err));
 	for (size_t i = 0; i < count; i++)
@@ -156,7 +157,7 @@ static int finish_file(gb_semantic_file *file, const gb_blame_file *lines, gb_re
 }
 
 /* From here on only groups hold sites, so each closes once the walk has passed it. */
-static void leave_sites(outset *start)
+static void drop_sites(blame_start *start)
 {
 	for (size_t i = 0; i < start->sites.count; i++)
 		gb_held_site_drop(start->sites.items[i]);
@@ -164,20 +165,20 @@ static void leave_sites(outset *start)
 		GB_RELEASE(&start->graphs.items[i]);
 	GB_RELEASE(&start->sites);
 	GB_RELEASE(&start->graphs);
-	GB_RELEASE(&start->seats);
+	GB_RELEASE(&start->locations);
 	gb_table_release(&start->folders);
 }
 
 int gb_semantic_blame_run(gb_semantic_blame *out, const gb_blame *lines,
                           const gb_semantic_options *options, gb_error *err)
 {
-	outset start = {.blame = out, .lines = lines};
+	blame_start start = {.blame = out, .lines = lines};
 	int rc;
 
 	*out = (gb_semantic_blame){0};
 	GB_TRY(gb_site_cache_new(&start.cache, lines->repo, gb_repo_runtime(lines->repo)));
 	rc = start_files(&start, err);
-	leave_sites(&start);
+	drop_sites(&start);
 	if (rc == GB_OK)
 		rc = gb_fact_groups_follow(&start.groups, start.cache, lines, options, &out->strings, err);
 	for (size_t i = 0; i < out->files.count && rc == GB_OK; i++)
