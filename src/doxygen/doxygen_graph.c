@@ -1,5 +1,6 @@
 #include "doxygen/doxygen_graph.h"
 
+#include "graph/reach.h"
 #include "util/path.h"
 
 #include <string.h>
@@ -186,4 +187,64 @@ bool gb_doxygen_graph_may_hide_edge(const gb_doxygen_graph *other, const gb_doxy
 		return false;
 	return (from != GB_NONE || gb_doxygen_graph_may_hide_node(other, self, known->from)) &&
 	       (to != GB_NONE || gb_doxygen_graph_may_hide_node(other, self, known->to));
+}
+
+/*
+ * Doxygen never draws a root or an unlinked node red, and a map shows no colour. It does draw all
+ * the neighbours of a root, or else no graph.
+ */
+static bool is_whole(const gb_doxygen_graph *self, uint32_t node)
+{
+	if (self->nodes[node].red || !self->edges_known)
+		return false;
+	return node == self->root ||
+	       (self->drawing->format != GB_GRAPH_FILE_MAP && self->nodes[node].page[0] != '\0');
+}
+
+/* It shows the bases of the root's bases and what derives from its heirs, but no cousins. */
+static int mark_inheritance(gb_doxygen_graph *self)
+{
+	gb_reach reach;
+
+	GB_TRY(gb_reach_init(&reach, self->graph));
+	gb_reach_run(&reach, &self->root, 1, GB_FORWARD);
+	for (uint32_t i = 0; i < reach.count; i++)
+		self->nodes[reach.nodes[i]].all_out = is_whole(self, reach.nodes[i]);
+	gb_reach_run(&reach, &self->root, 1, GB_BACKWARD);
+	for (uint32_t i = 0; i < reach.count; i++)
+		self->nodes[reach.nodes[i]].all_in = is_whole(self, reach.nodes[i]);
+	gb_reach_release(&reach);
+	return GB_OK;
+}
+
+int gb_doxygen_graph_mark_complete_nodes(gb_doxygen_graph *self)
+{
+	const gb_doxygen_graph_kind kind = self->kind;
+
+	if (kind == GB_DOXYGEN_DIRECTORY)
+		return GB_OK;
+	for (uint32_t id = 0; id < gb_graph_size(self->graph); id++) {
+		gb_doxygen_graph_node *node = &self->nodes[id];
+
+		if (node->red || !self->edges_known)
+			self->graph->nodes.items[id].flags |= GB_NODE_UNKNOWN;
+		if (kind == GB_DOXYGEN_OTHER)
+			node->all_out = node->all_in = self->edges_known;
+		else if (kind == GB_DOXYGEN_HIERARCHY)
+			node->all_in = self->edges_known; /* a tree has no node limit */
+		else if (kind == GB_DOXYGEN_INCLUDED_BY || kind == GB_DOXYGEN_CALLERS)
+			node->all_in = is_whole(self, id);
+		else if (kind != GB_DOXYGEN_INHERITANCE)
+			node->all_out = is_whole(self, id);
+	}
+	return kind == GB_DOXYGEN_INHERITANCE ? mark_inheritance(self) : GB_OK;
+}
+
+void gb_doxygen_graph_free(gb_doxygen_graph *self)
+{
+	if (self == NULL)
+		return;
+	gb_graph_free(self->graph);
+	gb_arena_release(&self->arena);
+	free(self);
 }

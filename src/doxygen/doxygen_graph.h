@@ -118,4 +118,8 @@ bool gb_doxygen_graph_may_hide_edge(const gb_doxygen_graph *other, const gb_doxy
 bool gb_doxygen_graph_may_hide_node(const gb_doxygen_graph *other, const gb_doxygen_graph *self,
                                     uint32_t node);
 
+/* Sets `all_out`, `all_in` and GB_NODE_UNKNOWN, which say where a missing edge means something. */
+int gb_doxygen_graph_mark_complete_nodes(gb_doxygen_graph *self);
+void gb_doxygen_graph_free(gb_doxygen_graph *self);
+
 #endif

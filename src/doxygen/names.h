@@ -1,10 +1,14 @@
 /*
- * The names of Doxygen's files, without their extension:
+ * The names of Doxygen's files, without their extension. A file's short name is its base name or,
+ * among namesakes, as much of its path as tells them apart. That is escaped ("." is _8, "/" is _2,
+ * "_" is __, and with CASE_SENSE_NAMES = NO "S" is _s), and cut with a hash if it is long.
  *
- *   path              short name    page               graphs
- *   core/Shape.h      Shape.h       _shape_8h          _shape_8h__incl, _shape_8h__dep__incl
- *   app/config.h      app/config.h  app_2config_8h     (there is another config.h)
- *   core (directory)                dir_<md5>          dir_<md5>_dep
+ *   path              short name     page            graphs
+ *   core/Shape.h      Shape.h        _shape_8h       _shape_8h__incl, _shape_8h__dep__incl
+ *   app/config.h      app/config.h   app_2config_8h  (there is a lib/config.h too)
+ *   core (directory)                 dir_<md5>       dir_<md5>_dep
+ *
+ * So adding a namesake renames the pages of a file that did not change.
  */
 #ifndef GB_DOXYGEN_NAMES_H
 #define GB_DOXYGEN_NAMES_H

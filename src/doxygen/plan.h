@@ -1,10 +1,14 @@
-/* What Doxygen would make of an include graph: its pages, its directories and its graph files. */
+/*
+ * What Doxygen would make of an include graph: its pages, its directories, its graph files and
+ * their pictures.
+ */
 #ifndef GB_DOXYGEN_PLAN_H
 #define GB_DOXYGEN_PLAN_H
 
 #include "doxygen/comments.h"
 #include "doxygen/doxygen_graph.h"
 #include "doxygen/settings.h"
+#include "draw/layout_input.h"
 #include "graph/directories.h"
 #include "graph/visible.h"
 
@@ -70,12 +74,6 @@ typedef struct gb_plan_input {
 int gb_plan_make(gb_plan *out, const gb_plan_input *input, gb_error *err);
 void gb_plan_release(gb_plan *plan);
 
-/* What STRIP_FROM_PATH leaves of a path; all of it if no prefix applies. */
-const char *gb_strip_from_path(const gb_doxygen_settings *settings, const char *path);
-
-/* The order in which Doxygen comes upon two files. */
-int gb_plan_compare_found(const gb_plan *plan, uint32_t a, uint32_t b);
-
 /* The visible part of an include or included-by graph. */
 int gb_plan_view(gb_visible_part *view, const gb_plan *plan, const gb_plan_graph *graph,
                  bool no_external);
@@ -89,10 +87,16 @@ const char *gb_plan_directory_id(gb_arena *strings, const char *key);
 /* The repository path of the file or directory that a graph is about. */
 const char *gb_plan_subject_path(const gb_plan *plan, const gb_plan_graph *graph);
 
-/* The steps of the above that have files of their own. */
-int gb_plan_read_comments(gb_plan *plan, const gb_plan_input *input, gb_error *err);
-int gb_plan_add_directories(gb_plan *plan);
-int gb_plan_nested_graph(gb_graph **out, const gb_plan *plan, uint32_t directory,
-                         const gb_graph *plain);
+/* Set `plan`, and use one for all its graphs. */
+typedef struct gb_plan_artist {
+	const gb_plan *plan;
+	bool no_external;
+	gb_layout_input picture; /* the last one drawn */
+	gb_visible_part view;
+	gb_graph *directory_graph;
+} gb_plan_artist;
+
+int gb_plan_draw(gb_plan_artist *artist, const gb_plan_graph *graph);
+void gb_plan_artist_release(gb_plan_artist *artist);
 
 #endif

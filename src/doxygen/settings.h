@@ -4,7 +4,6 @@
 
 #include "doxygen/doxyfile.h"
 #include "doxygen/inputs.h"
-#include "doxygen/locate.h"
 #include "doxygen/names.h"
 
 typedef struct gb_doxygen_settings {
@@ -60,5 +59,16 @@ int gb_doxygen_settings_default(gb_doxygen_settings *out, gb_doxygen_version ver
 int gb_doxygen_settings_read(gb_doxygen_settings *settings, gb_locator locator,
                              gb_doxygen_version version);
 void gb_doxygen_settings_release(gb_doxygen_settings *settings);
+
+/* What STRIP_FROM_PATH leaves of a path; all of it if no prefix applies. */
+const char *gb_strip_from_path(const gb_doxygen_settings *settings, const char *path);
+
+/*
+ * The inverse: the repository path behind a path that a graph displays, stripped or absolute.
+ * Gives the first candidate that `exists` accepts, or NULL. It may point into `storage`.
+ */
+const char *gb_path_of_display(gb_buf *storage, const gb_doxygen_settings *settings,
+                               const char *display, bool (*exists)(const void *, const char *),
+                               const void *context);
 
 #endif

@@ -7,7 +7,8 @@
 #define GB_DOXYGEN_SITE_H
 
 #include "doxygen/doxygen_graph.h"
-#include "git/tree.h"
+#include "doxygen/inputs.h"
+#include "git/commit.h"
 #include "util/buf.h"
 
 /* What sites share: a blob is parsed once for as long as any open site holds it. */
@@ -34,6 +35,8 @@ typedef enum gb_file_role {
 
 /* Whether the name is that of an .svg, .map or .dot file, other than Doxygen's legend and icons. */
 bool gb_site_is_graph_file(const char *path);
+/* Whether the name is that of an include, included-by or directory graph. */
+bool gb_is_dependency_graph_path(const char *path);
 /* The kind that a file's name tells; GB_DOXYGEN_OTHER if only its content can. */
 gb_doxygen_graph_kind gb_site_kind_of_path(const char *path);
 /* How much of a graph file's path is its site's folder: CREATE_SUBDIRS' dX/dYY/ is not. */
@@ -117,5 +120,10 @@ int gb_site_listed_includes(uint32_t *out, gb_site *site, const char *page, gb_e
 
 /* "1.9.4" as the site's pages say it, or "". Lives as long as the site. */
 int gb_site_doxygen_version(const char **out, gb_site *site, gb_error *err);
+
+/* Both leave *out alone if the pages do not say. The second takes the newest of any site. */
+int gb_site_version(gb_doxygen_version *out, gb_site *site, gb_error *err);
+int gb_committed_version(gb_doxygen_version *out, gb_repo *repo, const gb_commit *commit,
+                         const gb_listing *listing, gb_error *err);
 
 #endif

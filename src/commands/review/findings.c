@@ -1,4 +1,4 @@
-#include "commands/review/internal.h"
+#include "commands/review/findings.h"
 
 /* Sets *id to the number of what the key holds. Returns 1 if that is new. */
 static int number_key(uint32_t *id, gb_table *table, gb_buf *key)
@@ -23,16 +23,15 @@ static int keep_names(gb_review *review, const char **first, const char **second
 	return GB_ALLOCATED(*second = gb_arena_strdup(&review->arena, *second));
 }
 
-int gb_add_change(gb_site_review *self, gb_review_graph *graph, gb_review_change change)
+int gb_add_change(gb_review *review, gb_review_graph *graph, gb_review_change change)
 {
 	const uint32_t numbers[] = {change.relation, change.verdict, change.old_count,
 	                            change.edge.count};
-	gb_review *review = self->review;
 	uint32_t id;
 
-	put_names(&self->keys->key, change.edge.from, change.edge.to);
-	gb_buf_add(&self->keys->key, numbers, sizeof numbers);
-	GB_TRY(number_key(&id, &self->keys->changes, &self->keys->key));
+	put_names(&review->keys.key, change.edge.from, change.edge.to);
+	gb_buf_add(&review->keys.key, numbers, sizeof numbers);
+	GB_TRY(number_key(&id, &review->keys.changes, &review->keys.key));
 	if (id == review->changes.count) {
 		GB_TRY(keep_names(review, &change.edge.from, &change.edge.to));
 		GB_TRY(GB_PUSH(&review->changes, change));
@@ -40,42 +39,42 @@ int gb_add_change(gb_site_review *self, gb_review_graph *graph, gb_review_change
 	return GB_PUSH(&graph->changes, id);
 }
 
-int gb_add_doubt(gb_site_review *self, gb_review_doubt doubt)
+int gb_add_doubt(gb_review *review, gb_review_doubt doubt)
 {
 	uint32_t id;
 
-	put_names(&self->keys->key, doubt.edge.from, doubt.edge.to);
-	gb_buf_putc(&self->keys->key, (char)doubt.relation);
-	GB_TRY(number_key(&id, &self->keys->doubts, &self->keys->key));
-	if (id < self->review->doubts.count)
+	put_names(&review->keys.key, doubt.edge.from, doubt.edge.to);
+	gb_buf_putc(&review->keys.key, (char)doubt.relation);
+	GB_TRY(number_key(&id, &review->keys.doubts, &review->keys.key));
+	if (id < review->doubts.count)
 		return GB_OK;
-	GB_TRY(keep_names(self->review, &doubt.edge.from, &doubt.edge.to));
-	return GB_PUSH(&self->review->doubts, doubt);
+	GB_TRY(keep_names(review, &doubt.edge.from, &doubt.edge.to));
+	return GB_PUSH(&review->doubts, doubt);
 }
 
-int gb_add_rename(gb_site_review *self, gb_review_rename rename)
+int gb_add_rename(gb_review *review, gb_review_rename rename)
 {
 	uint32_t id;
 
-	put_names(&self->keys->key, rename.from, rename.to);
-	GB_TRY(number_key(&id, &self->keys->renames, &self->keys->key));
-	if (id < self->review->renames.count)
+	put_names(&review->keys.key, rename.from, rename.to);
+	GB_TRY(number_key(&id, &review->keys.renames, &review->keys.key));
+	if (id < review->renames.count)
 		return GB_OK;
-	GB_TRY(keep_names(self->review, &rename.from, &rename.to));
-	return GB_PUSH(&self->review->renames, rename);
+	GB_TRY(keep_names(review, &rename.from, &rename.to));
+	return GB_PUSH(&review->renames, rename);
 }
 
-int gb_add_reach(gb_site_review *self, gb_review_reach reach)
+int gb_add_reach(gb_review *review, gb_review_reach reach)
 {
 	uint32_t id;
 
-	put_names(&self->keys->key, reach.node != NULL ? reach.node : "", reach.removed ? "-" : "+");
-	GB_TRY(number_key(&id, &self->keys->reaches, &self->keys->key));
-	if (id == self->review->reaches.count) {
-		GB_TRY(keep_names(self->review, &reach.node, &reach.subject));
-		GB_TRY(GB_PUSH(&self->review->reaches, reach));
+	put_names(&review->keys.key, reach.node != NULL ? reach.node : "", reach.removed ? "-" : "+");
+	GB_TRY(number_key(&id, &review->keys.reaches, &review->keys.key));
+	if (id == review->reaches.count) {
+		GB_TRY(keep_names(review, &reach.node, &reach.subject));
+		GB_TRY(GB_PUSH(&review->reaches, reach));
 	}
-	self->review->reaches.items[id].graphs++;
+	review->reaches.items[id].graphs++;
 	return GB_OK;
 }
 
@@ -173,4 +172,66 @@ int gb_finish_findings(gb_review *review)
 	GB_SORT(&review->renames, compare_renames);
 	GB_SORT(&review->reaches, compare_reaches);
 	return GB_OK;
+}
+
+void gb_review_free(gb_review *review)
+{
+	if (review == NULL)
+		return;
+	for (size_t i = 0; i < review->graphs.count; i++)
+		GB_RELEASE(&review->graphs.items[i].changes);
+	for (size_t i = 0; i < review->changes.count; i++)
+		GB_RELEASE(&review->changes.items[i].causes);
+	for (size_t i = 0; i < review->sites.count; i++)
+		gb_site_free(review->sites.items[i]);
+	GB_RELEASE(&review->graphs);
+	GB_RELEASE(&review->changes);
+	GB_RELEASE(&review->unseen);
+	GB_RELEASE(&review->doubts);
+	GB_RELEASE(&review->renames);
+	GB_RELEASE(&review->reaches);
+	GB_RELEASE(&review->skipped);
+	GB_RELEASE(&review->sites);
+	gb_table_release(&review->keys.changes);
+	gb_table_release(&review->keys.doubts);
+	gb_table_release(&review->keys.renames);
+	gb_table_release(&review->keys.reaches);
+	gb_buf_release(&review->keys.key);
+	gb_arena_release(&review->arena);
+	free(review);
+}
+
+bool gb_review_has_findings(const gb_review *review)
+{
+	return review->changes.count > 0 || review->unseen.count > 0 ||
+	       review->totals[GB_REVIEW_CHANGED] > 0 || review->totals[GB_REVIEW_ADDED] > 0 ||
+	       review->totals[GB_REVIEW_REMOVED] > 0;
+}
+
+const char *gb_review_status_name(gb_review_status status)
+{
+	static const char *const names[GB_REVIEW_STATUSES] = {"noise", "changed", "added", "removed",
+	                                                      "unknown"};
+
+	return names[status];
+}
+
+const char *gb_review_reason_name(gb_review_reason reason)
+{
+	static const char *const names[GB_REASONS] = {
+	    [GB_REASON_REDRAWN] = "redrawn",       [GB_REASON_TOOL] = "tool-version",
+	    [GB_REASON_LABEL] = "label",           [GB_REASON_TOOLTIP] = "tooltip",
+	    [GB_REASON_LAYOUT] = "layout",         [GB_REASON_RENUMBERING] = "renumbering",
+	    [GB_REASON_FORMATTING] = "formatting", [GB_REASON_UNREADABLE] = "unreadable",
+	    [GB_REASON_TRUNCATED] = "truncated",   [GB_REASON_NODE_LIMIT] = "node-limit",
+	    [GB_REASON_MAP_ONLY] = "map-only",     [GB_REASON_UNCONFIRMED] = "unconfirmed"};
+
+	return names[reason];
+}
+
+const char *gb_review_verdict_name(gb_review_verdict verdict)
+{
+	return verdict == GB_VERDICT_ADDED     ? "added"
+	       : verdict == GB_VERDICT_REMOVED ? "removed"
+	                                       : "count";
 }

@@ -1,6 +1,162 @@
-/* The changes that one graph shows, and its status. */
-#include "commands/review/internal.h"
+#include "commands/review/judge.h"
+
+#include "commands/review/pairing.h"
+#include "commands/review/presence.h"
+#include "commands/review/renames.h"
 #include "util/path.h"
+#include "util/text.h"
+
+#include <xxhash.h>
+
+static bool have_same_nodes(const gb_doxygen_graph *a, const gb_doxygen_graph *b)
+{
+	for (uint32_t node = 0; node < gb_graph_size(a->graph); node++)
+		if (strcmp(gb_graph_name(a->graph, node), gb_graph_name(b->graph, node)) != 0)
+			return false;
+	return true;
+}
+
+bool gb_pair_is_alike(const gb_pair *pair)
+{
+	const gb_doxygen_graph *a = pair->generated[GB_OLD];
+	const gb_doxygen_graph *b = pair->generated[GB_NEW];
+
+	if (a == NULL || b == NULL || !gb_doxygen_graph_is_read(a) || !gb_doxygen_graph_is_read(b) ||
+	    a->nameless != b->nameless || gb_graph_size(a->graph) != gb_graph_size(b->graph) ||
+	    a->graph->edges.count != b->graph->edges.count || !have_same_nodes(a, b))
+		return false;
+	for (size_t i = 0; i < a->graph->edges.count; i++) {
+		const gb_edge *before = &a->graph->edges.items[i];
+		const gb_edge *after = &b->graph->edges.items[i];
+
+		if (before->from != after->from || before->to != after->to ||
+		    before->count != after->count || a->edges[i].relations != b->edges[i].relations)
+			return false;
+	}
+	return true;
+}
+
+/* Sums of hashes, so that the order of the shapes does not count. */
+typedef struct shape_hashes {
+	uint64_t labels;
+	uint64_t tooltips;
+	uint64_t numbers;
+	uint64_t truncated;
+	bool has_doxygens_ids;
+} shape_hashes;
+
+static uint64_t hash_text(const char *text)
+{
+	return text[0] != '\0' ? XXH3_64bits(text, strlen(text)) : 0;
+}
+
+static shape_hashes hash_shapes(const gb_doxygen_graph *generated)
+{
+	shape_hashes sums = {0};
+
+	for (size_t i = 0; i < generated->drawing->shapes.count; i++) {
+		const gb_shape *shape = &generated->drawing->shapes.items[i];
+
+		if (shape->type != GB_SHAPE_EDGE) {
+			sums.labels += hash_text(shape->label);
+			sums.tooltips += hash_text(shape->tooltip);
+		}
+		sums.numbers = sums.numbers * 31 + hash_text(shape->id) + hash_text(shape->name) +
+		               hash_text(shape->href);
+		sums.has_doxygens_ids |= gb_starts_with(shape->id, "Node0");
+	}
+	for (size_t i = 0; i < generated->graph->edges.count; i++)
+		sums.labels += hash_text(generated->edges[i].label);
+	for (uint32_t node = 0;
+	     generated->kind != GB_DOXYGEN_DIRECTORY && node < gb_graph_size(generated->graph); node++)
+		sums.truncated += generated->nodes[node].red;
+	return sums;
+}
+
+/* A directory map has its counts as the tooltips of its edges. */
+static uint64_t hash_counts(const gb_graph_file *map)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < map->shapes.count; i++)
+		if (map->shapes.items[i].type == GB_SHAPE_EDGE)
+			sum = sum * 31 + hash_text(map->shapes.items[i].tooltip);
+	return sum;
+}
+
+static bool shows_everything(const gb_doxygen_graph *generated)
+{
+	return generated->nameless == 0 &&
+	       (generated->edges_known ||
+	        (gb_graph_size(generated->graph) <= 2 && generated->kind != GB_DOXYGEN_DIRECTORY));
+}
+
+/* A map that hides something is only noise if the DOT text is the same, or nothing has moved. */
+static int is_unmoved(bool *out, gb_site_review *self, const gb_pair *pair, gb_error *err)
+{
+	const gb_graph_file *maps[2];
+	bool has_pictures = true;
+	bool same_picture;
+
+	GB_TRY(gb_same_file(out, self, pair, GB_FILE_MD5, err));
+	if (*out && gb_site_path(self->sites[GB_NEW], pair->graphs[GB_NEW], GB_FILE_MD5) != NULL)
+		return GB_OK;
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
+		GB_TRY(
+		    gb_site_drawing(&maps[side], self->sites[side], pair->graphs[side], GB_FILE_MAP, err));
+		has_pictures &=
+		    gb_site_path(self->sites[side], pair->graphs[side], GB_FILE_PICTURE) != NULL;
+	}
+	GB_TRY(gb_same_file(&same_picture, self, pair, GB_FILE_PICTURE, err));
+	*out = maps[GB_OLD] != NULL && maps[GB_NEW] != NULL &&
+	       maps[GB_OLD]->layout == maps[GB_NEW]->layout && (same_picture || !has_pictures) &&
+	       hash_counts(maps[GB_OLD]) == hash_counts(maps[GB_NEW]);
+	return GB_OK;
+}
+
+static bool has_other_graphviz(const gb_graph_file *a, const gb_graph_file *b)
+{
+	return a->graphviz[0] != '\0' && b->graphviz[0] != '\0' &&
+	       strcmp(a->graphviz, b->graphviz) != 0;
+}
+
+static gb_review_reason first_difference(const gb_site_review *self, const gb_doxygen_graph *a,
+                                         const gb_doxygen_graph *b)
+{
+	const shape_hashes before = hash_shapes(a);
+	const shape_hashes after = hash_shapes(b);
+	const bool same_path = strcmp(a->stem, b->stem) == 0 && !self->folder_moved;
+
+	if (a->drawing == b->drawing)
+		return same_path ? GB_REASON_FORMATTING : GB_REASON_RENUMBERING;
+	if (a->drawing->format != b->drawing->format)
+		return GB_REASON_FORMATTING;
+	if (before.truncated != after.truncated)
+		return GB_REASON_TRUNCATED;
+	if (self->doxygen_changed || has_other_graphviz(a->drawing, b->drawing) ||
+	    before.has_doxygens_ids != after.has_doxygens_ids)
+		return GB_REASON_TOOL;
+	if (before.labels != after.labels)
+		return GB_REASON_LABEL;
+	if (before.tooltips != after.tooltips)
+		return GB_REASON_TOOLTIP;
+	if (a->drawing->layout != b->drawing->layout)
+		return GB_REASON_LAYOUT;
+	return before.numbers != after.numbers || !same_path ? GB_REASON_RENUMBERING
+	                                                     : GB_REASON_FORMATTING;
+}
+
+static int explain_noise(gb_review_reason *out, gb_site_review *self, const gb_pair *pair,
+                         gb_error *err)
+{
+	bool unmoved = true;
+
+	if (!shows_everything(pair->generated[GB_OLD]) || !shows_everything(pair->generated[GB_NEW]))
+		GB_TRY(is_unmoved(&unmoved, self, pair, err));
+	*out = unmoved ? first_difference(self, pair->generated[GB_OLD], pair->generated[GB_NEW])
+	               : GB_REASON_MAP_ONLY;
+	return GB_OK;
+}
 
 typedef struct judgement {
 	gb_site_review *review;
@@ -44,7 +200,7 @@ static int add_count_change(judgement *self, gb_drawn_edge drawn, uint32_t count
 	if (count == other_count || count == 0 || other_count == 0)
 		return GB_OK;
 	return gb_add_change(
-	    self->review, self->graph,
+	    self->review->review, self->graph,
 	    (gb_review_change){
 	        .edge = edge_on(self, GB_NEW, drawn, drawn.side == GB_NEW ? count : other_count),
 	        .relation = drawn.relation,
@@ -57,7 +213,7 @@ static int add_edge_change(judgement *self, gb_drawn_edge drawn, uint32_t count)
 	const uint32_t twin = gb_facts_node(self->facts, drawn.side, drawn.from)->twin;
 
 	return gb_add_change(
-	    self->review, self->graph,
+	    self->review->review, self->graph,
 	    (gb_review_change){
 	        .edge = edge_on(self, drawn.side, drawn, count),
 	        .relation = drawn.relation,
@@ -130,7 +286,7 @@ static int judge_one_sided_edge(judgement *self, gb_drawn_edge drawn, uint32_t c
 	if (gb_site_count(self->review->sites[there]) == 0 ||
 	    (other == NULL && drawn.relation == GB_RELATION_OTHER))
 		return GB_OK;
-	return gb_add_doubt(self->review,
+	return gb_add_doubt(self->review->review,
 	                    (gb_review_doubt){edge_on(self, drawn.side, drawn, count), drawn.relation,
 	                                      drawn.side == GB_OLD, reason});
 }
@@ -194,9 +350,9 @@ static int add_reach(judgement *self, gb_side side, const char *name)
 		return GB_OK;
 	}
 	self->changed = true;
-	return gb_add_reach(self->review, (gb_review_reach){.node = name,
-	                                                    .subject = self->graph->subject,
-	                                                    .removed = side == GB_OLD});
+	return gb_add_reach(self->review->review, (gb_review_reach){.node = name,
+	                                                            .subject = self->graph->subject,
+	                                                            .removed = side == GB_OLD});
 }
 
 static bool has_edges(const gb_graph *graph, uint32_t node)
@@ -216,9 +372,10 @@ static int judge_node(judgement *self, gb_side side, uint32_t node)
 
 	if (gb_facts_is_renamed(self->facts, side, name)) {
 		self->changed = true;
-		GB_TRY(gb_add_rename(self->review, (gb_review_rename){self->facts->family,
-		                                                      name_on(self, GB_OLD, side, name),
-		                                                      name_on(self, GB_NEW, side, name)}));
+		GB_TRY(
+		    gb_add_rename(self->review->review,
+		                  (gb_review_rename){self->facts->family, name_on(self, GB_OLD, side, name),
+		                                     name_on(self, GB_NEW, side, name)}));
 	}
 	if (there == NULL || in_both || node == here->root ||
 	    (has_edges(here->graph, node) && there->edges_known) ||
@@ -274,7 +431,7 @@ static int conclude(judgement *self, gb_error *err)
 		return GB_OK;
 	}
 	if (reason == GB_REASON_NONE)
-		GB_TRY(gb_explain_noise(&reason, self->review, self->pair, err));
+		GB_TRY(explain_noise(&reason, self->review, self->pair, err));
 	if (self->redrawn && reason < GB_REASON_UNREADABLE)
 		reason = GB_REASON_REDRAWN;
 	/* A foreign graph's labels may be all that it says. */

@@ -1,5 +1,135 @@
-/* Pairs graphs by kind and subject. The file's name only settles what those leave open. */
-#include "commands/review/internal.h"
+/*
+ * Graphs are paired by kind and subject. File names are weak evidence: a second config.h turns
+ * config_8h__incl.svg into app_2config_8h__incl.svg, and SHORT_NAMES numbers every file anew. Each
+ * pass takes only what the ones before it left:
+ *
+ *   1. the same file name and content; these are never parsed
+ *   2. the same file name and subject
+ *   3. the same subject; among overloads, those that share the most nodes
+ *   4. the same file name, where the subject moved or a side cannot be read
+ *   5. for graphs without a root, such as the class hierarchy, those that share the most nodes
+ *
+ * Pass 3 pairs the two graphs of app/config.h above. The graph of lib/config.h is left over: added.
+ */
+#include "commands/review/pairing.h"
+
+#include "util/path.h"
+#include "util/text.h"
+
+/* The tree that the folders of this side are seen from. */
+static int tree_of(const gb_oid **out, gb_entry *storage, gb_repo *repo, gb_review_input input,
+                   gb_error *err)
+{
+	*out = input.commit != NULL ? &input.commit->tree : NULL;
+	if (input.commit == NULL || input.folder == NULL)
+		return GB_OK;
+	GB_TRY(gb_tree_find(storage, gb_repo_reader(repo, 0), *out, input.folder, err));
+	if (storage->kind != GB_ENTRY_TREE)
+		return GB_FAIL(err, GB_ENOTFOUND, "commit %s has no folder '%s'",
+		               gb_oid_short(&input.commit->id).text, input.folder);
+	*out = &storage->id;
+	return GB_OK;
+}
+
+static int list_folders(gb_table *out, gb_repo *repo, const gb_review_input inputs[2],
+                        gb_error *err)
+{
+	const gb_oid *trees[2];
+	gb_entry entries[2];
+
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
+		GB_TRY(tree_of(&trees[side], &entries[side], repo, inputs[side], err));
+		if (inputs[side].commit == NULL && inputs[side].folder != NULL)
+			GB_TRY(gb_site_folders_on_disk(out, inputs[side].folder, err));
+	}
+	if (trees[GB_OLD] == NULL && trees[GB_NEW] == NULL)
+		return GB_OK;
+	return gb_site_folders(out, repo, trees[GB_OLD], trees[GB_NEW], err);
+}
+
+static int open_site(gb_review *review, gb_site_cache *cache, gb_review_input input,
+                     const char *below, gb_error *err)
+{
+	const char *base = input.folder != NULL ? input.folder : "";
+	const bool slash = base[0] != '\0' && below[0] != '\0' && !gb_ends_with(base, "/");
+	const char *folder = gb_arena_printf(&review->arena, "%s%s%s", base, slash ? "/" : "", below);
+	gb_site **site;
+
+	GB_TRY(GB_ALLOCATED(folder));
+	GB_TRY(GB_PUSH(&review->sites, NULL));
+	site = &review->sites.items[review->sites.count - 1];
+	if (input.commit == NULL && input.folder != NULL)
+		return gb_site_open_on_disk(site, cache, folder, err);
+	return gb_site_open(site, cache, input.commit != NULL ? &input.commit->tree : NULL, folder,
+	                    err);
+}
+
+static uint32_t count_named(const gb_site *site)
+{
+	uint32_t count = 0;
+
+	for (uint32_t graph = 0; graph < gb_site_count(site); graph++)
+		count += gb_site_named_kind(site, graph) != GB_DOXYGEN_OTHER;
+	return count;
+}
+
+/* Icons may stay behind when the graphs move. */
+static bool has_graphs_alone(const gb_site *site, const gb_site *other)
+{
+	return gb_site_count(site) > 0 &&
+	       (gb_site_count(other) == 0 || (count_named(site) > 0 && count_named(other) == 0));
+}
+
+static uint32_t shared_stems(const gb_site *a, const gb_site *b)
+{
+	uint32_t count = 0;
+
+	for (uint32_t graph = 0; graph < gb_site_count(a); graph++)
+		count += gb_site_find_stem(b, gb_site_stem(a, graph)) != GB_NONE;
+	return count;
+}
+
+/* A folder that lost all its graphs goes with the new one that has most of their names. */
+static void follow_move(gb_site **sites, size_t count, size_t left)
+{
+	size_t best = left;
+	uint32_t best_score = 0;
+	gb_site *swapped;
+
+	for (size_t i = 0; i < count; i += 2) {
+		uint32_t score;
+
+		if (!has_graphs_alone(sites[i + GB_NEW], sites[i + GB_OLD]))
+			continue;
+		score = shared_stems(sites[left + GB_OLD], sites[i + GB_NEW]) +
+		        (count_named(sites[left + GB_OLD]) > 0 && count_named(sites[i + GB_NEW]) > 0);
+		if (score > best_score) {
+			best = i;
+			best_score = score;
+		}
+	}
+	swapped = sites[left + GB_NEW];
+	sites[left + GB_NEW] = sites[best + GB_NEW];
+	sites[best + GB_NEW] = swapped;
+}
+
+int gb_review_open_sites(gb_review *review, gb_site_cache *cache, const gb_review_input inputs[2],
+                         gb_error *err)
+{
+	gb_table folders = {0};
+	int rc;
+
+	GB_STEP(list_folders(&folders, gb_site_cache_repo(cache), inputs, err));
+	for (uint32_t i = 0; i < gb_table_count(&folders); i++)
+		for (gb_side side = GB_OLD; side <= GB_NEW; side++)
+			GB_STEP(open_site(review, cache, inputs[side], gb_table_key(&folders, i), err));
+	for (size_t i = 0; i < review->sites.count; i += 2)
+		if (has_graphs_alone(review->sites.items[i + GB_OLD], review->sites.items[i + GB_NEW]))
+			follow_move(review->sites.items, review->sites.count, i);
+done:
+	gb_table_release(&folders);
+	return rc;
+}
 
 /* A graph that has no partner yet. */
 typedef struct unpaired_graph {
@@ -255,5 +385,59 @@ done:
 	free(work.partners[GB_NEW]);
 	GB_RELEASE(&work.unpaired);
 	GB_RELEASE(&work.scored);
+	return rc;
+}
+
+/* The graph that the new site has of the subject of an old one, if it only lies elsewhere now. */
+static const gb_doxygen_graph *graph_after_move(const gb_site_review *self,
+                                                const gb_doxygen_graph *generated)
+{
+	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(generated->kind)];
+	const gb_doxygen_graph *moved;
+
+	if (generated->root == GB_NONE || facts->family > GB_FAMILY_FILES)
+		return NULL;
+	moved =
+	    gb_facts_node(
+	        facts, GB_NEW,
+	        gb_facts_node(facts, GB_OLD, gb_facts_name(facts, generated, generated->root))->twin)
+	        ->own[gb_kind_shows_users(generated->kind)];
+	return moved != NULL && strcmp(gb_path_basename(moved->subject),
+	                               gb_path_basename(generated->subject)) == 0
+	           ? moved
+	           : NULL;
+}
+
+int gb_pair_moved_graphs(gb_site_review *self)
+{
+	gb_pair *pairs = self->pairs.items;
+	gb_table new_graphs = {0};
+	gb_ids added = {0};
+	size_t kept = 0;
+	int rc = GB_OK;
+
+	/* The graphs of the new site come first. */
+	for (size_t i = 0; i < self->pairs.count; i++) {
+		const gb_doxygen_graph *moved = pairs[i].generated[GB_NEW] == NULL
+		                                    ? graph_after_move(self, pairs[i].generated[GB_OLD])
+		                                    : NULL;
+		uint32_t id = gb_table_find(&new_graphs, (const void *)&moved, sizeof moved);
+
+		if (id < added.count && pairs[added.items[id]].generated[GB_OLD] == NULL) {
+			pairs[added.items[id]].generated[GB_OLD] = pairs[i].generated[GB_OLD];
+			pairs[added.items[id]].graphs[GB_OLD] = pairs[i].graphs[GB_OLD];
+			continue;
+		}
+		if (pairs[i].generated[GB_OLD] == NULL) {
+			GB_STEP(gb_table_add(&id, &new_graphs, (const void *)&pairs[i].generated[GB_NEW],
+			                     sizeof moved));
+			GB_STEP(GB_PUSH(&added, (uint32_t)kept));
+		}
+		pairs[kept++] = pairs[i];
+	}
+	self->pairs.count = kept;
+done:
+	gb_table_release(&new_graphs);
+	GB_RELEASE(&added);
 	return rc;
 }

@@ -1,11 +1,301 @@
 /*
- * A rename is no dependency change. A name that only the old site has is one that only the new site
- * has if they share a page, or if they alone have exactly the same neighbours.
+ * A name that only one site draws is unmatched. Four kinds of evidence make twins of an old and a
+ * new unmatched name, the surest first. Only the second needs the sources.
+ *
+ *   1. Moved trees. Names with the same base name vote for the prefixes in which they differ:
+ *      src/a.h, lib/a.h and src/io/b.h, lib/io/b.h are two votes for src/ -> lib/. A prefix with
+ *      two votes or more is applied to every name. If it is absolute and covers most names, only
+ *      the folder of the build changed, and nothing was renamed.
+ *   2. The sources. A deleted and an added file have the same or similar content.
+ *   3. The page. The two names, and no others, link to the same page.
+ *   4. The neighbours. The two names, and no others, have exactly the same edges:
+ *
+ *        old:  main.c -> util.h  -> <stdio.h>, log.h
+ *        new:  main.c -> tools.h -> <stdio.h>, log.h      util.h became tools.h
+ *
+ *      Few edges prove little: see is_convincing().
  */
-#include "commands/review/internal.h"
+#include "commands/review/renames.h"
+
+#include "git/tree.h"
+#include "history/renames.h"
+#include "source/language.h"
 #include "util/path.h"
+#include "util/text.h"
 
 #include <xxhash.h>
+
+static bool is_unmatched(const gb_facts *facts, gb_side side, uint32_t name)
+{
+	const gb_node_facts *node = gb_facts_node(facts, side, name);
+
+	return node->drawn && !node->external && node->twin == name &&
+	       !gb_facts_node(facts, gb_other_side(side), name)->drawn;
+}
+
+static void make_twins(gb_facts *facts, uint32_t old_name, uint32_t new_name)
+{
+	gb_facts_node(facts, GB_OLD, old_name)->twin = new_name;
+	gb_facts_node(facts, GB_NEW, new_name)->twin = old_name;
+}
+
+enum {
+	MOST_MOVES = 32
+};
+
+typedef struct move_votes {
+	gb_table base_names;
+	gb_ids names;      /* two for each base name: the name on each side, GB_NONE or SEVERAL */
+	gb_table prefixes; /* the old and the new, each with its NUL */
+	gb_ids votes;
+	gb_buf text;
+} move_votes;
+
+#define SEVERAL (GB_NONE - 1)
+
+static int note_base_name(move_votes *self, const gb_facts *facts, gb_side side, uint32_t name)
+{
+	uint32_t id;
+	uint32_t *holder;
+
+	GB_TRY(gb_table_add_string(&id, &self->base_names,
+	                           gb_path_basename(gb_table_key(&facts->names, name))));
+	while (self->names.count < 2 * ((size_t)id + 1))
+		GB_TRY(GB_PUSH(&self->names, GB_NONE));
+	holder = &self->names.items[2 * (size_t)id + side];
+	*holder = *holder == GB_NONE ? name : SEVERAL;
+	return GB_OK;
+}
+
+/* For what is left of two paths without the components that they end in alike. */
+static int vote(move_votes *self, const char *before, const char *after)
+{
+	const size_t shared = gb_path_shared_end_size(before, after);
+	const size_t sizes[2] = {strlen(before) - shared, strlen(after) - shared};
+	uint32_t id;
+
+	gb_buf_truncate(&self->text, 0);
+	gb_buf_printf(&self->text, "%.*s%c%.*s", (int)sizes[0], before, '\0', (int)sizes[1], after);
+	GB_TRY(gb_buf_status(&self->text));
+	GB_TRY(gb_table_add(&id, &self->prefixes, self->text.data, self->text.size));
+	GB_TRY(GB_RESIZE(&self->votes, gb_table_count(&self->prefixes)));
+	self->votes.items[id]++;
+	return GB_OK;
+}
+
+static int count_votes(move_votes *self, const gb_facts *facts)
+{
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++)
+		for (uint32_t name = 0; name < gb_table_count(&facts->names); name++)
+			if (is_unmatched(facts, side, name) && !gb_facts_node(facts, side, name)->guessed)
+				GB_TRY(note_base_name(self, facts, side, name));
+	for (size_t i = 0; i < self->names.count; i += 2) {
+		const uint32_t *names = &self->names.items[i];
+
+		if (names[GB_OLD] < SEVERAL && names[GB_NEW] < SEVERAL)
+			GB_TRY(vote(self, gb_table_key(&facts->names, names[GB_OLD]),
+			            gb_table_key(&facts->names, names[GB_NEW])));
+	}
+	return GB_OK;
+}
+
+/* The name that `name` has after the move, or GB_NONE. Both prefixes are "" or end in a slash. */
+static uint32_t moved_name(const gb_facts *facts, uint32_t name, const char *from, const char *to,
+                           gb_buf *text)
+{
+	const char *path = gb_table_key(&facts->names, name);
+	const size_t size = strlen(from);
+
+	if (size > 0 && strlen(path) == size - 1 && gb_starts_with(from, path))
+		return to[0] != '\0' ? gb_table_find(&facts->names, to, strlen(to) - 1) : GB_NONE;
+	if (!gb_starts_with(path, from))
+		return GB_NONE;
+	gb_buf_truncate(text, 0);
+	gb_buf_printf(text, "%s%s", to, path + size);
+	return gb_table_find_string(&facts->names, gb_buf_text(text));
+}
+
+static void apply_move(gb_facts *facts, const char *from, gb_buf *text, bool is_build_folder)
+{
+	const char *to = from + strlen(from) + 1;
+
+	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
+		const uint32_t twin =
+		    is_unmatched(facts, GB_OLD, name) ? moved_name(facts, name, from, to, text) : GB_NONE;
+
+		if (twin == GB_NONE || !is_unmatched(facts, GB_NEW, twin))
+			continue;
+		make_twins(facts, name, twin);
+		gb_facts_node(facts, GB_OLD, name)->built_elsewhere =
+		    is_build_folder && (from[0] == '/' || to[0] == '/');
+		gb_facts_node(facts, GB_NEW, twin)->built_elsewhere =
+		    gb_facts_node(facts, GB_OLD, name)->built_elsewhere;
+	}
+}
+
+/* Those with edges, on the side that has fewer: the folders above a build have none. */
+static uint32_t count_paths(const gb_facts *facts)
+{
+	uint32_t counts[2] = {0};
+
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
+		for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
+			const gb_node_facts *node = gb_facts_node(facts, side, name);
+
+			counts[side] += !node->external && (node->has_edges[0] || node->has_edges[1]);
+		}
+	}
+	return GB_MIN(counts[GB_OLD], counts[GB_NEW]);
+}
+
+static int match_moved_trees(gb_facts *facts)
+{
+	move_votes self = {0};
+	int rc;
+
+	GB_STEP(count_votes(&self, facts));
+	for (int round = 0; round < MOST_MOVES && self.votes.count > 0; round++) {
+		uint32_t best = 0;
+
+		for (uint32_t i = 1; i < self.votes.count; i++)
+			best = self.votes.items[i] > self.votes.items[best] ? i : best;
+		if (self.votes.items[best] < 2)
+			break;
+		apply_move(facts, gb_table_key(&self.prefixes, best), &self.text,
+		           round == 0 && 2 * self.votes.items[best] > count_paths(facts));
+		GB_STEP(gb_buf_status(&self.text));
+		self.votes.items[best] = 0;
+	}
+done:
+	gb_table_release(&self.base_names);
+	gb_table_release(&self.prefixes);
+	GB_RELEASE(&self.names);
+	GB_RELEASE(&self.votes);
+	gb_buf_release(&self.text);
+	return rc;
+}
+
+typedef struct source_changes {
+	gb_pairing pairing;
+	gb_arena paths;
+} source_changes;
+
+/* The names of both sides, chained by base name. */
+typedef struct namesakes {
+	gb_table base_names;
+	gb_ids first;
+	gb_ids next;
+} namesakes;
+
+bool gb_names_path(const char *name, const char *path)
+{
+	return name[0] == '/' ? gb_path_ends_with(name, strlen(name), path, strlen(path))
+	                      : gb_path_ends_with(path, strlen(path), name, strlen(name));
+}
+
+static bool has_unmatched(const gb_facts *facts, gb_side side)
+{
+	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++)
+		if (is_unmatched(facts, side, name))
+			return true;
+	return false;
+}
+
+static int note_file(void *context, const char *path, const gb_entry *before, const gb_entry *after,
+                     gb_error *err)
+{
+	source_changes *self = context;
+	const bool deleted = before->kind == GB_ENTRY_FILE;
+
+	(void)err;
+	if (deleted == (after->kind == GB_ENTRY_FILE) || gb_file_type_of(path) == NULL)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(path = gb_arena_strdup(&self->paths, path)));
+	return deleted ? GB_PUSH(&self->pairing.deleted, (gb_candidate){path, before->id, GB_NONE})
+	               : GB_PUSH(&self->pairing.added, (gb_candidate){path, after->id, GB_NONE});
+}
+
+static int pair_sources(source_changes *self, const gb_site_review *review, gb_error *err)
+{
+	GB_TRY(gb_tree_diff(gb_repo_reader(review->repo, 0), &review->sources[GB_OLD]->tree,
+	                    &review->sources[GB_NEW]->tree, &(gb_tree_visitor){NULL, note_file, self},
+	                    err));
+	return gb_pairing_solve(&self->pairing, review->repo, GB_ALL_WORKERS, err);
+}
+
+static int chain_names(namesakes *self, const gb_facts *facts)
+{
+	GB_TRY(GB_RESIZE(&self->next, gb_table_count(&facts->names)));
+	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
+		uint32_t id;
+
+		GB_TRY(gb_table_add_string(&id, &self->base_names,
+		                           gb_path_basename(gb_table_key(&facts->names, name))));
+		if (id == self->first.count)
+			GB_TRY(GB_PUSH(&self->first, GB_NONE));
+		self->next.items[name] = self->first.items[id];
+		self->first.items[id] = name;
+	}
+	return GB_OK;
+}
+
+/* The fullest name that this side draws for `path`, or GB_NONE. */
+static uint32_t name_of(const namesakes *self, const gb_facts *facts, gb_side side,
+                        const char *path)
+{
+	const uint32_t id = gb_table_find_string(&self->base_names, gb_path_basename(path));
+	uint32_t best = GB_NONE;
+
+	for (uint32_t name = id != GB_NONE ? self->first.items[id] : GB_NONE; name != GB_NONE;
+	     name = self->next.items[name]) {
+		const char *text = gb_table_key(&facts->names, name);
+
+		if (gb_facts_node(facts, side, name)->drawn && gb_names_path(text, path) &&
+		    (best == GB_NONE || strlen(text) > strlen(gb_table_key(&facts->names, best))))
+			best = name;
+	}
+	return best;
+}
+
+/* The new side may still draw the old name: Doxygen deletes none of its earlier files. */
+static void join_pairs(gb_facts *facts, const namesakes *names, const gb_pairing *pairing)
+{
+	for (size_t i = 0; i < pairing->deleted.count; i++) {
+		const gb_candidate *deleted = &pairing->deleted.items[i];
+		uint32_t before;
+		uint32_t after;
+
+		if (deleted->partner == GB_NONE)
+			continue;
+		before = name_of(names, facts, GB_OLD, deleted->path);
+		after = name_of(names, facts, GB_NEW, pairing->added.items[deleted->partner].path);
+		if (before != GB_NONE && after != GB_NONE && is_unmatched(facts, GB_NEW, after) &&
+		    gb_facts_node(facts, GB_OLD, before)->twin == before)
+			make_twins(facts, before, after);
+	}
+}
+
+static int match_by_sources(gb_site_review *self, gb_facts *facts)
+{
+	source_changes files = {0};
+	namesakes names = {0};
+	gb_error unreadable = {0};
+	int rc = has_unmatched(facts, GB_NEW) ? gb_review_find_sources(self) : 0;
+
+	if (rc <= 0)
+		return rc;
+	GB_STEP(pair_sources(&files, self, &unreadable));
+	GB_STEP(chain_names(&names, facts));
+	join_pairs(facts, &names, &files.pairing);
+done:
+	gb_pairing_release(&files.pairing);
+	gb_arena_release(&files.paths);
+	gb_table_release(&names.base_names);
+	GB_RELEASE(&names.first);
+	GB_RELEASE(&names.next);
+	/* Without the sources, the graphs still have their own evidence. */
+	return rc == GB_ENOMEM ? rc : GB_OK;
+}
 
 typedef struct candidate {
 	uint64_t key;
@@ -23,20 +313,6 @@ typedef struct neighbourhood {
 static uint64_t hash_text(const char *text, uint64_t seed)
 {
 	return XXH3_64bits_withSeed(text, strlen(text), seed);
-}
-
-bool gb_facts_is_unmatched(const gb_facts *facts, gb_side side, uint32_t name)
-{
-	const gb_node_facts *node = gb_facts_node(facts, side, name);
-
-	return node->drawn && !node->external && node->twin == name &&
-	       !gb_facts_node(facts, gb_other_side(side), name)->drawn;
-}
-
-void gb_facts_join(gb_facts *facts, uint32_t old_name, uint32_t new_name)
-{
-	gb_facts_node(facts, GB_OLD, old_name)->twin = new_name;
-	gb_facts_node(facts, GB_NEW, new_name)->twin = old_name;
 }
 
 static int compare_candidates(const void *left, const void *right)
@@ -92,7 +368,7 @@ static void join_unique(gb_facts *facts, candidates *list, const neighbourhood *
 		names[GB_NEW] = first[1].name;
 		if (around != NULL && !is_convincing(facts, names, around[first->name].edges))
 			continue;
-		gb_facts_join(facts, names[GB_OLD], names[GB_NEW]);
+		make_twins(facts, names[GB_OLD], names[GB_NEW]);
 	}
 	list->count = 0;
 }
@@ -102,7 +378,7 @@ static int key_by_page(candidates *list, const gb_facts *facts, gb_side side)
 	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
 		const char *page = gb_facts_node(facts, side, name)->page;
 
-		if (gb_facts_is_unmatched(facts, side, name) && gb_page_is_stable(page))
+		if (is_unmatched(facts, side, name) && gb_page_is_stable(page))
 			GB_TRY(GB_PUSH(list, (candidate){hash_text(page, 0), side, name}));
 	}
 	return GB_OK;
@@ -131,9 +407,9 @@ static void add_neighbour(neighbourhood *around, const gb_facts *facts, gb_side 
 	const uint32_t newer = side == GB_OLD ? gb_facts_node(facts, side, neighbour)->twin : neighbour;
 	const char *text = gb_table_key(&facts->names, newer);
 
-	if (!gb_facts_is_unmatched(facts, side, name))
+	if (!is_unmatched(facts, side, name))
 		return;
-	if (gb_facts_is_unmatched(facts, side, neighbour))
+	if (is_unmatched(facts, side, neighbour))
 		text = facts->family == GB_FAMILY_FILES ? "" : last_component(text);
 	around[name].hash += hash_text(text, outward);
 	around[name].edges++;
@@ -171,8 +447,7 @@ static void hash_neighbourhoods(neighbourhood *around, const gb_facts *facts, gb
 		if (root != GB_NONE && site->edges.count == 0)
 			add_map_neighbours(around, facts, side, generated);
 		/* Of the neighbours that a map does not name, it still says that there are some. */
-		if (root != GB_NONE && generated->nameless > 0 &&
-		    gb_facts_is_unmatched(facts, side, root)) {
+		if (root != GB_NONE && generated->nameless > 0 && is_unmatched(facts, side, root)) {
 			around[root].hash += hash_text("", generated->kind);
 			around[root].edges++;
 		}
@@ -189,7 +464,7 @@ static int key_by_neighbours(candidates *list, const gb_site_review *review, con
 		const bool stays = facts->family != GB_FAMILY_FUNCTIONS && gb_page_is_stable(page) &&
 		                   gb_site_has_page(review->sites[gb_other_side(side)], page);
 
-		if (gb_facts_is_unmatched(facts, side, name) && page[0] != '\0' && !stays &&
+		if (is_unmatched(facts, side, name) && page[0] != '\0' && !stays &&
 		    (around[name].edges > 0 || facts->family == GB_FAMILY_DIRECTORIES))
 			GB_TRY(GB_PUSH(
 			    list, (candidate){hash_text(by_name ? last : "", around[name].hash), side, name}));
@@ -221,9 +496,9 @@ int gb_facts_find_renames(gb_site_review *self, gb_facts *facts)
 
 	GB_STEP(GB_ALLOCATED(around));
 	if (facts->family == GB_FAMILY_FILES || facts->family == GB_FAMILY_DIRECTORIES)
-		GB_STEP(gb_facts_find_moves(facts));
+		GB_STEP(match_moved_trees(facts));
 	if (facts->family == GB_FAMILY_FILES)
-		GB_STEP(gb_facts_follow_sources(self, facts));
+		GB_STEP(match_by_sources(self, facts));
 	GB_STEP(key_by_page(&list, facts, GB_OLD));
 	GB_STEP(key_by_page(&list, facts, GB_NEW));
 	join_unique(facts, &list, NULL);

@@ -1,6 +1,9 @@
 #include "commands/review/review.h"
 
-#include "commands/review/internal.h"
+#include "commands/review/judge.h"
+#include "commands/review/pairing.h"
+#include "commands/review/presence.h"
+#include "commands/review/renames.h"
 #include "doxygen/version.h"
 
 /* The side that describes a graph: the new one if it can be read. */
@@ -164,9 +167,14 @@ static int review_sites(gb_site_review *self, const gb_pathspec *paths, gb_error
 	GB_TRY(preload_differing_files(self, GB_NEW, err));
 	for (size_t i = 0; i < self->pairs.count; i++) {
 		const gb_doxygen_graph *generated = main_graph(&self->pairs.items[i]);
+		const gb_family family = gb_doxygen_graph_family(generated->kind);
 
-		if (gb_doxygen_graph_is_read(generated) && !gb_pair_is_alike(&self->pairs.items[i]))
-			GB_TRY(gb_facts_load(self, gb_doxygen_graph_family(generated->kind), err));
+		if (self->facts[family].loaded || !gb_doxygen_graph_is_read(generated) ||
+		    gb_pair_is_alike(&self->pairs.items[i]))
+			continue;
+		GB_TRY(gb_facts_load(self, family, err));
+		if (family != GB_FAMILY_OTHER)
+			GB_TRY(gb_facts_find_renames(self, &self->facts[family]));
 	}
 	GB_TRY(gb_pair_moved_graphs(self));
 	gb_note_missing_graphs(self);
@@ -186,14 +194,12 @@ static const char *folder_below(const gb_site *site, gb_review_input input)
 static int review_all_sites(gb_review *review, gb_repo *repo, const gb_review_input inputs[2],
                             const gb_pathspec *paths, gb_error *err)
 {
-	gb_finding_keys keys = {0};
 	int rc = GB_OK;
 
 	for (size_t i = 0; rc >= 0 && i < review->sites.count; i += 2) {
 		gb_site *const *sites = review->sites.items + i;
 		const size_t known = review->graphs.count;
 		gb_site_review self = {.review = review,
-		                       .keys = &keys,
 		                       .repo = repo,
 		                       .commits = {inputs[GB_OLD].commit, inputs[GB_NEW].commit},
 		                       .sites = {sites[GB_OLD], sites[GB_NEW]}};
@@ -207,11 +213,6 @@ static int review_all_sites(gb_review *review, gb_repo *repo, const gb_review_in
 			gb_facts_release(&self.facts[family]);
 		GB_RELEASE(&self.pairs);
 	}
-	gb_table_release(&keys.changes);
-	gb_table_release(&keys.doubts);
-	gb_table_release(&keys.renames);
-	gb_table_release(&keys.reaches);
-	gb_buf_release(&keys.key);
 	return rc;
 }
 
@@ -234,59 +235,165 @@ done:
 	return rc;
 }
 
-void gb_review_free(gb_review *review)
+static bool is_doxygen_graph(const char *path)
 {
-	if (review == NULL)
-		return;
-	for (size_t i = 0; i < review->graphs.count; i++)
-		GB_RELEASE(&review->graphs.items[i].changes);
-	for (size_t i = 0; i < review->changes.count; i++)
-		GB_RELEASE(&review->changes.items[i].causes);
-	for (size_t i = 0; i < review->sites.count; i++)
-		gb_site_free(review->sites.items[i]);
-	GB_RELEASE(&review->graphs);
-	GB_RELEASE(&review->changes);
-	GB_RELEASE(&review->unseen);
-	GB_RELEASE(&review->doubts);
-	GB_RELEASE(&review->renames);
-	GB_RELEASE(&review->reaches);
-	GB_RELEASE(&review->skipped);
-	GB_RELEASE(&review->sites);
-	gb_arena_release(&review->arena);
-	free(review);
+	return gb_site_is_graph_file(path) && gb_site_kind_of_path(path) != GB_DOXYGEN_OTHER;
 }
 
-bool gb_review_has_findings(const gb_review *review)
+int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
+                         const gb_pathspec *paths, gb_error *err)
 {
-	return review->changes.count > 0 || review->unseen.count > 0 ||
-	       review->totals[GB_REVIEW_CHANGED] > 0 || review->totals[GB_REVIEW_ADDED] > 0 ||
-	       review->totals[GB_REVIEW_REMOVED] > 0;
+	gb_review *all;
+
+	*out = false;
+	if (input.commit != NULL && input.folder == NULL && gb_pathspec_is_empty(paths))
+		GB_TRY(gb_trees_differ_in(out, gb_repo_reader(gb_site_cache_repo(cache), 0), NULL,
+		                          &input.commit->tree, is_doxygen_graph, err));
+	if (*out)
+		return GB_OK;
+	/* No name tells, so read them: compared with nothing, each graph is new. */
+	GB_TRY(gb_review_run(&all, cache, (gb_review_input){0}, input, paths, err));
+	*out = all->graphs.count > 0;
+	gb_review_free(all);
+	return GB_OK;
 }
 
-const char *gb_review_status_name(gb_review_status status)
+int gb_review_regenerations(gb_commits *out, gb_repo *repo, gb_range range, gb_error *err)
 {
-	static const char *const names[GB_REVIEW_STATUSES] = {"noise", "changed", "added", "removed",
-	                                                      "unknown"};
+	gb_commits commits = {0};
+	int rc;
 
-	return names[status];
+	GB_STEP(gb_range_commits(&commits, repo, range, true, err));
+	for (size_t i = 0; i < commits.count; i++) {
+		gb_commit *commit = commits.items[i];
+		gb_commit *parent;
+		bool found = false;
+
+		GB_STEP(gb_commit_parent(&parent, commit, 0, repo, err));
+		if (!commit->boundary)
+			GB_STEP(gb_trees_differ_in(&found, gb_repo_reader(repo, 0),
+			                           parent != NULL ? &parent->tree : NULL, &commit->tree,
+			                           is_doxygen_graph, err));
+		if (found)
+			GB_STEP(GB_PUSH(out, commit));
+	}
+done:
+	GB_RELEASE(&commits);
+	return rc;
 }
 
-const char *gb_review_reason_name(gb_review_reason reason)
+/* Other settings, or files that are not committed, can change a count while includes only move. */
+static bool point_the_same_way(const gb_review_change *change)
 {
-	static const char *const names[GB_REASONS] = {
-	    [GB_REASON_REDRAWN] = "redrawn",       [GB_REASON_TOOL] = "tool-version",
-	    [GB_REASON_LABEL] = "label",           [GB_REASON_TOOLTIP] = "tooltip",
-	    [GB_REASON_LAYOUT] = "layout",         [GB_REASON_RENUMBERING] = "renumbering",
-	    [GB_REASON_FORMATTING] = "formatting", [GB_REASON_UNREADABLE] = "unreadable",
-	    [GB_REASON_TRUNCATED] = "truncated",   [GB_REASON_NODE_LIMIT] = "node-limit",
-	    [GB_REASON_MAP_ONLY] = "map-only",     [GB_REASON_UNCONFIRMED] = "unconfirmed"};
+	const bool fell =
+	    change->verdict == GB_VERDICT_REMOVED || change->edge.count < change->old_count;
+	size_t agreeing = 0;
 
-	return names[reason];
+	for (size_t i = 0; i < change->causes.count; i++)
+		agreeing += change->causes.items[i].removed == fell;
+	return 2 * agreeing > change->causes.count;
 }
 
-const char *gb_review_verdict_name(gb_review_verdict verdict)
+static int find_cause(gb_review_change *change, gb_cause_finder *finder, gb_cause_query query,
+                      gb_error *err)
 {
-	return verdict == GB_VERDICT_ADDED     ? "added"
-	       : verdict == GB_VERDICT_REMOVED ? "removed"
-	                                       : "count";
+	const gb_dependency *first;
+
+	query.kind =
+	    change->relation == GB_RELATION_INCLUDE ? GB_CAUSE_OF_INCLUDE : GB_CAUSE_OF_DIRECTORY;
+	query.from = change->edge.from;
+	query.to = change->edge.to;
+	query.removed = change->verdict == GB_VERDICT_REMOVED;
+	GB_TRY(gb_cause_find(&change->causes, finder, &query, err));
+	if (change->relation == GB_RELATION_DIRECTORY && !point_the_same_way(change))
+		change->causes.count = 0;
+	if (change->causes.count != 1)
+		return GB_OK;
+	first = &change->causes.items[0].include;
+	change->edge.commit = first->commit;
+	change->edge.line = change->relation == GB_RELATION_INCLUDE ? first->line : 0;
+	return GB_OK;
+}
+
+static bool may_hide_includes(const gb_review_graph *graph)
+{
+	return graph->is_partial && graph->status != GB_REVIEW_NOISE &&
+	       gb_doxygen_graph_family(graph->kind) == GB_FAMILY_FILES &&
+	       gb_site_count(graph->before.site) > 0 && gb_site_count(graph->after.site) > 0;
+}
+
+/* Whether a graph that differs would draw it next to its root, if it drew everything. */
+static bool is_hidden(const gb_review *review, const gb_ids *maps, const gb_dependency *include)
+{
+	for (size_t i = 0; i < maps->count; i++) {
+		const gb_review_graph *graph = &review->graphs.items[maps->items[i]];
+
+		if (gb_names_path(graph->subject,
+		                  graph->kind == GB_DOXYGEN_INCLUDES ? include->from : include->to))
+			return true;
+	}
+	return false;
+}
+
+static bool is_reported(const gb_review *review, const gb_dependency *include)
+{
+	for (size_t i = 0; i < review->changes.count; i++) {
+		const gb_review_change *change = &review->changes.items[i];
+
+		for (size_t j = 0; change->relation == GB_RELATION_INCLUDE && j < change->causes.count; j++)
+			if (gb_compare_dependencies(&change->causes.items[j].include, include) == 0)
+				return true;
+	}
+	return false;
+}
+
+static int compare_edges(const void *left, const void *right)
+{
+	return gb_compare_dependencies(&((const gb_review_change *)left)->edge,
+	                               &((const gb_review_change *)right)->edge);
+}
+
+/* A PNG site's maps only hint at a changed include; the sources say which it is. */
+static int find_unseen(gb_review *review, gb_cause_finder *finder, gb_cause_query query,
+                       gb_error *err)
+{
+	gb_causes causes = {0};
+	gb_ids maps = {0};
+	int rc = GB_OK;
+
+	for (uint32_t i = 0; i < review->graphs.count; i++)
+		if (may_hide_includes(&review->graphs.items[i]))
+			GB_STEP(GB_PUSH(&maps, i));
+	query.kind = GB_CAUSE_OF_ANYTHING;
+	if (maps.count > 0)
+		GB_STEP(gb_cause_find(&causes, finder, &query, err));
+	for (size_t i = 0; i < causes.count; i++) {
+		const gb_cause *cause = &causes.items[i];
+
+		if (is_hidden(review, &maps, &cause->include) && !is_reported(review, &cause->include))
+			GB_STEP(GB_PUSH(&review->unseen,
+			                (gb_review_change){.edge = cause->include,
+			                                   .relation = GB_RELATION_INCLUDE,
+			                                   .verdict = cause->removed ? GB_VERDICT_REMOVED
+			                                                             : GB_VERDICT_ADDED}));
+	}
+	GB_SORT(&review->unseen, compare_edges);
+done:
+	GB_RELEASE(&causes);
+	GB_RELEASE(&maps);
+	return rc;
+}
+
+int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit *before,
+                          gb_commit *after, gb_error *err)
+{
+	const gb_cause_query query = {.old_docs = before, .new_docs = after};
+
+	for (size_t i = 0; i < review->changes.count; i++) {
+		gb_review_change *change = &review->changes.items[i];
+
+		if (change->relation == GB_RELATION_INCLUDE || change->relation == GB_RELATION_DIRECTORY)
+			GB_TRY(find_cause(change, finder, query, err));
+	}
+	return find_unseen(review, finder, query, err);
 }

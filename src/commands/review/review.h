@@ -1,128 +1,20 @@
-/* What a regeneration of committed graphs really changed. */
+/*
+ * What a regeneration of committed graphs really changed. Two sites are compared at a time, in
+ * layers that each use only those before them:
+ *
+ *   findings.c   the result
+ *   facts.c      what all the graphs of each site show together
+ *   pairing.c    which folder and graph of the old side is which of the new
+ *   renames.c    which name of the old side is which of the new
+ *   presence.c   whether an edge that one side draws exists on the other
+ *   judge.c      the changes that each pair of graphs shows, and its status
+ */
 #ifndef GB_COMMANDS_REVIEW_REVIEW_H
 #define GB_COMMANDS_REVIEW_REVIEW_H
 
-#include "cause/cause.h"
-#include "doxygen/site.h"
+#include "commands/review/findings.h"
 #include "git/revision.h"
 #include "util/pathspec.h"
-
-typedef enum gb_review_status {
-	GB_REVIEW_NOISE,
-	GB_REVIEW_CHANGED,
-	GB_REVIEW_ADDED,
-	GB_REVIEW_REMOVED,
-	GB_REVIEW_UNKNOWN,
-	GB_REVIEW_STATUSES
-} gb_review_status;
-
-/* Why a graph is noise or unknown; the first that applies. */
-typedef enum gb_review_reason {
-	GB_REASON_NONE,
-	GB_REASON_REDRAWN, /* other parts are drawn of what both sides have */
-	GB_REASON_TOOL,
-	GB_REASON_LABEL,
-	GB_REASON_TOOLTIP,
-	GB_REASON_LAYOUT,
-	GB_REASON_RENUMBERING, /* ids, links or file names */
-	GB_REASON_FORMATTING,
-	GB_REASON_UNREADABLE,
-	GB_REASON_TRUNCATED,
-	GB_REASON_NODE_LIMIT, /* the whole graph may have been dropped */
-	GB_REASON_MAP_ONLY,
-	GB_REASON_UNCONFIRMED,
-	GB_REASONS
-} gb_review_reason;
-
-typedef struct gb_review_side {
-	gb_site *site;
-	uint32_t graph;   /* GB_NONE if this side lacks it */
-	const char *path; /* the SVG's where there is one; NULL if this side lacks it */
-} gb_review_side;
-
-typedef struct gb_review_graph {
-	gb_doxygen_graph_kind kind;
-	const char *title;
-	const char *subject;
-	gb_review_side before;
-	gb_review_side after;
-	gb_review_status status;
-	gb_review_reason reason;
-	bool is_partial; /* on some side it is a map that lacks edges or names */
-	gb_ids changes;  /* the indexes of those that show in it */
-} gb_review_graph;
-
-typedef enum gb_review_verdict {
-	GB_VERDICT_ADDED,
-	GB_VERDICT_REMOVED,
-	GB_VERDICT_COUNT
-} gb_review_verdict;
-
-typedef struct gb_review_change {
-	gb_dependency edge; /* a removed edge has its old names and count */
-	gb_relation relation;
-	gb_review_verdict verdict;
-	uint32_t old_count;
-	uint32_t graphs;   /* how many show it */
-	bool with_subject; /* `from` itself came or went with the edge */
-	gb_causes causes;  /* their strings live as long as the finder */
-} gb_review_change;
-
-/* An edge that only one side draws, and that is not known to be a change. */
-typedef struct gb_review_doubt {
-	gb_dependency edge;
-	gb_relation relation;
-	bool removed; /* the old side draws it */
-	gb_review_reason reason;
-} gb_review_doubt;
-
-typedef struct gb_review_rename {
-	gb_family family;
-	const char *from;
-	const char *to;
-} gb_review_rename;
-
-/* A node that entered or left graphs with no edge, or none that is known, to show for it. */
-typedef struct gb_review_reach {
-	const char *node;    /* NULL for one that a map does not name */
-	const char *subject; /* of the first such graph */
-	bool removed;
-	uint32_t graphs;
-} gb_review_reach;
-
-typedef struct gb_review_skipped {
-	const char *path;
-	const char *problem;
-} gb_review_skipped;
-
-/* Each "" if it is not known. */
-typedef struct gb_review_versions {
-	const char *before;
-	const char *after;
-} gb_review_versions;
-
-typedef struct gb_review {
-	GB_ARRAY(gb_review_graph) graphs;   /* those whose files differ, by path */
-	GB_ARRAY(gb_review_change) changes; /* by relation, then names */
-	GB_ARRAY(gb_review_change) unseen;  /* includes that the sources show and a map cannot */
-	GB_ARRAY(gb_review_doubt) doubts;
-	GB_ARRAY(gb_review_rename) renames;
-	GB_ARRAY(gb_review_reach) reaches;
-	GB_ARRAY(gb_review_skipped) skipped;
-	size_t totals[GB_REVIEW_STATUSES];
-	size_t reasons[GB_REASONS];
-	gb_review_versions doxygen;
-	gb_review_versions graphviz;
-	const char *new_folder; /* one whose graphs have nothing to be compared with; or NULL */
-	GB_ARRAY(gb_site *) sites;
-	gb_arena arena;
-} gb_review;
-
-/* One side of a review. */
-typedef struct gb_review_input {
-	gb_commit *commit;  /* NULL: on disk or, with a NULL folder too, nothing */
-	const char *folder; /* NULL: the whole commit */
-} gb_review_input;
 
 /*
  * `paths` picks graphs by their files or their subjects, and may be NULL. The review keeps its
@@ -130,7 +22,6 @@ typedef struct gb_review_input {
  */
 int gb_review_run(gb_review **out, gb_site_cache *cache, gb_review_input before,
                   gb_review_input after, const gb_pathspec *paths, gb_error *err);
-void gb_review_free(gb_review *review);
 
 /* Sets `unseen`, and the `causes` of include and directory changes, for a review of two commits. */
 int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit *before,
@@ -139,14 +30,6 @@ int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit 
 /* Whether one side has any graph that `paths` picks. */
 int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
                          const gb_pathspec *paths, gb_error *err);
-
-/* Whether anything but noise and the unknown was found. */
-bool gb_review_has_findings(const gb_review *review);
-
-/* As JSON has them: "noise", "layout", "added". */
-const char *gb_review_status_name(gb_review_status status);
-const char *gb_review_reason_name(gb_review_reason reason);
-const char *gb_review_verdict_name(gb_review_verdict verdict);
 
 /*
  * Appends the commits along first parents that touch a file named as Doxygen names graphs, newest

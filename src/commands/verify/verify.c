@@ -1,11 +1,195 @@
-/* Finds the sites of a commit, and the sources and Doxyfile of each. */
-#include "commands/verify/internal.h"
+/*
+ * Finds the sites of a commit with the sources and Doxyfile of each, compares them, and names the
+ * includes and commits that made graphs stale.
+ */
+#include "commands/verify/verify.h"
 
 #include "cause/explainer.h"
 #include "cause/generated_from.h"
 #include "cause/provenance.h"
-#include "doxygen/committed_version.h"
+#include "commands/verify/compare.h"
+#include "doxygen/site.h"
 #include "util/path.h"
+
+enum {
+	/* A regeneration may have passed a graph over, so earlier ones are tried too. */
+	MOST_REGENERATIONS = 4
+};
+
+typedef struct cause_search {
+	gb_site_check *check;
+	gb_explainer *explainer;
+	gb_commit *sources;
+	gb_commit *next_docs; /* where the search for an earlier regeneration goes on */
+	gb_commits bases;     /* the sources of the regenerations found so far, newest first */
+	gb_causes found;
+	bool searches_history; /* for an include that did not change since the last regeneration */
+} cause_search;
+
+/* The sources of the nth regeneration back, or NULL. */
+static int find_base(gb_commit **out, cause_search *self, size_t number, gb_error *err)
+{
+	gb_repo *repo = self->check->setup.repo;
+
+	while (self->bases.count <= number && self->next_docs != NULL) {
+		gb_provenance provenance;
+		gb_commit *regeneration;
+
+		GB_TRY(gb_last_regeneration(&regeneration, repo, self->next_docs, err));
+		GB_TRY(gb_provenance_of(&provenance, repo, regeneration, err));
+		GB_TRY(GB_PUSH(&self->bases, provenance.sources));
+		GB_TRY(gb_commit_parent(&self->next_docs, regeneration, 0, repo, err));
+	}
+	*out = number < self->bases.count ? self->bases.items[number] : NULL;
+	return GB_OK;
+}
+
+static int64_t net_change(const gb_causes *causes)
+{
+	int64_t net = 0;
+
+	for (size_t i = 0; i < causes->count; i++)
+		net += causes->items[i].removed ? -1 : 1;
+	return net;
+}
+
+static int try_base(cause_search *self, size_t number, const gb_cause_query *query, gb_error *err)
+{
+	gb_source_span span = {.new_sources = self->sources};
+
+	self->found.count = 0;
+	GB_TRY(find_base(&span.old_sources, self, number, err));
+	if (span.old_sources == NULL)
+		return GB_OK;
+	return gb_explain_between(&self->found, self->explainer, &span, query, err);
+}
+
+/*
+ * `growth` is the sources' count less the graph's, and the causes must account for all of it,
+ * unless the edge is on one side only: that can be Doxygen's rule for drawing it.
+ */
+static int find_causes(cause_search *self, const gb_cause_query *query, int64_t growth,
+                       bool is_recount, gb_error *err)
+{
+	for (size_t number = 0; number < MOST_REGENERATIONS; number++) {
+		GB_TRY(try_base(self, number, query, err));
+		if (net_change(&self->found) == growth ||
+		    (number == 0 && !is_recount && self->found.count > 0))
+			return GB_OK;
+		if (!self->searches_history)
+			break;
+		if (query->kind == GB_CAUSE_OF_INCLUDE)
+			return gb_explain_from_history(&self->found, self->explainer, self->sources, INT64_MAX,
+			                               query, err);
+	}
+	self->found.count = 0;
+	return GB_OK;
+}
+
+static gb_commit *older_commit(gb_commit *a, gb_commit *b)
+{
+	return a == NULL || (b != NULL && b->time < a->time) ? b : a;
+}
+
+static int explain_edge(cause_search *self, gb_stale_graph *stale, gb_dependency *edge,
+                        bool is_extra, uint32_t other_count, gb_error *err)
+{
+	const gb_cause_query query = {.kind =
+	                                  edge->count > 0 ? GB_CAUSE_OF_DIRECTORY : GB_CAUSE_OF_INCLUDE,
+	                              .from = edge->from,
+	                              .to = edge->to,
+	                              .removed = is_extra};
+	const int64_t surplus = (int64_t)GB_MAX(edge->count, 1) - other_count;
+
+	GB_TRY(find_causes(self, &query, is_extra ? -surplus : surplus, other_count > 0, err));
+	for (size_t i = 0; i < self->found.count; i++) {
+		gb_cause cause = self->found.items[i];
+
+		if (query.kind == GB_CAUSE_OF_INCLUDE && !is_extra) {
+			cause.include = *edge; /* under today's names and line */
+			cause.include.commit = self->found.items[i].include.commit;
+		}
+		edge->commit = older_commit(edge->commit, cause.include.commit);
+		GB_TRY(gb_verification_keep_edge(self->check->out, &cause.include));
+		GB_TRY(gb_verification_keep(self->check->out, &cause.spelling));
+		GB_TRY(GB_PUSH(&stale->causes, cause));
+	}
+	stale->commit = older_commit(stale->commit, edge->commit);
+	return GB_OK;
+}
+
+static int explain_graph(cause_search *self, gb_stale_graph *stale, gb_error *err)
+{
+	self->searches_history = stale->staleness != GB_STALE_ABSENT;
+	for (size_t i = 0; i < stale->missing.count; i++) {
+		gb_dependency *edge = &stale->missing.items[i];
+		gb_dependency *drawn = gb_find_same_edge(&stale->extra, edge);
+
+		GB_TRY(explain_edge(self, stale, edge, false, drawn != NULL ? drawn->count : 0, err));
+		if (drawn != NULL)
+			drawn->commit = edge->commit;
+	}
+	for (size_t i = 0; i < stale->extra.count; i++) {
+		gb_dependency *edge = &stale->extra.items[i];
+
+		if (gb_find_same_edge(&stale->missing, edge) == NULL)
+			GB_TRY(explain_edge(self, stale, edge, true, 0, err));
+	}
+	return GB_OK;
+}
+
+static int note_older_sources(cause_search *self, gb_verified_site *site, gb_error *err)
+{
+	gb_commit *base;
+	bool is_older = false;
+
+	GB_TRY(find_base(&base, self, 0, err));
+	if (base != NULL && base != self->sources)
+		GB_TRY(gb_is_ancestor(&is_older, self->check->setup.repo, self->sources, base, err));
+	site->later_sources = is_older ? base : NULL;
+	return GB_OK;
+}
+
+static void warn_if_cut_off(const gb_site_check *check, size_t first)
+{
+	for (size_t i = first; i < check->out->stale.count; i++) {
+		const gb_stale_graph *stale = &check->out->stale.items[i];
+
+		if (stale->commit == NULL && stale->missing.count + stale->extra.count > 0) {
+			gb_warn(gb_repo_runtime(check->setup.repo),
+			        "the commits behind some stale graphs lie beyond the cut of this shallow "
+			        "clone; deepen it with: git fetch --unshallow");
+			return;
+		}
+	}
+}
+
+static int explain_site(gb_site_check *check, gb_verified_site *site, gb_commit *docs, size_t first,
+                        gb_error *err)
+{
+	cause_search self = {.check = check, .sources = site->sources};
+	gb_commit *release;
+	int rc;
+
+	if (first == check->out->stale.count)
+		return GB_OK;
+	GB_STEP(gb_release_of_folder(&release, check->setup.repo, site->folder, err));
+	if (release != NULL)
+		GB_STEP(GB_PUSH(&self.bases, release));
+	else
+		self.next_docs = docs;
+	GB_STEP(gb_explainer_new(&self.explainer, &check->setup));
+	GB_STEP(note_older_sources(&self, site, err));
+	for (size_t i = first; i < check->out->stale.count; i++)
+		GB_STEP(explain_graph(&self, &check->out->stale.items[i], err));
+	if (gb_repo_is_shallow(check->setup.repo))
+		warn_if_cut_off(check, first);
+done:
+	gb_explainer_free(self.explainer);
+	GB_RELEASE(&self.bases);
+	GB_RELEASE(&self.found);
+	return gb_explain_or_warn(rc, check->setup.repo, err);
+}
 
 typedef struct verifier {
 	gb_verification *out;
@@ -16,50 +200,14 @@ typedef struct verifier {
 	const char *orphan;       /* a site whose sources were not found */
 } verifier;
 
-int gb_verification_keep(gb_verification *verification, const char **text)
-{
-	if (*text == NULL)
-		return GB_OK;
-	return GB_ALLOCATED(*text = gb_table_intern(&verification->strings, *text));
-}
-
-int gb_verification_keep_edge(gb_verification *verification, gb_dependency *edge)
-{
-	GB_TRY(gb_verification_keep(verification, &edge->from));
-	return gb_verification_keep(verification, &edge->to);
-}
-
-gb_dependency *gb_find_same_edge(const gb_dependencies *sorted, const gb_dependency *edge)
-{
-	if (sorted->count == 0)
-		return NULL;
-	return bsearch(edge, sorted->items, sorted->count, sizeof *edge, gb_compare_dependencies);
-}
-
-void gb_stale_graph_release(gb_stale_graph *stale)
-{
-	GB_RELEASE(&stale->missing);
-	GB_RELEASE(&stale->extra);
-	GB_RELEASE(&stale->causes);
-}
-
-void gb_verification_release(gb_verification *verification)
-{
-	for (size_t i = 0; i < verification->stale.count; i++)
-		gb_stale_graph_release(&verification->stale.items[i]);
-	GB_RELEASE(&verification->stale);
-	GB_RELEASE(&verification->sites);
-	gb_table_release(&verification->strings);
-}
-
 static bool is_asked_for(const gb_site_check *check, uint32_t graph)
 {
-	if (check->options->paths == NULL)
+	if (check->paths == NULL)
 		return true;
 	for (gb_file_role role = 0; role < GB_FILE_ROLES; role++) {
 		const char *path = gb_site_path(check->site, graph, role);
 
-		if (path != NULL && gb_pathspec_matches(check->options->paths, path))
+		if (path != NULL && gb_pathspec_matches(check->paths, path))
 			return true;
 	}
 	return false;
@@ -137,9 +285,9 @@ static int fit_version_to_graphs(gb_site_check *check, gb_doxygen_request *reque
 	return gb_doxygen_setup_read(setup, request, err);
 }
 
-static int read_settings(gb_site_check *check, gb_verified_site *site, gb_error *err)
+static int read_settings(gb_site_check *check, gb_verified_site *site,
+                         const gb_verify_options *options, gb_error *err)
 {
-	const gb_verify_options *options = check->options;
 	gb_doxygen_request request = {options->doxyfile, options->working_directory, options->version};
 	gb_doxygen_setup *setup = &check->setup;
 
@@ -171,7 +319,7 @@ static int compare_site(const verifier *self, gb_site_check *check, gb_verified_
 
 	GB_TRY(gb_site_preload(check->site, &check->graphs, err));
 	GB_TRY(gb_doxygen_setup_start(&check->setup, self->repo, site->sources, err));
-	GB_TRY(read_settings(check, site, err));
+	GB_TRY(read_settings(check, site, self->options, err));
 	GB_TRY(gb_doxygen_setup_open(&check->setup, self->options->source_options));
 	GB_TRY(gb_doxygen_setup_plan(&check->plan, &check->setup, false, err));
 	GB_TRY(gb_site_check_index(check));
@@ -179,14 +327,14 @@ static int compare_site(const verifier *self, gb_site_check *check, gb_verified_
 	    gb_generated_from(&check->generated_from, self->repo, self->options->docs, err), self->repo,
 	    err));
 	GB_TRY(gb_site_check_compare(check, site, err));
-	GB_TRY(gb_site_check_explain(check, site, first, err));
+	GB_TRY(explain_site(check, site, self->options->docs, first, err));
 	self->out->checked += site->checked;
 	return GB_PUSH(&self->out->sites, *site);
 }
 
 static int verify_site(verifier *self, const char *folder, gb_error *err)
 {
-	gb_site_check check = {.out = self->out, .options = self->options};
+	gb_site_check check = {.out = self->out, .paths = self->options->paths};
 	gb_verified_site site = {.folder = folder};
 	int rc;
 

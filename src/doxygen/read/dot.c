@@ -1,14 +1,223 @@
 /*
  * DOT text. libcgraph cannot serve here: it keeps no line numbers and is not thread-safe.
- * Subgraphs nest on a stack of scopes, and a statement that holds one (`a -> {b c} -> d`) waits in
- * the enclosing scope until it closes.
+ *
+ * Subgraphs nest on a stack of scopes. A statement that holds one, such as `a -> {b c} -> d`, waits
+ * in the enclosing scope until the subgraph closes.
  */
-#include "doxygen/read/dot_label.h"
-#include "doxygen/read/dot_tokens.h"
+#include "doxygen/read/formats.h"
+
+#include "util/array.h"
 #include "util/table.h"
 #include "util/text.h"
 
+#include <ctype.h>
+#include <string.h>
 #include <strings.h>
+
+/* A punctuation mark is its own character. */
+enum {
+	TOKEN_END = 256,
+	TOKEN_ERROR,
+	TOKEN_WORD, /* a name or number without quotes, so perhaps a keyword */
+	TOKEN_STRING,
+	TOKEN_HTML,
+	TOKEN_ARROW
+};
+
+/* Start at {.text, .line = 1}, and release `value`. */
+typedef struct lexer {
+	gb_slice text;
+	size_t offset;
+	uint32_t line;
+
+	int token;
+	gb_buf value; /* without quotes; of backslashes, only \" and a spliced line are undone */
+	uint32_t token_start;
+	uint32_t token_line;
+	uint32_t previous_end;
+	uint32_t previous_line;
+} lexer;
+
+/* The byte `ahead` places on, or -1 past the end. */
+static int peek(const lexer *self, size_t ahead)
+{
+	return self->offset + ahead < self->text.size
+	           ? (unsigned char)self->text.bytes[self->offset + ahead]
+	           : -1;
+}
+
+static char take(lexer *self)
+{
+	const char byte = self->text.bytes[self->offset++];
+
+	self->line += byte == '\n';
+	return byte;
+}
+
+static void skip_block_comment(lexer *self)
+{
+	self->offset += 2;
+	while (peek(self, 0) >= 0 && (peek(self, 0) != '*' || peek(self, 1) != '/'))
+		take(self);
+	self->offset = GB_MIN(self->offset + 2, self->text.size);
+}
+
+static void skip_space(lexer *self)
+{
+	for (int byte; (byte = peek(self, 0)) >= 0;) {
+		if (isspace(byte))
+			take(self);
+		else if (byte == '/' && peek(self, 1) == '*')
+			skip_block_comment(self);
+		else if (byte == '#' || (byte == '/' && peek(self, 1) == '/'))
+			while (peek(self, 0) >= 0 && peek(self, 0) != '\n' && peek(self, 0) != '\r')
+				take(self);
+		else
+			return;
+	}
+}
+
+static void scan_escape(lexer *self)
+{
+	take(self);
+	if (peek(self, 0) == '\r' && peek(self, 1) == '\n')
+		take(self);
+	if (peek(self, 0) == '\n') {
+		take(self);
+		return;
+	}
+	if (peek(self, 0) != '"')
+		gb_buf_putc(&self->value, '\\');
+	if (peek(self, 0) >= 0)
+		gb_buf_putc(&self->value, take(self));
+}
+
+/* Moves to the opening quote of a string that `+` joins to this one, if there is one. */
+static bool continues(lexer *self)
+{
+	const size_t offset = self->offset;
+	const uint32_t line = self->line;
+
+	skip_space(self);
+	if (peek(self, 0) == '+') {
+		take(self);
+		skip_space(self);
+		if (peek(self, 0) == '"')
+			return true;
+	}
+	self->offset = offset;
+	self->line = line;
+	return false;
+}
+
+static int scan_string(lexer *self)
+{
+	do {
+		take(self);
+		while (peek(self, 0) != '"') {
+			if (peek(self, 0) < 0)
+				return TOKEN_END;
+			if (peek(self, 0) == '\\')
+				scan_escape(self);
+			else
+				gb_buf_putc(&self->value, take(self));
+		}
+		take(self);
+	} while (continues(self));
+	return TOKEN_STRING;
+}
+
+static int scan_html(lexer *self)
+{
+	take(self);
+	for (size_t depth = 1; peek(self, 0) >= 0;) {
+		const char byte = take(self);
+
+		depth += byte == '<';
+		if (byte == '>' && --depth == 0)
+			return TOKEN_HTML;
+		gb_buf_putc(&self->value, byte);
+	}
+	return TOKEN_END;
+}
+
+static bool is_word_byte(int byte)
+{
+	return byte >= 0x80 || (byte >= 0 && (isalnum(byte) || byte == '_' || byte == '.'));
+}
+
+static int scan_token(lexer *self)
+{
+	const int byte = peek(self, 0);
+
+	if (byte < 0)
+		return TOKEN_END;
+	if (byte == '"')
+		return scan_string(self);
+	if (byte == '<')
+		return scan_html(self);
+	if (byte == '-' && (peek(self, 1) == '>' || peek(self, 1) == '-')) {
+		self->offset += 2;
+		return TOKEN_ARROW;
+	}
+	if (byte == '-' || is_word_byte(byte)) {
+		do
+			gb_buf_putc(&self->value, take(self));
+		while (is_word_byte(peek(self, 0)));
+		return TOKEN_WORD;
+	}
+	take(self);
+	return byte != 0 && strchr("{}[]=;,:", byte) != NULL ? byte : TOKEN_ERROR;
+}
+
+static void advance(lexer *tokens)
+{
+	tokens->previous_end = (uint32_t)tokens->offset;
+	tokens->previous_line = tokens->line;
+	skip_space(tokens);
+	tokens->token_start = (uint32_t)tokens->offset;
+	tokens->token_line = tokens->line;
+	gb_buf_truncate(&tokens->value, 0);
+	tokens->token = scan_token(tokens);
+}
+
+static void put_html(gb_buf *out, const char *at, const char *line_break)
+{
+	while (*at != '\0' && strncasecmp(at, "<HR", strlen("<HR")) != 0) {
+		if (*at == '\n' || *at == '\r') {
+			at++;
+		} else if (*at != '<') {
+			at = gb_put_entity_or_byte(out, at);
+		} else {
+			if (strncasecmp(at, "<BR", strlen("<BR")) == 0)
+				gb_buf_puts(out, line_break);
+			at += strcspn(at, ">");
+			at += *at != '\0';
+		}
+	}
+}
+
+static void put_label(gb_buf *out, const char *value, bool is_html, const char *line_break)
+{
+	const bool is_record = value[0] == '{' && gb_ends_with(value, "}");
+	const char *at = value + is_record;
+
+	if (is_html) {
+		put_html(out, value, line_break);
+		return;
+	}
+	while (*at != '\0' && !(is_record && (*at == '|' || *at == '}'))) {
+		if (at[0] != '\\' || at[1] == '\0') {
+			at = gb_put_entity_or_byte(out, at);
+			continue;
+		}
+		if (strchr("lnr", at[1]) != NULL)
+			gb_buf_puts(out, line_break);
+		else
+			gb_buf_putc(out, at[1]);
+		at += 2;
+	}
+}
 
 /* A run of `mentions`: the nodes at one end of an arrow. */
 typedef struct operand {
@@ -30,7 +239,7 @@ typedef struct scope {
 
 typedef struct dot_reader {
 	gb_graph_file *file;
-	gb_dot_tokens tokens;
+	lexer tokens;
 	GB_ARRAY(scope) scopes;
 	gb_table names;
 	gb_ids nodes; /* the shape of each name */
@@ -57,7 +266,7 @@ static bool is_rejected(const dot_reader *self)
 
 static int reject_token(dot_reader *self)
 {
-	if (self->tokens.token == GB_DOT_END)
+	if (self->tokens.token == TOKEN_END)
 		return gb_graph_file_reject(self->file, GB_GRAPH_FILE_BROKEN,
 		                            "ill-formed DOT: the file is cut off");
 	return gb_graph_file_reject(self->file, GB_GRAPH_FILE_BROKEN,
@@ -69,18 +278,18 @@ static bool accept(dot_reader *self, int token)
 {
 	if (self->tokens.token != token)
 		return false;
-	gb_dot_advance(&self->tokens);
+	advance(&self->tokens);
 	return true;
 }
 
 static bool accept_keyword(dot_reader *self, const char *keyword)
 {
-	return strcasecmp(gb_buf_text(&self->tokens.value), keyword) == 0 && accept(self, GB_DOT_WORD);
+	return strcasecmp(gb_buf_text(&self->tokens.value), keyword) == 0 && accept(self, TOKEN_WORD);
 }
 
 static bool at_name(const dot_reader *self)
 {
-	return self->tokens.token >= GB_DOT_WORD && self->tokens.token <= GB_DOT_HTML;
+	return self->tokens.token >= TOKEN_WORD && self->tokens.token <= TOKEN_HTML;
 }
 
 /* Moves a name into `word`, which is left empty if there is none. */
@@ -90,7 +299,7 @@ static bool accept_name(dot_reader *self)
 	if (!at_name(self))
 		return false;
 	gb_utf8_repair(&self->word, gb_buf_text(&self->tokens.value), self->tokens.value.size);
-	gb_dot_advance(&self->tokens);
+	advance(&self->tokens);
 	return true;
 }
 
@@ -107,7 +316,7 @@ static int keep_value(const char **out, dot_reader *self, const char *line_break
 	gb_buf_truncate(&self->text, 0);
 	gb_buf_truncate(&self->valid_text, 0);
 	if (strcmp(value, "\\N") != 0)
-		gb_dot_label(&self->text, value, self->tokens.token == GB_DOT_HTML, line_break);
+		put_label(&self->text, value, self->tokens.token == TOKEN_HTML, line_break);
 	gb_utf8_repair(&self->valid_text, gb_buf_text(&self->text), self->text.size);
 	*out = gb_arena_strdup(&self->file->strings, gb_buf_text(&self->valid_text));
 	return GB_ALLOCATED(*out);
@@ -145,7 +354,7 @@ static int read_value(dot_reader *self, gb_shape *shape)
 	if (!at_name(self))
 		return reject_token(self);
 	GB_TRY(set_attribute(self, shape));
-	gb_dot_advance(&self->tokens);
+	advance(&self->tokens);
 	return GB_OK;
 }
 
@@ -248,7 +457,7 @@ static int end_operand(dot_reader *self, size_t first_mention, uint32_t node)
 	if (is_head)
 		GB_TRY(add_edges(self, here->last, nodes));
 	here->last = nodes;
-	here->after_arrow = accept(self, GB_DOT_ARROW);
+	here->after_arrow = accept(self, TOKEN_ARROW);
 	if (here->after_arrow)
 		return GB_OK;
 	return is_head || node == GB_NONE ? end_edge_statement(self)
@@ -363,7 +572,7 @@ static int number_shapes(gb_graph_file *file)
 
 static int read_graph(dot_reader *self)
 {
-	gb_dot_advance(&self->tokens);
+	advance(&self->tokens);
 	accept_keyword(self, "strict");
 	self->file->undirected = accept_keyword(self, "graph");
 	if (!self->file->undirected && !accept_keyword(self, "digraph"))

@@ -1,6 +1,7 @@
 #include "doxygen/read/formats.h"
 
 #include "util/buf.h"
+#include "util/text.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -84,4 +85,22 @@ bool gb_slice_next_number(float *out, gb_slice *numbers)
 	*out = value;
 	*numbers = (gb_slice){at, (size_t)(end - at)};
 	return true;
+}
+
+const char *gb_put_entity_or_byte(gb_buf *out, const char *at)
+{
+	static const struct {
+		const char *entity;
+		char character;
+	} entities[] = {{"&amp;", '&'},  {"&lt;", '<'},    {"&gt;", '>'},
+	                {"&quot;", '"'}, {"&apos;", '\''}, {"&#39;", '\''}};
+
+	for (size_t i = 0; *at == '&' && i < GB_COUNT_OF(entities); i++) {
+		if (gb_starts_with(at, entities[i].entity)) {
+			gb_buf_putc(out, entities[i].character);
+			return at + strlen(entities[i].entity);
+		}
+	}
+	gb_buf_putc(out, *at);
+	return at + 1;
 }

@@ -34,4 +34,7 @@ uint32_t gb_flags_of_colours(gb_slice fill, gb_slice border);
 /* Takes the next number off the front, passing over anything else. False if none is left. */
 bool gb_slice_next_number(float *out, gb_slice *numbers);
 
+/* Appends the byte at `at`, or the XML entity that starts there, and returns what follows. */
+const char *gb_put_entity_or_byte(gb_buf *out, const char *at);
+
 #endif

@@ -1,13 +1,17 @@
 /*
- * A directory map names the ends of an edge only by Doxygen's numbers. Without the SVG and the
- * edge's page, all maps together tell which directory has which number:
+ * A directory map names the ends of an edge only by Doxygen's numbers, as in
+ * dir_000003_000001.html. Without the SVG or that page, the maps together still tell which
+ * directory has which number. Four rules narrow each number's candidates, the surest first:
  *
- *   1. It is a node of every map that the number occurs in.
+ *   1. The directory is a node of every map that the number occurs in.
  *   2. No two numbers are one directory.
- *   3. Graphviz writes an edge after its ends, so a node just before it is one of them.
- *   4. The count stands next to the arrowhead.
+ *   3. An edge's count stands next to its arrowhead.
+ *   4. Graphviz writes an edge after its ends, so the node just before it is one of them.
+ *
+ * If the edge 3 -> 1 is in a map of {app, core} and 1 -> 2 in a map of {core, util}, rule 1 makes 1
+ * core. Rule 2 then leaves app for 3 and util for 2.
  */
-#include "doxygen/site/internal.h"
+#include "doxygen/site/pages.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,8 +1,14 @@
-/* Reading and parsing a site's files, each distinct blob once. */
-#include "doxygen/site/internal.h"
+#include "doxygen/site/files.h"
+
 #include "util/file.h"
 #include "util/parallel.h"
+#include "util/path.h"
+#include "util/text.h"
 
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <xxhash.h>
 
 enum {
@@ -138,7 +144,7 @@ static int hold(gb_site *site, gb_site_file *file, gb_error *err)
 	return cache->held.items[id].holders++ == 0;
 }
 
-void gb_site_release_files(gb_site *site)
+static void release_cached_files(gb_site *site)
 {
 	for (size_t i = 0; i < site->files.count; i++) {
 		const uint32_t id = site->files.items[i].held;
@@ -246,50 +252,311 @@ int gb_site_preload_kind(gb_ids *out, gb_site *site, gb_doxygen_graph_kind kind,
 	return gb_site_preload(site, out, err);
 }
 
-static uint64_t hash_of_links(const gb_graph_file *parsed)
+/* A link to a file is that file. A link to a folder is passed over, so the walk cannot loop. */
+static gb_entry_kind kind_on_disk(DIR *directory, const struct dirent *entry)
 {
-	uint64_t sum = 0;
+	struct stat status;
 
-	for (size_t i = 0; i < parsed->shapes.count; i++) {
-		const gb_shape *shape = &parsed->shapes.items[i];
-
-		if (shape->type == GB_SHAPE_NODE && shape->href[0] != '\0')
-			sum += XXH3_64bits(shape->href, strlen(shape->href));
-	}
-	return sum;
+	if (entry->d_type == DT_REG)
+		return GB_ENTRY_FILE;
+	if (fstatat(dirfd(directory), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+	    S_ISDIR(status.st_mode))
+		return entry->d_name[0] == '.' ? GB_ENTRY_ABSENT : GB_ENTRY_TREE;
+	return fstatat(dirfd(directory), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode)
+	           ? GB_ENTRY_FILE
+	           : GB_ENTRY_ABSENT;
 }
 
-/* DOT text that an earlier run left behind does not have the links of the map beside it. */
-static int is_stale(bool *out, gb_site *site, uint32_t graph, const gb_graph_file *dot,
-                    gb_error *err)
-{
-	const gb_graph_file *map;
+typedef struct disk_walk {
+	const char *root;
+	const gb_tree_visitor *visitor;
+	gb_strings folders;
+	gb_strings files;
+	gb_arena arena;
+} disk_walk;
 
-	GB_TRY(gb_site_drawing(&map, site, graph, GB_FILE_MAP, err));
-	*out = map != NULL && map->state == GB_GRAPH_FILE_READ &&
-	       site->graphs.items[graph].named_kind != GB_DOXYGEN_OTHER &&
-	       hash_of_links(map) != hash_of_links(dot);
+static int list_folder(disk_walk *walk, const char *folder, gb_error *err)
+{
+	const char *full =
+	    gb_arena_printf(&walk->arena, "%s%s%s", walk->root, *folder ? "/" : "", folder);
+	DIR *directory;
+	int rc = GB_OK;
+
+	GB_TRY(GB_ALLOCATED(full));
+	if ((directory = opendir(full)) == NULL)
+		return GB_FAIL_ERRNO(err, "cannot read the folder '%s'", full);
+	for (const struct dirent *entry; (entry = readdir(directory)) != NULL;) {
+		const gb_entry_kind kind = kind_on_disk(directory, entry);
+		const char *path =
+		    gb_arena_printf(&walk->arena, "%s%s%s", folder, *folder ? "/" : "", entry->d_name);
+
+		GB_STEP(GB_ALLOCATED(path));
+		if (kind == GB_ENTRY_FILE)
+			GB_STEP(GB_PUSH(&walk->files, path));
+		else if (kind == GB_ENTRY_TREE &&
+		         (walk->visitor->enter == NULL || walk->visitor->enter(NULL, path)))
+			GB_STEP(GB_PUSH(&walk->folders, path));
+	}
+done:
+	closedir(directory);
+	return rc;
+}
+
+/* Visits the files below `root` as gb_tree_diff() visits those of a tree. */
+static int walk_disk(const char *root, const gb_tree_visitor *visitor, gb_error *err)
+{
+	const gb_entry absent = {.kind = GB_ENTRY_ABSENT};
+	const gb_entry file = {.kind = GB_ENTRY_FILE};
+	disk_walk walk = {.root = root, .visitor = visitor};
+	int rc;
+
+	GB_STEP(GB_PUSH(&walk.folders, ""));
+	for (size_t i = 0; i < walk.folders.count; i++)
+		GB_STEP(list_folder(&walk, walk.folders.items[i], err));
+	GB_SORT(&walk.files, gb_compare_strings);
+	for (size_t i = 0; i < walk.files.count; i++)
+		GB_STEP(visitor->visit(visitor->context, walk.files.items[i], &absent, &file, err));
+done:
+	GB_RELEASE(&walk.folders);
+	GB_RELEASE(&walk.files);
+	gb_arena_release(&walk.arena);
+	return rc;
+}
+
+static int add_folder(void *folders, const char *path, const gb_entry *before,
+                      const gb_entry *after, gb_error *err)
+{
+	const bool is_picture =
+	    gb_site_kind_of_path(path) != GB_DOXYGEN_OTHER && !gb_ends_with(path, ".md5");
+	uint32_t id;
+
+	(void)err;
+	if ((before->kind == GB_ENTRY_FILE || after->kind == GB_ENTRY_FILE) &&
+	    (is_picture || gb_site_is_graph_file(path)))
+		GB_TRY(gb_table_add(&id, folders, path, gb_site_folder_size(path)));
 	return GB_OK;
 }
 
-int gb_site_best_file(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_error *err)
+int gb_site_folders(gb_table *out, gb_repo *repo, const gb_oid *before, const gb_oid *after,
+                    gb_error *err)
 {
-	*out = NULL;
-	for (gb_file_role role = 0; role <= GB_FILE_MAP; role++) {
-		const gb_graph_file *parsed;
-		bool stale = false;
+	const gb_tree_visitor visitor = {.visit = add_folder, .context = out};
 
-		GB_TRY(gb_site_drawing(&parsed, site, graph, role, err));
-		if (parsed == NULL)
-			continue;
-		if (parsed->state == GB_GRAPH_FILE_READ && role == GB_FILE_DOT)
-			GB_TRY(is_stale(&stale, site, graph, parsed, err));
-		if (parsed->state == GB_GRAPH_FILE_READ && !stale) {
-			*out = parsed;
-			break;
-		}
-		if (*out == NULL)
-			*out = parsed;
+	return gb_tree_diff(gb_repo_reader(repo, 0), before, after, &visitor, err);
+}
+
+int gb_site_folders_on_disk(gb_table *out, const char *folder, gb_error *err)
+{
+	return walk_disk(folder, &(gb_tree_visitor){.visit = add_folder, .context = out}, err);
+}
+
+/* Only into CREATE_SUBDIRS' dX and dX/dYY. */
+static bool enter_subdirectory(void *context, const char *directory)
+{
+	(void)context;
+	return directory[0] == 'd' && gb_hex_value(directory[1]) >= 0 &&
+	       (directory[2] == '\0' || (directory[2] == '/' && strlen(directory) == strlen("d0/d00")));
+}
+
+static int add_file(void *context, const char *path, const gb_entry *before, const gb_entry *after,
+                    gb_error *err)
+{
+	gb_site *site = context;
+	const size_t folder_size = strlen(site->folder);
+	const bool needs_slash = folder_size > 0 && site->folder[folder_size - 1] != '/';
+	gb_file_name name;
+	char *full;
+
+	(void)before, (void)err;
+	if (after->kind != GB_ENTRY_FILE || gb_site_folder_size(path) > 0 ||
+	    !(gb_is_page_path(path) || gb_file_name_parse(&name, path)))
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(full = gb_arena_alloc(&site->arena, folder_size + strlen(path) + 2, 1)));
+	memcpy(full, site->folder, folder_size);
+	full[folder_size] = '/';
+	memcpy(full + folder_size + needs_slash, path, strlen(path) + 1);
+	return GB_PUSH(&site->files, (gb_site_file){.path = full, .id = after->id, .held = GB_NONE});
+}
+
+static int add_graph(gb_site *site, const char *path, gb_file_name name)
+{
+	const uint32_t index = (uint32_t)site->graphs.count;
+	const size_t size = name.stem_end - name.stem_start;
+	gb_site_entry graph = {.stem = gb_arena_copy(&site->arena, path + name.stem_start, size)};
+
+	GB_TRY(GB_ALLOCATED(graph.stem));
+	graph.named_kind = gb_kind_of_stem(graph.stem, size);
+	for (size_t role = 0; role < GB_FILE_ROLES; role++)
+		graph.files[role] = GB_NONE;
+	GB_TRY(GB_PUSH(&site->graphs, graph));
+	GB_TRY(gb_id_map_put(&site->graph_of_path, path, name.stem_end, index));
+	return gb_id_map_put(&site->graph_of_stem, graph.stem, size, index);
+}
+
+/* Graphs come first, because a picture or checksum alone makes none. */
+static int sort_files(gb_site *site)
+{
+	gb_file_name name;
+
+	for (uint32_t file = 0; file < site->files.count; file++) {
+		const char *path = site->files.items[file].path;
+		const char *base = gb_path_basename(path);
+
+		if (gb_is_page_path(path))
+			GB_TRY(gb_id_map_put(&site->file_of_page, base, strcspn(base, "."), file));
+		else if (gb_site_is_graph_file(path) && gb_file_name_parse(&name, path) &&
+		         gb_id_map_get(&site->graph_of_path, path, name.stem_end) == GB_NONE)
+			GB_TRY(add_graph(site, path, name));
 	}
-	return *out != NULL ? GB_OK : GB_FAIL(err, GB_EINVALID, "a graph has no file");
+	for (uint32_t file = 0; file < site->files.count; file++) {
+		const char *path = site->files.items[file].path;
+		const uint32_t graph = gb_file_name_parse(&name, path)
+		                           ? gb_id_map_get(&site->graph_of_path, path, name.stem_end)
+		                           : GB_NONE;
+
+		if (graph < site->graphs.count)
+			site->graphs.items[graph].files[name.role] = file;
+	}
+	return GB_OK;
+}
+
+static int start_site(gb_site **out, gb_site_cache *cache, gb_site_storage place,
+                      const char *folder)
+{
+	GB_TRY(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
+	(*out)->cache = cache;
+	(*out)->place = place;
+	return GB_ALLOCATED((*out)->folder = gb_arena_strdup(&(*out)->arena, folder));
+}
+
+static int finish_site(gb_site **site, int rc)
+{
+	if (rc >= 0)
+		rc = sort_files(*site);
+	if (rc < 0) {
+		gb_site_free(*site);
+		*site = NULL;
+	}
+	return rc;
+}
+
+static int list_tree(gb_site *site, const gb_oid *tree, gb_error *err)
+{
+	const gb_tree_visitor visitor = {enter_subdirectory, add_file, site};
+	gb_reader *reader = gb_repo_reader(site->cache->repo, 0);
+	gb_entry entry;
+
+	GB_TRY(gb_tree_find(&entry, reader, tree, site->folder, err));
+	return entry.kind == GB_ENTRY_TREE ? gb_tree_diff(reader, NULL, &entry.id, &visitor, err)
+	                                   : GB_OK;
+}
+
+int gb_site_open(gb_site **out, gb_site_cache *cache, const gb_oid *tree, const char *folder,
+                 gb_error *err)
+{
+	const int rc = start_site(out, cache, GB_SITE_IN_GIT, folder);
+
+	return finish_site(out, rc < 0 || tree == NULL ? rc : list_tree(*out, tree, err));
+}
+
+int gb_site_open_on_disk(gb_site **out, gb_site_cache *cache, const char *folder, gb_error *err)
+{
+	const int rc = start_site(out, cache, GB_SITE_ON_DISK, folder);
+	const gb_tree_visitor visitor = {enter_subdirectory, add_file, *out};
+	struct stat status;
+
+	if (rc < 0 || (stat(folder, &status) != 0 && errno == ENOENT))
+		return finish_site(out, rc);
+	return finish_site(out, walk_disk(folder, &visitor, err));
+}
+
+int gb_site_open_file(gb_site **out, gb_site_cache *cache, const char *name, const char *bytes,
+                      size_t size, gb_error *err)
+{
+	const gb_entry file = {.kind = GB_ENTRY_FILE};
+	int rc = start_site(out, cache, GB_SITE_IN_MEMORY, "");
+
+	if (rc >= 0) {
+		(*out)->bytes = bytes;
+		(*out)->size = size;
+		rc = add_file(*out, gb_path_basename(name), NULL, &file, err);
+	}
+	return finish_site(out, rc);
+}
+
+void gb_site_free(gb_site *site)
+{
+	if (site == NULL)
+		return;
+	for (size_t i = 0; i < site->graphs.count; i++)
+		gb_doxygen_graph_free(site->graphs.items[i].generated);
+	release_cached_files(site);
+	GB_RELEASE(&site->files);
+	GB_RELEASE(&site->graphs);
+	GB_RELEASE(&site->texts);
+	gb_id_map_release(&site->graph_of_path);
+	gb_id_map_release(&site->graph_of_stem);
+	gb_id_map_release(&site->file_of_page);
+	gb_id_map_release(&site->name_of_page);
+	gb_id_map_release(&site->label_of_page);
+	gb_id_map_release(&site->page_of_number);
+	gb_arena_release(&site->arena);
+	free(site);
+}
+
+const char *gb_site_folder(const gb_site *site)
+{
+	return site->folder;
+}
+
+uint32_t gb_site_count(const gb_site *site)
+{
+	return (uint32_t)site->graphs.count;
+}
+
+const char *gb_site_path(const gb_site *site, uint32_t graph, gb_file_role role)
+{
+	const uint32_t file = site->graphs.items[graph].files[role];
+
+	return file != GB_NONE ? site->files.items[file].path : NULL;
+}
+
+const char *gb_site_main_path(const gb_site *site, uint32_t graph)
+{
+	static const gb_file_role roles[] = {GB_FILE_SVG, GB_FILE_PLAIN_SVG, GB_FILE_MAP, GB_FILE_DOT};
+	const char *path = NULL;
+
+	for (size_t i = 0; path == NULL && i < GB_COUNT_OF(roles); i++)
+		path = gb_site_path(site, graph, roles[i]);
+	return path;
+}
+
+uint32_t gb_site_find_path(gb_file_role *role, const gb_site *site, const char *path)
+{
+	gb_file_name name;
+	const uint32_t graph = gb_file_name_parse(&name, path)
+	                           ? gb_id_map_get(&site->graph_of_path, path, name.stem_end)
+	                           : GB_NONE;
+	const char *found = graph != GB_NONE ? gb_site_path(site, graph, name.role) : NULL;
+
+	if (found == NULL || strcmp(found, path) != 0)
+		return GB_NONE;
+	if (role != NULL)
+		*role = name.role;
+	return graph;
+}
+
+const char *gb_site_stem(const gb_site *site, uint32_t graph)
+{
+	return site->graphs.items[graph].stem;
+}
+
+uint32_t gb_site_find_stem(const gb_site *site, const char *stem)
+{
+	return gb_id_map_get(&site->graph_of_stem, stem, strlen(stem));
+}
+
+gb_doxygen_graph_kind gb_site_named_kind(const gb_site *site, uint32_t graph)
+{
+	return site->graphs.items[graph].named_kind;
 }

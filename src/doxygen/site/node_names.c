@@ -1,6 +1,20 @@
-/* The stable name of a node. Its label, number and id all change for no reason; its link seldom. */
+/*
+ * An include graph labels a node as the #include spells it, so one file has many labels. Its link
+ * leads to the file's page, and that page's own graph or title has the path:
+ *
+ *   label          link                   name
+ *   ../shape.h     $shape_8h.html         core/shape.h, the title of shape_8h__incl.svg
+ *   vector         none                   <vector>
+ *   util           dir_<md5>.html         src/util, whose hash it is
+ *   Circle         classgeo_1_1Circle     geo::Circle
+ *
+ * Where no file of the site gives the whole name, it is decoded from the link and marked as
+ * guessed.
+ */
+#include "doxygen/site/node_names.h"
+
 #include "doxygen/names.h"
-#include "doxygen/site/internal.h"
+#include "doxygen/site/pages.h"
 #include "util/path.h"
 #include "util/text.h"
 

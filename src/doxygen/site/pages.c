@@ -1,15 +1,66 @@
 /*
- * What a graph's siblings and the HTML pages say. The pages are often not XML and are only
- * searched, for their title, a table heading or the generator's version.
+ * The pages are often not valid XML, so they are only searched: for the title, a table heading or
+ * Doxygen's version.
  */
+#include "doxygen/site/pages.h"
+
 #include "doxygen/names.h"
-#include "doxygen/read/dot_label.h"
-#include "doxygen/site/internal.h"
+#include "doxygen/read/formats.h"
+#include "doxygen/site.h"
 #include "util/path.h"
 #include "util/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <xxhash.h>
+
+static uint64_t hash_of_links(const gb_graph_file *parsed)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < parsed->shapes.count; i++) {
+		const gb_shape *shape = &parsed->shapes.items[i];
+
+		if (shape->type == GB_SHAPE_NODE && shape->href[0] != '\0')
+			sum += XXH3_64bits(shape->href, strlen(shape->href));
+	}
+	return sum;
+}
+
+/* DOT text that an earlier run left behind does not have the links of the map beside it. */
+static int is_stale(bool *out, gb_site *site, uint32_t graph, const gb_graph_file *dot,
+                    gb_error *err)
+{
+	const gb_graph_file *map;
+
+	GB_TRY(gb_site_drawing(&map, site, graph, GB_FILE_MAP, err));
+	*out = map != NULL && map->state == GB_GRAPH_FILE_READ &&
+	       site->graphs.items[graph].named_kind != GB_DOXYGEN_OTHER &&
+	       hash_of_links(map) != hash_of_links(dot);
+	return GB_OK;
+}
+
+int gb_site_best_file(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_error *err)
+{
+	*out = NULL;
+	for (gb_file_role role = 0; role <= GB_FILE_MAP; role++) {
+		const gb_graph_file *parsed;
+		bool stale = false;
+
+		GB_TRY(gb_site_drawing(&parsed, site, graph, role, err));
+		if (parsed == NULL)
+			continue;
+		if (parsed->state == GB_GRAPH_FILE_READ && role == GB_FILE_DOT)
+			GB_TRY(is_stale(&stale, site, graph, parsed, err));
+		if (parsed->state == GB_GRAPH_FILE_READ && !stale) {
+			*out = parsed;
+			break;
+		}
+		if (*out == NULL)
+			*out = parsed;
+	}
+	return *out != NULL ? GB_OK : GB_FAIL(err, GB_EINVALID, "a graph has no file");
+}
 
 int gb_site_remember(gb_site *site, gb_id_map *index, const char *key, const char *text)
 {
@@ -282,5 +333,51 @@ int gb_site_doxygen_version(const char **out, gb_site *site, gb_error *err)
 	*out = site->doxygen_version;
 done:
 	gb_buf_release(&html);
+	return rc;
+}
+
+int gb_site_version(gb_doxygen_version *out, gb_site *site, gb_error *err)
+{
+	const char *text;
+
+	GB_TRY(gb_site_doxygen_version(&text, site, err));
+	gb_doxygen_version_parse(out, text);
+	return GB_OK;
+}
+
+static int raise_to_folder(gb_doxygen_version *newest, gb_site_cache *cache,
+                           const gb_commit *commit, const char *folder, gb_error *err)
+{
+	gb_doxygen_version version = 0;
+	gb_site *site = NULL;
+	int rc;
+
+	GB_TRY(gb_site_open(&site, cache, &commit->tree, folder, err));
+	rc = gb_site_version(&version, site, err);
+	*newest = GB_MAX(*newest, version);
+	gb_site_free(site);
+	return rc;
+}
+
+int gb_committed_version(gb_doxygen_version *out, gb_repo *repo, const gb_commit *commit,
+                         const gb_listing *listing, gb_error *err)
+{
+	gb_site_cache *cache = NULL;
+	gb_table folders = {0};
+	int rc;
+
+	GB_STEP(gb_site_cache_new(&cache, repo, gb_repo_runtime(repo)));
+	for (uint32_t id = 0; id < gb_table_count(&listing->paths); id++) {
+		const char *path = gb_table_key(&listing->paths, id);
+		uint32_t folder;
+
+		if (gb_is_dependency_graph_path(path))
+			GB_STEP(gb_table_add(&folder, &folders, path, gb_site_folder_size(path)));
+	}
+	for (uint32_t id = 0; id < gb_table_count(&folders); id++)
+		GB_STEP(raise_to_folder(out, cache, commit, gb_table_key(&folders, id), err));
+done:
+	gb_table_release(&folders);
+	gb_site_cache_free(cache);
 	return rc;
 }

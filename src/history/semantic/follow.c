@@ -1,7 +1,202 @@
-/* The walk of semantic blame. Trails travel by folder, so a commit that leaves it alone is free. */
-#include "history/semantic/fact_group.h"
+/*
+ * The walk of blame by meaning. It goes from the blamed commit to older ones, and hands each fact
+ * to the first parent whose version of the graph shows it too. A fact that no parent takes is dated
+ * at the commit where it stands.
+ *
+ * A graph may be unable to show a fact: it is truncated there, unreadable, or a map without edges.
+ * Then the fact goes on as hidden, until an older version shows it or rules it out.
+ *
+ *   commit   its graph of a.h                  the fact "b.h -> c.h"
+ *   D        a.h -> b.h -> c.h, laid out anew  shown
+ *   C        a.h -> b.h -> c.h                 shown
+ *   B        a.h -> b.h, which is truncated    hidden
+ *   A        a.h -> b.h -> c.h                 shown: it dates from A
+ *
+ * Had A drawn b.h whole and without that edge, the answer would be "C or older".
+ *
+ * Groups are kept by folder, so a commit that leaves the folder alone costs two tree look-ups.
+ */
+#include "history/semantic/follow.h"
 
 #include "git/queue.h"
+
+gb_fact_group gb_fact_group_start(gb_file_role role, gb_graph_version version)
+{
+	version.held->holders++;
+	return (gb_fact_group){.role = role, .version = version};
+}
+
+static void release_group(gb_fact_group *group)
+{
+	gb_held_site_drop(group->version.held);
+	GB_RELEASE(&group->facts);
+	*group = (gb_fact_group){0};
+}
+
+void gb_fact_groups_release(gb_fact_groups *groups)
+{
+	for (size_t i = 0; i < groups->count; i++)
+		release_group(&groups->items[i]);
+	GB_RELEASE(groups);
+}
+
+static gb_file_role role_in(const gb_fact_group *group, const gb_graph_version *version)
+{
+	const gb_site *site = version->held->site;
+	gb_file_role role = group->role;
+
+	if (gb_site_path(site, version->graph, role) == NULL)
+		gb_site_find_path(&role, site, gb_site_main_path(site, version->graph));
+	return role;
+}
+
+static const char *path_in(const gb_fact_group *group, const gb_graph_version *version)
+{
+	return gb_site_path(version->held->site, version->graph, role_in(group, version));
+}
+
+/* The fact's node or edge in `earlier`, or GB_NONE. */
+static uint32_t find_element(const gb_fact *fact, const gb_doxygen_graph *earlier,
+                             const gb_doxygen_graph *generated, const gb_ids *nodes)
+{
+	const gb_edge *edge;
+
+	if (!gb_doxygen_graph_is_read(earlier))
+		return GB_NONE;
+	if (fact->type == GB_FACT_GRAPH)
+		return fact->element;
+	if (fact->type == GB_FACT_NODE)
+		return nodes->items[fact->element];
+	edge = &generated->graph->edges.items[fact->element];
+	edge = gb_graph_find_edge(earlier->graph, nodes->items[edge->from], nodes->items[edge->to]);
+	return edge != NULL ? (uint32_t)(edge - earlier->graph->edges.items) : GB_NONE;
+}
+
+static int move_shown_facts(gb_fact_group *to, gb_fact_group *from, const gb_ids *nodes)
+{
+	const gb_doxygen_graph *earlier = to->version.generated;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < from->facts.count; i++) {
+		const gb_fact fact = from->facts.items[i];
+		uint32_t element = find_element(&fact, earlier, from->version.generated, nodes);
+
+		if (element != GB_NONE && fact.type == GB_FACT_COUNT) {
+			const uint32_t count = earlier->graph->edges.items[element].count;
+
+			if (count == fact.meaning->edge.count) {
+				fact.meaning->old_count = 0;
+			} else {
+				element = GB_NONE;
+				if (fact.meaning->old_count == 0)
+					fact.meaning->old_count = count;
+			}
+		}
+		if (element != GB_NONE)
+			GB_TRY(GB_PUSH(&to->facts, (gb_fact){fact.type, element, fact.meaning}));
+		else
+			from->facts.items[kept++] = fact;
+	}
+	from->facts.count = kept;
+	return GB_OK;
+}
+
+static bool may_hide(const gb_fact *fact, const gb_doxygen_graph *earlier,
+                     const gb_doxygen_graph *generated, const gb_ids *nodes)
+{
+	if (!gb_doxygen_graph_is_read(earlier))
+		return true;
+	if (find_element(fact, earlier, generated, nodes) != GB_NONE)
+		return false;
+	return fact->type == GB_FACT_NODE
+	           ? gb_doxygen_graph_may_hide_node(earlier, generated, fact->element)
+	           : gb_doxygen_graph_may_hide_edge(earlier, generated, fact->element);
+}
+
+static int move_hidden_facts(gb_fact_group *to, gb_fact_group *from,
+                             const gb_doxygen_graph *earlier, const gb_ids *nodes)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < from->facts.count; i++) {
+		const gb_fact fact = from->facts.items[i];
+
+		if (may_hide(&fact, earlier, from->version.generated, nodes))
+			GB_TRY(GB_PUSH(&to->facts, fact));
+		else
+			from->facts.items[kept++] = fact;
+	}
+	from->facts.count = kept;
+	return GB_OK;
+}
+
+/* The first line that draws each node, and after those each edge; 0 where none does. */
+static int find_lines(gb_ids *out, const gb_fact_group *group, gb_error *err)
+{
+	const gb_graph_version *version = &group->version;
+	const gb_graph *graph = version->generated->graph;
+	gb_shape_marks marks = {0};
+	int rc;
+
+	GB_STEP(GB_RESIZE(out, graph->nodes.count + graph->edges.count + 1));
+	GB_STEP(
+	    gb_site_marks(&marks, version->held->site, version->graph, role_in(group, version), err));
+	for (size_t i = marks.count; i-- > 0;) {
+		const gb_shape_mark *mark = &marks.items[i];
+
+		if (mark->edge != GB_NONE)
+			out->items[graph->nodes.count + mark->edge] = mark->shape->place.first_line;
+		else if (mark->node != GB_NONE)
+			out->items[mark->node] = mark->shape->place.first_line;
+	}
+done:
+	GB_RELEASE(&marks);
+	return rc;
+}
+
+static int date_fact(const gb_fact *fact, gb_first_seen seen, const gb_graph *graph,
+                     const gb_ids *lines, gb_table *strings)
+{
+	gb_meaning *meaning = fact->meaning;
+	const gb_edge *edge;
+
+	if (fact->type != GB_FACT_GRAPH)
+		seen.line =
+		    lines->items[fact->element + (fact->type == GB_FACT_NODE ? 0 : graph->nodes.count)];
+	seen.line = GB_MAX(seen.line, 1);
+	if (fact->type != GB_FACT_COUNT)
+		meaning->since = seen;
+	if (fact->type == GB_FACT_EDGE && meaning->edge.count > 0)
+		return GB_OK;
+	meaning->changed = seen;
+	if (meaning->type != GB_MEANING_EDGE)
+		return GB_OK;
+	edge = &graph->edges.items[fact->element];
+	meaning->from_then = gb_table_intern(strings, gb_graph_name(graph, edge->from));
+	meaning->to_then = gb_table_intern(strings, gb_graph_name(graph, edge->to));
+	return meaning->from_then != NULL && meaning->to_then != NULL ? GB_OK : GB_ENOMEM;
+}
+
+static int date_facts(const gb_fact_group *group, gb_commit *commit, gb_table *strings,
+                      gb_error *err)
+{
+	const bool hidden = group->hidden_before != NULL;
+	gb_first_seen seen = {.source.commit = hidden ? group->hidden_before : commit,
+	                      .previous = group->previous,
+	                      .or_older = hidden};
+	gb_ids lines = {0};
+	int rc;
+
+	seen.source.path = gb_table_intern(strings, path_in(group, &group->version));
+	GB_STEP(GB_ALLOCATED(seen.source.path));
+	GB_STEP(find_lines(&lines, group, err));
+	for (size_t i = 0; i < group->facts.count; i++)
+		GB_STEP(date_fact(&group->facts.items[i], seen, group->version.generated->graph, &lines,
+		                  strings));
+done:
+	GB_RELEASE(&lines);
+	return rc;
+}
 
 typedef struct folder_groups {
 	const char *folder; /* interned */
@@ -61,7 +256,7 @@ static int send_group(walk *history, gb_commit *commit, const gb_site *site, gb_
 	GB_STEP(GB_PUSH(&here->groups, *group));
 	*group = (gb_fact_group){0};
 done:
-	gb_fact_group_release(group);
+	release_group(group);
 	return rc;
 }
 
@@ -118,8 +313,7 @@ static int note_previous(step *self, gb_fact_group *group, size_t parent,
 	if (group->previous.commit != NULL)
 		return GB_OK;
 	group->previous.commit = self->commit->parents[parent];
-	group->previous.path =
-	    gb_table_intern(self->history->strings, gb_fact_group_path(group, version));
+	group->previous.path = gb_table_intern(self->history->strings, path_in(group, version));
 	return GB_ALLOCATED(group->previous.path);
 }
 
@@ -144,12 +338,12 @@ static int pass_shown(step *self, size_t parent, size_t index, gb_error *err)
 		return GB_OK;
 	GB_TRY(match_nodes(self, parent, index, err));
 	next = gb_fact_group_start(group->role, *version);
-	GB_STEP(gb_fact_group_pass_shown(&next, group, &self->nodes));
+	GB_STEP(move_shown_facts(&next, group, &self->nodes));
 	if (group->facts.count > 0)
 		GB_STEP(note_previous(self, group, parent, version));
 	GB_STEP(send_group(self->history, self->commit->parents[parent], version->held->site, &next));
 done:
-	gb_fact_group_release(&next);
+	release_group(&next);
 	return rc;
 }
 
@@ -166,10 +360,10 @@ static int pass_hidden(step *self, size_t parent, size_t index, gb_error *err)
 	next = gb_fact_group_start(group->role, group->version);
 	next.hidden_before = group->hidden_before != NULL ? group->hidden_before : self->commit;
 	next.previous = group->previous;
-	GB_STEP(gb_fact_group_pass_hidden(&next, group, version->generated, &self->nodes));
+	GB_STEP(move_hidden_facts(&next, group, version->generated, &self->nodes));
 	GB_STEP(send_group(self->history, self->commit->parents[parent], version->held->site, &next));
 done:
-	gb_fact_group_release(&next);
+	release_group(&next);
 	return rc;
 }
 
@@ -201,8 +395,7 @@ static int pass_to_parents(step *self, uint32_t parent_count, gb_error *err)
 		for (uint32_t parent = 0; parent < parent_count; parent++)
 			GB_TRY(pass_hidden(self, parent, i, err));
 		if (groups->items[i].facts.count > 0)
-			GB_TRY(
-			    gb_fact_group_settle(&groups->items[i], self->commit, self->history->strings, err));
+			GB_TRY(date_facts(&groups->items[i], self->commit, self->history->strings, err));
 	}
 	return GB_OK;
 }

@@ -1,5 +1,11 @@
-/* From the shapes of a graph file to a graph. */
-#include "doxygen/site/internal.h"
+/*
+ * From the shapes of a graph file to the graph that they mean, and back from a node or edge to its
+ * shapes.
+ */
+#include "doxygen/site.h"
+
+#include "doxygen/site/node_names.h"
+#include "doxygen/site/pages.h"
 #include "util/text.h"
 
 typedef struct named_edge {
@@ -378,8 +384,8 @@ static int fill(builder *self, gb_error *err)
 	return gb_doxygen_graph_mark_complete_nodes(generated);
 }
 
-int gb_doxygen_graph_build(gb_doxygen_graph **out, gb_site *site, uint32_t graph,
-                           const gb_graph_file *parsed, gb_error *err)
+static int build_graph(gb_doxygen_graph **out, gb_site *site, uint32_t graph,
+                       const gb_graph_file *parsed, gb_error *err)
 {
 	const char *stem = site->graphs.items[graph].stem;
 	builder self = {.site = site,
@@ -408,15 +414,6 @@ int gb_doxygen_graph_build(gb_doxygen_graph **out, gb_site *site, uint32_t graph
 	return rc;
 }
 
-void gb_doxygen_graph_free(gb_doxygen_graph *generated)
-{
-	if (generated == NULL)
-		return;
-	gb_graph_free(generated->graph);
-	gb_arena_release(&generated->arena);
-	free(generated);
-}
-
 int gb_site_diagram(const gb_doxygen_graph **out, gb_site *site, uint32_t graph, gb_error *err)
 {
 	gb_doxygen_graph **generated = &site->graphs.items[graph].generated;
@@ -424,8 +421,153 @@ int gb_site_diagram(const gb_doxygen_graph **out, gb_site *site, uint32_t graph,
 
 	if (*generated == NULL) {
 		GB_TRY(gb_site_best_file(&parsed, site, graph, err));
-		GB_TRY(gb_doxygen_graph_build(generated, site, graph, parsed, err));
+		GB_TRY(build_graph(generated, site, graph, parsed, err));
 	}
 	*out = *generated;
 	return GB_OK;
+}
+
+static int find_by_subject(uint32_t *out, gb_site *site, const gb_doxygen_graph *generated,
+                           gb_error *err)
+{
+	gb_ids graphs = {0};
+	uint64_t best = 0;
+	int rc;
+
+	GB_STEP(gb_site_preload_kind(&graphs, site, generated->kind, err));
+	for (size_t i = 0; i < graphs.count; i++) {
+		const gb_doxygen_graph *candidate;
+		uint64_t score;
+
+		GB_STEP(gb_site_diagram(&candidate, site, graphs.items[i], err));
+		score = gb_doxygen_graph_pairing_score(generated, candidate);
+		if (score > best) {
+			best = score;
+			*out = graphs.items[i];
+		}
+	}
+done:
+	GB_RELEASE(&graphs);
+	return rc;
+}
+
+int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_doxygen_graph *generated,
+                        gb_error *err)
+{
+	const uint32_t namesake = gb_site_find_stem(site, generated->stem);
+	const gb_doxygen_graph *candidate;
+
+	*out = namesake;
+	if (namesake != GB_NONE) {
+		GB_TRY(gb_site_diagram(&candidate, site, namesake, err));
+		if (!gb_doxygen_graph_is_read(candidate) || !gb_doxygen_graph_is_read(generated) ||
+		    (candidate->kind == generated->kind &&
+		     strcmp(candidate->subject, generated->subject) == 0))
+			return GB_OK;
+	}
+	*out = GB_NONE;
+	return gb_doxygen_graph_is_read(generated) ? find_by_subject(out, site, generated, err) : GB_OK;
+}
+
+static gb_shape_mark mark_of(const gb_shape *shape, uint32_t meaning)
+{
+	const bool is_edge = shape->type == GB_SHAPE_EDGE;
+
+	return (gb_shape_mark){shape, is_edge ? GB_NONE : meaning, is_edge ? meaning : GB_NONE};
+}
+
+/* What a shape of `own`, a graph made from a sibling file, is in `generated`. */
+static uint32_t meaning_by_name(const gb_doxygen_graph *generated, const gb_doxygen_graph *own,
+                                size_t shape)
+{
+	const uint32_t meaning = own->meanings[shape];
+	const gb_edge *edge;
+
+	if (meaning == GB_NONE || own == generated)
+		return meaning;
+	if (own->drawing->shapes.items[shape].type != GB_SHAPE_EDGE)
+		return gb_doxygen_graph_match_node(generated, own, meaning);
+	edge = gb_doxygen_graph_match_edge(generated, own, meaning);
+	return edge != NULL ? (uint32_t)(edge - generated->graph->edges.items) : GB_NONE;
+}
+
+static int mark_by_name(gb_shape_marks *out, const gb_doxygen_graph *generated,
+                        const gb_doxygen_graph *own)
+{
+	for (size_t i = 0; i < own->drawing->shapes.count; i++)
+		GB_TRY(GB_PUSH(
+		    out, mark_of(&own->drawing->shapes.items[i], meaning_by_name(generated, own, i))));
+	return GB_OK;
+}
+
+static int have_same_page(bool *out, const gb_shape *a, const gb_shape *b)
+{
+	gb_buf pages[2] = {{0}, {0}};
+	int rc;
+
+	gb_page_of_link(&pages[0], a->href);
+	gb_page_of_link(&pages[1], b->href);
+	*out = strcmp(gb_buf_text(&pages[0]), gb_buf_text(&pages[1])) == 0;
+	rc = pages[0].failed || pages[1].failed ? GB_ENOMEM : GB_OK;
+	gb_buf_release(&pages[0]);
+	gb_buf_release(&pages[1]);
+	return rc;
+}
+
+/*
+ * An area has the id of its group in the SVG, with "-headlabel" after it for a count. Sets *joined
+ * to false, and appends nothing, if the two files turn out to be from different runs.
+ */
+static int mark_by_id(gb_shape_marks *out, bool *joined, const gb_doxygen_graph *generated,
+                      const gb_graph_file *map)
+{
+	const gb_shape *shapes = generated->drawing->shapes.items;
+	const size_t first = out->count;
+	gb_id_map ids = {0};
+	int rc = GB_OK;
+
+	for (uint32_t i = 0; i < generated->drawing->shapes.count; i++)
+		GB_STEP(gb_id_map_put(&ids, shapes[i].id, strlen(shapes[i].id), i));
+	*joined = true;
+	for (size_t i = 0; *joined && i < map->shapes.count; i++) {
+		const gb_shape *area = &map->shapes.items[i];
+		const size_t size = area->type == GB_SHAPE_EDGE ? strcspn(area->id, "-") : strlen(area->id);
+		const uint32_t twin = size > 0 ? gb_id_map_get(&ids, area->id, size) : GB_NONE;
+
+		*joined = twin != GB_NONE && shapes[twin].type == area->type;
+		if (*joined)
+			GB_STEP(have_same_page(joined, area, &shapes[twin]));
+		if (*joined)
+			GB_STEP(GB_PUSH(out, mark_of(area, generated->meanings[twin])));
+	}
+	if (!*joined)
+		out->count = first;
+done:
+	gb_id_map_release(&ids);
+	return rc;
+}
+
+int gb_site_marks(gb_shape_marks *out, gb_site *site, uint32_t graph, gb_file_role role,
+                  gb_error *err)
+{
+	const gb_doxygen_graph *generated;
+	const gb_graph_file *parsed;
+	gb_doxygen_graph *own;
+	bool joined = false;
+	int rc;
+
+	GB_TRY(gb_site_diagram(&generated, site, graph, err));
+	GB_TRY(gb_site_drawing(&parsed, site, graph, role, err));
+	if (parsed == NULL || parsed->state != GB_GRAPH_FILE_READ)
+		return GB_OK;
+	if (parsed == generated->drawing)
+		return mark_by_name(out, generated, generated);
+	if (role == GB_FILE_MAP)
+		GB_TRY(mark_by_id(out, &joined, generated, parsed));
+	if (joined)
+		return GB_OK;
+	GB_TRY(build_graph(&own, site, graph, parsed, err));
+	rc = mark_by_name(out, generated, own);
+	gb_doxygen_graph_free(own);
+	return rc;
 }

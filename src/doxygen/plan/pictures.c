@@ -1,4 +1,5 @@
-#include "doxygen/pictures.h"
+/* The picture of a planned graph, with Doxygen's labels, links and look. */
+#include "doxygen/plan.h"
 
 #include "draw/build.h"
 #include "util/escape.h"

@@ -1,3 +1,4 @@
+/* Tells graphs from other files of the same extensions, and hands each to its format's parser. */
 #include "doxygen/graph_file.h"
 
 #include "doxygen/annotation.h"

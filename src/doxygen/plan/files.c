@@ -1,22 +1,137 @@
+/*
+ * Which files get pages and graphs, and where a graph is cut.
+ *
+ * A file has graphs if it is documented: by EXTRACT_ALL or by a \file comment. A graph is filled
+ * breadth first until it has DOT_GRAPH_MAX_NODES nodes, so the order of the edges decides what is
+ * cut. Includes come in the order of their lines. Includers come in the order in which Doxygen
+ * finds them, and from 1.9.2 by path. The included-by graph of x.h, with a limit of 4:
+ *
+ *   x.h <- a.h <- c.c      c.c is the fourth node
+ *              <- d.c      d.c is cut, and a.h gets a red border
+ *       <- b.h
+ *
+ * With a limit of 2 there is no graph at all: the subject's own neighbours are never cut.
+ */
 #include "doxygen/plan.h"
 
+#include "doxygen/plan/directories.h"
+#include "util/parallel.h"
 #include "util/path.h"
+#include "util/text.h"
 
 #include <ctype.h>
 #include <strings.h>
 
-const char *gb_strip_from_path(const gb_doxygen_settings *settings, const char *path)
+enum {
+	FILES_PER_BATCH = 32
+};
+
+typedef struct scan {
+	const gb_plan *plan;
+	const gb_plan_input *input;
+	gb_file_comments *comments; /* by node */
+} scan;
+
+static int scan_file(void *context, size_t index, unsigned worker, gb_error *err)
 {
-	size_t longest = 0;
+	const scan *self = context;
+	const char *path = gb_graph_name(self->plan->includes, (uint32_t)index);
+	const gb_entry entry = gb_listing_find(self->input->listing, path);
+	gb_file_comments *comments = &self->comments[index];
+	gb_object blob = {0};
+	int rc;
 
-	for (size_t i = 0; i < settings->strip_from_path.count; i++) {
-		const char *prefix = settings->strip_from_path.items[i];
-		const size_t size = strlen(prefix);
+	if (self->plan->files[index].display == NULL || entry.kind != GB_ENTRY_FILE)
+		return GB_OK;
+	comments->javadoc_autobrief = self->plan->settings->javadoc_autobrief;
+	comments->qt_autobrief = self->plan->settings->qt_autobrief;
+	GB_TRY(gb_object_read(&blob, gb_repo_reader(self->input->repo, worker), &entry.id,
+	                      GB_OBJECT_BLOB, path, err));
+	rc = gb_file_comments_scan(comments, blob.data, blob.size);
+	gb_object_release(&blob);
+	return rc;
+}
 
-		if (size > 0 && strncmp(path, prefix, size) == 0 && path[size] == '/')
-			longest = GB_MAX(longest, size + 1);
+/* The only file whose path ends with `name`, or GB_NONE. */
+static uint32_t find_by_end(const gb_plan *plan, const char *name)
+{
+	uint32_t found = GB_NONE;
+
+	for (uint32_t node = 0; node < gb_graph_size(plan->includes); node++) {
+		const char *path = gb_graph_name(plan->includes, node);
+
+		if (!gb_ends_with(path, name) ||
+		    strcmp(gb_path_basename(path), gb_path_basename(name)) != 0)
+			continue;
+		if (found != GB_NONE)
+			return GB_NONE;
+		found = node;
 	}
-	return path + longest;
+	return found;
+}
+
+/* The file that a \file in `home` is about, or GB_NONE. */
+static uint32_t find_named(gb_buf *scratch, const gb_plan *plan, uint32_t home, const char *name)
+{
+	const char *path = gb_graph_name(plan->includes, home);
+	uint32_t beside = GB_NONE;
+
+	if (*name == '\0' ||
+	    (gb_ends_with(path, name) && strlen(name) >= strlen(gb_path_basename(path))))
+		return home;
+	if (gb_path_join(scratch, path, gb_path_directory_size(path), name))
+		beside = gb_graph_find(plan->includes, gb_buf_text(scratch));
+	return beside != GB_NONE ? beside : find_by_end(plan, name);
+}
+
+static int apply_comment(gb_plan *plan, gb_plan_file *file, const gb_file_comment *comment)
+{
+	if (file->display == NULL)
+		return GB_OK;
+	file->documented = true;
+	if (comment->include_graph != GB_SWITCH_UNSET)
+		file->include_graph = comment->include_graph;
+	if (comment->included_by_graph != GB_SWITCH_UNSET)
+		file->included_by_graph = comment->included_by_graph;
+	if (*file->brief != '\0')
+		return GB_OK;
+	return GB_ALLOCATED(file->brief = gb_arena_strdup(&plan->strings, comment->brief));
+}
+
+static int apply_comments(gb_plan *plan, uint32_t home, const gb_file_comments *comments)
+{
+	gb_buf scratch = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < comments->found.count; i++) {
+		const gb_file_comment *comment = &comments->found.items[i];
+		const uint32_t node = find_named(&scratch, plan, home, comment->name);
+
+		GB_STEP(gb_buf_status(&scratch));
+		if (node != GB_NONE)
+			GB_STEP(apply_comment(plan, &plan->files[node], comment));
+	}
+done:
+	gb_buf_release(&scratch);
+	return rc;
+}
+
+static int read_comments(gb_plan *plan, const gb_plan_input *input, gb_error *err)
+{
+	const uint32_t size = gb_graph_size(plan->includes);
+	scan all = {plan, input, gb_calloc(size, sizeof *all.comments)};
+	int rc;
+
+	GB_TRY(GB_ALLOCATED(all.comments));
+	rc = gb_parallel_for(size, FILES_PER_BATCH, gb_repo_runtime(input->repo)->jobs, scan_file, &all,
+	                     err);
+	for (uint32_t node = 0; node < size; node++) {
+		if (rc == GB_OK)
+			rc = apply_comments(plan, node, &all.comments[node]);
+		gb_file_comments_release(&all.comments[node]);
+	}
+	free(all.comments);
+	return rc;
 }
 
 static bool is_file(const gb_plan *plan, uint32_t node)
@@ -182,16 +297,6 @@ static int make_drawn_graph(gb_plan *plan)
 	return gb_graph_seal(plan->drawn);
 }
 
-int gb_plan_compare_found(const gb_plan *plan, uint32_t a, uint32_t b)
-{
-	const int order =
-	    strcasecmp(gb_graph_name(plan->includes, a), gb_graph_name(plan->includes, b));
-
-	if (plan->files[a].input != plan->files[b].input)
-		return GB_COMPARE(plan->files[a].input, plan->files[b].input);
-	return order != 0 ? order : GB_COMPARE(a, b);
-}
-
 typedef struct includer {
 	const gb_plan *plan;
 	uint32_t edge;
@@ -264,7 +369,7 @@ int gb_plan_make(gb_plan *out, const gb_plan_input *input, gb_error *err)
 		GB_TRY(unify_case(out));
 	if (input->needs_briefs || !input->settings->extract_all ||
 	    input->settings->version >= GB_DOXYGEN(1, 9, 8))
-		GB_TRY(gb_plan_read_comments(out, input, err));
+		GB_TRY(read_comments(out, input, err));
 	GB_TRY(link_files(out));
 	GB_TRY(make_drawn_graph(out));
 	GB_TRY(order_includers(out));

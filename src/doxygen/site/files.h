@@ -1,0 +1,75 @@
+/*
+ * The lowest layer of a site: which files it has, which of them make one graph, and their parsed
+ * content. Above it, each using only those before it:
+ *
+ *   pages.c, directory_numbers.c   what HTML pages and sibling graphs say about a link
+ *   node_names.c                   the stable name of a shape
+ *   graphs.c                       the gb_doxygen_graph of a file
+ */
+#ifndef GB_DOXYGEN_SITE_FILES_H
+#define GB_DOXYGEN_SITE_FILES_H
+
+#include "doxygen/id_map.h"
+#include "doxygen/site/file_names.h"
+
+typedef struct gb_cached_file {
+	gb_graph_file *parsed; /* NULL while no site holds it */
+	uint32_t holders;
+} gb_cached_file;
+
+struct gb_site_cache {
+	gb_repo *repo;
+	const gb_runtime *runtime;
+	gb_table keys; /* blob id and format; numbers `held` */
+	GB_ARRAY(gb_cached_file) held;
+};
+
+typedef struct gb_site_file {
+	const char *path;
+	gb_oid id;     /* on disk, zero until the file is hashed */
+	uint32_t held; /* its graph file in the cache, or GB_NONE */
+} gb_site_file;
+
+typedef struct gb_site_entry {
+	const char *stem;
+	gb_doxygen_graph_kind named_kind;
+	uint32_t files[GB_FILE_ROLES]; /* GB_NONE where it has none */
+	gb_doxygen_graph *generated;   /* NULL until asked for */
+} gb_site_entry;
+
+typedef enum gb_site_storage {
+	GB_SITE_IN_GIT,
+	GB_SITE_ON_DISK,
+	GB_SITE_IN_MEMORY
+} gb_site_storage;
+
+struct gb_site {
+	gb_site_cache *cache;
+	gb_site_storage place;
+	const char *folder;
+	const char *bytes; /* of the one file of a site in memory */
+	size_t size;
+	gb_arena arena;
+
+	GB_ARRAY(gb_site_file) files;
+	GB_ARRAY(gb_site_entry) graphs;
+	gb_id_map graph_of_path; /* the path without its extension */
+	gb_id_map graph_of_stem;
+	gb_id_map file_of_page;
+
+	/* What has been found out so far. The values of the indexes count in `texts`. */
+	gb_strings texts;
+	gb_id_map name_of_page;
+	gb_id_map label_of_page; /* from all included-by graphs */
+	bool labels_known;
+	gb_id_map page_of_number; /* of a directory, from all maps */
+	bool numbers_known;
+	const char *doxygen_version;
+};
+
+/* Replaces the content of `out` with the bytes of `site->files.items[file]`. */
+int gb_site_read_file(gb_buf *out, gb_site *site, uint32_t file, gb_error *err);
+/* Preloads the graphs whose names tell this kind or none, and lists them in `out`. */
+int gb_site_preload_kind(gb_ids *out, gb_site *site, gb_doxygen_graph_kind kind, gb_error *err);
+
+#endif
