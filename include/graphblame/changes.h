@@ -15,8 +15,9 @@ GB_API void gb_changes_free(gb_changes *changes);
 typedef bool (*gb_log_callback)(void *context, const gb_commit *commit, const gb_changes *changes);
 
 /*
- * Calls back for each commit of `range` (REV, A..B or A...B) that changed dependencies, newest
- * first. A merge has what no parent had or, with `first_parent`, all that it brought.
+ * Calls back for each commit of `range` that changed dependencies, newest first. The range is REV,
+ * A..B, A...B, REV^!, REV^@ or REV^-N, as `git rev-list` reads it. A merge has what no parent had
+ * or, with `first_parent`, all that it brought.
  */
 GB_API int gb_repository_log(gb_repository *repository, const char *range, bool first_parent,
                              gb_log_callback callback, void *context, gb_error *err);

@@ -19,7 +19,8 @@ GB_API const char *gb_version_string(void);
 
 /*
  * Opens the repository at or above `path`, and takes its source settings from `config_path` or,
- * if that is NULL, from its own .graphblame. GB_ENOTFOUND if there is no repository.
+ * if that is NULL, from its own .graphblame. GB_ENOTFOUND if there is no repository. GIT_DIR
+ * and GIT_WORK_TREE play no part, and what one call has read serves the later ones.
  * The first call turns off libgit2's object cache and hash verification for the whole process.
  */
 GB_API int gb_repository_open(gb_repository **out, const char *path, const char *config_path,

@@ -15,14 +15,14 @@ int gb_repository_blame(gb_attribution **out, gb_repository *repository, const c
 
 	GB_STEP(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
 	GB_STEP(gb_api_resolve(&commit, repository, revision, err));
-	GB_STEP(gb_blame_open(&(*out)->blame, repository->repo, commit, &paths, err));
+	GB_STEP(gb_blame_open(&(*out)->blame, repository->session.repo, commit, &paths, err));
 	rc = gb_blame_run(&(*out)->blame, &options, err);
 done:
 	if (rc < 0) {
 		gb_attribution_free(*out);
 		*out = NULL;
 	}
-	return gb_api_result(rc, err);
+	return gb_api_result(repository, rc, err);
 }
 
 void gb_attribution_free(gb_attribution *attribution)

@@ -2,28 +2,10 @@
 #include "history/compare.h"
 #include "history/log.h"
 
-typedef struct open_history {
-	gb_sources *sources;
-	gb_timeline *timeline;
-} open_history;
-
-static int open_history_at(open_history *out, gb_repository *repository, gb_commit *newest,
-                           gb_error *err)
-{
-	GB_TRY(gb_api_open_sources(&out->sources, repository, newest, err));
-	return gb_timeline_new(&out->timeline, out->sources);
-}
-
-static void close_history(open_history *history)
-{
-	gb_timeline_free(history->timeline);
-	gb_sources_free(history->sources);
-}
-
 struct gb_changes {
 	const gb_delta *delta;
 	/* These hold the delta of a diff. */
-	open_history history;
+	gb_source_view *view;
 	gb_comparison comparison;
 };
 
@@ -48,15 +30,16 @@ static int compare(gb_changes *changes, gb_repository *repository, const char *o
 	const gb_delta *delta = changes->delta = &comparison->diff.delta;
 	gb_commit *old_commit;
 	gb_commit *new_commit;
+	gb_timeline *timeline;
 
 	GB_TRY(gb_api_resolve(&old_commit, repository, old_revision, err));
 	GB_TRY(gb_api_resolve(&new_commit, repository, new_revision, err));
-	GB_TRY(open_history_at(&changes->history, repository, new_commit, err));
-	GB_TRY(gb_compare(comparison, changes->history.timeline, old_commit, new_commit,
-	                  GB_COMPARE_HISTORY, err));
+	GB_TRY(gb_session_timeline(&timeline, &repository->session, new_commit, err));
+	changes->view = gb_session_hold_view(&repository->session);
+	GB_TRY(gb_compare(comparison, timeline, old_commit, new_commit, GB_COMPARE_HISTORY, err));
 	GB_TRY(gb_credit_added(delta->added.items, delta->added.count, comparison, err));
 	GB_TRY(gb_credit_removed(delta->removed.items, delta->removed.count, comparison, err));
-	return describe_delta(delta, repository->repo, err);
+	return describe_delta(delta, repository->session.repo, err);
 }
 
 int gb_repository_diff(gb_changes **out, gb_repository *repository, const char *old_revision,
@@ -70,7 +53,7 @@ int gb_repository_diff(gb_changes **out, gb_repository *repository, const char *
 		gb_changes_free(*out);
 		*out = NULL;
 	}
-	return gb_api_result(rc, err);
+	return gb_api_result(repository, rc, err);
 }
 
 void gb_changes_free(gb_changes *changes)
@@ -78,7 +61,7 @@ void gb_changes_free(gb_changes *changes)
 	if (changes == NULL)
 		return;
 	gb_comparison_release(&changes->comparison);
-	close_history(&changes->history);
+	gb_source_view_drop(changes->view);
 	free(changes);
 }
 
@@ -101,17 +84,18 @@ static int pass_entry_on(void *context, const gb_log_entry *entry, gb_error *err
 int gb_repository_log(gb_repository *repository, const char *range, bool first_parent,
                       gb_log_callback callback, void *context, gb_error *err)
 {
-	log_listener listener = {repository->repo, callback, context};
+	log_listener listener = {repository->session.repo, callback, context};
 	gb_log_options options = {.first_parent = first_parent, .stops_early = true};
-	open_history history = {0};
+	gb_timeline *timeline;
 	int rc;
 
-	GB_STEP(gb_range_parse(&options.range, repository->repo, range != NULL ? range : "HEAD", err));
-	GB_STEP(open_history_at(&history, repository, options.range.tip, err));
-	rc = gb_log_walk(history.timeline, &options, pass_entry_on, &listener, err);
+	GB_STEP(gb_range_parse(&options.range, repository->session.repo, range != NULL ? range : "HEAD",
+	                       err));
+	GB_STEP(gb_session_timeline(&timeline, &repository->session, options.range.tip, err));
+	rc = gb_log_walk(timeline, &options, pass_entry_on, &listener, err);
 done:
-	close_history(&history);
-	return gb_api_result(rc, err);
+
+	return gb_api_result(repository, rc, err);
 }
 
 size_t gb_changes_added_count(const gb_changes *changes)

@@ -8,25 +8,25 @@ struct gb_snapshot {
 int gb_repository_graph(gb_snapshot **out, gb_repository *repository, const char *revision,
                         gb_error *err)
 {
-	gb_sources *sources = NULL;
+	gb_sources *sources;
 	const gb_graph *graph;
 	gb_commit *commit;
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
 	GB_STEP(gb_api_resolve(&commit, repository, revision, err));
-	GB_STEP(gb_api_open_sources(&sources, repository, commit, err));
+	GB_STEP(gb_session_sources(&sources, &repository->session, commit, err));
 	GB_STEP(gb_sources_graph(&(*out)->graph, sources, commit, err));
 	graph = (*out)->graph;
 	for (size_t i = 0; i < graph->edges.count; i++)
 		GB_STEP(GB_PUSH(&(*out)->edges, gb_graph_dependency(graph, &graph->edges.items[i])));
 done:
-	gb_sources_free(sources);
+
 	if (rc < 0) {
 		gb_snapshot_free(*out);
 		*out = NULL;
 	}
-	return gb_api_result(rc, err);
+	return gb_api_result(repository, rc, err);
 }
 
 void gb_snapshot_free(gb_snapshot *snapshot)

@@ -3,31 +3,23 @@
 #define GB_CLI_ARGUMENTS_H
 
 #include "cli/command.h"
-#include "util/pathspec.h"
-
-typedef struct cli_arguments {
-	const char *revisions[2]; /* as spelled, ranges too; NULL if left out */
-	size_t revision_count;
-	gb_pathspec paths; /* from the repository's root; `:!x` goes to `exclude` */
-} cli_arguments;
+#include "session/paths.h"
 
 /*
- * What stands before `--` are revisions, `most_revisions` at most. Without `--`, the leading
- * arguments that resolve are. The caller releases `paths`.
+ * Sets the invocation's revisions, as the command takes them, and its paths. What stands before
+ * `--` are revisions. Without `--`, the leading arguments that resolve are.
  */
-int cli_split_arguments(cli_arguments *out, cli_invocation *call, size_t most_revisions,
-                        gb_error *err);
+int cli_read_arguments(cli_invocation *call, gb_error *err);
+/* The same for a command whose arguments are all revisions. */
+int cli_read_revisions(cli_invocation *call, gb_error *err);
+/* Refuses a range. */
+int cli_require_single(const cli_revision *revision, gb_error *err);
 
-/*
- * Turns a path as the user gave it (from the current folder, absolute, or `:/` from the root)
- * into a repository path, which lives as long as the invocation.
- */
-int cli_repository_path(const char **out, cli_invocation *call, const char *given, gb_error *err);
-
-/*
- * Like cli_values() for an option that names repository paths or patterns: the command line's are
- * seen from the current folder, the config's from the root.
- */
+/* The commit that an option names, or NULL. */
+int cli_revision_value(gb_commit **out, cli_invocation *call, const char *name, gb_error *err);
+/* The repository path that an option names, or NULL. */
+int cli_path_value(const char **out, cli_invocation *call, const char *name, gb_error *err);
+/* Appends all of them. The command line's start at the current folder, the config's at the root. */
 int cli_path_values(gb_strings *out, cli_invocation *call, const char *name, gb_error *err);
 
 #endif

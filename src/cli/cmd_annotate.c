@@ -1,5 +1,4 @@
 #include "cli/blaming.h"
-#include "cli/forge.h"
 #include "cli/options.h"
 #include "commands/annotate/annotate.h"
 #include "util/text.h"
@@ -21,7 +20,7 @@ static bool is_checked_out_input(const gb_blame *lines, const char *target)
 static int check_target(cli_invocation *call, const gb_blame *lines, const char *name,
                         bool may_replace, gb_error *err)
 {
-	const char *target = gb_arena_printf(&call->arena, "%s/%s", call->output_path, name);
+	const char *target = gb_arena_printf(&call->session.arena, "%s/%s", call->output_path, name);
 	struct stat status;
 
 	GB_TRY(GB_ALLOCATED(target));
@@ -49,7 +48,8 @@ static int check_own_name(cli_invocation *call, const gb_blame *lines, const cha
 
 static bool is_earlier_output(cli_invocation *call)
 {
-	const char *path = gb_arena_printf(&call->arena, "%s/" GB_BLAME_INDEX_NAME, call->output_path);
+	const char *path =
+	    gb_arena_printf(&call->session.arena, "%s/" GB_BLAME_INDEX_NAME, call->output_path);
 	gb_buf index = {0};
 	gb_error unreadable;
 	const bool marked = path != NULL && gb_file_read(&index, path, &unreadable) == GB_OK &&
@@ -68,9 +68,9 @@ static int check_folder(cli_invocation *call, const gb_blame *lines, gb_error *e
 		const char *path = lines->files.items[i].path;
 
 		GB_TRY(check_target(call, lines, path, may_replace, err));
-		GB_TRY(check_own_name(call, lines,
-		                      gb_arena_printf(&call->arena, "%s" GB_BLAME_PAGE_SUFFIX, path),
-		                      may_replace, err));
+		GB_TRY(check_own_name(
+		    call, lines, gb_arena_printf(&call->session.arena, "%s" GB_BLAME_PAGE_SUFFIX, path),
+		    may_replace, err));
 	}
 	return check_own_name(call, lines, GB_BLAME_INDEX_NAME, may_replace, err);
 }
@@ -86,7 +86,7 @@ static void write_summary(const cli_invocation *call, const gb_authorship *blame
 		annotated += meanings != NULL && meanings->format != GB_GRAPH_FILE_DOT;
 	}
 	if (count == 1 && blame->semantic.files.items[0].problem != NULL)
-		gb_warn(&call->runtime, "no blame by meaning for '%s': %s",
+		gb_warn(&call->session.runtime, "no blame by meaning for '%s': %s",
 		        blame->lines.files.items[0].path, blame->semantic.files.items[0].problem);
 	gb_write(&call->writer, GB_STYLE_PLAIN, "Annotated %s file%s", gb_format_count(annotated).text,
 	         gb_plural(annotated));
@@ -109,7 +109,7 @@ static int run(cli_invocation *call, gb_error *err)
 		    cli_value_is(call, "color-by", "age") ? GB_COLOR_BY_AGE : GB_COLOR_BY_AUTHOR;
 	GB_STEP(cli_open_blame(&blame, call, err));
 	GB_STEP(check_folder(call, &blame.lines, err));
-	GB_STEP(cli_load_links(call, err));
+	GB_STEP(gb_session_links(&call->writer.links, &call->session, err));
 	GB_STEP(cli_blame_lines(&blame, call, err));
 	GB_STEP(cli_blame_meanings(&blame, call, err));
 	GB_STEP(gb_folder_open(&folder, call->output_path, err));

@@ -1,40 +1,8 @@
 #include "cli/blaming.h"
-#include "cli/forge.h"
 #include "cli/options.h"
 #include "commands/blame/output.h"
 
 #include <unistd.h>
-
-static int choose_format(cli_invocation *call, gb_error *err)
-{
-	const char *format = cli_flag(call, "line-porcelain") ? "line-porcelain" : "porcelain";
-
-	if (!cli_flag(call, format))
-		return GB_OK;
-	if (cli_given(call, "format") && !cli_format_is(call, format))
-		return CLI_FAIL_USAGE(call, err, "--%s and --format %s exclude each other", format,
-		                      call->format);
-	call->format = format;
-	return GB_OK;
-}
-
-static int check_request(cli_invocation *call, const gb_blame *lines, gb_error *err)
-{
-	const bool semantic = cli_flag(call, "semantic");
-
-	for (const cli_option *option = cli_blame_cause_options; option->name != NULL; option++) {
-		if (!semantic && cli_given(call, option->name))
-			return CLI_FAIL_USAGE(call, err, "--%s needs --semantic", option->name);
-	}
-	if (cli_format_is(call, "gitiles-json") && lines->files.count > 1)
-		return GB_FAIL(err, GB_EINVALID,
-		               "gitiles-json describes one file, not %zu; use --format json",
-		               lines->files.count);
-	if (semantic && !cli_format_is(call, "html") &&
-	    (cli_given(call, "ignore-rev") || cli_given(call, "ignore-revs-file")))
-		gb_warn(&call->runtime, "ignored commits count only for blame by line, not by meaning");
-	return GB_OK;
-}
 
 static int narrow_files(gb_blame *lines, const cli_invocation *call, gb_error *err)
 {
@@ -62,7 +30,7 @@ static int read_git_flag(bool *out, const cli_invocation *call, const char *key,
 {
 	const char *value;
 
-	GB_TRY(gb_repo_setting(&value, call->repo, key, err));
+	GB_TRY(gb_repo_setting(&value, call->session.repo, key, err));
 	if (value != NULL && !gb_parse_boolean(out, value))
 		return GB_FAIL(err, GB_EINVALID, "git's %s takes true or false, not '%s'", key, value);
 	return GB_OK;
@@ -80,9 +48,10 @@ static int write_text(const cli_invocation *call, const gb_authorship *blame, gb
 	                               (unmatched ? GB_BLAME_UNMATCHED : 0U));
 }
 
-static int write_porcelain(const cli_invocation *call, const gb_authorship *blame, gb_error *err)
+static int write_porcelain_lines(const cli_invocation *call, const gb_authorship *blame,
+                                 bool every_line, gb_error *err)
 {
-	gb_porcelain_options options = {.every_line = cli_format_is(call, "line-porcelain"),
+	gb_porcelain_options options = {.every_line = every_line,
 	                                .escape = call->output_path == NULL && isatty(STDOUT_FILENO),
 	                                .quote_path = true};
 
@@ -91,18 +60,70 @@ static int write_porcelain(const cli_invocation *call, const gb_authorship *blam
 	return gb_write_blame_porcelain(&call->writer, blame, &options);
 }
 
-static int write_blame(cli_invocation *call, const gb_authorship *blame, gb_error *err)
+static int write_porcelain(const cli_invocation *call, const gb_authorship *blame, gb_error *err)
 {
-	if (cli_format_is(call, "text"))
-		return write_text(call, blame, err);
-	if (cli_format_is(call, "json"))
-		return gb_write_blame_json(&call->writer, blame, err);
-	if (cli_format_is(call, "gitiles-json"))
-		return gb_write_blame_gitiles_json(&call->writer, blame);
-	if (!cli_format_is(call, "html"))
-		return write_porcelain(call, blame, err);
-	GB_TRY(cli_load_links(call, err));
+	return write_porcelain_lines(call, blame, false, err);
+}
+
+static int write_line_porcelain(const cli_invocation *call, const gb_authorship *blame,
+                                gb_error *err)
+{
+	return write_porcelain_lines(call, blame, true, err);
+}
+
+static int write_json(const cli_invocation *call, const gb_authorship *blame, gb_error *err)
+{
+	return gb_write_blame_json(&call->writer, blame, err);
+}
+
+static int write_html(const cli_invocation *call, const gb_authorship *blame, gb_error *err)
+{
 	return gb_write_blame_html(&call->writer, blame, err);
+}
+
+static int write_gitiles_json(const cli_invocation *call, const gb_authorship *blame, gb_error *err)
+{
+	(void)err;
+	return gb_write_blame_gitiles_json(&call->writer, blame);
+}
+
+static const struct {
+	cli_format format;
+	int (*write)(const cli_invocation *call, const gb_authorship *blame, gb_error *err);
+} formats[] = {{{"text", 0}, write_text},           {{"json", 0}, write_json},
+               {{"html", CLI_LINKS}, write_html},   {{"gitiles-json", 0}, write_gitiles_json},
+               {{"porcelain", 0}, write_porcelain}, {{"line-porcelain", 0}, write_line_porcelain}};
+
+static int choose_format(cli_invocation *call, gb_error *err)
+{
+	const char *format = cli_flag(call, "line-porcelain") ? "line-porcelain" : "porcelain";
+
+	if (!cli_flag(call, format))
+		return GB_OK;
+	if (cli_given(call, "format") && !cli_value_is(call, "format", format))
+		return CLI_FAIL_USAGE(call, err, "--%s and --format %s exclude each other", format,
+		                      cli_format_name(call));
+	cli_select_format(call, format);
+	return GB_OK;
+}
+
+static int check_request(cli_invocation *call, const gb_blame *lines, gb_error *err)
+{
+	const bool semantic = cli_flag(call, "semantic");
+
+	for (const cli_option *option = cli_blame_cause_options; option->name != NULL; option++) {
+		if (!semantic && cli_given(call, option->name))
+			return CLI_FAIL_USAGE(call, err, "--%s needs --semantic", option->name);
+	}
+	if (formats[call->format].write == write_gitiles_json && lines->files.count > 1)
+		return GB_FAIL(err, GB_EINVALID,
+		               "gitiles-json describes one file, not %zu; use --format json",
+		               lines->files.count);
+	if (semantic && formats[call->format].write != write_html &&
+	    (cli_given(call, "ignore-rev") || cli_given(call, "ignore-revs-file")))
+		gb_warn(&call->session.runtime,
+		        "ignored commits count only for blame by line, not by meaning");
+	return GB_OK;
 }
 
 static int run(cli_invocation *call, gb_error *err)
@@ -119,7 +140,7 @@ static int run(cli_invocation *call, gb_error *err)
 		GB_STEP(cli_blame_meanings(&blame, call, err));
 		GB_STEP(require_a_graph(&blame, err));
 	}
-	GB_STEP(write_blame(call, &blame, err));
+	GB_STEP(formats[call->format].write(call, &blame, err));
 done:
 	gb_authorship_release(&blame);
 	return rc;
@@ -154,7 +175,7 @@ const cli_command cli_blame_command = {
         "In a generated graph, that mostly dates the last time a box moved. With --semantic each "
         "line goes to the commit in which its node or edge appeared or its count changed, and the "
         "#include behind that change is named with its own commit.",
-    .formats = "text|json|html|gitiles-json|porcelain|line-porcelain",
+    .formats = CLI_FORMATS(formats),
     .options = {options, cli_blame_options, cli_blame_cause_options},
     .examples = examples,
     .run = run};

@@ -1,26 +1,28 @@
-#include "cli/forge.h"
+#include "cli/arguments.h"
 #include "cli/options.h"
-#include "cli/source_options.h"
+#include "cli/shared_options.h"
 #include "commands/check/output.h"
 #include "git/worktree.h"
 #include "util/text.h"
 
 static int resolve_range(gb_range *out, cli_invocation *call, gb_error *err)
 {
-	const char *spelling = call->arguments.count > 0 ? call->arguments.items[0] : "HEAD";
+	const cli_revision *given = &call->revisions[0];
 
 	if (call->arguments.count > 1 || call->separator < call->arguments.count)
 		return CLI_FAIL_USAGE(call, err, "check takes one revision or BASE...REV, and no paths");
 	if (call->arguments.count > 0 && cli_flag(call, "staged"))
 		return CLI_FAIL_USAGE(call, err, "--staged compares with HEAD and takes no revision");
 	/* To git this is HEAD...HEAD, which always passes. In CI it is an unset variable. */
-	if (gb_starts_with(spelling, ".."))
-		return CLI_FAIL_USAGE(call, err, "'%s' names no base", spelling);
-	GB_TRY(gb_range_resolve(out, call->repo, spelling, err));
+	if (call->arguments.count > 0 && gb_starts_with(call->arguments.items[0], ".."))
+		return CLI_FAIL_USAGE(call, err, "'%s' names no base", call->arguments.items[0]);
+	GB_TRY(cli_read_revisions(call, err));
+	*out = given->range;
 	if (out->base != NULL)
-		GB_TRY(gb_merge_base(&out->base, call->repo, out->base, out->tip, err));
+		GB_TRY(gb_merge_base(&out->base, call->session.repo, out->base, out->tip, err));
 	if (out->base == out->tip)
-		gb_warn(&call->runtime, "'%s' holds no commit, so nothing in it can be new", spelling);
+		gb_warn(&call->session.runtime, "'%s' holds no commit, so nothing in it can be new",
+		        given->spelling);
 	return GB_OK;
 }
 
@@ -32,57 +34,47 @@ static bool wants_nothing(void *context, const char *path)
 
 static int resolve_staged(gb_range *out, cli_invocation *call, gb_error *err)
 {
-	GB_TRY(gb_pending_commit(&out->tip, call->repo, GB_PENDING_STAGED, wants_nothing, NULL, err));
-	return gb_commit_parent(&out->base, out->tip, 0, call->repo, err);
+	GB_TRY(gb_pending_commit(&out->tip, call->session.repo, GB_PENDING_STAGED, wants_nothing, NULL,
+	                         err));
+	return gb_commit_parent(&out->base, out->tip, 0, call->session.repo, err);
 }
 
-static int write_result(cli_invocation *call, const gb_check_result *result, gb_error *err)
-{
-	for (size_t i = 0; i < result->warnings.count; i++)
-		gb_warn(&call->runtime, "%s", result->warnings.items[i]);
-	if (cli_format_is(call, "json"))
-		return gb_write_check_json(&call->writer, result, err);
-	if (cli_format_is(call, "sarif"))
-		return gb_write_check_sarif(&call->writer, result, err);
-	if (cli_format_is(call, "github"))
-		return gb_write_check_github(&call->writer, result, err);
-	if (cli_format_is(call, "text"))
-		return gb_write_check_text(&call->writer, result, err);
-	GB_TRY(cli_load_links(call, err));
-	return gb_write_check_markdown(&call->writer, result, err);
-}
+static const struct {
+	cli_format format;
+	int (*write)(const gb_writer *writer, const gb_check_result *result, gb_error *err);
+} formats[] = {{{"text", 0}, gb_write_check_text},
+               {{"json", 0}, gb_write_check_json},
+               {{"markdown", CLI_LINKS}, gb_write_check_markdown},
+               {{"sarif", 0}, gb_write_check_sarif},
+               {{"github", 0}, gb_write_check_github}};
 
 static int run(cli_invocation *call, gb_error *err)
 {
 	gb_check_result result = {0};
-	gb_timeline *timeline = NULL;
-	gb_sources *sources = NULL;
+	gb_timeline *timeline;
 	gb_rules rules;
-	gb_range range;
+	gb_range range = {0};
 	int rc;
 
-	GB_STEP(gb_rules_parse(&rules, &call->config, err));
+	GB_STEP(gb_rules_parse(&rules, &call->session.config, err));
 	GB_STEP(cli_read_doxygen_request(&rules.doxygen, call, err));
 	GB_STEP(cli_flag(call, "staged") && call->arguments.count == 0
 	            ? resolve_staged(&range, call, err)
 	            : resolve_range(&range, call, err));
-	GB_STEP(cli_open_sources(&sources, call, range.tip, err));
-	GB_STEP(gb_timeline_new(&timeline, sources));
+	GB_STEP(gb_session_timeline(&timeline, &call->session, range.tip, err));
 	GB_STEP(gb_check(&result, timeline, &rules, range, err));
-	GB_STEP(write_result(call, &result, err));
+	for (size_t i = 0; i < result.warnings.count; i++)
+		gb_warn(&call->session.runtime, "%s", result.warnings.items[i]);
+	GB_STEP(formats[call->format].write(&call->writer, &result, err));
 	rc = result.error_count > 0 ? CLI_FINDINGS : GB_OK;
 done:
 	gb_check_result_release(&result);
-	gb_timeline_free(timeline);
-	gb_sources_free(sources);
 	gb_rules_release(&rules);
 	return rc;
 }
 
 static const cli_option options[] = {
     {"staged", 0, NULL, "check what the staged changes introduce, for a pre-commit hook", NULL},
-    CLI_DOXYGEN_VERSION_OPTION,
-    CLI_DOXYGEN_DIR_OPTION,
     {0}};
 
 static const cli_example examples[] = {
@@ -107,8 +99,9 @@ const cli_command cli_check_command = {
         "and the commit that made it.\n\n"
         "The exit status is 1 for violations, and 2 for an unknown key, a malformed rule or a "
         "missing merge base.",
-    .formats = "text|json|markdown|sarif|github",
-    .options = {options, cli_source_options},
+    .formats = CLI_FORMATS(formats),
+    .options = {options, cli_doxygen_options, cli_source_options},
     .examples = examples,
+    .revisions = CLI_TWO_ENDS,
     .strict_config = true,
     .run = run};

@@ -1,11 +1,9 @@
-#include "cli/forge.h"
+#include "cli/arguments.h"
 #include "cli/options.h"
-#include "cli/source_options.h"
+#include "cli/shared_options.h"
 #include "commands/diff/output.h"
-#include "git/revision.h"
 #include "git/worktree.h"
 #include "output/pictures/change.h"
-#include "util/text.h"
 
 static const cli_option options[] = {
     {"staged", 0, NULL, "compare with what is staged instead of the working tree", NULL},
@@ -14,62 +12,68 @@ static const cli_option options[] = {
     {"exit-code", 0, NULL, "exit with 1 if a dependency changed", NULL},
     {0}};
 
-/* A NULL `tip` stands for files that are not committed yet. */
-typedef struct sides {
-	gb_range range;
-	const char *title;
-} sides;
-
-static bool is_range(const char *spelling)
+/* A NULL tip stands for files that are not committed yet. */
+static int read_ends(gb_range *ends, const char **title, cli_invocation *call, gb_error *err)
 {
-	return (spelling[0] != ':' && strstr(spelling, "..") != NULL) || gb_ends_with(spelling, "^!") ||
-	       gb_ends_with(spelling, "^-");
-}
-
-static int resolve_sides(sides *out, cli_invocation *call, const cli_arguments *arguments,
-                         gb_error *err)
-{
-	const char *first = arguments->revision_count > 0 ? arguments->revisions[0] : "HEAD";
+	const cli_revision *given = call->revisions;
 	const bool staged = cli_flag(call, "staged");
 
-	if (staged && (arguments->revision_count == 2 || is_range(first)))
+	if (staged && (call->revision_count == 2 || given->is_range))
 		return CLI_FAIL_USAGE(call, err, "--staged goes with one revision at most");
-	if (arguments->revision_count == 2) {
-		GB_TRY(gb_revision_resolve(&out->range.base, call->repo, first, err));
-		GB_TRY(gb_revision_resolve(&out->range.tip, call->repo, arguments->revisions[1], err));
-		out->title = gb_arena_printf(&call->arena, "%s..%s", first, arguments->revisions[1]);
-	} else if (is_range(first)) {
-		GB_TRY(gb_range_resolve(&out->range, call->repo, first, err));
-		out->title = first;
+	if (call->revision_count == 2) {
+		*ends = (gb_range){.base = given[0].range.tip, .tip = given[1].range.tip};
+		*title =
+		    gb_arena_printf(&call->session.arena, "%s..%s", given[0].spelling, given[1].spelling);
+	} else if (given->is_range) {
+		*ends = given->range;
+		*title = given->spelling;
+	} else if (gb_repo_workdir(call->session.repo) == NULL) {
+		return GB_FAIL(err, GB_EINVALID,
+		               "a bare repository has no working tree to compare with; name two "
+		               "revisions, as in: graphblame diff %s HEAD",
+		               call->revision_count > 0 ? given->spelling : "HEAD~");
 	} else {
-		GB_TRY(gb_revision_resolve(&out->range.base, call->repo, first, err));
-		if (gb_repo_workdir(call->repo) == NULL)
-			return GB_FAIL(err, GB_EINVALID,
-			               "a bare repository has no working tree to compare with; name two "
-			               "revisions, as in: graphblame diff %s HEAD",
-			               arguments->revision_count > 0 ? first : "HEAD~");
-		out->title = gb_arena_printf(&call->arena, "%s to the %s", first,
-		                             staged ? "staged files" : "working tree");
+		*ends = (gb_range){.base = given->range.tip};
+		*title = gb_arena_printf(&call->session.arena, "%s to the %s", given->spelling,
+		                         staged ? "staged files" : "working tree");
 	}
-	return GB_ALLOCATED(out->title);
+	return GB_ALLOCATED(*title);
 }
 
-static int open_sides(sides *both, cli_changes *changes, cli_invocation *call, gb_error *err)
+static int open_ends(gb_timeline **out, gb_range *ends, cli_invocation *call, gb_error *err)
 {
+	gb_sources *sources;
 	gb_commit *head;
 	gb_error ignored;
 
-	if (both->range.tip != NULL)
-		return cli_changes_open(changes, call, both->range.tip, err);
-	if (gb_revision_resolve(&head, call->repo, "HEAD", &ignored) < 0)
-		head = both->range.base;
-	GB_TRY(cli_changes_open(changes, call, head, err));
-	return gb_pending_commit(&both->range.tip, call->repo,
+	if (ends->tip != NULL)
+		return gb_session_timeline(out, &call->session, ends->tip, err);
+	if (call->revision_count == 0 ||
+	    gb_revision_resolve(&head, call->session.repo, "HEAD", &ignored) < 0)
+		head = ends->base;
+	GB_TRY(gb_session_sources(&sources, &call->session, head, err));
+	GB_TRY(gb_session_timeline(out, &call->session, head, err));
+	return gb_pending_commit(&ends->tip, call->session.repo,
 	                         cli_flag(call, "staged") ? GB_PENDING_STAGED : GB_PENDING_WORKTREE,
-	                         gb_sources_may_read, changes->sources, err);
+	                         gb_sources_may_read, sources, err);
 }
 
-static int write_picture(cli_invocation *call, const gb_diff_view *view, gb_error *err)
+static int write_text(const cli_invocation *call, const gb_diff_view *view, gb_error *err)
+{
+	return gb_write_diff_text(&call->writer, view, err);
+}
+
+static int write_json(const cli_invocation *call, const gb_diff_view *view, gb_error *err)
+{
+	return gb_write_diff_json(&call->writer, view, err);
+}
+
+static int write_markdown(const cli_invocation *call, const gb_diff_view *view, gb_error *err)
+{
+	return gb_write_diff_markdown(&call->writer, view, err);
+}
+
+static int write_picture(const cli_invocation *call, const gb_diff_view *view, gb_error *err)
 {
 	gb_change_picture picture = {.title = view->title,
 	                             .old_graph = view->difference->old_graph,
@@ -80,45 +84,38 @@ static int write_picture(cli_invocation *call, const gb_diff_view *view, gb_erro
 	return gb_write_change_picture(&call->writer, &picture, err);
 }
 
-static int write_difference(cli_invocation *call, const gb_diff_view *view, gb_error *err)
-{
-	if (cli_format_is(call, "text"))
-		return gb_write_diff_text(&call->writer, view, err);
-	if (cli_format_is(call, "json"))
-		return gb_write_diff_json(&call->writer, view, err);
-	GB_TRY(cli_load_links(call, err));
-	if (cli_format_is(call, "markdown"))
-		return gb_write_diff_markdown(&call->writer, view, err);
-	return write_picture(call, view, err);
-}
+static const struct {
+	cli_format format;
+	int (*write)(const cli_invocation *call, const gb_diff_view *view, gb_error *err);
+} formats[] = {{{"text", 0}, write_text},
+               {{"json", 0}, write_json},
+               {{"markdown", CLI_LINKS}, write_markdown},
+               {{"svg", CLI_LINKS}, write_picture}};
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	cli_changes changes;
-	sides both = {0};
+	gb_diff_options wanted = {.trees_only = cli_flag(call, "no-blame")};
 	gb_diff_result difference = {0};
+	gb_diff_view view = {.difference = &difference, .all = cli_flag(call, "all")};
+	gb_timeline *timeline;
+	gb_range ends;
 	int rc;
 
-	GB_STEP(cli_changes_read(&changes, call, 2, err));
-	GB_STEP(resolve_sides(&both, call, &changes.arguments, err));
-	GB_STEP(open_sides(&both, &changes, call, err));
-	GB_STEP(cli_changes_check_paths(&changes, both.range.base, both.range.tip, err));
-	GB_STEP(gb_diff_make(&difference, changes.timeline, both.range.base, both.range.tip,
-	                     &(gb_diff_options){.paths = changes.arguments.paths,
-	                                        .targets = changes.targets,
-	                                        .directories = changes.directories,
-	                                        .depth = changes.depth,
-	                                        .trees_only = cli_flag(call, "no-blame")},
-	                     err));
-	GB_STEP(write_difference(call,
-	                         &(gb_diff_view){&difference, both.title, cli_flag(call, "all"),
-	                                         changes.arguments.paths.include.count > 0},
-	                         err));
+	GB_STEP(cli_read_kind(&wanted.directories, &wanted.depth, call, err));
+	GB_STEP(cli_values(&wanted.targets, call, "to"));
+	GB_STEP(cli_read_arguments(call, err));
+	wanted.paths = call->paths;
+	view.has_paths = call->paths.include.count > 0;
+	GB_STEP(read_ends(&ends, &view.title, call, err));
+	GB_STEP(open_ends(&timeline, &ends, call, err));
+	GB_STEP(gb_require_paths_in_history(timeline, &call->paths, ends, err));
+	GB_STEP(gb_diff_make(&difference, timeline, ends.base, ends.tip, &wanted, err));
+	GB_STEP(formats[call->format].write(call, &view, err));
 	if (cli_flag(call, "exit-code") && gb_diff_has_changes(&difference))
 		rc = CLI_FINDINGS;
 done:
 	gb_diff_release(&difference);
-	cli_changes_release(&changes);
+	GB_RELEASE(&wanted.targets);
 	return rc;
 }
 
@@ -144,7 +141,8 @@ const cli_command cli_diff_command = {
         "Renames are listed apart: a moved file or a respelled include is no change of "
         "dependencies. A large change is shown as a digest, the most widely included files first; "
         "JSON always has every edge.",
-    .formats = "text|json|markdown|svg",
+    .formats = CLI_FORMATS(formats),
     .options = {cli_change_options, options, cli_source_options},
     .examples = examples,
+    .revisions = CLI_TWO_ENDS,
     .run = run};

@@ -1,5 +1,6 @@
+#include "cli/arguments.h"
 #include "cli/options.h"
-#include "cli/source_options.h"
+#include "cli/shared_options.h"
 #include "commands/drift/output.h"
 
 enum {
@@ -38,15 +39,12 @@ done:
 	return rc;
 }
 
-static int write_drift(cli_invocation *call, const gb_drift *drift, gb_drift_view view,
-                       gb_error *err)
-{
-	if (cli_format_is(call, "json"))
-		return gb_write_drift_json(&call->writer, drift, view, err);
-	if (cli_format_is(call, "csv"))
-		return gb_write_drift_csv(&call->writer, drift, view, err);
-	return gb_write_drift_text(&call->writer, drift, view, err);
-}
+static const struct {
+	cli_format format;
+	int (*write)(const gb_writer *writer, const gb_drift *drift, gb_drift_view view, gb_error *err);
+} formats[] = {{{"text", 0}, gb_write_drift_text},
+               {{"json", 0}, gb_write_drift_json},
+               {{"csv", 0}, gb_write_drift_csv}};
 
 static int warn_if_backwards(cli_invocation *call, gb_range range, gb_error *err)
 {
@@ -55,34 +53,30 @@ static int warn_if_backwards(cli_invocation *call, gb_range range, gb_error *err
 
 	if (range.base == NULL || range.base == range.tip)
 		return GB_OK;
-	rc = gb_range_commits(&commits, call->repo, range, true, err);
+	rc = gb_range_commits(&commits, call->session.repo, range, true, err);
 	if (rc == GB_OK && commits.count == 0)
-		gb_warn(&call->runtime, "the range holds no commit; the older revision goes first");
+		gb_warn(&call->session.runtime, "the range holds no commit; the older revision goes first");
 	GB_RELEASE(&commits);
 	return rc;
 }
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	cli_changes changes = {0};
-	const cli_arguments *arguments = &changes.arguments;
+	const gb_range *range = &call->revisions[0].range;
+	gb_timeline *timeline;
 	gb_drift drift = {0};
 	gb_drift_view view;
-	gb_range range;
 	int rc;
 
 	GB_STEP(read_view(&view, call, err));
-	GB_STEP(cli_split_arguments(&changes.arguments, call, 1, err));
-	GB_STEP(gb_range_resolve(
-	    &range, call->repo, arguments->revision_count > 0 ? arguments->revisions[0] : "HEAD", err));
-	GB_STEP(warn_if_backwards(call, range, err));
-	GB_STEP(cli_changes_open(&changes, call, range.tip, err));
-	GB_STEP(gb_drift_measure(&drift, changes.timeline, range, &arguments->paths, err));
-	GB_STEP(cli_changes_check_paths(&changes, range.base, range.tip, err));
-	rc = write_drift(call, &drift, view, err);
+	GB_STEP(cli_read_arguments(call, err));
+	GB_STEP(warn_if_backwards(call, *range, err));
+	GB_STEP(gb_session_timeline(&timeline, &call->session, range->tip, err));
+	GB_STEP(gb_drift_measure(&drift, timeline, *range, &call->paths, err));
+	GB_STEP(gb_require_paths_in_history(timeline, &call->paths, *range, err));
+	rc = formats[call->format].write(&call->writer, &drift, view, err);
 done:
 	gb_drift_release(&drift);
-	cli_changes_release(&changes);
 	return rc;
 }
 
@@ -100,7 +94,8 @@ const cli_command cli_drift_command = {
         "A file's reach is the number of repository files that it includes, directly or not. Jumps "
         "are ranked by the growth of the reach times the translation units that reach the file. "
         "With PATH, only those files count, also under their earlier names.",
-    .formats = "text|json|csv",
+    .formats = CLI_FORMATS(formats),
     .options = {options, cli_source_options},
     .examples = examples,
+    .revisions = CLI_LINE,
     .run = run};

@@ -1,38 +1,59 @@
 #include "cli/arguments.h"
-#include "cli/forge.h"
 #include "cli/options.h"
-#include "cli/source_options.h"
+#include "cli/shared_options.h"
 #include "commands/graph/output.h"
 #include "commands/graph/regenerate.h"
 #include "commands/graph/regenerate_output.h"
 #include "commands/graph/series_output.h"
 #include "draw/dot.h"
 #include "draw/render.h"
-#include "git/revision.h"
-#include "git/tree.h"
 #include "graph/rollup.h"
 #include "graph/subgraph.h"
 #include "history/excerpt_origins.h"
-#include "source/sources.h"
 #include "util/path.h"
 #include "util/text.h"
 
-#include <strings.h>
-
 enum {
-	CLI_DEFAULT_MAX_NODES = 50
+	DEFAULT_MAX_NODES = 50,
+	READABLE_DIRECTORY_COUNT = 20
 };
 
-typedef struct cli_graph_request {
+/* What is asked for, and all that is made for one revision. */
+typedef struct graph_run {
+	cli_invocation *call;
+	const struct graph_format *format;
 	const char *revision; /* as spelled */
 	gb_query query;
 	uint32_t max_nodes; /* of a picture; 0 for no limit */
 	uint32_t time_limit;
-} cli_graph_request;
+
+	gb_sources *sources;
+	gb_graph *files;
+	gb_subgraph subgraph;
+	gb_unresolved_list unresolved;
+	gb_dependencies origins;
+	gb_graph_result result;
+	gb_subgraph shown; /* what fits the picture */
+	gb_layout_input picture;
+} graph_run;
 
 enum {
-	MOST_SUGGESTIONS = 3
+	PICTURE = 1U << 0,      /* it is written from `picture` */
+	FOR_PROGRAMS = 1U << 1, /* so it is complete unless a limit is given */
+	IN_SERIES = 1U << 2,    /* a range can be written so */
+	WITH_ALL = 1U << 3      /* and so can --all, or its summary */
 };
+
+typedef struct graph_format {
+	cli_format format;
+	int (*write)(graph_run *run, gb_error *err);
+	unsigned uses;
+} graph_format;
+
+static bool is_format(const graph_run *run, unsigned use)
+{
+	return (run->format->uses & use) != 0;
+}
 
 /* <vector> is the same from any folder. */
 static const char *without_prefix(const char *path, const char *prefix)
@@ -54,22 +75,22 @@ static int check_combination(const cli_invocation *call, const gb_query *query, 
 	if (paths->include.count != 1 || paths->exclude.count > 0)
 		return CLI_FAIL_USAGE(call, err, "--kind dirs takes one directory, or none for all");
 	if (cli_given(call, "depth"))
-		gb_warn(&call->runtime, "--depth does nothing for the graph of one directory");
+		gb_warn(&call->session.runtime, "--depth does nothing for the graph of one directory");
 	return GB_OK;
 }
 
-static int cli_read_graph_request(cli_graph_request *out, cli_invocation *call, gb_error *err)
+static int read_request(graph_run *out, cli_invocation *call, gb_error *err)
 {
 	gb_query *query = &out->query;
 	gb_strings *starts = &query->paths.include;
-	cli_arguments arguments;
 
-	*out = (cli_graph_request){.max_nodes = cli_format_is(call, "dot") ? 0 : CLI_DEFAULT_MAX_NODES};
-	GB_TRY(cli_split_arguments(&arguments, call, 1, err));
-	out->revision = arguments.revision_count > 0 ? arguments.revisions[0] : "HEAD";
-	query->paths = arguments.paths;
+	GB_TRY(cli_read_arguments(call, err));
+	out->max_nodes = is_format(out, FOR_PROGRAMS) ? 0 : DEFAULT_MAX_NODES;
+	out->revision = call->revisions[0].spelling;
+	out->result.commit = call->revisions[0].range.tip;
+	query->paths = call->paths;
 	for (size_t i = 0; i < starts->count; i++)
-		starts->items[i] = without_prefix(starts->items[i], call->prefix);
+		starts->items[i] = without_prefix(starts->items[i], call->session.prefix);
 	if (starts->count == 1 && starts->items[0][0] == '\0')
 		starts->count = 0;
 	if (cli_value_is(call, "kind", "included-by"))
@@ -96,94 +117,6 @@ static bool names_something(const char *pattern, const gb_graph *files, bool lit
 	return false;
 }
 
-/* The size of the start of `name` that ends in the component `wanted`, in any case; or 0. */
-static size_t find_component(const char *name, const char *wanted)
-{
-	const size_t size = strlen(wanted);
-
-	for (const char *at = name;; at++) {
-		const size_t component = strcspn(at, "/");
-
-		if (component == size && strncasecmp(at, wanted, size) == 0)
-			return (size_t)(at - name) + size;
-		at += component;
-		if (*at == '\0')
-			return 0;
-	}
-}
-
-static int find_namesakes(gb_table *out, const gb_graph *files, const char *path)
-{
-	for (uint32_t node = 0; node < gb_graph_size(files); node++) {
-		const char *name = gb_graph_name(files, node);
-		const size_t size = strlen(name);
-		const bool external = gb_graph_has_flag(files, node, GB_NODE_EXTERNAL);
-		const size_t found =
-		    external ? (size == strlen(path) + 2 && gb_starts_with(name + 1, path) ? size : 0)
-		             : find_component(name, gb_path_basename(path));
-		uint32_t id;
-
-		if (found > 0)
-			GB_TRY(gb_table_add(&id, out, name, found));
-	}
-	return GB_OK;
-}
-
-static int fail_unknown(const char *path, const char *revision, const gb_graph *files,
-                        gb_error *err)
-{
-	gb_table namesakes = {0};
-	gb_buf advice = {0};
-	uint32_t count;
-	int rc;
-
-	GB_STEP(find_namesakes(&namesakes, files, path));
-	count = gb_table_count(&namesakes);
-	gb_buf_puts(&advice, count > 0 ? "did you mean " : "check the path, or name another revision");
-	for (uint32_t i = 0; i < GB_MIN(count, MOST_SUGGESTIONS); i++)
-		gb_buf_printf(&advice, "%s'%s'",
-		              i == 0           ? ""
-		              : i + 1 == count ? " or "
-		                               : ", ",
-		              gb_table_key(&namesakes, i));
-	if (count > MOST_SUGGESTIONS)
-		gb_buf_printf(&advice, " or one of %u more", count - MOST_SUGGESTIONS);
-	gb_buf_puts(&advice, count > 0 ? "?" : "");
-	rc = GB_FAIL(err, GB_ENOTFOUND, "no file or directory '%s' in %s; %s", path, revision,
-	             gb_buf_text(&advice));
-done:
-	gb_table_release(&namesakes);
-	gb_buf_release(&advice);
-	return rc;
-}
-
-static int explain(const char *path, const char *revision, const gb_graph *files,
-                   const gb_sources *sources, const gb_commit *commit, gb_error *err)
-{
-	gb_entry entry;
-
-	GB_TRY(gb_tree_find(&entry, gb_repo_reader(gb_sources_repo(sources), 0), &commit->tree, path,
-	                    err));
-	if (entry.kind == GB_ENTRY_ABSENT && path[0] == '<')
-		return GB_FAIL(err, GB_ENOTFOUND, "nothing in %s includes an external header '%s'",
-		               revision, path);
-	if (entry.kind == GB_ENTRY_ABSENT && gb_pattern_has_wildcard(path))
-		return GB_FAIL(err, GB_ENOTFOUND, "no source file in %s matches '%s'; check the pattern",
-		               revision, path);
-	if (entry.kind == GB_ENTRY_ABSENT)
-		return fail_unknown(path, revision, files, err);
-	if (entry.kind == GB_ENTRY_SUBMODULE)
-		return GB_FAIL(err, GB_EINVALID, "'%s' is a submodule; run graphblame inside it", path);
-	if (gb_sources_excludes(sources, path))
-		return GB_FAIL(err, GB_EINVALID, "'%s' is excluded; check --exclude and .graphblame", path);
-	if (entry.kind == GB_ENTRY_TREE)
-		return GB_FAIL(err, GB_EINVALID,
-		               "'%s' holds no C or C++ file that is read; name another directory", path);
-	return GB_FAIL(err, GB_EINVALID,
-	               "'%s' is not read as C or C++ and nothing includes it; name a source or header",
-	               path);
-}
-
 /* For the directory graph, a file stands for its directory. */
 static int widen_to_directory(const char **path, cli_invocation *call, const gb_graph *files)
 {
@@ -192,49 +125,35 @@ static int widen_to_directory(const char **path, cli_invocation *call, const gb_
 	if (gb_graph_find(files, *path) == GB_NONE)
 		return GB_OK;
 	gb_rollup_directory(&directory, *path, 0);
-	*path = gb_arena_take(&call->arena, &directory);
+	*path = gb_arena_take(&call->session.arena, &directory);
 	return GB_ALLOCATED(*path);
 }
 
-static int cli_check_graph_paths(cli_graph_request *request, cli_invocation *call,
-                                 const gb_graph *files, const gb_sources *sources,
-                                 const gb_commit *commit, gb_error *err)
+/* Fails, with the likely cause, unless each path names something in the revision's graph. */
+static int check_paths(graph_run *run, gb_error *err)
 {
-	const bool directories = request->query.kind == GB_QUERY_DIRECTORIES;
-	gb_strings *paths = &request->query.paths.include;
+	const bool directories = run->query.kind == GB_QUERY_DIRECTORIES;
+	gb_strings *paths = &run->query.paths.include;
 
 	for (size_t i = 0; i < paths->count; i++) {
 		const char *path = paths->items[i];
 
-		if (names_something(path, files, directories))
+		if (names_something(path, run->files, directories))
 			continue;
-		if (directories && names_something(path, files, false))
-			return CLI_FAIL_USAGE(call, err, "--kind dirs takes a directory, not '%s'", path);
-		return explain(path, request->revision, files, sources, commit, err);
+		if (directories && names_something(path, run->files, false))
+			return CLI_FAIL_USAGE(run->call, err, "--kind dirs takes a directory, not '%s'", path);
+		return gb_explain_absent_path(path, run->files, run->sources, run->result.commit,
+		                              run->revision, err);
 	}
-	return directories && paths->count == 1 ? widen_to_directory(&paths->items[0], call, files)
-	                                        : GB_OK;
+	return directories && paths->count == 1
+	           ? widen_to_directory(&paths->items[0], run->call, run->files)
+	           : GB_OK;
 }
 
-enum {
-	READABLE_DIRECTORY_COUNT = 20
-};
-
-/* All that one run owns. */
-typedef struct graph_run {
-	cli_invocation *call;
-	cli_graph_request *request;
-	gb_sources *sources;
-	gb_graph *files;
-	gb_subgraph subgraph;
-	gb_unresolved_list unresolved;
-	gb_dependencies origins;
-	gb_graph_result result;
-} graph_run;
-
-static bool wants_picture(const cli_invocation *call)
+static int read_files(graph_run *run, gb_error *err)
 {
-	return !cli_format_is(call, "text") && !cli_format_is(call, "json");
+	GB_TRY(gb_session_sources(&run->sources, &run->call->session, run->result.commit, err));
+	return gb_sources_graph(&run->files, run->sources, run->result.commit, err);
 }
 
 /* A large project's directories are only readable when folded, unless a program reads them. */
@@ -242,10 +161,11 @@ static uint32_t directories_to_show(const graph_run *run)
 {
 	const cli_invocation *call = run->call;
 
-	if (cli_given(call, "depth") || cli_flag(call, "full") || cli_format_is(call, "json"))
+	if (cli_given(call, "depth") || cli_flag(call, "full") ||
+	    (is_format(run, FOR_PROGRAMS) && !is_format(run, PICTURE)))
 		return 0;
-	if (wants_picture(call) && (cli_given(call, "max-nodes") || run->request->max_nodes == 0))
-		return run->request->max_nodes;
+	if (is_format(run, PICTURE) && (cli_given(call, "max-nodes") || run->max_nodes == 0))
+		return run->max_nodes;
 	return READABLE_DIRECTORY_COUNT;
 }
 
@@ -283,15 +203,12 @@ static int select_graph(graph_run *run, gb_error *err)
 {
 	gb_graph_result *result = &run->result;
 
-	GB_TRY(cli_open_sources(&run->sources, run->call, result->commit, err));
-	GB_TRY(gb_sources_graph(&run->files, run->sources, result->commit, err));
-	GB_TRY(cli_check_graph_paths(run->request, run->call, run->files, run->sources, result->commit,
-	                             err));
+	GB_TRY(read_files(run, err));
+	GB_TRY(check_paths(run, err));
 	if (gb_graph_size(run->files) == 0)
-		gb_warn(&run->call->runtime, "%s has no C or C++ file that is read",
-		        run->request->revision);
-	run->request->query.fold_to = directories_to_show(run);
-	GB_TRY(gb_subgraph_take(&run->subgraph, run->files, &run->request->query));
+		gb_warn(&run->call->session.runtime, "%s has no C or C++ file that is read", run->revision);
+	run->query.fold_to = directories_to_show(run);
+	GB_TRY(gb_subgraph_take(&run->subgraph, run->files, &run->query));
 	if (run->subgraph.roots.count == 0 && !run->subgraph.whole_project)
 		return GB_FAIL(err, GB_ENOTFOUND, "all that the paths name is left out; name others");
 	result->subgraph = &run->subgraph;
@@ -302,135 +219,130 @@ static int select_graph(graph_run *run, gb_error *err)
 static int find_origins(graph_run *run, const gb_subgraph *part, gb_error *err)
 {
 	gb_timeline *timeline;
-	int rc;
 
 	if (!cli_flag(run->call, "blame"))
 		return GB_OK;
-	GB_TRY(gb_timeline_new(&timeline, run->sources));
-	rc = gb_subgraph_origins(&run->origins, part, run->files, timeline, run->result.commit, err);
+	GB_TRY(gb_session_timeline(&timeline, &run->call->session, run->result.commit, err));
 	run->result.origins = &run->origins;
-	gb_timeline_free(timeline);
-	return rc;
+	return gb_subgraph_origins(&run->origins, part, run->files, timeline, run->result.commit, err);
 }
 
-static int write_picture(graph_run *run, gb_layout_input *picture, const gb_subgraph *shown,
-                         gb_error *err)
+static int write_text(graph_run *run, gb_error *err)
 {
 	const cli_invocation *call = run->call;
-	const gb_image_format format = cli_format_is(call, "png")   ? GB_IMAGE_PNG
-	                               : cli_format_is(call, "map") ? GB_IMAGE_MAP
-	                                                            : GB_IMAGE_SVG;
-	gb_error cause = {{0}};
-	int rc;
 
-	if (cli_format_is(call, "mermaid"))
-		return gb_write_graph_mermaid(&call->writer, picture, shown, &run->result, err);
-	if (cli_format_is(call, "dot"))
-		return gb_layout_write_dot(call->writer.out, picture, NULL);
-	if (format == GB_IMAGE_MAP)
-		GB_TRY(gb_layout_link_to_doxygen(picture, run->files));
-	rc = gb_layout_render(call->writer.out, picture, format, run->request->time_limit, &cause);
+	if (cli_flag(call, "unresolved")) {
+		gb_write_unresolved_text(&call->writer, &run->unresolved);
+		return GB_OK;
+	}
+	GB_TRY(find_origins(run, &run->subgraph, err));
+	return gb_write_graph_text(&call->writer, &run->result, cli_flag(call, "full"), err);
+}
+
+static int write_json(graph_run *run, gb_error *err)
+{
+	GB_TRY(find_origins(run, &run->subgraph, err));
+	return gb_write_graph_json(&run->call->writer, &run->result, err);
+}
+
+static int render(graph_run *run, gb_image_format format, gb_error *err)
+{
+	gb_error cause = {{0}};
+	const int rc =
+	    gb_layout_render(run->call->writer.out, &run->picture, format, run->time_limit, &cause);
+
 	return rc < 0 ? GB_FAIL(err, rc, "%s; try a lower --max-nodes, or --format dot",
 	                        gb_error_text(&cause, rc))
 	              : rc;
 }
 
-static void warn_of_gaps(const graph_run *run, const gb_subgraph *shown)
+static int write_svg(graph_run *run, gb_error *err)
+{
+	return render(run, GB_IMAGE_SVG, err);
+}
+
+static int write_map(graph_run *run, gb_error *err)
+{
+	GB_TRY(gb_layout_link_to_doxygen(&run->picture, run->files));
+	return render(run, GB_IMAGE_MAP, err);
+}
+
+static int write_png(graph_run *run, gb_error *err)
+{
+	return render(run, GB_IMAGE_PNG, err);
+}
+
+static int write_dot(graph_run *run, gb_error *err)
+{
+	(void)err;
+	return gb_layout_write_dot(run->call->writer.out, &run->picture, NULL);
+}
+
+static int write_mermaid(graph_run *run, gb_error *err)
+{
+	return gb_write_graph_mermaid(&run->call->writer, &run->picture, &run->shown, &run->result,
+	                              err);
+}
+
+static const graph_format formats[] = {
+    {{"text", 0}, write_text, WITH_ALL},
+    {{"svg", CLI_LINKS}, write_svg, PICTURE | IN_SERIES | WITH_ALL},
+    {{"map", CLI_LINKS}, write_map, PICTURE | IN_SERIES | WITH_ALL},
+    {{"png", CLI_LINKS | CLI_BINARY}, write_png, PICTURE | IN_SERIES | WITH_ALL},
+    {{"dot", CLI_LINKS}, write_dot, PICTURE | FOR_PROGRAMS},
+    {{"mermaid", CLI_LINKS}, write_mermaid, PICTURE},
+    {{"json", 0}, write_json, FOR_PROGRAMS | WITH_ALL}};
+
+static void warn_of_gaps(const graph_run *run)
 {
 	const size_t total = run->subgraph.graph->nodes.count;
 	const size_t unresolved = run->unresolved.includes.count;
 
-	if (shown->graph->nodes.count < total)
-		gb_warn(&run->call->runtime,
+	if (run->shown.graph->nodes.count < total)
+		gb_warn(&run->call->session.runtime,
 		        "the picture shows %zu of %s nodes; --max-nodes raises the limit",
-		        shown->graph->nodes.count, gb_format_count(total).text);
+		        run->shown.graph->nodes.count, gb_format_count(total).text);
 	if (unresolved > 0)
-		gb_warn(&run->call->runtime,
+		gb_warn(&run->call->session.runtime,
 		        "includes that are ambiguous or named by a macro: %s; --unresolved lists them",
 		        gb_format_count(unresolved).text);
 }
 
-static int draw(graph_run *run, gb_error *err)
+static int write_one(graph_run *run, gb_error *err)
 {
-	gb_subgraph shown;
-	gb_layout_input picture = {0};
-	int rc;
+	const cli_invocation *call = run->call;
+	const bool directories = run->query.kind == GB_QUERY_DIRECTORIES;
 
-	GB_STEP(gb_subgraph_cut(&shown, &run->subgraph, run->request->max_nodes, NULL));
+	if (cli_flag(call, "unresolved") && is_format(run, PICTURE))
+		return CLI_FAIL_USAGE(call, err, "--unresolved gives a list, as text or json, not as %s",
+		                      cli_format_name(call));
+	GB_TRY(select_graph(run, err));
+	if (!is_format(run, PICTURE))
+		return run->format->write(run, err);
+	GB_TRY(gb_subgraph_cut(&run->shown, &run->subgraph, run->max_nodes, NULL));
 	/* Which includes stand behind a directory's edge depends on all the other directories. */
-	GB_STEP(find_origins(run, shown.kind == GB_QUERY_DIRECTORIES ? &run->subgraph : &shown, err));
-	GB_STEP(cli_load_links(run->call, err));
-	GB_STEP(gb_layout_of_result(&picture, &shown, &run->result, &run->call->writer, err));
-	GB_STEP(gb_layout_note_cuts(&picture, &run->result));
-	GB_STEP(write_picture(run, &picture, &shown, err));
-	warn_of_gaps(run, &shown);
-done:
-	gb_layout_release(&picture);
-	gb_subgraph_release(&shown);
-	return rc;
+	GB_TRY(find_origins(run, directories ? &run->subgraph : &run->shown, err));
+	GB_TRY(gb_layout_of_result(&run->picture, &run->shown, &run->result, &call->writer, err));
+	GB_TRY(gb_layout_note_cuts(&run->picture, &run->result));
+	GB_TRY(run->format->write(run, err));
+	warn_of_gaps(run);
+	return GB_OK;
 }
 
-static int write_graph(graph_run *run, gb_error *err)
+static int check_series_options(const graph_run *run, gb_error *err)
 {
 	const cli_invocation *call = run->call;
 
-	if (wants_picture(call))
-		return draw(run, err);
-	if (cli_format_is(call, "text") && cli_flag(call, "unresolved")) {
-		gb_write_unresolved_text(&call->writer, &run->unresolved);
-		return GB_OK;
-	}
-	GB_TRY(find_origins(run, &run->subgraph, err));
-	if (cli_format_is(call, "json"))
-		return gb_write_graph_json(&call->writer, &run->result, err);
-	return gb_write_graph_text(&call->writer, &run->result, cli_flag(call, "full"), err);
-}
-
-static int cli_graph_one(cli_invocation *call, cli_graph_request *request, gb_commit *commit,
-                         gb_error *err)
-{
-	graph_run run = {.call = call, .request = request, .result.commit = commit};
-	int rc;
-
-	if (cli_flag(call, "unresolved") && wants_picture(call))
-		return CLI_FAIL_USAGE(call, err, "--unresolved gives a list, as text or json, not as %s",
-		                      call->format);
-	rc = select_graph(&run, err);
-	if (rc == GB_OK)
-		rc = write_graph(&run, err);
-	GB_RELEASE(&run.origins);
-	gb_unresolved_list_release(&run.unresolved);
-	gb_subgraph_release(&run.subgraph);
-	gb_graph_free(run.files);
-	gb_sources_free(run.sources);
-	return rc;
-}
-
-static int check_options(const cli_invocation *call, gb_error *err)
-{
 	if (call->output_path == NULL)
 		return CLI_FAIL_USAGE(call, err, "%s gives many pictures and needs a folder: -o DIR",
 		                      cli_flag(call, "tags") ? "--tags" : "a range");
-	if (cli_given(call, "format") && !cli_is_choice("svg|map|png", call->format))
+	if (cli_given(call, "format") && !is_format(run, IN_SERIES))
 		return CLI_FAIL_USAGE(call, err, "a range is drawn as svg, map and png, not as %s",
-		                      call->format);
+		                      cli_format_name(call));
 	if (cli_flag(call, "blame") || cli_flag(call, "unresolved"))
 		return CLI_FAIL_USAGE(call, err, "--%s takes one revision, not a range",
 		                      cli_flag(call, "blame") ? "blame" : "unresolved");
 	return gb_series_check_folder(call->output_path, err);
-}
-
-/* A path that the newest revision lacks may still have existed: `*complaint` waits for that. */
-static int check_paths(int *verdict, gb_error *complaint, cli_invocation *call,
-                       cli_graph_request *request, gb_sources *sources, const gb_commit *tip,
-                       gb_error *err)
-{
-	gb_graph *files;
-
-	GB_TRY(gb_sources_graph(&files, sources, tip, err));
-	*verdict = cli_check_graph_paths(request, call, files, sources, tip, complaint);
-	gb_graph_free(files);
-	return GB_OK;
 }
 
 static int report_failures(const cli_invocation *call, const gb_series *series, gb_error *err)
@@ -442,7 +354,7 @@ static int report_failures(const cli_invocation *call, const gb_series *series, 
 
 		if (frame->failure == NULL)
 			continue;
-		gb_warn(&call->runtime, "%s: %s", frame->name != NULL ? frame->name : "start",
+		gb_warn(&call->session.runtime, "%s: %s", frame->name != NULL ? frame->name : "start",
 		        frame->failure);
 		failed++;
 	}
@@ -453,51 +365,43 @@ static int report_failures(const cli_invocation *call, const gb_series *series, 
 	               failed, gb_plural(failed));
 }
 
-static int cli_graph_range(cli_invocation *call, cli_graph_request *request, gb_range range,
-                           gb_error *err)
+static int write_series(graph_run *run, gb_error *err)
 {
-	gb_series_query evolution = {
-	    .range = range, .by_tags = cli_flag(call, "tags"), .query = &request->query};
+	cli_invocation *call = run->call;
+	gb_series_query query = {
+	    .range = call->revisions[0].range, .by_tags = cli_flag(call, "tags"), .query = &run->query};
 	gb_series series = {.writer = &call->writer,
-	                    .range_name = request->revision,
-	                    .max_nodes = request->max_nodes,
-	                    .time_limit = request->time_limit,
-	                    .png = cli_format_is(call, "png")};
-	gb_sources *sources = NULL;
-	gb_timeline *timeline = NULL;
+	                    .range_name = run->revision,
+	                    .max_nodes = run->max_nodes,
+	                    .time_limit = run->time_limit,
+	                    .png = run->format->write == write_png};
+	gb_timeline *timeline;
 	gb_folder folder = {0};
 	gb_error complaint = {{0}};
 	int verdict;
 	int rc;
 
-	GB_STEP(check_options(call, err));
-	GB_STEP(cli_load_links(call, err));
-	GB_STEP(cli_open_sources(&sources, call, range.tip, err));
-	GB_STEP(check_paths(&verdict, &complaint, call, request, sources, range.tip, err));
-	GB_STEP(gb_timeline_new(&timeline, sources));
-	GB_STEP(gb_series_draw(&series, timeline, &evolution, err));
+	GB_STEP(check_series_options(run, err));
+	GB_STEP(gb_session_links(&call->writer.links, &call->session, err));
+	GB_STEP(read_files(run, err));
+	/* A path that the newest revision lacks is a mistake only if no older one had it. */
+	verdict = check_paths(run, &complaint);
+	GB_STEP(gb_session_timeline(&timeline, &call->session, run->result.commit, err));
+	GB_STEP(gb_series_draw(&series, timeline, &query, err));
 	if (verdict < 0 && series.frames.count == 1 && series.frames.items[0].nodes == 0) {
 		*err = complaint;
 		GB_STEP(verdict);
 	}
 	GB_STEP(gb_folder_open(&folder, call->output_path, err));
-	GB_STEP(gb_series_write(&series, &request->query, &folder, err));
+	GB_STEP(gb_series_write(&series, &run->query, &folder, err));
 	GB_STEP(gb_write_series_text(&series, call->output_path, err));
 	call->output_path = NULL;
 	rc = report_failures(call, &series, err);
 done:
 	gb_folder_close(&folder);
 	gb_series_release(&series);
-	gb_timeline_free(timeline);
-	gb_sources_free(sources);
 	return rc;
 }
-
-static const cli_option cli_graph_all_options[] = {
-    {"all", 0, NULL, "write every graph into -o DIR, under Doxygen's names", NULL},
-    CLI_DOXYGEN_VERSION_OPTION,
-    CLI_DOXYGEN_DIR_OPTION,
-    {0}};
 
 static unsigned chosen_kinds(const cli_invocation *call)
 {
@@ -509,7 +413,7 @@ static unsigned chosen_kinds(const cli_invocation *call)
 	                                                     : GB_DOXYGEN_INCLUDED_BY);
 }
 
-static int read_options(gb_regenerate_options *out, cli_invocation *call, gb_error *err)
+static int read_all_options(gb_regenerate_options *out, cli_invocation *call, gb_error *err)
 {
 	static const char *const other_forms[] = {"blame", "tags", "unresolved"};
 
@@ -521,9 +425,9 @@ static int read_options(gb_regenerate_options *out, cli_invocation *call, gb_err
 		return CLI_FAIL_USAGE(call, err, "a Doxyfile and --compile-commands cannot both apply");
 	if (call->output_path == NULL)
 		return CLI_FAIL_USAGE(call, err, "--all needs a folder to write into: -o DIR");
-	if (cli_given(call, "format") && !cli_is_choice("svg|map|png|text|json", call->format))
+	if (cli_given(call, "format") && (formats[call->format].uses & WITH_ALL) == 0)
 		return CLI_FAIL_USAGE(call, err, "--all writes svg or png, each with its map, not %s",
-		                      call->format);
+		                      cli_format_name(call));
 	*out = (gb_regenerate_options){.folder = call->output_path,
 	                               .kinds = chosen_kinds(call),
 	                               .max_nodes = GB_NONE,
@@ -537,70 +441,63 @@ static int read_options(gb_regenerate_options *out, cli_invocation *call, gb_err
 	return cli_read_doxygen_request(&out->doxygen, call, err);
 }
 
-static int report(cli_invocation *call, const gb_regeneration *result, const char *folder,
-                  gb_error *err)
+static int write_summary(cli_invocation *call, const gb_regeneration *result, const char *folder,
+                         gb_error *err)
 {
 	if (result->failed > 0)
 		return GB_FAIL(err, GB_EDRAW,
 		               "%zu graph%s could not be drawn, and the rest are in '%s'; lower "
 		               "--max-nodes or raise --time-limit",
 		               result->failed, gb_plural(result->failed), folder);
-	if (cli_format_is(call, "json"))
+	if (formats[call->format].write == write_json)
 		return gb_write_regeneration_json(&call->writer, result, err);
 	gb_write_regeneration(&call->writer, result, folder);
 	return GB_OK;
 }
 
-static int cli_graph_all(cli_invocation *call, gb_error *err)
+static int write_all(cli_invocation *call, gb_error *err)
 {
 	gb_regenerate_options options;
-	gb_source_options sources = {0};
-	cli_arguments arguments = {0};
+	gb_source_options sources;
 	gb_regeneration result;
 	int rc;
 
-	GB_TRY(read_options(&options, call, err));
-	GB_STEP(cli_split_arguments(&arguments, call, 1, err));
-	GB_STEP(gb_revision_resolve(&options.commit, call->repo,
-	                            arguments.revision_count > 0 ? arguments.revisions[0] : "HEAD",
-	                            err));
-	GB_STEP(cli_read_source_options(&sources, call, options.commit, err));
+	GB_TRY(read_all_options(&options, call, err));
+	GB_TRY(cli_read_arguments(call, err));
+	GB_TRY(cli_require_single(&call->revisions[0], err));
+	options.commit = call->revisions[0].range.tip;
 	options.source_options = &sources;
-	options.subjects = &arguments.paths;
-	GB_STEP(gb_regenerate(&result, call->repo, &options, err));
-	rc = report(call, &result, options.folder, err);
+	options.subjects = &call->paths;
+	GB_STEP(gb_source_settings_read(&sources, call->session.repo, &call->session.given,
+	                                options.commit, err));
+	GB_STEP(gb_regenerate(&result, call->session.repo, &options, err));
+	rc = write_summary(call, &result, options.folder, err);
 done:
 	gb_source_options_release(&sources);
-	gb_pathspec_release(&arguments.paths);
 	return rc;
-}
-
-static int dispatch(cli_invocation *call, cli_graph_request *request, gb_error *err)
-{
-	gb_range range;
-
-	GB_TRY(gb_range_resolve(&range, call->repo, request->revision, err));
-	/* With --tags, a single revision stands for all that led to it. */
-	if (range.base != NULL || cli_flag(call, "tags"))
-		return cli_graph_range(call, request, range, err);
-	return cli_graph_one(call, request, range.tip, err);
 }
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	cli_graph_request request;
+	graph_run self = {.call = call, .format = &formats[call->format]};
 	int rc;
 
 	if (cli_flag(call, "all"))
-		return cli_graph_all(call, err);
-	for (const cli_option *option = cli_graph_all_options; option->name != NULL; option++) {
-		if (cli_given(call, option->name) && strcmp(option->name, "all") != 0)
-			gb_warn(&call->runtime, "--%s does nothing without --all", option->name);
+		return write_all(call, err);
+	for (const cli_option *option = cli_doxygen_options; option->name != NULL; option++) {
+		if (cli_given(call, option->name))
+			gb_warn(&call->session.runtime, "--%s does nothing without --all", option->name);
 	}
-	rc = cli_read_graph_request(&request, call, err);
-	if (rc == GB_OK)
-		rc = dispatch(call, &request, err);
-	gb_pathspec_release(&request.query.paths);
+	GB_TRY(read_request(&self, call, err));
+	/* With --tags, a single revision stands for all that led to it. */
+	rc = call->revisions[0].is_range || cli_flag(call, "tags") ? write_series(&self, err)
+	                                                           : write_one(&self, err);
+	gb_layout_release(&self.picture);
+	gb_subgraph_release(&self.shown);
+	GB_RELEASE(&self.origins);
+	gb_unresolved_list_release(&self.unresolved);
+	gb_subgraph_release(&self.subgraph);
+	gb_graph_free(self.files);
 	return rc;
 }
 
@@ -615,6 +512,7 @@ static const cli_option options[] = {
     {"unresolved", 0, NULL, "list the includes that are ambiguous or named by a macro", NULL},
     {"tags", 0, NULL, "for a range, step from tag to tag instead of by commit", NULL},
     {"time-limit", 0, "SECONDS", "give up on a picture after this long; the default is 60", NULL},
+    {"all", 0, NULL, "write every graph into -o DIR, under Doxygen's names", NULL},
     {0}};
 
 static const cli_example examples[] = {
@@ -642,8 +540,9 @@ const cli_command cli_graph_command = {
         "With a range, it writes an SVG and a map for each commit that changed the graph, with the "
         "change highlighted, and an index page. With --all, it writes every graph under the name "
         "that Doxygen gives it.",
-    .formats = "text|svg|map|png|dot|mermaid|json",
-    .options = {options, cli_graph_all_options, cli_source_options},
+    .formats = CLI_FORMATS(formats),
+    .options = {options, cli_doxygen_options, cli_source_options},
     .examples = examples,
+    .revisions = CLI_LINE,
     .output = CLI_OUTPUT_FILE,
     .run = run};

@@ -108,10 +108,11 @@ static void put_option(gb_buf *out, const markup *style, const cli_option *optio
 	gb_buf_release(&text);
 }
 
-static int put_command(gb_buf *out, const markup *style, const cli_command *command)
+static int put_command(cli_invocation *call, const markup *style, const cli_command *command)
 {
+	gb_buf *out = call->writer.out;
 	cli_option_list options = {0};
-	const int rc = cli_own_options_of(&options, command);
+	const int rc = cli_own_options_of(&options, &call->session.arena, command);
 
 	put_text(out, style, style->command, command->name);
 	put_usage(out, style, command->name, command->usage);
@@ -131,10 +132,11 @@ static int put_command(gb_buf *out, const markup *style, const cli_command *comm
 	return rc;
 }
 
-static int write_manual(gb_buf *out, const markup *style)
+static int write_manual(cli_invocation *call, const markup *style)
 {
-	const cli_command *const *commands;
-	const size_t count = cli_commands(&commands);
+	gb_buf *out = call->writer.out;
+	const cli_command *const *commands = call->commands.items;
+	const size_t count = call->commands.count;
 
 	gb_buf_puts(out, style->preamble);
 	put_text(out, style, style->section, "Synopsis");
@@ -146,18 +148,18 @@ static int write_manual(gb_buf *out, const markup *style)
 		put_option(out, style, option);
 	put_text(out, style, style->section, "Commands");
 	for (size_t i = 0; i < count; i++)
-		GB_TRY(put_command(out, style, commands[i]));
+		GB_TRY(put_command(call, style, commands[i]));
 	return GB_OK;
 }
 
-static int cli_write_man_page(gb_buf *out)
+static int write_man_page(cli_invocation *call)
 {
-	return write_manual(out, &roff);
+	return write_manual(call, &roff);
 }
 
-static int cli_write_markdown_manual(gb_buf *out)
+static int write_markdown_manual(cli_invocation *call)
 {
-	return write_manual(out, &markdown);
+	return write_manual(call, &markdown);
 }
 
 /* Completion scripts: the commands' data as shell variables, then the logic from the assets. */
@@ -184,10 +186,11 @@ static void put_row(gb_buf *out, const char *command, const char *dashes, const 
 	gb_buf_putc(out, '\n');
 }
 
-static int put_tables(gb_buf *out)
+static int put_tables(cli_invocation *call)
 {
-	const cli_command *const *commands;
-	const size_t count = cli_commands(&commands);
+	gb_buf *out = call->writer.out;
+	const cli_command *const *commands = call->commands.items;
+	const size_t count = call->commands.count;
 	cli_option_list options = {0};
 	int rc = GB_OK;
 
@@ -200,7 +203,7 @@ static int put_tables(gb_buf *out)
 	gb_buf_puts(out, ")\n_graphblame_options=(\n");
 	for (size_t i = 0; i < count; i++) {
 		options.count = 0;
-		GB_STEP(cli_options_of(&options, commands[i]));
+		GB_STEP(cli_options_of(&options, &call->session.arena, commands[i]));
 		for (size_t k = 0; k < options.count; k++) {
 			const cli_option *option = &options.items[k];
 
@@ -215,45 +218,48 @@ done:
 	return rc;
 }
 
-static int cli_write_bash_completion(gb_buf *out)
+static int write_bash_completion(cli_invocation *call)
 {
-	GB_TRY(put_tables(out));
-	gb_buf_puts(out, gb_asset_completion_bash);
+	GB_TRY(put_tables(call));
+	gb_buf_puts(call->writer.out, gb_asset_completion_bash);
 	return GB_OK;
 }
 
-static int cli_write_zsh_completion(gb_buf *out)
+static int write_zsh_completion(cli_invocation *call)
 {
 	gb_buf_puts(
-	    out,
+	    call->writer.out,
 	    "#compdef graphblame git-graphblame\nlocal -a _graphblame_commands _graphblame_options\n");
-	GB_TRY(put_tables(out));
-	gb_buf_puts(out, gb_asset_completion_zsh);
+	GB_TRY(put_tables(call));
+	gb_buf_puts(call->writer.out, gb_asset_completion_zsh);
 	return GB_OK;
 }
+
+static int write_overview(cli_invocation *call)
+{
+	cli_write_overview(call);
+	return GB_OK;
+}
+
+static const struct {
+	cli_format format;
+	int (*write)(cli_invocation *call);
+} formats[] = {{{"text", 0}, write_overview},
+               {{"man", 0}, write_man_page},
+               {{"markdown", 0}, write_markdown_manual},
+               {{"bash", 0}, write_bash_completion},
+               {{"zsh", 0}, write_zsh_completion}};
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	static const struct {
-		const char *format;
-		int (*write)(gb_buf *out);
-	} manuals[] = {{"man", cli_write_man_page},
-	               {"markdown", cli_write_markdown_manual},
-	               {"bash", cli_write_bash_completion},
-	               {"zsh", cli_write_zsh_completion}};
 	const cli_command *command;
 
-	if (call->arguments.count > (cli_format_is(call, "text") ? 1 : 0))
+	if (call->arguments.count == 0)
+		return formats[call->format].write(call);
+	if (call->arguments.count > 1 || formats[call->format].write != write_overview)
 		return CLI_FAIL_USAGE(call, err, "help takes one command, and only as text");
-	for (size_t i = 0; i < GB_COUNT_OF(manuals); i++)
-		if (cli_format_is(call, manuals[i].format))
-			return manuals[i].write(call->writer.out);
-	if (call->arguments.count == 0) {
-		cli_write_overview(call->writer.out);
-		return GB_OK;
-	}
-	GB_TRY(cli_find_command(&command, call->arguments.items[0], err));
-	return cli_write_command_help(call->writer.out, command);
+	GB_TRY(cli_find_command(&command, call, call->arguments.items[0], err));
+	return cli_write_command_help(call, command);
 }
 
 static const cli_example examples[] = {
@@ -269,6 +275,6 @@ const cli_command cli_help_command = {
     .description =
         "Shows the list of commands, or one command's help. The other formats cover all "
         "commands: a man page, the same manual in Markdown, and completion for bash and zsh.",
-    .formats = "text|man|markdown|bash|zsh",
+    .formats = CLI_FORMATS(formats),
     .examples = examples,
     .run = run};

@@ -1,5 +1,6 @@
+#include "cli/arguments.h"
 #include "cli/options.h"
-#include "cli/source_options.h"
+#include "cli/shared_options.h"
 #include "commands/log/output.h"
 #include "util/date_parsing.h"
 
@@ -25,47 +26,55 @@ static int read_time(int64_t *out, cli_invocation *call, const char *name, gb_er
 	return GB_OK;
 }
 
-static int read_options(gb_log_options *out, const cli_changes *changes, cli_invocation *call,
-                        gb_error *err)
+static int read_options(gb_log_options *out, cli_invocation *call, gb_error *err)
 {
-	const cli_arguments *arguments = &changes->arguments;
-
-	*out = (gb_log_options){.first_parent = cli_flag(call, "first-parent"),
-	                        .directories = changes->directories,
-	                        .depth = changes->depth,
-	                        .mark_cycles = true,
-	                        .paths = arguments->paths,
-	                        .targets = changes->targets};
+	GB_TRY(cli_read_kind(&out->directories, &out->depth, call, err));
+	GB_TRY(cli_values(&out->targets, call, "to"));
 	GB_TRY(cli_values(&out->authors, call, "author"));
 	GB_TRY(read_time(&out->since, call, "since", err));
 	GB_TRY(read_time(&out->until, call, "until", err));
 	GB_TRY(cli_number(&out->limit, call, "max-count", err));
-	GB_TRY(gb_range_parse(&out->range, call->repo,
-	                      arguments->revision_count > 0 ? arguments->revisions[0] : "HEAD", err));
+	GB_TRY(cli_read_arguments(call, err));
+	out->paths = call->paths;
+	out->range = call->revisions[0].range;
 	if (cli_given(call, "max-count") && out->limit == 0)
 		out->range = (gb_range){.base = out->range.tip, .tip = out->range.tip};
 	return GB_OK;
 }
 
+static int write_text(const cli_invocation *call, gb_timeline *timeline, const gb_log_options *log,
+                      gb_error *err)
+{
+	return gb_write_log_text(&call->writer, timeline, log, cli_flag(call, "all"), err);
+}
+
+static int write_json(const cli_invocation *call, gb_timeline *timeline, const gb_log_options *log,
+                      gb_error *err)
+{
+	return gb_write_log_json(&call->writer, timeline, log, err);
+}
+
+static const struct {
+	cli_format format;
+	int (*write)(const cli_invocation *call, gb_timeline *timeline, const gb_log_options *log,
+	             gb_error *err);
+} formats[] = {{{"text", 0}, write_text}, {{"json", 0}, write_json}};
+
 static int run(cli_invocation *call, gb_error *err)
 {
-	cli_changes changes;
-	gb_log_options log = {0};
+	gb_log_options log = {.first_parent = cli_flag(call, "first-parent"), .mark_cycles = true};
+	gb_timeline *timeline;
 	int rc;
 
-	GB_STEP(cli_changes_read(&changes, call, 1, err));
-	GB_STEP(read_options(&log, &changes, call, err));
-	GB_STEP(cli_changes_open(&changes, call, log.range.tip, err));
-	GB_STEP(
-	    cli_format_is(call, "json")
-	        ? gb_write_log_json(&call->writer, changes.timeline, &log, err)
-	        : gb_write_log_text(&call->writer, changes.timeline, &log, cli_flag(call, "all"), err));
+	GB_STEP(read_options(&log, call, err));
+	GB_STEP(gb_session_timeline(&timeline, &call->session, log.range.tip, err));
+	GB_STEP(formats[call->format].write(call, timeline, &log, err));
 	/* With a limit, a path may belong to history that was not read. */
 	if (log.limit == 0 || log.paths.include.count == 1)
-		GB_STEP(cli_changes_check_paths(&changes, log.range.base, log.range.tip, err));
+		rc = gb_require_paths_in_history(timeline, &log.paths, log.range, err);
 done:
 	GB_RELEASE(&log.authors);
-	cli_changes_release(&changes);
+	GB_RELEASE(&log.targets);
 	return rc;
 }
 
@@ -90,7 +99,8 @@ const cli_command cli_log_command = {
         "A pattern of --to matches from any component of a path or spelling on, so `boost` finds "
         "<boost/any.hpp> and third-party/boost/any.hpp. In angle brackets it matches only headers "
         "outside the repository.",
-    .formats = "text|json",
+    .formats = CLI_FORMATS(formats),
     .options = {options, cli_change_options, cli_source_options},
     .examples = examples,
+    .revisions = CLI_COMMITS,
     .run = run};

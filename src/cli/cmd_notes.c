@@ -1,7 +1,6 @@
 #include "cli/arguments.h"
-#include "cli/forge.h"
 #include "cli/options.h"
-#include "cli/source_options.h"
+#include "cli/shared_options.h"
 #include "commands/notes/output.h"
 #include "history/releases.h"
 
@@ -11,34 +10,36 @@ typedef struct job {
 	cli_invocation *call;
 	gb_timeline *timeline;
 	gb_notes_options options;
-	gb_json json;
+	bool markdown;
+	gb_json json;     /* its root is NULL for the other formats */
 	json_t *releases; /* NULL unless it is JSON with --tags */
 } job;
 
 /* Reads nothing, OLD, OLD NEW or a range. */
 static int resolve_range(gb_range *out, cli_invocation *call, gb_error *err)
 {
-	const gb_strings *words = &call->arguments;
+	const cli_revision *given = call->revisions;
 
-	if (words->count > 2 || call->separator < words->count)
+	if (call->arguments.count > 2 || call->separator < call->arguments.count)
 		return CLI_FAIL_USAGE(call, err,
 		                      "notes takes two revisions at most; paths go after --public");
-	if (words->count == 2) {
-		GB_TRY(gb_revision_resolve(&out->base, call->repo, words->items[0], err));
-		return gb_revision_resolve(&out->tip, call->repo, words->items[1], err);
-	}
-	GB_TRY(gb_range_resolve(out, call->repo, words->count > 0 ? words->items[0] : "HEAD", err));
-	if (words->count == 0 || out->base != NULL)
+	GB_TRY(cli_read_revisions(call, err));
+	*out = given->range;
+	if (given->is_range && out->base == NULL)
+		return CLI_FAIL_USAGE(call, err, "'%s' has no parent to compare with", given->spelling);
+	if (given->is_range || call->revision_count == 0)
 		return GB_OK;
-	out->base = out->tip;
-	return gb_revision_resolve(&out->tip, call->repo, "HEAD", err);
+	*out = (gb_range){.base = given[0].range.tip, .tip = given[1].range.tip};
+	return call->revision_count == 2
+	           ? GB_OK
+	           : gb_revision_resolve(&out->tip, call->session.repo, "HEAD", err);
 }
 
 static int refuse_untagged(const cli_invocation *call, gb_error *err)
 {
 	return GB_FAIL(err, GB_ENOTFOUND, "no %stag comes before HEAD; %s",
 	               cli_given(call, "match") ? "matching " : "",
-	               gb_repo_is_shallow(call->repo)
+	               gb_repo_is_shallow(call->session.repo)
 	                   ? "this clone is shallow: run 'git fetch --unshallow --tags'"
 	                   : "name the revisions: graphblame notes OLD NEW");
 }
@@ -52,7 +53,7 @@ static int choose_sections(section_list *out, gb_releases *releases, cli_invocat
 
 	if (range.base != NULL && !all)
 		return GB_PUSH(out, tip);
-	GB_TRY(gb_releases_list(releases, call->repo, range,
+	GB_TRY(gb_releases_list(releases, call->session.repo, range,
 	                        (gb_release_options){.match = cli_value(call, "match")}, err));
 	for (size_t i = 0; i < releases->list.count; i++) {
 		const gb_release *release = &releases->list.items[i];
@@ -63,7 +64,7 @@ static int choose_sections(section_list *out, gb_releases *releases, cli_invocat
 			tip.previous = release->tag;
 	}
 	if (!all && tip.tag.name != NULL) {
-		gb_warn(&call->runtime,
+		gb_warn(&call->session.runtime,
 		        "HEAD is %s, so nothing changed since; graphblame notes %s HEAD gives its notes",
 		        tip.tag.name, tip.previous.name != NULL ? tip.previous.name : "OLD");
 		tip.previous = tip.tag;
@@ -86,13 +87,13 @@ static int write_release(job *self, const gb_release *release, const gb_notes *n
 {
 	const cli_invocation *call = self->call;
 	const char *title = release->tag.name != NULL ? release->tag.name : "Unreleased";
-	const gb_notes_layout layout = {.markdown = cli_format_is(call, "markdown"),
+	const gb_notes_layout layout = {.markdown = self->markdown,
 	                                .all = cli_flag(call, "all"),
 	                                .title = cli_flag(call, "tags") ? title : NULL};
 	json_t *object = self->json.root;
 	json_t *aliases;
 
-	if (!cli_format_is(call, "json"))
+	if (object == NULL)
 		return gb_write_notes(&call->writer, notes, &layout, err);
 	if (self->releases != NULL) {
 		object = gb_json_append(&self->json, self->releases, json_object());
@@ -117,7 +118,7 @@ static int write_releases(job *self, const section_list *releases, gb_error *err
 		GB_STEP(gb_notes_make(&notes, self->timeline, release->previous.commit, release->tag.commit,
 		                      &self->options, err));
 		for (size_t k = 0; i == 0 && k < notes.idle_patterns.count; k++)
-			gb_warn(&self->call->runtime, "the public path '%s' matches no header",
+			gb_warn(&self->call->session.runtime, "the public path '%s' matches no header",
 			        notes.idle_patterns.items[k]);
 		GB_STEP(write_release(self, release, &notes, err));
 	}
@@ -139,26 +140,33 @@ static int write_json(job *self, const section_list *releases, gb_error *err)
 	return gb_json_finish(&self->json, err);
 }
 
+static int write_markdown(job *self, const section_list *releases, gb_error *err)
+{
+	self->markdown = true;
+	return write_releases(self, releases, err);
+}
+
+static const struct {
+	cli_format format;
+	int (*write)(job *self, const section_list *releases, gb_error *err);
+} formats[] = {{{"markdown", CLI_LINKS}, write_markdown},
+               {{"text", CLI_LINKS}, write_releases},
+               {{"json", CLI_LINKS}, write_json}};
+
 static int run(cli_invocation *call, gb_error *err)
 {
 	job self = {.call = call, .options.all = cli_flag(call, "all")};
 	gb_releases releases = {0};
 	section_list sections = {0};
-	gb_sources *sources = NULL;
 	gb_range range = {0};
 	int rc;
 
 	GB_STEP(resolve_range(&range, call, err));
 	GB_STEP(choose_sections(&sections, &releases, call, range, err));
 	GB_STEP(cli_path_values(&self.options.public_patterns, call, "public", err));
-	GB_STEP(cli_load_links(call, err));
-	GB_STEP(cli_open_sources(&sources, call, range.tip, err));
-	GB_STEP(gb_timeline_new(&self.timeline, sources));
-	rc = cli_format_is(call, "json") ? write_json(&self, &sections, err)
-	                                 : write_releases(&self, &sections, err);
+	GB_STEP(gb_session_timeline(&self.timeline, &call->session, range.tip, err));
+	rc = formats[call->format].write(&self, &sections, err);
 done:
-	gb_timeline_free(self.timeline);
-	gb_sources_free(sources);
 	GB_RELEASE(&self.options.public_patterns);
 	GB_RELEASE(&sections);
 	gb_releases_release(&releases);
@@ -192,7 +200,8 @@ const cli_command cli_notes_command = {
         "changes in include cost.\n\n"
         "OLD is the latest tag and NEW is HEAD when left out. If nothing changed, it prints "
         "nothing.",
-    .formats = "markdown|text|json",
+    .formats = CLI_FORMATS(formats),
     .options = {options, cli_source_options},
     .examples = examples,
+    .revisions = CLI_TWO_ENDS,
     .run = run};

@@ -1,7 +1,6 @@
 #include "cli/arguments.h"
-#include "cli/forge.h"
 #include "cli/options.h"
-#include "cli/source_options.h"
+#include "cli/shared_options.h"
 #include "commands/report/report.h"
 #include "util/text.h"
 
@@ -21,21 +20,14 @@ static int read_arguments(gb_report *report, cli_invocation *call, gb_error *err
 {
 	const char *docs = cli_value(call, "docs");
 	const char *title = cli_value(call, "title");
-	cli_arguments arguments = {0};
-	int rc;
 
-	if (call->output_path == NULL)
-		return CLI_FAIL_USAGE(call, err, "report needs a folder to write: -o DIR");
-	GB_STEP(cli_split_arguments(&arguments, call, 1, err));
-	if (!gb_pathspec_is_empty(&arguments.paths))
-		GB_STEP(CLI_FAIL_USAGE(call, err, "report takes no paths; leave files out with --exclude"));
-	report->title = title != NULL ? title : gb_repo_name(call->repo);
-	report->spelling = arguments.revision_count > 0 ? arguments.revisions[0] : "HEAD";
-	GB_STEP(gb_range_resolve(&report->range, call->repo, report->spelling, err));
-	rc = gb_range_resolve(&report->docs, call->repo, docs != NULL ? docs : report->spelling, err);
-done:
-	gb_pathspec_release(&arguments.paths);
-	return rc;
+	GB_TRY(cli_read_arguments(call, err));
+	if (!gb_pathspec_is_empty(&call->paths))
+		return CLI_FAIL_USAGE(call, err, "report takes no paths; leave files out with --exclude");
+	report->title = title != NULL ? title : gb_repo_name(call->session.repo);
+	report->spelling = call->revisions[0].spelling;
+	report->range = report->docs = call->revisions[0].range;
+	return docs != NULL ? gb_range_resolve(&report->docs, call->session.repo, docs, err) : GB_OK;
 }
 
 static void suggest_docs_branch(const cli_invocation *call, const gb_report *report)
@@ -46,7 +38,7 @@ static void suggest_docs_branch(const cli_invocation *call, const gb_report *rep
 		gb_commit *tip;
 		gb_error ignored;
 
-		if (gb_revision_resolve(&tip, call->repo, branches[i], &ignored) < 0)
+		if (gb_revision_resolve(&tip, call->session.repo, branches[i], &ignored) < 0)
 			continue;
 		if (tip != report->docs.tip)
 			gb_write_line(&call->writer, GB_STYLE_FAINT,
@@ -57,7 +49,6 @@ static void suggest_docs_branch(const cli_invocation *call, const gb_report *rep
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	gb_sources *sources = NULL;
 	gb_rules rules = {0};
 	gb_check_result check = {0};
 	gb_drift drift = {0};
@@ -66,10 +57,9 @@ static int run(cli_invocation *call, gb_error *err)
 
 	GB_STEP(read_arguments(&report, call, err));
 	GB_STEP(gb_report_check_folder(call->output_path, err));
-	GB_STEP(cli_load_links(call, err));
-	GB_STEP(gb_rules_parse(&rules, &call->config, err));
-	GB_STEP(cli_open_sources(&sources, call, report.range.tip, err));
-	GB_STEP(gb_timeline_new(&report.timeline, sources));
+	GB_STEP(gb_session_links(&call->writer.links, &call->session, err));
+	GB_STEP(gb_rules_parse(&rules, &call->session.config, err));
+	GB_STEP(gb_session_timeline(&report.timeline, &call->session, report.range.tip, err));
 	GB_STEP(gb_drift_measure(&drift, report.timeline, report.range, &(const gb_pathspec){0}, err));
 	if (!rules.implied) {
 		GB_STEP(
@@ -84,8 +74,6 @@ done:
 	gb_check_result_release(&check);
 	gb_rules_release(&rules);
 	gb_drift_release(&drift);
-	gb_timeline_free(report.timeline);
-	gb_sources_free(sources);
 	return rc;
 }
 
@@ -104,5 +92,6 @@ const cli_command cli_report_command = {
         "must be new, empty or an earlier report.",
     .options = {options, cli_source_options},
     .examples = examples,
+    .revisions = CLI_LINE,
     .output = CLI_OUTPUT_FOLDER,
     .run = run};

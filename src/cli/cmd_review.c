@@ -1,7 +1,6 @@
 #include "cause/generated_from.h"
 #include "cli/arguments.h"
 #include "cli/command.h"
-#include "cli/forge.h"
 #include "cli/options.h"
 #include "commands/review/output.h"
 #include "commands/review/review.h"
@@ -10,11 +9,10 @@
 
 #include <sys/stat.h>
 
-typedef struct cli_review_sides {
+typedef struct review_sides {
 	gb_review_input inputs[2]; /* old, new */
 	const char *labels[2];
-	gb_pathspec paths; /* the caller releases them */
-} cli_review_sides;
+} review_sides;
 
 static bool is_folder_on_disk(const char *path)
 {
@@ -42,20 +40,20 @@ static bool is_revision(cli_invocation *call, const char *word)
 	gb_error ignored;
 	gb_commit *commit;
 
-	return call->repo != NULL &&
-	       gb_revision_resolve(&commit, call->repo, word, &ignored) != GB_ENOTFOUND;
+	return call->session.repo != NULL &&
+	       gb_revision_resolve(&commit, call->session.repo, word, &ignored) != GB_ENOTFOUND;
 }
 
 static bool names_folder(cli_invocation *call, const char *word)
 {
 	return is_folder_on_disk(word) ? !is_revision(call, word)
-	                               : call->repo != NULL && path_colon(word) != NULL;
+	                               : call->session.repo != NULL && path_colon(word) != NULL;
 }
 
 /* A site's `latest` is often a link to the folder of a release. */
 static int follow_link(gb_review_input *input, cli_invocation *call, gb_error *err)
 {
-	gb_reader *reader = gb_repo_reader(call->repo, 0);
+	gb_reader *reader = gb_repo_reader(call->session.repo, 0);
 	gb_object link = {0};
 	gb_buf target = {0};
 	gb_entry entry;
@@ -67,7 +65,8 @@ static int follow_link(gb_review_input *input, cli_invocation *call, gb_error *e
 	GB_STEP(gb_object_read(&link, reader, &entry.id, GB_OBJECT_BLOB, input->folder, err));
 	if (link.data[0] != '/' &&
 	    gb_path_join(&target, input->folder, gb_path_directory_size(input->folder), link.data))
-		GB_STEP(GB_ALLOCATED(input->folder = gb_arena_strdup(&call->arena, gb_buf_text(&target))));
+		GB_STEP(GB_ALLOCATED(input->folder =
+		                         gb_arena_strdup(&call->session.arena, gb_buf_text(&target))));
 done:
 	gb_object_release(&link);
 	gb_buf_release(&target);
@@ -80,14 +79,15 @@ static int read_tree_folder(gb_review_input *out, cli_invocation *call, const ch
 {
 	const char *colon = path_colon(word);
 	const char *revision =
-	    colon != NULL ? gb_arena_copy(&call->arena, word, (size_t)(colon - word)) : word;
+	    colon != NULL ? gb_arena_copy(&call->session.arena, word, (size_t)(colon - word)) : word;
 	const char *path = colon != NULL ? colon + 1 : "";
 	const bool relative = gb_starts_with(path, "./") || gb_starts_with(path, "../");
 
 	GB_TRY(GB_ALLOCATED(revision));
-	GB_TRY(gb_revision_resolve(&out->commit, call->repo, revision, err));
-	GB_TRY(GB_ALLOCATED(path = gb_arena_printf(&call->arena, "%s%s", relative ? "" : ":/", path)));
-	GB_TRY(cli_repository_path(&out->folder, call, path, err));
+	GB_TRY(gb_revision_resolve(&out->commit, call->session.repo, revision, err));
+	GB_TRY(GB_ALLOCATED(
+	    path = gb_arena_printf(&call->session.arena, "%s%s", relative ? "" : ":/", path)));
+	GB_TRY(gb_session_path(&out->folder, &call->session, path, err));
 	return follow_link(out, call, err);
 }
 
@@ -97,7 +97,7 @@ static int read_folder(gb_review_input *out, cli_invocation *call, const char *w
 		*out = (gb_review_input){.folder = word};
 		return GB_OK;
 	}
-	if (call->repo == NULL)
+	if (call->session.repo == NULL)
 		return GB_FAIL(
 		    err, GB_ENOTFOUND,
 		    "'%s' is not a folder, and this is not a git repository; give two folders, or use -C",
@@ -105,7 +105,7 @@ static int read_folder(gb_review_input *out, cli_invocation *call, const char *w
 	return read_tree_folder(out, call, word, err);
 }
 
-static int read_folders(cli_review_sides *out, cli_invocation *call, gb_error *err)
+static int read_folders(review_sides *out, cli_invocation *call, gb_error *err)
 {
 	for (size_t side = 0; side < 2; side++) {
 		out->labels[side] = call->arguments.items[side];
@@ -115,65 +115,60 @@ static int read_folders(cli_review_sides *out, cli_invocation *call, gb_error *e
 		const char *path = call->arguments.items[i];
 
 		if (gb_starts_with(path, ":!"))
-			GB_TRY(GB_PUSH(&out->paths.exclude, path + strlen(":!")));
+			GB_TRY(GB_PUSH(&call->paths.exclude, path + strlen(":!")));
 		else
-			GB_TRY(GB_PUSH(&out->paths.include, path));
+			GB_TRY(GB_PUSH(&call->paths.include, path));
 	}
 	return GB_OK;
 }
 
 static int label_commit(const char **out, cli_invocation *call, const gb_commit *commit)
 {
-	return GB_ALLOCATED(*out = commit != NULL
-	                               ? gb_arena_strdup(&call->arena, gb_oid_short(&commit->id).text)
-	                               : "nothing");
+	return GB_ALLOCATED(*out = commit != NULL ? gb_arena_strdup(&call->session.arena,
+	                                                            gb_oid_short(&commit->id).text)
+	                                          : "nothing");
 }
 
 /* One revision stands for what it changed since its first parent. */
-static int read_one_revision(cli_review_sides *out, cli_invocation *call, const char *spelling,
-                             gb_error *err)
+static int read_one_revision(review_sides *out, cli_invocation *call, gb_error *err)
 {
-	gb_range range;
+	gb_range range = call->revisions[0].range;
 
-	GB_TRY(gb_range_resolve(&range, call->repo, spelling, err));
 	if (range.base == NULL && range.tip->boundary)
 		return GB_FAIL(
 		    err, GB_EGIT,
 		    "the parent of %s is cut off in this shallow clone; run 'git fetch --deepen=1'",
 		    gb_oid_short(&range.tip->id).text);
 	if (range.base == NULL)
-		GB_TRY(gb_commit_parent(&range.base, range.tip, 0, call->repo, err));
+		GB_TRY(gb_commit_parent(&range.base, range.tip, 0, call->session.repo, err));
 	out->inputs[0].commit = range.base;
 	out->inputs[1].commit = range.tip;
 	GB_TRY(label_commit(&out->labels[0], call, range.base));
 	return label_commit(&out->labels[1], call, range.tip);
 }
 
-static int cli_read_review_sides(cli_review_sides *out, cli_invocation *call, gb_error *err)
+static int read_sides(review_sides *out, cli_invocation *call, gb_error *err)
 {
 	const size_t words = GB_MIN(call->arguments.count, call->separator);
 	const char *const *word = call->arguments.items;
-	cli_arguments arguments;
 
-	*out = (cli_review_sides){0};
+	*out = (review_sides){0};
 	/* `review REV FOLDER` is a revision and a path, as it is in git. */
-	if (words >= 2 && (call->repo == NULL || names_folder(call, word[0]) ||
+	if (words >= 2 && (call->session.repo == NULL || names_folder(call, word[0]) ||
 	                   (path_colon(word[1]) != NULL && !is_folder_on_disk(word[1]))))
 		return read_folders(out, call, err);
-	if (call->repo == NULL)
+	if (call->session.repo == NULL)
 		return GB_FAIL(err, GB_ENOTFOUND,
 		               "this is not a git repository; run review inside one, or give two folders");
 	if (words == 1 && path_colon(word[0]) != NULL && !is_folder_on_disk(word[0]))
 		return CLI_FAIL_USAGE(call, err,
 		                      "'%s' is a folder, so give a second one to compare it with", word[0]);
-	GB_TRY(cli_split_arguments(&arguments, call, 2, err));
-	out->paths = arguments.paths;
-	if (arguments.revision_count < 2)
-		return read_one_revision(
-		    out, call, arguments.revision_count == 1 ? arguments.revisions[0] : "HEAD", err);
+	GB_TRY(cli_read_arguments(call, err));
+	if (call->revision_count < 2)
+		return read_one_revision(out, call, err);
 	for (size_t side = 0; side < 2; side++) {
-		out->labels[side] = arguments.revisions[side];
-		GB_TRY(gb_revision_resolve(&out->inputs[side].commit, call->repo, out->labels[side], err));
+		out->labels[side] = call->revisions[side].spelling;
+		out->inputs[side].commit = call->revisions[side].range.tip;
 	}
 	return GB_OK;
 }
@@ -198,10 +193,10 @@ static void warn_of_skipped(const cli_invocation *call, const gb_review *review)
 	const size_t shown = cli_flag(call, "all") ? count : GB_MIN(count, MOST_WARNINGS);
 
 	for (size_t i = 0; i < shown; i++)
-		gb_warn(&call->runtime, "skipped '%s': %s", review->skipped.items[i].path,
+		gb_warn(&call->session.runtime, "skipped '%s': %s", review->skipped.items[i].path,
 		        review->skipped.items[i].problem);
 	if (count > shown)
-		gb_warn(&call->runtime, "skipped %zu more file%s; --all names them", count - shown,
+		gb_warn(&call->session.runtime, "skipped %zu more file%s; --all names them", count - shown,
 		        gb_plural(count - shown));
 }
 
@@ -211,20 +206,21 @@ static int has_path(bool *out, const cli_invocation *call, gb_review_input input
 	gb_entry entry = {0};
 
 	if (input.commit != NULL && input.folder == NULL)
-		GB_TRY(gb_tree_find(&entry, gb_repo_reader(call->repo, 0), &input.commit->tree, path, err));
+		GB_TRY(gb_tree_find(&entry, gb_repo_reader(call->session.repo, 0), &input.commit->tree,
+		                    path, err));
 	*out = entry.kind != GB_ENTRY_ABSENT;
 	return GB_OK;
 }
 
 /* A mistyped path or the wrong branch must not look like a regeneration without changes. */
 static int question_emptiness(const cli_invocation *call, gb_site_cache *cache,
-                              const cli_review_sides *sides, gb_error *err)
+                              const review_sides *sides, gb_error *err)
 {
-	const gb_strings *paths = &sides->paths.include;
+	const gb_strings *paths = &call->paths.include;
 	bool found = false;
 
 	for (size_t side = 2; side-- > 0 && !found;)
-		GB_TRY(gb_review_has_graphs(&found, cache, sides->inputs[side], &sides->paths, err));
+		GB_TRY(gb_review_has_graphs(&found, cache, sides->inputs[side], &call->paths, err));
 	if (found)
 		return GB_OK;
 	for (size_t i = 0; i < 2 * paths->count && !found; i++)
@@ -233,7 +229,7 @@ static int question_emptiness(const cli_invocation *call, gb_site_cache *cache,
 		return GB_FAIL(err, GB_ENOTFOUND,
 		               "'%s' matches no file or graph in %s or %s; check its spelling",
 		               paths->items[0], sides->labels[0], sides->labels[1]);
-	gb_warn(&call->runtime,
+	gb_warn(&call->session.runtime,
 	        "neither side has generated graphs%s; name the revisions or folders that have them, "
 	        "such as gh-pages",
 	        paths->count > 0 ? " for these paths" : "");
@@ -270,7 +266,7 @@ static int check_doxyfile(const cli_invocation *call, const gb_cause_options *wa
 	bool found = false;
 
 	for (size_t side = 0; side < 2; side++)
-		GB_TRY(gb_generated_from(&sources[side], call->repo, inputs[side].commit, err));
+		GB_TRY(gb_generated_from(&sources[side], call->session.repo, inputs[side].commit, err));
 	for (size_t i = 0; i < GB_COUNT_OF(sources) && !found; i++)
 		GB_TRY(
 		    has_path(&found, call, (gb_review_input){.commit = sources[i]}, wanted->doxyfile, err));
@@ -285,18 +281,16 @@ static int check_doxyfile(const cli_invocation *call, const gb_cause_options *wa
 static int open_finder(gb_cause_finder **out, cli_invocation *call, const gb_review_input inputs[2],
                        gb_error *err)
 {
-	gb_cause_options wanted = {.doxyfile = cli_value(call, "doxyfile")};
+	gb_cause_options wanted = {0};
 
 	if (!can_have_causes(call, inputs) && cli_given(call, "sources"))
 		return CLI_FAIL_USAGE(
 		    call, err, "--sources needs the graphs of two different commits, and no --no-sources");
 	if (!can_have_causes(call, inputs))
 		return GB_OK;
-	if (cli_given(call, "sources"))
-		GB_TRY(gb_revision_resolve(&wanted.sources, call->repo, cli_value(call, "sources"), err));
-	if (cli_given(call, "doxyfile"))
-		GB_TRY(cli_repository_path(&wanted.doxyfile, call, wanted.doxyfile, err));
-	GB_TRY(gb_cause_finder_new(out, call->repo, &wanted));
+	GB_TRY(cli_revision_value(&wanted.sources, call, "sources", err));
+	GB_TRY(cli_path_value(&wanted.doxyfile, call, "doxyfile", err));
+	GB_TRY(gb_cause_finder_new(out, call->session.repo, &wanted));
 	return cli_given(call, "doxyfile") ? check_doxyfile(call, &wanted, inputs, err) : GB_OK;
 }
 
@@ -326,7 +320,7 @@ static int trace(const char **hint, const cli_invocation *call, gb_review *revie
 	GB_TRY(gb_review_find_causes(review, finder, inputs[0].commit, inputs[1].commit, err));
 	if (!is_wholly_untraced(review))
 		return GB_OK;
-	if (gb_repo_is_shallow(call->repo))
+	if (gb_repo_is_shallow(call->session.repo))
 		*hint = "No cause was found in this shallow clone; deepen it with: git fetch --unshallow";
 	else if (cli_given(call, "sources"))
 		*hint = "No cause was found in the history of --sources.";
@@ -335,53 +329,62 @@ static int trace(const char **hint, const cli_invocation *call, gb_review *revie
 	return GB_OK;
 }
 
-static int write_review(cli_invocation *call, const gb_review *review, gb_review_view view,
-                        gb_error *err)
+static int write_json(const gb_writer *writer, const gb_review *review, const gb_review_view *view,
+                      gb_error *err)
 {
-	if (cli_format_is(call, "json"))
-		return gb_write_review_json(&call->writer, review, err);
-	if (cli_format_is(call, "text"))
-		return gb_write_review_text(&call->writer, review, &view, err);
-	if (call->repo != NULL)
-		GB_TRY(cli_load_links(call, err));
-	if (cli_format_is(call, "markdown"))
-		return gb_write_review_markdown(&call->writer, review, &view, err);
-	return gb_write_review_html(
-	    &call->writer, review,
-	    &(gb_review_page){.view = view, .most_pictures = view.all ? SIZE_MAX : MOST_PICTURES}, err);
+	(void)view;
+	return gb_write_review_json(writer, review, err);
 }
+
+static int write_html(const gb_writer *writer, const gb_review *review, const gb_review_view *view,
+                      gb_error *err)
+{
+	const gb_review_page page = {.view = *view,
+	                             .most_pictures = view->all ? SIZE_MAX : MOST_PICTURES};
+
+	return gb_write_review_html(writer, review, &page, err);
+}
+
+static const struct {
+	cli_format format;
+	int (*write)(const gb_writer *writer, const gb_review *review, const gb_review_view *view,
+	             gb_error *err);
+} formats[] = {{{"text", 0}, gb_write_review_text},
+               {{"json", 0}, write_json},
+               {{"markdown", CLI_LINKS}, gb_write_review_markdown},
+               {{"html", CLI_LINKS}, write_html}};
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	cli_review_sides sides = {0};
+	review_sides sides = {0};
 	gb_site_cache *cache = NULL;
 	gb_review *review = NULL;
 	gb_cause_finder *finder = NULL;
 	gb_review_view view;
 	int rc;
 
-	GB_STEP(cli_read_review_sides(&sides, call, err));
+	GB_STEP(read_sides(&sides, call, err));
 	GB_STEP(open_finder(&finder, call, sides.inputs, err));
-	GB_STEP(gb_site_cache_new(&cache, call->repo, &call->runtime));
-	GB_STEP(gb_review_run(&review, cache, sides.inputs[0], sides.inputs[1], &sides.paths, err));
+	GB_STEP(gb_site_cache_new(&cache, call->session.repo, &call->session.runtime));
+	GB_STEP(gb_review_run(&review, cache, sides.inputs[0], sides.inputs[1], &call->paths, err));
 	if (review->graphs.count == 0 && review->skipped.count == 0)
 		GB_STEP(question_emptiness(call, cache, &sides, err));
 	view = (gb_review_view){
 	    .before = sides.labels[0],
 	    .after = sides.labels[1],
 	    .all = cli_flag(call, "all"),
-	    .one_screen = cli_format_is(call, "text") && !cli_given(call, "sources"),
+	    .one_screen =
+	        formats[call->format].write == gb_write_review_text && !cli_given(call, "sources"),
 	};
 	if (finder != NULL)
 		GB_STEP(trace(&view.hint, call, review, finder, sides.inputs, err));
 	warn_of_skipped(call, review);
-	GB_STEP(write_review(call, review, view, err));
+	GB_STEP(formats[call->format].write(&call->writer, review, &view, err));
 	rc = cli_flag(call, "exit-code") && gb_review_has_findings(review) ? CLI_FINDINGS : GB_OK;
 done:
 	gb_review_free(review);
 	gb_cause_finder_free(finder);
 	gb_site_cache_free(cache);
-	gb_pathspec_release(&sides.paths);
 	return rc;
 }
 
@@ -400,7 +403,7 @@ const cli_command cli_review_command = {
         "graph that is truncated, unreadable or a map without edges is unknown, not changed.\n\n"
         "Include and directory changes are traced to their #include line and commit. The sources "
         "are those of the commit that the message names, or of the commit itself, or of --sources.",
-    .formats = "text|json|markdown|html",
+    .formats = CLI_FORMATS(formats),
     .options = {options},
     .examples =
         (const cli_example[]){
@@ -411,5 +414,6 @@ const cli_command cli_review_command = {
             {"review --format markdown --exit-code old/html new/html",
              "compare two folders on disk, for a pull request"},
             {0}},
+    .revisions = CLI_TWO_ENDS,
     .repository_optional = true,
     .run = run};

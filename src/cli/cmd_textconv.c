@@ -39,13 +39,14 @@ static int convert(cli_invocation *call, const char *path, const gb_buf *content
 	const gb_doxygen_graph *diagram = NULL;
 	int rc;
 
-	GB_STEP(gb_site_cache_new(&cache, NULL, &call->runtime));
+	GB_STEP(gb_site_cache_new(&cache, NULL, &call->session.runtime));
 	GB_STEP(gb_site_open_file(&site, cache, original_name(path), gb_buf_text(content),
 	                          content->size, err));
 	if (gb_site_count(site) > 0 && content->size > 0)
 		GB_STEP(gb_site_diagram(&diagram, site, 0, err));
 	if (diagram != NULL && diagram->drawing->state == GB_GRAPH_FILE_BROKEN)
-		gb_warn(&call->runtime, "'%s' is left as it is: %s", path, diagram->drawing->problem);
+		gb_warn(&call->session.runtime, "'%s' is left as it is: %s", path,
+		        diagram->drawing->problem);
 	if (diagram != NULL && gb_doxygen_graph_is_read(diagram))
 		GB_STEP(gb_write_diagram_text(&call->writer, diagram));
 	else

@@ -1,6 +1,6 @@
 #include "cli/arguments.h"
 #include "cli/options.h"
-#include "cli/source_options.h"
+#include "cli/shared_options.h"
 #include "commands/why/output.h"
 #include "git/revision.h"
 
@@ -20,7 +20,7 @@ static int read_arguments(gb_why_query *out, cli_invocation *call, gb_error *err
 	if (routes == 0 || routes > MOST_ROUTES)
 		return CLI_FAIL_USAGE(call, err, "--routes must be from 1 to %d", MOST_ROUTES);
 	out->most_routes = routes;
-	return gb_revision_resolve(&out->commit, call->repo,
+	return gb_revision_resolve(&out->commit, call->session.repo,
 	                           words->count > 2 ? words->items[2] : "HEAD", err);
 }
 
@@ -30,37 +30,39 @@ static int find_endpoint(gb_endpoint *out, cli_invocation *call, const gb_graph 
 	const char *path = NULL;
 
 	if (*given != '<')
-		GB_TRY(cli_repository_path(&path, call, given, err));
-	return gb_endpoint_find(out, &call->arena, graph, given, path, err);
+		GB_TRY(gb_session_path(&path, &call->session, given, err));
+	return gb_endpoint_find(out, &call->session.arena, graph, given, path, err);
 }
+
+static const struct {
+	cli_format format;
+	int (*write)(const gb_writer *writer, const gb_why *why, gb_error *err);
+} formats[] = {{{"text", 0}, gb_write_why_text}, {{"json", 0}, gb_write_why_json}};
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	gb_timeline *timeline = NULL;
-	gb_sources *sources = NULL;
+	gb_timeline *timeline;
+	gb_sources *sources;
 	gb_graph *graph = NULL;
 	gb_why_query query = {0};
 	gb_why why = {0};
 	int rc;
 
 	GB_STEP(read_arguments(&query, call, err));
-	GB_STEP(cli_open_sources(&sources, call, query.commit, err));
+	GB_STEP(gb_session_sources(&sources, &call->session, query.commit, err));
 	GB_STEP(gb_sources_graph(&graph, sources, query.commit, err));
 	query.graph = graph;
 	GB_STEP(find_endpoint(&query.from, call, graph, call->arguments.items[0], err));
 	GB_STEP(find_endpoint(&query.to, call, graph, call->arguments.items[1], err));
-	GB_STEP(gb_timeline_new(&timeline, sources));
+	GB_STEP(gb_session_timeline(&timeline, &call->session, query.commit, err));
 	GB_STEP(gb_why_find(&why, timeline, &query, err));
-	GB_STEP(cli_format_is(call, "json") ? gb_write_why_json(&call->writer, &why, err)
-	                                    : gb_write_why_text(&call->writer, &why, err));
+	GB_STEP(formats[call->format].write(&call->writer, &why, err));
 	rc = cli_flag(call, "exit-code") && why.routes.count > 0 ? CLI_FINDINGS : GB_OK;
 done:
 	gb_why_release(&why);
 	GB_RELEASE(&query.from.nodes);
 	GB_RELEASE(&query.to.nodes);
-	gb_timeline_free(timeline);
 	gb_graph_free(graph);
-	gb_sources_free(sources);
 	return rc;
 }
 
@@ -87,7 +89,7 @@ const cli_command cli_why_command = {
         "parents; and the fewest includes that must all go to cut every route.\n\n"
         "FROM and TO are files or directories, by their path or by the unique end of it, or "
         "patterns. TO may be an external header in angle brackets.",
-    .formats = "text|json",
+    .formats = CLI_FORMATS(formats),
     .options = {options, cli_source_options},
     .examples = examples,
     .run = run};

@@ -15,7 +15,7 @@ static int compare_commands(const void *left, const void *right)
 	                                  : strcmp(a->name, b->name);
 }
 
-size_t cli_commands(const cli_command *const **out)
+cli_command_list cli_commands(void)
 {
 #define CLI_COMMAND(name) &cli_##name##_command,
 	static const cli_command *commands[] = {
@@ -25,21 +25,5 @@ size_t cli_commands(const cli_command *const **out)
 	const size_t count = GB_COUNT_OF(commands) - 1;
 
 	gb_sort(commands, count, sizeof *commands, compare_commands);
-	*out = commands;
-	return count;
-}
-
-int cli_find_command(const cli_command **out, const char *name, gb_error *err)
-{
-	const cli_command *const *commands;
-	const size_t count = cli_commands(&commands);
-
-	for (size_t i = 0; i < count; i++) {
-		*out = commands[i];
-		if (strcmp(commands[i]->name, name) == 0)
-			return GB_OK;
-	}
-	*out = NULL;
-	return GB_FAIL(err, GB_EINVALID, "unknown %s '%s'; see 'graphblame --help'",
-	               name[0] == '-' ? "option" : "command", name);
+	return (cli_command_list){commands, count};
 }

@@ -8,15 +8,29 @@ enum {
 	OPTION_COLUMN = 28
 };
 
-void cli_write_overview(gb_buf *out)
+int cli_find_command(const cli_command **out, const cli_invocation *call, const char *name,
+                     gb_error *err)
+{
+	for (size_t i = 0; i < call->commands.count; i++) {
+		*out = call->commands.items[i];
+		if (strcmp((*out)->name, name) == 0)
+			return GB_OK;
+	}
+	*out = NULL;
+	return GB_FAIL(err, GB_EINVALID, "unknown %s '%s'; see 'graphblame --help'",
+	               name[0] == '-' ? "option" : "command", name);
+}
+
+void cli_write_overview(const cli_invocation *call)
 {
 	static const char *const headings[] = {[CLI_GROUP_GENERATED] = "Committed Doxygen graphs",
 	                                       [CLI_GROUP_SOURCES] =
 	                                           "Include graphs, rebuilt from any revision",
 	                                       [CLI_GROUP_AUDIT] = "Releases and CI",
 	                                       [CLI_GROUP_HELP] = "Help"};
-	const cli_command *const *commands;
-	const size_t count = cli_commands(&commands);
+	const cli_command *const *commands = call->commands.items;
+	const size_t count = call->commands.count;
+	gb_buf *out = call->writer.out;
 
 	gb_buf_puts(out, "graphblame: " CLI_TAGLINE "\n\nusage: graphblame " CLI_GLOBAL_USAGE "\n");
 	for (size_t i = 0; i < count; i++) {
@@ -52,10 +66,11 @@ static void put_option(gb_buf *out, const cli_option *option)
 	gb_put_wrapped(out, WIDTH, option->help, OPTION_COLUMN);
 }
 
-int cli_write_command_help(gb_buf *out, const cli_command *command)
+int cli_write_command_help(cli_invocation *call, const cli_command *command)
 {
+	gb_buf *out = call->writer.out;
 	cli_option_list options = {0};
-	const int rc = cli_options_of(&options, command);
+	const int rc = cli_options_of(&options, &call->session.arena, command);
 
 	for (const char *form = command->usage; form != NULL;) {
 		const size_t size = strcspn(form, "\n");

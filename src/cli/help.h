@@ -1,4 +1,4 @@
-/* The help, the manual and the shell completions, all written from the commands' own data. */
+/* The help, written from the commands' own data. */
 #ifndef GB_CLI_HELP_H
 #define GB_CLI_HELP_H
 
@@ -15,7 +15,10 @@
 /* "-o, --output FILE" */
 void cli_put_option_spelling(gb_buf *out, const cli_option *option);
 
-void cli_write_overview(gb_buf *out);
-int cli_write_command_help(gb_buf *out, const cli_command *command);
+int cli_find_command(const cli_command **out, const cli_invocation *call, const char *name,
+                     gb_error *err);
+
+void cli_write_overview(const cli_invocation *call);
+int cli_write_command_help(cli_invocation *call, const cli_command *command);
 
 #endif

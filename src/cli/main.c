@@ -45,11 +45,11 @@ static int run_command(program *self, char **words, gb_error *err)
 {
 	cli_invocation *call = &self->call;
 
-	GB_TRY(cli_find_command(&call->command, words[0], err));
+	GB_TRY(cli_find_command(&call->command, call, words[0], err));
 	GB_TRY(cli_parse(call, words + 1, err));
 	self->use_pager &= !cli_flag(call, "no-pager");
 	if (cli_flag(call, "help"))
-		return cli_write_command_help(&self->result, call->command);
+		return cli_write_command_help(call, call->command);
 	GB_TRY(cli_prepare(call, err));
 	return call->command->run(call, err);
 }
@@ -60,7 +60,7 @@ static int produce(program *self, char **words, gb_error *err)
 	if (*words == NULL)
 		return GB_FAIL(err, GB_EINVALID, "no command given; see 'graphblame --help'");
 	if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)
-		cli_write_overview(&self->result);
+		cli_write_overview(&self->call);
 	else if (strcmp(*words, "--version") == 0)
 		gb_buf_puts(&self->result, "graphblame " GB_VERSION "\n");
 	else
@@ -74,12 +74,13 @@ static int deliver(program *self, gb_error *err)
 
 	cli_clear_progress(&self->terminal);
 	GB_TRY(gb_buf_status(&self->result));
-	if (call->repo != NULL && gb_repo_boundary_described(call->repo))
-		gb_warn(&call->runtime, "history is cut off in this shallow clone, so what is credited to "
-		                        "its boundary may be older; deepen it with: git fetch --unshallow");
+	if (call->session.repo != NULL && gb_repo_boundary_described(call->session.repo))
+		gb_warn(&call->session.runtime,
+		        "history is cut off in this shallow clone, so what is credited to "
+		        "its boundary may be older; deepen it with: git fetch --unshallow");
 	if (call->output_path != NULL && call->command->output == CLI_OUTPUT_FILE)
 		return gb_file_write(call->output_path, self->result.data, self->result.size, err);
-	return cli_print_result(&self->result, call->repo, self->use_pager, err);
+	return cli_print_result(&self->result, call->session.repo, self->use_pager, err);
 }
 
 static void release_program(program *self)
@@ -87,9 +88,8 @@ static void release_program(program *self)
 	GB_RELEASE(&self->call.accepted);
 	GB_RELEASE(&self->call.given);
 	GB_RELEASE(&self->call.arguments);
-	gb_config_release(&self->call.config);
-	gb_arena_release(&self->call.arena);
-	gb_repo_free(self->call.repo);
+	gb_pathspec_release(&self->call.paths);
+	gb_session_release(&self->call.session);
 	gb_buf_release(&self->result);
 }
 
@@ -103,7 +103,8 @@ int main(int argc, char **argv)
 	/* Both become errors of the write, which can then be cleaned up after. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-	self.call.runtime = cli_terminal_runtime(&self.terminal);
+	self.call.commands = cli_commands();
+	self.call.session.runtime = cli_terminal_runtime(&self.terminal);
 	self.call.writer.out = &self.result;
 	status = produce(&self, argv + (argc > 0), &err);
 	rc = status < 0 ? status : deliver(&self, &err);

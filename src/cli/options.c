@@ -23,7 +23,37 @@ static int add_list(cli_option_list *out, const cli_option *options)
 	return GB_OK;
 }
 
-int cli_own_options_of(cli_option_list *out, const cli_command *command)
+const cli_format *cli_format_at(const cli_command *command, size_t row)
+{
+	return (const void *)((const char *)command->formats.rows + row * command->formats.row_size);
+}
+
+const char *cli_format_name(const cli_invocation *call)
+{
+	return cli_format_at(call->command, call->format)->name;
+}
+
+bool cli_select_format(cli_invocation *call, const char *name)
+{
+	for (size_t row = 0; row < call->command->formats.count; row++) {
+		if (strcmp(cli_format_at(call->command, row)->name, name) == 0) {
+			call->format = row;
+			return true;
+		}
+	}
+	return false;
+}
+
+const char *cli_format_choices(gb_arena *arena, const cli_command *command)
+{
+	gb_buf choices = {0};
+
+	for (size_t row = 0; row < command->formats.count; row++)
+		gb_buf_printf(&choices, "%s%s", row > 0 ? "|" : "", cli_format_at(command, row)->name);
+	return gb_arena_take(arena, &choices);
+}
+
+int cli_own_options_of(cli_option_list *out, gb_arena *arena, const cli_command *command)
 {
 	static const cli_option outputs[] = {
 	    [CLI_OUTPUT_FILE] = {"output", 'o', "FILE",
@@ -32,16 +62,20 @@ int cli_own_options_of(cli_option_list *out, const cli_command *command)
 
 	for (size_t i = 0; i < GB_COUNT_OF(command->options); i++)
 		GB_TRY(add_list(out, command->options[i]));
-	if (command->formats != NULL)
+	if (command->formats.count > 0) {
+		const char *choices = cli_format_choices(arena, command);
+
+		GB_TRY(GB_ALLOCATED(choices));
 		GB_TRY(
-		    GB_PUSH(out, (cli_option){"format", 0, command->formats,
+		    GB_PUSH(out, (cli_option){"format", 0, choices,
 		                              "the form of the output; the first is the default", NULL}));
+	}
 	return GB_PUSH(out, outputs[command->output]);
 }
 
-int cli_options_of(cli_option_list *out, const cli_command *command)
+int cli_options_of(cli_option_list *out, gb_arena *arena, const cli_command *command)
 {
-	GB_TRY(cli_own_options_of(out, command));
+	GB_TRY(cli_own_options_of(out, arena, command));
 	return add_list(out, common_options);
 }
 
@@ -73,7 +107,7 @@ const char *cli_value(const cli_invocation *call, const char *name)
 
 	if (given != NULL)
 		return given->value;
-	return key != NULL ? gb_config_value(&call->config, key) : NULL;
+	return key != NULL ? gb_config_value(&call->session.config, key) : NULL;
 }
 
 bool cli_flag(const cli_invocation *call, const char *name)
@@ -104,8 +138,8 @@ int cli_number(uint32_t *out, const cli_invocation *call, const char *name, gb_e
 	}
 	if (cli_given(call, name))
 		return CLI_FAIL_USAGE(call, err, "--%s takes a whole number, not '%s'", name, value);
-	return GB_FAIL(err, GB_EINVALID, "%s: %s takes a whole number, not '%s'", call->config.origin,
-	               config_key_of(call, name), value);
+	return GB_FAIL(err, GB_EINVALID, "%s: %s takes a whole number, not '%s'",
+	               call->session.config.origin, config_key_of(call, name), value);
 }
 
 int cli_values(gb_strings *out, const cli_invocation *call, const char *name)
@@ -115,15 +149,10 @@ int cli_values(gb_strings *out, const cli_invocation *call, const char *name)
 	for (size_t i = 0; i < call->given.count; i++)
 		if (strcmp(call->given.items[i].option->name, name) == 0)
 			GB_TRY(GB_PUSH(out, call->given.items[i].value));
-	for (size_t i = 0; key != NULL && i < call->config.settings.count; i++)
-		if (gb_setting_is(&call->config.settings.items[i], key))
-			GB_TRY(GB_PUSH(out, call->config.settings.items[i].value));
+	for (size_t i = 0; key != NULL && i < call->session.config.settings.count; i++)
+		if (gb_setting_is(&call->session.config.settings.items[i], key))
+			GB_TRY(GB_PUSH(out, call->session.config.settings.items[i].value));
 	return GB_OK;
-}
-
-bool cli_format_is(const cli_invocation *call, const char *format)
-{
-	return call->format != NULL && strcmp(call->format, format) == 0;
 }
 
 bool cli_has_choices(const cli_option *option)
@@ -222,7 +251,7 @@ static int take_short(cli_invocation *call, const char *letters, char ***rest, g
 
 int cli_parse(cli_invocation *call, char **words, gb_error *err)
 {
-	GB_TRY(cli_options_of(&call->accepted, call->command));
+	GB_TRY(cli_options_of(&call->accepted, &call->session.arena, call->command));
 	call->separator = SIZE_MAX;
 	while (*words != NULL) {
 		const char *word = *words++;

@@ -7,9 +7,9 @@
 /* The options that every command has. */
 const cli_option *cli_common_options(void);
 /* Appends a command's other options. */
-int cli_own_options_of(cli_option_list *out, const cli_command *command);
+int cli_own_options_of(cli_option_list *out, gb_arena *arena, const cli_command *command);
 /* Appends both kinds. */
-int cli_options_of(cli_option_list *out, const cli_command *command);
+int cli_options_of(cli_option_list *out, gb_arena *arena, const cli_command *command);
 
 /* Whether it stands on the command line. */
 bool cli_given(const cli_invocation *call, const char *name);
@@ -22,7 +22,13 @@ int cli_number(uint32_t *out, const cli_invocation *call, const char *name, gb_e
 /* Appends every value: the command line's, then the config's. */
 int cli_values(gb_strings *out, const cli_invocation *call, const char *name);
 
-bool cli_format_is(const cli_invocation *call, const char *format);
+const cli_format *cli_format_at(const cli_command *command, size_t row);
+const char *cli_format_name(const cli_invocation *call);
+/* Sets call->format. False if the command has no such format. */
+bool cli_select_format(cli_invocation *call, const char *name);
+/* "text|json", or NULL when out of memory. */
+const char *cli_format_choices(gb_arena *arena, const cli_command *command);
+
 /* Whether the option's `value_name` lists its choices. */
 bool cli_has_choices(const cli_option *option);
 /* Whether `value` is one of "a|b|c". */
@@ -33,7 +39,8 @@ bool cli_is_choice(const char *choices, const char *value);
 	(gb_error_format((err), __VA_ARGS__), cli_add_help_hint((call), (err)), GB_EINVALID)
 void cli_add_help_hint(const cli_invocation *call, gb_error *err);
 
-/* Fills in `accepted`, `given`, `arguments` and `separator` from NULL-terminated `words`. */
+/* `words` ends in NULL. Unlike getopt_long it takes no abbreviations, which a new option can break.
+ */
 int cli_parse(cli_invocation *call, char **words, gb_error *err);
 
 #endif

@@ -1,7 +1,7 @@
 #include "cli/prepare.h"
 
 #include "cli/options.h"
-#include "util/parallel.h"
+#include "cli/shared_options.h"
 #include "util/path.h"
 
 #include <strings.h>
@@ -9,18 +9,18 @@
 
 static const cli_option keys_without_option[] = {
     {.value_name = "FORMAT", .config_key = "output.format"},
-    {.value_name = "STYLE", .config_key = "links.style"},
-    {.value_name = "URL", .config_key = "links.url"}};
+    {.value_name = "STYLE", .config_key = GB_KEY_LINK_STYLE},
+    {.value_name = "URL", .config_key = GB_KEY_LINK_URL}};
 
-static int list_known(cli_option_list *out)
+static int list_known(cli_option_list *out, cli_invocation *call)
 {
-	const cli_command *const *commands;
-	const size_t count = cli_commands(&commands);
+	const cli_command *const *commands = call->commands.items;
+	const size_t count = call->commands.count;
 
 	for (size_t i = 0; i < GB_COUNT_OF(keys_without_option); i++)
 		GB_TRY(GB_PUSH(out, keys_without_option[i]));
 	for (size_t i = 0; i < count; i++)
-		GB_TRY(cli_options_of(out, commands[i]));
+		GB_TRY(cli_options_of(out, &call->session.arena, commands[i]));
 	return GB_OK;
 }
 
@@ -48,57 +48,38 @@ static int check_setting(const cli_invocation *call, const cli_option_list *know
 	for (size_t i = 0; i < known->count; i++)
 		if (known->items[i].config_key != NULL &&
 		    gb_setting_is(setting, known->items[i].config_key))
-			return check_value(&known->items[i], setting, call->config.origin, err);
-	gb_error_format(err, "%s: unknown key '%s.%s%s%s'; correct or remove it", call->config.origin,
-	                setting->section, nested ? setting->subsection : "", nested ? "." : "",
-	                setting->name);
+			return check_value(&known->items[i], setting, call->session.config.origin, err);
+	gb_error_format(err, "%s: unknown key '%s.%s%s%s'; correct or remove it",
+	                call->session.config.origin, setting->section,
+	                nested ? setting->subsection : "", nested ? "." : "", setting->name);
 	if (call->command->strict_config)
 		return GB_EINVALID;
-	gb_warn(&call->runtime, "%s", err->message);
+	gb_warn(&call->session.runtime, "%s", err->message);
 	return GB_OK;
 }
 
-static int cli_check_config(const cli_invocation *call, gb_error *err)
+/* An unknown key is a warning, unless the command is strict. [rule] sections are left to check. */
+static int check_config(cli_invocation *call, gb_error *err)
 {
 	cli_option_list known = {0};
-	int rc = list_known(&known);
+	int rc = list_known(&known, call);
 
-	for (size_t i = 0; rc == GB_OK && i < call->config.settings.count; i++)
-		rc = check_setting(call, &known, &call->config.settings.items[i], err);
+	for (size_t i = 0; rc == GB_OK && i < call->session.config.settings.count; i++)
+		rc = check_setting(call, &known, &call->session.config.settings.items[i], err);
 	GB_RELEASE(&known);
 	return rc;
 }
 
-static int find_prefix(cli_invocation *call)
+static int open_session(cli_invocation *call, gb_error *err)
 {
-	const char *workdir = gb_repo_workdir(call->repo);
-	char *here = workdir != NULL ? realpath(".", NULL) : NULL;
+	const int rc = gb_session_open(&call->session, NULL, err);
 
-	if (here != NULL && strncmp(here, workdir, strlen(workdir)) == 0)
-		call->prefix = gb_arena_strdup(&call->arena, here + strlen(workdir));
-	free(here);
-	return GB_ALLOCATED(call->prefix);
-}
-
-static int open_repository(cli_invocation *call, gb_error *err)
-{
-	const int rc = gb_repo_discover(&call->repo, ".", &call->runtime, err);
-
-	if (rc < 0)
-		return call->command->repository_optional && (rc == GB_ENOTFOUND || rc == GB_EUNSUPPORTED)
-		           ? GB_OK
-		           : rc;
-	call->writer.repo = call->repo;
-	return find_prefix(call);
-}
-
-static int read_config(cli_invocation *call, gb_error *err)
-{
-	if (cli_given(call, "config"))
-		GB_TRY(gb_config_read_file(&call->config, cli_value(call, "config"), err));
-	else if (call->repo != NULL)
-		GB_TRY(gb_config_read_default(&call->config, call->repo, err));
-	return cli_check_config(call, err);
+	if (!call->command->repository_optional || (rc != GB_ENOTFOUND && rc != GB_EUNSUPPORTED))
+		GB_TRY(rc);
+	call->writer.repo = call->session.repo;
+	GB_TRY(gb_session_read_config(&call->session, cli_value(call, "config"), err));
+	GB_TRY(check_config(call, err));
+	return cli_read_source_options(call, err);
 }
 
 static int choose_jobs(cli_invocation *call, gb_error *err)
@@ -107,9 +88,7 @@ static int choose_jobs(cli_invocation *call, gb_error *err)
 
 	GB_TRY(cli_number(&jobs, call, "jobs", err));
 	if (jobs > 0)
-		call->runtime.jobs = GB_MIN(jobs, GB_MAX_JOBS);
-	if (call->repo != NULL)
-		gb_repo_set_jobs(call->repo, call->runtime.jobs);
+		gb_session_set_jobs(&call->session, jobs);
 	return GB_OK;
 }
 
@@ -131,25 +110,34 @@ static const char *format_of_suffix(const char *path)
 
 static int choose_format(cli_invocation *call, gb_error *err)
 {
-	const char *formats = call->command->formats;
-	const char *configured = gb_config_value(&call->config, "output.format");
+	const cli_command *command = call->command;
+	const char *configured = gb_config_value(&call->session.config, "output.format");
+	const char *asked = cli_value(call, "format");
+	const char *choices;
 
-	if (formats == NULL)
+	if (asked == NULL && call->output_path != NULL)
+		asked = format_of_suffix(call->output_path);
+	/* One default serves all commands, so a command that lacks it keeps its own. */
+	if (configured != NULL)
+		cli_select_format(call, configured);
+	if (asked == NULL || cli_select_format(call, asked))
 		return GB_OK;
-	call->format = cli_value(call, "format");
-	if (call->format == NULL && call->output_path != NULL &&
-	    call->command->output == CLI_OUTPUT_FILE)
-		call->format = format_of_suffix(call->output_path);
-	if (call->format != NULL && !cli_is_choice(formats, call->format))
-		return GB_FAIL(err, GB_EINVALID, "%s cannot write %s; its formats are %s",
-		               call->command->name, call->format, formats);
-	if (call->format == NULL && configured != NULL && cli_is_choice(formats, configured))
-		call->format = configured;
-	if (call->format == NULL)
-		call->format = gb_arena_copy(&call->arena, formats, strcspn(formats, "|"));
-	if (cli_format_is(call, "png") && call->output_path == NULL && isatty(STDOUT_FILENO))
-		return GB_FAIL(err, GB_EINVALID, "a terminal cannot show PNG; give -o FILE");
-	return GB_ALLOCATED(call->format);
+	GB_TRY(GB_ALLOCATED(choices = cli_format_choices(&call->session.arena, command)));
+	return GB_FAIL(err, GB_EINVALID, "%s cannot write %s; its formats are %s", command->name, asked,
+	               choices);
+}
+
+static int prepare_format(cli_invocation *call, gb_error *err)
+{
+	const cli_format *format;
+
+	GB_TRY(choose_format(call, err));
+	format = cli_format_at(call->command, call->format);
+	if ((format->traits & CLI_BINARY) != 0 && call->output_path == NULL && isatty(STDOUT_FILENO))
+		return GB_FAIL(err, GB_EINVALID, "a terminal cannot show %s; give -o FILE", format->name);
+	if ((format->traits & CLI_LINKS) != 0)
+		return gb_session_links(&call->writer.links, &call->session, err);
+	return GB_OK;
 }
 
 static int choose_color(cli_invocation *call, gb_error *err)
@@ -161,8 +149,8 @@ static int choose_color(cli_invocation *call, gb_error *err)
 
 	if (when == NULL && no_color != NULL && *no_color != '\0')
 		when = "never";
-	if (when == NULL && call->repo != NULL)
-		GB_TRY(gb_repo_setting(&when, call->repo, "color.ui", err));
+	if (when == NULL && call->session.repo != NULL)
+		GB_TRY(gb_repo_setting(&when, call->session.repo, "color.ui", err));
 	if (when != NULL && !gb_parse_boolean(&wanted, when))
 		wanted = strcmp(when, "never") != 0;
 	call->writer.color = cli_value_is(call, "color", "always") ||
@@ -174,16 +162,15 @@ static int choose_color(cli_invocation *call, gb_error *err)
 
 int cli_prepare(cli_invocation *call, gb_error *err)
 {
-	call->prefix = "";
+
 	call->output_path = cli_value(call, "output");
 	if (call->command->output == CLI_OUTPUT_FOLDER && call->output_path == NULL)
 		return CLI_FAIL_USAGE(call, err, "%s needs a folder to write into: -o DIR",
 		                      call->command->name);
-	if (call->command->group != CLI_GROUP_HELP) {
-		GB_TRY(open_repository(call, err));
-		GB_TRY(read_config(call, err));
-	}
+	if (call->command->group != CLI_GROUP_HELP)
+		GB_TRY(open_session(call, err));
 	GB_TRY(choose_jobs(call, err));
-	GB_TRY(choose_format(call, err));
+	if (call->command->formats.count > 0)
+		GB_TRY(prepare_format(call, err));
 	return choose_color(call, err);
 }

@@ -1,5 +1,4 @@
-/* Finding a repository as git does. libgit2 1.5 refuses GIT_WORK_TREE, so the variables are read
- * here. */
+/* Opening the repository at a path or, for NULL, the one that git would find with its variables. */
 #include "git/internal.h"
 
 #include "util/buf.h"
@@ -108,29 +107,36 @@ static bool configures_worktree(git_repository *git)
 	return found;
 }
 
-static int settle_workdir(git_repository **git, const char *path, gb_error *err)
+static int drop_false_workdir(git_repository **git, const char *path, gb_error *err)
 {
-	const char *workdir = getenv("GIT_WORK_TREE");
 	git_repository *bare;
 
-	if (has_false_workdir(*git)) {
-		if (git_repository_open_bare(&bare, git_repository_path(*git)) < 0)
-			return GB_FAIL_GIT(err, "cannot open the repository at '%s'", path);
-		git_repository_free(*git);
-		*git = bare;
-	}
-	if (workdir == NULL && getenv("GIT_DIR") != NULL && !git_repository_is_bare(*git) &&
-	    !configures_worktree(*git))
-		workdir = path;
-	if (workdir != NULL && git_repository_set_workdir(*git, workdir, 0) < 0)
+	if (!has_false_workdir(*git))
+		return GB_OK;
+	if (git_repository_open_bare(&bare, git_repository_path(*git)) < 0)
+		return GB_FAIL_GIT(err, "cannot open the repository at '%s'", path);
+	git_repository_free(*git);
+	*git = bare;
+	return GB_OK;
+}
+
+/* libgit2 1.5 refuses GIT_WORK_TREE. GIT_DIR alone makes the current folder the working tree. */
+static int take_workdir_from_environment(git_repository *git, gb_error *err)
+{
+	const char *workdir = getenv("GIT_WORK_TREE");
+
+	if (workdir == NULL && getenv("GIT_DIR") != NULL && !git_repository_is_bare(git) &&
+	    !configures_worktree(git))
+		workdir = ".";
+	if (workdir != NULL && git_repository_set_workdir(git, workdir, 0) < 0)
 		return GB_FAIL_GIT(err, "cannot use '%s' as the working tree", workdir);
 	return GB_OK;
 }
 
 int gb_git_open(git_repository **out, const char *path, gb_error *err)
 {
-	const char *git_dir = getenv("GIT_DIR");
-	const char *start = git_dir != NULL ? git_dir : path;
+	const char *git_dir = path == NULL ? getenv("GIT_DIR") : NULL;
+	const char *start = path != NULL ? path : git_dir != NULL ? git_dir : ".";
 	int code;
 
 	gb_git_start();
@@ -138,5 +144,8 @@ int gb_git_open(git_repository **out, const char *path, gb_error *err)
 	                               getenv("GIT_CEILING_DIRECTORIES"));
 	if (code == GIT_ENOTFOUND && git_dir != NULL && access(git_dir, F_OK) != 0)
 		return GB_FAIL(err, GB_EINVALID, "GIT_DIR names '%s', which does not exist", git_dir);
-	return code < 0 ? explain_refusal(code, start, err) : settle_workdir(out, path, err);
+	if (code < 0)
+		return explain_refusal(code, start, err);
+	GB_TRY(drop_false_workdir(out, start, err));
+	return path == NULL ? take_workdir_from_environment(*out, err) : GB_OK;
 }

@@ -181,6 +181,13 @@ static const char *configured_input(const gb_source_settings *settings, const ch
 	return gb_config_value(settings->config, key);
 }
 
+bool gb_source_settings_vary_by_commit(const gb_source_settings *settings)
+{
+	return settings->doxyfile != NULL || settings->compile_commands != NULL ||
+	       configured_input(settings, GB_KEY_DOXYFILE) != NULL ||
+	       configured_input(settings, GB_KEY_COMPILE_COMMANDS) != NULL;
+}
+
 static int add_database(const reading *self, const gb_source_settings *settings, gb_error *err)
 {
 	const char *configured = configured_input(settings, GB_KEY_COMPILE_COMMANDS);

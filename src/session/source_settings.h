@@ -11,7 +11,7 @@
 #define GB_KEY_COMPILE_COMMANDS "sources.compileCommands"
 #define GB_KEY_DOXYFILE "sources.doxyfile"
 
-/* Borrows everything, and only for the call. */
+/* Borrows its strings. */
 typedef struct gb_source_settings {
 	gb_strings include_path;      /* from the repository's root */
 	gb_strings excludes;          /* likewise */
@@ -27,6 +27,9 @@ typedef struct gb_source_settings {
  */
 int gb_sources_open(gb_sources **out, gb_repo *repo, const gb_source_settings *settings,
                     gb_commit *commit, gb_error *err);
+
+/* Whether that commit makes a difference to the sources. */
+bool gb_source_settings_vary_by_commit(const gb_source_settings *settings);
 
 /* The options behind that, short of the Doxyfile. Release them also after a failure. */
 int gb_source_settings_read(gb_source_options *out, gb_repo *repo,

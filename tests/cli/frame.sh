@@ -44,6 +44,65 @@ test_paths_are_seen_from_the_current_folder() {
 	assert_json main.c '.files[0].path' blame ../main.c
 }
 
+# base---main---merge, and each of the four adds an include of its name.
+#     \_ side _/
+make_merge() {
+	new_repo
+	write base.c '#include <base>'
+	commit base
+	git switch -qc side
+	write side.c '#include <side>'
+	commit side
+	git switch -q main
+	write main.c '#include <main>'
+	commit main
+	git merge -q --no-commit side 2>/dev/null
+	write merge.c '#include <merge>'
+	commit merge
+}
+
+test_log_lists_the_commits_that_git_rev_list_does() {
+	local range
+	make_merge
+	for range in 'HEAD^!' 'HEAD^@' 'HEAD^-' 'HEAD^-2' 'side^@' 'HEAD~2^!' 'HEAD~2^@' 'HEAD^...side'; do
+		assert_json "$(git rev-list --date-order "$range")" '.changes[].commit' log "$range"
+	done
+	assert_json "$(git rev-list --date-order -1 'HEAD^@')" '.changes[].commit' log -1 'HEAD^@'
+	assert_json '' '.changes[].commit' log -n 0 'HEAD^!'
+	assert_refused 'no such parent' log 'HEAD^-3'
+}
+
+test_a_command_with_two_ends_reads_a_range_as_git_diff_does() {
+	local range command
+	make_merge
+	for range in 'HEAD^-' 'HEAD^-2' 'side^!' 'side^@' 'HEAD^...side' 'HEAD^..side'; do
+		assert_json "$(git diff --name-only --diff-filter=A "$range")" '.added[].from' diff "$range"
+	done
+	assert_json $'merge.c\nside.c' '.added[].from' diff 'HEAD^!'
+	assert_contains 'compared with its first parent' "$err"
+	for command in diff check notes review drift graph report; do
+		assert_refused 'names 2 parents' "$command" 'HEAD^@' -o ../out
+	done
+	assert_refused 'no parent to compare with' notes 'HEAD~2^!'
+	assert_refused 'is a range' diff 'HEAD^!' HEAD
+	assert_refused 'is a range' blame 'HEAD^-2' -- base.c
+	assert_refused 'is a range' why base.c '<base>' 'HEAD^!'
+	assert_refused 'is a range' graph --all -o ../out 'HEAD^!'
+}
+
+test_help_completion_and_errors_name_the_same_formats() {
+	local command formats
+	make_project
+	# shellcheck source=/dev/null
+	. <(graphblame help --format bash)
+	for command in blame check diff drift graph help log notes review verify why; do
+		formats=$(graphblame "$command" --help | sed -n 's/^  --format \([^ ]*\).*/\1/p')
+		assert_equal "${formats//|/ }" "$(completed "$command" --format '')"
+		assert_refused "--format takes $formats, not 'yaml'" "$command" --format yaml
+		assert_refused "its formats are $formats" "$command" -o out.pdf
+	done
+}
+
 test_a_failed_write_leaves_nothing_behind() {
 	make_project
 	assert_refused "cannot write 'absent/out.json'" graph -o absent/out.json

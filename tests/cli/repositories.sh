@@ -259,4 +259,15 @@ if ((EUID == 0)); then
 	}
 fi
 
+test_git_dir_goes_before_the_repository_of_the_current_folder() {
+	local name
+	for name in there here; do
+		git init -q "$name"
+		(cd "$name" && write "$name.c" '#include <a>' && commit Start)
+	done
+	GIT_DIR=$PWD/there/.git assert_json there.c '.edges[].from' graph
+	cd here || return
+	GIT_DIR=../there/.git assert_json there.c '.edges[].from' graph
+}
+
 run_tests

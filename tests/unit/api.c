@@ -123,13 +123,100 @@ static void diff_credits_edges_and_the_log_stops_when_asked(void **state)
 	gb_repository_free(repository);
 }
 
+static void the_given_path_is_opened_whatever_the_environment_names(void **state)
+{
+	gb_repository *repository;
+	gb_snapshot *graph;
+	gb_error err;
+	int rc;
+
+	(void)state;
+	gb_repository_free(open_project());
+	test_run(NULL, "git init -q other");
+	setenv("GIT_DIR", "other/.git", 1);
+	setenv("GIT_WORK_TREE", "other", 1);
+	rc = gb_repository_open(&repository, ".", NULL, &err);
+	unsetenv("GIT_DIR");
+	unsetenv("GIT_WORK_TREE");
+	assert_ok(rc, &err);
+	assert_ok(gb_repository_graph(&graph, repository, NULL, &err), &err);
+	/* With the other working tree, skipped.c would not be excluded. */
+	assert_int_equal(gb_snapshot_edge_count(graph), 3);
+	gb_snapshot_free(graph);
+	gb_repository_free(repository);
+}
+
+static bool list_subject(void *context, const gb_commit *commit, const gb_changes *changes)
+{
+	(void)changes;
+	gb_buf_printf(context, "%s\n", gb_commit_subject(commit));
+	return true;
+}
+
+static void the_log_reads_ranges_as_git_does(void **state)
+{
+	static const char *const ranges[] = {"HEAD^!",       "HEAD^@",     "HEAD^-", "HEAD^-2",
+	                                     "HEAD^...side", "side..HEAD", "HEAD"};
+	gb_repository *repository;
+	gb_buf expected = {0};
+	gb_buf actual = {0};
+	gb_error err;
+
+	(void)state;
+	test_run(NULL, "add() { echo \"#include <$1>\" >$1.c && git add -A && "
+	               "GIT_COMMITTER_DATE=\"@170000000$1 +0000\" git commit -q -m $1; }; "
+	               "git init -q -b main . && add 1 && git switch -qc side && add 2 && add 3 && "
+	               "git switch -q main && add 4 && git merge -q --no-commit side 2>&1 && add 5");
+	assert_ok(gb_repository_open(&repository, ".", NULL, &err), &err);
+	for (size_t i = 0; i < GB_COUNT_OF(ranges); i++) {
+		gb_buf_truncate(&actual, 0);
+		test_run(&expected, "git log --date-order --format=%%s '%s'", ranges[i]);
+		assert_ok(gb_repository_log(repository, ranges[i], false, list_subject, &actual, &err),
+		          &err);
+		assert_string_equal(gb_buf_text(&actual), gb_buf_text(&expected));
+	}
+	gb_buf_release(&expected);
+	gb_buf_release(&actual);
+	gb_repository_free(repository);
+}
+
+static void each_revision_has_its_doxyfile_and_results_outlast_later_calls(void **state)
+{
+	gb_repository *repository;
+	gb_changes *changes;
+	gb_snapshot *graph;
+	gb_error err;
+
+	(void)state;
+	test_run(NULL,
+	         "git init -q . && printf '[sources]\\ndoxyfile = Doxyfile\\n' >.graphblame && "
+	         "printf '#if X\\n#include <x>\\n#endif\\n' >a.c && echo 'PREDEFINED = Y' >Doxyfile && "
+	         "git add -A && git commit -q -m First && echo 'PREDEFINED = X' >Doxyfile && "
+	         "echo '#include <b>' >>a.c && git commit -q -a -m Second");
+	assert_ok(gb_repository_open(&repository, ".", NULL, &err), &err);
+	assert_ok(gb_repository_diff(&changes, repository, "HEAD~", NULL, &err), &err);
+	assert_ok(gb_repository_graph(&graph, repository, "HEAD~", &err), &err);
+	assert_int_equal(gb_snapshot_edge_count(graph), 0);
+	gb_snapshot_free(graph);
+	assert_int_equal(gb_repository_graph(&graph, repository, "absent", &err), GB_ENOTFOUND);
+	assert_ok(gb_repository_graph(&graph, repository, NULL, &err), &err);
+	assert_int_equal(gb_snapshot_edge_count(graph), 2);
+	assert_string_equal(gb_dependency_to(gb_changes_added(changes, 0)), "<b>");
+	gb_snapshot_free(graph);
+	gb_changes_free(changes);
+	gb_repository_free(repository);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 	    scratch_test(failures_have_a_code_and_a_message),
 	    scratch_test(blame_gives_each_lines_commit_and_origin),
 	    scratch_test(a_graph_follows_the_config_and_marks_what_is_unknown),
-	    scratch_test(diff_credits_edges_and_the_log_stops_when_asked)};
+	    scratch_test(diff_credits_edges_and_the_log_stops_when_asked),
+	    scratch_test(the_given_path_is_opened_whatever_the_environment_names),
+	    scratch_test(the_log_reads_ranges_as_git_does),
+	    scratch_test(each_revision_has_its_doxyfile_and_results_outlast_later_calls)};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

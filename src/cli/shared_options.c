@@ -1,0 +1,93 @@
+#include "cli/shared_options.h"
+
+#include "cli/arguments.h"
+#include "cli/options.h"
+
+const cli_option cli_source_options[] = {
+    {"include-path", 'I', "DIR", "look for includes in this folder; may be repeated",
+     GB_KEY_INCLUDE_PATH},
+    {"define", 'D', "NAME[=VALUE]", "define a macro and evaluate #if; may be repeated",
+     GB_KEY_DEFINE},
+    {"exclude", 0, "GLOB", "leave these files out, unread; may be repeated", GB_KEY_EXCLUDE},
+    {"compile-commands", 0, "FILE", "take each file's flags from this compile_commands.json",
+     GB_KEY_COMPILE_COMMANDS},
+    {"doxyfile", 0, "PATH", "see the sources as Doxygen does with this Doxyfile of the revision",
+     GB_KEY_DOXYFILE},
+    {0}};
+
+/* A compiler's flags can be pasted, system folders included: those only hold external headers. */
+static int add_include_path(gb_strings *out, cli_invocation *call, const char *given, gb_error *err)
+{
+	const char *path;
+	const int rc = gb_session_path(&path, &call->session, given, err);
+
+	if (rc == GB_EINVALID)
+		gb_warn(&call->session.runtime, "ignoring -I %s, which is outside the repository", given);
+	return rc == GB_EINVALID ? GB_OK : rc < 0 ? rc : GB_PUSH(out, path);
+}
+
+static int read_option(gb_source_settings *out, cli_invocation *call, const cli_given_option *given,
+                       gb_error *err)
+{
+	const char *name = given->option->name;
+	const char *pattern;
+
+	if (strcmp(name, "include-path") == 0)
+		return add_include_path(&out->include_path, call, given->value, err);
+	if (strcmp(name, "define") == 0)
+		return GB_PUSH(&out->defines, given->value);
+	if (strcmp(name, "doxyfile") == 0)
+		return gb_session_path(&out->doxyfile, &call->session, given->value, err);
+	if (strcmp(name, "compile-commands") == 0)
+		out->compile_commands = given->value;
+	if (strcmp(name, "exclude") != 0)
+		return GB_OK;
+	/* A pattern that starts with a star is meant for the whole project, from any folder. */
+	pattern = given->value[0] == '*' ? gb_arena_printf(&call->session.arena, ":/%s", given->value)
+	                                 : given->value;
+	GB_TRY(GB_ALLOCATED(pattern));
+	GB_TRY(gb_session_path(&pattern, &call->session, pattern, err));
+	return GB_PUSH(&out->excludes, pattern[0] != '\0' ? pattern : ".");
+}
+
+int cli_read_source_options(cli_invocation *call, gb_error *err)
+{
+	bool takes_them = false;
+
+	for (size_t i = 0; i < GB_COUNT_OF(call->command->options); i++)
+		takes_them |= call->command->options[i] == cli_source_options;
+	for (size_t i = 0; takes_them && i < call->given.count; i++)
+		GB_TRY(read_option(&call->session.given, call, &call->given.items[i], err));
+	return GB_OK;
+}
+
+const cli_option cli_doxygen_options[] = {
+    {"doxygen-version", 0, "VERSION", "follow this Doxygen's rules, names and look",
+     GB_KEY_DOXYGEN_VERSION},
+    {"doxygen-dir", 0, "DIR", "the folder that Doxygen is run in, if the guess is wrong",
+     GB_KEY_DOXYGEN_DIRECTORY},
+    {0}};
+
+int cli_read_doxygen_request(gb_doxygen_request *out, cli_invocation *call, gb_error *err)
+{
+	*out = (gb_doxygen_request){0};
+	GB_TRY(gb_doxygen_request_version(out, cli_value(call, "doxygen-version"), err));
+	GB_TRY(cli_path_value(&out->doxyfile, call, "doxyfile", err));
+	return cli_path_value(&out->working_directory, call, "doxygen-dir", err);
+}
+
+const cli_option cli_change_options[] = {
+    {"kind", 0, "includes|dirs", "edges between files, or between their directories", NULL},
+    {"depth", 0, "N", "with --kind dirs, cut each directory to its first N components", NULL},
+    {"to", 0, "PATTERN", "only edges into a matching file, folder or <header>; may be repeated",
+     NULL},
+    {"all", 0, NULL, "list every edge also of a large change", NULL},
+    {0}};
+
+int cli_read_kind(bool *directories, uint32_t *depth, const cli_invocation *call, gb_error *err)
+{
+	*directories = cli_value_is(call, "kind", "dirs");
+	if (cli_given(call, "depth") && !*directories)
+		return CLI_FAIL_USAGE(call, err, "--depth goes with --kind dirs");
+	return cli_number(depth, call, "depth", err);
+}

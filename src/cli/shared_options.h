@@ -1,0 +1,26 @@
+/* Options that several commands take. Each array is one of a command's `options` lists. */
+#ifndef GB_CLI_SHARED_OPTIONS_H
+#define GB_CLI_SHARED_OPTIONS_H
+
+#include "cli/command.h"
+#include "session/doxygen_setup.h"
+
+/* -I, -D, --exclude, --compile-commands and --doxyfile. */
+extern const cli_option cli_source_options[];
+
+/* Hands them to the session, if the command takes them. */
+int cli_read_source_options(cli_invocation *call, gb_error *err);
+
+/* --doxygen-version and --doxygen-dir. */
+extern const cli_option cli_doxygen_options[];
+
+/* Reads those two and --doxyfile. */
+int cli_read_doxygen_request(gb_doxygen_request *out, cli_invocation *call, gb_error *err);
+
+/* --kind, --depth, --to and --all, of `diff` and `log`. */
+extern const cli_option cli_change_options[];
+
+/* Reads the first two. */
+int cli_read_kind(bool *directories, uint32_t *depth, const cli_invocation *call, gb_error *err);
+
+#endif

@@ -1,0 +1,33 @@
+/* From paths as a user spells them to repository paths, and why one of them names nothing. */
+#ifndef GB_SESSION_PATHS_H
+#define GB_SESSION_PATHS_H
+
+#include "git/revision.h"
+#include "session/session.h"
+#include "util/pathspec.h"
+
+/*
+ * `given` starts at the session's prefix, is absolute, or starts at the root after `:/`. The result
+ * lives as long as the session. GB_EINVALID if it leads outside the repository.
+ */
+int gb_session_path(const char **out, gb_session *session, const char *given, gb_error *err);
+/* The same for a path that starts at the root, as those in .graphblame do. */
+int gb_session_root_path(const char **out, gb_session *session, const char *given, gb_error *err);
+/* Adds one word of a pathspec; `:!x` goes to `exclude`. */
+int gb_session_add_path(gb_pathspec *paths, gb_session *session, const char *given, gb_error *err);
+
+/* Whether a word that names no revision is clearly meant as a path. */
+bool gb_session_is_evident_path(gb_session *session, const char *word);
+
+/*
+ * Refuses a path that matches no file at either end of the range and none that the timeline has
+ * met: a typing error must not read as "nothing changed".
+ */
+int gb_require_paths_in_history(const gb_timeline *timeline, const gb_pathspec *paths,
+                                gb_range range, gb_error *err);
+
+/* Fails with the likely reason why `path` is not in `files`, the graph of `commit`. */
+int gb_explain_absent_path(const char *path, const gb_graph *files, const gb_sources *sources,
+                           const gb_commit *commit, const char *revision, gb_error *err);
+
+#endif
