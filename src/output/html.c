@@ -133,19 +133,6 @@ void gb_html_link(const gb_writer *writer, gb_link link, const char *label)
 	gb_html(writer, "\">%s</a>", label);
 }
 
-int gb_html_commit(const gb_writer *writer, gb_commit *commit, gb_error *err)
-{
-	GB_TRY(gb_commit_describe(commit, writer->repo, err));
-	gb_html(writer, "<code class=\"commit\" title=\"%s\">", commit->details->subject);
-	gb_html_link(writer, (gb_link){.kind = GB_LINK_COMMIT, .commit = &commit->id},
-	             gb_oid_short(&commit->id).text);
-	gb_html(writer, "</code>");
-	if (commit->boundary)
-		gb_html(writer, " <span class=\"badge notice\" title=\"This shallow clone ends here; "
-		                "git fetch --unshallow gets the rest\">or older</span>");
-	return GB_OK;
-}
-
 static void put_base64(gb_buf *out, const uint8_t *bytes, size_t size)
 {
 	static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

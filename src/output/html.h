@@ -50,8 +50,6 @@ void gb_html(const gb_writer *writer, const char *format, ...) GB_PRINTF(2, 3);
 
 /* `label` as a link to the forge, or as plain text if none is known. */
 void gb_html_link(const gb_writer *writer, gb_link link, const char *label);
-/* The short id: linked if a forge is known, the subject as tooltip, a shallow boundary marked. */
-int gb_html_commit(const gb_writer *writer, gb_commit *commit, gb_error *err);
 /* An <img> that holds the picture. In an <img>, no script of an SVG runs and nothing is loaded. */
 void gb_html_inline_svg(const gb_writer *writer, const char *svg, size_t size,
                         const char *description);

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 void gb_write_style(const gb_writer *writer, gb_style style)
 {
@@ -52,18 +53,13 @@ void gb_write_line(const gb_writer *writer, gb_style style, const char *format, 
 	gb_buf_putc(writer->out, '\n');
 }
 
-int gb_write_commit(const gb_writer *writer, gb_commit *commit, bool with_subject, gb_error *err)
+void gb_put_escaped(gb_buf *out, gb_text_format format, const char *text)
 {
-	GB_TRY(gb_commit_describe(commit, writer->repo, err));
-	gb_write(writer, GB_STYLE_COMMIT, "%s", gb_oid_short(&commit->id).text);
-	gb_write(writer, GB_STYLE_PLAIN, " %s %s",
-	         gb_date_format(commit->details->author.date, GB_DATE_DAY).text,
-	         commit->details->author.name);
-	if (commit->boundary)
-		gb_write(writer, GB_STYLE_NOTICE, " (or older: shallow boundary)");
-	if (with_subject)
-		gb_write(writer, GB_STYLE_PLAIN, ": %s", commit->details->subject);
-	return GB_OK;
+	static const gb_escape_context contexts[] = {[GB_AS_TEXT] = GB_ESCAPE_TERMINAL,
+	                                             [GB_AS_MARKDOWN] = GB_ESCAPE_MARKDOWN,
+	                                             [GB_AS_HTML] = GB_ESCAPE_XML};
+
+	gb_escape(out, contexts[format], text, strlen(text));
 }
 
 gb_number_text gb_format_count(uint64_t count)

@@ -12,6 +12,15 @@ typedef struct gb_writer {
 	bool color;
 } gb_writer;
 
+typedef enum gb_text_format {
+	GB_AS_TEXT,
+	GB_AS_MARKDOWN,
+	GB_AS_HTML
+} gb_text_format;
+
+/* Appends `text` so that it stays text in that format. */
+void gb_put_escaped(gb_buf *out, gb_text_format format, const char *text);
+
 typedef enum gb_style {
 	GB_STYLE_PLAIN,
 	GB_STYLE_HEADING,
@@ -29,9 +38,6 @@ void gb_write(const gb_writer *writer, gb_style style, const char *format, ...) 
 /* The same, and ends the line. */
 void gb_write_line(const gb_writer *writer, gb_style style, const char *format, ...)
     GB_PRINTF(3, 4);
-
-/* "1a2b3c4d 2019-11-28 Author", then the subject if asked for. Marks a shallow boundary. */
-int gb_write_commit(const gb_writer *writer, gb_commit *commit, bool with_subject, gb_error *err);
 
 typedef struct gb_number_text {
 	char text[32];

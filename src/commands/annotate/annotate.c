@@ -51,7 +51,7 @@ static int begin_page(gb_page *page, annotation *self, const char *path)
 {
 	const gb_blame *lines = &self->blame->lines;
 	const bool is_index = *path == '\0';
-	const gb_oid_text revision = gb_shown_id(lines->commit);
+	const gb_oid_text revision = gb_gitiles_id(lines->commit);
 	gb_crumb trail[] = {
 	    {gb_repo_name(lines->repo), NULL}, {revision.text, NULL}, {"blame", NULL}, {0}};
 

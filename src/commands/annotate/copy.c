@@ -24,7 +24,7 @@ static void add_commit(annotator *self, const char *role, const gb_commit *commi
 {
 	const char *const fields[] = {"commit", "author", "date", "or-older"};
 	const gb_oid_text id = gb_oid_hex(&commit->id);
-	const gb_date_text date = gb_shown_date(commit, GB_DATE_ISO);
+	const gb_date_text date = gb_commit_date(commit, GB_DATE_ISO);
 	const char *const values[] = {id.text, commit->details->author.name, date.text, "true"};
 
 	for (size_t i = 0; i < (or_older || commit->boundary ? 4U : 3U); i++) {
@@ -43,24 +43,22 @@ static void end_tooltip_line(annotator *self)
 	gb_buf_truncate(&self->scratch, 0);
 }
 
-static void put_credit(gb_buf *out, const gb_commit *commit)
+static void put_credit(gb_buf *out, gb_commit *commit, unsigned flags)
 {
-	gb_buf_printf(out, "%s %s %s%s", gb_shown_id(commit).text,
-	              gb_shown_date(commit, GB_DATE_DAY).text, commit->details->author.name,
-	              commit->boundary ? " (or older: shallow boundary)" : "");
+	gb_put_commit(&(const gb_writer){.out = out}, GB_AS_TEXT,
+	              (gb_commit_label){commit, flags | GB_COMMIT_GITILES, NULL});
 }
 
-static void make_tooltip(annotator *self, uint32_t number, const gb_commit *by_line)
+static void make_tooltip(annotator *self, uint32_t number, gb_commit *by_line)
 {
 	const gb_meaning *meaning = &self->meanings->meanings.items[number];
 	const gb_causes *causes = gb_authorship_causes(self->blame, self->index, number);
-	const gb_commit *changed = meaning->changed.source.commit;
+	gb_commit *changed = meaning->changed.source.commit;
 
 	gb_buf_truncate(&self->tooltip, 0);
 	gb_buf_truncate(&self->scratch, 0);
 	gb_buf_printf(&self->scratch, "%s: ", meaning->text);
-	put_credit(&self->scratch, changed);
-	gb_buf_printf(&self->scratch, ": %s", changed->details->subject);
+	put_credit(&self->scratch, changed, GB_COMMIT_IN_FULL);
 	end_tooltip_line(self);
 	gb_put_meaning_history(&self->scratch, meaning);
 	if (self->scratch.size > 0)
@@ -69,7 +67,7 @@ static void make_tooltip(annotator *self, uint32_t number, const gb_commit *by_l
 		gb_put_cause(&self->scratch, &causes->items[i]);
 		if (causes->items[i].include.commit != NULL) {
 			gb_buf_puts(&self->scratch, ", ");
-			put_credit(&self->scratch, causes->items[i].include.commit);
+			put_credit(&self->scratch, causes->items[i].include.commit, GB_COMMIT_AUTHOR);
 		}
 		end_tooltip_line(self);
 	}
@@ -77,7 +75,7 @@ static void make_tooltip(annotator *self, uint32_t number, const gb_commit *by_l
 		gb_buf_printf(&self->tooltip, "&#10;and %zu more", causes->count - GB_SHOWN_CAUSES);
 	if (by_line != changed) {
 		gb_buf_puts(&self->scratch, "last redrawn ");
-		put_credit(&self->scratch, by_line);
+		put_credit(&self->scratch, by_line, GB_COMMIT_AUTHOR);
 		end_tooltip_line(self);
 	}
 }

@@ -1,6 +1,7 @@
 #include "commands/annotate/index.h"
 
 #include "commands/blame/common.h"
+#include "output/commit.h"
 
 static gb_commit *newest_commit(const gb_blame_regions *regions)
 {
@@ -13,7 +14,7 @@ static int write_commit_cell(const gb_writer *writer, gb_commit *commit, gb_erro
 {
 	gb_html(writer, "<td>");
 	if (commit != NULL) {
-		gb_html(writer, "%s ", gb_shown_date(commit, GB_DATE_DAY).text);
+		gb_html(writer, "%s ", gb_commit_date(commit, GB_DATE_DAY).text);
 		GB_TRY(gb_html_commit(writer, commit, err));
 		gb_html(writer, " <small>%s</small>", commit->details->author.name);
 	}
@@ -94,7 +95,7 @@ int gb_write_blame_index(const gb_writer *writer, const gb_authorship *blame, gb
 	    "name, kind, author or date\" hidden> <span id=\"shown\" role=\"status\"></span>\n"
 	    "<div class=\"scroll\"><table class=\"data files\"><thead><tr><th>Graph</th><th>Kind</th>"
 	    "<th>Newest line by meaning</th><th>Newest line by text</th></tr></thead><tbody>\n",
-	    gb_shown_date(blame->lines.commit, GB_DATE_DAY).text);
+	    gb_commit_date(blame->lines.commit, GB_DATE_DAY).text);
 	GB_TRY(write_rows(writer, blame, err));
 	gb_html(writer, "</tbody></table></div>\n");
 	return GB_OK;

@@ -12,19 +12,6 @@ const gb_blame_regions *gb_shown_regions(const gb_authorship *blame, size_t file
 	return meanings != NULL ? &meanings->regions : NULL;
 }
 
-gb_oid_text gb_shown_id(const gb_commit *commit)
-{
-	gb_oid_text id = gb_oid_hex(&commit->id);
-
-	id.text[7] = '\0';
-	return id;
-}
-
-gb_date_text gb_shown_date(const gb_commit *commit, gb_date_style style)
-{
-	return gb_date_format(commit->details->author.date, style);
-}
-
 void gb_put_meaning_history(gb_buf *out, const gb_meaning *meaning)
 {
 	const gb_commit *since = meaning->since.source.commit;
@@ -39,8 +26,8 @@ void gb_put_meaning_history(gb_buf *out, const gb_meaning *meaning)
 		separator = "; ";
 	}
 	if (since != meaning->changed.source.commit)
-		gb_buf_printf(out, "%ssince %s %s%s", separator, gb_shown_id(since).text,
-		              gb_shown_date(since, GB_DATE_DAY).text,
+		gb_buf_printf(out, "%ssince %s %s%s", separator, gb_gitiles_id(since).text,
+		              gb_commit_date(since, GB_DATE_DAY).text,
 		              meaning->since.or_older || since->boundary ? " or older" : "");
 }
 

@@ -3,6 +3,7 @@
 #define GB_COMMANDS_BLAME_COMMON_H
 
 #include "commands/blame/authorship.h"
+#include "output/commit.h"
 #include "util/buf.h"
 #include "util/escape.h"
 
@@ -12,10 +13,6 @@ enum {
 
 /* The regions by meaning if there are meanings, else by line. NULL for a file that was skipped. */
 const gb_blame_regions *gb_shown_regions(const gb_authorship *blame, size_t file);
-
-/* As long as Gitiles shows it. */
-gb_oid_text gb_shown_id(const gb_commit *commit);
-gb_date_text gb_shown_date(const gb_commit *commit, gb_date_style style);
 
 /* "was 219; since 871448e 2017-05-04", or as much of that as there is to say. Not escaped. */
 void gb_put_meaning_history(gb_buf *out, const gb_meaning *meaning);

@@ -97,7 +97,7 @@ static json_t *gitiles_region(const gb_blame_region *region)
 	                 gb_json_text(region->source.path), "commit", gb_oid_hex(&commit->id).text,
 	                 "author", "name", gb_json_text(commit->details->author.name), "email",
 	                 gb_json_text(commit->details->author.email), "time",
-	                 gb_shown_date(commit, GB_DATE_GITILES).text, "boundary",
+	                 gb_commit_date(commit, GB_DATE_GITILES).text, "boundary",
 	                 commit->boundary ? json_true() : NULL);
 }
 

@@ -53,19 +53,17 @@ static void write_region_links(const table *view, const gb_blame_region *region)
 	write_link(view->writer, link, "[blame^]");
 }
 
-static void write_commit(const gb_writer *writer, const gb_commit *commit)
+static void write_commit(const gb_writer *writer, gb_commit *commit)
 {
-	gb_html(writer, "<code title=\"%s\">%s", commit->details->subject, commit->boundary ? "^" : "");
-	gb_html_link(writer, (gb_link){.kind = GB_LINK_COMMIT, .commit = &commit->id},
-	             gb_shown_id(commit).text);
-	gb_html(writer, "</code>");
+	gb_put_commit(writer, GB_AS_HTML,
+	              (gb_commit_label){commit, GB_COMMIT_GITILES | GB_COMMIT_CARET, NULL});
 }
 
 static void write_source_cells(const table *view, const char *view_class,
                                const gb_blame_region *region, uint32_t line)
 {
 	const gb_writer *writer = view->writer;
-	const gb_commit *commit = region->source.commit;
+	gb_commit *commit = region->source.commit;
 
 	if (line != region->start) {
 		gb_html(writer, "<td class=\"%s\" colspan=\"4\"></td>", view_class);
@@ -75,7 +73,7 @@ static void write_source_cells(const table *view, const char *view_class,
 	        commit->details->author.name, view_class);
 	write_commit(writer, commit);
 	gb_html(writer, "</td><td class=\"%s\"><time>%s</time></td><td class=\"%s\">", view_class,
-	        gb_shown_date(commit, GB_DATE_GITILES).text, view_class);
+	        gb_commit_date(commit, GB_DATE_GITILES).text, view_class);
 	if (writer->links != NULL)
 		write_region_links(view, region);
 	if (commit->boundary)
@@ -89,7 +87,7 @@ static void write_source_cells(const table *view, const char *view_class,
 
 static void write_cause(table *view, const gb_cause *cause)
 {
-	const gb_commit *commit = cause->include.commit;
+	gb_commit *commit = cause->include.commit;
 
 	gb_buf_truncate(&view->scratch, 0);
 	gb_put_cause(&view->scratch, cause);
@@ -98,7 +96,7 @@ static void write_cause(table *view, const gb_cause *cause)
 	if (commit != NULL) {
 		gb_html(view->writer, " ");
 		write_commit(view->writer, commit);
-		gb_html(view->writer, " %s %s", gb_shown_date(commit, GB_DATE_DAY).text,
+		gb_html(view->writer, " %s %s", gb_commit_date(commit, GB_DATE_DAY).text,
 		        commit->details->author.name);
 	}
 	gb_html(view->writer, "</li>");
@@ -309,7 +307,7 @@ static void write_contents(const gb_writer *writer, const gb_blame *lines)
 int gb_write_blame_html(const gb_writer *writer, const gb_authorship *blame, gb_error *err)
 {
 	const gb_blame *lines = &blame->lines;
-	const gb_oid_text revision = gb_shown_id(lines->commit);
+	const gb_oid_text revision = gb_gitiles_id(lines->commit);
 	const gb_crumb trail[] = {
 	    {gb_repo_name(lines->repo), NULL}, {revision.text, NULL}, {NULL, NULL}};
 	gb_page page = {.trail = trail, .assets = gb_blame_assets, .wide = true};

@@ -69,7 +69,7 @@ static const char *marked_id(table *view, const gb_blame_region *region)
 	gb_buf_repeat(&view->scratch, '^', region->source.commit->boundary);
 	gb_buf_repeat(&view->scratch, '*', (flags & GB_BLAME_UNMATCHED) != 0);
 	gb_buf_repeat(&view->scratch, '?', (flags & GB_BLAME_GUESSED) != 0);
-	gb_buf_puts(&view->scratch, gb_shown_id(region->source.commit).text);
+	gb_buf_puts(&view->scratch, gb_gitiles_id(region->source.commit).text);
 	return gb_buf_text(&view->scratch);
 }
 
@@ -134,7 +134,7 @@ static void write_source(table *view, const gb_blame_region *region)
 	write_cell(view, GB_STYLE_PLAIN, commit ? commit->details->author.name : "",
 	           view->author_width);
 	write_cell(view, GB_STYLE_COMMIT, commit ? marked_id(view, region) : "", view->id_width);
-	write_cell(view, GB_STYLE_PLAIN, commit ? gb_shown_date(commit, GB_DATE_GITILES).text : "",
+	write_cell(view, GB_STYLE_PLAIN, commit ? gb_commit_date(commit, GB_DATE_GITILES).text : "",
 	           DATE_WIDTH);
 	write_cell(view, GB_STYLE_NOTICE, commit ? origin_of(view, region) : "", view->path_width);
 }
@@ -172,15 +172,16 @@ static void write_causes(table *view, size_t region)
 
 	for (size_t i = 0; i < GB_MIN(causes->count, GB_SHOWN_CAUSES); i++) {
 		const gb_cause *cause = &causes->items[i];
-		const gb_commit *commit = cause->include.commit;
+		gb_commit *commit = cause->include.commit;
 
 		gb_buf_puts(writer->out, "    ");
 		gb_write_cause(writer, cause);
 		if (commit != NULL) {
-			gb_write(writer, GB_STYLE_COMMIT, "  %s%s", commit->boundary ? "^" : "",
-			         gb_shown_id(commit).text);
-			gb_write(writer, GB_STYLE_PLAIN, " %s %s", gb_shown_date(commit, GB_DATE_DAY).text,
-			         commit->details->author.name);
+			gb_buf_puts(writer->out, "  ");
+			gb_put_commit(writer, GB_AS_TEXT,
+			              (gb_commit_label){commit,
+			                                GB_COMMIT_AUTHOR | GB_COMMIT_GITILES | GB_COMMIT_CARET,
+			                                NULL});
 		}
 		gb_buf_putc(writer->out, '\n');
 	}

@@ -1,5 +1,6 @@
 #include "commands/check/wording.h"
 
+#include "output/commit.h"
 #include "util/text.h"
 
 void gb_put_check_summary(gb_buf *out, const gb_check_result *result)

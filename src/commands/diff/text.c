@@ -1,6 +1,7 @@
 #include "output/changes/text.h"
 #include "commands/diff/parts.h"
 #include "git/worktree.h"
+#include "output/commit.h"
 #include "util/text.h"
 
 static void write_gap(const gb_text_layout *layout)

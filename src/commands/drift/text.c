@@ -1,5 +1,6 @@
 #include "commands/drift/output.h"
 
+#include "output/commit.h"
 #include "util/text.h"
 
 #include <inttypes.h>

@@ -1,5 +1,6 @@
 #include "commands/graph/output.h"
 
+#include "output/commit.h"
 #include "output/pictures/captions.h"
 #include "util/escape.h"
 

@@ -1,6 +1,7 @@
 #include "commands/graph/series_output.h"
 
 #include "assets.h"
+#include "output/commit.h"
 #include "output/html.h"
 #include "util/text.h"
 

@@ -1,6 +1,7 @@
 #include "commands/graph/series_output.h"
 
 #include "commands/graph/step.h"
+#include "output/commit.h"
 #include "util/text.h"
 
 #include <ctype.h>

@@ -4,6 +4,7 @@
 
 #include "commands/graph/series.h"
 #include "draw/render.h"
+#include "output/commit.h"
 #include "output/writer.h"
 
 /* Submits the graph with the step's change highlighted. What changed is the last to be cut. */

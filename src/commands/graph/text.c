@@ -1,5 +1,6 @@
 #include "commands/graph/tree.h"
 
+#include "output/commit.h"
 #include "util/path.h"
 #include "util/text.h"
 

@@ -1,6 +1,7 @@
 #include "output/changes/text.h"
 #include "commands/log/output.h"
 #include "output/changes/digest.h"
+#include "output/commit.h"
 #include "util/text.h"
 
 enum {

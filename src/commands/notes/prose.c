@@ -1,5 +1,6 @@
 #include "commands/notes/prose.h"
 
+#include "output/commit.h"
 #include "output/markdown.h"
 #include "util/escape.h"
 #include "util/wrap.h"

@@ -1,6 +1,7 @@
 #include "assets.h"
 #include "commands/review/outline.h"
 #include "commands/review/pictures.h"
+#include "output/commit.h"
 #include "util/escape.h"
 
 const gb_asset gb_review_assets[] = {{"review.css", gb_asset_review_css}, {0}};

@@ -2,6 +2,7 @@
 #include "cause/output.h"
 #include "commands/review/outline.h"
 #include "commands/textconv/output.h"
+#include "output/commit.h"
 
 #include <string.h>
 

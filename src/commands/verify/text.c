@@ -2,6 +2,7 @@
 
 #include "cause/output.h"
 #include "git/worktree.h"
+#include "output/commit.h"
 #include "util/text.h"
 
 typedef struct limits {

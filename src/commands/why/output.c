@@ -1,5 +1,6 @@
 #include "commands/why/output.h"
 
+#include "output/commit.h"
 #include "output/json.h"
 #include "util/text.h"
 

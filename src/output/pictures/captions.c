@@ -1,5 +1,6 @@
 #include "output/pictures/captions.h"
 
+#include "output/commit.h"
 #include "util/escape.h"
 
 /* Moves the text into the picture. */

@@ -1,0 +1,99 @@
+#include "output/commit.h"
+
+#include "output/html.h"
+
+gb_oid_text gb_gitiles_id(const gb_commit *commit)
+{
+	gb_oid_text id = gb_oid_hex(&commit->id);
+
+	id.text[7] = '\0';
+	return id;
+}
+
+gb_date_text gb_commit_date(const gb_commit *commit, gb_date_style style)
+{
+	return gb_date_format(commit->details->author.date, style);
+}
+
+static void put_id(const gb_writer *writer, gb_text_format format, const gb_commit *commit,
+                   unsigned flags)
+{
+	const gb_oid_text id =
+	    (flags & GB_COMMIT_GITILES) != 0 ? gb_gitiles_id(commit) : gb_oid_short(&commit->id);
+	const char *caret = commit->boundary && (flags & GB_COMMIT_CARET) != 0 ? "^" : "";
+	const gb_link link = {.kind = GB_LINK_COMMIT, .commit = &commit->id};
+	gb_buf *out = writer->out;
+
+	if (format == GB_AS_TEXT) {
+		gb_write(writer, GB_STYLE_COMMIT, "%s%s", caret, id.text);
+	} else if (format == GB_AS_HTML) {
+		gb_html(writer, "<code class=\"commit\" title=\"%s\">%s", commit->details->subject, caret);
+		gb_html_link(writer, link, id.text);
+		gb_html(writer, "</code>");
+	} else if (writer->links != NULL) {
+		gb_buf_printf(out, "%s[%s](", caret, id.text);
+		gb_put_link(out, writer->links, link);
+		gb_buf_putc(out, ')');
+	} else {
+		gb_buf_printf(out, "%s%s", caret, id.text);
+	}
+}
+
+static void put_boundary_note(const gb_writer *writer, gb_text_format format)
+{
+	if (format == GB_AS_TEXT)
+		gb_write(writer, GB_STYLE_NOTICE, " (or older: shallow boundary)");
+	else if (format == GB_AS_MARKDOWN)
+		gb_buf_puts(writer->out, ", or older: shallow boundary");
+	else
+		gb_html(writer, " <span class=\"badge notice\" title=\"This shallow clone ends here; "
+		                "git fetch --unshallow gets the rest\">or older</span>");
+}
+
+void gb_put_commit(const gb_writer *writer, gb_text_format format, gb_commit_label label)
+{
+	const gb_commit *commit = label.commit;
+	const char *author = commit->details->author.name;
+	gb_buf *out = writer->out;
+
+	put_id(writer, format, commit, label.flags);
+	if ((label.flags & GB_COMMIT_AUTHOR) != 0) {
+		if (format == GB_AS_TEXT)
+			gb_buf_printf(out, " %s ", gb_commit_date(commit, GB_DATE_DAY).text);
+		else if (*author != '\0')
+			gb_buf_puts(out, " by ");
+		gb_put_escaped(out, format, author);
+	}
+	if (commit->boundary && (label.flags & GB_COMMIT_CARET) == 0)
+		put_boundary_note(writer, format);
+	if ((label.flags & GB_COMMIT_SUBJECT) != 0) {
+		gb_buf_puts(out, ": ");
+		gb_put_escaped(out, format, commit->details->subject);
+	}
+	if (label.merge != NULL && label.merge != commit) {
+		gb_buf_puts(out, ", merged in ");
+		put_id(writer, format, label.merge, label.flags);
+	}
+}
+
+int gb_commit_label_load(gb_commit_label label, gb_repo *repo, gb_error *err)
+{
+	GB_TRY(gb_commit_describe(label.commit, repo, err));
+	return label.merge != NULL ? gb_commit_describe(label.merge, repo, err) : GB_OK;
+}
+
+int gb_write_commit(const gb_writer *writer, gb_commit *commit, bool with_subject, gb_error *err)
+{
+	GB_TRY(gb_commit_describe(commit, writer->repo, err));
+	gb_put_commit(
+	    writer, GB_AS_TEXT,
+	    (gb_commit_label){commit, with_subject ? GB_COMMIT_IN_FULL : GB_COMMIT_AUTHOR, NULL});
+	return GB_OK;
+}
+
+int gb_html_commit(const gb_writer *writer, gb_commit *commit, gb_error *err)
+{
+	GB_TRY(gb_commit_describe(commit, writer->repo, err));
+	gb_put_commit(writer, GB_AS_HTML, (gb_commit_label){.commit = commit});
+	return GB_OK;
+}
