@@ -8,6 +8,19 @@ void gb_write_cause(const gb_writer *writer, const gb_cause *cause)
 	         cause->include.to);
 }
 
+void gb_doc_cause(gb_document *doc, unsigned indent, const gb_cause *cause)
+{
+	const gb_dependency *include = &cause->include;
+
+	if (!gb_doc_is_text(doc)) {
+		gb_doc_item(doc, indent, GB_STYLE_PLAIN, "line %u of `%s` %s includes `%s`", include->line,
+		            include->from, cause->removed ? "no longer" : "now", include->to);
+		return;
+	}
+	gb_doc_signed_item(doc, indent, cause->removed ? '-' : '+');
+	gb_doc_add(doc, GB_STYLE_PLAIN, "%s:%u -> %s", include->from, include->line, include->to);
+}
+
 json_t *gb_json_causes(gb_json *json, const gb_causes *causes)
 {
 	json_t *list = json_array();

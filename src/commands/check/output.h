@@ -13,4 +13,14 @@ int gb_write_check_sarif(const gb_writer *writer, const gb_check_result *result,
 /* GitHub Actions' workflow commands, which become annotations. */
 int gb_write_check_github(const gb_writer *writer, const gb_check_result *result, gb_error *err);
 
+static inline const char *gb_rule_severity(const gb_rule *rule)
+{
+	return rule->warning ? "warning" : "error";
+}
+
+/* Replaces `out` with the file, the message and the details, uncoloured and with no last newline.
+ */
+int gb_violation_paragraph(gb_buf *out, gb_repo *repo, const gb_violation *violation,
+                           gb_error *err);
+
 #endif

@@ -3,6 +3,7 @@
 #define GB_COMMANDS_REVIEW_OUTPUT_H
 
 #include "commands/review/review.h"
+#include "output/document.h"
 #include "output/html.h"
 
 typedef struct gb_review_view {
@@ -29,5 +30,16 @@ extern const gb_asset gb_review_assets[];
 
 int gb_write_review_html(const gb_writer *writer, const gb_review *review,
                          const gb_review_page *page, gb_error *err);
+
+/* The parts of the page that text and Markdown have too. */
+
+/* `shown_in` has, for each change, the graph whose picture to link to, or GB_NONE. It may be NULL.
+ */
+int gb_write_review(const gb_writer *writer, gb_text_format format, const gb_review *review,
+                    const gb_review_view *view, const uint32_t *shown_in, gb_error *err);
+/* Not escaped. */
+void gb_review_put_headline(gb_buf *out, const gb_review *review, const gb_review_view *view);
+/* The item "+ a.h -> b.h  line 12, in 2 graphs". */
+void gb_review_add_edge(gb_document *doc, const gb_review_change *change);
 
 #endif

@@ -1,16 +1,25 @@
-/* Which rows of a long review deserve the room. */
+/* The changes of a review in sections, and which rows of a long one deserve the room. */
 #ifndef GB_COMMANDS_REVIEW_RANKING_H
 #define GB_COMMANDS_REVIEW_RANKING_H
 
-#include "commands/review/outline.h"
+#include "commands/review/output.h"
 
-/* By how much a directory edge's count rose; negative if it fell. */
-int64_t gb_review_growth(const gb_review_change *change);
+enum {
+	GB_REVIEW_SECTIONS = GB_RELATIONS + 2, /* the counts and the unseen includes have their own */
+	GB_REVIEW_SHORT_LIST = 10
+};
 
-/* A directory's count takes in its subdirectories', so it may only repeat what theirs say. */
-bool gb_review_is_sum_of_others(const gb_review *review, size_t index);
+typedef struct gb_review_section {
+	const char *title;
+	bool of_counts;
+	/* How many were added or rose, and were removed or fell; those without a row too. */
+	size_t up;
+	size_t down;
+	GB_ARRAY(const gb_review_change *) rows;
+} gb_review_section;
 
-/* Leaves the `most` weightiest rows, in the order that they had. */
-int gb_review_keep_weightiest(gb_review_section *section, size_t most);
+/* Fills GB_REVIEW_SECTIONS zeroed sections. Release their rows also after a failure. */
+int gb_review_sections_make(gb_review_section *out, const gb_review *review,
+                            const gb_review_view *view);
 
 #endif

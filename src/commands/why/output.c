@@ -1,8 +1,9 @@
 #include "commands/why/output.h"
 
-#include "output/commit.h"
+#include "output/document.h"
 #include "output/json.h"
 #include "util/text.h"
+#include "util/width.h"
 
 #include <stdio.h>
 
@@ -10,96 +11,88 @@ enum {
 	CUT_EDGES_SHOWN = 10
 };
 
-static int write_origin(const gb_writer *writer, const gb_dependency *edge, gb_error *err)
+static size_t place_width(const gb_dependency *hop)
 {
-	gb_buf_puts(writer->out, "  ");
-	if (edge->commit != NULL)
-		GB_TRY(gb_write_commit(writer, edge->commit, false, err));
-	else
-		gb_write(writer, GB_STYLE_NOTICE, "origin unknown");
-	if (edge->conditional)
-		gb_write(writer, GB_STYLE_NOTICE, " (conditional)");
-	gb_buf_putc(writer->out, '\n');
-	return GB_OK;
+	return gb_text_width(hop->from) + (size_t)snprintf(NULL, 0, ":%u", hop->line);
 }
 
 /* One line for each #include, which names the file of the next line. */
-static int write_route(const gb_writer *writer, const gb_dependencies *route, gb_error *err)
+static void add_route(gb_document *doc, const gb_dependency *hops, size_t count)
 {
 	size_t width = 0;
 
-	for (size_t i = 0; i < route->count; i++)
-		width = GB_MAX(width, strlen(route->items[i].from) +
-		                          (size_t)snprintf(NULL, 0, ":%u", route->items[i].line));
-	for (size_t i = 0; i < route->count; i++) {
-		const gb_dependency *hop = &route->items[i];
-		const size_t size = strlen(hop->from) + (size_t)snprintf(NULL, 0, ":%u", hop->line);
-
-		gb_write(writer, GB_STYLE_PLAIN, "  %s%s:%u", i > 0 ? "-> " : "   ", hop->from, hop->line);
-		gb_buf_repeat(writer->out, ' ', width - size);
-		GB_TRY(write_origin(writer, hop, err));
+	for (size_t i = 0; i < count; i++)
+		width = GB_MAX(width, place_width(&hops[i]));
+	for (const gb_dependency *hop = hops; hop < hops + count; hop++) {
+		gb_doc_item(doc, 1, GB_STYLE_PLAIN, hop > hops ? " -> `%s:%u`" : "    `%s:%u`", hop->from,
+		            hop->line);
+		gb_doc_pad(doc, width - place_width(hop));
+		gb_doc_credit(doc, hop->commit);
+		if (hop->commit == NULL)
+			gb_doc_add(doc, GB_STYLE_NOTICE, "  origin unknown");
+		if (hop->conditional)
+			gb_doc_add(doc, GB_STYLE_NOTICE, " (conditional)");
 	}
-	gb_write_line(writer, GB_STYLE_PLAIN, "  -> %s", route->items[route->count - 1].to);
-	return GB_OK;
+	gb_doc_item(doc, 1, GB_STYLE_PLAIN, " -> `%s`", hops[count - 1].to);
 }
 
-static int write_cut(const gb_writer *writer, const gb_dependencies *cut, gb_error *err)
+static void add_cut(gb_document *doc, const gb_dependencies *cut)
 {
-	gb_buf_putc(writer->out, '\n');
 	if (cut->count == 1)
-		gb_write_line(writer, GB_STYLE_HEADING, "To cut every route, remove this include:");
+		gb_doc_heading(doc, 3, "To cut every route, remove this include:");
 	else
-		gb_write_line(writer, GB_STYLE_HEADING, "To cut every route, remove these %s includes:",
-		              gb_format_count(cut->count).text);
-	for (size_t i = 0; i < GB_MIN(cut->count, CUT_EDGES_SHOWN); i++) {
-		GB_TRY(write_route(writer, &(const gb_dependencies){&cut->items[i], 1, 1}, err));
-	}
-	if (cut->count > CUT_EDGES_SHOWN)
-		gb_write_line(writer, GB_STYLE_FAINT, "  and %s more; --format json lists all",
-		              gb_format_count(cut->count - CUT_EDGES_SHOWN).text);
-	return GB_OK;
+		gb_doc_heading(doc, 3, "To cut every route, remove these %zu includes:", cut->count);
+	for (size_t i = 0; i < GB_MIN(cut->count, CUT_EDGES_SHOWN); i++)
+		add_route(doc, &cut->items[i], 1);
+	if (gb_doc_more(doc, 2, cut->count, CUT_EDGES_SHOWN))
+		gb_doc_add(doc, GB_STYLE_FAINT, "; --format json lists all");
 }
 
-static void write_no(const gb_writer *writer, const gb_why *why)
+static void add_no(gb_document *doc, const gb_why *why)
 {
-	gb_write_line(writer, GB_STYLE_HEADING, "%s does not reach %s", why->query->from.name,
-	              why->query->to.name);
+	gb_doc_heading(doc, 2, "`%s` does not reach `%s`", why->query->from.name, why->query->to.name);
 	if (why->query->to.nodes.count == 0)
-		gb_write_line(writer, GB_STYLE_PLAIN, "No file includes it.");
+		gb_doc_paragraph(doc, GB_STYLE_PLAIN, "No file includes it.");
 	if (why->reverse)
-		gb_write_line(writer, GB_STYLE_PLAIN, "There is a route the other way round.");
+		gb_doc_paragraph(doc, GB_STYLE_PLAIN, "There is a route the other way round.");
 	if (why->unfollowed > 0)
-		gb_write_line(writer, GB_STYLE_NOTICE,
-		              "%s include%s on the way could not be followed; see 'graphblame graph "
-		              "--unresolved'.",
-		              gb_format_count(why->unfollowed).text, gb_plural(why->unfollowed));
+		gb_doc_paragraph(
+		    doc, GB_STYLE_NOTICE,
+		    "%zu include%s on the way could not be followed; see 'graphblame graph --unresolved'.",
+		    why->unfollowed, gb_plural(why->unfollowed));
+}
+
+static void add_yes(gb_document *doc, const gb_why *why)
+{
+	gb_doc_heading(doc, 2, "`%s` reaches `%s`", why->query->from.name, why->query->to.name);
+	gb_doc_paragraph(doc, GB_STYLE_PLAIN, "since ");
+	if (why->since != NULL)
+		gb_doc_commit(doc, why->since, NULL, GB_COMMIT_IN_FULL);
+	else
+		gb_doc_add(doc, GB_STYLE_NOTICE, "an unknown commit: an older file is unreadable");
+	for (size_t i = 0; i < why->routes.count; i++) {
+		const gb_dependencies *route = &why->routes.items[i];
+
+		gb_doc_heading(doc, 3, "Route %zu, %zu include%s:", i + 1, route->count,
+		               gb_plural(route->count));
+		add_route(doc, route->items, route->count);
+	}
+	if (why->more_routes) {
+		gb_doc_gap(doc);
+		gb_doc_paragraph(doc, GB_STYLE_FAINT, "There are more routes; -n N shows the N shortest.");
+	}
+	add_cut(doc, &why->cut);
 }
 
 int gb_write_why_text(const gb_writer *writer, const gb_why *why, gb_error *err)
 {
-	if (why->routes.count == 0) {
-		write_no(writer, why);
-		return GB_OK;
-	}
-	gb_write_line(writer, GB_STYLE_HEADING, "%s reaches %s", why->query->from.name,
-	              why->query->to.name);
-	gb_buf_puts(writer->out, "since ");
-	if (why->since != NULL)
-		GB_TRY(gb_write_commit(writer, why->since, true, err));
+	gb_document doc = {.writer = writer, .format = GB_AS_TEXT};
+
+	if (why->routes.count > 0)
+		add_yes(&doc, why);
 	else
-		gb_write(writer, GB_STYLE_NOTICE, "an unknown commit: an older file is unreadable");
-	gb_buf_putc(writer->out, '\n');
-	for (size_t i = 0; i < why->routes.count; i++) {
-		gb_buf_putc(writer->out, '\n');
-		gb_write_line(writer, GB_STYLE_HEADING, "Route %zu, %zu include%s:", i + 1,
-		              why->routes.items[i].count, gb_plural(why->routes.items[i].count));
-		GB_TRY(write_route(writer, &why->routes.items[i], err));
-	}
-	if (why->more_routes) {
-		gb_buf_putc(writer->out, '\n');
-		gb_write_line(writer, GB_STYLE_FAINT, "There are more routes; -n N shows the N shortest.");
-	}
-	return write_cut(writer, &why->cut, err);
+		add_no(&doc, why);
+	return gb_doc_finish(&doc, GB_OK, err);
 }
 
 int gb_write_why_json(const gb_writer *writer, const gb_why *why, gb_error *err)

@@ -1,0 +1,224 @@
+/* Text reads as a compiler's messages do, and Markdown is a comment on a pull request, by rule. */
+#include "commands/check/output.h"
+
+#include "git/worktree.h"
+#include "output/document.h"
+#include "util/escape.h"
+#include "util/text.h"
+
+#include <string.h>
+
+enum {
+	OTHER_FILES_SHOWN = 3,
+	/* Of one rule. Keeps a comment readable, and within what forges accept. */
+	VIOLATIONS_SHOWN = 25
+};
+
+/* "2 new violations since 1a2b3c4d (5 older, 1 excused)" */
+static void add_summary(gb_document *doc, const gb_check_result *result)
+{
+	const size_t count = result->violations.count;
+	const gb_commit *base = result->range.base;
+	const struct {
+		size_t count;
+		const char *name;
+	} remarks[] = {{count - result->error_count, "with severity warning"},
+	               {result->older_count, "older"},
+	               {result->excused_count, "excused"}};
+	bool opened = false;
+
+	gb_doc_begin(doc, gb_doc_is_text(doc) ? (gb_block){.kind = GB_BLOCK_PARAGRAPH}
+	                                      : (gb_block){.kind = GB_BLOCK_HEADING, .level = 3});
+	gb_doc_add(doc, GB_STYLE_PLAIN, "%s %s%s%s", count > 0 ? gb_format_count(count).text : "No",
+	           base != NULL ? "new " : "", result->rules->implied ? "include cycle" : "violation",
+	           gb_plural(count));
+	if (base != NULL)
+		gb_doc_add(doc, GB_STYLE_PLAIN, " since %s", gb_oid_short(&base->id).text);
+	for (size_t i = 0; i < GB_COUNT_OF(remarks); i++) {
+		if (remarks[i].count == 0)
+			continue;
+		gb_doc_add(doc, GB_STYLE_PLAIN, "%s%zu %s", opened ? ", " : " (", remarks[i].count,
+		           remarks[i].name);
+		opened = true;
+	}
+	if (opened)
+		gb_doc_add(doc, GB_STYLE_PLAIN, ")");
+}
+
+/* The route, the other files, the commit and the rule's reason. */
+static void add_details(gb_document *doc, const gb_violation *violation, unsigned indent)
+{
+	for (size_t i = 0; i < violation->route.count; i++) {
+		const gb_dependency *hop = &violation->route.items[i];
+
+		gb_doc_item(doc, indent, GB_STYLE_PLAIN, "`%s:%u` -> `%s`%s", hop->from, hop->line, hop->to,
+		            hop->conditional ? " (conditional)" : "");
+	}
+	for (size_t i = 0; i < GB_MIN(violation->also.count, OTHER_FILES_SHOWN); i++)
+		gb_doc_item(doc, indent, GB_STYLE_PLAIN, "also `%s`", violation->also.items[i]);
+	gb_doc_more(doc, indent, violation->also.count, OTHER_FILES_SHOWN);
+	if (violation->edge.commit != NULL) {
+		/* A budget is used up by many commits, so the one named only added the largest part. */
+		gb_doc_item(doc, indent, GB_STYLE_PLAIN,
+		            violation->rule->kind == GB_RULE_BUDGET ? "largest part from " : "since ");
+		gb_doc_commit(doc, violation->edge.commit, NULL, GB_COMMIT_IN_FULL);
+	}
+	if (violation->rule->reason != NULL)
+		gb_doc_item(doc, indent, GB_STYLE_FAINT, "reason: %s", violation->rule->reason);
+}
+
+int gb_write_check_text(const gb_writer *writer, const gb_check_result *result, gb_error *err)
+{
+	gb_document doc = {.writer = writer, .format = GB_AS_TEXT};
+
+	for (size_t i = 0; i < result->violations.count; i++) {
+		const gb_violation *violation = &result->violations.items[i];
+		const gb_rule *rule = violation->rule;
+
+		gb_doc_item(&doc, 0, GB_STYLE_HEADING, "%s:", violation->file);
+		if (violation->edge.line > 0)
+			gb_doc_add(&doc, GB_STYLE_HEADING, "%u:", violation->edge.line);
+		gb_doc_add(&doc, rule->warning ? GB_STYLE_NOTICE : GB_STYLE_REMOVED,
+		           " %s:", gb_rule_severity(rule));
+		gb_doc_add(&doc, GB_STYLE_PLAIN, " %s [%s]", violation->message, rule->name);
+		add_details(&doc, violation, 4);
+	}
+	add_summary(&doc, result);
+	return gb_doc_finish(&doc, GB_OK, err);
+}
+
+int gb_violation_paragraph(gb_buf *out, gb_repo *repo, const gb_violation *violation, gb_error *err)
+{
+	const gb_writer plain = {.out = out, .repo = repo};
+	gb_document doc = {.writer = &plain, .format = GB_AS_TEXT};
+
+	gb_buf_truncate(out, 0);
+	gb_doc_paragraph(&doc, GB_STYLE_PLAIN, "%s %s", violation->file, violation->message);
+	add_details(&doc, violation, 0);
+	GB_TRY(gb_doc_finish(&doc, GB_OK, err));
+	gb_buf_truncate(out, out->size - 1);
+	return GB_OK;
+}
+
+static void add_place(gb_document *doc, const gb_commit *tip, const char *file, uint32_t line)
+{
+	if (line == 0) {
+		gb_doc_add(doc, GB_STYLE_PLAIN, "`%s`", file);
+		return;
+	}
+	gb_doc_add(doc, GB_STYLE_PLAIN, "`%s:%u`", file, line);
+	if (!gb_commit_is_pending(doc->writer->repo, tip))
+		gb_doc_link(
+		    doc, (gb_link){.kind = GB_LINK_FILE, .commit = &tip->id, .path = file, .line = line});
+}
+
+static void add_linked_violation(gb_document *doc, const gb_commit *tip,
+                                 const gb_violation *violation)
+{
+	const gb_dependencies *route = &violation->route;
+	const gb_strings *also = &violation->also;
+
+	gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_ITEM});
+	add_place(doc, tip, violation->file, violation->edge.line);
+	gb_doc_add(doc, GB_STYLE_PLAIN, " %s", violation->message);
+	gb_doc_credit(doc, violation->edge.commit);
+	if (route->count > 0) {
+		gb_doc_item(doc, 2, GB_STYLE_PLAIN, "Route: ");
+		for (size_t i = 0; i < route->count; i++) {
+			add_place(doc, tip, route->items[i].from, route->items[i].line);
+			gb_doc_add(doc, GB_STYLE_PLAIN, " -> ");
+		}
+		gb_doc_add(doc, GB_STYLE_PLAIN, "`%s`", route->items[route->count - 1].to);
+	}
+	if (also->count > 0)
+		gb_doc_item(doc, 2, GB_STYLE_PLAIN, "Also: `%s`", also->items[0]);
+	for (size_t i = 1; i < GB_MIN(also->count, OTHER_FILES_SHOWN); i++)
+		gb_doc_add(doc, GB_STYLE_PLAIN, ", `%s`", also->items[i]);
+	if (also->count > OTHER_FILES_SHOWN)
+		gb_doc_add(doc, GB_STYLE_PLAIN, " and %zu more", also->count - OTHER_FILES_SHOWN);
+}
+
+static void add_rule(gb_document *doc, const gb_check_result *result, const gb_rule *rule)
+{
+	size_t count = 0;
+
+	gb_doc_section(doc, 4, "%s%s", rule->name, rule->warning ? " (warning)" : "");
+	if (rule->reason != NULL) {
+		gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_PARAGRAPH, .optional = true});
+		gb_doc_add(doc, GB_STYLE_PLAIN, "Reason: %s", rule->reason);
+	}
+	for (size_t i = 0; i < result->violations.count; i++) {
+		if (result->violations.items[i].rule == rule && count++ < VIOLATIONS_SHOWN)
+			add_linked_violation(doc, result->range.tip, &result->violations.items[i]);
+	}
+	gb_doc_more(doc, 0, count, VIOLATIONS_SHOWN);
+}
+
+int gb_write_check_markdown(const gb_writer *writer, const gb_check_result *result, gb_error *err)
+{
+	gb_document doc = {.writer = writer, .format = GB_AS_MARKDOWN};
+
+	add_summary(&doc, result);
+	for (size_t i = 0; i < result->rules->rules.count; i++)
+		add_rule(&doc, result, &result->rules->rules.items[i]);
+	gb_doc_section(&doc, 4, "Warnings");
+	for (size_t i = 0; i < result->warnings.count; i++)
+		gb_doc_item(&doc, 0, GB_STYLE_PLAIN, "%s", result->warnings.items[i]);
+	return gb_doc_finish(&doc, GB_OK, err);
+}
+
+/* The runner undoes percent-encoding of the characters that would end a message or a property. */
+static void put_encoded(gb_buf *out, const char *text, const char *special)
+{
+	for (; *text != '\0'; text++) {
+		if (strchr(special, *text) != NULL)
+			gb_buf_printf(out, "%%%02X", (unsigned)*text);
+		else
+			gb_buf_putc(out, *text);
+	}
+}
+
+static void put_value(gb_buf *out, const char *text, const char *special)
+{
+	gb_buf shown = {0};
+
+	gb_put_terminal(&shown, text);
+	out->failed |= shown.failed;
+	put_encoded(out, gb_buf_text(&shown), special);
+	gb_buf_release(&shown);
+}
+
+static void put_annotation(gb_buf *out, const gb_violation *violation, const char *paragraph)
+{
+	gb_buf_printf(out, "::%s file=", gb_rule_severity(violation->rule));
+	put_value(out, violation->file, "%:,");
+	if (violation->edge.line > 0)
+		gb_buf_printf(out, ",line=%u", violation->edge.line);
+	gb_buf_puts(out, ",title=");
+	put_value(out, violation->rule->name, "%:,");
+	gb_buf_puts(out, "::");
+	put_encoded(out, paragraph, "%\n");
+	gb_buf_putc(out, '\n');
+}
+
+int gb_write_check_github(const gb_writer *writer, const gb_check_result *result, gb_error *err)
+{
+	gb_document doc = {.writer = writer, .format = GB_AS_TEXT};
+	gb_buf paragraph = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < result->violations.count; i++) {
+		GB_STEP(
+		    gb_violation_paragraph(&paragraph, writer->repo, &result->violations.items[i], err));
+		put_annotation(writer->out, &result->violations.items[i], paragraph.data);
+	}
+	for (size_t i = 0; i < result->warnings.count; i++) {
+		gb_buf_puts(writer->out, "::warning title=graphblame::");
+		put_value(writer->out, result->warnings.items[i], "%");
+		gb_buf_putc(writer->out, '\n');
+	}
+	add_summary(&doc, result);
+done:
+	gb_buf_release(&paragraph);
+	return gb_doc_finish(&doc, rc, err);
+}
