@@ -130,13 +130,30 @@ static int fit_to_command(cli_revision *revision, cli_invocation *call, gb_error
 	return GB_OK;
 }
 
+int cli_add_pattern(cli_invocation *call, gb_pattern pattern)
+{
+	gb_strings *list = pattern.negated ? &call->paths.exclude : &call->paths.include;
+
+	return GB_PUSH(list, pattern.plain);
+}
+
+static int add_path(cli_invocation *call, const char *given, gb_error *err)
+{
+	gb_pattern pattern = {0};
+
+	GB_TRY(given[0] == '!' && call->command->bang_is_name
+	           ? gb_session_path(&pattern.plain, &call->session, given, err)
+	           : gb_session_pattern(&pattern, &call->session, given, err));
+	return cli_add_pattern(call, pattern);
+}
+
 int cli_read_arguments(cli_invocation *call, gb_error *err)
 {
 	GB_TRY(take_revisions(call, err));
 	for (size_t i = 0; i < call->revision_count; i++)
 		GB_TRY(fit_to_command(&call->revisions[i], call, err));
 	for (size_t i = call->revision_count; i < call->arguments.count; i++)
-		GB_TRY(gb_session_add_path(&call->paths, &call->session, call->arguments.items[i], err));
+		GB_TRY(add_path(call, call->arguments.items[i], err));
 	return GB_OK;
 }
 
@@ -160,7 +177,21 @@ int cli_path_value(const char **out, cli_invocation *call, const char *name, gb_
 	return cli_given(call, name) ? gb_session_path(out, &call->session, *out, err) : GB_OK;
 }
 
-int cli_path_values(gb_strings *out, cli_invocation *call, const char *name, gb_error *err)
+/* The pattern from the root, spelled so that gb_pattern_parse() reads it back. */
+static int respell(const char **value, gb_session *session, bool configured, gb_error *err)
+{
+	gb_pattern pattern;
+
+	GB_TRY(configured ? gb_pattern_parse(&pattern, *value, err)
+	                  : gb_session_pattern(&pattern, session, *value, err));
+	if (configured)
+		GB_TRY(gb_session_root_path(&pattern.plain, session, pattern.plain, err));
+	*value = gb_arena_printf(&session->arena, "%s%s%s", pattern.negated ? GB_ALL_BUT : "",
+	                         pattern.plain[0] == '!' ? "\\" : "", pattern.plain);
+	return GB_ALLOCATED(*value);
+}
+
+int cli_pattern_values(gb_strings *out, cli_invocation *call, const char *name, gb_error *err)
 {
 	const size_t first = out->count;
 	size_t first_configured = first;
@@ -169,8 +200,6 @@ int cli_path_values(gb_strings *out, cli_invocation *call, const char *name, gb_
 		first_configured += strcmp(call->given.items[i].option->name, name) == 0;
 	GB_TRY(cli_values(out, call, name));
 	for (size_t i = first; i < out->count; i++)
-		GB_TRY(i < first_configured
-		           ? gb_session_path(&out->items[i], &call->session, out->items[i], err)
-		           : gb_session_root_path(&out->items[i], &call->session, out->items[i], err));
+		GB_TRY(respell(&out->items[i], &call->session, i >= first_configured, err));
 	return GB_OK;
 }

@@ -58,18 +58,17 @@ done:
 int cli_blame_meanings(gb_authorship *blame, cli_invocation *call, gb_error *err)
 {
 	gb_cause_options options = {0};
-	gb_strings doxyfiles = {0};
 	int rc;
 
 	GB_TRY(cli_revision_value(&options.sources, call, "sources", err));
-	GB_STEP(cli_path_values(&doxyfiles, call, "doxyfile", err));
-	options.doxyfile = doxyfiles.count > 0 ? doxyfiles.items[0] : NULL;
-	GB_STEP(gb_authorship_add_meanings(blame, cli_flag(call, "first-parent"), err));
-	if (!cli_flag(call, "no-causes"))
-		rc = gb_authorship_add_causes(blame, &options, err);
+	GB_TRY(cli_path_value(&options.doxyfile, call, "doxyfile", err));
+	if (options.doxyfile != NULL)
+		GB_TRY(gb_session_root_path(&options.doxyfile, &call->session, options.doxyfile, err));
+	rc = gb_authorship_add_meanings(blame, cli_flag(call, "first-parent"), err);
+	if (rc < 0 || cli_flag(call, "no-causes"))
+		return rc;
+	rc = gb_authorship_add_causes(blame, &options, err);
 	if (rc < 0 && rc != GB_ENOMEM)
 		gb_error_prefix(err, "cannot find the causes (--no-causes goes without)");
-done:
-	GB_RELEASE(&doxyfiles);
 	return rc;
 }

@@ -145,5 +145,6 @@ const cli_command cli_annotate_command = {
         "lists them. Nothing is overwritten but the output of an earlier run.",
     .options = {options, cli_blame_options, cli_blame_cause_options},
     .examples = examples,
+    .bang_is_name = true,
     .output = CLI_OUTPUT_FOLDER,
     .run = run};

@@ -178,4 +178,5 @@ const cli_command cli_blame_command = {
     .formats = CLI_FORMATS(formats),
     .options = {options, cli_blame_options, cli_blame_cause_options},
     .examples = examples,
+    .bang_is_name = true,
     .run = run};

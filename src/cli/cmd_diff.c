@@ -102,7 +102,7 @@ static int run(cli_invocation *call, gb_error *err)
 	int rc;
 
 	GB_STEP(cli_read_kind(&wanted.directories, &wanted.depth, call, err));
-	GB_STEP(cli_values(&wanted.targets, call, "to"));
+	GB_STEP(cli_read_targets(&wanted.targets, call, err));
 	GB_STEP(cli_read_arguments(call, err));
 	wanted.paths = call->paths;
 	view.has_paths = call->paths.include.count > 0;
@@ -138,6 +138,7 @@ const cli_command cli_diff_command = {
         "each edge. Without NEW it compares with the working tree, and OLD is HEAD when left out. "
         "BASE...NEW shows what NEW did since the two parted. PATH picks the files whose includes "
         "are compared.\n\n"
+        "REV^! and REV^- compare a commit with its first parent, and REV^-N with its Nth.\n\n"
         "Renames are listed apart: a moved file or a respelled include is no change of "
         "dependencies. A large change is shown as a digest, the most widely included files first; "
         "JSON always has every edge.",

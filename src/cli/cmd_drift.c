@@ -93,7 +93,8 @@ const cli_command cli_drift_command = {
         "the costliest includes and each cycle with the commit that closed it.\n\n"
         "A file's reach is the number of repository files that it includes, directly or not. Jumps "
         "are ranked by the growth of the reach times the translation units that reach the file. "
-        "With PATH, only those files count, also under their earlier names.",
+        "With PATH, only those files count, also under their earlier names. A...B starts at the "
+        "merge base, as in git diff.",
     .formats = CLI_FORMATS(formats),
     .options = {options, cli_source_options},
     .examples = examples,

@@ -55,17 +55,6 @@ static bool is_format(const graph_run *run, unsigned use)
 	return (run->format->uses & use) != 0;
 }
 
-/* <vector> is the same from any folder. */
-static const char *without_prefix(const char *path, const char *prefix)
-{
-	const size_t size = strlen(prefix);
-
-	if (size > 0 && gb_path_is_within(path, prefix) && gb_starts_with(path + size, "/<") &&
-	    gb_ends_with(path, ">"))
-		return path + size + 1;
-	return path;
-}
-
 static int check_combination(const cli_invocation *call, const gb_query *query, gb_error *err)
 {
 	const gb_pathspec *paths = &query->paths;
@@ -89,8 +78,6 @@ static int read_request(graph_run *out, cli_invocation *call, gb_error *err)
 	out->revision = call->revisions[0].spelling;
 	out->result.commit = call->revisions[0].range.tip;
 	query->paths = call->paths;
-	for (size_t i = 0; i < starts->count; i++)
-		starts->items[i] = without_prefix(starts->items[i], call->session.prefix);
 	if (starts->count == 1 && starts->items[0][0] == '\0')
 		starts->count = 0;
 	if (cli_value_is(call, "kind", "included-by"))

@@ -29,7 +29,7 @@ static int read_time(int64_t *out, cli_invocation *call, const char *name, gb_er
 static int read_options(gb_log_options *out, cli_invocation *call, gb_error *err)
 {
 	GB_TRY(cli_read_kind(&out->directories, &out->depth, call, err));
-	GB_TRY(cli_values(&out->targets, call, "to"));
+	GB_TRY(cli_read_targets(&out->targets, call, err));
 	GB_TRY(cli_values(&out->authors, call, "author"));
 	GB_TRY(read_time(&out->since, call, "since", err));
 	GB_TRY(read_time(&out->until, call, "until", err));
@@ -96,6 +96,8 @@ const cli_command cli_log_command = {
         "its files, newest first, and marks those that make or break a cycle. A merge appears only "
         "for what none of its parents had. PATH picks the files whose includes are shown, and "
         "follows them through renames.\n\n"
+        "RANGE has the commits that git rev-list lists: REV, A..B, A...B, REV^!, REV^@ or "
+        "REV^-N.\n\n"
         "A pattern of --to matches from any component of a path or spelling on, so `boost` finds "
         "<boost/any.hpp> and third-party/boost/any.hpp. In angle brackets it matches only headers "
         "outside the repository.",

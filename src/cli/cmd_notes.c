@@ -163,7 +163,7 @@ static int run(cli_invocation *call, gb_error *err)
 
 	GB_STEP(resolve_range(&range, call, err));
 	GB_STEP(choose_sections(&sections, &releases, call, range, err));
-	GB_STEP(cli_path_values(&self.options.public_patterns, call, "public", err));
+	GB_STEP(cli_pattern_values(&self.options.public_patterns, call, "public", err));
 	GB_STEP(gb_session_timeline(&self.timeline, &call->session, range.tip, err));
 	rc = formats[call->format].write(&self, &sections, err);
 done:

@@ -85,9 +85,8 @@ static int read_tree_folder(gb_review_input *out, cli_invocation *call, const ch
 
 	GB_TRY(GB_ALLOCATED(revision));
 	GB_TRY(gb_revision_resolve(&out->commit, call->session.repo, revision, err));
-	GB_TRY(GB_ALLOCATED(
-	    path = gb_arena_printf(&call->session.arena, "%s%s", relative ? "" : ":/", path)));
-	GB_TRY(gb_session_path(&out->folder, &call->session, path, err));
+	GB_TRY(relative ? gb_session_path(&out->folder, &call->session, path, err)
+	                : gb_session_root_path(&out->folder, &call->session, path, err));
 	return follow_link(out, call, err);
 }
 
@@ -112,12 +111,10 @@ static int read_folders(review_sides *out, cli_invocation *call, gb_error *err)
 		GB_TRY(read_folder(&out->inputs[side], call, out->labels[side], err));
 	}
 	for (size_t i = 2; i < call->arguments.count; i++) {
-		const char *path = call->arguments.items[i];
+		gb_pattern pattern;
 
-		if (gb_starts_with(path, ":!"))
-			GB_TRY(GB_PUSH(&call->paths.exclude, path + strlen(":!")));
-		else
-			GB_TRY(GB_PUSH(&call->paths.include, path));
+		GB_TRY(gb_pattern_parse(&pattern, call->arguments.items[i], err));
+		GB_TRY(cli_add_pattern(call, pattern));
 	}
 	return GB_OK;
 }

@@ -27,11 +27,11 @@ static int read_arguments(gb_why_query *out, cli_invocation *call, gb_error *err
 static int find_endpoint(gb_endpoint *out, cli_invocation *call, const gb_graph *graph,
                          const char *given, gb_error *err)
 {
-	const char *path = NULL;
+	gb_pattern pattern;
 
-	if (*given != '<')
-		GB_TRY(gb_session_path(&path, &call->session, given, err));
-	return gb_endpoint_find(out, &call->session.arena, graph, given, path, err);
+	GB_TRY(gb_session_pattern(&pattern, &call->session, given, err));
+	return gb_endpoint_find(out, &call->session.arena, graph, given,
+	                        *pattern.plain != '<' ? pattern.plain : NULL, err);
 }
 
 static const struct {

@@ -91,6 +91,7 @@ typedef struct cli_command {
 	const cli_option *options[5]; /* lists, beside those that every command has */
 	const cli_example *examples;
 	cli_revisions revisions;
+	bool bang_is_name; /* a path `!x` is a name, as in git, and no negation */
 	cli_output output;
 	bool repository_optional; /* then the session has no `repo` outside one */
 	bool strict_config;       /* an unknown key in .graphblame is an error, not a warning */

@@ -43,10 +43,9 @@ static int read_option(gb_source_settings *out, cli_invocation *call, const cli_
 	if (strcmp(name, "exclude") != 0)
 		return GB_OK;
 	/* A pattern that starts with a star is meant for the whole project, from any folder. */
-	pattern = given->value[0] == '*' ? gb_arena_printf(&call->session.arena, ":/%s", given->value)
-	                                 : given->value;
-	GB_TRY(GB_ALLOCATED(pattern));
-	GB_TRY(gb_session_path(&pattern, &call->session, pattern, err));
+	GB_TRY(given->value[0] == '*'
+	           ? gb_session_root_path(&pattern, &call->session, given->value, err)
+	           : gb_session_path(&pattern, &call->session, given->value, err));
 	return GB_PUSH(&out->excludes, pattern[0] != '\0' ? pattern : ".");
 }
 
@@ -83,6 +82,16 @@ const cli_option cli_change_options[] = {
      NULL},
     {"all", 0, NULL, "list every edge also of a large change", NULL},
     {0}};
+
+int cli_read_targets(gb_strings *out, const cli_invocation *call, gb_error *err)
+{
+	gb_pattern pattern;
+
+	GB_TRY(cli_values(out, call, "to"));
+	for (size_t i = 0; i < out->count; i++)
+		GB_TRY(gb_pattern_parse(&pattern, out->items[i], err));
+	return GB_OK;
+}
 
 int cli_read_kind(bool *directories, uint32_t *depth, const cli_invocation *call, gb_error *err)
 {

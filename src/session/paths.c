@@ -54,22 +54,15 @@ done:
 	return rc;
 }
 
-static bool take_prefix(const char **text, const char *prefix)
-{
-	const bool found = gb_starts_with(*text, prefix);
-
-	*text += found ? strlen(prefix) : 0;
-	return found;
-}
-
 int gb_session_path(const char **out, gb_session *session, const char *given, gb_error *err)
 {
-	const bool from_root = take_prefix(&given, ":/") || take_prefix(&given, ":(top)");
+	gb_pattern pattern = {.plain = given};
 
-	if (gb_starts_with(given, ":("))
-		return GB_FAIL(err, GB_EUNSUPPORTED,
-		               "the pathspec magic in '%s' is not supported; :/ and :! are", given);
-	return join_path(out, session, from_root ? "" : session->prefix, given, err);
+	if (given[0] == ':')
+		GB_TRY(gb_pattern_parse(&pattern, given, err));
+	if (pattern.negated)
+		return GB_FAIL(err, GB_EUNSUPPORTED, "'%s' is a negation; give a path here", given);
+	return join_path(out, session, pattern.from_root ? "" : session->prefix, pattern.plain, err);
 }
 
 int gb_session_root_path(const char **out, gb_session *session, const char *given, gb_error *err)
@@ -77,31 +70,36 @@ int gb_session_root_path(const char **out, gb_session *session, const char *give
 	return join_path(out, session, "", given + strspn(given, "/"), err);
 }
 
-int gb_session_add_path(gb_pathspec *paths, gb_session *session, const char *given, gb_error *err)
-{
-	const bool excluded =
-	    take_prefix(&given, ":!") || take_prefix(&given, ":^") || take_prefix(&given, ":(exclude)");
-	const char *path;
-
-	GB_TRY(gb_session_path(&path, session, given, err));
-	return excluded ? GB_PUSH(&paths->exclude, path) : GB_PUSH(&paths->include, path);
-}
-
-bool gb_session_is_evident_path(gb_session *session, const char *word)
+static bool is_in_head(gb_session *session, const char *given)
 {
 	gb_commit *head;
 	const char *path;
 	gb_entry entry;
 	gb_error ignored;
 
-	if (word[0] == ':' || gb_pattern_has_wildcard(word) ||
-	    (gb_repo_workdir(session->repo) != NULL && access(word, F_OK) == 0))
-		return true;
-	return gb_session_path(&path, session, word, &ignored) == GB_OK &&
+	return gb_session_path(&path, session, given, &ignored) == GB_OK &&
 	       gb_revision_resolve(&head, session->repo, "HEAD", &ignored) == GB_OK &&
 	       gb_tree_find(&entry, gb_repo_reader(session->repo, 0), &head->tree, path, &ignored) ==
 	           GB_OK &&
 	       entry.kind != GB_ENTRY_ABSENT;
+}
+
+int gb_session_pattern(gb_pattern *out, gb_session *session, const char *given, gb_error *err)
+{
+	*out = (gb_pattern){.plain = given};
+	if (given[0] != '!' || !is_in_head(session, given))
+		GB_TRY(gb_pattern_parse(out, given, err));
+	/* <vector> is the same from any folder. */
+	if (out->plain[0] == '<' && gb_ends_with(out->plain, ">"))
+		return GB_OK;
+	return join_path(&out->plain, session, out->from_root ? "" : session->prefix, out->plain, err);
+}
+
+bool gb_session_is_evident_path(gb_session *session, const char *word)
+{
+	return word[0] == ':' || word[0] == '!' || gb_pattern_has_wildcard(word) ||
+	       (gb_repo_workdir(session->repo) != NULL && access(word, F_OK) == 0) ||
+	       is_in_head(session, word);
 }
 
 typedef struct path_search {

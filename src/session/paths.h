@@ -3,8 +3,8 @@
 #define GB_SESSION_PATHS_H
 
 #include "git/revision.h"
+#include "graph/pattern.h"
 #include "session/session.h"
-#include "util/pathspec.h"
 
 /*
  * `given` starts at the session's prefix, is absolute, or starts at the root after `:/`. The result
@@ -13,8 +13,8 @@
 int gb_session_path(const char **out, gb_session *session, const char *given, gb_error *err);
 /* The same for a path that starts at the root, as those in .graphblame do. */
 int gb_session_root_path(const char **out, gb_session *session, const char *given, gb_error *err);
-/* Adds one word of a pathspec; `:!x` goes to `exclude`. */
-int gb_session_add_path(gb_pathspec *paths, gb_session *session, const char *given, gb_error *err);
+/* The same for a pattern, which may be negated or name an external header: see docs/patterns.md. */
+int gb_session_pattern(gb_pattern *out, gb_session *session, const char *given, gb_error *err);
 
 /* Whether a word that names no revision is clearly meant as a path. */
 bool gb_session_is_evident_path(gb_session *session, const char *word);

@@ -44,6 +44,30 @@ test_paths_are_seen_from_the_current_folder() {
 	assert_json main.c '.files[0].path' blame ../main.c
 }
 
+test_a_path_can_be_negated_in_every_spelling() {
+	local path
+	new_repo
+	write lib/a.c '#include <a>'
+	write lib/b.c '#include <b>'
+	commit 'Start'
+	cd lib
+	for path in '!a.c' ':!a.c' ':^a.c' ':(exclude)a.c' ':(top,exclude)lib/a.c' ':/!lib/a.c' ':!/lib/a.c'; do
+		assert_json lib/b.c '.changes[].added[].from' log "$path"
+		assert_json lib/b.c '.edges[].from' graph -- . "$path"
+	done
+	run 1 why --exit-code '!a.c' '<b>'
+	run 0 why --exit-code '!b.c' '<b>'
+	assert_refused 'magic' log -- ':(glob)*.c'
+	assert_refused 'magic' log --to ':(icase)a'
+	assert_refused 'is a negation' graph --exclude ':!a.c'
+	write '!a.c' '#include <c>'
+	commit 'Add an odd name'
+	assert_json 'lib/!a.c' '.changes[].added[].from' log -- '!a.c'
+	git rm -q '!a.c'
+	commit 'Remove it'
+	assert_json 'lib/!a.c' '.files[].path' blame HEAD~ -- '!a.c'
+}
+
 # base---main---merge, and each of the four adds an include of its name.
 #     \_ side _/
 make_merge() {
