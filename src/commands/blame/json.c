@@ -1,7 +1,6 @@
 #include "commands/blame/output.h"
 
 #include "cause/output.h"
-#include "commands/blame/common.h"
 #include "output/json.h"
 
 static void add_meaning(gb_json *json, json_t *region, const gb_meaning *meaning,

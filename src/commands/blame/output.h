@@ -3,7 +3,11 @@
 #define GB_COMMANDS_BLAME_OUTPUT_H
 
 #include "commands/blame/authorship.h"
+#include "output/commit.h"
+#include "output/html.h"
 #include "output/writer.h"
+#include "util/buf.h"
+#include "util/escape.h"
 
 /* git's blame.markIgnoredLines and blame.markUnblamableLines: the region flags to mark. */
 int gb_write_blame_text(const gb_writer *writer, const gb_authorship *blame, uint32_t marked_flags);
@@ -23,5 +27,49 @@ int gb_write_blame_porcelain(const gb_writer *writer, const gb_authorship *blame
 
 /* One page that stands alone, with every file. */
 int gb_write_blame_html(const gb_writer *writer, const gb_authorship *blame, gb_error *err);
+
+/* The Gitiles blame page, in the pieces that `annotate` uses too. */
+
+extern const gb_asset gb_blame_assets[];
+
+typedef struct gb_blame_section {
+	const gb_authorship *blame;
+	size_t file;
+	const char *anchor_prefix; /* before a line's number in its anchor */
+	const char *picture_href;  /* of a picture to show instead of the committed one; or NULL */
+	const char *copy_href;     /* of the annotated copy; or NULL */
+} gb_blame_section;
+
+/* The switch between the two attributions. It acts on the sections that follow it. */
+void gb_write_blame_switch(const gb_writer *writer);
+/* A file's links, picture and table. */
+int gb_write_blame_section(const gb_writer *writer, const gb_blame_section *section, gb_error *err);
+
+/* What the writers share. */
+
+enum {
+	GB_SHOWN_CAUSES = 3 /* of one change, where not all fit */
+};
+
+/* The regions by meaning if there are meanings, else by line. NULL for a file that was skipped. */
+const gb_blame_regions *gb_shown_regions(const gb_authorship *blame, size_t file);
+
+/* "was 219; since 871448e 2017-05-04", or as much of that as there is to say. Not escaped. */
+void gb_put_meaning_history(gb_buf *out, const gb_meaning *meaning);
+/* "+ a.h:12 -> b.h", without colour. */
+void gb_put_cause(gb_buf *out, const gb_cause *cause);
+
+/* A file's lines for reading: decoded, and without their line endings. */
+typedef struct gb_shown_text {
+	gb_buf decoded;
+	gb_lines lines;
+} gb_shown_text;
+
+/* Release `out` also after a failure. */
+int gb_shown_text_read(gb_shown_text *out, const gb_blame_file *file);
+/* `line` counts from 1. */
+void gb_put_shown_line(gb_buf *out, gb_escape_context context, const gb_shown_text *text,
+                       uint32_t line);
+void gb_shown_text_release(gb_shown_text *text);
 
 #endif

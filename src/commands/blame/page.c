@@ -2,10 +2,8 @@
  * One table holds both attributions: a cell's class says to which it belongs (l by line, m by
  * meaning), a row's class in which it is striped, and two radio buttons choose without a script.
  */
-#include "commands/blame/page.h"
 
 #include "assets.h"
-#include "commands/blame/common.h"
 #include "commands/blame/output.h"
 
 #include <stdio.h>

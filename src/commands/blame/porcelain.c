@@ -2,8 +2,6 @@
  */
 #include "commands/blame/output.h"
 
-#include "commands/blame/common.h"
-
 #include <inttypes.h>
 
 typedef struct commit_state {

@@ -1,9 +1,35 @@
-/* No cell holds a negative number, so none starts with a sign. */
-#include "output/csv.h"
-
+/* Quoted as RFC 4180 has it. No cell holds a negative number, so none starts with a sign. */
 #include "commands/drift/output.h"
 
+#include "util/escape.h"
+
 #include <inttypes.h>
+#include <string.h>
+
+static bool starts_formula(const char *text)
+{
+	text += strspn(text, " ");
+	return *text != '\0' && strchr("=+-@", *text) != NULL;
+}
+
+/* Text that a spreadsheet would take for a formula gets an apostrophe before it. */
+static void put_csv_cell(gb_buf *out, const char *text)
+{
+	gb_buf shown = {0};
+	bool quoted;
+
+	/* This also spells out the tabs and line breaks that could start a cell or a row. */
+	gb_put_terminal(&shown, text);
+	out->failed |= shown.failed;
+	text = gb_buf_text(&shown);
+	quoted = strpbrk(text, ",;\"") != NULL;
+	gb_buf_repeat(out, '"', quoted);
+	gb_buf_repeat(out, '\'', starts_formula(text));
+	for (; *text != '\0'; text++)
+		gb_buf_repeat(out, *text, *text == '"' ? 2 : 1);
+	gb_buf_repeat(out, '"', quoted);
+	gb_buf_release(&shown);
+}
 
 typedef enum column {
 	SECTION,
@@ -67,7 +93,7 @@ typedef struct table {
 
 static void set_text(table *self, column where, const char *text)
 {
-	gb_put_csv_cell(&self->cells[where], text);
+	put_csv_cell(&self->cells[where], text);
 }
 
 static void set_number(table *self, column where, uint64_t number)

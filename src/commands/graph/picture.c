@@ -1,3 +1,4 @@
+/* A graph as a picture: its boxes, tooltips, links and colours, and the same for Mermaid. */
 #include "commands/graph/output.h"
 
 #include "doxygen/names.h"
@@ -5,7 +6,9 @@
 #include "draw/build.h"
 #include "draw/cycles.h"
 #include "graph/rollup.h"
-#include "output/pictures/captions.h"
+#include "output/commit.h"
+#include "output/picture.h"
+#include "util/escape.h"
 #include "util/path.h"
 
 #include <string.h>
@@ -208,4 +211,151 @@ int gb_layout_of_result(gb_layout_input *picture, const gb_subgraph *shown,
 		return GB_OK;
 	GB_TRY(caption_origins(picture, result, writer, err));
 	return color_by_age(picture, result);
+}
+
+static int set_page(gb_anchor *anchor, gb_layout_input *picture, const char *page)
+{
+	gb_buf url = {0};
+
+	anchor->map_only = true;
+	gb_put_url_path(&url, page);
+	anchor->url = url.failed ? NULL : gb_arena_printf(&picture->strings, "%s.html", url.data);
+	gb_buf_release(&url);
+	return GB_ALLOCATED(anchor->url);
+}
+
+static int link_box(gb_layout_node *box, gb_layout_input *picture, const gb_graph *files,
+                    const char *const *short_names)
+{
+	const uint32_t file = gb_graph_find(files, box->name);
+	gb_buf page = {0};
+	int rc;
+
+	if (file == GB_NONE)
+		return set_page(&box->anchor, picture, gb_directory_page_name(box->name).text);
+	if (gb_graph_has_flag(files, file, GB_NODE_EXTERNAL))
+		return GB_OK;
+	gb_page_name(&page, &(const gb_naming){0}, short_names[file], GB_PAGE_FILE);
+	box->anchor.doxygen_page = true;
+	rc = page.failed ? GB_ENOMEM : set_page(&box->anchor, picture, gb_buf_text(&page));
+	gb_buf_release(&page);
+	return rc;
+}
+
+int gb_layout_link_to_doxygen(gb_layout_input *picture, const gb_graph *files)
+{
+	const char **paths = gb_calloc(files->nodes.count, sizeof *paths);
+	const char **short_names = gb_calloc(files->nodes.count, sizeof *short_names);
+	int rc;
+
+	GB_STEP(GB_ALLOCATED(paths));
+	GB_STEP(GB_ALLOCATED(short_names));
+	/* An external node's name ends in `>`, so it is no file's namesake. */
+	for (uint32_t file = 0; file < gb_graph_size(files); file++)
+		paths[file] = gb_graph_name(files, file);
+	GB_STEP(gb_short_names(short_names, paths, files->nodes.count, &(const gb_naming){0}));
+	for (size_t i = 0; i < picture->nodes.count; i++) {
+		gb_layout_node *box = &picture->nodes.items[i];
+
+		if (box->anchor.url == NULL && box->mark != GB_MARK_REMOVED)
+			GB_STEP(link_box(box, picture, files, short_names));
+	}
+done:
+	free((void *)paths);
+	free((void *)short_names);
+	return rc;
+}
+
+/* Inside quotes Mermaid still reads HTML, Markdown and its own entities and directives. */
+static void put_text(gb_buf *out, const char *text)
+{
+	gb_buf clean = {0};
+
+	gb_put_terminal(&clean, text);
+	for (const char *at = gb_buf_text(&clean); *at != '\0'; at++) {
+		const bool emphasis = *at == '_' && (at == clean.data || strchr(" /_", at[-1]) != NULL);
+
+		if (emphasis || strchr("\"#$%&*:;<>[\\]`{|}", *at) != NULL)
+			gb_buf_printf(out, "#%d;", *at);
+		else
+			gb_buf_putc(out, *at);
+	}
+	out->failed |= clean.failed;
+	gb_buf_release(&clean);
+}
+
+static const char *class_of(const gb_layout_node *box, const gb_subgraph *shown)
+{
+	const bool is_start = box->role == GB_ROLE_ROOT || box->role == GB_ROLE_SUBJECT_NAME ||
+	                      box->role == GB_ROLE_SUBJECT_DIRECTORY;
+
+	if (gb_graph_has_flag(shown->graph, gb_graph_find(shown->graph, box->name),
+	                      GB_NODE_CUT | GB_NODE_UNKNOWN))
+		return ":::cut";
+	if (box->role == GB_ROLE_EXTERNAL)
+		return ":::external";
+	return is_start && !shown->whole_project ? ":::root" : "";
+}
+
+static int put_origin(gb_buf *out, gb_commit *origin, const gb_writer *writer, gb_error *err)
+{
+	gb_buf text = {0};
+	int rc;
+
+	rc =
+	    gb_write_commit(&(const gb_writer){.out = &text, .repo = writer->repo}, origin, false, err);
+	put_text(out, gb_buf_text(&text));
+	out->failed |= text.failed;
+	gb_buf_release(&text);
+	return rc;
+}
+
+static int put_edge(const gb_writer *writer, const gb_layout_input *picture,
+                    const gb_layout_edge *arrow, const gb_graph_result *result, gb_error *err)
+{
+	gb_commit *origin =
+	    gb_result_origin(result, gb_arrow_from(picture, arrow), gb_arrow_to(picture, arrow));
+	gb_buf *out = writer->out;
+
+	gb_buf_printf(out, "    n%u -->", (arrow->back ? arrow->head : arrow->tail) + 1);
+	if (arrow->count != NULL || origin != NULL) {
+		gb_buf_printf(out, "|\"%s%s", arrow->count != NULL ? arrow->count : "",
+		              arrow->count != NULL && origin != NULL ? ", since " : "");
+		if (origin != NULL)
+			GB_TRY(put_origin(out, origin, writer, err));
+		gb_buf_puts(out, "\"|");
+	}
+	gb_buf_printf(out, " n%u\n", (arrow->back ? arrow->tail : arrow->head) + 1);
+	return GB_OK;
+}
+
+static const char *direction_of(const gb_layout_input *picture, const gb_graph_result *result)
+{
+	if (result->subgraph->kind == GB_QUERY_INCLUDED_BY)
+		return picture->sideways ? "RL" : "BT";
+	return picture->sideways ? "LR" : "TD";
+}
+
+int gb_write_graph_mermaid(const gb_writer *writer, const gb_layout_input *picture,
+                           const gb_subgraph *shown, const gb_graph_result *result, gb_error *err)
+{
+	gb_buf *out = writer->out;
+
+	gb_buf_printf(out, "flowchart %s\n", direction_of(picture, result));
+	for (size_t i = 0; i < picture->nodes.count; i++) {
+		gb_buf_printf(out, "    n%zu[\"", i + 1);
+		put_text(out, picture->nodes.items[i].name);
+		gb_buf_printf(out, "\"]%s\n", class_of(&picture->nodes.items[i], shown));
+	}
+	for (size_t i = 0; i < picture->edges.count; i++)
+		GB_TRY(put_edge(writer, picture, &picture->edges.items[i], result, err));
+	for (size_t i = 0; i < picture->edges.count; i++) {
+		if (picture->edges.items[i].color != NULL)
+			gb_buf_printf(out, "    linkStyle %zu stroke:%s,stroke-width:2px\n", i,
+			              picture->edges.items[i].color);
+	}
+	gb_buf_puts(out, "    classDef root fill:#bfbfbf,stroke:#000,color:#000\n"
+	                 "    classDef external fill:#fff,stroke:#bfbfbf,color:#000\n"
+	                 "    classDef cut stroke:#f00,stroke-width:2px\n");
+	return gb_buf_status(out);
 }

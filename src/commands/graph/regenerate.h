@@ -3,6 +3,7 @@
 #define GB_COMMANDS_GRAPH_REGENERATE_H
 
 #include "doxygen/doxygen_graph.h"
+#include "output/writer.h"
 #include "session/doxygen_setup.h"
 #include "util/pathspec.h"
 
@@ -32,5 +33,11 @@ typedef struct gb_regeneration {
 
 int gb_regenerate(gb_regeneration *out, gb_repo *repo, const gb_regenerate_options *options,
                   gb_error *err);
+
+/* What has been written. */
+void gb_write_regeneration(const gb_writer *writer, const gb_regeneration *result,
+                           const char *folder);
+int gb_write_regeneration_json(const gb_writer *writer, const gb_regeneration *result,
+                               gb_error *err);
 
 #endif

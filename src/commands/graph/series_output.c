@@ -1,7 +1,12 @@
+/* A picture for each step of a series, and the index page that shows them all. */
 #include "commands/graph/series_output.h"
 
+#include "assets.h"
+#include "commands/graph/output.h"
 #include "commands/graph/step.h"
 #include "output/commit.h"
+#include "output/html.h"
+#include "output/picture.h"
 #include "util/text.h"
 
 #include <ctype.h>
@@ -9,6 +14,268 @@
 #include <string.h>
 
 #define INDEX_NAME "index.html"
+/* By this an index page is known again. */
+#define INDEX_MARK "id=\"graph-series\""
+
+static int add_node(gb_ids *nodes, const gb_graph *graph, const char *name)
+{
+	const uint32_t node = gb_graph_find(graph, name);
+
+	return node != GB_NONE ? GB_PUSH(nodes, node) : GB_OK;
+}
+
+static int add_roots(gb_subgraph *both, const gb_subgraph *side, const gb_graph_pair *change,
+                     bool is_old)
+{
+	for (size_t i = 0; i < side->roots.count; i++) {
+		const char *name = gb_graph_name(side->graph, side->roots.items[i]);
+
+		GB_TRY(add_node(&both->roots, both->graph,
+		                is_old ? gb_graph_pair_new_name(change, name) : name));
+	}
+	return GB_OK;
+}
+
+static void drop_repeats(gb_ids *ids)
+{
+	size_t kept = 0;
+
+	GB_SORT(ids, gb_compare_ids);
+	for (size_t i = 0; i < ids->count; i++) {
+		if (kept == 0 || ids->items[kept - 1] != ids->items[i])
+			ids->items[kept++] = ids->items[i];
+	}
+	ids->count = kept;
+}
+
+static int lay_over(gb_subgraph *both, const gb_series_step *step, const gb_graph_pair *change)
+{
+	*both = (gb_subgraph){.kind = step->after->kind,
+	                      .whole_project = step->after->whole_project,
+	                      .subject = step->after->subject};
+	GB_TRY(gb_overlay(&both->owned, change));
+	both->graph = both->owned;
+	GB_TRY(add_roots(both, step->after, change, false));
+	GB_TRY(add_roots(both, step->before, change, true));
+	drop_repeats(&both->roots);
+	return GB_OK;
+}
+
+static int add_ends(gb_ids *nodes, const gb_graph *graph, const char *from, const char *to)
+{
+	GB_TRY(add_node(nodes, graph, from));
+	return add_node(nodes, graph, to);
+}
+
+static int list_changed(gb_ids *nodes, const gb_graph *graph, const gb_series_step *step,
+                        const gb_graph_pair *change)
+{
+	const gb_dependencies *added = &step->causes->added;
+	const gb_dependencies *removed = &step->causes->removed;
+	const gb_recounts *recounted = &step->diff->recounted;
+
+	for (size_t i = 0; i < added->count; i++)
+		GB_TRY(add_ends(nodes, graph, added->items[i].from, added->items[i].to));
+	for (size_t i = 0; i < removed->count; i++)
+		GB_TRY(add_ends(nodes, graph, gb_graph_pair_new_name(change, removed->items[i].from),
+		                gb_graph_pair_new_name(change, removed->items[i].to)));
+	for (size_t i = 0; i < recounted->count; i++)
+		GB_TRY(add_ends(nodes, graph, recounted->items[i].edge.from, recounted->items[i].edge.to));
+	for (size_t i = 0; i < step->diff->delta.renamed.count; i++)
+		GB_TRY(add_node(nodes, graph, step->diff->delta.renamed.items[i].to));
+	return GB_OK;
+}
+
+/* Submits the graph with the step's change highlighted. What changed is the last to be cut. */
+static int submit_step_picture(gb_renderer *renderer, unsigned formats, const gb_series_step *step,
+                               uint32_t max_nodes, const gb_writer *writer, gb_error *err)
+{
+	gb_graph_result result = {
+	    .subgraph = step->after, .files = step->files, .commit = step->station.commit};
+	gb_graph_pair change = {.new_graph = step->after->graph, .diff = step->diff};
+	gb_subgraph both = {0};
+	gb_subgraph shown = {0};
+	gb_layout_input picture = {0};
+	gb_ids changed = {0};
+	int rc;
+
+	if (step->before != NULL) {
+		change.old_graph = step->before->graph;
+		GB_STEP(lay_over(&both, step, &change));
+		GB_STEP(list_changed(&changed, both.graph, step, &change));
+		result.subgraph = &both;
+	}
+	GB_STEP(gb_subgraph_cut(&shown, result.subgraph, max_nodes, &changed));
+	GB_STEP(gb_layout_of_result(&picture, &shown, &result, writer, err));
+	if (step->before != NULL)
+		GB_STEP(gb_layout_mark_change(&picture, shown.graph, &change, writer, err));
+	GB_STEP(gb_layout_note_cuts(&picture, &result));
+	GB_STEP(gb_layout_link_to_doxygen(&picture, step->files));
+	rc = gb_renderer_submit(renderer, &picture, formats, "", err);
+done:
+	gb_layout_release(&picture);
+	gb_subgraph_release(&shown);
+	gb_subgraph_release(&both);
+	GB_RELEASE(&changed);
+	return rc;
+}
+
+static void put_title(gb_buf *out, const gb_query *query)
+{
+	static const char *const openings[] = {[GB_QUERY_INCLUDES] = "Includes of",
+	                                       [GB_QUERY_INCLUDED_BY] = "Files that include",
+	                                       [GB_QUERY_DIRECTORIES] = "Directory dependencies of"};
+
+	gb_buf_puts(out, openings[query->kind]);
+	for (size_t i = 0; i < query->paths.include.count; i++)
+		gb_buf_printf(out, "%s %s", i > 0 ? "," : "", query->paths.include.items[i]);
+	if (query->paths.include.count == 0)
+		gb_buf_puts(out, " the project");
+}
+
+static void write_count(const gb_writer *writer, const char *tone, const char *sign, size_t count)
+{
+	gb_html(writer, "<td class=\"number %s\">", tone);
+	if (count > 0)
+		gb_html(writer, "%s%zu", sign, count);
+	gb_html(writer, "</td>");
+}
+
+static int write_row(const gb_writer *writer, const gb_frame *frame, gb_error *err)
+{
+	gb_commit *commit = frame->station.commit;
+
+	GB_TRY(gb_commit_describe(commit, writer->repo, err));
+	gb_html(writer,
+	        "<tr><td class=\"nowrap\"><a href=\"#%s\">%s</a></td><td class=\"nowrap\">%s</td>",
+	        frame->name,
+	        frame->station.tag != NULL ? frame->station.tag : gb_oid_short(&commit->id).text,
+	        gb_date_format(commit->details->author.date, GB_DATE_DAY).text);
+	gb_html(writer, "<td class=\"number\">%zu</td>", frame->nodes);
+	write_count(writer, "added", "+", frame->added);
+	write_count(writer, "removed", "\xE2\x88\x92", frame->removed);
+	write_count(writer, "notice", "", frame->changed);
+	gb_html(writer, "<td class=\"nowrap\">%s</td><td>%s</td></tr>\n", commit->details->author.name,
+	        commit->details->subject);
+	return GB_OK;
+}
+
+static int write_table(const gb_writer *writer, const gb_series *series, const gb_query *query,
+                       gb_error *err)
+{
+	gb_html(writer,
+	        "<div class=\"scroll\" tabindex=\"0\"><table class=\"data\">\n<thead><tr>"
+	        "<th>Revision</th><th>Date</th><th class=\"number\">Nodes</th>"
+	        "<th class=\"number\">Edges added</th><th class=\"number\">Removed</th>"
+	        "<th class=\"number\">%s</th>"
+	        "<th>Author</th><th>Subject</th></tr></thead>\n<tbody>\n",
+	        query->kind == GB_QUERY_DIRECTORIES ? "Changed" : "Renamed");
+	for (size_t i = 0; i + 1 < series->frames.count; i++)
+		GB_TRY(write_row(writer, &series->frames.items[i], err));
+	gb_html(writer, "</tbody></table></div>\n");
+	return GB_OK;
+}
+
+static int write_byline(const gb_writer *writer, gb_station station, gb_error *err)
+{
+	gb_html(writer, "<p class=\"faint\">");
+	GB_TRY(gb_html_commit(writer, station.commit, err));
+	gb_html(writer, " %s, %s</p>\n", station.commit->details->author.name,
+	        gb_date_format(station.commit->details->author.date, GB_DATE_DAY).text);
+	return GB_OK;
+}
+
+static void write_picture(const gb_writer *writer, const gb_frame *frame)
+{
+	if (frame->failure != NULL) {
+		gb_html(writer, "<p class=\"note notice\">There is no picture: %s.</p>\n", frame->failure);
+		return;
+	}
+	gb_html(writer, "<figure class=\"picture\">");
+	if (frame->name == NULL) {
+		gb_html_inline_svg(writer, frame->images[GB_IMAGE_SVG], frame->image_sizes[GB_IMAGE_SVG],
+		                   "The graph at the start of the range");
+	} else {
+		gb_html(writer, "<img src=\"%s.svg\" loading=\"lazy\" alt=\"The graph, with this change\">",
+		        frame->name);
+		gb_html(writer,
+		        "<figcaption><a href=\"%s.svg\">Full size, with tooltips</a> &middot; "
+		        "<a href=\"%s.map\">image map</a></figcaption>",
+		        frame->name, frame->name);
+	}
+	gb_html(writer, "</figure>\n");
+}
+
+static int write_section(const gb_writer *writer, const gb_frame *frame, gb_error *err)
+{
+	const gb_station station = frame->station;
+
+	gb_html(writer, "<section id=\"%s\">\n<h2>%s%s%s</h2>\n", frame->name,
+	        station.tag != NULL ? station.tag : "", station.tag != NULL ? ": " : "",
+	        station.commit->details->subject);
+	GB_TRY(write_byline(writer, station, err));
+	gb_buf_puts(writer->out, frame->changes);
+	write_picture(writer, frame);
+	gb_html(writer, "</section>\n");
+	return GB_OK;
+}
+
+static int write_start(const gb_writer *writer, const gb_frame *frame, gb_error *err)
+{
+	const gb_station station = frame->station;
+
+	gb_html(writer, "<section id=\"start\">\n<h2>At the start%s%s</h2>\n",
+	        station.tag != NULL ? ": " : "", station.tag != NULL ? station.tag : "");
+	if (station.commit != NULL)
+		GB_TRY(write_byline(writer, station, err));
+	if (frame->nodes > 0)
+		write_picture(writer, frame);
+	else
+		gb_html(writer, "<p>The graph did not exist yet.</p>\n");
+	gb_html(writer, "</section>\n");
+	return GB_OK;
+}
+
+static int write_body(const gb_writer *writer, const gb_series *series, const gb_query *query,
+                      gb_error *err)
+{
+	const size_t count = series->frames.count - 1;
+
+	gb_buf_puts(writer->out, "<p class=\"lead\" " INDEX_MARK ">");
+	if (count == 0)
+		gb_html(writer, "Nothing in <code>%s</code> changed this graph.</p>\n", series->range_name);
+	else
+		gb_html(writer, "%zu revision%s in <code>%s</code> changed this graph. Newest first.</p>\n",
+		        count, gb_plural(count), series->range_name);
+	if (count > 0)
+		GB_TRY(write_table(writer, series, query, err));
+	for (size_t i = 0; i < count; i++)
+		GB_TRY(write_section(writer, &series->frames.items[i], err));
+	return write_start(writer, &series->frames.items[count], err);
+}
+
+/* The index page. */
+static int write_series_index(const gb_writer *writer, const gb_series *series,
+                              const gb_query *query, gb_error *err)
+{
+	const gb_crumb trail[] = {{gb_repo_name(writer->repo), NULL}, {series->range_name, NULL}, {0}};
+	const gb_asset assets[] = {{"series.css", gb_asset_series_css}, {0}};
+	gb_page page = {.trail = trail, .assets = assets, .wide = true};
+	gb_buf title = {0};
+	int rc;
+
+	put_title(&title, query);
+	GB_STEP(gb_buf_status(&title));
+	page.title = title.data;
+	gb_html_begin(writer, &page);
+	gb_html(writer, "<h1>%s</h1>\n", page.title);
+	GB_STEP(write_body(writer, series, query, err));
+	gb_html_end(writer, &page);
+	rc = gb_buf_status(writer->out);
+done:
+	gb_buf_release(&title);
+	return rc;
+}
 
 static int keep_images(void *context, const gb_rendering *rendering, gb_error *err)
 {
@@ -56,8 +323,8 @@ static int add_frame(void *context, const gb_series_step *step, gb_error *err)
 	if (step->before != NULL)
 		GB_TRY(describe_change(&frame, series, step, err));
 	GB_TRY(GB_PUSH(&series->frames, frame));
-	return gb_submit_step_picture(series->renderer, formats, step, series->max_nodes,
-	                              series->writer, err);
+	return submit_step_picture(series->renderer, formats, step, series->max_nodes, series->writer,
+	                           err);
 }
 
 /* 007-1a2b3c4d, or 007-v1.2 when stepping by tags: they sort from old to new. */
@@ -107,7 +374,7 @@ int gb_series_check_folder(const char *path, gb_error *err)
 	gb_buf_printf(&name, "%s/" INDEX_NAME, path);
 	rc = gb_buf_status(&name);
 	if (rc == GB_OK && gb_file_read(&page, name.data, &ignored) == GB_OK &&
-	    strstr(gb_buf_text(&page), GB_SERIES_MARK) == NULL)
+	    strstr(gb_buf_text(&page), INDEX_MARK) == NULL)
 		rc = GB_FAIL(err, GB_EINVALID,
 		             "'%s' is another page and would be lost; give -o a new folder", name.data);
 	gb_buf_release(&name);
@@ -142,7 +409,7 @@ int gb_series_write(const gb_series *series, const gb_query *query, const gb_fol
 	int rc;
 
 	writer.out = &page;
-	GB_STEP(gb_write_series_index(&writer, series, query, err));
+	GB_STEP(write_series_index(&writer, series, query, err));
 	for (size_t i = 0; i + 1 < series->frames.count; i++)
 		GB_STEP(write_frame(&series->frames.items[i], folder, err));
 	rc = gb_folder_write(folder, INDEX_NAME, page.data, page.size, err);

@@ -7,9 +7,6 @@
 #include "output/writer.h"
 #include "util/file.h"
 
-/* By this an index page is known again. */
-#define GB_SERIES_MARK "id=\"graph-series\""
-
 typedef struct gb_frame {
 	gb_station station;
 	size_t nodes;
@@ -43,9 +40,6 @@ int gb_series_draw(gb_series *series, gb_timeline *timeline, gb_series_query *ev
 int gb_series_check_folder(const char *path, gb_error *err);
 int gb_series_write(const gb_series *series, const gb_query *query, const gb_folder *folder,
                     gb_error *err);
-/* The index page. */
-int gb_write_series_index(const gb_writer *writer, const gb_series *series, const gb_query *query,
-                          gb_error *err);
 /* What was written, for the terminal. */
 int gb_write_series_text(const gb_series *series, const char *folder, gb_error *err);
 void gb_series_release(gb_series *series);

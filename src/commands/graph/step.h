@@ -1,4 +1,4 @@
-/* One step in the life of a graph, as a picture and as a part of the index page. */
+/* One step in the life of a graph, as a part of the index page. */
 #ifndef GB_COMMANDS_GRAPH_STEP_H
 #define GB_COMMANDS_GRAPH_STEP_H
 
@@ -6,10 +6,6 @@
 #include "draw/render.h"
 #include "output/commit.h"
 #include "output/writer.h"
-
-/* Submits the graph with the step's change highlighted. What changed is the last to be cut. */
-int gb_submit_step_picture(gb_renderer *renderer, unsigned formats, const gb_series_step *step,
-                           uint32_t max_nodes, const gb_writer *writer, gb_error *err);
 
 /* The changes, as an HTML list. */
 int gb_write_step_changes(const gb_writer *writer, const gb_series_step *step, gb_error *err);

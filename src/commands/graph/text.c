@@ -1,10 +1,17 @@
-#include "commands/graph/tree.h"
+/* A graph in a terminal: trees of files or directories, or an overview of a large project. */
+#include "commands/graph/output.h"
 
+#include "graph/fold.h"
 #include "output/commit.h"
 #include "util/path.h"
 #include "util/text.h"
 
 #include <string.h>
+
+#define BRANCH "\xE2\x94\x9C\xE2\x94\x80\xE2\x94\x80 "
+#define LAST_BRANCH "\xE2\x94\x94\xE2\x94\x80\xE2\x94\x80 "
+#define TRUNK "\xE2\x94\x82   "
+#define GAP "    "
 
 enum {
 	MOST_EDGES_IN_FULL = 100,
@@ -33,8 +40,9 @@ static void write_author(const gb_writer *writer, const char *name)
 	         (int)(AUTHOR_WIDTH - characters + 1), "");
 }
 
-int gb_write_origin_column(const gb_writer *writer, const gb_graph_result *result,
-                           const gb_edge *edge, gb_error *err)
+/* The column before each line if origins were asked for: blank for a NULL `edge`. */
+static int write_origin_column(const gb_writer *writer, const gb_graph_result *result,
+                               const gb_edge *edge, gb_error *err)
 {
 	gb_commit *commit;
 
@@ -53,8 +61,9 @@ int gb_write_origin_column(const gb_writer *writer, const gb_graph_result *resul
 	return GB_OK;
 }
 
-void gb_write_edge_notes(const gb_writer *writer, const gb_graph_result *result,
-                         const gb_edge *edge)
+/* What follows a name: "(conditional)", a shallow boundary. */
+static void write_edge_notes(const gb_writer *writer, const gb_graph_result *result,
+                             const gb_edge *edge)
 {
 	const gb_commit *origin = origin_of(result, edge);
 
@@ -62,6 +71,326 @@ void gb_write_edge_notes(const gb_writer *writer, const gb_graph_result *result,
 		gb_write(writer, GB_STYLE_FAINT, " (conditional)");
 	if (origin != NULL && origin->boundary)
 		gb_write(writer, GB_STYLE_NOTICE, " (or older: shallow boundary)");
+}
+
+enum {
+	MAX_LEVELS = 16, /* a deeper branch goes on as a tree of its own */
+	LINE_WIDTH = 100,
+	LEVEL_WIDTH = 4
+};
+
+typedef struct level {
+	uint32_t node;
+	uint32_t next_edge;
+	uint32_t entries_left;
+} level;
+
+typedef struct tree_writer {
+	const gb_writer *writer;
+	const gb_graph_result *result;
+	gb_visible_part view;
+	bool condensed;
+	bool *opened; /* by node: its edges have been written */
+	gb_ids tops;  /* the roots, then the branches that were too deep */
+	level levels[MAX_LEVELS];
+	size_t depth;
+} tree_writer;
+
+static bool is_home(const tree_writer *self, const gb_edge *edge)
+{
+	const uint32_t place = gb_visible_place(&self->view, gb_visible_child(&self->view, edge));
+
+	return self->view.nodes.items[place].reached_by == edge;
+}
+
+/* What a lone root includes itself always stands in full. */
+static bool is_gathered(const tree_writer *self, const gb_edge *edge)
+{
+	const uint32_t child = gb_visible_child(&self->view, edge);
+
+	if (!self->condensed ||
+	    (self->result->subgraph->roots.count == 1 &&
+	     gb_visible_place(&self->view, gb_visible_parent(&self->view, edge)) == 0))
+		return false;
+	return !is_home(self, edge) || gb_graph_has_flag(self->view.graph, child, GB_NODE_EXTERNAL);
+}
+
+static void open_level(tree_writer *self, uint32_t node)
+{
+	const uint32_t degree = gb_visible_degree(&self->view, node);
+	uint32_t gathered = 0;
+
+	for (uint32_t i = 0; i < degree; i++)
+		gathered += is_gathered(self, gb_visible_edge(&self->view, node, i));
+	self->opened[node] = true;
+	self->levels[self->depth++] = (level){node, 0, degree - gathered + (gathered > 0)};
+}
+
+static void write_indent(const tree_writer *self, const char *last_piece)
+{
+	gb_write_style(self->writer, GB_STYLE_FAINT);
+	for (size_t i = 0; i + 1 < self->depth; i++)
+		gb_buf_puts(self->writer->out, self->levels[i].entries_left > 0 ? TRUNK : GAP);
+	gb_buf_puts(self->writer->out, last_piece);
+	gb_write_style(self->writer, GB_STYLE_PLAIN);
+}
+
+static void write_node_notes(const tree_writer *self, uint32_t node)
+{
+	if (gb_graph_has_flag(self->view.graph, node, GB_NODE_UNKNOWN))
+		gb_write(self->writer, GB_STYLE_NOTICE, " (not readable)");
+	else if (gb_graph_has_flag(self->view.graph, node, GB_NODE_CUT))
+		gb_write(self->writer, GB_STYLE_FAINT, " ...");
+}
+
+static bool is_on_way(const tree_writer *self, uint32_t node)
+{
+	for (size_t i = 0; i < self->depth; i++) {
+		if (self->levels[i].node == node)
+			return true;
+	}
+	return false;
+}
+
+static int write_branch(tree_writer *self, const gb_edge *edge, gb_error *err)
+{
+	const uint32_t child = gb_visible_child(&self->view, edge);
+	const bool external = gb_graph_has_flag(self->view.graph, child, GB_NODE_EXTERNAL);
+	const bool last = --self->levels[self->depth - 1].entries_left == 0;
+
+	GB_TRY(write_origin_column(self->writer, self->result, edge, err));
+	write_indent(self, last ? LAST_BRANCH : BRANCH);
+	gb_write(self->writer, external ? GB_STYLE_FAINT : GB_STYLE_PLAIN, "%s",
+	         gb_graph_name(self->view.graph, child));
+	write_edge_notes(self->writer, self->result, edge);
+	if (gb_visible_degree(&self->view, child) == 0) {
+		write_node_notes(self, child);
+	} else if (is_on_way(self, child)) {
+		gb_write(self->writer, GB_STYLE_NOTICE, " (cycle)");
+	} else if (is_home(self, edge) && self->depth < MAX_LEVELS) {
+		open_level(self, child);
+	} else {
+		gb_write(self->writer, GB_STYLE_FAINT,
+		         self->opened[child] ? " (see above)" : " (see below)");
+		if (is_home(self, edge))
+			GB_TRY(GB_PUSH(&self->tops, child));
+	}
+	gb_buf_putc(self->writer->out, '\n');
+	return GB_OK;
+}
+
+static void write_gathered_names(const tree_writer *self, size_t *column, bool external)
+{
+	const uint32_t node = self->levels[self->depth - 1].node;
+	const size_t indent = self->depth * LEVEL_WIDTH + 1;
+
+	for (uint32_t i = 0; i < gb_visible_degree(&self->view, node); i++) {
+		const gb_edge *edge = gb_visible_edge(&self->view, node, i);
+		const uint32_t child = gb_visible_child(&self->view, edge);
+		const char *path = gb_graph_name(self->view.graph, child);
+		const char *name = external ? path : gb_path_basename(path);
+
+		if (!is_gathered(self, edge) ||
+		    gb_graph_has_flag(self->view.graph, child, GB_NODE_EXTERNAL) != external)
+			continue;
+		if (*column > 0 && indent + *column + 1 + strlen(name) > LINE_WIDTH) {
+			gb_buf_putc(self->writer->out, '\n');
+			write_indent(self, GAP " ");
+			*column = 0;
+		}
+		gb_write(self->writer, GB_STYLE_FAINT, " %s", name);
+		*column += 1 + strlen(name);
+	}
+}
+
+static void write_gathered(tree_writer *self)
+{
+	size_t column = 0;
+
+	self->levels[self->depth - 1].entries_left = 0;
+	write_indent(self, LAST_BRANCH "+");
+	write_gathered_names(self, &column, false);
+	write_gathered_names(self, &column, true);
+	gb_buf_putc(self->writer->out, '\n');
+}
+
+static int write_tree(tree_writer *self, uint32_t root, gb_error *err)
+{
+	GB_TRY(write_origin_column(self->writer, self->result, NULL, err));
+	gb_write(self->writer, GB_STYLE_HEADING, "%s", gb_graph_name(self->view.graph, root));
+	write_node_notes(self, root);
+	gb_buf_putc(self->writer->out, '\n');
+	open_level(self, root);
+	while (self->depth > 0) {
+		level *top = &self->levels[self->depth - 1];
+
+		if (top->next_edge < gb_visible_degree(&self->view, top->node)) {
+			const gb_edge *edge = gb_visible_edge(&self->view, top->node, top->next_edge++);
+
+			if (!is_gathered(self, edge))
+				GB_TRY(write_branch(self, edge, err));
+			continue;
+		}
+		if (top->entries_left > 0)
+			write_gathered(self);
+		self->depth--;
+	}
+	return GB_OK;
+}
+
+/*
+ * One tree for each root. A file's own edges stand once, where it is nearest to a root. `condensed`
+ * gathers the other mentions, and external headers, in one entry under each file.
+ */
+static int write_trees(const gb_writer *writer, const gb_graph_result *result, bool condensed,
+                       gb_error *err)
+{
+	tree_writer self = {.writer = writer, .result = result, .condensed = condensed};
+	int rc;
+
+	GB_STEP(gb_subgraph_show_all(&self.view, result->subgraph));
+	GB_STEP(GB_ALLOCATED(self.opened = gb_calloc(self.view.nodes.count, sizeof *self.opened)));
+	for (size_t i = 0; i < self.view.nodes.count && self.view.nodes.items[i].depth == 0; i++)
+		GB_STEP(GB_PUSH(&self.tops, self.view.nodes.items[i].node));
+	for (size_t i = 0; i < self.tops.count; i++)
+		GB_STEP(write_tree(&self, self.tops.items[i], err));
+done:
+	gb_visible_release(&self.view);
+	GB_RELEASE(&self.tops);
+	free(self.opened);
+	return rc;
+}
+
+enum {
+	MOST_DIRECTORIES = 25,
+	MOST_RANKED = 10,
+	NAME_WIDTH = 34
+};
+
+typedef struct ranked {
+	uint32_t node;
+	uint32_t score;
+} ranked;
+
+typedef GB_ARRAY(ranked) ranking;
+
+static int compare_ranked(const void *left, const void *right)
+{
+	const ranked *a = left;
+	const ranked *b = right;
+
+	return a->score != b->score ? GB_COMPARE(b->score, a->score) : GB_COMPARE(a->node, b->node);
+}
+
+static int rank_by_size(ranking *out, const gb_graph *directories)
+{
+	for (uint32_t node = 0; node < gb_graph_size(directories); node++)
+		GB_TRY(GB_PUSH(out, (ranked){node, directories->nodes.items[node].size}));
+	GB_SORT(out, compare_ranked);
+	return GB_OK;
+}
+
+/* The heaviest neighbours, as many as fit on the line. */
+static int write_neighbours(const gb_writer *writer, const gb_visible_part *direction,
+                            uint32_t directory, size_t column)
+{
+	ranking uses = {0};
+	size_t shown = 0;
+	int rc = GB_OK;
+
+	for (uint32_t i = 0; i < gb_visible_degree(direction, directory); i++) {
+		const gb_edge *edge = gb_visible_edge(direction, directory, i);
+
+		GB_STEP(GB_PUSH(&uses, (ranked){gb_visible_child(direction, edge), edge->count}));
+	}
+	GB_SORT(&uses, compare_ranked);
+	for (; shown < uses.count; shown++) {
+		const char *name = gb_graph_name(direction->graph, uses.items[shown].node);
+		const gb_number_text count = gb_format_count(uses.items[shown].score);
+
+		column += strlen(name) + strlen(count.text) + strlen(",  ()");
+		if (shown > 0 && column + strlen(", 99 more") > LINE_WIDTH)
+			break;
+		gb_write(writer, GB_STYLE_PLAIN, "%s%s (%s)", shown > 0 ? ", " : "  ", name, count.text);
+	}
+	if (shown < uses.count)
+		gb_write(writer, GB_STYLE_FAINT, ", %zu more", uses.count - shown);
+done:
+	GB_RELEASE(&uses);
+	return rc;
+}
+
+static int write_directories(const gb_writer *writer, const gb_graph *directories,
+                             const ranking *sizes, bool backward)
+{
+	const gb_visible_part direction = {.graph = directories, .options.backward = backward};
+	const size_t shown = GB_MIN(sizes->count, (size_t)MOST_DIRECTORIES);
+	size_t width = strlen("Directory");
+
+	for (size_t i = 0; i < shown; i++)
+		width = GB_MAX(width, strlen(gb_graph_name(directories, sizes->items[i].node)));
+	width = GB_MIN(width, (size_t)NAME_WIDTH);
+	gb_write_line(writer, GB_STYLE_HEADING, "  Files  %-*s  %s", (int)width, "Directory",
+	              backward ? "Included by" : "Includes from");
+	for (size_t i = 0; i < shown; i++) {
+		const uint32_t node = sizes->items[i].node;
+
+		gb_write(writer, GB_STYLE_PLAIN, "%7s  %-*s", gb_format_count(sizes->items[i].score).text,
+		         gb_visible_degree(&direction, node) > 0 ? (int)width : 0,
+		         gb_graph_name(directories, node));
+		GB_TRY(write_neighbours(writer, &direction, node, strlen("  Files  ") + width));
+		gb_buf_putc(writer->out, '\n');
+	}
+	if (shown < sizes->count)
+		gb_write_line(writer, GB_STYLE_FAINT, "%9sand %zu smaller", "", sizes->count - shown);
+	return GB_OK;
+}
+
+static int write_top(const gb_writer *writer, const gb_graph *files, const char *heading,
+                     const uint32_t *edge_start, bool external)
+{
+	ranking top = {0};
+	int rc = GB_OK;
+
+	for (uint32_t node = 0; node < gb_graph_size(files); node++) {
+		const uint32_t edges = edge_start[node + 1] - edge_start[node];
+
+		if (edges > 0 && gb_graph_has_flag(files, node, GB_NODE_EXTERNAL) == external)
+			GB_STEP(GB_PUSH(&top, (ranked){node, edges}));
+	}
+	GB_SORT(&top, compare_ranked);
+	if (top.count > 0) {
+		gb_buf_putc(writer->out, '\n');
+		gb_write_line(writer, GB_STYLE_HEADING, "%s", heading);
+	}
+	for (size_t i = 0; i < GB_MIN(top.count, (size_t)MOST_RANKED); i++)
+		gb_write_line(writer, GB_STYLE_PLAIN, "%7s  %s", gb_format_count(top.items[i].score).text,
+		              gb_graph_name(files, top.items[i].node));
+done:
+	GB_RELEASE(&top);
+	return rc;
+}
+
+/* For a project too large to list: its directories, and the files that matter most. */
+static int write_overview(const gb_writer *writer, const gb_graph_result *result)
+{
+	const gb_graph *files = result->subgraph->graph;
+	gb_graph *directories = NULL;
+	ranking sizes = {0};
+	int rc;
+
+	GB_STEP(gb_fold(&directories, files, MOST_DIRECTORIES));
+	GB_STEP(rank_by_size(&sizes, directories));
+	GB_STEP(write_directories(writer, directories, &sizes,
+	                          result->subgraph->kind == GB_QUERY_INCLUDED_BY));
+	GB_STEP(write_top(writer, files, "Files included most often", files->in_start, false));
+	GB_STEP(
+	    write_top(writer, files, "External headers included most often", files->in_start, true));
+	rc = write_top(writer, files, "Files with most includes", files->out_start, false);
+done:
+	gb_graph_free(directories);
+	GB_RELEASE(&sizes);
+	return rc;
 }
 
 static int compare_uses(const void *left, const void *right)
@@ -80,14 +409,14 @@ static int write_uses(const gb_writer *writer, const gb_graph_result *result, ui
 	const gb_graph *graph = result->subgraph->graph;
 	const uint32_t end = graph->out_start[directory + 1];
 
-	GB_TRY(gb_write_origin_column(writer, result, NULL, err));
+	GB_TRY(write_origin_column(writer, result, NULL, err));
 	gb_write_line(writer, GB_STYLE_HEADING, "%s", gb_graph_name(graph, directory));
 	for (uint32_t i = graph->out_start[directory]; i < end; i++) {
-		GB_TRY(gb_write_origin_column(writer, result, &sorted[i], err));
-		gb_write(writer, GB_STYLE_FAINT, i + 1 < end ? GB_TREE_BRANCH : GB_TREE_LAST_BRANCH);
+		GB_TRY(write_origin_column(writer, result, &sorted[i], err));
+		gb_write(writer, GB_STYLE_FAINT, i + 1 < end ? BRANCH : LAST_BRANCH);
 		gb_write(writer, GB_STYLE_PLAIN, "%s (%u)", gb_graph_name(graph, sorted[i].to),
 		         sorted[i].count);
-		gb_write_edge_notes(writer, result, &sorted[i]);
+		write_edge_notes(writer, result, &sorted[i]);
 		gb_buf_putc(writer->out, '\n');
 	}
 	return GB_OK;
@@ -167,10 +496,10 @@ int gb_write_graph_text(const gb_writer *writer, const gb_graph_result *result, 
 	if (subgraph->kind == GB_QUERY_DIRECTORIES) {
 		GB_TRY(write_directory_trees(writer, result, err));
 	} else if (subgraph->whole_project && edges > MOST_PROJECT_EDGES_LISTED) {
-		GB_TRY(gb_write_overview(writer, result));
+		GB_TRY(write_overview(writer, result));
 		hint = "This is an overview: name a file or directory for its tree, or give --full.";
 	} else {
-		GB_TRY(gb_write_trees(writer, result, edges > MOST_EDGES_IN_FULL, err));
+		GB_TRY(write_trees(writer, result, edges > MOST_EDGES_IN_FULL, err));
 		if (edges > MOST_EDGES_IN_FULL)
 			hint = "After + stand files that are listed elsewhere, and external headers; --full "
 			       "spells "
