@@ -140,8 +140,7 @@ static int read_raw(gb_raw_commit *raw, gb_object *object, const gb_commit *comm
 
 static int fill(gb_commit *commit, gb_repo *repo, const gb_raw_commit *raw)
 {
-	const uint32_t number = gb_table_find(&repo->grafted_ids, &commit->id, sizeof commit->id);
-	const gb_graft *graft = number != GB_NONE ? &repo->grafts.items[number] : NULL;
+	const gb_graft *graft = gb_rewrites_graft(&repo->rewrites, &commit->id);
 
 	commit->tree = raw->tree;
 	commit->time = raw->committer.date.seconds;
@@ -245,7 +244,7 @@ int gb_commit_describe(gb_commit *commit, gb_repo *repo, gb_error *err)
 	if (commit->details != NULL)
 		return GB_OK;
 	if (repo->mailmap == NULL)
-		GB_TRY(gb_mailmap_load(&repo->mailmap, repo, err));
+		GB_TRY(gb_mailmap_load(&repo->mailmap, repo->git, repo->settings, err));
 	GB_TRY(GB_ALLOCATED(details = gb_arena_alloc(&repo->arena, 1, sizeof *details)));
 	GB_STEP(read_raw(&raw, &object, commit, repo, err));
 	if (!commit->loaded)

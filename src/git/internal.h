@@ -1,9 +1,9 @@
-/* What the files of this folder share. Nothing outside it includes this. */
+/* libgit2's side of a repository. Only git/ includes this, so no other folder sees libgit2. */
 #ifndef GB_GIT_INTERNAL_H
 #define GB_GIT_INTERNAL_H
 
 #include "git/commit.h"
-#include "git/mailmap.h"
+#include "git/compat/compat.h"
 #include "git/repo.h"
 #include "util/runtime.h"
 #include "util/table.h"
@@ -45,20 +45,6 @@ struct gb_reader {
 	unsigned large_trees_read;
 };
 
-/* Makes reading a cut-off loose object fail instead of hang. */
-int gb_loose_guard_add(git_odb *odb, const char *objects_path);
-
-/* Does nothing if it is open. */
-int gb_reader_open(gb_reader *reader, gb_error *err);
-void gb_reader_close(gb_reader *reader);
-
-/* Parents that `shallow` or `info/grafts` put in the place of a commit's own. */
-typedef struct gb_graft {
-	const gb_oid *parents;
-	uint32_t parent_count;
-	bool shallow;
-} gb_graft;
-
 /* An object that exists only in memory. */
 typedef struct gb_memory_object {
 	const char *data;
@@ -69,6 +55,7 @@ struct gb_repo {
 	git_repository *git;
 	git_config *settings;
 	gb_mailmap *mailmap; /* loaded at the first use */
+	gb_rewrites rewrites;
 	gb_runtime runtime;
 	gb_arena arena;
 	const char *name;
@@ -80,10 +67,7 @@ struct gb_repo {
 	/* Each table of ids numbers the array after it. */
 	gb_table commit_ids;
 	gb_commits commits;
-	gb_table grafted_ids;
-	GB_ARRAY(gb_graft) grafts;
-	gb_table replaced_ids;
-	GB_ARRAY(gb_oid) replacements;
+
 	gb_table memory_ids;
 	GB_ARRAY(gb_memory_object) memory_objects;
 };
@@ -92,9 +76,6 @@ struct gb_repo {
 void gb_git_start(void);
 /* Finds and opens the repository, or says in the user's terms why it cannot be. */
 int gb_git_open(git_repository **out, const char *path, gb_error *err);
-
-/* Reads `shallow`, `info/grafts` and the replace refs, which libgit2 1.5 ignores. */
-int gb_rewrites_load(gb_repo *repo, gb_error *err);
 
 /* Says why libgit2 could not give an object, and what cures it. `path` may be NULL. */
 int gb_fail_unreadable(const gb_repo *repo, int git_code, const gb_oid *id, const char *path,

@@ -5,15 +5,10 @@
 #include "util/path.h"
 #include "util/text.h"
 
-#include <errno.h>
 #include <git2/sys/repository.h>
-#include <glob.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
 enum {
-	LONGEST_REPLACEMENT_CHAIN = 5,
-	SMALL_PACKS_SIZE = 200 * 1024 * 1024,
+
 	LARGE_TREE_SIZE = 64 * 1024
 };
 
@@ -22,7 +17,7 @@ gb_reader *gb_repo_reader(gb_repo *repo, unsigned worker)
 	return &repo->readers[worker];
 }
 
-void gb_reader_close(gb_reader *reader)
+static void close_reader(gb_reader *reader)
 {
 	for (size_t i = 0; reader->recent_trees != NULL && i < GB_SMALL_TREES + GB_LARGE_TREES; i++)
 		git_odb_object_free(reader->recent_trees[i]);
@@ -30,73 +25,15 @@ void gb_reader_close(gb_reader *reader)
 	git_odb_free(reader->odb);
 }
 
-static bool find_pack_files(glob_t *found, const gb_repo *repo, const char *extension)
-{
-	gb_buf pattern = {0};
-	bool any;
-
-	for (const char *at = repo->objects_path; *at != '\0'; at++)
-		gb_buf_printf(&pattern, *at == '/' ? "%c" : "\\%c", *at);
-	gb_buf_printf(&pattern, "/pack/*.%s", extension);
-	any = glob(gb_buf_text(&pattern), 0, NULL, found) == 0;
-	gb_buf_release(&pattern);
-	return any;
-}
-
-static int64_t size_of_packs(const gb_repo *repo)
-{
-	glob_t found = {0};
-	const bool any = find_pack_files(&found, repo, "pack");
-	struct stat status;
-	int64_t size = 0;
-
-	for (size_t i = 0; any && i < found.gl_pathc; i++)
-		size += stat(found.gl_pathv[i], &status) == 0 ? status.st_size : 0;
-	globfree(&found);
-	return size;
-}
-
-/*
- * libgit2 shares a pack's locks and small delta cache among all who open it by the same path. Every
- * second reader spells the path differently, unless mapping the packs twice would cost too much.
- */
-static int open_objects(gb_reader *reader, gb_error *err)
-{
-	const gb_repo *repo = reader->repo;
-	const int64_t size = (reader - repo->readers) % 2 == 1 ? size_of_packs(repo) : 0;
-	const bool apart = size > 0 && size <= SMALL_PACKS_SIZE;
-	gb_buf path = {0};
-	int rc;
-
-	gb_buf_printf(&path, "%s%s", repo->objects_path, apart ? "/." : "");
-	rc = gb_buf_status(&path);
-	if (rc == GB_OK && git_odb_open(&reader->odb, path.data) < 0)
-		rc = GB_FAIL_GIT(err, "cannot open the objects in '%s'", repo->objects_path);
-	gb_buf_release(&path);
-	return rc;
-}
-
-int gb_reader_open(gb_reader *reader, gb_error *err)
+static int open_reader(gb_reader *reader, gb_error *err)
 {
 	if (reader->recent_trees == NULL)
 		GB_TRY(GB_ALLOCATED(reader->recent_trees =
 		                        calloc(GB_SMALL_TREES + GB_LARGE_TREES, sizeof(git_odb_object *))));
 	if (reader->odb != NULL)
 		return GB_OK;
-	GB_TRY(open_objects(reader, err));
-	return gb_loose_guard_add(reader->odb, reader->repo->objects_path);
-}
-
-static const gb_oid *after_replacement(const gb_repo *repo, const gb_oid *id)
-{
-	for (int step = 0; step < LONGEST_REPLACEMENT_CHAIN; step++) {
-		const uint32_t number = gb_table_find(&repo->replaced_ids, id, sizeof *id);
-
-		if (number == GB_NONE)
-			break;
-		id = &repo->replacements.items[number];
-	}
-	return id;
+	return gb_compat_open_objects(&reader->odb, reader->repo->objects_path,
+	                              (size_t)(reader - reader->repo->readers), err);
 }
 
 static const gb_memory_object *in_memory(const gb_repo *repo, const gb_oid *id)
@@ -106,51 +43,27 @@ static const gb_memory_object *in_memory(const gb_repo *repo, const gb_oid *id)
 	return number != GB_NONE ? &repo->memory_objects.items[number] : NULL;
 }
 
-static bool is_partial_clone(const gb_repo *repo)
-{
-	glob_t found = {0};
-	const bool partial = find_pack_files(&found, repo, "promisor");
-
-	globfree(&found);
-	return partial;
-}
-
-/* libgit2 files some of these under zlib or the system, where they would pass for damage. */
-static bool is_lack_of_memory(const git_error *cause)
-{
-	return cause->klass == GIT_ERROR_NOMEMORY || errno == ENOMEM ||
-	       strstr(cause->message, "failed to init zlib") != NULL ||
-	       strstr(cause->message, strerror(ENOMEM)) != NULL;
-}
-
-/* libgit2 passes over a pack that it cannot map, so that the objects in it seem to be missing. */
-static bool can_map_packs(const gb_repo *repo)
-{
-	const size_t size = 2 * (size_t)size_of_packs(repo) + 1;
-	void *room = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	return room != MAP_FAILED && munmap(room, size) == 0;
-}
-
 int gb_fail_unreadable(const gb_repo *repo, int git_code, const gb_oid *id, const char *path,
                        gb_error *err)
 {
 	const git_error *cause = git_error_last();
 	const gb_oid_text hex = gb_oid_hex(id);
 
-	if (git_code == GIT_ENOTFOUND ? !can_map_packs(repo)
-	                              : cause != NULL && is_lack_of_memory(cause))
+	if (git_code != GIT_ENOTFOUND && cause != NULL && gb_compat_is_out_of_memory(cause))
 		return GB_ENOMEM;
 	if (git_code != GIT_ENOTFOUND)
 		gb_error_format(err, "object %s is corrupt (%s); run git fsck", hex.text,
 		                cause != NULL ? cause->message : "unreadable");
-	else if (is_partial_clone(repo))
+	else if (gb_compat_is_partial_clone(repo->objects_path))
 		gb_error_format(err,
 		                "object %s is absent from this partial clone; fetch the rest with: git "
 		                "fetch --refetch --no-filter",
 		                hex.text);
-	else
-		gb_error_format(err, "object %s is missing from the repository; run git fsck", hex.text);
+	else /* libgit2 passes over a pack that it cannot map, and does not say so. */
+		gb_error_format(err,
+		                "object %s is missing from the repository (run git fsck), or graphblame is "
+		                "out of memory and cannot map its pack",
+		                hex.text);
 	if (path != NULL && *path != '\0')
 		gb_error_prefix(err, "cannot read '%s'", path);
 	return GB_EGIT;
@@ -168,8 +81,8 @@ int gb_object_size(size_t *out, gb_reader *reader, const gb_oid *id, const char 
 		*out = remembered->size;
 		return GB_OK;
 	}
-	GB_TRY(gb_reader_open(reader, err));
-	id = after_replacement(reader->repo, id);
+	GB_TRY(open_reader(reader, err));
+	id = gb_rewrites_replacement(&reader->repo->rewrites, id);
 	code = git_odb_read_header(out, &type, reader->odb, gb_to_git_oid(&storage, id));
 	return code < 0 ? gb_fail_unreadable(reader->repo, code, id, path, err) : GB_OK;
 }
@@ -235,10 +148,11 @@ int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_objec
 		*out = (gb_object){.data = remembered->data, .size = remembered->size};
 		return GB_OK;
 	}
-	GB_TRY(gb_reader_open(reader, err));
+	GB_TRY(open_reader(reader, err));
 	if (type == GB_OBJECT_BLOB)
 		GB_TRY(check_blob_size(reader, id, path, err));
-	GB_TRY(read_stored(&object, reader, after_replacement(reader->repo, id), type, path, err));
+	GB_TRY(read_stored(&object, reader, gb_rewrites_replacement(&reader->repo->rewrites, id), type,
+	                   path, err));
 	if (git_odb_object_type(object) != (git_object_t)type) {
 		git_odb_object_free(object);
 		return GB_FAIL(err, GB_EGIT, "object %s is not a %s; run git fsck", gb_oid_hex(id).text,
@@ -318,10 +232,11 @@ int gb_repo_discover(gb_repo **out, const char *path, const gb_runtime *runtime,
 	repo->objects_path =
 	    gb_arena_printf(&repo->arena, "%sobjects", git_repository_commondir(repo->git));
 	GB_STEP(GB_ALLOCATED(repo->objects_path));
-	GB_STEP(gb_reader_open(&repo->readers[0], err));
+	GB_STEP(open_reader(&repo->readers[0], err));
 	git_repository_set_odb(repo->git, repo->readers[0].odb);
 	GB_STEP(name_after_folder(repo));
-	GB_STEP(gb_rewrites_load(repo, err));
+	GB_STEP(gb_rewrites_load(&repo->rewrites, repo->git, repo->settings, err));
+	repo->shallow = repo->rewrites.shallow;
 	*out = repo;
 	repo = NULL;
 done:
@@ -334,13 +249,10 @@ void gb_repo_free(gb_repo *repo)
 	if (repo == NULL)
 		return;
 	for (size_t i = 0; i < GB_MAX_JOBS; i++)
-		gb_reader_close(&repo->readers[i]);
+		close_reader(&repo->readers[i]);
 	gb_table_release(&repo->commit_ids);
 	GB_RELEASE(&repo->commits);
-	gb_table_release(&repo->grafted_ids);
-	GB_RELEASE(&repo->grafts);
-	gb_table_release(&repo->replaced_ids);
-	GB_RELEASE(&repo->replacements);
+	gb_rewrites_release(&repo->rewrites);
 	gb_table_release(&repo->memory_ids);
 	GB_RELEASE(&repo->memory_objects);
 	gb_arena_release(&repo->arena);
@@ -408,4 +320,9 @@ int gb_repo_setting(const char **out, gb_repo *repo, const char *key, gb_error *
 	*out = values.count > 0 ? values.items[values.count - 1] : NULL;
 	GB_RELEASE(&values);
 	return rc;
+}
+
+int gb_repo_remote_url(const char **out, gb_repo *repo, gb_error *err)
+{
+	return gb_compat_remote_url(out, &repo->arena, repo->settings, err);
 }

@@ -1,4 +1,7 @@
-/* An open repository. It belongs to one thread; other threads read objects through gb_reader. */
+/*
+ * An open repository and its raw objects, with replace refs applied. It belongs to one thread;
+ * other threads read objects through a gb_reader.
+ */
 #ifndef GB_GIT_REPO_H
 #define GB_GIT_REPO_H
 

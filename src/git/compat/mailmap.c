@@ -1,5 +1,4 @@
-#include "git/mailmap.h"
-
+/* The parser of .mailmap files. */
 #include "git/internal.h"
 #include "util/file.h"
 #include "util/text.h"
@@ -7,20 +6,20 @@
 #include <sys/stat.h>
 
 /* NULL for a part that is left out. */
-typedef struct identity {
+typedef struct person {
 	const char *name;
 	const char *email;
-} identity;
+} person;
 
 struct gb_mailmap {
 	gb_table keys; /* numbers `proper` */
-	GB_ARRAY(identity) proper;
+	GB_ARRAY(person) proper;
 	gb_arena strings;
 	gb_buf key;
 };
 
 /* The address, then a line feed and the name if there is one, in lower case. */
-static int make_key(gb_mailmap *map, identity who)
+static int make_key(gb_mailmap *map, person who)
 {
 	gb_buf_truncate(&map->key, 0);
 	gb_buf_puts(&map->key, who.email);
@@ -34,7 +33,7 @@ static int make_key(gb_mailmap *map, identity who)
 }
 
 /* Cuts "Name <address>" out of the line in place, and gives what follows it; or NULL. */
-static char *take_identity(identity *out, char *line)
+static char *cut_person(person *out, char *line)
 {
 	char *open = strchr(line, '<');
 	char *close = open != NULL ? strchr(open, '>') : NULL;
@@ -45,23 +44,23 @@ static char *take_identity(identity *out, char *line)
 	line += strspn(line, " \t\r");
 	while (name_end > line && strchr(" \t\r", name_end[-1]) != NULL)
 		name_end--;
-	*out = (identity){name_end > line ? line : NULL, open + 1};
+	*out = (person){name_end > line ? line : NULL, open + 1};
 	*name_end = *close = '\0';
 	return close + 1;
 }
 
 static int add_line(gb_mailmap *map, char *line)
 {
-	identity proper;
-	identity written;
-	identity *entry;
+	person proper;
+	person written;
+	person *entry;
 	uint32_t number;
-	char *rest = line[0] != '#' ? take_identity(&proper, line) : NULL;
+	char *rest = line[0] != '#' ? cut_person(&proper, line) : NULL;
 
 	if (rest == NULL || *proper.email == '\0')
 		return GB_OK;
-	if (take_identity(&written, rest) == NULL) {
-		written = (identity){NULL, proper.email};
+	if (cut_person(&written, rest) == NULL) {
+		written = (person){NULL, proper.email};
 		proper.email = NULL;
 	}
 	GB_TRY(make_key(map, written));
@@ -117,26 +116,26 @@ static int add_checked_out(gb_mailmap *map, const char *workdir, gb_error *err)
 	return lstat(path, &status) == 0 && S_ISREG(status.st_mode) ? add_file(map, path, err) : GB_OK;
 }
 
-static int add_blob(gb_mailmap *map, gb_repo *repo, const char *spelling)
+static int add_blob(gb_mailmap *map, git_repository *git, const char *spelling)
 {
 	git_object *blob = NULL;
 	int rc = GB_OK;
 
-	if (git_revparse_single(&blob, repo->git, spelling) == 0 &&
-	    git_object_type(blob) == GIT_OBJECT_BLOB)
+	if (git_revparse_single(&blob, git, spelling) == 0 && git_object_type(blob) == GIT_OBJECT_BLOB)
 		rc = add_text(map, git_blob_rawcontent((git_blob *)blob),
 		              (size_t)git_blob_rawsize((git_blob *)blob));
 	git_object_free(blob);
 	return rc;
 }
 
-static int add_configured_file(gb_mailmap *map, gb_repo *repo, gb_error *err)
+static int add_configured_file(gb_mailmap *map, git_repository *git, git_config *settings,
+                               gb_error *err)
 {
-	const char *workdir = gb_repo_workdir(repo);
+	const char *workdir = git_repository_workdir(git);
 	git_buf given = {0};
 	const char *path;
 
-	if (git_config_get_path(&given, repo->settings, "mailmap.file") < 0)
+	if (git_config_get_path(&given, settings, "mailmap.file") < 0)
 		return GB_OK;
 	path = gb_arena_printf(&map->strings, "%s%s",
 	                       workdir != NULL && given.ptr[0] != '/' ? workdir : "", given.ptr);
@@ -145,21 +144,22 @@ static int add_configured_file(gb_mailmap *map, gb_repo *repo, gb_error *err)
 	return add_file(map, path, err);
 }
 
-int gb_mailmap_load(gb_mailmap **out, gb_repo *repo, gb_error *err)
+int gb_mailmap_load(gb_mailmap **out, git_repository *git, git_config *settings, gb_error *err)
 {
-	const char *workdir = gb_repo_workdir(repo);
+	const char *workdir = git_repository_workdir(git);
 	gb_mailmap *map = calloc(1, sizeof *map);
 	const char *blob;
 	int rc;
 
 	*out = NULL;
 	GB_TRY(GB_ALLOCATED(map));
-	GB_STEP(gb_repo_setting(&blob, repo, "mailmap.blob", err));
+	if (git_config_get_string(&blob, settings, "mailmap.blob") < 0)
+		blob = NULL;
 	if (workdir != NULL)
 		GB_STEP(add_checked_out(map, workdir, err));
 	if (blob != NULL || workdir == NULL)
-		GB_STEP(add_blob(map, repo, blob != NULL ? blob : "HEAD:.mailmap"));
-	GB_STEP(add_configured_file(map, repo, err));
+		GB_STEP(add_blob(map, git, blob != NULL ? blob : "HEAD:.mailmap"));
+	GB_STEP(add_configured_file(map, git, settings, err));
 	*out = map;
 	map = NULL;
 done:
@@ -181,9 +181,9 @@ void gb_mailmap_free(gb_mailmap *map)
 int gb_mailmap_resolve(const char **name, const char **email, gb_mailmap *map)
 {
 	uint32_t number;
-	identity proper;
+	person proper;
 
-	GB_TRY(make_key(map, (identity){*name, *email}));
+	GB_TRY(make_key(map, (person){*name, *email}));
 	number = gb_table_find_string(&map->keys, gb_buf_text(&map->key));
 	if (number == GB_NONE)
 		number = gb_table_find(&map->keys, gb_buf_text(&map->key), strlen(*email));

@@ -1,4 +1,4 @@
-/* Read from the configuration itself: libgit2 1.5's remote functions leak on every call. */
+/* A remote's URL, read from the configuration itself. */
 #include "git/internal.h"
 #include "util/text.h"
 
@@ -49,17 +49,17 @@ static int note_alias(const git_config_entry *entry, void *context)
 	return gb_buf_status(&search->base);
 }
 
-int gb_repo_remote_url(const char **out, gb_repo *repo, gb_error *err)
+int gb_compat_remote_url(const char **out, gb_arena *strings, git_config *settings, gb_error *err)
 {
 	remote_search search = {0};
 	int rc = GB_OK;
 
 	*out = NULL;
-	if (git_config_foreach(repo->settings, note_url, &search) < 0 ||
-	    git_config_foreach(repo->settings, note_alias, &search) < 0)
+	if (git_config_foreach(settings, note_url, &search) < 0 ||
+	    git_config_foreach(settings, note_alias, &search) < 0)
 		rc = GB_FAIL_GIT(err, "cannot list the remotes");
 	else if (search.url.size > 0)
-		rc = GB_ALLOCATED(*out = gb_arena_printf(&repo->arena, "%s%s", gb_buf_text(&search.base),
+		rc = GB_ALLOCATED(*out = gb_arena_printf(strings, "%s%s", gb_buf_text(&search.base),
 		                                         search.url.data + search.alias_size));
 	gb_buf_release(&search.url);
 	gb_buf_release(&search.base);

@@ -1,23 +1,28 @@
-/*
- * libgit2 1.5 inflates a cut-off loose object for ever, and a crash or a full disk leaves just such
- * files. This backend is asked before libgit2's own: it fails on a stream that does not end, and
- * passes every other request on by finding nothing.
- */
+/* Opening the object database, and telling why a read from it failed. */
 #include "git/internal.h"
 #include "util/file.h"
 
+#include <errno.h>
 #include <git2/sys/odb_backend.h>
+#include <glob.h>
+#include <sys/stat.h>
 #include <zlib.h>
+
 #if __has_include(<git2/sys/errors.h>)
 #include <git2/sys/errors.h>
 #endif
 
-/* That of libgit2's packs, which come before its loose objects. */
 enum {
-	PRIORITY = 2,
-	MOST_OBJECT_FOLDERS = 64
+	PRIORITY = 2, /* that of libgit2's packs, which come before its loose objects */
+	MOST_OBJECT_FOLDERS = 64,
+	SMALL_PACKS_SIZE = 200 * 1024 * 1024
 };
 
+/*
+ * libgit2 inflates a truncated loose object for ever, and a crash or a full disk leaves just such
+ * files. This backend is asked before libgit2's own: it fails on a stream that does not end, and
+ * passes every other request on by finding nothing.
+ */
 typedef struct loose_guard {
 	git_odb_backend backend;
 	gb_table folders; /* of objects: the repository's own, then the alternates */
@@ -93,7 +98,7 @@ static int add_alternates_of(loose_guard *guard, const char *folder)
 	return gb_buf_status(&guard->path);
 }
 
-int gb_loose_guard_add(git_odb *odb, const char *objects_path)
+static int add_loose_guard(git_odb *odb, const char *objects_path)
 {
 	loose_guard *guard = calloc(1, sizeof *guard);
 	uint32_t number;
@@ -111,4 +116,64 @@ done:
 	if (rc < 0)
 		free_guard(&guard->backend);
 	return rc;
+}
+
+static bool find_pack_files(glob_t *found, const char *objects_path, const char *extension)
+{
+	gb_buf pattern = {0};
+	bool any;
+
+	for (const char *at = objects_path; *at != '\0'; at++)
+		gb_buf_printf(&pattern, *at == '/' ? "%c" : "\\%c", *at);
+	gb_buf_printf(&pattern, "/pack/*.%s", extension);
+	any = glob(gb_buf_text(&pattern), 0, NULL, found) == 0;
+	gb_buf_release(&pattern);
+	return any;
+}
+
+static int64_t size_of_packs(const char *objects_path)
+{
+	glob_t found = {0};
+	const bool any = find_pack_files(&found, objects_path, "pack");
+	struct stat status;
+	int64_t size = 0;
+
+	for (size_t i = 0; any && i < found.gl_pathc; i++)
+		size += stat(found.gl_pathv[i], &status) == 0 ? status.st_size : 0;
+	globfree(&found);
+	return size;
+}
+
+/*
+ * libgit2 shares a pack's locks and small delta cache among all who open it by the same path. Every
+ * second reader adds "/." to the path, unless mapping the packs twice would take too much memory.
+ */
+int gb_compat_open_objects(git_odb **out, const char *objects_path, size_t reader, gb_error *err)
+{
+	const int64_t size = reader % 2 == 1 ? size_of_packs(objects_path) : 0;
+	gb_buf path = {0};
+	int rc;
+
+	gb_buf_printf(&path, "%s%s", objects_path, size > 0 && size <= SMALL_PACKS_SIZE ? "/." : "");
+	rc = gb_buf_status(&path);
+	if (rc == GB_OK && git_odb_open(out, path.data) < 0)
+		rc = GB_FAIL_GIT(err, "cannot open the objects in '%s'", objects_path);
+	gb_buf_release(&path);
+	return rc < 0 ? rc : add_loose_guard(*out, objects_path);
+}
+
+bool gb_compat_is_partial_clone(const char *objects_path)
+{
+	glob_t found = {0};
+	const bool partial = find_pack_files(&found, objects_path, "promisor");
+
+	globfree(&found);
+	return partial;
+}
+
+bool gb_compat_is_out_of_memory(const git_error *cause)
+{
+	return cause->klass == GIT_ERROR_NOMEMORY || errno == ENOMEM ||
+	       strstr(cause->message, "failed to init zlib") != NULL ||
+	       strstr(cause->message, strerror(ENOMEM)) != NULL;
 }
