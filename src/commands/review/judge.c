@@ -2,7 +2,7 @@
 
 #include "commands/review/pairing.h"
 #include "commands/review/presence.h"
-#include "commands/review/renames.h"
+#include "commands/review/twins.h"
 #include "util/path.h"
 #include "util/text.h"
 

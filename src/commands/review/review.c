@@ -3,7 +3,7 @@
 #include "commands/review/judge.h"
 #include "commands/review/pairing.h"
 #include "commands/review/presence.h"
-#include "commands/review/renames.h"
+#include "commands/review/twins.h"
 #include "doxygen/version.h"
 
 /* The side that describes a graph: the new one if it can be read. */

@@ -5,7 +5,7 @@
  *   findings.c   the result
  *   facts.c      what all the graphs of each site show together
  *   pairing.c    which folder and graph of the old side is which of the new
- *   renames.c    which name of the old side is which of the new
+ *   twins.c      which name of the old side is which of the new
  *   presence.c   whether an edge that one side draws exists on the other
  *   judge.c      the changes that each pair of graphs shows, and its status
  */

@@ -15,7 +15,7 @@
  *
  *      Few edges prove little: see is_convincing().
  */
-#include "commands/review/renames.h"
+#include "commands/review/twins.h"
 
 #include "git/tree.h"
 #include "history/renames.h"

@@ -1,6 +1,6 @@
 /* Which name of the old site is which of the new. A rename is no change of dependencies. */
-#ifndef GB_COMMANDS_REVIEW_RENAMES_H
-#define GB_COMMANDS_REVIEW_RENAMES_H
+#ifndef GB_COMMANDS_REVIEW_TWINS_H
+#define GB_COMMANDS_REVIEW_TWINS_H
 
 #include "commands/review/facts.h"
 
