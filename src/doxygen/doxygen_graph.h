@@ -83,6 +83,11 @@ gb_family gb_doxygen_graph_family(gb_doxygen_graph_kind kind);
 const char *gb_relation_name(gb_relation relation);
 gb_family gb_relation_family(gb_relation relation);
 
+static inline bool gb_family_has_paths(gb_family family)
+{
+	return family == GB_FAMILY_DIRECTORIES || family == GB_FAMILY_FILES;
+}
+
 static inline bool gb_doxygen_graph_is_read(const gb_doxygen_graph *self)
 {
 	return self->drawing->state == GB_GRAPH_FILE_READ;

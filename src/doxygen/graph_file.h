@@ -27,12 +27,9 @@ typedef enum gb_graph_file_format {
 typedef struct gb_place {
 	uint32_t first_line; /* of Graphviz's comment before an SVG group, if there is one */
 	uint32_t last_line;
-	uint32_t start; /* the `<` of its <g> or <area>, or the first byte of a DOT statement */
-	uint32_t end;   /* just past its end tag or statement */
-	/* The rest are 0 where they do not apply. */
-	uint32_t tag_end;      /* the `>` or `/>` that ends the start tag */
-	uint32_t link_start;   /* the `<` of the first <a> inside an SVG group */
-	uint32_t link_tag_end; /* the `>` or `/>` that ends that start tag */
+	uint32_t start;   /* the `<` of its <g> or <area>, or the first byte of a DOT statement */
+	uint32_t end;     /* just past its end tag or statement */
+	uint32_t tag_end; /* the `>` or `/>` that ends the start tag; 0 in DOT */
 } gb_place;
 
 typedef enum gb_shape_type {

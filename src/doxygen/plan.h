@@ -18,7 +18,7 @@ typedef struct gb_plan_file {
 	const char *short_name;
 	const char *page; /* what a graph links to, without the extension; NULL if nothing */
 	const char *brief;
-	uint32_t input;  /* the INPUT entry that finds it */
+	uint32_t rank;   /* its place in the plan's `found` */
 	bool documented; /* it has a page of its own, and so graphs */
 	gb_graph_switch include_graph;
 	gb_graph_switch included_by_graph;
@@ -55,6 +55,7 @@ typedef struct gb_plan {
 	gb_graph *drawn;      /* the same nodes, without the edges of files that graphs leave out */
 	gb_graph ordered;     /* `drawn` for views, with `in_edges` of its own in Doxygen's order */
 	gb_plan_file *files;  /* by node */
+	gb_ids found;         /* the files in the order in which Doxygen finds them */
 	gb_directories *tree; /* its paths are keys for gb_plan_directory_of(), not for showing */
 	GB_ARRAY(gb_plan_directory) directories; /* numbered like the tree's */
 	GB_ARRAY(gb_plan_graph) graphs;          /* all that have something to show */
@@ -79,11 +80,6 @@ int gb_plan_view(gb_visible_part *view, const gb_plan *plan, const gb_plan_graph
                  bool no_external);
 /* A directory graph, whose nodes are named by keys. The caller frees it. */
 int gb_plan_directory_graph(gb_graph **out, const gb_plan *plan, uint32_t directory);
-const gb_plan_directory *gb_plan_directory_of(const gb_plan *plan, const char *key);
-/* Whether the graph of `subject` shows what is inside this directory. Both are keys. */
-bool gb_plan_opens(const gb_plan *plan, const char *subject, const char *key);
-/* "dir_<md5>" for a key, or NULL when out of memory. */
-const char *gb_plan_directory_id(gb_arena *strings, const char *key);
 /* The repository path of the file or directory that a graph is about. */
 const char *gb_plan_subject_path(const gb_plan *plan, const gb_plan_graph *graph);
 

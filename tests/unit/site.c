@@ -37,7 +37,6 @@ static void places_pass_over_what_only_looks_like_a_tag(void **state)
 	assert_int_equal(place.first_line, 3);
 	assert_int_equal(place.last_line, 6);
 	assert_range("<g class=\"node\"\n   x='/>'", svg, place.start, place.tag_end);
-	assert_range("<a href=\"x?a&amp;b\"", svg, place.link_start, place.link_tag_end);
 	assert_string_equal(svg + place.end, "</svg>");
 	gb_graph_file_free(drawing);
 }

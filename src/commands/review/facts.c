@@ -88,11 +88,17 @@ const gb_edge_facts *gb_facts_edge(const gb_facts *facts, gb_side side, uint32_t
 	return id != GB_NONE ? &facts->sides[side].edges.items[id] : NULL;
 }
 
+const gb_edge_facts *gb_facts_twin_edge(const gb_facts *facts, gb_side side, uint32_t from,
+                                        uint32_t to)
+{
+	return gb_facts_edge(facts, gb_other_side(side), gb_facts_twin(facts, side, from),
+	                     gb_facts_twin(facts, side, to));
+}
+
 uint32_t gb_facts_find_twin(const gb_facts *facts, gb_side side, uint32_t name,
                             const gb_doxygen_graph *generated)
 {
-	return gb_graph_find(generated->graph,
-	                     gb_table_key(&facts->names, gb_facts_node(facts, side, name)->twin));
+	return gb_graph_find(generated->graph, gb_facts_text(facts, gb_facts_twin(facts, side, name)));
 }
 
 static int add_node(uint32_t *name, gb_facts *facts, gb_side side,

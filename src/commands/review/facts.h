@@ -89,6 +89,16 @@ static inline gb_node_facts *gb_facts_node(const gb_facts *facts, gb_side side, 
 	return &facts->sides[side].nodes.items[name];
 }
 
+static inline const char *gb_facts_text(const gb_facts *facts, uint32_t name)
+{
+	return gb_table_key(&facts->names, name);
+}
+
+static inline uint32_t gb_facts_twin(const gb_facts *facts, gb_side side, uint32_t name)
+{
+	return gb_facts_node(facts, side, name)->twin;
+}
+
 /* Which of a node's `own` graphs has this kind. */
 static inline bool gb_kind_shows_users(gb_doxygen_graph_kind kind)
 {
@@ -104,6 +114,9 @@ void gb_facts_release(gb_facts *facts);
 uint32_t gb_facts_name(const gb_facts *facts, const gb_doxygen_graph *generated, uint32_t node);
 /* NULL if that side draws no such edge. */
 const gb_edge_facts *gb_facts_edge(const gb_facts *facts, gb_side side, uint32_t from, uint32_t to);
+/* The same edge on the other side, given by the names of `side`; or NULL. */
+const gb_edge_facts *gb_facts_twin_edge(const gb_facts *facts, gb_side side, uint32_t from,
+                                        uint32_t to);
 /* The node of `generated`, a graph of the other side, that `side` calls `name`; or GB_NONE. */
 uint32_t gb_facts_find_twin(const gb_facts *facts, gb_side side, uint32_t name,
                             const gb_doxygen_graph *generated);

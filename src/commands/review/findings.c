@@ -164,7 +164,6 @@ int gb_finish_findings(gb_review *review)
 	for (size_t i = 0; i < review->graphs.count; i++) {
 		renumber(review, &review->graphs.items[i].changes, new_index);
 		review->totals[review->graphs.items[i].status]++;
-		review->reasons[review->graphs.items[i].reason]++;
 	}
 	free(new_index);
 	GB_SORT(&review->graphs, compare_graphs);

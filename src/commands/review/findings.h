@@ -117,7 +117,6 @@ typedef struct gb_review {
 	GB_ARRAY(gb_review_reach) reaches;
 	GB_ARRAY(gb_review_skipped) skipped;
 	size_t totals[GB_REVIEW_STATUSES];
-	size_t reasons[GB_REASONS];
 	gb_review_versions doxygen;
 	gb_review_versions graphviz;
 	const char *new_folder; /* one whose graphs have nothing to be compared with; or NULL */

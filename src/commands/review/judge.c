@@ -3,7 +3,6 @@
 #include "commands/review/pairing.h"
 #include "commands/review/presence.h"
 #include "commands/review/twins.h"
-#include "util/path.h"
 #include "util/text.h"
 
 #include <xxhash.h>
@@ -183,7 +182,7 @@ static const char *name_on(const judgement *self, gb_side wanted, gb_side side, 
 	const bool twin_is_better =
 	    node->guessed && !twin->guessed && !gb_facts_is_renamed(self->facts, side, name);
 
-	return gb_table_key(&self->facts->names, wanted != side || twin_is_better ? node->twin : name);
+	return gb_facts_text(self->facts, wanted != side || twin_is_better ? node->twin : name);
 }
 
 static gb_dependency edge_on(const judgement *self, gb_side wanted, gb_drawn_edge drawn,
@@ -210,7 +209,7 @@ static int add_count_change(judgement *self, gb_drawn_edge drawn, uint32_t count
 
 static int add_edge_change(judgement *self, gb_drawn_edge drawn, uint32_t count)
 {
-	const uint32_t twin = gb_facts_node(self->facts, drawn.side, drawn.from)->twin;
+	const uint32_t twin = gb_facts_twin(self->facts, drawn.side, drawn.from);
 
 	return gb_add_change(
 	    self->review->review, self->graph,
@@ -236,7 +235,7 @@ static const gb_doxygen_graph_node *node_there(const judgement *self, gb_side si
 	const gb_doxygen_graph *there = readable_graph(self->pair, gb_other_side(side));
 	const uint32_t node =
 	    there != NULL ? gb_facts_find_twin(self->facts, side, name, there) : GB_NONE;
-	const uint32_t own = gb_graph_find(here->graph, gb_table_key(&self->facts->names, name));
+	const uint32_t own = gb_graph_find(here->graph, gb_facts_text(self->facts, name));
 
 	if (node == GB_NONE || there->nameless > 0 ||
 	    (self->facts->family == GB_FAMILY_FUNCTIONS &&
@@ -269,8 +268,7 @@ static int judge_one_sided_edge(judgement *self, gb_drawn_edge drawn, uint32_t c
 {
 	const gb_side there = gb_other_side(drawn.side);
 	const gb_edge_facts *elsewhere =
-	    gb_facts_edge(self->facts, there, gb_facts_node(self->facts, drawn.side, drawn.from)->twin,
-	                  gb_facts_node(self->facts, drawn.side, drawn.to)->twin);
+	    gb_facts_twin_edge(self->facts, drawn.side, drawn.from, drawn.to);
 	const gb_doxygen_graph *other = readable_graph(self->pair, there);
 	gb_review_reason reason;
 
@@ -382,7 +380,7 @@ static int judge_node(judgement *self, gb_side side, uint32_t node)
 	    (there->drawing->format != here->drawing->format &&
 	     (here->nodes[node].page[0] == '\0' || self->facts->family == GB_FAMILY_CLASSES)))
 		return GB_OK;
-	return add_reach(self, side, gb_table_key(&self->facts->names, name));
+	return add_reach(self, side, gb_facts_text(self->facts, name));
 }
 
 static int judge_side(judgement *self, gb_side side, gb_error *err)

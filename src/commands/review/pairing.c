@@ -395,13 +395,12 @@ static const gb_doxygen_graph *graph_after_move(const gb_site_review *self,
 	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(generated->kind)];
 	const gb_doxygen_graph *moved;
 
-	if (generated->root == GB_NONE || facts->family > GB_FAMILY_FILES)
+	if (generated->root == GB_NONE || !gb_family_has_paths(facts->family))
 		return NULL;
-	moved =
-	    gb_facts_node(
-	        facts, GB_NEW,
-	        gb_facts_node(facts, GB_OLD, gb_facts_name(facts, generated, generated->root))->twin)
-	        ->own[gb_kind_shows_users(generated->kind)];
+	moved = gb_facts_node(
+	            facts, GB_NEW,
+	            gb_facts_twin(facts, GB_OLD, gb_facts_name(facts, generated, generated->root)))
+	            ->own[gb_kind_shows_users(generated->kind)];
 	return moved != NULL && strcmp(gb_path_basename(moved->subject),
 	                               gb_path_basename(generated->subject)) == 0
 	           ? moved

@@ -90,8 +90,8 @@ static gb_review_reason find_directory_edge(const gb_site_review *self, gb_drawn
 	const gb_node_facts *to_here = gb_facts_node(facts, drawn.side, drawn.to);
 	const gb_node_facts *from = gb_facts_node(facts, there, from_here->twin);
 	const gb_node_facts *to = gb_facts_node(facts, there, to_here->twin);
-	const wanted_edge wanted = {&facts->sides[there], gb_table_key(&facts->names, from_here->twin),
-	                            gb_table_key(&facts->names, to_here->twin)};
+	const wanted_edge wanted = {&facts->sides[there], gb_facts_text(facts, from_here->twin),
+	                            gb_facts_text(facts, to_here->twin)};
 	const gb_doxygen_graph *own = from->own[0];
 	const uint32_t node = own != NULL ? gb_graph_find(own->graph, wanted.to) : GB_NONE;
 
@@ -135,13 +135,6 @@ static both_sides look_at(const gb_facts *facts, gb_side side, uint32_t name)
 	return (both_sides){here, gb_facts_node(facts, gb_other_side(side), here->twin)};
 }
 
-static const gb_edge_facts *edge_there(const gb_facts *facts, gb_side side, uint32_t from,
-                                       uint32_t to)
-{
-	return gb_facts_edge(facts, gb_other_side(side), gb_facts_node(facts, side, from)->twin,
-	                     gb_facts_node(facts, side, to)->twin);
-}
-
 static bool has_no_page(const gb_site_review *self, gb_side side, both_sides node)
 {
 	const gb_site *site = self->sites[gb_other_side(side)];
@@ -153,17 +146,12 @@ static bool has_no_page(const gb_site_review *self, gb_side side, both_sides nod
 /* Whether `<spelling>` is how an include of `path` shows while Doxygen cannot resolve it. */
 static bool spells(const char *spelling, const char *path)
 {
-	size_t size;
-	const char *tail;
 
 	if (*spelling++ != '<' || path[0] == '<')
 		return false;
 	while (gb_starts_with(spelling, "../") || gb_starts_with(spelling, "./"))
 		spelling = strchr(spelling, '/') + 1;
-	size = strcspn(spelling, ">");
-	tail = path + strlen(path) - GB_MIN(size, strlen(path));
-	return strlen(tail) == size && strncmp(tail, spelling, size) == 0 &&
-	       (tail == path || tail[-1] == '/');
+	return gb_path_ends_with(path, strlen(path), spelling, strcspn(spelling, ">"));
 }
 
 /* The same #include, resolved on one side only, as when a namesake makes it ambiguous. */
@@ -171,18 +159,17 @@ static bool is_resolved_otherwise(const gb_facts *facts, gb_drawn_edge drawn)
 {
 	const gb_side there = gb_other_side(drawn.side);
 	const gb_doxygen_graph *own = look_at(facts, drawn.side, drawn.from).there->own[0];
-	const char *target = gb_table_key(&facts->names, drawn.to);
+	const char *target = gb_facts_text(facts, drawn.to);
 
 	if (own == NULL || drawn.relation != GB_RELATION_INCLUDE)
 		return false;
 	for (uint32_t i = own->graph->out_start[own->root]; i < own->graph->out_start[own->root + 1];
 	     i++) {
 		const uint32_t name = gb_facts_name(facts, own, own->graph->edges.items[i].to);
-		const char *other = gb_table_key(&facts->names, name);
+		const char *other = gb_facts_text(facts, name);
 
 		if ((spells(target, other) || spells(other, target)) &&
-		    gb_facts_edge(facts, drawn.side, drawn.from, gb_facts_node(facts, there, name)->twin) ==
-		        NULL)
+		    gb_facts_edge(facts, drawn.side, drawn.from, gb_facts_twin(facts, there, name)) == NULL)
 			return true;
 	}
 	return false;
@@ -261,7 +248,7 @@ static root_edges count_root_edges(const gb_site_review *self, gb_side side,
 		drawn.from = gb_facts_name(facts, generated, edge->from);
 		drawn.to = gb_facts_name(facts, generated, edge->to);
 		found.edges++;
-		if (edge_there(facts, side, drawn.from, drawn.to) != NULL)
+		if (gb_facts_twin_edge(facts, side, drawn.from, drawn.to) != NULL)
 			found.present++;
 		else if (is_ruled_out(self, facts, drawn))
 			found.absent++;
@@ -336,7 +323,7 @@ int gb_find_on_other_side(gb_review_reason *out, gb_site_review *self, gb_drawn_
                           gb_error *err)
 {
 	const gb_facts *facts = facts_of(self, drawn);
-	const gb_edge_facts *edge = edge_there(facts, drawn.side, drawn.from, drawn.to);
+	const gb_edge_facts *edge = gb_facts_twin_edge(facts, drawn.side, drawn.from, drawn.to);
 	const gb_node_facts *from = look_at(facts, drawn.side, drawn.from).there;
 	/* Graphs that Doxygen no longer writes stay behind in many sites, with edges long gone. */
 	const bool exists = edge != NULL && !drawn.ruled_out &&

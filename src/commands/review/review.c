@@ -4,7 +4,6 @@
 #include "commands/review/pairing.h"
 #include "commands/review/presence.h"
 #include "commands/review/twins.h"
-#include "doxygen/version.h"
 
 /* The side that describes a graph: the new one if it can be read. */
 static const gb_doxygen_graph *main_graph(const gb_pair *pair)

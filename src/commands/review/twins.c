@@ -17,7 +17,6 @@
  */
 #include "commands/review/twins.h"
 
-#include "git/tree.h"
 #include "history/renames.h"
 #include "source/language.h"
 #include "util/path.h"
@@ -43,29 +42,58 @@ enum {
 	MOST_MOVES = 32
 };
 
-typedef struct move_votes {
+/* The names of both sides, chained by base name. */
+typedef struct namesakes {
 	gb_table base_names;
-	gb_ids names;      /* two for each base name: the name on each side, GB_NONE or SEVERAL */
+	gb_ids first;
+	gb_ids next;
+} namesakes;
+
+static int chain_names(namesakes *self, const gb_facts *facts)
+{
+	GB_TRY(GB_RESIZE(&self->next, gb_table_count(&facts->names)));
+	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
+		uint32_t id;
+
+		GB_TRY(gb_table_add_string(&id, &self->base_names,
+		                           gb_path_basename(gb_facts_text(facts, name))));
+		if (id == self->first.count)
+			GB_TRY(GB_PUSH(&self->first, GB_NONE));
+		self->next.items[name] = self->first.items[id];
+		self->first.items[id] = name;
+	}
+	return GB_OK;
+}
+
+static uint32_t first_namesake(const namesakes *self, const char *path)
+{
+	const uint32_t id = gb_table_find_string(&self->base_names, gb_path_basename(path));
+
+	return id != GB_NONE ? self->first.items[id] : GB_NONE;
+}
+
+/* The one unmatched whole name that this side has with the base name of `path`, or GB_NONE. */
+static uint32_t only_namesake(const namesakes *self, const gb_facts *facts, gb_side side,
+                              const char *path)
+{
+	uint32_t found = GB_NONE;
+
+	for (uint32_t name = first_namesake(self, path); name != GB_NONE;
+	     name = self->next.items[name]) {
+		if (!is_unmatched(facts, side, name) || gb_facts_node(facts, side, name)->guessed)
+			continue;
+		if (found != GB_NONE)
+			return GB_NONE;
+		found = name;
+	}
+	return found;
+}
+
+typedef struct move_votes {
 	gb_table prefixes; /* the old and the new, each with its NUL */
 	gb_ids votes;
 	gb_buf text;
 } move_votes;
-
-#define SEVERAL (GB_NONE - 1)
-
-static int note_base_name(move_votes *self, const gb_facts *facts, gb_side side, uint32_t name)
-{
-	uint32_t id;
-	uint32_t *holder;
-
-	GB_TRY(gb_table_add_string(&id, &self->base_names,
-	                           gb_path_basename(gb_table_key(&facts->names, name))));
-	while (self->names.count < 2 * ((size_t)id + 1))
-		GB_TRY(GB_PUSH(&self->names, GB_NONE));
-	holder = &self->names.items[2 * (size_t)id + side];
-	*holder = *holder == GB_NONE ? name : SEVERAL;
-	return GB_OK;
-}
 
 /* For what is left of two paths without the components that they end in alike. */
 static int vote(move_votes *self, const char *before, const char *after)
@@ -83,18 +111,17 @@ static int vote(move_votes *self, const char *before, const char *after)
 	return GB_OK;
 }
 
-static int count_votes(move_votes *self, const gb_facts *facts)
+static int count_votes(move_votes *self, const gb_facts *facts, const namesakes *names)
 {
-	for (gb_side side = GB_OLD; side <= GB_NEW; side++)
-		for (uint32_t name = 0; name < gb_table_count(&facts->names); name++)
-			if (is_unmatched(facts, side, name) && !gb_facts_node(facts, side, name)->guessed)
-				GB_TRY(note_base_name(self, facts, side, name));
-	for (size_t i = 0; i < self->names.count; i += 2) {
-		const uint32_t *names = &self->names.items[i];
+	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
+		const char *path = gb_facts_text(facts, name);
+		uint32_t after;
 
-		if (names[GB_OLD] < SEVERAL && names[GB_NEW] < SEVERAL)
-			GB_TRY(vote(self, gb_table_key(&facts->names, names[GB_OLD]),
-			            gb_table_key(&facts->names, names[GB_NEW])));
+		if (!is_unmatched(facts, GB_OLD, name) || only_namesake(names, facts, GB_OLD, path) != name)
+			continue;
+		after = only_namesake(names, facts, GB_NEW, path);
+		if (after != GB_NONE)
+			GB_TRY(vote(self, path, gb_facts_text(facts, after)));
 	}
 	return GB_OK;
 }
@@ -103,7 +130,7 @@ static int count_votes(move_votes *self, const gb_facts *facts)
 static uint32_t moved_name(const gb_facts *facts, uint32_t name, const char *from, const char *to,
                            gb_buf *text)
 {
-	const char *path = gb_table_key(&facts->names, name);
+	const char *path = gb_facts_text(facts, name);
 	const size_t size = strlen(from);
 
 	if (size > 0 && strlen(path) == size - 1 && gb_starts_with(from, path))
@@ -148,12 +175,12 @@ static uint32_t count_paths(const gb_facts *facts)
 	return GB_MIN(counts[GB_OLD], counts[GB_NEW]);
 }
 
-static int match_moved_trees(gb_facts *facts)
+static int match_moved_trees(gb_facts *facts, const namesakes *names)
 {
 	move_votes self = {0};
 	int rc;
 
-	GB_STEP(count_votes(&self, facts));
+	GB_STEP(count_votes(&self, facts, names));
 	for (int round = 0; round < MOST_MOVES && self.votes.count > 0; round++) {
 		uint32_t best = 0;
 
@@ -167,9 +194,7 @@ static int match_moved_trees(gb_facts *facts)
 		self.votes.items[best] = 0;
 	}
 done:
-	gb_table_release(&self.base_names);
 	gb_table_release(&self.prefixes);
-	GB_RELEASE(&self.names);
 	GB_RELEASE(&self.votes);
 	gb_buf_release(&self.text);
 	return rc;
@@ -179,13 +204,6 @@ typedef struct source_changes {
 	gb_pairing pairing;
 	gb_arena paths;
 } source_changes;
-
-/* The names of both sides, chained by base name. */
-typedef struct namesakes {
-	gb_table base_names;
-	gb_ids first;
-	gb_ids next;
-} namesakes;
 
 bool gb_names_path(const char *name, const char *path)
 {
@@ -223,35 +241,18 @@ static int pair_sources(source_changes *self, const gb_site_review *review, gb_e
 	return gb_pairing_solve(&self->pairing, review->repo, GB_ALL_WORKERS, err);
 }
 
-static int chain_names(namesakes *self, const gb_facts *facts)
-{
-	GB_TRY(GB_RESIZE(&self->next, gb_table_count(&facts->names)));
-	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
-		uint32_t id;
-
-		GB_TRY(gb_table_add_string(&id, &self->base_names,
-		                           gb_path_basename(gb_table_key(&facts->names, name))));
-		if (id == self->first.count)
-			GB_TRY(GB_PUSH(&self->first, GB_NONE));
-		self->next.items[name] = self->first.items[id];
-		self->first.items[id] = name;
-	}
-	return GB_OK;
-}
-
 /* The fullest name that this side draws for `path`, or GB_NONE. */
 static uint32_t name_of(const namesakes *self, const gb_facts *facts, gb_side side,
                         const char *path)
 {
-	const uint32_t id = gb_table_find_string(&self->base_names, gb_path_basename(path));
 	uint32_t best = GB_NONE;
 
-	for (uint32_t name = id != GB_NONE ? self->first.items[id] : GB_NONE; name != GB_NONE;
+	for (uint32_t name = first_namesake(self, path); name != GB_NONE;
 	     name = self->next.items[name]) {
-		const char *text = gb_table_key(&facts->names, name);
+		const char *text = gb_facts_text(facts, name);
 
 		if (gb_facts_node(facts, side, name)->drawn && gb_names_path(text, path) &&
-		    (best == GB_NONE || strlen(text) > strlen(gb_table_key(&facts->names, best))))
+		    (best == GB_NONE || strlen(text) > strlen(gb_facts_text(facts, best))))
 			best = name;
 	}
 	return best;
@@ -270,29 +271,24 @@ static void join_pairs(gb_facts *facts, const namesakes *names, const gb_pairing
 		before = name_of(names, facts, GB_OLD, deleted->path);
 		after = name_of(names, facts, GB_NEW, pairing->added.items[deleted->partner].path);
 		if (before != GB_NONE && after != GB_NONE && is_unmatched(facts, GB_NEW, after) &&
-		    gb_facts_node(facts, GB_OLD, before)->twin == before)
+		    gb_facts_twin(facts, GB_OLD, before) == before)
 			make_twins(facts, before, after);
 	}
 }
 
-static int match_by_sources(gb_site_review *self, gb_facts *facts)
+static int match_by_sources(gb_site_review *self, gb_facts *facts, const namesakes *names)
 {
 	source_changes files = {0};
-	namesakes names = {0};
 	gb_error unreadable = {0};
 	int rc = has_unmatched(facts, GB_NEW) ? gb_review_find_sources(self) : 0;
 
 	if (rc <= 0)
 		return rc;
 	GB_STEP(pair_sources(&files, self, &unreadable));
-	GB_STEP(chain_names(&names, facts));
-	join_pairs(facts, &names, &files.pairing);
+	join_pairs(facts, names, &files.pairing);
 done:
 	gb_pairing_release(&files.pairing);
 	gb_arena_release(&files.paths);
-	gb_table_release(&names.base_names);
-	GB_RELEASE(&names.first);
-	GB_RELEASE(&names.next);
 	/* Without the sources, the graphs still have their own evidence. */
 	return rc == GB_ENOMEM ? rc : GB_OK;
 }
@@ -336,8 +332,8 @@ static const char *last_component(const char *name)
 /* Many classes have the same base and members, so their neighbours alone prove too little. */
 static bool is_convincing(const gb_facts *facts, const uint32_t names[2], uint32_t edges)
 {
-	const char *old_name = gb_table_key(&facts->names, names[GB_OLD]);
-	const char *new_name = gb_table_key(&facts->names, names[GB_NEW]);
+	const char *old_name = gb_facts_text(facts, names[GB_OLD]);
+	const char *new_name = gb_facts_text(facts, names[GB_NEW]);
 	const char *brief = gb_facts_node(facts, GB_OLD, names[GB_OLD])->tooltip;
 
 	if (strcmp(last_component(old_name), last_component(new_name)) == 0)
@@ -392,8 +388,8 @@ static void undo_instances(gb_facts *facts)
 		gb_node_facts *after = gb_facts_node(facts, GB_NEW, before->twin);
 
 		if (before->twin != name && !before->guessed && !after->guessed &&
-		    (strchr(gb_table_key(&facts->names, name), '<') ||
-		     strchr(gb_table_key(&facts->names, before->twin), '<'))) {
+		    (strchr(gb_facts_text(facts, name), '<') ||
+		     strchr(gb_facts_text(facts, before->twin), '<'))) {
 			after->twin = before->twin;
 			before->twin = name;
 		}
@@ -404,8 +400,8 @@ static void undo_instances(gb_facts *facts)
 static void add_neighbour(neighbourhood *around, const gb_facts *facts, gb_side side, uint32_t name,
                           uint32_t neighbour, bool outward)
 {
-	const uint32_t newer = side == GB_OLD ? gb_facts_node(facts, side, neighbour)->twin : neighbour;
-	const char *text = gb_table_key(&facts->names, newer);
+	const uint32_t newer = side == GB_OLD ? gb_facts_twin(facts, side, neighbour) : neighbour;
+	const char *text = gb_facts_text(facts, newer);
 
 	if (!is_unmatched(facts, side, name))
 		return;
@@ -459,7 +455,7 @@ static int key_by_neighbours(candidates *list, const gb_site_review *review, con
 {
 	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
 		const char *page = gb_facts_node(facts, side, name)->page;
-		const char *last = last_component(gb_table_key(&facts->names, name));
+		const char *last = last_component(gb_facts_text(facts, name));
 		/* One whose page is still there was not renamed: it only left the graphs. */
 		const bool stays = facts->family != GB_FAMILY_FUNCTIONS && gb_page_is_stable(page) &&
 		                   gb_site_has_page(review->sites[gb_other_side(side)], page);
@@ -477,14 +473,13 @@ bool gb_facts_is_renamed(const gb_facts *facts, gb_side side, uint32_t name)
 	const gb_node_facts *node = gb_facts_node(facts, side, name);
 	const gb_node_facts *twin = gb_facts_node(facts, gb_other_side(side), node->twin);
 	const bool same_page = strcmp(node->page, twin->page) == 0;
-	const bool is_path = facts->family == GB_FAMILY_FILES || facts->family == GB_FAMILY_DIRECTORIES;
 
 	if (node->twin == name || node->built_elsewhere)
 		return false;
 	if (node->guessed || twin->guessed)
-		return !same_page && strcmp(last_component(gb_table_key(&facts->names, name)),
-		                            last_component(gb_table_key(&facts->names, node->twin))) != 0;
-	return is_path || !same_page;
+		return !same_page && strcmp(last_component(gb_facts_text(facts, name)),
+		                            last_component(gb_facts_text(facts, node->twin))) != 0;
+	return gb_family_has_paths(facts->family) || !same_page;
 }
 
 int gb_facts_find_renames(gb_site_review *self, gb_facts *facts)
@@ -492,13 +487,16 @@ int gb_facts_find_renames(gb_site_review *self, gb_facts *facts)
 	/* A name that is unmatched is so on one side only, so both sides can share this. */
 	neighbourhood *around = gb_calloc(gb_table_count(&facts->names), sizeof *around);
 	candidates list = {0};
+	namesakes names = {0};
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(around));
-	if (facts->family == GB_FAMILY_FILES || facts->family == GB_FAMILY_DIRECTORIES)
-		GB_STEP(match_moved_trees(facts));
+	if (gb_family_has_paths(facts->family)) {
+		GB_STEP(chain_names(&names, facts));
+		GB_STEP(match_moved_trees(facts, &names));
+	}
 	if (facts->family == GB_FAMILY_FILES)
-		GB_STEP(match_by_sources(self, facts));
+		GB_STEP(match_by_sources(self, facts, &names));
 	GB_STEP(key_by_page(&list, facts, GB_OLD));
 	GB_STEP(key_by_page(&list, facts, GB_NEW));
 	join_unique(facts, &list, NULL);
@@ -514,5 +512,8 @@ int gb_facts_find_renames(gb_site_review *self, gb_facts *facts)
 done:
 	free(around);
 	GB_RELEASE(&list);
+	gb_table_release(&names.base_names);
+	GB_RELEASE(&names.first);
+	GB_RELEASE(&names.next);
 	return rc;
 }

@@ -1,25 +1,22 @@
 #include "commands/verify/identify.h"
 
-#include "doxygen/settings.h"
 #include "util/path.h"
 
-static int add_name(gb_name_index *index, const char *name, uint32_t target)
+static int add_name(gb_id_map *index, const char *name, uint32_t target)
 {
 	uint32_t id;
 
-	GB_TRY(gb_table_add_string(&id, &index->names, name));
-	if (id == index->targets.count)
-		return GB_PUSH(&index->targets, target);
-	if (index->targets.items[id] != target)
-		index->targets.items[id] = GB_NONE;
+	GB_TRY(gb_table_add_string(&id, &index->keys, name));
+	if (id == index->values.count)
+		return GB_PUSH(&index->values, target);
+	if (index->values.items[id] != target)
+		index->values.items[id] = GB_NONE;
 	return GB_OK;
 }
 
-static uint32_t find_name(const gb_name_index *index, const char *name)
+static uint32_t find_name(const gb_id_map *index, const char *name)
 {
-	const uint32_t id = name != NULL ? gb_table_find_string(&index->names, name) : GB_NONE;
-
-	return id != GB_NONE ? index->targets.items[id] : GB_NONE;
+	return name != NULL ? gb_id_map_get(index, name, strlen(name)) : GB_NONE;
 }
 
 /* In both foldings, since the default of CASE_SENSE_NAMES depends on the machine. */
@@ -85,13 +82,10 @@ done:
 
 void gb_site_check_release_index(gb_site_check *check)
 {
-	gb_name_index *all[] = {&check->pages, &check->displays, &check->directory_pages,
-	                        &check->directory_paths};
-
-	for (size_t i = 0; i < GB_COUNT_OF(all); i++) {
-		gb_table_release(&all[i]->names);
-		GB_RELEASE(&all[i]->targets);
-	}
+	gb_id_map_release(&check->pages);
+	gb_id_map_release(&check->displays);
+	gb_id_map_release(&check->directory_pages);
+	gb_id_map_release(&check->directory_paths);
 }
 
 static bool is_indexed(const void *index, const char *name)
@@ -117,7 +111,7 @@ int gb_site_check_identify(uint32_t *out, const gb_site_check *check,
 	*out = find_name(is_directory ? &check->directory_pages : &check->pages,
 	                 generated->nodes[node].page);
 	if (*out == GB_NONE && is_directory) {
-		const gb_name_index *paths = &check->directory_paths;
+		const gb_id_map *paths = &check->directory_paths;
 
 		*out = find_name(paths, gb_path_of_display(&storage, settings, name, is_indexed, paths));
 	} else if (*out == GB_NONE) {

@@ -11,12 +11,6 @@
 #include "session/doxygen_setup.h"
 #include "util/pathspec.h"
 
-/* Finds the plan's files or directories by what a committed graph calls them. */
-typedef struct gb_name_index {
-	gb_table names;
-	gb_ids targets; /* by name; GB_NONE where the name is ambiguous */
-} gb_name_index;
-
 typedef struct gb_site_check {
 	gb_verification *out;
 	const gb_pathspec *paths; /* which graph files; NULL for all */
@@ -25,10 +19,11 @@ typedef struct gb_site_check {
 	gb_doxygen_setup setup;
 	gb_commit *generated_from; /* the sources of the last regeneration, or NULL */
 	gb_plan plan;
-	gb_name_index pages;    /* of files */
-	gb_name_index displays; /* of files; also the spellings of those without a page */
-	gb_name_index directory_pages;
-	gb_name_index directory_paths;
+	/* From what a committed graph calls a file or directory to the plan's; GB_NONE if ambiguous. */
+	gb_id_map pages;    /* of files */
+	gb_id_map displays; /* of files; also the spellings of those without a page */
+	gb_id_map directory_pages;
+	gb_id_map directory_paths;
 	gb_visible_part view;
 } gb_site_check;
 

@@ -225,7 +225,7 @@ static int sort_out_graph(gb_site_check *check, uint32_t graph, gb_error *err)
 			return GB_OK;
 		kind = generated->kind;
 	}
-	if (kind == GB_DOXYGEN_DIRECTORY || gb_doxygen_graph_family(kind) == GB_FAMILY_FILES)
+	if (gb_family_has_paths(gb_doxygen_graph_family(kind)))
 		return GB_PUSH(&check->graphs, graph);
 	check->out->unchecked++;
 	return GB_OK;

@@ -18,25 +18,15 @@
  */
 #include "doxygen/plan/directories.h"
 
-#include "doxygen/plan.h"
+#include "doxygen/id_map.h"
 #include "util/path.h"
 
 #include <strings.h>
 
-int gb_plan_compare_found(const gb_plan *plan, uint32_t a, uint32_t b)
-{
-	const int order =
-	    strcasecmp(gb_graph_name(plan->includes, a), gb_graph_name(plan->includes, b));
-
-	if (plan->files[a].input != plan->files[b].input)
-		return GB_COMPARE(plan->files[a].input, plan->files[b].input);
-	return order != 0 ? order : GB_COMPARE(a, b);
-}
-
 #define INNER_SLASH '\x01'
 
 typedef struct placed_file {
-	const gb_plan *plan;
+	uint32_t rank;
 	const char *path;
 	uint32_t node;
 	size_t top; /* where the first directory starts in the path */
@@ -74,62 +64,40 @@ static int compare_paths(const char *a, const char *b)
 	return order != 0 ? order : strcmp(a, b);
 }
 
-static int compare_as_found(const void *left, const void *right)
-{
-	const placed_file *a = left;
-	const placed_file *b = right;
-
-	return gb_plan_compare_found(a->plan, a->node, b->node);
-}
-
 static int compare_with_namesakes(const void *left, const void *right)
 {
 	const placed_file *a = left;
 	const placed_file *b = right;
 	const int order = compare_paths(a->first_namesake, b->first_namesake);
 
-	return order != 0 ? order : compare_as_found(left, right);
+	return order != 0 ? order : GB_COMPARE(a->rank, b->rank);
 }
 
 /* Doxygen meets directories as it goes through its files, each followed by its namesakes. */
-static int sort_as_doxygen(placed_files *files, bool full_path_names)
-{
-	const char **firsts = gb_calloc(files->count, sizeof *firsts);
-	gb_table names = {0};
-	int rc;
-
-	GB_STEP(GB_ALLOCATED(firsts));
-	GB_SORT(files, compare_as_found);
-	for (size_t i = 0; i < files->count; i++) {
-		placed_file *file = &files->items[i];
-		const char *name = gb_path_basename(file->plan->files[file->node].short_name);
-		uint32_t id;
-
-		GB_STEP(gb_table_add_string(&id, &names, name));
-		if (firsts[id] == NULL)
-			firsts[id] = full_path_names ? file->path : name;
-		file->first_namesake = firsts[id];
-	}
-	GB_SORT(files, compare_with_namesakes);
-done:
-	gb_table_release(&names);
-	free((void *)firsts);
-	return rc;
-}
-
 static int place_files(placed_files *out, const gb_plan *plan)
 {
 	const gb_doxygen_settings *settings = plan->settings;
+	gb_id_map firsts = {0};
+	int rc = GB_OK;
 
-	for (uint32_t node = 0; node < gb_graph_size(plan->includes); node++) {
+	for (uint32_t rank = 0; rank < plan->found.count; rank++) {
+		const uint32_t node = plan->found.items[rank];
 		const char *path = gb_graph_name(plan->includes, node);
+		const char *name = gb_path_basename(plan->files[node].short_name);
+		placed_file file = {rank, path, node, find_top(settings, path), name};
 
-		if (plan->files[node].display == NULL ||
-		    (settings->version < GB_DOXYGEN(1, 8, 12) && gb_is_documentation_path(path)))
+		if (settings->version < GB_DOXYGEN(1, 8, 12) && gb_is_documentation_path(path))
 			continue;
-		GB_TRY(GB_PUSH(out, (placed_file){plan, path, node, find_top(settings, path), NULL}));
+		GB_STEP(gb_id_map_put(&firsts, name, strlen(name), node));
+		if (settings->full_path_names)
+			file.first_namesake =
+			    gb_graph_name(plan->includes, gb_id_map_get(&firsts, name, strlen(name)));
+		GB_STEP(GB_PUSH(out, file));
 	}
-	return sort_as_doxygen(out, settings->full_path_names);
+	GB_SORT(out, compare_with_namesakes);
+done:
+	gb_id_map_release(&firsts);
+	return rc;
 }
 
 /* The length, slash included, of the folder that holds every top directory. */
@@ -318,6 +286,7 @@ const char *gb_plan_directory_id(gb_arena *strings, const char *key)
 	return gb_arena_strdup(strings, gb_directory_page_name(path).text);
 }
 
+/* With DIR_GRAPH_MAX_DEPTH above 1, a graph opens the subject's subdirectories too. */
 typedef struct use {
 	gb_edge edge;
 	bool from_direct; /* some pair starts in `from` itself */

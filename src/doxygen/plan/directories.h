@@ -4,10 +4,13 @@
 
 #include "doxygen/plan.h"
 
-/* The order in which Doxygen finds two files: by INPUT entry, then by path. */
-int gb_plan_compare_found(const gb_plan *plan, uint32_t a, uint32_t b);
-
 /* Sets `tree`, `directories` and `pairs`, and appends the directory graphs. */
 int gb_plan_add_directories(gb_plan *plan);
+
+const gb_plan_directory *gb_plan_directory_of(const gb_plan *plan, const char *key);
+/* Whether the graph of `subject` shows what is inside this directory. Both are keys. */
+bool gb_plan_opens(const gb_plan *plan, const char *subject, const char *key);
+/* "dir_<md5>" for a key, or NULL when out of memory. */
+const char *gb_plan_directory_id(gb_arena *strings, const char *key);
 
 #endif

@@ -14,8 +14,8 @@
  */
 #include "doxygen/plan.h"
 
+#include "doxygen/id_map.h"
 #include "doxygen/plan/directories.h"
-#include "util/parallel.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -139,45 +139,63 @@ static bool is_file(const gb_plan *plan, uint32_t node)
 	return !gb_graph_has_flag(plan->includes, node, GB_NODE_EXTERNAL);
 }
 
-static int name_files(gb_plan *plan)
-{
-	const gb_doxygen_settings *settings = plan->settings;
-	const uint32_t size = gb_graph_size(plan->includes);
-	gb_strings paths = {0};
-	gb_strings names = {0};
-	int rc;
+typedef struct found_file {
+	uint32_t input; /* the INPUT entry that finds it */
+	uint32_t node;
+	const char *path;
+} found_file;
 
-	for (uint32_t node = 0; node < size; node++) {
+static int compare_found(const void *left, const void *right)
+{
+	const found_file *a = left;
+	const found_file *b = right;
+	const int order =
+	    a->input != b->input ? GB_COMPARE(a->input, b->input) : strcasecmp(a->path, b->path);
+
+	return order != 0 ? order : GB_COMPARE(a->node, b->node);
+}
+
+static int find_files(gb_plan *plan)
+{
+	GB_ARRAY(found_file) files = {0};
+	int rc = GB_OK;
+
+	for (uint32_t node = 0; node < gb_graph_size(plan->includes); node++) {
+		const char *path = gb_graph_name(plan->includes, node);
+
 		if (is_file(plan, node))
-			GB_STEP(GB_PUSH(&paths, gb_graph_name(plan->includes, node)));
+			GB_STEP(GB_PUSH(
+			    &files, (found_file){gb_inputs_find(&plan->settings->inputs, path), node, path}));
 	}
-	GB_STEP(GB_RESIZE(&names, paths.count));
-	GB_STEP(gb_short_names(names.items, paths.items, paths.count, &settings->naming));
-	for (uint32_t node = 0, next = 0; next < paths.count; node++) {
-		if (!is_file(plan, node))
-			continue;
-		plan->files[node] = (gb_plan_file){
-		    .display = settings->full_path_names ? gb_strip_from_path(settings, paths.items[next])
-		                                         : gb_path_basename(paths.items[next]),
-		    .short_name = names.items[next],
-		    .brief = "",
-		    .input = gb_inputs_find(&settings->inputs, paths.items[next]),
-		    .documented = settings->extract_all};
-		next++;
-	}
+	GB_SORT(&files, compare_found);
+	for (size_t i = 0; i < files.count; i++)
+		GB_STEP(GB_PUSH(&plan->found, files.items[i].node));
 done:
-	GB_RELEASE(&paths);
-	GB_RELEASE(&names);
+	GB_RELEASE(&files);
 	return rc;
 }
 
-static int add_folded(uint32_t *id, gb_table *table, gb_buf *scratch, const char *name)
+static int name_files(gb_plan *plan)
 {
-	gb_buf_truncate(scratch, 0);
-	for (; *name != '\0'; name++)
-		gb_buf_putc(scratch, (char)tolower((unsigned char)*name));
-	GB_TRY(gb_buf_status(scratch));
-	return gb_table_add_string(id, table, gb_buf_text(scratch));
+	const gb_doxygen_settings *settings = plan->settings;
+	const size_t count = plan->found.count;
+	const char **paths = (const char **)gb_arena_alloc(&plan->strings, 2 * count, sizeof *paths);
+	const char **short_names;
+
+	GB_TRY(GB_ALLOCATED(paths));
+	short_names = paths + count;
+	for (size_t i = 0; i < count; i++)
+		paths[i] = gb_graph_name(plan->includes, plan->found.items[i]);
+	GB_TRY(gb_short_names(short_names, paths, count, &settings->naming));
+	for (uint32_t i = 0; i < count; i++)
+		plan->files[plan->found.items[i]] = (gb_plan_file){
+		    .display = settings->full_path_names ? gb_strip_from_path(settings, paths[i])
+		                                         : gb_path_basename(paths[i]),
+		    .short_name = short_names[i],
+		    .brief = "",
+		    .rank = i,
+		    .documented = settings->extract_all};
+	return GB_OK;
 }
 
 static int respell(gb_plan *plan, gb_plan_file *file, const gb_plan_file *model)
@@ -195,35 +213,24 @@ static int respell(gb_plan *plan, gb_plan_file *file, const gb_plan_file *model)
 /* Namesakes that differ only in case all take the spelling of the one that is found first. */
 static int unify_case(gb_plan *plan)
 {
-	const uint32_t size = gb_graph_size(plan->includes);
-	gb_table names = {0};
-	gb_ids firsts = {0};
-	gb_ids name_of = {0};
-	gb_buf scratch = {0};
-	int rc;
+	gb_id_map firsts = {0};
+	gb_buf folded = {0};
+	int rc = GB_OK;
 
-	GB_STEP(GB_RESIZE(&name_of, size));
-	for (uint32_t node = 0; node < size; node++) {
-		uint32_t *name = &name_of.items[node];
+	for (size_t i = 0; i < plan->found.count; i++) {
+		gb_plan_file *file = &plan->files[plan->found.items[i]];
 
-		if (!is_file(plan, node))
-			continue;
-		GB_STEP(add_folded(name, &names, &scratch, gb_path_basename(plan->files[node].short_name)));
-		if (*name == firsts.count)
-			GB_STEP(GB_PUSH(&firsts, node));
-		else if (gb_plan_compare_found(plan, node, firsts.items[*name]) < 0)
-			firsts.items[*name] = node;
-	}
-	for (uint32_t node = 0; node < size && firsts.count > 0; node++) {
-		if (is_file(plan, node))
-			GB_STEP(
-			    respell(plan, &plan->files[node], &plan->files[firsts.items[name_of.items[node]]]));
+		gb_buf_truncate(&folded, 0);
+		for (const char *at = gb_path_basename(file->short_name); *at != '\0'; at++)
+			gb_buf_putc(&folded, (char)tolower((unsigned char)*at));
+		GB_STEP(gb_buf_status(&folded));
+		GB_STEP(gb_id_map_put(&firsts, folded.data, folded.size, plan->found.items[i]));
+		GB_STEP(
+		    respell(plan, file, &plan->files[gb_id_map_get(&firsts, folded.data, folded.size)]));
 	}
 done:
-	gb_table_release(&names);
-	GB_RELEASE(&firsts);
-	GB_RELEASE(&name_of);
-	gb_buf_release(&scratch);
+	gb_id_map_release(&firsts);
+	gb_buf_release(&folded);
 	return rc;
 }
 
@@ -311,7 +318,7 @@ static int compare_includers(const void *left, const void *right)
 	                      ? strcmp(plan->files[a].display, plan->files[b].display)
 	                      : 0;
 
-	return order != 0 ? order : gb_plan_compare_found(plan, a, b);
+	return order != 0 ? order : GB_COMPARE(plan->files[a].rank, plan->files[b].rank);
 }
 
 /* The order decides which includers a full graph still shows. */
@@ -364,6 +371,7 @@ int gb_plan_make(gb_plan *out, const gb_plan_input *input, gb_error *err)
 
 	*out = (gb_plan){.settings = input->settings, .includes = input->includes};
 	GB_TRY(GB_ALLOCATED(out->files = gb_arena_alloc(&out->strings, size, sizeof *out->files)));
+	GB_TRY(find_files(out));
 	GB_TRY(name_files(out));
 	if (input->settings->naming.fold_case)
 		GB_TRY(unify_case(out));
@@ -387,6 +395,7 @@ void gb_plan_release(gb_plan *plan)
 	GB_RELEASE(&plan->directories);
 	GB_RELEASE(&plan->graphs);
 	GB_RELEASE(&plan->pairs);
+	GB_RELEASE(&plan->found);
 	gb_arena_release(&plan->strings);
 	*plan = (gb_plan){0};
 }

@@ -1,7 +1,7 @@
 /* The picture of a planned graph, with Doxygen's labels, links and look. */
 #include "doxygen/plan.h"
 
-#include "draw/build.h"
+#include "doxygen/plan/directories.h"
 #include "util/escape.h"
 #include "util/path.h"
 

@@ -37,7 +37,7 @@ static bool has(gb_slice text, const char *part)
 
 static bool starts(gb_slice text, const char *part)
 {
-	return has((gb_slice){text.bytes, GB_MIN(text.size, strlen(part))}, part);
+	return gb_span_starts_with(text.bytes, text.bytes + text.size, part);
 }
 
 static const char *name_of_foreign_map(gb_slice text)

@@ -6,8 +6,6 @@
  */
 #include "doxygen/read/formats.h"
 
-#include "util/array.h"
-#include "util/table.h"
 #include "util/text.h"
 
 #include <ctype.h>
@@ -41,9 +39,9 @@ typedef struct lexer {
 /* The byte `ahead` places on, or -1 past the end. */
 static int peek(const lexer *self, size_t ahead)
 {
-	return self->offset + ahead < self->text.size
-	           ? (unsigned char)self->text.bytes[self->offset + ahead]
-	           : -1;
+	const size_t at = self->offset + ahead;
+
+	return at < self->text.size ? (unsigned char)self->text.bytes[at] : -1;
 }
 
 static char take(lexer *self)
@@ -197,6 +195,7 @@ static void put_html(gb_buf *out, const char *at, const char *line_break)
 	}
 }
 
+/* The text that Graphviz draws. Of a record or table, such as a UML box, only the first part. */
 static void put_label(gb_buf *out, const char *value, bool is_html, const char *line_break)
 {
 	const bool is_record = value[0] == '{' && gb_ends_with(value, "}");
@@ -241,8 +240,7 @@ typedef struct dot_reader {
 	gb_graph_file *file;
 	lexer tokens;
 	GB_ARRAY(scope) scopes;
-	gb_table names;
-	gb_ids nodes; /* the shape of each name */
+	gb_id_map nodes; /* the shape of each name */
 	gb_ids mentions;
 	gb_buf word;
 	gb_buf text;
@@ -414,14 +412,9 @@ static gb_place place_of_statement(dot_reader *self)
 static int end_edge_statement(dot_reader *self)
 {
 	gb_ids *edges = &top(self)->edges;
-	gb_shape model = {.type = GB_SHAPE_EDGE,
-	                  .id = "",
-	                  .name = "",
-	                  .label = "",
-	                  .href = "",
-	                  .tooltip = "",
-	                  .flags = top(self)->default_flags[1]};
+	gb_shape model = GB_BLANK_SHAPE(GB_SHAPE_EDGE);
 
+	model.flags = top(self)->default_flags[1];
 	GB_TRY(read_attributes(self, &model));
 	model.place = place_of_statement(self);
 	for (size_t i = 0; i < edges->count; i++) {
@@ -467,16 +460,14 @@ static int end_operand(dot_reader *self, size_t first_mention, uint32_t node)
 /* Its name is in `word`. */
 static int read_node(dot_reader *self)
 {
-	uint32_t id;
-	uint32_t node;
+	const char *name = gb_buf_text(&self->word);
+	uint32_t node = gb_id_map_get(&self->nodes, name, strlen(name));
 
-	GB_TRY(gb_table_add_string(&id, &self->names, gb_buf_text(&self->word)));
-	if (id >= self->nodes.count) {
+	if (node == GB_NONE) {
 		GB_TRY(add_shape(&node, self, GB_SHAPE_NODE));
 		GB_TRY(keep_word(&shape_at(self, node)->name, self));
-		GB_TRY(GB_PUSH(&self->nodes, node));
+		GB_TRY(gb_id_map_put(&self->nodes, name, strlen(name), node));
 	}
-	node = self->nodes.items[id];
 	GB_TRY(GB_PUSH(&self->mentions, node));
 	while (accept(self, ':'))
 		if (!accept_name(self))
@@ -597,9 +588,8 @@ int gb_read_dot(gb_graph_file *file, gb_slice text)
 	for (size_t i = 0; i < self.scopes.count; i++)
 		GB_RELEASE(&self.scopes.items[i].edges);
 	GB_RELEASE(&self.scopes);
-	GB_RELEASE(&self.nodes);
 	GB_RELEASE(&self.mentions);
-	gb_table_release(&self.names);
+	gb_id_map_release(&self.nodes);
 	gb_buf_release(&self.tokens.value);
 	gb_buf_release(&self.word);
 	gb_buf_release(&self.text);

@@ -1,6 +1,5 @@
 #include "doxygen/read/formats.h"
 
-#include "util/buf.h"
 #include "util/text.h"
 
 #include <ctype.h>
@@ -24,18 +23,23 @@ int gb_graph_file_reject(gb_graph_file *file, gb_graph_file_state state, const c
 
 int gb_graph_file_add_shape(gb_shape **out, gb_graph_file *file, gb_shape_type type)
 {
-	GB_TRY(GB_PUSH(&file->shapes, (gb_shape){.type = type,
-	                                         .id = "",
-	                                         .name = "",
-	                                         .label = "",
-	                                         .href = "",
-	                                         .tooltip = "",
-	                                         .tail = GB_NONE,
-	                                         .head = GB_NONE}));
+	GB_TRY(GB_PUSH(&file->shapes, GB_BLANK_SHAPE(type)));
 	*out = &file->shapes.items[file->shapes.count - 1];
 	if (file->shapes.count > GB_MAX_SHAPES)
 		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN,
 		                            "past the limit of %d nodes and edges", GB_MAX_SHAPES);
+	return GB_OK;
+}
+
+int gb_graph_file_index_nodes(gb_id_map *out, const gb_graph_file *file, bool by_id)
+{
+	for (uint32_t i = 0; i < file->shapes.count; i++) {
+		const gb_shape *shape = &file->shapes.items[i];
+		const char *key = by_id ? shape->id : shape->name;
+
+		if (shape->type == GB_SHAPE_NODE && (by_id || key[0] != '\0'))
+			GB_TRY(gb_id_map_put(out, key, strlen(key), i));
+	}
 	return GB_OK;
 }
 

@@ -3,6 +3,7 @@
 #define GB_DOXYGEN_READ_FORMATS_H
 
 #include "doxygen/graph_file.h"
+#include "doxygen/id_map.h"
 
 #include <string.h>
 
@@ -24,8 +25,20 @@ int gb_read_dot(gb_graph_file *file, gb_slice text);
 /* The first rejection stands. */
 int gb_graph_file_reject(gb_graph_file *file, gb_graph_file_state state, const char *format, ...)
     GB_PRINTF(3, 4);
+#define GB_BLANK_SHAPE(kind)                                                                       \
+	((gb_shape){.type = (kind),                                                                    \
+	            .id = "",                                                                          \
+	            .name = "",                                                                        \
+	            .label = "",                                                                       \
+	            .href = "",                                                                        \
+	            .tooltip = "",                                                                     \
+	            .tail = GB_NONE,                                                                   \
+	            .head = GB_NONE})
+
 /* Appends a blank shape. At the limit it still does, but rejects the graph file. */
 int gb_graph_file_add_shape(gb_shape **out, gb_graph_file *file, gb_shape_type type);
+/* Fills `out` with the index of each node, under its id or else under its DOT name. */
+int gb_graph_file_index_nodes(gb_id_map *out, const gb_graph_file *file, bool by_id);
 /* Adds coordinates to `layout`, whose value does not depend on their order. */
 void gb_graph_file_add_layout(gb_graph_file *file, gb_slice coordinates);
 

@@ -1,7 +1,7 @@
 /* Graphviz's cmapx: one <area> for each node, edge, edge label and cluster that has a link or tip.
  */
 #include "doxygen/read/xml.h"
-#include "util/table.h"
+
 #include "util/text.h"
 
 #include <ctype.h>
@@ -75,45 +75,28 @@ static int on_close(void *context, gb_xml_end end)
 }
 
 /* From Doxygen 1.9.7 an edge's id names its ends: edge3_Node000001_Node000004. */
-static void find_ends(gb_shape *edge, const gb_table *ids, const gb_ids *shapes)
+static void find_ends(gb_shape *edge, const gb_id_map *nodes)
 {
 	const char *first = strchr(edge->id, '_');
 	const char *second = first != NULL ? strchr(first + 1, '_') : NULL;
-	uint32_t tail;
-	uint32_t head;
 
 	if (second == NULL)
 		return;
-	tail = gb_table_find(ids, first + 1, (size_t)(second - first - 1));
-	head = gb_table_find(ids, second + 1, strcspn(second + 1, "-"));
-	if (tail < shapes->count && head < shapes->count) {
-		edge->tail = shapes->items[tail];
-		edge->head = shapes->items[head];
-	}
+	edge->tail = gb_id_map_get(nodes, first + 1, (size_t)(second - first - 1));
+	edge->head = gb_id_map_get(nodes, second + 1, strcspn(second + 1, "-"));
+	if (edge->tail == GB_NONE || edge->head == GB_NONE)
+		edge->tail = edge->head = GB_NONE;
 }
 
 static int join_edges(gb_graph_file *file)
 {
-	gb_table ids = {0};
-	gb_ids shapes = {0};
-	int rc = GB_OK;
+	gb_id_map nodes = {0};
+	const int rc = gb_graph_file_index_nodes(&nodes, file, true);
 
-	for (uint32_t i = 0; i < file->shapes.count; i++) {
-		uint32_t id;
-
-		if (file->shapes.items[i].type != GB_SHAPE_NODE)
-			continue;
-		GB_STEP(gb_table_add_string(&id, &ids, file->shapes.items[i].id));
-		if (id == shapes.count)
-			GB_STEP(GB_PUSH(&shapes, i));
-	}
-	rc = GB_OK;
-	for (size_t i = 0; i < file->shapes.count; i++)
+	for (size_t i = 0; rc == GB_OK && i < file->shapes.count; i++)
 		if (file->shapes.items[i].type == GB_SHAPE_EDGE)
-			find_ends(&file->shapes.items[i], &ids, &shapes);
-done:
-	gb_table_release(&ids);
-	GB_RELEASE(&shapes);
+			find_ends(&file->shapes.items[i], &nodes);
+	gb_id_map_release(&nodes);
 	return rc;
 }
 

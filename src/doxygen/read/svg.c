@@ -1,6 +1,6 @@
 /* Graphviz SVG: groups of class node, edge and cluster, at any depth. */
 #include "doxygen/read/xml.h"
-#include "util/table.h"
+
 #include "util/text.h"
 
 #include <ctype.h>
@@ -24,6 +24,7 @@ typedef struct svg_reader {
 
 	gb_shape *shape; /* the open one, or NULL */
 	uint32_t shape_depth;
+	bool has_link;
 	bool has_arrowhead;
 	bool label_ended; /* by the rule under the name in a UML box */
 	bool has_path;
@@ -59,7 +60,7 @@ static int open_group(svg_reader *self, const gb_xml_tag *tag)
 		               .start = tag->start,
 		               .tag_end = tag->tag_end};
 		self->shape_depth = tag->depth;
-		self->has_arrowhead = self->label_ended = self->has_path = false;
+		self->has_link = self->has_arrowhead = self->label_ended = self->has_path = false;
 		gb_buf_truncate(&self->label, 0);
 		return gb_xml_attribute_text(&self->shape->id, self->file, tag, "id");
 	}
@@ -70,10 +71,9 @@ static int open_link(svg_reader *self, const gb_xml_tag *tag)
 {
 	gb_shape *shape = self->shape;
 
-	if (shape->place.link_start != 0)
+	if (self->has_link)
 		return GB_OK;
-	shape->place.link_start = tag->start;
-	shape->place.link_tag_end = tag->tag_end;
+	self->has_link = true;
 	GB_TRY(gb_xml_attribute_text(&shape->href, self->file, tag, "href"));
 	return gb_xml_attribute_text(&shape->tooltip, self->file, tag, "title");
 }
@@ -226,29 +226,22 @@ static int on_comment(void *context, const char *text)
 	                        gb_arena_copy(&file->strings, text, strcspn(text, " \t\n")));
 }
 
-typedef struct node_index {
-	gb_table names;
-	gb_ids shapes;
-} node_index;
-
 /* The node called `name`, which may have ":port" and ":side" after it. */
-static uint32_t find_end(const node_index *nodes, const char *name, size_t size)
+static uint32_t find_end(const gb_id_map *nodes, const char *name, size_t size)
 {
 	for (int cuts = 0; cuts < MAX_CUTS; cuts++) {
-		const uint32_t id = gb_table_find(&nodes->names, name, size);
+		const uint32_t node = gb_id_map_get(nodes, name, size);
 		const char *colon = memrchr(name, ':', size);
 
-		if (id < nodes->shapes.count)
-			return nodes->shapes.items[id];
-		if (colon == NULL)
-			break;
+		if (node != GB_NONE || colon == NULL)
+			return node;
 		size = (size_t)(colon - name);
 	}
 	return GB_NONE;
 }
 
 /* A node's name may hold an arrow itself, so each is tried. */
-static bool split_title(gb_shape *edge, const node_index *nodes, const char *arrow)
+static bool split_title(gb_shape *edge, const gb_id_map *nodes, const char *arrow)
 {
 	const char *at = strstr(edge->name, arrow);
 
@@ -267,24 +260,14 @@ static bool split_title(gb_shape *edge, const node_index *nodes, const char *arr
 
 static int join_edges(gb_graph_file *file, bool has_graph_class)
 {
-	node_index nodes = {0};
-	int rc = GB_OK;
+	gb_id_map nodes = {0};
+	int rc;
 
-	for (uint32_t i = 0; i < file->shapes.count; i++) {
-		const gb_shape *shape = &file->shapes.items[i];
-		uint32_t id;
-
-		if (shape->type != GB_SHAPE_NODE || shape->name[0] == '\0')
-			continue;
-		GB_STEP(gb_table_add_string(&id, &nodes.names, shape->name));
-		if (id == nodes.shapes.count)
-			GB_STEP(GB_PUSH(&nodes.shapes, i));
-	}
-	rc = GB_OK;
-	if (nodes.shapes.count == 0 && has_graph_class && file->shapes.count > 0)
+	GB_STEP(gb_graph_file_index_nodes(&nodes, file, false));
+	if (nodes.values.count == 0 && has_graph_class && file->shapes.count > 0)
 		GB_STEP(gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN,
 		                             "a graph whose <title> elements were stripped"));
-	else if (nodes.shapes.count == 0 && !has_graph_class)
+	else if (nodes.values.count == 0 && !has_graph_class)
 		GB_STEP(gb_graph_file_reject(file, GB_GRAPH_FILE_FOREIGN,
 		                             "an icon or picture, not a Graphviz graph"));
 	for (size_t i = 0; i < file->shapes.count; i++) {
@@ -294,8 +277,7 @@ static int join_edges(gb_graph_file *file, bool has_graph_class)
 			file->undirected |= split_title(edge, &nodes, "--");
 	}
 done:
-	gb_table_release(&nodes.names);
-	GB_RELEASE(&nodes.shapes);
+	gb_id_map_release(&nodes);
 	return rc;
 }
 

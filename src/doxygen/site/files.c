@@ -1,7 +1,6 @@
 #include "doxygen/site/files.h"
 
 #include "util/file.h"
-#include "util/parallel.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -9,7 +8,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <xxhash.h>
 
 enum {
 	BATCH = 16

@@ -6,7 +6,6 @@
 
 #include "doxygen/names.h"
 #include "doxygen/read/formats.h"
-#include "doxygen/site.h"
 #include "util/path.h"
 #include "util/text.h"
 

@@ -316,9 +316,7 @@ static int find_old_name(const char **out, gb_earlier_sites *earlier, const gb_h
 
 static bool draws_paths(const gb_doxygen_graph *generated)
 {
-	const gb_family family = gb_doxygen_graph_family(generated->kind);
-
-	return family == GB_FAMILY_DIRECTORIES || family == GB_FAMILY_FILES;
+	return gb_family_has_paths(gb_doxygen_graph_family(generated->kind));
 }
 
 static bool deletes_a_graph_of(const gb_earlier_sites *earlier, gb_doxygen_graph_kind kind)

@@ -18,8 +18,6 @@
  */
 #include "history/semantic/follow.h"
 
-#include "git/queue.h"
-
 gb_fact_group gb_fact_group_start(gb_file_role role, gb_graph_version version)
 {
 	version.held->holders++;

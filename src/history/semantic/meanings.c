@@ -16,14 +16,6 @@ typedef struct meaning_reader {
 	gb_buf text;
 } meaning_reader;
 
-static bool is_named_by_path(const gb_doxygen_graph *generated, uint32_t node)
-{
-	const gb_family family = gb_doxygen_graph_family(generated->kind);
-
-	return (family == GB_FAMILY_DIRECTORIES || family == GB_FAMILY_FILES) &&
-	       gb_graph_name(generated->graph, node)[0] != '<';
-}
-
 static int count_base_names(meaning_reader *self)
 {
 	const gb_graph *graph = self->generated->graph;
@@ -44,10 +36,10 @@ static const char *short_name(const meaning_reader *self, uint32_t node)
 {
 	const char *name = gb_graph_name(self->generated->graph, node);
 	const uint32_t base = gb_table_find_string(&self->base_names, gb_path_basename(name));
+	const bool is_path =
+	    gb_family_has_paths(gb_doxygen_graph_family(self->generated->kind)) && name[0] != '<';
 
-	return is_named_by_path(self->generated, node) && self->name_counts.items[base] == 1
-	           ? gb_path_basename(name)
-	           : name;
+	return is_path && self->name_counts.items[base] == 1 ? gb_path_basename(name) : name;
 }
 
 static int intern(const char **text, gb_table *strings)
