@@ -122,7 +122,7 @@ static void copy_to(stripper *strip, const char *end)
 	strip->done = end;
 }
 
-/* A formatter may have broken what was added into lines. */
+/* Keeps the line breaks, which a formatter may have put into what was added. */
 static void drop_to(stripper *strip, const char *end)
 {
 	for (; strip->done < end; strip->done++) {

@@ -25,7 +25,7 @@ static bool is_command(const char *text, const char *name)
 	return command_size(text) == size + 1 && memcmp(text + 1, name, size) == 0;
 }
 
-/* The first such command in [text, end), or NULL. One inside a word is part of an address. */
+/* The first such command in [text, end), or NULL. One inside a word is an email address. */
 static const char *find_command(const char *text, const char *end, const char *name)
 {
 	for (const char *next = text; next < end; next++) {
@@ -47,7 +47,7 @@ static bool is_inline_command(const char *text)
 	return false;
 }
 
-/* Up to a blank line or a command that starts something else, with single spaces. */
+/* Appends words, single-spaced, up to a blank line or a command that starts a new section. */
 static void put_paragraph(gb_buf *out, const char *text, const char *end, bool one_sentence)
 {
 	for (text += strspn(text, " \t\r\n"); text < end;) {
@@ -151,7 +151,7 @@ static const char *take_lines(gb_buf *out, const char *text)
 	return text;
 }
 
-/* Passes over one thing that is not a documentation comment. */
+/* Skips a plain comment, a literal, or the code up to the next of those. */
 static const char *skip_code(const char *text)
 {
 	const char *close;

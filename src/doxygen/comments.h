@@ -5,7 +5,7 @@
 #include "util/arena.h"
 #include "util/array.h"
 
-/* What \includegraph, \hideincludegraph and their kin say about one graph. */
+/* What \includegraph, \includedbygraph or their \hide... forms say about one graph. */
 typedef enum gb_graph_switch {
 	GB_SWITCH_UNSET,
 	GB_SWITCH_SHOW,

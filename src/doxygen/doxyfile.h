@@ -15,7 +15,7 @@ typedef struct gb_doxyfile {
 	gb_doxygen_version version; /* from the "# Doxyfile 1.9.4" line; 0 if there is none */
 	gb_table names;
 	GB_ARRAY(gb_strings) values; /* by the id of the name */
-	gb_strings problems;         /* lines that were passed over, as messages */
+	gb_strings problems;         /* a message for each line that was skipped */
 	gb_arena strings;
 } gb_doxyfile;
 

@@ -54,7 +54,7 @@ static uint32_t shared_nodes(const gb_graph *a, const gb_graph *b)
 	return count;
 }
 
-/* With the same file name, the same page: its file was moved, or its label changed. */
+/* Whether two graphs of one file name have one subject, which moved or got another label. */
 static bool has_moved(const gb_doxygen_graph *a, const gb_doxygen_graph *b)
 {
 	if (strcmp(a->stem, b->stem) != 0 || a->kind == GB_DOXYGEN_HIERARCHY)
@@ -84,7 +84,7 @@ uint64_t gb_doxygen_graph_pairing_score(const gb_doxygen_graph *a, const gb_doxy
 	if (!same_subject && !moved && a->root != GB_NONE)
 		return 0;
 	shared = shared_nodes(a->graph, b->graph);
-	/* A tree is the same while it keeps any class; a foreign graph, while it keeps most nodes. */
+	/* A class hierarchy must keep one class; a graph of another tool, most of its nodes. */
 	if (!same_subject && !moved &&
 	    (shared == 0 || (a->kind == GB_DOXYGEN_OTHER &&
 	                     2 * shared <= GB_MAX(gb_graph_size(a->graph), gb_graph_size(b->graph)))))
@@ -148,7 +148,7 @@ bool gb_doxygen_graph_may_hide_node(const gb_doxygen_graph *other, const gb_doxy
 	if (!gb_doxygen_graph_is_read(other) ||
 	    (other->nameless > 0 && self->nodes[node].page[0] == '\0'))
 		return true;
-	/* Only a truncated neighbour can hide it, or what hides that neighbour. */
+	/* It can be hidden only behind a neighbour that is truncated, or is missing itself. */
 	if (!gb_doxygen_graph_is_truncated(other))
 		return false;
 	for (size_t i = 0; i < graph->edges.count; i++) {
@@ -190,8 +190,9 @@ bool gb_doxygen_graph_may_hide_edge(const gb_doxygen_graph *other, const gb_doxy
 }
 
 /*
- * Doxygen never draws a root or an unlinked node red, and a map shows no colour. It does draw all
- * the neighbours of a root, or else no graph.
+ * Whether all of the node's edges are drawn. No red border proves that only for a linked node
+ * outside a map: Doxygen never makes other nodes red, and a map has no colours. A root always has
+ * all its neighbours, or Doxygen would have written no graph.
  */
 static bool is_whole(const gb_doxygen_graph *self, uint32_t node)
 {
@@ -201,7 +202,7 @@ static bool is_whole(const gb_doxygen_graph *self, uint32_t node)
 	       (self->drawing->format != GB_GRAPH_FILE_MAP && self->nodes[node].page[0] != '\0');
 }
 
-/* It shows the bases of the root's bases and what derives from its heirs, but no cousins. */
+/* It has all bases of the root's ancestors and all subclasses of its descendants, but no more. */
 static int mark_inheritance(gb_doxygen_graph *self)
 {
 	gb_reach reach;

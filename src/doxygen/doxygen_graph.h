@@ -17,11 +17,11 @@ typedef enum gb_doxygen_graph_kind {
 	GB_DOXYGEN_HIERARCHY,
 	GB_DOXYGEN_CALLS,
 	GB_DOXYGEN_CALLERS,
-	GB_DOXYGEN_OTHER, /* Graphviz output that is not Doxygen's */
+	GB_DOXYGEN_OTHER, /* Graphviz output of another tool */
 	GB_DOXYGEN_KINDS
 } gb_doxygen_graph_kind;
 
-/* Kinds that draw the same things. */
+/* Kinds whose nodes are the same sort of thing. */
 typedef enum gb_family {
 	GB_FAMILY_DIRECTORIES,
 	GB_FAMILY_FILES,
@@ -47,14 +47,14 @@ typedef struct gb_doxygen_graph_node {
 	const char *page; /* what it links to, without folders, `_source` or extension; or "" */
 	const char *tooltip;
 	bool guessed; /* no file of the site gives the whole name */
-	bool red; /* truncated, and so GB_NODE_UNKNOWN; of a directory, that it has subdirectories */
+	bool red;     /* truncated, and so GB_NODE_UNKNOWN; of a directory: has subdirectories */
 	bool all_out; /* every edge that leaves it is drawn; never set on a directory */
 	bool all_in;  /* likewise for those that enter it */
 } gb_doxygen_graph_node;
 
 typedef struct gb_doxygen_graph_edge {
 	uint32_t relations; /* 1U << gb_relation; 0 where a map cannot tell base from member */
-	const char *label;  /* member names, sorted and parted by ", "; or "" */
+	const char *label;  /* member names, sorted and joined with ", "; or "" */
 } gb_doxygen_graph_edge;
 
 typedef struct gb_doxygen_graph {

@@ -99,7 +99,7 @@ static bool exists_below(gb_buf *out, const gb_locator *locator, const char *bas
 	       gb_listing_has(locator->listing, gb_buf_text(out));
 }
 
-/* How much of the Doxyfile's path is the nearest folder with a build file, which fills it in. */
+/* The length of the nearest folder above the Doxyfile with a build file to fill in placeholders. */
 static size_t build_file_folder_size(gb_buf *scratch, const gb_locator *locator)
 {
 	size_t size = gb_path_directory_size(locator->doxyfile);
@@ -199,7 +199,7 @@ static int name_rank(const char *name)
 	return -1;
 }
 
-/* Lower is nearer: one that shares folders with the site, then a shallow one. */
+/* Lower is nearer. Folders shared with the site count most, then a shallow path. */
 static long distance(const char *path, const char *folder)
 {
 	long shared = 0;

@@ -45,7 +45,7 @@ typedef struct gb_plan_graph {
 	uint32_t subject;           /* a node, or a directory */
 	const char *name;           /* from the root of the site, without the extension */
 	/* Doxygen writes it unless one of these holds. */
-	bool switched_off; /* by INCLUDE_GRAPH and its kin */
+	bool switched_off; /* by INCLUDE_GRAPH, INCLUDED_BY_GRAPH or DIRECTORY_GRAPH */
 	bool too_big;      /* the subject alone has DOT_GRAPH_MAX_NODES neighbours */
 } gb_plan_graph;
 
@@ -53,7 +53,7 @@ typedef struct gb_plan {
 	const gb_doxygen_settings *settings;
 	const gb_graph *includes;
 	gb_graph *drawn;      /* the same nodes, without the edges of files that graphs leave out */
-	gb_graph ordered;     /* `drawn` for views, with `in_edges` of its own in Doxygen's order */
+	gb_graph ordered;     /* `drawn`, but with `in_edges` in Doxygen's order */
 	gb_plan_file *files;  /* by node */
 	gb_ids found;         /* the files in the order in which Doxygen finds them */
 	gb_directories *tree; /* its paths are keys for gb_plan_directory_of(), not for showing */

@@ -56,8 +56,7 @@ static bool holds_code(const gb_doxygen_settings *settings, const gb_listing *li
 	return false;
 }
 
-/* How well a working directory fits: each relative path that exists counts, and code breaks ties.
- */
+/* How well a working directory fits: 2 for each relative path that exists, 1 for finding code. */
 static size_t fit_of(gb_buf *path, const gb_doxygen_settings *settings, const gb_locator *locator)
 {
 	static const char *const names[] = {"INPUT",        "EXCLUDE",     "INCLUDE_PATH",
@@ -102,7 +101,7 @@ done:
 	return rc;
 }
 
-/* With no evidence at all, as in a template for CMake, it is the root. */
+/* If no candidate fits at all, as with a template for CMake, the root is taken. */
 static int choose_working_directory(gb_doxygen_settings *settings, gb_locator locator)
 {
 	gb_strings candidates = {0};

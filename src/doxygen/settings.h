@@ -23,7 +23,7 @@ typedef struct gb_doxygen_settings {
 
 	gb_naming naming;
 	const char *html_extension;
-	bool short_names; /* not honoured: the names are a running count */
+	bool short_names; /* not honoured: such names are a running count */
 	bool full_path_names;
 	bool extract_all;
 	bool show_files;

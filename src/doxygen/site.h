@@ -22,7 +22,7 @@ gb_repo *gb_site_cache_repo(const gb_site_cache *cache);
 
 typedef struct gb_site gb_site;
 
-/* The files of one graph. It is read from the first of the first four that can be read. */
+/* The files of one graph. It is read from the first that is readable, in this order. */
 typedef enum gb_file_role {
 	GB_FILE_SVG,
 	GB_FILE_PLAIN_SVG, /* `_org.svg`, beside an interactive one */
@@ -53,7 +53,7 @@ int gb_site_folders_on_disk(gb_table *out, const char *folder, gb_error *err);
 int gb_site_open(gb_site **out, gb_site_cache *cache, const gb_oid *tree, const char *folder,
                  gb_error *err);
 int gb_site_open_on_disk(gb_site **out, gb_site_cache *cache, const char *folder, gb_error *err);
-/* A site of one file, which so reads the same wherever it lies. Borrows `bytes`. */
+/* A site of one file without siblings, so its text depends on nothing else. Borrows `bytes`. */
 int gb_site_open_file(gb_site **out, gb_site_cache *cache, const char *name, const char *bytes,
                       size_t size, gb_error *err);
 void gb_site_free(gb_site *site);
@@ -71,7 +71,7 @@ uint32_t gb_site_find_path(gb_file_role *role, const gb_site *site, const char *
 /* The base name of its files without the extension, and the first graph with such a name. */
 const char *gb_site_stem(const gb_site *site, uint32_t graph);
 uint32_t gb_site_find_stem(const gb_site *site, const char *stem);
-/* The kind that the file's name tells; GB_DOXYGEN_OTHER if only its content can. */
+/* The same as gb_site_kind_of_path() of its files. */
 gb_doxygen_graph_kind gb_site_named_kind(const gb_site *site, uint32_t graph);
 
 /* The blob id of a file; zero if the graph has no such file. */
@@ -80,7 +80,7 @@ int gb_site_file_id(gb_oid *out, gb_site *site, uint32_t graph, gb_file_role rol
 int gb_site_file_bytes(gb_buf *out, gb_site *site, uint32_t graph, gb_file_role role,
                        gb_error *err);
 
-/* Reads these graphs on all threads, or every graph if `graphs` is NULL. Only ever saves time. */
+/* Reads these graphs, or all if `graphs` is NULL, on all threads. It changes no result. */
 int gb_site_preload(gb_site *site, const gb_ids *graphs, gb_error *err);
 /* Likewise for every .svg, .dot and .map file of theirs, as marks need them. */
 int gb_site_preload_files(gb_site *site, const gb_ids *graphs, gb_error *err);

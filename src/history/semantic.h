@@ -1,6 +1,7 @@
 /*
  * Blame by meaning: each line of a graph file goes to the commit that last changed the node or edge
- * that it draws, whatever happened to coordinates, ids and file names since.
+ * that it draws, whatever happened to coordinates, ids and file names since. semantic/follow.c has
+ * the algorithm and an example.
  */
 #ifndef GB_HISTORY_SEMANTIC_H
 #define GB_HISTORY_SEMANTIC_H
@@ -44,7 +45,7 @@ typedef struct gb_meant_shape {
 
 typedef struct gb_semantic_file {
 	const char *problem; /* what the file is, if it is no readable graph; then the rest is empty */
-	bool is_furniture;   /* it comes with every Doxygen site */
+	bool is_furniture;   /* an icon or the legend, which every Doxygen site has */
 	gb_doxygen_graph_kind kind;
 	gb_graph_file_format format;
 	const char *picture_path; /* of the graph's SVG or PNG; or NULL */
@@ -77,8 +78,7 @@ typedef struct gb_committed_folder {
 
 typedef struct gb_semantic_options {
 	bool first_parent;
-	/* Compares two whole sites, so it is asked only where a file or directory may have a new name.
-	 */
+	/* Slow: it compares two whole sites. Called only where a path may have been renamed. */
 	int (*find_renamings)(gb_renamings *out, gb_site_cache *cache, gb_committed_folder before,
 	                      gb_committed_folder after, gb_error *err);
 } gb_semantic_options;

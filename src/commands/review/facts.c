@@ -67,7 +67,7 @@ static int raise_limit(gb_site_review *self, gb_facts *facts)
 	return GB_OK;
 }
 
-/* The relations that a kind draws all of, wherever it draws all of a node's edges. */
+/* The relations that a kind of graph would draw if they existed. */
 static uint32_t relations_of_kind(gb_doxygen_graph_kind kind)
 {
 	const uint32_t members = 1U << GB_RELATION_MEMBER | 1U << GB_RELATION_TEMPLATE;

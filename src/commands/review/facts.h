@@ -28,13 +28,13 @@ typedef struct gb_node_facts {
 	bool red;
 	bool built_elsewhere; /* its twin differs only by the folder that Doxygen ran in */
 	bool unreadable;      /* its own graph cannot be read */
-	bool names_all; /* `all_out` or `all_in` comes from a file that names unlinked nodes too */
+	bool names_all;       /* `all_out` or `all_in` holds for unlinked neighbours too */
 	const char *page;
 	const char *tooltip;
 	uint32_t all_out; /* the relations of which every edge is drawn somewhere */
 	uint32_t all_in;
 	uint32_t degrees[2];            /* out and in */
-	bool has_edges[2];              /* likewise; a map without edges tells that much */
+	bool has_edges[2];              /* likewise; known even from a map without edges */
 	const gb_doxygen_graph *own[2]; /* its graph of what it uses, and of what uses it; or NULL */
 	uint32_t twin;                  /* the name that it has on the other side */
 } gb_node_facts;
@@ -44,7 +44,7 @@ typedef struct gb_edge_facts {
 	uint32_t to;
 	uint32_t relations;
 	uint32_t count;
-	bool vague; /* a map draws it without telling base from member */
+	bool vague; /* a map draws it, and cannot tell base from member */
 } gb_edge_facts;
 
 typedef struct gb_site_facts {
@@ -64,7 +64,7 @@ typedef struct gb_facts {
 	bool loaded;
 	gb_table names;
 	gb_site_facts sides[2];
-	uint32_t least_limit; /* Doxygen's node limit is no lower: the largest graph, or its setting */
+	uint32_t least_limit; /* a lower bound on DOT_GRAPH_MAX_NODES */
 } gb_facts;
 
 /* The review of one pair of sites. */
@@ -99,7 +99,7 @@ static inline uint32_t gb_facts_twin(const gb_facts *facts, gb_side side, uint32
 	return gb_facts_node(facts, side, name)->twin;
 }
 
-/* Which of a node's `own` graphs has this kind. */
+/* Whether the kind shows what uses its root. This is the index into a node's `own`. */
 static inline bool gb_kind_shows_users(gb_doxygen_graph_kind kind)
 {
 	return kind == GB_DOXYGEN_INCLUDED_BY || kind == GB_DOXYGEN_CALLERS ||

@@ -15,7 +15,7 @@ static void put_names(gb_buf *key, const char *first, const char *second)
 	gb_buf_add(key, second, strlen(second) + 1);
 }
 
-/* The names come from one site's facts, which the review outlives. */
+/* Copies the names: they belong to one site's facts, which are freed before the review. */
 static int keep_names(gb_review *review, const char **first, const char **second)
 {
 	if (*first != NULL)

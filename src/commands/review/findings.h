@@ -17,7 +17,7 @@ typedef enum gb_review_status {
 /* Why a graph is noise or unknown; the first that applies. */
 typedef enum gb_review_reason {
 	GB_REASON_NONE,
-	GB_REASON_REDRAWN, /* other parts are drawn of what both sides have */
+	GB_REASON_REDRAWN, /* another part is drawn of the same dependencies */
 	GB_REASON_TOOL,
 	GB_REASON_LABEL,
 	GB_REASON_TOOLTIP,
@@ -80,7 +80,7 @@ typedef struct gb_review_rename {
 	const char *to;
 } gb_review_rename;
 
-/* A node that entered or left graphs with no edge, or none that is known, to show for it. */
+/* A node that entered or left graphs, where no known edge accounts for that. */
 typedef struct gb_review_reach {
 	const char *node;    /* NULL for one that a map does not name */
 	const char *subject; /* of the first such graph */
@@ -99,7 +99,7 @@ typedef struct gb_review_versions {
 	const char *after;
 } gb_review_versions;
 
-/* Each numbers one of the review's lists, across all its sites. */
+/* They find the entries of the review's lists by content, across all its sites. */
 typedef struct gb_finding_keys {
 	gb_table changes;
 	gb_table doubts;

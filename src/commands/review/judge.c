@@ -90,7 +90,7 @@ static bool shows_everything(const gb_doxygen_graph *generated)
 	        (gb_graph_size(generated->graph) <= 2 && generated->kind != GB_DOXYGEN_DIRECTORY));
 }
 
-/* A map that hides something is only noise if the DOT text is the same, or nothing has moved. */
+/* A map that lacks edges or names is noise only if its DOT checksum or its layout is the same. */
 static int is_unmoved(bool *out, gb_site_review *self, const gb_pair *pair, gb_error *err)
 {
 	const gb_graph_file *maps[2];
@@ -167,7 +167,7 @@ typedef struct judgement {
 	gb_review_reason doubt;
 } judgement;
 
-/* NULL also if it cannot be read. */
+/* NULL if that side lacks the graph or cannot read it. */
 static const gb_doxygen_graph *readable_graph(const gb_pair *pair, gb_side side)
 {
 	const gb_doxygen_graph *generated = pair->generated[side];
@@ -251,7 +251,7 @@ static int look_on_other_side(gb_review_reason *out, judgement *self, gb_drawn_e
 	const gb_doxygen_graph_node *from = node_there(self, drawn.side, drawn.from);
 	const gb_doxygen_graph_node *to = node_there(self, drawn.side, drawn.to);
 
-	/* A foreign graph is a world of its own. */
+	/* No other graph says anything about the graph of another tool. */
 	if (drawn.relation == GB_RELATION_OTHER) {
 		*out = there == NULL        ? GB_REASON_UNCONFIRMED
 		       : there->edges_known ? GB_REASON_NONE
@@ -275,7 +275,7 @@ static int judge_one_sided_edge(judgement *self, gb_drawn_edge drawn, uint32_t c
 	GB_TRY(look_on_other_side(&reason, self, drawn, err));
 	if (reason == GB_REASON_NONE)
 		return add_edge_change(self, drawn, count);
-	/* That a map lacks an edge which exists is no redrawing. */
+	/* A map that cannot show the edge has not redrawn anything. */
 	if (reason != GB_REASON_REDRAWN || other == NULL ||
 	    (other->edges_known && other->nameless == 0))
 		raise_doubt(self, reason);
@@ -329,7 +329,7 @@ static uint32_t size_of(const gb_doxygen_graph *generated)
 	return gb_graph_size(generated->graph) + generated->nameless;
 }
 
-/* A map shows no red borders, but a graph at the limit is as large as any. */
+/* A map has no red borders, so it counts as truncated if it may have reached the node limit. */
 static bool may_be_truncated(const judgement *self, const gb_doxygen_graph *generated,
                              const gb_doxygen_graph *other)
 {
@@ -359,7 +359,7 @@ static bool has_edges(const gb_graph *graph, uint32_t node)
 	       graph->in_start[node] < graph->in_start[node + 1];
 }
 
-/* Edges speak for the nodes at their ends, so this is about the nodes that have none to do so. */
+/* Notes a rename, and a node that came or went without an edge that would report it. */
 static int judge_node(judgement *self, gb_side side, uint32_t node)
 {
 	const gb_doxygen_graph *here = self->pair->generated[side];
@@ -394,7 +394,7 @@ static int judge_side(judgement *self, gb_side side, gb_error *err)
 		GB_TRY(judge_edge(self, side, edge, err));
 	for (uint32_t node = 0; node < gb_graph_size(here->graph); node++)
 		GB_TRY(judge_node(self, side, node));
-	/* Older maps leave unlinked nodes out, so their number only counts between like maps. */
+	/* Older maps leave unlinked nodes out, so count them only within one version of Doxygen. */
 	if (there != NULL && there->drawing->format == GB_GRAPH_FILE_MAP &&
 	    here->nameless > there->nameless && !self->review->doxygen_changed)
 		GB_TRY(add_reach(self, side, NULL));
@@ -432,7 +432,7 @@ static int conclude(judgement *self, gb_error *err)
 		GB_TRY(explain_noise(&reason, self->review, self->pair, err));
 	if (self->redrawn && reason < GB_REASON_UNREADABLE)
 		reason = GB_REASON_REDRAWN;
-	/* A foreign graph's labels may be all that it says. */
+	/* In the graph of another tool, the labels may be the content. */
 	if (reason == GB_REASON_LABEL && self->graph->kind == GB_DOXYGEN_OTHER)
 		set_status(self->graph, GB_REVIEW_CHANGED, GB_REASON_NONE);
 	else

@@ -73,7 +73,7 @@ static uint32_t count_named(const gb_site *site)
 	return count;
 }
 
-/* Icons may stay behind when the graphs move. */
+/* Whether only `site` has graphs. Icons that stayed behind in `other` do not count. */
 static bool has_graphs_alone(const gb_site *site, const gb_site *other)
 {
 	return gb_site_count(site) > 0 &&
@@ -89,7 +89,7 @@ static uint32_t shared_stems(const gb_site *a, const gb_site *b)
 	return count;
 }
 
-/* A folder that lost all its graphs goes with the new one that has most of their names. */
+/* Pairs a folder that lost all its graphs with the new folder that has most of their names. */
 static void follow_move(gb_site **sites, size_t count, size_t left)
 {
 	size_t best = left;
@@ -168,7 +168,7 @@ static const char *path_in_site(const gb_site *site, uint32_t graph)
 	return path + (path[0] == '/');
 }
 
-/* The checksum is left out: it changes with any churn in the DOT text. */
+/* The .md5 file is left out: it changes with ids and order in the DOT text. */
 static int have_same_files(bool *out, gb_site_review *self, const gb_pair *pair, gb_error *err)
 {
 	*out = true;
@@ -274,7 +274,7 @@ static int compare_scores(const void *left, const void *right)
 	           : GB_COMPARE(a->graphs[GB_NEW], b->graphs[GB_NEW]);
 }
 
-/* The best offers first. Each graph gets only so many, or a crowd of namesakes would take long. */
+/* The best scores first. The limit keeps a crowd of overloads from taking quadratic memory. */
 static int pair_group(pairing *self, const unpaired_graph *group, size_t count)
 {
 	const size_t most_per_graph = 2000;
@@ -388,7 +388,7 @@ done:
 	return rc;
 }
 
-/* The graph that the new site has of the subject of an old one, if it only lies elsewhere now. */
+/* The new site's graph of the same subject, if that subject only moved to another folder. */
 static const gb_doxygen_graph *graph_after_move(const gb_site_review *self,
                                                 const gb_doxygen_graph *generated)
 {

@@ -16,14 +16,14 @@
 #include "util/path.h"
 #include "util/text.h"
 
-/* A claim under the names of the side that does not draw it. */
+/* A directory edge under the names of the side that does not draw it. */
 typedef struct wanted_edge {
 	const gb_site_facts *site;
 	const char *from;
 	const char *to;
 } wanted_edge;
 
-/* Whether the graph has `path` or a directory above it as a node that does not hold the subject. */
+/* The node, other than the root, that is `path` or a directory above it; or GB_NONE. */
 static uint32_t node_above(const gb_doxygen_graph *generated, const char *path)
 {
 	for (uint32_t node = 0; node < gb_graph_size(generated->graph); node++) {
@@ -52,7 +52,7 @@ static bool would_be_drawn(wanted_edge wanted)
 	return false;
 }
 
-/* The count from a directory to its own subdirectory takes in those of its other subdirectories. */
+/* An edge to a subdirectory of the subject may be drawn from any directory within the subject. */
 static gb_review_reason find_edge_to_subdirectory(const gb_doxygen_graph *own, uint32_t node,
                                                   bool has_subdirectories)
 {
@@ -117,7 +117,7 @@ static gb_review_reason find_directory_edge(const gb_site_review *self, gb_drawn
 	           : GB_REASON_UNCONFIRMED;
 }
 
-/* A node of a claim as both sides know it. */
+/* A node as each side knows it. */
 typedef struct both_sides {
 	const gb_node_facts *here;
 	const gb_node_facts *there;
@@ -175,7 +175,7 @@ static bool is_resolved_otherwise(const gb_facts *facts, gb_drawn_edge drawn)
 	return false;
 }
 
-/* A template's instance or a library's class enters a graph with edges that nobody wrote anew. */
+/* A template instance or a library's class brings its old edges along when it enters a graph. */
 static bool enters_with_its_node(const gb_facts *facts, gb_drawn_edge drawn)
 {
 	const both_sides from = look_at(facts, drawn.side, drawn.from);
@@ -186,7 +186,7 @@ static bool enters_with_its_node(const gb_facts *facts, gb_drawn_edge drawn)
 	            GB_NONE);
 }
 
-/* Recent versions of Doxygen draw many a function as calling itself, for no call in its body. */
+/* Recent versions of Doxygen draw many functions as calling themselves although they do not. */
 static bool is_false_recursion(const gb_site_review *self, const gb_facts *facts,
                                gb_drawn_edge drawn)
 {
@@ -256,7 +256,7 @@ static root_edges count_root_edges(const gb_site_review *self, gb_side side,
 	return found;
 }
 
-/* A root seldom doubles its neighbours at once. */
+/* Whether the root is over half way to the node limit; it seldom doubles its neighbours at once. */
 static bool is_near_limit(const gb_facts *facts, both_sides root, bool inward, uint32_t edges)
 {
 	return 2 * (GB_MAX(edges, root.there->degrees[inward]) + 1) > facts->least_limit;

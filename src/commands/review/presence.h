@@ -10,7 +10,7 @@ typedef struct gb_drawn_edge {
 	gb_relation relation;
 	uint32_t from;
 	uint32_t to;
-	bool ruled_out; /* the same graph would have to draw it on the other side, and does not */
+	bool ruled_out; /* the other side's version of this graph would have to draw it */
 } gb_drawn_edge;
 
 /* Sets `partial` and `unreadable` from the graphs that one side lacks or cannot read. */

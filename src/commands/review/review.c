@@ -250,7 +250,7 @@ int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
 		                          &input.commit->tree, is_doxygen_graph, err));
 	if (*out)
 		return GB_OK;
-	/* No name tells, so read them: compared with nothing, each graph is new. */
+	/* No file name is Doxygen's, so read the files: a review against nothing lists each graph. */
 	GB_TRY(gb_review_run(&all, cache, (gb_review_input){0}, input, paths, err));
 	*out = all->graphs.count > 0;
 	gb_review_free(all);
@@ -281,7 +281,10 @@ done:
 	return rc;
 }
 
-/* Other settings, or files that are not committed, can change a count while includes only move. */
+/*
+ * Whether most causes point the way that the count went. If not, the count changed through the
+ * settings or through uncommitted files, and the includes only moved.
+ */
 static bool point_the_same_way(const gb_review_change *change)
 {
 	const bool fell =
@@ -321,7 +324,7 @@ static bool may_hide_includes(const gb_review_graph *graph)
 	       gb_site_count(graph->before.site) > 0 && gb_site_count(graph->after.site) > 0;
 }
 
-/* Whether a graph that differs would draw it next to its root, if it drew everything. */
+/* Whether the include is at the root of one of these maps, which cannot show it. */
 static bool is_hidden(const gb_review *review, const gb_ids *maps, const gb_dependency *include)
 {
 	for (size_t i = 0; i < maps->count; i++) {

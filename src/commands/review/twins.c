@@ -95,7 +95,7 @@ typedef struct move_votes {
 	gb_buf text;
 } move_votes;
 
-/* For what is left of two paths without the components that they end in alike. */
+/* Votes for the two prefixes that remain when the paths' common end is cut off. */
 static int vote(move_votes *self, const char *before, const char *after)
 {
 	const size_t shared = gb_path_shared_end_size(before, after);
@@ -160,7 +160,7 @@ static void apply_move(gb_facts *facts, const char *from, gb_buf *text, bool is_
 	}
 }
 
-/* Those with edges, on the side that has fewer: the folders above a build have none. */
+/* How many paths have edges, on the side with fewer. The folders above a build have none. */
 static uint32_t count_paths(const gb_facts *facts)
 {
 	uint32_t counts[2] = {0};
@@ -380,7 +380,7 @@ static int key_by_page(candidates *list, const gb_facts *facts, gb_side side)
 	return GB_OK;
 }
 
-/* The instances of a template share its page, so a class's page only confirms a guess. */
+/* Parts the twins that are different instances of a template, which all share its page. */
 static void undo_instances(gb_facts *facts)
 {
 	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
@@ -396,7 +396,9 @@ static void undo_instances(gb_facts *facts)
 	}
 }
 
-/* A neighbour that may itself be renamed counts by what a move would leave of its name. */
+/*
+ * A neighbour that may be renamed too counts only by its last component, or if a file not by name.
+ */
 static void add_neighbour(neighbourhood *around, const gb_facts *facts, gb_side side, uint32_t name,
                           uint32_t neighbour, bool outward)
 {
@@ -442,7 +444,7 @@ static void hash_neighbourhoods(neighbourhood *around, const gb_facts *facts, gb
 
 		if (root != GB_NONE && site->edges.count == 0)
 			add_map_neighbours(around, facts, side, generated);
-		/* Of the neighbours that a map does not name, it still says that there are some. */
+		/* A map does not name its unlinked nodes, but that the root has some is evidence too. */
 		if (root != GB_NONE && generated->nameless > 0 && is_unmatched(facts, side, root)) {
 			around[root].hash += hash_text("", generated->kind);
 			around[root].edges++;

@@ -40,7 +40,7 @@ static bool is_shown(const comparison *self, uint32_t identity)
 	return gb_table_find(&self->shown, &identity, sizeof identity) != GB_NONE;
 }
 
-/* A drawn edge is told from others by its ends and its count. */
+/* Whether the graph has an edge with these ends and this count. */
 static bool is_drawn(const comparison *self, uint32_t from, uint32_t to, uint32_t count)
 {
 	const uint32_t key[] = {from, to, count};
@@ -87,7 +87,7 @@ static int add_missing(gb_stale_graph *stale, const gb_plan *plan, const gb_edge
 	return GB_PUSH(&stale->missing, gb_graph_dependency(plan->drawn, edge));
 }
 
-/* An edge to a node that the graph lacks is missing only where the graph claims to be whole. */
+/* An edge to a node that the graph lacks is missing only if the graph is not truncated there. */
 static int find_missing_at(comparison *self, uint32_t node)
 {
 	const bool backward = self->generated->kind == GB_DOXYGEN_INCLUDED_BY;
@@ -127,7 +127,7 @@ static int compare_includes(comparison *self)
 	return GB_OK;
 }
 
-/* Before 1.9.7 a map has no edges, only the linked files. One too many is told from the subject. */
+/* Before 1.9.7 a map has only the linked files. An extra one is reported as the subject's edge. */
 static int compare_linked_files(comparison *self, uint32_t subject)
 {
 	const gb_doxygen_graph *generated = self->generated;
@@ -222,7 +222,7 @@ done:
 	return rc;
 }
 
-/* The graph of a file that is gone: its own edges are gone with it, and the rest is moot. */
+/* In the graph of a file that is gone, only the edges of that file are reported. */
 static int list_edges_of_root(comparison *self)
 {
 	const gb_doxygen_graph *generated = self->generated;
@@ -285,7 +285,7 @@ static int compare_absent(gb_stale_graph *stale, const gb_site_check *check,
 }
 
 enum {
-	/* A folder without pages that has less than one in so many of the graphs is a selection. */
+	/* A folder without pages and with under a quarter of the graphs is a deliberate selection. */
 	SELECTION_SHARE = 4,
 	MOST_WARNINGS = 10
 };
@@ -349,7 +349,7 @@ static int find_obstacle(const char **out, const gb_site_check *check,
 	return GB_OK;
 }
 
-/* Where only the Doxyfile or a comment has changed, the sources say nothing against its edges. */
+/* If only the Doxyfile or a \file comment has changed, the graph's edges are still true. */
 static void declare_obsolete(gb_stale_graph *stale, const gb_site_check *check,
                              const gb_doxygen_graph *generated, uint32_t subject)
 {
@@ -412,7 +412,7 @@ static int path_of(gb_buf *out, const site_comparison *self, const gb_plan_graph
 	return gb_buf_status(out);
 }
 
-/* Also marks as committed what is there by name, though unread or not asked for. */
+/* Also marks as committed the graphs whose files exist but were unreadable or not asked for. */
 static int expects_every_graph(bool *out, site_comparison *self, gb_buf *path, gb_error *err)
 {
 	const gb_plan *plan = &self->check->plan;

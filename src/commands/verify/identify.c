@@ -19,7 +19,7 @@ static uint32_t find_name(const gb_id_map *index, const char *name)
 	return name != NULL ? gb_id_map_get(index, name, strlen(name)) : GB_NONE;
 }
 
-/* In both foldings, since the default of CASE_SENSE_NAMES depends on the machine. */
+/* With and without case folding: the default of CASE_SENSE_NAMES depends on the machine. */
 static int add_pages(gb_site_check *check, gb_buf *name, uint32_t node)
 {
 	gb_naming naming = check->setup.settings.naming;

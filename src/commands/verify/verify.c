@@ -12,7 +12,7 @@
 #include "util/path.h"
 
 enum {
-	/* A regeneration may have passed a graph over, so earlier ones are tried too. */
+	/* A regeneration may have skipped a graph, so earlier ones are tried too. */
 	MOST_REGENERATIONS = 4
 };
 
@@ -65,8 +65,8 @@ static int try_base(cause_search *self, size_t number, const gb_cause_query *que
 }
 
 /*
- * `growth` is the sources' count less the graph's, and the causes must account for all of it,
- * unless the edge is on one side only: that can be Doxygen's rule for drawing it.
+ * `growth` is the count in the sources minus that in the graph. The causes must add up to it,
+ * except for an edge that only one side has: Doxygen's rules may have left it undrawn.
  */
 static int find_causes(cause_search *self, const gb_cause_query *query, int64_t growth,
                        bool is_recount, gb_error *err)
@@ -242,7 +242,7 @@ static int find_sources(gb_commit **out, const verifier *self, const char *folde
 	return GB_OK;
 }
 
-/* Narrows a version to those that draw this graph so. Its colours and its edges can tell. */
+/* Moves the version across 1.9.3 if this directory graph's colours or edges demand it. */
 static int fit_version(gb_doxygen_version *version, gb_site_check *check, uint32_t graph,
                        gb_buf *svg, gb_error *err)
 {
@@ -265,7 +265,7 @@ static int fit_version(gb_doxygen_version *version, gb_site_check *check, uint32
 	return GB_OK;
 }
 
-/* A Doxyfile's first line tells who wrote the Doxyfile, which need not be who drew the graphs. */
+/* The version in a Doxyfile's first line need not be the one that drew the graphs. */
 static int fit_version_to_graphs(gb_site_check *check, gb_doxygen_request *request, gb_error *err)
 {
 	gb_doxygen_setup *setup = &check->setup;

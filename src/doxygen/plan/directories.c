@@ -383,7 +383,7 @@ static int count_pair(nesting *self, const gb_plan_pair *pair)
 	return GB_OK;
 }
 
-/* An opened directory stands for its own files only, at either end. */
+/* An opened directory is an end of an edge only for the files directly in it. */
 static bool is_use_drawn(const nesting *self, const use *counted)
 {
 	const bool from_open =

@@ -81,7 +81,7 @@ static int link_edge(gb_plan_artist *self, gb_layout_edge *edge)
 	return link_to(&edge->anchor, self, page);
 }
 
-/* Its index plus 1. */
+/* The innermost cluster that holds the directory, counting from 1. */
 static uint32_t cluster_around(const gb_layout_input *picture, const char *key)
 {
 	uint32_t number = (uint32_t)picture->clusters.count;

@@ -36,7 +36,7 @@ typedef struct lexer {
 	uint32_t previous_line;
 } lexer;
 
-/* The byte `ahead` places on, or -1 past the end. */
+/* The byte at this distance ahead, or -1 past the end. */
 static int peek(const lexer *self, size_t ahead)
 {
 	const size_t at = self->offset + ahead;
@@ -428,7 +428,7 @@ static int end_edge_statement(dot_reader *self)
 	return GB_OK;
 }
 
-/* A node stands where it is first declared; one that only edges mention stands nowhere. */
+/* A node's place is its first declaration. One that only edges mention has no place. */
 static int end_node_statement(dot_reader *self, gb_shape *node)
 {
 	gb_place place;

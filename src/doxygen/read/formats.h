@@ -22,7 +22,7 @@ int gb_read_svg(gb_graph_file *file, gb_slice text);
 int gb_read_map(gb_graph_file *file, gb_slice text);
 int gb_read_dot(gb_graph_file *file, gb_slice text);
 
-/* The first rejection stands. */
+/* Marks the file as foreign or broken, unless it has been rejected already. */
 int gb_graph_file_reject(gb_graph_file *file, gb_graph_file_state state, const char *format, ...)
     GB_PRINTF(3, 4);
 #define GB_BLANK_SHAPE(kind)                                                                       \

@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum {
-	/* How often a title is cut at an arrow or a port before its edge is given up. */
+	/* How many arrows or colons in an edge's title are tried as the boundary of a name. */
 	MAX_CUTS = 16
 };
 
@@ -163,7 +163,7 @@ static int on_text(void *context, gb_slice text)
 	return gb_buf_status(&self->captured);
 }
 
-/* Graphviz never breaks a line inside a text, so such space is a formatter's. */
+/* Graphviz writes no line break inside a text, so space around one was added by a formatter. */
 static gb_slice without_indentation(const gb_buf *text)
 {
 	gb_slice slice = {gb_buf_text(text), text->size};

@@ -120,7 +120,7 @@ static uint32_t move_to_tag(reader *self)
 	}
 }
 
-/* In an encoding where markup is not ASCII, the cursor cannot follow. Nor past the end. */
+/* The cursor loses libxml2 in an encoding whose markup is not ASCII, or in a cut-off file. */
 static bool is_lost(reader *self, bool at_right_tag)
 {
 	if (!at_right_tag || !looks_at(self, ">"))

@@ -168,8 +168,8 @@ static int eliminate(puzzle *self)
 }
 
 /*
- * The node before an edge may instead be one that had nothing more to write, or the subject, which
- * has no area. So it only counts as the dependant once the arrowhead is known to be elsewhere.
+ * Rules 3 and 4. The node before an edge is not always one of its ends, since the subject has no
+ * area. So it is taken as the dependant only once the other end is known to be another node.
  */
 static void follow_clue(puzzle *self, const edge_clue *clue, bool by_order)
 {

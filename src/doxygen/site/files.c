@@ -391,7 +391,7 @@ static int add_graph(gb_site *site, const char *path, gb_file_name name)
 	return gb_id_map_put(&site->graph_of_stem, graph.stem, size, index);
 }
 
-/* Graphs come first, because a picture or checksum alone makes none. */
+/* Two passes: a picture or a checksum belongs to a graph only if a readable format is beside it. */
 static int sort_files(gb_site *site)
 {
 	gb_file_name name;

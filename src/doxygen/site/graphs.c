@@ -89,7 +89,7 @@ static bool is_in_graph(const builder *self, const char *name)
 	return name != NULL && gb_graph_find(self->generated->graph, name) != GB_NONE;
 }
 
-/* The node with the longest name that the heading holds: its words depend on the language. */
+/* The longest node name in the heading. Its other words depend on the site's language. */
 static const char *node_in_heading(const gb_graph *graph, const gb_buf *heading)
 {
 	const char *best = NULL;
@@ -136,7 +136,7 @@ static int find_numbered(const char **out, const builder *self, uint32_t number,
 	return GB_OK;
 }
 
-/* A map on its own is not guessed at, because its text must not change with its layout. */
+/* Not for a site of one file: guesses would make its text change with its layout. */
 static int find_directory_ends(named_edge *out, const builder *self, const char *href,
                                gb_error *err)
 {
@@ -165,7 +165,10 @@ static bool is_sideways(const builder *self)
 	return self->generated->kind == GB_DOXYGEN_HIERARCHY;
 }
 
-/* Whether the head is the dependant. A map's ids follow the walk from the root instead. */
+/*
+ * Whether the edge is written from the dependency to the dependant. In a map, the ends of a class
+ * edge are in the order of Doxygen's walk from the root, so only their positions tell.
+ */
 static bool runs_backwards(const builder *self, const gb_shape *edge)
 {
 	const gb_box tail = self->shapes[edge->tail].box;
@@ -293,7 +296,7 @@ done:
 
 static int describe_edge(builder *self, uint32_t index)
 {
-	/* Parallel edges without end would make the joining quadratic. */
+	/* Without a limit, many parallel edges would take quadratic time. */
 	const size_t longest_label = 1000;
 	gb_doxygen_graph *generated = self->generated;
 	const gb_graph *graph = generated->graph;

@@ -157,7 +157,7 @@ static int name_external(gb_node_name *node, gb_doxygen_graph *generated, const 
 	return keep(&node->name, generated, &name);
 }
 
-/* The page gives the base name, or more among namesakes; failing that, the spelling has to do. */
+/* Decodes the page's name. If that does not end like the label, takes the label. */
 static int guess_path(gb_node_name *node, gb_doxygen_graph *generated, const char *label)
 {
 	gb_buf name = {0};
@@ -250,7 +250,7 @@ static int name_symbol(gb_node_name *node, gb_site *site, gb_doxygen_graph *gene
 	return keep(&node->name, generated, &name);
 }
 
-/* node12, n3, 7, Node0x55d0c0de: a name that a tool made up, and would number anew. */
+/* node12, n3, 7, Node0x55d0c0de: a name that a tool made up and may change in its next run. */
 static bool is_made_up(const char *name)
 {
 	static const char *const prefixes[] = {"node", "Node", "n", "N", "v", "_", "%", ""};

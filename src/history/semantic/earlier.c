@@ -86,7 +86,7 @@ static int compare_versions(component a, component b)
 	return 0;
 }
 
-/* Gives the version of `earlier` if `own` can follow it. */
+/* Whether `earlier` names an older release of the same product as `own`. Gives its version. */
 static bool precedes(component *version, component earlier, component own)
 {
 	component product;
@@ -382,7 +382,7 @@ int gb_earlier_match_nodes(gb_ids *out, gb_earlier_sites *earlier, const gb_grap
 		                       : gb_doxygen_graph_match_node(before->generated, generated, node);
 		matched += out->items[node] != GB_NONE && !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL);
 	}
-	/* A rename leaves a node over on each side. */
+	/* A rename would leave an unmatched node on both sides. */
 	if (!draws_paths(generated) || matched >= count_internal_nodes(before->generated->graph))
 		return GB_OK;
 	for (uint32_t node = 0; node < out->count; node++) {

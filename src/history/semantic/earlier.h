@@ -34,7 +34,7 @@ typedef struct gb_earlier_sites {
 	const char *folder;
 
 	gb_held_site *same; /* the same folder */
-	bool searched;      /* for the rest, which few commits need */
+	bool searched;      /* whether the next three are filled in; few commits need them */
 	gb_table deleted;   /* the graph files that the commit deletes */
 	gb_held_sites left; /* the other folders that lost some */
 	gb_held_site *previous_release;
@@ -45,7 +45,7 @@ typedef struct gb_earlier_sites {
 int gb_earlier_sites_open(gb_earlier_sites *earlier, gb_error *err);
 void gb_earlier_sites_release(gb_earlier_sites *earlier);
 
-/* Whether the parent has the very files of `version`; if not, *namesake may be worth reading. */
+/* Whether the parent has the same files as `version`. *namesake is its graph at that path. */
 int gb_earlier_is_identical(bool *out, uint32_t *namesake, gb_earlier_sites *earlier,
                             const gb_graph_version *version, gb_error *err);
 

@@ -212,7 +212,7 @@ typedef struct walk {
 	GB_ARRAY(folder_list) waiting; /* by commit; not empty while the commit is in the queue */
 } walk;
 
-/* A party at a commit that changed its folder. */
+/* The groups of one folder, on their way from a commit that changed it to its parents. */
 typedef struct step {
 	walk *history;
 	gb_commit *commit;

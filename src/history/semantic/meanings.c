@@ -47,7 +47,7 @@ static int intern(const char **text, gb_table *strings)
 	return *text == NULL ? GB_OK : GB_ALLOCATED(*text = gb_table_intern(strings, *text));
 }
 
-/* Takes the text from the describer, and copies the names. */
+/* Uses up `text`, and copies the names. */
 static int add_meaning(meaning_reader *self, gb_meaning meaning)
 {
 	GB_TRY(gb_buf_status(&self->text));
@@ -87,7 +87,7 @@ static int add_graph_meanings(meaning_reader *self)
 	return GB_OK;
 }
 
-/* What it stands for is at least as old as its line. */
+/* A shape without a name cannot be followed, so it gets the date of its lines, "or older". */
 static int add_unnamed(meaning_reader *self, const gb_shape *shape, const gb_blame_file *lines)
 {
 	const gb_blame_region *region =
@@ -186,7 +186,7 @@ static int make_regions(gb_semantic_file *file, const gb_blame_file *lines)
 	return rc;
 }
 
-/* Where a blamed file stands among the sites. */
+/* Which site and graph a blamed file belongs to. */
 typedef struct file_location {
 	uint32_t site; /* GB_NONE if its name is no graph's */
 	uint32_t graph;
