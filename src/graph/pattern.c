@@ -29,7 +29,7 @@ static bool take_magic_words(gb_pattern *out)
 	return take(&out->plain, ")");
 }
 
-/* Reads the signs of `:/!`, and the colon that may end them. */
+/* Reads the signs of `:/!`. A colon after them is part of the name, unless more magic follows. */
 static void take_magic_signs(gb_pattern *out)
 {
 	for (out->plain++;;) {
@@ -40,8 +40,6 @@ static void take_magic_signs(gb_pattern *out)
 		else
 			break;
 	}
-	if (!gb_starts_with(out->plain, ":/") && !gb_starts_with(out->plain, ":("))
-		take(&out->plain, ":");
 }
 
 int gb_pattern_parse(gb_pattern *out, const char *spelling, gb_error *err)

@@ -125,9 +125,10 @@ int gb_endpoint_find(gb_endpoint *out, gb_arena *strings, const gb_graph *graph,
 
 	*out = (gb_endpoint){0};
 	GB_TRY(gb_pattern_parse(&pattern, given, err));
-	/* A file that is really named !x comes before the negation. */
-	rc = select_plain(out, strings, graph, given, pattern.negated ? NULL : path, err);
-	if (!pattern.negated || rc != GB_ENOTFOUND)
+	if (!pattern.negated)
+		return select_plain(out, strings, graph, given, path, err);
+	/* A file whose name really ends in !x comes before the negation. */
+	if (*given == '!' && (rc = select_plain(out, strings, graph, given, NULL, err)) != GB_ENOTFOUND)
 		return rc;
 	GB_TRY(select_plain(out, strings, graph, pattern.plain, path, err));
 	GB_TRY(GB_ALLOCATED(others = gb_arena_printf(strings, GB_ALL_BUT "%s", out->name)));
