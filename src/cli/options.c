@@ -203,18 +203,19 @@ static const cli_option *find_short(const cli_invocation *call, char letter)
 static int take_option(cli_invocation *call, const cli_option *option, const char *value,
                        char ***rest, gb_error *err)
 {
-	if (option->value_name == NULL && value != NULL)
-		return CLI_FAIL_USAGE(call, err, "--%s takes no value", option->name);
+	if (option->value_name == NULL)
+		return value != NULL ? CLI_FAIL_USAGE(call, err, "--%s takes no value", option->name)
+		                     : GB_PUSH(&call->given, (cli_given_option){option, NULL});
 	if (value == NULL && strcmp(option->name, "color") == 0 &&
 	    (**rest == NULL || !cli_is_choice(option->value_name, **rest)))
 		value = "always";
-	if (option->value_name != NULL && value == NULL) {
+	if (value == NULL) {
 		if (**rest == NULL)
 			return CLI_FAIL_USAGE(call, err, "--%s needs a value (%s)", option->name,
 			                      option->value_name);
 		value = *(*rest)++;
 	}
-	if (value != NULL && cli_has_choices(option) && !cli_is_choice(option->value_name, value))
+	if (cli_has_choices(option) && !cli_is_choice(option->value_name, value))
 		return CLI_FAIL_USAGE(call, err, "--%s takes %s, not '%s'", option->name,
 		                      option->value_name, value);
 	return GB_PUSH(&call->given, (cli_given_option){option, value});
