@@ -1,9 +1,34 @@
-/* The commits of a range, one at a time and in the order of gb_range_commits(). */
+/* Ranges of commits, and merge bases. All commits are given loaded. */
 #ifndef GB_GIT_RANGE_ITERATOR_H
 #define GB_GIT_RANGE_ITERATOR_H
 
 #include "git/queue.h"
-#include "git/revision.h"
+
+typedef enum gb_range_kind {
+	GB_RANGE_SINCE,     /* what `tip` reaches and `base` does not: REV, A..B and REV^-N */
+	GB_RANGE_SYMMETRIC, /* what only one of the two reaches: A...B */
+	GB_RANGE_ALONE,     /* only `tip`, and `base` is its first parent: REV^! */
+	GB_RANGE_PARENTS    /* what the parents of `tip` reach: REV^@ */
+} gb_range_kind;
+
+/* Callers write {base, tip} for a range of the first kind. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
+typedef struct gb_range {
+	gb_commit *base; /* NULL: from the beginning */
+	gb_commit *tip;
+	gb_range_kind kind;
+} gb_range;
+
+/* The newest best common ancestor. GB_ENOTFOUND, with the cure for a shallow clone, if none. */
+int gb_merge_base(gb_commit **out, gb_repo *repo, gb_commit *a, gb_commit *b, gb_error *err);
+
+/*
+ * Appends the range's commits: children before parents whatever their clocks say, otherwise newest
+ * first.
+ */
+int gb_range_commits(gb_commits *out, gb_repo *repo, gb_range range, bool first_parent,
+                     gb_error *err);
 
 typedef struct gb_range_mark {
 	uint32_t children; /* that are explored but not given yet */
@@ -14,6 +39,7 @@ typedef struct gb_range_mark {
 
 typedef GB_ARRAY(uint8_t) gb_reach_marks; /* by commit index */
 
+/* The same commits in the same order, one at a time. */
 typedef struct gb_range_iterator {
 	gb_repo *repo;
 	gb_range_kind kind;

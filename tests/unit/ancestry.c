@@ -1,7 +1,7 @@
 /* Ranges, merge bases and tree diffs against real git, on seeded random histories. */
 #include "support/harness.h"
 
-#include "git/range_iterator.h"
+#include "git/revision.h"
 #include "git/tree.h"
 
 enum {

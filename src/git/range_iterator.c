@@ -205,7 +205,8 @@ static int queue_if_ready(gb_range_iterator *self, gb_commit *commit)
 int gb_range_iterator_start(gb_range_iterator *out, gb_repo *repo, gb_range range,
                             bool first_parent, bool lazy, gb_error *err)
 {
-	gb_commit *ends[] = {range.kind == GB_RANGE_SYMMETRIC ? range.base : range.tip, range.tip};
+	const bool from_both = range.kind == GB_RANGE_SYMMETRIC && range.base != NULL;
+	gb_commit *ends[] = {from_both ? range.base : range.tip, range.tip};
 	const bool from_parents = range.kind == GB_RANGE_PARENTS;
 	gb_commit **tips = from_parents ? range.tip->parents : ends;
 	const size_t tip_count = from_parents ? range.tip->parent_count : GB_COUNT_OF(ends);
