@@ -92,7 +92,7 @@ typedef struct gb_plan_artist {
 	gb_graph *directory_graph;
 } gb_plan_artist;
 
-int gb_plan_draw(gb_plan_artist *artist, const gb_plan_graph *graph);
-void gb_plan_artist_release(gb_plan_artist *artist);
+int gb_plan_draw(gb_plan_artist *self, const gb_plan_graph *graph);
+void gb_plan_artist_release(gb_plan_artist *self);
 
 #endif
