@@ -65,13 +65,14 @@ int gb_caption_edge(gb_layout_edge *arrow, gb_layout_input *picture)
 }
 
 int gb_caption_commit(gb_anchor *anchor, gb_layout_input *picture, const gb_writer *writer,
-                      const char *verb, gb_commit *commit, gb_error *err)
+                      const char *verb, gb_commit *commit, gb_commit *merge, gb_error *err)
 {
+	const gb_commit_label label = {commit, GB_COMMIT_IN_FULL, merge};
 	gb_buf text = {0};
 	int rc;
 
-	GB_STEP(
-	    gb_write_commit(&(const gb_writer){.out = &text, .repo = writer->repo}, commit, true, err));
+	GB_TRY(gb_commit_label_load(label, writer->repo, err));
+	gb_put_commit(&(const gb_writer){.out = &text}, GB_AS_TEXT, label);
 	GB_STEP(gb_buf_status(&text));
 	GB_STEP(gb_caption_add(&anchor->tooltip, picture, "%s %s", verb, gb_buf_text(&text)));
 	rc = gb_caption_link(&anchor->url, picture, writer,
@@ -135,7 +136,7 @@ static int show_old_count(gb_layout_edge *arrow, gb_layout_input *picture,
 }
 
 static int mark_edge(gb_layout_edge *arrow, gb_layout_input *picture, const gb_graph_pair *change,
-                     const gb_writer *writer, gb_error *err)
+                     gb_commit *merge, const gb_writer *writer, gb_error *err)
 {
 	const gb_delta *delta = &change->diff->delta;
 	const char *from = gb_arrow_from(picture, arrow);
@@ -156,7 +157,7 @@ static int mark_edge(gb_layout_edge *arrow, gb_layout_input *picture, const gb_g
 	if (listed == NULL || listed->commit == NULL)
 		return gb_caption_add(&arrow->anchor.tooltip, picture, "%s", added ? "added" : "removed");
 	return gb_caption_commit(&arrow->anchor, picture, writer, added ? "added by" : "removed by",
-	                         listed->commit, err);
+	                         listed->commit, merge, err);
 }
 
 static int add_legend(gb_layout_input *picture)
@@ -184,13 +185,14 @@ static int add_legend(gb_layout_input *picture)
 }
 
 int gb_layout_mark_change(gb_layout_input *picture, const gb_graph *overlay,
-                          const gb_graph_pair *change, const gb_writer *writer, gb_error *err)
+                          const gb_graph_pair *change, gb_commit *merge, const gb_writer *writer,
+                          gb_error *err)
 {
 	picture->counts = GB_COUNTS_MIDWAY;
 	for (size_t i = 0; i < picture->nodes.count; i++)
 		GB_TRY(mark_node(&picture->nodes.items[i], picture, overlay, change));
 	for (size_t i = 0; i < picture->edges.count; i++)
-		GB_TRY(mark_edge(&picture->edges.items[i], picture, change, writer, err));
+		GB_TRY(mark_edge(&picture->edges.items[i], picture, change, merge, writer, err));
 	return add_legend(picture);
 }
 
@@ -392,7 +394,7 @@ int gb_write_change_picture(const gb_writer *writer, const gb_change_picture *re
 	shown = self.picture.edges.count;
 	GB_STEP(add_renamed(&self, &request->diff->delta.renamed));
 	GB_STEP(add_context(&self));
-	GB_STEP(gb_layout_mark_change(&self.picture, overlay, &change, writer, err));
+	GB_STEP(gb_layout_mark_change(&self.picture, overlay, &change, NULL, writer, err));
 	GB_STEP(add_summary(&self, shown, request->diff->delta.unknown.count));
 	rc = gb_layout_render(writer->out, &self.picture, GB_IMAGE_SVG, 0, err);
 done:

@@ -19,9 +19,10 @@ int gb_caption_add(const char **tooltip, gb_layout_input *picture, const char *f
     GB_PRINTF(3, 4);
 /* Starts the arrow's tooltip with its two ends. */
 int gb_caption_edge(gb_layout_edge *arrow, gb_layout_input *picture);
-/* Adds "VERB 1a2b3c4d 2019-11-28 Author: subject" to the tooltip, and links to the commit. */
+/* Adds "VERB 1a2b3c4d 2019-11-28 Author: subject" to the tooltip, and links to the commit. `merge`
+ * is as in a gb_commit_label. */
 int gb_caption_commit(gb_anchor *anchor, gb_layout_input *picture, const gb_writer *writer,
-                      const char *verb, gb_commit *commit, gb_error *err);
+                      const char *verb, gb_commit *commit, gb_commit *merge, gb_error *err);
 
 /* Adds a text without a sample to the legend. */
 int gb_caption_legend(gb_layout_input *picture, const char *format, ...) GB_PRINTF(2, 3);
@@ -44,9 +45,10 @@ int gb_write_change_picture(const gb_writer *writer, const gb_change_picture *re
 
 /*
  * Gives marks, tooltips and a legend to a picture that was made from `overlay`, which is the
- * change's overlay or a part of it.
+ * change's overlay or a part of it. `merge` brought the change in, or is NULL.
  */
 int gb_layout_mark_change(gb_layout_input *picture, const gb_graph *overlay,
-                          const gb_graph_pair *change, const gb_writer *writer, gb_error *err);
+                          const gb_graph_pair *change, gb_commit *merge, const gb_writer *writer,
+                          gb_error *err);
 
 #endif

@@ -1,6 +1,7 @@
 /* Quoted as RFC 4180 has it. No cell holds a negative number, so none starts with a sign. */
 #include "commands/drift/output.h"
 
+#include "output/commit.h"
 #include "util/escape.h"
 
 #include <inttypes.h>
@@ -125,7 +126,7 @@ static int begin_row(table *self, const char *section, size_t index, gb_commit *
 		return GB_OK;
 	GB_TRY(gb_commit_describe(commit, self->writer->repo, err));
 	set_text(self, COMMIT, gb_oid_hex(&commit->id).text);
-	set_text(self, DATE, gb_date_format(commit->details->author.date, GB_DATE_ISO).text);
+	set_text(self, DATE, gb_commit_date(commit, GB_DATE_ISO).text);
 	set_text(self, AUTHOR, commit->details->author.name);
 	set_text(self, SUBJECT, commit->details->subject);
 	set_text(self, BOUNDARY, commit->boundary ? "true" : "");

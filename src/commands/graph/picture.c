@@ -133,7 +133,7 @@ static int caption_origins(gb_layout_input *picture, const gb_graph_result *resu
 
 		GB_TRY(gb_caption_edge(arrow, picture));
 		if (origin != NULL)
-			GB_TRY(gb_caption_commit(&arrow->anchor, picture, writer, "since", origin, err));
+			GB_TRY(gb_caption_commit(&arrow->anchor, picture, writer, "since", origin, NULL, err));
 		else
 			GB_TRY(gb_caption_add(&arrow->anchor.tooltip, picture, "origin unknown"));
 	}

@@ -5,6 +5,7 @@
 #include "commands/graph/output.h"
 #include "commands/graph/step.h"
 #include "output/commit.h"
+#include "output/document.h"
 #include "output/html.h"
 #include "output/picture.h"
 #include "util/text.h"
@@ -12,6 +13,10 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+
+enum {
+	WORK_SHOWN = 3 /* commits in a row of the table */
+};
 
 #define INDEX_NAME "index.html"
 /* By this an index page is known again. */
@@ -87,9 +92,13 @@ static int list_changed(gb_ids *nodes, const gb_graph *graph, const gb_series_st
 }
 
 /* Submits the graph with the step's change highlighted. What changed is the last to be cut. */
-static int submit_step_picture(gb_renderer *renderer, unsigned formats, const gb_series_step *step,
-                               uint32_t max_nodes, const gb_writer *writer, gb_error *err)
+static int submit_step_picture(const gb_series *series, const gb_series_step *step, gb_error *err)
 {
+	const unsigned formats = GB_IMAGE_BIT(GB_IMAGE_SVG) | GB_IMAGE_BIT(GB_IMAGE_MAP) |
+	                         (series->png ? GB_IMAGE_BIT(GB_IMAGE_PNG) : 0);
+	const gb_writer *writer = series->writer;
+	/* A step to a tag spans many commits, so the tagged one need not have merged the change. */
+	gb_commit *merge = series->by_tags ? NULL : step->station.commit;
 	gb_graph_result result = {
 	    .subgraph = step->after, .files = step->files, .commit = step->station.commit};
 	gb_graph_pair change = {.new_graph = step->after->graph, .diff = step->diff};
@@ -105,13 +114,13 @@ static int submit_step_picture(gb_renderer *renderer, unsigned formats, const gb
 		GB_STEP(list_changed(&changed, both.graph, step, &change));
 		result.subgraph = &both;
 	}
-	GB_STEP(gb_subgraph_cut(&shown, result.subgraph, max_nodes, &changed));
+	GB_STEP(gb_subgraph_cut(&shown, result.subgraph, series->max_nodes, &changed));
 	GB_STEP(gb_layout_of_result(&picture, &shown, &result, writer, err));
 	if (step->before != NULL)
-		GB_STEP(gb_layout_mark_change(&picture, shown.graph, &change, writer, err));
+		GB_STEP(gb_layout_mark_change(&picture, shown.graph, &change, merge, writer, err));
 	GB_STEP(gb_layout_note_cuts(&picture, &result));
 	GB_STEP(gb_layout_link_to_doxygen(&picture, step->files));
-	rc = gb_renderer_submit(renderer, &picture, formats, "", err);
+	rc = gb_renderer_submit(series->renderer, &picture, formats, "", err);
 done:
 	gb_layout_release(&picture);
 	gb_subgraph_release(&shown);
@@ -141,6 +150,19 @@ static void write_count(const gb_writer *writer, const char *tone, const char *s
 	gb_html(writer, "</td>");
 }
 
+/* The subject of a merge or a release seldom says who changed the graph, or why. */
+static int write_work(const gb_writer *writer, const gb_commits *work, gb_error *err)
+{
+	gb_document doc = {.writer = writer, .format = GB_AS_HTML};
+
+	for (size_t i = 0; i < GB_MIN(work->count, WORK_SHOWN); i++) {
+		gb_doc_begin(&doc, (gb_block){.kind = GB_BLOCK_ITEM});
+		gb_doc_commit(&doc, work->items[i], NULL, GB_COMMIT_IN_FULL);
+	}
+	gb_doc_more(&doc, 0, work->count, WORK_SHOWN);
+	return gb_doc_finish(&doc, GB_OK, err);
+}
+
 static int write_row(const gb_writer *writer, const gb_frame *frame, gb_error *err)
 {
 	gb_commit *commit = frame->station.commit;
@@ -150,13 +172,15 @@ static int write_row(const gb_writer *writer, const gb_frame *frame, gb_error *e
 	        "<tr><td class=\"nowrap\"><a href=\"#%s\">%s</a></td><td class=\"nowrap\">%s</td>",
 	        frame->name,
 	        frame->station.tag != NULL ? frame->station.tag : gb_oid_short(&commit->id).text,
-	        gb_date_format(commit->details->author.date, GB_DATE_DAY).text);
+	        gb_commit_date(commit, GB_DATE_DAY).text);
 	gb_html(writer, "<td class=\"number\">%zu</td>", frame->nodes);
 	write_count(writer, "added", "+", frame->added);
 	write_count(writer, "removed", "\xE2\x88\x92", frame->removed);
 	write_count(writer, "notice", "", frame->changed);
-	gb_html(writer, "<td class=\"nowrap\">%s</td><td>%s</td></tr>\n", commit->details->author.name,
+	gb_html(writer, "<td class=\"nowrap\">%s</td><td>%s", commit->details->author.name,
 	        commit->details->subject);
+	GB_TRY(write_work(writer, &frame->work, err));
+	gb_html(writer, "</td></tr>\n");
 	return GB_OK;
 }
 
@@ -181,7 +205,7 @@ static int write_byline(const gb_writer *writer, gb_station station, gb_error *e
 	gb_html(writer, "<p class=\"faint\">");
 	GB_TRY(gb_html_commit(writer, station.commit, err));
 	gb_html(writer, " %s, %s</p>\n", station.commit->details->author.name,
-	        gb_date_format(station.commit->details->author.date, GB_DATE_DAY).text);
+	        gb_commit_date(station.commit, GB_DATE_DAY).text);
 	return GB_OK;
 }
 
@@ -295,6 +319,20 @@ static int keep_images(void *context, const gb_rendering *rendering, gb_error *e
 	return GB_OK;
 }
 
+static int note_work(gb_frame *frame, const gb_dependencies *edges)
+{
+	for (size_t i = 0; i < edges->count; i++) {
+		gb_commit *commit = edges->items[i].commit;
+		bool known = commit == NULL || commit == frame->station.commit;
+
+		for (size_t k = 0; k < frame->work.count && !known; k++)
+			known = frame->work.items[k] == commit;
+		if (!known)
+			GB_TRY(GB_PUSH(&frame->work, commit));
+	}
+	return GB_OK;
+}
+
 static int describe_change(gb_frame *frame, gb_series *series, const gb_series_step *step,
                            gb_error *err)
 {
@@ -302,6 +340,8 @@ static int describe_change(gb_frame *frame, gb_series *series, const gb_series_s
 	gb_writer writer = *series->writer;
 	int rc;
 
+	GB_TRY(note_work(frame, &step->causes->added));
+	GB_TRY(note_work(frame, &step->causes->removed));
 	writer.out = &html;
 	frame->added = step->diff->delta.added.count;
 	frame->removed = step->diff->delta.removed.count;
@@ -317,26 +357,23 @@ static int add_frame(void *context, const gb_series_step *step, gb_error *err)
 {
 	gb_series *series = context;
 	gb_frame frame = {.station = step->station, .nodes = step->after->graph->nodes.count};
-	const unsigned formats = GB_IMAGE_BIT(GB_IMAGE_SVG) | GB_IMAGE_BIT(GB_IMAGE_MAP) |
-	                         (series->png ? GB_IMAGE_BIT(GB_IMAGE_PNG) : 0);
 
-	if (step->before != NULL)
-		GB_TRY(describe_change(&frame, series, step, err));
 	GB_TRY(GB_PUSH(&series->frames, frame));
-	return submit_step_picture(series->renderer, formats, step, series->max_nodes, series->writer,
-	                           err);
+	if (step->before != NULL)
+		GB_TRY(describe_change(&series->frames.items[series->frames.count - 1], series, step, err));
+	return submit_step_picture(series, step, err);
 }
 
 /* 007-1a2b3c4d, or 007-v1.2 when stepping by tags: they sort from old to new. */
-static int name_frame(gb_series *series, size_t index, bool by_tags)
+static int name_frame(gb_series *series, size_t index)
 {
 	const size_t count = series->frames.count - 1;
 	const int digits = snprintf(NULL, 0, "%03zu", count);
 	gb_frame *frame = &series->frames.items[index];
 	const gb_oid_text id = gb_oid_short(&frame->station.commit->id);
-	char *name =
-	    gb_arena_printf(&series->arena, "%0*zu-%.100s", digits, count - index,
-	                    by_tags && frame->station.tag != NULL ? frame->station.tag : id.text);
+	char *name = gb_arena_printf(&series->arena, "%0*zu-%.100s", digits, count - index,
+	                             series->by_tags && frame->station.tag != NULL ? frame->station.tag
+	                                                                           : id.text);
 
 	GB_TRY(GB_ALLOCATED(frame->name = name));
 	for (; *name != '\0'; name++) {
@@ -346,21 +383,21 @@ static int name_frame(gb_series *series, size_t index, bool by_tags)
 	return GB_OK;
 }
 
-int gb_series_draw(gb_series *series, gb_timeline *timeline, gb_series_query *evolution,
-                   gb_error *err)
+int gb_series_draw(gb_series *series, gb_timeline *timeline, gb_series_query *walk, gb_error *err)
 {
 	const gb_renderer_options options = {.jobs = gb_repo_runtime(series->writer->repo)->jobs,
 	                                     .time_limit = series->time_limit,
 	                                     .deliver = keep_images,
 	                                     .context = series};
 
-	evolution->visit = add_frame;
-	evolution->context = series;
+	series->by_tags = walk->by_tags;
+	walk->visit = add_frame;
+	walk->context = series;
 	GB_TRY(gb_renderer_new(&series->renderer, &options));
-	GB_TRY(gb_series_walk(timeline, evolution, err));
+	GB_TRY(gb_series_walk(timeline, walk, err));
 	GB_TRY(gb_renderer_finish(series->renderer, err));
 	for (size_t i = 0; i + 1 < series->frames.count; i++)
-		GB_TRY(name_frame(series, i, evolution->by_tags));
+		GB_TRY(name_frame(series, i));
 	return GB_OK;
 }
 
@@ -442,6 +479,8 @@ int gb_write_series_text(const gb_series *series, const char *folder, gb_error *
 void gb_series_release(gb_series *series)
 {
 	gb_renderer_free(series->renderer);
+	for (size_t i = 0; i < series->frames.count; i++)
+		GB_RELEASE(&series->frames.items[i].work);
 	GB_RELEASE(&series->frames);
 	gb_arena_release(&series->arena);
 }

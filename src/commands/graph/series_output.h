@@ -12,7 +12,9 @@ typedef struct gb_frame {
 	size_t nodes;
 	size_t added;
 	size_t removed;
-	size_t changed;      /* renames and counts */
+	size_t changed; /* renames and counts */
+	                /* The commits behind the changed edges, but for the station's own. */
+	gb_commits work;
 	const char *name;    /* of its files, without the suffix */
 	const char *changes; /* HTML */
 	const char *failure; /* why it has no images; or NULL */
@@ -29,13 +31,13 @@ typedef struct gb_series {
 	bool png; /* beside the SVG and the map */
 
 	GB_ARRAY(gb_frame) frames; /* newest first; the last is the start, and has no files */
+	bool by_tags;
 	gb_renderer *renderer;
 	gb_arena arena;
 } gb_series;
 
-/* Sets the evolution's visitor and walks. */
-int gb_series_draw(gb_series *series, gb_timeline *timeline, gb_series_query *evolution,
-                   gb_error *err);
+/* Sets the visitor of `walk`, and walks. */
+int gb_series_draw(gb_series *series, gb_timeline *timeline, gb_series_query *walk, gb_error *err);
 /* Refuses a folder whose index.html is another program's. */
 int gb_series_check_folder(const char *path, gb_error *err);
 int gb_series_write(const gb_series *series, const gb_query *query, const gb_folder *folder,

@@ -55,8 +55,7 @@ static int write_origin_column(const gb_writer *writer, const gb_graph_result *r
 	}
 	GB_TRY(gb_commit_describe(commit, writer->repo, err));
 	gb_write(writer, GB_STYLE_COMMIT, "%s", gb_oid_short(&commit->id).text);
-	gb_write(writer, GB_STYLE_PLAIN, " %s ",
-	         gb_date_format(commit->details->author.date, GB_DATE_DAY).text);
+	gb_write(writer, GB_STYLE_PLAIN, " %s ", gb_commit_date(commit, GB_DATE_DAY).text);
 	write_author(writer, commit->details->author.name);
 	return GB_OK;
 }
