@@ -1,110 +1,138 @@
+/*
+ * The events are those of the first parents, so an event's time is when it landed. Each file gets a
+ * number as the walk goes back, and each name a list of the files that have held it.
+ */
 #include "cause/edge_events.h"
 
-#include "history/log.h"
+#include "history/credit.h"
+#include "history/identity.h"
 #include "source/sources.h"
 #include "util/path.h"
 
-typedef enum event_kind {
-	EVENT_ADDED,
-	EVENT_REMOVED,
-	EVENT_MOVED /* `from` is the new name, and so is `to` */
-} event_kind;
-
 typedef struct event {
-	gb_dependency edge;
-	event_kind kind;
-	uint32_t older; /* the next event with the same key, or GB_NONE */
+	gb_dependency edge; /* with the commit of the line */
+	uint32_t target;    /* its file */
+	bool removed;
+	uint32_t older; /* the next event of the same including file, or GB_NONE */
 } event;
+
+/* A name's time with one file. */
+typedef struct holder {
+	uint32_t file;
+	gb_commit *since; /* NULL: from before the first commit */
+	bool by_move;
+	uint32_t older; /* the next holder of the same name, or GB_NONE */
+} holder;
+
+/* Linked through `older`, newest first. */
+typedef struct list {
+	uint32_t first;
+	uint32_t last;
+} list;
 
 struct gb_edge_events {
 	gb_sources *sources;
 	gb_timeline *timeline;
-	GB_ARRAY(event) events; /* newest first */
-	gb_renames renames;
-	gb_ids files; /* by node: a disjoint-set forest, in which all names of a file share a root */
-	gb_table keys;
-	gb_ids newest; /* by key */
+	GB_ARRAY(event) events;
+	GB_ARRAY(list) events_of_file;
+	GB_ARRAY(holder) holders;
+	GB_ARRAY(list) holders_of_node;
 };
 
-static int add_edges(gb_edge_events *self, const gb_dependencies *edges, event_kind kind,
-                     gb_commit *commit)
+static const list empty = {GB_NONE, GB_NONE};
+
+static int add_holder(gb_edge_events *self, uint32_t node, uint32_t file)
+{
+	list *holders = &self->holders_of_node.items[node];
+	const uint32_t index = (uint32_t)self->holders.count;
+
+	GB_TRY(GB_PUSH(&self->holders, (holder){.file = file, .older = GB_NONE}));
+	*(holders->last != GB_NONE ? &self->holders.items[holders->last].older : &holders->first) =
+	    index;
+	holders->last = index;
+	return GB_OK;
+}
+
+/* Gives the holder of a name where the walk stands. A name that has none gets a new file. */
+static int hold(uint32_t *out, gb_edge_events *self, uint32_t node)
+{
+	const list *holders = &self->holders_of_node.items[node];
+
+	if (holders->last == GB_NONE || self->holders.items[holders->last].since != NULL) {
+		GB_TRY(add_holder(self, node, (uint32_t)self->events_of_file.count));
+		GB_TRY(GB_PUSH(&self->events_of_file, empty));
+	}
+	*out = holders->last;
+	return GB_OK;
+}
+
+static int add_events(gb_edge_events *self, const gb_dependencies *edges, bool removed)
 {
 	for (size_t i = 0; i < edges->count; i++) {
-		GB_TRY(GB_PUSH(&self->events, (event){edges->items[i], kind, GB_NONE}));
-		self->events.items[self->events.count - 1].edge.commit = commit;
+		const uint32_t index = (uint32_t)self->events.count;
+		uint32_t from;
+		uint32_t to;
+		list *events;
+
+		GB_TRY(hold(&from, self, gb_timeline_find(self->timeline, edges->items[i].from)));
+		GB_TRY(hold(&to, self, gb_timeline_find(self->timeline, edges->items[i].to)));
+		GB_TRY(GB_PUSH(&self->events,
+		               (event){edges->items[i], self->holders.items[to].file, removed, GB_NONE}));
+		events = &self->events_of_file.items[self->holders.items[from].file];
+		*(events->last != GB_NONE ? &self->events.items[events->last].older : &events->first) =
+		    index;
+		events->last = index;
 	}
 	return GB_OK;
 }
 
-static int add_entry(void *context, const gb_log_entry *entry, gb_error *err)
+/* Ends the holders that the commit began, and gives the files that it moved their older names. */
+static int step_names_back(gb_edge_events *self, gb_commit *commit)
 {
-	gb_edge_events *self = context;
+	size_t count;
+	const gb_file_change *changes = gb_timeline_changes(&count, self->timeline, commit);
+	GB_ARRAY(gb_node_pair) moved = {0};
+	int rc = GB_OK;
 
-	(void)err;
-	GB_TRY(add_edges(self, &entry->delta.added, EVENT_ADDED, entry->commit));
-	GB_TRY(add_edges(self, &entry->delta.removed, EVENT_REMOVED, entry->commit));
-	for (size_t i = 0; i < entry->delta.renamed.count; i++) {
-		const gb_rename *rename = &entry->delta.renamed.items[i];
-		const gb_dependency moved = {.from = rename->to, .to = rename->to, .commit = entry->commit};
+	for (size_t i = 0; i < count; i++) {
+		uint32_t held;
 
-		GB_TRY(GB_PUSH(&self->renames, *rename));
-		GB_TRY(GB_PUSH(&self->events, (event){moved, EVENT_MOVED, GB_NONE}));
+		if (changes[i].after == NULL || changes[i].old_node == changes[i].new_node)
+			continue;
+		GB_STEP(hold(&held, self, changes[i].new_node));
+		self->holders.items[held].since = commit;
+		self->holders.items[held].by_move = changes[i].before != NULL;
+		if (changes[i].before != NULL)
+			GB_STEP(GB_PUSH(&moved,
+			                (gb_node_pair){changes[i].old_node, self->holders.items[held].file}));
 	}
-	return GB_OK;
+	for (size_t i = 0; i < moved.count; i++)
+		GB_STEP(add_holder(self, moved.items[i].key, moved.items[i].value));
+done:
+	GB_RELEASE(&moved);
+	return rc;
 }
 
-/* GB_NONE for a name that this history has never had. */
-static uint32_t file_of(const gb_edge_events *self, const char *name)
+static int read_line(gb_edge_events *self, gb_repo *repo, gb_commit *tip, gb_error *err)
 {
-	uint32_t *parents = self->files.items;
-	uint32_t node = gb_timeline_find(self->timeline, name);
+	gb_commits line = {0};
+	gb_delta delta = {0};
+	int rc;
 
-	if (node >= self->files.count)
-		return GB_NONE;
-	for (; parents[node] != node; node = parents[node])
-		parents[node] = parents[parents[node]];
-	return node;
-}
-
-static int join_names(gb_edge_events *self)
-{
-	for (uint32_t node = 0; node < gb_timeline_node_count(self->timeline); node++)
-		GB_TRY(GB_PUSH(&self->files, node));
-	for (size_t i = 0; i < self->renames.count; i++) {
-		const uint32_t before = file_of(self, self->renames.items[i].from);
-		const uint32_t after = file_of(self, self->renames.items[i].to);
-
-		if (before != GB_NONE && after != GB_NONE)
-			self->files.items[before] = after;
+	GB_STEP(gb_range_commits(&line, repo, (gb_range){.tip = tip}, true, err));
+	GB_STEP(gb_history_read(self->timeline, line.items, line.count, true, err));
+	while (self->holders_of_node.count < gb_timeline_node_count(self->timeline))
+		GB_STEP(GB_PUSH(&self->holders_of_node, empty));
+	for (size_t i = 0; i < line.count && !line.items[i]->boundary; i++) {
+		GB_STEP(gb_timeline_delta(&delta, self->timeline, line.items[i]));
+		GB_STEP(add_events(self, &delta.added, false));
+		GB_STEP(step_names_back(self, line.items[i]));
+		GB_STEP(add_events(self, &delta.removed, true));
 	}
-	return GB_OK;
-}
-
-typedef struct event_key {
-	uint32_t file;
-	uint32_t kind;
-} event_key;
-
-static event_key key_of(const gb_edge_events *self, const char *from, event_kind kind)
-{
-	return (event_key){
-	    kind == EVENT_MOVED ? gb_timeline_find(self->timeline, from) : file_of(self, from), kind};
-}
-
-static int index_events(gb_edge_events *self)
-{
-	for (size_t i = self->events.count; i-- > 0;) {
-		event *item = &self->events.items[i];
-		const event_key key = key_of(self, item->edge.from, item->kind);
-		uint32_t id;
-
-		GB_TRY(gb_table_add(&id, &self->keys, &key, sizeof key));
-		if (id == self->newest.count)
-			GB_TRY(GB_PUSH(&self->newest, GB_NONE));
-		item->older = self->newest.items[id];
-		self->newest.items[id] = (uint32_t)i;
-	}
-	return GB_OK;
+done:
+	GB_RELEASE(&line);
+	gb_delta_release(&delta);
+	return rc;
 }
 
 int gb_edge_events_read(gb_edge_events **out, gb_repo *repo, gb_commit *tip, gb_error *err)
@@ -116,9 +144,7 @@ int gb_edge_events_read(gb_edge_events **out, gb_repo *repo, gb_commit *tip, gb_
 	GB_TRY(GB_ALLOCATED(self));
 	GB_STEP(gb_sources_new(&self->sources, repo, NULL));
 	GB_STEP(gb_timeline_new(&self->timeline, self->sources));
-	GB_STEP(gb_log_walk(self->timeline, &(gb_log_options){.range.tip = tip}, add_entry, self, err));
-	GB_STEP(join_names(self));
-	GB_STEP(index_events(self));
+	GB_STEP(read_line(self, repo, tip, err));
 	*out = self;
 	self = NULL;
 done:
@@ -131,51 +157,88 @@ void gb_edge_events_free(gb_edge_events *events)
 	if (events == NULL)
 		return;
 	GB_RELEASE(&events->events);
-	GB_RELEASE(&events->renames);
-	GB_RELEASE(&events->files);
-	GB_RELEASE(&events->newest);
-	gb_table_release(&events->keys);
+	GB_RELEASE(&events->events_of_file);
+	GB_RELEASE(&events->holders);
+	GB_RELEASE(&events->holders_of_node);
 	gb_timeline_free(events->timeline);
 	gb_sources_free(events->sources);
 	free(events);
 }
 
-static bool leads_to(const gb_edge_events *self, const event *item, const char *to)
+bool gb_edge_events_know(const gb_edge_events *events, const char *name)
 {
-	return file_of(self, item->edge.to) == file_of(self, to) ||
-	       gb_path_is_spelled(item->edge.to, to) || gb_path_is_spelled(to, item->edge.to);
+	return gb_timeline_find(events->timeline, name) < events->holders_of_node.count;
 }
 
-static const gb_dependency *find_nearest(const gb_edge_events *self, const char *from,
-                                         const char *to, event_kind kind, int64_t time)
+static const holder *next_holder(const gb_edge_events *self, uint32_t index)
 {
-	const event_key key = key_of(self, from, kind);
-	const uint32_t id = gb_table_find(&self->keys, &key, sizeof key);
-	const gb_dependency *found = NULL;
+	return index != GB_NONE ? &self->holders.items[index] : NULL;
+}
 
-	for (uint32_t next = id != GB_NONE ? self->newest.items[id] : GB_NONE;
-	     next != GB_NONE && (found == NULL || found->commit->time > time);
+/* The newest holder of the name that began by `time`, else its oldest; or NULL. */
+static const holder *holder_at(const gb_edge_events *self, const char *name, int64_t time)
+{
+	const holder *found = NULL;
+
+	if (gb_edge_events_know(self, name))
+		found = next_holder(
+		    self, self->holders_of_node.items[gb_timeline_find(self->timeline, name)].first);
+	while (found != NULL && found->older != GB_NONE && found->since->time > time)
+		found = next_holder(self, found->older);
+	return found;
+}
+
+static bool leads_to(const gb_edge_events *self, const event *item, const char *to, int64_t time)
+{
+	for (const holder *held = holder_at(self, to, time); held != NULL;
+	     held = next_holder(self, held->older)) {
+		if (held->file == item->target)
+			return true;
+	}
+	return gb_path_is_spelled(item->edge.to, to) || gb_path_is_spelled(to, item->edge.to);
+}
+
+static const event *find_event(const gb_edge_events *self, uint32_t file, const gb_cause *wanted,
+                               int64_t time)
+{
+	const event *found = NULL;
+
+	for (uint32_t next = self->events_of_file.items[file].first;
+	     next != GB_NONE && (found == NULL || found->edge.commit->time > time);
 	     next = self->events.items[next].older) {
-		if (leads_to(self, &self->events.items[next], to))
-			found = &self->events.items[next].edge;
+		const event *item = &self->events.items[next];
+
+		if (item->removed == wanted->removed && leads_to(self, item, wanted->include.to, time))
+			found = item;
 	}
 	return found;
 }
 
-bool gb_edge_events_know(const gb_edge_events *events, const char *name)
+int gb_edge_events_find(gb_dependency *out, gb_edge_events *events, const gb_cause *wanted,
+                        int64_t time, gb_error *err)
 {
-	return file_of(events, name) != GB_NONE;
+	const event *found = NULL;
+	gb_commit *landed;
+
+	*out = (gb_dependency){0};
+	for (const holder *held = holder_at(events, wanted->include.from, time);
+	     held != NULL && found == NULL; held = next_holder(events, held->older))
+		found = find_event(events, held->file, wanted, time);
+	if (found == NULL)
+		return GB_OK;
+	*out = found->edge;
+	landed = out->commit;
+	return gb_credit_changes(&(gb_edge_list){&out, 1, 1}, wanted->removed, events->timeline,
+	                         (gb_range){.base = gb_first_parent(landed), .tip = landed}, NULL, err);
 }
 
-const gb_dependency *gb_edge_events_find(const gb_edge_events *events, const char *from,
-                                         const char *to, bool removed, int64_t time)
+int gb_edge_events_find_move(gb_commit **out, gb_edge_events *events, const char *path,
+                             int64_t time, gb_error *err)
 {
-	return find_nearest(events, from, to, removed ? EVENT_REMOVED : EVENT_ADDED, time);
-}
+	const holder *held = holder_at(events, path, time);
 
-gb_commit *gb_edge_events_find_move(const gb_edge_events *events, const char *path, int64_t time)
-{
-	const gb_dependency *move = find_nearest(events, path, path, EVENT_MOVED, time);
-
-	return move != NULL ? move->commit : NULL;
+	*out = held != NULL && held->by_move ? held->since : NULL;
+	return *out != NULL ? gb_identity_named_by(out, events->timeline,
+	                                           gb_timeline_find(events->timeline, path), err)
+	                    : GB_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef GB_CAUSE_EDGE_EVENTS_H
 #define GB_CAUSE_EDGE_EVENTS_H
 
+#include "cause/cause.h"
 #include "git/commit.h"
 #include "graph/graph.h"
 
@@ -15,13 +16,14 @@ void gb_edge_events_free(gb_edge_events *events);
 bool gb_edge_events_know(const gb_edge_events *events, const char *name);
 
 /*
- * The edge as it was added or removed, with its line and commit: the last such event up to `time`,
- * else the first after it, else NULL. A file may be given by any name that it has had.
+ * Gives the include as it was added or removed, with its line and commit: the last such event up to
+ * `time`, else the first after it, else {0}. A file may be given by any name that it has had.
  */
-const gb_dependency *gb_edge_events_find(const gb_edge_events *events, const char *from,
-                                         const char *to, bool removed, int64_t time);
+int gb_edge_events_find(gb_dependency *out, gb_edge_events *events, const gb_cause *wanted,
+                        int64_t time, gb_error *err);
 
-/* The commit that gave a file this name, chosen likewise; or NULL. */
-gb_commit *gb_edge_events_find_move(const gb_edge_events *events, const char *path, int64_t time);
+/* Gives the commit that moved a file to this name, chosen likewise; or NULL. */
+int gb_edge_events_find_move(gb_commit **out, gb_edge_events *events, const char *path,
+                             int64_t time, gb_error *err);
 
 #endif

@@ -74,22 +74,25 @@ static int read_events(gb_explainer *self, gb_commit *tip, gb_error *err)
 	return gb_edge_events_read(&self->events, self->setup->repo, tip, err);
 }
 
-/* The commit of the other history that made the same change, or NULL. */
-static gb_commit *credit_elsewhere(const gb_explainer *self, const gb_include_changes *changes,
-                                   const gb_include_change *change, int64_t time)
+/* Credits the cause to the commit of the other history that made the same change, if there is one.
+ */
+static int credit_elsewhere(gb_cause *cause, const gb_explainer *self, const gb_cause *twin,
+                            int64_t time, gb_error *err)
 {
-	const gb_dependency *here = &change->cause.include;
-	const gb_dependency *there;
+	gb_dependency there = {0};
 
-	if (change->twin != GB_NONE) {
-		const gb_dependency *twin = &changes->changes.items[change->twin].cause.include;
-		const gb_dependency *moved = change->cause.removed ? twin : here;
+	if (twin != NULL) {
+		const gb_dependency *moved = cause->removed ? &twin->include : &cause->include;
+		const bool includer_moved = strcmp(cause->include.from, twin->include.from) != 0;
 
-		return gb_edge_events_find_move(
-		    self->events, strcmp(here->from, twin->from) != 0 ? moved->from : moved->to, time);
+		GB_TRY(gb_edge_events_find_move(&there.commit, self->events,
+		                                includer_moved ? moved->from : moved->to, time, err));
+	} else {
+		GB_TRY(gb_edge_events_find(&there, self->events, cause, time, err));
 	}
-	there = gb_edge_events_find(self->events, here->from, here->to, change->cause.removed, time);
-	return there != NULL ? there->commit : NULL;
+	if (there.commit != NULL)
+		cause->include.commit = there.commit;
+	return GB_OK;
 }
 
 int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
@@ -106,12 +109,11 @@ int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_
 	for (size_t i = 0; i < selected.count; i++) {
 		const gb_include_change *change = &changes->changes.items[selected.items[i]];
 		gb_cause cause = change->cause;
-		gb_commit *credited = NULL;
+		const gb_cause *twin =
+		    change->twin != GB_NONE ? &changes->changes.items[change->twin].cause : NULL;
 
 		if (span->history != NULL)
-			credited = credit_elsewhere(explainer, changes, change, span->new_sources->time);
-		if (credited != NULL)
-			cause.include.commit = credited;
+			GB_STEP(credit_elsewhere(&cause, explainer, twin, span->new_sources->time, err));
 		GB_STEP(GB_PUSH(out, cause));
 	}
 done:
@@ -135,7 +137,7 @@ int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *
                             const gb_cause_query *query, gb_error *err)
 {
 	const gb_doxygen_settings *settings = explainer->settings;
-	const gb_dependency *found = NULL;
+	gb_dependency found = {0};
 	gb_buf storage[2] = {{0}};
 	const char *from;
 	const char *to;
@@ -146,12 +148,15 @@ int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *
 	GB_TRY(read_events(explainer, tip, err));
 	from = gb_path_of_display(&storage[0], settings, query->from, has_name, explainer->events);
 	to = gb_path_of_display(&storage[1], settings, query->to, has_name, explainer->events);
-	if (from != NULL)
-		found = gb_edge_events_find(explainer->events, from, to != NULL ? to : query->to,
-		                            query->removed, time);
 	rc = storage[0].failed || storage[1].failed ? GB_ENOMEM : GB_OK;
-	if (found != NULL && rc == GB_OK)
-		rc = add_event(out, explainer, *found, query->removed);
+	if (from != NULL && rc == GB_OK)
+		rc = gb_edge_events_find(
+		    &found, explainer->events,
+		    &(gb_cause){.include = {.from = from, .to = to != NULL ? to : query->to},
+		                .removed = query->removed},
+		    time, err);
+	if (found.from != NULL && rc == GB_OK)
+		rc = add_event(out, explainer, found, query->removed);
 	gb_buf_release(&storage[0]);
 	gb_buf_release(&storage[1]);
 	return rc;

@@ -3,9 +3,7 @@
 #include "cause/provenance.h"
 #include "doxygen/display_paths.h"
 #include "doxygen/plan.h"
-#include "git/worktree.h"
 #include "history/compare.h"
-#include "history/origin.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -92,60 +90,36 @@ static int add_side(reading *self, const side *at, gb_error *err)
 	return GB_OK;
 }
 
-typedef enum group {
-	GROUP_ADDED,
-	GROUP_REMOVED,
-	GROUP_MOVED_TO,
-	GROUP_MOVED_FROM
-} group;
-
-static group group_of(const gb_include_change *change)
+/* An include that only moved with its file is credited to the move, on both sides. */
+static int credit_changes(reading *self, gb_error *err)
 {
-	if (change->twin != GB_NONE)
-		return change->cause.removed ? GROUP_MOVED_FROM : GROUP_MOVED_TO;
-	return change->cause.removed ? GROUP_REMOVED : GROUP_ADDED;
-}
-
-static int credit_edges(gb_dependencies *edges, const gb_comparison *comparison, group which,
-                        gb_error *err)
-{
-	gb_commit *commit = comparison->new_commit;
-	const bool is_one_step = commit->parent_count == 1 &&
-	                         commit->parents[0] == comparison->old_commit &&
-	                         !gb_commit_is_pending(gb_timeline_repo(comparison->timeline), commit);
-
-	for (size_t i = 0; is_one_step && i < edges->count; i++)
-		edges->items[i].commit = commit;
-	if (is_one_step || edges->count == 0)
-		return GB_OK;
-	if (which == GROUP_ADDED)
-		return gb_credit_added(edges->items, edges->count, comparison, err);
-	if (which == GROUP_REMOVED)
-		return gb_credit_removed(edges->items, edges->count, comparison, err);
-	return gb_origins_find(edges->items, edges->count, comparison->timeline, comparison->new_commit,
-	                       &(gb_origin_options){.base = comparison->old_commit}, err);
-}
-
-static int credit_group(reading *self, group which, gb_error *err)
-{
+	const gb_range range = gb_comparison_range(&self->comparison);
+	gb_timeline *timeline = self->comparison.timeline;
 	gb_include_change *changes = self->out->changes.items;
-	gb_dependencies edges = {0};
+	gb_edge_list added = {0};
+	gb_edge_list removed = {0};
+	gb_edge_list moved = {0};
 	int rc;
 
 	for (size_t i = 0; i < self->out->changes.count; i++) {
-		if (group_of(&changes[i]) == which)
-			GB_STEP(GB_PUSH(&edges, changes[i].cause.include));
+		if (changes[i].twin == GB_NONE)
+			GB_STEP(gb_edge_list_add(changes[i].cause.removed ? &removed : &added,
+			                         &changes[i].cause.include, 1));
+		else if (!changes[i].cause.removed)
+			GB_STEP(GB_PUSH(&moved, &changes[i].cause.include));
 	}
-	GB_STEP(credit_edges(&edges, &self->comparison, which, err));
-	for (size_t i = 0, next = 0; next < edges.count; i++) {
-		if (group_of(&changes[i]) != which)
-			continue;
-		changes[i].cause.include.commit = edges.items[next++].commit;
-		if (which == GROUP_MOVED_TO)
-			changes[changes[i].twin].cause.include.commit = changes[i].cause.include.commit;
+	GB_STEP(gb_credit_changes(&removed, true, timeline, range, NULL, err));
+	GB_STEP(gb_credit_changes(&added, false, timeline, range, NULL, err));
+	GB_STEP(gb_credit_changes(&moved, false, timeline, range,
+	                          &(gb_credit_options){.same_names = true}, err));
+	for (size_t i = 0; i < self->out->changes.count; i++) {
+		if (changes[i].twin != GB_NONE && changes[i].cause.removed)
+			changes[i].cause.include.commit = changes[changes[i].twin].cause.include.commit;
 	}
 done:
-	GB_RELEASE(&edges);
+	GB_RELEASE(&added);
+	GB_RELEASE(&removed);
+	GB_RELEASE(&moved);
 	return rc;
 }
 
@@ -154,7 +128,8 @@ static int read_forwards(reading *self, gb_timeline *timeline, gb_commit *old_co
 {
 	const gb_comparison *both = &self->comparison;
 
-	GB_TRY(gb_compare(&self->comparison, timeline, old_commit, new_commit, GB_COMPARE_TREES, err));
+	GB_TRY(
+	    gb_compare(&self->comparison, timeline, old_commit, new_commit, GB_COMPARE_HISTORY, err));
 	self->change_of_new_edge = gb_calloc(both->new_graph->edges.count, sizeof(uint32_t));
 	GB_TRY(GB_ALLOCATED(self->change_of_new_edge));
 	GB_TRY(add_side(
@@ -163,9 +138,7 @@ static int read_forwards(reading *self, gb_timeline *timeline, gb_commit *old_co
 	GB_TRY(add_side(
 	    self, &(side){both->old_graph, both->new_graph, both->diff.new_of_old, old_commit, true},
 	    err));
-	GB_TRY(credit_group(self, GROUP_ADDED, err));
-	GB_TRY(credit_group(self, GROUP_REMOVED, err));
-	return credit_group(self, GROUP_MOVED_TO, err);
+	return credit_changes(self, err);
 }
 
 int gb_include_changes_read(gb_include_changes *out, gb_timeline *timeline,

@@ -126,3 +126,112 @@ int gb_cycle_through(gb_route *out, gb_reach *reach, const gb_edge *edge)
 	GB_TRY(GB_PUSH(out, edge));
 	return gb_route_append(out, reach, edge->from);
 }
+
+/*
+ * The rank at which a loop first closes is found by bisection, for all cycles at once: each round
+ * lets in the edges up to each cycle's own limit, and sees which cycles then have a loop.
+ */
+typedef struct bisection {
+	uint32_t low;
+	uint32_t high;
+	uint32_t limit;
+	const gb_edge *found; /* a wanted edge on a loop of ranks up to `high` */
+} bisection;
+
+typedef struct loop_search {
+	const gb_graph *graph;
+	const gb_ranked_edge *edges;
+	gb_components components;
+	bisection *bisections; /* by component */
+} loop_search;
+
+static uint32_t rank_of(const loop_search *self, const gb_edge *edge)
+{
+	return self->edges[edge - self->graph->edges.items].rank;
+}
+
+static bisection *bisection_of(const loop_search *self, const gb_edge *edge)
+{
+	return &self->bisections[self->components.of_node[edge->from]];
+}
+
+static bool is_let_in(void *context, const gb_edge *edge)
+{
+	const loop_search *self = context;
+
+	return gb_edge_is_in_cycle(&self->components, edge) &&
+	       rank_of(self, edge) <= bisection_of(self, edge)->limit;
+}
+
+/* Returns 1 if some cycle needs another round. */
+static int bisect_once(loop_search *self)
+{
+	gb_components loops;
+	bool goes_on = false;
+
+	GB_TRY(gb_components_find(&loops, self->graph, (gb_edge_filter){is_let_in, self}));
+	for (size_t i = 0; i < self->graph->edges.count; i++) {
+		const gb_edge *edge = &self->graph->edges.items[i];
+		bisection *state = bisection_of(self, edge);
+
+		if (!self->edges[i].wanted || !is_let_in(self, edge) || !gb_edge_is_in_cycle(&loops, edge))
+			continue;
+		if (state->found == NULL || state->high > state->limit ||
+		    rank_of(self, edge) > rank_of(self, state->found))
+			state->found = edge;
+		state->high = state->limit;
+	}
+	gb_components_release(&loops);
+	for (size_t i = 0; i < self->components.cycles.count; i++) {
+		bisection *state = &self->bisections[self->components.cycles.items[i]];
+
+		state->low = state->high > state->limit ? state->limit + 1 : state->low;
+		state->limit = state->low + (state->high - state->low) / 2;
+		goes_on = goes_on || (state->found != NULL && state->low < state->high);
+	}
+	return goes_on;
+}
+
+static int add_loop(gb_routes *out, loop_search *self, gb_reach *reach, const gb_edge *edge)
+{
+	gb_route *loop;
+	const gb_edge *last = edge;
+
+	GB_TRY(GB_PUSH(out, (gb_route){0}));
+	loop = &out->items[out->count - 1];
+	GB_TRY(gb_cycle_through(loop, reach, edge));
+	for (size_t i = 0; i < loop->count; i++)
+		last = rank_of(self, loop->items[i]) > rank_of(self, last) ? loop->items[i] : last;
+	return last != edge ? gb_cycle_through(loop, reach, last) : GB_OK;
+}
+
+int gb_first_loops(gb_routes *out, const gb_graph *graph, const gb_ranked_edge *edges)
+{
+	loop_search self = {.graph = graph, .edges = edges};
+	gb_reach reach = {0};
+	int rc;
+
+	GB_STEP(gb_components_find(&self.components, graph, (gb_edge_filter){0}));
+	GB_STEP(GB_ALLOCATED(self.bisections = gb_calloc(self.components.count, sizeof(bisection))));
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		bisection *state = bisection_of(&self, &graph->edges.items[i]);
+
+		state->high = state->limit = GB_MAX(state->limit, edges[i].rank);
+	}
+	do
+		GB_STEP(bisect_once(&self));
+	while (rc == 1);
+	GB_STEP(gb_reach_init(&reach, graph));
+	reach.filter = (gb_edge_filter){is_let_in, &self};
+	for (size_t i = 0; i < self.components.cycles.count; i++) {
+		const gb_edge *found = self.bisections[self.components.cycles.items[i]].found;
+
+		if (found != NULL)
+			GB_STEP(add_loop(out, &self, &reach, found));
+	}
+done:
+	gb_reach_release(&reach);
+	gb_components_release(&self.components);
+	free(self.bisections);
+	return rc;
+}

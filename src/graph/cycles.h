@@ -40,4 +40,15 @@ static inline bool gb_edge_is_in_cycle(const gb_components *components, const gb
  */
 int gb_cycle_through(gb_route *out, gb_reach *reach, const gb_edge *edge);
 
+typedef struct gb_ranked_edge {
+	uint32_t rank; /* edges come in this order */
+	bool wanted;
+} gb_ranked_edge;
+
+/*
+ * For each cycle with a wanted edge, in the order of gb_components.cycles, appends the first loop
+ * through such an edge to close. It starts with the edge that closed it. `edges` is by edge.
+ */
+int gb_first_loops(gb_routes *out, const gb_graph *graph, const gb_ranked_edge *edges);
+
 #endif

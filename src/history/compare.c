@@ -1,8 +1,7 @@
 #include "history/compare.h"
 
-#include "git/revision.h"
+#include "history/identity.h"
 #include "history/internal.h"
-#include "history/origin.h"
 
 typedef struct renaming {
 	const gb_comparison *comparison;
@@ -32,64 +31,7 @@ static int offer_entry(void *context, const char *path, const gb_entry *before,
 	return GB_OK;
 }
 
-/* `bearers` says for each node which deleted candidate has its name now, counting from 1. */
-static void pass_names_on(uint32_t *bearers, const gb_timeline *timeline, const gb_commit *commit)
-{
-	const gb_commit_record *record = gb_timeline_record_of(timeline, commit);
-
-	for (size_t i = 0; i < record->change_count; i++) {
-		const gb_file_change *change = &record->changes[i];
-
-		if (change->old_node == GB_NONE || change->old_node == change->new_node)
-			continue;
-		if (change->new_node != GB_NONE)
-			bearers[change->new_node] = bearers[change->old_node];
-		bearers[change->old_node] = 0;
-	}
-}
-
-static int pair_by_trail(gb_pairing *pairing, const gb_timeline *timeline,
-                         const gb_commits *commits)
-{
-	uint32_t *bearers = gb_calloc(gb_timeline_node_count(timeline), sizeof *bearers);
-
-	GB_TRY(GB_ALLOCATED(bearers));
-	for (uint32_t i = 0; i < pairing->deleted.count; i++) {
-		const uint32_t node = gb_timeline_find(timeline, pairing->deleted.items[i].path);
-
-		if (node != GB_NONE)
-			bearers[node] = i + 1;
-	}
-	for (size_t i = commits->count; i-- > 0;)
-		pass_names_on(bearers, timeline, commits->items[i]);
-	for (uint32_t i = 0; i < pairing->added.count; i++) {
-		const uint32_t node = gb_timeline_find(timeline, pairing->added.items[i].path);
-
-		if (node != GB_NONE && bearers[node] > 0)
-			gb_pairing_join(pairing, bearers[node] - 1, i);
-	}
-	free(bearers);
-	return GB_OK;
-}
-
-static int pair_by_history(gb_pairing *pairing, const gb_comparison *comparison, gb_error *err)
-{
-	gb_timeline *timeline = comparison->timeline;
-	gb_commits commits = {0};
-	int rc;
-
-	GB_STEP(gb_range_commits(&commits, gb_timeline_repo(timeline),
-	                         (gb_range){comparison->old_commit, comparison->new_commit}, true,
-	                         err));
-	GB_STEP(gb_timeline_visit(timeline, commits.items, commits.count, true, err));
-	GB_STEP(pair_by_trail(pairing, timeline, &commits));
-done:
-	GB_RELEASE(&commits);
-	return rc;
-}
-
-static int find_renames(gb_renames *out, const gb_comparison *comparison, gb_compare_depth depth,
-                        gb_error *err)
+static int pair_by_content(gb_renames *out, const gb_comparison *comparison, gb_error *err)
 {
 	gb_repo *repo = gb_timeline_repo(comparison->timeline);
 	renaming self = {.comparison = comparison};
@@ -98,8 +40,6 @@ static int find_renames(gb_renames *out, const gb_comparison *comparison, gb_com
 	GB_STEP(gb_tree_diff(gb_repo_reader(repo, 0), &comparison->old_commit->tree,
 	                     &comparison->new_commit->tree,
 	                     &(gb_tree_visitor){.visit = offer_entry, .context = &self}, err));
-	if (depth == GB_COMPARE_HISTORY && !gb_pairing_is_trivial(&self.pairing))
-		GB_STEP(pair_by_history(&self.pairing, comparison, err));
 	GB_STEP(gb_pairing_solve(&self.pairing, repo, GB_ALL_WORKERS, err));
 	for (size_t i = 0; i < self.pairing.deleted.count; i++) {
 		const gb_candidate *deleted = &self.pairing.deleted.items[i];
@@ -113,6 +53,37 @@ done:
 	return rc;
 }
 
+/* History has nothing to add for a single commit, or for two that share none. */
+static int find_renames(gb_renames *out, const gb_comparison *comparison, gb_compare_depth depth,
+                        gb_error *err)
+{
+	gb_timeline *timeline = comparison->timeline;
+	gb_commit *old_commit = comparison->old_commit;
+	gb_commit *new_commit = comparison->new_commit;
+	gb_identity identity;
+	gb_commit *fork;
+	int rc;
+
+	if (depth == GB_COMPARE_TREES ||
+	    (new_commit->parent_count == 1 && new_commit->parents[0] == old_commit))
+		return pair_by_content(out, comparison, err);
+	rc = gb_merge_base(&fork, gb_timeline_repo(timeline), old_commit, new_commit, err);
+	if (rc < 0)
+		return rc == GB_ENOTFOUND ? pair_by_content(out, comparison, err) : rc;
+	GB_TRY(gb_identity_between(&identity, timeline, old_commit, new_commit, err));
+	return gb_timeline_name_renames(out, timeline, &identity.files);
+}
+
+static bool has_same_names_and_edges(const gb_comparison *comparison)
+{
+	for (uint32_t node = 0; node < gb_graph_size(comparison->old_graph); node++) {
+		if (comparison->diff.new_of_old[node] == GB_NONE)
+			return false;
+	}
+	return gb_graph_size(comparison->old_graph) == gb_graph_size(comparison->new_graph) &&
+	       gb_delta_is_empty(&comparison->diff.delta);
+}
+
 int gb_compare(gb_comparison *out, gb_timeline *timeline, gb_commit *old_commit,
                gb_commit *new_commit, gb_compare_depth depth, gb_error *err)
 {
@@ -123,9 +94,14 @@ int gb_compare(gb_comparison *out, gb_timeline *timeline, gb_commit *old_commit,
 	    (gb_comparison){.timeline = timeline, .old_commit = old_commit, .new_commit = new_commit};
 	GB_STEP(gb_sources_graph(&out->old_graph, timeline->sources, old_commit, err));
 	GB_STEP(gb_sources_graph(&out->new_graph, timeline->sources, new_commit, err));
-	if (old_commit != NULL)
-		GB_STEP(find_renames(&renames, out, depth, err));
-	GB_STEP(gb_graph_diff_make(&out->diff, out->old_graph, out->new_graph, &renames));
+	GB_STEP(gb_graph_diff_make(&out->diff, out->old_graph, out->new_graph, NULL));
+	if (old_commit == NULL || has_same_names_and_edges(out))
+		goto done;
+	GB_STEP(find_renames(&renames, out, depth, err));
+	if (renames.count == 0)
+		goto done;
+	gb_graph_diff_release(&out->diff);
+	rc = gb_graph_diff_make(&out->diff, out->old_graph, out->new_graph, &renames);
 done:
 	GB_RELEASE(&renames);
 	return rc;
@@ -142,6 +118,13 @@ void gb_comparison_release(gb_comparison *comparison)
 int gb_credit_added(gb_dependency *edges, size_t count, const gb_comparison *comparison,
                     gb_error *err)
 {
-	return gb_origins_find(edges, count, comparison->timeline, comparison->new_commit,
-	                       &(gb_origin_options){.base = comparison->old_commit}, err);
+	return gb_credit_delta(&(gb_delta){.added = {edges, count, count}}, comparison->timeline,
+	                       gb_comparison_range(comparison), NULL, err);
+}
+
+int gb_credit_removed(gb_dependency *edges, size_t count, const gb_comparison *comparison,
+                      gb_error *err)
+{
+	return gb_credit_delta(&(gb_delta){.removed = {edges, count, count}}, comparison->timeline,
+	                       gb_comparison_range(comparison), NULL, err);
 }

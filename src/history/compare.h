@@ -1,7 +1,8 @@
-/* Two revisions: their graphs, the renames between them, and who made each difference. */
+/* Two revisions: their graphs, and which node of the one is which of the other. */
 #ifndef GB_HISTORY_COMPARE_H
 #define GB_HISTORY_COMPARE_H
 
+#include "history/credit.h"
 #include "history/timeline.h"
 
 typedef struct gb_comparison {
@@ -15,7 +16,7 @@ typedef struct gb_comparison {
 
 typedef enum gb_compare_depth {
 	GB_COMPARE_TREES,  /* reads the two commits only, and finds renames by likeness */
-	GB_COMPARE_HISTORY /* also follows a file that a commit between them moved and others rewrote */
+	GB_COMPARE_HISTORY /* follows each file through the commits between them */
 } gb_compare_depth;
 
 /*
@@ -26,11 +27,11 @@ int gb_compare(gb_comparison *out, gb_timeline *timeline, gb_commit *old_commit,
                gb_commit *new_commit, gb_compare_depth depth, gb_error *err);
 void gb_comparison_release(gb_comparison *comparison);
 
-/*
- * Set the `commit` of any edges of diff.delta.added, or of diff.delta.removed, or of copies of
- * them, to the commit of OLD..NEW that added or removed it. NULL if that is unknown or not
- * committed yet. An old edge that lives on under other names is credited to the move.
- */
+static inline gb_range gb_comparison_range(const gb_comparison *comparison)
+{
+	return (gb_range){.base = comparison->old_commit, .tip = comparison->new_commit};
+}
+
 int gb_credit_added(gb_dependency *edges, size_t count, const gb_comparison *comparison,
                     gb_error *err);
 int gb_credit_removed(gb_dependency *edges, size_t count, const gb_comparison *comparison,

@@ -9,11 +9,11 @@
 /* {0} with a range is the whole log. */
 typedef struct gb_log_options {
 	gb_range range;
-	bool symmetric;    /* also the commits that only the base reaches */
 	bool first_parent; /* a merge then has all that it brought, not only what no parent had */
 	bool directories;  /* edges between directories that came or went, instead of files' */
 	uint32_t depth;    /* of those directories, as for gb_rollup() */
 	bool mark_cycles;
+	bool uncredited;    /* with `first_parent`: the edges of a merge name the merge */
 	bool stops_early;   /* the visitor may stop soon, so history is read a little at a time */
 	gb_pathspec paths;  /* keeps the edges that leave these files, under older names too */
 	gb_strings targets; /* patterns: keeps the edges into these, and no renames */
@@ -28,6 +28,7 @@ typedef struct gb_log_cycle {
 	gb_strings nodes;
 	bool
 	    made; /* by the edge from the first to the second being added; else broken by its removal */
+	gb_commit *commit; /* that is credited with that edge */
 } gb_log_cycle;
 
 /* The entry of a shallow boundary has no edges: what that commit changed is unknown. */
@@ -37,7 +38,7 @@ typedef struct gb_log_entry {
 	GB_ARRAY(gb_log_cycle) cycles;
 } gb_log_entry;
 
-/* GB_OK goes on, a positive value stops. `entry` lasts for the call, its names as the timeline. */
+/* GB_OK goes on, a positive value stops. `entry` lasts for the call, its edges' names longer. */
 typedef int (*gb_log_visitor)(void *context, const gb_log_entry *entry, gb_error *err);
 
 /* The visitor may ask the timeline about the entry's commit and its parents. */

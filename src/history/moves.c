@@ -67,21 +67,33 @@ void gb_moves_release(gb_moves *moves)
 	gb_table_release(&moves->pairs);
 }
 
+/* Leaves the parent directory; or nothing, at the top. */
+static void go_up(gb_buf *directory)
+{
+	gb_buf_truncate(directory, gb_path_directory_size(gb_buf_text(directory)));
+}
+
 /* A move with an empty side counts all files that left, or reached, the other side. */
-static int count_directory_moves(gb_moves *out, const gb_renames *file_renames, uint32_t depth)
+static int count_directory_moves(gb_moves *out, const gb_renames *file_renames,
+                                 gb_grouping grouping)
 {
 	gb_buf from = {0};
 	gb_buf to = {0};
 	int rc = GB_OK;
 
 	for (size_t i = 0; i < file_renames->count; i++) {
-		gb_rollup_directory(&from, file_renames->items[i].from, depth);
-		gb_rollup_directory(&to, file_renames->items[i].to, depth);
+		gb_rollup_directory(&from, file_renames->items[i].from, grouping.depth);
+		gb_rollup_directory(&to, file_renames->items[i].to, grouping.depth);
 		GB_STEP(gb_buf_status(&from));
 		GB_STEP(gb_buf_status(&to));
-		GB_STEP(gb_moves_count(NULL, out, from.data, from.size, to.data, to.size));
-		GB_STEP(gb_moves_count(NULL, out, from.data, from.size, "", 0));
-		GB_STEP(gb_moves_count(NULL, out, "", 0, to.data, to.size));
+		do {
+			if (from.size > 0 && to.size > 0)
+				GB_STEP(gb_moves_count(NULL, out, from.data, from.size, to.data, to.size));
+			GB_STEP(gb_moves_count(NULL, out, from.data, from.size, "", 0));
+			GB_STEP(gb_moves_count(NULL, out, "", 0, to.data, to.size));
+			go_up(&from);
+			go_up(&to);
+		} while (grouping.nested && from.size + to.size > 0);
 	}
 done:
 	gb_buf_release(&from);
@@ -99,26 +111,67 @@ static bool is_majority(const gb_moves *moves, const gb_directory_move *move)
 	       move->files > moves->list.items[arrived].files / 2;
 }
 
+int gb_directory_renames_find(gb_directory_renames *out, const gb_renames *file_renames,
+                              gb_grouping grouping, gb_file_counter count_files,
+                              const void *context)
+{
+	GB_TRY(count_directory_moves(&out->moves, file_renames, grouping));
+	for (size_t i = 0; i < out->moves.list.count; i++) {
+		const gb_directory_move *move = &out->moves.list.items[i];
+
+		if (*move->from == '\0' || *move->to == '\0' || !is_majority(&out->moves, move) ||
+		    count_files(context, move->to, false) > 0)
+			continue;
+		/* A directory still stands for the files that it moved into a subdirectory. */
+		if (count_files(context, move->from, true) == 0 ||
+		    (count_files(context, move->from, false) == move->files &&
+		     !(grouping.nested && gb_path_is_within(move->to, move->from))))
+			GB_TRY(GB_PUSH(&out->list, (gb_rename){move->from, move->to}));
+	}
+	return GB_OK;
+}
+
+const char *gb_directory_renames_follow(const gb_directory_renames *renames, const char *name,
+                                        bool forward)
+{
+	const char *followed = name;
+
+	for (size_t i = 0; i < renames->list.count; i++) {
+		const gb_rename *rename = &renames->list.items[i];
+
+		if (strcmp(name, forward ? rename->from : rename->to) == 0)
+			return forward ? rename->to : rename->from;
+		if (strcmp(name, forward ? rename->to : rename->from) == 0)
+			followed = NULL;
+	}
+	return followed;
+}
+
+void gb_directory_renames_release(gb_directory_renames *renames)
+{
+	GB_RELEASE(&renames->list);
+	gb_moves_release(&renames->moves);
+}
+
+static uint32_t size_of_node(const void *context, const char *directory, bool in_new)
+{
+	const gb_graph *graph = ((const gb_graph *const *)context)[in_new];
+	const uint32_t node = gb_graph_find(graph, directory);
+
+	return node != GB_NONE ? graph->nodes.items[node].size : 0;
+}
+
 int gb_directories_diff(gb_graph_diff *out, const gb_graph *old_graph, const gb_graph *new_graph,
                         const gb_renames *file_renames, uint32_t depth)
 {
-	gb_moves moves = {0};
-	gb_renames renames = {0};
-	int rc;
+	const gb_graph *const graphs[] = {old_graph, new_graph};
+	gb_directory_renames renames = {0};
+	int rc = gb_directory_renames_find(&renames, file_renames, (gb_grouping){.depth = depth},
+	                                   size_of_node, (const void *)graphs);
 
 	*out = (gb_graph_diff){0};
-	GB_STEP(count_directory_moves(&moves, file_renames, depth));
-	for (size_t i = 0; i < moves.list.count; i++) {
-		const gb_directory_move *move = &moves.list.items[i];
-
-		if (*move->from != '\0' && *move->to != '\0' && is_majority(&moves, move) &&
-		    gb_graph_find(new_graph, move->from) == GB_NONE &&
-		    gb_graph_find(old_graph, move->to) == GB_NONE)
-			GB_STEP(GB_PUSH(&renames, (gb_rename){move->from, move->to}));
-	}
-	rc = gb_graph_diff_make(out, old_graph, new_graph, &renames);
-done:
-	GB_RELEASE(&renames);
-	gb_moves_release(&moves);
+	if (rc == GB_OK)
+		rc = gb_graph_diff_make(out, old_graph, new_graph, &renames.list);
+	gb_directory_renames_release(&renames);
 	return rc;
 }

@@ -30,10 +30,35 @@ int gb_moves_count_rename(uint32_t *out, gb_moves *moves, gb_rename rename);
 void gb_moves_sort(gb_moves *moves);
 void gb_moves_release(gb_moves *moves);
 
+/* Which files a directory stands for. */
+typedef struct gb_grouping {
+	uint32_t depth; /* its own and, at this depth, all below it: as for gb_rollup() */
+	bool nested;    /* all below it, at any depth */
+} gb_grouping;
+
+/* Start one at {0}. */
+typedef struct gb_directory_renames {
+	gb_renames list;
+	gb_moves moves; /* lends the names */
+} gb_directory_renames;
+
+/* How many files a directory stands for in the old revision or in the new one. */
+typedef uint32_t (*gb_file_counter)(const void *context, const char *directory, bool in_new);
+
 /*
- * Compares two graphs made by gb_rollup() with `depth`. A directory that is gone counts as renamed
- * to a new one if most of the files that moved out of the one, and into the other, went that way.
+ * A directory became a new one if most of the files that moved out of the one, and into the other,
+ * went that way, and if it is gone or all its files went that way.
  */
+int gb_directory_renames_find(gb_directory_renames *out, const gb_renames *file_renames,
+                              gb_grouping grouping, gb_file_counter count_files,
+                              const void *context);
+
+/* The directory's name in the other revision; NULL if another directory has that name there. */
+const char *gb_directory_renames_follow(const gb_directory_renames *renames, const char *name,
+                                        bool forward);
+void gb_directory_renames_release(gb_directory_renames *renames);
+
+/* Compares two graphs made by gb_rollup() with `depth`, following the directories that moved. */
 int gb_directories_diff(gb_graph_diff *out, const gb_graph *old_graph, const gb_graph *new_graph,
                         const gb_renames *file_renames, uint32_t depth);
 

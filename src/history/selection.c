@@ -1,123 +1,129 @@
 #include "history/selection.h"
 
+#include "graph/pattern.h"
 #include "graph/rollup.h"
 
-#include <limits.h>
 #include <string.h>
 
-static const char *without_brackets(char storage[PATH_MAX], const char *text)
+/* Where the name is among the aliases, or where it would go. */
+static size_t place_of(const gb_aliases *aliases, const char *name)
 {
-	size_t size = strlen(text);
+	size_t low = 0;
 
-	if (text[0] != '<' || size >= PATH_MAX)
-		return text;
-	size -= text[size - 1] == '>' ? 2 : 1;
-	memcpy(storage, text + 1, size);
-	storage[size] = '\0';
-	return storage;
-}
+	for (size_t high = aliases->count; low < high;) {
+		const size_t middle = low + (high - low) / 2;
 
-/*
- * A pattern in angle brackets matches external nodes only. Any other matches a path or a spelling
- * from any of its components on, so `boost` finds <boost/any.hpp> and third-party/boost/any.hpp.
- */
-static bool target_matches(const char *pattern, const char *name)
-{
-	char pattern_storage[PATH_MAX];
-	char name_storage[PATH_MAX];
-	const char *tail = without_brackets(name_storage, name);
-
-	if (pattern[0] == '<')
-		return name[0] == '<' &&
-		       gb_pattern_matches(without_brackets(pattern_storage, pattern), tail);
-	while (!gb_pattern_matches(pattern, tail)) {
-		tail = strchr(tail, '/');
-		if (tail == NULL)
-			return false;
-		tail++;
+		if (strcmp(aliases->items[middle].name, name) < 0)
+			low = middle + 1;
+		else
+			high = middle;
 	}
-	return true;
+	return low;
 }
 
-static bool has_source(const gb_selection *selection, const char *name)
+static gb_alias alias_of(const gb_aliases *aliases, const char *name)
+{
+	const size_t place = place_of(aliases, name);
+
+	if (place < aliases->count && strcmp(aliases->items[place].name, name) == 0)
+		return aliases->items[place];
+	return (gb_alias){0};
+}
+
+static bool has_source(const gb_selection *selection, const gb_aliases *aliases, const char *name)
 {
 	return gb_pathspec_matches(&selection->paths,
 	                           strcmp(name, GB_ROOT_DIRECTORY) == 0 ? "" : name) ||
-	       (gb_table_find_string(&selection->aliases, name) != GB_NONE &&
+	       (alias_of(aliases, name).as_source &&
 	        !gb_patterns_match(&selection->paths.exclude, name));
 }
 
-static bool has_target(const gb_selection *selection, const char *name)
+static bool has_target(const gb_selection *selection, const gb_aliases *aliases, const char *name)
 {
-	for (size_t i = 0; i < selection->targets.count; i++) {
-		if (target_matches(selection->targets.items[i], name))
-			return true;
+	return selection->targets.count == 0 || gb_search_finds(&selection->targets, name) ||
+	       (alias_of(aliases, name).as_target && !gb_search_excludes(&selection->targets, name));
+}
+
+bool gb_selection_follows(const gb_selection *selection)
+{
+	return selection->paths.include.count > 0 || selection->targets.count > 0;
+}
+
+bool gb_selection_has_node(const gb_selection *selection, const gb_aliases *aliases,
+                           const char *name)
+{
+	return (selection->paths.include.count > 0 && has_source(selection, aliases, name)) ||
+	       (selection->targets.count > 0 && has_target(selection, aliases, name));
+}
+
+bool gb_selection_has_edge(const gb_selection *selection, const gb_aliases *aliases,
+                           const gb_dependency *edge)
+{
+	return has_target(selection, aliases, edge->to) && has_source(selection, aliases, edge->from);
+}
+
+int gb_selection_follow(gb_aliases *out, const gb_selection *selection, const gb_aliases *aliases,
+                        const char *name, const char *other_name)
+{
+	const bool as_source =
+	    has_source(selection, aliases, name) && !has_source(selection, out, other_name);
+	const bool as_target =
+	    has_target(selection, aliases, name) && !has_target(selection, out, other_name);
+	const size_t place = place_of(out, other_name);
+
+	if (!as_source && !as_target)
+		return GB_OK;
+	if (alias_of(out, other_name).name == NULL) {
+		GB_TRY(GB_PUSH(out, (gb_alias){0}));
+		memmove(out->items + place + 1, out->items + place,
+		        (out->count - 1 - place) * sizeof *out->items);
+		out->items[place] = (gb_alias){.name = other_name};
 	}
-	return selection->targets.count == 0 ||
-	       gb_table_find_string(&selection->target_aliases, name) != GB_NONE;
-}
-
-bool gb_selection_has_edge(const gb_selection *selection, const gb_dependency *edge)
-{
-	return has_target(selection, edge->to) && has_source(selection, edge->from);
-}
-
-bool gb_selection_would_follow(const gb_selection *selection, const char *name)
-{
-	return (selection->paths.include.count > 0 && has_source(selection, name)) ||
-	       (selection->targets.count > 0 && has_target(selection, name));
-}
-
-int gb_selection_follow(gb_selection *selection, const char *name, const char *alias)
-{
-	uint32_t id;
-
-	if (has_source(selection, name) && !has_source(selection, alias))
-		GB_TRY(gb_table_add_string(&id, &selection->aliases, alias));
-	if (has_target(selection, name) && !has_target(selection, alias))
-		GB_TRY(gb_table_add_string(&id, &selection->target_aliases, alias));
+	out->items[place].as_source |= as_source;
+	out->items[place].as_target |= as_target;
 	return GB_OK;
 }
 
-static void select_edges(const gb_selection *selection, gb_dependencies *edges)
+void gb_aliases_drop(gb_aliases *aliases, const char *name)
+{
+	const size_t place = place_of(aliases, name);
+
+	if (alias_of(aliases, name).name != NULL)
+		memmove(aliases->items + place, aliases->items + place + 1,
+		        (--aliases->count - place) * sizeof *aliases->items);
+}
+
+static void select_edges(const gb_selection *selection, const gb_aliases *aliases,
+                         gb_dependencies *edges)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < edges->count; i++) {
-		if (gb_selection_has_edge(selection, &edges->items[i]))
+		if (gb_selection_has_edge(selection, aliases, &edges->items[i]))
 			edges->items[kept++] = edges->items[i];
 	}
 	edges->count = kept;
 }
 
-static void select_renames(const gb_selection *selection, gb_renames *renames)
+void gb_selection_apply(const gb_selection *selection, const gb_aliases *old_aliases,
+                        const gb_aliases *new_aliases, gb_delta *delta)
 {
+	gb_renames *renames = &delta->renamed;
 	size_t kept = 0;
 
+	select_edges(selection, new_aliases, &delta->added);
+	select_edges(selection, old_aliases, &delta->removed);
 	for (size_t i = 0; i < renames->count && selection->targets.count == 0; i++) {
-		if (has_source(selection, renames->items[i].from) ||
-		    has_source(selection, renames->items[i].to))
+		if (has_source(selection, old_aliases, renames->items[i].from) ||
+		    has_source(selection, new_aliases, renames->items[i].to))
 			renames->items[kept++] = renames->items[i];
 	}
 	renames->count = kept;
-}
-
-void gb_selection_apply(const gb_selection *selection, gb_delta *delta)
-{
-	size_t kept = 0;
-
-	select_edges(selection, &delta->added);
-	select_edges(selection, &delta->removed);
-	select_renames(selection, &delta->renamed);
+	kept = 0;
 	for (size_t i = 0; i < delta->unknown.count; i++) {
-		if (has_source(selection, delta->unknown.items[i]))
+		if (has_source(selection, new_aliases, delta->unknown.items[i]) ||
+		    has_source(selection, old_aliases, delta->unknown.items[i]))
 			delta->unknown.items[kept++] = delta->unknown.items[i];
 	}
 	delta->unknown.count = kept;
-}
-
-void gb_selection_release(gb_selection *selection)
-{
-	gb_table_release(&selection->aliases);
-	gb_table_release(&selection->target_aliases);
 }

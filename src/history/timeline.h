@@ -51,6 +51,16 @@ typedef struct gb_version {
 /* Accepts NULL. */
 const gb_arc *gb_version_find_arc(const gb_version *version, uint32_t to);
 
+static inline bool gb_version_is_unknown(const gb_version *version)
+{
+	return version != NULL && (version->flags & GB_NODE_UNKNOWN) != 0;
+}
+
+/* Whether both files exist and lead to the same nodes, on whichever lines. */
+bool gb_versions_share_targets(const gb_version *a, const gb_version *b);
+
+gb_dependency gb_timeline_dependency(const gb_timeline *timeline, uint32_t from, const gb_arc *arc);
+
 /* A file that differs between two commits. A renamed file is one change. */
 typedef struct gb_file_change {
 	uint32_t old_node;        /* GB_NONE for a new file */
@@ -61,9 +71,27 @@ typedef struct gb_file_change {
 
 typedef GB_ARRAY(gb_file_change) gb_file_changes;
 
+typedef struct gb_node_pair {
+	uint32_t key;
+	uint32_t value;
+} gb_node_pair;
+
+/* Which file of an old commit is which file of a new one. With {0}, each name is one file. */
+typedef struct gb_file_map {
+	const gb_node_pair *new_of_old; /* the renames, sorted */
+	const gb_node_pair *old_of_new;
+	size_t rename_count;
+	const uint32_t *reused; /* the names that stand for different files in the two, sorted */
+	size_t reused_count;
+} gb_file_map;
+
+/* The name that the file would have in the other commit; GB_NONE if another file has it there. */
+uint32_t gb_file_map_follow(const gb_file_map *map, uint32_t node, bool forward);
+
 /*
- * Visits loaded commits and their parents, or only their first parents. One call for many commits
- * is far quicker than many calls. The questions below are for visited commits only.
+ * Reads loaded commits and their parents, or only their first parents. One call for many commits is
+ * far quicker than many calls. The questions below are for visited commits only. A merge has no
+ * renames yet: gb_history_read() finds them, and is what commands call.
  */
 int gb_timeline_visit(gb_timeline *timeline, gb_commit *const *commits, size_t count,
                       bool first_parent, gb_error *err);
@@ -79,7 +107,10 @@ const gb_version *gb_timeline_version(const gb_timeline *timeline, const gb_comm
 const gb_file_change *gb_timeline_changes(size_t *count, const gb_timeline *timeline,
                                           const gb_commit *commit);
 
-/* The same as edges and renames, each edge credited to `commit`. Empties `out` first. */
+/* The renames behind those changes. */
+const gb_file_map *gb_timeline_file_map(const gb_timeline *timeline, const gb_commit *commit);
+
+/* The changes as edges and renames, each edge credited to `commit`. Empties `out` first. */
 int gb_timeline_delta(gb_delta *out, const gb_timeline *timeline, gb_commit *commit);
 
 /*
@@ -91,5 +122,41 @@ const char *gb_timeline_counterpart(const gb_timeline *timeline, const gb_commit
 
 /* The whole sealed graph, without spellings. Costs its size; the caller frees it. */
 int gb_timeline_graph(gb_graph **out, const gb_timeline *timeline, const gb_commit *commit);
+
+/* A set of files, in order of arrival, that is emptied in the time it took to fill. Start at {0}.
+ */
+typedef struct gb_node_set {
+	uint32_t count;
+	gb_ids nodes;
+	gb_ids previous; /* by node: the file from which a search came to it */
+	GB_ARRAY(bool) has;
+} gb_node_set;
+
+/* Makes room for every node of the timeline. */
+int gb_node_set_reserve(gb_node_set *set, const gb_timeline *timeline);
+void gb_node_set_clear(gb_node_set *set);
+void gb_node_set_release(gb_node_set *set);
+
+static inline void gb_node_set_add(gb_node_set *set, uint32_t node)
+{
+	if (set->has.items[node])
+		return;
+	set->has.items[node] = true;
+	set->previous.items[node] = GB_NONE;
+	set->nodes.items[set->count++] = node;
+}
+
+/* The graph of one commit: a table of its files by node or, without one, the timeline's. */
+typedef struct gb_graph_at {
+	const gb_version *const *files;
+	const gb_timeline *timeline;
+	const gb_commit *commit;
+} gb_graph_at;
+
+/* Adds the files that the set reaches, nearest first. */
+void gb_node_set_spread(gb_node_set *set, gb_graph_at graph);
+
+/* The files of the set and the edges between them, as a sealed graph that the caller frees. */
+int gb_node_set_graph(gb_graph **out, const gb_node_set *set, gb_graph_at graph);
 
 #endif

@@ -39,6 +39,7 @@ typedef struct audit {
 	gb_chain *chains;   /* by node */
 	offender *searched; /* by the end of a chain, twice: for files and for bytes */
 	GB_ARRAY(offender) offenders;
+	gb_commits commits; /* of the range; listed at the first need */
 } audit;
 
 static int measure(cost *out, const gb_graph *graph)
@@ -235,12 +236,13 @@ static int64_t growth_by(const audit *self, const gb_commit *commit)
 static int credit_growth(gb_violation *violation, audit *self, gb_error *err)
 {
 	gb_checker *checker = self->checker;
-	const gb_commits *commits = &checker->commits;
+	gb_commits *commits = &self->commits;
 	int64_t most = 0;
 
 	if (!gb_checker_has_history(checker))
 		return GB_OK;
-	GB_TRY(gb_checker_list_commits(checker, err));
+	if (commits->count == 0)
+		GB_TRY(gb_range_commits(commits, checker->repo, checker->landing.range, false, err));
 	GB_TRY(
 	    gb_timeline_visit(checker->comparison.timeline, commits->items, commits->count, true, err));
 	for (size_t i = 0; i < commits->count; i++) {
@@ -344,5 +346,6 @@ done:
 	free(self.chains);
 	free(self.searched);
 	GB_RELEASE(&self.offenders);
+	GB_RELEASE(&self.commits);
 	return rc;
 }

@@ -105,6 +105,8 @@ int gb_check(gb_check_result *out, gb_timeline *timeline, const gb_rules *rules,
 	int rc;
 
 	*out = (gb_check_result){.rules = rules, .range = range};
+	checker.landing =
+	    (gb_landing){.repo = checker.repo, .range = {.base = range.base, .tip = range.tip}};
 	GB_STEP(
 	    GB_ALLOCATED(checker.exception_used = gb_calloc(rules->exceptions.count, sizeof(bool))));
 	GB_STEP(gb_compare(&checker.comparison, timeline, range.base, range.tip,
@@ -120,8 +122,7 @@ done:
 	gb_comparison_release(&checker.comparison);
 	free(checker.exception_used);
 	GB_RELEASE(&checker.open_hops);
-	GB_RELEASE(&checker.commits);
-	GB_RELEASE(&checker.ages);
+	gb_landing_release(&checker.landing);
 	return rc;
 }
 

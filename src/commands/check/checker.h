@@ -19,8 +19,7 @@ typedef struct gb_checker {
 	gb_comparison comparison; /* without a base, the old graph is empty */
 	bool *exception_used;
 	GB_ARRAY(gb_open_hop) open_hops;
-	gb_commits commits; /* of the range, children first; listed at the first need */
-	gb_ids ages;        /* by commit index: its place in `commits`, plus one */
+	gb_landing landing; /* of the range */
 } gb_checker;
 
 /* The first exception to the rule that covers this pair, or GB_NONE. */
@@ -38,13 +37,10 @@ int gb_checker_add(gb_violation **out, gb_checker *checker, const gb_rule *rule,
 int gb_checker_add_also(gb_checker *checker, size_t violation, const char *file);
 int gb_checker_warn(gb_checker *checker, const char *format, ...) GB_PRINTF(2, 3);
 
-/* Gives each violation the newest origin among its open hops. */
+/* Gives each violation the origin that landed last among those of its open hops. */
 int gb_checker_credit(gb_checker *checker, gb_error *err);
 /* Whether history can name commits at all: not for staged changes. */
 bool gb_checker_has_history(const gb_checker *checker);
-int gb_checker_list_commits(gb_checker *checker, gb_error *err);
-/* After the listing: smaller is newer, and GB_NONE is no commit of the range. */
-uint32_t gb_checker_age(const gb_checker *checker, const gb_commit *commit);
 
 /* Whether a forbid, layer or allowExternal rule is against the first depending on the second. */
 bool gb_rule_forbids(const gb_rule *rule, const char *from, const char *to);

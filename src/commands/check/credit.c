@@ -5,29 +5,10 @@
 #include "commands/check/checker.h"
 #include "git/worktree.h"
 #include "graph/pattern.h"
-#include "history/origin.h"
 
 bool gb_checker_has_history(const gb_checker *checker)
 {
 	return !gb_commit_is_pending(checker->repo, checker->result->range.tip);
-}
-
-int gb_checker_list_commits(gb_checker *checker, gb_error *err)
-{
-	if (checker->ages.count > 0)
-		return GB_OK;
-	GB_TRY(gb_range_commits(&checker->commits, checker->repo, checker->result->range, false, err));
-	GB_TRY(GB_RESIZE(&checker->ages, gb_commit_count(checker->repo)));
-	for (uint32_t i = 0; i < checker->commits.count; i++)
-		checker->ages.items[checker->commits.items[i]->index] = i + 1;
-	return GB_OK;
-}
-
-uint32_t gb_checker_age(const gb_checker *checker, const gb_commit *commit)
-{
-	if (commit == NULL || commit->index >= checker->ages.count)
-		return GB_NONE;
-	return checker->ages.items[commit->index] > 0 ? checker->ages.items[commit->index] : GB_NONE;
 }
 
 /* Whether the hop would serve the violation if its files had these names. */
@@ -83,49 +64,32 @@ int gb_checker_add(gb_violation **out, gb_checker *checker, const gb_rule *rule,
 	return GB_OK;
 }
 
-static bool open_hop_counts(void *context, size_t index, const char *from, const char *to)
+static bool open_hop_counts(void *context, size_t index, const gb_dependency *edge)
 {
 	const gb_checker *checker = context;
 	const gb_open_hop hop = checker->open_hops.items[index];
 
-	return serves(&checker->result->violations.items[hop.violation], hop.position, from, to);
-}
-
-static int credit_hop(gb_checker *checker, gb_open_hop hop, gb_commit *origin, gb_error *err)
-{
-	gb_violation *violation = &checker->result->violations.items[hop.violation];
-	gb_commit **credited = &violation->edge.commit;
-
-	violation->route.items[hop.position].commit = origin;
-	if (*credited == NULL || *credited == origin) {
-		*credited = origin;
-		return GB_OK;
-	}
-	GB_TRY(gb_checker_list_commits(checker, err));
-	if (gb_checker_age(checker, origin) < gb_checker_age(checker, *credited))
-		*credited = origin;
-	return GB_OK;
+	return serves(&checker->result->violations.items[hop.violation], hop.position, edge->from,
+	              edge->to);
 }
 
 int gb_checker_credit(gb_checker *checker, gb_error *err)
 {
-	const gb_check_result *result = checker->result;
-	const gb_origin_options options = {
-	    .base = result->range.base, .counts = open_hop_counts, .context = checker};
-	gb_dependencies edges = {0};
+	const gb_credit_options options = {.counts = open_hop_counts, .context = checker};
+	gb_violation *violations = checker->result->violations.items;
+	const gb_open_hop *hops = checker->open_hops.items;
+	gb_edge_list edges = {0};
 	int rc;
 
-	if (checker->open_hops.count == 0 || !gb_checker_has_history(checker))
+	if (!gb_checker_has_history(checker))
 		return GB_OK;
-	for (size_t i = 0; i < checker->open_hops.count; i++) {
-		const gb_open_hop hop = checker->open_hops.items[i];
-
-		GB_STEP(GB_PUSH(&edges, result->violations.items[hop.violation].route.items[hop.position]));
-	}
-	GB_STEP(gb_origins_find(edges.items, edges.count, checker->comparison.timeline,
-	                        result->range.tip, &options, err));
+	for (size_t i = 0; i < checker->open_hops.count; i++)
+		GB_STEP(GB_PUSH(&edges, &violations[hops[i].violation].route.items[hops[i].position]));
+	GB_STEP(gb_credit_changes(&edges, false, checker->comparison.timeline,
+	                          gb_comparison_range(&checker->comparison), &options, err));
 	for (size_t i = 0; i < edges.count; i++)
-		GB_STEP(credit_hop(checker, checker->open_hops.items[i], edges.items[i].commit, err));
+		GB_STEP(gb_landing_keep_latest(&violations[hops[i].violation].edge.commit,
+		                               &checker->landing, edges.items[i]->commit, err));
 done:
 	GB_RELEASE(&edges);
 	return rc;

@@ -6,7 +6,6 @@
 #include "graph/cycles.h"
 #include "commands/check/checker.h"
 #include "graph/pattern.h"
-#include "history/origin.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -14,7 +13,7 @@
 
 typedef struct suspect {
 	uint32_t edge;
-	uint32_t age;
+	uint32_t rank; /* of its origin, by landing */
 } suspect;
 
 typedef struct cycle_search {
@@ -103,14 +102,13 @@ static int compare_suspects(const void *left, const void *right)
 	const suspect *a = left;
 	const suspect *b = right;
 
-	return a->age != b->age ? GB_COMPARE(a->age, b->age) : GB_COMPARE(b->edge, a->edge);
+	return a->rank != b->rank ? GB_COMPARE(b->rank, a->rank) : GB_COMPARE(b->edge, a->edge);
 }
 
 static int date_suspects(cycle_search *search, gb_error *err)
 {
 	gb_checker *checker = search->checker;
-	const gb_range range = checker->result->range;
-	gb_dependencies edges = {0};
+	gb_delta closers = {0};
 	int rc;
 
 	if (search->suspects.count < 2 || !gb_checker_has_history(checker))
@@ -118,15 +116,15 @@ static int date_suspects(cycle_search *search, gb_error *err)
 	for (size_t i = 0; i < search->suspects.count; i++) {
 		const gb_edge *edge = &search->graph->edges.items[search->suspects.items[i].edge];
 
-		GB_STEP(GB_PUSH(&edges, gb_graph_dependency(search->graph, edge)));
+		GB_STEP(GB_PUSH(&closers.added, gb_graph_dependency(search->graph, edge)));
 	}
-	GB_STEP(gb_origins_find(edges.items, edges.count, checker->comparison.timeline, range.tip,
-	                        &(gb_origin_options){.base = range.base}, err));
-	GB_STEP(gb_checker_list_commits(checker, err));
-	for (size_t i = 0; i < edges.count; i++)
-		search->suspects.items[i].age = gb_checker_age(checker, edges.items[i].commit);
+	GB_STEP(gb_credit_delta(&closers, checker->comparison.timeline,
+	                        gb_comparison_range(&checker->comparison), NULL, err));
+	for (size_t i = 0; i < closers.added.count; i++)
+		GB_STEP(gb_landing_rank(&search->suspects.items[i].rank, &checker->landing,
+		                        closers.added.items[i].commit, err));
 done:
-	GB_RELEASE(&edges);
+	gb_delta_release(&closers);
 	return rc;
 }
 

@@ -1,4 +1,5 @@
-#include "commands/diff/internal.h"
+#include "commands/diff/diff.h"
+
 #include "git/revision.h"
 #include "graph/rollup.h"
 #include "history/moves.h"
@@ -22,24 +23,28 @@ static int diff_kind(gb_diff_result *out, const gb_diff_options *options)
 
 static int select_changes(gb_graph_diff *diff, const gb_diff_options *options)
 {
-	gb_selection selection = {.paths = options->paths, .targets = options->targets};
+	const gb_selection selection = {.paths = options->paths, .targets = options->targets};
+	const gb_aliases none = {0};
+	gb_aliases old_aliases = {0};
+	gb_aliases new_aliases = {0};
 	size_t kept = 0;
 	int rc = GB_OK;
 
 	for (size_t i = 0; i < diff->delta.renamed.count; i++) {
 		const gb_rename *rename = &diff->delta.renamed.items[i];
 
-		GB_STEP(gb_selection_follow(&selection, rename->from, rename->to));
-		GB_STEP(gb_selection_follow(&selection, rename->to, rename->from));
+		GB_STEP(gb_selection_follow(&new_aliases, &selection, &none, rename->from, rename->to));
+		GB_STEP(gb_selection_follow(&old_aliases, &selection, &none, rename->to, rename->from));
 	}
-	gb_selection_apply(&selection, &diff->delta);
+	gb_selection_apply(&selection, &old_aliases, &new_aliases, &diff->delta);
 	for (size_t i = 0; i < diff->recounted.count; i++) {
-		if (gb_selection_has_edge(&selection, &diff->recounted.items[i].edge))
+		if (gb_selection_has_edge(&selection, &new_aliases, &diff->recounted.items[i].edge))
 			diff->recounted.items[kept++] = diff->recounted.items[i];
 	}
 	diff->recounted.count = kept;
 done:
-	gb_selection_release(&selection);
+	GB_RELEASE(&old_aliases);
+	GB_RELEASE(&new_aliases);
 	return rc;
 }
 
@@ -72,15 +77,6 @@ static int explain_missing_commits(gb_diff_result *difference, gb_error *err)
 	return GB_OK;
 }
 
-/* Removals go first: they read the whole range in one visit, which the origins then reuse. */
-static int credit_files(gb_diff_result *difference, gb_error *err)
-{
-	gb_delta *delta = &difference->diff.delta;
-
-	GB_TRY(gb_credit_removed(delta->removed.items, delta->removed.count, &difference->files, err));
-	return gb_credit_added(delta->added.items, delta->added.count, &difference->files, err);
-}
-
 int gb_diff_make(gb_diff_result *out, gb_timeline *timeline, gb_commit *old_commit,
                  gb_commit *new_commit, const gb_diff_options *options, gb_error *err)
 {
@@ -91,8 +87,9 @@ int gb_diff_make(gb_diff_result *out, gb_timeline *timeline, gb_commit *old_comm
 	GB_TRY(select_changes(&out->diff, options));
 	if (options->trees_only)
 		return GB_OK;
-	GB_TRY(options->directories ? gb_credit_directories(out, options->depth, err)
-	                            : credit_files(out, err));
+	GB_TRY(gb_credit_delta(
+	    &out->diff.delta, timeline, gb_comparison_range(&out->files),
+	    &(gb_credit_options){.directories = options->directories, .depth = options->depth}, err));
 	return explain_missing_commits(out, err);
 }
 

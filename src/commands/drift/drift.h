@@ -53,10 +53,7 @@ typedef struct gb_jump {
 	gb_commit *commit;
 	size_t position; /* of the commit on the line */
 	gb_reach_change reach;
-	/*
-	 * Through which most of the files came or went. In a merge it has a commit, that of the branch,
-	 * only if it was added and the file grew.
-	 */
+	/* Through which most of the files came or went. In a merge it names the commit of a branch. */
 	gb_dependency include;
 	gb_jump_cause change;
 } gb_jump;

@@ -1,5 +1,7 @@
 #include "commands/drift/forward_walk.h"
 
+#include "history/identity.h"
+
 static void drop_dependant(gb_ids *dependants, uint32_t node)
 {
 	size_t i = dependants->count - 1;
@@ -64,7 +66,7 @@ int gb_forward_walk_start(gb_forward_walk *out, gb_timeline *timeline, gb_range 
 		GB_TRY(gb_timeline_visit(timeline, &range.tip, 1, true, err));
 		return load_graph(out);
 	}
-	GB_TRY(gb_timeline_visit(timeline, commits->items, commits->count, true, err));
+	GB_TRY(gb_history_read(timeline, commits->items, commits->count, true, err));
 	if (commits->items[commits->count - 1]->boundary)
 		out->commit = commits->items[--commits->count];
 	else
@@ -84,10 +86,12 @@ int gb_forward_walk_next(gb_forward_walk *replay)
 
 		if (change->old_node != GB_NONE && change->old_node != change->new_node)
 			GB_TRY(set_file(replay, change->old_node, NULL));
-		if (change->new_node != GB_NONE)
-			GB_TRY(set_file(replay, change->new_node, change->after));
 	}
-	GB_TRY(gb_timeline_delta(&replay->delta, replay->timeline, replay->commit));
+	/* One file may take the name that another gave up. */
+	for (size_t i = 0; i < replay->change_count; i++) {
+		if (replay->changes[i].new_node != GB_NONE)
+			GB_TRY(set_file(replay, replay->changes[i].new_node, replay->changes[i].after));
+	}
 	return 1;
 }
 
@@ -98,6 +102,6 @@ void gb_forward_walk_release(gb_forward_walk *replay)
 	free(replay->dependants);
 	free((void *)replay->files);
 	GB_RELEASE(&replay->commits);
-	gb_delta_release(&replay->delta);
+
 	*replay = (gb_forward_walk){0};
 }

@@ -27,16 +27,13 @@ typedef struct gb_forward_walk {
 	/* What the last step changed. */
 	const gb_file_change *changes;
 	size_t change_count;
-	gb_delta delta;
+
 } gb_forward_walk;
 
 /* Does all the reading. Release `out` also after a failure. */
 int gb_forward_walk_start(gb_forward_walk *out, gb_timeline *timeline, gb_range range,
                           gb_error *err);
-/*
- * 1 after a step, 0 at the end, or GB_ENOMEM. To look at the old graph in the light of a step,
- * ask gb_timeline_changes() or gb_timeline_delta() about commits.items[position] before taking it.
- */
+/* 1 after a step, 0 at the end, or GB_ENOMEM. */
 int gb_forward_walk_next(gb_forward_walk *replay);
 void gb_forward_walk_release(gb_forward_walk *replay);
 

@@ -1,7 +1,7 @@
 /* The jumps of one step, and the include that is responsible for each. */
 #include "commands/drift/tracker.h"
 
-#include "history/origin.h"
+#include "history/credit.h"
 
 /* One end of a step, seen for one file. */
 typedef struct side {
@@ -46,9 +46,9 @@ static uint32_t difference_through(gb_tracker *tracker, const side *here, const 
 
 	gb_node_set_reach(&tracker->other, here->files, arc->to);
 	for (uint32_t i = 0; i < tracker->other.count; i++) {
-		const uint32_t node = across(tracker, here, tracker->other.nodes[i]);
+		const uint32_t node = across(tracker, here, tracker->other.nodes.items[i]);
 
-		count += node == GB_NONE || !there->reach->has[node];
+		count += node == GB_NONE || !there->reach->has.items[node];
 	}
 	return count;
 }
@@ -78,12 +78,7 @@ static const gb_arc *heaviest_arc(uint32_t *most, gb_tracker *tracker, const sid
 static void set_include(gb_jump *jump, const gb_tracker *tracker, const side *here,
                         const side *there, const gb_arc *arc)
 {
-	const gb_timeline *timeline = tracker->replay.timeline;
-
-	jump->include = (gb_dependency){.from = gb_timeline_name(timeline, here->node),
-	                                .to = gb_timeline_name(timeline, arc->to),
-	                                .line = arc->line,
-	                                .conditional = (arc->flags & GB_EDGE_CONDITIONAL) != 0};
+	jump->include = gb_timeline_dependency(tracker->replay.timeline, here->node, arc);
 	if (is_kept(tracker, here, there, arc))
 		jump->change = GB_INCLUDE_KEPT;
 	else
@@ -149,32 +144,23 @@ int gb_drift_add_jumps(gb_drift *drift, gb_tracker *tracker, size_t position)
 	return GB_OK;
 }
 
-static bool came_from_branch(const gb_jump *jump)
-{
-	return jump->commit->parent_count > 1 && jump->change == GB_INCLUDE_ADDED &&
-	       gb_reach_growth(&jump->reach) > 0;
-}
-
 static int credit_commit(gb_jump *jumps, size_t count, gb_timeline *timeline, gb_error *err)
 {
-	gb_dependencies includes = {0};
-	int rc = GB_OK;
+	const gb_range step = {.base = gb_first_parent(jumps->commit), .tip = jumps->commit};
+	gb_edge_list added = {0};
+	gb_edge_list removed = {0};
+	int rc;
 
 	for (size_t i = 0; i < count; i++) {
-		if (came_from_branch(&jumps[i]))
-			GB_STEP(GB_PUSH(&includes, jumps[i].include));
-		else if (jumps[i].commit->parent_count < 2 && jumps[i].change != GB_INCLUDE_KEPT)
-			jumps[i].include.commit = jumps[i].commit;
+		if (jumps[i].change != GB_INCLUDE_KEPT)
+			GB_STEP(gb_edge_list_add(jumps[i].change == GB_INCLUDE_ADDED ? &added : &removed,
+			                         &jumps[i].include, 1));
 	}
-	if (includes.count > 0)
-		GB_STEP(
-		    gb_origins_find(includes.items, includes.count, timeline, jumps->commit, NULL, err));
-	for (size_t i = 0, next = 0; next < includes.count; i++) {
-		if (came_from_branch(&jumps[i]))
-			jumps[i].include.commit = includes.items[next++].commit;
-	}
+	GB_STEP(gb_credit_changes(&removed, true, timeline, step, NULL, err));
+	rc = gb_credit_changes(&added, false, timeline, step, NULL, err);
 done:
-	GB_RELEASE(&includes);
+	GB_RELEASE(&added);
+	GB_RELEASE(&removed);
 	return rc;
 }
 

@@ -34,8 +34,8 @@ void gb_tracker_set_sources(gb_tracker *tracker, uint32_t node, uint32_t sources
 static void shift_sources(gb_tracker *tracker, const gb_node_set *set, int by)
 {
 	for (uint32_t i = 0; i < set->count; i++)
-		gb_tracker_set_sources(tracker, set->nodes[i],
-		                       tracker->tracked[set->nodes[i]].sources + (uint32_t)by);
+		gb_tracker_set_sources(tracker, set->nodes.items[i],
+		                       tracker->tracked[set->nodes.items[i]].sources + (uint32_t)by);
 }
 
 void gb_tracker_follow_reach(gb_tracker *tracker, uint32_t node)
@@ -50,7 +50,7 @@ void gb_tracker_follow_reach(gb_tracker *tracker, uint32_t node)
 
 static int enter(counter *self, uint32_t node)
 {
-	if (self->tracker->other.has[node])
+	if (self->tracker->other.has.items[node])
 		return GB_OK;
 	gb_node_set_add(&self->tracker->other, node);
 	return GB_PUSH(&self->path, (frame){node, 0});
@@ -77,7 +77,7 @@ static int list_dependants(counter *self, uint32_t start)
 static int spread_bits(counter *self)
 {
 	uint64_t *masks = self->tracker->masks;
-	bool *queued = self->tracker->other.has;
+	bool *queued = self->tracker->other.has.items;
 
 	self->queue.count = 0;
 	for (size_t i = self->finished.count; i-- > 0;)
@@ -133,7 +133,7 @@ static int count_by_bits(gb_tracker *tracker)
 	int rc = GB_OK;
 
 	for (uint32_t first = 0; first < doubted->count; first += BATCH)
-		GB_STEP(count_batch(&self, doubted->nodes + first,
+		GB_STEP(count_batch(&self, doubted->nodes.items + first,
 		                    GB_MIN(doubted->count - first, (uint32_t)BATCH)));
 done:
 	GB_RELEASE(&self.path);
@@ -144,7 +144,7 @@ done:
 
 static bool is_steady_unit(const gb_tracker *tracker, uint32_t node)
 {
-	return gb_version_is_unit(tracker->replay.files[node]) && !tracker->rewired.has[node];
+	return gb_version_is_unit(tracker->replay.files[node]) && !tracker->rewired.has.items[node];
 }
 
 /* Adds all that reach the shifted headers, and returns how many are steady units. */
@@ -154,9 +154,9 @@ static uint64_t spread_shift(gb_tracker *tracker)
 	uint64_t units = 0;
 
 	for (uint32_t i = 0; i < shifted->count; i++) {
-		const gb_ids *dependants = &tracker->replay.dependants[shifted->nodes[i]];
+		const gb_ids *dependants = &tracker->replay.dependants[shifted->nodes.items[i]];
 
-		units += is_steady_unit(tracker, shifted->nodes[i]);
+		units += is_steady_unit(tracker, shifted->nodes.items[i]);
 		for (size_t k = 0; k < dependants->count; k++)
 			gb_node_set_add(shifted, dependants->items[k]);
 	}
@@ -170,7 +170,7 @@ static uint64_t cost_of_bits(const gb_tracker *tracker)
 	uint64_t widest = tracker->shifted.count;
 
 	for (uint32_t i = 0; i < doubted->count; i++)
-		widest = GB_MAX(widest, (uint64_t)tracker->tracked[doubted->nodes[i]].sources * 2);
+		widest = GB_MAX(widest, (uint64_t)tracker->tracked[doubted->nodes.items[i]].sources * 2);
 	return 3 * widest * ((doubted->count + BATCH - 1) / BATCH);
 }
 
@@ -182,8 +182,8 @@ int gb_tracker_count_sources(gb_tracker *tracker)
 	if (2 * units * (usual_reach + tracker->doubted.count) > cost_of_bits(tracker))
 		return count_by_bits(tracker);
 	for (uint32_t i = 0; i < tracker->shifted.count; i++) {
-		if (is_steady_unit(tracker, tracker->shifted.nodes[i]))
-			gb_tracker_follow_reach(tracker, tracker->shifted.nodes[i]);
+		if (is_steady_unit(tracker, tracker->shifted.nodes.items[i]))
+			gb_tracker_follow_reach(tracker, tracker->shifted.nodes.items[i]);
 	}
 	return GB_OK;
 }

@@ -61,39 +61,20 @@ static int mark_cycles(gb_tracker *self, const gb_graph *graph)
 	return GB_OK;
 }
 
-static int add_file_to_graph(gb_graph *graph, const gb_tracker *self, uint32_t node)
-{
-	const gb_timeline *timeline = self->replay.timeline;
-	const gb_version *file = self->replay.files[node];
-	gb_edge edge = {0};
-
-	GB_TRY(gb_graph_add_node(&edge.from, graph, gb_timeline_name(timeline, node), 0));
-	for (uint32_t i = 0; file != NULL && i < file->arc_count; i++) {
-		if (!self->tangled.has[file->arcs[i].to])
-			continue;
-		GB_TRY(gb_graph_add_node(&edge.to, graph, gb_timeline_name(timeline, file->arcs[i].to), 0));
-		GB_TRY(gb_graph_add_edge(graph, edge));
-	}
-	return GB_OK;
-}
-
 /* With all that the tangled files reach, each cycle lies wholly inside or wholly outside. */
 static int find_cycles_again(gb_tracker *self)
 {
-	gb_graph *graph = NULL;
+	const gb_graph_at now = {.files = self->replay.files, .timeline = self->replay.timeline};
+	gb_graph *graph;
 	int rc;
 
 	if (self->tangled.count == 0)
 		return GB_OK;
-	gb_node_set_spread(&self->tangled, self->replay.files);
-	GB_STEP(gb_graph_new(&graph));
-	for (uint32_t i = 0; i < self->tangled.count; i++) {
-		forget_cycle(self, self->tangled.nodes[i]);
-		GB_STEP(add_file_to_graph(graph, self, self->tangled.nodes[i]));
-	}
-	GB_STEP(gb_graph_seal(graph));
+	gb_node_set_spread(&self->tangled, now);
+	for (uint32_t i = 0; i < self->tangled.count; i++)
+		forget_cycle(self, self->tangled.nodes.items[i]);
+	GB_TRY(gb_node_set_graph(&graph, &self->tangled, now));
 	rc = mark_cycles(self, graph);
-done:
 	gb_graph_free(graph);
 	return rc;
 }
@@ -138,9 +119,9 @@ static void doubt_difference(gb_tracker *self, uint32_t node, const gb_node_set 
                              const gb_node_set *without)
 {
 	for (uint32_t i = 0; i < set->count; i++) {
-		if (without->has[set->nodes[i]])
+		if (without->has.items[set->nodes.items[i]])
 			continue;
-		gb_node_set_add(&self->doubted, set->nodes[i]);
+		gb_node_set_add(&self->doubted, set->nodes.items[i]);
 		gb_node_set_add(&self->shifted, node);
 	}
 }
@@ -154,8 +135,8 @@ static void follow_rewiring(gb_tracker *self, uint32_t node)
 	if (self->after.count > 0)
 		set_first_reach(self, node, self->after.count - 1);
 	for (size_t i = 0; i < dependants->count; i++) {
-		has_steady_dependant |= !self->rewired.has[dependants->items[i]];
-		if (self->after.has[dependants->items[i]])
+		has_steady_dependant |= !self->rewired.has.items[dependants->items[i]];
+		if (self->after.has.items[dependants->items[i]])
 			gb_node_set_add(&self->tangled, node);
 	}
 	if (has_steady_dependant) {
@@ -163,21 +144,14 @@ static void follow_rewiring(gb_tracker *self, uint32_t node)
 		doubt_difference(self, node, &self->after, &self->before);
 	}
 	for (uint32_t i = 0; self->tracked[node].in_cycle && i < self->before.count; i++) {
-		if (self->tracked[self->before.nodes[i]].in_cycle)
-			gb_node_set_add(&self->tangled, self->before.nodes[i]);
+		if (self->tracked[self->before.nodes.items[i]].in_cycle)
+			gb_node_set_add(&self->tangled, self->before.nodes.items[i]);
 	}
 }
 
 static bool is_wired_alike(const gb_version *a, const gb_version *b)
 {
-	if (a == NULL || b == NULL || a->arc_count != b->arc_count ||
-	    gb_version_is_unit(a) != gb_version_is_unit(b))
-		return false;
-	for (uint32_t i = 0; i < a->arc_count; i++) {
-		if (a->arcs[i].to != b->arcs[i].to)
-			return false;
-	}
-	return true;
+	return gb_versions_share_targets(a, b) && gb_version_is_unit(a) == gb_version_is_unit(b);
 }
 
 /* Files may swap names in one commit, so all are read before any is written. */
@@ -220,6 +194,8 @@ static void note_changes(gb_tracker *self)
 
 		if (change->after == NULL)
 			continue;
+		if (change->old_node != change->new_node)
+			self->tracked[change->new_node].selected = self->arrivals.items[--self->arrivals.count];
 		count_file(self, change->new_node, change->after, 1);
 		self->tracked[change->new_node].old_node = change->old_node;
 		if (change->old_node != change->new_node)
@@ -254,7 +230,7 @@ static int update_totals(gb_tracker *self)
 	if (self->rewired.count > MANY_FILES && self->rewired.count > self->replay.file_count / 8)
 		return measure_afresh(self);
 	for (uint32_t i = 0; i < self->rewired.count; i++)
-		follow_rewiring(self, self->rewired.nodes[i]);
+		follow_rewiring(self, self->rewired.nodes.items[i]);
 	GB_TRY(gb_tracker_count_sources(self));
 	return find_cycles_again(self);
 }
@@ -270,24 +246,35 @@ int gb_tracker_next(gb_tracker *tracker)
 	return stepped;
 }
 
-static void select_files(gb_tracker *self, const gb_pathspec *paths)
+/* Goes back through the steps, so that a file is selected under its earlier names too. */
+static int select_files(gb_tracker *self, const gb_pathspec *paths)
 {
-	const gb_forward_walk *replay = &self->replay;
+	const gb_timeline *timeline = self->replay.timeline;
+	gb_tracked_file *tracked = self->tracked;
 
-	for (uint32_t node = 0; node < replay->node_count; node++)
-		self->tracked[node].selected =
-		    gb_pathspec_matches(paths, gb_timeline_name(replay->timeline, node));
-	for (size_t step = replay->commits.count; step-- > 0;) {
+	for (uint32_t node = 0; node < self->replay.node_count; node++)
+		tracked[node].selected = gb_pathspec_matches(paths, gb_timeline_name(timeline, node));
+	for (size_t step = self->replay.commits.count; step-- > 0;) {
 		size_t count;
 		const gb_file_change *changes =
-		    gb_timeline_changes(&count, replay->timeline, replay->commits.items[step]);
+		    gb_timeline_changes(&count, timeline, self->replay.commits.items[step]);
+		size_t arrival = self->arrivals.count;
 
-		for (size_t i = 0; i < count; i++) {
-			if (changes[i].before != NULL && changes[i].after != NULL)
-				self->tracked[changes[i].old_node].selected |=
-				    self->tracked[changes[i].new_node].selected;
+		for (size_t i = count; i-- > 0;) {
+			const uint32_t node = changes[i].new_node;
+
+			if (node == GB_NONE || node == changes[i].old_node)
+				continue;
+			GB_TRY(GB_PUSH(&self->arrivals, tracked[node].selected));
+			tracked[node].selected = gb_pathspec_matches(paths, gb_timeline_name(timeline, node));
+		}
+		for (size_t i = count; i-- > 0;) {
+			if (changes[i].new_node != GB_NONE && changes[i].new_node != changes[i].old_node &&
+			    self->arrivals.items[arrival++] && changes[i].old_node != GB_NONE)
+				tracked[changes[i].old_node].selected = true;
 		}
 	}
+	return GB_OK;
 }
 
 int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,
@@ -301,11 +288,11 @@ int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,
 	GB_TRY(gb_forward_walk_start(&out->replay, timeline, range, err));
 	count = out->replay.node_count;
 	for (size_t i = 0; i < GB_COUNT_OF(sets); i++)
-		GB_TRY(gb_node_set_init(sets[i], count));
+		GB_TRY(gb_node_set_reserve(sets[i], timeline));
 	GB_TRY(GB_ALLOCATED(out->old_files = gb_calloc(count, sizeof *out->old_files)));
 	GB_TRY(GB_ALLOCATED(out->tracked = gb_calloc(count, sizeof *out->tracked)));
 	GB_TRY(GB_ALLOCATED(out->masks = gb_calloc(count, sizeof *out->masks)));
-	select_files(out, paths);
+	GB_TRY(select_files(out, paths));
 	for (uint32_t node = 0; node < count; node++) {
 		settle(out, node);
 		count_file(out, node, out->replay.files[node], 1);
@@ -319,6 +306,7 @@ void gb_tracker_release(gb_tracker *tracker)
 	free((void *)tracker->old_files);
 	free(tracker->tracked);
 	free(tracker->masks);
+	GB_RELEASE(&tracker->arrivals);
 	gb_node_set_release(&tracker->rewired);
 	gb_node_set_release(&tracker->shifted);
 	gb_node_set_release(&tracker->doubted);

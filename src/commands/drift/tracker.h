@@ -14,29 +14,15 @@ static inline bool gb_version_is_unit(const gb_version *file)
 	return file != NULL && (file->flags & GB_NODE_UNIT) != 0;
 }
 
-/* A set of nodes that is emptied in the time it took to fill. */
-typedef struct gb_node_set {
-	uint32_t *nodes;
-	uint32_t count;
-	bool *has;
-} gb_node_set;
-
-int gb_node_set_init(gb_node_set *out, uint32_t node_count);
-void gb_node_set_clear(gb_node_set *set);
-void gb_node_set_release(gb_node_set *set);
-
-static inline void gb_node_set_add(gb_node_set *set, uint32_t node)
+/* Makes the set the file and all that it reaches among `files`; empty if there is no such file. */
+static inline void gb_node_set_reach(gb_node_set *set, const gb_version *const *files,
+                                     uint32_t node)
 {
-	if (set->has[node])
-		return;
-	set->has[node] = true;
-	set->nodes[set->count++] = node;
+	gb_node_set_clear(set);
+	if (files[node] != NULL)
+		gb_node_set_add(set, node);
+	gb_node_set_spread(set, (gb_graph_at){.files = files});
 }
-
-/* Adds all the files that its nodes reach among `files`. */
-void gb_node_set_spread(gb_node_set *set, const gb_version *const *files);
-/* Makes it the file and all that it reaches; empty if there is no such file. */
-void gb_node_set_reach(gb_node_set *set, const gb_version *const *files, uint32_t node);
 
 typedef struct gb_tracked_file {
 	bool selected; /* by the paths asked for */
@@ -59,6 +45,8 @@ typedef struct gb_tracker {
 	uint64_t all_units;  /* selected or not */
 	uint64_t inclusions; /* the sum of all `sources` */
 
+	/* For each file that comes or moves in a later step, the last first: whether it is selected. */
+	GB_ARRAY(bool) arrivals;
 	/* Of the step. */
 	gb_node_set rewired; /* files that came, went, or differ in their arcs */
 	gb_node_set shifted; /* of those, the headers whose reach changed for a steady file */

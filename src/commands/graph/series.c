@@ -1,13 +1,12 @@
 #include "commands/graph/series.h"
 
-#include "git/tree.h"
 #include "graph/overlay.h"
 #include "history/compare.h"
+#include "history/identity.h"
 #include "history/moves.h"
 #include "history/releases.h"
 #include "source/sources.h"
 #include "util/path.h"
-#include "util/text.h"
 
 #include <string.h>
 
@@ -23,7 +22,7 @@ typedef struct snapshot {
 
 typedef struct walker {
 	gb_timeline *timeline;
-	const gb_series_query *evolution;
+	const gb_series_query *series;
 	GB_ARRAY(gb_station) stations; /* newest first; the last is where the range starts from */
 	gb_query query;                /* with the path as it is named at the present station */
 	const char *subject;           /* what the query's one path points to */
@@ -35,6 +34,7 @@ typedef struct walker {
 	gb_delta own_delta;
 	gb_comparison comparison;
 	const gb_delta *delta;
+	gb_directory_renames moved; /* only with a subject */
 } walker;
 
 static void release_snapshot(snapshot *taken)
@@ -58,7 +58,7 @@ static int read_delta(walker *self, size_t at, gb_error *err)
 {
 	const gb_station *stations = self->stations.items;
 
-	if (!self->evolution->by_tags) {
+	if (!self->series->by_tags) {
 		self->delta = &self->own_delta;
 		return gb_timeline_delta(&self->own_delta, self->timeline, stations[at].commit);
 	}
@@ -98,61 +98,37 @@ static bool may_matter(const walker *self)
 	return any_involved(self, &self->delta->added) || any_involved(self, &self->delta->removed);
 }
 
-/* The size of the name that `other` gives the subject, if `here` moved along with it; or 0. */
-static size_t moved_name_size(const char *subject, const char *here, const char *other)
+static uint32_t count_files(const void *context, const char *directory, bool in_new)
 {
-	const char *below = here + strlen(subject);
+	const gb_graph *files = ((const gb_graph *const *)context)[in_new];
+	uint32_t count = 0;
 
-	if (!gb_path_is_within(here, subject) || !gb_ends_with(other, below))
-		return 0;
-	return strlen(other) - strlen(below);
+	for (uint32_t node = 0; node < gb_graph_size(files); node++)
+		count += gb_path_is_within(gb_graph_name(files, node), directory);
+	return count;
 }
 
-/* Gives the subject the name that it has in `commit`, across the step. Returns 1 if it differs. */
-static int follow(walker *self, const gb_commit *commit, bool to_older, gb_error *err)
+/* Gives the subject the name that it has across the step. Returns 1 if that is another. */
+static int follow(walker *self, const gb_graph *old_files, bool forward)
 {
-	gb_reader *reader = gb_repo_reader(gb_timeline_repo(self->timeline), 0);
+	const gb_graph *const graphs[] = {old_files, self->present.files};
 	const gb_renames *renamed = &self->delta->renamed;
+	const char *name = NULL;
 
-	for (size_t i = 0; self->subject != NULL && commit != NULL && i < renamed->count; i++) {
-		const char *here = to_older ? renamed->items[i].to : renamed->items[i].from;
-		const char *other = to_older ? renamed->items[i].from : renamed->items[i].to;
-		const size_t size = moved_name_size(self->subject, here, other);
-		gb_entry entry = {0};
-
-		if (size == 0)
-			continue;
-		/* A directory that is on both sides has only gained or lost a file. */
-		if (strcmp(here, self->subject) != 0)
-			GB_TRY(gb_tree_find(&entry, reader, &commit->tree, self->subject, err));
-		if (entry.kind != GB_ENTRY_ABSENT)
-			break;
-		GB_TRY(GB_ALLOCATED(self->subject = gb_arena_copy(&self->names, other, size)));
-		return 1;
+	gb_directory_renames_release(&self->moved);
+	if (self->subject == NULL)
+		return 0;
+	GB_TRY(gb_directory_renames_find(&self->moved, renamed, (gb_grouping){.nested = true},
+	                                 count_files, (const void *)graphs));
+	name = gb_directory_renames_follow(&self->moved, self->subject, forward);
+	for (size_t i = 0; i < renamed->count; i++) {
+		if (strcmp(self->subject, forward ? renamed->items[i].from : renamed->items[i].to) == 0)
+			name = forward ? renamed->items[i].to : renamed->items[i].from;
 	}
-	return 0;
-}
-
-static int diff_directory(gb_graph_diff *out, walker *self, const gb_subgraph *before,
-                          const gb_subgraph *after)
-{
-	gb_renames renames = {0};
-	int rc;
-
-	for (uint32_t node = 0; node < gb_graph_size(before->graph); node++) {
-		gb_rename moved = {.from = gb_graph_name(before->graph, node)};
-
-		if (strcmp(before->subject, after->subject) == 0 ||
-		    !gb_path_is_within(moved.from, before->subject))
-			continue;
-		GB_STEP(GB_ALLOCATED(moved.to = gb_arena_printf(&self->names, "%s%s", after->subject,
-		                                                moved.from + strlen(before->subject))));
-		GB_STEP(GB_PUSH(&renames, moved));
-	}
-	rc = gb_graph_diff_make(out, before->graph, after->graph, &renames);
-done:
-	GB_RELEASE(&renames);
-	return rc;
+	if (name == NULL || name == self->subject)
+		return 0;
+	GB_TRY(GB_ALLOCATED(self->subject = gb_arena_strdup(&self->names, name)));
+	return 1;
 }
 
 static int diff_subgraphs(gb_graph_diff *out, walker *self, const gb_subgraph *before,
@@ -161,46 +137,40 @@ static int diff_subgraphs(gb_graph_diff *out, walker *self, const gb_subgraph *b
 	if (self->query.kind != GB_QUERY_DIRECTORIES)
 		return gb_graph_diff_make(out, before->graph, after->graph, &self->delta->renamed);
 	if (after->subject != NULL)
-		return diff_directory(out, self, before, after);
+		return gb_graph_diff_make(out, before->graph, after->graph, &self->moved.list);
 	return gb_directories_diff(out, before->graph, after->graph, &self->delta->renamed,
 	                           self->query.depth);
 }
 
-static void copy_commits(gb_dependencies *edges, const gb_dependencies *causes)
+static int pick_causes(gb_dependencies *causes, const walker *self, const gb_series_step *step,
+                       gb_range range, gb_dependencies *edges, gb_error *err)
 {
+	const bool removed = edges == &step->diff->delta.removed;
+	const gb_credit_options options = gb_credit_options_of(removed ? step->before : step->after);
+	const gb_dependencies *real = removed ? &self->delta->removed : &self->delta->added;
+	gb_edge_list picked = {0};
+	int rc;
+
 	for (size_t i = 0; i < edges->count; i++) {
 		gb_dependency *edge = &edges->items[i];
-		const gb_dependency *cause = gb_dependencies_find(causes, edge->from, edge->to);
 
-		edge->commit = cause != NULL ? cause->commit : NULL;
+		if (options.directories || gb_dependencies_find(real, edge->from, edge->to) != NULL)
+			GB_STEP(GB_PUSH(&picked, edge));
 	}
-}
-
-static int pick_causes(gb_dependencies *causes, const walker *self, gb_dependencies *edges,
-                       bool added, gb_error *err)
-{
-	const gb_dependencies *real = added ? &self->delta->added : &self->delta->removed;
-	const bool directories = self->query.kind == GB_QUERY_DIRECTORIES;
-
-	for (size_t i = 0; i < edges->count; i++) {
-		const gb_dependency *edge = &edges->items[i];
-		const gb_dependency *cause =
-		    gb_dependencies_find(directories ? edges : real, edge->from, edge->to);
-
-		if (cause != NULL)
-			GB_TRY(GB_PUSH(causes, *cause));
-	}
-	if (self->evolution->by_tags && !directories)
-		GB_TRY((added ? gb_credit_added : gb_credit_removed)(causes->items, causes->count,
-		                                                     &self->comparison, err));
-	copy_commits(edges, causes);
-	return GB_OK;
+	GB_STEP(gb_credit_changes(&picked, removed, self->timeline, range, &options, err));
+	for (size_t i = 0; i < picked.count; i++)
+		GB_STEP(GB_PUSH(causes, *picked.items[i]));
+done:
+	GB_RELEASE(&picked);
+	return rc;
 }
 
 static int report(walker *self, size_t at, const snapshot *before, gb_error *err)
 {
 	gb_graph_diff diff = {0};
 	gb_delta causes = {0};
+	const gb_range range = {.base = self->stations.items[at + 1].commit,
+	                        .tip = self->stations.items[at].commit};
 	const gb_series_step step = {.station = self->stations.items[at],
 	                             .files = self->present.files,
 	                             .after = &self->present.subgraph,
@@ -210,10 +180,10 @@ static int report(walker *self, size_t at, const snapshot *before, gb_error *err
 	int rc;
 
 	GB_STEP(diff_subgraphs(&diff, self, step.before, step.after));
-	GB_STEP(pick_causes(&causes.added, self, &diff.delta.added, true, err));
-	GB_STEP(pick_causes(&causes.removed, self, &diff.delta.removed, false, err));
+	GB_STEP(pick_causes(&causes.added, self, &step, range, &diff.delta.added, err));
+	GB_STEP(pick_causes(&causes.removed, self, &step, range, &diff.delta.removed, err));
 	if (!gb_delta_is_empty(&diff.delta) || diff.recounted.count > 0)
-		rc = self->evolution->visit(self->evolution->context, &step, err);
+		rc = self->series->visit(self->series->context, &step, err);
 done:
 	gb_delta_release(&causes);
 	gb_graph_diff_release(&diff);
@@ -224,7 +194,7 @@ static int step_back(walker *self, size_t at, gb_error *err)
 {
 	gb_commit *newer = self->stations.items[at].commit;
 	gb_commit *older = self->stations.items[at + 1].commit;
-	snapshot before = {0};
+	snapshot before = {.commit = older};
 	int rc;
 
 	GB_TRY(read_delta(self, at, err));
@@ -232,11 +202,12 @@ static int step_back(walker *self, size_t at, gb_error *err)
 		return GB_OK;
 	GB_TRY(take_snapshot(&self->present, self, newer, err));
 	self->seen |= self->present.subgraph.roots.count > 0;
+	GB_STEP(gb_sources_graph(&before.files, gb_timeline_sources(self->timeline), older, err));
 	/* The name that was given is an old one: the walk has to start from the newer. */
-	if (!self->seen && (rc = follow(self, newer, false, err)) != 0)
-		return rc < 0 ? rc : START_AGAIN;
-	GB_TRY(follow(self, older, true, err));
-	GB_STEP(take_snapshot(&before, self, older, err));
+	if (!self->seen && (rc = follow(self, before.files, true)) != 0)
+		goto done;
+	GB_STEP(follow(self, before.files, false));
+	GB_STEP(gb_subgraph_take(&before.subgraph, before.files, &self->query));
 	rc = report(self, at, &before, err);
 done:
 	release_snapshot(&self->present);
@@ -258,11 +229,11 @@ static int walk_back(walker *self, gb_error *err)
 		gb_progress(gb_repo_runtime(gb_timeline_repo(self->timeline)), "drawing", at + 1, last);
 	}
 	GB_TRY(take_snapshot(&self->present, self, self->stations.items[last].commit, err));
-	return self->evolution->visit(self->evolution->context,
-	                              &(const gb_series_step){.station = self->stations.items[last],
-	                                                      .files = self->present.files,
-	                                                      .after = &self->present.subgraph},
-	                              err);
+	return self->series->visit(self->series->context,
+	                           &(const gb_series_step){.station = self->stations.items[last],
+	                                                   .files = self->present.files,
+	                                                   .after = &self->present.subgraph},
+	                           err);
 }
 
 static int add_station(walker *self, const gb_releases *releases, gb_commit *commit)
@@ -278,8 +249,8 @@ static int add_station(walker *self, const gb_releases *releases, gb_commit *com
 
 static int list_stations(walker *self, gb_error *err)
 {
-	const gb_range range = self->evolution->range;
-	const bool by_tags = self->evolution->by_tags;
+	const gb_range range = self->series->range;
+	const bool by_tags = self->series->by_tags;
 	gb_releases releases;
 	gb_commit *start;
 	int rc;
@@ -315,15 +286,15 @@ static int visit_stations(const walker *self, gb_error *err)
 
 	for (size_t i = 0; i + 1 < self->stations.count; i++)
 		GB_STEP(GB_PUSH(&commits, self->stations.items[i].commit));
-	rc = gb_timeline_visit(self->timeline, commits.items, commits.count, true, err);
+	rc = gb_history_read(self->timeline, commits.items, commits.count, true, err);
 done:
 	GB_RELEASE(&commits);
 	return rc;
 }
 
-int gb_series_walk(gb_timeline *timeline, const gb_series_query *evolution, gb_error *err)
+int gb_series_walk(gb_timeline *timeline, const gb_series_query *series, gb_error *err)
 {
-	walker self = {.timeline = timeline, .evolution = evolution, .query = *evolution->query};
+	walker self = {.timeline = timeline, .series = series, .query = *series->query};
 	int rc;
 
 	if (self.query.paths.include.count == 1) {
@@ -331,7 +302,7 @@ int gb_series_walk(gb_timeline *timeline, const gb_series_query *evolution, gb_e
 		self.query.paths.include.items = &self.subject;
 	}
 	GB_STEP(list_stations(&self, err));
-	if (!evolution->by_tags)
+	if (!series->by_tags)
 		GB_STEP(visit_stations(&self, err));
 	do
 		rc = walk_back(&self, err);
@@ -340,6 +311,7 @@ done:
 	release_snapshot(&self.present);
 	gb_comparison_release(&self.comparison);
 	gb_delta_release(&self.own_delta);
+	gb_directory_renames_release(&self.moved);
 	gb_arena_release(&self.names);
 	GB_RELEASE(&self.stations);
 	return rc;

@@ -35,6 +35,6 @@ typedef struct gb_series_query {
 	void *context;
 } gb_series_query;
 
-int gb_series_walk(gb_timeline *timeline, const gb_series_query *evolution, gb_error *err);
+int gb_series_walk(gb_timeline *timeline, const gb_series_query *series, gb_error *err);
 
 #endif

@@ -127,7 +127,7 @@ done:
 
 typedef struct directory_edge {
 	gb_dependency edge;
-	gb_dependency witness; /* a file edge behind it */
+
 	bool is_public;
 } directory_edge;
 
@@ -167,7 +167,7 @@ static int add_directory_edge(directory_search *search, const gb_edge *file_edge
 		return GB_OK;
 	search->settled[edge - search->own->edges.items] = true;
 	found = (directory_edge){gb_graph_dependency(search->own, edge),
-	                         gb_graph_dependency(search->side->graph, file_edge),
+
 	                         search->side->is_public[file_edge->from]};
 	from = gb_graph_find(search->other, found.edge.from);
 	to = gb_graph_find(search->other, found.edge.to);
@@ -186,18 +186,13 @@ static int compare_directory_edges(const void *left, const void *right)
 	return order != 0 ? order : gb_compare_dependencies(&a->edge, &b->edge);
 }
 
-static int keep_directory_edges(gb_added_or_removed *out, gb_notes *notes, directory_search *search,
-                                gb_error *err)
+static int keep_directory_edges(gb_added_or_removed *out, gb_notes *notes, directory_search *search)
 {
-	if (search->found.count == 0)
-		return GB_OK;
+
 	GB_SORT(&search->found, compare_directory_edges);
-	GB_TRY(gb_side_credit(search->side, notes, &search->found.items->witness, search->found.count,
-	                      sizeof(directory_edge), err));
 	for (size_t i = 0; i < search->found.count; i++) {
 		gb_dependency edge = search->found.items[i].edge;
 
-		edge.commit = search->found.items[i].witness.commit;
 		GB_TRY(GB_ALLOCATED(edge.from = gb_arena_strdup(&notes->strings, edge.from)));
 		GB_TRY(GB_ALLOCATED(edge.to = gb_arena_strdup(&notes->strings, edge.to)));
 		GB_TRY(GB_PUSH(&out->directories, edge));
@@ -206,8 +201,7 @@ static int keep_directory_edges(gb_added_or_removed *out, gb_notes *notes, direc
 	return GB_OK;
 }
 
-static int find_directories(gb_added_or_removed *out, gb_notes *notes, const gb_release_side *side,
-                            gb_error *err)
+static int find_directories(gb_added_or_removed *out, gb_notes *notes, const gb_release_side *side)
 {
 	const gb_graph *graph = side->graph;
 	directory_search search = {.side = side};
@@ -220,7 +214,7 @@ static int find_directories(gb_added_or_removed *out, gb_notes *notes, const gb_
 		if (gb_side_has_alone(side, &graph->edges.items[i]))
 			GB_STEP(add_directory_edge(&search, &graph->edges.items[i]));
 	GB_STEP(gb_buf_status(&search.name));
-	rc = keep_directory_edges(out, notes, &search, err);
+	rc = keep_directory_edges(out, notes, &search);
 done:
 	gb_graph_free(search.own);
 	gb_graph_free(search.other);
@@ -233,9 +227,18 @@ done:
 int gb_notes_find_added_or_removed(gb_added_or_removed *out, gb_notes *notes, gb_release_side *side,
                                    gb_error *err)
 {
-	GB_TRY(find_externals(out, side));
-	if (out->externals.count > 0)
-		GB_TRY(gb_side_credit(side, notes, &out->externals.items->edge, out->externals.count,
-		                      sizeof(gb_external), err));
-	return find_directories(out, notes, side, err);
+	gb_edge_list edges = {0};
+	int rc;
+
+	GB_STEP(find_externals(out, side));
+	for (size_t i = 0; i < out->externals.count; i++)
+		GB_STEP(GB_PUSH(&edges, &out->externals.items[i].edge));
+	GB_STEP(gb_side_credit(side, notes, &edges, NULL, err));
+	GB_STEP(find_directories(out, notes, side));
+	edges.count = 0;
+	GB_STEP(gb_edge_list_add(&edges, out->directories.items, out->directories.count));
+	rc = gb_side_credit(side, notes, &edges, &(gb_credit_options){.directories = true}, err);
+done:
+	GB_RELEASE(&edges);
+	return rc;
 }

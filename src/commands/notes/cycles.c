@@ -4,45 +4,47 @@
 
 typedef struct cycle_search {
 	gb_release_side *side;
-	gb_components tangles;
-	const gb_edge *
-	    *news; /* by tangle: an edge that ties what the other release does not, or NULL */
+	const struct cycle_search *other;
+	gb_components cycles;
+	bool *is_news; /* by component */
 } cycle_search;
 
-/* The tangle of the other release that has the file, or GB_NONE. */
-static uint32_t other_tangle(const cycle_search *own, const cycle_search *other, uint32_t node)
+/* The component of the other release that has the file, or GB_NONE. */
+static uint32_t other_component(const cycle_search *own, uint32_t node)
 {
 	const uint32_t twin = own->side->twin[node];
 
-	return twin != GB_NONE ? other->tangles.of_node[twin] : GB_NONE;
+	return twin != GB_NONE ? own->other->cycles.of_node[twin] : GB_NONE;
 }
 
-static int find_news(cycle_search *own, const cycle_search *other)
+/* Whether the edge lies on a cycle here, and its files share none in the other release. */
+static bool joins_anew(const cycle_search *own, const gb_edge *edge)
+{
+	const uint32_t before = other_component(own, edge->from);
+
+	return gb_edge_is_in_cycle(&own->cycles, edge) &&
+	       (before == GB_NONE || before != other_component(own, edge->to)) &&
+	       gb_side_has_alone(own->side, edge);
+}
+
+static int find_news(cycle_search *own)
 {
 	const gb_graph *graph = own->side->graph;
 
-	GB_TRY(GB_ALLOCATED(own->news = gb_calloc(own->tangles.count, sizeof(const gb_edge *))));
-	for (size_t i = 0; i < graph->edges.count; i++) {
-		const gb_edge *edge = &graph->edges.items[i];
-		const uint32_t tangle = own->tangles.of_node[edge->from];
-		const uint32_t before = other_tangle(own, other, edge->from);
-
-		if (gb_edge_is_in_cycle(&own->tangles, edge) && own->news[tangle] == NULL &&
-		    (before == GB_NONE || before != other_tangle(own, other, edge->to)) &&
-		    gb_side_has_alone(own->side, edge))
-			own->news[tangle] = edge;
-	}
+	GB_TRY(GB_ALLOCATED(own->is_news = gb_calloc(own->cycles.count, sizeof *own->is_news)));
+	for (size_t i = 0; i < graph->edges.count; i++)
+		own->is_news[own->cycles.of_node[graph->edges.items[i].from]] |=
+		    joins_anew(own, &graph->edges.items[i]);
 	return GB_OK;
 }
 
-/* The one old tangle that had all of this one's files that are not new; else GB_NONE. */
-static uint32_t forerunner_of(const cycle_search *after, const cycle_search *before,
-                              uint32_t tangle)
+/* The one old component that had all of this one's files that are not new; else GB_NONE. */
+static uint32_t forerunner_of(const cycle_search *after, uint32_t component)
 {
 	uint32_t found = GB_NONE;
 
-	for (uint32_t i = after->tangles.start[tangle]; i < after->tangles.start[tangle + 1]; i++) {
-		const uint32_t old = other_tangle(after, before, after->tangles.members[i]);
+	for (uint32_t i = after->cycles.start[component]; i < after->cycles.start[component + 1]; i++) {
+		const uint32_t old = other_component(after, after->cycles.members[i]);
 
 		if (old != GB_NONE && found != GB_NONE && old != found)
 			return GB_NONE;
@@ -54,63 +56,68 @@ static uint32_t forerunner_of(const cycle_search *after, const cycle_search *bef
 /* Where a new file took an old one's place in a cycle, that cycle neither came nor went. */
 static void drop_successions(cycle_search *after, cycle_search *before)
 {
-	for (uint32_t tangle = 0; tangle < after->tangles.count; tangle++) {
-		const uint32_t old =
-		    after->news[tangle] != NULL ? forerunner_of(after, before, tangle) : GB_NONE;
+	for (uint32_t component = 0; component < after->cycles.count; component++) {
+		const uint32_t old = after->is_news[component] ? forerunner_of(after, component) : GB_NONE;
 
-		if (old != GB_NONE && before->news[old] != NULL)
-			after->news[tangle] = before->news[old] = NULL;
+		if (old != GB_NONE && before->is_news[old])
+			after->is_news[component] = before->is_news[old] = false;
 	}
 }
 
-static int add_cycle(gb_added_or_removed *out, const gb_notes *notes, gb_release_side *side,
-                     const gb_edge *edge, gb_error *err)
+static bool is_wanted(void *context, const gb_edge *edge)
 {
-	gb_dependencies *cycle;
-	gb_route loop = {0};
-	int rc;
+	const cycle_search *own = context;
 
-	GB_STEP(gb_cycle_through(&loop, &side->reach, edge));
-	GB_STEP(GB_PUSH(&out->cycles, (gb_dependencies){0}));
-	cycle = &out->cycles.items[out->cycles.count - 1];
-	for (size_t i = 0; i < loop.count; i++)
-		GB_STEP(GB_PUSH(cycle, gb_graph_dependency(side->graph, loop.items[i])));
-	rc = gb_side_credit(side, notes, cycle->items, cycle->count, sizeof *cycle->items, err);
-done:
-	GB_RELEASE(&loop);
-	return rc;
+	return own->is_news[own->cycles.of_node[edge->from]] && joins_anew(own, edge);
 }
 
-/* One loop for each tangle. */
-static int add_cycles(gb_added_or_removed *out, const gb_notes *notes, const cycle_search *own,
+static int add_cycles(gb_added_or_removed *out, const gb_notes *notes, cycle_search *own,
                       gb_error *err)
 {
-	for (size_t i = 0; i < own->tangles.cycles.count; i++) {
-		const gb_edge *edge = own->news[own->tangles.cycles.items[i]];
+	const gb_graph *graph = own->side->graph;
+	gb_landing landing = {.repo = gb_timeline_repo(notes->comparison.timeline),
+	                      .range = gb_comparison_range(&notes->comparison)};
+	gb_dependencies changed = {0};
+	gb_edge_list edges = {0};
+	int rc;
 
-		if (edge != NULL)
-			GB_TRY(add_cycle(out, notes, own->side, edge, err));
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		const gb_edge *edge = &graph->edges.items[i];
+
+		if (own->is_news[own->cycles.of_node[edge->from]] &&
+		    gb_edge_is_in_cycle(&own->cycles, edge) && gb_side_twin_edge(own->side, edge) == NULL)
+			GB_STEP(GB_PUSH(&changed, gb_graph_dependency(graph, edge)));
 	}
-	return GB_OK;
+	GB_STEP(gb_edge_list_add(&edges, changed.items, changed.count));
+	GB_STEP(gb_side_credit(own->side, notes, &edges, NULL, err));
+	rc = gb_credit_cycles(&out->cycles,
+	                      &(gb_cycle_query){graph, &changed, own->side->is_old, {is_wanted, own}},
+	                      &landing, err);
+done:
+	gb_landing_release(&landing);
+	GB_RELEASE(&changed);
+	GB_RELEASE(&edges);
+	return rc;
 }
 
 int gb_notes_find_cycles(gb_notes *notes, gb_release_pair *releases, gb_error *err)
 {
 	cycle_search before = {.side = &releases->before};
-	cycle_search after = {.side = &releases->after};
+	cycle_search after = {.side = &releases->after, .other = &before};
 	int rc;
 
-	GB_STEP(gb_components_find(&before.tangles, releases->before.graph, (gb_edge_filter){0}));
-	GB_STEP(gb_components_find(&after.tangles, releases->after.graph, (gb_edge_filter){0}));
-	GB_STEP(find_news(&before, &after));
-	GB_STEP(find_news(&after, &before));
+	before.other = &after;
+	GB_STEP(gb_components_find(&before.cycles, releases->before.graph, (gb_edge_filter){0}));
+	GB_STEP(gb_components_find(&after.cycles, releases->after.graph, (gb_edge_filter){0}));
+	GB_STEP(find_news(&before));
+	GB_STEP(find_news(&after));
 	drop_successions(&after, &before);
 	GB_STEP(add_cycles(&notes->added, notes, &after, err));
 	rc = add_cycles(&notes->removed, notes, &before, err);
 done:
-	gb_components_release(&before.tangles);
-	gb_components_release(&after.tangles);
-	free((void *)before.news);
-	free((void *)after.news);
+	gb_components_release(&before.cycles);
+	gb_components_release(&after.cycles);
+	free(before.is_news);
+	free(after.is_news);
 	return rc;
 }

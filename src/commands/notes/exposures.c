@@ -1,6 +1,5 @@
 /* Public headers that now need a private one, and so fail where only public ones are installed. */
 #include "commands/notes/release_pair.h"
-#include "history/origin.h"
 
 #include <string.h>
 
@@ -137,20 +136,23 @@ static int compare_exposures(const void *left, const void *right)
 	return order != 0 ? order : strcmp(a->include, b->include);
 }
 
-/* Origins within the range, since these credit a move too. */
-static int credit(gb_notes *notes, gb_error *err)
+/* A cause that the old release has too became one when a file moved. */
+static int credit(const finder *self, bool moved, gb_error *err)
 {
-	const gb_comparison *comparison = &notes->comparison;
-	gb_dependencies causes = {0};
+	const gb_graph *graph = self->after->graph;
+	gb_edge_list causes = {0};
 	int rc;
 
-	for (size_t i = 0; i < notes->exposures.count; i++)
-		GB_STEP(GB_PUSH(&causes, notes->exposures.items[i].cause));
-	GB_STEP(gb_origins_find(causes.items, causes.count, comparison->timeline,
-	                        comparison->new_commit,
-	                        &(gb_origin_options){.base = comparison->old_commit}, err));
-	for (size_t i = 0; i < causes.count; i++)
-		notes->exposures.items[i].cause.commit = causes.items[i].commit;
+	for (size_t i = 0; i < self->notes->exposures.count; i++) {
+		gb_dependency *cause = &self->notes->exposures.items[i].cause;
+		const gb_edge *edge = gb_graph_find_edge(graph, gb_graph_find(graph, cause->from),
+		                                         gb_graph_find(graph, cause->to));
+
+		if ((gb_side_twin_edge(self->after, edge) != NULL) == moved)
+			GB_STEP(GB_PUSH(&causes, cause));
+	}
+	rc = gb_side_credit(self->after, self->notes, &causes,
+	                    &(gb_credit_options){.same_names = moved}, err);
 done:
 	GB_RELEASE(&causes);
 	return rc;
@@ -170,8 +172,8 @@ int gb_notes_find_exposures(gb_notes *notes, gb_release_pair *releases, gb_error
 		if (gb_side_is_private(self.after, node))
 			GB_STEP(examine(&self, node));
 	GB_SORT(&notes->exposures, compare_exposures);
-	if (notes->exposures.count > 0)
-		rc = credit(notes, err);
+	GB_STEP(credit(&self, false, err));
+	rc = credit(&self, true, err);
 done:
 	gb_reach_release(&self.includers);
 	free(self.leaks);

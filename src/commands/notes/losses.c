@@ -265,6 +265,39 @@ static int compare_losses(const void *left, const void *right)
 	return order != 0 ? order : gb_compare_dependencies(&a->cause, &b->cause);
 }
 
+typedef struct loss_credit {
+	const gb_release_side *before;
+	const gb_edge_list *causes;
+} loss_credit;
+
+/* A cause that both releases have was put under a condition. */
+static bool counts_as_cause(void *context, size_t index, const gb_dependency *edge)
+{
+	const loss_credit *self = context;
+	const gb_graph *graph = self->before->graph;
+	const gb_dependency *cause = self->causes->items[index];
+
+	return !edge->conditional ||
+	       gb_side_twin_edge(self->before,
+	                         gb_graph_find_edge(graph, gb_graph_find(graph, cause->from),
+	                                            gb_graph_find(graph, cause->to))) == NULL;
+}
+
+static int credit_losses(const finder *self, gb_error *err)
+{
+	gb_edge_list causes = {0};
+	loss_credit credit = {self->before, &causes};
+	int rc;
+
+	for (size_t i = 0; i < self->notes->losses.count; i++)
+		GB_STEP(GB_PUSH(&causes, &self->notes->losses.items[i].cause));
+	rc = gb_side_credit(self->before, self->notes, &causes,
+	                    &(gb_credit_options){.counts = counts_as_cause, .context = &credit}, err);
+done:
+	GB_RELEASE(&causes);
+	return rc;
+}
+
 int gb_notes_find_losses(gb_notes *notes, gb_release_pair *releases, gb_error *err)
 {
 	const gb_graph *graph = releases->before.graph;
@@ -279,10 +312,7 @@ int gb_notes_find_losses(gb_notes *notes, gb_release_pair *releases, gb_error *e
 	GB_STEP(judge_edges(&changed, &self));
 	GB_STEP(examine_headers(&self, &changed));
 	GB_SORT(&notes->losses, compare_losses);
-	if (notes->losses.count > 0)
-		GB_STEP(gb_side_credit(self.before, notes, &notes->losses.items->cause, notes->losses.count,
-		                       sizeof(gb_loss), err));
-	rc = gb_notes_credit_conditions(notes, err);
+	rc = credit_losses(&self, err);
 done:
 	gb_reach_release(&self.old.ever);
 	gb_reach_release(&self.old.always);

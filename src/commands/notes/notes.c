@@ -57,7 +57,7 @@ done:
 	return rc;
 }
 
-static int open_edition(gb_release_side *side, const uint32_t *twins, const gb_strings *patterns)
+static int open_side(gb_release_side *side, const uint32_t *twins, const gb_strings *patterns)
 {
 	const size_t size = side->graph->nodes.count;
 
@@ -68,7 +68,7 @@ static int open_edition(gb_release_side *side, const uint32_t *twins, const gb_s
 	return find_public(side, patterns);
 }
 
-static void close_edition(gb_release_side *side)
+static void close_side(gb_release_side *side)
 {
 	free(side->twin);
 	free(side->is_public);
@@ -126,8 +126,8 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
                   gb_commit *new_commit, const gb_notes_options *options, gb_error *err)
 {
 	const gb_comparison *comparison = &out->comparison;
-	gb_release_pair releases = {{.other = &releases.after, .credit = gb_credit_removed},
-	                            {.other = &releases.before, .credit = gb_credit_added}};
+	gb_release_pair releases = {{.other = &releases.after, .is_old = true},
+	                            {.other = &releases.before}};
 	int rc;
 
 	*out = (gb_notes){0};
@@ -135,8 +135,8 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
 	    gb_compare(&out->comparison, timeline, old_commit, new_commit, GB_COMPARE_HISTORY, err));
 	releases.before.graph = comparison->old_graph;
 	releases.after.graph = comparison->new_graph;
-	GB_STEP(open_edition(&releases.before, comparison->diff.new_of_old, &options->public_patterns));
-	GB_STEP(open_edition(&releases.after, comparison->diff.old_of_new, &options->public_patterns));
+	GB_STEP(open_side(&releases.before, comparison->diff.new_of_old, &options->public_patterns));
+	GB_STEP(open_side(&releases.after, comparison->diff.old_of_new, &options->public_patterns));
 	for (size_t i = 0; i < options->public_patterns.count; i++) {
 		const char *pattern = options->public_patterns.items[i];
 
@@ -154,18 +154,16 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
 	GB_STEP(gb_notes_find_cycles(out, &releases, err));
 	rc = find_costs(out, &releases);
 done:
-	close_edition(&releases.before);
-	close_edition(&releases.after);
+	close_side(&releases.before);
+	close_side(&releases.after);
 	return rc;
 }
 
-static void release_turnover(gb_added_or_removed *turnover)
+static void release_added_or_removed(gb_added_or_removed *lists)
 {
-	for (size_t i = 0; i < turnover->cycles.count; i++)
-		GB_RELEASE(&turnover->cycles.items[i]);
-	GB_RELEASE(&turnover->cycles);
-	GB_RELEASE(&turnover->externals);
-	GB_RELEASE(&turnover->directories);
+	gb_loops_release(&lists->cycles);
+	GB_RELEASE(&lists->externals);
+	GB_RELEASE(&lists->directories);
 }
 
 void gb_notes_release(gb_notes *notes)
@@ -189,8 +187,8 @@ void gb_notes_release(gb_notes *notes)
 	GB_RELEASE(&notes->moved_headers);
 	GB_RELEASE(&notes->exposures);
 	GB_RELEASE(&notes->costs);
-	release_turnover(&notes->added);
-	release_turnover(&notes->removed);
+	release_added_or_removed(&notes->added);
+	release_added_or_removed(&notes->removed);
 	gb_comparison_release(&notes->comparison);
 	gb_arena_release(&notes->strings);
 }

@@ -80,7 +80,7 @@ typedef struct gb_added_or_removed {
 	gb_dependencies directories;
 	size_t public_directory_count; /* the first so many leave public files */
 
-	GB_ARRAY(gb_dependencies) cycles; /* each starts with the edge that made or broke it */
+	gb_loops cycles; /* each starts with the edge that made or broke it */
 } gb_added_or_removed;
 
 typedef struct gb_notes {

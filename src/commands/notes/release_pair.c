@@ -31,34 +31,9 @@ bool gb_side_has_alone(const gb_release_side *side, const gb_edge *edge)
 	       !gb_side_resolves_elsewhere(side, edge);
 }
 
-static gb_dependency *dependency_at(gb_dependency *first, size_t index, size_t stride)
+int gb_side_credit(const gb_release_side *side, const gb_notes *notes, const gb_edge_list *edges,
+                   const gb_credit_options *options, gb_error *err)
 {
-	return (gb_dependency *)((char *)first + index * stride);
-}
-
-int gb_side_credit(const gb_release_side *side, const gb_notes *notes, gb_dependency *first,
-                   size_t count, size_t stride, gb_error *err)
-{
-	const gb_graph *graph = side->graph;
-	gb_dependencies changed = {0};
-	gb_ids places = {0};
-	int rc;
-
-	for (uint32_t i = 0; i < count; i++) {
-		const gb_dependency *wanted = dependency_at(first, i, stride);
-		const gb_edge *edge = gb_graph_find_edge(graph, gb_graph_find(graph, wanted->from),
-		                                         gb_graph_find(graph, wanted->to));
-
-		if (gb_side_twin_edge(side, edge) != NULL)
-			continue;
-		GB_STEP(GB_PUSH(&changed, *wanted));
-		GB_STEP(GB_PUSH(&places, i));
-	}
-	GB_STEP(side->credit(changed.items, changed.count, &notes->comparison, err));
-	for (size_t i = 0; i < places.count; i++)
-		dependency_at(first, places.items[i], stride)->commit = changed.items[i].commit;
-done:
-	GB_RELEASE(&changed);
-	GB_RELEASE(&places);
-	return rc;
+	return gb_credit_changes(edges, side->is_old, notes->comparison.timeline,
+	                         gb_comparison_range(&notes->comparison), options, err);
 }

@@ -13,9 +13,7 @@ typedef struct gb_release_side {
 	bool *is_public;       /* by node */
 	gb_ids public_headers; /* the most included first */
 	gb_reach reach;        /* for anyone's use */
-	/* gb_credit_added or gb_credit_removed, for the edges that only this side has. */
-	int (*credit)(gb_dependency *edges, size_t count, const gb_comparison *comparison,
-	              gb_error *err);
+	bool is_old;
 } gb_release_side;
 
 typedef struct gb_release_pair {
@@ -49,12 +47,9 @@ bool gb_side_resolves_elsewhere(const gb_release_side *side, const gb_edge *edge
 /* Whether only this side has the edge; for the other's unreadable files that is not known. */
 bool gb_side_has_alone(const gb_release_side *side, const gb_edge *edge);
 
-/* Credits the gb_dependency that stands every `stride` bytes from `first`. */
-int gb_side_credit(const gb_release_side *side, const gb_notes *notes, gb_dependency *first,
-                   size_t count, size_t stride, gb_error *err);
-
-/* Credits the causes of losses whose include is still there, now under a condition. */
-int gb_notes_credit_conditions(gb_notes *notes, gb_error *err);
+/* Credits edges that only this side has, to the commits that added or removed them. */
+int gb_side_credit(const gb_release_side *side, const gb_notes *notes, const gb_edge_list *edges,
+                   const gb_credit_options *options, gb_error *err);
 
 int gb_notes_pair_namesakes(gb_release_pair *releases);
 int gb_notes_find_moved_headers(gb_notes *notes, const gb_release_pair *releases);

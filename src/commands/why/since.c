@@ -5,9 +5,13 @@
 #include "commands/why/since.h"
 
 #include "graph/pattern.h"
+#include "history/credit.h"
+#include "history/identity.h"
 #include "history/log.h"
-#include "util/path.h"
-#include "util/text.h"
+
+enum {
+	STOP = 1
+};
 
 typedef struct end {
 	const char *pattern; /* covers whatever has such a name at the time; or NULL */
@@ -15,22 +19,16 @@ typedef struct end {
 	gb_ids nodes;
 } end;
 
-typedef struct mark {
-	uint32_t search; /* the last that came here */
-	uint32_t previous;
-} mark;
-
 typedef struct walk {
 	gb_timeline *timeline;
 	end from;
 	end to;
 	bool from_is_inner;
 	gb_ids witness; /* nodes, from the last to the first */
-	gb_ids queue;
-	GB_ARRAY(mark) marks;
-	uint32_t search;
+	gb_node_set reached;
 	bool met_unknown;
-	gb_commit *since;
+	gb_why *why;
+	gb_dependencies route; /* the witness in the commit in hand */
 	gb_arena strings;
 } walk;
 
@@ -52,19 +50,17 @@ static int match_new_nodes(end *group, const gb_timeline *timeline)
 	return GB_OK;
 }
 
-/* Gives each file the name that it has in the commit's parent, or GB_NONE if it is new. */
+/* Gives each file the node that it has in the commit's first parent, or GB_NONE if it is new. */
 static void step_names_back(gb_ids *nodes, const gb_timeline *timeline, const gb_commit *commit)
 {
-	size_t count;
-	const gb_file_change *changes = gb_timeline_changes(&count, timeline, commit);
-
 	for (size_t i = 0; i < nodes->count; i++) {
-		for (size_t k = 0; nodes->items[i] != GB_NONE && k < count; k++) {
-			if (changes[k].new_node == nodes->items[i]) {
-				nodes->items[i] = changes[k].old_node;
-				break;
-			}
-		}
+		uint32_t *node = &nodes->items[i];
+
+		if (gb_timeline_version(timeline, commit, *node) == NULL)
+			continue;
+		*node = gb_file_map_follow(gb_timeline_file_map(timeline, commit), *node, false);
+		if (gb_timeline_version(timeline, commit->parents[0], *node) == NULL)
+			*node = GB_NONE;
 	}
 }
 
@@ -77,61 +73,48 @@ static bool has_files(const end *group, const gb_timeline *timeline, const gb_co
 	return false;
 }
 
-/* The directory that the commit moved to the group's, as a whole; or NULL. */
-static int find_former_directory(const char **out, walk *self, const end *group,
-                                 const gb_commit *commit)
+/* The directory that the commit moved to the group's; or NULL. */
+static int find_former_directory(const char **out, walk *self, const char *name, gb_commit *commit,
+                                 gb_error *err)
 {
-	size_t count;
-	const gb_file_change *change = gb_timeline_changes(&count, self->timeline, commit);
+	gb_directory_renames moved = {0};
+	gb_identity step;
+	const char *former;
+	int rc;
 
-	for (*out = NULL; count > 0; count--, change++) {
-		const char *name;
-		const char *old_name;
-
-		if (change->old_node == GB_NONE || change->new_node == GB_NONE)
-			continue;
-		name = gb_timeline_name(self->timeline, change->new_node);
-		old_name = gb_timeline_name(self->timeline, change->old_node);
-		if (!gb_path_is_within(name, group->pattern) ||
-		    !gb_ends_with(old_name, name + strlen(group->pattern)))
-			continue;
-		return GB_ALLOCATED(
-		    *out = gb_arena_copy(&self->strings, old_name,
-		                         strlen(old_name) - strlen(name + strlen(group->pattern))));
-	}
-	return GB_OK;
+	*out = NULL;
+	GB_STEP(gb_identity_between(&step, self->timeline, commit->parents[0], commit, err));
+	GB_STEP(gb_identity_directories(&moved, self->timeline, &step, (gb_grouping){.nested = true}));
+	former = gb_directory_renames_follow(&moved, name, false);
+	if (former != NULL && former != name)
+		rc = GB_ALLOCATED(*out = gb_arena_strdup(&self->strings, former));
+done:
+	gb_directory_renames_release(&moved);
+	return rc;
 }
 
 /* Before a directory existed it is the one that became it, or else the files that were put in it.
  */
-static int step_group_back(walk *self, end *group, const gb_commit *commit)
+static int step_group_back(walk *self, end *group, gb_commit *commit, gb_error *err)
 {
-	end former = {0};
-	int rc;
-
-	GB_STEP(match_new_nodes(group, self->timeline));
+	GB_TRY(match_new_nodes(group, self->timeline));
 	if (has_files(group, self->timeline, commit->parents[0]))
-		goto done;
-	GB_STEP(find_former_directory(&former.pattern, self, group, commit));
-	GB_STEP(match_new_nodes(&former, self->timeline));
-	if (former.pattern != NULL && !has_files(&former, self->timeline, commit)) {
-		GB_RELEASE(&group->nodes);
-		*group = former;
 		return GB_OK;
+	GB_TRY(find_former_directory(&group->pattern, self, group->pattern, commit, err));
+	if (group->pattern != NULL) {
+		group->nodes.count = group->matched = 0;
+		return match_new_nodes(group, self->timeline);
 	}
 	for (size_t i = 0; i < group->nodes.count; i++)
 		if (gb_timeline_version(self->timeline, commit, group->nodes.items[i]) == NULL)
 			group->nodes.items[i] = GB_NONE;
-	group->pattern = NULL;
-done:
-	GB_RELEASE(&former.nodes);
-	return rc;
+	return GB_OK;
 }
 
-static int step_end_back(walk *self, end *group, const gb_commit *commit)
+static int step_end_back(walk *self, end *group, gb_commit *commit, gb_error *err)
 {
 	if (group->pattern != NULL)
-		GB_TRY(step_group_back(self, group, commit));
+		GB_TRY(step_group_back(self, group, commit, err));
 	if (group->pattern == NULL)
 		step_names_back(&group->nodes, self->timeline, commit);
 	return GB_OK;
@@ -173,46 +156,72 @@ static bool witness_holds(const walk *self, const gb_commit *commit)
 	return is_target(self, nodes[0]) && is_source(self, nodes[self->witness.count - 1]);
 }
 
-static int enqueue(walk *self, uint32_t node, uint32_t previous)
+static int take_witness(walk *self, uint32_t target, uint32_t includer)
 {
-	if (self->marks.items[node].search == self->search)
-		return GB_OK;
-	self->marks.items[node] = (mark){self->search, previous};
-	return GB_PUSH(&self->queue, node);
-}
-
-static int start_search(walk *self)
-{
-	GB_TRY(GB_RESIZE(&self->marks, gb_timeline_node_count(self->timeline)));
-	self->search++;
-	self->met_unknown = false;
-	self->witness.count = self->queue.count = 0;
-	for (size_t i = 0; i < self->from.nodes.count; i++)
-		if (self->from.nodes.items[i] != GB_NONE && is_source(self, self->from.nodes.items[i]))
-			GB_TRY(enqueue(self, self->from.nodes.items[i], GB_NONE));
+	GB_TRY(GB_PUSH(&self->witness, target));
+	for (uint32_t node = includer; node != GB_NONE; node = self->reached.previous.items[node])
+		GB_TRY(GB_PUSH(&self->witness, node));
 	return GB_OK;
 }
 
 /* Leaves the witness empty if there is no route. */
 static int find_witness(walk *self, const gb_commit *commit)
 {
-	GB_TRY(start_search(self));
-	for (size_t next = 0; next < self->queue.count; next++) {
-		uint32_t node = self->queue.items[next];
-		const gb_version *file = gb_timeline_version(self->timeline, commit, node);
+	gb_node_set *reached = &self->reached;
 
-		if (is_target(self, node)) {
-			for (; node != GB_NONE; node = self->marks.items[node].previous)
-				GB_TRY(GB_PUSH(&self->witness, node));
-			return GB_OK;
-		}
-		if (file == NULL)
-			continue;
-		self->met_unknown |= (file->flags & GB_NODE_UNKNOWN) != 0;
-		for (uint32_t i = 0; i < file->arc_count; i++)
-			GB_TRY(enqueue(self, file->arcs[i].to, node));
+	GB_TRY(gb_node_set_reserve(reached, self->timeline));
+	gb_node_set_clear(reached);
+	self->met_unknown = false;
+	self->witness.count = 0;
+	for (size_t i = 0; i < self->from.nodes.count; i++)
+		if (self->from.nodes.items[i] != GB_NONE && is_source(self, self->from.nodes.items[i]))
+			gb_node_set_add(reached, self->from.nodes.items[i]);
+	gb_node_set_spread(reached, (gb_graph_at){.timeline = self->timeline, .commit = commit});
+	for (uint32_t i = 0; i < reached->count; i++) {
+		const gb_version *file =
+		    gb_timeline_version(self->timeline, commit, reached->nodes.items[i]);
+
+		self->met_unknown |= gb_version_is_unknown(file);
+		for (uint32_t k = 0; file != NULL && k < file->arc_count; k++)
+			if (is_target(self, file->arcs[k].to))
+				return take_witness(self, file->arcs[k].to, reached->nodes.items[i]);
 	}
 	return GB_OK;
+}
+
+/* Keeps a shortest route of a merge, in case its first parent turns out to have none. */
+static int keep_route(walk *self, const gb_commit *merge)
+{
+	GB_TRY(match_new_nodes(&self->from, self->timeline));
+	GB_TRY(find_witness(self, merge));
+	self->route.count = 0;
+	for (size_t i = self->witness.count; i-- > 1;)
+		GB_TRY(GB_PUSH(
+		    &self->route,
+		    (gb_dependency){.from = gb_timeline_name(self->timeline, self->witness.items[i]),
+		                    .to = gb_timeline_name(self->timeline, self->witness.items[i - 1])}));
+	return GB_OK;
+}
+
+/* The route's include that landed last; the merge itself if it has no new one. */
+static int credit_route(walk *self, gb_commit *merge, gb_error *err)
+{
+	const gb_range step = {.base = merge->parents[0], .tip = merge};
+	gb_landing landing = {.repo = gb_timeline_repo(self->timeline), .range = step};
+	gb_commit *latest = NULL;
+	gb_edge_list hops = {0};
+	int rc;
+
+	GB_STEP(gb_edge_list_add(&hops, self->route.items, self->route.count));
+	GB_STEP(
+	    gb_credit_origins(&hops, self->timeline, merge, &(gb_credit_options){.within = step}, err));
+	for (size_t i = 0; i < hops.count; i++)
+		GB_STEP(gb_landing_keep_latest(&latest, &landing, hops.items[i]->commit, err));
+	self->why->completed_by = latest != NULL ? latest : merge;
+done:
+	gb_landing_release(&landing);
+	GB_RELEASE(&hops);
+	return rc;
 }
 
 static int step_back(void *context, const gb_log_entry *entry, gb_error *err)
@@ -220,39 +229,43 @@ static int step_back(void *context, const gb_log_entry *entry, gb_error *err)
 	walk *self = context;
 	gb_commit *commit = entry->commit;
 
-	(void)err;
-	self->since = commit;
-	if (commit->boundary || commit->parent_count == 0)
-		return 1;
-	GB_TRY(step_end_back(self, &self->from, commit));
-	GB_TRY(step_end_back(self, &self->to, commit));
-	step_names_back(&self->witness, self->timeline, commit);
-	if (!witness_holds(self, commit->parents[0]))
-		GB_TRY(find_witness(self, commit->parents[0]));
-	if (self->witness.count > 0 || self->met_unknown)
-		self->since = NULL;
-	return self->witness.count > 0 ? GB_OK : 1;
+	if (!commit->boundary && commit->parent_count > 0) {
+		if (commit->parent_count > 1)
+			GB_TRY(keep_route(self, commit));
+		GB_TRY(step_end_back(self, &self->from, commit, err));
+		GB_TRY(step_end_back(self, &self->to, commit, err));
+		step_names_back(&self->witness, self->timeline, commit);
+		if (!witness_holds(self, commit->parents[0]))
+			GB_TRY(find_witness(self, commit->parents[0]));
+		if (self->witness.count > 0 || self->met_unknown)
+			return self->witness.count > 0 ? GB_OK : STOP;
+	}
+	self->why->since = self->why->completed_by = commit;
+	if (commit->parent_count > 1)
+		GB_TRY(credit_route(self, commit, err));
+	return STOP;
 }
 
-int gb_reachable_since(gb_commit **out, gb_timeline *timeline, const gb_why_query *query,
-                       gb_error *err)
+int gb_why_find_since(gb_why *why, gb_timeline *timeline, gb_error *err)
 {
-	const gb_log_options options = {
-	    .range = {.tip = query->commit}, .first_parent = true, .stops_early = true};
-	walk self = {.timeline = timeline, .from_is_inner = gb_why_from_is_inner(query)};
+	const gb_why_query *query = why->query;
+	const gb_log_options options = {.range = {.tip = query->commit},
+	                                .first_parent = true,
+	                                .uncredited = true,
+	                                .stops_early = true};
+	walk self = {.timeline = timeline, .from_is_inner = gb_why_from_is_inner(query), .why = why};
 	int rc;
 
 	GB_STEP(gb_timeline_visit(timeline, &query->commit, 1, true, err));
 	GB_STEP(start_end(&self.from, &self, &query->from));
 	GB_STEP(start_end(&self.to, &self, &query->to));
-	GB_STEP(gb_log_walk(timeline, &options, step_back, &self, err));
-	*out = self.since;
+	rc = gb_log_walk(timeline, &options, step_back, &self, err);
 done:
 	GB_RELEASE(&self.from.nodes);
 	GB_RELEASE(&self.to.nodes);
 	GB_RELEASE(&self.witness);
-	GB_RELEASE(&self.queue);
-	GB_RELEASE(&self.marks);
+	GB_RELEASE(&self.route);
+	gb_node_set_release(&self.reached);
 	gb_arena_release(&self.strings);
 	return GB_MIN(rc, GB_OK);
 }

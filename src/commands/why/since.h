@@ -10,9 +10,7 @@ static inline bool gb_why_from_is_inner(const gb_why_query *query)
 	return query->from.nodes.count < query->to.nodes.count;
 }
 
-/* TO must be within reach at the query's commit. Gives NULL if an unreadable file hides the answer.
- */
-int gb_reachable_since(gb_commit **out, gb_timeline *timeline, const gb_why_query *query,
-                       gb_error *err);
+/* Sets `since` and `completed_by`. TO must be within reach at the query's commit. */
+int gb_why_find_since(gb_why *why, gb_timeline *timeline, gb_error *err);
 
 #endif

@@ -1,7 +1,7 @@
 #include "commands/why/since.h"
 #include "graph/cut.h"
 #include "graph/routes.h"
-#include "history/origin.h"
+#include "history/credit.h"
 #include "source/sources.h"
 
 /* Both are sorted. */
@@ -67,26 +67,15 @@ done:
 	return rc;
 }
 
-/* The routes, and then the cut. */
-static gb_dependencies *edge_list(gb_why *why, size_t index)
-{
-	return index < why->routes.count ? &why->routes.items[index] : &why->cut;
-}
-
-/* All in one walk of the history. */
 static int find_origins(gb_why *why, gb_timeline *timeline, gb_error *err)
 {
-	gb_dependencies edges = {0};
-	size_t next = 0;
+	gb_edge_list edges = {0};
 	int rc;
 
-	for (size_t i = 0; i <= why->routes.count; i++)
-		for (size_t k = 0; k < edge_list(why, i)->count; k++)
-			GB_STEP(GB_PUSH(&edges, edge_list(why, i)->items[k]));
-	GB_STEP(gb_origins_find(edges.items, edges.count, timeline, why->query->commit, NULL, err));
-	for (size_t i = 0; i <= why->routes.count; i++)
-		for (size_t k = 0; k < edge_list(why, i)->count && next < edges.count; k++)
-			edge_list(why, i)->items[k].commit = edges.items[next++].commit;
+	for (size_t i = 0; i < why->routes.count; i++)
+		GB_STEP(gb_edge_list_add(&edges, why->routes.items[i].items, why->routes.items[i].count));
+	GB_STEP(gb_edge_list_add(&edges, why->cut.items, why->cut.count));
+	rc = gb_credit_origins(&edges, timeline, why->query->commit, NULL, err);
 done:
 	GB_RELEASE(&edges);
 	return rc;
@@ -135,7 +124,7 @@ int gb_why_find(gb_why *out, gb_timeline *timeline, const gb_why_query *query, g
 	}
 	GB_STEP(find_cut(out, &from, &to));
 	GB_STEP(find_origins(out, timeline, err));
-	rc = gb_reachable_since(&out->since, timeline, query, err);
+	rc = gb_why_find_since(out, timeline, err);
 done:
 	GB_RELEASE(&from);
 	GB_RELEASE(&to);

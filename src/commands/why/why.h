@@ -33,6 +33,7 @@ typedef struct gb_why {
 	GB_ARRAY(gb_dependencies) routes; /* shortest first; none if TO is out of reach */
 	bool more_routes;
 	gb_commit *since; /* NULL if it is out of reach, or an unreadable file hides the answer */
+	gb_commit *completed_by; /* the same or, for a merge, the commit that completed the route */
 	gb_dependencies cut;
 	bool reverse;      /* out of reach, but TO reaches FROM */
 	size_t unfollowed; /* out of reach, but so many includes or files on the way are unknown */

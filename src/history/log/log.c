@@ -1,9 +1,15 @@
+#include "history/log.h"
+
 #include "git/range_iterator.h"
-#include "history/log/internal.h"
+#include "history/credit.h"
+#include "history/identity.h"
+#include "history/internal.h"
+#include "history/log/directories.h"
 #include "history/selection.h"
 #include "util/buf.h"
 
 #include <regex.h>
+#include <string.h>
 
 enum {
 	FIRST_WINDOW = 32,
@@ -19,15 +25,17 @@ typedef struct walk {
 	gb_log_visitor visit;
 	void *context;
 
-	gb_range_iterator feed;
+	gb_range_iterator commits;
 	gb_commits window;
 	size_t too_old_in_a_row;
 	GB_ARRAY(regex_t) authors;
 	gb_selection selection;
 
-	gb_edge_changes changes;
-	gb_directory_log directories;
-	gb_cycle_probe probe;
+	GB_ARRAY(gb_aliases) aliases; /* by commit index, from the children that were examined */
+	gb_aliases here;              /* those of the commit in hand */
+	gb_aliases before;            /* what they are in one of its parents */
+	gb_node_set reached;
+	gb_graph *graphs[2]; /* that lend the entry's cycles their names */
 	gb_log_entry entry;
 	uint32_t entry_count;
 } walk;
@@ -83,11 +91,6 @@ static int is_wanted(bool *out, walk *self, gb_commit *commit, gb_error *err)
 	return *out && self->authors.count > 0 ? is_by_wanted_author(out, self, commit, err) : GB_OK;
 }
 
-static bool follows_renames(const walk *self)
-{
-	return self->options->paths.include.count > 0 || self->options->targets.count > 0;
-}
-
 static int fill_window(walk *self, size_t size, gb_error *err)
 {
 	self->window.count = 0;
@@ -95,86 +98,237 @@ static int fill_window(walk *self, size_t size, gb_error *err)
 		gb_commit *commit;
 		bool wanted;
 
-		GB_TRY(gb_range_iterator_next(&commit, &self->feed, err));
+		GB_TRY(gb_range_iterator_next(&commit, &self->commits, err));
 		if (commit == NULL)
 			break;
 		self->too_old_in_a_row = is_too_old(self, commit) ? self->too_old_in_a_row + 1 : 0;
 		GB_TRY(is_wanted(&wanted, self, commit, err));
-		if (wanted || (follows_renames(self) && !is_too_old(self, commit)))
+		if (wanted || (gb_selection_follows(&self->selection) && !is_too_old(self, commit)))
 			GB_TRY(GB_PUSH(&self->window, commit));
 	}
 	return GB_OK;
 }
 
-static int follow_file(walk *self, const gb_commit *commit, uint32_t node, gb_error *err)
-{
-	const uint32_t parent_count = gb_followed_parents(commit, self->options->first_parent);
-	const char *name = gb_timeline_name(self->timeline, node);
-
-	for (uint32_t number = 0; number < parent_count; number++) {
-		gb_node_renames renames;
-
-		if (gb_timeline_version(self->timeline, commit->parents[number], node) != NULL ||
-		    !gb_selection_would_follow(&self->selection, name))
-			continue;
-		GB_TRY(gb_timeline_renames(&renames, self->timeline, commit, number, err));
-		GB_TRY(
-		    gb_selection_follow(&self->selection, name,
-		                        gb_timeline_name(self->timeline, gb_renamed_from(&renames, node))));
-	}
-	return GB_OK;
-}
-
-static int find_file_changes(walk *self, gb_commit *commit, gb_error *err)
+static int follow_files(walk *self, gb_commit *commit, uint32_t parent_number, gb_error *err)
 {
 	const gb_commit_record *record = gb_timeline_record_of(self->timeline, commit);
-	const bool own_only = commit->parent_count > 1 && !self->options->first_parent;
+	const gb_file_change *changes = record->changes;
+	const size_t count = record->change_count;
 
-	for (size_t i = 0; i < record->change_count && follows_renames(self); i++) {
-		if (record->changes[i].new_node != GB_NONE)
-			GB_TRY(follow_file(self, commit, record->changes[i].new_node, err));
+	/* Files may swap names, so all the old aliases go before any new one comes. */
+	for (size_t pass = 0; pass < 2; pass++) {
+		for (size_t i = 0; i < count; i++) {
+			uint32_t node = changes[i].new_node;
+			const char *name = node != GB_NONE ? gb_timeline_name(self->timeline, node) : NULL;
+
+			if (name == NULL || !gb_selection_has_node(&self->selection, &self->here, name))
+				continue;
+			GB_TRY(gb_identity_in_parent(&node, self->timeline, commit, parent_number, err));
+			if (pass == 0 && node != changes[i].new_node)
+				gb_aliases_drop(&self->before, name);
+			else if (pass == 1 && node != GB_NONE)
+				GB_TRY(gb_selection_follow(&self->before, &self->selection, &self->here, name,
+				                           gb_timeline_name(self->timeline, node)));
+		}
 	}
-	GB_TRY(gb_timeline_edge_changes(&self->changes, self->timeline, commit));
-	if (own_only)
-		GB_TRY(gb_merge_own_changes(&self->changes, self->timeline, commit, err));
-	GB_TRY(gb_timeline_name_changes(&self->entry.delta, self->timeline, commit, &self->changes,
-	                                &record->renames));
-	if (own_only)
-		gb_merge_own_renames(&self->entry.delta.renamed, self->timeline, commit);
 	return GB_OK;
 }
 
-static int find_directory_changes(walk *self, gb_commit *commit, gb_error *err)
+/* A later parent may know a directory that the merge renamed by either name. */
+static int follow_directories(walk *self, uint32_t parent_number)
 {
 	const gb_renames *renames = &self->entry.delta.renamed;
 
-	GB_TRY(gb_directory_log_changes(&self->entry.delta, &self->directories, commit,
-	                                self->options->first_parent, err));
+	for (size_t i = 0; i < renames->count && parent_number == 0; i++)
+		gb_aliases_drop(&self->before, renames->items[i].to);
 	for (size_t i = 0; i < renames->count; i++)
-		GB_TRY(gb_selection_follow(&self->selection, renames->items[i].to, renames->items[i].from));
+		GB_TRY(gb_selection_follow(&self->before, &self->selection, &self->here,
+		                           renames->items[i].to, renames->items[i].from));
 	return GB_OK;
 }
 
-static int mark_cycles(walk *self)
+static int add_aliases(gb_aliases *out, const gb_selection *selection, const gb_aliases *aliases)
 {
-	return self->options->directories
-	           ? gb_mark_directory_cycles(&self->entry, &self->directories)
-	           : gb_mark_file_cycles(&self->entry, &self->probe, self->timeline);
+	if (out->count == 0 && aliases->count > 0) {
+		GB_TRY(GB_RESIZE(out, aliases->count));
+		memcpy(out->items, aliases->items, aliases->count * sizeof *aliases->items);
+		return GB_OK;
+	}
+	for (size_t i = 0; i < aliases->count; i++)
+		GB_TRY(gb_selection_follow(out, selection, aliases, aliases->items[i].name,
+		                           aliases->items[i].name));
+	return GB_OK;
 }
 
-static void clear_cycles(gb_log_entry *entry)
+/* Hands the aliases on to the parents, and leaves the first parent's in `before`. */
+static int follow_selection(walk *self, gb_commit *commit, gb_error *err)
 {
-	for (size_t i = 0; i < entry->cycles.count; i++)
-		GB_RELEASE(&entry->cycles.items[i].nodes);
-	entry->cycles.count = 0;
+	GB_TRY(GB_RESIZE(&self->aliases, gb_commit_count(self->repo)));
+	GB_RELEASE(&self->here);
+	self->here = self->aliases.items[commit->index];
+	self->aliases.items[commit->index] = (gb_aliases){0};
+	for (uint32_t i = gb_followed_parents(commit, self->options->first_parent); i-- > 0;) {
+		self->before.count = 0;
+		GB_TRY(add_aliases(&self->before, &self->selection, &self->here));
+		GB_TRY(self->options->directories ? follow_directories(self, i)
+		                                  : follow_files(self, commit, i, err));
+		GB_TRY(add_aliases(&self->aliases.items[commit->parents[i]->index], &self->selection,
+		                   &self->before));
+	}
+	return GB_OK;
+}
+
+static void keep_credited_to(gb_dependencies *edges, const gb_commit *commit)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < edges->count; i++) {
+		if (edges->items[i].commit == commit)
+			edges->items[kept++] = edges->items[i];
+	}
+	edges->count = kept;
+}
+
+/* Whether a later parent has the name too or, with `unchanged`, the very same file. */
+static bool is_from_a_branch(const walk *self, const gb_commit *merge, const char *name,
+                             bool unchanged)
+{
+	const gb_timeline *timeline = self->timeline;
+	const uint32_t node = gb_timeline_find(timeline, name);
+
+	for (uint32_t i = 1; i < merge->parent_count; i++) {
+		const gb_version *file = gb_timeline_version(timeline, merge->parents[i], node);
+
+		if (self->options->directories
+		        ? !unchanged &&
+		              gb_directory_exists(timeline, merge->parents[i], self->options->depth, name)
+		    : unchanged ? file == gb_timeline_version(timeline, merge, node)
+		                : file != NULL)
+			return true;
+	}
+	return false;
+}
+
+static void keep_merges_own(walk *self, const gb_commit *merge)
+{
+	gb_delta *delta = &self->entry.delta;
+	size_t kept = 0;
+
+	keep_credited_to(&delta->added, merge);
+	keep_credited_to(&delta->removed, merge);
+	for (size_t i = 0; i < delta->renamed.count; i++) {
+		if (!is_from_a_branch(self, merge, delta->renamed.items[i].to, false))
+			delta->renamed.items[kept++] = delta->renamed.items[i];
+	}
+	delta->renamed.count = kept;
+	kept = 0;
+	for (size_t i = 0; i < delta->unknown.count; i++) {
+		if (self->options->directories
+		        ? !gb_delta_is_empty(delta)
+		        : !is_from_a_branch(self, merge, delta->unknown.items[i], true))
+			delta->unknown.items[kept++] = delta->unknown.items[i];
+	}
+	delta->unknown.count = kept;
+}
+
+/* Beside the commits of its branches, a merge shows only what is credited to itself. */
+static int credit_merge(walk *self, gb_commit *merge, gb_error *err)
+{
+	const gb_log_options *options = self->options;
+	gb_credit_options credit = {.directories = options->directories, .depth = options->depth};
+
+	if (!options->first_parent)
+		credit.within = (gb_range){merge->parents[0], merge, GB_RANGE_ALONE};
+	GB_TRY(gb_credit_delta(&self->entry.delta, self->timeline,
+	                       (gb_range){.base = merge->parents[0], .tip = merge}, &credit, err));
+	if (!options->first_parent)
+		keep_merges_own(self, merge);
+	return GB_OK;
+}
+
+/* An edge can lie on a cycle only if its file is behind it. Gives NULL if none is. */
+static int files_behind(gb_graph **out, walk *self, const gb_commit *commit,
+                        const gb_dependencies *edges)
+{
+	const gb_timeline *timeline = self->timeline;
+	const gb_graph_at graph = {.timeline = timeline, .commit = commit};
+	const bool *reached;
+
+	GB_TRY(gb_node_set_reserve(&self->reached, timeline));
+	gb_node_set_clear(&self->reached);
+	reached = self->reached.has.items;
+	for (size_t i = 0; i < edges->count; i++) {
+		if (timeline->tracks.items[gb_timeline_find(timeline, edges->items[i].from)].included)
+			gb_node_set_add(&self->reached, gb_timeline_find(timeline, edges->items[i].to));
+	}
+	gb_node_set_spread(&self->reached, graph);
+	for (size_t i = 0; i < edges->count && self->reached.count > 0; i++) {
+		if (reached[gb_timeline_find(timeline, edges->items[i].from)] &&
+		    reached[gb_timeline_find(timeline, edges->items[i].to)])
+			return gb_node_set_graph(out, &self->reached, graph);
+	}
+	return GB_OK;
+}
+
+static int add_cycle(gb_log_entry *entry, const gb_dependencies *loop, bool made)
+{
+	GB_TRY(GB_PUSH(&entry->cycles, (gb_log_cycle){.made = made, .commit = loop->items[0].commit}));
+	for (size_t i = 0; i < loop->count; i++)
+		GB_TRY(GB_PUSH(&entry->cycles.items[entry->cycles.count - 1].nodes, loop->items[i].from));
+	return GB_OK;
+}
+
+static int mark_cycles(walk *self, bool made, gb_error *err)
+{
+	gb_commit *commit = self->entry.commit;
+	const gb_dependencies *edges = made ? &self->entry.delta.added : &self->entry.delta.removed;
+	const gb_commit *holder = made ? commit : gb_first_parent(commit);
+	gb_landing landing = {.repo = self->repo,
+	                      .range = {.base = gb_first_parent(commit), .tip = commit}};
+	gb_graph **graph = &self->graphs[made];
+	gb_loops loops = {0};
+	int rc;
+
+	if (edges->count == 0)
+		return GB_OK;
+	GB_TRY(self->options->directories
+	           ? gb_directories_behind(graph, self->timeline, holder, self->options->depth, edges)
+	           : files_behind(graph, self, holder, edges));
+	if (*graph == NULL)
+		return GB_OK;
+	GB_STEP(gb_credit_cycles(&loops,
+	                         &(gb_cycle_query){.graph = *graph, .changed = edges, .removed = !made},
+	                         &landing, err));
+	for (size_t i = 0; i < loops.count; i++)
+		GB_STEP(add_cycle(&self->entry, &loops.items[i], made));
+done:
+	gb_loops_release(&loops);
+	gb_landing_release(&landing);
+	return rc;
+}
+
+static void clear_cycles(walk *self)
+{
+	for (size_t i = 0; i < self->entry.cycles.count; i++)
+		GB_RELEASE(&self->entry.cycles.items[i].nodes);
+	self->entry.cycles.count = 0;
+	for (size_t i = 0; i < GB_COUNT_OF(self->graphs); i++) {
+		gb_graph_free(self->graphs[i]);
+		self->graphs[i] = NULL;
+	}
 }
 
 static int deliver(walk *self, gb_error *err)
 {
 	const int rc = self->visit(self->context, &self->entry, err);
 
-	clear_cycles(&self->entry);
+	clear_cycles(self);
 	return rc == GB_OK && ++self->entry_count == self->options->limit ? STOP : rc;
+}
+
+static bool has_nothing(const gb_delta *delta)
+{
+	return gb_delta_is_empty(delta) && delta->unknown.count == 0;
 }
 
 /* Positive once the walk is to stop. */
@@ -188,16 +342,23 @@ static int examine(walk *self, gb_commit *commit, gb_error *err)
 		gb_delta_release(delta);
 		return deliver(self, err);
 	}
-	GB_TRY(self->options->directories ? find_directory_changes(self, commit, err)
-	                                  : find_file_changes(self, commit, err));
-	gb_selection_apply(&self->selection, delta);
-	if (gb_delta_is_empty(delta) && delta->unknown.count == 0)
+	GB_TRY(self->options->directories
+	           ? gb_directory_delta(delta, self->timeline, commit, self->options->depth)
+	           : gb_timeline_delta(delta, self->timeline, commit));
+	if (gb_selection_follows(&self->selection))
+		GB_TRY(follow_selection(self, commit, err));
+	gb_selection_apply(&self->selection, &self->before, &self->here, delta);
+	if (has_nothing(delta))
 		return GB_OK;
 	GB_TRY(is_wanted(&wanted, self, commit, err));
-	if (!wanted)
+	if (wanted && commit->parent_count > 1 && !self->options->uncredited)
+		GB_TRY(credit_merge(self, commit, err));
+	if (!wanted || has_nothing(delta))
 		return GB_OK;
-	if (self->options->mark_cycles)
-		GB_TRY(mark_cycles(self));
+	if (self->options->mark_cycles) {
+		GB_TRY(mark_cycles(self, true, err));
+		GB_TRY(mark_cycles(self, false, err));
+	}
 	return deliver(self, err);
 }
 
@@ -205,10 +366,9 @@ static int examine_window(walk *self, gb_error *err)
 {
 	int rc = GB_OK;
 
-	GB_TRY(gb_timeline_visit(self->timeline, self->window.items, self->window.count,
-	                         self->options->first_parent, err));
-	if (self->options->directories)
-		GB_TRY(gb_directory_log_update(&self->directories));
+	GB_TRY(gb_history_read(self->timeline, self->window.items, self->window.count,
+	                       self->options->first_parent, err));
+
 	for (size_t i = 0; i < self->window.count && rc == GB_OK; i++) {
 		gb_progress(gb_repo_runtime(self->repo), "listing changes", i, self->window.count);
 		rc = examine(self, self->window.items[i], err);
@@ -224,12 +384,8 @@ static int run_walk(walk *self, gb_error *err)
 	int rc = GB_OK;
 
 	GB_TRY(compile_authors(self, err));
-	GB_TRY(options->symmetric
-	           ? gb_range_iterator_start_symmetric(&self->feed, self->repo, options->range,
-	                                               options->first_parent, err)
-	           : gb_range_iterator_start(&self->feed, self->repo, options->range,
-	                                     options->first_parent, may_stop || options->since != 0,
-	                                     err));
+	GB_TRY(gb_range_iterator_start(&self->commits, self->repo, options->range,
+	                               options->first_parent, may_stop || options->since != 0, err));
 	while (rc == GB_OK) {
 		GB_TRY(fill_window(self, size, err));
 		if (self->window.count == 0)
@@ -248,20 +404,21 @@ int gb_log_walk(gb_timeline *timeline, const gb_log_options *options, gb_log_vis
 	             .options = options,
 	             .visit = visit,
 	             .context = context,
-	             .selection = {.paths = options->paths, .targets = options->targets},
-	             .directories = {.timeline = timeline, .depth = options->depth}};
+	             .selection = {.paths = options->paths, .targets = options->targets}};
 	const int rc = run_walk(&self, err);
 
 	for (size_t i = 0; i < self.authors.count; i++)
 		regfree(&self.authors.items[i]);
 	GB_RELEASE(&self.authors);
-	gb_range_iterator_release(&self.feed);
+	gb_range_iterator_release(&self.commits);
 	GB_RELEASE(&self.window);
-	gb_selection_release(&self.selection);
-	gb_edge_changes_release(&self.changes);
-	gb_directory_log_release(&self.directories);
-	gb_cycle_probe_release(&self.probe);
-	clear_cycles(&self.entry);
+	for (size_t i = 0; i < self.aliases.count; i++)
+		GB_RELEASE(&self.aliases.items[i]);
+	GB_RELEASE(&self.aliases);
+	GB_RELEASE(&self.here);
+	GB_RELEASE(&self.before);
+	gb_node_set_release(&self.reached);
+	clear_cycles(&self);
 	GB_RELEASE(&self.entry.cycles);
 	gb_delta_release(&self.entry.delta);
 	return rc;

@@ -1,4 +1,8 @@
-/* From a parent to its child: the renames, and the edges that came and went. */
+/*
+ * What a commit changed against its first parent: which file is which, and the edges that came and
+ * went. A difference compares a reused name by name if neither of its files has another name in the
+ * other commit, since the graph has then not changed where the two have the same includes.
+ */
 #include "history/internal.h"
 
 static int compare_pairs(const void *a, const void *b)
@@ -6,32 +10,152 @@ static int compare_pairs(const void *a, const void *b)
 	return GB_COMPARE(((const gb_node_pair *)a)->key, ((const gb_node_pair *)b)->key);
 }
 
-static uint32_t look_up(const gb_node_pair *pairs, size_t count, uint32_t key)
+static const gb_node_pair *find_rename(const gb_file_map *map, uint32_t node, bool forward)
 {
-	const gb_node_pair *pair =
-	    count > 0 ? bsearch(&(gb_node_pair){key, 0}, pairs, count, sizeof *pairs, compare_pairs)
-	              : NULL;
-
-	return pair != NULL ? pair->value : key;
+	if (map->rename_count == 0)
+		return NULL;
+	return bsearch(&(gb_node_pair){node, 0}, forward ? map->new_of_old : map->old_of_new,
+	               map->rename_count, sizeof(gb_node_pair), compare_pairs);
 }
 
-uint32_t gb_renamed_to(const gb_node_renames *renames, uint32_t old_node)
+static bool is_reused(const gb_file_map *map, uint32_t node)
 {
-	return look_up(renames->new_of_old, renames->count, old_node);
+	return map->reused_count > 0 &&
+	       bsearch(&node, map->reused, map->reused_count, sizeof node, gb_compare_ids) != NULL;
 }
 
-uint32_t gb_renamed_from(const gb_node_renames *renames, uint32_t new_node)
+/* The node that a difference compares this one with. */
+static uint32_t match(const gb_file_map *map, uint32_t node, bool forward)
 {
-	return look_up(renames->old_of_new, renames->count, new_node);
+	const gb_node_pair *rename = find_rename(map, node, forward);
+
+	if (rename != NULL)
+		return rename->value;
+	return find_rename(map, node, !forward) != NULL ? GB_NONE : node;
+}
+
+uint32_t gb_file_map_follow(const gb_file_map *map, uint32_t node, bool forward)
+{
+	const gb_node_pair *rename = find_rename(map, node, forward);
+
+	if (rename != NULL)
+		return rename->value;
+	return is_reused(map, node) ? GB_NONE : node;
+}
+
+int gb_timeline_keep_map(gb_file_map *out, gb_timeline *timeline, const gb_pairing *pairing,
+                         gb_ids *reused)
+{
+	const size_t most = GB_MIN(pairing->deleted.count, pairing->added.count);
+	gb_node_pair *forward = NULL;
+	size_t count = 0;
+
+	*out = (gb_file_map){.reused_count = reused->count};
+	GB_SORT(reused, gb_compare_ids);
+	if (reused->count > 0)
+		GB_TRY(GB_ALLOCATED(out->reused = gb_arena_copy(&timeline->arena, reused->items,
+		                                                reused->count * sizeof *reused->items)));
+	if (most == 0)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(forward = gb_arena_alloc(&timeline->arena, 2 * most, sizeof *forward)));
+	for (size_t i = 0; i < pairing->deleted.count; i++) {
+		const gb_candidate *deleted = &pairing->deleted.items[i];
+		gb_node_pair pair;
+
+		if (deleted->partner == GB_NONE)
+			continue;
+		pair.key = gb_timeline_find(timeline, deleted->path);
+		pair.value = gb_timeline_find(timeline, pairing->added.items[deleted->partner].path);
+		forward[count] = pair;
+		forward[most + count++] = (gb_node_pair){pair.value, pair.key};
+	}
+	gb_sort(forward, count, sizeof *forward, compare_pairs);
+	gb_sort(forward + most, count, sizeof *forward, compare_pairs);
+	out->new_of_old = forward;
+	out->old_of_new = forward + most;
+	out->rename_count = count;
+	return GB_OK;
+}
+
+/* Appends the changes of the files that have this name in the parent and in the commit. */
+static int add_changes(gb_file_changes *out, const gb_timeline *timeline, const gb_commit *commit,
+                       const gb_file_map *map, uint32_t node)
+{
+	const gb_version *before = gb_timeline_version(timeline, commit->parents[0], node);
+	const gb_version *after = gb_timeline_version(timeline, commit, node);
+	const uint32_t source = match(map, node, false);
+
+	if (before != NULL && gb_timeline_version(timeline, commit, match(map, node, true)) == NULL)
+		GB_TRY(GB_PUSH(out, (gb_file_change){node, GB_NONE, before, NULL}));
+	if (after == NULL)
+		return GB_OK;
+	before = gb_timeline_version(timeline, commit->parents[0], source);
+	return GB_PUSH(out, (gb_file_change){before != NULL ? source : GB_NONE, node, before, after});
+}
+
+/* A file that nobody touched has changed if a name that it includes now stands for another file. */
+static int add_includers_of_reused(gb_file_changes *out, const gb_timeline *timeline,
+                                   const gb_commit *commit, const gb_file_map *map)
+{
+	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
+		const gb_version *file = gb_timeline_version(timeline, commit, node);
+		bool changed = false;
+
+		if (file == NULL || file != gb_timeline_version(timeline, commit->parents[0], node))
+			continue;
+		for (uint32_t i = 0; i < file->arc_count && !changed; i++)
+			changed = is_reused(map, file->arcs[i].to);
+		if (changed)
+			GB_TRY(GB_PUSH(out, (gb_file_change){node, node, file, file}));
+	}
+	return GB_OK;
+}
+
+int gb_timeline_set_map(gb_timeline *timeline, const gb_commit *commit, const gb_file_map *map)
+{
+	gb_commit_record *record = gb_timeline_record_of(timeline, commit);
+	gb_file_changes changes = {0};
+	int rc = GB_OK;
+
+	record->files = *map;
+	record->followed = true;
+	if (map->rename_count == 0 && map->reused_count == 0)
+		return GB_OK;
+	for (size_t i = 0; i < record->change_count; i++) {
+		const gb_file_change *change = &record->changes[i];
+
+		GB_STEP(add_changes(&changes, timeline, commit, map,
+		                    change->after != NULL ? change->new_node : change->old_node));
+	}
+	if (map->reused_count > 0)
+		GB_STEP(add_includers_of_reused(&changes, timeline, commit, map));
+	GB_STEP(GB_ALLOCATED(record->changes = gb_arena_copy(&timeline->arena, changes.items,
+	                                                     changes.count * sizeof *changes.items)));
+	record->change_count = changes.count;
+done:
+	GB_RELEASE(&changes);
+	return rc;
+}
+
+const gb_file_change *gb_timeline_changes(size_t *count, const gb_timeline *timeline,
+                                          const gb_commit *commit)
+{
+	const gb_commit_record *record = gb_timeline_record_of(timeline, commit);
+
+	*count = record->change_count;
+	return record->changes;
+}
+
+const gb_file_map *gb_timeline_file_map(const gb_timeline *timeline, const gb_commit *commit)
+{
+	return &gb_timeline_record_of(timeline, commit)->files;
 }
 
 const char *gb_timeline_counterpart(const gb_timeline *timeline, const gb_commit *commit,
                                     const char *name, bool from_parent)
 {
-	const gb_node_renames *renames = &gb_timeline_record_of(timeline, commit)->renames;
-	const uint32_t node = gb_timeline_find(timeline, name);
-	const uint32_t other =
-	    from_parent ? gb_renamed_to(renames, node) : gb_renamed_from(renames, node);
+	const uint32_t other = match(gb_timeline_file_map(timeline, commit),
+	                             gb_timeline_find(timeline, name), from_parent);
 
 	if (gb_timeline_version(timeline, from_parent ? commit : gb_first_parent(commit), other) ==
 	    NULL)
@@ -39,241 +163,52 @@ const char *gb_timeline_counterpart(const gb_timeline *timeline, const gb_commit
 	return gb_timeline_name(timeline, other);
 }
 
-int gb_timeline_offer(gb_pairing *pairing, const gb_timeline *timeline, const gb_commit *parent,
-                      const gb_commit *commit, uint32_t node, const gb_entry *before,
-                      const gb_entry *after)
+int gb_timeline_name_renames(gb_renames *out, const gb_timeline *timeline, const gb_file_map *map)
 {
-	if (after->kind == GB_ENTRY_ABSENT && gb_timeline_version(timeline, parent, node) != NULL)
-		return GB_PUSH(&pairing->deleted,
-		               (gb_candidate){gb_timeline_name(timeline, node), before->id, GB_NONE});
-	if (before->kind == GB_ENTRY_ABSENT && gb_timeline_version(timeline, commit, node) != NULL)
-		return GB_PUSH(&pairing->added,
-		               (gb_candidate){gb_timeline_name(timeline, node), after->id, GB_NONE});
+	for (size_t i = 0; i < map->rename_count; i++)
+		GB_TRY(GB_PUSH(out, (gb_rename){gb_timeline_name(timeline, map->new_of_old[i].key),
+		                                gb_timeline_name(timeline, map->new_of_old[i].value)}));
 	return GB_OK;
 }
 
-static int store_renames(gb_node_renames *out, gb_timeline *timeline, const gb_pairing *pairing)
+/* Appends the edges that the file is known to have gained, or to have lost. */
+static int add_edges(gb_dependencies *out, const gb_timeline *timeline, gb_commit *commit,
+                     const gb_file_change *change, bool gained)
 {
-	const size_t most = GB_MIN(pairing->deleted.count, pairing->added.count);
-	gb_node_pair *forward;
-	gb_node_pair *backward;
-	size_t count = 0;
+	const gb_file_map *map = gb_timeline_file_map(timeline, commit);
+	const gb_version *file = gained ? change->after : change->before;
+	const gb_version *other = gained ? change->before : change->after;
 
-	*out = (gb_node_renames){0};
-	if (most == 0)
+	if (file == NULL || gb_version_is_unknown(other) ||
+	    (other != NULL && other->arcs == file->arcs && map->reused_count == 0))
 		return GB_OK;
-	GB_TRY(GB_ALLOCATED(forward = gb_arena_alloc(&timeline->arena, 2 * most, sizeof *forward)));
-	backward = forward + most;
-	for (size_t i = 0; i < pairing->deleted.count; i++) {
-		const gb_candidate *deleted = &pairing->deleted.items[i];
+	for (uint32_t i = 0; i < file->arc_count; i++) {
+		const gb_arc *arc = &file->arcs[i];
 
-		if (deleted->partner == GB_NONE)
+		if (gb_version_find_arc(other, match(map, arc->to, !gained)) != NULL)
 			continue;
-		forward[count].key = gb_timeline_find(timeline, deleted->path);
-		forward[count].value =
-		    gb_timeline_find(timeline, pairing->added.items[deleted->partner].path);
-		backward[count] = (gb_node_pair){forward[count].value, forward[count].key};
-		count++;
+		GB_TRY(GB_PUSH(out, gb_timeline_dependency(
+		                        timeline, gained ? change->new_node : change->old_node, arc)));
+		out->items[out->count - 1].commit = commit;
 	}
-	gb_sort(forward, count, sizeof *forward, compare_pairs);
-	gb_sort(backward, count, sizeof *backward, compare_pairs);
-	*out = (gb_node_renames){forward, backward, count};
-	return GB_OK;
-}
-
-int gb_timeline_adopt(gb_timeline *timeline, const gb_commit *commit, const gb_pairing *pairing)
-{
-	gb_commit_record *record = &timeline->records.items[commit->index];
-	size_t kept = 0;
-
-	GB_TRY(store_renames(&record->renames, timeline, pairing));
-	for (size_t i = 0; i < record->change_count; i++) {
-		gb_file_change change = record->changes[i];
-		const uint32_t source = gb_renamed_from(&record->renames, change.new_node);
-
-		if (gb_renamed_to(&record->renames, change.old_node) != change.old_node)
-			continue;
-		if (source != change.new_node) {
-			change.old_node = source;
-			change.before = gb_timeline_version(timeline, commit->parents[0], source);
-		}
-		record->changes[kept++] = change;
-	}
-	record->change_count = kept;
-	return GB_OK;
-}
-
-typedef struct merge_side {
-	gb_timeline *timeline;
-	const gb_commit *parent;
-	const gb_commit *commit;
-	gb_pairing pairing;
-} merge_side;
-
-static int offer_entry(void *context, const char *path, const gb_entry *before,
-                       const gb_entry *after, gb_error *err)
-{
-	merge_side *side = context;
-
-	(void)err;
-	return gb_timeline_offer(&side->pairing, side->timeline, side->parent, side->commit,
-	                         gb_timeline_find(side->timeline, path), before, after);
-}
-
-static int find_merge_renames(gb_node_renames *out, merge_side *side, gb_error *err)
-{
-	gb_repo *repo = gb_timeline_repo(side->timeline);
-	int rc;
-
-	GB_STEP(gb_tree_diff(gb_repo_reader(repo, 0), &side->parent->tree, &side->commit->tree,
-	                     &(gb_tree_visitor){.visit = offer_entry, .context = side}, err));
-	GB_STEP(gb_pairing_solve(&side->pairing, repo, GB_ALL_WORKERS, err));
-	GB_STEP(store_renames(out, side->timeline, &side->pairing));
-done:
-	gb_pairing_release(&side->pairing);
-	return rc;
-}
-
-int gb_timeline_renames(gb_node_renames *out, gb_timeline *timeline, const gb_commit *commit,
-                        uint32_t parent_number, gb_error *err)
-{
-	const gb_node_pair key = {commit->index, parent_number};
-	uint32_t id;
-
-	if (parent_number == 0) {
-		*out = gb_timeline_record_of(timeline, commit)->renames;
-		return GB_OK;
-	}
-	id = gb_table_find(&timeline->merge_sides, &key, sizeof key);
-	if (id != GB_NONE) {
-		*out = timeline->merge_renames.items[id];
-		return GB_OK;
-	}
-	GB_TRY(find_merge_renames(out,
-	                          &(merge_side){.timeline = timeline,
-	                                        .parent = commit->parents[parent_number],
-	                                        .commit = commit},
-	                          err));
-	GB_TRY(gb_table_add(&id, &timeline->merge_sides, &key, sizeof key));
-	return GB_PUSH(&timeline->merge_renames, *out);
-}
-
-static bool is_new(const gb_timeline *timeline, const gb_commit *parent, const gb_commit *commit,
-                   uint32_t node)
-{
-	return gb_timeline_version(timeline, parent, node) == NULL &&
-	       gb_timeline_version(timeline, commit, node) != NULL;
-}
-
-int gb_timeline_in_parent(gb_presence *out, gb_edge *edge, gb_timeline *timeline,
-                          const gb_commit *commit, uint32_t parent_number, gb_error *err)
-{
-	const gb_commit *parent = commit->parents[parent_number];
-	const gb_version *version;
-
-	if (is_new(timeline, parent, commit, edge->from) ||
-	    is_new(timeline, parent, commit, edge->to)) {
-		gb_node_renames renames;
-
-		GB_TRY(gb_timeline_renames(&renames, timeline, commit, parent_number, err));
-		edge->from = gb_renamed_from(&renames, edge->from);
-		edge->to = gb_renamed_from(&renames, edge->to);
-	}
-	version = gb_timeline_version(timeline, parent, edge->from);
-	if (gb_version_find_arc(version, edge->to) != NULL)
-		*out = GB_PRESENT;
-	else
-		*out = gb_version_is_unknown(version) ? GB_UNKNOWABLE : GB_ABSENT;
-	return GB_OK;
-}
-
-/* Lists the arcs of `version` that `other` is known to lack; `names` leads from one to the other.
- */
-static int list_missing(gb_edges *out, uint32_t from, const gb_version *version,
-                        const gb_version *other, const gb_node_pair *names, size_t name_count)
-{
-	if (version == NULL || gb_version_is_unknown(other) ||
-	    (other != NULL && other->arcs == version->arcs))
-		return GB_OK;
-	for (uint32_t i = 0; i < version->arc_count; i++) {
-		const gb_arc *arc = &version->arcs[i];
-
-		if (gb_version_find_arc(other, look_up(names, name_count, arc->to)) == NULL)
-			GB_TRY(GB_PUSH(
-			    out,
-			    (gb_edge){.from = from, .to = arc->to, .line = arc->line, .flags = arc->flags}));
-	}
-	return GB_OK;
-}
-
-int gb_timeline_edge_changes(gb_edge_changes *out, const gb_timeline *timeline,
-                             const gb_commit *commit)
-{
-	const gb_commit_record *record = gb_timeline_record_of(timeline, commit);
-	const gb_node_renames *renames = &record->renames;
-
-	out->added.count = out->removed.count = out->unknown.count = 0;
-	for (size_t i = 0; i < record->change_count; i++) {
-		const gb_file_change *change = &record->changes[i];
-
-		GB_TRY(list_missing(&out->added, change->new_node, change->after, change->before,
-		                    renames->old_of_new, renames->count));
-		GB_TRY(list_missing(&out->removed, change->old_node, change->before, change->after,
-		                    renames->new_of_old, renames->count));
-		if (gb_version_is_unknown(change->before) || gb_version_is_unknown(change->after))
-			GB_TRY(GB_PUSH(&out->unknown,
-			               change->after != NULL ? change->new_node : change->old_node));
-	}
-	return GB_OK;
-}
-
-void gb_edge_changes_release(gb_edge_changes *changes)
-{
-	GB_RELEASE(&changes->added);
-	GB_RELEASE(&changes->removed);
-	GB_RELEASE(&changes->unknown);
-}
-
-static int name_edges(gb_dependencies *out, const gb_timeline *timeline, gb_commit *commit,
-                      const gb_edges *edges)
-{
-	out->count = 0;
-	for (size_t i = 0; i < edges->count; i++) {
-		const gb_edge *edge = &edges->items[i];
-
-		GB_TRY(GB_PUSH(out, (gb_dependency){.from = gb_timeline_name(timeline, edge->from),
-		                                    .to = gb_timeline_name(timeline, edge->to),
-		                                    .line = edge->line,
-		                                    .conditional = (edge->flags & GB_EDGE_CONDITIONAL) != 0,
-		                                    .commit = commit}));
-	}
-	return GB_OK;
-}
-
-int gb_timeline_name_changes(gb_delta *out, const gb_timeline *timeline, gb_commit *commit,
-                             const gb_edge_changes *changes, const gb_node_renames *renames)
-{
-	out->renamed.count = out->unknown.count = 0;
-	GB_TRY(name_edges(&out->added, timeline, commit, &changes->added));
-	GB_TRY(name_edges(&out->removed, timeline, commit, &changes->removed));
-	for (size_t i = 0; i < renames->count; i++)
-		GB_TRY(GB_PUSH(&out->renamed,
-		               (gb_rename){gb_timeline_name(timeline, renames->new_of_old[i].key),
-		                           gb_timeline_name(timeline, renames->new_of_old[i].value)}));
-	for (size_t i = 0; i < changes->unknown.count; i++)
-		GB_TRY(GB_PUSH(&out->unknown, gb_timeline_name(timeline, changes->unknown.items[i])));
-	gb_delta_sort(out);
 	return GB_OK;
 }
 
 int gb_timeline_delta(gb_delta *out, const gb_timeline *timeline, gb_commit *commit)
 {
-	gb_edge_changes changes = {0};
-	int rc = gb_timeline_edge_changes(&changes, timeline, commit);
+	const gb_commit_record *record = gb_timeline_record_of(timeline, commit);
 
-	if (rc == GB_OK)
-		rc = gb_timeline_name_changes(out, timeline, commit, &changes,
-		                              &gb_timeline_record_of(timeline, commit)->renames);
-	gb_edge_changes_release(&changes);
-	return rc;
+	out->added.count = out->removed.count = out->renamed.count = out->unknown.count = 0;
+	for (size_t i = 0; i < record->change_count; i++) {
+		const gb_file_change *change = &record->changes[i];
+		const uint32_t node = change->after != NULL ? change->new_node : change->old_node;
+
+		GB_TRY(add_edges(&out->added, timeline, commit, change, true));
+		GB_TRY(add_edges(&out->removed, timeline, commit, change, false));
+		if (gb_version_is_unknown(change->before) || gb_version_is_unknown(change->after))
+			GB_TRY(GB_PUSH(&out->unknown, gb_timeline_name(timeline, node)));
+	}
+	GB_TRY(gb_timeline_name_renames(&out->renamed, timeline, &record->files));
+	gb_delta_sort(out);
+	return GB_OK;
 }

@@ -1,6 +1,10 @@
 /* The store of versions, and the questions about one commit's graph. */
 #include "history/internal.h"
 
+#include "graph/rollup.h"
+
+#include <string.h>
+
 int gb_timeline_new(gb_timeline **out, gb_sources *sources)
 {
 	gb_timeline *timeline = calloc(1, sizeof *timeline);
@@ -9,7 +13,7 @@ int gb_timeline_new(gb_timeline **out, gb_sources *sources)
 	*out = NULL;
 	GB_TRY(GB_ALLOCATED(timeline));
 	timeline->sources = sources;
-	rc = gb_live_graph_new(&timeline->project, sources);
+	rc = gb_live_graph_new(&timeline->live, sources);
 	if (rc < 0)
 		free(timeline);
 	else
@@ -23,16 +27,21 @@ void gb_timeline_free(gb_timeline *timeline)
 		return;
 	for (size_t node = 0; node < timeline->tracks.count; node++)
 		GB_RELEASE(&timeline->tracks.items[node].periods);
+	for (size_t i = 0; i < timeline->directories.count; i++) {
+		GB_RELEASE(&timeline->directories.items[i].own_files);
+		GB_RELEASE(&timeline->directories.items[i].all_files);
+	}
+	GB_RELEASE(&timeline->directories);
 	GB_RELEASE(&timeline->tracks);
 	GB_RELEASE(&timeline->records);
 	GB_RELEASE(&timeline->scratch_arcs);
-	GB_RELEASE(&timeline->merge_renames);
+	GB_RELEASE(&timeline->maps);
 	gb_table_release(&timeline->versions);
 	gb_table_release(&timeline->arc_lists);
-	gb_table_release(&timeline->merge_sides);
-	gb_table_release(&timeline->other_names);
+	gb_table_release(&timeline->map_keys);
+	gb_table_release(&timeline->directory_names);
 	gb_arena_release(&timeline->arena);
-	gb_live_graph_free(timeline->project);
+	gb_live_graph_free(timeline->live);
 	free(timeline);
 }
 
@@ -53,12 +62,12 @@ uint32_t gb_timeline_node_count(const gb_timeline *timeline)
 
 const char *gb_timeline_name(const gb_timeline *timeline, uint32_t node)
 {
-	return gb_live_graph_node(timeline->project, node).name;
+	return gb_live_graph_node(timeline->live, node).name;
 }
 
 uint32_t gb_timeline_find(const gb_timeline *timeline, const char *name)
 {
-	return gb_live_graph_find(timeline->project, name);
+	return gb_live_graph_find(timeline->live, name);
 }
 
 bool gb_timeline_is_external(const gb_timeline *timeline, uint32_t node)
@@ -66,12 +75,6 @@ bool gb_timeline_is_external(const gb_timeline *timeline, uint32_t node)
 	const char *name = gb_timeline_name(timeline, node);
 
 	return name[0] == '<' && timeline->tracks.items[node].periods.count == 0;
-}
-
-bool gb_timeline_has_listed(const gb_timeline *timeline, const gb_commit *commit)
-{
-	return commit->index < timeline->records.count &&
-	       gb_timeline_record_of(timeline, commit)->listed;
 }
 
 static int compare_arcs(const void *a, const void *b)
@@ -87,6 +90,25 @@ const gb_arc *gb_version_find_arc(const gb_version *version, uint32_t to)
 	               compare_arcs);
 }
 
+bool gb_versions_share_targets(const gb_version *a, const gb_version *b)
+{
+	if (a == NULL || b == NULL || a->arc_count != b->arc_count)
+		return false;
+	for (uint32_t i = 0; a->arcs != b->arcs && i < a->arc_count; i++) {
+		if (a->arcs[i].to != b->arcs[i].to)
+			return false;
+	}
+	return true;
+}
+
+gb_dependency gb_timeline_dependency(const gb_timeline *timeline, uint32_t from, const gb_arc *arc)
+{
+	return (gb_dependency){.from = gb_timeline_name(timeline, from),
+	                       .to = gb_timeline_name(timeline, arc->to),
+	                       .line = arc->line,
+	                       .conditional = (arc->flags & GB_EDGE_CONDITIONAL) != 0};
+}
+
 static const gb_version *version_by_number(const gb_timeline *timeline, uint32_t number)
 {
 	return number != GB_NONE ? (const void *)gb_table_key(&timeline->versions, number) : NULL;
@@ -95,7 +117,7 @@ static const gb_version *version_by_number(const gb_timeline *timeline, uint32_t
 static int store_arcs(gb_version *version, gb_timeline *timeline, uint32_t node)
 {
 	const gb_edge *edges;
-	const size_t count = gb_live_graph_edges_of(&edges, timeline->project, node);
+	const size_t count = gb_live_graph_edges_of(&edges, timeline->live, node);
 	uint32_t list;
 
 	if (count == 0)
@@ -118,15 +140,52 @@ _Static_assert(sizeof(gb_version) == sizeof(void *) + 3 * sizeof(uint32_t) + siz
 
 static int store_version(uint32_t *number, gb_timeline *timeline, uint32_t node)
 {
-	const gb_node file = gb_live_graph_node(timeline->project, node);
+	const gb_node file = gb_live_graph_node(timeline->live, node);
 	gb_version version = {.size = file.size, .flags = file.flags};
 
 	*number = GB_NONE;
-	if (!gb_live_graph_has(timeline->project, node) || (file.flags & GB_NODE_EXTERNAL) != 0)
+	if (!gb_live_graph_has(timeline->live, node) || (file.flags & GB_NODE_EXTERNAL) != 0)
 		return GB_OK;
-	version.blob = gb_live_graph_entry(timeline->project, node).id;
+	version.blob = gb_live_graph_entry(timeline->live, node).id;
 	GB_TRY(store_arcs(&version, timeline, node));
 	return gb_table_add(number, &timeline->versions, &version, sizeof version);
+}
+
+/* Enters the file in the directory of this name, and makes that its own. */
+static int enter_directory(gb_timeline *timeline, uint32_t node, const char *name, size_t size)
+{
+	uint32_t *directory = &timeline->tracks.items[node].directory;
+	const uint32_t parent = *directory;
+	const uint32_t level = parent != GB_NONE ? timeline->directories.items[parent].level + 1 : 1;
+
+	GB_TRY(gb_table_add(directory, &timeline->directory_names, name, size));
+	if (*directory == timeline->directories.count)
+		GB_TRY(GB_PUSH(&timeline->directories, (gb_directory){.parent = parent, .level = level}));
+	return GB_PUSH(&timeline->directories.items[*directory].all_files, node);
+}
+
+static int enter_directories(gb_timeline *timeline, uint32_t node)
+{
+	const char *name = gb_timeline_name(timeline, node);
+	uint32_t *directory = &timeline->tracks.items[node].directory;
+
+	*directory = GB_NONE;
+	for (const char *slash = strchr(name, '/'); slash != NULL; slash = strchr(slash + 1, '/'))
+		GB_TRY(enter_directory(timeline, node, name, (size_t)(slash - name)));
+	if (*directory == GB_NONE)
+		GB_TRY(enter_directory(timeline, node, GB_ROOT_DIRECTORY, strlen(GB_ROOT_DIRECTORY)));
+	return GB_PUSH(&timeline->directories.items[*directory].own_files, node);
+}
+
+uint32_t gb_timeline_directory_of(const gb_timeline *timeline, uint32_t node, uint32_t depth)
+{
+	uint32_t directory = timeline->tracks.items[node].directory;
+
+	if (timeline->tracks.items[node].periods.count == 0)
+		return GB_NONE;
+	while (depth > 0 && timeline->directories.items[directory].level > depth)
+		directory = timeline->directories.items[directory].parent;
+	return directory;
 }
 
 int gb_timeline_record(gb_file_changes *changes, gb_timeline *timeline, uint32_t node)
@@ -141,6 +200,8 @@ int gb_timeline_record(gb_file_changes *changes, gb_timeline *timeline, uint32_t
 	GB_TRY(store_version(&after, timeline, node));
 	if (after == before)
 		return GB_OK;
+	if (count == 0)
+		GB_TRY(enter_directories(timeline, node));
 	GB_TRY(GB_PUSH(&track->periods, (gb_period){timeline->moment, after}));
 	return GB_PUSH(changes, (gb_file_change){.old_node = before != GB_NONE ? node : GB_NONE,
 	                                         .new_node = after != GB_NONE ? node : GB_NONE,
@@ -172,26 +233,22 @@ const gb_version *gb_timeline_version(const gb_timeline *timeline, const gb_comm
 	return low > 0 ? version_by_number(timeline, periods[low - 1].version) : NULL;
 }
 
-const gb_file_change *gb_timeline_changes(size_t *count, const gb_timeline *timeline,
-                                          const gb_commit *commit)
-{
-	const gb_commit_record *record = gb_timeline_record_of(timeline, commit);
-
-	*count = record->change_count;
-	return record->changes;
-}
-
-int gb_timeline_copy_file(gb_graph *graph, const gb_timeline *timeline, uint32_t node,
-                          const gb_version *version)
+/* Adds a file and its edges, or only those that lead into a set. */
+static int copy_file(gb_graph *graph, const gb_timeline *timeline, uint32_t node,
+                     const gb_version *version, const gb_node_set *only)
 {
 	uint32_t from;
 
+	if (version == NULL)
+		return GB_OK;
 	GB_TRY(gb_graph_add_node(&from, graph, gb_timeline_name(timeline, node), version->flags));
 	graph->nodes.items[from].size = version->size;
 	for (uint32_t i = 0; i < version->arc_count; i++) {
 		const gb_arc *arc = &version->arcs[i];
 		gb_edge edge = {.from = from, .line = arc->line, .flags = arc->flags};
 
+		if (only != NULL && !only->has.items[arc->to])
+			continue;
 		GB_TRY(
 		    gb_graph_add_node(&edge.to, graph, gb_timeline_name(timeline, arc->to),
 		                      gb_timeline_is_external(timeline, arc->to) ? GB_NODE_EXTERNAL : 0));
@@ -200,16 +257,22 @@ int gb_timeline_copy_file(gb_graph *graph, const gb_timeline *timeline, uint32_t
 	return GB_OK;
 }
 
-int gb_timeline_graph(gb_graph **out, const gb_timeline *timeline, const gb_commit *commit)
+static inline const gb_version *file_at(gb_graph_at graph, uint32_t node)
 {
+	return graph.files != NULL ? graph.files[node]
+	                           : gb_timeline_version(graph.timeline, graph.commit, node);
+}
+
+int gb_node_set_graph(gb_graph **out, const gb_node_set *set, gb_graph_at graph)
+{
+	const uint32_t count = set != NULL ? set->count : gb_timeline_node_count(graph.timeline);
 	int rc;
 
 	GB_TRY(gb_graph_new(out));
-	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
-		const gb_version *version = gb_timeline_version(timeline, commit, node);
+	for (uint32_t i = 0; i < count; i++) {
+		const uint32_t node = set != NULL ? set->nodes.items[i] : i;
 
-		if (version != NULL)
-			GB_STEP(gb_timeline_copy_file(*out, timeline, node, version));
+		GB_STEP(copy_file(*out, graph.timeline, node, file_at(graph, node), set));
 	}
 	rc = gb_graph_seal(*out);
 done:
@@ -218,4 +281,48 @@ done:
 		*out = NULL;
 	}
 	return rc;
+}
+
+int gb_timeline_graph(gb_graph **out, const gb_timeline *timeline, const gb_commit *commit)
+{
+	return gb_node_set_graph(out, NULL, (gb_graph_at){.timeline = timeline, .commit = commit});
+}
+
+int gb_node_set_reserve(gb_node_set *set, const gb_timeline *timeline)
+{
+	GB_TRY(GB_RESIZE(&set->nodes, gb_timeline_node_count(timeline)));
+	GB_TRY(GB_RESIZE(&set->previous, gb_timeline_node_count(timeline)));
+	return GB_RESIZE(&set->has, gb_timeline_node_count(timeline));
+}
+
+void gb_node_set_clear(gb_node_set *set)
+{
+	for (uint32_t i = 0; i < set->count; i++)
+		set->has.items[set->nodes.items[i]] = false;
+	set->count = 0;
+}
+
+void gb_node_set_release(gb_node_set *set)
+{
+	GB_RELEASE(&set->nodes);
+	GB_RELEASE(&set->previous);
+	GB_RELEASE(&set->has);
+	set->count = 0;
+}
+
+void gb_node_set_spread(gb_node_set *set, gb_graph_at graph)
+{
+	for (uint32_t i = 0; i < set->count; i++) {
+		const uint32_t node = set->nodes.items[i];
+		const gb_version *file = file_at(graph, node);
+
+		for (uint32_t arc = 0; file != NULL && arc < file->arc_count; arc++) {
+			const uint32_t to = file->arcs[arc].to;
+
+			if (set->has.items[to] || file_at(graph, to) == NULL)
+				continue;
+			gb_node_set_add(set, to);
+			set->previous.items[to] = node;
+		}
+	}
 }

@@ -111,7 +111,7 @@ static int announce(tour *self, differ *owner, entry_change *change)
 		GB_TRY(GB_PUSH(&owner->node_of_path, GB_NONE));
 	known = &owner->node_of_path.items[change->node];
 	if (*known == GB_NONE)
-		GB_TRY(gb_live_graph_intern(known, self->timeline->project, path));
+		GB_TRY(gb_live_graph_intern(known, self->timeline->live, path));
 	change->node = *known;
 	if (change->after.kind != GB_ENTRY_FILE)
 		return GB_OK;
@@ -135,7 +135,7 @@ static int put_leg(tour *self, size_t stop, bool forwards)
 	for (size_t i = 0; i < self->legs.items[stop].count; i++) {
 		const entry_change *change = change_of(self, stop, i);
 
-		GB_TRY(gb_live_graph_put_node(self->timeline->project, change->node,
+		GB_TRY(gb_live_graph_put_node(self->timeline->live, change->node,
 		                              forwards ? &change->after : &change->before));
 		GB_TRY(GB_PUSH(&self->touched, change->node));
 	}
@@ -148,8 +148,8 @@ static int settle(tour *self, gb_error *err)
 	gb_timeline *timeline = self->timeline;
 	const gb_live_graph_update *delta;
 
-	GB_TRY(gb_live_graph_settle(&delta, timeline->project, err));
-	GB_TRY(GB_RESIZE(&timeline->tracks, gb_live_graph_size(timeline->project)));
+	GB_TRY(gb_live_graph_settle(&delta, timeline->live, err));
+	GB_TRY(GB_RESIZE(&timeline->tracks, gb_live_graph_size(timeline->live)));
 	timeline->moment++;
 	self->changes.count = 0;
 	for (size_t i = 0; i < delta->files.count; i++)
@@ -183,6 +183,17 @@ static int list_all_files_as_new(tour *self, const gb_commit *commit)
 	return GB_OK;
 }
 
+static int offer(gb_candidates *files, const tour *self, const gb_commit *commit, uint32_t node)
+{
+	const gb_version *version = gb_timeline_version(self->timeline, commit, node);
+
+	if (version == NULL)
+		return GB_OK;
+	return GB_PUSH(files,
+	               (gb_candidate){gb_timeline_name(self->timeline, node), version->blob, GB_NONE});
+}
+
+/* A rename pairs files that left and joined the tree, not only the graph. */
 static int queue_renames(tour *self, size_t stop)
 {
 	rename_job job = {.commit = self->stops.items[stop].commit};
@@ -191,8 +202,10 @@ static int queue_renames(tour *self, size_t stop)
 	for (size_t i = 0; i < self->legs.items[stop].count; i++) {
 		const entry_change *change = change_of(self, stop, i);
 
-		GB_STEP(gb_timeline_offer(&job.pairing, self->timeline, job.commit->parents[0], job.commit,
-		                          change->node, &change->before, &change->after));
+		if (change->after.kind == GB_ENTRY_ABSENT)
+			GB_STEP(offer(&job.pairing.deleted, self, job.commit->parents[0], change->node));
+		else if (change->before.kind == GB_ENTRY_ABSENT)
+			GB_STEP(offer(&job.pairing.added, self, job.commit, change->node));
 	}
 	if (!gb_pairing_is_trivial(&job.pairing)) {
 		GB_STEP(GB_PUSH(&self->rename_jobs, job));
@@ -208,9 +221,12 @@ static int keep_changes(tour *self, size_t stop)
 	const gb_commit *commit = self->stops.items[stop].commit;
 	gb_commit_record *record = &self->timeline->records.items[commit->index];
 
-	GB_TRY(commit->parent_count == 0 ? list_all_files_as_new(self, commit)
-	                                 : queue_renames(self, stop));
+	if (commit->parent_count == 0)
+		GB_TRY(list_all_files_as_new(self, commit));
+	else if (commit->parent_count == 1)
+		GB_TRY(queue_renames(self, stop));
 	record->listed = true;
+	record->followed = commit->parent_count <= 1;
 	record->change_count = self->changes.count;
 	if (self->changes.count == 0)
 		return GB_OK;
@@ -258,10 +274,12 @@ static int pair_renames(tour *self, gb_error *err)
 	                       solve_small_pairing, self, err));
 	for (size_t i = 0; i < self->rename_jobs.count; i++) {
 		rename_job *job = &self->rename_jobs.items[i];
+		gb_file_map map;
 
 		if (is_large(&job->pairing))
 			GB_TRY(gb_pairing_solve(&job->pairing, self->repo, GB_ALL_WORKERS, err));
-		GB_TRY(gb_timeline_adopt(self->timeline, job->commit, &job->pairing));
+		GB_TRY(gb_timeline_keep_map(&map, self->timeline, &job->pairing, &(gb_ids){0}));
+		GB_TRY(gb_timeline_set_map(self->timeline, job->commit, &map));
 	}
 	return GB_OK;
 }
@@ -289,6 +307,8 @@ int gb_timeline_visit(gb_timeline *timeline, gb_commit *const *commits, size_t c
 	int rc;
 
 	GB_STEP(gb_visit_order_plan(&self.stops, timeline, commits, count, first_parent, err));
+	if (self.stops.count == 0)
+		goto done;
 	GB_STEP(diff_trees(&self, err));
 	GB_STEP(read_blobs(&self, err));
 	GB_STEP(follow_itinerary(&self, err));

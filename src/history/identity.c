@@ -1,0 +1,459 @@
+/*
+ * Content pairs files only within one commit. Between two commits further apart, each file that may
+ * have moved is traced back along the commits between them:
+ *
+ *     OLD ------------------------ M       lib/a.h in M leads back through 2 and 1 to a.h in OLD.
+ *        \                        /        a.h in M leads back to 2, which made it: a new file,
+ *         1: a.h => lib/a.h - 2: new a.h   though OLD has that name too.
+ *
+ * At a merge a file goes to the parent that it was taken from. Only where history says nothing, as
+ * at the cut of a shallow clone, is the content of the two ends compared.
+ */
+#include "history/identity.h"
+
+#include "git/revision.h"
+#include "history/internal.h"
+
+/* Where a trace ends if it does not leave the range. Neither is a node. */
+#define BORN GB_NONE
+#define UNTRACED (GB_NONE - 1)
+
+/* A name that may stand for different files in the two commits, or is in one of them only. */
+typedef struct doubtful_name {
+	uint32_t node;
+	const gb_version *before;
+	const gb_version *after;
+	uint32_t old_source; /* what each of the two files is called where it leaves the range */
+	uint32_t new_source;
+} doubtful_name;
+
+typedef struct search {
+	gb_timeline *timeline;
+	const gb_commit *old_commit;
+	const gb_commit *new_commit;
+	bool diverged;
+	uint32_t mark; /* on the commits of the range, and on the names that they took from a file */
+	GB_ARRAY(doubtful_name) names;
+	gb_pairing pairing;
+	gb_ids reused;
+} search;
+
+typedef struct map_key {
+	uint32_t old_commit;
+	uint32_t new_commit;
+	uint32_t is_merges_own;
+} map_key;
+
+static bool recall_map(gb_file_map *out, const gb_timeline *timeline, map_key key)
+{
+	const uint32_t id = gb_table_find(&timeline->map_keys, &key, sizeof key);
+
+	if (id != GB_NONE)
+		*out = timeline->maps.items[id];
+	return id != GB_NONE;
+}
+
+static int remember_map(gb_timeline *timeline, map_key key, const gb_file_map *map)
+{
+	uint32_t id;
+
+	GB_TRY(GB_PUSH(&timeline->maps, *map));
+	GB_TRY(gb_table_add(&id, &timeline->map_keys, &key, sizeof key));
+	return GB_OK;
+}
+
+static int offer(gb_candidates *out, const gb_timeline *timeline, uint32_t node,
+                 const gb_version *version)
+{
+	return GB_PUSH(out, (gb_candidate){gb_timeline_name(timeline, node), version->blob, GB_NONE});
+}
+
+static bool is_same_content(const gb_version *a, const gb_version *b)
+{
+	return a != NULL && b != NULL && gb_oid_equal(&a->blob, &b->blob);
+}
+
+static uint32_t count_holders(const gb_timeline *timeline, const gb_commit *merge, uint32_t node)
+{
+	uint32_t count = 0;
+
+	for (uint32_t i = 0; i < merge->parent_count; i++)
+		count += gb_timeline_version(timeline, merge->parents[i], node) != NULL;
+	return count;
+}
+
+/* What the merge itself renamed, as git does with a new file in a directory that moved. */
+static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_commit *merge,
+                            const gb_commit *parent, gb_error *err)
+{
+	const map_key key = {parent->index, merge->index, true};
+	gb_pairing pairing = {0};
+	int rc;
+
+	if (recall_map(out, timeline, key))
+		return GB_OK;
+	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
+		const gb_version *before = gb_timeline_version(timeline, parent, node);
+		const gb_version *after = gb_timeline_version(timeline, merge, node);
+
+		if (before != NULL && after == NULL)
+			GB_STEP(offer(&pairing.deleted, timeline, node, before));
+		else if (after != NULL && count_holders(timeline, merge, node) == 0)
+			GB_STEP(offer(&pairing.added, timeline, node, after));
+	}
+	GB_STEP(gb_pairing_solve(&pairing, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
+	GB_STEP(gb_timeline_keep_map(out, timeline, &pairing, &(gb_ids){0}));
+	rc = remember_map(timeline, key, out);
+done:
+	gb_pairing_release(&pairing);
+	return rc;
+}
+
+/* Where the parents may mean different files by one name, the most alike is the merge's. */
+static int choose_by_content(const gb_commit **out, const search *self, const gb_commit *merge,
+                             uint32_t node, gb_error *err)
+{
+	const gb_timeline *timeline = self->timeline;
+	gb_pairing pairing = {0};
+	gb_commits holders = {0};
+	int rc;
+
+	for (uint32_t i = 0; i < merge->parent_count; i++) {
+		const gb_version *version = gb_timeline_version(timeline, merge->parents[i], node);
+
+		if (version == NULL)
+			continue;
+		GB_STEP(GB_PUSH(&holders, merge->parents[i]));
+		GB_STEP(offer(&pairing.deleted, timeline, node, version));
+	}
+	GB_STEP(offer(&pairing.added, timeline, node, gb_timeline_version(timeline, merge, node)));
+	GB_STEP(gb_pairing_solve(&pairing, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
+	if (pairing.added.items[0].partner < holders.count)
+		*out = holders.items[pairing.added.items[0].partner];
+done:
+	gb_pairing_release(&pairing);
+	GB_RELEASE(&holders);
+	return rc;
+}
+
+/* Gives the parent that the merge took the file from, or NULL, and the file's name there. */
+static int choose_parent(const gb_commit **out, uint32_t *node, const search *self,
+                         const gb_commit *merge, gb_error *err)
+{
+	gb_timeline *timeline = self->timeline;
+	const gb_version *merged = gb_timeline_version(timeline, merge, *node);
+
+	*out = NULL;
+	for (uint32_t i = 0; i < merge->parent_count; i++) {
+		const gb_version *version = gb_timeline_version(timeline, merge->parents[i], *node);
+
+		if (version != NULL && (*out == NULL || is_same_content(version, merged)))
+			*out = merge->parents[i];
+		if (is_same_content(version, merged))
+			return GB_OK;
+	}
+	if (timeline->tracks.items[*node].mark == self->mark &&
+	    count_holders(timeline, merge, *node) > 1)
+		return choose_by_content(out, self, merge, *node, err);
+	for (uint32_t i = 0; i < merge->parent_count && *out == NULL; i++) {
+		gb_file_map own;
+
+		GB_TRY(find_own_renames(&own, timeline, merge, merge->parents[i], err));
+		*node = gb_file_map_follow(&own, *node, false);
+		if (gb_timeline_version(timeline, merge->parents[i], *node) != NULL)
+			*out = merge->parents[i];
+	}
+	return GB_OK;
+}
+
+/* Gives the name that a file of `commit` has where it leaves the range, or BORN or UNTRACED. */
+static int trace(uint32_t *out, const search *self, const gb_commit *commit, uint32_t node,
+                 gb_error *err)
+{
+	const gb_timeline *timeline = self->timeline;
+
+	*out = BORN;
+	while (gb_timeline_record_of(timeline, commit)->mark == self->mark) {
+		if (commit->boundary) {
+			*out = UNTRACED;
+			return GB_OK;
+		}
+		if (commit->parent_count > 1) {
+			GB_TRY(choose_parent(&commit, &node, self, commit, err));
+		} else {
+			node = gb_file_map_follow(gb_timeline_file_map(timeline, commit), node, false);
+			commit = gb_first_parent(commit);
+		}
+		if (commit == NULL || gb_timeline_version(timeline, commit, node) == NULL)
+			return GB_OK;
+	}
+	*out = node;
+	return GB_OK;
+}
+
+static void mark_range(search *self, gb_commit *const *commits, size_t count)
+{
+	gb_timeline *timeline = self->timeline;
+
+	self->mark = ++timeline->mark;
+	for (size_t i = 0; i < count; i++) {
+		gb_commit_record *record = gb_timeline_record_of(timeline, commits[i]);
+
+		record->mark = self->mark;
+		for (size_t k = 0; k < record->change_count; k++) {
+			const gb_file_change *change = &record->changes[k];
+
+			if (change->before != NULL && change->old_node != change->new_node)
+				timeline->tracks.items[change->old_node].mark = self->mark;
+		}
+	}
+}
+
+static int examine_name(search *self, uint32_t node, gb_error *err)
+{
+	const gb_timeline *timeline = self->timeline;
+	doubtful_name name = {node, gb_timeline_version(timeline, self->old_commit, node),
+	                      gb_timeline_version(timeline, self->new_commit, node), BORN, BORN};
+	const bool in_both = name.before != NULL && name.after != NULL;
+
+	if (name.before == name.after || is_same_content(name.before, name.after) ||
+	    (in_both && timeline->tracks.items[node].mark != self->mark))
+		return GB_OK;
+	if (name.before != NULL)
+		GB_TRY(trace(&name.old_source, self, self->old_commit, node, err));
+	if (name.after != NULL)
+		GB_TRY(trace(&name.new_source, self, self->new_commit, node, err));
+	if (in_both && (name.old_source == UNTRACED || name.new_source == UNTRACED ||
+	                (name.old_source == name.new_source && name.old_source != BORN)))
+		return GB_OK;
+	if (in_both)
+		GB_TRY(GB_PUSH(&self->reused, node));
+	return GB_PUSH(&self->names, name);
+}
+
+/* Joins the files that have one source. A file that the range made is offered to no other. */
+static int pair_names(search *self)
+{
+	gb_pairing *pairing = &self->pairing;
+	gb_table sources = {0};
+	gb_ids deleted_of_source = {0};
+	uint32_t id;
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < self->names.count; i++) {
+		const doubtful_name *name = &self->names.items[i];
+
+		if (name->before == NULL)
+			continue;
+		GB_STEP(gb_table_add(&id, &sources, &name->old_source, sizeof name->old_source));
+		if (id == deleted_of_source.count)
+			GB_STEP(GB_PUSH(&deleted_of_source, (uint32_t)pairing->deleted.count));
+		GB_STEP(offer(&pairing->deleted, self->timeline, name->node, name->before));
+	}
+	for (size_t i = 0; i < self->names.count; i++) {
+		const doubtful_name *name = &self->names.items[i];
+
+		/* Two lines of history may each have made the same file, by a cherry-pick. */
+		if (name->after == NULL || (name->new_source == BORN && !self->diverged))
+			continue;
+		GB_STEP(offer(&pairing->added, self->timeline, name->node, name->after));
+		id = gb_table_find(&sources, &name->new_source, sizeof name->new_source);
+		if (name->new_source < UNTRACED && id < deleted_of_source.count &&
+		    pairing->deleted.items[deleted_of_source.items[id]].partner == GB_NONE)
+			gb_pairing_join(pairing, deleted_of_source.items[id],
+			                (uint32_t)pairing->added.count - 1);
+	}
+done:
+	gb_table_release(&sources);
+	GB_RELEASE(&deleted_of_source);
+	return rc;
+}
+
+/* The content may show that a name stands for one file after all. */
+static void drop_unmoved_pairs(search *self)
+{
+	for (size_t i = 0; i < self->pairing.deleted.count; i++) {
+		gb_candidate *deleted = &self->pairing.deleted.items[i];
+		size_t kept = 0;
+
+		if (deleted->partner == GB_NONE ||
+		    self->pairing.added.items[deleted->partner].path != deleted->path)
+			continue;
+		deleted->partner = GB_NONE;
+		for (size_t k = 0; k < self->reused.count; k++) {
+			if (gb_timeline_name(self->timeline, self->reused.items[k]) != deleted->path)
+				self->reused.items[kept++] = self->reused.items[k];
+		}
+		self->reused.count = kept;
+	}
+}
+
+/* `commits` are the visited ones that only one of the two ends reaches. */
+static int find_map(gb_file_map *out, search *self, gb_commit *const *commits, size_t count,
+                    gb_error *err)
+{
+	gb_timeline *timeline = self->timeline;
+	const gb_commit_record *record = gb_timeline_record_of(timeline, self->new_commit);
+	const bool has_list =
+	    !record->followed && gb_first_parent(self->new_commit) == self->old_commit;
+	const size_t name_count = has_list ? record->change_count : gb_timeline_node_count(timeline);
+	int rc;
+
+	mark_range(self, commits, count);
+	for (uint32_t i = 0; i < name_count; i++) {
+		const gb_file_change *change = has_list ? &record->changes[i] : NULL;
+
+		GB_STEP(examine_name(self, has_list ? GB_MIN(change->old_node, change->new_node) : i, err));
+	}
+	GB_STEP(pair_names(self));
+	GB_STEP(gb_pairing_solve(&self->pairing, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
+	drop_unmoved_pairs(self);
+	rc = gb_timeline_keep_map(out, timeline, &self->pairing, &self->reused);
+done:
+	GB_RELEASE(&self->names);
+	GB_RELEASE(&self->reused);
+	gb_pairing_release(&self->pairing);
+	return rc;
+}
+
+/* The branches of a merge that leaves every file and edge where it was are not read. */
+static bool changes_graph(const gb_commit_record *record)
+{
+	for (size_t i = 0; i < record->change_count; i++) {
+		if (!gb_versions_share_targets(record->changes[i].before, record->changes[i].after))
+			return true;
+	}
+	return false;
+}
+
+int gb_history_read(gb_timeline *timeline, gb_commit *const *commits, size_t count,
+                    bool first_parent, gb_error *err)
+{
+	gb_commits brought = {0}; /* each merge, and after it the commits that it brought */
+	GB_ARRAY(size_t) ends = {0};
+	int rc;
+
+	GB_STEP(gb_timeline_visit(timeline, commits, count, first_parent, err));
+	for (size_t i = 0; i < count; i++) {
+		gb_commit_record *record = gb_timeline_record_of(timeline, commits[i]);
+
+		record->followed = record->followed || !changes_graph(record);
+		if (record->followed)
+			continue;
+		GB_STEP(gb_range_commits(&brought, gb_timeline_repo(timeline),
+		                         (gb_range){.base = commits[i]->parents[0], .tip = commits[i]},
+		                         false, err));
+		GB_STEP(GB_PUSH(&ends, brought.count));
+	}
+	GB_STEP(gb_timeline_visit(timeline, brought.items, brought.count, false, err));
+	for (size_t i = 0, start = 0; start < brought.count; start = ends.items[i++]) {
+		const gb_commit *merge = brought.items[start];
+		search self = {.timeline = timeline, .old_commit = merge->parents[0], .new_commit = merge};
+		gb_file_map map;
+
+		if (gb_timeline_record_of(timeline, merge)->followed)
+			continue;
+		GB_STEP(find_map(&map, &self, brought.items + start, ends.items[i] - start, err));
+		GB_STEP(gb_timeline_set_map(timeline, merge, &map));
+	}
+done:
+	GB_RELEASE(&brought);
+	GB_RELEASE(&ends);
+	return rc;
+}
+
+int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_commit,
+                        gb_commit *new_commit, gb_error *err)
+{
+	const map_key key = {old_commit->index, new_commit->index, false};
+	search self = {.timeline = timeline, .old_commit = old_commit, .new_commit = new_commit};
+	gb_repo *repo = gb_timeline_repo(timeline);
+	gb_commits commits = {0};
+	size_t new_count;
+	int rc;
+
+	*out = (gb_identity){.old_commit = old_commit, .new_commit = new_commit};
+	if (old_commit == new_commit || old_commit == gb_first_parent(new_commit)) {
+		GB_TRY(gb_history_read(timeline, &new_commit, 1, true, err));
+		if (old_commit != new_commit)
+			out->files = *gb_timeline_file_map(timeline, new_commit);
+		return GB_OK;
+	}
+	if (recall_map(&out->files, timeline, key))
+		return GB_OK;
+	GB_STEP(gb_range_commits(&commits, repo, (gb_range){.base = old_commit, .tip = new_commit},
+	                         false, err));
+	new_count = commits.count;
+	GB_STEP(gb_range_commits(&commits, repo, (gb_range){.base = new_commit, .tip = old_commit},
+	                         false, err));
+	self.diverged = new_count > 0 && commits.count > new_count;
+	GB_STEP(gb_timeline_visit(timeline, commits.items, commits.count, false, err));
+	GB_STEP(find_map(&out->files, &self, commits.items, commits.count, err));
+	rc = remember_map(timeline, key, &out->files);
+done:
+	GB_RELEASE(&commits);
+	return rc;
+}
+
+int gb_identity_in_parent(uint32_t *node, gb_timeline *timeline, gb_commit *commit,
+                          uint32_t parent_number, gb_error *err)
+{
+	gb_commit *parent = commit->parents[parent_number];
+	gb_identity identity;
+
+	if (is_same_content(gb_timeline_version(timeline, parent, *node),
+	                    gb_timeline_version(timeline, commit, *node)))
+		return GB_OK;
+	GB_TRY(gb_identity_between(&identity, timeline, parent, commit, err));
+	*node = gb_file_map_follow(&identity.files, *node, false);
+	if (gb_timeline_version(timeline, parent, *node) == NULL)
+		*node = GB_NONE;
+	return GB_OK;
+}
+
+int gb_identity_named_by(gb_commit **commit, gb_timeline *timeline, uint32_t node, gb_error *err)
+{
+	for (uint32_t number = 0; number < (*commit)->parent_count;) {
+		uint32_t earlier = node;
+
+		GB_TRY(gb_timeline_visit(timeline, commit, 1, false, err));
+		GB_TRY(gb_identity_in_parent(&earlier, timeline, *commit, number, err));
+		if (earlier == node)
+			*commit = (*commit)->parents[number];
+		number = earlier == node ? 0 : number + 1;
+	}
+	return GB_OK;
+}
+
+typedef struct census {
+	const gb_timeline *timeline;
+	const gb_identity *identity;
+	gb_grouping grouping;
+} census;
+
+static uint32_t count_files(const void *context, const char *name, bool in_new)
+{
+	const census *self = context;
+	const gb_timeline *timeline = self->timeline;
+	const gb_commit *commit = in_new ? self->identity->new_commit : self->identity->old_commit;
+	const uint32_t directory = gb_table_find_string(&timeline->directory_names, name);
+	const gb_ids *files = gb_timeline_files_in(timeline, directory, self->grouping);
+	uint32_t count = 0;
+
+	for (size_t i = 0; i < files->count; i++)
+		count += gb_timeline_version(timeline, commit, files->items[i]) != NULL;
+	return count;
+}
+
+int gb_identity_directories(gb_directory_renames *out, const gb_timeline *timeline,
+                            const gb_identity *identity, gb_grouping grouping)
+{
+	const census files = {timeline, identity, grouping};
+	gb_renames renames = {0};
+	int rc = gb_timeline_name_renames(&renames, timeline, &identity->files);
+
+	if (rc == GB_OK)
+		rc = gb_directory_renames_find(out, &renames, grouping, count_files, &files);
+	GB_RELEASE(&renames);
+	return rc;
+}
