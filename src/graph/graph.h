@@ -37,9 +37,11 @@ typedef struct gb_edge {
 	const char *spelling; /* as written, without quotes or brackets; or NULL */
 } gb_edge;
 
+typedef GB_ARRAY(gb_edge) gb_edges;
+
 typedef struct gb_graph {
 	GB_ARRAY(gb_node) nodes;
-	GB_ARRAY(gb_edge) edges;
+	gb_edges edges;
 	uint32_t *out_start;
 	uint32_t *in_start;
 	uint32_t *in_edges; /* within a node, by `from` */

@@ -23,16 +23,19 @@ struct gb_scan_cache {
 	GB_ARRAY(gb_scanned_blob) blobs; /* numbered by `ids` */
 	gb_table records;
 	pthread_mutex_t records_lock;
+	gb_table warned; /* the paths that a warning has named */
 	gb_table paths;
 	GB_ARRAY(request) requests;
 	gb_scanner scanners[GB_MAX_JOBS];
 };
 
-int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, gb_scan_options options)
+int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_options *options)
 {
 	GB_TRY(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
 	(*out)->repo = repo;
-	(*out)->options = options;
+	(*out)->options.everything = gb_source_options_evaluate(options);
+	if (gb_source_options_are_doxygens(options))
+		(*out)->options.sections = &options->doxygen.enabled_sections;
 	pthread_mutex_init(&(*out)->records_lock, NULL);
 	return GB_OK;
 }
@@ -45,6 +48,7 @@ void gb_scan_cache_free(gb_scan_cache *cache)
 		gb_scanner_release(&cache->scanners[i]);
 	gb_table_release(&cache->ids);
 	gb_table_release(&cache->records);
+	gb_table_release(&cache->warned);
 	gb_table_release(&cache->paths);
 	GB_RELEASE(&cache->blobs);
 	GB_RELEASE(&cache->requests);
@@ -160,4 +164,16 @@ int gb_scan_cache_get(gb_scanned_blob *out, gb_scan_cache *cache, const char *pa
 		GB_TRY(scan_blob(cache, wanted, 0, err));
 	*out = cache->blobs.items[wanted.blob];
 	return GB_OK;
+}
+
+int gb_scan_cache_warn_binary(gb_scan_cache *cache, const char *path)
+{
+	uint32_t id;
+	const int is_new = gb_table_add_string(&id, &cache->warned, path);
+
+	if (is_new == 1)
+		gb_warn(gb_repo_runtime(cache->repo),
+		        "'%s' is binary, or UTF-16 without a byte order mark, so its includes are unknown",
+		        path);
+	return is_new;
 }

@@ -3,6 +3,7 @@
 #define GB_SOURCE_CACHE_H
 
 #include "git/repo.h"
+#include "source/options.h"
 #include "source/preprocess/scan.h"
 
 typedef struct gb_scan_cache gb_scan_cache;
@@ -12,7 +13,8 @@ typedef struct gb_scanned_blob {
 	uint32_t size;
 } gb_scanned_blob;
 
-int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, gb_scan_options options);
+/* Borrows `options`. */
+int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_options *options);
 void gb_scan_cache_free(gb_scan_cache *cache);
 
 int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid *blob);
@@ -21,5 +23,8 @@ int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err);
 /* Scans the blob now if need be. `path` serves the message. */
 int gb_scan_cache_get(gb_scanned_blob *out, gb_scan_cache *cache, const char *path,
                       const gb_oid *blob, gb_error *err);
+
+/* Warns that the file is binary, once for each path. */
+int gb_scan_cache_warn_binary(gb_scan_cache *cache, const char *path);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef GB_SOURCE_OPTIONS_H
 #define GB_SOURCE_OPTIONS_H
 
+#include "source/preprocess/scan.h"
 #include "util/arena.h"
 #include "util/array.h"
 
@@ -49,5 +50,17 @@ static inline bool gb_source_options_evaluate(const gb_source_options *options)
 }
 
 void gb_source_options_release(gb_source_options *options);
+
+/* Any thread may ask these. */
+bool gb_path_is_excluded(const gb_source_options *options, const char *path);
+
+/* Whether a file of this name is scanned even if nothing includes it. */
+bool gb_path_is_scanned(const gb_source_options *options, const char *path);
+
+/* Whether the file is a translation unit. */
+bool gb_path_is_unit(const gb_source_options *options, const char *path);
+
+/* Whether the file is a node even if nothing includes it. `scan` is NULL if it was not scanned. */
+bool gb_path_is_source(const gb_source_options *options, const char *path, const gb_scan *scan);
 
 #endif

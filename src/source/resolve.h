@@ -14,10 +14,10 @@ typedef struct gb_include {
 } gb_include;
 
 typedef struct gb_resolution {
-	uint32_t node; /* the edge's end: a file or a <spelling> */
-	uint32_t file; /* whose macros the includer gains, or GB_NONE */
-	uint32_t key;  /* the answer holds until a path with this key comes or goes, */
-	bool fragile;  /* or, if this is set, until any path does */
+	uint32_t node;    /* the edge's end: a file or a <spelling> */
+	uint32_t file;    /* whose macros the includer gains, or GB_NONE */
+	uint32_t key;     /* the answer holds until a path with this key comes or goes, */
+	bool watches_all; /* or, if this is set, until any path does */
 	bool ambiguous;
 	bool exists; /* in the repository, if only as an excluded file */
 } gb_resolution;

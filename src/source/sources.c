@@ -1,31 +1,30 @@
 #include "source/sources.h"
 
-#include "source/database.h"
-#include "source/internal.h"
-#include "util/pathspec.h"
+#include "source/language.h"
+
+struct gb_sources {
+	gb_repo *repo;
+	gb_source_options options;
+	gb_scan_cache *cache;
+	gb_live_graph *live; /* the graph of `tree`; NULL until the first is asked for */
+	gb_oid tree;
+};
 
 int gb_sources_new(gb_sources **out, gb_repo *repo, gb_source_options *options)
 {
-	gb_source_options taken = {0};
-	gb_scan_options scanning = {0};
+	gb_source_options defaults = {0};
 	gb_sources *sources = calloc(1, sizeof *sources);
 	int rc;
 
 	*out = NULL;
-	if (options != NULL) {
-		taken = *options;
-		*options = (gb_source_options){0};
-	}
+	options = options != NULL ? options : &defaults;
 	if (sources == NULL) {
-		gb_source_options_release(&taken);
+		gb_source_options_release(options);
 		return GB_ENOMEM;
 	}
-	sources->repo = repo;
-	sources->options = taken;
-	scanning.everything = gb_source_options_evaluate(&taken);
-	if (gb_source_options_are_doxygens(&taken))
-		scanning.sections = &sources->options.doxygen.enabled_sections;
-	rc = gb_scan_cache_new(&sources->cache, repo, scanning);
+	*sources = (gb_sources){.repo = repo, .options = *options};
+	*options = (gb_source_options){0};
+	rc = gb_scan_cache_new(&sources->cache, repo, &sources->options);
 	if (rc < 0)
 		gb_sources_free(sources);
 	else
@@ -33,13 +32,17 @@ int gb_sources_new(gb_sources **out, gb_repo *repo, gb_source_options *options)
 	return rc;
 }
 
+int gb_live_graph_new(gb_live_graph **out, gb_sources *sources)
+{
+	return gb_live_graph_open(out, sources->repo, &sources->options, sources->cache);
+}
+
 void gb_sources_free(gb_sources *sources)
 {
 	if (sources == NULL)
 		return;
-	gb_live_graph_free(sources->project);
+	gb_live_graph_free(sources->live);
 	gb_scan_cache_free(sources->cache);
-	gb_table_release(&sources->warned);
 	gb_source_options_release(&sources->options);
 	free(sources);
 }
@@ -59,21 +62,21 @@ static int move_to(gb_sources *sources, const gb_commit *commit, gb_error *err)
 	const gb_oid tree = commit != NULL ? commit->tree : (gb_oid){{0}};
 	int rc = GB_OK;
 
-	if (sources->project == NULL) {
+	if (sources->live == NULL) {
 		sources->tree = (gb_oid){{0}};
-		GB_TRY(gb_live_graph_new(&sources->project, sources));
+		GB_TRY(gb_live_graph_new(&sources->live, sources));
 	}
 	if (gb_oid_equal(&tree, &sources->tree))
 		return GB_OK;
-	GB_STEP(gb_live_graph_put_diff(sources->project,
+	GB_STEP(gb_live_graph_put_diff(sources->live,
 	                               gb_oid_is_zero(&sources->tree) ? NULL : &sources->tree,
 	                               commit != NULL ? &tree : NULL, err));
-	GB_STEP(gb_live_graph_settle(NULL, sources->project, err));
+	GB_STEP(gb_live_graph_settle(NULL, sources->live, err));
 	sources->tree = tree;
 done:
 	if (rc < 0) {
-		gb_live_graph_free(sources->project);
-		sources->project = NULL;
+		gb_live_graph_free(sources->live);
+		sources->live = NULL;
 	}
 	return rc;
 }
@@ -82,65 +85,19 @@ int gb_sources_graph(gb_graph **out, gb_sources *sources, const gb_commit *commi
 {
 	*out = NULL;
 	GB_TRY(move_to(sources, commit, err));
-	return gb_live_graph_graph(out, sources->project);
+	return gb_live_graph_graph(out, sources->live);
 }
 
 int gb_sources_unresolved(gb_unresolved_list *out, gb_sources *sources, const gb_commit *commit,
                           gb_error *err)
 {
 	GB_TRY(move_to(sources, commit, err));
-	return gb_live_graph_unresolved(out, sources->project);
+	return gb_live_graph_unresolved(out, sources->live);
 }
 
 bool gb_sources_excludes(const gb_sources *sources, const char *path)
 {
-	return gb_patterns_match(&sources->options.excludes, path);
-}
-
-static bool is_in_database(const gb_sources *sources, const char *path)
-{
-	const gb_compilation *entries;
-
-	return sources->options.database != NULL &&
-	       gb_database_find(&entries, sources->options.database, path) > 0;
-}
-
-static bool doxygen_scans(const gb_doxygen_dialect *doxygen, const char *path)
-{
-	if (doxygen->no_preprocessing || !doxygen->is_input(doxygen->context, path))
-		return false;
-	return doxygen->is_preprocessed != NULL ? doxygen->is_preprocessed(doxygen->context, path)
-	                                        : gb_doxygen_preprocesses(path);
-}
-
-bool gb_sources_scans(const gb_sources *sources, const char *path)
-{
-	const bool wanted = gb_source_options_are_doxygens(&sources->options)
-	                        ? doxygen_scans(&sources->options.doxygen, path)
-	                        : gb_file_type_of(path) != NULL || is_in_database(sources, path);
-
-	return wanted && !gb_sources_excludes(sources, path);
-}
-
-bool gb_sources_compiles(const gb_sources *sources, const char *path)
-{
-	const gb_file_type *type = gb_file_type_of(path);
-
-	return (type != NULL && type->unit) || is_in_database(sources, path);
-}
-
-bool gb_sources_owns(const gb_sources *sources, const char *path, const gb_scan *scan)
-{
-	const gb_doxygen_dialect *doxygen = &sources->options.doxygen;
-	const gb_file_type *type;
-
-	if (doxygen->is_input != NULL)
-		return doxygen->is_input(doxygen->context, path);
-	if (scan == NULL)
-		return false;
-	type = gb_file_type_of(path);
-	return (type != NULL && (!type->shared || (scan->flags & GB_SCAN_INCLUDING) != 0)) ||
-	       is_in_database(sources, path);
+	return gb_path_is_excluded(&sources->options, path);
 }
 
 bool gb_sources_may_read(void *sources, const char *path)
@@ -150,8 +107,9 @@ bool gb_sources_may_read(void *sources, const char *path)
 
 int gb_sources_announce(gb_sources *sources, const char *path, const gb_oid *blob)
 {
-	return gb_sources_scans(sources, path) ? gb_scan_cache_announce(sources->cache, path, blob)
-	                                       : GB_OK;
+	return gb_path_is_scanned(&sources->options, path)
+	           ? gb_scan_cache_announce(sources->cache, path, blob)
+	           : GB_OK;
 }
 
 int gb_sources_read_ahead(gb_sources *sources, gb_error *err)

@@ -1,9 +1,9 @@
-/* A project that is moved about in a random history must equal a fresh one at every commit. */
+/* A live that is moved about in a random history must equal a fresh one at every commit. */
 #include "support/harness.h"
 
 #include "git/revision.h"
 #include "source/database.h"
-#include "source/live_graph.h"
+#include "source/sources.h"
 #include "util/text.h"
 
 #include <stdio.h>
@@ -100,13 +100,13 @@ static int make_history(void **state)
 	return 0;
 }
 
-static void describe(gb_buf *out, gb_live_graph *project)
+static void describe(gb_buf *out, gb_live_graph *live)
 {
 	gb_unresolved_list unresolved = {0};
 	gb_graph *graph;
 
 	gb_buf_truncate(out, 0);
-	assert_ok(gb_live_graph_graph(&graph, project), NULL);
+	assert_ok(gb_live_graph_graph(&graph, live), NULL);
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
 		gb_buf_printf(out, "%s %u %u\n", gb_graph_name(graph, node), graph->nodes.items[node].flags,
 		              graph->nodes.items[node].size);
@@ -116,7 +116,7 @@ static void describe(gb_buf *out, gb_live_graph *project)
 		gb_buf_printf(out, "%s:%u %s %s %u\n", gb_graph_name(graph, edge->from), edge->line,
 		              gb_graph_name(graph, edge->to), edge->spelling, edge->flags);
 	}
-	assert_ok(gb_live_graph_unresolved(&unresolved, project), NULL);
+	assert_ok(gb_live_graph_unresolved(&unresolved, live), NULL);
 	for (size_t i = 0; i < unresolved.includes.count; i++)
 		gb_buf_printf(out, "? %s:%u %zu\n", unresolved.includes.items[i].file,
 		              unresolved.includes.items[i].line,
@@ -125,51 +125,51 @@ static void describe(gb_buf *out, gb_live_graph *project)
 	gb_graph_free(graph);
 }
 
-/* A sum over edges that does not depend on their order. */
-static uint64_t digest(const gb_edge *edges, size_t count)
+/* Of all that an update must report a change of. */
+static uint64_t digest(const gb_live_graph *live, uint32_t node)
 {
-	uint64_t sum = 0;
+	const gb_node described = gb_live_graph_node(live, node);
+	const gb_edge *edges;
+	const size_t count = gb_live_graph_edges_of(&edges, live, node);
+	uint64_t sum = described.size * UINT64_C(31) + (described.flags & ~(uint32_t)GB_NODE_EXTERNAL);
 
-	for (size_t i = 0; i < count; i++) {
-		uint64_t seed = (uint64_t)edges[i].from << 32 | edges[i].to;
-
-		sum += test_random(&seed, UINT32_MAX);
-	}
+	for (size_t i = 0; i < count; i++)
+		sum = ((sum * 31 + edges[i].to + 1) * 31 + edges[i].line) * 31 + edges[i].flags;
 	return sum;
 }
 
-static void move(gb_live_graph *project, uint64_t *sum, const gb_commit *from, const gb_commit *to)
+typedef GB_ARRAY(uint64_t) digests; /* by node */
+
+/* Only the files that the update lists may differ from what is `known`. */
+static void move(gb_live_graph *live, digests *known, const gb_commit *from, const gb_commit *to)
 {
-	const gb_live_graph_update *delta;
-	uint64_t actual = 0;
+	const gb_live_graph_update *update;
 	gb_error err;
 
-	assert_ok(gb_live_graph_put_diff(project, from != NULL ? &from->tree : NULL, &to->tree, &err),
+	assert_ok(gb_live_graph_put_diff(live, from != NULL ? &from->tree : NULL, &to->tree, &err),
 	          &err);
-	assert_ok(gb_live_graph_settle(&delta, project, &err), &err);
-	*sum += digest(delta->added.items, delta->added.count) -
-	        digest(delta->removed.items, delta->removed.count);
-	for (uint32_t node = 0; node < gb_live_graph_size(project); node++) {
-		const gb_edge *edges;
-		const size_t count = gb_live_graph_edges_of(&edges, project, node);
-
-		actual += digest(edges, count);
-	}
-	assert_int_equal(*sum, actual);
+	assert_ok(gb_live_graph_settle(&update, live, &err), &err);
+	assert_ok(GB_RESIZE(known, gb_live_graph_size(live)), NULL);
+	for (size_t i = 0; i < update->files.count; i++)
+		known->items[update->files.items[i]] = digest(live, update->files.items[i]);
+	for (uint32_t node = 0; node < known->count; node++)
+		assert_int_equal(known->items[node], digest(live, node));
 }
 
-static void assert_fresh(gb_live_graph *project, gb_sources *sources, const gb_commit *commit)
+static void assert_fresh(gb_live_graph *live, gb_sources *sources, const gb_commit *commit)
 {
 	gb_buf expected = {0};
 	gb_buf actual = {0};
+	digests known = {0};
 	gb_live_graph *fresh;
 
 	assert_ok(gb_live_graph_new(&fresh, sources), NULL);
-	move(fresh, &(uint64_t){0}, NULL, commit);
+	move(fresh, &known, NULL, commit);
 	describe(&expected, fresh);
-	describe(&actual, project);
+	describe(&actual, live);
 	assert_string_equal(gb_buf_text(&expected), gb_buf_text(&actual));
 	gb_live_graph_free(fresh);
+	GB_RELEASE(&known);
 	gb_buf_release(&expected);
 	gb_buf_release(&actual);
 }
@@ -181,27 +181,28 @@ static void wander(gb_source_options *options)
 	gb_commits commits = {0};
 	gb_range range;
 	gb_sources *sources;
-	gb_live_graph *project;
+	gb_live_graph *live;
 	uint64_t seed = 2;
-	uint64_t sum = 0;
+	digests known = {0};
 	gb_error err;
 
 	assert_ok(GB_PUSH(&options->excludes, "skip"), NULL);
 	assert_ok(gb_sources_new(&sources, repo, options), NULL);
-	assert_ok(gb_live_graph_new(&project, sources), NULL);
+	assert_ok(gb_live_graph_new(&live, sources), NULL);
 	assert_ok(gb_range_resolve(&range, repo, "main", &err), &err);
 	assert_ok(gb_range_commits(&commits, repo, range, true, &err), &err);
 	for (uint32_t i = 0; i < MOVES && commits.count == COMMITS; i++) {
 		const gb_commit *next =
 		    commits.items[i < COMMITS ? COMMITS - 1 - i : test_random(&seed, COMMITS)];
 
-		move(project, &sum, present, next);
-		assert_fresh(project, sources, next);
+		move(live, &known, present, next);
+		assert_fresh(live, sources, next);
 		present = next;
 	}
-	assert_true(sum != 0);
+	assert_true(known.count > 0);
+	GB_RELEASE(&known);
 	GB_RELEASE(&commits);
-	gb_live_graph_free(project);
+	gb_live_graph_free(live);
 	gb_sources_free(sources);
 	gb_repo_free(repo);
 }

@@ -1,23 +1,25 @@
-/* The second step of settling: make the edges of the dirty files, and see which guests are reached.
- */
-#include "source/internal.h"
-
-#include "source/walks.h"
+#include "source/live_graph/edges.h"
 
 enum {
-	MOST_LINKS_SKIPPED = 8
+	MOST_SKIPPED = 8
 };
 
-/* An edit leaves most includes in their order, so the search goes on from the last one found. */
-static bool recall(gb_counted_include *link, size_t *next, const gb_counted_includes *former)
+static gb_live_file *file_at(const gb_edge_maker *self, uint32_t node)
 {
-	for (size_t i = *next; i < GB_MIN(*next + MOST_LINKS_SKIPPED, former->count); i++) {
+	return gb_live_file_at(self->live, node);
+}
+
+/* An edit leaves most includes in their order, so the search goes on from the last one found. */
+static bool reuse_resolution(gb_counted_include *counted, size_t *next,
+                             const gb_counted_includes *former)
+{
+	for (size_t i = *next; i < GB_MIN(*next + MOST_SKIPPED, former->count); i++) {
 		const gb_counted_include *known = &former->items[i];
 
-		if (known->include.flags == link->include.flags &&
-		    strcmp(known->include.spelling, link->include.spelling) == 0) {
-			link->node = known->node;
-			link->ambiguous = known->ambiguous;
+		if (known->include.flags == counted->include.flags &&
+		    strcmp(known->include.spelling, counted->include.spelling) == 0) {
+			counted->node = known->node;
+			counted->ambiguous = known->ambiguous;
 			*next = i + 1;
 			return true;
 		}
@@ -25,156 +27,131 @@ static bool recall(gb_counted_include *link, size_t *next, const gb_counted_incl
 	return false;
 }
 
-static int resolve_link(gb_counted_include *link, gb_live_graph *project)
+static int resolve(gb_counted_include *counted, gb_live_files *live)
 {
 	gb_resolution resolution = {.node = GB_NONE};
 
-	if ((link->include.flags & GB_INCLUDE_COMPUTED) == 0)
-		GB_TRY(gb_live_graph_resolve(&resolution, project, &link->include));
-	link->node = resolution.node;
-	link->ambiguous = resolution.ambiguous;
+	if ((counted->include.flags & GB_INCLUDE_COMPUTED) == 0)
+		GB_TRY(gb_live_files_resolve(&resolution, live, &counted->include));
+	counted->node = resolution.node;
+	counted->ambiguous = resolution.ambiguous;
 	return GB_OK;
 }
 
-static int remember_links(gb_counted_includes *out, const gb_counted_includes *links)
+static int copy_includes(gb_counted_includes *out, const gb_counted_includes *includes)
 {
 	GB_RELEASE(out);
-	if (links->count == 0)
+	if (includes->count == 0)
 		return GB_OK;
-	GB_TRY(GB_ALLOCATED(out->items = malloc(links->count * sizeof(gb_counted_include))));
-	memcpy(out->items, links->items, links->count * sizeof(gb_counted_include));
-	out->count = out->capacity = links->count;
+	GB_TRY(GB_ALLOCATED(out->items = malloc(includes->count * sizeof(gb_counted_include))));
+	memcpy(out->items, includes->items, includes->count * sizeof(gb_counted_include));
+	out->count = out->capacity = includes->count;
 	return GB_OK;
 }
 
-static int link_every_branch(gb_live_graph *project, uint32_t node)
+static int list_every_branch(gb_edge_maker *self, uint32_t node)
 {
-	const gb_scan *scan = gb_live_file_at(project, node)->blob.scan;
+	const gb_scan *scan = file_at(self, node)->blob.scan;
 	size_t next = 0;
 
 	for (uint32_t i = 0; i < scan->count; i++) {
 		const gb_directive *directive = &scan->directives[i];
-		gb_counted_include link = {
+		gb_counted_include counted = {
 		    .include = {node, gb_scan_text(scan, directive), directive->flags, NULL},
 		    .line = directive->line,
 		    .conditional = (directive->flags & GB_INCLUDE_CONDITIONAL) != 0};
 
-		if (!recall(&link, &next, &gb_live_file_at(project, node)->links))
-			GB_TRY(resolve_link(&link, project));
-		GB_TRY(GB_PUSH(&project->links, link));
+		if (!reuse_resolution(&counted, &next, &file_at(self, node)->includes))
+			GB_TRY(resolve(&counted, self->live));
+		GB_TRY(GB_PUSH(&self->includes, counted));
 	}
-	return remember_links(&gb_live_file_at(project, node)->links, &project->links);
+	return copy_includes(&file_at(self, node)->includes, &self->includes);
 }
 
-int gb_live_graph_link(gb_live_graph *project, uint32_t node)
+int gb_edge_maker_list_includes(gb_edge_maker *self, uint32_t node)
 {
-	project->links.count = 0;
-	if (gb_live_file_at(project, node)->blob.scan == NULL)
+	self->includes.count = 0;
+	if (file_at(self, node)->blob.scan == NULL)
 		return GB_OK;
-	return project->walks != NULL ? gb_walks_link(&project->links, project->walks, node)
-	                              : link_every_branch(project, node);
+	return self->walker != NULL ? gb_walks_list_includes(&self->includes, self->walker, node)
+	                            : list_every_branch(self, node);
 }
 
 /* One edge for each target: its first unconditional include or, failing that, its first. */
-static int make_edges(gb_live_graph *project, uint32_t node)
+static int make_edges(gb_edge_maker *self, uint32_t node)
 {
-	const uint64_t unconditional = ++project->marks;
-	const uint64_t made = ++project->marks;
-	const gb_counted_includes *links = &project->links;
+	const uint64_t unconditional = ++self->marks;
+	const uint64_t made = ++self->marks;
+	const gb_counted_includes *includes = &self->includes;
 
-	GB_TRY(gb_live_graph_link(project, node));
-	gb_live_file_at(project, node)->doubtful = false;
-	for (size_t i = 0; i < links->count; i++) {
-		gb_live_file_at(project, node)->doubtful |= gb_include_is_doubtful(&links->items[i]);
-		if (links->items[i].node != GB_NONE && !links->items[i].conditional)
-			gb_live_file_at(project, links->items[i].node)->mark = unconditional;
+	GB_TRY(gb_edge_maker_list_includes(self, node));
+	file_at(self, node)->doubtful = false;
+	for (size_t i = 0; i < includes->count; i++) {
+		file_at(self, node)->doubtful |= gb_include_is_doubtful(&includes->items[i]);
+		if (includes->items[i].node != GB_NONE && !includes->items[i].conditional)
+			file_at(self, includes->items[i].node)->mark = unconditional;
 	}
-	for (size_t i = 0; i < links->count; i++) {
-		const gb_counted_include *link = &links->items[i];
-		uint64_t *mark = link->node != GB_NONE ? &gb_live_file_at(project, link->node)->mark : NULL;
+	for (size_t i = 0; i < includes->count; i++) {
+		const gb_counted_include *counted = &includes->items[i];
+		uint64_t *mark = counted->node != GB_NONE ? &file_at(self, counted->node)->mark : NULL;
 
-		if (mark == NULL || *mark == made || (*mark == unconditional && link->conditional))
+		if (mark == NULL || *mark == made || (*mark == unconditional && counted->conditional))
 			continue;
 		*mark = made;
-		GB_TRY(GB_PUSH(&project->new_edges,
+		GB_TRY(GB_PUSH(&self->new_edges,
 		               (gb_edge){.from = node,
-		                         .to = link->node,
-		                         .line = link->line,
-		                         .flags = link->conditional ? GB_EDGE_CONDITIONAL : 0,
-		                         .spelling = link->include.spelling}));
+		                         .to = counted->node,
+		                         .line = counted->line,
+		                         .flags = counted->conditional ? GB_EDGE_CONDITIONAL : 0,
+		                         .spelling = counted->include.spelling}));
 	}
 	return GB_OK;
 }
 
-static int remember_past(gb_past_file **out, gb_live_graph *project, uint32_t node)
+static bool may_be_included_only(const gb_live_files *live, uint32_t node)
 {
-	gb_live_file *file = gb_live_file_at(project, node);
+	const gb_live_file *file = gb_live_file_at(live, node);
 
-	if (file->past == 0) {
-		GB_TRY(GB_PUSH(&project->past, (gb_past_file){.node = node,
-		                                              .member = file->member,
-		                                              .flags = file->flags,
-		                                              .size = file->size}));
-		file->past = (uint32_t)project->past.count;
-	}
-	*out = &project->past.items[file->past - 1];
-	return GB_OK;
+	return !file->will_be_source && !gb_oid_is_zero(&file->content);
 }
 
-int gb_live_graph_mark_resized(gb_live_graph *project, uint32_t node)
+static int notice_included_only(gb_edge_maker *self, uint32_t node)
 {
-	gb_live_file *file = gb_live_file_at(project, node);
-	gb_past_file *past;
-
-	GB_TRY(remember_past(&past, project, node));
-	file->size = file->blob.size;
-	return GB_OK;
-}
-
-static bool may_be_included_only(const gb_live_graph *project, uint32_t node)
-{
-	const gb_live_file *file = gb_live_file_at(project, node);
-
-	return !file->wants_own && !gb_oid_is_zero(&file->content);
-}
-
-static int notice_included_only(gb_live_graph *project, uint32_t node)
-{
-	gb_live_file *file = gb_live_file_at(project, node);
+	gb_live_file *file = file_at(self, node);
 
 	if (file->listed_as_included_only) {
-		project->included_only_changed = true;
-	} else if (may_be_included_only(project, node)) {
-		project->included_only_changed = file->listed_as_included_only = true;
-		return GB_PUSH(&project->included_only, node);
+		self->included_only_changed = true;
+	} else if (may_be_included_only(self->live, node)) {
+		self->included_only_changed = file->listed_as_included_only = true;
+		return GB_PUSH(&self->included_only, node);
 	}
 	return GB_OK;
 }
 
 /* `step` is 1 or -1. */
-static int count_edges(gb_live_graph *project, uint32_t node, int step)
+static int count_edges(gb_edge_maker *self, uint32_t node, int step)
 {
-	const gb_live_file *file = gb_live_file_at(project, node);
+	const gb_live_file *file = file_at(self, node);
 
 	for (uint32_t i = 0; i < file->edge_count; i++) {
-		gb_live_file *target = gb_live_file_at(project, file->edges[i].to);
+		gb_live_file *target = file_at(self, file->edges[i].to);
 
 		target->users += (uint32_t)step;
-		target->own_users += file->own ? (uint32_t)step : 0;
-		if (!target->wants_own)
-			GB_TRY(notice_included_only(project, file->edges[i].to));
+		target->source_users += file->is_source ? (uint32_t)step : 0;
+		if (!target->will_be_source)
+			GB_TRY(notice_included_only(self, file->edges[i].to));
 	}
 	return GB_OK;
 }
 
-static int replace_edges(gb_live_graph *project, uint32_t node)
+static int replace_edges(gb_edge_maker *self, uint32_t node)
 {
-	gb_live_file *file = gb_live_file_at(project, node);
-	const size_t count = project->new_edges.count;
+	gb_live_file *file = file_at(self, node);
+	const size_t count = self->new_edges.count;
 	gb_past_file *past;
 
-	GB_TRY(remember_past(&past, project, node));
-	GB_TRY(count_edges(project, node, -1));
+	GB_TRY(gb_live_files_remember_past(&past, self->live, node));
+	GB_TRY(count_edges(self, node, -1));
 	if (past->replaced) {
 		free(file->edges);
 	} else {
@@ -184,120 +161,119 @@ static int replace_edges(gb_live_graph *project, uint32_t node)
 	}
 	file->edges = NULL;
 	file->edge_count = 0;
-	file->own = file->wants_own;
+	file->is_source = file->will_be_source;
 	if (count == 0)
 		return GB_OK;
 	GB_TRY(GB_ALLOCATED(file->edges = malloc(count * sizeof(gb_edge))));
-	memcpy(file->edges, project->new_edges.items, count * sizeof(gb_edge));
+	memcpy(file->edges, self->new_edges.items, count * sizeof(gb_edge));
 	file->edge_count = (uint32_t)count;
-	return count_edges(project, node, 1);
+	return count_edges(self, node, 1);
 }
 
-static int describe(gb_live_graph *project, uint32_t node)
+static int describe(gb_live_files *live, uint32_t node)
 {
-	gb_live_file *file = gb_live_file_at(project, node);
-	gb_sources *sources = project->sources;
-	const char *name = gb_live_graph_name(project, node);
+	gb_live_file *file = gb_live_file_at(live, node);
+	const gb_source_options *options = live->options;
+	const char *name = gb_live_file_name(live, node);
 	/* An input that Doxygen does not preprocess may still have been read for its macros. */
 	const bool is_read =
-	    file->member && file->blob.scan != NULL &&
-	    (!gb_source_options_are_doxygens(&sources->options) || gb_sources_scans(sources, name));
-	uint32_t id;
-	int first;
+	    file->in_graph && file->blob.scan != NULL &&
+	    (!gb_source_options_are_doxygens(options) || gb_path_is_scanned(options, name));
 
 	file->size = is_read ? file->blob.size : 0;
-	file->flags = file->own && gb_sources_compiles(sources, name) ? GB_NODE_UNIT : 0;
+	file->flags = file->is_source && gb_path_is_unit(options, name) ? GB_NODE_UNIT : 0;
 	if (!is_read || (file->blob.scan->flags & GB_SCAN_BINARY) == 0)
 		return GB_OK;
 	file->flags |= GB_NODE_UNKNOWN;
-	first = gb_table_add_string(&id, &sources->warned, name);
-	if (first == 1)
-		gb_warn(gb_repo_runtime(sources->repo),
-		        "'%s' is binary, or UTF-16 without a byte order mark, so its includes are unknown",
-		        name);
-	return first;
+	return gb_scan_cache_warn_binary(live->cache, name);
 }
 
-static int refresh(gb_live_graph *project, uint32_t node, bool member, gb_error *err)
+static int refresh(gb_edge_maker *self, uint32_t node, bool in_graph, gb_error *err)
 {
-	project->new_edges.count = 0;
-	if (member && !gb_live_file_at(project, node)->wants_own)
-		GB_TRY(gb_live_graph_load(project, node, err));
-	if (member)
-		GB_TRY(make_edges(project, node));
-	GB_TRY(replace_edges(project, node));
-	gb_live_file_at(project, node)->member = member;
-	return describe(project, node);
+	self->new_edges.count = 0;
+	if (in_graph && !file_at(self, node)->will_be_source)
+		GB_TRY(gb_live_files_load(self->live, node, err));
+	if (in_graph)
+		GB_TRY(make_edges(self, node));
+	GB_TRY(replace_edges(self, node));
+	file_at(self, node)->in_graph = in_graph;
+	return describe(self->live, node);
 }
 
-static int reach_included_only(gb_ids *reached, gb_live_graph *project, uint32_t node)
+static int reach_included_only(gb_ids *reached, gb_edge_maker *self, uint32_t node)
 {
-	if (gb_live_file_at(project, node)->reached || !may_be_included_only(project, node))
+	if (file_at(self, node)->reached || !may_be_included_only(self->live, node))
 		return GB_OK;
-	gb_live_file_at(project, node)->reached = true;
+	file_at(self, node)->reached = true;
 	return GB_PUSH(reached, node);
 }
 
-/* Guests can include each other in a circle, so counting their users would not do. */
-static int reach_all_included_only(gb_ids *reached, gb_live_graph *project, gb_error *err)
+/* Included-only files can include each other in a circle, so counting their users would not do. */
+static int reach_all_included_only(gb_ids *reached, gb_edge_maker *self, gb_error *err)
 {
-	for (size_t i = 0; i < project->included_only.count; i++)
-		if (gb_live_file_at(project, project->included_only.items[i])->own_users > 0)
-			GB_TRY(reach_included_only(reached, project, project->included_only.items[i]));
+	for (size_t i = 0; i < self->included_only.count; i++)
+		if (file_at(self, self->included_only.items[i])->source_users > 0)
+			GB_TRY(reach_included_only(reached, self, self->included_only.items[i]));
 	for (size_t i = 0; i < reached->count; i++) {
 		const uint32_t node = reached->items[i];
 
-		if (!gb_live_file_at(project, node)->member)
-			GB_TRY(refresh(project, node, true, err));
-		for (uint32_t edge = 0; edge < gb_live_file_at(project, node)->edge_count; edge++)
-			GB_TRY(reach_included_only(reached, project,
-			                           gb_live_file_at(project, node)->edges[edge].to));
+		if (!file_at(self, node)->in_graph)
+			GB_TRY(refresh(self, node, true, err));
+		for (uint32_t edge = 0; edge < file_at(self, node)->edge_count; edge++)
+			GB_TRY(reach_included_only(reached, self, file_at(self, node)->edges[edge].to));
 	}
 	return GB_OK;
 }
 
-static int review_included_only(gb_live_graph *project, gb_error *err)
+static int review_included_only(gb_edge_maker *self, gb_error *err)
 {
 	gb_ids reached = {0};
 	gb_ids former;
 	int rc;
 
-	GB_STEP(reach_all_included_only(&reached, project, err));
-	for (size_t i = 0; i < project->included_only.count; i++) {
-		const gb_live_file *file = gb_live_file_at(project, project->included_only.items[i]);
+	GB_STEP(reach_all_included_only(&reached, self, err));
+	for (size_t i = 0; i < self->included_only.count; i++) {
+		const gb_live_file *file = file_at(self, self->included_only.items[i]);
 
-		if (file->member && !file->own && !file->reached)
-			GB_STEP(refresh(project, project->included_only.items[i], false, err));
+		if (file->in_graph && !file->is_source && !file->reached)
+			GB_STEP(refresh(self, self->included_only.items[i], false, err));
 	}
-	for (size_t i = 0; i < project->included_only.count; i++) {
-		gb_live_file *file = gb_live_file_at(project, project->included_only.items[i]);
+	for (size_t i = 0; i < self->included_only.count; i++) {
+		gb_live_file *file = file_at(self, self->included_only.items[i]);
 
 		file->listed_as_included_only = file->reached;
 		file->reached = false;
 	}
-	former = project->included_only;
-	project->included_only = reached;
+	former = self->included_only;
+	self->included_only = reached;
 	reached = former;
-	project->included_only_changed = false;
+	self->included_only_changed = false;
 done:
 	GB_RELEASE(&reached);
 	return rc;
 }
 
-int gb_live_graph_refresh_edges(gb_live_graph *project, gb_error *err)
+int gb_edge_maker_run(gb_edge_maker *self, gb_error *err)
 {
-	for (size_t i = 0; i < project->dirty.count; i++) {
-		const uint32_t node = project->dirty.items[i];
-		gb_live_file *file = gb_live_file_at(project, node);
+	for (size_t i = 0; i < self->live->dirty.count; i++) {
+		const uint32_t node = self->live->dirty.items[i];
+		gb_live_file *file = file_at(self, node);
 
 		file->dirty = false;
-		file->staleness = GB_KEPT;
-		if (!file->member && !file->wants_own)
+		file->state = GB_KEPT;
+		if (!file->in_graph && !file->will_be_source)
 			continue;
-		/* A guest leaves, and comes back below if it is still reached. */
-		GB_TRY(notice_included_only(project, node));
-		GB_TRY(refresh(project, node, file->wants_own, err));
+		/* An included-only file leaves, and comes back below if it is still reached. */
+		GB_TRY(notice_included_only(self, node));
+		GB_TRY(refresh(self, node, file->will_be_source, err));
 	}
-	project->dirty.count = 0;
-	return project->included_only_changed ? review_included_only(project, err) : GB_OK;
+	self->live->dirty.count = 0;
+	return self->included_only_changed ? review_included_only(self, err) : GB_OK;
+}
+
+void gb_edge_maker_release(gb_edge_maker *self)
+{
+	GB_RELEASE(&self->included_only);
+	GB_RELEASE(&self->includes);
+	GB_RELEASE(&self->new_edges);
 }

@@ -1,154 +1,194 @@
-/* The first step of settling: take in the new entries, and find the files that they can affect. */
-#include "source/internal.h"
+#include "source/live_graph/files.h"
 
-int gb_live_graph_mark_dirty(gb_live_graph *project, uint32_t node, gb_file_state staleness)
+#include <string.h>
+
+static int add_new_files(gb_live_files *live)
 {
-	gb_live_file *file = gb_live_file_at(project, node);
+	const size_t count = live->index.paths.count;
+
+	return live->files.count < count ? GB_RESIZE(&live->files, count) : GB_OK;
+}
+
+int gb_live_files_intern(uint32_t *node, gb_live_files *live, const char *name)
+{
+	GB_TRY(gb_index_intern(node, &live->index, name));
+	return add_new_files(live);
+}
+
+int gb_live_files_remember_past(gb_past_file **out, gb_live_files *live, uint32_t node)
+{
+	gb_live_file *file = gb_live_file_at(live, node);
+
+	if (file->past == 0) {
+		GB_TRY(GB_PUSH(&live->past, (gb_past_file){.node = node,
+		                                           .in_graph = file->in_graph,
+		                                           .flags = file->flags,
+		                                           .size = file->size}));
+		file->past = (uint32_t)live->past.count;
+	}
+	*out = &live->past.items[file->past - 1];
+	return GB_OK;
+}
+
+/* For a new content with the same scan: the edges stay. */
+static int mark_resized(gb_live_files *live, uint32_t node)
+{
+	gb_live_file *file = gb_live_file_at(live, node);
+	gb_past_file *past;
+
+	GB_TRY(gb_live_files_remember_past(&past, live, node));
+	file->size = file->blob.size;
+	return GB_OK;
+}
+
+int gb_live_files_mark_dirty(gb_live_files *live, uint32_t node, gb_file_state state)
+{
+	gb_live_file *file = gb_live_file_at(live, node);
 	const bool listed = file->dirty;
 
 	file->dirty = true;
-	file->staleness = GB_MAX(file->staleness, staleness);
-	if (staleness == GB_DISPLACED)
-		GB_RELEASE(&file->links);
-	return listed ? GB_OK : GB_PUSH(&project->dirty, node);
+	file->state = GB_MAX(file->state, state);
+	if (state == GB_DISPLACED)
+		GB_RELEASE(&file->includes);
+	return listed ? GB_OK : GB_PUSH(&live->dirty, node);
 }
 
-static int watch(gb_live_graph *project, uint32_t key, uint32_t watcher)
+static int watch(gb_live_files *live, uint32_t key, uint32_t watcher)
 {
 	const uint32_t pair[] = {key, watcher};
 	uint32_t id;
-	const int added = gb_table_add(&id, &project->watches, pair, sizeof pair);
+	const int added = gb_table_add(&id, &live->watches, pair, sizeof pair);
 
 	if (added <= 0)
 		return added;
 	if (key == GB_NONE)
-		return GB_PUSH(&project->fragile, watcher);
-	if (key >= project->watchers.count)
-		GB_TRY(GB_RESIZE(&project->watchers, project->index.buckets.count));
-	return GB_PUSH(&project->watchers.items[key], watcher);
+		return GB_PUSH(&live->watchers_of_all, watcher);
+	if (key >= live->watchers.count)
+		GB_TRY(GB_RESIZE(&live->watchers, live->index.buckets.count));
+	return GB_PUSH(&live->watchers.items[key], watcher);
 }
 
-int gb_live_graph_resolve(gb_resolution *out, gb_live_graph *project, const gb_include *include)
+int gb_live_files_resolve(gb_resolution *out, gb_live_files *live, const gb_include *include)
 {
-	GB_TRY(gb_resolve(out, &project->resolver, include));
-	if (out->fragile || out->key != GB_NONE)
-		GB_TRY(watch(project, out->fragile ? GB_NONE : out->key, include->includer));
-	return gb_live_graph_grow(project);
+	GB_TRY(gb_resolve(out, &live->resolver, include));
+	if (out->watches_all || out->key != GB_NONE)
+		GB_TRY(watch(live, out->watches_all ? GB_NONE : out->key, include->includer));
+	return add_new_files(live);
 }
 
-static int displace(gb_live_graph *project, const gb_ids *nodes)
+static int displace(gb_live_files *live, const gb_ids *nodes)
 {
 	for (size_t i = 0; i < nodes->count; i++)
-		GB_TRY(gb_live_graph_mark_dirty(project, nodes->items[i], GB_DISPLACED));
+		GB_TRY(gb_live_files_mark_dirty(live, nodes->items[i], GB_DISPLACED));
 	return GB_OK;
 }
 
-static int alert_watchers(gb_live_graph *project, uint32_t node)
+static int alert_watchers(gb_live_files *live, uint32_t node)
 {
-	for (size_t i = 0; i < project->index.paths.items[node].key_count; i++) {
-		const uint32_t key = project->index.paths.items[node].keys[i];
+	for (size_t i = 0; i < live->index.paths.items[node].key_count; i++) {
+		const uint32_t key = live->index.paths.items[node].keys[i];
 
-		if (key < project->watchers.count)
-			GB_TRY(displace(project, &project->watchers.items[key]));
+		if (key < live->watchers.count)
+			GB_TRY(displace(live, &live->watchers.items[key]));
 	}
 	return GB_OK;
 }
 
-static int read_link(const char **out, gb_live_graph *project, uint32_t node, const gb_oid *blob,
+static int read_link(const char **out, gb_live_files *live, uint32_t node, const gb_oid *blob,
                      gb_error *err)
 {
 	gb_object object = {0};
 
-	GB_TRY(gb_object_read(&object, gb_repo_reader(project->sources->repo, 0), blob, GB_OBJECT_BLOB,
-	                      gb_live_graph_name(project, node), err));
-	*out = gb_table_intern(&project->link_targets, object.data);
+	GB_TRY(gb_object_read(&object, gb_repo_reader(live->repo, 0), blob, GB_OBJECT_BLOB,
+	                      gb_live_file_name(live, node), err));
+	*out = gb_table_intern(&live->link_targets, object.data);
 	gb_object_release(&object);
 	return GB_ALLOCATED(*out);
 }
 
 /* Returns 1 if the path came, went or is a changed link. */
-static int update_index(gb_live_graph *project, uint32_t node, gb_error *err)
+static int update_index(gb_live_files *live, uint32_t node, gb_error *err)
 {
-	const gb_entry *entry = &gb_live_file_at(project, node)->pending;
-	gb_indexed_path *path = &project->index.paths.items[node];
-	const char *name = gb_live_graph_name(project, node);
+	const gb_entry *entry = &gb_live_file_at(live, node)->pending;
+	gb_indexed_path *path = &live->index.paths.items[node];
+	const char *name = gb_live_file_name(live, node);
 	const char *link_target = NULL;
 	int moved;
 
 	if (path->entry.kind == GB_ENTRY_ABSENT)
-		path->excluded = gb_sources_excludes(project->sources, name);
+		path->excluded = gb_path_is_excluded(live->options, name);
 	if (entry->kind == GB_ENTRY_SYMLINK && !path->excluded)
-		GB_TRY(read_link(&link_target, project, node, &entry->id, err));
-	if (entry->kind == GB_ENTRY_FILE)
-		GB_TRY(gb_sources_announce(project->sources, name, &entry->id));
-	moved = gb_index_set(&project->index, node, entry, link_target);
+		GB_TRY(read_link(&link_target, live, node, &entry->id, err));
+	if (entry->kind == GB_ENTRY_FILE && gb_path_is_scanned(live->options, name))
+		GB_TRY(gb_scan_cache_announce(live->cache, name, &entry->id));
+	moved = gb_index_set(&live->index, node, entry, link_target);
 	if (moved == 1)
-		GB_TRY(alert_watchers(project, node));
+		GB_TRY(alert_watchers(live, node));
 	return moved;
 }
 
-int gb_live_graph_load(gb_live_graph *project, uint32_t node, gb_error *err)
+int gb_live_files_load(gb_live_files *live, uint32_t node, gb_error *err)
 {
-	gb_live_file *file = gb_live_file_at(project, node);
+	gb_live_file *file = gb_live_file_at(live, node);
 
 	if (file->blob.scan != NULL)
 		return GB_OK;
-	return gb_scan_cache_get(&file->blob, project->sources->cache,
-	                         gb_live_graph_name(project, node), &file->content, err);
+	return gb_scan_cache_get(&file->blob, live->cache, gb_live_file_name(live, node),
+	                         &file->content, err);
 }
 
 /* To Doxygen a link to a file is a copy of it. Otherwise a link only leads includes on. */
-static int find_content(gb_oid *out, gb_live_graph *project, uint32_t node)
+static int find_content(gb_oid *out, gb_live_files *live, uint32_t node)
 {
-	const gb_indexed_path *path = &project->index.paths.items[node];
+	const gb_indexed_path *path = &live->index.paths.items[node];
 	gb_path_target location;
 
-	if (path->link_target != NULL && gb_source_options_are_doxygens(&project->sources->options)) {
-		GB_TRY(gb_index_locate(&location, &project->index, gb_live_graph_name(project, node)));
-		path = location.file != GB_NONE ? &project->index.paths.items[location.file] : path;
+	if (path->link_target != NULL && gb_source_options_are_doxygens(live->options)) {
+		GB_TRY(gb_index_locate(&location, &live->index, gb_live_file_name(live, node)));
+		path = location.file != GB_NONE ? &live->index.paths.items[location.file] : path;
 	}
 	*out = path->entry.kind == GB_ENTRY_FILE && !path->excluded ? path->entry.id : (gb_oid){{0}};
 	return GB_OK;
 }
 
-static int update_content(gb_live_graph *project, uint32_t node, gb_error *err)
+static int update_content(gb_live_files *live, uint32_t node, gb_error *err)
 {
-	const char *name = gb_live_graph_name(project, node);
-	gb_live_file *file = gb_live_file_at(project, node);
+	const char *name = gb_live_file_name(live, node);
+	gb_live_file *file = gb_live_file_at(live, node);
 	const gb_scan *before = file->blob.scan;
 	const gb_scan *after;
 	gb_oid content;
 	bool readable;
 
-	GB_TRY(find_content(&content, project, node));
+	GB_TRY(find_content(&content, live, node));
 	if (gb_oid_equal(&content, &file->content))
 		return GB_OK;
 	readable = !gb_oid_is_zero(&content);
 	file->content = content;
 	file->blob = (gb_scanned_blob){0};
-	if (readable && gb_sources_scans(project->sources, name))
-		GB_TRY(gb_live_graph_load(project, node, err));
+	if (readable && gb_path_is_scanned(live->options, name))
+		GB_TRY(gb_live_files_load(live, node, err));
 	after = file->blob.scan;
-	file->wants_own = readable && gb_sources_owns(project->sources, name, after);
-	if (before != NULL && before == after && file->own == file->wants_own)
-		return gb_live_graph_mark_resized(project, node);
-	if (before == NULL && after == NULL && !file->member && !file->wants_own)
+	file->will_be_source = readable && gb_path_is_source(live->options, name, after);
+	if (before != NULL && before == after && file->is_source == file->will_be_source)
+		return mark_resized(live, node);
+	if (before == NULL && after == NULL && !file->in_graph && !file->will_be_source)
 		return GB_OK;
-	return gb_live_graph_mark_dirty(
-	    project, node,
+	return gb_live_files_mark_dirty(
+	    live, node,
 	    before != NULL && after != NULL && gb_scans_agree(before, after) ? GB_KEPT : GB_EDITED);
 }
 
-static int review_links(gb_live_graph *project)
+static int review_symbolic_links(gb_live_files *live)
 {
-	const int everything = gb_index_review_detours(&project->index);
+	const int everything = gb_index_review_detours(&live->index);
 
 	GB_TRY(everything);
-	for (uint32_t node = 0; everything == 1 && node < gb_live_graph_size(project); node++)
-		if (gb_live_file_at(project, node)->blob.scan != NULL ||
-		    gb_live_file_at(project, node)->links.count > 0)
-			GB_TRY(gb_live_graph_mark_dirty(project, node, GB_DISPLACED));
-	return displace(project, &project->fragile);
+	for (uint32_t node = 0; everything == 1 && node < live->files.count; node++)
+		if (gb_live_file_at(live, node)->blob.scan != NULL ||
+		    gb_live_file_at(live, node)->includes.count > 0)
+			GB_TRY(gb_live_files_mark_dirty(live, node, GB_DISPLACED));
+	return displace(live, &live->watchers_of_all);
 }
 
 static bool is_same(const gb_entry *a, const gb_entry *b)
@@ -156,30 +196,88 @@ static bool is_same(const gb_entry *a, const gb_entry *b)
 	return a->kind == b->kind && (a->kind == GB_ENTRY_ABSENT || gb_oid_equal(&a->id, &b->id));
 }
 
-int gb_live_graph_apply_pending(gb_live_graph *project, gb_error *err)
+int gb_live_files_apply_pending(gb_live_files *live, gb_error *err)
 {
-	const bool copies_links = gb_source_options_are_doxygens(&project->sources->options);
-	gb_ids *pending = &project->pending;
+	const bool copies_links = gb_source_options_are_doxygens(live->options);
+	gb_ids *pending = &live->pending;
 	bool any_moved = false;
 	size_t changed = 0;
 
 	for (size_t i = 0; i < pending->count; i++) {
 		const uint32_t node = pending->items[i];
-		gb_live_file *file = gb_live_file_at(project, node);
+		gb_live_file *file = gb_live_file_at(live, node);
 		int moved;
 
 		file->is_pending = false;
-		if (is_same(&file->pending, &project->index.paths.items[node].entry))
+		if (is_same(&file->pending, &live->index.paths.items[node].entry))
 			continue;
-		GB_TRY(moved = update_index(project, node, err));
+		GB_TRY(moved = update_index(live, node, err));
 		any_moved |= moved == 1;
 		pending->items[changed++] = node;
 	}
 	pending->count = 0;
-	GB_TRY(gb_sources_read_ahead(project->sources, err));
+	GB_TRY(gb_scan_cache_read_ahead(live->cache, err));
 	for (size_t i = 0; i < changed; i++)
-		GB_TRY(update_content(project, pending->items[i], err));
-	for (size_t i = 0; copies_links && i < project->index.detours.count; i++)
-		GB_TRY(update_content(project, project->index.detours.items[i], err));
-	return any_moved ? review_links(project) : GB_OK;
+		GB_TRY(update_content(live, pending->items[i], err));
+	for (size_t i = 0; copies_links && i < live->index.detours.count; i++)
+		GB_TRY(update_content(live, live->index.detours.items[i], err));
+	return any_moved ? review_symbolic_links(live) : GB_OK;
+}
+
+static bool has_same_edges(const gb_past_file *past, const gb_live_file *file)
+{
+	if (past->edge_count != file->edge_count)
+		return false;
+	for (uint32_t i = 0; i < file->edge_count; i++) {
+		const gb_edge *a = &past->edges[i];
+		const gb_edge *b = &file->edges[i];
+
+		if (a->to != b->to || a->line != b->line || a->flags != b->flags ||
+		    (a->spelling != b->spelling && strcmp(a->spelling, b->spelling) != 0))
+			return false;
+	}
+	return true;
+}
+
+static bool has_changed(const gb_past_file *past, const gb_live_file *file)
+{
+	return past->in_graph != file->in_graph || (past->replaced && !has_same_edges(past, file)) ||
+	       (file->in_graph && (past->flags != file->flags || past->size != file->size));
+}
+
+int gb_live_files_end_update(gb_ids *out, gb_live_files *live)
+{
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < live->past.count; i++) {
+		const gb_past_file *past = &live->past.items[i];
+
+		if (rc == GB_OK && out != NULL && has_changed(past, gb_live_file_at(live, past->node)))
+			rc = GB_PUSH(out, past->node);
+		gb_live_file_at(live, past->node)->past = 0;
+		free(past->edges);
+	}
+	live->past.count = 0;
+	return rc;
+}
+
+void gb_live_files_release(gb_live_files *live)
+{
+	gb_live_files_end_update(NULL, live);
+	for (size_t i = 0; i < live->files.count; i++) {
+		free(live->files.items[i].edges);
+		GB_RELEASE(&live->files.items[i].includes);
+	}
+	for (size_t i = 0; i < live->watchers.count; i++)
+		GB_RELEASE(&live->watchers.items[i]);
+	gb_index_release(&live->index);
+	gb_resolver_release(&live->resolver);
+	gb_table_release(&live->link_targets);
+	gb_table_release(&live->watches);
+	GB_RELEASE(&live->files);
+	GB_RELEASE(&live->watchers);
+	GB_RELEASE(&live->watchers_of_all);
+	GB_RELEASE(&live->pending);
+	GB_RELEASE(&live->dirty);
+	GB_RELEASE(&live->past);
 }

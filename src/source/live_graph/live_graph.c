@@ -1,174 +1,156 @@
-/* A project's life, and the questions that it answers once settled. */
-#include "source/live_graph.h"
+/*
+ * An update costs what the change can affect, not the size of the tree. It has three steps:
+ *
+ * 1. files.c enters the new entries and marks files dirty: those whose directives
+ *    changed, and those with an include that may now mean another file. To find the second kind,
+ *    each includer watches the key (see index.h) of every spelling that it has resolved.
+ * 2. If conditions are evaluated, walks.c preprocesses again the translation units that
+ *    pass through a dirty file. That may make more files dirty.
+ * 3. edges.c makes the edges of the dirty files again.
+ *
+ * For example, src/a.c has `#include "log.h"`, which resolved to lib/log.h, so a.c watches the key
+ * "log.h". A commit adds src/log.h. That path has the same key, so a.c is dirty though it did not
+ * change, and its edge moves to src/log.h. Files that never spelled "log.h" are not looked at.
+ */
+#include "source/live_graph/live_graph.h"
 
-#include "source/internal.h"
-#include "source/walks.h"
+#include "source/live_graph/edges.h"
 
-int gb_live_graph_new(gb_live_graph **out, gb_sources *sources)
+struct gb_live_graph {
+	gb_live_files files;
+	gb_walker walker; /* unused unless conditions are evaluated */
+	gb_edge_maker edges;
+	gb_live_graph_update update;
+};
+
+int gb_live_graph_open(gb_live_graph **out, gb_repo *repo, const gb_source_options *options,
+                       gb_scan_cache *cache)
 {
-	gb_live_graph *project = calloc(1, sizeof *project);
+	gb_live_graph *live = calloc(1, sizeof *live);
 
 	*out = NULL;
-	GB_TRY(GB_ALLOCATED(project));
-	project->sources = sources;
-	project->resolver = (gb_resolver){.index = &project->index, .options = &sources->options};
-	if (gb_source_options_evaluate(&sources->options) &&
-	    gb_walks_new(&project->walks, project) < 0) {
-		gb_live_graph_free(project);
+	GB_TRY(GB_ALLOCATED(live));
+	live->files = (gb_live_files){.repo = repo,
+	                              .options = options,
+	                              .cache = cache,
+	                              .resolver = {.index = &live->files.index, .options = options}};
+	live->edges.live = &live->files;
+	live->edges.walker = gb_source_options_evaluate(options) ? &live->walker : NULL;
+	if (gb_walker_init(&live->walker, &live->files) < 0) {
+		gb_live_graph_free(live);
 		return GB_ENOMEM;
 	}
-	*out = project;
+	*out = live;
 	return GB_OK;
 }
 
-void gb_live_graph_free(gb_live_graph *project)
+void gb_live_graph_free(gb_live_graph *live)
 {
-	if (project == NULL)
+	if (live == NULL)
 		return;
-	gb_walks_free(project->walks);
-	for (size_t i = 0; i < project->files.count; i++) {
-		free(project->files.items[i].edges);
-		GB_RELEASE(&project->files.items[i].links);
-	}
-	for (size_t i = 0; i < project->past.count; i++)
-		free(project->past.items[i].edges);
-	for (size_t i = 0; i < project->watchers.count; i++)
-		GB_RELEASE(&project->watchers.items[i]);
-	gb_index_release(&project->index);
-	gb_resolver_release(&project->resolver);
-	gb_table_release(&project->link_targets);
-	gb_table_release(&project->watches);
-	GB_RELEASE(&project->files);
-	GB_RELEASE(&project->watchers);
-	GB_RELEASE(&project->fragile);
-	GB_RELEASE(&project->pending);
-	GB_RELEASE(&project->dirty);
-	GB_RELEASE(&project->included_only);
-	GB_RELEASE(&project->past);
-	GB_RELEASE(&project->links);
-	GB_RELEASE(&project->new_edges);
-	GB_RELEASE(&project->delta.added);
-	GB_RELEASE(&project->delta.removed);
-	GB_RELEASE(&project->delta.files);
-	free(project);
+	gb_edge_maker_release(&live->edges);
+	gb_walker_release(&live->walker);
+	gb_live_files_release(&live->files);
+	GB_RELEASE(&live->update.files);
+	free(live);
 }
 
-int gb_live_graph_grow(gb_live_graph *project)
+int gb_live_graph_intern(uint32_t *node, gb_live_graph *live, const char *name)
 {
-	const size_t count = project->index.paths.count;
-
-	return project->files.count < count ? GB_RESIZE(&project->files, count) : GB_OK;
+	return gb_live_files_intern(node, &live->files, name);
 }
 
-int gb_live_graph_intern(uint32_t *node, gb_live_graph *project, const char *name)
+int gb_live_graph_put_node(gb_live_graph *live, uint32_t node, const gb_entry *entry)
 {
-	GB_TRY(gb_index_intern(node, &project->index, name));
-	return gb_live_graph_grow(project);
-}
-
-int gb_live_graph_put_node(gb_live_graph *project, uint32_t node, const gb_entry *entry)
-{
-	gb_live_file *file = gb_live_file_at(project, node);
+	gb_live_file *file = gb_live_file_at(&live->files, node);
 	const bool listed = file->is_pending;
 
 	file->pending = *entry;
 	file->is_pending = true;
-	return listed ? GB_OK : GB_PUSH(&project->pending, node);
-}
-
-static int put_path(gb_live_graph *project, const char *path, const gb_entry *entry)
-{
-	uint32_t node;
-
-	GB_TRY(gb_live_graph_intern(&node, project, path));
-	return gb_live_graph_put_node(project, node, entry);
+	return listed ? GB_OK : GB_PUSH(&live->files.pending, node);
 }
 
 static int put_change(void *context, const char *path, const gb_entry *before,
                       const gb_entry *after, gb_error *err)
 {
+	uint32_t node;
+
 	(void)before;
 	(void)err;
-	return put_path(context, path, after);
+	GB_TRY(gb_live_graph_intern(&node, context, path));
+	return gb_live_graph_put_node(context, node, after);
 }
 
-int gb_live_graph_put_diff(gb_live_graph *project, const gb_oid *before, const gb_oid *after,
+int gb_live_graph_put_diff(gb_live_graph *live, const gb_oid *before, const gb_oid *after,
                            gb_error *err)
 {
-	const gb_tree_visitor visitor = {.visit = put_change, .context = project};
+	const gb_tree_visitor visitor = {.visit = put_change, .context = live};
 
-	return gb_tree_diff(gb_repo_reader(project->sources->repo, 0), before, after, &visitor, err);
+	return gb_tree_diff(gb_repo_reader(live->files.repo, 0), before, after, &visitor, err);
 }
 
-int gb_live_graph_settle(const gb_live_graph_update **out, gb_live_graph *project, gb_error *err)
+int gb_live_graph_settle(const gb_live_graph_update **out, gb_live_graph *live, gb_error *err)
 {
-	GB_TRY(gb_live_graph_apply_pending(project, err));
-	if (project->walks != NULL)
-		GB_TRY(gb_walks_update(project->walks, err));
-	GB_TRY(gb_live_graph_refresh_edges(project, err));
-	if (out != NULL) {
-		GB_TRY(gb_live_graph_make_delta(project));
-		*out = &project->delta;
-	}
-	for (; project->past.count > 0; project->past.count--) {
-		const gb_past_file *past = &project->past.items[project->past.count - 1];
-
-		gb_live_file_at(project, past->node)->past = 0;
-		free(past->edges);
-	}
-	return GB_OK;
+	GB_TRY(gb_live_files_apply_pending(&live->files, err));
+	if (live->edges.walker != NULL)
+		GB_TRY(gb_walks_update(&live->walker, err));
+	GB_TRY(gb_edge_maker_run(&live->edges, err));
+	live->update.files.count = 0;
+	if (out != NULL)
+		*out = &live->update;
+	return gb_live_files_end_update(out != NULL ? &live->update.files : NULL, &live->files);
 }
 
-uint32_t gb_live_graph_find(const gb_live_graph *project, const char *name)
+uint32_t gb_live_graph_find(const gb_live_graph *live, const char *name)
 {
-	return gb_table_find_string(&project->index.names, name);
+	return gb_table_find_string(&live->files.index.names, name);
 }
 
-uint32_t gb_live_graph_size(const gb_live_graph *project)
+uint32_t gb_live_graph_size(const gb_live_graph *live)
 {
-	return (uint32_t)project->files.count;
+	return (uint32_t)live->files.files.count;
 }
 
-bool gb_live_graph_has(const gb_live_graph *project, uint32_t node)
+bool gb_live_graph_has(const gb_live_graph *live, uint32_t node)
 {
-	const gb_live_file *file = gb_live_file_at(project, node);
+	const gb_live_file *file = gb_live_file_at(&live->files, node);
 
-	return file->member || file->users > 0;
+	return file->in_graph || file->users > 0;
 }
 
-gb_node gb_live_graph_node(const gb_live_graph *project, uint32_t node)
+gb_node gb_live_graph_node(const gb_live_graph *live, uint32_t node)
 {
-	const gb_live_file *file = gb_live_file_at(project, node);
-	const char *name = gb_live_graph_name(project, node);
+	const gb_live_file *file = gb_live_file_at(&live->files, node);
+	const char *name = gb_live_file_name(&live->files, node);
 
-	if (file->member)
+	if (file->in_graph)
 		return (gb_node){.name = name, .flags = file->flags, .size = file->size};
 	return (gb_node){.name = name, .flags = name[0] == '<' ? GB_NODE_EXTERNAL : 0};
 }
 
-gb_entry gb_live_graph_entry(const gb_live_graph *project, uint32_t node)
+gb_entry gb_live_graph_entry(const gb_live_graph *live, uint32_t node)
 {
-	return project->index.paths.items[node].entry;
+	return live->files.index.paths.items[node].entry;
 }
 
-size_t gb_live_graph_edges_of(const gb_edge **out, const gb_live_graph *project, uint32_t node)
+size_t gb_live_graph_edges_of(const gb_edge **out, const gb_live_graph *live, uint32_t node)
 {
-	*out = gb_live_file_at(project, node)->edges;
-	return gb_live_file_at(project, node)->edge_count;
+	*out = gb_live_file_at(&live->files, node)->edges;
+	return gb_live_file_at(&live->files, node)->edge_count;
 }
 
-static int fill_graph(gb_graph *graph, uint32_t *numbers, const gb_live_graph *project)
+static int fill_graph(gb_graph *graph, uint32_t *numbers, const gb_live_graph *live)
 {
-	for (uint32_t node = 0; node < gb_live_graph_size(project); node++) {
-		const gb_node described = gb_live_graph_node(project, node);
+	for (uint32_t node = 0; node < gb_live_graph_size(live); node++) {
+		const gb_node described = gb_live_graph_node(live, node);
 
-		if (!gb_live_graph_has(project, node))
+		if (!gb_live_graph_has(live, node))
 			continue;
 		GB_TRY(gb_graph_add_node(&numbers[node], graph, described.name, described.flags));
 		graph->nodes.items[numbers[node]].size = described.size;
 	}
-	for (uint32_t node = 0; node < gb_live_graph_size(project); node++) {
-		const gb_live_file *file = gb_live_file_at(project, node);
+	for (uint32_t node = 0; node < gb_live_graph_size(live); node++) {
+		const gb_live_file *file = gb_live_file_at(&live->files, node);
 
 		for (uint32_t i = 0; i < file->edge_count; i++) {
 			gb_edge edge = file->edges[i];
@@ -181,19 +163,89 @@ static int fill_graph(gb_graph *graph, uint32_t *numbers, const gb_live_graph *p
 	return gb_graph_seal(graph);
 }
 
-int gb_live_graph_graph(gb_graph **out, const gb_live_graph *project)
+int gb_live_graph_graph(gb_graph **out, const gb_live_graph *live)
 {
-	uint32_t *numbers = gb_calloc(gb_live_graph_size(project), sizeof *numbers);
+	uint32_t *numbers = gb_calloc(gb_live_graph_size(live), sizeof *numbers);
 	gb_graph *graph = NULL;
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(numbers));
 	GB_STEP(gb_graph_new(&graph));
-	GB_STEP(fill_graph(graph, numbers, project));
+	GB_STEP(fill_graph(graph, numbers, live));
 done:
 	if (rc < 0)
 		gb_graph_free(graph);
 	*out = rc < 0 ? NULL : graph;
 	free(numbers);
 	return rc;
+}
+
+static int list_candidates(gb_unresolved *out, gb_arena *strings, gb_live_graph *live,
+                           const gb_include *include)
+{
+	const gb_ids *candidates = &live->files.resolver.candidates;
+	gb_resolution resolution;
+	const char **names;
+
+	GB_TRY(gb_live_files_resolve(&resolution, &live->files, include));
+	GB_TRY(GB_ALLOCATED(names = gb_arena_alloc(strings, candidates->count, sizeof *names)));
+	for (size_t i = 0; i < candidates->count; i++)
+		names[i] = gb_live_file_name(&live->files, candidates->items[i]);
+	gb_sort(names, candidates->count, sizeof *names, gb_compare_strings);
+	for (size_t i = 0; i < candidates->count; i++)
+		if (i == 0 || strcmp(names[i], names[out->candidate_count - 1]) != 0)
+			GB_TRY(
+			    GB_ALLOCATED(names[out->candidate_count++] = gb_arena_strdup(strings, names[i])));
+	out->candidates = names;
+	return GB_OK;
+}
+
+static int list_include(gb_unresolved_list *out, gb_live_graph *live,
+                        const gb_counted_include *counted)
+{
+	gb_unresolved entry = {
+	    .file = gb_arena_strdup(&out->strings,
+	                            gb_live_file_name(&live->files, counted->include.includer)),
+	    .line = counted->line,
+	    .reason = counted->ambiguous ? GB_UNRESOLVED_AMBIGUOUS : GB_UNRESOLVED_MACRO,
+	    .spelling = gb_arena_strdup(&out->strings, counted->include.spelling)};
+
+	if (entry.file == NULL || entry.spelling == NULL)
+		return GB_ENOMEM;
+	if (counted->ambiguous)
+		GB_TRY(list_candidates(&entry, &out->strings, live, &counted->include));
+	return GB_PUSH(&out->includes, entry);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+	const gb_unresolved *a = left;
+	const gb_unresolved *b = right;
+	const int order = strcmp(a->file, b->file);
+
+	if (order != 0)
+		return order;
+	return a->line != b->line ? GB_COMPARE(a->line, b->line) : strcmp(a->spelling, b->spelling);
+}
+
+int gb_live_graph_unresolved(gb_unresolved_list *out, gb_live_graph *live)
+{
+	for (uint32_t node = 0; node < gb_live_graph_size(live); node++) {
+		const gb_live_file *file = gb_live_file_at(&live->files, node);
+
+		if (!file->in_graph || !file->doubtful)
+			continue;
+		GB_TRY(gb_edge_maker_list_includes(&live->edges, node));
+		for (size_t i = 0; i < live->edges.includes.count; i++)
+			if (gb_include_is_doubtful(&live->edges.includes.items[i]))
+				GB_TRY(list_include(out, live, &live->edges.includes.items[i]));
+	}
+	GB_SORT(&out->includes, compare_entries);
+	return GB_OK;
+}
+
+void gb_unresolved_list_release(gb_unresolved_list *list)
+{
+	GB_RELEASE(&list->includes);
+	gb_arena_release(&list->strings);
 }

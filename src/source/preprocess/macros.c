@@ -24,7 +24,7 @@ uint32_t gb_macros_consult(gb_macros *macros, const char *name, size_t size)
 		macros->failed = true;
 		return GB_NONE;
 	}
-	macros->lessons += macros->symbols.items[symbol].omitted && !gb_macros_matters(macros, symbol);
+	macros->misses += macros->symbols.items[symbol].omitted && !gb_macros_matters(macros, symbol);
 	macros->symbols.items[symbol].consulted = true;
 	return symbol;
 }
@@ -46,7 +46,7 @@ void gb_macros_count_attempt(gb_macros *macros, unsigned attempt)
 {
 	if (attempt == MOST_ATTEMPTS) {
 		macros->all_matter = true;
-		macros->lessons++;
+		macros->misses++;
 	}
 }
 

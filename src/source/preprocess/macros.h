@@ -45,7 +45,7 @@ typedef struct gb_macros {
 	gb_table names;
 	GB_ARRAY(gb_macro) symbols;
 	uint64_t run;
-	uint64_t lessons; /* grows whenever an omitted macro turns out to matter */
+	uint64_t misses; /* grows whenever an omitted macro turns out to matter */
 	bool all_matter;
 	bool failed; /* out of memory while consulting */
 } gb_macros;

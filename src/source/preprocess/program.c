@@ -150,7 +150,7 @@ static int make_once(maker *self)
 	gb_program *program = self->program;
 
 	program->instructions.count = program->omitted.count = program->tests_end = 0;
-	program->lessons = self->macros->lessons;
+	program->misses = self->macros->misses;
 	for (uint32_t at = 0; at < program->scan->count; at++)
 		GB_TRY(add_directive(self, at));
 	study(program, self->macros);
@@ -180,10 +180,10 @@ int gb_program_make(gb_program *out, const gb_scan *scan, gb_macros *macros)
 
 bool gb_program_is_complete(gb_program *program, const gb_macros *macros)
 {
-	for (size_t i = 0; program->lessons != macros->lessons && i < program->omitted.count; i++)
+	for (size_t i = 0; program->misses != macros->misses && i < program->omitted.count; i++)
 		if (gb_macros_matters(macros, program->omitted.items[i]))
 			return false;
-	program->lessons = macros->lessons;
+	program->misses = macros->misses;
 	return true;
 }
 

@@ -30,7 +30,7 @@ typedef struct gb_program {
 	const gb_scan *scan;
 	GB_ARRAY(gb_instruction) instructions;
 	gb_ids omitted;     /* the symbols whose definitions are left out */
-	uint64_t lessons;   /* of the macros, when it was last found complete */
+	uint64_t misses;    /* of the macros, when it was last found complete */
 	uint32_t guard;     /* a symbol which, once defined, makes it do nothing; or GB_NONE */
 	uint32_t tests_end; /* no instruction from here on reads a macro */
 } gb_program;

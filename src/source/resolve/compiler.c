@@ -121,7 +121,7 @@ static const gb_ids *bucket_of(const lookup *self)
 static int locate(gb_path_target *out, lookup *self, const char *path)
 {
 	GB_TRY(gb_index_locate(out, self->resolver->index, path));
-	self->result->fragile |= out->via_link;
+	self->result->watches_all |= out->via_link;
 	return GB_OK;
 }
 

@@ -42,7 +42,7 @@ static int look_in(disk_search *self, const char *directory, size_t size)
 	if (name == GB_NONE || index->paths.items[name].entry.kind != GB_ENTRY_SYMLINK)
 		name = location.file;
 	self->found = (found_file){location.file != GB_NONE ? name : GB_NONE, location.file};
-	self->result->fragile |= location.via_link;
+	self->result->watches_all |= location.via_link;
 	return GB_OK;
 }
 
@@ -63,7 +63,7 @@ static int is_input(gb_resolution *result, gb_resolver *resolver, uint32_t node)
 	gb_path_target location;
 
 	GB_TRY(gb_index_locate(&location, resolver->index, name));
-	result->fragile |= location.via_link;
+	result->watches_all |= location.via_link;
 	if (!path->input_is_known)
 		path->is_input = dialect->is_input(dialect->context, name);
 	path->input_is_known = true;

@@ -1,4 +1,22 @@
-#include "source/walker.h"
+/*
+ * A walk preprocesses one root file as a compiler would, but over programs (preprocess/program.h)
+ * in place of text. It keeps a stack of open files and a stack of open #ifs, and records as steps
+ * each file that it enters and each include that it follows.
+ *
+ *     a.c:  #define FAST        h.h:  #ifdef FAST
+ *           #include "h.h"            #include "fast.h"
+ *                                     #elif __has_include(<zlib.h>)
+ *     b.c:  #include "h.h"            #include "zip.h"
+ *                                     #endif
+ *
+ * The walk of a.c enters h.h and follows "fast.h". That of b.c cannot know whether zlib is
+ * installed, so it follows "zip.h" and marks the step unsure. An include that is only ever followed
+ * in unsure branches becomes a conditional edge, and a macro set in one is unsure too.
+ *
+ * Programs leave out the macros that nothing has tested so far. If a walk tests one of those, it
+ * may have gone wrong, so it is repeated with programs that have it.
+ */
+#include "source/live_graph/walker.h"
 
 #include "source/database.h"
 #include "source/flags.h"
@@ -12,7 +30,7 @@ enum {
 };
 
 /* A file being read. */
-typedef struct gb_frame {
+typedef struct gb_walker_frame {
 	gb_instruction *instructions;
 	uint32_t count;
 	uint32_t at;
@@ -28,7 +46,7 @@ typedef struct gb_branching {
 
 static const gb_source_options *options_of(const gb_walker *self)
 {
-	return &self->project->sources->options;
+	return self->live->options;
 }
 
 static bool is_doxygens(const gb_walker *self)
@@ -38,7 +56,7 @@ static bool is_doxygens(const gb_walker *self)
 
 static const gb_scan *scan_of(const gb_walker *self, uint32_t file)
 {
-	return gb_live_file_at(self->project, file)->blob.scan;
+	return gb_live_file_at(self->live, file)->blob.scan;
 }
 
 static frame *top(const gb_walker *self)
@@ -48,12 +66,12 @@ static frame *top(const gb_walker *self)
 
 int gb_walker_grow(gb_walker *walker)
 {
-	const size_t count = gb_live_graph_size(walker->project);
+	const size_t count = walker->live->files.count;
 
 	return walker->files.count < count ? GB_RESIZE(&walker->files, count) : GB_OK;
 }
 
-/* The two programs have the same includes. Takes over `program`, and leaves the former there. */
+/* The two programs have the same includes. The old one is left in `program`. */
 static void swap_program(gb_walked_file *file, gb_program *program)
 {
 	const gb_program former = file->program;
@@ -67,8 +85,9 @@ static void swap_program(gb_walked_file *file, gb_program *program)
 		while (old->kind != GB_DIRECTIVE_INCLUDE)
 			old++;
 		include->next = old++->next;
-		for (uint32_t take = include->next; take > 0; take = file->takes.items[take - 1].next)
-			file->takes.items[take - 1].directive = include->directive;
+		for (uint32_t resolved = include->next; resolved > 0;
+		     resolved = file->resolutions.items[resolved - 1].next)
+			file->resolutions.items[resolved - 1].directive = include->directive;
 	}
 	file->program = *program;
 	*program = former;
@@ -97,7 +116,7 @@ static int prepare_program(gb_walker *self, uint32_t node, gb_error *err)
 
 	if (file->program.scan != NULL && gb_program_is_complete(&file->program, &self->macros))
 		return GB_OK;
-	GB_TRY(gb_live_graph_load(self->project, node, err));
+	GB_TRY(gb_live_files_load(self->live, node, err));
 	rc = gb_program_make(&program, scan_of(self, node), &self->macros);
 	if (rc >= 0)
 		swap_program(file, &program);
@@ -111,7 +130,7 @@ static int enter_file(gb_walker *self, uint32_t node, bool once, gb_error *err)
 
 	if (file->run != self->macros.run) {
 		GB_TRY(prepare_program(self, node, err));
-		GB_TRY(GB_PUSH(&self->steps, (gb_step){node, GB_NONE}));
+		GB_TRY(GB_PUSH(&self->steps, (gb_walker_step){node, GB_NONE}));
 		file->run = self->macros.run;
 		file->entries = 0;
 	} else if (once || file->once || file->entries == MOST_ENTRIES ||
@@ -125,66 +144,66 @@ static int enter_file(gb_walker *self, uint32_t node, bool once, gb_error *err)
 	                                      .count = (uint32_t)file->program.instructions.count});
 }
 
-static bool is_same_answer(const gb_resolved_include *take, const gb_include *include,
+static bool is_same_answer(const gb_resolved_include *resolved, const gb_include *include,
                            const gb_resolution *answer)
 {
-	return take->resolution.node == answer->node && take->resolution.file == answer->file &&
-	       take->resolution.ambiguous == answer->ambiguous &&
-	       strcmp(take->include.spelling, include->spelling) == 0;
+	return resolved->resolution.node == answer->node && resolved->resolution.file == answer->file &&
+	       resolved->resolution.ambiguous == answer->ambiguous &&
+	       strcmp(resolved->include.spelling, include->spelling) == 0;
 }
 
-static bool seems_generated(const gb_resolved_include *take)
+static bool seems_generated(const gb_resolved_include *resolved)
 {
-	const char *spelling = take->include.spelling;
+	const char *spelling = resolved->include.spelling;
 
-	if (take->resolution.file != GB_NONE || take->resolution.node == GB_NONE)
+	if (resolved->resolution.file != GB_NONE || resolved->resolution.node == GB_NONE)
 		return false;
-	if ((take->include.flags & GB_INCLUDE_ANGLED) != 0 &&
+	if ((resolved->include.flags & GB_INCLUDE_ANGLED) != 0 &&
 	    strcasestr(gb_path_basename(spelling), "config") == NULL)
 		return false;
 	return !gb_is_system_header(spelling, strlen(spelling));
 }
 
-static int add_take(uint32_t *out, gb_walker *self, gb_instruction *instruction,
-                    const gb_include *include)
+static int add_resolution(uint32_t *out, gb_walker *self, gb_instruction *instruction,
+                          const gb_include *include)
 {
-	gb_resolved_include take = {.directive = instruction->directive,
-	                            .next = instruction->next,
-	                            .include = *include,
-	                            .resolution = {.node = GB_NONE, .file = GB_NONE}};
+	gb_resolved_include resolved = {.directive = instruction->directive,
+	                                .next = instruction->next,
+	                                .include = *include,
+	                                .resolution = {.node = GB_NONE, .file = GB_NONE}};
 	gb_walked_file *file;
 
 	if ((include->flags & GB_INCLUDE_COMPUTED) == 0)
-		GB_TRY(gb_live_graph_resolve(&take.resolution, self->project, include));
-	take.seems_generated = options_of(self)->database != NULL && seems_generated(&take);
+		GB_TRY(gb_live_files_resolve(&resolved.resolution, self->live, include));
+	resolved.seems_generated = options_of(self)->database != NULL && seems_generated(&resolved);
 	GB_TRY(gb_walker_grow(self));
 	file = &self->files.items[include->includer];
-	for (*out = take.next - 1; *out != GB_NONE; *out = file->takes.items[*out].next - 1) {
-		if (is_same_answer(&file->takes.items[*out], include, &take.resolution)) {
-			file->takes.items[*out].include = *include;
-			file->takes.items[*out].seems_generated = take.seems_generated;
+	for (*out = resolved.next - 1; *out != GB_NONE; *out = file->resolutions.items[*out].next - 1) {
+		if (is_same_answer(&file->resolutions.items[*out], include, &resolved.resolution)) {
+			file->resolutions.items[*out].include = *include;
+			file->resolutions.items[*out].seems_generated = resolved.seems_generated;
 			return GB_OK;
 		}
 	}
-	*out = (uint32_t)file->takes.count;
-	GB_TRY(GB_PUSH(&file->takes, take));
+	*out = (uint32_t)file->resolutions.count;
+	GB_TRY(GB_PUSH(&file->resolutions, resolved));
 	instruction->next = *out + 1;
 	return GB_OK;
 }
 
-static int find_take(uint32_t *out, gb_walker *self, gb_instruction *instruction,
-                     const gb_include *include)
+static int find_resolution(uint32_t *out, gb_walker *self, gb_instruction *instruction,
+                           const gb_include *include)
 {
-	const gb_resolved_include *takes = self->files.items[include->includer].takes.items;
+	const gb_resolved_include *resolutions = self->files.items[include->includer].resolutions.items;
 
-	for (*out = instruction->next - 1; *out != GB_NONE; *out = takes[*out].next - 1) {
-		const gb_include *known = &takes[*out].include;
+	for (*out = instruction->next - 1; *out != GB_NONE; *out = resolutions[*out].next - 1) {
+		const gb_include *known = &resolutions[*out].include;
 
 		if (known->search == include->search && known->spelling == include->spelling &&
 		    known->flags == include->flags)
 			return GB_OK;
 	}
-	return add_take(out, self, instruction, include);
+	return add_resolution(out, self, instruction, include);
 }
 
 /* To Doxygen, included files only lend their macros to the root. */
@@ -195,18 +214,20 @@ static bool is_worth_entering(const gb_walker *self)
 	return !is_doxygens(self) || root->at < self->files.items[root->file].program.tests_end;
 }
 
-static int take_include(gb_walker *self, gb_instruction *instruction, const gb_include *include,
-                        gb_error *err)
+static int follow_include(gb_walker *self, gb_instruction *instruction, const gb_include *include,
+                          gb_error *err)
 {
 	const bool once = is_doxygens(self) || (include->flags & GB_INCLUDE_IMPORT) != 0;
-	uint32_t take;
+	uint32_t resolved;
 	uint32_t file;
 
-	GB_TRY(find_take(&take, self, instruction, include));
+	GB_TRY(find_resolution(&resolved, self, instruction, include));
 	if (!is_doxygens(self) || self->frames.count == 1)
-		GB_TRY(GB_PUSH(&self->steps, (gb_step){include->includer, take * 2 + top(self)->unsure}));
-	file = self->files.items[include->includer].takes.items[take].resolution.file;
-	self->lacks_header |= self->files.items[include->includer].takes.items[take].seems_generated;
+		GB_TRY(GB_PUSH(&self->steps,
+		               (gb_walker_step){include->includer, resolved * 2 + top(self)->unsure}));
+	file = self->files.items[include->includer].resolutions.items[resolved].resolution.file;
+	self->lacks_header |=
+	    self->files.items[include->includer].resolutions.items[resolved].seems_generated;
 	return file != GB_NONE && is_worth_entering(self) ? enter_file(self, file, once, err) : GB_OK;
 }
 
@@ -245,7 +266,7 @@ static int read_include(gb_walker *self, gb_instruction *instruction, gb_error *
 	if ((include.flags & GB_INCLUDE_COMPUTED) != 0 &&
 	    (!is_doxygens(self) || options_of(self)->doxygen.expands_macros))
 		GB_TRY(expand_name(&include, self));
-	return take_include(self, instruction, &include, err);
+	return follow_include(self, instruction, &include, err);
 }
 
 /* Of a library's header that the repository lacks, nobody can say whether it is installed. */
@@ -255,7 +276,7 @@ static int has_include(gb_truth *out, void *context, const char *name, unsigned 
 	const gb_include include = {top(self)->file, name, flags, self->search};
 	gb_resolution resolution;
 
-	GB_TRY(gb_live_graph_resolve(&resolution, self->project, &include));
+	GB_TRY(gb_live_files_resolve(&resolution, self->live, &include));
 	if (resolution.exists || gb_is_standard_header(name, strlen(name)))
 		*out = GB_TRUE;
 	else
@@ -406,17 +427,17 @@ static int define_language(gb_walker *self, const char *path, const gb_compilati
 static int force_include(gb_walker *self, uint32_t root, const char *spelling, gb_error *err)
 {
 	const gb_include include = {root, spelling, GB_INCLUDE_FORCED, self->search};
-	gb_instruction forced = {.directive = GB_NONE, .next = self->files.items[root].forced_takes};
-	const int rc = take_include(self, &forced, &include, err);
+	gb_instruction forced = {.directive = GB_NONE, .next = self->files.items[root].first_forced};
+	const int rc = follow_include(self, &forced, &include, err);
 
-	self->files.items[root].forced_takes = forced.next;
+	self->files.items[root].first_forced = forced.next;
 	return rc < 0 ? rc : read_files(self, 1, err);
 }
 
 static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compilation,
                     gb_error *err)
 {
-	const char *path = gb_live_graph_name(self->project, root);
+	const char *path = gb_live_file_name(self->live, root);
 	const size_t flag_count = compilation != NULL ? compilation->flag_count : 0;
 
 	gb_macros_start_run(&self->macros);
@@ -437,11 +458,11 @@ static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compil
 	return read_files(self, 0, err);
 }
 
-int gb_walker_init(gb_walker *walker, gb_live_graph *project)
+int gb_walker_init(gb_walker *walker, gb_live_files *live)
 {
-	const gb_strings *options = &project->sources->options.defines;
+	const gb_strings *options = &live->options->defines;
 
-	walker->project = project;
+	walker->live = live;
 	for (size_t i = 0; i < options->count; i++) {
 		const char *definition = gb_macro_from_option(&walker->arena, options->items[i]);
 
@@ -454,7 +475,7 @@ int gb_walker_init(gb_walker *walker, gb_live_graph *project)
 static int run_compilations(gb_walker *walker, uint32_t root, gb_error *err)
 {
 	const gb_database *database = is_doxygens(walker) ? NULL : options_of(walker)->database;
-	const char *path = gb_live_graph_name(walker->project, root);
+	const char *path = gb_live_file_name(walker->live, root);
 	const gb_compilation *entries;
 	size_t count;
 
@@ -471,12 +492,12 @@ static int run_compilations(gb_walker *walker, uint32_t root, gb_error *err)
 int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err)
 {
 	for (unsigned attempt = 1;; attempt++) {
-		const uint64_t lessons = walker->macros.lessons;
+		const uint64_t misses = walker->macros.misses;
 		const int rc = run_compilations(walker, root, err);
 
 		if (rc == GB_ENOMEM || walker->macros.failed)
 			return GB_ENOMEM;
-		if (walker->macros.lessons == lessons)
+		if (walker->macros.misses == misses)
 			return rc;
 		gb_macros_count_attempt(&walker->macros, attempt);
 	}
@@ -485,9 +506,9 @@ int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err)
 void gb_walked_file_forget(gb_walked_file *file)
 {
 	gb_program_release(&file->program);
-	file->forced_takes = 0;
+	file->first_forced = 0;
 	GB_RELEASE(&file->visits);
-	GB_RELEASE(&file->takes);
+	GB_RELEASE(&file->resolutions);
 }
 
 void gb_walker_release(gb_walker *walker)

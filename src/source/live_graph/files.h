@@ -1,0 +1,122 @@
+/*
+ * The lowest layer of a live graph: the files of its tree, and which of them are dirty, that is,
+ * need their edges made again.
+ *
+ * A file is in the graph as a source (by its name, such as a.c), or else only while something in
+ * the graph includes it (such as table.txt). The second kind is called included-only.
+ */
+#ifndef GB_SOURCE_LIVE_GRAPH_FILES_H
+#define GB_SOURCE_LIVE_GRAPH_FILES_H
+
+#include "graph/graph.h"
+#include "source/cache.h"
+#include "source/resolve.h"
+
+/* An include that counts, and where it leads. */
+typedef struct gb_counted_include {
+	gb_include include; /* for `#include NAME`, `spelling` is NAME unless its value is known */
+	uint32_t line;
+	uint32_t node; /* GB_NONE if it is not known */
+	bool ambiguous;
+	bool conditional;
+} gb_counted_include;
+
+typedef GB_ARRAY(gb_counted_include) gb_counted_includes;
+
+static inline bool gb_include_is_doubtful(const gb_counted_include *counted)
+{
+	return counted->ambiguous || counted->node == GB_NONE;
+}
+
+/* Why a file is dirty. Of two reasons, the later in this list holds. */
+typedef enum gb_file_state {
+	GB_KEPT,     /* at most its lines moved */
+	GB_EDITED,   /* its directives may have changed */
+	GB_DISPLACED /* its includes may lead elsewhere */
+} gb_file_state;
+
+typedef struct gb_live_file {
+	gb_scanned_blob blob;         /* `scan` is NULL until the present content is loaded */
+	gb_oid content;               /* the blob to scan; zero if there is none to read */
+	gb_counted_includes includes; /* for reuse; empty if displaced or conditions are evaluated */
+	gb_edge *edges;
+	uint32_t edge_count;
+	uint32_t flags; /* GB_NODE_ */
+	uint32_t size;
+	uint32_t users;        /* the edges that enter it */
+	uint32_t source_users; /* those of them that leave sources */
+	uint64_t mark;         /* scratch, while one file's edges are made */
+	gb_entry pending;
+	bool is_pending;
+	bool will_be_source; /* what `is_source` becomes when its edges are made again */
+	bool is_source;
+	bool in_graph;
+	bool doubtful; /* one of its includes is */
+	bool listed_as_included_only;
+	bool reached; /* scratch, while the included-only files are reviewed */
+	bool dirty;
+	gb_file_state state;
+	uint32_t past; /* 1 + its place in `past`, or 0 if this update has not touched it */
+} gb_live_file;
+
+/* What a file was before this update. */
+typedef struct gb_past_file {
+	uint32_t node;
+	bool in_graph;
+	uint32_t flags;
+	uint32_t size;
+	bool replaced; /* otherwise it still has its edges, and the next two are not set */
+	gb_edge *edges;
+	uint32_t edge_count;
+} gb_past_file;
+
+/* Set the first three and the resolver's two, and start the rest at zero. */
+typedef struct gb_live_files {
+	gb_repo *repo;
+	const gb_source_options *options;
+	gb_scan_cache *cache;
+	gb_index index;
+	gb_resolver resolver;
+	GB_ARRAY(gb_live_file) files; /* by node */
+	gb_table link_targets;        /* of symbolic links */
+
+	/* The includers to resolve again when a path comes or goes. None is ever removed. */
+	GB_ARRAY(gb_ids) watchers; /* by the index's key */
+	gb_ids watchers_of_all;
+	gb_table watches; /* the pairs of key and watcher, against repeats */
+
+	gb_ids pending;
+	gb_ids dirty;
+	GB_ARRAY(gb_past_file) past;
+} gb_live_files;
+
+void gb_live_files_release(gb_live_files *live);
+int gb_live_files_intern(uint32_t *node, gb_live_files *live, const char *name);
+
+/* Moves the pending entries into the index, and marks dirty the files that they can affect. */
+int gb_live_files_apply_pending(gb_live_files *live, gb_error *err);
+
+/* Makes sure that the file has its `blob`. */
+int gb_live_files_load(gb_live_files *live, uint32_t node, gb_error *err);
+int gb_live_files_mark_dirty(gb_live_files *live, uint32_t node, gb_file_state state);
+
+/* Resolves, and has the includer displaced whenever the answer may change. May move the files. */
+int gb_live_files_resolve(gb_resolution *out, gb_live_files *live, const gb_include *include);
+
+/* Call before a file changes. *out lasts until the next call. */
+int gb_live_files_remember_past(gb_past_file **out, gb_live_files *live, uint32_t node);
+
+/* Appends the files that differ from their past, unless `out` is NULL, and forgets the past. */
+int gb_live_files_end_update(gb_ids *out, gb_live_files *live);
+
+static inline gb_live_file *gb_live_file_at(const gb_live_files *live, uint32_t node)
+{
+	return &live->files.items[node];
+}
+
+static inline const char *gb_live_file_name(const gb_live_files *live, uint32_t node)
+{
+	return gb_index_name(&live->index, node);
+}
+
+#endif

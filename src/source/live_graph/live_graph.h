@@ -1,0 +1,82 @@
+/*
+ * An include graph that follows a changing tree. It starts as the empty tree. Put in the entries
+ * that differ, in any order and towards any commit, then call gb_live_graph_settle() to update it.
+ * After a failure it can only be freed.
+ *
+ * A node is a number that stands for one name (a path or <spelling>) as long as the graph lives.
+ */
+#ifndef GB_SOURCE_LIVE_GRAPH_LIVE_GRAPH_H
+#define GB_SOURCE_LIVE_GRAPH_LIVE_GRAPH_H
+
+#include "git/tree.h"
+#include "graph/graph.h"
+#include "source/cache.h"
+
+typedef struct gb_live_graph gb_live_graph;
+
+/* Borrows the last three. Callers outside this folder get one from their gb_sources. */
+int gb_live_graph_open(gb_live_graph **out, gb_repo *repo, const gb_source_options *options,
+                       gb_scan_cache *cache);
+void gb_live_graph_free(gb_live_graph *live);
+
+/* Give it every entry that is not a tree, source or not; GB_ENTRY_ABSENT removes one.
+ * `node` comes from gb_live_graph_intern(). */
+int gb_live_graph_put_node(gb_live_graph *live, uint32_t node, const gb_entry *entry);
+/* Puts all that differs between two trees; NULL is the empty tree. */
+int gb_live_graph_put_diff(gb_live_graph *live, const gb_oid *before, const gb_oid *after,
+                           gb_error *err);
+
+/* What one update changed, in an order that is the same on every run. */
+typedef struct gb_live_graph_update {
+	gb_ids files; /* that came, went, or changed in size, flags or any detail of edges */
+} gb_live_graph_update;
+
+/* Brings the graph up to date. *out lasts until the next call; `out` may be NULL. */
+int gb_live_graph_settle(const gb_live_graph_update **out, gb_live_graph *live, gb_error *err);
+
+/* Numbers a name, whether or not it is in the tree. */
+int gb_live_graph_intern(uint32_t *node, gb_live_graph *live, const char *name);
+/* The node, or GB_NONE if the name was never seen. */
+uint32_t gb_live_graph_find(const gb_live_graph *live, const char *name);
+/* Every node is below this. */
+uint32_t gb_live_graph_size(const gb_live_graph *live);
+
+/* The rest describes the graph as of the last update. Names and spellings last as long as it. */
+
+/* Whether the node is in the graph: a source, an included file, or an included <spelling>. */
+bool gb_live_graph_has(const gb_live_graph *live, uint32_t node);
+/* Its name, flags and size. */
+gb_node gb_live_graph_node(const gb_live_graph *live, uint32_t node);
+/* Its entry in the tree. */
+gb_entry gb_live_graph_entry(const gb_live_graph *live, uint32_t node);
+/* The edges that leave it, by line, one for each target. Returns their count. */
+size_t gb_live_graph_edges_of(const gb_edge **out, const gb_live_graph *live, uint32_t node);
+
+/* A sealed copy, whose nodes have numbers of their own. */
+int gb_live_graph_graph(gb_graph **out, const gb_live_graph *live);
+typedef enum gb_unresolved_reason {
+	GB_UNRESOLVED_AMBIGUOUS, /* several files fit equally well; the edge goes to <spelling> */
+	GB_UNRESOLVED_MACRO      /* `#include NAME`; there is no edge */
+} gb_unresolved_reason;
+
+typedef struct gb_unresolved {
+	const char *file;
+	uint32_t line;
+	gb_unresolved_reason reason;
+	const char *spelling;          /* without quotes or brackets */
+	const char *const *candidates; /* of an ambiguous include, sorted */
+	size_t candidate_count;
+} gb_unresolved;
+
+/* Start one at {0}. */
+typedef struct gb_unresolved_list {
+	GB_ARRAY(gb_unresolved) includes; /* by file, then line */
+	gb_arena strings;
+} gb_unresolved_list;
+
+void gb_unresolved_list_release(gb_unresolved_list *list);
+
+/* Appends the includes that lead to no certain file. */
+int gb_live_graph_unresolved(gb_unresolved_list *out, gb_live_graph *live);
+
+#endif

@@ -1,0 +1,164 @@
+#include "source/live_graph/walks.h"
+
+#include "source/database.h"
+
+static bool is_current(const gb_walker *walker, gb_walker_visit visit)
+{
+	return walker->files.items[visit.root].serial == visit.serial;
+}
+
+/* Visits of dropped walks are cleared out once they are the majority. */
+static int add_visit(gb_walker *walker, gb_walked_file *file, uint32_t root)
+{
+	size_t kept = 0;
+
+	if (file->visits.count / 2 > file->walks[GB_ROOT_UNIT] + file->walks[GB_ROOT_OTHER]) {
+		for (size_t i = 0; i < file->visits.count; i++)
+			if (is_current(walker, file->visits.items[i]))
+				file->visits.items[kept++] = file->visits.items[i];
+		file->visits.count = kept;
+	}
+	return GB_PUSH(&file->visits, (gb_walker_visit){root, walker->files.items[root].serial});
+}
+
+/* Adds a root's walk to the counts, or removes it. Edges change only when a count leaves or reaches
+ * 0. */
+static int count_walk(gb_walker *walker, uint32_t root, bool adding)
+{
+	const gb_walked_file *start = &walker->files.items[root];
+	const gb_root_kind kind = start->root_kind;
+
+	for (size_t i = 0; i < start->steps.count; i++) {
+		const gb_walker_step step = start->steps.items[i];
+		gb_walked_file *file = &walker->files.items[step.file];
+		uint32_t *count =
+		    step.resolved == GB_NONE
+		        ? &file->walks[kind]
+		        : &file->resolutions.items[step.resolved / 2].walks[kind][step.resolved % 2];
+
+		if ((adding ? (*count)++ : --*count) == 0)
+			GB_TRY(gb_live_files_mark_dirty(walker->live, step.file, GB_KEPT));
+		if (adding && step.resolved == GB_NONE)
+			GB_TRY(add_visit(walker, file, root));
+	}
+	return GB_OK;
+}
+
+static int drop_walk(gb_walker *walker, uint32_t root)
+{
+	GB_TRY(count_walk(walker, root, false));
+	GB_RELEASE(&walker->files.items[root].steps);
+	walker->files.items[root].serial++;
+	return gb_live_files_mark_dirty(walker->live, root, GB_KEPT);
+}
+
+static int add_walk(gb_walker *walker, uint32_t root, gb_root_kind kind, gb_error *err)
+{
+	gb_walked_file *file;
+
+	GB_TRY(gb_walker_run(walker, root, err));
+	file = &walker->files.items[root];
+	file->root_kind = kind;
+	GB_TRY(
+	    GB_ALLOCATED(file->steps.items = gb_calloc(walker->steps.count, sizeof(gb_walker_step))));
+	file->steps.count = file->steps.capacity = walker->steps.count;
+	memcpy(file->steps.items, walker->steps.items, walker->steps.count * sizeof(gb_walker_step));
+	return count_walk(walker, root, true);
+}
+
+static int drop_walks_if_stale(gb_walker *walker, uint32_t node)
+{
+	const gb_live_file *source = gb_live_file_at(walker->live, node);
+	gb_walked_file *file = &walker->files.items[node];
+	int holds = 0;
+
+	if (source->state == GB_KEPT || file->program.scan == NULL)
+		return GB_OK;
+	if (source->state == GB_EDITED && source->blob.scan != NULL)
+		holds = gb_walker_adopt_scan(walker, node);
+	if (holds != 0)
+		return holds;
+	for (size_t i = 0; i < file->visits.count; i++)
+		if (is_current(walker, file->visits.items[i]))
+			GB_TRY(drop_walk(walker, file->visits.items[i].root));
+	gb_walked_file_forget(file);
+	return GB_OK;
+}
+
+static bool is_unit_root(const gb_live_files *live, uint32_t node)
+{
+	const gb_source_options *options = live->options;
+	const char *path = gb_live_file_name(live, node);
+	const gb_compilation *entries;
+
+	if (gb_source_options_are_doxygens(options))
+		return gb_path_is_scanned(live->options, path);
+	if (options->database != NULL)
+		return gb_database_find(&entries, options->database, path) > 0;
+	return gb_path_is_unit(live->options, path);
+}
+
+static int review_root(gb_walker *walker, uint32_t node, gb_root_kind kind, gb_error *err)
+{
+	const gb_live_files *live = walker->live;
+	const gb_walked_file *file = &walker->files.items[node];
+	const bool walked = file->steps.count > 0;
+
+	if (!gb_live_file_at(live, node)->will_be_source || (walked && file->root_kind == GB_ROOT_UNIT))
+		return GB_OK;
+	if (kind == GB_ROOT_UNIT)
+		return !walked && is_unit_root(live, node) ? add_walk(walker, node, kind, err) : GB_OK;
+	if (file->walks[GB_ROOT_UNIT] > 0)
+		return walked ? drop_walk(walker, node) : GB_OK;
+	return walked ? GB_OK : add_walk(walker, node, kind, err);
+}
+
+int gb_walks_update(gb_walker *walker, gb_error *err)
+{
+	const gb_live_files *live = walker->live;
+	const bool units_only = gb_source_options_are_doxygens(live->options);
+
+	GB_TRY(gb_walker_grow(walker));
+	for (size_t i = 0; i < live->dirty.count; i++)
+		GB_TRY(drop_walks_if_stale(walker, live->dirty.items[i]));
+	for (size_t i = 0; i < live->dirty.count; i++)
+		GB_TRY(review_root(walker, live->dirty.items[i], GB_ROOT_UNIT, err));
+	for (size_t i = 0; i < live->dirty.count && !units_only; i++)
+		GB_TRY(review_root(walker, live->dirty.items[i], GB_ROOT_OTHER, err));
+	return GB_OK;
+}
+
+/* Resolutions are stored in the order of the walks, which depends on earlier updates. */
+static int compare_includes(const void *left, const void *right)
+{
+	const gb_counted_include *a = left;
+	const gb_counted_include *b = right;
+	const int order = strcmp(a->include.spelling, b->include.spelling);
+
+	if (a->line != b->line)
+		return GB_COMPARE(a->line, b->line);
+	return order != 0 ? order : GB_COMPARE(a->node, b->node);
+}
+
+int gb_walks_list_includes(gb_counted_includes *out, const gb_walker *walker, uint32_t node)
+{
+	const gb_scan *scan = gb_live_file_at(walker->live, node)->blob.scan;
+	const gb_walked_file *file = &walker->files.items[node];
+	const gb_root_kind kind = file->walks[GB_ROOT_UNIT] > 0 ? GB_ROOT_UNIT : GB_ROOT_OTHER;
+
+	for (size_t i = 0; i < file->resolutions.count; i++) {
+		const gb_resolved_include *resolved = &file->resolutions.items[i];
+		const gb_counted_include counted = {.include = resolved->include,
+		                                    .line = resolved->directive < scan->count
+		                                                ? scan->directives[resolved->directive].line
+		                                                : 0,
+		                                    .node = resolved->resolution.node,
+		                                    .ambiguous = resolved->resolution.ambiguous,
+		                                    .conditional = resolved->walks[kind][0] == 0};
+
+		if (resolved->walks[kind][0] + resolved->walks[kind][1] > 0)
+			GB_TRY(GB_PUSH(out, counted));
+	}
+	GB_SORT(out, compare_includes);
+	return GB_OK;
+}
