@@ -47,15 +47,24 @@ static size_t limit(const notes_writer *self, size_t count, size_t most)
 	return self->all || count <= most + 1 ? count : most;
 }
 
-/* "a, b and c", or "a, b and 5 more" if there are more than `most`. */
-static void put_names(notes_writer *self, const gb_strings *names, size_t most)
+/* "a, b and c", or "a, b and 5 more" if there are more than `most`; each less its first bytes. */
+static void put_ends_of(notes_writer *self, const gb_strings *names, size_t skipped, size_t most)
 {
 	const size_t shown = limit(self, names->count, most);
 
-	for (size_t i = 0; i < shown; i++)
-		SAY(self, "%s`%s`", i == 0 ? "" : i + 1 == names->count ? " and " : ", ", names->items[i]);
+	for (size_t i = 0; i < GB_MIN(shown, names->count); i++)
+		SAY(self, "%s`%s`",
+		    i == 0                  ? ""
+		    : i + 1 == names->count ? " and "
+		                            : ", ",
+		    names->items[i] + skipped);
 	if (shown < names->count)
 		SAY(self, " and %zu more", names->count - shown);
+}
+
+static void put_names(notes_writer *self, const gb_strings *names, size_t most)
+{
+	put_ends_of(self, names, 0, most);
 }
 
 static void put_credit(notes_writer *self, gb_commit *commit)
@@ -174,17 +183,6 @@ static void put_start_of(notes_writer *self, const char *path, size_t size)
 		self->rc = GB_ENOMEM;
 }
 
-static void put_ends_of(notes_writer *self, const gb_strings *paths, size_t start_size)
-{
-	gb_strings ends = {0};
-
-	for (size_t i = 0; i < paths->count; i++)
-		if (GB_PUSH(&ends, paths->items[i] + start_size) < 0)
-			self->rc = GB_ENOMEM;
-	put_names(self, &ends, NAMES_SHOWN);
-	GB_RELEASE(&ends);
-}
-
 static void put_departure(notes_writer *self, const gb_moved_headers *departure)
 {
 	const gb_move *first = &departure->first;
@@ -202,7 +200,7 @@ static void put_departure(notes_writer *self, const gb_moved_headers *departure)
 		put_start_of(self, first->to, strlen(first->to) - kept);
 		SAY(self, "%s%s", first->still_public ? "" : ", no longer public", alone ? "" : ": ");
 		if (!alone)
-			put_ends_of(self, &departure->headers, strlen(first->from) - kept);
+			put_ends_of(self, &departure->headers, strlen(first->from) - kept, NAMES_SHOWN);
 	}
 	SAY(self, ".");
 }
