@@ -1,4 +1,4 @@
-/* Colours by age: the days that occur, parted into a few bands from blue (old) to red (new). */
+/* Colours by age: the days that occur, divided into a few bands from blue (old) to red (new). */
 #ifndef GB_DRAW_AGE_H
 #define GB_DRAW_AGE_H
 

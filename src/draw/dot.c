@@ -156,7 +156,7 @@ enum {
 
 typedef struct dot_writer {
 	gb_buf *out;
-	const gb_layout_input *picture;
+	const gb_layout_input *input;
 	gb_inserts *inserts;
 	gb_buf scratch;
 } dot_writer;
@@ -190,7 +190,8 @@ static void put_label(dot_writer *w, const char *text, uint32_t wrap_width, bool
 	gb_buf_putc(w->out, '"');
 }
 
-/* Outside labels no quoting keeps Graphviz from acting on `\N` or `&name;`, so they are parted. */
+/* Outside labels no quoting keeps Graphviz from acting on `\N` or `&name;`, so a zero-width space
+ * splits them. */
 static void put_inert_line(dot_writer *w, const char *line)
 {
 	for (const char *at = cleaned(w, line, 0); *at != '\0'; at++) {
@@ -245,7 +246,7 @@ static void put_anchor(dot_writer *w, const char *prefix, const gb_anchor *ancho
 
 static void put_node_id(dot_writer *w, uint32_t index)
 {
-	const gb_layout_node *node = &w->picture->nodes.items[index];
+	const gb_layout_node *node = &w->input->nodes.items[index];
 
 	if (node->id != NULL)
 		gb_buf_puts(w->out, node->id);
@@ -255,15 +256,14 @@ static void put_node_id(dot_writer *w, uint32_t index)
 
 static bool has_ids(const dot_writer *w, const gb_layout_node *node)
 {
-	return w->picture->look >= GB_LOOK_1_9_7 && gb_role_is_file(node->role);
+	return w->input->look >= GB_LOOK_1_9_7 && gb_role_is_file(node->role);
 }
 
 static void put_node(dot_writer *w, uint32_t index)
 {
-	const gb_layout_node *node = &w->picture->nodes.items[index];
-	const gb_paint paint = gb_node_paint(w->picture->look, node);
-	const uint32_t width =
-	    w->picture->wrap_width > 0 ? w->picture->wrap_width : GB_DEFAULT_WRAP_WIDTH;
+	const gb_layout_node *node = &w->input->nodes.items[index];
+	const gb_paint paint = gb_node_paint(w->input->look, node);
+	const uint32_t width = w->input->wrap_width > 0 ? w->input->wrap_width : GB_DEFAULT_WRAP_WIDTH;
 
 	gb_buf_puts(w->out, "  ");
 	put_node_id(w, index);
@@ -284,8 +284,8 @@ static void put_node(dot_writer *w, uint32_t index)
 
 static void open_cluster(dot_writer *w, uint32_t number)
 {
-	const gb_layout_cluster *cluster = &w->picture->clusters.items[number - 1];
-	const gb_paint paint = gb_cluster_paint(w->picture->look, cluster->role);
+	const gb_layout_cluster *cluster = &w->input->clusters.items[number - 1];
+	const gb_paint paint = gb_cluster_paint(w->input->look, cluster->role);
 	gb_anchor anchor = cluster->anchor;
 
 	if (cluster->id != NULL)
@@ -301,8 +301,8 @@ static void open_cluster(dot_writer *w, uint32_t number)
 		gb_buf_puts(w->out, anchor.tooltip == NULL ? ", URL=\"\", tooltip=\"\"" : ", URL=\"\"");
 	put_anchor(w, "", &anchor, cluster->label != NULL ? cluster->label : "");
 	gb_buf_puts(w->out, "];\n");
-	for (uint32_t i = 0; i < w->picture->nodes.count; i++) {
-		if (w->picture->nodes.items[i].cluster != number)
+	for (uint32_t i = 0; i < w->input->nodes.count; i++) {
+		if (w->input->nodes.items[i].cluster != number)
 			continue;
 		gb_buf_puts(w->out, "    ");
 		put_node_id(w, i);
@@ -312,8 +312,8 @@ static void open_cluster(dot_writer *w, uint32_t number)
 
 static void put_clusters(dot_writer *w)
 {
-	const gb_layout_cluster *clusters = w->picture->clusters.items;
-	const size_t count = w->picture->clusters.count;
+	const gb_layout_cluster *clusters = w->input->clusters.items;
+	const size_t count = w->input->clusters.count;
 
 	for (uint32_t number = 1; number <= count; number++) {
 		const uint32_t next_parent = number < count ? clusters[number].parent : 0;
@@ -327,7 +327,7 @@ static void put_clusters(dot_writer *w)
 
 static void put_count(dot_writer *w, const gb_layout_edge *edge)
 {
-	const gb_count_place place = w->picture->counts;
+	const gb_count_place place = w->input->counts;
 
 	if (place == GB_COUNTS_MIDWAY) {
 		gb_buf_puts(w->out, ", label=");
@@ -337,16 +337,16 @@ static void put_count(dot_writer *w, const gb_layout_edge *edge)
 	}
 	put_label(w, edge->count, 0, false);
 	put_anchor(w, place == GB_COUNTS_MIDWAY ? "label" : "head", &edge->anchor, edge->count);
-	if (w->picture->look >= GB_LOOK_1_9_8 ||
+	if (w->input->look >= GB_LOOK_1_9_8 ||
 	    (edge->anchor.tooltip != NULL && strcmp(edge->anchor.tooltip, edge->count) != 0))
 		put_anchor(w, "", &edge->anchor, NULL);
 }
 
 static void put_edge(dot_writer *w, uint32_t index)
 {
-	const gb_layout_edge *edge = &w->picture->edges.items[index];
-	const gb_layout_node *nodes = w->picture->nodes.items;
-	const gb_paint paint = gb_edge_paint(w->picture->look, edge);
+	const gb_layout_edge *edge = &w->input->edges.items[index];
+	const gb_layout_node *nodes = w->input->nodes.items;
+	const gb_paint paint = gb_edge_paint(w->input->look, edge);
 	gb_anchor anchor = edge->anchor;
 
 	gb_buf_puts(w->out, "  ");
@@ -377,7 +377,7 @@ static void put_edge(dot_writer *w, uint32_t index)
 static void put_legend_entry(dot_writer *w, const gb_legend_entry *entry)
 {
 	const gb_paint paint = gb_edge_paint(
-	    w->picture->look, &(const gb_layout_edge){.mark = entry->mark, .color = entry->color});
+	    w->input->look, &(const gb_layout_edge){.mark = entry->mark, .color = entry->color});
 	const char *sample = entry->mark == GB_MARK_REMOVED   ? "&#8211; &#8211; &#8211;"
 	                     : entry->mark == GB_MARK_CHANGED ? "&#8226;&#8226;&#8226;&#8226;&#8226;"
 	                                                      : "&#8212;&#8212;";
@@ -397,23 +397,23 @@ static void put_legend_entry(dot_writer *w, const gb_legend_entry *entry)
 /* As the graph's label, so that it adds no node. Set last, so that no cluster inherits it. */
 static void put_legend(dot_writer *w)
 {
-	if (w->picture->legend.count == 0)
+	if (w->input->legend.count == 0)
 		return;
 	gb_buf_puts(w->out, "  label=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\"><tr>");
-	for (size_t i = 0; i < w->picture->legend.count; i++)
-		put_legend_entry(w, &w->picture->legend.items[i]);
+	for (size_t i = 0; i < w->input->legend.count; i++)
+		put_legend_entry(w, &w->input->legend.items[i]);
 	gb_buf_puts(w->out, "</tr></table>>;\n");
 }
 
 static void put_font(dot_writer *w, const char *prefix)
 {
-	const gb_layout_input *picture = w->picture;
+	const gb_layout_input *input = w->input;
 
 	gb_buf_printf(w->out, "%sfontsize=%u, %sfontname=\"", prefix,
-	              picture->font_size > 0 ? picture->font_size : DEFAULT_FONT_SIZE, prefix);
+	              input->font_size > 0 ? input->font_size : DEFAULT_FONT_SIZE, prefix);
 	/* Graphviz copies the name into the SVG as it is. */
-	for (const char *at = picture->font_name != NULL ? picture->font_name : "Helvetica";
-	     *at != '\0'; at++) {
+	for (const char *at = input->font_name != NULL ? input->font_name : "Helvetica"; *at != '\0';
+	     at++) {
 		if (isalnum((uint8_t)*at) || strchr(" ,._-", *at) != NULL)
 			gb_buf_putc(w->out, *at);
 	}
@@ -422,13 +422,13 @@ static void put_font(dot_writer *w, const char *prefix)
 
 static void put_settings(dot_writer *w)
 {
-	const gb_layout_input *picture = w->picture;
+	const gb_layout_input *input = w->input;
 
 	gb_buf_puts(w->out, "  graph [");
 	put_font(w, "");
-	put_attribute(w, "bgcolor", picture->look >= GB_LOOK_1_9_5 ? "transparent" : NULL);
-	put_attribute(w, "rankdir", picture->sideways ? "LR" : NULL);
-	if (picture->nodes.count > LARGE_NODE_COUNT || picture->edges.count > LARGE_EDGE_COUNT)
+	put_attribute(w, "bgcolor", input->look >= GB_LOOK_1_9_5 ? "transparent" : NULL);
+	put_attribute(w, "rankdir", input->sideways ? "LR" : NULL);
+	if (input->nodes.count > LARGE_NODE_COUNT || input->edges.count > LARGE_EDGE_COUNT)
 		gb_buf_puts(w->out, ", nslimit=1, mclimit=0.1");
 	gb_buf_puts(w->out, "];\n  node [");
 	put_font(w, "");
@@ -439,20 +439,20 @@ static void put_settings(dot_writer *w)
 	gb_buf_puts(w->out, "];\n");
 }
 
-int gb_layout_write_dot(gb_buf *out, const gb_layout_input *picture, gb_inserts *inserts)
+int gb_layout_write_dot(gb_buf *out, const gb_layout_input *input, gb_inserts *inserts)
 {
-	dot_writer w = {.out = out, .picture = picture, .inserts = inserts};
-	const bool has_title = picture->title != NULL && *picture->title != '\0';
+	dot_writer w = {.out = out, .input = input, .inserts = inserts};
+	const bool has_title = input->title != NULL && *input->title != '\0';
 
 	gb_buf_puts(out, "digraph ");
-	put_free_text(
-	    &w, (gb_insert){.kind = GB_INSERT_TITLE, .text = has_title ? picture->title : "graph"});
+	put_free_text(&w,
+	              (gb_insert){.kind = GB_INSERT_TITLE, .text = has_title ? input->title : "graph"});
 	gb_buf_puts(out, " {\n");
 	put_settings(&w);
-	for (uint32_t i = 0; i < picture->nodes.count; i++)
+	for (uint32_t i = 0; i < input->nodes.count; i++)
 		put_node(&w, i);
 	put_clusters(&w);
-	for (uint32_t i = 0; i < picture->edges.count; i++)
+	for (uint32_t i = 0; i < input->edges.count; i++)
 		put_edge(&w, i);
 	put_legend(&w);
 	gb_buf_puts(out, "}\n");

@@ -6,65 +6,65 @@
 
 #include <string.h>
 
-int gb_layout_add_node(uint32_t *index, gb_layout_input *picture, gb_layout_node node)
+int gb_layout_add_node(uint32_t *index, gb_layout_input *input, gb_layout_node node)
 {
-	*index = (uint32_t)picture->nodes.count;
+	*index = (uint32_t)input->nodes.count;
 	if (node.number == 0)
 		node.number = *index + 1;
-	return GB_PUSH(&picture->nodes, node);
+	return GB_PUSH(&input->nodes, node);
 }
 
-int gb_layout_add_edge(gb_layout_input *picture, uint32_t tail, uint32_t head, const gb_edge *edge)
+int gb_layout_add_edge(gb_layout_input *input, uint32_t tail, uint32_t head, const gb_edge *edge)
 {
 	gb_layout_edge arrow = {.tail = tail, .head = head, .edge = edge};
 
 	if (edge->count > 0)
-		GB_TRY(GB_ALLOCATED(arrow.count = gb_arena_printf(&picture->strings, "%u", edge->count)));
-	return GB_PUSH(&picture->edges, arrow);
+		GB_TRY(GB_ALLOCATED(arrow.count = gb_arena_printf(&input->strings, "%u", edge->count)));
+	return GB_PUSH(&input->edges, arrow);
 }
 
-void gb_layout_release(gb_layout_input *picture)
+void gb_layout_release(gb_layout_input *input)
 {
-	GB_RELEASE(&picture->nodes);
-	GB_RELEASE(&picture->edges);
-	GB_RELEASE(&picture->clusters);
-	GB_RELEASE(&picture->legend);
-	gb_arena_release(&picture->strings);
-	*picture = (gb_layout_input){0};
+	GB_RELEASE(&input->nodes);
+	GB_RELEASE(&input->edges);
+	GB_RELEASE(&input->clusters);
+	GB_RELEASE(&input->legend);
+	gb_arena_release(&input->strings);
+	*input = (gb_layout_input){0};
 }
 
 typedef struct file_builder {
-	gb_layout_input *picture;
-	const gb_visible_part *view;
-	uint32_t *index_of; /* by place in the view: the index in the picture plus 1, or 0 */
+	gb_layout_input *input;
+	const gb_visible_part *part;
+	uint32_t *index_of; /* by place in the part: the index in the input plus 1, or 0 */
 	gb_walk walk;
 } file_builder;
 
-static gb_role role_of(const gb_visible_part *view, const gb_visible_node *shown)
+static gb_role role_of(const gb_visible_part *part, const gb_visible_node *shown)
 {
 	if (shown->depth == 0)
 		return GB_ROLE_ROOT;
-	return gb_graph_has_flag(view->graph, shown->node, GB_NODE_EXTERNAL) ? GB_ROLE_EXTERNAL
+	return gb_graph_has_flag(part->graph, shown->node, GB_NODE_EXTERNAL) ? GB_ROLE_EXTERNAL
 	                                                                     : GB_ROLE_FILE;
 }
 
-const char *gb_layout_label_of(gb_layout_input *picture, const gb_graph *graph, uint32_t node)
+const char *gb_layout_label_of(gb_layout_input *input, const gb_graph *graph, uint32_t node)
 {
 	const char *name = gb_graph_name(graph, node);
 	const size_t size = strlen(name);
 
 	if (!gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) || size < 2 || name[0] != '<')
 		return name;
-	return gb_arena_copy(&picture->strings, name + 1, size - 2);
+	return gb_arena_copy(&input->strings, name + 1, size - 2);
 }
 
 /* Adds the node unless it is there, and then has the walk go into it. */
 static int enter(file_builder *b, uint32_t place)
 {
-	const gb_graph *graph = b->view->graph;
-	const gb_visible_node *shown = &b->view->nodes.items[place];
+	const gb_graph *graph = b->part->graph;
+	const gb_visible_node *shown = &b->part->nodes.items[place];
 	gb_layout_node node = {.name = gb_graph_name(graph, shown->node),
-	                       .role = role_of(b->view, shown),
+	                       .role = role_of(b->part, shown),
 	                       .has_more =
 	                           shown->hidden > 0 ||
 	                           gb_graph_has_flag(graph, shown->node, GB_NODE_UNKNOWN | GB_NODE_CUT),
@@ -73,29 +73,29 @@ static int enter(file_builder *b, uint32_t place)
 
 	if (b->index_of[place] != 0)
 		return GB_OK;
-	GB_TRY(GB_ALLOCATED(node.label = gb_layout_label_of(b->picture, graph, shown->node)));
-	GB_TRY(gb_layout_add_node(&index, b->picture, node));
+	GB_TRY(GB_ALLOCATED(node.label = gb_layout_label_of(b->input, graph, shown->node)));
+	GB_TRY(gb_layout_add_node(&index, b->input, node));
 	b->index_of[place] = index + 1;
 	return gb_walk_enter(&b->walk, shown->node);
 }
 
 static int add_edge(file_builder *b, const gb_edge *edge)
 {
-	const uint32_t parent = gb_visible_place(b->view, gb_visible_parent(b->view, edge));
-	const uint32_t child = gb_visible_place(b->view, gb_visible_child(b->view, edge));
+	const uint32_t parent = gb_visible_place(b->part, gb_visible_parent(b->part, edge));
+	const uint32_t child = gb_visible_place(b->part, gb_visible_child(b->part, edge));
 
 	GB_TRY(enter(b, child));
-	GB_TRY(gb_layout_add_edge(b->picture, b->index_of[parent] - 1, b->index_of[child] - 1, edge));
-	b->picture->edges.items[b->picture->edges.count - 1].back = b->view->options.backward;
+	GB_TRY(gb_layout_add_edge(b->input, b->index_of[parent] - 1, b->index_of[child] - 1, edge));
+	b->input->edges.items[b->input->edges.count - 1].back = b->part->options.backward;
 	return GB_OK;
 }
 
 static int add_elements(file_builder *b)
 {
-	for (uint32_t place = 0; place < b->view->nodes.count; place++) {
+	for (uint32_t place = 0; place < b->part->nodes.count; place++) {
 		GB_TRY(enter(b, place));
 		for (const gb_edge *edge; (edge = gb_walk_next(&b->walk)) != NULL;) {
-			if (gb_visible_shows(b->view, edge))
+			if (gb_visible_shows(b->part, edge))
 				GB_TRY(add_edge(b, edge));
 		}
 	}
@@ -109,14 +109,14 @@ typedef struct naming {
 
 static int meet(file_builder *b, naming *names, uint32_t node, const char *spelling)
 {
-	const uint32_t place = gb_visible_place(b->view, node);
+	const uint32_t place = gb_visible_place(b->part, node);
 	uint32_t order;
 	const int is_new = gb_table_add(&order, &names->met, &node, sizeof node);
 
 	if (is_new <= 0)
 		return is_new;
 	if (place != GB_NONE) {
-		gb_layout_node *box = &b->picture->nodes.items[b->index_of[place] - 1];
+		gb_layout_node *box = &b->input->nodes.items[b->index_of[place] - 1];
 
 		box->number = order + 1;
 		if (spelling != NULL && box->role != GB_ROLE_ROOT)
@@ -129,12 +129,12 @@ static int meet(file_builder *b, naming *names, uint32_t node, const char *spell
 /* This walk goes through hidden nodes too: they use up numbers, and their spellings count. */
 static int name_by_first_meeting(file_builder *b)
 {
-	naming names = {.unnamed = b->view->nodes.count};
+	naming names = {.unnamed = b->part->nodes.count};
 	const gb_edge *edge;
 	int rc = GB_OK;
 
 	for (uint32_t place = 0; names.unnamed > 0; place++) {
-		GB_STEP(meet(b, &names, b->view->nodes.items[place].node, NULL));
+		GB_STEP(meet(b, &names, b->part->nodes.items[place].node, NULL));
 		while (names.unnamed > 0 && (edge = gb_walk_next(&b->walk)) != NULL)
 			GB_STEP(meet(b, &names, edge->to, edge->spelling));
 	}
@@ -143,16 +143,16 @@ done:
 	return rc;
 }
 
-int gb_layout_of_visible(gb_layout_input *picture, const gb_visible_part *view, gb_labels labels)
+int gb_layout_of_visible(gb_layout_input *input, const gb_visible_part *part, gb_labels labels)
 {
-	file_builder b = {.picture = picture, .view = view, .walk.view = view};
+	file_builder b = {.input = input, .part = part, .walk.view = part};
 	int rc;
 
-	if (view->nodes.count > 0)
-		picture->title = gb_graph_name(view->graph, view->nodes.items[0].node);
-	GB_TRY(GB_ALLOCATED(b.index_of = gb_calloc(view->nodes.count, sizeof *b.index_of)));
+	if (part->nodes.count > 0)
+		input->title = gb_graph_name(part->graph, part->nodes.items[0].node);
+	GB_TRY(GB_ALLOCATED(b.index_of = gb_calloc(part->nodes.count, sizeof *b.index_of)));
 	rc = add_elements(&b);
-	if (rc == GB_OK && labels == GB_LABELS_SPELLINGS && !view->options.backward)
+	if (rc == GB_OK && labels == GB_LABELS_SPELLINGS && !part->options.backward)
 		rc = name_by_first_meeting(&b);
 	gb_walk_release(&b.walk);
 	free(b.index_of);
@@ -176,7 +176,7 @@ typedef struct member {
 } member;
 
 typedef struct directory_builder {
-	gb_layout_input *picture;
+	gb_layout_input *input;
 	const gb_graph *graph;
 	const char *subject;
 	gb_directory_id id_of;
@@ -187,14 +187,14 @@ typedef struct directory_builder {
 static int find_id(const char **out, const directory_builder *b, const char *path)
 {
 	*out = NULL;
-	return b->id_of != NULL ? GB_ALLOCATED(*out = b->id_of(&b->picture->strings, path)) : GB_OK;
+	return b->id_of != NULL ? GB_ALLOCATED(*out = b->id_of(&b->input->strings, path)) : GB_OK;
 }
 
 static int add_cluster(uint32_t *number, const directory_builder *b, gb_layout_cluster cluster)
 {
 	GB_TRY(find_id(&cluster.id, b, cluster.name));
-	GB_TRY(GB_PUSH(&b->picture->clusters, cluster));
-	*number = (uint32_t)b->picture->clusters.count;
+	GB_TRY(GB_PUSH(&b->input->clusters, cluster));
+	*number = (uint32_t)b->input->clusters.count;
 	return GB_OK;
 }
 
@@ -205,7 +205,7 @@ static int add_clusters(directory_builder *b)
 	const char *parent;
 
 	if (parent_size > 0) {
-		GB_TRY(GB_ALLOCATED(parent = gb_arena_copy(&b->picture->strings, b->subject, parent_size)));
+		GB_TRY(GB_ALLOCATED(parent = gb_arena_copy(&b->input->strings, b->subject, parent_size)));
 		GB_TRY(add_cluster(&b->parent_cluster, b,
 		                   (gb_layout_cluster){.name = parent,
 		                                       .label = gb_path_basename(parent),
@@ -238,7 +238,7 @@ static void place_member(member *m, const directory_builder *b)
 		m->box.role = GB_ROLE_SUBDIRECTORY;
 		m->box.cluster = b->subject_cluster;
 	} else if (parent_size > 0 && parent_size == gb_path_directory_size(b->subject)) {
-		m->group = b->picture->look == GB_LOOK_CLASSIC ? GROUP_LATE_SIBLING : GROUP_EARLY_SIBLING;
+		m->group = b->input->look == GB_LOOK_CLASSIC ? GROUP_LATE_SIBLING : GROUP_EARLY_SIBLING;
 		m->box.role = GB_ROLE_DIRECTORY;
 		m->box.cluster = b->parent_cluster;
 	} else {
@@ -283,22 +283,22 @@ static int add_directory_edges(const directory_builder *b, const uint32_t *index
 	for (size_t i = 0; i < b->graph->edges.count; i++) {
 		const gb_edge *edge = &b->graph->edges.items[i];
 
-		GB_TRY(gb_layout_add_edge(b->picture, index_of[edge->from], index_of[edge->to], edge));
+		GB_TRY(gb_layout_add_edge(b->input, index_of[edge->from], index_of[edge->to], edge));
 	}
-	GB_SORT(&b->picture->edges, compare_arrows);
+	GB_SORT(&b->input->edges, compare_arrows);
 	return GB_OK;
 }
 
-int gb_layout_of_directory(gb_layout_input *picture, const gb_graph *graph, const char *subject,
+int gb_layout_of_directory(gb_layout_input *input, const gb_graph *graph, const char *subject,
                            gb_directory_id id_of)
 {
-	directory_builder b = {.picture = picture, .graph = graph, .subject = subject, .id_of = id_of};
+	directory_builder b = {.input = input, .graph = graph, .subject = subject, .id_of = id_of};
 	const uint32_t size = gb_graph_size(graph);
 	member *members = gb_calloc(size, sizeof *members);
 	uint32_t *index_of = gb_calloc(size, sizeof *index_of);
 	int rc;
 
-	picture->title = subject;
+	input->title = subject;
 	GB_STEP(GB_ALLOCATED(members));
 	GB_STEP(GB_ALLOCATED(index_of));
 	GB_STEP(add_clusters(&b));
@@ -306,7 +306,7 @@ int gb_layout_of_directory(gb_layout_input *picture, const gb_graph *graph, cons
 		GB_STEP(describe_member(&members[node], &b, node));
 	gb_sort(members, size, sizeof *members, compare_members);
 	for (uint32_t i = 0; i < size; i++)
-		GB_STEP(gb_layout_add_node(&index_of[members[i].node], picture, members[i].box));
+		GB_STEP(gb_layout_add_node(&index_of[members[i].node], input, members[i].box));
 	rc = add_directory_edges(&b, index_of);
 done:
 	free(members);
@@ -314,7 +314,11 @@ done:
 	return rc;
 }
 
-/* The search is quadratic, and a larger picture has no readable order anyway. */
+/*
+ * In a cycle some arrow has to point upward. Graphviz turns up those that lead back in a
+ * depth-first walk along the order of the nodes, so the nodes with least weight entering them are
+ * put first. The search is quadratic, and a larger picture has no readable order anyway.
+ */
 enum {
 	MOST_NODES = 300
 };
@@ -342,11 +346,11 @@ static uint32_t find_highest(const balance *nodes, size_t count)
 	return best;
 }
 
-static void place_node(const gb_layout_input *picture, balance *nodes, uint32_t node)
+static void place_node(const gb_layout_input *input, balance *nodes, uint32_t node)
 {
 	nodes[node].placed = true;
-	for (size_t i = 0; i < picture->edges.count; i++) {
-		const gb_layout_edge *arrow = &picture->edges.items[i];
+	for (size_t i = 0; i < input->edges.count; i++) {
+		const gb_layout_edge *arrow = &input->edges.items[i];
 
 		if (arrow->tail == node)
 			nodes[arrow->head].entering -= arrow->edge->count;
@@ -356,22 +360,22 @@ static void place_node(const gb_layout_input *picture, balance *nodes, uint32_t 
 }
 
 /* What stands above all cycles goes last, or the walk would enter them at the bottom. */
-static void find_positions(balance *nodes, const gb_layout_input *picture)
+static void find_positions(balance *nodes, const gb_layout_input *input)
 {
 	uint32_t first = 0;
-	uint32_t last = (uint32_t)picture->nodes.count;
+	uint32_t last = (uint32_t)input->nodes.count;
 
-	for (size_t i = 0; i < picture->edges.count; i++) {
-		const gb_layout_edge *arrow = &picture->edges.items[i];
+	for (size_t i = 0; i < input->edges.count; i++) {
+		const gb_layout_edge *arrow = &input->edges.items[i];
 
 		nodes[arrow->tail].leaving += arrow->edge->count;
 		nodes[arrow->head].entering += arrow->edge->count;
 	}
 	while (first < last) {
-		const uint32_t node = find_highest(nodes, picture->nodes.count);
+		const uint32_t node = find_highest(nodes, input->nodes.count);
 
 		nodes[node].position = first == 0 && nodes[node].entering == 0 ? --last : first++;
-		place_node(picture, nodes, node);
+		place_node(input, nodes, node);
 	}
 }
 
@@ -380,21 +384,21 @@ static int compare_numbers(const void *a, const void *b)
 	return GB_COMPARE(((const gb_layout_node *)a)->number, ((const gb_layout_node *)b)->number);
 }
 
-int gb_layout_order_by_weight(gb_layout_input *picture)
+int gb_layout_order_by_weight(gb_layout_input *input)
 {
-	const size_t count = picture->nodes.count;
+	const size_t count = input->nodes.count;
 	balance *nodes;
 
 	if (count > MOST_NODES)
 		return GB_OK;
 	GB_TRY(GB_ALLOCATED(nodes = gb_calloc(count, sizeof *nodes)));
-	find_positions(nodes, picture);
+	find_positions(nodes, input);
 	for (size_t i = 0; i < count; i++)
-		picture->nodes.items[i].number = nodes[i].position + 1;
-	GB_SORT(&picture->nodes, compare_numbers);
-	for (size_t i = 0; i < picture->edges.count; i++) {
-		picture->edges.items[i].tail = nodes[picture->edges.items[i].tail].position;
-		picture->edges.items[i].head = nodes[picture->edges.items[i].head].position;
+		input->nodes.items[i].number = nodes[i].position + 1;
+	GB_SORT(&input->nodes, compare_numbers);
+	for (size_t i = 0; i < input->edges.count; i++) {
+		input->edges.items[i].tail = nodes[input->edges.items[i].tail].position;
+		input->edges.items[i].head = nodes[input->edges.items[i].head].position;
 	}
 	free(nodes);
 	return GB_OK;

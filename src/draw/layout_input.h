@@ -1,7 +1,7 @@
 /*
- * A picture before layout: boxes, arrows and clusters, each with a role that the look turns into
- * colours. All text is given raw; wrapping and escaping happen when it is drawn. Strings are
- * borrowed, and must last until the picture is rendered or submitted; `strings` is there to own
+ * What Graphviz is given to lay out: boxes, arrows and clusters, each with a role that the look
+ * turns into colours. All text is given raw; wrapping and escaping happen when it is drawn. Strings
+ * are borrowed, and must last until the input is rendered or submitted; `strings` is there to own
  * them. The order of the arrays decides the layout.
  */
 #ifndef GB_DRAW_LAYOUT_INPUT_H
@@ -109,33 +109,38 @@ typedef struct gb_layout_input {
 	gb_arena strings;
 } gb_layout_input;
 
-/* Start a picture at {0}. */
-int gb_layout_add_node(uint32_t *index, gb_layout_input *picture, gb_layout_node node);
+/* Start an input at {0}. */
+int gb_layout_add_node(uint32_t *index, gb_layout_input *input, gb_layout_node node);
 /* An arrow for a graph's edge, with its count if it has one. */
-int gb_layout_add_edge(gb_layout_input *picture, uint32_t tail, uint32_t head, const gb_edge *edge);
-void gb_layout_release(gb_layout_input *picture);
+int gb_layout_add_edge(gb_layout_input *input, uint32_t tail, uint32_t head, const gb_edge *edge);
+void gb_layout_release(gb_layout_input *input);
 
 typedef enum gb_labels {
 	GB_LABELS_PATHS,
-	/* Below the root of a forward view: the first spelling met in a depth-first walk. */
+	/* Below the root of an include graph: the first spelling met in a depth-first walk. */
 	GB_LABELS_SPELLINGS
 } gb_labels;
 
 /* A node's name, without the brackets of an external one. NULL when out of memory. */
-const char *gb_layout_label_of(gb_layout_input *picture, const gb_graph *graph, uint32_t node);
+const char *gb_layout_label_of(gb_layout_input *input, const gb_graph *graph, uint32_t node);
+
+/*
+ * The next two fill an empty input as Doxygen arranges its graphs. It then borrows from the graph.
+ * They set no anchors: go through the elements, by `name` and `edge`, for that.
+ */
 
 /* An include or included-by graph. The title is the first root's name. */
-int gb_layout_of_visible(gb_layout_input *picture, const gb_visible_part *view, gb_labels labels);
+int gb_layout_of_visible(gb_layout_input *input, const gb_visible_part *part, gb_labels labels);
 
 /*
  * The graph of `subject`, from gb_directories_graph(), with its clusters. Set `look` first.
  * `id_of` gives an element's id from its path, and the order of the nodes; it may be NULL.
  */
 typedef const char *(*gb_directory_id)(gb_arena *strings, const char *path);
-int gb_layout_of_directory(gb_layout_input *picture, const gb_graph *graph, const char *subject,
+int gb_layout_of_directory(gb_layout_input *input, const gb_graph *graph, const char *subject,
                            gb_directory_id id_of);
 
-/* Reorders the nodes so that the arrows with large counts point down. */
-int gb_layout_order_by_weight(gb_layout_input *picture);
+/* Reorders the nodes so that, in a cycle, the arrows with large counts point down. */
+int gb_layout_order_by_weight(gb_layout_input *input);
 
 #endif

@@ -22,7 +22,6 @@
 #endif
 
 /* One process that turns DOT text into images, and the socket to it. {0} is a stopped worker. */
-
 typedef struct worker_process {
 	pid_t pid; /* 0 while stopped */
 	int socket;
@@ -385,7 +384,7 @@ static int attend(gb_renderer *renderer, unsigned slot, bool readable, gb_error 
 	if (state == 0 || state == GB_ENOMEM)
 		return state;
 	renderer->running[slot] = NULL;
-	/* An earlier picture may have done the damage. Which came earlier must not decide the result.
+	/* An earlier picture may have damaged the worker, so try once more on a new one.
 	 */
 	if (state == GB_EDRAW && running->on_used_worker)
 		return start_job(renderer, slot, running, err);
@@ -401,7 +400,7 @@ static uint64_t now_in_milliseconds(void)
 	return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
 
-/* Time is counted tick by tick, so that a pause by Ctrl-Z costs a picture no more than one. */
+/* Time is counted in ticks, so that a pause by Ctrl-Z uses up only one of them. */
 static int wait_a_tick(gb_renderer *renderer, gb_error *err)
 {
 	const unsigned count = renderer->options.jobs;
@@ -436,7 +435,7 @@ static int find_idle(unsigned *slot, gb_renderer *renderer, gb_error *err)
 	}
 }
 
-int gb_renderer_submit(gb_renderer *renderer, const gb_layout_input *picture, unsigned formats,
+int gb_renderer_submit(gb_renderer *renderer, const gb_layout_input *input, unsigned formats,
                        const char *name, gb_error *err)
 {
 	job *added = calloc(1, sizeof *added);
@@ -448,7 +447,7 @@ int gb_renderer_submit(gb_renderer *renderer, const gb_layout_input *picture, un
 	renderer->newest = added;
 	added->rendering.index = renderer->submitted++;
 	GB_TRY(GB_ALLOCATED(added->rendering.name = gb_arena_strdup(&added->inserts.texts, name)));
-	GB_TRY(gb_layout_write_dot(&added->dot, picture, &added->inserts));
+	GB_TRY(gb_layout_write_dot(&added->dot, input, &added->inserts));
 	GB_TRY(find_idle(&slot, renderer, err));
 	GB_TRY(start_job(renderer, slot, added, err));
 	return deliver_finished(renderer, err);
@@ -475,7 +474,7 @@ static int append_image(void *out, const gb_rendering *rendering, gb_error *err)
 	return gb_buf_status(out);
 }
 
-int gb_layout_render(gb_buf *out, const gb_layout_input *picture, gb_image_format format,
+int gb_layout_render(gb_buf *out, const gb_layout_input *input, gb_image_format format,
                      uint32_t time_limit, gb_error *err)
 {
 	const gb_renderer_options options = {
@@ -484,7 +483,7 @@ int gb_layout_render(gb_buf *out, const gb_layout_input *picture, gb_image_forma
 	int rc;
 
 	GB_TRY(gb_renderer_new(&renderer, &options));
-	rc = gb_renderer_submit(renderer, picture, GB_IMAGE_BIT(format), "", err);
+	rc = gb_renderer_submit(renderer, input, GB_IMAGE_BIT(format), "", err);
 	if (rc == GB_OK)
 		rc = gb_renderer_finish(renderer, err);
 	gb_renderer_free(renderer);

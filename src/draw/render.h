@@ -36,15 +36,15 @@ typedef struct gb_renderer_options {
 typedef struct gb_renderer gb_renderer;
 
 int gb_renderer_new(gb_renderer **out, const gb_renderer_options *options);
-/* Waits for a free worker. Keeps nothing of `picture` or `name`, so both may go at once. */
-int gb_renderer_submit(gb_renderer *renderer, const gb_layout_input *picture, unsigned formats,
+/* Waits for a free worker. Keeps nothing of `input` or `name`, so both may go at once. */
+int gb_renderer_submit(gb_renderer *renderer, const gb_layout_input *input, unsigned formats,
                        const char *name, gb_error *err);
 /* Waits until all is delivered. */
 int gb_renderer_finish(gb_renderer *renderer, gb_error *err);
 void gb_renderer_free(gb_renderer *renderer);
 
 /* Appends one image of one picture. GB_EDRAW if Graphviz fails. */
-int gb_layout_render(gb_buf *out, const gb_layout_input *picture, gb_image_format format,
+int gb_layout_render(gb_buf *out, const gb_layout_input *input, gb_image_format format,
                      uint32_t time_limit, gb_error *err);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct gb_blame_source {
 
 enum {
 	GB_BLAME_GUESSED = 1U << 0,   /* matched by likeness across an ignored commit */
-	GB_BLAME_UNMATCHED = 1U << 1, /* an ignored commit had no like line before it */
+	GB_BLAME_UNMATCHED = 1U << 1, /* changed by an ignored commit, and no old line is similar */
 };
 
 /* Neighbouring lines that were neighbours in their source too. Lines count from 1. */

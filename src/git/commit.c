@@ -13,7 +13,7 @@ static void skip(gb_raw_text *text, size_t count)
 	text->size -= count;
 }
 
-static bool take_prefix(gb_raw_text *text, const char *prefix)
+static bool read_prefix(gb_raw_text *text, const char *prefix)
 {
 	const size_t size = strlen(prefix);
 
@@ -23,18 +23,18 @@ static bool take_prefix(gb_raw_text *text, const char *prefix)
 	return true;
 }
 
-/* Takes what stands before `separator`, or all, and drops the separator. */
-static gb_raw_text take_until(gb_raw_text *text, char separator)
+/* Gives what stands before `separator`, or all, and drops the separator. */
+static gb_raw_text read_until(gb_raw_text *text, char separator)
 {
 	const char *found = text->size > 0 ? memchr(text->bytes, separator, text->size) : NULL;
-	const gb_raw_text taken = {text->bytes,
-	                           found != NULL ? (size_t)(found - text->bytes) : text->size};
+	const gb_raw_text before = {text->bytes,
+	                            found != NULL ? (size_t)(found - text->bytes) : text->size};
 
-	skip(text, taken.size + (found != NULL));
-	return taken;
+	skip(text, before.size + (found != NULL));
+	return before;
 }
 
-static int64_t take_number(gb_raw_text *text)
+static int64_t read_number(gb_raw_text *text)
 {
 	int64_t number = 0;
 
@@ -46,37 +46,37 @@ static int64_t take_number(gb_raw_text *text)
 
 static void skip_spaces(gb_raw_text *text)
 {
-	while (take_prefix(text, " "))
+	while (read_prefix(text, " "))
 		continue;
 }
 
 static gb_raw_person parse_person(gb_raw_text line)
 {
-	gb_raw_person person = {.name = take_until(&line, '<')};
+	gb_raw_person person = {.name = read_until(&line, '<')};
 	int64_t zone;
 	int sign;
 
 	while (person.name.size > 0 && person.name.bytes[person.name.size - 1] == ' ')
 		person.name.size--;
-	person.email = take_until(&line, '>');
+	person.email = read_until(&line, '>');
 	while (line.size > 0 && memchr(line.bytes, '>', line.size) != NULL)
-		take_until(&line, '>');
+		read_until(&line, '>');
 	skip_spaces(&line);
-	person.date.seconds = take_number(&line);
+	person.date.seconds = read_number(&line);
 	skip_spaces(&line);
-	sign = take_prefix(&line, "-") ? -1 : take_prefix(&line, "+") ? 1 : 0;
-	zone = take_number(&line);
+	sign = read_prefix(&line, "-") ? -1 : read_prefix(&line, "+") ? 1 : 0;
+	zone = read_number(&line);
 	if (zone <= 9999)
 		person.date.offset_minutes = sign * (int32_t)(zone / 100 * 60 + zone % 100);
 	return person;
 }
 
-static bool take_id_line(gb_oid *out, gb_raw_text *text)
+static bool read_id_line(gb_oid *out, gb_raw_text *text)
 {
 	if (text->size <= GB_OID_HEX_SIZE || !gb_oid_parse(out, text->bytes))
 		return false;
 	skip(text, GB_OID_HEX_SIZE);
-	return take_prefix(text, "\n");
+	return read_prefix(text, "\n");
 }
 
 bool gb_raw_commit_parse(gb_raw_commit *out, const char *bytes, size_t size)
@@ -86,18 +86,18 @@ bool gb_raw_commit_parse(gb_raw_commit *out, const char *bytes, size_t size)
 	gb_oid parent;
 
 	*out = (gb_raw_commit){0};
-	if (!take_prefix(&rest, "tree ") || !take_id_line(&out->tree, &rest))
+	if (!read_prefix(&rest, "tree ") || !read_id_line(&out->tree, &rest))
 		return false;
 	out->parent_lines = rest.bytes;
-	for (; take_prefix(&rest, "parent "); out->parent_count++)
-		if (!take_id_line(&parent, &rest))
+	for (; read_prefix(&rest, "parent "); out->parent_count++)
+		if (!read_id_line(&parent, &rest))
 			return false;
-	while ((line = take_until(&rest, '\n')).size > 0) {
-		if (out->author.name.bytes == NULL && take_prefix(&line, "author "))
+	while ((line = read_until(&rest, '\n')).size > 0) {
+		if (out->author.name.bytes == NULL && read_prefix(&line, "author "))
 			out->author = parse_person(line);
-		else if (out->committer.name.bytes == NULL && take_prefix(&line, "committer "))
+		else if (out->committer.name.bytes == NULL && read_prefix(&line, "committer "))
 			out->committer = parse_person(line);
-		else if (take_prefix(&line, "encoding "))
+		else if (read_prefix(&line, "encoding "))
 			out->encoding = line;
 	}
 	out->message = rest;

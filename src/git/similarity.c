@@ -127,7 +127,8 @@ uint32_t gb_similarity(const gb_signature *a, const gb_signature *b)
 	return score_of(shared, a->size, b->size);
 }
 
-/* A counting sort by bucket. Each count stands one place on, and filling moves it to its place. */
+/* A counting sort by bucket. Starts are stored one slot late; filling advances each into its own.
+ */
 static void fill_buckets(gb_similarity_index *index, const gb_signature *sources)
 {
 	uint32_t *next = index->bucket_start + 1;

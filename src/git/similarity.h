@@ -1,7 +1,9 @@
 /*
- * How alike two files are, measured as git does when it looks for renames. A file is cut into spans
- * that end at a newline or after 64 bytes; the score is the share of the larger file that lies in
- * spans common to both. Nothing here touches a repository, so any thread may call it.
+ * How similar two files are, measured as git does when it looks for renames. A file is cut into
+ * spans that end at a newline or after 64 bytes; the score is the share of the larger file that
+ * lies in spans common to both, in any order. The lines "one two six" (12 bytes with their
+ * newlines) and "two one seven ten" (18) share 8 bytes: 44%, too little for a rename. Any thread
+ * may call this.
  */
 #ifndef GB_GIT_SIMILARITY_H
 #define GB_GIT_SIMILARITY_H

@@ -93,8 +93,8 @@ static int add_head_entry(void *context, const char *path, const gb_entry *befor
 	return gb_buf_status(&listing->folder);
 }
 
-/* libgit2 reads neither a sparse nor a split index. The disk has the last word anyway, so HEAD
- * serves. */
+/* libgit2 reads neither a sparse nor a split index. The files are compared with the disk anyway, so
+ * HEAD can stand in. */
 static int list_head(pending_files *list, const gb_commit *head, bool sparse, gb_error *err)
 {
 	head_listing listing = {.list = list, .sparse = sparse};
@@ -312,7 +312,7 @@ static void add_entry(tree_builder *builder, uint32_t mode, size_t path_size, co
 	gb_buf_add(&builder->bytes, id, sizeof *id);
 }
 
-static int take_tree(gb_oid *out, tree_builder *builder, size_t start, gb_error *err)
+static int finish_tree(gb_oid *out, tree_builder *builder, size_t start, gb_error *err)
 {
 	GB_TRY(gb_buf_status(&builder->bytes));
 	GB_TRY(gb_object_remember(out, builder->repo, GB_OBJECT_TREE,
@@ -329,7 +329,7 @@ static int move_to(tree_builder *builder, const char *path, gb_error *err)
 		const open_folder folder = builder->open.items[--builder->open.count];
 		gb_oid id;
 
-		GB_TRY(take_tree(&id, builder, folder.bytes_start, err));
+		GB_TRY(finish_tree(&id, builder, folder.bytes_start, err));
 		add_entry(builder, GIT_FILEMODE_TREE, folder.path_size - 1, &id);
 	}
 	builder->path = path;
@@ -359,7 +359,7 @@ static int build_tree(gb_oid *out, pending_files *list, gb_error *err)
 		add_entry(&builder, file->mode, strlen(file->path), &file->id);
 	}
 	GB_STEP(move_to(&builder, "", err));
-	rc = take_tree(out, &builder, 0, err);
+	rc = finish_tree(out, &builder, 0, err);
 done:
 	GB_RELEASE(&builder.open);
 	gb_buf_release(&builder.bytes);

@@ -19,7 +19,7 @@ int gb_pending_commit(gb_commit **out, gb_repo *repo, gb_pending which,
                       bool (*wanted)(void *context, const char *path), void *context,
                       gb_error *err);
 
-/* Such a commit is nobody's yet: results name no commit for it. */
+/* Results credit nothing to such a commit. */
 bool gb_commit_is_pending(const gb_repo *repo, const gb_commit *commit);
 
 #endif

@@ -1,3 +1,14 @@
+/*
+ * Say a commit adds the include c.h -> x.h:
+ *
+ *     a.c --> b.h --> c.h --> x.h
+ *              '----> y.h
+ *
+ * x.h is affected: some file may gain it. Of b.h's includes only c.h leads there, so b.h gains just
+ * what c.h gains, and a.c just what b.h gains. Both chains end at c.h, with lengths 2 and 1 for a.c
+ * and b.h, and only c.h has to be searched. A chain ends at a file whose own includes changed, that
+ * has a second way to an affected node, or whose one way is conditional or in a cycle.
+ */
 #include "graph/chains.h"
 
 #include "graph/cycles.h"
@@ -7,9 +18,9 @@ typedef struct side {
 	const gb_graph *graph;
 	const uint32_t *twins;
 	const struct side *other;
-	bool *rewired;    /* by node: one of its edges differs */
-	gb_ids unsettled; /* the nodes that some file may gain or lose */
-	gb_reach reach;   /* in the end: the nodes that lead to those */
+	bool *rewired;   /* by node: one of its edges differs */
+	gb_ids affected; /* the nodes that some file may gain or lose */
+	gb_reach reach;  /* in the end: the nodes that lead to those */
 	gb_components components;
 } side;
 
@@ -18,7 +29,7 @@ static const gb_edge *twin_edge(const side *self, const gb_edge *edge)
 	return gb_graph_find_edge(self->other->graph, self->twins[edge->from], self->twins[edge->to]);
 }
 
-static int look_behind_changes(side *self)
+static int find_affected(side *self)
 {
 	const gb_graph *graph = self->graph;
 
@@ -32,26 +43,26 @@ static int look_behind_changes(side *self)
 		if (twin != NULL && ((twin->flags ^ edge->flags) & GB_EDGE_CONDITIONAL) == 0)
 			continue;
 		self->rewired[edge->from] = true;
-		GB_TRY(GB_PUSH(&self->unsettled, edge->to));
+		GB_TRY(GB_PUSH(&self->affected, edge->to));
 	}
-	gb_reach_run(&self->reach, self->unsettled.items, self->unsettled.count, GB_FORWARD);
-	self->unsettled.count = 0;
+	gb_reach_run(&self->reach, self->affected.items, self->affected.count, GB_FORWARD);
+	self->affected.count = 0;
 	return GB_OK;
 }
 
-static int share_unsettled(side *self, side *other)
+static int share_affected(side *self, side *other)
 {
 	for (uint32_t i = 0; i < self->reach.count; i++) {
 		const uint32_t node = self->reach.nodes[i];
 
-		GB_TRY(GB_PUSH(&self->unsettled, node));
+		GB_TRY(GB_PUSH(&self->affected, node));
 		if (self->twins[node] != GB_NONE)
-			GB_TRY(GB_PUSH(&other->unsettled, self->twins[node]));
+			GB_TRY(GB_PUSH(&other->affected, self->twins[node]));
 	}
 	return GB_OK;
 }
 
-/* The one include through which the node feels the change, or NULL. */
+/* The only include through which the change reaches the node, or NULL. */
 static const gb_edge *only_way(const side *after, uint32_t node)
 {
 	const gb_graph *graph = after->graph;
@@ -93,7 +104,7 @@ static void follow_ways(gb_chain *chains, const side *after)
 static void release_side(side *self)
 {
 	free(self->rewired);
-	GB_RELEASE(&self->unsettled);
+	GB_RELEASE(&self->affected);
 	gb_reach_release(&self->reach);
 	gb_components_release(&self->components);
 }
@@ -107,14 +118,14 @@ int gb_chains_find(gb_chain **out, gb_paired_graph before, gb_paired_graph after
 
 	*out = NULL;
 	old.other = &now;
-	GB_STEP(look_behind_changes(&old));
-	GB_STEP(look_behind_changes(&now));
-	GB_STEP(share_unsettled(&old, &now));
-	GB_STEP(share_unsettled(&now, &old));
+	GB_STEP(find_affected(&old));
+	GB_STEP(find_affected(&now));
+	GB_STEP(share_affected(&old, &now));
+	GB_STEP(share_affected(&now, &old));
 	for (size_t i = 0; i < watched->count; i++)
-		GB_STEP(GB_PUSH(&now.unsettled, watched->items[i]));
-	gb_reach_run(&old.reach, old.unsettled.items, old.unsettled.count, GB_BACKWARD);
-	gb_reach_run(&now.reach, now.unsettled.items, now.unsettled.count, GB_BACKWARD);
+		GB_STEP(GB_PUSH(&now.affected, watched->items[i]));
+	gb_reach_run(&old.reach, old.affected.items, old.affected.count, GB_BACKWARD);
+	gb_reach_run(&now.reach, now.affected.items, now.affected.count, GB_BACKWARD);
 	GB_STEP(GB_ALLOCATED(*out = gb_calloc(after.graph->nodes.count, sizeof **out)));
 	follow_ways(*out, &now);
 done:

@@ -1,5 +1,5 @@
 /*
- * Files that feel the change between two graphs only through one include. Such a file gains and
+ * Files that the change between two graphs reaches through only one include. Such a file gains and
  * loses just what that include does, and by the same routes, so a chain of them needs one search.
  */
 #ifndef GB_GRAPH_CHAINS_H
@@ -19,8 +19,8 @@ typedef struct gb_paired_graph {
 } gb_paired_graph;
 
 /*
- * Gives one for each node of `after`; the caller frees *out. A node and its end also agree in
- * reaching the nodes of `after` that are `watched`.
+ * Gives one for each node of `after`; the caller frees *out. A node and the end of its chain also
+ * reach the same `watched` nodes of `after`.
  */
 int gb_chains_find(gb_chain **out, gb_paired_graph before, gb_paired_graph after,
                    const gb_ids *watched);

@@ -1,7 +1,11 @@
 /*
- * Sums over the closure. A full bit matrix would take a gigabyte at 100,000 files, so the weighted
- * components are taken a block at a time: each gets one bit, the bits flow to whatever reaches
- * them, and tables turn each byte of a row into the sum of its weights.
+ * For every node at once, the sum of the weights of all that it reaches. Adding up the children's
+ * sums would count shared nodes twice, and a full bit matrix would take a gigabyte at 100,000
+ * files. So each cycle becomes one component, and components are handled 256 at a time: each gets
+ * one bit, the bits flow to whatever reaches them, and tables turn each byte of bits into a sum.
+ *
+ *     a --> b --> d       d gets a bit, which flows to b, c and a, where it counts once. Only a
+ *     '---> c ----^       leads to b and c, so they need no bit: their weights are added to a's.
  */
 #include "graph/cycles.h"
 #include "graph/reach.h"

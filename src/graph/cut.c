@@ -1,6 +1,10 @@
 /*
- * Every edge carries one unit of flow at most. Once no more flow fits, the nodes that could still
- * send some to a sink are one side of a smallest cut. So the searches start at the sinks.
+ * A smallest cut, by maximum flow. Every edge carries one unit at most, and routes from a source to
+ * a sink are added until no more fit. The nodes that could then still send flow to a sink are one
+ * side of a smallest cut, so the searches start at the sinks.
+ *
+ *     a --> b --> d --> e       Between a and e one unit fits, and the cut is d -> e.
+ *     '---> c ----^             Between a and d two fit, and it is b -> d and c -> d.
  */
 #include "graph/cut.h"
 

@@ -1,6 +1,17 @@
 /*
- * The Semi-NCA algorithm. Nodes are numbered in depth-first order from the root, and everything
- * but `index_of` is indexed by that number.
+ * What each include costs. A node dominates another if every route from the root passes it:
+ *
+ *     u.c --> a.h --> c.h --> d.h       c.h dominates d.h, but only u.c dominates c.h.
+ *      '----> b.h -----^
+ *
+ * Removing a.h -> c.h saves nothing, as b.h still brings c.h. Removing c.h -> d.h saves d.h. So an
+ * edge costs something only if it is the one way into its target, and then it costs all that the
+ * target dominates. gb_edge_costs() sums that over the translation units.
+ *
+ * This is the Semi-NCA algorithm. Nodes are numbered depth first from the root. A node's
+ * semidominator is the lowest-numbered node that reaches it through higher-numbered nodes only, and
+ * its dominator is the nearest common ancestor of that and its parent in the dominator tree.
+ * Everything but `index_of` is indexed by the depth-first number.
  */
 #include "graph/dominators.h"
 

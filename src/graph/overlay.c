@@ -10,14 +10,14 @@ static const char *name_across(const gb_graph *here, const gb_graph *there, cons
 	return node != GB_NONE && map[node] != GB_NONE ? gb_graph_name(there, map[node]) : name;
 }
 
-const char *gb_graph_pair_new_name(const gb_graph_pair *change, const char *old_name)
+const char *gb_graph_pair_new_name(const gb_graph_pair *pair, const char *old_name)
 {
-	return name_across(change->old_graph, change->new_graph, change->diff->new_of_old, old_name);
+	return name_across(pair->old_graph, pair->new_graph, pair->diff->new_of_old, old_name);
 }
 
-const char *gb_graph_pair_old_name(const gb_graph_pair *change, const char *new_name)
+const char *gb_graph_pair_old_name(const gb_graph_pair *pair, const char *new_name)
 {
-	return name_across(change->new_graph, change->old_graph, change->diff->old_of_new, new_name);
+	return name_across(pair->new_graph, pair->old_graph, pair->diff->old_of_new, new_name);
 }
 
 const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const char *from,
@@ -31,25 +31,25 @@ const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const c
 }
 
 /* The new graph's nodes come first, and so keep their numbers until the overlay is sealed. */
-static int add_nodes(gb_graph *overlay, const gb_graph_pair *change)
+static int add_nodes(gb_graph *overlay, const gb_graph_pair *pair)
 {
 	uint32_t id;
 
-	for (uint32_t node = 0; node < gb_graph_size(change->new_graph); node++) {
-		const gb_node *now = &change->new_graph->nodes.items[node];
-		const uint32_t before = change->diff->old_of_new[node];
+	for (uint32_t node = 0; node < gb_graph_size(pair->new_graph); node++) {
+		const gb_node *now = &pair->new_graph->nodes.items[node];
+		const uint32_t before = pair->diff->old_of_new[node];
 		uint32_t flags = now->flags;
 
 		if (before == GB_NONE)
 			flags |= GB_OVERLAY_ADDED;
-		else if (strcmp(gb_graph_name(change->old_graph, before), now->name) != 0)
+		else if (strcmp(gb_graph_name(pair->old_graph, before), now->name) != 0)
 			flags |= GB_OVERLAY_CHANGED;
 		GB_TRY(gb_graph_add_node(&id, overlay, now->name, flags));
 	}
-	for (uint32_t node = 0; node < gb_graph_size(change->old_graph); node++) {
-		const gb_node *gone = &change->old_graph->nodes.items[node];
+	for (uint32_t node = 0; node < gb_graph_size(pair->old_graph); node++) {
+		const gb_node *gone = &pair->old_graph->nodes.items[node];
 
-		if (change->diff->new_of_old[node] == GB_NONE &&
+		if (pair->diff->new_of_old[node] == GB_NONE &&
 		    gb_graph_find(overlay, gone->name) == GB_NONE)
 			GB_TRY(gb_graph_add_node(&id, overlay, gone->name, gone->flags | GB_OVERLAY_REMOVED));
 	}
@@ -63,15 +63,15 @@ static bool is_recounted(const gb_graph_diff *diff, const gb_dependency *edge)
 	               gb_compare_dependencies) != NULL;
 }
 
-static int add_new_edges(gb_graph *overlay, const gb_graph_pair *change)
+static int add_new_edges(gb_graph *overlay, const gb_graph_pair *pair)
 {
-	const gb_graph_diff *diff = change->diff;
+	const gb_graph_diff *diff = pair->diff;
 
-	for (size_t i = 0; i < change->new_graph->edges.count; i++) {
-		gb_edge edge = change->new_graph->edges.items[i];
-		const gb_dependency named = gb_graph_dependency(change->new_graph, &edge);
+	for (size_t i = 0; i < pair->new_graph->edges.count; i++) {
+		gb_edge edge = pair->new_graph->edges.items[i];
+		const gb_dependency named = gb_graph_dependency(pair->new_graph, &edge);
 
-		if (gb_graph_find_edge(change->old_graph, diff->old_of_new[edge.from],
+		if (gb_graph_find_edge(pair->old_graph, diff->old_of_new[edge.from],
 		                       diff->old_of_new[edge.to]) != NULL)
 			edge.flags |= is_recounted(diff, &named) ? GB_OVERLAY_CHANGED : 0;
 		else if (gb_dependencies_find(&diff->delta.added, named.from, named.to) != NULL)
@@ -83,16 +83,16 @@ static int add_new_edges(gb_graph *overlay, const gb_graph_pair *change)
 	return GB_OK;
 }
 
-static int add_removed_edges(gb_graph *overlay, const gb_graph_pair *change)
+static int add_removed_edges(gb_graph *overlay, const gb_graph_pair *pair)
 {
-	for (size_t i = 0; i < change->diff->delta.removed.count; i++) {
-		const gb_dependency *gone = &change->diff->delta.removed.items[i];
-		const gb_edge edge = {
-		    .from = gb_graph_find(overlay, gb_graph_pair_new_name(change, gone->from)),
-		    .to = gb_graph_find(overlay, gb_graph_pair_new_name(change, gone->to)),
-		    .line = gone->line,
-		    .count = gone->count,
-		    .flags = GB_OVERLAY_REMOVED};
+	for (size_t i = 0; i < pair->diff->delta.removed.count; i++) {
+		const gb_dependency *gone = &pair->diff->delta.removed.items[i];
+		const gb_edge edge = {.from =
+		                          gb_graph_find(overlay, gb_graph_pair_new_name(pair, gone->from)),
+		                      .to = gb_graph_find(overlay, gb_graph_pair_new_name(pair, gone->to)),
+		                      .line = gone->line,
+		                      .count = gone->count,
+		                      .flags = GB_OVERLAY_REMOVED};
 
 		if (edge.from != GB_NONE && edge.to != GB_NONE)
 			GB_TRY(gb_graph_add_edge(overlay, edge));
@@ -100,16 +100,16 @@ static int add_removed_edges(gb_graph *overlay, const gb_graph_pair *change)
 	return GB_OK;
 }
 
-int gb_overlay(gb_graph **out, const gb_graph_pair *change)
+int gb_overlay(gb_graph **out, const gb_graph_pair *pair)
 {
 	gb_graph *overlay;
 	int rc;
 
 	*out = NULL;
 	GB_TRY(gb_graph_new(&overlay));
-	GB_STEP(add_nodes(overlay, change));
-	GB_STEP(add_new_edges(overlay, change));
-	GB_STEP(add_removed_edges(overlay, change));
+	GB_STEP(add_nodes(overlay, pair));
+	GB_STEP(add_new_edges(overlay, pair));
+	GB_STEP(add_removed_edges(overlay, pair));
 	GB_STEP(gb_graph_seal(overlay));
 	*out = overlay;
 	overlay = NULL;

@@ -20,11 +20,11 @@ typedef struct gb_graph_pair {
 } gb_graph_pair;
 
 /* Gives a sealed graph of all nodes, the edges that stay, and the changed edges that are listed. */
-int gb_overlay(gb_graph **out, const gb_graph_pair *change);
+int gb_overlay(gb_graph **out, const gb_graph_pair *pair);
 
 /* A node's name on the other side, or the same name if it is not there. */
-const char *gb_graph_pair_new_name(const gb_graph_pair *change, const char *old_name);
-const char *gb_graph_pair_old_name(const gb_graph_pair *change, const char *new_name);
+const char *gb_graph_pair_new_name(const gb_graph_pair *pair, const char *old_name);
+const char *gb_graph_pair_old_name(const gb_graph_pair *pair, const char *new_name);
 
 /* Finds an edge among sorted ones; NULL if it is not there. */
 const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const char *from,

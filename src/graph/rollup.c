@@ -1,3 +1,12 @@
+/*
+ * The graph of directories, and folding it until it is small enough to read. Folding starts with
+ * the top directories and opens the largest into their subdirectories while the nodes fit. With
+ * room for four nodes and these numbers of files:
+ *
+ *     src/a 40, src/b 30, src/c/x 5, src/c/y 5, docs 2
+ *
+ * it starts from src and docs and opens src. src/c stays closed, and stands for x and y.
+ */
 #include "graph/rollup.h"
 
 #include "util/path.h"

@@ -23,9 +23,9 @@ void gb_rollup_directory(gb_buf *out, const char *path, uint32_t depth);
 int gb_rollup(gb_graph **out, const gb_graph *files, uint32_t depth);
 
 /*
- * Gives a sealed graph like gb_rollup()'s, in which a node's `size` is its number of files. It has
- * more than `max_nodes` only where fewer would put most of the project into one node. Returns 1 if
- * anything is folded.
+ * As gb_rollup(), but small directories stand for all that is below them. It has more than
+ * `max_nodes` only where fewer would put most of the project into one node. Returns 1 if anything
+ * is folded.
  */
 int gb_fold(gb_graph **out, const gb_graph *files, uint32_t max_nodes);
 

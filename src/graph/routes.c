@@ -1,8 +1,14 @@
 /*
- * Yen's algorithm in Lawler's form. Each candidate is the best of a class of routes: those that
- * share its first `fixed` edges and go on by none of its `banned` edges. Taking a candidate splits
- * the rest of its class by where they leave it, so no route is found twice. The distances to the
- * targets say how good a class can be at best, which spares most of the searches on a long route.
+ * The k shortest routes, by Yen's algorithm in Lawler's form. Each candidate is the best of a class
+ * of routes: those that share its first `fixed` edges and go on by none of its `banned` edges. When
+ * a candidate is output, the rest of its class is split by where they leave it, so no route is
+ * found twice.
+ *
+ *     a --> b --> d       The best route from a to d is a b d. The others leave it at a (a -> b is
+ *     |     v     ^       banned, which gives a c d) or at b (a -> b is fixed and b -> d banned,
+ *     '---> c ----'       which gives a b c d).
+ *
+ * The distances to the targets bound how good a class can be, which spares most of the searches.
  */
 #include "graph/routes.h"
 

@@ -1,14 +1,14 @@
 /*
  * The part of a sealed graph that one tree or picture shows: what some roots reach, breadth first,
  * up to a depth and a number of nodes. Start one at {0}. Filling it again from the same graph
- * costs only as much as the part, so one view serves thousands of pictures.
+ * costs only as much as the part, so one of these serves thousands of pictures.
  */
 #ifndef GB_GRAPH_VISIBLE_H
 #define GB_GRAPH_VISIBLE_H
 
 #include "graph/graph.h"
 
-/* A node flag in the graph of a view: some of its edges were left out. */
+/* A node flag in the result of gb_visible_graph(): some of its edges were left out. */
 enum {
 	GB_NODE_CUT = 1U << 9
 };
@@ -39,25 +39,25 @@ typedef struct gb_visible_part {
 	gb_ids places;                   /* by graph node: its index in `nodes` plus 1, or 0 */
 } gb_visible_part;
 
-int gb_visible_fill(gb_visible_part *view, const gb_graph *graph, const uint32_t *roots,
+int gb_visible_fill(gb_visible_part *part, const gb_graph *graph, const uint32_t *roots,
                     size_t root_count, const gb_visible_options *options);
-void gb_visible_release(gb_visible_part *view);
+void gb_visible_release(gb_visible_part *part);
 
 /* The index in `nodes`, or GB_NONE if the node is not shown. */
-static inline uint32_t gb_visible_place(const gb_visible_part *view, uint32_t node)
+static inline uint32_t gb_visible_place(const gb_visible_part *part, uint32_t node)
 {
-	return view->places.items[node] - 1;
+	return part->places.items[node] - 1;
 }
 
-/* A node's edges in the view's direction, shown or not: in source order, or backward by name. */
-uint32_t gb_visible_degree(const gb_visible_part *view, uint32_t node);
-const gb_edge *gb_visible_edge(const gb_visible_part *view, uint32_t node, uint32_t number);
+/* A node's edges in the part's direction, shown or not: in source order, or backward by name. */
+uint32_t gb_visible_degree(const gb_visible_part *part, uint32_t node);
+const gb_edge *gb_visible_edge(const gb_visible_part *part, uint32_t node, uint32_t number);
 /* The end of the edge that is away from the root, and the other end. */
-uint32_t gb_visible_child(const gb_visible_part *view, const gb_edge *edge);
-uint32_t gb_visible_parent(const gb_visible_part *view, const gb_edge *edge);
-bool gb_visible_shows(const gb_visible_part *view, const gb_edge *edge);
+uint32_t gb_visible_child(const gb_visible_part *part, const gb_edge *edge);
+uint32_t gb_visible_parent(const gb_visible_part *part, const gb_edge *edge);
+bool gb_visible_shows(const gb_visible_part *part, const gb_edge *edge);
 
 /* What is shown, as a sealed graph of its own with all flags. */
-int gb_visible_graph(gb_graph **out, const gb_visible_part *view);
+int gb_visible_graph(gb_graph **out, const gb_visible_part *part);
 
 #endif

@@ -8,7 +8,7 @@
 #include <jansson.h>
 #include <strings.h>
 
-/* Relative paths are taken from here, which leaves them room to climb. */
+/* The base for a relative "directory", deep enough for its `..` to resolve. */
 #define NOWHERE "/-/-/-/-/-/-/-/-"
 
 struct gb_database {
@@ -127,7 +127,7 @@ done:
 }
 
 /* Sets `out` to the repository path of what the present entry calls `given`, or to NULL. */
-static int bring_in(const char **out, loader *self, const char *given)
+static int to_repository_path(const char **out, loader *self, const char *given)
 {
 	const size_t size = strlen(self->root) - 1;
 	const char *path;
@@ -165,7 +165,7 @@ static int add_directories(loader *self, gb_flag_kind kind)
 		const char *directory = NULL;
 
 		if (self->command.flags.items[i].kind == kind)
-			GB_TRY(bring_in(&directory, self, self->command.flags.items[i].value));
+			GB_TRY(to_repository_path(&directory, self, self->command.flags.items[i].value));
 		if (directory != NULL)
 			GB_TRY(GB_PUSH(&self->directories, directory));
 	}
@@ -206,7 +206,7 @@ static int name_forced_include(const char **name, loader *self)
 	const bool absolute = (*name)[0] == '/' || has_drive(*name);
 	const char *path;
 
-	GB_TRY(bring_in(&path, self, *name));
+	GB_TRY(to_repository_path(&path, self, *name));
 	if (path != NULL && (absolute || gb_table_find_string(self->paths, path) != GB_NONE))
 		*name = path;
 	else if (absolute)
@@ -257,7 +257,7 @@ static int read_entry(loader *self, const json_t *entry)
 
 	gb_arena_release(&self->scratch);
 	GB_TRY(enter(self, entry));
-	GB_TRY(bring_in(&compilation.path, self, text_of(entry, "file")));
+	GB_TRY(to_repository_path(&compilation.path, self, text_of(entry, "file")));
 	if (compilation.path == NULL)
 		return GB_OK;
 	GB_TRY(read_command(self, entry));

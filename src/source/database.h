@@ -1,4 +1,5 @@
-/* A compilation database (compile_commands.json), with its paths brought into the repository. */
+/* A compilation database (compile_commands.json), with its paths made relative to the repository.
+ */
 #ifndef GB_SOURCE_DATABASE_H
 #define GB_SOURCE_DATABASE_H
 

@@ -189,7 +189,7 @@ const char *gb_command_value(const gb_command_line *command, gb_flag_kind kind)
 	return NULL;
 }
 
-/* A list of rules ends with one that has no clue, and applies when no other does. */
+/* A rule applies to a text that contains its `clue`. The last has none, and is the default. */
 typedef struct rule {
 	const char *clue;
 	const char *macros[4];

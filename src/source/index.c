@@ -148,11 +148,11 @@ int gb_index_set(gb_index *index, uint32_t node, const gb_entry *entry, const ch
 static int review_detour(gb_index *index, uint32_t node)
 {
 	const char *target = index->paths.items[node].link_target;
-	gb_path_target location;
+	gb_path_target found_at;
 
 	if (target != NULL) {
-		GB_TRY(gb_index_locate(&location, index, gb_index_name(index, node)));
-		if (location.file != GB_NONE)
+		GB_TRY(gb_index_locate(&found_at, index, gb_index_name(index, node)));
+		if (found_at.file != GB_NONE)
 			return GB_OK;
 		GB_TRY(GB_PUSH(&index->folder_links, node));
 	}

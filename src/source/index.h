@@ -1,7 +1,10 @@
 /*
- * The paths of a changing tree, for the resolver. Every name, <spelling> included, has a number for
- * good. A present path lies in the buckets of its keys, its last one, two and three components in
- * lower case: those hold every file that an include can mean, however it is spelled.
+ * The paths of a changing tree, for the resolver. A name or <spelling> keeps its number.
+ *
+ * A path's keys are its last one, two and three components in lower case: src/Util/log.h has
+ * "log.h", "util/log.h" and "src/util/log.h". Each key has a bucket of the present paths with that
+ * key, so the bucket of a spelling holds every file that the include can mean. Symbolic links and
+ * submodules are called detours, since a path through one leads elsewhere.
  */
 #ifndef GB_SOURCE_INDEX_H
 #define GB_SOURCE_INDEX_H

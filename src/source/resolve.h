@@ -1,4 +1,4 @@
-/* Which file an include means. The answer depends on the index's content, never on its history. */
+/* Which file an include means. The answer depends only on the present paths of the index. */
 #ifndef GB_SOURCE_RESOLVE_H
 #define GB_SOURCE_RESOLVE_H
 

@@ -1,6 +1,6 @@
 /*
- * The C and C++ sources of a repository, seen with one set of options: the way from a commit to its
- * include graph. Each blob is scanned once, whichever revisions are asked for. It belongs to one
+ * The C and C++ sources of a repository, read with one set of options. It gives the include graph
+ * of any commit. Each blob is scanned once, whichever revisions are asked for. It belongs to one
  * thread and uses the repository's jobs itself.
  */
 #ifndef GB_SOURCE_SOURCES_H

@@ -17,7 +17,7 @@ struct gb_arena_block {
 	_Alignas(ALIGNMENT) char bytes[];
 };
 
-static void *take(gb_arena *arena, size_t size)
+static void *allocate(gb_arena *arena, size_t size)
 {
 	struct gb_arena_block *block = arena->newest;
 
@@ -41,14 +41,14 @@ static void *take(gb_arena *arena, size_t size)
 
 void *gb_arena_alloc(gb_arena *arena, size_t count, size_t item_size)
 {
-	void *memory = count <= SIZE_MAX / item_size ? take(arena, count * item_size) : NULL;
+	void *memory = count <= SIZE_MAX / item_size ? allocate(arena, count * item_size) : NULL;
 
 	return memory != NULL ? memset(memory, 0, count * item_size) : NULL;
 }
 
 void *gb_arena_copy(gb_arena *arena, const void *bytes, size_t size)
 {
-	char *copy = size < SIZE_MAX ? take(arena, size + 1) : NULL;
+	char *copy = size < SIZE_MAX ? allocate(arena, size + 1) : NULL;
 
 	if (copy == NULL)
 		return NULL;

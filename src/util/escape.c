@@ -60,7 +60,7 @@ static void escape_markdown_byte(gb_buf *out, const char *bytes, size_t at, size
 	if (strchr("\\`*[]|~#$", byte) != NULL || (byte == '_' && !inside_word))
 		gb_buf_putc(out, '\\');
 	gb_buf_putc(out, byte);
-	/* Forges link these whatever the escaping, unless a zero-width space parts them. */
+	/* Forges link these whatever the escaping, unless a zero-width space splits them. */
 	if (byte == '@' || (byte == ':' && at + 1 < size && bytes[at + 1] == '/') ||
 	    (byte == 'w' && at >= 2 && at + 1 < size && memcmp(bytes + at - 2, "www.", 4) == 0))
 		gb_buf_puts(out, "&#8203;");

@@ -12,7 +12,7 @@
 void gb_interrupt_guard(void (*tidy)(void *context), void *context);
 /* From here on `tidy` is not called, and a signal waits for the end of the guard. */
 void gb_interrupt_defer(void);
-/* This and the last do nothing without a guard. */
+/* Like gb_interrupt_defer(), it does nothing without a guard. */
 void gb_interrupt_end(void);
 
 #endif

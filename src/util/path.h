@@ -1,4 +1,4 @@
-/* Repository paths: parted by `/`, none leading or trailing. The root is "". */
+/* Repository paths: separated by `/`, with none at either end. The root is "". */
 #ifndef GB_UTIL_PATH_H
 #define GB_UTIL_PATH_H
 

@@ -75,7 +75,8 @@ int gb_match_unchanged(gb_matches *out, const gb_text_pair *texts, gb_error *err
  * kind of whitespace aside. Within a change, each new line looks at the old lines near its own
  * relative place. The surest match is fixed first and uses up the pairs it shares; the lines above
  * and below it are then matched apart, so that order is kept while lines may split and join.
- * A line that finds nothing there takes the likest line of the whole file, if that is like enough.
+ * A line that finds nothing there gets the most similar line of the whole file, if that is similar
+ * enough.
  */
 
 enum {
@@ -248,7 +249,8 @@ static int64_t surest_line(matcher *match, const block *part)
 	return surest;
 }
 
-/* Lines near `fixed` think again if they leaned on its old line, or on one across it. */
+/* Lines near `fixed` guess again if they chose its old line, or one that would now break the order.
+ */
 static void reconsider_around(matcher *match, const block *part, int64_t fixed)
 {
 	const block *change = &match->change;
@@ -292,7 +294,7 @@ static int match_within_change(matcher *match)
 	return GB_OK;
 }
 
-/* Of equally like lines the nearest wins, and of two as near the later. */
+/* Of equally similar lines the nearest wins, and of two as near the later. */
 static int64_t guess_anywhere(const matcher *match, int64_t line)
 {
 	const pair_list *pairs = &match->new_text.lines[line];

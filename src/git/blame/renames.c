@@ -1,6 +1,13 @@
 /*
- * A file's source is, in this order: a deleted file with the same content; the only deleted file
- * with the same base name, if it is three quarters alike; the likest one, if it is half alike.
+ * Where an added file came from, by git's rules, so that blame crosses renames where git's does.
+ * Among the files that the commit deletes, the source is the first of these that exists:
+ *
+ * 1. one with the same content (a twin), if possible with the same base name (a namesake);
+ * 2. the only namesake, if it is at least 75% similar (see similarity.h);
+ * 3. the most similar one, if it is at least 50% similar. A namesake wins a tie.
+ *
+ * Say a commit adds new/log.c and deletes old/log.c and trace.c. If old/log.c is 80% similar it is
+ * the source, even if trace.c is 90% similar. At 70% the second rule fails, and trace.c wins.
  */
 #include "git/blame/renames.h"
 
@@ -185,8 +192,8 @@ static uint32_t rank_of(uint32_t score, bool is_namesake)
 }
 
 /*
- * A better candidate takes the first of the weakest slots, and in the end the first of the best
- * slots wins. So even hopeless candidates decide which of two equal ones is chosen.
+ * git keeps four candidates: a better one replaces the first of the weakest, and in the end the
+ * first of the best wins. Even hopeless candidates so affect which of two equal ones is chosen.
  */
 static void consider(target *added, candidate next)
 {

@@ -103,82 +103,81 @@ static int add_directories(gb_table *directories, const char *path)
 	return GB_OK;
 }
 
-static int place_suspect(gb_caseload *caseload, gb_suspect *suspect)
+static int place_suspect(gb_suspect_set *set, gb_suspect *suspect)
 {
 	gb_suspect *slot;
 	uint32_t number;
 	int is_new;
 
-	GB_TRY(GB_RESERVE(&caseload->suspects, caseload->suspects.count + 1));
-	GB_TRY(is_new = gb_table_add_string(&number, &caseload->paths, suspect->path));
+	GB_TRY(GB_RESERVE(&set->suspects, set->suspects.count + 1));
+	GB_TRY(is_new = gb_table_add_string(&number, &set->paths, suspect->path));
 	if (is_new) {
-		caseload->suspects.items[caseload->suspects.count++] = (gb_suspect){0};
-		GB_TRY(add_directories(&caseload->directories, suspect->path));
+		set->suspects.items[set->suspects.count++] = (gb_suspect){0};
+		GB_TRY(add_directories(&set->directories, suspect->path));
 	}
-	slot = &caseload->suspects.items[number];
+	slot = &set->suspects.items[number];
 	if (slot->chunks.count > 0)
 		return gb_suspect_pass_all(slot, suspect);
 	*slot = *suspect;
 	*suspect = (gb_suspect){0};
-	caseload->present++;
+	set->present++;
 	return GB_OK;
 }
 
-int gb_caseload_add(gb_caseload *caseload, gb_suspect *suspect)
+int gb_suspect_set_add(gb_suspect_set *set, gb_suspect *suspect)
 {
-	const int rc = suspect->chunks.count > 0 ? place_suspect(caseload, suspect) : GB_OK;
+	const int rc = suspect->chunks.count > 0 ? place_suspect(set, suspect) : GB_OK;
 
 	gb_suspect_release(suspect);
 	return rc;
 }
 
-/* Keeping the larger is cheaper, unless most of it has left: its folders would still be searched.
+/* Keeping the larger is cheaper, unless most was removed: those folders would still be searched.
  */
-static bool is_worth_keeping(const gb_caseload *candidate, const gb_caseload *other)
+static bool is_worth_keeping(const gb_suspect_set *candidate, const gb_suspect_set *other)
 {
 	return candidate->present > other->present &&
 	       candidate->present * 2 > candidate->suspects.count;
 }
 
-int gb_caseload_merge(gb_caseload *caseload, gb_caseload *other)
+int gb_suspect_set_merge(gb_suspect_set *set, gb_suspect_set *other)
 {
 	int rc = GB_OK;
 
-	if (is_worth_keeping(other, caseload)) {
-		const gb_caseload larger = *other;
+	if (is_worth_keeping(other, set)) {
+		const gb_suspect_set larger = *other;
 
-		*other = *caseload;
-		*caseload = larger;
+		*other = *set;
+		*set = larger;
 	}
 	for (size_t i = 0; i < other->suspects.count && rc == GB_OK; i++)
-		rc = gb_caseload_add(caseload, &other->suspects.items[i]);
-	gb_caseload_release(other);
+		rc = gb_suspect_set_add(set, &other->suspects.items[i]);
+	gb_suspect_set_release(other);
 	return rc;
 }
 
-uint32_t gb_caseload_find(const gb_caseload *caseload, const char *path)
+uint32_t gb_suspect_set_find(const gb_suspect_set *set, const char *path)
 {
-	const uint32_t number = gb_table_find_string(&caseload->paths, path);
+	const uint32_t number = gb_table_find_string(&set->paths, path);
 
-	return number != GB_NONE && caseload->suspects.items[number].chunks.count > 0 ? number
-	                                                                              : GB_NONE;
+	return number != GB_NONE && set->suspects.items[number].chunks.count > 0 ? number : GB_NONE;
 }
 
-gb_suspect gb_caseload_take(gb_caseload *caseload, uint32_t number)
+gb_suspect gb_suspect_set_remove(gb_suspect_set *set, uint32_t number)
 {
-	const gb_suspect taken = caseload->suspects.items[number];
+	const gb_suspect taken = set->suspects.items[number];
 
-	caseload->suspects.items[number] = (gb_suspect){0};
-	caseload->present--;
+	set->suspects.items[number] = (gb_suspect){0};
+	set->present--;
 	return taken;
 }
 
-void gb_caseload_release(gb_caseload *caseload)
+void gb_suspect_set_release(gb_suspect_set *set)
 {
-	for (size_t i = 0; i < caseload->suspects.count; i++)
-		gb_suspect_release(&caseload->suspects.items[i]);
-	GB_RELEASE(&caseload->suspects);
-	gb_table_release(&caseload->paths);
-	gb_table_release(&caseload->directories);
-	*caseload = (gb_caseload){0};
+	for (size_t i = 0; i < set->suspects.count; i++)
+		gb_suspect_release(&set->suspects.items[i]);
+	GB_RELEASE(&set->suspects);
+	gb_table_release(&set->paths);
+	gb_table_release(&set->directories);
+	*set = (gb_suspect_set){0};
 }

@@ -1,7 +1,7 @@
 /*
- * A suspect is one version of a file with the lines that it may have brought. A caseload is all the
- * suspects that wait at one commit. A commit that leaves most of them alone hands its whole
- * caseload to its parent, so a step of the walk costs what the commit changed, not what is blamed.
+ * A suspect is one version of a file with the lines that it may have introduced. The suspects that
+ * wait at one commit form a set. A commit that leaves most of them alone hands the whole set to its
+ * parent, so a step of the walk costs what the commit changed, not what is blamed.
  */
 #ifndef GB_GIT_BLAME_SUSPECT_H
 #define GB_GIT_BLAME_SUSPECT_H
@@ -36,20 +36,20 @@ int gb_suspect_pass_matched(gb_suspect *to, gb_suspect *from, const gb_matches *
                             uint32_t flags);
 
 /* Start one at {0}. */
-typedef struct gb_caseload {
+typedef struct gb_suspect_set {
 	gb_table paths;                /* numbers `suspects` */
 	gb_table directories;          /* every folder above a path */
-	GB_ARRAY(gb_suspect) suspects; /* one without chunks has left */
+	GB_ARRAY(gb_suspect) suspects; /* one without chunks was removed */
 	size_t present;
-} gb_caseload;
+} gb_suspect_set;
 
 /* Both empty their second argument. A suspect without chunks is only released. */
-int gb_caseload_add(gb_caseload *caseload, gb_suspect *suspect);
-int gb_caseload_merge(gb_caseload *caseload, gb_caseload *other);
+int gb_suspect_set_add(gb_suspect_set *set, gb_suspect *suspect);
+int gb_suspect_set_merge(gb_suspect_set *set, gb_suspect_set *other);
 
 /* The number of the suspect at `path`, or GB_NONE. */
-uint32_t gb_caseload_find(const gb_caseload *caseload, const char *path);
-gb_suspect gb_caseload_take(gb_caseload *caseload, uint32_t number);
-void gb_caseload_release(gb_caseload *caseload);
+uint32_t gb_suspect_set_find(const gb_suspect_set *set, const char *path);
+gb_suspect gb_suspect_set_remove(gb_suspect_set *set, uint32_t number);
+void gb_suspect_set_release(gb_suspect_set *set);
 
 #endif

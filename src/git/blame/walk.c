@@ -1,7 +1,16 @@
 /*
- * The walk. Commits are visited newest first, each with the suspects that its children passed to
- * it. Where a line goes depends only on its commit and path, so a commit that a wrong clock brings
- * up too early is simply visited again for the lines that arrive later.
+ * The walk of line blame. Every line starts as suspected of coming from the blamed commit. Commits
+ * are visited newest first, and each diffs its suspects against its parents: the lines that a
+ * parent already had are passed on to it, and the rest are the commit's own.
+ *
+ *     C1: a b      C2: a X b      C3: a X b Y
+ *
+ * C3 passes a, X and b to C2 and keeps Y. C2 passes a and b to C1 and keeps X. C1 keeps the rest.
+ *
+ * At a merge, a parent with the same content gets every line; otherwise the parents are asked in
+ * order. A parent that lacks the path is searched for a rename (renames.c). An ignored commit also
+ * passes on the lines that merely resemble old ones (match.c). Where a line goes depends only on
+ * its commit and path, so a commit that a wrong clock brings up too early is simply visited again.
  */
 #include "git/blame.h"
 #include "git/blame/renames.h"
@@ -57,14 +66,14 @@ void gb_blame_regions_join(gb_blame_regions *regions)
 	regions->count = kept;
 }
 
-/* Start one at {0} and set the first four. */
+/* What happens at one commit. Start one at {0} and set the first four. */
 typedef struct walk_step {
 	gb_blame *blame;
 	const gb_blame_options *options;
 	gb_commit *commit;
 	uint32_t parent_count; /* of those that are followed, which are loaded */
 
-	gb_caseload changed; /* afterwards each holds only the lines that are the commit's own */
+	gb_suspect_set changed; /* afterwards each holds only the lines that are the commit's own */
 	/* For each of `changed`, its file in each parent; without a path where there is none. */
 	GB_ARRAY(gb_suspect) earlier;
 } walk_step;
@@ -79,10 +88,10 @@ enum {
 	THREAD_WORTHY_BYTES = 32 << 10
 };
 
-/* A tree diff that looks only where a caseload has suspects. */
+/* A tree diff that enters only the folders that have suspects. */
 typedef struct comparison {
 	walk_step *step;
-	gb_caseload *caseload;
+	gb_suspect_set *set;
 	uint32_t parent;
 } comparison;
 
@@ -90,16 +99,16 @@ static bool holds_suspects(void *context, const char *directory)
 {
 	const comparison *compare = context;
 
-	return gb_table_find_string(&compare->caseload->directories, directory) != GB_NONE;
+	return gb_table_find_string(&compare->set->directories, directory) != GB_NONE;
 }
 
 /* Until its tree is compared, a parent counts as having the same file. */
-static int take_changed(walk_step *step, gb_caseload *caseload, uint32_t number)
+static int move_to_changed(walk_step *step, gb_suspect_set *set, uint32_t number)
 {
-	gb_suspect suspect = gb_caseload_take(caseload, number);
+	gb_suspect suspect = gb_suspect_set_remove(set, number);
 	const gb_suspect same = {.path = suspect.path, .entry = suspect.entry};
 
-	GB_TRY(gb_caseload_add(&step->changed, &suspect));
+	GB_TRY(gb_suspect_set_add(&step->changed, &suspect));
 	for (uint32_t parent = 0; parent < step->parent_count; parent++)
 		GB_TRY(GB_PUSH(&step->earlier, same));
 	return GB_OK;
@@ -110,15 +119,15 @@ static int note_difference(void *context, const char *path, const gb_entry *befo
 {
 	const comparison *compare = context;
 	walk_step *step = compare->step;
-	uint32_t number = gb_caseload_find(compare->caseload, path);
+	uint32_t number = gb_suspect_set_find(compare->set, path);
 	gb_suspect *earlier;
 
 	(void)err;
 	if (number == GB_NONE)
 		return GB_OK;
 	if (compare->parent == 0) {
-		GB_TRY(take_changed(step, compare->caseload, number));
-		number = gb_caseload_find(&step->changed, path);
+		GB_TRY(move_to_changed(step, compare->set, number));
+		number = gb_suspect_set_find(&step->changed, path);
 	}
 	earlier = &in_parents(step, number)[compare->parent];
 	earlier->entry = *before;
@@ -127,10 +136,9 @@ static int note_difference(void *context, const char *path, const gb_entry *befo
 	return GB_OK;
 }
 
-static int compare_with_parent(walk_step *step, gb_caseload *caseload, uint32_t parent,
-                               gb_error *err)
+static int compare_with_parent(walk_step *step, gb_suspect_set *set, uint32_t parent, gb_error *err)
 {
-	comparison compare = {step, caseload, parent};
+	comparison compare = {step, set, parent};
 	const gb_tree_visitor visitor = {holds_suspects, note_difference, &compare};
 
 	return gb_tree_diff(gb_repo_reader(step->blame->repo, 0), &step->commit->parents[parent]->tree,
@@ -273,12 +281,12 @@ static int diff_suspects(walk_step *step, gb_error *err)
 	                       diff_suspect, step, err);
 }
 
-/* Takes out of `caseload` the suspects that differ from the first parent's, and settles them. */
-static int run_step(walk_step *step, gb_caseload *caseload, gb_error *err)
+/* Moves the suspects that the commit changed from `set` to the step, and diffs them. */
+static int run_step(walk_step *step, gb_suspect_set *set, gb_error *err)
 {
 	if (step->parent_count == 0)
-		return gb_caseload_merge(&step->changed, caseload);
-	GB_TRY(compare_with_parent(step, caseload, 0, err));
+		return gb_suspect_set_merge(&step->changed, set);
+	GB_TRY(compare_with_parent(step, set, 0, err));
 	for (uint32_t parent = 1; parent < step->parent_count && step->changed.present > 0; parent++) {
 		GB_TRY(compare_with_parent(step, &step->changed, parent, err));
 		GB_TRY(pass_if_identical(step, parent));
@@ -290,7 +298,7 @@ static int run_step(walk_step *step, gb_caseload *caseload, gb_error *err)
 
 static void release_step(walk_step *step)
 {
-	gb_caseload_release(&step->changed);
+	gb_suspect_set_release(&step->changed);
 	for (size_t i = 0; i < step->earlier.count; i++)
 		gb_suspect_release(&step->earlier.items[i]);
 	GB_RELEASE(&step->earlier);
@@ -300,14 +308,14 @@ typedef struct walk {
 	gb_blame *blame;
 	const gb_blame_options *options;
 	gb_commit_queue queue;
-	GB_ARRAY(gb_caseload *) waiting; /* by commit; not NULL while the commit is in the queue */
-	size_t settled_lines;
+	GB_ARRAY(gb_suspect_set *) waiting; /* by commit; not NULL while the commit is in the queue */
+	size_t credited_lines;
 	size_t total_lines;
 } walk;
 
-static int caseload_of(gb_caseload **out, walk *history, gb_commit *commit)
+static int suspects_at(gb_suspect_set **out, walk *history, gb_commit *commit)
 {
-	gb_caseload **slot;
+	gb_suspect_set **slot;
 
 	if (commit->index >= history->waiting.count)
 		GB_TRY(GB_RESIZE(&history->waiting, (size_t)commit->index + 1));
@@ -322,12 +330,12 @@ static int caseload_of(gb_caseload **out, walk *history, gb_commit *commit)
 
 static int hand_over(walk *history, gb_commit *commit, gb_suspect *suspect)
 {
-	gb_caseload *caseload;
+	gb_suspect_set *set;
 
 	if (suspect->chunks.count == 0)
 		return GB_OK;
-	GB_TRY(caseload_of(&caseload, history, commit));
-	return gb_caseload_add(caseload, suspect);
+	GB_TRY(suspects_at(&set, history, commit));
+	return gb_suspect_set_add(set, suspect);
 }
 
 static int start_file(walk *history, uint32_t number)
@@ -364,8 +372,8 @@ static gb_blame_source previous_version(const walk_step *step, size_t suspect)
 	return (gb_blame_source){0};
 }
 
-/* What no parent took is the commit's own. */
-static int settle(walk *history, const walk_step *step, size_t index, gb_error *err)
+/* What no parent had is the commit's own. */
+static int credit_lines(walk *history, const walk_step *step, size_t index, gb_error *err)
 {
 	const gb_suspect *suspect = &step->changed.suspects.items[index];
 
@@ -381,37 +389,37 @@ static int settle(walk *history, const walk_step *step, size_t index, gb_error *
 		                                .previous = previous_version(step, index)};
 
 		GB_TRY(GB_PUSH(&history->blame->files.items[chunk.file].regions, region));
-		history->settled_lines += chunk.count;
+		history->credited_lines += chunk.count;
 	}
 	return GB_OK;
 }
 
-static int pass_on(walk *history, const walk_step *step, gb_caseload *unchanged, gb_error *err)
+static int pass_on(walk *history, const walk_step *step, gb_suspect_set *unchanged, gb_error *err)
 {
-	gb_caseload *first_parents;
+	gb_suspect_set *first_parents;
 
 	if (unchanged->present > 0) {
-		GB_TRY(caseload_of(&first_parents, history, step->commit->parents[0]));
-		GB_TRY(gb_caseload_merge(first_parents, unchanged));
+		GB_TRY(suspects_at(&first_parents, history, step->commit->parents[0]));
+		GB_TRY(gb_suspect_set_merge(first_parents, unchanged));
 	}
 	for (size_t i = 0; i < step->changed.suspects.count; i++) {
-		GB_TRY(settle(history, step, i, err));
+		GB_TRY(credit_lines(history, step, i, err));
 		for (uint32_t parent = 0; parent < step->parent_count; parent++)
 			GB_TRY(hand_over(history, step->commit->parents[parent], &in_parents(step, i)[parent]));
 	}
 	return GB_OK;
 }
 
-static void free_caseload(gb_caseload *caseload)
+static void free_set(gb_suspect_set *set)
 {
-	if (caseload != NULL)
-		gb_caseload_release(caseload);
-	free(caseload);
+	if (set != NULL)
+		gb_suspect_set_release(set);
+	free(set);
 }
 
 static int visit(walk *history, gb_commit *commit, gb_error *err)
 {
-	gb_caseload *caseload = history->waiting.items[commit->index];
+	gb_suspect_set *set = history->waiting.items[commit->index];
 	walk_step step = {.blame = history->blame,
 	                  .options = history->options,
 	                  .commit = commit,
@@ -423,11 +431,11 @@ static int visit(walk *history, gb_commit *commit, gb_error *err)
 		step.parent_count = GB_MIN(step.parent_count, 1);
 	for (uint32_t parent = 0; parent < step.parent_count; parent++)
 		GB_STEP(gb_commit_load(commit->parents[parent], history->blame->repo, err));
-	GB_STEP(run_step(&step, caseload, err));
-	GB_STEP(pass_on(history, &step, caseload, err));
+	GB_STEP(run_step(&step, set, err));
+	GB_STEP(pass_on(history, &step, set, err));
 done:
 	release_step(&step);
-	free_caseload(caseload);
+	free_set(set);
 	return rc;
 }
 
@@ -441,14 +449,14 @@ int gb_blame_run(gb_blame *blame, const gb_blame_options *options, gb_error *err
 		GB_STEP(start_file(&history, file));
 	while ((commit = gb_commit_queue_pop(&history.queue)) != NULL) {
 		GB_STEP(visit(&history, commit, err));
-		gb_progress(gb_repo_runtime(blame->repo), "Blaming lines", history.settled_lines,
+		gb_progress(gb_repo_runtime(blame->repo), "Blaming lines", history.credited_lines,
 		            history.total_lines);
 	}
 	for (size_t file = 0; file < blame->files.count; file++)
 		gb_blame_regions_join(&blame->files.items[file].regions);
 done:
 	for (size_t i = 0; i < history.waiting.count; i++)
-		free_caseload(history.waiting.items[i]);
+		free_set(history.waiting.items[i]);
 	GB_RELEASE(&history.waiting);
 	gb_commit_queue_release(&history.queue);
 	return rc;

@@ -141,11 +141,11 @@ int gb_live_files_load(gb_live_files *live, uint32_t node, gb_error *err)
 static int find_content(gb_oid *out, gb_live_files *live, uint32_t node)
 {
 	const gb_indexed_path *path = &live->index.paths.items[node];
-	gb_path_target location;
+	gb_path_target found_at;
 
 	if (path->link_target != NULL && gb_source_options_are_doxygens(live->options)) {
-		GB_TRY(gb_index_locate(&location, &live->index, gb_live_file_name(live, node)));
-		path = location.file != GB_NONE ? &live->index.paths.items[location.file] : path;
+		GB_TRY(gb_index_locate(&found_at, &live->index, gb_live_file_name(live, node)));
+		path = found_at.file != GB_NONE ? &live->index.paths.items[found_at.file] : path;
 	}
 	*out = path->entry.kind == GB_ENTRY_FILE && !path->excluded ? path->entry.id : (gb_oid){{0}};
 	return GB_OK;

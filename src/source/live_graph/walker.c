@@ -269,7 +269,7 @@ static int read_include(gb_walker *self, gb_instruction *instruction, gb_error *
 	return follow_include(self, instruction, &include, err);
 }
 
-/* Of a library's header that the repository lacks, nobody can say whether it is installed. */
+/* A <header> that the repository lacks may or may not be installed. */
 static int has_include(gb_truth *out, void *context, const char *name, unsigned flags)
 {
 	gb_walker *self = context;
@@ -284,7 +284,7 @@ static int has_include(gb_truth *out, void *context, const char *name, unsigned 
 	return gb_walker_grow(self);
 }
 
-/* Reserved names are the compiler's, and those that some command sets are the command lines'. */
+/* A generated header sets neither reserved names nor those that some command line sets. */
 static bool may_be_generated(void *context, const char *name, size_t size)
 {
 	return name[0] != '_' && !gb_database_sets_macro(options_of(context)->database, name, size);

@@ -1,4 +1,7 @@
-/* Operator precedence parsing on two stacks, so that no nesting can exhaust the call stack. */
+/*
+ * The expression of an #if: first its arithmetic, then a parser. That works by operator precedence
+ * on two stacks, so that no nesting can exhaust the call stack.
+ */
 #include "source/preprocess/condition.h"
 
 #include "source/preprocess/macros.h"

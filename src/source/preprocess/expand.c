@@ -1,7 +1,14 @@
 /*
  * Macro expansion. The input is a stack with the next token on top. Replacing a macro pushes an end
- * marker and then the replacement, and the macro is switched off until that marker is popped.
- * Only arguments recurse, to a fixed depth.
+ * marker and then the replacement, and the macro is switched off until that marker is popped. A
+ * name met while its macro is off is "painted", and never replaced. With `#define A B + 1` and
+ * `#define B A`, and the top of the stack on the left:
+ *
+ *     A                        replace A, and switch it off
+ *     B + 1 end(A)             replace B, and switch it off
+ *     A end(B) + 1 end(A)      A is off, so it stays: the result is A + 1
+ *
+ * Only arguments recurse, to a fixed depth, and the total work is bounded.
  */
 #include "source/preprocess/macros.h"
 

@@ -308,7 +308,7 @@ static bool starts_line(const gb_lexer *lexer, const char *at)
 }
 
 /* Past the last `byte` that might start a directive. Most sources have theirs near the top. */
-static const char *last_chance(const char *start, const char *end, char byte)
+static const char *past_last_candidate(const char *start, const char *end, char byte)
 {
 	const char *at = end;
 
@@ -329,7 +329,8 @@ gb_lexer gb_lexer_start(const char *bytes, size_t size)
 
 	return (gb_lexer){.at = bytes,
 	                  .end = end,
-	                  .horizon = last_chance(last_chance(bytes, end, '#'), end, '%'),
+	                  .horizon =
+	                      past_last_candidate(past_last_candidate(bytes, end, '#'), end, '%'),
 	                  .at_line_start = true,
 	                  .counted = bytes,
 	                  .line = 1};

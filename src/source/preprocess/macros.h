@@ -55,9 +55,9 @@ int gb_macros_symbol(uint32_t *out, gb_macros *macros, const char *text);
 /* The symbol of a name whose meaning is asked for, and which matters from now on; or GB_NONE. */
 uint32_t gb_macros_consult(gb_macros *macros, const char *name, size_t size);
 bool gb_macros_matters(const gb_macros *macros, uint32_t symbol);
-/* Whether its definitions may be left out, which they then are taken to be. */
+/* Whether a program may leave out its definitions. If so, it is noted as omitted. */
 bool gb_macros_omit(gb_macros *macros, uint32_t symbol);
-/* Call when a lesson spoils an attempt, counted from 1. After too many, every macro matters. */
+/* Call when a miss spoils an attempt, counted from 1. After too many, every macro matters. */
 void gb_macros_count_attempt(gb_macros *macros, unsigned attempt);
 /* Forgets every definition. */
 void gb_macros_start_run(gb_macros *macros);

@@ -119,7 +119,7 @@ static bool tests_by_name(const gb_instruction *instruction)
 	       text[gb_identifier_size(text)] == '\0' && !gb_starts_with(text, "__has_include");
 }
 
-static void study(gb_program *program, gb_macros *macros)
+static void consult_tested_macros(gb_program *program, gb_macros *macros)
 {
 	for (uint32_t at = 0; at < program->instructions.count; at++) {
 		gb_instruction *instruction = &program->instructions.items[at];
@@ -153,7 +153,7 @@ static int make_once(maker *self)
 	program->misses = self->macros->misses;
 	for (uint32_t at = 0; at < program->scan->count; at++)
 		GB_TRY(add_directive(self, at));
-	study(program, self->macros);
+	consult_tested_macros(program, self->macros);
 	program->guard = find_guard(program);
 	return self->macros->failed ? GB_ENOMEM : GB_OK;
 }

@@ -1,9 +1,10 @@
 /*
- * What of a scan can affect an include. Most macros are never tested, so their definitions are left
- * out, and with them every #if that has nothing else inside. That makes a run quick, and most edits
- * of a header leave its program as it was.
+ * A program is the part of a scan that can affect an include. Most macros are never tested, so
+ * their definitions are left out, and with them every #if that has nothing else inside. That makes
+ * a run quick, and most edits of a header leave its program as it was.
  *
- * Which macros matter is learnt on the way (see gb_macros_consult), so a program can fall behind.
+ * A macro matters once something has tested it (gb_macros_consult), so a program can become
+ * incomplete and must then be made again.
  */
 #ifndef GB_SOURCE_PREPROCESS_PROGRAM_H
 #define GB_SOURCE_PREPROCESS_PROGRAM_H
@@ -21,8 +22,9 @@ typedef struct gb_instruction {
 	uint16_t flags;
 	uint32_t directive; /* its place in the scan */
 	uint32_t symbol;    /* that it defines, removes or tests by name alone; or GB_NONE */
-	uint32_t next;      /* of #if and #elif: the next branch or the #endif; else the user's, at 0 */
-	const char *text;   /* of a #define: what follows the name */
+	uint32_t
+	    next; /* of #if and #elif: the next branch or the #endif; else 0, and free for the walker */
+	const char *text; /* of a #define: what follows the name */
 } gb_instruction;
 
 /* Start one at {0}. */
@@ -30,7 +32,7 @@ typedef struct gb_program {
 	const gb_scan *scan;
 	GB_ARRAY(gb_instruction) instructions;
 	gb_ids omitted;     /* the symbols whose definitions are left out */
-	uint64_t misses;    /* of the macros, when it was last found complete */
+	uint64_t misses;    /* those of the macros when it was last found complete */
 	uint32_t guard;     /* a symbol which, once defined, makes it do nothing; or GB_NONE */
 	uint32_t tests_end; /* no instruction from here on reads a macro */
 } gb_program;

@@ -158,7 +158,7 @@ static int enter_branch(scan_state *state, gb_directive_kind kind, unsigned flag
 	                                        : "0");
 }
 
-/* A guard wraps the file. One that leaves directives on one side must have the classic form. */
+/* A guard wraps the file. If directives lie before or after it, its #define must be `bare`. */
 static void judge_guard(scan_state *state, bool last)
 {
 	const guard_candidate *guard = &state->guard;

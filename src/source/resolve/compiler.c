@@ -1,4 +1,17 @@
-/* As a compiler resolves, and then, lacking its flags, by the end of the path. */
+/*
+ * Resolving an include as a compiler would and, since its flags are mostly unknown, by the end of
+ * the path. For `#include "util/log.h"` in lib/net/a.c, the first of these that exists wins:
+ *
+ * 1. lib/net/util/log.h, beside the includer (not for <util/log.h>);
+ * 2. DIR/util/log.h, for each directory of the database's command and then of the options;
+ * 3. util/log.h, at the root;
+ * 4. the nearest path that ends in /util/log.h.
+ *
+ * If there is none, all four are tried again without regard to case. In step 4, lib/util/log.h
+ * beats tools/util/log.h because it shares lib/ with the includer. From app/main.c the two are
+ * equally near, so the include is ambiguous and its edge goes to <util/log.h>. A system header such
+ * as <time.h> skips step 4, so that it does not land on some compat/time.h.
+ */
 #include "source/language.h"
 #include "source/preprocess/scan.h"
 #include "source/resolve.h"
@@ -11,9 +24,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* Which of several files whose paths end alike an include most likely means. */
-
-/* In the order of importance. */
+/* How likely a path is to be the one meant. The fields are in the order of importance. */
 typedef struct nearness_rank {
 	bool excluded; /* the caller's to set */
 	size_t shared; /* the length of the folder that it shares with the includer */
@@ -66,7 +77,7 @@ static void weigh_folders(nearness_rank *out, const char *at, const char *end)
 	out->unlikeliness = (unsigned)out->is_foreign + is_past_root;
 }
 
-/* Two vendored projects are not near for lying side by side. */
+/* Lying in the same vendor folder does not make two projects near. */
 /* The last `spelled_size` bytes of `path` are what the include spells. */
 static nearness_rank nearness_of(const char *includer, const char *path, size_t spelled_size)
 {
@@ -145,17 +156,17 @@ static int look_in(lookup *self, const char *directory, size_t directory_size)
 {
 	gb_buf *path = &self->resolver->path;
 	const bool avoids_itself = self->any_case || (self->include->flags & GB_INCLUDE_NEXT) != 0;
-	gb_path_target location;
+	gb_path_target found_at;
 
 	if (is_over(self) ||
 	    !gb_path_join(path, directory, directory_size, self->resolver->spelling.data))
 		return 0;
 	GB_TRY(gb_buf_status(path));
-	GB_TRY(locate(&location, self,
+	GB_TRY(locate(&found_at, self,
 	              self->any_case ? with_real_case(self, gb_buf_text(path)) : gb_buf_text(path)));
-	if (!avoids_itself || location.file != self->include->includer)
-		self->result->file = location.file;
-	return location.in_submodule;
+	if (!avoids_itself || found_at.file != self->include->includer)
+		self->result->file = found_at.file;
+	return found_at.in_submodule;
 }
 
 /* A spelling that itself leads into a submodule means a file in there, whatever else is so named.
@@ -204,26 +215,26 @@ static int consider(lookup *self, const char *path)
 {
 	gb_ids *candidates = &self->resolver->candidates;
 	nearness_rank nearness = nearness_of(self->includer, path, self->resolver->tail.size);
-	gb_path_target location;
+	gb_path_target found_at;
 	int order;
 
-	/* "assert.h" is rather the standard one in quotes than a vendored library's own. */
+	/* "assert.h" more likely means the standard header than a vendored library's. */
 	if (nearness.is_foreign &&
 	    gb_is_standard_header(self->resolver->tail.data, self->resolver->tail.size))
 		return GB_OK;
-	GB_TRY(locate(&location, self, path));
-	if (location.file == GB_NONE || location.file == self->include->includer)
+	GB_TRY(locate(&found_at, self, path));
+	if (found_at.file == GB_NONE || found_at.file == self->include->includer)
 		return GB_OK;
-	nearness.excluded = self->resolver->index->paths.items[location.file].excluded;
+	nearness.excluded = self->resolver->index->paths.items[found_at.file].excluded;
 	order = candidates->count > 0 ? compare_nearness(&nearness, &self->best) : -1;
 	if (order > 0)
 		return GB_OK;
 	if (order < 0)
 		candidates->count = 0;
 	self->best = nearness;
-	if (candidates->count > 0 && candidates->items[0] == location.file)
+	if (candidates->count > 0 && candidates->items[0] == found_at.file)
 		return GB_OK;
-	return GB_PUSH(candidates, location.file);
+	return GB_PUSH(candidates, found_at.file);
 }
 
 static bool ends_in(const char *path, const char *tail, size_t tail_size, bool any_case)
@@ -260,7 +271,7 @@ static bool may_match_by_suffix(const lookup *self, const char *path)
 		return true;
 	if (self->any_case && !has_folder)
 		return false;
-	/* A kernel's own include/linux/fs.h is no system header to it. */
+	/* In a kernel, <linux/fs.h> is its own include/linux/fs.h and no system header. */
 	if (has_folder && path != NULL && gb_starts_with(path, "include/linux/") &&
 	    strcmp(path + strlen("include/"), tail->data) == 0)
 		return true;
@@ -285,7 +296,7 @@ static int consider_at(lookup *self, size_t at)
 	return 1;
 }
 
-/* Outwards from the includer's place in the sorted bucket, paths share less and less with it. */
+/* The bucket is sorted, so the search goes outwards from the includer and can stop early. */
 static int consider_around(lookup *self, size_t place)
 {
 	int before = 1;

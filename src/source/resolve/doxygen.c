@@ -1,10 +1,11 @@
 /*
- * Doxygen asks two questions apart: which input file the edge leads to, and which file on disk its
- * preprocessor opens for the macros. Only the second tells quotes from angle brackets.
+ * Resolving an include as Doxygen does. It asks two separate questions: which input file the edge
+ * leads to, and which file its preprocessor opens for the macros. Only the second tells quotes from
+ * angle brackets. So `#include <b.h>` in src/a.c has an edge to src/b.h, but before Doxygen 1.11 it
+ * gets that file's macros only if the include path or the working directory has it.
  */
-#include "source/resolve.h"
-
 #include "source/preprocess/scan.h"
+#include "source/resolve.h"
 #include "util/path.h"
 
 #include <strings.h>
@@ -30,19 +31,19 @@ static int look_in(disk_search *self, const char *directory, size_t size)
 {
 	gb_index *index = self->resolver->index;
 	gb_buf *path = &self->resolver->path;
-	gb_path_target location;
+	gb_path_target found_at;
 	uint32_t name;
 
 	if (self->found.content != GB_NONE ||
 	    !gb_path_join(path, directory, size, self->resolver->spelling.data))
 		return GB_OK;
 	GB_TRY(gb_buf_status(path));
-	GB_TRY(gb_index_locate(&location, index, gb_buf_text(path)));
+	GB_TRY(gb_index_locate(&found_at, index, gb_buf_text(path)));
 	name = gb_table_find(&index->names, path->data, path->size);
 	if (name == GB_NONE || index->paths.items[name].entry.kind != GB_ENTRY_SYMLINK)
-		name = location.file;
-	self->found = (found_file){location.file != GB_NONE ? name : GB_NONE, location.file};
-	self->result->watches_all |= location.via_link;
+		name = found_at.file;
+	self->found = (found_file){found_at.file != GB_NONE ? name : GB_NONE, found_at.file};
+	self->result->watches_all |= found_at.via_link;
 	return GB_OK;
 }
 
@@ -60,14 +61,14 @@ static int is_input(gb_resolution *result, gb_resolver *resolver, uint32_t node)
 	const gb_doxygen_dialect *dialect = &resolver->options->doxygen;
 	const char *name = gb_index_name(resolver->index, node);
 	gb_indexed_path *path = &resolver->index->paths.items[node];
-	gb_path_target location;
+	gb_path_target found_at;
 
-	GB_TRY(gb_index_locate(&location, resolver->index, name));
-	result->watches_all |= location.via_link;
+	GB_TRY(gb_index_locate(&found_at, resolver->index, name));
+	result->watches_all |= found_at.via_link;
 	if (!path->input_is_known)
 		path->is_input = dialect->is_input(dialect->context, name);
 	path->input_is_known = true;
-	return location.file != GB_NONE && !resolver->index->paths.items[location.file].excluded &&
+	return found_at.file != GB_NONE && !resolver->index->paths.items[found_at.file].excluded &&
 	       path->is_input;
 }
 
