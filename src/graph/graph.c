@@ -126,6 +126,17 @@ int gb_graph_seal(gb_graph *graph)
 	return index_edges(graph);
 }
 
+int gb_graph_finish(gb_graph **graph, int rc)
+{
+	if (rc >= 0)
+		rc = gb_graph_seal(*graph);
+	if (rc < 0) {
+		gb_graph_free(*graph);
+		*graph = NULL;
+	}
+	return rc;
+}
+
 uint32_t gb_graph_find(const gb_graph *graph, const char *name)
 {
 	const uint32_t id = gb_table_find_string(&graph->names, name);

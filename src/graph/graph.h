@@ -64,6 +64,9 @@ int gb_graph_add_edge(gb_graph *graph, gb_edge edge);
  */
 int gb_graph_seal(gb_graph *graph);
 
+/* Ends the building of *graph, whose outcome is `rc`: seals it, or frees it and sets NULL. */
+int gb_graph_finish(gb_graph **graph, int rc);
+
 /* The node, or GB_NONE. */
 uint32_t gb_graph_find(const gb_graph *graph, const char *name);
 /* Sealed graphs only. NULL if there is no such edge, or if either end is GB_NONE. */

@@ -102,18 +102,12 @@ static int add_removed_edges(gb_graph *overlay, const gb_graph_pair *pair)
 
 int gb_overlay(gb_graph **out, const gb_graph_pair *pair)
 {
-	gb_graph *overlay;
 	int rc;
 
-	*out = NULL;
-	GB_TRY(gb_graph_new(&overlay));
-	GB_STEP(add_nodes(overlay, pair));
-	GB_STEP(add_new_edges(overlay, pair));
-	GB_STEP(add_removed_edges(overlay, pair));
-	GB_STEP(gb_graph_seal(overlay));
-	*out = overlay;
-	overlay = NULL;
+	GB_TRY(gb_graph_new(out));
+	GB_STEP(add_nodes(*out, pair));
+	GB_STEP(add_new_edges(*out, pair));
+	rc = add_removed_edges(*out, pair);
 done:
-	gb_graph_free(overlay);
-	return rc;
+	return gb_graph_finish(out, rc);
 }

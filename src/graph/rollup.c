@@ -52,28 +52,22 @@ done:
 
 int gb_rollup(gb_graph **out, const gb_graph *files, uint32_t depth)
 {
-	uint32_t *directory_of = gb_calloc(files->nodes.count, sizeof *directory_of);
-	gb_graph *directories = NULL;
+	uint32_t *directory_of;
 	int rc;
 
-	*out = NULL;
-	GB_STEP(GB_ALLOCATED(directory_of));
-	GB_STEP(gb_graph_new(&directories));
-	GB_STEP(add_directories(directory_of, directories, files, depth));
+	GB_TRY(gb_graph_new(out));
+	GB_STEP(GB_ALLOCATED(directory_of = gb_calloc(files->nodes.count, sizeof *directory_of)));
+	GB_STEP(add_directories(directory_of, *out, files, depth));
 	for (size_t i = 0; i < files->edges.count; i++) {
 		const uint32_t from = directory_of[files->edges.items[i].from];
 		const uint32_t to = directory_of[files->edges.items[i].to];
 
 		if (from != to && from != GB_NONE && to != GB_NONE)
-			GB_STEP(gb_graph_add_edge(directories, (gb_edge){.from = from, .to = to, .count = 1}));
+			GB_STEP(gb_graph_add_edge(*out, (gb_edge){.from = from, .to = to, .count = 1}));
 	}
-	GB_STEP(gb_graph_seal(directories));
-	*out = directories;
-	directories = NULL;
 done:
-	gb_graph_free(directories);
 	free(directory_of);
-	return rc;
+	return gb_graph_finish(out, rc);
 }
 
 typedef struct folder {

@@ -199,18 +199,11 @@ static int copy_shown(gb_graph *graph, const gb_visible_part *part)
 			GB_TRY(gb_graph_add_edge(graph, edge));
 		}
 	}
-	return gb_graph_seal(graph);
+	return GB_OK;
 }
 
 int gb_visible_graph(gb_graph **out, const gb_visible_part *part)
 {
-	int rc;
-
 	GB_TRY(gb_graph_new(out));
-	rc = copy_shown(*out, part);
-	if (rc < 0) {
-		gb_graph_free(*out);
-		*out = NULL;
-	}
-	return rc;
+	return gb_graph_finish(out, copy_shown(*out, part));
 }

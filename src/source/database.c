@@ -338,17 +338,10 @@ void gb_database_free(gb_database *database)
 
 static size_t first_not_before(const gb_database *database, const char *path)
 {
-	size_t low = 0;
+	size_t at;
 
-	for (size_t high = database->entries.count; low < high;) {
-		const size_t middle = low + (high - low) / 2;
-
-		if (strcmp(database->entries.items[middle].path, path) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	GB_BISECT(at, database->entries.count, strcmp(database->entries.items[at].path, path) < 0);
+	return at;
 }
 
 size_t gb_database_find(const gb_compilation **out, const gb_database *database, const char *path)

@@ -105,15 +105,7 @@ int gb_index_place(size_t *out, gb_index *index, uint32_t key, const char *path)
 
 	if (!index->buckets.items[key].sorted)
 		GB_TRY(sort_bucket(index, key));
-	*out = 0;
-	for (size_t high = nodes->count; *out < high;) {
-		const size_t middle = *out + (high - *out) / 2;
-
-		if (strcmp(gb_index_name(index, nodes->items[middle]), path) < 0)
-			*out = middle + 1;
-		else
-			high = middle;
-	}
+	GB_BISECT(*out, nodes->count, strcmp(gb_index_name(index, nodes->items[*out]), path) < 0);
 	return GB_OK;
 }
 

@@ -46,6 +46,23 @@ typedef GB_ARRAY(const char *) gb_strings; /* borrows its strings */
 #define GB_RELEASE(array)                                                                          \
 	(free((void *)(array)->items), (array)->items = NULL, (array)->count = 0, (array)->capacity = 0)
 
+/*
+ * Binary search: sets the size_t `at` to the first index below `count` for which `is_before`, an
+ * expression in `at`, is false; or to `count`.
+ */
+#define GB_BISECT(at, count, is_before)                                                            \
+	do {                                                                                           \
+		size_t low_ = 0;                                                                           \
+		for (size_t high_ = (count); low_ < high_;) {                                              \
+			(at) = low_ + (high_ - low_) / 2;                                                      \
+			if (is_before)                                                                         \
+				low_ = (at) + 1;                                                                   \
+			else                                                                                   \
+				high_ = (at);                                                                      \
+		}                                                                                          \
+		(at) = low_;                                                                               \
+	} while (0)
+
 int gb_array_grow(void *items_address, size_t *capacity, size_t needed, size_t item_size);
 int gb_array_resize(void *items_address, size_t *count, size_t *capacity, size_t new_count,
                     size_t item_size);

@@ -29,16 +29,8 @@ void gb_lines_release(gb_lines *lines)
 
 uint32_t gb_line_at(const gb_lines *lines, size_t offset)
 {
-	uint32_t low = 0;
-	uint32_t high = lines->count;
+	size_t line;
 
-	while (low < high) {
-		const uint32_t middle = low + (high - low) / 2;
-
-		if (lines->starts[middle + 1] <= offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	GB_BISECT(line, lines->count, lines->starts[line + 1] <= offset);
+	return (uint32_t)line;
 }

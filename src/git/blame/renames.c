@@ -118,18 +118,10 @@ static uint32_t find_twin(const search *find, const target *added)
 
 static bool is_comparable_with_any(size_t size, const uint32_t *sizes, size_t count)
 {
-	size_t low = 0;
-	size_t high = count;
+	size_t at;
 
-	while (low < high) {
-		const size_t middle = low + (high - low) / 2;
-
-		if ((size_t)sizes[middle] * 2 < size)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < count && gb_sizes_comparable(sizes[low], size);
+	GB_BISECT(at, count, (size_t)sizes[at] * 2 < size);
+	return at < count && gb_sizes_comparable(sizes[at], size);
 }
 
 /* Leaves the signature empty if the source cannot score against a file of one of these sizes. */

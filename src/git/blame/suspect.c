@@ -29,23 +29,6 @@ int gb_suspect_pass_all(gb_suspect *to, gb_suspect *from)
 	return GB_OK;
 }
 
-/* The first match that ends after `line`. */
-static size_t first_match_from(const gb_matches *matches, uint32_t line)
-{
-	size_t low = 0;
-	size_t high = matches->count;
-
-	while (low < high) {
-		const size_t middle = low + (high - low) / 2;
-
-		if (matches->items[middle].line + matches->items[middle].count <= line)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 /* Takes up to `count` lines off the front of `chunk`. */
 static gb_chunk cut_front(gb_chunk *chunk, uint32_t count)
 {
@@ -61,8 +44,10 @@ static gb_chunk cut_front(gb_chunk *chunk, uint32_t count)
 static int split_chunk(gb_suspect *matched, gb_suspect *rest, gb_chunk chunk,
                        const gb_matches *matches, uint32_t flags)
 {
-	for (size_t i = first_match_from(matches, chunk.line); i < matches->count && chunk.count > 0;
-	     i++) {
+	size_t i;
+
+	GB_BISECT(i, matches->count, matches->items[i].line + matches->items[i].count <= chunk.line);
+	for (; i < matches->count && chunk.count > 0; i++) {
 		const gb_match match = matches->items[i];
 		gb_chunk front;
 

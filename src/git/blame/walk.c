@@ -21,20 +21,14 @@
 const gb_blame_region *gb_blame_newest_region(const gb_blame_regions *regions, uint32_t first,
                                               uint32_t last)
 {
+	const gb_blame_region *items = regions->items;
 	const gb_blame_region *newest = NULL;
-	size_t low = 0;
+	size_t at;
 
-	for (size_t high = regions->count; low < high;) {
-		const size_t middle = low + (high - low) / 2;
-
-		if (regions->items[middle].start + regions->items[middle].count <= first)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	for (; low < regions->count && regions->items[low].start <= last; low++) {
-		if (newest == NULL || regions->items[low].source.commit->time > newest->source.commit->time)
-			newest = &regions->items[low];
+	GB_BISECT(at, regions->count, items[at].start + items[at].count <= first);
+	for (; at < regions->count && items[at].start <= last; at++) {
+		if (newest == NULL || items[at].source.commit->time > newest->source.commit->time)
+			newest = &items[at];
 	}
 	return newest;
 }

@@ -1,11 +1,11 @@
 /*
  * An update costs what the change can affect, not the size of the tree. It has three steps:
  *
- * 1. files.c enters the new entries and marks files dirty: those whose directives
- *    changed, and those with an include that may now mean another file. To find the second kind,
- *    each includer watches the key (see index.h) of every spelling that it has resolved.
- * 2. If conditions are evaluated, walks.c preprocesses again the translation units that
- *    pass through a dirty file. That may make more files dirty.
+ * 1. files.c enters the new entries and marks files dirty: those whose directives changed, and
+ *    those with an include that may now mean another file. To find the second kind, each includer
+ *    watches the key (see source/index.h) of every spelling that it has resolved.
+ * 2. If conditions are evaluated, walks.c preprocesses again the translation units that pass
+ *    through a dirty file. That may make more files dirty.
  * 3. edges.c makes the edges of the dirty files again.
  *
  * For example, src/a.c has `#include "log.h"`, which resolved to lib/log.h, so a.c watches the key
@@ -160,24 +160,19 @@ static int fill_graph(gb_graph *graph, uint32_t *numbers, const gb_live_graph *l
 			GB_TRY(gb_graph_add_edge(graph, edge));
 		}
 	}
-	return gb_graph_seal(graph);
+	return GB_OK;
 }
 
 int gb_live_graph_graph(gb_graph **out, const gb_live_graph *live)
 {
-	uint32_t *numbers = gb_calloc(gb_live_graph_size(live), sizeof *numbers);
-	gb_graph *graph = NULL;
+	uint32_t *numbers;
 	int rc;
 
-	GB_STEP(GB_ALLOCATED(numbers));
-	GB_STEP(gb_graph_new(&graph));
-	GB_STEP(fill_graph(graph, numbers, live));
-done:
-	if (rc < 0)
-		gb_graph_free(graph);
-	*out = rc < 0 ? NULL : graph;
+	GB_TRY(gb_graph_new(out));
+	numbers = gb_calloc(gb_live_graph_size(live), sizeof *numbers);
+	rc = numbers != NULL ? fill_graph(*out, numbers, live) : GB_ENOMEM;
 	free(numbers);
-	return rc;
+	return gb_graph_finish(out, rc);
 }
 
 static int list_candidates(gb_unresolved *out, gb_arena *strings, gb_live_graph *live,
