@@ -370,7 +370,7 @@ static int attend(gb_renderer *renderer, unsigned slot, bool readable, gb_error 
 	const uint32_t limit = renderer->options.time_limit;
 	worker_process *worker = &renderer->workers[slot];
 	job *running = renderer->running[slot];
-	worker_image images[GB_IMAGE_FORMAT_COUNT];
+	worker_image images[GB_IMAGE_FORMAT_COUNT] = {{0}};
 	gb_error cause;
 	int state = 0;
 
