@@ -1,7 +1,10 @@
 #include "history/compare.h"
 
-#include "history/identity.h"
+#include "graph/rollup.h"
 #include "history/internal.h"
+#include "util/path.h"
+
+#include <string.h>
 
 typedef struct renaming {
 	const gb_comparison *comparison;
@@ -54,13 +57,13 @@ done:
 }
 
 /* History has nothing to add for a single commit, or for two that share none. */
-static int find_renames(gb_renames *out, const gb_comparison *comparison, gb_compare_depth depth,
+static int find_renames(gb_renames *out, gb_comparison *comparison, gb_compare_depth depth,
                         gb_error *err)
 {
 	gb_timeline *timeline = comparison->timeline;
 	gb_commit *old_commit = comparison->old_commit;
 	gb_commit *new_commit = comparison->new_commit;
-	gb_identity identity;
+
 	gb_commit *fork;
 	int rc;
 
@@ -70,8 +73,8 @@ static int find_renames(gb_renames *out, const gb_comparison *comparison, gb_com
 	rc = gb_merge_base(&fork, gb_timeline_repo(timeline), old_commit, new_commit, err);
 	if (rc < 0)
 		return rc == GB_ENOTFOUND ? pair_by_content(out, comparison, err) : rc;
-	GB_TRY(gb_identity_between(&identity, timeline, old_commit, new_commit, err));
-	return gb_timeline_name_renames(out, timeline, &identity.files);
+	GB_TRY(gb_identity_between(&comparison->identity, timeline, old_commit, new_commit, err));
+	return gb_timeline_name_renames(out, timeline, &comparison->identity.files);
 }
 
 static bool has_same_names_and_edges(const gb_comparison *comparison)
@@ -113,6 +116,43 @@ void gb_comparison_release(gb_comparison *comparison)
 	gb_graph_free(comparison->old_graph);
 	gb_graph_free(comparison->new_graph);
 	*comparison = (gb_comparison){0};
+}
+
+typedef struct census {
+	const gb_comparison *comparison;
+	gb_grouping grouping;
+} census;
+
+static uint32_t count_files(const void *context, const char *directory, bool in_new)
+{
+	const census *self = context;
+	const gb_graph *files = in_new ? self->comparison->new_graph : self->comparison->old_graph;
+	const bool is_root = strcmp(directory, GB_ROOT_DIRECTORY) == 0;
+	const size_t size = is_root ? 0 : strlen(directory);
+	uint32_t level = 1;
+	uint32_t count = 0;
+
+	for (size_t i = 0; i < size; i++)
+		level += directory[i] == '/';
+	for (uint32_t node = 0; node < gb_graph_size(files); node++) {
+		const char *name = gb_graph_name(files, node);
+
+		if (!gb_graph_has_flag(files, node, GB_NODE_EXTERNAL) &&
+		    (is_root || gb_path_is_within(name, directory)))
+			count += gb_path_directory_size(name) == size ||
+			         (!is_root && (self->grouping.nested || level == self->grouping.depth));
+	}
+	return count;
+}
+
+int gb_comparison_directories(gb_directory_renames *out, const gb_comparison *comparison,
+                              gb_grouping grouping, gb_error *err)
+{
+	if (comparison->identity.new_commit != NULL)
+		return gb_directories_moved(out, comparison->timeline, &comparison->identity, grouping,
+		                            err);
+	return gb_directory_renames_find(out, &comparison->diff.delta.renamed, grouping, count_files,
+	                                 &(census){comparison, grouping});
 }
 
 int gb_credit_added(gb_dependency *edges, size_t count, const gb_comparison *comparison,

@@ -3,6 +3,7 @@
 #define GB_HISTORY_COMPARE_H
 
 #include "history/credit.h"
+#include "history/directories.h"
 #include "history/timeline.h"
 
 typedef struct gb_comparison {
@@ -11,7 +12,8 @@ typedef struct gb_comparison {
 	gb_commit *new_commit;
 	gb_graph *old_graph; /* whole and sealed */
 	gb_graph *new_graph;
-	gb_graph_diff diff; /* its edges have no commits until they are credited */
+	gb_graph_diff diff;   /* its edges have no commits until they are credited */
+	gb_identity identity; /* {0} if the renames were found by content alone */
 } gb_comparison;
 
 typedef enum gb_compare_depth {
@@ -26,6 +28,10 @@ typedef enum gb_compare_depth {
 int gb_compare(gb_comparison *out, gb_timeline *timeline, gb_commit *old_commit,
                gb_commit *new_commit, gb_compare_depth depth, gb_error *err);
 void gb_comparison_release(gb_comparison *comparison);
+
+/* Fills an empty `out` with the directories that moved. */
+int gb_comparison_directories(gb_directory_renames *out, const gb_comparison *comparison,
+                              gb_grouping grouping, gb_error *err);
 
 static inline gb_range gb_comparison_range(const gb_comparison *comparison)
 {

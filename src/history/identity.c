@@ -18,23 +18,23 @@
 #define BORN GB_NONE
 #define UNTRACED (GB_NONE - 1)
 
-/* A name that may stand for different files in the two commits, or is in one of them only. */
-typedef struct doubtful_name {
+/* A file as it stands where its trace leaves the range. */
+typedef struct source {
 	uint32_t node;
-	const gb_version *before;
-	const gb_version *after;
-	uint32_t old_source; /* what each of the two files is called where it leaves the range */
-	uint32_t new_source;
-} doubtful_name;
+	gb_commit *commit;
+} source;
+
+typedef GB_ARRAY(source) sources;
 
 typedef struct search {
 	gb_timeline *timeline;
-	const gb_commit *old_commit;
-	const gb_commit *new_commit;
+	gb_commit *old_commit;
+	gb_commit *new_commit;
 	bool diverged;
-	uint32_t mark; /* on the commits of the range, and on the names that they took from a file */
-	GB_ARRAY(doubtful_name) names;
+	uint32_t mark; /* on the commits of the range, and on the names that came or went in them */
 	gb_pairing pairing;
+	sources old_sources; /* of the deleted files of the pairing */
+	sources new_sources; /* of the added ones */
 	gb_ids reused;
 } search;
 
@@ -82,6 +82,18 @@ static uint32_t count_holders(const gb_timeline *timeline, const gb_commit *merg
 	return count;
 }
 
+static gb_commit *parent_with_same(const gb_timeline *timeline, const gb_commit *merge,
+                                   uint32_t node)
+{
+	const gb_version *merged = gb_timeline_version(timeline, merge, node);
+
+	for (uint32_t i = 0; i < merge->parent_count; i++) {
+		if (is_same_content(gb_timeline_version(timeline, merge->parents[i], node), merged))
+			return merge->parents[i];
+	}
+	return NULL;
+}
+
 /* What the merge itself renamed, as git does with a new file in a directory that moved. */
 static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_commit *merge,
                             const gb_commit *parent, gb_error *err)
@@ -98,7 +110,8 @@ static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_co
 
 		if (before != NULL && after == NULL)
 			GB_STEP(offer(&pairing.deleted, timeline, node, before));
-		else if (after != NULL && count_holders(timeline, merge, node) == 0)
+		else if (after != NULL && parent_with_same(timeline, merge, node) == NULL &&
+		         count_holders(timeline, merge, node) < merge->parent_count)
 			GB_STEP(offer(&pairing.added, timeline, node, after));
 	}
 	GB_STEP(gb_pairing_solve(&pairing, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
@@ -109,8 +122,8 @@ done:
 	return rc;
 }
 
-/* Where the parents may mean different files by one name, the most alike is the merge's. */
-static int choose_by_content(const gb_commit **out, const search *self, const gb_commit *merge,
+/* The parent whose file of this name is most like the merge's, if any is like it. */
+static int choose_by_content(gb_commit **out, const search *self, const gb_commit *merge,
                              uint32_t node, gb_error *err)
 {
 	const gb_timeline *timeline = self->timeline;
@@ -136,48 +149,45 @@ done:
 	return rc;
 }
 
-/* Gives the parent that the merge took the file from, or NULL, and the file's name there. */
-static int choose_parent(const gb_commit **out, uint32_t *node, const search *self,
+/*
+ * Gives the parent that the merge took the file from, or NULL, and the file's name there. A name is
+ * trusted if every parent has it and it neither came nor went; else the content has a say.
+ */
+static int choose_parent(gb_commit **out, uint32_t *node, const search *self,
                          const gb_commit *merge, gb_error *err)
 {
 	gb_timeline *timeline = self->timeline;
-	const gb_version *merged = gb_timeline_version(timeline, merge, *node);
+	uint32_t holders;
 
-	*out = NULL;
-	for (uint32_t i = 0; i < merge->parent_count; i++) {
-		const gb_version *version = gb_timeline_version(timeline, merge->parents[i], *node);
-
-		if (version != NULL && (*out == NULL || is_same_content(version, merged)))
-			*out = merge->parents[i];
-		if (is_same_content(version, merged))
-			return GB_OK;
-	}
-	if (timeline->tracks.items[*node].mark == self->mark &&
-	    count_holders(timeline, merge, *node) > 1)
-		return choose_by_content(out, self, merge, *node, err);
-	for (uint32_t i = 0; i < merge->parent_count && *out == NULL; i++) {
+	*out = parent_with_same(timeline, merge, *node);
+	if (*out != NULL)
+		return GB_OK;
+	holders = count_holders(timeline, merge, *node);
+	if (holders > 0 &&
+	    (holders < merge->parent_count || timeline->tracks.items[*node].mark == self->mark))
+		GB_TRY(choose_by_content(out, self, merge, *node, err));
+	for (uint32_t i = 0; i < merge->parent_count && holders < merge->parent_count && *out == NULL;
+	     i++) {
 		gb_file_map own;
 
 		GB_TRY(find_own_renames(&own, timeline, merge, merge->parents[i], err));
+		if (gb_file_map_follow(&own, *node, false) != *node)
+			*out = merge->parents[i];
 		*node = gb_file_map_follow(&own, *node, false);
+	}
+	for (uint32_t i = 0; i < merge->parent_count && *out == NULL; i++) {
 		if (gb_timeline_version(timeline, merge->parents[i], *node) != NULL)
 			*out = merge->parents[i];
 	}
 	return GB_OK;
 }
 
-/* Gives the name that a file of `commit` has where it leaves the range, or BORN or UNTRACED. */
-static int trace(uint32_t *out, const search *self, const gb_commit *commit, uint32_t node,
-                 gb_error *err)
+static int trace(source *out, const search *self, gb_commit *commit, uint32_t node, gb_error *err)
 {
 	const gb_timeline *timeline = self->timeline;
 
-	*out = BORN;
 	while (gb_timeline_record_of(timeline, commit)->mark == self->mark) {
-		if (commit->boundary) {
-			*out = UNTRACED;
-			return GB_OK;
-		}
+		*out = (source){commit->boundary ? UNTRACED : BORN, NULL};
 		if (commit->parent_count > 1) {
 			GB_TRY(choose_parent(&commit, &node, self, commit, err));
 		} else {
@@ -187,7 +197,7 @@ static int trace(uint32_t *out, const search *self, const gb_commit *commit, uin
 		if (commit == NULL || gb_timeline_version(timeline, commit, node) == NULL)
 			return GB_OK;
 	}
-	*out = node;
+	*out = (source){node, commit};
 	return GB_OK;
 }
 
@@ -205,71 +215,119 @@ static void mark_range(search *self, gb_commit *const *commits, size_t count)
 
 			if (change->before != NULL && change->old_node != change->new_node)
 				timeline->tracks.items[change->old_node].mark = self->mark;
+			if (change->after != NULL && change->old_node != change->new_node)
+				timeline->tracks.items[change->new_node].mark = self->mark;
 		}
 	}
 }
 
+/* Offers the files of a name that only one end has, or that may stand for two. */
 static int examine_name(search *self, uint32_t node, gb_error *err)
 {
 	const gb_timeline *timeline = self->timeline;
-	doubtful_name name = {node, gb_timeline_version(timeline, self->old_commit, node),
-	                      gb_timeline_version(timeline, self->new_commit, node), BORN, BORN};
-	const bool in_both = name.before != NULL && name.after != NULL;
+	const gb_version *before = gb_timeline_version(timeline, self->old_commit, node);
+	const gb_version *after = gb_timeline_version(timeline, self->new_commit, node);
+	const bool in_both = before != NULL && after != NULL;
+	source old_source = {BORN, NULL};
+	source new_source = {BORN, NULL};
 
-	if (name.before == name.after || is_same_content(name.before, name.after) ||
+	if (before == after || is_same_content(before, after) ||
 	    (in_both && timeline->tracks.items[node].mark != self->mark))
 		return GB_OK;
-	if (name.before != NULL)
-		GB_TRY(trace(&name.old_source, self, self->old_commit, node, err));
-	if (name.after != NULL)
-		GB_TRY(trace(&name.new_source, self, self->new_commit, node, err));
-	if (in_both && (name.old_source == UNTRACED || name.new_source == UNTRACED ||
-	                (name.old_source == name.new_source && name.old_source != BORN)))
+	if (before != NULL)
+		GB_TRY(trace(&old_source, self, self->old_commit, node, err));
+	if (after != NULL)
+		GB_TRY(trace(&new_source, self, self->new_commit, node, err));
+	if (in_both && (old_source.node == UNTRACED || new_source.node == UNTRACED ||
+	                (old_source.node == new_source.node && old_source.node != BORN)))
 		return GB_OK;
 	if (in_both)
 		GB_TRY(GB_PUSH(&self->reused, node));
-	return GB_PUSH(&self->names, name);
+	if (before != NULL) {
+		GB_TRY(offer(&self->pairing.deleted, timeline, node, before));
+		GB_TRY(GB_PUSH(&self->old_sources, old_source));
+	}
+	/* A file that the range made is no other, unless a cherry-pick made it on both sides. */
+	if (after == NULL || (new_source.node == BORN && !self->diverged))
+		return GB_OK;
+	GB_TRY(offer(&self->pairing.added, timeline, node, after));
+	return GB_PUSH(&self->new_sources, new_source);
 }
 
-/* Joins the files that have one source. A file that the range made is offered to no other. */
-static int pair_names(search *self)
+/* Joins the unpaired files whose sources have one name. */
+static int join_by_source(search *self)
 {
 	gb_pairing *pairing = &self->pairing;
-	gb_table sources = {0};
-	gb_ids deleted_of_source = {0};
+	gb_table names = {0};
+	gb_ids deleted = {0}; /* numbered like the names */
 	uint32_t id;
 	int rc = GB_OK;
 
-	for (size_t i = 0; i < self->names.count; i++) {
-		const doubtful_name *name = &self->names.items[i];
-
-		if (name->before == NULL)
+	for (uint32_t i = 0; i < self->old_sources.count; i++) {
+		if (pairing->deleted.items[i].partner != GB_NONE ||
+		    self->old_sources.items[i].commit == NULL)
 			continue;
-		GB_STEP(gb_table_add(&id, &sources, &name->old_source, sizeof name->old_source));
-		if (id == deleted_of_source.count)
-			GB_STEP(GB_PUSH(&deleted_of_source, (uint32_t)pairing->deleted.count));
-		GB_STEP(offer(&pairing->deleted, self->timeline, name->node, name->before));
+		GB_STEP(gb_table_add(&id, &names, &self->old_sources.items[i].node, sizeof(uint32_t)));
+		if (id == deleted.count)
+			GB_STEP(GB_PUSH(&deleted, i));
 	}
-	for (size_t i = 0; i < self->names.count; i++) {
-		const doubtful_name *name = &self->names.items[i];
-
-		/* Two lines of history may each have made the same file, by a cherry-pick. */
-		if (name->after == NULL || (name->new_source == BORN && !self->diverged))
-			continue;
-		GB_STEP(offer(&pairing->added, self->timeline, name->node, name->after));
-		id = gb_table_find(&sources, &name->new_source, sizeof name->new_source);
-		if (name->new_source < UNTRACED && id < deleted_of_source.count &&
-		    pairing->deleted.items[deleted_of_source.items[id]].partner == GB_NONE)
-			gb_pairing_join(pairing, deleted_of_source.items[id],
-			                (uint32_t)pairing->added.count - 1);
+	for (uint32_t i = 0; i < self->new_sources.count; i++) {
+		id = gb_table_find(&names, &self->new_sources.items[i].node, sizeof(uint32_t));
+		if (id < deleted.count && pairing->added.items[i].partner == GB_NONE &&
+		    pairing->deleted.items[deleted.items[id]].partner == GB_NONE)
+			gb_pairing_join(pairing, deleted.items[id], i);
 	}
 done:
-	gb_table_release(&sources);
-	GB_RELEASE(&deleted_of_source);
+	gb_table_release(&names);
+	GB_RELEASE(&deleted);
 	return rc;
 }
 
-/* The content may show that a name stands for one file after all. */
+/*
+ * A trace may leave the range at a fork before the old commit, whose own line has moved the file
+ * since. So the old commit's unpaired files are traced back to that fork too.
+ */
+static int trace_to_fork(search *self, gb_commit *fork, gb_error *err)
+{
+	gb_timeline *timeline = self->timeline;
+	gb_commits commits = {0};
+	int rc;
+
+	GB_STEP(gb_range_commits(&commits, gb_timeline_repo(timeline),
+	                         (gb_range){.base = fork, .tip = self->old_commit}, false, err));
+	GB_STEP(gb_timeline_visit(timeline, commits.items, commits.count, false, err));
+	mark_range(self, commits.items, commits.count);
+	for (size_t i = 0; i < self->old_sources.count; i++) {
+		const gb_candidate *file = &self->pairing.deleted.items[i];
+
+		if (file->partner == GB_NONE)
+			GB_STEP(trace(&self->old_sources.items[i], self, self->old_commit,
+			              gb_timeline_find(timeline, file->path), err));
+	}
+	rc = join_by_source(self);
+done:
+	GB_RELEASE(&commits);
+	return rc;
+}
+
+static int join_files(search *self, gb_error *err)
+{
+	const gb_commit *searched = self->old_commit;
+
+	GB_TRY(join_by_source(self));
+	for (size_t i = 0; i < self->new_sources.count && self->old_sources.count > 0; i++) {
+		gb_commit *fork = self->new_sources.items[i].commit;
+
+		if (self->pairing.added.items[i].partner != GB_NONE || fork == NULL || fork == searched ||
+		    fork == self->old_commit)
+			continue;
+		searched = fork;
+		GB_TRY(trace_to_fork(self, fork, err));
+	}
+	return gb_pairing_solve(&self->pairing, gb_timeline_repo(self->timeline), GB_ALL_WORKERS, err);
+}
+
+/* Its trace or its content may show that a name stands for one file after all. */
 static void drop_unmoved_pairs(search *self)
 {
 	for (size_t i = 0; i < self->pairing.deleted.count; i++) {
@@ -305,12 +363,12 @@ static int find_map(gb_file_map *out, search *self, gb_commit *const *commits, s
 
 		GB_STEP(examine_name(self, has_list ? GB_MIN(change->old_node, change->new_node) : i, err));
 	}
-	GB_STEP(pair_names(self));
-	GB_STEP(gb_pairing_solve(&self->pairing, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
+	GB_STEP(join_files(self, err));
 	drop_unmoved_pairs(self);
 	rc = gb_timeline_keep_map(out, timeline, &self->pairing, &self->reused);
 done:
-	GB_RELEASE(&self->names);
+	GB_RELEASE(&self->old_sources);
+	GB_RELEASE(&self->new_sources);
 	GB_RELEASE(&self->reused);
 	gb_pairing_release(&self->pairing);
 	return rc;
@@ -347,7 +405,7 @@ int gb_history_read(gb_timeline *timeline, gb_commit *const *commits, size_t cou
 	}
 	GB_STEP(gb_timeline_visit(timeline, brought.items, brought.count, false, err));
 	for (size_t i = 0, start = 0; start < brought.count; start = ends.items[i++]) {
-		const gb_commit *merge = brought.items[start];
+		gb_commit *merge = brought.items[start];
 		search self = {.timeline = timeline, .old_commit = merge->parents[0], .new_commit = merge};
 		gb_file_map map;
 
@@ -423,37 +481,4 @@ int gb_identity_named_by(gb_commit **commit, gb_timeline *timeline, uint32_t nod
 		number = earlier == node ? 0 : number + 1;
 	}
 	return GB_OK;
-}
-
-typedef struct census {
-	const gb_timeline *timeline;
-	const gb_identity *identity;
-	gb_grouping grouping;
-} census;
-
-static uint32_t count_files(const void *context, const char *name, bool in_new)
-{
-	const census *self = context;
-	const gb_timeline *timeline = self->timeline;
-	const gb_commit *commit = in_new ? self->identity->new_commit : self->identity->old_commit;
-	const uint32_t directory = gb_table_find_string(&timeline->directory_names, name);
-	const gb_ids *files = gb_timeline_files_in(timeline, directory, self->grouping);
-	uint32_t count = 0;
-
-	for (size_t i = 0; i < files->count; i++)
-		count += gb_timeline_version(timeline, commit, files->items[i]) != NULL;
-	return count;
-}
-
-int gb_identity_directories(gb_directory_renames *out, const gb_timeline *timeline,
-                            const gb_identity *identity, gb_grouping grouping)
-{
-	const census files = {timeline, identity, grouping};
-	gb_renames renames = {0};
-	int rc = gb_timeline_name_renames(&renames, timeline, &identity->files);
-
-	if (rc == GB_OK)
-		rc = gb_directory_renames_find(out, &renames, grouping, count_files, &files);
-	GB_RELEASE(&renames);
-	return rc;
 }

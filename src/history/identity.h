@@ -5,7 +5,6 @@
 #ifndef GB_HISTORY_IDENTITY_H
 #define GB_HISTORY_IDENTITY_H
 
-#include "history/moves.h"
 #include "history/timeline.h"
 
 /* gb_timeline_visit(), after which the changes of a merge follow files through its branches too. */
@@ -14,8 +13,8 @@ int gb_history_read(gb_timeline *timeline, gb_commit *const *commits, size_t cou
 
 /* Two visited commits, and which file of the one is which file of the other. */
 typedef struct gb_identity {
-	const gb_commit *old_commit;
-	const gb_commit *new_commit;
+	gb_commit *old_commit;
+	gb_commit *new_commit;
 	gb_file_map files; /* lives as long as the timeline */
 } gb_identity;
 
@@ -32,9 +31,5 @@ int gb_identity_in_parent(uint32_t *node, gb_timeline *timeline, gb_commit *comm
 
 /* Takes *commit, which brought a file of this name, into its branches, to the one that named it. */
 int gb_identity_named_by(gb_commit **commit, gb_timeline *timeline, uint32_t node, gb_error *err);
-
-/* Fills an empty `out` with the directories that moved between the two commits. */
-int gb_identity_directories(gb_directory_renames *out, const gb_timeline *timeline,
-                            const gb_identity *identity, gb_grouping grouping);
 
 #endif

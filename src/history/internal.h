@@ -89,8 +89,11 @@ uint32_t gb_timeline_directory_of(const gb_timeline *timeline, uint32_t node, ui
 static inline const gb_ids *gb_timeline_files_in(const gb_timeline *timeline, uint32_t directory,
                                                  gb_grouping grouping)
 {
+	static const gb_ids none = {0};
 	const gb_directory *item = &timeline->directories.items[directory];
 
+	if (grouping.depth > 0 && item->level > grouping.depth)
+		return &none;
 	return grouping.nested || item->level == grouping.depth ? &item->all_files : &item->own_files;
 }
 

@@ -152,26 +152,3 @@ void gb_directory_renames_release(gb_directory_renames *renames)
 	GB_RELEASE(&renames->list);
 	gb_moves_release(&renames->moves);
 }
-
-static uint32_t size_of_node(const void *context, const char *directory, bool in_new)
-{
-	const gb_graph *graph = ((const gb_graph *const *)context)[in_new];
-	const uint32_t node = gb_graph_find(graph, directory);
-
-	return node != GB_NONE ? graph->nodes.items[node].size : 0;
-}
-
-int gb_directories_diff(gb_graph_diff *out, const gb_graph *old_graph, const gb_graph *new_graph,
-                        const gb_renames *file_renames, uint32_t depth)
-{
-	const gb_graph *const graphs[] = {old_graph, new_graph};
-	gb_directory_renames renames = {0};
-	int rc = gb_directory_renames_find(&renames, file_renames, (gb_grouping){.depth = depth},
-	                                   size_of_node, (const void *)graphs);
-
-	*out = (gb_graph_diff){0};
-	if (rc == GB_OK)
-		rc = gb_graph_diff_make(out, old_graph, new_graph, &renames.list);
-	gb_directory_renames_release(&renames);
-	return rc;
-}

@@ -58,8 +58,4 @@ const char *gb_directory_renames_follow(const gb_directory_renames *renames, con
                                         bool forward);
 void gb_directory_renames_release(gb_directory_renames *renames);
 
-/* Compares two graphs made by gb_rollup() with `depth`, following the directories that moved. */
-int gb_directories_diff(gb_graph_diff *out, const gb_graph *old_graph, const gb_graph *new_graph,
-                        const gb_renames *file_renames, uint32_t depth);
-
 #endif

@@ -3,7 +3,16 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { commitRecord, contentsOf, fastImport, firstParentLine } from "./history.js";
-import { edgesOnlyIn, graphOf, has, origin, reach, reachedSince } from "./oracle.js";
+import {
+  edgesListed,
+  edgesOnlyIn,
+  graphOf,
+  has,
+  origin,
+  reach,
+  reachedSince,
+  removals,
+} from "./oracle.js";
 
 /** @typedef {import("./history.js").Commit} Commit */
 /** @typedef {import("./ledger.js").Edge} Edge */
@@ -33,9 +42,9 @@ const short = (commit) => commit.id.slice(0, 8);
 
 /** @type {(trial: Trial, old: Commit | undefined, at: Commit, kind: Kind, delta: Delta) => void} */
 function enterDelta({ ledger }, old, at, kind, delta) {
-  ledger.exactly("added", old, at, kind, delta.added, edgesOnlyIn(at, [old], kind));
+  ledger.exactly("added", old, at, kind, delta.added, edgesListed(at, old, kind));
   if (!old) return;
-  ledger.exactly("removed", old, at, kind, delta.removed, edgesOnlyIn(old, [at], kind));
+  ledger.exactly("removed", old, at, kind, delta.removed, edgesListed(old, at, kind));
   ledger.renamed(old, at, kind, delta.renamed);
 }
 
@@ -54,25 +63,20 @@ function enterLog(trial, kind, firstParent, entries, commits) {
     if (firstParent || at.parents.length < 2) {
       enterDelta(trial, old, at, kind, { added, removed, renamed: entry.renamed ?? [] });
     } else {
-      const isInAll = (/** @type {string} */ edge) =>
-        at.parents.every((one) => has(one, kind, edge));
-      ledger.exactly("added", old, at, kind, added, edgesOnlyIn(at, at.parents, kind));
-      ledger.exactly(
-        "removed",
-        old,
-        at,
-        kind,
-        removed,
-        edgesOnlyIn(old, [at], kind).filter(isInAll),
-      );
+      const listed = removed.map((/** @type {Edge} */ edge) => ledger.identify(old, kind, edge));
+      const isOwn = (/** @type {string} */ edge) =>
+        listed.includes(edge)
+          ? removals(at, kind, edge).some((one) => (one ?? at) === at)
+          : removals(at, kind, edge).every((one) => one === at);
+      const isNew = (/** @type {string} */ edge) => origin(at, kind, edge) === at;
+      ledger.exactly("added", old, at, kind, added, edgesListed(at, old, kind).filter(isNew));
+      ledger.exactly("removed", old, at, kind, removed, edgesListed(old, at, kind).filter(isOwn));
     }
-    for (const { change, nodes } of entry.cycles ?? []) {
+    for (const { change, nodes, commit } of entry.cycles ?? []) {
       const loop = nodes.map((from, i) => ({ from, to: nodes[(i + 1) % nodes.length] }));
-      const isFirst = (/** @type {Edge} */ edge) => edge.from === nodes[0] && edge.to === nodes[1];
-      if (change === "added") ledger.closed(at, kind, loop, added.find(isFirst)?.commit);
+      if (change === "added") ledger.closed(at, kind, loop, commit);
       // Among all parents, a merge is not shown for what its branch removed.
-      else if (firstParent || at.parents.length < 2)
-        ledger.broken(old, at, kind, loop, removed.find(isFirst)?.commit);
+      else if (firstParent || at.parents.length < 2) ledger.broken(old, at, kind, loop, commit);
     }
   }
 }
@@ -104,7 +108,13 @@ function enterViolation({ ledger }, old, at, violation) {
 function enterNotes({ ledger }, notes) {
   const [old, at] = [ledger.commit(notes.old), ledger.commit(notes.new)];
   if (!old) return;
-  for (const { cause } of notes.lost) ledger.removed(old, at, "files", cause);
+  // Users also lose an include that moved away with its file, if another file took that path.
+  const hasLeftItsPath = (/** @type {Edge} */ edge) => {
+    const [was, is] = [old, at].map((one) => graphOf(one, "files").ids.get(edge.from));
+    return is && is !== was && has(at, "files", ledger.identify(old, "files", edge));
+  };
+  for (const { cause } of notes.lost)
+    if (!hasLeftItsPath(cause)) ledger.removed(old, at, "files", cause);
   for (const edge of notes.added.externals) ledger.added(old, at, "files", edge);
   for (const edge of notes.removed.externals) ledger.removed(old, at, "files", edge);
   for (const edge of notes.added.directories) ledger.added(old, at, "dirs", edge);
@@ -187,7 +197,7 @@ export const COMMANDS = {
           const edges = lines.filter((line) => line.verb === verb);
           const listed = edges.map((edge) => ledger.identify(side, kind, edge));
           // Changes further from the subject may be summed up, but not its own.
-          const expected = edgesOnlyIn(side, [other], kind).filter(
+          const expected = edgesListed(side, other, kind).filter(
             (id) => kind === "dirs" || id.startsWith(`${main} `) || listed.includes(id),
           );
           ledger.exactly(verb, old, at, kind, edges, expected);

@@ -43,6 +43,22 @@ export const edgesOnlyIn = (commit, others, kind) =>
   [...graphOf(commit, kind).edges].filter((edge) => !others.some((one) => has(one, kind, edge)));
 
 /**
+ * What a difference lists. It takes two files of one name for one if each is in its commit only.
+ * @type {(commit: Commit, other: Commit | undefined, kind: Kind) => string[]}
+ */
+export function edgesListed(commit, other, kind) {
+  if (!other) return edgesOnlyIn(commit, [], kind);
+  const [here, there] = [commit, other].map((one) => graphOf(one, kind));
+  const compared = (/** @type {string} */ id) => {
+    const namesake = there.ids.get(here.names.get(id));
+    return there.names.has(id) || here.names.has(namesake) ? id : namesake;
+  };
+  return [...here.edges].filter(
+    (edge) => !there.edges.has(edge.split(" ").map(compared).join(" ")),
+  );
+}
+
+/**
  * Go to the first parent that has the edge, until none has.
  * @type {(commit: Commit, kind: Kind, edge: string) => Commit}
  */

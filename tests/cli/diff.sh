@@ -331,8 +331,7 @@ test_a_cut_picture_keeps_the_most_widely_included_file() {
 	assert_lacks minor.h "$out"
 }
 
-test_a_move_is_credited_when_a_new_file_takes_the_old_name() {
-	local moved
+test_a_header_that_moves_and_later_leaves_a_forwarder_has_moved() {
 	new_repo .
 	write core.h '#include <map>' 'struct the_whole_library { int one; };'
 	write user.c '#include "core.h"'
@@ -340,10 +339,12 @@ test_a_move_is_credited_when_a_new_file_takes_the_old_name() {
 	git mv core.h base.h
 	write user.c '#include "base.h"'
 	commit move
-	moved=$(git rev-parse HEAD)
 	write core.h '#include "base.h"'
 	commit forward
-	assert_json "[\"$moved\",\"$moved\"]" '[.removed[].commit]' diff HEAD~2 HEAD
+	assert_json '[[],["core.h base.h"],["core.h base.h"]]' \
+		'[.removed, .added, .renamed | map("\(.from) \(.to)")]' diff HEAD~2 HEAD
+	assert_json "$(git rev-parse HEAD)" '.added[].commit' diff HEAD~2 HEAD
+	assert_json '[]' .added diff HEAD~2 HEAD -- base.h
 }
 
 test_an_unchanged_path_says_what_was_compared() {

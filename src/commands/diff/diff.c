@@ -5,20 +5,28 @@
 #include "history/moves.h"
 #include "history/selection.h"
 
-static int diff_kind(gb_diff_result *out, const gb_diff_options *options)
+static int diff_directories(gb_diff_result *out, uint32_t depth, gb_error *err)
 {
-	const gb_renames *renames = &out->files.diff.delta.renamed;
+	gb_directory_renames moved = {0};
+	int rc;
 
-	if (!options->directories) {
-		out->old_graph = out->files.old_graph;
-		out->new_graph = out->files.new_graph;
-		return gb_graph_diff_make(&out->diff, out->old_graph, out->new_graph, renames);
-	}
-	GB_TRY(gb_rollup(&out->old_directories, out->files.old_graph, options->depth));
-	GB_TRY(gb_rollup(&out->new_directories, out->files.new_graph, options->depth));
+	GB_STEP(gb_rollup(&out->old_directories, out->files.old_graph, depth));
+	GB_STEP(gb_rollup(&out->new_directories, out->files.new_graph, depth));
 	out->old_graph = out->old_directories;
 	out->new_graph = out->new_directories;
-	return gb_directories_diff(&out->diff, out->old_graph, out->new_graph, renames, options->depth);
+	GB_STEP(gb_comparison_directories(&moved, &out->files, (gb_grouping){.depth = depth}, err));
+	rc = gb_graph_diff_make(&out->diff, out->old_graph, out->new_graph, &moved.list);
+done:
+	gb_directory_renames_release(&moved);
+	return rc;
+}
+
+static int diff_files(gb_diff_result *out)
+{
+	out->old_graph = out->files.old_graph;
+	out->new_graph = out->files.new_graph;
+	return gb_graph_diff_make(&out->diff, out->old_graph, out->new_graph,
+	                          &out->files.diff.delta.renamed);
 }
 
 static int select_changes(gb_graph_diff *diff, const gb_diff_options *options)
@@ -83,7 +91,7 @@ int gb_diff_make(gb_diff_result *out, gb_timeline *timeline, gb_commit *old_comm
 	*out = (gb_diff_result){.directories = options->directories, .credited = !options->trees_only};
 	GB_TRY(gb_compare(&out->files, timeline, old_commit, new_commit,
 	                  options->trees_only ? GB_COMPARE_TREES : GB_COMPARE_HISTORY, err));
-	GB_TRY(diff_kind(out, options));
+	GB_TRY(options->directories ? diff_directories(out, options->depth, err) : diff_files(out));
 	GB_TRY(select_changes(&out->diff, options));
 	if (options->trees_only)
 		return GB_OK;

@@ -2,11 +2,8 @@
 
 #include "graph/overlay.h"
 #include "history/compare.h"
-#include "history/identity.h"
-#include "history/moves.h"
 #include "history/releases.h"
 #include "source/sources.h"
-#include "util/path.h"
 
 #include <string.h>
 
@@ -34,7 +31,7 @@ typedef struct walker {
 	gb_delta own_delta;
 	gb_comparison comparison;
 	const gb_delta *delta;
-	gb_directory_renames moved; /* only with a subject */
+	gb_directory_renames moved;
 } walker;
 
 static void release_snapshot(snapshot *taken)
@@ -98,28 +95,31 @@ static bool may_matter(const walker *self)
 	return any_involved(self, &self->delta->added) || any_involved(self, &self->delta->removed);
 }
 
-static uint32_t count_files(const void *context, const char *directory, bool in_new)
+static int find_moved_directories(walker *self, size_t at, gb_error *err)
 {
-	const gb_graph *files = ((const gb_graph *const *)context)[in_new];
-	uint32_t count = 0;
+	const gb_credit_options options = gb_credit_options_of(&self->present.subgraph);
+	const bool nested = !options.directories || options.nesting != NULL;
+	const gb_grouping grouping = {nested ? 0 : options.depth, nested};
+	gb_identity step;
 
-	for (uint32_t node = 0; node < gb_graph_size(files); node++)
-		count += gb_path_is_within(gb_graph_name(files, node), directory);
-	return count;
+	gb_directory_renames_release(&self->moved);
+	if (self->delta->renamed.count == 0)
+		return GB_OK;
+	if (self->series->by_tags)
+		return gb_comparison_directories(&self->moved, &self->comparison, grouping, err);
+	GB_TRY(gb_identity_between(&step, self->timeline, self->stations.items[at + 1].commit,
+	                           self->stations.items[at].commit, err));
+	return gb_directories_moved(&self->moved, self->timeline, &step, grouping, err);
 }
 
 /* Gives the subject the name that it has across the step. Returns 1 if that is another. */
-static int follow(walker *self, const gb_graph *old_files, bool forward)
+static int follow(walker *self, bool forward)
 {
-	const gb_graph *const graphs[] = {old_files, self->present.files};
 	const gb_renames *renamed = &self->delta->renamed;
-	const char *name = NULL;
+	const char *name;
 
-	gb_directory_renames_release(&self->moved);
 	if (self->subject == NULL)
 		return 0;
-	GB_TRY(gb_directory_renames_find(&self->moved, renamed, (gb_grouping){.nested = true},
-	                                 count_files, (const void *)graphs));
 	name = gb_directory_renames_follow(&self->moved, self->subject, forward);
 	for (size_t i = 0; i < renamed->count; i++) {
 		if (strcmp(self->subject, forward ? renamed->items[i].from : renamed->items[i].to) == 0)
@@ -129,17 +129,6 @@ static int follow(walker *self, const gb_graph *old_files, bool forward)
 		return 0;
 	GB_TRY(GB_ALLOCATED(self->subject = gb_arena_strdup(&self->names, name)));
 	return 1;
-}
-
-static int diff_subgraphs(gb_graph_diff *out, walker *self, const gb_subgraph *before,
-                          const gb_subgraph *after)
-{
-	if (self->query.kind != GB_QUERY_DIRECTORIES)
-		return gb_graph_diff_make(out, before->graph, after->graph, &self->delta->renamed);
-	if (after->subject != NULL)
-		return gb_graph_diff_make(out, before->graph, after->graph, &self->moved.list);
-	return gb_directories_diff(out, before->graph, after->graph, &self->delta->renamed,
-	                           self->query.depth);
 }
 
 static int pick_causes(gb_dependencies *causes, const walker *self, const gb_series_step *step,
@@ -179,7 +168,9 @@ static int report(walker *self, size_t at, const snapshot *before, gb_error *err
 	                             .causes = &causes};
 	int rc;
 
-	GB_STEP(diff_subgraphs(&diff, self, step.before, step.after));
+	GB_STEP(gb_graph_diff_make(&diff, step.before->graph, step.after->graph,
+	                           self->query.kind == GB_QUERY_DIRECTORIES ? &self->moved.list
+	                                                                    : &self->delta->renamed));
 	GB_STEP(pick_causes(&causes.added, self, &step, range, &diff.delta.added, err));
 	GB_STEP(pick_causes(&causes.removed, self, &step, range, &diff.delta.removed, err));
 	if (!gb_delta_is_empty(&diff.delta) || diff.recounted.count > 0)
@@ -194,7 +185,7 @@ static int step_back(walker *self, size_t at, gb_error *err)
 {
 	gb_commit *newer = self->stations.items[at].commit;
 	gb_commit *older = self->stations.items[at + 1].commit;
-	snapshot before = {.commit = older};
+	snapshot before = {0};
 	int rc;
 
 	GB_TRY(read_delta(self, at, err));
@@ -202,12 +193,12 @@ static int step_back(walker *self, size_t at, gb_error *err)
 		return GB_OK;
 	GB_TRY(take_snapshot(&self->present, self, newer, err));
 	self->seen |= self->present.subgraph.roots.count > 0;
-	GB_STEP(gb_sources_graph(&before.files, gb_timeline_sources(self->timeline), older, err));
+	GB_TRY(find_moved_directories(self, at, err));
 	/* The name that was given is an old one: the walk has to start from the newer. */
-	if (!self->seen && (rc = follow(self, before.files, true)) != 0)
-		goto done;
-	GB_STEP(follow(self, before.files, false));
-	GB_STEP(gb_subgraph_take(&before.subgraph, before.files, &self->query));
+	if (!self->seen && (rc = follow(self, true)) != 0)
+		return rc < 0 ? rc : START_AGAIN;
+	GB_TRY(follow(self, false));
+	GB_STEP(take_snapshot(&before, self, older, err));
 	rc = report(self, at, &before, err);
 done:
 	release_snapshot(&self->present);

@@ -30,7 +30,7 @@ static const char *find_counterpart(const void *context, const char *name, bool 
 	           : gb_timeline_counterpart(self->timeline, self->entry->commit, name, from_old_side);
 }
 
-static void add_cycle(gb_document *doc, const gb_log_cycle *cycle)
+static void add_cycle(gb_document *doc, const gb_log_cycle *cycle, const gb_commit *shown)
 {
 	gb_doc_item(doc, INDENT, cycle->made ? GB_STYLE_REMOVED : GB_STYLE_ADDED,
 	            cycle->made ? "makes a cycle:" : "breaks a cycle:");
@@ -38,6 +38,7 @@ static void add_cycle(gb_document *doc, const gb_log_cycle *cycle)
 	for (size_t i = 1; i <= cycle->nodes.count; i++)
 		gb_doc_add(doc, GB_STYLE_PLAIN, " -> `%s`",
 		           cycle->nodes.items[i < cycle->nodes.count ? i : 0]);
+	gb_doc_credit(doc, cycle->commit != shown ? cycle->commit : NULL);
 }
 
 static void add_rest(log_text *self, size_t first_group)
@@ -113,7 +114,7 @@ static int write_entry(void *context, const gb_log_entry *entry, gb_error *err)
 		gb_doc_item(doc, INDENT, GB_STYLE_NOTICE,
 		            "the clone is cut here, so this and older changes are unknown");
 	for (size_t i = 0; i < GB_MIN(entry->cycles.count, cycles); i++)
-		add_cycle(doc, &entry->cycles.items[i]);
+		add_cycle(doc, &entry->cycles.items[i], entry->commit);
 	gb_doc_more(doc, INDENT, entry->cycles.count, cycles);
 	GB_TRY(add_edges(self, &list));
 	GB_TRY(gb_list_renames(&list, &entry->delta.renamed, self->all ? SIZE_MAX : MOST_RENAMES));
@@ -144,6 +145,7 @@ static void set_cycles(gb_json *json, json_t *change, const gb_log_entry *entry)
 		json_t *cycle = gb_json_append(json, cycles, json_object());
 
 		gb_json_set(json, cycle, "change", gb_json_text(mark->made ? "added" : "removed"));
+		gb_json_set(json, cycle, "commit", gb_json_commit(json, mark->commit));
 		gb_json_set(json, cycle, "nodes", gb_json_texts(json, &mark->nodes));
 	}
 }

@@ -135,6 +135,10 @@ static int add_loss(finder *self, uint32_t lost, uint32_t cause, gb_loss_kind ki
 	const gb_graph *new_graph = self->after->graph;
 	const gb_edge *edge = &old_graph->edges.items[cause];
 	const uint32_t twin = self->before->twin[lost];
+	const uint32_t culprit =
+	    edge->from == self->old.ever.nodes[0] && !still_has(self, &self->now.ever, edge->from)
+	        ? self->now.ever.nodes[0]
+	        : self->before->twin[edge->from];
 	const char *include =
 	    twin != GB_NONE ? gb_graph_name(new_graph, twin) : gb_graph_name(old_graph, lost);
 	const bool minor =
@@ -149,13 +153,12 @@ static int add_loss(finder *self, uint32_t lost, uint32_t cause, gb_loss_kind ki
 	GB_TRY(gb_table_add(&id, &self->keys, &key, sizeof key));
 	if (id == self->notes->losses.count)
 		GB_TRY(
-		    GB_PUSH(&self->notes->losses,
-		            (gb_loss){.include = include,
-		                      .cause = gb_graph_dependency(old_graph, edge),
-		                      .culprit = gb_graph_name(new_graph, self->before->twin[edge->from]),
-		                      .kind = kind,
-		                      .direct = edge->to == lost,
-		                      .minor = minor}));
+		    GB_PUSH(&self->notes->losses, (gb_loss){.include = include,
+		                                            .cause = gb_graph_dependency(old_graph, edge),
+		                                            .culprit = gb_graph_name(new_graph, culprit),
+		                                            .kind = kind,
+		                                            .direct = edge->to == lost,
+		                                            .minor = minor}));
 	loss = &self->notes->losses.items[id];
 	loss->kind = GB_MIN(loss->kind, kind);
 	return GB_PUSH(&self->found, id);
@@ -180,7 +183,9 @@ static int add_losses(finder *self, gb_loss_kind kind)
 
 		if (still_has(self, now, node))
 			continue;
-		self->causes[node] = still_has(self, now, includer) ? via : self->causes[includer];
+		self->causes[node] = includer == old->nodes[0] || still_has(self, now, includer)
+		                         ? via
+		                         : self->causes[includer];
 		/* If the includer dropped it too, getting the includer back would not help. */
 		if (is_of_kind(self, node, kind))
 			GB_TRY(add_loss(self, node, self->fates[via] == EDGE_DROPPED ? via : self->causes[node],
@@ -209,26 +214,30 @@ done:
 	return rc;
 }
 
-static int find_outcome(finder *self, uint32_t file)
+static int find_outcome(outcome *out, finder *self, uint32_t old_file, uint32_t file)
 {
 	const size_t start = self->found.count;
 
-	provide(&self->old, self->after->twin[file]);
+	provide(&self->old, old_file);
 	provide(&self->now, file);
 	GB_TRY(add_losses(self, GB_LOSS_CERTAIN));
 	GB_TRY(add_losses(self, GB_LOSS_WAS_CONDITIONAL));
 	GB_TRY(add_losses(self, GB_LOSS_NOW_CONDITIONAL));
-	self->outcomes[file] = (outcome){true, start, self->found.count};
+	*out = (outcome){true, start, self->found.count};
 	return GB_OK;
 }
 
-static int examine_header(finder *self, uint32_t header)
+static int examine_header(finder *self, uint32_t old, uint32_t header)
 {
 	const uint32_t end = self->chains[header].end;
+	outcome replaced = {0};
+	outcome *lost = old == self->after->twin[header] ? &self->outcomes[end] : &replaced;
 
-	if (!self->outcomes[end].known)
-		GB_TRY(find_outcome(self, end));
-	for (size_t i = self->outcomes[end].start; i < self->outcomes[end].end; i++)
+	if (lost == &replaced)
+		GB_TRY(find_outcome(lost, self, old, header));
+	else if (!lost->known)
+		GB_TRY(find_outcome(lost, self, self->after->twin[end], end));
+	for (size_t i = lost->start; i < lost->end; i++)
 		GB_TRY(GB_PUSH(&self->notes->losses.items[self->found.items[i]].headers,
 		               gb_graph_name(self->after->graph, header)));
 	return GB_OK;
@@ -243,12 +252,14 @@ static int examine_headers(finder *self, const gb_ids *changed)
 	gb_reach_run(&self->before->reach, changed->items, changed->count, GB_BACKWARD);
 	for (size_t i = 0; i < after->public_headers.count; i++) {
 		const uint32_t header = after->public_headers.items[i];
-		const uint32_t old = after->twin[header];
+		/* Users include a path, also where a forwarder or another file has taken it. */
+		const uint32_t at_path =
+		    gb_graph_find(self->before->graph, gb_graph_name(after->graph, header));
+		const uint32_t old = at_path != GB_NONE ? at_path : after->twin[header];
 
-		if (old == GB_NONE || !self->before->is_public[old] ||
-		    !gb_reach_has(&self->before->reach, old))
-			continue;
-		GB_TRY(examine_header(self, header));
+		if (old != GB_NONE && self->before->is_public[old] &&
+		    (old != after->twin[header] || gb_reach_has(&self->before->reach, old)))
+			GB_TRY(examine_header(self, old, header));
 	}
 	return GB_OK;
 }

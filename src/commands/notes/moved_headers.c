@@ -44,24 +44,6 @@ static int find_orphans(orphans *out, const gb_release_side *side)
 	return GB_OK;
 }
 
-/* Users include a path, so to them the public header at a path is the same, whatever its history.
- */
-static void pair_by_path(gb_release_pair *releases)
-{
-	gb_release_side *before = &releases->before;
-	gb_release_side *after = &releases->after;
-
-	for (size_t i = 0; i < before->public_headers.count; i++) {
-		const uint32_t old = before->public_headers.items[i];
-		const uint32_t node = gb_graph_find(after->graph, gb_graph_name(before->graph, old));
-
-		if (node == GB_NONE || before->twin[old] == node)
-			continue;
-		set_twin(before, after, old, node);
-		set_twin(after, before, node, old);
-	}
-}
-
 /* To its users, a header that turns up elsewhere under its name has moved, however it was edited.
  */
 int gb_notes_pair_namesakes(gb_release_pair *releases)
@@ -70,7 +52,6 @@ int gb_notes_pair_namesakes(gb_release_pair *releases)
 	orphans came = {0};
 	int rc;
 
-	pair_by_path(releases);
 	GB_STEP(find_orphans(&gone, &releases->before));
 	GB_STEP(find_orphans(&came, &releases->after));
 	for (uint32_t i = 0; i < gone.nodes.count; i++) {

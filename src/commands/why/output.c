@@ -67,7 +67,7 @@ static void add_yes(gb_document *doc, const gb_why *why)
 	gb_doc_heading(doc, 2, "`%s` reaches `%s`", why->query->from.name, why->query->to.name);
 	gb_doc_paragraph(doc, GB_STYLE_PLAIN, "since ");
 	if (why->since != NULL)
-		gb_doc_commit(doc, why->since, NULL, GB_COMMIT_IN_FULL);
+		gb_doc_commit(doc, why->completed_by, why->since, GB_COMMIT_IN_FULL);
 	else
 		gb_doc_add(doc, GB_STYLE_NOTICE, "an unknown commit: an older file is unreadable");
 	for (size_t i = 0; i < why->routes.count; i++) {
@@ -105,6 +105,7 @@ int gb_write_why_json(const gb_writer *writer, const gb_why *why, gb_error *err)
 	gb_json_set(&json, json.root, "to", gb_json_text(why->query->to.name));
 	gb_json_set(&json, json.root, "reachable", json_boolean(why->routes.count > 0));
 	gb_json_set(&json, json.root, "since", gb_json_commit(&json, why->since));
+	gb_json_set(&json, json.root, "completed_by", gb_json_commit(&json, why->completed_by));
 	routes = gb_json_set(&json, json.root, "routes", json_array());
 	for (size_t i = 0; i < why->routes.count; i++)
 		gb_json_append(

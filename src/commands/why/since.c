@@ -6,7 +6,7 @@
 
 #include "graph/pattern.h"
 #include "history/credit.h"
-#include "history/identity.h"
+#include "history/directories.h"
 #include "history/log.h"
 
 enum {
@@ -84,7 +84,8 @@ static int find_former_directory(const char **out, walk *self, const char *name,
 
 	*out = NULL;
 	GB_STEP(gb_identity_between(&step, self->timeline, commit->parents[0], commit, err));
-	GB_STEP(gb_identity_directories(&moved, self->timeline, &step, (gb_grouping){.nested = true}));
+	GB_STEP(
+	    gb_directories_moved(&moved, self->timeline, &step, (gb_grouping){.nested = true}, err));
 	former = gb_directory_renames_follow(&moved, name, false);
 	if (former != NULL && former != name)
 		rc = GB_ALLOCATED(*out = gb_arena_strdup(&self->strings, former));

@@ -95,14 +95,15 @@ static int pass_on(search *self, uint32_t index, gb_commit *commit, gb_error *er
 
 	self->groups.items[before.group].size--;
 	if (commit->parent_count > 0) {
-		GB_TRY(gb_track_across(&edge, &self->tracker, &step, false));
+		GB_TRY(gb_track_across(&edge, &self->tracker, &step, false, err));
 		if (edge.presence != GB_ABSENT)
 			return edge.presence == GB_PRESENT ? join(self, &edge, before.group) : GB_OK;
 	}
 	for (uint32_t number = 1; number < commit->parent_count; number++) {
 		edge = before.edge;
 		GB_TRY(gb_timeline_visit(self->timeline, &commit, 1, false, err));
-		GB_TRY(gb_track_back(&edge, &self->tracker, commit, commit->parents[number], err));
+		GB_TRY(gb_track_back(&edge, &self->tracker, commit, commit->parents[number],
+		                     commit->parent_count == 2 && step.files.reused_count == 0, err));
 		if (edge.presence == GB_PRESENT)
 			return join_at(self, &edge, commit->parents[number]);
 		is_known = is_known && edge.presence == GB_ABSENT;

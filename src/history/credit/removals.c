@@ -1,11 +1,14 @@
 /*
- * An edge goes forward from the old commit to the new one, along first parents where it can. The
- * last step that loses it removed it. If that is a merge, and the merged branch had the edge when
- * it began and lacks it at its end, the search is made again on that branch:
+ * An edge goes forward along the first parents of the new commit, and the last step that loses it
+ * removed it. If that is a merge, and the merged branch had the edge when it began and lacks it at
+ * its end, the search is made again on that branch:
  *
  *     OLD - B ----- M - NEW     B has the edge and M does not. OLD, where the branch began, has
  *        \         /            it, and z does not. From OLD to z it is lost at y.
  *         x - y - z
+ *
+ * The old commit may lie on a branch itself, as x does, and have an edge that the first parents
+ * never had. Such an edge goes along that branch and through its merge.
  */
 #include "history/credit/tracker.h"
 #include "history/internal.h"
@@ -19,6 +22,7 @@ typedef struct removal {
 typedef GB_ARRAY(removal) removals;
 
 typedef struct member {
+	gb_tracked_edge given; /* as it stands in the commit that the search knows it from */
 	gb_tracked_edge edge;
 	removal last;
 } member;
@@ -49,29 +53,37 @@ static gb_commit *parent_in(const gb_table *commits, const gb_commit *commit)
 	return NULL;
 }
 
-/* Lists and reads the way from the range's tip back to its base or, without one, to a root. */
-static int find_way(gb_commits *way, search *self, gb_range range, gb_error *err)
+/* Commits of which each is a child of the next, and the last a child of `start`. */
+typedef struct way {
+	gb_commits commits;
+	gb_commit *start;
+} way;
+
+/* Finds the range's first parents or, with `to_base`, the nearest way that ends at its base. */
+static int find_way(way *out, search *self, gb_range range, bool to_base, gb_error *err)
 {
 	gb_commits commits = {0};
-	gb_table descendants = {0};
+	gb_table allowed = {0};
 	uint32_t id;
 	int rc;
 
+	out->commits.count = 0;
 	GB_STEP(gb_range_commits(&commits, self->repo, range, false, err));
 	GB_STEP(gb_timeline_visit(self->timeline, commits.items, commits.count, false, err));
-	if (range.base != NULL)
-		GB_STEP(gb_table_add(&id, &descendants, &range.base->index, sizeof(uint32_t)));
+	if (to_base)
+		GB_STEP(gb_table_add(&id, &allowed, &range.base->index, sizeof(uint32_t)));
 	for (size_t i = commits.count; i-- > 0;) {
-		if (range.base == NULL || parent_in(&descendants, commits.items[i]) != NULL)
-			GB_STEP(gb_table_add(&id, &descendants, &commits.items[i]->index, sizeof(uint32_t)));
+		if (!to_base || parent_in(&allowed, commits.items[i]) != NULL)
+			GB_STEP(gb_table_add(&id, &allowed, &commits.items[i]->index, sizeof(uint32_t)));
 	}
-	for (gb_commit *at = range.tip; at != NULL && at != range.base;
-	     at = parent_in(&descendants, at))
-		GB_STEP(GB_PUSH(way, at));
-	rc = gb_history_read(self->timeline, way->items, way->count, true, err);
+	for (out->start = range.tip;
+	     out->start != NULL && out->start != range.base && holds(&allowed, out->start);
+	     out->start = to_base ? parent_in(&allowed, out->start) : gb_first_parent(out->start))
+		GB_STEP(GB_PUSH(&out->commits, out->start));
+	rc = gb_history_read(self->timeline, out->commits.items, out->commits.count, true, err);
 done:
 	GB_RELEASE(&commits);
-	gb_table_release(&descendants);
+	gb_table_release(&allowed);
 	return rc;
 }
 
@@ -122,7 +134,7 @@ static int take_step(search *self, members *group, gb_commit *parent, gb_commit 
 		if (is_first && !may_have_changed(self, &item->edge))
 			continue;
 		before = item->edge;
-		GB_TRY(gb_track_across(&item->edge, &self->tracker, &step, true));
+		GB_TRY(gb_track_across(&item->edge, &self->tracker, &step, true, err));
 		if (before.presence == GB_PRESENT && item->edge.presence != GB_PRESENT)
 			item->last =
 			    (removal){before, parent, item->edge.presence == GB_ABSENT ? commit : NULL};
@@ -130,21 +142,55 @@ static int take_step(search *self, members *group, gb_commit *parent, gb_commit 
 	return GB_OK;
 }
 
-/* Takes edges as they stand in `base` along the way, and credits those that it loses. */
-static int walk(search *self, members *group, gb_commit *base, const gb_commits *way, gb_error *err)
+/* An edge that the start lacks goes on by its names, as the way may have had it for a while. */
+static int go_to_start(member *item, search *self, gb_commit *holder, gb_commit *start,
+                       gb_error *err)
 {
-	for (size_t i = way->count; i-- > 0; base = way->items[i])
-		GB_TRY(take_step(self, group, base, way->items[i], err));
+	item->edge = item->given;
+	item->last = (removal){0};
+	if (start == NULL)
+		item->edge.presence = GB_ABSENT;
+	else if (start != holder)
+		GB_TRY(gb_track_back(&item->edge, &self->tracker, holder, start, true, err));
+	item->edge.from.lost = item->edge.to.lost = NULL;
+	return GB_OK;
+}
+
+/* Credits the edges of `holder` that the way loses, and leaves the others in the group. */
+static int walk(search *self, members *group, gb_commit *holder, const way *steps, gb_error *err)
+{
+	gb_commit *parent = steps->start;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < group->count; i++)
+		GB_TRY(go_to_start(&group->items[i], self, holder, parent, err));
+	for (size_t i = steps->commits.count; i-- > 0; parent = steps->commits.items[i])
+		GB_TRY(take_step(self, group, parent, steps->commits.items[i], err));
 	for (size_t i = 0; i < group->count; i++) {
 		const member *item = &group->items[i];
 
-		if (item->edge.presence == GB_PRESENT || item->last.parent == NULL)
+		if (item->edge.presence == GB_PRESENT || item->last.parent == NULL) {
+			group->items[kept++] = *item;
 			continue;
+		}
 		gb_track_credit(&self->tracker, item->edge.index, item->last.commit);
 		if (item->last.commit != NULL && item->last.commit->parent_count > 1)
 			GB_TRY(GB_PUSH(&self->at_merges, item->last));
 	}
+	group->count = kept;
 	return GB_OK;
+}
+
+/* Walks `steps`, the first parents of the range, and then the way from its base if that is another.
+ */
+static int walk_range(search *self, members *group, gb_commit *holder, gb_range range, way *steps,
+                      gb_error *err)
+{
+	GB_TRY(walk(self, group, holder, steps, err));
+	if (group->count == 0 || range.base == NULL || steps->start == range.base)
+		return GB_OK;
+	GB_TRY(find_way(steps, self, range, true, err));
+	return walk(self, group, holder, steps, err);
 }
 
 static int find_fork(gb_commit **out, const search *self, gb_commit *a, gb_commit *b, gb_error *err)
@@ -158,29 +204,29 @@ static int find_fork(gb_commit **out, const search *self, gb_commit *a, gb_commi
 static int search_branch(search *self, const removal *lost, size_t count, gb_commit *branch,
                          gb_error *err)
 {
+	gb_range range = {.tip = branch};
 	members group = {0};
-	gb_commits way = {0};
-	gb_commit *fork;
+	way steps = {0};
 	int rc;
 
-	GB_STEP(find_fork(&fork, self, lost->parent, branch, err));
-	if (fork == NULL || fork == branch)
+	GB_STEP(find_fork(&range.base, self, lost->parent, branch, err));
+	if (range.base == NULL || range.base == branch)
 		goto done;
-	GB_STEP(find_way(&way, self, (gb_range){.base = fork, .tip = branch}, err));
+	GB_STEP(find_way(&steps, self, range, false, err));
 	for (size_t i = 0; i < count; i++) {
 		const gb_commit *credited = self->tracker.edges->items[lost[i].edge.index]->commit;
-		member item = {.edge = lost[i].edge};
+		member item = {.given = lost[i].edge};
 
 		if (credited != lost->commit && credited != NULL)
 			continue;
-		GB_STEP(gb_track_back(&item.edge, &self->tracker, lost->parent, fork, err));
-		if (item.edge.presence == GB_PRESENT)
+		GB_STEP(gb_track_back(&item.given, &self->tracker, lost->parent, range.base, true, err));
+		if (item.given.presence == GB_PRESENT)
 			GB_STEP(GB_PUSH(&group, item));
 	}
-	rc = walk(self, &group, fork, &way, err);
+	rc = walk_range(self, &group, range.base, range, &steps, err);
 done:
 	GB_RELEASE(&group);
-	GB_RELEASE(&way);
+	GB_RELEASE(&steps.commits);
 	return rc;
 }
 
@@ -219,46 +265,35 @@ done:
 	return rc;
 }
 
-/* An edge that the fork lacks goes on by name: the new commit's history may have had it too. */
-static int start_at_fork(gb_tracked_edge *out, search *self, uint32_t index, gb_commit *old_commit,
-                         gb_commit *fork, gb_error *err)
-{
-	if (fork != NULL && fork != old_commit) {
-		GB_TRY(gb_timeline_visit(self->timeline, &old_commit, 1, true, err));
-		GB_TRY(gb_track_start(out, &self->tracker, index, old_commit));
-		GB_TRY(gb_track_back(out, &self->tracker, old_commit, fork, err));
-		if (out->presence == GB_PRESENT)
-			return GB_OK;
-	}
-	return gb_track_start(out, &self->tracker, index, fork);
-}
-
 static int search_range(search *self, gb_commit *old_commit, gb_commit *new_commit, gb_error *err)
 {
 	const gb_edge_list *edges = self->tracker.edges;
-	gb_commit *fork = old_commit;
+	gb_range range = {.base = old_commit, .tip = new_commit};
 	members group = {0};
-	gb_commits way = {0};
+	way steps = {0};
 	int rc = GB_OK;
 
 	if (old_commit != gb_first_parent(new_commit))
-		GB_STEP(find_fork(&fork, self, old_commit, new_commit, err));
-	if (fork == new_commit)
+		GB_STEP(find_fork(&range.base, self, old_commit, new_commit, err));
+	if (range.base == new_commit)
 		goto done;
-	GB_STEP(find_way(&way, self, (gb_range){.base = fork, .tip = new_commit}, err));
+	GB_STEP(find_way(&steps, self, range, false, err));
+	if (range.base != NULL && range.base != old_commit)
+		GB_STEP(gb_timeline_visit(self->timeline, &old_commit, 1, true, err));
 	GB_STEP(GB_RESIZE(&group, edges->count));
 	for (uint32_t i = 0; i < group.count; i++)
-		GB_STEP(start_at_fork(&group.items[i].edge, self, i, old_commit, fork, err));
-	GB_STEP(walk(self, &group, fork, &way, err));
+		GB_STEP(gb_track_start(&group.items[i].given, &self->tracker, i,
+		                       range.base != NULL ? old_commit : NULL));
+	GB_STEP(walk_range(self, &group, old_commit, range, &steps, err));
 	for (size_t i = 0; i < group.count; i++) {
 		if (group.items[i].edge.presence == GB_PRESENT)
-			GB_STEP(GB_PUSH(&self->lasting, edges->items[i]));
+			GB_STEP(GB_PUSH(&self->lasting, edges->items[group.items[i].edge.index]));
 	}
 	while (self->at_merges.count > 0)
 		GB_STEP(search_branches(self, err));
 done:
 	GB_RELEASE(&group);
-	GB_RELEASE(&way);
+	GB_RELEASE(&steps.commits);
 	return rc;
 }
 

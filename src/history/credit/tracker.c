@@ -211,13 +211,13 @@ static void follow_directory(gb_tracked_end *end, const gb_edge_tracker *self, b
 }
 
 static int follow_directories(gb_tracked_edge *edge, gb_edge_tracker *self, const gb_identity *step,
-                              bool forward)
+                              bool forward, gb_error *err)
 {
 	if (self->moved_between.old_commit != step->old_commit ||
 	    self->moved_between.new_commit != step->new_commit) {
 		gb_directory_renames_release(&self->moved);
 		self->moved_between = *step;
-		GB_TRY(gb_identity_directories(&self->moved, self->timeline, step, grouping_of(self)));
+		GB_TRY(gb_directories_moved(&self->moved, self->timeline, step, grouping_of(self), err));
 	}
 	follow_directory(&edge->from, self, forward);
 	follow_directory(&edge->to, self, forward);
@@ -225,7 +225,7 @@ static int follow_directories(gb_tracked_edge *edge, gb_edge_tracker *self, cons
 }
 
 int gb_track_across(gb_tracked_edge *edge, gb_edge_tracker *tracker, const gb_identity *step,
-                    bool forward)
+                    bool forward, gb_error *err)
 {
 	const gb_commit *here = forward ? step->old_commit : step->new_commit;
 	const gb_commit *there = forward ? step->new_commit : step->old_commit;
@@ -237,7 +237,7 @@ int gb_track_across(gb_tracked_edge *edge, gb_edge_tracker *tracker, const gb_id
 		follow_file(&edge->to, tracker->timeline, step, forward);
 		return look(edge, tracker, there, here);
 	}
-	GB_TRY(follow_directories(edge, tracker, step, forward));
+	GB_TRY(follow_directories(edge, tracker, step, forward, err));
 	if (edge->presence != GB_ABSENT || !forward || here != gb_first_parent(there))
 		return look(edge, tracker, there, here);
 	/* Only a file that the commit changed can bring the edge back. */
@@ -257,14 +257,14 @@ static bool is_unchanged(const gb_timeline *timeline, uint32_t node, const gb_co
 }
 
 int gb_track_back(gb_tracked_edge *edge, gb_edge_tracker *tracker, gb_commit *commit,
-                  gb_commit *ancestor, gb_error *err)
+                  gb_commit *ancestor, bool trusts_names, gb_error *err)
 {
 	gb_timeline *timeline = tracker->timeline;
 	gb_tracked_edge by_name = *edge;
 	gb_identity step;
 
 	GB_TRY(look(&by_name, tracker, ancestor, commit));
-	if (by_name.presence == GB_PRESENT ||
+	if ((by_name.presence == GB_PRESENT && trusts_names) ||
 	    (!tracker->options.directories &&
 	     is_unchanged(timeline, edge->from.node, commit, ancestor) &&
 	     is_unchanged(timeline, edge->to.node, commit, ancestor))) {
@@ -272,5 +272,5 @@ int gb_track_back(gb_tracked_edge *edge, gb_edge_tracker *tracker, gb_commit *co
 		return GB_OK;
 	}
 	GB_TRY(gb_identity_between(&step, timeline, ancestor, commit, err));
-	return gb_track_across(edge, tracker, &step, false);
+	return gb_track_across(edge, tracker, &step, false, err);
 }

@@ -3,7 +3,7 @@
 #define GB_HISTORY_CREDIT_TRACKER_H
 
 #include "history/credit.h"
-#include "history/identity.h"
+#include "history/directories.h"
 
 typedef enum gb_presence {
 	GB_ABSENT,
@@ -45,14 +45,14 @@ int gb_track_start(gb_tracked_edge *out, gb_edge_tracker *tracker, uint32_t inde
 
 /* Takes the edge from one commit of `step` to the other. */
 int gb_track_across(gb_tracked_edge *edge, gb_edge_tracker *tracker, const gb_identity *step,
-                    bool forward);
+                    bool forward, gb_error *err);
 
 /*
- * Takes the edge from `commit` to a visited ancestor. It reads the commits between them only if the
- * ancestor may have the edge under other names.
+ * Takes the edge from `commit` to a visited ancestor. The commits between them are not read if its
+ * files are unchanged or, with `trusts_names`, if the ancestor has an edge of these names.
  */
 int gb_track_back(gb_tracked_edge *edge, gb_edge_tracker *tracker, gb_commit *commit,
-                  gb_commit *ancestor, gb_error *err);
+                  gb_commit *ancestor, bool trusts_names, gb_error *err);
 
 /* Sets the commit of the edge in the list. A commit that is not made yet counts as none. */
 void gb_track_credit(const gb_edge_tracker *tracker, uint32_t index, gb_commit *commit);

@@ -2,9 +2,9 @@
 
 #include "git/range_iterator.h"
 #include "history/credit.h"
+#include "history/directories.h"
 #include "history/identity.h"
 #include "history/internal.h"
-#include "history/log/directories.h"
 #include "history/selection.h"
 #include "util/buf.h"
 
@@ -201,7 +201,8 @@ static bool is_from_a_branch(const walk *self, const gb_commit *merge, const cha
 
 		if (self->options->directories
 		        ? !unchanged &&
-		              gb_directory_exists(timeline, merge->parents[i], self->options->depth, name)
+		              gb_directory_exists(timeline, merge->parents[i],
+		                                  (gb_grouping){.depth = self->options->depth}, name)
 		    : unchanged ? file == gb_timeline_version(timeline, merge, node)
 		                : file != NULL)
 			return true;
@@ -343,7 +344,7 @@ static int examine(walk *self, gb_commit *commit, gb_error *err)
 		return deliver(self, err);
 	}
 	GB_TRY(self->options->directories
-	           ? gb_directory_delta(delta, self->timeline, commit, self->options->depth)
+	           ? gb_directory_delta(delta, self->timeline, commit, self->options->depth, err)
 	           : gb_timeline_delta(delta, self->timeline, commit));
 	if (gb_selection_follows(&self->selection))
 		GB_TRY(follow_selection(self, commit, err));
