@@ -130,13 +130,6 @@ static int fit_to_command(cli_revision *revision, cli_invocation *call, gb_error
 	return GB_OK;
 }
 
-int cli_add_pattern(cli_invocation *call, gb_pattern pattern)
-{
-	gb_strings *list = pattern.negated ? &call->paths.exclude : &call->paths.include;
-
-	return GB_PUSH(list, pattern.plain);
-}
-
 static int add_path(cli_invocation *call, const char *given, gb_error *err)
 {
 	gb_pattern pattern = {0};
@@ -144,7 +137,7 @@ static int add_path(cli_invocation *call, const char *given, gb_error *err)
 	GB_TRY(given[0] == '!' && call->command->bang_is_name
 	           ? gb_session_path(&pattern.plain, &call->session, given, err)
 	           : gb_session_pattern(&pattern, &call->session, given, err));
-	return cli_add_pattern(call, pattern);
+	return gb_pathspec_add(&call->paths, pattern);
 }
 
 int cli_read_arguments(cli_invocation *call, gb_error *err)
@@ -177,29 +170,30 @@ int cli_path_value(const char **out, cli_invocation *call, const char *name, gb_
 	return cli_given(call, name) ? gb_session_path(out, &call->session, *out, err) : GB_OK;
 }
 
-/* The pattern from the root, spelled so that gb_pattern_parse() reads it back. */
-static int respell(const char **value, gb_session *session, bool configured, gb_error *err)
+static int add_value(gb_pathspec *out, gb_session *session, const char *value, bool configured,
+                     gb_error *err)
 {
 	gb_pattern pattern;
 
-	GB_TRY(configured ? gb_pattern_parse(&pattern, *value, err)
-	                  : gb_session_pattern(&pattern, session, *value, err));
+	GB_TRY(configured ? gb_pattern_parse(&pattern, value, err)
+	                  : gb_session_pattern(&pattern, session, value, err));
 	if (configured)
 		GB_TRY(gb_session_root_path(&pattern.plain, session, pattern.plain, err));
-	*value = gb_arena_printf(&session->arena, "%s%s%s", pattern.negated ? GB_ALL_BUT : "",
-	                         pattern.plain[0] == '!' ? "\\" : "", pattern.plain);
-	return GB_ALLOCATED(*value);
+	return gb_pathspec_add(out, pattern);
 }
 
-int cli_pattern_values(gb_strings *out, cli_invocation *call, const char *name, gb_error *err)
+int cli_pattern_values(gb_pathspec *out, cli_invocation *call, const char *name, gb_error *err)
 {
-	const size_t first = out->count;
-	size_t first_configured = first;
+	gb_strings values = {0};
+	size_t given = 0;
+	int rc;
 
 	for (size_t i = 0; i < call->given.count; i++)
-		first_configured += strcmp(call->given.items[i].option->name, name) == 0;
-	GB_TRY(cli_values(out, call, name));
-	for (size_t i = first; i < out->count; i++)
-		GB_TRY(respell(&out->items[i], &call->session, i >= first_configured, err));
-	return GB_OK;
+		given += strcmp(call->given.items[i].option->name, name) == 0;
+	GB_STEP(cli_values(&values, call, name));
+	for (size_t i = 0; i < values.count; i++)
+		GB_STEP(add_value(out, &call->session, values.items[i], i >= given, err));
+done:
+	GB_RELEASE(&values);
+	return rc;
 }

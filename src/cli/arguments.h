@@ -12,8 +12,6 @@
 int cli_read_arguments(cli_invocation *call, gb_error *err);
 /* The same for a command whose arguments are all revisions. */
 int cli_read_revisions(cli_invocation *call, gb_error *err);
-/* Adds to the invocation's paths. */
-int cli_add_pattern(cli_invocation *call, gb_pattern pattern);
 /* Refuses a range. */
 int cli_require_single(const cli_revision *revision, gb_error *err);
 
@@ -21,10 +19,7 @@ int cli_require_single(const cli_revision *revision, gb_error *err);
 int cli_revision_value(gb_commit **out, cli_invocation *call, const char *name, gb_error *err);
 /* The repository path that an option names, or NULL. */
 int cli_path_value(const char **out, cli_invocation *call, const char *name, gb_error *err);
-/*
- * Appends an option's patterns as seen from the root, a negated one after GB_ALL_BUT. The command
- * line's start at the current folder, the config's at the root.
- */
-int cli_pattern_values(gb_strings *out, cli_invocation *call, const char *name, gb_error *err);
+/* Appends patterns. The command line's start at the current folder, the config's at the root. */
+int cli_pattern_values(gb_pathspec *out, cli_invocation *call, const char *name, gb_error *err);
 
 #endif

@@ -167,7 +167,7 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(gb_session_timeline(&self.timeline, &call->session, range.tip, err));
 	rc = formats[call->format].write(&self, &sections, err);
 done:
-	GB_RELEASE(&self.options.public_patterns);
+	gb_pathspec_release(&self.options.public_patterns);
 	GB_RELEASE(&sections);
 	gb_releases_release(&releases);
 	return rc;

@@ -114,7 +114,7 @@ static int read_folders(review_sides *out, cli_invocation *call, gb_error *err)
 		gb_pattern pattern;
 
 		GB_TRY(gb_pattern_parse(&pattern, call->arguments.items[i], err));
-		GB_TRY(cli_add_pattern(call, pattern));
+		GB_TRY(gb_pathspec_add(&call->paths, pattern));
 	}
 	return GB_OK;
 }

@@ -30,6 +30,8 @@ static int find_endpoint(gb_endpoint *out, cli_invocation *call, const gb_graph 
 	gb_pattern pattern;
 
 	GB_TRY(gb_session_pattern(&pattern, &call->session, given, err));
+	if (gb_session_has_odd_name(&call->session, given))
+		given = pattern.plain;
 	return gb_endpoint_find(out, &call->session.arena, graph, given,
 	                        *pattern.plain != '<' ? pattern.plain : NULL, err);
 }

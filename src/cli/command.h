@@ -6,9 +6,9 @@
 #define GB_CLI_COMMAND_H
 
 #include "git/revision.h"
+#include "graph/pattern.h"
 #include "output/writer.h"
 #include "session/session.h"
-#include "util/pathspec.h"
 
 typedef struct cli_option {
 	const char *name; /* without dashes; NULL ends a list */

@@ -83,13 +83,18 @@ const cli_option cli_change_options[] = {
     {"all", 0, NULL, "list every edge also of a large change", NULL},
     {0}};
 
-int cli_read_targets(gb_strings *out, const cli_invocation *call, gb_error *err)
+int cli_read_targets(gb_strings *out, cli_invocation *call, gb_error *err)
 {
 	gb_pattern pattern;
 
 	GB_TRY(cli_values(out, call, "to"));
-	for (size_t i = 0; i < out->count; i++)
-		GB_TRY(gb_pattern_parse(&pattern, out->items[i], err));
+	for (size_t i = 0; i < out->count; i++) {
+		const char **value = &out->items[i];
+
+		GB_TRY(gb_pattern_parse(&pattern, *value, err));
+		if (**value == '!' && gb_session_has_odd_name(&call->session, *value))
+			GB_TRY(GB_ALLOCATED(*value = gb_arena_printf(&call->session.arena, "\\%s", *value)));
+	}
 	return GB_OK;
 }
 

@@ -21,7 +21,7 @@ int cli_read_doxygen_request(gb_doxygen_request *out, cli_invocation *call, gb_e
 extern const cli_option cli_change_options[];
 
 /* Appends the patterns of --to as they are spelled, and refuses a malformed one. */
-int cli_read_targets(gb_strings *out, const cli_invocation *call, gb_error *err);
+int cli_read_targets(gb_strings *out, cli_invocation *call, gb_error *err);
 /* Reads --kind and --depth. */
 int cli_read_kind(bool *directories, uint32_t *depth, const cli_invocation *call, gb_error *err);
 

@@ -7,8 +7,8 @@
 
 #include "git/commit.h"
 #include "git/tree.h"
+#include "graph/pattern.h"
 #include "util/lines.h"
-#include "util/pathspec.h"
 #include "util/table.h"
 
 /* A file as of a commit. */

@@ -100,6 +100,13 @@ bool gb_patterns_match(const gb_strings *patterns, const char *path)
 	return false;
 }
 
+int gb_pathspec_add(gb_pathspec *spec, gb_pattern pattern)
+{
+	gb_strings *list = pattern.negated ? &spec->exclude : &spec->include;
+
+	return GB_PUSH(list, pattern.plain);
+}
+
 bool gb_pathspec_is_empty(const gb_pathspec *spec)
 {
 	return spec->include.count == 0 && spec->exclude.count == 0;
@@ -303,16 +310,13 @@ static const char *normalize(gb_arena *strings, const char *pattern)
 static int add_pattern(gb_pathspec *out, gb_arena *strings, const char *spelling, gb_error *err)
 {
 	gb_pattern pattern;
-	gb_strings *list;
-	const char *plain;
 
 	if (gb_pattern_parse(&pattern, spelling, err) < 0)
 		return GB_EINVALID;
-	list = pattern.negated ? &out->exclude : &out->include;
-	plain = pattern.plain + strspn(pattern.plain, " \t");
-	GB_TRY(check_spelling(*plain == '\0' && pattern.from_root ? "." : plain, err));
-	GB_TRY(GB_ALLOCATED(plain = normalize(strings, plain)));
-	return GB_PUSH(list, plain);
+	pattern.plain += strspn(pattern.plain, " \t");
+	GB_TRY(check_spelling(*pattern.plain == '\0' && pattern.from_root ? "." : pattern.plain, err));
+	GB_TRY(GB_ALLOCATED(pattern.plain = normalize(strings, pattern.plain)));
+	return gb_pathspec_add(out, pattern);
 }
 
 int gb_patterns_parse(gb_pathspec *out, gb_arena *strings, const char *value, gb_error *err)

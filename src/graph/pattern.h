@@ -10,7 +10,6 @@
 #include "graph/graph.h"
 #include "util/arena.h"
 #include "util/buf.h"
-#include "util/pathspec.h"
 
 typedef struct gb_pattern {
 	const char *plain; /* the end of the spelling */
@@ -20,6 +19,24 @@ typedef struct gb_pattern {
 
 /* GB_EUNSUPPORTED for git's magic words other than `top` and `exclude`. */
 int gb_pattern_parse(gb_pattern *out, const char *spelling, gb_error *err);
+
+/* Borrows its strings. {0} selects everything. */
+typedef struct gb_pathspec {
+	gb_strings include;
+	gb_strings exclude;
+} gb_pathspec;
+
+bool gb_pattern_has_wildcard(const char *pattern);
+/* Matches the file that it names and all below the directory; `*` also matches slashes. */
+bool gb_pattern_matches(const char *pattern, const char *path);
+bool gb_patterns_match(const gb_strings *patterns, const char *path);
+
+int gb_pathspec_add(gb_pathspec *spec, gb_pattern pattern);
+bool gb_pathspec_is_empty(const gb_pathspec *spec);
+bool gb_pathspec_matches(const gb_pathspec *spec, const char *path);
+/* False only if nothing below `directory` can match, so that a walk may skip it. */
+bool gb_pathspec_may_match_below(const gb_pathspec *spec, const char *directory);
+void gb_pathspec_release(gb_pathspec *spec);
 
 /* The trimmed text up to `separator`, or NULL when out of memory. *rest is NULL after the last. */
 char *gb_next_part(gb_arena *strings, const char **rest, char separator);

@@ -3,8 +3,8 @@
 #define GB_HISTORY_LOG_H
 
 #include "git/revision.h"
+#include "graph/pattern.h"
 #include "history/timeline.h"
-#include "util/pathspec.h"
 
 /* {0} with a range is the whole log. */
 typedef struct gb_log_options {

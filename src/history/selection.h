@@ -3,7 +3,7 @@
 #define GB_HISTORY_SELECTION_H
 
 #include "graph/diff.h"
-#include "util/pathspec.h"
+#include "graph/pattern.h"
 
 /* Borrows its strings. */
 typedef struct gb_selection {

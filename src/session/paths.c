@@ -84,14 +84,32 @@ static bool is_in_head(gb_session *session, const char *given)
 	       entry.kind != GB_ENTRY_ABSENT;
 }
 
+bool gb_session_has_odd_name(gb_session *session, const char *given)
+{
+	const char *name = given + (gb_starts_with(given, ":/") ? 2 : 0);
+	const char *first;
+
+	if (*name == '\0' || strchr("!^<", *name) == NULL)
+		return false;
+	first = gb_arena_printf(&session->arena, "%s./%.*s", name > given ? ":/" : "",
+	                        (int)strcspn(name, "/"), name);
+	return first != NULL && is_in_head(session, first);
+}
+
 int gb_session_pattern(gb_pattern *out, gb_session *session, const char *given, gb_error *err)
 {
-	*out = (gb_pattern){.plain = given};
-	if (given[0] != '!' || !is_in_head(session, given))
+	if (gb_session_has_odd_name(session, given)) {
+		*out = (gb_pattern){.plain = given + (*given == ':' ? 2 : 0), .from_root = *given == ':'};
+	} else {
 		GB_TRY(gb_pattern_parse(out, given, err));
-	/* <vector> is the same from any folder. */
-	if (out->plain[0] == '<' && gb_ends_with(out->plain, ">"))
-		return GB_OK;
+		/* <vector> is the same from any folder. */
+		if (out->plain[0] == '<' && gb_ends_with(out->plain, ">"))
+			return GB_OK;
+	}
+	/* In `:!/home/me/project/x` the slash starts an absolute path. */
+	if ((gb_starts_with(given, ":!/") || gb_starts_with(given, ":^/")) &&
+	    below_workdir(session, given + 2) != NULL)
+		out->plain = given + 2;
 	return join_path(&out->plain, session, out->from_root ? "" : session->prefix, out->plain, err);
 }
 

@@ -1,8 +1,8 @@
 #include "source/options.h"
 
+#include "graph/pattern.h"
 #include "source/database.h"
 #include "source/language.h"
-#include "util/pathspec.h"
 
 void gb_source_options_release(gb_source_options *options)
 {

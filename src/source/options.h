@@ -30,7 +30,7 @@ typedef struct gb_doxygen_dialect {
 /* {0} is the default. Strings are borrowed, from `strings` or from something that lasts longer. */
 typedef struct gb_source_options {
 	gb_strings include_path;      /* repository paths; "" is the root */
-	gb_strings excludes;          /* patterns, as in util/pathspec.h */
+	gb_strings excludes;          /* patterns, as in graph/pattern.h */
 	gb_strings defines;           /* NAME, NAME=VALUE, NAME:=VALUE or NAME(a,b)=VALUE */
 	struct gb_database *database; /* a compilation database, owned; or NULL */
 	gb_doxygen_dialect doxygen;

@@ -1,9 +1,9 @@
 #include "support/harness.h"
 
+#include "graph/pattern.h"
 #include "util/escape.h"
 #include "util/file.h"
 #include "util/path.h"
-#include "util/pathspec.h"
 #include "util/runtime.h"
 #include "util/text.h"
 

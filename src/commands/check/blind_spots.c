@@ -4,35 +4,34 @@
 #include "graph/pattern.h"
 #include "source/sources.h"
 
-static bool matches_a_node(const gb_graph *graph, const char *pattern)
-{
-	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
-		if (gb_node_pattern_matches(pattern, gb_graph_name(graph, node)))
-			return true;
-	return false;
-}
-
+/* An external header that nothing includes is no mistake: that is what a rule against it wants. */
 static int warn_of_pattern(gb_checker *checker, const gb_rule *rule, const char *pattern)
 {
-	const char *hint = "";
-	gb_buf external = {0};
+	const char *kind = *pattern == '<'               ? "external header"
+	                   : rule->kind == GB_RULE_FRESH ? "file"
+	                                                 : "source file";
+	gb_buf similar = {0};
+	int rc = GB_OK;
 
-	gb_buf_printf(&external, "<%s>", pattern);
-	if (matches_a_node(checker->comparison.new_graph, gb_buf_text(&external)))
-		hint = "; a header outside the repository goes in angle brackets";
-	else if (strchr(pattern, ' ') != NULL)
-		hint = "; part patterns with commas";
-	gb_buf_release(&external);
-	return gb_checker_warn(checker, "[rule \"%s\"]: '%s' matches no %s%s", rule->name, pattern,
-	                       rule->kind == GB_RULE_FRESH ? "file" : "source file", hint);
+	if (gb_pattern_suggest(&similar, pattern, checker->comparison.new_graph))
+		rc = gb_checker_warn(checker, "[rule \"%s\"]: '%s' matches no %s; %sdid you mean '%s'?",
+		                     rule->name, pattern, kind,
+		                     *pattern != '<' && *similar.data == '<'
+		                         ? "a header outside the repository goes in angle brackets: "
+		                         : "",
+		                     similar.data);
+	else if (*pattern != '<')
+		rc = gb_checker_warn(checker, "[rule \"%s\"]: '%s' matches no %s%s", rule->name, pattern,
+		                     kind,
+		                     strchr(pattern, ' ') != NULL ? "; part patterns with commas" : "");
+	gb_buf_release(&similar);
+	return rc;
 }
 
-/* An external header that nothing includes is no mistake: that is what a rule against it wants. */
 static int check_list(gb_checker *checker, const gb_rule *rule, const gb_strings *patterns)
 {
 	for (size_t i = 0; i < patterns->count; i++)
-		if (*patterns->items[i] != '<' &&
-		    !matches_a_node(checker->comparison.new_graph, patterns->items[i]))
+		if (!gb_pattern_matches_a_node(patterns->items[i], checker->comparison.new_graph))
 			GB_TRY(warn_of_pattern(checker, rule, patterns->items[i]));
 	return GB_OK;
 }

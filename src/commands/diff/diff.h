@@ -2,8 +2,8 @@
 #ifndef GB_COMMANDS_DIFF_DIFF_H
 #define GB_COMMANDS_DIFF_DIFF_H
 
+#include "graph/pattern.h"
 #include "history/compare.h"
-#include "util/pathspec.h"
 
 typedef struct gb_diff_options {
 	gb_pathspec paths; /* as in a gb_selection */

@@ -7,9 +7,9 @@
 #define GB_COMMANDS_DRIFT_DRIFT_H
 
 #include "graph/dominators.h"
+#include "graph/pattern.h"
 #include "history/releases.h"
 #include "history/timeline.h"
-#include "util/pathspec.h"
 
 typedef struct gb_drift_totals {
 	uint64_t files;

@@ -3,9 +3,9 @@
 #define GB_COMMANDS_GRAPH_REGENERATE_H
 
 #include "doxygen/doxygen_graph.h"
+#include "graph/pattern.h"
 #include "output/writer.h"
 #include "session/doxygen_setup.h"
-#include "util/pathspec.h"
 
 typedef struct gb_regenerate_options {
 	gb_commit *commit;

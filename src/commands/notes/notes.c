@@ -1,6 +1,5 @@
 #include "commands/notes/release_pair.h"
 #include "util/path.h"
-#include "util/pathspec.h"
 
 #include <string.h>
 
@@ -13,6 +12,16 @@ static bool has_header(const gb_graph *graph, const char *pattern)
 		    gb_is_header_node(graph, node))
 			return true;
 	return false;
+}
+
+static int list_idle_patterns(gb_notes *notes, const gb_strings *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++) {
+		if (!has_header(notes->comparison.old_graph, patterns->items[i]) &&
+		    !has_header(notes->comparison.new_graph, patterns->items[i]))
+			GB_TRY(GB_PUSH(&notes->idle_patterns, patterns->items[i]));
+	}
+	return GB_OK;
 }
 
 typedef struct ranked_header {
@@ -30,7 +39,7 @@ static int compare_ranks(const void *left, const void *right)
 }
 
 /* A file of any other kind beside the public headers is installed with them, so is not private. */
-static int find_public(gb_release_side *side, const gb_strings *patterns)
+static int find_public(gb_release_side *side, const gb_pathspec *patterns)
 {
 	const gb_graph *graph = side->graph;
 	const char *directory =
@@ -42,9 +51,10 @@ static int find_public(gb_release_side *side, const gb_strings *patterns)
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
 		const char *name = gb_graph_name(graph, node);
 
-		side->is_public[node] = !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
-		                        (patterns->count > 0 ? gb_patterns_match(patterns, name)
-		                                             : gb_path_is_within(name, directory));
+		side->is_public[node] =
+		    !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
+		    (!gb_pathspec_is_empty(patterns) ? gb_pathspec_matches(patterns, name)
+		                                     : gb_path_is_within(name, directory));
 		if (side->is_public[node] && gb_is_header_node(graph, node))
 			GB_STEP(GB_PUSH(
 			    &ranked, (ranked_header){node, graph->in_start[node + 1] - graph->in_start[node]}));
@@ -57,7 +67,7 @@ done:
 	return rc;
 }
 
-static int open_side(gb_release_side *side, const uint32_t *twins, const gb_strings *patterns)
+static int open_side(gb_release_side *side, const uint32_t *twins, const gb_pathspec *patterns)
 {
 	const size_t size = side->graph->nodes.count;
 
@@ -137,13 +147,8 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
 	releases.after.graph = comparison->new_graph;
 	GB_STEP(open_side(&releases.before, comparison->diff.new_of_old, &options->public_patterns));
 	GB_STEP(open_side(&releases.after, comparison->diff.old_of_new, &options->public_patterns));
-	for (size_t i = 0; i < options->public_patterns.count; i++) {
-		const char *pattern = options->public_patterns.items[i];
-
-		if (!has_header(releases.before.graph, pattern) &&
-		    !has_header(releases.after.graph, pattern))
-			GB_STEP(GB_PUSH(&out->idle_patterns, pattern));
-	}
+	GB_STEP(list_idle_patterns(out, &options->public_patterns.include));
+	GB_STEP(list_idle_patterns(out, &options->public_patterns.exclude));
 	GB_STEP(gb_notes_pair_namesakes(&releases));
 	GB_STEP(gb_notes_find_losses(out, &releases, err));
 	GB_STEP(gb_notes_group_losses(out, options->all));

@@ -2,6 +2,7 @@
 #ifndef GB_COMMANDS_NOTES_NOTES_H
 #define GB_COMMANDS_NOTES_NOTES_H
 
+#include "graph/pattern.h"
 #include "history/compare.h"
 
 /*
@@ -98,8 +99,8 @@ typedef struct gb_notes {
 } gb_notes;
 
 typedef struct gb_notes_options {
-	gb_strings public_patterns; /* if empty: include/ where there is one, else all */
-	bool all;                   /* breakages cover minor losses too, and each kind has its own */
+	gb_pathspec public_patterns; /* if empty: include/ where there is one, else all */
+	bool all;                    /* breakages cover minor losses too, and each kind has its own */
 } gb_notes_options;
 
 /* Release `out` also after a failure. */

@@ -14,7 +14,7 @@
 
 #include "commands/review/findings.h"
 #include "git/revision.h"
-#include "util/pathspec.h"
+#include "graph/pattern.h"
 
 /*
  * `paths` picks graphs by their files or their subjects, and may be NULL. The review keeps its

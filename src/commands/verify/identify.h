@@ -8,8 +8,8 @@
 #include "commands/verify/findings.h"
 #include "doxygen/id_map.h"
 #include "doxygen/site.h"
+#include "graph/pattern.h"
 #include "session/doxygen_setup.h"
-#include "util/pathspec.h"
 
 typedef struct gb_site_check {
 	gb_verification *out;

@@ -3,7 +3,7 @@
 #define GB_COMMANDS_VERIFY_VERIFY_H
 
 #include "commands/verify/findings.h"
-#include "util/pathspec.h"
+#include "graph/pattern.h"
 
 typedef struct gb_verify_options {
 	gb_commit *docs;               /* may be pending */
