@@ -27,7 +27,7 @@ static int compare(gb_changes *changes, gb_repository *repository, const char *o
                    const char *new_revision, gb_error *err)
 {
 	gb_comparison *comparison = &changes->comparison;
-	const gb_delta *delta = changes->delta = &comparison->diff.delta;
+	gb_delta *delta = &comparison->diff.delta;
 	gb_commit *old_commit;
 	gb_commit *new_commit;
 	gb_timeline *timeline;
@@ -37,8 +37,10 @@ static int compare(gb_changes *changes, gb_repository *repository, const char *o
 	GB_TRY(gb_session_timeline(&timeline, &repository->session, new_commit, err));
 	changes->view = gb_session_hold_view(&repository->session);
 	GB_TRY(gb_compare(comparison, timeline, old_commit, new_commit, GB_COMPARE_HISTORY, err));
-	GB_TRY(gb_credit_added(delta->added.items, delta->added.count, comparison, err));
-	GB_TRY(gb_credit_removed(delta->removed.items, delta->removed.count, comparison, err));
+
+	GB_TRY(
+	    gb_credit_delta(delta, comparison->timeline, gb_comparison_range(comparison), NULL, err));
+	changes->delta = delta;
 	return describe_delta(delta, repository->session.repo, err);
 }
 

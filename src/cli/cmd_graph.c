@@ -9,7 +9,7 @@
 #include "draw/render.h"
 #include "graph/rollup.h"
 #include "graph/subgraph.h"
-#include "history/excerpt_origins.h"
+#include "history/credit.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -205,13 +205,17 @@ static int select_graph(graph_run *run, gb_error *err)
 
 static int find_origins(graph_run *run, const gb_subgraph *part, gb_error *err)
 {
+	const gb_credit_options options = gb_credit_options_of(part);
 	gb_timeline *timeline;
 
 	if (!cli_flag(run->call, "blame"))
 		return GB_OK;
 	GB_TRY(gb_session_timeline(&timeline, &run->call->session, run->result.commit, err));
 	run->result.origins = &run->origins;
-	return gb_subgraph_origins(&run->origins, part, run->files, timeline, run->result.commit, err);
+	GB_TRY(
+	    gb_credit_graph(&run->origins, part->graph, timeline, run->result.commit, &options, err));
+	GB_SORT(&run->origins, gb_compare_dependencies);
+	return GB_OK;
 }
 
 static int write_text(graph_run *run, gb_error *err)

@@ -184,3 +184,13 @@ int gb_compare_dependencies(const void *left, const void *right)
 
 	return order != 0 ? order : strcmp(a->to, b->to);
 }
+
+const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const char *from,
+                                          const char *to)
+{
+	const gb_dependency key = {.from = from, .to = to};
+
+	if (sorted->count == 0)
+		return NULL;
+	return bsearch(&key, sorted->items, sorted->count, sizeof key, gb_compare_dependencies);
+}

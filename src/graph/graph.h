@@ -103,4 +103,8 @@ gb_dependency gb_graph_dependency(const gb_graph *graph, const gb_edge *edge);
 /* By `from`, then `to`; for GB_SORT. */
 int gb_compare_dependencies(const void *left, const void *right);
 
+/* Finds an edge among sorted ones; NULL if it is not there. */
+const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const char *from,
+                                          const char *to);
+
 #endif

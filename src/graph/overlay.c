@@ -20,16 +20,6 @@ const char *gb_graph_pair_old_name(const gb_graph_pair *pair, const char *new_na
 	return name_across(pair->new_graph, pair->old_graph, pair->diff->old_of_new, new_name);
 }
 
-const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const char *from,
-                                          const char *to)
-{
-	const gb_dependency key = {.from = from, .to = to};
-
-	if (sorted->count == 0)
-		return NULL;
-	return bsearch(&key, sorted->items, sorted->count, sizeof key, gb_compare_dependencies);
-}
-
 /* The new graph's nodes come first, and so keep their numbers until the overlay is sealed. */
 static int add_nodes(gb_graph *overlay, const gb_graph_pair *pair)
 {

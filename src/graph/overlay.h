@@ -26,8 +26,4 @@ int gb_overlay(gb_graph **out, const gb_graph_pair *pair);
 const char *gb_graph_pair_new_name(const gb_graph_pair *pair, const char *old_name);
 const char *gb_graph_pair_old_name(const gb_graph_pair *pair, const char *new_name);
 
-/* Finds an edge among sorted ones; NULL if it is not there. */
-const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const char *from,
-                                          const char *to);
-
 #endif

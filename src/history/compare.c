@@ -154,17 +154,3 @@ int gb_comparison_directories(gb_directory_renames *out, const gb_comparison *co
 	return gb_directory_renames_find(out, &comparison->diff.delta.renamed, grouping, count_files,
 	                                 &(census){comparison, grouping});
 }
-
-int gb_credit_added(gb_dependency *edges, size_t count, const gb_comparison *comparison,
-                    gb_error *err)
-{
-	return gb_credit_delta(&(gb_delta){.added = {edges, count, count}}, comparison->timeline,
-	                       gb_comparison_range(comparison), NULL, err);
-}
-
-int gb_credit_removed(gb_dependency *edges, size_t count, const gb_comparison *comparison,
-                      gb_error *err)
-{
-	return gb_credit_delta(&(gb_delta){.removed = {edges, count, count}}, comparison->timeline,
-	                       gb_comparison_range(comparison), NULL, err);
-}

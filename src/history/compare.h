@@ -38,9 +38,4 @@ static inline gb_range gb_comparison_range(const gb_comparison *comparison)
 	return (gb_range){.base = comparison->old_commit, .tip = comparison->new_commit};
 }
 
-int gb_credit_added(gb_dependency *edges, size_t count, const gb_comparison *comparison,
-                    gb_error *err);
-int gb_credit_removed(gb_dependency *edges, size_t count, const gb_comparison *comparison,
-                      gb_error *err);
-
 #endif

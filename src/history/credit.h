@@ -57,10 +57,6 @@ int gb_commit_delta(gb_delta *out, gb_timeline *timeline, gb_commit *commit, gb_
 /* Fills an empty `out` with the edges of a graph of `tip`, in its order and with their origins. */
 int gb_credit_graph(gb_dependencies *out, const gb_graph *graph, gb_timeline *timeline,
                     gb_commit *tip, const gb_credit_options *options, gb_error *err);
-int gb_origins_of_graph(gb_dependencies *out, const gb_graph *graph, gb_timeline *timeline,
-                        gb_commit *tip, gb_error *err);
-int gb_subgraph_origins(gb_dependencies *out, const gb_subgraph *subgraph, const gb_graph *files,
-                        gb_timeline *timeline, gb_commit *tip, gb_error *err);
 
 /*
  * The order in which the commits of a range landed: a branch's commits come after the first parent
@@ -80,20 +76,29 @@ int gb_landing_keep_latest(gb_commit **latest, gb_landing *landing, gb_commit *c
                            gb_error *err);
 void gb_landing_release(gb_landing *landing);
 
+/*
+ * Gives the commit that completed a route or loop of the range's tip: the origin that landed last.
+ * History before the range is read only if none of the origins lies in it.
+ */
+int gb_credit_route(gb_commit **out, const gb_dependencies *route, gb_timeline *timeline,
+                    gb_landing *landing, gb_error *err);
+
 typedef GB_ARRAY(gb_dependencies) gb_loops;
 
 typedef struct gb_cycle_query {
-	const gb_graph *graph;
-	const gb_dependencies *changed; /* edges of it, credited; the others were there all along */
-	bool removed;                   /* the changed edges were removed, not added */
-	gb_edge_filter wanted;          /* which changed edges a loop may be sought through */
+	const gb_graph *graph; /* of the range's tip or, with `removed`, of its base; a part will do */
+	gb_range range;
+	bool removed;
+	gb_edge_filter changed; /* the edges that the other end of the range lacks */
+	gb_edge_filter wanted;  /* those of them that a loop may be sought through */
+	gb_credit_options options;
 } gb_cycle_query;
 
 /*
  * Appends a loop for each cycle with a wanted edge: the loop that closed first, or that broke last.
  * It starts with the edge that did so, and borrows its names from the graph.
  */
-int gb_credit_cycles(gb_loops *out, const gb_cycle_query *query, gb_landing *landing,
+int gb_credit_cycles(gb_loops *out, const gb_cycle_query *query, gb_timeline *timeline,
                      gb_error *err);
 /* Frees each loop and leaves none. */
 void gb_loops_release(gb_loops *loops);

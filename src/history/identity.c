@@ -254,8 +254,15 @@ static int examine_name(search *self, uint32_t node, gb_error *err)
 	return GB_PUSH(&self->new_sources, new_source);
 }
 
-/* Joins the unpaired files whose sources have one name. */
-static int join_by_source(search *self)
+static bool is_same_source(const gb_timeline *timeline, source a, source b)
+{
+	return is_same_content(gb_timeline_version(timeline, a.commit, a.node),
+	                       gb_timeline_version(timeline, b.commit, b.node));
+}
+
+/* Joins the unpaired files whose sources have one name and, unless they are at `fork`, one content.
+ */
+static int join_by_source(search *self, const gb_commit *fork)
 {
 	gb_pairing *pairing = &self->pairing;
 	gb_table names = {0};
@@ -272,9 +279,13 @@ static int join_by_source(search *self)
 			GB_STEP(GB_PUSH(&deleted, i));
 	}
 	for (uint32_t i = 0; i < self->new_sources.count; i++) {
-		id = gb_table_find(&names, &self->new_sources.items[i].node, sizeof(uint32_t));
+		const source found = self->new_sources.items[i];
+
+		id = gb_table_find(&names, &found.node, sizeof found.node);
 		if (id < deleted.count && pairing->added.items[i].partner == GB_NONE &&
-		    pairing->deleted.items[deleted.items[id]].partner == GB_NONE)
+		    pairing->deleted.items[deleted.items[id]].partner == GB_NONE &&
+		    (found.commit == fork ||
+		     is_same_source(self->timeline, found, self->old_sources.items[deleted.items[id]])))
 			gb_pairing_join(pairing, deleted.items[id], i);
 	}
 done:
@@ -284,8 +295,8 @@ done:
 }
 
 /*
- * A trace may leave the range at a fork before the old commit, whose own line has moved the file
- * since. So the old commit's unpaired files are traced back to that fork too.
+ * A trace may leave the range at a fork before the old commit, whose own line may have moved the
+ * file since. So the old commit's unpaired files are traced back to that fork too.
  */
 static int trace_to_fork(search *self, gb_commit *fork, gb_error *err)
 {
@@ -304,7 +315,7 @@ static int trace_to_fork(search *self, gb_commit *fork, gb_error *err)
 			GB_STEP(trace(&self->old_sources.items[i], self, self->old_commit,
 			              gb_timeline_find(timeline, file->path), err));
 	}
-	rc = join_by_source(self);
+	rc = join_by_source(self, fork);
 done:
 	GB_RELEASE(&commits);
 	return rc;
@@ -314,7 +325,7 @@ static int join_files(search *self, gb_error *err)
 {
 	const gb_commit *searched = self->old_commit;
 
-	GB_TRY(join_by_source(self));
+	GB_TRY(join_by_source(self, self->old_commit));
 	for (size_t i = 0; i < self->new_sources.count && self->old_sources.count > 0; i++) {
 		gb_commit *fork = self->new_sources.items[i].commit;
 

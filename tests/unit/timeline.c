@@ -438,7 +438,7 @@ static void check_origins(world *self)
 		gb_graph *graph = fresh_graph(self, tip);
 		gb_dependencies edges = {0};
 
-		assert_ok(gb_origins_of_graph(&edges, graph, self->timeline, tip, &err), &err);
+		assert_ok(gb_credit_graph(&edges, graph, self->timeline, tip, NULL, &err), &err);
 		for (size_t k = 0; k < edges.count; k++, self->checked++) {
 			gb_dependency edge = edges.items[k];
 

@@ -73,6 +73,21 @@ static bool open_hop_counts(void *context, size_t index, const gb_dependency *ed
 	              edge->to);
 }
 
+/* A hop of the base's may have gone and come back since, and so have closed the loop. */
+static int credit_loop(gb_violation *violation, gb_checker *checker, gb_error *err)
+{
+	gb_commit *closer;
+
+	if (violation->rule->kind != GB_RULE_ACYCLIC || checker->landing.range.base == NULL)
+		return GB_OK;
+	GB_TRY(gb_credit_route(&closer, &violation->route, checker->comparison.timeline,
+	                       &checker->landing, err));
+	/* A move into the rule's files outweighs origins from before the range. */
+	GB_TRY(gb_landing_keep_latest(&closer, &checker->landing, violation->edge.commit, err));
+	violation->edge.commit = closer;
+	return GB_OK;
+}
+
 int gb_checker_credit(gb_checker *checker, gb_error *err)
 {
 	const gb_credit_options options = {.counts = open_hop_counts, .context = checker};
@@ -90,6 +105,8 @@ int gb_checker_credit(gb_checker *checker, gb_error *err)
 	for (size_t i = 0; i < edges.count; i++)
 		GB_STEP(gb_landing_keep_latest(&violations[hops[i].violation].edge.commit,
 		                               &checker->landing, edges.items[i]->commit, err));
+	for (size_t i = 0; i < checker->result->violations.count; i++)
+		GB_STEP(credit_loop(&violations[i], checker, err));
 done:
 	GB_RELEASE(&edges);
 	return rc;

@@ -11,7 +11,6 @@ typedef struct survey {
 	const gb_tracked_file **tracked; /* by node of the graph */
 	gb_edge_cost *costs;
 	gb_components components;
-	gb_dependencies listed; /* the costly edges and those of cycles, in the graph's order */
 } survey;
 
 static int compare_headers(const void *left, const void *right)
@@ -53,30 +52,6 @@ done:
 	return rc;
 }
 
-static bool is_costly(const survey *self, size_t edge)
-{
-	return self->costs[edge].bytes > 0 &&
-	       self->tracked[self->graph->edges.items[edge].from]->selected;
-}
-
-static int find_origins(survey *self, gb_error *err)
-{
-	const gb_graph *graph = self->graph;
-	gb_edge_list edges = {0};
-	int rc;
-
-	for (size_t i = 0; i < graph->edges.count; i++) {
-		if (is_costly(self, i) || gb_edge_is_in_cycle(&self->components, &graph->edges.items[i]))
-			GB_STEP(GB_PUSH(&self->listed, gb_graph_dependency(graph, &graph->edges.items[i])));
-	}
-	GB_STEP(gb_edge_list_add(&edges, self->listed.items, self->listed.count));
-	rc = gb_credit_origins(&edges, self->tracker->replay.timeline, self->tracker->replay.commit,
-	                       NULL, err);
-done:
-	GB_RELEASE(&edges);
-	return rc;
-}
-
 static int compare_costly(const void *left, const void *right)
 {
 	const gb_costly_edge *a = left;
@@ -87,19 +62,27 @@ static int compare_costly(const void *left, const void *right)
 	return gb_compare_dependencies(&a->edge, &b->edge);
 }
 
-static int list_costly_edges(survey *self)
+static int list_costly_edges(survey *self, gb_error *err)
 {
-	const gb_graph *graph = self->graph;
+	const gb_forward_walk *replay = &self->tracker->replay;
+	gb_drift *drift = self->drift;
+	gb_edge_list edges = {0};
+	int rc;
 
-	for (size_t i = 0, next = 0; next < self->listed.count; i++) {
-		if (is_costly(self, i))
-			GB_TRY(GB_PUSH(&self->drift->costly,
-			               (gb_costly_edge){self->listed.items[next], self->costs[i]}));
-		next +=
-		    is_costly(self, i) || gb_edge_is_in_cycle(&self->components, &graph->edges.items[i]);
+	for (size_t i = 0; i < self->graph->edges.count; i++) {
+		const gb_edge *edge = &self->graph->edges.items[i];
+
+		if (self->costs[i].bytes > 0 && self->tracked[edge->from]->selected)
+			GB_STEP(GB_PUSH(&drift->costly, (gb_costly_edge){gb_graph_dependency(self->graph, edge),
+			                                                 self->costs[i]}));
 	}
-	GB_SORT(&self->drift->costly, compare_costly);
-	return GB_OK;
+	GB_SORT(&drift->costly, compare_costly);
+	for (size_t i = 0; i < drift->costly.count; i++)
+		GB_STEP(GB_PUSH(&edges, &drift->costly.items[i].edge));
+	rc = gb_credit_origins(&edges, replay->timeline, replay->commit, NULL, err);
+done:
+	GB_RELEASE(&edges);
+	return rc;
 }
 
 /* Takes over the loop if a file of its cycle is selected. */
@@ -135,20 +118,17 @@ static int compare_cycles(const void *left, const void *right)
 static int list_cycles(survey *self, gb_error *err)
 {
 	const gb_forward_walk *replay = &self->tracker->replay;
-	gb_landing landing = {.repo = gb_timeline_repo(replay->timeline), .range.tip = replay->commit};
+	const gb_cycle_query query = {.graph = self->graph, .range.tip = replay->commit};
 	gb_loops loops = {0};
 	int rc;
 
-	if (self->components.cycles.count == 0)
-		return GB_OK;
-	GB_STEP(gb_credit_cycles(
-	    &loops, &(gb_cycle_query){.graph = self->graph, .changed = &self->listed}, &landing, err));
+	GB_STEP(gb_credit_cycles(&loops, &query, replay->timeline, err));
 	for (size_t i = 0; i < loops.count; i++)
 		GB_STEP(add_cycle(self, &loops.items[i]));
 	GB_SORT(&self->drift->cycles, compare_cycles);
 done:
 	gb_loops_release(&loops);
-	gb_landing_release(&landing);
+
 	return rc;
 }
 
@@ -168,15 +148,15 @@ int gb_drift_describe_end(gb_drift *drift, const gb_tracker *tracker, gb_error *
 		    &tracker->tracked[gb_timeline_find(timeline, gb_graph_name(self.graph, node))];
 	GB_STEP(gb_edge_costs(&self.costs, self.graph, jobs, err));
 	GB_STEP(gb_components_find(&self.components, self.graph, (gb_edge_filter){0}));
-	GB_STEP(find_origins(&self, err));
+
 	GB_STEP(list_files(&self));
-	GB_STEP(list_costly_edges(&self));
+	GB_STEP(list_costly_edges(&self, err));
 	rc = list_cycles(&self, err);
 done:
 	free((void *)self.tracked);
 
 	free(self.costs);
 	gb_components_release(&self.components);
-	GB_RELEASE(&self.listed);
+
 	return rc;
 }

@@ -71,33 +71,21 @@ static bool is_wanted(void *context, const gb_edge *edge)
 	return own->is_news[own->cycles.of_node[edge->from]] && joins_anew(own, edge);
 }
 
+static bool is_changed(void *context, const gb_edge *edge)
+{
+	return gb_side_twin_edge(context, edge) == NULL;
+}
+
 static int add_cycles(gb_added_or_removed *out, const gb_notes *notes, cycle_search *own,
                       gb_error *err)
 {
-	const gb_graph *graph = own->side->graph;
-	gb_landing landing = {.repo = gb_timeline_repo(notes->comparison.timeline),
-	                      .range = gb_comparison_range(&notes->comparison)};
-	gb_dependencies changed = {0};
-	gb_edge_list edges = {0};
-	int rc;
+	const gb_cycle_query query = {.graph = own->side->graph,
+	                              .range = gb_comparison_range(&notes->comparison),
+	                              .removed = own->side->is_old,
+	                              .changed = {is_changed, own->side},
+	                              .wanted = {is_wanted, own}};
 
-	for (size_t i = 0; i < graph->edges.count; i++) {
-		const gb_edge *edge = &graph->edges.items[i];
-
-		if (own->is_news[own->cycles.of_node[edge->from]] &&
-		    gb_edge_is_in_cycle(&own->cycles, edge) && gb_side_twin_edge(own->side, edge) == NULL)
-			GB_STEP(GB_PUSH(&changed, gb_graph_dependency(graph, edge)));
-	}
-	GB_STEP(gb_edge_list_add(&edges, changed.items, changed.count));
-	GB_STEP(gb_side_credit(own->side, notes, &edges, NULL, err));
-	rc = gb_credit_cycles(&out->cycles,
-	                      &(gb_cycle_query){graph, &changed, own->side->is_old, {is_wanted, own}},
-	                      &landing, err);
-done:
-	gb_landing_release(&landing);
-	GB_RELEASE(&changed);
-	GB_RELEASE(&edges);
-	return rc;
+	return gb_credit_cycles(&out->cycles, &query, notes->comparison.timeline, err);
 }
 
 int gb_notes_find_cycles(gb_notes *notes, gb_release_pair *releases, gb_error *err)

@@ -4,20 +4,21 @@
 
 #include <string.h>
 
-/* For each base name of the headers with no twin of that name, its node; GB_NONE if several. */
+/* For each base name of the headers that may lack their twin, its node; GB_NONE if several. */
 typedef struct orphans {
 	gb_table names;
 	gb_ids nodes;
 } orphans;
 
-static bool is_orphan(const gb_release_side *side, uint32_t node)
+static bool is_orphan(const gb_release_side *side, uint32_t node, bool doubts_twins)
 {
 	const uint32_t twin = side->twin[node];
 
 	return gb_is_header_node(side->graph, node) &&
 	       (twin == GB_NONE ||
-	        strcmp(gb_path_basename(gb_graph_name(side->graph, node)),
-	               gb_path_basename(gb_graph_name(side->other->graph, twin))) != 0);
+	        (doubts_twins &&
+	         strcmp(gb_path_basename(gb_graph_name(side->graph, node)),
+	                gb_path_basename(gb_graph_name(side->other->graph, twin))) != 0));
 }
 
 static void set_twin(gb_release_side *side, gb_release_side *other, uint32_t node, uint32_t twin)
@@ -27,12 +28,12 @@ static void set_twin(gb_release_side *side, gb_release_side *other, uint32_t nod
 	side->twin[node] = twin;
 }
 
-static int find_orphans(orphans *out, const gb_release_side *side)
+static int find_orphans(orphans *out, const gb_release_side *side, bool doubts_twins)
 {
 	for (uint32_t node = 0; node < gb_graph_size(side->graph); node++) {
 		uint32_t id;
 
-		if (!is_orphan(side, node))
+		if (!is_orphan(side, node, doubts_twins))
 			continue;
 		GB_TRY(gb_table_add_string(&id, &out->names,
 		                           gb_path_basename(gb_graph_name(side->graph, node))));
@@ -46,14 +47,16 @@ static int find_orphans(orphans *out, const gb_release_side *side)
 
 /* To its users, a header that turns up elsewhere under its name has moved, however it was edited.
  */
-int gb_notes_pair_namesakes(gb_release_pair *releases)
+int gb_notes_pair_namesakes(gb_release_pair *releases, const gb_comparison *comparison)
 {
+	/* A name outweighs a rename that was found from the content of the two releases alone. */
+	const bool doubts_twins = comparison->identity.new_commit == NULL;
 	orphans gone = {0};
 	orphans came = {0};
 	int rc;
 
-	GB_STEP(find_orphans(&gone, &releases->before));
-	GB_STEP(find_orphans(&came, &releases->after));
+	GB_STEP(find_orphans(&gone, &releases->before, doubts_twins));
+	GB_STEP(find_orphans(&came, &releases->after, doubts_twins));
 	for (uint32_t i = 0; i < gone.nodes.count; i++) {
 		const uint32_t id = gb_table_find_string(&came.names, gb_table_key(&gone.names, i));
 

@@ -149,7 +149,7 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
 	GB_STEP(open_side(&releases.after, comparison->diff.old_of_new, &options->public_patterns));
 	GB_STEP(list_idle_patterns(out, &options->public_patterns.include));
 	GB_STEP(list_idle_patterns(out, &options->public_patterns.exclude));
-	GB_STEP(gb_notes_pair_namesakes(&releases));
+	GB_STEP(gb_notes_pair_namesakes(&releases, comparison));
 	GB_STEP(gb_notes_find_losses(out, &releases, err));
 	GB_STEP(gb_notes_group_losses(out, options->all));
 	GB_STEP(gb_notes_find_moved_headers(out, &releases));

@@ -122,8 +122,8 @@ static int credit_changes(gb_comparison *comparison, gb_error *err)
 
 	keep_shown(&delta->added, comparison->new_graph);
 	keep_shown(&delta->removed, comparison->old_graph);
-	GB_TRY(gb_credit_added(delta->added.items, delta->added.count, comparison, err));
-	return gb_credit_removed(delta->removed.items, delta->removed.count, comparison, err);
+
+	return gb_credit_delta(delta, comparison->timeline, gb_comparison_range(comparison), NULL, err);
 }
 
 static json_t *snapshot_value(gb_report_site *site, const gb_comparison *comparison,

@@ -2,8 +2,8 @@
 #include "commands/report/views.h"
 
 #include "graph/reach.h"
+#include "history/credit.h"
 #include "history/log.h"
-#include "history/origin.h"
 
 enum {
 	MOST_COSTLY_EDGES = 500 /* the rest are in drift.csv and on their files' pages */
@@ -223,7 +223,7 @@ int gb_report_write_files(gb_report_site *site, gb_error *err)
 	gb_dependencies edges = {0};
 	int rc;
 
-	GB_STEP(gb_origins_of_graph(&edges, drift->graph, site->report->timeline, drift->tip, err));
+	GB_STEP(gb_credit_graph(&edges, drift->graph, site->report->timeline, drift->tip, NULL, err));
 	gb_json_set(&site->json, object, "edges", gb_report_edges(site, &edges));
 	GB_STEP(set_files(site, object, drift->graph));
 	GB_STEP(set_costs(site, object, drift));
@@ -257,7 +257,7 @@ static int add_log_entry(void *context, const gb_log_entry *entry, gb_error *err
 }
 
 /* The log credits the commits of a branch, but a chart's point is the merge that brought them. */
-static int add_merges(change_list *self)
+static int add_merges(change_list *self, gb_error *err)
 {
 	const gb_report *report = self->site->report;
 	const gb_commits *line = &report->drift->line;
@@ -267,7 +267,7 @@ static int add_merges(change_list *self)
 	for (size_t i = line->count; i-- > line->count - report->drift->steps;) {
 		if (line->items[i]->parent_count < 2)
 			continue;
-		GB_STEP(gb_timeline_delta(&delta, report->timeline, line->items[i]));
+		GB_STEP(gb_commit_delta(&delta, report->timeline, line->items[i], err));
 		if (!gb_delta_is_empty(&delta))
 			GB_STEP(add_change(self, line->items[i], &delta, true));
 	}
@@ -283,7 +283,7 @@ int gb_report_write_history(gb_report_site *site, gb_error *err)
 	int rc;
 
 	GB_STEP(gb_log_walk(site->report->timeline, &options, add_log_entry, &changes, err));
-	GB_STEP(add_merges(&changes));
+	GB_STEP(add_merges(&changes, err));
 	rc = gb_report_write(site, "history", json_incref(changes.list), err);
 done:
 	json_decref(changes.list);

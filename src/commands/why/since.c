@@ -204,24 +204,24 @@ static int keep_route(walk *self, const gb_commit *merge)
 	return GB_OK;
 }
 
-/* The route's include that landed last; the merge itself if it has no new one. */
-static int credit_route(walk *self, gb_commit *merge, gb_error *err)
+/* Of the route's includes that the merge brought, the one that landed last; else the merge. */
+static int credit_route(walk *self, const gb_log_entry *merge, gb_error *err)
 {
-	const gb_range step = {.base = merge->parents[0], .tip = merge};
-	gb_landing landing = {.repo = gb_timeline_repo(self->timeline), .range = step};
-	gb_commit *latest = NULL;
-	gb_edge_list hops = {0};
+	gb_landing landing = {.repo = gb_timeline_repo(self->timeline),
+	                      .range = {.base = merge->commit->parents[0], .tip = merge->commit}};
+	gb_dependencies *route = &self->route;
+	gb_commit *latest;
+	size_t kept = 0;
 	int rc;
 
-	GB_STEP(gb_edge_list_add(&hops, self->route.items, self->route.count));
-	GB_STEP(
-	    gb_credit_origins(&hops, self->timeline, merge, &(gb_credit_options){.within = step}, err));
-	for (size_t i = 0; i < hops.count; i++)
-		GB_STEP(gb_landing_keep_latest(&latest, &landing, hops.items[i]->commit, err));
-	self->why->completed_by = latest != NULL ? latest : merge;
-done:
+	for (size_t i = 0; i < route->count; i++) {
+		if (gb_dependencies_find(&merge->delta.added, route->items[i].from, route->items[i].to))
+			route->items[kept++] = route->items[i];
+	}
+	route->count = kept;
+	rc = gb_credit_route(&latest, route, self->timeline, &landing, err);
+	self->why->completed_by = latest != NULL ? latest : merge->commit;
 	gb_landing_release(&landing);
-	GB_RELEASE(&hops);
 	return rc;
 }
 
@@ -243,7 +243,7 @@ static int step_back(void *context, const gb_log_entry *entry, gb_error *err)
 	}
 	self->why->since = self->why->completed_by = commit;
 	if (commit->parent_count > 1)
-		GB_TRY(credit_route(self, commit, err));
+		GB_TRY(credit_route(self, entry, err));
 	return STOP;
 }
 

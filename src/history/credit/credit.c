@@ -88,23 +88,6 @@ done:
 	return rc;
 }
 
-int gb_origins_of_graph(gb_dependencies *out, const gb_graph *graph, gb_timeline *timeline,
-                        gb_commit *tip, gb_error *err)
-{
-	return gb_credit_graph(out, graph, timeline, tip, NULL, err);
-}
-
-int gb_subgraph_origins(gb_dependencies *out, const gb_subgraph *subgraph, const gb_graph *files,
-                        gb_timeline *timeline, gb_commit *tip, gb_error *err)
-{
-	const gb_credit_options options = gb_credit_options_of(subgraph);
-
-	(void)files;
-	GB_TRY(gb_credit_graph(out, subgraph->graph, timeline, tip, &options, err));
-	GB_SORT(out, gb_compare_dependencies);
-	return GB_OK;
-}
-
 /* A depth-first walk from the tip, first parent first, leaves the commits in the order of landing.
  */
 static int rank_commits(gb_landing *self, gb_error *err)
@@ -172,58 +155,153 @@ void gb_landing_release(gb_landing *landing)
 	landing->count = 0;
 }
 
-/* With time reversed, removals close loops. An edge that was there all along has the rank 0. */
-static int rank_edges(gb_ranked_edge *ranked, gb_commit **commits, const gb_cycle_query *query,
-                      gb_landing *landing, gb_error *err)
+int gb_credit_route(gb_commit **out, const gb_dependencies *route, gb_timeline *timeline,
+                    gb_landing *landing, gb_error *err)
 {
-	const gb_graph *graph = query->graph;
-	const gb_dependencies *changed = query->changed;
-	bool has_one_commit = true;
+	gb_landing all = {.repo = landing->repo, .range.tip = landing->range.tip};
+	gb_dependencies hops = {0};
+	gb_edge_list edges = {0};
+	int rc = GB_OK;
 
-	for (size_t i = 1; i < changed->count; i++)
-		has_one_commit = has_one_commit && changed->items[i].commit == changed->items[0].commit;
-	for (size_t i = 0; i < changed->count; i++) {
-		const gb_dependency *named = &changed->items[i];
-		const gb_edge *edge = gb_graph_find_edge(graph, gb_graph_find(graph, named->from),
-		                                         gb_graph_find(graph, named->to));
-		uint32_t rank = 0;
+	*out = NULL;
+	for (size_t i = 0; i < route->count; i++)
+		GB_STEP(GB_PUSH(&hops, route->items[i]));
+	GB_STEP(gb_edge_list_add(&edges, hops.items, hops.count));
+	for (int pass = 0; pass < 2 && *out == NULL; pass++) {
+		const gb_credit_options options = {.within = pass == 0 ? landing->range : (gb_range){0}};
 
-		if (edge == NULL)
+		GB_STEP(gb_credit_origins(&edges, timeline, landing->range.tip, &options, err));
+		for (size_t i = 0; i < hops.count; i++)
+			GB_STEP(
+			    gb_landing_keep_latest(out, pass == 0 ? landing : &all, hops.items[i].commit, err));
+	}
+done:
+	gb_landing_release(&all);
+	GB_RELEASE(&hops);
+	GB_RELEASE(&edges);
+	return rc;
+}
+
+typedef struct cycle_search {
+	const gb_cycle_query *query;
+	gb_timeline *timeline;
+	gb_landing landing;
+	gb_dependency *named; /* by edge, as is the next */
+	gb_ranked_edge *ranked;
+	gb_edge_list changed; /* of the cycles that have a wanted edge */
+	gb_edge_list all;     /* likewise */
+} cycle_search;
+
+static int list_edges(cycle_search *self)
+{
+	const gb_graph *graph = self->query->graph;
+	gb_components cycles;
+	bool *is_wanted; /* by component */
+	int rc = GB_OK;
+
+	GB_TRY(gb_components_find(&cycles, graph, (gb_edge_filter){0}));
+	GB_STEP(GB_ALLOCATED(is_wanted = gb_calloc(cycles.count, sizeof *is_wanted)));
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		const gb_edge *edge = &graph->edges.items[i];
+
+		self->ranked[i].wanted = gb_edge_is_in_cycle(&cycles, edge) &&
+		                         gb_edge_filter_accepts(self->query->changed, edge) &&
+		                         gb_edge_filter_accepts(self->query->wanted, edge);
+		is_wanted[cycles.of_node[edge->from]] |= self->ranked[i].wanted;
+	}
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		const gb_edge *edge = &graph->edges.items[i];
+
+		if (!is_wanted[cycles.of_node[edge->from]] || !gb_edge_is_in_cycle(&cycles, edge))
 			continue;
-		if (!has_one_commit)
-			GB_TRY(gb_landing_rank(&rank, landing, named->commit, err));
-		ranked[edge - graph->edges.items] =
-		    (gb_ranked_edge){query->removed ? landing->count + 2 - rank : rank + 1,
-		                     gb_edge_filter_accepts(query->wanted, edge)};
-		commits[edge - graph->edges.items] = named->commit;
+		self->named[i] = gb_graph_dependency(graph, edge);
+		GB_STEP(GB_PUSH(&self->all, &self->named[i]));
+		if (gb_edge_filter_accepts(self->query->changed, edge))
+			GB_STEP(GB_PUSH(&self->changed, &self->named[i]));
+	}
+done:
+	gb_components_release(&cycles);
+	free(is_wanted);
+	return rc;
+}
+
+/*
+ * An edge that both ends have may have gone and come back, so it is dated too. Before the range
+ * that matters only if a merge brought back a changed edge from there.
+ */
+static int date_edges(cycle_search *self, gb_error *err)
+{
+	const gb_range range = self->query->range;
+	gb_credit_options options = self->query->options;
+	bool is_in_range = range.base != NULL;
+
+	if (self->query->removed ||
+	    (range.tip->parent_count == 1 && range.tip->parents[0] == range.base))
+		return gb_credit_changes(&self->changed, self->query->removed, self->timeline, range,
+		                         &options, err);
+	options.within = range;
+	if (is_in_range)
+		GB_TRY(gb_credit_origins(&self->all, self->timeline, range.tip, &options, err));
+	for (size_t i = 0; i < self->changed.count; i++)
+		is_in_range = is_in_range && self->changed.items[i]->commit != NULL;
+	if (is_in_range)
+		return GB_OK;
+	options.within = (gb_range){0};
+	self->landing.range.base = NULL;
+	return gb_credit_origins(&self->all, self->timeline, range.tip, &options, err);
+}
+
+/* With time reversed, removals close loops. An edge that was there all along has the rank 0. */
+static int rank_edges(cycle_search *self, gb_error *err)
+{
+	const gb_graph *graph = self->query->graph;
+
+	for (size_t i = 0; i < self->all.count; i++) {
+		const size_t index = (size_t)(self->all.items[i] - self->named);
+		const gb_commit *commit = self->all.items[i]->commit;
+		uint32_t rank;
+
+		if (commit == NULL &&
+		    !gb_edge_filter_accepts(self->query->changed, &graph->edges.items[index]))
+			continue;
+		GB_TRY(gb_landing_rank(&rank, &self->landing, commit, err));
+		self->ranked[index].rank = self->query->removed ? self->landing.count + 2 - rank : rank + 1;
 	}
 	return GB_OK;
 }
 
-int gb_credit_cycles(gb_loops *out, const gb_cycle_query *query, gb_landing *landing, gb_error *err)
+int gb_credit_cycles(gb_loops *out, const gb_cycle_query *query, gb_timeline *timeline,
+                     gb_error *err)
 {
 	const gb_graph *graph = query->graph;
-	gb_ranked_edge *ranked = gb_calloc(graph->edges.count, sizeof *ranked);
-	gb_commit **commits = gb_calloc(graph->edges.count, sizeof(gb_commit *));
+	cycle_search self = {.query = query,
+	                     .timeline = timeline,
+	                     .landing = {.repo = gb_timeline_repo(timeline), .range = query->range},
+	                     .named = gb_calloc(graph->edges.count, sizeof *self.named),
+	                     .ranked = gb_calloc(graph->edges.count, sizeof *self.ranked)};
 	gb_routes loops = {0};
 	int rc;
 
-	GB_STEP(ranked != NULL && commits != NULL ? GB_OK : GB_ENOMEM);
-	GB_STEP(rank_edges(ranked, commits, query, landing, err));
-	GB_STEP(gb_first_loops(&loops, graph, ranked));
+	GB_STEP(self.named != NULL && self.ranked != NULL ? GB_OK : GB_ENOMEM);
+	GB_STEP(list_edges(&self));
+	if (self.all.count == 0)
+		goto done;
+	GB_STEP(date_edges(&self, err));
+	GB_STEP(rank_edges(&self, err));
+	GB_STEP(gb_first_loops(&loops, graph, self.ranked));
 	for (size_t i = 0; i < loops.count; i++) {
 		GB_STEP(GB_PUSH(out, (gb_dependencies){0}));
-		for (size_t k = 0; k < loops.items[i].count; k++) {
-			gb_dependency hop = gb_graph_dependency(graph, loops.items[i].items[k]);
-
-			hop.commit = commits[loops.items[i].items[k] - graph->edges.items];
-			GB_STEP(GB_PUSH(&out->items[out->count - 1], hop));
-		}
+		for (size_t k = 0; k < loops.items[i].count; k++)
+			GB_STEP(GB_PUSH(&out->items[out->count - 1],
+			                self.named[loops.items[i].items[k] - graph->edges.items]));
 	}
 done:
 	gb_routes_release(&loops);
-	free(ranked);
-	free((void *)commits);
+	gb_landing_release(&self.landing);
+	free(self.named);
+	free(self.ranked);
+	GB_RELEASE(&self.changed);
+	GB_RELEASE(&self.all);
 	return rc;
 }
 

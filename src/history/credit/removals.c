@@ -151,7 +151,7 @@ static int go_to_start(member *item, search *self, gb_commit *holder, gb_commit 
 	if (start == NULL)
 		item->edge.presence = GB_ABSENT;
 	else if (start != holder)
-		GB_TRY(gb_track_back(&item->edge, &self->tracker, holder, start, true, err));
+		GB_TRY(gb_track_back(&item->edge, &self->tracker, holder, start, false, err));
 	item->edge.from.lost = item->edge.to.lost = NULL;
 	return GB_OK;
 }
@@ -219,7 +219,7 @@ static int search_branch(search *self, const removal *lost, size_t count, gb_com
 
 		if (credited != lost->commit && credited != NULL)
 			continue;
-		GB_STEP(gb_track_back(&item.given, &self->tracker, lost->parent, range.base, true, err));
+		GB_STEP(gb_track_back(&item.given, &self->tracker, lost->parent, range.base, false, err));
 		if (item.given.presence == GB_PRESENT)
 			GB_STEP(GB_PUSH(&group, item));
 	}

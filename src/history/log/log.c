@@ -279,32 +279,47 @@ static int add_cycle(gb_log_entry *entry, const gb_dependencies *loop, bool made
 	return GB_OK;
 }
 
+typedef struct listed_edges {
+	const gb_graph *graph;
+	const gb_dependencies *edges;
+} listed_edges;
+
+static bool is_listed(void *context, const gb_edge *edge)
+{
+	const listed_edges *self = context;
+	const gb_dependency named = gb_graph_dependency(self->graph, edge);
+
+	return gb_dependencies_find(self->edges, named.from, named.to) != NULL;
+}
+
 static int mark_cycles(walk *self, bool made, gb_error *err)
 {
+	const gb_log_options *options = self->options;
 	gb_commit *commit = self->entry.commit;
-	const gb_dependencies *edges = made ? &self->entry.delta.added : &self->entry.delta.removed;
 	const gb_commit *holder = made ? commit : gb_first_parent(commit);
-	gb_landing landing = {.repo = self->repo,
-	                      .range = {.base = gb_first_parent(commit), .tip = commit}};
+	listed_edges listed = {.edges = made ? &self->entry.delta.added : &self->entry.delta.removed};
+	gb_cycle_query query = {
+	    .range = {.base = gb_first_parent(commit), .tip = commit},
+	    .removed = !made,
+	    .changed = {is_listed, &listed},
+	    .options = {.directories = options->directories, .depth = options->depth}};
 	gb_graph **graph = &self->graphs[made];
 	gb_loops loops = {0};
 	int rc;
 
-	if (edges->count == 0)
+	if (listed.edges->count == 0)
 		return GB_OK;
-	GB_TRY(self->options->directories
-	           ? gb_directories_behind(graph, self->timeline, holder, self->options->depth, edges)
-	           : files_behind(graph, self, holder, edges));
+	GB_TRY(options->directories
+	           ? gb_directories_behind(graph, self->timeline, holder, options->depth, listed.edges)
+	           : files_behind(graph, self, holder, listed.edges));
 	if (*graph == NULL)
 		return GB_OK;
-	GB_STEP(gb_credit_cycles(&loops,
-	                         &(gb_cycle_query){.graph = *graph, .changed = edges, .removed = !made},
-	                         &landing, err));
+	query.graph = listed.graph = *graph;
+	GB_STEP(gb_credit_cycles(&loops, &query, self->timeline, err));
 	for (size_t i = 0; i < loops.count; i++)
 		GB_STEP(add_cycle(&self->entry, &loops.items[i], made));
 done:
 	gb_loops_release(&loops);
-	gb_landing_release(&landing);
 	return rc;
 }
 

@@ -1,1 +1,0 @@
-#include "history/credit.h"
