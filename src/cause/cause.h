@@ -26,13 +26,15 @@ typedef struct gb_cause_query {
 	gb_cause_kind kind;
 	const char *from; /* as the graphs name them: a display path, a label, or <spelling> */
 	const char *to;
-	bool removed; /* of an include; a directory edge gives both what came and what went */
+	bool removed;      /* a directory edge gives both the includes that came and those that went */
+	bool came_or_went; /* the directory edge did, not only its count */
 } gb_cause_query;
 
 typedef struct gb_cause {
-	gb_dependency include; /* repository paths, the line, and the commit (NULL if unknown) */
-	const char *spelling;  /* as written, without quotes or brackets; or NULL */
-	bool removed;          /* then `line` is where it last stood */
+	gb_dependency include;       /* repository paths, the line, and the commit (NULL if unknown) */
+	const char *spelling;        /* as written, without quotes or brackets; or NULL */
+	bool removed;                /* then `line` is where it last stood */
+	gb_commit *directory_commit; /* with `came_or_went`: credited with that edge; or NULL */
 } gb_cause;
 
 typedef GB_ARRAY(gb_cause) gb_causes;

@@ -3,6 +3,7 @@
 #include "cause/edge_events.h"
 #include "cause/include_changes.h"
 #include "doxygen/display_paths.h"
+#include "history/credit.h"
 
 struct gb_explainer {
 	const gb_doxygen_setup *setup;
@@ -95,17 +96,62 @@ static int credit_elsewhere(gb_cause *cause, const gb_explainer *self, const gb_
 	return GB_OK;
 }
 
+/* The edge may be older or younger than any include that the two revisions differ in. */
+static int credit_directories(gb_commit **out, gb_explainer *self, const gb_source_span *span,
+                              const gb_cause_query *query, const gb_cause *cause, gb_error *err)
+{
+	const gb_range range = {.base = span->old_sources, .tip = span->new_sources};
+	gb_dependency edge = {0};
+	gb_dependency *wanted = &edge;
+	gb_subgraph nesting = {.kind = GB_QUERY_DIRECTORIES, .folded = true};
+	gb_credit_options options = gb_credit_options_of(&nesting);
+	gb_arena names = {0};
+	uint32_t node;
+	int rc;
+
+	GB_STEP(GB_ALLOCATED(
+	    edge.from = gb_named_directory(&names, self->settings, cause->include.from, query->from)));
+	GB_STEP(GB_ALLOCATED(
+	    edge.to = gb_named_directory(&names, self->settings, cause->include.to, query->to)));
+	GB_STEP(gb_graph_new(&nesting.owned));
+	GB_STEP(gb_graph_add_node(&node, nesting.owned, edge.from, 0));
+	GB_STEP(gb_graph_add_node(&node, nesting.owned, edge.to, 0));
+	GB_STEP(gb_graph_seal(nesting.owned));
+	nesting.graph = nesting.owned;
+	/* Includes of undocumented files make an older edge, which Doxygen did not draw. */
+	if (!self->settings->extract_all)
+		options.within = range;
+	if (self->timeline == NULL)
+		GB_STEP(gb_timeline_new(&self->timeline, self->setup->sources));
+	rc = gb_credit_changes(&(gb_edge_list){&wanted, 1, 1}, query->removed, self->timeline, range,
+	                       &options, err);
+done:
+	*out = edge.commit;
+	gb_graph_free(nesting.owned);
+	gb_arena_release(&names);
+	return rc;
+}
+
 int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
                        const gb_cause_query *query, gb_error *err)
 {
 	const gb_include_changes *changes;
 	gb_ids selected = {0};
+	gb_commit *directory_commit = NULL;
 	int rc;
 
 	GB_TRY(find_changes(&changes, explainer, span, err));
 	GB_STEP(gb_include_changes_select(&selected, changes, explainer->settings, query));
 	if (span->history != NULL && selected.count > 0)
 		GB_STEP(read_events(explainer, span->history, err));
+	for (size_t i = 0; i < selected.count && query->came_or_went && span->history == NULL; i++) {
+		const gb_cause *cause = &changes->changes.items[selected.items[i]].cause;
+
+		if (cause->removed != query->removed)
+			continue;
+		GB_STEP(credit_directories(&directory_commit, explainer, span, query, cause, err));
+		break;
+	}
 	for (size_t i = 0; i < selected.count; i++) {
 		const gb_include_change *change = &changes->changes.items[selected.items[i]];
 		gb_cause cause = change->cause;
@@ -114,6 +160,7 @@ int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_
 
 		if (span->history != NULL)
 			GB_STEP(credit_elsewhere(&cause, explainer, twin, span->new_sources->time, err));
+		cause.directory_commit = directory_commit;
 		GB_STEP(GB_PUSH(out, cause));
 	}
 done:

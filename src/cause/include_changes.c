@@ -187,13 +187,26 @@ static bool is_named(const matcher *how, const char *path, size_t size, const ch
 	       memcmp(path + size - name_size, name, name_size) == 0;
 }
 
-static bool is_below_named(const matcher *how, const char *path, const char *name)
+/* The size of the directory above `path` that `name` stands for, or 0. */
+static size_t named_directory_size(const matcher *how, const char *path, const char *name)
 {
 	for (const char *slash = strchr(path, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
 		if (is_named(how, path, (size_t)(slash - path), name))
-			return true;
+			return (size_t)(slash - path);
 	}
-	return false;
+	return 0;
+}
+
+const char *gb_named_directory(gb_arena *names, const gb_doxygen_settings *settings,
+                               const char *path, const char *name)
+{
+	const size_t size = named_directory_size(&(matcher){.settings = settings}, path, name);
+
+	return gb_arena_copy(
+	    names, path,
+	    size > 0
+	        ? size
+	        : named_directory_size(&(matcher){.settings = settings, .loosely = true}, path, name));
 }
 
 /* A graph cannot tell an unresolved include from a file that has no page. */
@@ -221,8 +234,9 @@ static bool is_about(const matcher *how, const gb_include_change *change)
 	if (query->kind == GB_CAUSE_OF_ANYTHING)
 		return true;
 	if (query->kind == GB_CAUSE_OF_DIRECTORY)
-		return change->counted && is_below_named(how, include->from, query->from) &&
-		       is_below_named(how, include->to, query->to) && !stays_in_directory(include);
+		return change->counted && named_directory_size(how, include->from, query->from) > 0 &&
+		       named_directory_size(how, include->to, query->to) > 0 &&
+		       !stays_in_directory(include);
 	return change->cause.removed == query->removed &&
 	       is_named(how, include->from, strlen(include->from), query->from) &&
 	       (is_named(how, include->to, strlen(include->to), query->to) ||

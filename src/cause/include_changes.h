@@ -31,4 +31,9 @@ void gb_include_changes_release(gb_include_changes *changes);
 int gb_include_changes_select(gb_ids *out, const gb_include_changes *changes,
                               const gb_doxygen_settings *settings, const gb_cause_query *query);
 
+/* The directory above `path` that a graph calls `name`, kept in `names`; NULL when out of memory.
+ */
+const char *gb_named_directory(gb_arena *names, const gb_doxygen_settings *settings,
+                               const char *path, const char *name);
+
 #endif

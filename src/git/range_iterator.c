@@ -226,13 +226,6 @@ int gb_range_iterator_start(gb_range_iterator *out, gb_repo *repo, gb_range rang
 	return GB_OK;
 }
 
-int gb_range_iterator_start_symmetric(gb_range_iterator *out, gb_repo *repo, gb_range range,
-                                      bool first_parent, gb_error *err)
-{
-	range.kind = GB_RANGE_SYMMETRIC;
-	return gb_range_iterator_start(out, repo, range, first_parent, false, err);
-}
-
 int gb_range_iterator_next(gb_commit **out, gb_range_iterator *iterator, gb_error *err)
 {
 	GB_TRY(explore_ahead(iterator, err));

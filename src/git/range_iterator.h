@@ -11,9 +11,6 @@ typedef enum gb_range_kind {
 	GB_RANGE_PARENTS    /* what the parents of `tip` reach: REV^@ */
 } gb_range_kind;
 
-/* Callers write {base, tip} for a range of the first kind. */
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-
 typedef struct gb_range {
 	gb_commit *base; /* NULL: from the beginning */
 	gb_commit *tip;
@@ -59,9 +56,6 @@ typedef struct gb_range_iterator {
  */
 int gb_range_iterator_start(gb_range_iterator *out, gb_repo *repo, gb_range range,
                             bool first_parent, bool lazy, gb_error *err);
-/* The same with the range taken as GB_RANGE_SYMMETRIC. */
-int gb_range_iterator_start_symmetric(gb_range_iterator *out, gb_repo *repo, gb_range range,
-                                      bool first_parent, gb_error *err);
 /* Gives NULL at the end. */
 int gb_range_iterator_next(gb_commit **out, gb_range_iterator *iterator, gb_error *err);
 void gb_range_iterator_release(gb_range_iterator *iterator);

@@ -2,46 +2,46 @@
 
 #include "graph/rollup.h"
 #include "history/internal.h"
+#include "source/language.h"
 #include "util/path.h"
 
 #include <string.h>
 
 typedef struct renaming {
-	const gb_comparison *comparison;
+	const gb_comparison *comparison; /* its graphs' files count; without one, all sources do */
+	gb_arena *paths;
 	gb_pairing pairing;
 } renaming;
-
-static int offer_file(gb_candidates *out, const gb_graph *graph, const char *path,
-                      const gb_entry *entry)
-{
-	const uint32_t node = gb_graph_find(graph, path);
-
-	if (node == GB_NONE)
-		return GB_OK;
-	return GB_PUSH(out, (gb_candidate){gb_graph_name(graph, node), entry->id, GB_NONE});
-}
 
 static int offer_entry(void *context, const char *path, const gb_entry *before,
                        const gb_entry *after, gb_error *err)
 {
 	renaming *self = context;
+	const bool deleted = after->kind == GB_ENTRY_ABSENT;
+	const gb_entry *entry = deleted ? before : after;
 
 	(void)err;
-	if (after->kind == GB_ENTRY_ABSENT)
-		return offer_file(&self->pairing.deleted, self->comparison->old_graph, path, before);
-	if (before->kind == GB_ENTRY_ABSENT)
-		return offer_file(&self->pairing.added, self->comparison->new_graph, path, after);
-	return GB_OK;
+	if (!deleted && before->kind != GB_ENTRY_ABSENT)
+		return GB_OK;
+	if (self->comparison != NULL) {
+		const gb_graph *graph = deleted ? self->comparison->old_graph : self->comparison->new_graph;
+
+		if (gb_graph_find(graph, path) == GB_NONE)
+			return GB_OK;
+	} else if (entry->kind != GB_ENTRY_FILE || gb_file_type_of(path) == NULL) {
+		return GB_OK;
+	}
+	GB_TRY(GB_ALLOCATED(path = gb_arena_strdup(self->paths, path)));
+	return GB_PUSH(deleted ? &self->pairing.deleted : &self->pairing.added,
+	               (gb_candidate){path, entry->id, GB_NONE});
 }
 
-static int pair_by_content(gb_renames *out, const gb_comparison *comparison, gb_error *err)
+static int pair_by_content(gb_renames *out, renaming self, gb_repo *repo, gb_range ends,
+                           gb_error *err)
 {
-	gb_repo *repo = gb_timeline_repo(comparison->timeline);
-	renaming self = {.comparison = comparison};
 	int rc;
 
-	GB_STEP(gb_tree_diff(gb_repo_reader(repo, 0), &comparison->old_commit->tree,
-	                     &comparison->new_commit->tree,
+	GB_STEP(gb_tree_diff(gb_repo_reader(repo, 0), &ends.base->tree, &ends.tip->tree,
 	                     &(gb_tree_visitor){.visit = offer_entry, .context = &self}, err));
 	GB_STEP(gb_pairing_solve(&self.pairing, repo, GB_ALL_WORKERS, err));
 	for (size_t i = 0; i < self.pairing.deleted.count; i++) {
@@ -56,25 +56,65 @@ done:
 	return rc;
 }
 
-/* History has nothing to add for a single commit, or for two that share none. */
-static int find_renames(gb_renames *out, gb_comparison *comparison, gb_compare_depth depth,
-                        gb_error *err)
+/* Returns 1 if there are commits to follow files through: the two share history and are apart. */
+static int has_history_between(gb_repo *repo, gb_range ends, gb_error *err)
 {
-	gb_timeline *timeline = comparison->timeline;
-	gb_commit *old_commit = comparison->old_commit;
-	gb_commit *new_commit = comparison->new_commit;
-
 	gb_commit *fork;
 	int rc;
 
-	if (depth == GB_COMPARE_TREES ||
-	    (new_commit->parent_count == 1 && new_commit->parents[0] == old_commit))
-		return pair_by_content(out, comparison, err);
-	rc = gb_merge_base(&fork, gb_timeline_repo(timeline), old_commit, new_commit, err);
-	if (rc < 0)
-		return rc == GB_ENOTFOUND ? pair_by_content(out, comparison, err) : rc;
-	GB_TRY(gb_identity_between(&comparison->identity, timeline, old_commit, new_commit, err));
+	if (ends.tip == ends.base || (ends.tip->parent_count == 1 && ends.tip->parents[0] == ends.base))
+		return 0;
+	rc = gb_merge_base(&fork, repo, ends.base, ends.tip, err);
+	return rc == GB_ENOTFOUND ? 0 : rc < 0 ? rc : 1;
+}
+
+static int find_renames(gb_renames *out, gb_arena *paths, gb_comparison *comparison,
+                        gb_compare_depth depth, gb_error *err)
+{
+	gb_timeline *timeline = comparison->timeline;
+	gb_repo *repo = gb_timeline_repo(timeline);
+	const gb_range ends = gb_comparison_range(comparison);
+	const int follows = depth == GB_COMPARE_HISTORY ? has_history_between(repo, ends, err) : 0;
+
+	if (follows <= 0)
+		return follows < 0
+		           ? follows
+		           : pair_by_content(out, (renaming){.comparison = comparison, .paths = paths},
+		                             repo, ends, err);
+	GB_TRY(gb_identity_between(&comparison->identity, timeline, ends.base, ends.tip, err));
 	return gb_timeline_name_renames(out, timeline, &comparison->identity.files);
+}
+
+int gb_source_renames(gb_renames *out, gb_arena *paths, gb_repo *repo, gb_range ends,
+                      bool directories, gb_error *err)
+{
+	gb_sources *sources = NULL;
+	gb_timeline *timeline = NULL;
+	gb_directory_renames moved = {0};
+	gb_identity identity;
+	int rc = has_history_between(repo, ends, err);
+
+	if (rc <= 0)
+		return rc < 0 || directories
+		           ? rc
+		           : pair_by_content(out, (renaming){.paths = paths}, repo, ends, err);
+	GB_STEP(gb_sources_new(&sources, repo, NULL));
+	GB_STEP(gb_timeline_new(&timeline, sources));
+	GB_STEP(gb_identity_between(&identity, timeline, ends.base, ends.tip, err));
+	GB_STEP(directories ? gb_directories_moved(&moved, timeline, &identity,
+	                                           (gb_grouping){.nested = true}, err)
+	                    : gb_timeline_name_renames(&moved.list, timeline, &identity.files));
+	for (size_t i = 0; i < moved.list.count; i++) {
+		const gb_rename kept = {gb_arena_strdup(paths, moved.list.items[i].from),
+		                        gb_arena_strdup(paths, moved.list.items[i].to)};
+
+		GB_STEP(kept.from != NULL && kept.to != NULL ? GB_PUSH(out, kept) : GB_ENOMEM);
+	}
+done:
+	gb_directory_renames_release(&moved);
+	gb_timeline_free(timeline);
+	gb_sources_free(sources);
+	return rc;
 }
 
 static bool has_same_names_and_edges(const gb_comparison *comparison)
@@ -91,6 +131,7 @@ int gb_compare(gb_comparison *out, gb_timeline *timeline, gb_commit *old_commit,
                gb_commit *new_commit, gb_compare_depth depth, gb_error *err)
 {
 	gb_renames renames = {0};
+	gb_arena paths = {0};
 	int rc;
 
 	*out =
@@ -100,13 +141,14 @@ int gb_compare(gb_comparison *out, gb_timeline *timeline, gb_commit *old_commit,
 	GB_STEP(gb_graph_diff_make(&out->diff, out->old_graph, out->new_graph, NULL));
 	if (old_commit == NULL || has_same_names_and_edges(out))
 		goto done;
-	GB_STEP(find_renames(&renames, out, depth, err));
+	GB_STEP(find_renames(&renames, &paths, out, depth, err));
 	if (renames.count == 0)
 		goto done;
 	gb_graph_diff_release(&out->diff);
 	rc = gb_graph_diff_make(&out->diff, out->old_graph, out->new_graph, &renames);
 done:
 	GB_RELEASE(&renames);
+	gb_arena_release(&paths);
 	return rc;
 }
 

@@ -29,6 +29,14 @@ int gb_compare(gb_comparison *out, gb_timeline *timeline, gb_commit *old_commit,
                gb_commit *new_commit, gb_compare_depth depth, gb_error *err);
 void gb_comparison_release(gb_comparison *comparison);
 
+/*
+ * Fills an empty `out` with the source files that moved from the range's base to its tip, for a
+ * caller that has no timeline. With `directories` it gives those, if commits lie between the two.
+ * The names are kept in `paths`.
+ */
+int gb_source_renames(gb_renames *out, gb_arena *paths, gb_repo *repo, gb_range ends,
+                      bool directories, gb_error *err);
+
 /* Fills an empty `out` with the directories that moved. */
 int gb_comparison_directories(gb_directory_renames *out, const gb_comparison *comparison,
                               gb_grouping grouping, gb_error *err);

@@ -157,9 +157,9 @@ static int mark_ends(lister *self, gb_error *err)
 	if (base == NULL)
 		return GB_OK;
 	if (!self->out->has_start)
-		return mark_reached(self, (gb_range){NULL, base}, FROM_BASE, err);
+		return mark_reached(self, (gb_range){.base = NULL, .tip = base}, FROM_BASE, err);
 	self->reached.items[start->index] = FROM_BASE;
-	return mark_reached(self, (gb_range){start, base}, FROM_BASE, err);
+	return mark_reached(self, (gb_range){.base = start, .tip = base}, FROM_BASE, err);
 }
 
 /* Seen from a topic or a stable branch, the default branch's later tags are not its releases. */
@@ -176,7 +176,7 @@ static int mark_default_branch(lister *self, gb_error *err)
 		rc = gb_revision_resolve(&branch, self->repo, names[i], err);
 	if (rc < 0)
 		return rc == GB_ENOTFOUND ? GB_OK : rc;
-	GB_TRY(walk(self, (gb_range){self->range.tip, branch}, true, err));
+	GB_TRY(walk(self, (gb_range){.base = self->range.tip, .tip = branch}, true, err));
 	if (self->stack.count == 0)
 		return GB_OK;
 	first = self->stack.items[self->stack.count - 1];

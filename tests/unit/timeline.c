@@ -3,9 +3,9 @@
 #include "graph/cycles.h"
 #include "graph/rollup.h"
 #include "history/compare.h"
+#include "history/credit.h"
 #include "history/log.h"
 #include "history/moves.h"
-#include "history/origin.h"
 #include "source/sources.h"
 #include "support/harness.h"
 #include "support/random_includes.h"
@@ -50,9 +50,9 @@ static void open_world(world *self)
 	snprintf(path, sizeof path, "r%u", (unsigned)self->seed);
 	self->repo = test_open_repo(path, 1 + (unsigned)self->seed % 3);
 	assert_ok(gb_revision_resolve(&self->tip, self->repo, "HEAD", &err), &err);
-	assert_ok(
-	    gb_range_commits(&self->commits, self->repo, (gb_range){NULL, self->tip}, false, &err),
-	    &err);
+	assert_ok(gb_range_commits(&self->commits, self->repo,
+	                           (gb_range){.base = NULL, .tip = self->tip}, false, &err),
+	          &err);
 	self->sources = new_sources(self);
 	assert_ok(gb_timeline_new(&self->timeline, self->sources), &err);
 	assert_ok(gb_timeline_new(&self->plain, self->sources), &err);
@@ -220,7 +220,8 @@ static void check_replay(world *self)
 	gb_commit *base = self->seed % 2 == 0 ? self->commits.items[self->commits.count / 2] : NULL;
 	gb_forward_walk replay;
 
-	assert_ok(gb_forward_walk_start(&replay, self->timeline, (gb_range){base, self->tip}, &err),
+	assert_ok(gb_forward_walk_start(&replay, self->timeline,
+	                                (gb_range){.base = base, .tip = self->tip}, &err),
 	          &err);
 	do {
 		assert_replay_is_at(&replay, fresh_graph(self, replay.commit));
@@ -246,14 +247,18 @@ typedef struct side {
 
 static void compare_side(side *out, const world *self, gb_commit *commit, uint32_t number)
 {
+	gb_directory_renames moved = {0};
+
 	assert_ok(gb_compare(&out->files, self->plain, parent_of(commit, number), commit,
 	                     GB_COMPARE_TREES, &err),
 	          &err);
 	assert_ok(gb_rollup(&out->old_directories, out->files.old_graph, 0), &err);
 	assert_ok(gb_rollup(&out->new_directories, out->files.new_graph, 0), &err);
-	assert_ok(gb_directories_diff(&out->directories, out->old_directories, out->new_directories,
-	                              &out->files.diff.delta.renamed, 0),
+	assert_ok(gb_comparison_directories(&moved, &out->files, (gb_grouping){0}, &err), &err);
+	assert_ok(gb_graph_diff_make(&out->directories, out->old_directories, out->new_directories,
+	                             &moved.list),
 	          &err);
+	gb_directory_renames_release(&moved);
 }
 
 static void release_side(side *self)
@@ -479,8 +484,8 @@ static void check_credits(world *self)
 		old = old->parents[0];
 		assert_ok(gb_compare(&both, self->timeline, old, self->tip, GB_COMPARE_HISTORY, &err),
 		          &err);
-		assert_ok(gb_credit_added(delta->added.items, delta->added.count, &both, &err), &err);
-		assert_ok(gb_credit_removed(delta->removed.items, delta->removed.count, &both, &err), &err);
+		assert_ok(gb_credit_delta(delta, self->timeline, gb_comparison_range(&both), NULL, &err),
+		          &err);
 		assert_credited(self, &delta->added, true);
 		assert_credited(self, &delta->removed, false);
 		gb_comparison_release(&both);

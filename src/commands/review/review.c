@@ -306,9 +306,15 @@ static int find_cause(gb_review_change *change, gb_cause_finder *finder, gb_caus
 	query.from = change->edge.from;
 	query.to = change->edge.to;
 	query.removed = change->verdict == GB_VERDICT_REMOVED;
+	query.came_or_went = change->relation == GB_RELATION_DIRECTORY &&
+	                     (query.removed || change->verdict == GB_VERDICT_ADDED);
 	GB_TRY(gb_cause_find(&change->causes, finder, &query, err));
 	if (change->relation == GB_RELATION_DIRECTORY && !point_the_same_way(change))
 		change->causes.count = 0;
+	if (change->causes.count > 0 && change->causes.items[0].directory_commit != NULL) {
+		change->edge.commit = change->causes.items[0].directory_commit;
+		return GB_OK;
+	}
 	if (change->causes.count != 1)
 		return GB_OK;
 	first = &change->causes.items[0].include;

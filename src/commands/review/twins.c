@@ -6,7 +6,7 @@
  *      src/a.h, lib/a.h and src/io/b.h, lib/io/b.h are two votes for src/ -> lib/. A prefix with
  *      two votes or more is applied to every name. If it is absolute and covers most names, only
  *      the folder of the build changed, and nothing was renamed.
- *   2. The sources. A deleted and an added file have the same or similar content.
+ *   2. The sources, whose history shows that a file or a directory moved.
  *   3. The page. The two names, and no others, link to the same page.
  *   4. The neighbours. The two names, and no others, have exactly the same edges:
  *
@@ -17,8 +17,7 @@
  */
 #include "commands/review/twins.h"
 
-#include "history/renames.h"
-#include "source/language.h"
+#include "history/compare.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -200,11 +199,6 @@ done:
 	return rc;
 }
 
-typedef struct source_changes {
-	gb_pairing pairing;
-	gb_arena paths;
-} source_changes;
-
 bool gb_names_path(const char *name, const char *path)
 {
 	return name[0] == '/' ? gb_path_ends_with(name, strlen(name), path, strlen(path))
@@ -217,28 +211,6 @@ static bool has_unmatched(const gb_facts *facts, gb_side side)
 		if (is_unmatched(facts, side, name))
 			return true;
 	return false;
-}
-
-static int note_file(void *context, const char *path, const gb_entry *before, const gb_entry *after,
-                     gb_error *err)
-{
-	source_changes *self = context;
-	const bool deleted = before->kind == GB_ENTRY_FILE;
-
-	(void)err;
-	if (deleted == (after->kind == GB_ENTRY_FILE) || gb_file_type_of(path) == NULL)
-		return GB_OK;
-	GB_TRY(GB_ALLOCATED(path = gb_arena_strdup(&self->paths, path)));
-	return deleted ? GB_PUSH(&self->pairing.deleted, (gb_candidate){path, before->id, GB_NONE})
-	               : GB_PUSH(&self->pairing.added, (gb_candidate){path, after->id, GB_NONE});
-}
-
-static int pair_sources(source_changes *self, const gb_site_review *review, gb_error *err)
-{
-	GB_TRY(gb_tree_diff(gb_repo_reader(review->repo, 0), &review->sources[GB_OLD]->tree,
-	                    &review->sources[GB_NEW]->tree, &(gb_tree_visitor){NULL, note_file, self},
-	                    err));
-	return gb_pairing_solve(&self->pairing, review->repo, GB_ALL_WORKERS, err);
 }
 
 /* The fullest name that this side draws for `path`, or GB_NONE. */
@@ -259,17 +231,12 @@ static uint32_t name_of(const namesakes *self, const gb_facts *facts, gb_side si
 }
 
 /* The new side may still draw the old name: Doxygen deletes none of its earlier files. */
-static void join_pairs(gb_facts *facts, const namesakes *names, const gb_pairing *pairing)
+static void join_pairs(gb_facts *facts, const namesakes *names, const gb_renames *renames)
 {
-	for (size_t i = 0; i < pairing->deleted.count; i++) {
-		const gb_candidate *deleted = &pairing->deleted.items[i];
-		uint32_t before;
-		uint32_t after;
+	for (size_t i = 0; i < renames->count; i++) {
+		const uint32_t before = name_of(names, facts, GB_OLD, renames->items[i].from);
+		const uint32_t after = name_of(names, facts, GB_NEW, renames->items[i].to);
 
-		if (deleted->partner == GB_NONE)
-			continue;
-		before = name_of(names, facts, GB_OLD, deleted->path);
-		after = name_of(names, facts, GB_NEW, pairing->added.items[deleted->partner].path);
 		if (before != GB_NONE && after != GB_NONE && is_unmatched(facts, GB_NEW, after) &&
 		    gb_facts_twin(facts, GB_OLD, before) == before)
 			make_twins(facts, before, after);
@@ -278,17 +245,23 @@ static void join_pairs(gb_facts *facts, const namesakes *names, const gb_pairing
 
 static int match_by_sources(gb_site_review *self, gb_facts *facts, const namesakes *names)
 {
-	source_changes files = {0};
+	gb_renames renames = {0};
+	gb_arena paths = {0};
 	gb_error unreadable = {0};
-	int rc = has_unmatched(facts, GB_NEW) ? gb_review_find_sources(self) : 0;
+	const bool directories = facts->family == GB_FAMILY_DIRECTORIES;
+	int rc = has_unmatched(facts, GB_NEW) && (!directories || has_unmatched(facts, GB_OLD))
+	             ? gb_review_find_sources(self)
+	             : 0;
 
 	if (rc <= 0)
 		return rc;
-	GB_STEP(pair_sources(&files, self, &unreadable));
-	join_pairs(facts, names, &files.pairing);
-done:
-	gb_pairing_release(&files.pairing);
-	gb_arena_release(&files.paths);
+	rc = gb_source_renames(&renames, &paths, self->repo,
+	                       (gb_range){.base = self->sources[GB_OLD], .tip = self->sources[GB_NEW]},
+	                       directories, &unreadable);
+	if (rc == GB_OK)
+		join_pairs(facts, names, &renames);
+	GB_RELEASE(&renames);
+	gb_arena_release(&paths);
 	/* Without the sources, the graphs still have their own evidence. */
 	return rc == GB_ENOMEM ? rc : GB_OK;
 }
@@ -496,9 +469,8 @@ int gb_facts_find_renames(gb_site_review *self, gb_facts *facts)
 	if (gb_family_has_paths(facts->family)) {
 		GB_STEP(chain_names(&names, facts));
 		GB_STEP(match_moved_trees(facts, &names));
-	}
-	if (facts->family == GB_FAMILY_FILES)
 		GB_STEP(match_by_sources(self, facts, &names));
+	}
 	GB_STEP(key_by_page(&list, facts, GB_OLD));
 	GB_STEP(key_by_page(&list, facts, GB_NEW));
 	join_unique(facts, &list, NULL);
