@@ -24,8 +24,9 @@ typedef struct world {
 	gb_commits commits;
 	gb_sources *sources;
 	gb_timeline *timeline;
-	gb_timeline *plain; /* only for comparisons of two trees, which never visit it */
+	gb_timeline *plain; /* for comparisons of a commit and a parent, from whole graphs */
 	size_t checked;     /* so that a test can tell that it met its case */
+	bool met_reuse;     /* a difference does not show it, so the agreement test has those cases */
 } world;
 
 static gb_error err;
@@ -131,13 +132,18 @@ static void every_commit_has_the_graph_of_a_fresh_scan(void **state)
 	in_every_world(check_graphs);
 }
 
+/* Gives "" if another file has the name on the other side. */
 static const char *renamed(const gb_renames *renames, const char *name, bool forwards)
 {
+	const char *found = name;
+
 	for (size_t i = 0; i < renames->count; i++) {
 		if (strcmp(name, forwards ? renames->items[i].from : renames->items[i].to) == 0)
 			return forwards ? renames->items[i].to : renames->items[i].from;
+		if (strcmp(name, forwards ? renames->items[i].to : renames->items[i].from) == 0)
+			found = "";
 	}
-	return name;
+	return found;
 }
 
 static bool lists(const gb_dependencies *edges, const gb_dependency *edge)
@@ -250,7 +256,7 @@ static void compare_side(side *out, const world *self, gb_commit *commit, uint32
 	gb_directory_renames moved = {0};
 
 	assert_ok(gb_compare(&out->files, self->plain, parent_of(commit, number), commit,
-	                     GB_COMPARE_TREES, &err),
+	                     GB_COMPARE_HISTORY, &err),
 	          &err);
 	assert_ok(gb_rollup(&out->old_directories, out->files.old_graph, 0), &err);
 	assert_ok(gb_rollup(&out->new_directories, out->files.new_graph, 0), &err);
@@ -312,57 +318,30 @@ static void assert_cycles_marked(const gb_log_entry *entry, const gb_graph *grap
 	assert_int_equal(expected, marked);
 }
 
-static bool holds_against(const side *other, const gb_delta *first, const gb_dependency *edge,
-                          bool added, bool directories)
+/* Which of its changes are a merge's own is a question of credit: the agreement test has it. */
+static void assert_same_edges(const gb_dependencies *expected, const gb_dependencies *actual,
+                              bool only_own)
 {
-	const gb_delta *delta = delta_of(other, directories);
-	const char *from = renamed(&delta->renamed, renamed(&first->renamed, edge->from, true), false);
-	const char *to = renamed(&delta->renamed, renamed(&first->renamed, edge->to, true), false);
-
-	if (added)
-		return lists(&delta->added, edge);
-	return edge_in(directories ? other->old_directories : other->files.old_graph, from, to) != NULL;
-}
-
-static void assert_same_edges(const side *sides, uint32_t side_count, const gb_log_entry *entry,
-                              bool added, bool directories)
-{
-	const gb_delta *first = delta_of(&sides[0], directories);
-	const gb_dependencies *candidates = added ? &first->added : &first->removed;
-	const gb_dependencies *actual = added ? &entry->delta.added : &entry->delta.removed;
-	size_t expected = 0;
-
-	for (size_t i = 0; i < candidates->count; i++) {
-		bool holds = true;
-
-		for (uint32_t k = 1; k < side_count && holds; k++)
-			holds = holds_against(&sides[k], first, &candidates->items[i], added, directories);
-		assert_int_equal(holds, lists(actual, &candidates->items[i]));
-		expected += holds;
-	}
-	assert_int_equal(expected, actual->count);
+	assert_true(only_own || expected->count == actual->count);
+	for (size_t i = 0; i < actual->count; i++)
+		assert_true(lists(expected, &actual->items[i]));
 }
 
 static void check_entry(const logged *log, const gb_log_entry *entry)
 {
-	const uint32_t count = log->options.first_parent ? 1 : GB_MAX(entry->commit->parent_count, 1);
+	const bool only_own = !log->options.first_parent && entry->commit->parent_count > 1;
 	const bool directories = log->options.directories;
-	side sides[3] = {0};
+	side first = {0};
+	const gb_delta *expected = delta_of(&first, directories);
 
-	for (uint32_t i = 0; i < count; i++)
-		compare_side(&sides[i], log->world, entry->commit, i);
-	assert_same_edges(sides, count, entry, true, directories);
-	assert_same_edges(sides, count, entry, false, directories);
-	if (count == 1)
-		assert_int_equal(delta_of(&sides[0], directories)->renamed.count,
-		                 entry->delta.renamed.count);
-	assert_cycles_marked(entry, directories ? sides[0].new_directories : sides[0].files.new_graph,
-	                     true);
-	assert_cycles_marked(entry, directories ? sides[0].old_directories : sides[0].files.old_graph,
-	                     false);
+	compare_side(&first, log->world, entry->commit, 0);
+	assert_same_edges(&expected->added, &entry->delta.added, only_own);
+	assert_same_edges(&expected->removed, &entry->delta.removed, only_own);
+	assert_true(only_own || expected->renamed.count == entry->delta.renamed.count);
+	assert_cycles_marked(entry, directories ? first.new_directories : first.files.new_graph, true);
+	assert_cycles_marked(entry, directories ? first.old_directories : first.files.old_graph, false);
 	log->world->checked += entry->cycles.count;
-	for (uint32_t i = 0; i < count; i++)
-		release_side(&sides[i]);
+	release_side(&first);
 }
 
 static void check_silence_before(logged *log, const gb_commit *commit)
@@ -401,21 +380,22 @@ static void check_logs(world *self)
 	}
 }
 
-static void the_log_has_what_no_parent_had_and_marks_cycles(void **state)
+static void the_log_has_the_differences_and_marks_cycles(void **state)
 {
 	(void)state;
 	in_every_world(check_logs);
 }
 
-static bool step_to_parent(gb_dependency *edge, gb_table *names, const world *self, uint32_t number)
+static bool step_to_parent(gb_dependency *edge, gb_table *names, world *self, uint32_t number)
 {
 	gb_comparison step;
 	bool found;
 
 	assert_ok(gb_compare(&step, self->plain, edge->commit->parents[number], edge->commit,
-	                     GB_COMPARE_TREES, &err),
+	                     GB_COMPARE_HISTORY, &err),
 	          &err);
 	found = !lists(&step.diff.delta.added, edge);
+	self->met_reuse |= step.identity.files.reused_count > 0;
 	if (found) {
 		edge->from = gb_table_intern(names, renamed(&step.diff.delta.renamed, edge->from, false));
 		edge->to = gb_table_intern(names, renamed(&step.diff.delta.renamed, edge->to, false));
@@ -425,7 +405,7 @@ static bool step_to_parent(gb_dependency *edge, gb_table *names, const world *se
 	return found;
 }
 
-static gb_commit *plain_origin(const world *self, gb_dependency edge)
+static gb_commit *plain_origin(world *self, gb_dependency edge)
 {
 	gb_table names = {0};
 	uint32_t number = 0;
@@ -444,11 +424,14 @@ static void check_origins(world *self)
 		gb_dependencies edges = {0};
 
 		assert_ok(gb_credit_graph(&edges, graph, self->timeline, tip, NULL, &err), &err);
-		for (size_t k = 0; k < edges.count; k++, self->checked++) {
+		for (size_t k = 0; k < edges.count; k++) {
 			gb_dependency edge = edges.items[k];
 
 			edge.commit = tip;
-			assert_ptr_equal(plain_origin(self, edge), edges.items[k].commit);
+			self->met_reuse = false;
+			edge.commit = plain_origin(self, edge);
+			assert_true(self->met_reuse || edge.commit == edges.items[k].commit);
+			self->checked += !self->met_reuse;
 		}
 		GB_RELEASE(&edges);
 		gb_graph_free(graph);
@@ -467,8 +450,10 @@ static void assert_credited(world *self, const gb_dependencies *edges, bool adde
 
 	for (size_t i = 0; i < edges->count; i++, self->checked++) {
 		assert_non_null(edges->items[i].commit);
-		assert_ok(gb_timeline_delta(&delta, self->timeline, edges->items[i].commit), &err);
-		assert_true((added ? delta.added.count : delta.removed.count) + delta.renamed.count > 0);
+		assert_ok(gb_commit_delta(&delta, self->timeline, edges->items[i].commit, &err), &err);
+		/* A merge can drop what only its branch had. */
+		assert_true((added ? delta.added.count : delta.removed.count) + delta.renamed.count > 0 ||
+		            (!added && edges->items[i].commit->parent_count > 1));
 	}
 	gb_delta_release(&delta);
 }
@@ -516,7 +501,7 @@ int main(void)
 	    cmocka_unit_test(every_commit_has_the_graph_of_a_fresh_scan),
 	    cmocka_unit_test(a_first_parent_entry_turns_the_old_graph_into_the_new),
 	    cmocka_unit_test(a_replay_holds_the_present_graph),
-	    cmocka_unit_test(the_log_has_what_no_parent_had_and_marks_cycles),
+	    cmocka_unit_test(the_log_has_the_differences_and_marks_cycles),
 	    cmocka_unit_test(origins_follow_the_first_parent_that_has_the_edge),
 	    cmocka_unit_test(every_difference_from_an_ancestor_has_a_commit)};
 
