@@ -1,6 +1,6 @@
 #include "api/internal.h"
 #include "git/revision.h"
-#include "util/parallel.h"
+#include "util/runtime.h"
 
 const char *gb_version_string(void)
 {

@@ -2,7 +2,7 @@
 
 #include "cause/edge_events.h"
 #include "cause/include_changes.h"
-#include "doxygen/display_paths.h"
+#include "doxygen/settings.h"
 #include "history/credit.h"
 
 struct gb_explainer {

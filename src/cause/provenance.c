@@ -1,7 +1,7 @@
 #include "cause/provenance.h"
 
-#include "doxygen/committed_version.h"
 #include "doxygen/names.h"
+#include "doxygen/site.h"
 #include "git/revision.h"
 #include "git/worktree.h"
 #include "source/language.h"
@@ -215,5 +215,19 @@ int gb_release_of_folder(gb_commit **out, gb_repo *repo, const char *folder, gb_
 		GB_TRY(try_tag(out, repo, folder, size, err));
 		folder += size + (folder[size] == '/');
 	}
+	return GB_OK;
+}
+
+int gb_generated_from(gb_commit **out, gb_repo *repo, gb_commit *docs, gb_error *err)
+{
+	gb_provenance provenance;
+	gb_commit *regeneration;
+
+	*out = NULL;
+	if (docs == NULL)
+		return GB_OK;
+	GB_TRY(gb_last_regeneration(&regeneration, repo, docs, err));
+	GB_TRY(gb_provenance_of(&provenance, repo, regeneration, err));
+	*out = provenance.sources;
 	return GB_OK;
 }

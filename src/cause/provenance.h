@@ -24,4 +24,7 @@ int gb_release_of_folder(gb_commit **out, gb_repo *repo, const char *folder, gb_
 int gb_is_ancestor(bool *out, gb_repo *repo, gb_commit *ancestor, gb_commit *descendant,
                    gb_error *err);
 
+/* The sources of the last regeneration at or before `docs`. NULL if either is not known. */
+int gb_generated_from(gb_commit **out, gb_repo *repo, gb_commit *docs, gb_error *err);
+
 #endif

@@ -3,7 +3,7 @@
 #include "cli/shared_options.h"
 #include "commands/diff/output.h"
 #include "git/worktree.h"
-#include "output/pictures/change.h"
+#include "output/picture.h"
 
 static const cli_option options[] = {
     {"staged", 0, NULL, "compare with what is staged instead of the working tree", NULL},

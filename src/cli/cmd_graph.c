@@ -3,7 +3,6 @@
 #include "cli/shared_options.h"
 #include "commands/graph/output.h"
 #include "commands/graph/regenerate.h"
-#include "commands/graph/regenerate_output.h"
 #include "commands/graph/series_output.h"
 #include "draw/dot.h"
 #include "draw/render.h"

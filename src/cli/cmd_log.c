@@ -2,7 +2,7 @@
 #include "cli/options.h"
 #include "cli/shared_options.h"
 #include "commands/log/output.h"
-#include "util/date_parsing.h"
+#include "util/date.h"
 
 #include <time.h>
 

@@ -1,4 +1,4 @@
-#include "cause/generated_from.h"
+#include "cause/provenance.h"
 #include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/options.h"

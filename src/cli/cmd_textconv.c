@@ -43,10 +43,9 @@ static int convert(cli_invocation *call, const char *path, const gb_buf *content
 	GB_STEP(gb_site_open_file(&site, cache, original_name(path), gb_buf_text(content),
 	                          content->size, err));
 	if (gb_site_count(site) > 0 && content->size > 0)
-		GB_STEP(gb_site_diagram(&diagram, site, 0, err));
-	if (diagram != NULL && diagram->drawing->state == GB_GRAPH_FILE_BROKEN)
-		gb_warn(&call->session.runtime, "'%s' is left as it is: %s", path,
-		        diagram->drawing->problem);
+		GB_STEP(gb_site_graph(&diagram, site, 0, err));
+	if (diagram != NULL && diagram->file->state == GB_GRAPH_FILE_BROKEN)
+		gb_warn(&call->session.runtime, "'%s' is left as it is: %s", path, diagram->file->problem);
 	if (diagram != NULL && gb_doxygen_graph_is_read(diagram))
 		GB_STEP(gb_write_diagram_text(&call->writer, diagram));
 	else

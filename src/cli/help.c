@@ -1,7 +1,7 @@
 #include "cli/help.h"
 
 #include "cli/options.h"
-#include "util/wrap.h"
+#include "util/text.h"
 
 enum {
 	WIDTH = 90,

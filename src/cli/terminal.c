@@ -2,7 +2,7 @@
 
 #include "util/escape.h"
 #include "util/file.h"
-#include "util/parallel.h"
+#include "util/runtime.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -90,7 +90,7 @@ uint64_t gb_doxygen_graph_pairing_score(const gb_doxygen_graph *a, const gb_doxy
 	                     2 * shared <= GB_MAX(gb_graph_size(a->graph), gb_graph_size(b->graph)))))
 		return 0;
 	return (uint64_t)same_subject << SUBJECT_SHIFT | (uint64_t)moved << STEM_SHIFT |
-	       shared * SHARED_NODE | (a->drawing->layout == b->drawing->layout ? SAME_LAYOUT : 0);
+	       shared * SHARED_NODE | (a->file->layout == b->file->layout ? SAME_LAYOUT : 0);
 }
 
 uint32_t gb_doxygen_graph_match_node(const gb_doxygen_graph *other, const gb_doxygen_graph *self,
@@ -199,7 +199,7 @@ static bool is_whole(const gb_doxygen_graph *self, uint32_t node)
 	if (self->nodes[node].red || !self->edges_known)
 		return false;
 	return node == self->root ||
-	       (self->drawing->format != GB_GRAPH_FILE_MAP && self->nodes[node].page[0] != '\0');
+	       (self->file->format != GB_GRAPH_FILE_MAP && self->nodes[node].page[0] != '\0');
 }
 
 /* It has all bases of the root's ancestors and all subclasses of its descendants, but no more. */

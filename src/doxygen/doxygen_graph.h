@@ -64,7 +64,7 @@ typedef struct gb_doxygen_graph {
 	const char *stem;    /* the file's base name without its extension */
 	/* The file it was read from. Unless that is GB_GRAPH_FILE_READ, the graph is empty and unknown.
 	 */
-	const gb_graph_file *drawing;
+	const gb_graph_file *file;
 
 	gb_graph *graph;              /* sealed; a directory edge has its count */
 	gb_doxygen_graph_node *nodes; /* numbered like the graph's nodes */
@@ -72,7 +72,7 @@ typedef struct gb_doxygen_graph {
 	uint32_t root;                /* or GB_NONE */
 	bool edges_known;   /* false for a map that has no edges, or whose ends cannot be told */
 	uint32_t nameless;  /* how many nodes are left out because a map does not name them */
-	uint32_t *meanings; /* for each shape of `drawing`, its node or edge; or GB_NONE */
+	uint32_t *meanings; /* for each shape of `file`, its node or edge; or GB_NONE */
 	gb_arena arena;
 } gb_doxygen_graph;
 
@@ -90,7 +90,7 @@ static inline bool gb_family_has_paths(gb_family family)
 
 static inline bool gb_doxygen_graph_is_read(const gb_doxygen_graph *self)
 {
-	return self->drawing->state == GB_GRAPH_FILE_READ;
+	return self->file->state == GB_GRAPH_FILE_READ;
 }
 
 /* Whether it has a red node that hides others. */

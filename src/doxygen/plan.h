@@ -84,15 +84,15 @@ int gb_plan_directory_graph(gb_graph **out, const gb_plan *plan, uint32_t direct
 const char *gb_plan_subject_path(const gb_plan *plan, const gb_plan_graph *graph);
 
 /* Set `plan`, and use one for all its graphs. */
-typedef struct gb_plan_artist {
+typedef struct gb_plan_picture {
 	const gb_plan *plan;
 	bool no_external;
 	gb_layout_input picture; /* the last one drawn */
 	gb_visible_part view;
 	gb_graph *directory_graph;
-} gb_plan_artist;
+} gb_plan_picture;
 
-int gb_plan_draw(gb_plan_artist *self, const gb_plan_graph *graph);
-void gb_plan_artist_release(gb_plan_artist *self);
+int gb_plan_draw(gb_plan_picture *self, const gb_plan_graph *graph);
+void gb_plan_picture_release(gb_plan_picture *self);
 
 #endif

@@ -86,10 +86,10 @@ int gb_site_preload(gb_site *site, const gb_ids *graphs, gb_error *err);
 int gb_site_preload_files(gb_site *site, const gb_ids *graphs, gb_error *err);
 
 /* Lives as long as the site. Bad content is no error: see gb_doxygen_graph_is_read(). */
-int gb_site_diagram(const gb_doxygen_graph **out, gb_site *site, uint32_t graph, gb_error *err);
+int gb_site_graph(const gb_doxygen_graph **out, gb_site *site, uint32_t graph, gb_error *err);
 /* One file of the graph, likewise. NULL if it has no such file. */
-int gb_site_drawing(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_file_role role,
-                    gb_error *err);
+int gb_site_graph_file(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_file_role role,
+                       gb_error *err);
 
 /*
  * The graph of `site` with the kind and subject of `generated`, which is another site's; or

@@ -1,7 +1,7 @@
 #include "draw/layout_input.h"
 
 #include "graph/directories.h"
-#include "graph/walk.h"
+#include "graph/visible.h"
 #include "util/path.h"
 
 #include <string.h>

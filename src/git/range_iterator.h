@@ -2,7 +2,7 @@
 #ifndef GB_GIT_RANGE_ITERATOR_H
 #define GB_GIT_RANGE_ITERATOR_H
 
-#include "git/queue.h"
+#include "git/commit.h"
 
 typedef enum gb_range_kind {
 	GB_RANGE_SINCE,     /* what `tip` reaches and `base` does not: REV, A..B and REV^-N */

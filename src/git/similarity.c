@@ -9,10 +9,10 @@ enum {
 	SPAN_LIMIT = 64
 };
 
-typedef GB_ARRAY(gb_span) span_list;
+typedef GB_ARRAY(gb_hashed_span) span_list;
 
 typedef struct gb_posting {
-	gb_span span;
+	gb_hashed_span span;
 	uint32_t source;
 } gb_posting;
 
@@ -20,7 +20,7 @@ typedef struct gb_posting {
  * Reads the span at `at` and returns how many bytes of the file it takes. What is left at the end
  * of a file without a newline is no span, as in git before 2.44, and gives 0.
  */
-static size_t read_span(gb_span *out, const char *at, size_t left, bool is_text)
+static size_t read_span(gb_hashed_span *out, const char *at, size_t left, bool is_text)
 {
 	const char *newline = memchr(at, '\n', GB_MIN(left, (size_t)SPAN_LIMIT + 1));
 	size_t length = newline != NULL ? (size_t)(newline - at) + 1 : SPAN_LIMIT;
@@ -31,20 +31,21 @@ static size_t read_span(gb_span *out, const char *at, size_t left, bool is_text)
 	if (is_text && newline != NULL && length > 1 && newline[-1] == '\r') {
 		memcpy(without_cr, at, length - 2);
 		without_cr[length - 2] = '\n';
-		*out = (gb_span){(uint32_t)XXH3_64bits(without_cr, length - 1), (uint32_t)length - 1};
+		*out =
+		    (gb_hashed_span){(uint32_t)XXH3_64bits(without_cr, length - 1), (uint32_t)length - 1};
 		return length;
 	}
 	length = GB_MIN(length, (size_t)SPAN_LIMIT);
-	*out = (gb_span){(uint32_t)XXH3_64bits(at, length), (uint32_t)length};
+	*out = (gb_hashed_span){(uint32_t)XXH3_64bits(at, length), (uint32_t)length};
 	return length;
 }
 
 /* A radix sort, a byte a pass: with qsort, sorting took most of the time of a signature. */
-static void sort_spans(gb_span *spans, gb_span *spare, size_t count)
+static void sort_spans(gb_hashed_span *spans, gb_hashed_span *spare, size_t count)
 {
 	for (unsigned shift = 0; shift < 32; shift += 8) {
 		uint32_t start[257] = {0};
-		gb_span *sorted = spare;
+		gb_hashed_span *sorted = spare;
 
 		for (size_t i = 0; i < count; i++)
 			start[((spans[i].hash >> shift) & 0xFF) + 1]++;
@@ -58,7 +59,7 @@ static void sort_spans(gb_span *spans, gb_span *spare, size_t count)
 }
 
 /* Returns how many distinct spans there are. */
-static uint32_t merge_equal_spans(gb_span *out, const gb_span *sorted, size_t count)
+static uint32_t merge_equal_spans(gb_hashed_span *out, const gb_hashed_span *sorted, size_t count)
 {
 	uint32_t distinct = 0;
 
@@ -75,7 +76,7 @@ int gb_signature_make(gb_signature *out, const char *bytes, size_t size)
 {
 	const bool is_text = !gb_looks_binary(bytes, size);
 	span_list spans = {0};
-	gb_span span;
+	gb_hashed_span span;
 	size_t length;
 	int rc;
 
@@ -117,8 +118,8 @@ uint32_t gb_similarity(const gb_signature *a, const gb_signature *b)
 	if (!gb_sizes_comparable(a->size, b->size))
 		return 0;
 	for (uint32_t i = 0, j = 0; i < a->span_count && j < b->span_count;) {
-		const gb_span left = a->spans[i];
-		const gb_span right = b->spans[j];
+		const gb_hashed_span left = a->spans[i];
+		const gb_hashed_span right = b->spans[j];
 
 		shared += left.hash == right.hash ? GB_MIN(left.bytes, right.bytes) : 0;
 		i += left.hash <= right.hash;
@@ -142,7 +143,7 @@ static void fill_buckets(gb_similarity_index *index, const gb_signature *sources
 	for (uint32_t source = 0; source < index->source_count; source++) {
 		index->sizes[source] = sources[source].size;
 		for (uint32_t i = 0; i < sources[source].span_count; i++) {
-			const gb_span span = sources[source].spans[i];
+			const gb_hashed_span span = sources[source].spans[i];
 
 			index->postings[next[span.hash & index->bucket_mask]++] = (gb_posting){span, source};
 		}
@@ -179,7 +180,7 @@ void gb_similarity_index_score(uint32_t *scores, const gb_similarity_index *inde
 	for (size_t source = 0; source < index->source_count; source++)
 		scores[source] = 0;
 	for (uint32_t i = 0; i < target->span_count; i++) {
-		const gb_span span = target->spans[i];
+		const gb_hashed_span span = target->spans[i];
 		const uint32_t *bucket = index->bucket_start + (span.hash & index->bucket_mask);
 		const gb_posting *end = index->postings + bucket[1];
 

@@ -17,14 +17,14 @@ enum {
 	    GB_SCORE_FULL * 3 / 4, /* the only source with that base name wins at once */
 };
 
-typedef struct gb_span {
+typedef struct gb_hashed_span {
 	uint32_t hash;
 	uint32_t bytes; /* in all spans with this hash */
-} gb_span;
+} gb_hashed_span;
 
 /* {0} is the signature of an empty file, which scores 0 against anything. */
 typedef struct gb_signature {
-	gb_span *spans; /* by hash */
+	gb_hashed_span *spans; /* by hash */
 	uint32_t span_count;
 	uint32_t size; /* of the file */
 } gb_signature;

@@ -1,7 +1,6 @@
 #include "graph/subgraph.h"
 
 #include "graph/directories.h"
-#include "graph/fold.h"
 #include "graph/rollup.h"
 
 #include <string.h>

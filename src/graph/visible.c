@@ -1,7 +1,5 @@
 #include "graph/visible.h"
 
-#include "graph/walk.h"
-
 uint32_t gb_visible_degree(const gb_visible_part *part, uint32_t node)
 {
 	const uint32_t *start = part->options.backward ? part->graph->in_start : part->graph->out_start;
@@ -206,4 +204,25 @@ int gb_visible_graph(gb_graph **out, const gb_visible_part *part)
 {
 	GB_TRY(gb_graph_new(out));
 	return gb_graph_finish(out, copy_shown(*out, part));
+}
+
+int gb_walk_enter(gb_walk *walk, uint32_t node)
+{
+	return GB_PUSH(&walk->stack, (gb_walk_frame){.node = node});
+}
+
+const gb_edge *gb_walk_next(gb_walk *walk)
+{
+	for (; walk->stack.count > 0; walk->stack.count--) {
+		gb_walk_frame *top = &walk->stack.items[walk->stack.count - 1];
+
+		if (top->next_edge < gb_visible_degree(walk->view, top->node))
+			return gb_visible_edge(walk->view, top->node, top->next_edge++);
+	}
+	return NULL;
+}
+
+void gb_walk_release(gb_walk *walk)
+{
+	GB_RELEASE(&walk->stack);
 }

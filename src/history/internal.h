@@ -5,7 +5,7 @@
 #include "history/moves.h"
 #include "history/renames.h"
 #include "history/timeline.h"
-#include "source/live_graph.h"
+#include "source/sources.h"
 
 /* From `moment` on, a node has this version: a number in the timeline's table, or GB_NONE. */
 typedef struct gb_period {

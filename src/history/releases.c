@@ -47,7 +47,7 @@ typedef enum reachability {
 
 typedef struct candidate {
 	gb_release release;
-	gb_version version;
+	gb_tag_version version;
 	size_t slot;
 	bool is_late; /* on another branch, and made after the tip */
 } candidate;
@@ -71,12 +71,12 @@ static int compare_names(const void *left, const void *right)
 {
 	const gb_tag *a = left;
 	const gb_tag *b = right;
-	gb_version first, second;
+	gb_tag_version first, second;
 
 	if (a->commit != b->commit)
 		return GB_COMPARE(a->commit->index, b->commit->index);
-	first = gb_version_parse(a->name);
-	second = gb_version_parse(b->name);
+	first = gb_tag_version_parse(a->name);
+	second = gb_tag_version_parse(b->name);
 	if ((first.count == 0) != (second.count == 0))
 		return first.count == 0 ? 1 : -1;
 	if (first.stage != second.stage)
@@ -97,7 +97,7 @@ static int list_tags(lister *self, const char *match, gb_error *err)
 	for (size_t i = 0; i < tags->count; i++) {
 		if (match == NULL || fnmatch(match, tags->items[i].name, 0) == 0)
 			tags->items[kept++] = tags->items[i];
-		self->needs_version |= match == NULL && gb_version_parse(tags->items[i].name).count > 0;
+		self->needs_version |= match == NULL && gb_tag_version_parse(tags->items[i].name).count > 0;
 	}
 	tags->count = kept;
 	GB_SORT(tags, compare_names);
@@ -287,7 +287,7 @@ static int place(lister *self, gb_release release, gb_error *err)
 	const reachability reached = self->reached.items[commit->index];
 	const uint32_t progress = self->progress.items[commit->index];
 	const bool starts_at_root = line->items[0]->parent_count == 0 && !line->items[0]->boundary;
-	const gb_version version = gb_version_parse(release.tag.name);
+	const gb_tag_version version = gb_tag_version_parse(release.tag.name);
 	bool placed = progress >= ON_LINE;
 
 	release.in_range = reached != FROM_BASE;
@@ -328,7 +328,7 @@ static int place_all(lister *self, gb_error *err)
 
 static int compare_versions(const candidate *a, const candidate *b)
 {
-	const int order = gb_version_compare(&a->version, &b->version);
+	const int order = gb_tag_version_compare(&a->version, &b->version);
 
 	if (order != 0)
 		return order;
@@ -341,7 +341,7 @@ static int compare_by_scheme(const void *left, const void *right)
 {
 	const candidate *a = left;
 	const candidate *b = right;
-	const int order = gb_version_compare_schemes(&a->version, &b->version);
+	const int order = gb_tag_version_compare_schemes(&a->version, &b->version);
 
 	return order != 0 ? order : compare_versions(a, b);
 }
@@ -366,7 +366,7 @@ static void put_in_order(lister *self)
 	GB_SORT(&self->candidates, compare_by_scheme);
 	for (size_t i = 1; i < self->candidates.count; i++) {
 		if (items[i].release.placement != GB_PLACED_EXACTLY && items[i].version.count > 0 &&
-		    gb_version_compare_schemes(&items[i - 1].version, &items[i].version) == 0)
+		    gb_tag_version_compare_schemes(&items[i - 1].version, &items[i].version) == 0)
 			items[i].slot = GB_MAX(items[i].slot, items[i - 1].slot);
 	}
 	GB_SORT(&self->candidates, compare_by_slot);
@@ -419,7 +419,7 @@ static gb_tag find_previous(const lister *self, size_t index)
 static int fill_list(lister *self)
 {
 	candidate *items = self->candidates.items;
-	const gb_version *series = NULL;
+	const gb_tag_version *series = NULL;
 	bool before_base = false;
 
 	for (size_t i = self->candidates.count; i-- > 0;) {
@@ -430,12 +430,12 @@ static int fill_list(lister *self)
 	}
 	for (size_t i = 0; i < self->candidates.count; i++) {
 		gb_release release = items[i].release;
-		const gb_version *version = &items[i].version;
+		const gb_tag_version *version = &items[i].version;
 
 		release.previous = find_previous(self, i);
 		if (version->count == 0 || version->stage < 0)
 			release.kind = GB_RELEASE_PREVIEW;
-		else if (series != NULL && gb_version_same_series(series, version))
+		else if (series != NULL && gb_tag_version_same_series(series, version))
 			release.kind = GB_RELEASE_PATCH;
 		else
 			series = version;

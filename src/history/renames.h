@@ -13,7 +13,7 @@
 #ifndef GB_HISTORY_RENAMES_H
 #define GB_HISTORY_RENAMES_H
 
-#include "git/object.h"
+#include "git/repo.h"
 
 typedef struct gb_candidate {
 	const char *path;

@@ -37,23 +37,23 @@ typedef struct gb_meaning {
 	const char *to_then;
 } gb_meaning;
 
-typedef struct gb_meant_shape {
+typedef struct gb_blamed_shape {
 	gb_place place;
 	gb_box box;
 	uint32_t meaning;
-} gb_meant_shape;
+} gb_blamed_shape;
 
 typedef struct gb_semantic_file {
 	const char *problem; /* what the file is, if it is no readable graph; then the rest is empty */
-	bool is_furniture;   /* an icon or the legend, which every Doxygen site has */
+	bool is_doxygen_asset; /* an icon or the legend, which every Doxygen site has */
 	gb_doxygen_graph_kind kind;
 	gb_graph_file_format format;
 	const char *picture_path; /* of the graph's SVG or PNG; or NULL */
 	gb_oid picture;
 
-	GB_ARRAY(gb_meaning) meanings;   /* the graph, its nodes, its edges, then unnamed shapes */
-	GB_ARRAY(gb_meant_shape) shapes; /* in file order */
-	gb_blame_regions regions;        /* one for each run of wanted lines with one meaning */
+	GB_ARRAY(gb_meaning) meanings;    /* the graph, its nodes, its edges, then unnamed shapes */
+	GB_ARRAY(gb_blamed_shape) shapes; /* in file order */
+	gb_blame_regions regions;         /* one for each run of wanted lines with one meaning */
 	gb_ids region_meanings;
 } gb_semantic_file;
 

@@ -1,5 +1,5 @@
 /*
- * The include graph at every commit. One working state tours the commits, moving by tree diffs, and
+ * The include graph at every commit. One live graph tours the commits, moving by tree diffs, and
  * each stop is a *moment*. A node records a new version only at a moment that changes it:
  *
  *   moment    0    1    2    3    4

@@ -82,9 +82,9 @@ static size_t product_size(const char *prefix, size_t size)
 	return size;
 }
 
-gb_version gb_version_parse(const char *name)
+gb_tag_version gb_tag_version_parse(const char *name)
 {
-	gb_version version = {.name = name, .suffix = ""};
+	gb_tag_version version = {.name = name, .suffix = ""};
 	const char *next = find_numbers(name);
 
 	if (next == NULL)
@@ -105,7 +105,7 @@ gb_version gb_version_parse(const char *name)
 	return version;
 }
 
-int gb_version_compare(const gb_version *a, const gb_version *b)
+int gb_tag_version_compare(const gb_tag_version *a, const gb_tag_version *b)
 {
 	for (size_t i = 0; i < GB_COUNT_OF(a->numbers); i++) {
 		if (a->numbers[i] != b->numbers[i])
@@ -115,13 +115,13 @@ int gb_version_compare(const gb_version *a, const gb_version *b)
 }
 
 /* No version, a plain one, one that starts with a year, or one that starts with a day. */
-static int numbering(const gb_version *version)
+static int numbering(const gb_tag_version *version)
 {
 	return (version->count > 0) + (version->numbers[0] >= FIRST_YEAR) +
 	       (version->numbers[0] >= FIRST_DAY);
 }
 
-int gb_version_compare_schemes(const gb_version *a, const gb_version *b)
+int gb_tag_version_compare_schemes(const gb_tag_version *a, const gb_tag_version *b)
 {
 	if (numbering(a) != numbering(b))
 		return GB_COMPARE(numbering(a), numbering(b));
@@ -130,7 +130,7 @@ int gb_version_compare_schemes(const gb_version *a, const gb_version *b)
 	return strncasecmp(a->name, b->name, a->prefix_size);
 }
 
-bool gb_version_same_series(const gb_version *a, const gb_version *b)
+bool gb_tag_version_same_series(const gb_tag_version *a, const gb_tag_version *b)
 {
 	return a->numbers[0] == b->numbers[0] &&
 	       (a->numbers[0] >= FIRST_DAY || a->numbers[1] == b->numbers[1]);

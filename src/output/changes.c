@@ -4,7 +4,6 @@
 #include "graph/rollup.h"
 #include "history/moves.h"
 #include "util/text.h"
-#include "util/width.h"
 
 #include <string.h>
 

@@ -3,8 +3,6 @@
 #include "output/html.h"
 #include "util/escape.h"
 #include "util/text.h"
-#include "util/width.h"
-#include "util/wrap.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "output/picture.h"
 
-#include "draw/build.h"
+#include "draw/layout_input.h"
 #include "draw/render.h"
 #include "graph/reach.h"
 #include "output/commit.h"

@@ -1,6 +1,6 @@
 #include "session/session.h"
 
-#include "util/parallel.h"
+#include "util/runtime.h"
 #include "util/text.h"
 
 struct gb_source_view {

@@ -8,7 +8,6 @@
 #include "source/preprocess/token.h"
 #include "util/file.h"
 #include "util/path.h"
-#include "util/slashes.h"
 
 #include <sys/stat.h>
 

@@ -71,7 +71,7 @@ static int move_to(gb_sources *sources, const gb_commit *commit, gb_error *err)
 	GB_STEP(gb_live_graph_put_diff(sources->live,
 	                               gb_oid_is_zero(&sources->tree) ? NULL : &sources->tree,
 	                               commit != NULL ? &tree : NULL, err));
-	GB_STEP(gb_live_graph_settle(NULL, sources->live, err));
+	GB_STEP(gb_live_graph_refresh(NULL, sources->live, err));
 	sources->tree = tree;
 done:
 	if (rc < 0) {

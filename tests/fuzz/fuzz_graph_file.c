@@ -19,7 +19,7 @@ static void check_mark(const gb_shape_mark *mark, const gb_doxygen_graph *diagra
 	require(mark->edge == GB_NONE || mark->edge < diagram->graph->edges.count);
 	require(place->first_line <= place->last_line && place->start <= place->end &&
 	        place->end <= size);
-	if (diagram->drawing->format == GB_GRAPH_FILE_DOT)
+	if (diagram->file->format == GB_GRAPH_FILE_DOT)
 		return;
 	require(place->start < place->tag_end && place->tag_end < place->end);
 	require(text[place->start] == '<' && text[place->end - 1] == '>');
@@ -56,9 +56,9 @@ static bool read_as(gb_site_cache *cache, const char *name, const char *text, si
 	bool is_read;
 
 	require(gb_site_open_file(&site, cache, name, text, size, &err) >= 0);
-	require(gb_site_diagram(&diagram, site, 0, &err) >= 0);
+	require(gb_site_graph(&diagram, site, 0, &err) >= 0);
 	is_read = gb_doxygen_graph_is_read(diagram);
-	require(is_read == (diagram->drawing->problem == NULL));
+	require(is_read == (diagram->file->problem == NULL));
 	require(is_read == (gb_doxygen_graph_pairing_score(diagram, diagram) > 0));
 	for (uint32_t edge = 0; edge < diagram->graph->edges.count; edge++)
 		require(gb_doxygen_graph_match_edge(diagram, diagram, edge) ==

@@ -1,4 +1,4 @@
-#include "history/renames/likeness.h"
+#include "history/likeness.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -148,7 +148,7 @@ static void move(gb_live_graph *live, digests *known, const gb_commit *from, con
 
 	assert_ok(gb_live_graph_put_diff(live, from != NULL ? &from->tree : NULL, &to->tree, &err),
 	          &err);
-	assert_ok(gb_live_graph_settle(&update, live, &err), &err);
+	assert_ok(gb_live_graph_refresh(&update, live, &err), &err);
 	assert_ok(GB_RESIZE(known, gb_live_graph_size(live)), NULL);
 	for (size_t i = 0; i < update->files.count; i++)
 		known->items[update->files.items[i]] = digest(live, update->files.items[i]);

@@ -90,7 +90,7 @@ static const gb_doxygen_graph *diagram_of(gb_site *site, const char *stem)
 	gb_error err;
 
 	assert_int_not_equal(gb_site_find_stem(site, stem), GB_NONE);
-	assert_ok(gb_site_diagram(&diagram, site, gb_site_find_stem(site, stem), &err), &err);
+	assert_ok(gb_site_graph(&diagram, site, gb_site_find_stem(site, stem), &err), &err);
 	return diagram;
 }
 

@@ -3,12 +3,10 @@
 #include "commands/annotate/annotate.h"
 #include "commands/blame/output.h"
 #include "doxygen/annotation.h"
-#include "doxygen/markup.h"
 #include "draw/age.h"
 #include "util/buf.h"
 #include "util/escape.h"
 #include "util/text.h"
-#include "util/width.h"
 
 #include <string.h>
 
@@ -411,7 +409,7 @@ static void add_group_tooltips(annotator *self, const gb_markup_tag *group, cons
 		gb_buf_puts(self->splice.out, "</g>");
 }
 
-static void annotate_shape(annotator *self, const gb_meant_shape *shape)
+static void annotate_shape(annotator *self, const gb_blamed_shape *shape)
 {
 	static const char *const area_title[] = {"title", NULL};
 	const gb_meaning *meaning = &self->meanings->meanings.items[shape->meaning];

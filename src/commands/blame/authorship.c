@@ -39,9 +39,9 @@ static void warn_of_skipped(const gb_authorship *authorship)
 		const gb_semantic_file *file = &authorship->semantic.files.items[i];
 		const char *path = authorship->lines.files.items[i].path;
 
-		if (file->is_furniture && furniture++ == 0)
+		if (file->is_doxygen_asset && furniture++ == 0)
 			example = path;
-		if (!file->is_furniture && file->problem != NULL && others++ < MOST_WARNINGS)
+		if (!file->is_doxygen_asset && file->problem != NULL && others++ < MOST_WARNINGS)
 			gb_warn(runtime, "no blame by meaning for '%s': %s", path, file->problem);
 	}
 	if (others > MOST_WARNINGS)

@@ -3,7 +3,6 @@
 
 #include "cause/output.h"
 #include "util/text.h"
-#include "util/width.h"
 
 const gb_blame_regions *gb_shown_regions(const gb_authorship *blame, size_t file)
 {

@@ -173,7 +173,7 @@ static void write_picture_map(const table *view)
 
 	gb_html(view->writer, "<map name=\"%smap\">", prefix);
 	for (size_t i = 0; i < view->meanings->shapes.count; i++) {
-		const gb_meant_shape *shape = &view->meanings->shapes.items[i];
+		const gb_blamed_shape *shape = &view->meanings->shapes.items[i];
 		const char *text = view->meanings->meanings.items[shape->meaning].text;
 
 		if (shape->box.right <= shape->box.left)

@@ -1,62 +1,155 @@
+#include "commands/check/check.h"
 #include "commands/check/checker.h"
+#include "git/tree.h"
 #include "graph/pattern.h"
+#include "source/sources.h"
 
 #include <string.h>
 
-uint32_t gb_checker_find_exception(const gb_checker *checker, const gb_rule *rule, const char *from,
-                                   const char *to)
+/* Warnings about whatever could let a rule pass by accident. */
+
+/* An external header that nothing includes is no mistake: that is what a rule against it wants. */
+static int warn_of_pattern(gb_checker *checker, const gb_rule *rule, const char *pattern)
 {
-	const gb_rules *rules = checker->result->rules;
+	const char *kind = *pattern == '<'               ? "external header"
+	                   : rule->kind == GB_RULE_FRESH ? "file"
+	                                                 : "source file";
+	gb_buf similar = {0};
+	int rc = GB_OK;
 
-	for (uint32_t i = 0; i < rules->exceptions.count; i++) {
-		const gb_exception *exception = &rules->exceptions.items[i];
+	if (gb_pattern_suggest(&similar, pattern, checker->comparison.new_graph))
+		rc = gb_checker_warn(checker, "[rule \"%s\"]: '%s' matches no %s; %sdid you mean '%s'?",
+		                     rule->name, pattern, kind,
+		                     *pattern != '<' && *similar.data == '<'
+		                         ? "a header outside the repository goes in angle brackets: "
+		                         : "",
+		                     similar.data);
+	else if (*pattern != '<')
+		rc = gb_checker_warn(checker, "[rule \"%s\"]: '%s' matches no %s%s", rule->name, pattern,
+		                     kind,
+		                     strchr(pattern, ' ') != NULL ? "; part patterns with commas" : "");
+	gb_buf_release(&similar);
+	return rc;
+}
 
-		if (exception->rule == rule && gb_patterns_select(&exception->from, from) &&
-		    (gb_pathspec_is_empty(&exception->to) || gb_patterns_select(&exception->to, to)))
-			return i;
+static int check_list(gb_checker *checker, const gb_rule *rule, const gb_strings *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++)
+		if (!gb_pattern_matches_a_node(patterns->items[i], checker->comparison.new_graph))
+			GB_TRY(warn_of_pattern(checker, rule, patterns->items[i]));
+	return GB_OK;
+}
+
+static int check_patterns(gb_checker *checker, const gb_rule *rule, const gb_pathspec *patterns)
+{
+	GB_TRY(check_list(checker, rule, &patterns->include));
+	return check_list(checker, rule, &patterns->exclude);
+}
+
+typedef struct tree_search {
+	const char *pattern;
+	bool found;
+} tree_search;
+
+static bool may_enter(void *context, const char *directory)
+{
+	tree_search *search = context;
+	const gb_pathspec spec = {.include = {&search->pattern, 1, 1}};
+
+	return !search->found && gb_pathspec_may_match_below(&spec, directory);
+}
+
+static int note_match(void *context, const char *path, const gb_entry *before,
+                      const gb_entry *after, gb_error *err)
+{
+	tree_search *search = context;
+
+	(void)before, (void)after, (void)err;
+	search->found = search->found || gb_pattern_matches(search->pattern, path);
+	return GB_OK;
+}
+
+static int check_tree_patterns(gb_checker *checker, const gb_rule *rule, gb_error *err)
+{
+	for (size_t i = 0; i < rule->targets.include.count; i++) {
+		tree_search search = {rule->targets.include.items[i], false};
+
+		GB_TRY(gb_tree_diff(gb_repo_reader(checker->repo, 0), NULL,
+		                    &checker->result->range.tip->tree,
+		                    &(gb_tree_visitor){may_enter, note_match, &search}, err));
+		if (!search.found)
+			GB_TRY(warn_of_pattern(checker, rule, search.pattern));
 	}
-	return GB_NONE;
+	return GB_OK;
 }
 
-bool gb_checker_excuses(gb_checker *checker, const gb_rule *rule, const char *from, const char *to)
+static int check_ambiguous(gb_checker *checker, const gb_rule *rule, const gb_unresolved *include)
 {
-	const uint32_t exception = gb_checker_find_exception(checker, rule, from, to);
+	for (size_t i = 0; i < include->candidate_count; i++) {
+		const char *candidate = include->candidates[i];
 
-	if (exception == GB_NONE)
-		return false;
-	checker->exception_used[exception] = true;
-	checker->result->excused_count++;
-	return true;
+		if (gb_rule_forbids(rule, include->file, candidate) &&
+		    gb_checker_find_exception(checker, rule, include->file, candidate) == GB_NONE)
+			return gb_checker_warn(
+			    checker,
+			    "[rule \"%s\"]: %s:%u may mean %s, which is forbidden; settle it "
+			    "with -I or sources.includePath",
+			    rule->name, include->file, include->line, candidate);
+	}
+	return GB_OK;
 }
 
-const gb_edge *gb_checker_old_edge(const gb_checker *checker, const gb_edge *edge)
+static int warn_of_rule(gb_checker *checker, const gb_rule *rule,
+                        const gb_unresolved_list *unresolved, gb_error *err)
 {
-	const uint32_t *old_of_new = checker->comparison.diff.old_of_new;
-
-	return gb_graph_find_edge(checker->comparison.old_graph, old_of_new[edge->from],
-	                          old_of_new[edge->to]);
+	if (rule->kind == GB_RULE_FRESH)
+		return check_tree_patterns(checker, rule, err);
+	GB_TRY(check_patterns(checker, rule, &rule->from));
+	GB_TRY(check_patterns(checker, rule, &rule->targets));
+	for (size_t i = 0; i < rule->layers.count; i++)
+		GB_TRY(check_patterns(checker, rule, &rule->layers.items[i].files));
+	if (rule->kind == GB_RULE_FORBID || rule->kind == GB_RULE_LAYERS)
+		for (size_t i = 0; i < unresolved->includes.count; i++)
+			GB_TRY(check_ambiguous(checker, rule, &unresolved->includes.items[i]));
+	if (rule->kind == GB_RULE_BUDGET && rule->budget.growth != GB_NO_LIMIT &&
+	    checker->result->range.base == NULL)
+		return gb_checker_warn(checker, "[rule \"%s\"]: maxGrowth is checked only for BASE...REV",
+		                       rule->name);
+	return GB_OK;
 }
 
-int gb_checker_add_also(gb_checker *checker, size_t violation, const char *file)
+static int check_exceptions(gb_checker *checker)
 {
 	gb_check_result *result = checker->result;
 
-	GB_TRY(GB_ALLOCATED(file = gb_arena_strdup(&result->strings, file)));
-	return GB_PUSH(&result->violations.items[violation].also, file);
+	for (size_t i = 0; i < result->rules->exceptions.count; i++) {
+		const gb_exception *exception = &result->rules->exceptions.items[i];
+
+		if (checker->exception_used[i])
+			continue;
+		GB_TRY(GB_PUSH(&result->unused_exceptions, exception));
+		GB_TRY(gb_checker_warn(checker, "[exception \"%s\"] no longer matches anything; remove it",
+		                       exception->name));
+	}
+	return GB_OK;
 }
 
-int gb_checker_warn(gb_checker *checker, const char *format, ...)
+static int find_blind_spots(gb_checker *checker, gb_error *err)
 {
-	gb_buf text = {0};
-	const char *copy;
-	va_list arguments;
+	const gb_rules *rules = checker->result->rules;
+	gb_unresolved_list unresolved = {0};
+	int rc;
 
-	va_start(arguments, format);
-	gb_buf_vprintf(&text, format, arguments);
-	va_end(arguments);
-	copy = gb_arena_take(&checker->result->strings, &text);
-	GB_TRY(GB_ALLOCATED(copy));
-	return GB_PUSH(&checker->result->warnings, copy);
+	if (gb_graph_size(checker->comparison.new_graph) == 0)
+		GB_STEP(gb_checker_warn(checker, "there is no C or C++ file to check"));
+	GB_STEP(gb_sources_unresolved(&unresolved, gb_timeline_sources(checker->comparison.timeline),
+	                              checker->result->range.tip, err));
+	for (size_t i = 0; i < rules->rules.count; i++)
+		GB_STEP(warn_of_rule(checker, &rules->rules.items[i], &unresolved, err));
+	rc = check_exceptions(checker);
+done:
+	gb_unresolved_list_release(&unresolved);
+	return rc;
 }
 
 static int check_rule(gb_checker *checker, const gb_rule *rule, gb_error *err)
@@ -116,7 +209,7 @@ int gb_check(gb_check_result *out, gb_timeline *timeline, const gb_rules *rules,
 	for (size_t i = 0; i < rules->rules.count; i++)
 		GB_STEP(check_rule(&checker, &rules->rules.items[i], err));
 	GB_STEP(gb_checker_credit(&checker, err));
-	GB_STEP(gb_check_blind_spots(&checker, err));
+	GB_STEP(find_blind_spots(&checker, err));
 	finish(out);
 done:
 	gb_comparison_release(&checker.comparison);

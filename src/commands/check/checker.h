@@ -2,10 +2,33 @@
 #ifndef GB_COMMANDS_CHECK_CHECKER_H
 #define GB_COMMANDS_CHECK_CHECKER_H
 
-#include "commands/check/check.h"
+#include "commands/check/rules.h"
 #include "graph/routes.h"
 #include "history/compare.h"
 #include "util/buf.h"
+
+typedef struct gb_violation {
+	const gb_rule *rule;
+	/* From the file at fault to what it must not depend on; the commit made it a violation. */
+	gb_dependency edge;
+	const char *file;      /* where `edge.line` is: `edge.from`, or a stale graph */
+	const char *message;   /* plain text that reads on from the file's name */
+	gb_dependencies route; /* the includes one by one; empty if `edge` says it all */
+	gb_strings also;       /* other files that break the rule for the same cause */
+} gb_violation;
+
+/* Borrows from the rules only. */
+typedef struct gb_check_result {
+	const gb_rules *rules;
+	gb_range range;
+	GB_ARRAY(gb_violation) violations; /* by rule, file and line */
+	size_t error_count;                /* those whose rule is no mere warning */
+	size_t older_count;                /* left out because the base has them too */
+	size_t excused_count;
+	GB_ARRAY(const gb_exception *) unused_exceptions;
+	gb_strings warnings; /* about the rules themselves, unused exceptions included */
+	gb_arena strings;
+} gb_check_result;
 
 /* A hop of a violation whose origin is still to be found. */
 typedef struct gb_open_hop {
@@ -42,14 +65,8 @@ int gb_checker_credit(gb_checker *checker, gb_error *err);
 /* Whether history can name commits at all: not for staged changes. */
 bool gb_checker_has_history(const gb_checker *checker);
 
-/* Whether a forbid, layer or allowExternal rule is against the first depending on the second. */
-bool gb_rule_forbids(const gb_rule *rule, const char *from, const char *to);
-
 int gb_check_edges(gb_checker *checker, const gb_rule *rule);
 int gb_check_cycles(gb_checker *checker, const gb_rule *rule, gb_error *err);
 int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err);
 int gb_check_freshness(gb_checker *checker, const gb_rule *rule, gb_error *err);
-/* Warns of whatever could let a rule pass by accident. Call it last. */
-int gb_check_blind_spots(gb_checker *checker, gb_error *err);
-
 #endif

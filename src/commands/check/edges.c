@@ -4,92 +4,24 @@
  */
 #include "commands/check/checker.h"
 #include "graph/pattern.h"
-#include "source/system.h"
 
 #include <string.h>
-
-/* What a rule makes of a name. */
-typedef struct role {
-	bool subject; /* the rule restricts it */
-	bool target;  /* depending on it may be forbidden */
-	const gb_layer *layer;
-} role;
 
 /* One of the two graphs. */
 typedef struct side {
 	const gb_checker *checker;
 	const gb_rule *rule;
 	const gb_graph *graph;
-	role *roles;
+	gb_rule_role *roles;
 	uint32_t target; /* of the last search; GB_NONE if this graph has no such node */
 	gb_reach reach;
 } side;
-
-/* Of several layers that match, the one with the longest pattern. */
-static const gb_layer *find_layer(const gb_rule *rule, const char *name)
-{
-	const gb_layer *found = NULL;
-	size_t longest = 0;
-
-	for (size_t i = 0; i < rule->layers.count; i++) {
-		const gb_pathspec *files = &rule->layers.items[i].files;
-
-		for (size_t k = 0; k < files->include.count; k++) {
-			const char *pattern = files->include.items[k];
-
-			if (strlen(pattern) > longest && gb_node_pattern_matches(pattern, name) &&
-			    !gb_node_patterns_match(&files->exclude, name)) {
-				longest = strlen(pattern);
-				found = &rule->layers.items[i];
-			}
-		}
-	}
-	return found;
-}
-
-static bool is_allowed_external(const gb_rule *rule, const char *name)
-{
-	if (gb_node_patterns_match(&rule->targets.exclude, name))
-		return false;
-	return gb_node_patterns_match(&rule->targets.include, name) ||
-	       (rule->allows_standard && gb_is_standard_header(name + 1, strlen(name) - 2));
-}
-
-static role role_of(const gb_rule *rule, const char *name)
-{
-	role out = {0};
-
-	if (rule->kind == GB_RULE_LAYERS) {
-		out.layer = find_layer(rule, name);
-		out.subject = out.target = out.layer != NULL;
-		return out;
-	}
-	out.target = rule->kind == GB_RULE_EXTERNAL ? *name == '<' && !is_allowed_external(rule, name)
-	                                            : gb_patterns_select(&rule->targets, name);
-	/* Unless `from` names them, the forbidden files may include each other. */
-	out.subject =
-	    gb_patterns_select(&rule->from, name) && (rule->from.include.count > 0 || !out.target);
-	return out;
-}
-
-static bool clash(role from, role to)
-{
-	if (!from.subject || !to.target)
-		return false;
-	return from.layer == NULL || to.layer == NULL ||
-	       (from.layer != to.layer && from.layer->level >= to.layer->level);
-}
-
-bool gb_rule_forbids(const gb_rule *rule, const char *from, const char *to)
-{
-	return clash(role_of(rule, from), role_of(rule, to));
-}
 
 /* A route ends at its first forbidden file, and an exception for one file covers its includers. */
 static bool may_take(void *context, const gb_edge *edge)
 {
 	const side *self = context;
-	const role middle = self->roles[edge->to];
+	const gb_rule_role middle = self->roles[edge->to];
 
 	if (edge->to == self->target)
 		return true;
@@ -106,7 +38,7 @@ static int open_side(side *out, const gb_checker *checker, const gb_rule *rule,
 	*out = (side){.checker = checker, .rule = rule, .graph = graph};
 	GB_TRY(GB_ALLOCATED(out->roles = gb_calloc(graph->nodes.count, sizeof *out->roles)));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
-		out->roles[node] = role_of(rule, gb_graph_name(graph, node));
+		out->roles[node] = gb_rule_role_of(rule, gb_graph_name(graph, node));
 	GB_TRY(gb_reach_init(&out->reach, graph));
 	out->reach.filter = (gb_edge_filter){may_take, out};
 	return GB_OK;
@@ -128,7 +60,7 @@ static void search(side *self, uint32_t target)
 static bool violates(const side *self, uint32_t node)
 {
 	return node != GB_NONE && self->target != GB_NONE && gb_reach_has(&self->reach, node) &&
-	       clash(self->roles[node], self->roles[self->target]);
+	       gb_rule_roles_clash(self->roles[node], self->roles[self->target]);
 }
 
 /* A new direct include is a new violation even of a file that reached the target before. */

@@ -74,4 +74,16 @@ void gb_rules_release(gb_rules *rules);
 /* What a kind of rule asks for, as a sentence without its full stop. */
 const char *gb_rule_kind_summary(gb_rule_kind kind);
 
+/* What a rule makes of a name. */
+typedef struct gb_rule_role {
+	bool subject; /* the rule restricts it */
+	bool target;  /* depending on it may be forbidden */
+	const gb_layer *layer;
+} gb_rule_role;
+
+gb_rule_role gb_rule_role_of(const gb_rule *rule, const char *name);
+bool gb_rule_roles_clash(gb_rule_role from, gb_rule_role to);
+/* Whether a forbid, layer or allowExternal rule is against the first depending on the second. */
+bool gb_rule_forbids(const gb_rule *rule, const char *from, const char *to);
+
 #endif

@@ -175,7 +175,7 @@ static int write_jumps(table *self, const gb_drift *drift, gb_error *err)
 		GB_TRY(begin_row(self, "jumps", i, jump->commit, err));
 		set_reach(self, &jump->reach);
 		set_include(self, &jump->include);
-		set_text(self, CHANGE, gb_include_change_name(jump->change));
+		set_text(self, CHANGE, gb_jump_cause_name(jump->change));
 		if (jump->include.commit != NULL)
 			set_text(self, ORIGIN, gb_oid_hex(&jump->include.commit->id).text);
 		end_row(self);

@@ -6,18 +6,11 @@
 #ifndef GB_COMMANDS_DRIFT_DRIFT_H
 #define GB_COMMANDS_DRIFT_DRIFT_H
 
+#include "commands/drift/tracker.h"
 #include "graph/dominators.h"
 #include "graph/pattern.h"
 #include "history/releases.h"
 #include "history/timeline.h"
-
-typedef struct gb_drift_totals {
-	uint64_t files;
-	uint64_t units;
-	uint64_t edges;
-	uint64_t cycles;
-	uint64_t bytes; /* that the translation units pull in, summed */
-} gb_drift_totals;
 
 typedef struct gb_drift_point {
 	gb_commit *commit; /* described */
@@ -109,6 +102,6 @@ static inline gb_commit *gb_drift_base(const gb_drift *drift)
 }
 
 /* As JSON has it: "added", "removed" or "kept". */
-const char *gb_include_change_name(gb_jump_cause change);
+const char *gb_jump_cause_name(gb_jump_cause change);
 
 #endif

@@ -11,37 +11,37 @@ static void drop_dependant(gb_ids *dependants, uint32_t node)
 	dependants->items[i] = dependants->items[--dependants->count];
 }
 
-static int set_file(gb_forward_walk *replay, uint32_t node, const gb_version *after)
+static int set_file(gb_forward_walk *walk, uint32_t node, const gb_version *after)
 {
-	const gb_version *before = replay->files[node];
+	const gb_version *before = walk->files[node];
 	const uint32_t old_count = before != NULL ? before->arc_count : 0;
 	const uint32_t new_count = after != NULL ? after->arc_count : 0;
 
-	replay->files[node] = after;
-	replay->file_count = replay->file_count - (before != NULL) + (after != NULL);
-	replay->edge_count = replay->edge_count - old_count + new_count;
+	walk->files[node] = after;
+	walk->file_count = walk->file_count - (before != NULL) + (after != NULL);
+	walk->edge_count = walk->edge_count - old_count + new_count;
 	if (before != NULL && after != NULL && before->arcs == after->arcs)
 		return GB_OK;
 	for (uint32_t i = 0; i < old_count; i++) {
 		if (gb_version_find_arc(after, before->arcs[i].to) == NULL)
-			drop_dependant(&replay->dependants[before->arcs[i].to], node);
+			drop_dependant(&walk->dependants[before->arcs[i].to], node);
 	}
 	for (uint32_t i = 0; i < new_count; i++) {
 		if (gb_version_find_arc(before, after->arcs[i].to) == NULL)
-			GB_TRY(GB_PUSH(&replay->dependants[after->arcs[i].to], node));
+			GB_TRY(GB_PUSH(&walk->dependants[after->arcs[i].to], node));
 	}
 	return GB_OK;
 }
 
-static int load_graph(gb_forward_walk *replay)
+static int load_graph(gb_forward_walk *walk)
 {
-	const uint32_t count = gb_timeline_node_count(replay->timeline);
+	const uint32_t count = gb_timeline_node_count(walk->timeline);
 
-	GB_TRY(GB_ALLOCATED(replay->files = gb_calloc(count, sizeof *replay->files)));
-	GB_TRY(GB_ALLOCATED(replay->dependants = gb_calloc(count, sizeof *replay->dependants)));
-	replay->node_count = count;
+	GB_TRY(GB_ALLOCATED(walk->files = gb_calloc(count, sizeof *walk->files)));
+	GB_TRY(GB_ALLOCATED(walk->dependants = gb_calloc(count, sizeof *walk->dependants)));
+	walk->node_count = count;
 	for (uint32_t node = 0; node < count; node++)
-		GB_TRY(set_file(replay, node, gb_timeline_version(replay->timeline, replay->commit, node)));
+		GB_TRY(set_file(walk, node, gb_timeline_version(walk->timeline, walk->commit, node)));
 	return GB_OK;
 }
 
@@ -75,33 +75,33 @@ int gb_forward_walk_start(gb_forward_walk *out, gb_timeline *timeline, gb_range 
 	return load_graph(out);
 }
 
-int gb_forward_walk_next(gb_forward_walk *replay)
+int gb_forward_walk_next(gb_forward_walk *walk)
 {
-	if (replay->position == replay->commits.count)
+	if (walk->position == walk->commits.count)
 		return 0;
-	replay->commit = replay->commits.items[replay->position++];
-	replay->changes = gb_timeline_changes(&replay->change_count, replay->timeline, replay->commit);
-	for (size_t i = 0; i < replay->change_count; i++) {
-		const gb_file_change *change = &replay->changes[i];
+	walk->commit = walk->commits.items[walk->position++];
+	walk->changes = gb_timeline_changes(&walk->change_count, walk->timeline, walk->commit);
+	for (size_t i = 0; i < walk->change_count; i++) {
+		const gb_file_change *change = &walk->changes[i];
 
 		if (change->old_node != GB_NONE && change->old_node != change->new_node)
-			GB_TRY(set_file(replay, change->old_node, NULL));
+			GB_TRY(set_file(walk, change->old_node, NULL));
 	}
 	/* One file may take the name that another gave up. */
-	for (size_t i = 0; i < replay->change_count; i++) {
-		if (replay->changes[i].new_node != GB_NONE)
-			GB_TRY(set_file(replay, replay->changes[i].new_node, replay->changes[i].after));
+	for (size_t i = 0; i < walk->change_count; i++) {
+		if (walk->changes[i].new_node != GB_NONE)
+			GB_TRY(set_file(walk, walk->changes[i].new_node, walk->changes[i].after));
 	}
 	return 1;
 }
 
-void gb_forward_walk_release(gb_forward_walk *replay)
+void gb_forward_walk_release(gb_forward_walk *walk)
 {
-	for (uint32_t node = 0; node < replay->node_count; node++)
-		GB_RELEASE(&replay->dependants[node]);
-	free(replay->dependants);
-	free((void *)replay->files);
-	GB_RELEASE(&replay->commits);
+	for (uint32_t node = 0; node < walk->node_count; node++)
+		GB_RELEASE(&walk->dependants[node]);
+	free(walk->dependants);
+	free((void *)walk->files);
+	GB_RELEASE(&walk->commits);
 
-	*replay = (gb_forward_walk){0};
+	*walk = (gb_forward_walk){0};
 }

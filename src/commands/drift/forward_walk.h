@@ -34,7 +34,7 @@ typedef struct gb_forward_walk {
 int gb_forward_walk_start(gb_forward_walk *out, gb_timeline *timeline, gb_range range,
                           gb_error *err);
 /* 1 after a step, 0 at the end, or GB_ENOMEM. */
-int gb_forward_walk_next(gb_forward_walk *replay);
-void gb_forward_walk_release(gb_forward_walk *replay);
+int gb_forward_walk_next(gb_forward_walk *walk);
+void gb_forward_walk_release(gb_forward_walk *walk);
 
 #endif

@@ -370,7 +370,7 @@ static void add_jumps(gb_json *json, const gb_drift *drift)
 		set_reach(json, object, &jump->reach);
 		gb_json_set(json, object, "cost", json_integer(gb_reach_cost(&jump->reach)));
 		gb_json_set(json, object, "include", gb_json_edge(json, &jump->include));
-		gb_json_set(json, object, "change", gb_json_text(gb_include_change_name(jump->change)));
+		gb_json_set(json, object, "change", gb_json_text(gb_jump_cause_name(jump->change)));
 	}
 }
 

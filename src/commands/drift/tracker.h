@@ -1,13 +1,21 @@
 /*
  * Keeps drift's totals true from one commit to the next at the cost of the change. During a step
  * two graphs are at hand, the parent's and the commit's, both indexed by the timeline's nodes.
- * Only the files of this folder and drift.c include this.
+ *
  */
 #ifndef GB_COMMANDS_DRIFT_TRACKER_H
 #define GB_COMMANDS_DRIFT_TRACKER_H
 
-#include "commands/drift/drift.h"
 #include "commands/drift/forward_walk.h"
+#include "graph/pattern.h"
+
+typedef struct gb_drift_totals {
+	uint64_t files;
+	uint64_t units;
+	uint64_t edges;
+	uint64_t cycles;
+	uint64_t bytes; /* that the translation units pull in, summed */
+} gb_drift_totals;
 
 static inline bool gb_version_is_unit(const gb_version *file)
 {
@@ -38,7 +46,7 @@ typedef struct gb_tracked_file {
 } gb_tracked_file;
 
 typedef struct gb_tracker {
-	gb_forward_walk replay;       /* its `files` are the commit's graph */
+	gb_forward_walk walk;         /* its `files` are the commit's graph */
 	const gb_version **old_files; /* the parent's */
 	gb_tracked_file *tracked;
 	gb_drift_totals totals;
@@ -65,19 +73,5 @@ int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,
 /* 1 after a step, 0 at the end, or a negative code. */
 int gb_tracker_next(gb_tracker *tracker);
 void gb_tracker_release(gb_tracker *tracker);
-
-void gb_tracker_set_sources(gb_tracker *tracker, uint32_t node, uint32_t sources);
-/* Sets `before` and `after` to the file's two reaches, and moves a unit from the one to the other.
- */
-void gb_tracker_follow_reach(gb_tracker *tracker, uint32_t node);
-/* Brings the sources of the doubted files up to date. */
-int gb_tracker_count_sources(gb_tracker *tracker);
-
-/* Appends the jumps of the step just taken. */
-int gb_drift_add_jumps(gb_drift *drift, gb_tracker *tracker, size_t position);
-/* Sets the commit of each jump's include. The jumps must still be in the order of the line. */
-int gb_drift_credit_jumps(gb_drift *drift, gb_timeline *timeline, gb_error *err);
-/* Fills in what describes the end of the range. */
-int gb_drift_describe_end(gb_drift *drift, const gb_tracker *tracker, gb_error *err);
 
 #endif

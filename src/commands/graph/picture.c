@@ -3,8 +3,7 @@
 
 #include "doxygen/names.h"
 #include "draw/age.h"
-#include "draw/build.h"
-#include "draw/cycles.h"
+#include "draw/layout_input.h"
 #include "graph/rollup.h"
 #include "output/commit.h"
 #include "output/picture.h"

@@ -1,7 +1,7 @@
 #include "commands/graph/regenerate.h"
 
-#include "doxygen/committed_version.h"
-#include "doxygen/pictures.h"
+#include "doxygen/plan.h"
+#include "doxygen/site.h"
 #include "draw/render.h"
 #include "output/json.h"
 #include "util/file.h"
@@ -76,7 +76,7 @@ static int draw_graphs(regeneration *self, gb_error *err)
 	const gb_renderer_options options = {self->runtime->jobs, self->options->time_limit, deliver,
 	                                     self};
 	const unsigned formats = GB_IMAGE_BIT(picture_format(self)) | GB_IMAGE_BIT(GB_IMAGE_MAP);
-	gb_plan_artist artist = {.plan = &self->plan, .no_external = self->options->no_external};
+	gb_plan_picture artist = {.plan = &self->plan, .no_external = self->options->no_external};
 	gb_renderer *renderer = NULL;
 	int rc;
 
@@ -91,7 +91,7 @@ static int draw_graphs(regeneration *self, gb_error *err)
 	rc = gb_renderer_finish(renderer, err);
 done:
 	gb_renderer_free(renderer);
-	gb_plan_artist_release(&artist);
+	gb_plan_picture_release(&artist);
 	gb_folder_close(&self->folder);
 	return rc;
 }

@@ -1,7 +1,7 @@
 /* A graph in a terminal: trees of files or directories, or an overview of a large project. */
 #include "commands/graph/output.h"
 
-#include "graph/fold.h"
+#include "graph/rollup.h"
 #include "output/commit.h"
 #include "util/path.h"
 #include "util/text.h"

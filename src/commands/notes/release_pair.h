@@ -51,8 +51,6 @@ bool gb_side_has_alone(const gb_release_side *side, const gb_edge *edge);
 int gb_side_credit(const gb_release_side *side, const gb_notes *notes, const gb_edge_list *edges,
                    const gb_credit_options *options, gb_error *err);
 
-int gb_notes_pair_namesakes(gb_release_pair *releases, const gb_comparison *comparison);
-int gb_notes_find_moved_headers(gb_notes *notes, const gb_release_pair *releases);
 int gb_notes_find_losses(gb_notes *notes, gb_release_pair *releases, gb_error *err);
 int gb_notes_group_losses(gb_notes *notes, bool all);
 int gb_notes_find_exposures(gb_notes *notes, gb_release_pair *releases, gb_error *err);

@@ -78,7 +78,7 @@ static json_t *jumps_value(gb_report_site *site, const gb_drift *drift)
 		object = add_reach(site, list, &jump->reach);
 		set(site, object, "commit", gb_report_commit(site, jump->commit));
 		set(site, object, "include", gb_report_edge(site, &jump->include));
-		set(site, object, "change", json_string(gb_include_change_name(jump->change)));
+		set(site, object, "change", json_string(gb_jump_cause_name(jump->change)));
 	}
 	return list;
 }

@@ -4,7 +4,7 @@
  */
 #include "commands/report/views.h"
 
-#include "draw/build.h"
+#include "draw/layout_input.h"
 #include "graph/rollup.h"
 #include "util/path.h"
 

@@ -1,6 +1,6 @@
 #include "commands/review/facts.h"
 
-#include "cause/generated_from.h"
+#include "cause/provenance.h"
 #include "session/doxygen_setup.h"
 #include "util/path.h"
 
@@ -195,7 +195,7 @@ static int add_site(gb_facts *facts, gb_side side, gb_site *site, gb_error *err)
 	for (size_t i = 0; i < graphs.count; i++) {
 		const gb_doxygen_graph *generated;
 
-		GB_STEP(gb_site_diagram(&generated, site, graphs.items[i], err));
+		GB_STEP(gb_site_graph(&generated, site, graphs.items[i], err));
 		if (gb_doxygen_graph_is_read(generated) &&
 		    gb_doxygen_graph_family(generated->kind) == facts->family)
 			GB_STEP(add_graph(facts, side, generated, &names));

@@ -45,9 +45,9 @@ static int rate(candidate *out, const gb_review *review, uint32_t index, gb_erro
 	const gb_review_side *side = graph->after.path != NULL ? &graph->after : &graph->before;
 	const gb_doxygen_graph *diagram;
 
-	GB_TRY(gb_site_diagram(&diagram, side->site, side->graph, err));
-	*out = (candidate){index, graph->status == GB_REVIEW_CHANGED ? 1 : 2,
-	                   diagram->drawing->shapes.count};
+	GB_TRY(gb_site_graph(&diagram, side->site, side->graph, err));
+	*out =
+	    (candidate){index, graph->status == GB_REVIEW_CHANGED ? 1 : 2, diagram->file->shapes.count};
 	for (size_t i = 0; graph->status == GB_REVIEW_CHANGED && i < graph->changes.count; i++)
 		if (review->changes.items[graph->changes.items[i]].verdict != GB_VERDICT_COUNT)
 			out->rank = 0;
@@ -149,7 +149,7 @@ static int mark_changes(gb_buf *bytes, const gb_review *review, const gb_review_
 	const gb_doxygen_graph *diagram;
 	int rc;
 
-	GB_STEP(gb_site_diagram(&diagram, side->site, side->graph, err));
+	GB_STEP(gb_site_graph(&diagram, side->site, side->graph, err));
 	GB_STEP(gb_site_marks(&marks, side->site, side->graph, role, err));
 	GB_STEP(GB_ALLOCATED(verdicts = gb_calloc(diagram->graph->edges.count, sizeof *verdicts)));
 	GB_STEP(gb_text_decode(&svg, &size, &decoded));
@@ -177,7 +177,7 @@ static int choose_file(gb_file_role *out, const gb_review_side *side, gb_error *
 		const gb_graph_file *drawing;
 
 		*out = roles[i];
-		GB_TRY(gb_site_drawing(&drawing, side->site, side->graph, *out, err));
+		GB_TRY(gb_site_graph_file(&drawing, side->site, side->graph, *out, err));
 		if (drawing != NULL && drawing->state == GB_GRAPH_FILE_READ)
 			return GB_OK;
 	}

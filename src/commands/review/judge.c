@@ -53,8 +53,8 @@ static shape_hashes hash_shapes(const gb_doxygen_graph *generated)
 {
 	shape_hashes sums = {0};
 
-	for (size_t i = 0; i < generated->drawing->shapes.count; i++) {
-		const gb_shape *shape = &generated->drawing->shapes.items[i];
+	for (size_t i = 0; i < generated->file->shapes.count; i++) {
+		const gb_shape *shape = &generated->file->shapes.items[i];
 
 		if (shape->type != GB_SHAPE_EDGE) {
 			sums.labels += hash_text(shape->label);
@@ -101,8 +101,8 @@ static int is_unmoved(bool *out, gb_site_review *self, const gb_pair *pair, gb_e
 	if (*out && gb_site_path(self->sites[GB_NEW], pair->graphs[GB_NEW], GB_FILE_MD5) != NULL)
 		return GB_OK;
 	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
-		GB_TRY(
-		    gb_site_drawing(&maps[side], self->sites[side], pair->graphs[side], GB_FILE_MAP, err));
+		GB_TRY(gb_site_graph_file(&maps[side], self->sites[side], pair->graphs[side], GB_FILE_MAP,
+		                          err));
 		has_pictures &=
 		    gb_site_path(self->sites[side], pair->graphs[side], GB_FILE_PICTURE) != NULL;
 	}
@@ -126,20 +126,20 @@ static gb_review_reason first_difference(const gb_site_review *self, const gb_do
 	const shape_hashes after = hash_shapes(b);
 	const bool same_path = strcmp(a->stem, b->stem) == 0 && !self->folder_moved;
 
-	if (a->drawing == b->drawing)
+	if (a->file == b->file)
 		return same_path ? GB_REASON_FORMATTING : GB_REASON_RENUMBERING;
-	if (a->drawing->format != b->drawing->format)
+	if (a->file->format != b->file->format)
 		return GB_REASON_FORMATTING;
 	if (before.truncated != after.truncated)
 		return GB_REASON_TRUNCATED;
-	if (self->doxygen_changed || has_other_graphviz(a->drawing, b->drawing) ||
+	if (self->doxygen_changed || has_other_graphviz(a->file, b->file) ||
 	    before.has_doxygens_ids != after.has_doxygens_ids)
 		return GB_REASON_TOOL;
 	if (before.labels != after.labels)
 		return GB_REASON_LABEL;
 	if (before.tooltips != after.tooltips)
 		return GB_REASON_TOOLTIP;
-	if (a->drawing->layout != b->drawing->layout)
+	if (a->file->layout != b->file->layout)
 		return GB_REASON_LAYOUT;
 	return before.numbers != after.numbers || !same_path ? GB_REASON_RENUMBERING
 	                                                     : GB_REASON_FORMATTING;
@@ -335,7 +335,7 @@ static bool may_be_truncated(const judgement *self, const gb_doxygen_graph *gene
 {
 	if (generated->kind == GB_DOXYGEN_DIRECTORY || generated->root == GB_NONE)
 		return false;
-	if (generated->drawing->format != GB_GRAPH_FILE_MAP)
+	if (generated->file->format != GB_GRAPH_FILE_MAP)
 		return gb_doxygen_graph_is_truncated(generated);
 	return size_of(generated) >= size_of(other) && size_of(generated) >= self->facts->least_limit;
 }
@@ -377,7 +377,7 @@ static int judge_node(judgement *self, gb_side side, uint32_t node)
 	}
 	if (there == NULL || in_both || node == here->root ||
 	    (has_edges(here->graph, node) && there->edges_known) ||
-	    (there->drawing->format != here->drawing->format &&
+	    (there->file->format != here->file->format &&
 	     (here->nodes[node].page[0] == '\0' || self->facts->family == GB_FAMILY_CLASSES)))
 		return GB_OK;
 	return add_reach(self, side, gb_facts_text(self->facts, name));
@@ -395,7 +395,7 @@ static int judge_side(judgement *self, gb_side side, gb_error *err)
 	for (uint32_t node = 0; node < gb_graph_size(here->graph); node++)
 		GB_TRY(judge_node(self, side, node));
 	/* Older maps leave unlinked nodes out, so count them only within one version of Doxygen. */
-	if (there != NULL && there->drawing->format == GB_GRAPH_FILE_MAP &&
+	if (there != NULL && there->file->format == GB_GRAPH_FILE_MAP &&
 	    here->nameless > there->nameless && !self->review->doxygen_changed)
 		GB_TRY(add_reach(self, side, NULL));
 	return GB_OK;

@@ -225,7 +225,7 @@ static int read_unpaired(pairing *self, gb_side side, gb_error *err)
 	for (size_t i = 0; i < graphs.count; i++) {
 		unpaired_graph found = {.side = side, .graph = graphs.items[i]};
 
-		GB_STEP(gb_site_diagram(&found.generated, site, found.graph, err));
+		GB_STEP(gb_site_graph(&found.generated, site, found.graph, err));
 		GB_STEP(GB_PUSH(&self->unpaired, found));
 	}
 done:
@@ -237,8 +237,8 @@ static int read_pair(gb_pair *pair, gb_site_review *review, gb_error *err)
 {
 	for (gb_side side = GB_OLD; side <= GB_NEW; side++)
 		if (pair->graphs[side] != GB_NONE)
-			GB_TRY(gb_site_diagram(&pair->generated[side], review->sites[side], pair->graphs[side],
-			                       err));
+			GB_TRY(gb_site_graph(&pair->generated[side], review->sites[side], pair->graphs[side],
+			                     err));
 	return GB_OK;
 }
 

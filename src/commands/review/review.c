@@ -52,10 +52,10 @@ static int note_skipped(bool *broken, gb_site_review *self, const gb_pair *pair,
 			GB_TRY(gb_same_file(&same, self, pair, role, err));
 		if (path == NULL || (same && gb_doxygen_graph_is_read(pair->generated[side])))
 			continue;
-		GB_TRY(gb_site_drawing(&parsed, self->sites[side], pair->graphs[side], role, err));
+		GB_TRY(gb_site_graph_file(&parsed, self->sites[side], pair->graphs[side], role, err));
 		if (parsed->state == GB_GRAPH_FILE_READ)
 			continue;
-		*broken |= parsed == pair->generated[side]->drawing || role < GB_FILE_MAP;
+		*broken |= parsed == pair->generated[side]->file || role < GB_FILE_MAP;
 		if (count == 0 || strcmp(self->review->skipped.items[count - 1].path, path) != 0)
 			GB_TRY(GB_PUSH(&self->review->skipped, (gb_review_skipped){path, parsed->problem}));
 	}
@@ -67,8 +67,7 @@ static bool is_graph(const gb_pair *pair)
 {
 	const gb_doxygen_graph *generated = main_graph(pair);
 
-	return generated->kind != GB_DOXYGEN_OTHER ||
-	       generated->drawing->state != GB_GRAPH_FILE_FOREIGN;
+	return generated->kind != GB_DOXYGEN_OTHER || generated->file->state != GB_GRAPH_FILE_FOREIGN;
 }
 
 static gb_review_side side_of(const gb_site_review *self, const gb_pair *pair, gb_side side)
@@ -82,9 +81,9 @@ static gb_review_side side_of(const gb_site_review *self, const gb_pair *pair, g
 static void note_graphviz(gb_review_versions *versions, const gb_pair *pair)
 {
 	const char *before =
-	    pair->generated[GB_OLD] != NULL ? pair->generated[GB_OLD]->drawing->graphviz : "";
+	    pair->generated[GB_OLD] != NULL ? pair->generated[GB_OLD]->file->graphviz : "";
 	const char *after =
-	    pair->generated[GB_NEW] != NULL ? pair->generated[GB_NEW]->drawing->graphviz : "";
+	    pair->generated[GB_NEW] != NULL ? pair->generated[GB_NEW]->file->graphviz : "";
 
 	if (before[0] != '\0' && after[0] != '\0' && strcmp(versions->before, versions->after) == 0)
 		*versions = (gb_review_versions){before, after};

@@ -36,7 +36,7 @@ static void write_edge(const gb_writer *writer, const gb_doxygen_graph *diagram,
 	const gb_doxygen_graph_edge *details = &diagram->edges[index];
 
 	gb_write(writer, GB_STYLE_PLAIN, "%s %s %s", gb_graph_name(diagram->graph, edge->from),
-	         diagram->drawing->undirected ? "--" : "->", gb_graph_name(diagram->graph, edge->to));
+	         diagram->file->undirected ? "--" : "->", gb_graph_name(diagram->graph, edge->to));
 	if (edge->count > 0)
 		gb_write(writer, GB_STYLE_PLAIN, " (%u)", edge->count);
 	for (gb_relation relation = 0; relation < GB_RELATIONS; relation++)
@@ -93,6 +93,6 @@ int gb_write_diagram_text(const gb_writer *writer, const gb_doxygen_graph *diagr
 		gb_write_line(writer, GB_STYLE_PLAIN, "%u node%s that a map does not name",
 		              diagram->nameless, gb_plural(diagram->nameless));
 	if (diagram->kind == GB_DOXYGEN_DIRECTORY && diagram->graph->edges.count == 0)
-		GB_TRY(write_loose_counts(writer, diagram->drawing));
+		GB_TRY(write_loose_counts(writer, diagram->file));
 	return gb_buf_status(writer->out);
 }

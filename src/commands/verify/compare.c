@@ -324,7 +324,7 @@ static int add_stale(site_comparison *self, gb_stale_graph *stale)
 static const char *why_not_comparable(const gb_doxygen_graph *generated)
 {
 	if (!gb_doxygen_graph_is_read(generated))
-		return generated->drawing->problem;
+		return generated->file->problem;
 	if (generated->root == GB_NONE)
 		return "a graph whose subject cannot be told";
 	if (generated->kind == GB_DOXYGEN_DIRECTORY && !generated->edges_known)
@@ -377,7 +377,7 @@ static int check_committed(site_comparison *self, uint32_t graph, gb_error *err)
 	const char *obstacle;
 	int rc;
 
-	GB_TRY(gb_site_diagram(&generated, check->site, graph, err));
+	GB_TRY(gb_site_graph(&generated, check->site, graph, err));
 	GB_TRY(find_obstacle(&obstacle, check, generated));
 	if (obstacle != NULL) {
 		if (check->out->unreadable++ < MOST_WARNINGS)

@@ -214,7 +214,7 @@ int gb_site_check_infer_settings(gb_site_check *check, gb_error *err)
 	for (size_t i = 0; i < check->graphs.count; i++) {
 		const gb_doxygen_graph *generated;
 
-		GB_STEP(gb_site_diagram(&generated, check->site, check->graphs.items[i], err));
+		GB_STEP(gb_site_graph(&generated, check->site, check->graphs.items[i], err));
 		if (gb_table_count(&folders) == 0 && setup->settings.strip_from_path.count == 0 &&
 		    gb_doxygen_graph_is_read(generated) &&
 		    !gb_listing_has(&setup->listing, generated->subject))

@@ -6,10 +6,10 @@
 #define GB_COMMANDS_VERIFY_IDENTIFY_H
 
 #include "commands/verify/findings.h"
-#include "doxygen/id_map.h"
 #include "doxygen/site.h"
 #include "graph/pattern.h"
 #include "session/doxygen_setup.h"
+#include "util/table.h"
 
 typedef struct gb_site_check {
 	gb_verification *out;

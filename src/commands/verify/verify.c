@@ -5,7 +5,6 @@
 #include "commands/verify/verify.h"
 
 #include "cause/explainer.h"
-#include "cause/generated_from.h"
 #include "cause/provenance.h"
 #include "commands/verify/compare.h"
 #include "doxygen/site.h"
@@ -220,7 +219,7 @@ static int sort_out_graph(gb_site_check *check, uint32_t graph, gb_error *err)
 	if (kind == GB_DOXYGEN_OTHER) {
 		const gb_doxygen_graph *generated;
 
-		GB_TRY(gb_site_diagram(&generated, check->site, graph, err));
+		GB_TRY(gb_site_graph(&generated, check->site, graph, err));
 		if (!gb_doxygen_graph_is_read(generated))
 			return GB_OK;
 		kind = generated->kind;
@@ -249,7 +248,7 @@ static int fit_version(gb_doxygen_version *version, gb_site_check *check, uint32
 	const gb_doxygen_graph *generated;
 	bool has_outside_source = false;
 
-	GB_TRY(gb_site_diagram(&generated, check->site, graph, err));
+	GB_TRY(gb_site_graph(&generated, check->site, graph, err));
 	gb_buf_truncate(svg, 0);
 	if (gb_site_path(check->site, graph, GB_FILE_SVG) != NULL)
 		GB_TRY(gb_site_file_bytes(svg, check->site, graph, GB_FILE_SVG, err));

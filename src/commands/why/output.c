@@ -3,7 +3,6 @@
 #include "output/document.h"
 #include "output/json.h"
 #include "util/text.h"
-#include "util/width.h"
 
 #include <stdio.h>
 

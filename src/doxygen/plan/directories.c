@@ -18,8 +18,8 @@
  */
 #include "doxygen/plan/directories.h"
 
-#include "doxygen/id_map.h"
 #include "util/path.h"
+#include "util/table.h"
 
 #include <strings.h>
 

@@ -14,9 +14,9 @@
  */
 #include "doxygen/plan.h"
 
-#include "doxygen/id_map.h"
 #include "doxygen/plan/directories.h"
 #include "util/path.h"
+#include "util/table.h"
 #include "util/text.h"
 
 #include <ctype.h>

@@ -16,7 +16,7 @@ static gb_look look_of(gb_doxygen_version version)
 	return version >= GB_DOXYGEN(1, 9, 3) ? GB_LOOK_1_9_3 : GB_LOOK_CLASSIC;
 }
 
-static int link_to(gb_anchor *anchor, gb_plan_artist *self, const char *page)
+static int link_to(gb_anchor *anchor, gb_plan_picture *self, const char *page)
 {
 	gb_buf url = {0};
 
@@ -26,7 +26,7 @@ static int link_to(gb_anchor *anchor, gb_plan_artist *self, const char *page)
 	return GB_ALLOCATED(anchor->url);
 }
 
-static int label_file(gb_plan_artist *self, gb_layout_node *node)
+static int label_file(gb_plan_picture *self, gb_layout_node *node)
 {
 	const gb_plan *plan = self->plan;
 	const gb_plan_file *file = &plan->files[gb_graph_find(plan->drawn, node->name)];
@@ -47,7 +47,7 @@ static int label_file(gb_plan_artist *self, gb_layout_node *node)
 	return link_to(&node->anchor, self, file->page);
 }
 
-static int draw_file_graph(gb_plan_artist *self, const gb_plan_graph *graph)
+static int draw_file_graph(gb_plan_picture *self, const gb_plan_graph *graph)
 {
 	gb_layout_input *picture = &self->picture;
 
@@ -59,7 +59,7 @@ static int draw_file_graph(gb_plan_artist *self, const gb_plan_graph *graph)
 	return GB_OK;
 }
 
-static int label_directory(const char **label, gb_anchor *anchor, gb_plan_artist *self,
+static int label_directory(const char **label, gb_anchor *anchor, gb_plan_picture *self,
                            const char *key)
 {
 	const gb_plan_directory *directory = gb_plan_directory_of(self->plan, key);
@@ -69,7 +69,7 @@ static int label_directory(const char **label, gb_anchor *anchor, gb_plan_artist
 	return anchor != NULL ? link_to(anchor, self, directory->page.text) : GB_OK;
 }
 
-static int link_edge(gb_plan_artist *self, gb_layout_edge *edge)
+static int link_edge(gb_plan_picture *self, gb_layout_edge *edge)
 {
 	const gb_layout_node *nodes = self->picture.nodes.items;
 	const char *page =
@@ -92,7 +92,7 @@ static uint32_t cluster_around(const gb_layout_input *picture, const char *key)
 }
 
 /* Gives each opened subdirectory a cluster. They come in the order of their paths. */
-static int open_subdirectories(gb_plan_artist *self, const char *subject)
+static int open_subdirectories(gb_plan_picture *self, const char *subject)
 {
 	gb_layout_input *picture = &self->picture;
 
@@ -115,7 +115,7 @@ static int open_subdirectories(gb_plan_artist *self, const char *subject)
 	return GB_OK;
 }
 
-static int draw_directory_graph(gb_plan_artist *self, uint32_t subject)
+static int draw_directory_graph(gb_plan_picture *self, uint32_t subject)
 {
 	const gb_plan *plan = self->plan;
 	gb_layout_input *picture = &self->picture;
@@ -142,14 +142,14 @@ static int draw_directory_graph(gb_plan_artist *self, uint32_t subject)
 	return GB_OK;
 }
 
-static void clear(gb_plan_artist *self)
+static void clear(gb_plan_picture *self)
 {
 	gb_layout_release(&self->picture);
 	gb_graph_free(self->directory_graph);
 	self->directory_graph = NULL;
 }
 
-int gb_plan_draw(gb_plan_artist *self, const gb_plan_graph *graph)
+int gb_plan_draw(gb_plan_picture *self, const gb_plan_graph *graph)
 {
 	const gb_doxygen_settings *settings = self->plan->settings;
 
@@ -163,7 +163,7 @@ int gb_plan_draw(gb_plan_artist *self, const gb_plan_graph *graph)
 	return draw_file_graph(self, graph);
 }
 
-void gb_plan_artist_release(gb_plan_artist *self)
+void gb_plan_picture_release(gb_plan_picture *self)
 {
 	clear(self);
 	gb_visible_release(&self->view);

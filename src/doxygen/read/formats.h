@@ -3,7 +3,7 @@
 #define GB_DOXYGEN_READ_FORMATS_H
 
 #include "doxygen/graph_file.h"
-#include "doxygen/id_map.h"
+#include "util/table.h"
 
 #include <string.h>
 

@@ -232,7 +232,7 @@ static int learn_numbers(gb_site *site, gb_error *err)
 		const gb_graph_file *map = NULL;
 
 		if (site->graphs.items[graph].named_kind == GB_DOXYGEN_DIRECTORY)
-			GB_STEP(gb_site_drawing(&map, site, graph, GB_FILE_MAP, err));
+			GB_STEP(gb_site_graph_file(&map, site, graph, GB_FILE_MAP, err));
 		if (map != NULL && map->shapes.count <= most_areas)
 			GB_STEP(read_map(&self, map, site->graphs.items[graph].stem, graph));
 	}

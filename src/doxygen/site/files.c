@@ -169,8 +169,8 @@ static int parse_file(gb_site *site, const gb_site_file *file, unsigned worker, 
 	return rc;
 }
 
-int gb_site_drawing(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_file_role role,
-                    gb_error *err)
+int gb_site_graph_file(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_file_role role,
+                       gb_error *err)
 {
 	const uint32_t index = site->graphs.items[graph].files[role];
 	gb_site_file *file;

@@ -9,8 +9,8 @@
 #ifndef GB_DOXYGEN_SITE_FILES_H
 #define GB_DOXYGEN_SITE_FILES_H
 
-#include "doxygen/id_map.h"
 #include "doxygen/site/file_names.h"
+#include "util/table.h"
 
 typedef struct gb_cached_file {
 	gb_graph_file *parsed; /* NULL while no site holds it */

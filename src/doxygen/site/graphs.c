@@ -184,7 +184,7 @@ static bool runs_backwards(const builder *self, const gb_shape *edge)
 	case GB_DOXYGEN_HIERARCHY:
 		return !self->is_map || (self->sideways ? tail.left < head.left : tail.top < head.top);
 	case GB_DOXYGEN_OTHER:
-		if (self->generated->drawing->undirected)
+		if (self->generated->file->undirected)
 			return strcmp(self->names[edge->tail].name, self->names[edge->head].name) > 0;
 		return (edge->flags & GB_SHAPE_BACK) != 0;
 	default:
@@ -405,7 +405,7 @@ static int build_graph(gb_doxygen_graph **out, gb_site *site, uint32_t graph,
 		                                     .title = parsed->title,
 		                                     .subject = stem,
 		                                     .stem = stem,
-		                                     .drawing = parsed,
+		                                     .file = parsed,
 		                                     .root = GB_NONE};
 		rc = fill(&self, err);
 	}
@@ -417,7 +417,7 @@ static int build_graph(gb_doxygen_graph **out, gb_site *site, uint32_t graph,
 	return rc;
 }
 
-int gb_site_diagram(const gb_doxygen_graph **out, gb_site *site, uint32_t graph, gb_error *err)
+int gb_site_graph(const gb_doxygen_graph **out, gb_site *site, uint32_t graph, gb_error *err)
 {
 	gb_doxygen_graph **generated = &site->graphs.items[graph].generated;
 	const gb_graph_file *parsed;
@@ -442,7 +442,7 @@ static int find_by_subject(uint32_t *out, gb_site *site, const gb_doxygen_graph 
 		const gb_doxygen_graph *candidate;
 		uint64_t score;
 
-		GB_STEP(gb_site_diagram(&candidate, site, graphs.items[i], err));
+		GB_STEP(gb_site_graph(&candidate, site, graphs.items[i], err));
 		score = gb_doxygen_graph_pairing_score(generated, candidate);
 		if (score > best) {
 			best = score;
@@ -462,7 +462,7 @@ int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_doxygen_graph *ge
 
 	*out = namesake;
 	if (namesake != GB_NONE) {
-		GB_TRY(gb_site_diagram(&candidate, site, namesake, err));
+		GB_TRY(gb_site_graph(&candidate, site, namesake, err));
 		if (!gb_doxygen_graph_is_read(candidate) || !gb_doxygen_graph_is_read(generated) ||
 		    (candidate->kind == generated->kind &&
 		     strcmp(candidate->subject, generated->subject) == 0))
@@ -488,7 +488,7 @@ static uint32_t meaning_by_name(const gb_doxygen_graph *generated, const gb_doxy
 
 	if (meaning == GB_NONE || own == generated)
 		return meaning;
-	if (own->drawing->shapes.items[shape].type != GB_SHAPE_EDGE)
+	if (own->file->shapes.items[shape].type != GB_SHAPE_EDGE)
 		return gb_doxygen_graph_match_node(generated, own, meaning);
 	edge = gb_doxygen_graph_match_edge(generated, own, meaning);
 	return edge != NULL ? (uint32_t)(edge - generated->graph->edges.items) : GB_NONE;
@@ -497,9 +497,9 @@ static uint32_t meaning_by_name(const gb_doxygen_graph *generated, const gb_doxy
 static int mark_by_name(gb_shape_marks *out, const gb_doxygen_graph *generated,
                         const gb_doxygen_graph *own)
 {
-	for (size_t i = 0; i < own->drawing->shapes.count; i++)
-		GB_TRY(GB_PUSH(
-		    out, mark_of(&own->drawing->shapes.items[i], meaning_by_name(generated, own, i))));
+	for (size_t i = 0; i < own->file->shapes.count; i++)
+		GB_TRY(
+		    GB_PUSH(out, mark_of(&own->file->shapes.items[i], meaning_by_name(generated, own, i))));
 	return GB_OK;
 }
 
@@ -524,12 +524,12 @@ static int have_same_page(bool *out, const gb_shape *a, const gb_shape *b)
 static int mark_by_id(gb_shape_marks *out, bool *joined, const gb_doxygen_graph *generated,
                       const gb_graph_file *map)
 {
-	const gb_shape *shapes = generated->drawing->shapes.items;
+	const gb_shape *shapes = generated->file->shapes.items;
 	const size_t first = out->count;
 	gb_id_map ids = {0};
 	int rc = GB_OK;
 
-	for (uint32_t i = 0; i < generated->drawing->shapes.count; i++)
+	for (uint32_t i = 0; i < generated->file->shapes.count; i++)
 		GB_STEP(gb_id_map_put(&ids, shapes[i].id, strlen(shapes[i].id), i));
 	*joined = true;
 	for (size_t i = 0; *joined && i < map->shapes.count; i++) {
@@ -559,11 +559,11 @@ int gb_site_marks(gb_shape_marks *out, gb_site *site, uint32_t graph, gb_file_ro
 	bool joined = false;
 	int rc;
 
-	GB_TRY(gb_site_diagram(&generated, site, graph, err));
-	GB_TRY(gb_site_drawing(&parsed, site, graph, role, err));
+	GB_TRY(gb_site_graph(&generated, site, graph, err));
+	GB_TRY(gb_site_graph_file(&parsed, site, graph, role, err));
 	if (parsed == NULL || parsed->state != GB_GRAPH_FILE_READ)
 		return GB_OK;
-	if (parsed == generated->drawing)
+	if (parsed == generated->file)
 		return mark_by_name(out, generated, generated);
 	if (role == GB_FILE_MAP)
 		GB_TRY(mark_by_id(out, &joined, generated, parsed));

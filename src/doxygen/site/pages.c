@@ -32,7 +32,7 @@ static int is_stale(bool *out, gb_site *site, uint32_t graph, const gb_graph_fil
 {
 	const gb_graph_file *map;
 
-	GB_TRY(gb_site_drawing(&map, site, graph, GB_FILE_MAP, err));
+	GB_TRY(gb_site_graph_file(&map, site, graph, GB_FILE_MAP, err));
 	*out = map != NULL && map->state == GB_GRAPH_FILE_READ &&
 	       site->graphs.items[graph].named_kind != GB_DOXYGEN_OTHER &&
 	       hash_of_links(map) != hash_of_links(dot);
@@ -46,7 +46,7 @@ int gb_site_best_file(const gb_graph_file **out, gb_site *site, uint32_t graph, 
 		const gb_graph_file *parsed;
 		bool stale = false;
 
-		GB_TRY(gb_site_drawing(&parsed, site, graph, role, err));
+		GB_TRY(gb_site_graph_file(&parsed, site, graph, role, err));
 		if (parsed == NULL)
 			continue;
 		if (parsed->state == GB_GRAPH_FILE_READ && role == GB_FILE_DOT)
@@ -160,7 +160,7 @@ static int title_of_graph(const char **out, gb_site *site, uint32_t graph, gb_er
 	const gb_graph_file *parsed = NULL;
 
 	if (svg == GB_NONE || site->files.items[svg].held == GB_NONE)
-		GB_TRY(gb_site_drawing(&parsed, site, graph, GB_FILE_MAP, err));
+		GB_TRY(gb_site_graph_file(&parsed, site, graph, GB_FILE_MAP, err));
 	if (parsed == NULL || parsed->state != GB_GRAPH_FILE_READ || parsed->title[0] == '\0')
 		GB_TRY(gb_site_best_file(&parsed, site, graph, err));
 	*out = parsed->state == GB_GRAPH_FILE_READ && parsed->title[0] != '\0' ? parsed->title : NULL;

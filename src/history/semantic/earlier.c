@@ -267,7 +267,7 @@ static int find_in(gb_graph_version *out, gb_held_site *held, const gb_doxygen_g
 	if (out->graph == GB_NONE)
 		return GB_OK;
 	out->held = held;
-	return gb_site_diagram(&out->generated, held->site, out->graph, err);
+	return gb_site_graph(&out->generated, held->site, out->graph, err);
 }
 
 static int find_by_subject(gb_graph_version *out, gb_earlier_sites *earlier,
@@ -336,7 +336,7 @@ static int find_by_old_name(gb_graph_version *out, gb_held_site *held, gb_doxyge
 
 		if (gb_site_named_kind(held->site, graph) != kind)
 			continue;
-		GB_TRY(gb_site_diagram(&generated, held->site, graph, err));
+		GB_TRY(gb_site_graph(&generated, held->site, graph, err));
 		if (gb_doxygen_graph_is_read(generated) && strcmp(generated->subject, subject) == 0) {
 			*out = (gb_graph_version){held, graph, generated};
 			break;

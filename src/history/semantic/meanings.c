@@ -106,7 +106,7 @@ static int add_unnamed(meaning_reader *self, const gb_shape *shape, const gb_bla
 
 static int add_shape(meaning_reader *self, const gb_shape_mark *mark, const gb_blame_file *lines)
 {
-	gb_meant_shape shape = {.place = mark->shape->place, .box = mark->shape->box};
+	gb_blamed_shape shape = {.place = mark->shape->place, .box = mark->shape->box};
 
 	if (mark->edge != GB_NONE) {
 		shape.meaning = 1 + gb_graph_size(self->generated->graph) + mark->edge;
@@ -140,7 +140,7 @@ done:
 static void assign_lines(uint32_t *meaning_of_line, const gb_semantic_file *file, uint32_t count)
 {
 	for (size_t i = 0; i < file->shapes.count; i++) {
-		const gb_meant_shape *shape = &file->shapes.items[i];
+		const gb_blamed_shape *shape = &file->shapes.items[i];
 		const gb_commit *commit = file->meanings.items[shape->meaning].changed.source.commit;
 
 		for (uint32_t line = shape->place.first_line;
@@ -291,17 +291,17 @@ static int start_file(blame_start *start, size_t index, gb_error *err)
 	const gb_graph_file *parsed;
 
 	if (place.graph == GB_NONE) {
-		file->is_furniture =
+		file->is_doxygen_asset =
 		    gb_graph_file_format_of(&file->format, path) && !gb_site_is_graph_file(path);
 		file->problem =
-		    file->is_furniture ? "an icon or the legend of Doxygen" : "not a graph file";
+		    file->is_doxygen_asset ? "an icon or the legend of Doxygen" : "not a graph file";
 		return GB_OK;
 	}
 	version.held = start->sites.items[place.site];
-	GB_TRY(gb_site_drawing(&parsed, version.held->site, place.graph, place.role, err));
-	GB_TRY(gb_site_diagram(&version.generated, version.held->site, place.graph, err));
+	GB_TRY(gb_site_graph_file(&parsed, version.held->site, place.graph, place.role, err));
+	GB_TRY(gb_site_graph(&version.generated, version.held->site, place.graph, err));
 	if (parsed->state == GB_GRAPH_FILE_READ && !gb_doxygen_graph_is_read(version.generated))
-		parsed = version.generated->drawing;
+		parsed = version.generated->file;
 	if (parsed->state != GB_GRAPH_FILE_READ)
 		return GB_ALLOCATED(file->problem =
 		                        gb_table_intern(&start->blame->strings, parsed->problem));

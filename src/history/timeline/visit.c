@@ -1,11 +1,199 @@
 /*
  * A visit has four passes, so that each kind of object is read in the order that packs favour:
- * diff all trees, scan all new blobs, take the working state along the itinerary, pair the renames.
+ * diff all trees, scan all new blobs, take the live graph through the commits, pair the renames.
  * All but the third use every core.
  */
 #include "history/internal.h"
-#include "history/timeline/visit_order.h"
-#include "util/parallel.h"
+#include "history/timeline.h"
+#include "util/runtime.h"
+
+/*
+ * The order in which the timeline's live graph goes through commits. First parents make a
+ * forest:
+ *
+ *   R1 - a - b - c - M      R1 a b x y (back to b) c M, then a jump to R2, and z
+ *             \
+ *              x - y        R2 - z
+ *
+ * Each tree is walked depth first with its largest branch last, so the trunk is never undone.
+ */
+
+typedef struct visit_stop {
+	gb_commit *commit;
+	uint32_t parent; /* the stop of its first parent; GB_NONE if it is reached by a jump */
+	bool listed;     /* else it is only somebody's parent */
+} visit_stop;
+
+typedef GB_ARRAY(visit_stop) visit_order;
+
+typedef struct branch {
+	visit_stop stop;
+	uint32_t first_child;
+	uint32_t next_sibling;
+	uint32_t weight;   /* how many stops its tree has */
+	uint32_t position; /* in the order */
+} branch;
+
+typedef struct root {
+	const gb_commit *commit;
+	uint32_t branch;
+} root;
+
+typedef struct forest {
+	gb_timeline *timeline;
+	gb_table commit_indexes; /* numbers the branches */
+	GB_ARRAY(branch) branches;
+	GB_ARRAY(root) roots;
+	gb_ids order; /* parents before children */
+} forest;
+
+static int add_branch(uint32_t *id, forest *self, gb_commit *commit)
+{
+	GB_TRY(gb_table_add(id, &self->commit_indexes, &commit->index, sizeof commit->index));
+	if (*id < self->branches.count)
+		return GB_OK;
+	return GB_PUSH(&self->branches, (branch){.stop = {commit, GB_NONE, false},
+	                                         .first_child = GB_NONE,
+	                                         .next_sibling = GB_NONE,
+	                                         .weight = 1});
+}
+
+static int list_commit(forest *self, gb_commit *commit, gb_error *err)
+{
+	gb_commit *parent;
+	uint32_t id;
+	uint32_t parent_id;
+
+	GB_TRY(add_branch(&id, self, commit));
+	if (self->branches.items[id].stop.listed)
+		return GB_OK;
+	self->branches.items[id].stop.listed = true;
+	GB_TRY(gb_commit_parent(&parent, commit, 0, gb_timeline_repo(self->timeline), err));
+	if (parent == NULL)
+		return GB_OK;
+	GB_TRY(add_branch(&parent_id, self, parent));
+	self->branches.items[id].stop.parent = parent_id;
+	self->branches.items[id].next_sibling = self->branches.items[parent_id].first_child;
+	self->branches.items[parent_id].first_child = id;
+	return GB_OK;
+}
+
+static int add_later_parents(forest *self, gb_commit *commit, gb_error *err)
+{
+	const gb_timeline *timeline = self->timeline;
+
+	for (uint32_t number = 1; number < commit->parent_count; number++) {
+		gb_commit *parent;
+		uint32_t id;
+
+		GB_TRY(gb_commit_parent(&parent, commit, number, gb_timeline_repo(timeline), err));
+		if (parent->index >= timeline->records.count ||
+		    gb_timeline_record_of(timeline, parent)->moment == 0)
+			GB_TRY(add_branch(&id, self, parent));
+	}
+	return GB_OK;
+}
+
+/* Commits close in time have alike trees, which keeps the jumps short. */
+static int compare_roots(const void *left, const void *right)
+{
+	const root *a = left;
+	const root *b = right;
+
+	return a->commit->time != b->commit->time ? GB_COMPARE(a->commit->time, b->commit->time)
+	                                          : GB_COMPARE(b->branch, a->branch);
+}
+
+static int order_and_weigh(forest *self)
+{
+	branch *branches = self->branches.items;
+
+	for (uint32_t id = 0; id < self->branches.count; id++) {
+		if (branches[id].stop.parent != GB_NONE)
+			continue;
+		GB_TRY(GB_PUSH(&self->roots, (root){branches[id].stop.commit, id}));
+		GB_TRY(GB_PUSH(&self->order, id));
+	}
+	GB_SORT(&self->roots, compare_roots);
+	for (size_t i = 0; i < self->order.count; i++) {
+		for (uint32_t child = branches[self->order.items[i]].first_child; child != GB_NONE;
+		     child = branches[child].next_sibling)
+			GB_TRY(GB_PUSH(&self->order, child));
+	}
+	for (size_t i = self->order.count; i-- > self->roots.count;) {
+		const branch *child = &branches[self->order.items[i]];
+
+		branches[child->stop.parent].weight += child->weight;
+	}
+	return GB_OK;
+}
+
+static void place_children(branch *branches, const branch *parent)
+{
+	uint32_t heaviest = parent->first_child;
+	uint32_t position = parent->position + 1;
+
+	if (heaviest == GB_NONE)
+		return;
+	for (uint32_t child = heaviest; child != GB_NONE; child = branches[child].next_sibling) {
+		if (branches[child].weight > branches[heaviest].weight)
+			heaviest = child;
+	}
+	for (uint32_t child = parent->first_child; child != GB_NONE;
+	     child = branches[child].next_sibling) {
+		if (child != heaviest) {
+			branches[child].position = position;
+			position += branches[child].weight;
+		}
+	}
+	branches[heaviest].position = position;
+}
+
+static void lay_out(visit_order *out, forest *self)
+{
+	branch *branches = self->branches.items;
+	uint32_t position = 0;
+
+	for (size_t i = 0; i < self->roots.count; i++) {
+		branches[self->roots.items[i].branch].position = position;
+		position += branches[self->roots.items[i].branch].weight;
+	}
+	for (size_t i = 0; i < self->order.count; i++) {
+		const branch *next = &branches[self->order.items[i]];
+		visit_stop *stop = &out->items[next->position];
+
+		place_children(branches, next);
+		*stop = next->stop;
+		if (stop->parent != GB_NONE)
+			stop->parent = branches[stop->parent].position;
+	}
+}
+
+/* Leaves out what the timeline already knows. */
+static int plan_order(visit_order *out, gb_timeline *timeline, gb_commit *const *commits,
+                      size_t count, bool first_parent, gb_error *err)
+{
+	forest self = {.timeline = timeline};
+	int rc;
+
+	for (size_t i = 0; i < count; i++) {
+		if (!gb_timeline_has_listed(timeline, commits[i]))
+			GB_STEP(list_commit(&self, commits[i], err));
+		if (!first_parent)
+			GB_STEP(add_later_parents(&self, commits[i], err));
+	}
+	GB_STEP(order_and_weigh(&self));
+	if (self.order.count < self.branches.count)
+		GB_STEP(GB_FAIL_CIRCULAR_HISTORY(err));
+	GB_STEP(GB_RESIZE(out, self.branches.count));
+	lay_out(out, &self);
+done:
+	gb_table_release(&self.commit_indexes);
+	GB_RELEASE(&self.branches);
+	GB_RELEASE(&self.roots);
+	GB_RELEASE(&self.order);
+	return rc;
+}
 
 enum {
 	LONGEST_DIFF_BATCH = 512,
@@ -40,11 +228,11 @@ typedef struct rename_job {
 typedef struct tour {
 	gb_timeline *timeline;
 	gb_repo *repo;
-	gb_visit_order stops;
+	visit_order stops;
 	GB_ARRAY(leg) legs;
 	differ differs[MOST_DIFFERS];
-	gb_ids touched;          /* nodes put since the last settling */
-	gb_file_changes changes; /* what that settling changed */
+	gb_ids touched;          /* nodes put since the last moment */
+	gb_file_changes changes; /* what that moment changed */
 	GB_ARRAY(rename_job) rename_jobs;
 } tour;
 
@@ -66,7 +254,7 @@ static int note_entry(void *context, const char *path, const gb_entry *before,
 	return GB_PUSH(&mine->changes, (entry_change){id, *before, *after});
 }
 
-static const gb_commit *departure(const tour *self, size_t stop)
+static const gb_commit *commit_before(const tour *self, size_t stop)
 {
 	const uint32_t parent = self->stops.items[stop].parent;
 
@@ -80,7 +268,7 @@ static int diff_leg(void *context, size_t index, unsigned worker, gb_error *err)
 {
 	tour *self = context;
 	const size_t stop = self->stops.count - 1 - index;
-	const gb_commit *from = departure(self, stop);
+	const gb_commit *from = commit_before(self, stop);
 	differ *mine = &self->differs[worker];
 	const size_t start = mine->changes.count;
 
@@ -118,7 +306,7 @@ static int announce(tour *self, differ *owner, entry_change *change)
 	return gb_sources_announce(self->timeline->sources, path, &change->after.id);
 }
 
-/* Numbers the paths in the itinerary's order, which does not depend on the workers. */
+/* Numbers the paths in the order of the visit, which does not depend on the workers. */
 static int read_blobs(tour *self, gb_error *err)
 {
 	for (size_t stop = self->stops.count; stop-- > 0;) {
@@ -143,12 +331,12 @@ static int put_leg(tour *self, size_t stop, bool forwards)
 }
 
 /* Makes the next moment out of what was put. */
-static int settle(tour *self, gb_error *err)
+static int make_moment(tour *self, gb_error *err)
 {
 	gb_timeline *timeline = self->timeline;
 	const gb_live_graph_update *delta;
 
-	GB_TRY(gb_live_graph_settle(&delta, timeline->live, err));
+	GB_TRY(gb_live_graph_refresh(&delta, timeline->live, err));
 	GB_TRY(GB_RESIZE(&timeline->tracks, gb_live_graph_size(timeline->live)));
 	timeline->moment++;
 	self->changes.count = 0;
@@ -168,7 +356,7 @@ static int go_back_to_parent(tour *self, size_t stop, gb_error *err)
 		return GB_OK;
 	for (size_t at = stop - 1; at != parent; at = self->stops.items[at].parent)
 		GB_TRY(put_leg(self, at, false));
-	return settle(self, err);
+	return make_moment(self, err);
 }
 
 static int list_all_files_as_new(tour *self, const gb_commit *commit)
@@ -235,7 +423,7 @@ static int keep_changes(tour *self, size_t stop)
 	return GB_ALLOCATED(record->changes);
 }
 
-static int follow_itinerary(tour *self, gb_error *err)
+static int follow_order(tour *self, gb_error *err)
 {
 	gb_timeline *timeline = self->timeline;
 
@@ -244,7 +432,7 @@ static int follow_itinerary(tour *self, gb_error *err)
 		gb_progress(gb_repo_runtime(self->repo), "following includes", stop, self->stops.count);
 		GB_TRY(go_back_to_parent(self, stop, err));
 		GB_TRY(put_leg(self, stop, true));
-		GB_TRY(settle(self, err));
+		GB_TRY(make_moment(self, err));
 		timeline->position = self->stops.items[stop].commit;
 		timeline->records.items[timeline->position->index].moment = timeline->moment;
 		if (self->stops.items[stop].listed)
@@ -306,12 +494,12 @@ int gb_timeline_visit(gb_timeline *timeline, gb_commit *const *commits, size_t c
 	tour self = {.timeline = timeline, .repo = gb_timeline_repo(timeline)};
 	int rc;
 
-	GB_STEP(gb_visit_order_plan(&self.stops, timeline, commits, count, first_parent, err));
+	GB_STEP(plan_order(&self.stops, timeline, commits, count, first_parent, err));
 	if (self.stops.count == 0)
 		goto done;
 	GB_STEP(diff_trees(&self, err));
 	GB_STEP(read_blobs(&self, err));
-	GB_STEP(follow_itinerary(&self, err));
+	GB_STEP(follow_order(&self, err));
 	GB_STEP(pair_renames(&self, err));
 done:
 	release_tour(&self);

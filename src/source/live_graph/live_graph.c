@@ -89,7 +89,7 @@ int gb_live_graph_put_diff(gb_live_graph *live, const gb_oid *before, const gb_o
 	return gb_tree_diff(gb_repo_reader(live->files.repo, 0), before, after, &visitor, err);
 }
 
-int gb_live_graph_settle(const gb_live_graph_update **out, gb_live_graph *live, gb_error *err)
+int gb_live_graph_refresh(const gb_live_graph_update **out, gb_live_graph *live, gb_error *err)
 {
 	GB_TRY(gb_live_files_apply_pending(&live->files, err));
 	if (live->edges.walker != NULL)

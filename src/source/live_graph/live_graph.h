@@ -1,6 +1,6 @@
 /*
  * An include graph that follows a changing tree. It starts as the empty tree. Put in the entries
- * that differ, in any order and towards any commit, then call gb_live_graph_settle() to update it.
+ * that differ, in any order and towards any commit, then call gb_live_graph_refresh() to update it.
  * After a failure it can only be freed.
  *
  * A node is a number that stands for one name (a path or <spelling>) as long as the graph lives.
@@ -32,7 +32,7 @@ typedef struct gb_live_graph_update {
 } gb_live_graph_update;
 
 /* Brings the graph up to date. *out lasts until the next call; `out` may be NULL. */
-int gb_live_graph_settle(const gb_live_graph_update **out, gb_live_graph *live, gb_error *err);
+int gb_live_graph_refresh(const gb_live_graph_update **out, gb_live_graph *live, gb_error *err);
 
 /* Numbers a name, whether or not it is in the tree. */
 int gb_live_graph_intern(uint32_t *node, gb_live_graph *live, const char *name);

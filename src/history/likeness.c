@@ -1,4 +1,4 @@
-#include "history/renames/likeness.h"
+#include "history/likeness.h"
 
 #include "util/path.h"
 #include "util/text.h"

@@ -1,6 +1,6 @@
 /* How likely it is that one file became another, by content and name. */
-#ifndef GB_HISTORY_RENAMES_LIKENESS_H
-#define GB_HISTORY_RENAMES_LIKENESS_H
+#ifndef GB_HISTORY_LIKENESS_H
+#define GB_HISTORY_LIKENESS_H
 
 #include "git/similarity.h"
 

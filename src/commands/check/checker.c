@@ -6,6 +6,62 @@
 #include "git/worktree.h"
 #include "graph/pattern.h"
 
+uint32_t gb_checker_find_exception(const gb_checker *checker, const gb_rule *rule, const char *from,
+                                   const char *to)
+{
+	const gb_rules *rules = checker->result->rules;
+
+	for (uint32_t i = 0; i < rules->exceptions.count; i++) {
+		const gb_exception *exception = &rules->exceptions.items[i];
+
+		if (exception->rule == rule && gb_patterns_select(&exception->from, from) &&
+		    (gb_pathspec_is_empty(&exception->to) || gb_patterns_select(&exception->to, to)))
+			return i;
+	}
+	return GB_NONE;
+}
+
+bool gb_checker_excuses(gb_checker *checker, const gb_rule *rule, const char *from, const char *to)
+{
+	const uint32_t exception = gb_checker_find_exception(checker, rule, from, to);
+
+	if (exception == GB_NONE)
+		return false;
+	checker->exception_used[exception] = true;
+	checker->result->excused_count++;
+	return true;
+}
+
+const gb_edge *gb_checker_old_edge(const gb_checker *checker, const gb_edge *edge)
+{
+	const uint32_t *old_of_new = checker->comparison.diff.old_of_new;
+
+	return gb_graph_find_edge(checker->comparison.old_graph, old_of_new[edge->from],
+	                          old_of_new[edge->to]);
+}
+
+int gb_checker_add_also(gb_checker *checker, size_t violation, const char *file)
+{
+	gb_check_result *result = checker->result;
+
+	GB_TRY(GB_ALLOCATED(file = gb_arena_strdup(&result->strings, file)));
+	return GB_PUSH(&result->violations.items[violation].also, file);
+}
+
+int gb_checker_warn(gb_checker *checker, const char *format, ...)
+{
+	gb_buf text = {0};
+	const char *copy;
+	va_list arguments;
+
+	va_start(arguments, format);
+	gb_buf_vprintf(&text, format, arguments);
+	va_end(arguments);
+	copy = gb_arena_take(&checker->result->strings, &text);
+	GB_TRY(GB_ALLOCATED(copy));
+	return GB_PUSH(&checker->result->warnings, copy);
+}
+
 bool gb_checker_has_history(const gb_checker *checker)
 {
 	return !gb_commit_is_pending(checker->repo, checker->result->range.tip);

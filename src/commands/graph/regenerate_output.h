@@ -1,2 +1,0 @@
-/* Another name for regenerate.h. */
-#include "commands/graph/regenerate.h"

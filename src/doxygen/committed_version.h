@@ -1,1 +1,0 @@
-#include "doxygen/site.h"

@@ -1,1 +1,0 @@
-#include "doxygen/annotation.h"

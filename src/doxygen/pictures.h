@@ -1,1 +1,0 @@
-#include "doxygen/plan.h"

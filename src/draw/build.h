@@ -1,1 +1,0 @@
-#include "draw/layout_input.h"

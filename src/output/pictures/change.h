@@ -1,2 +1,0 @@
-/* Another name for output/picture.h. */
-#include "output/picture.h"

@@ -1,1 +1,0 @@
-#include "util/runtime.h"
