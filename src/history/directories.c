@@ -189,8 +189,7 @@ int gb_directories_moved(gb_directory_renames *out, const gb_timeline *timeline,
 
 	if (identity->files.rename_count == 0)
 		return GB_OK;
-	if (identity->new_commit->parent_count == 1 &&
-	    identity->new_commit->parents[0] == identity->old_commit)
+	if (gb_timeline_is_step(timeline, identity->old_commit, identity->new_commit))
 		return find_moves_by_files(out, &self);
 
 	GB_STEP(list_range(&self, err));

@@ -33,6 +33,7 @@ typedef struct gb_commit_record {
 	uint32_t mark;
 	bool listed;   /* only then are the rest set */
 	bool followed; /* `files` is known, and `changes` agrees with it */
+	bool is_step;  /* it counts as having no parent but the first */
 	gb_file_change *changes;
 	size_t change_count;
 	gb_file_map files; /* from the first parent */
@@ -42,6 +43,7 @@ struct gb_timeline {
 	gb_sources *sources;
 	gb_live_graph *live;
 	const gb_commit *position; /* whose tree the live graph holds; NULL at first */
+	bool skips_branches;       /* merges that are visited from now on count as single steps */
 	uint32_t moment;
 	uint32_t mark;                      /* the last value given out for marking tracks or records */
 	GB_ARRAY(gb_track) tracks;          /* by node */
@@ -67,6 +69,16 @@ static inline bool gb_timeline_has_listed(const gb_timeline *timeline, const gb_
 {
 	return commit->index < timeline->records.count &&
 	       gb_timeline_record_of(timeline, commit)->listed;
+}
+
+/* Whether no commit that is to be read lies between the two. */
+static inline bool gb_timeline_is_step(const gb_timeline *timeline, const gb_commit *old_commit,
+                                       const gb_commit *new_commit)
+{
+	return old_commit == gb_first_parent(new_commit) &&
+	       (new_commit->parent_count <= 1 ||
+	        (gb_timeline_has_listed(timeline, new_commit) &&
+	         gb_timeline_record_of(timeline, new_commit)->is_step));
 }
 
 /* Notes the node's version in the live graph; appends to `changes` if it is another. */

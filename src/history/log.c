@@ -28,6 +28,7 @@ typedef struct walk {
 	gb_range_iterator commits;
 	gb_commits window;
 	size_t too_old_in_a_row;
+	uint32_t merge_count;
 	GB_ARRAY(regex_t) authors;
 	gb_selection selection;
 
@@ -93,7 +94,10 @@ static int is_wanted(bool *out, walk *self, gb_commit *commit, gb_error *err)
 
 static int fill_window(walk *self, size_t size, gb_error *err)
 {
+	const uint32_t most_merges = self->options->followed_merges;
+
 	self->window.count = 0;
+	self->timeline->skips_branches = most_merges > 0 && self->merge_count >= most_merges;
 	while (self->window.count < size && self->too_old_in_a_row < SINCE_MARGIN) {
 		gb_commit *commit;
 		bool wanted;
@@ -105,6 +109,9 @@ static int fill_window(walk *self, size_t size, gb_error *err)
 		GB_TRY(is_wanted(&wanted, self, commit, err));
 		if (wanted || (gb_selection_follows(&self->selection) && !is_too_old(self, commit)))
 			GB_TRY(GB_PUSH(&self->window, commit));
+		if (commit->parent_count > 1 && ++self->merge_count == most_merges &&
+		    self->window.count > 0)
+			break;
 	}
 	return GB_OK;
 }
@@ -354,6 +361,8 @@ static int examine(walk *self, gb_commit *commit, gb_error *err)
 	bool wanted;
 
 	self->entry.commit = commit;
+	self->entry.branches_unread =
+	    commit->parent_count > 1 && gb_timeline_is_step(self->timeline, commit->parents[0], commit);
 	if (commit->boundary) {
 		gb_delta_release(delta);
 		return deliver(self, err);

@@ -21,6 +21,11 @@ typedef struct gb_log_options {
 	int64_t since;      /* the oldest commit time wanted, or 0 */
 	int64_t until;      /* the newest, or 0 */
 	uint32_t limit;     /* the most entries, or 0 */
+	/*
+	 * With `first_parent`, or 0: the branches of only so many merges are read. The timeline then
+	 * serves no other question.
+	 */
+	uint32_t followed_merges;
 } gb_log_options;
 
 /* Each file includes the next, and the last includes the first. Borrows its names. */
@@ -36,6 +41,7 @@ typedef struct gb_log_entry {
 	gb_commit *commit;
 	gb_delta delta;
 	GB_ARRAY(gb_log_cycle) cycles;
+	bool branches_unread; /* so its edges name the merge, and its renames are guessed */
 } gb_log_entry;
 
 /* GB_OK goes on, a positive value stops. `entry` lasts for the call, its edges' names longer. */

@@ -268,4 +268,28 @@ test_ranges_hold_the_commits_that_git_lists() {
 	assert_refused 'a range is OLD..NEW' drift main topic
 }
 
+test_a_long_line_says_where_it_stops_reading_branches() {
+	local first
+	new_repo .
+	write a.c 'int a;'
+	commit start
+	for i in {1..102}; do
+		git switch -qC topic
+		write "h$i.h" '#include <map>'
+		commit "work $i"
+		first=${first:-$(short HEAD)}
+		git switch -q main
+		git merge -q --no-ff -m "merge $i" topic
+	done
+	run 0 log --first-parent
+	assert_contains "$(short HEAD^2)" "$out"
+	assert_equal 1 "$(grep -c '^From here on, merges do not name' <<<"$out")"
+	assert_lacks "$first" "$out"
+	for options in --all 'HEAD~102..HEAD' '--format=json'; do
+		run 0 log --first-parent "$options"
+		assert_contains "$first" "$out"
+		assert_lacks 'From here on' "$out"
+	done
+}
+
 run_tests

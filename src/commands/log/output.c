@@ -9,7 +9,8 @@ enum {
 	MOST_SWEEPS = 3,
 	LEAST_SWEEP = 5, /* files with the same change */
 	MOST_RENAMES = 10,
-	MOST_CYCLES = 5
+	MOST_CYCLES = 5,
+	MOST_MERGES = 100 /* whose branches are read, which can take longer than all the rest */
 };
 
 typedef struct log_text {
@@ -17,6 +18,7 @@ typedef struct log_text {
 	const gb_timeline *timeline;
 	bool directories;
 	bool all;
+	bool has_skipped_branches;
 	const gb_log_entry *entry;
 	gb_groups groups;
 } log_text;
@@ -108,6 +110,13 @@ static int write_entry(void *context, const gb_log_entry *entry, gb_error *err)
 
 	(void)err;
 	self->entry = entry;
+	if (entry->branches_unread && !self->has_skipped_branches) {
+		gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_HEADING, .level = 2});
+		gb_doc_add(doc, GB_STYLE_NOTICE,
+		           "From here on, merges do not name the commits of their branches, and their "
+		           "renames are guessed; --all or a range reads those too.");
+	}
+	self->has_skipped_branches |= entry->branches_unread;
 	gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_HEADING, .level = 3});
 	gb_doc_commit(doc, entry->commit, NULL, GB_COMMIT_IN_FULL);
 	if (entry->commit->boundary)
@@ -123,6 +132,14 @@ static int write_entry(void *context, const gb_log_entry *entry, gb_error *err)
 	return doc->rc < 0;
 }
 
+static bool is_whole_line(const gb_log_options *options)
+{
+	return options->first_parent && gb_range_is_revision(options->range) &&
+	       gb_pathspec_is_empty(&options->paths) && options->targets.count == 0 &&
+	       options->authors.count == 0 && options->since == 0 && options->until == 0 &&
+	       options->limit == 0;
+}
+
 int gb_write_log_text(const gb_writer *writer, gb_timeline *timeline, const gb_log_options *options,
                       bool all, gb_error *err)
 {
@@ -130,7 +147,12 @@ int gb_write_log_text(const gb_writer *writer, gb_timeline *timeline, const gb_l
 	                 .timeline = timeline,
 	                 .directories = options->directories,
 	                 .all = all};
-	const int rc = gb_log_walk(timeline, options, write_entry, &self, err);
+	gb_log_options cut = *options;
+	int rc;
+
+	if (!all && is_whole_line(options))
+		cut.followed_merges = MOST_MERGES;
+	rc = gb_log_walk(timeline, &cut, write_entry, &self, err);
 
 	GB_RELEASE(&self.groups);
 	return gb_doc_finish(&self.doc, rc, err);

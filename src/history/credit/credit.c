@@ -4,6 +4,7 @@
 #include "git/worktree.h"
 #include "graph/cycles.h"
 #include "history/identity.h"
+#include "history/internal.h"
 
 int gb_edge_list_add(gb_edge_list *list, gb_dependency *edges, size_t count)
 {
@@ -28,16 +29,15 @@ int gb_credit_changes(const gb_edge_list *edges, bool removed, gb_timeline *time
 	gb_repo *repo = gb_timeline_repo(timeline);
 	gb_credit_options limited = options != NULL ? *options : (gb_credit_options){0};
 	gb_commit *fork = range.base;
-	const bool is_step = range.base == gb_first_parent(range.tip);
 
-	if (edges->count == 0 || (is_step && range.tip->parent_count <= 1)) {
+	if (edges->count == 0 || gb_timeline_is_step(timeline, range.base, range.tip)) {
 		for (size_t i = 0; i < edges->count; i++)
 			edges->items[i]->commit = gb_commit_is_pending(repo, range.tip) ? NULL : range.tip;
 		return GB_OK;
 	}
 	if (removed)
 		return gb_credit_removals(edges, timeline, range.base, range.tip, options, err);
-	if (range.base != NULL && !is_step) {
+	if (range.base != NULL && range.base != gb_first_parent(range.tip)) {
 		const int rc = gb_merge_base(&fork, repo, range.base, range.tip, err);
 
 		if (rc < 0 && rc != GB_ENOTFOUND)
@@ -235,8 +235,7 @@ static int date_edges(cycle_search *self, gb_error *err)
 	gb_credit_options options = self->query->options;
 	bool is_in_range = range.base != NULL;
 
-	if (self->query->removed ||
-	    (range.tip->parent_count == 1 && range.tip->parents[0] == range.base))
+	if (self->query->removed || gb_timeline_is_step(self->timeline, range.base, range.tip))
 		return gb_credit_changes(&self->changed, self->query->removed, self->timeline, range,
 		                         &options, err);
 	options.within = range;

@@ -409,12 +409,14 @@ static int keep_changes(tour *self, size_t stop)
 	const gb_commit *commit = self->stops.items[stop].commit;
 	gb_commit_record *record = &self->timeline->records.items[commit->index];
 
+	record->followed = record->is_step =
+	    commit->parent_count <= 1 || self->timeline->skips_branches;
 	if (commit->parent_count == 0)
 		GB_TRY(list_all_files_as_new(self, commit));
-	else if (commit->parent_count == 1)
+	else if (record->is_step)
 		GB_TRY(queue_renames(self, stop));
 	record->listed = true;
-	record->followed = commit->parent_count <= 1;
+
 	record->change_count = self->changes.count;
 	if (self->changes.count == 0)
 		return GB_OK;
