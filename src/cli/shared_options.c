@@ -80,7 +80,7 @@ const cli_option cli_change_options[] = {
     {"depth", 0, "N", "with --kind dirs, cut each directory to its first N components", NULL},
     {"to", 0, "PATTERN", "only edges into a matching file, folder or <header>; may be repeated",
      NULL},
-    {"all", 0, NULL, "list every edge also of a large change", NULL},
+    {"all", 0, NULL, "leave nothing out of a large change or a long history", NULL},
     {0}};
 
 int cli_read_targets(gb_strings *out, cli_invocation *call, gb_error *err)

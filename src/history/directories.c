@@ -132,16 +132,24 @@ done:
 
 /* Where the traces of the two ends do not meet, the files of the ends decide. */
 static int add_move(gb_directory_renames *out, const census *self, const char *name,
-                    uint32_t *old_of_source, const gb_directory_renames *by_files)
+                    uint32_t source, uint32_t *old_of_source, const gb_directory_renames *by_files)
 {
 	const gb_table *names = &self->timeline->directory_names;
 	const char *former = gb_directory_renames_follow(by_files, name, false);
+	uint32_t kept;
 
-	if (*old_of_source > 0)
-		former = gb_table_key(names, *old_of_source - 1);
-	*old_of_source = 0;
+	if (old_of_source[source] > 0)
+		former = gb_table_key(names, old_of_source[source] - 1);
+	old_of_source[source] = 0;
 	if (former == NULL || former == name)
 		return GB_OK;
+	/* A merge may have kept the directory beside the one that it became. */
+	kept = find_directory(self->timeline, former);
+	if (has_file(self, kept, self->ends.new_commit, &(size_t){0})) {
+		GB_TRY(trace(&kept, self, self->ends.new_commit));
+		if (kept == source)
+			return GB_OK;
+	}
 	return GB_PUSH(&out->list,
 	               (gb_rename){gb_table_key(names, find_directory(self->timeline, former)), name});
 }
@@ -172,7 +180,7 @@ static int find_moves_by_tracing(gb_directory_renames *out, const census *self)
 			continue;
 		GB_STEP(trace(&source, self, self->ends.new_commit));
 		if (source != GB_NONE)
-			GB_STEP(add_move(out, self, gb_table_key(names, directory), &old_of_source[source],
+			GB_STEP(add_move(out, self, gb_table_key(names, directory), source, old_of_source,
 			                 &by_files));
 	}
 done:

@@ -30,16 +30,17 @@ typedef struct search {
 	gb_timeline *timeline;
 	gb_commit *old_commit;
 	gb_commit *new_commit;
-	bool diverged;
+
 	uint32_t mark; /* on the commits of the range, and on the names that came or went in them */
 	gb_pairing pairing;
 	sources old_sources; /* of the deleted files of the pairing */
 	sources new_sources; /* of the added ones */
+	gb_candidates born;  /* the new files that a commit of the range made */
 	gb_ids reused;
 } search;
 
 typedef struct map_key {
-	uint32_t old_commit;
+	uint32_t old_commit; /* its index; for a merge's own renames, its number among the parents */
 	uint32_t new_commit;
 	uint32_t is_merges_own;
 } map_key;
@@ -96,9 +97,10 @@ static gb_commit *parent_with_same(const gb_timeline *timeline, const gb_commit 
 
 /* What the merge itself renamed, as git does with a new file in a directory that moved. */
 static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_commit *merge,
-                            const gb_commit *parent, gb_error *err)
+                            uint32_t parent_number, gb_error *err)
 {
-	const map_key key = {parent->index, merge->index, true};
+	const gb_commit *parent = merge->parents[parent_number];
+	const map_key key = {parent_number, merge->index, true};
 	gb_pairing pairing = {0};
 	int rc;
 
@@ -126,10 +128,17 @@ done:
 static int choose_by_content(gb_commit **out, const search *self, const gb_commit *merge,
                              uint32_t node, gb_error *err)
 {
-	const gb_timeline *timeline = self->timeline;
+	gb_timeline *timeline = self->timeline;
+	const gb_node_pair key = {merge->index, node};
+	uint32_t id = gb_table_find(&timeline->merged_files, &key, sizeof key);
 	gb_pairing pairing = {0};
 	gb_commits holders = {0};
 	int rc;
+
+	if (id != GB_NONE) {
+		*out = timeline->likeliest_parents.items[id];
+		return GB_OK;
+	}
 
 	for (uint32_t i = 0; i < merge->parent_count; i++) {
 		const gb_version *version = gb_timeline_version(timeline, merge->parents[i], node);
@@ -143,6 +152,8 @@ static int choose_by_content(gb_commit **out, const search *self, const gb_commi
 	GB_STEP(gb_pairing_solve(&pairing, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
 	if (pairing.added.items[0].partner < holders.count)
 		*out = holders.items[pairing.added.items[0].partner];
+	GB_STEP(GB_PUSH(&timeline->likeliest_parents, *out));
+	GB_STEP(gb_table_add(&id, &timeline->merged_files, &key, sizeof key));
 done:
 	gb_pairing_release(&pairing);
 	GB_RELEASE(&holders);
@@ -170,7 +181,7 @@ static int choose_parent(gb_commit **out, uint32_t *node, const search *self,
 	     i++) {
 		gb_file_map own;
 
-		GB_TRY(find_own_renames(&own, timeline, merge, merge->parents[i], err));
+		GB_TRY(find_own_renames(&own, timeline, merge, i, err));
 		if (gb_file_map_follow(&own, *node, false) != *node)
 			*out = merge->parents[i];
 		*node = gb_file_map_follow(&own, *node, false);
@@ -182,6 +193,28 @@ static int choose_parent(gb_commit **out, uint32_t *node, const search *self,
 	return GB_OK;
 }
 
+/* A deleted file that comes back unchanged, as by a revert, is the same: gives its last holder. */
+static gb_commit *last_holder(const search *self, gb_commit *commit, uint32_t node,
+                              const gb_version *returned)
+{
+	const gb_timeline *timeline = self->timeline;
+	const gb_commit *remover = NULL;
+
+	if (timeline->tracks.items[node].vacated != self->mark)
+		return NULL;
+	for (; commit != NULL && gb_timeline_version(timeline, commit, node) == NULL;
+	     commit = gb_first_parent(commit)) {
+		if (gb_timeline_record_of(timeline, commit)->mark != self->mark)
+			return NULL;
+		remover = commit;
+	}
+	return remover != NULL &&
+	               is_same_content(gb_timeline_version(timeline, commit, node), returned) &&
+	               gb_file_map_follow(gb_timeline_file_map(timeline, remover), node, true) == node
+	           ? commit
+	           : NULL;
+}
+
 static int trace(source *out, const search *self, gb_commit *commit, uint32_t node, gb_error *err)
 {
 	const gb_timeline *timeline = self->timeline;
@@ -191,8 +224,13 @@ static int trace(source *out, const search *self, gb_commit *commit, uint32_t no
 		if (commit->parent_count > 1) {
 			GB_TRY(choose_parent(&commit, &node, self, commit, err));
 		} else {
+			const gb_commit *child = commit;
+
 			node = gb_file_map_follow(gb_timeline_file_map(timeline, commit), node, false);
 			commit = gb_first_parent(commit);
+			if (commit != NULL && gb_timeline_version(timeline, commit, node) == NULL)
+				commit =
+				    last_holder(self, commit, node, gb_timeline_version(timeline, child, node));
 		}
 		if (commit == NULL || gb_timeline_version(timeline, commit, node) == NULL)
 			return GB_OK;
@@ -215,10 +253,26 @@ static void mark_range(search *self, gb_commit *const *commits, size_t count)
 
 			if (change->before != NULL && change->old_node != change->new_node)
 				timeline->tracks.items[change->old_node].mark = self->mark;
+			if (change->before != NULL && change->old_node != change->new_node &&
+			    commits[i]->parent_count == 1)
+				timeline->tracks.items[change->old_node].vacated = self->mark;
 			if (change->after != NULL && change->old_node != change->new_node)
 				timeline->tracks.items[change->new_node].mark = self->mark;
 		}
 	}
+}
+
+/* Against a later parent, a file that the merge kept as it was needs no counterpart by content. */
+static bool is_left_alone(const search *self, uint32_t node, const gb_version *merged)
+{
+	const gb_commit *merge = self->new_commit;
+
+	for (uint32_t i = 1; i < merge->parent_count; i++) {
+		if (merge->parents[i] == self->old_commit)
+			return is_same_content(gb_timeline_version(self->timeline, merge->parents[0], node),
+			                       merged);
+	}
+	return false;
 }
 
 /* Offers the files of a name that only one end has, or that may stand for two. */
@@ -247,9 +301,10 @@ static int examine_name(search *self, uint32_t node, gb_error *err)
 		GB_TRY(offer(&self->pairing.deleted, timeline, node, before));
 		GB_TRY(GB_PUSH(&self->old_sources, old_source));
 	}
-	/* A file that the range made is no other, unless a cherry-pick made it on both sides. */
-	if (after == NULL || (new_source.node == BORN && !self->diverged))
+	if (after == NULL)
 		return GB_OK;
+	if (new_source.node == BORN)
+		return is_left_alone(self, node, after) ? GB_OK : offer(&self->born, timeline, node, after);
 	GB_TRY(offer(&self->pairing.added, timeline, node, after));
 	return GB_PUSH(&self->new_sources, new_source);
 }
@@ -321,9 +376,44 @@ done:
 	return rc;
 }
 
+/*
+ * A file that the range made is no file that the range deleted. But two lines of history may each
+ * have made one file under two names, and a merge or a fork may hide the one behind the other.
+ */
+static int join_born(search *self, uint32_t mark, gb_error *err)
+{
+	const gb_timeline *timeline = self->timeline;
+	gb_pairing *pairing = &self->pairing;
+	gb_pairing rest = {.added = self->born};
+	gb_ids places = {0};
+	int rc;
+
+	for (uint32_t i = 0; i < pairing->deleted.count; i++) {
+		const gb_candidate *file = &pairing->deleted.items[i];
+
+		if (file->partner != GB_NONE ||
+		    timeline->tracks.items[gb_timeline_find(timeline, file->path)].vacated == mark)
+			continue;
+		GB_STEP(GB_PUSH(&rest.deleted, *file));
+		GB_STEP(GB_PUSH(&places, i));
+	}
+	GB_STEP(gb_pairing_solve(&rest, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
+	for (size_t i = 0; i < places.count; i++) {
+		if (rest.deleted.items[i].partner == GB_NONE)
+			continue;
+		GB_STEP(GB_PUSH(&pairing->added, rest.added.items[rest.deleted.items[i].partner]));
+		gb_pairing_join(pairing, places.items[i], (uint32_t)pairing->added.count - 1);
+	}
+done:
+	GB_RELEASE(&rest.deleted);
+	GB_RELEASE(&places);
+	return rc;
+}
+
 static int join_files(search *self, gb_error *err)
 {
 	const gb_commit *searched = self->old_commit;
+	const uint32_t mark = self->mark;
 
 	GB_TRY(join_by_source(self, self->old_commit));
 	for (size_t i = 0; i < self->new_sources.count && self->old_sources.count > 0; i++) {
@@ -335,7 +425,8 @@ static int join_files(search *self, gb_error *err)
 		searched = fork;
 		GB_TRY(trace_to_fork(self, fork, err));
 	}
-	return gb_pairing_solve(&self->pairing, gb_timeline_repo(self->timeline), GB_ALL_WORKERS, err);
+	GB_TRY(gb_pairing_solve(&self->pairing, gb_timeline_repo(self->timeline), GB_ALL_WORKERS, err));
+	return join_born(self, mark, err);
 }
 
 /* Its trace or its content may show that a name stands for one file after all. */
@@ -380,6 +471,7 @@ static int find_map(gb_file_map *out, search *self, gb_commit *const *commits, s
 done:
 	GB_RELEASE(&self->old_sources);
 	GB_RELEASE(&self->new_sources);
+	GB_RELEASE(&self->born);
 	GB_RELEASE(&self->reused);
 	gb_pairing_release(&self->pairing);
 	return rc;
@@ -438,7 +530,7 @@ int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_
 	search self = {.timeline = timeline, .old_commit = old_commit, .new_commit = new_commit};
 	gb_repo *repo = gb_timeline_repo(timeline);
 	gb_commits commits = {0};
-	size_t new_count;
+
 	int rc;
 
 	*out = (gb_identity){.old_commit = old_commit, .new_commit = new_commit};
@@ -452,10 +544,10 @@ int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_
 		return GB_OK;
 	GB_STEP(gb_range_commits(&commits, repo, (gb_range){.base = old_commit, .tip = new_commit},
 	                         false, err));
-	new_count = commits.count;
+
 	GB_STEP(gb_range_commits(&commits, repo, (gb_range){.base = new_commit, .tip = old_commit},
 	                         false, err));
-	self.diverged = new_count > 0 && commits.count > new_count;
+
 	GB_STEP(gb_timeline_visit(timeline, commits.items, commits.count, false, err));
 	GB_STEP(find_map(&out->files, &self, commits.items, commits.count, err));
 	rc = remember_map(timeline, key, &out->files);

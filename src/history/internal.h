@@ -17,7 +17,8 @@ typedef struct gb_track {
 	GB_ARRAY(gb_period) periods; /* oldest first */
 	uint32_t directory;          /* set with the first period */
 	uint32_t mark;
-	bool included; /* at some moment */
+	uint32_t vacated; /* a mark too */
+	bool included;    /* at some moment */
 } gb_track;
 
 /* A directory that has held a file of the graph at some moment. */
@@ -55,6 +56,8 @@ struct gb_timeline {
 	GB_ARRAY(gb_directory) directories;
 	gb_table map_keys; /* numbers the next */
 	GB_ARRAY(gb_file_map) maps;
+	gb_table merged_files; /* pairs of a merge and a node, which number the next */
+	gb_commits likeliest_parents;
 	gb_arena arena;
 };
 

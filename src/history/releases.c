@@ -19,6 +19,7 @@
 #include "git/tree.h"
 #include "history/version.h"
 #include "util/buf.h"
+#include "util/text.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -83,6 +84,8 @@ static int compare_names(const void *left, const void *right)
 		return GB_COMPARE(second.stage, first.stage);
 	if ((first.count > 1) != (second.count > 1))
 		return first.count > 1 ? -1 : 1; /* a bare v1 often moves along with v1.x */
+	if (gb_ends_with(a->name, ".x") != gb_ends_with(b->name, ".x"))
+		return gb_ends_with(a->name, ".x") ? 1 : -1; /* the name of a series */
 	if (strlen(a->name) != strlen(b->name))
 		return GB_COMPARE(strlen(a->name), strlen(b->name));
 	return strverscmp(a->name, b->name);

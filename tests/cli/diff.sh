@@ -347,6 +347,76 @@ test_a_header_that_moves_and_later_leaves_a_forwarder_has_moved() {
 	assert_json '[]' .added diff HEAD~2 HEAD -- base.h
 }
 
+test_a_file_that_a_revert_brought_back_is_the_same_file() {
+	new_repo .
+	write b.h 'struct kept { int one; };'
+	write x.h '#include "b.h"'
+	commit start
+	git rm -q b.h
+	write x.h 'int x;'
+	commit delete
+	git revert --no-edit HEAD >/dev/null
+	git mv b.h e.h
+	write x.h '#include "e.h"'
+	commit rename
+	assert_json '[0,0,1]' '[.added, .removed, .renamed | length]' diff HEAD~3 HEAD
+}
+
+test_a_file_that_a_branch_keeps_under_another_name_is_followed_there() {
+	local code=('struct process { int one; };' 'int process_name(struct process *);')
+	new_repo .
+	write z.h 'int z;'
+	commit start
+	git switch -qc upstream
+	write proc.c '#include <a.h>' "${code[@]}"
+	commit add
+	git switch -q main
+	write os.c '#include <a.h>' "${code[@]}"
+	commit port
+	git merge -q -s ours -m first upstream
+	git switch -q upstream
+	write proc.c '#include <a.h>' '#include <b.h>' "${code[@]}"
+	commit work
+	git switch -q main
+	git merge -q -m second upstream
+	assert_json "$(git rev-parse upstream)" '.added[].commit' diff HEAD~ HEAD
+}
+
+test_a_directory_that_a_merge_kept_is_not_renamed() {
+	new_repo .
+	write use/m.c 'int m;'
+	write a/p.h 'int p;'
+	commit start
+	git switch -qc topic
+	git mv a d
+	commit move
+	git switch -q main
+	write a/n.h 'int n;'
+	write use/m.c '#include "a/n.h"'
+	commit use
+	git -c merge.directoryRenames=false merge -q -m merge topic
+	run 0 diff --kind dirs --exit-code HEAD~ HEAD
+}
+
+test_the_log_shows_a_removal_that_a_merge_into_the_branch_made() {
+	new_repo .
+	write p.h 'int p;'
+	commit start
+	git switch -qc topic
+	write y.h 'int y;'
+	commit other
+	git switch -q main
+	write p.h '#include <map>'
+	commit add
+	git tag v1
+	git switch -q topic
+	git merge -q -s ours -m back main
+	git switch -q main
+	git merge -q --no-ff -m land topic
+	assert_json "$(git rev-parse HEAD)" '.removed[].commit' diff v1 main
+	assert_json "$(git rev-parse HEAD)" '.changes[].removed[].commit' log v1..main
+}
+
 test_an_unchanged_path_says_what_was_compared() {
 	new_repo .
 	write a.h 'int a;'

@@ -16,7 +16,8 @@
 typedef struct removal {
 	gb_tracked_edge edge; /* as it last stood, in `parent` */
 	gb_commit *parent;
-	gb_commit *commit; /* NULL if it is unknown */
+	gb_commit *commit;         /* NULL if it is unknown */
+	const gb_commit *credited; /* until a branch of that merge explains it */
 } removal;
 
 typedef GB_ARRAY(removal) removals;
@@ -33,10 +34,16 @@ typedef struct search {
 	gb_edge_tracker tracker;
 	gb_timeline *timeline;
 	gb_repo *repo;
+	const gb_commit *tip;
 	removals at_merges;   /* whose branches are still to be searched */
 	gb_edge_list lasting; /* the edges that the new commit has too, under other names */
 	gb_node_set changed;
 } search;
+
+static const gb_commit *credited_with(const search *self, const gb_tracked_edge *edge)
+{
+	return self->tracker.edges->items[edge->index]->commit;
+}
 
 static bool holds(const gb_table *commits, const gb_commit *commit)
 {
@@ -137,7 +144,7 @@ static int take_step(search *self, members *group, gb_commit *parent, gb_commit 
 		GB_TRY(gb_track_across(&item->edge, &self->tracker, &step, true, err));
 		if (before.presence == GB_PRESENT && item->edge.presence != GB_PRESENT)
 			item->last =
-			    (removal){before, parent, item->edge.presence == GB_ABSENT ? commit : NULL};
+			    (removal){before, parent, item->edge.presence == GB_ABSENT ? commit : NULL, NULL};
 	}
 	return GB_OK;
 }
@@ -159,6 +166,8 @@ static int go_to_start(member *item, search *self, gb_commit *holder, gb_commit 
 /* Credits the edges of `holder` that the way loses, and leaves the others in the group. */
 static int walk(search *self, members *group, gb_commit *holder, const way *steps, gb_error *err)
 {
+	/* The caller may take what came back for another edge; a branch must really lack it. */
+	const bool is_known_lost = steps->commits.count > 0 && steps->commits.items[0] == self->tip;
 	gb_commit *parent = steps->start;
 	size_t kept = 0;
 
@@ -167,13 +176,17 @@ static int walk(search *self, members *group, gb_commit *holder, const way *step
 	for (size_t i = steps->commits.count; i-- > 0; parent = steps->commits.items[i])
 		GB_TRY(take_step(self, group, parent, steps->commits.items[i], err));
 	for (size_t i = 0; i < group->count; i++) {
-		const member *item = &group->items[i];
+		member *item = &group->items[i];
 
-		if (item->edge.presence == GB_PRESENT || item->last.parent == NULL) {
+		if (item->last.parent == NULL || (item->edge.presence == GB_PRESENT && !is_known_lost)) {
 			group->items[kept++] = *item;
 			continue;
 		}
-		gb_track_credit(&self->tracker, item->edge.index, item->last.commit);
+		/* A merge's entry in the log is against its first parent, so an outer merge may keep it. */
+		if (item->last.commit == NULL || item->last.parent == item->last.commit->parents[0] ||
+		    credited_with(self, &item->edge) == NULL)
+			gb_track_credit(&self->tracker, item->edge.index, item->last.commit);
+		item->last.credited = credited_with(self, &item->edge);
 		if (item->last.commit != NULL && item->last.commit->parent_count > 1)
 			GB_TRY(GB_PUSH(&self->at_merges, item->last));
 	}
@@ -214,10 +227,10 @@ static int search_branch(search *self, const removal *lost, size_t count, gb_com
 		goto done;
 	GB_STEP(find_way(&steps, self, range, false, err));
 	for (size_t i = 0; i < count; i++) {
-		const gb_commit *credited = self->tracker.edges->items[lost[i].edge.index]->commit;
+
 		member item = {.given = lost[i].edge};
 
-		if (credited != lost->commit && credited != NULL)
+		if (credited_with(self, &lost[i].edge) != lost[i].credited)
 			continue;
 		GB_STEP(gb_track_back(&item.given, &self->tracker, lost->parent, range.base, false, err));
 		if (item.given.presence == GB_PRESENT)
@@ -301,6 +314,7 @@ static int search_once(gb_edge_list *lasting, gb_edge_tracker tracker, gb_commit
                        gb_commit *new_commit, gb_error *err)
 {
 	search self = {.tracker = tracker,
+	               .tip = new_commit,
 	               .timeline = tracker.timeline,
 	               .repo = gb_timeline_repo(tracker.timeline)};
 	const int rc =
