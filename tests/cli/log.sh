@@ -273,7 +273,7 @@ test_a_long_line_says_where_it_stops_reading_branches() {
 	new_repo .
 	write a.c 'int a;'
 	commit start
-	for i in {1..102}; do
+	for i in {1..27}; do
 		git switch -qC topic
 		write "h$i.h" '#include <map>'
 		commit "work $i"
@@ -285,7 +285,7 @@ test_a_long_line_says_where_it_stops_reading_branches() {
 	assert_contains "$(short HEAD^2)" "$out"
 	assert_equal 1 "$(grep -c '^From here on, merges do not name' <<<"$out")"
 	assert_lacks "$first" "$out"
-	for options in --all 'HEAD~102..HEAD' '--format=json'; do
+	for options in --all 'HEAD~27..HEAD' '--format=json'; do
 		run 0 log --first-parent "$options"
 		assert_contains "$first" "$out"
 		assert_lacks 'From here on' "$out"

@@ -10,7 +10,7 @@ enum {
 	LEAST_SWEEP = 5, /* files with the same change */
 	MOST_RENAMES = 10,
 	MOST_CYCLES = 5,
-	MOST_MERGES = 100 /* whose branches are read, which can take longer than all the rest */
+	MOST_MERGES = 25 /* whose branches are read, which can take longer than all the rest */
 };
 
 typedef struct log_text {
