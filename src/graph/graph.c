@@ -167,13 +167,25 @@ const gb_edge *gb_graph_find_edge(const gb_graph *graph, uint32_t from, uint32_t
 	return NULL;
 }
 
+gb_dependency gb_dependency_of(const char *from, const char *to, uint32_t line, uint32_t flags)
+{
+	return (gb_dependency){.from = from,
+	                       .to = to,
+	                       .line = line,
+	                       .conditional = (flags & GB_EDGE_CONDITIONAL) != 0,
+	                       .guessed = (flags & GB_EDGE_GUESSED) != 0,
+	                       .kind = (flags & GB_EDGE_IMPORT) != 0  ? GB_KIND_IMPORT
+	                               : (flags & GB_EDGE_EMBED) != 0 ? GB_KIND_EMBED
+	                                                              : GB_KIND_INCLUDE};
+}
+
 gb_dependency gb_graph_dependency(const gb_graph *graph, const gb_edge *edge)
 {
-	return (gb_dependency){.from = gb_graph_name(graph, edge->from),
-	                       .to = gb_graph_name(graph, edge->to),
-	                       .line = edge->line,
-	                       .count = edge->count,
-	                       .conditional = (edge->flags & GB_EDGE_CONDITIONAL) != 0};
+	gb_dependency named = gb_dependency_of(gb_graph_name(graph, edge->from),
+	                                       gb_graph_name(graph, edge->to), edge->line, edge->flags);
+
+	named.count = edge->count;
+	return named;
 }
 
 int gb_compare_dependencies(const void *left, const void *right)

@@ -19,8 +19,17 @@ enum {
 };
 
 enum {
-	GB_EDGE_CONDITIONAL = 1U << 0
+	GB_EDGE_CONDITIONAL = 1U << 0,
+	GB_EDGE_GUESSED = 1U << 1, /* its target was chosen among several files that fit */
+	GB_EDGE_IMPORT = 1U << 2,  /* a C++ import, not an #include */
+	GB_EDGE_EMBED = 1U << 3    /* an #embed */
 };
+
+typedef enum gb_edge_kind {
+	GB_KIND_INCLUDE,
+	GB_KIND_IMPORT,
+	GB_KIND_EMBED
+} gb_edge_kind;
 
 typedef struct gb_node {
 	const char *name;
@@ -94,11 +103,15 @@ typedef struct gb_dependency {
 	uint32_t line;
 	uint32_t count;
 	bool conditional;
+	bool guessed;
+	gb_edge_kind kind;
 	struct gb_commit *commit; /* the commit credited with it, or NULL */
 } gb_dependency;
 
 typedef GB_ARRAY(gb_dependency) gb_dependencies;
 
+/* `flags` are an edge's. */
+gb_dependency gb_dependency_of(const char *from, const char *to, uint32_t line, uint32_t flags);
 gb_dependency gb_graph_dependency(const gb_graph *graph, const gb_edge *edge);
 /* By `from`, then `to`; for GB_SORT. */
 int gb_compare_dependencies(const void *left, const void *right);

@@ -51,7 +51,7 @@ bool gb_path_is_unit(const gb_source_options *options, const char *path)
 {
 	const gb_file_type *type = gb_file_type_of(path);
 
-	return (type != NULL && type->unit) || is_in_database(options, path);
+	return options->database != NULL ? is_in_database(options, path) : type != NULL && type->unit;
 }
 
 bool gb_path_is_source(const gb_source_options *options, const char *path, const gb_scan *scan)

@@ -19,14 +19,16 @@ typedef struct gb_resolution {
 	uint32_t key;     /* the answer holds until a path with this key comes or goes, */
 	bool watches_all; /* or, if this is set, until any path does */
 	bool ambiguous;
-	bool exists; /* in the repository, if only as an excluded file */
+	bool guessed;   /* `node` was chosen among several files that fit */
+	bool generated; /* by the build, from a template in the repository; `node` is a <spelling> */
+	bool exists;    /* in the repository, if only as an excluded file */
 } gb_resolution;
 
 /* Set `index` and `options`, and start the rest at zero. */
 typedef struct gb_resolver {
 	gb_index *index;
 	const gb_source_options *options;
-	gb_ids candidates; /* after an ambiguous answer: the files that fit, in no order */
+	gb_ids candidates; /* after an ambiguous or guessed answer: the files that fit, in no order */
 	gb_buf spelling;   /* with forward slashes */
 	gb_buf tail;       /* the spelling without `.` and `..` */
 	gb_buf path;

@@ -105,10 +105,8 @@ bool gb_versions_share_targets(const gb_version *a, const gb_version *b)
 
 gb_dependency gb_timeline_dependency(const gb_timeline *timeline, uint32_t from, const gb_arc *arc)
 {
-	return (gb_dependency){.from = gb_timeline_name(timeline, from),
-	                       .to = gb_timeline_name(timeline, arc->to),
-	                       .line = arc->line,
-	                       .conditional = (arc->flags & GB_EDGE_CONDITIONAL) != 0};
+	return gb_dependency_of(gb_timeline_name(timeline, from), gb_timeline_name(timeline, arc->to),
+	                        arc->line, arc->flags);
 }
 
 static const gb_version *version_by_number(const gb_timeline *timeline, uint32_t number)

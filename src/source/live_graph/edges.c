@@ -20,6 +20,8 @@ static bool reuse_resolution(gb_counted_include *counted, size_t *next,
 		    strcmp(known->include.spelling, counted->include.spelling) == 0) {
 			counted->node = known->node;
 			counted->ambiguous = known->ambiguous;
+			counted->guessed = known->guessed;
+			counted->generated = known->generated;
 			*next = i + 1;
 			return true;
 		}
@@ -35,6 +37,8 @@ static int resolve(gb_counted_include *counted, gb_live_files *live)
 		GB_TRY(gb_live_files_resolve(&resolution, live, &counted->include));
 	counted->node = resolution.node;
 	counted->ambiguous = resolution.ambiguous;
+	counted->guessed = resolution.guessed;
+	counted->generated = resolution.generated;
 	return GB_OK;
 }
 
@@ -77,6 +81,12 @@ int gb_edge_maker_list_includes(gb_edge_maker *self, uint32_t node)
 	                            : list_every_branch(self, node);
 }
 
+static uint32_t edge_flags_of(const gb_counted_include *counted)
+{
+	return (counted->conditional ? GB_EDGE_CONDITIONAL : 0U) |
+	       (counted->guessed ? GB_EDGE_GUESSED : 0U);
+}
+
 /* One edge for each target: its first unconditional include or, failing that, its first. */
 static int make_edges(gb_edge_maker *self, uint32_t node)
 {
@@ -98,12 +108,11 @@ static int make_edges(gb_edge_maker *self, uint32_t node)
 		if (mark == NULL || *mark == made || (*mark == unconditional && counted->conditional))
 			continue;
 		*mark = made;
-		GB_TRY(GB_PUSH(&self->new_edges,
-		               (gb_edge){.from = node,
-		                         .to = counted->node,
-		                         .line = counted->line,
-		                         .flags = counted->conditional ? GB_EDGE_CONDITIONAL : 0,
-		                         .spelling = counted->include.spelling}));
+		GB_TRY(GB_PUSH(&self->new_edges, (gb_edge){.from = node,
+		                                           .to = counted->node,
+		                                           .line = counted->line,
+		                                           .flags = edge_flags_of(counted),
+		                                           .spelling = counted->include.spelling}));
 	}
 	return GB_OK;
 }

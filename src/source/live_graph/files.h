@@ -18,6 +18,8 @@ typedef struct gb_counted_include {
 	uint32_t line;
 	uint32_t node; /* GB_NONE if it is not known */
 	bool ambiguous;
+	bool guessed;
+	bool generated;
 	bool conditional;
 } gb_counted_include;
 
@@ -25,7 +27,7 @@ typedef GB_ARRAY(gb_counted_include) gb_counted_includes;
 
 static inline bool gb_include_is_doubtful(const gb_counted_include *counted)
 {
-	return counted->ambiguous || counted->node == GB_NONE;
+	return counted->ambiguous || counted->guessed || counted->generated || counted->node == GB_NONE;
 }
 
 /* Why a file is dirty. Of two reasons, the later in this list holds. */

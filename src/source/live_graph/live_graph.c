@@ -195,6 +195,15 @@ static int list_candidates(gb_unresolved *out, gb_arena *strings, gb_live_graph 
 	return GB_OK;
 }
 
+static gb_unresolved_reason reason_of(const gb_counted_include *counted)
+{
+	if (counted->ambiguous)
+		return GB_UNRESOLVED_AMBIGUOUS;
+	if (counted->guessed)
+		return GB_UNRESOLVED_GUESSED;
+	return counted->generated ? GB_UNRESOLVED_GENERATED : GB_UNRESOLVED_MACRO;
+}
+
 static int list_include(gb_unresolved_list *out, gb_live_graph *live,
                         const gb_counted_include *counted)
 {
@@ -202,12 +211,15 @@ static int list_include(gb_unresolved_list *out, gb_live_graph *live,
 	    .file = gb_arena_strdup(&out->strings,
 	                            gb_live_file_name(&live->files, counted->include.includer)),
 	    .line = counted->line,
-	    .reason = counted->ambiguous ? GB_UNRESOLVED_AMBIGUOUS : GB_UNRESOLVED_MACRO,
+	    .reason = reason_of(counted),
 	    .spelling = gb_arena_strdup(&out->strings, counted->include.spelling)};
 
 	if (entry.file == NULL || entry.spelling == NULL)
 		return GB_ENOMEM;
-	if (counted->ambiguous)
+	if (counted->guessed)
+		GB_TRY(GB_ALLOCATED(entry.chosen = gb_arena_strdup(
+		                        &out->strings, gb_live_file_name(&live->files, counted->node))));
+	if (entry.reason != GB_UNRESOLVED_MACRO)
 		GB_TRY(list_candidates(&entry, &out->strings, live, &counted->include));
 	return GB_PUSH(&out->includes, entry);
 }

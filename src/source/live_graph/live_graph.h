@@ -56,7 +56,9 @@ size_t gb_live_graph_edges_of(const gb_edge **out, const gb_live_graph *live, ui
 int gb_live_graph_graph(gb_graph **out, const gb_live_graph *live);
 typedef enum gb_unresolved_reason {
 	GB_UNRESOLVED_AMBIGUOUS, /* several files fit equally well; the edge goes to <spelling> */
-	GB_UNRESOLVED_MACRO      /* `#include NAME`; there is no edge */
+	GB_UNRESOLVED_MACRO,     /* `#include NAME`; there is no edge */
+	GB_UNRESOLVED_GUESSED,   /* the edge goes to the likeliest of several files */
+	GB_UNRESOLVED_GENERATED  /* the build makes it from a template; the edge goes to <spelling> */
 } gb_unresolved_reason;
 
 typedef struct gb_unresolved {
@@ -64,7 +66,8 @@ typedef struct gb_unresolved {
 	uint32_t line;
 	gb_unresolved_reason reason;
 	const char *spelling;          /* without quotes or brackets */
-	const char *const *candidates; /* of an ambiguous include, sorted */
+	const char *chosen;            /* of a guessed include; else NULL */
+	const char *const *candidates; /* the files that fit, or the templates; sorted */
 	size_t candidate_count;
 } gb_unresolved;
 

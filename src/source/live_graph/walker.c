@@ -149,6 +149,8 @@ static bool is_same_answer(const gb_resolved_include *resolved, const gb_include
 {
 	return resolved->resolution.node == answer->node && resolved->resolution.file == answer->file &&
 	       resolved->resolution.ambiguous == answer->ambiguous &&
+	       resolved->resolution.guessed == answer->guessed &&
+	       resolved->resolution.generated == answer->generated &&
 	       strcmp(resolved->include.spelling, include->spelling) == 0;
 }
 
@@ -156,7 +158,8 @@ static bool seems_generated(const gb_resolved_include *resolved)
 {
 	const char *spelling = resolved->include.spelling;
 
-	if (resolved->resolution.file != GB_NONE || resolved->resolution.node == GB_NONE)
+	if (resolved->resolution.file != GB_NONE || resolved->resolution.node == GB_NONE ||
+	    (resolved->include.flags & (GB_INCLUDE_MODULE | GB_INCLUDE_EMBED)) != 0)
 		return false;
 	if ((resolved->include.flags & GB_INCLUDE_ANGLED) != 0 &&
 	    strcasestr(gb_path_basename(spelling), "config") == NULL)
@@ -369,6 +372,9 @@ static int read_instruction(gb_walker *self, gb_error *err)
 		break;
 	case GB_DIRECTIVE_UNDEF:
 		gb_macros_set(&self->macros, instruction->symbol, NULL, present->unsure);
+		break;
+	case GB_DIRECTIVE_PUSH_MACRO:
+	case GB_DIRECTIVE_POP_MACRO:
 		break;
 	case GB_DIRECTIVE_ONCE:
 		self->files.items[present->file].once = true;

@@ -154,6 +154,8 @@ int gb_walks_list_includes(gb_counted_includes *out, const gb_walker *walker, ui
 		                                                : 0,
 		                                    .node = resolved->resolution.node,
 		                                    .ambiguous = resolved->resolution.ambiguous,
+		                                    .guessed = resolved->resolution.guessed,
+		                                    .generated = resolved->resolution.generated,
 		                                    .conditional = resolved->walks[kind][0] == 0};
 
 		if (resolved->walks[kind][0] + resolved->walks[kind][1] > 0)

@@ -278,6 +278,19 @@ static int read_undef(scan_state *state, unsigned flags, gb_error *err)
 	return add_directive(state, GB_DIRECTIVE_UNDEF, flags, gb_buf_text(name));
 }
 
+static int read_macro_pragma(scan_state *state, gb_directive_kind kind)
+{
+	gb_buf *text = &state->scanner->text;
+	char *name;
+
+	gb_lexer_rest(text, &state->lexer);
+	name = text->size > 0 ? strchr(text->data, '"') : NULL;
+	if (name == NULL || gb_identifier_size(++name) == 0)
+		return GB_OK;
+	name[gb_identifier_size(name)] = '\0';
+	return add_directive(state, kind, 0, name);
+}
+
 static int read_pragma(scan_state *state, unsigned flags, gb_error *err)
 {
 	gb_buf *word = &state->scanner->text;
@@ -287,9 +300,13 @@ static int read_pragma(scan_state *state, unsigned flags, gb_error *err)
 	if (state->live == GB_FALSE || !state->everything)
 		return GB_OK;
 	gb_lexer_word(word, &state->lexer);
-	if (strcmp(gb_buf_text(word), "once") != 0)
-		return GB_OK;
-	return add_directive(state, GB_DIRECTIVE_ONCE, flags, "");
+	if (strcmp(gb_buf_text(word), "push_macro") == 0)
+		return read_macro_pragma(state, GB_DIRECTIVE_PUSH_MACRO);
+	if (strcmp(gb_buf_text(word), "pop_macro") == 0)
+		return read_macro_pragma(state, GB_DIRECTIVE_POP_MACRO);
+	return strcmp(gb_buf_text(word), "once") == 0
+	           ? add_directive(state, GB_DIRECTIVE_ONCE, flags, "")
+	           : GB_OK;
 }
 
 static int read_directive(scan_state *state, gb_error *err)

@@ -31,7 +31,9 @@ typedef enum gb_directive_kind {
 	GB_DIRECTIVE_ENDIF,
 	GB_DIRECTIVE_DEFINE, /* text: all from the name on */
 	GB_DIRECTIVE_UNDEF,
-	GB_DIRECTIVE_ONCE
+	GB_DIRECTIVE_ONCE,
+	GB_DIRECTIVE_PUSH_MACRO, /* text: its name */
+	GB_DIRECTIVE_POP_MACRO
 } gb_directive_kind;
 
 enum {
@@ -40,7 +42,9 @@ enum {
 	GB_INCLUDE_IMPORT = 1U << 2,
 	GB_INCLUDE_COMPUTED = 1U << 3,    /* named by a macro */
 	GB_INCLUDE_CONDITIONAL = 1U << 4, /* under a condition that is no include guard */
-	GB_INCLUDE_FORCED = 1U << 5       /* by a command line; never in a scan */
+	GB_INCLUDE_FORCED = 1U << 5,      /* by a command line; never in a scan */
+	GB_INCLUDE_MODULE = 1U << 6,      /* a C++ import of a module or a header unit */
+	GB_INCLUDE_EMBED = 1U << 7
 };
 
 enum {
