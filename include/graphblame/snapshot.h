@@ -31,6 +31,10 @@ GB_API const char *gb_dependency_to(const gb_dependency *dependency);
 GB_API size_t gb_dependency_line(const gb_dependency *dependency);
 /* Whether the #include stands in an #if. */
 GB_API bool gb_dependency_is_conditional(const gb_dependency *dependency);
+/* Whether its target was chosen among several files that fit. */
+GB_API bool gb_dependency_is_guessed(const gb_dependency *dependency);
+/* "include", "import" or "embed". Later versions may know more. */
+GB_API const char *gb_dependency_relation(const gb_dependency *dependency);
 /* The commit that added or removed the edge; NULL in a snapshot, and where it is unknown. */
 GB_API const gb_commit *gb_dependency_commit(const gb_dependency *dependency);
 

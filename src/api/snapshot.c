@@ -1,5 +1,7 @@
 #include "api/internal.h"
 
+#include "output/edge.h"
+
 struct gb_snapshot {
 	gb_graph *graph;
 	gb_dependencies edges;
@@ -91,6 +93,16 @@ size_t gb_dependency_line(const gb_dependency *dependency)
 bool gb_dependency_is_conditional(const gb_dependency *dependency)
 {
 	return dependency->conditional;
+}
+
+bool gb_dependency_is_guessed(const gb_dependency *dependency)
+{
+	return dependency->guessed;
+}
+
+const char *gb_dependency_relation(const gb_dependency *dependency)
+{
+	return gb_words_of(dependency->kind)->noun;
 }
 
 const gb_commit *gb_dependency_commit(const gb_dependency *dependency)

@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "cli/options.h"
+#include "session/worktree.h"
 
 static size_t most_revisions(const cli_invocation *call)
 {
@@ -80,6 +81,22 @@ static bool has_surplus_revision(cli_invocation *call)
 	           GB_OK;
 }
 
+int cli_refuse_beside_worktree(const cli_invocation *call, const char *revision, gb_error *err)
+{
+	if (!cli_flag(call, "worktree"))
+		return GB_OK;
+	return CLI_FAIL_USAGE(
+	    call, err, "--worktree stands in place of a revision; give it or '%s', not both", revision);
+}
+
+static int take_default_revision(cli_invocation *call, gb_error *err)
+{
+	if (!cli_flag(call, "worktree"))
+		return parse_revision(call->revisions, call, "HEAD", err);
+	call->revisions[0].spelling = "the working tree";
+	return gb_session_worktree(&call->revisions[0].range.tip, &call->session, err);
+}
+
 static int take_revisions(cli_invocation *call, gb_error *err)
 {
 	const cli_revisions takes = call->command->revisions;
@@ -98,7 +115,12 @@ static int take_revisions(cli_invocation *call, gb_error *err)
 		call->revision_count = call->separator;
 	for (size_t i = 0; call->separator != SIZE_MAX && i < call->separator; i++)
 		GB_TRY(parse_revision(&call->revisions[i], call, call->arguments.items[i], err));
-	return call->revision_count > 0 ? GB_OK : parse_revision(call->revisions, call, "HEAD", err);
+	if (call->revision_count == 0)
+		return take_default_revision(call, err);
+	/* A command that compares takes it as the other end. */
+	return takes == CLI_TWO_ENDS
+	           ? GB_OK
+	           : cli_refuse_beside_worktree(call, call->revisions[0].spelling, err);
 }
 
 int cli_require_single(const cli_revision *revision, gb_error *err)

@@ -12,6 +12,8 @@
 int cli_read_arguments(cli_invocation *call, gb_error *err);
 /* The same for a command whose arguments are all revisions. */
 int cli_read_revisions(cli_invocation *call, gb_error *err);
+/* Refuses the revision if --worktree is given. */
+int cli_refuse_beside_worktree(const cli_invocation *call, const char *revision, gb_error *err);
 /* Refuses a range. */
 int cli_require_single(const cli_revision *revision, gb_error *err);
 

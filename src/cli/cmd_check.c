@@ -3,7 +3,22 @@
 #include "cli/shared_options.h"
 #include "commands/check/output.h"
 #include "git/worktree.h"
+#include "session/worktree.h"
 #include "util/text.h"
+
+/* The files on disk stand at the end of the range, so only its base may be named. */
+static int extend_to_worktree(gb_range *range, cli_invocation *call, gb_error *err)
+{
+	const cli_revision *given = &call->revisions[0];
+	gb_commit *base = given->is_range ? range->base : range->tip;
+
+	if (given->is_range && !gb_ends_with(given->spelling, ".."))
+		return CLI_FAIL_USAGE(
+		    call, err, "--worktree stands in place of the end of '%s'; give only BASE or BASE...",
+		    given->spelling);
+	GB_TRY(gb_session_worktree(&range->tip, &call->session, err));
+	return gb_merge_base(&range->base, call->session.repo, base, range->tip, err);
+}
 
 static int resolve_range(gb_range *out, cli_invocation *call, gb_error *err)
 {
@@ -18,6 +33,8 @@ static int resolve_range(gb_range *out, cli_invocation *call, gb_error *err)
 		return CLI_FAIL_USAGE(call, err, "'%s' names no base", call->arguments.items[0]);
 	GB_TRY(cli_read_revisions(call, err));
 	*out = given->range;
+	if (cli_flag(call, "worktree"))
+		return call->revision_count > 0 ? extend_to_worktree(out, call, err) : GB_OK;
 	if (out->base != NULL)
 		GB_TRY(gb_merge_base(&out->base, call->session.repo, out->base, out->tip, err));
 	if (out->base == out->tip)
@@ -34,6 +51,8 @@ static bool wants_nothing(void *context, const char *path)
 
 static int resolve_staged(gb_range *out, cli_invocation *call, gb_error *err)
 {
+	if (cli_flag(call, "worktree"))
+		return CLI_FAIL_USAGE(call, err, "give --staged or --worktree, not both");
 	GB_TRY(gb_pending_commit(&out->tip, call->session.repo, GB_PENDING_STAGED, wants_nothing, NULL,
 	                         err));
 	return gb_commit_parent(&out->base, out->tip, 0, call->session.repo, err);
@@ -65,6 +84,7 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(gb_check(&result, timeline, &rules, range, err));
 	for (size_t i = 0; i < result.warnings.count; i++)
 		gb_warn(&call->session.runtime, "%s", result.warnings.items[i]);
+	GB_STEP(gb_check_count_doubts(&call->doubts, &result, timeline, err));
 	GB_STEP(formats[call->format].write(&call->writer, &result, err));
 	rc = result.error_count > 0 ? CLI_FINDINGS : GB_OK;
 done:
@@ -75,12 +95,14 @@ done:
 
 static const cli_option options[] = {
     {"staged", 0, NULL, "check what the staged changes introduce, for a pre-commit hook", NULL},
+    {"worktree", 0, NULL, "check the files on disk or, with BASE, what they add to it", NULL},
     {0}};
 
 static const cli_example examples[] = {
     {"check", "every violation in HEAD"},
     {"check origin/main...HEAD", "only what this branch introduced"},
     {"check --staged", "what the next commit would introduce"},
+    {"check --worktree origin/main", "what this branch and your uncommitted edits introduce"},
     {"check -o graphblame.sarif", "for a code-scanning service"},
     {0}};
 
@@ -89,14 +111,14 @@ const cli_command cli_check_command = {
     .group = CLI_GROUP_AUDIT,
     .position = 2,
     .summary = "hold a revision or a branch to the rules, for CI",
-    .usage = "[REV | BASE...REV]\n--staged",
+    .usage = "[REV | BASE...REV]\n--worktree [BASE]\n--staged",
     .description =
         "Checks the [rule \"NAME\"] sections of .graphblame: forbidden dependencies, layers, "
         "cycles, allowed external headers, budgets, and fresh committed graphs. With no rules it "
         "checks for include cycles.\n\n"
         "With BASE...REV it reports only what the branch introduced since the merge base, so a "
         "project with old violations can use it at once. Each violation names its file and line "
-        "and the commit that made it.\n\n"
+        "and the commit that made it. One that rests on a guessed include is only a warning.\n\n"
         "The exit status is 1 for violations, and 2 for an unknown key, a malformed rule or a "
         "missing merge base.",
     .formats = CLI_FORMATS(formats),

@@ -110,6 +110,8 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(open_ends(&timeline, &ends, call, err));
 	GB_STEP(gb_require_paths_in_history(timeline, &call->paths, ends, err));
 	GB_STEP(gb_diff_make(&difference, timeline, ends.base, ends.tip, &wanted, err));
+	GB_STEP(gb_diff_note_doubts(&call->doubts, &difference, wanted.depth));
+	GB_STEP(gb_doubts_resolve(&call->doubts, timeline, err));
 	GB_STEP(formats[call->format].write(call, &view, err));
 	if (cli_flag(call, "exit-code") && gb_diff_has_changes(&difference))
 		rc = CLI_FINDINGS;

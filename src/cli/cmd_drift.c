@@ -74,6 +74,8 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(gb_session_timeline(&timeline, &call->session, range->tip, err));
 	GB_STEP(gb_drift_measure(&drift, timeline, *range, &call->paths, err));
 	GB_STEP(gb_require_paths_in_history(timeline, &call->paths, *range, err));
+	GB_STEP(gb_drift_note_doubts(&call->doubts, &drift, &call->paths));
+	GB_STEP(gb_doubts_resolve(&call->doubts, timeline, err));
 	rc = formats[call->format].write(&call->writer, &drift, view, err);
 done:
 	gb_drift_release(&drift);

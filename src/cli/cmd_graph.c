@@ -4,11 +4,13 @@
 #include "commands/graph/output.h"
 #include "commands/graph/regenerate.h"
 #include "commands/graph/series_output.h"
+#include "commands/graph/unresolved.h"
 #include "draw/dot.h"
 #include "draw/render.h"
 #include "graph/rollup.h"
 #include "graph/subgraph.h"
 #include "history/credit.h"
+#include "session/worktree.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -155,33 +157,11 @@ static uint32_t directories_to_show(const graph_run *run)
 	return READABLE_DIRECTORY_COUNT;
 }
 
-static bool concerns(const gb_subgraph *subgraph, const gb_unresolved *include)
-{
-	if (subgraph->whole_project)
-		return true;
-	if (subgraph->kind == GB_QUERY_DIRECTORIES)
-		return gb_path_is_within(include->file, subgraph->subject);
-	/* It may be a dependant that the graph lacks. */
-	for (size_t i = 0; subgraph->kind == GB_QUERY_INCLUDED_BY && i < include->candidate_count;
-	     i++) {
-		if (gb_graph_find(subgraph->graph, include->candidates[i]) != GB_NONE)
-			return true;
-	}
-	return gb_graph_find(subgraph->graph, include->file) != GB_NONE;
-}
-
 static int find_unresolved(graph_run *run, gb_error *err)
 {
-	gb_unresolved_list *list = &run->unresolved;
-	size_t kept = 0;
-
-	GB_TRY(gb_sources_unresolved(list, run->sources, run->result.commit, err));
-	for (size_t i = 0; i < list->includes.count; i++) {
-		if (concerns(&run->subgraph, &list->includes.items[i]))
-			list->includes.items[kept++] = list->includes.items[i];
-	}
-	list->includes.count = kept;
-	run->result.unresolved = list;
+	GB_TRY(gb_sources_unresolved(&run->unresolved, run->sources, run->result.commit, err));
+	gb_unresolved_keep(&run->unresolved, &run->subgraph);
+	run->result.unresolved = &run->unresolved;
 	return GB_OK;
 }
 
@@ -213,6 +193,7 @@ static int find_origins(graph_run *run, const gb_subgraph *part, gb_error *err)
 	run->result.origins = &run->origins;
 	GB_TRY(
 	    gb_credit_graph(&run->origins, part->graph, timeline, run->result.commit, &options, err));
+	gb_credit_uncommitted(&run->origins, timeline, run->result.commit);
 	GB_SORT(&run->origins, gb_compare_dependencies);
 	return GB_OK;
 }
@@ -222,7 +203,7 @@ static int write_text(graph_run *run, gb_error *err)
 	const cli_invocation *call = run->call;
 
 	if (cli_flag(call, "unresolved")) {
-		gb_write_unresolved_text(&call->writer, &run->unresolved);
+		gb_write_unresolved_text(&call->writer, &run->unresolved, cli_flag(call, "full"));
 		return GB_OK;
 	}
 	GB_TRY(find_origins(run, &run->subgraph, err));
@@ -286,34 +267,37 @@ static const graph_format formats[] = {
 static void warn_of_gaps(const graph_run *run)
 {
 	const size_t total = run->subgraph.graph->nodes.count;
-	const size_t unresolved = run->unresolved.includes.count;
+	const size_t macros = gb_result_count_unresolved(&run->result, GB_UNRESOLVED_MACRO);
 
 	if (run->shown.graph->nodes.count < total)
 		gb_warn(&run->call->session.runtime,
 		        "the picture shows %zu of %s nodes; --max-nodes raises the limit",
 		        run->shown.graph->nodes.count, gb_format_count(total).text);
-	if (unresolved > 0)
+	if (macros > 0)
 		gb_warn(&run->call->session.runtime,
-		        "includes that are ambiguous or named by a macro: %s; --unresolved lists them",
-		        gb_format_count(unresolved).text);
+		        "includes that are named by a macro: %s; --unresolved lists them",
+		        gb_format_count(macros).text);
 }
 
 static int write_one(graph_run *run, gb_error *err)
 {
-	const cli_invocation *call = run->call;
+	cli_invocation *call = run->call;
 	const bool directories = run->query.kind == GB_QUERY_DIRECTORIES;
 
 	if (cli_flag(call, "unresolved") && is_format(run, PICTURE))
 		return CLI_FAIL_USAGE(call, err, "--unresolved gives a list, as text or json, not as %s",
 		                      cli_format_name(call));
 	GB_TRY(select_graph(run, err));
-	if (!is_format(run, PICTURE))
+	if (!is_format(run, PICTURE)) {
+		GB_TRY(gb_unresolved_count_doubts(&call->doubts, &run->unresolved, &run->subgraph));
 		return run->format->write(run, err);
+	}
 	GB_TRY(gb_subgraph_cut(&run->shown, &run->subgraph, run->max_nodes, NULL));
+	GB_TRY(gb_unresolved_count_doubts(&call->doubts, &run->unresolved, &run->shown));
 	/* Which includes stand behind a directory's edge depends on all the other directories. */
 	GB_TRY(find_origins(run, directories ? &run->subgraph : &run->shown, err));
 	GB_TRY(gb_layout_of_result(&run->picture, &run->shown, &run->result, &call->writer, err));
-	GB_TRY(gb_layout_note_cuts(&run->picture, &run->result));
+	GB_TRY(gb_layout_finish_legend(&run->picture, &run->result));
 	GB_TRY(run->format->write(run, err));
 	warn_of_gaps(run);
 	return GB_OK;
@@ -323,6 +307,9 @@ static int check_series_options(const graph_run *run, gb_error *err)
 {
 	const cli_invocation *call = run->call;
 
+	if (cli_flag(call, "worktree"))
+		return CLI_FAIL_USAGE(call, err,
+		                      "--tags steps through revisions, and does not go with --worktree");
 	if (call->output_path == NULL)
 		return CLI_FAIL_USAGE(call, err, "%s gives many pictures and needs a folder: -o DIR",
 		                      cli_flag(call, "tags") ? "--tags" : "a range");
@@ -361,6 +348,7 @@ static int write_series(graph_run *run, gb_error *err)
 	gb_series_query query = {
 	    .range = call->revisions[0].range, .by_tags = cli_flag(call, "tags"), .query = &run->query};
 	gb_series series = {.writer = &call->writer,
+	                    .doubts = &call->doubts,
 	                    .range_name = run->revision,
 	                    .max_nodes = run->max_nodes,
 	                    .time_limit = run->time_limit,
@@ -382,6 +370,7 @@ static int write_series(graph_run *run, gb_error *err)
 		*err = complaint;
 		GB_STEP(verdict);
 	}
+	GB_STEP(gb_doubts_resolve(&call->doubts, timeline, err));
 	GB_STEP(gb_folder_open(&folder, call->output_path, err));
 	GB_STEP(gb_series_write(&series, &run->query, &folder, err));
 	GB_STEP(gb_write_series_text(&series, call->output_path, err));
@@ -493,13 +482,15 @@ static int run(cli_invocation *call, gb_error *err)
 
 static const cli_option options[] = {
     {"kind", 0, "includes|included-by|dirs", "which graph; the default is includes", NULL},
+    {"worktree", 0, NULL, "read the files on disk in place of a revision", NULL},
     {"blame", 0, NULL, "show the commit that added each edge", NULL},
     {"depth", 0, "N", "follow N steps at most, or fold all directories to N levels; 0 is no limit",
      NULL},
     {"max-nodes", 0, "N", "the most nodes in a picture: 50 by default, 0 for all", NULL},
     {"no-external", 0, NULL, "leave out headers that are not in the repository", NULL},
-    {"full", 0, NULL, "do not condense a large tree or fold directories", NULL},
-    {"unresolved", 0, NULL, "list the includes that are ambiguous or named by a macro", NULL},
+    {"full", 0, NULL, "do not condense a large tree, fold directories or cut lists", NULL},
+    {"unresolved", 0, NULL, "list the includes that are guessed, ambiguous, generated or macros",
+     NULL},
     {"tags", 0, NULL, "for a range, step from tag to tag instead of by commit", NULL},
     {"time-limit", 0, "SECONDS", "give up on a picture after this long; the default is 60", NULL},
     {"all", 0, NULL, "write every graph into -o DIR, under Doxygen's names", NULL},
@@ -511,6 +502,7 @@ static const cli_example examples[] = {
      "a picture of what included a header in v1.0"},
     {"graph --kind dirs -o dirs.png", "how the project's directories depend on each other"},
     {"graph --blame --depth 1 -- include/api.h", "who added each of a header's includes"},
+    {"graph --worktree -- src/main.c", "what it includes with your uncommitted edits"},
     {"graph v1.0..v2.0 -o steps -- include/api.h", "one picture for each commit that changed it"},
     {"graph --all -o html --doxyfile Doxyfile", "every graph, as Doxygen would draw it"},
     {0}};
@@ -520,11 +512,13 @@ const cli_command cli_graph_command = {
     .group = CLI_GROUP_SOURCES,
     .position = 0,
     .summary = "the include or directory graph of any revision",
-    .usage = "[REV] [-- PATH...]\nOLD..NEW -o DIR [--tags] -- PATH\n[REV] --all -o DIR",
+    .usage =
+        "[REV | --worktree] [-- PATH...]\nOLD..NEW -o DIR [--tags] -- PATH\n[REV] --all -o DIR",
     .description =
         "Builds a graph from the sources in a revision, without a checkout. PATH is a file, a "
         "directory, a pattern, or an external header such as '<vector>'; without one the graph is "
-        "the whole project's.\n\n"
+        "the whole project's. With --worktree it reads the files on disk, also untracked ones that "
+        "git does not ignore.\n\n"
         "Text is a tree. Pictures look like Doxygen's and stop at --max-nodes; a red border marks "
         "a node that has more. JSON and DOT are complete.\n\n"
         "With a range, it writes an SVG and a map for each commit that changed the graph, with the "

@@ -42,21 +42,22 @@ static int read_options(gb_log_options *out, cli_invocation *call, gb_error *err
 	return GB_OK;
 }
 
-static int write_text(const cli_invocation *call, gb_timeline *timeline, const gb_log_options *log,
+static int write_text(cli_invocation *call, gb_timeline *timeline, const gb_log_options *log,
                       gb_error *err)
 {
-	return gb_write_log_text(&call->writer, timeline, log, cli_flag(call, "all"), err);
+	return gb_write_log_text(&call->writer, &call->doubts, timeline, log, cli_flag(call, "all"),
+	                         err);
 }
 
-static int write_json(const cli_invocation *call, gb_timeline *timeline, const gb_log_options *log,
+static int write_json(cli_invocation *call, gb_timeline *timeline, const gb_log_options *log,
                       gb_error *err)
 {
-	return gb_write_log_json(&call->writer, timeline, log, err);
+	return gb_write_log_json(&call->writer, &call->doubts, timeline, log, err);
 }
 
 static const struct {
 	cli_format format;
-	int (*write)(const cli_invocation *call, gb_timeline *timeline, const gb_log_options *log,
+	int (*write)(cli_invocation *call, gb_timeline *timeline, const gb_log_options *log,
 	             gb_error *err);
 } formats[] = {{{"text", 0}, write_text}, {{"json", 0}, write_json}};
 
@@ -69,6 +70,7 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(read_options(&log, call, err));
 	GB_STEP(gb_session_timeline(&timeline, &call->session, log.range.tip, err));
 	GB_STEP(formats[call->format].write(call, timeline, &log, err));
+	GB_STEP(gb_doubts_resolve(&call->doubts, timeline, err));
 	/* With a limit, a path may belong to history that was not read. */
 	if (log.limit == 0 || log.paths.include.count == 1)
 		rc = gb_require_paths_in_history(timeline, &log.paths, log.range, err);

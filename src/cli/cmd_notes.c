@@ -121,7 +121,10 @@ static int write_releases(job *self, const section_list *releases, gb_error *err
 			gb_warn(&self->call->session.runtime, "the public path '%s' matches no header",
 			        notes.idle_patterns.items[k]);
 		GB_STEP(write_release(self, release, &notes, err));
+		GB_STEP(gb_notes_note_doubts(&self->call->doubts, &notes,
+		                             self->options.all || self->json.root != NULL));
 	}
+	rc = gb_doubts_resolve(&self->call->doubts, self->timeline, err);
 done:
 	gb_notes_release(&notes);
 	return rc;

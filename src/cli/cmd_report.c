@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 #include "cli/options.h"
 #include "cli/shared_options.h"
+#include "commands/drift/output.h"
 #include "commands/report/report.h"
 #include "util/text.h"
 
@@ -52,7 +53,7 @@ static int run(cli_invocation *call, gb_error *err)
 	gb_rules rules = {0};
 	gb_check_result check = {0};
 	gb_drift drift = {0};
-	gb_report report = {.drift = &drift};
+	gb_report report = {.drift = &drift, .doubts = &call->doubts};
 	int rc;
 
 	GB_STEP(read_arguments(&report, call, err));
@@ -66,6 +67,8 @@ static int run(cli_invocation *call, gb_error *err)
 		    gb_check(&check, report.timeline, &rules, (gb_range){.tip = report.range.tip}, err));
 		report.check = &check;
 	}
+	GB_STEP(gb_drift_note_doubts(&call->doubts, &drift, &call->paths));
+	GB_STEP(gb_doubts_resolve(&call->doubts, report.timeline, err));
 	GB_STEP(gb_write_report(&call->writer, &report, call->output_path, err));
 	gb_write_line(&call->writer, GB_STYLE_PLAIN, "Wrote the report. Open %s%sindex.html",
 	              call->output_path, gb_ends_with(call->output_path, "/") ? "" : "/");

@@ -3,6 +3,7 @@
 #include "cli/shared_options.h"
 #include "commands/why/output.h"
 #include "git/revision.h"
+#include "session/worktree.h"
 
 enum {
 	DEFAULT_ROUTES = 3,
@@ -20,6 +21,10 @@ static int read_arguments(gb_why_query *out, cli_invocation *call, gb_error *err
 	if (routes == 0 || routes > MOST_ROUTES)
 		return CLI_FAIL_USAGE(call, err, "--routes must be from 1 to %d", MOST_ROUTES);
 	out->most_routes = routes;
+	if (words->count > 2)
+		GB_TRY(cli_refuse_beside_worktree(call, words->items[2], err));
+	if (cli_flag(call, "worktree"))
+		return gb_session_worktree(&out->commit, &call->session, err);
 	return gb_revision_resolve(&out->commit, call->session.repo,
 	                           words->count > 2 ? words->items[2] : "HEAD", err);
 }
@@ -34,6 +39,23 @@ static int find_endpoint(gb_endpoint *out, cli_invocation *call, const gb_graph 
 		given = pattern.plain;
 	return gb_endpoint_find(out, &call->session.arena, graph, given,
 	                        *pattern.plain != '<' ? pattern.plain : NULL, err);
+}
+
+/* A "yes" rests on the edges that it shows, and a "no" on all that was searched. */
+static int qualify(gb_why *why, cli_invocation *call, gb_timeline *timeline, gb_error *err)
+{
+	const gb_why_query *query = why->query;
+
+	if (why->routes.count == 0)
+		GB_TRY(
+		    gb_doubts_note_reach(&call->doubts, query->graph, &query->from.nodes, query->commit));
+	for (size_t i = 0; i <= why->routes.count; i++) {
+		gb_dependencies *edges = i < why->routes.count ? &why->routes.items[i] : &why->cut;
+
+		gb_credit_uncommitted(edges, timeline, query->commit);
+		GB_TRY(gb_doubts_note(&call->doubts, edges->items, edges->count, query->commit));
+	}
+	return gb_doubts_resolve(&call->doubts, timeline, err);
 }
 
 static const struct {
@@ -58,6 +80,7 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(find_endpoint(&query.to, call, graph, call->arguments.items[1], err));
 	GB_STEP(gb_session_timeline(&timeline, &call->session, query.commit, err));
 	GB_STEP(gb_why_find(&why, timeline, &query, err));
+	GB_STEP(qualify(&why, call, timeline, err));
 	GB_STEP(formats[call->format].write(&call->writer, &why, err));
 	rc = cli_flag(call, "exit-code") && why.routes.count > 0 ? CLI_FINDINGS : GB_OK;
 done:
@@ -69,6 +92,7 @@ done:
 }
 
 static const cli_option options[] = {
+    {"worktree", 0, NULL, "read the files on disk in place of a revision", NULL},
     {"routes", 'n', "N", "show the N shortest routes instead of 3", NULL},
     {"exit-code", 0, NULL, "exit with 1 if FROM reaches TO", NULL},
     {0}};
@@ -76,6 +100,7 @@ static const cli_option options[] = {
 static const cli_example examples[] = {
     {"why Network.hpp '<iostream>'", "how a header pulls in a standard one, and since when"},
     {"why include src v2.0", "how one directory reached another in a release"},
+    {"why --worktree api.h '<regex>'", "whether your uncommitted edit cut every route"},
     {"why -n 10 src/core '<boost/*>'", "the ten shortest routes to any Boost header"},
     {0}};
 
@@ -84,7 +109,7 @@ const cli_command cli_why_command = {
     .group = CLI_GROUP_SOURCES,
     .position = 4,
     .summary = "how one file reaches another, and since when",
-    .usage = "FROM TO [REV]",
+    .usage = "FROM TO [REV | --worktree]",
     .description =
         "Shows the shortest routes of includes from FROM to TO, each include with its file, line "
         "and origin; the commit since which TO has been within reach without a break, along first "

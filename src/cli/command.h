@@ -7,6 +7,7 @@
 
 #include "git/revision.h"
 #include "graph/pattern.h"
+#include "output/doubts.h"
 #include "output/writer.h"
 #include "session/session.h"
 
@@ -135,10 +136,13 @@ struct cli_invocation {
 	const char *output_path; /* of -o, or NULL. A command that makes it a folder clears this. */
 	gb_writer writer;
 
-	/* Set by cli_read_arguments(). With no revision, the first is HEAD all the same. */
+	/* Set by cli_read_arguments(). With no revision, the first is HEAD or the --worktree. */
 	cli_revision revisions[2];
 	size_t revision_count;
 	gb_pathspec paths;
+
+	/* Filled by the command, and told to the user after it. */
+	gb_doubts doubts;
 };
 
 /* Every command, in the order of the help. */

@@ -41,9 +41,28 @@ static int take_global_options(program *self, char ***rest, gb_error *err)
 	return GB_OK;
 }
 
+/* Markdown is read far from the terminal, so it says this itself. */
+static int tell_doubts(cli_invocation *call, gb_error *err)
+{
+	gb_document page = {.writer = &call->writer, .format = GB_AS_MARKDOWN};
+	gb_buf line = {0};
+	int rc;
+
+	if (call->command->formats.count > 0 && strcmp(cli_format_name(call), "markdown") == 0) {
+		gb_doc_doubts(&page, &call->doubts, true);
+		return gb_doc_finish(&page, GB_OK, err);
+	}
+	rc = gb_doubts_text(&line, &call->doubts, *call->session.prefix == '\0', err);
+	if (rc == GB_OK)
+		gb_warn(&call->session.runtime, "%s", line.data);
+	gb_buf_release(&line);
+	return rc;
+}
+
 static int run_command(program *self, char **words, gb_error *err)
 {
 	cli_invocation *call = &self->call;
+	int status;
 
 	GB_TRY(cli_find_command(&call->command, call, words[0], err));
 	GB_TRY(cli_parse(call, words + 1, err));
@@ -51,7 +70,10 @@ static int run_command(program *self, char **words, gb_error *err)
 	if (cli_flag(call, "help"))
 		return cli_write_command_help(call, call->command);
 	GB_TRY(cli_prepare(call, err));
-	return call->command->run(call, err);
+	GB_TRY(status = call->command->run(call, err));
+	if (gb_doubts_exist(&call->doubts))
+		GB_TRY(tell_doubts(call, err));
+	return status;
 }
 
 static int produce(program *self, char **words, gb_error *err)
@@ -89,6 +111,7 @@ static void release_program(program *self)
 	GB_RELEASE(&self->call.given);
 	GB_RELEASE(&self->call.arguments);
 	gb_pathspec_release(&self->call.paths);
+	gb_doubts_release(&self->call.doubts);
 	gb_session_release(&self->call.session);
 	gb_buf_release(&self->result);
 }

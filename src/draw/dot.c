@@ -355,6 +355,7 @@ static void put_edge(dot_writer *w, uint32_t index)
 	put_node_id(w, edge->head);
 	gb_buf_printf(w->out, " [color=\"%s\"", paint.line != NULL ? paint.line : "black");
 	put_attribute(w, "dir", edge->back ? "back" : NULL);
+	put_attribute(w, edge->back ? "arrowtail" : "arrowhead", paint.shape);
 	put_attribute(w, "style", paint.style);
 	put_attribute(w, "fontcolor", paint.text);
 	if (edge->emphasis > 0)
@@ -378,11 +379,12 @@ static void put_legend_entry(dot_writer *w, const gb_legend_entry *entry)
 {
 	const gb_paint paint = gb_edge_paint(
 	    w->input->look, &(const gb_layout_edge){.mark = entry->mark, .color = entry->color});
-	const char *sample = entry->mark == GB_MARK_REMOVED   ? "&#8211; &#8211; &#8211;"
+	const char *sample = entry->sample != NULL            ? entry->sample
+	                     : entry->mark == GB_MARK_REMOVED ? "&#8211; &#8211; &#8211;"
 	                     : entry->mark == GB_MARK_CHANGED ? "&#8226;&#8226;&#8226;&#8226;&#8226;"
 	                                                      : "&#8212;&#8212;";
 
-	if (entry->mark != GB_MARK_NONE || entry->color != NULL)
+	if (entry->mark != GB_MARK_NONE || entry->color != NULL || entry->sample != NULL)
 		gb_buf_printf(w->out, "<td><font color=\"%s\"><b>%s</b></font></td>", paint.line, sample);
 	gb_buf_puts(w->out, "<td>");
 	for (const char *at = cleaned(w, entry->text, 0); *at != '\0'; at++) {

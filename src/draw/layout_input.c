@@ -16,7 +16,9 @@ int gb_layout_add_node(uint32_t *index, gb_layout_input *input, gb_layout_node n
 
 int gb_layout_add_edge(gb_layout_input *input, uint32_t tail, uint32_t head, const gb_edge *edge)
 {
-	gb_layout_edge arrow = {.tail = tail, .head = head, .edge = edge};
+	const gb_dependency plain = gb_dependency_of(NULL, NULL, edge->line, edge->flags);
+	gb_layout_edge arrow = {
+	    .tail = tail, .head = head, .edge = edge, .kind = plain.kind, .guessed = plain.guessed};
 
 	if (edge->count > 0)
 		GB_TRY(GB_ALLOCATED(arrow.count = gb_arena_printf(&input->strings, "%u", edge->count)));

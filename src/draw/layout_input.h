@@ -67,6 +67,8 @@ typedef struct gb_layout_edge {
 	const gb_edge *edge; /* in the graph that it was made from, or NULL */
 	const char *count;   /* the text at the head, or NULL. It carries the anchor. */
 	gb_mark mark;
+	gb_edge_kind kind; /* shapes the arrowhead */
+	bool guessed;      /* the arrowhead is hollow and, unless a mark styles it, the line dashed */
 	const char *color; /* "#rrggbb" in place of the look's, or NULL */
 	uint32_t emphasis; /* 1 is faint, more is thicker and straighter; 0 leaves it to the look */
 	gb_anchor anchor;
@@ -84,8 +86,9 @@ typedef struct gb_layout_cluster {
 
 typedef struct gb_legend_entry {
 	const char *text;
-	gb_mark mark;      /* the sample line is drawn as an edge with this mark... */
-	const char *color; /* ...or this colour. With neither there is only the text. */
+	gb_mark mark;       /* the sample line is drawn as an edge with this mark... */
+	const char *color;  /* ...or this colour. With neither there is only the text, */
+	const char *sample; /* unless this gives a sample of its own, in Graphviz's HTML */
 } gb_legend_entry;
 
 typedef enum gb_count_place {
@@ -111,7 +114,7 @@ typedef struct gb_layout_input {
 
 /* Start an input at {0}. */
 int gb_layout_add_node(uint32_t *index, gb_layout_input *input, gb_layout_node node);
-/* An arrow for a graph's edge, with its count if it has one. */
+/* An arrow for a graph's edge, with its kind, and its count if it has one. */
 int gb_layout_add_edge(gb_layout_input *input, uint32_t tail, uint32_t head, const gb_edge *edge);
 void gb_layout_release(gb_layout_input *input);
 

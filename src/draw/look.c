@@ -107,8 +107,15 @@ gb_paint gb_cluster_paint(gb_look look, gb_role role)
 
 gb_paint gb_edge_paint(gb_look look, const gb_layout_edge *edge)
 {
-	gb_paint paint = {.style = marks[edge->mark].style, .line = marks[edge->mark].line};
+	static const char *const heads[][2] = {[GB_KIND_INCLUDE] = {NULL, "onormal"},
+	                                       [GB_KIND_IMPORT] = {"diamond", "odiamond"},
+	                                       [GB_KIND_EMBED] = {"box", "obox"}};
+	gb_paint paint = {.shape = heads[edge->kind][edge->guessed],
+	                  .style = marks[edge->mark].style,
+	                  .line = marks[edge->mark].line};
 
+	if (paint.style == NULL && edge->guessed)
+		paint.style = "dashed";
 	if (edge->color != NULL)
 		paint.line = edge->color;
 	if (paint.line == NULL && edge->emphasis > 0)

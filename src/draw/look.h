@@ -6,7 +6,7 @@
 
 /* Values of Graphviz attributes; NULL leaves the default. */
 typedef struct gb_paint {
-	const char *shape;
+	const char *shape; /* of a box, or of an arrowhead */
 	const char *style;
 	const char *line;
 	const char *fill;

@@ -3,6 +3,7 @@
 #include "graph/reach.h"
 #include "graph/rollup.h"
 #include "history/moves.h"
+#include "output/edge.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -212,16 +213,16 @@ void gb_doc_edge_remark(gb_document *doc, gb_style style, const gb_dependency *e
 {
 	if (edge->count > 0)
 		gb_doc_add(doc, style, " (%zu)", (size_t)edge->count);
-	else if (edge->conditional)
-		gb_doc_add(doc, style, " (conditional)");
+	gb_doc_add(doc, style, "%s", gb_edge_remarks(edge).text);
 }
 
-/* Of the target with its remark. */
+/* Of the target with its remarks. */
 static size_t target_width(const gb_dependency *edge)
 {
-	if (edge->count > 0)
-		return gb_text_width(edge->to) + strlen(" ()") + strlen(gb_format_count(edge->count).text);
-	return gb_text_width(edge->to) + (edge->conditional ? strlen(" (conditional)") : 0);
+	const size_t count =
+	    edge->count > 0 ? strlen(" ()") + strlen(gb_format_count(edge->count).text) : 0;
+
+	return gb_text_width(edge->to) + count + strlen(gb_edge_remarks(edge).text);
 }
 
 static void list_edge(const gb_change_list *list, const gb_dependency *edge, bool added,

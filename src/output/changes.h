@@ -87,7 +87,7 @@ typedef struct gb_change_list {
 
 /* An item for the file, and under it one for each of its first `most` edges. */
 void gb_list_group(const gb_change_list *list, const gb_group *group, size_t most);
-/* "(conditional)" or the count, where the edge has one. */
+/* The count and the remarks, where the edge has any. */
 void gb_doc_edge_remark(gb_document *doc, gb_style style, const gb_dependency *edge);
 /* An item for each rename. Past `most` of them, files that moved together become one item with two
  * prefixes, such as "a/" and "b/c/", and only the largest `most` moves are shown. */

@@ -1,5 +1,6 @@
 #include "output/commit.h"
 
+#include "git/worktree.h"
 #include "output/html.h"
 
 gb_oid_text gb_gitiles_id(const gb_commit *commit)
@@ -56,6 +57,10 @@ void gb_put_commit(const gb_writer *writer, gb_text_format format, gb_commit_lab
 	const char *author = commit->details->author.name;
 	gb_buf *out = writer->out;
 
+	if (writer->repo != NULL && gb_commit_is_pending(writer->repo, commit)) {
+		gb_buf_puts(out, GB_NOT_COMMITTED);
+		return;
+	}
 	put_id(writer, format, commit, label.flags);
 	if ((label.flags & GB_COMMIT_AUTHOR) != 0) {
 		if (format == GB_AS_TEXT)

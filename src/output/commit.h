@@ -12,6 +12,9 @@
 
 #include "output/writer.h"
 
+/* Stands for the whole label of a pending commit. */
+#define GB_NOT_COMMITTED "not committed yet"
+
 enum {
 	GB_COMMIT_AUTHOR = 1U << 0, /* in text, with the date */
 	GB_COMMIT_SUBJECT = 1U << 1,

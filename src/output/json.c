@@ -1,5 +1,7 @@
 #include "output/json.h"
 
+#include "git/worktree.h"
+#include "output/edge.h"
 #include "util/escape.h"
 #include "util/text.h"
 
@@ -85,7 +87,7 @@ json_t *gb_json_commit(gb_json *json, gb_commit *commit)
 {
 	gb_oid_text id;
 
-	if (commit == NULL)
+	if (commit == NULL || gb_commit_is_pending(json->writer->repo, commit))
 		return json_null();
 	id = gb_oid_hex(&commit->id);
 	if (json->rc == GB_OK && json_object_get(json->commits, id.text) == NULL) {
@@ -104,11 +106,17 @@ json_t *gb_json_edge(gb_json *json, const gb_dependency *dependency)
 	gb_json_set(json, edge, "to", gb_json_text(dependency->to));
 	if (dependency->line > 0)
 		gb_json_set(json, edge, "line", gb_json_count(dependency->line));
+	if (dependency->kind != GB_KIND_INCLUDE)
+		gb_json_set(json, edge, "relation", gb_json_text(gb_words_of(dependency->kind)->noun));
+	if (dependency->guessed)
+		gb_json_set(json, edge, "guessed", json_true());
 	if (dependency->conditional)
 		gb_json_set(json, edge, "conditional", json_true());
 	if (dependency->count > 0)
 		gb_json_set(json, edge, "count", gb_json_count(dependency->count));
-	if (dependency->commit != NULL)
+	if (dependency->commit != NULL && gb_commit_is_pending(json->writer->repo, dependency->commit))
+		gb_json_set(json, edge, "uncommitted", json_true());
+	else if (dependency->commit != NULL)
 		gb_json_set(json, edge, "commit", gb_json_commit(json, dependency->commit));
 	return edge;
 }

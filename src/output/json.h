@@ -30,7 +30,7 @@ json_t *gb_json_append(gb_json *json, json_t *array, json_t *value);
 json_t *gb_json_text(const char *text);
 json_t *gb_json_texts(gb_json *json, const gb_strings *texts);
 json_t *gb_json_count(uint64_t count);
-/* The id; the commit is described under "commits". */
+/* The id; the commit is described under "commits". A pending commit gives null. */
 json_t *gb_json_commit(gb_json *json, gb_commit *commit);
 /* An EDGE, and an array of them. */
 json_t *gb_json_edge(gb_json *json, const gb_dependency *dependency);

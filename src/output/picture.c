@@ -4,6 +4,7 @@
 #include "draw/render.h"
 #include "graph/reach.h"
 #include "output/commit.h"
+#include "output/edge.h"
 #include "util/escape.h"
 #include "util/text.h"
 
@@ -52,16 +53,47 @@ const char *gb_arrow_to(const gb_layout_input *picture, const gb_layout_edge *ar
 	return picture->nodes.items[arrow->back ? arrow->tail : arrow->head].name;
 }
 
+gb_remarks gb_arrow_marks(const gb_layout_edge *arrow)
+{
+	return gb_edge_marks(&(const gb_dependency){.kind = arrow->kind, .guessed = arrow->guessed});
+}
+
 int gb_caption_edge(gb_layout_edge *arrow, gb_layout_input *picture)
 {
 	const char *from = gb_arrow_from(picture, arrow);
 	const char *to = gb_arrow_to(picture, arrow);
+	const gb_remarks marks = gb_arrow_marks(arrow);
 
 	arrow->anchor.tooltip = NULL;
 	if (arrow->count != NULL)
-		return gb_caption_add(&arrow->anchor.tooltip, picture, "%s -> %s (%s)", from, to,
-		                      arrow->count);
-	return gb_caption_add(&arrow->anchor.tooltip, picture, "%s -> %s", from, to);
+		return gb_caption_add(&arrow->anchor.tooltip, picture, "%s -> %s (%s)%s", from, to,
+		                      arrow->count, marks.text);
+	return gb_caption_add(&arrow->anchor.tooltip, picture, "%s -> %s%s", from, to, marks.text);
+}
+
+int gb_caption_relations(gb_layout_input *picture)
+{
+	static const gb_legend_entry guess = {.text = "guessed", .sample = "&#8211; &#8211; &#9655;"};
+	static const gb_legend_entry kinds[] = {
+	    [GB_KIND_IMPORT] = {.text = "import", .sample = "&#8212;&#9670;"},
+	    [GB_KIND_EMBED] = {.text = "embed", .sample = "&#8212;&#9632;"}};
+	bool used[GB_COUNT_OF(kinds)] = {false};
+	bool guessed = false;
+
+	for (size_t i = 0; i < picture->edges.count; i++) {
+		gb_layout_edge *arrow = &picture->edges.items[i];
+
+		used[arrow->kind] = true;
+		guessed |= arrow->guessed;
+		if ((arrow->guessed || arrow->kind != GB_KIND_INCLUDE) &&
+		    (arrow->anchor.tooltip == NULL || arrow->anchor.tooltip == arrow->count))
+			GB_TRY(gb_caption_edge(arrow, picture));
+	}
+	for (size_t kind = GB_KIND_IMPORT; kind < GB_COUNT_OF(kinds); kind++) {
+		if (used[kind])
+			GB_TRY(GB_PUSH(&picture->legend, kinds[kind]));
+	}
+	return guessed ? GB_PUSH(&picture->legend, guess) : GB_OK;
 }
 
 int gb_caption_commit(gb_anchor *anchor, gb_layout_input *picture, const gb_writer *writer,
@@ -147,13 +179,17 @@ static int mark_edge(gb_layout_edge *arrow, gb_layout_input *picture, const gb_g
 	arrow->mark = mark_of(arrow->edge->flags, GB_MARK_CONTEXT);
 	if (arrow->mark == GB_MARK_CHANGED)
 		GB_TRY(show_old_count(arrow, picture, change));
-	GB_TRY(gb_caption_edge(arrow, picture));
 	added = arrow->mark == GB_MARK_ADDED;
 	if (!added && arrow->mark != GB_MARK_REMOVED)
-		return GB_OK;
+		return gb_caption_edge(arrow, picture);
 	listed = added ? gb_dependencies_find(&delta->added, from, to)
 	               : gb_dependencies_find(&delta->removed, gb_graph_pair_old_name(change, from),
 	                                      gb_graph_pair_old_name(change, to));
+	if (listed != NULL) {
+		arrow->kind = listed->kind;
+		arrow->guessed = listed->guessed;
+	}
+	GB_TRY(gb_caption_edge(arrow, picture));
 	if (listed == NULL || listed->commit == NULL)
 		return gb_caption_add(&arrow->anchor.tooltip, picture, "%s", added ? "added" : "removed");
 	return gb_caption_commit(&arrow->anchor, picture, writer, added ? "added by" : "removed by",
@@ -214,6 +250,8 @@ typedef struct neighbourhood {
 	uint32_t *box_of; /* by node: the index in the picture plus 1, or 0 */
 	uint32_t max_nodes;
 	size_t changes;
+	size_t hidden_context;
+	size_t hidden_renames;
 } neighbourhood;
 
 static int add_box(neighbourhood *self, uint32_t node)
@@ -340,8 +378,10 @@ static int add_context(neighbourhood *self)
 
 	for (size_t i = 0; i < overlay->edges.count; i++)
 		count += is_context(self, &overlay->edges.items[i]);
-	if (count > self->max_nodes || !has_room(self, 0, count))
+	if (count > self->max_nodes || !has_room(self, 0, count)) {
+		self->hidden_context = count;
 		return GB_OK;
+	}
 	for (size_t i = 0; i < overlay->edges.count; i++) {
 		if (is_context(self, &overlay->edges.items[i]))
 			GB_TRY(add_arrow(self, &overlay->edges.items[i]));
@@ -351,11 +391,15 @@ static int add_context(neighbourhood *self)
 
 static int add_renamed(neighbourhood *self, const gb_renames *renamed)
 {
-	for (size_t i = 0; i < renamed->count && has_room(self, 1, 0); i++) {
+	for (size_t i = 0; i < renamed->count; i++) {
 		const uint32_t node = gb_graph_find(self->overlay, renamed->items[i].to);
 
-		if (node != GB_NONE)
+		if (node == GB_NONE || self->box_of[node] != 0)
+			continue;
+		if (has_room(self, 1, 0))
 			GB_TRY(add_box(self, node));
+		else
+			self->hidden_renames++;
 	}
 	return GB_OK;
 }
@@ -370,6 +414,13 @@ static int add_summary(neighbourhood *self, size_t shown, size_t unknown)
 		GB_TRY(gb_caption_legend(picture,
 		                         "%zu of %s changes; boxes with a solid red border have more",
 		                         shown, gb_format_count(self->changes).text));
+	if (self->hidden_renames > 0)
+		GB_TRY(gb_caption_legend(picture, "%s more renamed",
+		                         gb_format_count(self->hidden_renames).text));
+	if (self->hidden_context > 0)
+		GB_TRY(gb_caption_legend(picture, "%s unchanged edge%s not drawn",
+		                         gb_format_count(self->hidden_context).text,
+		                         gb_plural(self->hidden_context)));
 	if (unknown > 0)
 		GB_TRY(gb_caption_legend(picture, "%zu file%s could not be read", unknown,
 		                         gb_plural(unknown)));
@@ -395,6 +446,7 @@ int gb_write_change_picture(const gb_writer *writer, const gb_change_picture *re
 	GB_STEP(add_renamed(&self, &request->diff->delta.renamed));
 	GB_STEP(add_context(&self));
 	GB_STEP(gb_layout_mark_change(&self.picture, overlay, &change, NULL, writer, err));
+	GB_STEP(gb_caption_relations(&self.picture));
 	GB_STEP(add_summary(&self, shown, request->diff->delta.unknown.count));
 	rc = gb_layout_render(writer->out, &self.picture, GB_IMAGE_SVG, 0, err);
 done:

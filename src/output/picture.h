@@ -7,6 +7,7 @@
 
 #include "draw/layout_input.h"
 #include "graph/overlay.h"
+#include "output/edge.h"
 #include "output/links.h"
 #include "output/writer.h"
 
@@ -17,8 +18,11 @@ int gb_caption_link(const char **out, gb_layout_input *picture, const gb_writer 
 /* Adds a line to a tooltip, which may be NULL. */
 int gb_caption_add(const char **tooltip, gb_layout_input *picture, const char *format, ...)
     GB_PRINTF(3, 4);
-/* Starts the arrow's tooltip with its two ends. */
+/* Starts the arrow's tooltip with its two ends and its marks. */
 int gb_caption_edge(gb_layout_edge *arrow, gb_layout_input *picture);
+/* Explains the arrows that are guessed or no includes: in the legend, and by a tooltip if they have
+ * none. */
+int gb_caption_relations(gb_layout_input *picture);
 /* Adds "VERB 1a2b3c4d 2019-11-28 Author: subject" to the tooltip, and links to the commit. `merge`
  * is as in a gb_commit_label. */
 int gb_caption_commit(gb_anchor *anchor, gb_layout_input *picture, const gb_writer *writer,
@@ -30,6 +34,8 @@ int gb_caption_legend(gb_layout_input *picture, const char *format, ...) GB_PRIN
 /* The names of the dependant and of what it depends on. */
 const char *gb_arrow_from(const gb_layout_input *picture, const gb_layout_edge *arrow);
 const char *gb_arrow_to(const gb_layout_input *picture, const gb_layout_edge *arrow);
+/* As gb_edge_marks(). */
+gb_remarks gb_arrow_marks(const gb_layout_edge *arrow);
 
 typedef struct gb_change_picture {
 	const char *title;

@@ -195,8 +195,8 @@ test_csv_cells_are_not_formulas() {
 	write '=1+1.h' '#include "@a,b.h"'
 	commit '-2+3 "quoted"' '+Eve'
 	assert_output drift --format csv --section jumps <<EOT
-section,rank,commit,date,author,subject,boundary,file,line,include,change,origin,before,after,sources
-jumps,1,$(id_of HEAD),2024-01-03T11:00:00+01:00,'+Eve,"'-2+3 ""quoted""",,'=1+1.h,1,"'@a,b.h",added,$(id_of HEAD),0,1,1
+section,rank,commit,date,author,subject,boundary,file,line,include,change,origin,before,after,sources,relation,guessed
+jumps,1,$(id_of HEAD),2024-01-03T11:00:00+01:00,'+Eve,"'-2+3 ""quoted""",,'=1+1.h,1,"'@a,b.h",added,$(id_of HEAD),0,1,1,,
 EOT
 }
 
@@ -204,7 +204,7 @@ test_csv_has_what_json_has() {
 	growing_project
 	run 0 drift -o all.csv
 	assert_json "$(($(wc -l <all.csv) - 1))" '[.trend, .jumps, .headers, .edges, .cycles[].loop] | map(length) | add' drift
-	assert_equal 21 "$(awk -F, '{ print NF }' all.csv | sort -u)"
+	assert_equal 23 "$(awk -F, '{ print NF }' all.csv | sort -u)"
 }
 
 test_a_shallow_boundary_is_a_start_and_no_jump() {

@@ -1,7 +1,7 @@
 /* graphblame's own JSON, and SARIF 2.1.0, which code-scanning services and editors read. */
 #include "commands/check/output.h"
 
-#include "git/worktree.h"
+#include "output/edge.h"
 #include "output/json.h"
 #include "util/escape.h"
 
@@ -12,7 +12,7 @@ static json_t *violation_value(gb_json *json, const gb_violation *violation)
 	json_t *value = gb_json_edge(json, &violation->edge);
 
 	gb_json_set(json, value, "rule", gb_json_text(violation->rule->name));
-	gb_json_set(json, value, "severity", gb_json_text(gb_rule_severity(violation->rule)));
+	gb_json_set(json, value, "severity", gb_json_text(gb_violation_severity(violation)));
 	gb_json_set(json, value, "file", gb_json_text(violation->file));
 	gb_json_set(json, value, "message", gb_json_text(violation->message));
 	if (violation->route.count > 0)
@@ -25,14 +25,12 @@ static json_t *violation_value(gb_json *json, const gb_violation *violation)
 
 int gb_write_check_json(const gb_writer *writer, const gb_check_result *result, gb_error *err)
 {
-	gb_commit *tip = result->range.tip;
 	gb_json json;
 	json_t *list;
 
 	gb_json_start(&json, writer);
 	gb_json_set(&json, json.root, "base", gb_json_commit(&json, result->range.base));
-	gb_json_set(&json, json.root, "revision",
-	            gb_json_commit(&json, gb_commit_is_pending(writer->repo, tip) ? NULL : tip));
+	gb_json_set(&json, json.root, "revision", gb_json_commit(&json, result->range.tip));
 	list = gb_json_set(&json, json.root, "violations", json_array());
 	for (size_t i = 0; i < result->violations.count; i++)
 		gb_json_append(&json, list, violation_value(&json, &result->violations.items[i]));
@@ -79,13 +77,17 @@ static json_t *location_value(const char *file, uint32_t line)
 static json_t *code_flows_value(gb_json *json, const gb_dependencies *route)
 {
 	json_t *steps = json_array();
+	gb_buf text = {0};
 
 	for (size_t i = 0; i < route->count; i++) {
 		json_t *location = location_value(route->items[i].from, route->items[i].line);
 
-		gb_json_set(json, location, "message", message_value(route->items[i].to));
+		gb_buf_truncate(&text, 0);
+		gb_buf_printf(&text, "%s%s", route->items[i].to, gb_edge_marks(&route->items[i]).text);
+		gb_json_set(json, location, "message", text.failed ? NULL : message_value(text.data));
 		gb_json_append(json, steps, json_pack("{so}", "location", location));
 	}
+	gb_buf_release(&text);
 	return json_pack("[{s[{so}]}]", "threadFlows", "locations", steps);
 }
 
@@ -107,18 +109,28 @@ static json_t *result_value(gb_json *json, const gb_rules *rules, const gb_viola
 	json_t *value =
 	    json_pack("{so sI ss so s[o] so}", "ruleId", gb_json_text(violation->rule->name),
 	              "ruleIndex", (json_int_t)(violation->rule - rules->rules.items), "level",
-	              gb_rule_severity(violation->rule), "message", message_value(paragraph),
+	              gb_violation_severity(violation), "message", message_value(paragraph),
 	              "locations", location_value(violation->file, violation->edge.line),
 	              "partialFingerprints", fingerprints_value(violation));
-	const gb_commit *commit = violation->edge.commit;
+	const gb_dependency *edge = &violation->edge;
+	const gb_commit *commit = edge->commit;
+	json_t *properties;
 
 	if (violation->route.count > 0)
 		gb_json_set(json, value, "codeFlows", code_flows_value(json, &violation->route));
 	if (commit != NULL)
-		gb_json_set(json, value, "properties",
-		            json_pack("{ss so sb}", "commit", gb_oid_hex(&commit->id).text, "author",
-		                      gb_json_text(commit->details->author.name), "boundary",
-		                      (int)commit->boundary));
+		properties = json_pack("{ss so sb}", "commit", gb_oid_hex(&commit->id).text, "author",
+		                       gb_json_text(commit->details->author.name), "boundary",
+		                       (int)commit->boundary);
+	else if (edge->guessed || edge->kind != GB_KIND_INCLUDE)
+		properties = json_object();
+	else
+		return value;
+	properties = gb_json_set(json, value, "properties", properties);
+	if (edge->kind != GB_KIND_INCLUDE)
+		gb_json_set(json, properties, "relation", gb_json_text(gb_words_of(edge->kind)->noun));
+	if (edge->guessed)
+		gb_json_set(json, properties, "guessed", json_true());
 	return value;
 }
 

@@ -3,6 +3,8 @@
 
 #include "git/worktree.h"
 #include "output/document.h"
+#include "output/edge.h"
+#include "source/sources.h"
 #include "util/escape.h"
 #include "util/text.h"
 
@@ -14,6 +16,34 @@ enum {
 	VIOLATIONS_SHOWN = 25
 };
 
+#define GUESS_ADVICE                                                                               \
+	"this rests on a guessed include, so it does not fail; settle it with -I, "                    \
+	"sources.includePath or --compile-commands"
+
+static size_t count_violations(const gb_check_result *result, bool of_warning_rules)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < result->violations.count; i++) {
+		const gb_violation *violation = &result->violations.items[i];
+
+		count += of_warning_rules ? violation->rule->warning
+		                          : violation->edge.guessed && !violation->rule->warning;
+	}
+	return count;
+}
+
+/* A route tells the kinds of its own hops. */
+static gb_remarks marks_of(const gb_violation *violation)
+{
+	gb_dependency edge = violation->edge;
+
+	if (violation->route.count > 0 ||
+	    strstr(violation->message, gb_words_of(edge.kind)->noun) != NULL)
+		edge.kind = GB_KIND_INCLUDE;
+	return gb_edge_marks(&edge);
+}
+
 /* "2 new violations since 1a2b3c4d (5 older, 1 excused)" */
 static void add_summary(gb_document *doc, const gb_check_result *result)
 {
@@ -22,7 +52,8 @@ static void add_summary(gb_document *doc, const gb_check_result *result)
 	const struct {
 		size_t count;
 		const char *name;
-	} remarks[] = {{count - result->error_count, "with severity warning"},
+	} remarks[] = {{count_violations(result, true), "with severity warning"},
+	               {count_violations(result, false), "guessed"},
 	               {result->older_count, "older"},
 	               {result->excused_count, "excused"}};
 	bool opened = false;
@@ -52,7 +83,7 @@ static void add_details(gb_document *doc, const gb_violation *violation, unsigne
 		const gb_dependency *hop = &violation->route.items[i];
 
 		gb_doc_item(doc, indent, GB_STYLE_PLAIN, "`%s:%u` -> `%s`%s", hop->from, hop->line, hop->to,
-		            hop->conditional ? " (conditional)" : "");
+		            gb_edge_remarks(hop).text);
 	}
 	for (size_t i = 0; i < GB_MIN(violation->also.count, OTHER_FILES_SHOWN); i++)
 		gb_doc_item(doc, indent, GB_STYLE_PLAIN, "also `%s`", violation->also.items[i]);
@@ -63,6 +94,8 @@ static void add_details(gb_document *doc, const gb_violation *violation, unsigne
 		            violation->rule->kind == GB_RULE_BUDGET ? "largest part from " : "since ");
 		gb_doc_commit(doc, violation->edge.commit, NULL, GB_COMMIT_IN_FULL);
 	}
+	if (violation->edge.guessed)
+		gb_doc_item(doc, indent, GB_STYLE_NOTICE, GUESS_ADVICE);
 	if (violation->rule->reason != NULL)
 		gb_doc_item(doc, indent, GB_STYLE_FAINT, "reason: %s", violation->rule->reason);
 }
@@ -78,9 +111,10 @@ int gb_write_check_text(const gb_writer *writer, const gb_check_result *result, 
 		gb_doc_item(&doc, 0, GB_STYLE_HEADING, "%s:", violation->file);
 		if (violation->edge.line > 0)
 			gb_doc_add(&doc, GB_STYLE_HEADING, "%u:", violation->edge.line);
-		gb_doc_add(&doc, rule->warning ? GB_STYLE_NOTICE : GB_STYLE_REMOVED,
-		           " %s:", gb_rule_severity(rule));
-		gb_doc_add(&doc, GB_STYLE_PLAIN, " %s [%s]", violation->message, rule->name);
+		gb_doc_add(&doc, gb_violation_is_warning(violation) ? GB_STYLE_NOTICE : GB_STYLE_REMOVED,
+		           " %s:", gb_violation_severity(violation));
+		gb_doc_add(&doc, GB_STYLE_PLAIN, " %s%s [%s]", violation->message, marks_of(violation).text,
+		           rule->name);
 		add_details(&doc, violation, 4);
 	}
 	add_summary(&doc, result);
@@ -93,7 +127,8 @@ int gb_violation_paragraph(gb_buf *out, gb_repo *repo, const gb_violation *viola
 	gb_document doc = {.writer = &plain, .format = GB_AS_TEXT};
 
 	gb_buf_truncate(out, 0);
-	gb_doc_paragraph(&doc, GB_STYLE_PLAIN, "%s %s", violation->file, violation->message);
+	gb_doc_paragraph(&doc, GB_STYLE_PLAIN, "%s %s%s", violation->file, violation->message,
+	                 marks_of(violation).text);
 	add_details(&doc, violation, 0);
 	GB_TRY(gb_doc_finish(&doc, GB_OK, err));
 	gb_buf_truncate(out, out->size - 1);
@@ -120,16 +155,18 @@ static void add_linked_violation(gb_document *doc, const gb_commit *tip,
 
 	gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_ITEM});
 	add_place(doc, tip, violation->file, violation->edge.line);
-	gb_doc_add(doc, GB_STYLE_PLAIN, " %s", violation->message);
+	gb_doc_add(doc, GB_STYLE_PLAIN, " %s%s", violation->message, marks_of(violation).text);
 	gb_doc_credit(doc, violation->edge.commit);
 	if (route->count > 0) {
 		gb_doc_item(doc, 2, GB_STYLE_PLAIN, "Route: ");
 		for (size_t i = 0; i < route->count; i++) {
 			add_place(doc, tip, route->items[i].from, route->items[i].line);
-			gb_doc_add(doc, GB_STYLE_PLAIN, " -> ");
+			gb_doc_add(doc, GB_STYLE_PLAIN, "%s -> ", gb_edge_marks(&route->items[i]).text);
 		}
 		gb_doc_add(doc, GB_STYLE_PLAIN, "`%s`", route->items[route->count - 1].to);
 	}
+	if (violation->edge.guessed)
+		gb_doc_item(doc, 2, GB_STYLE_PLAIN, "Warning: " GUESS_ADVICE);
 	if (also->count > 0)
 		gb_doc_item(doc, 2, GB_STYLE_PLAIN, "Also: `%s`", also->items[0]);
 	for (size_t i = 1; i < GB_MIN(also->count, OTHER_FILES_SHOWN); i++)
@@ -190,7 +227,7 @@ static void put_value(gb_buf *out, const char *text, const char *special)
 
 static void put_annotation(gb_buf *out, const gb_violation *violation, const char *paragraph)
 {
-	gb_buf_printf(out, "::%s file=", gb_rule_severity(violation->rule));
+	gb_buf_printf(out, "::%s file=", gb_violation_severity(violation));
 	put_value(out, violation->file, "%:,");
 	if (violation->edge.line > 0)
 		gb_buf_printf(out, ",line=%u", violation->edge.line);
@@ -221,4 +258,47 @@ int gb_write_check_github(const gb_writer *writer, const gb_check_result *result
 done:
 	gb_buf_release(&paragraph);
 	return gb_doc_finish(&doc, rc, err);
+}
+
+static bool may_be_forbidden(const gb_rules *rules, const gb_unresolved *include)
+{
+	for (size_t i = 0; i < rules->rules.count; i++) {
+		const gb_rule *rule = &rules->rules.items[i];
+
+		if (rule->kind != GB_RULE_FORBID && rule->kind != GB_RULE_LAYERS)
+			continue;
+		for (size_t k = 0; k < include->candidate_count; k++) {
+			if (gb_rule_forbids(rule, include->file, include->candidates[k]))
+				return true;
+		}
+	}
+	return false;
+}
+
+int gb_check_count_doubts(gb_doubts *doubts, const gb_check_result *result, gb_timeline *timeline,
+                          gb_error *err)
+{
+	const gb_commit *tip = result->range.tip;
+	gb_unresolved_list list = {0};
+	int rc;
+
+	for (size_t i = 0; i < result->violations.count; i++) {
+		const gb_violation *violation = &result->violations.items[i];
+
+		if (violation->route.count > 0)
+			GB_TRY(gb_doubts_note(doubts, violation->route.items, violation->route.count, tip));
+		else if (violation->rule->kind != GB_RULE_FRESH)
+			GB_TRY(gb_doubts_note(doubts, &violation->edge, 1, tip));
+	}
+	/* Such an include has a warning. */
+	if (result->warnings.count > 0)
+		GB_STEP(gb_sources_unresolved(&list, gb_timeline_sources(timeline), tip, err));
+	for (size_t i = 0; i < list.includes.count; i++) {
+		if (may_be_forbidden(result->rules, &list.includes.items[i]))
+			GB_STEP(gb_doubts_note_include(doubts, &list.includes.items[i], tip));
+	}
+	rc = gb_doubts_resolve(doubts, timeline, err);
+done:
+	gb_unresolved_list_release(&list);
+	return rc;
 }

@@ -3,6 +3,7 @@
 #define GB_COMMANDS_CHECK_OUTPUT_H
 
 #include "commands/check/check.h"
+#include "output/doubts.h"
 #include "output/writer.h"
 
 /* Leaves the warnings out: they belong on standard error. */
@@ -17,6 +18,21 @@ static inline const char *gb_rule_severity(const gb_rule *rule)
 {
 	return rule->warning ? "warning" : "error";
 }
+
+/* A guess fails no check. */
+static inline bool gb_violation_is_warning(const gb_violation *violation)
+{
+	return violation->rule->warning || violation->edge.guessed;
+}
+
+static inline const char *gb_violation_severity(const gb_violation *violation)
+{
+	return gb_violation_is_warning(violation) ? "warning" : "error";
+}
+
+/* Counts the guesses behind the violations, and the includes that may mean a forbidden file. */
+int gb_check_count_doubts(gb_doubts *doubts, const gb_check_result *result, gb_timeline *timeline,
+                          gb_error *err);
 
 /* Replaces `out` with the file, the message and the details, uncoloured and with no last newline.
  */

@@ -34,7 +34,7 @@ static const char *in_place_of_commit(const gb_writer *writer, const gb_diff_res
 	return difference->credited && difference->gap == GB_GAP_NONE &&
 	               gb_commit_is_pending(writer->repo, tip) && tip->parent_count > 0 &&
 	               tip->parents[0] != difference->files.old_commit
-	           ? "not committed yet"
+	           ? GB_NOT_COMMITTED
 	           : NULL;
 }
 
@@ -285,18 +285,38 @@ static void set_recounts(gb_json *json, const gb_recounts *recounts)
 int gb_write_diff_json(const gb_writer *writer, const gb_diff_view *view, gb_error *err)
 {
 	const gb_diff_result *difference = view->difference;
-	gb_commit *new_commit = difference->files.new_commit;
+
 	gb_json json;
 
 	gb_json_start(&json, writer);
 	gb_json_set(&json, json.root, "old", gb_json_commit(&json, difference->files.old_commit));
-	gb_json_set(
-	    &json, json.root, "new",
-	    gb_json_commit(&json, gb_commit_is_pending(writer->repo, new_commit) ? NULL : new_commit));
+	gb_json_set(&json, json.root, "new", gb_json_commit(&json, difference->files.new_commit));
 	gb_json_set_delta(&json, json.root, &difference->diff.delta);
 	if (difference->directories)
 		set_recounts(&json, &difference->diff.recounted);
 	if (difference->gap == GB_GAP_SHALLOW)
 		gb_json_set(&json, json.root, "boundary", json_true());
 	return gb_json_finish(&json, err);
+}
+
+int gb_diff_note_doubts(gb_doubts *doubts, const gb_diff_result *difference, uint32_t depth)
+{
+	const gb_range ends = gb_comparison_range(&difference->files);
+	const gb_delta *files = &difference->files.diff.delta;
+	const gb_graph_diff *shown = &difference->diff;
+	gb_dependencies recounted = {0};
+	int rc;
+
+	if (!difference->directories)
+		return gb_doubts_note_delta(doubts, &shown->delta, ends);
+	for (size_t i = 0; i < shown->recounted.count; i++)
+		GB_STEP(GB_PUSH(&recounted, shown->recounted.items[i].edge));
+	GB_STEP(gb_doubts_note_behind(doubts, &files->added, &shown->delta.added, depth, ends.tip));
+	GB_STEP(gb_doubts_note_behind(doubts, &files->added, &recounted, depth, ends.tip));
+	GB_STEP(
+	    gb_doubts_note_behind(doubts, &files->removed, &shown->delta.removed, depth, ends.base));
+	rc = gb_doubts_note_behind(doubts, &files->removed, &recounted, depth, ends.base);
+done:
+	GB_RELEASE(&recounted);
+	return rc;
 }

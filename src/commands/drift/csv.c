@@ -2,6 +2,7 @@
 #include "commands/drift/output.h"
 
 #include "output/commit.h"
+#include "output/edge.h"
 #include "util/escape.h"
 
 #include <inttypes.h>
@@ -54,6 +55,8 @@ typedef enum column {
 	CYCLES,
 	RELEASE,
 	PLACEMENT,
+	RELATION,
+	GUESSED,
 	COLUMN_COUNT
 } column;
 
@@ -84,7 +87,9 @@ static const struct {
                            [EDGES] = {"edges", GB_DRIFT_TREND},
                            [CYCLES] = {"cycles", GB_DRIFT_TREND},
                            [RELEASE] = {"release", GB_DRIFT_TREND},
-                           [PLACEMENT] = {"placement", GB_DRIFT_TREND}};
+                           [PLACEMENT] = {"placement", GB_DRIFT_TREND},
+                           [RELATION] = {"relation", WITH_INCLUDE},
+                           [GUESSED] = {"guessed", WITH_INCLUDE}};
 
 typedef struct table {
 	const gb_writer *writer;
@@ -145,6 +150,9 @@ static void set_include(table *self, const gb_dependency *include)
 {
 	set_number(self, LINE, include->line);
 	set_text(self, INCLUDE, include->to);
+	set_text(self, RELATION,
+	         include->kind != GB_KIND_INCLUDE ? gb_words_of(include->kind)->noun : "");
+	set_text(self, GUESSED, include->guessed ? "true" : "");
 }
 
 static int write_trend(table *self, const gb_drift *drift, gb_error *err)

@@ -1,6 +1,7 @@
 #include "commands/drift/output.h"
 
 #include "output/commit.h"
+#include "output/edge.h"
 #include "output/json.h"
 #include "util/text.h"
 
@@ -144,13 +145,19 @@ static void write_reach(const page *self, const gb_reach_change *reach)
 
 static int write_jump(const page *self, const gb_jump *jump, size_t others)
 {
-	static const char *const verbs[] = {[GB_INCLUDE_ADDED] = "began to include",
-	                                    [GB_INCLUDE_REMOVED] = "stopped including",
-	                                    [GB_INCLUDE_KEPT] = "through its include of"};
+	const gb_edge_words *words = gb_words_of(jump->include.kind);
 	gb_commit *author = jump->include.commit != NULL ? jump->include.commit : jump->commit;
 
 	write_reach(self, &jump->reach);
-	gb_write(self->writer, GB_STYLE_PLAIN, "%16s%s %s", "", verbs[jump->change], jump->include.to);
+	gb_write(self->writer, GB_STYLE_PLAIN, "%16s", "");
+	if (jump->change == GB_INCLUDE_ADDED)
+		gb_write(self->writer, GB_STYLE_PLAIN, "began to %s", words->noun);
+	else if (jump->change == GB_INCLUDE_REMOVED)
+		gb_write(self->writer, GB_STYLE_PLAIN, "stopped %s", words->doing);
+	else
+		gb_write(self->writer, GB_STYLE_PLAIN, "through its %s of", words->noun);
+	gb_write(self->writer, GB_STYLE_PLAIN, " %s%s", jump->include.to,
+	         gb_guess_remark(&jump->include));
 	gb_write_line(self->writer, GB_STYLE_FAINT, " (line %u%s)", jump->include.line,
 	              jump->include.conditional ? ", conditional" : "");
 	GB_TRY(write_commit_line(self, "                ", author));
@@ -235,9 +242,9 @@ static int write_costly_edges(page *self)
 	for (size_t i = 0; i < room(self, true, total); i++) {
 		const gb_costly_edge *costly = &self->drift->costly.items[i];
 
-		gb_write_line(self->writer, GB_STYLE_PLAIN, "  %13s %s:%u -> %s",
+		gb_write_line(self->writer, GB_STYLE_PLAIN, "  %13s %s:%u -> %s%s",
 		              gb_format_bytes(costly->cost.bytes).text, costly->edge.from,
-		              costly->edge.line, costly->edge.to);
+		              costly->edge.line, costly->edge.to, gb_edge_marks(&costly->edge).text);
 		gb_write(self->writer, GB_STYLE_FAINT, "  %7s unit%-2s ",
 		         gb_format_count(costly->cost.units).text, gb_plural(costly->cost.units));
 		GB_TRY(write_commit_line(self, "", costly->edge.commit));
@@ -254,8 +261,8 @@ static int write_cycle(const page *self, const gb_drift_cycle *cycle)
 	         loop->count < cycle->files.count ? "oldest loop " : "");
 	GB_TRY(write_commit_line(self, "closed by ", loop->items[0].commit));
 	for (size_t i = 0; i < GB_MIN(loop->count, (size_t)LONGEST_LOOP_SHOWN); i++)
-		gb_write_line(self->writer, GB_STYLE_PLAIN, "    %s:%u -> %s", loop->items[i].from,
-		              loop->items[i].line, loop->items[i].to);
+		gb_write_line(self->writer, GB_STYLE_PLAIN, "    %s:%u -> %s%s", loop->items[i].from,
+		              loop->items[i].line, loop->items[i].to, gb_edge_marks(&loop->items[i]).text);
 	if (loop->count > LONGEST_LOOP_SHOWN)
 		gb_write_line(self->writer, GB_STYLE_FAINT, "    and back through %s more",
 		              gb_format_count(loop->count - LONGEST_LOOP_SHOWN).text);
@@ -434,4 +441,27 @@ int gb_write_drift_json(const gb_writer *writer, const gb_drift *drift, gb_drift
 		add_cycles(&json, drift);
 	gb_json_set(&json, json.root, "unknown", gb_json_texts(&json, &drift->unread));
 	return gb_json_finish(&json, err);
+}
+
+int gb_drift_note_doubts(gb_doubts *doubts, const gb_drift *drift, const gb_pathspec *paths)
+{
+	gb_ids starts = {0};
+	int rc;
+
+	for (uint32_t node = 0; node < gb_graph_size(drift->graph); node++) {
+		if (gb_pathspec_matches(paths, gb_graph_name(drift->graph, node)))
+			GB_STEP(GB_PUSH(&starts, node));
+	}
+	GB_STEP(gb_doubts_note_reach(doubts, drift->graph, &starts, drift->tip));
+	for (size_t i = 0; i < drift->jumps.count; i++) {
+		const gb_jump *jump = &drift->jumps.items[i];
+
+		if (jump->include.guessed)
+			GB_STEP(gb_doubts_note(
+			    doubts, &jump->include, 1,
+			    jump->change == GB_INCLUDE_REMOVED ? gb_first_parent(jump->commit) : jump->commit));
+	}
+done:
+	GB_RELEASE(&starts);
+	return rc;
 }

@@ -3,6 +3,7 @@
 #define GB_COMMANDS_DRIFT_OUTPUT_H
 
 #include "commands/drift/drift.h"
+#include "output/doubts.h"
 #include "output/writer.h"
 
 enum {
@@ -26,5 +27,8 @@ int gb_write_drift_json(const gb_writer *writer, const gb_drift *drift, gb_drift
 /* One table, whose first column names the section of each row. */
 int gb_write_drift_csv(const gb_writer *writer, const gb_drift *drift, gb_drift_view view,
                        gb_error *err);
+
+/* Notes what the figures rest on: all that the selected files reach at the tip, and the jumps. */
+int gb_drift_note_doubts(gb_doubts *doubts, const gb_drift *drift, const gb_pathspec *paths);
 
 #endif

@@ -11,6 +11,15 @@ gb_commit *gb_result_origin(const gb_graph_result *result, const char *from, con
 	return edge != NULL ? edge->commit : NULL;
 }
 
+size_t gb_result_count_unresolved(const gb_graph_result *result, gb_unresolved_reason reason)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; result->unresolved != NULL && i < result->unresolved->includes.count; i++)
+		count += result->unresolved->includes.items[i].reason == reason;
+	return count;
+}
+
 static void add_nodes(gb_json *json, const gb_graph *graph)
 {
 	json_t *nodes = gb_json_set(json, json->root, "nodes", json_array());
@@ -30,6 +39,10 @@ static void add_nodes(gb_json *json, const gb_graph *graph)
 
 static void add_unresolved(gb_json *json, const gb_unresolved_list *list)
 {
+	static const char *const reasons[] = {[GB_UNRESOLVED_AMBIGUOUS] = "ambiguous",
+	                                      [GB_UNRESOLVED_MACRO] = "macro",
+	                                      [GB_UNRESOLVED_GUESSED] = "guessed",
+	                                      [GB_UNRESOLVED_GENERATED] = "generated"};
 	json_t *all = gb_json_set(json, json->root, "unresolved", json_array());
 
 	for (size_t i = 0; list != NULL && i < list->includes.count; i++) {
@@ -40,8 +53,9 @@ static void add_unresolved(gb_json *json, const gb_unresolved_list *list)
 		gb_json_set(json, object, "file", gb_json_text(include->file));
 		gb_json_set(json, object, "line", gb_json_count(include->line));
 		gb_json_set(json, object, "include", gb_json_text(include->spelling));
-		gb_json_set(json, object, "reason",
-		            gb_json_text(include->reason == GB_UNRESOLVED_MACRO ? "macro" : "ambiguous"));
+		gb_json_set(json, object, "reason", gb_json_text(reasons[include->reason]));
+		if (include->chosen != NULL)
+			gb_json_set(json, object, "chosen", gb_json_text(include->chosen));
 		candidates = gb_json_set(json, object, "candidates", json_array());
 		for (size_t k = 0; k < include->candidate_count; k++)
 			gb_json_append(json, candidates, gb_json_text(include->candidates[k]));

@@ -16,13 +16,15 @@ typedef struct gb_graph_result {
 	const gb_unresolved_list *unresolved; /* in the selected files; or NULL */
 } gb_graph_result;
 
-/* NULL if it is unknown or was not asked for. */
+/* NULL if it is unknown or was not asked for; the pending commit if it is not committed. */
 gb_commit *gb_result_origin(const gb_graph_result *result, const char *from, const char *to);
+
+size_t gb_result_count_unresolved(const gb_graph_result *result, gb_unresolved_reason reason);
 
 /* A large graph is condensed, unless `full`. */
 int gb_write_graph_text(const gb_writer *writer, const gb_graph_result *result, bool full,
                         gb_error *err);
-void gb_write_unresolved_text(const gb_writer *writer, const gb_unresolved_list *unresolved);
+
 int gb_write_graph_json(const gb_writer *writer, const gb_graph_result *result, gb_error *err);
 
 /*
@@ -31,8 +33,8 @@ int gb_write_graph_json(const gb_writer *writer, const gb_graph_result *result, 
  */
 int gb_layout_of_result(gb_layout_input *picture, const gb_subgraph *shown,
                         const gb_graph_result *result, const gb_writer *writer, gb_error *err);
-/* Says in the legend how much of the subgraph the picture leaves out. */
-int gb_layout_note_cuts(gb_layout_input *picture, const gb_graph_result *result);
+/* Explains the kinds of arrows, and says how much the picture leaves out. */
+int gb_layout_finish_legend(gb_layout_input *picture, const gb_graph_result *result);
 /* For the map: links what has no link yet to the page that Doxygen gives it by default. */
 int gb_layout_link_to_doxygen(gb_layout_input *picture, const gb_graph *files);
 

@@ -4,6 +4,7 @@
 #include "doxygen/names.h"
 #include "draw/age.h"
 #include "draw/layout_input.h"
+#include "git/worktree.h"
 #include "graph/rollup.h"
 #include "output/commit.h"
 #include "output/picture.h"
@@ -16,6 +17,8 @@ enum {
 	MOST_COUNTS_AT_A_HEAD = 2,
 	WIDE_LABEL = 40 /* sideways, a long label costs little */
 };
+
+#define UNCOMMITTED_COLOR "#1a7f37"
 
 static const char *directory_id(gb_arena *strings, const char *path)
 {
@@ -107,7 +110,7 @@ static int describe_node(gb_layout_node *box, gb_layout_input *picture, const gb
 		GB_TRY(gb_caption_add(&box->anchor.tooltip, picture, "not readable"));
 	if ((flags & GB_NODE_CUT) != 0)
 		GB_TRY(gb_caption_add(&box->anchor.tooltip, picture, "has edges that are not shown"));
-	if ((flags & GB_NODE_EXTERNAL) != 0)
+	if ((flags & GB_NODE_EXTERNAL) != 0 || gb_commit_is_pending(writer->repo, result->commit))
 		return GB_OK;
 	return gb_caption_link(&box->anchor.url, picture, writer,
 	                       (gb_link){.kind = GB_LINK_FILE,
@@ -131,7 +134,9 @@ static int caption_origins(gb_layout_input *picture, const gb_graph_result *resu
 		gb_commit *origin = origin_of(result, picture, i);
 
 		GB_TRY(gb_caption_edge(arrow, picture));
-		if (origin != NULL)
+		if (origin != NULL && gb_commit_is_pending(writer->repo, origin))
+			GB_TRY(gb_caption_add(&arrow->anchor.tooltip, picture, GB_NOT_COMMITTED));
+		else if (origin != NULL)
 			GB_TRY(gb_caption_commit(&arrow->anchor, picture, writer, "since", origin, NULL, err));
 		else
 			GB_TRY(gb_caption_add(&arrow->anchor.tooltip, picture, "origin unknown"));
@@ -140,7 +145,7 @@ static int caption_origins(gb_layout_input *picture, const gb_graph_result *resu
 }
 
 static int make_scale(gb_age_scale *scale, const gb_layout_input *picture,
-                      const gb_graph_result *result)
+                      const gb_graph_result *result, const gb_repo *repo)
 {
 	gb_date *dates = gb_calloc(picture->edges.count, sizeof *dates);
 	size_t count = 0;
@@ -149,7 +154,7 @@ static int make_scale(gb_age_scale *scale, const gb_layout_input *picture,
 	for (size_t i = 0; i < picture->edges.count; i++) {
 		const gb_commit *origin = origin_of(result, picture, i);
 
-		if (origin != NULL && !origin->boundary)
+		if (origin != NULL && !origin->boundary && !gb_commit_is_pending(repo, origin))
 			dates[count++] = origin->details->author.date;
 	}
 	gb_age_scale_make(scale, dates, count);
@@ -158,15 +163,22 @@ static int make_scale(gb_age_scale *scale, const gb_layout_input *picture,
 }
 
 /* The origins have been described. */
-static int color_by_age(gb_layout_input *picture, const gb_graph_result *result)
+static int color_by_age(gb_layout_input *picture, const gb_graph_result *result,
+                        const gb_repo *repo)
 {
+	gb_legend_entry pending = {.color = UNCOMMITTED_COLOR};
 	gb_legend_entry undated = {.color = GB_UNKNOWN_AGE_COLOR};
 	gb_age_scale scale;
 
-	GB_TRY(make_scale(&scale, picture, result));
+	GB_TRY(make_scale(&scale, picture, result, repo));
 	for (size_t i = 0; i < picture->edges.count; i++) {
 		const gb_commit *origin = origin_of(result, picture, i);
 
+		if (origin != NULL && gb_commit_is_pending(repo, origin)) {
+			picture->edges.items[i].color = pending.color;
+			pending.text = GB_NOT_COMMITTED;
+			continue;
+		}
 		picture->edges.items[i].color = undated.color;
 		if (origin == NULL)
 			undated.text = undated.text != NULL ? undated.text : "unknown";
@@ -183,16 +195,30 @@ static int color_by_age(gb_layout_input *picture, const gb_graph_result *result)
 		GB_TRY(GB_ALLOCATED(entry.text = gb_arena_strdup(&picture->strings, scale.bands[i].text)));
 		GB_TRY(GB_PUSH(&picture->legend, entry));
 	}
-	return GB_OK;
+	return pending.text != NULL ? GB_PUSH(&picture->legend, pending) : GB_OK;
 }
 
-int gb_layout_note_cuts(gb_layout_input *picture, const gb_graph_result *result)
+static bool is_cut_by_depth(const gb_subgraph *subgraph)
+{
+	for (uint32_t node = 0; subgraph->depth > 0 && node < gb_graph_size(subgraph->graph); node++) {
+		if (gb_graph_has_flag(subgraph->graph, node, GB_NODE_CUT))
+			return true;
+	}
+	return false;
+}
+
+int gb_layout_finish_legend(gb_layout_input *picture, const gb_graph_result *result)
 {
 	const size_t total = result->subgraph->graph->nodes.count;
+
+	GB_TRY(gb_caption_relations(picture));
 
 	if (picture->nodes.count < total)
 		GB_TRY(gb_caption_legend(picture, "%zu of %s nodes; those with a red border have more",
 		                         picture->nodes.count, gb_format_count(total).text));
+	if (is_cut_by_depth(result->subgraph))
+		GB_TRY(gb_caption_legend(picture, "cut at depth %u; nodes with a red border have more",
+		                         result->subgraph->depth));
 	if (result->subgraph->folded)
 		GB_TRY(gb_caption_legend(picture, "smaller directories are folded into their parents"));
 	return GB_OK;
@@ -209,7 +235,7 @@ int gb_layout_of_result(gb_layout_input *picture, const gb_subgraph *shown,
 	if (result->origins == NULL)
 		return GB_OK;
 	GB_TRY(caption_origins(picture, result, writer, err));
-	return color_by_age(picture, result);
+	return color_by_age(picture, result, writer->repo);
 }
 
 static int set_page(gb_anchor *anchor, gb_layout_input *picture, const char *page)
@@ -314,16 +340,25 @@ static int put_edge(const gb_writer *writer, const gb_layout_input *picture,
 {
 	gb_commit *origin =
 	    gb_result_origin(result, gb_arrow_from(picture, arrow), gb_arrow_to(picture, arrow));
+	const char *const words[] = {
+	    arrow->count, arrow->kind != GB_KIND_INCLUDE ? gb_words_of(arrow->kind)->noun : NULL,
+	    arrow->guessed ? "guessed" : NULL};
 	gb_buf *out = writer->out;
+	size_t count = 0;
 
-	gb_buf_printf(out, "    n%u -->", (arrow->back ? arrow->head : arrow->tail) + 1);
-	if (arrow->count != NULL || origin != NULL) {
-		gb_buf_printf(out, "|\"%s%s", arrow->count != NULL ? arrow->count : "",
-		              arrow->count != NULL && origin != NULL ? ", since " : "");
-		if (origin != NULL)
-			GB_TRY(put_origin(out, origin, writer, err));
-		gb_buf_puts(out, "\"|");
+	gb_buf_printf(out, "  n%u %s", (arrow->back ? arrow->head : arrow->tail) + 1,
+	              arrow->guessed ? "-.->" : "-->");
+	for (size_t i = 0; i < GB_COUNT_OF(words); i++) {
+		if (words[i] != NULL)
+			gb_buf_printf(out, "%s%s", count++ == 0 ? "|\"" : ", ", words[i]);
 	}
+	if (origin != NULL) {
+		gb_buf_puts(out, count++ == 0                                 ? "|\""
+		                 : gb_commit_is_pending(writer->repo, origin) ? ", "
+		                                                              : ", since ");
+		GB_TRY(put_origin(out, origin, writer, err));
+	}
+	gb_buf_puts(out, count > 0 ? "\"|" : "");
 	gb_buf_printf(out, " n%u\n", (arrow->back ? arrow->tail : arrow->head) + 1);
 	return GB_OK;
 }
@@ -356,5 +391,12 @@ int gb_write_graph_mermaid(const gb_writer *writer, const gb_layout_input *pictu
 	gb_buf_puts(out, "    classDef root fill:#bfbfbf,stroke:#000,color:#000\n"
 	                 "    classDef external fill:#fff,stroke:#bfbfbf,color:#000\n"
 	                 "    classDef cut stroke:#f00,stroke-width:2px\n");
+	for (size_t i = 0; i < picture->legend.count; i++) {
+		const gb_legend_entry *entry = &picture->legend.items[i];
+
+		/* What has no sample tells of a limit. */
+		if (entry->color == NULL && entry->sample == NULL)
+			gb_buf_printf(out, "  %%%% %s\n", entry->text);
+	}
 	return gb_buf_status(out);
 }

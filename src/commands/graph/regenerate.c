@@ -4,6 +4,7 @@
 #include "doxygen/site.h"
 #include "draw/render.h"
 #include "output/json.h"
+#include "output/picture.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -86,6 +87,7 @@ static int draw_graphs(regeneration *self, gb_error *err)
 		const gb_plan_graph *graph = self->chosen.items[i];
 
 		GB_STEP(gb_plan_draw(&artist, graph));
+		GB_STEP(gb_caption_relations(&artist.picture));
 		GB_STEP(gb_renderer_submit(renderer, &artist.picture, formats, graph->name, err));
 	}
 	rc = gb_renderer_finish(renderer, err);

@@ -164,6 +164,7 @@ static int report(walker *self, size_t at, const snapshot *before, gb_error *err
 	                             .files = self->present.files,
 	                             .after = &self->present.subgraph,
 	                             .before = &before->subgraph,
+	                             .ends = range,
 	                             .diff = &diff,
 	                             .causes = &causes};
 	int rc;

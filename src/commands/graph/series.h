@@ -22,6 +22,7 @@ typedef struct gb_series_step {
 	const gb_subgraph *after;
 	/* NULL in the last call, which gives the graph at the start of the range. */
 	const gb_subgraph *before;
+	gb_range ends; /* the commits of `before` and `after` */
 	const gb_graph_diff *diff;
 	/* The part of the difference that the project had. The rest only came into view, or left it. */
 	const gb_delta *causes;

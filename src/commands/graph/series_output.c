@@ -6,6 +6,7 @@
 #include "commands/graph/series.h"
 #include "output/commit.h"
 #include "output/document.h"
+#include "output/edge.h"
 #include "output/html.h"
 #include "output/picture.h"
 #include "util/text.h"
@@ -29,6 +30,7 @@ static int write_edges(const gb_writer *writer, const gb_dependencies *edges, co
 		gb_html(writer, "<code>%s</code>", edge->to);
 		if (edge->count > 0)
 			gb_html(writer, " (%u)", edge->count);
+		gb_html(writer, "%s", gb_edge_remarks(edge).text);
 		if (edge->commit != NULL && edge->commit != step_commit) {
 			gb_html(writer, " in ");
 			GB_TRY(gb_html_commit(writer, edge->commit, err));
@@ -195,7 +197,7 @@ static int submit_step_picture(const gb_series *series, const gb_series_step *st
 	GB_STEP(gb_layout_of_result(&picture, &shown, &result, writer, err));
 	if (step->before != NULL)
 		GB_STEP(gb_layout_mark_change(&picture, shown.graph, &change, merge, writer, err));
-	GB_STEP(gb_layout_note_cuts(&picture, &result));
+	GB_STEP(gb_layout_finish_legend(&picture, &result));
 	GB_STEP(gb_layout_link_to_doxygen(&picture, step->files));
 	rc = gb_renderer_submit(series->renderer, &picture, formats, "", err);
 done:
@@ -337,6 +339,15 @@ static int write_start(const gb_writer *writer, const gb_frame *frame, gb_error 
 	return GB_OK;
 }
 
+static int write_doubts(const gb_writer *writer, const gb_doubts *doubts, gb_error *err)
+{
+	gb_document doc = {.writer = writer, .format = GB_AS_HTML};
+
+	if (gb_doubts_exist(doubts))
+		gb_doc_doubts(&doc, doubts, true);
+	return gb_doc_finish(&doc, GB_OK, err);
+}
+
 static int write_body(const gb_writer *writer, const gb_series *series, const gb_query *query,
                       gb_error *err)
 {
@@ -348,6 +359,7 @@ static int write_body(const gb_writer *writer, const gb_series *series, const gb
 	else
 		gb_html(writer, "%zu revision%s in <code>%s</code> changed this graph. Newest first.</p>\n",
 		        count, gb_plural(count), series->range_name);
+	GB_TRY(write_doubts(writer, series->doubts, err));
 	if (count > 0)
 		GB_TRY(write_table(writer, series, query, err));
 	for (size_t i = 0; i < count; i++)
@@ -417,6 +429,7 @@ static int describe_change(gb_frame *frame, gb_series *series, const gb_series_s
 	gb_writer writer = *series->writer;
 	int rc;
 
+	GB_TRY(gb_doubts_note_delta(series->doubts, &step->diff->delta, step->ends));
 	GB_TRY(note_work(frame, &step->causes->added));
 	GB_TRY(note_work(frame, &step->causes->removed));
 	writer.out = &html;

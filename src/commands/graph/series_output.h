@@ -4,6 +4,7 @@
 
 #include "commands/graph/series.h"
 #include "draw/render.h"
+#include "output/doubts.h"
 #include "output/writer.h"
 #include "util/file.h"
 
@@ -25,6 +26,7 @@ typedef struct gb_frame {
 /* The caller sets the first group, and the rest to zero. */
 typedef struct gb_series {
 	const gb_writer *writer;
+	gb_doubts *doubts; /* gets the changed edges; the page tells of them once it is resolved */
 	const char *range_name;
 	uint32_t max_nodes;
 	uint32_t time_limit;

@@ -1,8 +1,10 @@
 /* A graph in a terminal: trees of files or directories, or an overview of a large project. */
 #include "commands/graph/output.h"
 
+#include "git/worktree.h"
 #include "graph/rollup.h"
 #include "output/commit.h"
+#include "output/edge.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -53,6 +55,10 @@ static int write_origin_column(const gb_writer *writer, const gb_graph_result *r
 		gb_write(writer, GB_STYLE_PLAIN, "%-*s", ORIGIN_WIDTH, edge != NULL ? "(unknown)" : "");
 		return GB_OK;
 	}
+	if (gb_commit_is_pending(writer->repo, commit)) {
+		gb_write(writer, GB_STYLE_NOTICE, "%-*s", ORIGIN_WIDTH, "(" GB_NOT_COMMITTED ")");
+		return GB_OK;
+	}
 	GB_TRY(gb_commit_describe(commit, writer->repo, err));
 	gb_write(writer, GB_STYLE_COMMIT, "%s", gb_oid_short(&commit->id).text);
 	gb_write(writer, GB_STYLE_PLAIN, " %s ", gb_commit_date(commit, GB_DATE_DAY).text);
@@ -60,14 +66,16 @@ static int write_origin_column(const gb_writer *writer, const gb_graph_result *r
 	return GB_OK;
 }
 
-/* What follows a name: "(conditional)", a shallow boundary. */
+/* What follows a name: its remarks, a shallow boundary. */
 static void write_edge_notes(const gb_writer *writer, const gb_graph_result *result,
                              const gb_edge *edge)
 {
 	const gb_commit *origin = origin_of(result, edge);
+	const gb_dependency named = gb_graph_dependency(result->subgraph->graph, edge);
+	const gb_remarks remarks = gb_edge_remarks(&named);
 
-	if ((edge->flags & GB_EDGE_CONDITIONAL) != 0)
-		gb_write(writer, GB_STYLE_FAINT, " (conditional)");
+	if (*remarks.text != '\0')
+		gb_write(writer, named.guessed ? GB_STYLE_NOTICE : GB_STYLE_FAINT, "%s", remarks.text);
 	if (origin != NULL && origin->boundary)
 		gb_write(writer, GB_STYLE_NOTICE, " (or older: shallow boundary)");
 }
@@ -188,17 +196,20 @@ static void write_gathered_names(const tree_writer *self, size_t *column, bool e
 		const uint32_t child = gb_visible_child(&self->view, edge);
 		const char *path = gb_graph_name(self->view.graph, child);
 		const char *name = external ? path : gb_path_basename(path);
+		const gb_dependency named = gb_graph_dependency(self->view.graph, edge);
+		const gb_remarks marks = gb_edge_marks(&named);
+		const size_t width = 1 + strlen(name) + strlen(marks.text);
 
 		if (!is_gathered(self, edge) ||
 		    gb_graph_has_flag(self->view.graph, child, GB_NODE_EXTERNAL) != external)
 			continue;
-		if (*column > 0 && indent + *column + 1 + strlen(name) > LINE_WIDTH) {
+		if (*column > 0 && indent + *column + width > LINE_WIDTH) {
 			gb_buf_putc(self->writer->out, '\n');
 			write_indent(self, GAP " ");
 			*column = 0;
 		}
-		gb_write(self->writer, GB_STYLE_FAINT, " %s", name);
-		*column += 1 + strlen(name);
+		gb_write(self->writer, GB_STYLE_FAINT, " %s%s", name, marks.text);
+		*column += width;
 	}
 }
 
@@ -365,6 +376,9 @@ static int write_top(const gb_writer *writer, const gb_graph *files, const char 
 	for (size_t i = 0; i < GB_MIN(top.count, (size_t)MOST_RANKED); i++)
 		gb_write_line(writer, GB_STYLE_PLAIN, "%7s  %s", gb_format_count(top.items[i].score).text,
 		              gb_graph_name(files, top.items[i].node));
+	if (top.count > MOST_RANKED)
+		gb_write_line(writer, GB_STYLE_FAINT, "%9sand %s more", "",
+		              gb_format_count(top.count - MOST_RANKED).text);
 done:
 	GB_RELEASE(&top);
 	return rc;
@@ -446,6 +460,8 @@ static void write_totals(const gb_writer *writer, const gb_subgraph *subgraph)
 {
 	const gb_graph *graph = subgraph->graph;
 	const size_t edges = graph->edges.count;
+	size_t of_kind[GB_KIND_EMBED + 1] = {0};
+	const char *separator = "";
 	size_t external = 0;
 	size_t own;
 
@@ -463,18 +479,29 @@ static void write_totals(const gb_writer *writer, const gb_subgraph *subgraph)
 	if (external > 0)
 		gb_write(writer, GB_STYLE_FAINT, "%s external header%s, ", gb_format_count(external).text,
 		         gb_plural(external));
-	gb_write_line(writer, GB_STYLE_FAINT, "%s include%s.", gb_format_count(edges).text,
-	              gb_plural(edges));
+	for (size_t i = 0; i < edges; i++)
+		of_kind[gb_graph_dependency(graph, &graph->edges.items[i]).kind]++;
+	for (gb_edge_kind kind = GB_KIND_INCLUDE; kind < GB_COUNT_OF(of_kind); kind++) {
+		if (of_kind[kind] == 0 && (kind != GB_KIND_INCLUDE || edges > 0))
+			continue;
+		gb_write(writer, GB_STYLE_FAINT, "%s%s %s%s", separator,
+		         gb_format_count(of_kind[kind]).text, gb_words_of(kind)->noun,
+		         gb_plural(of_kind[kind]));
+		separator = ", ";
+	}
+	gb_write_line(writer, GB_STYLE_FAINT, ".");
 }
 
 static void write_footer(const gb_writer *writer, const gb_graph_result *result, const char *hint)
 {
-	const size_t unresolved = result->unresolved != NULL ? result->unresolved->includes.count : 0;
+	const size_t unresolved = gb_result_count_unresolved(result, GB_UNRESOLVED_AMBIGUOUS) +
+	                          gb_result_count_unresolved(result, GB_UNRESOLVED_MACRO);
 
 	gb_buf_putc(writer->out, '\n');
 	write_totals(writer, result->subgraph);
 	if (hint != NULL)
 		gb_write_line(writer, GB_STYLE_FAINT, "%s", hint);
+
 	if (result->subgraph->folded)
 		gb_write_line(writer, GB_STYLE_FAINT,
 		              "Smaller directories are folded into their parents; --full shows all.");
@@ -506,28 +533,4 @@ int gb_write_graph_text(const gb_writer *writer, const gb_graph_result *result, 
 	}
 	write_footer(writer, result, hint);
 	return gb_buf_status(writer->out);
-}
-
-void gb_write_unresolved_text(const gb_writer *writer, const gb_unresolved_list *unresolved)
-{
-	bool ambiguous = false;
-
-	for (size_t i = 0; i < unresolved->includes.count; i++) {
-		const gb_unresolved *include = &unresolved->includes.items[i];
-
-		gb_write(writer, GB_STYLE_HEADING, "%s:%u:", include->file, include->line);
-		gb_write_line(writer, GB_STYLE_PLAIN, " %s is %s", include->spelling,
-		              include->reason == GB_UNRESOLVED_MACRO ? "a macro" : "ambiguous");
-		for (size_t k = 0; k < include->candidate_count; k++)
-			gb_write_line(writer, GB_STYLE_FAINT, "    %s", include->candidates[k]);
-		ambiguous |= include->reason == GB_UNRESOLVED_AMBIGUOUS;
-	}
-	if (unresolved->includes.count == 0)
-		gb_write_line(writer, GB_STYLE_PLAIN, "No include is ambiguous or named by a macro.");
-	if (ambiguous) {
-		gb_buf_putc(writer->out, '\n');
-		gb_write_line(
-		    writer, GB_STYLE_FAINT,
-		    "-I DIR, --exclude GLOB or --compile-commands FILE settles what is ambiguous.");
-	}
 }

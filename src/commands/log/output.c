@@ -13,6 +13,48 @@ enum {
 	MOST_MERGES = 25 /* whose branches are read, which can take longer than all the rest */
 };
 
+/* Passes each entry on to a writer. */
+typedef struct noting_walk {
+	gb_doubts *doubts;
+	gb_timeline *timeline;
+	const gb_log_options *options;
+	gb_log_visitor write;
+	void *writer;
+} noting_walk;
+
+static int note_directories(const noting_walk *self, const gb_log_entry *entry, gb_range ends)
+{
+	const uint32_t depth = self->options->depth;
+	gb_delta files = {0};
+	int rc;
+
+	GB_STEP(gb_timeline_delta(&files, self->timeline, entry->commit));
+	GB_STEP(
+	    gb_doubts_note_behind(self->doubts, &files.added, &entry->delta.added, depth, ends.tip));
+	rc = gb_doubts_note_behind(self->doubts, &files.removed, &entry->delta.removed, depth,
+	                           ends.base);
+done:
+	gb_delta_release(&files);
+	return rc;
+}
+
+static int note_entry(void *context, const gb_log_entry *entry, gb_error *err)
+{
+	const noting_walk *self = context;
+	const gb_range ends = {.base = gb_first_parent(entry->commit), .tip = entry->commit};
+
+	if (!entry->commit->boundary)
+		GB_TRY(self->options->directories
+		           ? note_directories(self, entry, ends)
+		           : gb_doubts_note_delta(self->doubts, &entry->delta, ends));
+	return self->write(self->writer, entry, err);
+}
+
+static int walk(noting_walk self, gb_error *err)
+{
+	return gb_log_walk(self.timeline, self.options, note_entry, &self, err);
+}
+
 typedef struct log_text {
 	gb_document doc;
 	const gb_timeline *timeline;
@@ -140,8 +182,8 @@ static bool is_whole_line(const gb_log_options *options)
 	       options->limit == 0;
 }
 
-int gb_write_log_text(const gb_writer *writer, gb_timeline *timeline, const gb_log_options *options,
-                      bool all, gb_error *err)
+int gb_write_log_text(const gb_writer *writer, gb_doubts *doubts, gb_timeline *timeline,
+                      const gb_log_options *options, bool all, gb_error *err)
 {
 	log_text self = {.doc = {.writer = writer, .format = GB_AS_TEXT},
 	                 .timeline = timeline,
@@ -152,7 +194,7 @@ int gb_write_log_text(const gb_writer *writer, gb_timeline *timeline, const gb_l
 
 	if (!all && is_whole_line(options))
 		cut.followed_merges = MOST_MERGES;
-	rc = gb_log_walk(timeline, &cut, write_entry, &self, err);
+	rc = walk((noting_walk){doubts, timeline, &cut, write_entry, &self}, err);
 
 	GB_RELEASE(&self.groups);
 	return gb_doc_finish(&self.doc, rc, err);
@@ -198,15 +240,15 @@ static int add_entry(void *context, const gb_log_entry *entry, gb_error *err)
 	return json->rc < 0;
 }
 
-int gb_write_log_json(const gb_writer *writer, gb_timeline *timeline, const gb_log_options *options,
-                      gb_error *err)
+int gb_write_log_json(const gb_writer *writer, gb_doubts *doubts, gb_timeline *timeline,
+                      const gb_log_options *options, gb_error *err)
 {
 	gb_json json;
 	int rc;
 
 	gb_json_start(&json, writer);
 	gb_json_set(&json, json.root, "changes", json_array());
-	rc = gb_log_walk(timeline, options, add_entry, &json, err);
+	rc = walk((noting_walk){doubts, timeline, options, add_entry, &json}, err);
 	if (rc < 0) {
 		json.rc = rc;
 		json.err = *err;

@@ -2,6 +2,7 @@
 #include "commands/notes/output.h"
 
 #include "output/document.h"
+#include "output/edge.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -22,6 +23,7 @@ enum {
 
 typedef struct notes_writer {
 	gb_document doc;
+	const gb_notes *notes;
 	bool all;
 	int rc;
 } notes_writer;
@@ -113,19 +115,39 @@ static void put_affected(notes_writer *self, const gb_breakage *breakage)
 	SAY(self, ".");
 }
 
+/* An edge to the dropped header, and a guessed one if there is any. */
+static gb_dependency dropped_edge(const notes_writer *self, const gb_breakage *breakage)
+{
+	const gb_notes *notes = self->notes;
+	gb_dependency found = {0};
+
+	for (size_t i = 0; i < notes->losses.count && !found.guessed; i++) {
+		const gb_dependency *cause = &notes->losses.items[i].cause;
+
+		if (cause->commit == breakage->commit &&
+		    (strcmp(cause->to, breakage->dropped) == 0 ||
+		     (notes->losses.items[i].direct &&
+		      strcmp(notes->losses.items[i].include, breakage->dropped) == 0)))
+			found = *cause;
+	}
+	return found;
+}
+
 /* Including the dropped header again mends all, so what came with it needs only a mention. */
 static void put_lost_includes(notes_writer *self, const gb_breakage *breakage)
 {
 	const char *ending = breakage->culprits.count > 1 ? "" : "s";
+	const gb_dependency edge = dropped_edge(self, breakage);
 	const bool guarded = breakage->kind == GB_LOSS_NOW_CONDITIONAL;
 
 	SAY(self, " %s %s%s ", guarded ? "now only conditionally" : "no longer",
-	    breakage->dropped_is_lost ? "include" : "provide", ending);
+	    breakage->dropped_is_lost ? gb_words_of(edge.kind)->noun : "provide", ending);
 	if (!breakage->dropped_is_lost) {
 		put_names(self, &breakage->includes, MANY_NAMES_SHOWN);
 		SAY(self, ", which came with ");
 	}
-	SAY(self, "`%s`", breakage->dropped);
+	SAY(self, "`%s`%s", breakage->dropped,
+	    breakage->dropped_is_lost ? gb_guess_remark(&edge) : gb_edge_marks(&edge).text);
 	if (breakage->dropped_is_lost && breakage->includes.count > 0) {
 		SAY(self, ", which brought ");
 		put_names(self, &breakage->includes, NAMES_SHOWN);
@@ -236,7 +258,8 @@ static void put_exposures(notes_writer *self, const gb_notes *notes)
 
 		begin_bullet(self);
 		put_names(self, &exposure->headers, 1);
-		SAY(self, " need%s `%s`%s", exposure->headers.count == 1 ? "s" : "", exposure->include,
+		SAY(self, " need%s `%s`%s%s", exposure->headers.count == 1 ? "s" : "", exposure->include,
+		    gb_edge_marks(&exposure->cause).text,
 		    exposure->cause.conditional ? " in some configurations" : "");
 		put_credit(self, exposure->cause.commit);
 		SAY(self, ".");
@@ -247,7 +270,8 @@ static void put_exposures(notes_writer *self, const gb_notes *notes)
 static bool share_cause(const gb_external *a, const gb_external *b)
 {
 	return a->edge.commit == b->edge.commit && a->edge.conditional == b->edge.conditional &&
-	       a->is_public == b->is_public && strcmp(a->edge.from, b->edge.from) == 0;
+	       a->edge.kind == b->edge.kind && a->is_public == b->is_public &&
+	       strcmp(a->edge.from, b->edge.from) == 0;
 }
 
 static bool is_first_of_cause(const gb_external *externals, size_t index)
@@ -272,7 +296,8 @@ static void put_external(notes_writer *self, const gb_external *external, const 
 	SAY(self, "%s: ", change);
 	put_names(self, &names, MANY_NAMES_SHOWN);
 	GB_RELEASE(&names);
-	SAY(self, ", %sin %s`%s`", external->edge.conditional ? "conditionally " : "",
+	SAY(self, "%s, %sin %s`%s`", gb_edge_marks(&external->edge).text,
+	    external->edge.conditional ? "conditionally " : "",
 	    external->is_public ? "public headers through " : "", external->edge.from);
 	put_credit(self, external->edge.commit);
 	SAY(self, ".");
@@ -336,7 +361,7 @@ static void put_cycles(notes_writer *self, const gb_added_or_removed *turnover, 
 		begin_bullet(self);
 		SAY(self, "%s: the cycle `%s`", change, cycle->items[0].from);
 		for (size_t k = 0; k < cycle->count; k++)
-			SAY(self, " -> `%s`", cycle->items[k].to);
+			SAY(self, " -> `%s`%s", cycle->items[k].to, gb_edge_marks(&cycle->items[k]).text);
 		put_credit(self, cycle->items[0].commit);
 		SAY(self, ".");
 	}
@@ -356,12 +381,17 @@ static void put_directories(notes_writer *self, const gb_added_or_removed *turno
 		const gb_dependency *edge = &turnover->directories.items[i];
 
 		begin_bullet(self);
-		SAY(self, "%s: `%s` -> `%s`", change, edge->from, edge->to);
+		SAY(self, "%s: `%s` -> `%s`%s", change, edge->from, edge->to, gb_edge_marks(edge).text);
 		put_credit(self, edge->commit);
 		SAY(self, ".");
 	}
-	if (shown > 0)
+	if (shown > 0) {
 		put_more(self, turnover->directories.count, shown);
+	} else if (turnover->directories.count > 0) {
+		begin_bullet(self);
+		SAY(self, "%s: %zu dependencies of private directories.", change,
+		    turnover->directories.count);
+	}
 }
 
 static bool is_notable(const gb_cost_change *cost)
@@ -387,6 +417,7 @@ static void put_costs(notes_writer *self, const gb_notes *notes)
 		    cost->new_files > cost->old_files ? "up" : "down", (size_t)cost->old_files,
 		    gb_format_bytes(cost->old_bytes).text);
 	}
+	put_more(self, count, COSTS_SHOWN);
 }
 
 int gb_write_notes(const gb_writer *writer, const gb_notes *notes, const gb_notes_layout *layout,
@@ -394,6 +425,7 @@ int gb_write_notes(const gb_writer *writer, const gb_notes *notes, const gb_note
 {
 	notes_writer self = {
 	    .doc = {.writer = writer, .format = layout->markdown ? GB_AS_MARKDOWN : GB_AS_TEXT},
+	    .notes = notes,
 	    .all = layout->all};
 
 	if (layout->title != NULL)
@@ -500,4 +532,32 @@ void gb_json_set_notes(gb_json *json, json_t *object, const gb_notes *notes)
 	list = gb_json_set(json, object, "costs", json_array());
 	for (size_t i = 0; i < notes->costs.count; i++)
 		gb_json_append(json, list, cost_value(&notes->costs.items[i]));
+}
+
+static int note_turnover(gb_doubts *doubts, const gb_added_or_removed *turnover,
+                         const gb_dependencies *files, const gb_commit *commit, bool all)
+{
+	for (size_t i = 0; i < turnover->externals.count; i++) {
+		if (all || !turnover->externals.items[i].minor)
+			GB_TRY(gb_doubts_note(doubts, &turnover->externals.items[i].edge, 1, commit));
+	}
+	for (size_t i = 0; i < turnover->cycles.count; i++)
+		GB_TRY(gb_doubts_note(doubts, turnover->cycles.items[i].items,
+		                      turnover->cycles.items[i].count, commit));
+	return gb_doubts_note_behind(doubts, files, &turnover->directories, 0, commit);
+}
+
+int gb_notes_note_doubts(gb_doubts *doubts, const gb_notes *notes, bool all)
+{
+	const gb_range ends = gb_comparison_range(&notes->comparison);
+	const gb_delta *files = &notes->comparison.diff.delta;
+
+	for (size_t i = 0; i < notes->exposures.count; i++)
+		GB_TRY(gb_doubts_note(doubts, &notes->exposures.items[i].cause, 1, ends.tip));
+	GB_TRY(note_turnover(doubts, &notes->added, &files->added, ends.tip, all));
+	for (size_t i = 0; i < notes->losses.count; i++) {
+		if (all || !notes->losses.items[i].minor)
+			GB_TRY(gb_doubts_note(doubts, &notes->losses.items[i].cause, 1, ends.base));
+	}
+	return note_turnover(doubts, &notes->removed, &files->removed, ends.base, all);
 }

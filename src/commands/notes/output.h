@@ -3,6 +3,7 @@
 #define GB_COMMANDS_NOTES_OUTPUT_H
 
 #include "commands/notes/notes.h"
+#include "output/doubts.h"
 #include "output/json.h"
 
 typedef struct gb_notes_layout {
@@ -17,5 +18,8 @@ int gb_write_notes(const gb_writer *writer, const gb_notes *notes, const gb_note
 
 /* Sets the keys of one release in `object`. */
 void gb_json_set_notes(gb_json *json, json_t *object, const gb_notes *notes);
+
+/* Notes the edges that the notes name; minor ones only with `all`. */
+int gb_notes_note_doubts(gb_doubts *doubts, const gb_notes *notes, bool all);
 
 #endif

@@ -1,5 +1,6 @@
 #include "commands/report/data.h"
 
+#include "output/edge.h"
 #include "util/escape.h"
 
 #include <stdio.h>
@@ -55,6 +56,21 @@ json_t *gb_report_pair(gb_report_site *site, const char *from, const char *to)
 	return pair;
 }
 
+/* Most edges have neither, and so stay short. */
+static json_t *add_marks(gb_report_site *site, json_t *value, const gb_dependency *edge)
+{
+	if (edge->guessed || edge->kind != GB_KIND_INCLUDE) {
+		gb_json_append(&site->json, value, json_boolean(edge->guessed));
+		gb_json_append(&site->json, value, json_string(gb_words_of(edge->kind)->noun));
+	}
+	return value;
+}
+
+json_t *gb_report_include(gb_report_site *site, const gb_dependency *edge)
+{
+	return add_marks(site, gb_report_pair(site, edge->from, edge->to), edge);
+}
+
 json_t *gb_report_edge(gb_report_site *site, const gb_dependency *edge)
 {
 	json_t *value = gb_report_pair(site, edge->from, edge->to);
@@ -62,7 +78,7 @@ json_t *gb_report_edge(gb_report_site *site, const gb_dependency *edge)
 	gb_json_append(&site->json, value, json_integer(edge->line));
 	gb_json_append(&site->json, value, gb_report_commit(site, edge->commit));
 	gb_json_append(&site->json, value, json_boolean(edge->conditional));
-	return value;
+	return add_marks(site, value, edge);
 }
 
 json_t *gb_report_edges(gb_report_site *site, const gb_dependencies *edges)

@@ -8,6 +8,7 @@
 #include "commands/check/check.h"
 #include "commands/drift/drift.h"
 #include "draw/render.h"
+#include "output/doubts.h"
 #include "output/html.h"
 #include "output/json.h"
 
@@ -17,6 +18,7 @@ typedef struct gb_report {
 	gb_range range;
 	gb_timeline *timeline;
 	const gb_drift *drift;
+	const gb_doubts *doubts;
 	const gb_check_result *check; /* NULL if there are no rules */
 	gb_range docs;                /* the history of the committed graphs */
 } gb_report;
@@ -41,6 +43,8 @@ json_t *gb_report_name(gb_report_site *site, const char *name);
 json_t *gb_report_names(gb_report_site *site, const gb_strings *names);
 json_t *gb_report_commit(gb_report_site *site, gb_commit *commit);
 json_t *gb_report_pair(gb_report_site *site, const char *from, const char *to);
+/* A pair that also tells whether the edge is guessed, and its kind. */
+json_t *gb_report_include(gb_report_site *site, const gb_dependency *edge);
 json_t *gb_report_edge(gb_report_site *site, const gb_dependency *edge);
 json_t *gb_report_edges(gb_report_site *site, const gb_dependencies *edges);
 /* With control characters spelled out, as everywhere else. NULL gives null. */

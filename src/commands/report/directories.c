@@ -140,7 +140,7 @@ static json_t *snapshot_value(gb_report_site *site, const gb_comparison *compari
 		const gb_dependency edge = gb_graph_dependency(graph, &graph->edges.items[i]);
 
 		if (is_shown(graph, edge.from, edge.to))
-			gb_json_append(&site->json, includes, gb_report_pair(site, edge.from, edge.to));
+			gb_json_append(&site->json, includes, gb_report_include(site, &edge));
 	}
 	gb_report_set_delta(site, object, &comparison->diff.delta);
 	return object;

@@ -1,6 +1,7 @@
 /* The data of the first view, and of the views of a file and of a commit that it leads to. */
 #include "commands/report/views.h"
 
+#include "commands/check/output.h"
 #include "graph/reach.h"
 #include "history/credit.h"
 #include "history/log.h"
@@ -134,13 +135,26 @@ static void set_findings(gb_report_site *site, json_t *overview, const gb_check_
 		json_t *object = add_object(site, list);
 
 		set(site, object, "rule", gb_report_text(violation->rule->name));
-		set(site, object, "warning", json_boolean(violation->rule->warning));
+		set(site, object, "warning", json_boolean(gb_violation_is_warning(violation)));
 		set(site, object, "file", gb_report_name(site, violation->file));
 		set(site, object, "message", gb_report_text(violation->message));
 		set(site, object, "edge", gb_report_edge(site, &violation->edge));
 		set(site, object, "route", gb_report_edges(site, &violation->route));
 		set(site, object, "also", gb_report_names(site, &violation->also));
 	}
+}
+
+static json_t *doubts_value(const gb_doubts *doubts)
+{
+	gb_buf line = {0};
+	gb_error ignored;
+	json_t *value;
+
+	if (!gb_doubts_exist(doubts))
+		return json_null();
+	value = gb_doubts_text(&line, doubts, true, &ignored) == GB_OK ? gb_json_text(line.data) : NULL;
+	gb_buf_release(&line);
+	return value;
 }
 
 int gb_report_write_overview(gb_report_site *site, gb_error *err)
@@ -164,6 +178,8 @@ int gb_report_write_overview(gb_report_site *site, gb_error *err)
 	set(site, overview, "jumps", jumps_value(site, drift));
 	set(site, overview, "headers", headers_value(site, drift));
 	set(site, overview, "costly", costly_value(site, drift));
+	set(site, overview, "costlyTotal", gb_json_count(drift->costly.count));
+	set(site, overview, "doubts", doubts_value(report->doubts));
 	set(site, overview, "cycles", cycles_value(site, drift));
 	set(site, overview, "unread", gb_report_names(site, &drift->unread));
 	set_findings(site, overview, report->check);

@@ -2,6 +2,7 @@
 
 #include "cause/output.h"
 #include "git/worktree.h"
+#include "output/edge.h"
 #include "util/text.h"
 
 typedef struct limits {
@@ -143,7 +144,8 @@ static void add_edge(gb_document *doc, const gb_dependency *missing, const gb_de
 	else
 		gb_doc_item(doc, 4, missing != NULL ? GB_STYLE_ADDED : GB_STYLE_REMOVED,
 		            missing != NULL ? "missing  " : "extra    ");
-	gb_doc_add(doc, GB_STYLE_PLAIN, "`%s` -> `%s`", edge->from, edge->to);
+	gb_doc_add(doc, GB_STYLE_PLAIN, "`%s` -> `%s`%s", edge->from, edge->to,
+	           gb_edge_marks(edge).text);
 	if (missing != NULL && extra != NULL)
 		gb_doc_add(doc, GB_STYLE_PLAIN, " is %u, drawn as %u", missing->count, extra->count);
 	else if (edge->count > 0)

@@ -1,6 +1,8 @@
 #include "commands/why/output.h"
 
+#include "git/worktree.h"
 #include "output/document.h"
+#include "output/edge.h"
 #include "output/json.h"
 #include "util/text.h"
 
@@ -29,18 +31,20 @@ static void add_route(gb_document *doc, const gb_dependency *hops, size_t count)
 		gb_doc_credit(doc, hop->commit);
 		if (hop->commit == NULL)
 			gb_doc_add(doc, GB_STYLE_NOTICE, "  origin unknown");
-		if (hop->conditional)
-			gb_doc_add(doc, GB_STYLE_NOTICE, " (conditional)");
+		if (*gb_edge_remarks(hop).text != '\0')
+			gb_doc_add(doc, GB_STYLE_NOTICE, "%s", gb_edge_remarks(hop).text);
 	}
 	gb_doc_item(doc, 1, GB_STYLE_PLAIN, " -> `%s`", hops[count - 1].to);
 }
 
 static void add_cut(gb_document *doc, const gb_dependencies *cut)
 {
+	const char *noun = gb_edges_noun(cut->items, cut->count);
+
 	if (cut->count == 1)
-		gb_doc_heading(doc, 3, "To cut every route, remove this include:");
+		gb_doc_heading(doc, 3, "To cut every route, remove this %s:", noun);
 	else
-		gb_doc_heading(doc, 3, "To cut every route, remove these %zu includes:", cut->count);
+		gb_doc_heading(doc, 3, "To cut every route, remove these %zu %ss:", cut->count, noun);
 	for (size_t i = 0; i < GB_MIN(cut->count, CUT_EDGES_SHOWN); i++)
 		add_route(doc, &cut->items[i], 1);
 	if (gb_doc_more(doc, 2, cut->count, CUT_EDGES_SHOWN))
@@ -61,19 +65,26 @@ static void add_no(gb_document *doc, const gb_why *why)
 		    why->unfollowed, gb_plural(why->unfollowed));
 }
 
+static bool is_uncommitted(const gb_writer *writer, const gb_why *why)
+{
+	return why->since != NULL && gb_commit_is_pending(writer->repo, why->since);
+}
+
 static void add_yes(gb_document *doc, const gb_why *why)
 {
 	gb_doc_heading(doc, 2, "`%s` reaches `%s`", why->query->from.name, why->query->to.name);
 	gb_doc_paragraph(doc, GB_STYLE_PLAIN, "since ");
-	if (why->since != NULL)
+	if (is_uncommitted(doc->writer, why))
+		gb_doc_add(doc, GB_STYLE_NOTICE, "a change that is " GB_NOT_COMMITTED);
+	else if (why->since != NULL)
 		gb_doc_commit(doc, why->completed_by, why->since, GB_COMMIT_IN_FULL);
 	else
 		gb_doc_add(doc, GB_STYLE_NOTICE, "an unknown commit: an older file is unreadable");
 	for (size_t i = 0; i < why->routes.count; i++) {
 		const gb_dependencies *route = &why->routes.items[i];
 
-		gb_doc_heading(doc, 3, "Route %zu, %zu include%s:", i + 1, route->count,
-		               gb_plural(route->count));
+		gb_doc_heading(doc, 3, "Route %zu, %zu %s%s:", i + 1, route->count,
+		               gb_edges_noun(route->items, route->count), gb_plural(route->count));
 		add_route(doc, route->items, route->count);
 	}
 	if (why->more_routes) {
@@ -105,6 +116,8 @@ int gb_write_why_json(const gb_writer *writer, const gb_why *why, gb_error *err)
 	gb_json_set(&json, json.root, "reachable", json_boolean(why->routes.count > 0));
 	gb_json_set(&json, json.root, "since", gb_json_commit(&json, why->since));
 	gb_json_set(&json, json.root, "completed_by", gb_json_commit(&json, why->completed_by));
+	if (is_uncommitted(writer, why))
+		gb_json_set(&json, json.root, "uncommitted", json_true());
 	routes = gb_json_set(&json, json.root, "routes", json_array());
 	for (size_t i = 0; i < why->routes.count; i++)
 		gb_json_append(

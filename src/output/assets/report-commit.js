@@ -16,7 +16,11 @@ function changesByFile({ added, removed, renamed }) {
       entries(
         edges,
         ({ edge, isAdded }) =>
-          changeLine(isAdded, [fileLink(edge[1]), edge[4] && " (conditional)"]),
+          changeLine(isAdded, [
+            fileLink(edge[1]),
+            edge[4] && " (conditional)",
+            edgeBadges(edge[5], edge[6]),
+          ]),
         { nested: true, first: 20 },
       ),
     ],

@@ -8,7 +8,9 @@
 /**
  * @typedef {[id: string, author: string, day: string, subject: string, boundary: boolean]} Commit
  */
-/** @typedef {[from: Name, to: Name, line: number, commit: CommitRef, conditional: boolean]} Edge */
+/** @typedef {"include" | "import" | "embed"} Relation */
+/** @typedef {[from: Name, to: Name, line: number, commit: CommitRef, conditional: boolean, guessed?: boolean, relation?: Relation]} Edge */
+/** @typedef {[from: Name, to: Name, guessed?: boolean, relation?: Relation]} BareEdge */
 /** @typedef {[from: Name, to: Name]} Pair */
 /** @typedef {"files" | "edges" | "cycles" | "bytes"} Measure */
 /**
@@ -36,6 +38,8 @@
  * @property {Jump[]} jumps costliest first
  * @property {Reach[]} headers
  * @property {{edge: Edge, bytes: number, sources: number}[]} costly
+ * @property {number} costlyTotal of which `costly` has the first
+ * @property {string | null} doubts what is guessed or ambiguous, and what would settle it
  * @property {{files: Name[], loop: Edge[]}[]} cycles
  * @property {Violation[] | null} violations null if there are no rules
  * @property {string[]} warnings
@@ -51,7 +55,7 @@
  */
 /** @typedef {{name: string, commit: CommitRef, isRelease: boolean}} Stop */
 /**
- * @typedef {{directories: Name[], includes: Pair[], added: Edge[], removed: Edge[],
+ * @typedef {{directories: Name[], includes: BareEdge[], added: Edge[], removed: Edge[],
  *   renamed: Pair[]}} Snapshot
  */
 /** @typedef {{svg: string, nodes: {name: Name, partial: boolean}[]}} Picture */

@@ -24,6 +24,15 @@ function linkPresence(link) {
 }
 
 /**
+ * Whether the dependency would not be there without its guesses.
+ * @param {Link | undefined} link
+ */
+function isGuessed(link) {
+  const includes = link?.now.length ? link.now : (link?.before ?? []);
+  return includes.length > 0 && includes.every(([, , guessed]) => guessed);
+}
+
+/**
  * @param {Scene} scene
  * @param {Link} link
  */
@@ -70,9 +79,9 @@ function showScene(scene, { boxes, arrows }) {
     const link = scene.linkOf(report.names[tail], report.names[head]);
     const state = linkPresence(link);
     const count = link?.now.length || link?.before.length || 0;
-    const tooltip = `${report.names[tail]} \u2192 ${report.names[head]}: ${counted(count, "include")}${words[state]}`;
+    const tooltip = `${report.names[tail]} \u2192 ${report.names[head]}: ${counted(count, "include")}${words[state]}${isGuessed(link) ? " (guessed)" : ""}`;
     setLook(part, {
-      classes: ["arrow", state || "quiet"],
+      classes: ["arrow", state || "quiet", isGuessed(link) && "guessed"],
       href: link ? linkRoute(scene, link) : null,
       tooltip,
       current: link && link === scene.chosen,
@@ -121,12 +130,14 @@ function linkTable(scene) {
     [
       {
         title: "Dependency",
-        cell: (link) =>
+        cell: (link) => [
           element(
             "a",
             { class: "path", href: linkRoute(scene, link) },
             `${boxName(scene, link.from)} \u2192 ${boxName(scene, link.to)}`,
           ),
+          edgeBadges(isGuessed(link)),
+        ],
       },
       { title: "Includes", number: true, cell: (link) => formatCount(link.now.length) },
       { title: "Change", number: true, cell: changeCell },
@@ -152,7 +163,10 @@ function behindSection(scene) {
       includesBehind(chosen, snapshot),
       [
         { title: "File", cell: ({ pair }) => fileLink(pair[0]) },
-        { title: "Includes", cell: ({ pair }) => ["\u2192\u00a0", fileLink(pair[1])] },
+        {
+          title: "Includes",
+          cell: ({ pair }) => ["\u2192\u00a0", fileLink(pair[1]), edgeBadges(pair[2], pair[3])],
+        },
         {
           title: "Change",
           cell: ({ state, commit }) =>
@@ -252,6 +266,7 @@ async function directoriesView(parameters) {
     slider.setAttribute("aria-valuetext", scene.stop.name);
     caption.textContent = [
       "An arrow opens the includes behind it, and a box its directory. What came has a plus; what went has a minus and is dashed.",
+      scene.links.some(isGuessed) ? " A hollow arrow rests only on guesses." : "",
       undrawn > 0
         ? ` Only the table has the ${counted(undrawn, "lightest dependency", "lightest dependencies")}.`
         : "",

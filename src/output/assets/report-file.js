@@ -40,6 +40,7 @@ function treeRow(direction, { edge, cost }, above) {
     "span",
     {},
     fileLink(name),
+    edgeBadges(edge[5], edge[6]),
     " ",
     edge[4] && badge("conditional"),
     closesCycle && badge("cycle", "notice"),
@@ -124,17 +125,21 @@ async function includePicture(direction, name) {
       tooltip: path,
     });
   }
+  let hasGuess = false;
   for (const { tail, head, part } of drawing.arrows) {
     const include = includesOf(direction, tail).find(({ edge }) => edge[far] === head);
     if (!include) continue;
-    const [from, to, , commit] = include.edge;
+    const [from, to, , commit, , guessed = false, relation = "include"] = include.edge;
+    const marks = (relation === "include" ? "" : ` (${relation})`) + (guessed ? " (guessed)" : "");
+    hasGuess ||= guessed;
     const [, author, day, subject] = report.commits[commit] ?? [];
-    const tooltip = `${report.names[from]} \u2192 ${report.names[to]}\n${commit === NONE ? "unknown commit" : `${day} ${author}: ${subject}`}`;
+    const tooltip = `${report.names[from]} \u2192 ${report.names[to]}${marks}\n${commit === NONE ? "unknown commit" : `${day} ${author}: ${subject}`}`;
     setLook(part, {
-      classes: ["arrow", "quiet"],
+      classes: ["arrow", "quiet", guessed && "guessed"],
       href: commit === NONE ? null : commitRoute(commit),
       tooltip,
     });
+    if (relation !== "include") find(part, "text").textContent = relation;
     // The table below offers the same links to the keyboard.
     part.setAttribute("tabindex", "-1");
   }
@@ -145,6 +150,7 @@ async function includePicture(direction, name) {
     "figcaption",
     {},
     `Repository files only${laidOut ? "" : ", each by its shortest route"}. An arrow opens the commit that added it.`,
+    hasGuess && " A hollow arrow is a guess among several files.",
     cut,
   );
   return element(
@@ -205,10 +211,12 @@ function historyList(changes, own) {
         entries(renames, ([from, to]) => [fileLink(from), " became ", fileLink(to)], {
           nested: true,
         }),
-      entries(edges, ({ edge, isAdded }) => changeLine(isAdded, fileLink(edge[own ? 1 : 0])), {
-        nested: true,
-        first: 8,
-      }),
+      entries(
+        edges,
+        ({ edge, isAdded }) =>
+          changeLine(isAdded, [fileLink(edge[own ? 1 : 0]), edgeBadges(edge[5], edge[6])]),
+        { nested: true, first: 8 },
+      ),
     ],
     { first: 20 },
   );

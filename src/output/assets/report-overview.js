@@ -65,7 +65,13 @@ function costlyTable(costly) {
       title: "Include",
       cell: ({ edge }) => [
         fileLink(edge[0]),
-        element("span", { class: "detail" }, `line ${edge[2]} includes `, fileLink(edge[1])),
+        element(
+          "span",
+          { class: "detail" },
+          `line ${edge[2]} ${edge[6] ?? "include"}s `,
+          fileLink(edge[1]),
+          edgeBadges(edge[5]),
+        ),
       ],
     },
     { title: "Units", number: true, cell: ({ sources }) => formatCount(sources) },
@@ -130,7 +136,7 @@ function violationEntry({ rule, warning, file, message, edge, route: steps, also
       element("strong", {}, rule),
       ": ",
     ],
-    [fileLink(file), edge[2] > 0 && `:${edge[2]}`, ` ${message}`],
+    [fileLink(file), edge[2] > 0 && `:${edge[2]}`, ` ${message}`, edgeBadges(edge[5])],
     element("span", { class: "detail" }, commitLine(edge[3])),
     steps.length > 0 && routeList(steps),
     also.length > 0 && foldedFiles(`${counted(also.length, "more file")} for the same cause`, also),
@@ -158,8 +164,9 @@ function violationList({ violations, warnings }) {
 }
 
 /** @param {Overview} overview */
-function overviewNotes({ trend, unread }) {
+function overviewNotes({ trend, unread, doubts }) {
   return [
+    doubts !== null && note(`${doubts}.`),
     report.commits[trend[0].commit][4] &&
       note(
         "This shallow clone ends at ",
@@ -238,7 +245,17 @@ async function overviewView(parameters) {
       empty: "No edit of a file's includes made it reach more files.",
     }),
     savings: jumpTable(savings, { first: 3, flagged: 0, empty: "None." }),
-    includes: costlyTable(overview.costly),
+    includes: [
+      costlyTable(overview.costly),
+      overview.costly.length < overview.costlyTotal &&
+        element(
+          "p",
+          { class: "faint" },
+          `This list has the first ${formatCount(overview.costly.length)} of ${formatCount(overview.costlyTotal)}; `,
+          element("a", { href: "drift.csv" }, "drift.csv"),
+          " has all.",
+        ),
+    ],
     grew: headerTable(headers.filter((header) => growthOf(header) > 0)),
     shrank: headerTable(headers.filter((header) => growthOf(header) < 0).reverse()),
     cycles:

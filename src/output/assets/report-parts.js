@@ -1,7 +1,7 @@
 // How files, commits, includes and jumps look, in every view.
 "use strict";
 /* exported MEASURES, route, baseName, directoryOf, pathLabel, fileLink, commitRoute, commitLink,
-   commitLine, commitCell, includeLine, changeLine, growthOf, reachColumns, jumpCell, totalCards */
+   commitLine, commitCell, includeLine, edgeBadges, changeLine, growthOf, reachColumns, jumpCell, totalCards */
 
 /**
  * @type {Record<Measure, {labels: [one: string, many: string], title: string,
@@ -120,6 +120,22 @@ function lineRemark([, , line, , conditional]) {
   );
 }
 
+/**
+ * @param {boolean} [guessed]
+ * @param {Relation} [relation] left out where the sentence has it
+ */
+function edgeBadges(guessed = false, relation = "include") {
+  return (
+    (guessed || relation !== "include") &&
+    element(
+      "span",
+      {},
+      relation !== "include" && [" ", badge(relation)],
+      guessed && [" ", badge("guessed", "notice")],
+    )
+  );
+}
+
 /** @param {Edge} edge */
 function includeLine(edge) {
   return element(
@@ -128,6 +144,7 @@ function includeLine(edge) {
     fileLink(edge[0]),
     " \u2192 ",
     fileLink(edge[1]),
+    edgeBadges(edge[5], edge[6]),
     " ",
     lineRemark(edge),
   );
@@ -166,10 +183,18 @@ function reachColumns() {
 
 /** @param {Jump} jump */
 function jumpCell(jump) {
-  const verbs = { added: "began to include ", removed: "stopped including ", kept: "through " };
+  const [, to, , , , guessed, relation = "include"] = jump.include;
+  const doing = { include: "including", import: "importing", embed: "embedding" }[relation];
+  const verbs = { added: `began to ${relation} `, removed: `stopped ${doing} `, kept: "through " };
   return [
     fileLink(jump.file),
-    element("span", { class: "detail" }, verbs[jump.change], fileLink(jump.include[1])),
+    element(
+      "span",
+      { class: "detail" },
+      verbs[jump.change],
+      fileLink(to),
+      edgeBadges(guessed, jump.change === "kept" ? relation : undefined),
+    ),
   ];
 }
 

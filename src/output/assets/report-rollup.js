@@ -2,7 +2,7 @@
 "use strict";
 /* exported isWithin, rollUp, includesBehind */
 
-/** @typedef {{from: string, to: string, now: Pair[], before: Pair[]}} Link */
+/** @typedef {{from: string, to: string, now: BareEdge[], before: BareEdge[]}} Link */
 
 /**
  * @param {string} directory
@@ -43,7 +43,7 @@ function rollUp(focus, now, before) {
     ["before", before],
   ])) {
     for (const pair of snapshot.includes) {
-      const [from, to] = pair.map(boxOfFile);
+      const [from, to] = [pair[0], pair[1]].map(boxOfFile);
       if (from === to || !(isWithin(from, focus) || isWithin(to, focus))) continue;
       const link = links.get(`${from}\n${to}`) ?? { from, to, now: [], before: [] };
       links.set(`${from}\n${to}`, link);
@@ -61,7 +61,7 @@ function rollUp(focus, now, before) {
 }
 
 /**
- * @typedef {{pair: Pair, state: "added" | "removed" | "moved here" | "moved away" | "",
+ * @typedef {{pair: BareEdge, state: "added" | "removed" | "moved here" | "moved away" | "",
  *   commit: CommitRef}} Behind
  */
 
@@ -73,9 +73,9 @@ function rollUp(focus, now, before) {
  * @returns {Behind[]}
  */
 function includesBehind(link, snapshot) {
-  const key = (/** @type {Pair | Edge} */ [from, to]) => `${from} ${to}`;
+  const key = (/** @type {BareEdge | Edge} */ [from, to]) => `${from} ${to}`;
   const newNames = new Map(snapshot.renamed);
-  const newKey = (/** @type {Pair} */ [from, to]) =>
+  const newKey = (/** @type {BareEdge} */ [from, to]) =>
     key([newNames.get(from) ?? from, newNames.get(to) ?? to]);
   const [added, removed] = [snapshot.added, snapshot.removed].map(
     (edges) => new Map(edges.map((edge) => [key(edge), edge[3]])),
