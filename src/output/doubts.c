@@ -251,7 +251,7 @@ int gb_doubts_resolve(gb_doubts *doubts, gb_timeline *timeline, gb_error *err)
 		const gb_suspect_edge *suspect = &doubts->suspects.items[i];
 
 		doubts->guessed += suspect->guessed && !suspect->found;
-		doubts->is_partial |= suspect->open;
+		doubts->is_partial |= suspect->open && !suspect->guessed;
 	}
 	return GB_OK;
 }

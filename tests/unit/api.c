@@ -89,6 +89,8 @@ static void a_graph_follows_the_config_and_marks_what_is_unknown(void **state)
 	assert_int_equal(gb_snapshot_edge_count(graph), 2);
 	assert_int_equal(gb_dependency_line(gb_snapshot_edge(graph, 1)), 3);
 	assert_true(gb_dependency_is_conditional(gb_snapshot_edge(graph, 1)));
+	assert_false(gb_dependency_is_guessed(gb_snapshot_edge(graph, 1)));
+	assert_string_equal(gb_dependency_relation(gb_snapshot_edge(graph, 1)), "include");
 	assert_null(gb_snapshot_edge(graph, 2));
 	gb_buf_release(&warnings);
 	gb_snapshot_free(graph);

@@ -2,6 +2,7 @@
 #include "commands/blame/output.h"
 
 #include "cause/output.h"
+#include "output/edge.h"
 #include "util/text.h"
 
 const gb_blame_regions *gb_shown_regions(const gb_authorship *blame, size_t file)
@@ -32,9 +33,15 @@ void gb_put_meaning_history(gb_buf *out, const gb_meaning *meaning)
 		              meaning->since.or_older || since->boundary ? " or older" : "");
 }
 
+static void write_cause(const gb_writer *writer, const gb_cause *cause)
+{
+	gb_write_cause(writer, cause);
+	gb_buf_puts(writer->out, gb_edge_marks(&cause->include).text);
+}
+
 void gb_put_cause(gb_buf *out, const gb_cause *cause)
 {
-	gb_write_cause(&(const gb_writer){.out = out}, cause);
+	write_cause(&(const gb_writer){.out = out}, cause);
 }
 
 int gb_shown_text_read(gb_shown_text *out, const gb_blame_file *file)
@@ -239,7 +246,7 @@ static void write_causes(table *view, size_t region)
 		gb_commit *commit = cause->include.commit;
 
 		gb_buf_puts(writer->out, "    ");
-		gb_write_cause(writer, cause);
+		write_cause(writer, cause);
 		if (commit != NULL) {
 			gb_buf_puts(writer->out, "  ");
 			gb_put_commit(writer, GB_AS_TEXT,

@@ -30,7 +30,8 @@ static void add_change(gb_json *json, json_t *changes, const gb_review_change *c
 	gb_json_set(json, object, "change", gb_json_text(gb_review_verdict_name(change->verdict)));
 	if (change->verdict == GB_VERDICT_COUNT)
 		gb_json_set(json, object, "old_count", gb_json_count(change->old_count));
-	gb_json_set(json, object, "relation", gb_json_text(gb_relation_name(change->relation)));
+	if (change->edge.kind == GB_KIND_INCLUDE)
+		gb_json_set(json, object, "relation", gb_json_text(gb_relation_name(change->relation)));
 	gb_json_set(json, object, "graphs", gb_json_count(change->graphs));
 	if (change->causes.count > 0)
 		gb_json_set(json, object, "causes", gb_json_causes(json, &change->causes));

@@ -4,6 +4,7 @@
 #include "cause/output.h"
 #include "commands/review/ranking.h"
 #include "commands/textconv/output.h"
+#include "output/edge.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -198,7 +199,7 @@ void gb_review_add_edge(gb_document *doc, const gb_review_change *change)
 	gb_doc_signed_item(doc, 2, "+-~"[change->verdict]);
 	gb_doc_add(doc, gb_doc_is_text(doc) ? colors[change->verdict] : GB_STYLE_PLAIN, "`%s` -> `%s`",
 	           edge->from, edge->to);
-	gb_doc_add(doc, facts, "%s", separator(doc));
+	gb_doc_add(doc, facts, "%s%s", gb_edge_marks(edge).text, separator(doc));
 	if (change->graphs == 0) {
 		gb_doc_add(doc, facts, "line %u", edge->line);
 		return;
@@ -263,6 +264,7 @@ static void add_causes(review_writer *self, const gb_review_change *change)
 			cause.include.to = short_path(cause.include.to, change->edge.to);
 		}
 		gb_doc_cause(doc, 6, &cause);
+		gb_doc_add(doc, GB_STYLE_PLAIN, "%s", gb_edge_marks(&cause.include).text);
 		gb_doc_credit(doc, cause.include.commit);
 	}
 	gb_doc_more(doc, 6, causes->count, shown);

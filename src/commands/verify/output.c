@@ -108,8 +108,10 @@ static void add_commit_causes(gb_document *doc, const gb_cause *const *causes, s
 		gb_doc_commit(doc, causes[0]->include.commit, NULL, GB_COMMIT_IN_FULL);
 	else
 		gb_doc_add(doc, GB_STYLE_FAINT, "commit not known");
-	for (size_t i = 0; i < count && i < most->lines; i++)
+	for (size_t i = 0; i < count && i < most->lines; i++) {
 		gb_doc_cause(doc, 4, causes[i]);
+		gb_doc_add(doc, GB_STYLE_PLAIN, "%s", gb_edge_marks(&causes[i]->include).text);
+	}
 	add_more(doc, 4, count, most->lines, "include");
 }
 
