@@ -1,5 +1,6 @@
 #include "source/index.h"
 
+#include "source/language.h"
 #include "util/path.h"
 
 #include <xxhash.h>
@@ -16,15 +17,11 @@ int gb_index_intern(uint32_t *out, gb_index *index, const char *name)
 	return GB_PUSH(&index->paths, (gb_indexed_path){0});
 }
 
-int gb_index_key(uint32_t *out, gb_index *index, const char *path, unsigned components)
+/* Of the text in `index->key`. */
+static int add_key(uint32_t *out, gb_index *index)
 {
-	const char *start = path + strlen(path);
 	gb_buf *key = &index->key;
 
-	while (start > path && (start[-1] != '/' || --components > 0))
-		start--;
-	gb_buf_truncate(key, 0);
-	gb_buf_puts(key, start);
 	GB_TRY(gb_buf_status(key));
 	for (size_t i = 0; i < key->size; i++)
 		if (key->data[i] >= 'A' && key->data[i] <= 'Z')
@@ -33,14 +30,111 @@ int gb_index_key(uint32_t *out, gb_index *index, const char *path, unsigned comp
 	return *out < index->buckets.count ? GB_OK : GB_PUSH(&index->buckets, (gb_bucket){0});
 }
 
+static int add_end_key(uint32_t *out, gb_index *index, const char *path, unsigned components)
+{
+	const char *start = path + strlen(path);
+
+	while (start > path && (start[-1] != '/' || --components > 0))
+		start--;
+	gb_buf_truncate(&index->key, 0);
+	gb_buf_puts(&index->key, start);
+	return add_key(out, index);
+}
+
+static int add_scoped_key(uint32_t *out, gb_index *index, const char *path, size_t size,
+                          const char *name)
+{
+	gb_buf_truncate(&index->key, 0);
+	gb_buf_add(&index->key, path, size);
+	gb_buf_puts(&index->key, "//");
+	gb_buf_puts(&index->key, name);
+	return add_key(out, index);
+}
+
+/* Makes *path that of the product, and returns 1, if it is a template's. */
+static int pass_template(const char **path, gb_index *index)
+{
+	if (!gb_is_template_path(&index->product, *path))
+		return 0;
+	GB_TRY(gb_buf_status(&index->product));
+	*path = index->product.data;
+	return 1;
+}
+
+int gb_index_key(uint32_t *out, gb_index *index, const char *path, unsigned components)
+{
+	GB_TRY(pass_template(&path, index));
+	return add_end_key(out, index, path, components);
+}
+
+int gb_index_scoped_key(uint32_t *out, gb_index *index, const char *path, size_t size,
+                        const char *name)
+{
+	unsigned depth = 0;
+	size_t end = 0;
+
+	GB_TRY(pass_template(&name, index));
+	if (size == 0 || !gb_is_header_path(name))
+		return add_end_key(out, index, name, 1);
+	while (end < size && (path[end] != '/' || ++depth < GB_SCOPES_PER_PATH))
+		end++;
+	return add_scoped_key(out, index, path, end, name);
+}
+
+const gb_ids *gb_index_namesakes(const gb_index *index, uint32_t key, const char *spelling)
+{
+	const gb_bucket *bucket = &index->buckets.items[key];
+
+	return gb_is_template_path(NULL, spelling) ? &bucket->templates : &bucket->nodes;
+}
+
+uint32_t gb_index_include_folders(const gb_index *index, const char *folder, size_t size)
+{
+	const uint32_t parent = gb_table_find(&index->parents, folder, size);
+
+	return parent < index->include_folders.count ? index->include_folders.items[parent] : 0;
+}
+
+/* The last component counts too, as it may be a link to a folder. */
+static int note_include_folders(gb_index *index, const char *path)
+{
+	for (size_t at = 0, size = 0; at == 0 || path[at - 1] != '\0'; at += size + 1) {
+		uint32_t parent;
+		int number;
+
+		size = strcspn(path + at, "/");
+		number = gb_include_folder_number(path + at, size);
+		if (number < 0)
+			continue;
+		GB_TRY(gb_table_add(&parent, &index->parents, path, at > 0 ? at - 1 : 0));
+		if (parent >= index->include_folders.count)
+			GB_TRY(GB_RESIZE(&index->include_folders, (size_t)parent + 1));
+		index->include_folders.items[parent] |= 1U << number;
+	}
+	return GB_OK;
+}
+
 static int make_keys(gb_index *index, uint32_t node)
 {
 	const char *name = gb_index_name(index, node);
 	gb_indexed_path *path = &index->paths.items[node];
+	const char *slash;
+	int is_template;
 
-	for (const char *slash = name; slash != NULL && path->key_count < GB_KEYS_PER_PATH;
+	GB_TRY(note_include_folders(index, name));
+	GB_TRY(is_template = pass_template(&name, index));
+	path->is_template = is_template == 1;
+	for (slash = name; slash != NULL && path->key_count < GB_KEYS_PER_PATH;
 	     slash = strchr(slash + 1, '/')) {
-		GB_TRY(gb_index_key(&path->keys[path->key_count], index, name, path->key_count + 1));
+		GB_TRY(add_end_key(&path->keys[path->key_count], index, name, path->key_count + 1));
+		path->key_count++;
+	}
+	path->end_count = (uint8_t)path->key_count;
+	slash = gb_is_header_path(name) ? strchr(name, '/') : NULL;
+	for (unsigned i = 0; slash != NULL && i < GB_SCOPES_PER_PATH;
+	     i++, slash = strchr(slash + 1, '/')) {
+		GB_TRY(add_scoped_key(&path->keys[path->key_count], index, name, (size_t)(slash - name),
+		                      gb_path_basename(name)));
 		path->key_count++;
 	}
 	return GB_OK;
@@ -55,11 +149,22 @@ static int enter_buckets(gb_index *index, uint32_t node)
 	for (unsigned i = 0; i < path->key_count; i++) {
 		gb_bucket *bucket = &index->buckets.items[path->keys[i]];
 
-		bucket->sorted = bucket->nodes.count == 0;
-		path->slots[i] = (uint32_t)bucket->nodes.count;
-		GB_TRY(GB_PUSH(&bucket->nodes, node));
+		bucket->version++;
+		if (path->is_template) {
+			GB_TRY(GB_PUSH(&bucket->templates, node));
+		} else if (i < path->end_count) {
+			path->slots[i] = (uint32_t)bucket->nodes.count;
+			GB_TRY(GB_PUSH(&bucket->nodes, node));
+		}
 	}
 	return GB_OK;
+}
+
+static void remove_id(gb_ids *ids, uint32_t id)
+{
+	for (size_t i = 0; i < ids->count; i++)
+		if (ids->items[i] == id)
+			ids->items[i] = ids->items[--ids->count];
 }
 
 static void leave_buckets(gb_index *index, uint32_t node)
@@ -68,45 +173,17 @@ static void leave_buckets(gb_index *index, uint32_t node)
 
 	for (unsigned i = 0; i < path->key_count; i++) {
 		gb_bucket *bucket = &index->buckets.items[path->keys[i]];
-		const uint32_t moved = bucket->nodes.items[--bucket->nodes.count];
 
-		bucket->sorted = false;
-		bucket->nodes.items[path->slots[i]] = moved;
-		index->paths.items[moved].slots[i] = path->slots[i];
+		bucket->version++;
+		if (path->is_template) {
+			remove_id(&bucket->templates, node);
+		} else if (i < path->end_count) {
+			const uint32_t moved = bucket->nodes.items[--bucket->nodes.count];
+
+			bucket->nodes.items[path->slots[i]] = moved;
+			index->paths.items[moved].slots[i] = path->slots[i];
+		}
 	}
-}
-
-static int sort_bucket(gb_index *index, uint32_t key)
-{
-	gb_ids *nodes = &index->buckets.items[key].nodes;
-	const char **names = gb_calloc(nodes->count, sizeof *names);
-
-	GB_TRY(GB_ALLOCATED(names));
-	for (size_t i = 0; i < nodes->count; i++)
-		names[i] = gb_index_name(index, nodes->items[i]);
-	gb_sort(names, nodes->count, sizeof *names, gb_compare_strings);
-	for (uint32_t i = 0; i < nodes->count; i++) {
-		gb_indexed_path *path;
-
-		nodes->items[i] = gb_table_find_string(&index->names, names[i]);
-		path = &index->paths.items[nodes->items[i]];
-		for (unsigned kind = 0; kind < path->key_count; kind++)
-			if (path->keys[kind] == key)
-				path->slots[kind] = i;
-	}
-	index->buckets.items[key].sorted = true;
-	free(names);
-	return GB_OK;
-}
-
-int gb_index_place(size_t *out, gb_index *index, uint32_t key, const char *path)
-{
-	const gb_ids *nodes = &index->buckets.items[key].nodes;
-
-	if (!index->buckets.items[key].sorted)
-		GB_TRY(sort_bucket(index, key));
-	GB_BISECT(*out, nodes->count, strcmp(gb_index_name(index, nodes->items[*out]), path) < 0);
-	return GB_OK;
 }
 
 static bool is_detour(const gb_indexed_path *path)
@@ -214,6 +291,7 @@ int gb_index_locate(gb_path_target *out, gb_index *index, const char *path)
 		if (node == GB_NONE || out->in_submodule)
 			break;
 		out->via_link = true;
+		out->via_file_link |= strcmp(gb_index_name(index, node), path) == 0;
 		inside = pass_link(index, node, path);
 		if (inside <= 0)
 			return inside;
@@ -224,15 +302,20 @@ int gb_index_locate(gb_path_target *out, gb_index *index, const char *path)
 
 void gb_index_release(gb_index *index)
 {
-	for (size_t i = 0; i < index->buckets.count; i++)
+	for (size_t i = 0; i < index->buckets.count; i++) {
 		GB_RELEASE(&index->buckets.items[i].nodes);
+		GB_RELEASE(&index->buckets.items[i].templates);
+	}
 	GB_RELEASE(&index->buckets);
 	GB_RELEASE(&index->paths);
 	GB_RELEASE(&index->detours);
 	GB_RELEASE(&index->folder_links);
 	gb_table_release(&index->names);
 	gb_table_release(&index->keys);
+	gb_table_release(&index->parents);
+	GB_RELEASE(&index->include_folders);
 	gb_buf_release(&index->key);
+	gb_buf_release(&index->product);
 	gb_buf_release(&index->path);
 	gb_buf_release(&index->rest);
 }

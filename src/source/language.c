@@ -63,6 +63,67 @@ bool gb_is_artifact_path(const char *path)
 	return has_extension(path, extensions, GB_COUNT_OF(extensions));
 }
 
+/* How many bytes at the end of `text` are one of the `ends`. */
+static size_t end_size(const char *text, size_t size, const char *const *ends, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		const size_t end = strlen(ends[i]);
+
+		if (end < size && strncasecmp(text + size - end, ends[i], end) == 0)
+			return end;
+	}
+	return 0;
+}
+
+bool gb_is_template_path(gb_buf *product, const char *path)
+{
+	static const char *const suffixes[] = {".in",       ".cmake",  ".cmakein",  ".meson",
+	                                       ".tmpl",     ".tpl",    ".template", ".generic",
+	                                       ".prebuilt", ".dist",   ".mustache", ".j2",
+	                                       ".jinja",    ".jinja2", ".cm",       ".autoconf"};
+	static const char *const infixes[] = {".in", ".cmake", "-cmake", "_cmake"};
+	const char *name = gb_path_basename(path);
+	const size_t whole = strlen(name);
+	const bool is_hin = strcasecmp(gb_path_extension(name), "hin") == 0;
+	size_t size = is_hin ? whole - strlen("in") : whole;
+	char extension[8] = "";
+	size_t stem;
+	size_t cut;
+
+	if (!is_hin && strchr(name, '.') == strrchr(name, '.'))
+		return false;
+	while ((cut = end_size(name, size, suffixes, GB_COUNT_OF(suffixes))) > 0)
+		size -= cut;
+	for (stem = size - 1; stem > 0 && name[stem] != '.';)
+		stem--;
+	if (stem == 0 || size - stem >= sizeof extension)
+		return false;
+	for (size_t i = stem; i < size; i++)
+		extension[i - stem] = (char)tolower((unsigned char)name[i]);
+	cut = end_size(name, stem, infixes, size < whole ? GB_COUNT_OF(infixes) : 1);
+	if ((size == whole && cut == 0) || gb_file_type_of(extension) == NULL)
+		return false;
+	if (product != NULL) {
+		gb_buf_truncate(product, 0);
+		gb_buf_add(product, path, (size_t)(name - path) + stem - cut);
+		gb_buf_add(product, name + stem, size - stem);
+	}
+	return true;
+}
+
+const char *const gb_include_folders[GB_INCLUDE_FOLDER_COUNT] = {
+    "include",  "Include", "inc",     "Inc",    "includes",
+    "Includes", "headers", "Headers", "public", "Public"};
+
+int gb_include_folder_number(const char *name, size_t size)
+{
+	for (int i = 0; i < GB_INCLUDE_FOLDER_COUNT; i++)
+		if (gb_include_folders[i][0] == name[0] && strlen(gb_include_folders[i]) == size &&
+		    memcmp(gb_include_folders[i], name, size) == 0)
+			return i;
+	return -1;
+}
+
 /* Doxygen takes .inc for PHP, and has no parser for .cu, .cl, .tpp or .tcc. */
 bool gb_doxygen_preprocesses(const char *path)
 {

@@ -2,6 +2,8 @@
 #ifndef GB_SOURCE_LANGUAGE_H
 #define GB_SOURCE_LANGUAGE_H
 
+#include "util/buf.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -29,6 +31,22 @@ bool gb_is_header_path(const char *path);
 
 /* Whether it names a picture, an archive or a product of a build: nothing to include. */
 bool gb_is_artifact_path(const char *path);
+
+/*
+ * Whether a build makes a source from it, as config.h from config.h.in or config.in.h. If so, and
+ * `product` is not NULL, sets that to the source's path.
+ */
+bool gb_is_template_path(gb_buf *product, const char *path);
+
+enum {
+	GB_INCLUDE_FOLDER_COUNT = 10
+};
+
+/* The names of folders that exist to be searched for headers. */
+extern const char *const gb_include_folders[GB_INCLUDE_FOLDER_COUNT];
+
+/* Its place among those, or -1. */
+int gb_include_folder_number(const char *name, size_t size);
 
 /* Whether Doxygen, left to its defaults, runs its preprocessor on an input of this name. */
 bool gb_doxygen_preprocesses(const char *path);

@@ -5,6 +5,7 @@
 #include "source/flags.h"
 #include "source/index.h"
 #include "source/options.h"
+#include "source/resolve/namesakes.h"
 
 typedef struct gb_include {
 	uint32_t includer;
@@ -28,9 +29,11 @@ typedef struct gb_resolution {
 typedef struct gb_resolver {
 	gb_index *index;
 	const gb_source_options *options;
-	gb_ids candidates; /* after an ambiguous or guessed answer: the files that fit, in no order */
-	gb_buf spelling;   /* with forward slashes */
-	gb_buf tail;       /* the spelling without `.` and `..` */
+	gb_ids candidates; /* in no order: the files that fit an ambiguous or guessed answer, or the
+	                      templates of a generated one */
+	gb_namesakes namesakes;
+	gb_buf spelling; /* with forward slashes */
+	gb_buf tail;     /* the spelling without `.` and `..` */
 	gb_buf path;
 } gb_resolver;
 

@@ -197,4 +197,131 @@ test_a_leading_star_excludes_the_same_from_any_folder() {
 	assert_json '["lib/test/u.c","src/m.c"]' '[.nodes[].name]' graph --exclude 'test/*'
 }
 
+# doubts [OPTION...]: each include that --unresolved lists, as FILE:SPELLING:REASON.
+doubts() {
+	graphblame graph --unresolved --format json "$@" 2>/dev/null |
+		jq -r '[.unresolved[] | "\(.file):\(.include):\(.reason)"] | join(" ")'
+}
+
+test_include_folders_are_searched_nearest_first() {
+	new_repo .
+	write arch/x86/cpu/a.c '#include <init.h>' '#include <errno.h>' '#include <asm/io.h>' \
+		'#include "log.h"' '#include <stdio.h>'
+	write Core/Src/main.c '#include "log.h"'
+	write include/errno.h '#include <errno.h>'
+	touch_files include/{init,log}.h include/asm/io.h arch/{arm,x86}/include/asm/io.h Core/Inc/log.h \
+		arch/arm/mach-a/init.h arch/x86/cpu/old/log.h arch/x86/init.h tools/include/stdio.h
+	commit one
+	assert_equal "include/init.h include/errno.h arch/x86/include/asm/io.h include/log.h <stdio.h>" \
+		"$(includes_of arch/x86/cpu/a.c)"
+	assert_equal "Core/Inc/log.h" "$(includes_of Core/Src/main.c)"
+	assert_equal "<errno.h>" "$(includes_of include/errno.h)"
+	assert_equal "" "$(doubts)"
+}
+
+test_sharing_a_top_folder_wins_nothing() {
+	new_repo .
+	write drivers/net/a.c '#include "a.h"' '#include "b.h"' '#include "c.h"'
+	write tests/unit/t.c '#include "d.h"'
+	write tests/net/t.c '#include "e.h"'
+	write arch/x86/a.c '#include <pm.h>'
+	touch_files drivers/usb/{a,b,c}.h core/include/a.h common/b.h fs/fat/c.h tests/fixtures/d.h \
+		src/core/d.h src/{net,cli}/e.h arch/arm/pm.h
+	commit one
+	assert_equal "core/include/a.h common/b.h <c.h>" "$(includes_of drivers/net/a.c)"
+	assert_equal "src/core/d.h" "$(includes_of tests/unit/t.c)"
+	assert_equal "src/net/e.h" "$(includes_of tests/net/t.c)"
+	assert_equal "<pm.h>" "$(includes_of arch/x86/a.c)"
+}
+
+test_only_a_choice_is_a_guess() {
+	new_repo .
+	write app/m.c '#include "one.h"' '#include "two.h"'
+	write app/n.c '#include "two.h"'
+	touch_files lib/one.h lib/two.h lib/old/two.h
+	commit one
+	assert_equal "lib/one.h lib/two.h" "$(includes_of app/m.c)"
+	assert_equal "app/m.c:two.h:guessed app/n.c:two.h:guessed" "$(doubts)"
+	assert_json '[["lib/old/two.h","lib/two.h"]]' '[.unresolved[].candidates] | unique' graph --unresolved
+	assert_equal "" "$(doubts -I lib)"
+	assert_equal "" "$(doubts --exclude lib/old)"
+}
+
+test_a_template_stands_for_a_generated_header() {
+	local template
+	for template in src/config.h.in src/config.h.cmake.in src/config.in.h src/config.hin config.h.meson \
+		cmake/config.h.cmake include/config.h.tmpl src/net/config.h.generic src/config-cmake.h.in; do
+		new_repo "${template//\//_}"
+		write src/net/m.c '#include "config.h"'
+		touch_files "$template" tests/fixture/config.h tools/config.h
+		commit one
+		assert_equal "<config.h>" "$(includes_of src/net/m.c)"
+		assert_json "[[\"generated\",\"$template\"]]" '[.unresolved[] | [.reason] + .candidates]' \
+			graph --unresolved
+		cd ..
+	done
+}
+
+test_templates_yield_to_files_that_are_as_near() {
+	new_repo .
+	write lib/net/a.c '#include "a.h"' '#include "b.h"' '#include "c.h"' '#include "d.h.in"' \
+		'#include "proj/version.h"' '#include <stdint.h>'
+	touch_files lib/net/a.h{,.in} lib/b.h b.h.in lib/c.h.in include/c.h gen/d.h.in cmake/version.h.in \
+		cmake/stdint.h.in
+	commit one
+	assert_equal "lib/net/a.h lib/b.h <c.h> gen/d.h.in <proj/version.h> <stdint.h>" "$(includes_of lib/net/a.c)"
+	assert_equal "lib/net/a.c:c.h:generated lib/net/a.c:proj/version.h:generated" "$(doubts)"
+	assert_contains "include/c.h" "$(includes_of lib/net/a.c -I include)"
+}
+
+test_the_root_captures_no_standard_header() {
+	new_repo .
+	write src/m.cpp '#include <version>' '#include "string"' '#include <time.h>' '#include <vector>'
+	touch_files version string time.h docs/vector
+	commit one
+	assert_equal "<version> <string> <time.h> <vector>" "$(includes_of src/m.cpp)"
+}
+
+test_a_vendored_project_keeps_to_itself() {
+	new_repo .
+	write deps/re/src/a.c '#include "config.h"' '#include "util.h"' '#include "private.h"' \
+		'#include "public.h"' '#include "re_config.h"'
+	write deps/zip/a.c '#include "config.h"'
+	touch_files deps/re/common/util.h deps/zip/config.h.in include/{util,public}.h \
+		src/{config,private,re_config}.h
+	commit one
+	assert_equal "<config.h> deps/re/common/util.h <private.h> include/public.h src/re_config.h" \
+		"$(includes_of deps/re/src/a.c)"
+	assert_equal "<config.h>" "$(includes_of deps/zip/a.c -I src)"
+}
+
+test_what_each_application_supplies_is_ambiguous() {
+	new_repo .
+	write drivers/a.c '#include <asm/io.h>' '#include "FreeRTOSConfig.h"' '#include "lwipopts.h"' \
+		'#include "board.h"' '#include <zlib.h>'
+	write examples/bare/m.c '#include "lwipopts.h"'
+	write boot/src/m.c '#include "FreeRTOSConfig.h"'
+	touch_files {arch/arm,arch/x86,tools}/include/asm/io.h {boot/os,meter/rtos/deep}/FreeRTOSConfig.h \
+		examples/echo/lwipopts.h boards/{a,st/b}/board.h tests/mocks/zlib.h
+	commit one
+	assert_equal "<asm/io.h> <FreeRTOSConfig.h> <lwipopts.h> <board.h> <zlib.h>" "$(includes_of drivers/a.c)"
+	assert_json 5 '[.unresolved[] | select(.file == "drivers/a.c" and .reason == "ambiguous")] | length' \
+		graph --unresolved
+	assert_equal "<lwipopts.h>" "$(includes_of examples/bare/m.c)"
+	assert_equal "boot/os/FreeRTOSConfig.h" "$(includes_of boot/src/m.c)"
+}
+
+test_a_namesake_out_of_sight_changes_no_edge() {
+	new_repo .
+	write arch/x86/cpu.c '#include <init.h>' '#include <zlib.h>' '#include "log.h"'
+	touch_files include/init.h lib/log.h
+	commit one
+	touch_files arch/arm/{init,zlib,log}.h tests/{init,zlib,log}.h
+	commit namesakes
+	assert_json '[]' '.added + .removed' diff HEAD~ HEAD
+	touch_files arch/x86/include/init.h
+	commit nearer
+	assert_json '["arch/x86/include/init.h"]' '[.added[].to]' diff HEAD~ HEAD
+}
+
 run_tests

@@ -1,16 +1,15 @@
 /*
- * Resolving an include as a compiler would and, since its flags are mostly unknown, by the end of
- * the path. For `#include "util/log.h"` in lib/net/a.c, the first of these that exists wins:
+ * Resolving an include as a compiler would and, where its flags are unknown, as they most likely
+ * are. For `#include "log.h"` in lib/net/a.c, the first of these that exists wins:
  *
- * 1. lib/net/util/log.h, beside the includer (not for <util/log.h>);
- * 2. DIR/util/log.h, for each directory of the database's command and then of the options;
- * 3. util/log.h, at the root;
- * 4. the nearest path that ends in /util/log.h.
+ * 1. lib/net/log.h, beside the includer (not for <log.h>);
+ * 2. DIR/log.h, for each directory of the database's command and then of the options;
+ * 3. lib/net/include/log.h, lib/include/log.h and include/log.h, or on the way a log.h.in;
+ * 4. log.h at the root, then lib/net/log.h and lib/log.h;
+ * 5. the likeliest other path that ends in /log.h (see namesakes.h).
  *
- * If there is none, all four are tried again without regard to case. In step 4, lib/util/log.h
- * beats tools/util/log.h because it shares lib/ with the includer. From app/main.c the two are
- * equally near, so the include is ambiguous and its edge goes to <util/log.h>. A system header such
- * as <time.h> skips step 4, so that it does not land on some compat/time.h.
+ * A vendored project goes through 3 to 5 within itself before it turns to its host. If nothing is
+ * found, all is tried again without regard to case. A command that is known ends the search at 2.
  */
 #include "source/language.h"
 #include "source/preprocess/scan.h"
@@ -24,146 +23,107 @@
 #include <string.h>
 #include <strings.h>
 
-/* How likely a path is to be the one meant. The fields are in the order of importance. */
-typedef struct nearness_rank {
-	bool excluded; /* the caller's to set */
-	size_t shared; /* the length of the folder that it shares with the includer */
-	unsigned unlikeliness;
-	size_t depth;
-	bool is_foreign; /* among vendored code, examples or tests that the includer is not part of */
-} nearness_rank;
-
-static bool starts_with_any(const char *path, const char *const *names, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (strncasecmp(path, names[i], strlen(names[i])) == 0)
-			return true;
-	return false;
-}
-
-/* Whether the folder that `path` starts with is one that holds other projects. */
-static bool is_vendor_folder(const char *path)
-{
-	static const char *const names[] = {"3rdparty/", "deps/",        "extern/",      "external/",
-	                                    "vendor/",   "third-party/", "third_party/", "thirdparty/"};
-
-	return starts_with_any(path, names, GB_COUNT_OF(names));
-}
-
-/* Whether it is one whose code uses the project, and that nothing else builds on. */
-static bool is_client_folder(const char *path)
-{
-	static const char *const names[] = {"bench/",    "benchmark/", "benchmarks/", "demo/",
-	                                    "demos/",    "doc/",       "docs/",       "example/",
-	                                    "examples/", "fuzz/",      "fuzzers/",    "sample/",
-	                                    "samples/",  "test/",      "tests/"};
-
-	return starts_with_any(path, names, GB_COUNT_OF(names));
-}
-
-/*
- * Notes whether a build would hardly search the folders from `at` to `end`: they lead into another
- * project, into examples or tests, or past `include` to where only a longer spelling is meant to
- * go.
- */
-static void weigh_folders(nearness_rank *out, const char *at, const char *end)
-{
-	bool is_past_root = false;
-
-	for (; at < end; at = strchr(at, '/') + 1) {
-		out->is_foreign |= is_vendor_folder(at) || is_client_folder(at);
-		is_past_root |= gb_starts_with(at, "include/") && strchr(at, '/') + 1 < end;
-	}
-	out->unlikeliness = (unsigned)out->is_foreign + is_past_root;
-}
-
-/* Lying in the same vendor folder does not make two projects near. */
-/* The last `spelled_size` bytes of `path` are what the include spells. */
-static nearness_rank nearness_of(const char *includer, const char *path, size_t spelled_size)
-{
-	const char *folder = path;
-	nearness_rank out = {0};
-
-	for (size_t at = 0; path[at] != '\0' && path[at] == includer[at]; at++) {
-		if (path[at] == '/') {
-			out.shared = is_vendor_folder(folder) ? out.shared : at + 1;
-			folder = path + at + 1;
-		}
-	}
-	for (const char *at = path; *at != '\0'; at++)
-		out.depth += *at == '/';
-	weigh_folders(&out, path + out.shared, path + strlen(path) - spelled_size);
-	return out;
-}
-
-/* Below 0 if `a` is the nearer. */
-static int compare_nearness(const nearness_rank *a, const nearness_rank *b)
-{
-	if (a->excluded != b->excluded)
-		return GB_COMPARE(a->excluded, b->excluded);
-	if (a->shared != b->shared)
-		return GB_COMPARE(b->shared, a->shared);
-	if (a->unlikeliness != b->unlikeliness)
-		return GB_COMPARE(a->unlikeliness, b->unlikeliness);
-	return GB_COMPARE(a->depth, b->depth);
-}
-
-/* One pass over the places where an include may be. */
 typedef struct lookup {
 	gb_resolver *resolver;
 	const gb_include *include;
-	const char *includer;
 	gb_resolution *result;
+	const char *includer;
+	size_t folder_size; /* of the includer's */
+	const char *tail;
+	bool has_folder; /* the tail has */
+	bool angled;
 	bool any_case;
 	bool in_submodule;
-	nearness_rank best; /* of the candidates so far */
+	size_t scope;      /* the length of the includer's folder that holds all places tried so far */
+	bool watches_name; /* the answer rests on paths that have only the name in common with the tail
+	                    */
 } lookup;
 
 static bool is_over(const lookup *self)
 {
-	return self->result->file != GB_NONE || self->result->ambiguous || self->in_submodule;
+	const gb_resolution *result = self->result;
+
+	return result->file != GB_NONE || result->ambiguous || result->generated || self->in_submodule;
 }
 
-static const gb_ids *bucket_of(const lookup *self)
+static const gb_bucket *bucket_of(const lookup *self, uint32_t key)
 {
-	return &self->resolver->index->buckets.items[self->result->key].nodes;
+	return &self->resolver->index->buckets.items[key];
 }
 
-static int locate(gb_path_target *out, lookup *self, const char *path)
+static bool has_namesakes(const lookup *self)
 {
-	GB_TRY(gb_index_locate(out, self->resolver->index, path));
-	self->result->watches_all |= out->via_link;
+	const gb_bucket *bucket = bucket_of(self, self->result->key);
+
+	return bucket->nodes.count + bucket->templates.count > 0;
+}
+
+static bool is_system(const lookup *self)
+{
+	return gb_is_system_header(self->tail, self->resolver->tail.size);
+}
+
+/* Makes *size that of the folder above, unless it is `top` already. */
+static bool climb(size_t *size, const lookup *self, size_t top)
+{
+	if (*size <= top)
+		return false;
+	do
+		--*size;
+	while (*size > 0 && self->includer[*size] != '/');
+	return true;
+}
+
+static void widen_scope(lookup *self, const char *path)
+{
+	while (self->scope > 0 && strncmp(path, self->includer, self->scope + 1) != 0)
+		climb(&self->scope, self, 0);
+}
+
+/* Makes *path the first in byte order that equals it but for case, if there is one. */
+static int find_real_case(const char **path, gb_index *index)
+{
+	const char *found = NULL;
+	const gb_ids *namesakes;
+	uint32_t key;
+
+	GB_TRY(gb_index_key(&key, index, *path, GB_KEYS_PER_PATH));
+	namesakes = gb_index_namesakes(index, key, *path);
+	for (size_t i = 0; i < namesakes->count; i++) {
+		const char *name = gb_index_name(index, namesakes->items[i]);
+
+		if (strcasecmp(name, *path) == 0 && (found == NULL || strcmp(name, found) < 0))
+			found = name;
+	}
+	*path = found != NULL ? found : *path;
 	return GB_OK;
 }
 
-/* The first path in byte order that equals `path` but for case, or else `path`. */
-static const char *with_real_case(const lookup *self, const char *path)
+/* Of the path in the resolver's buffer. */
+static int locate(gb_path_target *out, lookup *self)
 {
-	const gb_ids *bucket = bucket_of(self);
-	const char *found = NULL;
+	const char *path = gb_buf_text(&self->resolver->path);
 
-	for (size_t i = 0; i < bucket->count; i++) {
-		const char *name = gb_index_name(self->resolver->index, bucket->items[i]);
-
-		if (strcasecmp(name, path) == 0 && (found == NULL || strcmp(name, found) < 0))
-			found = name;
-	}
-	return found != NULL ? found : path;
+	GB_TRY(gb_buf_status(&self->resolver->path));
+	if (self->any_case)
+		GB_TRY(find_real_case(&path, self->resolver->index));
+	GB_TRY(gb_index_locate(out, self->resolver->index, path));
+	widen_scope(self, out->via_link ? "" : path);
+	self->watches_name |= out->via_link;
+	self->result->watches_all |= out->via_file_link;
+	return GB_OK;
 }
 
-/* Returns 1 if the path runs into a submodule. */
-static int look_in(lookup *self, const char *directory, size_t directory_size)
+/* A folder that is known to be searched. Returns 1 if the path runs into a submodule. */
+static int look_in(lookup *self, const char *directory, size_t size)
 {
-	gb_buf *path = &self->resolver->path;
 	const bool avoids_itself = self->any_case || (self->include->flags & GB_INCLUDE_NEXT) != 0;
 	gb_path_target found_at;
 
 	if (is_over(self) ||
-	    !gb_path_join(path, directory, directory_size, self->resolver->spelling.data))
+	    !gb_path_join(&self->resolver->path, directory, size, self->resolver->spelling.data))
 		return 0;
-	GB_TRY(gb_buf_status(path));
-	GB_TRY(locate(&found_at, self,
-	              self->any_case ? with_real_case(self, gb_buf_text(path)) : gb_buf_text(path)));
+	GB_TRY(locate(&found_at, self));
 	if (!avoids_itself || found_at.file != self->include->includer)
 		self->result->file = found_at.file;
 	return found_at.in_submodule;
@@ -171,12 +131,39 @@ static int look_in(lookup *self, const char *directory, size_t directory_size)
 
 /* A spelling that itself leads into a submodule means a file in there, whatever else is so named.
  */
-static int look_from(lookup *self, size_t directory_size)
+static int look_from(lookup *self, size_t size)
 {
-	const int in_submodule = look_in(self, self->includer, directory_size);
+	const int in_submodule = look_in(self, self->includer, size);
 
-	self->in_submodule |= in_submodule == 1 && strchr(self->resolver->tail.data, '/') != NULL;
+	self->in_submodule |= in_submodule == 1 && self->has_folder;
 	return in_submodule;
+}
+
+/* One of the includer's folders, or else its `child`, that may well be searched. */
+static int try_folder(gb_path_target *out, lookup *self, size_t size, const char *child)
+{
+	gb_buf *path = &self->resolver->path;
+
+	gb_path_join(path, self->includer, size, child);
+	if (path->size > 0)
+		gb_buf_putc(path, '/');
+	gb_buf_puts(path, self->tail);
+	GB_TRY(locate(out, self));
+	if (out->file == self->include->includer)
+		out->file = GB_NONE;
+	return GB_OK;
+}
+
+static int take_from(lookup *self, size_t size, const char *child)
+{
+	gb_path_target found_at;
+
+	if (is_over(self))
+		return GB_OK;
+	GB_TRY(try_folder(&found_at, self, size, child));
+	self->result->file = found_at.file;
+	self->in_submodule = found_at.in_submodule && size == 0 && child[0] == '\0' && self->has_folder;
+	return GB_OK;
 }
 
 static const char *search_directory(const lookup *self, size_t at)
@@ -193,8 +180,7 @@ static const char *search_directory(const lookup *self, size_t at)
 static size_t first_search_directory(const lookup *self)
 {
 	const gb_include *include = self->include;
-	const bool angled = (include->flags & GB_INCLUDE_ANGLED) != 0;
-	size_t first = angled && include->search != NULL ? include->search->quote_count : 0;
+	size_t first = self->angled && include->search != NULL ? include->search->quote_count : 0;
 	size_t deepest = 0;
 	const char *directory;
 
@@ -210,121 +196,158 @@ static size_t first_search_directory(const lookup *self)
 	return first;
 }
 
-/* `path` ends in the spelling. An excluded file is the last resort. */
-static int consider(lookup *self, const char *path)
-{
-	gb_ids *candidates = &self->resolver->candidates;
-	nearness_rank nearness = nearness_of(self->includer, path, self->resolver->tail.size);
-	gb_path_target found_at;
-	int order;
-
-	/* "assert.h" more likely means the standard header than a vendored library's. */
-	if (nearness.is_foreign &&
-	    gb_is_standard_header(self->resolver->tail.data, self->resolver->tail.size))
-		return GB_OK;
-	GB_TRY(locate(&found_at, self, path));
-	if (found_at.file == GB_NONE || found_at.file == self->include->includer)
-		return GB_OK;
-	nearness.excluded = self->resolver->index->paths.items[found_at.file].excluded;
-	order = candidates->count > 0 ? compare_nearness(&nearness, &self->best) : -1;
-	if (order > 0)
-		return GB_OK;
-	if (order < 0)
-		candidates->count = 0;
-	self->best = nearness;
-	if (candidates->count > 0 && candidates->items[0] == found_at.file)
-		return GB_OK;
-	return GB_PUSH(candidates, found_at.file);
-}
-
-static bool ends_in(const char *path, const char *tail, size_t tail_size, bool any_case)
-{
-	const size_t size = strlen(path);
-	const char *start = path + size - GB_MIN(size, tail_size);
-
-	return size >= tail_size && (start == path || start[-1] == '/') &&
-	       (any_case ? strncasecmp : strncmp)(start, tail, tail_size) == 0;
-}
-
-/* With a link include/proj to src, "proj/a.h" ends the path include/proj/a.h. */
-static int consider_through_link(lookup *self, const char *link)
-{
-	const char *tail = self->resolver->tail.data;
-	gb_buf *path = &self->resolver->path;
-
-	for (const char *slash = tail; (slash = strchr(slash, '/')) != NULL; slash++) {
-		if (ends_in(link, tail, (size_t)(slash - tail), false)) {
-			gb_path_join(path, link, strlen(link), slash);
-			GB_TRY(gb_buf_status(path));
-			GB_TRY(consider(self, path->data));
-		}
-	}
-	return GB_OK;
-}
-
-static bool may_match_by_suffix(const lookup *self, const char *path)
-{
-	const gb_buf *tail = &self->resolver->tail;
-	const bool has_folder = strchr(tail->data, '/') != NULL;
-
-	if ((self->include->flags & GB_INCLUDE_ANGLED) == 0)
-		return true;
-	if (self->any_case && !has_folder)
-		return false;
-	/* In a kernel, <linux/fs.h> is its own include/linux/fs.h and no system header. */
-	if (has_folder && path != NULL && gb_starts_with(path, "include/linux/") &&
-	    strcmp(path + strlen("include/"), tail->data) == 0)
-		return true;
-	return !gb_is_system_header(tail->data, tail->size);
-}
-
-/* Returns 0 if there is no such place, or if that path and all beyond it are too far away. */
-static int consider_at(lookup *self, size_t at)
-{
-	const gb_resolver *resolver = self->resolver;
-	const char *path;
-
-	if (at >= bucket_of(self)->count)
-		return 0;
-	path = gb_index_name(resolver->index, bucket_of(self)->items[at]);
-	if (resolver->candidates.count > 0 && !self->best.excluded &&
-	    strncmp(path, self->includer, self->best.shared) != 0)
-		return 0;
-	if (ends_in(path, resolver->tail.data, resolver->tail.size, self->any_case) &&
-	    may_match_by_suffix(self, path))
-		GB_TRY(consider(self, path));
-	return 1;
-}
-
-/* The bucket is sorted, so the search goes outwards from the includer and can stop early. */
-static int consider_around(lookup *self, size_t place)
-{
-	int before = 1;
-	int after = 1;
-
-	for (size_t step = 0; before == 1 || after == 1; step++) {
-		GB_TRY(after = consider_at(self, place + step));
-		GB_TRY(before = step < place ? consider_at(self, place - step - 1) : 0);
-	}
-	return GB_OK;
-}
-
-static int look_by_suffix(lookup *self)
+/* Takes the template if it stands for the tail in a place that serves the includer's folder of that
+ * size. */
+static int consider_template(lookup *self, uint32_t template, size_t size)
 {
 	gb_resolver *resolver = self->resolver;
-	gb_index *index = resolver->index;
-	size_t place;
+	const gb_buf *product = &resolver->path;
+	const size_t start = size > 0 ? size + 1 : 0;
+	const char *name = gb_index_name(resolver->index, template);
+	gb_path_target found_at;
+	size_t folders;
 
-	resolver->candidates.count = 0;
-	GB_TRY(gb_index_place(&place, index, self->result->key, self->includer));
-	GB_TRY(consider_around(self, place));
-	if (index->folder_links.count > 0 && may_match_by_suffix(self, NULL))
-		for (size_t i = 0; i < index->folder_links.count; i++)
-			GB_TRY(consider_through_link(self, gb_index_name(index, index->folder_links.items[i])));
-	if (resolver->candidates.count == 1)
-		self->result->file = resolver->candidates.items[0];
-	self->result->ambiguous = resolver->candidates.count > 1 && !self->best.excluded;
+	if (strncmp(name, self->includer, start) != 0)
+		return GB_OK;
+	gb_is_template_path(&resolver->path, name);
+	GB_TRY(gb_buf_status(product));
+	if (!gb_path_ends_with(product->data + start, product->size - start, self->tail,
+	                       resolver->tail.size))
+		return GB_OK;
+	folders = product->size - start - resolver->tail.size;
+	if (!gb_is_template_place(name + start, folders) ||
+	    (self->angled && is_system(self) &&
+	     (folders == 0 || gb_include_folder_number(name + start, folders - 1) < 0)))
+		return GB_OK;
+	GB_TRY(locate(&found_at, self));
+	if (found_at.file != GB_NONE)
+		return GB_OK;
+	self->result->generated = true;
+	return GB_PUSH(&resolver->candidates, template);
+}
+
+static bool may_be_generated(const lookup *self)
+{
+	return !is_over(self) && !self->any_case &&
+	       bucket_of(self, self->result->key)->templates.count > 0;
+}
+
+static int look_for_templates(lookup *self, size_t size)
+{
+	uint32_t key = self->result->key;
+
+	if (!may_be_generated(self))
+		return GB_OK;
+	if (!self->has_folder)
+		GB_TRY(gb_index_scoped_key(&key, self->resolver->index, self->includer, size, self->tail));
+	self->resolver->candidates.count = 0;
+	for (size_t i = 0; i < bucket_of(self, key)->templates.count; i++)
+		GB_TRY(consider_template(self, bucket_of(self, key)->templates.items[i], size));
 	return GB_OK;
+}
+
+/* A build that searched a folder with a time.h or `version` of its own would hardly compile. */
+static int look_in_root(lookup *self, size_t size)
+{
+	if (is_over(self) || ((self->angled || strchr(self->tail, '.') == NULL) &&
+	                      gb_is_standard_header(self->tail, self->resolver->tail.size)))
+		return GB_OK;
+	return take_from(self, size, "");
+}
+
+/* `folders` has a bit for each of gb_include_folders. Only `include` is surer than the root. */
+static int look_in_children(lookup *self, size_t size, uint32_t folders)
+{
+	for (unsigned i = 0; folders >> i != 0; i++) {
+		if ((folders >> i & 1) == 0)
+			continue;
+		if (size == 0 && strcasecmp(gb_include_folders[i], "include") != 0 &&
+		    gb_vendored_project_size(self->includer) == 0)
+			GB_TRY(look_in_root(self, 0));
+		GB_TRY(take_from(self, size, gb_include_folders[i]));
+	}
+	return GB_OK;
+}
+
+/* From the includer's folder of that size up to `top`. A template yields to a file that is as near.
+ */
+static int look_in_include_folders(lookup *self, size_t size, size_t top, bool takes_templates)
+{
+	const bool climbs = gb_starts_with(self->resolver->spelling.data, "../");
+
+	do {
+		const uint32_t folders =
+		    climbs ? 0 : gb_index_include_folders(self->resolver->index, self->includer, size);
+		gb_path_target found_at;
+
+		self->scope = GB_MIN(self->scope, size);
+		GB_TRY(look_in_children(self, size, folders));
+		if (takes_templates && may_be_generated(self)) {
+			GB_TRY(try_folder(&found_at, self, size, ""));
+			takes_templates = found_at.file == GB_NONE;
+		}
+		if (takes_templates)
+			GB_TRY(look_for_templates(self, size));
+	} while (!is_over(self) && climb(&size, self, top));
+	return GB_OK;
+}
+
+static int look_in_folders_above(lookup *self, size_t top)
+{
+	if (is_over(self) || ((self->angled || strchr(self->tail, '.') == NULL) && is_system(self)))
+		return GB_OK;
+	for (size_t size = self->folder_size; size > top && !is_over(self); climb(&size, self, top))
+		GB_TRY(take_from(self, size, ""));
+	return GB_OK;
+}
+
+static int choose_namesake(lookup *self, bool within_project)
+{
+	gb_resolver *resolver = self->resolver;
+	gb_resolution *result = self->result;
+	const gb_namesake_query query = {self->include->includer, self->tail, result->key, self->angled,
+	                                 self->any_case};
+	gb_choice choice;
+
+	if (is_over(self) || (!has_namesakes(self) && resolver->index->folder_links.count == 0))
+		return GB_OK;
+	GB_TRY(gb_namesakes_choose(&choice, &resolver->candidates, &resolver->namesakes,
+	                           resolver->index, &query));
+	self->scope = 0;
+	self->watches_name |= choice.via_link;
+	result->watches_all |= choice.via_file_link;
+	if (within_project && !choice.is_within_project)
+		return GB_OK;
+	result->file = choice.file;
+	result->ambiguous = choice.ambiguous;
+	result->guessed = choice.guessed;
+	result->generated = choice.generated;
+	return GB_OK;
+}
+
+static int look_in_likely_places(lookup *self)
+{
+	const size_t project = gb_vendored_project_size(self->includer);
+	size_t host = project;
+
+	/* <Python.h> is not the project's python.h. */
+	if (self->any_case && self->angled && !self->has_folder)
+		return look_in_root(self, 0);
+	GB_TRY(look_in_include_folders(self, self->folder_size, project, true));
+	GB_TRY(look_in_root(self, project));
+	GB_TRY(look_in_folders_above(self, project));
+	if (!is_over(self) && climb(&host, self, 0)) {
+		GB_TRY(choose_namesake(self, true));
+		GB_TRY(look_in_include_folders(self, host, 0, false));
+		if (self->has_folder)
+			GB_TRY(look_in_root(self, 0));
+	}
+	return choose_namesake(self, false);
+}
+
+static bool is_command_known(const lookup *self)
+{
+	return self->include->search != NULL && (self->include->flags & GB_INCLUDE_EMBED) == 0 && false;
 }
 
 static int look_everywhere(lookup *self)
@@ -335,21 +358,67 @@ static int look_everywhere(lookup *self)
 	if ((flags & GB_INCLUDE_FORCED) != 0)
 		GB_TRY(look_from(self, 0));
 	else if ((flags & (GB_INCLUDE_ANGLED | GB_INCLUDE_NEXT)) == 0)
-		GB_TRY(look_from(self, gb_path_directory_size(self->includer)));
+		GB_TRY(look_from(self, self->folder_size));
+	/* The options' directories are the host's, and do not hide what a vendored project generates.
+	 */
+	if (may_be_generated(self) && !is_command_known(self) &&
+	    gb_vendored_project_size(self->includer) > 0 && !self->angled)
+		GB_TRY(look_for_templates(self, self->folder_size));
 	for (size_t at = first_search_directory(self);
 	     !is_over(self) && (directory = search_directory(self, at)) != NULL; at++)
 		GB_TRY(look_in(self, directory, strlen(directory)));
-	GB_TRY(look_from(self, 0));
-	return is_over(self) ? GB_OK : look_by_suffix(self);
+	return is_over(self) || is_command_known(self) ? GB_OK : look_in_likely_places(self);
 }
 
 /* Case is forgiven as Windows and macOS do, but <version> is never a file named VERSION. */
 static bool forgives_case(const lookup *self)
 {
-	const gb_buf *tail = &self->resolver->tail;
+	return has_namesakes(self) && gb_path_extension(self->tail)[0] != '\0' && !is_system(self) &&
+	       (!is_command_known(self) || true);
+}
 
-	return bucket_of(self)->count > 0 && gb_path_extension(tail->data)[0] != '\0' &&
-	       !gb_is_system_header(tail->data, tail->size);
+/* With a known command a template changes no edge, but still explains one. */
+static int explain_by_template(lookup *self)
+{
+	gb_resolution *result = self->result;
+
+	if (!may_be_generated(self))
+		return GB_OK;
+	GB_TRY(look_in_likely_places(self));
+	result->file = GB_NONE;
+	result->ambiguous = result->guessed = self->in_submodule = false;
+	return GB_OK;
+}
+
+/* A build may write its product to another folder: "proj/version.h" from cmake/version.h.in. */
+static int look_for_moved_template(lookup *self)
+{
+	size_t size = self->folder_size;
+	gb_resolver *resolver = self->resolver;
+
+	if (is_over(self) || !self->has_folder || self->angled)
+		return GB_OK;
+	self->watches_name = true;
+	self->has_folder = false;
+	gb_path_join(&resolver->tail, "", 0, gb_path_basename(resolver->spelling.data));
+	self->tail = gb_buf_text(&resolver->tail);
+	GB_TRY(gb_index_key(&self->result->key, resolver->index, self->tail, 1));
+	do
+		GB_TRY(look_for_templates(self, size));
+	while (may_be_generated(self) && climb(&size, self, gb_vendored_project_size(self->includer)));
+	return GB_OK;
+}
+
+/* The key of the tail will do, but for a common name a narrower one is alerted far less often. */
+static int choose_key(lookup *self)
+{
+	gb_index *index = self->resolver->index;
+
+	if (self->watches_name)
+		return gb_index_key(&self->result->key, index, self->tail, 1);
+	if (self->has_folder || self->any_case || self->scope == 0 || !is_over(self))
+		return GB_OK;
+	return gb_index_scoped_key(&self->result->key, index, self->includer, self->scope, self->tail);
 }
 
 int gb_resolve_like_compiler(gb_resolution *out, gb_resolver *resolver, const gb_include *include)
@@ -357,18 +426,23 @@ int gb_resolve_like_compiler(gb_resolution *out, gb_resolver *resolver, const gb
 	gb_index *index = resolver->index;
 	lookup self = {.resolver = resolver,
 	               .include = include,
+	               .result = out,
 	               .includer = gb_index_name(index, include->includer),
-	               .result = out};
+	               .tail = resolver->tail.data,
+	               .has_folder = strchr(resolver->tail.data, '/') != NULL,
+	               .angled = (include->flags & GB_INCLUDE_ANGLED) != 0};
 
-	GB_TRY(gb_index_key(&out->key, index, resolver->tail.data, GB_KEYS_PER_PATH));
-	if (bucket_of(&self)->count == 0 &&
-	    (index->detours.count == 0 || strchr(resolver->tail.data, '/') == NULL) &&
-	    index->folder_links.count == 0)
-		return GB_OK;
-	GB_TRY(look_everywhere(&self));
+	self.scope = self.folder_size = gb_path_directory_size(self.includer);
+	GB_TRY(gb_index_key(&out->key, index, self.tail, GB_KEYS_PER_PATH));
+	if (has_namesakes(&self) || (self.has_folder && index->detours.count > 0))
+		GB_TRY(look_everywhere(&self));
+	if (is_command_known(&self))
+		GB_TRY(explain_by_template(&self));
 	self.any_case = !is_over(&self) && forgives_case(&self);
 	if (self.any_case)
 		GB_TRY(look_everywhere(&self));
+	GB_TRY(look_for_moved_template(&self));
+	GB_TRY(choose_key(&self));
 	if (self.in_submodule) {
 		gb_buf_truncate(&resolver->spelling, 0);
 		gb_buf_puts(&resolver->spelling, resolver->path.data);

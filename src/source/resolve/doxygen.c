@@ -97,7 +97,7 @@ static bool folders_fit(const char *path, const char *spelling)
 
 static int list_namesakes(gb_resolution *result, gb_resolver *resolver)
 {
-	const gb_ids *bucket = &resolver->index->buckets.items[result->key].nodes;
+	const gb_ids *bucket = gb_index_namesakes(resolver->index, result->key, resolver->tail.data);
 	const char *name = gb_path_basename(resolver->tail.data);
 
 	resolver->candidates.count = 0;
@@ -105,7 +105,8 @@ static int list_namesakes(gb_resolution *result, gb_resolver *resolver)
 		const char *path = gb_index_name(resolver->index, bucket->items[i]);
 		int input;
 
-		if (!resolver->options->doxygen.ignore_case && strcmp(gb_path_basename(path), name) != 0)
+		if ((resolver->options->doxygen.ignore_case ? strcasecmp : strcmp)(gb_path_basename(path),
+		                                                                   name) != 0)
 			continue;
 		GB_TRY(input = is_input(result, resolver, bucket->items[i]));
 		if (input == 1)

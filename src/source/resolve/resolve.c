@@ -49,6 +49,7 @@ int gb_resolve(gb_resolution *out, gb_resolver *resolver, const gb_include *incl
 void gb_resolver_release(gb_resolver *resolver)
 {
 	GB_RELEASE(&resolver->candidates);
+	gb_namesakes_release(&resolver->namesakes);
 	gb_buf_release(&resolver->spelling);
 	gb_buf_release(&resolver->tail);
 	gb_buf_release(&resolver->path);

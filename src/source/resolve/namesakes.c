@@ -1,0 +1,509 @@
+#include "source/resolve/namesakes.h"
+#include "source/language.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* What a folder's name says about its content. */
+enum {
+	VENDOR = 1U << 0,   /* other projects */
+	TESTS = 1U << 1,    /* code that nothing else builds on, */
+	EXAMPLES = 1U << 2, /* and the same with an application in each folder */
+	HARDWARE = 1U << 3, /* folders of which a build takes exactly one */
+	VARIANTS = 1U << 4, /* folders of which it takes some, or one such folder */
+	COMMON = 1U << 5,   /* code for its neighbours */
+	SOURCES = 1U << 6,  /* the body of the component above */
+	BUILD = 1U << 7,
+	INCLUDE = 1U << 8
+};
+
+static unsigned kind_of(const char *name, size_t size)
+{
+	/* A space stands before and after every name. */
+	static const struct {
+		unsigned kind;
+		const char *names;
+	} kinds[] = {
+	    {SOURCES, " src source sources lib private "},
+	    {VENDOR, " 3rdparty 3rd_party 3rd-party deps dependencies extern external externals"
+	             " submodules subprojects third-party third_party thirdparty vendor vendored "},
+	    {TESTS,
+	     " bench benchmark benchmarks doc docs fakes fixture fixtures fuzz fuzzers mock mocks"
+	     " stubs test testdata tests testsuite unittest unittests "},
+	    {EXAMPLES, " demo demos example examples sample samples "},
+	    {HARDWARE, " arch board boards bsp "},
+	    {VARIANTS, " app applications apps msvc platform platforms port portable ports projects soc"
+	               " target targets variants win32 windows "},
+	    {COMMON, " common shared util utils "},
+	    {BUILD, " build build-aux builds cmake config templates "}};
+	char word[16] = " ";
+
+	if (gb_include_folder_number(name, size) >= 0)
+		return INCLUDE;
+	if (size + 3 > sizeof word || memchr(name, ' ', size) != NULL)
+		return 0;
+	for (size_t i = 0; i < size; i++)
+		word[i + 1] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] | 0x20 : name[i]);
+	word[size + 1] = ' ';
+	for (size_t i = 0; i < GB_COUNT_OF(kinds); i++)
+		if (strstr(kinds[i].names, word) != NULL)
+			return kinds[i].kind;
+	return 0;
+}
+
+/* Of the folder that `path` starts with; 0 if it is only a file's name. */
+static unsigned first_kind(const char *path)
+{
+	const size_t size = strcspn(path, "/");
+
+	return path[size] == '/' ? kind_of(path, size) : 0;
+}
+
+size_t gb_vendored_project_size(const char *path)
+{
+	size_t size = 0;
+
+	for (const char *at = path, *slash; (slash = strchr(at, '/')) != NULL; at = slash + 1) {
+		if (first_kind(at) == VENDOR) {
+			const char *next = strchr(slash + 1, '/');
+
+			size = (size_t)((next != NULL ? next : slash) - path);
+		}
+	}
+	return size;
+}
+
+bool gb_is_template_place(const char *folders, size_t size)
+{
+	const unsigned kind = first_kind(folders);
+
+	return size == 0 || kind == BUILD ||
+	       ((kind & (INCLUDE | SOURCES)) != 0 && strcspn(folders, "/") + 1 == size);
+}
+
+/* The way from the includer to the folder that would have to be searched for a namesake. */
+typedef struct route {
+	size_t shared;       /* the length of the folder that they share, with its slash */
+	unsigned parent;     /* the kind of that folder */
+	unsigned kinds;      /* of all folders from there down, */
+	unsigned last;       /* and of the last of them */
+	unsigned steps;      /* how many those are */
+	bool passes_include; /* to where only a longer spelling is meant to go */
+	bool is_sideways;    /* from one folder of `parent` into another that is not common */
+	bool mirrors;        /* as tests/net/ does src/net/ */
+} route;
+
+/* The fields from `excluded` to `depth` rank it, in the order of importance. */
+typedef struct gb_namesake {
+	uint32_t file;
+	bool excluded;
+	bool is_barred; /* no build would give it to this includer */
+	bool is_within_project;
+	unsigned unlikeliness;
+	unsigned openness; /* 2 in an include folder, 1 in a neighbouring src or common */
+	size_t closeness;
+	bool mirrors;
+	size_t depth;
+	bool is_template;
+	bool is_variant; /* a board's, a platform's or an application's */
+	bool is_rival;   /* as good as any other, if each application has its own */
+} namesake;
+
+typedef struct gb_known_choice {
+	gb_choice choice;
+	bool is_valid;
+	uint32_t version; /* of the bucket */
+	uint64_t folder_digest;
+	uint32_t list;
+} known_choice;
+
+typedef struct contest {
+	gb_namesakes *memory;
+	gb_index *index;
+	const gb_namesake_query *query;
+	gb_choice *result;
+	const char *includer;
+	size_t project_size;
+	size_t tail_size;
+	bool is_client; /* the includer is a test or an example */
+	bool is_standard;
+	bool is_system;
+	bool is_architectural; /* as <asm/io.h> */
+	bool is_settings;      /* as lwipopts.h */
+	bool is_plain_config;  /* config.h, which says nothing of whose it is */
+} contest;
+
+static bool seems_client(const char *path)
+{
+	static const char *const words[] = {"test", "example", "sample", "demo", "bench",
+	                                    "fuzz", "mock",    "doc/",   "docs/"};
+
+	for (size_t i = 0; i < GB_COUNT_OF(words); i++)
+		if (strcasestr(path, words[i]) != NULL)
+			return true;
+	return false;
+}
+
+static void read_spelling(contest *self)
+{
+	static const char *const settings[] = {"config.", "conf.", "cfg.", "opts."};
+	static const char *const architectural[] = {"asm/", "mach/", "machine/"};
+	const char *tail = self->query->tail;
+
+	self->tail_size = strlen(tail);
+	self->is_standard = gb_is_standard_header(tail, self->tail_size);
+	self->is_system = gb_is_system_header(tail, self->tail_size);
+	self->is_plain_config = strncasecmp(tail, "config.", strlen("config.")) == 0;
+	for (size_t i = 0; i < GB_COUNT_OF(settings); i++)
+		self->is_settings |= strchr(tail, '/') == NULL && strcasestr(tail, settings[i]) != NULL;
+	for (size_t i = 0; i < GB_COUNT_OF(architectural); i++)
+		self->is_architectural |= gb_starts_with(tail, architectural[i]);
+}
+
+static bool has_folder(const char *path, const char *name, size_t size)
+{
+	for (const char *slash; (slash = strchr(path, '/')) != NULL; path = slash + 1)
+		if ((size_t)(slash - path) == size && memcmp(path, name, size) == 0)
+			return true;
+	return false;
+}
+
+/* Lying in the same vendor folder does not make two projects near. */
+static route route_to(const char *includer, const char *path, size_t root_size)
+{
+	route out = {0};
+
+	for (size_t at = 0, folder = 0; at < root_size && path[at] == includer[at]; at++) {
+		if (path[at] == '/') {
+			const unsigned kind = kind_of(path + folder, at - folder);
+
+			folder = at + 1;
+			out.shared = kind == VENDOR ? out.shared : folder;
+			out.parent = kind == VENDOR ? out.parent : kind;
+		}
+	}
+	for (size_t at = out.shared, size; at < root_size; at += size + 1) {
+		size = strcspn(path + at, "/");
+		out.passes_include |= out.last == INCLUDE;
+		out.last = kind_of(path + at, size);
+		out.kinds |= out.last;
+		out.mirrors |= out.last == 0 && has_folder(includer + out.shared, path + at, size);
+		out.steps++;
+	}
+	out.passes_include &= out.last != INCLUDE;
+	out.is_sideways = out.steps > 0 && (out.kinds & (COMMON | VENDOR)) == 0 &&
+	                  first_kind(path + out.shared) != INCLUDE &&
+	                  strchr(includer + out.shared, '/') != NULL;
+	return out;
+}
+
+/* A system header's name is taken for the project's only on good grounds. */
+static bool fits(const contest *self, const route *way)
+{
+	const bool is_foreign = (way->kinds & (VENDOR | TESTS | EXAMPLES)) != 0;
+
+	if (self->query->angled && self->is_system)
+		return self->is_architectural && way->last == INCLUDE && !is_foreign;
+	return !self->is_standard ||
+	       (!is_foreign && !way->passes_include && strchr(self->query->tail, '.') != NULL);
+}
+
+static bool is_hosts_private(const contest *self, const route *way)
+{
+	if (way->shared > self->project_size || self->project_size == 0)
+		return false;
+	if (self->is_settings)
+		return self->is_plain_config;
+	return (way->kinds & (VENDOR | INCLUDE)) == 0 && way->last != COMMON &&
+	       strchr(self->query->tail, '/') == NULL;
+}
+
+static bool is_barred(const contest *self, const route *way)
+{
+	if ((way->kinds & (TESTS | EXAMPLES)) != 0 && (!self->is_client || self->is_settings))
+		return true;
+	if (way->is_sideways &&
+	    (way->parent == HARDWARE || (way->parent == EXAMPLES && self->is_settings)))
+		return true;
+	if (self->is_plain_config &&
+	    ((way->kinds & (VENDOR | HARDWARE)) != 0 || (way->passes_include && self->query->angled)))
+		return true;
+	return is_hosts_private(self, way);
+}
+
+/* A top folder such as drivers/ holds strangers, whose private headers a bare name does not mean.
+ */
+static size_t closeness_of(const contest *self, const route *way)
+{
+	const char *rest = self->includer + way->shared;
+	const bool is_top = way->shared == strcspn(self->includer, "/") + 1;
+
+	if (is_top && way->is_sideways && strchr(self->query->tail, '/') == NULL &&
+	    (first_kind(rest) & (SOURCES | INCLUDE | TESTS)) == 0)
+		return 0;
+	return way->shared;
+}
+
+static namesake judge(const contest *self, const route *way, const char *path)
+{
+	const bool is_others = way->is_sideways && (way->parent & (EXAMPLES | HARDWARE)) != 0;
+	namesake out = {
+	    .is_barred = is_barred(self, way),
+	    .is_within_project = self->project_size > 0 && way->shared > self->project_size,
+	    .unlikeliness = (unsigned)((way->kinds & (VENDOR | TESTS | EXAMPLES)) != 0 || is_others) +
+	                    way->passes_include,
+	    .openness =
+	        way->last == INCLUDE
+	            ? 2U
+	            : way->steps == 0 || (way->steps == 1 && (way->last & (SOURCES | COMMON)) != 0),
+	    .closeness = closeness_of(self, way),
+	    .mirrors = way->mirrors,
+	    .is_variant = (way->kinds & (HARDWARE | VARIANTS)) != 0 ||
+	                  (way->is_sideways && way->parent == VARIANTS),
+	    .is_rival = (way->kinds & (VENDOR | TESTS)) == 0 && !way->passes_include && !is_others};
+
+	/* One include folder is as good as another, however deep. */
+	for (const char *at = path; *at != '\0' && (way->kinds & INCLUDE) == 0; at++)
+		out.depth += *at == '/';
+	out.is_within_project &= out.unlikeliness == 0;
+	return out;
+}
+
+/* Below 0 if `a` is the likelier. */
+static int compare_rank(const namesake *a, const namesake *b)
+{
+	if (a->excluded != b->excluded)
+		return GB_COMPARE(a->excluded, b->excluded);
+	if (a->is_barred != b->is_barred)
+		return GB_COMPARE(a->is_barred, b->is_barred);
+	if (a->is_within_project != b->is_within_project)
+		return GB_COMPARE(b->is_within_project, a->is_within_project);
+	if (a->unlikeliness != b->unlikeliness)
+		return GB_COMPARE(a->unlikeliness, b->unlikeliness);
+	if (a->openness != b->openness)
+		return GB_COMPARE(b->openness, a->openness);
+	if (a->closeness != b->closeness)
+		return GB_COMPARE(b->closeness, a->closeness);
+	if (a->mirrors != b->mirrors)
+		return GB_COMPARE(b->mirrors, a->mirrors);
+	return GB_COMPARE(a->depth, b->depth);
+}
+
+static bool ends_in(const char *path, const char *tail, size_t tail_size, bool any_case)
+{
+	const size_t size = strlen(path);
+	const char *start = path + size - GB_MIN(size, tail_size);
+
+	return size >= tail_size && (start == path || start[-1] == '/') &&
+	       (any_case ? strncasecmp : strncmp)(start, tail, tail_size) == 0;
+}
+
+/* `template` is what stands for `path`, or GB_NONE. It counts only if the path is not there. */
+static int consider(contest *self, const char *path, uint32_t template)
+{
+	gb_path_target found_at;
+	namesake entry;
+	route way;
+
+	if (!ends_in(path, self->query->tail, self->tail_size, self->query->any_case))
+		return GB_OK;
+	way = route_to(self->includer, path, strlen(path) - self->tail_size);
+	if (!fits(self, &way))
+		return GB_OK;
+	GB_TRY(gb_index_locate(&found_at, self->index, path));
+	self->result->via_link |= found_at.via_link;
+	self->result->via_file_link |= found_at.via_file_link;
+	entry = judge(self, &way, path);
+	entry.is_template = template != GB_NONE;
+	entry.file = entry.is_template ? template : found_at.file;
+	if ((found_at.file == GB_NONE) != entry.is_template || entry.file == self->query->includer ||
+	    (entry.is_barred && (entry.is_template || (self->is_system && !self->is_architectural))))
+		return GB_OK;
+	entry.excluded = self->index->paths.items[entry.file].excluded;
+	return GB_PUSH(&self->memory->fitting, entry);
+}
+
+/* With a link include/proj to src, "proj/a.h" ends the path include/proj/a.h. */
+static int consider_through_link(contest *self, const char *link)
+{
+	const char *tail = self->query->tail;
+	gb_buf *path = &self->memory->text;
+
+	for (const char *slash = tail; (slash = strchr(slash, '/')) != NULL; slash++) {
+		if (ends_in(link, tail, (size_t)(slash - tail), false)) {
+			gb_path_join(path, link, strlen(link), slash);
+			GB_TRY(gb_buf_status(path));
+			GB_TRY(consider(self, path->data, GB_NONE));
+		}
+	}
+	return GB_OK;
+}
+
+static int gather(contest *self)
+{
+	const gb_index *index = self->index;
+	const gb_ids *files = gb_index_namesakes(index, self->query->key, self->query->tail);
+	const gb_ids *templates = &index->buckets.items[self->query->key].templates;
+	gb_buf *product = &self->memory->text;
+
+	self->memory->fitting.count = 0;
+	for (size_t i = 0; i < files->count; i++)
+		GB_TRY(consider(self, gb_index_name(index, files->items[i]), GB_NONE));
+	for (size_t i = 0; i < templates->count; i++) {
+		gb_is_template_path(product, gb_index_name(index, templates->items[i]));
+		GB_TRY(gb_buf_status(product));
+		GB_TRY(consider(self, product->data, templates->items[i]));
+	}
+	for (size_t i = 0; i < index->folder_links.count; i++)
+		GB_TRY(consider_through_link(self, gb_index_name(index, index->folder_links.items[i])));
+	return GB_OK;
+}
+
+/* Of equals a template comes first, and then a variant, so that the bucket's order cannot matter.
+ */
+static const namesake *find_best(const gb_namesakes *memory)
+{
+	const namesake *best = &memory->fitting.items[0];
+
+	for (size_t i = 1; i < memory->fitting.count; i++) {
+		const namesake *other = &memory->fitting.items[i];
+		const int order = compare_rank(other, best);
+
+		if (order < 0 || (order == 0 && other->is_template * 2 + other->is_variant >
+		                                    best->is_template * 2 + best->is_variant))
+			best = other;
+	}
+	return best;
+}
+
+/* Whether each application or board has its own, and `best` is no more the includer's than another.
+ */
+static bool is_supplied_by_each(const contest *self, const namesake *best)
+{
+	size_t variants = best->is_variant;
+	bool is_contested = false;
+
+	for (size_t i = 0; i < self->memory->fitting.count; i++) {
+		const namesake *other = &self->memory->fitting.items[i];
+
+		if (other->file == best->file || other->excluded || other->is_template ||
+		    (!other->is_rival && other->unlikeliness > best->unlikeliness))
+			continue;
+		variants += other->is_variant;
+		is_contested |= best->is_variant
+		                    ? other->closeness >= best->closeness
+		                    : other->closeness >= best->closeness && best->openness != 1;
+	}
+	return is_contested && (self->is_settings || self->is_architectural || variants > 1);
+}
+
+static int decide(contest *self, gb_ids *candidates)
+{
+	const namesake *best = find_best(self->memory);
+	gb_choice *out = self->result;
+	bool has_others = false;
+	bool is_tied = false;
+
+	for (size_t i = 0; i < self->memory->fitting.count; i++) {
+		const namesake *other = &self->memory->fitting.items[i];
+		const bool is_equal = compare_rank(other, best) == 0;
+
+		if (other->is_template != best->is_template || other->excluded != best->excluded ||
+		    (other->is_template && !is_equal))
+			continue;
+		has_others |= other->file != best->file;
+		is_tied |= other->file != best->file && is_equal;
+		GB_TRY(GB_PUSH(candidates, other->file));
+	}
+	out->is_within_project = best->is_within_project;
+	out->generated = best->is_template;
+	if (best->is_template || (best->excluded && (is_tied || best->is_barred)))
+		return GB_OK;
+	out->ambiguous =
+	    !best->excluded && (is_tied || best->is_barred || is_supplied_by_each(self, best));
+	out->guessed = !best->excluded && !out->ambiguous && has_others;
+	out->file = out->ambiguous ? GB_NONE : best->file;
+	return GB_OK;
+}
+
+/* An includer that may itself be among the namesakes cannot share its folder's answer. */
+static int find_known(known_choice **out, contest *self)
+{
+	const gb_namesake_query *query = self->query;
+	const char *name = gb_path_basename(self->includer);
+	const bool is_namesake = strcasecmp(name, gb_path_basename(query->tail)) == 0 ||
+	                         self->index->paths.items[query->includer].is_template;
+	gb_namesakes *memory = self->memory;
+	uint32_t id;
+
+	gb_buf_truncate(&memory->text, 0);
+	gb_buf_putc(&memory->text,
+	            (char)('0' + query->angled + query->any_case * 2 + self->is_client * 4));
+	gb_buf_add(&memory->text, self->includer,
+	           is_namesake ? strlen(self->includer) : (size_t)(name - self->includer));
+	gb_buf_putc(&memory->text, '\0');
+	gb_buf_puts(&memory->text, query->tail);
+	GB_TRY(gb_buf_status(&memory->text));
+	GB_TRY(gb_table_add(&id, &memory->questions, memory->text.data, memory->text.size));
+	if (id >= memory->answers.count)
+		GB_TRY(GB_RESIZE(&memory->answers, (size_t)id + 1));
+	*out = &memory->answers.items[id];
+	return GB_OK;
+}
+
+static bool is_doubtful(const gb_choice *choice)
+{
+	return choice->ambiguous || choice->guessed || choice->generated;
+}
+
+static int recall(gb_ids *candidates, const gb_namesakes *self, const known_choice *known)
+{
+	const gb_table_entry *list = &self->lists.entries.items[known->list];
+
+	GB_TRY(GB_RESIZE(candidates, list->size / sizeof(uint32_t)));
+	memcpy(candidates->items, list->key, list->size);
+	return GB_OK;
+}
+
+int gb_namesakes_choose(gb_choice *out, gb_ids *candidates, gb_namesakes *self, gb_index *index,
+                        const gb_namesake_query *query)
+{
+	const uint32_t version = index->buckets.items[query->key].version;
+	contest state = {.memory = self,
+	                 .index = index,
+	                 .query = query,
+	                 .result = out,
+	                 .includer = gb_index_name(index, query->includer)};
+	known_choice *known;
+
+	candidates->count = 0;
+	state.is_client = seems_client(state.includer);
+	GB_TRY(find_known(&known, &state));
+	if (known->is_valid && known->version == version &&
+	    known->folder_digest == index->folder_digest) {
+		*out = known->choice;
+		return is_doubtful(out) ? recall(candidates, self, known) : GB_OK;
+	}
+	*out = (gb_choice){.file = GB_NONE};
+	state.project_size = gb_vendored_project_size(state.includer);
+	read_spelling(&state);
+	GB_TRY(gather(&state));
+	if (self->fitting.count > 0)
+		GB_TRY(decide(&state, candidates));
+	if (is_doubtful(out))
+		GB_TRY(gb_table_add(&known->list, &self->lists, candidates->items,
+		                    candidates->count * sizeof(uint32_t)));
+	*known = (known_choice){*out, !out->via_link, version, index->folder_digest, known->list};
+	return GB_OK;
+}
+
+void gb_namesakes_release(gb_namesakes *self)
+{
+	gb_table_release(&self->questions);
+	gb_table_release(&self->lists);
+	GB_RELEASE(&self->answers);
+	GB_RELEASE(&self->fitting);
+	gb_buf_release(&self->text);
+}

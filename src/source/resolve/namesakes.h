@@ -1,0 +1,49 @@
+/*
+ * The last resort for an include that no search folder holds: a choice among all paths that end in
+ * its spelling, by what the names of their folders say. docs/includes.md has the rules.
+ */
+#ifndef GB_SOURCE_RESOLVE_NAMESAKES_H
+#define GB_SOURCE_RESOLVE_NAMESAKES_H
+
+#include "source/index.h"
+
+typedef struct gb_namesake_query {
+	uint32_t includer;
+	const char *tail; /* the spelling without `.` and `..` */
+	uint32_t key;     /* of that */
+	bool angled;
+	bool any_case;
+} gb_namesake_query;
+
+typedef struct gb_choice {
+	uint32_t file; /* or GB_NONE */
+	bool ambiguous;
+	bool guessed;
+	bool generated;
+	bool
+	    is_within_project; /* the file or template, and the includer, are in one vendored project */
+	bool via_link;         /* these two tell of every path that was tried, as in gb_path_target */
+	bool via_file_link;
+} gb_choice;
+
+/* Start one at {0}. It remembers each choice for the other files of the includer's folder. */
+typedef struct gb_namesakes {
+	gb_table questions;
+	GB_ARRAY(struct gb_known_choice) answers; /* numbered by `questions` */
+	gb_table lists;                           /* of candidates, which many answers share */
+	GB_ARRAY(struct gb_namesake) fitting;
+	gb_buf text;
+} gb_namesakes;
+
+/* Replaces the content of `candidates`. */
+int gb_namesakes_choose(gb_choice *out, gb_ids *candidates, gb_namesakes *self, gb_index *index,
+                        const gb_namesake_query *query);
+void gb_namesakes_release(gb_namesakes *self);
+
+/* The length of the folder of the vendored project that holds `path`, or 0 if there is none. */
+size_t gb_vendored_project_size(const char *path);
+
+/* Whether a template whose path goes on like this from some folder serves all of that folder. */
+bool gb_is_template_place(const char *folders, size_t size);
+
+#endif
