@@ -8,16 +8,19 @@
 enum {
 	SMALLEST_BATCH = 16,
 	LARGEST_BATCH = 1024,
-	BATCHES_PER_JOB = 16
+	BATCHES_PER_JOB = 16,
+	LARGEST_SAMPLE = 1 << 20
 };
 
 typedef struct request {
 	const char *path;
 	uint32_t blob;
+	bool is_sample;
 } request;
 
 struct gb_scan_cache {
 	gb_repo *repo;
+	const gb_source_options *source_options;
 	gb_scan_options options;
 	gb_table ids;
 	GB_ARRAY(gb_scanned_blob) blobs; /* numbered by `ids` */
@@ -33,6 +36,7 @@ int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_option
 {
 	GB_TRY(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
 	(*out)->repo = repo;
+	(*out)->source_options = options;
 	(*out)->options.everything = gb_source_options_evaluate(options);
 	if (gb_source_options_are_doxygens(options))
 		(*out)->options.sections = &options->doxygen.enabled_sections;
@@ -86,8 +90,13 @@ static int scan_blob(gb_scan_cache *cache, request wanted, unsigned worker, gb_e
 	gb_scanner *scanner = &cache->scanners[worker];
 	gb_object object = {0};
 	const gb_scan *scan;
+	size_t size = 0;
 	int rc;
 
+	if (wanted.is_sample)
+		GB_TRY(gb_object_size(&size, gb_repo_reader(cache->repo, worker), id, wanted.path, err));
+	if (size > LARGEST_SAMPLE)
+		return GB_OK;
 	GB_STEP(gb_object_read(&object, gb_repo_reader(cache->repo, worker), id, GB_OBJECT_BLOB,
 	                       wanted.path, err));
 	blob->size = (uint32_t)object.size;
@@ -107,9 +116,12 @@ done:
 
 int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid *blob)
 {
-	request wanted;
-	const int added = number_blob(&wanted.blob, cache, blob);
+	request wanted = {.is_sample = !gb_path_is_scanned(cache->source_options, path)};
+	int added;
 
+	if (wanted.is_sample && !gb_path_may_be_bare_header(cache->source_options, path))
+		return GB_OK;
+	added = number_blob(&wanted.blob, cache, blob);
 	if (added <= 0)
 		return added;
 	GB_TRY(GB_ALLOCATED(wanted.path = gb_table_intern(&cache->paths, path)));
@@ -129,12 +141,14 @@ static int serve_request(void *context, size_t index, unsigned worker, gb_error 
 {
 	gb_scan_cache *cache = context;
 	const request wanted = cache->requests.items[index];
+	int rc;
 
 	if (worker == 0 && cache->requests.count > LARGEST_BATCH)
 		gb_progress(gb_repo_runtime(cache->repo), "scanning sources", index, cache->requests.count);
 	if (cache->blobs.items[wanted.blob].scan != NULL)
 		return GB_OK;
-	return scan_blob(cache, wanted, worker, err);
+	rc = scan_blob(cache, wanted, worker, err);
+	return wanted.is_sample && rc != GB_ENOMEM ? GB_OK : rc;
 }
 
 int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err)
@@ -166,14 +180,28 @@ int gb_scan_cache_get(gb_scanned_blob *out, gb_scan_cache *cache, const char *pa
 	return GB_OK;
 }
 
-int gb_scan_cache_warn_binary(gb_scan_cache *cache, const char *path)
+int gb_scan_cache_sample(gb_scanned_blob *out, gb_scan_cache *cache, const char *path,
+                         const gb_oid *blob)
+{
+	request wanted = {.path = path, .is_sample = true};
+	const gb_scanned_blob *known;
+	gb_error ignored;
+
+	GB_TRY(number_blob(&wanted.blob, cache, blob));
+	known = &cache->blobs.items[wanted.blob];
+	if (known->scan == NULL && scan_blob(cache, wanted, 0, &ignored) == GB_ENOMEM)
+		return GB_ENOMEM;
+	*out = known->scan != NULL && known->size <= LARGEST_SAMPLE ? *known : (gb_scanned_blob){0};
+	return GB_OK;
+}
+
+int gb_scan_cache_warn(gb_scan_cache *cache, const char *path, gb_obstacle obstacle)
 {
 	uint32_t id;
 	const int is_new = gb_table_add_string(&id, &cache->warned, path);
 
 	if (is_new == 1)
-		gb_warn(gb_repo_runtime(cache->repo),
-		        "'%s' is binary, or UTF-16 without a byte order mark, so its includes are unknown",
-		        path);
+		gb_warn(gb_repo_runtime(cache->repo), "'%s' is %s, so its includes are unknown", path,
+		        gb_obstacle_name(obstacle));
 	return is_new;
 }

@@ -17,6 +17,7 @@ typedef struct gb_scanned_blob {
 int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_options *options);
 void gb_scan_cache_free(gb_scan_cache *cache);
 
+/* Ignores a file that is read only if something includes it. */
 int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid *blob);
 /* Scans what was announced. A blob that cannot be read fails only when it is asked for. */
 int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err);
@@ -24,7 +25,11 @@ int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err);
 int gb_scan_cache_get(gb_scanned_blob *out, gb_scan_cache *cache, const char *path,
                       const gb_oid *blob, gb_error *err);
 
-/* Warns that the file is binary, once for each path. */
-int gb_scan_cache_warn_binary(gb_scan_cache *cache, const char *path);
+/* The same for a file that may be anything: leaves {0} if it is large or cannot be read. */
+int gb_scan_cache_sample(gb_scanned_blob *out, gb_scan_cache *cache, const char *path,
+                         const gb_oid *blob);
+
+/* Warns that the file's includes are unknown, once for each path. */
+int gb_scan_cache_warn(gb_scan_cache *cache, const char *path, gb_obstacle obstacle);
 
 #endif

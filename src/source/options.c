@@ -3,6 +3,10 @@
 #include "graph/pattern.h"
 #include "source/database.h"
 #include "source/language.h"
+#include "util/path.h"
+
+#include <ctype.h>
+#include <string.h>
 
 void gb_source_options_release(gb_source_options *options)
 {
@@ -23,11 +27,22 @@ bool gb_path_is_excluded(const gb_source_options *options, const char *path)
 	return gb_patterns_match(&options->excludes, path);
 }
 
-static bool is_in_database(const gb_source_options *options, const char *path)
+bool gb_path_is_in_database(const gb_source_options *options, const char *path)
 {
 	const gb_compilation *entries;
 
 	return options->database != NULL && gb_database_find(&entries, options->database, path) > 0;
+}
+
+static const gb_file_type *type_of(const char *path)
+{
+	static const char *const modules[] = {"mpp", "mxx", "cxxm", "ccm", "c++m"};
+	const gb_file_type *type = gb_file_type_of(path);
+
+	for (size_t i = 0; type == NULL && i < GB_COUNT_OF(modules); i++)
+		if (strcmp(gb_path_extension(path), modules[i]) == 0)
+			type = gb_file_type_of("a.cppm");
+	return type;
 }
 
 static bool doxygen_scans(const gb_doxygen_dialect *doxygen, const char *path)
@@ -42,16 +57,88 @@ bool gb_path_is_scanned(const gb_source_options *options, const char *path)
 {
 	const bool wanted = gb_source_options_are_doxygens(options)
 	                        ? doxygen_scans(&options->doxygen, path)
-	                        : gb_file_type_of(path) != NULL || is_in_database(options, path);
+	                        : type_of(path) != NULL || gb_path_is_in_database(options, path);
 
 	return wanted && !gb_path_is_excluded(options, path);
 }
 
+/* `words` has a space before and after each, and is in lower case. */
+static bool is_among(const char *words, const char *word, size_t size)
+{
+	char key[24] = " ";
+
+	if (size + 3 > sizeof key)
+		return false;
+	for (size_t i = 0; i < size; i++)
+		key[i + 1] = (char)tolower((unsigned char)word[i]);
+	key[size + 1] = ' ';
+	return strstr(words, key) != NULL;
+}
+
+typedef enum place {
+	PLACE_NONE, /* the root, or among tests, documents and the like */
+	PLACE_ANY,
+	PLACE_PUBLIC
+} place;
+
+static place place_of(const char *path)
+{
+	place found = strchr(path, '/') != NULL ? PLACE_ANY : PLACE_NONE;
+
+	for (const char *slash; (slash = strchr(path, '/')) != NULL; path = slash + 1) {
+		const size_t size = (size_t)(slash - path);
+
+		if (is_among(" include includes inc public ", path, size))
+			return PLACE_PUBLIC;
+		if (path[0] == '.' ||
+		    is_among(" bin configs corpora corpus data debian doc docs documentation fixtures"
+		             " fuzz scripts t test testdata testing tests testsuite ",
+		             path, size))
+			found = PLACE_NONE;
+	}
+	return found;
+}
+
+bool gb_path_may_be_bare_header(const gb_source_options *options, const char *path)
+{
+	static const char others[] =
+	    " authors build changelog changes copying copyright dockerfile doxyfile gnumakefile"
+	    " install jamfile kbuild kconfig licence license maintainers makefile news notice owners"
+	    " readme sconscript sconstruct todo ";
+	const char *name = gb_path_basename(path);
+
+	return strchr(name, '.') == NULL && !gb_source_options_are_doxygens(options) &&
+	       !is_among(others, name, strcspn(name, "-")) && place_of(path) != PLACE_NONE &&
+	       !gb_path_is_excluded(options, path);
+}
+
+/* Outside a public folder it takes a name like Eigen's, or a guard. */
+static bool is_bare_header(const char *path, const gb_scan *scan)
+{
+	return (scan->flags & GB_SCAN_LIKE_C) != 0 &&
+	       ((scan->flags & GB_SCAN_GUARDED) != 0 || place_of(path) == PLACE_PUBLIC ||
+	        isupper((unsigned char)gb_path_basename(path)[0]));
+}
+
+bool gb_path_may_use_modules(const gb_source_options *options, const char *path)
+{
+	const gb_file_type *type = type_of(path);
+	const gb_compilation *entries;
+	gb_language language = type != NULL && type->unit ? type->language : GB_LANGUAGE_CXX;
+
+	if (language == GB_LANGUAGE_C && options->database != NULL &&
+	    gb_database_find(&entries, options->database, path) > 0)
+		language = entries[0].language;
+	return language != GB_LANGUAGE_C && language != GB_LANGUAGE_OBJC &&
+	       language != GB_LANGUAGE_ASSEMBLY;
+}
+
 bool gb_path_is_unit(const gb_source_options *options, const char *path)
 {
-	const gb_file_type *type = gb_file_type_of(path);
+	const gb_file_type *type = type_of(path);
 
-	return options->database != NULL ? is_in_database(options, path) : type != NULL && type->unit;
+	return options->database != NULL ? gb_path_is_in_database(options, path)
+	                                 : type != NULL && type->unit;
 }
 
 bool gb_path_is_source(const gb_source_options *options, const char *path, const gb_scan *scan)
@@ -63,7 +150,12 @@ bool gb_path_is_source(const gb_source_options *options, const char *path, const
 		return doxygen->is_input(doxygen->context, path);
 	if (scan == NULL)
 		return false;
-	type = gb_file_type_of(path);
-	return (type != NULL && (!type->shared || (scan->flags & GB_SCAN_INCLUDING) != 0)) ||
-	       is_in_database(options, path);
+	if (gb_path_is_in_database(options, path))
+		return true;
+	type = type_of(path);
+	if (type == NULL)
+		return is_bare_header(path, scan);
+	/* Of a unit that is encrypted or stored elsewhere, the includes cannot be seen. */
+	return !type->shared || (scan->flags & GB_SCAN_INCLUDING) != 0 ||
+	       (type->unit && scan->obstacle >= GB_OBSTACLE_SIGNED);
 }

@@ -57,6 +57,15 @@ bool gb_path_is_excluded(const gb_source_options *options, const char *path);
 /* Whether a file of this name is scanned even if nothing includes it. */
 bool gb_path_is_scanned(const gb_source_options *options, const char *path);
 
+/* Whether a file without a suffix, such as Eigen/Core, lies where its content is worth a look. */
+bool gb_path_may_be_bare_header(const gb_source_options *options, const char *path);
+
+/* Whether `import` and `module` can be keywords in the file. */
+bool gb_path_may_use_modules(const gb_source_options *options, const char *path);
+
+/* Whether the compilation database, if there is one, lists the file. */
+bool gb_path_is_in_database(const gb_source_options *options, const char *path);
+
 /* Whether the file is a translation unit. */
 bool gb_path_is_unit(const gb_source_options *options, const char *path);
 

@@ -107,9 +107,7 @@ bool gb_sources_may_read(void *sources, const char *path)
 
 int gb_sources_announce(gb_sources *sources, const char *path, const gb_oid *blob)
 {
-	return gb_path_is_scanned(&sources->options, path)
-	           ? gb_scan_cache_announce(sources->cache, path, blob)
-	           : GB_OK;
+	return gb_scan_cache_announce(sources->cache, path, blob);
 }
 
 int gb_sources_read_ahead(gb_sources *sources, gb_error *err)

@@ -26,7 +26,8 @@ const gb_source_options *gb_sources_options(const gb_sources *sources);
 /*
  * The sealed graph of a loaded commit, or the empty graph for NULL. The caller frees it; it borrows
  * nothing. A call costs the copy plus the difference from the commit of the call before.
- * A missing blob or one past a limit is an error; a binary one is a GB_NODE_UNKNOWN and a warning.
+ * A missing blob or one past a limit is an error; one that is binary, encrypted or a pointer is a
+ * GB_NODE_UNKNOWN and a warning.
  */
 int gb_sources_graph(gb_graph **out, gb_sources *sources, const gb_commit *commit, gb_error *err);
 
@@ -41,7 +42,7 @@ bool gb_sources_may_read(void *sources, const char *path);
 /*
  * Reading ahead, for walks over history: announce blobs in any order, newest first if possible, and
  * then have them all scanned, in parallel and grouped by path. Blobs that are known or that
- * gb_path_is_scanned() denies are ignored. What was not announced is read when it is needed.
+ * are no sources are ignored. What was not announced is read when it is needed.
  */
 int gb_sources_announce(gb_sources *sources, const char *path, const gb_oid *blob);
 int gb_sources_read_ahead(gb_sources *sources, gb_error *err);

@@ -74,47 +74,84 @@ static int list_every_branch(gb_edge_maker *self, uint32_t node)
 
 int gb_edge_maker_list_includes(gb_edge_maker *self, uint32_t node)
 {
-	self->includes.count = 0;
+	gb_counted_includes *includes = &self->includes;
+	size_t kept = 0;
+
+	includes->count = 0;
 	if (file_at(self, node)->blob.scan == NULL)
 		return GB_OK;
-	return self->walker != NULL ? gb_walks_list_includes(&self->includes, self->walker, node)
-	                            : list_every_branch(self, node);
+	GB_TRY(self->walker != NULL ? gb_walks_list_includes(includes, self->walker, node)
+	                            : list_every_branch(self, node));
+	for (size_t i = 0; i < includes->count; i++)
+		if (includes->items[i].node != GB_NONE ||
+		    (includes->items[i].include.flags & GB_INCLUDE_MODULE) == 0)
+			includes->items[kept++] = includes->items[i];
+	includes->count = kept;
+	return GB_OK;
 }
 
 static uint32_t edge_flags_of(const gb_counted_include *counted)
 {
 	return (counted->conditional ? GB_EDGE_CONDITIONAL : 0U) |
-	       (counted->guessed ? GB_EDGE_GUESSED : 0U);
+	       (counted->guessed ? GB_EDGE_GUESSED : 0U) |
+	       ((counted->include.flags & GB_INCLUDE_MODULE) != 0 ? GB_EDGE_IMPORT : 0U) |
+	       ((counted->include.flags & GB_INCLUDE_EMBED) != 0 ? GB_EDGE_EMBED : 0U);
 }
 
-/* One edge for each target: its first unconditional include or, failing that, its first. */
+static unsigned weakness_of(const gb_counted_include *counted)
+{
+	return ((counted->include.flags & GB_INCLUDE_EMBED) != 0 ? 4U : 0U) +
+	       (counted->conditional ? 2U : 0U) + (counted->guessed ? 1U : 0U);
+}
+
+/* The first of the least weak includes of a target stands for all of them. */
+static void choose_includes(gb_edge_maker *self)
+{
+	const gb_counted_include *includes = self->includes.items;
+
+	for (uint32_t i = 0; i < self->includes.count; i++) {
+		if (includes[i].node != GB_NONE) {
+			file_at(self, includes[i].node)->best_include = i;
+			file_at(self, includes[i].node)->common_flags = UINT32_MAX;
+		}
+	}
+	for (uint32_t i = (uint32_t)self->includes.count; i-- > 0;) {
+		gb_live_file *target = includes[i].node != GB_NONE ? file_at(self, includes[i].node) : NULL;
+
+		if (target == NULL)
+			continue;
+		target->common_flags &= edge_flags_of(&includes[i]);
+		if (weakness_of(&includes[i]) <= weakness_of(&includes[target->best_include]))
+			target->best_include = i;
+	}
+}
+
+/* One edge for each target. It is conditional or guessed only if all its includes are. */
 static int make_edges(gb_edge_maker *self, uint32_t node)
 {
-	const uint64_t unconditional = ++self->marks;
-	const uint64_t made = ++self->marks;
-	const gb_counted_includes *includes = &self->includes;
-
 	GB_TRY(gb_edge_maker_list_includes(self, node));
-	file_at(self, node)->doubtful = false;
-	for (size_t i = 0; i < includes->count; i++) {
-		file_at(self, node)->doubtful |= gb_include_is_doubtful(&includes->items[i]);
-		if (includes->items[i].node != GB_NONE && !includes->items[i].conditional)
-			file_at(self, includes->items[i].node)->mark = unconditional;
-	}
-	for (size_t i = 0; i < includes->count; i++) {
-		const gb_counted_include *counted = &includes->items[i];
-		uint64_t *mark = counted->node != GB_NONE ? &file_at(self, counted->node)->mark : NULL;
+	choose_includes(self);
+	for (size_t i = 0; i < self->includes.count; i++) {
+		const gb_counted_include *counted = &self->includes.items[i];
 
-		if (mark == NULL || *mark == made || (*mark == unconditional && counted->conditional))
+		file_at(self, node)->doubtful |= gb_include_is_doubtful(counted);
+		if (counted->node == GB_NONE || file_at(self, counted->node)->best_include != i)
 			continue;
-		*mark = made;
-		GB_TRY(GB_PUSH(&self->new_edges, (gb_edge){.from = node,
-		                                           .to = counted->node,
-		                                           .line = counted->line,
-		                                           .flags = edge_flags_of(counted),
-		                                           .spelling = counted->include.spelling}));
+		GB_TRY(GB_PUSH(
+		    &self->new_edges,
+		    (gb_edge){.from = node,
+		              .to = counted->node,
+		              .line = counted->line,
+		              .flags = edge_flags_of(counted) &
+		                       (file_at(self, counted->node)->common_flags | GB_EDGE_IMPORT),
+		              .spelling = counted->include.spelling}));
 	}
 	return GB_OK;
+}
+
+static bool is_embed(const gb_edge *edge)
+{
+	return (edge->flags & GB_EDGE_EMBED) != 0;
 }
 
 static bool may_be_included_only(const gb_live_files *live, uint32_t node)
@@ -146,7 +183,7 @@ static int count_edges(gb_edge_maker *self, uint32_t node, int step)
 		gb_live_file *target = file_at(self, file->edges[i].to);
 
 		target->users += (uint32_t)step;
-		target->source_users += file->is_source ? (uint32_t)step : 0;
+		target->source_users += file->is_source && !is_embed(&file->edges[i]) ? (uint32_t)step : 0;
 		if (!target->will_be_source)
 			GB_TRY(notice_included_only(self, file->edges[i].to));
 	}
@@ -191,15 +228,18 @@ static int describe(gb_live_files *live, uint32_t node)
 
 	file->size = is_read ? file->blob.size : 0;
 	file->flags = file->is_source && gb_path_is_unit(options, name) ? GB_NODE_UNIT : 0;
-	if (!is_read || (file->blob.scan->flags & GB_SCAN_BINARY) == 0)
+	if (file->is_source && file->flags == 0 && gb_path_may_be_bare_header(options, name))
+		file->flags = GB_NODE_BARE_HEADER;
+	if (!is_read || file->blob.scan->obstacle == GB_OBSTACLE_NONE)
 		return GB_OK;
 	file->flags |= GB_NODE_UNKNOWN;
-	return gb_scan_cache_warn_binary(live->cache, name);
+	return gb_scan_cache_warn(live->cache, name, (gb_obstacle)file->blob.scan->obstacle);
 }
 
 static int refresh(gb_edge_maker *self, uint32_t node, bool in_graph, gb_error *err)
 {
 	self->new_edges.count = 0;
+	file_at(self, node)->doubtful = file_at(self, node)->is_data = false;
 	if (in_graph && !file_at(self, node)->will_be_source)
 		GB_TRY(gb_live_files_load(self->live, node, err));
 	if (in_graph)
@@ -207,6 +247,24 @@ static int refresh(gb_edge_maker *self, uint32_t node, bool in_graph, gb_error *
 	GB_TRY(replace_edges(self, node));
 	file_at(self, node)->in_graph = in_graph;
 	return describe(self->live, node);
+}
+
+/* Only its size is asked. A partial clone may lack the blob, which hides no edge. */
+static int enter_as_data(gb_live_files *live, uint32_t node)
+{
+	gb_live_file *file = gb_live_file_at(live, node);
+	gb_past_file *past;
+	gb_error ignored;
+	size_t size;
+	const int rc =
+	    gb_object_size(&size, gb_repo_reader(live->repo, 0), &file->content, NULL, &ignored);
+
+	if (rc == GB_ENOMEM)
+		return rc;
+	GB_TRY(gb_live_files_remember_past(&past, live, node));
+	file->in_graph = file->is_data = true;
+	file->size = rc < 0 ? 0 : (uint32_t)GB_MIN(size, UINT32_MAX);
+	return GB_OK;
 }
 
 static int reach_included_only(gb_ids *reached, gb_edge_maker *self, uint32_t node)
@@ -226,10 +284,29 @@ static int reach_all_included_only(gb_ids *reached, gb_edge_maker *self, gb_erro
 	for (size_t i = 0; i < reached->count; i++) {
 		const uint32_t node = reached->items[i];
 
-		if (!file_at(self, node)->in_graph)
+		if (!file_at(self, node)->in_graph || file_at(self, node)->is_data)
 			GB_TRY(refresh(self, node, true, err));
 		for (uint32_t edge = 0; edge < file_at(self, node)->edge_count; edge++)
-			GB_TRY(reach_included_only(reached, self, file_at(self, node)->edges[edge].to));
+			if (!is_embed(&file_at(self, node)->edges[edge]))
+				GB_TRY(reach_included_only(reached, self, file_at(self, node)->edges[edge].to));
+	}
+	return GB_OK;
+}
+
+/* Once the unreached files have lost their edges, all that still enters one of them is an embed. */
+static int reach_data(gb_ids *reached, gb_edge_maker *self, gb_error *err)
+{
+	for (size_t i = 0; i < self->included_only.count; i++) {
+		const uint32_t node = self->included_only.items[i];
+		const gb_live_file *file = file_at(self, node);
+
+		if (file->reached)
+			continue;
+		if (file->users > 0)
+			GB_TRY(reach_included_only(reached, self, node));
+		if (file->reached != file->is_data)
+			GB_TRY(file->reached ? enter_as_data(self->live, node)
+			                     : refresh(self, node, false, err));
 	}
 	return GB_OK;
 }
@@ -244,9 +321,10 @@ static int review_included_only(gb_edge_maker *self, gb_error *err)
 	for (size_t i = 0; i < self->included_only.count; i++) {
 		const gb_live_file *file = file_at(self, self->included_only.items[i]);
 
-		if (file->in_graph && !file->is_source && !file->reached)
+		if (file->in_graph && !file->is_source && !file->is_data && !file->reached)
 			GB_STEP(refresh(self, self->included_only.items[i], false, err));
 	}
+	GB_STEP(reach_data(&reached, self, err));
 	for (size_t i = 0; i < self->included_only.count; i++) {
 		gb_live_file *file = file_at(self, self->included_only.items[i]);
 

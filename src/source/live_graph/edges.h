@@ -10,7 +10,6 @@ typedef struct gb_edge_maker {
 	const gb_walker *walker; /* NULL unless conditions are evaluated */
 	gb_ids included_only;    /* all that are in the graph, and maybe more */
 	bool included_only_changed;
-	uint64_t marks; /* the last value given out for a file's `mark` */
 	gb_counted_includes includes;
 	gb_edges new_edges;
 } gb_edge_maker;

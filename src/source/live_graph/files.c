@@ -70,7 +70,17 @@ static int watch(gb_live_files *live, uint32_t key, uint32_t watcher)
 
 int gb_live_files_resolve(gb_resolution *out, gb_live_files *live, const gb_include *include)
 {
+	*out = (gb_resolution){.node = GB_NONE, .file = GB_NONE, .key = GB_NONE};
+	if ((include->flags & GB_INCLUDE_MODULE) != 0 &&
+	    !gb_path_may_use_modules(live->options, gb_live_file_name(live, include->includer)))
+		return GB_OK;
+	if ((include->flags & GB_INCLUDE_NAMED) != 0) {
+		GB_TRY(gb_modules_resolve(out, &live->modules, &live->resolver, include));
+		return add_new_files(live);
+	}
 	GB_TRY(gb_resolve(out, &live->resolver, include));
+	if ((include->flags & GB_INCLUDE_EMBED) != 0)
+		out->file = GB_NONE;
 	if (out->watches_all || out->key != GB_NONE)
 		GB_TRY(watch(live, out->watches_all ? GB_NONE : out->key, include->includer));
 	return add_new_files(live);
@@ -119,7 +129,7 @@ static int update_index(gb_live_files *live, uint32_t node, gb_error *err)
 		path->excluded = gb_path_is_excluded(live->options, name);
 	if (entry->kind == GB_ENTRY_SYMLINK && !path->excluded)
 		GB_TRY(read_link(&link_target, live, node, &entry->id, err));
-	if (entry->kind == GB_ENTRY_FILE && gb_path_is_scanned(live->options, name))
+	if (entry->kind == GB_ENTRY_FILE)
 		GB_TRY(gb_scan_cache_announce(live->cache, name, &entry->id));
 	moved = gb_index_set(&live->index, node, entry, link_target);
 	if (moved == 1)
@@ -151,6 +161,26 @@ static int find_content(gb_oid *out, gb_live_files *live, uint32_t node)
 	return GB_OK;
 }
 
+/* A file that is read only while it is included declares nothing. */
+static int update_modules(gb_live_files *live, uint32_t node, const gb_scan *before)
+{
+	const gb_scan *after = gb_live_file_at(live, node)->blob.scan;
+	const unsigned flags =
+	    (before != NULL ? before->flags : 0U) | (after != NULL ? after->flags : 0U);
+	const char *name = gb_live_file_name(live, node);
+	gb_ids displaced = {0};
+	int rc;
+
+	if (before == after || (flags & GB_SCAN_DECLARING) == 0 ||
+	    !gb_path_is_scanned(live->options, name) || !gb_path_may_use_modules(live->options, name))
+		return GB_OK;
+	GB_STEP(gb_modules_update(&displaced, &live->modules, node, before, after));
+	GB_STEP(displace(live, &displaced));
+done:
+	GB_RELEASE(&displaced);
+	return rc;
+}
+
 static int update_content(gb_live_files *live, uint32_t node, gb_error *err)
 {
 	const char *name = gb_live_file_name(live, node);
@@ -168,6 +198,9 @@ static int update_content(gb_live_files *live, uint32_t node, gb_error *err)
 	file->blob = (gb_scanned_blob){0};
 	if (readable && gb_path_is_scanned(live->options, name))
 		GB_TRY(gb_live_files_load(live, node, err));
+	else if (readable && gb_path_may_be_bare_header(live->options, name))
+		GB_TRY(gb_scan_cache_sample(&file->blob, live->cache, name, &content));
+	GB_TRY(update_modules(live, node, before));
 	after = file->blob.scan;
 	file->will_be_source = readable && gb_path_is_source(live->options, name, after);
 	if (before != NULL && before == after && file->is_source == file->will_be_source)
@@ -272,6 +305,7 @@ void gb_live_files_release(gb_live_files *live)
 		GB_RELEASE(&live->watchers.items[i]);
 	gb_index_release(&live->index);
 	gb_resolver_release(&live->resolver);
+	gb_modules_release(&live->modules);
 	gb_table_release(&live->link_targets);
 	gb_table_release(&live->watches);
 	GB_RELEASE(&live->files);

@@ -3,13 +3,14 @@
  * need their edges made again.
  *
  * A file is in the graph as a source (by its name, such as a.c), or else only while something in
- * the graph includes it (such as table.txt). The second kind is called included-only.
+ * the graph includes or embeds it (such as table.txt). The second kind is called included-only.
  */
 #ifndef GB_SOURCE_LIVE_GRAPH_FILES_H
 #define GB_SOURCE_LIVE_GRAPH_FILES_H
 
 #include "graph/graph.h"
 #include "source/cache.h"
+#include "source/live_graph/modules.h"
 #include "source/resolve.h"
 
 /* An include that counts, and where it leads. */
@@ -46,13 +47,16 @@ typedef struct gb_live_file {
 	uint32_t flags; /* GB_NODE_ */
 	uint32_t size;
 	uint32_t users;        /* the edges that enter it */
-	uint32_t source_users; /* those of them that leave sources */
-	uint64_t mark;         /* scratch, while one file's edges are made */
+	uint32_t source_users; /* those of them that leave sources and are no embeds */
+	/* Scratch, while one file's edges are made: of its includes of this one, */
+	uint32_t best_include; /* the one that stands for all, */
+	uint32_t common_flags; /* and the GB_EDGE_ flags that all have */
 	gb_entry pending;
 	bool is_pending;
 	bool will_be_source; /* what `is_source` becomes when its edges are made again */
 	bool is_source;
 	bool in_graph;
+	bool is_data;  /* it is in the graph only because it is embedded, and so is not read */
 	bool doubtful; /* one of its includes is */
 	bool listed_as_included_only;
 	bool reached; /* scratch, while the included-only files are reviewed */
@@ -79,6 +83,7 @@ typedef struct gb_live_files {
 	gb_scan_cache *cache;
 	gb_index index;
 	gb_resolver resolver;
+	gb_modules modules;
 	GB_ARRAY(gb_live_file) files; /* by node */
 	gb_table link_targets;        /* of symbolic links */
 
@@ -102,7 +107,10 @@ int gb_live_files_apply_pending(gb_live_files *live, gb_error *err);
 int gb_live_files_load(gb_live_files *live, uint32_t node, gb_error *err);
 int gb_live_files_mark_dirty(gb_live_files *live, uint32_t node, gb_file_state state);
 
-/* Resolves, and has the includer displaced whenever the answer may change. May move the files. */
+/*
+ * Resolves, and has the includer displaced whenever the answer may change. May move the files.
+ * `file` is GB_NONE for a named module or an embed, and `node` too for a line that makes no edge.
+ */
 int gb_live_files_resolve(gb_resolution *out, gb_live_files *live, const gb_include *include);
 
 /* Call before a file changes. *out lasts until the next call. */

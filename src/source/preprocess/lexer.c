@@ -98,7 +98,8 @@ static const char *hidden_section_end(bool *in_block, const char *comment, const
 }
 
 enum {
-	LONGEST_RAW_DELIMITER = 16
+	LONGEST_RAW_DELIMITER = 16,
+	KEYWORD_SIZE = 6
 };
 
 /* Compilers take a NUL for a blank. Ctrl-Z ends files from DOS. */
@@ -323,7 +324,45 @@ static const char *past_last_candidate(const char *start, const char *end, char 
 	return start;
 }
 
-gb_lexer gb_lexer_start(const char *bytes, size_t size)
+static bool may_be_keyword(const char *at, const char *start, const char *end)
+{
+	const char *before = at;
+
+	if ((memcmp(at, "import", KEYWORD_SIZE) != 0 && memcmp(at, "module", KEYWORD_SIZE) != 0 &&
+	     memcmp(at, "export", KEYWORD_SIZE) != 0) ||
+	    (at + KEYWORD_SIZE < end && gb_is_identifier_byte(at[KEYWORD_SIZE])))
+		return false;
+	while (before > start && is_blank(before[-1]))
+		before--;
+	return before == start || is_newline(before[-1]) || before[-1] == '/';
+}
+
+/* Every file is searched to its end, so three letters of the words sift 16 places at once. */
+static const char *find_keyword(const char *start, const char *end)
+{
+	const char *at = start;
+
+#ifdef __SSE2__
+#define HAS(offset, letter)                                                                        \
+	_mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(at + (offset))), _mm_set1_epi8(letter))
+	for (; end - at >= 16 + KEYWORD_SIZE; at += 16) {
+		const __m128i port = _mm_and_si128(_mm_and_si128(HAS(2, 'p'), HAS(3, 'o')), HAS(5, 't'));
+		const __m128i dule = _mm_and_si128(_mm_and_si128(HAS(2, 'd'), HAS(3, 'u')), HAS(5, 'e'));
+
+		for (unsigned mask = (unsigned)_mm_movemask_epi8(_mm_or_si128(port, dule)); mask != 0;
+		     mask &= mask - 1)
+			if (may_be_keyword(at + __builtin_ctz(mask), start, end))
+				return at + __builtin_ctz(mask);
+	}
+#undef HAS
+#endif
+	for (; end - at >= KEYWORD_SIZE; at++)
+		if (may_be_keyword(at, start, end))
+			return at;
+	return end;
+}
+
+gb_lexer gb_lexer_start(const char *bytes, size_t size, const gb_strings *sections)
 {
 	const char *end = bytes + size;
 
@@ -331,9 +370,11 @@ gb_lexer gb_lexer_start(const char *bytes, size_t size)
 	                  .end = end,
 	                  .horizon =
 	                      past_last_candidate(past_last_candidate(bytes, end, '#'), end, '%'),
+	                  .keyword = sections == NULL ? find_keyword(bytes, end) : end,
 	                  .at_line_start = true,
 	                  .counted = bytes,
-	                  .line = 1};
+	                  .line = 1,
+	                  .sections = sections};
 }
 
 /* Past the `#` or `%:` at `at`, or NULL if it is a plain percent sign. */
@@ -356,16 +397,37 @@ static const char *skip_hidden_section(const gb_lexer *lexer, const char *at, co
 	return in_block ? end_of_block_comment(closed, lexer->end) : end_of_line(closed, lexer->end);
 }
 
-bool gb_lexer_next_directive(gb_lexer *lexer)
+/* Where the search for the next directive may stop. */
+static const char *next_stop(gb_lexer *lexer)
 {
-	while (lexer->at < lexer->horizon) {
-		const char *at = FIND_ANY(lexer->at, lexer->horizon, "/\"'#%");
+	if (lexer->keyword < lexer->at)
+		lexer->keyword = find_keyword(lexer->at, lexer->end);
+	return lexer->keyword < lexer->end ? lexer->keyword : GB_MAX(lexer->horizon, lexer->at);
+}
+
+static gb_line_kind open_directive(gb_lexer *lexer, const char *mark, const char *next)
+{
+	lexer->mark = mark;
+	lexer->at = next;
+	lexer->at_line_start = false;
+	return next == mark ? GB_LINE_KEYWORD : GB_LINE_HASH;
+}
+
+gb_line_kind gb_lexer_next_directive(gb_lexer *lexer)
+{
+	for (;;) {
+		const char *stop = next_stop(lexer);
+		const char *at = FIND_ANY(lexer->at, stop, "/\"'#%");
 		const char *next;
 		bool still_at_start = false;
 
-		if (at == lexer->horizon)
-			break;
-		if (*at == '/') {
+		if (at == stop && lexer->keyword == lexer->end)
+			return GB_LINE_NONE;
+		if (at == stop) {
+			if (starts_line(lexer, at))
+				return open_directive(lexer, at, at);
+			next = at + KEYWORD_SIZE;
+		} else if (*at == '/') {
 			next = skip_comment(at, lexer->end);
 			still_at_start = next != at && starts_line(lexer, at);
 			if (lexer->sections != NULL)
@@ -374,17 +436,13 @@ bool gb_lexer_next_directive(gb_lexer *lexer)
 		} else if (*at == '"' || *at == '\'') {
 			next = skip_literal(at, lexer->at, lexer->end);
 		} else if (starts_line(lexer, at) && (next = skip_hash(at, lexer->end)) != NULL) {
-			lexer->mark = at;
-			lexer->at = next;
-			lexer->at_line_start = false;
-			return true;
+			return open_directive(lexer, at, next);
 		} else {
 			next = at + 1;
 		}
 		lexer->at = next;
 		lexer->at_line_start = still_at_start;
 	}
-	return false;
 }
 
 uint32_t gb_lexer_line(gb_lexer *lexer)
@@ -407,6 +465,31 @@ static const char *skip_space(const char *at, const char *end)
 		at = next;
 	}
 	return at;
+}
+
+const char *gb_first_token(const char *bytes, size_t size, bool skip_directives)
+{
+	const char *const end = bytes + size;
+	const char *at = bytes;
+	bool in_directive = false;
+
+	while ((at = skip_space(at, end)) < end) {
+		in_directive = !is_newline(*at) && (in_directive || (skip_directives && *at == '#'));
+		if (!in_directive && !is_newline(*at))
+			break;
+		at = *at == '"' ? skip_quoted(at, end) : at + 1;
+	}
+	return at;
+}
+
+bool gb_lexer_accept(gb_lexer *lexer, char punctuator)
+{
+	const char *at = skip_space(lexer->at, lexer->end);
+
+	if (at == lexer->end || *at != punctuator)
+		return false;
+	lexer->at = at + 1;
+	return true;
 }
 
 static void add_unspliced(gb_buf *out, const char *at, const char *end)

@@ -14,19 +14,32 @@
 typedef struct gb_lexer {
 	const char *at;
 	const char *end;
-	const char *horizon; /* no directive starts at or after it */
+	const char *horizon; /* no `#` starts a directive at or after it */
+	const char
+	    *keyword; /* the next `import`, `module` or `export` that may start a line, or `end` */
 	bool at_line_start;  /* only blanks and comments stand before `at` on its line */
-	const char *mark;    /* the `#` of the present directive */
+	const char *mark;    /* the `#` or the keyword of the present directive */
 	const char *counted; /* lines are counted on demand, and are known up to here */
 	uint32_t line;
 	const gb_strings *sections; /* see gb_scan_options */
 } gb_lexer;
 
-gb_lexer gb_lexer_start(const char *bytes, size_t size);
-/* Moves past the `#` of the next directive; false at the end. */
-bool gb_lexer_next_directive(gb_lexer *lexer);
+typedef enum gb_line_kind {
+	GB_LINE_NONE,
+	GB_LINE_HASH,   /* the lexer stands past the `#` */
+	GB_LINE_KEYWORD /* it stands at a word that may open a line of C++ modules */
+} gb_line_kind;
+
+/* With `sections` it reads as Doxygen does, and finds no keywords. */
+gb_lexer gb_lexer_start(const char *bytes, size_t size, const gb_strings *sections);
+gb_line_kind gb_lexer_next_directive(gb_lexer *lexer);
+/* The first byte that is no blank, comment or, if so asked, directive; or the end. */
+const char *gb_first_token(const char *bytes, size_t size, bool skip_directives);
 /* The line of the present directive. */
 uint32_t gb_lexer_line(gb_lexer *lexer);
+
+/* Moves past `punctuator` if that comes next in the directive. */
+bool gb_lexer_accept(gb_lexer *lexer, char punctuator);
 
 /* Each of these reads on within the directive, and replaces the content of `out`. */
 

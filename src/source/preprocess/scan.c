@@ -2,6 +2,7 @@
 
 #include "source/preprocess/condition.h"
 #include "source/preprocess/lexer.h"
+#include "source/preprocess/module_line.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -29,7 +30,11 @@ typedef struct guard_candidate {
 typedef struct scan_state {
 	gb_scanner *scanner;
 	gb_lexer lexer;
+	const char *bytes;
+	const char *first_code; /* NULL until it is asked for */
 	bool everything;
+	bool has_modules; /* a line so far was surely one of C++ modules */
+	bool has_prose;   /* a line so far started with `#` and was no directive */
 	uint32_t flags;
 	uint32_t ordinal; /* of the present directive, from 1; pragmas have none */
 	gb_truth live;
@@ -53,10 +58,30 @@ static int add_directive(scan_state *state, gb_directive_kind kind, unsigned fla
 	return GB_PUSH(&scanner->directives, directive);
 }
 
-static int read_include(scan_state *state, unsigned flags, gb_error *err)
+/* Its name is in `scanner->text`. */
+static int add_include(scan_state *state, unsigned flags, gb_error *err)
 {
 	gb_scanner *scanner = state->scanner;
-	gb_buf *name = &scanner->text;
+
+	if (state->live == GB_FALSE)
+		return GB_OK;
+	if (scanner->text.size > GB_MAX_INCLUDE_SIZE)
+		return GB_FAIL(err, GB_ELIMIT, "line %u: the name in an %s is longer than %d bytes",
+		               gb_lexer_line(&state->lexer),
+		               (flags & GB_INCLUDE_MODULE) != 0 ? "import" : "#include",
+		               GB_MAX_INCLUDE_SIZE);
+	if (state->live == GB_UNSURE)
+		flags |= GB_INCLUDE_CONDITIONAL | (state->doubts == 0 ? ONLY_OUTERMOST : 0);
+	if ((flags & GB_INCLUDE_DECLARED) != 0)
+		state->flags |= GB_SCAN_DECLARING;
+	GB_TRY(add_directive(state, GB_DIRECTIVE_INCLUDE, flags, gb_buf_text(&scanner->text)));
+	scanner->directives.items[scanner->directives.count - 1].line = gb_lexer_line(&state->lexer);
+	return GB_OK;
+}
+
+static int read_include(scan_state *state, unsigned flags, gb_error *err)
+{
+	gb_buf *name = &state->scanner->text;
 	const char opener = gb_lexer_header_name(name, &state->lexer);
 
 	if (state->live == GB_FALSE)
@@ -65,17 +90,78 @@ static int read_include(scan_state *state, unsigned flags, gb_error *err)
 		gb_lexer_rest(name, &state->lexer);
 	if (name->size == 0 || (opener == 0 && !gb_is_identifier_byte(name->data[0])))
 		return GB_OK;
-	if (name->size > GB_MAX_INCLUDE_SIZE)
-		return GB_FAIL(err, GB_ELIMIT, "line %u: the name in an #include is longer than %d bytes",
-		               gb_lexer_line(&state->lexer), GB_MAX_INCLUDE_SIZE);
-	flags |= opener == '<' ? GB_INCLUDE_ANGLED : opener == 0 ? GB_INCLUDE_COMPUTED : 0;
-	if (state->live == GB_UNSURE)
-		flags |= GB_INCLUDE_CONDITIONAL | (state->doubts == 0 ? ONLY_OUTERMOST : 0);
 	if (opener != 0)
 		state->flags |= GB_SCAN_INCLUDING;
-	GB_TRY(add_directive(state, GB_DIRECTIVE_INCLUDE, flags, name->data));
-	scanner->directives.items[scanner->directives.count - 1].line = gb_lexer_line(&state->lexer);
-	return GB_OK;
+	flags |= opener == '<' ? GB_INCLUDE_ANGLED : opener == 0 ? GB_INCLUDE_COMPUTED : 0;
+	return add_include(state, flags, err);
+}
+
+/* Whether code precedes the line and nothing shows that the file knows of modules. */
+static bool may_be_older_code(scan_state *state)
+{
+	if (state->has_modules)
+		return false;
+	if (state->first_code == NULL)
+		state->first_code =
+		    gb_first_token(state->bytes, (size_t)(state->lexer.end - state->bytes), true);
+	return state->first_code < state->lexer.mark;
+}
+
+static int read_import(scan_state *state, gb_module_line line, gb_error *err)
+{
+	gb_scanner *scanner = state->scanner;
+	gb_buf *name = &scanner->text;
+	const unsigned flags = GB_INCLUDE_MODULE | (line.opener == 0     ? GB_INCLUDE_NAMED
+	                                            : line.opener == '<' ? GB_INCLUDE_ANGLED
+	                                                                 : 0U);
+
+	if (line.opener == 0 && gb_buf_text(name)[0] == ':') {
+		/* Outside a module it is a label. */
+		if (scanner->module_name.size == 0)
+			return GB_OK;
+		gb_buf_truncate(&scanner->word, 0);
+		gb_buf_printf(&scanner->word, "%s%s", scanner->module_name.data, name->data);
+		gb_buf_truncate(name, 0);
+		gb_buf_add(name, scanner->word.data, scanner->word.size);
+	}
+	if (line.opener == 0 && !line.is_exported && strchr(gb_buf_text(name), '.') == NULL &&
+	    strcmp(gb_buf_text(name), "std") != 0 && may_be_older_code(state))
+		return add_include(state, flags | GB_INCLUDE_TENTATIVE, err);
+	state->has_modules = true;
+	return add_include(state, flags, err);
+}
+
+/* Only `module;` may precede a module's declaration, but some compilers allow includes too. */
+static int read_module(scan_state *state, gb_module_line line, gb_error *err)
+{
+	gb_scanner *scanner = state->scanner;
+	const char *name = gb_buf_text(&scanner->text);
+	const size_t size = strcspn(name, ":");
+	unsigned flags = GB_INCLUDE_MODULE | GB_INCLUDE_NAMED;
+
+	if (!line.is_exported && may_be_older_code(state))
+		return GB_OK;
+	if (line.is_exported || name[size] == ':')
+		flags |= GB_INCLUDE_DECLARED;
+	else if (!state->has_modules && (state->flags & GB_SCAN_INCLUDING) != 0)
+		flags |= GB_INCLUDE_TENTATIVE;
+	state->has_modules |= size == 0 || (flags & GB_INCLUDE_TENTATIVE) == 0;
+	if (size == 0 || state->live == GB_FALSE)
+		return GB_OK;
+	gb_buf_truncate(&scanner->module_name, 0);
+	gb_buf_add(&scanner->module_name, name, size);
+	return add_include(state, flags, err);
+}
+
+/* The standard wants one to a line, but Clang and MSVC have taken several. */
+static int read_module_lines(scan_state *state, gb_error *err)
+{
+	gb_scanner *scanner = state->scanner;
+	gb_module_line line;
+
+	while (gb_module_line_read(&line, &scanner->text, &scanner->word, &state->lexer))
+		GB_TRY((line.is_import ? read_import : read_module)(state, line, err));
+	return gb_buf_status(&scanner->word);
 }
 
 /* Turns `!defined(NAME)` into the NAME of an #ifndef. */
@@ -168,6 +254,7 @@ static void judge_guard(scan_state *state, bool last)
 		for (size_t i = guard->begin; i < guard->end; i++)
 			if ((directives[i].flags & ONLY_OUTERMOST) != 0)
 				directives[i].flags &= (uint16_t)~GB_INCLUDE_CONDITIONAL;
+		state->flags |= GB_SCAN_GUARDED;
 		if (guard->opener != GB_NONE)
 			directives[guard->opener].flags |= GB_IF_GUARD;
 	}
@@ -294,19 +381,30 @@ static int read_macro_pragma(scan_state *state, gb_directive_kind kind)
 static int read_pragma(scan_state *state, unsigned flags, gb_error *err)
 {
 	gb_buf *word = &state->scanner->text;
+	bool is_once;
 
 	(void)err;
 	state->ordinal--;
-	if (state->live == GB_FALSE || !state->everything)
+	if (state->live == GB_FALSE)
 		return GB_OK;
 	gb_lexer_word(word, &state->lexer);
+	is_once = strcmp(gb_buf_text(word), "once") == 0;
+	state->flags |= is_once ? GB_SCAN_GUARDED : 0U;
+	if (!state->everything)
+		return GB_OK;
 	if (strcmp(gb_buf_text(word), "push_macro") == 0)
 		return read_macro_pragma(state, GB_DIRECTIVE_PUSH_MACRO);
 	if (strcmp(gb_buf_text(word), "pop_macro") == 0)
 		return read_macro_pragma(state, GB_DIRECTIVE_POP_MACRO);
-	return strcmp(gb_buf_text(word), "once") == 0
-	           ? add_directive(state, GB_DIRECTIVE_ONCE, flags, "")
-	           : GB_OK;
+	return is_once ? add_directive(state, GB_DIRECTIVE_ONCE, flags, "") : GB_OK;
+}
+
+static int read_embed(scan_state *state, unsigned flags, gb_error *err)
+{
+	if (state->lexer.sections == NULL)
+		return read_include(state, flags, err);
+	state->ordinal--;
+	return GB_OK;
 }
 
 static int read_directive(scan_state *state, gb_error *err)
@@ -327,28 +425,61 @@ static int read_directive(scan_state *state, gb_error *err)
 	               {"pragma", read_pragma, 0},
 	               {"import", read_include, GB_INCLUDE_IMPORT},
 	               {"include_next", read_include, GB_INCLUDE_NEXT},
+	               {"embed", read_embed, GB_INCLUDE_EMBED},
 	               {"elifdef", read_elif, GB_IF_DEFINED},
 	               {"elifndef", read_elif, GB_IF_UNDEFINED}};
 	gb_buf *word = &state->scanner->text;
 	char name[sizeof readers[0].name] = "";
 
 	gb_lexer_word(word, &state->lexer);
-	if (word->size == 0 || word->size >= sizeof name)
-		return GB_OK;
-	memcpy(name, word->data, word->size);
+	if (word->size > 0 && word->size < sizeof name)
+		memcpy(name, word->data, word->size);
 	for (size_t i = 0; i < GB_COUNT_OF(readers); i++) {
 		if (memcmp(name, readers[i].name, sizeof name) == 0) {
 			state->ordinal++;
 			return readers[i].read(state, readers[i].flags, err);
 		}
 	}
+	state->has_prose |= state->live != GB_FALSE && strcmp(name, "error") != 0 &&
+	                    strcmp(name, "warning") != 0 && strcmp(name, "line") != 0;
 	return GB_OK;
 }
 
-static int write_record(const scan_state *state)
+static int read_lines(scan_state *state, gb_error *err)
+{
+	gb_line_kind kind;
+
+	while ((kind = gb_lexer_next_directive(&state->lexer)) != GB_LINE_NONE)
+		GB_TRY((kind == GB_LINE_HASH ? read_directive : read_module_lines)(state, err));
+	while (state->scanner->open_ifs.count > 0)
+		GB_TRY(read_endif(state, 0, err));
+	judge_guard(state, state->guard.closing_ordinal == state->ordinal);
+	return GB_OK;
+}
+
+/* Scripts and makefiles start with `#` too, but not with a directive that touches it. */
+static bool reads_like_c(const scan_state *state)
+{
+	static const char *const openings[] = {"#define ",   "#if ",       "#ifdef ",   "#ifndef ",
+	                                       "namespace ", "template <", "template<", "extern \"C"};
+	const char *end = state->lexer.end;
+	const char *first = gb_first_token(state->bytes, (size_t)(end - state->bytes), false);
+
+	if (first == end || (state->has_prose && (state->flags & GB_SCAN_GUARDED) == 0))
+		return false;
+	for (size_t i = 0; i < GB_COUNT_OF(openings); i++)
+		if (gb_span_starts_with(first, end, openings[i]))
+			return true;
+	return *first == '#' && !gb_span_starts_with(first, end, "#!") &&
+	       (state->flags & (GB_SCAN_INCLUDING | GB_SCAN_GUARDED)) != 0;
+}
+
+static int write_record(const scan_state *state, gb_obstacle obstacle)
 {
 	gb_scanner *scanner = state->scanner;
-	const gb_scan head = {.count = (uint32_t)scanner->directives.count, .flags = state->flags};
+	const gb_scan head = {.count = (uint32_t)scanner->directives.count,
+	                      .flags = (uint16_t)state->flags,
+	                      .obstacle = (uint16_t)obstacle};
 
 	for (uint32_t i = 0; i < head.count; i++)
 		scanner->directives.items[i].flags &= (uint16_t)~ONLY_OUTERMOST;
@@ -356,7 +487,8 @@ static int write_record(const scan_state *state)
 	gb_buf_add(&scanner->record, &head, sizeof head);
 	gb_buf_add(&scanner->record, scanner->directives.items, head.count * sizeof(gb_directive));
 	gb_buf_add(&scanner->record, scanner->texts.data, scanner->texts.size);
-	if (scanner->text.failed || scanner->texts.failed || scanner->guard_name.failed)
+	if (scanner->text.failed || scanner->texts.failed || scanner->guard_name.failed ||
+	    scanner->module_name.failed)
 		return GB_ENOMEM;
 	return gb_buf_status(&scanner->record);
 }
@@ -365,21 +497,23 @@ int gb_scan_bytes(const gb_scan **out, gb_scanner *scanner, const char *bytes, s
                   gb_scan_options options, gb_error *err)
 {
 	scan_state state = {.scanner = scanner, .everything = options.everything, .live = GB_TRUE};
+	gb_obstacle obstacle;
 
 	GB_TRY(gb_text_decode(&bytes, &size, &scanner->decoded));
+	obstacle = gb_obstacle_of(bytes, size);
 	scanner->directives.count = 0;
 	scanner->open_ifs.count = 0;
 	gb_buf_truncate(&scanner->texts, 0);
-	state.lexer = gb_lexer_start(bytes, size);
-	state.lexer.sections = options.sections;
-	while (gb_lexer_next_directive(&state.lexer))
-		GB_TRY(read_directive(&state, err));
-	while (scanner->open_ifs.count > 0)
-		GB_TRY(read_endif(&state, 0, err));
-	judge_guard(&state, state.guard.closing_ordinal == state.ordinal);
-	if (state.ordinal == 0 && gb_looks_binary(bytes, size))
-		state.flags |= GB_SCAN_BINARY;
-	GB_TRY(write_record(&state));
+	gb_buf_truncate(&scanner->module_name, 0);
+	state.bytes = bytes;
+	state.lexer = gb_lexer_start(bytes, obstacle == GB_OBSTACLE_NONE ? size : 0, options.sections);
+	GB_TRY(read_lines(&state, err));
+	if (obstacle == GB_OBSTACLE_NONE && state.ordinal == 0 && !state.has_modules &&
+	    gb_looks_binary(bytes, size))
+		obstacle = GB_OBSTACLE_BINARY;
+	if (obstacle == GB_OBSTACLE_NONE && reads_like_c(&state))
+		state.flags |= GB_SCAN_LIKE_C;
+	GB_TRY(write_record(&state, obstacle));
 	*out = (const gb_scan *)scanner->record.data;
 	return GB_OK;
 }
@@ -394,7 +528,9 @@ void gb_scanner_release(gb_scanner *scanner)
 	gb_buf_release(&scanner->record);
 	gb_buf_release(&scanner->texts);
 	gb_buf_release(&scanner->text);
+	gb_buf_release(&scanner->word);
 	gb_buf_release(&scanner->guard_name);
+	gb_buf_release(&scanner->module_name);
 	gb_buf_release(&scanner->decoded);
 	*scanner = (gb_scanner){0};
 }
@@ -403,7 +539,7 @@ bool gb_scans_agree(const gb_scan *a, const gb_scan *b)
 {
 	if (a == b)
 		return true;
-	if (a->count != b->count || a->flags != b->flags)
+	if (a->count != b->count || a->flags != b->flags || a->obstacle != b->obstacle)
 		return false;
 	for (uint32_t i = 0; i < a->count; i++) {
 		const gb_directive *left = &a->directives[i];

@@ -4,11 +4,12 @@
  *
  * A record is one block without pointers, so it can be copied and compared as bytes:
  *
- *   | count, flags | directive | directive | ... | text NUL text NUL ... |
+ *   | count, flags, obstacle | directive | directive | ... | text NUL text NUL ... |
  */
 #ifndef GB_SOURCE_PREPROCESS_SCAN_H
 #define GB_SOURCE_PREPROCESS_SCAN_H
 
+#include "source/preprocess/obstacle.h"
 #include "util/array.h"
 #include "util/buf.h"
 
@@ -20,7 +21,8 @@ enum {
 /* {0} keeps the includes only. */
 typedef struct gb_scan_options {
 	bool everything; /* also what evaluating conditions needs */
-	/* If set, what Doxygen's \cond hides is skipped, and these are the enabled sections. */
+	/* If set, it reads as Doxygen does, without imports, embeds or what \cond hides, and these
+	 * are the enabled sections. */
 	const gb_strings *sections;
 } gb_scan_options;
 
@@ -44,7 +46,11 @@ enum {
 	GB_INCLUDE_CONDITIONAL = 1U << 4, /* under a condition that is no include guard */
 	GB_INCLUDE_FORCED = 1U << 5,      /* by a command line; never in a scan */
 	GB_INCLUDE_MODULE = 1U << 6,      /* a C++ import of a module or a header unit */
-	GB_INCLUDE_EMBED = 1U << 7
+	GB_INCLUDE_EMBED = 1U << 7,
+	/* These come with GB_INCLUDE_MODULE. */
+	GB_INCLUDE_NAMED = 1U << 8,     /* the text is a module's name; a partition's is in full */
+	GB_INCLUDE_TENTATIVE = 1U << 9, /* it may as well declare a variable of a type `import` */
+	GB_INCLUDE_DECLARED = 1U << 10  /* no import: the file is that module or partition */
 };
 
 enum {
@@ -64,13 +70,16 @@ typedef struct gb_directive {
 } gb_directive;
 
 enum {
-	GB_SCAN_BINARY = 1U << 0,   /* no text, so its includes are unknown */
-	GB_SCAN_INCLUDING = 1U << 1 /* it has an #include with quotes or brackets */
+	GB_SCAN_INCLUDING = 1U << 0, /* it has an #include with quotes or brackets */
+	GB_SCAN_DECLARING = 1U << 1, /* it has a GB_INCLUDE_DECLARED */
+	GB_SCAN_LIKE_C = 1U << 2,    /* it reads like a header, and not like prose or a script */
+	GB_SCAN_GUARDED = 1U << 3    /* by an include guard or #pragma once */
 };
 
 typedef struct gb_scan {
 	uint32_t count;
-	uint32_t flags;
+	uint16_t flags;
+	uint16_t obstacle; /* a gb_obstacle; with one, its includes are unknown */
 	gb_directive directives[];
 } gb_scan;
 
@@ -81,7 +90,9 @@ typedef struct gb_scanner {
 	GB_ARRAY(struct gb_open_if) open_ifs;
 	gb_buf texts;
 	gb_buf text;
+	gb_buf word;
 	gb_buf guard_name;
+	gb_buf module_name; /* of the module that the file belongs to */
 	gb_buf decoded;
 	struct gb_evaluator *evaluator;
 } gb_scanner;
