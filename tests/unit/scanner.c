@@ -198,6 +198,52 @@ static void reads_on_after_mistakes(void **state)
 	ASSERT_SCAN(" NAME(x):1", "#include NAME(x) // y");
 }
 
+static void reads_module_lines(void **state)
+{
+	(void)state;
+	ASSERT_SCAN(" a.b:2 a.b:p:3 c:4 d:5 e/f.h:6",
+	            "module;\nexport module a . b [[x]];\nexport import : p;\nimport c;\n"
+	            "import<d>;\nimport \"e/f.h\" [[x]]; // y\nmodule :private;");
+	ASSERT_SCAN(" a:1 b:3 c:5",
+	            "/* x */ export /* y */ import a;\r\n/*\n*/ import \\\n b;\n\timport c;");
+	ASSERT_SCAN(" a:1 b:1", "export module a; import b; export int f();\nimportant c;");
+	ASSERT_SCAN(" b:4 c:7?",
+	            "#if 0\nimport a;\n#else\nimport b;\n#endif\n#ifdef X\nimport c;\n#endif");
+	ASSERT_SCAN(
+	    "", "// import a;\n/*\nimport a;\n*/ x = R\"(\nimport a;\n)\"; import a;\nx \\\nimport a;\n"
+	        "#define A \\\nimport a;\n\"\\\nimport a;\"");
+	ASSERT_SCAN("",
+	            "import = 1;\nimport(a);\nimport::a b;\nimport<a> b;\nimport a = 1;\nimport a.;\n"
+	            "import\na;\nimport: a;\nimport;\nimport.a;\nmodule m;\nmodule->a;\nexport");
+	ASSERT_SCAN(" a:1 b:2", "#embed \"a\" limit(1)\n# embed <b> prefix(\"c\")");
+}
+
+/* gcc lists each imported module as NAME.c++m. */
+static void finds_the_imports_that_gcc_finds(void **state)
+{
+	uint64_t seed = 1;
+	gb_buf source = {0};
+	gb_buf ours = {0};
+	gb_buf theirs = {0};
+
+	(void)state;
+	for (unsigned i = 0; i < 900; i++) {
+		for (uint32_t count = test_random(&seed, 3); count > 0; count--)
+			gb_buf_puts(&source, fragments[test_random(&seed, GB_COUNT_OF(fragments))]);
+		gb_buf_printf(&source, " import m%u;\n", i);
+	}
+	test_write_file("a.cc", source.data, source.size);
+	describe(&ours, source.data, source.size, false);
+	test_run(&theirs,
+	         "g++ -w -std=c++20 -fmodules-ts -E -MD a.cc >a.ii && grep -o 'm[0-9][0-9]*' a.d | "
+	         "sort -u -k1.2n | sed 's/^/ /' | tr -d '\\n'");
+	assert_true(theirs.size > 0);
+	assert_string_equal(gb_buf_text(&theirs), gb_buf_text(&ours));
+	gb_buf_release(&source);
+	gb_buf_release(&ours);
+	gb_buf_release(&theirs);
+}
+
 static void refuses_what_is_past_a_limit(void **state)
 {
 	gb_scanner scanner = {0};
@@ -226,6 +272,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {scratch_test(finds_what_gcc_finds),
 	                                   scratch_test(finds_what_gcc_finds_in_random_text),
+	                                   scratch_test(finds_the_imports_that_gcc_finds),
+	                                   cmocka_unit_test(reads_module_lines),
 	                                   cmocka_unit_test(counts_lines),
 	                                   cmocka_unit_test(marks_conditions_but_not_guards),
 	                                   cmocka_unit_test(reads_on_after_mistakes),
