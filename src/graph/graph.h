@@ -13,10 +13,9 @@
 #include "util/table.h"
 
 enum {
-	GB_NODE_EXTERNAL = 1U << 0,   /* outside the repository; the name is <spelling> */
-	GB_NODE_UNKNOWN = 1U << 1,    /* it may have edges that the graph lacks: unread or cut off */
-	GB_NODE_UNIT = 1U << 2,       /* a translation unit */
-	GB_NODE_BARE_HEADER = 1U << 3 /* a header without a suffix, such as Eigen/Core */
+	GB_NODE_EXTERNAL = 1U << 0, /* outside the repository; the name is <spelling> */
+	GB_NODE_UNKNOWN = 1U << 1,  /* it may have edges that the graph lacks: unread or cut off */
+	GB_NODE_UNIT = 1U << 2      /* a translation unit */
 };
 
 enum {

@@ -8,6 +8,11 @@
 
 struct gb_database;
 
+/* A node's flag, beside those of graph/graph.h: a header without a suffix, such as Eigen/Core. */
+enum {
+	GB_NODE_BARE_HEADER = 1U << 7
+};
+
 /* Doxygen's way. The nodes are its input files, each preprocessed on its own. */
 typedef struct gb_doxygen_dialect {
 	/* Whether Doxygen reads the file, in any language. NULL selects graphblame's own dialect. */
