@@ -158,13 +158,12 @@ static int read_database(const reading *self, const char *path, gb_error *err)
 		                path);
 	GB_STEP(rc);
 	GB_STEP(list_paths(&paths, self, err));
-	rc = gb_database_parse(database, gb_buf_text(&bytes), bytes.size, &paths, err);
+	rc = gb_database_load(database, gb_buf_text(&bytes), bytes.size, &paths,
+	                      gb_repo_workdir(self->repo), err);
 	if (rc == GB_EINVALID)
 		gb_error_prefix(err, "cannot use the compilation database '%s'", path);
-	if (rc == GB_OK && gb_database_response_file(*database) != NULL)
-		gb_warn(gb_repo_runtime(self->repo),
-		        "'%s' names response files such as @%s, which are not read; give their -I and -D",
-		        path, gb_database_response_file(*database));
+	if (rc == GB_OK && gb_database_warning(*database) != NULL)
+		gb_warn(gb_repo_runtime(self->repo), "'%s': %s", path, gb_database_warning(*database));
 done:
 	gb_table_release(&paths);
 	gb_buf_release(&bytes);

@@ -1,76 +1,30 @@
 #include "source/database.h"
 
-#include "source/flags.h"
-#include "source/preprocess/macros.h"
+#include "source/preprocess/scan.h"
 #include "util/path.h"
 #include "util/text.h"
 
 #include <jansson.h>
-#include <strings.h>
-
-/* The base for a relative "directory", deep enough for its `..` to resolve. */
-#define NOWHERE "/-/-/-/-/-/-/-/-"
 
 struct gb_database {
 	GB_ARRAY(gb_compilation) entries; /* by path */
-	const char *response_file;
-	gb_table macro_names;
-	gb_table strings;
-	gb_arena arena;
+	gb_compilation_store store;
 };
 
 typedef struct loader {
 	gb_database *database;
-	const gb_table *paths;
-	const char *root; /* the repository's root on the database's machine; ends in a slash */
-	gb_buf directory; /* of the present entry; absolute, with forward slashes */
-	gb_buf path;
-	gb_buf given;
-	gb_strings words;
-	gb_command_line command;
-	gb_strings directories;
-	GB_ARRAY(gb_flag) flags;
-	gb_table search_keys;
-	GB_ARRAY(const gb_search_path *) searches;
-	gb_arena scratch;
+	gb_entry_reader reader;
+	gb_table roots; /* the candidates */
+	gb_ids votes;
+	uint32_t best;
+	gb_scanner scanner;
+	gb_buf bytes;
+	gb_strings members; /* of the present unity source */
 } loader;
 
 static const char *text_of(const json_t *entry, const char *key)
 {
 	return json_string_value(json_object_get(entry, key));
-}
-
-static bool has_drive(const char *path)
-{
-	return path[0] != '\0' && path[1] == ':';
-}
-
-/* Sets `out` to a clean absolute path. */
-static int make_absolute(gb_buf *out, loader *self, const char *base, const char *path)
-{
-	gb_buf *given = &self->given;
-
-	gb_buf_truncate(given, 0);
-	gb_buf_puts(given, path);
-	gb_forward_slashes(given->data);
-	path = gb_buf_text(given);
-	if (path[0] == '/' || has_drive(path))
-		base = has_drive(path) ? "" : "/.";
-	gb_path_join(out, base, strlen(base), path);
-	if (gb_starts_with(gb_buf_text(out), "/./")) {
-		memmove(out->data, out->data + 2, out->size - 2);
-		gb_buf_truncate(out, out->size - 2);
-	}
-	return given->failed ? GB_ENOMEM : gb_buf_status(out);
-}
-
-/* Sets `directory`, and `path` to the entry's file. */
-static int enter(loader *self, const json_t *entry)
-{
-	const char *directory = text_of(entry, "directory");
-
-	GB_TRY(make_absolute(&self->directory, self, NOWHERE, directory != NULL ? directory : ""));
-	return make_absolute(&self->path, self, gb_buf_text(&self->directory), text_of(entry, "file"));
 }
 
 static int check_entry(const json_t *entry, size_t index, gb_error *err)
@@ -83,192 +37,158 @@ static int check_entry(const json_t *entry, size_t index, gb_error *err)
 	return GB_OK;
 }
 
-/* The length of the shortest prefix without which `path` is a file of the repository, or 0. */
-static size_t root_size(const loader *self, const char *path)
+static int enter(loader *self, const json_t *entry)
 {
-	for (const char *slash = path; (slash = strchr(slash, '/')) != NULL;)
-		if (gb_table_find_string(self->paths, ++slash) != GB_NONE)
-			return (size_t)(slash - path);
-	return 0;
+	const char *directory = text_of(entry, "directory");
+
+	return gb_entry_reader_enter(&self->reader, directory != NULL ? directory : "",
+	                             text_of(entry, "file"));
+}
+
+static bool is_tracked(const loader *self, const char *path)
+{
+	return path != NULL &&
+	       gb_table_find_string(&self->database->store.build.tracked, path) != GB_NONE;
+}
+
+/* Sets `members` to the spellings of the sources that a file of the build includes. */
+static int list_members(loader *self, const char *real)
+{
+	const gb_scan *scan;
+	gb_error ignored;
+	int rc = 0;
+
+	self->members.count = 0;
+	if (real != NULL && gb_build_folder_holds(&self->database->store.build, real))
+		rc = gb_build_file_read(&self->bytes, real);
+	if (rc <= 0)
+		return rc;
+	rc = gb_scan_bytes(&scan, &self->scanner, gb_buf_text(&self->bytes), self->bytes.size,
+	                   (gb_scan_options){0}, &ignored);
+	for (uint32_t i = 0; rc >= 0 && i < scan->count; i++) {
+		const char *spelling = gb_scan_text(scan, &scan->directives[i]);
+		const gb_file_type *type = gb_file_type_of(spelling);
+
+		if (type != NULL && type->unit && scan->directives[i].kind == GB_DIRECTIVE_INCLUDE)
+			rc = GB_PUSH(&self->members, spelling);
+	}
+	return rc == GB_ENOMEM ? rc : GB_OK;
+}
+
+/* Votes for the shortest prefix without which `path` is a file of the repository. */
+static int vote(loader *self, const char *path)
+{
+	const char *rest = path;
+	uint32_t root;
+
+	while ((rest = strchr(rest, '/')) != NULL && !is_tracked(self, ++rest))
+		continue;
+	if (rest == NULL)
+		return GB_OK;
+	GB_TRY(gb_table_add(&root, &self->roots, path, (size_t)(rest - path)));
+	GB_TRY(GB_RESIZE(&self->votes, gb_table_count(&self->roots)));
+	self->votes.items[root]++;
+	if (self->best == GB_NONE || self->votes.items[root] > self->votes.items[self->best])
+		self->best = root;
+	return GB_OK;
+}
+
+static int follow_member(loader *self, const char *unity, const char *spelling)
+{
+	const char *folder = gb_arena_copy(&self->reader.scratch, unity, gb_path_directory_size(unity));
+
+	GB_TRY(GB_ALLOCATED(folder));
+	return gb_build_folder_follow(&self->bytes, &self->database->store.build, folder, spelling);
+}
+
+/* A unity build, or one from a tree of links, may name no file of the repository itself. */
+static int vote_from_disk(loader *self, const char *real)
+{
+	GB_TRY(vote(self, real));
+	GB_TRY(list_members(self, real));
+	for (size_t i = 0; i < self->members.count; i++) {
+		GB_TRY(follow_member(self, real, self->members.items[i]));
+		GB_TRY(vote(self, gb_buf_text(&self->bytes)));
+	}
+	return GB_OK;
 }
 
 static int elect_root(loader *self, const json_t *entries, gb_error *err)
 {
-	gb_table roots = {0};
-	gb_ids votes = {0};
-	uint32_t best = GB_NONE;
-	int rc = GB_OK;
+	const size_t count = json_array_size(entries);
+	bool is_elected;
 
-	for (size_t i = 0; i < json_array_size(entries); i++) {
-		uint32_t root;
-		size_t size;
-
-		GB_STEP(check_entry(json_array_get(entries, i), i, err));
-		GB_STEP(enter(self, json_array_get(entries, i)));
-		size = root_size(self, gb_buf_text(&self->path));
-		if (size == 0)
-			continue;
-		GB_STEP(gb_table_add(&root, &roots, self->path.data, size));
-		GB_STEP(GB_RESIZE(&votes, gb_table_count(&roots)));
-		votes.items[root]++;
-		if (best == GB_NONE || votes.items[root] > votes.items[best])
-			best = root;
+	for (size_t i = 0; i < count; i++) {
+		GB_TRY(check_entry(json_array_get(entries, i), i, err));
+		GB_TRY(enter(self, json_array_get(entries, i)));
+		GB_TRY(vote(self, gb_buf_text(&self->reader.path)));
 	}
-	if (best == GB_NONE)
-		GB_STEP(GB_FAIL(err, GB_EINVALID,
-		                "none of its %zu entries is a file of this repository; make it anew",
-		                json_array_size(entries)));
-	rc = GB_ALLOCATED(self->root =
-	                      gb_arena_strdup(&self->database->arena, gb_table_key(&roots, best)));
-done:
-	gb_table_release(&roots);
-	GB_RELEASE(&votes);
-	return rc;
-}
-
-/* Sets `out` to the repository path of what the present entry calls `given`, or to NULL. */
-static int to_repository_path(const char **out, loader *self, const char *given)
-{
-	const size_t size = strlen(self->root) - 1;
-	const char *path;
-
-	*out = NULL;
-	GB_TRY(make_absolute(&self->path, self, gb_buf_text(&self->directory), given));
-	path = gb_buf_text(&self->path);
-	if ((has_drive(path) ? strncasecmp : strncmp)(path, self->root, size) != 0 ||
-	    (path[size] != '\0' && path[size] != '/'))
-		return GB_OK;
-	return GB_ALLOCATED(
-	    *out = gb_table_intern(&self->database->strings, path + size + (path[size] == '/')));
-}
-
-static int read_command(loader *self, const json_t *entry)
-{
-	const json_t *arguments = json_object_get(entry, "arguments");
-
-	self->words.count = 0;
-	for (size_t i = 0; i < json_array_size(arguments); i++)
-		if (json_is_string(json_array_get(arguments, i)))
-			GB_TRY(GB_PUSH(&self->words, json_string_value(json_array_get(arguments, i))));
-	if (self->words.count == 0 && text_of(entry, "command") != NULL) {
-		const char *directory = text_of(entry, "directory");
-		const bool windows = directory != NULL && (has_drive(directory) || directory[0] == '\\');
-
-		GB_TRY(gb_command_split(&self->words, &self->scratch, text_of(entry, "command"), windows));
+	is_elected = self->best != GB_NONE;
+	for (size_t i = 0; i < count && !is_elected; i++) {
+		GB_TRY(enter(self, json_array_get(entries, i)));
+		if (self->reader.real != NULL)
+			GB_TRY(vote_from_disk(self, self->reader.real));
 	}
-	return gb_command_parse(&self->command, &self->words);
-}
-
-static int add_directories(loader *self, gb_flag_kind kind)
-{
-	for (size_t i = 0; i < self->command.flags.count; i++) {
-		const char *directory = NULL;
-
-		if (self->command.flags.items[i].kind == kind)
-			GB_TRY(to_repository_path(&directory, self, self->command.flags.items[i].value));
-		if (directory != NULL)
-			GB_TRY(GB_PUSH(&self->directories, directory));
-	}
+	if (self->best == GB_NONE)
+		return GB_FAIL(err, GB_EINVALID,
+		               "none of its %zu entries is a file of this repository; make it anew", count);
 	return GB_OK;
 }
 
-/* The strings are interned, so the list of pointers is the key. A NULL is added for each quote
- * folder. */
-static int read_search_path(const gb_search_path **out, loader *self)
+static int add_entry(loader *self, gb_compilation compilation, const char *path)
 {
-	gb_strings *directories = &self->directories;
-	gb_arena *arena = &self->database->arena;
-	gb_search_path search = {0};
-	uint32_t id;
+	compilation.path = path;
+	compilation.ordinal = self->database->entries.count;
+	compilation.language = gb_command_language(
+	    &self->reader.command, compilation.unity != NULL ? compilation.unity : path);
+	return GB_PUSH(&self->database->entries, compilation);
+}
 
-	directories->count = 0;
-	GB_TRY(add_directories(self, GB_FLAG_QUOTE_DIRECTORY));
-	search.quote_count = directories->count;
-	for (gb_flag_kind kind = GB_FLAG_DIRECTORY; kind <= GB_FLAG_LATE_DIRECTORY; kind++)
-		GB_TRY(add_directories(self, kind));
-	search.count = directories->count;
-	GB_TRY(GB_RESIZE(directories, search.count + search.quote_count + 1));
-	GB_TRY(gb_table_add(&id, &self->search_keys, directories->items,
-	                    directories->count * sizeof(char *)));
-	if (id == self->searches.count) {
-		GB_TRY(GB_ALLOCATED(search.directories = gb_arena_copy(arena, directories->items,
-		                                                       search.count * sizeof(char *))));
-		GB_TRY(GB_ALLOCATED(*out = gb_arena_copy(arena, &search, sizeof search)));
-		GB_TRY(GB_PUSH(&self->searches, *out));
+/* A member lies beside the unity source, or else in a search folder. */
+static int add_member(loader *self, const gb_compilation *compilation, const char *spelling)
+{
+	gb_compilation_store *store = &self->database->store;
+	const gb_search_path *search = compilation->search->on_disk;
+
+	for (size_t i = 0; i <= search->count; i++) {
+		const char *path;
+
+		GB_TRY(i == 0 ? follow_member(self, compilation->unity, spelling)
+		              : gb_build_folder_follow(&self->bytes, &store->build,
+		                                       search->directories[i - 1], spelling));
+		path = gb_build_folder_repository_path(&store->build, gb_buf_text(&self->bytes));
+		if (is_tracked(self, path)) {
+			GB_TRY(GB_ALLOCATED(path = gb_table_intern(&store->strings, path)));
+			return add_entry(self, *compilation, path);
+		}
 	}
-	*out = self->searches.items[id];
 	return GB_OK;
-}
-
-/* A compiler looks in its working directory first, and then treats the name as a quoted include. */
-static int name_forced_include(const char **name, loader *self)
-{
-	const bool absolute = (*name)[0] == '/' || has_drive(*name);
-	const char *path;
-
-	GB_TRY(to_repository_path(&path, self, *name));
-	if (path != NULL && (absolute || gb_table_find_string(self->paths, path) != GB_NONE))
-		*name = path;
-	else if (absolute)
-		*name = gb_path_basename(gb_buf_text(&self->path));
-	return GB_OK;
-}
-
-static int keep_flag(loader *self, gb_flag flag)
-{
-	gb_database *database = self->database;
-	uint32_t id;
-
-	if (flag.kind == GB_FLAG_DEFINE || flag.kind == GB_FLAG_UNDEFINE)
-		GB_TRY(
-		    gb_table_add(&id, &database->macro_names, flag.value, gb_identifier_size(flag.value)));
-	if (flag.kind == GB_FLAG_RESPONSE_FILE && database->response_file == NULL)
-		return GB_ALLOCATED(database->response_file =
-		                        gb_table_intern(&database->strings, flag.value));
-	if (flag.kind == GB_FLAG_DEFINE)
-		GB_TRY(GB_ALLOCATED(flag.value = gb_macro_from_option(&self->scratch, flag.value)));
-	else if (flag.kind == GB_FLAG_FORCED_INCLUDE)
-		GB_TRY(name_forced_include(&flag.value, self));
-	else if (flag.kind != GB_FLAG_UNDEFINE)
-		return GB_OK;
-	GB_TRY(GB_ALLOCATED(flag.value = gb_table_intern(&database->strings, flag.value)));
-	return GB_PUSH(&self->flags, flag);
-}
-
-static int read_flags(gb_compilation *out, loader *self)
-{
-	gb_strings *platform = &self->words;
-
-	self->flags.count = 0;
-	platform->count = 0;
-	GB_TRY(gb_predefine_platform(platform, &self->command, gb_buf_text(&self->directory)));
-	for (size_t i = 0; i < platform->count; i++)
-		GB_TRY(GB_PUSH(&self->flags, (gb_flag){GB_FLAG_DEFINE, platform->items[i]}));
-	for (size_t i = 0; i < self->command.flags.count; i++)
-		GB_TRY(keep_flag(self, self->command.flags.items[i]));
-	out->flag_count = self->flags.count;
-	return GB_ALLOCATED(out->flags = gb_arena_copy(&self->database->arena, self->flags.items,
-	                                               self->flags.count * sizeof(gb_flag)));
 }
 
 static int read_entry(loader *self, const json_t *entry)
 {
-	gb_compilation compilation = {.ordinal = self->database->entries.count};
+	const json_t *arguments = json_object_get(entry, "arguments");
+	gb_entry_reader *reader = &self->reader;
+	gb_compilation compilation = {0};
+	const char *path;
 
-	gb_arena_release(&self->scratch);
 	GB_TRY(enter(self, entry));
-	GB_TRY(to_repository_path(&compilation.path, self, text_of(entry, "file")));
-	if (compilation.path == NULL)
+	GB_TRY(gb_entry_reader_locate(&path, reader, text_of(entry, "file")));
+	if (reader->real == NULL && !is_tracked(self, path) &&
+	    gb_path_is_within(gb_buf_text(&reader->path), gb_buf_text(&reader->directory)))
+		GB_TRY(gb_entry_reader_miss(reader, text_of(entry, "file")));
+	GB_TRY(list_members(self, reader->real));
+	compilation.unity = self->members.count > 0 ? reader->real : NULL;
+	if (path == NULL && compilation.unity == NULL)
 		return GB_OK;
-	GB_TRY(read_command(self, entry));
-	compilation.language = gb_command_language(&self->command, compilation.path);
-	compilation.standard = gb_command_value(&self->command, GB_FLAG_STANDARD);
-	if (compilation.standard != NULL)
-		GB_TRY(GB_ALLOCATED(compilation.standard =
-		                        gb_table_intern(&self->database->strings, compilation.standard)));
-	GB_TRY(read_search_path(&compilation.search, self));
-	GB_TRY(read_flags(&compilation, self));
-	return GB_PUSH(&self->database->entries, compilation);
+	reader->words.count = 0;
+	for (size_t i = 0; i < json_array_size(arguments); i++)
+		if (json_is_string(json_array_get(arguments, i)))
+			GB_TRY(GB_PUSH(&reader->words, json_string_value(json_array_get(arguments, i))));
+	GB_TRY(gb_entry_reader_compile(&compilation, reader, text_of(entry, "command")));
+	for (size_t i = 0; i < self->members.count; i++)
+		GB_TRY(add_member(self, &compilation, self->members.items[i]));
+	return compilation.unity == NULL ? add_entry(self, compilation, path) : GB_OK;
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -279,7 +199,8 @@ static int compare_entries(const void *left, const void *right)
 	return a->path != b->path ? strcmp(a->path, b->path) : GB_COMPARE(a->ordinal, b->ordinal);
 }
 
-static int read_entries(loader *self, const char *bytes, size_t size, gb_error *err)
+static int read_entries(loader *self, const char *bytes, size_t size, const char *checkout,
+                        gb_error *err)
 {
 	gb_buf decoded = {0};
 	json_t *entries = NULL;
@@ -294,8 +215,12 @@ static int read_entries(loader *self, const char *bytes, size_t size, gb_error *
 	if (json_array_size(entries) == 0)
 		GB_STEP(GB_FAIL(err, GB_EINVALID, "it is not a list of compile commands, or an empty one"));
 	GB_STEP(elect_root(self, entries, err));
+	GB_STEP(
+	    gb_entry_reader_set_root(&self->reader, gb_table_key(&self->roots, self->best), checkout));
 	for (size_t i = 0; i < json_array_size(entries); i++)
 		GB_STEP(read_entry(self, json_array_get(entries, i)));
+	if (self->database->entries.count == 0)
+		GB_STEP(GB_FAIL(err, GB_EINVALID, "it compiles no file of this repository; make it anew"));
 	GB_SORT(&self->database->entries, compare_entries);
 done:
 	json_decref(entries);
@@ -303,26 +228,42 @@ done:
 	return rc;
 }
 
-int gb_database_parse(gb_database **out, const char *bytes, size_t size, const gb_table *paths,
-                      gb_error *err)
+static int load(gb_database **out, const char *bytes, size_t size, const gb_table *paths,
+                const char *checkout, bool uses_disk, gb_error *err)
 {
-	loader self = {.database = calloc(1, sizeof(gb_database)), .paths = paths};
-	const int rc = self.database != NULL ? read_entries(&self, bytes, size, err) : GB_ENOMEM;
+	loader self = {.database = calloc(1, sizeof(gb_database)), .best = GB_NONE};
+	uint32_t id;
+	int rc;
 
-	gb_buf_release(&self.directory);
-	gb_buf_release(&self.path);
-	gb_buf_release(&self.given);
-	GB_RELEASE(&self.words);
-	GB_RELEASE(&self.command.flags);
-	GB_RELEASE(&self.directories);
-	GB_RELEASE(&self.flags);
-	GB_RELEASE(&self.searches);
-	gb_table_release(&self.search_keys);
-	gb_arena_release(&self.scratch);
+	GB_STEP(GB_ALLOCATED(self.database));
+	self.reader = (gb_entry_reader){.store = &self.database->store, .uses_disk = uses_disk};
+	for (uint32_t i = 0; i < gb_table_count(paths); i++)
+		GB_STEP(
+		    gb_table_add_string(&id, &self.database->store.build.tracked, gb_table_key(paths, i)));
+	rc = read_entries(&self, bytes, size, checkout, err);
+done:
+	gb_entry_reader_release(&self.reader);
+	gb_table_release(&self.roots);
+	GB_RELEASE(&self.votes);
+	gb_scanner_release(&self.scanner);
+	gb_buf_release(&self.bytes);
+	GB_RELEASE(&self.members);
 	if (rc < 0)
 		gb_database_free(self.database);
 	*out = rc < 0 ? NULL : self.database;
-	return rc;
+	return GB_MIN(rc, GB_OK);
+}
+
+int gb_database_parse(gb_database **out, const char *bytes, size_t size, const gb_table *paths,
+                      gb_error *err)
+{
+	return load(out, bytes, size, paths, NULL, false, err);
+}
+
+int gb_database_load(gb_database **out, const char *bytes, size_t size, const gb_table *paths,
+                     const char *checkout, gb_error *err)
+{
+	return load(out, bytes, size, paths, checkout, true, err);
 }
 
 void gb_database_free(gb_database *database)
@@ -330,9 +271,11 @@ void gb_database_free(gb_database *database)
 	if (database == NULL)
 		return;
 	GB_RELEASE(&database->entries);
-	gb_table_release(&database->macro_names);
-	gb_table_release(&database->strings);
-	gb_arena_release(&database->arena);
+	gb_build_folder_release(&database->store.build);
+	gb_table_release(&database->store.macro_names);
+	gb_table_release(&database->store.strings);
+	gb_table_release(&database->store.lists);
+	gb_arena_release(&database->store.arena);
 	free(database);
 }
 
@@ -373,12 +316,17 @@ const gb_compilation *gb_database_nearest(const gb_database *database, const cha
 	return shared_size(after->path, path) > shared_size(before->path, path) ? after : before;
 }
 
-bool gb_database_sets_macro(const gb_database *database, const char *name, size_t size)
+bool gb_database_sets_macro(const gb_database *database, const char *name)
 {
-	return gb_table_find(&database->macro_names, name, size) != GB_NONE;
+	return gb_table_find_string(&database->store.macro_names, name) != GB_NONE;
 }
 
-const char *gb_database_response_file(const gb_database *database)
+const gb_build_folder *gb_database_build_folder(const gb_database *database)
 {
-	return database->response_file;
+	return &database->store.build;
+}
+
+const char *gb_database_warning(const gb_database *database)
+{
+	return database->store.warning;
 }

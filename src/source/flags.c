@@ -12,13 +12,14 @@ static bool is_space(char byte)
 	return byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r';
 }
 
-static const char *read_posix_word(gb_buf *word, const char *at)
+static const char *read_posix_word(gb_buf *word, const char *at, gb_quoting quoting)
 {
 	char quote = 0;
 
 	for (; *at != '\0' && (quote != 0 || !is_space(*at)); at++) {
-		const bool escapes = *at == '\\' && at[1] != '\0' && quote != '\'' &&
-		                     (quote == 0 || strchr("\"\\$`", at[1]) != NULL);
+		const bool escapes = *at == '\\' && at[1] != '\0' &&
+		                     (quoting == GB_QUOTING_GCC || quote == 0 ||
+		                      (quote == '"' && strchr("\"\\$`", at[1]) != NULL));
 
 		if (escapes)
 			gb_buf_putc(word, *++at);
@@ -53,7 +54,7 @@ static const char *read_windows_word(gb_buf *word, const char *at)
 	return at;
 }
 
-int gb_command_split(gb_strings *out, gb_arena *arena, const char *command, bool windows)
+int gb_command_split(gb_strings *out, gb_arena *arena, const char *command, gb_quoting quoting)
 {
 	gb_buf word = {0};
 	int rc = GB_OK;
@@ -62,7 +63,8 @@ int gb_command_split(gb_strings *out, gb_arena *arena, const char *command, bool
 		const char *copy;
 
 		gb_buf_truncate(&word, 0);
-		command = (windows ? read_windows_word : read_posix_word)(&word, command);
+		command = quoting == GB_QUOTING_WINDOWS ? read_windows_word(&word, command)
+		                                        : read_posix_word(&word, command, quoting);
 		GB_STEP(gb_buf_status(&word));
 		GB_STEP(GB_ALLOCATED(copy = gb_arena_strdup(arena, gb_buf_text(&word))));
 		GB_STEP(GB_PUSH(out, copy));
@@ -100,11 +102,23 @@ static const spelling spellings[] = {{"I", GB_FLAG_DIRECTORY, false},
                                      {"D", GB_FLAG_DEFINE, false},
                                      {"U", GB_FLAG_UNDEFINE, false},
                                      {"iquote", GB_FLAG_QUOTE_DIRECTORY, false},
+                                     {"isystem-after", GB_FLAG_LATE_DIRECTORY, false},
+                                     {"cxx-isystem", GB_FLAG_SYSTEM_DIRECTORY, false},
                                      {"isystem", GB_FLAG_SYSTEM_DIRECTORY, false},
                                      {"idirafter", GB_FLAG_LATE_DIRECTORY, false},
+                                     {"iprefix", GB_FLAG_PREFIX, false},
+                                     {"iwithprefixbefore", GB_FLAG_PREFIXED_DIRECTORY, false},
+                                     {"iwithprefix", GB_FLAG_PREFIXED_SYSTEM_DIRECTORY, false},
+                                     {"isysroot", GB_FLAG_HEADER_SYSROOT, false},
+                                     {"-sysroot", GB_FLAG_SYSROOT, false},
+                                     {"Xlinker", GB_FLAG_IRRELEVANT, false},
+                                     {"Xassembler", GB_FLAG_IRRELEVANT, false},
+                                     {"mllvm", GB_FLAG_IRRELEVANT, false},
                                      {"include-pch", GB_FLAG_IRRELEVANT, false},
                                      {"include", GB_FLAG_FORCED_INCLUDE, false},
-                                     {"imacros", GB_FLAG_FORCED_INCLUDE, false},
+                                     {"imacros", GB_FLAG_FORCED_MACROS, false},
+                                     {"-imacros", GB_FLAG_FORCED_MACROS, false},
+                                     {"-include-directory-after", GB_FLAG_LATE_DIRECTORY, false},
                                      {"-include-directory", GB_FLAG_DIRECTORY, false},
                                      {"-include", GB_FLAG_FORCED_INCLUDE, false},
                                      {"-define-macro", GB_FLAG_DEFINE, false},
@@ -114,7 +128,7 @@ static const spelling spellings[] = {{"I", GB_FLAG_DIRECTORY, false},
                                      {"x", GB_FLAG_LANGUAGE, false},
                                      {"target", GB_FLAG_TARGET, false},
                                      {"-target", GB_FLAG_TARGET, false},
-                                     {"arch", GB_FLAG_TARGET, false},
+                                     {"arch", GB_FLAG_ARCHITECTURE, false},
                                      {"FI", GB_FLAG_FORCED_INCLUDE, true},
                                      {"external:I", GB_FLAG_SYSTEM_DIRECTORY, true},
                                      {"imsvc", GB_FLAG_SYSTEM_DIRECTORY, true}};
@@ -123,7 +137,8 @@ static const spelling *spelling_of(const char *argument, bool microsoft)
 {
 	if (argument[0] != '-' && (argument[0] != '/' || !microsoft))
 		return NULL;
-	if (gb_starts_with(argument, "-stdlib") || gb_starts_with(argument, "/Users/"))
+	if (gb_starts_with(argument, "-stdlib") || gb_starts_with(argument, "/Users/") ||
+	    gb_starts_with(argument + 1, "arch:"))
 		return NULL;
 	for (size_t i = 0; i < GB_COUNT_OF(spellings); i++)
 		if ((microsoft || !spellings[i].microsoft) &&
@@ -147,24 +162,48 @@ static int read_flag(gb_command_line *out, const gb_strings *arguments, size_t *
 	const spelling *known;
 	const char *value;
 
-	if (argument[0] == '@')
-		return GB_PUSH(&out->flags, (gb_flag){GB_FLAG_RESPONSE_FILE, argument + 1});
 	if (out->microsoft && argument[0] != '\0' && strcmp(argument + 1, "TP") == 0)
 		return GB_PUSH(&out->flags, (gb_flag){GB_FLAG_LANGUAGE, "c++"});
-	if (gb_starts_with(argument, "-Wp,") && strchr(argument + strlen("-Wp,"), ',') == NULL)
-		argument += strlen("-Wp,");
+	if (out->microsoft && argument[0] != '\0' && strcmp(argument + 1, "TC") == 0)
+		return GB_PUSH(&out->flags, (gb_flag){GB_FLAG_LANGUAGE, "c"});
 	known = spelling_of(argument, out->microsoft);
 	if (known == NULL)
-		return GB_OK;
+		return argument[0] == '-' || (argument[0] == '/' && out->microsoft)
+		           ? GB_PUSH(&out->flags, (gb_flag){GB_FLAG_OTHER, argument})
+		           : GB_OK;
 	value = argument + 1 + strlen(known->name);
 	if (*value == '\0' && (*at = skip_forwarders(arguments, *at + 1)) < arguments->count)
 		value = arguments->items[*at];
-	else if (*value == '=' || (*value == ':' && known->kind == GB_FLAG_STANDARD))
+	else if ((*value == '=' && (known->name[0] == '-' || known->kind > GB_FLAG_LATE_DIRECTORY)) ||
+	         (*value == ':' && known->kind == GB_FLAG_STANDARD))
 		value++;
 	return *value != '\0' ? GB_PUSH(&out->flags, (gb_flag){known->kind, value}) : GB_OK;
 }
 
-int gb_command_parse(gb_command_line *out, const gb_strings *arguments)
+/* What -Wp, passes on reaches the preprocessor after the driver's own flags. */
+static int read_passed_flags(gb_command_line *out, gb_arena *arena, const gb_strings *arguments)
+{
+	gb_strings passed = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < arguments->count; i++) {
+		char *list;
+		char *rest;
+
+		if (!gb_starts_with(arguments->items[i], "-Wp,"))
+			continue;
+		GB_STEP(GB_ALLOCATED(list = gb_arena_strdup(arena, arguments->items[i] + strlen("-Wp,"))));
+		for (const char *word; (word = strtok_r(list, ",", &rest)) != NULL; list = NULL)
+			GB_STEP(GB_PUSH(&passed, word));
+	}
+	for (size_t at = 0; at < passed.count; at++)
+		GB_STEP(read_flag(out, &passed, &at));
+done:
+	GB_RELEASE(&passed);
+	return rc;
+}
+
+int gb_command_parse(gb_command_line *out, gb_arena *arena, const gb_strings *arguments)
 {
 	size_t at = 0;
 
@@ -178,7 +217,7 @@ int gb_command_parse(gb_command_line *out, const gb_strings *arguments)
 		out->microsoft |= strcmp(arguments->items[at], "--driver-mode=cl") == 0;
 		GB_TRY(read_flag(out, arguments, &at));
 	}
-	return GB_OK;
+	return read_passed_flags(out, arena, arguments);
 }
 
 const char *gb_command_value(const gb_command_line *command, gb_flag_kind kind)
@@ -187,105 +226,6 @@ const char *gb_command_value(const gb_command_line *command, gb_flag_kind kind)
 		if (command->flags.items[i].kind == kind)
 			return command->flags.items[i].value;
 	return NULL;
-}
-
-/* A rule applies to a text that contains its `clue`. The last has none, and is the default. */
-typedef struct rule {
-	const char *clue;
-	const char *macros[4];
-} rule;
-
-static const rule cxx_standards[] = {
-    {"98", {"__cplusplus 199711L"}}, {"03", {"__cplusplus 199711L"}},
-    {"11", {"__cplusplus 201103L"}}, {"0x", {"__cplusplus 201103L"}},
-    {"14", {"__cplusplus 201402L"}}, {"1y", {"__cplusplus 201402L"}},
-    {"20", {"__cplusplus 202002L"}}, {"2a", {"__cplusplus 202002L"}},
-    {"+2", {"__cplusplus 202302L"}}, {"latest", {"__cplusplus 202302L"}},
-    {NULL, {"__cplusplus 201703L"}}};
-
-static const rule c_standards[] = {{"89", {NULL}},
-                                   {"90", {NULL}},
-                                   {"99", {"__STDC_VERSION__ 199901L"}},
-                                   {"11", {"__STDC_VERSION__ 201112L"}},
-                                   {"2x", {"__STDC_VERSION__ 202000L"}},
-                                   {"23", {"__STDC_VERSION__ 202311L"}},
-                                   {NULL, {"__STDC_VERSION__ 201710L"}}};
-
-static const rule systems[] = {{"mingw", {"_WIN32 1", "__MINGW32__ 1"}},
-                               {"windows", {"_WIN32 1"}},
-                               {"android", {"__ANDROID__ 1", "__linux__ 1", "__unix__ 1"}},
-                               {"apple", {"__APPLE__ 1", "__MACH__ 1"}},
-                               {"freebsd", {"__FreeBSD__ 13", "__unix__ 1"}},
-                               {"linux", {"__linux__ 1", "__linux 1", "__unix__ 1", "__unix 1"}},
-                               {"wasm", {"__wasm__ 1"}},
-                               {"none", {NULL}},
-                               {"-elf", {NULL}},
-                               {NULL, {NULL}}};
-
-static const rule processors[] = {{"x86_64", {"__x86_64__ 1", "__SSE2__ 1"}},
-                                  {"i686", {"__i386__ 1"}},
-                                  {"aarch64", {"__aarch64__ 1", "__ARM_NEON 1"}},
-                                  {"arm64", {"__aarch64__ 1", "__ARM_NEON 1"}},
-                                  {"arm", {"__arm__ 1"}},
-                                  {"riscv", {"__riscv 1"}},
-                                  {NULL, {NULL}}};
-
-static const rule compilers[] = {{"clang", {"__clang__ 1", "__GNUC__ 4", "__GNUC_MINOR__ 2"}},
-                                 {NULL, {"__GNUC__ 12", "__GNUC_MINOR__ 0"}}};
-
-static const rule *rule_for(const rule *rules, const char *text)
-{
-	while (rules->clue != NULL && (text == NULL || strstr(text, rules->clue) == NULL))
-		rules++;
-	return rules;
-}
-
-static int apply(gb_strings *out, const rule *chosen)
-{
-	for (size_t i = 0; i < GB_COUNT_OF(chosen->macros) && chosen->macros[i] != NULL; i++)
-		GB_TRY(GB_PUSH(out, chosen->macros[i]));
-	return GB_OK;
-}
-
-int gb_predefine_language(gb_strings *out, gb_language language, const char *standard)
-{
-	const bool is_c = language == GB_LANGUAGE_C || language == GB_LANGUAGE_OBJC;
-
-	GB_TRY(GB_PUSH(out, "__STDC__ 1"));
-	if (language == GB_LANGUAGE_ASSEMBLY)
-		return GB_PUSH(out, "__ASSEMBLER__ 1");
-	if (language == GB_LANGUAGE_OBJC || language == GB_LANGUAGE_OBJCXX)
-		GB_TRY(GB_PUSH(out, "__OBJC__ 1"));
-	if (language == GB_LANGUAGE_CUDA)
-		GB_TRY(GB_PUSH(out, "__CUDACC__ 1"));
-	return apply(out, rule_for(is_c ? c_standards : cxx_standards, standard));
-}
-
-/* Without a target, the paths show what machine the database was made on. */
-static const char *host_system(const gb_command_line *command, const char *directory)
-{
-	if (directory[0] != '\0' && directory[1] == ':')
-		return strstr(command->compiler, "clang") != NULL ? "windows" : "mingw";
-	if (gb_starts_with(directory, "/Users/") || strstr(command->compiler, "Xcode") != NULL ||
-	    strstr(command->compiler, "CommandLineTools") != NULL)
-		return "apple";
-	return "linux";
-}
-
-int gb_predefine_platform(gb_strings *out, const gb_command_line *command, const char *directory)
-{
-	const char *program = gb_path_basename(command->compiler);
-	const char *given = gb_command_value(command, GB_FLAG_TARGET);
-	const char *target = given != NULL ? given : program;
-	const rule *system = rule_for(systems, target);
-
-	if (command->microsoft)
-		return apply(out, &(const rule){NULL, {"_WIN32 1", "_MSC_VER 1930"}});
-	if (system->clue == NULL)
-		system = rule_for(systems, host_system(command, directory));
-	GB_TRY(apply(out, system));
-	GB_TRY(apply(out, rule_for(processors, target)));
-	return apply(out, rule_for(compilers, program));
 }
 
 gb_language gb_command_language(const gb_command_line *command, const char *path)

@@ -1,4 +1,4 @@
-/* What a compiler's command line says about preprocessing, and the macros that it implies. */
+/* What a compiler's command line says about preprocessing. */
 #ifndef GB_SOURCE_FLAGS_H
 #define GB_SOURCE_FLAGS_H
 
@@ -10,6 +10,12 @@ typedef struct gb_search_path {
 	const char *const *directories; /* repository paths */
 	size_t count;
 	size_t quote_count; /* the first so many serve only the quoted form */
+
+	/* All its folders as real paths (build_folder.h), if the build is on this machine. */
+	const struct gb_search_path *on_disk;
+	/* What serves a standard header, which the toolchain has before -idirafter; NULL if the same.
+	 */
+	const struct gb_search_path *standard;
 } gb_search_path;
 
 typedef enum gb_flag_kind {
@@ -17,14 +23,22 @@ typedef enum gb_flag_kind {
 	GB_FLAG_DIRECTORY,
 	GB_FLAG_SYSTEM_DIRECTORY,
 	GB_FLAG_LATE_DIRECTORY,
+	GB_FLAG_PREFIX,
+	GB_FLAG_PREFIXED_DIRECTORY,
+	GB_FLAG_PREFIXED_SYSTEM_DIRECTORY,
+	GB_FLAG_SYSROOT,
+	GB_FLAG_HEADER_SYSROOT, /* wins over the other */
 	GB_FLAG_DEFINE,
 	GB_FLAG_UNDEFINE,
+	GB_FLAG_MAY_DEFINE, /* never on a command line */
+	GB_FLAG_FORCED_MACROS,
 	GB_FLAG_FORCED_INCLUDE,
 	GB_FLAG_STANDARD,
 	GB_FLAG_LANGUAGE,
 	GB_FLAG_TARGET,
-	GB_FLAG_RESPONSE_FILE,
-	GB_FLAG_IRRELEVANT
+	GB_FLAG_ARCHITECTURE,
+	GB_FLAG_IRRELEVANT,
+	GB_FLAG_OTHER /* any other switch, whole */
 } gb_flag_kind;
 
 typedef struct gb_flag {
@@ -32,26 +46,27 @@ typedef struct gb_flag {
 	const char *value;
 } gb_flag;
 
+typedef GB_ARRAY(gb_flag) gb_flags;
+
 /* Borrows its strings from the arguments. */
 typedef struct gb_command_line {
 	const char *compiler;
 	bool microsoft;
-	GB_ARRAY(gb_flag) flags;
+	gb_flags flags;
 } gb_command_line;
 
-/* Appends the words of a command, quoted as for a POSIX shell or for Windows. */
-int gb_command_split(gb_strings *out, gb_arena *arena, const char *command, bool windows);
-/* Replaces the content of `out`. */
-int gb_command_parse(gb_command_line *out, const gb_strings *arguments);
+typedef enum gb_quoting {
+	GB_QUOTING_SHELL,
+	GB_QUOTING_GCC, /* of its response files: a backslash escapes anything, anywhere */
+	GB_QUOTING_WINDOWS
+} gb_quoting;
+
+/* Appends the words of a command. */
+int gb_command_split(gb_strings *out, gb_arena *arena, const char *command, gb_quoting quoting);
+/* Replaces the content of `out`. Response files are the caller's to expand. */
+int gb_command_parse(gb_command_line *out, gb_arena *arena, const gb_strings *arguments);
 /* The last value of that kind, or NULL. */
 const char *gb_command_value(const gb_command_line *command, gb_flag_kind kind);
-
-/* Both append the text of #define lines, which lasts for ever. */
-
-/* `standard` is the value of -std, or NULL. */
-int gb_predefine_language(gb_strings *out, gb_language language, const char *standard);
-/* The compiler, system and processor. `directory` is where it ran, with forward slashes. */
-int gb_predefine_platform(gb_strings *out, const gb_command_line *command, const char *directory);
 
 /* The language that the command compiles `path` as. */
 gb_language gb_command_language(const gb_command_line *command, const char *path);

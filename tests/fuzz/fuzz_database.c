@@ -1,17 +1,17 @@
-/* The input is tried as a compilation database and as one command. */
+/* The input is tried as a compilation database and as one command or response file. */
 #include "target.h"
 
 #include "source/database.h"
 #include "util/buf.h"
 
-static void try_command(const char *command, bool windows)
+static void try_command(const char *command, gb_quoting quoting)
 {
 	gb_command_line line = {0};
 	gb_strings words = {0};
 	gb_arena arena = {0};
 
-	if (gb_command_split(&words, &arena, command, windows) < 0 ||
-	    gb_command_parse(&line, &words) < 0)
+	if (gb_command_split(&words, &arena, command, quoting) < 0 ||
+	    gb_command_parse(&line, &arena, &words) < 0)
 		abort();
 	GB_RELEASE(&line.flags);
 	GB_RELEASE(&words);
@@ -26,8 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	gb_error err;
 
 	gb_buf_add(&text, data, size);
-	try_command(gb_buf_text(&text), false);
-	try_command(gb_buf_text(&text), true);
+	for (gb_quoting quoting = GB_QUOTING_SHELL; quoting <= GB_QUOTING_WINDOWS; quoting++)
+		try_command(gb_buf_text(&text), quoting);
 	if (gb_table_intern(&paths, "src/a.c") != NULL &&
 	    gb_database_parse(&database, gb_buf_text(&text), size, &paths, &err) == GB_OK &&
 	    gb_database_nearest(database, "b.c")->search == NULL)

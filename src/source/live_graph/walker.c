@@ -13,35 +13,26 @@
  * installed, so it follows "zip.h" and marks the step unsure. An include that is only ever followed
  * in unsure branches becomes a conditional edge, and a macro set in one is unsure too.
  *
+ * A file that the build has put on disk is entered too, but is no node: the repository files that
+ * it includes count as includes of the repository file below it on the stack.
+ *
  * Programs leave out the macros that nothing has tested so far. If a walk tests one of those, it
  * may have gone wrong, so it is repeated with programs that have it.
  */
 #include "source/live_graph/walker.h"
 
 #include "source/database.h"
-#include "source/flags.h"
 #include "source/language.h"
+#include "source/live_graph/frames.h"
 #include "util/path.h"
 #include "util/text.h"
-
-enum {
-	/* Bounds the work on files without a guard that include each other or themselves. */
-	MOST_ENTRIES = 64
-};
-
-/* A file being read. */
-typedef struct gb_walker_frame {
-	gb_instruction *instructions;
-	uint32_t count;
-	uint32_t at;
-	uint32_t file;
-	bool unsure; /* of the present branch; each file starts sure */
-} frame;
+#include "source/macro_kinds.h"
 
 /* An #if being read. */
 typedef struct gb_branching {
 	gb_truth taken;
 	bool outer_unsure;
+	size_t doubt; /* the mark of its present branch, or GB_NO_DOUBT */
 } branching;
 
 static const gb_source_options *options_of(const gb_walker *self)
@@ -54,184 +45,109 @@ static bool is_doxygens(const gb_walker *self)
 	return gb_source_options_are_doxygens(options_of(self));
 }
 
-static const gb_scan *scan_of(const gb_walker *self, uint32_t file)
+static bool seems_generated(const gb_include *include, const gb_resolution *resolution)
 {
-	return gb_live_file_at(self->live, file)->blob.scan;
-}
+	const char *spelling = include->spelling;
 
-static frame *top(const gb_walker *self)
-{
-	return &self->frames.items[self->frames.count - 1];
-}
-
-int gb_walker_grow(gb_walker *walker)
-{
-	const size_t count = walker->live->files.count;
-
-	return walker->files.count < count ? GB_RESIZE(&walker->files, count) : GB_OK;
-}
-
-/* The two programs have the same includes. The old one is left in `program`. */
-static void swap_program(gb_walked_file *file, gb_program *program)
-{
-	const gb_program former = file->program;
-	const gb_instruction *old = former.instructions.items;
-
-	for (size_t i = 0; former.scan != NULL && i < program->instructions.count; i++) {
-		gb_instruction *include = &program->instructions.items[i];
-
-		if (include->kind != GB_DIRECTIVE_INCLUDE)
-			continue;
-		while (old->kind != GB_DIRECTIVE_INCLUDE)
-			old++;
-		include->next = old++->next;
-		for (uint32_t resolved = include->next; resolved > 0;
-		     resolved = file->resolutions.items[resolved - 1].next)
-			file->resolutions.items[resolved - 1].directive = include->directive;
-	}
-	file->program = *program;
-	*program = former;
-}
-
-int gb_walker_adopt_scan(gb_walker *walker, uint32_t node)
-{
-	gb_walked_file *file = &walker->files.items[node];
-	gb_program program;
-	int rc;
-
-	GB_STEP(gb_program_make(&program, scan_of(walker, node), &walker->macros));
-	rc = gb_programs_agree(&file->program, &program);
-	if (rc == 1)
-		swap_program(file, &program);
-done:
-	gb_program_release(&program);
-	return rc;
-}
-
-static int prepare_program(gb_walker *self, uint32_t node, gb_error *err)
-{
-	gb_walked_file *file = &self->files.items[node];
-	gb_program program;
-	int rc;
-
-	if (file->program.scan != NULL && gb_program_is_complete(&file->program, &self->macros))
-		return GB_OK;
-	GB_TRY(gb_live_files_load(self->live, node, err));
-	rc = gb_program_make(&program, scan_of(self, node), &self->macros);
-	if (rc >= 0)
-		swap_program(file, &program);
-	gb_program_release(&program);
-	return rc;
-}
-
-static int enter_file(gb_walker *self, uint32_t node, bool once, gb_error *err)
-{
-	gb_walked_file *file = &self->files.items[node];
-
-	if (file->run != self->macros.run) {
-		GB_TRY(prepare_program(self, node, err));
-		GB_TRY(GB_PUSH(&self->steps, (gb_walker_step){node, GB_NONE}));
-		file->run = self->macros.run;
-		file->entries = 0;
-	} else if (once || file->once || file->entries == MOST_ENTRIES ||
-	           gb_macros_defined(&self->macros, file->program.guard) == GB_TRUE) {
-		return GB_OK;
-	}
-	file->once = once;
-	file->entries++;
-	return GB_PUSH(&self->frames, (frame){.file = node,
-	                                      .instructions = file->program.instructions.items,
-	                                      .count = (uint32_t)file->program.instructions.count});
-}
-
-static bool is_same_answer(const gb_resolved_include *resolved, const gb_include *include,
-                           const gb_resolution *answer)
-{
-	return resolved->resolution.node == answer->node && resolved->resolution.file == answer->file &&
-	       resolved->resolution.ambiguous == answer->ambiguous &&
-	       resolved->resolution.guessed == answer->guessed &&
-	       resolved->resolution.generated == answer->generated &&
-	       strcmp(resolved->include.spelling, include->spelling) == 0;
-}
-
-static bool seems_generated(const gb_resolved_include *resolved)
-{
-	const char *spelling = resolved->include.spelling;
-
-	if (resolved->resolution.file != GB_NONE || resolved->resolution.node == GB_NONE ||
-	    (resolved->include.flags & (GB_INCLUDE_MODULE | GB_INCLUDE_EMBED)) != 0)
-		return false;
-	if ((resolved->include.flags & GB_INCLUDE_ANGLED) != 0 &&
+	if ((include->flags & GB_INCLUDE_ANGLED) != 0 && !resolution->generated &&
 	    strcasestr(gb_path_basename(spelling), "config") == NULL)
 		return false;
 	return !gb_is_system_header(spelling, strlen(spelling));
 }
 
-static int add_resolution(uint32_t *out, gb_walker *self, gb_instruction *instruction,
-                          const gb_include *include)
+static void note_unread(gb_walker *self, const gb_include *include, const gb_resolution *resolution)
 {
-	gb_resolved_include resolved = {.directive = instruction->directive,
-	                                .next = instruction->next,
-	                                .include = *include,
-	                                .resolution = {.node = GB_NONE, .file = GB_NONE}};
-	gb_walked_file *file;
-
-	if ((include->flags & GB_INCLUDE_COMPUTED) == 0)
-		GB_TRY(gb_live_files_resolve(&resolved.resolution, self->live, include));
-	resolved.seems_generated = options_of(self)->database != NULL && seems_generated(&resolved);
-	GB_TRY(gb_walker_grow(self));
-	file = &self->files.items[include->includer];
-	for (*out = resolved.next - 1; *out != GB_NONE; *out = file->resolutions.items[*out].next - 1) {
-		if (is_same_answer(&file->resolutions.items[*out], include, &resolved.resolution)) {
-			file->resolutions.items[*out].include = *include;
-			file->resolutions.items[*out].seems_generated = resolved.seems_generated;
-			return GB_OK;
-		}
-	}
-	*out = (uint32_t)file->resolutions.count;
-	GB_TRY(GB_PUSH(&file->resolutions, resolved));
-	instruction->next = *out + 1;
-	return GB_OK;
+	if (resolution->node == GB_NONE ||
+	    (include->flags & (GB_INCLUDE_MODULE | GB_INCLUDE_EMBED)) != 0)
+		return;
+	self->left_repository = true;
+	if (!self->lacks_header && options_of(self)->database != NULL)
+		self->lacks_header = seems_generated(include, resolution);
 }
 
-static int find_resolution(uint32_t *out, gb_walker *self, gb_instruction *instruction,
-                           const gb_include *include)
+/* A member of a unity source is read once those before it have been. */
+static void end_unity_source(gb_walker *self)
 {
-	const gb_resolved_include *resolutions = self->files.items[include->includer].resolutions.items;
-
-	for (*out = instruction->next - 1; *out != GB_NONE; *out = resolutions[*out].next - 1) {
-		const gb_include *known = &resolutions[*out].include;
-
-		if (known->search == include->search && known->spelling == include->spelling &&
-		    known->flags == include->flags)
-			return GB_OK;
-	}
-	return add_resolution(out, self, instruction, include);
+	while (self->branchings.count > 0)
+		gb_frames_end_doubt(self, &self->branchings.items[--self->branchings.count].doubt);
+	while (self->frames.count > 1)
+		gb_frames_leave(self);
 }
 
 /* To Doxygen, included files only lend their macros to the root. */
 static bool is_worth_entering(const gb_walker *self)
 {
-	const frame *root = self->frames.items;
+	const gb_frame *root = self->frames.items;
 
 	return !is_doxygens(self) || root->at < self->files.items[root->file].program.tests_end;
 }
 
+/* Makes the step of an include, and says where it leads. */
+static int take_step(gb_found_include *out, gb_walker *self, gb_instruction *instruction,
+                     const gb_include *include, bool unsure)
+{
+	const gb_frame *present = gb_frames_top(self);
+	const gb_resolved_include *known;
+	uint32_t resolved;
+
+	if (present->built != NULL) {
+		*out = (gb_found_include){.resolution = {.node = GB_NONE, .file = GB_NONE}};
+		if ((include->flags & GB_INCLUDE_COMPUTED) == 0)
+			GB_TRY(gb_build_files_resolve(out, &self->build, include,
+			                              (gb_include_site){present->built, present->folder}));
+		GB_TRY(gb_walker_grow(self));
+		if (out->resolution.file != GB_NONE)
+			return gb_frames_lend(
+			    self, present->origin,
+			    (gb_lent_include){out->resolution.file,
+			                      gb_live_file_name(self->live, out->resolution.file), unsure});
+		return present->built->is_wrapper && out->resolution.node != GB_NONE
+		           ? gb_frames_lend(
+		                 self, present->origin,
+		                 (gb_lent_include){out->resolution.node, include->spelling, unsure})
+		           : GB_OK;
+	}
+	GB_TRY(gb_walker_resolve(&resolved, self, instruction, include, present->folder));
+	known = &self->files.items[include->includer].resolutions.items[resolved];
+	*out = (gb_found_include){known->resolution, known->target};
+	if ((is_doxygens(self) && self->frames.count > 1) ||
+	    (known->target.file != NULL && known->target.file->is_wrapper))
+		return GB_OK;
+	return GB_PUSH(&self->steps,
+	               (gb_walker_step){include->includer, resolved * 2 + (unsure || present->unsure)});
+}
+
+/* `unsure` is about its name. */
 static int follow_include(gb_walker *self, gb_instruction *instruction, const gb_include *include,
-                          gb_error *err)
+                          bool unsure, gb_error *err)
 {
 	const bool once = is_doxygens(self) || (include->flags & GB_INCLUDE_IMPORT) != 0;
-	uint32_t resolved;
-	uint32_t file;
+	gb_instruction *origin =
+	    gb_frames_top(self)->built != NULL ? gb_frames_top(self)->origin : instruction;
+	gb_found_include found;
+	gb_frame next;
+	int entered;
 
-	GB_TRY(find_resolution(&resolved, self, instruction, include));
-	if (!is_doxygens(self) || self->frames.count == 1)
-		GB_TRY(GB_PUSH(&self->steps,
-		               (gb_walker_step){include->includer, resolved * 2 + top(self)->unsure}));
-	file = self->files.items[include->includer].resolutions.items[resolved].resolution.file;
-	self->lacks_header |=
-	    self->files.items[include->includer].resolutions.items[resolved].seems_generated;
-	return file != GB_NONE && is_worth_entering(self) ? enter_file(self, file, once, err) : GB_OK;
+	GB_TRY(take_step(&found, self, instruction, include, unsure));
+	if (origin == NULL && found.resolution.file == self->frames.items[0].file) {
+		end_unity_source(self);
+		return GB_OK;
+	}
+	if (found.site.file == NULL && found.resolution.file == GB_NONE) {
+		note_unread(self, include, &found.resolution);
+		return GB_OK;
+	}
+	if (!is_worth_entering(self))
+		return GB_OK;
+	next = (gb_frame){.file = found.site.file != NULL ? include->includer : found.resolution.file,
+	                  .built = found.site.file,
+	                  .origin = origin,
+	                  .folder = found.site.folder,
+	                  .doubt = unsure ? gb_macros_start_doubt(&self->macros) : GB_NO_DOUBT};
+	GB_TRY(entered = gb_frames_enter(self, next, once, err));
+	for (size_t i = 0; entered == 0 && next.built != NULL && i < next.built->lent.count; i++)
+		GB_TRY(gb_frames_lend(self, origin, next.built->lent.items[i]));
+	return GB_OK;
 }
 
 /* Gives an include the name that its macros spell, if they spell one. */
@@ -260,62 +176,110 @@ static bool doxygen_skips_include(const gb_include *include)
 	       gb_ends_with(include->spelling, ".dll") || gb_ends_with(include->spelling, ".exe");
 }
 
+static int report_limit(gb_walker *self)
+{
+	if (!self->macros.cut_short)
+		return GB_OK;
+	self->macros.cut_short = false;
+	return gb_frames_warn(self, gb_frames_top(self),
+	                      "has macros that expand past the limit; what depends on them is unknown");
+}
+
 static int read_include(gb_walker *self, gb_instruction *instruction, gb_error *err)
 {
-	gb_include include = {top(self)->file, instruction->text, instruction->flags, self->search};
+	gb_include include = {gb_frames_top(self)->file, instruction->text, instruction->flags,
+	                      self->search};
+	int rc;
 
 	if (is_doxygens(self) && doxygen_skips_include(&include))
 		return GB_OK;
-	if ((include.flags & GB_INCLUDE_COMPUTED) != 0 &&
-	    (!is_doxygens(self) || options_of(self)->doxygen.expands_macros))
-		GB_TRY(expand_name(&include, self));
-	return follow_include(self, instruction, &include, err);
+	if ((include.flags & GB_INCLUDE_COMPUTED) == 0 ||
+	    (is_doxygens(self) && !options_of(self)->doxygen.expands_macros))
+		return follow_include(self, instruction, &include, false, err);
+	GB_TRY(expand_name(&include, self));
+	GB_TRY(report_limit(self));
+	GB_TRY(follow_include(self, instruction, &include, false, err));
+	if ((include.flags & GB_INCLUDE_COMPUTED) == 0)
+		return GB_OK;
+	/* The name is unknown, but the last of several unsure definitions gives one that it may be. */
+	self->macros.hopeful = true;
+	rc = expand_name(&include, self);
+	self->macros.hopeful = self->macros.cut_short = false;
+	return rc < 0 || (include.flags & GB_INCLUDE_COMPUTED) != 0
+	           ? rc
+	           : follow_include(self, instruction, &include, true, err);
 }
 
 /* A <header> that the repository lacks may or may not be installed. */
 static int has_include(gb_truth *out, void *context, const char *name, unsigned flags)
 {
 	gb_walker *self = context;
-	const gb_include include = {top(self)->file, name, flags, self->search};
-	gb_resolution resolution;
+	const gb_include include = {gb_frames_top(self)->file, name, flags, self->search};
+	gb_found_include found;
 
-	GB_TRY(gb_live_files_resolve(&resolution, self->live, &include));
-	if (resolution.exists || gb_is_standard_header(name, strlen(name)))
+	GB_TRY(gb_build_files_resolve(
+	    &found, &self->build, &include,
+	    (gb_include_site){gb_frames_top(self)->built, gb_frames_top(self)->folder}));
+	if (found.resolution.exists || gb_is_standard_header(name, strlen(name)))
 		*out = GB_TRUE;
 	else
-		*out = resolution.ambiguous || (flags & GB_INCLUDE_ANGLED) != 0 ? GB_UNSURE : GB_FALSE;
+		*out = found.resolution.ambiguous || found.resolution.generated ||
+		               (flags & GB_INCLUDE_ANGLED) != 0
+		           ? GB_UNSURE
+		           : GB_FALSE;
 	return gb_walker_grow(self);
 }
 
-/* A generated header sets neither reserved names nor those that some command line sets. */
-static bool may_be_generated(void *context, const char *name, size_t size)
+/* Nobody else sets a macro that some command line sets, and a generated header no reserved one. */
+static bool may_be_defined(void *context, uint32_t symbol)
 {
-	return name[0] != '_' && !gb_database_sets_macro(options_of(context)->database, name, size);
+	gb_walker *self = context;
+	const gb_database *database = options_of(self)->database;
+	const char *name = gb_table_key(&self->macros.names, symbol);
+	uint8_t *kind = &self->macros.symbols.items[symbol].kind;
+
+	if (*kind == 0)
+		*kind = gb_macro_kind(name);
+	if (!gb_macro_may_be_predefined(*kind, &self->macros, self->left_repository) &&
+	    (!self->lacks_header || name[0] == '_'))
+		return false;
+	return database == NULL || !gb_database_sets_macro(database, name);
+}
+
+static bool has_open_macros(const gb_walker *self, const gb_instruction *branch)
+{
+	return !is_doxygens(self) && (branch->flags & GB_IF_GUARD) == 0;
 }
 
 static int evaluate(gb_truth *out, gb_walker *self, const gb_instruction *branch)
 {
-	const bool is_guard = (branch->flags & GB_IF_GUARD) != 0;
+
 	const gb_environment environment = {
 	    .macros = &self->macros,
 	    .has_include = is_doxygens(self) ? NULL : has_include,
-	    .may_be_defined = self->lacks_header && !is_guard ? may_be_generated : NULL,
+	    .may_be_defined = has_open_macros(self, branch) ? may_be_defined : NULL,
 	    .context = self,
 	    .calls_are_zero = is_doxygens(self),
 	    .words_are_names = is_doxygens(self) && options_of(self)->doxygen.version < 10902};
 
 	if (branch->flags == 0)
-		return gb_evaluate(out, &self->evaluator, branch->text, &environment);
-	*out = gb_is_defined(&environment, branch->text, strlen(branch->text));
-	return GB_OK;
+		GB_TRY(gb_evaluate(out, &self->evaluator, branch->text, &environment));
+	else
+		*out = gb_is_defined(&environment, branch->text, strlen(branch->text));
+	return report_limit(self);
 }
 
 static int test(gb_truth *out, gb_walker *self, const gb_instruction *branch)
 {
-	if (branch->symbol != GB_NONE && (!self->lacks_header || (branch->flags & GB_IF_GUARD) != 0))
-		*out = gb_macros_defined(&self->macros, branch->symbol);
-	else if (branch->flags == 0 && strcmp(branch->text, "1") == 0)
+	if (branch->flags == 0 && strcmp(branch->text, "1") == 0)
 		*out = GB_TRUE;
+	else if (gb_frames_top(self)->blind)
+		*out = GB_UNSURE;
+	else if (gb_macros_mentioned(&self->macros, branch->symbol))
+		*out = gb_macros_defined(&self->macros, branch->symbol);
+	else if (branch->symbol != GB_NONE)
+		*out = has_open_macros(self, branch) && may_be_defined(self, branch->symbol) ? GB_UNSURE
+		                                                                             : GB_FALSE;
 	else
 		GB_TRY(evaluate(out, self, branch));
 	if ((branch->flags & GB_IF_UNDEFINED) != 0)
@@ -332,15 +296,19 @@ static int read_branch(gb_walker *self, const gb_instruction *branch)
 	gb_truth entered;
 
 	if (branch->kind == GB_DIRECTIVE_IF)
-		GB_TRY(GB_PUSH(&self->branchings, (branching){GB_FALSE, top(self)->unsure}));
+		GB_TRY(GB_PUSH(&self->branchings,
+		               (branching){GB_FALSE, gb_frames_top(self)->unsure, GB_NO_DOUBT}));
 	open = &self->branchings.items[self->branchings.count - 1];
+	gb_frames_end_doubt(self, &open->doubt);
 	if (open->taken != GB_TRUE)
 		GB_TRY(test(&truth, self, branch));
 	entered = gb_truth_and(truth, gb_truth_not(open->taken));
 	open->taken = gb_truth_or(open->taken, truth);
-	top(self)->unsure = open->outer_unsure || entered == GB_UNSURE;
+	gb_frames_top(self)->unsure = open->outer_unsure || entered == GB_UNSURE;
+	if (entered == GB_UNSURE)
+		open->doubt = gb_macros_start_doubt(&self->macros);
 	if (entered == GB_FALSE)
-		top(self)->at = branch->next;
+		gb_frames_top(self)->at = branch->next;
 	return GB_OK;
 }
 
@@ -352,9 +320,21 @@ static bool doxygen_skips_define(const gb_walker *self, const gb_instruction *de
 	       (self->frames.count > 1 && define->flags == GB_DEFINE_OF_GUARD);
 }
 
+static void read_define(gb_walker *self, const gb_instruction *define)
+{
+	if (is_doxygens(self) && doxygen_skips_define(self, define))
+		return;
+	if (define->flags == GB_DEFINE_OF_GUARD && !gb_frames_top(self)->unsure) {
+		gb_frame_state(self, gb_frames_top(self))->guard = define->symbol;
+		gb_macros_set_guard(&self->macros, define->symbol, define->text);
+	} else {
+		gb_macros_set(&self->macros, define->symbol, define->text, false);
+	}
+}
+
 static int read_instruction(gb_walker *self, gb_error *err)
 {
-	frame *present = top(self);
+	gb_frame *present = gb_frames_top(self);
 	gb_instruction *instruction = &present->instructions[present->at++];
 
 	switch ((gb_directive_kind)instruction->kind) {
@@ -365,19 +345,23 @@ static int read_instruction(gb_walker *self, gb_error *err)
 		return read_branch(self, instruction);
 	case GB_DIRECTIVE_ENDIF:
 		present->unsure = self->branchings.items[--self->branchings.count].outer_unsure;
+		gb_frames_end_doubt(self, &self->branchings.items[self->branchings.count].doubt);
 		break;
 	case GB_DIRECTIVE_DEFINE:
-		if (!is_doxygens(self) || !doxygen_skips_define(self, instruction))
-			gb_macros_set(&self->macros, instruction->symbol, instruction->text, present->unsure);
+		read_define(self, instruction);
 		break;
 	case GB_DIRECTIVE_UNDEF:
-		gb_macros_set(&self->macros, instruction->symbol, NULL, present->unsure);
+		gb_macros_set(&self->macros, instruction->symbol, NULL, false);
 		break;
 	case GB_DIRECTIVE_PUSH_MACRO:
+		gb_macros_push(&self->macros, instruction->symbol);
+		break;
 	case GB_DIRECTIVE_POP_MACRO:
+		if (!is_doxygens(self))
+			gb_macros_pop(&self->macros, instruction->symbol);
 		break;
 	case GB_DIRECTIVE_ONCE:
-		self->files.items[present->file].once = true;
+		gb_frame_state(self, present)->once = true;
 		break;
 	}
 	return GB_OK;
@@ -387,10 +371,10 @@ static int read_instruction(gb_walker *self, gb_error *err)
 static int read_files(gb_walker *self, size_t depth, gb_error *err)
 {
 	while (self->frames.count > depth) {
-		if (top(self)->at < top(self)->count)
+		if (gb_frames_top(self)->at < gb_frames_top(self)->count)
 			GB_TRY(read_instruction(self, err));
 		else
-			self->frames.count--;
+			gb_frames_leave(self);
 	}
 	return GB_OK;
 }
@@ -406,10 +390,13 @@ static int set_macro(gb_walker *self, const char *text, gb_truth defined)
 	return GB_OK;
 }
 
-static int define_all(gb_walker *self, const gb_strings *definitions)
+static int set_macros(gb_walker *self, const gb_flag *flags, size_t count)
 {
-	for (size_t i = 0; i < definitions->count; i++)
-		GB_TRY(set_macro(self, definitions->items[i], GB_TRUE));
+	for (size_t i = 0; i < count && flags[i].kind != GB_FLAG_FORCED_INCLUDE; i++)
+		GB_TRY(set_macro(self, flags[i].value,
+		                 flags[i].kind == GB_FLAG_MAY_DEFINE
+		                     ? GB_UNSURE
+		                     : gb_truth_of(flags[i].kind == GB_FLAG_DEFINE)));
 	return GB_OK;
 }
 
@@ -423,10 +410,10 @@ static int define_language(gb_walker *self, const char *path, const gb_compilati
 	                             : type  ? type->language
 	                                     : GB_LANGUAGE_C;
 
-	self->predefined.count = 0;
-	GB_TRY(gb_predefine_language(&self->predefined, language,
-	                             compilation != NULL ? compilation->standard : NULL));
-	GB_TRY(define_all(self, &self->predefined));
+	self->language.flags.count = 0;
+	GB_TRY(gb_predefine_language(&self->language, language,
+	                             compilation != NULL ? &compilation->dialect : &(gb_dialect){0}));
+	GB_TRY(set_macros(self, self->language.flags.items, self->language.flags.count));
 	return is_open && !is_told ? set_macro(self, "__cplusplus", GB_UNSURE) : GB_OK;
 }
 
@@ -434,33 +421,53 @@ static int force_include(gb_walker *self, uint32_t root, const char *spelling, g
 {
 	const gb_include include = {root, spelling, GB_INCLUDE_FORCED, self->search};
 	gb_instruction forced = {.directive = GB_NONE, .next = self->files.items[root].first_forced};
-	const int rc = follow_include(self, &forced, &include, err);
+	int rc = follow_include(self, &forced, &include, false, err);
 
+	if (rc >= 0)
+		rc = read_files(self, 1, err);
 	self->files.items[root].first_forced = forced.next;
-	return rc < 0 ? rc : read_files(self, 1, err);
+	return rc;
+}
+
+/* What the compiler reads before the root's first line. */
+static int read_prelude(gb_walker *self, uint32_t root, const gb_compilation *compilation,
+                        gb_error *err)
+{
+	gb_build_file *unity;
+
+	for (size_t i = 0; i < compilation->flag_count; i++)
+		if (compilation->flags[i].kind == GB_FLAG_FORCED_INCLUDE)
+			GB_TRY(force_include(self, root, compilation->flags[i].value, err));
+	if (compilation->unity == NULL)
+		return GB_OK;
+	GB_TRY(gb_build_files_load(&unity, &self->build, compilation->unity));
+	return gb_frames_enter(
+	    self,
+	    (gb_frame){.file = root, .built = unity, .folder = unity->folder, .doubt = GB_NO_DOUBT},
+	    false, err);
 }
 
 static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compilation,
                     gb_error *err)
 {
 	const char *path = gb_live_file_name(self->live, root);
-	const size_t flag_count = compilation != NULL ? compilation->flag_count : 0;
 
 	gb_macros_start_run(&self->macros);
-	self->lacks_header = false;
+	self->lacks_header = self->left_repository = self->runs_away = false;
+	self->reentries = self->recursions = 0;
 	self->search = compilation != NULL ? compilation->search : NULL;
 	if (!is_doxygens(self))
 		GB_TRY(define_language(self, path, compilation));
-	for (size_t i = 0; i < flag_count; i++)
-		if (compilation->flags[i].kind != GB_FLAG_FORCED_INCLUDE)
-			GB_TRY(set_macro(self, compilation->flags[i].value,
-			                 gb_truth_of(compilation->flags[i].kind == GB_FLAG_DEFINE)));
-	GB_TRY(define_all(self, &self->definitions));
-	GB_TRY(enter_file(self, root, is_doxygens(self), err));
-	for (size_t i = 0; i < flag_count; i++)
-		if (compilation->flags[i].kind == GB_FLAG_FORCED_INCLUDE &&
-		    strcmp(compilation->path, path) == 0)
-			GB_TRY(force_include(self, root, compilation->flags[i].value, err));
+	if (compilation != NULL)
+		GB_TRY(set_macros(self, compilation->flags, compilation->flag_count));
+	else if (!is_doxygens(self))
+		GB_TRY(set_macros(self, self->implied.flags.items, self->implied.flags.count));
+	for (size_t i = 0; i < self->definitions.count; i++)
+		GB_TRY(set_macro(self, self->definitions.items[i], GB_TRUE));
+	GB_TRY(gb_frames_enter(self, (gb_frame){.file = root, .doubt = GB_NO_DOUBT}, is_doxygens(self),
+	                       err));
+	if (compilation != NULL && strcmp(compilation->path, path) == 0)
+		GB_TRY(read_prelude(self, root, compilation, err));
 	return read_files(self, 0, err);
 }
 
@@ -468,14 +475,15 @@ int gb_walker_init(gb_walker *walker, gb_live_files *live)
 {
 	const gb_strings *options = &live->options->defines;
 
-	walker->live = live;
+	walker->live = walker->build.live = live;
+	walker->implied.texts = walker->language.texts = &walker->texts;
 	for (size_t i = 0; i < options->count; i++) {
 		const char *definition = gb_macro_from_option(&walker->arena, options->items[i]);
 
 		GB_TRY(GB_ALLOCATED(definition));
 		GB_TRY(GB_PUSH(&walker->definitions, definition));
 	}
-	return GB_OK;
+	return gb_predefine_from_definitions(&walker->implied, &walker->definitions);
 }
 
 static int run_compilations(gb_walker *walker, uint32_t root, gb_error *err)
@@ -509,14 +517,6 @@ int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err)
 	}
 }
 
-void gb_walked_file_forget(gb_walked_file *file)
-{
-	gb_program_release(&file->program);
-	file->first_forced = 0;
-	GB_RELEASE(&file->visits);
-	GB_RELEASE(&file->resolutions);
-}
-
 void gb_walker_release(gb_walker *walker)
 {
 	for (size_t i = 0; i < walker->files.count; i++) {
@@ -525,7 +525,10 @@ void gb_walker_release(gb_walker *walker)
 	}
 	GB_RELEASE(&walker->files);
 	GB_RELEASE(&walker->steps);
-	GB_RELEASE(&walker->predefined);
+	GB_RELEASE(&walker->implied.flags);
+	GB_RELEASE(&walker->language.flags);
+	gb_build_files_release(&walker->build);
+	gb_table_release(&walker->warnings);
 	GB_RELEASE(&walker->definitions);
 	GB_RELEASE(&walker->frames);
 	GB_RELEASE(&walker->branchings);

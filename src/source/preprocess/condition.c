@@ -14,6 +14,7 @@ typedef struct gb_value {
 	uint64_t bits;
 	bool is_unsigned;
 	bool unsure;
+	bool is_bound; /* unsure, but no less than `bits`, which is small */
 } gb_value;
 
 #define UNSURE_VALUE ((gb_value){.unsure = true})
@@ -55,6 +56,8 @@ static gb_value value_of_truth(gb_truth truth)
 
 static gb_truth truth_of_value(gb_value value)
 {
+	if (value.is_bound && value.bits > 0)
+		return GB_TRUE;
 	return value.unsure ? GB_UNSURE : gb_truth_of(value.bits != 0);
 }
 
@@ -118,11 +121,18 @@ static gb_value value_of_character(const char *at, const char *end)
 	return value;
 }
 
+static gb_value at_least(uint64_t bound)
+{
+	return (gb_value){.bits = bound, .unsure = true, .is_bound = bound <= INT32_MAX};
+}
+
 /* Of a number or a character constant; unsure if it is no integer. */
 static gb_value value_of_literal(const gb_token *token)
 {
 	const char *end = token->text + token->size;
 
+	if (gb_token_is_bound(token))
+		return at_least(value_of_number(token->text, end - strlen(GB_OR_MORE)).bits);
 	return token->kind == GB_TOKEN_NUMBER ? value_of_number(token->text, end)
 	                                      : value_of_character(token->text, end);
 }
@@ -131,6 +141,7 @@ static gb_value apply_unary(operator_kind op, gb_value a)
 {
 	if (op == OP_NOT)
 		return value_of_truth(gb_truth_not(truth_of_value(a)));
+	a.is_bound &= op == OP_PLUS;
 	a.bits = op == OP_NEGATE ? 0 - a.bits : op == OP_COMPLEMENT ? ~a.bits : a.bits;
 	return a;
 }
@@ -209,6 +220,34 @@ static gb_value calculate(operator_kind op, gb_value a, gb_value b)
 	}
 }
 
+static bool has_bound(gb_value value)
+{
+	return value.is_bound || (!value.unsure && value.bits <= INT32_MAX);
+}
+
+/* Enough for tests of versions, such as `__GNUC__ * 100 + __GNUC_MINOR__ >= 409`. */
+static gb_value calculate_with_bounds(operator_kind op, gb_value a, gb_value b)
+{
+	const gb_value bounded = a.is_bound ? a : b;
+	const gb_value other = a.is_bound ? b : a;
+	const bool turns_at_equal = (op == OP_AT_LEAST || op == OP_LESS) == a.is_bound;
+	const gb_value left = {.bits = a.bits};
+	const gb_value right = {.bits = b.bits};
+
+	if (!has_bound(a) || !has_bound(b))
+		return UNSURE_VALUE;
+	if (op == OP_ADD || op == OP_MULTIPLY)
+		return at_least(calculate(op, left, right).bits);
+	if (op == OP_SHIFT_LEFT && b.bits < 32)
+		return at_least(a.bits << b.bits);
+	if (op < OP_EQUAL || op > OP_AT_LEAST || other.is_bound)
+		return UNSURE_VALUE;
+	if (bounded.bits > other.bits ||
+	    (bounded.bits == other.bits && op >= OP_LESS && turns_at_equal))
+		return compare(op, left, right);
+	return UNSURE_VALUE;
+}
+
 static gb_value apply_binary(operator_kind op, gb_value a, gb_value b)
 {
 	if (op == OP_COMMA)
@@ -217,6 +256,8 @@ static gb_value apply_binary(operator_kind op, gb_value a, gb_value b)
 		return value_of_truth(gb_truth_or(truth_of_value(a), truth_of_value(b)));
 	if (op == OP_AND)
 		return value_of_truth(gb_truth_and(truth_of_value(a), truth_of_value(b)));
+	if (a.is_bound || b.is_bound)
+		return calculate_with_bounds(op, a, b);
 	a.unsure |= b.unsure;
 	if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT) {
 		a.bits = shift(a, b, op == OP_SHIFT_LEFT);
@@ -230,6 +271,7 @@ static gb_value choose(gb_value condition, gb_value a, gb_value b)
 {
 	gb_value chosen = condition.bits != 0 ? a : b;
 
+	chosen.is_bound &= !condition.unsure;
 	chosen.is_unsigned = a.is_unsigned || b.is_unsigned;
 	chosen.unsure |= condition.unsure && (a.unsure || b.unsure || a.bits != b.bits);
 	return chosen;
@@ -305,7 +347,7 @@ gb_truth gb_is_defined(const gb_environment *environment, const char *name, size
 		return GB_TRUE;
 	symbol = gb_macros_consult(environment->macros, name, size);
 	if (!gb_macros_mentioned(environment->macros, symbol) && environment->may_be_defined != NULL &&
-	    environment->may_be_defined(environment->context, name, size))
+	    symbol != GB_NONE && environment->may_be_defined(environment->context, symbol))
 		return GB_UNSURE;
 	return gb_macros_defined(environment->macros, symbol);
 }

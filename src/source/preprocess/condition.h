@@ -11,7 +11,7 @@ typedef struct gb_environment {
 	gb_macros *macros; /* any other name is 0, unless `may_be_defined` says so */
 	/* Answers `__has_include`, given GB_INCLUDE_ flags. If NULL, that is no operator. */
 	int (*has_include)(gb_truth *out, void *context, const char *name, unsigned flags);
-	bool (*may_be_defined)(void *context, const char *name, size_t size); /* or NULL */
+	bool (*may_be_defined)(void *context, uint32_t symbol); /* or NULL */
 	void *context;
 	bool calls_are_zero;  /* a call of what is no macro is 0, as it is to Doxygen */
 	bool words_are_names; /* `not` and `and` are no operators, as to Doxygen up to 1.9.1 */

@@ -211,7 +211,7 @@ static int stringize(gb_tokens *out, expander *self, token_span span)
 		const gb_token *token = &span.first[i];
 		const bool quoted = token->kind == GB_TOKEN_STRING || token->kind == GB_TOKEN_CHARACTER;
 
-		unsure |= token->kind == GB_TOKEN_UNSURE;
+		unsure |= gb_token_is_unknown(token);
 		gb_buf_repeat(&text, ' ', i > 0 && token->spaced);
 		for (uint32_t at = 0; at < token->size; at++) {
 			gb_buf_repeat(&text, '\\', quoted && strchr("\"\\", token->text[at]) != NULL);
@@ -232,7 +232,7 @@ static int paste(gb_tokens *out, expander *self, token_span span)
 	gb_buf_add(&text, left.text, left.size);
 	gb_buf_add(&text, span.first->text, span.first->size);
 	GB_TRY(add_built_text(out, self, &text,
-	                      left.kind == GB_TOKEN_UNSURE || span.first->kind == GB_TOKEN_UNSURE));
+	                      gb_token_is_unknown(&left) || gb_token_is_unknown(span.first)));
 	return append(out, self, (token_span){span.first + 1, span.count - 1});
 }
 
@@ -364,7 +364,7 @@ static int expand_token(gb_tokens *out, expander *self, gb_tokens *stack, gb_tok
 	if (symbol != GB_NONE) {
 		const gb_macro *macro = &self->macros->symbols.items[symbol];
 
-		if (macro->unsure)
+		if (macro->unsure && !(self->macros->hopeful && macro->definition != NULL))
 			token.kind = GB_TOKEN_UNSURE;
 		else if (macro->definition[0] != '(' || next_is(self, stack, "("))
 			return replace(stack, self, &token, symbol);
@@ -399,5 +399,6 @@ int gb_macros_expand(gb_tokens *out, gb_macros *macros, const char *text, gb_are
 	if (rc >= 0)
 		rc = expand(out, &self, (token_span){input.items, input.count});
 	GB_RELEASE(&input);
+	macros->cut_short |= rc == GB_ELIMIT;
 	return rc;
 }

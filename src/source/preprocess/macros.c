@@ -53,15 +53,86 @@ void gb_macros_count_attempt(gb_macros *macros, unsigned attempt)
 void gb_macros_start_run(gb_macros *macros)
 {
 	macros->run++;
+	macros->pushed.count = macros->doubted.count = macros->doubts = 0;
+}
+
+static bool means_the_same(const gb_macro *a, const gb_macro *b)
+{
+	if (a->run != b->run || a->unsure != b->unsure)
+		return false;
+	return a->definition == b->definition || (a->definition != NULL && b->definition != NULL &&
+	                                          strcmp(a->definition, b->definition) == 0);
+}
+
+static void assign(gb_macros *macros, uint32_t symbol, const gb_macro *meaning, bool doubted)
+{
+	gb_macro *macro = &macros->symbols.items[symbol];
+
+	if (means_the_same(macro, meaning))
+		return;
+	if (doubted)
+		macros->failed |= GB_PUSH(&macros->doubted, (gb_saved_macro){symbol, *macro}) < 0;
+	macro->definition = meaning->definition;
+	macro->run = meaning->run;
+	macro->unsure = meaning->unsure;
 }
 
 void gb_macros_set(gb_macros *macros, uint32_t symbol, const char *definition, bool unsure)
 {
-	gb_macro *macro = &macros->symbols.items[symbol];
+	assign(macros, symbol,
+	       &(gb_macro){.definition = definition, .run = macros->run, .unsure = unsure},
+	       macros->doubts > 0);
+}
 
-	macro->definition = definition;
-	macro->run = macros->run;
-	macro->unsure = unsure;
+void gb_macros_set_guard(gb_macros *macros, uint32_t symbol, const char *definition)
+{
+	assign(macros, symbol, &(gb_macro){.definition = definition, .run = macros->run}, false);
+}
+
+void gb_macros_push(gb_macros *macros, uint32_t symbol)
+{
+	macros->failed |=
+	    GB_PUSH(&macros->pushed, (gb_saved_macro){symbol, macros->symbols.items[symbol]}) < 0;
+}
+
+void gb_macros_pop(gb_macros *macros, uint32_t symbol)
+{
+	for (size_t i = macros->pushed.count; i-- > 0;) {
+		gb_saved_macro *saved = &macros->pushed.items[i];
+
+		if (saved->symbol == symbol) {
+			assign(macros, symbol, &saved->macro, macros->doubts > 0);
+			memmove(saved, saved + 1, (--macros->pushed.count - i) * sizeof *saved);
+			return;
+		}
+	}
+}
+
+size_t gb_macros_start_doubt(gb_macros *macros)
+{
+	macros->doubts++;
+	return macros->doubted.count;
+}
+
+/* The branches around this one need not know of its changes, which are unsure already. */
+void gb_macros_end_doubt(gb_macros *macros, size_t mark)
+{
+	for (size_t i = mark; i < macros->doubted.count; i++) {
+		const gb_macro *before = &macros->doubted.items[i].macro;
+		gb_macro *macro = &macros->symbols.items[macros->doubted.items[i].symbol];
+		const bool is_settled = macro->reviewed || macro->unsure || means_the_same(macro, before);
+
+		macro->reviewed = true;
+		if (is_settled)
+			continue;
+
+		macro->unsure = macro->definition != NULL || before->run == macros->run;
+		macro->run = macro->unsure ? macros->run : before->run;
+	}
+	for (size_t i = mark; i < macros->doubted.count; i++)
+		macros->symbols.items[macros->doubted.items[i].symbol].reviewed = false;
+	macros->doubted.count = mark;
+	macros->doubts--;
 }
 
 bool gb_macros_mentioned(const gb_macros *macros, uint32_t symbol)
@@ -83,6 +154,8 @@ void gb_macros_release(gb_macros *macros)
 {
 	gb_table_release(&macros->names);
 	GB_RELEASE(&macros->symbols);
+	GB_RELEASE(&macros->pushed);
+	GB_RELEASE(&macros->doubted);
 }
 
 const char *gb_macro_from_option(gb_arena *arena, const char *option)

@@ -36,9 +36,17 @@ typedef struct gb_macro {
 	uint64_t run;           /* the rest holds only during that run */
 	bool unsure;            /* set or removed in a branch that may or may not be taken */
 	bool expanding;
+	bool reviewed;  /* scratch, while an unsure branch ends */
 	bool consulted; /* in any run */
 	bool omitted;   /* by some program */
+	uint8_t kind;   /* free for the table's user; starts at 0 */
 } gb_macro;
+
+/* What a macro was at some moment of this run. */
+typedef struct gb_saved_macro {
+	uint32_t symbol;
+	gb_macro macro;
+} gb_saved_macro;
 
 /* A symbol is the number of a name, and stays the same from run to run. */
 typedef struct gb_macros {
@@ -46,8 +54,13 @@ typedef struct gb_macros {
 	GB_ARRAY(gb_macro) symbols;
 	uint64_t run;
 	uint64_t misses; /* grows whenever an omitted macro turns out to matter */
+	GB_ARRAY(gb_saved_macro) pushed;
+	GB_ARRAY(gb_saved_macro) doubted; /* before each change in the open unsure branches */
+	size_t doubts;                    /* how many of those are open */
+	bool hopeful;                     /* an unsure macro expands to its latest definition */
+	bool cut_short;                   /* an expansion met a limit; the user clears it */
 	bool all_matter;
-	bool failed; /* out of memory while consulting */
+	bool failed; /* out of memory in a function that returns no code */
 } gb_macros;
 
 /* The symbol of the name that `text` starts with. */
@@ -63,6 +76,17 @@ void gb_macros_count_attempt(gb_macros *macros, unsigned attempt);
 void gb_macros_start_run(gb_macros *macros);
 /* `definition` is "(a, b) body", " body" or "", or NULL to remove the macro. */
 void gb_macros_set(gb_macros *macros, uint32_t symbol, const char *definition, bool unsure);
+/* Makes a macro an include guard that stays defined when an unsure branch ends. */
+void gb_macros_set_guard(gb_macros *macros, uint32_t symbol, const char *definition);
+/* #pragma push_macro and pop_macro. */
+void gb_macros_push(gb_macros *macros, uint32_t symbol);
+void gb_macros_pop(gb_macros *macros, uint32_t symbol);
+/*
+ * Around a branch that may or may not be taken. What it sets holds within it, and is unsure after
+ * it. The first returns the mark for the second.
+ */
+size_t gb_macros_start_doubt(gb_macros *macros);
+void gb_macros_end_doubt(gb_macros *macros, size_t mark);
 /* Whether this run has defined or removed it. Both accept GB_NONE. */
 bool gb_macros_mentioned(const gb_macros *macros, uint32_t symbol);
 gb_truth gb_macros_defined(const gb_macros *macros, uint32_t symbol);

@@ -102,7 +102,7 @@ size_t gb_tokens_header_name(gb_buf *out, bool *angled, const gb_token *tokens, 
 		gb_buf_add(out, tokens[0].text + 1, tokens[0].size - 2);
 		return 1;
 	}
-	for (size_t i = 1; *angled && i < count && tokens[i].kind != GB_TOKEN_UNSURE; i++) {
+	for (size_t i = 1; *angled && i < count && !gb_token_is_unknown(&tokens[i]); i++) {
 		if (gb_token_is(&tokens[i], ">"))
 			return i > 1 ? i + 1 : 0;
 		if (i > 1 && tokens[i].spaced)

@@ -49,6 +49,23 @@ static inline bool gb_token_is(const gb_token *token, const char *text)
 	return token->size == strlen(text) && memcmp(token->text, text, token->size) == 0;
 }
 
+/* The suffix of a number that is only a lower bound, such as the version of an unknown compiler. */
+#define GB_OR_MORE "_or_more"
+
+static inline bool gb_token_is_bound(const gb_token *token)
+{
+	const size_t size = strlen(GB_OR_MORE);
+
+	return token->kind == GB_TOKEN_NUMBER && token->size > size &&
+	       memcmp(token->text + token->size - size, GB_OR_MORE, size) == 0;
+}
+
+/* Whether its text is not what a compiler would have in its place. */
+static inline bool gb_token_is_unknown(const gb_token *token)
+{
+	return token->kind == GB_TOKEN_UNSURE || gb_token_is_bound(token);
+}
+
 static inline bool gb_is_digit(char byte)
 {
 	return byte >= '0' && byte <= '9';

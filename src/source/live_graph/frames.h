@@ -1,0 +1,42 @@
+/* The stack of files that a walk has open, and which files it may enter again. */
+#ifndef GB_SOURCE_LIVE_GRAPH_FRAMES_H
+#define GB_SOURCE_LIVE_GRAPH_FRAMES_H
+
+#include "source/live_graph/walked_files.h"
+
+#define GB_NO_DOUBT SIZE_MAX
+
+/* A file being read. */
+typedef struct gb_frame {
+	gb_instruction *instructions;
+	uint32_t count;
+	uint32_t at;
+	uint32_t file;          /* for a file of the build, the nearest node below it */
+	gb_build_file *built;   /* or NULL */
+	gb_instruction *origin; /* the include in `file` that led to `built`; NULL in a unity source */
+	const char *folder;     /* as in gb_include_site */
+	size_t doubt;           /* the mark of a doubt that ends with it, or GB_NO_DOUBT */
+	bool unsure;            /* of the present branch; each file starts sure */
+	bool blind;             /* every condition is unknown */
+} gb_frame;
+
+static inline gb_frame *gb_frames_top(const gb_walker *self)
+{
+	return &self->frames.items[self->frames.count - 1];
+}
+
+gb_file_run *gb_frame_state(const gb_walker *self, const gb_frame *open);
+/* `next` has all but its instructions. Returns 1 if it was entered. */
+int gb_frames_enter(gb_walker *self, gb_frame next, bool once, gb_error *err);
+void gb_frames_leave(gb_walker *self);
+/* Ends the doubt that has this mark, if there is one, and clears the mark. */
+void gb_frames_end_doubt(gb_walker *self, size_t *mark);
+/*
+ * Counts what a file of the build includes as an include on the line of `origin`. The build's open
+ * files remember it, since their guards will hide it from the next includer.
+ */
+int gb_frames_lend(gb_walker *self, gb_instruction *origin, gb_lent_include lent);
+/* Warns with the file's name and then `text`, unless that was said before. */
+int gb_frames_warn(gb_walker *self, const gb_frame *about, const char *text);
+
+#endif

@@ -1,0 +1,118 @@
+#include "source/macro_kinds.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+bool gb_list_next(char out[static 64], const char **list, const char *separator)
+{
+	const size_t size = strcspn(*list += strspn(*list, separator), separator);
+
+	snprintf(out, 64, "%.*s", (int)size, *list);
+	*list += size;
+	return size > 0;
+}
+
+bool gb_list_fits(const char *patterns, const char *text)
+{
+	for (char pattern[64]; gb_list_next(pattern, &patterns, " ");)
+		if ((pattern[0] == text[0] || strchr("*?[", pattern[0]) != NULL) &&
+		    fnmatch(pattern, text, 0) == 0)
+			return true;
+	return false;
+}
+
+#define ALWAYS "*"
+#define OUTSIDE_HEADER "<>"
+
+/* Names, and the macros of which one must be defined if they are to be. The first that fits holds.
+ */
+static const struct {
+	const char *patterns;
+	const char *owners;
+} kinds[] = {
+    {"_STD*_H _STRING_H _UNISTD_H _SYS_*_H _SYS_*_H_ _FEATURES_H _MATH_H _TIME_H", OUTSIDE_HEADER},
+    {"*_H *_H_ *_H__ *_h *_h_ *_h__ *_HPP *_HPP_ *_HPP__ *_INCLUDED *_INCLUDED_ *_INCLUDED__", ""},
+    /* The marks of languages, systems, compilers, processors and tools, and users' switches. */
+    {"__cplusplus* __STDC_VERSION__ __OBJC* __ASSEMBL* __CUDACC__ __HIP* __OPENCL* __SYCL* "
+     "_WIN32 __WIN32* __WINDOWS__ __TOS_* _WIN16 _WIN32_WCE __CYGWIN* __MSYS__ __MINGW32__ "
+     "__linux* "
+     "__gnu_linux__ __unix* __ELF__ __ANDROID__ __APPLE__ __MACH__ __FreeBSD* __NetBSD* __OpenBSD* "
+     "__DragonFly* __MidnightBSD__ __bsdi__ __sun* __SVR4 __svr4__ __illumos__ _AIX* __hpux* "
+     "__sgi* __osf__ __HAIKU__ __BEOS__ __QNX* __Fuchsia__ __GNU__ __gnu_hurd__ __EMSCRIPTEN* "
+     "__wasi__ __wasm* __rtems__ __VXWORKS__ __vxworks __ZEPHYR__ __MVS__ __OS400__ __OS2__ "
+     "__EMX__ "
+     "__VMS __MSDOS__ __DJGPP__ __TANDEM __minix __amigaos* __AMIGA__ __native_client__ __asmjs__ "
+     "__SYMBIAN32__ __ORBIS__ __PROSPERO__ __serenity__ __NuttX__ __INTERIX _XBOX* _GAMING_* "
+     "__GNUC__ __clang__ _MSC_VER __INTEL_* __ICC __ICL __NVCC__ __NVCOMPILER* __PGI __BORLANDC__ "
+     "__CODEGEARC__ __TURBOC__ __WATCOMC__ __SUNPRO_* __IBMC* __ibmxl__ __xlC__ __HP_* __DECC* "
+     "__MWERKS__ __DMC__ __TINYC__ __SDCC* __CC_ARM __ARMCC_VERSION __IAR_* __ICCARM__ __ghs* "
+     "__TI_* __EDG* _CRAYC __LCC__ __x86_64__ __i386__ __aarch64__ __arm__ __riscv __powerpc__ "
+     "__mips__ __s390__ __sparc__ __loongarch__ __AVR__ __MSP430__ __XTENSA__ __xtensa__ __ia64* "
+     "__alpha* __hppa* __m68k__ __e2k__ _M_X64 _M_AMD64 _M_IX86 _M_ARM64* _M_ARM _M_IA64 _M_CEE* "
+     "_MANAGED __DOXYGEN* __CHECKER__ __COVERITY__ __INTELLISENSE__ __clang_analyzer__ __KERNEL__ "
+     "_KERNEL _DEBUG _UNICODE",
+     ""},
+    {"__cpp_* __GNUG__ __GXX_[ERW]* __EXCEPTIONS _GLIBCXX* __GLIBCXX__ _LIBCPP_*", "__cplusplus"},
+    {"__GNUC_* __GCC_*", "__GNUC__"},
+    {"__clang_* __llvm__", "__clang__"},
+    {"__CUDA*", "__CUDACC__"},
+    {"_MSC_* _MSVC_* _M_* _CPPUNWIND _CPPRTTI _CPPLIB_VER _DLL _MT", "_MSC_VER"},
+    {"__MINGW*", "__MINGW32__"},
+    {"_WIN[0-9]* __WIN[0-9]* _WINDOWS* _WINSOCK* _WINRT*  WINAPI_* WINVER", "_WIN32"},
+    {"__APPLE_* __apple_* __MAC_* __IPHONE_* __ENVIRONMENT_* TARGET_OS_* MAC_OS_X_*", "__APPLE__"},
+    {"__ANDROID_* __BIONIC__", "__ANDROID__"},
+    {"__GLIBC* __UCLIBC*", "__linux__"},
+    {"__x86_64 __amd64*", "__x86_64__"},
+    {"__i[3-6]86*", "__i386__"},
+    {"__SSE* __SSSE3__ __AVX* __MMX__ __FMA* __BMI* __AES__ __PCLMUL__ __F16C__ __POPCNT__",
+     "__x86_64__ __i386__ _M_X64 _M_IX86"},
+    {"__arm64* __AARCH64*", "__aarch64__"},
+    {"__arm __ARM* __thumb*", "__arm__ __aarch64__"},
+    {"__riscv_*", "__riscv"},
+    {"__powerpc* __ppc* __PPC* __POWER* _ARCH_P* __ALTIVEC__ __VSX__", "__powerpc__"},
+    {"__mips* __MIPS* _MIPS*", "__mips__"},
+    {"__s390* __zarch__", "__s390__"},
+    {"__sparc*", "__sparc__"},
+    {"__loongarch*", "__loongarch__"},
+    {"__AVR*", "__AVR__"},
+    {"__* _[A-Z]*", ALWAYS},
+    /* What the C library and POSIX define under names that are not reserved. */
+    {"CHAR_BIT LONG_BIT WORD_BIT CHAR_M[AI][XN] [SUW]CHAR_M[AI][XN] SHRT_M[AI][XN] USHRT_MAX "
+     "INT*_M[AI][XN] UINT*_MAX INT*_WIDTH UINT*_WIDTH INT[0-9]*_C UINT[0-9]*_C LONG_M[AI][XN] "
+     "[LU]LONG_M[AI][XN] ULLONG_MAX LONG_LONG_M* SIZE_MAX SSIZE_MAX PTRDIFF_M* WINT_M* RAND_MAX "
+     "PATH_MAX NAME_MAX *_NAME_MAX IOV_MAX OPEN_MAX LINE_MAX MB_*_MAX MAXPATHLEN PIPE_BUF BUFSIZ "
+     "FLT_* DBL_* LDBL_* FE_* FP_* HUGE_VAL* INFINITY NAN M_PI* PRI[diouxX]* SCN[dioux]* NULL EOF "
+     "ATOMIC_*_LOCK_FREE TIME_UTC BYTE_ORDER BIG_ENDIAN LITTLE_ENDIAN assert static_assert errno "
+     "offsetof va_copy bool alignas alignof thread_local complex isnan isinf isfinite signbit "
+     "alloca major minor makedev htobe* htole* be*toh le*toh st_?time "
+     "EAGAIN EWOULDBLOCK EINTR EINVAL EDOM ERANGE EILSEQ EOVERFLOW ETIMEDOUT ENOSYS ENOTSUP "
+     "EOPNOTSUPP ENOENT ENOMEM ENODATA ENOTEMPTY ELOOP EPROTO* ECONN* ECANCELED EINPROGRESS "
+     "SIG[A-MO-Z]?? SIG[A-MO-Z]??? SIGWINCH SIGRTM* SIGSTKSZ SIG_* SA_* NSIG O_* F_[GSDFO]* FD_* "
+     "S_I[SFRWX]* AT_FDCWD AT_SYMLINK_* SEEK_* DT_DIR DT_REG DT_UNKNOWN MAP_ANON* MAP_FAILED "
+     "MAP_HUGE* MAP_POPULATE MAP_NORESERVE PROT_* MADV_* POSIX_FADV_* POSIX_MADV_* RLIMIT_* "
+     "RUSAGE_* RTLD_* CLOCK_MONOTONIC* CLOCK_REALTIME* CLOCK_*_ID CLOCK_BOOTTIME CLOCKS_PER_SEC "
+     "PTHREAD_* AF_* PF_* SO_* SOL_* SOCK_* MSG_NOSIGNAL MSG_DONTWAIT IPPROTO_* IPV6_* TCP_NODELAY "
+     "TCP_KEEP* TCP_CORK TCP_FASTOPEN* AI_ADDRCONFIG POLL[A-Z]* EPOLL* TIOC* FION* SYS_[a-z]* LC_*",
+     OUTSIDE_HEADER},
+    {"*", ""}};
+
+uint8_t gb_macro_kind(const char *name)
+{
+	uint8_t kind = 0;
+
+	while (!gb_list_fits(kinds[kind++].patterns, name))
+		continue;
+	return kind;
+}
+
+bool gb_macro_may_be_predefined(uint8_t kind, gb_macros *macros, bool after_outside_header)
+{
+	const char *owners = kinds[kind - 1].owners;
+
+	if (owners[0] != '_')
+		return owners[0] == ALWAYS[0] || (owners[0] == OUTSIDE_HEADER[0] && after_outside_header);
+	for (char owner[64]; gb_list_next(owner, &owners, " ");)
+		if (gb_macros_defined(macros, gb_macros_consult(macros, owner, strlen(owner))) != GB_FALSE)
+			return true;
+	return false;
+}

@@ -1,0 +1,17 @@
+/* What the name of a macro says about who may define it: a compiler, a system header or nobody. */
+#ifndef GB_SOURCE_MACRO_KINDS_H
+#define GB_SOURCE_MACRO_KINDS_H
+
+#include "source/preprocess/macros.h"
+
+/* The kind of a name, above 0, for the next function. It is slow, so keep the answer. */
+uint8_t gb_macro_kind(const char *name);
+/* Whether a macro of that kind, which this run has not set, may be defined all the same. */
+bool gb_macro_may_be_predefined(uint8_t kind, gb_macros *macros, bool after_outside_header);
+
+/* Copies the next item of a list, and moves past it. */
+bool gb_list_next(char out[static 64], const char **list, const char *separator);
+/* Whether the text fits one of these shell patterns, which spaces part. */
+bool gb_list_fits(const char *patterns, const char *text);
+
+#endif

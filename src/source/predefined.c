@@ -1,0 +1,510 @@
+/*
+ * In a list of macros, `;` parts the items. "A 2" defines A, "A" defines it as 1, "!A" says that it
+ * is absent, and "?A" that it may be defined.
+ */
+#include "source/predefined.h"
+
+#include "source/macro_kinds.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <stdio.h>
+
+/* A rule applies to a text that fits one of its patterns. The last fits all. */
+typedef struct rule {
+	const char *patterns;
+	const char *macros;
+} rule;
+
+#define UNIX "__unix__;__unix;__ELF__;"
+#define BITS_64 "__SIZEOF_POINTER__ 8;"
+#define BITS_32 "__SIZEOF_POINTER__ 4;!__LP64__;!_LP64;!_WIN64;"
+#define LITTLE "__BYTE_ORDER__ 1234;!__BIG_ENDIAN__;"
+#define ANY_PROCESSOR                                                                              \
+	"?__x86_64__;?__i386__;?__aarch64__;?__arm__;?__riscv;?__powerpc__;?__mips__;?__s390__;"       \
+	"?__sparc__;?__loongarch__"
+
+static const rule systems[] = {
+    {"*mingw* *windows-gnu*", "_WIN32;WIN32;__WIN32__;__MINGW32__"},
+    {"*cygwin* *msys*", "__CYGWIN__;__unix__;__unix"},
+    {"*windows* *win32*", "_WIN32"},
+    {"*android*", UNIX "__ANDROID__;__linux__;__linux"},
+    {"*apple* *darwin*", "__APPLE__;__MACH__"},
+    {"*freebsd*", UNIX "__FreeBSD__ 10" GB_OR_MORE},
+    {"*netbsd*", UNIX "__NetBSD__"},
+    {"*openbsd*", UNIX "__OpenBSD__"},
+    {"*dragonfly*", UNIX "__DragonFly__"},
+    {"*solaris* *illumos*", UNIX "__sun;__sun__;__SVR4"},
+    {"*linux*", UNIX "__linux__;__linux;__gnu_linux__"},
+    {"*emscripten* emcc* em++*", "__EMSCRIPTEN__;__unix__;__unix"},
+    {"*wasi*", "__wasi__"},
+    {"*haiku*", "__HAIKU__;__ELF__"},
+    {"*fuchsia*", "__Fuchsia__;__ELF__"},
+    {"*rtems*", "__rtems__;__ELF__"},
+    {"*-aix*", "_AIX;?__unix__"},
+    {"*qnx* qcc q++", UNIX "__QNX__;__QNXNTO__"},
+    {"*none* *-elf* *eabi* avr* msp430* xtensa* wasm* *-unknown-unknown sdcc* xc[0-9]* icc?* "
+     "armcc* armclang* tiarm*",
+     "?__ELF__"},
+    {"*", NULL}};
+
+static const rule processors[] = {
+    {"x86_64* amd64* x64", BITS_64 LITTLE "__x86_64__;__x86_64;__amd64__;__amd64"},
+    {"i[3-6]86* x86", BITS_32 LITTLE "__i386__;__i386"},
+    {"aarch64_be*", BITS_64 "__BYTE_ORDER__ 4321;__aarch64__;__ARM_NEON"},
+    {"aarch64* arm64*", BITS_64 LITTLE "__aarch64__;__ARM_NEON"},
+    {"armeb* thumbeb*", BITS_32 "__BYTE_ORDER__ 4321;__arm__"},
+    {"arm* thumb*", BITS_32 LITTLE "__arm__"},
+    {"riscv*", LITTLE "__riscv"},
+    {"powerpc64le* ppc64le*", BITS_64 LITTLE "__powerpc__;__powerpc64__"},
+    {"powerpc* ppc*", "__powerpc__"},
+    {"mips*", "__mips__"},
+    {"s390*", "__BYTE_ORDER__ 4321;__s390__"},
+    {"sparc*", "__BYTE_ORDER__ 4321;__sparc__"},
+    {"loongarch*", LITTLE "__loongarch__"},
+    {"wasm* emcc* em++*", LITTLE "__wasm__"},
+    {"avr*", LITTLE "__AVR__;__AVR;__SIZEOF_POINTER__ 2;__SIZEOF_INT__ 2"},
+    {"msp430*", LITTLE "__MSP430__;__SIZEOF_INT__ 2"},
+    {"xtensa*", BITS_32 "__XTENSA__;__xtensa__"},
+    {"*", ANY_PROCESSOR}};
+
+static const rule microsoft_processors[] = {
+    {"x86_64* amd64* x64", "_WIN64;_M_X64 100;_M_AMD64 100"},
+    {"i[3-6]86* x86", "!_WIN64;_M_IX86 600"},
+    {"aarch64* arm64*", "_WIN64;_M_ARM64"},
+    {"*", "?_M_X64;?_M_AMD64;?_M_IX86;?_M_ARM64;?_M_ARM"}};
+
+/* Compilers that are neither GCC nor Clang, though they may pose as one. */
+static const rule vendors[] = {{"icx* icpx*", "__INTEL_LLVM_COMPILER 20210000" GB_OR_MORE},
+                               {"icc icpc icl icl.exe", "__INTEL_COMPILER 1300" GB_OR_MORE},
+                               {"nvcc*", "__NVCC__;?__CUDA_ARCH__"},
+                               {"nvc nvc++ pgcc pgc++", "?__NVCOMPILER;?__PGI"},
+                               {"armcc* armclang*", "?__ARMCC_VERSION;?__CC_ARM"},
+                               {"icc?*", "?__GNUC__;?__IAR_SYSTEMS_ICC__;?__ICCARM__"},
+                               {"xl[cC]*", "?__GNUC__;?__IBMC__;?__IBMCPP__;?__xlC__"},
+                               {"tcc sdcc*", "?__GNUC__;?__TINYC__;?__SDCC"},
+                               {"*", ""}};
+
+#define GNU_DEFAULTS                                                                               \
+	"__STDC_HOSTED__;__CHAR_BIT__ 8;__SIZEOF_INT__ 4;__SIZEOF_LONG_LONG__ 8;"                      \
+	"__ORDER_LITTLE_ENDIAN__ 1234;__ORDER_BIG_ENDIAN__ 4321;__ORDER_PDP_ENDIAN__ 3412"
+
+/* They apply in the order of the command. */
+static const rule switches[] = {
+    {"-O0", "!__OPTIMIZE__;!__OPTIMIZE_SIZE__"},
+    {"-O[sz]", "__OPTIMIZE__;__OPTIMIZE_SIZE__"},
+    {"-Ofast", "__OPTIMIZE__;!__OPTIMIZE_SIZE__;__FAST_MATH__"},
+    {"-O -O[1-9g]", "__OPTIMIZE__;!__OPTIMIZE_SIZE__"},
+    {"-ffast-math", "__FAST_MATH__"},
+    {"-fno-fast-math", "!__FAST_MATH__"},
+    {"-fopenmp -fopenmp=* -[qf]*iopenmp -qopenmp", "_OPENMP 201107" GB_OR_MORE},
+    {"?openmp ?openmp:*", "_OPENMP 200203" GB_OR_MORE},
+    {"-fno-openmp", "!_OPENMP"},
+    {"-ffreestanding", "__STDC_HOSTED__ 0"},
+    {"-fhosted", "__STDC_HOSTED__"},
+    {"-pthread", "_REENTRANT"},
+    {"-fpic -fpie", "__PIC__;__pic__"},
+    {"-fPIC -fPIE", "__PIC__ 2;__pic__ 2"},
+    {"-funsigned-char", "__CHAR_UNSIGNED__"},
+    {"-fsigned-char", "!__CHAR_UNSIGNED__"},
+    {"?fsanitize=*address* ?fsanitize=*thread*", "?__SANITIZE_ADDRESS__;?__SANITIZE_THREAD__"},
+    {"-ansi", "__STRICT_ANSI__;!linux;!unix"},
+    {"-mbig-endian -EB", "__BYTE_ORDER__ 4321;?__BIG_ENDIAN__"},
+    {"-mlittle-endian -EL", LITTLE},
+    {"-mthumb", "__thumb__"},
+    {"-mfpu=neon*", "__ARM_NEON"},
+    {"-mfma", "__FMA__"},
+    {"-maes", "__AES__"},
+    {"-mpclmul", "__PCLMUL__"},
+    {"-mbmi", "__BMI__"},
+    {"-mbmi2", "__BMI2__"},
+    {"-mf16c", "__F16C__"},
+    {"-mpopcnt", "__POPCNT__"},
+    {"?M[DT]d ?LDd", "_DEBUG"},
+    {"*", ""}};
+
+/* x86's vector extensions. Each brings those before it. */
+static const struct {
+	const char *name;
+	const char *macro;
+	const char *switches;
+} vector_levels[] = {
+    {"sse", "__SSE__", "-msse"},
+    {"sse2", "__SSE2__", "-msse2"},
+    {"sse3", "__SSE3__", "-msse3"},
+    {"ssse3", "__SSSE3__", "-mssse3 -march=core2"},
+    {"sse4.1", "__SSE4_1__", "-msse4.1"},
+    {"sse4.2", "__SSE4_2__", "-msse4.2 -msse4 -march=x86-64-v2 -march=nehalem -march=westmere"},
+    {"avx", "__AVX__", "-mavx -mfma -mf16c -march=sandybridge -march=ivybridge ?arch:AVX"},
+    {"avx2", "__AVX2__",
+     "-mavx2 -march=x86-64-v3 -march=haswell -march=broadwell -march=skylake -march=znver* "
+     "?arch:AVX2"},
+    {"avx512f", "__AVX512F__", "-mavx512* -march=x86-64-v4 -march=skylake-avx512 ?arch:AVX512"}};
+
+static const char *macros_for(const rule *rules, const char *text)
+{
+	while (!gb_list_fits(rules->patterns, text))
+		rules++;
+	return rules->macros;
+}
+
+static int add(gb_predefined *out, gb_flag_kind kind, const char *text)
+{
+	char valued[72];
+
+	snprintf(valued, sizeof valued, "%s%s", text, strchr(text, ' ') == NULL ? " 1" : "");
+	GB_TRY(GB_ALLOCATED(text = gb_table_intern(out->texts, valued)));
+	return GB_PUSH(&out->flags, (gb_flag){kind, text});
+}
+
+static int apply(gb_predefined *out, const char *macros)
+{
+	for (char item[64]; gb_list_next(item, &macros, ";");) {
+		const gb_flag_kind kind = item[0] == '!'   ? GB_FLAG_UNDEFINE
+		                          : item[0] == '?' ? GB_FLAG_MAY_DEFINE
+		                                           : GB_FLAG_DEFINE;
+
+		GB_TRY(add(out, kind, item + (kind != GB_FLAG_DEFINE)));
+	}
+	return GB_OK;
+}
+
+/* The last switch of the command that fits, or "". */
+static const char *last_switch(const gb_command_line *command, const char *patterns)
+{
+	for (size_t i = command->flags.count; i-- > 0;)
+		if (command->flags.items[i].kind == GB_FLAG_OTHER &&
+		    gb_list_fits(patterns, command->flags.items[i].value))
+			return command->flags.items[i].value;
+	return "";
+}
+
+static bool has_switch(const gb_command_line *command, const char *patterns)
+{
+	return last_switch(command, patterns)[0] != '\0';
+}
+
+typedef struct toolchain {
+	const gb_command_line *command;
+	const char *name;
+	const char *system; /* its macros */
+	char processor[64];
+	bool clang;
+	bool microsoft;   /* it has _MSC_VER */
+	unsigned version; /* the major one, or 0 */
+} toolchain;
+
+/* Without a target, the paths show what machine the database was made on. */
+static const char *host_system(const toolchain *self, const char *directory, const char *program)
+{
+	if (self->command->microsoft || gb_list_fits("?:*", directory))
+		return self->clang || self->command->microsoft ? "windows" : "mingw";
+	if (gb_starts_with(directory, "/Users/") ||
+	    gb_list_fits("*Xcode* *CommandLineTools*", program) ||
+	    gb_command_value(self->command, GB_FLAG_ARCHITECTURE) != NULL)
+		return "apple";
+	return "linux";
+}
+
+/* As in g++-12, clang-15 and llvm-14/bin/clang. */
+static unsigned version_in(const char *program)
+{
+	static const char *const names[] = {"gcc-", "g++-", "clang-", "clang++-", "llvm-"};
+
+	for (size_t i = 0; i < GB_COUNT_OF(names); i++) {
+		const char *at = strstr(names[i][0] == 'l' ? program : gb_path_basename(program), names[i]);
+
+		if (at != NULL && gb_is_digit(at[strlen(names[i])]))
+			return (unsigned)GB_MIN(strtoul(at + strlen(names[i]), NULL, 10), 999);
+	}
+	return 0;
+}
+
+static void find_processor(toolchain *self, const char *target, const char *program)
+{
+	const gb_command_line *command = self->command;
+	const char *architecture = gb_command_value(command, GB_FLAG_ARCHITECTURE);
+	const char *bits = last_switch(command, "-m32 -m64");
+
+	if (architecture != NULL)
+		target = architecture;
+	else if (target == self->name && command->microsoft)
+		target = gb_list_fits("*/[xX]64/cl*", program)   ? "x64"
+		         : gb_list_fits("*/[xX]86/cl*", program) ? "x86"
+		         : gb_list_fits("*/arm64/cl*", program)  ? "arm64"
+		                                                 : "";
+	if (bits[0] != '\0' && gb_list_fits("x86_64* i[3-6]86*", target))
+		target = bits[2] == '3' ? "i686" : "x86_64";
+	snprintf(self->processor, sizeof self->processor, "%s", target);
+}
+
+static toolchain identify(const gb_command_line *command, const char *directory,
+                          const char *program)
+{
+	const char *given = gb_command_value(command, GB_FLAG_TARGET);
+	toolchain self = {.command = command, .name = gb_path_basename(program)};
+	const char *target = given != NULL ? given : self.name;
+
+	self.clang = gb_list_fits("*clang* icx* icpx* emcc* em++*", self.name) || given != NULL;
+	self.version = version_in(program);
+	self.system = macros_for(systems, target);
+	if (self.system == NULL &&
+	    (given != NULL || strcmp(macros_for(processors, target), ANY_PROCESSOR) != 0))
+		self.system = "?__ELF__;?__unix__;?__linux__";
+	if (self.system == NULL)
+		self.system = macros_for(systems, host_system(&self, directory, program));
+	self.clang |= gb_starts_with(self.system, "__APPLE__") && self.version == 0;
+	self.microsoft = command->microsoft || strcmp(self.system, "_WIN32") == 0;
+	find_processor(&self, target, program);
+	return self;
+}
+
+static int add_compiler(gb_predefined *out, const toolchain *self)
+{
+	char version[64];
+
+	snprintf(version, sizeof version, "%s %u%s", self->clang ? "__clang_major__" : "__GNUC__",
+	         self->version > 0 ? self->version : 5, self->version > 0 ? "" : GB_OR_MORE);
+	if (self->microsoft)
+		GB_TRY(apply(out, "_MSC_VER 1900" GB_OR_MORE ";_MT;__STDC_HOSTED__"));
+	if (self->clang || !self->microsoft)
+		GB_TRY(apply(out, version));
+	if (self->clang)
+		return apply(out, self->microsoft ? "__clang__"
+		                                  : "__clang__;__GNUC__ 4;__GNUC_MINOR__ 2;"
+		                                    "__GNUC_PATCHLEVEL__ 1");
+	if (self->microsoft)
+		return GB_OK;
+	GB_TRY(apply(out, "__GNUC_MINOR__ 0" GB_OR_MORE ";__GNUC_PATCHLEVEL__ 0" GB_OR_MORE));
+	if (self->version > 0 && self->version < 14)
+		GB_TRY(apply(out, "!__has_feature;!__has_extension"));
+	/* These names are Clang's on some systems. */
+	return gb_list_fits("cc c++", self->name) && strstr(self->system, "BSD") != NULL
+	           ? apply(out, "?__clang__")
+	           : GB_OK;
+}
+
+static int add_processor(gb_predefined *out, const toolchain *self)
+{
+	const char *macros = macros_for(processors, self->processor);
+	const char *bits = last_switch(self->command, "-m32 -m64");
+
+	if (self->microsoft)
+		GB_TRY(apply(out, macros_for(microsoft_processors, self->processor)));
+	if (self->microsoft && !self->clang)
+		return GB_OK;
+	GB_TRY(apply(out, GNU_DEFAULTS));
+	GB_TRY(apply(out, macros));
+	if (strcmp(bits, "-m32") == 0)
+		return apply(out, BITS_32 "__SIZEOF_LONG__ 4");
+	if (bits[0] == '\0' && !gb_starts_with(macros, BITS_64))
+		return GB_OK;
+	return apply(out, gb_starts_with(self->system, "_WIN32")
+	                      ? BITS_64 "_WIN64;__SIZEOF_LONG__ 4;!__LP64__;!_LP64"
+	                      : BITS_64 "__LP64__;_LP64;__SIZEOF_LONG__ 8");
+}
+
+static int add_vector_levels(gb_predefined *out, const toolchain *self)
+{
+	const gb_flags *flags = &self->command->flags;
+	const bool is_x86_64 = gb_list_fits("x86_64* amd64*", self->processor);
+	const char *chip = last_switch(self->command, "-march=* -x[A-Z]*");
+	const bool is_plain = is_x86_64 && strstr(self->system, "__gnu_linux__") != NULL &&
+	                      (chip[0] == '\0' || gb_starts_with(chip, "-march=x86-64")) &&
+	                      !has_switch(self->command, "-maes -msha -mpclmul -mxop -mfma4 -mvaes "
+	                                                 "-msse4a -mavxv* -mavx10*");
+	size_t present = is_x86_64 ? 2 : 0;
+	size_t absent = is_plain ? present : GB_COUNT_OF(vector_levels);
+
+	for (size_t i = 0; i < flags->count; i++) {
+		const char *text = flags->items[i].value;
+
+		for (size_t level = 0;
+		     flags->items[i].kind == GB_FLAG_OTHER && level < GB_COUNT_OF(vector_levels); level++) {
+			if (gb_list_fits(vector_levels[level].switches, text)) {
+				present = GB_MAX(present, level + 1);
+				absent = GB_MAX(absent, present);
+			} else if (gb_starts_with(text, "-mno-") &&
+			           strcmp(text + strlen("-mno-"), vector_levels[level].name) == 0) {
+				present = GB_MIN(present, level);
+				absent = GB_MIN(absent, level);
+			}
+		}
+	}
+	/* cl has no macros for SSE. */
+	for (size_t level = self->microsoft && !self->clang ? 6 : 0; level < GB_COUNT_OF(vector_levels);
+	     level++)
+		if (level < present || level >= absent)
+			GB_TRY(add(out, level < present ? GB_FLAG_DEFINE : GB_FLAG_UNDEFINE,
+			           vector_levels[level].macro));
+	return GB_OK;
+}
+
+static int describe_dialect(gb_dialect *out, gb_table *texts, const toolchain *self)
+{
+	const gb_command_line *command = self->command;
+	const char *standard = gb_command_value(command, GB_FLAG_STANDARD);
+
+	*out = (gb_dialect){
+	    .is_known = true,
+	    .microsoft = self->microsoft,
+	    .old_cplusplus = self->microsoft && !self->clang && !has_switch(command, "?Zc:__cplusplus"),
+	    .early_cxx23 = self->version > 0 && self->version < (self->clang ? 17U : 14U),
+	    .extended = has_switch(command, "-fconcepts* -fcoroutines* -fchar8_t ?await* ?Zc:char8_t"),
+	    .exceptions =
+	        command->microsoft
+	            ? has_switch(command, "?EH*[as]* ?GX")
+	            : !gb_list_fits("-fno*", last_switch(command, "-fexceptions -fno-exceptions")),
+	    .rtti = !gb_list_fits("-fno* *-", last_switch(command, "-frtti -fno-rtti ?GR ?GR-"))};
+	if (standard == NULL && has_switch(command, "-ansi"))
+		standard = "ansi";
+	return standard != NULL ? GB_ALLOCATED(out->standard = gb_table_intern(texts, standard))
+	                        : GB_OK;
+}
+
+int gb_predefine_command(gb_predefined *out, gb_dialect *dialect, const gb_command_line *command,
+                         const char *directory, const char *program)
+{
+	const toolchain self = identify(command, directory, program);
+	const char *standard = gb_command_value(command, GB_FLAG_STANDARD);
+
+	GB_TRY(apply(out, "!_OPENMP;!__OPTIMIZE__;!__OPTIMIZE_SIZE__;!__FAST_MATH__;!__STRICT_ANSI__;"
+	                  "!__SANITIZE_ADDRESS__;!__SANITIZE_THREAD__"));
+	GB_TRY(apply(out, self.system));
+	if (strstr(self.system, "__linux;") != NULL)
+		GB_TRY(apply(out, "linux;unix"));
+	GB_TRY(add_compiler(out, &self));
+	GB_TRY(apply(out, macros_for(vendors, self.name)));
+	GB_TRY(add_processor(out, &self));
+	GB_TRY(add_vector_levels(out, &self));
+	if (standard != NULL && !self.microsoft && !gb_starts_with(standard, "gnu"))
+		GB_TRY(apply(out, macros_for(switches, "-ansi")));
+	for (size_t i = 0; i < command->flags.count; i++) {
+		const gb_flag *flag = &command->flags.items[i];
+
+		if (flag->kind == GB_FLAG_OTHER && (self.clang || !self.microsoft || flag->value[1] != 'O'))
+			GB_TRY(apply(out, macros_for(switches, flag->value)));
+	}
+	return describe_dialect(dialect, out->texts, &self);
+}
+
+static bool any_fits(const gb_strings *definitions, const char *patterns)
+{
+	for (size_t i = 0; i < definitions->count; i++)
+		if (gb_list_fits(patterns, definitions->items[i]))
+			return true;
+	return false;
+}
+
+/* The system is the one that they name, or none. Compiler and processor are open until named. */
+int gb_predefine_from_definitions(gb_predefined *out, const gb_strings *definitions)
+{
+	const bool windows = any_fits(definitions, "_WIN32?[0-9]* _WIN64*");
+
+	if (any_fits(definitions, "__linux* __*BSD__* __ANDROID__*"))
+		GB_TRY(apply(out, UNIX));
+	if (any_fits(definitions, "__APPLE__*"))
+		GB_TRY(apply(out, "__MACH__"));
+	if (!any_fits(definitions, "__GNUC__* __clang__* _MSC_VER*"))
+		GB_TRY(apply(out, windows ? "?__GNUC__;?__clang__;?_MSC_VER;?__MINGW32__"
+		                          : "?__GNUC__;?__clang__"));
+	if (any_fits(definitions, "__x86_64* __i386* __aarch64* __arm__* __riscv* __powerpc* __mips* "
+	                          "__s390* __AVR* __wasm* _M_*"))
+		return GB_OK;
+	GB_TRY(apply(out, windows ? macros_for(microsoft_processors, "") : ""));
+	return apply(out, ANY_PROCESSOR);
+}
+
+/* The patterns are for what follows "c", "gnu", "c++" or "gnu++". What is not listed is newer. */
+static const rule cxx_standards[] = {{"98 03 ansi", "199711L"},    {"11 0x", "201103L"},
+                                     {"14 1y", "201402L"},         {"17 1z", "201703L"},
+                                     {"20 2a", "202002L"},         {"23 23preview", "202302L"},
+                                     {"2b", "202100L" GB_OR_MORE}, {"latest", "202004L" GB_OR_MORE},
+                                     {"*", "202400L" GB_OR_MORE}};
+
+static const rule c_standards[] = {
+    {"89 90 ansi *:1990", NULL},        {"*:199409", "199409L"},
+    {"99 9x *:1999 *:199x", "199901L"}, {"11 1x *:2011", "201112L"},
+    {"17 18 *:2017 *:2018", "201710L"}, {"2x latest", "202000L" GB_OR_MORE},
+    {"23 *:2024", "202311L"},           {"*", "202400L" GB_OR_MORE}};
+
+/* The standard that brought each feature, and the least value that it has from then on. */
+static const struct {
+	long standard;
+	const char *name;
+	const char *value;
+} cxx_features[] = {{201103, "__cpp_constexpr", "200704L"},
+                    {201103, "__cpp_decltype", "200707L"},
+                    {201103, "__cpp_lambdas", "200907L"},
+                    {201103, "__cpp_rvalue_references", "200610L"},
+                    {201103, "__cpp_static_assert", "200410L"},
+                    {201103, "__cpp_variadic_templates", "200704L"},
+                    {201402, "__cpp_constexpr", "201304L"},
+                    {201402, "__cpp_generic_lambdas", "201304L"},
+                    {201402, "__cpp_variable_templates", "201304L"},
+                    {201703, "__cpp_constexpr", "201603L"},
+                    {201703, "__cpp_deduction_guides", "201606L"},
+                    {201703, "__cpp_fold_expressions", "201603L"},
+                    {201703, "__cpp_if_constexpr", "201606L"},
+                    {201703, "__cpp_inline_variables", "201606L"},
+                    {201703, "__cpp_structured_bindings", "201606L"},
+                    {202002, "__cpp_char8_t", "201811L"},
+                    {202002, "__cpp_concepts", "201907L"},
+                    {202002, "__cpp_constinit", "201907L"},
+                    {202002, "__cpp_impl_three_way_comparison", "201907L"}};
+
+static int add_valued(gb_predefined *out, const char *name, const char *value, const char *suffix)
+{
+	char text[64];
+
+	snprintf(text, sizeof text, "%s %s%s", name, value, suffix);
+	return add(out, GB_FLAG_DEFINE, text);
+}
+
+static int add_cxx(gb_predefined *out, const gb_dialect *dialect, const char *year)
+{
+	const char *value =
+	    macros_for(cxx_standards, dialect->early_cxx23 && gb_list_fits("23", year) ? "2b" : year);
+	const long standard = strtol(value, NULL, 10);
+
+	GB_TRY(add_valued(out, "__cplusplus", dialect->old_cplusplus ? "199711L" : value, ""));
+	if (dialect->microsoft)
+		GB_TRY(add_valued(out, "_MSVC_LANG", value, ""));
+	for (size_t i = GB_COUNT_OF(cxx_features); dialect->standard != NULL && i-- > 0;)
+		if (standard < cxx_features[i].standard && !dialect->extended)
+			GB_TRY(add(out, GB_FLAG_UNDEFINE, cxx_features[i].name));
+	for (size_t i = 0; i < GB_COUNT_OF(cxx_features) && standard >= cxx_features[i].standard; i++)
+		GB_TRY(add_valued(out, cxx_features[i].name, cxx_features[i].value, GB_OR_MORE));
+	if (!dialect->is_known)
+		return GB_OK;
+	GB_TRY(apply(out, !dialect->exceptions ? "!__cpp_exceptions;!__EXCEPTIONS;!_CPPUNWIND"
+	                  : dialect->microsoft ? "__cpp_exceptions 199711L;_CPPUNWIND"
+	                                       : "__cpp_exceptions 199711L;__EXCEPTIONS"));
+	return apply(out, !dialect->rtti       ? "!__cpp_rtti;!__GXX_RTTI;!_CPPRTTI"
+	                  : dialect->microsoft ? "__cpp_rtti 199711L;_CPPRTTI"
+	                                       : "__cpp_rtti 199711L;__GXX_RTTI");
+}
+
+int gb_predefine_language(gb_predefined *out, gb_language language, const gb_dialect *dialect)
+{
+	const bool is_c = language == GB_LANGUAGE_C || language == GB_LANGUAGE_OBJC;
+	const char *year = dialect->microsoft && !is_c ? "14" : "17";
+	const char *given = dialect->standard;
+	const char *version;
+
+	/* A file may borrow the command of one in the other language. */
+	if (given != NULL && (gb_list_fits("ansi", given) || gb_list_fits("*++*", given) != is_c))
+		year = given + (gb_list_fits("gnu*", given) ? 3 : given[0] == 'c') +
+		       (gb_list_fits("c++* gnu++*", given) ? 2 : 0);
+	GB_TRY(apply(out, "__STDC__"));
+	if (language == GB_LANGUAGE_ASSEMBLY)
+		return apply(out, "__ASSEMBLER__");
+	if (language == GB_LANGUAGE_OBJC || language == GB_LANGUAGE_OBJCXX)
+		GB_TRY(apply(out, "__OBJC__"));
+	if (language == GB_LANGUAGE_CUDA)
+		GB_TRY(apply(out, "__CUDACC__"));
+	if (!is_c)
+		return add_cxx(out, dialect, year);
+	version = macros_for(c_standards, year);
+	return version != NULL ? add_valued(out, "__STDC_VERSION__", version, "") : GB_OK;
+}
