@@ -33,13 +33,14 @@ static const struct {
     {"_STD*_H _STRING_H _UNISTD_H _SYS_*_H _SYS_*_H_ _FEATURES_H _MATH_H _TIME_H", OUTSIDE_HEADER},
     {"*_H *_H_ *_H__ *_h *_h_ *_h__ *_HPP *_HPP_ *_HPP__ *_INCLUDED *_INCLUDED_ *_INCLUDED__", ""},
     /* The marks of languages, systems, compilers, processors and tools, and users' switches. */
-    {"__cplusplus* __STDC_VERSION__ __OBJC* __ASSEMBL* __CUDACC__ __HIP* __OPENCL* __SYCL* "
-     "_WIN32 __WIN32* __WINDOWS__ __TOS_* _WIN16 _WIN32_WCE __CYGWIN* __MSYS__ __MINGW32__ "
+    {"__cplusplus* __STDC_VERSION__ __OBJC__ __OBJC2__ __ASSEMBL* __CUDACC__ __HIP* "
+     "__OPENCL_*VERSION__ __SYCL* "
+     "_WIN32 __WIN32__ __WINDOWS__ __TOS_* _WIN16 _WIN32_WCE __CYGWIN* __MSYS__ __MINGW32__ "
      "__linux* "
      "__gnu_linux__ __unix* __ELF__ __ANDROID__ __APPLE__ __MACH__ __FreeBSD* __NetBSD* __OpenBSD* "
      "__DragonFly* __MidnightBSD__ __bsdi__ __sun* __SVR4 __svr4__ __illumos__ _AIX* __hpux* "
      "__sgi* __osf__ __HAIKU__ __BEOS__ __QNX* __Fuchsia__ __GNU__ __gnu_hurd__ __EMSCRIPTEN* "
-     "__wasi__ __wasm* __rtems__ __VXWORKS__ __vxworks __ZEPHYR__ __MVS__ __OS400__ __OS2__ "
+     "__wasi__ __wasm__ __rtems__ __VXWORKS__ __vxworks __ZEPHYR__ __MVS__ __OS400__ __OS2__ "
      "__EMX__ "
      "__VMS __MSDOS__ __DJGPP__ __TANDEM __minix __amigaos* __AMIGA__ __native_client__ __asmjs__ "
      "__SYMBIAN32__ __ORBIS__ __PROSPERO__ __serenity__ __NuttX__ __INTERIX _XBOX* _GAMING_* "
@@ -52,8 +53,8 @@ static const struct {
      "_MANAGED __DOXYGEN* __CHECKER__ __COVERITY__ __INTELLISENSE__ __clang_analyzer__ __KERNEL__ "
      "_KERNEL _DEBUG _UNICODE",
      ""},
-    {"__cpp_* __GNUG__ __GXX_[ERW]* __EXCEPTIONS _GLIBCXX* __GLIBCXX__ _LIBCPP_*", "__cplusplus"},
-    {"__GNUC_* __GCC_*", "__GNUC__"},
+    {"__cpp_* __GNUG__ __GXX_[ERW]* __EXCEPTIONS _GLIBCXX* __GLIBCXX* _LIBCPP_*", "__cplusplus"},
+    {"__GNUC_* __GCC_*", "__GNUC__ __clang__"},
     {"__clang_* __llvm__", "__clang__"},
     {"__CUDA*", "__CUDACC__"},
     {"_MSC_* _MSVC_* _M_* _CPPUNWIND _CPPRTTI _CPPLIB_VER _DLL _MT", "_MSC_VER"},
@@ -75,6 +76,7 @@ static const struct {
     {"__sparc*", "__sparc__"},
     {"__loongarch*", "__loongarch__"},
     {"__AVR*", "__AVR__"},
+    {"__wasm*", "__wasm__"},
     {"__* _[A-Z]*", ALWAYS},
     /* What the C library and POSIX define under names that are not reserved. */
     {"CHAR_BIT LONG_BIT WORD_BIT CHAR_M[AI][XN] [SUW]CHAR_M[AI][XN] SHRT_M[AI][XN] USHRT_MAX "

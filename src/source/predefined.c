@@ -358,6 +358,8 @@ static int describe_dialect(gb_dialect *out, gb_table *texts, const toolchain *s
 	    .rtti = !gb_list_fits("-fno* *-", last_switch(command, "-frtti -fno-rtti ?GR ?GR-"))};
 	if (standard == NULL && has_switch(command, "-ansi"))
 		standard = "ansi";
+	out->defaults_to_cxx14 =
+	    self->microsoft || (self->version > 0 && self->version < (self->clang ? 16U : 11U));
 	return standard != NULL ? GB_ALLOCATED(out->standard = gb_table_intern(texts, standard))
 	                        : GB_OK;
 }
@@ -488,7 +490,7 @@ static int add_cxx(gb_predefined *out, const gb_dialect *dialect, const char *ye
 int gb_predefine_language(gb_predefined *out, gb_language language, const gb_dialect *dialect)
 {
 	const bool is_c = language == GB_LANGUAGE_C || language == GB_LANGUAGE_OBJC;
-	const char *year = dialect->microsoft && !is_c ? "14" : "17";
+	const char *year = dialect->defaults_to_cxx14 && !is_c ? "14" : "17";
 	const char *given = dialect->standard;
 	const char *version;
 

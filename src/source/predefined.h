@@ -19,6 +19,7 @@ typedef struct gb_dialect {
 	const char *standard; /* the value of -std, or NULL */
 	bool is_known;        /* there is a command */
 	bool microsoft;
+	bool defaults_to_cxx14;
 	bool old_cplusplus; /* cl without /Zc:__cplusplus */
 	bool early_cxx23;   /* the compiler is older than that standard */
 	bool extended;      /* a switch adds a feature of a later standard */

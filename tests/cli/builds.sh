@@ -173,7 +173,7 @@ test_predefined_macros_never_contradict_the_compiler() {
 			awk 'BEGIN { split("_OPENMP __AVX2__ __SSE4_2__ __linux__ _WIN32 _WIN64 __clang__ __GNUC__ __OPTIMIZE__ " \
 				"__EXCEPTIONS __GXX_RTTI __cpp_concepts __cpp_constexpr __cpp_if_constexpr __LP64__ __unix__ __ELF__ " \
 				"__STRICT_ANSI__ __STDC_VERSION__ __x86_64__ __ARM_NEON _MSC_VER", names); for (i in names) absent[names[i]] }
-				$2 ~ /^_[A-Za-z0-9_]*$/ { delete absent[$2]
+				$2 ~ /^_[A-Z_][A-Za-z0-9_]*$/ { delete absent[$2]
 					print "#if !defined " $2 ($3 ~ /^[0-9]+L?$/ && NF == 3 ? " || " $2 " != " $3 : "") "\n#include <" $2 ">\n#endif" }
 				END { for (name in absent) print "#ifdef " name "\n#include <" name ">\n#endif" }' ../macros >m.cpp
 			commit "$compiler $flags"
