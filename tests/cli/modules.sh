@@ -121,6 +121,17 @@ test_history_follows_modules() {
 	assert_contains 'Use the tools' "$out"
 }
 
+test_an_edge_is_guessed_only_if_all_its_includes_are() {
+	new_repo
+	write a/m.cppm 'export module m;'
+	write b/m.cppm 'export module m; // another'
+	write a/guess.cpp 'import m;' 'import m;'
+	write a/sure.cpp 'import m;' '#include "m.cppm"' 'import m;'
+	commit 'Start'
+	assert_json '[["a/guess.cpp",1,true,"import"],["a/sure.cpp",2,null,null]]' \
+		'[.edges[] | [.from, .line, .guessed, .relation]]' graph
+}
+
 test_rules_hold_for_imports() {
 	make_project
 	write .graphblame '[rule "apart"]' 'from = lib/*' 'forbid = util/*'
