@@ -138,6 +138,7 @@ test_precompiled_header_and_unity_source() {
 	write b.cpp '#include "h.h"' '#if defined FROM_A && defined FROM_PCH' '#include "both.h"' '#endif'
 	write h.h '#pragma once' '#include "deep.h"'
 	write pch.h '#define FROM_PCH'
+	write .gitignore build/
 	touch_files both.h deep.h
 	commit one
 	write build/cmake_pch.hxx "#include \"$PWD/pch.h\"" '#include <vector>'
@@ -145,6 +146,13 @@ test_precompiled_header_and_unity_source() {
 	database build/unity.cxx "clang++ -Xclang -include-pch -Xclang x.pch -Xclang -include -Xclang $PWD/build/cmake_pch.hxx"
 	assert_equal "<vector> pch.h h.h both.h" "$(targets b.cpp)"
 	assert_equal "b.cpp both.h deep.h h.h pch.h" "$(files_of "$TEST_TMP" b.cpp | xargs)"
+	git rm -q a.cpp
+	commit two
+	git mv pch.h renamed.h
+	commit three
+	git checkout -q HEAD~2
+	assert_equal "<vector> pch.h h.h" "$(targets b.cpp main~)"
+	assert_equal "<pch.h> <vector> h.h both.h?" "$(targets b.cpp main)"
 }
 
 test_absent_build_folder_is_one_warning() {

@@ -206,7 +206,10 @@ static int look_everywhere(gb_found_include *out, gb_build_files *self, const gb
 	int rc = 0;
 
 	self->is_off_path = site.folder != NULL;
- if (include->spelling[0] == '/') return look_in(out, self, include, "");
+	if (include->spelling[0] == '/') {
+		GB_TRY(make_external(&out->resolution, self, include->spelling));
+		return look_in(out, self, include, "");
+	}
 	if ((include->flags & (GB_INCLUDE_ANGLED | GB_INCLUDE_NEXT)) == 0)
 		rc = site.folder != NULL ? look_in(out, self, include, site.folder)
 		                         : look_beside(out, self, include);
@@ -228,7 +231,8 @@ int gb_build_files_resolve(gb_found_include *out, gb_build_files *self, const gb
 		asked.search = asked.search->standard;
 	on_disk = asked.search != NULL ? asked.search->on_disk : NULL;
 	asked.flags |= site.file != NULL ? GB_INCLUDE_ANGLED : 0U;
-	if ((asked.flags & GB_INCLUDE_FORCED) != 0 && asked.spelling[0] == '/')
+	/* No node is named after a folder of this machine. */
+	if (((asked.flags & GB_INCLUDE_FORCED) != 0 || site.file != NULL) && asked.spelling[0] == '/')
 		asked.spelling = gb_path_basename(asked.spelling);
 	GB_TRY(gb_live_files_resolve(&out->resolution, self->live, &asked));
 	if (on_disk == NULL || out->resolution.node == GB_NONE ||

@@ -44,8 +44,8 @@ typedef struct gb_build_files {
 	GB_ARRAY(struct gb_build_place) places; /* where each leads */
 	gb_table reals;
 	GB_ARRAY(gb_build_file *) files; /* numbered by `reals` */
-	bool is_off_path; /* the present search tries folders that the plain resolver does not watch */
- gb_scanner scanner;
+	bool is_off_path;                /* the present search tries folders that nothing watches */
+	gb_scanner scanner;
 	gb_buf text;
 	gb_arena arena;
 } gb_build_files;

@@ -24,9 +24,9 @@
 #include "source/database.h"
 #include "source/language.h"
 #include "source/live_graph/frames.h"
+#include "source/macro_kinds.h"
 #include "util/path.h"
 #include "util/text.h"
-#include "source/macro_kinds.h"
 
 /* An #if being read. */
 typedef struct gb_branching {
@@ -102,9 +102,12 @@ static int take_step(gb_found_include *out, gb_walker *self, gb_instruction *ins
 			    (gb_lent_include){out->resolution.file,
 			                      gb_live_file_name(self->live, out->resolution.file), unsure});
 		return present->built->is_wrapper && out->resolution.node != GB_NONE
-		           ? gb_frames_lend(
-		                 self, present->origin,
-		                 (gb_lent_include){out->resolution.node, include->spelling, unsure})
+		           ? gb_frames_lend(self, present->origin,
+		                            (gb_lent_include){out->resolution.node,
+		                                              include->spelling[0] == '/'
+		                                                  ? gb_path_basename(include->spelling)
+		                                                  : include->spelling,
+		                                              unsure})
 		           : GB_OK;
 	}
 	GB_TRY(gb_walker_resolve(&resolved, self, instruction, include, present->folder));
@@ -134,7 +137,9 @@ static int follow_include(gb_walker *self, gb_instruction *instruction, const gb
 		return GB_OK;
 	}
 	if (found.site.file == NULL && found.resolution.file == GB_NONE) {
-		note_unread(self, include, &found.resolution);
+		/* A revision may well lack a member of today's unity source. */
+		if (origin != NULL)
+			note_unread(self, include, &found.resolution);
 		return GB_OK;
 	}
 	if (!is_worth_entering(self))
