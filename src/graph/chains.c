@@ -70,7 +70,8 @@ static const gb_edge *only_way(const side *after, uint32_t node)
 	const gb_edge *way = NULL;
 
 	if (after->twins[node] == GB_NONE || after->rewired[node] ||
-	    before->rewired[after->twins[node]])
+	    before->rewired[after->twins[node]] || graph->nodes.items[node].skips != NULL ||
+	    before->graph->nodes.items[after->twins[node]].skips != NULL)
 		return NULL;
 	for (uint32_t i = graph->out_start[node]; i < graph->out_start[node + 1]; i++) {
 		const gb_edge *edge = &graph->edges.items[i];

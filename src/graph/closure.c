@@ -158,6 +158,31 @@ static void sum_all(closure *self)
 	}
 }
 
+/* A unit that skips edges shares no closure with others, so it gets a search of its own. */
+static int add_own_reaches(uint64_t *sums, const gb_graph *graph, gb_direction direction,
+                           const uint32_t *weights)
+{
+	gb_reach reach = {0};
+
+	for (uint32_t unit = 0; unit < gb_graph_size(graph); unit++) {
+		if (graph->nodes.items[unit].skips == NULL)
+			continue;
+		if (reach.graph == NULL)
+			GB_TRY(gb_reach_init(&reach, graph));
+		gb_reach_run_own(&reach, unit);
+		if (direction == GB_FORWARD)
+			sums[unit] = 0;
+		for (uint32_t i = 0; i < reach.count; i++) {
+			if (direction == GB_FORWARD)
+				sums[unit] += weights[reach.nodes[i]];
+			else
+				sums[reach.nodes[i]] += weights[unit];
+		}
+	}
+	gb_reach_release(&reach);
+	return GB_OK;
+}
+
 int gb_reach_sums(uint64_t **out, const gb_graph *graph, gb_direction direction,
                   const uint32_t *weights)
 {
@@ -176,11 +201,14 @@ int gb_reach_sums(uint64_t **out, const gb_graph *graph, gb_direction direction,
 	GB_STEP(GB_ALLOCATED(self->rows = gb_calloc(size, sizeof *self->rows)));
 	GB_STEP(GB_ALLOCATED(self->touched = gb_calloc(size, sizeof *self->touched)));
 	GB_STEP(GB_ALLOCATED(*out = gb_calloc(size, sizeof **out)));
-	for (uint32_t node = 0; node < size; node++)
-		self->weight[self->components.of_node[node]] += weights[node];
+	for (uint32_t node = 0; node < size; node++) {
+		if (direction == GB_FORWARD || graph->nodes.items[node].skips == NULL)
+			self->weight[self->components.of_node[node]] += weights[node];
+	}
 	sum_all(self);
 	for (uint32_t node = 0; node < size; node++)
 		(*out)[node] = self->sum[self->components.of_node[node]];
+	rc = add_own_reaches(*out, graph, direction, weights);
 done:
 	gb_components_release(&self->components);
 	free(self->weight);

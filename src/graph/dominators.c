@@ -82,6 +82,8 @@ static void number_nodes(gb_dominators *self, uint32_t root)
 			continue;
 		}
 		node = self->graph->edges.items[edge].to;
+		if (gb_skips_have(self->graph->nodes.items[root].skips, self->reached[here].node, node))
+			continue;
 		if (self->index_of[node] == GB_NONE)
 			here = enter(self, node, here);
 		self->next_arrival[edge] = self->work[self->index_of[node]].first_arrival;

@@ -38,6 +38,30 @@ int gb_graph_add_edge(gb_graph *graph, gb_edge edge)
 	return GB_PUSH(&graph->edges, edge);
 }
 
+int gb_compare_skips(const void *left, const void *right)
+{
+	const gb_skip *a = left;
+	const gb_skip *b = right;
+
+	return a->from != b->from ? GB_COMPARE(a->from, b->from) : GB_COMPARE(a->to, b->to);
+}
+
+int gb_graph_set_skips(gb_graph *graph, uint32_t node, const gb_skips *skips,
+                       const uint32_t *numbers)
+{
+	gb_skips *copy;
+
+	if (skips == NULL)
+		return GB_OK;
+	GB_TRY(
+	    GB_ALLOCATED(copy = gb_arena_copy(&graph->spellings, skips, gb_skips_size(skips->count))));
+	for (uint32_t i = 0; numbers != NULL && i < copy->count; i++)
+		copy->items[i] = (gb_skip){numbers[copy->items[i].from], numbers[copy->items[i].to]};
+	gb_sort(copy->items, copy->count, sizeof(gb_skip), gb_compare_skips);
+	graph->nodes.items[node].skips = copy;
+	return GB_OK;
+}
+
 static int compare_nodes(const void *a, const void *b)
 {
 	return strcmp(((const gb_node *)a)->name, ((const gb_node *)b)->name);
@@ -63,6 +87,9 @@ static int number_nodes_by_name(gb_graph *graph)
 		graph->edges.items[i].from = graph->node_of_name[graph->edges.items[i].from];
 		graph->edges.items[i].to = graph->node_of_name[graph->edges.items[i].to];
 	}
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		GB_TRY(
+		    gb_graph_set_skips(graph, node, graph->nodes.items[node].skips, graph->node_of_name));
 	return GB_OK;
 }
 

@@ -31,10 +31,39 @@ typedef enum gb_edge_kind {
 	GB_KIND_EMBED
 } gb_edge_kind;
 
+typedef struct gb_skip {
+	uint32_t from;
+	uint32_t to;
+} gb_skip;
+
+/*
+ * The edges that a translation unit does not take though it reads their files: only other units'
+ * flags or macros bring them in. Sorted, and never empty.
+ */
+typedef struct gb_skips {
+	uint32_t count;
+	gb_skip items[];
+} gb_skips;
+
+static inline size_t gb_skips_size(size_t count)
+{
+	return sizeof(gb_skips) + count * sizeof(gb_skip);
+}
+
+int gb_compare_skips(const void *left, const void *right);
+
+/* Accepts NULL. */
+static inline bool gb_skips_have(const gb_skips *skips, uint32_t from, uint32_t to)
+{
+	return skips != NULL && bsearch(&(gb_skip){from, to}, skips->items, skips->count,
+	                                sizeof(gb_skip), gb_compare_skips) != NULL;
+}
+
 typedef struct gb_node {
 	const char *name;
 	uint32_t flags;
-	uint32_t size; /* of the file, in bytes; 0 if there is none */
+	uint32_t size;         /* of the file, in bytes; 0 if there is none */
+	const gb_skips *skips; /* or NULL */
 } gb_node;
 
 typedef struct gb_edge {
@@ -56,7 +85,7 @@ typedef struct gb_graph {
 	uint32_t *in_edges; /* within a node, by `from` */
 	gb_table names;
 	uint32_t *node_of_name; /* NULL until sealed: before that a name's id is its node */
-	gb_arena spellings;
+	gb_arena spellings;     /* and skips */
 } gb_graph;
 
 int gb_graph_new(gb_graph **out);
@@ -66,6 +95,10 @@ void gb_graph_free(gb_graph *graph);
 int gb_graph_add_node(uint32_t *id, gb_graph *graph, const char *name, uint32_t flags);
 /* Copies the spelling. */
 int gb_graph_add_edge(gb_graph *graph, gb_edge edge);
+
+/* Copies the skips; `numbers` gives the graph's node for each of theirs, unless it is NULL. */
+int gb_graph_set_skips(gb_graph *graph, uint32_t node, const gb_skips *skips,
+                       const uint32_t *numbers);
 
 /*
  * Call once. Edges between the same two nodes become one: their counts add up, and it keeps the

@@ -35,7 +35,8 @@ static void leave(gb_reach *reach, uint32_t node, gb_direction direction)
 		const gb_edge *edge = &graph->edges.items[index];
 		const uint32_t next = direction == GB_FORWARD ? edge->to : edge->from;
 
-		if (!gb_reach_has(reach, next) && gb_edge_filter_accepts(reach->filter, edge))
+		if (!gb_reach_has(reach, next) && gb_edge_filter_accepts(reach->filter, edge) &&
+		    !gb_skips_have(reach->skips, edge->from, edge->to))
 			arrive(reach, next, reach->distance[node] + 1, index);
 	}
 }
@@ -51,6 +52,13 @@ void gb_reach_run(gb_reach *reach, const uint32_t *starts, size_t count, gb_dire
 	}
 	for (uint32_t i = 0; i < reach->count; i++)
 		leave(reach, reach->nodes[i], direction);
+}
+
+void gb_reach_run_without(gb_reach *reach, uint32_t start, const gb_skips *skips)
+{
+	reach->skips = skips;
+	gb_reach_run(reach, &start, 1, GB_FORWARD);
+	reach->skips = NULL;
 }
 
 void gb_reach_release(gb_reach *reach)

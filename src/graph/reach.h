@@ -23,6 +23,7 @@ static inline bool gb_edge_filter_accepts(gb_edge_filter filter, const gb_edge *
 /* A breadth-first search that can be run many times; each run costs only what it visits. */
 typedef struct gb_reach {
 	const gb_graph *graph;
+	const gb_skips *skips; /* of the run in hand */
 	gb_edge_filter filter; /* may be set between runs */
 	uint32_t *nodes;       /* those reached, nearest first, starting with the starts */
 	uint32_t count;
@@ -32,6 +33,15 @@ typedef struct gb_reach {
 
 int gb_reach_init(gb_reach *out, const gb_graph *graph);
 void gb_reach_run(gb_reach *reach, const uint32_t *starts, size_t count, gb_direction direction);
+/* Forward from one node, without the edges that `skips`, which may be NULL, lists. */
+void gb_reach_run_without(gb_reach *reach, uint32_t start, const gb_skips *skips);
+
+/* What a node reaches when it is compiled itself. Other searches take every unit's edges. */
+static inline void gb_reach_run_own(gb_reach *reach, uint32_t node)
+{
+	gb_reach_run_without(reach, node, reach->graph->nodes.items[node].skips);
+}
+
 /* Accepts {0}. */
 void gb_reach_release(gb_reach *reach);
 
@@ -40,7 +50,8 @@ static inline bool gb_reach_has(const gb_reach *reach, uint32_t node)
 	return reach->distance[node] != GB_NONE;
 }
 
-/* The closure of all nodes at once, as sums. Memory is linear in the size of the graph. */
+/* The closure of all nodes at once, as sums; a unit's is its own. Memory is linear in the size of
+ * the graph. */
 typedef enum gb_measure {
 	GB_MEASURE_FILES, /* the other repository files that the node reaches */
 	GB_MEASURE_BYTES, /* the size of the node and of all that it reaches */

@@ -2,6 +2,7 @@
 
 #include "graph/directories.h"
 #include "graph/rollup.h"
+#include "graph/units.h"
 
 #include <string.h>
 
@@ -124,6 +125,11 @@ static int select_files(gb_subgraph *subgraph, const gb_query *query)
 		if (is_start(subgraph->graph, node, &query->paths))
 			GB_TRY(GB_PUSH(&subgraph->roots, node));
 	}
+	GB_TRY(options.backward
+	           ? gb_graph_seen_towards(&subgraph->owned, subgraph->graph, &subgraph->roots)
+	           : gb_graph_seen_from(&subgraph->owned, subgraph->graph, &subgraph->roots, NULL));
+	if (subgraph->owned != NULL)
+		subgraph->graph = subgraph->owned;
 	options.depth = query->depth;
 	options.no_external = query->no_external;
 	return narrow(subgraph, &subgraph->roots, &options);

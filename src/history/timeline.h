@@ -41,7 +41,8 @@ typedef struct gb_arc {
 
 /* A file of the graph at some moment. External nodes have no versions. */
 typedef struct gb_version {
-	const gb_arc *arcs; /* by `to`, each once */
+	const gb_arc *arcs;    /* by `to`, each once */
+	const gb_skips *skips; /* or NULL; equal ones are one */
 	uint32_t arc_count;
 	uint32_t size;  /* in bytes */
 	uint32_t flags; /* GB_NODE_... */
@@ -151,6 +152,7 @@ typedef struct gb_graph_at {
 	const gb_version *const *files;
 	const gb_timeline *timeline;
 	const gb_commit *commit;
+	const gb_skips *skips; /* of the unit that a search starts from; or NULL */
 } gb_graph_at;
 
 /* Adds the files that the set reaches, nearest first. */

@@ -2,6 +2,7 @@
 #include "commands/check/checker.h"
 #include "graph/chains.h"
 #include "graph/pattern.h"
+#include "graph/units.h"
 #include "source/language.h"
 
 #include <inttypes.h>
@@ -34,6 +35,8 @@ typedef struct audit {
 	const gb_graph *graph;
 	cost tip;
 	cost base;
+	cost sure_tip; /* without the guessed edges; {0} if there are none */
+	cost sure_base;
 	uint32_t *cause;    /* by node: the edge on its route that made it reachable, or GB_NONE */
 	uint64_t *gain;     /* by edge: the weight of the nodes that it is the cause of */
 	gb_chain *chains;   /* by node */
@@ -47,6 +50,21 @@ static int measure(cost *out, const gb_graph *graph)
 	GB_TRY(gb_reach_measure(&out->files, graph, GB_MEASURE_FILES));
 	GB_TRY(gb_reach_measure(&out->bytes, graph, GB_MEASURE_BYTES));
 	return gb_reach_init(&out->reach, graph);
+}
+
+static int measure_without_guesses(cost *out, const gb_graph *graph)
+{
+	gb_graph *sure;
+	int rc;
+
+	GB_TRY(gb_graph_without_guesses(&sure, graph));
+	if (sure == NULL)
+		return GB_OK;
+	GB_STEP(gb_reach_measure(&out->files, sure, GB_MEASURE_FILES));
+	rc = gb_reach_measure(&out->bytes, sure, GB_MEASURE_BYTES);
+done:
+	gb_graph_free(sure);
+	return rc;
 }
 
 static void release_cost(cost *self)
@@ -88,6 +106,18 @@ static bool grew_too_much(const gb_budget *budget, uint64_t before, uint64_t aft
 	                                 : after - before > budget->growth;
 }
 
+/* Whether the file would be within its budget without the guessed edges. */
+static bool rests_on_guesses(const audit *self, uint32_t node)
+{
+	const cost *base = self->sure_base.files != NULL ? &self->sure_base : &self->base;
+	const uint32_t old = old_node_of(self, node);
+
+	return self->sure_tip.files != NULL &&
+	       excess_of(&self->rule->budget, &self->sure_tip, node) == WITHIN_BUDGET &&
+	       (old == GB_NONE ||
+	        !grew_too_much(&self->rule->budget, base->files[old], self->sure_tip.files[node]));
+}
+
 /* A file that was over its budget already is at fault again only if it reaches more files. */
 static bool is_older(const audit *self, const offender *file)
 {
@@ -103,8 +133,11 @@ static void search_cause(audit *self, offender *file, uint32_t old)
 	const uint32_t *old_of_new = self->checker->comparison.diff.old_of_new;
 	gb_reach *reach = &self->tip.reach;
 
-	gb_reach_run(reach, &file->node, 1, GB_FORWARD);
-	gb_reach_run(&self->base.reach, &old, old != GB_NONE ? 1 : 0, GB_FORWARD);
+	gb_reach_run_own(reach, file->node);
+	if (old != GB_NONE)
+		gb_reach_run_own(&self->base.reach, old);
+	else
+		gb_reach_run(&self->base.reach, NULL, 0, GB_FORWARD);
 	self->cause[file->node] = file->cause = GB_NONE;
 	for (uint32_t i = 1; i < reach->count; i++) {
 		const uint32_t node = reach->nodes[i];
@@ -264,7 +297,7 @@ static int find_route(gb_route *out, audit *self, const offender *file)
 
 	if (cause != NULL && cause->from == file->node)
 		return GB_PUSH(out, cause);
-	gb_reach_run(&self->tip.reach, &file->node, 1, GB_FORWARD);
+	gb_reach_run_own(&self->tip.reach, file->node);
 	return cause != NULL ? gb_route_append(out, &self->tip.reach, cause->to) : GB_OK;
 }
 
@@ -283,6 +316,7 @@ static int report(audit *self, const offender *file, gb_error *err)
 		violation->edge.from = violation->edge.to = violation->file;
 		GB_STEP(credit_growth(violation, self, err));
 	}
+	violation->edge.guessed = rests_on_guesses(self, file->node);
 	describe(&text, self, file);
 	GB_STEP(gb_buf_status(&text));
 	rc = GB_ALLOCATED(violation->message = gb_arena_strdup(strings, text.data));
@@ -310,7 +344,8 @@ static int report_offenders(audit *self, gb_error *err)
 	for (size_t i = 0; i < self->offenders.count; i++) {
 		const offender *file = &self->offenders.items[i];
 
-		if (i > 0 && file->cause != GB_NONE && file->cause == file[-1].cause)
+		if (i > 0 && file->cause != GB_NONE && file->cause == file[-1].cause &&
+		    rests_on_guesses(self, file->node) == rests_on_guesses(self, file[-1].node))
 			GB_TRY(gb_checker_add_also(self->checker, self->checker->result->violations.count - 1,
 			                           gb_graph_name(self->graph, file->node)));
 		else
@@ -328,6 +363,8 @@ int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err)
 
 	GB_STEP(measure(&self.tip, graph));
 	GB_STEP(measure(&self.base, comparison->old_graph));
+	GB_STEP(measure_without_guesses(&self.sure_tip, graph));
+	GB_STEP(measure_without_guesses(&self.sure_base, comparison->old_graph));
 	GB_STEP(gb_chains_find(&self.chains,
 	                       (gb_paired_graph){comparison->old_graph, comparison->diff.new_of_old},
 	                       (gb_paired_graph){graph, comparison->diff.old_of_new}, &(gb_ids){0}));
@@ -341,6 +378,8 @@ int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err)
 done:
 	release_cost(&self.tip);
 	release_cost(&self.base);
+	release_cost(&self.sure_tip);
+	release_cost(&self.sure_base);
 	free(self.cause);
 	free(self.gain);
 	free(self.chains);

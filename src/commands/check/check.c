@@ -88,6 +88,10 @@ static int check_ambiguous(gb_checker *checker, const gb_rule *rule, const gb_un
 	for (size_t i = 0; i < include->candidate_count; i++) {
 		const char *candidate = include->candidates[i];
 
+		if (include->reason == GB_UNRESOLVED_GENERATED ||
+		    (include->chosen != NULL && strcmp(candidate, include->chosen) == 0))
+			continue;
+
 		if (gb_rule_forbids(rule, include->file, candidate) &&
 		    gb_checker_find_exception(checker, rule, include->file, candidate) == GB_NONE)
 			return gb_checker_warn(
@@ -187,7 +191,7 @@ static void finish(gb_check_result *result)
 		if (violation->route.count == 1)
 			GB_RELEASE(&violation->route);
 		GB_SORT(&violation->also, gb_compare_strings);
-		result->error_count += violation->rule->warning ? 0 : 1;
+		result->error_count += violation->rule->warning || violation->edge.guessed ? 0 : 1;
 	}
 }
 

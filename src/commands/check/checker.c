@@ -93,6 +93,7 @@ static int copy_route(gb_violation *violation, gb_checker *checker, const gb_rou
 		if (i == 0)
 			violation->edge = hop;
 		violation->edge.conditional |= hop.conditional;
+		violation->edge.guessed |= hop.guessed;
 		/* A cycle ends where it starts: its first hop names it. */
 		if (violation->rule->kind != GB_RULE_ACYCLIC)
 			violation->edge.to = hop.to;

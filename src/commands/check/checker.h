@@ -22,8 +22,8 @@ typedef struct gb_check_result {
 	const gb_rules *rules;
 	gb_range range;
 	GB_ARRAY(gb_violation) violations; /* by rule, file and line */
-	size_t error_count;                /* those whose rule is no mere warning */
-	size_t older_count;                /* left out because the base has them too */
+	size_t error_count; /* those that rest on no guess, and whose rule is no mere warning */
+	size_t older_count; /* left out because the base has them too */
 	size_t excused_count;
 	GB_ARRAY(const gb_exception *) unused_exceptions;
 	gb_strings warnings; /* about the rules themselves, unused exceptions included */

@@ -57,6 +57,11 @@ static bool is_live(void *context, const gb_edge *edge)
 	return search->live[edge - search->graph->edges.items];
 }
 
+static bool is_live_and_sure(void *context, const gb_edge *edge)
+{
+	return is_live(context, edge) && (edge->flags & GB_EDGE_GUESSED) == 0;
+}
+
 /* Leaves only the edges that lie on a cycle of live edges, and counts the tangles. */
 static int keep_cycles(size_t *count, cycle_search *search)
 {
@@ -128,7 +133,8 @@ done:
 	return rc;
 }
 
-static int report_suspects(cycle_search *search)
+/* Without `guessing`, it reports only the loops that rest on no guess. */
+static int report_suspects(cycle_search *search, bool guessing)
 {
 	gb_violation *violation;
 	gb_reach reach = {0};
@@ -137,15 +143,15 @@ static int report_suspects(cycle_search *search)
 	int rc;
 
 	GB_STEP(gb_reach_init(&reach, search->graph));
-	reach.filter = (gb_edge_filter){is_live, search};
+	reach.filter = (gb_edge_filter){guessing ? is_live : is_live_and_sure, search};
 	GB_SORT(&search->suspects, compare_suspects);
 	for (size_t i = 0; i < search->suspects.count; i++) {
 		const uint32_t edge = search->suspects.items[i].edge;
 
-		if (!search->live[edge])
+		if (!gb_edge_filter_accepts(reach.filter, &search->graph->edges.items[edge]))
 			continue;
 		GB_STEP(gb_cycle_through(&loop, &reach, &search->graph->edges.items[edge]));
-		search->live[edge] = false;
+		search->live[edge] = loop.count == 0 && !guessing;
 		/* A long search in vain: rule out the rest of that broken cycle at once. */
 		if (loop.count == 0 && (size_t)reach.count * reach.count > search->graph->edges.count)
 			GB_STEP(keep_cycles(&tangles, search));
@@ -166,13 +172,19 @@ done:
 int gb_check_cycles(gb_checker *checker, const gb_rule *rule, gb_error *err)
 {
 	cycle_search search = {checker, rule, checker->comparison.new_graph, NULL, {0}};
+	bool has_guesses = false;
 	size_t older;
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(search.live = gb_calloc(search.graph->edges.count, sizeof(bool))));
 	GB_STEP(find_suspects(&search));
 	GB_STEP(date_suspects(&search, err));
-	GB_STEP(report_suspects(&search));
+	for (size_t i = 0; i < search.graph->edges.count; i++)
+		has_guesses |=
+		    search.live[i] && (search.graph->edges.items[i].flags & GB_EDGE_GUESSED) != 0;
+	if (has_guesses)
+		GB_STEP(report_suspects(&search, false));
+	GB_STEP(report_suspects(&search, true));
 	GB_STEP(keep_cycles(&older, &search));
 	checker->result->older_count += older;
 done:

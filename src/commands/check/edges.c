@@ -15,6 +15,8 @@ typedef struct side {
 	gb_rule_role *roles;
 	uint32_t target; /* of the last search; GB_NONE if this graph has no such node */
 	gb_reach reach;
+	bool takes_guesses;
+	gb_reach own; /* forward, from a unit that skips edges */
 } side;
 
 /* A route ends at its first forbidden file, and an exception for one file covers its includers. */
@@ -23,6 +25,8 @@ static bool may_take(void *context, const gb_edge *edge)
 	const side *self = context;
 	const gb_rule_role middle = self->roles[edge->to];
 
+	if (!self->takes_guesses && (edge->flags & GB_EDGE_GUESSED) != 0)
+		return false;
 	if (edge->to == self->target)
 		return true;
 	if (!self->rule->transitive || middle.target)
@@ -32,15 +36,24 @@ static bool may_take(void *context, const gb_edge *edge)
 	                              gb_graph_name(self->graph, self->target)) == GB_NONE;
 }
 
+static bool leads_on(void *context, const gb_edge *edge)
+{
+	const side *self = context;
+
+	return gb_reach_has(&self->reach, edge->to) && may_take(context, edge);
+}
+
 static int open_side(side *out, const gb_checker *checker, const gb_rule *rule,
                      const gb_graph *graph)
 {
-	*out = (side){.checker = checker, .rule = rule, .graph = graph};
+	*out = (side){.checker = checker, .rule = rule, .graph = graph, .takes_guesses = true};
 	GB_TRY(GB_ALLOCATED(out->roles = gb_calloc(graph->nodes.count, sizeof *out->roles)));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
 		out->roles[node] = gb_rule_role_of(rule, gb_graph_name(graph, node));
 	GB_TRY(gb_reach_init(&out->reach, graph));
+	GB_TRY(gb_reach_init(&out->own, graph));
 	out->reach.filter = (gb_edge_filter){may_take, out};
+	out->own.filter = (gb_edge_filter){leads_on, out};
 	return GB_OK;
 }
 
@@ -48,6 +61,7 @@ static void close_side(side *self)
 {
 	free(self->roles);
 	gb_reach_release(&self->reach);
+	gb_reach_release(&self->own);
 }
 
 static void search(side *self, uint32_t target)
@@ -57,14 +71,20 @@ static void search(side *self, uint32_t target)
 		gb_reach_run(&self->reach, &target, 1, GB_BACKWARD);
 }
 
-static bool violates(const side *self, uint32_t node)
+/* Leaves the route of a unit that skips edges in `own`. */
+static bool violates(side *self, uint32_t node)
 {
-	return node != GB_NONE && self->target != GB_NONE && gb_reach_has(&self->reach, node) &&
-	       gb_rule_roles_clash(self->roles[node], self->roles[self->target]);
+	if (node == GB_NONE || self->target == GB_NONE || !gb_reach_has(&self->reach, node) ||
+	    !gb_rule_roles_clash(self->roles[node], self->roles[self->target]))
+		return false;
+	if (self->graph->nodes.items[node].skips == NULL)
+		return true;
+	gb_reach_run_own(&self->own, node);
+	return gb_reach_has(&self->own, self->target);
 }
 
 /* A new direct include is a new violation even of a file that reached the target before. */
-static bool is_older(const gb_checker *checker, const side *tip, const side *base, uint32_t node)
+static bool is_older(const gb_checker *checker, const side *tip, side *base, uint32_t node)
 {
 	const uint32_t old = checker->comparison.diff.old_of_new[node];
 
@@ -115,7 +135,9 @@ static int report(gb_checker *checker, const side *tip, const side *base, uint32
 	gb_buf text = {0};
 	int rc;
 
-	GB_STEP(gb_route_append(&route, &tip->reach, node));
+	GB_STEP(tip->graph->nodes.items[node].skips != NULL
+	            ? gb_route_append(&route, &tip->own, tip->target)
+	            : gb_route_append(&route, &tip->reach, node));
 	GB_STEP(gb_checker_add(&violation, checker, tip->rule, &route));
 	describe(&text, tip, node);
 	explain_move(&text, checker, tip, base, node);
@@ -127,8 +149,12 @@ done:
 	return rc;
 }
 
-/* `reported` holds, for each node found, the violation on its way to the target, or GB_NONE. */
-static int report_target(gb_checker *checker, const side *tip, const side *base, uint32_t *reported)
+/*
+ * `reported` holds, for each node found, the violation on its way to the target, or GB_NONE.
+ * `judged` holds 1 + the last target for which it was found to break the rule.
+ */
+static int report_target(gb_checker *checker, side *tip, side *base, uint32_t *reported,
+                         uint32_t *judged)
 {
 	const gb_graph *graph = tip->graph;
 
@@ -139,8 +165,10 @@ static int report_target(gb_checker *checker, const side *tip, const side *base,
 		const char *name = gb_graph_name(graph, node);
 
 		reported[node] = reported[next];
-		if (!violates(tip, node) ||
-		    gb_checker_excuses(checker, tip->rule, name, gb_graph_name(graph, tip->target)))
+		if (judged[node] == tip->target + 1 || !violates(tip, node))
+			continue;
+		judged[node] = tip->target + 1;
+		if (gb_checker_excuses(checker, tip->rule, name, gb_graph_name(graph, tip->target)))
 			continue;
 		if (is_older(checker, tip, base, node)) {
 			checker->result->older_count += next == tip->target || !violates(tip, next) ? 1 : 0;
@@ -158,23 +186,32 @@ int gb_check_edges(gb_checker *checker, const gb_rule *rule)
 {
 	const gb_comparison *comparison = &checker->comparison;
 	uint32_t *reported = gb_calloc(comparison->new_graph->nodes.count, sizeof *reported);
+	uint32_t *judged = gb_calloc(comparison->new_graph->nodes.count, sizeof *judged);
+	bool has_guesses = false;
 	side tip = {0};
 	side base = {0};
 	int rc;
 
-	GB_STEP(GB_ALLOCATED(reported));
+	GB_STEP(reported != NULL && judged != NULL ? GB_OK : GB_ENOMEM);
+	for (size_t i = 0; i < comparison->new_graph->edges.count; i++)
+		has_guesses |= (comparison->new_graph->edges.items[i].flags & GB_EDGE_GUESSED) != 0;
 	GB_STEP(open_side(&tip, checker, rule, comparison->new_graph));
 	GB_STEP(open_side(&base, checker, rule, comparison->old_graph));
 	for (uint32_t target = 0; target < gb_graph_size(tip.graph); target++) {
 		if (!tip.roles[target].target)
 			continue;
-		search(&tip, target);
 		search(&base, comparison->diff.old_of_new[target]);
-		GB_STEP(report_target(checker, &tip, &base, reported));
+		/* Sure routes go first, so that a shorter guessed one hides none. */
+		for (int guessing = 0; guessing <= has_guesses; guessing++) {
+			tip.takes_guesses = guessing;
+			search(&tip, target);
+			GB_STEP(report_target(checker, &tip, &base, reported, judged));
+		}
 	}
 done:
 	close_side(&tip);
 	close_side(&base);
 	free(reported);
+	free(judged);
 	return rc;
 }

@@ -47,7 +47,7 @@ static uint32_t difference_through(gb_tracker *tracker, const side *here, const 
 {
 	uint32_t count = 0;
 
-	gb_node_set_reach(&tracker->other, here->files, arc->to);
+	gb_node_set_reach(&tracker->other, here->files, arc->to, here->files[here->node]->skips);
 	for (uint32_t i = 0; i < tracker->other.count; i++) {
 		const uint32_t node = across(tracker, here, tracker->other.nodes.items[i]);
 
@@ -117,8 +117,8 @@ static int add_jump(gb_drift *drift, gb_tracker *tracker, const gb_file_change *
 		set_include(&jump, tracker, &old, &new, removed);
 	else
 		return GB_OK;
-	gb_node_set_reach(&tracker->before, old.files, old.node);
-	gb_node_set_reach(&tracker->after, new.files, new.node);
+	gb_node_set_reach(&tracker->before, old.files, old.node, change->before->skips);
+	gb_node_set_reach(&tracker->after, new.files, new.node, change->after->skips);
 	jump.reach = (gb_reach_change){.file = gb_timeline_name(tracker->walk.timeline, new.node),
 	                               .before = tracker->before.count - 1,
 	                               .after = tracker->after.count - 1,

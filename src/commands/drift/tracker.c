@@ -31,6 +31,11 @@ typedef struct counter {
 	gb_ids queue;
 } counter;
 
+static bool is_plain_unit(const gb_version *file)
+{
+	return gb_version_is_unit(file) && file->skips == NULL;
+}
+
 static void set_sources(gb_tracker *tracker, uint32_t node, uint32_t sources)
 {
 	gb_tracked_file *file = &tracker->tracked[node];
@@ -49,12 +54,43 @@ static void shift_sources(gb_tracker *tracker, const gb_node_set *set, int by)
 
 static void follow_reach(gb_tracker *tracker, uint32_t node)
 {
-	gb_node_set_reach(&tracker->before, tracker->old_files, node);
-	gb_node_set_reach(&tracker->after, tracker->walk.files, node);
-	if (gb_version_is_unit(tracker->old_files[node]))
+	gb_node_set_reach(&tracker->before, tracker->old_files, node, NULL);
+	gb_node_set_reach(&tracker->after, tracker->walk.files, node, NULL);
+	if (is_plain_unit(tracker->old_files[node]))
 		shift_sources(tracker, &tracker->before, -1);
-	if (gb_version_is_unit(tracker->walk.files[node]))
+	if (is_plain_unit(tracker->walk.files[node]))
 		shift_sources(tracker, &tracker->after, 1);
+}
+
+/* `by` is 1 or -1. */
+static void shift_skipping_unit(gb_tracker *tracker, const gb_version *const *files, uint32_t unit,
+                                int by)
+{
+	if (files[unit] == NULL || files[unit]->skips == NULL)
+		return;
+	gb_node_set_reach(&tracker->before, files, unit, files[unit]->skips);
+	shift_sources(tracker, &tracker->before, by);
+	for (uint32_t i = 0; i < tracker->before.count; i++)
+		tracker->tracked[tracker->before.nodes.items[i]].skipping_sources += (uint32_t)by;
+}
+
+/* A unit that skips edges shares its reach with no header, so each behind a change is followed. */
+static void follow_skipping_units(gb_tracker *tracker)
+{
+	gb_node_set *behind = &tracker->other;
+
+	gb_node_set_clear(behind);
+	for (uint32_t i = 0; i < tracker->rewired.count; i++)
+		gb_node_set_add(behind, tracker->rewired.nodes.items[i]);
+	for (uint32_t i = 0; i < behind->count; i++) {
+		const uint32_t node = behind->nodes.items[i];
+		const gb_ids *dependants = &tracker->walk.dependants[node];
+
+		shift_skipping_unit(tracker, tracker->old_files, node, -1);
+		shift_skipping_unit(tracker, tracker->walk.files, node, 1);
+		for (size_t k = 0; k < dependants->count; k++)
+			gb_node_set_add(behind, dependants->items[k]);
+	}
 }
 
 static int enter(counter *self, uint32_t node)
@@ -124,14 +160,15 @@ static int count_batch(counter *self, const uint32_t *nodes, uint32_t count)
 	GB_TRY(spread_bits(self));
 	for (size_t i = 0; i < self->finished.count; i++) {
 		const uint32_t node = self->finished.items[i];
-		uint64_t bits = gb_version_is_unit(tracker->walk.files[node]) ? tracker->masks[node] : 0;
+		uint64_t bits = is_plain_unit(tracker->walk.files[node]) ? tracker->masks[node] : 0;
 
 		for (; bits != 0; bits &= bits - 1)
 			sources[__builtin_ctzll(bits)]++;
 		tracker->masks[node] = 0;
 	}
 	for (uint32_t bit = 0; bit < count; bit++)
-		set_sources(tracker, nodes[bit], sources[bit]);
+		set_sources(tracker, nodes[bit],
+		            sources[bit] + tracker->tracked[nodes[bit]].skipping_sources);
 	return GB_OK;
 }
 
@@ -153,7 +190,7 @@ done:
 
 static bool is_steady_unit(const gb_tracker *tracker, uint32_t node)
 {
-	return gb_version_is_unit(tracker->walk.files[node]) && !tracker->rewired.has.items[node];
+	return is_plain_unit(tracker->walk.files[node]) && !tracker->rewired.has.items[node];
 }
 
 /* Adds all that reach the shifted headers, and returns how many are steady units. */
@@ -207,6 +244,7 @@ static void count_file(gb_tracker *self, uint32_t node, const gb_version *file, 
 {
 	gb_tracked_file *tracked = &self->tracked[node];
 
+	self->has_skips |= file != NULL && file->skips != NULL;
 	self->all_units += (uint64_t)sign * gb_version_is_unit(file);
 	if (file == NULL || !tracked->selected)
 		return;
@@ -287,9 +325,13 @@ static int measure_afresh(gb_tracker *self)
 	GB_STEP(gb_reach_measure(&sources, graph, GB_MEASURE_UNITS));
 	GB_STEP(gb_reach_measure(&reach, graph, GB_MEASURE_FILES));
 	for (uint32_t node = 0; node < self->walk.node_count; node++) {
-		set_sources(self, node, 0);
+		self->tracked[node].skipping_sources = 0;
 		forget_cycle(self, node);
 	}
+	for (uint32_t node = 0; node < self->walk.node_count; node++)
+		shift_skipping_unit(self, self->walk.files, node, 1);
+	for (uint32_t node = 0; node < self->walk.node_count; node++)
+		set_sources(self, node, 0);
 	for (uint32_t i = 0; i < gb_graph_size(graph); i++) {
 		if (gb_graph_has_flag(graph, i, GB_NODE_EXTERNAL))
 			continue;
@@ -340,7 +382,8 @@ static void follow_rewiring(gb_tracker *self, uint32_t node)
 
 static bool is_wired_alike(const gb_version *a, const gb_version *b)
 {
-	return gb_versions_share_targets(a, b) && gb_version_is_unit(a) == gb_version_is_unit(b);
+	return gb_versions_share_targets(a, b) && gb_version_is_unit(a) == gb_version_is_unit(b) &&
+	       a->skips == b->skips;
 }
 
 /* Files may swap names in one commit, so all are read before any is written. */
@@ -418,6 +461,8 @@ static int update_totals(gb_tracker *self)
 	GB_TRY(carry_over_renames(self));
 	if (self->rewired.count > MANY_FILES && self->rewired.count > self->walk.file_count / 8)
 		return measure_afresh(self);
+	if (self->has_skips)
+		follow_skipping_units(self);
 	for (uint32_t i = 0; i < self->rewired.count; i++)
 		follow_rewiring(self, self->rewired.nodes.items[i]);
 	GB_TRY(count_sources(self));

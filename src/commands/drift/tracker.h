@@ -24,12 +24,12 @@ static inline bool gb_version_is_unit(const gb_version *file)
 
 /* Makes the set the file and all that it reaches among `files`; empty if there is no such file. */
 static inline void gb_node_set_reach(gb_node_set *set, const gb_version *const *files,
-                                     uint32_t node)
+                                     uint32_t node, const gb_skips *skips)
 {
 	gb_node_set_clear(set);
 	if (files[node] != NULL)
 		gb_node_set_add(set, node);
-	gb_node_set_spread(set, (gb_graph_at){.files = files});
+	gb_node_set_spread(set, (gb_graph_at){.files = files, .skips = skips});
 }
 
 typedef struct gb_tracked_file {
@@ -38,6 +38,7 @@ typedef struct gb_tracked_file {
 	bool counts_cycle; /* set on one selected file of each cycle */
 	uint32_t size;     /* as counted in the totals */
 	uint32_t sources;
+	uint32_t skipping_sources; /* those of them that skip edges, which are counted apart */
 	uint32_t first_reach;
 	gb_commit *first_commit;
 	/* The same file's node on the other side of the step: itself, unless it came, went or moved. */
@@ -51,6 +52,7 @@ typedef struct gb_tracker {
 	gb_tracked_file *tracked;
 	gb_drift_totals totals;
 	uint64_t all_units;  /* selected or not */
+	bool has_skips;      /* some unit has had them */
 	uint64_t inclusions; /* the sum of all `sources` */
 
 	/* For each file that comes or moves in a later step, the last first: whether it is selected. */

@@ -146,11 +146,13 @@ static bool is_target(const walk *self, uint32_t node)
 static bool witness_holds(const walk *self, const gb_commit *commit)
 {
 	const uint32_t *nodes = self->witness.items;
+	const gb_version *start;
 
 	if (self->witness.count == 0 || nodes[0] == GB_NONE)
 		return false;
+	start = gb_timeline_version(self->timeline, commit, nodes[self->witness.count - 1]);
 	for (size_t i = 1; i < self->witness.count; i++)
-		if (nodes[i] == GB_NONE ||
+		if (start == NULL || gb_skips_have(start->skips, nodes[i], nodes[i - 1]) ||
 		    gb_version_find_arc(gb_timeline_version(self->timeline, commit, nodes[i]),
 		                        nodes[i - 1]) == NULL)
 			return false;
@@ -165,27 +167,44 @@ static int take_witness(walk *self, uint32_t target, uint32_t includer)
 	return GB_OK;
 }
 
-/* Leaves the witness empty if there is no route. */
-static int find_witness(walk *self, const gb_commit *commit)
+/* Searches on from the files in `reached`, and empties it. */
+static int search(walk *self, const gb_commit *commit, const gb_skips *skips)
 {
 	gb_node_set *reached = &self->reached;
 
-	GB_TRY(gb_node_set_reserve(reached, self->timeline));
-	gb_node_set_clear(reached);
-	self->met_unknown = false;
-	self->witness.count = 0;
-	for (size_t i = 0; i < self->from.nodes.count; i++)
-		if (self->from.nodes.items[i] != GB_NONE && is_source(self, self->from.nodes.items[i]))
-			gb_node_set_add(reached, self->from.nodes.items[i]);
-	gb_node_set_spread(reached, (gb_graph_at){.timeline = self->timeline, .commit = commit});
-	for (uint32_t i = 0; i < reached->count; i++) {
-		const gb_version *file =
-		    gb_timeline_version(self->timeline, commit, reached->nodes.items[i]);
+	gb_node_set_spread(reached,
+	                   (gb_graph_at){.timeline = self->timeline, .commit = commit, .skips = skips});
+	for (uint32_t i = 0; i < reached->count && self->witness.count == 0; i++) {
+		const uint32_t node = reached->nodes.items[i];
+		const gb_version *file = gb_timeline_version(self->timeline, commit, node);
 
 		self->met_unknown |= gb_version_is_unknown(file);
-		for (uint32_t k = 0; file != NULL && k < file->arc_count; k++)
-			if (is_target(self, file->arcs[k].to))
-				return take_witness(self, file->arcs[k].to, reached->nodes.items[i]);
+		for (uint32_t k = 0; file != NULL && k < file->arc_count && self->witness.count == 0; k++)
+			if (is_target(self, file->arcs[k].to) && !gb_skips_have(skips, node, file->arcs[k].to))
+				GB_TRY(take_witness(self, file->arcs[k].to, node));
+	}
+	gb_node_set_clear(reached);
+	return GB_OK;
+}
+
+/* Leaves the witness empty if there is no route. A unit that skips edges is searched alone. */
+static int find_witness(walk *self, const gb_commit *commit)
+{
+	GB_TRY(gb_node_set_reserve(&self->reached, self->timeline));
+	self->met_unknown = false;
+	self->witness.count = 0;
+	for (int alone = 0; alone <= 1; alone++) {
+		for (size_t i = 0; i < self->from.nodes.count && self->witness.count == 0; i++) {
+			const uint32_t node = self->from.nodes.items[i];
+			const gb_version *file = gb_timeline_version(self->timeline, commit, node);
+
+			if (file == NULL || (file->skips != NULL) != alone || !is_source(self, node))
+				continue;
+			gb_node_set_add(&self->reached, node);
+			if (alone)
+				GB_TRY(search(self, commit, file->skips));
+		}
+		GB_TRY(search(self, commit, NULL));
 	}
 	return GB_OK;
 }
@@ -195,7 +214,6 @@ static int keep_route(walk *self, const gb_commit *merge)
 {
 	GB_TRY(match_new_nodes(&self->from, self->timeline));
 	GB_TRY(find_witness(self, merge));
-	self->route.count = 0;
 	for (size_t i = self->witness.count; i-- > 1;)
 		GB_TRY(GB_PUSH(
 		    &self->route,
@@ -230,8 +248,9 @@ static int step_back(void *context, const gb_log_entry *entry, gb_error *err)
 	walk *self = context;
 	gb_commit *commit = entry->commit;
 
+	self->route.count = 0;
 	if (!commit->boundary && commit->parent_count > 0) {
-		if (commit->parent_count > 1)
+		if (commit->parent_count > 1 && entry->delta.added.count > 0)
 			GB_TRY(keep_route(self, commit));
 		GB_TRY(step_end_back(self, &self->from, commit, err));
 		GB_TRY(step_end_back(self, &self->to, commit, err));
@@ -253,6 +272,7 @@ int gb_why_find_since(gb_why *why, gb_timeline *timeline, gb_error *err)
 	const gb_log_options options = {.range = {.tip = query->commit},
 	                                .first_parent = true,
 	                                .uncredited = true,
+	                                .every_commit = true,
 	                                .stops_early = true};
 	walk self = {.timeline = timeline, .from_is_inner = gb_why_from_is_inner(query), .why = why};
 	int rc;

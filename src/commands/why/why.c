@@ -1,8 +1,14 @@
 #include "commands/why/since.h"
 #include "graph/cut.h"
 #include "graph/routes.h"
+#include "graph/units.h"
 #include "history/credit.h"
 #include "source/sources.h"
+
+static const gb_graph *graph_of(const gb_why *why)
+{
+	return why->own_graph != NULL ? why->own_graph : why->query->graph;
+}
 
 /* Both are sorted. */
 static int subtract(gb_ids *out, const gb_ids *nodes, const gb_ids *unwanted)
@@ -41,13 +47,13 @@ static int find_routes(gb_why *why, const gb_ids *from, const gb_ids *to)
 	gb_routes routes = {0};
 	int rc;
 
-	GB_STEP(gb_routes_find(&routes, query->graph, &wanted));
+	GB_STEP(gb_routes_find(&routes, graph_of(why), &wanted));
 	why->more_routes = routes.count > query->most_routes;
 	GB_STEP(GB_RESIZE(&why->routes, GB_MIN(routes.count, query->most_routes)));
 	for (size_t i = 0; i < why->routes.count; i++)
 		for (size_t k = 0; k < routes.items[i].count; k++)
 			GB_STEP(GB_PUSH(&why->routes.items[i],
-			                gb_graph_dependency(query->graph, routes.items[i].items[k])));
+			                gb_graph_dependency(graph_of(why), routes.items[i].items[k])));
 done:
 	gb_routes_release(&routes);
 	return rc;
@@ -55,7 +61,7 @@ done:
 
 static int find_cut(gb_why *why, const gb_ids *from, const gb_ids *to)
 {
-	const gb_graph *graph = why->query->graph;
+	const gb_graph *graph = graph_of(why);
 	gb_ids cut = {0};
 	int rc;
 
@@ -85,6 +91,7 @@ static int qualify_no(gb_why *why, gb_timeline *timeline, const gb_ids *from, co
                       gb_error *err)
 {
 	const gb_graph *graph = why->query->graph;
+	gb_graph *own = NULL;
 	gb_unresolved_list unresolved = {0};
 	gb_reach reach = {0};
 	int rc;
@@ -95,16 +102,25 @@ static int qualify_no(gb_why *why, gb_timeline *timeline, const gb_ids *from, co
 	gb_reach_run(&reach, to->items, to->count, GB_FORWARD);
 	for (size_t i = 0; i < from->count; i++)
 		why->reverse = why->reverse || gb_reach_has(&reach, from->items[i]);
+	GB_STEP(gb_graph_seen_from(&own, graph, from, NULL));
+	if (own != NULL) {
+		gb_reach_release(&reach);
+		GB_STEP(gb_reach_init(&reach, own));
+	}
 	gb_reach_run(&reach, from->items, from->count, GB_FORWARD);
 	for (uint32_t i = 0; i < reach.count; i++)
 		why->unfollowed += gb_graph_has_flag(graph, reach.nodes[i], GB_NODE_UNKNOWN) ? 1 : 0;
 	for (size_t i = 0; i < unresolved.includes.count; i++) {
 		const uint32_t file = gb_graph_find(graph, unresolved.includes.items[i].file);
 
-		why->unfollowed += file != GB_NONE && gb_reach_has(&reach, file) ? 1 : 0;
+		why->unfollowed += unresolved.includes.items[i].reason != GB_UNRESOLVED_GUESSED &&
+		                           file != GB_NONE && gb_reach_has(&reach, file)
+		                       ? 1
+		                       : 0;
 	}
 done:
 	gb_unresolved_list_release(&unresolved);
+	gb_graph_free(own);
 	gb_reach_release(&reach);
 	return rc;
 }
@@ -117,6 +133,7 @@ int gb_why_find(gb_why *out, gb_timeline *timeline, const gb_why_query *query, g
 
 	*out = (gb_why){.query = query};
 	GB_STEP(part_ends(&from, &to, query, err));
+	GB_STEP(gb_graph_seen_from(&out->own_graph, query->graph, &from, &to));
 	GB_STEP(find_routes(out, &from, &to));
 	if (out->routes.count == 0) {
 		rc = qualify_no(out, timeline, &from, &to, err);
@@ -137,4 +154,5 @@ void gb_why_release(gb_why *why)
 		GB_RELEASE(&why->routes.items[i]);
 	GB_RELEASE(&why->routes);
 	GB_RELEASE(&why->cut);
+	gb_graph_free(why->own_graph);
 }

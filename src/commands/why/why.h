@@ -30,6 +30,7 @@ typedef struct gb_why_query {
 /* Borrows its names from the query. Edges have their origins. */
 typedef struct gb_why {
 	const gb_why_query *query;
+	gb_graph *own_graph; /* as FROM sees it, if that differs; it then lends the names */
 	GB_ARRAY(gb_dependencies) routes; /* shortest first; none if TO is out of reach */
 	bool more_routes;
 	gb_commit *since; /* NULL if it is out of reach, or an unreadable file hides the answer */

@@ -135,7 +135,7 @@ static int store_arcs(gb_version *version, gb_timeline *timeline, uint32_t node)
 	return GB_OK;
 }
 
-_Static_assert(sizeof(gb_version) == sizeof(void *) + 3 * sizeof(uint32_t) + sizeof(gb_oid),
+_Static_assert(sizeof(gb_version) == 2 * sizeof(void *) + 3 * sizeof(uint32_t) + sizeof(gb_oid),
                "a version is a table key, so it may have no padding");
 
 static int store_version(uint32_t *number, gb_timeline *timeline, uint32_t node)
@@ -148,6 +148,11 @@ static int store_version(uint32_t *number, gb_timeline *timeline, uint32_t node)
 		return GB_OK;
 	version.blob = gb_live_graph_entry(timeline->live, node).id;
 	GB_TRY(store_arcs(&version, timeline, node));
+	if (file.skips != NULL) {
+		GB_TRY(gb_table_add(number, &timeline->arc_lists, file.skips,
+		                    gb_skips_size(file.skips->count)));
+		version.skips = (const void *)gb_table_key(&timeline->arc_lists, *number);
+	}
 	return gb_table_add(number, &timeline->versions, &version, sizeof version);
 }
 
@@ -263,24 +268,45 @@ static inline const gb_version *file_at(gb_graph_at graph, uint32_t node)
 	                           : gb_timeline_version(graph.timeline, graph.commit, node);
 }
 
-int gb_node_set_graph(gb_graph **out, const gb_node_set *set, gb_graph_at graph)
+static int copy_skips(gb_graph *graph, gb_graph_at at)
 {
-	const uint32_t count = set != NULL ? set->count : gb_timeline_node_count(graph.timeline);
-	int rc;
+	const uint32_t count = gb_timeline_node_count(at.timeline);
+	uint32_t *numbers = NULL;
+	int rc = GB_OK;
 
-	GB_TRY(gb_graph_new(out));
+	for (uint32_t unit = 0; unit < count; unit++) {
+		const gb_version *file = file_at(at, unit);
+
+		if (file == NULL || file->skips == NULL)
+			continue;
+		if (numbers == NULL) {
+			GB_TRY(GB_ALLOCATED(numbers = gb_calloc(count, sizeof *numbers)));
+			for (uint32_t node = 0; node < count; node++)
+				numbers[node] = gb_graph_find(graph, gb_timeline_name(at.timeline, node));
+		}
+		GB_STEP(gb_graph_set_skips(graph, numbers[unit], file->skips, numbers));
+	}
+done:
+	free(numbers);
+	return rc;
+}
+
+static int copy_files(gb_graph *graph, const gb_node_set *set, gb_graph_at at)
+{
+	const uint32_t count = set != NULL ? set->count : gb_timeline_node_count(at.timeline);
+
 	for (uint32_t i = 0; i < count; i++) {
 		const uint32_t node = set != NULL ? set->nodes.items[i] : i;
 
-		GB_STEP(copy_file(*out, graph.timeline, node, file_at(graph, node), set));
+		GB_TRY(copy_file(graph, at.timeline, node, file_at(at, node), set));
 	}
-	rc = gb_graph_seal(*out);
-done:
-	if (rc < 0) {
-		gb_graph_free(*out);
-		*out = NULL;
-	}
-	return rc;
+	return set == NULL ? copy_skips(graph, at) : GB_OK;
+}
+
+int gb_node_set_graph(gb_graph **out, const gb_node_set *set, gb_graph_at graph)
+{
+	GB_TRY(gb_graph_new(out));
+	return gb_graph_finish(out, copy_files(*out, set, graph));
 }
 
 int gb_timeline_graph(gb_graph **out, const gb_timeline *timeline, const gb_commit *commit)
@@ -319,7 +345,8 @@ void gb_node_set_spread(gb_node_set *set, gb_graph_at graph)
 		for (uint32_t arc = 0; file != NULL && arc < file->arc_count; arc++) {
 			const uint32_t to = file->arcs[arc].to;
 
-			if (set->has.items[to] || file_at(graph, to) == NULL)
+			if (set->has.items[to] || file_at(graph, to) == NULL ||
+			    gb_skips_have(graph.skips, node, to))
 				continue;
 			gb_node_set_add(set, to);
 			set->previous.items[to] = node;

@@ -20,6 +20,7 @@ struct gb_live_graph {
 	gb_live_files files;
 	gb_walker walker; /* unused unless conditions are evaluated */
 	gb_edge_maker edges;
+	gb_unit_skips skips;
 	gb_live_graph_update update;
 };
 
@@ -49,6 +50,7 @@ void gb_live_graph_free(gb_live_graph *live)
 	if (live == NULL)
 		return;
 	gb_edge_maker_release(&live->edges);
+	gb_unit_skips_release(&live->skips);
 	gb_walker_release(&live->walker);
 	gb_live_files_release(&live->files);
 	GB_RELEASE(&live->update.files);
@@ -96,6 +98,10 @@ int gb_live_graph_refresh(const gb_live_graph_update **out, gb_live_graph *live,
 		GB_TRY(gb_walks_update(&live->walker, err));
 	GB_TRY(gb_edge_maker_run(&live->edges, err));
 	live->update.files.count = 0;
+	if (live->edges.walker != NULL && !gb_source_options_are_doxygens(live->files.options)) {
+		GB_TRY(gb_walker_grow(&live->walker));
+		GB_TRY(gb_unit_skips_update(&live->update.files, &live->skips, &live->walker));
+	}
 	if (out != NULL)
 		*out = &live->update;
 	return gb_live_files_end_update(out != NULL ? &live->update.files : NULL, &live->files);
@@ -124,7 +130,11 @@ gb_node gb_live_graph_node(const gb_live_graph *live, uint32_t node)
 	const char *name = gb_live_file_name(&live->files, node);
 
 	if (file->in_graph)
-		return (gb_node){.name = name, .flags = file->flags, .size = file->size};
+		return (gb_node){.name = name,
+		                 .flags = file->flags,
+		                 .size = file->size,
+		                 .skips = node < live->skips.of_node.count ? live->skips.of_node.items[node]
+		                                                           : NULL};
 	return (gb_node){.name = name, .flags = name[0] == '<' ? GB_NODE_EXTERNAL : 0};
 }
 
@@ -152,6 +162,8 @@ static int fill_graph(gb_graph *graph, uint32_t *numbers, const gb_live_graph *l
 	for (uint32_t node = 0; node < gb_live_graph_size(live); node++) {
 		const gb_live_file *file = gb_live_file_at(&live->files, node);
 
+		GB_TRY(gb_graph_set_skips(graph, numbers[node], gb_live_graph_node(live, node).skips,
+		                          numbers));
 		for (uint32_t i = 0; i < file->edge_count; i++) {
 			gb_edge edge = file->edges[i];
 

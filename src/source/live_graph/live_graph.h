@@ -28,7 +28,7 @@ int gb_live_graph_put_diff(gb_live_graph *live, const gb_oid *before, const gb_o
 
 /* What one update changed, in an order that is the same on every run. */
 typedef struct gb_live_graph_update {
-	gb_ids files; /* that came, went, or changed in size, flags or any detail of edges */
+	gb_ids files; /* that came, went, or changed in size, flags, skips or edges; maybe twice */
 } gb_live_graph_update;
 
 /* Brings the graph up to date. *out lasts until the next call; `out` may be NULL. */
@@ -45,7 +45,7 @@ uint32_t gb_live_graph_size(const gb_live_graph *live);
 
 /* Whether the node is in the graph: a source, an included file, or an included <spelling>. */
 bool gb_live_graph_has(const gb_live_graph *live, uint32_t node);
-/* Its name, flags and size. */
+/* Its name, flags, size and skips. The skips last until the next update. */
 gb_node gb_live_graph_node(const gb_live_graph *live, uint32_t node);
 /* Its entry in the tree. */
 gb_entry gb_live_graph_entry(const gb_live_graph *live, uint32_t node);

@@ -164,3 +164,154 @@ int gb_walks_list_includes(gb_counted_includes *out, const gb_walker *walker, ui
 	GB_SORT(out, compare_includes);
 	return GB_OK;
 }
+
+static bool has_new_targets(const gb_past_file *past, const gb_live_file *file)
+{
+	bool differs = past->replaced && past->edge_count != file->edge_count;
+
+	for (uint32_t i = 0; past->replaced && i < file->edge_count && !differs; i++)
+		differs = past->edges[i].to != file->edges[i].to;
+	return differs;
+}
+
+static int add_unit(gb_unit_skips *self, uint32_t node)
+{
+	if (self->stamps.items[node] == self->stamp)
+		return GB_OK;
+	self->stamps.items[node] = self->stamp;
+	return GB_PUSH(&self->units, node);
+}
+
+/* A unit that was walked again has been dirty. One that was not may pass a file with new edges. */
+static int list_units(gb_unit_skips *self, const gb_walker *walker)
+{
+	const gb_live_files *live = walker->live;
+
+	self->units.count = 0;
+	self->stamp++;
+	for (size_t i = 0; i < live->past.count; i++) {
+		const gb_past_file *past = &live->past.items[i];
+		const gb_walked_file *file = &walker->files.items[past->node];
+
+		GB_TRY(add_unit(self, past->node));
+		if (!has_new_targets(past, gb_live_file_at(live, past->node)))
+			continue;
+		for (size_t k = 0; k < file->visits.count; k++) {
+			if (is_current(walker, file->visits.items[k]))
+				GB_TRY(add_unit(self, file->visits.items[k].root));
+		}
+	}
+	return GB_OK;
+}
+
+/* Includes are followed in the order of their lines, so the search goes on from the last. */
+static void mark_taken(gb_unit_skips *self, const gb_live_file *file, uint32_t node,
+                       uint32_t target)
+{
+	uint32_t *at = &self->last_taken.items[node];
+
+	for (uint32_t tried = 0; tried < file->edge_count;
+	     tried++, *at = (*at + 1) % file->edge_count) {
+		if (file->edges[*at].to == target) {
+			self->taken.items[self->first_flag.items[node] + *at] = true;
+			return;
+		}
+	}
+}
+
+static int mark_steps(gb_unit_skips *self, const gb_walker *walker, const gb_walker_steps *steps)
+{
+	self->stamp++;
+	self->taken.count = 0;
+	for (size_t i = 0; i < steps->count; i++) {
+		const gb_walker_step step = steps->items[i];
+		const gb_live_file *file = gb_live_file_at(walker->live, step.file);
+
+		if (self->stamps.items[step.file] != self->stamp) {
+			self->stamps.items[step.file] = self->stamp;
+			self->first_flag.items[step.file] = (uint32_t)self->taken.count;
+			self->last_taken.items[step.file] = 0;
+			GB_TRY(GB_RESIZE(&self->taken, self->taken.count + file->edge_count));
+		}
+		if (step.resolved != GB_NONE)
+			mark_taken(self, file, step.file,
+			           walker->files.items[step.file]
+			               .resolutions.items[step.resolved / 2]
+			               .resolution.node);
+	}
+	return GB_OK;
+}
+
+static int find_skips(gb_unit_skips *self, const gb_walker *walker, uint32_t unit)
+{
+	const gb_walker_steps *steps = &walker->files.items[unit].steps;
+
+	self->found.count = 0;
+	if (walker->files.items[unit].root_kind != GB_ROOT_UNIT)
+		return GB_OK;
+	GB_TRY(mark_steps(self, walker, steps));
+	for (size_t i = 0; i < steps->count; i++) {
+		const uint32_t node = steps->items[i].file;
+		const gb_live_file *file = gb_live_file_at(walker->live, node);
+
+		for (uint32_t k = 0; self->stamps.items[node] == self->stamp && k < file->edge_count; k++) {
+			if (!self->taken.items[self->first_flag.items[node] + k])
+				GB_TRY(GB_PUSH(&self->found, (gb_skip){node, file->edges[k].to}));
+		}
+		self->stamps.items[node] = 0;
+	}
+	GB_SORT(&self->found, gb_compare_skips);
+	return GB_OK;
+}
+
+/* Returns 1 if they differ from what the unit had. */
+static int keep_skips(gb_unit_skips *self, uint32_t unit)
+{
+	gb_skips **kept = &self->of_node.items[unit];
+	const size_t count = self->found.count;
+
+	if (count == (*kept != NULL ? (*kept)->count : 0) &&
+	    (count == 0 || memcmp((*kept)->items, self->found.items, count * sizeof(gb_skip)) == 0))
+		return 0;
+	free(*kept);
+	*kept = NULL;
+	if (count == 0)
+		return 1;
+	GB_TRY(GB_ALLOCATED(*kept = malloc(gb_skips_size(count))));
+	(*kept)->count = (uint32_t)count;
+	memcpy((*kept)->items, self->found.items, count * sizeof(gb_skip));
+	return 1;
+}
+
+int gb_unit_skips_update(gb_ids *changed, gb_unit_skips *skips, const gb_walker *walker)
+{
+	const size_t count = walker->files.count;
+
+	GB_TRY(GB_RESIZE(&skips->of_node, count));
+	GB_TRY(GB_RESIZE(&skips->stamps, count));
+	GB_TRY(GB_RESIZE(&skips->first_flag, count));
+	GB_TRY(GB_RESIZE(&skips->last_taken, count));
+	GB_TRY(list_units(skips, walker));
+	for (size_t i = 0; i < skips->units.count; i++) {
+		int differs;
+
+		GB_TRY(find_skips(skips, walker, skips->units.items[i]));
+		GB_TRY(differs = keep_skips(skips, skips->units.items[i]));
+		if (differs == 1)
+			GB_TRY(GB_PUSH(changed, skips->units.items[i]));
+	}
+	return GB_OK;
+}
+
+void gb_unit_skips_release(gb_unit_skips *skips)
+{
+	for (size_t i = 0; i < skips->of_node.count; i++)
+		free(skips->of_node.items[i]);
+	GB_RELEASE(&skips->of_node);
+	GB_RELEASE(&skips->stamps);
+	GB_RELEASE(&skips->first_flag);
+	GB_RELEASE(&skips->last_taken);
+	GB_RELEASE(&skips->taken);
+	GB_RELEASE(&skips->found);
+	GB_RELEASE(&skips->units);
+}

@@ -18,4 +18,20 @@ int gb_walks_update(gb_walker *walker, gb_error *err);
 /* Appends the file's includes that count, by line. */
 int gb_walks_list_includes(gb_counted_includes *out, const gb_walker *walker, uint32_t node);
 
+/* What each unit's walk leaves out of the edges of the files that it enters. Start one at {0}. */
+typedef struct gb_unit_skips {
+	GB_ARRAY(gb_skips *) of_node; /* NULL where there are none, or beyond the count */
+	gb_ids stamps;                /* by node, as are the next two */
+	gb_ids first_flag;
+	gb_ids last_taken;
+	uint32_t stamp;
+	GB_ARRAY(bool) taken; /* by edge of the files entered */
+	GB_ARRAY(gb_skip) found;
+	gb_ids units; /* to look at again */
+} gb_unit_skips;
+
+/* Call once the edges are made, and before the update ends. Appends the units that changed. */
+int gb_unit_skips_update(gb_ids *changed, gb_unit_skips *skips, const gb_walker *walker);
+void gb_unit_skips_release(gb_unit_skips *skips);
+
 #endif

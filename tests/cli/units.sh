@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# Each translation unit reaches what its own flags bring in, in every command.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+# heavy.cc gets impl.h through lib.h. light.cc reads lib.h too, and does not.
+make_project() {
+	new_repo .
+	write lib.h '#ifdef INLINE_ALL' '#include "impl.h"' '#endif'
+	write impl.h '#include <regex>' "// $(printf '%01000d' 0)"
+	write light.cc '#include "lib.h"'
+	write heavy.cc '#include "lib.h"'
+	commit start
+	cat >"$TEST_TMP/compile_commands.json" <<-EOF
+		[{"directory": "$PWD", "file": "light.cc", "command": "g++ -c light.cc"},
+		 {"directory": "$PWD", "file": "heavy.cc", "command": "g++ -DINLINE_ALL -c heavy.cc"}]
+	EOF
+	built=(--compile-commands "$TEST_TMP")
+}
+
+test_a_graph_has_only_its_units_edges() {
+	make_project
+	assert_json '["lib.h"]' '[.edges[].to]' graph "${built[@]}" -- light.cc
+	assert_json '["<regex>","impl.h","lib.h"]' '[.edges[].to] | sort' graph "${built[@]}" -- heavy.cc
+	assert_json '["heavy.cc","lib.h"]' '[.edges[].from] | sort' graph --kind included-by \
+		"${built[@]}" -- impl.h
+	assert_json 4 '.edges | length' graph "${built[@]}"
+}
+
+test_a_route_is_the_units_own() {
+	make_project
+	assert_json false .reachable why light.cc impl.h "${built[@]}"
+	assert_json '["heavy.cc"]' '[.routes[][0].from]' why '*.cc' impl.h "${built[@]}"
+	write light.cc '#define INLINE_ALL' '#include "lib.h"'
+	commit inline
+	assert_json "$(git rev-parse HEAD)" .since why light.cc impl.h "${built[@]}"
+	assert_json "$(git rev-parse HEAD~)" .since why heavy.cc impl.h "${built[@]}"
+}
+
+test_rules_hold_each_unit_to_its_own_reach() {
+	make_project
+	write .graphblame '[rule "no-regex"]' 'from = *.cc' 'forbid = <regex>' 'transitive = true' \
+		'[rule "small"]' 'from = *.cc' 'maxReach = 1'
+	commit rules
+	run 1 check "${built[@]}"
+	assert_contains heavy.cc "$out"
+	assert_lacks light.cc "$out"
+}
+
+# Every point of the trend must be what the compiler reads at that commit.
+test_costs_are_those_of_the_compiler_through_history() {
+	local step file expected=() files=(a.h b.h c.h d.h light.cc heavy.cc)
+	make_project
+	RANDOM=7
+	for ((step = 0; step < 40; step++)); do
+		for file in "${files[@]}"; do
+			((step == 0 || RANDOM % 5 == 0)) || continue
+			write "$file" '#pragma once' "$( ((RANDOM % 4)) || echo '#define LOCAL')" \
+				"#include \"${files[RANDOM % 4]}\"" '#ifdef INLINE_ALL' \
+				"#include \"${files[RANDOM % 4]}\"" '#elif defined LOCAL' '#include "impl.h"' '#endif' \
+				"// $file $step $(printf '%0*d' $((RANDOM % 90 + 1)) 0)"
+		done
+		write step.txt "$step"
+		commit "step $step"
+		expected+=("$(git rev-parse HEAD) $({
+			g++ -w -MM light.cc | tr ' ' '\n' | sort -u
+			g++ -w -MM -DINLINE_ALL heavy.cc | tr ' ' '\n' | sort -u
+		} | grep -E '\.(h|cc)$' | xargs cat | wc -c)")
+	done
+	run 0 drift --format json "${built[@]}" HEAD~40..HEAD
+	out=$(jq -r '.trend[1:][] | "\(.commit) \(.bytes)"' <<<"$out")
+	(($(wc -l <<<"$out") > 20)) || fail "too few points: $out"
+	assert_equal '' "$(grep -vxFf <(printf '%s\n' "${expected[@]}") <<<"$out" || true)"
+}
+
+test_only_the_units_of_the_database_count() {
+	make_project
+	write part.cc 'int part;'
+	write light.cc '#include "part.cc"'
+	commit part
+	assert_json 2 '.trend[-1].sources' drift "${built[@]}"
+}
+
+run_tests
