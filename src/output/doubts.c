@@ -155,6 +155,8 @@ int gb_doubts_count(gb_doubts *doubts, const gb_unresolved *include)
 		GB_TRY(gb_table_add(&id, &doubts->folders, path, size));
 		GB_TRY(GB_RESIZE(&doubts->votes, gb_table_count(&doubts->folders)));
 		doubts->votes.items[id].settled++;
+		for (size_t at = 0; at <= size && path[at] == include->file[at]; at++)
+			doubts->votes.items[id].nearness += path[at] == '/';
 		doubts->votes.items[id].chosen +=
 		    include->chosen != NULL && strcmp(include->chosen, path) == 0;
 	}
@@ -265,6 +267,8 @@ static bool is_better(const gb_doubts *doubts, uint32_t folder, uint32_t other)
 		return a->settled > b->settled;
 	if (a->chosen != b->chosen)
 		return a->chosen > b->chosen;
+	if (a->nearness != b->nearness)
+		return a->nearness > b->nearness;
 	return strcmp(gb_table_key(&doubts->folders, folder), gb_table_key(&doubts->folders, other)) <
 	       0;
 }

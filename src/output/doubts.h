@@ -25,7 +25,8 @@ typedef struct gb_suspect_edge {
 
 typedef struct gb_folder_votes {
 	size_t settled;
-	size_t chosen; /* of those, the guesses that already lead there */
+	size_t chosen;   /* of those, the guesses that already lead there */
+	size_t nearness; /* the directories that it shares with their files */
 } gb_folder_votes;
 
 /* Start one at {0}. */

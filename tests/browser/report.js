@@ -26,6 +26,24 @@ const shows = (page, selector, text) => page.locator(selector, { hasText: text }
 const textOf = async (page, selector) => (await page.innerText(selector)).replace(/\s+/g, " ");
 
 await runTests({
+  async "a guess is marked in every view"(page) {
+    await open(page, "", "guessing-site");
+    await shows(page, ".note", "1 include in this answer is guessed; -I lib would settle 1");
+    for (const section of ["#jumps", "#includes", "#violations"])
+      assert.match(await textOf(page, section), /lib\/conf.h guessed/);
+    assert.match(await textOf(page, "#violations"), /warning r:/);
+    for (const view of ["file?path=app/main.c", "directories?from=app&to=lib"]) {
+      await open(page, view, "guessing-site");
+      await shows(page, ".arrow.guessed", "(guessed)");
+      await shows(page, "td .badge", "guessed");
+    }
+    await open(page, "file?path=app/main.c&show=history", "guessing-site");
+    await shows(page, ".badge", "guessed");
+    await page.locator("#view a:has(.commit)").first().click();
+    await shows(page, "h1", "Guess");
+    await shows(page, ".badge", "guessed");
+  },
+
   async "the overview has the findings"(page) {
     await open(page, "");
     assert.match(

@@ -49,6 +49,16 @@ test_report() {
 	commit Publish
 	cd ..
 	run 0 -C pages report -o "$PWD/pages-site"
+	new_repo guessing
+	write lib/conf.h 'int conf;'
+	write aaa/old/conf.h
+	write app/main.c
+	write .graphblame '[rule "r"]' 'from = app' 'forbid = lib'
+	commit Start
+	write app/main.c '#include "conf.h"'
+	commit Guess
+	cd ..
+	run 0 -C guessing report -o "$PWD/guessing-site"
 	browse report.js
 }
 

@@ -209,12 +209,31 @@ static void each_revision_has_its_doxyfile_and_results_outlast_later_calls(void 
 	gb_repository_free(repository);
 }
 
+static void a_guessed_edge_says_so(void **state)
+{
+	gb_repository *repository;
+	gb_snapshot *graph;
+	gb_error err;
+
+	(void)state;
+	test_run(NULL,
+	         "git init -q . && mkdir -p app lib aaa/old && touch lib/conf.h aaa/old/conf.h && "
+	         "echo '#include \"conf.h\"' >app/a.c && git add -A && git commit -q -m First");
+	assert_ok(gb_repository_open(&repository, ".", NULL, &err), &err);
+	assert_ok(gb_repository_graph(&graph, repository, NULL, &err), &err);
+	assert_string_equal(gb_dependency_to(gb_snapshot_edge(graph, 0)), "lib/conf.h");
+	assert_true(gb_dependency_is_guessed(gb_snapshot_edge(graph, 0)));
+	gb_snapshot_free(graph);
+	gb_repository_free(repository);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 	    scratch_test(failures_have_a_code_and_a_message),
 	    scratch_test(blame_gives_each_lines_commit_and_origin),
 	    scratch_test(a_graph_follows_the_config_and_marks_what_is_unknown),
+	    scratch_test(a_guessed_edge_says_so),
 	    scratch_test(diff_credits_edges_and_the_log_stops_when_asked),
 	    scratch_test(the_given_path_is_opened_whatever_the_environment_names),
 	    scratch_test(the_log_reads_ranges_as_git_does),
