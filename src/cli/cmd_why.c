@@ -46,6 +46,7 @@ static int qualify(gb_why *why, cli_invocation *call, gb_timeline *timeline, gb_
 {
 	const gb_why_query *query = why->query;
 
+	call->doubts.subject = query->from.name;
 	if (why->routes.count == 0)
 		GB_TRY(
 		    gb_doubts_note_reach(&call->doubts, query->graph, &query->from.nodes, query->commit));

@@ -48,6 +48,8 @@ static int tell_doubts(cli_invocation *call, gb_error *err)
 	gb_buf line = {0};
 	int rc;
 
+	if (call->paths.include.count > 0)
+		call->doubts.subject = call->paths.include.items[0];
 	if (call->command->formats.count > 0 && strcmp(cli_format_name(call), "markdown") == 0) {
 		gb_doc_doubts(&page, &call->doubts, true);
 		return gb_doc_finish(&page, GB_OK, err);

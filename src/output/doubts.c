@@ -155,8 +155,6 @@ int gb_doubts_count(gb_doubts *doubts, const gb_unresolved *include)
 		GB_TRY(gb_table_add(&id, &doubts->folders, path, size));
 		GB_TRY(GB_RESIZE(&doubts->votes, gb_table_count(&doubts->folders)));
 		doubts->votes.items[id].settled++;
-		for (size_t at = 0; at <= size && path[at] == include->file[at]; at++)
-			doubts->votes.items[id].nearness += path[at] == '/';
 		doubts->votes.items[id].chosen +=
 		    include->chosen != NULL && strcmp(include->chosen, path) == 0;
 	}
@@ -258,6 +256,18 @@ int gb_doubts_resolve(gb_doubts *doubts, gb_timeline *timeline, gb_error *err)
 	return GB_OK;
 }
 
+/* How many directories the folder shares with the subject. */
+static size_t nearness(const gb_doubts *doubts, uint32_t folder)
+{
+	const char *path = gb_table_key(&doubts->folders, folder);
+	const char *subject = doubts->subject != NULL ? doubts->subject : "";
+	size_t shared = 0;
+
+	for (; *path != '\0' && *path == *subject; path++, subject++)
+		shared += *path == '/';
+	return shared + (strchr("/", *path) != NULL && strchr("/", *subject) != NULL);
+}
+
 static bool is_better(const gb_doubts *doubts, uint32_t folder, uint32_t other)
 {
 	const gb_folder_votes *a = &doubts->votes.items[folder];
@@ -267,8 +277,8 @@ static bool is_better(const gb_doubts *doubts, uint32_t folder, uint32_t other)
 		return a->settled > b->settled;
 	if (a->chosen != b->chosen)
 		return a->chosen > b->chosen;
-	if (a->nearness != b->nearness)
-		return a->nearness > b->nearness;
+	if (nearness(doubts, folder) != nearness(doubts, other))
+		return nearness(doubts, folder) > nearness(doubts, other);
 	return strcmp(gb_table_key(&doubts->folders, folder), gb_table_key(&doubts->folders, other)) <
 	       0;
 }

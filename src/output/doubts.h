@@ -25,12 +25,13 @@ typedef struct gb_suspect_edge {
 
 typedef struct gb_folder_votes {
 	size_t settled;
-	size_t chosen;   /* of those, the guesses that already lead there */
-	size_t nearness; /* the directories that it shares with their files */
+	size_t chosen; /* of those, the guesses that already lead there */
+
 } gb_folder_votes;
 
 /* Start one at {0}. */
 typedef struct gb_doubts {
+	const char *subject; /* the path that was asked about, or NULL; a folder near it wins a tie */
 	size_t guessed;
 	size_t ambiguous;
 	bool is_partial;  /* older edges were not looked up, so more may be ambiguous */

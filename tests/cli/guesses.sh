@@ -149,6 +149,19 @@ test_the_folder_that_settles_most_is_named() {
 	assert_told "$line"
 }
 
+test_of_equal_folders_the_nearest_is_named() {
+	new_repo
+	write arch/arc/include/asm/io.h
+	write arch/arm/include/asm/io.h
+	write include/bus.h '#include <asm/io.h>'
+	write arch/arm/cpu.c '#include <bus.h>'
+	commit start
+	run 0 graph -- arch/arm/cpu.c
+	assert_contains 'is ambiguous; -I arch/arm/include would settle 1' "$err"
+	run 0 why cpu.c '<map>'
+	assert_contains 'is ambiguous; -I arch/arm/include would settle 1' "$err"
+}
+
 test_the_named_folder_can_be_pasted() {
 	new_repo
 	write "it's \$(x)/conf.h"
