@@ -178,7 +178,6 @@ int gb_report_write_overview(gb_report_site *site, gb_error *err)
 	set(site, overview, "jumps", jumps_value(site, drift));
 	set(site, overview, "headers", headers_value(site, drift));
 	set(site, overview, "costly", costly_value(site, drift));
-	set(site, overview, "costlyTotal", gb_json_count(drift->costly.count));
 	set(site, overview, "doubts", doubts_value(report->doubts));
 	set(site, overview, "cycles", cycles_value(site, drift));
 	set(site, overview, "unread", gb_report_names(site, &drift->unread));

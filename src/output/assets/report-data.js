@@ -38,7 +38,6 @@
  * @property {Jump[]} jumps costliest first
  * @property {Reach[]} headers
  * @property {{edge: Edge, bytes: number, sources: number}[]} costly
- * @property {number} costlyTotal of which `costly` has the first
  * @property {string | null} doubts what is guessed or ambiguous, and what would settle it
  * @property {{files: Name[], loop: Edge[]}[]} cycles
  * @property {Violation[] | null} violations null if there are no rules

@@ -245,17 +245,7 @@ async function overviewView(parameters) {
       empty: "No edit of a file's includes made it reach more files.",
     }),
     savings: jumpTable(savings, { first: 3, flagged: 0, empty: "None." }),
-    includes: [
-      costlyTable(overview.costly),
-      overview.costly.length < overview.costlyTotal &&
-        element(
-          "p",
-          { class: "faint" },
-          `This list has the first ${formatCount(overview.costly.length)} of ${formatCount(overview.costlyTotal)}; `,
-          element("a", { href: "drift.csv" }, "drift.csv"),
-          " has all.",
-        ),
-    ],
+    includes: costlyTable(overview.costly),
     grew: headerTable(headers.filter((header) => growthOf(header) > 0)),
     shrank: headerTable(headers.filter((header) => growthOf(header) < 0).reverse()),
     cycles:
