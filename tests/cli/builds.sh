@@ -25,7 +25,7 @@ files_of() {
 # compiler_files FOLDER COMMAND: the repository files that the compiler reads. With -MM it would leave
 # out those behind -isystem, and those of a precompiled header, which CMake marks as a system header.
 compiler_files() {
-	(cd "$1" && eval "${2/ -o * -c / } -M") | tr -s ' \\' '\n' | grep -v -e ':$' -e '^/usr/' -e '^$' |
+	(cd "$1" && eval "${2/ -o * -c / } -M") | tr -s '\\ ' '\n' | grep -v -e ':$' -e '^/usr/' -e '^$' |
 		(top=$PWD && cd "$1" && xargs realpath --relative-to="$top") | sort -u | grep -Fxf <(git ls-files)
 }
 
