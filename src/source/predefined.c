@@ -390,16 +390,16 @@ int gb_predefine_command(gb_predefined *out, gb_dialect *dialect, const gb_comma
 	return describe_dialect(dialect, out->texts, &self);
 }
 
-static bool any_fits(const gb_strings *definitions, const char *patterns)
+static bool any_fits(const gb_flags *definitions, const char *patterns)
 {
 	for (size_t i = 0; i < definitions->count; i++)
-		if (gb_list_fits(patterns, definitions->items[i]))
+		if (gb_list_fits(patterns, definitions->items[i].value))
 			return true;
 	return false;
 }
 
 /* The system is the one that they name, or none. Compiler and processor are open until named. */
-int gb_predefine_from_definitions(gb_predefined *out, const gb_strings *definitions)
+int gb_predefine_from_definitions(gb_predefined *out, const gb_flags *definitions)
 {
 	const bool windows = any_fits(definitions, "_WIN32?[0-9]* _WIN64*");
 

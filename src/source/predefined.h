@@ -33,8 +33,8 @@ typedef struct gb_dialect {
  */
 int gb_predefine_command(gb_predefined *out, gb_dialect *dialect, const gb_command_line *command,
                          const char *directory, const char *program);
-/* The same where there is no command, but only the user's texts of #define lines. */
-int gb_predefine_from_definitions(gb_predefined *out, const gb_strings *definitions);
+/* The same where there is no command, but only the user's definitions. */
+int gb_predefine_from_definitions(gb_predefined *out, const gb_flags *definitions);
 int gb_predefine_language(gb_predefined *out, gb_language language, const gb_dialect *dialect);
 
 #endif

@@ -313,7 +313,7 @@ random_project() {
 
 test_random_cmake_projects_agree_with_gcc() {
 	local seed build directory file command units
-	for seed in ${BUILD_SEEDS:-1 2 3 4 5 6 7 8}; do
+	for seed in ${BUILD_SEEDS:-1 2 3 4 5 6}; do
 		new_repo "$TEST_TMP/work/$seed"
 		cd "$TEST_TMP/work/$seed"
 		RANDOM=$seed

@@ -25,6 +25,15 @@ static inline gb_frame *gb_frames_top(const gb_walker *self)
 	return &self->frames.items[self->frames.count - 1];
 }
 
+/* A quick answer for most includes: this run has surely read the file, and its guard is up. */
+static inline bool gb_frames_is_guarded(const gb_walker *self, uint32_t node)
+{
+	const gb_walked_file *file = &self->files.items[node];
+
+	return file->state.run == self->macros.run && !file->state.doubted &&
+	       (file->state.once || gb_macros_defined(&self->macros, file->program.guard) == GB_TRUE);
+}
+
 gb_file_run *gb_frame_state(const gb_walker *self, const gb_frame *open);
 /* `next` has all but its instructions. Returns 1 if it was entered. */
 int gb_frames_enter(gb_walker *self, gb_frame next, bool once, gb_error *err);

@@ -62,12 +62,14 @@ typedef struct gb_walker {
 	gb_macros macros;
 	gb_evaluator evaluator;
 	gb_build_files build;
-	gb_table texts;         /* the names that macros gave, and predefined macros */
-	gb_table warnings;      /* that were given */
-	gb_strings definitions; /* of the options */
+	gb_table texts;       /* the names that macros gave, and predefined macros */
+	gb_table warnings;    /* that were given */
+	gb_flags definitions; /* of the options */
 	gb_arena arena;
 	gb_predefined implied; /* by those, if there is no database */
 	gb_predefined language;
+	GB_ARRAY(struct gb_preset) presets;
+	gb_id_map preset_lists; /* where each starts */
 
 	/* Of the present run. */
 	const gb_search_path *search;

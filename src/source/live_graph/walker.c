@@ -142,7 +142,8 @@ static int follow_include(gb_walker *self, gb_instruction *instruction, const gb
 			note_unread(self, include, &found.resolution);
 		return GB_OK;
 	}
-	if (!is_worth_entering(self))
+	if (!is_worth_entering(self) ||
+	    (found.site.file == NULL && gb_frames_is_guarded(self, found.resolution.file)))
 		return GB_OK;
 	next = (gb_frame){.file = found.site.file != NULL ? include->includer : found.resolution.file,
 	                  .built = found.site.file,
@@ -384,24 +385,55 @@ static int read_files(gb_walker *self, size_t depth, gb_error *err)
 	return GB_OK;
 }
 
-static int set_macro(gb_walker *self, const char *text, gb_truth defined)
-{
+/* A macro as a run starts with it. A list of them ends with the symbol GB_NONE. */
+typedef struct gb_preset {
 	uint32_t symbol;
+	const char *definition;
+	bool unsure;
+} preset;
 
-	GB_TRY(gb_macros_symbol(&symbol, &self->macros, text));
-	gb_macros_set(&self->macros, symbol,
-	              defined != GB_FALSE ? text + gb_identifier_size(text) : NULL,
-	              defined == GB_UNSURE);
-	return GB_OK;
+/* Runs start from few different lists, so each is looked up once. Returns 1 if `key` is new. */
+static int find_presets(uint32_t *first, gb_walker *self, const void *key, size_t size)
+{
+	*first = gb_id_map_get(&self->preset_lists, key, size);
+	if (*first != GB_NONE)
+		return 0;
+	*first = (uint32_t)self->presets.count;
+	return gb_id_map_put(&self->preset_lists, key, size, *first) < 0 ? GB_ENOMEM : 1;
 }
 
+static int add_presets(gb_walker *self, const gb_flag *flags, size_t count)
+{
+	for (size_t i = 0; i < count && flags[i].kind != GB_FLAG_FORCED_INCLUDE; i++) {
+		const char *text = flags[i].value;
+		preset macro = {.definition = flags[i].kind != GB_FLAG_UNDEFINE
+		                                  ? text + gb_identifier_size(text)
+		                                  : NULL,
+		                .unsure = flags[i].kind == GB_FLAG_MAY_DEFINE};
+
+		GB_TRY(gb_macros_symbol(&macro.symbol, &self->macros, text));
+		GB_TRY(GB_PUSH(&self->presets, macro));
+	}
+	return GB_PUSH(&self->presets, (preset){.symbol = GB_NONE});
+}
+
+static void set_presets(gb_walker *self, uint32_t first)
+{
+	for (const preset *macro = &self->presets.items[first]; macro->symbol != GB_NONE; macro++)
+		gb_macros_set(&self->macros, macro->symbol, macro->definition, macro->unsure);
+}
+
+/* `flags` last as long as the walker. */
 static int set_macros(gb_walker *self, const gb_flag *flags, size_t count)
 {
-	for (size_t i = 0; i < count && flags[i].kind != GB_FLAG_FORCED_INCLUDE; i++)
-		GB_TRY(set_macro(self, flags[i].value,
-		                 flags[i].kind == GB_FLAG_MAY_DEFINE
-		                     ? GB_UNSURE
-		                     : gb_truth_of(flags[i].kind == GB_FLAG_DEFINE)));
+	const uintptr_t key[] = {(uintptr_t)flags, count};
+	uint32_t first;
+	int is_new;
+
+	GB_TRY(is_new = find_presets(&first, self, key, sizeof key));
+	if (is_new == 1)
+		GB_TRY(add_presets(self, flags, count));
+	set_presets(self, first);
 	return GB_OK;
 }
 
@@ -414,12 +446,24 @@ static int define_language(gb_walker *self, const char *path, const gb_compilati
 	const gb_language language = is_told ? compilation->language
 	                             : type  ? type->language
 	                                     : GB_LANGUAGE_C;
+	const gb_dialect *dialect = compilation != NULL ? &compilation->dialect : NULL;
+	const uintptr_t key[] = {(uintptr_t)dialect, language, is_open && !is_told};
+	uint32_t first;
+	int is_new;
 
-	self->language.flags.count = 0;
-	GB_TRY(gb_predefine_language(&self->language, language,
-	                             compilation != NULL ? &compilation->dialect : &(gb_dialect){0}));
-	GB_TRY(set_macros(self, self->language.flags.items, self->language.flags.count));
-	return is_open && !is_told ? set_macro(self, "__cplusplus", GB_UNSURE) : GB_OK;
+	GB_TRY(is_new = find_presets(&first, self, key, sizeof key));
+	if (is_new == 1) {
+		gb_flags *flags = &self->language.flags;
+
+		flags->count = 0;
+		GB_TRY(gb_predefine_language(&self->language, language,
+		                             dialect != NULL ? dialect : &(gb_dialect){0}));
+		if (is_open && !is_told)
+			GB_TRY(GB_PUSH(flags, (gb_flag){GB_FLAG_MAY_DEFINE, "__cplusplus"}));
+		GB_TRY(add_presets(self, flags->items, flags->count));
+	}
+	set_presets(self, first);
+	return GB_OK;
 }
 
 static int force_include(gb_walker *self, uint32_t root, const char *spelling, gb_error *err)
@@ -467,8 +511,7 @@ static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compil
 		GB_TRY(set_macros(self, compilation->flags, compilation->flag_count));
 	else if (!is_doxygens(self))
 		GB_TRY(set_macros(self, self->implied.flags.items, self->implied.flags.count));
-	for (size_t i = 0; i < self->definitions.count; i++)
-		GB_TRY(set_macro(self, self->definitions.items[i], GB_TRUE));
+	GB_TRY(set_macros(self, self->definitions.items, self->definitions.count));
 	GB_TRY(gb_frames_enter(self, (gb_frame){.file = root, .doubt = GB_NO_DOUBT}, is_doxygens(self),
 	                       err));
 	if (compilation != NULL && strcmp(compilation->path, path) == 0)
@@ -486,7 +529,7 @@ int gb_walker_init(gb_walker *walker, gb_live_files *live)
 		const char *definition = gb_macro_from_option(&walker->arena, options->items[i]);
 
 		GB_TRY(GB_ALLOCATED(definition));
-		GB_TRY(GB_PUSH(&walker->definitions, definition));
+		GB_TRY(GB_PUSH(&walker->definitions, (gb_flag){GB_FLAG_DEFINE, definition}));
 	}
 	return gb_predefine_from_definitions(&walker->implied, &walker->definitions);
 }
@@ -535,6 +578,8 @@ void gb_walker_release(gb_walker *walker)
 	gb_build_files_release(&walker->build);
 	gb_table_release(&walker->warnings);
 	GB_RELEASE(&walker->definitions);
+	GB_RELEASE(&walker->presets);
+	gb_id_map_release(&walker->preset_lists);
 	GB_RELEASE(&walker->frames);
 	GB_RELEASE(&walker->branchings);
 	gb_macros_release(&walker->macros);
