@@ -1,13 +1,13 @@
 #include "source/macro_kinds.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
 
 bool gb_list_next(char out[static 64], const char **list, const char *separator)
 {
 	const size_t size = strcspn(*list += strspn(*list, separator), separator);
 
-	snprintf(out, 64, "%.*s", (int)size, *list);
+	memcpy(out, *list, GB_MIN(size, 63));
+	out[GB_MIN(size, 63)] = '\0';
 	*list += size;
 	return size > 0;
 }

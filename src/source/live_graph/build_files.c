@@ -151,9 +151,9 @@ static int look_in(gb_found_include *out, gb_build_files *self, const gb_include
 	if (rc == 0)
 		GB_TRY(make_external(&found, self, include->spelling));
 	found.exists = true;
-	*out = (gb_found_include){
-	    found,
-	    {rc == 0 ? at.file : NULL, at.folder == NULL && rc == 0 ? at.file->folder : at.folder}};
+	*out = (gb_found_include){.resolution = found,
+	                          .site = {rc == 0 ? at.file : NULL,
+	                                   at.folder == NULL && rc == 0 ? at.file->folder : at.folder}};
 	return 1;
 }
 
@@ -218,6 +218,16 @@ static int look_everywhere(gb_found_include *out, gb_build_files *self, const gb
 	return rc;
 }
 
+static bool seems_generated(const gb_include *include, const gb_resolution *resolution)
+{
+	const char *spelling = include->spelling;
+
+	if ((include->flags & GB_INCLUDE_ANGLED) != 0 && !resolution->generated &&
+	    strcasestr(gb_path_basename(spelling), "config") == NULL)
+		return false;
+	return !gb_is_system_header(spelling, strlen(spelling));
+}
+
 /* The plain resolver comes first. It names what is external, and watches the spelling. */
 int gb_build_files_resolve(gb_found_include *out, gb_build_files *self, const gb_include *include,
                            gb_include_site site)
@@ -235,6 +245,8 @@ int gb_build_files_resolve(gb_found_include *out, gb_build_files *self, const gb
 	if (((asked.flags & GB_INCLUDE_FORCED) != 0 || site.file != NULL) && asked.spelling[0] == '/')
 		asked.spelling = gb_path_basename(asked.spelling);
 	GB_TRY(gb_live_files_resolve(&out->resolution, self->live, &asked));
+	out->seems_generated = include->search != NULL && out->resolution.file == GB_NONE &&
+	                       seems_generated(include, &out->resolution);
 	if (on_disk == NULL || out->resolution.node == GB_NONE ||
 	    (include->flags & (GB_INCLUDE_MODULE | GB_INCLUDE_EMBED)) != 0)
 		return GB_OK;

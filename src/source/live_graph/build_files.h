@@ -59,6 +59,7 @@ typedef struct gb_include_site {
 typedef struct gb_found_include {
 	gb_resolution resolution; /* for a file of the build, a <spelling> */
 	gb_include_site site;     /* of the includes in what was found */
+	bool seems_generated;     /* if nothing was found: the build may yet make it */
 } gb_found_include;
 
 /* gb_live_files_resolve() with the build in view. */

@@ -120,6 +120,7 @@ int gb_walker_resolve(uint32_t *out, gb_walker *walker, gb_instruction *instruct
 	resolutions = walker->files.items[include->includer].resolutions.items;
 	resolutions[*out].include = *include;
 	resolutions[*out].folder = folder;
+	resolutions[*out].seems_generated = found.seems_generated;
 	return GB_OK;
 }
 

@@ -21,6 +21,7 @@ typedef struct gb_resolved_include {
 	const char *folder; /* of its site, likewise */
 	gb_resolution resolution;
 	gb_include_site target;
+	bool seems_generated;
 
 	uint32_t walks[GB_ROOT_KINDS][2]; /* how many follow it: [1] in an unsure branch */
 } gb_resolved_include;

@@ -45,24 +45,13 @@ static bool is_doxygens(const gb_walker *self)
 	return gb_source_options_are_doxygens(options_of(self));
 }
 
-static bool seems_generated(const gb_include *include, const gb_resolution *resolution)
+static void note_unread(gb_walker *self, const gb_include *include, const gb_found_include *found)
 {
-	const char *spelling = include->spelling;
-
-	if ((include->flags & GB_INCLUDE_ANGLED) != 0 && !resolution->generated &&
-	    strcasestr(gb_path_basename(spelling), "config") == NULL)
-		return false;
-	return !gb_is_system_header(spelling, strlen(spelling));
-}
-
-static void note_unread(gb_walker *self, const gb_include *include, const gb_resolution *resolution)
-{
-	if (resolution->node == GB_NONE ||
+	if (found->resolution.node == GB_NONE ||
 	    (include->flags & (GB_INCLUDE_MODULE | GB_INCLUDE_EMBED)) != 0)
 		return;
 	self->left_repository = true;
-	if (!self->lacks_header && options_of(self)->database != NULL)
-		self->lacks_header = seems_generated(include, resolution);
+	self->lacks_header |= found->seems_generated;
 }
 
 /* A member of a unity source is read once those before it have been. */
@@ -112,7 +101,7 @@ static int take_step(gb_found_include *out, gb_walker *self, gb_instruction *ins
 	}
 	GB_TRY(gb_walker_resolve(&resolved, self, instruction, include, present->folder));
 	known = &self->files.items[include->includer].resolutions.items[resolved];
-	*out = (gb_found_include){known->resolution, known->target};
+	*out = (gb_found_include){known->resolution, known->target, known->seems_generated};
 	if ((is_doxygens(self) && self->frames.count > 1) ||
 	    (known->target.file != NULL && known->target.file->is_wrapper))
 		return GB_OK;
@@ -139,7 +128,7 @@ static int follow_include(gb_walker *self, gb_instruction *instruction, const gb
 	if (found.site.file == NULL && found.resolution.file == GB_NONE) {
 		/* A revision may well lack a member of today's unity source. */
 		if (origin != NULL)
-			note_unread(self, include, &found.resolution);
+			note_unread(self, include, &found);
 		return GB_OK;
 	}
 	if (!is_worth_entering(self) ||
