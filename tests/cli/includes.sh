@@ -324,4 +324,24 @@ test_a_namesake_out_of_sight_changes_no_edge() {
 	assert_json '["arch/x86/include/init.h"]' '[.added[].to]' diff HEAD~ HEAD
 }
 
+# database COMMAND: lists src/m.c, as built in /r.
+database() {
+	jq -n --arg command "$1 -c src/m.c" '[{directory: "/r", file: "src/m.c", $command}]' >../db.json
+}
+
+test_a_listed_file_is_resolved_without_guessing() {
+	new_repo repo
+	write src/m.c '#include "a.h"' '#include "b.h"' '#include "c.h"' '#include "D.h"' '#include "gen.h"'
+	write src/unlisted.c '#include "a.h"'
+	touch_files include/a.h b.h lib/c.h api/d.h src/gen.h.in
+	commit one
+	database 'gcc -Iapi'
+	assert_equal "<a.h> <b.h> <c.h> <D.h> <gen.h>" "$(includes_of src/m.c --compile-commands ../db.json)"
+	assert_equal "src/m.c:gen.h:generated" "$(doubts --compile-commands ../db.json)"
+	assert_contains "lib/c.h" "$(includes_of src/m.c --compile-commands ../db.json -I lib)"
+	assert_equal "include/a.h" "$(includes_of src/unlisted.c --compile-commands ../db.json)"
+	database 'x86_64-w64-mingw32-gcc -Iapi'
+	assert_equal "<a.h> <b.h> <c.h> api/d.h <gen.h>" "$(includes_of src/m.c --compile-commands ../db.json)"
+}
+
 run_tests

@@ -15,8 +15,20 @@ enum {
 
 #define PICK(seed, list) ((list)[test_random((seed), GB_COUNT_OF(list))])
 
-static const char *const folders[] = {"", "a/", "b/", "a/x/", "b/x/", "include/", "skip/"};
-static const char *const names[] = {"m.c", "n.cpp", "p.h", "q.h", "P.h", "t.inc", "u.txt", "v"};
+static const char *const folders[] = {"",
+                                      "a/",
+                                      "b/",
+                                      "a/x/",
+                                      "b/x/",
+                                      "include/",
+                                      "skip/",
+                                      "a/inc/",
+                                      "deps/z/",
+                                      "tests/",
+                                      "arch/a/include/",
+                                      "a/x/y/z/w/"};
+static const char *const names[] = {"m.c",   "n.cpp", "p.h",    "q.h",    "P.h",   "t.inc",
+                                    "u.txt", "v",     "q.h.in", "p.in.h", "conf.h"};
 static const char *const prefixes[] = {"", "", "", "x/", "../", "a/", "l/", "../b/", "x\\"};
 
 static void write_source(gb_buf *out, uint64_t *seed)

@@ -11,6 +11,7 @@
  * A vendored project goes through 3 to 5 within itself before it turns to its host. If nothing is
  * found, all is tried again without regard to case. A command that is known ends the search at 2.
  */
+#include "source/database.h"
 #include "source/language.h"
 #include "source/preprocess/scan.h"
 #include "source/resolve.h"
@@ -32,6 +33,7 @@ typedef struct lookup {
 	const char *tail;
 	bool has_folder; /* the tail has */
 	bool angled;
+	bool is_exact; /* the command is known */
 	bool any_case;
 	bool in_submodule;
 	size_t scope;      /* the length of the includer's folder that holds all places tried so far */
@@ -345,11 +347,6 @@ static int look_in_likely_places(lookup *self)
 	return choose_namesake(self, false);
 }
 
-static bool is_command_known(const lookup *self)
-{
-	return self->include->search != NULL && (self->include->flags & GB_INCLUDE_EMBED) == 0 && false;
-}
-
 static int look_everywhere(lookup *self)
 {
 	const unsigned flags = self->include->flags;
@@ -361,20 +358,36 @@ static int look_everywhere(lookup *self)
 		GB_TRY(look_from(self, self->folder_size));
 	/* The options' directories are the host's, and do not hide what a vendored project generates.
 	 */
-	if (may_be_generated(self) && !is_command_known(self) &&
-	    gb_vendored_project_size(self->includer) > 0 && !self->angled)
+	if (may_be_generated(self) && !self->is_exact && gb_vendored_project_size(self->includer) > 0 &&
+	    !self->angled)
 		GB_TRY(look_for_templates(self, self->folder_size));
 	for (size_t at = first_search_directory(self);
 	     !is_over(self) && (directory = search_directory(self, at)) != NULL; at++)
 		GB_TRY(look_in(self, directory, strlen(directory)));
-	return is_over(self) || is_command_known(self) ? GB_OK : look_in_likely_places(self);
+	/* MSVC reads /FI as a line of the source. */
+	if ((flags & GB_INCLUDE_FORCED) != 0)
+		GB_TRY(look_from(self, self->folder_size));
+	return is_over(self) || self->is_exact ? GB_OK : look_in_likely_places(self);
+}
+
+static bool is_built_without_case(const lookup *self)
+{
+	const gb_compilation *entry =
+	    gb_database_nearest(self->resolver->options->database, self->includer);
+
+	for (size_t i = 0; entry != NULL && i < entry->flag_count; i++)
+		if (entry->flags[i].kind == GB_FLAG_DEFINE &&
+		    (gb_starts_with(entry->flags[i].value, "_WIN32") ||
+		     gb_starts_with(entry->flags[i].value, "__APPLE__")))
+			return true;
+	return false;
 }
 
 /* Case is forgiven as Windows and macOS do, but <version> is never a file named VERSION. */
 static bool forgives_case(const lookup *self)
 {
 	return has_namesakes(self) && gb_path_extension(self->tail)[0] != '\0' && !is_system(self) &&
-	       (!is_command_known(self) || true);
+	       (!self->is_exact || is_built_without_case(self));
 }
 
 /* With a known command a template changes no edge, but still explains one. */
@@ -432,11 +445,14 @@ int gb_resolve_like_compiler(gb_resolution *out, gb_resolver *resolver, const gb
 	               .has_folder = strchr(resolver->tail.data, '/') != NULL,
 	               .angled = (include->flags & GB_INCLUDE_ANGLED) != 0};
 
+	/* Embeds have search directories of their own. */
+	self.is_exact = include->search != NULL && (include->flags & GB_INCLUDE_EMBED) == 0 &&
+	                gb_path_is_in_database(resolver->options, self.includer);
 	self.scope = self.folder_size = gb_path_directory_size(self.includer);
 	GB_TRY(gb_index_key(&out->key, index, self.tail, GB_KEYS_PER_PATH));
 	if (has_namesakes(&self) || (self.has_folder && index->detours.count > 0))
 		GB_TRY(look_everywhere(&self));
-	if (is_command_known(&self))
+	if (self.is_exact)
 		GB_TRY(explain_by_template(&self));
 	self.any_case = !is_over(&self) && forgives_case(&self);
 	if (self.any_case)
