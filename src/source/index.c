@@ -57,7 +57,7 @@ static int pass_template(const char **path, gb_index *index)
 	if (!gb_is_template_path(&index->product, *path))
 		return 0;
 	GB_TRY(gb_buf_status(&index->product));
-	*path = index->product.data;
+	*path = gb_buf_text(&index->product);
 	return 1;
 }
 
