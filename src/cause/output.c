@@ -1,5 +1,7 @@
 #include "cause/output.h"
 
+#include "output/edge.h"
+
 void gb_write_cause(const gb_writer *writer, const gb_cause *cause)
 {
 	gb_write(writer, cause->removed ? GB_STYLE_REMOVED : GB_STYLE_ADDED, "%c ",
@@ -13,8 +15,9 @@ void gb_doc_cause(gb_document *doc, unsigned indent, const gb_cause *cause)
 	const gb_dependency *include = &cause->include;
 
 	if (!gb_doc_is_text(doc)) {
-		gb_doc_item(doc, indent, GB_STYLE_PLAIN, "line %u of `%s` %s includes `%s`", include->line,
-		            include->from, cause->removed ? "no longer" : "now", include->to);
+		gb_doc_item(doc, indent, GB_STYLE_PLAIN, "line %u of `%s` %s %s `%s`", include->line,
+		            include->from, cause->removed ? "no longer" : "now",
+		            gb_words_of(include->kind)->does, include->to);
 		return;
 	}
 	gb_doc_signed_item(doc, indent, cause->removed ? '-' : '+');

@@ -113,6 +113,9 @@ static int merge_repeated_edges(gb_graph *graph)
 		}
 		edge.count += twin->count;
 		twin->count = edge.count;
+		/* One sure include makes the edge sure. */
+		twin->flags &= edge.flags | ~(uint32_t)GB_EDGE_GUESSED;
+		edge.flags &= twin->flags | ~(uint32_t)GB_EDGE_GUESSED;
 		if ((twin->flags & ~edge.flags & GB_EDGE_CONDITIONAL) != 0) {
 			*twin = edge;
 			line_moved = true;

@@ -63,7 +63,11 @@ int gb_rollup(gb_graph **out, const gb_graph *files, uint32_t depth)
 		const uint32_t to = directory_of[files->edges.items[i].to];
 
 		if (from != to && from != GB_NONE && to != GB_NONE)
-			GB_STEP(gb_graph_add_edge(*out, (gb_edge){.from = from, .to = to, .count = 1}));
+			GB_STEP(gb_graph_add_edge(
+			    *out, (gb_edge){.from = from,
+			                    .to = to,
+			                    .count = 1,
+			                    .flags = files->edges.items[i].flags & GB_EDGE_GUESSED}));
 	}
 done:
 	free(directory_of);

@@ -299,6 +299,7 @@ static int add_file(gb_graph *graph, rollup *self, uint32_t directory, const gb_
 		if (to == GB_NONE || to == directory)
 			continue;
 		GB_TRY(gb_graph_add_node(&edge.to, graph, gb_table_key(names, to), 0));
+		edge.flags = file->arcs[i].flags & GB_EDGE_GUESSED;
 		GB_TRY(gb_graph_add_edge(graph, edge));
 		if (onwards)
 			GB_TRY(choose(self, to));

@@ -50,15 +50,16 @@ static bool may_be_committed(const gb_timeline *timeline, const gb_commit *tip,
 	           NULL;
 }
 
+bool gb_is_uncommitted(const gb_dependency *edge, const gb_timeline *timeline, const gb_commit *tip)
+{
+	return edge->commit == NULL && gb_commit_is_pending(gb_timeline_repo(timeline), tip) &&
+	       (edge->count > 0 || tip->parent_count == 0 || !may_be_committed(timeline, tip, edge));
+}
+
 void gb_credit_uncommitted(gb_dependencies *edges, const gb_timeline *timeline, gb_commit *tip)
 {
-	if (!gb_commit_is_pending(gb_timeline_repo(timeline), tip))
-		return;
 	for (size_t i = 0; i < edges->count; i++) {
-		gb_dependency *edge = &edges->items[i];
-
-		if (edge->commit == NULL &&
-		    (edge->count > 0 || tip->parent_count == 0 || !may_be_committed(timeline, tip, edge)))
-			edge->commit = tip;
+		if (gb_is_uncommitted(&edges->items[i], timeline, tip))
+			edges->items[i].commit = tip;
 	}
 }

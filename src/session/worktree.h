@@ -13,5 +13,7 @@ int gb_session_worktree(gb_commit **out, gb_session *session, gb_error *err);
  * pending, this gives it the second kind of edges, which the writers then call not committed.
  */
 void gb_credit_uncommitted(gb_dependencies *edges, const gb_timeline *timeline, gb_commit *tip);
+bool gb_is_uncommitted(const gb_dependency *edge, const gb_timeline *timeline,
+                       const gb_commit *tip);
 
 #endif

@@ -22,7 +22,10 @@ static const gb_file_type types[] = {
     {"cuh", GB_LANGUAGE_CUDA, false, false}, {"hip", GB_LANGUAGE_CXX, true, true},
     {"m", GB_LANGUAGE_OBJC, true, true},     {"mm", GB_LANGUAGE_OBJCXX, true, true},
     {"S", GB_LANGUAGE_ASSEMBLY, true, true}, {"inc", GB_LANGUAGE_C, false, true},
-    {"def", GB_LANGUAGE_C, false, true},     {"cl", GB_LANGUAGE_C, false, true}};
+    {"def", GB_LANGUAGE_C, false, true},     {"cl", GB_LANGUAGE_C, false, true},
+    {"mpp", GB_LANGUAGE_CXX, true, false},   {"mxx", GB_LANGUAGE_CXX, true, false},
+    {"cxxm", GB_LANGUAGE_CXX, true, false},  {"ccm", GB_LANGUAGE_CXX, true, false},
+    {"c++m", GB_LANGUAGE_CXX, true, false}};
 
 const gb_file_type *gb_file_type_of(const char *path)
 {

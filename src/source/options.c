@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 void gb_source_options_release(gb_source_options *options)
 {
@@ -34,17 +35,6 @@ bool gb_path_is_in_database(const gb_source_options *options, const char *path)
 	return options->database != NULL && gb_database_find(&entries, options->database, path) > 0;
 }
 
-static const gb_file_type *type_of(const char *path)
-{
-	static const char *const modules[] = {"mpp", "mxx", "cxxm", "ccm", "c++m"};
-	const gb_file_type *type = gb_file_type_of(path);
-
-	for (size_t i = 0; type == NULL && i < GB_COUNT_OF(modules); i++)
-		if (strcmp(gb_path_extension(path), modules[i]) == 0)
-			type = gb_file_type_of("a.cppm");
-	return type;
-}
-
 static bool doxygen_scans(const gb_doxygen_dialect *doxygen, const char *path)
 {
 	if (doxygen->no_preprocessing || !doxygen->is_input(doxygen->context, path))
@@ -55,24 +45,22 @@ static bool doxygen_scans(const gb_doxygen_dialect *doxygen, const char *path)
 
 bool gb_path_is_scanned(const gb_source_options *options, const char *path)
 {
-	const bool wanted = gb_source_options_are_doxygens(options)
-	                        ? doxygen_scans(&options->doxygen, path)
-	                        : type_of(path) != NULL || gb_path_is_in_database(options, path);
+	const bool wanted =
+	    gb_source_options_are_doxygens(options)
+	        ? doxygen_scans(&options->doxygen, path)
+	        : gb_file_type_of(path) != NULL || gb_path_is_in_database(options, path);
 
 	return wanted && !gb_path_is_excluded(options, path);
 }
 
-/* `words` has a space before and after each, and is in lower case. */
-static bool is_among(const char *words, const char *word, size_t size)
+/* `words` ends with NULL, and is in lower case. */
+static bool is_among(const char *const *words, const char *word, size_t size)
 {
-	char key[24] = " ";
-
-	if (size + 3 > sizeof key)
-		return false;
-	for (size_t i = 0; i < size; i++)
-		key[i + 1] = (char)tolower((unsigned char)word[i]);
-	key[size + 1] = ' ';
-	return strstr(words, key) != NULL;
+	for (; *words != NULL; words++)
+		if (**words == (*word | 0x20) && strncasecmp(*words, word, size) == 0 &&
+		    (*words)[size] == '\0')
+			return true;
+	return false;
 }
 
 typedef enum place {
@@ -83,17 +71,19 @@ typedef enum place {
 
 static place place_of(const char *path)
 {
+	static const char *const public[] = {"include", "includes", "inc", "public", NULL};
+	static const char *const others[] = {
+	    "bin",      "configs",       "corpora",  "corpus",    "data",    "debian", "doc",
+	    "docs",     "documentation", "fixtures", "fuzz",      "scripts", "t",      "test",
+	    "testdata", "testing",       "tests",    "testsuite", NULL};
 	place found = strchr(path, '/') != NULL ? PLACE_ANY : PLACE_NONE;
 
 	for (const char *slash; (slash = strchr(path, '/')) != NULL; path = slash + 1) {
 		const size_t size = (size_t)(slash - path);
 
-		if (is_among(" include includes inc public ", path, size))
+		if (is_among(public, path, size))
 			return PLACE_PUBLIC;
-		if (path[0] == '.' ||
-		    is_among(" bin configs corpora corpus data debian doc docs documentation fixtures"
-		             " fuzz scripts t test testdata testing tests testsuite ",
-		             path, size))
+		if (path[0] == '.' || is_among(others, path, size))
 			found = PLACE_NONE;
 	}
 	return found;
@@ -101,10 +91,11 @@ static place place_of(const char *path)
 
 bool gb_path_may_be_bare_header(const gb_source_options *options, const char *path)
 {
-	static const char others[] =
-	    " authors build changelog changes copying copyright dockerfile doxyfile gnumakefile"
-	    " install jamfile kbuild kconfig licence license maintainers makefile news notice owners"
-	    " readme sconscript sconstruct todo ";
+	static const char *const others[] = {
+	    "authors",    "build",       "changelog", "changes", "copying", "copyright", "dockerfile",
+	    "doxyfile",   "gnumakefile", "install",   "jamfile", "kbuild",  "kconfig",   "licence",
+	    "license",    "maintainers", "makefile",  "news",    "notice",  "owners",    "readme",
+	    "sconscript", "sconstruct",  "todo",      NULL};
 	const char *name = gb_path_basename(path);
 
 	return strchr(name, '.') == NULL && !gb_source_options_are_doxygens(options) &&
@@ -122,7 +113,7 @@ static bool is_bare_header(const char *path, const gb_scan *scan)
 
 bool gb_path_may_use_modules(const gb_source_options *options, const char *path)
 {
-	const gb_file_type *type = type_of(path);
+	const gb_file_type *type = gb_file_type_of(path);
 	const gb_compilation *entries;
 	gb_language language = type != NULL && type->unit ? type->language : GB_LANGUAGE_CXX;
 
@@ -135,7 +126,7 @@ bool gb_path_may_use_modules(const gb_source_options *options, const char *path)
 
 bool gb_path_is_unit(const gb_source_options *options, const char *path)
 {
-	const gb_file_type *type = type_of(path);
+	const gb_file_type *type = gb_file_type_of(path);
 
 	return options->database != NULL ? gb_path_is_in_database(options, path)
 	                                 : type != NULL && type->unit;
@@ -152,10 +143,17 @@ bool gb_path_is_source(const gb_source_options *options, const char *path, const
 		return false;
 	if (gb_path_is_in_database(options, path))
 		return true;
-	type = type_of(path);
+	type = gb_file_type_of(path);
 	if (type == NULL)
 		return is_bare_header(path, scan);
 	/* Of a unit that is encrypted or stored elsewhere, the includes cannot be seen. */
 	return !type->shared || (scan->flags & GB_SCAN_INCLUDING) != 0 ||
 	       (type->unit && scan->obstacle >= GB_OBSTACLE_SIGNED);
+}
+
+bool gb_is_header_node(const gb_graph *graph, uint32_t node)
+{
+	return gb_graph_has_flag(graph, node, GB_NODE_BARE_HEADER) ||
+	       (!gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
+	        gb_is_header_path(gb_graph_name(graph, node)));
 }

@@ -2,6 +2,7 @@
 #ifndef GB_SOURCE_OPTIONS_H
 #define GB_SOURCE_OPTIONS_H
 
+#include "graph/graph.h"
 #include "source/preprocess/scan.h"
 #include "util/arena.h"
 #include "util/array.h"
@@ -76,5 +77,8 @@ bool gb_path_is_unit(const gb_source_options *options, const char *path);
 
 /* Whether the file is a node even if nothing includes it. `scan` is NULL if it was not scanned. */
 bool gb_path_is_source(const gb_source_options *options, const char *path, const gb_scan *scan);
+
+/* A header of the project, by its suffix or, lacking one, by its content. */
+bool gb_is_header_node(const gb_graph *graph, uint32_t node);
 
 #endif

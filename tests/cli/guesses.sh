@@ -38,6 +38,17 @@ test_a_guess_is_marked_in_json() {
 	done
 }
 
+test_a_directory_edge_is_guessed_if_all_its_includes_are() {
+	guessed_repo
+	assert_json '[null]' '[.edges[].guessed]' graph --kind dirs
+	git rm -q app/sure.c
+	commit 'only the guess is left'
+	assert_json '[true]' '[.edges[].guessed]' graph --kind dirs
+	write app/main.c 'int main(void);'
+	commit none
+	assert_json '[true]' '[.changes[0].removed[].guessed]' log --kind dirs
+}
+
 test_a_guess_is_marked_in_text() {
 	guessed_repo
 	run 0 graph -- app/main.c

@@ -131,6 +131,7 @@ test_check() {
 		run 1 check --worktree --format json $base
 		assert_equal "$(git rev-parse main~) <map> <regex>" "$(jq -r '[.base, .violations[].to] | join(" ")' <<<"$out")"
 	done
+	assert_equal '["branch",null]' "$(jq -c '[.commits[.violations[] | .commit // ""].subject]' <<<"$out")"
 	run 1 check --worktree HEAD
 	assert_contains '1 new violation' "$out"
 	rm lib/new.h lib/branch.h

@@ -1,9 +1,10 @@
 /* The budgets: maxReach, maxBytes and maxGrowth. */
 #include "commands/check/checker.h"
+#include "git/worktree.h"
 #include "graph/chains.h"
 #include "graph/pattern.h"
 #include "graph/units.h"
-#include "source/language.h"
+#include "source/options.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -74,10 +75,10 @@ static void release_cost(cost *self)
 	gb_reach_release(&self->reach);
 }
 
-static bool has_budget(const gb_rule *rule, const char *name)
+static bool has_budget(const gb_rule *rule, const gb_graph *graph, uint32_t node)
 {
-	return gb_patterns_select(&rule->from, name) &&
-	       (rule->from.include.count > 0 || gb_is_header_path(name));
+	return gb_patterns_select(&rule->from, gb_graph_name(graph, node)) &&
+	       (rule->from.include.count > 0 || gb_is_header_node(graph, node));
 }
 
 /* The node in the base, if the budget held for it there. */
@@ -86,9 +87,7 @@ static uint32_t old_node_of(const audit *self, uint32_t node)
 	const gb_comparison *comparison = &self->checker->comparison;
 	const uint32_t old = comparison->diff.old_of_new[node];
 
-	return old != GB_NONE && has_budget(self->rule, gb_graph_name(comparison->old_graph, old))
-	           ? old
-	           : GB_NONE;
+	return old != GB_NONE && has_budget(self->rule, comparison->old_graph, old) ? old : GB_NONE;
 }
 
 static excess excess_of(const gb_budget *budget, const cost *costs, uint32_t node)
@@ -284,7 +283,8 @@ static int credit_growth(gb_violation *violation, audit *self, gb_error *err)
 
 		if (growth > most) {
 			most = growth;
-			violation->edge.commit = commits->items[i];
+			violation->edge.commit =
+			    gb_commit_is_pending(checker->repo, commits->items[i]) ? NULL : commits->items[i];
 		}
 	}
 	return GB_OK;
@@ -372,7 +372,7 @@ int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err)
 	GB_STEP(GB_ALLOCATED(self.cause = gb_calloc(graph->nodes.count, sizeof *self.cause)));
 	GB_STEP(GB_ALLOCATED(self.gain = gb_calloc(graph->edges.count, sizeof *self.gain)));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
-		if (has_budget(rule, gb_graph_name(graph, node)))
+		if (has_budget(rule, graph, node))
 			GB_STEP(examine(&self, node));
 	rc = report_offenders(&self, err);
 done:

@@ -5,6 +5,7 @@
 #include "commands/check/checker.h"
 #include "git/worktree.h"
 #include "graph/pattern.h"
+#include "session/worktree.h"
 
 uint32_t gb_checker_find_exception(const gb_checker *checker, const gb_rule *rule, const char *from,
                                    const char *to)
@@ -64,7 +65,10 @@ int gb_checker_warn(gb_checker *checker, const char *format, ...)
 
 bool gb_checker_has_history(const gb_checker *checker)
 {
-	return !gb_commit_is_pending(checker->repo, checker->result->range.tip);
+	const gb_range range = checker->result->range;
+
+	return !gb_commit_is_pending(checker->repo, range.tip) ||
+	       gb_first_parent(range.tip) != range.base;
 }
 
 /* Whether the hop would serve the violation if its files had these names. */
@@ -164,6 +168,12 @@ int gb_checker_credit(gb_checker *checker, gb_error *err)
 		                               &checker->landing, edges.items[i]->commit, err));
 	for (size_t i = 0; i < checker->result->violations.count; i++)
 		GB_STEP(credit_loop(&violations[i], checker, err));
+	for (size_t i = 0; i < edges.count; i++) {
+		/* No commit is to blame for a route that an edit on disk completes. */
+		if (gb_is_uncommitted(edges.items[i], checker->comparison.timeline,
+		                      checker->result->range.tip))
+			violations[hops[i].violation].edge.commit = NULL;
+	}
 done:
 	GB_RELEASE(&edges);
 	return rc;

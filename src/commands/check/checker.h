@@ -62,7 +62,7 @@ int gb_checker_warn(gb_checker *checker, const char *format, ...) GB_PRINTF(2, 3
 
 /* Gives each violation the origin that landed last among those of its open hops. */
 int gb_checker_credit(gb_checker *checker, gb_error *err);
-/* Whether history can name commits at all: not for staged changes. */
+/* Whether history can name commits at all: not for uncommitted changes alone. */
 bool gb_checker_has_history(const gb_checker *checker);
 
 int gb_check_edges(gb_checker *checker, const gb_rule *rule);

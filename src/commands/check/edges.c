@@ -4,6 +4,7 @@
  */
 #include "commands/check/checker.h"
 #include "graph/pattern.h"
+#include "output/edge.h"
 
 #include <string.h>
 
@@ -109,18 +110,19 @@ static void explain_move(gb_buf *text, const gb_checker *checker, const side *ti
 	}
 }
 
-static void describe(gb_buf *text, const side *tip, uint32_t node)
+static void describe(gb_buf *text, const side *tip, uint32_t node, const gb_violation *violation)
 {
 	const gb_layer *from = tip->roles[node].layer;
 	const gb_layer *to = tip->roles[tip->target].layer;
 	const char *target = gb_graph_name(tip->graph, tip->target);
-	const bool direct = tip->reach.distance[node] == 1;
+	const bool direct = violation->route.count == 1;
+	const gb_edge_words *words = gb_words_of(violation->edge.kind);
 
 	if (tip->rule->kind == GB_RULE_FORBID) {
-		gb_buf_printf(text, "must not %s %s", direct ? "include" : "reach", target);
+		gb_buf_printf(text, "must not %s %s", direct ? words->noun : "reach", target);
 		return;
 	}
-	gb_buf_printf(text, "%s %s, ", direct ? "includes" : "reaches", target);
+	gb_buf_printf(text, "%s %s, ", direct ? words->does : "reaches", target);
 	if (from == NULL || to == NULL)
 		gb_buf_puts(text, "which is not an allowed external header");
 	else
@@ -139,7 +141,7 @@ static int report(gb_checker *checker, const side *tip, const side *base, uint32
 	            ? gb_route_append(&route, &tip->own, tip->target)
 	            : gb_route_append(&route, &tip->reach, node));
 	GB_STEP(gb_checker_add(&violation, checker, tip->rule, &route));
-	describe(&text, tip, node);
+	describe(&text, tip, node, violation);
 	explain_move(&text, checker, tip, base, node);
 	GB_STEP(gb_buf_status(&text));
 	rc = GB_ALLOCATED(violation->message = gb_arena_strdup(&checker->result->strings, text.data));

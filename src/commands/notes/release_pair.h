@@ -5,6 +5,7 @@
 #include "commands/notes/notes.h"
 #include "graph/reach.h"
 #include "source/language.h"
+#include "source/options.h"
 
 typedef struct gb_release_side {
 	const gb_graph *graph;
@@ -20,12 +21,6 @@ typedef struct gb_release_pair {
 	gb_release_side before;
 	gb_release_side after;
 } gb_release_pair;
-
-static inline bool gb_is_header_node(const gb_graph *graph, uint32_t node)
-{
-	return !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
-	       gb_is_header_path(gb_graph_name(graph, node));
-}
 
 /* The same edge in the other side, or NULL. */
 static inline const gb_edge *gb_side_twin_edge(const gb_release_side *side, const gb_edge *edge)

@@ -250,10 +250,25 @@ static int date_edges(cycle_search *self, gb_error *err)
 	return gb_credit_origins(&self->all, self->timeline, range.tip, &options, err);
 }
 
+/* Most changes are, and ranking would walk the range for nothing. */
+static bool is_work_of_one_commit(const cycle_search *self)
+{
+	const gb_commit *only = self->changed.count > 0 ? self->changed.items[0]->commit : NULL;
+
+	for (size_t i = 0; i < self->changed.count; i++)
+		if (self->changed.items[i]->commit != only)
+			return false;
+	for (size_t i = 0; i < self->all.count; i++)
+		if (self->all.items[i]->commit != only && self->all.items[i]->commit != NULL)
+			return false;
+	return only != NULL;
+}
+
 /* With time reversed, removals close loops. An edge that was there all along has the rank 0. */
 static int rank_edges(cycle_search *self, gb_error *err)
 {
 	const gb_graph *graph = self->query->graph;
+	const bool has_one_commit = is_work_of_one_commit(self);
 
 	for (size_t i = 0; i < self->all.count; i++) {
 		const size_t index = (size_t)(self->all.items[i] - self->named);
@@ -263,6 +278,10 @@ static int rank_edges(cycle_search *self, gb_error *err)
 		if (commit == NULL &&
 		    !gb_edge_filter_accepts(self->query->changed, &graph->edges.items[index]))
 			continue;
+		if (has_one_commit) {
+			self->ranked[index].rank = 1;
+			continue;
+		}
 		GB_TRY(gb_landing_rank(&rank, &self->landing, commit, err));
 		self->ranked[index].rank = self->query->removed ? self->landing.count + 2 - rank : rank + 1;
 	}
