@@ -124,11 +124,11 @@ static int make_keys(gb_index *index, uint32_t node)
 	GB_TRY(note_include_folders(index, name));
 	GB_TRY(is_template = pass_template(&name, index));
 	path->is_template = is_template == 1;
-	for (slash = name; slash != NULL && path->key_count < GB_KEYS_PER_PATH;
-	     slash = strchr(slash + 1, '/')) {
+	slash = name;
+	do {
 		GB_TRY(add_end_key(&path->keys[path->key_count], index, name, path->key_count + 1));
-		path->key_count++;
-	}
+		slash = strchr(slash + 1, '/');
+	} while (++path->key_count < GB_KEYS_PER_PATH && slash != NULL);
 	path->end_count = (uint8_t)path->key_count;
 	slash = gb_is_header_path(name) ? strchr(name, '/') : NULL;
 	for (unsigned i = 0; slash != NULL && i < GB_SCOPES_PER_PATH;
