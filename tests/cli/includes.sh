@@ -334,6 +334,7 @@ test_a_listed_file_is_resolved_without_guessing() {
 	write src/m.c '#include "a.h"' '#include "b.h"' '#include "c.h"' '#include "D.h"' '#include "gen.h"'
 	write src/unlisted.c '#include "a.h"'
 	touch_files include/a.h b.h lib/c.h api/d.h src/gen.h.in
+	write api/d.h '#include "a.h"'
 	commit one
 	database 'gcc -Iapi'
 	assert_equal "<a.h> <b.h> <c.h> <D.h> <gen.h>" "$(includes_of src/m.c --compile-commands ../db.json)"
@@ -342,6 +343,7 @@ test_a_listed_file_is_resolved_without_guessing() {
 	assert_equal "include/a.h" "$(includes_of src/unlisted.c --compile-commands ../db.json)"
 	database 'x86_64-w64-mingw32-gcc -Iapi'
 	assert_equal "<a.h> <b.h> <c.h> api/d.h <gen.h>" "$(includes_of src/m.c --compile-commands ../db.json)"
+	assert_equal "<a.h>" "$(includes_of api/d.h --compile-commands ../db.json)"
 }
 
 run_tests

@@ -182,8 +182,8 @@ static int report_limit(gb_walker *self)
 
 static int read_include(gb_walker *self, gb_instruction *instruction, gb_error *err)
 {
-	gb_include include = {gb_frames_top(self)->file, instruction->text, instruction->flags,
-	                      self->search};
+	gb_include include = {gb_frames_top(self)->file, instruction->text,
+	                      instruction->flags | self->exactness, self->search};
 	int rc;
 
 	if (is_doxygens(self) && doxygen_skips_include(&include))
@@ -209,7 +209,8 @@ static int read_include(gb_walker *self, gb_instruction *instruction, gb_error *
 static int has_include(gb_truth *out, void *context, const char *name, unsigned flags)
 {
 	gb_walker *self = context;
-	const gb_include include = {gb_frames_top(self)->file, name, flags, self->search};
+	const gb_include include = {gb_frames_top(self)->file, name, flags | self->exactness,
+	                            self->search};
 	gb_found_include found;
 
 	GB_TRY(gb_build_files_resolve(
@@ -457,7 +458,7 @@ static int define_language(gb_walker *self, const char *path, const gb_compilati
 
 static int force_include(gb_walker *self, uint32_t root, const char *spelling, gb_error *err)
 {
-	const gb_include include = {root, spelling, GB_INCLUDE_FORCED, self->search};
+	const gb_include include = {root, spelling, GB_INCLUDE_FORCED | self->exactness, self->search};
 	gb_instruction forced = {.directive = GB_NONE, .next = self->files.items[root].first_forced};
 	int rc = follow_include(self, &forced, &include, false, err);
 
@@ -494,6 +495,8 @@ static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compil
 	self->lacks_header = self->left_repository = self->runs_away = false;
 	self->reentries = self->recursions = 0;
 	self->search = compilation != NULL ? compilation->search : NULL;
+	self->exactness =
+	    compilation != NULL && strcmp(compilation->path, path) == 0 ? GB_INCLUDE_EXACT : 0U;
 	if (!is_doxygens(self))
 		GB_TRY(define_language(self, path, compilation));
 	if (compilation != NULL)

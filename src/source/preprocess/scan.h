@@ -50,7 +50,8 @@ enum {
 	/* These come with GB_INCLUDE_MODULE. */
 	GB_INCLUDE_NAMED = 1U << 8,     /* the text is a module's name; a partition's is in full */
 	GB_INCLUDE_TENTATIVE = 1U << 9, /* it may as well declare a variable of a type `import` */
-	GB_INCLUDE_DECLARED = 1U << 10  /* no import: the file is that module or partition */
+	GB_INCLUDE_DECLARED = 1U << 10, /* no import: the file is that module or partition */
+	GB_INCLUDE_EXACT = 1U << 11     /* met in a unit that a database lists; never in a scan */
 };
 
 enum {

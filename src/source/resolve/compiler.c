@@ -446,8 +446,7 @@ int gb_resolve_like_compiler(gb_resolution *out, gb_resolver *resolver, const gb
 	               .angled = (include->flags & GB_INCLUDE_ANGLED) != 0};
 
 	/* Embeds have search directories of their own. */
-	self.is_exact = include->search != NULL && (include->flags & GB_INCLUDE_EMBED) == 0 &&
-	                gb_path_is_in_database(resolver->options, self.includer);
+	self.is_exact = (include->flags & (GB_INCLUDE_EXACT | GB_INCLUDE_EMBED)) == GB_INCLUDE_EXACT;
 	self.scope = self.folder_size = gb_path_directory_size(self.includer);
 	GB_TRY(gb_index_key(&out->key, index, self.tail, GB_KEYS_PER_PATH));
 	if (has_namesakes(&self) || (self.has_folder && index->detours.count > 0))
