@@ -61,6 +61,7 @@ struct gb_repo {
 	const char *name;
 	const char *objects_path;
 	bool shallow;
+	bool omits_large_blobs;
 	bool boundary_described;
 	gb_reader readers[GB_MAX_JOBS];
 

@@ -162,6 +162,14 @@ int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_objec
 	return GB_OK;
 }
 
+bool gb_blob_is_too_large_for_clone(const gb_reader *reader, const gb_oid *id)
+{
+	git_oid storage;
+
+	return reader->repo->omits_large_blobs && reader->odb != NULL &&
+	       git_odb_exists(reader->odb, gb_to_git_oid(&storage, id)) == 0;
+}
+
 void gb_object_release(gb_object *object)
 {
 	git_odb_object_free(object->handle);
@@ -215,6 +223,14 @@ static int name_after_folder(gb_repo *repo)
 	return GB_OK;
 }
 
+static int omits_small_objects(const git_config_entry *filter, void *unused)
+{
+	static const char by_size[] = "blob:limit=";
+
+	(void)unused;
+	return filter->value == NULL || strncmp(filter->value, by_size, sizeof by_size - 1) != 0;
+}
+
 int gb_repo_discover(gb_repo **out, const char *path, const gb_runtime *runtime, gb_error *err)
 {
 	gb_repo *repo = calloc(1, sizeof *repo);
@@ -237,6 +253,10 @@ int gb_repo_discover(gb_repo **out, const char *path, const gb_runtime *runtime,
 	GB_STEP(name_after_folder(repo));
 	GB_STEP(gb_rewrites_load(&repo->rewrites, repo->git, repo->settings, err));
 	repo->shallow = repo->rewrites.shallow;
+	repo->omits_large_blobs =
+	    gb_compat_is_partial_clone(repo->objects_path) &&
+	    git_config_foreach_match(repo->settings, "^remote\\..*\\.partialclonefilter$",
+	                             omits_small_objects, NULL) == 0;
 	*out = repo;
 	repo = NULL;
 done:

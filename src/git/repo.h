@@ -63,6 +63,11 @@ int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_objec
 /* A blob's size without reading it. */
 int gb_object_size(size_t *out, gb_reader *reader, const gb_oid *id, const char *path,
                    gb_error *err);
+/*
+ * Whether a partial clone left the blob out for its size. Such blobs are few, so a caller may go on
+ * with the file unknown; a clone with another filter lacks too much for that.
+ */
+bool gb_blob_is_too_large_for_clone(const gb_reader *reader, const gb_oid *id);
 /* Accepts {0}. */
 void gb_object_release(gb_object *object);
 

@@ -430,13 +430,16 @@ static int read_likeness(void *context, size_t index, unsigned worker, gb_error 
 	const gb_candidate *file = index < deleted->count
 	                               ? &deleted->items[index]
 	                               : &self->pairing->added.items[index - deleted->count];
+	gb_reader *reader = gb_repo_reader(self->repo, self->first_worker + worker);
 	gb_object blob;
 	int rc;
 
 	if (file->partner != GB_NONE)
 		return GB_OK;
-	GB_TRY(gb_object_read(&blob, gb_repo_reader(self->repo, self->first_worker + worker),
-	                      &file->blob, GB_OBJECT_BLOB, file->path, err));
+	rc = gb_object_read(&blob, reader, &file->blob, GB_OBJECT_BLOB, file->path, err);
+	if (rc == GB_EGIT && gb_blob_is_too_large_for_clone(reader, &file->blob))
+		return GB_OK;
+	GB_TRY(rc);
 	rc = gb_likeness_make(&self->likenesses[index], file->path, blob.data, blob.size);
 	gb_object_release(&blob);
 	return rc;

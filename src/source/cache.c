@@ -85,6 +85,8 @@ static int keep_record(const gb_scan **out, gb_scan_cache *cache, const gb_buf *
 
 static int scan_blob(gb_scan_cache *cache, request wanted, unsigned worker, gb_error *err)
 {
+	static const gb_scan absent = {.obstacle = GB_OBSTACLE_ABSENT};
+	gb_reader *reader = gb_repo_reader(cache->repo, worker);
 	const gb_oid *id = (const gb_oid *)gb_table_key(&cache->ids, wanted.blob);
 	gb_scanned_blob *blob = &cache->blobs.items[wanted.blob];
 	gb_scanner *scanner = &cache->scanners[worker];
@@ -94,11 +96,15 @@ static int scan_blob(gb_scan_cache *cache, request wanted, unsigned worker, gb_e
 	int rc;
 
 	if (wanted.is_sample)
-		GB_TRY(gb_object_size(&size, gb_repo_reader(cache->repo, worker), id, wanted.path, err));
+		GB_TRY(gb_object_size(&size, reader, id, wanted.path, err));
 	if (size > LARGEST_SAMPLE)
 		return GB_OK;
-	GB_STEP(gb_object_read(&object, gb_repo_reader(cache->repo, worker), id, GB_OBJECT_BLOB,
-	                       wanted.path, err));
+	rc = gb_object_read(&object, reader, id, GB_OBJECT_BLOB, wanted.path, err);
+	if (rc == GB_EGIT && gb_blob_is_too_large_for_clone(reader, id)) {
+		blob->scan = &absent;
+		return GB_OK;
+	}
+	GB_STEP(rc);
 	blob->size = (uint32_t)object.size;
 	rc = gb_scan_bytes(&scan, scanner, object.data, object.size, cache->options, err);
 	if (rc == GB_ELIMIT) {

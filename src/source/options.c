@@ -148,7 +148,7 @@ bool gb_path_is_source(const gb_source_options *options, const char *path, const
 		return is_bare_header(path, scan);
 	/* Of a unit that is encrypted or stored elsewhere, the includes cannot be seen. */
 	return !type->shared || (scan->flags & GB_SCAN_INCLUDING) != 0 ||
-	       (type->unit && scan->obstacle >= GB_OBSTACLE_SIGNED);
+	       (type->unit && scan->obstacle >= GB_OBSTACLE_ABSENT);
 }
 
 bool gb_is_header_node(const gb_graph *graph, uint32_t node)

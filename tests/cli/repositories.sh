@@ -219,6 +219,26 @@ test_a_partial_clone_answers_from_what_is_present_and_names_the_cure() {
 	done
 }
 
+test_a_source_too_large_for_the_clone_is_unknown() {
+	new_repo plain
+	git config uploadpack.allowFilter true
+	write a.c '#include "big.h"'
+	write big.h '#include <map>'
+	commit start
+	write big.h '#include <map>' "// $(printf '%05000d' 0)"
+	commit grow
+	git mv big.h huge.h
+	echo '// more' >>huge.h
+	write b.c '#include <set>'
+	commit move
+	cd ..
+	clone small --bare --filter=blob:limit=4k
+	cd small
+	assert_json '[["<big.h>","<set>"],[]]' '.changes[0] | [[.added[].to], .renamed]' log
+	assert_contains "'big.h' is absent from this partial clone" "$err"
+	assert_json '[[],["big.h"]]' '[.removed, .unknown]' diff HEAD~2 HEAD~
+}
+
 test_corrupt_and_missing_objects_are_refused() {
 	local name id file
 	make_plain

@@ -128,6 +128,12 @@ int gb_walks_update(gb_walker *walker, gb_error *err)
 	return GB_OK;
 }
 
+static unsigned doubt_of(const gb_counted_include *counted)
+{
+	return (counted->guessed ? 1U : 0) | (counted->ambiguous ? 2U : 0) |
+	       (counted->generated ? 4U : 0);
+}
+
 /* Resolutions are stored in the order of the walks, which depends on earlier updates. */
 static int compare_includes(const void *left, const void *right)
 {
@@ -137,7 +143,9 @@ static int compare_includes(const void *left, const void *right)
 
 	if (a->line != b->line)
 		return GB_COMPARE(a->line, b->line);
-	return order != 0 ? order : GB_COMPARE(a->node, b->node);
+	if (order != 0 || a->node != b->node)
+		return order != 0 ? order : GB_COMPARE(a->node, b->node);
+	return GB_COMPARE(doubt_of(a), doubt_of(b));
 }
 
 int gb_walks_list_includes(gb_counted_includes *out, const gb_walker *walker, uint32_t node)

@@ -35,6 +35,8 @@ gb_obstacle gb_obstacle_of(const char *bytes, size_t size)
 
 const char *gb_obstacle_name(gb_obstacle obstacle)
 {
+	if (obstacle == GB_OBSTACLE_ABSENT)
+		return "absent from this partial clone (git fetch --refetch --no-filter brings it)";
 	return obstacle >= GB_OBSTACLE_SIGNED ? formats[obstacle - GB_OBSTACLE_SIGNED].name
 	                                      : "binary, or UTF-16 without a byte order mark";
 }
