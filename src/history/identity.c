@@ -13,6 +13,7 @@
 
 #include "git/revision.h"
 #include "history/internal.h"
+#include "history/subtrees.h"
 
 /* Where a trace ends if it does not leave the range. Neither is a node. */
 #define BORN GB_NONE
@@ -139,7 +140,6 @@ static int choose_by_content(gb_commit **out, const search *self, const gb_commi
 		*out = timeline->likeliest_parents.items[id];
 		return GB_OK;
 	}
-
 	for (uint32_t i = 0; i < merge->parent_count; i++) {
 		const gb_version *version = gb_timeline_version(timeline, merge->parents[i], node);
 
@@ -530,7 +530,6 @@ int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_
 	search self = {.timeline = timeline, .old_commit = old_commit, .new_commit = new_commit};
 	gb_repo *repo = gb_timeline_repo(timeline);
 	gb_commits commits = {0};
-
 	int rc;
 
 	*out = (gb_identity){.old_commit = old_commit, .new_commit = new_commit};
@@ -544,16 +543,28 @@ int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_
 		return GB_OK;
 	GB_STEP(gb_range_commits(&commits, repo, (gb_range){.base = old_commit, .tip = new_commit},
 	                         false, err));
-
 	GB_STEP(gb_range_commits(&commits, repo, (gb_range){.base = new_commit, .tip = old_commit},
 	                         false, err));
-
 	GB_STEP(gb_timeline_visit(timeline, commits.items, commits.count, false, err));
 	GB_STEP(find_map(&out->files, &self, commits.items, commits.count, err));
 	rc = remember_map(timeline, key, &out->files);
 done:
 	GB_RELEASE(&commits);
 	return rc;
+}
+
+int gb_identity_across(gb_identity *out, gb_timeline *timeline, gb_commit *old_commit,
+                       gb_commit *new_commit, gb_error *err)
+{
+	const map_key key = {old_commit->index, new_commit->index, false};
+	gb_file_map map;
+	int is_subtree = 0;
+
+	if (old_commit != gb_first_parent(new_commit) && !recall_map(&map, timeline, key))
+		GB_TRY(is_subtree = gb_subtree_map(&map, timeline, old_commit, new_commit, err));
+	if (is_subtree == 1)
+		GB_TRY(remember_map(timeline, key, &map));
+	return gb_identity_between(out, timeline, old_commit, new_commit, err);
 }
 
 int gb_identity_in_parent(uint32_t *node, gb_timeline *timeline, gb_commit *commit,
@@ -565,7 +576,7 @@ int gb_identity_in_parent(uint32_t *node, gb_timeline *timeline, gb_commit *comm
 	if (is_same_content(gb_timeline_version(timeline, parent, *node),
 	                    gb_timeline_version(timeline, commit, *node)))
 		return GB_OK;
-	GB_TRY(gb_identity_between(&identity, timeline, parent, commit, err));
+	GB_TRY(gb_identity_across(&identity, timeline, parent, commit, err));
 	*node = gb_file_map_follow(&identity.files, *node, false);
 	if (gb_timeline_version(timeline, parent, *node) == NULL)
 		*node = GB_NONE;

@@ -22,6 +22,10 @@ typedef struct gb_identity {
 int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_commit,
                         gb_commit *new_commit, gb_error *err);
 
+/* The same for two commits that a search meets; one of a subtree is joined without that reading. */
+int gb_identity_across(gb_identity *out, gb_timeline *timeline, gb_commit *old_commit,
+                       gb_commit *new_commit, gb_error *err);
+
 /*
  * Gives the node that a file of a visited commit has in one of its parents, or GB_NONE. It reads
  * nothing if the parent has the same content under the same name.

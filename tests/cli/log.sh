@@ -105,6 +105,39 @@ test_a_new_header_captures_an_unchanged_include() {
 	EOF
 }
 
+# The host's first blob is gone, so reading its history would be an error.
+test_a_subtree_merge_does_not_read_the_hosts_history() {
+	local number lost
+	new_repo
+	write main.c '#include <lost.h>'
+	commit start
+	lost=$(git rev-parse HEAD:main.c)
+	write main.c '#include <stdio.h>'
+	commit stdio
+	for number in {1..1000}; do
+		printf 'commit refs/heads/main\ncommitter A <a@example.com> 1704500000 +0000\ndata 0\n'
+		if ((number == 1)); then echo 'from refs/heads/main^0'; fi
+	done | git fast-import --quiet
+	git checkout -q --orphan upstream
+	git rm -qrf .
+	write z.h '#include "conf.h"' 'int inflate(void);'
+	write conf.h 'int conf;'
+	write util.h 'int util;'
+	commit 'start z'
+	git checkout -q main
+	git merge -q --no-commit -s ours --allow-unrelated-histories upstream
+	git read-tree -u --prefix=lib/z upstream
+	commit import
+	git checkout -q upstream
+	write z.h '#include "conf.h"' '#include "util.h"' 'int inflate(void);'
+	commit 'use util'
+	git checkout -q main
+	git merge -q -X subtree=lib/z -m update upstream
+	rm -f ".git/objects/${lost:0:2}/${lost:2}"
+	assert_json '["start z","use util"]' '[.commits[.added[].commit].subject]' diff HEAD~2 HEAD
+	assert_json '["use util"]' '[.commits[.changes[].added[].commit].subject]' log --first-parent HEAD~..HEAD
+}
+
 test_merges() {
 	new_repo .
 	header a.h '#include <old>'

@@ -132,7 +132,7 @@ static int take_step(search *self, members *group, gb_commit *parent, gb_commit 
 	gb_identity step = {parent, commit, *gb_timeline_file_map(self->timeline, commit)};
 
 	if (!is_first)
-		GB_TRY(gb_identity_between(&step, self->timeline, parent, commit, err));
+		GB_TRY(gb_identity_across(&step, self->timeline, parent, commit, err));
 	GB_TRY(note_changes(self, commit));
 	for (size_t i = 0; i < group->count && (!is_first || self->changed.count > 0); i++) {
 		member *item = &group->items[i];

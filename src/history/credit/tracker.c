@@ -271,6 +271,6 @@ int gb_track_back(gb_tracked_edge *edge, gb_edge_tracker *tracker, gb_commit *co
 		*edge = by_name;
 		return GB_OK;
 	}
-	GB_TRY(gb_identity_between(&step, timeline, ancestor, commit, err));
+	GB_TRY(gb_identity_across(&step, timeline, ancestor, commit, err));
 	return gb_track_across(edge, tracker, &step, false, err);
 }
