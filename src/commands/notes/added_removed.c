@@ -21,7 +21,10 @@ static int add_library(gb_table *libraries, const char *external)
 	return GB_MIN(gb_table_add(&id, libraries, external, library_size(external)), GB_OK);
 }
 
-/* Prefers an unconditional include to a conditional one, and then one in a public file. */
+/*
+ * Prefers an unconditional include to a conditional one, and then one in a public file.
+ * NULL if the other release may have one too.
+ */
 static const gb_edge *best_include_of(const gb_release_side *side, uint32_t node)
 {
 	const gb_graph *graph = side->graph;
@@ -33,6 +36,8 @@ static const gb_edge *best_include_of(const gb_release_side *side, uint32_t node
 		const int rank =
 		    ((edge->flags & GB_EDGE_CONDITIONAL) == 0 ? 2 : 0) + side->is_public[edge->from];
 
+		if (gb_side_reads_alone(side, edge->from))
+			return NULL;
 		if (rank > best_rank && !gb_side_resolves_elsewhere(side, edge)) {
 			best = edge;
 			best_rank = rank;

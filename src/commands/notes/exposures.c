@@ -67,16 +67,38 @@ static const gb_edge *leak_of(const finder *self, uint32_t node)
 	return &self->after->graph->edges.items[self->leaks[node]];
 }
 
+static bool is_new_edge(const finder *self, const gb_edge *edge)
+{
+	return gb_side_twin_edge(self->after, edge) == NULL &&
+	       !gb_side_reads_alone(self->after, edge->from);
+}
+
+/* Whether the old release may have had the whole route, in files that cannot be read there. */
+static bool may_be_old(const finder *self, uint32_t header)
+{
+	const gb_edge *edges = self->after->graph->edges.items;
+	bool unread = false;
+
+	for (uint32_t node = header; node != self->includers.nodes[0];
+	     node = edges[self->includers.via[node]].to) {
+		if (is_new_edge(self, &edges[self->includers.via[node]]))
+			return false;
+		unread |= gb_side_reads_alone(self->after, node);
+	}
+	return unread;
+}
+
 /* The edge on a node's route that is new, or else the leak: then a move made it one. */
 static const gb_edge *cause_of(const finder *self, uint32_t header)
 {
 	const gb_edge *edges = self->after->graph->edges.items;
 	const gb_edge *leak = leak_of(self, header);
 
-	if (!is_leak(self->before, gb_side_twin_edge(self->after, leak)))
+	if (!is_leak(self->before, gb_side_twin_edge(self->after, leak)) &&
+	    !gb_side_reads_alone(self->after, leak->from))
 		return leak;
 	for (uint32_t node = header; node != leak->from; node = edges[self->includers.via[node]].to)
-		if (gb_side_twin_edge(self->after, &edges[self->includers.via[node]]) == NULL)
+		if (is_new_edge(self, &edges[self->includers.via[node]]))
 			return &edges[self->includers.via[node]];
 	return leak;
 }
@@ -108,7 +130,7 @@ static int examine(finder *self, uint32_t target)
 	for (uint32_t i = 1; i < self->includers.count; i++) {
 		const uint32_t header = self->includers.nodes[i];
 
-		if (!gb_is_header_node(graph, header) || !is_news(self, header))
+		if (!gb_is_header_node(graph, header) || !is_news(self, header) || may_be_old(self, header))
 			continue;
 		if (exposure == NULL) {
 			GB_TRY(GB_PUSH(&self->notes->exposures, (gb_exposure){0}));

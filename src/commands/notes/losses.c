@@ -42,6 +42,8 @@ typedef struct finder {
 	gb_release_side *after;
 	provision old;
 	provision now;
+	gb_ids unread;    /* old nodes that the header in hand reaches, and that cannot be read now */
+	gb_reach hidden;  /* what those provided, and so may still */
 	edge_fate *fates; /* by old edge */
 	uint32_t *causes; /* by old node */
 	gb_table keys;    /* numbers notes->losses */
@@ -148,7 +150,8 @@ static int add_loss(finder *self, uint32_t lost, uint32_t cause, gb_loss_kind ki
 	uint32_t id;
 
 	/* Nobody can include a deleted file themselves. It is listed as removed. */
-	if ((twin == GB_NONE && *include != '<') || self->fates[cause] == EDGE_UNCERTAIN)
+	if ((twin == GB_NONE && *include != '<') || self->fates[cause] == EDGE_UNCERTAIN ||
+	    gb_reach_has(&self->hidden, lost))
 		return GB_OK;
 	GB_TRY(gb_table_add(&id, &self->keys, &key, sizeof key));
 	if (id == self->notes->losses.count)
@@ -214,12 +217,26 @@ done:
 	return rc;
 }
 
+static int find_hidden(finder *self)
+{
+	self->unread.count = 0;
+	for (uint32_t i = 0; i < self->now.ever.count; i++) {
+		const uint32_t old = self->after->twin[self->now.ever.nodes[i]];
+
+		if (old != GB_NONE && gb_side_reads_alone(self->before, old))
+			GB_TRY(GB_PUSH(&self->unread, old));
+	}
+	gb_reach_run(&self->hidden, self->unread.items, self->unread.count, GB_FORWARD);
+	return GB_OK;
+}
+
 static int find_outcome(outcome *out, finder *self, uint32_t old_file, uint32_t file)
 {
 	const size_t start = self->found.count;
 
 	provide(&self->old, old_file);
 	provide(&self->now, file);
+	GB_TRY(find_hidden(self));
 	GB_TRY(add_losses(self, GB_LOSS_CERTAIN));
 	GB_TRY(add_losses(self, GB_LOSS_WAS_CONDITIONAL));
 	GB_TRY(add_losses(self, GB_LOSS_NOW_CONDITIONAL));
@@ -317,6 +334,7 @@ int gb_notes_find_losses(gb_notes *notes, gb_release_pair *releases, gb_error *e
 	int rc;
 
 	GB_STEP(open_provision(&self.old, graph));
+	GB_STEP(gb_reach_init(&self.hidden, graph));
 	GB_STEP(open_provision(&self.now, releases->after.graph));
 	GB_STEP(GB_ALLOCATED(self.fates = gb_calloc(graph->edges.count, sizeof *self.fates)));
 	GB_STEP(GB_ALLOCATED(self.causes = gb_calloc(graph->nodes.count, sizeof *self.causes)));
@@ -329,6 +347,8 @@ done:
 	gb_reach_release(&self.old.always);
 	gb_reach_release(&self.now.ever);
 	gb_reach_release(&self.now.always);
+	gb_reach_release(&self.hidden);
+	GB_RELEASE(&self.unread);
 	free(self.fates);
 	free(self.causes);
 	free(self.chains);

@@ -234,8 +234,24 @@ static int compare_costs(const void *left, const void *right)
 	return order != 0 ? order : strcmp(a->header, b->header);
 }
 
+/* Leaves in `side->reach` what reaches a file that only one of the releases can read. */
+static int find_unmeasured(gb_release_side *side)
+{
+	gb_ids files = {0};
+	int rc = GB_OK;
+
+	for (uint32_t node = 0; node < gb_graph_size(side->graph); node++)
+		if (gb_side_reads_alone(side, node) ||
+		    (side->twin[node] != GB_NONE && gb_side_reads_alone(side->other, side->twin[node])))
+			GB_STEP(GB_PUSH(&files, node));
+	gb_reach_run(&side->reach, files.items, files.count, GB_BACKWARD);
+done:
+	GB_RELEASE(&files);
+	return rc;
+}
+
 /* A header that reaches as many files as before changed in its text, not in its dependencies. */
-static int find_costs(gb_notes *notes, const gb_release_pair *releases)
+static int find_costs(gb_notes *notes, gb_release_pair *releases)
 {
 	const gb_release_side *after = &releases->after;
 	uint64_t *files[2] = {0};
@@ -248,11 +264,13 @@ static int find_costs(gb_notes *notes, const gb_release_pair *releases)
 		GB_STEP(gb_reach_measure(&files[i], graph, GB_MEASURE_FILES));
 		GB_STEP(gb_reach_measure(&bytes[i], graph, GB_MEASURE_BYTES));
 	}
+	GB_STEP(find_unmeasured(&releases->after));
 	for (size_t i = 0; i < after->public_headers.count; i++) {
 		const uint32_t node = after->public_headers.items[i];
 		const uint32_t old = after->twin[node];
 
-		if (old != GB_NONE && releases->before.is_public[old] && files[0][old] != files[1][node])
+		if (old != GB_NONE && releases->before.is_public[old] && files[0][old] != files[1][node] &&
+		    !gb_reach_has(&after->reach, node))
 			GB_STEP(GB_PUSH(&notes->costs,
 			                (gb_cost_change){gb_graph_name(after->graph, node), files[0][old],
 			                                 files[1][node], bytes[0][old], bytes[1][node]}));

@@ -28,6 +28,13 @@ static inline const gb_edge *gb_side_twin_edge(const gb_release_side *side, cons
 	return gb_graph_find_edge(side->other->graph, side->twin[edge->from], side->twin[edge->to]);
 }
 
+/* Whether the file can be read in this side alone, so that what changed in it is not known. */
+static inline bool gb_side_reads_alone(const gb_release_side *side, uint32_t node)
+{
+	return side->twin[node] != GB_NONE && !gb_graph_has_flag(side->graph, node, GB_NODE_UNKNOWN) &&
+	       gb_graph_has_flag(side->other->graph, side->twin[node], GB_NODE_UNKNOWN);
+}
+
 static inline bool gb_side_is_private(const gb_release_side *side, uint32_t node)
 {
 	return !side->is_public[node] && !gb_graph_has_flag(side->graph, node, GB_NODE_EXTERNAL);
