@@ -296,4 +296,21 @@ test_a_warning_does_not_fail() {
 	assert_contains 'include/old.h:1: warning: must not include src/a.h' "$out"
 }
 
+test_a_cycle_needs_one_unit_that_takes_all_of_it() {
+	new_repo
+	write a.h '#pragma once' '#ifdef A' '#include "b.h"' '#endif'
+	write b.h '#pragma once' '#ifdef B' '#include "a.h"' '#endif'
+	write x.c '#include "a.h"'
+	write y.c '#include "b.h"'
+	write z.c '#include "b.h"'
+	commit start
+	local entry='{"directory": "%s", "file": "%s.c", "command": "cc %s -c %s.c"}'
+	# shellcheck disable=SC2059 # one format for each entry
+	printf "[$entry, $entry, $entry]" "$PWD" x -DA x "$PWD" y -DB y "$PWD" z -DB z >db.json
+	run 0 check --compile-commands db.json
+	assert_equal 'No include cycles' "$out"
+	sed -i.old 's/-DB -c z/-DA -DB -c z/' db.json
+	run 1 check --compile-commands db.json
+}
+
 run_tests

@@ -222,6 +222,54 @@ test_a_guessed_violation_is_a_warning() {
 	run 1 check -I lib
 }
 
+test_a_guess_in_the_base_hides_no_sure_violation() {
+	guessed_repo
+	write lib/base.h '#include "../app/main.c"'
+	commit loop
+	write app/main.c '#include "../lib/conf.h"' 'int main(void);'
+	commit sure
+	write app/other.c
+	commit later
+	local rule
+	for rule in 'forbid = lib/conf.h' $'forbid = lib/base.h\ntransitive = true' 'maxReach = 1' \
+		$'from = lib\nacyclic = true'; do
+		write .graphblame '[rule "r"]' 'from = app/main.c' "$rule"
+		run 0 check HEAD~2
+		run 1 check HEAD~2...HEAD
+		assert_contains 'app/main.c:1: error:' "$out"
+		assert_contains "$(short HEAD~) " "$out"
+		run 0 check HEAD~...HEAD
+	done
+}
+
+test_a_guess_does_not_renew_an_old_excess() {
+	guessed_repo
+	write app/sure.c '#include "lib/base.h"' '#include "conf.h"'
+	commit more
+	write .graphblame '[rule "r"]' 'from = app/sure.c' 'maxReach = 0'
+	assert_json '["warning",true]' '.violations[] | [.severity, .guessed]' check HEAD~...HEAD
+}
+
+test_an_ambiguous_include_is_no_sure_external_header() {
+	new_repo
+	write app/m.c '#include "u.h"'
+	write liba/u.h
+	commit start
+	write libb/u.h
+	commit ambiguous
+	git rm -q liba/u.h libb/u.h
+	commit external
+	local rule
+	for rule in 'allowExternal = standard' 'forbid = <u.h>'; do
+		write .graphblame '[rule "r"]' 'from = app' "$rule"
+		run 0 check HEAD~2...HEAD~
+		assert_contains 'app/m.c:1: warning:' "$out"
+		assert_contains 'is ambiguous; -I liba' "$err"
+		run 0 check HEAD~
+		run 1 check HEAD~...HEAD
+	done
+}
+
 test_imports_and_embeds_are_named() {
 	new_repo
 	write m.cppm 'export module m;'

@@ -105,25 +105,56 @@ static bool grew_too_much(const gb_budget *budget, uint64_t before, uint64_t aft
 	                                 : after - before > budget->growth;
 }
 
-/* Whether the file would be within its budget without the guessed edges. */
-static bool rests_on_guesses(const audit *self, uint32_t node)
+static const cost *sure_costs(const cost *sure, const cost *all)
 {
-	const cost *base = self->sure_base.files != NULL ? &self->sure_base : &self->base;
+	return sure->files != NULL ? sure : all;
+}
+
+/* A file that was over its budget already is at fault again only if it reaches more files. */
+static bool was_as_bad(const audit *self, const cost *base, const cost *tip, uint32_t node)
+{
 	const uint32_t old = old_node_of(self, node);
 
-	return self->sure_tip.files != NULL &&
-	       excess_of(&self->rule->budget, &self->sure_tip, node) == WITHIN_BUDGET &&
+	return old != GB_NONE && tip->files[node] <= base->files[old] &&
+	       excess_of(&self->rule->budget, base, old) != WITHIN_BUDGET;
+}
+
+/* Whether the file is newly over a limit when both sides are without their guessed edges. */
+static bool is_surely_over(const audit *self, uint32_t node)
+{
+	const cost *tip = sure_costs(&self->sure_tip, &self->tip);
+
+	return excess_of(&self->rule->budget, tip, node) != WITHIN_BUDGET &&
+	       !was_as_bad(self, sure_costs(&self->sure_base, &self->base), tip, node);
+}
+
+/* Whether the file would not be at fault without the guessed edges. */
+static bool rests_on_guesses(const audit *self, uint32_t node)
+{
+	const cost *base = sure_costs(&self->sure_base, &self->base);
+	const uint32_t old = old_node_of(self, node);
+
+	return self->sure_tip.files != NULL && !is_surely_over(self, node) &&
 	       (old == GB_NONE ||
 	        !grew_too_much(&self->rule->budget, base->files[old], self->sure_tip.files[node]));
 }
 
-/* A file that was over its budget already is at fault again only if it reaches more files. */
+/* Whether it took guesses to make the base as bad. */
+static bool was_settled(const audit *self, uint32_t node)
+{
+	return was_as_bad(self, &self->base, &self->tip, node) && is_surely_over(self, node);
+}
+
 static bool is_older(const audit *self, const offender *file)
 {
-	const uint32_t old = old_node_of(self, file->node);
+	return was_as_bad(self, &self->base, &self->tip, file->node) &&
+	       !is_surely_over(self, file->node);
+}
 
-	return old != GB_NONE && self->tip.files[file->node] <= self->base.files[old] &&
-	       excess_of(&self->rule->budget, &self->base, old) != WITHIN_BUDGET;
+static bool is_sure(void *context, const gb_edge *edge)
+{
+	(void)context;
+	return (edge->flags & GB_EDGE_GUESSED) == 0;
 }
 
 /* Finds the edge through which most of what the file did not reach in the base comes in. */
@@ -187,6 +218,12 @@ static void find_cause(audit *self, offender *file)
 			search_cause(self, file, GB_NONE);
 		return;
 	}
+	if (was_settled(self, file->node)) {
+		self->base.reach.filter.accepts = is_sure;
+		search_cause(self, file, old_node_of(self, file->node));
+		self->base.reach.filter.accepts = NULL;
+		return;
+	}
 	if (end->excess == WITHIN_BUDGET) {
 		*end = (offender){.node = chain.end, .excess = file->excess};
 		search_cause(self, end, self->checker->comparison.diff.old_of_new[chain.end]);
@@ -229,12 +266,13 @@ static void describe(gb_buf *text, const audit *self, const offender *file)
 	const gb_budget *budget = &self->rule->budget;
 	const uint32_t old = old_node_of(self, file->node);
 	const bool bytes = file->excess == TOO_MANY_BYTES;
+	const cost *base =
+	    was_settled(self, file->node) ? sure_costs(&self->sure_base, &self->base) : &self->base;
 
 	gb_buf_printf(text, bytes ? "pulls in %" PRIu64 " bytes" : "reaches %" PRIu64 " files",
 	              (bytes ? self->tip.bytes : self->tip.files)[file->node]);
 	if (old != GB_NONE)
-		gb_buf_printf(text, ", up from %" PRIu64,
-		              (bytes ? self->base.bytes : self->base.files)[old]);
+		gb_buf_printf(text, ", up from %" PRIu64, (bytes ? base->bytes : base->files)[old]);
 	if (file->excess == TOO_MUCH_GROWTH)
 		gb_buf_printf(text, ", and may grow by %" PRIu64 "%s", budget->growth,
 		              budget->growth_in_percent ? "%" : "");

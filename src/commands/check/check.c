@@ -1,5 +1,6 @@
 #include "commands/check/check.h"
 #include "commands/check/checker.h"
+#include "commands/check/unread.h"
 #include "git/tree.h"
 #include "graph/pattern.h"
 #include "source/sources.h"
@@ -138,21 +139,46 @@ static int check_exceptions(gb_checker *checker)
 	return GB_OK;
 }
 
-static int find_blind_spots(gb_checker *checker, gb_error *err)
+static int find_blind_spots(gb_checker *checker, const gb_unresolved_list *unresolved,
+                            gb_error *err)
 {
 	const gb_rules *rules = checker->result->rules;
-	gb_unresolved_list unresolved = {0};
-	int rc;
 
 	if (gb_graph_size(checker->comparison.new_graph) == 0)
-		GB_STEP(gb_checker_warn(checker, "there is no C or C++ file to check"));
-	GB_STEP(gb_sources_unresolved(&unresolved, gb_timeline_sources(checker->comparison.timeline),
-	                              checker->result->range.tip, err));
+		GB_TRY(gb_checker_warn(checker, "there is no C or C++ file to check"));
 	for (size_t i = 0; i < rules->rules.count; i++)
-		GB_STEP(warn_of_rule(checker, &rules->rules.items[i], &unresolved, err));
-	rc = check_exceptions(checker);
+		GB_TRY(warn_of_rule(checker, &rules->rules.items[i], unresolved, err));
+	return check_exceptions(checker);
+}
+
+/*
+ * An ambiguous include leads to its <spelling>, and that it means a header outside the repository
+ * is no more than a guess. Replaces `out` with the commit's unresolved includes.
+ */
+static int mark_ambiguous(gb_unresolved_list *out, gb_graph *graph, gb_timeline *timeline,
+                          const gb_commit *commit, gb_error *err)
+{
+	gb_buf name = {0};
+	int rc;
+
+	gb_unresolved_list_release(out);
+	GB_STEP(gb_sources_unresolved(out, gb_timeline_sources(timeline), commit, err));
+	for (size_t i = 0; i < out->includes.count; i++) {
+		const gb_unresolved *include = &out->includes.items[i];
+		const gb_edge *edge;
+
+		if (include->reason != GB_UNRESOLVED_AMBIGUOUS)
+			continue;
+		gb_buf_truncate(&name, 0);
+		gb_buf_printf(&name, "<%s>", include->spelling);
+		GB_STEP(gb_buf_status(&name));
+		edge = gb_graph_find_edge(graph, gb_graph_find(graph, include->file),
+		                          gb_graph_find(graph, name.data));
+		if (edge != NULL)
+			graph->edges.items[edge - graph->edges.items].flags |= GB_EDGE_GUESSED;
+	}
 done:
-	gb_unresolved_list_release(&unresolved);
+	gb_buf_release(&name);
 	return rc;
 }
 
@@ -168,6 +194,82 @@ static int check_rule(gb_checker *checker, const gb_rule *rule, gb_error *err)
 	default:
 		return gb_check_edges(checker, rule);
 	}
+}
+
+static int check_rules(gb_checker *checker, gb_error *err)
+{
+	gb_check_result *result = checker->result;
+
+	result->older_count = result->excused_count = 0;
+	for (size_t i = 0; i < result->rules->rules.count; i++)
+		GB_TRY(check_rule(checker, &result->rules->rules.items[i], err));
+	return GB_OK;
+}
+
+static void release_violation(gb_violation *violation)
+{
+	GB_RELEASE(&violation->route);
+	GB_RELEASE(&violation->also);
+}
+
+static bool is_among(const gb_violation *violation, const gb_violation *others, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (others[i].rule == violation->rule &&
+		    gb_compare_dependencies(&others[i].edge, &violation->edge) == 0)
+			return true;
+	return false;
+}
+
+/* Adds the violations that are new only if the base's unreadable files differed from the tip's. */
+static int add_doubtful(gb_checker *checker, gb_error *err)
+{
+	gb_check_result *result = checker->result;
+	const size_t sure = result->violations.count;
+	size_t kept = sure;
+
+	GB_TRY(check_rules(checker, err));
+	for (size_t i = sure; i < result->violations.count; i++) {
+		gb_violation *violation = &result->violations.items[i];
+
+		if (is_among(violation, result->violations.items, sure))
+			release_violation(violation);
+		else
+			result->violations.items[kept++] = *violation;
+	}
+	result->violations.count = kept;
+	for (size_t i = sure; i < kept; i++) {
+		gb_violation *violation = &result->violations.items[i];
+		const char *file;
+
+		violation->edge.commit = NULL;
+		GB_TRY(gb_unread_file_behind(&file, &checker->comparison, violation->edge.from));
+		GB_TRY(GB_ALLOCATED(violation->unread = gb_arena_strdup(&result->strings, file)));
+	}
+	return GB_OK;
+}
+
+static int find_violations(gb_checker *checker, gb_error *err)
+{
+	const gb_comparison real = checker->comparison;
+	gb_assumed_base assumed = {0};
+	int rc;
+
+	GB_STEP(gb_assume_base(&assumed, &real));
+	if (assumed.graph != NULL) {
+		checker->comparison.old_graph = assumed.graph;
+		checker->comparison.diff.old_of_new = assumed.old_of_new;
+		checker->comparison.diff.new_of_old = assumed.new_of_old;
+	}
+	GB_STEP(check_rules(checker, err));
+	GB_STEP(gb_checker_credit(checker, err));
+	checker->comparison = real;
+	if (assumed.graph != NULL)
+		rc = add_doubtful(checker, err);
+done:
+	checker->comparison = real;
+	gb_assumed_base_release(&assumed);
+	return rc;
 }
 
 static int compare_violations(const void *left, const void *right)
@@ -191,7 +293,7 @@ static void finish(gb_check_result *result)
 		if (violation->route.count == 1)
 			GB_RELEASE(&violation->route);
 		GB_SORT(&violation->also, gb_compare_strings);
-		result->error_count += violation->rule->warning || violation->edge.guessed ? 0 : 1;
+		result->error_count += gb_violation_is_warning(violation) ? 0 : 1;
 	}
 }
 
@@ -199,6 +301,7 @@ int gb_check(gb_check_result *out, gb_timeline *timeline, const gb_rules *rules,
              gb_error *err)
 {
 	gb_checker checker = {.result = out, .repo = gb_timeline_repo(timeline)};
+	gb_unresolved_list unresolved = {0};
 	int rc;
 
 	*out = (gb_check_result){.rules = rules, .range = range};
@@ -210,12 +313,15 @@ int gb_check(gb_check_result *out, gb_timeline *timeline, const gb_rules *rules,
 	                   gb_checker_has_history(&checker) && range.base != NULL ? GB_COMPARE_HISTORY
 	                                                                          : GB_COMPARE_TREES,
 	                   err));
-	for (size_t i = 0; i < rules->rules.count; i++)
-		GB_STEP(check_rule(&checker, &rules->rules.items[i], err));
-	GB_STEP(gb_checker_credit(&checker, err));
-	GB_STEP(find_blind_spots(&checker, err));
+	if (range.base != NULL)
+		GB_STEP(
+		    mark_ambiguous(&unresolved, checker.comparison.old_graph, timeline, range.base, err));
+	GB_STEP(mark_ambiguous(&unresolved, checker.comparison.new_graph, timeline, range.tip, err));
+	GB_STEP(find_violations(&checker, err));
+	GB_STEP(find_blind_spots(&checker, &unresolved, err));
 	finish(out);
 done:
+	gb_unresolved_list_release(&unresolved);
 	gb_comparison_release(&checker.comparison);
 	free(checker.exception_used);
 	GB_RELEASE(&checker.open_hops);
@@ -225,10 +331,8 @@ done:
 
 void gb_check_result_release(gb_check_result *result)
 {
-	for (size_t i = 0; i < result->violations.count; i++) {
-		GB_RELEASE(&result->violations.items[i].route);
-		GB_RELEASE(&result->violations.items[i].also);
-	}
+	for (size_t i = 0; i < result->violations.count; i++)
+		release_violation(&result->violations.items[i]);
 	GB_RELEASE(&result->violations);
 	GB_RELEASE(&result->unused_exceptions);
 	GB_RELEASE(&result->warnings);

@@ -118,7 +118,7 @@ int gb_checker_add(gb_violation **out, gb_checker *checker, const gb_rule *rule,
 	for (size_t i = 0; i < route->count; i++) {
 		const gb_edge *old = gb_checker_old_edge(checker, route->items[i]);
 
-		if (old == NULL ||
+		if (old == NULL || gb_edge_was_settled(old, route->items[i]) ||
 		    !serves(*out, i, gb_graph_name(base, old->from), gb_graph_name(base, old->to)))
 			GB_TRY(GB_PUSH(&checker->open_hops, (gb_open_hop){index, i}));
 	}
@@ -129,9 +129,12 @@ static bool open_hop_counts(void *context, size_t index, const gb_dependency *ed
 {
 	const gb_checker *checker = context;
 	const gb_open_hop hop = checker->open_hops.items[index];
+	const gb_violation *violation = &checker->result->violations.items[hop.violation];
 
-	return serves(&checker->result->violations.items[hop.violation], hop.position, edge->from,
-	              edge->to);
+	if (edge->guessed && !violation->route.items[hop.position].guessed &&
+	    checker->result->range.base != NULL)
+		return false;
+	return serves(violation, hop.position, edge->from, edge->to);
 }
 
 /* A hop of the base's may have gone and come back since, and so have closed the loop. */

@@ -15,15 +15,22 @@ typedef struct gb_violation {
 	const char *message;   /* plain text that reads on from the file's name */
 	gb_dependencies route; /* the includes one by one; empty if `edge` says it all */
 	gb_strings also;       /* other files that break the rule for the same cause */
+	const char *unread;    /* a file that is unreadable in the base, and may hide it there */
 } gb_violation;
+
+/* Neither a guess nor what may be old fails a check. */
+static inline bool gb_violation_is_warning(const gb_violation *violation)
+{
+	return violation->rule->warning || violation->edge.guessed || violation->unread != NULL;
+}
 
 /* Borrows from the rules only. */
 typedef struct gb_check_result {
 	const gb_rules *rules;
 	gb_range range;
 	GB_ARRAY(gb_violation) violations; /* by rule, file and line */
-	size_t error_count; /* those that rest on no guess, and whose rule is no mere warning */
-	size_t older_count; /* left out because the base has them too */
+	size_t error_count;                /* those that are no warnings */
+	size_t older_count;                /* left out because the base has them too */
 	size_t excused_count;
 	GB_ARRAY(const gb_exception *) unused_exceptions;
 	gb_strings warnings; /* about the rules themselves, unused exceptions included */
@@ -53,6 +60,12 @@ bool gb_checker_excuses(gb_checker *checker, const gb_rule *rule, const char *fr
 
 /* The same edge in the base, or NULL. */
 const gb_edge *gb_checker_old_edge(const gb_checker *checker, const gb_edge *edge);
+
+/* Whether what was a guess in the base is sure in the tip. */
+static inline bool gb_edge_was_settled(const gb_edge *old, const gb_edge *edge)
+{
+	return (old->flags & ~edge->flags & GB_EDGE_GUESSED) != 0;
+}
 
 /* Adds a violation of the route's first file. The pointer holds until the next is added. */
 int gb_checker_add(gb_violation **out, gb_checker *checker, const gb_rule *rule,

@@ -14,6 +14,7 @@
 typedef struct suspect {
 	uint32_t edge;
 	uint32_t rank; /* of its origin, by landing */
+	bool settled;  /* the base has it as a guess, so only a sure loop through it is new */
 } suspect;
 
 typedef struct cycle_search {
@@ -22,6 +23,10 @@ typedef struct cycle_search {
 	const gb_graph *graph;
 	bool *live; /* by edge: it can still be part of a forbidden cycle */
 	GB_ARRAY(suspect) suspects;
+	bool has_guesses;      /* among the live edges */
+	const gb_skips *skips; /* of the unit in hand, or NULL */
+	gb_reach includers;
+	gb_reach own;
 } cycle_search;
 
 /* Whether `name` is that of `header`, with or without its extension, and then `suffix`. */
@@ -54,7 +59,8 @@ static bool is_live(void *context, const gb_edge *edge)
 {
 	const cycle_search *search = context;
 
-	return search->live[edge - search->graph->edges.items];
+	return search->live[edge - search->graph->edges.items] &&
+	       !gb_skips_have(search->skips, edge->from, edge->to);
 }
 
 static bool is_live_and_sure(void *context, const gb_edge *edge)
@@ -98,6 +104,8 @@ static int find_suspects(cycle_search *search)
 		else if (old == NULL ||
 		         !is_in_scope(search->rule, search->checker->comparison.old_graph, old))
 			GB_TRY(GB_PUSH(&search->suspects, (suspect){.edge = i}));
+		else if (gb_edge_was_settled(old, edge))
+			GB_TRY(GB_PUSH(&search->suspects, (suspect){.edge = i, .settled = true}));
 	}
 	return GB_OK;
 }
@@ -133,6 +141,42 @@ done:
 	return rc;
 }
 
+/* Like gb_cycle_through(), but where units read the edge's file, one must take the whole loop. */
+static int find_loop(gb_route *out, cycle_search *search, gb_reach *reach, const gb_edge *edge)
+{
+	const gb_reach *includers = &search->includers;
+	const gb_node *nodes = search->graph->nodes.items;
+	int rc = GB_OK;
+
+	GB_TRY(gb_cycle_through(out, reach, edge));
+	if (out->count == 0)
+		return GB_OK;
+	gb_reach_run(&search->includers, &edge->from, 1, GB_BACKWARD);
+	for (uint32_t i = 0; i < includers->count; i++) {
+		const gb_node *file = &nodes[includers->nodes[i]];
+
+		if ((file->flags & GB_NODE_UNIT) != 0 && file->skips == NULL)
+			return GB_OK;
+	}
+	for (uint32_t i = 0; i < includers->count; i++) {
+		const uint32_t unit = includers->nodes[i];
+
+		if (nodes[unit].skips == NULL)
+			continue;
+		gb_reach_run_own(&search->own, unit);
+		if (!gb_reach_has(&search->own, edge->from))
+			continue;
+		out->count = 0;
+		search->skips = nodes[unit].skips;
+		if (is_live(search, edge))
+			rc = gb_cycle_through(out, reach, edge);
+		search->skips = NULL;
+		if (rc < 0 || out->count > 0)
+			break;
+	}
+	return rc;
+}
+
 /* Without `guessing`, it reports only the loops that rest on no guess. */
 static int report_suspects(cycle_search *search, bool guessing)
 {
@@ -148,9 +192,10 @@ static int report_suspects(cycle_search *search, bool guessing)
 	for (size_t i = 0; i < search->suspects.count; i++) {
 		const uint32_t edge = search->suspects.items[i].edge;
 
-		if (!gb_edge_filter_accepts(reach.filter, &search->graph->edges.items[edge]))
+		if (!gb_edge_filter_accepts(reach.filter, &search->graph->edges.items[edge]) ||
+		    (guessing && search->has_guesses && search->suspects.items[i].settled))
 			continue;
-		GB_STEP(gb_cycle_through(&loop, &reach, &search->graph->edges.items[edge]));
+		GB_STEP(find_loop(&loop, search, &reach, &search->graph->edges.items[edge]));
 		search->live[edge] = loop.count == 0 && !guessing;
 		/* A long search in vain: rule out the rest of that broken cycle at once. */
 		if (loop.count == 0 && (size_t)reach.count * reach.count > search->graph->edges.count)
@@ -171,24 +216,28 @@ done:
 
 int gb_check_cycles(gb_checker *checker, const gb_rule *rule, gb_error *err)
 {
-	cycle_search search = {checker, rule, checker->comparison.new_graph, NULL, {0}};
-	bool has_guesses = false;
+	cycle_search search = {
+	    .checker = checker, .rule = rule, .graph = checker->comparison.new_graph};
 	size_t older;
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(search.live = gb_calloc(search.graph->edges.count, sizeof(bool))));
+	GB_STEP(gb_reach_init(&search.includers, search.graph));
+	GB_STEP(gb_reach_init(&search.own, search.graph));
 	GB_STEP(find_suspects(&search));
 	GB_STEP(date_suspects(&search, err));
 	for (size_t i = 0; i < search.graph->edges.count; i++)
-		has_guesses |=
+		search.has_guesses |=
 		    search.live[i] && (search.graph->edges.items[i].flags & GB_EDGE_GUESSED) != 0;
-	if (has_guesses)
+	if (search.has_guesses)
 		GB_STEP(report_suspects(&search, false));
 	GB_STEP(report_suspects(&search, true));
 	GB_STEP(keep_cycles(&older, &search));
 	checker->result->older_count += older;
 done:
 	free(search.live);
+	gb_reach_release(&search.includers);
+	gb_reach_release(&search.own);
 	GB_RELEASE(&search.suspects);
 	return rc;
 }

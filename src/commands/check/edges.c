@@ -202,10 +202,10 @@ int gb_check_edges(gb_checker *checker, const gb_rule *rule)
 	for (uint32_t target = 0; target < gb_graph_size(tip.graph); target++) {
 		if (!tip.roles[target].target)
 			continue;
-		search(&base, comparison->diff.old_of_new[target]);
-		/* Sure routes go first, so that a shorter guessed one hides none. */
+		/* Sure routes go first, so that no guessed one, shorter or older, hides them. */
 		for (int guessing = 0; guessing <= has_guesses; guessing++) {
-			tip.takes_guesses = guessing;
+			tip.takes_guesses = base.takes_guesses = guessing;
+			search(&base, comparison->diff.old_of_new[target]);
 			search(&tip, target);
 			GB_STEP(report_target(checker, &tip, &base, reported, judged));
 		}

@@ -18,6 +18,8 @@ static json_t *violation_value(gb_json *json, const gb_violation *violation)
 	if (violation->route.count > 0)
 		gb_json_set(json, value, "route",
 		            gb_json_edges(json, violation->route.items, violation->route.count));
+	if (violation->unread != NULL)
+		gb_json_set(json, value, "unread", gb_json_text(violation->unread));
 	if (violation->also.count > 0)
 		gb_json_set(json, value, "also", gb_json_texts(json, &violation->also));
 	return value;

@@ -20,6 +20,17 @@ enum {
 	"this rests on a guessed include, so it does not fail; settle it with -I, "                    \
 	"sources.includePath or --compile-commands"
 
+#define UNREAD_ADVICE "`%s` cannot be read in the base, so this may not be new and does not fail"
+
+static size_t count_unread(const gb_check_result *result)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < result->violations.count; i++)
+		count += result->violations.items[i].unread != NULL;
+	return count;
+}
+
 static size_t count_violations(const gb_check_result *result, bool of_warning_rules)
 {
 	size_t count = 0;
@@ -54,6 +65,7 @@ static void add_summary(gb_document *doc, const gb_check_result *result)
 		const char *name;
 	} remarks[] = {{count_violations(result, true), "with severity warning"},
 	               {count_violations(result, false), "guessed"},
+	               {count_unread(result), "perhaps not new"},
 	               {result->older_count, "older"},
 	               {result->excused_count, "excused"}};
 	bool opened = false;
@@ -96,6 +108,8 @@ static void add_details(gb_document *doc, const gb_violation *violation, unsigne
 	}
 	if (violation->edge.guessed)
 		gb_doc_item(doc, indent, GB_STYLE_NOTICE, GUESS_ADVICE);
+	if (violation->unread != NULL)
+		gb_doc_item(doc, indent, GB_STYLE_NOTICE, UNREAD_ADVICE, violation->unread);
 	if (violation->rule->reason != NULL)
 		gb_doc_item(doc, indent, GB_STYLE_FAINT, "reason: %s", violation->rule->reason);
 }
@@ -167,6 +181,8 @@ static void add_linked_violation(gb_document *doc, const gb_commit *tip,
 	}
 	if (violation->edge.guessed)
 		gb_doc_item(doc, 2, GB_STYLE_PLAIN, "Warning: " GUESS_ADVICE);
+	if (violation->unread != NULL)
+		gb_doc_item(doc, 2, GB_STYLE_PLAIN, "Warning: " UNREAD_ADVICE, violation->unread);
 	if (also->count > 0)
 		gb_doc_item(doc, 2, GB_STYLE_PLAIN, "Also: `%s`", also->items[0]);
 	for (size_t i = 1; i < GB_MIN(also->count, OTHER_FILES_SHOWN); i++)

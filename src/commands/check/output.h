@@ -19,12 +19,6 @@ static inline const char *gb_rule_severity(const gb_rule *rule)
 	return rule->warning ? "warning" : "error";
 }
 
-/* A guess fails no check. */
-static inline bool gb_violation_is_warning(const gb_violation *violation)
-{
-	return violation->rule->warning || violation->edge.guessed;
-}
-
 static inline const char *gb_violation_severity(const gb_violation *violation)
 {
 	return gb_violation_is_warning(violation) ? "warning" : "error";
