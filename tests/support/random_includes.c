@@ -168,3 +168,20 @@ void test_make_include_history(const char *path, uint64_t seed, uint32_t commit_
 	         path, path);
 	gb_buf_release(&stream);
 }
+
+void test_make_line_of_commits(unsigned count, void (*write_change)(gb_buf *out, uint64_t *seed))
+{
+	uint64_t seed = 1;
+	gb_buf stream = {0};
+
+	for (unsigned i = 0; i < count; i++) {
+		gb_buf_printf(&stream,
+		              "commit refs/heads/main\ncommitter C <c@example.org> %u +0000\ndata 0\n",
+		              i + 1);
+		for (uint32_t left = 1 + test_random(&seed, 3); left > 0; left--)
+			write_change(&stream, &seed);
+	}
+	test_write_file("stream", stream.data, stream.size);
+	test_run(NULL, "git init -q --bare -b main . && git fast-import --quiet <stream");
+	gb_buf_release(&stream);
+}

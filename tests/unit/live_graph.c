@@ -1,5 +1,6 @@
 /* A live that is moved about in a random history must equal a fresh one at every commit. */
 #include "support/harness.h"
+#include "support/random_includes.h"
 
 #include "git/revision.h"
 #include "source/database.h"
@@ -94,21 +95,9 @@ static void write_change(gb_buf *out, uint64_t *seed)
 
 static int make_history(void **state)
 {
-	uint64_t seed = 1;
-	gb_buf stream = {0};
-
 	if (test_enter_scratch(state) != 0)
 		return -1;
-	for (unsigned i = 0; i < COMMITS; i++) {
-		gb_buf_printf(&stream,
-		              "commit refs/heads/main\ncommitter C <c@example.org> %u +0000\ndata 0\n",
-		              i + 1);
-		for (uint32_t count = 1 + test_random(&seed, 3); count > 0; count--)
-			write_change(&stream, &seed);
-	}
-	test_write_file("stream", stream.data, stream.size);
-	test_run(NULL, "git init -q --bare -b main . && git fast-import --quiet <stream");
-	gb_buf_release(&stream);
+	test_make_line_of_commits(COMMITS, write_change);
 	return 0;
 }
 
