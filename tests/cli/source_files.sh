@@ -68,4 +68,20 @@ test_pointers_and_ciphertext_are_unknown() {
 	EOF
 }
 
+test_macros_of_an_unreadable_header_are_unknown() {
+	new_repo
+	write m.c '#if EARLY' '#include <early>' '#endif' '#include "a.h"' '#if F' '#include <with>' \
+		'#else' '#include <without>' '#endif'
+	write a.h ''
+	commit 'Start'
+	write a.h 'age-encryption.org/v1'
+	commit 'Hide it'
+	assert_equal 'a.h <with>? <without>?' "$(includes_of m.c -D X)"
+	assert_equal 'a.h <with>' "$(includes_of m.c -D F)"
+	assert_json '<with> true' '.added[] | "\(.to) \(.conditional)"' diff HEAD~ HEAD -D X
+	write a.h '#define F 1'
+	commit 'Show it'
+	assert_json '0' '.added | length' diff HEAD~ HEAD -D X
+}
+
 run_tests

@@ -102,6 +102,7 @@ int gb_frames_enter(gb_walker *self, gb_frame next, bool once, gb_error *err)
 		gb_frames_end_doubt(self, &next.doubt);
 		return 0;
 	}
+	self->lacks_header |= program->scan->obstacle != GB_OBSTACLE_NONE;
 	state->once = once;
 	state->entries++;
 	self->recursions += state->depth++ > 0;

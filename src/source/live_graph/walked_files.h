@@ -75,7 +75,7 @@ typedef struct gb_walker {
 	/* Of the present run. */
 	const gb_search_path *search;
 	unsigned exactness;   /* GB_INCLUDE_EXACT, unless the command is borrowed */
-	bool lacks_header;    /* it included one that the build generates, whose macros are unknown */
+	bool lacks_header;    /* it included a generated or unreadable one, whose macros are unknown */
 	bool left_repository; /* it included any header that was not read */
 	bool runs_away;
 	uint32_t reentries;

@@ -190,7 +190,7 @@ bool gb_program_is_complete(gb_program *program, const gb_macros *macros)
 
 bool gb_programs_agree(const gb_program *a, const gb_program *b)
 {
-	if (a->instructions.count != b->instructions.count)
+	if (a->instructions.count != b->instructions.count || a->scan->obstacle != b->scan->obstacle)
 		return false;
 	for (size_t i = 0; i < a->instructions.count; i++) {
 		const gb_instruction *left = &a->instructions.items[i];
