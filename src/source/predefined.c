@@ -25,7 +25,7 @@ typedef struct rule {
 	"?__sparc__;?__loongarch__"
 
 static const rule systems[] = {
-    {"*mingw* *windows-gnu*", "_WIN32;WIN32;__WIN32__;__MINGW32__"},
+    {"*mingw* *windows-gnu*", "_WIN32;__WIN32__;__MINGW32__"},
     {"*cygwin* *msys*", "__CYGWIN__;__unix__;__unix"},
     {"*windows* *win32*", "_WIN32"},
     {"*android*", UNIX "__ANDROID__;__linux__;__linux"},
@@ -63,8 +63,8 @@ static const rule processors[] = {
     {"sparc*", "__BYTE_ORDER__ 4321;__sparc__"},
     {"loongarch*", LITTLE "__loongarch__"},
     {"wasm* emcc* em++*", LITTLE "__wasm__"},
-    {"avr*", LITTLE "__AVR__;__AVR;__SIZEOF_POINTER__ 2;__SIZEOF_INT__ 2"},
-    {"msp430*", LITTLE "__MSP430__;__SIZEOF_INT__ 2"},
+    {"avr*", LITTLE "__AVR__;__AVR;?AVR;__SIZEOF_POINTER__ 2;__SIZEOF_INT__ 2"},
+    {"msp430*", LITTLE "__MSP430__;?MSP430;__SIZEOF_INT__ 2"},
     {"xtensa*", BITS_32 "__XTENSA__;__xtensa__"},
     {"*", ANY_PROCESSOR}};
 
@@ -73,6 +73,18 @@ static const rule microsoft_processors[] = {
     {"i[3-6]86* x86", "!_WIN64;_M_IX86 600"},
     {"aarch64* arm64*", "_WIN64;_M_ARM64"},
     {"*", "?_M_X64;?_M_AMD64;?_M_IX86;?_M_ARM64;?_M_ARM"}};
+
+/* Names that are not reserved, by a macro that they come with. A strict standard has none. */
+static const rule plain_names[] = {{"__linux__", "linux;unix"},
+                                   {"__MINGW32__", "WIN32;WINNT"},
+                                   {"__sun", "sun;unix"},
+                                   {"__FreeBSD__ __DragonFly__ __EMSCRIPTEN__ __CYGWIN__", "unix"},
+                                   {"__OpenBSD__ __HAIKU__ _AIX __QNX__", "?unix"},
+                                   {"__i386__", "i386"},
+                                   {"__sparc__", "sparc"},
+                                   {"__mips__", "mips;?MIPSEB;?MIPSEL;?R3000;?R4000"},
+                                   {"__powerpc__", "?powerpc;?PPC"},
+                                   {"*", ""}};
 
 /* Compilers that are neither GCC nor Clang, though they may pose as one. */
 static const rule vendors[] = {{"icx* icpx*", "__INTEL_LLVM_COMPILER 20210000" GB_OR_MORE},
@@ -108,7 +120,7 @@ static const rule switches[] = {
     {"-funsigned-char", "__CHAR_UNSIGNED__"},
     {"-fsigned-char", "!__CHAR_UNSIGNED__"},
     {"?fsanitize=*address* ?fsanitize=*thread*", "?__SANITIZE_ADDRESS__;?__SANITIZE_THREAD__"},
-    {"-ansi", "__STRICT_ANSI__;!linux;!unix"},
+    {"-ansi", "__STRICT_ANSI__"},
     {"-mbig-endian -EB", "__BYTE_ORDER__ 4321;?__BIG_ENDIAN__"},
     {"-mlittle-endian -EL", LITTLE},
     {"-mthumb", "__thumb__"},
@@ -297,6 +309,8 @@ static int add_processor(gb_predefined *out, const toolchain *self)
 	GB_TRY(apply(out, macros));
 	if (strcmp(bits, "-m32") == 0)
 		return apply(out, BITS_32 "__SIZEOF_LONG__ 4");
+	if (gb_starts_with(self->system, "_WIN32") && strcmp(macros, ANY_PROCESSOR) == 0)
+		GB_TRY(apply(out, "?_WIN64"));
 	if (bits[0] == '\0' && !gb_starts_with(macros, BITS_64))
 		return GB_OK;
 	return apply(out, gb_starts_with(self->system, "_WIN32")
@@ -340,6 +354,28 @@ static int add_vector_levels(gb_predefined *out, const toolchain *self)
 	return GB_OK;
 }
 
+/* Adds to the macros from `first` on. A name is as sure as the macro that it comes with. */
+static int add_plain_names(gb_predefined *out, size_t first, const toolchain *self)
+{
+	const size_t end = out->flags.count;
+
+	for (size_t i = first; i < end; i++) {
+		const gb_flag flag = out->flags.items[i];
+		const size_t added = out->flags.count;
+		char name[64];
+
+		if (flag.kind == GB_FLAG_UNDEFINE)
+			continue;
+		snprintf(name, sizeof name, "%.*s", (int)strcspn(flag.value, " "), flag.value);
+		GB_TRY(apply(out, macros_for(plain_names, name)));
+		if (strcmp(name, "_WIN64") == 0 && !self->microsoft)
+			GB_TRY(apply(out, "WIN64"));
+		for (size_t k = added; flag.kind == GB_FLAG_MAY_DEFINE && k < out->flags.count; k++)
+			out->flags.items[k].kind = GB_FLAG_MAY_DEFINE;
+	}
+	return GB_OK;
+}
+
 static int describe_dialect(gb_dialect *out, gb_table *texts, const toolchain *self)
 {
 	const gb_command_line *command = self->command;
@@ -369,18 +405,19 @@ int gb_predefine_command(gb_predefined *out, gb_dialect *dialect, const gb_comma
 {
 	const toolchain self = identify(command, directory, program);
 	const char *standard = gb_command_value(command, GB_FLAG_STANDARD);
+	const size_t first = out->flags.count;
 
 	GB_TRY(apply(out, "!_OPENMP;!__OPTIMIZE__;!__OPTIMIZE_SIZE__;!__FAST_MATH__;!__STRICT_ANSI__;"
 	                  "!__SANITIZE_ADDRESS__;!__SANITIZE_THREAD__"));
 	GB_TRY(apply(out, self.system));
-	if (strstr(self.system, "__linux;") != NULL)
-		GB_TRY(apply(out, "linux;unix"));
 	GB_TRY(add_compiler(out, &self));
 	GB_TRY(apply(out, macros_for(vendors, self.name)));
 	GB_TRY(add_processor(out, &self));
 	GB_TRY(add_vector_levels(out, &self));
 	if (standard != NULL && !self.microsoft && !gb_starts_with(standard, "gnu"))
 		GB_TRY(apply(out, macros_for(switches, "-ansi")));
+	else if (!command->microsoft && !has_switch(command, "-ansi"))
+		GB_TRY(add_plain_names(out, first, &self));
 	for (size_t i = 0; i < command->flags.count; i++) {
 		const gb_flag *flag = &command->flags.items[i];
 

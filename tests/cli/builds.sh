@@ -334,4 +334,27 @@ test_random_cmake_projects_agree_with_gcc() {
 	done
 }
 
+test_unreserved_macros_never_contradict_the_compiler() {
+	local target standard name
+	command -v clang >/dev/null || skip 'needs clang'
+	new_repo .
+	for name in WIN32 WIN64 WINNT linux unix sun i386 sparc mips MIPSEL MIPSEB AVR MSP430; do
+		printf '#ifdef %s\n#include <%s>\n#endif\n' "$name" "$name"
+	done >m.c
+	commit one
+	for target in {x86_64,i686,aarch64}-w64-mingw32 {i686,mipsel}-linux-gnu sparc-solaris avr msp430 \
+		x86_64-{windows-msvc,pc-cygwin,freebsd,netbsd,openbsd,apple-darwin} wasm32-emscripten; do
+		for standard in gnu11 c11; do
+			database m.c "clang --target=$target -std=$standard"
+			clang --target="$target" -std="$standard" -dM -E -x c /dev/null 2>/dev/null |
+				awk '$2 !~ /^_/ { print "<" $2 ">" }' | sort >../real
+			targets m.c | tr ' ' '\n' | sed '/^$/d' >../ours
+			assert_equal "$target $standard: $(sed -n 's/?$//p' ../ours | sort | comm -13 - ../real)" \
+				"$target $standard: $(sed '/?$/d' ../ours | sort)"
+		done
+	done
+	database m.c x86_64-w64-mingw32-gcc
+	assert_equal '<WIN32> <WIN64> <WINNT>' "$(targets m.c)"
+}
+
 run_tests
