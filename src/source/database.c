@@ -20,6 +20,7 @@ typedef struct loader {
 	gb_scanner scanner;
 	gb_buf bytes;
 	gb_strings members; /* of the present unity source */
+	gb_table outsiders; /* the units that are no files of the repository */
 } loader;
 
 static const char *text_of(const json_t *entry, const char *key)
@@ -144,6 +145,31 @@ static int add_entry(loader *self, gb_compilation compilation, const char *path)
 	return GB_PUSH(&self->database->entries, compilation);
 }
 
+/* CMake compiles a source of its own to precompile a header, which is read as a forced include. */
+static int note_outsider(loader *self, const char *name)
+{
+	uint32_t id;
+
+	return gb_starts_with(gb_path_basename(name), "cmake_pch.")
+	           ? GB_OK
+	           : gb_table_add_string(&id, &self->outsiders, name);
+}
+
+static int warn_of_outsiders(loader *self)
+{
+	gb_compilation_store *store = &self->database->store;
+	const size_t count = gb_table_count(&self->outsiders);
+
+	if (count == 0)
+		return GB_OK;
+	store->warning = gb_arena_printf(
+	    &store->arena, "%s%s%zu of its units %s not counted (%s%s)",
+	    store->warning != NULL ? store->warning : "", store->warning != NULL ? "; " : "", count,
+	    count == 1 ? "lies outside the repository and is" : "lie outside the repository and are",
+	    count == 1 ? "" : "the first: ", gb_table_key(&self->outsiders, 0));
+	return GB_ALLOCATED(store->warning);
+}
+
 /* A member lies beside the unity source, or else in a search folder. */
 static int add_member(loader *self, const gb_compilation *compilation, const char *spelling)
 {
@@ -162,7 +188,7 @@ static int add_member(loader *self, const gb_compilation *compilation, const cha
 			return add_entry(self, *compilation, path);
 		}
 	}
-	return GB_OK;
+	return note_outsider(self, spelling);
 }
 
 static int read_entry(loader *self, const json_t *entry)
@@ -179,6 +205,8 @@ static int read_entry(loader *self, const json_t *entry)
 		GB_TRY(gb_entry_reader_miss(reader, text_of(entry, "file")));
 	GB_TRY(list_members(self, reader->real));
 	compilation.unity = self->members.count > 0 ? reader->real : NULL;
+	if (compilation.unity == NULL && !is_tracked(self, path))
+		GB_TRY(note_outsider(self, path != NULL ? path : gb_buf_text(&reader->path)));
 	if (path == NULL && compilation.unity == NULL)
 		return GB_OK;
 	reader->words.count = 0;
@@ -222,6 +250,7 @@ static int read_entries(loader *self, const char *bytes, size_t size, const char
 	if (self->database->entries.count == 0)
 		GB_STEP(GB_FAIL(err, GB_EINVALID, "it compiles no file of this repository; make it anew"));
 	GB_SORT(&self->database->entries, compare_entries);
+	rc = warn_of_outsiders(self);
 done:
 	json_decref(entries);
 	gb_buf_release(&decoded);
@@ -244,6 +273,7 @@ static int load(gb_database **out, const char *bytes, size_t size, const gb_tabl
 done:
 	gb_entry_reader_release(&self.reader);
 	gb_table_release(&self.roots);
+	gb_table_release(&self.outsiders);
 	GB_RELEASE(&self.votes);
 	gb_scanner_release(&self.scanner);
 	gb_buf_release(&self.bytes);

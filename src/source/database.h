@@ -29,7 +29,7 @@ const gb_compilation *gb_database_nearest(const gb_database *database, const cha
 /* Whether any entry defines or removes this macro. */
 bool gb_database_sets_macro(const gb_database *database, const char *name);
 const gb_build_folder *gb_database_build_folder(const gb_database *database);
-/* What was needed from the build folder and could not be read, or NULL. */
+/* What could not be read from the build folder, and which units do not count; or NULL. */
 const char *gb_database_warning(const gb_database *database);
 
 #endif

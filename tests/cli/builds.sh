@@ -357,4 +357,19 @@ test_unreserved_macros_never_contradict_the_compiler() {
 	assert_equal '<WIN32> <WIN64> <WINNT>' "$(targets m.c)"
 }
 
+test_units_outside_the_repository_are_one_warning() {
+	new_repo .
+	touch_files m.c
+	commit one
+	touch_files build/v.c ../w.c build/cmake_pch.h.c
+	write build/unity.c '#include "../m.c"'
+	database build/unity.c cc build/cmake_pch.h.c cc
+	run 0 graph --compile-commands "$TEST_TMP"
+	assert_equal '' "$err"
+	database m.c cc build/v.c cc build/v.c 'cc -DTWICE' ../w.c cc
+	run 0 graph --compile-commands "$TEST_TMP"
+	assert_equal 1 "$(grep -c . <<<"$err")"
+	assert_contains '2 of its units lie outside the repository and are not counted (the first: build/v.c)' "$err"
+}
+
 run_tests
