@@ -171,4 +171,25 @@ test_an_embedded_file_is_not_read() {
 	assert_json 'b.c data/text.txt' '[.added[].from] | sort | join(" ")' diff HEAD~ HEAD
 }
 
+test_a_module_may_be_in_an_unreadable_unit() {
+	local option
+	new_repo
+	write f.cppm 'export module feat;'
+	write m.cc 'import feat;' 'import std;'
+	write .graphblame '[rule "e"]' 'allowExternal = standard'
+	commit 'Start'
+	write f.cppm 'age-encryption.org/v1'
+	commit 'Hide it'
+	for option in -I. -DX; do
+		assert_equal '<std>' "$(includes_of m.cc "$option")"
+		assert_json '0 f.cppm m.cc' '[(.added + .removed | length), .unknown[]] | join(" ")' diff HEAD~ HEAD "$option"
+		assert_json 'f.cppm' '.unresolved[].candidates[]' graph --unresolved "$option"
+		run 0 check HEAD~...HEAD "$option"
+	done
+	git rm -q f.cppm
+	commit 'Drop it'
+	assert_equal '<feat> <std>' "$(includes_of m.cc)"
+	assert_json 'f.cppm m.cc' '.unknown | join(" ")' diff HEAD~ HEAD
+}
+
 run_tests

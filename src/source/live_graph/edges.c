@@ -83,7 +83,7 @@ int gb_edge_maker_list_includes(gb_edge_maker *self, uint32_t node)
 	GB_TRY(self->walker != NULL ? gb_walks_list_includes(includes, self->walker, node)
 	                            : list_every_branch(self, node));
 	for (size_t i = 0; i < includes->count; i++)
-		if (includes->items[i].node != GB_NONE ||
+		if (includes->items[i].node != GB_NONE || includes->items[i].ambiguous ||
 		    (includes->items[i].include.flags & GB_INCLUDE_MODULE) == 0)
 			includes->items[kept++] = includes->items[i];
 	includes->count = kept;
@@ -135,6 +135,7 @@ static int make_edges(gb_edge_maker *self, uint32_t node)
 		const gb_counted_include *counted = &self->includes.items[i];
 
 		file_at(self, node)->doubtful |= gb_include_is_doubtful(counted);
+		file_at(self, node)->lacks_import |= counted->node == GB_NONE && counted->ambiguous;
 		if (counted->node == GB_NONE || file_at(self, counted->node)->best_include != i)
 			continue;
 		GB_TRY(GB_PUSH(
@@ -230,6 +231,8 @@ static int describe(gb_live_files *live, uint32_t node)
 	file->flags = file->is_source && gb_path_is_unit(options, name) ? GB_NODE_UNIT : 0;
 	if (file->is_source && file->flags == 0 && gb_path_may_be_bare_header(options, name))
 		file->flags = GB_NODE_BARE_HEADER;
+	if (file->lacks_import)
+		file->flags |= GB_NODE_UNKNOWN;
 	if (!is_read || file->blob.scan->obstacle == GB_OBSTACLE_NONE)
 		return GB_OK;
 	file->flags |= GB_NODE_UNKNOWN;
@@ -240,6 +243,7 @@ static int refresh(gb_edge_maker *self, uint32_t node, bool in_graph, gb_error *
 {
 	self->new_edges.count = 0;
 	file_at(self, node)->doubtful = file_at(self, node)->is_data = false;
+	file_at(self, node)->lacks_import = false;
 	if (in_graph && !file_at(self, node)->will_be_source)
 		GB_TRY(gb_live_files_load(self->live, node, err));
 	if (in_graph)

@@ -1,5 +1,7 @@
 #include "source/live_graph/files.h"
 
+#include "source/language.h"
+
 #include <string.h>
 
 static int add_new_files(gb_live_files *live)
@@ -161,6 +163,14 @@ static int find_content(gb_oid *out, gb_live_files *live, uint32_t node)
 	return GB_OK;
 }
 
+static bool is_unreadable_unit(const char *name, const gb_scan *scan)
+{
+	const gb_file_type *type =
+	    scan != NULL && scan->obstacle >= GB_OBSTACLE_ABSENT ? gb_file_type_of(name) : NULL;
+
+	return type != NULL && type->unit;
+}
+
 /* A file that is read only while it is included declares nothing. */
 static int update_modules(gb_live_files *live, uint32_t node, const gb_scan *before)
 {
@@ -168,13 +178,17 @@ static int update_modules(gb_live_files *live, uint32_t node, const gb_scan *bef
 	const unsigned flags =
 	    (before != NULL ? before->flags : 0U) | (after != NULL ? after->flags : 0U);
 	const char *name = gb_live_file_name(live, node);
+	const bool unreadable = is_unreadable_unit(name, after);
+	const bool turned = unreadable != is_unreadable_unit(name, before);
 	gb_ids displaced = {0};
 	int rc;
 
-	if (before == after || (flags & GB_SCAN_DECLARING) == 0 ||
+	if (before == after || ((flags & GB_SCAN_DECLARING) == 0 && !turned) ||
 	    !gb_path_is_scanned(live->options, name) || !gb_path_may_use_modules(live->options, name))
 		return GB_OK;
 	GB_STEP(gb_modules_update(&displaced, &live->modules, node, before, after));
+	if (turned)
+		GB_STEP(gb_modules_set_unreadable(&displaced, &live->modules, node, unreadable));
 	GB_STEP(displace(live, &displaced));
 done:
 	GB_RELEASE(&displaced);

@@ -56,8 +56,9 @@ typedef struct gb_live_file {
 	bool will_be_source; /* what `is_source` becomes when its edges are made again */
 	bool is_source;
 	bool in_graph;
-	bool is_data;  /* it is in the graph only because it is embedded, and so is not read */
-	bool doubtful; /* one of its includes is */
+	bool is_data;      /* it is in the graph only because it is embedded, and so is not read */
+	bool doubtful;     /* one of its includes is */
+	bool lacks_import; /* one of its imports may lead to an unreadable unit */
 	bool listed_as_included_only;
 	bool reached; /* scratch, while the included-only files are reviewed */
 	bool dirty;

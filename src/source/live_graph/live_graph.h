@@ -55,7 +55,7 @@ size_t gb_live_graph_edges_of(const gb_edge **out, const gb_live_graph *live, ui
 /* A sealed copy, whose nodes have numbers of their own. */
 int gb_live_graph_graph(gb_graph **out, const gb_live_graph *live);
 typedef enum gb_unresolved_reason {
-	GB_UNRESOLVED_AMBIGUOUS, /* several files fit equally well; the edge goes to <spelling> */
+	GB_UNRESOLVED_AMBIGUOUS, /* several files fit equally well; any edge goes to <spelling> */
 	GB_UNRESOLVED_MACRO,     /* `#include NAME`; there is no edge */
 	GB_UNRESOLVED_GUESSED,   /* the edge goes to the likeliest of several files */
 	GB_UNRESOLVED_GENERATED  /* the build makes it from a template; the edge goes to <spelling> */

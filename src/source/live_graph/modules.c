@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* The unreadable units are kept as the files of a module with this name. */
+#define ANY_MODULE "?"
+
 typedef struct gb_module {
 	gb_ids files;
 	gb_ids importers; /* none is ever removed */
@@ -61,6 +64,14 @@ int gb_modules_update(gb_ids *displaced, gb_modules *self, uint32_t node, const 
 	self->edits++;
 	GB_TRY(review_declarations(displaced, self, node, after, true));
 	return review_declarations(displaced, self, node, before, false);
+}
+
+int gb_modules_set_unreadable(gb_ids *displaced, gb_modules *self, uint32_t node, bool unreadable)
+{
+	uint32_t id;
+
+	GB_TRY(find_module(&id, self, ANY_MODULE));
+	return set_declared(displaced, &self->modules.items[id], node, unreadable);
 }
 
 static int watch(gb_modules *self, uint32_t id, uint32_t importer)
@@ -126,6 +137,20 @@ static void choose_nearest(gb_resolution *out, const gb_resolver *resolver, uint
 	out->guessed = candidates->count > 1 && !out->ambiguous;
 }
 
+/* Any unreadable unit may declare a module that no other does, unless it is the standard's. */
+static int look_among_unreadable(gb_resolution *out, gb_modules *self, gb_resolver *resolver,
+                                 const gb_include *include)
+{
+	uint32_t id;
+
+	if (strcmp(include->spelling, "std") == 0 || strcmp(include->spelling, "std.compat") == 0)
+		return GB_OK;
+	GB_TRY(find_module(&id, self, ANY_MODULE));
+	GB_TRY(watch(self, id, include->includer));
+	out->ambiguous = self->modules.items[id].files.count > 0;
+	return list_candidates(resolver, &self->modules.items[id].files);
+}
+
 int gb_modules_resolve(gb_resolution *out, gb_modules *self, gb_resolver *resolver,
                        const gb_include *include)
 {
@@ -143,7 +168,10 @@ int gb_modules_resolve(gb_resolution *out, gb_modules *self, gb_resolver *resolv
 			return GB_OK;
 	GB_TRY(list_candidates(resolver, files));
 	choose_nearest(out, resolver, include->includer);
-	if (out->node != GB_NONE || (!out->exists && (include->flags & GB_INCLUDE_TENTATIVE) != 0))
+	if (!out->exists)
+		GB_TRY(look_among_unreadable(out, self, resolver, include));
+	if (out->node != GB_NONE ||
+	    (!out->exists && (out->ambiguous || (include->flags & GB_INCLUDE_TENTATIVE) != 0)))
 		return GB_OK;
 	gb_buf_truncate(&self->external, 0);
 	gb_buf_printf(&self->external, "<%s>", include->spelling);

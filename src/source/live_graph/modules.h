@@ -20,7 +20,13 @@ typedef struct gb_modules {
 int gb_modules_update(gb_ids *displaced, gb_modules *self, uint32_t node, const gb_scan *before,
                       const gb_scan *after);
 
-/* As gb_resolve(), for a GB_INCLUDE_NAMED. `node` stays as it is if the line makes no edge. */
+/* The same for a C++ unit that became unreadable, and so may declare anything, or ceased to be. */
+int gb_modules_set_unreadable(gb_ids *displaced, gb_modules *self, uint32_t node, bool unreadable);
+
+/*
+ * As gb_resolve(), for a GB_INCLUDE_NAMED. `node` stays as it is if the line makes no edge; if it
+ * is `ambiguous` as well, the module may be in an unreadable unit.
+ */
 int gb_modules_resolve(gb_resolution *out, gb_modules *self, gb_resolver *resolver,
                        const gb_include *include);
 
