@@ -84,4 +84,21 @@ test_macros_of_an_unreadable_header_are_unknown() {
 	assert_json '0' '.added | length' diff HEAD~ HEAD -D X
 }
 
+test_log_keeps_the_files_behind_an_unreadable_one() {
+	local changes='.changes[0] | [(.added + .removed)[] | .from] + ["/"] + .unknown | join(" ")'
+	new_repo
+	write a.h '#include "t.tab"' '#include "gone.tab"'
+	write t.tab '#include "u.tab"'
+	write u.tab '#include <map>'
+	write gone.tab '#include <set>'
+	commit 'Start'
+	write a.h 'age-encryption.org/v1'
+	git rm -q gone.tab
+	commit 'Hide it'
+	assert_json 'gone.tab / a.h t.tab u.tab' "$changes" log -1
+	write a.h '#include "t.tab"'
+	commit 'Show it'
+	assert_json '/ a.h t.tab u.tab' "$changes" log -1
+}
+
 run_tests

@@ -5,6 +5,8 @@
  */
 #include "history/internal.h"
 
+#include "git/tree.h"
+
 static int compare_pairs(const void *a, const void *b)
 {
 	return GB_COMPARE(((const gb_node_pair *)a)->key, ((const gb_node_pair *)b)->key);
@@ -194,21 +196,77 @@ static int add_edges(gb_dependencies *out, const gb_timeline *timeline, gb_commi
 	return GB_OK;
 }
 
+/* Adds the targets of `file` that `other` has in its tree, but not in its graph. */
+static int add_hidden_targets(gb_table *hidden, const gb_timeline *timeline, const gb_version *file,
+                              const gb_commit *other)
+{
+	for (uint32_t i = 0; file != NULL && i < file->arc_count; i++) {
+		const uint32_t to = file->arcs[i].to;
+		gb_error ignored;
+		gb_entry entry;
+		uint32_t id;
+
+		if (gb_timeline_is_external(timeline, to) ||
+		    gb_timeline_version(timeline, other, to) != NULL)
+			continue;
+		GB_TRY(gb_tree_find(&entry, gb_repo_reader(gb_timeline_repo(timeline), 0), &other->tree,
+		                    gb_timeline_name(timeline, to), &ignored));
+		if (entry.kind == GB_ENTRY_FILE)
+			GB_TRY(gb_table_add(&id, hidden, &to, sizeof to));
+	}
+	return GB_OK;
+}
+
+/* Adds the files that one side's graph lacks only because it cannot read what includes them. */
+static int add_hidden(gb_table *hidden, const gb_timeline *timeline, const gb_commit *commit,
+                      bool in_parent)
+{
+	const gb_commit_record *record = gb_timeline_record_of(timeline, commit);
+	const gb_commit *blind = in_parent ? gb_first_parent(commit) : commit;
+	const gb_commit *seeing = in_parent ? commit : gb_first_parent(commit);
+	uint32_t next = gb_table_count(hidden);
+
+	for (size_t i = 0; i < record->change_count; i++) {
+		const gb_file_change *change = &record->changes[i];
+
+		if (gb_version_is_unknown(in_parent ? change->before : change->after))
+			GB_TRY(add_hidden_targets(hidden, timeline, in_parent ? change->after : change->before,
+			                          blind));
+	}
+	for (; next < gb_table_count(hidden); next++) {
+		const uint32_t *node = (const void *)gb_table_key(hidden, next);
+
+		GB_TRY(add_hidden_targets(hidden, timeline, gb_timeline_version(timeline, seeing, *node),
+		                          blind));
+	}
+	return GB_OK;
+}
+
 int gb_timeline_delta(gb_delta *out, const gb_timeline *timeline, gb_commit *commit)
 {
 	const gb_commit_record *record = gb_timeline_record_of(timeline, commit);
+	gb_table hidden = {0};
+	int rc;
 
+	GB_STEP(add_hidden(&hidden, timeline, commit, true));
+	GB_STEP(add_hidden(&hidden, timeline, commit, false));
 	out->added.count = out->removed.count = out->renamed.count = out->unknown.count = 0;
 	for (size_t i = 0; i < record->change_count; i++) {
 		const gb_file_change *change = &record->changes[i];
 		const uint32_t node = change->after != NULL ? change->new_node : change->old_node;
+		const bool is_hidden = gb_table_find(&hidden, &node, sizeof node) != GB_NONE;
 
-		GB_TRY(add_edges(&out->added, timeline, commit, change, true));
-		GB_TRY(add_edges(&out->removed, timeline, commit, change, false));
-		if (gb_version_is_unknown(change->before) || gb_version_is_unknown(change->after))
-			GB_TRY(GB_PUSH(&out->unknown, gb_timeline_name(timeline, node)));
+		if (!is_hidden) {
+			GB_STEP(add_edges(&out->added, timeline, commit, change, true));
+			GB_STEP(add_edges(&out->removed, timeline, commit, change, false));
+		}
+		if (is_hidden || gb_version_is_unknown(change->before) ||
+		    gb_version_is_unknown(change->after))
+			GB_STEP(GB_PUSH(&out->unknown, gb_timeline_name(timeline, node)));
 	}
-	GB_TRY(gb_timeline_name_renames(&out->renamed, timeline, &record->files));
+	GB_STEP(gb_timeline_name_renames(&out->renamed, timeline, &record->files));
 	gb_delta_sort(out);
-	return GB_OK;
+done:
+	gb_table_release(&hidden);
+	return rc;
 }
