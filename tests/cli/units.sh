@@ -81,4 +81,35 @@ test_only_the_units_of_the_database_count() {
 	assert_json 2 '.trend[-1].sources' drift "${built[@]}"
 }
 
+test_a_jump_counts_the_units_that_take_it() {
+	local lists='[.jumps[], .headers[] | "\(.file) \(.after - .before) \(.sources)"]'
+	make_project
+	write top.h '#include "lib.h"'
+	write light.cc '#include "top.h"' '#include "more.h"'
+	write heavy.cc '#include "top.h"'
+	write more.h 'int more;'
+	commit top
+	write lib.h '#ifdef INLINE_ALL' '#include "impl.h"' '#include "more.h"' '#endif'
+	commit more
+	assert_json '["lib.h 1 1","lib.h 1 1","top.h 1 1"]' "$lists" drift "${built[@]}" HEAD~..HEAD
+	git mv top.h roof.h
+	sed -i.old s/top.h/roof.h/ light.cc heavy.cc
+	rm ./*.old
+	commit rename
+	assert_json '["lib.h 1 1","lib.h 1 1","roof.h 1 1"]' "$lists" drift "${built[@]}" HEAD~2..HEAD
+	write lib.h 'int lib;'
+	commit less
+	assert_json '["lib.h -2 1","lib.h -2 1","roof.h -2 1"]' "$lists" drift "${built[@]}" HEAD~..HEAD
+}
+
+test_a_macro_makes_a_unit_jump() {
+	local jumps='[.jumps[] | "\(.file) \(.cost) \(.change) \(.include.to)"]'
+	make_project
+	write light.cc '#define INLINE_ALL' '#include "lib.h"'
+	commit on
+	write light.cc '#include "lib.h"'
+	commit off
+	assert_json '["light.cc 1 kept lib.h","light.cc -1 kept lib.h"]' "$jumps" drift "${built[@]}"
+}
+
 run_tests

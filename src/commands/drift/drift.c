@@ -1,6 +1,6 @@
 #include "commands/drift/drift.h"
 
-#include "commands/drift/tracker.h"
+#include "commands/drift/takers.h"
 #include "graph/cycles.h"
 #include "history/credit.h"
 
@@ -102,6 +102,31 @@ static void find_responsible(gb_jump *jump, gb_tracker *tracker, const side *lar
 		set_include(jump, tracker, larger, smaller, kept != NULL ? kept : changed);
 }
 
+/* Whether the unit takes an edge here that it skips there. */
+static bool takes_skipped_edge(const gb_tracker *tracker, const side *here, const side *there)
+{
+	const gb_skips *skipped = there->files[there->node]->skips;
+	const gb_skips *skips = here->files[here->node]->skips;
+
+	for (uint32_t i = 0; skipped != NULL && skipped != skips && i < skipped->count; i++) {
+		const uint32_t from = across(tracker, there, skipped->items[i].from);
+		const uint32_t to = across(tracker, there, skipped->items[i].to);
+
+		if (from != GB_NONE && to != GB_NONE && here->files[from] != NULL &&
+		    gb_version_find_arc(here->files[from], to) != NULL && !gb_skips_have(skips, from, to) &&
+		    (here->reach == NULL || here->reach->has.items[from]))
+			return true;
+	}
+	return false;
+}
+
+static bool switches_edges(const gb_tracker *tracker, side old, side new, bool has_reaches)
+{
+	if (!has_reaches)
+		old.reach = new.reach = NULL;
+	return takes_skipped_edge(tracker, &new, &old) || takes_skipped_edge(tracker, &old, &new);
+}
+
 static int add_jump(gb_drift *drift, gb_tracker *tracker, const gb_file_change *change,
                     size_t position)
 {
@@ -115,10 +140,13 @@ static int add_jump(gb_drift *drift, gb_tracker *tracker, const gb_file_change *
 		set_include(&jump, tracker, &new, &old, added);
 	else if (removed != NULL)
 		set_include(&jump, tracker, &old, &new, removed);
-	else
+	else if (!switches_edges(tracker, old, new, false))
 		return GB_OK;
 	gb_node_set_reach(&tracker->before, old.files, old.node, change->before->skips);
 	gb_node_set_reach(&tracker->after, new.files, new.node, change->after->skips);
+	if (added == NULL && removed == NULL &&
+	    (old.reach->count == new.reach->count || !switches_edges(tracker, old, new, true)))
+		return GB_OK;
 	jump.reach = (gb_reach_change){.file = gb_timeline_name(tracker->walk.timeline, new.node),
 	                               .before = tracker->before.count - 1,
 	                               .after = tracker->after.count - 1,
@@ -135,8 +163,23 @@ static bool is_known(const gb_version *file)
 	return file != NULL && (file->flags & GB_NODE_UNKNOWN) == 0;
 }
 
+/* A unit's reach is its own already. */
+static int note_header(gb_changed_headers *headers, const gb_tracker *tracker,
+                       gb_reach_change *reach, const gb_commit *since)
+{
+	const uint32_t node = gb_timeline_find(tracker->walk.timeline, reach->file);
+
+	if (reach->before == reach->after || gb_version_is_unit(tracker->walk.files[node]))
+		return GB_OK;
+	return GB_PUSH(headers, (gb_changed_header){node, since, &reach->sources});
+}
+
 static int add_jumps(gb_drift *drift, gb_tracker *tracker, size_t position)
 {
+	const size_t first = drift->jumps.count;
+	gb_changed_headers headers = {0};
+	int rc;
+
 	for (size_t i = 0; i < tracker->walk.change_count; i++) {
 		const gb_file_change *change = &tracker->walk.changes[i];
 
@@ -144,7 +187,12 @@ static int add_jumps(gb_drift *drift, gb_tracker *tracker, size_t position)
 		    tracker->tracked[change->new_node].selected)
 			GB_TRY(add_jump(drift, tracker, change, position));
 	}
-	return GB_OK;
+	for (size_t i = first; i < drift->jumps.count; i++)
+		GB_STEP(note_header(&headers, tracker, &drift->jumps.items[i].reach, NULL));
+	rc = gb_count_takers(&headers, tracker);
+done:
+	GB_RELEASE(&headers);
+	return rc;
 }
 
 static int credit_commit(gb_jump *jumps, size_t count, gb_timeline *timeline, gb_error *err)
@@ -183,7 +231,7 @@ static int credit_jumps(gb_drift *drift, gb_timeline *timeline, gb_error *err)
 
 typedef struct survey {
 	gb_drift *drift;
-	const gb_tracker *tracker;
+	gb_tracker *tracker;
 	const gb_graph *graph;
 	const gb_tracked_file **tracked; /* by node of the graph */
 	gb_edge_cost *costs;
@@ -204,6 +252,7 @@ static int compare_headers(const void *left, const void *right)
 
 static int list_files(survey *self)
 {
+	gb_changed_headers headers = {0};
 	uint64_t *reach;
 	int rc;
 
@@ -223,8 +272,15 @@ static int list_files(survey *self)
 			GB_STEP(
 			    GB_PUSH(&self->drift->headers, (gb_drifted_header){change, file->first_commit}));
 	}
+	for (size_t i = 0; i < self->drift->headers.count; i++) {
+		gb_drifted_header *header = &self->drift->headers.items[i];
+
+		GB_STEP(note_header(&headers, self->tracker, &header->reach, header->since));
+	}
+	GB_STEP(gb_count_takers(&headers, self->tracker));
 	GB_SORT(&self->drift->headers, compare_headers);
 done:
+	GB_RELEASE(&headers);
 	free(reach);
 	return rc;
 }
@@ -309,7 +365,7 @@ done:
 	return rc;
 }
 
-static int describe_end(gb_drift *drift, const gb_tracker *tracker, gb_error *err)
+static int describe_end(gb_drift *drift, gb_tracker *tracker, gb_error *err)
 {
 	const gb_timeline *timeline = tracker->walk.timeline;
 	const unsigned jobs = gb_repo_runtime(gb_timeline_repo(timeline))->jobs;

@@ -22,7 +22,7 @@ typedef struct gb_reach_change {
 	const char *file; /* its name afterwards */
 	uint32_t before;
 	uint32_t after;
-	uint32_t sources; /* afterwards */
+	uint32_t sources; /* afterwards, and only those that the change concerns */
 } gb_reach_change;
 
 static inline int64_t gb_reach_growth(const gb_reach_change *change)
@@ -41,7 +41,8 @@ typedef enum gb_jump_cause {
 	GB_INCLUDE_KEPT /* what it leads to changed in the same commit */
 } gb_jump_cause;
 
-/* A commit changed the edges of a file that was there before and after it. */
+/* A commit changed the edges of a file that was there before and after it, or those that a unit
+ * takes. */
 typedef struct gb_jump {
 	gb_commit *commit;
 	size_t position; /* of the commit on the line */

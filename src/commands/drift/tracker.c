@@ -312,6 +312,7 @@ static void set_first_reach(gb_tracker *self, uint32_t node, uint64_t reach)
 		return;
 	self->tracked[node].first_commit = self->walk.commit;
 	self->tracked[node].first_reach = (uint32_t)reach;
+	self->tracked[node].first_node = node;
 }
 
 static int measure_afresh(gb_tracker *self)
@@ -402,6 +403,7 @@ static int carry_over_renames(gb_tracker *self)
 			continue;
 		self->tracked[walk->changes[i].new_node].first_commit = old[i].first_commit;
 		self->tracked[walk->changes[i].new_node].first_reach = old[i].first_reach;
+		self->tracked[walk->changes[i].new_node].first_node = old[i].first_node;
 	}
 	free(old);
 	return GB_OK;

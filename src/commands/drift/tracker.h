@@ -40,6 +40,7 @@ typedef struct gb_tracked_file {
 	uint32_t sources;
 	uint32_t skipping_sources; /* those of them that skip edges, which are counted apart */
 	uint32_t first_reach;
+	uint32_t first_node;
 	gb_commit *first_commit;
 	/* The same file's node on the other side of the step: itself, unless it came, went or moved. */
 	uint32_t new_node;
