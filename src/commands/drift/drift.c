@@ -151,6 +151,9 @@ static int add_jump(gb_drift *drift, gb_tracker *tracker, const gb_file_change *
 	                               .before = tracker->before.count - 1,
 	                               .after = tracker->after.count - 1,
 	                               .sources = tracker->tracked[new.node].sources};
+	/* The importers of a module that switches edges have jumps of their own. */
+	if (added == NULL && removed == NULL)
+		jump.reach.sources = 1;
 	if (jump.reach.after > jump.reach.before)
 		find_responsible(&jump, tracker, &new, &old);
 	else if (jump.reach.after < jump.reach.before)
