@@ -112,4 +112,25 @@ test_a_macro_makes_a_unit_jump() {
 	assert_json '["light.cc 1 kept lib.h","light.cc -1 kept lib.h"]' "$jumps" drift "${built[@]}"
 }
 
+test_an_import_brings_what_the_modules_own_flags_do() {
+	make_project
+	write inner.cppm 'module;' '#include "lib.h"' 'export module inner;'
+	write outer.cppm 'export module outer;' 'export import inner;'
+	write light.cc 'import outer;'
+	commit modules
+	jq '. + [.[0] | (.file = ("inner.cppm", "outer.cppm")) | .command = "g++ -c " + .file]' \
+		"$TEST_TMP/compile_commands.json" >"$TEST_TMP/more.json"
+	mv "$TEST_TMP/more.json" "$TEST_TMP/compile_commands.json"
+	assert_json false .reachable why light.cc impl.h "${built[@]}"
+	write light.cc '#include "lib.h"' 'import outer;'
+	commit both
+	write inner.cppm 'module;' '#define INLINE_ALL' '#include "lib.h"' 'export module inner;'
+	commit inline
+	write notes.txt later
+	commit later
+	assert_json "$(git rev-parse HEAD~)" .since why light.cc impl.h "${built[@]}"
+	git revert --no-edit HEAD~ >/dev/null
+	assert_json '[-1,-1,-1,1,1,1]' '[.jumps[].cost] | sort' drift "${built[@]}" HEAD~3..HEAD
+}
+
 run_tests

@@ -190,7 +190,44 @@ static int add_unit(gb_unit_skips *self, uint32_t node)
 	return GB_PUSH(&self->units, node);
 }
 
-/* A unit that was walked again has been dirty. One that was not may pass a file with new edges. */
+/* The file of the named module that the step imports, or GB_NONE. */
+static uint32_t module_of(const gb_walker *walker, gb_walker_step step)
+{
+	const gb_resolved_include *resolved;
+
+	if (step.resolved == GB_NONE)
+		return GB_NONE;
+	resolved = &walker->files.items[step.file].resolutions.items[step.resolved / 2];
+	return (resolved->include.flags & GB_INCLUDE_MODULE) != 0 ? resolved->resolution.node : GB_NONE;
+}
+
+/* Lists the root if its walk came, went or was repeated, and watches what it imports. */
+static int notice_walk(gb_unit_skips *self, const gb_walker *walker, uint32_t root)
+{
+	const gb_walked_file *file = &walker->files.items[root];
+	const uint32_t walk = file->serial * 2 + (file->steps.count > 0);
+
+	if (self->modules.items[root].walk == walk)
+		return GB_OK;
+	self->modules.items[root].walk = walk;
+	for (size_t i = 0; i < file->steps.count; i++) {
+		const uint32_t pair[] = {module_of(walker, file->steps.items[i]), root};
+		uint32_t id;
+		int added;
+
+		if (pair[0] == GB_NONE)
+			continue;
+		GB_TRY(added = gb_table_add(&id, &self->imports, pair, sizeof pair));
+		if (added == 1)
+			GB_TRY(GB_PUSH(&self->modules.items[pair[0]].importers, root));
+	}
+	return add_unit(self, root);
+}
+
+/*
+ * A unit that was walked again has been dirty. One that was not may pass a file with new edges, or
+ * import a module of either kind.
+ */
 static int list_units(gb_unit_skips *self, const gb_walker *walker)
 {
 	const gb_live_files *live = walker->live;
@@ -201,13 +238,19 @@ static int list_units(gb_unit_skips *self, const gb_walker *walker)
 		const gb_past_file *past = &live->past.items[i];
 		const gb_walked_file *file = &walker->files.items[past->node];
 
-		GB_TRY(add_unit(self, past->node));
+		GB_TRY(notice_walk(self, walker, past->node));
 		if (!has_new_targets(past, gb_live_file_at(live, past->node)))
 			continue;
 		for (size_t k = 0; k < file->visits.count; k++) {
 			if (is_current(walker, file->visits.items[k]))
 				GB_TRY(add_unit(self, file->visits.items[k].root));
 		}
+	}
+	for (size_t i = 0; i < self->units.count; i++) {
+		const gb_ids *importers = &self->modules.items[self->units.items[i]].importers;
+
+		for (size_t k = 0; k < importers->count; k++)
+			GB_TRY(add_unit(self, importers->items[k]));
 	}
 	return GB_OK;
 }
@@ -227,10 +270,16 @@ static void mark_taken(gb_unit_skips *self, const gb_live_file *file, uint32_t n
 	}
 }
 
+static int add_root(gb_unit_skips *self, uint32_t root)
+{
+	if (root == GB_NONE || self->modules.items[root].stamp == self->stamp)
+		return GB_OK;
+	self->modules.items[root].stamp = self->stamp;
+	return GB_PUSH(&self->roots, root);
+}
+
 static int mark_steps(gb_unit_skips *self, const gb_walker *walker, const gb_walker_steps *steps)
 {
-	self->stamp++;
-	self->taken.count = 0;
 	for (size_t i = 0; i < steps->count; i++) {
 		const gb_walker_step step = steps->items[i];
 		const gb_live_file *file = gb_live_file_at(walker->live, step.file);
@@ -240,7 +289,9 @@ static int mark_steps(gb_unit_skips *self, const gb_walker *walker, const gb_wal
 			self->first_flag.items[step.file] = (uint32_t)self->taken.count;
 			self->last_taken.items[step.file] = 0;
 			GB_TRY(GB_RESIZE(&self->taken, self->taken.count + file->edge_count));
+			GB_TRY(GB_PUSH(&self->entered, step.file));
 		}
+		GB_TRY(add_root(self, module_of(walker, step)));
 		if (step.resolved != GB_NONE)
 			mark_taken(self, file, step.file,
 			           walker->files.items[step.file]
@@ -252,21 +303,21 @@ static int mark_steps(gb_unit_skips *self, const gb_walker *walker, const gb_wal
 
 static int find_skips(gb_unit_skips *self, const gb_walker *walker, uint32_t unit)
 {
-	const gb_walker_steps *steps = &walker->files.items[unit].steps;
-
-	self->found.count = 0;
+	self->found.count = self->taken.count = self->entered.count = self->roots.count = 0;
 	if (walker->files.items[unit].root_kind != GB_ROOT_UNIT)
 		return GB_OK;
-	GB_TRY(mark_steps(self, walker, steps));
-	for (size_t i = 0; i < steps->count; i++) {
-		const uint32_t node = steps->items[i].file;
+	self->stamp++;
+	GB_TRY(add_root(self, unit));
+	for (size_t i = 0; i < self->roots.count; i++)
+		GB_TRY(mark_steps(self, walker, &walker->files.items[self->roots.items[i]].steps));
+	for (size_t i = 0; i < self->entered.count; i++) {
+		const uint32_t node = self->entered.items[i];
 		const gb_live_file *file = gb_live_file_at(walker->live, node);
 
-		for (uint32_t k = 0; self->stamps.items[node] == self->stamp && k < file->edge_count; k++) {
+		for (uint32_t k = 0; k < file->edge_count; k++) {
 			if (!self->taken.items[self->first_flag.items[node] + k])
 				GB_TRY(GB_PUSH(&self->found, (gb_skip){node, file->edges[k].to}));
 		}
-		self->stamps.items[node] = 0;
 	}
 	GB_SORT(&self->found, gb_compare_skips);
 	return GB_OK;
@@ -299,6 +350,7 @@ int gb_unit_skips_update(gb_ids *changed, gb_unit_skips *skips, const gb_walker 
 	GB_TRY(GB_RESIZE(&skips->stamps, count));
 	GB_TRY(GB_RESIZE(&skips->first_flag, count));
 	GB_TRY(GB_RESIZE(&skips->last_taken, count));
+	GB_TRY(GB_RESIZE(&skips->modules, count));
 	GB_TRY(list_units(skips, walker));
 	for (size_t i = 0; i < skips->units.count; i++) {
 		int differs;
@@ -322,4 +374,10 @@ void gb_unit_skips_release(gb_unit_skips *skips)
 	GB_RELEASE(&skips->taken);
 	GB_RELEASE(&skips->found);
 	GB_RELEASE(&skips->units);
+	GB_RELEASE(&skips->roots);
+	GB_RELEASE(&skips->entered);
+	for (size_t i = 0; i < skips->modules.count; i++)
+		GB_RELEASE(&skips->modules.items[i].importers);
+	GB_RELEASE(&skips->modules);
+	gb_table_release(&skips->imports);
 }
