@@ -140,6 +140,8 @@ static int expand(gb_visible_part *part, uint32_t place, const gb_ids *distances
 		const gb_edge *edge = gb_visible_edge(part, parent.node, i);
 		const uint32_t child = gb_visible_child(part, edge);
 
+		if (!gb_visible_follows(part, edge))
+			continue;
 		if (is_expanded(part, place) &&
 		    (distances->count == 0 || distances->items[child] - 1 <= part->options.depth))
 			GB_TRY(show(part, (gb_visible_node){child, parent.depth + 1, 0, edge}));

@@ -23,6 +23,7 @@ typedef struct gb_visible_options {
 	 * deepest nodes keep their edges to other shown nodes.
 	 */
 	bool doxygen_depth;
+	const bool *left_out; /* by edge: those not to follow; or NULL */
 } gb_visible_options;
 
 typedef struct gb_visible_node {
@@ -52,6 +53,12 @@ static inline uint32_t gb_visible_place(const gb_visible_part *part, uint32_t no
 /* A node's edges in the part's direction, shown or not: in source order, or backward by name. */
 uint32_t gb_visible_degree(const gb_visible_part *part, uint32_t node);
 const gb_edge *gb_visible_edge(const gb_visible_part *part, uint32_t node, uint32_t number);
+static inline bool gb_visible_follows(const gb_visible_part *part, const gb_edge *edge)
+{
+	return part->options.left_out == NULL ||
+	       !part->options.left_out[edge - part->graph->edges.items];
+}
+
 /* The end of the edge that is away from the root, and the other end. */
 uint32_t gb_visible_child(const gb_visible_part *part, const gb_edge *edge);
 uint32_t gb_visible_parent(const gb_visible_part *part, const gb_edge *edge);

@@ -133,4 +133,19 @@ test_an_import_brings_what_the_modules_own_flags_do() {
 	assert_json '[-1,-1,-1,1,1,1]' '[.jumps[].cost] | sort' drift "${built[@]}" HEAD~3..HEAD
 }
 
+test_each_tree_has_its_roots_own_edges() {
+	local expected
+	make_project
+	write top.h '#include "lib.h"' '#include "same.h"'
+	write same.h '#include <vector>'
+	write light.cc '#include "top.h"'
+	write heavy.cc '#include "top.h"'
+	commit top
+	expected='heavy.cc top.h lib.h impl.h <regex> same.h <vector> light.cc top.h lib.h same.h above'
+	run 0 graph "${built[@]}" -- heavy.cc light.cc
+	assert_equal "$expected" "$(grep -oE '[a-z]+\.(h|cc)|<[a-z]+>|above' <<<"$out" | xargs)"
+	run 0 graph "${built[@]}"
+	assert_equal "$expected" "$(grep -oE '[a-z]+\.(h|cc)|<[a-z]+>|above' <<<"$out" | xargs)"
+}
+
 run_tests

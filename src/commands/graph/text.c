@@ -2,6 +2,7 @@
 #include "commands/graph/output.h"
 
 #include "git/worktree.h"
+#include "graph/own_views.h"
 #include "graph/rollup.h"
 #include "output/commit.h"
 #include "output/edge.h"
@@ -115,22 +116,31 @@ static bool is_gathered(const tree_writer *self, const gb_edge *edge)
 {
 	const uint32_t child = gb_visible_child(&self->view, edge);
 
-	if (!self->condensed ||
+	if (!self->condensed || !gb_visible_follows(&self->view, edge) ||
 	    (self->result->subgraph->roots.count == 1 &&
 	     gb_visible_place(&self->view, gb_visible_parent(&self->view, edge)) == 0))
 		return false;
 	return !is_home(self, edge) || gb_graph_has_flag(self->view.graph, child, GB_NODE_EXTERNAL);
 }
 
+static uint32_t count_followed(const tree_writer *self, uint32_t node)
+{
+	uint32_t count = 0;
+
+	for (uint32_t i = 0; i < gb_visible_degree(&self->view, node); i++)
+		count += gb_visible_follows(&self->view, gb_visible_edge(&self->view, node, i));
+	return count;
+}
+
 static void open_level(tree_writer *self, uint32_t node)
 {
-	const uint32_t degree = gb_visible_degree(&self->view, node);
 	uint32_t gathered = 0;
 
-	for (uint32_t i = 0; i < degree; i++)
+	for (uint32_t i = 0; i < gb_visible_degree(&self->view, node); i++)
 		gathered += is_gathered(self, gb_visible_edge(&self->view, node, i));
 	self->opened[node] = true;
-	self->levels[self->depth++] = (level){node, 0, degree - gathered + (gathered > 0)};
+	self->levels[self->depth++] =
+	    (level){node, 0, count_followed(self, node) - gathered + (gathered > 0)};
 }
 
 static void write_indent(const tree_writer *self, const char *last_piece)
@@ -163,6 +173,7 @@ static int write_branch(tree_writer *self, const gb_edge *edge, gb_error *err)
 {
 	const uint32_t child = gb_visible_child(&self->view, edge);
 	const bool external = gb_graph_has_flag(self->view.graph, child, GB_NODE_EXTERNAL);
+	const bool opens = is_home(self, edge) && !self->opened[child];
 	const bool last = --self->levels[self->depth - 1].entries_left == 0;
 
 	GB_TRY(write_origin_column(self->writer, self->result, edge, err));
@@ -170,16 +181,16 @@ static int write_branch(tree_writer *self, const gb_edge *edge, gb_error *err)
 	gb_write(self->writer, external ? GB_STYLE_FAINT : GB_STYLE_PLAIN, "%s",
 	         gb_graph_name(self->view.graph, child));
 	write_edge_notes(self->writer, self->result, edge);
-	if (gb_visible_degree(&self->view, child) == 0) {
+	if (count_followed(self, child) == 0) {
 		write_node_notes(self, child);
 	} else if (is_on_way(self, child)) {
 		gb_write(self->writer, GB_STYLE_NOTICE, " (cycle)");
-	} else if (is_home(self, edge) && self->depth < MAX_LEVELS) {
+	} else if (opens && self->depth < MAX_LEVELS) {
 		open_level(self, child);
 	} else {
 		gb_write(self->writer, GB_STYLE_FAINT,
 		         self->opened[child] ? " (see above)" : " (see below)");
-		if (is_home(self, edge))
+		if (opens)
 			GB_TRY(GB_PUSH(&self->tops, child));
 	}
 	gb_buf_putc(self->writer->out, '\n');
@@ -237,7 +248,7 @@ static int write_tree(tree_writer *self, uint32_t root, gb_error *err)
 		if (top->next_edge < gb_visible_degree(&self->view, top->node)) {
 			const gb_edge *edge = gb_visible_edge(&self->view, top->node, top->next_edge++);
 
-			if (!is_gathered(self, edge))
+			if (gb_visible_follows(&self->view, edge) && !is_gathered(self, edge))
 				GB_TRY(write_branch(self, edge, err));
 			continue;
 		}
@@ -248,6 +259,26 @@ static int write_tree(tree_writer *self, uint32_t root, gb_error *err)
 	return GB_OK;
 }
 
+static int write_tops(tree_writer *self, gb_error *err)
+{
+	for (size_t i = 0; i < self->tops.count; i++)
+		GB_TRY(write_tree(self, self->tops.items[i], err));
+	self->tops.count = 0;
+	return GB_OK;
+}
+
+/* Each root's tree with its own edges. A file is listed again where its branch differs. */
+static int write_own_trees(tree_writer *self, gb_own_views *views, gb_error *err)
+{
+	int found;
+
+	while ((found = gb_own_views_next(views, &self->view, self->opened)) > 0) {
+		GB_TRY(GB_PUSH(&self->tops, self->view.nodes.items[0].node));
+		GB_TRY(write_tops(self, err));
+	}
+	return found;
+}
+
 /*
  * One tree for each root. A file's own edges stand once, where it is nearest to a root. `condensed`
  * gathers the other mentions, and external headers, in one entry under each file.
@@ -256,15 +287,19 @@ static int write_trees(const gb_writer *writer, const gb_graph_result *result, b
                        gb_error *err)
 {
 	tree_writer self = {.writer = writer, .result = result, .condensed = condensed};
+	gb_own_views views = {0};
+	int differ;
 	int rc;
 
 	GB_STEP(gb_subgraph_show_all(&self.view, result->subgraph));
 	GB_STEP(GB_ALLOCATED(self.opened = gb_calloc(self.view.nodes.count, sizeof *self.opened)));
-	for (size_t i = 0; i < self.view.nodes.count && self.view.nodes.items[i].depth == 0; i++)
+	GB_STEP(differ = gb_own_views_start(&views, result->subgraph, result->files));
+	for (size_t i = 0; !differ && i < self.view.nodes.count && self.view.nodes.items[i].depth == 0;
+	     i++)
 		GB_STEP(GB_PUSH(&self.tops, self.view.nodes.items[i].node));
-	for (size_t i = 0; i < self.tops.count; i++)
-		GB_STEP(write_tree(&self, self.tops.items[i], err));
+	rc = differ ? write_own_trees(&self, &views, err) : write_tops(&self, err);
 done:
+	gb_own_views_release(&views);
 	gb_visible_release(&self.view);
 	GB_RELEASE(&self.tops);
 	free(self.opened);
