@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -16,6 +17,7 @@ static struct {
 	pthread_t thread;
 	int alarm[2]; /* a pipe; any byte wakes the thread */
 	atomic_int caught;
+	atomic_bool started;
 	bool handled[GB_COUNT_OF(signals)];
 	bool active;
 	bool watching;
@@ -49,6 +51,7 @@ static void *watch(void *unused)
 {
 	char byte;
 
+	guard.started = true;
 	while (read(guard.alarm[0], &byte, 1) < 0 && errno == EINTR)
 		continue;
 	if (guard.caught != 0) {
@@ -73,12 +76,17 @@ void gb_interrupt_guard(void (*tidy)(void *context), void *context)
 		return;
 	guard.tidy = tidy;
 	guard.context = context;
+	guard.started = false;
 	for (size_t i = 0; i < GB_COUNT_OF(signals); i++)
 		guard.handled[i] =
 		    sigaction(signals[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL;
 	guard.active = guard.watching = pthread_create(&guard.thread, NULL, watch, NULL) == 0;
 	if (!guard.active)
 		close_alarm();
+	/* A starting thread may hold the allocator's lock, which would stay locked in a forked child.
+	 */
+	while (guard.active && !guard.started)
+		sched_yield();
 	for (size_t i = 0; guard.active && i < GB_COUNT_OF(signals); i++)
 		if (guard.handled[i])
 			sigaction(signals[i], &action, NULL);
