@@ -11,6 +11,7 @@ typedef struct finder {
 	uint32_t *leaks;            /* by node of those: the last edge of its route */
 	bool *was_tainted;          /* by old node: it reached a private file */
 	gb_table known_directories; /* top directories that public headers needed before */
+	bool has_unread;            /* without such a file, no route need be walked for it */
 } finder;
 
 static bool leaves_public(void *context, const gb_edge *edge)
@@ -130,7 +131,8 @@ static int examine(finder *self, uint32_t target)
 	for (uint32_t i = 1; i < self->includers.count; i++) {
 		const uint32_t header = self->includers.nodes[i];
 
-		if (!gb_is_header_node(graph, header) || !is_news(self, header) || may_be_old(self, header))
+		if (!gb_is_header_node(graph, header) || !is_news(self, header) ||
+		    (self->has_unread && may_be_old(self, header)))
 			continue;
 		if (exposure == NULL) {
 			GB_TRY(GB_PUSH(&self->notes->exposures, (gb_exposure){0}));
@@ -185,6 +187,8 @@ int gb_notes_find_exposures(gb_notes *notes, gb_release_pair *releases, gb_error
 	finder self = {.notes = notes, .before = &releases->before, .after = &releases->after};
 	int rc;
 
+	for (uint32_t node = 0; node < gb_graph_size(self.after->graph); node++)
+		self.has_unread |= gb_side_reads_alone(self.after, node);
 	GB_STEP(gb_reach_init(&self.includers, self.after->graph));
 	self.includers.filter = (gb_edge_filter){leaves_public, self.after};
 	GB_STEP(
