@@ -64,12 +64,6 @@ static int remember_map(gb_timeline *timeline, map_key key, const gb_file_map *m
 	return GB_OK;
 }
 
-static int offer(gb_candidates *out, const gb_timeline *timeline, uint32_t node,
-                 const gb_version *version)
-{
-	return GB_PUSH(out, (gb_candidate){gb_timeline_name(timeline, node), version->blob, GB_NONE});
-}
-
 static bool is_same_content(const gb_version *a, const gb_version *b)
 {
 	return a != NULL && b != NULL && gb_oid_equal(&a->blob, &b->blob);
@@ -112,10 +106,10 @@ static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_co
 		const gb_version *after = gb_timeline_version(timeline, merge, node);
 
 		if (before != NULL && after == NULL)
-			GB_STEP(offer(&pairing.deleted, timeline, node, before));
+			GB_STEP(gb_offer_file(&pairing.deleted, timeline, node, before));
 		else if (after != NULL && parent_with_same(timeline, merge, node) == NULL &&
 		         count_holders(timeline, merge, node) < merge->parent_count)
-			GB_STEP(offer(&pairing.added, timeline, node, after));
+			GB_STEP(gb_offer_file(&pairing.added, timeline, node, after));
 	}
 	GB_STEP(gb_pairing_solve(&pairing, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
 	GB_STEP(gb_timeline_keep_map(out, timeline, &pairing, &(gb_ids){0}));
@@ -146,9 +140,10 @@ static int choose_by_content(gb_commit **out, const search *self, const gb_commi
 		if (version == NULL)
 			continue;
 		GB_STEP(GB_PUSH(&holders, merge->parents[i]));
-		GB_STEP(offer(&pairing.deleted, timeline, node, version));
+		GB_STEP(gb_offer_file(&pairing.deleted, timeline, node, version));
 	}
-	GB_STEP(offer(&pairing.added, timeline, node, gb_timeline_version(timeline, merge, node)));
+	GB_STEP(
+	    gb_offer_file(&pairing.added, timeline, node, gb_timeline_version(timeline, merge, node)));
 	GB_STEP(gb_pairing_solve(&pairing, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
 	if (pairing.added.items[0].partner < holders.count)
 		*out = holders.items[pairing.added.items[0].partner];
@@ -298,14 +293,15 @@ static int examine_name(search *self, uint32_t node, gb_error *err)
 	if (in_both)
 		GB_TRY(GB_PUSH(&self->reused, node));
 	if (before != NULL) {
-		GB_TRY(offer(&self->pairing.deleted, timeline, node, before));
+		GB_TRY(gb_offer_file(&self->pairing.deleted, timeline, node, before));
 		GB_TRY(GB_PUSH(&self->old_sources, old_source));
 	}
 	if (after == NULL)
 		return GB_OK;
 	if (new_source.node == BORN)
-		return is_left_alone(self, node, after) ? GB_OK : offer(&self->born, timeline, node, after);
-	GB_TRY(offer(&self->pairing.added, timeline, node, after));
+		return is_left_alone(self, node, after) ? GB_OK
+		                                        : gb_offer_file(&self->born, timeline, node, after);
+	GB_TRY(gb_offer_file(&self->pairing.added, timeline, node, after));
 	return GB_PUSH(&self->new_sources, new_source);
 }
 

@@ -87,6 +87,12 @@ static inline bool gb_timeline_is_step(const gb_timeline *timeline, const gb_com
 /* Notes the node's version in the live graph; appends to `changes` if it is another. */
 int gb_timeline_record(gb_file_changes *changes, gb_timeline *timeline, uint32_t node);
 
+static inline int gb_offer_file(gb_candidates *out, const gb_timeline *timeline, uint32_t node,
+                                const gb_version *version)
+{
+	return GB_PUSH(out, (gb_candidate){gb_timeline_name(timeline, node), version->blob, GB_NONE});
+}
+
 /* Stores the pairs of a pairing and the reused names, which it sorts. */
 int gb_timeline_keep_map(gb_file_map *out, gb_timeline *timeline, const gb_pairing *pairing,
                          gb_ids *reused);

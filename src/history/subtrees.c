@@ -70,8 +70,7 @@ static int list_candidates(gb_pairing *out, const gb_timeline *timeline,
 		if (file == NULL || gb_timeline_version(timeline, new_commit, node) != NULL)
 			continue;
 		GB_STEP(gb_table_add(&id, &blobs, &file->blob, sizeof file->blob));
-		GB_STEP(GB_PUSH(&out->deleted,
-		                (gb_candidate){gb_timeline_name(timeline, node), file->blob, GB_NONE}));
+		GB_STEP(gb_offer_file(&out->deleted, timeline, node, file));
 	}
 	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
 		const gb_version *file = gb_timeline_version(timeline, new_commit, node);
@@ -79,8 +78,7 @@ static int list_candidates(gb_pairing *out, const gb_timeline *timeline,
 		if (file != NULL && gb_timeline_version(timeline, old_commit, node) == NULL &&
 		    (file != gb_timeline_version(timeline, host, node) ||
 		     gb_table_find(&blobs, &file->blob, sizeof file->blob) != GB_NONE))
-			GB_STEP(GB_PUSH(&out->added,
-			                (gb_candidate){gb_timeline_name(timeline, node), file->blob, GB_NONE}));
+			GB_STEP(gb_offer_file(&out->added, timeline, node, file));
 	}
 done:
 	gb_table_release(&blobs);
