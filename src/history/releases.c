@@ -49,7 +49,6 @@ typedef enum reachability {
 typedef struct candidate {
 	gb_release release;
 	gb_tag_version version;
-	size_t slot;
 	bool is_late; /* on another branch, and made after the tip */
 } candidate;
 
@@ -309,8 +308,9 @@ static int place(lister *self, gb_release release, gb_error *err)
 		if (self->needs_version && version.count == 0)
 			return leave_out(&self->unversioned, &release);
 	}
+	release.slot = release.position;
 	return GB_PUSH(&self->candidates,
-	               (candidate){release, version, release.position,
+	               (candidate){release, version,
 	                           reached == FROM_NEITHER && commit->time > self->range.tip->time});
 }
 
@@ -357,8 +357,8 @@ static int compare_by_slot(const void *left, const void *right)
 	const bool a_exact = a->release.placement == GB_PLACED_EXACTLY;
 	const bool b_exact = b->release.placement == GB_PLACED_EXACTLY;
 
-	if (a->slot != b->slot)
-		return GB_COMPARE(a->slot, b->slot);
+	if (a->release.slot != b->release.slot)
+		return GB_COMPARE(a->release.slot, b->release.slot);
 	return a_exact != b_exact ? GB_COMPARE(b_exact, a_exact) : compare_versions(a, b);
 }
 
@@ -370,7 +370,7 @@ static void put_in_order(lister *self)
 	for (size_t i = 1; i < self->candidates.count; i++) {
 		if (items[i].release.placement != GB_PLACED_EXACTLY && items[i].version.count > 0 &&
 		    gb_tag_version_compare_schemes(&items[i - 1].version, &items[i].version) == 0)
-			items[i].slot = GB_MAX(items[i].slot, items[i - 1].slot);
+			items[i].release.slot = GB_MAX(items[i].release.slot, items[i - 1].release.slot);
 	}
 	GB_SORT(&self->candidates, compare_by_slot);
 }

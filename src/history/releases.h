@@ -24,6 +24,7 @@ typedef struct gb_release {
 	size_t alias_count;
 	gb_release_kind kind;
 	size_t position;
+	size_t slot; /* the position, or a later one if the version before it stands there */
 	gb_placement placement;
 	bool in_range; /* false for the base of the range, and for what comes before the base */
 	/* The nearest before it that existed when it was made, else the base without a name. */

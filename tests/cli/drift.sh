@@ -154,6 +154,21 @@ v1.1 fork $(id_of main~3)
 v2 exact $(id_of v2)" '.trend[] | select(.release) | "\(.release) \(.placement) \(.commit)"' drift
 }
 
+test_a_release_from_an_older_commit_keeps_its_version_order() {
+	new_repo .
+	write a.c
+	commit First
+	git tag v1.0.0
+	commit Second
+	git tag v1.0.1
+	git switch -qc stable v1.0.0
+	commit Fix
+	git tag v1.0.2
+	git switch -q main
+	commit Third
+	assert_json '["v1.0.0","v1.0.1","v1.0.2"]' '[.trend[].release | values]' drift
+}
+
 test_releases_of_another_history_stand_at_their_dates() {
 	new_repo .
 	write a.c

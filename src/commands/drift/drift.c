@@ -414,7 +414,7 @@ static int add_points(gb_drift *drift, const gb_drift_totals *totals, size_t pos
 	for (size_t i = 0; i < drift->releases.list.count; i++) {
 		const gb_release *release = &drift->releases.list.items[i];
 
-		if (drift->releases.line.items[release->position] == point.commit) {
+		if (drift->releases.line.items[release->slot] == point.commit) {
 			point.release = release;
 			GB_TRY(GB_PUSH(&drift->trend, point));
 		}
