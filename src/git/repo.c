@@ -8,7 +8,6 @@
 #include <git2/sys/repository.h>
 
 enum {
-
 	LARGE_TREE_SIZE = 64 * 1024
 };
 
@@ -137,8 +136,8 @@ static int read_stored(git_odb_object **out, gb_reader *reader, const gb_oid *id
 	return GB_OK;
 }
 
-int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_object_type type,
-                   const char *path, gb_error *err)
+static int read_object(gb_object *out, gb_reader *reader, const gb_oid *id, gb_object_type type,
+                       const char *path, gb_error *err)
 {
 	const gb_memory_object *remembered = in_memory(reader->repo, id);
 	git_odb_object *object = NULL;
@@ -149,8 +148,6 @@ int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_objec
 		return GB_OK;
 	}
 	GB_TRY(open_reader(reader, err));
-	if (type == GB_OBJECT_BLOB)
-		GB_TRY(check_blob_size(reader, id, path, err));
 	GB_TRY(read_stored(&object, reader, gb_rewrites_replacement(&reader->repo->rewrites, id), type,
 	                   path, err));
 	if (git_odb_object_type(object) != (git_object_t)type) {
@@ -160,6 +157,25 @@ int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_objec
 	}
 	*out = (gb_object){git_odb_object_data(object), git_odb_object_size(object), object};
 	return GB_OK;
+}
+
+int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_object_type type,
+                   const char *path, gb_error *err)
+{
+	*out = (gb_object){0};
+	if (type == GB_OBJECT_BLOB && in_memory(reader->repo, id) == NULL)
+		GB_TRY(check_blob_size(reader, id, path, err));
+	return read_object(out, reader, id, type, path, err);
+}
+
+int gb_blob_read_small(gb_object *out, gb_reader *reader, const gb_oid *id, const char *path,
+                       gb_error *err)
+{
+	if (read_object(out, reader, id, GB_OBJECT_BLOB, path, err) == GB_OK &&
+	    out->size <= GB_MAX_FILE_SIZE)
+		return GB_OK;
+	gb_object_release(out);
+	return gb_object_read(out, reader, id, GB_OBJECT_BLOB, path, err);
 }
 
 bool gb_blob_is_too_large_for_clone(const gb_reader *reader, const gb_oid *id)

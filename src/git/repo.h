@@ -60,6 +60,9 @@ typedef struct gb_object {
  */
 int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_object_type type,
                    const char *path, gb_error *err);
+/* The same for a blob that is expected to be small: quicker, as its size is not asked first. */
+int gb_blob_read_small(gb_object *out, gb_reader *reader, const gb_oid *id, const char *path,
+                       gb_error *err);
 /* A blob's size without reading it. */
 int gb_object_size(size_t *out, gb_reader *reader, const gb_oid *id, const char *path,
                    gb_error *err);

@@ -121,6 +121,11 @@ int gb_timeline_delta(gb_delta *out, const gb_timeline *timeline, gb_commit *com
 const char *gb_timeline_counterpart(const gb_timeline *timeline, const gb_commit *commit,
                                     const char *name, bool from_parent);
 
+/* As gb_sources_unresolved(), but a timeline that is in use moves its own live graph there. */
+struct gb_unresolved_list;
+int gb_timeline_unresolved(struct gb_unresolved_list *out, gb_timeline *timeline,
+                           const gb_commit *commit, gb_error *err);
+
 /* The whole sealed graph, without spellings. Costs its size; the caller frees it. */
 int gb_timeline_graph(gb_graph **out, const gb_timeline *timeline, const gb_commit *commit);
 

@@ -2,7 +2,6 @@
 
 #include "graph/reach.h"
 #include "graph/rollup.h"
-#include "source/sources.h"
 #include "util/text.h"
 
 #include <ctype.h>
@@ -217,12 +216,12 @@ static int count_if_noted(gb_doubts *doubts, const gb_unresolved *include)
 }
 
 /* Closes the suspects of that commit, and those of others that are in doubt there too. */
-static int look_up(gb_doubts *doubts, gb_sources *sources, const gb_commit *commit, gb_error *err)
+static int look_up(gb_doubts *doubts, gb_timeline *timeline, const gb_commit *commit, gb_error *err)
 {
 	gb_unresolved_list list = {0};
 	int rc;
 
-	GB_STEP(gb_sources_unresolved(&list, sources, commit, err));
+	GB_STEP(gb_timeline_unresolved(&list, timeline, commit, err));
 	for (size_t i = 0; i < list.includes.count; i++)
 		GB_STEP(count_if_noted(doubts, &list.includes.items[i]));
 	for (size_t i = 0; i < doubts->suspects.count; i++) {
@@ -245,7 +244,7 @@ int gb_doubts_resolve(gb_doubts *doubts, gb_timeline *timeline, gb_error *err)
 		const gb_suspect_edge *suspect = &doubts->suspects.items[i];
 
 		if (suspect->open && revisions++ < MOST_REVISIONS)
-			GB_TRY(look_up(doubts, gb_timeline_sources(timeline), suspect->commit, err));
+			GB_TRY(look_up(doubts, timeline, suspect->commit, err));
 	}
 	for (size_t i = 0; i < doubts->suspects.count; i++) {
 		const gb_suspect_edge *suspect = &doubts->suspects.items[i];

@@ -12,10 +12,16 @@ enum {
 	LARGEST_SAMPLE = 1 << 20
 };
 
+typedef struct blob_key {
+	gb_oid id;
+	bool plain_c;
+} blob_key;
+
 typedef struct request {
 	const char *path;
 	uint32_t blob;
 	bool is_sample;
+	bool is_likely_small; /* as the version before it was */
 } request;
 
 struct gb_scan_cache {
@@ -30,6 +36,7 @@ struct gb_scan_cache {
 	gb_table paths;
 	GB_ARRAY(request) requests;
 	gb_scanner scanners[GB_MAX_JOBS];
+	const char *small_paths[GB_MAX_JOBS]; /* of the last small blob that each worker read ahead */
 };
 
 int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_options *options)
@@ -60,10 +67,11 @@ void gb_scan_cache_free(gb_scan_cache *cache)
 	free(cache);
 }
 
-/* Returns 1 if the blob is new. */
-static int number_blob(uint32_t *out, gb_scan_cache *cache, const gb_oid *blob)
+/* Returns 1 if the blob is new. One that serves as C and as C++ is scanned as each. */
+static int number_blob(request *wanted, gb_scan_cache *cache, const char *path, const gb_oid *blob)
 {
-	const int added = gb_table_add(out, &cache->ids, blob, sizeof *blob);
+	const blob_key key = {*blob, !gb_path_may_use_modules(cache->source_options, path)};
+	const int added = gb_table_add(&wanted->blob, &cache->ids, &key, sizeof key);
 
 	if (added == 1)
 		GB_TRY(GB_PUSH(&cache->blobs, (gb_scanned_blob){0}));
@@ -87,7 +95,9 @@ static int scan_blob(gb_scan_cache *cache, request wanted, unsigned worker, gb_e
 {
 	static const gb_scan absent = {.obstacle = GB_OBSTACLE_ABSENT};
 	gb_reader *reader = gb_repo_reader(cache->repo, worker);
-	const gb_oid *id = (const gb_oid *)gb_table_key(&cache->ids, wanted.blob);
+	const blob_key *key = (const blob_key *)gb_table_key(&cache->ids, wanted.blob);
+	const gb_oid *id = &key->id;
+	gb_scan_options options = cache->options;
 	gb_scanned_blob *blob = &cache->blobs.items[wanted.blob];
 	gb_scanner *scanner = &cache->scanners[worker];
 	gb_object object = {0};
@@ -99,14 +109,17 @@ static int scan_blob(gb_scan_cache *cache, request wanted, unsigned worker, gb_e
 		GB_TRY(gb_object_size(&size, reader, id, wanted.path, err));
 	if (size > LARGEST_SAMPLE)
 		return GB_OK;
-	rc = gb_object_read(&object, reader, id, GB_OBJECT_BLOB, wanted.path, err);
+	rc = wanted.is_likely_small
+	         ? gb_blob_read_small(&object, reader, id, wanted.path, err)
+	         : gb_object_read(&object, reader, id, GB_OBJECT_BLOB, wanted.path, err);
 	if (rc == GB_EGIT && gb_blob_is_too_large_for_clone(reader, id)) {
 		blob->scan = &absent;
 		return GB_OK;
 	}
 	GB_STEP(rc);
 	blob->size = (uint32_t)object.size;
-	rc = gb_scan_bytes(&scan, scanner, object.data, object.size, cache->options, err);
+	options.plain_c = key->plain_c;
+	rc = gb_scan_bytes(&scan, scanner, object.data, object.size, options, err);
 	if (rc == GB_ELIMIT) {
 		const gb_error cause = *err;
 
@@ -127,7 +140,7 @@ int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid 
 
 	if (wanted.is_sample && !gb_path_may_be_bare_header(cache->source_options, path))
 		return GB_OK;
-	added = number_blob(&wanted.blob, cache, blob);
+	added = number_blob(&wanted, cache, path, blob);
 	if (added <= 0)
 		return added;
 	GB_TRY(GB_ALLOCATED(wanted.path = gb_table_intern(&cache->paths, path)));
@@ -146,14 +159,18 @@ static int compare_requests(const void *left, const void *right)
 static int serve_request(void *context, size_t index, unsigned worker, gb_error *err)
 {
 	gb_scan_cache *cache = context;
-	const request wanted = cache->requests.items[index];
+	request wanted = cache->requests.items[index];
+	const gb_scanned_blob *blob = &cache->blobs.items[wanted.blob];
 	int rc;
 
 	if (worker == 0 && cache->requests.count > LARGEST_BATCH)
 		gb_progress(gb_repo_runtime(cache->repo), "scanning sources", index, cache->requests.count);
-	if (cache->blobs.items[wanted.blob].scan != NULL)
+	if (blob->scan != NULL)
 		return GB_OK;
+	wanted.is_likely_small = wanted.path == cache->small_paths[worker];
 	rc = scan_blob(cache, wanted, worker, err);
+	if (blob->scan != NULL && blob->size <= LARGEST_SAMPLE)
+		cache->small_paths[worker] = wanted.path;
 	return wanted.is_sample && rc != GB_ENOMEM ? GB_OK : rc;
 }
 
@@ -171,6 +188,7 @@ int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err)
 	                    jobs, serve_request, cache, err);
 	GB_RELEASE(&cache->requests);
 	gb_table_release(&cache->paths);
+	memset(cache->small_paths, 0, sizeof cache->small_paths);
 	return rc == GB_ENOMEM ? rc : GB_OK;
 }
 
@@ -179,7 +197,7 @@ int gb_scan_cache_get(gb_scanned_blob *out, gb_scan_cache *cache, const char *pa
 {
 	request wanted = {.path = path};
 
-	GB_TRY(number_blob(&wanted.blob, cache, blob));
+	GB_TRY(number_blob(&wanted, cache, path, blob));
 	if (cache->blobs.items[wanted.blob].scan == NULL)
 		GB_TRY(scan_blob(cache, wanted, 0, err));
 	*out = cache->blobs.items[wanted.blob];
@@ -193,7 +211,7 @@ int gb_scan_cache_sample(gb_scanned_blob *out, gb_scan_cache *cache, const char 
 	const gb_scanned_blob *known;
 	gb_error ignored;
 
-	GB_TRY(number_blob(&wanted.blob, cache, blob));
+	GB_TRY(number_blob(&wanted, cache, path, blob));
 	known = &cache->blobs.items[wanted.blob];
 	if (known->scan == NULL && scan_blob(cache, wanted, 0, &ignored) == GB_ENOMEM)
 		return GB_ENOMEM;

@@ -83,7 +83,7 @@ static place place_of(const char *path)
 
 		if (is_among(public, path, size))
 			return PLACE_PUBLIC;
-		if (path[0] == '.' || is_among(others, path, size))
+		if (found != PLACE_NONE && (path[0] == '.' || is_among(others, path, size)))
 			found = PLACE_NONE;
 	}
 	return found;
@@ -99,7 +99,7 @@ bool gb_path_may_be_bare_header(const gb_source_options *options, const char *pa
 	const char *name = gb_path_basename(path);
 
 	return strchr(name, '.') == NULL && !gb_source_options_are_doxygens(options) &&
-	       !is_among(others, name, strcspn(name, "-")) && place_of(path) != PLACE_NONE &&
+	       place_of(path) != PLACE_NONE && !is_among(others, name, strcspn(name, "-")) &&
 	       !gb_path_is_excluded(options, path);
 }
 

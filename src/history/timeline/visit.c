@@ -19,7 +19,7 @@
  */
 
 typedef struct visit_stop {
-	gb_commit *commit;
+	const gb_commit *commit;
 	uint32_t parent; /* the stop of its first parent; GB_NONE if it is reached by a jump */
 	bool listed;     /* else it is only somebody's parent */
 } visit_stop;
@@ -490,6 +490,14 @@ static void release_tour(tour *self)
 	GB_RELEASE(&self->changes);
 }
 
+static int go_on_tour(tour *self, gb_error *err)
+{
+	GB_TRY(diff_trees(self, err));
+	GB_TRY(read_blobs(self, err));
+	GB_TRY(follow_order(self, err));
+	return pair_renames(self, err);
+}
+
 int gb_timeline_visit(gb_timeline *timeline, gb_commit *const *commits, size_t count,
                       bool first_parent, gb_error *err)
 {
@@ -497,12 +505,24 @@ int gb_timeline_visit(gb_timeline *timeline, gb_commit *const *commits, size_t c
 	int rc;
 
 	GB_STEP(plan_order(&self.stops, timeline, commits, count, first_parent, err));
-	if (self.stops.count == 0)
-		goto done;
-	GB_STEP(diff_trees(&self, err));
-	GB_STEP(read_blobs(&self, err));
-	GB_STEP(follow_order(&self, err));
-	GB_STEP(pair_renames(&self, err));
+	if (self.stops.count > 0)
+		rc = go_on_tour(&self, err);
+done:
+	release_tour(&self);
+	return rc;
+}
+
+int gb_timeline_unresolved(gb_unresolved_list *out, gb_timeline *timeline, const gb_commit *commit,
+                           gb_error *err)
+{
+	tour self = {.timeline = timeline, .repo = gb_timeline_repo(timeline)};
+	int rc;
+
+	if (timeline->position == NULL)
+		return gb_sources_unresolved(out, timeline->sources, commit, err);
+	GB_STEP(GB_PUSH(&self.stops, (visit_stop){commit, GB_NONE, false}));
+	GB_STEP(go_on_tour(&self, err));
+	rc = gb_live_graph_unresolved(out, timeline->live);
 done:
 	release_tour(&self);
 	return rc;

@@ -362,7 +362,7 @@ static const char *find_keyword(const char *start, const char *end)
 	return end;
 }
 
-gb_lexer gb_lexer_start(const char *bytes, size_t size, const gb_strings *sections)
+gb_lexer gb_lexer_start(const char *bytes, size_t size, const gb_strings *sections, bool keywords)
 {
 	const char *end = bytes + size;
 
@@ -370,7 +370,7 @@ gb_lexer gb_lexer_start(const char *bytes, size_t size, const gb_strings *sectio
 	                  .end = end,
 	                  .horizon =
 	                      past_last_candidate(past_last_candidate(bytes, end, '#'), end, '%'),
-	                  .keyword = sections == NULL ? find_keyword(bytes, end) : end,
+	                  .keyword = keywords && sections == NULL ? find_keyword(bytes, end) : end,
 	                  .at_line_start = true,
 	                  .counted = bytes,
 	                  .line = 1,

@@ -15,8 +15,7 @@ typedef struct gb_lexer {
 	const char *at;
 	const char *end;
 	const char *horizon; /* no `#` starts a directive at or after it */
-	const char
-	    *keyword; /* the next `import`, `module` or `export` that may start a line, or `end` */
+	const char *keyword; /* the next `import`, `module` or `export` to look at, or `end` */
 	bool at_line_start;  /* only blanks and comments stand before `at` on its line */
 	const char *mark;    /* the `#` or the keyword of the present directive */
 	const char *counted; /* lines are counted on demand, and are known up to here */
@@ -31,7 +30,7 @@ typedef enum gb_line_kind {
 } gb_line_kind;
 
 /* With `sections` it reads as Doxygen does, and finds no keywords. */
-gb_lexer gb_lexer_start(const char *bytes, size_t size, const gb_strings *sections);
+gb_lexer gb_lexer_start(const char *bytes, size_t size, const gb_strings *sections, bool keywords);
 gb_line_kind gb_lexer_next_directive(gb_lexer *lexer);
 /* The first byte that is no blank, comment or, if so asked, directive; or the end. */
 const char *gb_first_token(const char *bytes, size_t size, bool skip_directives);

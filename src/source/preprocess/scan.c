@@ -506,7 +506,8 @@ int gb_scan_bytes(const gb_scan **out, gb_scanner *scanner, const char *bytes, s
 	gb_buf_truncate(&scanner->texts, 0);
 	gb_buf_truncate(&scanner->module_name, 0);
 	state.bytes = bytes;
-	state.lexer = gb_lexer_start(bytes, obstacle == GB_OBSTACLE_NONE ? size : 0, options.sections);
+	state.lexer = gb_lexer_start(bytes, obstacle == GB_OBSTACLE_NONE ? size : 0, options.sections,
+	                             !options.plain_c);
 	GB_TRY(read_lines(&state, err));
 	if (obstacle == GB_OBSTACLE_NONE && state.ordinal == 0 && !state.has_modules &&
 	    gb_looks_binary(bytes, size))

@@ -21,6 +21,7 @@ enum {
 /* {0} keeps the includes only. */
 typedef struct gb_scan_options {
 	bool everything; /* also what evaluating conditions needs */
+	bool plain_c;    /* it has no modules, which saves a search to the end of the file */
 	/* If set, it reads as Doxygen does, without imports, embeds or what \cond hides, and these
 	 * are the enabled sections. */
 	const gb_strings *sections;
