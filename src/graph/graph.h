@@ -15,14 +15,18 @@
 enum {
 	GB_NODE_EXTERNAL = 1U << 0, /* outside the repository; the name is <spelling> */
 	GB_NODE_UNKNOWN = 1U << 1,  /* it may have edges that the graph lacks: unread or cut off */
-	GB_NODE_UNIT = 1U << 2      /* a translation unit */
+	GB_NODE_UNIT = 1U << 2,     /* a translation unit */
+	GB_NODE_PLAIN_C = 1U << 3   /* a unit that is not C++ */
 };
 
 enum {
 	GB_EDGE_CONDITIONAL = 1U << 0,
 	GB_EDGE_GUESSED = 1U << 1, /* its target was chosen among several files that fit */
 	GB_EDGE_IMPORT = 1U << 2,  /* a C++ import, not an #include */
-	GB_EDGE_EMBED = 1U << 3    /* an #embed */
+	GB_EDGE_EMBED = 1U << 3,   /* an #embed */
+	/* The toolchain's own macros rule it out in that language, so it has no weight there. */
+	GB_EDGE_DEAD_IN_C = 1U << 4,
+	GB_EDGE_DEAD_IN_CXX = 1U << 5
 };
 
 typedef enum gb_edge_kind {
@@ -59,10 +63,22 @@ static inline bool gb_skips_have(const gb_skips *skips, uint32_t from, uint32_t 
 	                                sizeof(gb_skip), gb_compare_skips) != NULL;
 }
 
+typedef enum gb_weighed_as {
+	GB_WEIGHED_AS_C,
+	GB_WEIGHED_AS_CXX,
+	GB_WEIGHED_LANGUAGES
+} gb_weighed_as;
+
+/* The bytes of a file that are no comment, directive or blank; 0 unless weights were asked for. */
+typedef struct gb_code_size {
+	uint32_t as[GB_WEIGHED_LANGUAGES];
+} gb_code_size;
+
 typedef struct gb_node {
 	const char *name;
 	uint32_t flags;
-	uint32_t size;         /* of the file, in bytes; 0 if there is none */
+	uint32_t size; /* of the file, in bytes; 0 if there is none */
+	gb_code_size code;
 	const gb_skips *skips; /* or NULL */
 } gb_node;
 

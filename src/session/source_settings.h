@@ -18,6 +18,7 @@ typedef struct gb_source_settings {
 	gb_strings defines;           /* NAME or NAME=VALUE */
 	const char *compile_commands; /* a file on disk, or the folder that holds it; or NULL */
 	const char *doxyfile;         /* a repository path, or NULL */
+	bool weighs;                  /* weights will be asked for */
 	const gb_config *config;      /* whose [sources] adds to the above; or NULL */
 } gb_source_settings;
 

@@ -8,6 +8,7 @@
 #include "util/array.h"
 
 struct gb_database;
+struct gb_toolchain;
 
 /* A node's flag, beside those of graph/graph.h: a header without a suffix, such as Eigen/Core. */
 enum {
@@ -39,6 +40,9 @@ typedef struct gb_source_options {
 	gb_strings excludes;          /* patterns, as in graph/pattern.h */
 	gb_strings defines;           /* NAME, NAME=VALUE, NAME:=VALUE or NAME(a,b)=VALUE */
 	struct gb_database *database; /* a compilation database, owned; or NULL */
+	/* The profile that the user named or, if `weighs`, the built-in one; owned; else NULL. */
+	struct gb_toolchain *toolchain;
+	bool weighs; /* nodes get their `code`, which takes a reading of each file to its end */
 	gb_doxygen_dialect doxygen;
 	gb_arena strings;
 } gb_source_options;
