@@ -412,6 +412,74 @@ done:
 	return rc;
 }
 
+typedef struct edit_search {
+	gb_repo *repo;
+	bool (*wanted)(void *context, const char *path);
+	void *context;
+	gb_table paths;
+} edit_search;
+
+static int note_edit(void *context, const char *path, const gb_entry *before, const gb_entry *after,
+                     gb_error *err)
+{
+	edit_search *search = context;
+	uint32_t number;
+
+	(void)before, (void)after, (void)err;
+	if (search->wanted(search->context, path))
+		GB_TRY(gb_table_add_string(&number, &search->paths, path));
+	return GB_OK;
+}
+
+static int note_edits(edit_search *search, pending_files *list, const gb_commit *head,
+                      gb_error *err)
+{
+	const gb_tree_visitor visitor = {.visit = note_edit, .context = search};
+	pending_files sorted = {.repo = list->repo};
+	gb_oid tree;
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < list->files.count; i++)
+		GB_STEP(GB_PUSH(&sorted.files, list->files.items[i]));
+	GB_STEP(build_tree(&tree, &sorted, err));
+	rc = gb_tree_diff(gb_repo_reader(list->repo, 0), head != NULL ? &head->tree : NULL, &tree,
+	                  &visitor, err);
+done:
+	GB_RELEASE(&sorted.files);
+	return rc;
+}
+
+int gb_worktree_edits(gb_strings *out, gb_repo *repo,
+                      bool (*wanted)(void *context, const char *path), void *context, gb_error *err)
+{
+	edit_search search = {.repo = repo, .wanted = wanted, .context = context};
+	pending_files list = {.repo = repo};
+	gb_commit *head = NULL;
+	int rc;
+
+	if (gb_repo_workdir(repo) == NULL)
+		return GB_OK;
+	rc = gb_revision_resolve(&head, repo, "HEAD", err);
+	GB_STEP(rc == GB_ENOTFOUND ? GB_OK : rc);
+	GB_STEP(list_tracked_files(&list, GB_PENDING_WORKTREE, head, err));
+	if (head != NULL && list.files.count == 0)
+		goto done;
+	GB_STEP(note_edits(&search, &list, head, err));
+	GB_STEP(update_from_disk(&list, wanted, context, err));
+	GB_STEP(note_edits(&search, &list, head, err));
+	for (uint32_t i = 0; i < gb_table_count(&search.paths); i++) {
+		const char *path = gb_arena_strdup(&repo->arena, gb_table_key(&search.paths, i));
+
+		GB_STEP(GB_ALLOCATED(path));
+		GB_STEP(GB_PUSH(out, path));
+	}
+done:
+	gb_table_release(&search.paths);
+	gb_table_release(&list.paths);
+	GB_RELEASE(&list.files);
+	return rc;
+}
+
 bool gb_commit_is_pending(const gb_repo *repo, const gb_commit *commit)
 {
 	return gb_table_find(&repo->memory_ids, &commit->id, sizeof commit->id) != GB_NONE;

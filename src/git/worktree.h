@@ -19,6 +19,15 @@ int gb_pending_commit(gb_commit **out, gb_repo *repo, gb_pending which,
                       bool (*wanted)(void *context, const char *path), void *context,
                       gb_error *err);
 
+/*
+ * Appends the wanted paths whose content on disk or in the index differs from HEAD: edited,
+ * deleted, or new and not ignored. There are none in a bare repository or a clone without a
+ * checkout. The strings live as long as the repository.
+ */
+int gb_worktree_edits(gb_strings *out, gb_repo *repo,
+                      bool (*wanted)(void *context, const char *path), void *context,
+                      gb_error *err);
+
 /* Results credit nothing to such a commit. */
 bool gb_commit_is_pending(const gb_repo *repo, const gb_commit *commit);
 
