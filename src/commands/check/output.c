@@ -12,8 +12,11 @@
 
 enum {
 	OTHER_FILES_SHOWN = 3,
-	/* Of one rule. Keeps a comment readable, and within what forges accept. */
-	VIOLATIONS_SHOWN = 25
+	/* Of one rule, to keep a comment readable. */
+	VIOLATIONS_SHOWN = 25,
+	/* Of each level, GitHub shows only so many for a step. The rest stay in its log. */
+	ANNOTATIONS_SHOWN = 10,
+	TIERS = 3
 };
 
 #define GUESS_ADVICE                                                                               \
@@ -42,6 +45,34 @@ static size_t count_violations(const gb_check_result *result, bool of_warning_ru
 		                          : violation->edge.guessed && !violation->rule->warning;
 	}
 	return count;
+}
+
+static int compare_ranks(const void *left, const void *right)
+{
+	const gb_ranked_violation *a = left;
+	const gb_ranked_violation *b = right;
+
+	if (a->tier != b->tier)
+		return GB_COMPARE(a->tier, b->tier);
+	return a->turn != b->turn ? GB_COMPARE(a->turn, b->turn)
+	                          : GB_COMPARE(a->violation, b->violation);
+}
+
+int gb_rank_violations(gb_ranking *out, const gb_check_result *result, size_t taken)
+{
+	size_t turns[TIERS] = {0};
+
+	for (size_t i = 0; i < result->violations.count; i++) {
+		const gb_violation *violation = &result->violations.items[i];
+		const bool is_doubtful = violation->edge.guessed || violation->unread != NULL;
+		const unsigned tier = is_doubtful ? 2 : gb_violation_is_warning(violation);
+
+		if (result->violations.count <= taken || (i > 0 && violation[-1].rule != violation->rule))
+			memset(turns, 0, sizeof turns);
+		GB_TRY(GB_PUSH(out, (gb_ranked_violation){violation, tier, turns[tier]++}));
+	}
+	GB_SORT(out, compare_ranks);
+	return GB_OK;
 }
 
 /* A route tells the kinds of its own hops. */
@@ -191,7 +222,9 @@ static void add_linked_violation(gb_document *doc, const gb_commit *tip,
 		gb_doc_add(doc, GB_STYLE_PLAIN, " and %zu more", also->count - OTHER_FILES_SHOWN);
 }
 
-static void add_rule(gb_document *doc, const gb_check_result *result, const gb_rule *rule)
+/* Returns whether it left some out. */
+static bool add_rule(gb_document *doc, const gb_commit *tip, const gb_ranking *ranking,
+                     const gb_rule *rule)
 {
 	size_t count = 0;
 
@@ -200,24 +233,40 @@ static void add_rule(gb_document *doc, const gb_check_result *result, const gb_r
 		gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_PARAGRAPH, .optional = true});
 		gb_doc_add(doc, GB_STYLE_PLAIN, "Reason: %s", rule->reason);
 	}
-	for (size_t i = 0; i < result->violations.count; i++) {
-		if (result->violations.items[i].rule == rule && count++ < VIOLATIONS_SHOWN)
-			add_linked_violation(doc, result->range.tip, &result->violations.items[i]);
+	for (size_t i = 0; i < ranking->count; i++) {
+		if (ranking->items[i].violation->rule == rule && count++ < VIOLATIONS_SHOWN)
+			add_linked_violation(doc, tip, ranking->items[i].violation);
 	}
-	gb_doc_more(doc, 0, count, VIOLATIONS_SHOWN);
+	return gb_doc_more(doc, 0, count, VIOLATIONS_SHOWN);
 }
 
 int gb_write_check_markdown(const gb_writer *writer, const gb_check_result *result, gb_error *err)
 {
 	gb_document doc = {.writer = writer, .format = GB_AS_MARKDOWN};
+	bool *listed = gb_calloc(result->rules->rules.count, sizeof *listed);
+	gb_ranking ranking = {0};
+	bool is_cut = false;
+	int rc;
 
+	GB_STEP(GB_ALLOCATED(listed));
+	GB_STEP(gb_rank_violations(&ranking, result, SIZE_MAX));
 	add_summary(&doc, result);
-	for (size_t i = 0; i < result->rules->rules.count; i++)
-		add_rule(&doc, result, &result->rules->rules.items[i]);
+	for (size_t i = 0; i < ranking.count; i++) {
+		const gb_rule *rule = ranking.items[i].violation->rule;
+
+		if (!listed[rule - result->rules->rules.items])
+			is_cut |= add_rule(&doc, result->range.tip, &ranking, rule);
+		listed[rule - result->rules->rules.items] = true;
+	}
 	gb_doc_section(&doc, 4, "Warnings");
 	for (size_t i = 0; i < result->warnings.count; i++)
 		gb_doc_item(&doc, 0, GB_STYLE_PLAIN, "%s", result->warnings.items[i]);
-	return gb_doc_finish(&doc, GB_OK, err);
+	if (is_cut)
+		gb_doc_paragraph(&doc, GB_STYLE_PLAIN, "`--format text` lists every violation.");
+done:
+	free(listed);
+	GB_RELEASE(&ranking);
+	return gb_doc_finish(&doc, rc, err);
 }
 
 /* The runner undoes percent-encoding of the characters that would end a message or a property. */
@@ -241,8 +290,12 @@ static void put_value(gb_buf *out, const char *text, const char *special)
 	gb_buf_release(&shown);
 }
 
-static void put_annotation(gb_buf *out, const gb_violation *violation, const char *paragraph)
+static int write_annotation(const gb_writer *writer, const gb_violation *violation, gb_error *err)
 {
+	gb_buf *out = writer->out;
+	gb_buf paragraph = {0};
+	const int rc = gb_violation_paragraph(&paragraph, writer->repo, violation, err);
+
 	gb_buf_printf(out, "::%s file=", gb_violation_severity(violation));
 	put_value(out, violation->file, "%:,");
 	if (violation->edge.line > 0)
@@ -250,29 +303,50 @@ static void put_annotation(gb_buf *out, const gb_violation *violation, const cha
 	gb_buf_puts(out, ",title=");
 	put_value(out, violation->rule->name, "%:,");
 	gb_buf_puts(out, "::");
-	put_encoded(out, paragraph, "%\n");
+	put_encoded(out, gb_buf_text(&paragraph), "%\n");
 	gb_buf_putc(out, '\n');
+	gb_buf_release(&paragraph);
+	return rc;
+}
+
+static void put_overflow_notice(gb_buf *out, size_t count, const char *level)
+{
+	if (count > ANNOTATIONS_SHOWN)
+		gb_buf_printf(out,
+		              "::notice title=graphblame::GitHub shows %d of %s %ss and leaves out %s; "
+		              "this step's log has them all\n",
+		              ANNOTATIONS_SHOWN, gb_format_count(count).text, level,
+		              gb_format_count(count - ANNOTATIONS_SHOWN).text);
 }
 
 int gb_write_check_github(const gb_writer *writer, const gb_check_result *result, gb_error *err)
 {
 	gb_document doc = {.writer = writer, .format = GB_AS_TEXT};
-	gb_buf paragraph = {0};
-	int rc = GB_OK;
+	gb_ranking ranking = {0};
+	size_t errors = 0;
+	size_t next = 0;
+	int rc;
 
-	for (size_t i = 0; i < result->violations.count; i++) {
-		GB_STEP(
-		    gb_violation_paragraph(&paragraph, writer->repo, &result->violations.items[i], err));
-		put_annotation(writer->out, &result->violations.items[i], paragraph.data);
+	GB_STEP(gb_rank_violations(&ranking, result, ANNOTATIONS_SHOWN));
+	/* A warning may tell of a rule that checks nothing, so it comes before any rule's second turn.
+	 */
+	for (; next < ranking.count && (ranking.items[next].tier == 0 || ranking.items[next].turn == 0);
+	     next++) {
+		errors += ranking.items[next].tier == 0;
+		GB_STEP(write_annotation(writer, ranking.items[next].violation, err));
 	}
 	for (size_t i = 0; i < result->warnings.count; i++) {
 		gb_buf_puts(writer->out, "::warning title=graphblame::");
 		put_value(writer->out, result->warnings.items[i], "%");
 		gb_buf_putc(writer->out, '\n');
 	}
+	for (; next < ranking.count; next++)
+		GB_STEP(write_annotation(writer, ranking.items[next].violation, err));
+	put_overflow_notice(writer->out, errors, "error");
+	put_overflow_notice(writer->out, ranking.count - errors + result->warnings.count, "warning");
 	add_summary(&doc, result);
 done:
-	gb_buf_release(&paragraph);
+	GB_RELEASE(&ranking);
 	return gb_doc_finish(&doc, rc, err);
 }
 

@@ -24,6 +24,18 @@ static inline const char *gb_violation_severity(const gb_violation *violation)
 	return gb_violation_is_warning(violation) ? "warning" : "error";
 }
 
+typedef struct gb_ranked_violation {
+	const gb_violation *violation;
+	unsigned tier; /* errors, then warnings by the rule's choice, then what may be no violation */
+	size_t turn;   /* how many of its rule and tier come before it */
+} gb_ranked_violation;
+
+typedef GB_ARRAY(gb_ranked_violation) gb_ranking;
+
+/* The most important first. Of more than the reader takes, the rules take turns, so each is seen.
+ */
+int gb_rank_violations(gb_ranking *out, const gb_check_result *result, size_t taken);
+
 /* Counts the guesses behind the violations, and the includes that may mean a forbidden file. */
 int gb_check_count_doubts(gb_doubts *doubts, const gb_check_result *result, gb_timeline *timeline,
                           gb_error *err);
