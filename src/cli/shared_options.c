@@ -13,6 +13,8 @@ const cli_option cli_source_options[] = {
      GB_KEY_COMPILE_COMMANDS},
     {"doxyfile", 0, "PATH", "see the sources as Doxygen does with this Doxyfile of the revision",
      GB_KEY_DOXYFILE},
+    {"toolchain", 0, "FILE",
+     "take weights and the compiler's macros from this profile of calibrate", GB_KEY_TOOLCHAIN},
     {0}};
 
 /* A compiler's flags can be pasted, system folders included: those only hold external headers. */
@@ -40,6 +42,8 @@ static int read_option(gb_source_settings *out, cli_invocation *call, const cli_
 		return gb_session_path(&out->doxyfile, &call->session, given->value, err);
 	if (strcmp(name, "compile-commands") == 0)
 		out->compile_commands = given->value;
+	if (strcmp(name, "toolchain") == 0)
+		out->toolchain = given->value;
 	if (strcmp(name, "exclude") != 0)
 		return GB_OK;
 	/* A pattern that starts with a star is meant for the whole project, from any folder. */

@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "session/doxygen_setup.h"
 
-/* -I, -D, --exclude, --compile-commands and --doxyfile. */
+/* -I, -D, --exclude, --compile-commands, --doxyfile and --toolchain. */
 extern const cli_option cli_source_options[];
 
 /* Hands them to the session, if the command takes them. */

@@ -6,6 +6,7 @@
 #include "source/database.h"
 #include "source/preprocess/lexer.h"
 #include "source/preprocess/token.h"
+#include "source/toolchain.h"
 #include "util/file.h"
 #include "util/path.h"
 
@@ -198,6 +199,88 @@ static int add_database(const reading *self, const gb_source_settings *settings,
 	return path != NULL ? read_database(self, path, err) : GB_OK;
 }
 
+/* Leaves `out` alone if the commit has no such file. */
+static int read_committed(gb_object *out, const reading *self, const gb_commit *commit,
+                          const char *path, gb_error *err)
+{
+	gb_reader *reader = gb_repo_reader(self->repo, 0);
+	gb_entry entry;
+
+	GB_TRY(gb_tree_find(&entry, reader, &commit->tree, path, err));
+	return entry.kind == GB_ENTRY_FILE
+	           ? gb_object_read(out, reader, &entry.id, GB_OBJECT_BLOB, path, err)
+	           : GB_OK;
+}
+
+/* HEAD's comes first: it is what a checkout would have on disk, whichever revision is asked for. */
+static int read_tracked(gb_buf *out, const reading *self, const char *given, gb_error *err)
+{
+	gb_object blob = {0};
+	const char *path;
+	gb_commit *head;
+	int rc;
+
+	GB_TRY(clean_path(&path, &self->options->strings, given));
+	if (path != NULL && gb_revision_resolve(&head, self->repo, "HEAD", err) == GB_OK)
+		GB_TRY(read_committed(&blob, self, head, path, err));
+	if (path != NULL && blob.data == NULL && self->commit != NULL)
+		GB_TRY(read_committed(&blob, self, self->commit, path, err));
+	if (blob.data == NULL)
+		return GB_ENOTFOUND;
+	gb_buf_add(out, blob.data, blob.size);
+	rc = gb_buf_status(out);
+	gb_object_release(&blob);
+	return rc;
+}
+
+static int read_configured(gb_buf *out, const reading *self, const char *given, gb_error *err)
+{
+	const char *workdir = gb_repo_workdir(self->repo);
+	const char *path;
+	int rc = GB_ENOTFOUND;
+
+	if (given[0] == '/')
+		return gb_file_read(out, given, err);
+	if (workdir != NULL) {
+		GB_TRY(
+		    GB_ALLOCATED(path = gb_arena_printf(&self->options->strings, "%s%s", workdir, given)));
+		rc = gb_file_read(out, path, err);
+	}
+	return rc == GB_ENOTFOUND ? read_tracked(out, self, given, err) : rc;
+}
+
+static int add_toolchain(const reading *self, const gb_source_settings *settings, gb_error *err)
+{
+	const bool is_configured =
+	    settings->toolchain == NULL && self->config != NULL && !settings->ignores_toolchain;
+	const char *name =
+	    is_configured ? gb_config_value(self->config, GB_KEY_TOOLCHAIN) : settings->toolchain;
+	const bool is_named = name != NULL && name[0] != '\0';
+	gb_toolchain **toolchain = &self->options->toolchain;
+	gb_buf bytes = {0};
+	int rc;
+
+	if (!is_named && !settings->weighs)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(*toolchain = calloc(1, sizeof **toolchain)));
+	if (!is_named)
+		return gb_toolchain_built_in(*toolchain, err);
+	rc = is_configured ? read_configured(&bytes, self, name, err) : gb_file_read(&bytes, name, err);
+	if (rc == GB_ENOTFOUND)
+		gb_error_format(
+		    err, "there is no toolchain profile '%s'; 'graphblame calibrate -o FILE' makes one",
+		    name);
+	GB_STEP(rc);
+	rc = gb_toolchain_parse(*toolchain, gb_buf_text(&bytes), bytes.size, err);
+	if (rc < 0 && rc != GB_ENOMEM)
+		gb_error_prefix(err, "cannot use the toolchain profile '%s'", name);
+done:
+	if (rc < 0 && rc != GB_ENOMEM && is_configured)
+		gb_error_prefix(err, "%s", self->config->origin);
+	gb_buf_release(&bytes);
+	return rc;
+}
+
 int gb_source_settings_read(gb_source_options *out, gb_repo *repo,
                             const gb_source_settings *settings, gb_commit *commit, gb_error *err)
 {
@@ -211,6 +294,7 @@ int gb_source_settings_read(gb_source_options *out, gb_repo *repo,
 	GB_TRY(add_given(&self, add_define, &settings->defines, err));
 	GB_TRY(add_given(&self, add_exclude, &settings->excludes, err));
 	GB_TRY(add_configured(&self, add_exclude, GB_KEY_EXCLUDE, err));
+	GB_TRY(add_toolchain(&self, settings, err));
 	return add_database(&self, settings, err);
 }
 

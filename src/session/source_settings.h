@@ -10,6 +10,7 @@
 #define GB_KEY_EXCLUDE "sources.exclude"
 #define GB_KEY_COMPILE_COMMANDS "sources.compileCommands"
 #define GB_KEY_DOXYFILE "sources.doxyfile"
+#define GB_KEY_TOOLCHAIN "sources.toolchain"
 
 /* Borrows its strings. */
 typedef struct gb_source_settings {
@@ -18,6 +19,8 @@ typedef struct gb_source_settings {
 	gb_strings defines;           /* NAME or NAME=VALUE */
 	const char *compile_commands; /* a file on disk, or the folder that holds it; or NULL */
 	const char *doxyfile;         /* a repository path, or NULL */
+	const char *toolchain;        /* a profile on disk, or NULL */
+	bool ignores_toolchain;       /* the config's is not read, as it is about to be made */
 	bool weighs;                  /* weights will be asked for */
 	const gb_config *config;      /* whose [sources] adds to the above; or NULL */
 } gb_source_settings;

@@ -183,6 +183,8 @@ static const char platform[] =
     " emmintrin.h immintrin.h intrin.h mmintrin.h nmmintrin.h omp.h pmmintrin.h riscv_vector.h"
     " smmintrin.h tmmintrin.h unwind.h varargs.h wmmintrin.h x86intrin.h xmmintrin.h ";
 
+const char *const gb_system_headers[2] = {standard, platform};
+
 static const char platform_folders[] =
     " arpa asm asm-generic bits gnu libkern linux mach mach-o machine netinet netinet6 netpacket"
     " objc sanitizer sys tr1 corefoundation foundation ";

@@ -51,6 +51,8 @@ int gb_include_folder_number(const char *name, size_t size);
 /* Whether Doxygen, left to its defaults, runs its preprocessor on an input of this name. */
 bool gb_doxygen_preprocesses(const char *path);
 
+/* The names behind the next two, parted by spaces: ISO's, and those of systems and compilers. */
+extern const char *const gb_system_headers[2];
 /* Of ISO C or ISO C++. */
 bool gb_is_standard_header(const char *spelling, size_t size);
 /* Those, and the headers of POSIX, the common operating systems and the compilers. */

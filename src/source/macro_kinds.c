@@ -1,5 +1,7 @@
 #include "source/macro_kinds.h"
 
+#include "util/text.h"
+
 #include <fnmatch.h>
 
 bool gb_list_next(char out[static 64], const char **list, const char *separator)
@@ -23,6 +25,7 @@ bool gb_list_fits(const char *patterns, const char *text)
 
 #define ALWAYS "*"
 #define OUTSIDE_HEADER "<>"
+#define NO_HEADER "-" /* it is predefined or absent */
 
 /* Names, and the macros of which one must be defined if they are to be. The first that fits holds.
  */
@@ -32,7 +35,8 @@ static const struct {
 } kinds[] = {
     {"_STD*_H _STRING_H _UNISTD_H _SYS_*_H _SYS_*_H_ _FEATURES_H _MATH_H _TIME_H", OUTSIDE_HEADER},
     {"*_H *_H_ *_H__ *_h *_h_ *_h__ *_HPP *_HPP_ *_HPP__ *_INCLUDED *_INCLUDED_ *_INCLUDED__", ""},
-    /* The marks of languages, systems, compilers, processors and tools, and users' switches. */
+    {"__ASSEMBLY* __KERNEL__ _KERNEL _DEBUG _UNICODE", ""},
+    /* The marks of languages, systems, compilers, processors and tools. */
     {"__cplusplus* __STDC_VERSION__ __OBJC__ __OBJC2__ __ASSEMBL* __CUDACC__ __HIP* "
      "__OPENCL_*VERSION__ __SYCL* "
      "_WIN32 __WIN32__ __WINDOWS__ __TOS_* _WIN16 _WIN32_WCE __CYGWIN* __MSYS__ __MINGW32__ "
@@ -50,9 +54,8 @@ static const struct {
      "__TI_* __EDG* _CRAYC __LCC__ __x86_64__ __i386__ __aarch64__ __arm__ __riscv __powerpc__ "
      "__mips__ __s390__ __sparc__ __loongarch__ __AVR__ __MSP430__ __XTENSA__ __xtensa__ __ia64* "
      "__alpha* __hppa* __m68k__ __e2k__ _M_X64 _M_AMD64 _M_IX86 _M_ARM64* _M_ARM _M_IA64 _M_CEE* "
-     "_MANAGED __DOXYGEN* __CHECKER__ __COVERITY__ __INTELLISENSE__ __clang_analyzer__ __KERNEL__ "
-     "_KERNEL _DEBUG _UNICODE",
-     ""},
+     "_MANAGED __DOXYGEN* __CHECKER__ __COVERITY__ __INTELLISENSE__ __clang_analyzer__",
+     NO_HEADER},
     {"__cpp_* __GNUG__ __GXX_[ERW]* __EXCEPTIONS _GLIBCXX* __GLIBCXX* _LIBCPP_*", "__cplusplus"},
     {"__GNUC_* __GCC_*", "__GNUC__ __clang__"},
     {"__clang_* __llvm__", "__clang__"},
@@ -117,4 +120,34 @@ bool gb_macro_may_be_predefined(uint8_t kind, gb_macros *macros, bool after_outs
 		if (gb_macros_defined(macros, gb_macros_consult(macros, owner, strlen(owner))) != GB_FALSE)
 			return true;
 	return false;
+}
+
+bool gb_macro_is_feature_mark(const char *name)
+{
+	return !gb_starts_with(name, "__cpp_lib_") &&
+	       gb_list_fits(
+	           "__cpp_* __SSE* __SSSE3__ __AVX* __AMX_* __MMX__ __FMA* __BMI* __AES__ "
+	           "__VAES__ __SHA__ __PCLMUL__ __VPCLMULQDQ__ __F16C__ __POPCNT__ __LZCNT__ "
+	           "__XOP__ __ADX__ __RDRND__ __RDSEED__ __RTM__ __GFNI__ __3dNOW* __ARM_NEON* "
+	           "__ARM_FEATURE_* __thumb* __riscv_* __ALTIVEC__ __VSX__ __mips_msa "
+	           "__EXCEPTIONS __GXX_RTTI __GXX_EXPERIMENTAL_CXX0X__ __OPTIMIZE* __FAST_MATH__ "
+	           "__SANITIZE_* __STRICT_ANSI__ __CHAR_UNSIGNED__ __PI[CE]__ __pi[ce]__ _OPENMP "
+	           "_OPENACC",
+	           name);
+}
+
+bool gb_macro_is_platform_mark(const char *name, gb_macros *macros)
+{
+	const uint8_t kind = gb_macro_kind(gb_list_fits("WIN32 WIN64 WINNT", name) ? "_WIN64" : name);
+	const char *owners = kinds[kind - 1].owners;
+
+	if (owners[0] == '_' && !gb_macro_may_be_predefined(kind, macros, true))
+		return true;
+	return owners[0] == NO_HEADER[0] ||
+	       (owners[0] != '\0' &&
+	        (gb_macro_is_feature_mark(name) ||
+	         gb_list_fits(
+	             "__LP64__ _LP64 __ILP32__ _ILP32 __SIZEOF_INT128__ __BIG_ENDIAN__ __ARMEB__ "
+	             "__AARCH64EB__ __MIPSEB* __arm64* __powerpc64__ __s390x__ _WIN64",
+	             name)));
 }

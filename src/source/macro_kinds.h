@@ -9,6 +9,15 @@ uint8_t gb_macro_kind(const char *name);
 /* Whether a macro of that kind, which this run has not set, may be defined all the same. */
 bool gb_macro_may_be_predefined(uint8_t kind, gb_macros *macros, bool after_outside_header);
 
+/*
+ * Given a toolchain profile's macros in `macros`: whether a name that is not among them is surely
+ * undefined, because only a compiler defines it, or only another system's or language's headers.
+ * A project's switch, or what this system's headers may define, is not. It is slow too.
+ */
+bool gb_macro_is_platform_mark(const char *name, gb_macros *macros);
+/* Whether it is a mark that a flag can turn on, such as __AVX2__ or __cpp_concepts. */
+bool gb_macro_is_feature_mark(const char *name);
+
 /* Copies the next item of a list, and moves past it. */
 bool gb_list_next(char out[static 64], const char **list, const char *separator);
 /* Whether the text fits one of these shell patterns, which spaces part. */

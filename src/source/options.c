@@ -3,6 +3,7 @@
 #include "graph/pattern.h"
 #include "source/database.h"
 #include "source/language.h"
+#include "source/toolchain.h"
 #include "util/path.h"
 
 #include <ctype.h>
@@ -19,6 +20,9 @@ void gb_source_options_release(gb_source_options *options)
 	GB_RELEASE(&options->excludes);
 	GB_RELEASE(&options->defines);
 	gb_database_free(options->database);
+	if (options->toolchain != NULL)
+		gb_toolchain_release(options->toolchain);
+	free(options->toolchain);
 	gb_arena_release(&options->strings);
 	*options = (gb_source_options){0};
 }

@@ -1,0 +1,98 @@
+#include "commands/calibrate/calibrate.h"
+
+enum {
+	NAMES_PER_LINE = 600 /* bytes; a message holds no more than GB_ERROR_MESSAGE_SIZE */
+};
+
+typedef struct measuring {
+	gb_calibration *out;
+	const gb_runtime *runtime;
+} measuring;
+
+static int measure(void *context, size_t index, unsigned worker, gb_error *err)
+{
+	const measuring *self = context;
+	const gb_compiler *compiler = &self->out->compiler;
+	const gb_wanted_header *header = &self->out->headers.items[index];
+	gb_header_reading *readings = &self->out->readings[index * GB_WEIGHED_LANGUAGES];
+
+	if (worker == 0)
+		gb_progress(self->runtime, "measuring headers", index, self->out->headers.count);
+	if (compiler->facts.standards[GB_WEIGHED_AS_CXX] != NULL)
+		GB_TRY(gb_compiler_read(&readings[GB_WEIGHED_AS_CXX], compiler, GB_WEIGHED_AS_CXX,
+		                        header->name, err));
+	if (!header->suits_c)
+		return GB_OK;
+	return gb_compiler_read(&readings[GB_WEIGHED_AS_C], compiler, GB_WEIGHED_AS_C, header->name,
+	                        err);
+}
+
+int gb_calibrate(gb_calibration *out, const char *command, const gb_graph *graph,
+                 const gb_runtime *runtime, gb_error *err)
+{
+	measuring self = {out, runtime};
+
+	*out = (gb_calibration){0};
+	GB_TRY(gb_compiler_open(&out->compiler, command, err));
+	GB_TRY(gb_wanted_headers_list(&out->headers, &out->compiler.facts.strings, graph));
+	GB_TRY(GB_ALLOCATED(out->readings = gb_calloc(out->headers.count * GB_WEIGHED_LANGUAGES,
+	                                              sizeof *out->readings)));
+	return gb_parallel_for(out->headers.count, 1, runtime->jobs, measure, &self, err);
+}
+
+void gb_calibration_release(gb_calibration *calibration)
+{
+	const size_t count = calibration->headers.count * GB_WEIGHED_LANGUAGES;
+
+	for (size_t i = 0; calibration->readings != NULL && i < count; i++)
+		gb_id_map_release(&calibration->readings[i].files);
+	free(calibration->readings);
+	GB_RELEASE(&calibration->headers);
+	gb_compiler_release(&calibration->compiler);
+}
+
+/* The better of its outcomes in the two languages. */
+static gb_header_outcome outcome_of(const gb_calibration *calibration, size_t header)
+{
+	return GB_MAX(gb_calibration_reading(calibration, header, GB_WEIGHED_AS_C)->outcome,
+	              gb_calibration_reading(calibration, header, GB_WEIGHED_AS_CXX)->outcome);
+}
+
+static int warn_of(const gb_calibration *self, gb_header_outcome outcome, const char *cause,
+                   const char *cure, const gb_runtime *runtime)
+{
+	gb_buf names = {0};
+	size_t count = 0;
+	size_t named = 0;
+	int rc;
+
+	for (size_t i = 0; i < self->headers.count; i++) {
+		const gb_wanted_header *header = &self->headers.items[i];
+
+		if (!header->is_included || outcome_of(self, i) != outcome)
+			continue;
+		if (names.size < NAMES_PER_LINE)
+			gb_buf_printf(&names, "%s<%.200s>", named++ > 0 ? ", " : "", header->name);
+		count++;
+	}
+	if (named < count)
+		gb_buf_printf(&names, " and %zu more", count - named);
+	rc = gb_buf_status(&names);
+	if (rc == GB_OK && count > 0)
+		gb_warn(runtime, "%zu header%s unweighed, %s: %s; %s", count,
+		        count == 1 ? " stays" : "s stay", cause, names.data, cure);
+	gb_buf_release(&names);
+	return rc;
+}
+
+int gb_calibration_warn(const gb_calibration *calibration, const gb_runtime *runtime)
+{
+	if (calibration->compiler.facts.standards[GB_WEIGHED_AS_CXX] == NULL)
+		gb_warn(runtime, "this compiler has no C++ installed, so the profile holds only C");
+	GB_TRY(warn_of(calibration, GB_HEADER_MISSING, "not found by the compiler",
+	               "for a library, name its folder: --compiler 'c++ -I DIR'", runtime));
+	GB_TRY(warn_of(calibration, GB_HEADER_FAILS, "failing when included alone",
+	               "a -I, -D or -std in --compiler may help", runtime));
+	return warn_of(calibration, GB_HEADER_REFUSED, "not given to the compiler",
+	               "a name must not be absolute, climb with .. or hold odd characters", runtime);
+}
