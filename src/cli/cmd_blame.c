@@ -36,16 +36,23 @@ static int read_git_flag(bool *out, const cli_invocation *call, const char *key,
 	return GB_OK;
 }
 
-static int write_text(const cli_invocation *call, const gb_authorship *blame, gb_error *err)
+static int read_marks(uint32_t *out, const cli_invocation *call, gb_error *err)
 {
 	bool guessed = false;
 	bool unmatched = false;
 
 	GB_TRY(read_git_flag(&guessed, call, "blame.markIgnoredLines", err));
 	GB_TRY(read_git_flag(&unmatched, call, "blame.markUnblamableLines", err));
-	return gb_write_blame_text(&call->writer, blame,
-	                           (guessed ? GB_BLAME_GUESSED : 0U) |
-	                               (unmatched ? GB_BLAME_UNMATCHED : 0U));
+	*out = (guessed ? GB_BLAME_GUESSED : 0U) | (unmatched ? GB_BLAME_UNMATCHED : 0U);
+	return GB_OK;
+}
+
+static int write_text(const cli_invocation *call, const gb_authorship *blame, gb_error *err)
+{
+	uint32_t marks;
+
+	GB_TRY(read_marks(&marks, call, err));
+	return gb_write_blame_text(&call->writer, blame, marks);
 }
 
 static int write_porcelain_lines(const cli_invocation *call, const gb_authorship *blame,
@@ -57,6 +64,7 @@ static int write_porcelain_lines(const cli_invocation *call, const gb_authorship
 
 	GB_TRY(read_git_flag(&options.show_root, call, "blame.showRoot", err));
 	GB_TRY(read_git_flag(&options.quote_path, call, "core.quotePath", err));
+	GB_TRY(read_marks(&options.marks, call, err));
 	return gb_write_blame_porcelain(&call->writer, blame, &options);
 }
 

@@ -118,6 +118,29 @@ test_every_form_of_range() {
 	done
 }
 
+test_porcelain_marks_each_ignored_and_unblamable_line() {
+	local format
+	new_repo
+	write a.c 'first(argument);' 'second(argument);' 'other();'
+	commit 'Add'
+	write a.c 'first( argument );' 'second( argument );' 'other();' '@@' '%%'
+	commit 'Format'
+	write a.c 'first( argument );' 'second( argument );' 'other();' '@@ ' '%%'
+	commit 'Format again'
+	git config blame.markUnblamableLines true
+	assert_lacks $'\nignored' "$(graphblame blame --porcelain --ignore-rev HEAD~ a.c)"
+	git config blame.markIgnoredLines true
+	for format in --porcelain --line-porcelain; do
+		run 0 blame $format --ignore-rev HEAD --ignore-rev HEAD~ a.c
+		assert_equal 'ignored first( argument ); ignored second( argument ); other(); unblamable ignored @@ unblamable %%' \
+			"$(grep -E $'^(ignored|unblamable|\t)' <<<"$out" | xargs)"
+	done
+	# git has these lines since 2.50.
+	if [[ $(git blame --porcelain --ignore-rev HEAD~ a.c) == *unblamable* ]]; then
+		assert_like_git --ignore-rev HEAD --ignore-rev HEAD~ HEAD -- a.c
+	fi
+}
+
 test_ignored_commits() {
 	new_repo
 	write a.c 'call(first_argument, second_argument);' 'other();'

@@ -20,6 +20,7 @@ typedef struct gb_porcelain_options {
 	bool escape;     /* for a terminal; otherwise the bytes are git's */
 	bool show_root;  /* git's blame.showRoot */
 	bool quote_path; /* git's core.quotePath */
+	uint32_t marks;  /* as for the text */
 } gb_porcelain_options;
 
 int gb_write_blame_porcelain(const gb_writer *writer, const gb_authorship *blame,

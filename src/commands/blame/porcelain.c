@@ -126,6 +126,7 @@ static void put_region(porcelain *self, const gb_lines *lines, const gb_blame_re
                        const gb_meaning *meaning)
 {
 	const gb_oid_text id = gb_oid_hex(&region->source.commit->id);
+	const uint32_t marks = region->flags & self->options->marks;
 
 	for (uint32_t i = 0; i < region->count; i++) {
 		const uint32_t line = region->start + i;
@@ -139,6 +140,10 @@ static void put_region(porcelain *self, const gb_lines *lines, const gb_blame_re
 				put_meaning(self, meaning);
 			put_details(self, region);
 		}
+		if ((marks & GB_BLAME_UNMATCHED) != 0)
+			gb_buf_puts(self->out, "unblamable\n");
+		if ((marks & GB_BLAME_GUESSED) != 0)
+			gb_buf_puts(self->out, "ignored\n");
 		gb_buf_putc(self->out, '\t');
 		put_bytes(self, gb_line_text(lines, line - 1), gb_line_size(lines, line - 1));
 		gb_buf_putc(self->out, '\n');
