@@ -73,6 +73,13 @@ test_the_library_exports_its_headers_and_nothing_else() {
 		"$(nm -D --defined-only "$library_dir/libgraphblame.so" | cut -d' ' -f3 | sort)"
 }
 
+test_zsh_completion_lands_where_the_prefix_needs_it() {
+	DESTDIR=$PWD cmake --install "$BUILD_DIR" --prefix /usr >/dev/null
+	DESTDIR=$PWD cmake --install "$BUILD_DIR" --prefix /usr/local >/dev/null
+	assert_equal 'usr/local/share/zsh/site-functions/_graphblame
+usr/share/zsh/vendor-completions/_graphblame' "$(find usr -name _graphblame | sort)"
+}
+
 unpack_tarball() {
 	cpack --config "$BUILD_DIR/CPackConfig.cmake" -G TGZ -B . >/dev/null
 	tar xzf graphblame-*.tar.gz --strip-components=1 --one-top-level=tarball
@@ -96,7 +103,7 @@ test_the_deb_holds_a_working_program() {
 	depends=$(dpkg-deb --field graphblame_*.deb Depends)
 	for file in libgit2 libxml2 libjansson graphviz; do assert_contains "$file" "$depends"; done
 	dpkg-deb --extract graphblame_*.deb deb
-	assert_equal "$(cd tarball && find . | sort)" "$(cd deb/usr && find . | sort)"
+	assert_equal "$(cd tarball && find . | sed s/site-functions/vendor-completions/ | sort)" "$(cd deb/usr && find . | sort)"
 	assert_main_job_runs "$PWD/deb/usr"
 }
 
