@@ -28,6 +28,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/generated.cmake)
+include(cmake/system.cmake)
 
 set(warnings -Wall -Wextra -Wconversion -Wpedantic -Wshadow -Wstrict-prototypes
              -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wvla)

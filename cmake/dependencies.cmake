@@ -7,11 +7,18 @@ pkg_check_modules(GRAPHVIZ REQUIRED IMPORTED_TARGET libgvc libcgraph)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 set(dependencies PkgConfig::GIT2 PkgConfig::XML2 PkgConfig::GRAPHVIZ PkgConfig::JANSSON
-                 PkgConfig::XXHASH PkgConfig::UTF8PROC PkgConfig::MD PkgConfig::ZLIB Threads::Threads m)
+                 PkgConfig::XXHASH PkgConfig::UTF8PROC PkgConfig::ZLIB Threads::Threads m)
+
+# OpenBSD and NetBSD have libmd's functions in the C library.
+include(CheckSymbolExists)
+check_symbol_exists(SHA1Data "sys/types.h;sha1.h" GB_DIGESTS_IN_LIBC)
+if(NOT GB_DIGESTS_IN_LIBC)
+  pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
+  list(APPEND dependencies PkgConfig::MD)
+endif()
 
 # iconv is part of glibc, but libraries from another prefix may bring GNU libiconv's header along.
 find_library(ICONV_LIBRARY iconv HINTS ${XML2_LIBRARY_DIRS} ${GIT2_LIBRARY_DIRS})

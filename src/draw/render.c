@@ -2,6 +2,7 @@
 
 #include "draw/dot.h"
 #include "draw/graphviz.h"
+#include "util/portable.h"
 #include "util/runtime.h"
 #include "util/text.h"
 
@@ -17,7 +18,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#ifdef __linux__
+#ifdef GB_HAVE_PRCTL
 #include <sys/prctl.h>
 #endif
 
@@ -119,7 +120,7 @@ static void detach_from(pid_t parent)
 	static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
 	const int nowhere = open("/dev/null", O_RDWR);
 
-#ifdef __linux__
+#ifdef GB_HAVE_PRCTL
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
 	if (getppid() != parent || atexit(exit_at_once) != 0)

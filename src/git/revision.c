@@ -2,6 +2,7 @@
 
 #include "git/internal.h"
 #include "util/buf.h"
+#include "util/portable.h"
 #include "util/text.h"
 
 #define TAG_REFS "refs/tags/"
@@ -240,7 +241,7 @@ static int compare_tags(const void *left, const void *right)
 	const gb_tag *b = right;
 
 	return a->commit->time != b->commit->time ? GB_COMPARE(a->commit->time, b->commit->time)
-	                                          : strverscmp(a->name, b->name);
+	                                          : gb_compare_numbered(a->name, b->name);
 }
 
 int gb_tags_list(gb_tags *out, gb_repo *repo, gb_error *err)

@@ -6,6 +6,7 @@
 #include "util/buf.h"
 #include "util/file.h"
 #include "util/path.h"
+#include "util/portable.h"
 #include "util/table.h"
 
 #include <dirent.h>

@@ -19,6 +19,7 @@
 #include "git/tree.h"
 #include "history/version.h"
 #include "util/buf.h"
+#include "util/portable.h"
 #include "util/text.h"
 
 #include <fnmatch.h>
@@ -87,7 +88,7 @@ static int compare_names(const void *left, const void *right)
 		return gb_ends_with(a->name, ".x") ? 1 : -1; /* the name of a series */
 	if (strlen(a->name) != strlen(b->name))
 		return GB_COMPARE(strlen(a->name), strlen(b->name));
-	return strverscmp(a->name, b->name);
+	return gb_compare_numbered(a->name, b->name);
 }
 
 static int list_tags(lister *self, const char *match, gb_error *err)
@@ -337,7 +338,7 @@ static int compare_versions(const candidate *a, const candidate *b)
 		return order;
 	if (a->release.tag.commit->time != b->release.tag.commit->time)
 		return GB_COMPARE(a->release.tag.commit->time, b->release.tag.commit->time);
-	return strverscmp(a->release.tag.name, b->release.tag.name);
+	return gb_compare_numbered(a->release.tag.name, b->release.tag.name);
 }
 
 static int compare_by_scheme(const void *left, const void *right)
@@ -466,7 +467,7 @@ int gb_warn_left_out(const gb_runtime *runtime, const gb_strings *tags, const ch
 
 static int compare_tag_names(const void *left, const void *right)
 {
-	return strverscmp(*(const char *const *)left, *(const char *const *)right);
+	return gb_compare_numbered(*(const char *const *)left, *(const char *const *)right);
 }
 
 static int warn(const lister *self, gb_strings *names, const char *reason)

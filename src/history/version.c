@@ -1,6 +1,7 @@
 #include "history/version.h"
 
 #include "util/array.h"
+#include "util/portable.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -111,7 +112,8 @@ int gb_tag_version_compare(const gb_tag_version *a, const gb_tag_version *b)
 		if (a->numbers[i] != b->numbers[i])
 			return GB_COMPARE(a->numbers[i], b->numbers[i]);
 	}
-	return a->stage != b->stage ? GB_COMPARE(a->stage, b->stage) : strverscmp(a->suffix, b->suffix);
+	return a->stage != b->stage ? GB_COMPARE(a->stage, b->stage)
+	                            : gb_compare_numbered(a->suffix, b->suffix);
 }
 
 /* No version, a plain one, one that starts with a year, or one that starts with a day. */

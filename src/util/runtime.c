@@ -2,6 +2,7 @@
 
 #include "util/array.h"
 #include "util/buf.h"
+#include "util/portable.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -108,7 +109,7 @@ int gb_parallel_for(size_t count, size_t batch, unsigned jobs, gb_parallel_body 
 unsigned gb_available_cores(void)
 {
 	long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
+#if defined(GB_HAVE_SCHED_GETAFFINITY) && defined(CPU_COUNT)
 	cpu_set_t allowed;
 
 	if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)

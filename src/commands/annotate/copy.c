@@ -6,6 +6,7 @@
 #include "draw/age.h"
 #include "util/buf.h"
 #include "util/escape.h"
+#include "util/portable.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -387,7 +388,7 @@ static const char *wrapper_start(const gb_markup_tag *group, const char *end)
 static void add_group_tooltips(annotator *self, const gb_markup_tag *group, const char *end)
 {
 	static const char *const link_title[] = {"xlink:title", NULL};
-	const char *closing = memrchr(group->start, '<', (size_t)(end - group->start));
+	const char *closing = gb_find_last(group->start, '<', (size_t)(end - group->start));
 	const char *wrapper = closing >= group->end ? wrapper_start(group, closing) : NULL;
 	gb_markup_tag tag;
 

@@ -1,6 +1,7 @@
 /* Graphviz SVG: groups of class node, edge and cluster, at any depth. */
 #include "doxygen/read/xml.h"
 
+#include "util/portable.h"
 #include "util/text.h"
 
 #include <ctype.h>
@@ -231,7 +232,7 @@ static uint32_t find_end(const gb_id_map *nodes, const char *name, size_t size)
 {
 	for (int cuts = 0; cuts < MAX_CUTS; cuts++) {
 		const uint32_t node = gb_id_map_get(nodes, name, size);
-		const char *colon = memrchr(name, ':', size);
+		const char *colon = gb_find_last(name, ':', size);
 
 		if (node != GB_NONE || colon == NULL)
 			return node;

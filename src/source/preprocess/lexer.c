@@ -1,6 +1,7 @@
 #include "source/preprocess/lexer.h"
 
 #include "source/preprocess/condition.h"
+#include "util/portable.h"
 
 #include <string.h>
 
@@ -313,7 +314,7 @@ static const char *past_last_candidate(const char *start, const char *end, char 
 {
 	const char *at = end;
 
-	while (at > start && (at = memrchr(start, byte, (size_t)(at - start))) != NULL) {
+	while (at > start && (at = gb_find_last(start, byte, (size_t)(at - start))) != NULL) {
 		const char *before = at;
 
 		while (before > start && is_blank(before[-1]))
