@@ -4,6 +4,8 @@
 #include "util/escape.h"
 #include "util/text.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <sha1.h>
 #include <sha2.h>
@@ -120,13 +122,73 @@ static void trim_clone_address(address *site, gb_forge forge)
 		site->path += 2;
 		site->path_size -= 2;
 	}
-	if (forge == GB_FORGE_GITHUB && gb_starts_with(site->host, "ssh.github.com")) {
-		site->host += 4;
-		site->host_size -= 4;
+}
+
+/* Moves from a host that serves only ssh, or from an alias such as github.com-work, to its site. */
+static bool find_known_site(address *site)
+{
+	static const char *const hosts[][2] = {{"github.com", "github.com"},
+	                                       {"ssh.github.com", "github.com"},
+	                                       {"gitlab.com", "gitlab.com"},
+	                                       {"altssh.gitlab.com", "gitlab.com"},
+	                                       {"bitbucket.org", "bitbucket.org"},
+	                                       {"altssh.bitbucket.org", "bitbucket.org"},
+	                                       {"codeberg.org", "codeberg.org"},
+	                                       {"ssh.gitlab.freedesktop.org", "gitlab.freedesktop.org"},
+	                                       {"ssh.gitlab.gnome.org", "gitlab.gnome.org"}};
+
+	for (size_t i = 0; i < GB_COUNT_OF(hosts); i++) {
+		const size_t size = strlen(hosts[i][0]);
+		const char *rest;
+
+		if (site->host_size < size || strncasecmp(site->host, hosts[i][0], size) != 0)
+			continue;
+		rest = site->host + size;
+		if (site->host_size == size ||
+		    ((*rest == '-' || *rest == '_') && memchr(rest, '.', site->host_size - size) == NULL)) {
+			site->host = hosts[i][1];
+			site->host_size = strlen(site->host);
+			return true;
+		}
 	}
-	/* People with several accounts write github.com-work, an alias that only ssh knows. */
-	if (gb_starts_with(site->host, "github.com-") || gb_starts_with(site->host, "gitlab.com-"))
-		site->host_size = strlen("github.com");
+	return false;
+}
+
+/* Whether the host of an address that is not the web's is likely to serve pages too. */
+static bool may_serve_pages(const address *site)
+{
+	/* Hosts for ssh alone, and aliases made from a site's name. */
+	static const char *const refused[] = {"ssh[.-]*",
+	                                      "*[.-]ssh[.-]*",
+	                                      "altssh.*",
+	                                      "*github.com",
+	                                      "*gitlab.com",
+	                                      "*codeberg.org",
+	                                      "*bitbucket.org",
+	                                      "*github.com[._-]*",
+	                                      "*gitlab.com[._-]*",
+	                                      "*.com.*[a-z][a-z][a-z]",
+	                                      "*.org.*[a-z][a-z][a-z]"};
+	char host[256];
+
+	const char *ending;
+
+	/* On that port Gerrit serves ssh, and its pages are elsewhere. */
+	if (site->host_size >= sizeof host || gb_starts_with(site->host + site->host_size, ":29418/"))
+		return false;
+	for (size_t i = 0; i < site->host_size; i++)
+		host[i] = (char)tolower((uint8_t)site->host[i]);
+	host[site->host_size] = '\0';
+	for (size_t i = 0; i < GB_COUNT_OF(refused); i++) {
+		if (fnmatch(refused[i], host, 0) == 0)
+			return false;
+	}
+	/* An alias has no domain, or one as in gitlab.example.org-work or github.personal. */
+	ending = strrchr(host, '.');
+	if (ending == NULL || (strpbrk(ending, "-_") != NULL && !gb_starts_with(ending, ".xn--")))
+		return false;
+	return ending != strchr(host, '.') ||
+	       (strstr(host, "github") == NULL && strstr(host, "gitlab") == NULL);
 }
 
 /* Percent-encodes all but what an address that is already encoded may hold. */
@@ -177,7 +239,7 @@ int gb_links_choose(const gb_links **out, gb_arena *arena, const gb_link_setting
 {
 	const char *url = settings->url != NULL ? settings->url : settings->remote;
 	gb_forge forge = GB_FORGE_GITILES;
-	address site;
+	address site = {0};
 	bool usable;
 
 	*out = NULL;
@@ -190,6 +252,8 @@ int gb_links_choose(const gb_links **out, gb_arena *arena, const gb_link_setting
 		return GB_FAIL(err, GB_EINVALID,
 		               "links.url is not a web address; give the repository's page, such as "
 		               "https://example.org/project");
+	if (usable && settings->url == NULL && !find_known_site(&site))
+		usable = is_web_url(url) || may_serve_pages(&site);
 	if (!usable)
 		return GB_OK;
 	if (settings->style == NULL && !guess_forge(&forge, &site)) {

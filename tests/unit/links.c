@@ -36,6 +36,12 @@ static void the_forge_is_guessed_from_the_remote(void **state)
 	    {"https://x.googlesource.com/a/tools/p", "https://x.googlesource.com/tools/p/+/" ID},
 	    {"http://gitea.example.org/o/p\"(.git", "http://gitea.example.org/o/p%22%28/commit/" ID},
 	    {"git://git.kernel.org/pub/p.git", "https://git.kernel.org/pub/p.git/commit/?id=" ID},
+	    {"git@altssh.gitlab.com:o/p", "https://gitlab.com/o/p/-/commit/" ID},
+	    {"git@ssh.gitlab.gnome.org:o/p", "https://gitlab.gnome.org/o/p/-/commit/" ID},
+	    {"git@GitHub.com_work:o/p", "https://github.com/o/p/commit/" ID},
+	    {"git@github.company.com:o/p", "https://github.company.com/o/p/commit/" ID},
+	    {"git@gitlab.example.com.au:o/p", "https://gitlab.example.com.au/o/p/-/commit/" ID},
+	    {"http://gitlab/o/p", "http://gitlab/o/p/-/commit/" ID},
 	    {"https://example.org/github/p", ""},
 	    {"/srv/github/p.git", ""},
 	    {"file:///github/p", ""},
@@ -45,6 +51,33 @@ static void the_forge_is_guessed_from_the_remote(void **state)
 	(void)state;
 	for (size_t i = 0; i < GB_COUNT_OF(cases); i++)
 		assert_link(cases[i][1], (gb_link_settings){.remote = cases[i][0]}, (gb_link){0});
+}
+
+static void no_link_leads_to_a_host_that_only_ssh_knows(void **state)
+{
+	static const char *const remotes[] = {"work:o/p",
+	                                      "git@github-personal:o/p",
+	                                      "git@github.work:o/p",
+	                                      "git@work.github.com:o/p",
+	                                      "git@github.com.work:o/p",
+	                                      "git@gitlab.example.org-work:o/p",
+	                                      "git@gitlab.example.com.work:o/p",
+	                                      "git@ssh.gitlab.example.org:o/p",
+	                                      "git@gitlab-ssh.example.org:o/p",
+	                                      "git@ssh.dev.azure.com:v3/o/p/r",
+	                                      "o@vs-ssh.visualstudio.com:v3/o/p/r",
+	                                      "ssh://me@review.example.org:29418/p"};
+
+	(void)state;
+	for (size_t i = 0; i < GB_COUNT_OF(remotes); i++) {
+		gb_link_settings settings = {.remote = remotes[i]};
+
+		assert_link("", settings, (gb_link){0});
+		settings.style = "github";
+		assert_link("", settings, (gb_link){0});
+		settings.url = "https://h/p";
+		assert_link("https://h/p/commit/" ID, settings, (gb_link){0});
+	}
 }
 
 static void each_forge_has_its_own_addresses(void **state)
@@ -88,9 +121,11 @@ static void unusable_settings_are_refused(void **state)
 
 int main(void)
 {
-	const struct CMUnitTest tests[] = {cmocka_unit_test(the_forge_is_guessed_from_the_remote),
-	                                   cmocka_unit_test(each_forge_has_its_own_addresses),
-	                                   cmocka_unit_test(unusable_settings_are_refused)};
+	const struct CMUnitTest tests[] = {
+	    cmocka_unit_test(the_forge_is_guessed_from_the_remote),
+	    cmocka_unit_test(no_link_leads_to_a_host_that_only_ssh_knows),
+	    cmocka_unit_test(each_forge_has_its_own_addresses),
+	    cmocka_unit_test(unusable_settings_are_refused)};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
