@@ -113,6 +113,8 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(cli_blame_lines(&blame, call, err));
 	GB_STEP(cli_blame_meanings(&blame, call, err));
 	GB_STEP(gb_folder_open(&folder, call->output_path, err));
+	/* Another run may have filled it in the meantime. */
+	GB_STEP(check_folder(call, &blame.lines, err));
 	GB_STEP(gb_write_annotated(&folder, &call->writer, &blame, &options, err));
 	write_summary(call, &blame);
 done:

@@ -10,7 +10,10 @@
 /* Replaces the content of `out`. GB_ENOTFOUND only if there is no such file. */
 int gb_file_read(gb_buf *out, const char *path, gb_error *err);
 
-/* For a path that the user named: a link is followed, and a device or pipe is written directly. */
+/*
+ * For a path that the user named: a link is followed, a replaced file keeps its mode, and a device,
+ * a pipe or a descriptor such as /dev/stdout is written directly.
+ */
 int gb_file_write(const char *path, const void *bytes, size_t size, gb_error *err);
 
 /* False, with errno set, unless every byte was written. */
@@ -22,7 +25,7 @@ typedef struct gb_folder {
 	int descriptor;
 } gb_folder;
 
-/* Makes the folder and its parents as needed. */
+/* Makes the folder and its parents as needed. Fails while another run has it open. */
 int gb_folder_open(gb_folder *out, const char *path, gb_error *err);
 /* `name` may have slashes; its folders are made. Call it while no other thread runs. */
 int gb_folder_write(const gb_folder *folder, const char *name, const void *bytes, size_t size,

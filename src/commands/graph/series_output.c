@@ -536,6 +536,8 @@ int gb_series_write(const gb_series *series, const gb_query *query, const gb_fol
 	int rc;
 
 	writer.out = &page;
+	/* Another run may have filled it while the pictures were drawn. */
+	GB_STEP(gb_series_check_folder(folder->path, err));
 	GB_STEP(write_series_index(&writer, series, query, err));
 	for (size_t i = 0; i + 1 < series->frames.count; i++)
 		GB_STEP(write_frame(&series->frames.items[i], folder, err));

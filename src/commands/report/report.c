@@ -18,6 +18,8 @@
 #define MARKER_NAME "graphblame-report.txt"
 #define MARKER_START "This folder is a graphblame report."
 #define DRAFT_NAME ".graphblame-draft"
+/* Holds the earlier report while the new one moves in. */
+#define EARLIER_NAME ".graphblame-earlier"
 
 enum {
 	MOST_REMOVALS = 100
@@ -63,7 +65,8 @@ int gb_report_check_folder(const char *path, gb_error *err)
 		                       : GB_FAIL_ERRNO(err, "cannot use '%s' as the report's folder", path);
 	for (const struct dirent *entry; is_empty && (entry = readdir(folder)) != NULL;)
 		is_empty = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
-		           strcmp(entry->d_name, DRAFT_NAME) == 0;
+		           strcmp(entry->d_name, DRAFT_NAME) == 0 ||
+		           strcmp(entry->d_name, EARLIER_NAME) == 0;
 	closedir(folder);
 	if (is_empty || is_report(path))
 		return GB_OK;
@@ -105,11 +108,42 @@ static void remove_draft(void *context)
 		(void)remove_tree(draft->destination.path, DRAFT_NAME, &ignored);
 }
 
+static int open_earlier(const gb_folder *destination)
+{
+	return openat(destination->descriptor, EARLIER_NAME,
+	              O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+/* Undoes a swap that failed, or whose process was killed. */
+static int restore_earlier(const gb_folder *destination, gb_error *err)
+{
+	const int earlier = open_earlier(destination);
+	int rc = GB_OK;
+
+	for (size_t i = 0; earlier >= 0 && i < GB_COUNT_OF(entries); i++) {
+		struct stat status;
+
+		if (fstatat(earlier, entries[i], &status, AT_SYMLINK_NOFOLLOW) != 0)
+			continue;
+		if (S_ISDIR(status.st_mode))
+			GB_STEP(remove_tree(destination->path, entries[i], err));
+		if (renameat(earlier, entries[i], destination->descriptor, entries[i]) != 0)
+			GB_STEP(GB_FAIL_ERRNO(err, "cannot put back '%s/" EARLIER_NAME "/%s'",
+			                      destination->path, entries[i]));
+	}
+	rc = remove_tree(destination->path, EARLIER_NAME, err);
+done:
+	if (earlier >= 0)
+		close(earlier);
+	return rc;
+}
+
 static int open_draft(draft_folder *out, const char *path, gb_error *err)
 {
 	*out = (draft_folder){0};
-	GB_TRY(gb_report_check_folder(path, err));
 	GB_TRY(gb_folder_open(&out->destination, path, err));
+	GB_TRY(gb_report_check_folder(path, err));
+	GB_TRY(restore_earlier(&out->destination, err));
 	GB_TRY(remove_tree(path, DRAFT_NAME, err));
 	gb_buf_printf(&out->path, "%s/" DRAFT_NAME, path);
 	GB_TRY(gb_buf_status(&out->path));
@@ -120,20 +154,45 @@ static int open_draft(draft_folder *out, const char *path, gb_error *err)
 	return gb_folder_write(&out->folder, MARKER_NAME, marker, strlen(marker), err);
 }
 
+/* A file is linked aside where that can be done, so that its name never leads nowhere. */
+static bool swap_entry(const draft_folder *draft, int earlier, const char *name)
+{
+	const int site = draft->destination.descriptor;
+	struct stat status;
+	const bool is_file =
+	    fstatat(draft->folder.descriptor, name, &status, 0) == 0 && S_ISREG(status.st_mode);
+
+	if (!(is_file && linkat(site, name, earlier, name, 0) == 0) &&
+	    renameat(site, name, earlier, name) != 0 && errno != ENOENT)
+		return false;
+	return renameat(draft->folder.descriptor, name, site, name) == 0 || errno == ENOENT;
+}
+
+/* Nothing of the earlier report is removed before all of the new one stands. */
 static int publish_draft(const draft_folder *draft, gb_error *err)
 {
 	const gb_folder *destination = &draft->destination;
+	gb_error ignored;
+	int earlier = -1;
+	int rc = GB_OK;
 
 	gb_interrupt_defer();
-	for (size_t i = GB_COUNT_OF(entries) - 1; i > 0; i--)
-		GB_TRY(remove_tree(destination->path, entries[i], err));
+	if (mkdirat(destination->descriptor, EARLIER_NAME, 0777) != 0 ||
+	    (earlier = open_earlier(destination)) < 0)
+		GB_STEP(GB_FAIL_ERRNO(err, "cannot write to '%s'", destination->path));
 	for (size_t i = 0; i < GB_COUNT_OF(entries); i++) {
-		if (renameat(draft->folder.descriptor, entries[i], destination->descriptor, entries[i]) !=
-		        0 &&
-		    errno != ENOENT)
-			return GB_FAIL_ERRNO(err, "cannot write '%s/%s'", destination->path, entries[i]);
+		if (!swap_entry(draft, earlier, entries[i]))
+			GB_STEP(GB_FAIL_ERRNO(err, "cannot write '%s/%s'", destination->path, entries[i]));
 	}
-	return GB_OK;
+	if (renameat(destination->descriptor, EARLIER_NAME, draft->folder.descriptor, EARLIER_NAME) !=
+	    0)
+		rc = GB_FAIL_ERRNO(err, "cannot write to '%s'", destination->path);
+done:
+	if (earlier >= 0)
+		close(earlier);
+	if (rc < 0)
+		(void)restore_earlier(destination, &ignored);
+	return rc;
 }
 
 /* Removes what was not published, also after a failed open. */
