@@ -1,6 +1,7 @@
 #include "cli/options.h"
 #include "commands/textconv/output.h"
 #include "doxygen/site.h"
+#include "output/runner.h"
 #include "util/file.h"
 #include "util/path.h"
 #include "util/text.h"
@@ -46,10 +47,12 @@ static int convert(cli_invocation *call, const char *path, const gb_buf *content
 		GB_STEP(gb_site_graph(&diagram, site, 0, err));
 	if (diagram != NULL && diagram->file->state == GB_GRAPH_FILE_BROKEN)
 		gb_warn(&call->session.runtime, "'%s' is left as it is: %s", path, diagram->file->problem);
-	if (diagram != NULL && gb_doxygen_graph_is_read(diagram))
+	if (diagram != NULL && gb_doxygen_graph_is_read(diagram)) {
 		GB_STEP(gb_write_diagram_text(&call->writer, diagram));
-	else
+		gb_disarm_runner_commands(call->writer.out, "text");
+	} else {
 		gb_buf_add(call->writer.out, gb_buf_text(content), content->size);
+	}
 done:
 	gb_site_free(site);
 	gb_site_cache_free(cache);

@@ -2,6 +2,8 @@
 #include "cli/options.h"
 #include "cli/prepare.h"
 #include "cli/terminal.h"
+#include "output/comment.h"
+#include "output/runner.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -41,24 +43,74 @@ static int take_global_options(program *self, char ***rest, gb_error *err)
 	return GB_OK;
 }
 
-/* Markdown is read far from the terminal, so it says this itself. */
-static int tell_doubts(cli_invocation *call, gb_error *err)
+static int warn_of_doubts(cli_invocation *call, gb_error *err)
 {
-	gb_document page = {.writer = &call->writer, .format = GB_AS_MARKDOWN};
 	gb_buf line = {0};
-	int rc;
+	const int rc = gb_doubts_text(&line, &call->doubts, *call->session.prefix == '\0', err);
 
-	if (call->paths.include.count > 0)
-		call->doubts.subject = call->paths.include.items[0];
-	if (call->command->formats.count > 0 && strcmp(cli_format_name(call), "markdown") == 0) {
-		gb_doc_doubts(&page, &call->doubts, true);
-		return gb_doc_finish(&page, GB_OK, err);
-	}
-	rc = gb_doubts_text(&line, &call->doubts, *call->session.prefix == '\0', err);
 	if (rc == GB_OK)
 		gb_warn(&call->session.runtime, "%s", line.data);
 	gb_buf_release(&line);
 	return rc;
+}
+
+static int fit_comment(cli_invocation *call, size_t room)
+{
+	const char *advice = "`--format json` has everything.";
+
+	if (call->writer.out->size <= room || cli_flag(call, "all"))
+		return GB_OK;
+	for (size_t i = 0; i < call->accepted.count; i++) {
+		if (strcmp(call->accepted.items[i].name, "all") == 0)
+			advice = "`--all` gives everything.";
+	}
+	gb_warn(&call->session.runtime, "the Markdown is shortened to fit a comment; %.*s",
+	        (int)strlen(advice) - 1, advice);
+	return gb_fit_comment(call->writer.out, room, advice);
+}
+
+/* Markdown is read far from the terminal, so it tells of doubts itself, whatever else is cut. */
+static int finish_markdown(cli_invocation *call, gb_error *err)
+{
+	gb_buf *out = call->writer.out;
+	gb_buf doubts = {0};
+	gb_document page = {.writer = &(const gb_writer){.out = &doubts}, .format = GB_AS_MARKDOWN};
+	int rc;
+
+	if (gb_doubts_exist(&call->doubts))
+		gb_doc_doubts(&page, &call->doubts, true);
+	GB_STEP(gb_doc_finish(&page, GB_OK, err));
+	gb_disarm_runner_commands(&doubts, "markdown");
+	GB_STEP(gb_fit_comment(&doubts, GB_COMMENT_SIZE / 8, ""));
+	GB_STEP(fit_comment(call, GB_COMMENT_SIZE - doubts.size - 1));
+	gb_buf_repeat(out, '\n', doubts.size > 0 && out->size > 0 && !gb_ends_with(out->data, "\n\n"));
+	gb_buf_puts(out, gb_buf_text(&doubts));
+done:
+	gb_buf_release(&doubts);
+	return rc;
+}
+
+/* A command that made a folder of -o prints a summary, whatever the format of the files. */
+static const char *result_format(const cli_invocation *call)
+{
+	const char *name = call->command->formats.count > 0 ? cli_format_name(call) : "text";
+	const bool is_summary = cli_value(call, "output") != NULL && call->output_path == NULL;
+
+	return is_summary && strcmp(name, "json") != 0 ? "text" : name;
+}
+
+static int finish_result(cli_invocation *call, gb_error *err)
+{
+	const char *format = result_format(call);
+
+	if (call->paths.include.count > 0)
+		call->doubts.subject = call->paths.include.items[0];
+	/* It sees to that itself, since what is no graph must pass through it unchanged. */
+	if (strcmp(call->command->name, "textconv") != 0)
+		gb_disarm_runner_commands(call->writer.out, format);
+	if (strcmp(format, "markdown") == 0)
+		return finish_markdown(call, err);
+	return gb_doubts_exist(&call->doubts) ? warn_of_doubts(call, err) : GB_OK;
 }
 
 static int run_command(program *self, char **words, gb_error *err)
@@ -73,8 +125,8 @@ static int run_command(program *self, char **words, gb_error *err)
 		return cli_write_command_help(call, call->command);
 	GB_TRY(cli_prepare(call, err));
 	GB_TRY(status = call->command->run(call, err));
-	if (gb_doubts_exist(&call->doubts))
-		GB_TRY(tell_doubts(call, err));
+	if (call->command->group != CLI_GROUP_HELP)
+		GB_TRY(finish_result(call, err));
 	return status;
 }
 

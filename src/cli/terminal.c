@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include "output/runner.h"
 #include "util/escape.h"
 #include "util/file.h"
 #include "util/runtime.h"
@@ -38,9 +39,10 @@ void cli_print_message(cli_terminal *terminal, const char *label, const char *me
 	gb_buf line = {0};
 
 	cli_clear_progress(terminal);
+	gb_buf_printf(&line, "graphblame: %s", label);
 	gb_put_terminal(&line, message);
-	fprintf(stderr, "graphblame: %s%s\n", label,
-	        line.failed ? "out of memory" : gb_buf_text(&line));
+	gb_disarm_runner_commands(&line, "text");
+	fprintf(stderr, "%s\n", line.failed ? "graphblame: out of memory" : gb_buf_text(&line));
 	gb_buf_release(&line);
 }
 

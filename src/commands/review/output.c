@@ -10,9 +10,7 @@
 #include <string.h>
 
 enum {
-	MOST_CAUSES = 2,
-	/* GitHub refuses a comment of more than 65,536 characters. */
-	MARKDOWN_BUDGET = 50000
+	MOST_CAUSES = 2
 };
 
 typedef struct review_writer {
@@ -317,7 +315,6 @@ static void add_section(review_writer *self, const gb_review_section *section)
 	const size_t up = section->up;
 	const size_t down = section->down;
 	gb_document *doc = &self->doc;
-	size_t shown = 0;
 
 	if (up + down == 0)
 		return;
@@ -331,14 +328,9 @@ static void add_section(review_writer *self, const gb_review_section *section)
 	else if (down > 0)
 		gb_doc_add(doc, GB_STYLE_PLAIN, "%s %zu %s", up > 0 ? "," : ":", down,
 		           section->of_counts ? "fell" : "removed");
-	for (; shown < section->rows.count; shown++) {
-		gb_doc_flush(doc);
-		if (doc->format == GB_AS_MARKDOWN && !self->view->all &&
-		    doc->writer->out->size >= MARKDOWN_BUDGET)
-			break;
-		add_change(self, section, shown);
-	}
-	end_list(doc, up + down, shown);
+	for (size_t row = 0; row < section->rows.count; row++)
+		add_change(self, section, row);
+	end_list(doc, up + down, section->rows.count);
 }
 
 static void add_renames(review_writer *self)
