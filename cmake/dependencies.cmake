@@ -12,10 +12,15 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 set(dependencies PkgConfig::GIT2 PkgConfig::XML2 PkgConfig::GRAPHVIZ PkgConfig::JANSSON
                  PkgConfig::XXHASH PkgConfig::UTF8PROC PkgConfig::ZLIB Threads::Threads m)
 
-# OpenBSD and NetBSD have libmd's functions in the C library.
+# The BSDs have libmd's functions in the base system, without a file for pkg-config.
+include(CheckIncludeFiles)
 include(CheckSymbolExists)
 check_symbol_exists(SHA1Data "sys/types.h;sha1.h" GB_DIGESTS_IN_LIBC)
-if(NOT GB_DIGESTS_IN_LIBC)
+check_symbol_exists(SHA256_Data "sys/types.h;sha2.h" GB_HAVE_NETBSD_DIGESTS)
+check_include_files("sys/types.h;md5.h;sha.h;sha256.h" GB_HAVE_FREEBSD_DIGESTS)
+if(GB_HAVE_FREEBSD_DIGESTS)
+  list(APPEND dependencies md)
+elseif(NOT GB_DIGESTS_IN_LIBC)
   pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
   list(APPEND dependencies PkgConfig::MD)
 endif()

@@ -13,7 +13,7 @@ check_struct_has_member("struct stat" st_mtim sys/stat.h GB_HAVE_ST_MTIM)
 cmake_pop_check_state()
 
 set(answers "#pragma once\n")
-foreach(name MEMFD_CREATE MEMRCHR PRCTL SCHED_GETAFFINITY ST_MTIM)
+foreach(name FREEBSD_DIGESTS NETBSD_DIGESTS MEMFD_CREATE MEMRCHR PRCTL SCHED_GETAFFINITY ST_MTIM)
   if(GB_HAVE_${name})
     string(APPEND answers "#define GB_HAVE_${name}\n")
   endif()

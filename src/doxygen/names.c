@@ -1,11 +1,11 @@
 #include "doxygen/names.h"
 
 #include "util/array.h"
+#include "util/digests.h"
 #include "util/path.h"
 #include "util/text.h"
 
 #include <ctype.h>
-#include <md5.h>
 #include <string.h>
 #include <strings.h>
 

@@ -1,14 +1,13 @@
 #include "output/links.h"
 
 #include "util/array.h"
+#include "util/digests.h"
 #include "util/escape.h"
 #include "util/text.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <sha1.h>
-#include <sha2.h>
 #include <strings.h>
 
 /* In a pattern, C is the commit, P the path, and 1 and 2 are the path's SHA-1 and SHA-256. */
