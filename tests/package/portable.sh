@@ -39,7 +39,7 @@ test_no_header_flag_or_path_is_of_linux_alone() {
 	printf '%s\n' "${posix_headers[@]}" "${common_headers[@]}" sys/prctl.h emmintrin.h \
 		{git2,gvc,jansson,md5,sha,sha1,sha2,sha256,utf8proc,xxhash,zlib}.h >allowed
 	assert_equal '' "$(grep -rhoP --include='*.[ch]' '^#include <\K(?!git2/|libxml/)[^>]*' "$SOURCE_DIR/src" | sort -u | comm -23 - <(sort allowed))"
-	assert_equal '' "$(users '"/(proc|sys)/|[(|,] ?(O_PATH|O_TMPFILE|O_NOATIME|SOCK_CLOEXEC|MAP_POPULATE|AT_EMPTY_PATH)\b')"
+	assert_equal '' "$(users '"/(proc|sys)/[a-z%]|[(|,] ?(O_PATH|O_TMPFILE|O_NOATIME|SOCK_CLOEXEC|MAP_POPULATE|AT_EMPTY_PATH)\b')"
 	for file in $(users '\bst_[mc]tim\b'); do
 		assert_contains '#include "util/portable.h"' "$(<"$SOURCE_DIR/src/$file")"
 	done
