@@ -1,6 +1,7 @@
 #include "support/harness.h"
 
 #include "output/changes.h"
+#include "output/comment.h"
 
 static const gb_commit_details details = {.author = {.name = "A <b>"}, .subject = "Fix *it*"};
 static gb_commit work = {.id = {{0x11}}, .loaded = true, .details = &details};
@@ -123,10 +124,44 @@ static void an_edge_names_its_commit_unless_the_reader_has_it(void **state)
 	                "a.h\n  + b.h    11000000 1970-01-01 A <b>\n  + <map>\n");
 }
 
+static size_t count_of(const char *part, const char *text)
+{
+	size_t count = 0;
+
+	for (; (text = strstr(text, part)) != NULL; text++)
+		count++;
+	return count;
+}
+
+static void a_comment_of_any_size_closes_its_folds(void **state)
+{
+	(void)state;
+	for (size_t room = 300; room < 3000; room += 7) {
+		gb_buf out = {0};
+		gb_document doc = {.writer = &(const gb_writer){.out = &out}, .format = GB_AS_MARKDOWN};
+		gb_error err;
+
+		for (unsigned i = 0; i < 12; i++) {
+			gb_doc_begin(&doc,
+			             (gb_block){.kind = GB_BLOCK_HEADING, .level = 4, .fold = GB_FOLD_CLOSED});
+			gb_doc_add(&doc, GB_STYLE_PLAIN, "Section %u", i);
+			for (unsigned k = 0; k < 40; k++)
+				gb_doc_item(&doc, k % 2, GB_STYLE_PLAIN, "`name%u.h`", k);
+		}
+		assert_ok(gb_doc_finish(&doc, GB_OK, &err), &err);
+		assert_int_equal(gb_fit_comment(&out, room, "Ask."), GB_OK);
+		assert_true(out.size <= room);
+		assert_int_equal(count_of("<details>", out.data), count_of("</details>", out.data));
+		assert_non_null(strstr(out.data, "</details>\n\nShortened to fit a comment"));
+		gb_buf_release(&out);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 	    cmocka_unit_test(arguments_stay_text),
+	    cmocka_unit_test(a_comment_of_any_size_closes_its_folds),
 	    cmocka_unit_test(lists_nest_and_fold_and_empty_sections_go),
 	    cmocka_unit_test(the_first_row_heads_a_table),
 	    cmocka_unit_test(a_commit_is_named_with_its_merge),
