@@ -24,9 +24,9 @@ typedef struct gb_date_text {
 gb_date_text gb_date_format(gb_date date, gb_date_style style);
 
 /*
- * Reads 2024, 2024-05, 2024-05-01, 2024-05-01 12:30[:45] [+0200], ISO 8601, "May 1 2024",
- * @SECONDS, "3 weeks ago", 3.weeks, "yesterday" or "now" as seconds since 1970. A time with no zone
- * is local. A year, month or day stands for its first second or, with `at_end`, for its last.
+ * Reads git's spellings as seconds since 1970: 2024-05-01 12:30 +0200, ISO 8601, RFC 2822, 2024-05,
+ * "May 1", @SECONDS, "3 weeks ago", "last friday", "yesterday noon". A time with no zone is local.
+ * A year, a month, a day or "today" stands for its first second or, with `at_end`, for its last.
  */
 bool gb_date_parse(int64_t *out, const char *text, int64_t now, bool at_end);
 

@@ -50,10 +50,24 @@ static void relative_times_count_back_from_now(void **state)
 	assert_int_equal(parsed("1.year.ago", false), MAY_FIRST - 366 * DAY);
 }
 
+static void words_name_days_and_hours(void **state)
+{
+	(void)state;
+	assert_int_equal(parsed("today", false), MAY_FIRST - ZONE);
+	assert_int_equal(parsed("Today", true), MAY_FIRST - ZONE + DAY - 1);
+	assert_int_equal(parsed("noon", false), parsed("2024-04-30 12:00", false));
+	assert_int_equal(parsed("yesterday noon", true), parsed("2024-04-30 12:00", false));
+	assert_int_equal(parsed("last wednesday", false), MAY_FIRST - 7 * DAY);
+	assert_int_equal(parsed("a week ago", false), MAY_FIRST - 7 * DAY);
+	assert_int_equal(parsed("Dec 6", false), parsed("2023-12-06", false));
+}
+
 static void other_text_is_refused(void **state)
 {
-	static const char *const texts[] = {"",   "soon",       "2024-13-01",   "2024-05-01x",
-	                                    "12", "3 weeks on", "-1 weeks ago", "@"};
+	static const char *const texts[] = {"",      "soon",         "2024-13-01",   "2024-05-01x",
+	                                    "12",    "3 weeks on",   "-1 weeks ago", "@",
+	                                    "last",  "last weak",    "ago",          "week",
+	                                    "25:00", "May 1 June 2", "next week"};
 	int64_t seconds;
 
 	(void)state;
@@ -66,6 +80,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {cmocka_unit_test(dates_are_local_unless_they_have_a_zone),
 	                                   cmocka_unit_test(a_period_may_stand_for_its_end),
 	                                   cmocka_unit_test(relative_times_count_back_from_now),
+	                                   cmocka_unit_test(words_name_days_and_hours),
 	                                   cmocka_unit_test(other_text_is_refused)};
 
 	setenv("TZ", "EET-2", 1);
