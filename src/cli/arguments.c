@@ -42,7 +42,7 @@ static int join_negated_revision(cli_invocation *call)
 static bool could_be_path(const cli_invocation *call, const char *word)
 {
 	return strpbrk(word, "~^") == NULL && strstr(word, "..") == NULL &&
-	       !gb_repo_is_shallow(call->session.repo);
+	       strstr(word, "@{") == NULL && !gb_repo_is_shallow(call->session.repo);
 }
 
 /* Without `--`, a mistyped revision must not pass for a path that matches nothing. */
@@ -51,7 +51,9 @@ static int take_leading_revisions(cli_invocation *call, gb_error *err)
 	while (call->revision_count < GB_MIN(most_revisions(call), call->arguments.count)) {
 		const char *word = call->arguments.items[call->revision_count];
 		cli_revision *revision = &call->revisions[call->revision_count];
-		const int rc = word[0] == ':' ? GB_ENOTFOUND : parse_revision(revision, call, word, err);
+		const int rc = word[0] == ':' && !gb_session_may_be_search(&call->session, word)
+		                   ? GB_ENOTFOUND
+		                   : parse_revision(revision, call, word, err);
 		gb_commit *head;
 
 		if (rc == GB_ENOTFOUND && gb_session_is_evident_path(&call->session, word))

@@ -244,7 +244,7 @@ int gb_commit_describe(gb_commit *commit, gb_repo *repo, gb_error *err)
 	if (commit->details != NULL)
 		return GB_OK;
 	if (repo->mailmap == NULL)
-		GB_TRY(gb_mailmap_load(&repo->mailmap, repo->git, repo->settings, err));
+		GB_TRY(gb_mailmap_load(&repo->mailmap, repo, err));
 	GB_TRY(GB_ALLOCATED(details = gb_arena_alloc(&repo->arena, 1, sizeof *details)));
 	GB_STEP(read_raw(&raw, &object, commit, repo, err));
 	if (!commit->loaded)

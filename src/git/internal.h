@@ -5,6 +5,7 @@
 #include "git/commit.h"
 #include "git/compat/compat.h"
 #include "git/repo.h"
+#include "util/process.h"
 #include "util/runtime.h"
 #include "util/table.h"
 
@@ -59,7 +60,11 @@ struct gb_repo {
 	gb_runtime runtime;
 	gb_arena arena;
 	const char *name;
-	const char *objects_path;
+	gb_table object_folders; /* its own, then the alternates */
+	bool from_environment;   /* GIT_DIR and its relatives count */
+	bool has_worktree_config;
+	bool git_can_read;        /* there is a git on the PATH, and it knows this kind of repository */
+	bool only_git_reads_refs; /* reftable */
 	bool shallow;
 	bool omits_large_blobs;
 	bool boundary_described;
@@ -75,8 +80,15 @@ struct gb_repo {
 
 /* Sets libgit2 up, once. */
 void gb_git_start(void);
-/* Finds and opens the repository, or says in the user's terms why it cannot be. */
-int gb_git_open(git_repository **out, const char *path, gb_error *err);
+bool gb_git_variable_is_true(const char *name);
+/* Finds the repository and reads its settings, or says in the user's terms why it cannot. */
+int gb_git_open(gb_repo *repo, const char *path, gb_error *err);
+
+/* As gb_process_run(), for git with these arguments in `repo` or, for NULL, in no repository. */
+int gb_git_ask(gb_process *process, const gb_repo *repo, const char *const *arguments,
+               gb_error *err);
+/* What git printed after `kind`, such as "fatal: ", or NULL. Cuts off what follows that line. */
+const char *gb_git_complaint(gb_process *process, const char *kind);
 
 /* Says why libgit2 could not give an object, and what cures it. `path` may be NULL. */
 int gb_fail_unreadable(const gb_repo *repo, int git_code, const gb_oid *id, const char *path,

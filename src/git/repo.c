@@ -31,7 +31,7 @@ static int open_reader(gb_reader *reader, gb_error *err)
 		                        calloc(GB_SMALL_TREES + GB_LARGE_TREES, sizeof(git_odb_object *))));
 	if (reader->odb != NULL)
 		return GB_OK;
-	return gb_compat_open_objects(&reader->odb, reader->repo->objects_path,
+	return gb_compat_open_objects(&reader->odb, &reader->repo->object_folders,
 	                              (size_t)(reader - reader->repo->readers), err);
 }
 
@@ -53,7 +53,7 @@ int gb_fail_unreadable(const gb_repo *repo, int git_code, const gb_oid *id, cons
 	if (git_code != GIT_ENOTFOUND)
 		gb_error_format(err, "object %s is corrupt (%s); run git fsck", hex.text,
 		                cause != NULL ? cause->message : "unreadable");
-	else if (gb_compat_is_partial_clone(repo->objects_path))
+	else if (gb_compat_is_partial_clone(&repo->object_folders))
 		gb_error_format(err,
 		                "object %s is absent from this partial clone; fetch the rest with: git "
 		                "fetch --refetch --no-filter",
@@ -258,19 +258,14 @@ int gb_repo_discover(gb_repo **out, const char *path, const gb_runtime *runtime,
 	gb_repo_set_jobs(repo, runtime->jobs);
 	for (size_t i = 0; i < GB_MAX_JOBS; i++)
 		repo->readers[i].repo = repo;
-	GB_STEP(gb_git_open(&repo->git, path, err));
-	if (git_repository_config_snapshot(&repo->settings, repo->git) < 0)
-		GB_STEP(GB_FAIL_GIT(err, "cannot read git's configuration"));
-	repo->objects_path =
-	    gb_arena_printf(&repo->arena, "%sobjects", git_repository_commondir(repo->git));
-	GB_STEP(GB_ALLOCATED(repo->objects_path));
+	GB_STEP(gb_git_open(repo, path, err));
 	GB_STEP(open_reader(&repo->readers[0], err));
 	git_repository_set_odb(repo->git, repo->readers[0].odb);
 	GB_STEP(name_after_folder(repo));
-	GB_STEP(gb_rewrites_load(&repo->rewrites, repo->git, repo->settings, err));
+	GB_STEP(gb_rewrites_load(&repo->rewrites, repo, err));
 	repo->shallow = repo->rewrites.shallow;
 	repo->omits_large_blobs =
-	    gb_compat_is_partial_clone(repo->objects_path) &&
+	    gb_compat_is_partial_clone(&repo->object_folders) &&
 	    git_config_foreach_match(repo->settings, "^remote\\..*\\.partialclonefilter$",
 	                             omits_small_objects, NULL) == 0;
 	*out = repo;
@@ -295,6 +290,7 @@ void gb_repo_free(gb_repo *repo)
 	gb_mailmap_free(repo->mailmap);
 	git_config_free(repo->settings);
 	git_repository_free(repo->git);
+	gb_table_release(&repo->object_folders);
 	free(repo);
 }
 

@@ -11,7 +11,7 @@
 
 typedef struct gb_repo gb_repo;
 
-/* Finds the repository at or above `path` as git does, GIT_DIR included. Copies `runtime`. */
+/* Finds the repository at or above `path`; for NULL as git does, with GIT_DIR. Copies `runtime`. */
 int gb_repo_discover(gb_repo **out, const char *path, const gb_runtime *runtime, gb_error *err);
 void gb_repo_free(gb_repo *repo);
 

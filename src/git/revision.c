@@ -17,41 +17,17 @@ static const char *deepen_hint(const gb_repo *repo)
 	           : "";
 }
 
-static int explain_unresolved(const gb_repo *repo, const char *name, int code, gb_error *err)
+/* `err` holds the reason. */
+static int explain_unknown(const gb_repo *repo, const char *name, gb_error *err)
 {
-	if (code == GIT_EAMBIGUOUS)
-		return GB_FAIL(err, GB_EINVALID, "the id '%s' is ambiguous; give more of its digits", name);
-	if (code != GIT_ENOTFOUND && code != GIT_EINVALIDSPEC && code != GIT_EUNBORNBRANCH)
-		return GB_FAIL_GIT(err, "cannot read the revision '%s' (run git fsck)", name);
+	const gb_error reason = *err;
+
 	if (strcmp(name, "HEAD") == 0)
 		return GB_FAIL(err, GB_ENOTFOUND,
 		               "the current branch has no commits yet; commit first, or name a revision");
-	return GB_FAIL(err, GB_ENOTFOUND, "unknown revision '%s'%s", name,
-	               repo->shallow ? deepen_hint(repo)
-	                             : "; git branch -a and git tag list the names");
-}
-
-/* Gives libgit2's code. Refs and ids are not left to its parser, which refuses odd commits. */
-static int find_object(git_oid *out, gb_repo *repo, git_odb *odb, const char *name)
-{
-	const size_t size = strlen(name);
-	git_reference *reference = NULL;
-	git_object *object = NULL;
-	git_oid prefix;
-	int code = size > 0 ? git_reference_dwim(&reference, repo->git, name) : GIT_ENOTFOUND;
-
-	if (code == 0) {
-		*out = *git_reference_target(reference);
-		git_reference_free(reference);
-		return 0;
-	}
-	if (size >= GIT_OID_MINPREFIXLEN && git_oid_fromstrn(&prefix, name, size) == 0)
-		return git_odb_exists_prefix(out, odb, &prefix, size);
-	code = git_revparse_single(&object, repo->git, name);
-	if (code == 0)
-		*out = *git_object_id(object);
-	git_object_free(object);
-	return code;
+	if (repo->shallow && strstr(name, "@{") == NULL)
+		return GB_FAIL(err, GB_ENOTFOUND, "unknown revision '%s'%s", name, deepen_hint(repo));
+	return GB_FAIL(err, GB_ENOTFOUND, "unknown revision '%s'; %s", name, reason.message);
 }
 
 static int peel_to_commit(gb_oid *id, gb_repo *repo, git_odb *odb, const char *name, gb_error *err)
@@ -77,19 +53,20 @@ static int peel_to_commit(gb_oid *id, gb_repo *repo, git_odb *odb, const char *n
 	                                 : GB_FAIL(err, GB_ENOTFOUND, "'%s' is not a commit", name);
 }
 
+static int commit_of(gb_commit **out, gb_repo *repo, gb_oid id, const char *name, gb_error *err)
+{
+	GB_TRY(peel_to_commit(&id, repo, gb_repo_reader(repo, 0)->odb, name, err));
+	return gb_commit_lookup(out, repo, &id, err);
+}
+
 static int resolve_name(gb_commit **out, gb_repo *repo, const char *name, gb_error *err)
 {
-	gb_reader *reader = gb_repo_reader(repo, 0);
-	git_oid found;
 	gb_oid id;
-	int code;
+	const int rc = gb_compat_find_object(&id, repo, name, err);
 
-	code = find_object(&found, repo, reader->odb, name);
-	if (code < 0)
-		return explain_unresolved(repo, name, code, err);
-	id = gb_from_git_oid(&found);
-	GB_TRY(peel_to_commit(&id, repo, reader->odb, name, err));
-	return gb_commit_lookup(out, repo, &id, err);
+	if (rc < 0)
+		return rc == GB_ENOTFOUND ? explain_unknown(repo, name, err) : rc;
+	return commit_of(out, repo, id, name, err);
 }
 
 /* Where the trailing run of ~N and ^N starts. */
@@ -125,10 +102,16 @@ static int take_steps(gb_commit **commit, gb_repo *repo, const char *spelling, c
 	return GB_OK;
 }
 
-/* NULL if there are none. In `:/text` they belong to the text. */
+/* NULL if there are none. In braces they belong to a text or a date. */
 static const char *find_dots(const char *spelling)
 {
-	return spelling[0] != ':' ? strstr(spelling, "..") : NULL;
+	for (const char *at = spelling; *at != '\0'; at++) {
+		if (at[0] == '.' && at[1] == '.')
+			return at;
+		if (strchr("^@", at[0]) != NULL && at[1] == '{' && strchr(at, '}') != NULL)
+			at = strchr(at, '}');
+	}
+	return NULL;
 }
 
 /* The trailing ^!, ^@, ^- or ^-N, or NULL. */
@@ -149,7 +132,7 @@ int gb_revision_resolve(gb_commit **out, gb_repo *repo, const char *spelling, gb
 	char *name;
 	int rc;
 
-	if (find_dots(spelling) != NULL || find_parent_suffix(spelling) != NULL)
+	if (spelling[0] != ':' && (find_dots(spelling) != NULL || find_parent_suffix(spelling) != NULL))
 		return GB_FAIL(err, GB_ENOTFOUND, "'%s' is a range; give a single revision here", spelling);
 	GB_TRY(GB_ALLOCATED(name = strndup(spelling, name_size)));
 	rc = resolve_name(out, repo, strcmp(name, "@") == 0 ? "HEAD" : name, err);
@@ -197,7 +180,7 @@ static int parse_parent_suffix(gb_range *out, gb_repo *repo, const char *spellin
 	return gb_commit_parent(&out->base, out->tip, (uint32_t)number - 1, repo, err);
 }
 
-int gb_range_parse(gb_range *out, gb_repo *repo, const char *spelling, gb_error *err)
+static int parse_range(gb_range *out, gb_repo *repo, const char *spelling, gb_error *err)
 {
 	const char *dots = find_dots(spelling);
 	const char *suffix = find_parent_suffix(spelling);
@@ -213,6 +196,17 @@ int gb_range_parse(gb_range *out, gb_repo *repo, const char *spelling, gb_error 
 		return GB_FAIL(err, GB_ENOTFOUND, "the range '%s' names no revision", spelling);
 	GB_TRY(resolve_side(&out->base, repo, spelling, (size_t)(dots - spelling), err));
 	return resolve_side(&out->tip, repo, tip, strlen(tip), err);
+}
+
+/* As in git, dots in `:/text` make a range if both sides name something. */
+int gb_range_parse(gb_range *out, gb_repo *repo, const char *spelling, gb_error *err)
+{
+	const int rc = parse_range(out, repo, spelling, err);
+
+	if (rc != GB_ENOTFOUND || spelling[0] != ':' || find_dots(spelling) == NULL)
+		return rc;
+	*out = (gb_range){0};
+	return gb_revision_resolve(&out->tip, repo, spelling, err);
 }
 
 int gb_range_find_ends(gb_range *range, gb_repo *repo, const char *spelling, gb_error *err)
@@ -246,22 +240,19 @@ static int compare_tags(const void *left, const void *right)
 
 int gb_tags_list(gb_tags *out, gb_repo *repo, gb_error *err)
 {
-	git_reference_iterator *iterator;
-	const char *name;
-	int rc = GB_OK;
+	gb_refs refs = {0};
+	int rc;
 
-	if (git_reference_iterator_glob_new(&iterator, repo->git, TAG_REFS "*") < 0)
-		return GB_FAIL_GIT(err, "cannot list the tags");
-	while (git_reference_next_name(&name, iterator) == 0) {
-		gb_tag tag = {.name = gb_arena_strdup(&repo->arena, name + strlen(TAG_REFS))};
+	GB_STEP(gb_compat_list_refs(&refs, repo, TAG_REFS, err));
+	for (size_t i = 0; i < refs.count; i++) {
+		gb_tag tag = {.name = refs.items[i].name};
 
-		GB_STEP(GB_ALLOCATED(tag.name));
-		rc = resolve_name(&tag.commit, repo, name, err);
+		rc = commit_of(&tag.commit, repo, refs.items[i].id, tag.name, err);
 		/* A tag may name a blob or a tree. */
 		GB_STEP(rc == GB_OK ? GB_PUSH(out, tag) : rc == GB_ENOTFOUND ? GB_OK : rc);
 	}
 	GB_SORT(out, compare_tags);
 done:
-	git_reference_iterator_free(iterator);
+	GB_RELEASE(&refs);
 	return rc;
 }

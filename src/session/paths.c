@@ -84,6 +84,13 @@ static bool is_in_head(gb_session *session, const char *given)
 	       entry.kind != GB_ENTRY_ABSENT;
 }
 
+bool gb_session_may_be_search(gb_session *session, const char *word)
+{
+	return gb_starts_with(word, ":/") && word[2] != '\0' &&
+	       (!gb_pattern_has_wildcard(word) || strstr(word, ".*") != NULL) &&
+	       !is_in_head(session, word);
+}
+
 bool gb_session_has_odd_name(gb_session *session, const char *given)
 {
 	const char *name = given + (gb_starts_with(given, ":/") ? 2 : 0);

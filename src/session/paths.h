@@ -20,6 +20,8 @@ bool gb_session_has_odd_name(gb_session *session, const char *given);
 
 /* Whether a word that names no revision is clearly meant as a path. */
 bool gb_session_is_evident_path(gb_session *session, const char *word);
+/* Whether `:/text` may ask for a commit's message, being neither a pattern nor a path of HEAD. */
+bool gb_session_may_be_search(gb_session *session, const char *word);
 
 /*
  * Refuses a path that matches no file at either end of the range and none that the timeline has

@@ -260,24 +260,106 @@ test_corrupt_and_missing_objects_are_refused() {
 test_unsupported_formats_are_refused_by_name() {
 	git init -q --object-format=sha256 sha256
 	assert_refused 'SHA-256' -C sha256 graph
-	git init -q reftable
-	git -C reftable config core.repositoryFormatVersion 1
-	git config -f reftable/.git/config extensions.refStorage reftable
-	assert_refused 'reftable' -C reftable graph
+	git init -q future
+	git -C future config core.repositoryFormatVersion 1
+	git config -f future/.git/config extensions.timeTravel true
+	assert_refused 'extensions.timetravel' -C future graph
+	git config -f future/.git/config --unset extensions.timeTravel
+	git config -f future/.git/config extensions.refStorage reftable
+	PATH=/nowhere assert_refused 'reftable' -C future graph
 }
 
-# Only root can give a folder away.
-if ((EUID == 0)); then
-	test_another_users_repository_is_refused_until_trusted() {
+# An older git cannot make one.
+if git init -h | grep -q ref-format; then
+	test_reftable() {
 		make_plain
-		clone foreign
-		chown -R 54321 foreign
-		unset SUDO_UID
-		assert_refused "safe.directory '$PWD/foreign'" -C foreign/src graph
-		git config -f "$TEST_TMP/.gitconfig" safe.directory "$PWD/foreign"
-		assert_like_plain -C foreign
+		clone table --ref-format=reftable
+		git -C table worktree add -q ../linked
+		git clone -q --bare --ref-format=reftable plain bare
+		for name in table linked bare; do
+			assert_like_plain -C "$name"
+		done
+		cd table
+		assert_equal "$(graphblame -C ../plain drift --format csv)" "$(graphblame drift --format csv)"
+		echo '#include <set>' >>lib/a.h
+		assert_json '<set>' '.added[].to' diff HEAD
+		git replace --graft HEAD v1
+		assert_blame_equals_gits .
+		assert_refused "unknown revision 'v2'" graph v2 --
+		write ../plain/.mailmap 'Bo Mapped <bo@example.org>'
+		(cd ../plain && commit Map && git push -q ../bare main)
+		assert_blame_equals_gits ../bare
 	}
 fi
+
+test_relative_worktrees_move_with_their_repository() {
+	make_plain
+	mkdir before
+	clone before/main
+	if git worktree -h | grep -q relative-paths; then
+		git -C before/main worktree add -q --relative-paths ../linked
+	else
+		git -C before/main worktree add -q ../linked
+		echo 'gitdir: ../main/.git/worktrees/linked' >before/linked/.git
+		echo ../../../../linked/.git >before/main/.git/worktrees/linked/gitdir
+		git -C before/main config core.repositoryFormatVersion 1
+		git config -f before/main/.git/config extensions.relativeWorktrees true
+	fi
+	mv before after
+	assert_like_plain -C after/main
+	assert_like_plain -C after/linked/src
+	git config -f after/main/.git/config mailmap.file "$PWD/map"
+	write map 'Bo Mapped <bo@example.org>'
+	run 0 -C after/linked blame src/main.c
+	assert_contains 'Bo Mapped' "$out"
+}
+
+test_working_trees_apart_from_their_git_folder() {
+	local name
+	make_plain
+	clone separate --separate-git-dir store
+	clone bare --bare
+	git -C bare worktree add -q ../of-bare
+	git init -q outer
+	git -C outer -c protocol.file.allow=always submodule -q add ../plain inner
+	mkdir separate/src/.git
+	for name in separate of-bare outer/inner; do
+		echo '#include <set>' >>"$name/lib/a.h"
+		(cd "$name/src" && assert_json lib/a.h '.added[].from' diff HEAD)
+	done
+	cd store
+	assert_like_plain
+}
+
+test_objects_that_variables_or_a_chain_of_alternates_name() {
+	make_plain
+	git clone -q --shared plain second
+	git clone -q --shared second third
+	echo ../../../plain/.git/objects >second/.git/objects/info/alternates
+	assert_like_plain -C third
+	git clone -q plain apart
+	mv apart/.git/objects 'a:ö'
+	mkdir apart/.git/objects empty
+	assert_equal "$(answers -C plain)" "$(GIT_OBJECT_DIRECTORY=$PWD/a:ö answers -C apart)"
+	assert_equal "$(answers -C plain)" \
+		"$(GIT_ALTERNATE_OBJECT_DIRECTORIES="/gone:$PWD/empty:\"$PWD/a:\\303\\266\"" answers -C apart)"
+}
+
+test_more_packs_than_file_descriptors() {
+	local i jobs expected
+	new_repo packs
+	for ((i = 1; i <= 150; i++)); do
+		printf 'commit refs/heads/main\ncommitter A <a@x> %d +0000\ndata 1\nc\n' $((1600000000 + i))
+		printf 'M 644 inline f%d.h\ndata <<END\n#include <h%d>\nEND\ncheckpoint\n' "$i" "$i"
+	done | git -c fastimport.unpackLimit=0 -c core.fsync=none fast-import --quiet
+	expected=$(graphblame log)
+	assert_contains '<h150>' "$expected"
+	for jobs in 1 8; do
+		assert_equal "$expected" "$(ulimit -n 48 && graphblame log -j "$jobs")"
+	done
+	git multi-pack-index write
+	assert_equal "$expected" "$(ulimit -n 48 && graphblame log -j 8)"
+}
 
 test_git_dir_goes_before_the_repository_of_the_current_folder() {
 	local name

@@ -17,7 +17,7 @@ static void assert_like_git(const char *folder)
 	gb_mailmap *map;
 	gb_error err;
 
-	assert_ok(gb_mailmap_load(&map, repo->git, repo->settings, &err), &err);
+	assert_ok(gb_mailmap_load(&map, repo, &err), &err);
 	for (size_t i = 0; i < GB_COUNT_OF(people); i++) {
 		const char *name = people[i][0];
 		const char *email = people[i][1];

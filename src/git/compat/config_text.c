@@ -96,14 +96,14 @@ static int visit_if_marker(const git_config_entry *entry, void *context)
 	           : 0;
 }
 
-static int read_text(git_config_foreach_cb visit, void *context, const gb_buf *text,
-                     const char *origin, gb_error *err)
+int gb_compat_open_config(git_config **out, const gb_buf *text, const char *origin, gb_error *err)
 {
 	git_config *parsed = NULL;
 	FILE *scratch = open_nameless_file();
 	char path[32];
-	int rc = GB_OK;
+	int rc;
 
+	GB_STEP(gb_buf_status(text));
 	if (scratch == NULL || !gb_write_all(fileno(scratch), gb_buf_text(text), text->size) ||
 	    lseek(fileno(scratch), 0, SEEK_SET) != 0)
 		GB_STEP(GB_FAIL_ERRNO(err, "cannot make a scratch copy of %s", origin));
@@ -114,11 +114,23 @@ static int read_text(git_config_foreach_cb visit, void *context, const gb_buf *t
 	gb_git_start();
 	if (git_config_open_ondisk(&parsed, path) < 0)
 		GB_STEP(explain_syntax_error(origin, path, err));
-	rc = git_config_foreach(parsed, visit, context) < 0 ? GB_ENOMEM : GB_OK;
+	rc = git_config_snapshot(out, parsed) < 0 ? GB_ENOMEM : GB_OK;
 done:
 	git_config_free(parsed);
 	if (scratch != NULL)
 		fclose(scratch);
+	return rc;
+}
+
+static int read_text(git_config_foreach_cb visit, void *context, const gb_buf *text,
+                     const char *origin, gb_error *err)
+{
+	git_config *parsed = NULL;
+	int rc = gb_compat_open_config(&parsed, text, origin, err);
+
+	if (rc == GB_OK && git_config_foreach(parsed, visit, context) < 0)
+		rc = GB_ENOMEM;
+	git_config_free(parsed);
 	return rc;
 }
 

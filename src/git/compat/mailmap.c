@@ -116,15 +116,18 @@ static int add_checked_out(gb_mailmap *map, const char *workdir, gb_error *err)
 	return lstat(path, &status) == 0 && S_ISREG(status.st_mode) ? add_file(map, path, err) : GB_OK;
 }
 
-static int add_blob(gb_mailmap *map, git_repository *git, const char *spelling)
+static int add_blob(gb_mailmap *map, gb_repo *repo, const char *spelling)
 {
-	git_object *blob = NULL;
+	git_blob *blob = NULL;
+	gb_error ignored;
+	git_oid storage;
+	gb_oid id;
 	int rc = GB_OK;
 
-	if (git_revparse_single(&blob, git, spelling) == 0 && git_object_type(blob) == GIT_OBJECT_BLOB)
-		rc = add_text(map, git_blob_rawcontent((git_blob *)blob),
-		              (size_t)git_blob_rawsize((git_blob *)blob));
-	git_object_free(blob);
+	if (gb_compat_find_object(&id, repo, spelling, &ignored) == GB_OK &&
+	    git_blob_lookup(&blob, repo->git, gb_to_git_oid(&storage, &id)) == 0)
+		rc = add_text(map, git_blob_rawcontent(blob), (size_t)git_blob_rawsize(blob));
+	git_blob_free(blob);
 	return rc;
 }
 
@@ -144,22 +147,22 @@ static int add_configured_file(gb_mailmap *map, git_repository *git, git_config 
 	return add_file(map, path, err);
 }
 
-int gb_mailmap_load(gb_mailmap **out, git_repository *git, git_config *settings, gb_error *err)
+int gb_mailmap_load(gb_mailmap **out, gb_repo *repo, gb_error *err)
 {
-	const char *workdir = git_repository_workdir(git);
+	const char *workdir = git_repository_workdir(repo->git);
 	gb_mailmap *map = calloc(1, sizeof *map);
 	const char *blob;
 	int rc;
 
 	*out = NULL;
 	GB_TRY(GB_ALLOCATED(map));
-	if (git_config_get_string(&blob, settings, "mailmap.blob") < 0)
+	if (git_config_get_string(&blob, repo->settings, "mailmap.blob") < 0)
 		blob = NULL;
 	if (workdir != NULL)
 		GB_STEP(add_checked_out(map, workdir, err));
 	if (blob != NULL || workdir == NULL)
-		GB_STEP(add_blob(map, git, blob != NULL ? blob : "HEAD:.mailmap"));
-	GB_STEP(add_configured_file(map, git, settings, err));
+		GB_STEP(add_blob(map, repo, blob != NULL ? blob : "HEAD:.mailmap"));
+	GB_STEP(add_configured_file(map, repo->git, repo->settings, err));
 	*out = map;
 	map = NULL;
 done:

@@ -14,7 +14,7 @@
 
 enum {
 	PRIORITY = 2, /* that of libgit2's packs, which come before its loose objects */
-	MOST_OBJECT_FOLDERS = 64,
+	FEW_PACKS = 32,
 	SMALL_PACKS_SIZE = 200 * 1024 * 1024
 };
 
@@ -25,7 +25,7 @@ enum {
  */
 typedef struct loose_guard {
 	git_odb_backend backend;
-	gb_table folders; /* of objects: the repository's own, then the alternates */
+	const gb_table *folders;
 	gb_buf path;
 	gb_buf bytes;
 } loose_guard;
@@ -56,9 +56,9 @@ static int check_object(void **data, size_t *size, git_object_t *type, git_odb_b
 	*data = NULL;
 	*size = 0;
 	*type = GIT_OBJECT_INVALID;
-	for (uint32_t i = 0; i < gb_table_count(&guard->folders); i++) {
+	for (uint32_t i = 0; i < gb_table_count(guard->folders); i++) {
 		gb_buf_truncate(&guard->path, 0);
-		gb_buf_printf(&guard->path, "%s/%.2s/%s", gb_table_key(&guard->folders, i), hex.text,
+		gb_buf_printf(&guard->path, "%s/%.2s/%s", gb_table_key(guard->folders, i), hex.text,
 		              hex.text + 2);
 		if (gb_file_read(&guard->bytes, gb_buf_text(&guard->path), &ignored) == GB_OK &&
 		    is_cut_off(&guard->bytes)) {
@@ -73,49 +73,69 @@ static void free_guard(git_odb_backend *backend)
 {
 	loose_guard *guard = (loose_guard *)backend;
 
-	gb_table_release(&guard->folders);
 	gb_buf_release(&guard->path);
 	gb_buf_release(&guard->bytes);
 	free(guard);
 }
 
-static int add_alternates_of(loose_guard *guard, const char *folder)
+/* Real paths, so that a circle of alternates ends. */
+static int add_folder(gb_table *folders, const char *path)
 {
-	gb_error ignored;
+	char *real = realpath(path, NULL);
 	uint32_t number;
-	char *rest;
+	const int rc = real != NULL ? gb_table_add_string(&number, folders, real) : GB_OK;
 
-	gb_buf_truncate(&guard->path, 0);
-	gb_buf_printf(&guard->path, "%s/info/alternates", folder);
-	if (gb_file_read(&guard->bytes, gb_buf_text(&guard->path), &ignored) < 0)
-		return GB_OK;
-	for (const char *line = strtok_r(guard->bytes.data, "\r\n", &rest); line != NULL;
-	     line = strtok_r(NULL, "\r\n", &rest)) {
-		gb_buf_truncate(&guard->path, 0);
-		gb_buf_printf(&guard->path, "%s/%s", line[0] == '/' ? "" : folder, line);
-		GB_TRY(gb_table_add_string(&number, &guard->folders, gb_buf_text(&guard->path)));
-	}
-	return gb_buf_status(&guard->path);
+	free(real);
+	return rc;
 }
 
-static int add_loose_guard(git_odb *odb, const char *objects_path)
+static int add_alternates_of(gb_table *folders, const char *folder)
+{
+	gb_buf path = {0};
+	gb_buf text = {0};
+	gb_error ignored;
+	char *rest;
+	int rc = GB_OK;
+
+	gb_buf_printf(&path, "%s/info/alternates", folder);
+	if (gb_file_read(&text, gb_buf_text(&path), &ignored) < 0 || text.size == 0)
+		goto done;
+	for (const char *line = strtok_r(text.data, "\r\n", &rest); line != NULL;
+	     line = strtok_r(NULL, "\r\n", &rest)) {
+		gb_buf_truncate(&path, 0);
+		gb_buf_printf(&path, "%s/%s", line[0] == '/' ? "" : folder, line);
+		GB_STEP(gb_buf_status(&path));
+		GB_STEP(add_folder(folders, path.data));
+	}
+done:
+	gb_buf_release(&path);
+	gb_buf_release(&text);
+	return rc;
+}
+
+int gb_compat_add_object_folder(gb_table *folders, const char *path)
+{
+	uint32_t next = gb_table_count(folders);
+
+	GB_TRY(add_folder(folders, path));
+	for (; next < gb_table_count(folders); next++)
+		GB_TRY(add_alternates_of(folders, gb_table_key(folders, next)));
+	return GB_OK;
+}
+
+static int add_loose_guard(git_odb *odb, const gb_table *folders)
 {
 	loose_guard *guard = calloc(1, sizeof *guard);
-	uint32_t number;
-	int rc;
 
 	GB_TRY(GB_ALLOCATED(guard));
 	git_odb_init_backend(&guard->backend, GIT_ODB_BACKEND_VERSION);
 	guard->backend.read = check_object;
 	guard->backend.free = free_guard;
-	GB_STEP(gb_table_add_string(&number, &guard->folders, objects_path));
-	for (uint32_t i = 0; i < GB_MIN(gb_table_count(&guard->folders), MOST_OBJECT_FOLDERS); i++)
-		GB_STEP(add_alternates_of(guard, gb_table_key(&guard->folders, i)));
-	rc = git_odb_add_backend(odb, &guard->backend, PRIORITY) < 0 ? GB_ENOMEM : GB_OK;
-done:
-	if (rc < 0)
-		free_guard(&guard->backend);
-	return rc;
+	guard->folders = folders;
+	if (git_odb_add_backend(odb, &guard->backend, PRIORITY) == 0)
+		return GB_OK;
+	free_guard(&guard->backend);
+	return GB_ENOMEM;
 }
 
 static bool find_pack_files(glob_t *found, const char *objects_path, const char *extension)
@@ -131,43 +151,50 @@ static bool find_pack_files(glob_t *found, const char *objects_path, const char 
 	return any;
 }
 
-static int64_t size_of_packs(const char *objects_path)
+static bool has_few_small_packs(const char *objects_path)
 {
 	glob_t found = {0};
-	const bool any = find_pack_files(&found, objects_path, "pack");
+	const bool few = find_pack_files(&found, objects_path, "pack") && found.gl_pathc <= FEW_PACKS;
 	struct stat status;
 	int64_t size = 0;
 
-	for (size_t i = 0; any && i < found.gl_pathc; i++)
+	for (size_t i = 0; few && i < found.gl_pathc; i++)
 		size += stat(found.gl_pathv[i], &status) == 0 ? status.st_size : 0;
 	globfree(&found);
-	return size;
+	return few && size <= SMALL_PACKS_SIZE;
 }
 
 /*
  * libgit2 shares a pack's locks and small delta cache among all who open it by the same path. Every
  * second reader adds "/." to the path, unless mapping the packs twice would take too much memory.
  */
-int gb_compat_open_objects(git_odb **out, const char *objects_path, size_t reader, gb_error *err)
+int gb_compat_open_objects(git_odb **out, const gb_table *folders, size_t reader, gb_error *err)
 {
-	const int64_t size = reader % 2 == 1 ? size_of_packs(objects_path) : 0;
+	const char *own = gb_table_key(folders, 0);
 	gb_buf path = {0};
 	int rc;
 
-	gb_buf_printf(&path, "%s%s", objects_path, size > 0 && size <= SMALL_PACKS_SIZE ? "/." : "");
+	gb_buf_printf(&path, "%s%s", own, reader % 2 == 1 && has_few_small_packs(own) ? "/." : "");
 	rc = gb_buf_status(&path);
 	if (rc == GB_OK && git_odb_open(out, path.data) < 0)
-		rc = GB_FAIL_GIT(err, "cannot open the objects in '%s'", objects_path);
+		rc = GB_FAIL_GIT(err, "cannot open the objects in '%s'", own);
 	gb_buf_release(&path);
-	return rc < 0 ? rc : add_loose_guard(*out, objects_path);
+	for (uint32_t i = 1; rc == GB_OK && i < gb_table_count(folders); i++)
+		if (git_odb_add_disk_alternate(*out, gb_table_key(folders, i)) < 0)
+			rc = GB_FAIL_GIT(err, "cannot open the objects in '%s'", gb_table_key(folders, i));
+	return rc < 0 ? rc : add_loose_guard(*out, folders);
 }
 
-bool gb_compat_is_partial_clone(const char *objects_path)
+bool gb_compat_is_partial_clone(const gb_table *folders)
 {
-	glob_t found = {0};
-	const bool partial = find_pack_files(&found, objects_path, "promisor");
+	bool partial = false;
 
-	globfree(&found);
+	for (uint32_t i = 0; !partial && i < gb_table_count(folders); i++) {
+		glob_t found = {0};
+
+		partial = find_pack_files(&found, gb_table_key(folders, i), "promisor");
+		globfree(&found);
+	}
 	return partial;
 }
 

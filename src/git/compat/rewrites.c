@@ -8,11 +8,6 @@ enum {
 	LONGEST_REPLACEMENT_CHAIN = 5
 };
 
-typedef struct loader {
-	gb_rewrites *out;
-	git_repository *git;
-} loader;
-
 /* A line is a commit's id, then those of its parents. */
 static int add_graft(gb_rewrites *out, const char *line, size_t size, bool shallow)
 {
@@ -32,10 +27,14 @@ static int add_graft(gb_rewrites *out, const char *line, size_t size, bool shall
 	return GB_OK;
 }
 
-static int load_grafts(gb_rewrites *out, git_repository *git, const char *name, bool shallow,
-                       gb_error *err)
+static int load_grafts(gb_rewrites *out, gb_repo *repo, bool shallow, gb_error *err)
 {
-	const char *path = gb_arena_printf(&out->arena, "%s%s", git_repository_commondir(git), name);
+	const char *named =
+	    repo->from_environment ? getenv(shallow ? "GIT_SHALLOW_FILE" : "GIT_GRAFT_FILE") : NULL;
+	const char *path =
+	    named != NULL ? named
+	                  : gb_arena_printf(&out->arena, "%s%s", git_repository_commondir(repo->git),
+	                                    shallow ? "shallow" : "info/grafts");
 	gb_buf text = {0};
 	int rc;
 
@@ -55,35 +54,36 @@ done:
 	return rc == GB_ENOTFOUND ? GB_OK : rc;
 }
 
-static int add_replacement(const char *name, void *context)
+static int add_replacement(gb_rewrites *out, const gb_ref *ref)
 {
-	const loader *load = context;
-	gb_rewrites *out = load->out;
-	git_oid target;
 	gb_oid replaced;
 	uint32_t number;
 
-	if (!gb_oid_parse(&replaced, name + strlen(REPLACE_REFS)) ||
-	    git_reference_name_to_id(&target, load->git, name) < 0)
-		return 0;
+	if (!gb_oid_parse(&replaced, ref->name))
+		return GB_OK;
 	GB_TRY(gb_table_add(&number, &out->replaced_ids, &replaced, sizeof replaced));
 	GB_TRY(GB_RESIZE(&out->replacements, gb_table_count(&out->replaced_ids)));
-	out->replacements.items[number] = gb_from_git_oid(&target);
-	return 0;
+	out->replacements.items[number] = ref->id;
+	return GB_OK;
 }
 
-int gb_rewrites_load(gb_rewrites *out, git_repository *git, git_config *settings, gb_error *err)
+int gb_rewrites_load(gb_rewrites *out, gb_repo *repo, gb_error *err)
 {
+	gb_refs refs = {0};
 	int replace;
+	int rc;
 
-	GB_TRY(load_grafts(out, git, "info/grafts", false, err));
-	GB_TRY(load_grafts(out, git, "shallow", true, err));
-	if (git_config_get_bool(&replace, settings, "core.usereplacerefs") < 0)
+	GB_STEP(load_grafts(out, repo, false, err));
+	GB_STEP(load_grafts(out, repo, true, err));
+	if (git_config_get_bool(&replace, repo->settings, "core.usereplacerefs") < 0)
 		replace = 1;
-	if (replace && getenv("GIT_NO_REPLACE_OBJECTS") == NULL &&
-	    git_reference_foreach_glob(git, REPLACE_REFS "*", add_replacement, &(loader){out, git}) < 0)
-		return GB_FAIL_GIT(err, "cannot read the refs");
-	return GB_OK;
+	if (replace && getenv("GIT_NO_REPLACE_OBJECTS") == NULL)
+		GB_STEP(gb_compat_list_refs(&refs, repo, REPLACE_REFS, err));
+	for (size_t i = 0; i < refs.count; i++)
+		GB_STEP(add_replacement(out, &refs.items[i]));
+done:
+	GB_RELEASE(&refs);
+	return rc;
 }
 
 void gb_rewrites_release(gb_rewrites *rewrites)
