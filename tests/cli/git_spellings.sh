@@ -39,7 +39,7 @@ test_revisions() {
 	for spelling in '@{push}' '@{u}' '@{UPSTREAM}' 'main@{push}~' '@{push}..' '@{u}...side' '@{-1}' \
 		'@{-1}^' '@{1}' 'HEAD@{3}' '@{yesterday}' 'main@{2.weeks.ago}' '@{last friday}' \
 		"main@{$(git log -1 --format=%ci HEAD~)}" ':/four' ':/Add (one|three)' ':/!-Add' ':/t... for' \
-		':/Fix.*r' ':/three..main' 'HEAD^{/two}' 'HEAD^{/t... for}~1' 'HEAD^{/t... for}..side' 'v1.0^{}' \
+		':/Fix.*r' ':/three..main' 'HEAD^{/two}' 'HEAD^{/t... for}~1' 'HEAD^{/two}..side' 'v1.0^{}' \
 		'v1.0^{commit}' "$(git describe)" "$(git describe --long side)~" '@^{/five}^!' origin \
 		refs/worktree/mine; do
 		assert_commits_like_git "$spelling"
