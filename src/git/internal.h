@@ -84,7 +84,8 @@ bool gb_git_variable_is_true(const char *name);
 /* Finds the repository and reads its settings, or says in the user's terms why it cannot. */
 int gb_git_open(gb_repo *repo, const char *path, gb_error *err);
 
-/* As gb_process_run(), for git with these arguments in `repo` or, for NULL, in no repository. */
+/* As gb_process_run(), for git with these arguments in `repo` or, for NULL, in no repository.
+ * Changes in `process->environment` are kept. */
 int gb_git_ask(gb_process *process, const gb_repo *repo, const char *const *arguments,
                gb_error *err);
 /* What git printed after `kind`, such as "fatal: ", or NULL. Cuts off what follows that line. */

@@ -1,7 +1,8 @@
 /* Asking the git program, in a way that writes nothing, fetches nothing and starts nothing else. */
 #include "git/internal.h"
 
-static const char *const options[] = {"--no-pager", "-c", "core.fsmonitor=false", "-c",
+/* Before 2.35, git takes "false" for the name of a file monitor. */
+static const char *const options[] = {"--no-pager", "-c", "core.fsmonitor=", "-c",
                                       "core.hooksPath=/dev/null"};
 
 static const char *const changes[] = {
@@ -39,6 +40,8 @@ int gb_git_ask(gb_process *process, const gb_repo *repo, const char *const *argu
 	GB_STEP(append(&variables, changes, GB_COUNT_OF(changes)));
 	if (repo == NULL || !repo->from_environment)
 		GB_STEP(append(&variables, locations, GB_COUNT_OF(locations)));
+	for (const char *const *own = process->environment; own != NULL && *own != NULL; own++)
+		GB_STEP(GB_PUSH(&variables, *own));
 	GB_STEP(GB_PUSH(&variables, NULL));
 	process->arguments = words.items;
 	process->environment = variables.items;

@@ -1,147 +1,133 @@
 #include "git/worktree.h"
 
+#include "git/conversion.h"
+#include "git/index.h"
 #include "git/internal.h"
 #include "git/revision.h"
 #include "git/tree.h"
+#include "git/unknown.h"
 #include "util/buf.h"
 #include "util/file.h"
-#include "util/path.h"
 #include "util/portable.h"
 #include "util/table.h"
+#include "util/text.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct pending_file {
-	const char *path;
-	uint32_t mode; /* as in a tree; 0 for a file that is gone */
-	gb_oid id;
-	bool outside_checkout;
-	/* What the file on disk looked like when it had `id`; a time of 0 if that is not known. */
-	int64_t modified_ns;
-	uint32_t size;
-} pending_file;
-
+/* Of an entry, `mode` is 0 if the file is gone, and `id` follows the disk once that is read. */
 typedef struct pending_files {
 	gb_repo *repo;
+	gb_commit *head; /* or NULL */
+	bool has_index;
+	uint64_t index_time_ns;
 	gb_table paths; /* numbers `files` */
-	GB_ARRAY(pending_file) files;
+	GB_ARRAY(gb_index_entry) files;
 } pending_files;
 
-/* Finds the file, or adds it as gone. The pointer lasts until the next call. */
-static int find_or_add_file(pending_file **out, pending_files *list, const char *path)
+static void release_files(pending_files *list)
+{
+	gb_table_release(&list->paths);
+	GB_RELEASE(&list->files);
+}
+
+static int put_file(pending_files *list, gb_index_entry file)
 {
 	uint32_t number;
 
-	GB_TRY(gb_table_add_string(&number, &list->paths, path));
+	GB_TRY(gb_table_add_string(&number, &list->paths, file.path));
 	GB_TRY(GB_RESIZE(&list->files, gb_table_count(&list->paths)));
-	*out = &list->files.items[number];
-	(*out)->path = gb_table_key(&list->paths, number);
+	file.path = gb_table_key(&list->paths, number);
+	list->files.items[number] = file;
 	return GB_OK;
 }
 
-static int add_index_entry(pending_files *list, const git_index_entry *entry, gb_pending which,
-                           time_t index_time, gb_error *err)
+static gb_file_stamp stamp_of(const struct stat *status)
 {
-	const bool conflicted = git_index_entry_is_conflict(entry);
-	pending_file *file;
+	const struct timespec times[] = {status->st_mtim, status->st_ctim};
+	uint64_t ns[GB_COUNT_OF(times)];
 
-	if (which == GB_PENDING_STAGED && conflicted)
-		return GB_FAIL(err, GB_EINVALID, "'%s' has a merge conflict; resolve and stage it first",
-		               entry->path);
-	if (which == GB_PENDING_STAGED && (entry->flags_extended & GIT_INDEX_ENTRY_INTENT_TO_ADD) != 0)
-		return GB_OK;
-	GB_TRY(find_or_add_file(&file, list, entry->path));
-	file->mode = entry->mode;
-	file->id = gb_from_git_oid(&entry->id);
-	file->outside_checkout = (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE) != 0;
-	file->size = entry->file_size;
-	/* A file saved in the second that the index was written may have changed unnoticed. */
-	if (!conflicted && entry->mtime.seconds < index_time)
-		file->modified_ns = (int64_t)entry->mtime.seconds * 1000000000 + entry->mtime.nanoseconds;
-	return GB_OK;
+	for (size_t i = 0; i < GB_COUNT_OF(times); i++)
+		ns[i] = (uint64_t)(uint32_t)times[i].tv_sec * 1000000000 + (uint64_t)times[i].tv_nsec;
+	return (gb_file_stamp){ns[0], ns[1], (uint32_t)status->st_size};
 }
 
-typedef struct head_listing {
+typedef struct sparse_folder {
 	pending_files *list;
-	bool sparse;
-	gb_buf folder;
-} head_listing;
+	gb_buf path;
+	size_t size; /* of the folder's own path */
+} sparse_folder;
 
-/* A sparse index goes with cone patterns, which leave out whole folders. */
-static int add_head_entry(void *context, const char *path, const gb_entry *before,
-                          const gb_entry *after, gb_error *err)
+static int put_sparse_file(void *context, const char *path, const gb_entry *before,
+                           const gb_entry *after, gb_error *err)
 {
 	static const uint32_t modes[] = {[GB_ENTRY_FILE] = GIT_FILEMODE_BLOB,
 	                                 [GB_ENTRY_SYMLINK] = GIT_FILEMODE_LINK,
 	                                 [GB_ENTRY_SUBMODULE] = GIT_FILEMODE_COMMIT};
-	head_listing *listing = context;
-	pending_file *file;
+	sparse_folder *folder = context;
 
-	(void)before;
-	(void)err;
-	GB_TRY(find_or_add_file(&file, listing->list, path));
-	file->mode = modes[after->kind];
-	file->id = after->id;
-	gb_buf_truncate(&listing->folder, 0);
-	gb_buf_printf(&listing->folder, "%s%.*s", gb_repo_workdir(listing->list->repo),
-	              (int)gb_path_directory_size(path), path);
-	file->outside_checkout = listing->sparse && access(gb_buf_text(&listing->folder), F_OK) != 0;
-	return gb_buf_status(&listing->folder);
+	(void)before, (void)err;
+	gb_buf_truncate(&folder->path, folder->size);
+	gb_buf_puts(&folder->path, path);
+	GB_TRY(gb_buf_status(&folder->path));
+	return put_file(folder->list, (gb_index_entry){.path = folder->path.data,
+	                                               .mode = modes[after->kind],
+	                                               .id = after->id,
+	                                               .skip_worktree = true});
 }
 
-/* libgit2 reads neither a sparse nor a split index. The files are compared with the disk anyway, so
- * HEAD can stand in. */
-static int list_head(pending_files *list, const gb_commit *head, bool sparse, gb_error *err)
+static int put_sparse_folder(pending_files *list, const gb_index_entry *entry, gb_error *err)
 {
-	head_listing listing = {.list = list, .sparse = sparse};
-	const gb_tree_visitor visitor = {.visit = add_head_entry, .context = &listing};
-	const int rc = gb_tree_diff(gb_repo_reader(list->repo, 0), NULL,
-	                            head != NULL ? &head->tree : NULL, &visitor, err);
+	sparse_folder folder = {.list = list, .size = strlen(entry->path)};
+	const gb_tree_visitor visitor = {.visit = put_sparse_file, .context = &folder};
+	int rc;
 
-	gb_buf_release(&listing.folder);
+	gb_buf_puts(&folder.path, entry->path);
+	rc = gb_tree_diff(gb_repo_reader(list->repo, 0), NULL, &entry->id, &visitor, err);
+	gb_buf_release(&folder.path);
 	return rc;
 }
 
-static int list_without_index(pending_files *list, gb_pending which, const gb_commit *head,
-                              gb_error *err)
+static int find_head_and_index(pending_files *list, gb_error *err)
 {
-	const char *cause = git_error_last() != NULL ? git_error_last()->message : "";
-	const bool sparse = strstr(cause, "sdir") != NULL;
+	const int rc = gb_revision_resolve(&list->head, list->repo, "HEAD", err);
+	struct stat status = {0};
+	const char *path;
 
-	if (which == GB_PENDING_WORKTREE)
-		return list_head(list, head, sparse, err);
-	if (sparse)
-		return GB_FAIL(
-		    err, GB_EUNSUPPORTED,
-		    "cannot read a sparse index; run: git sparse-checkout reapply --no-sparse-index");
-	return GB_FAIL_GIT(
-	    err, "cannot read the index (if it is split, run: git update-index --no-split-index)");
+	GB_TRY(rc == GB_ENOTFOUND ? GB_OK : rc);
+	GB_TRY(gb_index_path(&path, list->repo));
+	list->has_index = stat(path, &status) == 0 || errno != ENOENT;
+	list->index_time_ns = stamp_of(&status).modified_ns;
+	return GB_OK;
 }
 
-/* Lists what git tracks. `head` may be NULL. */
-static int list_tracked_files(pending_files *list, gb_pending which, const gb_commit *head,
-                              gb_error *err)
+static int list_tracked_files(pending_files *list, gb_pending which, gb_error *err)
 {
-	/* `git commit -a` shows its hooks a temporary index. */
-	const char *path = getenv("GIT_INDEX_FILE");
-	struct stat status = {0};
-	git_index *index;
-	int rc = GB_OK;
+	const bool staged = which == GB_PENDING_STAGED;
+	gb_buf answer = {0};
+	gb_index_entry entry;
+	gb_listing listing;
+	int rc;
 
-	if (path == NULL)
-		GB_TRY(GB_ALLOCATED(path = gb_arena_printf(&list->repo->arena, "%sindex",
-		                                           git_repository_path(list->repo->git))));
-	if (git_index_open(&index, path) < 0)
-		return list_without_index(list, which, head, err);
-	stat(path, &status);
-	for (size_t i = 0; rc == GB_OK && i < git_index_entrycount(index); i++)
-		rc = add_index_entry(list, git_index_get_byindex(index, i), which, status.st_mtime, err);
-	git_index_free(index);
+	GB_STEP(gb_index_list(&answer, list->repo, err));
+	listing = gb_listing_of(&answer);
+	while ((rc = gb_index_next(&entry, &listing, err)) > 0) {
+		if (staged && entry.conflicted)
+			GB_STEP(GB_FAIL(err, GB_EINVALID,
+			                "'%s' has a merge conflict; resolve and stage it first", entry.path));
+		/* A file saved at the tick when the index was written may have changed unnoticed. */
+		if (entry.conflicted || entry.intent_to_add ||
+		    entry.stamp.modified_ns >= list->index_time_ns)
+			entry.stamp = (gb_file_stamp){0};
+		entry.mode = entry.intent_to_add ? 0 : entry.mode;
+		GB_STEP(entry.mode == GIT_FILEMODE_TREE ? put_sparse_folder(list, &entry, err)
+		                                        : put_file(list, entry));
+	}
+done:
+	gb_buf_release(&answer);
 	return rc;
 }
 
@@ -149,141 +135,190 @@ typedef struct disk_scan {
 	pending_files *list;
 	bool (*wanted)(void *context, const char *path);
 	void *context;
-	size_t root_size;
-	gb_buf absolute; /* of the file in hand */
+	bool has_symlinks;
+	bool trusts_ctime;
+	bool reads_skipped; /* git looks at a file outside a sparse checkout if it is there */
+	gb_buf absolute;    /* of the file in hand */
 	gb_buf content;
-	gb_table folders; /* still to be read, in order of discovery */
+	gb_buf differing; /* paths, each with its NUL, whose bytes are not those in the index */
 } disk_scan;
 
-/* Returns the repository path, or NULL when out of memory. */
-static const char *point_at(disk_scan *scan, const char *folder, const char *name)
+static int add_untracked_files(disk_scan *scan, gb_error *err)
 {
-	gb_buf_truncate(&scan->absolute, scan->root_size);
-	gb_buf_printf(&scan->absolute, "%s%s", folder, name);
-	return scan->absolute.failed ? NULL : scan->absolute.data + scan->root_size;
+	gb_buf answer = {0};
+	gb_listing listing;
+	int rc;
+
+	GB_STEP(gb_index_list_untracked(&answer, scan->list->repo, err));
+	listing = gb_listing_of(&answer);
+	for (const char *path; (path = gb_listing_next(&listing)) != NULL;)
+		if (!gb_ends_with(path, "/") && gb_table_find_string(&scan->list->paths, path) == GB_NONE)
+			GB_STEP(put_file(scan->list, (gb_index_entry){.path = path}));
+done:
+	gb_buf_release(&answer);
+	return rc;
 }
 
-static int read_content(disk_scan *scan, bool is_link, gb_error *err)
+static int point_at(disk_scan *scan, const char *path)
 {
-	char target[PATH_MAX];
-	ssize_t size;
-
-	if (!is_link)
-		return gb_file_read(&scan->content, scan->absolute.data, err);
-	size = readlink(scan->absolute.data, target, sizeof target);
-	if (size < 0)
-		return GB_FAIL_ERRNO(err, "cannot read the link '%s'", scan->absolute.data);
-	gb_buf_truncate(&scan->content, 0);
-	gb_buf_add(&scan->content, target, (size_t)size);
-	return gb_buf_status(&scan->content);
+	gb_buf_truncate(&scan->absolute, 0);
+	gb_buf_puts(&scan->absolute, gb_repo_workdir(scan->list->repo));
+	gb_buf_puts(&scan->absolute, path);
+	return gb_buf_status(&scan->absolute);
 }
 
-static int refresh(disk_scan *scan, pending_file *file, gb_error *err)
+static int take_content(gb_index_entry *file, disk_scan *scan, gb_error *err)
 {
-	struct stat status = {0};
+	gb_oid id;
 
-	GB_TRY(GB_ALLOCATED(point_at(scan, "", file->path)));
-	if (lstat(scan->absolute.data, &status) != 0 && errno != ENOENT && errno != ENOTDIR)
-		return GB_FAIL_ERRNO(err, "cannot read '%s'", file->path);
-	if (!S_ISREG(status.st_mode) && !S_ISLNK(status.st_mode)) {
-		file->mode = file->outside_checkout ? file->mode : 0;
+	GB_TRY(gb_buf_status(&scan->content));
+	GB_TRY(gb_blob_id(&id, scan->content.data, scan->content.size, err));
+	if (gb_oid_equal(&id, &file->id) && !file->intent_to_add)
 		return GB_OK;
-	}
-	if (file->modified_ns != 0 && file->size == status.st_size &&
-	    file->modified_ns == (int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec)
-		return GB_OK;
-	GB_TRY(read_content(scan, S_ISLNK(status.st_mode), err));
-	file->mode = S_ISLNK(status.st_mode) ? GIT_FILEMODE_LINK : GIT_FILEMODE_BLOB;
 	return gb_object_remember(&file->id, scan->list->repo, GB_OBJECT_BLOB, scan->content.data,
 	                          scan->content.size, err);
 }
 
-static bool is_other_repository(disk_scan *scan)
+/* Most such files are no sources, so it is for their readers to complain. */
+static int take_unreadable(gb_index_entry *file, disk_scan *scan, gb_error *err)
 {
-	const size_t size = scan->absolute.size;
-	bool found;
-
-	gb_buf_puts(&scan->absolute, ".git");
-	found = access(scan->absolute.data, F_OK) == 0;
-	gb_buf_truncate(&scan->absolute, size);
-	return found;
+	file->mode = GIT_FILEMODE_BLOB;
+	gb_buf_truncate(&scan->content, 0);
+	gb_buf_puts(&scan->content, GB_UNKNOWN_UNREADABLE);
+	return take_content(file, scan, err);
 }
 
-/* Notes an untracked file or a folder, unless git ignores it. */
-static int discover(disk_scan *scan, const char *folder, const struct dirent *entry, gb_error *err)
+static int take_link(gb_index_entry *file, disk_scan *scan, gb_error *err)
 {
-	const char *path = point_at(scan, folder, entry->d_name);
-	bool is_folder = entry->d_type == DT_DIR;
-	pending_file *file;
-	struct stat status;
-	uint32_t number;
-	int ignored;
+	char target[PATH_MAX];
+	const ssize_t size = readlink(scan->absolute.data, target, sizeof target);
 
-	GB_TRY(GB_ALLOCATED(path));
-	if (entry->d_type == DT_UNKNOWN)
-		is_folder = lstat(scan->absolute.data, &status) == 0 && S_ISDIR(status.st_mode);
-	if (!is_folder && (gb_table_find_string(&scan->list->paths, path) != GB_NONE ||
-	                   !scan->wanted(scan->context, path)))
-		return GB_OK;
-	if (is_folder) {
-		gb_buf_putc(&scan->absolute, '/');
-		if (is_other_repository(scan))
-			return GB_OK;
-		path = scan->absolute.data + scan->root_size;
-	}
-	if (git_ignore_path_is_ignored(&ignored, scan->list->repo->git, path) < 0)
-		return GB_FAIL_GIT(err, "cannot tell whether git ignores '%s'", path);
-	if (ignored)
-		return GB_OK;
-	return is_folder ? gb_table_add_string(&number, &scan->folders, path)
-	                 : find_or_add_file(&file, scan->list, path);
+	if (size < 0)
+		return take_unreadable(file, scan, err);
+	file->mode = GIT_FILEMODE_LINK;
+	gb_buf_truncate(&scan->content, 0);
+	gb_buf_add(&scan->content, target, (size_t)size);
+	return take_content(file, scan, err);
 }
 
-static int read_folder(disk_scan *scan, const char *folder, gb_error *err)
+/* Without `attributes`, a file that they might concern is only noted as differing. */
+static int take_file(gb_index_entry *file, disk_scan *scan, const gb_attributes *attributes,
+                     gb_error *err)
 {
-	const struct dirent *entry;
-	DIR *listing;
-	int rc = GB_OK;
+	const int rc = gb_file_read(&scan->content, scan->absolute.data, err);
+	gb_oid id = {{0}};
 
-	GB_TRY(GB_ALLOCATED(point_at(scan, folder, "")));
-	listing = opendir(scan->absolute.data);
-	if (listing == NULL) {
-		gb_warn(&scan->list->repo->runtime, "cannot look for untracked files in '%s': %s", folder,
-		        strerror(errno));
+	if (rc < 0)
+		return rc == GB_ENOMEM ? rc : take_unreadable(file, scan, err);
+	if (file->mode == GIT_FILEMODE_LINK && !scan->has_symlinks)
+		return take_content(file, scan, err);
+	if (attributes != NULL) {
+		GB_TRY(gb_convert_to_stored(&scan->content, scan->list->repo, attributes, &file->id, err));
+		return take_content(file, scan, err);
+	}
+	if (file->mode != 0)
+		GB_TRY(gb_blob_id(&id, scan->content.data, scan->content.size, err));
+	if (file->mode == 0 || !gb_oid_equal(&id, &file->id))
+		gb_buf_add(&scan->differing, file->path, strlen(file->path) + 1);
+	file->mode = GIT_FILEMODE_BLOB;
+	return gb_buf_status(&scan->differing);
+}
+
+static bool is_untouched(const disk_scan *scan, const gb_index_entry *file,
+                         const struct stat *status)
+{
+	const gb_file_stamp now = stamp_of(status);
+
+	return file->stamp.modified_ns != 0 && file->stamp.modified_ns == now.modified_ns &&
+	       file->stamp.size == now.size &&
+	       (file->stamp.changed_ns == now.changed_ns || !scan->trusts_ctime);
+}
+
+static int refresh(gb_index_entry *file, disk_scan *scan, gb_error *err)
+{
+	struct stat status = {0};
+
+	if (file->mode == GIT_FILEMODE_COMMIT || file->assume_unchanged ||
+	    (file->skip_worktree && !scan->reads_skipped) || !scan->wanted(scan->context, file->path))
+		return GB_OK;
+	GB_TRY(point_at(scan, file->path));
+	if (lstat(scan->absolute.data, &status) != 0 && errno != ENOENT && errno != ENOTDIR)
+		return take_unreadable(file, scan, err);
+	if (!S_ISREG(status.st_mode) && !S_ISLNK(status.st_mode)) {
+		file->mode = file->skip_worktree ? file->mode : 0;
 		return GB_OK;
 	}
-	while (rc >= 0 && (entry = readdir(listing)) != NULL)
-		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-		    strcmp(entry->d_name, ".git") != 0)
-			rc = discover(scan, folder, entry, err);
-	closedir(listing);
+	if (is_untouched(scan, file, &status))
+		return GB_OK;
+	return S_ISLNK(status.st_mode) ? take_link(file, scan, err) : take_file(file, scan, NULL, err);
+}
+
+static int take_differing_files(disk_scan *scan, gb_error *err)
+{
+	gb_listing paths = gb_listing_of(&scan->differing);
+	pending_files *list = scan->list;
+	gb_buf answer = {0};
+	gb_listing listing;
+	int rc;
+
+	if (scan->differing.size == 0)
+		return GB_OK;
+	GB_STEP(gb_index_list_attributes(&answer, list->repo, &scan->differing, err));
+	listing = gb_listing_of(&answer);
+	for (const char *path; (path = gb_listing_next(&paths)) != NULL;) {
+		gb_index_entry *file = &list->files.items[gb_table_find_string(&list->paths, path)];
+		gb_attributes attributes;
+
+		GB_STEP(gb_attributes_next(&attributes, &listing, err));
+		GB_STEP(point_at(scan, path));
+		GB_STEP(take_file(file, scan, &attributes, err));
+	}
+done:
+	gb_buf_release(&answer);
 	return rc;
+}
+
+/* Where a link has replaced a folder, the folder's files are gone, whatever the link leads to. */
+static void drop_files_below_files(pending_files *list)
+{
+	for (size_t i = 0; i < list->files.count; i++) {
+		gb_index_entry *file = &list->files.items[i];
+
+		for (const char *slash = file->path; (slash = strchr(slash, '/')) != NULL; slash++) {
+			const uint32_t above =
+			    gb_table_find(&list->paths, file->path, (size_t)(slash - file->path));
+
+			if (above != GB_NONE && list->files.items[above].mode != 0)
+				file->mode = 0;
+		}
+	}
 }
 
 /* Brings the wanted files up to what is on disk. */
 static int update_from_disk(pending_files *list, bool (*wanted)(void *context, const char *path),
                             void *context, gb_error *err)
 {
-	disk_scan scan = {.list = list, .wanted = wanted, .context = context};
-	uint32_t number;
+	const gb_repo *repo = list->repo;
+	disk_scan scan = {.list = list,
+	                  .wanted = wanted,
+	                  .context = context,
+	                  .has_symlinks = gb_git_flag(repo, "core.symlinks", true),
+	                  .trusts_ctime = gb_git_flag(repo, "core.trustctime", true),
+	                  .reads_skipped =
+	                      gb_git_flag(repo, "core.sparseCheckout", false) &&
+	                      !gb_git_flag(repo, "sparse.expectFilesOutsideOfPatterns", false)};
 	int rc;
 
-	gb_buf_puts(&scan.absolute, gb_repo_workdir(list->repo));
-	scan.root_size = scan.absolute.size;
-	GB_STEP(gb_table_add_string(&number, &scan.folders, ""));
-	for (uint32_t i = 0; i < gb_table_count(&scan.folders); i++)
-		GB_STEP(read_folder(&scan, gb_table_key(&scan.folders, i), err));
-	for (size_t i = 0; i < list->files.count; i++) {
-		pending_file *file = &list->files.items[i];
-
-		if (file->mode != GIT_FILEMODE_COMMIT && wanted(context, file->path))
-			GB_STEP(refresh(&scan, file, err));
-	}
+	GB_STEP(add_untracked_files(&scan, err));
+	for (size_t i = 0; i < list->files.count; i++)
+		GB_STEP(refresh(&list->files.items[i], &scan, err));
+	GB_STEP(take_differing_files(&scan, err));
+	drop_files_below_files(list);
 done:
 	gb_buf_release(&scan.absolute);
 	gb_buf_release(&scan.content);
-	gb_table_release(&scan.folders);
-	return GB_MIN(rc, GB_OK);
+	gb_buf_release(&scan.differing);
+	return rc;
 }
 
 /* The trees that are open around the file in hand, outermost first, share one buffer. */
@@ -342,26 +377,29 @@ static int move_to(tree_builder *builder, const char *path, gb_error *err)
 
 static int compare_files(const void *a, const void *b)
 {
-	return strcmp(((const pending_file *)a)->path, ((const pending_file *)b)->path);
+	return strcmp(((const gb_index_entry *)a)->path, ((const gb_index_entry *)b)->path);
 }
 
-static int build_tree(gb_oid *out, pending_files *list, gb_error *err)
+static int build_tree(gb_oid *out, const pending_files *list, gb_error *err)
 {
 	tree_builder builder = {.repo = list->repo, .path = ""};
+	GB_ARRAY(gb_index_entry) sorted = {0};
 	int rc;
 
-	GB_SORT(&list->files, compare_files);
-	for (size_t i = 0; i < list->files.count; i++) {
-		const pending_file *file = &list->files.items[i];
+	for (size_t i = 0; i < list->files.count; i++)
+		if (list->files.items[i].mode != 0)
+			GB_STEP(GB_PUSH(&sorted, list->files.items[i]));
+	GB_SORT(&sorted, compare_files);
+	for (size_t i = 0; i < sorted.count; i++) {
+		const gb_index_entry *file = &sorted.items[i];
 
-		if (file->mode == 0)
-			continue;
 		GB_STEP(move_to(&builder, file->path, err));
 		add_entry(&builder, file->mode, strlen(file->path), &file->id);
 	}
 	GB_STEP(move_to(&builder, "", err));
 	rc = finish_tree(out, &builder, 0, err);
 done:
+	GB_RELEASE(&sorted);
 	GB_RELEASE(&builder.open);
 	gb_buf_release(&builder.bytes);
 	return rc;
@@ -393,28 +431,27 @@ int gb_pending_commit(gb_commit **out, gb_repo *repo, gb_pending which,
                       bool (*wanted)(void *context, const char *path), void *context, gb_error *err)
 {
 	pending_files list = {.repo = repo};
-	gb_commit *head = NULL;
 	gb_oid tree;
 	int rc;
 
 	if (gb_repo_workdir(repo) == NULL)
 		return GB_FAIL(err, GB_EINVALID,
 		               "a bare repository has no working tree or index; name a revision instead");
-	rc = gb_revision_resolve(&head, repo, "HEAD", err);
-	GB_STEP(rc == GB_ENOTFOUND ? GB_OK : rc);
-	GB_STEP(list_tracked_files(&list, which, head, err));
+	GB_STEP(find_head_and_index(&list, err));
+	GB_STEP(list_tracked_files(&list, which, err));
+	if (list.head != NULL && !list.has_index)
+		gb_warn(&repo->runtime, "there is no index, as in a clone without a checkout, so %s",
+		        which == GB_PENDING_STAGED ? "no file is staged" : "only files on disk count");
 	if (which == GB_PENDING_WORKTREE)
 		GB_STEP(update_from_disk(&list, wanted, context, err));
 	GB_STEP(build_tree(&tree, &list, err));
-	rc = build_commit(out, repo, &tree, head, err);
+	rc = build_commit(out, repo, &tree, list.head, err);
 done:
-	gb_table_release(&list.paths);
-	GB_RELEASE(&list.files);
+	release_files(&list);
 	return rc;
 }
 
 typedef struct edit_search {
-	gb_repo *repo;
 	bool (*wanted)(void *context, const char *path);
 	void *context;
 	gb_table paths;
@@ -432,42 +469,32 @@ static int note_edit(void *context, const char *path, const gb_entry *before, co
 	return GB_OK;
 }
 
-static int note_edits(edit_search *search, pending_files *list, const gb_commit *head,
-                      gb_error *err)
+static int note_edits(edit_search *search, const pending_files *list, gb_error *err)
 {
 	const gb_tree_visitor visitor = {.visit = note_edit, .context = search};
-	pending_files sorted = {.repo = list->repo};
 	gb_oid tree;
-	int rc = GB_OK;
 
-	for (size_t i = 0; i < list->files.count; i++)
-		GB_STEP(GB_PUSH(&sorted.files, list->files.items[i]));
-	GB_STEP(build_tree(&tree, &sorted, err));
-	rc = gb_tree_diff(gb_repo_reader(list->repo, 0), head != NULL ? &head->tree : NULL, &tree,
-	                  &visitor, err);
-done:
-	GB_RELEASE(&sorted.files);
-	return rc;
+	GB_TRY(build_tree(&tree, list, err));
+	return gb_tree_diff(gb_repo_reader(list->repo, 0),
+	                    list->head != NULL ? &list->head->tree : NULL, &tree, &visitor, err);
 }
 
 int gb_worktree_edits(gb_strings *out, gb_repo *repo,
                       bool (*wanted)(void *context, const char *path), void *context, gb_error *err)
 {
-	edit_search search = {.repo = repo, .wanted = wanted, .context = context};
+	edit_search search = {.wanted = wanted, .context = context};
 	pending_files list = {.repo = repo};
-	gb_commit *head = NULL;
 	int rc;
 
 	if (gb_repo_workdir(repo) == NULL)
 		return GB_OK;
-	rc = gb_revision_resolve(&head, repo, "HEAD", err);
-	GB_STEP(rc == GB_ENOTFOUND ? GB_OK : rc);
-	GB_STEP(list_tracked_files(&list, GB_PENDING_WORKTREE, head, err));
-	if (head != NULL && list.files.count == 0)
-		goto done;
-	GB_STEP(note_edits(&search, &list, head, err));
+	GB_TRY(find_head_and_index(&list, err));
+	if (list.head != NULL && !list.has_index)
+		return GB_OK;
+	GB_STEP(list_tracked_files(&list, GB_PENDING_WORKTREE, err));
+	GB_STEP(note_edits(&search, &list, err));
 	GB_STEP(update_from_disk(&list, wanted, context, err));
-	GB_STEP(note_edits(&search, &list, head, err));
+	GB_STEP(note_edits(&search, &list, err));
 	for (uint32_t i = 0; i < gb_table_count(&search.paths); i++) {
 		const char *path = gb_arena_strdup(&repo->arena, gb_table_key(&search.paths, i));
 
@@ -476,8 +503,7 @@ int gb_worktree_edits(gb_strings *out, gb_repo *repo,
 	}
 done:
 	gb_table_release(&search.paths);
-	gb_table_release(&list.paths);
-	GB_RELEASE(&list.files);
+	release_files(&list);
 	return rc;
 }
 

@@ -13,7 +13,8 @@ typedef enum gb_pending {
  * Builds a tree of the pending files, in memory only, and gives a commit for it whose parent is
  * HEAD (if there is one) and whose id gb_commit_is_pending() knows. Every reader then reads it like
  * any other commit. Only files for which `wanted` is true are read from disk; the rest stay as in
- * the index. Files outside a sparse checkout count as unchanged.
+ * the index. What git takes for unchanged is so here, and the rest is as `git add` would store it
+ * or one of git/unknown.h. Without git on the PATH, this and the next give GB_EUNSUPPORTED.
  */
 int gb_pending_commit(gb_commit **out, gb_repo *repo, gb_pending which,
                       bool (*wanted)(void *context, const char *path), void *context,

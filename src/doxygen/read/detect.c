@@ -3,6 +3,7 @@
 
 #include "doxygen/annotation.h"
 #include "doxygen/read/formats.h"
+#include "git/unknown.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -73,6 +74,10 @@ static int sniff(gb_graph_file *file, gb_slice text)
 		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN, "an empty file");
 	if (starts(text, "version https://git-lfs") || starts(text, "version https://hawser"))
 		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN, "a Git LFS pointer");
+	if (starts(text, GB_UNKNOWN_CONVERTED))
+		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN, GB_UNKNOWN_CONVERTED_REASON);
+	if (starts(text, GB_UNKNOWN_UNREADABLE))
+		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN, GB_UNKNOWN_UNREADABLE_REASON);
 	if (gb_looks_binary(text.bytes, text.size))
 		return gb_graph_file_reject(file, GB_GRAPH_FILE_FOREIGN, "a binary file");
 	if ((starts(text, "<<<<<<< ") || has(text, "\n<<<<<<< ")) && has(text, "\n>>>>>>>"))

@@ -1,5 +1,6 @@
 #include "source/preprocess/obstacle.h"
 
+#include "git/unknown.h"
 #include "util/array.h"
 
 #include <string.h>
@@ -15,6 +16,8 @@ static const struct {
 	const char *name;
 } formats[] = {FORMAT("version https://git-lfs.github.com/spec/", "a Git LFS pointer"),
                FORMAT("version https://hawser.github.com/spec/", "a Git LFS pointer"),
+               FORMAT(GB_UNKNOWN_CONVERTED, GB_UNKNOWN_CONVERTED_REASON),
+               FORMAT(GB_UNKNOWN_UNREADABLE, GB_UNKNOWN_UNREADABLE_REASON),
                FORMAT("/annex/objects/", "a git-annex pointer"),
                FORMAT("\0GITCRYPT\0", "encrypted with git-crypt"),
                FORMAT("U2FsdGVkX1", "encrypted with transcrypt or OpenSSL"),
