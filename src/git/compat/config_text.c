@@ -1,8 +1,10 @@
-/* Parsing git-config syntax from memory, by way of a nameless file that /dev/fd gives a path. */
+/* Parsing git-config syntax from memory, by way of a scratch file. */
 #include "git/internal.h"
 #include "util/file.h"
+#include "util/portable.h"
 #include "util/text.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <strings.h>
 #include <sys/mman.h>
@@ -26,15 +28,30 @@ static bool has_include_section(const char *text, size_t size)
 	return false;
 }
 
-static FILE *open_nameless_file(void)
-{
-#ifdef MFD_CLOEXEC
-	const int descriptor = memfd_create("config", MFD_CLOEXEC);
+typedef struct scratch_file {
+	int descriptor;
+	bool has_name;
+	char path[PATH_MAX];
+} scratch_file;
 
-	if (descriptor >= 0)
-		return fdopen(descriptor, "w+");
+/* A nameless one needs no writable folder, but also a /dev/fd that FreeBSD seldom has. */
+static bool open_scratch_file(scratch_file *out)
+{
+	const char *folder = getenv("TMPDIR");
+
+#ifdef GB_HAVE_MEMFD_CREATE
+	out->descriptor = memfd_create("config", MFD_CLOEXEC);
+	snprintf(out->path, sizeof out->path, "/dev/fd/%d", out->descriptor);
+	if (out->descriptor >= 0 && access(out->path, R_OK) == 0)
+		return true;
+	if (out->descriptor >= 0)
+		close(out->descriptor);
 #endif
-	return tmpfile();
+	snprintf(out->path, sizeof out->path, "%s/graphblame-XXXXXX",
+	         folder != NULL && *folder == '/' ? folder : "/tmp");
+	out->descriptor = mkstemp(out->path);
+	out->has_name = out->descriptor >= 0;
+	return out->has_name;
 }
 
 static int explain_syntax_error(const char *origin, const char *scratch_path, gb_error *err)
@@ -98,27 +115,25 @@ static int visit_if_marker(const git_config_entry *entry, void *context)
 
 int gb_compat_open_config(git_config **out, const gb_buf *text, const char *origin, gb_error *err)
 {
+	scratch_file scratch = {.descriptor = -1};
 	git_config *parsed = NULL;
-	FILE *scratch = open_nameless_file();
-	char path[32];
 	int rc;
 
 	GB_STEP(gb_buf_status(text));
-	if (scratch == NULL || !gb_write_all(fileno(scratch), gb_buf_text(text), text->size) ||
-	    lseek(fileno(scratch), 0, SEEK_SET) != 0)
+	if (!open_scratch_file(&scratch) ||
+	    !gb_write_all(scratch.descriptor, gb_buf_text(text), text->size) ||
+	    lseek(scratch.descriptor, 0, SEEK_SET) != 0)
 		GB_STEP(GB_FAIL_ERRNO(err, "cannot make a scratch copy of %s", origin));
-	snprintf(path, sizeof path, "/dev/fd/%d", fileno(scratch));
-	/* To libgit2 a missing file is an empty one. */
-	if (access(path, R_OK) != 0)
-		GB_STEP(GB_FAIL_ERRNO(err, "cannot read %s through %s", origin, path));
 	gb_git_start();
-	if (git_config_open_ondisk(&parsed, path) < 0)
-		GB_STEP(explain_syntax_error(origin, path, err));
+	if (git_config_open_ondisk(&parsed, scratch.path) < 0)
+		GB_STEP(explain_syntax_error(origin, scratch.path, err));
 	rc = git_config_snapshot(out, parsed) < 0 ? GB_ENOMEM : GB_OK;
 done:
 	git_config_free(parsed);
-	if (scratch != NULL)
-		fclose(scratch);
+	if (scratch.descriptor >= 0)
+		close(scratch.descriptor);
+	if (scratch.has_name)
+		unlink(scratch.path);
 	return rc;
 }
 
