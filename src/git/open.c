@@ -187,7 +187,7 @@ static int choose_workdir(gb_repo *repo, const place *where, git_config *local, 
 static const char *take_listed_folder(gb_buf *out, const char *at)
 {
 	static const char letters[] = "abfnrtv";
-	const char end = *at == '"' ? *at++ : ':';
+	const int end = *at == '"' ? *at++ : ':';
 
 	for (; *at != '\0' && *at != end; at++) {
 		const bool escaped = end == '"' && *at == '\\' && at[1] != '\0';
@@ -197,7 +197,7 @@ static const char *take_listed_folder(gb_buf *out, const char *at)
 			gb_buf_putc(out, (char)((at[0] - '0') << 6 | (at[1] - '0') << 3 | (at[2] - '0')));
 			at += 2;
 		} else {
-			gb_buf_putc(out, letter != NULL ? "\a\b\f\n\r\t\v"[letter - letters] : *at);
+			gb_buf_add(out, letter != NULL ? &"\a\b\f\n\r\t\v"[letter - letters] : at, 1);
 		}
 	}
 	at += *at == '"';

@@ -28,7 +28,7 @@ int gb_git_ask(gb_process *process, const gb_repo *repo, const char *const *argu
 	                             repo != NULL ? git_repository_path(repo->git) : "/dev/null"};
 	gb_strings words = {0};
 	gb_strings variables = {0};
-	size_t count = 0;
+	size_t count = 1;
 	int rc;
 
 	while (arguments[count] != NULL)

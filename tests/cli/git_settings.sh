@@ -33,9 +33,9 @@ assert_author_without_git_too() {
 
 test_each_scope_goes_before_the_last() {
 	make_project
-	export GIT_CONFIG_SYSTEM=$HOME/system GIT_CONFIG_GLOBAL=$HOME/global
+	export GIT_CONFIG_SYSTEM=$TEST_TMP/system GIT_CONFIG_GLOBAL=$TEST_TMP/global
 	map "$GIT_CONFIG_SYSTEM" System
-	map "$HOME/.gitconfig" Included
+	map "$TEST_TMP/.gitconfig" Included
 	assert_author_without_git_too 'Ada Author'
 	export GIT_CONFIG_NOSYSTEM=0
 	assert_author_without_git_too System
@@ -59,12 +59,12 @@ test_every_kind_of_conditional_include() {
 	make_project
 	unset GIT_CONFIG_GLOBAL
 	git remote add origin https://example.org/team/project.git
-	map "$HOME/included" Included
+	map "$TEST_TMP/included" Included
 	for condition in gitdir:project/ 'gitdir:~/work/' gitdir/i:PROJECT/ 'onbranch:ma*' \
 		'hasconfig:remote.*.url:https://example.org/team/**'; do
-		write "$HOME/.gitconfig" "[includeIf \"$condition\"]" 'path = included'
+		write "$TEST_TMP/.gitconfig" "[includeIf \"$condition\"]" 'path = included'
 		assert_author Included
-		write "$HOME/.gitconfig" "[includeIf \"${condition/:/:x}x\"]" 'path = included'
+		write "$TEST_TMP/.gitconfig" "[includeIf \"${condition/:/:x}x\"]" 'path = included'
 		assert_author 'Ada Author'
 	done
 }
@@ -72,9 +72,9 @@ test_every_kind_of_conditional_include() {
 test_other_readers_of_the_configuration_see_the_same() {
 	make_project
 	write out/made.c '#include <set>'
-	write "$HOME/ignored" out/
+	write "$TEST_TMP/ignored" out/
 	export GIT_CONFIG_COUNT=3 GIT_CONFIG_KEY_0=blame.ignoreRevsFile GIT_CONFIG_VALUE_0=absent \
-		GIT_CONFIG_KEY_1=core.excludesFile GIT_CONFIG_VALUE_1=$HOME/ignored \
+		GIT_CONFIG_KEY_1=core.excludesFile GIT_CONFIG_VALUE_1=$TEST_TMP/ignored \
 		GIT_CONFIG_KEY_2=remote.origin.url GIT_CONFIG_VALUE_2=https://github.com/team/project
 	assert_json '[]' .added diff HEAD
 	assert_refused absent blame src/a.h
@@ -106,28 +106,28 @@ if ((EUID == 0)); then
 		local path status
 		for path in "$PATH" /nowhere; do
 			status=0
-			PATH=$path "$GRAPHBLAME" log >"$HOME/output" 2>&1 || status=$?
-			((status == $1)) || fail "exit $status, not $1, with:" "$(cat "$GIT_CONFIG_GLOBAL" "$HOME/output")"
+			PATH=$path "$GRAPHBLAME" log >"$TEST_TMP/output" 2>&1 || status=$?
+			((status == $1)) || fail "exit $status, not $1, with:" "$(cat "$GIT_CONFIG_GLOBAL" "$TEST_TMP/output")"
 		done
 	}
 
 	test_another_users_repository_is_refused_until_trusted() {
 		local value top=$PWD/project
 		make_project
-		export GIT_CONFIG_GLOBAL=$HOME/global
+		export GIT_CONFIG_GLOBAL=$TEST_TMP/global
 		git config safe.directory '*'
 		chown -R 54321 .
 		unset SUDO_UID
-		ln -s work "$HOME/link"
+		ln -s work "$TEST_TMP/link"
 		cd src
 		assert_refused "safe.directory '$top'" log
-		for value in '*' '/*' "$top" "$top/" "$HOME/*" "$HOME/link/*" "$HOME/link/project" \~/work/project; do
+		for value in '*' '/*' "$top" "$top/" "$TEST_TMP/*" "$TEST_TMP/link/*" "$TEST_TMP/link/project" \~/work/project; do
 			trust /gone "$value"
 			assert_status 0
 			trust "$value" ''
 			assert_status 2
 		done
-		for value in "$top/*" "$HOME/work" "$HOME/wo*" "$HOME/wor/*" "$top/src" .. .; do
+		for value in "$top/*" "$TEST_TMP/work" "$TEST_TMP/wo*" "$TEST_TMP/wor/*" "$top/src" .. .; do
 			trust "$value"
 			assert_status 2
 		done

@@ -15,7 +15,7 @@ static void put_quoted(gb_buf *out, const char *text, size_t size)
 	for (size_t i = 0; i < size; i++) {
 		if (text[i] == '"' || text[i] == '\\' || text[i] == '\n')
 			gb_buf_putc(out, '\\');
-		gb_buf_putc(out, text[i] == '\n' ? 'n' : text[i]);
+		gb_buf_add(out, text[i] == '\n' ? "n" : &text[i], 1);
 	}
 	gb_buf_putc(out, '"');
 }
