@@ -1,0 +1,79 @@
+/* What a rule means, and what it makes of a name. */
+#include "commands/check/rules.h"
+
+#include "source/language.h"
+
+#include <string.h>
+
+const char *gb_rule_kind_summary(gb_rule_kind kind)
+{
+	static const char *const summaries[] = {
+	    [GB_RULE_FORBID] = "Some files must not depend on certain others",
+	    [GB_RULE_LAYERS] = "A layer may depend only on the layers below it",
+	    [GB_RULE_ACYCLIC] = "Includes must not form a cycle",
+	    [GB_RULE_EXTERNAL] = "Only the listed external headers may be included",
+	    [GB_RULE_BUDGET] = "What a file pulls in must stay within its budget",
+	    [GB_RULE_FRESH] = "Committed graphs must match the sources"};
+
+	return summaries[kind];
+}
+
+/* Of several layers that match, the one with the longest pattern. */
+static const gb_layer *find_layer(const gb_rule *rule, const char *name)
+{
+	const gb_layer *found = NULL;
+	size_t longest = 0;
+
+	for (size_t i = 0; i < rule->layers.count; i++) {
+		const gb_pathspec *files = &rule->layers.items[i].files;
+
+		for (size_t k = 0; k < files->include.count; k++) {
+			const char *pattern = files->include.items[k];
+
+			if (strlen(pattern) > longest && gb_node_pattern_matches(pattern, name) &&
+			    !gb_node_patterns_match(&files->exclude, name)) {
+				longest = strlen(pattern);
+				found = &rule->layers.items[i];
+			}
+		}
+	}
+	return found;
+}
+
+static bool is_allowed_external(const gb_rule *rule, const char *name)
+{
+	if (gb_node_patterns_match(&rule->targets.exclude, name))
+		return false;
+	return gb_node_patterns_match(&rule->targets.include, name) ||
+	       (rule->allows_standard && gb_is_standard_header(name + 1, strlen(name) - 2));
+}
+
+gb_rule_role gb_rule_role_of(const gb_rule *rule, const char *name)
+{
+	gb_rule_role out = {0};
+
+	if (rule->kind == GB_RULE_LAYERS) {
+		out.layer = find_layer(rule, name);
+		out.subject = out.target = out.layer != NULL;
+		return out;
+	}
+	out.target = rule->kind == GB_RULE_EXTERNAL ? *name == '<' && !is_allowed_external(rule, name)
+	                                            : gb_patterns_select(&rule->targets, name);
+	/* Unless `from` names them, the forbidden files may include each other. */
+	out.subject =
+	    gb_patterns_select(&rule->from, name) && (rule->from.include.count > 0 || !out.target);
+	return out;
+}
+
+bool gb_rule_roles_clash(gb_rule_role from, gb_rule_role to)
+{
+	if (!from.subject || !to.target)
+		return false;
+	return from.layer == NULL || to.layer == NULL ||
+	       (from.layer != to.layer && from.layer->level >= to.layer->level);
+}
+
+bool gb_rule_forbids(const gb_rule *rule, const char *from, const char *to)
+{
+	return gb_rule_roles_clash(gb_rule_role_of(rule, from), gb_rule_role_of(rule, to));
+}
