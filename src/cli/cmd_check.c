@@ -2,9 +2,14 @@
 #include "cli/options.h"
 #include "cli/shared_options.h"
 #include "commands/check/output.h"
+#include "git/tree.h"
 #include "git/worktree.h"
 #include "session/worktree.h"
+#include "source/sources.h"
 #include "util/text.h"
+
+#include <string.h>
+#include <unistd.h>
 
 /* The files on disk stand at the end of the range, so only its base may be named. */
 static int extend_to_worktree(gb_range *range, cli_invocation *call, gb_error *err)
@@ -37,9 +42,6 @@ static int resolve_range(gb_range *out, cli_invocation *call, gb_error *err)
 		return call->revision_count > 0 ? extend_to_worktree(out, call, err) : GB_OK;
 	if (out->base != NULL)
 		GB_TRY(gb_merge_base(&out->base, call->session.repo, out->base, out->tip, err));
-	if (out->base == out->tip)
-		gb_warn(&call->session.runtime, "'%s' holds no commit, so nothing in it can be new",
-		        given->spelling);
 	return GB_OK;
 }
 
@@ -58,6 +60,157 @@ static int resolve_staged(gb_range *out, cli_invocation *call, gb_error *err)
 	return gb_commit_parent(&out->base, out->tip, 0, call->session.repo, err);
 }
 
+/*
+ * With no config on disk or in HEAD, as for the first push to a bare repository or a branch that
+ * deletes the file, it is that of the revision or else of its base.
+ */
+static int find_config(cli_invocation *call, gb_range range, gb_error *err)
+{
+	const gb_commit *ends[] = {range.tip, range.base};
+	gb_config *config = &call->session.config;
+	gb_repo *repo = call->session.repo;
+
+	if (config->origin != NULL)
+		return GB_OK;
+	for (size_t i = 0; i < GB_COUNT_OF(ends) && ends[i] != NULL && config->origin == NULL; i++)
+		GB_TRY(gb_config_read_commit(
+		    config, repo, ends[i],
+		    gb_commit_is_pending(repo, ends[i]) ? "" : gb_oid_short(&ends[i]->id).text, err));
+	for (size_t i = 0; i < config->settings.count; i++) {
+		const gb_setting *setting = &config->settings.items[i];
+
+		if (setting->subsection != NULL && strcmp(setting->section, "rule") != 0 &&
+		    strcmp(setting->section, "exception") != 0)
+			return GB_FAIL(err, GB_EINVALID, "%s: unknown section '%s'; correct or remove it",
+			               config->origin, setting->section);
+	}
+	return GB_OK;
+}
+
+static int warn_of_config(gb_check_result *result, const cli_invocation *call)
+{
+	const char *origin = call->session.config.origin;
+
+	if (*call->session.prefix != '\0' && !cli_given(call, "config") &&
+	    access(GB_CONFIG_NAME, F_OK) == 0)
+		GB_TRY(gb_check_warn(result,
+		                     "%s/" GB_CONFIG_NAME
+		                     " is not read, as it is not at the root; name it with --config",
+		                     call->session.prefix));
+	if (!result->rules->implied)
+		return GB_OK;
+	if (origin != NULL)
+		return gb_check_warn(result, "%s has no rule, so only include cycles are checked", origin);
+	return gb_check_warn(
+	    result,
+	    "there is no " GB_CONFIG_NAME
+	    ", so only include cycles are checked; 'graphblame check --suggest' prints a first one");
+}
+
+static bool has_rule(const gb_rules *rules, const char *name)
+{
+	for (size_t i = 0; i < rules->rules.count; i++)
+		if (strcmp(rules->rules.items[i].name, name) == 0)
+			return true;
+	return false;
+}
+
+/* A change may pass only because it drops the rule that it breaks. */
+static int warn_of_dropped_rules(gb_check_result *result, const cli_invocation *call)
+{
+	gb_config config = {0};
+	gb_rules old = {0};
+	gb_error ignored;
+	int rc = GB_OK;
+
+	if (result->range.base == NULL || cli_given(call, "config"))
+		return GB_OK;
+	if (gb_config_read_commit(&config, call->session.repo, result->range.base, "", &ignored) < 0 ||
+	    gb_rules_parse(&old, &config, &ignored) < 0 || old.implied)
+		goto done;
+	for (size_t i = 0; i < old.rules.count; i++)
+		if (!has_rule(result->rules, old.rules.items[i].name))
+			GB_STEP(gb_check_warn(result,
+			                      "[rule \"%s\"] of the base is not in %s, and was not checked",
+			                      old.rules.items[i].name, call->session.config.origin));
+done:
+	gb_rules_release(&old);
+	gb_config_release(&config);
+	return rc;
+}
+
+static bool is_any_path(const char *path)
+{
+	(void)path;
+	return true;
+}
+
+static int warn_of_empty_range(gb_check_result *result, const cli_invocation *call, gb_error *err)
+{
+	const gb_range range = result->range;
+	bool differs;
+
+	if (range.base == range.tip)
+		return gb_check_warn(result, "'%s' holds no commit, so nothing in it can be new",
+		                     call->revisions[0].spelling);
+	if (range.base == NULL || !gb_commit_is_pending(call->session.repo, range.tip))
+		return GB_OK;
+	GB_TRY(gb_trees_differ_in(&differs, gb_repo_reader(call->session.repo, 0), &range.base->tree,
+	                          &range.tip->tree, is_any_path, err));
+	if (differs)
+		return GB_OK;
+	return gb_check_warn(
+	    result,
+	    cli_flag(call, "staged")
+	        ? "nothing is staged, so nothing can be new; --worktree checks the files on disk"
+	        : "the sources on disk are those of the base, so nothing can be new");
+}
+
+typedef struct edit_filter {
+	const gb_source_options *options;
+	gb_graph *graph;
+} edit_filter;
+
+static bool is_source(void *context, const char *path)
+{
+	const edit_filter *filter = context;
+
+	return gb_graph_find(filter->graph, path) != GB_NONE ||
+	       (!gb_path_is_excluded(filter->options, path) &&
+	        gb_path_is_scanned(filter->options, path));
+}
+
+/* The rules come from disk, so it is easy to think that the sources do too. */
+static int warn_of_edits(gb_check_result *result, const cli_invocation *call, gb_sources *sources,
+                         gb_error *err)
+{
+	edit_filter filter = {gb_sources_options(sources), NULL};
+	gb_repo *repo = call->session.repo;
+	gb_strings edits = {0};
+	gb_commit *head;
+	gb_error problem;
+	int rc;
+
+	if (gb_repo_workdir(repo) == NULL || gb_revision_resolve(&head, repo, "HEAD", &problem) < 0 ||
+	    head != result->range.tip)
+		return GB_OK;
+	GB_STEP(gb_sources_graph(&filter.graph, sources, head, err));
+	rc = gb_worktree_edits(&edits, repo, is_source, &filter, &problem);
+	if (rc < 0)
+		rc = gb_check_warn(result, "HEAD was checked, and the working tree may differ: %s",
+		                   gb_error_text(&problem, rc));
+	else if (edits.count > 0)
+		rc = gb_check_warn(result,
+		                   "HEAD was checked, not the uncommitted changes to %zu source file%s "
+		                   "(%s%s); --worktree checks the files on disk",
+		                   edits.count, gb_plural(edits.count), edits.items[0],
+		                   edits.count > 1 ? " and others" : "");
+done:
+	gb_graph_free(filter.graph);
+	GB_RELEASE(&edits);
+	return rc;
+}
+
 static const struct {
 	cli_format format;
 	int (*write)(const gb_writer *writer, const gb_check_result *result, gb_error *err);
@@ -67,21 +220,23 @@ static const struct {
                {{"sarif", 0}, gb_write_check_sarif},
                {{"github", 0}, gb_write_check_github}};
 
-static int run(cli_invocation *call, gb_error *err)
+static int check(cli_invocation *call, gb_range range, gb_error *err)
 {
 	gb_check_result result = {0};
 	gb_timeline *timeline;
 	gb_rules rules;
-	gb_range range = {0};
 	int rc;
 
 	GB_STEP(gb_rules_parse(&rules, &call->session.config, err));
 	GB_STEP(cli_read_doxygen_request(&rules.doxygen, call, err));
-	GB_STEP(cli_flag(call, "staged") && call->arguments.count == 0
-	            ? resolve_staged(&range, call, err)
-	            : resolve_range(&range, call, err));
+	rules.fail_stale_exceptions = cli_flag(call, "fail-stale-exceptions");
+	call->session.given.weighs = rules.weighs;
 	GB_STEP(gb_session_timeline(&timeline, &call->session, range.tip, err));
 	GB_STEP(gb_check(&result, timeline, &rules, range, err));
+	GB_STEP(warn_of_config(&result, call));
+	GB_STEP(warn_of_dropped_rules(&result, call));
+	GB_STEP(warn_of_empty_range(&result, call, err));
+	GB_STEP(warn_of_edits(&result, call, gb_timeline_sources(timeline), err));
 	for (size_t i = 0; i < result.warnings.count; i++)
 		gb_warn(&call->session.runtime, "%s", result.warnings.items[i]);
 	GB_STEP(gb_check_count_doubts(&call->doubts, &result, timeline, err));
@@ -93,9 +248,22 @@ done:
 	return rc;
 }
 
+static int run(cli_invocation *call, gb_error *err)
+{
+	gb_range range = {0};
+
+	GB_TRY(cli_flag(call, "staged") && call->arguments.count == 0
+	           ? resolve_staged(&range, call, err)
+	           : resolve_range(&range, call, err));
+	GB_TRY(find_config(call, range, err));
+	return check(call, range, err);
+}
+
 static const cli_option options[] = {
     {"staged", 0, NULL, "check what the staged changes introduce, for a pre-commit hook", NULL},
     {"worktree", 0, NULL, "check the files on disk or, with BASE, what they add to it", NULL},
+    {"fail-stale-exceptions", 0, NULL, "fail if an exception no longer matches anything",
+     "check.failStaleExceptions"},
     {0}};
 
 static const cli_example examples[] = {
@@ -103,6 +271,7 @@ static const cli_example examples[] = {
     {"check origin/main...HEAD", "only what this branch introduced"},
     {"check --staged", "what the next commit would introduce"},
     {"check --worktree origin/main", "what this branch and your uncommitted edits introduce"},
+    {"check --fail-stale-exceptions", "also fail on an exception that is no longer needed"},
     {"check -o graphblame.sarif", "for a code-scanning service"},
     {0}};
 
@@ -113,9 +282,21 @@ const cli_command cli_check_command = {
     .summary = "hold a revision or a branch to the rules, for CI",
     .usage = "[REV | BASE...REV]\n--worktree [BASE]\n--staged",
     .description =
-        "Checks the [rule \"NAME\"] sections of .graphblame: forbidden dependencies, layers, "
-        "cycles, allowed external headers, budgets, and fresh committed graphs. With no rules it "
-        "checks for include cycles.\n\n"
+        "Checks the [rule \"NAME\"] sections of .graphblame, which is read from disk or else from "
+        "HEAD or the revision. With no rules it checks for include cycles. A rule is one of these, "
+        "and from = PATTERNS limits most to some files:\n\n"
+        "forbid = src/, <iostream>: no include of these.\n\n"
+        "layer = app, then layer = net | db: no include of a layer above or beside.\n\n"
+        "independent = plugins/*: no folder in plugins includes another.\n\n"
+        "acyclic = true: no cycle between files.\n\n"
+        "acyclicFolders = 2, or acyclicFolders = src/*: no cycle between the folders at that "
+        "depth, or "
+        "those that match.\n\n"
+        "allowExternal = standard, <zlib.h>: no other header from outside.\n\n"
+        "maxReach = 40, maxBytes = 500 kB or maxWeight = 2 MB: a budget for each header.\n\n"
+        "maxGrowth = 10% with growthFloor = 5: a header's reach may grow by 10% or by 5 files.\n\n"
+        "maxWeightGrowth = 2% with growthFloor = 500 kB: likewise for the project's weight.\n\n"
+        "fresh = docs/html: the committed graphs match the sources.\n\n"
         "With BASE...REV it reports only what the branch introduced since the merge base, so a "
         "project with old violations can use it at once. Each violation names its file and line "
         "and the commit that made it. One that rests on a guessed include is only a warning.\n\n"

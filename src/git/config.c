@@ -4,10 +4,9 @@
 #include "git/revision.h"
 #include "git/tree.h"
 #include "util/file.h"
+#include "util/path.h"
 
 #include <strings.h>
-
-#define DEFAULT_NAME ".graphblame"
 
 /* Splits "section.subsection.name". */
 static int read_entry(gb_setting *out, gb_arena *strings, const git_config_entry *entry)
@@ -75,23 +74,47 @@ int gb_config_read_file(gb_config *out, const char *path, gb_error *err)
 	return read_named_file(out, path, path, err);
 }
 
-static int read_from_head(gb_config *out, gb_repo *repo, gb_error *err)
+/* A link within the repository is followed, as it would be on disk. */
+static int find_entry(gb_entry *out, gb_reader *reader, const gb_commit *commit, gb_error *err)
+{
+	gb_object link = {0};
+	gb_buf path = {0};
+	gb_entry target = {0};
+	int rc;
+
+	GB_TRY(gb_tree_find(out, reader, &commit->tree, GB_CONFIG_NAME, err));
+	if (out->kind != GB_ENTRY_SYMLINK)
+		return GB_OK;
+	GB_STEP(gb_object_read(&link, reader, &out->id, GB_OBJECT_BLOB, GB_CONFIG_NAME, err));
+	if (*link.data != '/' && gb_path_join(&path, "", 0, link.data))
+		GB_STEP(gb_tree_find(&target, reader, &commit->tree, gb_buf_text(&path), err));
+	if (target.kind == GB_ENTRY_FILE)
+		*out = target;
+done:
+	gb_object_release(&link);
+	gb_buf_release(&path);
+	return rc;
+}
+
+int gb_config_read_commit(gb_config *out, gb_repo *repo, const gb_commit *commit,
+                          const char *revision, gb_error *err)
 {
 	gb_reader *reader = gb_repo_reader(repo, 0);
 	gb_object blob;
-	gb_commit *head;
 	gb_entry entry;
 	int rc;
 
-	GB_TRY(gb_revision_resolve(&head, repo, "HEAD", err));
-	GB_TRY(gb_tree_find(&entry, reader, &head->tree, DEFAULT_NAME, err));
+	*out = (gb_config){0};
+	GB_TRY(find_entry(&entry, reader, commit, err));
 	if (entry.kind == GB_ENTRY_ABSENT)
 		return GB_OK;
-	out->origin = "HEAD:" DEFAULT_NAME;
+	out->committed = true;
+	GB_TRY(
+	    GB_ALLOCATED(out->origin = gb_arena_printf(&out->strings, "%s:" GB_CONFIG_NAME, revision)));
 	if (entry.kind != GB_ENTRY_FILE)
 		return GB_FAIL(err, GB_EINVALID, "%s is not a regular file; give --config FILE",
 		               out->origin);
-	GB_TRY(gb_object_read(&blob, reader, &entry.id, GB_OBJECT_BLOB, DEFAULT_NAME, err));
+	GB_TRY(gb_object_read(&blob, reader, &entry.id, GB_OBJECT_BLOB, GB_CONFIG_NAME, err));
 	rc = parse(out, blob.data, blob.size, err);
 	gb_object_release(&blob);
 	return rc;
@@ -101,16 +124,22 @@ int gb_config_read_default(gb_config *out, gb_repo *repo, gb_error *err)
 {
 	const char *workdir = gb_repo_workdir(repo);
 	const char *path;
+	gb_commit *head;
 	int rc;
 
 	*out = (gb_config){0};
-	if (workdir == NULL) {
-		rc = read_from_head(out, repo, err);
-	} else {
-		GB_TRY(GB_ALLOCATED(path = gb_arena_printf(&out->strings, "%s" DEFAULT_NAME, workdir)));
-		rc = read_named_file(out, path, DEFAULT_NAME, err);
+	if (workdir != NULL) {
+		GB_TRY(GB_ALLOCATED(path = gb_arena_printf(&out->strings, "%s" GB_CONFIG_NAME, workdir)));
+		rc = read_named_file(out, path, GB_CONFIG_NAME, err);
+		if (rc != GB_ENOTFOUND)
+			return rc;
+		gb_config_release(out);
 	}
-	return rc == GB_ENOTFOUND ? GB_OK : rc;
+	rc = gb_revision_resolve(&head, repo, "HEAD", err);
+	if (rc == GB_OK)
+		return gb_config_read_commit(out, repo, head, "HEAD", err);
+	/* With a working tree, a broken HEAD is the business of the commands that ask about it. */
+	return rc == GB_ENOTFOUND || (workdir != NULL && rc != GB_ENOMEM) ? GB_OK : rc;
 }
 
 void gb_config_release(gb_config *config)

@@ -5,6 +5,8 @@
 #include "git/commit.h"
 #include "util/arena.h"
 
+#define GB_CONFIG_NAME ".graphblame"
+
 typedef struct gb_setting {
 	const char *section;    /* lower case */
 	const char *subsection; /* NULL if there is none */
@@ -14,6 +16,7 @@ typedef struct gb_setting {
 
 typedef struct gb_config {
 	const char *origin; /* where it was read, for messages; NULL if there is no file */
+	bool committed;     /* it was read from a commit, not from disk */
 	GB_ARRAY(gb_setting) settings;
 	GB_ARRAY(gb_setting) sections; /* also those without a key; `name` and `value` mean nothing */
 	gb_arena strings;
@@ -21,7 +24,10 @@ typedef struct gb_config {
 
 /* Reads a file on disk, which must exist. */
 int gb_config_read_file(gb_config *out, const char *path, gb_error *err);
-/* Reads the working tree's `.graphblame` or, in a bare repository, HEAD's. None is no error. */
+/* Reads the `.graphblame` of a loaded commit, which messages call `revision`. None is no error. */
+int gb_config_read_commit(gb_config *out, gb_repo *repo, const gb_commit *commit,
+                          const char *revision, gb_error *err);
+/* Reads the working tree's `.graphblame` or, if there is none on disk, HEAD's. None is no error. */
 int gb_config_read_default(gb_config *out, gb_repo *repo, gb_error *err);
 void gb_config_release(gb_config *config);
 

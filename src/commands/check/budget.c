@@ -75,7 +75,7 @@ static void release_cost(cost *self)
 	gb_reach_release(&self->reach);
 }
 
-static bool has_budget(const gb_rule *rule, const gb_graph *graph, uint32_t node)
+bool gb_has_budget(const gb_rule *rule, const gb_graph *graph, uint32_t node)
 {
 	return gb_patterns_select(&rule->from, gb_graph_name(graph, node)) &&
 	       (rule->from.include.count > 0 || gb_is_header_node(graph, node));
@@ -87,7 +87,7 @@ static uint32_t old_node_of(const audit *self, uint32_t node)
 	const gb_comparison *comparison = &self->checker->comparison;
 	const uint32_t old = comparison->diff.old_of_new[node];
 
-	return old != GB_NONE && has_budget(self->rule, comparison->old_graph, old) ? old : GB_NONE;
+	return old != GB_NONE && gb_has_budget(self->rule, comparison->old_graph, old) ? old : GB_NONE;
 }
 
 static excess excess_of(const gb_budget *budget, const cost *costs, uint32_t node)
@@ -99,10 +99,7 @@ static excess excess_of(const gb_budget *budget, const cost *costs, uint32_t nod
 
 static bool grew_too_much(const gb_budget *budget, uint64_t before, uint64_t after)
 {
-	if (budget->growth == GB_NO_LIMIT || after <= before)
-		return false;
-	return budget->growth_in_percent ? (after - before) * 100 > before * budget->growth
-	                                 : after - before > budget->growth;
+	return gb_grew_too_much(budget->growth, budget->floor, before, after);
 }
 
 static const cost *sure_costs(const cost *sure, const cost *all)
@@ -274,8 +271,7 @@ static void describe(gb_buf *text, const audit *self, const offender *file)
 	if (old != GB_NONE)
 		gb_buf_printf(text, ", up from %" PRIu64, (bytes ? base->bytes : base->files)[old]);
 	if (file->excess == TOO_MUCH_GROWTH)
-		gb_buf_printf(text, ", and may grow by %" PRIu64 "%s", budget->growth,
-		              budget->growth_in_percent ? "%" : "");
+		gb_put_growth(text, budget->growth, budget->floor, false);
 	else
 		gb_buf_printf(text, ", and its budget is %" PRIu64, bytes ? budget->bytes : budget->reach);
 	if (file->cause != GB_NONE)
@@ -410,7 +406,7 @@ int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err)
 	GB_STEP(GB_ALLOCATED(self.cause = gb_calloc(graph->nodes.count, sizeof *self.cause)));
 	GB_STEP(GB_ALLOCATED(self.gain = gb_calloc(graph->edges.count, sizeof *self.gain)));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
-		if (has_budget(rule, graph, node))
+		if (gb_has_budget(rule, graph, node))
 			GB_STEP(examine(&self, node));
 	rc = report_offenders(&self, err);
 done:

@@ -4,6 +4,7 @@
 #include "git/tree.h"
 #include "graph/pattern.h"
 #include "source/sources.h"
+#include "util/text.h"
 
 #include <string.h>
 
@@ -19,16 +20,17 @@ static int warn_of_pattern(gb_checker *checker, const gb_rule *rule, const char 
 	int rc = GB_OK;
 
 	if (gb_pattern_suggest(&similar, pattern, checker->comparison.new_graph))
-		rc = gb_checker_warn(checker, "[rule \"%s\"]: '%s' matches no %s; %sdid you mean '%s'?",
-		                     rule->name, pattern, kind,
-		                     *pattern != '<' && *similar.data == '<'
-		                         ? "a header outside the repository goes in angle brackets: "
-		                         : "",
-		                     similar.data);
+		rc = gb_check_warn(checker->result,
+		                   "[rule \"%s\"]: '%s' matches no %s; %sdid you mean '%s'?", rule->name,
+		                   pattern, kind,
+		                   *pattern != '<' && *similar.data == '<'
+		                       ? "a header outside the repository goes in angle brackets: "
+		                       : "",
+		                   similar.data);
 	else if (*pattern != '<')
-		rc = gb_checker_warn(checker, "[rule \"%s\"]: '%s' matches no %s%s", rule->name, pattern,
-		                     kind,
-		                     strchr(pattern, ' ') != NULL ? "; part patterns with commas" : "");
+		rc = gb_check_warn(checker->result, "[rule \"%s\"]: '%s' matches no %s%s", rule->name,
+		                   pattern, kind,
+		                   strchr(pattern, ' ') != NULL ? "; part patterns with commas" : "");
 	gb_buf_release(&similar);
 	return rc;
 }
@@ -95,32 +97,104 @@ static int check_ambiguous(gb_checker *checker, const gb_rule *rule, const gb_un
 
 		if (gb_rule_forbids(rule, include->file, candidate) &&
 		    gb_checker_find_exception(checker, rule, include->file, candidate) == GB_NONE)
-			return gb_checker_warn(
-			    checker,
-			    "[rule \"%s\"]: %s:%u may mean %s, which is forbidden; settle it "
-			    "with -I or sources.includePath",
-			    rule->name, include->file, include->line, candidate);
+			return gb_check_warn(checker->result,
+			                     "[rule \"%s\"]: %s:%u may mean %s, which is forbidden; settle it "
+			                     "with -I or sources.includePath",
+			                     rule->name, include->file, include->line, candidate);
 	}
 	return GB_OK;
+}
+
+/* Whether a rule about folders has two to tell apart, or any other rule a file to hold to it. */
+static int has_subject(bool *out, const gb_rule *rule, const gb_graph *graph)
+{
+	const bool of_folders = rule->kind == GB_RULE_FOLDERS || rule->kind == GB_RULE_INDEPENDENT;
+	gb_buf first = {0};
+	gb_buf folder = {0};
+	int rc;
+
+	*out = false;
+	for (uint32_t node = 0; node < gb_graph_size(graph) && !*out; node++) {
+		const char *name = gb_graph_name(graph, node);
+
+		if (!gb_patterns_select(&rule->from, name))
+			continue;
+		if (rule->kind == GB_RULE_BUDGET)
+			*out = gb_budget_is_for_files(&rule->budget)
+			           ? gb_has_budget(rule, graph, node)
+			           : gb_graph_has_flag(graph, node, GB_NODE_UNIT);
+		else if (!of_folders)
+			*out = rule->kind == GB_RULE_ACYCLIC || gb_rule_role_of(rule, name).subject;
+		else if (gb_folder_of(first.size == 0 ? &first : &folder, &rule->folders, name))
+			*out = folder.size > 0 && strcmp(gb_buf_text(&first), folder.data) != 0;
+	}
+	rc = GB_MIN(gb_buf_status(&first), gb_buf_status(&folder));
+	gb_buf_release(&first);
+	gb_buf_release(&folder);
+	return rc;
+}
+
+static int warn_if_idle(gb_checker *checker, const gb_rule *rule)
+{
+	const gb_graph *graph = checker->comparison.new_graph;
+	const char *why = "it applies to no file";
+	bool applies;
+
+	GB_TRY(has_subject(&applies, rule, graph));
+	if (applies || gb_graph_size(graph) == 0)
+		return GB_OK;
+	if (rule->kind == GB_RULE_FOLDERS || rule->kind == GB_RULE_INDEPENDENT)
+		why = "it finds fewer than two folders; DIR/* names each folder in DIR";
+	else if (rule->kind == GB_RULE_BUDGET && !gb_budget_is_for_files(&rule->budget))
+		why = "there is no translation unit to weigh";
+	return gb_check_warn(checker->result, "[rule \"%s\"] checks nothing: %s", rule->name, why);
 }
 
 static int warn_of_rule(gb_checker *checker, const gb_rule *rule,
                         const gb_unresolved_list *unresolved, gb_error *err)
 {
+	const size_t warned = checker->result->warnings.count;
+
 	if (rule->kind == GB_RULE_FRESH)
 		return check_tree_patterns(checker, rule, err);
 	GB_TRY(check_patterns(checker, rule, &rule->from));
 	GB_TRY(check_patterns(checker, rule, &rule->targets));
 	for (size_t i = 0; i < rule->layers.count; i++)
 		GB_TRY(check_patterns(checker, rule, &rule->layers.items[i].files));
-	if (rule->kind == GB_RULE_FORBID || rule->kind == GB_RULE_LAYERS)
+	GB_TRY(check_patterns(checker, rule, &rule->folders.patterns));
+	if (checker->result->warnings.count == warned)
+		GB_TRY(warn_if_idle(checker, rule));
+	if (gb_rule_forbids_files(rule))
 		for (size_t i = 0; i < unresolved->includes.count; i++)
 			GB_TRY(check_ambiguous(checker, rule, &unresolved->includes.items[i]));
-	if (rule->kind == GB_RULE_BUDGET && rule->budget.growth != GB_NO_LIMIT &&
+	if (rule->kind == GB_RULE_BUDGET && rule->budget.growth.limit != GB_NO_LIMIT &&
 	    checker->result->range.base == NULL)
-		return gb_checker_warn(checker, "[rule \"%s\"]: maxGrowth is checked only for BASE...REV",
-		                       rule->name);
+		return gb_check_warn(checker->result,
+		                     "[rule \"%s\"]: maxGrowth is checked only for BASE...REV", rule->name);
 	return GB_OK;
+}
+
+static int fail_exception(gb_checker *checker, const gb_exception *exception)
+{
+	const gb_config *config = checker->result->rules->config;
+	gb_violation *violation;
+
+	GB_TRY(gb_checker_add_named(
+	    &violation, checker, exception->rule,
+	    (gb_dependency){.from = config->committed ? GB_CONFIG_NAME : config->origin,
+	                    .to = exception->name}));
+	violation->of_exception = true;
+	return GB_ALLOCATED(violation->message = gb_arena_printf(
+	                        &checker->result->strings,
+	                        "has [exception \"%s\"], which no longer matches anything; remove it",
+	                        exception->name));
+}
+
+/* Without a base no growth is checked, so nothing shows that an exception to it is stale. */
+static bool was_tried(const gb_check_result *result, const gb_rule *rule)
+{
+	return result->range.base != NULL || rule->kind != GB_RULE_BUDGET ||
+	       (rule->budget.growth.limit & rule->budget.weight_growth.limit) == GB_NO_LIMIT;
 }
 
 static int check_exceptions(gb_checker *checker)
@@ -133,10 +207,28 @@ static int check_exceptions(gb_checker *checker)
 		if (checker->exception_used[i])
 			continue;
 		GB_TRY(GB_PUSH(&result->unused_exceptions, exception));
-		GB_TRY(gb_checker_warn(checker, "[exception \"%s\"] no longer matches anything; remove it",
-		                       exception->name));
+		if (result->rules->fail_stale_exceptions && was_tried(result, exception->rule))
+			GB_TRY(fail_exception(checker, exception));
+		else
+			GB_TRY(gb_check_warn(result, "[exception \"%s\"] no longer matches anything; remove it",
+			                     exception->name));
 	}
 	return GB_OK;
+}
+
+static int warn_of_unread(gb_checker *checker)
+{
+	const gb_graph *graph = checker->comparison.new_graph;
+	const char *first = NULL;
+	size_t count = 0;
+
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		if (gb_graph_has_flag(graph, node, GB_NODE_UNKNOWN) && count++ == 0)
+			first = gb_graph_name(graph, node);
+	if (count == 0)
+		return GB_OK;
+	return gb_check_note(checker->result, "%zu file%s cannot be read and went unchecked: %s%s",
+	                     count, gb_plural(count), first, count > 1 ? " and others" : "");
 }
 
 static int find_blind_spots(gb_checker *checker, const gb_unresolved_list *unresolved,
@@ -145,7 +237,8 @@ static int find_blind_spots(gb_checker *checker, const gb_unresolved_list *unres
 	const gb_rules *rules = checker->result->rules;
 
 	if (gb_graph_size(checker->comparison.new_graph) == 0)
-		GB_TRY(gb_checker_warn(checker, "there is no C or C++ file to check"));
+		GB_TRY(gb_check_warn(checker->result, "there is no C or C++ file to check"));
+	GB_TRY(warn_of_unread(checker));
 	for (size_t i = 0; i < rules->rules.count; i++)
 		GB_TRY(warn_of_rule(checker, &rules->rules.items[i], unresolved, err));
 	return check_exceptions(checker);
@@ -187,6 +280,8 @@ static int check_rule(gb_checker *checker, const gb_rule *rule, gb_error *err)
 	switch (rule->kind) {
 	case GB_RULE_ACYCLIC:
 		return gb_check_cycles(checker, rule, err);
+	case GB_RULE_FOLDERS:
+		return gb_check_folder_cycles(checker, rule, err);
 	case GB_RULE_BUDGET:
 		return gb_check_budget(checker, rule, err);
 	case GB_RULE_FRESH:
@@ -317,6 +412,8 @@ int gb_check(gb_check_result *out, gb_timeline *timeline, const gb_rules *rules,
 		GB_STEP(
 		    mark_ambiguous(&unresolved, checker.comparison.old_graph, timeline, range.base, err));
 	GB_STEP(mark_ambiguous(&unresolved, checker.comparison.new_graph, timeline, range.tip, err));
+	if (rules->config->committed)
+		GB_STEP(gb_check_note(out, "the rules are those of %s", rules->config->origin));
 	GB_STEP(find_violations(&checker, err));
 	GB_STEP(find_blind_spots(&checker, &unresolved, err));
 	finish(out);
@@ -336,5 +433,6 @@ void gb_check_result_release(gb_check_result *result)
 	GB_RELEASE(&result->violations);
 	GB_RELEASE(&result->unused_exceptions);
 	GB_RELEASE(&result->warnings);
+	GB_RELEASE(&result->notes);
 	gb_arena_release(&result->strings);
 }

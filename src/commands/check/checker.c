@@ -49,18 +49,37 @@ int gb_checker_add_also(gb_checker *checker, size_t violation, const char *file)
 	return GB_PUSH(&result->violations.items[violation].also, file);
 }
 
-int gb_checker_warn(gb_checker *checker, const char *format, ...)
+GB_PRINTF(3, 0)
+static int add_text(gb_strings *out, gb_arena *strings, const char *format, va_list arguments)
 {
 	gb_buf text = {0};
 	const char *copy;
+
+	gb_buf_vprintf(&text, format, arguments);
+	GB_TRY(GB_ALLOCATED(copy = gb_arena_take(strings, &text)));
+	return GB_PUSH(out, copy);
+}
+
+int gb_check_warn(gb_check_result *result, const char *format, ...)
+{
 	va_list arguments;
+	int rc;
 
 	va_start(arguments, format);
-	gb_buf_vprintf(&text, format, arguments);
+	rc = add_text(&result->warnings, &result->strings, format, arguments);
 	va_end(arguments);
-	copy = gb_arena_take(&checker->result->strings, &text);
-	GB_TRY(GB_ALLOCATED(copy));
-	return GB_PUSH(&checker->result->warnings, copy);
+	return rc;
+}
+
+int gb_check_note(gb_check_result *result, const char *format, ...)
+{
+	va_list arguments;
+	int rc;
+
+	va_start(arguments, format);
+	rc = add_text(&result->notes, &result->strings, format, arguments);
+	va_end(arguments);
+	return rc;
 }
 
 bool gb_checker_has_history(const gb_checker *checker)
@@ -84,15 +103,30 @@ static bool serves(const gb_violation *violation, size_t position, const char *f
 	                       position + 1 == violation->route.count ? to : violation->edge.to);
 }
 
+int gb_checker_keep_names(gb_dependency *edge, gb_checker *checker)
+{
+	GB_TRY(GB_ALLOCATED(edge->from = gb_arena_strdup(&checker->result->strings, edge->from)));
+	return GB_ALLOCATED(edge->to = gb_arena_strdup(&checker->result->strings, edge->to));
+}
+
+int gb_checker_add_named(gb_violation **out, gb_checker *checker, const gb_rule *rule,
+                         gb_dependency edge)
+{
+	gb_check_result *result = checker->result;
+
+	GB_TRY(gb_checker_keep_names(&edge, checker));
+	GB_TRY(GB_PUSH(&result->violations,
+	               (gb_violation){.rule = rule, .edge = edge, .file = edge.from}));
+	*out = &result->violations.items[result->violations.count - 1];
+	return GB_OK;
+}
+
 static int copy_route(gb_violation *violation, gb_checker *checker, const gb_route *route)
 {
-	gb_arena *strings = &checker->result->strings;
-
 	for (size_t i = 0; i < route->count; i++) {
 		gb_dependency hop = gb_graph_dependency(checker->comparison.new_graph, route->items[i]);
 
-		GB_TRY(GB_ALLOCATED(hop.from = gb_arena_strdup(strings, hop.from)));
-		GB_TRY(GB_ALLOCATED(hop.to = gb_arena_strdup(strings, hop.to)));
+		GB_TRY(gb_checker_keep_names(&hop, checker));
 		GB_TRY(GB_PUSH(&violation->route, hop));
 		if (i == 0)
 			violation->edge = hop;

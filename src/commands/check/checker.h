@@ -16,12 +16,14 @@ typedef struct gb_violation {
 	gb_dependencies route; /* the includes one by one; empty if `edge` says it all */
 	gb_strings also;       /* other files that break the rule for the same cause */
 	const char *unread;    /* a file that is unreadable in the base, and may hide it there */
+	bool of_exception;     /* not the sources are at fault, but a stale exception to the rule */
 } gb_violation;
 
 /* Neither a guess nor what may be old fails a check. */
 static inline bool gb_violation_is_warning(const gb_violation *violation)
 {
-	return violation->rule->warning || violation->edge.guessed || violation->unread != NULL;
+	return (violation->rule->warning && !violation->of_exception) || violation->edge.guessed ||
+	       violation->unread != NULL;
 }
 
 /* Borrows from the rules only. */
@@ -34,6 +36,7 @@ typedef struct gb_check_result {
 	size_t excused_count;
 	GB_ARRAY(const gb_exception *) unused_exceptions;
 	gb_strings warnings; /* about the rules themselves, unused exceptions included */
+	gb_strings notes;    /* what a reader should know, though nothing is amiss */
 	gb_arena strings;
 } gb_check_result;
 
@@ -70,8 +73,14 @@ static inline bool gb_edge_was_settled(const gb_edge *old, const gb_edge *edge)
 /* Adds a violation of the route's first file. The pointer holds until the next is added. */
 int gb_checker_add(gb_violation **out, gb_checker *checker, const gb_rule *rule,
                    const gb_route *route);
+/* The same for one that history is not asked about: it keeps the edge's commit. */
+int gb_checker_add_named(gb_violation **out, gb_checker *checker, const gb_rule *rule,
+                         gb_dependency edge);
+/* Makes the edge's names the result's own. */
+int gb_checker_keep_names(gb_dependency *edge, gb_checker *checker);
 int gb_checker_add_also(gb_checker *checker, size_t violation, const char *file);
-int gb_checker_warn(gb_checker *checker, const char *format, ...) GB_PRINTF(2, 3);
+int gb_check_warn(gb_check_result *result, const char *format, ...) GB_PRINTF(2, 3);
+int gb_check_note(gb_check_result *result, const char *format, ...) GB_PRINTF(2, 3);
 
 /* Gives each violation the origin that landed last among those of its open hops. */
 int gb_checker_credit(gb_checker *checker, gb_error *err);
@@ -80,6 +89,8 @@ bool gb_checker_has_history(const gb_checker *checker);
 
 int gb_check_edges(gb_checker *checker, const gb_rule *rule);
 int gb_check_cycles(gb_checker *checker, const gb_rule *rule, gb_error *err);
+int gb_check_folder_cycles(gb_checker *checker, const gb_rule *rule, gb_error *err);
+bool gb_has_budget(const gb_rule *rule, const gb_graph *graph, uint32_t node);
 int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err);
 int gb_check_freshness(gb_checker *checker, const gb_rule *rule, gb_error *err);
 #endif

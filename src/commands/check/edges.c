@@ -1,6 +1,7 @@
 /*
- * The rules that forbid pairs of files: forbid, layer and allowExternal. Each forbidden file is
- * searched backwards, in the tip and in the base, for the files that must not reach it.
+ * The rules that forbid pairs of files: forbid, layer, independent and allowExternal. Each
+ * forbidden file is searched backwards, in the tip and in the base, for the files that must not
+ * reach it.
  */
 #include "commands/check/checker.h"
 #include "graph/pattern.h"
@@ -123,7 +124,11 @@ static void describe(gb_buf *text, const side *tip, uint32_t node, const gb_viol
 		return;
 	}
 	gb_buf_printf(text, "%s %s, ", direct ? words->does : "reaches", target);
-	if (from == NULL || to == NULL)
+	if (tip->rule->kind == GB_RULE_INDEPENDENT)
+		gb_buf_printf(text, "but %.*s must be independent of %.*s",
+		              (int)tip->roles[node].sibling_size, tip->roles[node].sibling,
+		              (int)tip->roles[tip->target].sibling_size, target);
+	else if (from == NULL || to == NULL)
 		gb_buf_puts(text, "which is not an allowed external header");
 	else
 		gb_buf_printf(text, "but layer %s is %s %s", to->name,

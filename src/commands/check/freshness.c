@@ -63,10 +63,7 @@ static int add_violation(freshness *self, const fault *found)
 	const char *graph = found->graph->path;
 	gb_violation *violation;
 
-	GB_TRY(gb_checker_add(&violation, self->checker, self->rule, &(const gb_route){0}));
-	violation->edge = *edge;
-	GB_TRY(GB_ALLOCATED(violation->edge.from = gb_arena_strdup(strings, edge->from)));
-	GB_TRY(GB_ALLOCATED(violation->edge.to = gb_arena_strdup(strings, edge->to)));
+	GB_TRY(gb_checker_add_named(&violation, self->checker, self->rule, *edge));
 	GB_TRY(GB_ALLOCATED(violation->file =
 	                        gb_arena_strdup(strings, edge->line > 0 ? edge->from : graph)));
 	if (edge->line > 0)

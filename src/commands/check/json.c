@@ -54,6 +54,8 @@ int gb_write_check_json(const gb_writer *writer, const gb_check_result *result, 
 	for (size_t i = 0; i < result->unused_exceptions.count; i++)
 		gb_json_append(&json, list, gb_json_text(result->unused_exceptions.items[i]->name));
 	gb_json_set(&json, json.root, "warnings", gb_json_texts(&json, &result->warnings));
+	gb_json_set(&json, json.root, "notes", gb_json_texts(&json, &result->notes));
+	gb_json_set(&json, json.root, "rules_from", gb_json_text(result->rules->config->origin));
 	return gb_json_finish(&json, err);
 }
 
@@ -235,6 +237,10 @@ static json_t *invocation_value(gb_json *json, const gb_check_result *result)
 
 	for (size_t i = 0; i < result->warnings.count; i++)
 		gb_json_append(json, list, notification_value(result->warnings.items[i]));
+	for (size_t i = 0; i < result->notes.count; i++)
+		gb_json_append(json, list,
+		               json_pack("{ss so}", "level", "note", "message",
+		                         message_value(result->notes.items[i])));
 	if (result->rules->rules.count > MOST_RULES)
 		gb_json_append(json, list,
 		               notification_value("there are more rules than GitHub takes, so those "

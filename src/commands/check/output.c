@@ -41,7 +41,7 @@ static size_t count_violations(const gb_check_result *result, bool of_warning_ru
 	for (size_t i = 0; i < result->violations.count; i++) {
 		const gb_violation *violation = &result->violations.items[i];
 
-		count += of_warning_rules ? violation->rule->warning
+		count += of_warning_rules ? violation->rule->warning && !violation->of_exception
 		                          : violation->edge.guessed && !violation->rule->warning;
 	}
 	return count;
@@ -99,12 +99,15 @@ static void add_summary(gb_document *doc, const gb_check_result *result)
 	               {count_unread(result), "perhaps not new"},
 	               {result->older_count, "older"},
 	               {result->excused_count, "excused"}};
+	const bool has_stale =
+	    result->rules->fail_stale_exceptions && result->unused_exceptions.count > 0;
 	bool opened = false;
 
 	gb_doc_begin(doc, gb_doc_is_text(doc) ? (gb_block){.kind = GB_BLOCK_PARAGRAPH}
 	                                      : (gb_block){.kind = GB_BLOCK_HEADING, .level = 3});
 	gb_doc_add(doc, GB_STYLE_PLAIN, "%s %s%s%s", count > 0 ? gb_format_count(count).text : "No",
-	           base != NULL ? "new " : "", result->rules->implied ? "include cycle" : "violation",
+	           base != NULL ? "new " : "",
+	           result->rules->implied && !has_stale ? "include cycle" : "violation",
 	           gb_plural(count));
 	if (base != NULL)
 		gb_doc_add(doc, GB_STYLE_PLAIN, " since %s", gb_oid_short(&base->id).text);
@@ -141,7 +144,7 @@ static void add_details(gb_document *doc, const gb_violation *violation, unsigne
 		gb_doc_item(doc, indent, GB_STYLE_NOTICE, GUESS_ADVICE);
 	if (violation->unread != NULL)
 		gb_doc_item(doc, indent, GB_STYLE_NOTICE, UNREAD_ADVICE, violation->unread);
-	if (violation->rule->reason != NULL)
+	if (violation->rule->reason != NULL && !violation->of_exception)
 		gb_doc_item(doc, indent, GB_STYLE_FAINT, "reason: %s", violation->rule->reason);
 }
 
@@ -162,6 +165,8 @@ int gb_write_check_text(const gb_writer *writer, const gb_check_result *result, 
 		           rule->name);
 		add_details(&doc, violation, 4);
 	}
+	for (size_t i = 0; i < result->notes.count; i++)
+		gb_doc_paragraph(&doc, GB_STYLE_FAINT, "note: %s", result->notes.items[i]);
 	add_summary(&doc, result);
 	return gb_doc_finish(&doc, GB_OK, err);
 }
@@ -202,7 +207,15 @@ static void add_linked_violation(gb_document *doc, const gb_commit *tip,
 	add_place(doc, tip, violation->file, violation->edge.line);
 	gb_doc_add(doc, GB_STYLE_PLAIN, " %s%s", violation->message, marks_of(violation).text);
 	gb_doc_credit(doc, violation->edge.commit);
-	if (route->count > 0) {
+	if (violation->rule->kind == GB_RULE_FOLDERS) {
+		/* One include of such a cycle need not start where the last one ends. */
+		for (size_t i = 0; i < route->count; i++) {
+			gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_ITEM, .level = 2});
+			add_place(doc, tip, route->items[i].from, route->items[i].line);
+			gb_doc_add(doc, GB_STYLE_PLAIN, " -> `%s`%s", route->items[i].to,
+			           gb_edge_marks(&route->items[i]).text);
+		}
+	} else if (route->count > 0) {
 		gb_doc_item(doc, 2, GB_STYLE_PLAIN, "Route: ");
 		for (size_t i = 0; i < route->count; i++) {
 			add_place(doc, tip, route->items[i].from, route->items[i].line);
@@ -261,6 +274,9 @@ int gb_write_check_markdown(const gb_writer *writer, const gb_check_result *resu
 	gb_doc_section(&doc, 4, "Warnings");
 	for (size_t i = 0; i < result->warnings.count; i++)
 		gb_doc_item(&doc, 0, GB_STYLE_PLAIN, "%s", result->warnings.items[i]);
+	gb_doc_section(&doc, 4, "Notes");
+	for (size_t i = 0; i < result->notes.count; i++)
+		gb_doc_item(&doc, 0, GB_STYLE_PLAIN, "%s", result->notes.items[i]);
 	if (is_cut)
 		gb_doc_paragraph(&doc, GB_STYLE_PLAIN, "`--format text` lists every violation.");
 done:
@@ -309,6 +325,15 @@ static int write_annotation(const gb_writer *writer, const gb_violation *violati
 	return rc;
 }
 
+static void put_remarks(gb_buf *out, const char *level, const gb_strings *remarks)
+{
+	for (size_t i = 0; i < remarks->count; i++) {
+		gb_buf_printf(out, "::%s title=graphblame::", level);
+		put_value(out, remarks->items[i], "%");
+		gb_buf_putc(out, '\n');
+	}
+}
+
 static void put_overflow_notice(gb_buf *out, size_t count, const char *level)
 {
 	if (count > ANNOTATIONS_SHOWN)
@@ -335,13 +360,10 @@ int gb_write_check_github(const gb_writer *writer, const gb_check_result *result
 		errors += ranking.items[next].tier == 0;
 		GB_STEP(write_annotation(writer, ranking.items[next].violation, err));
 	}
-	for (size_t i = 0; i < result->warnings.count; i++) {
-		gb_buf_puts(writer->out, "::warning title=graphblame::");
-		put_value(writer->out, result->warnings.items[i], "%");
-		gb_buf_putc(writer->out, '\n');
-	}
+	put_remarks(writer->out, "warning", &result->warnings);
 	for (; next < ranking.count; next++)
 		GB_STEP(write_annotation(writer, ranking.items[next].violation, err));
+	put_remarks(writer->out, "notice", &result->notes);
 	put_overflow_notice(writer->out, errors, "error");
 	put_overflow_notice(writer->out, ranking.count - errors + result->warnings.count, "warning");
 	add_summary(&doc, result);
@@ -355,7 +377,7 @@ static bool may_be_forbidden(const gb_rules *rules, const gb_unresolved *include
 	for (size_t i = 0; i < rules->rules.count; i++) {
 		const gb_rule *rule = &rules->rules.items[i];
 
-		if (rule->kind != GB_RULE_FORBID && rule->kind != GB_RULE_LAYERS)
+		if (!gb_rule_forbids_files(rule))
 			continue;
 		for (size_t k = 0; k < include->candidate_count; k++) {
 			if (gb_rule_forbids(rule, include->file, include->candidates[k]))
@@ -377,7 +399,7 @@ int gb_check_count_doubts(gb_doubts *doubts, const gb_check_result *result, gb_t
 
 		if (violation->route.count > 0)
 			GB_TRY(gb_doubts_note(doubts, violation->route.items, violation->route.count, tip));
-		else if (violation->rule->kind != GB_RULE_FRESH)
+		else if (violation->rule->kind != GB_RULE_FRESH && !violation->of_exception)
 			GB_TRY(gb_doubts_note(doubts, &violation->edge, 1, tip));
 	}
 	/* Such an include has a warning. */

@@ -3,6 +3,7 @@
 #include "util/table.h"
 #include "util/text.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -166,58 +167,146 @@ static const char *read_number(uint64_t *out, const char *value)
 	return value + digits + strspn(value + digits, " ");
 }
 
-static int read_reach(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
+static bool read_count(uint64_t *out, const char *value)
 {
-	const char *unit = read_number(&rule->budget.reach, value);
+	const char *unit = read_number(out, value);
 
-	(void)strings;
-	if (unit == NULL || *unit != '\0')
+	return unit != NULL && *unit == '\0';
+}
+
+static int read_files(uint64_t *out, const char *value, gb_error *err)
+{
+	if (!read_count(out, value))
 		return GB_FAIL(err, GB_EINVALID, "expected a number of files, such as 40");
 	return GB_OK;
 }
 
-static int read_bytes(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
+static int read_reach(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
+{
+	(void)strings;
+	return read_files(&rule->budget.reach, value, err);
+}
+
+static int read_size(uint64_t *out, const char *value, gb_error *err)
 {
 	static const struct {
 		const char *name;
 		uint64_t bytes;
 	} units[] = {{"", 1}, {"B", 1}, {"kB", 1000}, {"MB", 1000000}};
-	const char *unit = read_number(&rule->budget.bytes, value);
+	const char *unit = read_number(out, value);
 
-	(void)strings;
 	for (size_t i = 0; unit != NULL && i < GB_COUNT_OF(units); i++) {
 		if (strcasecmp(unit, units[i].name) == 0) {
-			rule->budget.bytes *= units[i].bytes;
+			*out *= units[i].bytes;
 			return GB_OK;
 		}
 	}
 	return GB_FAIL(err, GB_EINVALID, "expected a whole number of bytes, kB or MB, such as 500 kB");
 }
 
+static int read_bytes(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
+{
+	(void)strings;
+	return read_size(&rule->budget.bytes, value, err);
+}
+
+static int read_weight(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
+{
+	(void)strings;
+	return read_size(&rule->budget.weight, value, err);
+}
+
+/* A percentage with up to two decimals. */
+static bool read_share(gb_growth *out, const char *value)
+{
+	const char *rest = read_number(&out->limit, value);
+
+	if (rest == NULL)
+		return false;
+	out->limit *= 100;
+	if (rest[0] == '.' && isdigit((unsigned char)rest[1]))
+		for (uint64_t place = 10; isdigit((unsigned char)*++rest) && place > 0; place /= 10)
+			out->limit += place * (uint64_t)(*rest - '0');
+	out->is_share = strcmp(rest + strspn(rest, " "), "%") == 0;
+	return out->is_share;
+}
+
 static int read_growth(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
 {
-	const char *unit = read_number(&rule->budget.growth, value);
+	(void)strings;
+	if (read_share(&rule->budget.growth, value) || read_count(&rule->budget.growth.limit, value))
+		return GB_OK;
+	return GB_FAIL(err, GB_EINVALID, "expected a number of files or a share, such as 5 or 10%%");
+}
+
+static int read_weight_growth(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
+{
+	gb_growth *growth = &rule->budget.weight_growth;
 
 	(void)strings;
-	rule->budget.growth_in_percent = unit != NULL && strcmp(unit, "%") == 0;
-	if (unit == NULL || (*unit != '\0' && !rule->budget.growth_in_percent))
+	if (read_share(growth, value) || read_size(&growth->limit, value, err) == GB_OK)
+		return GB_OK;
+	return GB_FAIL(err, GB_EINVALID, "expected a share or a size, such as 2%% or 500 kB");
+}
+
+/* It is read after the other keys, which decide its unit. */
+static int read_floor(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
+{
+	gb_budget *budget = &rule->budget;
+
+	(void)strings;
+	if (budget->growth.is_share == budget->weight_growth.is_share ||
+	    (budget->growth.limit != GB_NO_LIMIT && budget->weight_growth.limit != GB_NO_LIMIT))
 		return GB_FAIL(err, GB_EINVALID,
-		               "expected a number of files or a share, such as 5 or 10%%");
-	return GB_OK;
+		               "it goes with either maxGrowth or maxWeightGrowth, in percent");
+	return budget->growth.is_share ? read_files(&budget->floor, value, err)
+	                               : read_size(&budget->floor, value, err);
+}
+
+static int read_named_folders(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
+{
+	if (strcmp(value, "true") == 0 || strcmp(value, "false") == 0)
+		return GB_FAIL(err, GB_EINVALID, "expected patterns, such as plugins/*");
+	GB_TRY(gb_folder_choice_parse(&rule->folders, strings, value, err));
+	return refuse_external(&rule->folders.patterns, err);
+}
+
+static int read_folders(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
+{
+	uint64_t depth;
+	bool wanted;
+
+	if (read_count(&depth, value)) {
+		wanted = depth > 0;
+		rule->folders.depth = (uint32_t)depth;
+	} else if (!gb_parse_boolean(&wanted, value) || isdigit((unsigned char)*value)) {
+		return read_named_folders(rule, strings, value, err);
+	}
+	return wanted ? GB_OK
+	              : GB_FAIL(err, GB_EINVALID,
+	                        "expected true, a depth such as 2, or patterns such as src/*");
 }
 
 static const rule_key rule_keys[] = {
     {"forbid", KIND(GB_RULE_FORBID), true, true, read_forbid},
     {"layer", KIND(GB_RULE_LAYERS), true, true, read_layer},
     {"acyclic", KIND(GB_RULE_ACYCLIC), true, false, read_acyclic},
+    {"acyclicFolders", KIND(GB_RULE_FOLDERS), true, true, read_folders},
+    {"independent", KIND(GB_RULE_INDEPENDENT), true, true, read_named_folders},
     {"allowExternal", KIND(GB_RULE_EXTERNAL), true, true, read_allowed},
     {"maxReach", KIND(GB_RULE_BUDGET), true, false, read_reach},
     {"maxBytes", KIND(GB_RULE_BUDGET), true, false, read_bytes},
     {"maxGrowth", KIND(GB_RULE_BUDGET), true, false, read_growth},
+    {"maxWeight", KIND(GB_RULE_BUDGET), true, false, read_weight},
+    {"maxWeightGrowth", KIND(GB_RULE_BUDGET), true, false, read_weight_growth},
+    {"growthFloor", KIND(GB_RULE_BUDGET), false, false, read_floor},
     {"fresh", KIND(GB_RULE_FRESH), true, true, read_fresh},
-    {"from", ~(KIND(GB_RULE_LAYERS) | KIND(GB_RULE_FRESH)), false, true, read_from},
-    {"transitive", KIND(GB_RULE_FORBID) | KIND(GB_RULE_LAYERS) | KIND(GB_RULE_EXTERNAL), false,
-     false, read_transitive},
+    {"from", ~(KIND(GB_RULE_LAYERS) | KIND(GB_RULE_INDEPENDENT) | KIND(GB_RULE_FRESH)), false, true,
+     read_from},
+    {"transitive",
+     KIND(GB_RULE_FORBID) | KIND(GB_RULE_LAYERS) | KIND(GB_RULE_INDEPENDENT) |
+         KIND(GB_RULE_EXTERNAL),
+     false, false, read_transitive},
     {"companion", KIND(GB_RULE_ACYCLIC), false, true, read_companions},
     {"doxyfile", KIND(GB_RULE_FRESH), false, false, read_doxyfile},
     {"severity", ANY_KIND, false, false, read_severity},
@@ -250,9 +339,10 @@ static int find_deciding_key(const rule_key **out, const section *source, gb_err
 			*out = key;
 	}
 	if (*out == NULL)
-		return GB_FAIL(err, GB_EINVALID,
-		               "it checks nothing; add forbid, layer, acyclic, allowExternal, maxReach, "
-		               "maxBytes, maxGrowth or fresh");
+		return GB_FAIL(
+		    err, GB_EINVALID,
+		    "it checks nothing; add forbid, layer, acyclic, acyclicFolders, independent, "
+		    "allowExternal, maxReach, maxBytes, maxGrowth, maxWeight, maxWeightGrowth or fresh");
 	return GB_OK;
 }
 
@@ -296,17 +386,39 @@ done:
 	return GB_MIN(rc, GB_OK);
 }
 
+static int check_whole_rule(const gb_rule *rule, gb_error *err)
+{
+	const gb_folder_choice *folders = &rule->folders;
+
+	if (rule->kind == GB_RULE_INDEPENDENT &&
+	    (folders->patterns.include.count == 0 || folders->with_root))
+		return GB_FAIL(err, GB_EINVALID, "'independent' needs the siblings, such as plugins/*");
+	if (folders->depth > 0 && gb_folders_are_named(folders))
+		return GB_FAIL(err, GB_EINVALID, "give a depth or patterns, not both");
+	if (rule->kind == GB_RULE_BUDGET && !gb_pathspec_is_empty(&rule->from) &&
+	    !gb_budget_is_for_files(&rule->budget))
+		return GB_FAIL(
+		    err, GB_EINVALID,
+		    "'from' does not go with 'maxWeightGrowth', which is for the whole project; remove it");
+	return rule->kind == GB_RULE_LAYERS ? check_layers(rule, err) : GB_OK;
+}
+
 static int read_rule(const section *source, gb_error *err)
 {
 	gb_rules *rules = source->rules;
+	const char *floor = NULL;
 	const rule_key *deciding;
 	gb_rule *rule;
 
 	GB_TRY(find_deciding_key(&deciding, source, err));
-	GB_TRY(GB_PUSH(&rules->rules,
-	               (gb_rule){.name = source->name,
-	                         .kind = (gb_rule_kind)__builtin_ctz(deciding->kinds),
-	                         .budget = {GB_NO_LIMIT, GB_NO_LIMIT, GB_NO_LIMIT, false}}));
+	GB_TRY(GB_PUSH(&rules->rules, (gb_rule){.name = source->name,
+	                                        .kind = (gb_rule_kind)__builtin_ctz(deciding->kinds),
+	                                        .budget = {GB_NO_LIMIT,
+	                                                   GB_NO_LIMIT,
+	                                                   GB_NO_LIMIT,
+	                                                   {GB_NO_LIMIT, false},
+	                                                   {GB_NO_LIMIT, false},
+	                                                   0}}));
 	rule = &rules->rules.items[rules->rules.count - 1];
 	for (size_t i = 0; i < source->settings.count; i++) {
 		const char *value = source->settings.items[i]->value;
@@ -319,9 +431,18 @@ static int read_rule(const section *source, gb_error *err)
 			               key->decides ? "make it a rule of its own" : "remove it");
 		if (!key->repeatable)
 			GB_TRY(refuse_repeat(source, i, key->name, err));
-		GB_TRY(blame_value(key->read(rule, &rules->strings, value, err), key->name, value, err));
+		if (key->read == read_floor)
+			floor = value;
+		else
+			GB_TRY(
+			    blame_value(key->read(rule, &rules->strings, value, err), key->name, value, err));
 	}
-	return rule->kind == GB_RULE_LAYERS ? check_layers(rule, err) : GB_OK;
+	if (floor != NULL)
+		GB_TRY(
+		    blame_value(read_floor(rule, &rules->strings, floor, err), "growthFloor", floor, err));
+	rules->weighs |=
+	    rule->budget.weight != GB_NO_LIMIT || rule->budget.weight_growth.limit != GB_NO_LIMIT;
+	return check_whole_rule(rule, err);
 }
 
 static int find_rule(const gb_rule **out, const gb_rules *rules, const char *name, gb_error *err)
@@ -422,7 +543,7 @@ static int read_sections(gb_rules *rules, const gb_config *config, const char *t
 
 int gb_rules_parse(gb_rules *out, const gb_config *config, gb_error *err)
 {
-	*out = (gb_rules){0};
+	*out = (gb_rules){.config = config};
 	GB_TRY(read_sections(out, config, "rule", read_rule, err));
 	out->implied = out->rules.count == 0;
 	if (out->implied)
@@ -437,6 +558,7 @@ void gb_rules_release(gb_rules *rules)
 
 		gb_pathspec_release(&rule->from);
 		gb_pathspec_release(&rule->targets);
+		gb_pathspec_release(&rule->folders.patterns);
 		for (size_t k = 0; k < rule->layers.count; k++)
 			gb_pathspec_release(&rule->layers.items[k].files);
 		GB_RELEASE(&rule->layers);
