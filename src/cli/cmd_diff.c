@@ -107,6 +107,7 @@ static int run(cli_invocation *call, gb_error *err)
 	wanted.paths = call->paths;
 	view.has_paths = call->paths.include.count > 0;
 	GB_STEP(read_ends(&ends, &view.title, call, err));
+	call->session.given.weighs = wanted.weighs = formats[call->format].write != write_picture;
 	GB_STEP(open_ends(&timeline, &ends, call, err));
 	GB_STEP(gb_require_paths_in_history(timeline, &call->paths, ends, err));
 	GB_STEP(gb_diff_make(&difference, timeline, ends.base, ends.tip, &wanted, err));
@@ -140,6 +141,8 @@ const cli_command cli_diff_command = {
         "each edge. Without NEW it compares with the working tree, and OLD is HEAD when left out. "
         "BASE...NEW shows what NEW did since the two parted. PATH picks the files whose includes "
         "are compared.\n\n"
+        "One line gives the change of the project's weight, which is the bytes that the compiler "
+        "gets, and the include that caused most of it.\n\n"
         "REV^! and REV^- compare a commit with its first parent, and REV^-N with its Nth.\n\n"
         "Renames are listed apart: a moved file or a respelled include is no change of "
         "dependencies. A large change is shown as a digest, the most widely included files first; "

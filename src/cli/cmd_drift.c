@@ -8,35 +8,50 @@ enum {
 };
 
 static const cli_option options[] = {
-    {"top", 'n', "N", "show N entries of each list in the text (default 5; 0 for all)", NULL},
-    {"section", 0, "trend|jumps|headers|edges|cycles", "give only this section; may be repeated",
-     NULL},
+    {"top", 'n', "N", "show N entries of every list in the text (0 for all)", NULL},
+    {"section", 0, "steps|edges|rebuilds|units|headers|cycles|trend|jumps",
+     "give only this section; may be repeated", NULL},
     {0}};
 
 static const cli_example examples[] = {
-    {"drift", "what grew over the whole history"},
-    {"drift v1.0..v2.0 -- include", "the same for the public headers, between two releases"},
-    {"drift --section jumps -o jumps.csv", "every jump, for a spreadsheet"},
+    {"drift", "the verdict on the last year, and the heaviest commits of all time"},
+    {"drift --since '2 years ago' --exclude '*_test.cc'", "recent commits, without the tests"},
+    {"drift v1.0..v2.0 -- include", "the public headers, between two releases"},
+    {"drift --section steps -o steps.csv", "every commit's change, for a spreadsheet"},
     {0}};
+
+static int read_sections(unsigned *out, const cli_invocation *call)
+{
+	static const char *const names[] = {"trend",  "jumps", "headers",  "edges",
+	                                    "cycles", "steps", "rebuilds", "units"};
+	gb_strings given = {0};
+	const int rc = cli_values(&given, call, "section");
+
+	*out = 0;
+	for (size_t i = 0; i < given.count; i++) {
+		for (unsigned bit = 0; bit < GB_COUNT_OF(names); bit++)
+			*out |= strcmp(given.items[i], names[bit]) == 0 ? 1U << bit : 0;
+	}
+	GB_RELEASE(&given);
+	return rc;
+}
 
 static int read_view(gb_drift_view *view, const cli_invocation *call, gb_error *err)
 {
-	static const char *const sections[] = {"trend", "jumps", "headers", "edges", "cycles"};
-	gb_strings given = {0};
+	const bool is_text = call->format == 0;
 	uint32_t top = DEFAULT_TOP;
-	int rc;
+	unsigned sections;
 
-	GB_STEP(cli_number(&top, call, "top", err));
-	GB_STEP(cli_values(&given, call, "section"));
-	view->top = top > 0 ? top : SIZE_MAX;
-	view->sections = given.count > 0 ? 0 : GB_DRIFT_EVERYTHING;
-	for (size_t i = 0; i < given.count; i++) {
-		for (unsigned bit = 0; bit < GB_COUNT_OF(sections); bit++)
-			view->sections |= strcmp(given.items[i], sections[bit]) == 0 ? 1U << bit : 0;
-	}
-done:
-	GB_RELEASE(&given);
-	return rc;
+	GB_TRY(cli_number(&top, call, "top", err));
+	GB_TRY(read_sections(&sections, call));
+	view->is_brief = is_text && sections == 0 && !cli_given(call, "top");
+	if (sections == 0)
+		sections = view->is_brief ? GB_DRIFT_SUMMARY : GB_DRIFT_EVERYTHING;
+	/* A reader is better served by the exact steps. */
+	if (is_text && (sections & GB_DRIFT_JUMPS) != 0)
+		sections = (sections & ~(unsigned)GB_DRIFT_JUMPS) | GB_DRIFT_STEPS;
+	view->wanted = (gb_drift_wanted){sections, is_text && top > 0 ? top : SIZE_MAX};
+	return GB_OK;
 }
 
 static const struct {
@@ -62,7 +77,7 @@ static int warn_if_backwards(cli_invocation *call, gb_range range, gb_error *err
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	const gb_range *range = &call->revisions[0].range;
+	gb_range *range = &call->revisions[0].range;
 	gb_timeline *timeline;
 	gb_drift drift = {0};
 	gb_drift_view view;
@@ -71,8 +86,10 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(read_view(&view, call, err));
 	GB_STEP(cli_read_arguments(call, err));
 	GB_STEP(warn_if_backwards(call, *range, err));
+	GB_STEP(cli_narrow_to_dates(range, call, err));
+	call->session.given.weighs = true;
 	GB_STEP(gb_session_timeline(&timeline, &call->session, range->tip, err));
-	GB_STEP(gb_drift_measure(&drift, timeline, *range, &call->paths, err));
+	GB_STEP(gb_drift_measure(&drift, timeline, *range, &call->paths, view.wanted, err));
 	GB_STEP(gb_require_paths_in_history(timeline, &call->paths, *range, err));
 	GB_STEP(gb_drift_note_doubts(&call->doubts, &drift, &call->paths));
 	GB_STEP(gb_doubts_resolve(&call->doubts, timeline, err));
@@ -86,19 +103,18 @@ const cli_command cli_drift_command = {
     .name = "drift",
     .group = CLI_GROUP_SOURCES,
     .position = 5,
-    .summary = "what grew, and which commits did it",
+    .summary = "what made the build heavier, and which commits did it",
     .usage = "[RANGE] [-- PATH...]",
     .description =
-        "Follows a range along first parents and shows the trend of files, edges, cycles and the "
-        "bytes that all translation units pull in; the jumps, each with its commit and the include "
-        "responsible; the headers whose reach grew or shrank most; and, at the end of the range, "
-        "the costliest includes and each cycle with the commit that closed it.\n\n"
-        "A file's reach is the number of repository files that it includes, directly or not. Jumps "
-        "are ranked by the growth of the reach times the translation units that reach the file. "
-        "With PATH, only those files count, also under their earlier names. A...B starts at the "
-        "merge base, as in git diff.",
+        "A translation unit's weight is the bytes that the compiler gets after preprocessing, "
+        "outside headers included, and the project's is their sum. drift follows a range along "
+        "first parents. It says how the weight moved, which commits added and saved most and "
+        "through which include, which includes cost most now, which headers' changes had most "
+        "recompiled, and who closed each cycle.\n\n"
+        "The text fits one screen; --top or --section gives more. With PATH, only those files "
+        "count, also under their earlier names. A...B starts at the merge base, as in git diff.",
     .formats = CLI_FORMATS(formats),
-    .options = {options, cli_source_options},
+    .options = {options, cli_date_options, cli_source_options},
     .examples = examples,
     .revisions = CLI_LINE,
     .run = run};

@@ -2,37 +2,20 @@
 #include "cli/options.h"
 #include "cli/shared_options.h"
 #include "commands/log/output.h"
-#include "util/date.h"
-
-#include <time.h>
 
 static const cli_option options[] = {
     {"first-parent", 0, NULL, "follow only first parents; a merge then has all that it brought",
      NULL},
     {"author", 0, "REGEX", "only commits by a matching name or address; may be repeated", NULL},
-    {"since", 0, "DATE", "only commits since 2024-05-01, '3 weeks ago' or the like", NULL},
-    {"until", 0, "DATE", "only commits until then", NULL},
     {"max-count", 'n', "N", "stop after N commits", NULL},
     {0}};
-
-static int read_time(int64_t *out, cli_invocation *call, const char *name, gb_error *err)
-{
-	const char *text = cli_value(call, name);
-
-	if (text != NULL && !gb_date_parse(out, text, time(NULL), strcmp(name, "until") == 0))
-		return CLI_FAIL_USAGE(call, err,
-		                      "--%s takes a date such as 2024-05-01 or '3 weeks ago', not '%s'",
-		                      name, text);
-	return GB_OK;
-}
 
 static int read_options(gb_log_options *out, cli_invocation *call, gb_error *err)
 {
 	GB_TRY(cli_read_kind(&out->directories, &out->depth, call, err));
 	GB_TRY(cli_read_targets(&out->targets, call, err));
 	GB_TRY(cli_values(&out->authors, call, "author"));
-	GB_TRY(read_time(&out->since, call, "since", err));
-	GB_TRY(read_time(&out->until, call, "until", err));
+	GB_TRY(cli_read_dates(&out->since, &out->until, call, err));
 	GB_TRY(cli_number(&out->limit, call, "max-count", err));
 	GB_TRY(cli_read_arguments(call, err));
 	out->paths = call->paths;
@@ -104,7 +87,7 @@ const cli_command cli_log_command = {
         "<boost/any.hpp> and third-party/boost/any.hpp. In angle brackets it matches only headers "
         "outside the repository.",
     .formats = CLI_FORMATS(formats),
-    .options = {options, cli_change_options, cli_source_options},
+    .options = {cli_date_options, options, cli_change_options, cli_source_options},
     .examples = examples,
     .revisions = CLI_COMMITS,
     .run = run};

@@ -28,7 +28,10 @@ static int read_arguments(gb_report *report, cli_invocation *call, gb_error *err
 	report->title = title != NULL ? title : gb_repo_name(call->session.repo);
 	report->spelling = call->revisions[0].spelling;
 	report->range = report->docs = call->revisions[0].range;
-	return docs != NULL ? gb_range_resolve(&report->docs, call->session.repo, docs, err) : GB_OK;
+	if (docs != NULL)
+		GB_TRY(gb_range_resolve(&report->docs, call->session.repo, docs, err));
+	GB_TRY(cli_narrow_to_dates(&report->docs, call, err));
+	return cli_narrow_to_dates(&report->range, call, err);
 }
 
 static void suggest_docs_branch(const cli_invocation *call, const gb_report *report)
@@ -60,8 +63,10 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(gb_report_check_folder(call->output_path, err));
 	GB_STEP(gb_session_links(&call->writer.links, &call->session, err));
 	GB_STEP(gb_rules_parse(&rules, &call->session.config, err));
+	call->session.given.weighs = true;
 	GB_STEP(gb_session_timeline(&report.timeline, &call->session, report.range.tip, err));
-	GB_STEP(gb_drift_measure(&drift, report.timeline, report.range, &(const gb_pathspec){0}, err));
+	GB_STEP(gb_drift_measure(&drift, report.timeline, report.range, &(const gb_pathspec){0},
+	                         (gb_drift_wanted){GB_DRIFT_EVERYTHING, SIZE_MAX}, err));
 	if (!rules.implied) {
 		GB_STEP(
 		    gb_check(&check, report.timeline, &rules, (gb_range){.tip = report.range.tip}, err));
@@ -93,7 +98,7 @@ const cli_command cli_report_command = {
         "pages.\n\n"
         "The site works from file:// and on any static host, and loads nothing from elsewhere. DIR "
         "must be new, empty or an earlier report.",
-    .options = {options, cli_source_options},
+    .options = {options, cli_date_options, cli_source_options},
     .examples = examples,
     .revisions = CLI_LINE,
     .output = CLI_OUTPUT_FOLDER,

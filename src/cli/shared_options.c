@@ -2,6 +2,9 @@
 
 #include "cli/arguments.h"
 #include "cli/options.h"
+#include "util/date.h"
+
+#include <time.h>
 
 const cli_option cli_source_options[] = {
     {"include-path", 'I', "DIR", "look for includes in this folder; may be repeated",
@@ -108,4 +111,43 @@ int cli_read_kind(bool *directories, uint32_t *depth, const cli_invocation *call
 	if (cli_given(call, "depth") && !*directories)
 		return CLI_FAIL_USAGE(call, err, "--depth goes with --kind dirs");
 	return cli_number(depth, call, "depth", err);
+}
+
+const cli_option cli_date_options[] = {
+    {"since", 0, "DATE", "only commits since 2024-05-01, '3 weeks ago' or the like", NULL},
+    {"until", 0, "DATE", "only commits until then", NULL},
+    {0}};
+
+static int read_time(int64_t *out, cli_invocation *call, const char *name, gb_error *err)
+{
+	const char *text = cli_value(call, name);
+
+	if (text != NULL && !gb_date_parse(out, text, time(NULL), strcmp(name, "until") == 0))
+		return CLI_FAIL_USAGE(call, err,
+		                      "--%s takes a date such as 2024-05-01 or '3 weeks ago', not '%s'",
+		                      name, text);
+	return GB_OK;
+}
+
+int cli_read_dates(int64_t *since, int64_t *until, cli_invocation *call, gb_error *err)
+{
+	*since = *until = 0;
+	GB_TRY(read_time(since, call, "since", err));
+	return read_time(until, call, "until", err);
+}
+
+int cli_narrow_to_dates(gb_range *range, cli_invocation *call, gb_error *err)
+{
+	int64_t since;
+	int64_t until;
+	int rc;
+
+	GB_TRY(cli_read_dates(&since, &until, call, err));
+	rc = since != 0 || until != 0
+	         ? gb_line_within_dates(range, call->session.repo, since, until, err)
+	         : GB_OK;
+	return rc == GB_ENOTFOUND
+	           ? GB_FAIL(err, GB_EINVALID, "no commit of the range is as old as --until '%s'",
+	                     cli_value(call, "until"))
+	           : rc;
 }

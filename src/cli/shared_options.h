@@ -17,6 +17,14 @@ extern const cli_option cli_doxygen_options[];
 /* Reads those two and --doxyfile. */
 int cli_read_doxygen_request(gb_doxygen_request *out, cli_invocation *call, gb_error *err);
 
+/* --since and --until. */
+extern const cli_option cli_date_options[];
+
+/* Gives 0 for one that is not given. */
+int cli_read_dates(int64_t *since, int64_t *until, cli_invocation *call, gb_error *err);
+/* Cuts a range that is followed along first parents to those dates. */
+int cli_narrow_to_dates(gb_range *range, cli_invocation *call, gb_error *err);
+
 /* --kind, --depth, --to and --all, of `diff` and `log`. */
 extern const cli_option cli_change_options[];
 

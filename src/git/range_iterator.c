@@ -267,3 +267,28 @@ done:
 	gb_range_iterator_release(&iterator);
 	return rc;
 }
+
+int gb_line_within_dates(gb_range *range, gb_repo *repo, int64_t since, int64_t until,
+                         gb_error *err)
+{
+	gb_commits line = {0};
+	size_t first = 0;
+	size_t end;
+	int rc;
+
+	GB_STEP(gb_range_commits(&line, repo, *range, true, err));
+	if (line.count == 0)
+		goto done;
+	while (until != 0 && first < line.count && line.items[first]->time > until)
+		first++;
+	if (first == line.count)
+		GB_STEP(GB_FAIL(err, GB_ENOTFOUND, "no commit is that old"));
+	/* From the old end, so that one commit with a slow clock does not cut the line short. */
+	for (end = line.count; since != 0 && end > first && line.items[end - 1]->time < since;)
+		end--;
+	*range = (gb_range){.base = end < line.count ? line.items[end] : range->base,
+	                    .tip = line.items[first]};
+done:
+	GB_RELEASE(&line);
+	return rc;
+}

@@ -27,6 +27,14 @@ int gb_merge_base(gb_commit **out, gb_repo *repo, gb_commit *a, gb_commit *b, gb
 int gb_range_commits(gb_commits *out, gb_repo *repo, gb_range range, bool first_parent,
                      gb_error *err);
 
+/*
+ * Cuts a range to the stretch of its first parents from the newest commit until `until` back to the
+ * oldest since `since`, by committer date; 0 is no limit. GB_ENOTFOUND if all are newer than
+ * `until`.
+ */
+int gb_line_within_dates(gb_range *range, gb_repo *repo, int64_t since, int64_t until,
+                         gb_error *err);
+
 typedef struct gb_range_mark {
 	uint32_t children; /* that are explored but not given yet */
 	bool met;

@@ -12,6 +12,16 @@ typedef struct gb_rename {
 
 typedef GB_ARRAY(gb_rename) gb_renames;
 
+typedef enum gb_side {
+	GB_OLD,
+	GB_NEW
+} gb_side;
+
+static inline gb_side gb_other_side(gb_side side)
+{
+	return side == GB_OLD ? GB_NEW : GB_OLD;
+}
+
 /* What changed, by name. Each list is sorted, and borrows its names. */
 typedef struct gb_delta {
 	gb_dependencies added;   /* under the new names */

@@ -46,6 +46,13 @@ int gb_compare_skips(const void *left, const void *right)
 	return a->from != b->from ? GB_COMPARE(a->from, b->from) : GB_COMPARE(a->to, b->to);
 }
 
+void gb_skips_renumber(gb_skips *skips, const uint32_t *numbers)
+{
+	for (uint32_t i = 0; i < skips->count; i++)
+		skips->items[i] = (gb_skip){numbers[skips->items[i].from], numbers[skips->items[i].to]};
+	gb_sort(skips->items, skips->count, sizeof(gb_skip), gb_compare_skips);
+}
+
 int gb_graph_set_skips(gb_graph *graph, uint32_t node, const gb_skips *skips,
                        const uint32_t *numbers)
 {
@@ -55,11 +62,18 @@ int gb_graph_set_skips(gb_graph *graph, uint32_t node, const gb_skips *skips,
 		return GB_OK;
 	GB_TRY(
 	    GB_ALLOCATED(copy = gb_arena_copy(&graph->spellings, skips, gb_skips_size(skips->count))));
-	for (uint32_t i = 0; numbers != NULL && i < copy->count; i++)
-		copy->items[i] = (gb_skip){numbers[copy->items[i].from], numbers[copy->items[i].to]};
-	gb_sort(copy->items, copy->count, sizeof(gb_skip), gb_compare_skips);
+	if (numbers != NULL)
+		gb_skips_renumber(copy, numbers);
 	graph->nodes.items[node].skips = copy;
 	return GB_OK;
+}
+
+int gb_graph_copy_node(uint32_t *id, gb_graph *graph, const gb_node *node)
+{
+	GB_TRY(gb_graph_add_node(id, graph, node->name, node->flags));
+	graph->nodes.items[*id].size = node->size;
+	graph->nodes.items[*id].code = node->code;
+	return gb_graph_set_skips(graph, *id, node->skips, NULL);
 }
 
 static int compare_nodes(const void *a, const void *b)

@@ -16,7 +16,8 @@ enum {
 	GB_NODE_EXTERNAL = 1U << 0, /* outside the repository; the name is <spelling> */
 	GB_NODE_UNKNOWN = 1U << 1,  /* it may have edges that the graph lacks: unread or cut off */
 	GB_NODE_UNIT = 1U << 2,     /* a translation unit */
-	GB_NODE_PLAIN_C = 1U << 3   /* a unit that is not C++ */
+	GB_NODE_PLAIN_C = 1U << 3,  /* a unit that is not C++ */
+	GB_NODE_C_OR_CXX = 1U << 4  /* no unit, and its name does not say that it is C++ */
 };
 
 enum {
@@ -55,6 +56,7 @@ static inline size_t gb_skips_size(size_t count)
 }
 
 int gb_compare_skips(const void *left, const void *right);
+void gb_skips_renumber(gb_skips *skips, const uint32_t *numbers);
 
 /* Accepts NULL. */
 static inline bool gb_skips_have(const gb_skips *skips, uint32_t from, uint32_t to)
@@ -109,6 +111,8 @@ void gb_graph_free(gb_graph *graph);
 
 /* Finds or adds the node and gives it `flags` too. The id holds until the graph is sealed. */
 int gb_graph_add_node(uint32_t *id, gb_graph *graph, const char *name, uint32_t flags);
+/* The same with all that a node of another graph has; its skips keep their numbers. */
+int gb_graph_copy_node(uint32_t *id, gb_graph *graph, const gb_node *node);
 /* Copies the spelling. */
 int gb_graph_add_edge(gb_graph *graph, gb_edge edge);
 

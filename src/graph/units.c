@@ -3,12 +3,11 @@
 static int copy_kept(gb_graph *copy, const gb_graph *graph, const bool *kept, bool with_skips)
 {
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
-		const gb_node *file = &graph->nodes.items[node];
+		gb_node file = graph->nodes.items[node];
 		uint32_t id;
 
-		GB_TRY(gb_graph_add_node(&id, copy, file->name, file->flags));
-		copy->nodes.items[id].size = file->size;
-		GB_TRY(gb_graph_set_skips(copy, id, with_skips ? file->skips : NULL, NULL));
+		file.skips = with_skips ? file.skips : NULL;
+		GB_TRY(gb_graph_copy_node(&id, copy, &file));
 	}
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		if (kept[i])

@@ -30,11 +30,10 @@ static inline bool gb_edge_is_weighed(uint32_t flags, gb_weighed_as language)
 	       0;
 }
 
-/*
- * The language in which a file is weighed by itself. A .h takes that of most units: `lead_of_c` is
- * how many more of them are C than C++.
- */
-gb_weighed_as gb_own_language(const char *name, uint32_t flags, int64_t lead_of_c);
+/* How many more of the units are C than C++. */
+int64_t gb_lead_of_c(const gb_graph *graph);
+/* The language in which a file with these flags is weighed by itself. A .h goes with most units. */
+gb_weighed_as gb_own_language(uint32_t flags, int64_t lead_of_c);
 
 typedef struct gb_weights {
 	uint64_t *of_node; /* each file as if it were compiled by itself, and each outside header */

@@ -262,7 +262,7 @@ static int files_behind(gb_graph **out, walk *self, const gb_commit *commit,
 	const gb_graph_at graph = {.timeline = timeline, .commit = commit};
 	const bool *reached;
 
-	GB_TRY(gb_node_set_reserve(&self->reached, timeline));
+	GB_TRY(gb_node_set_reserve(&self->reached, gb_timeline_node_count(timeline)));
 	gb_node_set_clear(&self->reached);
 	reached = self->reached.has.items;
 	for (size_t i = 0; i < edges->count; i++) {

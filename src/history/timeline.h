@@ -15,6 +15,7 @@
 
 #include "git/commit.h"
 #include "graph/diff.h"
+#include "graph/node_set.h"
 
 typedef struct gb_timeline gb_timeline;
 struct gb_sources;
@@ -46,6 +47,7 @@ typedef struct gb_version {
 	uint32_t arc_count;
 	uint32_t size;  /* in bytes */
 	uint32_t flags; /* GB_NODE_... */
+	gb_code_size code;
 	gb_oid blob;
 } gb_version;
 
@@ -128,29 +130,6 @@ int gb_timeline_unresolved(struct gb_unresolved_list *out, gb_timeline *timeline
 
 /* The whole sealed graph, without spellings. Costs its size; the caller frees it. */
 int gb_timeline_graph(gb_graph **out, const gb_timeline *timeline, const gb_commit *commit);
-
-/* A set of files, in order of arrival, that is emptied in the time it took to fill. Start at {0}.
- */
-typedef struct gb_node_set {
-	uint32_t count;
-	gb_ids nodes;
-	gb_ids previous; /* by node: the file from which a search came to it */
-	GB_ARRAY(bool) has;
-} gb_node_set;
-
-/* Makes room for every node of the timeline. */
-int gb_node_set_reserve(gb_node_set *set, const gb_timeline *timeline);
-void gb_node_set_clear(gb_node_set *set);
-void gb_node_set_release(gb_node_set *set);
-
-static inline void gb_node_set_add(gb_node_set *set, uint32_t node)
-{
-	if (set->has.items[node])
-		return;
-	set->has.items[node] = true;
-	set->previous.items[node] = GB_NONE;
-	set->nodes.items[set->count++] = node;
-}
 
 /* The graph of one commit: a table of its files by node or, without one, the timeline's. */
 typedef struct gb_graph_at {

@@ -2,6 +2,13 @@
 
 #include "git/worktree.h"
 #include "output/html.h"
+#include "util/text.h"
+
+#include <string.h>
+
+enum {
+	BRIEF_WIDTH = 58 /* of the author and the subject */
+};
 
 gb_oid_text gb_gitiles_id(const gb_commit *commit)
 {
@@ -51,6 +58,30 @@ static void put_boundary_note(const gb_writer *writer, gb_text_format format)
 		                "git fetch --unshallow gets the rest\">or older</span>");
 }
 
+static void put_subject(gb_buf *out, gb_text_format format, const gb_commit *commit, unsigned flags)
+{
+	const char *subject = commit->details->subject;
+	const size_t room =
+	    BRIEF_WIDTH - GB_MIN(gb_text_width(commit->details->author.name), (size_t)BRIEF_WIDTH / 2);
+	gb_buf cut = {0};
+	uint32_t character;
+
+	if ((flags & GB_COMMIT_BRIEF) == 0 || gb_text_width(subject) <= room) {
+		gb_put_escaped(out, format, subject);
+		return;
+	}
+	for (size_t size; *subject != '\0' && cut.size < 4 * room && !cut.failed &&
+	                  gb_text_width(gb_buf_text(&cut)) + 3 < room;
+	     subject += size) {
+		size = gb_utf8_next(&character, subject, strnlen(subject, 4));
+		gb_buf_add(&cut, subject, size);
+	}
+	gb_buf_puts(&cut, "...");
+	gb_put_escaped(out, format, gb_buf_text(&cut));
+	out->failed |= cut.failed;
+	gb_buf_release(&cut);
+}
+
 void gb_put_commit(const gb_writer *writer, gb_text_format format, gb_commit_label label)
 {
 	const gb_commit *commit = label.commit;
@@ -73,7 +104,7 @@ void gb_put_commit(const gb_writer *writer, gb_text_format format, gb_commit_lab
 		put_boundary_note(writer, format);
 	if ((label.flags & GB_COMMIT_SUBJECT) != 0) {
 		gb_buf_puts(out, ": ");
-		gb_put_escaped(out, format, commit->details->subject);
+		put_subject(out, format, commit, label.flags);
 	}
 	if (label.merge != NULL && label.merge != commit) {
 		gb_buf_puts(out, ", merged in ");

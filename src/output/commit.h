@@ -19,8 +19,9 @@ enum {
 	GB_COMMIT_AUTHOR = 1U << 0, /* in text, with the date */
 	GB_COMMIT_SUBJECT = 1U << 1,
 	GB_COMMIT_IN_FULL = GB_COMMIT_AUTHOR | GB_COMMIT_SUBJECT,
-	GB_COMMIT_CARET = 1U << 2,  /* a shallow boundary gets git's ^ in place of words */
-	GB_COMMIT_GITILES = 1U << 3 /* the id has seven digits, not eight */
+	GB_COMMIT_CARET = 1U << 2,   /* a shallow boundary gets git's ^ in place of words */
+	GB_COMMIT_GITILES = 1U << 3, /* the id has seven digits, not eight */
+	GB_COMMIT_BRIEF = 1U << 4    /* a long subject is cut, so that the label fits a line */
 };
 
 typedef struct gb_commit_label {

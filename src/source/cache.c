@@ -1,5 +1,8 @@
 #include "source/cache.h"
 
+#include "source/macro_kinds.h"
+#include "source/preprocess/code_counter.h"
+#include "source/toolchain.h"
 #include "util/runtime.h"
 #include "util/table.h"
 
@@ -36,6 +39,9 @@ struct gb_scan_cache {
 	gb_table paths;
 	GB_ARRAY(request) requests;
 	gb_scanner scanners[GB_MAX_JOBS];
+	gb_code_counter *counters[GB_MAX_JOBS]; /* made when first needed */
+	gb_strings definitions;                 /* the user's, as texts of a #define */
+	gb_arena arena;
 	const char *small_paths[GB_MAX_JOBS]; /* of the last small blob that each worker read ahead */
 };
 
@@ -48,6 +54,12 @@ int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_option
 	if (gb_source_options_are_doxygens(options))
 		(*out)->options.sections = &options->doxygen.enabled_sections;
 	pthread_mutex_init(&(*out)->records_lock, NULL);
+	for (size_t i = 0; options->weighs && i < options->defines.count; i++) {
+		const char *definition = gb_macro_from_option(&(*out)->arena, options->defines.items[i]);
+
+		GB_TRY(GB_ALLOCATED(definition));
+		GB_TRY(GB_PUSH(&(*out)->definitions, definition));
+	}
 	return GB_OK;
 }
 
@@ -55,8 +67,12 @@ void gb_scan_cache_free(gb_scan_cache *cache)
 {
 	if (cache == NULL)
 		return;
-	for (size_t i = 0; i < GB_MAX_JOBS; i++)
+	for (size_t i = 0; i < GB_MAX_JOBS; i++) {
 		gb_scanner_release(&cache->scanners[i]);
+		gb_code_counter_free(cache->counters[i]);
+	}
+	GB_RELEASE(&cache->definitions);
+	gb_arena_release(&cache->arena);
 	gb_table_release(&cache->ids);
 	gb_table_release(&cache->records);
 	gb_table_release(&cache->warned);
@@ -105,6 +121,10 @@ static int scan_blob(gb_scan_cache *cache, request wanted, unsigned worker, gb_e
 	size_t size = 0;
 	int rc;
 
+	if (cache->source_options->weighs && cache->counters[worker] == NULL)
+		GB_TRY(gb_code_counter_new(&cache->counters[worker],
+		                           cache->source_options->toolchain->macros, &cache->definitions,
+		                           gb_macro_is_platform_mark));
 	if (wanted.is_sample)
 		GB_TRY(gb_object_size(&size, reader, id, wanted.path, err));
 	if (size > LARGEST_SAMPLE)
@@ -119,6 +139,7 @@ static int scan_blob(gb_scan_cache *cache, request wanted, unsigned worker, gb_e
 	GB_STEP(rc);
 	blob->size = (uint32_t)object.size;
 	options.plain_c = key->plain_c;
+	options.counter = cache->counters[worker];
 	rc = gb_scan_bytes(&scan, scanner, object.data, object.size, options, err);
 	if (rc == GB_ELIMIT) {
 		const gb_error cause = *err;
@@ -126,6 +147,8 @@ static int scan_blob(gb_scan_cache *cache, request wanted, unsigned worker, gb_e
 		gb_error_format(err, "cannot scan '%s': %s; leave the file out with --exclude", wanted.path,
 		                cause.message);
 	}
+	if (options.counter != NULL)
+		blob->code = options.counter->size;
 	if (rc >= 0)
 		rc = keep_record(&blob->scan, cache, &scanner->record);
 done:

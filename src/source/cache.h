@@ -3,6 +3,7 @@
 #define GB_SOURCE_CACHE_H
 
 #include "git/repo.h"
+#include "graph/graph.h"
 #include "source/options.h"
 #include "source/preprocess/scan.h"
 
@@ -11,6 +12,7 @@ typedef struct gb_scan_cache gb_scan_cache;
 typedef struct gb_scanned_blob {
 	const gb_scan *scan; /* lasts as long as the cache */
 	uint32_t size;
+	gb_code_size code;
 } gb_scanned_blob;
 
 /* Borrows `options`. */

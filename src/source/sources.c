@@ -1,6 +1,7 @@
 #include "source/sources.h"
 
 #include "source/language.h"
+#include "source/toolchain.h"
 
 struct gb_sources {
 	gb_repo *repo;
@@ -55,6 +56,16 @@ gb_repo *gb_sources_repo(const gb_sources *sources)
 const gb_source_options *gb_sources_options(const gb_sources *sources)
 {
 	return &sources->options;
+}
+
+const gb_outside_weights *gb_sources_outside(const gb_sources *sources)
+{
+	return &sources->options.toolchain->outside;
+}
+
+const char *gb_sources_toolchain_name(const gb_sources *sources)
+{
+	return sources->options.toolchain->name;
 }
 
 static int move_to(gb_sources *sources, const gb_commit *commit, gb_error *err)

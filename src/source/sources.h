@@ -8,6 +8,7 @@
 
 #include "git/commit.h"
 #include "graph/graph.h"
+#include "graph/weight.h"
 #include "source/live_graph/live_graph.h"
 #include "source/options.h"
 
@@ -22,6 +23,10 @@ int gb_live_graph_new(gb_live_graph **out, gb_sources *sources);
 
 gb_repo *gb_sources_repo(const gb_sources *sources);
 const gb_source_options *gb_sources_options(const gb_sources *sources);
+
+/* Of sources that were opened for weighing. */
+const gb_outside_weights *gb_sources_outside(const gb_sources *sources);
+const char *gb_sources_toolchain_name(const gb_sources *sources);
 
 /*
  * The sealed graph of a loaded commit, or the empty graph for NULL. The caller frees it; it borrows

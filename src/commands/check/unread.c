@@ -13,12 +13,9 @@ static bool was_unread(const gb_comparison *comparison, uint32_t node)
 static int copy_base(gb_graph *out, const gb_graph *base)
 {
 	for (uint32_t node = 0; node < gb_graph_size(base); node++) {
-		const gb_node *file = &base->nodes.items[node];
 		uint32_t id;
 
-		GB_TRY(gb_graph_add_node(&id, out, file->name, file->flags));
-		out->nodes.items[id].size = file->size;
-		GB_TRY(gb_graph_set_skips(out, id, file->skips, NULL));
+		GB_TRY(gb_graph_copy_node(&id, out, &base->nodes.items[node]));
 	}
 	for (size_t i = 0; i < base->edges.count; i++)
 		GB_TRY(gb_graph_add_edge(out, base->edges.items[i]));
@@ -45,6 +42,7 @@ static int add_files(gb_graph *out, const gb_comparison *comparison, gb_ids *fil
 
 		GB_TRY(add_node(&from, out, comparison, node));
 		out->nodes.items[from].size = tip->nodes.items[node].size;
+		out->nodes.items[from].code = tip->nodes.items[node].code;
 		for (uint32_t k = tip->out_start[node]; k < tip->out_start[node + 1]; k++) {
 			const uint32_t size = gb_graph_size(out);
 			const uint32_t target = tip->edges.items[k].to;

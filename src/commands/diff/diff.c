@@ -93,8 +93,11 @@ int gb_diff_make(gb_diff_result *out, gb_timeline *timeline, gb_commit *old_comm
 	                  options->trees_only ? GB_COMPARE_TREES : GB_COMPARE_HISTORY, err));
 	GB_TRY(options->directories ? diff_directories(out, options->depth, err) : diff_files(out));
 	GB_TRY(select_changes(&out->diff, options));
+	if (options->weighs)
+		GB_TRY(gb_weight_change_between(&out->weight, &out->files));
 	if (options->trees_only)
 		return GB_OK;
+	GB_TRY(gb_weight_change_credit(&out->weight, timeline, gb_comparison_range(&out->files), err));
 	GB_TRY(gb_credit_delta(
 	    &out->diff.delta, timeline, gb_comparison_range(&out->files),
 	    &(gb_credit_options){.directories = options->directories, .depth = options->depth}, err));
@@ -103,6 +106,7 @@ int gb_diff_make(gb_diff_result *out, gb_timeline *timeline, gb_commit *old_comm
 
 void gb_diff_release(gb_diff_result *difference)
 {
+	gb_weight_change_release(&difference->weight);
 	gb_graph_diff_release(&difference->diff);
 	gb_graph_free(difference->old_directories);
 	gb_graph_free(difference->new_directories);

@@ -3,13 +3,14 @@
 #define GB_COMMANDS_DIFF_DIFF_H
 
 #include "graph/pattern.h"
-#include "history/compare.h"
+#include "history/weight.h"
 
 typedef struct gb_diff_options {
 	gb_pathspec paths; /* as in a gb_selection */
 	gb_strings targets;
 	bool directories;
 	uint32_t depth;  /* of those directories, as for gb_rollup() */
+	bool weighs;     /* the sources were opened for that */
 	bool trees_only; /* reads nothing between the two commits, and so credits nobody */
 } gb_diff_options;
 
@@ -30,6 +31,8 @@ typedef struct gb_diff_result {
 	const gb_graph *old_graph;
 	const gb_graph *new_graph;
 	gb_graph_diff diff;
+
+	gb_weight_change weight; /* of the whole project, whatever is selected; if it was asked for */
 
 	bool credited;
 	gb_credit_gap gap;

@@ -6,6 +6,7 @@
 
 #include "git/worktree.h"
 #include "output/changes.h"
+#include "output/weight.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -98,6 +99,18 @@ static void add_headline(gb_document *doc, const gb_diff_view *view)
 		gb_doc_add(doc, GB_STYLE_PLAIN, "; %zu file%s renamed", renamed, gb_plural(renamed));
 	if (!gb_doc_is_text(doc))
 		gb_doc_add(doc, GB_STYLE_PLAIN, ".");
+}
+
+/* Without units there is no weight to speak of. */
+static void add_weight(gb_document *doc, const gb_weight_change *change)
+{
+	if (change->before == 0 && change->after == 0)
+		return;
+	gb_doc_paragraph(doc, GB_STYLE_PLAIN, "The project's weight ");
+	gb_doc_weight_move(doc, change->before, change->after);
+	gb_doc_weight_cause(doc, change);
+	gb_doc_add(doc, GB_STYLE_PLAIN, gb_weight_is_doubtful(change) ? ". " : ".");
+	gb_doc_weight_doubts(doc, change);
 }
 
 static void add_rows(gb_document *doc, const gb_tally *tally)
@@ -237,6 +250,7 @@ static int write_diff(const gb_writer *writer, gb_text_format format, const gb_d
 	int rc;
 
 	add_headline(&doc, view);
+	add_weight(&doc, &difference->weight);
 	if (sole != NULL) {
 		gb_doc_paragraph(&doc, GB_STYLE_PLAIN, "all by ");
 		gb_doc_commit(&doc, sole, NULL, GB_COMMIT_IN_FULL);
@@ -285,8 +299,8 @@ static void set_recounts(gb_json *json, const gb_recounts *recounts)
 int gb_write_diff_json(const gb_writer *writer, const gb_diff_view *view, gb_error *err)
 {
 	const gb_diff_result *difference = view->difference;
-
 	gb_json json;
+	json_t *weight;
 
 	gb_json_start(&json, writer);
 	gb_json_set(&json, json.root, "old", gb_json_commit(&json, difference->files.old_commit));
@@ -294,6 +308,11 @@ int gb_write_diff_json(const gb_writer *writer, const gb_diff_view *view, gb_err
 	gb_json_set_delta(&json, json.root, &difference->diff.delta);
 	if (difference->directories)
 		set_recounts(&json, &difference->diff.recounted);
+	weight = gb_json_set(&json, json.root, "weight", json_object());
+	gb_json_set(&json, weight, "old", gb_json_count(difference->weight.before));
+	gb_json_set(&json, weight, "new", gb_json_count(difference->weight.after));
+	gb_json_set_weight_cause(&json, gb_json_set(&json, json.root, "weight_change", json_object()),
+	                         &difference->weight);
 	if (difference->gap == GB_GAP_SHALLOW)
 		gb_json_set(&json, json.root, "boundary", json_true());
 	return gb_json_finish(&json, err);

@@ -1,4 +1,4 @@
-/* Quoted as RFC 4180 has it. No cell holds a negative number, so none starts with a sign. */
+/* Quoted as RFC 4180 has it.  */
 #include "commands/drift/output.h"
 
 #include "output/commit.h"
@@ -57,39 +57,48 @@ typedef enum column {
 	PLACEMENT,
 	RELATION,
 	GUESSED,
+	WEIGHT,
+	EXISTING,
+	CHANGES,
 	COLUMN_COUNT
 } column;
 
 enum {
-	WITH_INCLUDE = GB_DRIFT_JUMPS | GB_DRIFT_EDGES | GB_DRIFT_CYCLES
+	WITH_INCLUDE = GB_DRIFT_JUMPS | GB_DRIFT_EDGES | GB_DRIFT_CYCLES | GB_DRIFT_STEPS,
+	OF_FILES = GB_DRIFT_REBUILDS | GB_DRIFT_UNITS,
+	WITH_COMMIT = GB_DRIFT_EVERYTHING & ~OF_FILES
 };
 
 static const struct {
 	const char *name;
 	unsigned sections;
-} columns[COLUMN_COUNT] = {[SECTION] = {"section", GB_DRIFT_EVERYTHING},
-                           [RANK] = {"rank", GB_DRIFT_EVERYTHING},
-                           [COMMIT] = {"commit", GB_DRIFT_EVERYTHING},
-                           [DATE] = {"date", GB_DRIFT_EVERYTHING},
-                           [AUTHOR] = {"author", GB_DRIFT_EVERYTHING},
-                           [SUBJECT] = {"subject", GB_DRIFT_EVERYTHING},
-                           [BOUNDARY] = {"boundary", GB_DRIFT_EVERYTHING},
-                           [FILE_NAME] = {"file", WITH_INCLUDE | GB_DRIFT_HEADERS},
-                           [LINE] = {"line", WITH_INCLUDE},
-                           [INCLUDE] = {"include", WITH_INCLUDE},
-                           [CHANGE] = {"change", GB_DRIFT_JUMPS | GB_DRIFT_CYCLES},
-                           [ORIGIN] = {"origin", GB_DRIFT_JUMPS},
-                           [BEFORE] = {"before", GB_DRIFT_JUMPS | GB_DRIFT_HEADERS},
-                           [AFTER] = {"after", GB_DRIFT_JUMPS | GB_DRIFT_HEADERS},
-                           [SOURCES] = {"sources", GB_DRIFT_EVERYTHING & ~GB_DRIFT_CYCLES},
-                           [BYTES] = {"bytes", GB_DRIFT_TREND | GB_DRIFT_EDGES},
-                           [FILES] = {"files", GB_DRIFT_TREND | GB_DRIFT_CYCLES},
-                           [EDGES] = {"edges", GB_DRIFT_TREND},
-                           [CYCLES] = {"cycles", GB_DRIFT_TREND},
-                           [RELEASE] = {"release", GB_DRIFT_TREND},
-                           [PLACEMENT] = {"placement", GB_DRIFT_TREND},
-                           [RELATION] = {"relation", WITH_INCLUDE},
-                           [GUESSED] = {"guessed", WITH_INCLUDE}};
+} columns[COLUMN_COUNT] = {
+    [SECTION] = {"section", GB_DRIFT_EVERYTHING},
+    [RANK] = {"rank", GB_DRIFT_EVERYTHING},
+    [COMMIT] = {"commit", WITH_COMMIT},
+    [DATE] = {"date", WITH_COMMIT},
+    [AUTHOR] = {"author", WITH_COMMIT},
+    [SUBJECT] = {"subject", WITH_COMMIT},
+    [BOUNDARY] = {"boundary", WITH_COMMIT},
+    [FILE_NAME] = {"file", WITH_INCLUDE | GB_DRIFT_HEADERS | OF_FILES},
+    [LINE] = {"line", WITH_INCLUDE},
+    [INCLUDE] = {"include", WITH_INCLUDE},
+    [CHANGE] = {"change", GB_DRIFT_JUMPS | GB_DRIFT_CYCLES},
+    [ORIGIN] = {"origin", GB_DRIFT_JUMPS | GB_DRIFT_STEPS},
+    [BEFORE] = {"before", GB_DRIFT_JUMPS | GB_DRIFT_HEADERS},
+    [AFTER] = {"after", GB_DRIFT_JUMPS | GB_DRIFT_HEADERS},
+    [SOURCES] = {"sources", WITH_COMMIT & ~(GB_DRIFT_CYCLES | GB_DRIFT_STEPS)},
+    [BYTES] = {"bytes", GB_DRIFT_TREND | GB_DRIFT_EDGES},
+    [FILES] = {"files", GB_DRIFT_TREND | GB_DRIFT_CYCLES},
+    [EDGES] = {"edges", GB_DRIFT_TREND},
+    [CYCLES] = {"cycles", GB_DRIFT_TREND},
+    [RELEASE] = {"release", GB_DRIFT_TREND},
+    [PLACEMENT] = {"placement", GB_DRIFT_TREND},
+    [RELATION] = {"relation", WITH_INCLUDE},
+    [GUESSED] = {"guessed", WITH_INCLUDE},
+    [WEIGHT] = {"weight", GB_DRIFT_TREND | GB_DRIFT_EDGES | GB_DRIFT_STEPS | OF_FILES},
+    [EXISTING] = {"existing", GB_DRIFT_STEPS},
+    [CHANGES] = {"changes", GB_DRIFT_REBUILDS}};
 
 typedef struct table {
 	const gb_writer *writer;
@@ -104,7 +113,7 @@ static void set_text(table *self, column where, const char *text)
 
 static void set_number(table *self, column where, uint64_t number)
 {
-	gb_buf_printf(&self->cells[where], "%" PRIu64, number);
+	gb_buf_printf(&self->cells[where], "%" PRId64, (int64_t)number);
 }
 
 static void end_row(table *self)
@@ -155,6 +164,51 @@ static void set_include(table *self, const gb_dependency *include)
 	set_text(self, GUESSED, include->guessed ? "true" : "");
 }
 
+static void set_origin(table *self, const gb_dependency *include)
+{
+	if (include->commit != NULL)
+		set_text(self, ORIGIN, gb_oid_hex(&include->commit->id).text);
+}
+
+static int write_steps(table *self, const gb_drift *drift, gb_error *err)
+{
+	for (size_t i = 0; i < drift->steps.count; i++) {
+		const gb_weight_change *change = &drift->steps.items[i].change;
+
+		GB_TRY(begin_row(self, "steps", i, drift->steps.items[i].commit, err));
+		set_number(self, WEIGHT, (uint64_t)gb_weight_growth(change));
+		set_number(self, EXISTING, (uint64_t)change->existing);
+		if (change->include.from != NULL) {
+			set_text(self, FILE_NAME, change->include.from);
+			set_include(self, &change->include);
+			set_origin(self, &change->include);
+		} else if (change->edited != NULL) {
+			set_text(self, FILE_NAME, change->edited);
+		}
+		end_row(self);
+	}
+	return GB_OK;
+}
+
+static int write_files(table *self, const gb_drift *drift, gb_error *err)
+{
+	for (size_t i = 0; (self->sections & GB_DRIFT_REBUILDS) != 0 && i < drift->rebuilds.count;
+	     i++) {
+		GB_TRY(begin_row(self, "rebuilds", i, NULL, err));
+		set_text(self, FILE_NAME, drift->rebuilds.items[i].file);
+		set_number(self, WEIGHT, drift->rebuilds.items[i].weight);
+		set_number(self, CHANGES, drift->rebuilds.items[i].changes);
+		end_row(self);
+	}
+	for (size_t i = 0; (self->sections & GB_DRIFT_UNITS) != 0 && i < drift->units.count; i++) {
+		GB_TRY(begin_row(self, "units", i, NULL, err));
+		set_text(self, FILE_NAME, drift->units.items[i].file);
+		set_number(self, WEIGHT, drift->units.items[i].weight);
+		end_row(self);
+	}
+	return GB_OK;
+}
+
 static int write_trend(table *self, const gb_drift *drift, gb_error *err)
 {
 	for (size_t i = 0; i < drift->trend.count; i++) {
@@ -166,6 +220,7 @@ static int write_trend(table *self, const gb_drift *drift, gb_error *err)
 		set_number(self, EDGES, point->totals.edges);
 		set_number(self, CYCLES, point->totals.cycles);
 		set_number(self, BYTES, point->totals.bytes);
+		set_number(self, WEIGHT, point->weight);
 		if (point->release != NULL) {
 			set_text(self, RELEASE, point->release->tag.name);
 			set_text(self, PLACEMENT, gb_placement_name(point->release->placement));
@@ -184,8 +239,7 @@ static int write_jumps(table *self, const gb_drift *drift, gb_error *err)
 		set_reach(self, &jump->reach);
 		set_include(self, &jump->include);
 		set_text(self, CHANGE, gb_jump_cause_name(jump->change));
-		if (jump->include.commit != NULL)
-			set_text(self, ORIGIN, gb_oid_hex(&jump->include.commit->id).text);
+		set_origin(self, &jump->include);
 		end_row(self);
 	}
 	return GB_OK;
@@ -211,6 +265,7 @@ static int write_costly_edges(table *self, const gb_drift *drift, gb_error *err)
 		set_include(self, &costly->edge);
 		set_number(self, SOURCES, costly->cost.units);
 		set_number(self, BYTES, costly->cost.bytes);
+		set_number(self, WEIGHT, costly->weight.bytes);
 		end_row(self);
 	}
 	return GB_OK;
@@ -232,22 +287,26 @@ static int write_cycle(table *self, const gb_drift_cycle *cycle, size_t index, g
 int gb_write_drift_csv(const gb_writer *writer, const gb_drift *drift, gb_drift_view view,
                        gb_error *err)
 {
-	table self = {.writer = writer, .sections = view.sections};
+	table self = {.writer = writer, .sections = view.wanted.sections};
 	int rc = GB_OK;
 
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
 		set_text(&self, (column)i, columns[i].name);
 	end_row(&self);
-	if ((view.sections & GB_DRIFT_JUMPS) != 0)
+	if ((view.wanted.sections & GB_DRIFT_JUMPS) != 0)
 		GB_STEP(write_jumps(&self, drift, err));
-	if ((view.sections & GB_DRIFT_HEADERS) != 0)
+	if ((view.wanted.sections & GB_DRIFT_HEADERS) != 0)
 		GB_STEP(write_headers(&self, drift, err));
-	if ((view.sections & GB_DRIFT_EDGES) != 0)
+	if ((view.wanted.sections & GB_DRIFT_EDGES) != 0)
 		GB_STEP(write_costly_edges(&self, drift, err));
-	for (size_t i = 0; (view.sections & GB_DRIFT_CYCLES) != 0 && i < drift->cycles.count; i++)
+	for (size_t i = 0; (view.wanted.sections & GB_DRIFT_CYCLES) != 0 && i < drift->cycles.count;
+	     i++)
 		GB_STEP(write_cycle(&self, &drift->cycles.items[i], i, err));
-	if ((view.sections & GB_DRIFT_TREND) != 0)
+	if ((view.wanted.sections & GB_DRIFT_TREND) != 0)
 		GB_STEP(write_trend(&self, drift, err));
+	if ((view.wanted.sections & GB_DRIFT_STEPS) != 0)
+		GB_STEP(write_steps(&self, drift, err));
+	rc = write_files(&self, drift, err);
 done:
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
 		gb_buf_release(&self.cells[i]);

@@ -151,3 +151,13 @@ done:
 	GB_RELEASE(&self.entrances);
 	return rc;
 }
+
+int gb_note_changed_header(gb_changed_headers *headers, const gb_tracker *tracker,
+                           gb_reach_change *reach, const gb_commit *since)
+{
+	const uint32_t node = gb_timeline_find(tracker->walk.timeline, reach->file);
+
+	if (reach->before == reach->after || gb_version_is_unit(tracker->walk.files[node]))
+		return GB_OK;
+	return GB_PUSH(headers, (gb_changed_header){node, since, &reach->sources});
+}

@@ -1,238 +1,11 @@
 /*
- * If a unit gains or loses a file, take the first rewired file on the route between them. Either it
- * is the unit itself, or a file that stayed as it was includes it; and it gains or loses that file
- * too. So a rewired unit's two reaches are simply subtracted and added, and beyond that only the
- * difference between the two reaches of a rewired header needs counting again.
+ * graph/reach_totals.h keeps the sources and the bytes. Cycles are found again only around a
+ * rewired file that was in one, or that now reaches one of its own dependants.
  */
 #include "commands/drift/tracker.h"
 
 #include "graph/cycles.h"
-
-/*
- * Bringing the sources of the doubted files up to date, in the cheaper of two ways. If few units
- * reach the shifted headers, each unit's two reaches are subtracted and added. Otherwise the units
- * are counted anew for 64 files at a time: each file gets one bit, and the bits flow up to the
- * dependants.
- */
-
-enum {
-	BATCH = 64
-};
-
-typedef struct frame {
-	uint32_t node;
-	size_t next;
-} frame;
-
-typedef struct counter {
-	gb_tracker *tracker;
-	GB_ARRAY(frame) path;
-	gb_ids finished; /* the batch and all its dependants, each after its own dependants */
-	gb_ids queue;
-} counter;
-
-static bool is_plain_unit(const gb_version *file)
-{
-	return gb_version_is_unit(file) && file->skips == NULL;
-}
-
-static void set_sources(gb_tracker *tracker, uint32_t node, uint32_t sources)
-{
-	gb_tracked_file *file = &tracker->tracked[node];
-
-	tracker->totals.bytes += (uint64_t)file->size * sources - (uint64_t)file->size * file->sources;
-	tracker->inclusions += (uint64_t)sources - file->sources;
-	file->sources = sources;
-}
-
-static void shift_sources(gb_tracker *tracker, const gb_node_set *set, int by)
-{
-	for (uint32_t i = 0; i < set->count; i++)
-		set_sources(tracker, set->nodes.items[i],
-		            tracker->tracked[set->nodes.items[i]].sources + (uint32_t)by);
-}
-
-static void follow_reach(gb_tracker *tracker, uint32_t node)
-{
-	gb_node_set_reach(&tracker->before, tracker->old_files, node, NULL);
-	gb_node_set_reach(&tracker->after, tracker->walk.files, node, NULL);
-	if (is_plain_unit(tracker->old_files[node]))
-		shift_sources(tracker, &tracker->before, -1);
-	if (is_plain_unit(tracker->walk.files[node]))
-		shift_sources(tracker, &tracker->after, 1);
-}
-
-/* `by` is 1 or -1. */
-static void shift_skipping_unit(gb_tracker *tracker, const gb_version *const *files, uint32_t unit,
-                                int by)
-{
-	if (files[unit] == NULL || files[unit]->skips == NULL)
-		return;
-	gb_node_set_reach(&tracker->before, files, unit, files[unit]->skips);
-	shift_sources(tracker, &tracker->before, by);
-	for (uint32_t i = 0; i < tracker->before.count; i++)
-		tracker->tracked[tracker->before.nodes.items[i]].skipping_sources += (uint32_t)by;
-}
-
-/* A unit that skips edges shares its reach with no header, so each behind a change is followed. */
-static void follow_skipping_units(gb_tracker *tracker)
-{
-	gb_node_set *behind = &tracker->other;
-
-	gb_node_set_clear(behind);
-	for (uint32_t i = 0; i < tracker->rewired.count; i++)
-		gb_node_set_add(behind, tracker->rewired.nodes.items[i]);
-	for (uint32_t i = 0; i < behind->count; i++) {
-		const uint32_t node = behind->nodes.items[i];
-		const gb_ids *dependants = &tracker->walk.dependants[node];
-
-		shift_skipping_unit(tracker, tracker->old_files, node, -1);
-		shift_skipping_unit(tracker, tracker->walk.files, node, 1);
-		for (size_t k = 0; k < dependants->count; k++)
-			gb_node_set_add(behind, dependants->items[k]);
-	}
-}
-
-static int enter(counter *self, uint32_t node)
-{
-	if (self->tracker->other.has.items[node])
-		return GB_OK;
-	gb_node_set_add(&self->tracker->other, node);
-	return GB_PUSH(&self->path, (frame){node, 0});
-}
-
-static int list_dependants(counter *self, uint32_t start)
-{
-	GB_TRY(enter(self, start));
-	while (self->path.count > 0) {
-		frame *top = &self->path.items[self->path.count - 1];
-		const gb_ids *dependants = &self->tracker->walk.dependants[top->node];
-
-		if (top->next < dependants->count) {
-			GB_TRY(enter(self, dependants->items[top->next++]));
-			continue;
-		}
-		GB_TRY(GB_PUSH(&self->finished, top->node));
-		self->path.count--;
-	}
-	return GB_OK;
-}
-
-/* Without cycles each node is taken once. `other.has` says which nodes are in the queue. */
-static int spread_bits(counter *self)
-{
-	uint64_t *masks = self->tracker->masks;
-	bool *queued = self->tracker->other.has.items;
-
-	self->queue.count = 0;
-	for (size_t i = self->finished.count; i-- > 0;)
-		GB_TRY(GB_PUSH(&self->queue, self->finished.items[i]));
-	for (size_t i = 0; i < self->queue.count; i++) {
-		const uint32_t node = self->queue.items[i];
-		const gb_ids *dependants = &self->tracker->walk.dependants[node];
-
-		queued[node] = false;
-		for (size_t k = 0; k < dependants->count; k++) {
-			const uint32_t dependant = dependants->items[k];
-
-			if ((masks[node] & ~masks[dependant]) == 0)
-				continue;
-			masks[dependant] |= masks[node];
-			if (!queued[dependant])
-				GB_TRY(GB_PUSH(&self->queue, dependant));
-			queued[dependant] = true;
-		}
-	}
-	return GB_OK;
-}
-
-static int count_batch(counter *self, const uint32_t *nodes, uint32_t count)
-{
-	gb_tracker *tracker = self->tracker;
-	uint32_t sources[BATCH] = {0};
-
-	gb_node_set_clear(&tracker->other);
-	self->finished.count = 0;
-	for (uint32_t bit = 0; bit < count; bit++) {
-		tracker->masks[nodes[bit]] = UINT64_C(1) << bit;
-		GB_TRY(list_dependants(self, nodes[bit]));
-	}
-	GB_TRY(spread_bits(self));
-	for (size_t i = 0; i < self->finished.count; i++) {
-		const uint32_t node = self->finished.items[i];
-		uint64_t bits = is_plain_unit(tracker->walk.files[node]) ? tracker->masks[node] : 0;
-
-		for (; bits != 0; bits &= bits - 1)
-			sources[__builtin_ctzll(bits)]++;
-		tracker->masks[node] = 0;
-	}
-	for (uint32_t bit = 0; bit < count; bit++)
-		set_sources(tracker, nodes[bit],
-		            sources[bit] + tracker->tracked[nodes[bit]].skipping_sources);
-	return GB_OK;
-}
-
-static int count_by_bits(gb_tracker *tracker)
-{
-	const gb_node_set *doubted = &tracker->doubted;
-	counter self = {.tracker = tracker};
-	int rc = GB_OK;
-
-	for (uint32_t first = 0; first < doubted->count; first += BATCH)
-		GB_STEP(count_batch(&self, doubted->nodes.items + first,
-		                    GB_MIN(doubted->count - first, (uint32_t)BATCH)));
-done:
-	GB_RELEASE(&self.path);
-	GB_RELEASE(&self.finished);
-	GB_RELEASE(&self.queue);
-	return rc;
-}
-
-static bool is_steady_unit(const gb_tracker *tracker, uint32_t node)
-{
-	return is_plain_unit(tracker->walk.files[node]) && !tracker->rewired.has.items[node];
-}
-
-/* Adds all that reach the shifted headers, and returns how many are steady units. */
-static uint64_t spread_shift(gb_tracker *tracker)
-{
-	gb_node_set *shifted = &tracker->shifted;
-	uint64_t units = 0;
-
-	for (uint32_t i = 0; i < shifted->count; i++) {
-		const gb_ids *dependants = &tracker->walk.dependants[shifted->nodes.items[i]];
-
-		units += is_steady_unit(tracker, shifted->nodes.items[i]);
-		for (size_t k = 0; k < dependants->count; k++)
-			gb_node_set_add(shifted, dependants->items[k]);
-	}
-	return units;
-}
-
-/* Roughly, in files visited. */
-static uint64_t cost_of_bits(const gb_tracker *tracker)
-{
-	const gb_node_set *doubted = &tracker->doubted;
-	uint64_t widest = tracker->shifted.count;
-
-	for (uint32_t i = 0; i < doubted->count; i++)
-		widest = GB_MAX(widest, (uint64_t)tracker->tracked[doubted->nodes.items[i]].sources * 2);
-	return 3 * widest * ((doubted->count + BATCH - 1) / BATCH);
-}
-
-static int count_sources(gb_tracker *tracker)
-{
-	const uint64_t units = spread_shift(tracker);
-	const uint64_t usual_reach = tracker->inclusions / GB_MAX(tracker->all_units, (uint64_t)1);
-
-	if (2 * units * (usual_reach + tracker->doubted.count) > cost_of_bits(tracker))
-		return count_by_bits(tracker);
-	for (uint32_t i = 0; i < tracker->shifted.count; i++) {
-		if (is_steady_unit(tracker, tracker->shifted.nodes.items[i]))
-			follow_reach(tracker, tracker->shifted.nodes.items[i]);
-	}
-	return GB_OK;
-}
+#include "graph/reach.h"
 
 /* A step that rewires more than this, and more than an eighth of all files, is measured afresh. */
 enum {
@@ -242,17 +15,39 @@ enum {
 /* `sign` is 1 or -1. */
 static void count_file(gb_tracker *self, uint32_t node, const gb_version *file, int sign)
 {
-	gb_tracked_file *tracked = &self->tracked[node];
-
 	self->has_skips |= file != NULL && file->skips != NULL;
-	self->all_units += (uint64_t)sign * gb_version_is_unit(file);
-	if (file == NULL || !tracked->selected)
+	if (file == NULL || !self->tracked[node].selected)
 		return;
 	self->totals.files += (uint64_t)sign;
 	self->totals.units += (uint64_t)sign * gb_version_is_unit(file);
 	self->totals.edges += (uint64_t)sign * file->arc_count;
-	self->totals.bytes += (uint64_t)sign * file->size * tracked->sources;
-	tracked->size = sign > 0 ? file->size : 0;
+}
+
+static int put_outline(gb_tracker *self, uint32_t node)
+{
+	const gb_version *file = node != GB_NONE ? self->walk.files[node] : NULL;
+
+	if (file == NULL)
+		return node != GB_NONE ? gb_reach_totals_put(&self->reaches, node, (gb_outline){0}) : GB_OK;
+	self->targets.count = 0;
+	for (uint32_t i = 0; i < file->arc_count; i++) {
+		if (self->walk.files[file->arcs[i].to] != NULL)
+			GB_TRY(GB_PUSH(&self->targets, file->arcs[i].to));
+	}
+	return gb_reach_totals_put(
+	    &self->reaches, node,
+	    (gb_outline){.targets = self->targets.items,
+	                 .skips = file->skips,
+	                 .count = (uint32_t)self->targets.count,
+	                 .size = self->tracked[node].selected ? file->size : 0,
+	                 .roles = gb_version_is_unit(file) ? GB_ROLE_COUNTED : 0});
+}
+
+static int count_sources(gb_tracker *self)
+{
+	GB_TRY(gb_reach_totals_update(&self->reaches));
+	self->totals.bytes = self->reaches.total;
+	return GB_OK;
 }
 
 static uint32_t node_of(const gb_tracker *self, const gb_graph *graph, uint32_t graph_node)
@@ -318,73 +113,46 @@ static void set_first_reach(gb_tracker *self, uint32_t node, uint64_t reach)
 static int measure_afresh(gb_tracker *self)
 {
 	gb_graph *graph = NULL;
-	uint64_t *sources = NULL;
 	uint64_t *reach = NULL;
 	int rc;
 
 	GB_STEP(gb_timeline_graph(&graph, self->walk.timeline, self->walk.commit));
-	GB_STEP(gb_reach_measure(&sources, graph, GB_MEASURE_UNITS));
 	GB_STEP(gb_reach_measure(&reach, graph, GB_MEASURE_FILES));
-	for (uint32_t node = 0; node < self->walk.node_count; node++) {
-		self->tracked[node].skipping_sources = 0;
+	for (uint32_t node = 0; node < self->walk.node_count; node++)
 		forget_cycle(self, node);
-	}
-	for (uint32_t node = 0; node < self->walk.node_count; node++)
-		shift_skipping_unit(self, self->walk.files, node, 1);
-	for (uint32_t node = 0; node < self->walk.node_count; node++)
-		set_sources(self, node, 0);
 	for (uint32_t i = 0; i < gb_graph_size(graph); i++) {
-		if (gb_graph_has_flag(graph, i, GB_NODE_EXTERNAL))
-			continue;
-		set_sources(self, node_of(self, graph, i), (uint32_t)sources[i]);
-		set_first_reach(self, node_of(self, graph, i), reach[i]);
+		if (!gb_graph_has_flag(graph, i, GB_NODE_EXTERNAL))
+			set_first_reach(self, node_of(self, graph, i), reach[i]);
 	}
 	rc = mark_cycles(self, graph);
 done:
-	free(sources);
 	free(reach);
 	gb_graph_free(graph);
 	return rc;
 }
 
-static void doubt_difference(gb_tracker *self, uint32_t node, const gb_node_set *set,
-                             const gb_node_set *without)
-{
-	for (uint32_t i = 0; i < set->count; i++) {
-		if (without->has.items[set->nodes.items[i]])
-			continue;
-		gb_node_set_add(&self->doubted, set->nodes.items[i]);
-		gb_node_set_add(&self->shifted, node);
-	}
-}
-
 static void follow_rewiring(gb_tracker *self, uint32_t node)
 {
 	const gb_ids *dependants = &self->walk.dependants[node];
-	bool has_steady_dependant = false;
+	const gb_version *file = self->walk.files[node];
 
-	follow_reach(self, node);
-	if (self->after.count > 0)
+	if (file != NULL && self->tracked[node].first_commit == NULL) {
+		gb_node_set_reach(&self->after, self->walk.files, node, file->skips);
 		set_first_reach(self, node, self->after.count - 1);
+	}
+	if (dependants->count > 0)
+		gb_node_set_reach(&self->after, self->walk.files, node, NULL);
 	for (size_t i = 0; i < dependants->count; i++) {
-		has_steady_dependant |= !self->rewired.has.items[dependants->items[i]];
 		if (self->after.has.items[dependants->items[i]])
 			gb_node_set_add(&self->tangled, node);
 	}
-	if (has_steady_dependant) {
-		doubt_difference(self, node, &self->before, &self->after);
-		doubt_difference(self, node, &self->after, &self->before);
-	}
-	for (uint32_t i = 0; self->tracked[node].in_cycle && i < self->before.count; i++) {
+	if (!self->tracked[node].in_cycle)
+		return;
+	gb_node_set_reach(&self->before, self->old_files, node, NULL);
+	for (uint32_t i = 0; i < self->before.count; i++) {
 		if (self->tracked[self->before.nodes.items[i]].in_cycle)
 			gb_node_set_add(&self->tangled, self->before.nodes.items[i]);
 	}
-}
-
-static bool is_wired_alike(const gb_version *a, const gb_version *b)
-{
-	return gb_versions_share_targets(a, b) && gb_version_is_unit(a) == gb_version_is_unit(b) &&
-	       a->skips == b->skips;
 }
 
 /* Files may swap names in one commit, so all are read before any is written. */
@@ -420,7 +188,7 @@ static void note_changes(gb_tracker *self)
 			continue;
 		count_file(self, change->old_node, change->before, -1);
 		self->tracked[change->old_node].new_node = change->new_node;
-		if (!is_wired_alike(change->before, walk->files[change->old_node]))
+		if (!gb_versions_share_targets(change->before, walk->files[change->old_node]))
 			gb_node_set_add(&self->rewired, change->old_node);
 	}
 	for (size_t i = 0; i < walk->change_count; i++) {
@@ -452,8 +220,7 @@ static void leave_step(gb_tracker *self)
 		settle(self, self->walk.changes[i].new_node);
 	}
 	gb_node_set_clear(&self->rewired);
-	gb_node_set_clear(&self->shifted);
-	gb_node_set_clear(&self->doubted);
+
 	gb_node_set_clear(&self->tangled);
 }
 
@@ -461,13 +228,19 @@ static int update_totals(gb_tracker *self)
 {
 	note_changes(self);
 	GB_TRY(carry_over_renames(self));
+	for (size_t i = 0; i < self->walk.change_count; i++) {
+		const gb_file_change *change = &self->walk.changes[i];
+
+		GB_TRY(put_outline(self, change->new_node));
+		if (change->old_node != change->new_node)
+			GB_TRY(put_outline(self, change->old_node));
+	}
+	GB_TRY(count_sources(self));
 	if (self->rewired.count > MANY_FILES && self->rewired.count > self->walk.file_count / 8)
 		return measure_afresh(self);
-	if (self->has_skips)
-		follow_skipping_units(self);
+
 	for (uint32_t i = 0; i < self->rewired.count; i++)
 		follow_rewiring(self, self->rewired.nodes.items[i]);
-	GB_TRY(count_sources(self));
 	return find_cycles_again(self);
 }
 
@@ -516,23 +289,24 @@ static int select_files(gb_tracker *self, const gb_pathspec *paths)
 int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,
                      const gb_pathspec *paths, gb_error *err)
 {
-	gb_node_set *sets[] = {&out->rewired, &out->shifted, &out->doubted, &out->tangled,
-	                       &out->before,  &out->after,   &out->other};
+	gb_node_set *sets[] = {&out->rewired, &out->tangled, &out->before, &out->after, &out->other};
 	uint32_t count;
 
 	*out = (gb_tracker){0};
 	GB_TRY(gb_forward_walk_start(&out->walk, timeline, range, err));
 	count = out->walk.node_count;
 	for (size_t i = 0; i < GB_COUNT_OF(sets); i++)
-		GB_TRY(gb_node_set_reserve(sets[i], timeline));
+		GB_TRY(gb_node_set_reserve(sets[i], gb_timeline_node_count(timeline)));
 	GB_TRY(GB_ALLOCATED(out->old_files = gb_calloc(count, sizeof *out->old_files)));
 	GB_TRY(GB_ALLOCATED(out->tracked = gb_calloc(count, sizeof *out->tracked)));
-	GB_TRY(GB_ALLOCATED(out->masks = gb_calloc(count, sizeof *out->masks)));
+	GB_TRY(gb_reach_totals_reserve(&out->reaches, count));
 	GB_TRY(select_files(out, paths));
 	for (uint32_t node = 0; node < count; node++) {
 		settle(out, node);
 		count_file(out, node, out->walk.files[node], 1);
+		GB_TRY(put_outline(out, node));
 	}
+	GB_TRY(count_sources(out));
 	return measure_afresh(out);
 }
 
@@ -541,11 +315,11 @@ void gb_tracker_release(gb_tracker *tracker)
 	gb_forward_walk_release(&tracker->walk);
 	free((void *)tracker->old_files);
 	free(tracker->tracked);
-	free(tracker->masks);
+	gb_reach_totals_release(&tracker->reaches);
+	GB_RELEASE(&tracker->targets);
 	GB_RELEASE(&tracker->arrivals);
 	gb_node_set_release(&tracker->rewired);
-	gb_node_set_release(&tracker->shifted);
-	gb_node_set_release(&tracker->doubted);
+
 	gb_node_set_release(&tracker->tangled);
 	gb_node_set_release(&tracker->before);
 	gb_node_set_release(&tracker->after);

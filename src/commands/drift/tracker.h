@@ -1,13 +1,13 @@
 /*
  * Keeps drift's totals true from one commit to the next at the cost of the change. During a step
  * two graphs are at hand, the parent's and the commit's, both indexed by the timeline's nodes.
- *
  */
 #ifndef GB_COMMANDS_DRIFT_TRACKER_H
 #define GB_COMMANDS_DRIFT_TRACKER_H
 
 #include "commands/drift/forward_walk.h"
 #include "graph/pattern.h"
+#include "graph/reach_totals.h"
 
 typedef struct gb_drift_totals {
 	uint64_t files;
@@ -36,9 +36,6 @@ typedef struct gb_tracked_file {
 	bool selected; /* by the paths asked for */
 	bool in_cycle;
 	bool counts_cycle; /* set on one selected file of each cycle */
-	uint32_t size;     /* as counted in the totals */
-	uint32_t sources;
-	uint32_t skipping_sources; /* those of them that skip edges, which are counted apart */
 	uint32_t first_reach;
 	uint32_t first_node;
 	gb_commit *first_commit;
@@ -52,23 +49,25 @@ typedef struct gb_tracker {
 	const gb_version **old_files; /* the parent's */
 	gb_tracked_file *tracked;
 	gb_drift_totals totals;
-	uint64_t all_units;  /* selected or not */
-	bool has_skips;      /* some unit has had them */
-	uint64_t inclusions; /* the sum of all `sources` */
-
+	gb_reach_totals reaches;
+	bool has_skips; /* some unit has had them */
 	/* For each file that comes or moves in a later step, the last first: whether it is selected. */
 	GB_ARRAY(bool) arrivals;
 	/* Of the step. */
 	gb_node_set rewired; /* files that came, went, or differ in their arcs */
-	gb_node_set shifted; /* of those, the headers whose reach changed for a steady file */
-	gb_node_set doubted; /* the files that those gained or lost */
 	gb_node_set tangled; /* files whose cycle must be found again */
 	/* Scratch. */
 	gb_node_set before;
 	gb_node_set after;
 	gb_node_set other;
-	uint64_t *masks;
+	gb_ids targets;
 } gb_tracker;
+
+/* The units that reach the node now. */
+static inline uint32_t gb_tracker_sources(const gb_tracker *tracker, uint32_t node)
+{
+	return tracker->reaches.sources[GB_NEW].items[node];
+}
 
 /* Stands before the first step. Release `out` also after a failure. */
 int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,

@@ -166,7 +166,7 @@ int gb_report_write_overview(gb_report_site *site, gb_error *err)
 
 	set(site, overview, "project", gb_report_text(report->title));
 	set(site, overview, "range", gb_report_text(report->spelling));
-	set(site, overview, "steps", gb_json_count(drift->steps));
+	set(site, overview, "steps", gb_json_count(drift->length));
 	set(site, overview, "commitUrl",
 	    link_value(site, (gb_link){.kind = GB_LINK_COMMIT, .commit = &any_commit}));
 	set(site, overview, "fileUrl",
@@ -279,7 +279,7 @@ static int add_merges(change_list *self, gb_error *err)
 	gb_delta delta = {0};
 	int rc = GB_OK;
 
-	for (size_t i = line->count; i-- > line->count - report->drift->steps;) {
+	for (size_t i = line->count; i-- > line->count - report->drift->length;) {
 		if (line->items[i]->parent_count < 2)
 			continue;
 		GB_STEP(gb_commit_delta(&delta, report->timeline, line->items[i], err));

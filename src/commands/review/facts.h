@@ -3,16 +3,7 @@
 #define GB_COMMANDS_REVIEW_FACTS_H
 
 #include "commands/review/findings.h"
-
-typedef enum gb_side {
-	GB_OLD,
-	GB_NEW
-} gb_side;
-
-static inline gb_side gb_other_side(gb_side side)
-{
-	return side == GB_OLD ? GB_NEW : GB_OLD;
-}
+#include "graph/diff.h"
 
 /* One graph whose files differ. A side that lacks it has GB_NONE and NULL. */
 typedef struct gb_pair {

@@ -190,7 +190,7 @@ static int search(walk *self, const gb_commit *commit, const gb_skips *skips)
 /* Leaves the witness empty if there is no route. A unit that skips edges is searched alone. */
 static int find_witness(walk *self, const gb_commit *commit)
 {
-	GB_TRY(gb_node_set_reserve(&self->reached, self->timeline));
+	GB_TRY(gb_node_set_reserve(&self->reached, gb_timeline_node_count(self->timeline)));
 	self->met_unknown = false;
 	self->witness.count = 0;
 	for (int alone = 0; alone <= 1; alone++) {

@@ -99,7 +99,7 @@ static int note_changes(search *self, const gb_commit *commit)
 {
 	const gb_commit_record *record = gb_timeline_record_of(self->timeline, commit);
 
-	GB_TRY(gb_node_set_reserve(&self->changed, self->timeline));
+	GB_TRY(gb_node_set_reserve(&self->changed, gb_timeline_node_count(self->timeline)));
 	gb_node_set_clear(&self->changed);
 	for (size_t i = 0; i < record->change_count; i++) {
 		const gb_file_change *change = &record->changes[i];

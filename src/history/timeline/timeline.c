@@ -135,13 +135,13 @@ static int store_arcs(gb_version *version, gb_timeline *timeline, uint32_t node)
 	return GB_OK;
 }
 
-_Static_assert(sizeof(gb_version) == 2 * sizeof(void *) + 3 * sizeof(uint32_t) + sizeof(gb_oid),
+_Static_assert(sizeof(gb_version) == 2 * sizeof(void *) + 5 * sizeof(uint32_t) + sizeof(gb_oid),
                "a version is a table key, so it may have no padding");
 
 static int store_version(uint32_t *number, gb_timeline *timeline, uint32_t node)
 {
 	const gb_node file = gb_live_graph_node(timeline->live, node);
-	gb_version version = {.size = file.size, .flags = file.flags};
+	gb_version version = {.size = file.size, .flags = file.flags, .code = file.code};
 
 	*number = GB_NONE;
 	if (!gb_live_graph_has(timeline->live, node) || (file.flags & GB_NODE_EXTERNAL) != 0)
@@ -248,6 +248,7 @@ static int copy_file(gb_graph *graph, const gb_timeline *timeline, uint32_t node
 		return GB_OK;
 	GB_TRY(gb_graph_add_node(&from, graph, gb_timeline_name(timeline, node), version->flags));
 	graph->nodes.items[from].size = version->size;
+	graph->nodes.items[from].code = version->code;
 	for (uint32_t i = 0; i < version->arc_count; i++) {
 		const gb_arc *arc = &version->arcs[i];
 		gb_edge edge = {.from = from, .line = arc->line, .flags = arc->flags};
@@ -312,28 +313,6 @@ int gb_node_set_graph(gb_graph **out, const gb_node_set *set, gb_graph_at graph)
 int gb_timeline_graph(gb_graph **out, const gb_timeline *timeline, const gb_commit *commit)
 {
 	return gb_node_set_graph(out, NULL, (gb_graph_at){.timeline = timeline, .commit = commit});
-}
-
-int gb_node_set_reserve(gb_node_set *set, const gb_timeline *timeline)
-{
-	GB_TRY(GB_RESIZE(&set->nodes, gb_timeline_node_count(timeline)));
-	GB_TRY(GB_RESIZE(&set->previous, gb_timeline_node_count(timeline)));
-	return GB_RESIZE(&set->has, gb_timeline_node_count(timeline));
-}
-
-void gb_node_set_clear(gb_node_set *set)
-{
-	for (uint32_t i = 0; i < set->count; i++)
-		set->has.items[set->nodes.items[i]] = false;
-	set->count = 0;
-}
-
-void gb_node_set_release(gb_node_set *set)
-{
-	GB_RELEASE(&set->nodes);
-	GB_RELEASE(&set->previous);
-	GB_RELEASE(&set->has);
-	set->count = 0;
 }
 
 void gb_node_set_spread(gb_node_set *set, gb_graph_at graph)

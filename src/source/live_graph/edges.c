@@ -1,5 +1,7 @@
 #include "source/live_graph/edges.h"
 
+#include "source/language.h"
+
 enum {
 	MOST_SKIPPED = 8
 };
@@ -95,7 +97,9 @@ static uint32_t edge_flags_of(const gb_counted_include *counted)
 	return (counted->conditional ? GB_EDGE_CONDITIONAL : 0U) |
 	       (counted->guessed ? GB_EDGE_GUESSED : 0U) |
 	       ((counted->include.flags & GB_INCLUDE_MODULE) != 0 ? GB_EDGE_IMPORT : 0U) |
-	       ((counted->include.flags & GB_INCLUDE_EMBED) != 0 ? GB_EDGE_EMBED : 0U);
+	       ((counted->include.flags & GB_INCLUDE_EMBED) != 0 ? GB_EDGE_EMBED : 0U) |
+	       ((counted->include.flags & GB_INCLUDE_DEAD_IN_C) != 0 ? GB_EDGE_DEAD_IN_C : 0U) |
+	       ((counted->include.flags & GB_INCLUDE_DEAD_IN_CXX) != 0 ? GB_EDGE_DEAD_IN_CXX : 0U);
 }
 
 static unsigned weakness_of(const gb_counted_include *counted)
@@ -217,6 +221,15 @@ static int replace_edges(gb_edge_maker *self, uint32_t node)
 	return count_edges(self, node, 1);
 }
 
+static uint32_t language_flag(const gb_source_options *options, const char *name, uint32_t flags)
+{
+	const gb_file_type *type = gb_file_type_of(name);
+
+	if ((flags & GB_NODE_UNIT) != 0)
+		return gb_path_may_use_modules(options, name) ? 0 : GB_NODE_PLAIN_C;
+	return (type != NULL ? type->language == GB_LANGUAGE_C : flags == 0) ? GB_NODE_C_OR_CXX : 0;
+}
+
 static int describe(gb_live_files *live, uint32_t node)
 {
 	gb_live_file *file = gb_live_file_at(live, node);
@@ -231,6 +244,8 @@ static int describe(gb_live_files *live, uint32_t node)
 	file->flags = file->is_source && gb_path_is_unit(options, name) ? GB_NODE_UNIT : 0;
 	if (file->is_source && file->flags == 0 && gb_path_may_be_bare_header(options, name))
 		file->flags = GB_NODE_BARE_HEADER;
+	if (options->weighs)
+		file->flags |= language_flag(options, name, file->flags);
 	if (file->lacks_import)
 		file->flags |= GB_NODE_UNKNOWN;
 	if (!is_read || file->blob.scan->obstacle == GB_OBSTACLE_NONE)

@@ -133,6 +133,7 @@ gb_node gb_live_graph_node(const gb_live_graph *live, uint32_t node)
 		return (gb_node){.name = name,
 		                 .flags = file->flags,
 		                 .size = file->size,
+		                 .code = file->size > 0 ? file->blob.code : (gb_code_size){{0}},
 		                 .skips = node < live->skips.of_node.count ? live->skips.of_node.items[node]
 		                                                           : NULL};
 	return (gb_node){.name = name, .flags = name[0] == '<' ? GB_NODE_EXTERNAL : 0};
@@ -158,6 +159,7 @@ static int fill_graph(gb_graph *graph, uint32_t *numbers, const gb_live_graph *l
 			continue;
 		GB_TRY(gb_graph_add_node(&numbers[node], graph, described.name, described.flags));
 		graph->nodes.items[numbers[node]].size = described.size;
+		graph->nodes.items[numbers[node]].code = described.code;
 	}
 	for (uint32_t node = 0; node < gb_live_graph_size(live); node++) {
 		const gb_live_file *file = gb_live_file_at(&live->files, node);

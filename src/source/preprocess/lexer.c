@@ -363,6 +363,55 @@ static const char *find_keyword(const char *start, const char *end)
 	return end;
 }
 
+static size_t count_non_blanks(const char *at, const char *end)
+{
+	size_t count = 0;
+
+#ifdef __SSE2__
+	for (; end - at >= 16; at += 16) {
+		const __m128i above =
+		    _mm_subs_epu8(_mm_loadu_si128((const __m128i *)at), _mm_set1_epi8(' '));
+		const __m128i sums =
+		    _mm_sad_epu8(_mm_min_epu8(above, _mm_set1_epi8(1)), _mm_setzero_si128());
+
+		count += (size_t)(_mm_cvtsi128_si32(sums) + _mm_extract_epi16(sums, 4));
+	}
+#endif
+	for (; at < end; at++)
+		count += (uint8_t)*at > ' ';
+	return count;
+}
+
+/* Counts the code up to `stop`, and goes on counting from `next`. */
+static void pass_code(gb_lexer *lexer, const char *stop, const char *next)
+{
+	if (lexer->code_start == NULL)
+		return;
+	lexer->code += count_non_blanks(lexer->code_start, stop);
+	lexer->code_start = next;
+}
+
+void gb_lexer_count_code(gb_lexer *lexer)
+{
+	lexer->horizon = lexer->end;
+	lexer->code_start = lexer->at;
+}
+
+void gb_lexer_end_directive(gb_lexer *lexer)
+{
+	const char *const start = lexer->at;
+	const char *at = start;
+
+	while ((at = FIND_ANY(at, lexer->end, "/\"'\\\n\r")) < lexer->end && !is_newline(*at)) {
+		const char *next = *at == '/'    ? skip_comment(at, lexer->end)
+		                   : *at == '\\' ? skip_splices(at, lexer->end)
+		                                 : skip_literal(at, start, lexer->end);
+
+		at = next != at ? next : at + 1;
+	}
+	lexer->at = lexer->code_start = at;
+}
+
 gb_lexer gb_lexer_start(const char *bytes, size_t size, const gb_strings *sections, bool keywords)
 {
 	const char *end = bytes + size;
@@ -408,6 +457,7 @@ static const char *next_stop(gb_lexer *lexer)
 
 static gb_line_kind open_directive(gb_lexer *lexer, const char *mark, const char *next)
 {
+	pass_code(lexer, mark, mark);
 	lexer->mark = mark;
 	lexer->at = next;
 	lexer->at_line_start = false;
@@ -422,8 +472,10 @@ gb_line_kind gb_lexer_next_directive(gb_lexer *lexer)
 		const char *next;
 		bool still_at_start = false;
 
-		if (at == stop && lexer->keyword == lexer->end)
+		if (at == stop && lexer->keyword == lexer->end) {
+			pass_code(lexer, at, at);
 			return GB_LINE_NONE;
+		}
 		if (at == stop) {
 			if (starts_line(lexer, at))
 				return open_directive(lexer, at, at);
@@ -433,6 +485,8 @@ gb_line_kind gb_lexer_next_directive(gb_lexer *lexer)
 			still_at_start = next != at && starts_line(lexer, at);
 			if (lexer->sections != NULL)
 				next = skip_hidden_section(lexer, at, next);
+			if (next != at)
+				pass_code(lexer, at, next);
 			next += next == at;
 		} else if (*at == '"' || *at == '\'') {
 			next = skip_literal(at, lexer->at, lexer->end);

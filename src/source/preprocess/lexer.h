@@ -20,6 +20,9 @@ typedef struct gb_lexer {
 	const char *mark;    /* the `#` or the keyword of the present directive */
 	const char *counted; /* lines are counted on demand, and are known up to here */
 	uint32_t line;
+	const char *code_start; /* where code is counted from; NULL if it is not */
+	size_t
+	    code; /* the bytes passed that are no blank, comment or directive; the user may clear it */
 	const gb_strings *sections; /* see gb_scan_options */
 } gb_lexer;
 
@@ -32,6 +35,9 @@ typedef enum gb_line_kind {
 /* With `sections` it reads as Doxygen does, and finds no keywords. */
 gb_lexer gb_lexer_start(const char *bytes, size_t size, const gb_strings *sections, bool keywords);
 gb_line_kind gb_lexer_next_directive(gb_lexer *lexer);
+/* Has `code` counted from here on. Each `#` line must then be ended by the second function. */
+void gb_lexer_count_code(gb_lexer *lexer);
+void gb_lexer_end_directive(gb_lexer *lexer);
 /* The first byte that is no blank, comment or, if so asked, directive; or the end. */
 const char *gb_first_token(const char *bytes, size_t size, bool skip_directives);
 /* The line of the present directive. */

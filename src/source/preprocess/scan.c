@@ -1,5 +1,6 @@
 #include "source/preprocess/scan.h"
 
+#include "source/preprocess/code_counter.h"
 #include "source/preprocess/condition.h"
 #include "source/preprocess/lexer.h"
 #include "source/preprocess/module_line.h"
@@ -30,6 +31,7 @@ typedef struct guard_candidate {
 typedef struct scan_state {
 	gb_scanner *scanner;
 	gb_lexer lexer;
+	gb_code_counter *counter; /* or NULL */
 	const char *bytes;
 	const char *first_code; /* NULL until it is asked for */
 	bool everything;
@@ -72,6 +74,9 @@ static int add_include(scan_state *state, unsigned flags, gb_error *err)
 		               GB_MAX_INCLUDE_SIZE);
 	if (state->live == GB_UNSURE)
 		flags |= GB_INCLUDE_CONDITIONAL | (state->doubts == 0 ? ONLY_OUTERMOST : 0);
+	for (unsigned as = 0; state->counter != NULL && !state->everything && as < GB_WEIGHED_LANGUAGES;
+	     as++)
+		flags |= state->counter->dead[as] ? (unsigned)GB_INCLUDE_DEAD_IN_C << as : 0;
 	if ((flags & GB_INCLUDE_DECLARED) != 0)
 		state->flags |= GB_SCAN_DECLARING;
 	GB_TRY(add_directive(state, GB_DIRECTIVE_INCLUDE, flags, gb_buf_text(&scanner->text)));
@@ -235,6 +240,10 @@ static int enter_branch(scan_state *state, gb_directive_kind kind, unsigned flag
 	top->doubted = depth > 1 && branch == GB_UNSURE;
 	state->doubts += top->doubted;
 	state->live = gb_truth_and(top->outer, branch);
+	if (state->counter != NULL)
+		GB_TRY(gb_code_counter_branch(
+		    state->counter, (gb_counted_condition){truth, gb_buf_text(&scanner->text), flags != 0,
+		                                           flags == GB_IF_UNDEFINED}));
 	if (!state->everything || top->outer == GB_FALSE)
 		return GB_OK;
 	top->branch = (uint32_t)scanner->directives.count;
@@ -287,6 +296,8 @@ static int read_if(scan_state *state, unsigned flags, gb_error *err)
 		               gb_lexer_line(&state->lexer), GB_MAX_IF_DEPTH);
 	GB_TRY(read_condition(&truth, &flags, state));
 	GB_TRY(GB_PUSH(&scanner->open_ifs, (open_if){.outer = state->live, .branch = GB_NONE}));
+	if (state->counter != NULL)
+		GB_TRY(gb_code_counter_open(state->counter));
 	GB_TRY(enter_branch(state, GB_DIRECTIVE_IF, flags, truth));
 	if (scanner->open_ifs.count == 1)
 		consider_guard(state, flags);
@@ -325,6 +336,8 @@ static int read_endif(scan_state *state, unsigned flags, gb_error *err)
 	leave_branch(state);
 	closed = scanner->open_ifs.items[--scanner->open_ifs.count];
 	state->live = closed.outer;
+	if (state->counter != NULL)
+		gb_code_counter_close(state->counter);
 	if (scanner->open_ifs.count == 0)
 		state->guard.closing_ordinal = state->ordinal;
 	return closed.branch != GB_NONE ? add_directive(state, GB_DIRECTIVE_ENDIF, flags, "") : GB_OK;
@@ -447,10 +460,18 @@ static int read_directive(scan_state *state, gb_error *err)
 
 static int read_lines(scan_state *state, gb_error *err)
 {
-	gb_line_kind kind;
+	for (;;) {
+		const gb_line_kind kind = gb_lexer_next_directive(&state->lexer);
 
-	while ((kind = gb_lexer_next_directive(&state->lexer)) != GB_LINE_NONE)
+		if (state->counter != NULL)
+			gb_code_counter_add(state->counter, state->lexer.code);
+		state->lexer.code = 0;
+		if (kind == GB_LINE_NONE)
+			break;
 		GB_TRY((kind == GB_LINE_HASH ? read_directive : read_module_lines)(state, err));
+		if (state->counter != NULL && kind == GB_LINE_HASH)
+			gb_lexer_end_directive(&state->lexer);
+	}
 	while (state->scanner->open_ifs.count > 0)
 		GB_TRY(read_endif(state, 0, err));
 	judge_guard(state, state->guard.closing_ordinal == state->ordinal);
@@ -496,7 +517,10 @@ static int write_record(const scan_state *state, gb_obstacle obstacle)
 int gb_scan_bytes(const gb_scan **out, gb_scanner *scanner, const char *bytes, size_t size,
                   gb_scan_options options, gb_error *err)
 {
-	scan_state state = {.scanner = scanner, .everything = options.everything, .live = GB_TRUE};
+	scan_state state = {.scanner = scanner,
+	                    .counter = options.counter,
+	                    .everything = options.everything,
+	                    .live = GB_TRUE};
 	gb_obstacle obstacle;
 
 	GB_TRY(gb_text_decode(&bytes, &size, &scanner->decoded));
@@ -508,6 +532,10 @@ int gb_scan_bytes(const gb_scan **out, gb_scanner *scanner, const char *bytes, s
 	state.bytes = bytes;
 	state.lexer = gb_lexer_start(bytes, obstacle == GB_OBSTACLE_NONE ? size : 0, options.sections,
 	                             !options.plain_c);
+	if (state.counter != NULL) {
+		gb_code_counter_start(state.counter);
+		gb_lexer_count_code(&state.lexer);
+	}
 	GB_TRY(read_lines(&state, err));
 	if (obstacle == GB_OBSTACLE_NONE && state.ordinal == 0 && !state.has_modules &&
 	    gb_looks_binary(bytes, size))

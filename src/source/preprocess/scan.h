@@ -25,6 +25,8 @@ typedef struct gb_scan_options {
 	/* If set, it reads as Doxygen does, without imports, embeds or what \cond hides, and these
 	 * are the enabled sections. */
 	const gb_strings *sections;
+	/* Or NULL. It gets the size of the code; unless `everything`, includes are marked by it too. */
+	struct gb_code_counter *counter;
 } gb_scan_options;
 
 typedef enum gb_directive_kind {
@@ -52,7 +54,10 @@ enum {
 	GB_INCLUDE_NAMED = 1U << 8,     /* the text is a module's name; a partition's is in full */
 	GB_INCLUDE_TENTATIVE = 1U << 9, /* it may as well declare a variable of a type `import` */
 	GB_INCLUDE_DECLARED = 1U << 10, /* no import: the file is that module or partition */
-	GB_INCLUDE_EXACT = 1U << 11     /* met in a unit that a database lists; never in a scan */
+	GB_INCLUDE_EXACT = 1U << 11,    /* met in a unit that a database lists; never in a scan */
+	/* The counter's toolchain does not take it. */
+	GB_INCLUDE_DEAD_IN_C = 1U << 12,
+	GB_INCLUDE_DEAD_IN_CXX = 1U << 13
 };
 
 enum {

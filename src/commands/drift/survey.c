@@ -1,0 +1,280 @@
+#include "commands/drift/survey.h"
+
+#include "commands/drift/takers.h"
+#include "graph/cycles.h"
+#include "history/credit.h"
+#include "source/sources.h"
+
+#include <string.h>
+
+typedef struct survey {
+	gb_drift *drift;
+	gb_tracker *tracker;
+	const gb_graph *graph;
+	gb_ids nodes; /* the timeline's, by node of the graph */
+	gb_components components;
+} survey;
+
+static const gb_tracked_file *tracked_at(const survey *self, uint32_t node)
+{
+	return &self->tracker->tracked[self->nodes.items[node]];
+}
+
+static int compare_headers(const void *left, const void *right)
+{
+	const gb_reach_change *a = &((const gb_drifted_header *)left)->reach;
+	const gb_reach_change *b = &((const gb_drifted_header *)right)->reach;
+
+	if (gb_reach_growth(a) != gb_reach_growth(b))
+		return GB_COMPARE(gb_reach_growth(b), gb_reach_growth(a));
+	if (a->sources != b->sources)
+		return GB_COMPARE(gb_reach_cost(b), gb_reach_cost(a));
+	return strcmp(a->file, b->file);
+}
+
+static int list_headers(survey *self)
+{
+	gb_changed_headers headers = {0};
+	uint64_t *reach;
+	int rc;
+
+	GB_STEP(gb_reach_measure(&reach, self->graph, GB_MEASURE_FILES));
+	for (uint32_t node = 0; node < gb_graph_size(self->graph); node++) {
+		const gb_tracked_file *file = tracked_at(self, node);
+		const gb_reach_change change = {gb_graph_name(self->graph, node), file->first_reach,
+		                                (uint32_t)reach[node],
+		                                gb_tracker_sources(self->tracker, self->nodes.items[node])};
+
+		if (file->selected && change.before != change.after &&
+		    !gb_graph_has_flag(self->graph, node,
+		                       GB_NODE_EXTERNAL | GB_NODE_UNKNOWN | GB_NODE_UNIT))
+			GB_STEP(
+			    GB_PUSH(&self->drift->headers, (gb_drifted_header){change, file->first_commit}));
+	}
+	for (size_t i = 0; i < self->drift->headers.count; i++) {
+		gb_drifted_header *header = &self->drift->headers.items[i];
+
+		GB_STEP(gb_note_changed_header(&headers, self->tracker, &header->reach, header->since));
+	}
+	GB_STEP(gb_count_takers(&headers, self->tracker));
+	GB_SORT(&self->drift->headers, compare_headers);
+done:
+	GB_RELEASE(&headers);
+	free(reach);
+	return rc;
+}
+
+static int compare_units(const void *left, const void *right)
+{
+	const gb_unit_weight *a = left;
+	const gb_unit_weight *b = right;
+
+	return a->weight != b->weight ? GB_COMPARE(b->weight, a->weight) : strcmp(a->file, b->file);
+}
+
+static int compare_rebuilds(const void *left, const void *right)
+{
+	const gb_rebuild *a = left;
+	const gb_rebuild *b = right;
+
+	return a->weight != b->weight ? GB_COMPARE(b->weight, a->weight) : strcmp(a->file, b->file);
+}
+
+static int list_files(survey *self, const gb_weight_walk *weights)
+{
+	gb_drift *drift = self->drift;
+
+	for (uint32_t node = 0; node < gb_graph_size(self->graph); node++) {
+		const char *name = gb_graph_name(self->graph, node);
+		const uint32_t slot = weights->slots.items[self->nodes.items[node]];
+		gb_rebuild rebuild = weights->rebuilds.items[slot];
+
+		if (!tracked_at(self, node)->selected)
+			continue;
+		rebuild.file = name;
+		if (gb_graph_has_flag(self->graph, node, GB_NODE_UNKNOWN))
+			GB_TRY(GB_PUSH(&drift->unread, name));
+		if (gb_weight_walk_counts(weights, self->nodes.items[node]))
+			GB_TRY(GB_PUSH(&drift->units,
+			               (gb_unit_weight){name, gb_weigher_weight(weights->weigher, slot)}));
+		if (rebuild.changes > 0)
+			GB_TRY(GB_PUSH(&drift->rebuilds, rebuild));
+	}
+	GB_SORT(&drift->units, compare_units);
+	GB_SORT(&drift->rebuilds, compare_rebuilds);
+	return gb_weigher_unweighed(&drift->unweighed, weights->weigher);
+}
+
+static int compare_costly(const void *left, const void *right)
+{
+	const gb_costly_edge *a = left;
+	const gb_costly_edge *b = right;
+
+	if (a->weight.bytes != b->weight.bytes)
+		return GB_COMPARE(b->weight.bytes, a->weight.bytes);
+	if (a->cost.bytes != b->cost.bytes)
+		return GB_COMPARE(b->cost.bytes, a->cost.bytes);
+	return gb_compare_dependencies(&a->edge, &b->edge);
+}
+
+static int measure_edges(survey *self, gb_error *err)
+{
+	const gb_timeline *timeline = self->tracker->walk.timeline;
+	const unsigned jobs = gb_repo_runtime(gb_timeline_repo(timeline))->jobs;
+	gb_edge_cost *costs = NULL;
+	gb_edge_cost *weights = NULL;
+	int rc;
+
+	GB_STEP(gb_edge_costs(&costs, self->graph, jobs, err));
+	GB_STEP(gb_edge_weights(&weights, self->graph,
+	                        gb_sources_outside(gb_timeline_sources(timeline)), jobs, err));
+	for (size_t i = 0; i < self->graph->edges.count; i++) {
+		const gb_edge *edge = &self->graph->edges.items[i];
+
+		if (costs[i].bytes + weights[i].bytes > 0 && tracked_at(self, edge->from)->selected)
+			GB_STEP(GB_PUSH(&self->drift->costly,
+			                (gb_costly_edge){gb_graph_dependency(self->graph, edge), costs[i],
+			                                 weights[i], SIZE_MAX, false}));
+	}
+	GB_SORT(&self->drift->costly, compare_costly);
+done:
+	free(costs);
+	free(weights);
+	return rc;
+}
+
+/* What leaves one file, among the costly includes that have weight. */
+typedef struct outlet {
+	size_t heaviest;
+	uint32_t count;
+} outlet;
+
+/*
+ * One include continues another if the same units pay for both, and it is all that the other leads
+ * to, or nine tenths of its weight.
+ */
+static int link_chains(survey *self)
+{
+	gb_costly_edge *costly = self->drift->costly.items;
+	outlet *outlets = gb_calloc(gb_graph_size(self->graph), sizeof *outlets);
+	size_t count = 0;
+
+	GB_TRY(GB_ALLOCATED(outlets));
+	for (; count < self->drift->costly.count && costly[count].weight.bytes > 0; count++) {
+		outlet *from = &outlets[gb_graph_find(self->graph, costly[count].edge.from)];
+
+		from->heaviest = from->count++ == 0 ? count : from->heaviest;
+	}
+	for (size_t i = 0; i < count; i++) {
+		const outlet *onward = &outlets[gb_graph_find(self->graph, costly[i].edge.to)];
+		gb_costly_edge *next = &costly[onward->heaviest];
+		size_t last = onward->heaviest;
+
+		if (onward->count == 0 || next->continues_chain ||
+		    next->weight.units != costly[i].weight.units ||
+		    next->weight.bytes > costly[i].weight.bytes ||
+		    (onward->count > 1 && next->weight.bytes < costly[i].weight.bytes / 10 * 9))
+			continue;
+		while (last < i && costly[last].next != SIZE_MAX)
+			last = costly[last].next;
+		/* Different units may enter a cycle at different files. */
+		if (last == i)
+			continue;
+		costly[i].next = onward->heaviest;
+		next->continues_chain = true;
+	}
+	free(outlets);
+	return GB_OK;
+}
+
+static int list_costly_edges(survey *self, size_t top, gb_error *err)
+{
+	const gb_forward_walk *walk = &self->tracker->walk;
+	gb_edge_list edges = {0};
+	size_t entries = 0;
+	int rc;
+
+	GB_STEP(measure_edges(self, err));
+	GB_STEP(link_chains(self));
+	for (size_t i = 0; i < self->drift->costly.count && entries < top; i++) {
+		gb_costly_edge *costly = &self->drift->costly.items[i];
+
+		entries += !costly->continues_chain;
+		GB_STEP(GB_PUSH(&edges, &costly->edge));
+	}
+	if (edges.count > 0)
+		rc = gb_credit_origins(&edges, walk->timeline, walk->commit, NULL, err);
+done:
+	GB_RELEASE(&edges);
+	return rc;
+}
+
+/* Takes over the loop if a file of its cycle is selected. */
+static int add_cycle(survey *self, gb_dependencies *loop)
+{
+	const uint32_t component =
+	    self->components.of_node[gb_graph_find(self->graph, loop->items[0].from)];
+	const uint32_t *members = self->components.members + self->components.start[component];
+	const uint32_t size = gb_component_size(&self->components, component);
+	gb_drift_cycle *cycle;
+	bool selected = false;
+
+	for (uint32_t i = 0; i < size; i++)
+		selected |= tracked_at(self, members[i])->selected;
+	if (!selected)
+		return GB_OK;
+	GB_TRY(GB_PUSH(&self->drift->cycles, (gb_drift_cycle){.loop = *loop}));
+	*loop = (gb_dependencies){0};
+	cycle = &self->drift->cycles.items[self->drift->cycles.count - 1];
+	for (uint32_t i = 0; i < size; i++)
+		GB_TRY(GB_PUSH(&cycle->files, gb_graph_name(self->graph, members[i])));
+	return GB_OK;
+}
+
+static int compare_cycles(const void *left, const void *right)
+{
+	const gb_strings *a = &((const gb_drift_cycle *)left)->files;
+	const gb_strings *b = &((const gb_drift_cycle *)right)->files;
+
+	return a->count != b->count ? GB_COMPARE(b->count, a->count) : strcmp(a->items[0], b->items[0]);
+}
+
+static int list_cycles(survey *self, gb_error *err)
+{
+	const gb_forward_walk *walk = &self->tracker->walk;
+	const gb_cycle_query query = {.graph = self->graph, .range.tip = walk->commit};
+	gb_loops loops = {0};
+	int rc;
+
+	GB_STEP(gb_components_find(&self->components, self->graph, (gb_edge_filter){0}));
+	GB_STEP(gb_credit_cycles(&loops, &query, walk->timeline, err));
+	for (size_t i = 0; i < loops.count; i++)
+		GB_STEP(add_cycle(self, &loops.items[i]));
+	GB_SORT(&self->drift->cycles, compare_cycles);
+done:
+	gb_loops_release(&loops);
+
+	return rc;
+}
+
+int gb_drift_survey(gb_drift *drift, gb_tracker *tracker, const gb_weight_walk *weights,
+                    gb_drift_wanted wanted, gb_error *err)
+{
+	survey self = {.drift = drift, .tracker = tracker, .graph = drift->graph};
+	int rc;
+
+	for (uint32_t node = 0; node < gb_graph_size(self.graph); node++)
+		GB_STEP(GB_PUSH(&self.nodes,
+		                gb_timeline_find(tracker->walk.timeline, gb_graph_name(self.graph, node))));
+	GB_STEP(list_files(&self, weights));
+	if ((wanted.sections & GB_DRIFT_HEADERS) != 0)
+		GB_STEP(list_headers(&self));
+	if ((wanted.sections & GB_DRIFT_EDGES) != 0)
+		GB_STEP(list_costly_edges(&self, wanted.top, err));
+	if ((wanted.sections & GB_DRIFT_CYCLES) != 0)
+		rc = list_cycles(&self, err);
+done:
+	GB_RELEASE(&self.nodes);
+	gb_components_release(&self.components);
+	return rc;
+}

@@ -1,0 +1,523 @@
+/*
+ * If a root gains or loses a node, take the first rewired node on the route between them. Either
+ * that is the root itself, or a node that stayed as it was leads to it; and it gains or loses that
+ * node too. So a rewired root's two reaches are subtracted and added, and for all other roots only
+ * the *doubted* nodes can differ: those in just one of the two reaches of a rewired node.
+ *
+ *     u --> a --> b         a turns from b to c. Only b and c are doubted, and only the roots
+ *     v --> b     c         behind a can be affected. v still reaches b.
+ *
+ * If few roots stand behind the change, each is searched again. Otherwise the doubted nodes are
+ * taken 64 at a time: each gets one bit, and the bits flow up to the dependants, once in the old
+ * graph to subtract and once in the new to add. Changes of size flow up in the same way.
+ *
+ * A root that skips edges shares its reach with no other node, so its reach is kept as a list.
+ */
+#include "graph/reach_totals.h"
+
+#include <string.h>
+
+enum {
+	BATCH = 64,
+	MANY_NODES = 64 /* with fewer rewired, searching all roots behind them is not considered */
+};
+
+typedef struct gb_upward_step {
+	uint32_t node;
+	size_t next;
+} upward_step;
+
+static gb_outline *outline_of(const gb_reach_totals *self, gb_side side, uint32_t node)
+{
+	return &self->outlines[side].items[node];
+}
+
+int gb_reach_totals_reserve(gb_reach_totals *self, size_t count)
+{
+	gb_node_set *const sets[] = {&self->changed,   &self->recounted, &self->rewired,
+	                             &self->shifted,   &self->doubted,   &self->scratch[0],
+	                             &self->scratch[1]};
+
+	if (count <= self->sums.count)
+		return GB_OK;
+	for (size_t i = 0; i < GB_COUNT_OF(sets); i++)
+		GB_TRY(gb_node_set_reserve(sets[i], count));
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
+		GB_TRY(GB_RESIZE(&self->sources[side], count));
+		GB_TRY(GB_RESIZE(&self->outlines[side], count));
+	}
+	GB_TRY(GB_RESIZE(&self->sizes, count));
+	GB_TRY(GB_RESIZE(&self->readers, count));
+	GB_TRY(GB_RESIZE(&self->dependants, count));
+	GB_TRY(GB_RESIZE(&self->own_reaches, count));
+	GB_TRY(GB_RESIZE(&self->masks, count));
+	return GB_RESIZE(&self->sums, count);
+}
+
+/* The two sides share what is the same. */
+static void replace_outline(gb_outline *outline, const gb_outline *other)
+{
+	if (outline->targets != other->targets)
+		free((void *)outline->targets);
+	if (outline->skips != other->skips)
+		free((void *)outline->skips);
+	*outline = *other;
+}
+
+static void forget_past(gb_reach_totals *self)
+{
+	if (!self->is_updated)
+		return;
+	for (uint32_t i = 0; i < self->changed.count; i++) {
+		const uint32_t node = self->changed.nodes.items[i];
+
+		replace_outline(outline_of(self, GB_OLD, node), outline_of(self, GB_NEW, node));
+	}
+	for (uint32_t i = 0; i < self->recounted.count; i++) {
+		const uint32_t node = self->recounted.nodes.items[i];
+
+		self->sources[GB_OLD].items[node] = self->sources[GB_NEW].items[node];
+	}
+	gb_node_set_clear(&self->changed);
+	gb_node_set_clear(&self->recounted);
+	self->is_updated = false;
+}
+
+static size_t size_of_skips(const gb_skips *skips)
+{
+	return skips != NULL ? gb_skips_size(skips->count) : 0;
+}
+
+/* Gives `known` if that has the same bytes, or else a copy. NULL if empty or out of memory. */
+static const void *share(const void *bytes, size_t size, const void *known, size_t known_size)
+{
+	void *copy;
+
+	if (size == 0)
+		return NULL;
+	if (size == known_size && memcmp(bytes, known, size) == 0)
+		return known;
+	copy = malloc(size);
+	return copy != NULL ? memcpy(copy, bytes, size) : NULL;
+}
+
+static bool is_rewired(const gb_outline *before, const gb_outline *after)
+{
+	return before->targets != after->targets || before->skips != after->skips ||
+	       before->roles != after->roles;
+}
+
+int gb_reach_totals_put(gb_reach_totals *self, uint32_t node, gb_outline outline)
+{
+	const gb_outline *before = outline_of(self, GB_OLD, node);
+	gb_outline *after = outline_of(self, GB_NEW, node);
+	const gb_skips *skips = outline.roles != 0 ? outline.skips : NULL;
+
+	forget_past(self);
+	replace_outline(after, before);
+	*after = outline;
+	after->targets = share(outline.targets, outline.count * sizeof(uint32_t), before->targets,
+	                       before->count * sizeof(uint32_t));
+	after->skips = share(skips, size_of_skips(skips), before->skips, size_of_skips(before->skips));
+	self->has_skips |= skips != NULL;
+	if (is_rewired(before, after) || before->size != after->size)
+		gb_node_set_add(&self->changed, node);
+	return (outline.count > 0 && after->targets == NULL) || (skips != NULL && after->skips == NULL)
+	           ? GB_ENOMEM
+	           : GB_OK;
+}
+
+void gb_reach_totals_from(gb_node_set *out, const gb_reach_totals *self, gb_side side,
+                          uint32_t node, const gb_skips *skips)
+{
+	const bool *has = out->has.items;
+
+	gb_node_set_clear(out);
+	gb_node_set_add(out, node);
+	for (uint32_t i = 0; i < out->count; i++) {
+		const uint32_t from = out->nodes.items[i];
+		const gb_outline outline = *outline_of(self, side, from);
+
+		for (uint32_t k = 0; k < outline.count; k++) {
+			if (!has[outline.targets[k]] && !gb_skips_have(skips, from, outline.targets[k]))
+				gb_node_set_add(out, outline.targets[k]);
+		}
+	}
+}
+
+static void add_dependants(gb_node_set *set, const gb_reach_totals *self)
+{
+	for (uint32_t i = 0; i < set->count; i++) {
+		const gb_ids *dependants = &self->dependants.items[set->nodes.items[i]];
+
+		for (size_t k = 0; k < dependants->count; k++)
+			gb_node_set_add(set, dependants->items[k]);
+	}
+}
+
+/* `by` is 1 or -1. */
+static inline void shift(gb_reach_totals *self, uint32_t root, uint32_t roles, uint32_t node,
+                         int by)
+{
+	const uint64_t size = (uint64_t)by * self->sizes.items[node];
+
+	self->sums.items[root] += size;
+	self->readers.items[node] += (uint32_t)by;
+	if ((roles & GB_ROLE_COUNTED) == 0)
+		return;
+	self->sources[GB_NEW].items[node] += (uint32_t)by;
+	self->total += size;
+	self->inclusions += (uint64_t)by;
+	gb_node_set_add(&self->recounted, node);
+}
+
+/* Subtracts what the root reached before, or adds what it reaches after. */
+static int search_root(gb_reach_totals *self, gb_side side, uint32_t root)
+{
+	const gb_outline *outline = outline_of(self, side, root);
+	gb_ids *own = &self->own_reaches.items[root];
+	gb_node_set *found = &self->scratch[0];
+	const int by = side == GB_NEW ? 1 : -1;
+	const uint32_t *nodes = own->items;
+	size_t count = own->count;
+
+	if (outline->roles == 0)
+		return GB_OK;
+	if (count == 0) {
+		gb_reach_totals_from(found, self, side, root, outline->skips);
+		nodes = found->nodes.items;
+		count = found->count;
+	}
+	for (size_t i = 0; i < count; i++)
+		shift(self, root, outline->roles, nodes[i], by);
+	self->root_count += (outline->roles & GB_ROLE_COUNTED) != 0 ? (uint64_t)by : 0;
+	GB_RELEASE(own);
+	if (side == GB_OLD || outline->skips == NULL)
+		return GB_OK;
+	GB_TRY(GB_RESIZE(own, count));
+	memcpy(own->items, found->nodes.items, count * sizeof *own->items);
+	GB_SORT(own, gb_compare_ids);
+	return GB_OK;
+}
+
+static int enter(gb_reach_totals *self, uint32_t node)
+{
+	if (self->scratch[0].has.items[node])
+		return GB_OK;
+	gb_node_set_add(&self->scratch[0], node);
+	self->masks.items[node] = 0;
+	return GB_PUSH(&self->path, (upward_step){node, 0});
+}
+
+/* Appends to `order` what leads to `start`, each node after its own dependants. */
+static int list_dependants(gb_reach_totals *self, uint32_t start)
+{
+	GB_TRY(enter(self, start));
+	while (self->path.count > 0) {
+		upward_step *top = &self->path.items[self->path.count - 1];
+		const gb_ids *dependants = &self->dependants.items[top->node];
+
+		if (top->next < dependants->count) {
+			GB_TRY(enter(self, dependants->items[top->next++]));
+			continue;
+		}
+		GB_TRY(GB_PUSH(&self->order, top->node));
+		self->path.count--;
+	}
+	return GB_OK;
+}
+
+static uint64_t own_mask(const gb_ids *reach, const uint32_t *nodes, uint64_t possible)
+{
+	uint64_t mask = 0;
+
+	for (; possible != 0; possible &= possible - 1) {
+		if (bsearch(&nodes[__builtin_ctzll(possible)], reach->items, reach->count, sizeof *nodes,
+		            gb_compare_ids) != NULL)
+			mask |= possible & -possible;
+	}
+	return mask;
+}
+
+/*
+ * Leaves in `order` all that lead to a batch of nodes, and in `masks` which of those each reaches.
+ * Without cycles each is taken once. The scratch set's marks say which are in the queue.
+ */
+static int flow_up(gb_reach_totals *self, const uint32_t *nodes, size_t count)
+{
+	uint64_t *masks = self->masks.items;
+	bool *queued = self->scratch[0].has.items;
+
+	gb_node_set_clear(&self->scratch[0]);
+	self->order.count = self->queue.count = 0;
+	for (size_t bit = 0; bit < count; bit++) {
+		GB_TRY(list_dependants(self, nodes[bit]));
+		masks[nodes[bit]] |= UINT64_C(1) << bit;
+	}
+	for (size_t i = self->order.count; i-- > 0;)
+		GB_TRY(GB_PUSH(&self->queue, self->order.items[i]));
+	for (size_t i = 0; i < self->queue.count; i++) {
+		const uint32_t node = self->queue.items[i];
+		const gb_ids *dependants = &self->dependants.items[node];
+
+		queued[node] = false;
+		for (size_t k = 0; k < dependants->count; k++) {
+			const uint32_t dependant = dependants->items[k];
+
+			if ((masks[node] & ~masks[dependant]) == 0)
+				continue;
+			masks[dependant] |= masks[node];
+			if (!queued[dependant])
+				GB_TRY(GB_PUSH(&self->queue, dependant));
+			queued[dependant] = true;
+		}
+	}
+	for (size_t i = 0; self->has_skips && i < self->order.count; i++) {
+		const uint32_t node = self->order.items[i];
+
+		if (self->own_reaches.items[node].count > 0)
+			masks[node] = own_mask(&self->own_reaches.items[node], nodes, masks[node]);
+	}
+	return GB_OK;
+}
+
+/* Subtracts or adds the doubted nodes for the shifted roots that are not searched. */
+static int flow_doubted(gb_reach_totals *self, gb_side side)
+{
+	for (uint32_t first = 0; first < self->doubted.count; first += BATCH) {
+		const uint32_t *nodes = self->doubted.nodes.items + first;
+
+		GB_TRY(flow_up(self, nodes, GB_MIN(self->doubted.count - first, (uint32_t)BATCH)));
+		for (size_t i = 0; i < self->order.count; i++) {
+			const uint32_t root = self->order.items[i];
+			const uint32_t roles = outline_of(self, side, root)->roles;
+
+			if (roles == 0 || !self->shifted.has.items[root] || self->rewired.has.items[root])
+				continue;
+			for (uint64_t bits = self->masks.items[root]; bits != 0; bits &= bits - 1)
+				shift(self, root, roles, nodes[__builtin_ctzll(bits)], side == GB_NEW ? 1 : -1);
+		}
+	}
+	return GB_OK;
+}
+
+static bool has_steady_dependant(const gb_reach_totals *self, uint32_t node)
+{
+	const gb_ids *dependants = &self->dependants.items[node];
+
+	for (size_t i = 0; i < dependants->count; i++) {
+		if (!self->rewired.has.items[dependants->items[i]] &&
+		    self->readers.items[dependants->items[i]] > 0)
+			return true;
+	}
+	return false;
+}
+
+static void doubt_difference(gb_reach_totals *self, uint32_t node)
+{
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++)
+		gb_reach_totals_from(&self->scratch[side], self, side, node, NULL);
+	for (size_t side = 0; side < 2; side++) {
+		for (uint32_t i = 0; i < self->scratch[side].count; i++) {
+			const uint32_t reached = self->scratch[side].nodes.items[i];
+
+			if (self->scratch[1 - side].has.items[reached])
+				continue;
+			gb_node_set_add(&self->doubted, reached);
+			gb_node_set_add(&self->shifted, node);
+		}
+	}
+}
+
+/* Both sides roughly, in nodes visited. */
+static bool is_searching_cheaper(const gb_reach_totals *self)
+{
+	const uint64_t usual_reach = self->inclusions / GB_MAX(self->root_count, (uint64_t)1);
+	uint64_t widest = self->shifted.count;
+	uint64_t roots = 0;
+
+	for (uint32_t i = 0; i < self->shifted.count; i++)
+		roots += outline_of(self, GB_NEW, self->shifted.nodes.items[i])->roles != 0;
+	for (uint32_t i = 0; i < self->doubted.count; i++)
+		widest =
+		    GB_MAX(widest, (uint64_t)2 * self->sources[GB_NEW].items[self->doubted.nodes.items[i]]);
+	return roots * (usual_reach + self->doubted.count) <=
+	       2 * widest * ((self->doubted.count + BATCH - 1) / BATCH);
+}
+
+/* Finds what is doubted, and adds to `rewired` the other roots that are to be searched. */
+static void plan(gb_reach_totals *self)
+{
+	const uint32_t count = self->rewired.count;
+	const bool is_wide = count > MANY_NODES && count > self->root_count / 2;
+	gb_node_set *behind = &self->scratch[0];
+
+	for (uint32_t i = 0; i < count && !is_wide; i++) {
+		if (has_steady_dependant(self, self->rewired.nodes.items[i]))
+			doubt_difference(self, self->rewired.nodes.items[i]);
+	}
+	add_dependants(&self->shifted, self);
+	gb_node_set_clear(behind);
+	for (uint32_t i = 0; i < count && (is_wide || self->has_skips); i++)
+		gb_node_set_add(behind, self->rewired.nodes.items[i]);
+	add_dependants(behind, self);
+	for (uint32_t i = 0; i < behind->count; i++) {
+		if (is_wide || outline_of(self, GB_NEW, behind->nodes.items[i])->skips != NULL)
+			gb_node_set_add(&self->rewired, behind->nodes.items[i]);
+	}
+	if (!is_searching_cheaper(self))
+		return;
+	for (uint32_t i = 0; i < self->shifted.count; i++)
+		gb_node_set_add(&self->rewired, self->shifted.nodes.items[i]);
+	gb_node_set_clear(&self->doubted);
+}
+
+static void drop_id(gb_ids *ids, uint32_t id)
+{
+	size_t i = ids->count - 1;
+
+	while (ids->items[i] != id)
+		i--;
+	ids->items[i] = ids->items[--ids->count];
+}
+
+static int move_edges(gb_reach_totals *self, uint32_t node)
+{
+	const gb_outline *before = outline_of(self, GB_OLD, node);
+	const gb_outline *after = outline_of(self, GB_NEW, node);
+
+	for (uint32_t i = 0, k = 0; i < before->count || k < after->count;) {
+		const uint32_t lost = i < before->count ? before->targets[i] : GB_NONE;
+		const uint32_t gained = k < after->count ? after->targets[k] : GB_NONE;
+
+		if (lost < gained)
+			drop_id(&self->dependants.items[lost], node);
+		else if (gained < lost)
+			GB_TRY(GB_PUSH(&self->dependants.items[gained], node));
+		i += lost <= gained;
+		k += gained <= lost;
+	}
+	return GB_OK;
+}
+
+static int count_side(gb_reach_totals *self, gb_side side)
+{
+	GB_TRY(flow_doubted(self, side));
+	for (uint32_t i = 0; i < self->rewired.count; i++)
+		GB_TRY(search_root(self, side, self->rewired.nodes.items[i]));
+	return GB_OK;
+}
+
+static uint64_t growth_of(const gb_reach_totals *self, uint32_t node)
+{
+	return (uint64_t)outline_of(self, GB_NEW, node)->size - self->sizes.items[node];
+}
+
+static int resize(gb_reach_totals *self)
+{
+	gb_node_set *resized = &self->doubted;
+
+	gb_node_set_clear(resized);
+	for (uint32_t i = 0; i < self->changed.count; i++) {
+		const uint32_t node = self->changed.nodes.items[i];
+
+		if (self->readers.items[node] == 0)
+			self->sizes.items[node] = outline_of(self, GB_NEW, node)->size;
+		else if (growth_of(self, node) != 0)
+			gb_node_set_add(resized, node);
+	}
+	for (uint32_t first = 0; self->keeps_sums && first < resized->count; first += BATCH) {
+		const uint32_t *nodes = resized->nodes.items + first;
+
+		GB_TRY(flow_up(self, nodes, GB_MIN(resized->count - first, (uint32_t)BATCH)));
+		for (size_t i = 0; i < self->order.count; i++) {
+			const uint32_t root = self->order.items[i];
+			uint64_t bits =
+			    outline_of(self, GB_NEW, root)->roles != 0 ? self->masks.items[root] : 0;
+
+			for (; bits != 0; bits &= bits - 1)
+				self->sums.items[root] += growth_of(self, nodes[__builtin_ctzll(bits)]);
+		}
+	}
+	for (uint32_t i = 0; i < resized->count; i++) {
+		const uint32_t node = resized->nodes.items[i];
+
+		self->total += growth_of(self, node) * self->sources[GB_NEW].items[node];
+		self->sizes.items[node] = outline_of(self, GB_NEW, node)->size;
+	}
+	return GB_OK;
+}
+
+int gb_reach_totals_update(gb_reach_totals *self)
+{
+	forget_past(self);
+	self->is_updated = true;
+	gb_node_set_clear(&self->rewired);
+	gb_node_set_clear(&self->shifted);
+	gb_node_set_clear(&self->doubted);
+	for (uint32_t i = 0; i < self->changed.count; i++) {
+		const uint32_t node = self->changed.nodes.items[i];
+
+		if (is_rewired(outline_of(self, GB_OLD, node), outline_of(self, GB_NEW, node)))
+			gb_node_set_add(&self->rewired, node);
+		/* It is in no sum yet, so its size need not flow. */
+		if (self->readers.items[node] == 0)
+			self->sizes.items[node] = outline_of(self, GB_NEW, node)->size;
+	}
+	plan(self);
+	GB_TRY(count_side(self, GB_OLD));
+	for (uint32_t i = 0; i < self->changed.count; i++)
+		GB_TRY(move_edges(self, self->changed.nodes.items[i]));
+	GB_TRY(count_side(self, GB_NEW));
+	return resize(self);
+}
+
+int gb_reach_totals_behind(uint64_t *out, gb_reach_totals *self, const uint32_t *nodes,
+                           size_t count)
+{
+	bool is_read = false;
+
+	for (size_t i = 0; i < count; i++)
+		is_read |= self->readers.items[nodes[i]] > 0;
+	for (size_t first = 0; is_read && first < count; first += BATCH) {
+		GB_TRY(flow_up(self, nodes + first, GB_MIN(count - first, (size_t)BATCH)));
+		for (size_t i = 0; i < self->order.count; i++) {
+			const uint32_t root = self->order.items[i];
+
+			if ((outline_of(self, GB_NEW, root)->roles & GB_ROLE_UNIT) == 0)
+				continue;
+			for (uint64_t bits = self->masks.items[root]; bits != 0; bits &= bits - 1)
+				out[first + (size_t)__builtin_ctzll(bits)] += self->sums.items[root];
+		}
+	}
+	return GB_OK;
+}
+
+void gb_reach_totals_release(gb_reach_totals *self)
+{
+	gb_node_set *const sets[] = {&self->changed,   &self->recounted, &self->rewired,
+	                             &self->shifted,   &self->doubted,   &self->scratch[0],
+	                             &self->scratch[1]};
+
+	for (uint32_t node = 0; node < self->sums.count; node++) {
+		replace_outline(outline_of(self, GB_OLD, node), outline_of(self, GB_NEW, node));
+		replace_outline(outline_of(self, GB_NEW, node), &(gb_outline){0});
+		GB_RELEASE(&self->dependants.items[node]);
+		GB_RELEASE(&self->own_reaches.items[node]);
+	}
+	for (size_t i = 0; i < GB_COUNT_OF(sets); i++)
+		gb_node_set_release(sets[i]);
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
+		GB_RELEASE(&self->sources[side]);
+		GB_RELEASE(&self->outlines[side]);
+	}
+	GB_RELEASE(&self->sums);
+	GB_RELEASE(&self->sizes);
+	GB_RELEASE(&self->readers);
+	GB_RELEASE(&self->dependants);
+	GB_RELEASE(&self->own_reaches);
+	GB_RELEASE(&self->masks);
+	GB_RELEASE(&self->path);
+	GB_RELEASE(&self->order);
+	GB_RELEASE(&self->queue);
+}
