@@ -3,7 +3,7 @@
  * supported version (1.5) does not. "All" means 1.5 to 1.9.7, the newest that was checked.
  *
  * Two more are part of their callers: git/open.c reads git's variables and finds the working tree,
- * and git/worktree.c falls back on HEAD for a sparse or split index, which no version can read.
+ * and git/index.c asks git for the index, since no version reads a sparse or split one.
  */
 #ifndef GB_GIT_COMPAT_COMPAT_H
 #define GB_GIT_COMPAT_COMPAT_H
