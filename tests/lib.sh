@@ -8,6 +8,9 @@ BUILD_DIR=${GRAPHBLAME_BUILD_DIR:-$SOURCE_DIR/build}
 GRAPHBLAME=${GRAPHBLAME:-$BUILD_DIR/graphblame}
 # shellcheck source=testrepos/lib.sh
 . "$SOURCE_DIR/testrepos/lib.sh"
+# A current git would tidy the repository in the background while a test looks at it.
+printf -v GIT_CONFIG_PARAMETERS "'%s'" maintenance.auto=false
+export GIT_CONFIG_PARAMETERS
 
 graphblame() {
 	"$GRAPHBLAME" "$@"

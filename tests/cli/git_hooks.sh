@@ -8,6 +8,7 @@ make_server() {
 	server=$PWD/ser:ver
 	git init -q -b main "$@" "$server"
 	git -C "$server" config receive.denyCurrentBranch ignore
+	git -C "$server" config receive.autogc false
 	hook=$(git -C "$server" rev-parse --absolute-git-dir)/hooks/pre-receive
 	mkdir -p "${hook%/*}" bin
 	awk '/^### A pre-receive hook/ { found = 1 } copying && /^```/ { exit } copying
