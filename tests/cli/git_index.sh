@@ -5,7 +5,7 @@
 
 project() {
 	new_repo "$(mktemp -d "$TEST_TMP/XXXXXX")/project"
-	write app/main.c '#include "../lib/a.h"' '/* $Id$ */'
+	write app/main.c '#include "../lib/a.h"' "/* \$Id\$ */"
 	write lib/a.h '#include "deep/b.h"'
 	write lib/deep/b.h '#include <map>'
 	write .graphblame '[rule "r"]' 'from = app' 'forbid = <regex>'
