@@ -9,8 +9,7 @@ GRAPHBLAME=${GRAPHBLAME:-$BUILD_DIR/graphblame}
 # shellcheck source=testrepos/lib.sh
 . "$SOURCE_DIR/testrepos/lib.sh"
 # A current git would tidy the repository in the background while a test looks at it.
-printf -v GIT_CONFIG_PARAMETERS "'%s'" maintenance.auto=false
-export GIT_CONFIG_PARAMETERS
+export GIT_CONFIG_PARAMETERS=$'\'maintenance.auto=false\''
 
 graphblame() {
 	"$GRAPHBLAME" "$@"
