@@ -101,18 +101,45 @@ static const struct {
      OUTSIDE_HEADER},
     {"*", ""}};
 
+/* Marks beyond the table's, which a compiler's list of macros settles. */
+static const char target_marks[] =
+    "__LP64__ _LP64 __ILP32__ _ILP32 __SIZEOF_INT128__ __BIG_ENDIAN__ __ARMEB__ __AARCH64EB__ "
+    "__MIPSEB* __arm64* __powerpc64__ __s390x__ _WIN64";
+static const char feature_marks[] =
+    "__cpp_* __SSE* __SSSE3__ __AVX* __AMX_* __MMX__ __FMA* __BMI* __AES__ __VAES__ __SHA__ "
+    "__PCLMUL__ __VPCLMULQDQ__ __F16C__ __POPCNT__ __LZCNT__ __XOP__ __ADX__ __RDRND__ __RDSEED__ "
+    "__RTM__ __GFNI__ __3dNOW* __ARM_NEON* __ARM_FEATURE_* __thumb* __riscv_* __ALTIVEC__ __VSX__ "
+    "__mips_msa __EXCEPTIONS __GXX_RTTI __GXX_EXPERIMENTAL_CXX0X__ __OPTIMIZE* __FAST_MATH__ "
+    "__SANITIZE_* __STRICT_ANSI__ __CHAR_UNSIGNED__ __PI[CE]__ __pi[ce]__ _OPENMP _OPENACC";
+
+/* A kind is a row of the table, from 1, with these flags. */
+enum {
+	KIND_MARK = 1U << 6,
+	KIND_FEATURE = 1U << 7
+};
+_Static_assert(GB_COUNT_OF(kinds) < KIND_MARK, "the rows must not reach the flags");
+
+static const char *owners_of(uint8_t kind)
+{
+	return kinds[kind % KIND_MARK - 1].owners;
+}
+
 uint8_t gb_macro_kind(const char *name)
 {
 	uint8_t kind = 0;
 
 	while (!gb_list_fits(kinds[kind++].patterns, name))
 		continue;
-	return kind;
+	if (name[0] != '_' || owners_of(kind)[0] == '\0' || gb_starts_with(name, "__cpp_lib_"))
+		return kind;
+	if (owners_of(kind)[0] == NO_HEADER[0] || gb_list_fits(target_marks, name))
+		return kind | KIND_MARK;
+	return gb_list_fits(feature_marks, name) ? kind | KIND_FEATURE : kind;
 }
 
 bool gb_macro_may_be_predefined(uint8_t kind, gb_macros *macros, bool after_outside_header)
 {
-	const char *owners = kinds[kind - 1].owners;
+	const char *owners = owners_of(kind);
 
 	if (owners[0] != '_')
 		return owners[0] == ALWAYS[0] || (owners[0] == OUTSIDE_HEADER[0] && after_outside_header);
@@ -122,32 +149,15 @@ bool gb_macro_may_be_predefined(uint8_t kind, gb_macros *macros, bool after_outs
 	return false;
 }
 
-bool gb_macro_is_feature_mark(const char *name)
+bool gb_macro_is_compilers_own(uint8_t kind, bool features)
 {
-	return !gb_starts_with(name, "__cpp_lib_") &&
-	       gb_list_fits(
-	           "__cpp_* __SSE* __SSSE3__ __AVX* __AMX_* __MMX__ __FMA* __BMI* __AES__ "
-	           "__VAES__ __SHA__ __PCLMUL__ __VPCLMULQDQ__ __F16C__ __POPCNT__ __LZCNT__ "
-	           "__XOP__ __ADX__ __RDRND__ __RDSEED__ __RTM__ __GFNI__ __3dNOW* __ARM_NEON* "
-	           "__ARM_FEATURE_* __thumb* __riscv_* __ALTIVEC__ __VSX__ __mips_msa "
-	           "__EXCEPTIONS __GXX_RTTI __GXX_EXPERIMENTAL_CXX0X__ __OPTIMIZE* __FAST_MATH__ "
-	           "__SANITIZE_* __STRICT_ANSI__ __CHAR_UNSIGNED__ __PI[CE]__ __pi[ce]__ _OPENMP "
-	           "_OPENACC",
-	           name);
+	return (kind & KIND_MARK) != 0 || (features && (kind & KIND_FEATURE) != 0);
 }
 
 bool gb_macro_is_platform_mark(const char *name, gb_macros *macros)
 {
-	const uint8_t kind = gb_macro_kind(gb_list_fits("WIN32 WIN64 WINNT", name) ? "_WIN64" : name);
-	const char *owners = kinds[kind - 1].owners;
+	const uint8_t kind = gb_macro_kind(gb_list_fits("WIN32 WIN64 WINNT", name) ? "_WINDOWS" : name);
 
-	if (owners[0] == '_' && !gb_macro_may_be_predefined(kind, macros, true))
-		return true;
-	return owners[0] == NO_HEADER[0] ||
-	       (owners[0] != '\0' &&
-	        (gb_macro_is_feature_mark(name) ||
-	         gb_list_fits(
-	             "__LP64__ _LP64 __ILP32__ _ILP32 __SIZEOF_INT128__ __BIG_ENDIAN__ __ARMEB__ "
-	             "__AARCH64EB__ __MIPSEB* __arm64* __powerpc64__ __s390x__ _WIN64",
-	             name)));
+	return gb_macro_is_compilers_own(kind, true) ||
+	       (owners_of(kind)[0] == '_' && !gb_macro_may_be_predefined(kind, macros, true));
 }

@@ -4,10 +4,15 @@
 
 #include "source/preprocess/macros.h"
 
-/* The kind of a name, above 0, for the next function. It is slow, so keep the answer. */
+/* The kind of a name, above 0, for the next two functions. It is slow, so keep the answer. */
 uint8_t gb_macro_kind(const char *name);
 /* Whether a macro of that kind, which this run has not set, may be defined all the same. */
 bool gb_macro_may_be_predefined(uint8_t kind, gb_macros *macros, bool after_outside_header);
+/*
+ * Whether only the compiler defines it. With `features` that takes in what a flag can turn on, such
+ * as __AVX2__ and __cpp_concepts.
+ */
+bool gb_macro_is_compilers_own(uint8_t kind, bool features);
 
 /*
  * Given a toolchain profile's macros in `macros`: whether a name that is not among them is surely
@@ -15,8 +20,6 @@ bool gb_macro_may_be_predefined(uint8_t kind, gb_macros *macros, bool after_outs
  * A project's switch, or what this system's headers may define, is not. It is slow too.
  */
 bool gb_macro_is_platform_mark(const char *name, gb_macros *macros);
-/* Whether it is a mark that a flag can turn on, such as __AVX2__ or __cpp_concepts. */
-bool gb_macro_is_feature_mark(const char *name);
 
 /* Copies the next item of a list, and moves past it. */
 bool gb_list_next(char out[static 64], const char **list, const char *separator);

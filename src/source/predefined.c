@@ -1,7 +1,3 @@
-/*
- * In a list of macros, `;` parts the items. "A 2" defines A, "A" defines it as 1, "!A" says that it
- * is absent, and "?A" that it may be defined.
- */
 #include "source/predefined.h"
 
 #include "source/macro_kinds.h"
@@ -117,6 +113,7 @@ static const rule switches[] = {
     {"-pthread", "_REENTRANT"},
     {"-fpic -fpie", "__PIC__;__pic__"},
     {"-fPIC -fPIE", "__PIC__ 2;__pic__ 2"},
+    {"-fno-pi[ce] -fno-PI[CE]", "!__PIC__;!__pic__;!__PIE__;!__pie__"},
     {"-funsigned-char", "__CHAR_UNSIGNED__"},
     {"-fsigned-char", "!__CHAR_UNSIGNED__"},
     {"?fsanitize=*address* ?fsanitize=*thread*", "?__SANITIZE_ADDRESS__;?__SANITIZE_THREAD__"},
@@ -169,7 +166,7 @@ static int add(gb_predefined *out, gb_flag_kind kind, const char *text)
 	return GB_PUSH(&out->flags, (gb_flag){kind, text});
 }
 
-static int apply(gb_predefined *out, const char *macros)
+int gb_predefine_list(gb_predefined *out, const char *macros)
 {
 	for (char item[64]; gb_list_next(item, &macros, ";");) {
 		const gb_flag_kind kind = item[0] == '!'   ? GB_FLAG_UNDEFINE
@@ -202,8 +199,9 @@ typedef struct toolchain {
 	const char *system; /* its macros */
 	char processor[64];
 	bool clang;
-	bool microsoft;   /* it has _MSC_VER */
-	unsigned version; /* the major one, or 0 */
+	bool microsoft;    /* it has _MSC_VER */
+	bool names_system; /* which is otherwise a guess */
+	unsigned version;  /* the major one, or 0 */
 } toolchain;
 
 /* Without a target, the paths show what machine the database was made on. */
@@ -263,6 +261,7 @@ static toolchain identify(const gb_command_line *command, const char *directory,
 	if (self.system == NULL &&
 	    (given != NULL || strcmp(macros_for(processors, target), ANY_PROCESSOR) != 0))
 		self.system = "?__ELF__;?__unix__;?__linux__";
+	self.names_system = self.system != NULL;
 	if (self.system == NULL)
 		self.system = macros_for(systems, host_system(&self, directory, program));
 	self.clang |= gb_starts_with(self.system, "__APPLE__") && self.version == 0;
@@ -278,21 +277,22 @@ static int add_compiler(gb_predefined *out, const toolchain *self)
 	snprintf(version, sizeof version, "%s %u%s", self->clang ? "__clang_major__" : "__GNUC__",
 	         self->version > 0 ? self->version : 5, self->version > 0 ? "" : GB_OR_MORE);
 	if (self->microsoft)
-		GB_TRY(apply(out, "_MSC_VER 1900" GB_OR_MORE ";_MT;__STDC_HOSTED__"));
+		GB_TRY(gb_predefine_list(out, "_MSC_VER 1900" GB_OR_MORE ";_MT;__STDC_HOSTED__"));
 	if (self->clang || !self->microsoft)
-		GB_TRY(apply(out, version));
+		GB_TRY(gb_predefine_list(out, version));
 	if (self->clang)
-		return apply(out, self->microsoft ? "__clang__"
-		                                  : "__clang__;__GNUC__ 4;__GNUC_MINOR__ 2;"
-		                                    "__GNUC_PATCHLEVEL__ 1");
+		return gb_predefine_list(out, self->microsoft ? "__clang__"
+		                                              : "__clang__;__GNUC__ 4;__GNUC_MINOR__ 2;"
+		                                                "__GNUC_PATCHLEVEL__ 1");
 	if (self->microsoft)
 		return GB_OK;
-	GB_TRY(apply(out, "__GNUC_MINOR__ 0" GB_OR_MORE ";__GNUC_PATCHLEVEL__ 0" GB_OR_MORE));
+	GB_TRY(
+	    gb_predefine_list(out, "__GNUC_MINOR__ 0" GB_OR_MORE ";__GNUC_PATCHLEVEL__ 0" GB_OR_MORE));
 	if (self->version > 0 && self->version < 14)
-		GB_TRY(apply(out, "!__has_feature;!__has_extension"));
+		GB_TRY(gb_predefine_list(out, "!__has_feature;!__has_extension"));
 	/* These names are Clang's on some systems. */
 	return gb_list_fits("cc c++", self->name) && strstr(self->system, "BSD") != NULL
-	           ? apply(out, "?__clang__")
+	           ? gb_predefine_list(out, "?__clang__")
 	           : GB_OK;
 }
 
@@ -302,54 +302,72 @@ static int add_processor(gb_predefined *out, const toolchain *self)
 	const char *bits = last_switch(self->command, "-m32 -m64");
 
 	if (self->microsoft)
-		GB_TRY(apply(out, macros_for(microsoft_processors, self->processor)));
+		GB_TRY(gb_predefine_list(out, macros_for(microsoft_processors, self->processor)));
 	if (self->microsoft && !self->clang)
 		return GB_OK;
-	GB_TRY(apply(out, GNU_DEFAULTS));
-	GB_TRY(apply(out, macros));
+	GB_TRY(gb_predefine_list(out, GNU_DEFAULTS));
+	GB_TRY(gb_predefine_list(out, macros));
 	if (strcmp(bits, "-m32") == 0)
-		return apply(out, BITS_32 "__SIZEOF_LONG__ 4");
+		return gb_predefine_list(out, BITS_32 "__SIZEOF_LONG__ 4");
 	if (gb_starts_with(self->system, "_WIN32") && strcmp(macros, ANY_PROCESSOR) == 0)
-		GB_TRY(apply(out, "?_WIN64"));
+		GB_TRY(gb_predefine_list(out, "?_WIN64"));
 	if (bits[0] == '\0' && !gb_starts_with(macros, BITS_64))
 		return GB_OK;
-	return apply(out, gb_starts_with(self->system, "_WIN32")
-	                      ? BITS_64 "_WIN64;__SIZEOF_LONG__ 4;!__LP64__;!_LP64"
-	                      : BITS_64 "__LP64__;_LP64;__SIZEOF_LONG__ 8");
+	return gb_predefine_list(out, gb_starts_with(self->system, "_WIN32")
+	                                  ? BITS_64 "_WIN64;__SIZEOF_LONG__ 4;!__LP64__;!_LP64"
+	                                  : BITS_64 "__LP64__;_LP64;__SIZEOF_LONG__ 8");
 }
 
-static int add_vector_levels(gb_predefined *out, const toolchain *self)
-{
-	const gb_flags *flags = &self->command->flags;
-	const bool is_x86_64 = gb_list_fits("x86_64* amd64*", self->processor);
-	const char *chip = last_switch(self->command, "-march=* -x[A-Z]*");
-	const bool is_plain = is_x86_64 && strstr(self->system, "__gnu_linux__") != NULL &&
-	                      (chip[0] == '\0' || gb_starts_with(chip, "-march=x86-64")) &&
-	                      !has_switch(self->command, "-maes -msha -mpclmul -mxop -mfma4 -mvaes "
-	                                                 "-msse4a -mavxv* -mavx10*");
-	size_t present = is_x86_64 ? 2 : 0;
-	size_t absent = is_plain ? present : GB_COUNT_OF(vector_levels);
+/* The vector levels below `present` are on, and those from `absent` on are off. */
+typedef struct vector_range {
+	size_t present;
+	size_t absent;
+} vector_range;
 
+/* Whether every vector extension that the command turns on is in the table. */
+static bool has_plain_chip(const gb_command_line *command)
+{
+	const char *chip = last_switch(command, "-march=* -x[A-Z]*");
+
+	return (chip[0] == '\0' || gb_starts_with(chip, "-march=x86-64")) &&
+	       !has_switch(command,
+	                   "-maes -msha -mpclmul -mxop -mfma4 -mvaes -msse4a -mavxv* -mavx10*");
+}
+
+static vector_range switch_levels(vector_range range, const gb_flags *flags)
+{
 	for (size_t i = 0; i < flags->count; i++) {
 		const char *text = flags->items[i].value;
 
 		for (size_t level = 0;
 		     flags->items[i].kind == GB_FLAG_OTHER && level < GB_COUNT_OF(vector_levels); level++) {
 			if (gb_list_fits(vector_levels[level].switches, text)) {
-				present = GB_MAX(present, level + 1);
-				absent = GB_MAX(absent, present);
+				range.present = GB_MAX(range.present, level + 1);
+				range.absent = GB_MAX(range.absent, range.present);
 			} else if (gb_starts_with(text, "-mno-") &&
 			           strcmp(text + strlen("-mno-"), vector_levels[level].name) == 0) {
-				present = GB_MIN(present, level);
-				absent = GB_MIN(absent, level);
+				range.present = GB_MIN(range.present, level);
+				range.absent = GB_MIN(range.absent, level);
 			}
 		}
 	}
+	return range;
+}
+
+static int add_vector_levels(gb_predefined *out, const toolchain *self)
+{
+	const bool is_x86_64 = gb_list_fits("x86_64* amd64*", self->processor);
+	const bool is_plain =
+	    is_x86_64 && strstr(self->system, "__gnu_linux__") != NULL && has_plain_chip(self->command);
+	const vector_range range =
+	    switch_levels((vector_range){is_x86_64 ? 2 : 0, is_plain ? 2 : GB_COUNT_OF(vector_levels)},
+	                  &self->command->flags);
+
 	/* cl has no macros for SSE. */
 	for (size_t level = self->microsoft && !self->clang ? 6 : 0; level < GB_COUNT_OF(vector_levels);
 	     level++)
-		if (level < present || level >= absent)
-			GB_TRY(add(out, level < present ? GB_FLAG_DEFINE : GB_FLAG_UNDEFINE,
+		if (level < range.present || level >= range.absent)
+			GB_TRY(add(out, level < range.present ? GB_FLAG_DEFINE : GB_FLAG_UNDEFINE,
 			           vector_levels[level].macro));
 	return GB_OK;
 }
@@ -367,9 +385,9 @@ static int add_plain_names(gb_predefined *out, size_t first, const toolchain *se
 		if (flag.kind == GB_FLAG_UNDEFINE)
 			continue;
 		snprintf(name, sizeof name, "%.*s", (int)strcspn(flag.value, " "), flag.value);
-		GB_TRY(apply(out, macros_for(plain_names, name)));
+		GB_TRY(gb_predefine_list(out, macros_for(plain_names, name)));
 		if (strcmp(name, "_WIN64") == 0 && !self->microsoft)
-			GB_TRY(apply(out, "WIN64"));
+			GB_TRY(gb_predefine_list(out, "WIN64"));
 		for (size_t k = added; flag.kind == GB_FLAG_MAY_DEFINE && k < out->flags.count; k++)
 			out->flags.items[k].kind = GB_FLAG_MAY_DEFINE;
 	}
@@ -400,6 +418,66 @@ static int describe_dialect(gb_dialect *out, gb_table *texts, const toolchain *s
 	                        : GB_OK;
 }
 
+static void name_platform(gb_buf *out, const toolchain *self)
+{
+	const char *bits = last_switch(self->command, "-m32 -m64");
+
+	if (self->command->microsoft)
+		gb_buf_puts(out, "_MSC_VER;");
+	if (gb_list_fits("*clang*", self->name))
+		gb_buf_puts(out, "__clang__;");
+	else if (!self->clang && gb_list_fits("*gcc* *g++*", self->name))
+		gb_buf_puts(out, "!__clang__;");
+	if (self->version > 0)
+		gb_buf_printf(out, "%s %u;", self->clang ? "__clang_major__" : "__GNUC__", self->version);
+	if (self->names_system)
+		gb_buf_printf(out, "%s;%s", self->system,
+		              strstr(self->system, "__linux__") ? "" : "!__linux__;");
+	if (bits[0] != '\0')
+		gb_buf_puts(out, bits[2] == '3' ? "__SIZEOF_POINTER__ 4;" : "__SIZEOF_POINTER__ 8;");
+	gb_buf_printf(out, "%s;%s", macros_for(processors, self->processor),
+	              macros_for(vendors, self->name));
+}
+
+static void name_switches(gb_buf *out, const gb_command_line *command)
+{
+	const gb_flags *flags = &command->flags;
+	vector_range range = switch_levels((vector_range){0, GB_COUNT_OF(vector_levels)}, flags);
+
+	/* SSE2 comes with x86-64, so a switch below it rules nothing out. */
+	if (range.present > 0 && has_plain_chip(command))
+		range.absent = GB_MIN(range.absent, GB_MAX(range.present, 2));
+	for (size_t level = 0; level < GB_COUNT_OF(vector_levels); level++)
+		if (level < range.present || level >= range.absent)
+			gb_buf_printf(out, "%s%s;", level < range.present ? "" : "!",
+			              vector_levels[level].macro);
+	for (size_t i = 0; i < flags->count; i++) {
+		const char *macros = flags->items[i].kind == GB_FLAG_OTHER
+		                         ? macros_for(switches, flags->items[i].value)
+		                         : "";
+
+		if (macros[0] != '\0')
+			gb_buf_printf(out, "%s;", macros);
+	}
+}
+
+static int describe_outright(gb_dialect *out, gb_table *texts, const toolchain *self)
+{
+	gb_buf text = {0};
+	int rc;
+
+	out->is_tuned = has_switch(self->command, "-m[!t6]* -mt[!u]* -x[A-Z]* -fopenacc -fsanitize=*");
+	name_platform(&text, self);
+	GB_STEP(GB_ALLOCATED(out->named_platform = gb_table_intern(texts, gb_buf_text(&text))));
+	gb_buf_truncate(&text, 0);
+	name_switches(&text, self->command);
+	GB_STEP(GB_ALLOCATED(out->switched = gb_table_intern(texts, gb_buf_text(&text))));
+	rc = gb_buf_status(&text);
+done:
+	gb_buf_release(&text);
+	return rc;
+}
+
 int gb_predefine_command(gb_predefined *out, gb_dialect *dialect, const gb_command_line *command,
                          const char *directory, const char *program)
 {
@@ -407,24 +485,27 @@ int gb_predefine_command(gb_predefined *out, gb_dialect *dialect, const gb_comma
 	const char *standard = gb_command_value(command, GB_FLAG_STANDARD);
 	const size_t first = out->flags.count;
 
-	GB_TRY(apply(out, "!_OPENMP;!__OPTIMIZE__;!__OPTIMIZE_SIZE__;!__FAST_MATH__;!__STRICT_ANSI__;"
-	                  "!__SANITIZE_ADDRESS__;!__SANITIZE_THREAD__"));
-	GB_TRY(apply(out, self.system));
+	GB_TRY(gb_predefine_list(
+	    out, "!_OPENMP;!__OPTIMIZE__;!__OPTIMIZE_SIZE__;!__FAST_MATH__;!__STRICT_ANSI__;"
+	         "!__SANITIZE_ADDRESS__;!__SANITIZE_THREAD__"));
+	GB_TRY(gb_predefine_list(out, self.system));
 	GB_TRY(add_compiler(out, &self));
-	GB_TRY(apply(out, macros_for(vendors, self.name)));
+	GB_TRY(gb_predefine_list(out, macros_for(vendors, self.name)));
 	GB_TRY(add_processor(out, &self));
 	GB_TRY(add_vector_levels(out, &self));
 	if (standard != NULL && !self.microsoft && !gb_starts_with(standard, "gnu"))
-		GB_TRY(apply(out, macros_for(switches, "-ansi")));
+		GB_TRY(gb_predefine_list(out, macros_for(switches, "-ansi")));
 	else if (!command->microsoft && !has_switch(command, "-ansi"))
 		GB_TRY(add_plain_names(out, first, &self));
 	for (size_t i = 0; i < command->flags.count; i++) {
 		const gb_flag *flag = &command->flags.items[i];
 
 		if (flag->kind == GB_FLAG_OTHER && (self.clang || !self.microsoft || flag->value[1] != 'O'))
-			GB_TRY(apply(out, macros_for(switches, flag->value)));
+			GB_TRY(gb_predefine_list(out, macros_for(switches, flag->value)));
 	}
-	return describe_dialect(dialect, out->texts, &self);
+	GB_TRY(describe_dialect(dialect, out->texts, &self));
+	dialect->predefined_count = out->flags.count;
+	return describe_outright(dialect, out->texts, &self);
 }
 
 static bool any_fits(const gb_flags *definitions, const char *patterns)
@@ -441,17 +522,17 @@ int gb_predefine_from_definitions(gb_predefined *out, const gb_flags *definition
 	const bool windows = any_fits(definitions, "_WIN32?[0-9]* _WIN64*");
 
 	if (any_fits(definitions, "__linux* __*BSD__* __ANDROID__*"))
-		GB_TRY(apply(out, UNIX));
+		GB_TRY(gb_predefine_list(out, UNIX));
 	if (any_fits(definitions, "__APPLE__*"))
-		GB_TRY(apply(out, "__MACH__"));
+		GB_TRY(gb_predefine_list(out, "__MACH__"));
 	if (!any_fits(definitions, "__GNUC__* __clang__* _MSC_VER*"))
-		GB_TRY(apply(out, windows ? "?__GNUC__;?__clang__;?_MSC_VER;?__MINGW32__"
-		                          : "?__GNUC__;?__clang__"));
+		GB_TRY(gb_predefine_list(out, windows ? "?__GNUC__;?__clang__;?_MSC_VER;?__MINGW32__"
+		                                      : "?__GNUC__;?__clang__"));
 	if (any_fits(definitions, "__x86_64* __i386* __aarch64* __arm__* __riscv* __powerpc* __mips* "
 	                          "__s390* __AVR* __wasm* _M_*"))
 		return GB_OK;
-	GB_TRY(apply(out, windows ? macros_for(microsoft_processors, "") : ""));
-	return apply(out, ANY_PROCESSOR);
+	GB_TRY(gb_predefine_list(out, windows ? macros_for(microsoft_processors, "") : ""));
+	return gb_predefine_list(out, ANY_PROCESSOR);
 }
 
 /* The patterns are for what follows "c", "gnu", "c++" or "gnu++". What is not listed is newer. */
@@ -516,12 +597,19 @@ static int add_cxx(gb_predefined *out, const gb_dialect *dialect, const char *ye
 		GB_TRY(add_valued(out, cxx_features[i].name, cxx_features[i].value, GB_OR_MORE));
 	if (!dialect->is_known)
 		return GB_OK;
-	GB_TRY(apply(out, !dialect->exceptions ? "!__cpp_exceptions;!__EXCEPTIONS;!_CPPUNWIND"
-	                  : dialect->microsoft ? "__cpp_exceptions 199711L;_CPPUNWIND"
-	                                       : "__cpp_exceptions 199711L;__EXCEPTIONS"));
-	return apply(out, !dialect->rtti       ? "!__cpp_rtti;!__GXX_RTTI;!_CPPRTTI"
-	                  : dialect->microsoft ? "__cpp_rtti 199711L;_CPPRTTI"
-	                                       : "__cpp_rtti 199711L;__GXX_RTTI");
+	GB_TRY(gb_predefine_list(out, !dialect->exceptions
+	                                  ? "!__cpp_exceptions;!__EXCEPTIONS;!_CPPUNWIND"
+	                              : dialect->microsoft ? "__cpp_exceptions 199711L;_CPPUNWIND"
+	                                                   : "__cpp_exceptions 199711L;__EXCEPTIONS"));
+	return gb_predefine_list(out, !dialect->rtti       ? "!__cpp_rtti;!__GXX_RTTI;!_CPPRTTI"
+	                              : dialect->microsoft ? "__cpp_rtti 199711L;_CPPRTTI"
+	                                                   : "__cpp_rtti 199711L;__GXX_RTTI");
+}
+
+bool gb_standard_suits(const char *standard, bool is_c)
+{
+	return standard != NULL &&
+	       (strcmp(standard, "ansi") == 0 || (strstr(standard, "++") != NULL) != is_c);
 }
 
 int gb_predefine_language(gb_predefined *out, gb_language language, const gb_dialect *dialect)
@@ -531,17 +619,16 @@ int gb_predefine_language(gb_predefined *out, gb_language language, const gb_dia
 	const char *given = dialect->standard;
 	const char *version;
 
-	/* A file may borrow the command of one in the other language. */
-	if (given != NULL && (gb_list_fits("ansi", given) || gb_list_fits("*++*", given) != is_c))
+	if (gb_standard_suits(given, is_c))
 		year = given + (gb_list_fits("gnu*", given) ? 3 : given[0] == 'c') +
 		       (gb_list_fits("c++* gnu++*", given) ? 2 : 0);
-	GB_TRY(apply(out, "__STDC__"));
+	GB_TRY(gb_predefine_list(out, "__STDC__"));
 	if (language == GB_LANGUAGE_ASSEMBLY)
-		return apply(out, "__ASSEMBLER__");
+		return gb_predefine_list(out, "__ASSEMBLER__");
 	if (language == GB_LANGUAGE_OBJC || language == GB_LANGUAGE_OBJCXX)
-		GB_TRY(apply(out, "__OBJC__"));
+		GB_TRY(gb_predefine_list(out, "__OBJC__"));
 	if (language == GB_LANGUAGE_CUDA)
-		GB_TRY(apply(out, "__CUDACC__"));
+		GB_TRY(gb_predefine_list(out, "__CUDACC__"));
 	if (!is_c)
 		return add_cxx(out, dialect, year);
 	version = macros_for(c_standards, year);

@@ -25,6 +25,12 @@ typedef struct gb_dialect {
 	bool extended;      /* a switch adds a feature of a later standard */
 	bool exceptions;
 	bool rtti;
+
+	/* What the command says outright, for use with a toolchain profile. Equal texts are one. */
+	bool is_tuned;              /* it has an -m switch */
+	const char *named_platform; /* a list of the macros of its compiler, system and processor */
+	const char *switched;       /* a list of those that its switches set */
+	size_t predefined_count;    /* of all the macros that gb_predefine_command() gave */
 } gb_dialect;
 
 /*
@@ -35,6 +41,11 @@ int gb_predefine_command(gb_predefined *out, gb_dialect *dialect, const gb_comma
                          const char *directory, const char *program);
 /* The same where there is no command, but only the user's definitions. */
 int gb_predefine_from_definitions(gb_predefined *out, const gb_flags *definitions);
+/* In a list `;` parts the items. "A 2" defines A, "A" defines it as 1, "!A" says that it is absent,
+ * and "?A" that it may be defined. */
+int gb_predefine_list(gb_predefined *out, const char *macros);
+/* Whether a -std, which may be NULL, is for this language. A file may borrow another's command. */
+bool gb_standard_suits(const char *standard, bool is_c);
 int gb_predefine_language(gb_predefined *out, gb_language language, const gb_dialect *dialect);
 
 #endif

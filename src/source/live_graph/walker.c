@@ -25,6 +25,7 @@
 #include "source/language.h"
 #include "source/live_graph/frames.h"
 #include "source/macro_kinds.h"
+#include "source/toolchain_macros.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -236,6 +237,9 @@ static bool may_be_defined(void *context, uint32_t symbol)
 
 	if (*kind == 0)
 		*kind = gb_macro_kind(name);
+	if (self->profile_fit != GB_PROFILE_UNFIT &&
+	    gb_macro_is_compilers_own(*kind, self->profile_fit == GB_PROFILE_EXACT))
+		return false;
 	if (!gb_macro_may_be_predefined(*kind, &self->macros, self->left_repository) &&
 	    (!self->lacks_header || name[0] == '_'))
 		return false;
@@ -428,16 +432,23 @@ static int set_macros(gb_walker *self, const gb_flag *flags, size_t count)
 }
 
 /* Nothing says whether a .h that no translation unit reaches is C or C++. */
-static int define_language(gb_walker *self, const char *path, const gb_compilation *compilation)
+static gb_run_language language_of(const char *path, const gb_compilation *compilation)
 {
 	const gb_file_type *type = gb_file_type_of(path);
 	const bool is_open = type == NULL || (type->language == GB_LANGUAGE_C && !type->unit);
 	const bool is_told = compilation != NULL && (is_open || strcmp(compilation->path, path) == 0);
-	const gb_language language = is_told ? compilation->language
-	                             : type  ? type->language
-	                                     : GB_LANGUAGE_C;
-	const gb_dialect *dialect = compilation != NULL ? &compilation->dialect : NULL;
-	const uintptr_t key[] = {(uintptr_t)dialect, language, is_open && !is_told};
+	static const gb_dialect silent = {0};
+
+	return (gb_run_language){is_told ? compilation->language
+	                         : type  ? type->language
+	                                 : GB_LANGUAGE_C,
+	                         is_open && !is_told,
+	                         compilation != NULL ? &compilation->dialect : &silent};
+}
+
+static int define_language(gb_walker *self, gb_run_language run)
+{
+	const uintptr_t key[] = {(uintptr_t)run.dialect, run.language, run.is_open};
 	uint32_t first;
 	int is_new;
 
@@ -446,14 +457,63 @@ static int define_language(gb_walker *self, const char *path, const gb_compilati
 		gb_flags *flags = &self->language.flags;
 
 		flags->count = 0;
-		GB_TRY(gb_predefine_language(&self->language, language,
-		                             dialect != NULL ? dialect : &(gb_dialect){0}));
-		if (is_open && !is_told)
+		GB_TRY(gb_predefine_language(&self->language, run.language, run.dialect));
+		if (run.is_open)
 			GB_TRY(GB_PUSH(flags, (gb_flag){GB_FLAG_MAY_DEFINE, "__cplusplus"}));
 		GB_TRY(add_presets(self, flags->items, flags->count));
 	}
 	set_presets(self, first);
 	return GB_OK;
+}
+
+/* The list is long, so equal commands share it. A false preset before it holds its fit. */
+static int define_profile(gb_walker *self, gb_run_language run)
+{
+	const gb_toolchain *toolchain = options_of(self)->toolchain;
+	const gb_dialect *said = run.dialect;
+	const uintptr_t key[] = {run.language,
+	                         run.is_open,
+	                         (uintptr_t)said->standard,
+	                         (uintptr_t)said->named_platform,
+	                         (uintptr_t)said->switched,
+	                         said->is_tuned,
+	                         said->extended,
+	                         said->exceptions,
+	                         said->rtti};
+	uint32_t first;
+	int is_new;
+	int fit;
+
+	self->profile_fit = GB_PROFILE_UNFIT;
+	if (toolchain == NULL || toolchain->is_built_in)
+		return GB_OK;
+	GB_TRY(is_new = find_presets(&first, self, key, sizeof key));
+	if (is_new == 1) {
+		self->language.flags.count = 0;
+		GB_TRY(fit = gb_predefine_profile(&self->language, toolchain, run));
+		GB_TRY(GB_PUSH(&self->presets, (preset){.symbol = (uint32_t)fit}));
+		GB_TRY(add_presets(self, self->language.flags.items, self->language.flags.count));
+	}
+	self->profile_fit = (uint8_t)self->presets.items[first].symbol;
+	set_presets(self, first + 1);
+	return GB_OK;
+}
+
+/* A profile that fits takes the place of what is inferred about the compiler. */
+static int predefine(gb_walker *self, const char *path, const gb_compilation *compilation)
+{
+	const gb_run_language run = language_of(path, compilation);
+	const size_t inferred = run.dialect->predefined_count;
+
+	GB_TRY(define_profile(self, run));
+	if (self->profile_fit != GB_PROFILE_UNFIT)
+		return compilation != NULL ? set_macros(self, compilation->flags + inferred,
+		                                        compilation->flag_count - inferred)
+		                           : GB_OK;
+	GB_TRY(define_language(self, run));
+	return compilation != NULL
+	           ? set_macros(self, compilation->flags, compilation->flag_count)
+	           : set_macros(self, self->implied.flags.items, self->implied.flags.count);
 }
 
 static int force_include(gb_walker *self, uint32_t root, const char *spelling, gb_error *err)
@@ -498,11 +558,7 @@ static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compil
 	self->exactness =
 	    compilation != NULL && strcmp(compilation->path, path) == 0 ? GB_INCLUDE_EXACT : 0U;
 	if (!is_doxygens(self))
-		GB_TRY(define_language(self, path, compilation));
-	if (compilation != NULL)
-		GB_TRY(set_macros(self, compilation->flags, compilation->flag_count));
-	else if (!is_doxygens(self))
-		GB_TRY(set_macros(self, self->implied.flags.items, self->implied.flags.count));
+		GB_TRY(predefine(self, path, compilation));
 	GB_TRY(set_macros(self, self->definitions.items, self->definitions.count));
 	GB_TRY(gb_frames_enter(self, (gb_frame){.file = root, .doubt = GB_NO_DOUBT}, is_doxygens(self),
 	                       err));
