@@ -23,6 +23,13 @@ bool gb_list_fits(const char *patterns, const char *text)
 	return false;
 }
 
+const char *gb_list_choose(const gb_list_rule *rules, const char *text)
+{
+	while (!gb_list_fits(rules->patterns, text))
+		rules++;
+	return rules->macros;
+}
+
 #define ALWAYS "*"
 #define OUTSIDE_HEADER "<>"
 #define NO_HEADER "-" /* it is predefined or absent */

@@ -26,4 +26,12 @@ bool gb_list_next(char out[static 64], const char **list, const char *separator)
 /* Whether the text fits one of these shell patterns, which spaces part. */
 bool gb_list_fits(const char *patterns, const char *text);
 
+typedef struct gb_list_rule {
+	const char *patterns;
+	const char *macros;
+} gb_list_rule;
+
+/* The macros of the first rule whose patterns the text fits. The last must fit all. */
+const char *gb_list_choose(const gb_list_rule *rules, const char *text);
+
 #endif

@@ -6,12 +6,6 @@
 
 #include <stdio.h>
 
-/* A rule applies to a text that fits one of its patterns. The last fits all. */
-typedef struct rule {
-	const char *patterns;
-	const char *macros;
-} rule;
-
 #define UNIX "__unix__;__unix;__ELF__;"
 #define BITS_64 "__SIZEOF_POINTER__ 8;"
 #define BITS_32 "__SIZEOF_POINTER__ 4;!__LP64__;!_LP64;!_WIN64;"
@@ -20,7 +14,7 @@ typedef struct rule {
 	"?__x86_64__;?__i386__;?__aarch64__;?__arm__;?__riscv;?__powerpc__;?__mips__;?__s390__;"       \
 	"?__sparc__;?__loongarch__"
 
-static const rule systems[] = {
+static const gb_list_rule systems[] = {
     {"*mingw* *windows-gnu*", "_WIN32;__WIN32__;__MINGW32__"},
     {"*cygwin* *msys*", "__CYGWIN__;__unix__;__unix"},
     {"*windows* *win32*", "_WIN32"},
@@ -44,7 +38,7 @@ static const rule systems[] = {
      "?__ELF__"},
     {"*", NULL}};
 
-static const rule processors[] = {
+static const gb_list_rule processors[] = {
     {"x86_64* amd64* x64", BITS_64 LITTLE "__x86_64__;__x86_64;__amd64__;__amd64"},
     {"i[3-6]86* x86", BITS_32 LITTLE "__i386__;__i386"},
     {"aarch64_be*", BITS_64 "__BYTE_ORDER__ 4321;__aarch64__;__ARM_NEON"},
@@ -64,41 +58,42 @@ static const rule processors[] = {
     {"xtensa*", BITS_32 "__XTENSA__;__xtensa__"},
     {"*", ANY_PROCESSOR}};
 
-static const rule microsoft_processors[] = {
+static const gb_list_rule microsoft_processors[] = {
     {"x86_64* amd64* x64", "_WIN64;_M_X64 100;_M_AMD64 100"},
     {"i[3-6]86* x86", "!_WIN64;_M_IX86 600"},
     {"aarch64* arm64*", "_WIN64;_M_ARM64"},
     {"*", "?_M_X64;?_M_AMD64;?_M_IX86;?_M_ARM64;?_M_ARM"}};
 
 /* Names that are not reserved, by a macro that they come with. A strict standard has none. */
-static const rule plain_names[] = {{"__linux__", "linux;unix"},
-                                   {"__MINGW32__", "WIN32;WINNT"},
-                                   {"__sun", "sun;unix"},
-                                   {"__FreeBSD__ __DragonFly__ __EMSCRIPTEN__ __CYGWIN__", "unix"},
-                                   {"__OpenBSD__ __HAIKU__ _AIX __QNX__", "?unix"},
-                                   {"__i386__", "i386"},
-                                   {"__sparc__", "sparc"},
-                                   {"__mips__", "mips;?MIPSEB;?MIPSEL;?R3000;?R4000"},
-                                   {"__powerpc__", "?powerpc;?PPC"},
-                                   {"*", ""}};
+static const gb_list_rule plain_names[] = {
+    {"__linux__", "linux;unix"},
+    {"__MINGW32__", "WIN32;WINNT"},
+    {"__sun", "sun;unix"},
+    {"__FreeBSD__ __DragonFly__ __EMSCRIPTEN__ __CYGWIN__", "unix"},
+    {"__OpenBSD__ __HAIKU__ _AIX __QNX__", "?unix"},
+    {"__i386__", "i386"},
+    {"__sparc__", "sparc"},
+    {"__mips__", "mips;?MIPSEB;?MIPSEL;?R3000;?R4000"},
+    {"__powerpc__", "?powerpc;?PPC"},
+    {"*", ""}};
 
 /* Compilers that are neither GCC nor Clang, though they may pose as one. */
-static const rule vendors[] = {{"icx* icpx*", "__INTEL_LLVM_COMPILER 20210000" GB_OR_MORE},
-                               {"icc icpc icl icl.exe", "__INTEL_COMPILER 1300" GB_OR_MORE},
-                               {"nvcc*", "__NVCC__;?__CUDA_ARCH__"},
-                               {"nvc nvc++ pgcc pgc++", "?__NVCOMPILER;?__PGI"},
-                               {"armcc* armclang*", "?__ARMCC_VERSION;?__CC_ARM"},
-                               {"icc?*", "?__GNUC__;?__IAR_SYSTEMS_ICC__;?__ICCARM__"},
-                               {"xl[cC]*", "?__GNUC__;?__IBMC__;?__IBMCPP__;?__xlC__"},
-                               {"tcc sdcc*", "?__GNUC__;?__TINYC__;?__SDCC"},
-                               {"*", ""}};
+static const gb_list_rule vendors[] = {{"icx* icpx*", "__INTEL_LLVM_COMPILER 20210000" GB_OR_MORE},
+                                       {"icc icpc icl icl.exe", "__INTEL_COMPILER 1300" GB_OR_MORE},
+                                       {"nvcc*", "__NVCC__;?__CUDA_ARCH__"},
+                                       {"nvc nvc++ pgcc pgc++", "?__NVCOMPILER;?__PGI"},
+                                       {"armcc* armclang*", "?__ARMCC_VERSION;?__CC_ARM"},
+                                       {"icc?*", "?__GNUC__;?__IAR_SYSTEMS_ICC__;?__ICCARM__"},
+                                       {"xl[cC]*", "?__GNUC__;?__IBMC__;?__IBMCPP__;?__xlC__"},
+                                       {"tcc sdcc*", "?__GNUC__;?__TINYC__;?__SDCC"},
+                                       {"*", ""}};
 
 #define GNU_DEFAULTS                                                                               \
 	"__STDC_HOSTED__;__CHAR_BIT__ 8;__SIZEOF_INT__ 4;__SIZEOF_LONG_LONG__ 8;"                      \
 	"__ORDER_LITTLE_ENDIAN__ 1234;__ORDER_BIG_ENDIAN__ 4321;__ORDER_PDP_ENDIAN__ 3412"
 
 /* They apply in the order of the command. */
-static const rule switches[] = {
+static const gb_list_rule switches[] = {
     {"-O0", "!__OPTIMIZE__;!__OPTIMIZE_SIZE__"},
     {"-O[sz]", "__OPTIMIZE__;__OPTIMIZE_SIZE__"},
     {"-Ofast", "__OPTIMIZE__;!__OPTIMIZE_SIZE__;__FAST_MATH__"},
@@ -149,13 +144,6 @@ static const struct {
      "-mavx2 -march=x86-64-v3 -march=haswell -march=broadwell -march=skylake -march=znver* "
      "?arch:AVX2"},
     {"avx512f", "__AVX512F__", "-mavx512* -march=x86-64-v4 -march=skylake-avx512 ?arch:AVX512"}};
-
-static const char *macros_for(const rule *rules, const char *text)
-{
-	while (!gb_list_fits(rules->patterns, text))
-		rules++;
-	return rules->macros;
-}
 
 static int add(gb_predefined *out, gb_flag_kind kind, const char *text)
 {
@@ -257,13 +245,13 @@ static toolchain identify(const gb_command_line *command, const char *directory,
 
 	self.clang = gb_list_fits("*clang* icx* icpx* emcc* em++*", self.name) || given != NULL;
 	self.version = version_in(program);
-	self.system = macros_for(systems, target);
+	self.system = gb_list_choose(systems, target);
 	if (self.system == NULL &&
-	    (given != NULL || strcmp(macros_for(processors, target), ANY_PROCESSOR) != 0))
+	    (given != NULL || strcmp(gb_list_choose(processors, target), ANY_PROCESSOR) != 0))
 		self.system = "?__ELF__;?__unix__;?__linux__";
 	self.names_system = self.system != NULL;
 	if (self.system == NULL)
-		self.system = macros_for(systems, host_system(&self, directory, program));
+		self.system = gb_list_choose(systems, host_system(&self, directory, program));
 	self.clang |= gb_starts_with(self.system, "__APPLE__") && self.version == 0;
 	self.microsoft = command->microsoft || strcmp(self.system, "_WIN32") == 0;
 	find_processor(&self, target, program);
@@ -298,11 +286,11 @@ static int add_compiler(gb_predefined *out, const toolchain *self)
 
 static int add_processor(gb_predefined *out, const toolchain *self)
 {
-	const char *macros = macros_for(processors, self->processor);
+	const char *macros = gb_list_choose(processors, self->processor);
 	const char *bits = last_switch(self->command, "-m32 -m64");
 
 	if (self->microsoft)
-		GB_TRY(gb_predefine_list(out, macros_for(microsoft_processors, self->processor)));
+		GB_TRY(gb_predefine_list(out, gb_list_choose(microsoft_processors, self->processor)));
 	if (self->microsoft && !self->clang)
 		return GB_OK;
 	GB_TRY(gb_predefine_list(out, GNU_DEFAULTS));
@@ -385,7 +373,7 @@ static int add_plain_names(gb_predefined *out, size_t first, const toolchain *se
 		if (flag.kind == GB_FLAG_UNDEFINE)
 			continue;
 		snprintf(name, sizeof name, "%.*s", (int)strcspn(flag.value, " "), flag.value);
-		GB_TRY(gb_predefine_list(out, macros_for(plain_names, name)));
+		GB_TRY(gb_predefine_list(out, gb_list_choose(plain_names, name)));
 		if (strcmp(name, "_WIN64") == 0 && !self->microsoft)
 			GB_TRY(gb_predefine_list(out, "WIN64"));
 		for (size_t k = added; flag.kind == GB_FLAG_MAY_DEFINE && k < out->flags.count; k++)
@@ -435,8 +423,8 @@ static void name_platform(gb_buf *out, const toolchain *self)
 		              strstr(self->system, "__linux__") ? "" : "!__linux__;");
 	if (bits[0] != '\0')
 		gb_buf_puts(out, bits[2] == '3' ? "__SIZEOF_POINTER__ 4;" : "__SIZEOF_POINTER__ 8;");
-	gb_buf_printf(out, "%s;%s", macros_for(processors, self->processor),
-	              macros_for(vendors, self->name));
+	gb_buf_printf(out, "%s;%s", gb_list_choose(processors, self->processor),
+	              gb_list_choose(vendors, self->name));
 }
 
 static void name_switches(gb_buf *out, const gb_command_line *command)
@@ -453,7 +441,7 @@ static void name_switches(gb_buf *out, const gb_command_line *command)
 			              vector_levels[level].macro);
 	for (size_t i = 0; i < flags->count; i++) {
 		const char *macros = flags->items[i].kind == GB_FLAG_OTHER
-		                         ? macros_for(switches, flags->items[i].value)
+		                         ? gb_list_choose(switches, flags->items[i].value)
 		                         : "";
 
 		if (macros[0] != '\0')
@@ -490,18 +478,18 @@ int gb_predefine_command(gb_predefined *out, gb_dialect *dialect, const gb_comma
 	         "!__SANITIZE_ADDRESS__;!__SANITIZE_THREAD__"));
 	GB_TRY(gb_predefine_list(out, self.system));
 	GB_TRY(add_compiler(out, &self));
-	GB_TRY(gb_predefine_list(out, macros_for(vendors, self.name)));
+	GB_TRY(gb_predefine_list(out, gb_list_choose(vendors, self.name)));
 	GB_TRY(add_processor(out, &self));
 	GB_TRY(add_vector_levels(out, &self));
 	if (standard != NULL && !self.microsoft && !gb_starts_with(standard, "gnu"))
-		GB_TRY(gb_predefine_list(out, macros_for(switches, "-ansi")));
+		GB_TRY(gb_predefine_list(out, gb_list_choose(switches, "-ansi")));
 	else if (!command->microsoft && !has_switch(command, "-ansi"))
 		GB_TRY(add_plain_names(out, first, &self));
 	for (size_t i = 0; i < command->flags.count; i++) {
 		const gb_flag *flag = &command->flags.items[i];
 
 		if (flag->kind == GB_FLAG_OTHER && (self.clang || !self.microsoft || flag->value[1] != 'O'))
-			GB_TRY(gb_predefine_list(out, macros_for(switches, flag->value)));
+			GB_TRY(gb_predefine_list(out, gb_list_choose(switches, flag->value)));
 	}
 	GB_TRY(describe_dialect(dialect, out->texts, &self));
 	dialect->predefined_count = out->flags.count;
@@ -531,106 +519,6 @@ int gb_predefine_from_definitions(gb_predefined *out, const gb_flags *definition
 	if (any_fits(definitions, "__x86_64* __i386* __aarch64* __arm__* __riscv* __powerpc* __mips* "
 	                          "__s390* __AVR* __wasm* _M_*"))
 		return GB_OK;
-	GB_TRY(gb_predefine_list(out, windows ? macros_for(microsoft_processors, "") : ""));
+	GB_TRY(gb_predefine_list(out, windows ? gb_list_choose(microsoft_processors, "") : ""));
 	return gb_predefine_list(out, ANY_PROCESSOR);
-}
-
-/* The patterns are for what follows "c", "gnu", "c++" or "gnu++". What is not listed is newer. */
-static const rule cxx_standards[] = {{"98 03 ansi", "199711L"},    {"11 0x", "201103L"},
-                                     {"14 1y", "201402L"},         {"17 1z", "201703L"},
-                                     {"20 2a", "202002L"},         {"23 23preview", "202302L"},
-                                     {"2b", "202100L" GB_OR_MORE}, {"latest", "202004L" GB_OR_MORE},
-                                     {"*", "202400L" GB_OR_MORE}};
-
-static const rule c_standards[] = {
-    {"89 90 ansi *:1990", NULL},        {"*:199409", "199409L"},
-    {"99 9x *:1999 *:199x", "199901L"}, {"11 1x *:2011", "201112L"},
-    {"17 18 *:2017 *:2018", "201710L"}, {"2x latest", "202000L" GB_OR_MORE},
-    {"23 *:2024", "202311L"},           {"*", "202400L" GB_OR_MORE}};
-
-/* The standard that brought each feature, and the least value that it has from then on. */
-static const struct {
-	long standard;
-	const char *name;
-	const char *value;
-} cxx_features[] = {{201103, "__cpp_constexpr", "200704L"},
-                    {201103, "__cpp_decltype", "200707L"},
-                    {201103, "__cpp_lambdas", "200907L"},
-                    {201103, "__cpp_rvalue_references", "200610L"},
-                    {201103, "__cpp_static_assert", "200410L"},
-                    {201103, "__cpp_variadic_templates", "200704L"},
-                    {201402, "__cpp_constexpr", "201304L"},
-                    {201402, "__cpp_generic_lambdas", "201304L"},
-                    {201402, "__cpp_variable_templates", "201304L"},
-                    {201703, "__cpp_constexpr", "201603L"},
-                    {201703, "__cpp_deduction_guides", "201606L"},
-                    {201703, "__cpp_fold_expressions", "201603L"},
-                    {201703, "__cpp_if_constexpr", "201606L"},
-                    {201703, "__cpp_inline_variables", "201606L"},
-                    {201703, "__cpp_structured_bindings", "201606L"},
-                    {202002, "__cpp_char8_t", "201811L"},
-                    {202002, "__cpp_concepts", "201907L"},
-                    {202002, "__cpp_constinit", "201907L"},
-                    {202002, "__cpp_impl_three_way_comparison", "201907L"}};
-
-static int add_valued(gb_predefined *out, const char *name, const char *value, const char *suffix)
-{
-	char text[64];
-
-	snprintf(text, sizeof text, "%s %s%s", name, value, suffix);
-	return add(out, GB_FLAG_DEFINE, text);
-}
-
-static int add_cxx(gb_predefined *out, const gb_dialect *dialect, const char *year)
-{
-	const char *value =
-	    macros_for(cxx_standards, dialect->early_cxx23 && gb_list_fits("23", year) ? "2b" : year);
-	const long standard = strtol(value, NULL, 10);
-
-	GB_TRY(add_valued(out, "__cplusplus", dialect->old_cplusplus ? "199711L" : value, ""));
-	if (dialect->microsoft)
-		GB_TRY(add_valued(out, "_MSVC_LANG", value, ""));
-	for (size_t i = GB_COUNT_OF(cxx_features); dialect->standard != NULL && i-- > 0;)
-		if (standard < cxx_features[i].standard && !dialect->extended)
-			GB_TRY(add(out, GB_FLAG_UNDEFINE, cxx_features[i].name));
-	for (size_t i = 0; i < GB_COUNT_OF(cxx_features) && standard >= cxx_features[i].standard; i++)
-		GB_TRY(add_valued(out, cxx_features[i].name, cxx_features[i].value, GB_OR_MORE));
-	if (!dialect->is_known)
-		return GB_OK;
-	GB_TRY(gb_predefine_list(out, !dialect->exceptions
-	                                  ? "!__cpp_exceptions;!__EXCEPTIONS;!_CPPUNWIND"
-	                              : dialect->microsoft ? "__cpp_exceptions 199711L;_CPPUNWIND"
-	                                                   : "__cpp_exceptions 199711L;__EXCEPTIONS"));
-	return gb_predefine_list(out, !dialect->rtti       ? "!__cpp_rtti;!__GXX_RTTI;!_CPPRTTI"
-	                              : dialect->microsoft ? "__cpp_rtti 199711L;_CPPRTTI"
-	                                                   : "__cpp_rtti 199711L;__GXX_RTTI");
-}
-
-bool gb_standard_suits(const char *standard, bool is_c)
-{
-	return standard != NULL &&
-	       (strcmp(standard, "ansi") == 0 || (strstr(standard, "++") != NULL) != is_c);
-}
-
-int gb_predefine_language(gb_predefined *out, gb_language language, const gb_dialect *dialect)
-{
-	const bool is_c = language == GB_LANGUAGE_C || language == GB_LANGUAGE_OBJC;
-	const char *year = dialect->defaults_to_cxx14 && !is_c ? "14" : "17";
-	const char *given = dialect->standard;
-	const char *version;
-
-	if (gb_standard_suits(given, is_c))
-		year = given + (gb_list_fits("gnu*", given) ? 3 : given[0] == 'c') +
-		       (gb_list_fits("c++* gnu++*", given) ? 2 : 0);
-	GB_TRY(gb_predefine_list(out, "__STDC__"));
-	if (language == GB_LANGUAGE_ASSEMBLY)
-		return gb_predefine_list(out, "__ASSEMBLER__");
-	if (language == GB_LANGUAGE_OBJC || language == GB_LANGUAGE_OBJCXX)
-		GB_TRY(gb_predefine_list(out, "__OBJC__"));
-	if (language == GB_LANGUAGE_CUDA)
-		GB_TRY(gb_predefine_list(out, "__CUDACC__"));
-	if (!is_c)
-		return add_cxx(out, dialect, year);
-	version = macros_for(c_standards, year);
-	return version != NULL ? add_valued(out, "__STDC_VERSION__", version, "") : GB_OK;
 }

@@ -44,8 +44,5 @@ int gb_predefine_from_definitions(gb_predefined *out, const gb_flags *definition
 /* In a list `;` parts the items. "A 2" defines A, "A" defines it as 1, "!A" says that it is absent,
  * and "?A" that it may be defined. */
 int gb_predefine_list(gb_predefined *out, const char *macros);
-/* Whether a -std, which may be NULL, is for this language. A file may borrow another's command. */
-bool gb_standard_suits(const char *standard, bool is_c);
-int gb_predefine_language(gb_predefined *out, gb_language language, const gb_dialect *dialect);
 
 #endif

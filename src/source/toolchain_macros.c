@@ -3,6 +3,7 @@
 #include "source/macro_kinds.h"
 #include "source/preprocess/lexer.h"
 #include "source/preprocess/token.h"
+#include "source/standards.h"
 #include "util/text.h"
 
 #include <string.h>
