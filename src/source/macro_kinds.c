@@ -109,26 +109,25 @@ static const struct {
     {"*", ""}};
 
 /* Marks beyond the table's, which a compiler's list of macros settles. */
-static const char target_marks[] =
+static const char *const marks[] = {
     "__LP64__ _LP64 __ILP32__ _ILP32 __SIZEOF_INT128__ __BIG_ENDIAN__ __ARMEB__ __AARCH64EB__ "
-    "__MIPSEB* __arm64* __powerpc64__ __s390x__ _WIN64";
-static const char feature_marks[] =
-    "__cpp_* __SSE* __SSSE3__ __AVX* __AMX_* __MMX__ __FMA* __BMI* __AES__ __VAES__ __SHA__ "
-    "__PCLMUL__ __VPCLMULQDQ__ __F16C__ __POPCNT__ __LZCNT__ __XOP__ __ADX__ __RDRND__ __RDSEED__ "
-    "__RTM__ __GFNI__ __3dNOW* __ARM_NEON* __ARM_FEATURE_* __thumb* __riscv_* __ALTIVEC__ __VSX__ "
-    "__mips_msa __EXCEPTIONS __GXX_RTTI __GXX_EXPERIMENTAL_CXX0X__ __OPTIMIZE* __FAST_MATH__ "
-    "__SANITIZE_* __STRICT_ANSI__ __CHAR_UNSIGNED__ __PI[CE]__ __pi[ce]__ _OPENMP _OPENACC";
+    "__MIPSEB* __arm64* __powerpc64__ __s390x__ _WIN64 __OPTIMIZE* __FAST_MATH__ __STRICT_ANSI__ "
+    "__SANITIZE_ADDRESS__ __SANITIZE_THREAD__ __CHAR_UNSIGNED__ __PIC__ __pic__ _OPENMP",
+    "__SSE* __SSSE3__ __AVX* __AMX_* __MMX__ __FMA* __BMI* __AES__ __VAES__ __SHA__ __PCLMUL__ "
+    "__VPCLMULQDQ__ __F16C__ __POPCNT__ __LZCNT__ __XOP__ __ADX__ __RDRND__ __RDSEED__ __RTM__ "
+    "__GFNI__ __3dNOW* __ARM_NEON* __ARM_FEATURE_* __thumb* __riscv_* __ALTIVEC__ __VSX__ "
+    "__mips_msa",
+    "__cpp_* __EXCEPTIONS __GXX_RTTI __GXX_EXPERIMENTAL_CXX0X__"};
 
-/* A kind is a row of the table, from 1, with these flags. */
+/* A kind is a row of `kinds`, from 1, plus this many times its row of `marks`, from 1. */
 enum {
-	KIND_MARK = 1U << 6,
-	KIND_FEATURE = 1U << 7
+	MARK_STEP = 64
 };
-_Static_assert(GB_COUNT_OF(kinds) < KIND_MARK, "the rows must not reach the flags");
+_Static_assert(GB_COUNT_OF(kinds) < MARK_STEP, "a kind holds both rows");
 
 static const char *owners_of(uint8_t kind)
 {
-	return kinds[kind % KIND_MARK - 1].owners;
+	return kinds[kind % MARK_STEP - 1].owners;
 }
 
 uint8_t gb_macro_kind(const char *name)
@@ -139,9 +138,10 @@ uint8_t gb_macro_kind(const char *name)
 		continue;
 	if (name[0] != '_' || owners_of(kind)[0] == '\0' || gb_starts_with(name, "__cpp_lib_"))
 		return kind;
-	if (owners_of(kind)[0] == NO_HEADER[0] || gb_list_fits(target_marks, name))
-		return kind | KIND_MARK;
-	return gb_list_fits(feature_marks, name) ? kind | KIND_FEATURE : kind;
+	for (size_t row = 0; row < GB_COUNT_OF(marks); row++)
+		if (owners_of(kind)[0] == NO_HEADER[0] || gb_list_fits(marks[row], name))
+			return (uint8_t)(kind + MARK_STEP * (row + 1));
+	return kind;
 }
 
 bool gb_macro_may_be_predefined(uint8_t kind, gb_macros *macros, bool after_outside_header)
@@ -156,15 +156,15 @@ bool gb_macro_may_be_predefined(uint8_t kind, gb_macros *macros, bool after_outs
 	return false;
 }
 
-bool gb_macro_is_compilers_own(uint8_t kind, bool features)
+unsigned gb_macro_mark(uint8_t kind)
 {
-	return (kind & KIND_MARK) != 0 || (features && (kind & KIND_FEATURE) != 0);
+	return kind < MARK_STEP ? 0 : 1U << (kind / MARK_STEP - 1);
 }
 
 bool gb_macro_is_platform_mark(const char *name, gb_macros *macros)
 {
 	const uint8_t kind = gb_macro_kind(gb_list_fits("WIN32 WIN64 WINNT", name) ? "_WINDOWS" : name);
 
-	return gb_macro_is_compilers_own(kind, true) ||
+	return gb_macro_mark(kind) != 0 ||
 	       (owners_of(kind)[0] == '_' && !gb_macro_may_be_predefined(kind, macros, true));
 }

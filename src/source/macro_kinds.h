@@ -8,12 +8,16 @@
 uint8_t gb_macro_kind(const char *name);
 /* Whether a macro of that kind, which this run has not set, may be defined all the same. */
 bool gb_macro_may_be_predefined(uint8_t kind, gb_macros *macros, bool after_outside_header);
-/*
- * Whether only the compiler defines it. With `features` that takes in what a flag can turn on, such
- * as __AVX2__ and __cpp_concepts.
- */
-bool gb_macro_is_compilers_own(uint8_t kind, bool features);
 
+/* The marks, which only a compiler defines, by what may turn one on. */
+enum {
+	GB_MARK_PLAIN = 1U << 0,     /* nothing, or a flag whose macros are known: _WIN32, _OPENMP */
+	GB_MARK_PROCESSOR = 1U << 1, /* an -m flag: __AVX2__ */
+	GB_MARK_LANGUAGE = 1U << 2   /* a standard: __cpp_concepts */
+};
+
+/* One of those, or 0. */
+unsigned gb_macro_mark(uint8_t kind);
 /*
  * Given a toolchain profile's macros in `macros`: whether a name that is not among them is surely
  * undefined, because only a compiler defines it, or only another system's or language's headers.

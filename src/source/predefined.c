@@ -454,7 +454,7 @@ static int describe_outright(gb_dialect *out, gb_table *texts, const toolchain *
 	gb_buf text = {0};
 	int rc;
 
-	out->is_tuned = has_switch(self->command, "-m[!t6]* -mt[!u]* -x[A-Z]* -fopenacc -fsanitize=*");
+	out->is_tuned = has_switch(self->command, "-m[!t6]* -mt[!u]* -x[A-Z]* ");
 	name_platform(&text, self);
 	GB_STEP(GB_ALLOCATED(out->named_platform = gb_table_intern(texts, gb_buf_text(&text))));
 	gb_buf_truncate(&text, 0);

@@ -98,7 +98,7 @@ int gb_predefine_profile(gb_predefined *out, const gb_toolchain *toolchain, gb_r
 	bool is_other;
 
 	if (measured == NULL || !agrees(toolchain, language, dialect.named_platform))
-		return GB_PROFILE_UNFIT;
+		return 0;
 	if (!gb_standard_suits(dialect.standard, language == GB_WEIGHED_AS_C))
 		dialect.standard = measured;
 	is_other = strcmp(dialect.standard, measured) != 0 ||
@@ -112,5 +112,6 @@ int gb_predefine_profile(gb_predefined *out, const gb_toolchain *toolchain, gb_r
 		GB_TRY(add_all_but(out, macros, ""));
 	GB_TRY(gb_predefine_list(out, marks_of(run.language)));
 	GB_TRY(gb_predefine_list(out, dialect.switched != NULL ? dialect.switched : ""));
-	return is_other || dialect.is_tuned ? GB_PROFILE_VARIED : GB_PROFILE_EXACT;
+	return GB_MARK_PLAIN | (dialect.is_tuned ? 0 : GB_MARK_PROCESSOR) |
+	       (is_other ? 0 : GB_MARK_LANGUAGE);
 }

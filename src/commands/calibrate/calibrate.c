@@ -7,6 +7,8 @@ enum {
 typedef struct measuring {
 	gb_calibration *out;
 	const gb_runtime *runtime;
+	bool *is_absent[GB_WEIGHED_LANGUAGES]; /* by header; NULL for a language that the compiler lacks
+	                                        */
 } measuring;
 
 static int measure(void *context, size_t index, unsigned worker, gb_error *err)
@@ -18,26 +20,52 @@ static int measure(void *context, size_t index, unsigned worker, gb_error *err)
 
 	if (worker == 0)
 		gb_progress(self->runtime, "measuring headers", index, self->out->headers.count);
-	if (compiler->facts.standards[GB_WEIGHED_AS_CXX] != NULL)
-		GB_TRY(gb_compiler_read(&readings[GB_WEIGHED_AS_CXX], compiler, GB_WEIGHED_AS_CXX,
-		                        header->name, err));
-	if (!header->suits_c)
-		return GB_OK;
-	return gb_compiler_read(&readings[GB_WEIGHED_AS_C], compiler, GB_WEIGHED_AS_C, header->name,
-	                        err);
+	for (gb_weighed_as language = 0; language < GB_WEIGHED_LANGUAGES; language++)
+		if (self->is_absent[language] != NULL &&
+		    (header->is_included || !self->is_absent[language][index]) &&
+		    (header->suits_c || language != GB_WEIGHED_AS_C))
+			GB_TRY(gb_compiler_read(&readings[language], compiler, language, header->name, err));
+	return GB_OK;
+}
+
+/* Spares a run for each header of another system. */
+static int find_absent(measuring *self, gb_error *err)
+{
+	const gb_calibration *out = self->out;
+	gb_strings names = {0};
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < out->headers.count; i++)
+		GB_STEP(GB_PUSH(&names, out->headers.items[i].name));
+	for (gb_weighed_as language = 0; language < GB_WEIGHED_LANGUAGES; language++) {
+		if (out->compiler.facts.standards[language] == NULL)
+			continue;
+		GB_STEP(GB_ALLOCATED(self->is_absent[language] = gb_calloc(names.count, sizeof(bool))));
+		GB_STEP(gb_compiler_find_absent(self->is_absent[language], &out->compiler, language, &names,
+		                                err));
+	}
+done:
+	GB_RELEASE(&names);
+	return rc;
 }
 
 int gb_calibrate(gb_calibration *out, const char *command, const gb_graph *graph,
                  const gb_runtime *runtime, gb_error *err)
 {
-	measuring self = {out, runtime};
+	measuring self = {.out = out, .runtime = runtime};
+	int rc;
 
 	*out = (gb_calibration){0};
-	GB_TRY(gb_compiler_open(&out->compiler, command, err));
-	GB_TRY(gb_wanted_headers_list(&out->headers, &out->compiler.facts.strings, graph));
-	GB_TRY(GB_ALLOCATED(out->readings = gb_calloc(out->headers.count * GB_WEIGHED_LANGUAGES,
-	                                              sizeof *out->readings)));
-	return gb_parallel_for(out->headers.count, 1, runtime->jobs, measure, &self, err);
+	GB_STEP(gb_compiler_open(&out->compiler, command, err));
+	GB_STEP(gb_wanted_headers_list(&out->headers, &out->compiler.facts.strings, graph));
+	GB_STEP(GB_ALLOCATED(out->readings = gb_calloc(out->headers.count * GB_WEIGHED_LANGUAGES,
+	                                               sizeof *out->readings)));
+	GB_STEP(find_absent(&self, err));
+	rc = gb_parallel_for(out->headers.count, 1, runtime->jobs, measure, &self, err);
+done:
+	free(self.is_absent[GB_WEIGHED_AS_C]);
+	free(self.is_absent[GB_WEIGHED_AS_CXX]);
+	return rc;
 }
 
 void gb_calibration_release(gb_calibration *calibration)

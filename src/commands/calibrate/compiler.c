@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define ABSENT "graphblame_absent_"
 #define NEEDS "calibrate needs a compiler that takes GCC's options, such as g++ or clang++"
 
 /* What would write a file or change the form of the output. The first take the next word too. */
@@ -99,6 +100,9 @@ static int set_environment(gb_compiler *self)
 	static const char *const changes[] = {"LC_ALL=C", "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES",
 	                                      NULL};
 
+	/* GCC looks for itself on the PATH, and for its parts beside what it finds. */
+	GB_TRY(keep_absolute(self, "PATH"));
+	GB_TRY(keep_absolute(self, "COMPILER_PATH"));
 	GB_TRY(keep_absolute(self, "CPATH"));
 	GB_TRY(keep_absolute(self, "C_INCLUDE_PATH"));
 	GB_TRY(keep_absolute(self, "CPLUS_INCLUDE_PATH"));
@@ -398,6 +402,36 @@ done:
 	GB_RELEASE(&open);
 	gb_buf_release(&given);
 	gb_buf_release(&path);
+	return rc;
+}
+
+int gb_compiler_find_absent(bool *is_absent, const gb_compiler *compiler, gb_weighed_as language,
+                            const gb_strings *headers, gb_error *err)
+{
+	const char *const extra[] = {"-w", "-E", "-x", gb_toolchain_language(language), "-", NULL};
+	gb_process process = {0};
+	gb_buf input = {0};
+	int rc;
+
+	/* Before version 10, GCC expands macros in the name. */
+	gb_buf_puts(&input, "#undef linux\n");
+	for (size_t i = 0; i < headers->count; i++)
+		if (may_be_included(headers->items[i]))
+			gb_buf_printf(&input, "#if !__has_include(<%s>)\n" ABSENT "%zu\n#endif\n",
+			              headers->items[i], i);
+	GB_STEP(gb_buf_status(&input));
+	GB_STEP(run(&process, compiler, language, extra, input.data, err));
+	for (const char *line = gb_buf_text(&process.output); process.status == 0 && *line != '\0';
+	     line = next_line(line)) {
+		const size_t index =
+		    gb_starts_with(line, ABSENT) ? strtoul(line + strlen(ABSENT), NULL, 10) : SIZE_MAX;
+
+		if (index < headers->count)
+			is_absent[index] = true;
+	}
+done:
+	gb_process_release(&process);
+	gb_buf_release(&input);
 	return rc;
 }
 

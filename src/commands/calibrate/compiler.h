@@ -29,6 +29,11 @@ typedef struct gb_header_reading {
 	gb_id_map files; /* each path with its non-blank bytes */
 } gb_header_reading;
 
+/*
+ * Asks in one run which of the headers are not there, and sets their `is_absent`. It may miss some.
+ */
+int gb_compiler_find_absent(bool *is_absent, const gb_compiler *compiler, gb_weighed_as language,
+                            const gb_strings *headers, gb_error *err);
 /* Any thread may call it. */
 int gb_compiler_read(gb_header_reading *out, const gb_compiler *compiler, gb_weighed_as language,
                      const char *header, gb_error *err);

@@ -93,7 +93,7 @@ static int define_language(gb_walker *self, gb_run_language run)
 	return GB_OK;
 }
 
-/* The list is long, so equal commands share it. A false preset before it holds its fit. */
+/* The list is long, so equal commands share it. A false preset before it holds its marks. */
 static int define_profile(gb_walker *self, gb_run_language run)
 {
 	const gb_toolchain *toolchain = self->live->options->toolchain;
@@ -109,19 +109,19 @@ static int define_profile(gb_walker *self, gb_run_language run)
 	                         said->rtti};
 	uint32_t first;
 	int is_new;
-	int fit;
+	int marks;
 
-	self->profile_fit = GB_PROFILE_UNFIT;
+	self->settled_marks = 0;
 	if (toolchain == NULL || toolchain->is_built_in)
 		return GB_OK;
 	GB_TRY(is_new = find_presets(&first, self, key, sizeof key));
 	if (is_new == 1) {
 		self->language.flags.count = 0;
-		GB_TRY(fit = gb_predefine_profile(&self->language, toolchain, run));
-		GB_TRY(GB_PUSH(&self->presets, (preset){.symbol = (uint32_t)fit}));
+		GB_TRY(marks = gb_predefine_profile(&self->language, toolchain, run));
+		GB_TRY(GB_PUSH(&self->presets, (preset){.symbol = (uint32_t)marks}));
 		GB_TRY(add_presets(self, self->language.flags.items, self->language.flags.count));
 	}
-	self->profile_fit = (uint8_t)self->presets.items[first].symbol;
+	self->settled_marks = (uint8_t)self->presets.items[first].symbol;
 	set_presets(self, first + 1);
 	return GB_OK;
 }
@@ -133,7 +133,7 @@ static int predefine(gb_walker *self, const char *path, const gb_compilation *co
 	const size_t inferred = run.dialect->predefined_count;
 
 	GB_TRY(define_profile(self, run));
-	if (self->profile_fit != GB_PROFILE_UNFIT)
+	if (self->settled_marks != 0)
 		return compilation != NULL ? set_macros(self, compilation->flags + inferred,
 		                                        compilation->flag_count - inferred)
 		                           : GB_OK;

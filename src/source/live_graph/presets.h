@@ -2,6 +2,7 @@
 #ifndef GB_SOURCE_LIVE_GRAPH_PRESETS_H
 #define GB_SOURCE_LIVE_GRAPH_PRESETS_H
 
+#include "source/compilation.h"
 #include "source/live_graph/walked_files.h"
 
 /* `path` is the root's, and `compilation` may be NULL. */

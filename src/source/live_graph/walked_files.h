@@ -78,7 +78,7 @@ typedef struct gb_walker {
 	bool lacks_header;    /* it included a generated or unreadable one, whose macros are unknown */
 	bool left_repository; /* it included any header that was not read */
 	bool runs_away;
-	uint8_t profile_fit; /* a gb_profile_fit */
+	uint8_t settled_marks; /* by a toolchain profile, as GB_MARK_ flags */
 	uint32_t reentries;
 	uint32_t recursions; /* the frames whose file was open already */
 	GB_ARRAY(struct gb_frame) frames;

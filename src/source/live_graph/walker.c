@@ -26,7 +26,6 @@
 #include "source/live_graph/frames.h"
 #include "source/live_graph/presets.h"
 #include "source/macro_kinds.h"
-#include "source/toolchain_macros.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -238,8 +237,7 @@ static bool may_be_defined(void *context, uint32_t symbol)
 
 	if (*kind == 0)
 		*kind = gb_macro_kind(name);
-	if (self->profile_fit != GB_PROFILE_UNFIT &&
-	    gb_macro_is_compilers_own(*kind, self->profile_fit == GB_PROFILE_EXACT))
+	if ((gb_macro_mark(*kind) & self->settled_marks) != 0)
 		return false;
 	if (!gb_macro_may_be_predefined(*kind, &self->macros, self->left_repository) &&
 	    (!self->lacks_header || name[0] == '_'))
