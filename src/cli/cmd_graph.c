@@ -33,6 +33,7 @@ typedef struct graph_run {
 	gb_subgraph subgraph;
 	gb_unresolved_list unresolved;
 	gb_dependencies origins;
+	gb_rebuilt rebuilt;
 	gb_graph_result result;
 	gb_subgraph shown; /* what fits the picture */
 	gb_layout_input picture;
@@ -60,6 +61,9 @@ static int check_combination(const cli_invocation *call, const gb_query *query, 
 {
 	const gb_pathspec *paths = &query->paths;
 
+	if (cli_flag(call, "units") &&
+	    (query->kind != GB_QUERY_INCLUDED_BY || paths->include.count == 0))
+		return CLI_FAIL_USAGE(call, err, "--units goes with --kind included-by and a path");
 	if (query->kind != GB_QUERY_DIRECTORIES || gb_pathspec_is_empty(paths))
 		return GB_OK;
 	if (paths->include.count != 1 || paths->exclude.count > 0)
@@ -81,7 +85,8 @@ static int read_request(graph_run *out, cli_invocation *call, gb_error *err)
 	query->paths = call->paths;
 	if (starts->count == 1 && starts->items[0][0] == '\0')
 		starts->count = 0;
-	if (cli_value_is(call, "kind", "included-by"))
+	if (cli_value_is(call, "kind", "included-by") ||
+	    (cli_flag(call, "units") && !cli_given(call, "kind")))
 		query->kind = GB_QUERY_INCLUDED_BY;
 	if (cli_value_is(call, "kind", "dirs"))
 		query->kind = GB_QUERY_DIRECTORIES;
@@ -179,6 +184,11 @@ static int select_graph(graph_run *run, gb_error *err)
 		return GB_FAIL(err, GB_ENOTFOUND, "all that the paths name is left out; name others");
 	result->subgraph = &run->subgraph;
 	result->files = run->files;
+	if (run->call->session.given.weighs) {
+		GB_TRY(gb_rebuilt_find(&run->rebuilt, run->files, &run->subgraph,
+		                       gb_sources_outside(run->sources)));
+		result->rebuilt = &run->rebuilt;
+	}
 	return find_unresolved(run, err);
 }
 
@@ -204,6 +214,10 @@ static int write_text(graph_run *run, gb_error *err)
 
 	if (cli_flag(call, "unresolved")) {
 		gb_write_unresolved_text(&call->writer, &run->unresolved, cli_flag(call, "full"));
+		return GB_OK;
+	}
+	if (cli_flag(call, "units")) {
+		gb_write_rebuilt_names(&call->writer, &run->rebuilt);
 		return GB_OK;
 	}
 	GB_TRY(find_origins(run, &run->subgraph, err));
@@ -279,14 +293,22 @@ static void warn_of_gaps(const graph_run *run)
 		        gb_format_count(macros).text);
 }
 
+/* The option that asks for a list in place of the graph, or NULL. */
+static const char *list_option(const cli_invocation *call)
+{
+	return cli_flag(call, "unresolved") ? "unresolved" : cli_flag(call, "units") ? "units" : NULL;
+}
+
 static int write_one(graph_run *run, gb_error *err)
 {
 	cli_invocation *call = run->call;
 	const bool directories = run->query.kind == GB_QUERY_DIRECTORIES;
 
-	if (cli_flag(call, "unresolved") && is_format(run, PICTURE))
-		return CLI_FAIL_USAGE(call, err, "--unresolved gives a list, as text or json, not as %s",
-		                      cli_format_name(call));
+	if (list_option(call) != NULL && is_format(run, PICTURE))
+		return CLI_FAIL_USAGE(call, err, "--%s gives a list, as text or json, not as %s",
+		                      list_option(call), cli_format_name(call));
+	call->session.given.weighs = run->query.kind == GB_QUERY_INCLUDED_BY &&
+	                             run->query.paths.include.count > 0 && !is_format(run, PICTURE);
 	GB_TRY(select_graph(run, err));
 	if (!is_format(run, PICTURE)) {
 		GB_TRY(gb_unresolved_count_doubts(&call->doubts, &run->unresolved, &run->subgraph));
@@ -316,9 +338,9 @@ static int check_series_options(const graph_run *run, gb_error *err)
 	if (cli_given(call, "format") && !is_format(run, IN_SERIES))
 		return CLI_FAIL_USAGE(call, err, "a range is drawn as svg, map and png, not as %s",
 		                      cli_format_name(call));
-	if (cli_flag(call, "blame") || cli_flag(call, "unresolved"))
+	if (cli_flag(call, "blame") || list_option(call) != NULL)
 		return CLI_FAIL_USAGE(call, err, "--%s takes one revision, not a range",
-		                      cli_flag(call, "blame") ? "blame" : "unresolved");
+		                      cli_flag(call, "blame") ? "blame" : list_option(call));
 	return gb_series_check_folder(call->output_path, err);
 }
 
@@ -394,7 +416,7 @@ static unsigned chosen_kinds(const cli_invocation *call)
 
 static int read_all_options(gb_regenerate_options *out, cli_invocation *call, gb_error *err)
 {
-	static const char *const other_forms[] = {"blame", "tags", "unresolved"};
+	static const char *const other_forms[] = {"blame", "tags", "unresolved", "units"};
 
 	for (size_t i = 0; i < GB_COUNT_OF(other_forms); i++) {
 		if (cli_given(call, other_forms[i]))
@@ -474,6 +496,7 @@ static int run(cli_invocation *call, gb_error *err)
 	gb_layout_release(&self.picture);
 	gb_subgraph_release(&self.shown);
 	GB_RELEASE(&self.origins);
+	gb_rebuilt_release(&self.rebuilt);
 	gb_unresolved_list_release(&self.unresolved);
 	gb_subgraph_release(&self.subgraph);
 	gb_graph_free(self.files);
@@ -491,6 +514,7 @@ static const cli_option options[] = {
     {"full", 0, NULL, "do not condense a large tree, fold directories or cut lists", NULL},
     {"unresolved", 0, NULL, "list the includes that are guessed, ambiguous, generated or macros",
      NULL},
+    {"units", 0, NULL, "list only the translation units that a change of PATH would rebuild", NULL},
     {"tags", 0, NULL, "for a range, step from tag to tag instead of by commit", NULL},
     {"time-limit", 0, "SECONDS", "give up on a picture after this long; the default is 60", NULL},
     {"all", 0, NULL, "write every graph into -o DIR, under Doxygen's names", NULL},
@@ -500,6 +524,7 @@ static const cli_example examples[] = {
     {"graph -- src/main.c", "all that a file includes, as a tree"},
     {"graph v1.0 --kind included-by -o users.svg -- include/api.h",
      "a picture of what included a header in v1.0"},
+    {"graph --units -- include/api.h", "the units that a change of a header would rebuild"},
     {"graph --kind dirs -o dirs.png", "how the project's directories depend on each other"},
     {"graph --blame --depth 1 -- include/api.h", "who added each of a header's includes"},
     {"graph --worktree -- src/main.c", "what it includes with your uncommitted edits"},

@@ -4,6 +4,7 @@
 #include "graph/rollup.h"
 #include "history/moves.h"
 #include "output/edge.h"
+#include "output/weight.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -233,13 +234,14 @@ static void list_edge(const gb_change_list *list, const gb_dependency *edge, boo
 	gb_doc_signed_item(list->doc, list->indent + 2, added ? '+' : '-');
 	gb_doc_add(list->doc, style, "`%s`", edge->to);
 	gb_doc_edge_remark(list->doc, style, edge);
-	if (edge->commit != NULL ? edge->commit == list->named : list->no_commit == NULL)
-		return;
-	gb_doc_pad(list->doc, width - GB_MIN(width, target_width(edge)));
-	if (edge->commit != NULL)
-		gb_doc_credit(list->doc, edge->commit);
-	else
-		gb_doc_add(list->doc, GB_STYLE_FAINT, "  %s", list->no_commit);
+	if (edge->commit != NULL ? edge->commit != list->named : list->no_commit != NULL) {
+		gb_doc_pad(list->doc, width - GB_MIN(width, target_width(edge)));
+		if (edge->commit != NULL)
+			gb_doc_credit(list->doc, edge->commit);
+		else
+			gb_doc_add(list->doc, GB_STYLE_FAINT, "  %s", list->no_commit);
+	}
+	gb_doc_weight_mark(list->doc, list->weight, edge);
 }
 
 void gb_list_group(const gb_change_list *list, const gb_group *group, size_t most)

@@ -83,6 +83,7 @@ typedef struct gb_change_list {
 	unsigned indent;
 	const gb_commit *named; /* a commit that the reader has been given already; or NULL */
 	const char *no_commit;  /* what to say of an edge without a commit; or NULL */
+	const struct gb_weight_change *weight; /* whose include is marked; or NULL */
 } gb_change_list;
 
 /* An item for the file, and under it one for each of its first `most` edges. */

@@ -62,6 +62,14 @@ void gb_doc_weight_cause(gb_document *doc, const gb_weight_change *change)
 		           gb_format_share(change->explained, (uint64_t)imaxabs(growth)).text);
 }
 
+void gb_doc_weight_mark(gb_document *doc, const gb_weight_change *change, const gb_dependency *edge)
+{
+	if (change != NULL && change->include.from != NULL &&
+	    gb_compare_dependencies(&change->include, edge) == 0)
+		gb_doc_add(doc, GB_STYLE_NOTICE, "%s(%s most weight)", gb_doc_is_text(doc) ? "  " : " ",
+		           gb_weight_growth(change) > 0 ? "adds" : "saves");
+}
+
 void gb_doc_some_names(gb_document *doc, const gb_strings *names, size_t most)
 {
 	const size_t shown = GB_MIN(names->count, most);

@@ -16,6 +16,9 @@ gb_number_text gb_format_share(int64_t part, uint64_t whole);
 void gb_doc_weight_move(gb_document *doc, uint64_t before, uint64_t after);
 /* "; a.h:3 now includes <regex>", "; a.h grew", or nothing. */
 void gb_doc_weight_cause(gb_document *doc, const gb_weight_change *change);
+/* Marks the edge if it is the include of the change, which may be NULL. */
+void gb_doc_weight_mark(gb_document *doc, const gb_weight_change *change,
+                        const gb_dependency *edge);
 /* "<a.h>, <b.h> and 3 more" */
 void gb_doc_some_names(gb_document *doc, const gb_strings *names, size_t most);
 

@@ -44,13 +44,14 @@ test_text() {
 	two_releases
 	assert_output diff v1 v2 <<-EOF
 		v1..v2: 2 dependencies added, 2 removed; 1 file renamed
+		The project's weight rose 165 B (122%) to 300 B; util/new.c:1 now includes lib/b.h (58% of it).
 
 		lib/b.h (was lib/a.h)
 		  + <array>     $(short v2~) 2024-01-04 Bo Builder
 		  - <stdarg.h>  $(short v2~) 2024-01-04 Bo Builder
 
 		util/new.c (new)
-		  + lib/b.h  $(short v2) 2024-01-05 Ada Author
+		  + lib/b.h  $(short v2) 2024-01-05 Ada Author  (adds most weight)
 
 		lib/gone.h (deleted)
 		  - <map>  $(short v2) 2024-01-05 Ada Author
@@ -64,10 +65,11 @@ test_a_sole_commit_is_named_once() {
 	assert_output diff 'v2~^!' <<-EOF
 		v2~^!: 1 dependency added, 1 removed
 		all by $(short v2~) 2024-01-04 Bo Builder: swap
+		The project's weight fell 39 B (29%) to 96 B; lib/b.h:1 no longer includes <stdarg.h>. It also brings the unweighed <array>.
 
 		lib/b.h
 		  + <array>
-		  - <stdarg.h>
+		  - <stdarg.h>  (saves most weight)
 	EOF
 }
 
@@ -80,6 +82,8 @@ test_markdown() {
 		## Dependency changes
 
 		\`v1..v2\`: 1 dependency added, 0 removed.
+
+		The project's weight rose 165 B (122%) to 300 B; \`util/new.c:1\` now includes \`lib/b.h\` (58% of it).
 
 		### Added
 
@@ -235,6 +239,7 @@ test_directories() {
 	commit second
 	assert_output diff --kind dirs v1 HEAD <<-EOF
 		v1..HEAD: 1 directory dependency added, 0 removed, 1 with another count
+		The project's weight rose 261 B (193%) to 396 B; app/second.c:1 now includes lib/b.h, like 1 more file (74% of it).
 
 		util (new)
 		  + lib (1)  $(short v2) 2024-01-05 Ada Author

@@ -34,38 +34,41 @@ id_of() {
 test_text() {
 	growing_project
 	assert_output drift -n 1 <<EOT
-Drift over 5 commits along first parents
-  from 81a15bc8 2024-01-02 Ada Author: Start
-  to   b16b71e7 2024-01-06 Ada Author: Slim c
+From 2024-01-02 to 2024-01-06, the weight rose 39 B (0.4%) to 10.5 kB.
+The mean weight of a unit rose 13 B (0.4%) to 3.5 kB; 3 units.
 
-Trend, 2 of 4 (pulled in: the bytes that all translation units read)
-  commit                 files    units     edges  cycles  pulled in
-  81a15bc8 2024-01-02        9        3         7       0      323 B  v1
-  b16b71e7 2024-01-06        9        3        10       1      531 B
+Commits that added most (shares are of the weight at the end)
+     +46 B    0.4%  6b284ef1 2024-01-03 Bo Builder: Grow the hub
+            all on existing units; lib/hub.h:5 now includes lib/heavy.h (61% of it)
 
-Costliest jumps, 1 of 2 (files gained x translation units that reach the file)
-     +4 x 2     lib/hub.h (1 -> 5)
-                began to include lib/heavy.h (line 5)
-                6b284ef1 2024-01-03 Bo Builder: Grow the hub
+Commits that saved most
+      -7 B   0.07%  b16b71e7 2024-01-06 Ada Author: Slim c
+            all on existing units; c.c:1 no longer includes lib/heavy.h
 
-Largest savings
-     -2 x 1     c.c (3 -> 1)
-                stopped including lib/heavy.h (line 1)
-                b16b71e7 2024-01-06 Ada Author: Slim c
+Costliest includes now, 1 of 9 (weight that comes only through each)
+   10.3 kB     98%  b.c:2 -> <stdio.h>
+            in 1 unit, since 81a15bc8 2024-01-02 Ada Author: Start
 
-Headers that grew, 1 of 2 (files gained since the start or since it was added x units)
-     +4 x 2     lib/hub.h (1 -> 5)
+Costliest headers to change, 1 of 2 (weight that their changes had recompiled)
+   10.5 kB  lib/two.h, in 1 change
 
-Costliest includes now, 1 of 8 (bytes that translation units read only through them)
-          220 B a.c:1 -> lib/hub.h
-        1 unit   81a15bc8 2024-01-02 Ada Author: Start
+Heaviest units, 1 of 3
+   10.4 kB  b.c
+
+Headers that reach more files, 1 of 2 (than at the start, or when they were added)
+        +4  lib/hub.h (1 -> 5, in 2 units)
 
 Cycles now
   2 files, closed by ac808990 2024-01-05 Di Dev: Close a cycle
     lib/two.h:2 -> lib/heavy.h
     lib/heavy.h:3 -> lib/two.h
 
---top N shows more; --format json and csv have all.
+Trend, 2 of 4
+  commit   date          files    units    edges   cycles   weight
+  81a15bc8 2024-01-02        9        3        7        0  10.4 kB  v1
+  b16b71e7 2024-01-06        9        3       10        1  10.5 kB
+
+Weight is the preprocessed bytes, estimated for GCC 12.2.0, x86_64-linux-gnu, C17 and C++17.
 EOT
 }
 
@@ -119,7 +122,7 @@ test_a_merge_carries_the_jump_and_the_branch_closed_the_cycle() {
 	new_repo .
 	write main.c '#include "a.h"'
 	write a.h
-	write b.h '#include "a.h"'
+	write b.h '#include "a.h"' 'int b;'
 	commit Start
 	git switch -qc topic
 	write a.h '#include "b.h"'
@@ -218,8 +221,8 @@ EOT
 test_csv_has_what_json_has() {
 	growing_project
 	run 0 drift -o all.csv
-	assert_json "$(($(wc -l <all.csv) - 1))" '[.trend, .jumps, .headers, .edges, .cycles[].loop] | map(length) | add' drift
-	assert_equal 23 "$(awk -F, '{ print NF }' all.csv | sort -u)"
+	assert_json "$(($(wc -l <all.csv) - 1))" '[.trend, .jumps, .headers, .edges, .cycles[].loop, .steps, .rebuilds, .units] | map(length) | add' drift
+	assert_equal 26 "$(awk -F, '{ print NF }' all.csv | sort -u)"
 }
 
 test_a_shallow_boundary_is_a_start_and_no_jump() {

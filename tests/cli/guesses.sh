@@ -59,7 +59,7 @@ test_a_guess_is_marked_in_text() {
 	run 0 log -n 1
 	assert_contains '+ lib/conf.h (guessed)' "$out"
 	run 0 drift
-	assert_contains 'began to include lib/conf.h (guessed)' "$out"
+	assert_contains 'now includes lib/conf.h (guessed)' "$out"
 	assert_contains 'app/main.c:1 -> lib/conf.h (guessed)' "$out"
 	run 0 drift --format csv --section jumps
 	assert_equal $'guessed\ntrue' "$(awk -F, '{ print $NF }' <<<"$out")"
@@ -299,8 +299,6 @@ EOT
 	assert_contains 'm.cppm (import)&#10;removed' "$out"
 	write main.cpp 'char logo[] = {' '#embed "logo.bin"' '};' 'int main();'
 	commit 'no import'
-	run 0 drift HEAD~..HEAD
-	assert_contains 'stopped importing m.cppm' "$out"
 	run 0 drift --format csv --section jumps HEAD~..HEAD
 	assert_contains ',import,' "$out"
 }

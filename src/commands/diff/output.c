@@ -101,10 +101,11 @@ static void add_headline(gb_document *doc, const gb_diff_view *view)
 		gb_doc_add(doc, GB_STYLE_PLAIN, ".");
 }
 
-/* Without units there is no weight to speak of. */
-static void add_weight(gb_document *doc, const gb_weight_change *change)
+static void add_weight(gb_document *doc, const gb_diff_result *difference)
 {
-	if (change->before == 0 && change->after == 0)
+	const gb_weight_change *change = &difference->weight;
+
+	if (change->before == change->after && (change->after == 0 || !gb_diff_has_changes(difference)))
 		return;
 	gb_doc_paragraph(doc, GB_STYLE_PLAIN, "The project's weight ");
 	gb_doc_weight_move(doc, change->before, change->after);
@@ -174,14 +175,17 @@ static void add_groups(const gb_change_list *list, const gb_groups *groups)
 	}
 }
 
-static void add_edges(gb_document *doc, const char *title, const gb_dependencies *edges)
+static void add_edges(const gb_change_list *list, const char *title, const gb_dependencies *edges)
 {
+	gb_document *doc = list->doc;
+
 	begin_section(doc, title, edges->count);
 	for (size_t i = 0; i < edges->count; i++) {
 		gb_doc_item(doc, 0, GB_STYLE_PLAIN, "`%s` -> `%s`", edges->items[i].from,
 		            edges->items[i].to);
 		gb_doc_edge_remark(doc, GB_STYLE_PLAIN, &edges->items[i]);
 		gb_doc_credit(doc, edges->items[i].commit);
+		gb_doc_weight_mark(doc, list->weight, &edges->items[i]);
 	}
 }
 
@@ -244,17 +248,18 @@ static int write_diff(const gb_writer *writer, gb_text_format format, const gb_d
 	const gb_change_list list = {
 	    .doc = &doc,
 	    .named = sole,
+	    .weight = &difference->weight,
 	    .no_commit = format == GB_AS_TEXT ? in_place_of_commit(writer, difference) : NULL};
 	gb_groups groups = {0};
 	gb_digest digest = {0};
 	int rc;
 
 	add_headline(&doc, view);
-	add_weight(&doc, &difference->weight);
 	if (sole != NULL) {
 		gb_doc_paragraph(&doc, GB_STYLE_PLAIN, "all by ");
 		gb_doc_commit(&doc, sole, NULL, GB_COMMIT_IN_FULL);
 	}
+	add_weight(&doc, difference);
 	GB_STEP(gb_groups_make(&groups, delta, (gb_counterparts){find_counterpart, difference}));
 	if (is_digested(view)) {
 		GB_STEP(gb_digest_make(&digest, &groups, difference->new_graph));
@@ -262,8 +267,8 @@ static int write_diff(const gb_writer *writer, gb_text_format format, const gb_d
 	} else if (format == GB_AS_TEXT) {
 		add_groups(&list, &groups);
 	} else {
-		add_edges(&doc, "Added", &delta->added);
-		add_edges(&doc, "Removed", &delta->removed);
+		add_edges(&list, "Added", &delta->added);
+		add_edges(&list, "Removed", &delta->removed);
 	}
 	add_recounts(&doc, &difference->diff.recounted);
 	begin_section(&doc, "Renamed", delta->renamed.count);

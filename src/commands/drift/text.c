@@ -98,6 +98,11 @@ static void add_verdict(page *self)
 	if (first->weighed != last->weighed)
 		gb_doc_add(doc, GB_STYLE_PLAIN, ", %zu before", (size_t)first->weighed);
 	gb_doc_add(doc, GB_STYLE_PLAIN, ".");
+	if (drift->line.items[0]->boundary)
+		gb_doc_paragraph(
+		    doc, GB_STYLE_NOTICE,
+		    "What came before the shallow boundary %s is unknown; run `git fetch --unshallow`.",
+		    gb_oid_short(&drift->line.items[0]->id).text);
 	if (drift->weighs_headers)
 		gb_doc_paragraph(
 		    doc, GB_STYLE_NOTICE,
@@ -237,7 +242,7 @@ static void add_rebuilds(page *self)
 		            "weight that their changes had recompiled");
 	for (size_t i = 0; i < room(self, 3, total); i++) {
 		begin_entry(self, GB_STYLE_PLAIN, gb_format_bytes(rebuilds[i].weight).text);
-		gb_doc_add(&self->doc, GB_STYLE_PLAIN, "`%s`, changed %zu time%s", rebuilds[i].file,
+		gb_doc_add(&self->doc, GB_STYLE_PLAIN, "`%s`, in %zu change%s", rebuilds[i].file,
 		           (size_t)rebuilds[i].changes, gb_plural(rebuilds[i].changes));
 	}
 }

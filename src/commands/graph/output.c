@@ -80,5 +80,7 @@ int gb_write_graph_json(const gb_writer *writer, const gb_graph_result *result, 
 		gb_json_append(&json, edges, gb_json_edge(&json, &edge));
 	}
 	add_unresolved(&json, result->unresolved);
+	if (result->rebuilt != NULL)
+		gb_json_set_rebuilt(&json, result->rebuilt);
 	return gb_json_finish(&json, err);
 }

@@ -2,6 +2,7 @@
 #ifndef GB_COMMANDS_GRAPH_OUTPUT_H
 #define GB_COMMANDS_GRAPH_OUTPUT_H
 
+#include "commands/graph/rebuilt.h"
 #include "draw/layout_input.h"
 #include "graph/subgraph.h"
 #include "output/writer.h"
@@ -14,6 +15,7 @@ typedef struct gb_graph_result {
 	gb_commit *commit;
 	const gb_dependencies *origins;       /* sorted; NULL unless they were asked for */
 	const gb_unresolved_list *unresolved; /* in the selected files; or NULL */
+	const gb_rebuilt *rebuilt;            /* or NULL */
 } gb_graph_result;
 
 /* NULL if it is unknown or was not asked for; the pending commit if it is not committed. */

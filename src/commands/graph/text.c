@@ -545,6 +545,8 @@ static void write_footer(const gb_writer *writer, const gb_graph_result *result,
 		              "%s include%s ambiguous or named by a macro; --unresolved lists %s.",
 		              gb_format_count(unresolved).text, unresolved == 1 ? " is" : "s are",
 		              unresolved == 1 ? "it" : "them");
+	if (result->rebuilt != NULL)
+		gb_write_rebuilt_summary(writer, result->rebuilt);
 }
 
 int gb_write_graph_text(const gb_writer *writer, const gb_graph_result *result, bool full,
