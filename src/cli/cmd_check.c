@@ -2,7 +2,9 @@
 #include "cli/options.h"
 #include "cli/shared_options.h"
 #include "commands/check/output.h"
+#include "commands/check/suggest.h"
 #include "git/tree.h"
+#include "session/paths.h"
 #include "git/worktree.h"
 #include "session/worktree.h"
 #include "source/sources.h"
@@ -10,6 +12,8 @@
 
 #include <string.h>
 #include <unistd.h>
+
+#define KEY_FAIL_STALE "check.failStaleExceptions"
 
 /* The files on disk stand at the end of the range, so only its base may be named. */
 static int extend_to_worktree(gb_range *range, cli_invocation *call, gb_error *err)
@@ -248,6 +252,101 @@ done:
 	return rc;
 }
 
+/* As the options spell it, since the config's reader gives names in lower case. */
+static int carry(gb_config *out, const char *key, const char *value)
+{
+	const char *dot = strchr(key, '.');
+	gb_setting setting = {.name = dot + 1, .value = *value != '\0' ? value : "."};
+
+	GB_TRY(GB_ALLOCATED(setting.section = gb_arena_copy(&out->strings, key, (size_t)(dot - key))));
+	return GB_PUSH(&out->settings, setting);
+}
+
+static int carry_all(gb_config *out, const char *key, const gb_strings *values)
+{
+	for (size_t i = 0; i < values->count; i++)
+		GB_TRY(carry(out, key, values->items[i]));
+	return GB_OK;
+}
+
+/* The config names a file on disk from the root. Accepts NULL. */
+static int carry_file(gb_config *out, cli_invocation *call, const char *key, const char *given)
+{
+	const char *prefix = call->session.prefix;
+	const char *path;
+	gb_error ignored;
+
+	if (given == NULL)
+		return GB_OK;
+	if (gb_repo_workdir(call->session.repo) != NULL && gb_session_path(&path, &call->session, given, &ignored) == GB_OK)
+		return carry(out, key, path);
+	if (*given != '/' && *prefix != '\0')
+		GB_TRY(GB_ALLOCATED(given = gb_arena_printf(&out->strings, "%s/%s", prefix, given)));
+	return carry(out, key, given);
+}
+
+static bool is_replaced(const gb_source_settings *given, const gb_setting *setting)
+{
+	if (gb_setting_is(setting, GB_KEY_COMPILE_COMMANDS) || gb_setting_is(setting, GB_KEY_DOXYFILE))
+		return given->compile_commands != NULL || given->doxyfile != NULL;
+	return given->toolchain != NULL && gb_setting_is(setting, GB_KEY_TOOLCHAIN);
+}
+
+static int carry_configured(gb_config *out, const cli_invocation *call, bool of_sources)
+{
+	for (size_t i = 0; i < call->session.config.settings.count; i++) {
+		gb_setting setting = call->session.config.settings.items[i];
+
+		if (setting.subsection != NULL || is_replaced(&call->session.given, &setting) ||
+		    (strcmp(setting.section, "sources") == 0) != of_sources)
+			continue;
+		for (size_t k = 0; k < call->accepted.count; k++) {
+			const char *key = call->accepted.items[k].config_key;
+
+			if (key != NULL && gb_setting_is(&setting, key))
+				setting.name = strchr(key, '.') + 1;
+		}
+		GB_TRY(GB_PUSH(&out->settings, setting));
+	}
+	return GB_OK;
+}
+
+/* The options and the config's settings, in the order in which they applied to this run. */
+static int carry_settings(gb_config *out, cli_invocation *call)
+{
+	const gb_source_settings *given = &call->session.given;
+
+	GB_TRY(carry_all(out, GB_KEY_INCLUDE_PATH, &given->include_path));
+	GB_TRY(carry_configured(out, call, true));
+	GB_TRY(carry_all(out, GB_KEY_DEFINE, &given->defines));
+	GB_TRY(carry_all(out, GB_KEY_EXCLUDE, &given->excludes));
+	GB_TRY(carry_file(out, call, GB_KEY_COMPILE_COMMANDS, given->compile_commands));
+	GB_TRY(carry_file(out, call, GB_KEY_TOOLCHAIN, given->toolchain));
+	if (given->doxyfile != NULL)
+		GB_TRY(carry(out, GB_KEY_DOXYFILE, given->doxyfile));
+	GB_TRY(carry_configured(out, call, false));
+	return cli_given(call, "fail-stale-exceptions") ? carry(out, KEY_FAIL_STALE, "true") : GB_OK;
+}
+
+static int suggest(cli_invocation *call, gb_range range, gb_error *err)
+{
+	gb_config settings = {0};
+	gb_sources *sources;
+	int rc;
+
+	if (range.base != NULL && !cli_flag(call, "staged"))
+		return CLI_FAIL_USAGE(call, err, "--suggest takes one revision, not a range");
+	if (cli_given(call, "format") && call->format != 0)
+		return CLI_FAIL_USAGE(call, err, "--suggest prints a " GB_CONFIG_NAME ", and no other format");
+	call->session.given.weighs = true;
+	GB_STEP(gb_session_sources(&sources, &call->session, range.tip, err));
+	GB_STEP(carry_settings(&settings, call));
+	rc = gb_suggest_rules(call->writer.out, sources, range.tip, &settings, err);
+done:
+	gb_config_release(&settings);
+	return rc;
+}
+
 static int run(cli_invocation *call, gb_error *err)
 {
 	gb_range range = {0};
@@ -256,18 +355,20 @@ static int run(cli_invocation *call, gb_error *err)
 	           ? resolve_staged(&range, call, err)
 	           : resolve_range(&range, call, err));
 	GB_TRY(find_config(call, range, err));
-	return check(call, range, err);
+	return cli_flag(call, "suggest") ? suggest(call, range, err) : check(call, range, err);
 }
 
 static const cli_option options[] = {
     {"staged", 0, NULL, "check what the staged changes introduce, for a pre-commit hook", NULL},
     {"worktree", 0, NULL, "check the files on disk or, with BASE, what they add to it", NULL},
+    {"suggest", 0, NULL, "print a first .graphblame, which the revision passes", NULL},
     {"fail-stale-exceptions", 0, NULL, "fail if an exception no longer matches anything",
-     "check.failStaleExceptions"},
+     KEY_FAIL_STALE},
     {0}};
 
 static const cli_example examples[] = {
     {"check", "every violation in HEAD"},
+    {"check --suggest -o .graphblame", "start with rules that today's sources pass"},
     {"check origin/main...HEAD", "only what this branch introduced"},
     {"check --staged", "what the next commit would introduce"},
     {"check --worktree origin/main", "what this branch and your uncommitted edits introduce"},
@@ -280,7 +381,7 @@ const cli_command cli_check_command = {
     .group = CLI_GROUP_AUDIT,
     .position = 2,
     .summary = "hold a revision or a branch to the rules, for CI",
-    .usage = "[REV | BASE...REV]\n--worktree [BASE]\n--staged",
+    .usage = "[REV | BASE...REV]\n--worktree [BASE]\n--staged\n--suggest [REV]",
     .description =
         "Checks the [rule \"NAME\"] sections of .graphblame, which is read from disk or else from "
         "HEAD or the revision. With no rules it checks for include cycles. A rule is one of these, "
