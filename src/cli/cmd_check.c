@@ -4,8 +4,8 @@
 #include "commands/check/output.h"
 #include "commands/check/suggest.h"
 #include "git/tree.h"
-#include "session/paths.h"
 #include "git/worktree.h"
+#include "session/paths.h"
 #include "session/worktree.h"
 #include "source/sources.h"
 #include "util/text.h"
@@ -278,7 +278,8 @@ static int carry_file(gb_config *out, cli_invocation *call, const char *key, con
 
 	if (given == NULL)
 		return GB_OK;
-	if (gb_repo_workdir(call->session.repo) != NULL && gb_session_path(&path, &call->session, given, &ignored) == GB_OK)
+	if (gb_repo_workdir(call->session.repo) != NULL &&
+	    gb_session_path(&path, &call->session, given, &ignored) == GB_OK)
 		return carry(out, key, path);
 	if (*given != '/' && *prefix != '\0')
 		GB_TRY(GB_ALLOCATED(given = gb_arena_printf(&out->strings, "%s/%s", prefix, given)));
@@ -337,7 +338,8 @@ static int suggest(cli_invocation *call, gb_range range, gb_error *err)
 	if (range.base != NULL && !cli_flag(call, "staged"))
 		return CLI_FAIL_USAGE(call, err, "--suggest takes one revision, not a range");
 	if (cli_given(call, "format") && call->format != 0)
-		return CLI_FAIL_USAGE(call, err, "--suggest prints a " GB_CONFIG_NAME ", and no other format");
+		return CLI_FAIL_USAGE(call, err,
+		                      "--suggest prints a " GB_CONFIG_NAME ", and no other format");
 	call->session.given.weighs = true;
 	GB_STEP(gb_session_sources(&sources, &call->session, range.tip, err));
 	GB_STEP(carry_settings(&settings, call));

@@ -313,4 +313,179 @@ test_a_cycle_needs_one_unit_that_takes_all_of_it() {
 	run 1 check --compile-commands db.json
 }
 
+folder_repo() {
+	new_repo .
+	write src/a/a.h '#include "src/b/b.h"'
+	write src/a/low.h 'int low;'
+	write src/b/b.h 'int b;'
+	write src/b/deep/more.h 'int more;'
+	write src/c/c.h '#include "src/a/low.h"'
+	commit start
+	write src/b/deep/more.h 'int more;' '#include "src/c/c.h"'
+	commit close
+}
+
+test_a_cycle_of_folders_is_blamed_on_the_edge_that_closed_it() {
+	folder_repo
+	write src/b/another.h '#include "src/c/c.h"'
+	commit follow
+	local value format
+	for value in 2 'src/*' 'src/*/' 'src/a/, src/b, src/c'; do
+		write .graphblame '[rule "tidy"]' "acyclicFolders = $value"
+		assert_violations 'src/b/deep/more.h>src/c/c.h:close'
+		assert_equal '[["src/b/deep/more.h","src/c/c.h","src/a/a.h"],["src/b/another.h"]]' \
+			"$(jq -c '.violations[] | [[.route[].from], .also]' <<<"$out")"
+		assert_violations 'src/b/deep/more.h>src/c/c.h:close' HEAD~2...HEAD
+		assert_violations '' HEAD^...HEAD
+	done
+	for format in text markdown sarif github; do
+		run 1 check --format "$format"
+		assert_contains 'closes a cycle of 3 folders' "$out"
+		assert_contains src/a/low.h "$out"
+	done
+	run 0 report -o ../site
+	grep -rq 'closes a cycle of 3 folders' ../site
+	write .graphblame '[rule "tidy"]' acyclicFolders
+	assert_violations 'src/b/another.h>src/c/c.h:follow'
+	write .graphblame '[rule "tidy"]' 'acyclicFolders = src/*, !src/c'
+	assert_violations ''
+}
+
+test_a_folder_edge_outlives_its_first_include_and_a_rename() {
+	folder_repo
+	git mv src/c src/z
+	write src/b/deep/more.h 'int more;' '#include "src/z/c.h"'
+	commit rename
+	write src/b/b.h 'int b;' '#include "src/z/c.h"'
+	write src/b/deep/more.h 'int more;'
+	commit swap
+	local value
+	for value in 2 'src/*'; do
+		write .graphblame '[rule "tidy"]' "acyclicFolders = $value"
+		assert_violations '' HEAD~2...HEAD
+		assert_violations 'src/b/b.h>src/z/c.h:close'
+	done
+}
+
+test_exceptions_moves_and_edits_in_cycles_of_folders() {
+	folder_repo
+	rule tidy 'acyclicFolders = src/*' '[exception "e"]' 'rule = tidy' 'from = src/b/deep' 'reason = r'
+	assert_violations ''
+	assert_equal '' "$err"
+	write src/b/b.h 'int b;' '#include "src/c/c.h"'
+	assert_violations 'src/b/b.h>src/c/c.h:-' --worktree HEAD
+	commit again
+	assert_violations 'src/b/b.h>src/c/c.h:again'
+	write src/b/b.h 'int b;'
+	write src/c/user.h '#include "src/a/low.h"' 'int user;'
+	commit mend
+	git mv src/c/user.h src/b/user.h
+	commit move
+	assert_violations 'src/b/user.h>src/a/low.h:move' HEAD~2...HEAD
+}
+
+test_a_guessed_cycle_of_folders_only_warns() {
+	new_repo .
+	rule tidy 'acyclicFolders = 1'
+	write app/main.h '#include "conf.h"'
+	write lib/conf.h '#include "app/other.h"'
+	write app/other.h 'int other;'
+	write zzz/far/away/conf.h 'int conf;'
+	commit start
+	assert_json '[["warning",true]]' '[.violations[] | [.severity, .guessed]]' check
+	run 1 check -I lib
+}
+
+test_independent_siblings() {
+	new_repo .
+	rule alone 'independent = plugins/*, !plugins/common'
+	write plugins/api.h '#include "plugins/png/png.h"'
+	write plugins/common/c.h 'int c;'
+	write plugins/png/png.h '#include "plugins/png/sub/own.h"' '#include "plugins/common/c.h"'
+	write plugins/png/sub/own.h 'int own;'
+	write plugins/png2/p.h '#include "plugins/api.h"'
+	commit start
+	assert_violations ''
+	write plugins/new/n.h '#include "plugins/png/sub/own.h"'
+	commit reach
+	assert_violations 'plugins/new/n.h>plugins/png/sub/own.h:reach' HEAD^...HEAD
+	assert_contains 'but plugins/new must be independent of plugins/png' "$out"
+	echo transitive >>.graphblame
+	assert_violations 'plugins/new/n.h>plugins/png/sub/own.h:reach plugins/png2/p.h>plugins/png/png.h:start'
+}
+
+test_a_floor_under_growth() {
+	budget_repo
+	rule steady 'growthFloor = 3' 'maxGrowth = 0.5%'
+	assert_violations '' HEAD^...HEAD
+	sed -i s/3/2/ .graphblame
+	assert_violations 'api.h>big.h:grow' HEAD^...HEAD
+	assert_contains 'may grow by 0.5% or 2' "$out"
+}
+
+weighed_repo() {
+	new_repo .
+	write api.h '#include <string>' '#include "small.h"'
+	write small.h 'int small;'
+	write a.cc '#include "api.h"'
+	write b.cc '#include "api.h"'
+	commit start
+}
+
+test_the_growth_of_the_projects_weight() {
+	weighed_repo
+	rule light 'maxWeightGrowth = 2%'
+	write small.h 'int small;' '#include <cstddef>' '#include <regex>'
+	assert_violations 'small.h><regex>:-' --worktree HEAD
+	git add .
+	assert_violations 'small.h><regex>:-' --staged
+	commit regex
+	commit later
+	assert_violations 'small.h><regex>:regex' HEAD~2...HEAD
+	assert_violations ''
+	assert_contains 'maxWeightGrowth needs a base' "$(jq -r '.notes[]' <<<"$out")"
+	echo 'growthFloor = 50 MB' >>.graphblame
+	assert_violations '' HEAD~2...HEAD
+	write .graphblame '[rule "light"]' 'maxWeightGrowth = 1 kB'
+	seq -f 'int n%g;' 200 >>api.h
+	commit bloat
+	commit later
+	assert_violations 'api.h>api.h:bloat' HEAD~2...HEAD
+	write c.cc '#include "api.h"'
+	commit unit
+	run 1 check HEAD^...HEAD
+	assert_contains 'c.cc' "$out"
+	assert_contains '1 of its units is new' "$out"
+}
+
+test_the_weight_of_a_header() {
+	weighed_repo
+	rule light 'maxWeight = 600 kB'
+	assert_violations ''
+	write small.h 'int small;' '#include <cstddef>' '#include <regex>'
+	commit regex
+	assert_violations 'small.h><regex>:regex' HEAD^...HEAD
+	assert_equal '[3,["api.h"]]' "$(jq -c '.violations[] | [.line, .also]' <<<"$out")"
+	echo 'int more;' >>small.h
+	commit trifle
+	assert_violations '' HEAD^...HEAD
+	echo '#include <future>' >>api.h
+	commit future
+	assert_violations 'api.h><future>:future' HEAD^...HEAD
+}
+
+test_unweighed_headers_are_named() {
+	weighed_repo
+	rule light 'maxWeight = 50 MB' 'maxWeightGrowth = 2%'
+	echo '#include <vendor/huge.hpp>' >>api.h
+	commit huge
+	run 0 check HEAD^...HEAD
+	assert_contains 'more units read the unweighed <vendor/huge.hpp>' "$err"
+	assert_contains 'may be too heavy, as they read the unweighed <vendor/huge.hpp>' "$out"
+	sed -i 's|vendor/huge.hpp|regex|' api.h
+	commit swap
+	run 1 check HEAD^...HEAD
+	assert_contains 'fewer units read the unweighed <vendor/huge.hpp>' "$out"
+}
+
 run_tests

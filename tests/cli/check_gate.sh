@@ -40,6 +40,14 @@ test_malformed_rules() {
 	refuses 'expected true or false' '[rule "r"]' 'forbid = src' 'transitive = perhaps'
 	refuses "expected 'standard' or a <header>" '[rule "r"]' 'allowExternal = vector'
 	refuses 'remove the rule' '[rule "r"]' 'acyclic = false'
+	refuses 'expected true, a depth' '[rule "r"]' 'acyclicFolders = 0'
+	refuses 'a depth or patterns, not both' '[rule "r"]' 'acyclicFolders = 1' 'acyclicFolders = src/*'
+	refuses 'expected patterns' '[rule "r"]' independent
+	refuses 'needs the siblings' '[rule "r"]' 'independent = !src'
+	refuses 'in percent' '[rule "r"]' 'maxGrowth = 3' 'growthFloor = 2'
+	refuses 'expected a number of files' '[rule "r"]' 'maxGrowth = 3%' 'growthFloor = 2 kB'
+	refuses 'expected a share or a size' '[rule "r"]' 'maxWeightGrowth = 1.234%'
+	refuses 'for the whole project' '[rule "r"]' 'maxWeightGrowth = 2%' 'from = src'
 }
 
 test_malformed_exceptions() {
@@ -150,6 +158,105 @@ test_a_section_without_keys_is_malformed() {
 	refuses '[rule] needs a name' '[rule]'
 	write .graphblame '[sources]' '[rule "r"] acyclic' "reason = see \\" '[the manual]'
 	run 0 check
+}
+
+test_committed_rules_apply_where_they_are_not_on_disk() {
+	small_repo origin
+	git clone -q --no-checkout . ../empty
+	git clone -q --bare . ../bare
+	git sparse-checkout set --no-cone '/*.h'
+	local place format
+	for place in . ../empty ../bare; do
+		for format in text json markdown sarif github; do
+			run 1 -C "$place" check --format "$format"
+			assert_contains 'the rules are those of HEAD' "$out"
+			assert_equal '' "$err"
+		done
+	done
+	git -C ../bare symbolic-ref HEAD refs/heads/unborn
+	run 1 -C ../bare check main
+	assert_contains "the rules are those of $(short HEAD):.graphblame" "$out"
+}
+
+test_committed_rules_behind_a_link() {
+	small_repo origin
+	git mv .graphblame mid/rules
+	ln -s mid/rules .graphblame
+	commit link
+	git clone -q --no-checkout . ../empty
+	run 1 -C ../empty check
+}
+
+test_dropping_the_rules_is_no_silent_way_to_pass() {
+	small_repo
+	git rm -q .graphblame
+	write include/new.h '#include "src/a.h"'
+	commit drop
+	run 1 check HEAD^...HEAD
+	assert_contains "the rules are those of $(short HEAD^):.graphblame" "$out"
+	run 0 check
+	assert_contains 'there is no .graphblame, so only include cycles are checked' "$err"
+	write .graphblame
+	run 0 check
+	assert_contains '.graphblame has no rule' "$err"
+	write .graphblame '[rule "other"]' acyclic
+	run 0 check HEAD^...HEAD
+	assert_contains '[rule "public"] of the base is not in .graphblame' "$err"
+	write mid/.graphblame '[rule "r"]' 'forbid = src'
+	run 0 -C mid check
+	assert_contains 'mid/.graphblame is not read' "$err"
+}
+
+test_edits_on_disk_are_named_when_head_is_checked() {
+	small_repo
+	commit second
+	write notes.txt 'no source'
+	run 1 check
+	assert_equal '' "$err"
+	echo 'int more;' >>src/a.h
+	write src/new.c
+	run 0 check HEAD^...HEAD
+	assert_contains 'uncommitted changes to 2 source files (src/a.h and others); --worktree' "$err"
+	run 1 check --exclude 'src/new.c' --format markdown
+	assert_contains 'uncommitted changes to 1 source file' "$out"
+	run 1 check HEAD^
+	assert_equal '' "$err"
+	run 1 check --worktree
+	assert_equal '' "$err"
+}
+
+test_having_nothing_to_check_is_said() {
+	small_repo
+	run 0 check --format github HEAD...HEAD
+	assert_contains 'holds no commit' "$out"
+	run 0 check --staged
+	assert_contains 'nothing is staged' "$err"
+	write .graphblame '[rule "a"]' 'from = mid, !mid/m.h' 'forbid = src' '[rule "b"]' 'independent = mid' \
+		'[rule "c"]' 'maxWeightGrowth = 1%'
+	run 0 check
+	assert_contains '[rule "a"] checks nothing: it applies to no file' "$err"
+	assert_contains '[rule "b"] checks nothing: it finds fewer than two folders' "$err"
+	assert_contains '[rule "c"] checks nothing: there is no translation unit' "$err"
+	printf 'a\0b' >src/a.h
+	commit binary
+	run 0 check
+	assert_contains 'note: 1 file cannot be read and went unchecked: src/a.h' "$out"
+}
+
+test_stale_exceptions_can_fail() {
+	small_repo
+	write .graphblame '[rule "r"]' 'forbid = <map>' 'severity = warning' \
+		'[exception "gone"]' 'rule = r' 'from = mid' 'reason = x'
+	run 0 check
+	local format
+	for format in text json markdown sarif github; do
+		run 1 check --fail-stale-exceptions --format "$format"
+		assert_contains 'no longer matches anything' "$out"
+	done
+	printf '[check]\nfailStaleExceptions\n' >>.graphblame
+	run 1 check
+	assert_equal '.graphblame: error: has [exception "gone"], which no longer matches anything; remove it [r]
+1 violation' "$out"
 }
 
 run_tests

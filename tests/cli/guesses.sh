@@ -125,6 +125,7 @@ test_a_long_list_of_candidates_is_cut() {
 test_only_what_touches_the_answer_counts() {
 	guessed_repo
 	write app/top.c '#include "main.c"'
+	write .graphblame '[rule "no-cycles"]' acyclic
 	commit top
 	local words
 	for words in 'graph -- app/sure.c' 'graph --depth 1 -- app/top.c' 'why sure.c base.h' 'why sure.c <map>' \

@@ -1,10 +1,11 @@
-/* The budgets: maxReach, maxBytes and maxGrowth. */
+/* The budgets of single files: maxReach, maxBytes, maxWeight and maxGrowth. */
 #include "commands/check/checker.h"
-#include "git/worktree.h"
 #include "graph/chains.h"
 #include "graph/pattern.h"
 #include "graph/units.h"
-#include "source/options.h"
+#include "graph/weight.h"
+#include "output/writer.h"
+#include "source/sources.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -12,6 +13,8 @@
 typedef struct cost {
 	uint64_t *files;
 	uint64_t *bytes;
+	gb_weights weights; /* {0} unless the rule limits them, as is the next */
+	uint64_t *outside;  /* the sum of the weights of the outside headers that a file reaches */
 	gb_reach reach;
 } cost;
 
@@ -19,6 +22,7 @@ typedef enum excess {
 	WITHIN_BUDGET,
 	TOO_MANY_FILES,
 	TOO_MANY_BYTES,
+	TOO_HEAVY,
 	TOO_MUCH_GROWTH
 } excess;
 
@@ -43,17 +47,35 @@ typedef struct audit {
 	gb_chain *chains;   /* by node */
 	offender *searched; /* by the end of a chain, twice: for files and for bytes */
 	GB_ARRAY(offender) offenders;
-	gb_commits commits; /* of the range; listed at the first need */
+	const gb_outside_weights *toolchain; /* NULL unless the rule limits weights */
+	int64_t lead_of_c;
+	gb_weighed_as language;  /* of the search in hand */
+	GB_ARRAY(bool) has_part; /* of the toolchain, in that search */
 } audit;
 
-static int measure(cost *out, const gb_graph *graph)
+static int weigh(cost *out, const gb_graph *graph, const gb_outside_weights *toolchain)
+{
+	uint32_t *own;
+	int rc;
+
+	GB_TRY(gb_weigh(&out->weights, graph, toolchain));
+	GB_TRY(GB_ALLOCATED(own = gb_calloc(graph->nodes.count, sizeof *own)));
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		if (gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL))
+			own[node] = (uint32_t)GB_MIN(out->weights.of_node[node], UINT32_MAX);
+	rc = gb_reach_sums(&out->outside, graph, GB_FORWARD, own);
+	free(own);
+	return rc;
+}
+
+static int measure(cost *out, const gb_graph *graph, const audit *self)
 {
 	GB_TRY(gb_reach_measure(&out->files, graph, GB_MEASURE_FILES));
 	GB_TRY(gb_reach_measure(&out->bytes, graph, GB_MEASURE_BYTES));
-	return gb_reach_init(&out->reach, graph);
+	return self->toolchain != NULL ? weigh(out, graph, self->toolchain) : GB_OK;
 }
 
-static int measure_without_guesses(cost *out, const gb_graph *graph)
+static int measure_without_guesses(cost *out, const gb_graph *graph, const audit *self)
 {
 	gb_graph *sure;
 	int rc;
@@ -61,9 +83,7 @@ static int measure_without_guesses(cost *out, const gb_graph *graph)
 	GB_TRY(gb_graph_without_guesses(&sure, graph));
 	if (sure == NULL)
 		return GB_OK;
-	GB_STEP(gb_reach_measure(&out->files, sure, GB_MEASURE_FILES));
-	rc = gb_reach_measure(&out->bytes, sure, GB_MEASURE_BYTES);
-done:
+	rc = measure(out, sure, self);
 	gb_graph_free(sure);
 	return rc;
 }
@@ -72,6 +92,8 @@ static void release_cost(cost *self)
 {
 	free(self->files);
 	free(self->bytes);
+	gb_weights_release(&self->weights);
+	free(self->outside);
 	gb_reach_release(&self->reach);
 }
 
@@ -90,11 +112,18 @@ static uint32_t old_node_of(const audit *self, uint32_t node)
 	return old != GB_NONE && gb_has_budget(self->rule, comparison->old_graph, old) ? old : GB_NONE;
 }
 
+static bool is_too_heavy(const gb_budget *budget, const cost *costs, uint32_t node)
+{
+	return costs->outside != NULL && costs->weights.of_node[node] > budget->weight;
+}
+
 static excess excess_of(const gb_budget *budget, const cost *costs, uint32_t node)
 {
 	if (costs->files[node] > budget->reach)
 		return TOO_MANY_FILES;
-	return costs->bytes[node] > budget->bytes ? TOO_MANY_BYTES : WITHIN_BUDGET;
+	if (costs->bytes[node] > budget->bytes)
+		return TOO_MANY_BYTES;
+	return is_too_heavy(budget, costs, node) ? TOO_HEAVY : WITHIN_BUDGET;
 }
 
 static bool grew_too_much(const gb_budget *budget, uint64_t before, uint64_t after)
@@ -107,13 +136,19 @@ static const cost *sure_costs(const cost *sure, const cost *all)
 	return sure->files != NULL ? sure : all;
 }
 
-/* A file that was over its budget already is at fault again only if it reaches more files. */
+/* A file that was over its budget already is at fault again only if it includes more. */
 static bool was_as_bad(const audit *self, const cost *base, const cost *tip, uint32_t node)
 {
+	const gb_budget *budget = &self->rule->budget;
 	const uint32_t old = old_node_of(self, node);
 
-	return old != GB_NONE && tip->files[node] <= base->files[old] &&
-	       excess_of(&self->rule->budget, base, old) != WITHIN_BUDGET;
+	if (old == GB_NONE || excess_of(budget, base, old) == WITHIN_BUDGET)
+		return false;
+	if (!is_too_heavy(budget, tip, node))
+		return tip->files[node] <= base->files[old];
+	if (tip->weights.of_node[node] <= base->weights.of_node[old])
+		return excess_of(budget, tip, node) == TOO_HEAVY || tip->files[node] <= base->files[old];
+	return tip->files[node] <= base->files[old] && tip->outside[node] <= base->outside[old];
 }
 
 /* Whether the file is newly over a limit when both sides are without their guessed edges. */
@@ -154,6 +189,45 @@ static bool is_sure(void *context, const gb_edge *edge)
 	return (edge->flags & GB_EDGE_GUESSED) == 0;
 }
 
+static bool is_weighed(void *context, const gb_edge *edge)
+{
+	const audit *self = context;
+
+	return gb_edge_is_weighed(edge->flags, self->language);
+}
+
+static bool is_weighed_and_sure(void *context, const gb_edge *edge)
+{
+	return is_weighed(context, edge) && is_sure(context, edge);
+}
+
+static gb_weighed_as language_of(const audit *self, uint32_t node)
+{
+	return gb_own_language(self->graph->nodes.items[node].flags, self->lead_of_c);
+}
+
+/* What a node adds to the weight of those before it in the search. */
+static uint64_t take_weight(audit *self, const gb_node *node)
+{
+	const gb_outside_headers *headers = &self->toolchain->as[self->language];
+	const gb_ids *parts =
+	    (node->flags & GB_NODE_EXTERNAL) != 0 ? gb_outside_parts(headers, node->name) : NULL;
+	uint64_t weight = node->code.as[self->language];
+
+	for (size_t i = 0; parts != NULL && i < parts->count; i++) {
+		weight += self->has_part.items[parts->items[i]] ? 0 : headers->sizes.items[parts->items[i]];
+		self->has_part.items[parts->items[i]] = true;
+	}
+	return weight;
+}
+
+static uint64_t gain_of(audit *self, const offender *file, uint32_t node)
+{
+	if (file->excess == TOO_HEAVY)
+		return take_weight(self, &self->graph->nodes.items[node]);
+	return file->excess == TOO_MANY_BYTES ? self->graph->nodes.items[node].size : 1;
+}
+
 /* Finds the edge through which most of what the file did not reach in the base comes in. */
 static void search_cause(audit *self, offender *file, uint32_t old)
 {
@@ -165,6 +239,8 @@ static void search_cause(audit *self, offender *file, uint32_t old)
 		gb_reach_run_own(&self->base.reach, old);
 	else
 		gb_reach_run(&self->base.reach, NULL, 0, GB_FORWARD);
+	for (uint32_t i = 0; file->excess == TOO_HEAVY && i < self->base.reach.count; i++)
+		take_weight(self, &self->base.reach.graph->nodes.items[self->base.reach.nodes[i]]);
 	self->cause[file->node] = file->cause = GB_NONE;
 	for (uint32_t i = 1; i < reach->count; i++) {
 		const uint32_t node = reach->nodes[i];
@@ -173,13 +249,12 @@ static void search_cause(audit *self, offender *file, uint32_t old)
 
 		self->gain[via] = 0;
 		*cause = GB_NONE;
-		if (gb_graph_has_flag(self->graph, node, GB_NODE_EXTERNAL) ||
+		if ((file->excess != TOO_HEAVY && gb_graph_has_flag(self->graph, node, GB_NODE_EXTERNAL)) ||
 		    (old_of_new[node] != GB_NONE && gb_reach_has(&self->base.reach, old_of_new[node])))
 			continue;
 		*cause = self->cause[self->graph->edges.items[via].from];
 		*cause = *cause != GB_NONE ? *cause : via;
-		self->gain[*cause] +=
-		    file->excess == TOO_MANY_BYTES ? self->graph->nodes.items[node].size : 1;
+		self->gain[*cause] += gain_of(self, file, node);
 		if (file->cause == GB_NONE || self->gain[*cause] > self->gain[file->cause])
 			file->cause = *cause;
 	}
@@ -204,11 +279,29 @@ static uint32_t only_include(const gb_graph *graph, uint32_t node)
 	return only;
 }
 
+static void search_heavy_cause(audit *self, offender *file)
+{
+	self->language = language_of(self, file->node);
+	for (size_t i = 0; i < self->has_part.count; i++)
+		self->has_part.items[i] = false;
+	self->tip.reach.filter = (gb_edge_filter){is_weighed, self};
+	self->base.reach.filter =
+	    (gb_edge_filter){was_settled(self, file->node) ? is_weighed_and_sure : is_weighed, self};
+	search_cause(self, file, old_node_of(self, file->node));
+	self->tip.reach.filter = self->base.reach.filter = (gb_edge_filter){0};
+	if (file->cause != GB_NONE && self->gain[file->cause] == 0)
+		file->cause = GB_NONE;
+}
+
 static void find_cause(audit *self, offender *file)
 {
 	const gb_chain chain = self->chains[file->node];
 	offender *end = &self->searched[(size_t)chain.end * 2 + (file->excess == TOO_MANY_BYTES)];
 
+	if (file->excess == TOO_HEAVY) {
+		search_heavy_cause(self, file);
+		return;
+	}
 	if (old_node_of(self, file->node) == GB_NONE) {
 		file->cause = only_include(self->graph, file->node);
 		if (file->cause == GB_NONE)
@@ -258,13 +351,21 @@ static int examine(audit *self, uint32_t node)
 	return GB_OK;
 }
 
-static void describe(gb_buf *text, const audit *self, const offender *file)
+static void describe_weight(gb_buf *text, const audit *self, const cost *base, uint32_t node)
+{
+	const uint32_t old = old_node_of(self, node);
+
+	gb_buf_printf(text, "weighs %s", gb_format_bytes(self->tip.weights.of_node[node]).text);
+	if (old != GB_NONE)
+		gb_buf_printf(text, ", up from %s", gb_format_bytes(base->weights.of_node[old]).text);
+	gb_buf_printf(text, ", and its budget is %s", gb_format_bytes(self->rule->budget.weight).text);
+}
+
+static void describe_reach(gb_buf *text, const audit *self, const cost *base, const offender *file)
 {
 	const gb_budget *budget = &self->rule->budget;
 	const uint32_t old = old_node_of(self, file->node);
 	const bool bytes = file->excess == TOO_MANY_BYTES;
-	const cost *base =
-	    was_settled(self, file->node) ? sure_costs(&self->sure_base, &self->base) : &self->base;
 
 	gb_buf_printf(text, bytes ? "pulls in %" PRIu64 " bytes" : "reaches %" PRIu64 " files",
 	              (bytes ? self->tip.bytes : self->tip.files)[file->node]);
@@ -274,54 +375,19 @@ static void describe(gb_buf *text, const audit *self, const offender *file)
 		gb_put_growth(text, budget->growth, budget->floor, false);
 	else
 		gb_buf_printf(text, ", and its budget is %" PRIu64, bytes ? budget->bytes : budget->reach);
+}
+
+static void describe(gb_buf *text, const audit *self, const offender *file)
+{
+	const cost *base =
+	    was_settled(self, file->node) ? sure_costs(&self->sure_base, &self->base) : &self->base;
+
+	if (file->excess == TOO_HEAVY)
+		describe_weight(text, self, base, file->node);
+	else
+		describe_reach(text, self, base, file);
 	if (file->cause != GB_NONE)
 		gb_buf_printf(text, "; the largest part comes with %s", target_of(self, file));
-}
-
-/* By how many bytes the commit grew the files of the last search. */
-static int64_t growth_by(const audit *self, const gb_commit *commit)
-{
-	const gb_timeline *timeline = self->checker->comparison.timeline;
-	size_t count;
-	const gb_file_change *changes = gb_timeline_changes(&count, timeline, commit);
-	int64_t growth = 0;
-
-	for (const gb_file_change *change = changes; count-- > 0; change++) {
-		const uint32_t node =
-		    change->after != NULL
-		        ? gb_graph_find(self->graph, gb_timeline_name(timeline, change->new_node))
-		        : GB_NONE;
-
-		if (node != GB_NONE && gb_reach_has(&self->tip.reach, node))
-			growth += (int64_t)change->after->size - (change->before ? change->before->size : 0);
-	}
-	return growth;
-}
-
-/* With no include to blame, the commit that added most bytes gets the credit. */
-static int credit_growth(gb_violation *violation, audit *self, gb_error *err)
-{
-	gb_checker *checker = self->checker;
-	gb_commits *commits = &self->commits;
-	int64_t most = 0;
-
-	if (!gb_checker_has_history(checker))
-		return GB_OK;
-	if (commits->count == 0)
-		GB_TRY(gb_range_commits(commits, checker->repo, checker->landing.range, false, err));
-	GB_TRY(
-	    gb_timeline_visit(checker->comparison.timeline, commits->items, commits->count, true, err));
-	for (size_t i = 0; i < commits->count; i++) {
-		const int64_t growth =
-		    commits->items[i]->parent_count <= 1 ? growth_by(self, commits->items[i]) : 0;
-
-		if (growth > most) {
-			most = growth;
-			violation->edge.commit =
-			    gb_commit_is_pending(checker->repo, commits->items[i]) ? NULL : commits->items[i];
-		}
-	}
-	return GB_OK;
 }
 
 /* Without a cause there is no route, and `tip.reach` holds what the file reaches. */
@@ -331,7 +397,12 @@ static int find_route(gb_route *out, audit *self, const offender *file)
 
 	if (cause != NULL && cause->from == file->node)
 		return GB_PUSH(out, cause);
+	if (file->excess == TOO_HEAVY) {
+		self->language = language_of(self, file->node);
+		self->tip.reach.filter = (gb_edge_filter){is_weighed, self};
+	}
 	gb_reach_run_own(&self->tip.reach, file->node);
+	self->tip.reach.filter = (gb_edge_filter){0};
 	return cause != NULL ? gb_route_append(out, &self->tip.reach, cause->to) : GB_OK;
 }
 
@@ -348,7 +419,7 @@ static int report(audit *self, const offender *file, gb_error *err)
 	if (file->cause == GB_NONE) {
 		GB_STEP(GB_ALLOCATED(violation->file = gb_arena_strdup(strings, target_of(self, file))));
 		violation->edge.from = violation->edge.to = violation->file;
-		GB_STEP(credit_growth(violation, self, err));
+		GB_STEP(gb_checker_credit_growth(violation, self->checker, &self->tip.reach, err));
 	}
 	violation->edge.guessed = rests_on_guesses(self, file->node);
 	describe(&text, self, file);
@@ -388,6 +459,56 @@ static int report_offenders(audit *self, gb_error *err)
 	return GB_OK;
 }
 
+/* Appends the unweighed headers that the files within their budget read in this language. */
+static int list_unweighed(gb_strings *out, audit *self, gb_weighed_as language)
+{
+	gb_reach *reach = &self->tip.reach;
+	gb_ids starts = {0};
+	int rc = GB_OK;
+
+	for (uint32_t node = 0; node < gb_graph_size(self->graph); node++)
+		if (gb_has_budget(self->rule, self->graph, node) && language_of(self, node) == language &&
+		    !is_too_heavy(&self->rule->budget, &self->tip, node))
+			GB_STEP(GB_PUSH(&starts, node));
+	self->language = language;
+	reach->filter = (gb_edge_filter){is_weighed, self};
+	gb_reach_run(reach, starts.items, starts.count, GB_FORWARD);
+	for (uint32_t i = 0; i < reach->count; i++) {
+		const char *name = gb_graph_name(self->graph, reach->nodes[i]);
+		bool is_listed = !gb_graph_has_flag(self->graph, reach->nodes[i], GB_NODE_EXTERNAL) ||
+		                 gb_outside_parts(&self->toolchain->as[language], name) != NULL;
+
+		for (size_t k = 0; k < out->count && !is_listed; k++)
+			is_listed = out->items[k] == name;
+		if (!is_listed)
+			GB_STEP(GB_PUSH(out, name));
+	}
+done:
+	GB_RELEASE(&starts);
+	return rc;
+}
+
+static int note_unweighed(audit *self)
+{
+	gb_strings headers = {0};
+	gb_buf names = {0};
+	int rc;
+
+	GB_STEP(list_unweighed(&headers, self, GB_WEIGHED_AS_C));
+	GB_STEP(list_unweighed(&headers, self, GB_WEIGHED_AS_CXX));
+	gb_put_some(&names, &headers);
+	GB_STEP(gb_buf_status(&names));
+	if (headers.count > 0)
+		rc = gb_check_note(self->checker->result,
+		                   "[rule \"%s\"]: files that pass may be too heavy, as they read the "
+		                   "unweighed %s; " GB_CALIBRATE_ADVICE,
+		                   self->rule->name, names.data);
+done:
+	GB_RELEASE(&headers);
+	gb_buf_release(&names);
+	return rc;
+}
+
 int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err)
 {
 	const gb_comparison *comparison = &checker->comparison;
@@ -395,10 +516,19 @@ int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err)
 	audit self = {.checker = checker, .rule = rule, .graph = graph};
 	int rc;
 
-	GB_STEP(measure(&self.tip, graph));
-	GB_STEP(measure(&self.base, comparison->old_graph));
-	GB_STEP(measure_without_guesses(&self.sure_tip, graph));
-	GB_STEP(measure_without_guesses(&self.sure_base, comparison->old_graph));
+	if (rule->budget.weight != GB_NO_LIMIT) {
+		self.toolchain = gb_sources_outside(gb_timeline_sources(comparison->timeline));
+		self.lead_of_c = gb_lead_of_c(graph);
+		GB_STEP(
+		    GB_RESIZE(&self.has_part, GB_MAX(self.toolchain->as[GB_WEIGHED_AS_C].sizes.count,
+		                                     self.toolchain->as[GB_WEIGHED_AS_CXX].sizes.count)));
+	}
+	GB_STEP(measure(&self.tip, graph, &self));
+	GB_STEP(measure(&self.base, comparison->old_graph, &self));
+	GB_STEP(gb_reach_init(&self.tip.reach, graph));
+	GB_STEP(gb_reach_init(&self.base.reach, comparison->old_graph));
+	GB_STEP(measure_without_guesses(&self.sure_tip, graph, &self));
+	GB_STEP(measure_without_guesses(&self.sure_base, comparison->old_graph, &self));
 	GB_STEP(gb_chains_find(&self.chains,
 	                       (gb_paired_graph){comparison->old_graph, comparison->diff.new_of_old},
 	                       (gb_paired_graph){graph, comparison->diff.old_of_new}, &(gb_ids){0}));
@@ -408,7 +538,8 @@ int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err)
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
 		if (gb_has_budget(rule, graph, node))
 			GB_STEP(examine(&self, node));
-	rc = report_offenders(&self, err);
+	GB_STEP(report_offenders(&self, err));
+	rc = self.toolchain != NULL ? note_unweighed(&self) : GB_OK;
 done:
 	release_cost(&self.tip);
 	release_cost(&self.base);
@@ -419,6 +550,6 @@ done:
 	free(self.chains);
 	free(self.searched);
 	GB_RELEASE(&self.offenders);
-	GB_RELEASE(&self.commits);
+	GB_RELEASE(&self.has_part);
 	return rc;
 }

@@ -283,7 +283,9 @@ static int check_rule(gb_checker *checker, const gb_rule *rule, gb_error *err)
 	case GB_RULE_FOLDERS:
 		return gb_check_folder_cycles(checker, rule, err);
 	case GB_RULE_BUDGET:
-		return gb_check_budget(checker, rule, err);
+		if (rule->budget.weight_growth.limit != GB_NO_LIMIT)
+			GB_TRY(gb_check_weight_growth(checker, rule, err));
+		return gb_budget_is_for_files(&rule->budget) ? gb_check_budget(checker, rule, err) : GB_OK;
 	case GB_RULE_FRESH:
 		return gb_check_freshness(checker, rule, err);
 	default:
@@ -422,6 +424,7 @@ done:
 	gb_comparison_release(&checker.comparison);
 	free(checker.exception_used);
 	GB_RELEASE(&checker.open_hops);
+	GB_RELEASE(&checker.commits);
 	gb_landing_release(&checker.landing);
 	return rc;
 }

@@ -7,6 +7,8 @@
 #include "graph/pattern.h"
 #include "session/worktree.h"
 
+#include <string.h>
+
 uint32_t gb_checker_find_exception(const gb_checker *checker, const gb_rule *rule, const char *from,
                                    const char *to)
 {
@@ -57,6 +59,10 @@ static int add_text(gb_strings *out, gb_arena *strings, const char *format, va_l
 
 	gb_buf_vprintf(&text, format, arguments);
 	GB_TRY(GB_ALLOCATED(copy = gb_arena_take(strings, &text)));
+	/* A rule may be checked twice. */
+	for (size_t i = out->count; i-- > 0;)
+		if (strcmp(out->items[i], copy) == 0)
+			return GB_OK;
 	return GB_PUSH(out, copy);
 }
 
@@ -214,4 +220,60 @@ int gb_checker_credit(gb_checker *checker, gb_error *err)
 done:
 	GB_RELEASE(&edges);
 	return rc;
+}
+
+/* By how many bytes the commit grew those files. */
+static int64_t growth_by(const gb_timeline *timeline, const gb_commit *commit,
+                         const gb_reach *files)
+{
+	size_t count;
+	const gb_file_change *changes = gb_timeline_changes(&count, timeline, commit);
+	int64_t growth = 0;
+
+	for (const gb_file_change *change = changes; count-- > 0; change++) {
+		const uint32_t node =
+		    change->after != NULL
+		        ? gb_graph_find(files->graph, gb_timeline_name(timeline, change->new_node))
+		        : GB_NONE;
+
+		if (node != GB_NONE && gb_reach_has(files, node))
+			growth += (int64_t)change->after->size - (change->before ? change->before->size : 0);
+	}
+	return growth;
+}
+
+int gb_checker_credit_growth(gb_violation *violation, gb_checker *checker, const gb_reach *files,
+                             gb_error *err)
+{
+	gb_timeline *timeline = checker->comparison.timeline;
+	gb_commits *commits = &checker->commits;
+	int64_t most = 0;
+
+	if (!gb_checker_has_history(checker))
+		return GB_OK;
+	if (commits->count == 0)
+		GB_TRY(gb_range_commits(commits, checker->repo, checker->landing.range, false, err));
+	GB_TRY(gb_timeline_visit(timeline, commits->items, commits->count, true, err));
+	for (size_t i = 0; i < commits->count; i++) {
+		const int64_t growth = commits->items[i]->parent_count <= 1
+		                           ? growth_by(timeline, commits->items[i], files)
+		                           : 0;
+
+		if (growth > most) {
+			most = growth;
+			violation->edge.commit =
+			    gb_commit_is_pending(checker->repo, commits->items[i]) ? NULL : commits->items[i];
+		}
+	}
+	return GB_OK;
+}
+
+void gb_put_some(gb_buf *out, const gb_strings *names)
+{
+	const size_t shown = 3;
+
+	for (size_t i = 0; i < GB_MIN(names->count, shown); i++)
+		gb_buf_printf(out, "%s%s", i > 0 ? ", " : "", names->items[i]);
+	if (names->count > shown)
+		gb_buf_printf(out, " and %zu more", names->count - shown);
 }

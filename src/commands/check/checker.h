@@ -53,6 +53,7 @@ typedef struct gb_checker {
 	bool *exception_used;
 	GB_ARRAY(gb_open_hop) open_hops;
 	gb_landing landing; /* of the range */
+	gb_commits commits; /* likewise; listed at the first need */
 } gb_checker;
 
 /* The first exception to the rule that covers this pair, or GB_NONE. */
@@ -84,13 +85,21 @@ int gb_check_note(gb_check_result *result, const char *format, ...) GB_PRINTF(2,
 
 /* Gives each violation the origin that landed last among those of its open hops. */
 int gb_checker_credit(gb_checker *checker, gb_error *err);
+/* With no include to blame: the commit that added most bytes to the files that were reached. */
+int gb_checker_credit_growth(gb_violation *violation, gb_checker *checker, const gb_reach *files,
+                             gb_error *err);
 /* Whether history can name commits at all: not for uncommitted changes alone. */
 bool gb_checker_has_history(const gb_checker *checker);
+
+/* "a, b, c and 2 more" */
+void gb_put_some(gb_buf *out, const gb_strings *names);
+#define GB_CALIBRATE_ADVICE "'graphblame calibrate' weighs the headers that are installed"
 
 int gb_check_edges(gb_checker *checker, const gb_rule *rule);
 int gb_check_cycles(gb_checker *checker, const gb_rule *rule, gb_error *err);
 int gb_check_folder_cycles(gb_checker *checker, const gb_rule *rule, gb_error *err);
 bool gb_has_budget(const gb_rule *rule, const gb_graph *graph, uint32_t node);
 int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err);
+int gb_check_weight_growth(gb_checker *checker, const gb_rule *rule, gb_error *err);
 int gb_check_freshness(gb_checker *checker, const gb_rule *rule, gb_error *err);
 #endif

@@ -5,7 +5,11 @@
 
 #include <string.h>
 
-enum { LINE_WIDTH = 90, MOST_FILES_LISTED = 12, MOST_FOLDERS_LISTED = 40 };
+enum {
+	LINE_WIDTH = 90,
+	MOST_FILES_LISTED = 12,
+	MOST_FOLDERS_LISTED = 40
+};
 
 const char *gb_draft_pattern(gb_draft *draft, const char *path, const char *ending)
 {
@@ -212,7 +216,8 @@ int gb_draft_exceptions(gb_draft *draft, const char *rule, gb_tolerated_list *li
 	for (size_t first = 0, end = 0; first < list->count; first = end) {
 		const size_t room = *if_alone(items[first].to) != '\0' ? SIZE_MAX : each;
 
-		for (starts = 0; end < list->count && compare_kinds(&items[first], &items[end]) == 0; end++) {
+		for (starts = 0; end < list->count && compare_kinds(&items[first], &items[end]) == 0;
+		     end++) {
 			if ((end == first || strcmp(items[end].from, items[end - 1].from) != 0) &&
 			    starts++ == room)
 				break;

@@ -44,7 +44,8 @@ static int find_possible(survey *self, const gb_unresolved_list *unresolved)
 	for (size_t i = 0; i < unresolved->includes.count; i++) {
 		const gb_unresolved *include = &unresolved->includes.items[i];
 
-		for (size_t k = 0; include->reason != GB_UNRESOLVED_GENERATED && k < include->candidate_count; k++)
+		for (size_t k = 0;
+		     include->reason != GB_UNRESOLVED_GENERATED && k < include->candidate_count; k++)
 			if (include->chosen == NULL || strcmp(include->candidates[k], include->chosen) != 0)
 				GB_TRY(GB_PUSH(&self->possible, (gb_dependency){.from = include->file,
 				                                                .to = include->candidates[k]}));
@@ -56,11 +57,12 @@ static int name_folders(survey *self, const gb_graph *shown)
 {
 	for (uint32_t node = 0; node < gb_graph_size(shown); node++) {
 		const char *name = gb_graph_name(shown, node);
-		const char *pattern = is_root(name) ? name : "*";
+		const char *pattern = is_root(name) ? GB_ROOT_DIRECTORY : "*";
 
 		GB_TRY(GB_PUSH(&self->folder_choice, pattern));
 		for (const char *end = name; (end = strchr(end, '/')) != NULL; end++) {
-			GB_TRY(GB_ALLOCATED(pattern = gb_arena_copy(&self->draft.strings, name, (size_t)(end - name))));
+			GB_TRY(GB_ALLOCATED(
+			    pattern = gb_arena_copy(&self->draft.strings, name, (size_t)(end - name))));
 			GB_TRY(GB_ALLOCATED(pattern = gb_draft_pattern(&self->draft, pattern, "/*")));
 			GB_TRY(GB_PUSH(&self->folder_choice, pattern));
 		}
@@ -78,7 +80,8 @@ static int choose_folders(survey *self, gb_error *err)
 	GB_STEP(gb_fold(&shown, self->files, MOST_FOLDERS));
 	GB_STEP(rc == 1 ? name_folders(self, shown) : GB_OK);
 	for (size_t i = 0; i < self->folder_choice.count; i++)
-		GB_STEP(gb_folder_choice_parse(&choice, &self->draft.strings, self->folder_choice.items[i], err));
+		GB_STEP(gb_folder_choice_parse(&choice, &self->draft.strings, self->folder_choice.items[i],
+		                               err));
 	if (self->folder_choice.count == 0)
 		GB_STEP(GB_PUSH(&self->folder_choice, "true"));
 	rc = gb_folder_graph_make(&self->folders, self->files, &choice, (gb_edge_filter){0});
@@ -117,7 +120,8 @@ static int can_be_named(bool *out, survey *self, const char *folder)
 
 	GB_TRY(GB_ALLOCATED(pattern = gb_draft_pattern(&self->draft, folder, "/")));
 	*out = true;
-	for (uint32_t file = 0; strchr(pattern, '?') != NULL && file < gb_graph_size(self->files); file++) {
+	for (uint32_t file = 0; strchr(pattern, '?') != NULL && file < gb_graph_size(self->files);
+	     file++) {
 		const char *name = gb_graph_name(self->files, file);
 
 		*out &= gb_path_is_within(name, folder) || !gb_node_pattern_matches(pattern, name);
@@ -131,7 +135,8 @@ static uint32_t folder_above(const gb_graph *folders, const char *path)
 	if (*path == '<')
 		return GB_NONE;
 	for (size_t size = strlen(path); size-- > 0;) {
-		const uint32_t id = path[size] == '/' ? gb_table_find(&folders->names, path, size) : GB_NONE;
+		const uint32_t id =
+		    path[size] == '/' ? gb_table_find(&folders->names, path, size) : GB_NONE;
 
 		if (id != GB_NONE)
 			return folders->node_of_name != NULL ? folders->node_of_name[id] : id;
@@ -216,8 +221,10 @@ static int write_layer(gb_draft *draft, const gb_graph *graph, const gb_componen
 			continue;
 		for (uint32_t i = parts->start[part]; i < parts->start[part + 1]; i++) {
 			const gb_node *folder = &graph->nodes.items[parts->members[i]];
-			const char *pattern = folder_pattern(draft, folder->name,
-			    gb_component_size(parts, part) == 1 && folder->size == 0 && has_inner_folder(graph, folder->name));
+			const char *pattern =
+			    folder_pattern(draft, folder->name,
+			                   gb_component_size(parts, part) == 1 && folder->size == 0 &&
+			                       has_inner_folder(graph, folder->name));
 
 			GB_TRY(GB_ALLOCATED(pattern));
 			gb_draft_item(draft, separator, pattern);
@@ -242,9 +249,11 @@ static int write_layers(survey *self)
 	if (parts.count < 2)
 		goto done;
 	GB_STEP(GB_ALLOCATED(heights = gb_calloc(parts.count, sizeof *heights)));
-	gb_buf_puts(self->draft.out, "\n# Top first: a folder may include those below it, and none beside it (|).\n");
+	gb_buf_puts(self->draft.out,
+	            "\n# Top first: a folder may include those below it, and none beside it (|).\n");
 	if (parts.cycles.count > 0)
-		gb_buf_puts(self->draft.out, "# Folders that are joined by commas include each other today.\n");
+		gb_buf_puts(self->draft.out,
+		            "# Folders that are joined by commas include each other today.\n");
 	gb_buf_puts(self->draft.out, "[rule \"layers\"]\n");
 	for (uint32_t height = find_heights(heights, &parts, graph) + 1; height-- > 0;)
 		GB_STEP(write_layer(&self->draft, graph, &parts, heights, height));
@@ -353,7 +362,8 @@ static int write_folder_cycles(survey *self, gb_error *err)
 	for (uint32_t node = 0; node < gb_graph_size(folders); node++) {
 		const char *name = gb_graph_name(folders, node);
 
-		GB_STEP(GB_ALLOCATED(name = folder_pattern(&self->draft, name, has_inner_folder(folders, name))));
+		GB_STEP(GB_ALLOCATED(
+		    name = folder_pattern(&self->draft, name, has_inner_folder(folders, name))));
 		GB_STEP(GB_PUSH(&patterns, name));
 	}
 	for (size_t i = 0; i < self->files->edges.count; i++) {
@@ -362,9 +372,11 @@ static int write_folder_cycles(survey *self, gb_error *err)
 
 		if (edge != NULL && is_back[edge - folders->edges.items])
 			GB_STEP(GB_PUSH(&old, (gb_tolerated){gb_graph_dependency(self->files, include),
-			                                     patterns.items[edge->from], patterns.items[edge->to], false}));
+			                                     patterns.items[edge->from],
+			                                     patterns.items[edge->to], false}));
 	}
-	gb_buf_puts(self->draft.out, "\n# No new cycle between folders.\n[rule \"no-folder-cycles\"]\n");
+	gb_buf_puts(self->draft.out,
+	            "\n# No new cycle between folders.\n[rule \"no-folder-cycles\"]\n");
 	gb_draft_list(&self->draft, "acyclicFolders", &self->folder_choice);
 	rc = gb_draft_exceptions(&self->draft, "no-folder-cycles", &old, MOST_FOLDER_EXCEPTIONS, err);
 done:
@@ -377,7 +389,8 @@ done:
 static bool matches_a_header(const gb_graph *files, const char *pattern)
 {
 	for (uint32_t node = 0; node < gb_graph_size(files); node++)
-		if (gb_is_header_node(files, node) && gb_node_pattern_matches(pattern, gb_graph_name(files, node)))
+		if (gb_is_header_node(files, node) &&
+		    gb_node_pattern_matches(pattern, gb_graph_name(files, node)))
 			return true;
 	return false;
 }
@@ -391,7 +404,8 @@ static int find_public(gb_strings *out, const survey *self)
 		const gb_setting *setting = &self->settings->settings.items[i];
 
 		if (gb_setting_is(setting, "sources.public") && *setting->value != '\0' &&
-		    strpbrk(setting->value, ",|<>#;\"\\!:\n") == NULL && matches_a_header(self->files, setting->value))
+		    strpbrk(setting->value, ",|<>#;\"\\!:\n") == NULL &&
+		    matches_a_header(self->files, setting->value))
 			GB_TRY(GB_PUSH(out, setting->value));
 	}
 	for (size_t i = 0; i < GB_COUNT_OF(usual) && out->count == 0; i++)
@@ -401,7 +415,8 @@ static int find_public(gb_strings *out, const survey *self)
 }
 
 /* An exception for what an include only may mean would count as stale, so those are left out. */
-static int list_private(gb_strings *out, survey *self, const gb_strings *open, const gb_pathspec *from)
+static int list_private(gb_strings *out, survey *self, const gb_strings *open,
+                        const gb_pathspec *from)
 {
 	gb_strings exempt = {0};
 	const char *pattern;
@@ -449,7 +464,8 @@ static int write_public_headers(survey *self, gb_error *err)
 		    gb_patterns_select(&to, gb_graph_name(self->files, include->to)))
 			GB_STEP(tolerate(&old, self, include));
 	}
-	gb_buf_puts(self->draft.out, "\n# Public headers include no private file.\n[rule \"public-headers\"]\n");
+	gb_buf_puts(self->draft.out,
+	            "\n# Public headers include no private file.\n[rule \"public-headers\"]\n");
 	gb_draft_list(&self->draft, "from", &open);
 	gb_draft_list(&self->draft, "forbid", &hidden);
 	rc = gb_draft_exceptions(&self->draft, "public-headers", &old, MOST_FILE_EXCEPTIONS, err);
@@ -469,12 +485,14 @@ static int write_budget(survey *self, gb_sources *sources)
 	const int rc = gb_weigh(&weights, self->files, gb_sources_outside(sources));
 
 	if (rc >= 0 && weights.units > 0)
-		gb_buf_printf(self->draft.out,
-		              "\n# The compiler reads %s in %s unit%s. One branch may add 2%%, or the floor.\n"
-		              "[rule \"build-weight\"]\n\tmaxWeightGrowth = 2%%\n\tgrowthFloor = %llu kB\n",
-		              gb_format_bytes(weights.total).text, gb_format_count(weights.units).text,
-		              gb_plural(weights.units),
-		              (unsigned long long)((weights.total / weights.units * UNITS_IN_FLOOR / step + 1) * step / 1000));
+		gb_buf_printf(
+		    self->draft.out,
+		    "\n# The compiler reads %s in %s unit%s. One branch may add 2%%, or the floor.\n"
+		    "[rule \"build-weight\"]\n\tmaxWeightGrowth = 2%%\n\tgrowthFloor = %llu kB\n",
+		    gb_format_bytes(weights.total).text, gb_format_count(weights.units).text,
+		    gb_plural(weights.units),
+		    (unsigned long long)((weights.total / weights.units * UNITS_IN_FLOOR / step + 1) *
+		                         step / 1000));
 	gb_weights_release(&weights);
 	return rc;
 }
@@ -492,8 +510,9 @@ int gb_suggest_rules(gb_buf *out, gb_sources *sources, const gb_commit *commit,
 	GB_STEP(gb_sources_unresolved(&unresolved, sources, commit, err));
 	GB_STEP(find_possible(&self, &unresolved));
 	GB_STEP(choose_folders(&self, err));
-	gb_buf_puts(out, "# Rules for 'graphblame check', made from the sources as they stand.\n"
-	                 "# The exceptions are what breaks them today: remove each once it is mended.\n");
+	gb_buf_puts(out,
+	            "# Rules for 'graphblame check', made from the sources as they stand.\n"
+	            "# The exceptions are what breaks them today: remove each once it is mended.\n");
 	gb_draft_settings(&self.draft, settings);
 	GB_STEP(write_layers(&self));
 	GB_STEP(write_budget(&self, sources));
