@@ -36,7 +36,7 @@ static int read_sections(unsigned *out, const cli_invocation *call)
 	return rc;
 }
 
-static int read_view(gb_drift_view *view, const cli_invocation *call, gb_error *err)
+static int read_wanted(gb_drift_wanted *wanted, const cli_invocation *call, gb_error *err)
 {
 	const bool is_text = call->format == 0;
 	uint32_t top = DEFAULT_TOP;
@@ -44,19 +44,21 @@ static int read_view(gb_drift_view *view, const cli_invocation *call, gb_error *
 
 	GB_TRY(cli_number(&top, call, "top", err));
 	GB_TRY(read_sections(&sections, call));
-	view->is_brief = is_text && sections == 0 && !cli_given(call, "top");
+	wanted->is_brief = is_text && sections == 0 && !cli_given(call, "top");
 	if (sections == 0)
-		sections = view->is_brief ? GB_DRIFT_SUMMARY : GB_DRIFT_EVERYTHING;
+		sections = wanted->is_brief ? GB_DRIFT_SUMMARY : GB_DRIFT_EVERYTHING;
 	/* A reader is better served by the exact steps. */
 	if (is_text && (sections & GB_DRIFT_JUMPS) != 0)
 		sections = (sections & ~(unsigned)GB_DRIFT_JUMPS) | GB_DRIFT_STEPS;
-	view->wanted = (gb_drift_wanted){sections, is_text && top > 0 ? top : SIZE_MAX};
+	wanted->sections = sections;
+	wanted->top = is_text && top > 0 ? top : SIZE_MAX;
 	return GB_OK;
 }
 
 static const struct {
 	cli_format format;
-	int (*write)(const gb_writer *writer, const gb_drift *drift, gb_drift_view view, gb_error *err);
+	int (*write)(const gb_writer *writer, const gb_drift *drift, gb_drift_wanted wanted,
+	             gb_error *err);
 } formats[] = {{{"text", 0}, gb_write_drift_text},
                {{"json", 0}, gb_write_drift_json},
                {{"csv", 0}, gb_write_drift_csv}};
@@ -80,20 +82,20 @@ static int run(cli_invocation *call, gb_error *err)
 	gb_range *range = &call->revisions[0].range;
 	gb_timeline *timeline;
 	gb_drift drift = {0};
-	gb_drift_view view;
+	gb_drift_wanted wanted;
 	int rc;
 
-	GB_STEP(read_view(&view, call, err));
+	GB_STEP(read_wanted(&wanted, call, err));
 	GB_STEP(cli_read_arguments(call, err));
 	GB_STEP(warn_if_backwards(call, *range, err));
 	GB_STEP(cli_narrow_to_dates(range, call, err));
 	call->session.given.weighs = true;
 	GB_STEP(gb_session_timeline(&timeline, &call->session, range->tip, err));
-	GB_STEP(gb_drift_measure(&drift, timeline, *range, &call->paths, view.wanted, err));
+	GB_STEP(gb_drift_measure(&drift, timeline, *range, &call->paths, wanted, err));
 	GB_STEP(gb_require_paths_in_history(timeline, &call->paths, *range, err));
 	GB_STEP(gb_drift_note_doubts(&call->doubts, &drift, &call->paths));
 	GB_STEP(gb_doubts_resolve(&call->doubts, timeline, err));
-	rc = formats[call->format].write(&call->writer, &drift, view, err);
+	rc = formats[call->format].write(&call->writer, &drift, wanted, err);
 done:
 	gb_drift_release(&drift);
 	return rc;

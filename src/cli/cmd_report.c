@@ -66,7 +66,8 @@ static int run(cli_invocation *call, gb_error *err)
 	call->session.given.weighs = true;
 	GB_STEP(gb_session_timeline(&report.timeline, &call->session, report.range.tip, err));
 	GB_STEP(gb_drift_measure(&drift, report.timeline, report.range, &(const gb_pathspec){0},
-	                         (gb_drift_wanted){GB_DRIFT_EVERYTHING, SIZE_MAX}, err));
+	                         (gb_drift_wanted){.sections = GB_DRIFT_EVERYTHING, .top = SIZE_MAX},
+	                         err));
 	if (!rules.implied) {
 		GB_STEP(
 		    gb_check(&check, report.timeline, &rules, (gb_range){.tip = report.range.tip}, err));

@@ -265,6 +265,8 @@ export const COMMANDS = {
     for (const [old, at] of spans.slice(0, 3)) {
       const drift = json("drift", `${short(old)}..${short(at)}`);
       for (const jump of drift.jumps) enterJump(trial, jump);
+      for (const step of drift.steps)
+        if (step.include) enterJump(trial, { ...step, change: step.weight > 0 ? "added" : "removed" });
       for (const edge of drift.edges) ledger.present(at, "files", edge);
       for (const { loop, commit } of drift.cycles) {
         ledger.closed(at, "files", loop, commit);

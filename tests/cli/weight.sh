@@ -139,9 +139,25 @@ test_a_chain_is_one_entry() {
 	write e.cc '#include <map>'
 	commit Chain
 	run 0 drift --section edges --top 0
-	assert_contains 'common.h:3 -> first.h -> second.h -> <map>' "$out"
-	assert_lacks 'second.h:1' "$out"
+	assert_contains 'common.h:3 -> first.h:1 -> second.h:1 -> <map>' "$out"
+	assert_equal 1 "$(grep -c second.h <<<"$out")"
 	assert_json '["first.h","second.h"]' '[.edges[] | select(.continues_chain).from]' drift
+}
+
+test_the_summary_of_a_range_reads_no_older_history() {
+	small_project
+	echo '#include <map>' >>common.h
+	write gone.h 'int gone;'
+	commit Old
+	git rm -q gone.h
+	commit Gone
+	commit Base
+	echo '#include <regex>' >>a.cc
+	commit New
+	rm -f ".git/objects/$(git rev-parse HEAD~3:gone.h | sed 's|..|&/|')"
+	run 0 drift HEAD~..
+	assert_contains 'in 4 units, since before this range' "$out"
+	assert_contains "in 1 unit, since $(short HEAD)" "$out"
 }
 
 test_an_include_weighs_what_removing_it_saves() {

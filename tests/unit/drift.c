@@ -367,8 +367,9 @@ static void each_step_equals_a_fresh_measurement(void **state)
 		sources[0] = open_sources(repo, seed > 12);
 		sources[1] = open_sources(repo, seed > 12);
 		assert_int_equal(gb_timeline_new(&timeline, sources[0]), GB_OK);
-		assert_ok(gb_drift_measure(&drift, timeline, range, &(gb_pathspec){0},
-		                           (gb_drift_wanted){GB_DRIFT_EVERYTHING, SIZE_MAX}, &err),
+		assert_ok(gb_drift_measure(
+		              &drift, timeline, range, &(gb_pathspec){0},
+		              (gb_drift_wanted){.sections = GB_DRIFT_EVERYTHING, .top = SIZE_MAX}, &err),
 		          &err);
 		check_steps(&drift, timeline, sources[1]);
 		gb_drift_release(&drift);

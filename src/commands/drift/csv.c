@@ -284,27 +284,26 @@ static int write_cycle(table *self, const gb_drift_cycle *cycle, size_t index, g
 	return GB_OK;
 }
 
-int gb_write_drift_csv(const gb_writer *writer, const gb_drift *drift, gb_drift_view view,
+int gb_write_drift_csv(const gb_writer *writer, const gb_drift *drift, gb_drift_wanted wanted,
                        gb_error *err)
 {
-	table self = {.writer = writer, .sections = view.wanted.sections};
+	table self = {.writer = writer, .sections = wanted.sections};
 	int rc = GB_OK;
 
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
 		set_text(&self, (column)i, columns[i].name);
 	end_row(&self);
-	if ((view.wanted.sections & GB_DRIFT_JUMPS) != 0)
+	if ((wanted.sections & GB_DRIFT_JUMPS) != 0)
 		GB_STEP(write_jumps(&self, drift, err));
-	if ((view.wanted.sections & GB_DRIFT_HEADERS) != 0)
+	if ((wanted.sections & GB_DRIFT_HEADERS) != 0)
 		GB_STEP(write_headers(&self, drift, err));
-	if ((view.wanted.sections & GB_DRIFT_EDGES) != 0)
+	if ((wanted.sections & GB_DRIFT_EDGES) != 0)
 		GB_STEP(write_costly_edges(&self, drift, err));
-	for (size_t i = 0; (view.wanted.sections & GB_DRIFT_CYCLES) != 0 && i < drift->cycles.count;
-	     i++)
+	for (size_t i = 0; (wanted.sections & GB_DRIFT_CYCLES) != 0 && i < drift->cycles.count; i++)
 		GB_STEP(write_cycle(&self, &drift->cycles.items[i], i, err));
-	if ((view.wanted.sections & GB_DRIFT_TREND) != 0)
+	if ((wanted.sections & GB_DRIFT_TREND) != 0)
 		GB_STEP(write_trend(&self, drift, err));
-	if ((view.wanted.sections & GB_DRIFT_STEPS) != 0)
+	if ((wanted.sections & GB_DRIFT_STEPS) != 0)
 		GB_STEP(write_steps(&self, drift, err));
 	rc = write_files(&self, drift, err);
 done:

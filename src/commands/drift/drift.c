@@ -129,6 +129,7 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 	int rc;
 
 	*out = (gb_drift){.tip = range.tip,
+	                  .stops_at_base = wanted.is_brief && range.base != NULL,
 	                  .toolchain = gb_sources_toolchain_name(gb_timeline_sources(timeline))};
 	GB_STEP(gb_tracker_start(&tracker, timeline, range, paths, err));
 	GB_STEP(list_line(out, &tracker.walk));
@@ -141,6 +142,8 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 	GB_STEP(follow_line(out, &tracker, &weights, wanted.sections, err));
 	choose_baseline(out, range);
 	GB_SORT(&out->steps, compare_steps);
+	if (out->stops_at_base && tracker.totals.cycles <= out->trend.items[0].totals.cycles)
+		wanted.sections &= ~(unsigned)GB_DRIFT_CYCLES;
 	GB_STEP(gb_drift_survey(out, &tracker, &weights, wanted, err));
 	if ((wanted.sections & GB_DRIFT_STEPS) != 0)
 		GB_STEP(credit_steps(out, timeline, wanted.top, err));

@@ -143,7 +143,7 @@ static void add_cycles(gb_json *json, const gb_drift *drift)
 	}
 }
 
-int gb_write_drift_json(const gb_writer *writer, const gb_drift *drift, gb_drift_view view,
+int gb_write_drift_json(const gb_writer *writer, const gb_drift *drift, gb_drift_wanted wanted,
                         gb_error *err)
 {
 	gb_json json;
@@ -151,21 +151,21 @@ int gb_write_drift_json(const gb_writer *writer, const gb_drift *drift, gb_drift
 	gb_json_start(&json, writer);
 	gb_json_set(&json, json.root, "base", gb_json_commit(&json, gb_drift_base(drift)));
 	gb_json_set(&json, json.root, "tip", gb_json_commit(&json, drift->tip));
-	if ((view.wanted.sections & GB_DRIFT_TREND) != 0)
+	if ((wanted.sections & GB_DRIFT_TREND) != 0)
 		add_trend(&json, drift);
-	if ((view.wanted.sections & GB_DRIFT_JUMPS) != 0)
+	if ((wanted.sections & GB_DRIFT_JUMPS) != 0)
 		add_jumps(&json, drift);
-	if ((view.wanted.sections & GB_DRIFT_HEADERS) != 0)
+	if ((wanted.sections & GB_DRIFT_HEADERS) != 0)
 		add_headers(&json, drift);
-	if ((view.wanted.sections & GB_DRIFT_EDGES) != 0)
+	if ((wanted.sections & GB_DRIFT_EDGES) != 0)
 		add_costly_edges(&json, drift);
-	if ((view.wanted.sections & GB_DRIFT_CYCLES) != 0)
+	if ((wanted.sections & GB_DRIFT_CYCLES) != 0)
 		add_cycles(&json, drift);
-	if ((view.wanted.sections & GB_DRIFT_STEPS) != 0)
+	if ((wanted.sections & GB_DRIFT_STEPS) != 0)
 		add_steps(&json, drift);
-	if ((view.wanted.sections & GB_DRIFT_REBUILDS) != 0)
+	if ((wanted.sections & GB_DRIFT_REBUILDS) != 0)
 		add_rebuilds(&json, drift);
-	if ((view.wanted.sections & GB_DRIFT_UNITS) != 0)
+	if ((wanted.sections & GB_DRIFT_UNITS) != 0)
 		add_units(&json, drift);
 	gb_json_set(&json, json.root, "toolchain", gb_json_text(drift->toolchain));
 	if (drift->weighs_headers)

@@ -10,17 +10,12 @@ enum {
 	GB_DRIFT_SUMMARY = GB_DRIFT_STEPS | GB_DRIFT_EDGES | GB_DRIFT_REBUILDS | GB_DRIFT_CYCLES
 };
 
-typedef struct gb_drift_view {
-	gb_drift_wanted wanted;
-	bool is_brief; /* the text's lesser lists are shorter, and long lines are cut */
-} gb_drift_view;
-
-int gb_write_drift_text(const gb_writer *writer, const gb_drift *drift, gb_drift_view view,
+int gb_write_drift_text(const gb_writer *writer, const gb_drift *drift, gb_drift_wanted wanted,
                         gb_error *err);
-int gb_write_drift_json(const gb_writer *writer, const gb_drift *drift, gb_drift_view view,
+int gb_write_drift_json(const gb_writer *writer, const gb_drift *drift, gb_drift_wanted wanted,
                         gb_error *err);
 /* One table, whose first column names the section of each row. */
-int gb_write_drift_csv(const gb_writer *writer, const gb_drift *drift, gb_drift_view view,
+int gb_write_drift_csv(const gb_writer *writer, const gb_drift *drift, gb_drift_wanted wanted,
                        gb_error *err);
 
 #endif

@@ -63,6 +63,7 @@ typedef struct gb_costly_edge {
 	/* Includes that each lead only to the next make a chain, which a reader sees as one entry. */
 	size_t next; /* its place in the list, or SIZE_MAX */
 	bool continues_chain;
+	gb_commit *since; /* of an entry: the origin in its chain that landed last; or NULL */
 } gb_costly_edge;
 
 /* Whether a reader is shown it as an entry of its own. */
@@ -93,6 +94,7 @@ typedef struct gb_drift {
 	gb_commits line; /* oldest first, starting with the commit that the range starts from, if any */
 	size_t length;   /* how many of these lie in the range */
 	gb_commit *tip;
+	bool stops_at_base; /* older origins were not searched for */
 	gb_releases releases;
 	GB_ARRAY(gb_drift_point)
 	trend;                   /* both ends, releases, and commits with a jump or a new total */
@@ -130,6 +132,8 @@ enum {
 typedef struct gb_drift_wanted {
 	unsigned sections;
 	size_t top; /* only so many at the ends of a list are credited, and shown in the text */
+	/* For one screen of text, which reads history before the range only for a new cycle. */
+	bool is_brief;
 } gb_drift_wanted;
 
 #endif

@@ -133,8 +133,10 @@ static int measure_edges(survey *self, gb_error *err)
 
 		if (costs[i].bytes + weights[i].bytes > 0 && tracked_at(self, edge->from)->selected)
 			GB_STEP(GB_PUSH(&self->drift->costly,
-			                (gb_costly_edge){gb_graph_dependency(self->graph, edge), costs[i],
-			                                 weights[i], SIZE_MAX, false}));
+			                (gb_costly_edge){.edge = gb_graph_dependency(self->graph, edge),
+			                                 .cost = costs[i],
+			                                 .weight = weights[i],
+			                                 .next = SIZE_MAX}));
 	}
 	GB_SORT(&self->drift->costly, compare_costly);
 done:
@@ -187,24 +189,46 @@ static int link_chains(survey *self)
 	return GB_OK;
 }
 
+/* The edges of the first `top` entries or, for SIZE_MAX, all. */
+static int list_edges_to_credit(gb_edge_list *out, gb_drift *drift, size_t top)
+{
+	gb_costly_edge *costly = drift->costly.items;
+
+	for (size_t first = 0, entries = 0; first < drift->costly.count && entries < top; first++) {
+		if (costly[first].continues_chain)
+			continue;
+		entries++;
+		for (size_t i = first; i != SIZE_MAX; i = costly[i].next)
+			GB_TRY(GB_PUSH(out, &costly[i].edge));
+	}
+	return GB_OK;
+}
+
 static int list_costly_edges(survey *self, size_t top, gb_error *err)
 {
 	const gb_forward_walk *walk = &self->tracker->walk;
+	gb_drift *drift = self->drift;
+	const gb_range range = {.base = drift->stops_at_base ? drift->line.items[0] : NULL,
+	                        .tip = walk->commit};
+	const gb_credit_options options = {.within = drift->stops_at_base ? range : (gb_range){0}};
+	gb_landing landing = {.repo = gb_timeline_repo(walk->timeline), .range = range};
 	gb_edge_list edges = {0};
-	size_t entries = 0;
 	int rc;
 
 	GB_STEP(measure_edges(self, err));
 	GB_STEP(link_chains(self));
-	for (size_t i = 0; i < self->drift->costly.count && entries < top; i++) {
-		gb_costly_edge *costly = &self->drift->costly.items[i];
+	GB_STEP(list_edges_to_credit(&edges, drift, top));
+	GB_STEP(gb_credit_origins(&edges, walk->timeline, walk->commit, &options, err));
+	for (size_t first = 0; first < drift->costly.count; first++) {
+		gb_costly_edge *entry = &drift->costly.items[first];
 
-		entries += !costly->continues_chain;
-		GB_STEP(GB_PUSH(&edges, &costly->edge));
+		for (size_t i = first; i != SIZE_MAX && !entry->continues_chain;
+		     i = drift->costly.items[i].next)
+			GB_STEP(gb_landing_keep_latest(&entry->since, &landing,
+			                               drift->costly.items[i].edge.commit, err));
 	}
-	if (edges.count > 0)
-		rc = gb_credit_origins(&edges, walk->timeline, walk->commit, NULL, err);
 done:
+	gb_landing_release(&landing);
 	GB_RELEASE(&edges);
 	return rc;
 }

@@ -21,14 +21,14 @@ enum {
 typedef struct page {
 	gb_document doc;
 	const gb_drift *drift;
-	gb_drift_view view;
+	gb_drift_wanted wanted;
 	uint64_t total; /* the weight at the end */
 } page;
 
 /* In brief, the lesser lists have `brief` entries. */
 static size_t room(const page *self, size_t brief, size_t total)
 {
-	return GB_MIN(total, self->view.is_brief ? brief : self->view.wanted.top);
+	return GB_MIN(total, self->wanted.is_brief ? brief : self->wanted.top);
 }
 
 static void add_heading(page *self, const char *title, size_t shown, size_t total,
@@ -66,7 +66,7 @@ static void add_commit(page *self, gb_commit *commit, gb_commit *merge)
 		gb_doc_add(&self->doc, GB_STYLE_NOTICE, "an unknown commit");
 	else
 		gb_doc_commit(&self->doc, commit, merge,
-		              GB_COMMIT_IN_FULL | (self->view.is_brief ? GB_COMMIT_BRIEF : 0U));
+		              GB_COMMIT_IN_FULL | (self->wanted.is_brief ? GB_COMMIT_BRIEF : 0U));
 }
 
 static uint64_t mean_of(const gb_drift_point *point)
@@ -159,7 +159,7 @@ static size_t room_for_steps(const page *self, const gb_step *first, ptrdiff_t s
 
 	for (size_t used = 0; shown < total; shown++) {
 		used += gb_weight_is_doubtful(&first[stride * (ptrdiff_t)shown].change) ? 3 : 2;
-		if (self->view.is_brief ? used > lines : shown == self->view.wanted.top)
+		if (self->wanted.is_brief ? used > lines : shown == self->wanted.top)
 			break;
 	}
 	return shown;
@@ -193,22 +193,28 @@ static void add_steps(page *self)
 static void add_chain(page *self, const gb_costly_edge *first)
 {
 	const gb_costly_edge *costly = self->drift->costly.items;
-	const gb_costly_edge *last = first;
+	gb_document *doc = &self->doc;
 
 	begin_entry(self, GB_STYLE_PLAIN, gb_format_bytes(first->weight.bytes).text);
 	add_share(self, (int64_t)first->weight.bytes);
-	gb_doc_add(&self->doc, GB_STYLE_PLAIN, "`%s:%u` -> `%s`%s", first->edge.from, first->edge.line,
-	           first->edge.to, gb_edge_marks(&first->edge).text);
-	while (last->next != SIZE_MAX) {
-		last = &costly[last->next];
-		if (last->next == SIZE_MAX || !self->view.is_brief)
-			gb_doc_add(&self->doc, GB_STYLE_FAINT, "%s -> `%s`",
-			           self->view.is_brief && last != &costly[first->next] ? " -> ..." : "",
-			           last->edge.to);
+	gb_doc_add(doc, GB_STYLE_PLAIN, "`%s:%u`", first->edge.from, first->edge.line);
+	for (size_t hop = 0, i = (size_t)(first - costly); i != SIZE_MAX; i = costly[i].next, hop++) {
+		const gb_dependency *edge = &costly[i].edge;
+
+		if (costly[i].next == SIZE_MAX)
+			gb_doc_add(doc, GB_STYLE_PLAIN, " -> `%s`%s", edge->to, gb_edge_marks(edge).text);
+		else if (hop == 0 || !self->wanted.is_brief)
+			gb_doc_add(doc, GB_STYLE_PLAIN, " -> `%s:%u`%s", edge->to,
+			           costly[costly[i].next].edge.line, gb_edge_marks(edge).text);
+		else if (hop == 1)
+			gb_doc_add(doc, GB_STYLE_FAINT, " -> ...");
 	}
-	gb_doc_item(&self->doc, DETAIL_INDENT, GB_STYLE_PLAIN, "in %zu unit%s, since ",
+	gb_doc_item(doc, DETAIL_INDENT, GB_STYLE_PLAIN, "in %zu unit%s, since ",
 	            (size_t)first->weight.units, gb_plural(first->weight.units));
-	add_commit(self, first->edge.commit, NULL);
+	if (first->since == NULL && self->drift->stops_at_base)
+		gb_doc_add(doc, GB_STYLE_PLAIN, "before this range");
+	else
+		add_commit(self, first->since, NULL);
 }
 
 static void add_costly_edges(page *self)
@@ -321,7 +327,7 @@ static void split_widest_gap(bool *shown, size_t count)
 static int add_trend(page *self)
 {
 	const size_t count = self->drift->trend.count;
-	const size_t rows = GB_MIN(count, GB_MIN(self->view.wanted.top, count) * 2);
+	const size_t rows = GB_MIN(count, GB_MIN(self->wanted.top, count) * 2);
 	bool *shown = gb_calloc(count, sizeof *shown);
 
 	GB_TRY(GB_ALLOCATED(shown));
@@ -369,7 +375,8 @@ static void add_headers(page *self, bool grew)
 static void add_cycle(page *self, const gb_drift_cycle *cycle)
 {
 	const gb_dependencies *loop = &cycle->loop;
-	const size_t shown = self->view.is_brief ? 1 : GB_MIN(loop->count, (size_t)LONGEST_LOOP_SHOWN);
+	const size_t shown =
+	    self->wanted.is_brief ? 1 : GB_MIN(loop->count, (size_t)LONGEST_LOOP_SHOWN);
 
 	gb_doc_item(&self->doc, 2, GB_STYLE_PLAIN, "%zu files, %sclosed by ", cycle->files.count,
 	            loop->count < cycle->files.count ? "oldest loop " : "");
@@ -384,7 +391,15 @@ static void add_cycle(page *self, const gb_drift_cycle *cycle)
 static void add_cycles(page *self)
 {
 	const size_t total = self->drift->cycles.count;
+	const size_t now = (size_t)self->drift->trend.items[self->drift->trend.count - 1].totals.cycles;
 
+	if (total == 0 && now > 0) {
+		gb_doc_heading(&self->doc, 2, "%zu cycle%s now, and no more than at the start", now,
+		               gb_plural(now));
+		gb_doc_add(&self->doc, GB_STYLE_FAINT, " (--section cycles tells who closed %s)",
+		           now == 1 ? "it" : "them");
+		return;
+	}
 	add_heading(self, total > 0 ? "Cycles now" : "No cycles now", room(self, 1, total), total,
 	            NULL);
 	for (size_t i = 0; i < room(self, 1, total); i++)
@@ -402,25 +417,25 @@ static void add_footnotes(page *self)
 	if (drift->unweighed.count > 0) {
 		gb_doc_paragraph(doc, GB_STYLE_NOTICE, "Unweighed: ");
 		gb_doc_some_names(doc, &drift->unweighed,
-		                  self->view.is_brief ? MOST_UNWEIGHED : self->view.wanted.top);
+		                  self->wanted.is_brief ? MOST_UNWEIGHED : self->wanted.top);
 		gb_doc_add(doc, GB_STYLE_NOTICE, "; see `graphblame help calibrate`.");
 	}
 	if (drift->unread.count > 0)
 		gb_doc_paragraph(
 		    doc, GB_STYLE_NOTICE, "Not counted: the includes of %zu unread file%s, such as `%s`",
 		    drift->unread.count, gb_plural(drift->unread.count), drift->unread.items[0]);
-	if (self->view.is_brief)
+	if (self->wanted.is_brief)
 		gb_doc_paragraph(doc, GB_STYLE_FAINT,
 		                 "--top N and --section show more; --since DATE picks recent commits.");
 }
 
-int gb_write_drift_text(const gb_writer *writer, const gb_drift *drift, gb_drift_view view,
+int gb_write_drift_text(const gb_writer *writer, const gb_drift *drift, gb_drift_wanted wanted,
                         gb_error *err)
 {
-	const unsigned sections = view.wanted.sections;
+	const unsigned sections = wanted.sections;
 	page self = {.doc = {.writer = writer, .format = GB_AS_TEXT},
 	             .drift = drift,
-	             .view = view,
+	             .wanted = wanted,
 	             .total = drift->trend.items[drift->trend.count - 1].weight};
 	int rc = GB_OK;
 

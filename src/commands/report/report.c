@@ -235,7 +235,7 @@ static int write_page_and_figures(const gb_report_site *site, gb_error *err)
 	int rc;
 
 	GB_STEP(gb_write_drift_csv(&writer, site->report->drift,
-	                           (gb_drift_view){.wanted.sections = GB_DRIFT_EVERYTHING}, err));
+	                           (gb_drift_wanted){.sections = GB_DRIFT_EVERYTHING}, err));
 	GB_STEP(gb_buf_status(&text));
 	GB_STEP(gb_folder_write(site->folder, "drift.csv", text.data, text.size, err));
 	gb_buf_truncate(&text, 0);
