@@ -206,6 +206,8 @@ static int read_profile(gb_toolchain *out, const json_t *root, gb_error *err)
 	const json_int_t version = json_integer_value(json_object_get(root, GB_TOOLCHAIN_KEY));
 	const char *name = json_string_value(json_object_get(root, "name"));
 
+	if (version < 1 && json_object_get(root, GB_TOOLCHAIN_KEY) != NULL)
+		return DAMAGED(err, "\"%s\" is no version number", GB_TOOLCHAIN_KEY);
 	if (version < 1)
 		return GB_FAIL(err, GB_EINVALID,
 		               "it is JSON of another kind; 'graphblame calibrate' makes a profile");

@@ -112,6 +112,15 @@ test_a_library_is_measured() {
 	assert_contains "2 headers stay unweighed, failing when included alone: <kit/inner.h>, <kit/needy.h>; " "$err"
 }
 
+test_every_unweighed_header_is_named() {
+	new_repo .
+	printf '#include <a/rather/long/name/%d.h>\n' {1..60} >m.c
+	commit one
+	run 0 calibrate --compiler "$(bare)"
+	assert_contains "60 headers stay unweighed" "$err"
+	assert_equal 60 "$(grep -o '<[^>]*>' <<<"$err" | sort -u | wc -l)"
+}
+
 test_a_file_that_gives_more_in_one_context_is_counted_once() {
 	write "$TEST_TMP/lib/types.h" 'int small;' '#ifndef ONLY_SMALL' "int $(printf 'x%.0s' {1..96});" '#endif'
 	write "$TEST_TMP/lib/stdio.h" '#define ONLY_SMALL' '#include <types.h>'
@@ -208,6 +217,7 @@ test_damaged_profiles_are_refused() {
 	assert_refused "there is no toolchain profile 'p.json'" graph --toolchain p.json
 	refused "it is empty" </dev/null
 	jq '.graphblame_toolchain = 2 | .c = 0' "$SAMPLE" | refused "its format has version 2"
+	jq '.graphblame_toolchain = "1"' "$SAMPLE" | refused 'it is damaged: "graphblame_toolchain" is no version'
 	echo '[{"file": "m.c"}]' | refused "it is JSON of another kind"
 	echo 'version https://git-lfs.github.com/spec/v1' | refused "it is a Git LFS pointer"
 	sed '4i <<<<<<< HEAD' "$SAMPLE" | refused "it has the markers of a merge conflict"

@@ -86,29 +86,36 @@ static gb_header_outcome outcome_of(const gb_calibration *calibration, size_t he
 	              gb_calibration_reading(calibration, header, GB_WEIGHED_AS_CXX)->outcome);
 }
 
+static bool is_left(const gb_calibration *self, size_t header, gb_header_outcome outcome)
+{
+	return self->headers.items[header].is_included && outcome_of(self, header) == outcome;
+}
+
 static int warn_of(const gb_calibration *self, gb_header_outcome outcome, const char *cause,
                    const char *cure, const gb_runtime *runtime)
 {
 	gb_buf names = {0};
 	size_t count = 0;
-	size_t named = 0;
+	size_t lines = 0;
 	int rc;
 
-	for (size_t i = 0; i < self->headers.count; i++) {
-		const gb_wanted_header *header = &self->headers.items[i];
-
-		if (!header->is_included || outcome_of(self, i) != outcome)
+	for (size_t i = 0; i < self->headers.count; i++)
+		count += is_left(self, i, outcome);
+	for (size_t i = 0, named = 0; named < count; i++) {
+		if (!is_left(self, i, outcome))
 			continue;
-		if (names.size < NAMES_PER_LINE)
-			gb_buf_printf(&names, "%s<%.200s>", named++ > 0 ? ", " : "", header->name);
-		count++;
+		gb_buf_printf(&names, "%s<%.200s>", names.size > 0 ? ", " : "",
+		              self->headers.items[i].name);
+		if (++named < count && names.size < NAMES_PER_LINE)
+			continue;
+		if (lines++ == 0)
+			gb_warn(runtime, "%zu header%s unweighed, %s: %s; %s", count,
+			        count == 1 ? " stays" : "s stay", cause, gb_buf_text(&names), cure);
+		else
+			gb_warn(runtime, "more of those: %s", gb_buf_text(&names));
+		gb_buf_truncate(&names, 0);
 	}
-	if (named < count)
-		gb_buf_printf(&names, " and %zu more", count - named);
 	rc = gb_buf_status(&names);
-	if (rc == GB_OK && count > 0)
-		gb_warn(runtime, "%zu header%s unweighed, %s: %s; %s", count,
-		        count == 1 ? " stays" : "s stay", cause, names.data, cure);
 	gb_buf_release(&names);
 	return rc;
 }

@@ -358,7 +358,7 @@ static bool may_be_included(const char *name)
  * Reads a line marker, `# 12 "path" 1 3`. Returns its first flag, which is '1' on entering a file
  * and '2' on returning to one; ' ' if it has none; 0 for any other line.
  */
-static char read_marker(gb_buf *path, const char *line, const char *end)
+static int read_marker(gb_buf *path, const char *line, const char *end)
 {
 	const char *at = line + 2;
 
@@ -370,7 +370,7 @@ static char read_marker(gb_buf *path, const char *line, const char *end)
 		at += *at == '\\' && at + 1 < end;
 		gb_buf_putc(path, *at);
 	}
-	return end - at >= 3 ? at[2] : ' ';
+	return end - at >= 3 ? (unsigned char)at[2] : ' ';
 }
 
 static int count_bytes(gb_id_map *out, const gb_compiler *self, const gb_buf *output)
@@ -382,7 +382,7 @@ static int count_bytes(gb_id_map *out, const gb_compiler *self, const gb_buf *ou
 	int rc = GB_OK;
 
 	for (const char *line = gb_buf_text(output), *end; line < last; line = end + (end < last)) {
-		const char flag = read_marker(&given, line, end = line_end(line));
+		const int flag = read_marker(&given, line, end = line_end(line));
 
 		if (flag == '1') {
 			clean_path(&path, self, gb_buf_text(&given));
