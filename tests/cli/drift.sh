@@ -106,6 +106,11 @@ test_a_range_starts_from_its_base_and_cycles_keep_their_older_commit() {
 	assert_json "[\"$(id_of v2)\",2,[\"c.c\"],[],\"$(id_of v2)\"]" \
 		'[.base, (.trend | length), [.jumps[].file], .headers, .cycles[0].commit]' drift v2..
 	assert_json '[1,[]]' '[(.trend | length), .jumps]' drift HEAD..HEAD
+	run 0 drift v2..
+	assert_contains 'No cycle was closed in this range (1 older;' "$out"
+	run 0 drift v1..
+	assert_contains "Cycles closed in this range
+  2 files, closed by $(short v2)" "$out"
 }
 
 test_a_move_is_no_jump_and_a_path_follows_its_file() {

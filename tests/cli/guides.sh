@@ -61,7 +61,7 @@ test_readme() {
 
 test_guide_to_drift() {
 	follow docs/guide-drift.md
-	[[ -s ../report/index.html && -s ../steps/index.html && -s ../jumps.csv ]]
+	[[ -s ../report/index.html && -s ../steps/index.html && -s ../steps.csv ]]
 }
 
 test_guide_to_review() {

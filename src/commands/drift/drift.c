@@ -142,8 +142,7 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 	GB_STEP(follow_line(out, &tracker, &weights, wanted.sections, err));
 	choose_baseline(out, range);
 	GB_SORT(&out->steps, compare_steps);
-	if (out->stops_at_base && tracker.totals.cycles <= out->trend.items[0].totals.cycles)
-		wanted.sections &= ~(unsigned)GB_DRIFT_CYCLES;
+
 	GB_STEP(gb_drift_survey(out, &tracker, &weights, wanted, err));
 	if ((wanted.sections & GB_DRIFT_STEPS) != 0)
 		GB_STEP(credit_steps(out, timeline, wanted.top, err));

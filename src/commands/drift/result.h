@@ -94,7 +94,7 @@ typedef struct gb_drift {
 	gb_commits line; /* oldest first, starting with the commit that the range starts from, if any */
 	size_t length;   /* how many of these lie in the range */
 	gb_commit *tip;
-	bool stops_at_base; /* older origins were not searched for */
+	bool stops_at_base; /* older origins were not searched for, and older cycles are left out */
 	gb_releases releases;
 	GB_ARRAY(gb_drift_point)
 	trend;                   /* both ends, releases, and commits with a jump or a new total */
@@ -132,7 +132,7 @@ enum {
 typedef struct gb_drift_wanted {
 	unsigned sections;
 	size_t top; /* only so many at the ends of a list are credited, and shown in the text */
-	/* For one screen of text, which reads history before the range only for a new cycle. */
+	/* For one screen of text, which reads no history before the range. */
 	bool is_brief;
 } gb_drift_wanted;
 

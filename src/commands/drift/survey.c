@@ -13,6 +13,8 @@ typedef struct survey {
 	const gb_graph *graph;
 	gb_ids nodes; /* the timeline's, by node of the graph */
 	gb_components components;
+	gb_dependency *dated; /* by edge; those in cycles have their origins, if within the range */
+	bool *is_old;         /* by component: it had a loop before the range */
 } survey;
 
 static const gb_tracked_file *tracked_at(const survey *self, uint32_t node)
@@ -263,21 +265,70 @@ static int compare_cycles(const void *left, const void *right)
 	return a->count != b->count ? GB_COMPARE(b->count, a->count) : strcmp(a->items[0], b->items[0]);
 }
 
+static bool is_new_edge(void *context, const gb_edge *edge)
+{
+	const survey *self = context;
+
+	return self->dated[edge - self->graph->edges.items].commit != NULL;
+}
+
+static bool is_old_edge(void *context, const gb_edge *edge)
+{
+	return !is_new_edge(context, edge);
+}
+
+static bool is_in_new_cycle(void *context, const gb_edge *edge)
+{
+	const survey *self = context;
+
+	return !self->is_old[self->components.of_node[edge->from]];
+}
+
+static int find_old_cycles(survey *self, gb_range range, gb_error *err)
+{
+	const gb_graph *graph = self->graph;
+	gb_components old = {0};
+	gb_edge_list edges = {0};
+	int rc = GB_OK;
+
+	GB_TRY(GB_ALLOCATED(self->dated = gb_calloc(graph->edges.count, sizeof *self->dated)));
+	GB_TRY(GB_ALLOCATED(self->is_old = gb_calloc(self->components.count, sizeof *self->is_old)));
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		self->dated[i] = gb_graph_dependency(graph, &graph->edges.items[i]);
+		if (gb_edge_is_in_cycle(&self->components, &graph->edges.items[i]))
+			GB_STEP(GB_PUSH(&edges, &self->dated[i]));
+	}
+	GB_STEP(gb_credit_origins(&edges, self->tracker->walk.timeline, range.tip,
+	                          &(gb_credit_options){.within = range}, err));
+	GB_STEP(gb_components_find(&old, graph, (gb_edge_filter){is_old_edge, self}));
+	for (size_t i = 0; i < old.cycles.count; i++)
+		self->is_old[self->components.of_node[old.members[old.start[old.cycles.items[i]]]]] = true;
+done:
+	gb_components_release(&old);
+	GB_RELEASE(&edges);
+	return rc;
+}
+
 static int list_cycles(survey *self, gb_error *err)
 {
 	const gb_forward_walk *walk = &self->tracker->walk;
-	const gb_cycle_query query = {.graph = self->graph, .range.tip = walk->commit};
+	gb_cycle_query query = {.graph = self->graph, .range.tip = walk->commit};
 	gb_loops loops = {0};
 	int rc;
 
 	GB_STEP(gb_components_find(&self->components, self->graph, (gb_edge_filter){0}));
+	if (self->drift->stops_at_base) {
+		query.range.base = self->drift->line.items[0];
+		query.changed = (gb_edge_filter){is_new_edge, self};
+		query.wanted = (gb_edge_filter){is_in_new_cycle, self};
+		GB_STEP(find_old_cycles(self, query.range, err));
+	}
 	GB_STEP(gb_credit_cycles(&loops, &query, walk->timeline, err));
 	for (size_t i = 0; i < loops.count; i++)
 		GB_STEP(add_cycle(self, &loops.items[i]));
 	GB_SORT(&self->drift->cycles, compare_cycles);
 done:
 	gb_loops_release(&loops);
-
 	return rc;
 }
 
@@ -299,6 +350,8 @@ int gb_drift_survey(gb_drift *drift, gb_tracker *tracker, const gb_weight_walk *
 		rc = list_cycles(&self, err);
 done:
 	GB_RELEASE(&self.nodes);
+	free(self.dated);
+	free(self.is_old);
 	gb_components_release(&self.components);
 	return rc;
 }

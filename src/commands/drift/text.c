@@ -393,15 +393,17 @@ static void add_cycles(page *self)
 	const size_t total = self->drift->cycles.count;
 	const size_t now = (size_t)self->drift->trend.items[self->drift->trend.count - 1].totals.cycles;
 
-	if (total == 0 && now > 0) {
-		gb_doc_heading(&self->doc, 2, "%zu cycle%s now, and no more than at the start", now,
-		               gb_plural(now));
-		gb_doc_add(&self->doc, GB_STYLE_FAINT, " (--section cycles tells who closed %s)",
-		           now == 1 ? "it" : "them");
-		return;
-	}
-	add_heading(self, total > 0 ? "Cycles now" : "No cycles now", room(self, 1, total), total,
-	            NULL);
+	if (now == 0)
+		add_heading(self, "No cycles now", 0, 0, NULL);
+	else if (self->drift->stops_at_base)
+		add_heading(self,
+		            total > 0 ? "Cycles closed in this range" : "No cycle was closed in this range",
+		            room(self, 1, total), total, NULL);
+	else
+		add_heading(self, "Cycles now", room(self, 1, total), total, NULL);
+	if (total < now)
+		gb_doc_add(&self->doc, GB_STYLE_FAINT, " (%zu older; --section cycles lists all)",
+		           now - total);
 	for (size_t i = 0; i < room(self, 1, total); i++)
 		add_cycle(self, &self->drift->cycles.items[i]);
 }
