@@ -2,7 +2,7 @@
 #include "cli/options.h"
 #include "cli/shared_options.h"
 #include "commands/check/output.h"
-#include "commands/check/suggest.h"
+#include "commands/check/suggest/suggest.h"
 #include "git/tree.h"
 #include "git/worktree.h"
 #include "session/paths.h"
@@ -331,7 +331,9 @@ static int carry_settings(gb_config *out, cli_invocation *call)
 
 static int suggest(cli_invocation *call, gb_range range, gb_error *err)
 {
+	gb_session *session = &call->session;
 	gb_config settings = {0};
+	gb_strings binaries = {0};
 	gb_sources *sources;
 	int rc;
 
@@ -340,12 +342,19 @@ static int suggest(cli_invocation *call, gb_range range, gb_error *err)
 	if (cli_given(call, "format") && call->format != 0)
 		return CLI_FAIL_USAGE(call, err,
 		                      "--suggest prints a " GB_CONFIG_NAME ", and no other format");
-	call->session.given.weighs = true;
-	GB_STEP(gb_session_sources(&sources, &call->session, range.tip, err));
+	session->given.weighs = true;
+	GB_STEP(gb_session_sources(&sources, session, range.tip, err));
 	GB_STEP(carry_settings(&settings, call));
-	rc = gb_suggest_rules(call->writer.out, sources, range.tip, &settings, err);
+	GB_STEP(gb_suggest_binaries(&binaries, &session->arena, sources, range.tip, err));
+	for (size_t i = 0; i < binaries.count; i++) {
+		GB_STEP(GB_PUSH(&session->given.excludes, binaries.items[i]));
+		gb_session_close_view(session);
+	}
+	GB_STEP(gb_session_sources(&sources, session, range.tip, err));
+	rc = gb_suggest_rules(call->writer.out, sources, range.tip, &settings, &binaries, err);
 done:
 	gb_config_release(&settings);
+	GB_RELEASE(&binaries);
 	return rc;
 }
 

@@ -48,7 +48,8 @@ test_public_headers_are_protected_within_a_tangle() {
 	write port/new.h 'int new;'
 	write port/x/twin.h 'int one;'
 	write util/x/twin.h 'int two;'
-	write db/db.h '#include "include/lib/b.h"'
+	write db/db.h '#include "include/lib/b.h"' '#include "blob.h"'
+	printf 'a\0b' >db/blob.h
 	write db/db.cc '#include "include/lib/b.h"' '#include <string>'
 	commit start
 	adopt

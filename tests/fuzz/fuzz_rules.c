@@ -37,6 +37,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		for (size_t i = 0; i < rules.rules.count; i++)
 			if (gb_patterns_select(&rules.rules.items[i].from, "<vector>"))
 				abort();
+		/* A file's folder is the start of its name. */
+		for (size_t i = 0; i < rules.rules.count; i++) {
+			const char *path = "src/a/b.h";
+			const size_t folder =
+			    gb_named_folder_size(&rules.rules.items[i].folders.patterns, path);
+
+			if (folder != 0 && path[folder] != '/' && path[folder] != '\0')
+				abort();
+		}
 	}
 	gb_rules_release(&rules);
 	gb_config_release(&config);

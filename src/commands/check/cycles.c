@@ -110,6 +110,20 @@ static int find_suspects(cycle_search *search)
 	return GB_OK;
 }
 
+/* Dating reads history, so it is spared the cycles that exceptions have broken. */
+static int drop_cleared_suspects(cycle_search *search)
+{
+	size_t kept = 0;
+	size_t tangles;
+
+	GB_TRY(keep_cycles(&tangles, search));
+	for (size_t i = 0; i < search->suspects.count; i++)
+		if (search->live[search->suspects.items[i].edge])
+			search->suspects.items[kept++] = search->suspects.items[i];
+	search->suspects.count = kept;
+	return GB_OK;
+}
+
 static int compare_suspects(const void *left, const void *right)
 {
 	const suspect *a = left;
@@ -225,6 +239,7 @@ int gb_check_cycles(gb_checker *checker, const gb_rule *rule, gb_error *err)
 	GB_STEP(gb_reach_init(&search.includers, search.graph));
 	GB_STEP(gb_reach_init(&search.own, search.graph));
 	GB_STEP(find_suspects(&search));
+	GB_STEP(drop_cleared_suspects(&search));
 	GB_STEP(date_suspects(&search, err));
 	for (size_t i = 0; i < search.graph->edges.count; i++)
 		search.has_guesses |=

@@ -160,7 +160,6 @@ typedef struct exception_run {
 	gb_draft *draft;
 	const char *rule;
 	gb_tolerated_list *list;
-	size_t written;
 } exception_run;
 
 static int write_exception(exception_run *self, size_t first, size_t end, gb_error *err)
@@ -189,7 +188,7 @@ static int write_exception(exception_run *self, size_t first, size_t end, gb_err
 	if (!is_needed)
 		goto done;
 	gb_buf_printf(self->draft->out, "[exception \"%s-%zu\"]\n\trule = %s\n", self->rule,
-	              ++self->written, self->rule);
+	              ++self->draft->exceptions, self->rule);
 	gb_draft_list(self->draft, "from", &ends[0]);
 	gb_draft_list(self->draft, "to", &ends[1]);
 	gb_buf_puts(self->draft->out, "\treason = older than the rule\n");
@@ -204,11 +203,12 @@ done:
 int gb_draft_exceptions(gb_draft *draft, const char *rule, gb_tolerated_list *list, size_t most,
                         gb_error *err)
 {
-	exception_run self = {draft, rule, list, 0};
+	exception_run self = {draft, rule, list};
 	const gb_tolerated *items = list->items;
 	size_t starts = 0;
 	size_t each;
 
+	draft->exceptions = 0;
 	GB_SORT(list, compare_tolerated);
 	for (size_t i = 0; i < list->count; i++)
 		starts += i == 0 || strcmp(items[i].from, items[i - 1].from) != 0;

@@ -8,6 +8,7 @@
 /* Start one as {.out = out}. */
 typedef struct gb_draft {
 	gb_buf *out;
+	size_t exceptions; /* how many the last rule got */
 	gb_arena strings;
 } gb_draft;
 

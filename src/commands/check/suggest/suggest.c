@@ -2,7 +2,7 @@
  * Guessed includes count as real here, and so does each file that an ambiguous one may mean:
  * otherwise the rules would pass with warnings.
  */
-#include "commands/check/suggest.h"
+#include "commands/check/suggest/suggest.h"
 
 #include "commands/check/folders.h"
 #include "commands/check/suggest/draft.h"
@@ -71,13 +71,15 @@ static int name_folders(survey *self, const gb_graph *shown)
 }
 
 /* Every folder of a small project, and of a large one those that its picture would show. */
-static int choose_folders(survey *self, gb_error *err)
+static int choose_folders(survey *self, uint32_t most, gb_error *err)
 {
 	gb_folder_choice choice = {0};
 	gb_graph *shown = NULL;
 	int rc;
 
-	GB_STEP(gb_fold(&shown, self->files, MOST_FOLDERS));
+	self->folder_choice.count = 0;
+	gb_folder_graph_release(&self->folders);
+	GB_STEP(gb_fold(&shown, self->files, most));
 	GB_STEP(rc == 1 ? name_folders(self, shown) : GB_OK);
 	for (size_t i = 0; i < self->folder_choice.count; i++)
 		GB_STEP(gb_folder_choice_parse(&choice, &self->draft.strings, self->folder_choice.items[i],
@@ -386,6 +388,21 @@ done:
 	return rc;
 }
 
+/* Folders that are tangled with their inner ones take many exceptions; larger ones take fewer. */
+static int find_readable_folders(survey *self, gb_error *err)
+{
+	const size_t size = self->draft.out->size;
+
+	for (uint32_t most = MOST_FOLDERS;; most = most * 2 / 3) {
+		self->draft.exceptions = 0;
+		GB_TRY(choose_folders(self, most, err));
+		GB_TRY(write_folder_cycles(self, err));
+		gb_buf_truncate(self->draft.out, size);
+		if (self->draft.exceptions <= MOST_FOLDER_EXCEPTIONS + 2 || most < 4)
+			return GB_OK;
+	}
+}
+
 static bool matches_a_header(const gb_graph *files, const char *pattern)
 {
 	for (uint32_t node = 0; node < gb_graph_size(files); node++)
@@ -398,8 +415,6 @@ static bool matches_a_header(const gb_graph *files, const char *pattern)
 /* Those of sources.public that a rule can list, or else the usual folders. */
 static int find_public(gb_strings *out, const survey *self)
 {
-	static const char *const usual[] = {"include/", "*/include/"};
-
 	for (size_t i = 0; i < self->settings->settings.count; i++) {
 		const gb_setting *setting = &self->settings->settings.items[i];
 
@@ -408,9 +423,16 @@ static int find_public(gb_strings *out, const survey *self)
 		    matches_a_header(self->files, setting->value))
 			GB_TRY(GB_PUSH(out, setting->value));
 	}
-	for (size_t i = 0; i < GB_COUNT_OF(usual) && out->count == 0; i++)
-		if (matches_a_header(self->files, usual[i]))
-			GB_TRY(GB_PUSH(out, usual[i]));
+	if (out->count == 0 && matches_a_header(self->files, "include/"))
+		return GB_PUSH(out, "include/");
+	/* One that lies deeper than libs/x/include is some bundled library's. */
+	for (uint32_t node = 0; out->count == 0 && node < gb_graph_size(self->files); node++) {
+		const char *name = gb_graph_name(self->files, node);
+
+		if (gb_node_pattern_matches("*/include/", name) &&
+		    !gb_pattern_matches("*/*/*/include/", name))
+			GB_TRY(GB_PUSH(out, "*/include/"));
+	}
 	return GB_OK;
 }
 
@@ -498,7 +520,7 @@ static int write_budget(survey *self, gb_sources *sources)
 }
 
 int gb_suggest_rules(gb_buf *out, gb_sources *sources, const gb_commit *commit,
-                     const gb_config *settings, gb_error *err)
+                     const gb_config *settings, const gb_strings *binaries, gb_error *err)
 {
 	survey self = {.draft.out = out, .settings = settings};
 	gb_unresolved_list unresolved = {0};
@@ -509,11 +531,20 @@ int gb_suggest_rules(gb_buf *out, gb_sources *sources, const gb_commit *commit,
 		GB_STEP(GB_FAIL(err, GB_ENOTFOUND, "there is no C or C++ file to suggest rules for"));
 	GB_STEP(gb_sources_unresolved(&unresolved, sources, commit, err));
 	GB_STEP(find_possible(&self, &unresolved));
-	GB_STEP(choose_folders(&self, err));
 	gb_buf_puts(out,
 	            "# Rules for 'graphblame check', made from the sources as they stand.\n"
 	            "# The exceptions are what breaks them today: remove each once it is mended.\n");
+	if (self.possible.count > 0)
+		gb_buf_puts(
+		    out,
+		    "# Some includes could mean several files. With -I DIR, tighter rules may come out.\n");
 	gb_draft_settings(&self.draft, settings);
+	if (binaries->count > 0) {
+		gb_buf_puts(out, "\n# These are binary, so their includes cannot be read.\n[sources]\n");
+		for (size_t i = 0; i < binaries->count; i++)
+			gb_buf_printf(out, "\texclude = %s\n", binaries->items[i]);
+	}
+	GB_STEP(find_readable_folders(&self, err));
 	GB_STEP(write_layers(&self));
 	GB_STEP(write_budget(&self, sources));
 	GB_STEP(write_public_headers(&self, err));
