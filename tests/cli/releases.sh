@@ -77,7 +77,7 @@ test_every_command_has_the_releases_of_branches() {
 	assert_sections 'v1.0.1 v1.0.2 v1.1 v1.1.1 -'
 	assert_equal '' "$err"
 	assert_json "$(git rev-parse v1.1.1)" .old notes
-	assert_json 'v1.0 v1.0.1 v1.0.2 v1.1.1 v1.1' '[.trend[].release | values] | join(" ")' drift
+	assert_json 'v1.0 v1.0.1 v1.0.2 v1.1 v1.1.1' '[.trend[].release | values] | join(" ")' drift
 	run 0 graph v1.0..main --tags -o "$TEST_TMP/series" -- api.h
 	assert_equal '001-v1.0.1 002-v1.0.2 003-v1.1 004-v1.1.1' \
 		"$(cd "$TEST_TMP/series" && printf '%s\n' *-v*.svg | sed 's/.svg$//' | xargs)"

@@ -1,6 +1,8 @@
 /* Any bytes give a well-formed record, whose includes do not depend on how much else is kept. */
 #include "target.h"
 
+#include "source/macro_kinds.h"
+#include "source/preprocess/code_counter.h"
 #include "source/preprocess/scan.h"
 
 #include <string.h>
@@ -50,11 +52,15 @@ static void check_same_includes(const gb_scan *brief, const gb_scan *full)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const gb_strings no_sections = {0};
-	const gb_scan_options options[] = {{false, NULL}, {true, NULL}, {true, &no_sections}};
+	const gb_strings no_macros[GB_WEIGHED_LANGUAGES] = {{0}};
+	gb_scan_options options[] = {
+	    {0}, {.everything = true}, {.everything = true, .sections = &no_sections}};
 	gb_scanner scanners[GB_COUNT_OF(options)] = {0};
 	const gb_scan *scans[GB_COUNT_OF(options)] = {NULL};
 	gb_error err;
 
+	require(gb_code_counter_new(&options[1].counter, no_macros, no_macros,
+	                            gb_macro_is_platform_mark) == GB_OK);
 	for (size_t i = 0; i < GB_COUNT_OF(options); i++)
 		if (gb_scan_bytes(&scans[i], &scanners[i], size > 0 ? (const char *)data : "", size,
 		                  options[i], &err) == GB_OK)
@@ -63,5 +69,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		check_same_includes(scans[0], scans[1]);
 	for (size_t i = 0; i < GB_COUNT_OF(options); i++)
 		gb_scanner_release(&scanners[i]);
+	gb_code_counter_free(options[1].counter);
 	return 0;
 }
