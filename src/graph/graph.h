@@ -27,7 +27,12 @@ enum {
 	GB_EDGE_EMBED = 1U << 3,   /* an #embed */
 	/* The toolchain's own macros rule it out in that language, so it has no weight there. */
 	GB_EDGE_DEAD_IN_C = 1U << 4,
-	GB_EDGE_DEAD_IN_CXX = 1U << 5
+	GB_EDGE_DEAD_IN_CXX = 1U << 5,
+	/* Between classes. */
+	GB_EDGE_BASE = 1U << 6,
+	GB_EDGE_MEMBER = 1U << 7,    /* a data member has that type */
+	GB_EDGE_PROTECTED = 1U << 8, /* of a base */
+	GB_EDGE_PRIVATE = 1U << 9
 };
 
 typedef enum gb_edge_kind {
