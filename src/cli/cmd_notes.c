@@ -167,6 +167,7 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(resolve_range(&range, call, err));
 	GB_STEP(choose_sections(&sections, &releases, call, range, err));
 	GB_STEP(cli_pattern_values(&self.options.public_patterns, call, "public", err));
+	call->session.given.weighs = true;
 	GB_STEP(gb_session_timeline(&self.timeline, &call->session, range.tip, err));
 	rc = formats[call->format].write(&self, &sections, err);
 done:
@@ -200,7 +201,7 @@ const cli_command cli_notes_command = {
         "Tells those who build against your headers what may break: includes that public headers "
         "no longer provide, public headers removed or moved, and public headers that now need a "
         "private one. Then come external and directory dependencies, cycles, and the largest "
-        "changes in include cost.\n\n"
+        "changes in weight: the bytes that the compiler gets after preprocessing.\n\n"
         "OLD is the latest tag and NEW is HEAD when left out. If nothing changed, it prints "
         "nothing.",
     .formats = CLI_FORMATS(formats),

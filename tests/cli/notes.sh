@@ -212,12 +212,80 @@ test_externals_directories_cycles_and_costs() {
 ### Directory dependencies and cycles
 
 - New: the cycle \`include/a.h\` → \`include/b.h\` → \`include/a.h\` $by.
-- New: \`src\` → \`util\` $by.
-
-### Largest changes in include cost
-
-- \`include/a.h\` pulls in 1 file (47 B), up from 0 (18 B)." "${out#*External dependencies}"
+- New: \`src\` → \`util\` $by." "$(sed '/^### Largest/,$d' <<<"${out#*External dependencies}")"
+	assert_json '[{"header":"include/a.h","old_files":0,"new_files":1,"old_bytes":18,"new_bytes":47}]' \
+		.costs notes v1 v2
 	assert_json '[1,1]' '[.removed.cycles, .removed.directories] | map(length)' notes v2 v1
+}
+
+heavier_library() {
+	new_repo
+	write include/slice.h '#include <string>' 'int slice;'
+	for name in db env table; do write "include/$name.h" '#include "slice.h"' "int $name;"; done
+	write include/wide.h '#include <cstddef>'
+	write include/text.h 'int text;'
+	write src/db.cpp '#include "db.h"'
+	write src/env.cpp '#include "env.h"'
+	release v1
+	echo '#include <regex>' >>include/slice.h
+	commit 'Match slices' 'Bo Builder'
+	for number in {1..9}; do
+		write "include/part$number.h" "int a_name_that_is_long_enough_to_count_for_something_$number;"
+		echo "#include \"part$number.h\"" >>include/wide.h
+	done
+	echo 'int much, more, text;' >>include/text.h
+	release v2
+}
+
+test_a_standard_header_is_news_and_is_ranked_by_its_weight() {
+	heavier_library
+	local cause size='[0-9.]+ [kM]B' bullets
+	cause="\`include/slice.h:3\` now includes \`<regex>\` \\($(git rev-parse --short=8 v2^) by Bo Builder\\)"
+	run 0 notes v1 v2
+	mapfile -t bullets < <(grep '^- ' <<<"${out#*changes in weight}")
+	assert_equal 3 "${#bullets[@]}"
+	[[ ${bullets[0]} =~ ^-\ .include/slice.h.\ weighs\ $size,\ up\ [0-9]+%\ from\ $size\;\ $cause ]] ||
+		fail "${bullets[0]}"
+	assert_contains "Likewise \`include/db.h\` and 2 more." "${bullets[0]}"
+	assert_contains "- \`include/wide.h\` weighs" "${bullets[1]}"
+	[[ ${bullets[2]} =~ ^-\ The\ project\ weighs\ .*$cause ]] || fail "${bullets[2]}"
+	run 0 notes --all v1 v2
+	assert_equal 6 "$(grep -c weighs <<<"$out")"
+	run 0 notes v2 v1
+	assert_contains "\`include/slice.h:3\` no longer includes \`<regex>\`" "${out#*changes in weight}"
+}
+
+test_weights_agree_with_diff_and_drift() {
+	heavier_library
+	run 0 diff --format json v1 v2
+	assert_json "$(jq -c '[.weight, .weight_change]' <<<"$out")" '[.weight, .weight_change]' notes v1 v2
+	run 0 drift --format json v1..v2 -- include/db.h
+	assert_json "$(jq -c '.trend | {old: first.weight, new: last.weight}' <<<"$out")" \
+		'.weights[] | select(.header == "include/db.h") | .weight' notes v1 v2
+	assert_json '["include/wide.h"]' '[.costs[].header]' notes v1 v2
+}
+
+test_a_header_is_not_blamed_for_what_it_included_all_along() {
+	new_repo
+	write include/a.h 'int a;'
+	write include/heavy.h '#include <regex>'
+	write src/a.cpp '#include "a.h"'
+	release v1
+	write include/a.h '#include "heavy.h"' 'int a;'
+	release v2
+	assert_json '[["include/a.h","include/a.h","include/heavy.h"]]' \
+		'[.weights[] | [.header, (.weight_change.include | .from, .to)]]' notes v1 v2
+}
+
+test_a_swap_for_an_unweighed_header_is_no_plain_saving() {
+	new_repo
+	write include/a.hpp '#include <regex>'
+	release v1
+	write include/a.hpp '#include <pcre9.h>'
+	release v2
+	run 0 notes v1 v2
+	assert_contains "It also brings the unweighed \`<pcre9.h>\`." "$out"
+	assert_lacks 'The project' "$out"
 }
 
 test_long_lists_are_cut_unless_all() {

@@ -250,8 +250,24 @@ done:
 	return rc;
 }
 
+/* The headers that are public in both releases, and whose includes are known in both. */
+static int list_comparable(gb_ids *out, gb_release_pair *releases)
+{
+	const gb_release_side *after = &releases->after;
+
+	GB_TRY(find_unmeasured(&releases->after));
+	for (size_t i = 0; i < after->public_headers.count; i++) {
+		const uint32_t node = after->public_headers.items[i];
+		const uint32_t old = after->twin[node];
+
+		if (old != GB_NONE && releases->before.is_public[old] && !gb_reach_has(&after->reach, node))
+			GB_TRY(GB_PUSH(out, node));
+	}
+	return GB_OK;
+}
+
 /* A header that reaches as many files as before changed in its text, not in its dependencies. */
-static int find_costs(gb_notes *notes, gb_release_pair *releases)
+static int find_costs(gb_notes *notes, const gb_release_pair *releases, const gb_ids *headers)
 {
 	const gb_release_side *after = &releases->after;
 	uint64_t *files[2] = {0};
@@ -264,13 +280,11 @@ static int find_costs(gb_notes *notes, gb_release_pair *releases)
 		GB_STEP(gb_reach_measure(&files[i], graph, GB_MEASURE_FILES));
 		GB_STEP(gb_reach_measure(&bytes[i], graph, GB_MEASURE_BYTES));
 	}
-	GB_STEP(find_unmeasured(&releases->after));
-	for (size_t i = 0; i < after->public_headers.count; i++) {
-		const uint32_t node = after->public_headers.items[i];
+	for (size_t i = 0; i < headers->count; i++) {
+		const uint32_t node = headers->items[i];
 		const uint32_t old = after->twin[node];
 
-		if (old != GB_NONE && releases->before.is_public[old] && files[0][old] != files[1][node] &&
-		    !gb_reach_has(&after->reach, node))
+		if (files[0][old] != files[1][node])
 			GB_STEP(GB_PUSH(&notes->costs,
 			                (gb_cost_change){gb_graph_name(after->graph, node), files[0][old],
 			                                 files[1][node], bytes[0][old], bytes[1][node]}));
@@ -290,6 +304,7 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
 	const gb_comparison *comparison = &out->comparison;
 	gb_release_pair releases = {{.other = &releases.after, .is_old = true},
 	                            {.other = &releases.before}};
+	gb_ids comparable = {0};
 	int rc;
 
 	*out = (gb_notes){0};
@@ -309,8 +324,11 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
 	GB_STEP(gb_notes_find_added_or_removed(&out->added, out, &releases.after, err));
 	GB_STEP(gb_notes_find_added_or_removed(&out->removed, out, &releases.before, err));
 	GB_STEP(gb_notes_find_cycles(out, &releases, err));
-	rc = find_costs(out, &releases);
+	GB_STEP(list_comparable(&comparable, &releases));
+	GB_STEP(gb_notes_find_weights(out, &releases, &comparable, err));
+	rc = find_costs(out, &releases, &comparable);
 done:
+	GB_RELEASE(&comparable);
 	close_side(&releases.before);
 	close_side(&releases.after);
 	return rc;
@@ -337,6 +355,10 @@ void gb_notes_release(gb_notes *notes)
 		GB_RELEASE(&notes->exposures.items[i].headers);
 	for (size_t i = 0; i < notes->moved_headers.count; i++)
 		GB_RELEASE(&notes->moved_headers.items[i].headers);
+	for (size_t i = 0; i < notes->weights.count; i++)
+		gb_weight_change_release(&notes->weights.items[i].change);
+	gb_weight_change_release(&notes->weight);
+	GB_RELEASE(&notes->weights);
 	GB_RELEASE(&notes->idle_patterns);
 	GB_RELEASE(&notes->moves);
 	GB_RELEASE(&notes->losses);

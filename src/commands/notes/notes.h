@@ -3,6 +3,7 @@
 #define GB_COMMANDS_NOTES_NOTES_H
 
 #include "graph/pattern.h"
+#include "graph/weigher.h"
 #include "history/compare.h"
 
 /*
@@ -69,6 +70,14 @@ typedef struct gb_external {
 	bool minor; /* no header, or of a library that both releases use */
 } gb_external;
 
+/* A public header whose includes, or those of what it reaches, changed with its weight. */
+typedef struct gb_header_weight {
+	const char *header;
+	gb_weight_change change; /* as if it were the only unit */
+	bool is_explained;       /* else `change` has only the two weights */
+} gb_header_weight;
+
+/* In bytes of the repository. Only JSON has these. */
 typedef struct gb_cost_change {
 	const char *header;
 	uint64_t old_files, new_files;
@@ -94,6 +103,9 @@ typedef struct gb_notes {
 	GB_ARRAY(gb_exposure) exposures;
 	gb_added_or_removed added;
 	gb_added_or_removed removed;
+	gb_weight_change weight; /* of the project */
+	bool is_rewired;         /* some include came or went */
+	GB_ARRAY(gb_header_weight) weights;
 	GB_ARRAY(gb_cost_change) costs;
 	gb_arena strings;
 } gb_notes;
@@ -103,7 +115,7 @@ typedef struct gb_notes_options {
 	bool all;                    /* breakages cover minor losses too, and each kind has its own */
 } gb_notes_options;
 
-/* Release `out` also after a failure. */
+/* The sources must have been opened for weighing. Release `out` also after a failure. */
 int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
                   gb_commit *new_commit, const gb_notes_options *options, gb_error *err);
 void gb_notes_release(gb_notes *notes);

@@ -3,8 +3,10 @@
 
 #include "output/document.h"
 #include "output/edge.h"
+#include "output/weight.h"
 #include "util/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -13,8 +15,9 @@ enum {
 	FEW_BULLETS_SHOWN = 2,
 	MANY_NAMES_SHOWN = 8,
 	NAMES_SHOWN = 3,
-	COSTS_SHOWN = 3,
-	NOTABLE_COST_PERCENT = 10
+	WEIGHTS_SHOWN = 3,
+	NOTABLE_HEADER_PERCENT = 10,
+	NOTABLE_PROJECT_PERCENT = 1
 };
 
 #define ADVICE "If your code relied on one of these, include it yourself."
@@ -394,30 +397,102 @@ static void put_directories(notes_writer *self, const gb_added_or_removed *turno
 	}
 }
 
-static bool is_notable(const gb_cost_change *cost)
+static bool is_notable(const gb_weight_change *change, unsigned percent, bool all)
 {
-	return GB_MAX(cost->old_bytes, cost->new_bytes) * 100 >=
-	       GB_MIN(cost->old_bytes, cost->new_bytes) * (100 + NOTABLE_COST_PERCENT);
+	const uint64_t size = (uint64_t)imaxabs(gb_weight_growth(change));
+
+	return size > 0 && (all || size * 100 >= GB_MIN(change->before, change->after) * percent);
 }
 
-static void put_costs(notes_writer *self, const gb_notes *notes)
+/* Edits of code alone are no news about dependencies. */
+static bool shows_project(const gb_notes *notes, bool all)
 {
+	return notes->is_rewired && notes->weight.unread == NULL &&
+	       is_notable(&notes->weight, NOTABLE_PROJECT_PERCENT, all);
+}
+
+static void put_weight(notes_writer *self, const gb_weight_change *change)
+{
+	const int64_t growth = gb_weight_growth(change);
+
+	SAY(self, " weighs %s, %s ", gb_format_bytes(change->after).text, growth > 0 ? "up" : "down");
+	if (change->before > 0)
+		SAY(self, "%s ", gb_format_share(growth, change->before).text);
+	SAY(self, "from %s", gb_format_bytes(change->before).text);
+	gb_doc_weight_cause(&self->doc, change);
+	put_credit(self, change->include.commit);
+	SAY(self, gb_weight_is_doubtful(change) ? ". " : ".");
+	gb_doc_weight_doubts(&self->doc, change);
+}
+
+static bool share_include(const gb_weight_change *a, const gb_weight_change *b)
+{
+	return a->include.from != NULL && b->include.from != NULL &&
+	       (gb_weight_growth(a) > 0) == (gb_weight_growth(b) > 0) &&
+	       gb_compare_dependencies(&a->include, &b->include) == 0;
+}
+
+/* Marks the later headers that changed by the same include, and lists them. */
+static int take_alike(gb_strings *out, bool *taken, const gb_notes *notes, size_t first)
+{
+	const gb_header_weight *weights = notes->weights.items;
+
+	for (size_t i = first + 1; i < notes->weights.count; i++) {
+		if (!is_notable(&weights[i].change, NOTABLE_HEADER_PERCENT, false) ||
+		    !share_include(&weights[first].change, &weights[i].change))
+			continue;
+		taken[i] = true;
+		GB_TRY(GB_PUSH(out, weights[i].header));
+	}
+	return GB_OK;
+}
+
+/* One include that made a hundred headers heavier is one piece of news. */
+static int put_header_weights(notes_writer *self, const gb_notes *notes)
+{
+	bool *taken = gb_calloc(notes->weights.count, sizeof *taken);
+	gb_strings alike = {0};
 	size_t count = 0;
+	int rc;
 
-	begin_section(self, "Largest changes in include cost", NULL);
-	for (size_t i = 0; i < notes->costs.count; i++) {
-		const gb_cost_change *cost = &notes->costs.items[i];
+	GB_STEP(GB_ALLOCATED(taken));
+	for (size_t i = 0; i < notes->weights.count; i++) {
+		const gb_header_weight *weight = &notes->weights.items[i];
 
-		if (!self->all && (!is_notable(cost) || count++ >= COSTS_SHOWN))
+		if (taken[i] || !is_notable(&weight->change, NOTABLE_HEADER_PERCENT, self->all))
+			continue;
+		alike.count = 0;
+		if (!self->all)
+			GB_STEP(take_alike(&alike, taken, notes, i));
+		if (!self->all && count++ >= WEIGHTS_SHOWN)
 			continue;
 		begin_bullet(self);
-		SAY(self, "`%s` pulls in %zu file%s (%s), %s from %zu (%s).", cost->header,
-		    (size_t)cost->new_files, gb_plural(cost->new_files),
-		    gb_format_bytes(cost->new_bytes).text,
-		    cost->new_files > cost->old_files ? "up" : "down", (size_t)cost->old_files,
-		    gb_format_bytes(cost->old_bytes).text);
+		SAY(self, "`%s`", weight->header);
+		put_weight(self, &weight->change);
+		if (alike.count == 0)
+			continue;
+		SAY(self, " Likewise ");
+		put_names(self, &alike, 1);
+		SAY(self, ".");
 	}
-	put_more(self, count, COSTS_SHOWN);
+	put_more(self, count, WEIGHTS_SHOWN);
+done:
+	GB_RELEASE(&alike);
+	free(taken);
+	return rc;
+}
+
+static void put_weights(notes_writer *self, const gb_notes *notes)
+{
+	begin_section(self, "Largest changes in weight",
+	              "Weight is an estimate of the bytes that the compiler gets after preprocessing.");
+	if (put_header_weights(self, notes) < 0)
+		self->rc = GB_ENOMEM;
+	if (!shows_project(notes, self->all))
+		return;
+	begin_bullet(self);
+	SAY(self, "The project");
+	put_weight(self, &notes->weight);
 }
 
 int gb_write_notes(const gb_writer *writer, const gb_notes *notes, const gb_notes_layout *layout,
@@ -441,97 +516,8 @@ int gb_write_notes(const gb_writer *writer, const gb_notes *notes, const gb_note
 	put_directories(&self, &notes->added, "New");
 	put_cycles(&self, &notes->removed, "Gone");
 	put_directories(&self, &notes->removed, "Gone");
-	put_costs(&self, notes);
+	put_weights(&self, notes);
 	return gb_doc_finish(&self.doc, self.rc, err);
-}
-
-static json_t *loss_value(gb_json *json, const gb_loss *loss)
-{
-	json_t *value = json_object();
-
-	gb_json_set(json, value, "include", gb_json_text(loss->include));
-	gb_json_set(json, value, "cause", gb_json_edge(json, &loss->cause));
-	if (loss->kind != GB_LOSS_CERTAIN)
-		gb_json_set(json, value, "conditional", json_true());
-	if (loss->kind == GB_LOSS_NOW_CONDITIONAL)
-		gb_json_set(json, value, "still_conditional", json_true());
-	if (loss->minor)
-		gb_json_set(json, value, "minor", json_true());
-	gb_json_set(json, value, "headers", gb_json_texts(json, &loss->headers));
-	return value;
-}
-
-static void set_moves(gb_json *json, json_t *object, const gb_notes *notes)
-{
-	json_t *removed = gb_json_set(json, object, "removed_headers", json_array());
-	json_t *moved = gb_json_set(json, object, "moved_headers", json_array());
-
-	for (size_t i = 0; i < notes->moves.count; i++) {
-		const gb_move *move = &notes->moves.items[i];
-
-		if (!move->still_public)
-			gb_json_append(json, removed, gb_json_text(move->from));
-		if (move->to != NULL)
-			gb_json_append(json, moved,
-			               json_pack("{so so sb}", "from", gb_json_text(move->from), "to",
-			                         gb_json_text(move->to), "public", (int)move->still_public));
-	}
-}
-
-static json_t *turnover_value(gb_json *json, const gb_added_or_removed *turnover)
-{
-	json_t *value = json_object();
-	json_t *list = gb_json_set(json, value, "externals", json_array());
-
-	for (size_t i = 0; i < turnover->externals.count; i++) {
-		const gb_external *external = &turnover->externals.items[i];
-		json_t *edge = gb_json_append(json, list, gb_json_edge(json, &external->edge));
-
-		gb_json_set(json, edge, "public", json_boolean(external->is_public));
-		gb_json_set(json, edge, "system", json_boolean(external->is_system));
-	}
-	gb_json_set(json, value, "directories",
-	            gb_json_edges(json, turnover->directories.items, turnover->directories.count));
-	list = gb_json_set(json, value, "cycles", json_array());
-	for (size_t i = 0; i < turnover->cycles.count; i++)
-		gb_json_append(
-		    json, list,
-		    gb_json_edges(json, turnover->cycles.items[i].items, turnover->cycles.items[i].count));
-	return value;
-}
-
-static json_t *cost_value(const gb_cost_change *cost)
-{
-	return json_pack("{so so so so so}", "header", gb_json_text(cost->header), "old_files",
-	                 gb_json_count(cost->old_files), "new_files", gb_json_count(cost->new_files),
-	                 "old_bytes", gb_json_count(cost->old_bytes), "new_bytes",
-	                 gb_json_count(cost->new_bytes));
-}
-
-void gb_json_set_notes(gb_json *json, json_t *object, const gb_notes *notes)
-{
-	json_t *list;
-
-	gb_json_set(json, object, "old", gb_json_commit(json, notes->comparison.old_commit));
-	gb_json_set(json, object, "new", gb_json_commit(json, notes->comparison.new_commit));
-	list = gb_json_set(json, object, "lost", json_array());
-	for (size_t i = 0; i < notes->losses.count; i++)
-		gb_json_append(json, list, loss_value(json, &notes->losses.items[i]));
-	set_moves(json, object, notes);
-	list = gb_json_set(json, object, "needs_private", json_array());
-	for (size_t i = 0; i < notes->exposures.count; i++) {
-		const gb_exposure *exposure = &notes->exposures.items[i];
-
-		gb_json_append(json, list,
-		               json_pack("{so so so}", "include", gb_json_text(exposure->include), "cause",
-		                         gb_json_edge(json, &exposure->cause), "headers",
-		                         gb_json_texts(json, &exposure->headers)));
-	}
-	gb_json_set(json, object, "added", turnover_value(json, &notes->added));
-	gb_json_set(json, object, "removed", turnover_value(json, &notes->removed));
-	list = gb_json_set(json, object, "costs", json_array());
-	for (size_t i = 0; i < notes->costs.count; i++)
-		gb_json_append(json, list, cost_value(&notes->costs.items[i]));
 }
 
 static int note_turnover(gb_doubts *doubts, const gb_added_or_removed *turnover,
@@ -547,6 +533,14 @@ static int note_turnover(gb_doubts *doubts, const gb_added_or_removed *turnover,
 	return gb_doubts_note_behind(doubts, files, &turnover->directories, 0, commit);
 }
 
+static int note_cause(gb_doubts *doubts, const gb_weight_change *change, gb_range ends)
+{
+	if (!change->include.guessed)
+		return GB_OK;
+	return gb_doubts_note(doubts, &change->include, 1,
+	                      gb_weight_growth(change) > 0 ? ends.tip : ends.base);
+}
+
 int gb_notes_note_doubts(gb_doubts *doubts, const gb_notes *notes, bool all)
 {
 	const gb_range ends = gb_comparison_range(&notes->comparison);
@@ -559,5 +553,11 @@ int gb_notes_note_doubts(gb_doubts *doubts, const gb_notes *notes, bool all)
 		if (all || !notes->losses.items[i].minor)
 			GB_TRY(gb_doubts_note(doubts, &notes->losses.items[i].cause, 1, ends.base));
 	}
+	for (size_t i = 0; i < notes->weights.count; i++) {
+		if (is_notable(&notes->weights.items[i].change, NOTABLE_HEADER_PERCENT, all))
+			GB_TRY(note_cause(doubts, &notes->weights.items[i].change, ends));
+	}
+	if (shows_project(notes, all))
+		GB_TRY(note_cause(doubts, &notes->weight, ends));
 	return note_turnover(doubts, &notes->removed, &files->removed, ends.base, all);
 }

@@ -57,6 +57,9 @@ int gb_notes_find_losses(gb_notes *notes, gb_release_pair *releases, gb_error *e
 int gb_notes_group_losses(gb_notes *notes, bool all);
 int gb_notes_find_exposures(gb_notes *notes, gb_release_pair *releases, gb_error *err);
 int gb_notes_find_cycles(gb_notes *notes, gb_release_pair *releases, gb_error *err);
+/* `headers` are new nodes that can be measured in both releases. */
+int gb_notes_find_weights(gb_notes *notes, gb_release_pair *releases, const gb_ids *headers,
+                          gb_error *err);
 /* The external headers and directory dependencies that only `side` has. */
 int gb_notes_find_added_or_removed(gb_added_or_removed *out, gb_notes *notes, gb_release_side *side,
                                    gb_error *err);
