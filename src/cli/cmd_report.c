@@ -3,7 +3,10 @@
 #include "cli/shared_options.h"
 #include "commands/drift/output.h"
 #include "commands/report/report.h"
+#include "git/range_iterator.h"
 #include "util/text.h"
+
+#include <time.h>
 
 static const cli_option options[] = {
     {"docs", 0, "RANGE", "take the committed graphs from this branch or range, such as gh-pages",
@@ -14,10 +17,52 @@ static const cli_option options[] = {
 static const cli_example examples[] = {
     {"report -o report", "the whole history; then open report/index.html"},
     {"report v1.0..v2.0 -o report", "what happened between two releases"},
+    {"report --since '2 years ago' -o report", "recent commits"},
     {"report --docs gh-pages -o report", "with the graphs that another branch publishes"},
     {0}};
 
-static int read_arguments(gb_report *report, cli_invocation *call, gb_error *err)
+/* A page is read long after "2 years ago" was typed. */
+static void put_date(gb_buf *out, const char *word, int64_t seconds)
+{
+	const time_t time = (time_t)seconds;
+	struct tm local;
+	char day[32];
+
+	if (seconds != 0 && localtime_r(&time, &local) != NULL &&
+	    strftime(day, sizeof day, "%Y-%m-%d", &local) > 0)
+		gb_buf_printf(out, "%s%s %s", out->size > 0 ? " " : "", word, day);
+}
+
+/* Graphs that are all too new or too old are no reason to refuse the rest of the report. */
+static int narrow_to_dates(gb_report *report, gb_buf *dates, cli_invocation *call, gb_error *err)
+{
+	const char *docs = cli_value(call, "docs");
+	int64_t since;
+	int64_t until;
+	int rc;
+
+	GB_TRY(cli_narrow_to_dates(&report->range, call, err));
+	GB_TRY(cli_read_dates(&since, &until, call, err));
+	put_date(dates, until != 0 ? "from" : "since", since);
+	put_date(dates, since != 0 ? "to" : "until", until);
+	GB_TRY(gb_buf_status(dates));
+	report->dates = dates->size > 0 ? dates->data : NULL;
+	if (docs == NULL)
+		report->docs = report->range;
+	if (docs == NULL || report->dates == NULL)
+		return GB_OK;
+	rc = gb_line_within_dates(&report->docs, call->session.repo, since, until, err);
+	if (rc == GB_ENOTFOUND)
+		report->docs = (gb_range){0};
+	else
+		GB_TRY(rc);
+	if (report->docs.base == report->docs.tip)
+		gb_warn(&call->session.runtime, "'%s' has no commit %s, so the report has no %s", docs,
+		        report->dates, report->docs.tip != NULL ? "regenerations" : "committed graphs");
+	return GB_OK;
+}
+
+static int read_arguments(gb_report *report, gb_buf *dates, cli_invocation *call, gb_error *err)
 {
 	const char *docs = cli_value(call, "docs");
 	const char *title = cli_value(call, "title");
@@ -27,11 +72,10 @@ static int read_arguments(gb_report *report, cli_invocation *call, gb_error *err
 		return CLI_FAIL_USAGE(call, err, "report takes no paths; leave files out with --exclude");
 	report->title = title != NULL ? title : gb_repo_name(call->session.repo);
 	report->spelling = call->revisions[0].spelling;
-	report->range = report->docs = call->revisions[0].range;
+	report->range = call->revisions[0].range;
 	if (docs != NULL)
 		GB_TRY(gb_range_resolve(&report->docs, call->session.repo, docs, err));
-	GB_TRY(cli_narrow_to_dates(&report->docs, call, err));
-	return cli_narrow_to_dates(&report->range, call, err);
+	return narrow_to_dates(report, dates, call, err);
 }
 
 static void suggest_docs_branch(const cli_invocation *call, const gb_report *report)
@@ -56,10 +100,11 @@ static int run(cli_invocation *call, gb_error *err)
 	gb_rules rules = {0};
 	gb_check_result check = {0};
 	gb_drift drift = {0};
+	gb_buf dates = {0};
 	gb_report report = {.drift = &drift, .doubts = &call->doubts};
 	int rc;
 
-	GB_STEP(read_arguments(&report, call, err));
+	GB_STEP(read_arguments(&report, &dates, call, err));
 	GB_STEP(gb_report_check_folder(call->output_path, err));
 	GB_STEP(gb_session_links(&call->writer.links, &call->session, err));
 	GB_STEP(gb_rules_parse(&rules, &call->session.config, err));
@@ -83,6 +128,7 @@ done:
 	gb_check_result_release(&check);
 	gb_rules_release(&rules);
 	gb_drift_release(&drift);
+	gb_buf_release(&dates);
 	return rc;
 }
 
@@ -93,10 +139,10 @@ const cli_command cli_report_command = {
     .summary = "all of it as a static site",
     .usage = "[RANGE] -o DIR",
     .description =
-        "Writes a site to explore and to send to others: trends, the costliest jumps and includes, "
-        "cycles, rule violations, the directory graph with a slider over releases, and each file's "
-        "includes and history. Where graphs are committed, it adds their regenerations and blame "
-        "pages.\n\n"
+        "Writes a site to explore and to send to others: the project's weight over time, the "
+        "commits that added and saved most, the costliest includes and headers, cycles, rule "
+        "violations, the directory graph with a slider over releases, and each file's includes and "
+        "history. Where graphs are committed, it adds their regenerations and blame pages.\n\n"
         "The site works from file:// and on any static host, and loads nothing from elsewhere. DIR "
         "must be new, empty or an earlier report.",
     .options = {options, cli_date_options, cli_source_options},

@@ -29,7 +29,7 @@ await runTests({
   async "a guess is marked in every view"(page) {
     await open(page, "", "guessing-site");
     await shows(page, ".note", "1 include in this answer is guessed; -I lib would settle 1");
-    for (const section of ["#jumps", "#includes", "#violations"])
+    for (const section of ["#steps", "#includes", "#violations"])
       assert.match(await textOf(page, section), /lib\/conf.h guessed/);
     assert.match(await textOf(page, "#violations"), /warning r:/);
     for (const view of ["file?path=app/main.c", "directories?from=app&to=lib"]) {
@@ -46,14 +46,94 @@ await runTests({
 
   async "the overview has the findings"(page) {
     await open(page, "");
-    assert.match(
-      await textOf(page, "#jumps tbody tr"),
-      /core\/engine.h began to include util\/text.h 0 → 2 2 \+4 .* Bo Builder/,
-    );
-    assert.match(await textOf(page, "#includes"), /core\/motor.h line 4 includes util\/text.h/);
+    await shows(page, "#steps tr", /Bo Builder.*core\/engine.h:4 now includes util\/text.h/);
+    assert.match(await textOf(page, "#includes"), /core\/motor.h:4 includes util\/text.h/);
     assert.match(await textOf(page, "#cycles"), /2 files, closed by .* Di Dev/);
     assert.match(await textOf(page, "#violations"), /core-stands-alone: core\/motor.h:4/);
-    assert.equal(await page.locator("[data-measure=bytes] .release").count(), 4);
+    assert.equal(await page.locator("[data-measure=weight] .release").count(), 4);
+  },
+
+  async "the first screen has the verdict of drift, and cards that compare with its point"(page) {
+    await open(page, "", "heavy-site");
+    const lines = (await readFile("heavy.txt", "utf8")).split("\n").slice(0, 2);
+    assert.match(lines[0], /^In the year to 2023-02-01, the weight fell/);
+    const shown = await page.locator(".verdict > span").allInnerTexts();
+    assert.deepEqual(
+      shown.map((line) => line.trim()),
+      lines,
+    );
+    const [, change, total] = lines[0].match(/fell (.*) \(.* to (.*)\.$/);
+    assert.equal(await textOf(page, ".card"), `${total} weight −${change} in the year`);
+    assert.doesNotMatch(await textOf(page, "#view"), /pull|reach/);
+  },
+
+  async "the flags stand on the largest rises and cliffs of the line that is drawn"(page) {
+    await open(page, "", "heavy-site");
+    for (const width of [1300, 375]) {
+      await page.setViewportSize({ width, height: 900 });
+      await page.reload();
+      await page.waitForSelector(".flag");
+      const line = await page.getAttribute("[data-measure=weight] .line", "d");
+      const corners = [...line.matchAll(/H([\d.]+)V([\d.]+)/g)].map(([, x, y]) => [+x, +y]);
+      const moves = corners
+        .slice(1)
+        .map(([x, y], index) => ({ x, ends: [corners[index][1], y], rise: corners[index][1] - y }))
+        .sort((a, b) => b.rise - a.rise);
+      const largest = { 1: moves[0], 2: moves[1], 3: moves[2], 4: moves[3], A: moves.at(-1) };
+      for (const [label, { x, ends }] of Object.entries(largest)) {
+        const drawn = await page
+          .locator(".flag", { hasText: label })
+          .locator(".step")
+          .evaluate((step) => ["x1", "y1", "y2"].map((name) => +step.getAttribute(name)));
+        const wanted = [x, Math.max(...ends), Math.min(...ends)];
+        assert(
+          drawn.every((value, index) => Math.abs(value - wanted[index]) < 0.1),
+          `flag ${label} is at ${drawn}, not ${wanted}`,
+        );
+      }
+    }
+    await page.locator(".flag text", { hasText: "1" }).click();
+    await shows(page, "h1", "Match patterns");
+    await shows(page, ".verdict", /weight rose .* All of it .* base.h:1 now includes <regex>/);
+  },
+
+  async "the tables rank by weight"(page) {
+    const { steps, rebuilds } = JSON.parse(await readFile("heavy.json", "utf8"));
+    await open(page, "", "heavy-site");
+    const rows = await page.locator("#steps tbody tr").allTextContents();
+    for (const [rank, row] of rows.entries()) assert(row.includes(steps[rank].commit.slice(0, 8)));
+    await shows(page, "#steps tr", /\+9 B1 new unit.*Busy day 4/);
+    await shows(page, "#steps tr", /Keep a map.*merged in.*base.h:2 now includes <map>/);
+    await shows(page, "#savings tr", /no longer includes <regex>.*brings the unweighed <pcre9.h>/);
+    await shows(page, "#includes tr", /d.cpp:1 includes outer.h →\sinner.h →\s<iostream>/);
+    assert.equal(await page.locator("#includes tr", { hasText: "<iostream>" }).count(), 1);
+    await shows(page, "#rebuilds tr", `${rebuilds[0].file}${rebuilds[0].changes}`);
+    await shows(page, "#unweighed", /1 outside header that the profile of GCC .*<pcre9.h>/s);
+    await page.locator("#steps tr", { hasText: "Keep a map" }).locator(".commit").first().click();
+    await shows(page, ".verdict", /With its merge \w+, the project's weight rose/);
+  },
+
+  async "a file has its weight, that of its includes, and its rebuild cost"(page) {
+    await open(page, "file?path=base.h", "heavy-site");
+    assert.match(
+      await textOf(page, ".cards"),
+      /^\d+ kB weight .* 3 translation units .* MB rebuild cost recompiled by its 3 changes/,
+    );
+    await shows(page, ".tree tr", /<map>\s*2\d+ kB[\d.]+ [kM]B/);
+    await shows(page, ".tree tr", /<pcre9.h>\s*1unweighed/);
+    await page.click("text=History");
+    await shows(page, ".entries li", /project \+[\d.]+ MB.*Match patterns/);
+  },
+
+  async "dates are in the title, and a project without commits or units says so"(page) {
+    await open(page, "", "dated-site");
+    await shows(page, "h1", "Dependencies of heavy, from 2021-03-01 to 2022-06-01");
+    await shows(page, ".verdict", "From 2021-01-01 to 2022-01-01, the weight rose");
+    await open(page, "", "idle-site");
+    await shows(page, ".lead", "no commit since 2023-06-01");
+    await open(page, "", "headers-site");
+    await shows(page, ".verdict", "There is no translation unit");
+    assert.equal(await page.locator("#steps, [data-measure=weight]").count(), 0);
   },
 
   async "a point of a chart opens its commit, by pointer and by keyboard"(page) {

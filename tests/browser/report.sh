@@ -39,7 +39,57 @@ make_project() {
 	cd ..
 }
 
+# grow DAY SUBJECT: commits on that day.
+grow() {
+	git add -A
+	GIT_AUTHOR_DATE="$1T12:00:00Z" GIT_COMMITTER_DATE="$1T12:00:00Z" git commit -qm "$2"
+}
+
+# The commit that reaches most new files adds least, and one that takes a file away adds most.
+make_heavy_project() {
+	new_repo heavy
+	write base.h '#include "old.h"'
+	write old.h 'int old;'
+	for name in a b c; do write "$name.cpp" '#include "base.h"' "int $name;"; done
+	grow 2020-01-01 Start
+	for number in {1..20}; do
+		write "tiny$number.h" "int tiny$number;"
+		echo "#include \"tiny$number.h\"" >>a.cpp
+	done
+	grow 2020-06-01 'Many tiny headers'
+	echo '#include <vector>' >>b.cpp
+	grow 2021-01-01 'Use a vector'
+	write base.h '#include <regex>'
+	grow 2021-06-01 'Match patterns'
+	# All on one pixel of the chart, with the large step in their middle.
+	for number in {1..8}; do
+		echo "int more$number;" >>c.cpp
+		((number != 4)) || write d.cpp '#include "outer.h"'
+		((number != 4)) || write outer.h '#include "inner.h"'
+		((number != 4)) || write inner.h '#include <iostream>'
+		grow 2022-01-01 "Busy day $number"
+	done
+	write base.h '#include <pcre9.h>'
+	grow 2022-09-01 'Use a library'
+	git switch -qc topic
+	echo '#include <map>' >>base.h
+	grow 2023-01-01 'Keep a map'
+	git switch -q -
+	git merge -q --no-ff --no-commit topic 2>/dev/null
+	grow 2023-02-01 'Merge the topic'
+	run 0 drift
+	echo "$out" >../heavy.txt
+	run 0 drift --format json
+	echo "$out" >../heavy.json
+	run 0 report -o ../heavy-site
+	TZ=UTC run 0 report --since 2021-03-01 --until 2022-06-01 -o ../dated-site
+	run 0 report --since 2023-06-01 -o ../idle-site
+	run 0 report --exclude '*.cpp' -o ../headers-site
+	cd ..
+}
+
 test_report() {
+	make_heavy_project
 	make_project
 	run 0 -C project report -o "$PWD/site"
 	git clone -q --depth 2 "file://$PWD/project" shallow

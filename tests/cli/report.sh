@@ -66,6 +66,25 @@ test_a_pages_branch_is_suggested() {
 	assert_contains '--docs gh-pages' "$out"
 }
 
+test_published_graphs_outside_the_dates_are_no_failure() {
+	small_project
+	git switch -q --orphan gh-pages
+	cp -r "$SOURCE_DIR/tests/data/doxygen/1.9.4/v1" html
+	git add -A
+	GIT_COMMITTER_DATE=2025-01-01T12:00:00Z git commit -qm Publish
+	git switch -q main
+	run 0 report --docs gh-pages --until 2024-06-01 -o ../site
+	assert_contains "'gh-pages' has no commit until 2024-06-01" "$err"
+	assert_contains '"hasGraphs":false' "$(<../site/data/overview.js)"
+	run 0 report --docs gh-pages --since 2025-06-01 -o ../site
+	assert_contains "'gh-pages' has no commit since 2025-06-01" "$err"
+	assert_contains '"regenerations":[]' "$(<../site/data/generated.js)"
+	[[ -f ../site/blame/index.html ]]
+	run 0 report --docs gh-pages --since 2024-06-01 -o ../site
+	assert_equal '' "$err"
+	assert_refused 'as old as --until' report --docs gh-pages --until 2020-01-01 -o ../site
+}
+
 test_bad_input() {
 	small_project
 	assert_refused '-o DIR' report

@@ -15,12 +15,13 @@
 typedef struct gb_report {
 	const char *title;
 	const char *spelling; /* of the range */
+	const char *dates;    /* "since 2024-01-01", or NULL */
 	gb_range range;
 	gb_timeline *timeline;
 	const gb_drift *drift;
 	const gb_doubts *doubts;
 	const gb_check_result *check; /* NULL if there are no rules */
-	gb_range docs;                /* the history of the committed graphs */
+	gb_range docs;                /* the history of the committed graphs; may have no tip */
 } gb_report;
 
 typedef struct gb_report_site {

@@ -134,10 +134,11 @@ static int add_blame(gb_report_site *site, json_t *object, gb_commit *newest, gb
 {
 	chooser self = {.repo = site->writer->repo, .tip = site->report->docs.tip};
 	gb_pathspec files = {0};
-	int rc;
+	int rc = GB_OK;
 
 	gb_json_set(&site->json, object, "blame", json_null());
-	GB_STEP(choose_files(&files.include, &self, newest, err));
+	if (self.tip != NULL)
+		GB_STEP(choose_files(&files.include, &self, newest, err));
 	if (files.include.count == 0)
 		goto done;
 	GB_STEP(write_blame_pages(site, &files, err));
@@ -282,7 +283,8 @@ int gb_report_write_generated(gb_report_site *site, gb_error *err)
 	gb_commits commits = {0};
 	int rc;
 
-	GB_STEP(gb_review_regenerations(&commits, site->writer->repo, site->report->docs, err));
+	if (site->report->docs.tip != NULL)
+		GB_STEP(gb_review_regenerations(&commits, site->writer->repo, site->report->docs, err));
 	GB_STEP(add_regenerations(site, object, &commits, err));
 	GB_STEP(add_blame(site, object, commits.count > 0 ? commits.items[0] : NULL, err));
 	site->has_graphs = commits.count > 0 || json_is_object(json_object_get(object, "blame"));

@@ -5,9 +5,11 @@
 #include "graph/reach.h"
 #include "history/credit.h"
 #include "history/log.h"
+#include "source/sources.h"
 
 enum {
-	MOST_COSTLY_EDGES = 500 /* the rest are in drift.csv and on their files' pages */
+	MOST_ROWS = 500 /* of a list of includes or files; the rest are in drift.csv and on their files'
+	                   pages */
 };
 
 static void set(gb_report_site *site, json_t *object, const char *key, json_t *value)
@@ -42,11 +44,12 @@ static json_t *trend_value(gb_report_site *site, const gb_drift *drift)
 		json_t *object = add_object(site, list);
 
 		set(site, object, "commit", gb_report_commit(site, point->commit));
-		set(site, object, "time", json_integer(point->commit->details->author.date.seconds));
+		set(site, object, "time", json_integer(point->commit->time));
 		set(site, object, "files", gb_json_count(point->totals.files));
 		set(site, object, "edges", gb_json_count(point->totals.edges));
 		set(site, object, "cycles", gb_json_count(point->totals.cycles));
-		set(site, object, "bytes", gb_json_count(point->totals.bytes));
+		set(site, object, "weight", gb_json_count(point->weight));
+		set(site, object, "units", gb_json_count(point->weighed));
 		if (point->release == NULL)
 			continue;
 		set(site, object, "release", gb_report_text(point->release->tag.name));
@@ -55,54 +58,89 @@ static json_t *trend_value(gb_report_site *site, const gb_drift *drift)
 	return list;
 }
 
-static json_t *add_reach(gb_report_site *site, json_t *list, const gb_reach_change *reach)
+static void set_cause(gb_report_site *site, json_t *object, const gb_weight_change *change)
 {
-	json_t *object = add_object(site, list);
+	const gb_strings *swapped =
+	    gb_weight_growth(change) > 0 ? &change->unweighed_lost : &change->unweighed_gained;
 
-	set(site, object, "file", gb_report_name(site, reach->file));
-	set(site, object, "before", json_integer(reach->before));
-	set(site, object, "after", json_integer(reach->after));
-	set(site, object, "sources", json_integer(reach->sources));
-	return object;
+	set(site, object, "explained", json_integer(change->explained));
+	if (change->include.from != NULL)
+		set(site, object, "include", gb_report_edge(site, &change->include));
+	else if (change->edited != NULL)
+		set(site, object, "edited", gb_report_name(site, change->edited));
+	if (change->alike > 0)
+		set(site, object, "alike", gb_json_count(change->alike));
+	if (swapped->count > 0)
+		set(site, object, "swapped", gb_report_names(site, swapped));
+	if (change->unread != NULL)
+		set(site, object, "unread", gb_report_name(site, change->unread));
 }
 
-static json_t *jumps_value(gb_report_site *site, const gb_drift *drift)
+static json_t *steps_value(gb_report_site *site, const gb_drift *drift)
 {
 	json_t *list = json_array();
 
-	for (size_t i = 0; i < drift->jumps.count; i++) {
-		const gb_jump *jump = &drift->jumps.items[i];
-		json_t *object;
+	for (size_t i = 0; i < drift->steps.count; i++) {
+		const gb_weight_change *change = &drift->steps.items[i].change;
+		const int64_t growth = gb_weight_growth(change);
+		const uint32_t units = growth > 0 ? change->units_added : change->units_removed;
+		json_t *object = add_object(site, list);
 
-		if (gb_reach_growth(&jump->reach) == 0)
-			continue;
-		object = add_reach(site, list, &jump->reach);
-		set(site, object, "commit", gb_report_commit(site, jump->commit));
-		set(site, object, "include", gb_report_edge(site, &jump->include));
-		set(site, object, "change", json_string(gb_jump_cause_name(jump->change)));
+		set(site, object, "commit", gb_report_commit(site, drift->steps.items[i].commit));
+		set(site, object, "weight", json_integer(growth));
+		set(site, object, "existing", json_integer(change->existing));
+		if (units > 0)
+			set(site, object, "units", gb_json_count(units));
+		set_cause(site, object, change);
 	}
-	return list;
-}
-
-static json_t *headers_value(gb_report_site *site, const gb_drift *drift)
-{
-	json_t *list = json_array();
-
-	for (size_t i = 0; i < drift->headers.count; i++)
-		add_reach(site, list, &drift->headers.items[i].reach);
 	return list;
 }
 
 static json_t *costly_value(gb_report_site *site, const gb_drift *drift)
 {
+	const gb_costly_edge *costly = drift->costly.items;
 	json_t *list = json_array();
 
-	for (size_t i = 0; i < drift->costly.count && i < MOST_COSTLY_EDGES; i++) {
+	for (size_t i = 0; i < drift->costly.count && json_array_size(list) < MOST_ROWS; i++) {
+		json_t *object;
+		json_t *chain;
+
+		if (!gb_costly_edge_is_entry(&costly[i]))
+			continue;
+		object = add_object(site, list);
+		set(site, object, "edge", gb_report_edge(site, &costly[i].edge));
+		set(site, object, "weight", gb_json_count(costly[i].weight.bytes));
+		set(site, object, "units", gb_json_count(costly[i].weight.units));
+		chain = gb_json_set(&site->json, object, "chain", json_array());
+		for (size_t next = costly[i].next; next != SIZE_MAX; next = costly[next].next)
+			gb_json_append(&site->json, chain, gb_report_include(site, &costly[next].edge));
+	}
+	return list;
+}
+
+static json_t *rebuilds_value(gb_report_site *site, const gb_drift *drift, size_t most)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < drift->rebuilds.count && i < most; i++) {
 		json_t *object = add_object(site, list);
 
-		set(site, object, "edge", gb_report_edge(site, &drift->costly.items[i].edge));
-		set(site, object, "bytes", gb_json_count(drift->costly.items[i].cost.bytes));
-		set(site, object, "sources", gb_json_count(drift->costly.items[i].cost.units));
+		set(site, object, "file", gb_report_name(site, drift->rebuilds.items[i].file));
+		set(site, object, "changes", gb_json_count(drift->rebuilds.items[i].changes));
+		set(site, object, "weight", gb_json_count(drift->rebuilds.items[i].weight));
+	}
+	return list;
+}
+
+static json_t *units_value(gb_report_site *site, const gb_drift *drift)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < drift->units.count && i < MOST_ROWS; i++) {
+		json_t *object = add_object(site, list);
+
+		set(site, object, "file", gb_report_name(site, drift->units.items[i].file));
+		set(site, object, "weight", gb_json_count(drift->units.items[i].weight));
 	}
 	return list;
 }
@@ -166,7 +204,8 @@ int gb_report_write_overview(gb_report_site *site, gb_error *err)
 
 	set(site, overview, "project", gb_report_text(report->title));
 	set(site, overview, "range", gb_report_text(report->spelling));
-	set(site, overview, "steps", gb_json_count(drift->length));
+	set(site, overview, "dates", gb_report_text(report->dates));
+	set(site, overview, "length", gb_json_count(drift->length));
 	set(site, overview, "commitUrl",
 	    link_value(site, (gb_link){.kind = GB_LINK_COMMIT, .commit = &any_commit}));
 	set(site, overview, "fileUrl",
@@ -175,8 +214,13 @@ int gb_report_write_overview(gb_report_site *site, gb_error *err)
 	set(site, overview, "hasSources", json_boolean(gb_drift_has_files(drift)));
 	set(site, overview, "hasGraphs", json_boolean(site->has_graphs));
 	set(site, overview, "trend", trend_value(site, drift));
-	set(site, overview, "jumps", jumps_value(site, drift));
-	set(site, overview, "headers", headers_value(site, drift));
+	set(site, overview, "baseline", gb_json_count(drift->baseline));
+	set(site, overview, "isLastYear", json_boolean(drift->is_last_year));
+	set(site, overview, "steps", steps_value(site, drift));
+	set(site, overview, "rebuilds", rebuilds_value(site, drift, MOST_ROWS));
+	set(site, overview, "units", units_value(site, drift));
+	set(site, overview, "toolchain", gb_report_text(drift->toolchain));
+	set(site, overview, "unweighed", gb_report_names(site, &drift->unweighed));
 	set(site, overview, "costly", costly_value(site, drift));
 	set(site, overview, "doubts", doubts_value(report->doubts));
 	set(site, overview, "cycles", cycles_value(site, drift));
@@ -185,28 +229,44 @@ int gb_report_write_overview(gb_report_site *site, gb_error *err)
 	return gb_report_write(site, "overview", overview, err);
 }
 
+/* Null where it is unknown. */
+static json_t *weight_value(const gb_weights *weights, const gb_outside_weights *outside,
+                            const gb_graph *graph, uint32_t node)
+{
+	bool is_known = !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL | GB_NODE_UNKNOWN);
+
+	for (size_t as = 0; as < GB_WEIGHED_LANGUAGES; as++)
+		is_known |= gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
+		            gb_outside_parts(&outside->as[as], gb_graph_name(graph, node)) != NULL;
+	return is_known ? gb_json_count(weights->of_node[node]) : json_null();
+}
+
 static int set_files(gb_report_site *site, json_t *object, const gb_graph *graph)
 {
+	const gb_outside_weights *outside =
+	    gb_sources_outside(gb_timeline_sources(site->report->timeline));
 	json_t *list = gb_json_set(&site->json, object, "files", json_array());
-	uint64_t *reach = NULL;
-	uint64_t *bytes = NULL;
+	const int64_t lead = gb_lead_of_c(graph);
+	gb_weights weights = {0};
 	uint64_t *sources = NULL;
 	int rc;
 
-	GB_STEP(gb_reach_measure(&reach, graph, GB_MEASURE_FILES));
-	GB_STEP(gb_reach_measure(&bytes, graph, GB_MEASURE_BYTES));
+	GB_STEP(gb_weigh(&weights, graph, outside));
 	GB_STEP(gb_reach_measure(&sources, graph, GB_MEASURE_UNITS));
-	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+		const gb_node *file = &graph->nodes.items[node];
+
 		gb_json_append(&site->json, list,
-		               json_pack("{so sb sI sI sI sI}", "name",
+		               json_pack("{so sb sb sI so sI}", "name",
 		                         gb_report_name(site, gb_graph_name(graph, node)), "external",
-		                         gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL), "size",
-		                         (json_int_t)graph->nodes.items[node].size, "reach",
-		                         (json_int_t)reach[node], "bytes", (json_int_t)bytes[node],
-		                         "sources", (json_int_t)sources[node]));
+		                         gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL), "unit",
+		                         gb_graph_has_flag(graph, node, GB_NODE_UNIT), "code",
+		                         (json_int_t)file->code.as[gb_own_language(file->flags, lead)],
+		                         "weight", weight_value(&weights, outside, graph, node), "sources",
+		                         (json_int_t)sources[node]));
+	}
 done:
-	free(reach);
-	free(bytes);
+	gb_weights_release(&weights);
 	free(sources);
 	return rc;
 }
@@ -223,7 +283,7 @@ static int set_costs(gb_report_site *site, json_t *object, const gb_drift *drift
 		const gb_edge *edge = gb_graph_find_edge(graph, gb_graph_find(graph, costly->edge.from),
 		                                         gb_graph_find(graph, costly->edge.to));
 
-		costs[edge - graph->edges.items] = costly->cost.bytes;
+		costs[edge - graph->edges.items] = costly->weight.bytes;
 	}
 	for (size_t i = 0; i < graph->edges.count; i++)
 		gb_json_append(&site->json, list, gb_json_count(costs[i]));
@@ -240,6 +300,7 @@ int gb_report_write_files(gb_report_site *site, gb_error *err)
 
 	GB_STEP(gb_credit_graph(&edges, drift->graph, site->report->timeline, drift->tip, NULL, err));
 	gb_json_set(&site->json, object, "edges", gb_report_edges(site, &edges));
+	set(site, object, "rebuilds", rebuilds_value(site, drift, SIZE_MAX));
 	GB_STEP(set_files(site, object, drift->graph));
 	GB_STEP(set_costs(site, object, drift));
 	rc = gb_report_write(site, "files", json_incref(object), err);

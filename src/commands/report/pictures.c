@@ -275,20 +275,35 @@ static int choose(gb_table *chosen, const gb_graph *graph, const char *name)
 	return gb_table_add_string(&index, chosen, name);
 }
 
+static int choose_cause(gb_table *chosen, const gb_graph *graph, const gb_weight_change *change)
+{
+	const char *file = change->include.from != NULL ? change->include.from : change->edited;
+
+	return file != NULL ? choose(chosen, graph, file) : GB_OK;
+}
+
 /* From the tops of the overview's lists in turn; a small project has room for all its files. */
 static int choose_files(gb_table *chosen, const gb_drift *drift)
 {
 	const gb_graph *graph = drift->graph;
+	const gb_step *steps = drift->steps.items;
+	size_t entry = 0;
 
-	for (size_t rank = 0; rank < MOST_FILES; rank++) {
-		if (rank < drift->jumps.count)
-			GB_TRY(choose(chosen, graph, drift->jumps.items[rank].reach.file));
-		if (rank < drift->costly.count) {
-			GB_TRY(choose(chosen, graph, drift->costly.items[rank].edge.from));
-			GB_TRY(choose(chosen, graph, drift->costly.items[rank].edge.to));
+	for (size_t rank = 0; rank < MOST_FILES; rank++, entry++) {
+		if (rank < drift->steps.count) {
+			GB_TRY(choose_cause(chosen, graph, &steps[rank].change));
+			GB_TRY(choose_cause(chosen, graph, &steps[drift->steps.count - 1 - rank].change));
 		}
-		if (rank < drift->headers.count)
-			GB_TRY(choose(chosen, graph, drift->headers.items[rank].reach.file));
+		while (entry < drift->costly.count && !gb_costly_edge_is_entry(&drift->costly.items[entry]))
+			entry++;
+		if (entry < drift->costly.count) {
+			GB_TRY(choose(chosen, graph, drift->costly.items[entry].edge.from));
+			GB_TRY(choose(chosen, graph, drift->costly.items[entry].edge.to));
+		}
+		if (rank < drift->rebuilds.count)
+			GB_TRY(choose(chosen, graph, drift->rebuilds.items[rank].file));
+		if (rank < drift->units.count)
+			GB_TRY(choose(chosen, graph, drift->units.items[rank].file));
 		if (rank < drift->cycles.count)
 			GB_TRY(choose(chosen, graph, drift->cycles.items[rank].loop.items[0].from));
 	}

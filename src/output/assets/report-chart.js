@@ -8,16 +8,23 @@
  *   Scale
  */
 
+/** @typedef {{point: number, label: string, rose: boolean}} Flag */
+
 /**
- * Round amounts from 0 to at least `most`.
- * @param {number} most
+ * Round amounts that span all of `amounts`. They start at 0 unless that would flatten the line.
+ * @param {number[]} amounts
  */
-function amountTicks(most) {
-  const power = 10 ** Math.floor(Math.log10(Math.max(most / 4, 1)));
-  const step = power * ([1, 2, 5].find((factor) => factor * power * 4 >= most) ?? 10);
+function amountTicks(amounts) {
+  const most = amounts.reduce((a, b) => Math.max(a, b));
+  const lowest = amounts.reduce((a, b) => Math.min(a, b));
+  // Labels have three digits, and must differ.
+  const least = lowest > most * 0.6 && most > 100 ? Math.min(lowest, most * 0.96) : 0;
+  const power = 10 ** Math.floor(Math.log10(Math.max((most - least) / 5, 1)));
+  const step = power * ([1, 2, 5].find((factor) => factor * power * 5 >= most - least) ?? 10);
+  const first = Math.floor(least / step);
   return Array.from(
-    { length: Math.max(Math.ceil(most / step), 1) + 1 },
-    (_, index) => index * step,
+    { length: Math.max(Math.ceil(most / step) - first, 1) + 1 },
+    (_, index) => (first + index) * step,
   );
 }
 
@@ -66,8 +73,8 @@ function steadyTimes(trend) {
  * @returns {Scale}
  */
 function chartScale(amounts, width, height, large) {
-  const [left, right, top, bottom] = [50, width - 10, large ? 24 : 10, height - 20];
-  const ticks = amountTicks(amounts.reduce((a, b) => Math.max(a, b)));
+  const [left, right, top, bottom] = [54, width - 10, large ? 24 : 10, height - 20];
+  const ticks = amountTicks(amounts);
   const times = steadyTimes(report.overview.trend);
   const span = times[times.length - 1] - times[0];
   const xOf = (/** @type {number} */ time) => left + ((right - left) * (time - times[0])) / span;
@@ -75,7 +82,7 @@ function chartScale(amounts, width, height, large) {
     span > 0 ? xOf(time) : left + ((right - left) * index) / Math.max(times.length - 1, 1),
   );
   const y = (/** @type {number} */ amount) =>
-    bottom - ((bottom - top) * amount) / ticks[ticks.length - 1];
+    bottom - ((bottom - top) * (amount - ticks[0])) / (ticks[ticks.length - 1] - ticks[0]);
   return { x, y, ticks, left, right, top, bottom, xOf, times };
 }
 
@@ -85,14 +92,19 @@ function chartScale(amounts, width, height, large) {
  */
 function chartAxes({ y, ticks, left, right, bottom, xOf, times }, format) {
   const [first, last] = [times[0], times[times.length - 1]];
-  const dates =
-    last > first ? dateTicks(first, last, Math.max(Math.floor((right - left) / 75), 2)) : [];
+  // A year's label is half as wide as a day's.
+  const room = Math.floor((right - left) / (last - first > 3 * 365 * 86400 ? 55 : 75));
+  const dates = last > first ? dateTicks(first, last, Math.max(room, 2)) : [];
   return shape(
     "g",
     {},
     ticks.map((tick) => [
       shape("line", { class: "grid", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
-      shape("text", { x: left - 6, y: y(tick) + 4, "text-anchor": "end" }, format(tick)),
+      shape(
+        "text",
+        { x: left - 6, y: y(tick) + 4, "text-anchor": "end" },
+        format(tick).replace(".0 ", " "),
+      ),
     ]),
     dates.map(([time, label]) => [
       shape("line", { class: "grid", x1: xOf(time), x2: xOf(time), y1: bottom, y2: bottom + 4 }),
@@ -143,30 +155,47 @@ function releaseMarks({ x, top, bottom, right }, named) {
 }
 
 /**
+ * Each flag colours its commit's step, and has its head at the nearest free place above it.
  * @param {Scale} scale
  * @param {number[]} amounts
- * @param {number[]} flagged points, in order of rank
+ * @param {Flag[]} flags in order of rank
  */
-function rankFlags({ x, y, top }, amounts, flagged) {
+function rankFlags({ x, y, left, right, top, bottom }, amounts, flags) {
+  const steps = flags.map(({ point }) => {
+    const ends = [y(amounts[point - 1]), y(amounts[point])];
+    return { x: x[point], high: Math.min(...ends), low: Math.max(...ends) };
+  });
   /** @type {{x: number, y: number}[]} */
-  const placed = [];
-  const flags = flagged.map((index, rank) => {
-    const foot = y(amounts[index]);
-    const step = foot - top > 70 ? -20 : 20;
-    const head = { x: x[index], y: foot + step };
-    while (placed.some((other) => Math.hypot(other.x - head.x, other.y - head.y) < 18))
-      head.y += step;
-    placed.push(head);
+  const heads = [];
+  const isFree = (/** @type {{x: number, y: number}} */ head) =>
+    head.y > top + 4 &&
+    head.y < bottom - 8 &&
+    head.x > left &&
+    head.x <= right &&
+    heads.every((other) => Math.hypot(other.x - head.x, other.y - head.y) >= 18) &&
+    steps.every(
+      (step) => Math.abs(step.x - head.x) > 10 || head.y < step.high - 10 || head.y > step.low + 10,
+    );
+  const drawn = flags.map(({ point, label, rose }, rank) => {
+    const step = steps[rank];
+    const side = rose ? -19 : 19;
+    const places = [-18, -37, 4, 23, 42, -56, 61, 80].flatMap((down) =>
+      [0, side, -side].map((across) => ({ x: step.x + across, y: step.high + down })),
+    );
+    const head = places.find(isFree) ?? places[0];
+    const foot = Math.max(step.high, Math.min(head.y, step.low));
+    heads.push(head);
     return shape(
       "g",
-      { class: "flag", "data-point": index },
-      shape("line", { x1: head.x, x2: head.x, y1: foot, y2: head.y }),
+      { class: `flag ${rose ? "removed" : "added"}`, "data-point": point },
+      shape("line", { class: "step", x1: step.x, x2: step.x, y1: step.low, y2: step.high }),
+      shape("line", { x1: step.x, x2: head.x, y1: foot, y2: head.y }),
       shape("circle", { cx: head.x, cy: head.y, r: 8 }),
-      shape("text", { x: head.x, y: head.y + 4, "text-anchor": "middle" }, String(rank + 1)),
+      shape("text", { x: head.x, y: head.y + 4, "text-anchor": "middle" }, label),
     );
   });
   // Later flags stand further out, so their stems must pass behind the earlier ones.
-  return flags.reverse();
+  return drawn.reverse();
 }
 
 /**
@@ -199,13 +228,13 @@ function describePoint(measure, index) {
 
 /**
  * @param {Measure} measure
- * @param {number[] | null} flagged points to number; a chart that has them is the large one
+ * @param {Flag[] | null} flagged a chart that has them is the large one
  */
 function trendChart(measure, flagged) {
   const { trend } = report.overview;
   const { title, format } = MEASURES[measure];
   const amounts = trend.map((point) => point[measure]);
-  const [height, last] = [flagged ? 270 : 150, trend.length - 1];
+  const [height, last] = [flagged ? 300 : 150, trend.length - 1];
   const svg = shape("svg", {
     height,
     tabindex: 0,
@@ -253,7 +282,10 @@ function trendChart(measure, flagged) {
     svg.replaceChildren(
       chartAxes(scale, format),
       releaseMarks(scale, flagged !== null),
-      shape("path", { class: "area", d: `${line}V${scale.bottom}H${scale.left}Z` }),
+      // Without its zero, an area would mislead.
+      scale.ticks[0] === 0
+        ? shape("path", { class: "area", d: `${line}V${scale.bottom}H${scale.left}Z` })
+        : "",
       shape("path", { class: "line", d: line }),
       ...rankFlags(scale, amounts, flagged ?? []),
       cursor,

@@ -46,9 +46,42 @@ function commitNotes(commit, change, point) {
   );
 }
 
+/**
+ * @param {Step} step
+ * @param {CommitRef} commit the step's, or the one of a branch that added or removed its include
+ */
+function stepSummary(step, commit) {
+  const { weight, existing } = step;
+  const after = report.overview.trend.find((point) => point.commit === step.commit)?.weight ?? 0;
+  const part = existing === weight ? "All" : existing === 0 ? "None" : signed(existing, formatBytes);
+  const cause = stepCause(step);
+  const origin = originOf(step);
+  return element(
+    "p",
+    { class: "verdict" },
+    element(
+      "span",
+      {},
+      commit === step.commit ? "The" : ["With its merge ", commitLink(step.commit), ", the"],
+      " project's weight ",
+      weightMove(after - weight, after),
+      ". ",
+    ),
+    element(
+      "small",
+      {},
+      `${part} of it fell on existing units`,
+      step.units !== undefined && `; ${unitsRemark(step)}`,
+      ". ",
+      cause && [cause, ![commit, step.commit].includes(origin) && [", by ", commitLink(origin)], "."],
+      stepDoubts(step, 8),
+    ),
+  );
+}
+
 /** @type {View} */
 async function commitView(parameters) {
-  const { trend, commitUrl } = report.overview;
+  const { trend, steps, commitUrl } = report.overview;
   const wanted = parameters.get("id");
   const commit = wanted ? report.commits.findIndex(([id]) => id.startsWith(wanted)) : NONE;
   if (commit === NONE) throw new Error(`This report has no commit ${wanted}.`);
@@ -57,11 +90,11 @@ async function commitView(parameters) {
   const change = own.find((entry) => entry.merged) ?? own.at(0);
   const index = trend.findIndex((point) => point.commit === commit);
   const point = index === NONE ? undefined : trend[index];
-  const jumps = report.overview.jumps.filter((jump) => jump.commit === commit);
-  const neighbour = (/** @type {number} */ step, /** @type {string} */ label) =>
-    point &&
-    trend[index + step] &&
-    element("a", { href: commitRoute(trend[index + step].commit) }, label);
+  const step = steps.find((other) => other.commit === commit || other.include?.[3] === commit);
+  const neighbour = (/** @type {Point | undefined} */ other, /** @type {string} */ label) =>
+    point && other && element("a", { href: commitRoute(other.commit) }, label);
+  // Releases that share a commit have a point each.
+  const newer = trend.slice(index).find((other) => other.commit !== commit);
   const content = template("commit", {
     subject: subject || id,
     byline: [
@@ -72,13 +105,10 @@ async function commitView(parameters) {
         element("a", { href: commitUrl.replace("0".repeat(40), id) }, "the whole diff"),
       ],
     ],
-    neighbours: [neighbour(-1, "\u2190 Older"), neighbour(1, "Newer \u2192")],
+    neighbours: [neighbour(trend[index - 1], "\u2190 Older"), neighbour(newer, "Newer \u2192")],
     notes: commitNotes(commit, change, point),
     cards: point ? totalCards(point, trend[index - 1], "in this commit") : "",
-    jumps:
-      jumps.length > 0
-        ? table(jumps, [{ title: "File", cell: jumpCell }, ...reachColumns()])
-        : null,
+    step: step ? stepSummary(step, commit) : "",
     edges: change && change.added.length + change.removed.length > 0 ? changesByFile(change) : null,
     renames: change?.renamed.length
       ? entries(change.renamed, ([from, to]) => [fileLink(from), " became ", fileLink(to)])

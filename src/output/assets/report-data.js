@@ -12,15 +12,25 @@
 /** @typedef {[from: Name, to: Name, line: number, commit: CommitRef, conditional: boolean, guessed?: boolean, relation?: Relation]} Edge */
 /** @typedef {[from: Name, to: Name, guessed?: boolean, relation?: Relation]} BareEdge */
 /** @typedef {[from: Name, to: Name]} Pair */
-/** @typedef {"files" | "edges" | "cycles" | "bytes"} Measure */
+/** @typedef {"weight" | "mean" | "units" | "edges" | "files" | "cycles"} Measure */
 /**
  * @typedef {Record<Measure, number> & {commit: CommitRef, time: number, release?: string,
  *   exact?: boolean}} Point
  */
-/** @typedef {{file: Name, before: number, after: number, sources: number}} Reach */
 /**
- * @typedef {Reach & {commit: CommitRef, include: Edge, change: "added" | "removed" | "kept"}} Jump
+ * @typedef {object} Step a commit that changed the weight
+ * @property {CommitRef} commit
+ * @property {number} weight the change
+ * @property {number} existing the part of it that fell on units which were there before and after
+ * @property {number} [units] new ones if it rose, and deleted ones if it fell
+ * @property {Edge} [include] that explains most; in a merge it names the commit of a branch
+ * @property {number} [alike] other files that gained or lost an include of the same target
+ * @property {Name} [edited] the file whose own code explains more than any include
+ * @property {number} explained by those includes, or by that file
+ * @property {Name[]} [swapped] unweighed headers that went the other way
+ * @property {Name} [unread] a changed file that cannot be read on one side
  */
+/** @typedef {{file: Name, changes: number, weight: number}} Rebuild */
 /**
  * @typedef {{rule: string, warning: boolean, file: Name, message: string, edge: Edge,
  *   route: Edge[], also: Name[]}} Violation
@@ -29,15 +39,21 @@
  * @typedef {object} Overview
  * @property {string} project
  * @property {string} range as the user spelled it
- * @property {number} steps
+ * @property {string | null} dates such as "since 2024-01-01"
+ * @property {number} length of the range, in commits
  * @property {string | null} commitUrl with forty zeros for the id
  * @property {string | null} fileUrl at the tip, with `PATH` last for the path
  * @property {boolean} hasSources
  * @property {boolean} hasGraphs
  * @property {Point[]} trend
- * @property {Jump[]} jumps costliest first
- * @property {Reach[]} headers
- * @property {{edge: Edge, bytes: number, sources: number}[]} costly
+ * @property {number} baseline the point that the verdict compares the last with
+ * @property {boolean} isLastYear whether that point stood a year before the last
+ * @property {Step[]} steps the largest rise first, and the largest saving last
+ * @property {{edge: Edge, chain: BareEdge[], weight: number, units: number}[]} costly
+ * @property {Rebuild[]} rebuilds
+ * @property {{file: Name, weight: number}[]} units
+ * @property {string} toolchain
+ * @property {Name[]} unweighed
  * @property {string | null} doubts what is guessed or ambiguous, and what would settle it
  * @property {{files: Name[], loop: Edge[]}[]} cycles
  * @property {Violation[] | null} violations null if there are no rules
@@ -45,8 +61,8 @@
  * @property {Name[]} unread
  */
 /**
- * @typedef {{name: Name, external: boolean, size: number, reach: number, bytes: number,
- *   sources: number}} FileFacts
+ * @typedef {{name: Name, external: boolean, unit: boolean, code: number, weight: number | null,
+ *   sources: number}} FileFacts `code` is the file's own part of its weight
  */
 /**
  * @typedef {{commit: CommitRef, merged: boolean, added: Edge[], removed: Edge[], renamed: Pair[]}}
@@ -67,7 +83,8 @@
  * @property {string[]} names
  * @property {Commit[]} commits
  * @property {Overview} overview
- * @property {{files: FileFacts[], edges: Edge[], costs: number[]}} files at the tip
+ * @property {{files: FileFacts[], edges: Edge[], costs: number[], rebuilds: Rebuild[]}} files at
+ *   the tip; `costs` has the weight that comes only through each edge
  * @property {Change[]} history newest first
  * @property {{stops: Stop[], releases: number, top: Name}} directories
  * @property {Snapshot} snapshot one for each stop; `includes` are those between directories
@@ -129,4 +146,6 @@ async function loadShared() {
     load("commits"),
     load("overview"),
   ]);
+  for (const point of report.overview.trend)
+    point.mean = point.units > 0 ? Math.floor(point.weight / point.units) : 0;
 }

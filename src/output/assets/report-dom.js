@@ -205,7 +205,7 @@ function formatBytes(bytes) {
   const units = ["B", "kB", "MB", "GB", "TB", "PB"];
   let unit = 0;
   for (; bytes >= 999.5; unit++) bytes /= 1000;
-  return `${Number(bytes.toFixed(unit > 0 && bytes < 99.95 ? 1 : 0))} ${units[unit]}`;
+  return `${bytes.toFixed(unit > 0 && bytes < 99.95 ? 1 : 0)} ${units[unit]}`;
 }
 
 /**

@@ -50,7 +50,16 @@ function treeRow(direction, { edge, cost }, above) {
     { style: `--depth: ${above.length - 1}`, "data-depth": above.length },
     element("td", {}, element("div", { class: "branch" }, toggle, label)),
     element("td", { class: "number", "data-label": "Line" }, String(edge[2])),
-    element("td", { class: "number", "data-label": "Cost" }, cost > 0 && formatBytes(cost)),
+    element(
+      "td",
+      { class: "number", "data-label": "Weight" },
+      weightLabel(direction.graph.facts.get(name)),
+    ),
+    element(
+      "td",
+      { class: "number", "data-label": "Costs the project" },
+      cost > 0 && formatBytes(cost),
+    ),
     element("td", {}, commitLine(edge[3])),
   );
   if (below.length === 0) return row;
@@ -83,15 +92,8 @@ function includeTree(direction, name) {
   const titles = [
     element("th", { scope: "col" }, direction.backward ? "Included by" : "Includes"),
     element("th", { scope: "col", class: "number" }, "Line"),
-    element(
-      "th",
-      {
-        scope: "col",
-        class: "number",
-        title: "Bytes that translation units read only through this include",
-      },
-      "Cost",
-    ),
+    element("th", { scope: "col", class: "number" }, "Weight"),
+    element("th", { scope: "col", class: "number" }, "Costs the project"),
     element("th", { scope: "col" }, "Added by"),
   ];
   const head = element("thead", {}, element("tr", {}, titles));
@@ -100,6 +102,11 @@ function includeTree(direction, name) {
     { class: "scroll" },
     element("table", { class: "data stacked tree" }, head, body),
     more,
+    element(
+      "p",
+      { class: "faint" },
+      "A file's weight is what the compiler would get for it alone. An include costs the project the weight that units read only through it.",
+    ),
   );
 }
 
@@ -168,6 +175,7 @@ async function includePicture(direction, name) {
  */
 function historyOf(history, name) {
   const names = new Set([name]);
+  const causes = groupBy(report.overview.steps, originOf);
   const touches = (/** @type {Edge} */ [from, to]) => names.has(from) || names.has(to);
   return history.flatMap(({ commit, merged, added, removed, renamed }) => {
     if (merged) return [];
@@ -179,12 +187,9 @@ function historyOf(history, name) {
         .filter(touches)
         .map((edge) => ({ edge, isAdded: false, isOwn: names.has(edge[0]) })),
     ];
-    const jump =
-      edges.length > 0 &&
-      report.overview.jumps.find(
-        (other) => [other.commit, other.include[3]].includes(commit) && names.has(other.file),
-      );
-    return edges.length + renames.length > 0 ? [{ commit, renames, edges, jump }] : [];
+    if (edges.length + renames.length === 0) return [];
+    const step = causes.get(commit)?.find(({ include }) => include && names.has(include[0]));
+    return [{ commit, renames, edges, step }];
   });
 }
 
@@ -199,12 +204,12 @@ function historyList(changes, own) {
   if (shown.length === 0) return element("p", { class: "faint" }, "No change in this range.");
   return entries(
     shown,
-    ({ commit, renames, edges, jump }) => [
+    ({ commit, renames, edges, step }) => [
       commitLine(commit),
       own &&
-        jump && [
+        step && [
           " ",
-          badge(`reach ${jump.before} \u2192 ${jump.after}`, growthOf(jump) > 0 ? "notice" : ""),
+          badge(`project ${signed(step.weight, formatBytes)}`, step.weight > 0 ? "removed" : "added"),
         ],
       element("span", { class: "detail" }, report.commits[commit][3]),
       own &&
@@ -244,21 +249,33 @@ async function fateOf(name) {
     : note("This file became ", fileLink(now), ".");
 }
 
-/** @param {FileFacts} facts */
-function fileCards({ external, size, reach, bytes, sources }) {
+/**
+ * @param {FileFacts} facts
+ * @param {Rebuild | undefined} rebuild
+ */
+function fileCards({ external, unit, code, weight, sources }, rebuild) {
+  const { toolchain } = report.overview;
   return [
-    !external &&
+    weight === null
+      ? card("Unknown", "weight", external && `not in the profile of ${toolchain}`)
+      : card(
+          formatBytes(weight),
+          "weight",
+          external ? `in ${toolchain}` : `${formatBytes(code)} of it is its own code`,
+        ),
+    (!unit || sources > 1) &&
       card(
-        formatCount(reach),
-        reach === 1 ? "file reached" : "files reached",
-        "directly or through others",
+        formatCount(sources),
+        sources === 1 ? "translation unit" : "translation units",
+        sources === 1 ? "that reads it" : "that read it",
       ),
-    !external && card(formatBytes(bytes), "brought in", `${formatBytes(size)} of it its own`),
-    card(
-      formatCount(sources),
-      sources === 1 ? "translation unit" : "translation units",
-      sources === 1 ? "that reads it" : "that read it",
-    ),
+    !unit &&
+      !external &&
+      card(
+        formatBytes(rebuild?.weight ?? 0),
+        "rebuild cost",
+        rebuild ? `recompiled by its ${counted(rebuild.changes, "change")}` : "it was not changed",
+      ),
   ];
 }
 
@@ -310,7 +327,7 @@ async function fileView(parameters) {
       report.overview.unread.includes(name) &&
         note("This file was not read, so its includes are unknown."),
     ],
-    cards: facts ? fileCards(facts) : "",
+    cards: facts ? fileCards(facts, graph.rebuilds.get(name)) : "",
     tabs: tabs(
       [...choices].map(([choice, label]) => [
         label,

@@ -92,7 +92,7 @@ async function regenerationsView(parameters) {
   const onlyReal = parameters.get("show") === "real";
   const unwritten = real.filter(({ page }) => !page).length;
   const content = template("regenerations", {
-    title: `Committed graphs of ${report.overview.project}`,
+    title: titled("Committed graphs"),
     notes: [
       regenerations.length < total &&
         note(

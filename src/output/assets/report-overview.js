@@ -2,95 +2,148 @@
 "use strict";
 /* exported overviewView */
 
-const FLAGGED_JUMPS = 5;
+const FLAGGED_RISES = 5;
+const SAVING_FLAGS = ["A", "B", "C"];
 
 /**
- * @param {Jump[]} jumps in order of rank
- * @returns {Jump[][]} those of each commit
+ * The largest rises get numbers. The largest savings get letters, unless they would not be seen.
+ * @param {Step[]} rises
+ * @param {Step[]} savings
+ * @returns {Map<Step, string>}
  */
-function byCommit(jumps) {
-  return [...groupBy(jumps, (jump) => jump.commit).values()];
+function chooseFlags(rises, savings) {
+  const flagged = rises.slice(0, FLAGGED_RISES);
+  const least = (flagged.at(-1)?.weight ?? 0) / 2;
+  const cliffs = savings.slice(0, SAVING_FLAGS.length).filter(({ weight }) => -weight >= least);
+  return new Map([
+    ...flagged.map((step, rank) => /** @type {const} */ ([step, String(rank + 1)])),
+    ...cliffs.map((step, rank) => /** @type {const} */ ([step, SAVING_FLAGS[rank]])),
+  ]);
 }
 
-/** @param {Jump} jump */
-function jumpCommitCell({ commit, include: [, , , origin] }) {
-  if (origin === NONE || origin === commit) return commitCell(commit);
+/** @param {Step} step */
+function stepCommitCell(step) {
+  const origin = originOf(step);
   return [
     ...commitCell(origin),
-    element("span", { class: "detail" }, "merged in ", commitLink(commit)),
+    origin !== step.commit &&
+      element("span", { class: "detail" }, "merged in ", commitLink(step.commit)),
+  ];
+}
+
+/** @param {Step} step */
+function existingCell(step) {
+  const { weight, existing } = step;
+  return [
+    existing === weight ? "all" : existing === 0 ? "none" : signed(existing, formatBytes),
+    step.units !== undefined && element("span", { class: "detail" }, unitsRemark(step)),
   ];
 }
 
 /**
- * @param {Jump[][]} commits
- * @param {{first: number, flagged: number, empty: string}} options
+ * @template {{weight: number}} Item
+ * @param {string} title
+ * @param {Item[]} items the largest first
+ * @param {(weight: number) => Leaf} format
+ * @returns {Column<Item>}
  */
-function jumpTable(commits, options) {
-  const costOf = (/** @type {Jump} */ jump) => growthOf(jump) * jump.sources;
-  const [reached, units] = reachColumns();
-  const others = (/** @type {Jump[]} */ jumps) =>
-    jumps.length > 1 &&
-    element(
-      "span",
-      { class: "detail" },
-      `and ${counted(jumps.length - 1, "more file")} in this commit`,
-    );
+function weightColumn(title, items, format = formatBytes) {
+  return {
+    title,
+    number: true,
+    cell: ({ weight }) => [format(weight), meter(weight / items[0].weight)],
+  };
+}
+
+/** @returns {Column<{weight: number}>} */
+function shareColumn() {
+  const total = report.overview.trend.at(-1)?.weight ?? 0;
+  return { title: "Share", number: true, cell: ({ weight }) => shareOf(weight, total) };
+}
+
+/**
+ * @param {Step[]} steps
+ * @param {Map<Step, string>} flags
+ * @param {{first: number, empty: string}} options
+ */
+function stepTable(steps, flags, options) {
+  const flagOf = (/** @type {Step} */ step) =>
+    flags.has(step) &&
+    element("span", { class: `rank ${step.weight > 0 ? "removed" : "added"}` }, flags.get(step));
   return table(
-    commits,
+    steps,
     [
-      {
-        title: "#",
-        number: true,
-        cell: (_, index) =>
-          element("span", { class: index < options.flagged && "rank" }, String(index + 1)),
-      },
-      { title: "File", cell: (jumps) => [jumpCell(jumps[0]), others(jumps)] },
-      { ...reached, cell: ([jump]) => reached.cell(jump, 0) },
-      { ...units, cell: ([jump]) => units.cell(jump, 0) },
-      {
-        title: "Cost",
-        number: true,
-        cell: ([jump]) => [signed(costOf(jump)), meter(costOf(jump) / costOf(commits[0][0]))],
-      },
-      { title: "Commit", cell: ([jump]) => jumpCommitCell(jump) },
+      { title: "Flag", number: true, cell: flagOf },
+      weightColumn("Weight", steps, growthLabel),
+      shareColumn(),
+      { title: "On existing units", number: true, cell: existingCell },
+      { title: "Commit", cell: stepCommitCell },
+      { title: "Cause", cell: (step) => [stepCause(step), stepDoubts(step, 1)] },
     ],
     options,
   );
 }
 
+/** @param {Overview["costly"][number]} entry */
+function chainCell({ edge, chain }) {
+  return [
+    fileLink(edge[0]),
+    `:${edge[2]} ${edge[6] ?? "include"}s `,
+    fileLink(edge[1]),
+    edgeBadges(edge[5]),
+    chain.length > 0 &&
+      element(
+        "span",
+        { class: "detail" },
+        chain.map((link) => [" \u2192\u00a0", fileLink(link[1]), edgeBadges(link[2], link[3])]),
+      ),
+  ];
+}
+
 /** @param {Overview["costly"]} costly */
 function costlyTable(costly) {
   return table(costly, [
-    {
-      title: "Include",
-      cell: ({ edge }) => [
-        fileLink(edge[0]),
-        element(
-          "span",
-          { class: "detail" },
-          `line ${edge[2]} ${edge[6] ?? "include"}s `,
-          fileLink(edge[1]),
-          edgeBadges(edge[5]),
-        ),
-      ],
-    },
-    { title: "Units", number: true, cell: ({ sources }) => formatCount(sources) },
-    {
-      title: "Bytes",
-      number: true,
-      cell: ({ bytes }) => [formatBytes(bytes), meter(bytes / costly[0].bytes)],
-    },
+    weightColumn("Weight", costly),
+    shareColumn(),
+    { title: "Units", number: true, cell: ({ units }) => formatCount(units) },
+    { title: "Include", cell: chainCell },
     { title: "Added by", cell: ({ edge }) => commitCell(edge[3]) },
   ]);
 }
 
-/** @param {Reach[]} headers */
-function headerTable(headers) {
+/** @param {Rebuild[]} rebuilds */
+function rebuildTable(rebuilds) {
   return table(
-    headers,
-    [{ title: "Header", cell: ({ file }) => fileLink(file) }, ...reachColumns()],
-    { first: 5 },
+    rebuilds.filter(({ weight }) => weight > 0),
+    [
+      { title: "Header", cell: ({ file }) => fileLink(file) },
+      { title: "Changes", number: true, cell: ({ changes }) => formatCount(changes) },
+      weightColumn("Rebuild cost", rebuilds),
+    ],
+    { empty: "No header that a unit reads was changed." },
   );
+}
+
+/** @param {Overview["units"]} units */
+function unitTable(units) {
+  return table(units, [
+    { title: "Unit", cell: ({ file }) => fileLink(file) },
+    weightColumn("Weight", units),
+  ]);
+}
+
+/** @param {Overview} overview */
+function unweighedList({ unweighed, toolchain }) {
+  const list = element("ul", { class: "names" });
+  const more = paged(list, unweighed, (name) => element("li", {}, fileLink(name)), 20);
+  const lead = element(
+    "p",
+    { class: "lead" },
+    `Units read ${counted(unweighed.length, "outside header")} that the profile of ${toolchain} lacks, so the real weight is higher. `,
+    element("code", {}, "graphblame calibrate"),
+    " measures your own compiler and libraries.",
+  );
+  return [lead, list, more];
 }
 
 /** @param {Edge[]} edges */
@@ -184,75 +237,143 @@ function overviewNotes({ trend, unread, doubts }) {
   ];
 }
 
-/** @param {Point[]} trend */
-function chartLegend(trend) {
+/**
+ * @param {Point[]} trend
+ * @param {Flag[]} flags
+ */
+function chartLegend(trend, flags) {
   const releases = trend.filter((point) => point.release);
+  const marks = [
+    flags.some(({ rose }) => rose) && "Numbers mark the commits that added most. ",
+    flags.some(({ rose }) => !rose) && "Letters mark those that saved most. ",
+  ];
   return [
+    marks,
     releases.length > 0 && "Dotted lines are releases",
     releases.some((point) => !point.exact) &&
       " (one tagged on another branch stands where it forked, or at its date)",
     releases.length > 0 && ". ",
-    "Numbers mark the costliest jumps.",
+  ];
+}
+
+/** @param {Point} point */
+function dayOf(point) {
+  return report.commits[point.commit][2];
+}
+
+/**
+ * @param {Point} first
+ * @param {Point} last
+ */
+function verdict(first, last) {
+  const { isLastYear, toolchain, unweighed } = report.overview;
+  const when = isLastYear
+    ? `In the year to ${dayOf(last)}`
+    : `From ${dayOf(first)} to ${dayOf(last)}`;
+  const before = first.units === last.units ? "" : `, ${formatCount(first.units)} before`;
+  return [
+    element("span", {}, `${when}, the weight `, weightMove(first.weight, last.weight), ". "),
+    element(
+      "span",
+      {},
+      "The mean weight of a unit ",
+      weightMove(first.mean, last.mean),
+      `; ${counted(last.units, "unit")}${before}. `,
+    ),
+    element(
+      "small",
+      { class: "faint" },
+      `Weight is the bytes that the compiler gets after preprocessing, summed over the translation units, and estimated for ${toolchain}.`,
+      unweighed.length > 0 && [
+        " It leaves out ",
+        element(
+          "a",
+          { href: route("overview", { at: "unweighed" }) },
+          counted(unweighed.length, "unweighed header"),
+        ),
+        ".",
+      ],
+    ),
+  ];
+}
+
+function withoutUnits() {
+  return [
+    "There is no translation unit, so the project has no weight. ",
+    element("a", { href: route("files") }, "Each header"),
+    " has its own.",
+  ];
+}
+
+/** @param {Overview} overview */
+function rangeLine({ range, length, dates, trend }) {
+  const [first, last] = [trend[0], trend[trend.length - 1]];
+  const end = (/** @type {Point} */ point) => [commitLink(point.commit), ` (${dayOf(point)})`];
+  if (length === 0)
+    return [`${range}: no commit${dates ? ` ${dates}` : ""}. The figures are of `, end(last), "."];
+  return [
+    `${range}: ${counted(length, "commit")} along first parents, from `,
+    end(first),
+    " to ",
+    end(last),
+    ".",
   ];
 }
 
 /** @type {View} */
 async function overviewView(parameters) {
   const { overview } = report;
-  const { trend, headers, cycles, violations } = overview;
-  const [first, last] = [trend[0], trend[trend.length - 1]];
-  const jumps = byCommit(overview.jumps.filter((jump) => growthOf(jump) > 0));
-  const savings = byCommit(overview.jumps.filter((jump) => growthOf(jump) < 0).reverse());
-  const flagged = jumps
-    .slice(0, FLAGGED_JUMPS)
-    .map(([jump]) => trend.findIndex((point) => point.commit === jump.commit));
-  const start = trend.find((point) => point.files > 0) ?? first;
+  const { trend, steps, unweighed, cycles, violations } = overview;
+  const [baseline, last] = [trend[overview.baseline], trend[trend.length - 1]];
+  const weighs = trend.some((point) => point.units > 0);
+  const rises = steps.filter(({ weight }) => weight > 0);
+  const savings = steps.filter(({ weight }) => weight < 0).reverse();
+  const labels = chooseFlags(rises, savings);
+  const flags = [...labels].map(([step, label]) => ({
+    label,
+    rose: step.weight > 0,
+    point: trend.findIndex((point) => point.commit === step.commit),
+  }));
   const sections = {
-    jumps: "Costliest jumps",
-    includes: "Costliest includes",
-    headers: "Headers that drifted",
+    steps: weighs && "Commits",
+    savings: savings.length > 0 && "Savings",
+    includes: weighs && "Costliest includes",
+    rebuilds: weighs && "Rebuild cost",
+    unweighed: unweighed.length > 0 && `Unweighed (${formatCount(unweighed.length)})`,
     cycles: `Cycles (${formatCount(cycles.length)})`,
     violations: `Rule violations${violations ? ` (${formatCount(violations.length)})` : ""}`,
   };
+  /** @type {Measure[]} */
+  const [main, ...lesser] = weighs
+    ? ["weight", "mean", "units", "cycles"]
+    : ["edges", "files", "cycles"];
   const content = template("overview", {
-    title: `Dependencies of ${overview.project}`,
-    range: [
-      `${overview.range}: ${counted(overview.steps, "commit")} along first parents, from `,
-      commitLink(first.commit),
-      ` (${report.commits[first.commit][2]}) to `,
-      commitLink(last.commit),
-      ` (${report.commits[last.commit][2]}).`,
-    ],
+    title: titled("Dependencies"),
+    range: rangeLine(overview),
+    verdict: weighs ? verdict(baseline, last) : withoutUnits(),
     notes: overviewNotes(overview),
     cards: totalCards(
       last,
-      start === last ? undefined : start,
-      `since ${report.commits[start.commit][2]}`,
+      baseline === last ? undefined : baseline,
+      overview.isLastYear ? "in the year" : `since ${dayOf(baseline)}`,
     ),
-    contents: Object.entries(sections).map(([at, label]) =>
-      element("a", { href: route("overview", { at }) }, label),
+    contents: Object.entries(sections).map(
+      ([at, label]) => label && element("a", { href: route("overview", { at }) }, label),
     ),
-    legend: chartLegend(trend),
-    charts: [
-      trendChart("bytes", flagged),
-      trendChart("edges", null),
-      trendChart("files", null),
-      trendChart("cycles", null),
-    ],
-    jumps: jumpTable(jumps, {
-      first: 10,
-      flagged: FLAGGED_JUMPS,
-      empty: "No edit of a file's includes made it reach more files.",
-    }),
-    savings: jumpTable(savings, { first: 3, flagged: 0, empty: "None." }),
-    includes: costlyTable(overview.costly),
-    grew: headerTable(headers.filter((header) => growthOf(header) > 0)),
-    shrank: headerTable(headers.filter((header) => growthOf(header) < 0).reverse()),
+    legend: chartLegend(trend, flags),
+    charts: [trendChart(main, flags), lesser.map((measure) => trendChart(measure, null))],
+    steps: weighs ? stepTable(rises, labels, { first: 8, empty: "No commit added weight." }) : null,
+    savings: savings.length > 0 ? stepTable(savings, labels, { first: 3, empty: "" }) : null,
+    includes: weighs ? costlyTable(overview.costly) : null,
+    rebuilds: weighs ? rebuildTable(overview.rebuilds) : null,
+    units: weighs ? unitTable(overview.units) : null,
+    unweighed: unweighed.length > 0 ? unweighedList(overview) : null,
     cycles:
       cycles.length > 0
         ? entries(cycles, cycleEntry, { first: 5 })
         : element("p", { class: "faint" }, "There are no cycles."),
     violations: violationList(overview),
   });
-  return { title: "Overview", content, target: parameters.get("at") };
+  const title = overview.dates ? `Overview ${overview.dates}` : "Overview";
+  return { title, content, target: parameters.get("at") };
 }

@@ -1,18 +1,16 @@
-// How files, commits, includes and jumps look, in every view.
+// How files, commits, includes and totals look, in every view.
 "use strict";
 /* exported MEASURES, route, baseName, directoryOf, pathLabel, fileLink, commitRoute, commitLink,
-   commitLine, commitCell, includeLine, edgeBadges, changeLine, growthOf, reachColumns, jumpCell, totalCards */
+   commitLine, commitCell, includeLine, edgeBadges, changeLine, totalCards, titled */
 
 /**
  * @type {Record<Measure, {labels: [one: string, many: string], title: string,
  *   format: (amount: number) => string}>}
  */
 const MEASURES = {
-  bytes: {
-    labels: ["pulled in", "pulled in"],
-    title: "Bytes that all translation units pull in",
-    format: formatBytes,
-  },
+  weight: { labels: ["weight", "weight"], title: "Weight of the project", format: formatBytes },
+  mean: { labels: ["per unit", "per unit"], title: "Mean weight of a unit", format: formatBytes },
+  units: { labels: ["unit", "units"], title: "Translation units", format: formatCount },
   files: { labels: ["file", "files"], title: "Files", format: formatCount },
   edges: { labels: ["include", "includes"], title: "Includes (edges)", format: formatCount },
   cycles: { labels: ["cycle", "cycles"], title: "Cycles", format: formatCount },
@@ -29,6 +27,12 @@ function route(view, parameters = {}) {
     )
     .join("&");
   return `#/${view}${query && "?"}${query}`;
+}
+
+/** @param {string} subject of a view of the whole project */
+function titled(subject) {
+  const { project, dates } = report.overview;
+  return `${subject} of ${project}${dates ? `, ${dates}` : ""}`;
 }
 
 /** @param {string} path */
@@ -164,47 +168,15 @@ function changeLine(added, content) {
   return element("span", {}, sign, content);
 }
 
-/** @param {Reach} reach */
-function growthOf(reach) {
-  return reach.after - reach.before;
-}
-
-/** @returns {Column<Reach>[]} */
-function reachColumns() {
-  return [
-    {
-      title: "Files reached",
-      number: true,
-      cell: ({ before, after }) => `${formatCount(before)} \u2192 ${formatCount(after)}`,
-    },
-    { title: "Units", number: true, cell: ({ sources }) => formatCount(sources) },
-  ];
-}
-
-/** @param {Jump} jump */
-function jumpCell(jump) {
-  const [, to, , , , guessed, relation = "include"] = jump.include;
-  const doing = { include: "including", import: "importing", embed: "embedding" }[relation];
-  const verbs = { added: `began to ${relation} `, removed: `stopped ${doing} `, kept: "through " };
-  return [
-    fileLink(jump.file),
-    element(
-      "span",
-      { class: "detail" },
-      verbs[jump.change],
-      fileLink(to),
-      edgeBadges(guessed, jump.change === "kept" ? relation : undefined),
-    ),
-  ];
-}
-
 /**
  * @param {Point} point
  * @param {Point | undefined} earlier
  * @param {string} when the earlier point was
  */
 function totalCards(point, earlier, when) {
-  return /** @type {Measure[]} */ (Object.keys(MEASURES)).map((measure) => {
+  const measures = /** @type {Measure[]} */ (Object.keys(MEASURES));
+  const weighs = point.units > 0 || (earlier?.units ?? 0) > 0;
+  return measures.slice(weighs ? 0 : measures.indexOf("files")).map((measure) => {
     const { labels, format } = MEASURES[measure];
     const change = earlier && point[measure] - earlier[measure];
     const remark = change !== undefined && [

@@ -5,17 +5,18 @@
 /** @typedef {{edge: Edge, cost: number}} Include */
 /**
  * @typedef {{facts: Map<Name, FileFacts>, leaving: Map<Name, Include[]>, entering: Map<Name,
- *   Include[]>}} Graph
+ *   Include[]>, rebuilds: Map<Name, Rebuild>}} Graph
  */
 
 /** @type {Promise<Graph> | undefined} */
 let graphAtTip;
 
 function presentGraph() {
-  graphAtTip ??= load("files").then(({ files, edges, costs }) => {
+  graphAtTip ??= load("files").then(({ files, edges, costs, rebuilds }) => {
     const includes = edges.map((edge, index) => ({ edge, cost: costs[index] }));
     return {
       facts: new Map(files.map((file) => [file.name, file])),
+      rebuilds: new Map(rebuilds.map((rebuild) => [rebuild.file, rebuild])),
       leaving: groupBy(includes, ({ edge }) => edge[0]),
       entering: groupBy(includes, ({ edge }) => edge[1]),
     };
@@ -67,14 +68,15 @@ async function filesView(parameters) {
       name,
       facts,
       rank: (facts ? 0 : 10) + (words.length > 0 ? matchRank(path, words[words.length - 1]) : 0),
-      weight: facts ? facts.sources * facts.bytes : 0,
+      weight: facts?.weight ?? 0,
+      rebuilt: graph.rebuilds.get(name)?.weight ?? 0,
     }))
-    .sort((a, b) => a.rank - b.rank || b.weight - a.weight);
+    .sort((a, b) => a.rank - b.rank || b.rebuilt - a.rebuilt || b.weight - a.weight);
   const content = template("files", {
     summary:
       words.length > 0
         ? `${counted(found.length, "file matches", "files match")} \u201c${parameters.get("q")}\u201d.`
-        : `${counted(found.length, "file")}, heaviest first: the bytes that a file brings in, times the translation units that include it.`,
+        : `${counted(found.length, "file")}, by rebuild cost and then by weight. A file's weight is what the compiler would get for it alone.`,
     results: table(
       found,
       [
@@ -87,17 +89,13 @@ async function filesView(parameters) {
             facts?.external && badge("external"),
           ],
         },
-        {
-          title: "Files reached",
-          number: true,
-          cell: ({ facts }) => facts && !facts.external && formatCount(facts.reach),
-        },
-        {
-          title: "Brings in",
-          number: true,
-          cell: ({ facts }) => facts && !facts.external && formatBytes(facts.bytes),
-        },
+        { title: "Weight", number: true, cell: ({ facts }) => weightLabel(facts) },
         { title: "Units", number: true, cell: ({ facts }) => facts && formatCount(facts.sources) },
+        {
+          title: "Rebuild cost",
+          number: true,
+          cell: ({ rebuilt }) => rebuilt > 0 && formatBytes(rebuilt),
+        },
       ],
       { first: 30, empty: "Try a part of the name or of the path." },
     ),
