@@ -244,11 +244,11 @@ test_a_standard_header_is_news_and_is_ranked_by_its_weight() {
 	run 0 notes v1 v2
 	mapfile -t bullets < <(grep '^- ' <<<"${out#*changes in weight}")
 	assert_equal 3 "${#bullets[@]}"
-	[[ ${bullets[0]} =~ ^-\ .include/slice.h.\ weighs\ $size,\ up\ [0-9]+%\ from\ $size\;\ $cause ]] ||
-		fail "${bullets[0]}"
-	assert_contains "Likewise \`include/db.h\` and 2 more." "${bullets[0]}"
-	assert_contains "- \`include/wide.h\` weighs" "${bullets[1]}"
-	[[ ${bullets[2]} =~ ^-\ The\ project\ weighs\ .*$cause ]] || fail "${bullets[2]}"
+	[[ ${bullets[0]} =~ ^-\ The\ project\ weighs\ .*$cause ]] || fail "${bullets[0]}"
+	[[ ${bullets[1]} =~ ^-\ .include/slice.h.\ weighs\ $size,\ up\ [0-9]+%\ from\ $size\;\ $cause ]] ||
+		fail "${bullets[1]}"
+	assert_contains "Likewise \`include/db.h\` and 2 more." "${bullets[1]}"
+	assert_contains "- \`include/wide.h\` weighs" "${bullets[2]}"
 	run 0 notes --all v1 v2
 	assert_equal 6 "$(grep -c weighs <<<"$out")"
 	run 0 notes v2 v1

@@ -414,11 +414,14 @@ static bool shows_project(const gb_notes *notes, bool all)
 static void put_weight(notes_writer *self, const gb_weight_change *change)
 {
 	const int64_t growth = gb_weight_growth(change);
+	const gb_number_text before = gb_format_bytes(change->before);
+	const gb_number_text after = gb_format_bytes(change->after);
 
-	SAY(self, " weighs %s, %s ", gb_format_bytes(change->after).text, growth > 0 ? "up" : "down");
+	SAY(self, " weighs %s, %s", after.text, growth > 0 ? "up" : "down");
 	if (change->before > 0)
-		SAY(self, "%s ", gb_format_share(growth, change->before).text);
-	SAY(self, "from %s", gb_format_bytes(change->before).text);
+		SAY(self, " %s", gb_format_share(growth, change->before).text);
+	if (strcmp(before.text, after.text) != 0)
+		SAY(self, " from %s", before.text);
 	gb_doc_weight_cause(&self->doc, change);
 	put_credit(self, change->include.commit);
 	SAY(self, gb_weight_is_doubtful(change) ? ". " : ".");
@@ -427,8 +430,7 @@ static void put_weight(notes_writer *self, const gb_weight_change *change)
 
 static bool share_include(const gb_weight_change *a, const gb_weight_change *b)
 {
-	return a->include.from != NULL && b->include.from != NULL &&
-	       (gb_weight_growth(a) > 0) == (gb_weight_growth(b) > 0) &&
+	return b->include.from != NULL && (gb_weight_growth(a) > 0) == (gb_weight_growth(b) > 0) &&
 	       gb_compare_dependencies(&a->include, &b->include) == 0;
 }
 
@@ -452,6 +454,7 @@ static int put_header_weights(notes_writer *self, const gb_notes *notes)
 {
 	bool *taken = gb_calloc(notes->weights.count, sizeof *taken);
 	gb_strings alike = {0};
+	size_t shown = 0;
 	size_t count = 0;
 	int rc;
 
@@ -462,10 +465,12 @@ static int put_header_weights(notes_writer *self, const gb_notes *notes)
 		if (taken[i] || !is_notable(&weight->change, NOTABLE_HEADER_PERCENT, self->all))
 			continue;
 		alike.count = 0;
-		if (!self->all)
+		if (!self->all && weight->change.include.from != NULL)
 			GB_STEP(take_alike(&alike, taken, notes, i));
-		if (!self->all && count++ >= WEIGHTS_SHOWN)
+		count++;
+		if (!self->all && (shown == WEIGHTS_SHOWN || !weight->is_explained))
 			continue;
+		shown++;
 		begin_bullet(self);
 		SAY(self, "`%s`", weight->header);
 		put_weight(self, &weight->change);
@@ -475,7 +480,7 @@ static int put_header_weights(notes_writer *self, const gb_notes *notes)
 		put_names(self, &alike, 1);
 		SAY(self, ".");
 	}
-	put_more(self, count, WEIGHTS_SHOWN);
+	put_more(self, count, shown);
 done:
 	GB_RELEASE(&alike);
 	free(taken);
@@ -486,13 +491,13 @@ static void put_weights(notes_writer *self, const gb_notes *notes)
 {
 	begin_section(self, "Largest changes in weight",
 	              "Weight is an estimate of the bytes that the compiler gets after preprocessing.");
+	if (shows_project(notes, self->all)) {
+		begin_bullet(self);
+		SAY(self, "The project");
+		put_weight(self, &notes->weight);
+	}
 	if (put_header_weights(self, notes) < 0)
 		self->rc = GB_ENOMEM;
-	if (!shows_project(notes, self->all))
-		return;
-	begin_bullet(self);
-	SAY(self, "The project");
-	put_weight(self, &notes->weight);
 }
 
 int gb_write_notes(const gb_writer *writer, const gb_notes *notes, const gb_notes_layout *layout,
