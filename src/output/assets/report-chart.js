@@ -17,7 +17,7 @@
 function amountTicks(amounts) {
   const most = amounts.reduce((a, b) => Math.max(a, b));
   const lowest = amounts.reduce((a, b) => Math.min(a, b));
-  // Labels have three digits, and must differ.
+  // A change of a fraction of a percent must not look like a cliff.
   const least = lowest > most * 0.6 && most > 100 ? Math.min(lowest, most * 0.96) : 0;
   const power = 10 ** Math.floor(Math.log10(Math.max((most - least) / 5, 1)));
   const step = power * ([1, 2, 5].find((factor) => factor * power * 5 >= most - least) ?? 10);
@@ -88,7 +88,7 @@ function chartScale(amounts, width, height, large) {
 
 /**
  * @param {Scale} scale
- * @param {(amount: number) => string} format
+ * @param {(amount: number, isRound: boolean) => string} format
  */
 function chartAxes({ y, ticks, left, right, bottom, xOf, times }, format) {
   const [first, last] = [times[0], times[times.length - 1]];
@@ -100,11 +100,7 @@ function chartAxes({ y, ticks, left, right, bottom, xOf, times }, format) {
     {},
     ticks.map((tick) => [
       shape("line", { class: "grid", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
-      shape(
-        "text",
-        { x: left - 6, y: y(tick) + 4, "text-anchor": "end" },
-        format(tick).replace(".0 ", " "),
-      ),
+      shape("text", { x: left - 6, y: y(tick) + 4, "text-anchor": "end" }, format(tick, true)),
     ]),
     dates.map(([time, label]) => [
       shape("line", { class: "grid", x1: xOf(time), x2: xOf(time), y1: bottom, y2: bottom + 4 }),

@@ -53,7 +53,8 @@ function commitNotes(commit, change, point) {
 function stepSummary(step, commit) {
   const { weight, existing } = step;
   const after = report.overview.trend.find((point) => point.commit === step.commit)?.weight ?? 0;
-  const part = existing === weight ? "All" : existing === 0 ? "None" : signed(existing, formatBytes);
+  const part =
+    existing === weight ? "All of it" : existing === 0 ? "None of it" : signed(existing, formatBytes);
   const cause = stepCause(step);
   const origin = originOf(step);
   return element(
@@ -70,7 +71,7 @@ function stepSummary(step, commit) {
     element(
       "small",
       {},
-      `${part} of it fell on existing units`,
+      `${part} fell on existing units`,
       step.units !== undefined && `; ${unitsRemark(step)}`,
       ". ",
       cause && [cause, ![commit, step.commit].includes(origin) && [", by ", commitLink(origin)], "."],

@@ -200,12 +200,16 @@ function formatCount(count) {
   return count.toLocaleString("en-US");
 }
 
-/** @param {number} bytes */
-function formatBytes(bytes) {
+/**
+ * @param {number} bytes
+ * @param {boolean} [isRound] as on an axis: all its digits are shown, and no more
+ */
+function formatBytes(bytes, isRound = false) {
   const units = ["B", "kB", "MB", "GB", "TB", "PB"];
   let unit = 0;
   for (; bytes >= 999.5; unit++) bytes /= 1000;
-  return `${bytes.toFixed(unit > 0 && bytes < 99.95 ? 1 : 0)} ${units[unit]}`;
+  const decimals = unit > 0 && bytes < 99.95 ? 1 : 0;
+  return `${isRound ? Number(bytes.toFixed(3)) : bytes.toFixed(decimals)} ${units[unit]}`;
 }
 
 /**

@@ -5,7 +5,7 @@
 
 /**
  * @type {Record<Measure, {labels: [one: string, many: string], title: string,
- *   format: (amount: number) => string}>}
+ *   format: (amount: number, isRound?: boolean) => string}>}
  */
 const MEASURES = {
   weight: { labels: ["weight", "weight"], title: "Weight of the project", format: formatBytes },
