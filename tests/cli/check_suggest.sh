@@ -134,7 +134,7 @@ random_project() {
 }
 
 test_random_projects() {
-	local seed names top bottom
+	local seed names folder files above count=0
 	for seed in 1 2 3 4 5 6 7 8; do
 		RANDOM=$seed
 		new_repo "$TEST_TMP/work/$seed"
@@ -143,11 +143,15 @@ test_random_projects() {
 		commit start
 		adopt -I .
 		(($(wc -l <.graphblame) < 200)) || fail "seed $seed: too long"
-		# Nothing includes app/, so it stands on top.
-		top=app/main.c bottom=${names[RANDOM % ${#names[@]}]}
-		breaks layers "$bottom" "$top"
-		breaks layers "${names[0]}" "$top"
+		# A file from the first folder of each layer, top first.
+		above=
+		while read -r folder; do
+			files=("${folder%\*}"*.[ch])
+			[[ -z $above ]] || breaks layers "${files[0]}" "$above"
+			above=${files[0]} count=$((count + 1))
+		done < <(sed -nE 's/^\tlayer = ([^ ,]+).*/\1/p' .graphblame)
 	done
+	((count >= 16)) || fail "only $count layers"
 }
 
 run_tests

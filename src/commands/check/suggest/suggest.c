@@ -354,19 +354,21 @@ static int write_folder_cycles(survey *self, gb_error *err)
 {
 	const gb_graph *folders = self->folders.graph;
 	gb_tolerated_list old = {0};
-	gb_strings patterns = {0};
+	const char **patterns;
 	bool *is_back;
 	int rc;
 
 	if (gb_graph_size(folders) < 2)
 		return GB_OK;
+	GB_TRY(GB_ALLOCATED(patterns = (const char **)gb_arena_alloc(
+	                        &self->draft.strings, gb_graph_size(folders), sizeof *patterns)));
 	GB_STEP(find_back_edges(&is_back, folders));
 	for (uint32_t node = 0; node < gb_graph_size(folders); node++) {
 		const char *name = gb_graph_name(folders, node);
 
 		GB_STEP(GB_ALLOCATED(
 		    name = folder_pattern(&self->draft, name, has_inner_folder(folders, name))));
-		GB_STEP(GB_PUSH(&patterns, name));
+		patterns[node] = name;
 	}
 	for (size_t i = 0; i < self->files->edges.count; i++) {
 		const gb_edge *include = &self->files->edges.items[i];
@@ -374,8 +376,7 @@ static int write_folder_cycles(survey *self, gb_error *err)
 
 		if (edge != NULL && is_back[edge - folders->edges.items])
 			GB_STEP(GB_PUSH(&old, (gb_tolerated){gb_graph_dependency(self->files, include),
-			                                     patterns.items[edge->from],
-			                                     patterns.items[edge->to], false}));
+			                                     patterns[edge->from], patterns[edge->to], false}));
 	}
 	gb_buf_puts(self->draft.out,
 	            "\n# No new cycle between folders.\n[rule \"no-folder-cycles\"]\n");
@@ -384,7 +385,6 @@ static int write_folder_cycles(survey *self, gb_error *err)
 done:
 	free(is_back);
 	GB_RELEASE(&old);
-	GB_RELEASE(&patterns);
 	return rc;
 }
 
