@@ -298,11 +298,13 @@ function verdict(first, last) {
 }
 
 function withoutUnits() {
-  return [
+  return element(
+    "span",
+    {},
     "There is no translation unit, so the project has no weight. ",
     element("a", { href: route("files") }, "Each header"),
     " has its own.",
-  ];
+  );
 }
 
 /** @param {Overview} overview */
