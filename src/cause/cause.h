@@ -2,6 +2,7 @@
 #ifndef GB_CAUSE_CAUSE_H
 #define GB_CAUSE_CAUSE_H
 
+#include "doxygen/doxygen_graph.h"
 #include "git/commit.h"
 #include "graph/graph.h"
 
@@ -16,9 +17,15 @@ typedef struct gb_cause_options {
 typedef enum gb_cause_kind {
 	GB_CAUSE_OF_INCLUDE,   /* an edge of an include or included-by graph */
 	GB_CAUSE_OF_DIRECTORY, /* a directory edge, or its count */
-	GB_CAUSE_OF_ANYTHING   /* every include that came or went, moves apart; `from` and `to` are NULL
-	                        */
+	GB_CAUSE_OF_BASE,      /* `from` derives from `to` */
+	GB_CAUSE_OF_MEMBER,    /* `from` has a data member whose type names `to` */
+	GB_CAUSE_OF_CALL,
+	GB_CAUSE_OF_ANYTHING /* every include that came or went, moves apart; `from` and `to` are NULL
+	                      */
 } gb_cause_kind;
+
+/* False for a relation that has no causes. */
+bool gb_cause_kind_of(gb_cause_kind *out, gb_relation relation);
 
 typedef struct gb_cause_query {
 	gb_commit *old_docs; /* NULL if the graphs begin with `new_docs` */
@@ -30,10 +37,23 @@ typedef struct gb_cause_query {
 	bool came_or_went; /* the directory edge did, not only its count */
 } gb_cause_query;
 
+/* Two revisions of the sources, and where their changes are to be credited. */
+typedef struct gb_source_span {
+	gb_commit *old_sources; /* or NULL */
+	gb_commit *new_sources;
+	gb_commit *history; /* or NULL: the tip of another history, with the same changes in detail */
+} gb_source_span;
+
+/* Of a class or a function, `include` has the qualified names, the kind and the file. */
 typedef struct gb_cause {
-	gb_dependency include;       /* repository paths, the line, and the commit (NULL if unknown) */
-	const char *spelling;        /* as written, without quotes or brackets; or NULL */
-	bool removed;                /* then `line` is where it last stood */
+	gb_dependency include; /* repository paths, the line, and the commit (NULL if unknown) */
+	const char *spelling;  /* as written, without quotes or brackets; or NULL */
+	bool removed;          /* then `line` is where it last stood */
+	                       /*
+	                        * Both revisions of the sources have the edge, so only its documentation came or went. Such a
+	                        * cause is the only one, and has no commit.
+	                        */
+	bool was_there;
 	gb_commit *directory_commit; /* with `came_or_went`: credited with that edge; or NULL */
 } gb_cause;
 

@@ -1,5 +1,6 @@
 #include "cause/explainer.h"
 
+#include "cause/calls.h"
 #include "cause/edge_events.h"
 #include "cause/include_changes.h"
 #include "doxygen/settings.h"
@@ -14,14 +15,28 @@ struct gb_explainer {
 	GB_ARRAY(gb_include_changes) spans;
 	gb_commit *events_tip;
 	gb_edge_events *events;
+	gb_call_explainer *calls;
 };
+
+bool gb_cause_kind_of(gb_cause_kind *out, gb_relation relation)
+{
+	static const gb_cause_kind kinds[GB_RELATIONS] = {[GB_RELATION_DIRECTORY] =
+	                                                      GB_CAUSE_OF_DIRECTORY,
+	                                                  [GB_RELATION_INCLUDE] = GB_CAUSE_OF_INCLUDE,
+	                                                  [GB_RELATION_BASE] = GB_CAUSE_OF_BASE,
+	                                                  [GB_RELATION_MEMBER] = GB_CAUSE_OF_MEMBER,
+	                                                  [GB_RELATION_CALL] = GB_CAUSE_OF_CALL};
+
+	*out = kinds[relation];
+	return relation != GB_RELATION_TEMPLATE && relation != GB_RELATION_OTHER;
+}
 
 int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup)
 {
 	GB_TRY(GB_ALLOCATED(*out = gb_calloc(1, sizeof **out)));
 	(*out)->settings = &setup->settings;
 	(*out)->setup = setup;
-	return GB_OK;
+	return gb_call_explainer_new(&(*out)->calls, setup);
 }
 
 void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next)
@@ -43,6 +58,7 @@ void gb_explainer_free(gb_explainer *explainer)
 	GB_RELEASE(&explainer->spans);
 	gb_table_release(&explainer->span_keys);
 	gb_table_release(&explainer->names);
+	gb_call_explainer_free(explainer->calls);
 	gb_edge_events_free(explainer->events);
 	gb_timeline_free(explainer->timeline);
 	free(explainer);
@@ -132,8 +148,8 @@ done:
 	return rc;
 }
 
-int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
-                       const gb_cause_query *query, gb_error *err)
+static int explain_includes(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
+                            const gb_cause_query *query, gb_error *err)
 {
 	const gb_include_changes *changes;
 	gb_ids selected = {0};
@@ -166,6 +182,16 @@ int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_
 done:
 	GB_RELEASE(&selected);
 	return rc;
+}
+
+int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
+                       const gb_cause_query *query, gb_error *err)
+{
+	if (query->kind == GB_CAUSE_OF_CALL)
+		return gb_explain_call(out, explainer->calls, span, query, err);
+	if (query->kind == GB_CAUSE_OF_BASE || query->kind == GB_CAUSE_OF_MEMBER)
+		return GB_OK;
+	return explain_includes(out, explainer, span, query, err);
 }
 
 static bool has_name(const void *events, const char *name)

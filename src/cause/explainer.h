@@ -13,13 +13,6 @@ void gb_explainer_free(gb_explainer *explainer);
 /* Lets go of the setup's sources until it is next asked, and passes on what serves any Doxyfile. */
 void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next);
 
-/* Two revisions of the sources, and where their changes are to be credited. */
-typedef struct gb_source_span {
-	gb_commit *old_sources; /* or NULL */
-	gb_commit *new_sources;
-	gb_commit *history; /* or NULL: the tip of another history, with the same changes in detail */
-} gb_source_span;
-
 /* Appends the includes behind the change that differ between the two revisions. */
 int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
                        const gb_cause_query *query, gb_error *err);

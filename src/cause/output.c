@@ -6,14 +6,21 @@ void gb_write_cause(const gb_writer *writer, const gb_cause *cause)
 {
 	gb_write(writer, cause->removed ? GB_STYLE_REMOVED : GB_STYLE_ADDED, "%c ",
 	         cause->removed ? '-' : '+');
-	gb_write(writer, GB_STYLE_PLAIN, "%s:%u -> %s", cause->include.from, cause->include.line,
-	         cause->include.to);
+	gb_write(writer, GB_STYLE_PLAIN, "%s:%u -> %s", gb_dependency_file(&cause->include),
+	         cause->include.line, cause->include.to);
 }
 
 void gb_doc_cause(gb_document *doc, unsigned indent, const gb_cause *cause)
 {
 	const gb_dependency *include = &cause->include;
 
+	if (!gb_doc_is_text(doc) && include->file != NULL) {
+		gb_doc_item(doc, indent, GB_STYLE_PLAIN, "in line %u of `%s`, `%s` %s %s `%s`",
+		            include->line, include->file, include->from,
+		            cause->removed ? "no longer" : "now", gb_words_of(include->kind)->does,
+		            include->to);
+		return;
+	}
 	if (!gb_doc_is_text(doc)) {
 		gb_doc_item(doc, indent, GB_STYLE_PLAIN, "line %u of `%s` %s %s `%s`", include->line,
 		            include->from, cause->removed ? "no longer" : "now",
@@ -21,7 +28,8 @@ void gb_doc_cause(gb_document *doc, unsigned indent, const gb_cause *cause)
 		return;
 	}
 	gb_doc_signed_item(doc, indent, cause->removed ? '-' : '+');
-	gb_doc_add(doc, GB_STYLE_PLAIN, "%s:%u -> %s", include->from, include->line, include->to);
+	gb_doc_add(doc, GB_STYLE_PLAIN, "%s:%u -> %s", gb_dependency_file(include), include->line,
+	           include->to);
 }
 
 json_t *gb_json_causes(gb_json *json, const gb_causes *causes)

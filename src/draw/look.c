@@ -107,9 +107,9 @@ gb_paint gb_cluster_paint(gb_look look, gb_role role)
 
 gb_paint gb_edge_paint(gb_look look, const gb_layout_edge *edge)
 {
-	static const char *const heads[][2] = {[GB_KIND_INCLUDE] = {NULL, "onormal"},
-	                                       [GB_KIND_IMPORT] = {"diamond", "odiamond"},
-	                                       [GB_KIND_EMBED] = {"box", "obox"}};
+	static const char *const heads[GB_EDGE_KINDS][2] = {[GB_KIND_INCLUDE] = {NULL, "onormal"},
+	                                                    [GB_KIND_IMPORT] = {"diamond", "odiamond"},
+	                                                    [GB_KIND_EMBED] = {"box", "obox"}};
 	gb_paint paint = {.shape = heads[edge->kind][edge->guessed],
 	                  .style = marks[edge->mark].style,
 	                  .line = marks[edge->mark].line};

@@ -68,11 +68,19 @@ int gb_graph_set_skips(gb_graph *graph, uint32_t node, const gb_skips *skips,
 	return GB_OK;
 }
 
+int gb_graph_set_file(gb_graph *graph, uint32_t node, const char *file)
+{
+	if (file == NULL)
+		return GB_OK;
+	return GB_ALLOCATED(graph->nodes.items[node].file = gb_arena_strdup(&graph->spellings, file));
+}
+
 int gb_graph_copy_node(uint32_t *id, gb_graph *graph, const gb_node *node)
 {
 	GB_TRY(gb_graph_add_node(id, graph, node->name, node->flags));
 	graph->nodes.items[*id].size = node->size;
 	graph->nodes.items[*id].code = node->code;
+	GB_TRY(gb_graph_set_file(graph, *id, node->file));
 	return gb_graph_set_skips(graph, *id, node->skips, NULL);
 }
 
@@ -218,9 +226,11 @@ gb_dependency gb_dependency_of(const char *from, const char *to, uint32_t line, 
 	                       .line = line,
 	                       .conditional = (flags & GB_EDGE_CONDITIONAL) != 0,
 	                       .guessed = (flags & GB_EDGE_GUESSED) != 0,
-	                       .kind = (flags & GB_EDGE_IMPORT) != 0  ? GB_KIND_IMPORT
-	                               : (flags & GB_EDGE_EMBED) != 0 ? GB_KIND_EMBED
-	                                                              : GB_KIND_INCLUDE};
+	                       .kind = (flags & GB_EDGE_IMPORT) != 0   ? GB_KIND_IMPORT
+	                               : (flags & GB_EDGE_EMBED) != 0  ? GB_KIND_EMBED
+	                               : (flags & GB_EDGE_BASE) != 0   ? GB_KIND_BASE
+	                               : (flags & GB_EDGE_MEMBER) != 0 ? GB_KIND_MEMBER
+	                                                               : GB_KIND_INCLUDE};
 }
 
 gb_dependency gb_graph_dependency(const gb_graph *graph, const gb_edge *edge)
@@ -229,6 +239,7 @@ gb_dependency gb_graph_dependency(const gb_graph *graph, const gb_edge *edge)
 	                                       gb_graph_name(graph, edge->to), edge->line, edge->flags);
 
 	named.count = edge->count;
+	named.file = graph->nodes.items[edge->from].file;
 	return named;
 }
 

@@ -38,7 +38,11 @@ enum {
 typedef enum gb_edge_kind {
 	GB_KIND_INCLUDE,
 	GB_KIND_IMPORT,
-	GB_KIND_EMBED
+	GB_KIND_EMBED,
+	GB_KIND_BASE,
+	GB_KIND_MEMBER,
+	GB_KIND_CALL,
+	GB_EDGE_KINDS
 } gb_edge_kind;
 
 typedef struct gb_skip {
@@ -87,6 +91,7 @@ typedef struct gb_node {
 	uint32_t size; /* of the file, in bytes; 0 if there is none */
 	gb_code_size code;
 	const gb_skips *skips; /* or NULL */
+	const char *file;      /* that defines a class; else NULL */
 } gb_node;
 
 typedef struct gb_edge {
@@ -108,7 +113,7 @@ typedef struct gb_graph {
 	uint32_t *in_edges; /* within a node, by `from` */
 	gb_table names;
 	uint32_t *node_of_name; /* NULL until sealed: before that a name's id is its node */
-	gb_arena spellings;     /* and skips */
+	gb_arena spellings;     /* and skips and files */
 } gb_graph;
 
 int gb_graph_new(gb_graph **out);
@@ -118,6 +123,8 @@ void gb_graph_free(gb_graph *graph);
 int gb_graph_add_node(uint32_t *id, gb_graph *graph, const char *name, uint32_t flags);
 /* The same with all that a node of another graph has; its skips keep their numbers. */
 int gb_graph_copy_node(uint32_t *id, gb_graph *graph, const gb_node *node);
+/* Copies the path, which may be NULL. */
+int gb_graph_set_file(gb_graph *graph, uint32_t node, const char *file);
 /* Copies the spelling. */
 int gb_graph_add_edge(gb_graph *graph, gb_edge edge);
 
@@ -164,7 +171,14 @@ typedef struct gb_dependency {
 	bool guessed;
 	gb_edge_kind kind;
 	struct gb_commit *commit; /* the commit credited with it, or NULL */
+	const char *file; /* that has the line, where `from` is a class or function; else NULL */
 } gb_dependency;
+
+/* The file that has the line. */
+static inline const char *gb_dependency_file(const gb_dependency *edge)
+{
+	return edge->file != NULL ? edge->file : edge->from;
+}
 
 typedef GB_ARRAY(gb_dependency) gb_dependencies;
 

@@ -4,9 +4,13 @@
 
 const gb_edge_words *gb_words_of(gb_edge_kind kind)
 {
-	static const gb_edge_words words[] = {[GB_KIND_INCLUDE] = {"include", "includes", "including"},
-	                                      [GB_KIND_IMPORT] = {"import", "imports", "importing"},
-	                                      [GB_KIND_EMBED] = {"embed", "embeds", "embedding"}};
+	static const gb_edge_words words[] = {
+	    [GB_KIND_INCLUDE] = {"include", "includes", "including"},
+	    [GB_KIND_IMPORT] = {"import", "imports", "importing"},
+	    [GB_KIND_EMBED] = {"embed", "embeds", "embedding"},
+	    [GB_KIND_BASE] = {"base", "derives from", "deriving from"},
+	    [GB_KIND_MEMBER] = {"member", "has a member of type", "having a member of type"},
+	    [GB_KIND_CALL] = {"call", "calls", "calling"}};
 
 	return &words[kind];
 }
@@ -27,12 +31,11 @@ const char *gb_guess_remark(const gb_dependency *edge)
 
 static gb_remarks remarks_of(const gb_dependency *edge, bool conditional)
 {
+	static const char *const kinds[GB_EDGE_KINDS] = {"",        " (import)", " (embed)",
+	                                                 " (base)", " (member)", " (call)"};
 	gb_remarks out;
 
-	snprintf(out.text, sizeof out.text, "%s%s%s",
-	         edge->kind == GB_KIND_IMPORT  ? " (import)"
-	         : edge->kind == GB_KIND_EMBED ? " (embed)"
-	                                       : "",
+	snprintf(out.text, sizeof out.text, "%s%s%s", kinds[edge->kind],
 	         conditional ? " (conditional)" : "", gb_guess_remark(edge));
 	return out;
 }

@@ -104,6 +104,8 @@ json_t *gb_json_edge(gb_json *json, const gb_dependency *dependency)
 
 	gb_json_set(json, edge, "from", gb_json_text(dependency->from));
 	gb_json_set(json, edge, "to", gb_json_text(dependency->to));
+	if (dependency->file != NULL)
+		gb_json_set(json, edge, "file", gb_json_text(dependency->file));
 	if (dependency->line > 0)
 		gb_json_set(json, edge, "line", gb_json_count(dependency->line));
 	if (dependency->kind != GB_KIND_INCLUDE)

@@ -74,7 +74,7 @@ int gb_caption_edge(gb_layout_edge *arrow, gb_layout_input *picture)
 int gb_caption_relations(gb_layout_input *picture)
 {
 	static const gb_legend_entry guess = {.text = "guessed", .sample = "&#8211; &#8211; &#9655;"};
-	static const gb_legend_entry kinds[] = {
+	static const gb_legend_entry kinds[GB_EDGE_KINDS] = {
 	    [GB_KIND_IMPORT] = {.text = "import", .sample = "&#8212;&#9670;"},
 	    [GB_KIND_EMBED] = {.text = "embed", .sample = "&#8212;&#9632;"}};
 	bool used[GB_COUNT_OF(kinds)] = {false};
@@ -90,7 +90,7 @@ int gb_caption_relations(gb_layout_input *picture)
 			GB_TRY(gb_caption_edge(arrow, picture));
 	}
 	for (size_t kind = GB_KIND_IMPORT; kind < GB_COUNT_OF(kinds); kind++) {
-		if (used[kind])
+		if (used[kind] && kinds[kind].text != NULL)
 			GB_TRY(GB_PUSH(&picture->legend, kinds[kind]));
 	}
 	return guessed ? GB_PUSH(&picture->legend, guess) : GB_OK;

@@ -495,7 +495,7 @@ static void write_totals(const gb_writer *writer, const gb_subgraph *subgraph)
 {
 	const gb_graph *graph = subgraph->graph;
 	const size_t edges = graph->edges.count;
-	size_t of_kind[GB_KIND_EMBED + 1] = {0};
+	size_t of_kind[GB_EDGE_KINDS] = {0};
 	const char *separator = "";
 	size_t external = 0;
 	size_t own;

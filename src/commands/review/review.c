@@ -300,8 +300,8 @@ static int find_cause(gb_review_change *change, gb_cause_finder *finder, gb_caus
 {
 	const gb_dependency *first;
 
-	query.kind =
-	    change->relation == GB_RELATION_INCLUDE ? GB_CAUSE_OF_INCLUDE : GB_CAUSE_OF_DIRECTORY;
+	if (!gb_cause_kind_of(&query.kind, change->relation))
+		return GB_OK;
 	query.from = change->edge.from;
 	query.to = change->edge.to;
 	query.removed = change->verdict == GB_VERDICT_REMOVED;
@@ -318,7 +318,8 @@ static int find_cause(gb_review_change *change, gb_cause_finder *finder, gb_caus
 		return GB_OK;
 	first = &change->causes.items[0].include;
 	change->edge.commit = first->commit;
-	change->edge.line = change->relation == GB_RELATION_INCLUDE ? first->line : 0;
+	change->edge.line = change->relation != GB_RELATION_DIRECTORY ? first->line : 0;
+	change->edge.file = first->file;
 	return GB_OK;
 }
 
@@ -396,11 +397,7 @@ int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit 
 {
 	const gb_cause_query query = {.old_docs = before, .new_docs = after};
 
-	for (size_t i = 0; i < review->changes.count; i++) {
-		gb_review_change *change = &review->changes.items[i];
-
-		if (change->relation == GB_RELATION_INCLUDE || change->relation == GB_RELATION_DIRECTORY)
-			GB_TRY(find_cause(change, finder, query, err));
-	}
+	for (size_t i = 0; i < review->changes.count; i++)
+		GB_TRY(find_cause(&review->changes.items[i], finder, query, err));
 	return find_unseen(review, finder, query, err);
 }
