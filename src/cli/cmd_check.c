@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 #include "cli/options.h"
+#include "cli/prepare.h"
 #include "cli/shared_options.h"
 #include "commands/check/output.h"
 #include "commands/check/suggest/suggest.h"
@@ -80,15 +81,7 @@ static int find_config(cli_invocation *call, gb_range range, gb_error *err)
 		GB_TRY(gb_config_read_commit(
 		    config, repo, ends[i],
 		    gb_commit_is_pending(repo, ends[i]) ? "" : gb_oid_short(&ends[i]->id).text, err));
-	for (size_t i = 0; i < config->settings.count; i++) {
-		const gb_setting *setting = &config->settings.items[i];
-
-		if (setting->subsection != NULL && strcmp(setting->section, "rule") != 0 &&
-		    strcmp(setting->section, "exception") != 0)
-			return GB_FAIL(err, GB_EINVALID, "%s: unknown section '%s'; correct or remove it",
-			               config->origin, setting->section);
-	}
-	return GB_OK;
+	return cli_check_config(call, err);
 }
 
 static int warn_of_config(gb_check_result *result, const cli_invocation *call)

@@ -58,8 +58,7 @@ static int check_setting(const cli_invocation *call, const cli_option_list *know
 	return GB_OK;
 }
 
-/* An unknown key is a warning, unless the command is strict. [rule] sections are left to check. */
-static int check_config(cli_invocation *call, gb_error *err)
+int cli_check_config(cli_invocation *call, gb_error *err)
 {
 	cli_option_list known = {0};
 	int rc = list_known(&known, call);
@@ -78,7 +77,7 @@ static int open_session(cli_invocation *call, gb_error *err)
 		GB_TRY(rc);
 	call->writer.repo = call->session.repo;
 	GB_TRY(gb_session_read_config(&call->session, cli_value(call, "config"), err));
-	GB_TRY(check_config(call, err));
+	GB_TRY(cli_check_config(call, err));
 	return cli_read_source_options(call, err);
 }
 

@@ -6,4 +6,8 @@
 
 int cli_prepare(cli_invocation *call, gb_error *err);
 
+/* An unknown key is a warning, unless the command is strict. [rule] sections are left to `check`.
+ */
+int cli_check_config(cli_invocation *call, gb_error *err);
+
 #endif

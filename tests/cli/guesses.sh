@@ -60,7 +60,7 @@ test_a_guess_is_marked_in_text() {
 	assert_contains '+ lib/conf.h (guessed)' "$out"
 	run 0 drift
 	assert_contains 'now includes lib/conf.h (guessed)' "$out"
-	assert_contains 'app/main.c:1 -> lib/conf.h (guessed)' "$out"
+	assert_contains 'app/main.c:1 -> lib/conf.h:1 (guessed)' "$out"
 	run 0 drift --format csv --section jumps
 	assert_equal $'guessed\ntrue' "$(awk -F, '{ print $NF }' <<<"$out")"
 }
