@@ -233,7 +233,7 @@ test_a_report_that_was_killed_while_moving_in_is_put_back() {
 	mkdir -p ../site/.graphblame-earlier ../site/.graphblame-draft/data
 	mv ../site/assets ../site/data ../site/.graphblame-earlier
 	mkdir ../site/assets
-	(ulimit -f 0 && ! graphblame report -o ../site >/dev/null 2>&1)
+	(ulimit -f 4 && ! graphblame report -o ../site >/dev/null 2>&1)
 	diff -r ../before ../site
 }
 

@@ -161,8 +161,9 @@ test_a_tag_that_is_left_out_is_named() {
 	git switch -q main
 	change later
 	on_branch main v2
-	for command in notes drift; do
-		run 0 "$command"
+	for command in notes 'drift --section trend'; do
+		# shellcheck disable=SC2086 # several arguments
+		run 0 $command
 		assert_contains 'without a version: backup' "$err"
 		assert_contains 'unrelated to this history: site-1' "$err"
 		assert_contains 'later than the end of the range: v2' "$err"

@@ -12,16 +12,15 @@ enum {
 	MOST_FILES_VISITED = 500000
 };
 
-typedef struct scales {
+typedef struct weighing {
 	gb_release_side *sides[2]; /* by gb_side */
 	const gb_outside_weights *outside;
-	int64_t lead_of_c;
 	gb_ids starts[2];
-	gb_ids slots[2]; /* by node; only of those in the side's reach */
-} scales;
+	gb_weighed_file header;
+} weighing;
 
 /* A file that the header reaches in one release is put in both, or its includes would seem new. */
-static int reach_from(scales *self, const uint32_t header[static 2])
+static int reach_from(weighing *self, const uint32_t header[static 2])
 {
 	for (size_t i = 0; i < 2; i++) {
 		gb_release_side *side = self->sides[i];
@@ -38,58 +37,6 @@ static int reach_from(scales *self, const uint32_t header[static 2])
 		gb_reach_run(&self->sides[i]->reach, self->starts[i].items, self->starts[i].count,
 		             GB_FORWARD);
 	return GB_OK;
-}
-
-static int put_side(scales *self, gb_weigher *weigher, gb_side which, uint32_t header)
-{
-	const gb_release_side *side = self->sides[which];
-	const gb_graph *graph = side->graph;
-	uint32_t *slots = self->slots[which].items;
-
-	for (uint32_t k = 0; k < side->reach.count; k++) {
-		const uint32_t node = side->reach.nodes[k];
-		const uint32_t twin = side->twin[node];
-
-		if (which == GB_NEW && twin != GB_NONE && gb_reach_has(&side->other->reach, twin))
-			slots[node] = self->slots[GB_OLD].items[twin];
-		else
-			GB_TRY(gb_weigher_add_slot(&slots[node], weigher));
-	}
-	for (uint32_t k = 0; k < side->reach.count; k++) {
-		const uint32_t node = side->reach.nodes[k];
-		gb_node file = graph->nodes.items[node];
-
-		file.skips = NULL;
-		for (uint32_t i = graph->out_start[node]; i < graph->out_start[node + 1]; i++)
-			GB_TRY(gb_weigher_add_edge(weigher, slots[graph->edges.items[i].to],
-			                           graph->edges.items[i].flags));
-		GB_TRY(gb_weigher_put(weigher, slots[node], &file, NULL, node == header));
-	}
-	return gb_weigher_update(weigher);
-}
-
-/* Release `out` also after a failure. */
-static int weigh_header(gb_weight_change *out, scales *self, uint32_t node)
-{
-	const uint32_t header[] = {[GB_OLD] = self->sides[GB_NEW]->twin[node], [GB_NEW] = node};
-	const gb_graph *graph;
-	gb_weigher *weigher = NULL;
-	int rc;
-
-	*out = (gb_weight_change){0};
-	GB_STEP(reach_from(self, header));
-	GB_STEP(gb_weigher_new(&weigher, self->outside, self->lead_of_c));
-	GB_STEP(put_side(self, weigher, GB_OLD, header[GB_OLD]));
-	GB_STEP(put_side(self, weigher, GB_NEW, header[GB_NEW]));
-	GB_STEP(gb_weigher_explain(out, weigher));
-	graph = self->sides[gb_weight_growth(out) > 0 ? GB_NEW : GB_OLD]->graph;
-	if (out->include.from != NULL)
-		out->include = gb_graph_dependency(
-		    graph, gb_graph_find_edge(graph, gb_graph_find(graph, out->include.from),
-		                              gb_graph_find(graph, out->include.to)));
-done:
-	gb_weigher_free(weigher);
-	return rc;
 }
 
 /* Leaves in `side->reach` what reaches an include that only this side has. */
@@ -166,7 +113,7 @@ done:
 	return rc;
 }
 
-static int list_changes(gb_notes *notes, const scales *self, const gb_ids *headers)
+static int list_changes(gb_notes *notes, const weighing *self, const gb_ids *headers)
 {
 	const gb_release_side *after = self->sides[GB_NEW];
 	gb_weights weights[2] = {0};
@@ -191,17 +138,18 @@ done:
 	return rc;
 }
 
-static int explain_changes(gb_notes *notes, scales *self)
+static int explain_changes(gb_notes *notes, weighing *self)
 {
+	uint32_t *node = self->header.node;
 	size_t visited = 0;
 
-	for (size_t i = 0; i < 2; i++)
-		GB_TRY(GB_RESIZE(&self->slots[i], gb_graph_size(self->sides[i]->graph)));
 	for (size_t i = 0; i < notes->weights.count && visited < MOST_FILES_VISITED; i++) {
 		gb_header_weight *weight = &notes->weights.items[i];
 
-		GB_TRY(weigh_header(&weight->change, self,
-		                    gb_graph_find(self->sides[GB_NEW]->graph, weight->header)));
+		node[GB_NEW] = gb_graph_find(self->sides[GB_NEW]->graph, weight->header);
+		node[GB_OLD] = self->sides[GB_NEW]->twin[node[GB_NEW]];
+		GB_TRY(reach_from(self, node));
+		GB_TRY(gb_file_weight_change(&weight->change, &notes->comparison, &self->header));
 		weight->is_explained = true;
 		visited += (size_t)self->sides[GB_OLD]->reach.count + self->sides[GB_NEW]->reach.count;
 	}
@@ -212,9 +160,11 @@ static int explain_changes(gb_notes *notes, scales *self)
 int gb_notes_find_weights(gb_notes *notes, gb_release_pair *releases, const gb_ids *headers,
                           gb_error *err)
 {
-	scales self = {.sides = {[GB_OLD] = &releases->before, [GB_NEW] = &releases->after},
-	               .outside = gb_sources_outside(gb_timeline_sources(notes->comparison.timeline)),
-	               .lead_of_c = gb_lead_of_c(releases->after.graph)};
+	weighing self = {
+	    .sides = {[GB_OLD] = &releases->before, [GB_NEW] = &releases->after},
+	    .outside = gb_sources_outside(gb_timeline_sources(notes->comparison.timeline)),
+	    .header = {.reach = {[GB_OLD] = &releases->before.reach, [GB_NEW] = &releases->after.reach},
+	               .lead_of_c = gb_lead_of_c(releases->after.graph)}};
 	gb_ids rewired = {0};
 	int rc;
 
@@ -227,7 +177,7 @@ int gb_notes_find_weights(gb_notes *notes, gb_release_pair *releases, const gb_i
 done:
 	for (size_t i = 0; i < 2; i++) {
 		GB_RELEASE(&self.starts[i]);
-		GB_RELEASE(&self.slots[i]);
+		GB_RELEASE(&self.header.slots[i]);
 	}
 	GB_RELEASE(&rewired);
 	return rc;
