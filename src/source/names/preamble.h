@@ -1,0 +1,48 @@
+/*
+ * The directives of one file as someone who edits its includes must see them: where each include
+ * stands, what IWYU pragmas say, and what the file does to those that are read after it.
+ */
+#ifndef GB_SOURCE_NAMES_PREAMBLE_H
+#define GB_SOURCE_NAMES_PREAMBLE_H
+
+#include "source/preprocess/scan.h"
+#include "util/arena.h"
+
+typedef struct gb_include_line {
+	const char *spelling;
+	uint32_t line;
+	uint32_t last_line; /* where a splice or a comment continues it */
+	uint32_t flags;     /* GB_INCLUDE_ */
+	bool is_after_code;
+	bool is_kept; /* by `IWYU pragma:` keep, export or associated */
+} gb_include_line;
+
+enum {
+	GB_PREAMBLE_GUARDED = 1U << 0,
+	GB_PREAMBLE_PRIVATE = 1U << 1,     /* IWYU pragma: private */
+	GB_PREAMBLE_ALWAYS_KEPT = 1U << 2, /* IWYU pragma: always_keep */
+	GB_PREAMBLE_EFFECT = 1U << 3       /* a #pragma or an #undef outlasts the file */
+};
+
+typedef struct gb_preamble {
+	const gb_include_line *includes; /* by line; those in a plainly dead branch are left out */
+	uint32_t include_count;
+	uint32_t flags;
+	/* A first include can follow this line: the guard, or else the opening comment. May be 0. */
+	uint32_t top_line;
+	/* Before the code and the last include, the last line that sets a macro or a pragma; or 0. */
+	uint32_t setting_line;
+	const char *guard; /* the macro, or NULL */
+	/* Both end with NULL: the macros that paste tokens, and those defined as nothing, 0 or 1. */
+	const char *const *pasting;
+	const char *const *switches;
+} gb_preamble;
+
+/* What `out` points to lies in `arena`. Fails as gb_scan_bytes() does. */
+int gb_preamble_read(gb_preamble *out, gb_arena *arena, gb_scanner *scanner, const char *bytes,
+                     size_t size, gb_error *err);
+
+/* The include on that line, or NULL. */
+const gb_include_line *gb_preamble_include(const gb_preamble *preamble, uint32_t line);
+
+#endif
