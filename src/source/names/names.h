@@ -40,10 +40,18 @@ enum {
 	GB_DECLARED_UNION = 1U << 8,
 	GB_DECLARED_DOCUMENTED = 1U << 9, /* a Doxygen comment stands before or after it */
 	GB_DECLARED_HIDDEN = 1U << 10,    /* within Doxygen's \cond */
-	GB_DECLARED_PARTIAL = 1U << 11 /* some of it could not be read, so what it lacks is unknown */
+	GB_DECLARED_PARTIAL = 1U << 11, /* some of it could not be read, so what it lacks is unknown */
+	GB_DECLARED_TEMPLATE = 1U << 12,
+	GB_DECLARED_SPECIALIZATION = 1U << 13,
+	GB_DECLARED_OPERATOR = 1U << 14,
+	GB_DECLARED_SCOPED = 1U << 15 /* an `enum class` */
 };
 
-/* Texts have no comments, and a space only between two words. None is NULL. */
+/*
+ * Texts have no comments, and a space only between two words. None is NULL. A type is without
+ * `static`, attributes and export macros: "const struct a*[2]", "void(*)(int)". The struct of
+ * `typedef struct {...} a` is named a. A concept is a variable of the type "concept".
+ */
 typedef struct gb_declaration {
 	const char *name; /* as written, so `A::f` for a member that is defined outside its class */
 	const char *type; /* of a base, variable or alias, or what a function returns */
@@ -60,12 +68,19 @@ typedef struct gb_declaration {
 } gb_declaration;
 
 enum {
-	GB_MENTION_CALLED = 1U << 0,      /* a parenthesis follows, perhaps after template arguments */
-	GB_MENTION_MEMBER = 1U << 1,      /* after `.` or `->` */
-	GB_MENTION_IN_CONDITION = 1U << 2 /* of an #if */
+	GB_MENTION_CALLED = 1U << 0,       /* a parenthesis follows, perhaps after template arguments */
+	GB_MENTION_MEMBER = 1U << 1,       /* after `.` or `->` */
+	GB_MENTION_IN_CONDITION = 1U << 2, /* of an #if */
+	GB_MENTION_IN_MACRO = 1U << 3,     /* in a #define */
+	GB_MENTION_PASTED = 1U << 4,       /* beside ## */
+	GB_MENTION_MAY_DECLARE = 1U << 5   /* a macro that stands where a declaration would */
 };
 
-/* A name where it is not being declared. */
+/*
+ * A name where it is not being declared. Parameters and local variables count as mentions, and so
+ * do the keywords that C lacks or has as macros, such as `new` and `bool`. Every other identifier
+ * is in the name of a declaration.
+ */
 typedef struct gb_mention {
 	const char *name; /* with its qualifiers as written, without template arguments: "std::swap" */
 	uint32_t flags;

@@ -1,6 +1,6 @@
 #include "source/preprocess/lexer.h"
 
-#include "source/preprocess/condition.h"
+#include "source/preprocess/sections.h"
 #include "util/portable.h"
 
 #include <string.h>
@@ -8,95 +8,6 @@
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
-
-/* Doxygen's \cond and \endcond hide directives from its preprocessor. */
-
-/* Past the next \cond or \endcond (also spelled with @), or NULL. */
-static const char *next_command(bool *closes, const char *at, const char *end)
-{
-	const char *const start = at;
-	const size_t size = strlen("cond");
-
-	for (; (at = memmem(at, (size_t)(end - at), "cond", size)) != NULL; at += size) {
-		const char *word;
-
-		*closes = at - start >= 3 && memcmp(at - 3, "end", 3) == 0;
-		word = *closes ? at - 3 : at;
-		if (word == start || (word[-1] != '\\' && word[-1] != '@'))
-			continue;
-		if (word - start >= 2 && (word[-2] == '\\' || word[-2] == '@'))
-			continue;
-		if (at + size == end ||
-		    (*closes ? !gb_is_identifier_byte(at[size]) : (uint8_t)at[size] <= ' '))
-			return at + size;
-	}
-	return NULL;
-}
-
-static bool is_label_byte(char byte)
-{
-	return gb_is_identifier_byte(byte) || byte == '.' || byte == '-';
-}
-
-static bool is_listed(const gb_strings *labels, const char *label, size_t size)
-{
-	for (size_t i = 0; i < labels->count; i++)
-		if (strlen(labels->items[i]) == size && memcmp(labels->items[i], label, size) == 0)
-			return true;
-	return false;
-}
-
-/* The guard is labels joined by !, && and ||. With 0 and 1 in their place, it is an #if. */
-static bool is_enabled(const char *at, const char *end, const gb_strings *enabled)
-{
-	gb_evaluator evaluator = {0};
-	gb_buf guard = {0};
-	gb_truth truth = GB_FALSE;
-
-	while (at < end && (is_label_byte(*at) || (*at != '\0' && strchr("!()&| \t", *at) != NULL))) {
-		const char *label = at;
-
-		while (at < end && is_label_byte(*at))
-			at++;
-		if (at == label)
-			gb_buf_putc(&guard, *at++);
-		else
-			gb_buf_puts(&guard, is_listed(enabled, label, (size_t)(at - label)) ? "1" : "0");
-	}
-	if (gb_evaluate(&truth, &evaluator, gb_buf_text(&guard), NULL) < 0)
-		truth = GB_FALSE;
-	gb_evaluator_release(&evaluator);
-	gb_buf_release(&guard);
-	return truth == GB_TRUE;
-}
-
-static bool follows_block_opener(const char *at, const char *comment)
-{
-	while (at - comment >= 2 && (at[-2] != '/' || (at[-1] != '*' && at[-1] != '/')))
-		at--;
-	return at[-1] == '*';
-}
-
-/*
- * If the comment up to `comment_end` opens a section that is not enabled, returns the position past
- * its \endcond (or `end`), and says whether that lies in a block comment. Otherwise NULL.
- */
-static const char *hidden_section_end(bool *in_block, const char *comment, const char *comment_end,
-                                      const char *end, const gb_strings *enabled)
-{
-	const char *at = comment;
-	bool closes;
-
-	do
-		at = next_command(&closes, at, comment_end);
-	while (at != NULL && (closes || is_enabled(at, comment_end, enabled)));
-	if (at == NULL)
-		return NULL;
-	for (size_t depth = 1; depth > 0 && at != NULL; depth = closes ? depth - 1 : depth + 1)
-		at = next_command(&closes, at, end);
-	*in_block = at != NULL && follows_block_opener(at, comment);
-	return at != NULL ? at : end;
-}
 
 enum {
 	LONGEST_RAW_DELIMITER = 16,
@@ -403,9 +314,7 @@ void gb_lexer_end_directive(gb_lexer *lexer)
 	const char *at = start;
 
 	while ((at = FIND_ANY(at, lexer->end, "/\"'\\\n\r")) < lexer->end && !is_newline(*at)) {
-		const char *next = *at == '/'    ? skip_comment(at, lexer->end)
-		                   : *at == '\\' ? skip_splices(at, lexer->end)
-		                                 : skip_literal(at, start, lexer->end);
+		const char *next = gb_lexer_skip(at, start, lexer->end);
 
 		at = next != at ? next : at + 1;
 	}
@@ -440,7 +349,7 @@ static const char *skip_hash(const char *at, const char *end)
 static const char *skip_hidden_section(const gb_lexer *lexer, const char *at, const char *next)
 {
 	bool in_block;
-	const char *closed = hidden_section_end(&in_block, at, next, lexer->end, lexer->sections);
+	const char *closed = gb_hidden_section_end(&in_block, at, next, lexer->end, lexer->sections);
 
 	if (closed == NULL)
 		return next;
@@ -617,4 +526,11 @@ void gb_lexer_rest(gb_buf *out, gb_lexer *lexer)
 			gb_buf_putc(out, ' ');
 	}
 	lexer->at = at;
+}
+
+const char *gb_lexer_skip(const char *at, const char *start, const char *end)
+{
+	return *at == '/'    ? skip_comment(at, end)
+	       : *at == '\\' ? skip_splices(at, end)
+	                     : skip_literal(at, start, end);
 }

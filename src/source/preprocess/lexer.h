@@ -43,6 +43,12 @@ const char *gb_first_token(const char *bytes, size_t size, bool skip_directives)
 /* The line of the present directive. */
 uint32_t gb_lexer_line(gb_lexer *lexer);
 
+/*
+ * `at` is a slash, backslash, quote or apostrophe, in code that begins at `start`. Returns the
+ * position past the comment, splices or literal there; or `at` if there is none.
+ */
+const char *gb_lexer_skip(const char *at, const char *start, const char *end);
+
 /* Moves past `punctuator` if that comes next in the directive. */
 bool gb_lexer_accept(gb_lexer *lexer, char punctuator);
 

@@ -1,0 +1,79 @@
+#include "source/names/internal.h"
+
+#include "util/text.h"
+
+enum {
+	LARGEST_FILE = 16 << 20 /* larger ones are generated data, whose tokens would fill the memory */
+};
+
+int gb_name_reader_new(gb_name_reader **out, gb_names_depth depth)
+{
+	GB_TRY(GB_ALLOCATED(*out = gb_calloc(1, sizeof **out)));
+	(*out)->depth = depth;
+	return gb_keywords_fill(&(*out)->keywords);
+}
+
+void gb_name_reader_free(gb_name_reader *reader)
+{
+	if (reader == NULL)
+		return;
+	gb_id_map_release(&reader->keywords);
+	gb_table_release(&reader->texts);
+	gb_scanner_release(&reader->scanner);
+	gb_evaluator_release(&reader->evaluator);
+	gb_buf_release(&reader->decoded);
+	gb_buf_release(&reader->text);
+	GB_RELEASE(&reader->tokens);
+	GB_RELEASE(&reader->code);
+	GB_RELEASE(&reader->open_brackets);
+	GB_RELEASE(&reader->open_branches);
+	GB_RELEASE(&reader->scopes);
+	GB_RELEASE(&reader->macros);
+	GB_RELEASE(&reader->declarations);
+	GB_RELEASE(&reader->mentions);
+	GB_RELEASE(&reader->branches);
+	free(reader);
+}
+
+static void clear(gb_name_reader *reader)
+{
+	reader->tokens.count = reader->code.count = reader->open_branches.count = 0;
+	reader->scopes.count = reader->macros.count = reader->placed_macros = 0;
+	reader->declarations.count = reader->mentions.count = reader->branches.count = 0;
+	reader->is_partial = false;
+}
+
+int gb_names_read(gb_names *out, gb_name_reader *reader, const char *bytes, size_t size)
+{
+	const gb_scan *scan;
+	gb_error ignored;
+	bool is_balanced;
+	int rc;
+
+	*out = (gb_names){.is_partial = true};
+	if (size > LARGEST_FILE)
+		return GB_OK;
+	/* The scanner knows the include guards, and what is no source text. */
+	rc = gb_scan_bytes(&scan, &reader->scanner, bytes, size,
+	                   (gb_scan_options){.everything = true, .plain_c = true}, &ignored);
+	if (rc < 0 || scan->obstacle != GB_OBSTACLE_NONE)
+		return rc == GB_ENOMEM ? rc : GB_OK;
+	clear(reader);
+	GB_TRY(gb_text_decode(&bytes, &size, &reader->decoded));
+	GB_TRY(gb_read_tokens(reader, bytes, size, scan));
+	GB_TRY(gb_pair_brackets(&is_balanced, &reader->code, &reader->open_brackets, false));
+	if (!is_balanced) {
+		reader->is_partial = true;
+		GB_TRY(gb_pair_brackets(&is_balanced, &reader->code, &reader->open_brackets, true));
+	}
+	GB_TRY(gb_read_scopes(reader));
+	GB_TRY(gb_read_mentions(reader));
+	*out = (gb_names){.declarations = reader->declarations.items,
+	                  .mentions = reader->mentions.items,
+	                  .branches = reader->branches.items,
+	                  .declaration_count = (uint32_t)reader->declarations.count,
+	                  .mention_count = (uint32_t)reader->mentions.count,
+	                  .branch_count = (uint32_t)reader->branches.count,
+	                  .is_partial = reader->is_partial};
+	return reader->failed ? GB_ENOMEM : GB_OK;
+}
