@@ -1,7 +1,6 @@
 #include "cause/cause.h"
 
 #include "cause/explainer.h"
-#include "cause/provenance.h"
 
 /* The sources as one version of the Doxyfile sees them. */
 typedef struct viewpoint {
@@ -10,17 +9,17 @@ typedef struct viewpoint {
 	gb_explainer *explainer;
 } viewpoint;
 
-/* What is known of one commit; each part is found when it is first needed. */
+/* What is known of one commit of the documentation; each part is found when first needed. */
 typedef struct commit_notes {
-	bool has_sources;
-	gb_commit *sources;
+	bool has_provenance;
+	gb_provenance provenance;
 	bool has_ancestry;
-	bool is_in_given; /* --sources reaches it */
+	bool is_in_given; /* --sources reaches its sources */
 	viewpoint *view;
 } commit_notes;
 
 struct gb_cause_finder {
-	gb_repo *repo;
+	gb_repo *repo; /* of the sources */
 	gb_cause_options options;
 	GB_ARRAY(commit_notes) notes; /* by the commit's index */
 	GB_ARRAY(viewpoint *) views;
@@ -31,7 +30,7 @@ struct gb_cause_finder {
 int gb_cause_finder_new(gb_cause_finder **out, gb_repo *repo, const gb_cause_options *options)
 {
 	GB_TRY(GB_ALLOCATED(*out = gb_calloc(1, sizeof **out)));
-	(*out)->repo = repo;
+	(*out)->repo = options->repo != NULL ? options->repo : repo;
 	(*out)->options = *options;
 	return GB_OK;
 }
@@ -58,28 +57,19 @@ static int find_notes(commit_notes **out, gb_cause_finder *self, const gb_commit
 	return GB_OK;
 }
 
-/*
- * The sources that the graphs of `docs` were generated from: the commit that the message of their
- * last regeneration names, else that commit itself if it holds sources. NULL if neither.
- */
-static int sources_of_docs(gb_commit **out, gb_cause_finder *finder, gb_commit *docs, gb_error *err)
+int gb_cause_finder_sources(gb_provenance *out, gb_cause_finder *finder, gb_commit *docs,
+                            gb_error *err)
 {
 	commit_notes *notes;
 
-	*out = NULL;
+	*out = (gb_provenance){0};
 	if (docs == NULL)
 		return GB_OK;
 	GB_TRY(find_notes(&notes, finder, docs));
-	if (!notes->has_sources) {
-		gb_provenance provenance;
-		gb_commit *regeneration;
-
-		GB_TRY(gb_last_regeneration(&regeneration, finder->repo, docs, err));
-		GB_TRY(gb_provenance_of(&provenance, finder->repo, regeneration, err));
-		notes->sources = provenance.sources;
-		notes->has_sources = true;
-	}
-	*out = notes->sources;
+	if (!notes->has_provenance)
+		GB_TRY(gb_generated_from(&notes->provenance, docs, &finder->options, err));
+	notes->has_provenance = true;
+	*out = notes->provenance;
 	return GB_OK;
 }
 
@@ -129,7 +119,8 @@ static int choose_doxyfile(const char **out, const gb_cause_finder *self,
 	return gb_doxygen_setup_find(out, setup, "", err);
 }
 
-static int find_view(viewpoint **out, gb_cause_finder *self, gb_commit *sources, gb_error *err)
+static int find_view(viewpoint **out, gb_cause_finder *self, gb_commit *docs, gb_commit *sources,
+                     gb_error *err)
 {
 	gb_doxygen_setup setup = {0};
 	commit_notes *notes;
@@ -137,7 +128,7 @@ static int find_view(viewpoint **out, gb_cause_finder *self, gb_commit *sources,
 	gb_oid id = {{0}};
 	int rc = GB_OK;
 
-	GB_TRY(find_notes(&notes, self, sources));
+	GB_TRY(find_notes(&notes, self, docs));
 	if (notes->view != NULL)
 		goto done;
 	GB_STEP(gb_doxygen_setup_start(&setup, self->repo, sources, err));
@@ -156,49 +147,36 @@ done:
 	return rc;
 }
 
-/* The newest first-parent ancestor of --sources that is not later than `docs`; or NULL. */
-static int sources_at_the_time(gb_commit **out, gb_cause_finder *self, gb_commit *docs,
-                               gb_error *err)
-{
-	gb_commit *regeneration;
-
-	*out = docs != NULL ? self->options.sources : NULL;
-	GB_TRY(gb_last_regeneration(&regeneration, self->repo, docs, err));
-	while (*out != NULL && (*out)->time > regeneration->time)
-		GB_TRY(gb_commit_parent(out, *out, 0, self->repo, err));
-	return GB_OK;
-}
-
-static int find_is_in_given(bool *out, gb_cause_finder *self, gb_commit *sources, gb_error *err)
+/* Whether --sources reaches the sources of `docs`, which are known. */
+static int find_is_in_given(bool *out, gb_cause_finder *self, gb_commit *docs, gb_error *err)
 {
 	commit_notes *notes;
 
-	GB_TRY(find_notes(&notes, self, sources));
+	GB_TRY(find_notes(&notes, self, docs));
 	if (!notes->has_ancestry)
-		GB_TRY(
-		    gb_is_ancestor(&notes->is_in_given, self->repo, sources, self->options.sources, err));
+		GB_TRY(gb_is_ancestor(&notes->is_in_given, self->repo, notes->provenance.sources,
+		                      self->options.sources, err));
 	notes->has_ancestry = true;
 	*out = notes->is_in_given;
 	return GB_OK;
 }
 
 /* Its `new_sources` are NULL if nothing tells them. */
-static int find_span(gb_source_span *out, gb_cause_finder *self, const gb_cause_query *query,
-                     gb_error *err)
+static int find_span(gb_source_span *out, bool *is_dated, gb_cause_finder *self,
+                     const gb_cause_query *query, gb_error *err)
 {
-	gb_commit *given = self->options.sources;
-	bool is_in_given = false;
+	gb_provenance before;
+	gb_provenance after;
+	bool is_in_given = true;
 
-	*out = (gb_source_span){0};
-	GB_TRY(sources_of_docs(&out->new_sources, self, query->new_docs, err));
-	GB_TRY(sources_of_docs(&out->old_sources, self, query->old_docs, err));
-	if (given != NULL && out->new_sources != NULL)
-		GB_TRY(find_is_in_given(&is_in_given, self, out->new_sources, err));
-	out->history = out->new_sources != NULL && !is_in_given ? given : NULL;
-	if (given != NULL && out->new_sources == NULL)
-		GB_TRY(sources_at_the_time(&out->new_sources, self, query->new_docs, err));
-	if (given != NULL && out->old_sources == NULL)
-		GB_TRY(sources_at_the_time(&out->old_sources, self, query->old_docs, err));
+	GB_TRY(gb_cause_finder_sources(&after, self, query->new_docs, err));
+	GB_TRY(gb_cause_finder_sources(&before, self, query->old_docs, err));
+	if (self->options.sources != NULL && after.sources != NULL)
+		GB_TRY(find_is_in_given(&is_in_given, self, query->new_docs, err));
+	*out = (gb_source_span){.old_sources = before.sources,
+	                        .new_sources = after.sources,
+	                        .history = is_in_given ? NULL : self->options.sources};
+	*is_dated = before.dated_on != NULL || after.dated_on != NULL;
 	return GB_OK;
 }
 
@@ -209,18 +187,24 @@ static int find_causes(gb_causes *out, gb_cause_finder *finder, const gb_cause_q
 	gb_commit *given = finder->options.sources;
 	gb_source_span span;
 	viewpoint *view;
+	bool is_dated;
 
-	GB_TRY(find_span(&span, finder, query, err));
+	GB_TRY(find_span(&span, &is_dated, finder, query, err));
 	if (span.new_sources == NULL && given == NULL)
 		return GB_OK;
-	GB_TRY(find_view(&view, finder, span.new_sources != NULL ? span.new_sources : given, err));
+	GB_TRY(find_view(&view, finder, query->new_docs,
+	                 span.new_sources != NULL ? span.new_sources : given, err));
 	GB_TRY(open_view(finder, view));
 	if (span.new_sources != NULL && (span.old_sources != NULL || query->old_docs == NULL))
 		GB_TRY(gb_explain_between(out, view->explainer, &span, query, err));
-	if (out->count > known || (given == NULL && span.old_sources != NULL))
-		return GB_OK;
-	return gb_explain_from_history(out, view->explainer, given != NULL ? given : span.new_sources,
-	                               query->new_docs->time, query, err);
+	/* A deploy may lag behind its date, so the change may be older than the guessed sources. */
+	if (out->count == known && (given != NULL || is_dated || span.old_sources == NULL))
+		GB_TRY(gb_explain_from_history(out, view->explainer,
+		                               given != NULL ? given : span.new_sources,
+		                               query->new_docs->time, query, err));
+	for (size_t i = known; i < out->count; i++)
+		out->items[i].is_dated = is_dated;
+	return GB_OK;
 }
 
 int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query *query,

@@ -2,17 +2,12 @@
 #ifndef GB_CAUSE_CAUSE_H
 #define GB_CAUSE_CAUSE_H
 
+#include "cause/provenance.h"
 #include "doxygen/doxygen_graph.h"
-#include "git/commit.h"
 #include "graph/graph.h"
 
 /* Keeps the source graphs that it has built, so ask one finder for all changes. */
 typedef struct gb_cause_finder gb_cause_finder;
-
-typedef struct gb_cause_options {
-	gb_commit *sources;   /* --sources, or NULL; it may share no history with the documentation */
-	const char *doxyfile; /* --doxyfile, or NULL to look for one */
-} gb_cause_options;
 
 typedef enum gb_cause_kind {
 	GB_CAUSE_OF_INCLUDE,   /* an edge of an include or included-by graph */
@@ -54,6 +49,7 @@ typedef struct gb_cause {
 	                        * cause is the only one, and has no commit.
 	                        */
 	bool was_there;
+	bool is_dated;               /* found between sources that were guessed by their date */
 	gb_commit *directory_commit; /* with `came_or_went`: credited with that edge; or NULL */
 } gb_cause;
 
@@ -62,6 +58,10 @@ typedef GB_ARRAY(gb_cause) gb_causes;
 /* Reads nothing yet. Copies `options`. */
 int gb_cause_finder_new(gb_cause_finder **out, gb_repo *repo, const gb_cause_options *options);
 void gb_cause_finder_free(gb_cause_finder *finder);
+
+/* As gb_generated_from(), and remembered. */
+int gb_cause_finder_sources(gb_provenance *out, gb_cause_finder *finder, gb_commit *docs,
+                            gb_error *err);
 
 /*
  * Appends the includes that came or went and so made the change; none if the sources are not

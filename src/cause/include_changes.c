@@ -1,8 +1,8 @@
 #include "cause/include_changes.h"
 
-#include "cause/provenance.h"
 #include "doxygen/plan.h"
 #include "doxygen/settings.h"
+#include "git/branches.h"
 #include "history/compare.h"
 #include "util/path.h"
 #include "util/text.h"

@@ -2,7 +2,6 @@
 
 #include "doxygen/names.h"
 #include "doxygen/site.h"
-#include "git/revision.h"
 #include "git/worktree.h"
 #include "source/language.h"
 #include "util/path.h"
@@ -85,7 +84,7 @@ static bool is_source_path(const char *path)
 	return gb_is_header_path(path) || (type != NULL && type->unit && !type->shared);
 }
 
-/* The base names of a tree's sources, and of the files that its include graphs are about. */
+/* The base names of a tree's sources, and of the sources that its pages and graphs are about. */
 typedef struct census {
 	gb_table sources;
 	gb_table subjects;
@@ -93,12 +92,25 @@ typedef struct census {
 	gb_buf name;
 } census;
 
+/* Where the name of the file that a page or graph is about ends, or NULL. */
+static const char *end_of_subject(const char *name)
+{
+	static const char *const suffixes[] = {"__dep__incl.", "__incl.", "_source.html", ".html"};
+	const char *end = NULL;
+
+	if (strstr(name, "_8") == NULL)
+		return NULL;
+	for (size_t i = 0; i < GB_COUNT_OF(suffixes) && end == NULL; i++)
+		end = strstr(name, suffixes[i]);
+	return end;
+}
+
 static int count_file(void *context, const char *path, const gb_entry *before,
                       const gb_entry *after, gb_error *err)
 {
 	census *self = context;
 	const char *name = gb_path_basename(path);
-	const char *suffix = strstr(name, "__dep__incl.");
+	const char *end = end_of_subject(name);
 	uint32_t id;
 
 	(void)before;
@@ -106,42 +118,108 @@ static int count_file(void *context, const char *path, const gb_entry *before,
 	(void)err;
 	if (is_source_path(path))
 		return gb_table_add_string(&id, &self->sources, name) < 0 ? GB_ENOMEM : GB_OK;
-	if (suffix == NULL && (suffix = strstr(name, "__incl.")) == NULL)
+	if (end == NULL)
 		return GB_OK;
 	gb_buf_truncate(&self->stem, 0);
 	gb_buf_truncate(&self->name, 0);
-	gb_buf_add(&self->stem, name, (size_t)(suffix - name));
+	gb_buf_add(&self->stem, name, (size_t)(end - name));
 	gb_page_name_decode(&self->name, gb_buf_text(&self->stem));
-	GB_TRY(gb_table_add_string(&id, &self->subjects, gb_path_basename(gb_buf_text(&self->name))));
+	name = gb_path_basename(gb_buf_text(&self->name));
+	if (is_source_path(name))
+		GB_TRY(gb_table_add_string(&id, &self->subjects, name));
 	return self->stem.failed ? GB_ENOMEM : gb_buf_status(&self->name);
 }
 
-/* A branch of pages can have a few sources too, such as a theme's examples, but not those drawn. */
-static int holds_its_sources(bool *out, gb_repo *repo, const gb_commit *docs, gb_error *err)
+static int take_census(census *out, const gb_commit *commit, gb_error *err)
 {
-	census all = {0};
-	uint32_t held = 0;
-	const int rc = gb_tree_diff(gb_repo_reader(repo, 0), NULL, &docs->tree,
-	                            &(gb_tree_visitor){.visit = count_file, .context = &all}, err);
+	return gb_tree_diff(gb_repo_reader(commit->repo, 0), NULL, &commit->tree,
+	                    &(gb_tree_visitor){.visit = count_file, .context = out}, err);
+}
 
-	for (uint32_t id = 0; id < gb_table_count(&all.subjects); id++)
-		held += gb_table_find_string(&all.sources, gb_table_key(&all.subjects, id)) != GB_NONE;
-	*out = gb_table_count(&all.sources) > 0 && held * LEAST_SHARE >= gb_table_count(&all.subjects);
-	gb_table_release(&all.sources);
-	gb_table_release(&all.subjects);
-	gb_buf_release(&all.stem);
-	gb_buf_release(&all.name);
+static void release_census(census *self)
+{
+	gb_table_release(&self->sources);
+	gb_table_release(&self->subjects);
+	gb_buf_release(&self->stem);
+	gb_buf_release(&self->name);
+}
+
+/* A branch of pages can have a few sources too, such as a theme's examples, but not those drawn. */
+static bool holds_subjects(const census *tree, const census *site)
+{
+	uint32_t held = 0;
+
+	for (uint32_t id = 0; id < gb_table_count(&site->subjects); id++)
+		held += gb_table_find_string(&tree->sources, gb_table_key(&site->subjects, id)) != GB_NONE;
+	return gb_table_count(&tree->sources) > 0 &&
+	       held * LEAST_SHARE >= gb_table_count(&site->subjects);
+}
+
+static gb_repo *repo_of_sources(const gb_commit *docs, const gb_cause_options *options)
+{
+	return options != NULL && options->repo != NULL ? options->repo : docs->repo;
+}
+
+/* What the branch was at that time: a commit that was merged later was not on it yet. */
+static int go_back_to(gb_commit **commit, int64_t time, gb_error *err)
+{
+	while (*commit != NULL && (*commit)->time > time)
+		GB_TRY(gb_commit_parent(commit, *commit, 0, (*commit)->repo, err));
+	return GB_OK;
+}
+
+/* Whether the commit has the site's subjects, and more than `least` sources. */
+static int could_be_sources(bool *out, const gb_commit *commit, const census *site, uint32_t least,
+                            gb_error *err)
+{
+	census tree = {0};
+	const int rc = take_census(&tree, commit, err);
+
+	*out = holds_subjects(&tree, site) && gb_table_count(&tree.sources) > least;
+	release_census(&tree);
 	return rc;
 }
 
-int gb_is_ancestor(bool *out, gb_repo *repo, gb_commit *ancestor, gb_commit *descendant,
-                   gb_error *err)
+/* Leaves `out` without sources if no branch has them at that date. */
+static int guess_by_date(gb_provenance *out, const gb_commit *docs, const census *site,
+                         uint32_t least, const gb_cause_options *options, gb_error *err)
 {
-	gb_commit *base = NULL;
-	const int rc = gb_merge_base(&base, repo, ancestor, descendant, err);
+	const bool is_given = options != NULL && options->sources != NULL;
+	gb_tags branches = {0};
+	int rc;
 
-	*out = rc == GB_OK && base == ancestor;
-	return rc == GB_ENOTFOUND ? GB_OK : rc;
+	GB_STEP(is_given ? GB_PUSH(&branches, (gb_tag){"--sources", options->sources})
+	                 : gb_default_branches(&branches, repo_of_sources(docs, options), err));
+	for (size_t i = 0; i < branches.count && out->sources == NULL; i++) {
+		gb_commit *commit = branches.items[i].commit;
+		bool fits = false;
+
+		GB_STEP(go_back_to(&commit, docs->time, err));
+		if (commit != NULL && commit != docs)
+			GB_STEP(could_be_sources(&fits, commit, site, least, err));
+		if (fits) {
+			out->sources = commit;
+			out->dated_on = branches.items[i].name;
+		}
+	}
+done:
+	GB_RELEASE(&branches);
+	return rc;
+}
+
+/* Where no file name tells what the site is about, stray sources are told by being few. */
+static int holds_its_sources(bool *out, const gb_commit *docs, const census *site,
+                             const gb_cause_options *options, gb_error *err)
+{
+	gb_provenance larger = {0};
+
+	*out = repo_of_sources(docs, options) == docs->repo && holds_subjects(site, site);
+	if (!*out || gb_table_count(&site->subjects) > 0 || gb_commit_is_pending(docs->repo, docs))
+		return GB_OK;
+	GB_TRY(guess_by_date(&larger, docs, site, LEAST_SHARE * gb_table_count(&site->sources), NULL,
+	                     err));
+	*out = larger.sources == NULL;
+	return GB_OK;
 }
 
 /*
@@ -155,79 +233,112 @@ static int read_message(gb_provenance *out, gb_repo *repo, gb_commit *docs, bool
 	const char *text;
 
 	*out = (gb_provenance){0};
-	if (gb_commit_is_pending(repo, docs))
+	if (gb_commit_is_pending(docs->repo, docs))
 		return GB_OK;
-	GB_TRY(gb_commit_describe(docs, repo, err));
+	GB_TRY(gb_commit_describe(docs, docs->repo, err));
 	text = holds_sources ? docs->details->subject : docs->details->message;
 	GB_TRY(find_named(out, repo, text, text + strlen(text), !holds_sources, err));
-	if (out->sources != NULL)
+	if (out->sources != NULL && repo == docs->repo)
 		GB_TRY(gb_is_ancestor(&is_own_past, repo, out->sources, docs, err));
 	if (is_own_past)
 		out->sources = NULL;
 	return GB_OK;
 }
 
-int gb_provenance_of(gb_provenance *out, gb_repo *repo, gb_commit *docs, gb_error *err)
+static int find_provenance(gb_provenance *out, gb_commit *docs, bool may_guess,
+                           const gb_cause_options *options, gb_error *err)
 {
+	census site = {0};
 	bool holds_sources;
+	int rc;
 
-	GB_TRY(holds_its_sources(&holds_sources, repo, docs, err));
-	GB_TRY(read_message(out, repo, docs, holds_sources, err));
+	GB_STEP(take_census(&site, docs, err));
+	GB_STEP(holds_its_sources(&holds_sources, docs, &site, options, err));
+	GB_STEP(read_message(out, repo_of_sources(docs, options), docs, holds_sources, err));
 	if (out->sources == NULL && holds_sources)
 		out->sources = docs;
-	return GB_OK;
+	if (out->sources != NULL)
+		out->absent = (gb_oid){{0}};
+	else if (may_guess)
+		rc = guess_by_date(out, docs, &site, 0, options, err);
+done:
+	release_census(&site);
+	return rc;
+}
+
+/* With SHORT_NAMES, a graph's name is a running number. */
+static bool is_generated_graph(const char *path)
+{
+	const char *name = gb_path_basename(path);
+
+	return gb_site_is_graph_file(path) && (gb_site_kind_of_path(path) != GB_DOXYGEN_OTHER ||
+	                                       (*name == 'a' && strspn(name + 1, "0123456789") == 5));
 }
 
 /* The first parent with the same graphs, or NULL. */
-static int find_unchanged_parent(gb_commit **out, gb_repo *repo, gb_commit *commit, gb_error *err)
+static int find_unchanged_parent(gb_commit **out, gb_commit *commit, gb_error *err)
 {
 	bool differs = true;
 
 	for (uint32_t number = 0; differs; number++) {
-		GB_TRY(gb_commit_parent(out, commit, number, repo, err));
+		GB_TRY(gb_commit_parent(out, commit, number, commit->repo, err));
 		if (*out == NULL)
 			break;
-		GB_TRY(gb_trees_differ_in(&differs, gb_repo_reader(repo, 0), &(*out)->tree, &commit->tree,
-		                          gb_is_dependency_graph_path, err));
+		GB_TRY(gb_trees_differ_in(&differs, gb_repo_reader(commit->repo, 0), &(*out)->tree,
+		                          &commit->tree, is_generated_graph, err));
 	}
 	return GB_OK;
 }
 
-int gb_last_regeneration(gb_commit **out, gb_repo *repo, gb_commit *docs, gb_error *err)
+int gb_last_regeneration(gb_commit **out, gb_commit *docs, const gb_cause_options *options,
+                         gb_error *err)
 {
 	for (*out = docs; docs != NULL; *out = docs != NULL ? docs : *out) {
 		gb_provenance named;
 
-		GB_TRY(read_message(&named, repo, docs, true, err));
+		GB_TRY(read_message(&named, repo_of_sources(docs, options), docs, true, err));
 		if (named.sources != NULL)
 			break;
-		GB_TRY(find_unchanged_parent(&docs, repo, docs, err));
+		GB_TRY(find_unchanged_parent(&docs, docs, err));
 	}
 	return GB_OK;
 }
 
-int gb_release_of_folder(gb_commit **out, gb_repo *repo, const char *folder, gb_error *err)
+int gb_generated_from(gb_provenance *out, gb_commit *docs, const gb_cause_options *options,
+                      gb_error *err)
+{
+	gb_commit *regeneration;
+
+	*out = (gb_provenance){0};
+	GB_TRY(gb_last_regeneration(&regeneration, docs, options, err));
+	return regeneration != NULL ? find_provenance(out, regeneration, true, options, err) : GB_OK;
+}
+
+int gb_release_of_folder(gb_commit **out, gb_commit *docs, const char *folder,
+                         const gb_cause_options *options, gb_error *err)
 {
 	*out = NULL;
 	while (*folder != '\0' && *out == NULL) {
 		const size_t size = strcspn(folder, "/");
 
-		GB_TRY(try_tag(out, repo, folder, size, err));
+		GB_TRY(try_tag(out, repo_of_sources(docs, options), folder, size, err));
 		folder += size + (folder[size] == '/');
 	}
 	return GB_OK;
 }
 
-int gb_generated_from(gb_commit **out, gb_repo *repo, gb_commit *docs, gb_error *err)
+int gb_sources_of_site(gb_provenance *out, gb_commit *docs, const char *folder,
+                       const gb_cause_options *options, gb_error *err)
 {
-	gb_provenance provenance;
-	gb_commit *regeneration;
-
-	*out = NULL;
-	if (docs == NULL)
-		return GB_OK;
-	GB_TRY(gb_last_regeneration(&regeneration, repo, docs, err));
-	GB_TRY(gb_provenance_of(&provenance, repo, regeneration, err));
-	*out = provenance.sources;
+	*out = (gb_provenance){.sources = options != NULL ? options->sources : NULL};
+	if (out->sources == NULL)
+		GB_TRY(gb_release_of_folder(&out->sources, docs, folder, options, err));
+	if (out->sources == NULL)
+		GB_TRY(find_provenance(out, docs, false, options, err));
+	if (out->sources == NULL && gb_oid_is_zero(&out->absent))
+		GB_TRY(gb_generated_from(out, docs, options, err));
+	/* Fetching the named commit gives a sure answer, so no guess stands in for it. */
+	if (!gb_oid_is_zero(&out->absent))
+		*out = (gb_provenance){.absent = out->absent};
 	return GB_OK;
 }

@@ -2,29 +2,45 @@
 #ifndef GB_CAUSE_PROVENANCE_H
 #define GB_CAUSE_PROVENANCE_H
 
-#include "git/commit.h"
+#include "git/branches.h"
+
+/* What the user said of the sources. Functions take NULL for nothing. */
+typedef struct gb_cause_options {
+	gb_repo *repo;        /* --sources-repo, or NULL for that of the documentation */
+	gb_commit *sources;   /* --sources, or NULL; it may share no history with the documentation */
+	const char *doxyfile; /* --doxyfile, as PATH or REV:PATH; or NULL to look for one */
+} gb_cause_options;
 
 typedef struct gb_provenance {
-	gb_commit *sources; /* NULL if they are not found */
-	gb_oid absent;      /* a commit that the message names and the repository lacks; or zero */
+	gb_commit *sources;   /* NULL if they are not found */
+	const char *dated_on; /* NULL, or the branch from which they were guessed by date */
+	gb_oid absent;        /* a commit that the message names and the repository lacks; or zero */
 } gb_provenance;
 
-/* The commit or tag that the message of `docs` names, or `docs` itself if it holds sources. */
-int gb_provenance_of(gb_provenance *out, gb_repo *repo, gb_commit *docs, gb_error *err);
+/*
+ * The newest commit at or before `docs` that changed a graph, or that is a deploy of another
+ * commit. NULL if `docs` is NULL.
+ */
+int gb_last_regeneration(gb_commit **out, gb_commit *docs, const gb_cause_options *options,
+                         gb_error *err);
 
 /*
- * The newest commit at or before `docs` that changed an include or directory graph, or that is a
- * deploy of another commit. NULL if `docs` is NULL.
+ * The sources of the last regeneration at or before `docs`, which may be NULL: the commit or tag
+ * that its message names, else the regeneration itself if it holds them, else the commit that
+ * --sources or the default branch had at its date.
  */
-int gb_last_regeneration(gb_commit **out, gb_repo *repo, gb_commit *docs, gb_error *err);
+int gb_generated_from(gb_provenance *out, gb_commit *docs, const gb_cause_options *options,
+                      gb_error *err);
 
-/* The commit of the tag that a component of `folder` is named after, or NULL. */
-int gb_release_of_folder(gb_commit **out, gb_repo *repo, const char *folder, gb_error *err);
+/* The commit of the tag that a component of the site's folder is named after, or NULL. */
+int gb_release_of_folder(gb_commit **out, gb_commit *docs, const char *folder,
+                         const gb_cause_options *options, gb_error *err);
 
-int gb_is_ancestor(bool *out, gb_repo *repo, gb_commit *ancestor, gb_commit *descendant,
-                   gb_error *err);
-
-/* The sources of the last regeneration at or before `docs`. NULL if either is not known. */
-int gb_generated_from(gb_commit **out, gb_repo *repo, gb_commit *docs, gb_error *err);
+/*
+ * The sources that a site should agree with: --sources, else the release of its folder, else those
+ * that `docs` names or holds, else those that it was generated from.
+ */
+int gb_sources_of_site(gb_provenance *out, gb_commit *docs, const char *folder,
+                       const gb_cause_options *options, gb_error *err);
 
 #endif

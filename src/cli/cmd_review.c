@@ -1,4 +1,3 @@
-#include "cause/provenance.h"
 #include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/options.h"
@@ -262,8 +261,12 @@ static int check_doxyfile(const cli_invocation *call, const gb_cause_options *wa
 	gb_commit *sources[] = {NULL, NULL, wanted->sources};
 	bool found = false;
 
-	for (size_t side = 0; side < 2; side++)
-		GB_TRY(gb_generated_from(&sources[side], call->session.repo, inputs[side].commit, err));
+	for (size_t side = 0; side < 2; side++) {
+		gb_provenance provenance;
+
+		GB_TRY(gb_generated_from(&provenance, inputs[side].commit, wanted, err));
+		sources[side] = provenance.sources;
+	}
 	for (size_t i = 0; i < GB_COUNT_OF(sources) && !found; i++)
 		GB_TRY(
 		    has_path(&found, call, (gb_review_input){.commit = sources[i]}, wanted->doxyfile, err));

@@ -23,12 +23,12 @@ static int read_options(gb_verify_options *out, cli_invocation *call, gb_error *
 	if (cli_given(call, "compile-commands"))
 		return CLI_FAIL_USAGE(call, err, "verify follows the Doxyfile, not --compile-commands");
 	GB_TRY(cli_read_doxygen_request(&request, call, err));
-	out->doxyfile = request.doxyfile;
+	out->origin.doxyfile = request.doxyfile;
 	out->working_directory = request.working_directory;
 	out->version = request.version;
 	GB_TRY(cli_read_arguments(call, err));
 	out->docs = call->revisions[0].range.tip;
-	return cli_revision_value(&out->sources, call, "sources", err);
+	return cli_revision_value(&out->origin.sources, call, "sources", err);
 }
 
 static int write_text(const cli_invocation *call, const gb_verification *result, gb_error *err)
@@ -54,8 +54,9 @@ static int run(cli_invocation *call, gb_error *err)
 	int rc;
 
 	GB_STEP(read_options(&verify, call, err));
-	GB_STEP(gb_source_settings_read(&sources, call->session.repo, &call->session.given,
-	                                verify.sources != NULL ? verify.sources : verify.docs, err));
+	GB_STEP(gb_source_settings_read(
+	    &sources, call->session.repo, &call->session.given,
+	    verify.origin.sources != NULL ? verify.origin.sources : verify.docs, err));
 	GB_STEP(gb_verify(&result, call->session.repo, &verify, err));
 	GB_STEP(formats[call->format].write(call, &result, err));
 	rc = result.stale.count > 0 ? CLI_FINDINGS : GB_OK;

@@ -123,7 +123,7 @@ static int intern(gb_commit **out, gb_repo *repo, const gb_oid *id)
 	GB_TRY(GB_ALLOCATED(*out = gb_arena_alloc(&repo->arena, 1, sizeof **out)));
 	GB_TRY(GB_RESERVE(&repo->commits, repo->commits.count + 1));
 	GB_TRY(gb_table_add(&index, &repo->commit_ids, id, sizeof *id));
-	**out = (gb_commit){.id = *id, .index = index};
+	**out = (gb_commit){.id = *id, .repo = repo, .index = index};
 	return GB_PUSH(&repo->commits, *out);
 }
 

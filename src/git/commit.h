@@ -24,6 +24,7 @@ typedef struct gb_commit_details {
 
 typedef struct gb_commit {
 	gb_oid id;
+	gb_repo *repo;  /* whose table it is in */
 	uint32_t index; /* 0, 1, 2... below gb_commit_count(), for side tables */
 	bool loaded;    /* only then are the rest set */
 	bool boundary;  /* at the cut of a shallow clone: its parents are unknown, not absent */

@@ -192,7 +192,9 @@ test_the_cause_is_the_include_and_its_commit() {
 	commit first
 	publish 1.9.4/v2
 	commit changed
-	assert_cause ''
+	assert_cause "$cause"
+	run 0 blame --semantic "docs/$CIRCLE.svg"
+	assert_contains '(sources guessed by date)' "$out"
 	assert_cause "$cause" --sources main
 }
 

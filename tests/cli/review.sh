@@ -277,10 +277,12 @@ test_causes_from_the_same_commit_a_deploy_message_and_other_history() {
 	git switch -q --orphan bare
 	publish docs 1.9.4/v1 && commit 'Release 1'
 	publish docs 1.9.4/v2 && commit 'Release 2'
+	assert_json "$line $culprit" "$cause" review bare
+	git branch -m main work
 	assert_json 'null null' "$cause" review bare
 	run 0 review bare
 	assert_contains 'No cause was found; --sources REV' "$out"
-	assert_json "$line $culprit" "$cause" review --sources main bare
+	assert_json "$line $culprit" "$cause" review --sources work bare
 }
 
 # regenerate MESSAGE [SETTING...]: commits src/ with its graphs in html/.

@@ -135,7 +135,7 @@ test_sources_named_by_a_branch_of_pages() {
 
 	publish 'Update the documentation'
 	git branch -f unnamed "$(git commit-tree -m Pages 'pages^{tree}')"
-	assert_refused 'give them with --sources' verify unnamed
+	assert_json "$clock_commit main" '.sites[0] | "\(.sources) \(.sources_guessed_from)"' verify unnamed
 	git branch -f lost "$(git commit-tree -m "deploy: $(printf 'a%.0s' {1..40})" 'pages^{tree}')"
 	assert_refused 'which this clone lacks' verify lost
 	git tag v2.0
@@ -172,7 +172,7 @@ test_pages_that_name_no_sources_go_by_date() {
 	publish 'More pages'
 	sed -i /clock/d core/shape.h
 	commit 'Stop timing'
-	assert_json '[]' '[.changes[].causes[]?]' review pages
+	assert_json "[\"$clock_commit\"]" '[.changes[].causes[].commit] | unique' review pages
 	assert_json "[\"$clock_commit\"]" '[.changes[].causes[].commit] | unique' review --sources main pages
 }
 

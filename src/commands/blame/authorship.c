@@ -58,8 +58,9 @@ static int find_renamings(gb_renamings *out, gb_site_cache *cache, gb_committed_
 	gb_review *review = NULL;
 	int rc;
 
-	GB_STEP(gb_review_run(&review, cache, (gb_review_input){before.commit, before.folder},
-	                      (gb_review_input){after.commit, after.folder}, NULL, err));
+	GB_STEP(gb_review_run(
+	    &review, cache, (gb_review_input){.commit = before.commit, .folder = before.folder},
+	    (gb_review_input){.commit = after.commit, .folder = after.folder}, NULL, err));
 	for (size_t i = 0; i < review->renames.count; i++)
 		GB_STEP(gb_renamings_add(out, review->renames.items[i].from, review->renames.items[i].to));
 done:

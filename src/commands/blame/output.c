@@ -37,6 +37,8 @@ static void write_cause(const gb_writer *writer, const gb_cause *cause)
 {
 	gb_write_cause(writer, cause);
 	gb_buf_puts(writer->out, gb_edge_marks(&cause->include).text);
+	if (cause->is_dated)
+		gb_buf_puts(writer->out, " (sources guessed by date)");
 }
 
 void gb_put_cause(gb_buf *out, const gb_cause *cause)

@@ -104,7 +104,7 @@ static int take_revision(freshness *self, gb_commit *commit, bool in_base, gb_er
 	const gb_doxygen_request *doxygen = &self->checker->result->rules->doxygen;
 	const gb_verify_options options = {
 	    .docs = commit,
-	    .doxyfile = self->rule->doxyfile != NULL ? self->rule->doxyfile : doxygen->doxyfile,
+	    .origin.doxyfile = self->rule->doxyfile != NULL ? self->rule->doxyfile : doxygen->doxyfile,
 	    .working_directory = doxygen->working_directory,
 	    .version = doxygen->version,
 	    .paths = &self->rule->targets,

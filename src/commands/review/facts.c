@@ -1,6 +1,5 @@
 #include "commands/review/facts.h"
 
-#include "cause/provenance.h"
 #include "session/doxygen_setup.h"
 #include "util/path.h"
 
@@ -11,12 +10,15 @@ enum {
 int gb_review_find_sources(gb_site_review *self)
 {
 	for (gb_side side = GB_OLD; side <= GB_NEW && !self->has_sought_sources; side++) {
+		gb_provenance *found = &self->review->sources[side];
 		gb_error ignored = {0};
 
-		if (gb_site_count(self->sites[GB_OLD]) > 0 &&
-		    gb_generated_from(&self->sources[side], self->repo, self->commits[side], &ignored) ==
-		        GB_ENOMEM)
+		if (gb_site_count(self->sites[GB_OLD]) == 0)
+			break;
+		if (found->sources == NULL &&
+		    gb_generated_from(found, self->commits[side], self->options, &ignored) == GB_ENOMEM)
 			return GB_ENOMEM;
+		self->sources[side] = found->sources;
 	}
 	self->has_sought_sources = true;
 	return self->sources[GB_OLD] != NULL && self->sources[GB_NEW] != NULL;
@@ -30,7 +32,8 @@ static int read_node_limit(uint32_t *out, const gb_site_review *self, gb_side si
 	gb_error ignored = {0};
 	int rc;
 
-	GB_STEP(gb_doxygen_setup_start(&setup, self->repo, self->sources[side], &ignored));
+	GB_STEP(
+	    gb_doxygen_setup_start(&setup, self->sources[side]->repo, self->sources[side], &ignored));
 	GB_STEP(gb_doxygen_setup_find(&request.doxyfile, &setup, gb_site_folder(self->sites[side]),
 	                              &ignored));
 	if (request.doxyfile == NULL)

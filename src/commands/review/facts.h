@@ -63,6 +63,7 @@ typedef struct gb_site_review {
 	gb_review *review;
 	gb_repo *repo;
 	gb_commit *commits[2]; /* NULL for a side that is none */
+	const gb_cause_options *options;
 	gb_commit *sources[2]; /* likewise, and until they are sought */
 	bool has_sought_sources;
 	uint32_t node_limits[2]; /* of their Doxyfiles; 0 if not known */

@@ -119,7 +119,8 @@ typedef struct gb_review {
 	size_t totals[GB_REVIEW_STATUSES];
 	gb_review_versions doxygen;
 	gb_review_versions graphviz;
-	const char *new_folder; /* one whose graphs have nothing to be compared with; or NULL */
+	const char *new_folder;   /* one whose graphs have nothing to be compared with; or NULL */
+	gb_provenance sources[2]; /* of the old and the new side, if they were needed */
 	GB_ARRAY(gb_site *) sites;
 	gb_finding_keys keys;
 	gb_arena arena;
@@ -127,8 +128,9 @@ typedef struct gb_review {
 
 /* One side of a review. */
 typedef struct gb_review_input {
-	gb_commit *commit;  /* NULL: on disk or, with a NULL folder too, nothing */
-	const char *folder; /* NULL: the whole commit */
+	gb_commit *commit;               /* NULL: on disk or, with a NULL folder too, nothing */
+	const char *folder;              /* NULL: the whole commit */
+	const gb_cause_options *options; /* where its sources are; may be NULL */
 } gb_review_input;
 
 void gb_review_free(gb_review *review);

@@ -114,6 +114,9 @@ int gb_write_review_json(const gb_writer *writer, const gb_review *review, gb_er
 
 	gb_json_start(&json, writer);
 	add_summary(&json, review);
+	list = gb_json_set(&json, json.root, "sources", json_object());
+	gb_json_sources(&json, list, "old", &review->sources[0]);
+	gb_json_sources(&json, list, "new", &review->sources[1]);
 	list = gb_json_set(&json, json.root, "changes", json_array());
 	for (size_t i = 0; i < review->changes.count; i++)
 		add_change(&json, list, &review->changes.items[i]);

@@ -483,6 +483,7 @@ int gb_write_review(const gb_writer *writer, gb_text_format format, const gb_rev
 
 	GB_STEP(gb_review_sections_make(sections, review, view));
 	GB_STEP(add_summary(&self));
+	gb_doc_dated_sources(&self.doc, &review->sources[0], &review->sources[1]);
 	add_renames(&self);
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
 		add_section(&self, &sections[i]);

@@ -200,6 +200,7 @@ static int review_all_sites(gb_review *review, gb_repo *repo, const gb_review_in
 		gb_site_review self = {.review = review,
 		                       .repo = repo,
 		                       .commits = {inputs[GB_OLD].commit, inputs[GB_NEW].commit},
+		                       .options = inputs[GB_NEW].options,
 		                       .sites = {sites[GB_OLD], sites[GB_NEW]}};
 
 		self.folder_moved = strcmp(folder_below(sites[GB_OLD], inputs[GB_OLD]),
@@ -392,6 +393,17 @@ done:
 	return rc;
 }
 
+/* Sources that cannot be read have been warned of. */
+static int note_sources(gb_review *review, gb_cause_finder *finder, const gb_cause_query *query,
+                        gb_error *err)
+{
+	int rc = gb_cause_finder_sources(&review->sources[GB_OLD], finder, query->old_docs, err);
+
+	if (rc == GB_OK)
+		rc = gb_cause_finder_sources(&review->sources[GB_NEW], finder, query->new_docs, err);
+	return rc == GB_ENOMEM ? rc : GB_OK;
+}
+
 int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit *before,
                           gb_commit *after, gb_error *err)
 {
@@ -399,5 +411,8 @@ int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit 
 
 	for (size_t i = 0; i < review->changes.count; i++)
 		GB_TRY(find_cause(&review->changes.items[i], finder, query, err));
-	return find_unseen(review, finder, query, err);
+	GB_TRY(find_unseen(review, finder, query, err));
+	return review->changes.count + review->unseen.count > 0
+	           ? note_sources(review, finder, &query, err)
+	           : GB_OK;
 }

@@ -255,7 +255,7 @@ static int match_by_sources(gb_site_review *self, gb_facts *facts, const namesak
 
 	if (rc <= 0)
 		return rc;
-	rc = gb_source_renames(&renames, &paths, self->repo,
+	rc = gb_source_renames(&renames, &paths, self->sources[GB_NEW]->repo,
 	                       (gb_range){.base = self->sources[GB_OLD], .tip = self->sources[GB_NEW]},
 	                       directories, &unreadable);
 	if (rc == GB_OK)

@@ -27,7 +27,7 @@ typedef struct gb_stale_graph {
 /* A folder whose graphs were compared. */
 typedef struct gb_verified_site {
 	const char *folder;
-	gb_commit *sources;
+	gb_provenance provenance;
 	gb_commit
 	    *later_sources;   /* those that it was generated from, if `sources` are older; or NULL */
 	const char *doxyfile; /* NULL if there is none */

@@ -33,12 +33,13 @@ static void add_site_summary(gb_document *doc, const gb_verified_site *site)
 		gb_doc_paragraph(doc, GB_STYLE_ADDED, "`%s`: no stale graph, %zu checked", folder,
 		                 site->checked);
 	gb_doc_add(doc, GB_STYLE_PLAIN, " against %s (%s, %sDoxygen %s)",
-	           gb_commit_is_pending(doc->writer->repo, site->sources)
+	           gb_commit_is_pending(doc->writer->repo, site->provenance.sources)
 	               ? "the uncommitted sources"
-	               : gb_oid_short(&site->sources->id).text,
+	               : gb_oid_short(&site->provenance.sources->id).text,
 	           site->doxyfile != NULL ? site->doxyfile : "no Doxyfile",
 	           site->version_is_assumed ? "assuming " : "",
 	           gb_doxygen_version_format(site->version).text);
+	gb_doc_dated_sources(doc, &site->provenance, NULL);
 	if (site->later_sources != NULL)
 		gb_doc_item(doc, 2, GB_STYLE_NOTICE,
 		            "These sources are older than %s, which the graphs were generated from.",
@@ -219,7 +220,7 @@ static void add_site(gb_json *json, json_t *sites, const gb_verified_site *site)
 	json_t *item = gb_json_append(json, sites, json_object());
 
 	gb_json_set(json, item, "folder", gb_json_text(site->folder));
-	gb_json_set(json, item, "sources", gb_json_commit(json, site->sources));
+	gb_json_sources(json, item, "sources", &site->provenance);
 	gb_json_set(json, item, "doxyfile", gb_json_text(site->doxyfile));
 	gb_json_set(json, item, "doxygen_version",
 	            gb_json_text(gb_doxygen_version_format(site->version).text));

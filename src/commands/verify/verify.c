@@ -5,7 +5,6 @@
 #include "commands/verify/verify.h"
 
 #include "cause/explainer.h"
-#include "cause/provenance.h"
 #include "commands/verify/compare.h"
 #include "doxygen/site.h"
 #include "util/path.h"
@@ -17,6 +16,7 @@ enum {
 
 typedef struct cause_search {
 	gb_site_check *check;
+	const gb_cause_options *origin;
 	gb_explainer *explainer;
 	gb_commit *sources;
 	gb_commit *next_docs; /* where the search for an earlier regeneration goes on */
@@ -28,16 +28,14 @@ typedef struct cause_search {
 /* The sources of the nth regeneration back, or NULL. */
 static int find_base(gb_commit **out, cause_search *self, size_t number, gb_error *err)
 {
-	gb_repo *repo = self->check->setup.repo;
-
 	while (self->bases.count <= number && self->next_docs != NULL) {
 		gb_provenance provenance;
 		gb_commit *regeneration;
 
-		GB_TRY(gb_last_regeneration(&regeneration, repo, self->next_docs, err));
-		GB_TRY(gb_provenance_of(&provenance, repo, regeneration, err));
+		GB_TRY(gb_last_regeneration(&regeneration, self->next_docs, self->origin, err));
+		GB_TRY(gb_generated_from(&provenance, regeneration, self->origin, err));
 		GB_TRY(GB_PUSH(&self->bases, provenance.sources));
-		GB_TRY(gb_commit_parent(&self->next_docs, regeneration, 0, repo, err));
+		GB_TRY(gb_commit_parent(&self->next_docs, regeneration, 0, regeneration->repo, err));
 	}
 	*out = number < self->bases.count ? self->bases.items[number] : NULL;
 	return GB_OK;
@@ -163,20 +161,21 @@ static void warn_if_cut_off(const gb_site_check *check, size_t first)
 	}
 }
 
-static int explain_site(gb_site_check *check, gb_verified_site *site, gb_commit *docs, size_t first,
-                        gb_error *err)
+static int explain_site(gb_site_check *check, gb_verified_site *site,
+                        const gb_verify_options *options, size_t first, gb_error *err)
 {
-	cause_search self = {.check = check, .sources = site->sources};
+	cause_search self = {
+	    .check = check, .origin = &options->origin, .sources = site->provenance.sources};
 	gb_commit *release;
 	int rc;
 
 	if (first == check->out->stale.count)
 		return GB_OK;
-	GB_STEP(gb_release_of_folder(&release, check->setup.repo, site->folder, err));
+	GB_STEP(gb_release_of_folder(&release, options->docs, site->folder, self.origin, err));
 	if (release != NULL)
 		GB_STEP(GB_PUSH(&self.bases, release));
 	else
-		self.next_docs = docs;
+		self.next_docs = options->docs;
 	GB_STEP(gb_explainer_new(&self.explainer, &check->setup));
 	GB_STEP(note_older_sources(&self, site, err));
 	for (size_t i = first; i < check->out->stale.count; i++)
@@ -195,8 +194,8 @@ typedef struct verifier {
 	gb_repo *repo;
 	const gb_verify_options *options;
 	gb_site_cache *cache;
-	gb_provenance provenance; /* of the last regeneration, unless the commit holds sources */
-	const char *orphan;       /* a site whose sources were not found */
+	gb_oid absent;      /* the commit that the orphan names, or zero */
+	const char *orphan; /* a site whose sources were not found */
 } verifier;
 
 static bool is_asked_for(const gb_site_check *check, uint32_t graph)
@@ -227,17 +226,6 @@ static int sort_out_graph(gb_site_check *check, uint32_t graph, gb_error *err)
 	if (gb_family_has_paths(gb_doxygen_graph_family(kind)))
 		return GB_PUSH(&check->graphs, graph);
 	check->out->unchecked++;
-	return GB_OK;
-}
-
-/* A folder that is named after a tag, on a branch of pages, holds that release. */
-static int find_sources(gb_commit **out, const verifier *self, const char *folder, gb_error *err)
-{
-	*out = self->options->sources;
-	if (*out == NULL)
-		GB_TRY(gb_release_of_folder(out, self->repo, folder, err));
-	if (*out == NULL)
-		*out = self->provenance.sources;
 	return GB_OK;
 }
 
@@ -287,7 +275,8 @@ static int fit_version_to_graphs(gb_site_check *check, gb_doxygen_request *reque
 static int read_settings(gb_site_check *check, gb_verified_site *site,
                          const gb_verify_options *options, gb_error *err)
 {
-	gb_doxygen_request request = {options->doxyfile, options->working_directory, options->version};
+	gb_doxygen_request request = {options->origin.doxyfile, options->working_directory,
+	                              options->version};
 	gb_doxygen_setup *setup = &check->setup;
 
 	if (request.doxyfile == NULL)
@@ -307,7 +296,7 @@ static int read_settings(gb_site_check *check, gb_verified_site *site,
 	gb_warn(gb_repo_runtime(setup->repo),
 	        "no Doxyfile in %s, so the folders in the graphs are read with Doxygen's defaults; "
 	        "name one with --doxyfile",
-	        gb_oid_short(&site->sources->id).text);
+	        gb_oid_short(&site->provenance.sources->id).text);
 	return gb_site_check_infer_settings(check, err);
 }
 
@@ -315,18 +304,21 @@ static int compare_site(const verifier *self, gb_site_check *check, gb_verified_
                         gb_error *err)
 {
 	const size_t first = self->out->stale.count;
+	gb_commit *sources = site->provenance.sources;
+	gb_provenance generated;
 
 	GB_TRY(gb_site_preload(check->site, &check->graphs, err));
-	GB_TRY(gb_doxygen_setup_start(&check->setup, self->repo, site->sources, err));
+	GB_TRY(gb_doxygen_setup_start(&check->setup, sources->repo, sources, err));
 	GB_TRY(read_settings(check, site, self->options, err));
 	GB_TRY(gb_doxygen_setup_open(&check->setup, self->options->source_options));
 	GB_TRY(gb_doxygen_setup_plan(&check->plan, &check->setup, false, err));
 	GB_TRY(gb_site_check_index(check));
 	GB_TRY(gb_explain_or_warn(
-	    gb_generated_from(&check->generated_from, self->repo, self->options->docs, err), self->repo,
+	    gb_generated_from(&generated, self->options->docs, &self->options->origin, err), self->repo,
 	    err));
+	check->generated_from = generated.sources;
 	GB_TRY(gb_site_check_compare(check, site, err));
-	GB_TRY(explain_site(check, site, self->options->docs, first, err));
+	GB_TRY(explain_site(check, site, self->options, first, err));
 	self->out->checked += site->checked;
 	return GB_PUSH(&self->out->sites, *site);
 }
@@ -345,11 +337,13 @@ static int verify_site(verifier *self, const char *folder, gb_error *err)
 	if (check.graphs.count == 0)
 		goto done;
 	GB_STEP(gb_verification_keep(self->out, &site.folder));
-	GB_STEP(find_sources(&site.sources, self, folder, err));
-	if (site.sources != NULL) {
+	GB_STEP(gb_sources_of_site(&site.provenance, self->options->docs, folder,
+	                           &self->options->origin, err));
+	if (site.provenance.sources != NULL) {
 		rc = compare_site(self, &check, &site, err);
 	} else {
 		self->orphan = site.folder;
+		self->absent = site.provenance.absent;
 		self->out->unreadable += check.graphs.count;
 	}
 done:
@@ -360,19 +354,6 @@ done:
 	GB_RELEASE(&check.graphs);
 	gb_site_free(check.site);
 	return rc;
-}
-
-static int find_provenance(verifier *self, gb_error *err)
-{
-	gb_commit *regeneration;
-
-	if (self->options->sources != NULL)
-		return GB_OK;
-	GB_TRY(gb_provenance_of(&self->provenance, self->repo, self->options->docs, err));
-	if (self->provenance.sources != NULL || !gb_oid_is_zero(&self->provenance.absent))
-		return GB_OK;
-	GB_TRY(gb_last_regeneration(&regeneration, self->repo, self->options->docs, err));
-	return gb_provenance_of(&self->provenance, self->repo, regeneration, err);
 }
 
 /* A run that compared nothing must not look like one that passed. */
@@ -386,11 +367,11 @@ static int judge_coverage(const verifier *self, gb_error *err)
 		        "the sources of '%s' are not known; verify it alone with --sources", self->orphan);
 	if (out->checked > 0 || (out->unchecked > 0 && out->unreadable == 0))
 		return GB_OK;
-	if (self->orphan != NULL && !gb_oid_is_zero(&self->provenance.absent))
+	if (self->orphan != NULL && !gb_oid_is_zero(&self->absent))
 		return GB_FAIL(err, GB_ENOTFOUND,
 		               "the graphs were generated from %s, which this clone lacks; fetch it, or "
 		               "give --sources",
-		               gb_oid_hex(&self->provenance.absent).text);
+		               gb_oid_hex(&self->absent).text);
 	if (self->orphan != NULL)
 		return GB_FAIL(err, GB_ENOTFOUND,
 		               "%s neither holds sources nor names them; give them with --sources REV",
@@ -420,8 +401,6 @@ int gb_verify(gb_verification *out, gb_repo *repo, const gb_verify_options *opti
 	*out = (gb_verification){0};
 	GB_STEP(gb_site_cache_new(&self.cache, repo, gb_repo_runtime(repo)));
 	GB_STEP(gb_site_folders(&folders, repo, NULL, &options->docs->tree, err));
-	if (gb_table_count(&folders) > 0)
-		GB_STEP(find_provenance(&self, err));
 	for (uint32_t id = 0; id < gb_table_count(&folders); id++) {
 		const char *folder = gb_table_key(&folders, id);
 

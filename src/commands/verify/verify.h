@@ -7,8 +7,7 @@
 
 typedef struct gb_verify_options {
 	gb_commit *docs;               /* may be pending */
-	gb_commit *sources;            /* NULL: those that `docs` holds or names */
-	const char *doxyfile;          /* NULL: look for one in the sources */
+	gb_cause_options origin;       /* which sources and Doxyfile */
 	const char *working_directory; /* Doxygen's; NULL to work it out */
 	gb_doxygen_version version;    /* 0: from the committed output, else from the Doxyfile */
 	const gb_pathspec *paths;      /* which graph files; NULL for all */
