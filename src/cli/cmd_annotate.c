@@ -4,6 +4,7 @@
 #include "util/text.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Whether `target` on disk is the checked-out copy of one of the files. */
 static bool is_checked_out_input(const gb_blame *lines, const char *target)
@@ -46,10 +47,9 @@ static int check_own_name(cli_invocation *call, const gb_blame *lines, const cha
 	return check_target(call, lines, name, may_replace, err);
 }
 
-static bool is_earlier_output(cli_invocation *call)
+static bool has_index(cli_invocation *call, const char *name)
 {
-	const char *path =
-	    gb_arena_printf(&call->session.arena, "%s/" GB_BLAME_INDEX_NAME, call->output_path);
+	const char *path = gb_arena_printf(&call->session.arena, "%s/%s", call->output_path, name);
 	gb_buf index = {0};
 	gb_error unreadable;
 	const bool marked = path != NULL && gb_file_read(&index, path, &unreadable) == GB_OK &&
@@ -60,9 +60,11 @@ static bool is_earlier_output(cli_invocation *call)
 }
 
 /* Only the folder of an earlier run is written over, and even there no input. */
-static int check_folder(cli_invocation *call, const gb_blame *lines, gb_error *err)
+static int check_folder(cli_invocation *call, const gb_blame *lines,
+                        const gb_annotate_options *options, gb_error *err)
 {
-	const bool may_replace = is_earlier_output(call);
+	const bool may_replace =
+	    has_index(call, GB_BLAME_INDEX_NAME) || has_index(call, GB_BLAME_SIDE_INDEX_NAME);
 
 	for (size_t i = 0; i < lines->files.count; i++) {
 		const char *path = lines->files.items[i].path;
@@ -72,11 +74,25 @@ static int check_folder(cli_invocation *call, const gb_blame *lines, gb_error *e
 		    call, lines, gb_arena_printf(&call->session.arena, "%s" GB_BLAME_PAGE_SUFFIX, path),
 		    may_replace, err));
 	}
-	return check_own_name(call, lines, GB_BLAME_INDEX_NAME, may_replace, err);
+	for (size_t i = 0; i < options->inlining->list.count; i++)
+		GB_TRY(check_target(call, lines, options->inlining->list.items[i].path, may_replace, err));
+	return check_own_name(call, lines, gb_blame_index_name(options),
+	                      has_index(call, gb_blame_index_name(options)), err);
 }
 
-static void write_summary(const cli_invocation *call, const gb_authorship *blame)
+/* An earlier run's index.html would replace the home page as well. */
+static int remove_earlier_index(cli_invocation *call, const gb_folder *folder, gb_error *err)
 {
+	if (has_index(call, GB_BLAME_INDEX_NAME) &&
+	    unlinkat(folder->descriptor, GB_BLAME_INDEX_NAME, 0) != 0)
+		return GB_FAIL_ERRNO(err, "cannot remove '%s/" GB_BLAME_INDEX_NAME "'", folder->path);
+	return GB_OK;
+}
+
+static void write_summary(const cli_invocation *call, const gb_authorship *blame,
+                          const gb_annotate_options *options)
+{
+	const size_t pages = options->inlining->list.count;
 	const size_t count = blame->lines.files.count;
 	size_t annotated = 0;
 
@@ -90,16 +106,20 @@ static void write_summary(const cli_invocation *call, const gb_authorship *blame
 		        blame->lines.files.items[0].path, blame->semantic.files.items[0].problem);
 	gb_write(&call->writer, GB_STYLE_PLAIN, "Annotated %s file%s", gb_format_count(annotated).text,
 	         gb_plural(annotated));
+	if (pages > 0)
+		gb_write(&call->writer, GB_STYLE_PLAIN, " and the maps in %s page%s%s",
+		         gb_format_count(pages).text, gb_plural(pages), annotated < count ? "," : "");
 	if (annotated < count)
 		gb_write(&call->writer, GB_STYLE_PLAIN, " and copied %s unchanged",
 		         gb_format_count(count - annotated).text);
-	gb_write_line(&call->writer, GB_STYLE_PLAIN, ". Open %s%s" GB_BLAME_INDEX_NAME,
-	              call->output_path, gb_ends_with(call->output_path, "/") ? "" : "/");
+	gb_write_line(&call->writer, GB_STYLE_PLAIN, ". Open %s%s%s", call->output_path,
+	              gb_ends_with(call->output_path, "/") ? "" : "/", gb_blame_index_name(options));
 }
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	gb_annotate_options options = {.prefix = ""};
+	gb_inlining_pages inlining = {0};
+	gb_annotate_options options = {.prefix = "", .inlining = &inlining};
 	gb_folder folder = {0};
 	gb_authorship blame;
 	int rc;
@@ -108,17 +128,22 @@ static int run(cli_invocation *call, gb_error *err)
 		options.color_by =
 		    cli_value_is(call, "color-by", "age") ? GB_COLOR_BY_AGE : GB_COLOR_BY_AUTHOR;
 	GB_STEP(cli_open_blame(&blame, call, err));
-	GB_STEP(check_folder(call, &blame.lines, err));
+	GB_STEP(gb_has_home_page(&options.beside_home_page, &blame.lines, err));
+	GB_STEP(check_folder(call, &blame.lines, &options, err));
 	GB_STEP(gb_session_links(&call->writer.links, &call->session, err));
 	GB_STEP(cli_blame_lines(&blame, call, err));
 	GB_STEP(cli_blame_meanings(&blame, call, err));
+	GB_STEP(gb_inlining_pages_find(&inlining, &blame, err));
 	GB_STEP(gb_folder_open(&folder, call->output_path, err));
-	/* Another run may have filled it in the meantime. */
-	GB_STEP(check_folder(call, &blame.lines, err));
+	/* The pages are known now, and another run may have filled the folder in the meantime. */
+	GB_STEP(check_folder(call, &blame.lines, &options, err));
 	GB_STEP(gb_write_annotated(&folder, &call->writer, &blame, &options, err));
-	write_summary(call, &blame);
+	if (options.beside_home_page)
+		GB_STEP(remove_earlier_index(call, &folder, err));
+	write_summary(call, &blame, &options);
 done:
 	gb_folder_close(&folder);
+	gb_inlining_pages_release(&inlining);
 	gb_authorship_release(&blame);
 	return rc;
 }
@@ -142,9 +167,10 @@ const cli_command cli_annotate_command = {
         "Writes a copy of each .svg and .map file in which every node and edge carries its commit, "
         "author and date, by line and by meaning, as data- attributes and as a tooltip. Lines, "
         "links and pictures stay as they were, so a copy can replace the original in a Doxygen "
-        "site.\n\n"
+        "site. In a PNG site the pages hold the maps, so those pages are annotated too.\n\n"
         "Each copy keeps its path below DIR, and its blame page stands beside it; DIR/index.html "
-        "lists them. Nothing is overwritten but the output of an earlier run.",
+        "lists them, or DIR/graphblame-index.html if the revision has a home page at its top. "
+        "Nothing is overwritten but the output of an earlier run.",
     .options = {options, cli_blame_options, cli_blame_cause_options},
     .examples = examples,
     .bang_is_name = true,

@@ -211,3 +211,20 @@ int gb_annotation_strip(const char **text, size_t *size, gb_buf *storage)
 	*size = storage->size;
 	return GB_OK;
 }
+
+int gb_annotation_original(gb_buf *out, const char *bytes, size_t size)
+{
+	gb_buf decoded = {0};
+	gb_buf stripped = {0};
+	int rc;
+
+	GB_STEP(gb_text_decode(&bytes, &size, &decoded));
+	GB_STEP(gb_annotation_strip(&bytes, &size, &stripped));
+	gb_buf_truncate(out, 0);
+	gb_buf_add(out, bytes, size);
+	rc = gb_buf_status(out);
+done:
+	gb_buf_release(&decoded);
+	gb_buf_release(&stripped);
+	return rc;
+}

@@ -1,6 +1,6 @@
 /*
- * How blame is stored inside an SVG or a map. People commit such files, so these rules hold for
- * every version of the format, and any release can remove what any other has added:
+ * How blame is stored inside an SVG, a map or a page. People commit such files, so these rules hold
+ * for every version of the format, and any release can remove what any other has added:
  *
  *   data-blame="VERSION"         this attribute and all after it in the tag were added
  *   data-blame-was-NAME="..."    was the attribute NAME, a dot standing for a colon
@@ -25,6 +25,8 @@
  * it is now. Only an annotated text is copied, into `storage`, which the caller releases.
  */
 int gb_annotation_strip(const char **text, size_t *size, gb_buf *storage);
+/* Replaces the content of `out` with the text of a file, decoded and stripped. */
+int gb_annotation_original(gb_buf *out, const char *bytes, size_t size);
 
 typedef enum gb_tag_type {
 	GB_TAG_START,

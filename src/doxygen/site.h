@@ -9,6 +9,7 @@
 #include "doxygen/doxygen_graph.h"
 #include "doxygen/inputs.h"
 #include "git/commit.h"
+#include "git/tree.h"
 #include "util/buf.h"
 
 /* What sites share: a blob is parsed once for as long as any open site holds it. */
@@ -48,6 +49,9 @@ int gb_site_folders(gb_table *out, gb_repo *repo, const gb_oid *before, const gb
 
 /* The same for all that lie in or below a folder on disk, as paths from there. */
 int gb_site_folders_on_disk(gb_table *out, const char *folder, gb_error *err);
+
+/* Visits the files below a folder on disk as gb_tree_diff() lists a tree, but without their ids. */
+int gb_site_walk_disk(const char *root, const gb_tree_visitor *visitor, gb_error *err);
 
 /* `tree` is a commit's. A folder that is not there, or a NULL `tree`, gives an empty site. */
 int gb_site_open(gb_site **out, gb_site_cache *cache, const gb_oid *tree, const char *folder,

@@ -113,4 +113,45 @@ test_only_an_earlier_output_is_overwritten() {
 	assert_refused 'index.html/below' annotate -o index.html/below docs
 }
 
+test_the_maps_in_pages_are_annotated_reversibly_and_once() {
+	local page
+	png_site CREATE_SUBDIRS=YES
+	page=$(find docs -name main_8c.html)
+	sed -i 's/$/\r/; 1s/^/\xEF\xBB\xBF/' "$page"
+	commit 'saved on Windows'
+	run 0 annotate -o ../once docs
+	assert_contains 'and the maps in 1 page' "$out"
+	assert_contains 'data-blame-since-author="Bo Builder"' "$(grep '<area.*b_8h' "../once/$page")"
+	assert_contains 'data-blame-since-author="Ada Author"' "$(grep '<area.*a_8h' "../once/$page")"
+	sed 's/ data-blame="1".*"//; s/data-blame-was-//' "../once/$page" | cmp - "$page"
+
+	cp -R ../once/. .
+	commit annotated 'Cat Copier'
+	run 0 annotate -o ../twice docs
+	cmp "../once/$page" "../twice/$page"
+	assert_contains 'twice/index.html' "$out"
+}
+
+test_an_area_that_the_map_lacks_gets_no_author() {
+	png_site
+	sed -i '/<area/s/b_8h/other_8h/' docs/main_8c.html
+	commit edited
+	run 0 annotate -o ../out docs
+	assert_lacks data-blame "$(grep '<area.*other_8h' ../out/docs/main_8c.html)"
+	assert_contains data-blame "$(grep '<area.*a_8h' ../out/docs/main_8c.html)"
+}
+
+test_a_home_page_is_never_replaced() {
+	three_regenerations
+	run 0 annotate -o ../out docs
+	write index.html '<p>Welcome</p>'
+	commit home
+	run 0 annotate -o ../out docs
+	assert_contains 'Open ../out/graphblame-index.html' "$out"
+	assert_contains 'href="../graphblame-index.html"' "$(<"../out/$CIRCLE.svg.html")"
+	run 0 annotate -o ../out docs
+	cp -R ../out/. .
+	assert_equal '<p>Welcome</p>' "$(<index.html)"
+}
+
 run_tests

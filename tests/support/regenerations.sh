@@ -24,3 +24,23 @@ three_regenerations() {
 	publish 1.18.0/v2
 	commit upgraded 'Cat Upgrader'
 }
+
+# generate SETTING...: runs Doxygen on src/, into docs/ unless a setting says otherwise.
+generate() {
+	printf '%s\n' QUIET=YES WARNINGS=NO WARN_IF_DOC_ERROR=NO EXTRACT_ALL=YES HAVE_DOT=YES GENERATE_LATEX=NO \
+		INPUT=src HTML_OUTPUT=docs "$@" >Doxyfile
+	doxygen >/dev/null 2>&1
+}
+
+# png_site SETTING...: enters a new repo/ with a PNG site, in which Bo Builder made main.c include b.h.
+png_site() {
+	new_repo repo
+	write src/a.h 'int a;'
+	write src/main.c '#include "a.h"'
+	generate INCLUDED_BY_GRAPH=NO DIRECTORY_GRAPH=NO "$@"
+	commit first
+	write src/b.h 'int b;'
+	write src/main.c '#include "a.h"' '#include "b.h"'
+	generate INCLUDED_BY_GRAPH=NO DIRECTORY_GRAPH=NO "$@"
+	commit second 'Bo Builder'
+}

@@ -160,7 +160,8 @@ static int begin_page(gb_page *page, annotation *self, const char *path)
 		GB_TRY(GB_ALLOCATED(trail[0].href = url_from(self, path, home)));
 	}
 	if (!is_index)
-		GB_TRY(GB_ALLOCATED(trail[2].href = url_from(self, path, GB_BLAME_INDEX_NAME)));
+		GB_TRY(
+		    GB_ALLOCATED(trail[2].href = url_from(self, path, gb_blame_index_name(self->options))));
 	*page = (gb_page){.title = gb_arena_printf(&self->strings, "Blame - %s",
 	                                           is_index ? gb_repo_name(lines->repo) : path),
 	                  .trail = trail,
@@ -214,6 +215,20 @@ static int write_file(annotation *self, size_t index, gb_error *err)
 	return save(self, path, GB_BLAME_PAGE_SUFFIX, err);
 }
 
+static int write_inlining_page(annotation *self, const gb_inlining_page *page, gb_error *err)
+{
+	gb_object content = {0};
+	int rc;
+
+	GB_STEP(gb_object_read(&content, gb_repo_reader(self->writer.repo, 0), &page->id,
+	                       GB_OBJECT_BLOB, page->path, err));
+	GB_STEP(gb_put_annotated_page(&self->content, self->blame, page, &content));
+	rc = save(self, page->path, "", err);
+done:
+	gb_object_release(&content);
+	return rc;
+}
+
 static int write_index(annotation *self, gb_error *err)
 {
 	const char *assets = gb_arena_printf(&self->strings, "%s" ASSET_PREFIX, self->options->prefix);
@@ -223,7 +238,7 @@ static int write_index(annotation *self, gb_error *err)
 	GB_TRY(begin_page(&page, self, ""));
 	GB_TRY(write_blame_index(&self->writer, self->blame, err));
 	gb_html_end(&self->writer, &page);
-	GB_TRY(save(self, GB_BLAME_INDEX_NAME, "", err));
+	GB_TRY(save(self, gb_blame_index_name(self->options), "", err));
 	return gb_html_write_assets(self->folder, assets, index_assets, err);
 }
 
@@ -241,8 +256,33 @@ int gb_write_annotated(const gb_folder *folder, const gb_writer *writer, const g
 		gb_progress(gb_repo_runtime(writer->repo), "Writing pages", i, count);
 		GB_STEP(write_file(&self, i, err));
 	}
+	for (size_t i = 0; options->inlining != NULL && i < options->inlining->list.count; i++)
+		GB_STEP(write_inlining_page(&self, &options->inlining->list.items[i], err));
 done:
 	gb_buf_release(&self.content);
 	gb_arena_release(&self.strings);
 	return rc;
+}
+
+int gb_has_home_page(bool *out, const gb_blame *lines, gb_error *err)
+{
+	/* A server prefers index.html to the others. Jekyll makes a home page of the README. */
+	static const char *const names[] = {GB_BLAME_INDEX_NAME, "index.xhtml", "index.htm",
+	                                    "index.shtml",       "index.php",   "index.md",
+	                                    "_config.yml"};
+	gb_reader *reader = gb_repo_reader(lines->repo, 0);
+
+	*out = false;
+	for (size_t i = 0; i < GB_COUNT_OF(names) && !*out; i++) {
+		gb_object page = {0};
+		gb_entry entry;
+
+		GB_TRY(gb_tree_find(&entry, reader, &lines->commit->tree, names[i], err));
+		if (entry.kind == GB_ENTRY_FILE && i == 0)
+			GB_TRY(gb_object_read(&page, reader, &entry.id, GB_OBJECT_BLOB, names[i], err));
+		*out = entry.kind != GB_ENTRY_ABSENT &&
+		       (page.data == NULL || strstr(page.data, GB_BLAME_INDEX_MARK) == NULL);
+		gb_object_release(&page);
+	}
+	return GB_OK;
 }

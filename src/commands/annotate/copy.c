@@ -258,6 +258,8 @@ typedef struct annotator {
 	const gb_semantic_file *meanings;
 	const char *text; /* decoded, and without earlier annotations */
 	const char *end;
+	gb_buf original; /* holds `text` */
+	gb_buf annotated;
 	xml_splice splice;
 	color_legend legend;
 	gb_buf tooltip; /* of the present shape, escaped */
@@ -319,7 +321,7 @@ static void make_tooltip(annotator *self, uint32_t number, gb_commit *by_line)
 	}
 	if (causes->count > GB_SHOWN_CAUSES)
 		gb_buf_printf(&self->tooltip, "&#10;and %zu more", causes->count - GB_SHOWN_CAUSES);
-	if (by_line != changed) {
+	if (by_line != NULL && by_line != changed) {
 		gb_buf_puts(&self->scratch, "last redrawn ");
 		put_credit(&self->scratch, by_line, GB_COMMIT_AUTHOR);
 		end_tooltip_line(self);
@@ -410,11 +412,30 @@ static void add_group_tooltips(annotator *self, const gb_markup_tag *group, cons
 		gb_buf_puts(self->splice.out, "</g>");
 }
 
-static void annotate_shape(annotator *self, const gb_blamed_shape *shape)
+/* Adds the attributes, and makes the tooltip, which an area gets at once. `by_line` may be NULL. */
+static void add_blame(annotator *self, const gb_markup_tag *tag, uint32_t number,
+                      gb_commit *by_line)
 {
 	static const char *const area_title[] = {"title", NULL};
-	const gb_meaning *meaning = &self->meanings->meanings.items[shape->meaning];
+	const gb_meaning *meaning = &self->meanings->meanings.items[number];
 	const bool is_area = self->meanings->format == GB_GRAPH_FILE_MAP;
+
+	splice_into_tag(&self->splice, tag, is_area ? area_title : nothing);
+	splice_attribute(&self->splice, "data-blame-meaning", meaning->text);
+	add_commit(self, "semantic", meaning->changed.source.commit, meaning->changed.or_older);
+	add_commit(self, "since", meaning->since.source.commit, meaning->since.or_older);
+	if (by_line != NULL)
+		add_commit(self, "line", by_line, false);
+	if (self->legend.count > 0)
+		gb_buf_printf(self->splice.out, " data-blame-color=\"%u\"",
+		              legend_row(&self->legend, meaning->changed.source.commit));
+	make_tooltip(self, number, by_line);
+	if (is_area)
+		add_tooltip(self, tag, "title");
+}
+
+static void annotate_shape(annotator *self, const gb_blamed_shape *shape)
+{
 	const gb_blame_region *region =
 	    gb_blame_newest_region(&self->blame->lines.files.items[self->index].regions,
 	                           shape->place.first_line, shape->place.last_line);
@@ -424,18 +445,8 @@ static void annotate_shape(annotator *self, const gb_blamed_shape *shape)
 	    self->text + shape->place.start < self->splice.done ||
 	    !gb_markup_next_tag(&tag, self->text + shape->place.start, self->text + shape->place.end))
 		return;
-	splice_into_tag(&self->splice, &tag, is_area ? area_title : nothing);
-	splice_attribute(&self->splice, "data-blame-meaning", meaning->text);
-	add_commit(self, "semantic", meaning->changed.source.commit, meaning->changed.or_older);
-	add_commit(self, "since", meaning->since.source.commit, meaning->since.or_older);
-	add_commit(self, "line", region->source.commit, false);
-	if (self->legend.count > 0)
-		gb_buf_printf(self->splice.out, " data-blame-color=\"%u\"",
-		              legend_row(&self->legend, meaning->changed.source.commit));
-	make_tooltip(self, shape->meaning, region->source.commit);
-	if (is_area)
-		add_tooltip(self, &tag, "title");
-	else
+	add_blame(self, &tag, shape->meaning, region->source.commit);
+	if (self->meanings->format != GB_GRAPH_FILE_MAP)
 		add_group_tooltips(self, &tag, self->text + shape->place.end);
 }
 
@@ -507,40 +518,68 @@ static void annotate_text(annotator *self)
 	           grows ? old.view[1] + old.view[3] : 4);
 }
 
+static int begin_copy(annotator *self, const gb_object *content)
+{
+	GB_TRY(gb_annotation_original(&self->original, content->data, content->size));
+	self->text = gb_buf_text(&self->original);
+	self->end = self->text + self->original.size;
+	self->splice = (xml_splice){&self->annotated, self->text};
+	return GB_OK;
+}
+
+/* Appends the copy unless `rc` is a failure, and releases the annotator. */
+static int finish_copy(gb_buf *out, annotator *self, const gb_object *content, int rc)
+{
+	if (rc >= 0) {
+		splice_copy_to(&self->splice, self->end);
+		gb_text_encode_like(out, gb_buf_text(&self->annotated), self->annotated.size, content->data,
+		                    content->size);
+		if (self->annotated.failed || self->tooltip.failed || self->scratch.failed || out->failed)
+			rc = GB_ENOMEM;
+	}
+	gb_buf_release(&self->original);
+	gb_buf_release(&self->annotated);
+	gb_buf_release(&self->tooltip);
+	gb_buf_release(&self->scratch);
+	return rc;
+}
+
 int gb_put_annotated_copy(gb_buf *out, const gb_authorship *blame, size_t file,
                           gb_color_by color_by)
 {
 	const gb_object *content = &blame->lines.files.items[file].content;
-	annotator self = {.blame = blame,
-	                  .index = file,
-	                  .meanings = gb_authorship_meanings(blame, file),
-	                  .text = content->data};
-	size_t size = content->size;
-	gb_buf decoded = {0};
-	gb_buf stripped = {0};
-	gb_buf annotated = {0};
+	annotator self = {
+	    .blame = blame, .index = file, .meanings = gb_authorship_meanings(blame, file)};
 	int rc;
 
 	if (self.meanings == NULL || self.meanings->format == GB_GRAPH_FILE_DOT) {
 		gb_buf_add(out, content->data, content->size);
 		return gb_buf_status(out);
 	}
-	GB_STEP(gb_text_decode(&self.text, &size, &decoded));
-	GB_STEP(gb_annotation_strip(&self.text, &size, &stripped));
+	GB_STEP(begin_copy(&self, content));
 	if (self.meanings->format == GB_GRAPH_FILE_SVG)
 		GB_STEP(legend_make(&self.legend, color_by, self.meanings));
-	self.end = self.text + size;
-	self.splice = (xml_splice){&annotated, self.text};
 	annotate_text(&self);
-	splice_copy_to(&self.splice, self.end);
-	gb_text_encode_like(out, gb_buf_text(&annotated), annotated.size, content->data, content->size);
-	rc = annotated.failed || self.tooltip.failed || self.scratch.failed ? GB_ENOMEM
-	                                                                    : gb_buf_status(out);
 done:
-	gb_buf_release(&decoded);
-	gb_buf_release(&stripped);
-	gb_buf_release(&annotated);
-	gb_buf_release(&self.tooltip);
-	gb_buf_release(&self.scratch);
-	return rc;
+	return finish_copy(out, &self, content, rc);
+}
+
+/* A page gets no blame by line and no revision: both would change once the copy is committed. */
+int gb_put_annotated_page(gb_buf *out, const gb_authorship *blame, const gb_inlining_page *page,
+                          const gb_object *content)
+{
+	annotator self = {.blame = blame};
+	const int rc = begin_copy(&self, content);
+
+	for (size_t i = 0; rc >= 0 && i < page->areas.count; i++) {
+		const gb_inlined_area *area = &page->areas.items[i];
+		gb_markup_tag tag;
+
+		self.index = area->file;
+		self.meanings = gb_authorship_meanings(blame, area->file);
+		if (!gb_markup_next_tag(&tag, self.text + area->start, self.end))
+			break;
+		add_blame(&self, &tag, self.meanings->shapes.items[area->shape].meaning, NULL);
+	}
+	return finish_copy(out, &self, content, rc);
 }

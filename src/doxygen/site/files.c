@@ -300,8 +300,7 @@ done:
 	return rc;
 }
 
-/* Visits the files below `root` as gb_tree_diff() visits those of a tree. */
-static int walk_disk(const char *root, const gb_tree_visitor *visitor, gb_error *err)
+int gb_site_walk_disk(const char *root, const gb_tree_visitor *visitor, gb_error *err)
 {
 	const gb_entry absent = {.kind = GB_ENTRY_ABSENT};
 	const gb_entry file = {.kind = GB_ENTRY_FILE};
@@ -345,7 +344,7 @@ int gb_site_folders(gb_table *out, gb_repo *repo, const gb_oid *before, const gb
 
 int gb_site_folders_on_disk(gb_table *out, const char *folder, gb_error *err)
 {
-	return walk_disk(folder, &(gb_tree_visitor){.visit = add_folder, .context = out}, err);
+	return gb_site_walk_disk(folder, &(gb_tree_visitor){.visit = add_folder, .context = out}, err);
 }
 
 /* Only into CREATE_SUBDIRS' dX and dX/dYY. */
@@ -465,7 +464,7 @@ int gb_site_open_on_disk(gb_site **out, gb_site_cache *cache, const char *folder
 
 	if (rc < 0 || (stat(folder, &status) != 0 && errno == ENOENT))
 		return finish_site(out, rc);
-	return finish_site(out, walk_disk(folder, &visitor, err));
+	return finish_site(out, gb_site_walk_disk(folder, &visitor, err));
 }
 
 int gb_site_open_file(gb_site **out, gb_site_cache *cache, const char *name, const char *bytes,
