@@ -353,8 +353,10 @@ export const COMMANDS = {
     for (const { edge } of overview.costly) ledger.present(tip, "files", edgeOf(edge));
     for (const { loop } of overview.cycles)
       ledger.closed(tip, "files", loop.map(edgeOf), edgeOf(loop[0]).commit);
-    for (const { commit, change, include } of overview.jumps)
+    for (const { commit, weight, include } of overview.steps.filter((step) => step.include)) {
+      const change = weight > 0 ? "added" : "removed";
       enterJump(trial, { commit: idOf(commit), change, include: edgeOf(include) });
+    }
     for (const { rule, edge, route } of overview.violations)
       enterViolation(trial, undefined, tip, { rule, ...edgeOf(edge), route: route.map(edgeOf) });
 

@@ -157,7 +157,7 @@ test_no_name_is_a_command_to_a_ci_runner() {
 	local command name='::warning::##[error]##vso[task.complete]'
 	small_project
 	git tag v1
-	write "$name.h" '#include <##[error]x>' "#include \"a.h\" // $name"
+	write "$name.h" '#include <##[error]x>' "#include \"a.h\" // $name" 'int weighs;'
 	write $'\xc2\xa0 ::error::b.h' "#include \"$name.h\""
 	write "$name/c.c" "#include \"../$name.h\""
 	rule "$name" '<*>' "reason = $name"
