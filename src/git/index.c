@@ -140,7 +140,7 @@ int gb_index_list_attributes(gb_buf *out, gb_repo *repo, const gb_buf *paths, gb
 	           err);
 }
 
-const char *gb_listing_next(gb_listing *listing)
+const char *gb_records_next(gb_records *listing)
 {
 	const char *text = listing->at;
 
@@ -160,7 +160,7 @@ static uint64_t read_time(const char *text)
 }
 
 /* The lines of --debug have "NAME: VALUE" between tabs. A name that is missing only costs time. */
-static void read_details(gb_index_entry *out, gb_listing *listing)
+static void read_details(gb_index_entry *out, gb_records *listing)
 {
 	const char *at = listing->at;
 
@@ -181,9 +181,9 @@ static void read_details(gb_index_entry *out, gb_listing *listing)
 }
 
 /* "TAG MODE ID STAGE\tPATH" */
-int gb_index_next(gb_index_entry *out, gb_listing *listing, gb_error *err)
+int gb_index_next(gb_index_entry *out, gb_records *listing, gb_error *err)
 {
-	const char *line = gb_listing_next(listing);
+	const char *line = gb_records_next(listing);
 	const size_t id_start = strlen("H 100644 ");
 	const size_t stage = id_start + GB_OID_HEX_SIZE + 1;
 
@@ -202,15 +202,15 @@ int gb_index_next(gb_index_entry *out, gb_listing *listing, gb_error *err)
 	return 1;
 }
 
-int gb_attributes_next(gb_attributes *out, gb_listing *listing, gb_error *err)
+int gb_attributes_next(gb_attributes *out, gb_records *listing, gb_error *err)
 {
 	const char **const values[] = {&out->filter, &out->encoding, &out->text,
 	                               &out->crlf,   &out->eol,      &out->ident};
 
 	for (size_t i = 0; i < GB_COUNT_OF(values); i++) {
-		gb_listing_next(listing); /* the path */
-		gb_listing_next(listing); /* the attribute */
-		*values[i] = gb_listing_next(listing);
+		gb_records_next(listing); /* the path */
+		gb_records_next(listing); /* the attribute */
+		*values[i] = gb_records_next(listing);
 		if (*values[i] == NULL)
 			return GB_FAIL(err, GB_EGIT, "git lists attributes in an unknown form");
 	}

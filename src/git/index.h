@@ -37,21 +37,21 @@ int gb_index_list_untracked(gb_buf *out, gb_repo *repo, gb_error *err);
 int gb_index_list_attributes(gb_buf *out, gb_repo *repo, const gb_buf *paths, gb_error *err);
 
 /* The rest of an answer. A NUL must stand at `end`. */
-typedef struct gb_listing {
+typedef struct gb_records {
 	const char *at;
 	const char *end;
-} gb_listing;
+} gb_records;
 
-static inline gb_listing gb_listing_of(const gb_buf *answer)
+static inline gb_records gb_records_of(const gb_buf *answer)
 {
-	return (gb_listing){gb_buf_text(answer), gb_buf_text(answer) + answer->size};
+	return (gb_records){gb_buf_text(answer), gb_buf_text(answer) + answer->size};
 }
 
 /* The text up to the next NUL, or NULL at the end. */
-const char *gb_listing_next(gb_listing *listing);
+const char *gb_records_next(gb_records *listing);
 
 /* 1 at an entry, 0 at the end, GB_EGIT if the answer is malformed. */
-int gb_index_next(gb_index_entry *out, gb_listing *listing, gb_error *err);
+int gb_index_next(gb_index_entry *out, gb_records *listing, gb_error *err);
 
 /* The attributes that change a file on its way in: "set", "unset", "unspecified" or a value. */
 typedef struct gb_attributes {
@@ -63,7 +63,7 @@ typedef struct gb_attributes {
 	const char *ident;
 } gb_attributes;
 
-int gb_attributes_next(gb_attributes *out, gb_listing *listing, gb_error *err);
+int gb_attributes_next(gb_attributes *out, gb_records *listing, gb_error *err);
 
 /* Whether a boolean of git's configuration is on. */
 bool gb_git_flag(const gb_repo *repo, const char *key, bool otherwise);

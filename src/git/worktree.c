@@ -109,11 +109,11 @@ static int list_tracked_files(pending_files *list, gb_pending which, gb_error *e
 	const bool staged = which == GB_PENDING_STAGED;
 	gb_buf answer = {0};
 	gb_index_entry entry;
-	gb_listing listing;
+	gb_records listing;
 	int rc;
 
 	GB_STEP(gb_index_list(&answer, list->repo, err));
-	listing = gb_listing_of(&answer);
+	listing = gb_records_of(&answer);
 	while ((rc = gb_index_next(&entry, &listing, err)) > 0) {
 		if (staged && entry.conflicted)
 			GB_STEP(GB_FAIL(err, GB_EINVALID,
@@ -146,12 +146,12 @@ typedef struct disk_scan {
 static int add_untracked_files(disk_scan *scan, gb_error *err)
 {
 	gb_buf answer = {0};
-	gb_listing listing;
+	gb_records listing;
 	int rc;
 
 	GB_STEP(gb_index_list_untracked(&answer, scan->list->repo, err));
-	listing = gb_listing_of(&answer);
-	for (const char *path; (path = gb_listing_next(&listing)) != NULL;)
+	listing = gb_records_of(&answer);
+	for (const char *path; (path = gb_records_next(&listing)) != NULL;)
 		if (!gb_ends_with(path, "/") && gb_table_find_string(&scan->list->paths, path) == GB_NONE)
 			GB_STEP(put_file(scan->list, (gb_index_entry){.path = path}));
 done:
@@ -255,17 +255,17 @@ static int refresh(gb_index_entry *file, disk_scan *scan, gb_error *err)
 
 static int take_differing_files(disk_scan *scan, gb_error *err)
 {
-	gb_listing paths = gb_listing_of(&scan->differing);
+	gb_records paths = gb_records_of(&scan->differing);
 	pending_files *list = scan->list;
 	gb_buf answer = {0};
-	gb_listing listing;
+	gb_records listing;
 	int rc;
 
 	if (scan->differing.size == 0)
 		return GB_OK;
 	GB_STEP(gb_index_list_attributes(&answer, list->repo, &scan->differing, err));
-	listing = gb_listing_of(&answer);
-	for (const char *path; (path = gb_listing_next(&paths)) != NULL;) {
+	listing = gb_records_of(&answer);
+	for (const char *path; (path = gb_records_next(&paths)) != NULL;) {
 		gb_index_entry *file = &list->files.items[gb_table_find_string(&list->paths, path)];
 		gb_attributes attributes;
 
