@@ -1,8 +1,48 @@
+/*
+ * A call is in a revision if a body of the caller names the callee, and the callee is declared.
+ * Nothing resolves the types of objects, so where both revisions name the callee, the calls are
+ * told apart by how they are written: `a.size()` is not `b.size()`.
+ *
+ * The commit is found by the rules of history/credit.h. That module needs the whole graph of each
+ * commit, which names alone do not give, so here one call at a time is followed through the commits
+ * that touch its two functions.
+ */
 #include "cause/calls.h"
+
+#include "git/range_iterator.h"
+#include "git/worktree.h"
+#include "util/path.h"
 
 struct gb_call_explainer {
 	const gb_doxygen_setup *setup;
+	gb_function_index *index; /* made when it is needed */
+	gb_table names;
+	gb_range range;          /* the last one asked about */
+	GB_ARRAY(bool) in_range; /* by the commit's index */
+	gb_found_functions found;
 };
+
+/* A mention of the callee. */
+typedef struct call_site {
+	gb_found_function caller;
+	const gb_mention *mention;
+} call_site;
+
+typedef GB_ARRAY(call_site) call_sites;
+
+typedef struct call_search {
+	gb_call_explainer *explainer;
+	gb_repo *repo;
+	gb_plain_name names[2];
+	gb_function_query caller;
+	gb_function_query callee;
+	gb_naming_fit least_fit;
+	bool needs_callee;  /* false if even the revision that has the call does not declare it */
+	bool has_namesakes; /* the caller has several bodies */
+	call_site only;     /* if it has a mention, no call that is written otherwise counts */
+	call_sites sites;   /* of the commit that was last looked at */
+	bool is_unknown;    /* there are none, but a file could not be read */
+} call_search;
 
 int gb_call_explainer_new(gb_call_explainer **out, const gb_doxygen_setup *setup)
 {
@@ -13,16 +53,369 @@ int gb_call_explainer_new(gb_call_explainer **out, const gb_doxygen_setup *setup
 
 void gb_call_explainer_free(gb_call_explainer *explainer)
 {
+	if (explainer == NULL)
+		return;
+	gb_function_index_free(explainer->index);
+	gb_table_release(&explainer->names);
+	GB_RELEASE(&explainer->in_range);
+	GB_RELEASE(&explainer->found.list);
 	free(explainer);
+}
+
+static bool is_input(const void *inputs, const char *path)
+{
+	return gb_inputs_find(inputs, path) != GB_NONE;
+}
+
+int gb_call_explainer_index(gb_function_index **out, gb_call_explainer *explainer)
+{
+	if (explainer->index == NULL)
+		GB_TRY(gb_function_index_new(&explainer->index, explainer->setup->repo, is_input,
+		                             &explainer->setup->settings.inputs));
+	*out = explainer->index;
+	return GB_OK;
+}
+
+/* The name before `.` or `->`, or "". */
+static const char *object_of(const call_site *site)
+{
+	return (site->mention->flags & GB_MENTION_MEMBER) != 0 &&
+	               site->mention > site->caller.names->mentions
+	           ? site->mention[-1].name
+	           : "";
+}
+
+static bool are_written_alike(const call_search *self, const call_site *a, const call_site *b)
+{
+	if (strcmp(a->mention->name, b->mention->name) != 0 ||
+	    strcmp(object_of(a), object_of(b)) != 0 ||
+	    ((a->mention->flags ^ b->mention->flags) & GB_MENTION_CALLED) != 0)
+		return false;
+	return !self->has_namesakes ||
+	       (strcmp(a->caller.declaration->signature, b->caller.declaration->signature) == 0 &&
+	        strcmp(gb_path_basename(a->caller.path), gb_path_basename(b->caller.path)) == 0);
+}
+
+static int add_sites(call_search *self, gb_found_function caller)
+{
+	const gb_mention *first = caller.names->mentions + caller.declaration->first_mention;
+
+	for (uint32_t i = 0; i < caller.declaration->mention_count; i++) {
+		const call_site site = {caller, first + i};
+
+		if (gb_mention_fit(site.mention, self->callee.name) >= self->least_fit &&
+		    (self->only.mention == NULL || are_written_alike(self, &site, &self->only)))
+			GB_TRY(GB_PUSH(&self->sites, site));
+	}
+	return GB_OK;
+}
+
+static int find(call_search *self, const gb_commit *commit, gb_function_query query, gb_error *err)
+{
+	return gb_function_index_find(&self->explainer->found, self->explainer->index, commit, query,
+	                              err);
+}
+
+/* Looks only in the files that are known to have had the two functions. */
+static int look_at(call_search *self, const gb_commit *commit, gb_error *err)
+{
+	const gb_found_functions *found = &self->explainer->found;
+
+	self->sites.count = 0;
+	GB_TRY(find(self, commit, self->caller, err));
+	for (size_t i = 0; i < found->list.count; i++)
+		GB_TRY(add_sites(self, found->list.items[i]));
+	if (self->sites.count > 0 && self->needs_callee) {
+		GB_TRY(find(self, commit, self->callee, err));
+		self->sites.count = found->list.count > 0 ? self->sites.count : 0;
+	}
+	self->is_unknown = found->list.count == 0 && found->is_partial;
+	return GB_OK;
+}
+
+static int look_everywhere(call_search *self, const gb_commit *commit, gb_error *err)
+{
+	GB_TRY(look_at(self, commit, err));
+	if (self->sites.count > 0)
+		return GB_OK;
+	GB_TRY(gb_function_index_learn(self->explainer->index, commit, err));
+	return look_at(self, commit, err);
+}
+
+/* Whether the commit can differ from its first parent in this call. */
+static int may_change(bool *out, call_search *self, gb_commit *commit, gb_error *err)
+{
+	GB_TRY(gb_function_index_touches(out, self->explainer->index, commit, self->caller.name, err));
+	if (*out || !self->needs_callee)
+		return GB_OK;
+	return gb_function_index_touches(out, self->explainer->index, commit, self->callee.name, err);
+}
+
+/* The first parent that has the call, which the commit has; or NULL. */
+static int find_parent_with_call(gb_commit **out, call_search *self, gb_commit *commit,
+                                 gb_error *err)
+{
+	bool is_unknown = false;
+	bool differs = true;
+
+	for (uint32_t i = 0; i < commit->parent_count; i++) {
+		GB_TRY(gb_commit_parent(out, commit, i, self->repo, err));
+		if (i == 0)
+			GB_TRY(may_change(&differs, self, commit, err));
+		if (differs)
+			GB_TRY(look_everywhere(self, *out, err));
+		if (!differs || self->sites.count > 0)
+			return GB_OK;
+		is_unknown |= self->is_unknown;
+	}
+	*out = NULL;
+	self->is_unknown = is_unknown;
+	return GB_OK;
+}
+
+static int find_origin(gb_commit **out, call_search *self, gb_commit *tip, gb_error *err)
+{
+	while (tip != NULL) {
+		*out = tip;
+		GB_TRY(find_parent_with_call(&tip, self, *out, err));
+	}
+	*out = self->is_unknown ? NULL : *out;
+	return GB_OK;
+}
+
+static int mark_range(gb_call_explainer *self, gb_range range, gb_error *err)
+{
+	gb_commits commits = {0};
+	int rc;
+
+	if (self->range.base == range.base && self->range.tip == range.tip)
+		return GB_OK;
+	self->range = range;
+	self->in_range.count = 0;
+	GB_STEP(gb_range_commits(&commits, self->setup->repo, range, false, err));
+	GB_STEP(GB_RESIZE(&self->in_range, gb_commit_count(self->setup->repo)));
+	for (size_t i = 0; i < commits.count; i++)
+		self->in_range.items[commits.items[i]->index] = true;
+done:
+	GB_RELEASE(&commits);
+	return rc;
+}
+
+static bool is_in_range(const gb_call_explainer *self, const gb_commit *commit)
+{
+	return commit->index < self->in_range.count && self->in_range.items[commit->index];
+}
+
+/* Whether a branch that lacks the call removed it, rather than never had it. */
+static int branch_removed(bool *out, call_search *self, gb_commit *branch, gb_commit *other,
+                          gb_error *err)
+{
+	gb_commit *base;
+	const int rc = gb_merge_base(&base, self->repo, branch, other, err);
+
+	*out = false;
+	if (rc < 0)
+		return rc == GB_ENOTFOUND ? GB_OK : rc;
+	GB_TRY(look_everywhere(self, base, err));
+	*out = self->sites.count > 0;
+	return GB_OK;
+}
+
+/*
+ * Of a commit that lacks the call, finds the parent whose history removed it, or else NULL; and
+ * says whether another parent has it.
+ */
+static int find_parent_without_call(gb_commit **out, bool *was_called, call_search *self,
+                                    gb_commit *commit, gb_error *err)
+{
+	gb_commit *calling = NULL;
+	bool differs = true;
+
+	*out = NULL;
+	if (commit->parent_count == 1)
+		GB_TRY(may_change(&differs, self, commit, err));
+	for (uint32_t i = 0; i < commit->parent_count; i++) {
+		gb_commit *parent;
+
+		GB_TRY(gb_commit_parent(&parent, commit, i, self->repo, err));
+		self->sites.count = 0;
+		if (differs)
+			GB_TRY(look_at(self, parent, err));
+		if (self->sites.count > 0 && calling == NULL)
+			calling = parent;
+		else if (self->sites.count == 0 && *out == NULL && is_in_range(self->explainer, parent))
+			*out = parent;
+	}
+	*was_called = calling != NULL;
+	if (calling != NULL && *out != NULL) {
+		GB_TRY(branch_removed(&differs, self, *out, calling, err));
+		*out = differs ? *out : NULL;
+	}
+	return GB_OK;
+}
+
+static int find_removal(gb_commit **out, call_search *self, gb_commit *tip, gb_error *err)
+{
+	bool was_called = false;
+
+	/* A commit that seemed to remove the call may have moved it to a file not known before. */
+	do {
+		for (gb_commit *next = tip; next != NULL;) {
+			*out = next;
+			GB_TRY(find_parent_without_call(&next, &was_called, self, *out, err));
+		}
+		GB_TRY(look_at(self, *out, err));
+		if (self->sites.count > 0)
+			break;
+		GB_TRY(look_everywhere(self, *out, err));
+	} while (self->sites.count > 0);
+	*out = was_called && !self->is_unknown && self->sites.count == 0 ? *out : NULL;
+	return GB_OK;
+}
+
+static int credit(gb_commit **out, call_search *self, gb_range range, bool removed, gb_error *err)
+{
+	*out = NULL;
+	if (range.base != NULL)
+		GB_TRY(mark_range(self->explainer, range, err));
+	GB_TRY(removed ? find_removal(out, self, range.tip, err)
+	               : find_origin(out, self, range.tip, err));
+	if (*out != NULL && gb_commit_is_pending(self->repo, *out))
+		*out = NULL;
+	return GB_OK;
+}
+
+/* Moves *commit to its newest first-parent ancestor up to that time, or to its root. */
+static int go_back_to(gb_commit **commit, int64_t time, gb_repo *repo, gb_error *err)
+{
+	while ((*commit)->time > time && (*commit)->parent_count > 0)
+		GB_TRY(gb_commit_parent(commit, *commit, 0, repo, err));
+	return GB_OK;
+}
+
+/* Leaves *out alone unless the other history made the same change, by then or else later. */
+static int credit_elsewhere(gb_commit **out, call_search *self, const gb_source_span *span,
+                            bool removed, gb_error *err)
+{
+	gb_commit *tips[] = {span->history, span->history};
+	gb_commit *base = span->history;
+	gb_commit *found = NULL;
+
+	GB_TRY(go_back_to(&tips[0], span->new_sources->time, self->repo, err));
+	GB_TRY(go_back_to(&base, INT64_MIN, self->repo, err));
+	for (size_t i = 0; i < GB_COUNT_OF(tips) && found == NULL; i++) {
+		GB_TRY(look_everywhere(self, tips[i], err));
+		if ((self->sites.count == 0) == removed)
+			GB_TRY(credit(&found, self, (gb_range){.base = removed ? base : NULL, .tip = tips[i]},
+			              removed, err));
+	}
+	*out = found != NULL ? found : *out;
+	return GB_OK;
+}
+
+/* Asks of other revisions as much as the one that has the call fulfils, and looks at that one. */
+static int fit_search(call_search *self, const gb_commit *calling, gb_error *err)
+{
+	const gb_found_functions *found = &self->explainer->found;
+
+	GB_TRY(gb_function_index_learn(self->explainer->index, calling, err));
+	GB_TRY(find(self, calling, self->caller, err));
+	self->caller.needs_whole_name = found->has_whole_name;
+	self->has_namesakes = found->list.count > 1;
+	GB_TRY(find(self, calling, self->callee, err));
+	self->callee.needs_whole_name = found->has_whole_name;
+	self->needs_callee = found->list.count > 0;
+	GB_TRY(look_at(self, calling, err));
+	if (self->sites.count > 0)
+		return GB_OK;
+	self->least_fit = GB_NAMES_NAMESAKE;
+	return look_at(self, calling, err);
+}
+
+/* A plain mention may be a variable of the same name, so a call tells more. */
+static call_site likeliest(const call_sites *sites)
+{
+	for (size_t i = 0; i < sites->count; i++)
+		if ((sites->items[i].mention->flags & GB_MENTION_CALLED) != 0)
+			return sites->items[i];
+	return sites->items[0];
+}
+
+/* Narrows the search to the first of the calls that the commit last looked at does not write. */
+static void find_new_spelling(call_search *self, const call_sites *calls)
+{
+	enum {
+		MOST_COMPARED = 256
+	};
+
+	for (size_t i = 0; i < GB_MIN(calls->count, MOST_COMPARED) && self->only.mention == NULL; i++) {
+		size_t other = 0;
+
+		while (other < self->sites.count &&
+		       !are_written_alike(self, &calls->items[i], &self->sites.items[other]))
+			other++;
+		if (other == self->sites.count)
+			self->only = calls->items[i];
+	}
+}
+
+static int add_cause(gb_causes *out, call_search *self, const gb_source_span *span,
+                     const gb_cause_query *query, call_site site, gb_error *err)
+{
+	gb_table *names = &self->explainer->names;
+	gb_cause cause = {.include = {.line = site.mention->line,
+	                              .conditional = site.mention->branch != GB_NONE,
+	                              .kind = GB_KIND_CALL,
+	                              .file = site.caller.path},
+	                  .removed = query->removed,
+	                  .was_there = self->sites.count > 0 && self->only.mention == NULL};
+
+	GB_TRY(GB_ALLOCATED(cause.include.from = gb_table_intern(names, query->from)));
+	GB_TRY(GB_ALLOCATED(cause.include.to = gb_table_intern(names, query->to)));
+	if (!cause.was_there)
+		GB_TRY(credit(
+		    &cause.include.commit, self,
+		    (gb_range){.base = query->removed ? span->old_sources : NULL, .tip = span->new_sources},
+		    query->removed, err));
+	if (!cause.was_there && span->history != NULL)
+		GB_TRY(credit_elsewhere(&cause.include.commit, self, span, query->removed, err));
+	return GB_PUSH(out, cause);
 }
 
 int gb_explain_call(gb_causes *out, gb_call_explainer *explainer, const gb_source_span *span,
                     const gb_cause_query *query, gb_error *err)
 {
-	(void)out;
-	(void)explainer;
-	(void)span;
-	(void)query;
-	(void)err;
-	return GB_OK;
+	const gb_commit *calling = query->removed ? span->old_sources : span->new_sources;
+	const gb_commit *other = query->removed ? span->new_sources : span->old_sources;
+	call_search self = {.explainer = explainer,
+	                    .repo = explainer->setup->repo,
+	                    .caller = {&self.names[0], GB_SEEK_BODIES, false},
+	                    .callee = {&self.names[1], GB_SEEK_FUNCTIONS, false},
+	                    .least_fit = GB_NAMES_IT};
+	call_sites calls = {0};
+	gb_function_index *index;
+	int rc;
+
+	if (calling == NULL)
+		return GB_OK;
+	GB_STEP(gb_call_explainer_index(&index, explainer));
+	GB_STEP(gb_plain_name_set(&self.names[0], query->from));
+	GB_STEP(gb_plain_name_set(&self.names[1], query->to));
+	GB_STEP(fit_search(&self, calling, err));
+	calls = self.sites;
+	self.sites = (call_sites){0};
+	if (calls.count > 0 && other != NULL)
+		GB_STEP(look_everywhere(&self, other, err));
+	if (calls.count == 0 || self.is_unknown)
+		goto done;
+	if (self.sites.count > 0)
+		find_new_spelling(&self, &calls);
+	rc = add_cause(out, &self, span, query,
+	               self.only.mention != NULL ? self.only : likeliest(&calls), err);
+done:
+	gb_buf_release(&self.names[0].text);
+	gb_buf_release(&self.names[1].text);
+	GB_RELEASE(&self.sites);
+	GB_RELEASE(&calls);
+	return rc;
 }

@@ -4,12 +4,16 @@
 
 #include "cause/cause.h"
 #include "session/doxygen_setup.h"
+#include "source/names/functions.h"
 
 typedef struct gb_call_explainer gb_call_explainer;
 
 /* Reads nothing yet. Borrows the setup, whose `sources` may be others at each question. */
 int gb_call_explainer_new(gb_call_explainer **out, const gb_doxygen_setup *setup);
 void gb_call_explainer_free(gb_call_explainer *explainer);
+
+/* The index that it searches, which prefers Doxygen's inputs and lives as long as it does. */
+int gb_call_explainer_index(gb_function_index **out, gb_call_explainer *explainer);
 
 /* Appends the cause, if the sources show one. Its strings live as long as the explainer. */
 int gb_explain_call(gb_causes *out, gb_call_explainer *explainer, const gb_source_span *span,

@@ -73,7 +73,8 @@ enum {
 	GB_MENTION_IN_CONDITION = 1U << 2, /* of an #if */
 	GB_MENTION_IN_MACRO = 1U << 3,     /* in a #define */
 	GB_MENTION_PASTED = 1U << 4,       /* beside ## */
-	GB_MENTION_MAY_DECLARE = 1U << 5   /* a macro that stands where a declaration would */
+	GB_MENTION_MAY_DECLARE = 1U << 5,  /* a macro that stands where a declaration would */
+	GB_MENTION_DEAD = 1U << 6          /* under `#if 0`, which declares nothing and is no branch */
 };
 
 /*

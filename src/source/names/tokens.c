@@ -212,11 +212,12 @@ static int read_code_token(tokenizer *state)
 	gb_name_reader *reader = state->reader;
 	token found = read_token(state);
 
-	if (state->is_dead)
-		return GB_OK;
+	found.flags |= state->is_dead ? GB_MENTION_DEAD : 0U;
 	found.place = (uint32_t)reader->tokens.count;
 	if (reader->depth == GB_NAMES_OF_EVERYTHING)
 		GB_TRY(add_token(&reader->tokens, found));
+	if (state->is_dead)
+		return GB_OK;
 	if (state->is_left_out) {
 		state->pending |= AFTER_GAP;
 		return GB_OK;
