@@ -16,7 +16,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["*.js", "tests/**"],
+    files: ["*.js", "scripts/*.js", "tests/**"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
   {

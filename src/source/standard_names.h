@@ -19,15 +19,19 @@ typedef enum gb_header_origin {
 
 typedef struct gb_standard_header {
 	gb_header_origin origin;
-	unsigned year;   /* of the standard that brought it, such as 1998 or 2017 */
-	uint32_t twin;   /* <cstdio> of <stdio.h>, and the reverse; or GB_NONE */
-	gb_ids includes; /* the headers whose names the standard promises with it, directly or not */
+	unsigned year;     /* of the standard that brought it, such as 1998 or 2017 */
+	uint32_t twin;     /* <cstdio> of <stdio.h>, and the reverse; or GB_NONE */
+	gb_ids includes;   /* the headers whose names the standard promises with it, directly or not */
+	gb_ids best_known; /* of its names */
 } gb_standard_header;
 
 enum {
-	GB_STANDARD_EXTENSION = 1U << 0, /* only POSIX or glibc has it */
-	GB_STANDARD_FORWARDED = 1U << 1, /* <iosfwd> declares it; that is not among its headers */
-	GB_STANDARD_OVERLOADED = 1U << 2 /* each of its headers has other overloads, as for std::abs */
+	GB_STANDARD_EXTENSION = 1U << 0,  /* only POSIX or glibc has it */
+	GB_STANDARD_FORWARDED = 1U << 1,  /* <iosfwd> declares it; that is not among its headers */
+	GB_STANDARD_OVERLOADED = 1U << 2, /* each of its headers has other overloads, as for std::abs */
+	GB_STANDARD_NAMESPACE = 1U << 3,
+	GB_STANDARD_KEYWORD = 1U << 4, /* only C needs a header for it, as for bool */
+	GB_STANDARD_RECENT = 1U << 5   /* GCC 12 may lack it in C++23 or C23 */
 };
 
 typedef struct gb_standard_name {
@@ -47,7 +51,8 @@ int gb_standard_names_load(gb_standard_names *out);
 void gb_standard_names_release(gb_standard_names *names);
 
 /*
- * The number of a name as it is mentioned, or GB_NONE. "std::string::npos" is std::string's.
+ * The number of a name as it is mentioned, or GB_NONE. "std::string::npos" is std::string's, and
+ * a member that is not listed is its namespace's if that has one header.
  * `has_more_arguments` tells the algorithms std::move and std::remove from their namesakes.
  */
 uint32_t gb_standard_name_find(const gb_standard_names *names, const char *mention,
