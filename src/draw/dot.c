@@ -149,6 +149,7 @@ void gb_inserts_release(gb_inserts *inserts)
 
 enum {
 	DEFAULT_FONT_SIZE = 10,
+	MOST_MEMBER_NAMES = 10,
 	/* Beyond these, a full search for the best layout takes many seconds. */
 	LARGE_NODE_COUNT = 150,
 	LARGE_EDGE_COUNT = 600
@@ -159,6 +160,7 @@ typedef struct dot_writer {
 	const gb_layout_input *input;
 	gb_inserts *inserts;
 	gb_buf scratch;
+	uint32_t arrows;
 } dot_writer;
 
 static const char *cleaned(dot_writer *w, const char *text, uint32_t wrap_width)
@@ -174,9 +176,8 @@ static void put_attribute(dot_writer *w, const char *name, const char *value)
 		gb_buf_printf(w->out, ", %s=\"%s\"", name, value);
 }
 
-static void put_label(dot_writer *w, const char *text, uint32_t wrap_width, bool is_record)
+static void put_label_text(dot_writer *w, const char *text, uint32_t wrap_width, bool is_record)
 {
-	gb_buf_putc(w->out, '"');
 	for (const char *at = cleaned(w, text != NULL ? text : "", wrap_width); *at != '\0'; at++) {
 		if (strchr(is_record ? "\\\"<>|{} " : "\\\"", *at) != NULL)
 			gb_buf_putc(w->out, '\\');
@@ -187,6 +188,12 @@ static void put_label(dot_writer *w, const char *text, uint32_t wrap_width, bool
 		else
 			gb_buf_putc(w->out, *at);
 	}
+}
+
+static void put_label(dot_writer *w, const char *text, uint32_t wrap_width, bool is_record)
+{
+	gb_buf_putc(w->out, '"');
+	put_label_text(w, text, wrap_width, is_record);
 	gb_buf_putc(w->out, '"');
 }
 
@@ -342,9 +349,29 @@ static void put_count(dot_writer *w, const gb_layout_edge *edge)
 		put_anchor(w, "", &edge->anchor, NULL);
 }
 
-static void put_edge(dot_writer *w, uint32_t index)
+/* Members' names stand one below the other, up to a limit. */
+static void put_edge_label(dot_writer *w, const gb_layout_edge *edge)
 {
-	const gb_layout_edge *edge = &w->input->edges.items[index];
+	const char *separator = (edge->class_flags & GB_EDGE_MEMBER) != 0 ? ", " : "\n";
+	const char *at = edge->label;
+
+	gb_buf_puts(w->out, ", label=\" ");
+	for (unsigned line = 1; at != NULL; line++) {
+		const char *end = strstr(at, separator);
+		char *name = strndup(at, end != NULL ? (size_t)(end - at) : strlen(at));
+
+		w->out->failed |= name == NULL;
+		if (name != NULL)
+			put_label_text(w, name, GB_DEFAULT_WRAP_WIDTH, false);
+		free(name);
+		at = end != NULL && line < MOST_MEMBER_NAMES ? end + strlen(separator) : NULL;
+		gb_buf_puts(w->out, line == MOST_MEMBER_NAMES ? "\\n..." : at != NULL ? "\\n" : "");
+	}
+	gb_buf_putc(w->out, '"');
+}
+
+static void put_arrow(dot_writer *w, const gb_layout_edge *edge)
+{
 	const gb_layout_node *nodes = w->input->nodes.items;
 	const gb_paint paint = gb_edge_paint(w->input->look, edge);
 	gb_anchor anchor = edge->anchor;
@@ -358,13 +385,15 @@ static void put_edge(dot_writer *w, uint32_t index)
 	put_attribute(w, edge->back ? "arrowtail" : "arrowhead", paint.shape);
 	put_attribute(w, "style", paint.style);
 	put_attribute(w, "fontcolor", paint.text);
+	if (edge->label != NULL)
+		put_edge_label(w, edge);
 	if (edge->emphasis > 0)
 		gb_buf_printf(w->out, ", penwidth=%u, weight=%u", GB_MAX(edge->emphasis - 1, 1),
 		              edge->emphasis * edge->emphasis);
 	else if (edge->color != NULL)
 		put_attribute(w, "penwidth", "1.4");
 	if (has_ids(w, &nodes[edge->tail])) {
-		gb_buf_printf(w->out, ", id=\"edge%u_Node%06u_Node%06u\"", index + 1,
+		gb_buf_printf(w->out, ", id=\"edge%u_Node%06u_Node%06u\"", ++w->arrows,
 		              nodes[edge->tail].number, nodes[edge->head].number);
 		anchor.tooltip = anchor.tooltip != NULL ? anchor.tooltip : " ";
 	}
@@ -373,6 +402,28 @@ static void put_edge(dot_writer *w, uint32_t index)
 	else
 		put_anchor(w, "", &anchor, NULL);
 	gb_buf_puts(w->out, "];\n");
+}
+
+static void put_edge(dot_writer *w, gb_layout_edge edge)
+{
+	if (edge.class_flags == 0 && (edge.kind == GB_KIND_BASE || edge.kind == GB_KIND_MEMBER))
+		edge.class_flags = edge.kind == GB_KIND_BASE ? GB_EDGE_BASE : GB_EDGE_MEMBER;
+	if (edge.class_flags != 0 && !edge.back) {
+		const uint32_t base = edge.head;
+
+		edge.head = edge.tail;
+		edge.tail = base;
+		edge.back = true;
+	}
+	if ((edge.class_flags & GB_EDGE_BASE) != 0) {
+		gb_layout_edge base = edge;
+
+		base.class_flags &= ~(uint32_t)GB_EDGE_MEMBER;
+		base.label = NULL;
+		put_arrow(w, &base);
+	}
+	if ((edge.class_flags & (GB_EDGE_BASE | GB_EDGE_MEMBER)) != GB_EDGE_BASE)
+		put_arrow(w, &edge);
 }
 
 static void put_legend_entry(dot_writer *w, const gb_legend_entry *entry)
@@ -455,7 +506,7 @@ int gb_layout_write_dot(gb_buf *out, const gb_layout_input *input, gb_inserts *i
 		put_node(&w, i);
 	put_clusters(&w);
 	for (uint32_t i = 0; i < input->edges.count; i++)
-		put_edge(&w, i);
+		put_edge(&w, input->edges.items[i]);
 	put_legend(&w);
 	gb_buf_puts(out, "}\n");
 	out->failed |= w.scratch.failed;

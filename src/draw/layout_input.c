@@ -20,6 +20,9 @@ int gb_layout_add_edge(gb_layout_input *input, uint32_t tail, uint32_t head, con
 	gb_layout_edge arrow = {
 	    .tail = tail, .head = head, .edge = edge, .kind = plain.kind, .guessed = plain.guessed};
 
+	arrow.class_flags = edge->flags & GB_EDGE_OF_CLASSES;
+	if (arrow.class_flags != 0)
+		arrow.label = edge->spelling;
 	if (edge->count > 0)
 		GB_TRY(GB_ALLOCATED(arrow.count = gb_arena_printf(&input->strings, "%u", edge->count)));
 	return GB_PUSH(&input->edges, arrow);
@@ -46,8 +49,9 @@ static gb_role role_of(const gb_visible_part *part, const gb_visible_node *shown
 {
 	if (shown->depth == 0)
 		return GB_ROLE_ROOT;
-	return gb_graph_has_flag(part->graph, shown->node, GB_NODE_EXTERNAL) ? GB_ROLE_EXTERNAL
-	                                                                     : GB_ROLE_FILE;
+	return gb_graph_has_flag(part->graph, shown->node, GB_NODE_EXTERNAL | GB_NODE_NO_PAGE)
+	           ? GB_ROLE_EXTERNAL
+	           : GB_ROLE_FILE;
 }
 
 const char *gb_layout_label_of(gb_layout_input *input, const gb_graph *graph, uint32_t node)
@@ -159,6 +163,53 @@ int gb_layout_of_visible(gb_layout_input *input, const gb_visible_part *part, gb
 	gb_walk_release(&b.walk);
 	free(b.index_of);
 	return rc;
+}
+
+int gb_layout_of_class_view(gb_layout_input *input, const gb_class_view *view, bool has_root)
+{
+	for (size_t i = 0; i < view->boxes.count; i++) {
+		const gb_class_box *box = &view->boxes.items[i];
+		const gb_node *node = &view->graph->nodes.items[box->node];
+		const gb_role role = (node->flags & GB_NODE_NO_PAGE) != 0 ? GB_ROLE_EXTERNAL : GB_ROLE_FILE;
+		uint32_t index;
+
+		GB_TRY(gb_layout_add_node(
+		    &index, input,
+		    (gb_layout_node){.name = node->name,
+		                     .label = box->alias != NULL ? box->alias : node->name,
+		                     .role = has_root && i == 0 ? GB_ROLE_ROOT : role,
+		                     .has_more = box->is_cut,
+		                     .anchor.tooltip = " "}));
+	}
+	for (size_t i = 0; i < view->arrows.count; i++) {
+		const gb_class_arrow *arrow = &view->arrows.items[i];
+
+		GB_TRY(gb_layout_add_edge(input, arrow->from, arrow->to, arrow->edge));
+		input->edges.items[i].class_flags = arrow->flags & GB_EDGE_OF_CLASSES;
+	}
+	input->title = has_root ? input->nodes.items[0].name : "Graphical Class Hierarchy";
+	input->sideways = !has_root;
+	return GB_OK;
+}
+
+bool gb_class_layout_is_wide(const gb_layout_input *input, const gb_class_view *view)
+{
+	enum {
+		MOST_LEVELS = 12,
+		WIDEST_LEVEL = 80
+	};
+	size_t widths[2][MOST_LEVELS] = {0};
+	bool is_wide = false;
+
+	for (size_t i = 1; i < view->boxes.count; i++) {
+		const gb_class_box *box = &view->boxes.items[i];
+
+		if (box->depth >= MOST_LEVELS)
+			return false;
+		widths[box->is_below][box->depth] += strlen(input->nodes.items[i].label);
+		is_wide |= widths[box->is_below][box->depth] > WIDEST_LEVEL;
+	}
+	return is_wide;
 }
 
 /* The order in which Doxygen writes the nodes, which the layout follows. */

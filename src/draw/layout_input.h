@@ -7,7 +7,7 @@
 #ifndef GB_DRAW_LAYOUT_INPUT_H
 #define GB_DRAW_LAYOUT_INPUT_H
 
-#include "graph/graph.h"
+#include "graph/class_graphs.h"
 #include "graph/visible.h"
 
 /* Each look is named after the first Doxygen that has it. */
@@ -68,6 +68,9 @@ typedef struct gb_layout_edge {
 	const char *count;   /* the text at the head, or NULL. It carries the anchor. */
 	gb_mark mark;
 	gb_edge_kind kind; /* shapes the arrowhead */
+	/* Of GB_EDGE_OF_CLASSES. The arrow points upward, and a base that is a member too gets two. */
+	uint32_t class_flags;
+	const char *label; /* beside a member's or an instance's arrow */
 	bool guessed;      /* the arrowhead is hollow and, unless a mark styles it, the line dashed */
 	const char *color; /* "#rrggbb" in place of the look's, or NULL */
 	uint32_t emphasis; /* 1 is faint, more is thicker and straighter; 0 leaves it to the look */
@@ -142,6 +145,11 @@ int gb_layout_of_visible(gb_layout_input *input, const gb_visible_part *part, gb
 typedef const char *(*gb_directory_id)(gb_arena *strings, const char *path);
 int gb_layout_of_directory(gb_layout_input *input, const gb_graph *graph, const char *subject,
                            gb_directory_id id_of);
+
+/* A class's graph, whose title is its name; or without `has_root` a tree of the hierarchy. */
+int gb_layout_of_class_view(gb_layout_input *input, const gb_class_view *view, bool has_root);
+/* Call with the final labels. Doxygen turns a graph sideways if one level has long ones. */
+bool gb_class_layout_is_wide(const gb_layout_input *input, const gb_class_view *view);
 
 /* Reorders the nodes so that, in a cycle, the arrows with large counts point down. */
 int gb_layout_order_by_weight(gb_layout_input *input);

@@ -105,6 +105,18 @@ gb_paint gb_cluster_paint(gb_look look, gb_role role)
 	                  .fill = PALE_BLUE};
 }
 
+/* A public base has the colour of an include. */
+static const char *class_line(uint32_t flags)
+{
+	if ((flags & GB_EDGE_MEMBER) != 0)
+		return "darkorchid3";
+	if ((flags & GB_EDGE_INSTANCE) != 0)
+		return "orange";
+	if ((flags & GB_EDGE_PRIVATE) != 0)
+		return "firebrick4";
+	return (flags & GB_EDGE_PROTECTED) != 0 ? "darkgreen" : NULL;
+}
+
 gb_paint gb_edge_paint(gb_look look, const gb_layout_edge *edge)
 {
 	static const char *const heads[GB_EDGE_KINDS][2] = {[GB_KIND_INCLUDE] = {NULL, "onormal"},
@@ -114,14 +126,19 @@ gb_paint gb_edge_paint(gb_look look, const gb_layout_edge *edge)
 	                  .style = marks[edge->mark].style,
 	                  .line = marks[edge->mark].line};
 
-	if (paint.style == NULL && edge->guessed)
+	if (paint.style == NULL &&
+	    (edge->guessed || (edge->class_flags & (GB_EDGE_MEMBER | GB_EDGE_INSTANCE)) != 0))
 		paint.style = "dashed";
+	if (paint.line == NULL)
+		paint.line = class_line(edge->class_flags);
 	if (edge->color != NULL)
 		paint.line = edge->color;
 	if (paint.line == NULL && edge->emphasis > 0)
 		paint.line = edge->emphasis == 1 ? "grey60" : "midnightblue";
 	if (paint.line == NULL && look >= GB_LOOK_1_9_5)
 		paint.line = "steelblue1";
+	if (edge->label != NULL && look >= GB_LOOK_1_9_5)
+		paint.text = "grey";
 	if (edge->count != NULL)
 		paint.text = paint.line;
 	else if (paint.line == NULL)

@@ -16,6 +16,7 @@ void gb_source_options_release(gb_source_options *options)
 		options->doxygen.free_context(options->doxygen.context);
 	GB_RELEASE(&options->doxygen.strip_from_inc_path);
 	GB_RELEASE(&options->doxygen.enabled_sections);
+	GB_RELEASE(&options->doxygen.classes.excluded);
 	GB_RELEASE(&options->include_path);
 	GB_RELEASE(&options->excludes);
 	GB_RELEASE(&options->defines);

@@ -15,6 +15,19 @@ enum {
 	GB_NODE_BARE_HEADER = 1U << 7
 };
 
+/* What a Doxyfile says about classes. {0} shows all that the project defines. */
+typedef struct gb_class_settings {
+	bool hides_private;        /* EXTRACT_PRIVATE = NO */
+	bool hides_local;          /* EXTRACT_LOCAL_CLASSES = NO */
+	bool hides_static;         /* EXTRACT_STATIC = NO, which unnamed namespaces fall under */
+	bool hides_undocumented;   /* HIDE_UNDOC_CLASSES = YES without EXTRACT_ALL */
+	bool names_unnamed;        /* EXTRACT_ANON_NSPACES = YES */
+	bool shows_any_type;       /* HIDE_UNDOC_RELATIONS = NO */
+	bool knows_std;            /* BUILTIN_STL_SUPPORT = YES */
+	bool typedef_hides_struct; /* TYPEDEF_HIDES_STRUCT = YES */
+	gb_strings excluded;       /* EXCLUDE_SYMBOLS */
+} gb_class_settings;
+
 /* Doxygen's way. The nodes are its input files, each preprocessed on its own. */
 typedef struct gb_doxygen_dialect {
 	/* Whether Doxygen reads the file, in any language. NULL selects graphblame's own dialect. */
@@ -32,6 +45,7 @@ typedef struct gb_doxygen_dialect {
 	bool ignore_case;            /* CASE_SENSE_NAMES = NO */
 	bool no_search_includes;     /* SEARCH_INCLUDES = NO */
 	bool no_preprocessing;       /* ENABLE_PREPROCESSING = NO */
+	gb_class_settings classes;
 } gb_doxygen_dialect;
 
 /* {0} is the default. Strings are borrowed, from `strings` or from something that lasts longer. */
