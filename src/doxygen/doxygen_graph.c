@@ -2,6 +2,7 @@
 
 #include "graph/reach.h"
 #include "util/path.h"
+#include "util/text.h"
 
 #include <string.h>
 
@@ -57,6 +58,10 @@ static uint32_t shared_nodes(const gb_graph *a, const gb_graph *b)
 /* Whether two graphs of one file name have one subject, which moved or got another label. */
 static bool has_moved(const gb_doxygen_graph *a, const gb_doxygen_graph *b)
 {
+	if (gb_short_name_size(a->stem) > 0 && a->root != GB_NONE)
+		return gb_doxygen_graph_family(a->kind) == GB_FAMILY_FUNCTIONS &&
+		       strcmp(a->subject, b->subject) == 0 &&
+		       gb_functions_share_page(&a->nodes[a->root], &b->nodes[b->root]);
 	if (strcmp(a->stem, b->stem) != 0 || a->kind == GB_DOXYGEN_HIERARCHY)
 		return false;
 	return a->kind == GB_DOXYGEN_OTHER ||
@@ -77,7 +82,8 @@ uint64_t gb_doxygen_graph_pairing_score(const gb_doxygen_graph *a, const gb_doxy
 	bool moved;
 	uint64_t shared;
 
-	if (a->kind != b->kind || !gb_doxygen_graph_is_read(a) || !gb_doxygen_graph_is_read(b))
+	if (a->kind != b->kind || !gb_doxygen_graph_is_read(a) || !gb_doxygen_graph_is_read(b) ||
+	    a->leftover || b->leftover)
 		return 0;
 	same_subject = strcmp(a->subject, b->subject) == 0;
 	moved = has_moved(a, b);
@@ -115,12 +121,29 @@ uint32_t gb_doxygen_graph_match_node(const gb_doxygen_graph *other, const gb_dox
 	return GB_NONE;
 }
 
+size_t gb_short_name_size(const char *name)
+{
+	const size_t size = name[0] == 'a' ? 1 + strspn(name + 1, "0123456789") : 0;
+	const char *rest = name + size;
+
+	if (size < strlen("a00042") || size > strlen("a000000042"))
+		return 0;
+	/* A call graph adds its anchor, but a00042_8h is the long name of a00042.h. */
+	return strchr(".#", *rest) != NULL || gb_starts_with(rest, "_a") || gb_starts_with(rest, "_ga")
+	           ? size
+	           : 0;
+}
+
 bool gb_page_is_stable(const char *page)
 {
-	const size_t digits = page[0] == 'a' ? strspn(page + 1, "0123456789") : 0;
+	return page[0] != '\0' && gb_short_name_size(page) == 0;
+}
 
-	return page[0] != '\0' &&
-	       (digits < strlen("00042") || (page[1 + digits] != '\0' && page[1 + digits] != '#'));
+bool gb_functions_share_page(const gb_doxygen_graph_node *a, const gb_doxygen_graph_node *b)
+{
+	return strcmp(a->page + gb_short_name_size(a->page), b->page + gb_short_name_size(b->page)) ==
+	           0 &&
+	       strcmp(a->home, b->home) == 0;
 }
 
 const gb_edge *gb_doxygen_graph_match_edge(const gb_doxygen_graph *other,

@@ -46,6 +46,8 @@ typedef enum gb_relation {
 typedef struct gb_doxygen_graph_node {
 	const char *page; /* what it links to, without folders, `_source` or extension; or "" */
 	const char *tooltip;
+	/* Of a function without a scope whose page is a mere number: the file of that page. Else "". */
+	const char *home;
 	bool guessed; /* no file of the site gives the whole name */
 	bool red;     /* truncated, and so GB_NODE_UNKNOWN; of a directory: has subdirectories */
 	bool all_out; /* every edge that leaves it is drawn; never set on a directory */
@@ -62,6 +64,8 @@ typedef struct gb_doxygen_graph {
 	const char *title;   /* as written */
 	const char *subject; /* the root's name; of a hierarchy tree, its first base class */
 	const char *stem;    /* the file's base name without its extension */
+	/* With SHORT_NAMES: an earlier run wrote it and no page shows it, so its links mean nothing. */
+	bool leftover;
 	/* The file it was read from. Unless that is GB_GRAPH_FILE_READ, the graph is empty and unknown.
 	 */
 	const gb_graph_file *file;
@@ -102,8 +106,12 @@ bool gb_doxygen_graph_is_truncated(const gb_doxygen_graph *self);
  */
 uint64_t gb_doxygen_graph_pairing_score(const gb_doxygen_graph *a, const gb_doxygen_graph *b);
 
+/* The length of the a00042 of SHORT_NAMES that a page's or a file's name starts with, or 0. */
+size_t gb_short_name_size(const char *name);
 /* False for no page and for SHORT_NAMES' a00042, which the next run gives to something else. */
 bool gb_page_is_stable(const char *page);
+/* Whether two functions of one name, such as two `main`, are documented in the same place. */
+bool gb_functions_share_page(const gb_doxygen_graph_node *a, const gb_doxygen_graph_node *b);
 
 /*
  * The node of `other`, the same graph at another time, that is `node` of `self`; or GB_NONE.

@@ -36,7 +36,10 @@ typedef enum gb_file_role {
 
 /* Whether the name is that of an .svg, .map or .dot file, other than Doxygen's legend and icons. */
 bool gb_site_is_graph_file(const char *path);
-/* Whether the name is that of an include, included-by or directory graph. */
+/* Whether it is such a file, and has a name that Doxygen gives. */
+bool gb_is_doxygen_graph_path(const char *path);
+/* Whether the name is that of an include, included-by or directory graph, or may be with
+ * SHORT_NAMES. */
 bool gb_is_dependency_graph_path(const char *path);
 /* The kind that a file's name tells; GB_DOXYGEN_OTHER if only its content can. */
 gb_doxygen_graph_kind gb_site_kind_of_path(const char *path);
@@ -68,7 +71,7 @@ const char *gb_site_folder(const gb_site *site);
 uint32_t gb_site_count(const gb_site *site);
 /* With the site's folder in front. NULL if the graph has no such file. */
 const char *gb_site_path(const gb_site *site, uint32_t graph, gb_file_role role);
-/* The SVG's path if there is one, else the map's, else the DOT file's. */
+/* The SVG's path if there is one, else the map's, the DOT file's or the picture's. */
 const char *gb_site_main_path(const gb_site *site, uint32_t graph);
 /* The graph that has a file with this path, or GB_NONE. `role` may be NULL. */
 uint32_t gb_site_find_path(gb_file_role *role, const gb_site *site, const char *path);
@@ -77,6 +80,9 @@ const char *gb_site_stem(const gb_site *site, uint32_t graph);
 uint32_t gb_site_find_stem(const gb_site *site, const char *stem);
 /* The same as gb_site_kind_of_path() of its files. */
 gb_doxygen_graph_kind gb_site_named_kind(const gb_site *site, uint32_t graph);
+
+/* The same as its gb_doxygen_graph's `leftover`, without reading the graph. */
+int gb_site_is_leftover(bool *out, gb_site *site, uint32_t graph, gb_error *err);
 
 /* The blob id of a file; zero if the graph has no such file. */
 int gb_site_file_id(gb_oid *out, gb_site *site, uint32_t graph, gb_file_role role, gb_error *err);

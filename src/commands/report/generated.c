@@ -45,11 +45,11 @@ static int add_graph(chooser *self, gb_site *site, uint32_t graph, gb_error *err
 	    gb_table_find_string(&self->fresh_folders, gb_site_folder(site)) != GB_NONE;
 	const gb_doxygen_graph_kind kind = gb_site_named_kind(site, graph);
 
-	for (size_t i = 0; kind != GB_DOXYGEN_OTHER && i < GB_COUNT_OF(roles); i++) {
+	for (size_t i = 0; i < GB_COUNT_OF(roles); i++) {
 		const char *path = gb_site_path(site, graph, roles[i]);
 		candidate file = {.rank = rank_of(kind, is_fresh)};
 
-		if (path == NULL)
+		if (path == NULL || !gb_is_doxygen_graph_path(path))
 			continue;
 		GB_TRY(GB_ALLOCATED(file.path = gb_arena_strdup(&self->paths, path)));
 		GB_TRY(gb_site_file_id(&file.blob, site, graph, roles[i], err));
@@ -170,6 +170,7 @@ typedef struct reviewer {
 	json_t *list;
 	size_t graphs;
 	size_t page_bytes;
+	size_t noise;
 } reviewer;
 
 static int write_page(reviewer *self, const char *path, gb_commit *parent, gb_commit *commit,
@@ -209,6 +210,11 @@ static void put_upgrade(gb_buf *out, const char *tool, gb_review_versions versio
 		              versions.after);
 }
 
+static json_t *noise_percent(size_t noise, size_t differing)
+{
+	return differing > 0 ? gb_json_count(gb_noise_percent(noise, differing)) : json_null();
+}
+
 static int add_row(reviewer *self, gb_commit *commit, const gb_review *review, const char *page)
 {
 	gb_json *json = &self->site->json;
@@ -220,6 +226,9 @@ static int add_row(reviewer *self, gb_commit *commit, const gb_review *review, c
 		gb_json_set(json, totals, gb_review_status_name(status),
 		            gb_json_count(review->totals[status]));
 	gb_json_set(json, row, "commit", gb_report_commit(self->site, commit));
+	self->noise += review->totals[GB_REVIEW_NOISE];
+	gb_json_set(json, row, "noise_percent",
+	            noise_percent(review->totals[GB_REVIEW_NOISE], review->graphs.count));
 	gb_json_set(json, row, "changes", gb_json_count(review->changes.count));
 	gb_json_set(json, row, "page", gb_json_text(page));
 	if (review->graphs.count > 0) {
@@ -268,6 +277,7 @@ static int add_regenerations(gb_report_site *site, json_t *object, const gb_comm
 		gb_progress(gb_repo_runtime(repo), "reviewing regenerations", i, count);
 		GB_STEP(add_regeneration(&self, commits->items[i], err));
 	}
+	gb_json_set(&site->json, object, "noise_percent", noise_percent(self.noise, self.graphs));
 	if (count > 0)
 		rc = gb_html_write_assets(site->folder, "assets/", gb_review_assets, err);
 done:

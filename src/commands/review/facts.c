@@ -199,7 +199,7 @@ static int add_site(gb_facts *facts, gb_side side, gb_site *site, gb_error *err)
 		const gb_doxygen_graph *generated;
 
 		GB_STEP(gb_site_graph(&generated, site, graphs.items[i], err));
-		if (gb_doxygen_graph_is_read(generated) &&
+		if (gb_doxygen_graph_is_read(generated) && !generated->leftover &&
 		    gb_doxygen_graph_family(generated->kind) == facts->family)
 			GB_STEP(add_graph(facts, side, generated, &names));
 	}

@@ -202,9 +202,17 @@ void gb_review_free(gb_review *review)
 
 bool gb_review_has_findings(const gb_review *review)
 {
+	for (size_t i = 0; i < review->graphs.count; i++)
+		if (review->graphs.items[i].reason == GB_REASON_UNREADABLE)
+			return true;
 	return review->changes.count > 0 || review->unseen.count > 0 ||
 	       review->totals[GB_REVIEW_CHANGED] > 0 || review->totals[GB_REVIEW_ADDED] > 0 ||
 	       review->totals[GB_REVIEW_REMOVED] > 0;
+}
+
+size_t gb_noise_percent(size_t noise, size_t differing)
+{
+	return noise > 0 ? GB_MAX(noise * 100 / differing, 1) : 0;
 }
 
 const char *gb_review_status_name(gb_review_status status)
@@ -218,12 +226,13 @@ const char *gb_review_status_name(gb_review_status status)
 const char *gb_review_reason_name(gb_review_reason reason)
 {
 	static const char *const names[GB_REASONS] = {
-	    [GB_REASON_REDRAWN] = "redrawn",       [GB_REASON_TOOL] = "tool-version",
-	    [GB_REASON_LABEL] = "label",           [GB_REASON_TOOLTIP] = "tooltip",
-	    [GB_REASON_LAYOUT] = "layout",         [GB_REASON_RENUMBERING] = "renumbering",
-	    [GB_REASON_FORMATTING] = "formatting", [GB_REASON_UNREADABLE] = "unreadable",
-	    [GB_REASON_TRUNCATED] = "truncated",   [GB_REASON_NODE_LIMIT] = "node-limit",
-	    [GB_REASON_MAP_ONLY] = "map-only",     [GB_REASON_UNCONFIRMED] = "unconfirmed"};
+	    [GB_REASON_LEFTOVER] = "leftover",       [GB_REASON_REDRAWN] = "redrawn",
+	    [GB_REASON_TOOL] = "tool-version",       [GB_REASON_LABEL] = "label",
+	    [GB_REASON_TOOLTIP] = "tooltip",         [GB_REASON_LAYOUT] = "layout",
+	    [GB_REASON_RENUMBERING] = "renumbering", [GB_REASON_FORMATTING] = "formatting",
+	    [GB_REASON_UNREADABLE] = "unreadable",   [GB_REASON_TRUNCATED] = "truncated",
+	    [GB_REASON_NODE_LIMIT] = "node-limit",   [GB_REASON_MAP_ONLY] = "map-only",
+	    [GB_REASON_UNCONFIRMED] = "unconfirmed"};
 
 	return names[reason];
 }

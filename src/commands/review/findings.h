@@ -24,6 +24,7 @@ typedef enum gb_review_reason {
 	GB_REASON_LAYOUT,
 	GB_REASON_RENUMBERING, /* ids, links or file names */
 	GB_REASON_FORMATTING,
+	GB_REASON_LEFTOVER, /* of an earlier run with SHORT_NAMES */
 	GB_REASON_UNREADABLE,
 	GB_REASON_TRUNCATED,
 	GB_REASON_NODE_LIMIT, /* the whole graph may have been dropped */
@@ -135,8 +136,12 @@ typedef struct gb_review_input {
 
 void gb_review_free(gb_review *review);
 
-/* Whether anything but noise and the unknown was found. */
+/* Whether a change was found, or a graph differs that cannot be read. */
 bool gb_review_has_findings(const gb_review *review);
+
+/* The noise among the graphs that differ, in percent. It is 0 only for none, and 100 only for all.
+ */
+size_t gb_noise_percent(size_t noise, size_t differing);
 
 /* As JSON has them: "noise", "layout", "added". */
 const char *gb_review_status_name(gb_review_status status);

@@ -239,7 +239,7 @@ static const gb_doxygen_graph_node *node_there(const judgement *self, gb_side si
 
 	if (node == GB_NONE || there->nameless > 0 ||
 	    (self->facts->family == GB_FAMILY_FUNCTIONS &&
-	     strcmp(here->nodes[own].page, there->nodes[node].page) != 0))
+	     !gb_functions_share_page(&here->nodes[own], &there->nodes[node])))
 		return NULL;
 	return &there->nodes[node];
 }
@@ -450,6 +450,10 @@ int gb_judge_pair(gb_review_graph *graph, gb_site_review *self, const gb_pair *p
 	                  .graph = graph,
 	                  .doubt = has_broken_file ? GB_REASON_UNREADABLE : GB_REASON_NONE};
 
+	if (pair->generated[pair->generated[GB_OLD] != NULL ? GB_OLD : GB_NEW]->leftover) {
+		set_status(graph, GB_REVIEW_NOISE, GB_REASON_LEFTOVER);
+		return GB_OK;
+	}
 	if (readable_graph(pair, GB_OLD) != pair->generated[GB_OLD] ||
 	    readable_graph(pair, GB_NEW) != pair->generated[GB_NEW]) {
 		set_status(graph, GB_REVIEW_UNKNOWN, GB_REASON_UNREADABLE);

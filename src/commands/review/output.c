@@ -28,6 +28,7 @@ static const char *const reason_words[GB_REASONS] = {
     [GB_REASON_LAYOUT] = "layout",
     [GB_REASON_RENUMBERING] = "renumbering",
     [GB_REASON_FORMATTING] = "formatting",
+    [GB_REASON_LEFTOVER] = "left over from an earlier run",
     [GB_REASON_UNREADABLE] = "unreadable",
     [GB_REASON_TRUNCATED] = "may be truncated",
     [GB_REASON_NODE_LIMIT] = "perhaps dropped at the node limit",
@@ -87,7 +88,7 @@ void gb_review_put_headline(gb_buf *out, const gb_review *review, const gb_revie
 	if (noise == total)
 		gb_buf_puts(out, ": only noise");
 	else if (noise > 0)
-		gb_buf_printf(out, ": %zu%% noise", GB_MAX(noise * 100 / total, 1));
+		gb_buf_printf(out, ": %zu%% noise", gb_noise_percent(noise, total));
 }
 
 static void put_tool(gb_buf *out, const char *tool, gb_review_versions versions)

@@ -9,7 +9,8 @@
  *   4. the same file name, where the subject moved or a side cannot be read
  *   5. for graphs without a root, such as the class hierarchy, those that share the most nodes
  *
- * Pass 3 pairs the two graphs of app/config.h above. The graph of lib/config.h is left over: added.
+ * Pass 3 pairs the two graphs of app/config.h above. The graph of lib/config.h remains: added.
+ * The leftovers of SHORT_NAMES take no part, and count only where their files come or go.
  */
 #include "commands/review/pairing.h"
 
@@ -143,6 +144,9 @@ typedef struct scored_pair {
 	uint32_t graphs[2];
 } scored_pair;
 
+/* In place of a partner. */
+#define LEFTOVER (GB_NONE - 1)
+
 typedef struct pairing {
 	gb_site_review *review;
 	uint32_t *partners[2];
@@ -253,7 +257,8 @@ static int pair_namesakes(pairing *self, bool same_subject, gb_error *err)
 		GB_TRY(read_pair(&pair, self->review, err));
 		if (!gb_doxygen_graph_is_read(both[GB_OLD]) || !gb_doxygen_graph_is_read(both[GB_NEW])
 		        ? !same_subject
-		        : gb_doxygen_graph_pairing_score(both[GB_OLD], both[GB_NEW]) > 0 &&
+		        : (gb_short_name_size(both[GB_OLD]->stem) == 0 || both[GB_OLD]->root == GB_NONE) &&
+		              gb_doxygen_graph_pairing_score(both[GB_OLD], both[GB_NEW]) > 0 &&
 		              (!same_subject ||
 		               (both[GB_OLD]->subject[0] != '\0' &&
 		                strcmp(both[GB_OLD]->subject, both[GB_NEW]->subject) == 0)))
@@ -345,6 +350,38 @@ static int keep_if_different(gb_site_review *review, gb_pair pair, gb_error *err
 	return GB_PUSH(&review->pairs, pair);
 }
 
+static int set_leftovers_aside(pairing *self, gb_side side, gb_error *err)
+{
+	for (uint32_t graph = 0; graph < gb_site_count(self->review->sites[side]); graph++) {
+		bool leftover;
+
+		GB_TRY(gb_site_is_leftover(&leftover, self->review->sites[side], graph, err));
+		self->partners[side][graph] = leftover ? LEFTOVER : GB_NONE;
+	}
+	return GB_OK;
+}
+
+/* Every graph of the new site, and those of the old that have no partner. */
+static int keep_pairs(pairing *self, gb_side side, gb_error *err)
+{
+	gb_site *const *sites = self->review->sites;
+	const gb_side there = gb_other_side(side);
+
+	for (uint32_t graph = 0; graph < gb_site_count(sites[side]); graph++) {
+		uint32_t partner = self->partners[side][graph];
+		gb_pair pair = {0};
+
+		if (partner == LEFTOVER &&
+		    gb_site_find_stem(sites[there], gb_site_stem(sites[side], graph)) == GB_NONE)
+			partner = GB_NONE;
+		pair.graphs[side] = graph;
+		pair.graphs[there] = partner;
+		if (partner == GB_NONE || (side == GB_NEW && partner != LEFTOVER))
+			GB_TRY(keep_if_different(self->review, pair, err));
+	}
+	return GB_OK;
+}
+
 static int pair_all(pairing *self, gb_error *err)
 {
 	gb_site_review *review = self->review;
@@ -358,13 +395,8 @@ static int pair_all(pairing *self, gb_error *err)
 	GB_TRY(pair_groups(self, false));
 	if (review->folder_moved)
 		GB_TRY(gb_site_preload(review->sites[GB_NEW], NULL, err));
-	for (uint32_t graph = 0; graph < gb_site_count(review->sites[GB_NEW]); graph++)
-		GB_TRY(keep_if_different(review,
-		                         (gb_pair){.graphs = {self->partners[GB_NEW][graph], graph}}, err));
-	for (uint32_t graph = 0; graph < gb_site_count(review->sites[GB_OLD]); graph++)
-		if (self->partners[GB_OLD][graph] == GB_NONE)
-			GB_TRY(keep_if_different(review, (gb_pair){.graphs = {graph, GB_NONE}}, err));
-	return GB_OK;
+	GB_TRY(keep_pairs(self, GB_NEW, err));
+	return keep_pairs(self, GB_OLD, err);
 }
 
 int gb_pair_graphs(gb_site_review *self, gb_error *err)
@@ -376,8 +408,7 @@ int gb_pair_graphs(gb_site_review *self, gb_error *err)
 		const uint32_t count = gb_site_count(self->sites[side]);
 
 		GB_STEP(GB_ALLOCATED(work.partners[side] = gb_calloc(count, sizeof(uint32_t))));
-		for (uint32_t graph = 0; graph < count; graph++)
-			work.partners[side][graph] = GB_NONE;
+		GB_STEP(set_leftovers_aside(&work, side, err));
 	}
 	rc = pair_all(&work, err);
 done:
@@ -395,7 +426,7 @@ static const gb_doxygen_graph *graph_after_move(const gb_site_review *self,
 	const gb_facts *facts = &self->facts[gb_doxygen_graph_family(generated->kind)];
 	const gb_doxygen_graph *moved;
 
-	if (generated->root == GB_NONE || !gb_family_has_paths(facts->family))
+	if (generated->root == GB_NONE || generated->leftover || !gb_family_has_paths(facts->family))
 		return NULL;
 	moved = gb_facts_node(
 	            facts, GB_NEW,

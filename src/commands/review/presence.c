@@ -180,10 +180,13 @@ static bool enters_with_its_node(const gb_facts *facts, gb_drawn_edge drawn)
 {
 	const both_sides from = look_at(facts, drawn.side, drawn.from);
 
-	return facts->family == GB_FAMILY_CLASSES && !from.there->drawn &&
-	       (from.here->page[0] == '\0' ||
-	        gb_table_find_string(&facts->sides[gb_other_side(drawn.side)].pages, from.here->page) !=
-	            GB_NONE);
+	if (facts->family != GB_FAMILY_CLASSES || from.there->drawn)
+		return false;
+	if (gb_page_is_stable(from.here->page))
+		return gb_table_find_string(&facts->sides[gb_other_side(drawn.side)].pages,
+		                            from.here->page) != GB_NONE;
+	return from.here->page[0] == '\0' || (strchr(gb_facts_text(facts, drawn.from), '<') != NULL &&
+	                                      from.here->own[0] == NULL && from.here->own[1] == NULL);
 }
 
 /* Recent versions of Doxygen draw many functions as calling themselves although they do not. */
@@ -376,7 +379,7 @@ void gb_note_missing_graphs(gb_site_review *self)
 			const gb_doxygen_graph *generated = self->pairs.items[i].generated[side];
 			const gb_doxygen_graph *other = self->pairs.items[i].generated[gb_other_side(side)];
 
-			if (generated != NULL && generated->root != GB_NONE &&
+			if (generated != NULL && generated->root != GB_NONE && !generated->leftover &&
 			    (other == NULL || !gb_doxygen_graph_is_read(other)))
 				note_missing(self, side, generated, other != NULL);
 		}

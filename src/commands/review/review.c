@@ -42,7 +42,7 @@ static bool is_wanted(const gb_site_review *self, const gb_pair *pair, const gb_
 static int note_skipped(bool *broken, gb_site_review *self, const gb_pair *pair, gb_side side,
                         gb_error *err)
 {
-	for (gb_file_role role = 0; pair->generated[side] != NULL && role <= GB_FILE_MAP; role++) {
+	for (gb_file_role role = 0; pair->generated[side] != NULL && role <= GB_FILE_PICTURE; role++) {
 		const char *path = gb_site_path(self->sites[side], pair->graphs[side], role);
 		const size_t count = self->review->skipped.count;
 		const gb_graph_file *parsed;
@@ -53,7 +53,9 @@ static int note_skipped(bool *broken, gb_site_review *self, const gb_pair *pair,
 		if (path == NULL || (same && gb_doxygen_graph_is_read(pair->generated[side])))
 			continue;
 		GB_TRY(gb_site_graph_file(&parsed, self->sites[side], pair->graphs[side], role, err));
-		if (parsed->state == GB_GRAPH_FILE_READ)
+		if (parsed == NULL && path == gb_site_main_path(self->sites[side], pair->graphs[side]))
+			parsed = pair->generated[side]->file;
+		if (parsed == NULL || parsed->state == GB_GRAPH_FILE_READ)
 			continue;
 		*broken |= parsed == pair->generated[side]->file || role < GB_FILE_MAP;
 		if (count == 0 || strcmp(self->review->skipped.items[count - 1].path, path) != 0)
@@ -168,7 +170,7 @@ static int review_sites(gb_site_review *self, const gb_pathspec *paths, gb_error
 		const gb_family family = gb_doxygen_graph_family(generated->kind);
 
 		if (self->facts[family].loaded || !gb_doxygen_graph_is_read(generated) ||
-		    gb_pair_is_alike(&self->pairs.items[i]))
+		    generated->leftover || gb_pair_is_alike(&self->pairs.items[i]))
 			continue;
 		GB_TRY(gb_facts_load(self, family, err));
 		if (family != GB_FAMILY_OTHER)
@@ -234,11 +236,6 @@ done:
 	return rc;
 }
 
-static bool is_doxygen_graph(const char *path)
-{
-	return gb_site_is_graph_file(path) && gb_site_kind_of_path(path) != GB_DOXYGEN_OTHER;
-}
-
 int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
                          const gb_pathspec *paths, gb_error *err)
 {
@@ -247,7 +244,7 @@ int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
 	*out = false;
 	if (input.commit != NULL && input.folder == NULL && gb_pathspec_is_empty(paths))
 		GB_TRY(gb_trees_differ_in(out, gb_repo_reader(gb_site_cache_repo(cache), 0), NULL,
-		                          &input.commit->tree, is_doxygen_graph, err));
+		                          &input.commit->tree, gb_is_doxygen_graph_path, err));
 	if (*out)
 		return GB_OK;
 	/* No file name is Doxygen's, so read the files: a review against nothing lists each graph. */
@@ -272,7 +269,7 @@ int gb_review_regenerations(gb_commits *out, gb_repo *repo, gb_range range, gb_e
 		if (!commit->boundary)
 			GB_STEP(gb_trees_differ_in(&found, gb_repo_reader(repo, 0),
 			                           parent != NULL ? &parent->tree : NULL, &commit->tree,
-			                           is_doxygen_graph, err));
+			                           gb_is_doxygen_graph_path, err));
 		if (found)
 			GB_STEP(GB_PUSH(out, commit));
 	}

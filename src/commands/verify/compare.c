@@ -338,8 +338,8 @@ static int find_obstacle(const char **out, const gb_site_check *check,
 {
 	uint32_t found = 0;
 
-	*out = why_not_comparable(generated);
-	if (*out == NULL)
+	*out = generated->leftover ? NULL : why_not_comparable(generated);
+	if (*out == NULL && !generated->leftover)
 		GB_TRY(gb_site_check_identify(&found, check, generated, generated->root));
 	if (found != GB_NONE)
 		return GB_OK;
@@ -388,6 +388,12 @@ static int check_committed(site_comparison *self, uint32_t graph, gb_error *err)
 	self->site->checked++;
 	self->extension = gb_path_extension(stale.path);
 	stale.kind = gb_doxygen_graph_kind_name(generated->kind);
+	if (generated->leftover) {
+		stale.subject = generated->subject;
+		stale.staleness = GB_STALE_OBSOLETE;
+		stale.reason = "is left over from an earlier run";
+		return add_stale(self, &stale);
+	}
 	key[0] = generated->kind;
 	GB_STEP(compare_committed(&stale, &key[1], check, generated));
 	planned = gb_table_find(&self->planned, key, sizeof key);

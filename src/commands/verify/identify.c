@@ -98,6 +98,23 @@ static bool is_node(const void *graph, const char *name)
 	return gb_graph_find(graph, name) != GB_NONE;
 }
 
+/* The only path of the tree that ends with `name`, or NULL. */
+static const char *find_by_end(const gb_listing *listing, const char *name)
+{
+	const char *found = NULL;
+
+	for (uint32_t id = 0; id < gb_table_count(&listing->paths); id++) {
+		const char *path = gb_table_key(&listing->paths, id);
+
+		if (!gb_path_ends_with(path, strlen(path), name, strlen(name)))
+			continue;
+		if (found != NULL)
+			return NULL;
+		found = path;
+	}
+	return found;
+}
+
 /* The page comes first: it stays when a file moves, and a move is no change of dependencies. */
 int gb_site_check_identify(uint32_t *out, const gb_site_check *check,
                            const gb_doxygen_graph *generated, uint32_t node)
@@ -118,28 +135,13 @@ int gb_site_check_identify(uint32_t *out, const gb_site_check *check,
 		const gb_graph *drawn = check->plan.drawn;
 		const char *path = gb_path_of_display(&storage, settings, name, is_node, drawn);
 
+		if (path == NULL && strchr(name, '/') != NULL && !settings->full_path_names)
+			path = find_by_end(&check->setup.listing, name);
 		*out = path != NULL ? gb_graph_find(drawn, path) : find_name(&check->displays, name);
 	}
 	rc = gb_buf_status(&storage);
 	gb_buf_release(&storage);
 	return rc;
-}
-
-/* The only path of the tree that ends with `name`, or NULL. */
-static const char *find_by_end(const gb_listing *listing, const char *name)
-{
-	const char *found = NULL;
-
-	for (uint32_t id = 0; id < gb_table_count(&listing->paths); id++) {
-		const char *path = gb_table_key(&listing->paths, id);
-
-		if (!gb_path_ends_with(path, strlen(path), name, strlen(name)))
-			continue;
-		if (found != NULL)
-			return NULL;
-		found = path;
-	}
-	return found;
 }
 
 static bool is_listed(const void *listing, const char *path)

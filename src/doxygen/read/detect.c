@@ -31,11 +31,6 @@ bool gb_graph_file_format_of(gb_graph_file_format *out, const char *path)
 	return false;
 }
 
-static bool has(gb_slice text, const char *part)
-{
-	return memmem(text.bytes, text.size, part, strlen(part)) != NULL;
-}
-
 static bool starts(gb_slice text, const char *part)
 {
 	return gb_span_starts_with(text.bytes, text.bytes + text.size, part);
@@ -54,13 +49,13 @@ static const char *name_of_foreign_map(gb_slice text)
 	                                           "LMA     Size Align Out",
 	                                           ".text"};
 
-	if (starts(text, ")]}") ||
-	    (starts(text, "{") && (has(text, "\"mappings\"") || has(text, "\"sources\""))))
+	if (starts(text, ")]}") || (starts(text, "{") && (gb_slice_has(text, "\"mappings\"") ||
+	                                                  gb_slice_has(text, "\"sources\""))))
 		return "a source map, not an image map";
 	for (size_t i = 0; i < GB_COUNT_OF(linker_marks); i++)
-		if (has(text, linker_marks[i]))
+		if (gb_slice_has(text, linker_marks[i]))
 			return "a linker map, not an image map";
-	if (has(text, "global:") || has(text, "local:"))
+	if (gb_slice_has(text, "global:") || gb_slice_has(text, "local:"))
 		return "a linker version script, not an image map";
 	return "not an image map";
 }
@@ -80,7 +75,8 @@ static int sniff(gb_graph_file *file, gb_slice text)
 		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN, GB_UNKNOWN_UNREADABLE_REASON);
 	if (gb_looks_binary(text.bytes, text.size))
 		return gb_graph_file_reject(file, GB_GRAPH_FILE_FOREIGN, "a binary file");
-	if ((starts(text, "<<<<<<< ") || has(text, "\n<<<<<<< ")) && has(text, "\n>>>>>>>"))
+	if ((starts(text, "<<<<<<< ") || gb_slice_has(text, "\n<<<<<<< ")) &&
+	    gb_slice_has(text, "\n>>>>>>>"))
 		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN,
 		                            "ill-formed: it has merge-conflict markers");
 	if (file->format == GB_GRAPH_FILE_DOT || text.bytes[0] == '<')

@@ -17,6 +17,11 @@ static inline bool gb_slice_is(gb_slice slice, const char *text)
 	return slice.size == strlen(text) && memcmp(slice.bytes, text, slice.size) == 0;
 }
 
+static inline bool gb_slice_has(gb_slice slice, const char *part)
+{
+	return memmem(slice.bytes, slice.size, part, strlen(part)) != NULL;
+}
+
 /* Each fails only with GB_ENOMEM, and rejects the graph file if the content is bad. */
 int gb_read_svg(gb_graph_file *file, gb_slice text);
 int gb_read_map(gb_graph_file *file, gb_slice text);

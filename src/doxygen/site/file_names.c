@@ -134,6 +134,18 @@ gb_doxygen_graph_kind gb_site_kind_of_path(const char *path)
 	return gb_kind_of_stem(path + name.stem_start, name.stem_end - name.stem_start);
 }
 
+bool gb_makes_a_graph(const char *path)
+{
+	return gb_site_is_graph_file(path) ||
+	       (gb_site_kind_of_path(path) != GB_DOXYGEN_OTHER && !gb_ends_with(path, ".md5"));
+}
+
+bool gb_is_doxygen_graph_path(const char *path)
+{
+	return gb_site_is_graph_file(path) && (gb_site_kind_of_path(path) != GB_DOXYGEN_OTHER ||
+	                                       gb_short_name_size(gb_path_basename(path)) > 0);
+}
+
 void gb_page_of_stem(gb_buf *out, const char *stem)
 {
 	const gb_doxygen_graph_kind kind = gb_kind_of_stem(stem, strlen(stem));
@@ -191,8 +203,9 @@ bool gb_edge_page_numbers(uint32_t numbers[2], const char *href)
 bool gb_is_dependency_graph_path(const char *path)
 {
 	const char *name = gb_path_basename(path);
+	const size_t number_size = gb_short_name_size(name);
 
-	return (strstr(name, "__incl.") != NULL ||
+	return (strstr(name, "__incl.") != NULL || (number_size > 0 && name[number_size] == '.') ||
 	        (gb_starts_with(name, "dir_") && strstr(name, "_dep.") != NULL)) &&
 	       gb_site_is_graph_file(path);
 }
@@ -202,7 +215,7 @@ typedef struct traits {
 	bool directories;
 	bool anchors;
 	bool back;
-	bool dashed;
+	bool members;
 	bool root_is_tail;
 } traits;
 
@@ -227,7 +240,7 @@ static traits traits_of(const gb_graph_file *file)
 			                     gb_is_directory_page(gb_path_basename(shape->href));
 		} else if (shape->type == GB_SHAPE_EDGE && shape->tail != GB_NONE) {
 			found.back |= (shape->flags & GB_SHAPE_BACK) != 0;
-			found.dashed |= (shape->flags & GB_SHAPE_DASHED) != 0;
+			found.members |= (shape->flags & GB_SHAPE_DASHED) != 0 || shape->label[0] != '\0';
 			found.root_is_tail |= (file->shapes.items[shape->tail].flags & GB_SHAPE_GREY) != 0;
 		}
 	}
@@ -260,5 +273,5 @@ gb_doxygen_graph_kind gb_kind_of_content(const gb_graph_file *file, const char *
 	if (looks_like_file(file->title))
 		return found.back ? GB_DOXYGEN_INCLUDED_BY : GB_DOXYGEN_INCLUDES;
 	/* Base classes alone make the same picture in both kinds. */
-	return found.root_is_tail && !found.dashed ? GB_DOXYGEN_INHERITANCE : GB_DOXYGEN_COLLABORATION;
+	return found.root_is_tail && !found.members ? GB_DOXYGEN_INHERITANCE : GB_DOXYGEN_COLLABORATION;
 }

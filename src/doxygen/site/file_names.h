@@ -12,6 +12,8 @@ typedef struct gb_file_name {
 
 /* False if it is no file of a graph. */
 bool gb_file_name_parse(gb_file_name *out, const char *path);
+/* Whether it is a graph file, or a picture that has the name of one of Doxygen's graphs. */
+bool gb_makes_a_graph(const char *path);
 bool gb_is_page_path(const char *path);
 gb_doxygen_graph_kind gb_kind_of_stem(const char *stem, size_t size);
 /* The same, but from the shapes if the name has no suffix: SHORT_NAMES, a cut name, a copy. */

@@ -83,6 +83,19 @@ int gb_site_read_file(gb_buf *out, gb_site *site, uint32_t file, gb_error *err)
 	return rc < 0 ? rc : gb_buf_status(out);
 }
 
+int gb_site_read_page(gb_buf *out, gb_site *site, const char *page, const char *suffix,
+                      gb_error *err)
+{
+	uint32_t file;
+
+	gb_buf_truncate(out, 0);
+	gb_buf_printf(out, "%s%s", page, suffix);
+	GB_TRY(gb_buf_status(out));
+	file = gb_id_map_get(&site->file_of_page, gb_buf_text(out), out->size);
+	gb_buf_truncate(out, 0);
+	return file != GB_NONE ? gb_site_read_file(out, site, file, err) : GB_OK;
+}
+
 int gb_site_file_bytes(gb_buf *out, gb_site *site, uint32_t graph, gb_file_role role, gb_error *err)
 {
 	return gb_site_read_file(out, site, site->graphs.items[graph].files[role], err);
@@ -323,13 +336,10 @@ done:
 static int add_folder(void *folders, const char *path, const gb_entry *before,
                       const gb_entry *after, gb_error *err)
 {
-	const bool is_picture =
-	    gb_site_kind_of_path(path) != GB_DOXYGEN_OTHER && !gb_ends_with(path, ".md5");
 	uint32_t id;
 
 	(void)err;
-	if ((before->kind == GB_ENTRY_FILE || after->kind == GB_ENTRY_FILE) &&
-	    (is_picture || gb_site_is_graph_file(path)))
+	if ((before->kind == GB_ENTRY_FILE || after->kind == GB_ENTRY_FILE) && gb_makes_a_graph(path))
 		GB_TRY(gb_table_add(&id, folders, path, gb_site_folder_size(path)));
 	return GB_OK;
 }
@@ -390,7 +400,8 @@ static int add_graph(gb_site *site, const char *path, gb_file_name name)
 	return gb_id_map_put(&site->graph_of_stem, graph.stem, size, index);
 }
 
-/* Two passes: a picture or a checksum belongs to a graph only if a readable format is beside it. */
+/* Two passes: most pictures and all checksums belong to a graph only beside another of its files.
+ */
 static int sort_files(gb_site *site)
 {
 	gb_file_name name;
@@ -401,7 +412,7 @@ static int sort_files(gb_site *site)
 
 		if (gb_is_page_path(path))
 			GB_TRY(gb_id_map_put(&site->file_of_page, base, strcspn(base, "."), file));
-		else if (gb_site_is_graph_file(path) && gb_file_name_parse(&name, path) &&
+		else if (gb_makes_a_graph(path) && gb_file_name_parse(&name, path) &&
 		         gb_id_map_get(&site->graph_of_path, path, name.stem_end) == GB_NONE)
 			GB_TRY(add_graph(site, path, name));
 	}
@@ -497,6 +508,10 @@ void gb_site_free(gb_site *site)
 	gb_id_map_release(&site->name_of_page);
 	gb_id_map_release(&site->label_of_page);
 	gb_id_map_release(&site->page_of_number);
+	gb_table_release(&site->short_pages.fresh);
+	GB_RELEASE(&site->short_pages.is_read);
+	gb_id_map_release(&site->short_pages.page_of_stem);
+	gb_buf_release(&site->short_pages.file_list);
 	gb_arena_release(&site->arena);
 	free(site);
 }
@@ -520,7 +535,8 @@ const char *gb_site_path(const gb_site *site, uint32_t graph, gb_file_role role)
 
 const char *gb_site_main_path(const gb_site *site, uint32_t graph)
 {
-	static const gb_file_role roles[] = {GB_FILE_SVG, GB_FILE_PLAIN_SVG, GB_FILE_MAP, GB_FILE_DOT};
+	static const gb_file_role roles[] = {GB_FILE_SVG, GB_FILE_PLAIN_SVG, GB_FILE_MAP, GB_FILE_DOT,
+	                                     GB_FILE_PICTURE};
 	const char *path = NULL;
 
 	for (size_t i = 0; path == NULL && i < GB_COUNT_OF(roles); i++)

@@ -2,9 +2,11 @@
  * The lowest layer of a site: which files it has, which of them make one graph, and their parsed
  * content. Above it, each using only those before it:
  *
+ *   short_names.c                  which page shows a graph that has only a number
  *   pages.c, directory_numbers.c   what HTML pages and sibling graphs say about a link
  *   node_names.c                   the stable name of a shape
  *   graphs.c                       the gb_doxygen_graph of a file
+ *   lookup.c                       its counterpart in another site, and the marks of its shapes
  */
 #ifndef GB_DOXYGEN_SITE_FILES_H
 #define GB_DOXYGEN_SITE_FILES_H
@@ -43,6 +45,16 @@ typedef enum gb_site_storage {
 	GB_SITE_IN_MEMORY
 } gb_site_storage;
 
+/* What has been read of the pages that SHORT_NAMES numbers. */
+typedef struct gb_short_pages {
+	gb_table fresh;         /* those that the site's lists lead to */
+	GB_ARRAY(bool) is_read; /* numbered like them */
+	uint32_t next;          /* all before it are read */
+	gb_id_map page_of_stem;
+	gb_buf file_list;
+	bool has_read_lists;
+} gb_short_pages;
+
 struct gb_site {
 	gb_site_cache *cache;
 	gb_site_storage place;
@@ -65,10 +77,14 @@ struct gb_site {
 	gb_id_map page_of_number; /* of a directory, from all maps */
 	bool numbers_known;
 	const char *doxygen_version;
+	gb_short_pages short_pages;
 };
 
 /* Replaces the content of `out` with the bytes of `site->files.items[file]`. */
 int gb_site_read_file(gb_buf *out, gb_site *site, uint32_t file, gb_error *err);
+/* Likewise for the page with this name and suffix. Leaves `out` empty if there is none. */
+int gb_site_read_page(gb_buf *out, gb_site *site, const char *page, const char *suffix,
+                      gb_error *err);
 /* Preloads the graphs whose names tell this kind or none, and lists them in `out`. */
 int gb_site_preload_kind(gb_ids *out, gb_site *site, gb_doxygen_graph_kind kind, gb_error *err);
 

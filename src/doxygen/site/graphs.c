@@ -1,12 +1,12 @@
-/*
- * From the shapes of a graph file to the graph that they mean, and back from a node or edge to its
- * shapes.
- */
-#include "doxygen/site.h"
+/* From the shapes of a graph file to the graph that they mean. */
+#include "doxygen/site/graphs.h"
 
 #include "doxygen/site/node_names.h"
 #include "doxygen/site/pages.h"
+#include "doxygen/site/short_names.h"
 #include "util/text.h"
+
+#include <ctype.h>
 
 typedef struct named_edge {
 	const char *from; /* both NULL if it has no place in the graph */
@@ -20,6 +20,7 @@ typedef struct builder {
 	uint32_t count;
 	bool is_map;
 	bool sideways;
+	const char *shown_on;
 	gb_node_name root;
 	gb_node_name *names; /* one for each shape, as are `edges` */
 	named_edge *edges;
@@ -59,6 +60,27 @@ static int add_node(builder *self, const gb_node_name *node)
 	                         node->external ? GB_NODE_EXTERNAL : 0);
 }
 
+/* Without their pages, two directories of one name differ only in the hashes of their links. */
+static int tell_apart(builder *self, uint32_t index)
+{
+	gb_node_name *node = &self->names[index];
+	bool clashes = strcmp(node->name, self->root.name) == 0 && self->root.page[0] != '\0' &&
+	               strcmp(node->page, self->root.page) != 0;
+
+	if (!gb_is_directory_page(node->page) || strchr(node->name, '/') != NULL ||
+	    gb_graph_find(self->generated->graph, node->name) == GB_NONE)
+		return GB_OK;
+	for (uint32_t i = 0; !clashes && i < index; i++)
+		clashes = self->shapes[i].type == GB_SHAPE_NODE && self->names[i].name != NULL &&
+		          strcmp(self->names[i].name, node->name) == 0 &&
+		          strcmp(self->names[i].page, node->page) != 0;
+	if (!clashes)
+		return GB_OK;
+	node->guessed = true;
+	return GB_ALLOCATED(node->name = gb_arena_printf(&self->generated->arena, "%s (%.12s)",
+	                                                 node->name, node->page));
+}
+
 static int add_nodes(builder *self, gb_error *err)
 {
 	gb_doxygen_graph *generated = self->generated;
@@ -77,6 +99,8 @@ static int add_nodes(builder *self, gb_error *err)
 			*node = self->root;
 		else
 			GB_TRY(gb_name_node(node, self->site, generated, shape, err));
+		if (generated->kind == GB_DOXYGEN_DIRECTORY && node->name != NULL)
+			GB_TRY(tell_apart(self, i));
 		if (!is_frame && node->name != NULL)
 			GB_TRY(add_node(self, node));
 		generated->nameless += !is_frame && node->name == NULL;
@@ -89,6 +113,21 @@ static bool is_in_graph(const builder *self, const char *name)
 	return name != NULL && gb_graph_find(self->generated->graph, name) != GB_NONE;
 }
 
+static bool is_path_byte(char byte)
+{
+	return isalnum((unsigned char)byte) || byte == '/' || byte == '_' || byte == '-' || byte == '.';
+}
+
+/* Whether the heading has a path that is `name` or ends with it. */
+static bool names_directory(const char *heading, const char *name)
+{
+	for (const char *at = heading; *name != '\0' && (at = strstr(at, name)) != NULL; at++)
+		if ((at == heading || at[-1] == '/' || !is_path_byte(at[-1])) &&
+		    !is_path_byte(at[strlen(name)]))
+			return true;
+	return false;
+}
+
 /* The longest node name in the heading. Its other words depend on the site's language. */
 static const char *node_in_heading(const gb_graph *graph, const gb_buf *heading)
 {
@@ -97,7 +136,7 @@ static const char *node_in_heading(const gb_graph *graph, const gb_buf *heading)
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
 		const char *name = gb_graph_name(graph, node);
 
-		if (strstr(gb_buf_text(heading), name) != NULL &&
+		if (names_directory(gb_buf_text(heading), name) &&
 		    (best == NULL || strlen(name) > strlen(best)))
 			best = name;
 	}
@@ -145,7 +184,7 @@ static int find_directory_ends(named_edge *out, const builder *self, const char 
 	if (!gb_edge_page_numbers(numbers, href) || self->site->place == GB_SITE_IN_MEMORY)
 		return GB_OK;
 	GB_TRY(find_ends_on_page(out, self, href, err));
-	if (out->from != NULL && out->to != NULL)
+	if (out->from != NULL && out->to != NULL && out->from != out->to)
 		return GB_OK;
 	GB_TRY(find_numbered(&out->from, self, numbers[0], err));
 	return find_numbered(&out->to, self, numbers[1], err);
@@ -329,6 +368,8 @@ static void describe_node(builder *self, uint32_t index)
 	}
 	node->tooltip = shape->tooltip;
 	node->guessed = self->names[index].guessed;
+	if (self->names[index].home != NULL && node->page == self->names[index].page)
+		node->home = self->names[index].home;
 	node->red |= (shape->flags & GB_SHAPE_RED) != 0 && generated->kind != GB_DOXYGEN_OTHER;
 }
 
@@ -344,12 +385,14 @@ static int describe(builder *self)
 	GB_TRY(GB_ALLOCATED(generated->meanings =
 	                        gb_arena_alloc(&generated->arena, self->count, sizeof(uint32_t))));
 	for (size_t i = 0; i < graph->nodes.count; i++)
-		generated->nodes[i] = (gb_doxygen_graph_node){.page = "", .tooltip = ""};
+		generated->nodes[i] = (gb_doxygen_graph_node){.page = "", .tooltip = "", .home = ""};
 	for (size_t i = 0; i < graph->edges.count; i++)
 		generated->edges[i].label = "";
 	generated->root = has_root(generated->kind) ? gb_graph_find(graph, self->root.name) : GB_NONE;
-	if (generated->root != GB_NONE)
+	if (generated->root != GB_NONE) {
 		generated->nodes[generated->root].page = self->root.page;
+		generated->nodes[generated->root].home = self->root.home != NULL ? self->root.home : "";
+	}
 	for (uint32_t i = 0; i < self->count; i++) {
 		generated->meanings[i] = GB_NONE;
 		if (self->edges[i].from != NULL)
@@ -376,7 +419,7 @@ static int fill(builder *self, gb_error *err)
 	GB_TRY(gb_graph_new(&generated->graph));
 	if (!gb_doxygen_graph_is_read(generated))
 		return gb_graph_seal(generated->graph);
-	GB_TRY(gb_name_root(&self->root, generated));
+	GB_TRY(gb_name_root(&self->root, self->site, generated, self->shown_on, err));
 	generated->subject = self->root.name;
 	GB_TRY(add_nodes(self, err));
 	GB_TRY(add_edges(self, err));
@@ -387,8 +430,8 @@ static int fill(builder *self, gb_error *err)
 	return gb_doxygen_graph_mark_complete_nodes(generated);
 }
 
-static int build_graph(gb_doxygen_graph **out, gb_site *site, uint32_t graph,
-                       const gb_graph_file *parsed, gb_error *err)
+int gb_site_build_graph(gb_doxygen_graph **out, gb_site *site, uint32_t graph,
+                        const gb_graph_file *parsed, gb_error *err)
 {
 	const char *stem = site->graphs.items[graph].stem;
 	builder self = {.site = site,
@@ -398,15 +441,21 @@ static int build_graph(gb_doxygen_graph **out, gb_site *site, uint32_t graph,
 	                .is_map = parsed->format == GB_GRAPH_FILE_MAP,
 	                .names = gb_calloc(parsed->shapes.count, sizeof(gb_node_name)),
 	                .edges = gb_calloc(parsed->shapes.count, sizeof(named_edge))};
+	gb_placement placement;
 	int rc = GB_ENOMEM;
 
-	if (self.generated != NULL && self.names != NULL && self.edges != NULL) {
-		*self.generated = (gb_doxygen_graph){.kind = gb_kind_of_content(parsed, stem),
-		                                     .title = parsed->title,
-		                                     .subject = stem,
-		                                     .stem = stem,
-		                                     .file = parsed,
-		                                     .root = GB_NONE};
+	if (self.generated != NULL && self.names != NULL && self.edges != NULL)
+		rc = gb_site_place(&placement, site, graph, err);
+	if (rc >= 0) {
+		self.shown_on = placement.page;
+		*self.generated = (gb_doxygen_graph){
+		    .kind = placement.kind_is_known ? placement.kind : gb_kind_of_content(parsed, stem),
+		    .leftover = placement.leftover,
+		    .title = parsed->title,
+		    .subject = stem,
+		    .stem = stem,
+		    .file = parsed,
+		    .root = GB_NONE};
 		rc = fill(&self, err);
 	}
 	free(self.names);
@@ -424,153 +473,8 @@ int gb_site_graph(const gb_doxygen_graph **out, gb_site *site, uint32_t graph, g
 
 	if (*generated == NULL) {
 		GB_TRY(gb_site_best_file(&parsed, site, graph, err));
-		GB_TRY(build_graph(generated, site, graph, parsed, err));
+		GB_TRY(gb_site_build_graph(generated, site, graph, parsed, err));
 	}
 	*out = *generated;
 	return GB_OK;
-}
-
-static int find_by_subject(uint32_t *out, gb_site *site, const gb_doxygen_graph *generated,
-                           gb_error *err)
-{
-	gb_ids graphs = {0};
-	uint64_t best = 0;
-	int rc;
-
-	GB_STEP(gb_site_preload_kind(&graphs, site, generated->kind, err));
-	for (size_t i = 0; i < graphs.count; i++) {
-		const gb_doxygen_graph *candidate;
-		uint64_t score;
-
-		GB_STEP(gb_site_graph(&candidate, site, graphs.items[i], err));
-		score = gb_doxygen_graph_pairing_score(generated, candidate);
-		if (score > best) {
-			best = score;
-			*out = graphs.items[i];
-		}
-	}
-done:
-	GB_RELEASE(&graphs);
-	return rc;
-}
-
-int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_doxygen_graph *generated,
-                        gb_error *err)
-{
-	const uint32_t namesake = gb_site_find_stem(site, generated->stem);
-	const gb_doxygen_graph *candidate;
-
-	*out = namesake;
-	if (namesake != GB_NONE) {
-		GB_TRY(gb_site_graph(&candidate, site, namesake, err));
-		if (!gb_doxygen_graph_is_read(candidate) || !gb_doxygen_graph_is_read(generated) ||
-		    (candidate->kind == generated->kind &&
-		     strcmp(candidate->subject, generated->subject) == 0))
-			return GB_OK;
-	}
-	*out = GB_NONE;
-	return gb_doxygen_graph_is_read(generated) ? find_by_subject(out, site, generated, err) : GB_OK;
-}
-
-static gb_shape_mark mark_of(const gb_shape *shape, uint32_t meaning)
-{
-	const bool is_edge = shape->type == GB_SHAPE_EDGE;
-
-	return (gb_shape_mark){shape, is_edge ? GB_NONE : meaning, is_edge ? meaning : GB_NONE};
-}
-
-/* What a shape of `own`, a graph made from a sibling file, is in `generated`. */
-static uint32_t meaning_by_name(const gb_doxygen_graph *generated, const gb_doxygen_graph *own,
-                                size_t shape)
-{
-	const uint32_t meaning = own->meanings[shape];
-	const gb_edge *edge;
-
-	if (meaning == GB_NONE || own == generated)
-		return meaning;
-	if (own->file->shapes.items[shape].type != GB_SHAPE_EDGE)
-		return gb_doxygen_graph_match_node(generated, own, meaning);
-	edge = gb_doxygen_graph_match_edge(generated, own, meaning);
-	return edge != NULL ? (uint32_t)(edge - generated->graph->edges.items) : GB_NONE;
-}
-
-static int mark_by_name(gb_shape_marks *out, const gb_doxygen_graph *generated,
-                        const gb_doxygen_graph *own)
-{
-	for (size_t i = 0; i < own->file->shapes.count; i++)
-		GB_TRY(
-		    GB_PUSH(out, mark_of(&own->file->shapes.items[i], meaning_by_name(generated, own, i))));
-	return GB_OK;
-}
-
-static int have_same_page(bool *out, const gb_shape *a, const gb_shape *b)
-{
-	gb_buf pages[2] = {{0}, {0}};
-	int rc;
-
-	gb_page_of_link(&pages[0], a->href);
-	gb_page_of_link(&pages[1], b->href);
-	*out = strcmp(gb_buf_text(&pages[0]), gb_buf_text(&pages[1])) == 0;
-	rc = pages[0].failed || pages[1].failed ? GB_ENOMEM : GB_OK;
-	gb_buf_release(&pages[0]);
-	gb_buf_release(&pages[1]);
-	return rc;
-}
-
-/*
- * An area has the id of its group in the SVG, with "-headlabel" after it for a count. Sets *joined
- * to false, and appends nothing, if the two files turn out to be from different runs.
- */
-static int mark_by_id(gb_shape_marks *out, bool *joined, const gb_doxygen_graph *generated,
-                      const gb_graph_file *map)
-{
-	const gb_shape *shapes = generated->file->shapes.items;
-	const size_t first = out->count;
-	gb_id_map ids = {0};
-	int rc = GB_OK;
-
-	for (uint32_t i = 0; i < generated->file->shapes.count; i++)
-		GB_STEP(gb_id_map_put(&ids, shapes[i].id, strlen(shapes[i].id), i));
-	*joined = true;
-	for (size_t i = 0; *joined && i < map->shapes.count; i++) {
-		const gb_shape *area = &map->shapes.items[i];
-		const size_t size = area->type == GB_SHAPE_EDGE ? strcspn(area->id, "-") : strlen(area->id);
-		const uint32_t twin = size > 0 ? gb_id_map_get(&ids, area->id, size) : GB_NONE;
-
-		*joined = twin != GB_NONE && shapes[twin].type == area->type;
-		if (*joined)
-			GB_STEP(have_same_page(joined, area, &shapes[twin]));
-		if (*joined)
-			GB_STEP(GB_PUSH(out, mark_of(area, generated->meanings[twin])));
-	}
-	if (!*joined)
-		out->count = first;
-done:
-	gb_id_map_release(&ids);
-	return rc;
-}
-
-int gb_site_marks(gb_shape_marks *out, gb_site *site, uint32_t graph, gb_file_role role,
-                  gb_error *err)
-{
-	const gb_doxygen_graph *generated;
-	const gb_graph_file *parsed;
-	gb_doxygen_graph *own;
-	bool joined = false;
-	int rc;
-
-	GB_TRY(gb_site_graph(&generated, site, graph, err));
-	GB_TRY(gb_site_graph_file(&parsed, site, graph, role, err));
-	if (parsed == NULL || parsed->state != GB_GRAPH_FILE_READ)
-		return GB_OK;
-	if (parsed == generated->file)
-		return mark_by_name(out, generated, generated);
-	if (role == GB_FILE_MAP)
-		GB_TRY(mark_by_id(out, &joined, generated, parsed));
-	if (joined)
-		return GB_OK;
-	GB_TRY(build_graph(&own, site, graph, parsed, err));
-	rc = mark_by_name(out, generated, own);
-	gb_doxygen_graph_free(own);
-	return rc;
 }

@@ -176,12 +176,18 @@ static int guess_path(gb_node_name *node, gb_doxygen_graph *generated, const cha
 static int name_file(gb_node_name *node, gb_site *site, gb_doxygen_graph *generated,
                      const gb_shape *shape, gb_error *err)
 {
-	if (generated->kind == GB_DOXYGEN_INCLUDED_BY && shape->label[0] != '\0')
-		node->name = shape->label;
-	else if (node->page[0] == '\0' || gb_link_is_foreign(shape->href))
+	const bool has_page = node->page[0] != '\0' && !gb_link_is_foreign(shape->href);
+	const bool has_path = generated->kind == GB_DOXYGEN_INCLUDED_BY && shape->label[0] != '\0';
+	/* A file that imports a header unit is labelled with its absolute path. */
+	const bool label_suffices = has_path && gb_page_is_stable(node->page) &&
+	                            (shape->label[0] != '/' || generated->subject[0] == '/');
+
+	if (!has_page && !has_path)
 		return name_external(node, generated, shape->label);
-	else
+	if (has_page && !label_suffices && !generated->leftover)
 		GB_TRY(gb_site_name_of_page(&node->name, site, GB_FAMILY_FILES, node->page, err));
+	if (node->name == NULL && has_path)
+		node->name = shape->label;
 	return node->name != NULL ? lengthen_path(node, generated)
 	                          : guess_path(node, generated, shape->label);
 }
@@ -229,6 +235,18 @@ static int name_directory(gb_node_name *node, gb_site *site, gb_doxygen_graph *g
 	return GB_OK;
 }
 
+/* Many programs have a `main`, and a page that is a mere number does not tell them apart. */
+static int find_home(gb_node_name *node, gb_site *site, gb_doxygen_graph *generated, gb_error *err)
+{
+	const size_t size = gb_short_name_size(node->page);
+	const char *page;
+
+	if (size == 0 || node->page[size] != '#' || generated->leftover || scope_size(node->name) > 0)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(page = gb_arena_copy(&generated->arena, node->page, size)));
+	return gb_site_name_of_page(&node->home, site, GB_FAMILY_FILES, page, err);
+}
+
 static int name_symbol(gb_node_name *node, gb_site *site, gb_doxygen_graph *generated,
                        const gb_shape *shape, gb_error *err)
 {
@@ -236,10 +254,15 @@ static int name_symbol(gb_node_name *node, gb_site *site, gb_doxygen_graph *gene
 	const char *anchor = strchr(node->page, '#');
 	gb_buf name = {0};
 
-	if (label == NULL && anchor != NULL)
-		GB_TRY(gb_site_name_of_page(&label, site, GB_FAMILY_FUNCTIONS, node->page, err));
-	if (label != NULL)
-		return qualify(&node->name, generated, label, node->page);
+	if (label == NULL && !generated->leftover &&
+	    (anchor != NULL || gb_short_name_size(node->page) > 0))
+		GB_TRY(gb_site_name_of_page(&label, site,
+		                            anchor != NULL ? GB_FAMILY_FUNCTIONS : GB_FAMILY_CLASSES,
+		                            node->page, err));
+	if (label != NULL) {
+		GB_TRY(qualify(&node->name, generated, label, node->page));
+		return find_home(node, site, generated, err);
+	}
 	if (node->page[0] == '\0')
 		return GB_OK;
 	if (anchor == NULL)
@@ -306,7 +329,19 @@ int gb_name_node(gb_node_name *out, gb_site *site, gb_doxygen_graph *generated,
 	}
 }
 
-int gb_name_root(gb_node_name *out, gb_doxygen_graph *generated)
+/* A title may lack the path that the site knows for the page. */
+static int complete_root(gb_node_name *root, gb_site *site, gb_family family, gb_error *err)
+{
+	const char *path;
+
+	GB_TRY(gb_site_name_of_page(&path, site, family, root->page, err));
+	if (path != NULL && strcmp(gb_path_basename(path), root->name) == 0)
+		root->name = path;
+	return GB_OK;
+}
+
+int gb_name_root(gb_node_name *out, gb_site *site, gb_doxygen_graph *generated,
+                 const char *shown_on, gb_error *err)
 {
 	const gb_family family = gb_doxygen_graph_family(generated->kind);
 	const char *title = generated->title;
@@ -314,11 +349,18 @@ int gb_name_root(gb_node_name *out, gb_doxygen_graph *generated)
 
 	*out = (gb_node_name){.name = title[0] != '\0' ? title : generated->stem};
 	gb_page_of_stem(&page, generated->stem);
+	if (page.size == 0 && shown_on != NULL)
+		gb_buf_puts(&page, shown_on);
 	GB_TRY(keep(&out->page, generated, &page));
+	if ((family == GB_FAMILY_DIRECTORIES && out->page[0] != '\0') ||
+	    (family == GB_FAMILY_FILES && shown_on != NULL))
+		return complete_root(out, site, family, err);
 	if (family == GB_FAMILY_FILES)
 		return lengthen_path(out, generated);
-	if (family == GB_FAMILY_CLASSES || family == GB_FAMILY_FUNCTIONS)
-		return qualify(&out->name, generated, out->name, out->page);
+	if (family == GB_FAMILY_CLASSES || family == GB_FAMILY_FUNCTIONS) {
+		GB_TRY(qualify(&out->name, generated, out->name, out->page));
+		return find_home(out, site, generated, err);
+	}
 	if (family == GB_FAMILY_OTHER && (strlen(title) == 1 || is_made_up(title)))
 		out->name = generated->stem;
 	return GB_OK;

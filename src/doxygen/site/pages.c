@@ -6,6 +6,7 @@
 
 #include "doxygen/names.h"
 #include "doxygen/read/formats.h"
+#include "doxygen/site/short_names.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -41,6 +42,11 @@ static int is_stale(bool *out, gb_site *site, uint32_t graph, const gb_graph_fil
 
 int gb_site_best_file(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_error *err)
 {
+	static const gb_graph_file picture = {.state = GB_GRAPH_FILE_BROKEN,
+	                                      .problem = "a picture without its map",
+	                                      .title = "",
+	                                      .graphviz = ""};
+
 	*out = NULL;
 	for (gb_file_role role = 0; role <= GB_FILE_MAP; role++) {
 		const gb_graph_file *parsed;
@@ -58,7 +64,9 @@ int gb_site_best_file(const gb_graph_file **out, gb_site *site, uint32_t graph, 
 		if (*out == NULL)
 			*out = parsed;
 	}
-	return *out != NULL ? GB_OK : GB_FAIL(err, GB_EINVALID, "a graph has no file");
+	if (*out == NULL)
+		*out = &picture;
+	return GB_OK;
 }
 
 int gb_site_remember(gb_site *site, gb_id_map *index, const char *key, const char *text)
@@ -74,20 +82,6 @@ const char *gb_site_recall(const gb_site *site, const gb_id_map *index, const ch
 	const uint32_t text = gb_id_map_get(index, key, strlen(key));
 
 	return text < site->texts.count ? site->texts.items[text] : NULL;
-}
-
-/* Leaves `out` empty if there is no such page. */
-static int read_page(gb_buf *out, gb_site *site, const char *page, const char *suffix,
-                     gb_error *err)
-{
-	uint32_t file;
-
-	gb_buf_truncate(out, 0);
-	gb_buf_printf(out, "%s%s", page, suffix);
-	GB_TRY(gb_buf_status(out));
-	file = gb_id_map_get(&site->file_of_page, gb_buf_text(out), out->size);
-	gb_buf_truncate(out, 0);
-	return file != GB_NONE ? gb_site_read_file(out, site, file, err) : GB_OK;
 }
 
 /* Appends the text of the next element that starts with `tag`, and returns what follows it. */
@@ -108,8 +102,16 @@ static const char *put_element_text(gb_buf *out, const char *html, const char *t
  */
 static const char *path_in_title(char *title, const char *base)
 {
-	static const char *const endings[] = {" File Reference", " Source File",
-	                                      " Directory Reference"};
+	static const char *const endings[] = {" File Reference",
+	                                      " Source File",
+	                                      " Directory Reference",
+	                                      " Class Reference",
+	                                      " Struct Reference",
+	                                      " Union Reference",
+	                                      " Interface Reference",
+	                                      " Class Template Reference",
+	                                      " Struct Template Reference",
+	                                      " Union Template Reference"};
 	char *found;
 
 	for (size_t i = 0; i < GB_COUNT_OF(endings); i++) {
@@ -136,9 +138,9 @@ static int remember_page_title(gb_site *site, const char *page, gb_error *err)
 	const char *path = NULL;
 	int rc;
 
-	GB_STEP(read_page(&html, site, page, "", err));
+	GB_STEP(gb_site_read_page(&html, site, page, "", err));
 	if (html.size == 0)
-		GB_STEP(read_page(&html, site, page, "_source", err));
+		GB_STEP(gb_site_read_page(&html, site, page, "_source", err));
 	put_element_text(&title, gb_buf_text(&html), "<title");
 	gb_page_name_decode(&decoded, page);
 	GB_STEP(title.failed || decoded.failed ? GB_ENOMEM : GB_OK);
@@ -214,10 +216,12 @@ static int learn_labels(gb_site *site, gb_error *err)
 	GB_STEP(gb_site_preload_kind(&graphs, site, GB_DOXYGEN_INCLUDED_BY, err));
 	for (size_t i = 0; i < graphs.count; i++) {
 		const gb_graph_file *parsed;
+		bool leftover;
 
+		GB_STEP(gb_site_is_leftover(&leftover, site, graphs.items[i], err));
 		GB_STEP(gb_site_best_file(&parsed, site, graphs.items[i], err));
-		if (gb_kind_of_content(parsed, site->graphs.items[graphs.items[i]].stem) ==
-		    GB_DOXYGEN_INCLUDED_BY)
+		if (!leftover && gb_kind_of_content(parsed, site->graphs.items[graphs.items[i]].stem) ==
+		                     GB_DOXYGEN_INCLUDED_BY)
 			GB_STEP(remember_labels_of(site, parsed, &page));
 	}
 	site->labels_known = true;
@@ -225,6 +229,68 @@ done:
 	GB_RELEASE(&graphs);
 	gb_buf_release(&page);
 	return rc;
+}
+
+/* The links above a page, which lead through its directories: "src/io". */
+static void put_trail(gb_buf *out, const char *html)
+{
+	static const char mark[] = "<li class=\"navelem\">";
+
+	for (const char *at = html; (at = strstr(at, mark)) != NULL;) {
+		const char *page;
+
+		at += strlen(mark);
+		page = memmem(at, strcspn(at, ">"), "dir_", strlen("dir_"));
+		if (page == NULL || !gb_is_directory_page(page))
+			continue;
+		gb_buf_puts(out, out->size > 0 ? "/" : "");
+		put_element_text(out, at, "<a ");
+	}
+}
+
+/*
+ * With FULL_PATH_NAMES = NO a title has only the last part of a path. A directory gets the rest
+ * always, since its edges mean little without it; a file only where it has a namesake.
+ */
+static int complete_path(gb_site *site, gb_family family, const char *page, gb_error *err)
+{
+	const uint32_t text = gb_id_map_get(&site->name_of_page, page, strlen(page));
+	const char *name = site->texts.items[text];
+	bool wanted = family == GB_FAMILY_DIRECTORIES;
+	gb_buf html = {0};
+	gb_buf path = {0};
+	int rc;
+
+	if (name == NULL || strchr(name, '/') != NULL)
+		return GB_OK;
+	if (family == GB_FAMILY_FILES && !gb_page_is_stable(page))
+		GB_TRY(gb_site_lists_namesakes(&wanted, site, name, err));
+	if (!wanted)
+		return GB_OK;
+	GB_STEP(gb_site_read_page(&html, site, page, "", err));
+	if (html.size == 0)
+		GB_STEP(gb_site_read_page(&html, site, page, "_source", err));
+	put_trail(&path, gb_buf_text(&html));
+	if (family == GB_FAMILY_FILES && path.size > 0)
+		gb_buf_printf(&path, "/%s", name);
+	if (strcmp(gb_path_basename(gb_buf_text(&path)), name) == 0)
+		rc = GB_ALLOCATED(site->texts.items[text] = gb_arena_take(&site->arena, &path));
+done:
+	gb_buf_release(&html);
+	gb_buf_release(&path);
+	return rc;
+}
+
+/* For a title in another language than English. */
+static int remember_short_page(gb_site *site, const char *page, gb_error *err)
+{
+	const char *title = NULL;
+	uint32_t graph;
+
+	GB_TRY(gb_site_graph_of_short_page(&graph, site, page, err));
+	if (graph != GB_NONE)
+		GB_TRY(title_of_graph(&title, site, graph, err));
+	return title != NULL ? gb_site_remember(site, &site->name_of_page, page, title) : GB_OK;
 }
 
 static bool has_looked_up(const gb_site *site, const char *page)
@@ -243,8 +309,10 @@ static int look_up(gb_site *site, gb_family family, const char *page, gb_error *
 		GB_TRY(remember_graph_title(site, page, suffixes[family][i], err));
 	if (!has_looked_up(site, page) && family != GB_FAMILY_FUNCTIONS)
 		GB_TRY(remember_page_title(site, page, err));
+	if (!has_looked_up(site, page) && family != GB_FAMILY_FUNCTIONS && !gb_page_is_stable(page))
+		GB_TRY(remember_short_page(site, page, err));
 	if (has_looked_up(site, page))
-		return GB_OK;
+		return complete_path(site, family, page, err);
 	if (family == GB_FAMILY_FILES && !site->labels_known)
 		GB_TRY(learn_labels(site, err));
 	return gb_site_remember(site, &site->name_of_page, page,
@@ -263,7 +331,7 @@ int gb_site_name_of_page(const char **out, gb_site *site, gb_family family, cons
 int gb_site_edge_headings(gb_buf out[2], gb_site *site, const char *page, gb_error *err)
 {
 	gb_buf html = {0};
-	const int rc = read_page(&html, site, page, "", err);
+	const int rc = gb_site_read_page(&html, site, page, "", err);
 	const char *at = gb_buf_text(&html);
 
 	for (size_t i = 0; i < 2; i++) {
@@ -293,7 +361,7 @@ bool gb_site_has_page(const gb_site *site, const char *page)
 int gb_site_listed_includes(uint32_t *out, gb_site *site, const char *page, gb_error *err)
 {
 	gb_buf html = {0};
-	const int rc = read_page(&html, site, page, "", err);
+	const int rc = gb_site_read_page(&html, site, page, "", err);
 
 	*out = html.size > 0 ? 0 : GB_NONE;
 	for (const char *at = gb_buf_text(&html); (at = strstr(at, "<code>#i")) != NULL; at++)
@@ -324,7 +392,7 @@ int gb_site_doxygen_version(const char **out, gb_site *site, gb_error *err)
 	int rc = GB_OK;
 
 	for (size_t i = 0; site->doxygen_version == NULL && i < GB_COUNT_OF(pages); i++) {
-		GB_STEP(read_page(&html, site, pages[i], "", err));
+		GB_STEP(gb_site_read_page(&html, site, pages[i], "", err));
 		GB_STEP(find_version(site, gb_buf_text(&html)));
 	}
 	if (site->doxygen_version == NULL)

@@ -10,7 +10,7 @@
 /* The file that a graph is read from: see gb_file_role. */
 int gb_site_best_file(const gb_graph_file **out, gb_site *site, uint32_t graph, gb_error *err);
 
-/* The path of the file or directory, or the name of the function, that has this page. */
+/* The path of the file or directory, or the name of the class or function, that has this page. */
 int gb_site_name_of_page(const char **out, gb_site *site, gb_family family, const char *page,
                          gb_error *err);
 /* Replaces `out` with the two column headings of a directory edge's page; empty if it has none. */

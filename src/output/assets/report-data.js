@@ -76,7 +76,7 @@
 /** @typedef {{svg: string, nodes: {name: Name, partial: boolean}[]}} Picture */
 /**
  * @typedef {{commit: CommitRef, totals: Record<string, number>, changes: number, tools: string,
- *   page: string | null}} Regeneration
+ *   page: string | null, noise_percent: number | null}} Regeneration
  */
 /**
  * @typedef {object} Parts
@@ -91,7 +91,7 @@
  * @property {{kind: string, subject: Name, number: number}[]} pictures
  * @property {Picture} picture
  * @property {{regenerations: Regeneration[], total: number, blame: {page: string, files: number,
- *   total: number} | null}} generated
+ *   total: number} | null, noise_percent: number | null}} generated
  */
 
 const NONE = -1;

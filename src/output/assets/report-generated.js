@@ -12,20 +12,9 @@ function graphsWith(regenerations, ...statuses) {
     .reduce((a, b) => a + b, 0);
 }
 
-/**
- * Of the graphs that were there before and after.
- * @param {Regeneration[]} regenerations
- */
-function noiseShare(regenerations) {
-  return (
-    graphsWith(regenerations, "noise") / graphsWith(regenerations, "noise", "changed", "unknown")
-  );
-}
-
-/** @param {number} share */
-function formatShare(share) {
-  if (Number.isNaN(share)) return "\u2013";
-  return `${share < 1 ? Math.min(Math.round(share * 100), 99) : 100}%`;
+/** @param {number | null} percent */
+function formatPercent(percent) {
+  return percent === null ? "\u2013" : `${percent}%`;
 }
 
 /** @param {Regeneration} regeneration */
@@ -70,9 +59,9 @@ function regenerationTable(regenerations) {
       {
         title: "Noise share",
         number: true,
-        cell: (one) => [
-          formatShare(noiseShare([one])),
-          !Number.isNaN(noiseShare([one])) && meter(noiseShare([one])),
+        cell: ({ noise_percent: percent }) => [
+          formatPercent(percent),
+          percent !== null && meter(percent / 100),
         ],
       },
       total("Noise", "noise"),
@@ -87,7 +76,8 @@ function regenerationTable(regenerations) {
 
 /** @type {View} */
 async function regenerationsView(parameters) {
-  const { regenerations, total, blame } = await load("generated");
+  const { regenerations, total, blame, noise_percent: noisePercent } = await load("generated");
+  const differing = graphsWith(regenerations, "noise", "changed", "added", "removed", "unknown");
   const real = regenerations.filter(isReal);
   const onlyReal = parameters.get("show") === "real";
   const unwritten = real.filter(({ page }) => !page).length;
@@ -112,9 +102,9 @@ async function regenerationsView(parameters) {
         `${formatCount(real.length)} with real changes`,
       ),
       card(
-        formatShare(noiseShare(regenerations)),
+        formatPercent(noisePercent),
         "noise",
-        `of ${counted(graphsWith(regenerations, "noise", "changed", "unknown"), "rewritten graph")}`,
+        `of ${counted(differing, "graph that differs", "graphs that differ")}`,
       ),
       card(
         formatCount(regenerations.reduce((sum, { changes }) => sum + changes, 0)),
