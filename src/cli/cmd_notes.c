@@ -9,6 +9,7 @@ typedef GB_ARRAY(gb_release) section_list;
 typedef struct job {
 	cli_invocation *call;
 	gb_timeline *timeline;
+	gb_public_headers public_headers;
 	gb_notes_options options;
 	bool markdown;
 	gb_json json;     /* its root is NULL for the other formats */
@@ -158,7 +159,7 @@ static const struct {
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	job self = {.call = call, .options.all = cli_flag(call, "all")};
+	job self = {.call = call, .options = {&self.public_headers, cli_flag(call, "all")}};
 	gb_releases releases = {0};
 	section_list sections = {0};
 	gb_range range = {0};
@@ -166,12 +167,12 @@ static int run(cli_invocation *call, gb_error *err)
 
 	GB_STEP(resolve_range(&range, call, err));
 	GB_STEP(choose_sections(&sections, &releases, call, range, err));
-	GB_STEP(cli_pattern_values(&self.options.public_patterns, call, "public", err));
+	GB_STEP(cli_pattern_values(&self.public_headers.patterns, call, "public", err));
 	call->session.given.weighs = true;
 	GB_STEP(gb_session_timeline(&self.timeline, &call->session, range.tip, err));
 	rc = formats[call->format].write(&self, &sections, err);
 done:
-	gb_pathspec_release(&self.options.public_patterns);
+	gb_public_headers_release(&self.public_headers);
 	GB_RELEASE(&sections);
 	gb_releases_release(&releases);
 	return rc;

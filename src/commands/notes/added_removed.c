@@ -34,7 +34,7 @@ static const gb_edge *best_include_of(const gb_release_side *side, uint32_t node
 	for (uint32_t i = graph->in_start[node]; i < graph->in_start[node + 1]; i++) {
 		const gb_edge *edge = &graph->edges.items[graph->in_edges[i]];
 		const int rank =
-		    ((edge->flags & GB_EDGE_CONDITIONAL) == 0 ? 2 : 0) + side->is_public[edge->from];
+		    ((edge->flags & GB_EDGE_CONDITIONAL) == 0 ? 2 : 0) + gb_side_ships(side, edge->from);
 
 		if (gb_side_reads_alone(side, edge->from))
 			return NULL;
@@ -173,7 +173,7 @@ static int add_directory_edge(directory_search *search, const gb_edge *file_edge
 	search->settled[edge - search->own->edges.items] = true;
 	found = (directory_edge){gb_graph_dependency(search->own, edge),
 
-	                         search->side->is_public[file_edge->from]};
+	                         gb_side_ships(search->side, file_edge->from)};
 	from = gb_graph_find(search->other, found.edge.from);
 	to = gb_graph_find(search->other, found.edge.to);
 	if (from == GB_NONE || to == GB_NONE || gb_graph_find_edge(search->other, from, to) != NULL)

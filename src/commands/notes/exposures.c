@@ -16,12 +16,12 @@ typedef struct finder {
 
 static bool leaves_public(void *context, const gb_edge *edge)
 {
-	return ((const gb_release_side *)context)->is_public[edge->from];
+	return gb_side_ships(context, edge->from);
 }
 
 static bool is_leak(const gb_release_side *side, const gb_edge *edge)
 {
-	return edge != NULL && side->is_public[edge->from] && gb_side_is_private(side, edge->to) &&
+	return edge != NULL && gb_side_ships(side, edge->from) && gb_side_is_private(side, edge->to) &&
 	       !gb_graph_has_flag(side->graph, edge->from, GB_NODE_UNIT);
 }
 
@@ -108,7 +108,7 @@ static const gb_edge *cause_of(const finder *self, uint32_t header)
 static bool is_news(const finder *self, uint32_t header)
 {
 	const uint32_t old = self->after->twin[header];
-	const bool was_public = old != GB_NONE && self->before->is_public[old];
+	const bool was_public = old != GB_NONE && gb_side_ships(self->before, old);
 
 	if (was_public && gb_reach_has(&self->before->reach, old))
 		return false;
@@ -127,11 +127,11 @@ static int examine(finder *self, uint32_t target)
 	if (self->includers.count == 1)
 		return GB_OK;
 	gb_reach_run(&self->before->reach, &old,
-	             old != GB_NONE && !self->before->is_public[old] ? 1 : 0, GB_BACKWARD);
+	             old != GB_NONE && !gb_side_ships(self->before, old) ? 1 : 0, GB_BACKWARD);
 	for (uint32_t i = 1; i < self->includers.count; i++) {
 		const uint32_t header = self->includers.nodes[i];
 
-		if (!gb_is_header_node(graph, header) || !is_news(self, header) ||
+		if (!gb_side_is_public(self->after, header) || !is_news(self, header) ||
 		    (self->has_unread && may_be_old(self, header)))
 			continue;
 		if (exposure == NULL) {

@@ -144,7 +144,8 @@ static int add_loss(finder *self, uint32_t lost, uint32_t cause, gb_loss_kind ki
 	const char *include =
 	    twin != GB_NONE ? gb_graph_name(new_graph, twin) : gb_graph_name(old_graph, lost);
 	const bool minor =
-	    (twin != GB_NONE && gb_side_is_private(self->after, twin)) || has_cxx_form(self, include);
+	    (twin != GB_NONE && *include != '<' && !gb_side_is_public(self->after, twin)) ||
+	    has_cxx_form(self, include);
 	const loss_key key = {cause, lost, kind == GB_LOSS_NOW_CONDITIONAL, minor};
 	gb_loss *loss;
 	uint32_t id;
@@ -274,7 +275,7 @@ static int examine_headers(finder *self, const gb_ids *changed)
 		    gb_graph_find(self->before->graph, gb_graph_name(after->graph, header));
 		const uint32_t old = at_path != GB_NONE ? at_path : after->twin[header];
 
-		if (old != GB_NONE && self->before->is_public[old] &&
+		if (old != GB_NONE && gb_side_is_public(self->before, old) &&
 		    (old != after->twin[header] || gb_reach_has(&self->before->reach, old)))
 			GB_TRY(examine_header(self, old, header));
 	}

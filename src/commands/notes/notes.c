@@ -1,4 +1,5 @@
 #include "commands/notes/release_pair.h"
+#include "source/sources.h"
 #include "util/path.h"
 
 #include <string.h>
@@ -124,7 +125,7 @@ static int find_moved_headers(gb_notes *notes, const gb_release_pair *releases)
 		const uint32_t twin = before->twin[node];
 		const gb_move move = {gb_graph_name(before->graph, node),
 		                      twin != GB_NONE ? gb_graph_name(after->graph, twin) : NULL,
-		                      twin != GB_NONE && after->is_public[twin]};
+		                      twin != GB_NONE && gb_side_is_public(after, twin)};
 
 		if (gb_graph_find(after->graph, move.from) == GB_NONE)
 			GB_STEP(add_move(notes, &groups, &key, &move));
@@ -137,22 +138,11 @@ done:
 	return rc;
 }
 
-#define DEFAULT_PUBLIC_DIRECTORY "include"
-
-static bool has_header(const gb_graph *graph, const char *pattern)
-{
-	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
-		if (gb_pattern_matches(pattern, gb_graph_name(graph, node)) &&
-		    gb_is_header_node(graph, node))
-			return true;
-	return false;
-}
-
 static int list_idle_patterns(gb_notes *notes, const gb_strings *patterns)
 {
 	for (size_t i = 0; i < patterns->count; i++) {
-		if (!has_header(notes->comparison.old_graph, patterns->items[i]) &&
-		    !has_header(notes->comparison.new_graph, patterns->items[i]))
+		if (!gb_pattern_matches_a_header(patterns->items[i], notes->comparison.old_graph) &&
+		    !gb_pattern_matches_a_header(patterns->items[i], notes->comparison.new_graph))
 			GB_TRY(GB_PUSH(&notes->idle_patterns, patterns->items[i]));
 	}
 	return GB_OK;
@@ -172,27 +162,16 @@ static int compare_ranks(const void *left, const void *right)
 	                                    : GB_COMPARE(a->node, b->node);
 }
 
-/* A file of any other kind beside the public headers is installed with them, so is not private. */
-static int find_public(gb_release_side *side, const gb_pathspec *patterns)
+static int rank_public_headers(gb_release_side *side)
 {
 	const gb_graph *graph = side->graph;
-	const char *directory =
-	    has_header(graph, DEFAULT_PUBLIC_DIRECTORY) ? DEFAULT_PUBLIC_DIRECTORY : "";
 	GB_ARRAY(ranked_header) ranked = {0};
-	int rc;
+	int rc = GB_OK;
 
-	GB_STEP(GB_ALLOCATED(side->is_public = gb_calloc(graph->nodes.count, sizeof(bool))));
-	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
-		const char *name = gb_graph_name(graph, node);
-
-		side->is_public[node] =
-		    !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
-		    (!gb_pathspec_is_empty(patterns) ? gb_pathspec_matches(patterns, name)
-		                                     : gb_path_is_within(name, directory));
-		if (side->is_public[node] && gb_is_header_node(graph, node))
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		if (gb_side_is_public(side, node))
 			GB_STEP(GB_PUSH(
 			    &ranked, (ranked_header){node, graph->in_start[node + 1] - graph->in_start[node]}));
-	}
 	GB_SORT(&ranked, compare_ranks);
 	for (size_t i = 0; i < ranked.count; i++)
 		GB_STEP(GB_PUSH(&side->public_headers, ranked.items[i].node));
@@ -201,21 +180,27 @@ done:
 	return rc;
 }
 
-static int open_side(gb_release_side *side, const uint32_t *twins, const gb_pathspec *patterns)
+static int open_side(gb_release_side *side, const gb_comparison *comparison,
+                     gb_public_headers *headers, gb_error *err)
 {
+	const uint32_t *twins =
+	    side->is_old ? comparison->diff.new_of_old : comparison->diff.old_of_new;
+	gb_repo *repo = gb_sources_repo(gb_timeline_sources(comparison->timeline));
 	const size_t size = side->graph->nodes.count;
 
 	GB_TRY(GB_ALLOCATED(side->twin = gb_calloc(size, sizeof *twins)));
 	for (size_t node = 0; node < size; node++)
 		side->twin[node] = twins[node];
 	GB_TRY(gb_reach_init(&side->reach, side->graph));
-	return find_public(side, patterns);
+	side->commit = side->is_old ? comparison->old_commit : comparison->new_commit;
+	GB_TRY(gb_visibilities_find(&side->visibility, headers, repo, side->commit, side->graph, err));
+	return rank_public_headers(side);
 }
 
 static void close_side(gb_release_side *side)
 {
 	free(side->twin);
-	free(side->is_public);
+	free(side->visibility);
 	GB_RELEASE(&side->public_headers);
 	gb_reach_release(&side->reach);
 }
@@ -260,7 +245,8 @@ static int list_comparable(gb_ids *out, gb_release_pair *releases)
 		const uint32_t node = after->public_headers.items[i];
 		const uint32_t old = after->twin[node];
 
-		if (old != GB_NONE && releases->before.is_public[old] && !gb_reach_has(&after->reach, node))
+		if (old != GB_NONE && gb_side_is_public(&releases->before, old) &&
+		    !gb_reach_has(&after->reach, node))
 			GB_TRY(GB_PUSH(out, node));
 	}
 	return GB_OK;
@@ -312,10 +298,10 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
 	    gb_compare(&out->comparison, timeline, old_commit, new_commit, GB_COMPARE_HISTORY, err));
 	releases.before.graph = comparison->old_graph;
 	releases.after.graph = comparison->new_graph;
-	GB_STEP(open_side(&releases.before, comparison->diff.new_of_old, &options->public_patterns));
-	GB_STEP(open_side(&releases.after, comparison->diff.old_of_new, &options->public_patterns));
-	GB_STEP(list_idle_patterns(out, &options->public_patterns.include));
-	GB_STEP(list_idle_patterns(out, &options->public_patterns.exclude));
+	GB_STEP(open_side(&releases.before, comparison, options->public_headers, err));
+	GB_STEP(open_side(&releases.after, comparison, options->public_headers, err));
+	GB_STEP(list_idle_patterns(out, &options->public_headers->patterns.include));
+	GB_STEP(list_idle_patterns(out, &options->public_headers->patterns.exclude));
 	GB_STEP(pair_namesakes(&releases, comparison));
 	GB_STEP(gb_notes_find_losses(out, &releases, err));
 	GB_STEP(gb_notes_group_losses(out, options->all));

@@ -5,6 +5,7 @@
 #include "graph/pattern.h"
 #include "graph/weigher.h"
 #include "history/compare.h"
+#include "session/public_headers.h"
 
 /*
  * Every list has the most important first, and headers are ordered by how much they are included.
@@ -111,8 +112,8 @@ typedef struct gb_notes {
 } gb_notes;
 
 typedef struct gb_notes_options {
-	gb_pathspec public_patterns; /* if empty: include/ where there is one, else all */
-	bool all;                    /* breakages cover minor losses too, and each kind has its own */
+	gb_public_headers *public_headers;
+	bool all; /* breakages cover minor losses too, and each kind has its own */
 } gb_notes_options;
 
 /* The sources must have been opened for weighing. Release `out` also after a failure. */

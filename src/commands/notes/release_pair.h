@@ -8,12 +8,13 @@
 #include "source/options.h"
 
 typedef struct gb_release_side {
+	const gb_commit *commit;
 	const gb_graph *graph;
 	const struct gb_release_side *other;
-	uint32_t *twin;        /* by node: the same one in the other side, or GB_NONE */
-	bool *is_public;       /* by node */
-	gb_ids public_headers; /* the most included first */
-	gb_reach reach;        /* for anyone's use */
+	uint32_t *twin;            /* by node: the same one in the other side, or GB_NONE */
+	gb_visibility *visibility; /* by node */
+	gb_ids public_headers;     /* the most included first */
+	gb_reach reach;            /* for anyone's use */
 	bool is_old;
 } gb_release_side;
 
@@ -35,9 +36,20 @@ static inline bool gb_side_reads_alone(const gb_release_side *side, uint32_t nod
 	       gb_graph_has_flag(side->other->graph, side->twin[node], GB_NODE_UNKNOWN);
 }
 
+static inline bool gb_side_is_public(const gb_release_side *side, uint32_t node)
+{
+	return side->visibility[node] == GB_VISIBILITY_PUBLIC;
+}
+
+/* Whether users get the file: it is public or internal. */
+static inline bool gb_side_ships(const gb_release_side *side, uint32_t node)
+{
+	return side->visibility[node] != GB_VISIBILITY_PRIVATE;
+}
+
 static inline bool gb_side_is_private(const gb_release_side *side, uint32_t node)
 {
-	return !side->is_public[node] && !gb_graph_has_flag(side->graph, node, GB_NODE_EXTERNAL);
+	return !gb_side_ships(side, node) && !gb_graph_has_flag(side->graph, node, GB_NODE_EXTERNAL);
 }
 
 /*
