@@ -225,7 +225,7 @@ test_growth() {
 	sed -i s/3/2/ .graphblame
 	assert_violations 'top.h>big.h:grow' HEAD^...HEAD
 	assert_violations ''
-	assert_contains 'maxGrowth is checked only for BASE...REV' "$err"
+	assert_contains 'maxGrowth needs a base and was not checked; give BASE...REV, --staged or --worktree HEAD' "$err"
 }
 
 test_bytes_that_no_include_brought_go_to_the_commit_that_wrote_them() {
@@ -261,6 +261,29 @@ test_fresh_graphs() {
 	write src/c.h '#include <map>'
 	git add src
 	assert_violations 'src/c.h>src/b.h:- src/c.h><map>:-' --staged
+
+	head -c 400 html/a_8h__incl.svg >cut && mv cut html/a_8h__incl.svg
+	rm html/a_8h__incl.map
+	commit damaged
+	run 1 check --format json
+	assert_contains '[rule "docs"]: 1 graph could not be compared' "$(jq -r '.notes[]' <<<"$out")"
+}
+
+test_an_include_that_a_macro_names_is_noted() {
+	new_repo .
+	rule public 'from = include/' 'forbid = src/'
+	write src/private.h 'int p;'
+	write include/api.h '#include OLD'
+	commit base
+	write include/api.h '#include OLD' '#define NEW "../src/private.h"' '#include NEW'
+	commit leak
+	run 0 check
+	assert_contains '2 includes named by a macro went unchecked: include/api.h:1 and others' "$out"
+	run 0 check HEAD^...HEAD
+	assert_contains '1 include named by a macro went unchecked: include/api.h:3;' "$out"
+	run 1 check -D ANY HEAD^...HEAD
+	assert_contains 'must not include src/private.h' "$out"
+	assert_lacks 'macro' "$out"
 }
 
 test_staged_sees_the_index_only() {

@@ -169,8 +169,8 @@ static int warn_of_rule(gb_checker *checker, const gb_rule *rule,
 			GB_TRY(check_ambiguous(checker, rule, &unresolved->includes.items[i]));
 	if (rule->kind == GB_RULE_BUDGET && rule->budget.growth.limit != GB_NO_LIMIT &&
 	    checker->result->range.base == NULL)
-		return gb_check_warn(checker->result,
-		                     "[rule \"%s\"]: maxGrowth is checked only for BASE...REV", rule->name);
+		return gb_check_warn(checker->result, "[rule \"%s\"]: maxGrowth " GB_NEEDS_A_BASE,
+		                     rule->name);
 	return GB_OK;
 }
 
@@ -231,14 +231,51 @@ static int warn_of_unread(gb_checker *checker)
 	                     count, gb_plural(count), first, count > 1 ? " and others" : "");
 }
 
-static int find_blind_spots(gb_checker *checker, const gb_unresolved_list *unresolved,
-                            gb_error *err)
+static bool has_macro_include(const gb_unresolved_list *list, const gb_unresolved *include)
+{
+	const gb_unresolved *items = list->includes.items;
+	size_t i;
+
+	GB_BISECT(i, list->includes.count, strcmp(items[i].file, include->file) < 0);
+	for (; i < list->includes.count && strcmp(items[i].file, include->file) == 0; i++)
+		if (items[i].reason == GB_UNRESOLVED_MACRO &&
+		    strcmp(items[i].spelling, include->spelling) == 0)
+			return true;
+	return false;
+}
+
+/* `#include NAME` makes no edge, so no rule can object to it. */
+static int note_macro_includes(gb_checker *checker, const gb_unresolved_list *base,
+                               const gb_unresolved_list *tip)
+{
+	const gb_unresolved *first = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < tip->includes.count; i++) {
+		const gb_unresolved *include = &tip->includes.items[i];
+
+		if (include->reason == GB_UNRESOLVED_MACRO && !has_macro_include(base, include) &&
+		    count++ == 0)
+			first = include;
+	}
+	if (first == NULL)
+		return GB_OK;
+	return gb_check_note(checker->result,
+	                     "%zu include%s named by a macro went unchecked: %s:%u%s; macros are "
+	                     "followed with -D or --compile-commands",
+	                     count, gb_plural(count), first->file, first->line,
+	                     count > 1 ? " and others" : "");
+}
+
+static int find_blind_spots(gb_checker *checker, const gb_unresolved_list *old_unresolved,
+                            const gb_unresolved_list *unresolved, gb_error *err)
 {
 	const gb_rules *rules = checker->result->rules;
 
 	if (gb_graph_size(checker->comparison.new_graph) == 0)
 		GB_TRY(gb_check_warn(checker->result, "there is no C or C++ file to check"));
 	GB_TRY(warn_of_unread(checker));
+	GB_TRY(note_macro_includes(checker, old_unresolved, unresolved));
 	for (size_t i = 0; i < rules->rules.count; i++)
 		GB_TRY(warn_of_rule(checker, &rules->rules.items[i], unresolved, err));
 	return check_exceptions(checker);
@@ -246,7 +283,7 @@ static int find_blind_spots(gb_checker *checker, const gb_unresolved_list *unres
 
 /*
  * An ambiguous include leads to its <spelling>, and that it means a header outside the repository
- * is no more than a guess. Replaces `out` with the commit's unresolved includes.
+ * is no more than a guess. Fills `out` with the commit's unresolved includes.
  */
 static int mark_ambiguous(gb_unresolved_list *out, gb_graph *graph, gb_timeline *timeline,
                           const gb_commit *commit, gb_error *err)
@@ -254,7 +291,6 @@ static int mark_ambiguous(gb_unresolved_list *out, gb_graph *graph, gb_timeline 
 	gb_buf name = {0};
 	int rc;
 
-	gb_unresolved_list_release(out);
 	GB_STEP(gb_sources_unresolved(out, gb_timeline_sources(timeline), commit, err));
 	for (size_t i = 0; i < out->includes.count; i++) {
 		const gb_unresolved *include = &out->includes.items[i];
@@ -398,6 +434,7 @@ int gb_check(gb_check_result *out, gb_timeline *timeline, const gb_rules *rules,
              gb_error *err)
 {
 	gb_checker checker = {.result = out, .repo = gb_timeline_repo(timeline)};
+	gb_unresolved_list old_unresolved = {0};
 	gb_unresolved_list unresolved = {0};
 	int rc;
 
@@ -411,15 +448,16 @@ int gb_check(gb_check_result *out, gb_timeline *timeline, const gb_rules *rules,
 	                                                                          : GB_COMPARE_TREES,
 	                   err));
 	if (range.base != NULL)
-		GB_STEP(
-		    mark_ambiguous(&unresolved, checker.comparison.old_graph, timeline, range.base, err));
+		GB_STEP(mark_ambiguous(&old_unresolved, checker.comparison.old_graph, timeline, range.base,
+		                       err));
 	GB_STEP(mark_ambiguous(&unresolved, checker.comparison.new_graph, timeline, range.tip, err));
 	if (rules->config->committed)
 		GB_STEP(gb_check_note(out, "the rules are those of %s", rules->config->origin));
 	GB_STEP(find_violations(&checker, err));
-	GB_STEP(find_blind_spots(&checker, &unresolved, err));
+	GB_STEP(find_blind_spots(&checker, &old_unresolved, &unresolved, err));
 	finish(out);
 done:
+	gb_unresolved_list_release(&old_unresolved);
 	gb_unresolved_list_release(&unresolved);
 	gb_comparison_release(&checker.comparison);
 	free(checker.exception_used);

@@ -94,6 +94,8 @@ bool gb_checker_has_history(const gb_checker *checker);
 /* "a, b, c and 2 more" */
 void gb_put_some(gb_buf *out, const gb_strings *names);
 #define GB_CALIBRATE_ADVICE "'graphblame calibrate' weighs the headers that are installed"
+#define GB_NEEDS_A_BASE                                                                            \
+	"needs a base and was not checked; give BASE...REV, --staged or --worktree HEAD"
 
 int gb_check_edges(gb_checker *checker, const gb_rule *rule);
 int gb_check_cycles(gb_checker *checker, const gb_rule *rule, gb_error *err);

@@ -3,6 +3,7 @@
 #include "commands/check/checker.h"
 #include "commands/verify/verify.h"
 #include "source/sources.h"
+#include "util/text.h"
 
 /* What is wrong with a graph. `wording` stands before "FROM -> TO", or alone without an edge. */
 typedef struct fault {
@@ -117,6 +118,11 @@ static int take_revision(freshness *self, gb_commit *commit, bool in_base, gb_er
 	GB_STEP(gb_verify(&verification, self->checker->repo, &options, err));
 	if (verification.checked == 0 && !in_base)
 		GB_STEP(GB_FAIL(err, GB_ENOTFOUND, "it covers no include or directory graph"));
+	if (verification.unreadable > 0 && !in_base)
+		GB_STEP(gb_check_note(self->checker->result,
+		                      "[rule \"%s\"]: %zu graph%s could not be compared and went unchecked",
+		                      self->rule->name, verification.unreadable,
+		                      gb_plural(verification.unreadable)));
 	for (size_t i = 0; i < verification.stale.count; i++)
 		GB_STEP(list_faults(&found, &verification.stale.items[i]));
 	for (size_t i = 0; i < found.count; i++)

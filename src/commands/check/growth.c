@@ -105,6 +105,15 @@ done:
 	return rc;
 }
 
+static const char *newly_readable(const gb_checker *checker, const gb_weight_change *change)
+{
+	const gb_graph *tip = checker->comparison.new_graph;
+	const uint32_t node = change->unread != NULL ? gb_graph_find(tip, change->unread) : GB_NONE;
+
+	return node != GB_NONE && !gb_graph_has_flag(tip, node, GB_NODE_UNKNOWN) ? change->unread
+	                                                                         : NULL;
+}
+
 static int report(gb_checker *checker, const gb_rule *rule, gb_weight_change *change, gb_error *err)
 {
 	gb_dependency edge = change->include;
@@ -112,7 +121,7 @@ static int report(gb_checker *checker, const gb_rule *rule, gb_weight_change *ch
 	gb_buf text = {0};
 
 	if (edge.from == NULL) {
-		edge.from = change->edited;
+		edge.from = change->edited != NULL ? change->edited : newly_readable(checker, change);
 		if (edge.from == NULL)
 			GB_TRY(find_new_unit(&edge.from, &checker->comparison));
 		edge.to = edge.from;
@@ -148,9 +157,7 @@ int gb_check_weight_growth(gb_checker *checker, const gb_rule *rule, gb_error *e
 	int rc;
 
 	if (checker->result->range.base == NULL)
-		return gb_check_note(checker->result,
-		                     "[rule \"%s\"]: maxWeightGrowth needs a base, as with BASE...REV or "
-		                     "--staged, and was not checked",
+		return gb_check_note(checker->result, "[rule \"%s\"]: maxWeightGrowth " GB_NEEDS_A_BASE,
 		                     rule->name);
 	GB_STEP(gb_weight_change_between(&change, &checker->comparison));
 	if (is_too_much(rule, &change))

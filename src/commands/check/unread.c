@@ -43,7 +43,6 @@ static int add_files(gb_graph *out, const gb_comparison *comparison, gb_ids *fil
 		GB_TRY(add_node(&from, out, comparison, node));
 		out->nodes.items[from].size = tip->nodes.items[node].size;
 		out->nodes.items[from].code = tip->nodes.items[node].code;
-		out->nodes.items[from].code = tip->nodes.items[node].code;
 		for (uint32_t k = tip->out_start[node]; k < tip->out_start[node + 1]; k++) {
 			const uint32_t size = gb_graph_size(out);
 			const uint32_t target = tip->edges.items[k].to;
