@@ -277,9 +277,11 @@ static void note_file(gb_weight_change *out, const gb_weigher *self, gb_side hea
 		    new->counted ? (int64_t)gb_weigher_weight(self, slot) : -(int64_t)old->weight;
 	if (old->name == NULL || new->name == NULL)
 		return;
-	if (((old->flags ^ new->flags) & GB_NODE_UNKNOWN) != 0 &&
-	    (out->unread == NULL || strcmp(new->name, out->unread) < 0))
-		out->unread = new->name;
+	if (((old->flags ^ new->flags) & GB_NODE_UNKNOWN) != 0) {
+		if (out->unread == NULL || strcmp(new->name, out->unread) < 0)
+			out->unread = new->name;
+		return;
+	}
 	for (size_t as = 0; as < GB_WEIGHED_LANGUAGES; as++) {
 		const gb_reach_totals *totals = &self->totals[as];
 
@@ -330,6 +332,9 @@ static int add_candidates(candidate_list *out, const gb_weigher *self, gb_side s
 {
 	const slot_state *file = state_of(self, side, from);
 
+	/* What cannot be read may have the include too. */
+	if ((state_of(self, gb_other_side(side), from)->flags & GB_NODE_UNKNOWN) != 0)
+		return GB_OK;
 	for (size_t as = 0; as < GB_WEIGHED_LANGUAGES && (file->flags & GB_NODE_EXTERNAL) == 0; as++) {
 		const gb_outline *outline = &self->totals[as].outlines[side].items[from];
 

@@ -98,8 +98,8 @@ bool gb_weight_is_doubtful(const gb_weight_change *change)
 void gb_doc_weight_doubts(gb_document *doc, const gb_weight_change *change)
 {
 	if (opposed(change)->count > 0) {
-		gb_doc_add(doc, GB_STYLE_NOTICE, "It also %s the unweighed ",
-		           gb_weight_growth(change) > 0 ? "drops" : "brings");
+		gb_doc_add(doc, GB_STYLE_NOTICE, "%s files now read the unweighed ",
+		           gb_weight_growth(change) > 0 ? "Fewer" : "More");
 		gb_doc_some_names(doc, opposed(change), 1);
 		gb_doc_add(doc, GB_STYLE_NOTICE, ".%s", change->unread != NULL ? " " : "");
 	}

@@ -104,7 +104,7 @@ await runTests({
     for (const [rank, row] of rows.entries()) assert(row.includes(steps[rank].commit.slice(0, 8)));
     await shows(page, "#steps tr", /\+9 B1 new unit.*Busy day 4/);
     await shows(page, "#steps tr", /Keep a map.*merged in.*base.h:2 now includes <map>/);
-    await shows(page, "#savings tr", /no longer includes <regex>.*brings the unweighed <pcre9.h>/);
+    await shows(page, "#savings tr", /no longer includes <regex>.*More files now read the unweighed <pcre9.h>/);
     await shows(page, "#includes tr", /d.cpp:1 includes outer.h →\sinner.h →\s<iostream>/);
     assert.equal(await page.locator("#includes tr", { hasText: "<iostream>" }).count(), 1);
     await shows(page, "#rebuilds tr", `${rebuilds[0].file}${rebuilds[0].changes}`);

@@ -65,7 +65,7 @@ test_a_sole_commit_is_named_once() {
 	assert_output diff 'v2~^!' <<-EOF
 		v2~^!: 1 dependency added, 1 removed
 		all by $(short v2~) 2024-01-04 Bo Builder: swap
-		The project's weight fell 39 B (29%) to 96 B; lib/b.h:1 no longer includes <stdarg.h>. It also brings the unweighed <array>.
+		The project's weight fell 39 B (29%) to 96 B; lib/b.h:1 no longer includes <stdarg.h>. More files now read the unweighed <array>.
 
 		lib/b.h
 		  + <array>

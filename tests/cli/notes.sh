@@ -284,7 +284,7 @@ test_a_swap_for_an_unweighed_header_is_no_plain_saving() {
 	write include/a.hpp '#include <pcre9.h>'
 	release v2
 	run 0 notes v1 v2
-	assert_contains "It also brings the unweighed \`<pcre9.h>\`." "$out"
+	assert_contains "More files now read the unweighed \`<pcre9.h>\`." "$out"
 	assert_lacks 'The project' "$out"
 }
 

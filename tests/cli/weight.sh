@@ -125,10 +125,46 @@ test_a_swap_for_an_unweighed_header_is_told() {
 	assert_json '[["<elsewhere/regex.hpp>"],["<elsewhere/regex.hpp>"],"<regex>"]' \
 		'[.unweighed, .steps[-1].unweighed_gained, .steps[-1].include.to]' drift
 	run 0 drift
-	assert_contains 'It also brings the unweighed <elsewhere/regex.hpp>.' "$out"
+	assert_contains 'More files now read the unweighed <elsewhere/regex.hpp>.' "$out"
 	assert_contains 'Unweighed: <elsewhere/regex.hpp>' "$out"
 	run 0 diff HEAD HEAD~
-	assert_contains 'It also drops the unweighed <elsewhere/regex.hpp>.' "$out"
+	assert_contains 'Fewer files now read the unweighed <elsewhere/regex.hpp>.' "$out"
+}
+
+test_an_unreadable_file_is_not_said_to_lose_an_include() {
+	small_project
+	echo '#include <regex>' >>common.h
+	commit Standard
+	printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 12\n' 1 >common.h
+	commit Pointer
+	assert_json '[null,null,"common.h"]' '.steps[0] | [.include, .edited, .unknown]' drift 'HEAD^!'
+	run 0 diff HEAD HEAD~
+	assert_contains 'common.h cannot be read on one side' "$out"
+	assert_lacks 'now includes' "$out"
+	git revert -n HEAD
+	write .graphblame '[rule "light"]' 'maxWeightGrowth = 2%'
+	run 0 check --staged
+	assert_contains "common.h: warning: adds most to the project's weight" "$out"
+}
+
+test_fewer_readers_of_an_unweighed_header_are_no_removal() {
+	small_project
+	echo '#include <elsewhere.h>' >>common.h
+	write gone.cc '#include "common.h"'
+	commit Elsewhere
+	echo '#include <regex>' >>common.h
+	rm gone.cc
+	commit Heavier
+	run 0 drift 'HEAD^!'
+	assert_contains 'Fewer files now read the unweighed <elsewhere.h>.' "$out"
+	git revert -n HEAD
+	commit Lighter
+	run 0 drift 'HEAD^!'
+	assert_contains 'Commits that saved most (shares are of the weight at the end)' "$out"
+	write new.cc '#include <map>'
+	commit New
+	run 0 drift 'HEAD^!'
+	assert_contains 'none on existing units, 1 unit added; new.cc:1' "$out"
 }
 
 test_a_chain_is_one_entry() {
@@ -226,6 +262,8 @@ test_dates_cut_the_line_and_the_verdict_covers_a_year() {
 	assert_json "[\"$(git rev-parse HEAD~2)\",\"$(git rev-parse HEAD~)\",1]" '[.base, .tip, (.steps | length)]' \
 		drift --since 2026-01-01 --until 2026-12-31
 	assert_json '[1,[]]' '[(.trend | length), .steps]' drift --since 2030
+	run 0 drift --since 2030
+	assert_contains 'The range holds no commit, so the weight stayed at 168 B.' "$out"
 	assert_refused 'as old as' drift --until 1999
 	assert_refused 'takes a date' drift --since someday
 }

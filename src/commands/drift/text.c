@@ -82,7 +82,9 @@ static void add_verdict(page *self)
 	const char *unit = drift->weighs_headers ? "header" : "unit";
 	gb_document *doc = &self->doc;
 
-	if (drift->is_last_year)
+	if (drift->length == 0)
+		gb_doc_paragraph(doc, GB_STYLE_HEADING, "The range holds no commit, so the weight ");
+	else if (drift->is_last_year)
 		gb_doc_paragraph(doc, GB_STYLE_HEADING, "In the year to %s, the weight ",
 		                 gb_commit_date(last->commit, GB_DATE_DAY).text);
 	else
@@ -125,8 +127,8 @@ static void add_existing(page *self, const gb_weight_change *change)
 	                                    : gb_format_growth(change->existing).text,
 	            unit);
 	if (others > 0)
-		gb_doc_add(&self->doc, GB_STYLE_PLAIN, ", %zu %s", (size_t)others,
-		           rose ? "new" : "deleted");
+		gb_doc_add(&self->doc, GB_STYLE_PLAIN, ", %zu %s%s %s", (size_t)others, unit,
+		           gb_plural(others), rose ? "added" : "deleted");
 }
 
 /* A merge stands back behind the commit of its branch that did most. */
@@ -169,23 +171,22 @@ static void add_steps(page *self)
 {
 	const gb_drift *drift = self->drift;
 	const size_t count = drift->steps.count;
+	const char *scope = drift->is_last_year ? "of all time; shares are of the weight now"
+	                                        : "shares are of the weight at the end";
 	size_t rises;
 	size_t shown;
 
 	GB_BISECT(rises, count, gb_weight_growth(&drift->steps.items[rises].change) > 0);
 	shown = room_for_steps(self, drift->steps.items, 1, rises, LINES_OF_RISES);
 	add_heading(self, rises > 0 ? "Commits that added most" : "No commit added weight", shown,
-	            rises,
-	            rises == 0            ? NULL
-	            : drift->is_last_year ? "of all time; shares are of the weight now"
-	                                  : "shares are of the weight at the end");
+	            rises, rises > 0 ? scope : NULL);
 	for (size_t i = 0; i < shown; i++)
 		add_step(self, &drift->steps.items[i]);
 	if (rises == count)
 		return;
 	shown =
 	    room_for_steps(self, &drift->steps.items[count - 1], -1, count - rises, LINES_OF_SAVINGS);
-	add_heading(self, "Commits that saved most", shown, count - rises, NULL);
+	add_heading(self, "Commits that saved most", shown, count - rises, rises > 0 ? NULL : scope);
 	for (size_t i = 0; i < shown; i++)
 		add_step(self, &drift->steps.items[count - 1 - i]);
 }

@@ -97,7 +97,7 @@ function stepDoubts({ weight, swapped, unread }, most) {
   return [
     swapped &&
       doubt(
-        `It also ${weight > 0 ? "drops" : "brings"} the unweighed `,
+        `${weight > 0 ? "Fewer" : "More"} files now read the unweighed `,
         swapped.slice(0, most).map((name, index) => [index > 0 && ", ", fileLink(name)]),
         swapped.length > most && ` and ${formatCount(swapped.length - most)} more`,
         ".",
