@@ -262,7 +262,7 @@ test_fresh_graphs() {
 	git add src
 	assert_violations 'src/c.h>src/b.h:- src/c.h><map>:-' --staged
 
-	head -c 400 html/a_8h__incl.svg >cut && mv cut html/a_8h__incl.svg
+	head -c 400 html/a_8h__incl.svg >start.svg && mv start.svg html/a_8h__incl.svg
 	rm html/a_8h__incl.map
 	commit damaged
 	run 1 check --format json
