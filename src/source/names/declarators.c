@@ -45,6 +45,8 @@ bool gb_read_specifier(statement *within, const token *word)
 		within->is_extern = true;
 		return true;
 	default:
+		if (word->kind == T_SPECIFIER && gb_word_contains(word, "conste"))
+			within->flags |= GB_DECLARED_CONSTEXPR;
 		return word->kind == T_SPECIFIER;
 	}
 }

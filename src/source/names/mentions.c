@@ -1,5 +1,7 @@
 #include "source/names/internal.h"
 
+#include "util/text.h"
+
 static uint32_t past_arguments(const token *tokens, uint32_t at)
 {
 	return tokens[at].kind == '<' && tokens[at].last > at ? past(tokens, at) : at;
@@ -11,11 +13,90 @@ static bool is_mentioned(const token *at)
 	       ((at->flags & UNMENTIONED) == 0 || (at->flags & GB_MENTION_MAY_DECLARE) != 0);
 }
 
-static int add_mention(gb_name_reader *reader, uint32_t at)
+static bool is_one_of(const token *at, const char *kinds)
+{
+	return at->kind != T_END && at->kind < T_LITERAL && strchr(kinds, (int)at->kind) != NULL;
+}
+
+static bool is_operator_word(const token *at)
+{
+	static const char *const words[] = {"new", "delete", "co_return", "co_yield", "co_await",
+	                                    "and", "or",     "not",       "xor",      "bitand"};
+
+	for (size_t i = 0; i < GB_COUNT_OF(words); i++)
+		if (is_word(at, words[i]))
+			return true;
+	return false;
+}
+
+/* Whether the word declares something, as `b` does in `A b;` and may do in `(A *b)`. */
+static unsigned local_flags(const token *word)
+{
+	const token *type = word - 1;
+	bool has_operators = false;
+
+	if (type->kind == T_TYPENAME || type->kind == T_CLASS || type->kind == T_USING)
+		return is_one_of(word + 1, ",>=") ? GB_MENTION_LOCAL : 0U;
+	if (is_word(type, "goto"))
+		return GB_MENTION_LOCAL;
+	if (!is_one_of(word + 1, "=;,)({[:>") || (gb_looks_like_macro(word) && word[1].kind != '='))
+		return 0;
+	for (; is_one_of(type, "*&") || type->kind == T_AND || type->kind == T_QUALIFIER ||
+	       type->kind == T_ELLIPSIS;
+	     type--)
+		has_operators |= type->kind != T_QUALIFIER;
+	if (type->kind == T_BUILT_IN_TYPE)
+		return GB_MENTION_LOCAL;
+	if (type->kind == '>')
+		return word[1].kind != '(' && (type->flags & SPACED) == 0 ? GB_MENTION_MAYBE_LOCAL : 0U;
+	if (type->kind != T_NAME || is_operator_word(type))
+		return 0;
+	if (!has_operators)
+		return gb_looks_like_macro(type) ? GB_MENTION_MAYBE_LOCAL : GB_MENTION_LOCAL;
+	/* An operator has blanks on both sides or on none, and a declarator's on one. */
+	return word[1].kind == '=' ||
+	               (word[1].kind != '(' && ((type[1].flags ^ word->flags) & SPACED) != 0)
+	           ? GB_MENTION_MAYBE_LOCAL
+	           : 0U;
+}
+
+static bool has_more_arguments(const token *tokens, uint32_t open)
+{
+	for (uint32_t at = open + 1; at < tokens[open].last; at = past(tokens, at))
+		if (tokens[at].kind == ',')
+			return true;
+	return false;
+}
+
+/* The last token of the attribute that starts at `at`, or 0. */
+static uint32_t attribute_end(const token *tokens, uint32_t at)
+{
+	if (tokens[at].kind == '[' && tokens[at + 1].kind == '[')
+		return tokens[at].last;
+	return tokens[at].kind == T_ATTRIBUTE && tokens[at].text[1] == '_' && tokens[at + 1].kind == '('
+	           ? tokens[at + 1].last
+	           : 0;
+}
+
+/* What is no word and needs a header all the same; or NULL. */
+static const char *needed_by(const token *tokens, uint32_t at)
+{
+	if (tokens[at].kind == T_OTHER_OPERATOR &&
+	    gb_span_starts_with(tokens[at].text, tokens[at].text + 2, "<=") &&
+	    tokens[at + 1].kind == '>')
+		return "<=>";
+	return tokens[at].kind == '{' && tokens[past(tokens, at)].kind == ')' &&
+	               tokens[at - 1].kind == ':'
+	           ? "{}"
+	           : NULL;
+}
+
+static int add_mention(gb_name_reader *reader, uint32_t at, bool in_attribute)
 {
 	token *tokens = reader->tokens.items;
 	const token *before = &tokens[at - 1];
-	gb_mention mention = {.flags = tokens[at].flags & MENTION_FLAGS,
+	gb_mention mention = {.flags = (tokens[at].flags & MENTION_FLAGS) | local_flags(&tokens[at]) |
+	                               (in_attribute ? GB_MENTION_IN_ATTRIBUTE : 0U),
 	                      .line = tokens[at].line,
 	                      .branch = tokens[at].branch};
 
@@ -41,7 +122,8 @@ static int add_mention(gb_name_reader *reader, uint32_t at)
 		at = next;
 	}
 	if (tokens[at].kind == '(')
-		mention.flags |= GB_MENTION_CALLED;
+		mention.flags |=
+		    GB_MENTION_CALLED | (has_more_arguments(tokens, at) ? GB_MENTION_MORE_ARGUMENTS : 0U);
 	if (before->kind == T_PASTE || tokens[at].kind == T_PASTE)
 		mention.flags |= GB_MENTION_PASTED;
 	mention.name = gb_take_text(reader);
@@ -57,10 +139,17 @@ int gb_read_mentions(gb_name_reader *reader)
 	if (is_wanted)
 		GB_TRY(gb_pair_brackets(&is_balanced, &reader->tokens, &reader->open_brackets, false));
 	/* From here on, a token's place is the number of mentions before it. */
-	for (uint32_t at = 0; at < reader->tokens.count; at++) {
+	for (uint32_t at = 0, attribute = 0; at < reader->tokens.count; at++) {
 		tokens[at].place = (uint32_t)reader->mentions.count;
-		if (is_wanted && is_mentioned(&tokens[at]))
-			GB_TRY(add_mention(reader, at));
+		if (!is_wanted || tokens[at].kind == T_END)
+			continue;
+		attribute = GB_MAX(attribute, attribute_end(tokens, at));
+		if (is_mentioned(&tokens[at]))
+			GB_TRY(add_mention(reader, at, at <= attribute));
+		else if (needed_by(tokens, at) != NULL)
+			GB_TRY(GB_PUSH(&reader->mentions, (gb_mention){.name = needed_by(tokens, at),
+			                                               .line = tokens[at].line,
+			                                               .branch = tokens[at].branch}));
 	}
 	for (size_t i = 0; i < reader->declarations.count; i++) {
 		gb_declaration *declaration = &reader->declarations.items[i];

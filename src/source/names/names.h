@@ -44,7 +44,8 @@ enum {
 	GB_DECLARED_TEMPLATE = 1U << 12,
 	GB_DECLARED_SPECIALIZATION = 1U << 13,
 	GB_DECLARED_OPERATOR = 1U << 14,
-	GB_DECLARED_SCOPED = 1U << 15 /* an `enum class` */
+	GB_DECLARED_SCOPED = 1U << 15, /* an `enum class` */
+	GB_DECLARED_CONSTEXPR = 1U << 24
 };
 
 /*
@@ -74,13 +75,18 @@ enum {
 	GB_MENTION_IN_MACRO = 1U << 3,     /* in a #define */
 	GB_MENTION_PASTED = 1U << 4,       /* beside ## */
 	GB_MENTION_MAY_DECLARE = 1U << 5,  /* a macro that stands where a declaration would */
-	GB_MENTION_DEAD = 1U << 6          /* under `#if 0`, which declares nothing and is no branch */
+	GB_MENTION_DEAD = 1U << 6,         /* under `#if 0`, which declares nothing and is no branch */
+	GB_MENTION_LOCAL = 1U << 8,        /* it declares a parameter, a local name or a label */
+	GB_MENTION_MAYBE_LOCAL = 1U << 9,  /* the same unless it is an operand: `(a * b)` */
+	GB_MENTION_IN_ATTRIBUTE = 1U << 10,
+	GB_MENTION_MORE_ARGUMENTS = 1U << 11 /* it is called with two or more */
 };
 
 /*
  * A name where it is not being declared. Parameters and local variables count as mentions, and so
  * do the keywords that C lacks or has as macros, such as `new` and `bool`. Every other identifier
- * is in the name of a declaration.
+ * is in the name of a declaration. The operator "<=>" and a loop over a braced list, "{}", count
+ * too.
  */
 typedef struct gb_mention {
 	const char *name; /* with its qualifiers as written, without template arguments: "std::swap" */

@@ -22,13 +22,6 @@ typedef struct reading {
 	gb_buf word;
 } reading;
 
-static int end_list(const char *const **out, gb_arena *arena, gb_strings *list)
-{
-	GB_TRY(GB_PUSH(list, NULL));
-	return GB_ALLOCATED(*out =
-	                        gb_arena_copy(arena, list->items, list->count * sizeof *list->items));
-}
-
 static bool is_switch(const char *rest)
 {
 	return *rest == '\0' || strcmp(rest, " 0") == 0 || strcmp(rest, " 1") == 0;
@@ -36,7 +29,6 @@ static bool is_switch(const char *rest)
 
 static int read_macros(gb_preamble *out, gb_arena *arena, const gb_scan *scan)
 {
-	gb_strings pasting = {0};
 	gb_strings switches = {0};
 	gb_table defined = {0};
 	int rc = GB_OK;
@@ -45,7 +37,6 @@ static int read_macros(gb_preamble *out, gb_arena *arena, const gb_scan *scan)
 		const gb_directive *directive = &scan->directives[i];
 		const char *text = gb_scan_text(scan, directive);
 		const size_t size = gb_identifier_size(text);
-		const bool pastes = strstr(text, "##") != NULL;
 		uint32_t id;
 
 		if (directive->kind == GB_DIRECTIVE_IF && (directive->flags & GB_IF_GUARD) != 0)
@@ -53,50 +44,88 @@ static int read_macros(gb_preamble *out, gb_arena *arena, const gb_scan *scan)
 		if (directive->kind != GB_DIRECTIVE_DEFINE)
 			continue;
 		GB_STEP(gb_table_add(&id, &defined, text, size));
-		if (!pastes && !is_switch(text + size))
+		if (!is_switch(text + size))
 			continue;
 		GB_STEP(GB_ALLOCATED(text = gb_arena_copy(arena, text, size)));
 		if (out->guard == NULL || strcmp(text, out->guard) != 0)
-			GB_STEP(GB_PUSH(pastes ? &pasting : &switches, text));
+			GB_STEP(GB_PUSH(&switches, text));
 	}
 	for (uint32_t i = 0; i < scan->count; i++) {
 		if (scan->directives[i].kind == GB_DIRECTIVE_UNDEF &&
 		    gb_table_find_string(&defined, gb_scan_text(scan, &scan->directives[i])) == GB_NONE)
 			out->flags |= GB_PREAMBLE_EFFECT;
 	}
-	GB_STEP(end_list(&out->pasting, arena, &pasting));
-	GB_STEP(end_list(&out->switches, arena, &switches));
+	GB_STEP(GB_PUSH(&switches, NULL));
+	GB_STEP(GB_ALLOCATED(out->switches = gb_arena_copy(arena, switches.items,
+	                                                   switches.count * sizeof *switches.items)));
 done:
-	GB_RELEASE(&pasting);
 	GB_RELEASE(&switches);
 	gb_table_release(&defined);
 	return rc;
 }
 
-static int copy_includes(reading *self, const gb_scan *scan)
+/* The open branches, each with the number of the first include in it. */
+typedef struct open_branch {
+	uint32_t first;
+	bool is_guard;
+} open_branch;
+
+typedef GB_ARRAY(open_branch) open_branches;
+
+static void close_branch(reading *self, open_branch branch)
+{
+	const uint32_t count = self->out->include_count;
+
+	for (uint32_t i = branch.first; i < count && !branch.is_guard;) {
+		gb_include_line *include = &self->includes[i];
+		const bool is_nested = include->branch_end != GB_NONE;
+
+		i = is_nested ? include->branch_end : i + 1;
+		if (!is_nested) {
+			include->branch_begin = branch.first;
+			include->branch_end = count;
+		}
+	}
+}
+
+static int copy_directive(reading *self, open_branches *open, const gb_scan *scan,
+                          const gb_directive *directive)
 {
 	gb_preamble *out = self->out;
+	const char *spelling;
+
+	if ((directive->kind == GB_DIRECTIVE_ELIF || directive->kind == GB_DIRECTIVE_ENDIF) &&
+	    open->count > 0)
+		close_branch(self, open->items[--open->count]);
+	if (directive->kind == GB_DIRECTIVE_IF || directive->kind == GB_DIRECTIVE_ELIF)
+		return GB_PUSH(open,
+		               (open_branch){out->include_count, (directive->flags & GB_IF_GUARD) != 0});
+	if (directive->kind != GB_DIRECTIVE_INCLUDE)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(spelling = gb_arena_strdup(self->arena, gb_scan_text(scan, directive))));
+	self->includes[out->include_count++] = (gb_include_line){.spelling = spelling,
+	                                                         .line = directive->line,
+	                                                         .last_line = directive->line,
+	                                                         .flags = directive->flags,
+	                                                         .branch_end = GB_NONE};
+	return GB_OK;
+}
+
+static int copy_includes(reading *self, const gb_scan *scan)
+{
+	open_branches open = {0};
 	size_t count = 0;
+	int rc = GB_OK;
 
 	for (uint32_t i = 0; i < scan->count; i++)
 		count += scan->directives[i].kind == GB_DIRECTIVE_INCLUDE;
 	GB_TRY(
 	    GB_ALLOCATED(self->includes = gb_arena_alloc(self->arena, count, sizeof *self->includes)));
-	out->includes = self->includes;
-	for (uint32_t i = 0; i < scan->count; i++) {
-		const gb_directive *directive = &scan->directives[i];
-		const char *spelling;
-
-		if (directive->kind != GB_DIRECTIVE_INCLUDE)
-			continue;
-		GB_TRY(
-		    GB_ALLOCATED(spelling = gb_arena_strdup(self->arena, gb_scan_text(scan, directive))));
-		self->includes[out->include_count++] = (gb_include_line){.spelling = spelling,
-		                                                         .line = directive->line,
-		                                                         .last_line = directive->line,
-		                                                         .flags = directive->flags};
-	}
-	return GB_OK;
+	self->out->includes = self->includes;
+	for (uint32_t i = 0; i < scan->count && rc == GB_OK; i++)
+		rc = copy_directive(self, &open, scan, &scan->directives[i]);
+	GB_RELEASE(&open);
+	return rc;
 }
 
 /* Acts on the IWYU pragmas in a stretch of text. Returns whether one of them keeps an include. */

@@ -13,6 +13,10 @@ typedef struct gb_include_line {
 	uint32_t line;
 	uint32_t last_line; /* where a splice or a comment continues it */
 	uint32_t flags;     /* GB_INCLUDE_ */
+	/* The includes, by their number, that stand within its innermost #if branch; else 0 to GB_NONE.
+	 */
+	uint32_t branch_begin;
+	uint32_t branch_end;
 	bool is_after_code;
 	bool is_kept; /* by `IWYU pragma:` keep, export or associated */
 } gb_include_line;
@@ -33,9 +37,8 @@ typedef struct gb_preamble {
 	/* Before the code and the last include, the last line that sets a macro or a pragma; or 0. */
 	uint32_t setting_line;
 	const char *guard; /* the macro, or NULL */
-	/* Both end with NULL: the macros that paste tokens, and those defined as nothing, 0 or 1. */
-	const char *const *pasting;
-	const char *const *switches;
+	const char *const
+	    *switches; /* the other macros that it defines as nothing, 0 or 1; then NULL */
 } gb_preamble;
 
 /* What `out` points to lies in `arena`. Fails as gb_scan_bytes() does. */
