@@ -75,7 +75,7 @@ int gb_cause_finder_sources(gb_provenance *out, gb_cause_finder *finder, gb_comm
 
 /* Takes over the setup, which has been started. */
 static int add_view(viewpoint **out, gb_cause_finder *self, gb_doxygen_setup *setup,
-                    const char *doxyfile, gb_error *err)
+                    const gb_doxygen_request *request, const gb_oid *id, gb_error *err)
 {
 	viewpoint *view;
 
@@ -84,9 +84,8 @@ static int add_view(viewpoint **out, gb_cause_finder *self, gb_doxygen_setup *se
 	self->views.items[self->views.count++] = view;
 	view->setup = *setup;
 	*setup = (gb_doxygen_setup){0};
-	if (doxyfile != NULL)
-		view->doxyfile = gb_listing_find(&view->setup.listing, doxyfile).id;
-	GB_TRY(gb_doxygen_setup_read(&view->setup, &(gb_doxygen_request){.doxyfile = doxyfile}, err));
+	view->doxyfile = *id;
+	GB_TRY(gb_doxygen_setup_read(&view->setup, request, err));
 	gb_listing_release(&view->setup.listing);
 	*out = view;
 	return gb_explainer_new(&view->explainer, &view->setup);
@@ -110,13 +109,17 @@ static int open_view(gb_cause_finder *self, viewpoint *view)
 }
 
 /* An older revision may lack the Doxyfile that the user named, or have it elsewhere. */
-static int choose_doxyfile(const char **out, const gb_cause_finder *self,
-                           const gb_doxygen_setup *setup, gb_error *err)
+static int choose_doxyfile(gb_doxygen_request *out, const gb_cause_finder *self,
+                           gb_doxygen_setup *setup, gb_commit *docs, gb_error *err)
 {
-	*out = self->options.doxyfile;
-	if (*out != NULL && gb_listing_has(&setup->listing, *out))
-		return GB_OK;
-	return gb_doxygen_setup_find(out, setup, "", err);
+	int rc;
+
+	*out = (gb_doxygen_request){.doxyfile = self->options.doxyfile};
+	rc = gb_doxygen_setup_choose(out, setup, docs, "", err);
+	if (rc != GB_ENOTFOUND)
+		return rc;
+	out->doxyfile = NULL;
+	return gb_doxygen_setup_choose(out, setup, docs, "", err);
 }
 
 static int find_view(viewpoint **out, gb_cause_finder *self, gb_commit *docs, gb_commit *sources,
@@ -124,23 +127,24 @@ static int find_view(viewpoint **out, gb_cause_finder *self, gb_commit *docs, gb
 {
 	gb_doxygen_setup setup = {0};
 	commit_notes *notes;
-	const char *doxyfile;
-	gb_oid id = {{0}};
+	gb_doxygen_request request;
+	gb_entry doxyfile = {0};
 	int rc = GB_OK;
 
 	GB_TRY(find_notes(&notes, self, docs));
 	if (notes->view != NULL)
 		goto done;
 	GB_STEP(gb_doxygen_setup_start(&setup, self->repo, sources, err));
-	GB_STEP(choose_doxyfile(&doxyfile, self, &setup, err));
-	if (doxyfile != NULL)
-		id = gb_listing_find(&setup.listing, doxyfile).id;
+	GB_STEP(choose_doxyfile(&request, self, &setup, docs, err));
+	if (request.home != NULL)
+		GB_STEP(gb_tree_find(&doxyfile, gb_repo_reader(request.home->repo, 0), &request.home->tree,
+		                     request.doxyfile, err));
 	for (size_t i = 0; i < self->views.count; i++) {
-		if (gb_oid_equal(&self->views.items[i]->doxyfile, &id))
+		if (gb_oid_equal(&self->views.items[i]->doxyfile, &doxyfile.id))
 			notes->view = self->views.items[i];
 	}
 	if (notes->view == NULL)
-		rc = add_view(&notes->view, self, &setup, doxyfile, err);
+		rc = add_view(&notes->view, self, &setup, &request, &doxyfile.id, err);
 done:
 	*out = notes->view;
 	gb_doxygen_setup_release(&setup);

@@ -11,7 +11,8 @@
 enum {
 	SHORTEST_ID = 7,
 	LEAST_SHARE = 4, /* a commit with sources has at least one in so many of the drawn files */
-	MOST_WORDS = 200 /* of a message that are looked up */
+	LEAST_GIVEN_SHARE = 10, /* the same for a commit that was given, which may be years away */
+	MOST_WORDS = 200        /* of a message that are looked up */
 };
 
 static const char word_bytes[] =
@@ -88,6 +89,7 @@ static bool is_source_path(const char *path)
 typedef struct census {
 	gb_table sources;
 	gb_table subjects;
+	GB_ARRAY(gb_oid) submodules;
 	gb_buf stem;
 	gb_buf name;
 } census;
@@ -114,8 +116,9 @@ static int count_file(void *context, const char *path, const gb_entry *before,
 	uint32_t id;
 
 	(void)before;
-	(void)after;
 	(void)err;
+	if (after->kind == GB_ENTRY_SUBMODULE)
+		return GB_PUSH(&self->submodules, after->id);
 	if (is_source_path(path))
 		return gb_table_add_string(&id, &self->sources, name) < 0 ? GB_ENOMEM : GB_OK;
 	if (end == NULL)
@@ -130,9 +133,13 @@ static int count_file(void *context, const char *path, const gb_entry *before,
 	return self->stem.failed ? GB_ENOMEM : gb_buf_status(&self->name);
 }
 
-static int take_census(census *out, const gb_commit *commit, gb_error *err)
+static int take_census(census *out, const gb_commit *commit, const char *folder, gb_error *err)
 {
-	return gb_tree_diff(gb_repo_reader(commit->repo, 0), NULL, &commit->tree,
+	gb_reader *reader = gb_repo_reader(commit->repo, 0);
+	gb_entry tree;
+
+	GB_TRY(gb_tree_find(&tree, reader, &commit->tree, folder, err));
+	return gb_tree_diff(reader, NULL, &tree.id,
 	                    &(gb_tree_visitor){.visit = count_file, .context = out}, err);
 }
 
@@ -140,19 +147,19 @@ static void release_census(census *self)
 {
 	gb_table_release(&self->sources);
 	gb_table_release(&self->subjects);
+	GB_RELEASE(&self->submodules);
 	gb_buf_release(&self->stem);
 	gb_buf_release(&self->name);
 }
 
 /* A branch of pages can have a few sources too, such as a theme's examples, but not those drawn. */
-static bool holds_subjects(const census *tree, const census *site)
+static bool holds_subjects(const census *tree, const census *site, uint32_t share)
 {
 	uint32_t held = 0;
 
 	for (uint32_t id = 0; id < gb_table_count(&site->subjects); id++)
 		held += gb_table_find_string(&tree->sources, gb_table_key(&site->subjects, id)) != GB_NONE;
-	return gb_table_count(&tree->sources) > 0 &&
-	       held * LEAST_SHARE >= gb_table_count(&site->subjects);
+	return gb_table_count(&tree->sources) > 0 && held * share >= gb_table_count(&site->subjects);
 }
 
 static gb_repo *repo_of_sources(const gb_commit *docs, const gb_cause_options *options)
@@ -173,9 +180,9 @@ static int could_be_sources(bool *out, const gb_commit *commit, const census *si
                             gb_error *err)
 {
 	census tree = {0};
-	const int rc = take_census(&tree, commit, err);
+	const int rc = take_census(&tree, commit, "", err);
 
-	*out = holds_subjects(&tree, site) && gb_table_count(&tree.sources) > least;
+	*out = holds_subjects(&tree, site, LEAST_SHARE) && gb_table_count(&tree.sources) > least;
 	release_census(&tree);
 	return rc;
 }
@@ -213,7 +220,7 @@ static int holds_its_sources(bool *out, const gb_commit *docs, const census *sit
 {
 	gb_provenance larger = {0};
 
-	*out = repo_of_sources(docs, options) == docs->repo && holds_subjects(site, site);
+	*out = repo_of_sources(docs, options) == docs->repo && holds_subjects(site, site, LEAST_SHARE);
 	if (!*out || gb_table_count(&site->subjects) > 0 || gb_commit_is_pending(docs->repo, docs))
 		return GB_OK;
 	GB_TRY(guess_by_date(&larger, docs, site, LEAST_SHARE * gb_table_count(&site->sources), NULL,
@@ -245,6 +252,15 @@ static int read_message(gb_provenance *out, gb_repo *repo, gb_commit *docs, bool
 	return GB_OK;
 }
 
+/* A repository of pages may have the sources as a submodule. */
+static int find_submodule(gb_commit **out, gb_repo *repo, const census *site, gb_error *err)
+{
+	for (size_t i = 0; i < site->submodules.count && *out == NULL; i++)
+		GB_TRY(try_revision(out, repo, "", gb_oid_hex(&site->submodules.items[i]).text,
+		                    GB_OID_HEX_SIZE, err));
+	return GB_OK;
+}
+
 static int find_provenance(gb_provenance *out, gb_commit *docs, bool may_guess,
                            const gb_cause_options *options, gb_error *err)
 {
@@ -252,11 +268,12 @@ static int find_provenance(gb_provenance *out, gb_commit *docs, bool may_guess,
 	bool holds_sources;
 	int rc;
 
-	GB_STEP(take_census(&site, docs, err));
+	GB_STEP(take_census(&site, docs, "", err));
 	GB_STEP(holds_its_sources(&holds_sources, docs, &site, options, err));
 	GB_STEP(read_message(out, repo_of_sources(docs, options), docs, holds_sources, err));
 	if (out->sources == NULL && holds_sources)
 		out->sources = docs;
+	GB_STEP(find_submodule(&out->sources, repo_of_sources(docs, options), &site, err));
 	if (out->sources != NULL)
 		out->absent = (gb_oid){{0}};
 	else if (may_guess)
@@ -327,12 +344,34 @@ int gb_release_of_folder(gb_commit **out, gb_commit *docs, const char *folder,
 	return GB_OK;
 }
 
+static int refuse_strangers(const gb_commit *sources, const gb_commit *docs, const char *folder,
+                            gb_error *err)
+{
+	census site = {0};
+	census tree = {0};
+	int rc;
+
+	GB_STEP(take_census(&site, docs, folder, err));
+	GB_STEP(take_census(&tree, sources, "", err));
+	/* A site's only file may well have been renamed. */
+	if (gb_table_count(&site.subjects) > 1 && !holds_subjects(&tree, &site, LEAST_GIVEN_SHARE))
+		rc = GB_FAIL(err, GB_ENOTFOUND,
+		             "%s does not hold the files that the graphs are about, such as "
+		             "%s; " GB_NAME_THE_SOURCES,
+		             gb_oid_short(&sources->id).text, gb_table_key(&site.subjects, 0));
+done:
+	release_census(&site);
+	release_census(&tree);
+	return rc;
+}
+
 int gb_sources_of_site(gb_provenance *out, gb_commit *docs, const char *folder,
                        const gb_cause_options *options, gb_error *err)
 {
 	*out = (gb_provenance){.sources = options != NULL ? options->sources : NULL};
-	if (out->sources == NULL)
-		GB_TRY(gb_release_of_folder(&out->sources, docs, folder, options, err));
+	if (out->sources != NULL)
+		return refuse_strangers(out->sources, docs, folder, err);
+	GB_TRY(gb_release_of_folder(&out->sources, docs, folder, options, err));
 	if (out->sources == NULL)
 		GB_TRY(find_provenance(out, docs, false, options, err));
 	if (out->sources == NULL && gb_oid_is_zero(&out->absent))

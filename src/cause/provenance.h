@@ -4,6 +4,10 @@
 
 #include "git/branches.h"
 
+#define GB_NAME_THE_SOURCES                                                                        \
+	"name the sources with --sources REV, or with --sources-repo DIR if they are in another "      \
+	"repository"
+
 /* What the user said of the sources. Functions take NULL for nothing. */
 typedef struct gb_cause_options {
 	gb_repo *repo;        /* --sources-repo, or NULL for that of the documentation */
@@ -38,7 +42,8 @@ int gb_release_of_folder(gb_commit **out, gb_commit *docs, const char *folder,
 
 /*
  * The sources that a site should agree with: --sources, else the release of its folder, else those
- * that `docs` names or holds, else those that it was generated from.
+ * that `docs` names or holds, else those that it was generated from. A --sources that has next to
+ * none of the site's files is refused, since every graph would seem to be left over.
  */
 int gb_sources_of_site(gb_provenance *out, gb_commit *docs, const char *folder,
                        const gb_cause_options *options, gb_error *err);

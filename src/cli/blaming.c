@@ -2,6 +2,7 @@
 
 #include "cli/arguments.h"
 #include "cli/options.h"
+#include "cli/shared_options.h"
 #include "session/ignored_commits.h"
 
 const cli_option cli_blame_options[] = {
@@ -14,7 +15,9 @@ const cli_option cli_blame_options[] = {
 
 const cli_option cli_blame_cause_options[] = {
     {"sources", 0, "REV", "look for causes in this history of the sources", NULL},
-    {"doxyfile", 0, "PATH", "the Doxyfile that the graphs were made with", "sources.doxyfile"},
+    CLI_SOURCES_REPO_OPTION,
+    {"doxyfile", 0, "[REV:]PATH", "the Doxyfile that the graphs were made with",
+     "sources.doxyfile"},
     {"no-causes", 0, NULL, "do not look for the includes behind each change", NULL},
     {0}};
 
@@ -60,11 +63,8 @@ int cli_blame_meanings(gb_authorship *blame, cli_invocation *call, gb_error *err
 	gb_cause_options options = {0};
 	int rc;
 
-	GB_TRY(cli_revision_value(&options.sources, call, "sources", err));
-	GB_TRY(cli_path_value(&options.doxyfile, call, "doxyfile", err));
-	if (options.doxyfile != NULL)
-		GB_TRY(gb_session_root_path(&options.doxyfile, &call->session, options.doxyfile, err));
-	rc = gb_authorship_add_meanings(blame, cli_flag(call, "first-parent"), err);
+	GB_TRY(cli_read_cause_options(&options, call, err));
+	rc = gb_authorship_add_meanings(blame, cli_flag(call, "first-parent"), &options, err);
 	if (rc < 0 || cli_flag(call, "no-causes"))
 		return rc;
 	rc = gb_authorship_add_causes(blame, &options, err);

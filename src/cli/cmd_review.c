@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/options.h"
+#include "cli/shared_options.h"
 #include "commands/review/output.h"
 #include "commands/review/review.h"
 #include "util/path.h"
@@ -179,8 +180,10 @@ static const cli_option options[] = {
     {"all", 0, NULL, "list every change and cause, and the edges that were not counted", NULL},
     {"exit-code", 0, NULL, "exit with 1 if anything really changed", NULL},
     {"sources", 0, "REV", "look for the causes in this revision's history", NULL},
+    CLI_SOURCES_REPO_OPTION,
     {"no-sources", 0, NULL, "do not look for causes", NULL},
-    {"doxyfile", 0, "PATH", "read the sources as this Doxyfile describes them", "sources.doxyfile"},
+    {"doxyfile", 0, "[REV:]PATH", "read the sources as this Doxyfile describes them",
+     "sources.doxyfile"},
     {0}};
 
 static void warn_of_skipped(const cli_invocation *call, const gb_review *review)
@@ -251,47 +254,61 @@ static bool are_causes_deferred(const cli_invocation *call, const gb_review *rev
 		counts[review->changes.items[i].relation]++;
 	return counts[GB_RELATION_INCLUDE] == 0 &&
 	       counts[GB_RELATION_DIRECTORY] > MOST_TRACED_UNASKED && !cli_flag(call, "all") &&
-	       !cli_given(call, "sources") && !cli_given(call, "doxyfile");
+	       !cli_given(call, "sources") && !cli_given(call, "sources-repo") &&
+	       !cli_given(call, "doxyfile");
+}
+
+/* GB_ENOTFOUND if neither `docs` nor the sources have the Doxyfile that was named. */
+static int find_doxyfile(const gb_cause_options *wanted, gb_commit *docs, gb_commit *sources,
+                         gb_error *err)
+{
+	gb_doxygen_request request = {.doxyfile = wanted->doxyfile};
+	gb_doxygen_setup setup;
+	int rc = gb_doxygen_setup_start(&setup, sources->repo, sources, err);
+
+	if (rc == GB_OK)
+		rc = gb_doxygen_setup_choose(&request, &setup, docs, "", err);
+	gb_doxygen_setup_release(&setup);
+	return rc;
 }
 
 /* The finder looks for another where a revision lacks it, which would hide a typing error. */
-static int check_doxyfile(const cli_invocation *call, const gb_cause_options *wanted,
+static int check_doxyfile(gb_cause_finder *finder, const gb_cause_options *wanted,
                           const gb_review_input inputs[2], gb_error *err)
 {
-	gb_commit *sources[] = {NULL, NULL, wanted->sources};
-	bool found = false;
+	int rc = wanted->sources != NULL ? find_doxyfile(wanted, inputs[1].commit, wanted->sources, err)
+	                                 : GB_ENOTFOUND;
 
-	for (size_t side = 0; side < 2; side++) {
-		gb_provenance provenance;
+	for (size_t side = 2; side-- > 0 && rc == GB_ENOTFOUND;) {
+		gb_commit *docs = inputs[side].commit;
+		gb_provenance found;
 
-		GB_TRY(gb_generated_from(&provenance, inputs[side].commit, wanted, err));
-		sources[side] = provenance.sources;
+		GB_TRY(gb_cause_finder_sources(&found, finder, docs, err));
+		rc = find_doxyfile(wanted, docs, found.sources != NULL ? found.sources : docs, err);
 	}
-	for (size_t i = 0; i < GB_COUNT_OF(sources) && !found; i++)
-		GB_TRY(
-		    has_path(&found, call, (gb_review_input){.commit = sources[i]}, wanted->doxyfile, err));
-	if (found)
-		return GB_OK;
+	if (rc != GB_ENOTFOUND)
+		return rc;
 	return GB_FAIL(
 	    err, GB_ENOTFOUND,
 	    "no Doxyfile '%s' in the sources of either side; check the path, or give --sources",
 	    wanted->doxyfile);
 }
 
-static int open_finder(gb_cause_finder **out, cli_invocation *call, const gb_review_input inputs[2],
-                       gb_error *err)
+static int open_finder(gb_cause_finder **out, gb_cause_options *wanted, cli_invocation *call,
+                       gb_review_input inputs[2], gb_error *err)
 {
-	gb_cause_options wanted = {0};
+	const char *option = cli_given(call, "sources") ? "sources" : "sources-repo";
 
-	if (!can_have_causes(call, inputs) && cli_given(call, "sources"))
-		return CLI_FAIL_USAGE(
-		    call, err, "--sources needs the graphs of two different commits, and no --no-sources");
+	if (!can_have_causes(call, inputs) && cli_given(call, option))
+		return CLI_FAIL_USAGE(call, err,
+		                      "--%s needs the graphs of two different commits, and no --no-sources",
+		                      option);
 	if (!can_have_causes(call, inputs))
 		return GB_OK;
-	GB_TRY(cli_revision_value(&wanted.sources, call, "sources", err));
-	GB_TRY(cli_path_value(&wanted.doxyfile, call, "doxyfile", err));
-	GB_TRY(gb_cause_finder_new(out, call->session.repo, &wanted));
-	return cli_given(call, "doxyfile") ? check_doxyfile(call, &wanted, inputs, err) : GB_OK;
+	GB_TRY(cli_read_cause_options(wanted, call, err));
+	inputs[0].options = inputs[1].options = wanted;
+	GB_TRY(gb_cause_finder_new(out, call->session.repo, wanted));
+	return cli_given(call, "doxyfile") ? check_doxyfile(*out, wanted, inputs, err) : GB_OK;
 }
 
 static bool is_wholly_untraced(const gb_review *review)
@@ -324,6 +341,8 @@ static int trace(const char **hint, const cli_invocation *call, gb_review *revie
 		*hint = "No cause was found in this shallow clone; deepen it with: git fetch --unshallow";
 	else if (cli_given(call, "sources"))
 		*hint = "No cause was found in the history of --sources.";
+	else if (review->sources[1].sources == NULL)
+		*hint = "The sources were not found; " GB_NAME_THE_SOURCES ".";
 	else
 		*hint = "No cause was found; --sources REV names the history of the sources.";
 	return GB_OK;
@@ -359,12 +378,13 @@ static int run(cli_invocation *call, gb_error *err)
 	review_sides sides = {0};
 	gb_site_cache *cache = NULL;
 	gb_review *review = NULL;
+	gb_cause_options origin;
 	gb_cause_finder *finder = NULL;
 	gb_review_view view;
 	int rc;
 
 	GB_STEP(read_sides(&sides, call, err));
-	GB_STEP(open_finder(&finder, call, sides.inputs, err));
+	GB_STEP(open_finder(&finder, &origin, call, sides.inputs, err));
 	GB_STEP(gb_site_cache_new(&cache, call->session.repo, &call->session.runtime));
 	GB_STEP(gb_review_run(&review, cache, sides.inputs[0], sides.inputs[1], &call->paths, err));
 	if (review->graphs.count == 0 && review->skipped.count == 0)
@@ -402,7 +422,8 @@ const cli_command cli_review_command = {
         "An edge counts as added or removed only if the other side would have had to draw it. A "
         "graph that is truncated, unreadable or a map without edges is unknown, not changed.\n\n"
         "Include and directory changes are traced to their #include line and commit. The sources "
-        "are those of the commit that the message names, or of the commit itself, or of --sources.",
+        "are those of the commit that the message names, or of the commit itself, or else, as a "
+        "guess, those that --sources or the default branch had at its date.",
     .formats = CLI_FORMATS(formats),
     .options = {options},
     .examples =

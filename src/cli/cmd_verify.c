@@ -7,6 +7,7 @@
 static const cli_option options[] = {
     {"sources", 0, "REV", "the sources to compare with; by default those that REV holds or names",
      NULL},
+    CLI_SOURCES_REPO_OPTION,
     {"all", 0, NULL, "list every stale graph and edge, not only the first few", NULL},
     {0}};
 
@@ -23,12 +24,11 @@ static int read_options(gb_verify_options *out, cli_invocation *call, gb_error *
 	if (cli_given(call, "compile-commands"))
 		return CLI_FAIL_USAGE(call, err, "verify follows the Doxyfile, not --compile-commands");
 	GB_TRY(cli_read_doxygen_request(&request, call, err));
-	out->origin.doxyfile = request.doxyfile;
 	out->working_directory = request.working_directory;
 	out->version = request.version;
 	GB_TRY(cli_read_arguments(call, err));
 	out->docs = call->revisions[0].range.tip;
-	return cli_revision_value(&out->origin.sources, call, "sources", err);
+	return cli_read_cause_options(&out->origin, call, err);
 }
 
 static int write_text(const cli_invocation *call, const gb_verification *result, gb_error *err)
@@ -51,12 +51,12 @@ static int run(cli_invocation *call, gb_error *err)
 	gb_source_options sources = {0};
 	gb_verify_options verify = {.paths = &call->paths, .source_options = &sources};
 	gb_verification result = {0};
+	gb_commit *newest;
 	int rc;
 
 	GB_STEP(read_options(&verify, call, err));
-	GB_STEP(gb_source_settings_read(
-	    &sources, call->session.repo, &call->session.given,
-	    verify.origin.sources != NULL ? verify.origin.sources : verify.docs, err));
+	newest = verify.origin.sources != NULL ? verify.origin.sources : verify.docs;
+	GB_STEP(gb_source_settings_read(&sources, newest->repo, &call->session.given, newest, err));
 	GB_STEP(gb_verify(&result, call->session.repo, &verify, err));
 	GB_STEP(formats[call->format].write(call, &result, err));
 	rc = result.stale.count > 0 ? CLI_FINDINGS : GB_OK;
@@ -79,7 +79,8 @@ const cli_command cli_verify_command = {
         "graph is "
         "stale.\n\n"
         "The sources are those in REV, or the commit or tag that its message or the site's folder "
-        "names. The Doxyfile is found among them. What Doxygen hid by its limits is not stale. "
+        "names, or else, as a guess, the default branch at the date of the graphs. The Doxyfile is "
+        "found among the sources or the pages. What Doxygen hid by its limits is not stale. "
         "Class and call graphs cannot be rebuilt from includes and are counted as unchecked.",
     .formats = CLI_FORMATS(formats),
     .options = {options, cli_doxygen_options, cli_source_options},

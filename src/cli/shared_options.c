@@ -14,7 +14,7 @@ const cli_option cli_source_options[] = {
     {"exclude", 0, "GLOB", "leave these files out, unread; may be repeated", GB_KEY_EXCLUDE},
     {"compile-commands", 0, "FILE", "take each file's flags from this compile_commands.json",
      GB_KEY_COMPILE_COMMANDS},
-    {"doxyfile", 0, "PATH", "see the sources as Doxygen does with this Doxyfile of the revision",
+    {"doxyfile", 0, "[REV:]PATH", "see the sources as Doxygen does with this Doxyfile",
      GB_KEY_DOXYFILE},
     {"toolchain", 0, "FILE",
      "take weights and the compiler's macros from this profile of calibrate", GB_KEY_TOOLCHAIN},
@@ -31,6 +31,14 @@ static int add_include_path(gb_strings *out, cli_invocation *call, const char *g
 	return rc == GB_EINVALID ? GB_OK : rc < 0 ? rc : GB_PUSH(out, path);
 }
 
+/* As in git, the path of REV:PATH starts at the root. */
+static int read_doxyfile(const char **out, cli_invocation *call, gb_error *err)
+{
+	*out = cli_value(call, "doxyfile");
+	return *out != NULL && strchr(*out, ':') != NULL ? GB_OK
+	                                                 : cli_path_value(out, call, "doxyfile", err);
+}
+
 static int read_option(gb_source_settings *out, cli_invocation *call, const cli_given_option *given,
                        gb_error *err)
 {
@@ -42,7 +50,7 @@ static int read_option(gb_source_settings *out, cli_invocation *call, const cli_
 	if (strcmp(name, "define") == 0)
 		return GB_PUSH(&out->defines, given->value);
 	if (strcmp(name, "doxyfile") == 0)
-		return gb_session_path(&out->doxyfile, &call->session, given->value, err);
+		return read_doxyfile(&out->doxyfile, call, err);
 	if (strcmp(name, "compile-commands") == 0)
 		out->compile_commands = given->value;
 	if (strcmp(name, "toolchain") == 0)
@@ -78,8 +86,23 @@ int cli_read_doxygen_request(gb_doxygen_request *out, cli_invocation *call, gb_e
 {
 	*out = (gb_doxygen_request){0};
 	GB_TRY(gb_doxygen_request_version(out, cli_value(call, "doxygen-version"), err));
-	GB_TRY(cli_path_value(&out->doxyfile, call, "doxyfile", err));
+	GB_TRY(read_doxyfile(&out->doxyfile, call, err));
 	return cli_path_value(&out->working_directory, call, "doxygen-dir", err);
+}
+
+int cli_read_cause_options(gb_cause_options *out, cli_invocation *call, gb_error *err)
+{
+	gb_session *session = &call->session;
+	const char *folder = cli_value(call, "sources-repo");
+	const char *revision = cli_value(call, "sources");
+
+	if (folder != NULL && session->sources_repo == NULL)
+		GB_TRY(gb_session_open_sources_repo(&call->writer.source_links, session, folder, err));
+	*out = (gb_cause_options){.repo = session->sources_repo};
+	if (revision != NULL)
+		GB_TRY(gb_revision_resolve(&out->sources, folder != NULL ? out->repo : session->repo,
+		                           revision, err));
+	return read_doxyfile(&out->doxyfile, call, err);
 }
 
 const cli_option cli_change_options[] = {

@@ -2,6 +2,7 @@
 #ifndef GB_CLI_SHARED_OPTIONS_H
 #define GB_CLI_SHARED_OPTIONS_H
 
+#include "cause/provenance.h"
 #include "cli/command.h"
 #include "session/doxygen_setup.h"
 
@@ -32,5 +33,12 @@ extern const cli_option cli_change_options[];
 int cli_read_targets(gb_strings *out, cli_invocation *call, gb_error *err);
 /* Reads --kind and --depth. */
 int cli_read_kind(bool *directories, uint32_t *depth, const cli_invocation *call, gb_error *err);
+
+/* --sources-repo, --sources and --doxyfile, of a command that has all three. */
+#define CLI_SOURCES_REPO_OPTION                                                                    \
+	{                                                                                              \
+		"sources-repo", 0, "DIR", "the sources are in this other repository", NULL                 \
+	}
+int cli_read_cause_options(gb_cause_options *out, cli_invocation *call, gb_error *err);
 
 #endif

@@ -161,6 +161,10 @@ static gb_location locate_path(gb_buf *out, const gb_locator *locator, const cha
 	} else if (path[0] == '/' || path[0] == '~' ||
 	           (isalpha((unsigned char)path[0]) && path[1] == ':')) {
 		guessed = guess_from_end(out, locator, path);
+	} else if (locator->checkout != NULL) {
+		if (placeholder == NULL && gb_path_is_within(path, locator->checkout) &&
+		    gb_path_join(out, "", 0, path + strlen(locator->checkout)))
+			return GB_LOCATION_EXACT;
 	} else if (placeholder == NULL && gb_path_join(out, base, strlen(base), path)) {
 		return GB_LOCATION_EXACT;
 	}

@@ -33,6 +33,7 @@ typedef struct gb_locator {
 	const gb_listing *listing;
 	const char *doxyfile;          /* its repository path */
 	const char *working_directory; /* where Doxygen is started */
+	const char *checkout; /* NULL, or the way from there to the root, if it is started outside */
 } gb_locator;
 
 typedef enum gb_location {

@@ -152,7 +152,8 @@ static int read_path_list(gb_strings *out, gb_doxygen_settings *settings, const 
 		const gb_location location = gb_locate(&path, locator, words->items[i]);
 		const char *found = location != GB_LOCATION_UNKNOWN ? gb_buf_text(&path) : NULL;
 
-		if (location != GB_LOCATION_EXACT)
+		if (location != GB_LOCATION_EXACT &&
+		    (locator->checkout == NULL || !gb_is_documentation_path(words->items[i])))
 			GB_STEP(warn_of_location(settings, name, words->items[i], found));
 		if (found != NULL)
 			GB_STEP(keep(out, settings, &path));

@@ -243,6 +243,7 @@ int gb_commit_describe(gb_commit *commit, gb_repo *repo, gb_error *err)
 
 	if (commit->details != NULL)
 		return GB_OK;
+	repo = commit->repo;
 	if (repo->mailmap == NULL)
 		GB_TRY(gb_mailmap_load(&repo->mailmap, repo, err));
 	GB_TRY(GB_ALLOCATED(details = gb_arena_alloc(&repo->arena, 1, sizeof *details)));

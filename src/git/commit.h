@@ -43,7 +43,7 @@ int gb_commit_load(gb_commit *commit, gb_repo *repo, gb_error *err);
 /* Gives the loaded parent, or NULL if there are not that many. */
 int gb_commit_parent(gb_commit **out, gb_commit *commit, uint32_t number, gb_repo *repo,
                      gb_error *err);
-/* Loads the commit and sets its `details`. */
+/* Loads the commit and sets its `details`. One of another repository gets that one's mailmap. */
 int gb_commit_describe(gb_commit *commit, gb_repo *repo, gb_error *err);
 uint32_t gb_commit_count(const gb_repo *repo);
 

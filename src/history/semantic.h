@@ -80,7 +80,8 @@ typedef struct gb_semantic_options {
 	bool first_parent;
 	/* Slow: it compares two whole sites. Called only where a path may have been renamed. */
 	int (*find_renamings)(gb_renamings *out, gb_site_cache *cache, gb_committed_folder before,
-	                      gb_committed_folder after, gb_error *err);
+	                      gb_committed_folder after, const void *context, gb_error *err);
+	const void *context;
 } gb_semantic_options;
 
 /* `lines` has been run. Describes every commit that it names. Release `out` also after a failure.

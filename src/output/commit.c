@@ -23,6 +23,17 @@ gb_date_text gb_commit_date(const gb_commit *commit, gb_date_style style)
 	return gb_date_format(commit->details->author.date, style);
 }
 
+gb_writer gb_writer_for_commit(const gb_writer *writer, const gb_commit *commit)
+{
+	gb_writer out = *writer;
+
+	if (writer->repo != NULL && commit->repo != writer->repo) {
+		out.repo = commit->repo;
+		out.links = writer->source_links;
+	}
+	return out;
+}
+
 static void put_id(const gb_writer *writer, gb_text_format format, const gb_commit *commit,
                    unsigned flags)
 {
@@ -30,17 +41,18 @@ static void put_id(const gb_writer *writer, gb_text_format format, const gb_comm
 	    (flags & GB_COMMIT_GITILES) != 0 ? gb_gitiles_id(commit) : gb_oid_short(&commit->id);
 	const char *caret = commit->boundary && (flags & GB_COMMIT_CARET) != 0 ? "^" : "";
 	const gb_link link = {.kind = GB_LINK_COMMIT, .commit = &commit->id};
+	const gb_writer at_home = gb_writer_for_commit(writer, commit);
 	gb_buf *out = writer->out;
 
 	if (format == GB_AS_TEXT) {
 		gb_write(writer, GB_STYLE_COMMIT, "%s%s", caret, id.text);
 	} else if (format == GB_AS_HTML) {
 		gb_html(writer, "<code class=\"commit\" title=\"%s\">%s", commit->details->subject, caret);
-		gb_html_link(writer, link, id.text);
+		gb_html_link(&at_home, link, id.text);
 		gb_html(writer, "</code>");
-	} else if (writer->links != NULL) {
+	} else if (at_home.links != NULL) {
 		gb_buf_printf(out, "%s[%s](", caret, id.text);
-		gb_put_link(out, writer->links, link);
+		gb_put_link(out, at_home.links, link);
 		gb_buf_putc(out, ')');
 	} else {
 		gb_buf_printf(out, "%s%s", caret, id.text);

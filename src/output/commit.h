@@ -39,6 +39,9 @@ void gb_put_commit(const gb_writer *writer, gb_text_format format, gb_commit_lab
 int gb_write_commit(const gb_writer *writer, gb_commit *commit, bool with_subject, gb_error *err);
 int gb_html_commit(const gb_writer *writer, gb_commit *commit, gb_error *err);
 
+/* A writer whose links lead to the repository that the commit is from. */
+gb_writer gb_writer_for_commit(const gb_writer *writer, const gb_commit *commit);
+
 /* The seven digits that Gitiles shows. */
 gb_oid_text gb_gitiles_id(const gb_commit *commit);
 /* The author's date, of a described commit. */

@@ -100,6 +100,7 @@ int gb_caption_commit(gb_anchor *anchor, gb_layout_input *picture, const gb_writ
                       const char *verb, gb_commit *commit, gb_commit *merge, gb_error *err)
 {
 	const gb_commit_label label = {commit, GB_COMMIT_IN_FULL, merge};
+	const gb_writer at_home = gb_writer_for_commit(writer, commit);
 	gb_buf text = {0};
 	int rc;
 
@@ -107,7 +108,7 @@ int gb_caption_commit(gb_anchor *anchor, gb_layout_input *picture, const gb_writ
 	gb_put_commit(&(const gb_writer){.out = &text}, GB_AS_TEXT, label);
 	GB_STEP(gb_buf_status(&text));
 	GB_STEP(gb_caption_add(&anchor->tooltip, picture, "%s %s", verb, gb_buf_text(&text)));
-	rc = gb_caption_link(&anchor->url, picture, writer,
+	rc = gb_caption_link(&anchor->url, picture, &at_home,
 	                     (gb_link){.kind = GB_LINK_COMMIT, .commit = &commit->id});
 done:
 	gb_buf_release(&text);

@@ -10,6 +10,7 @@ typedef struct gb_writer {
 	gb_repo *repo;                /* to describe commits; NULL outside a repository */
 	const struct gb_links *links; /* NULL if no forge is known */
 	bool color;
+	const struct gb_links *source_links; /* likewise, for commits of another repository */
 } gb_writer;
 
 typedef enum gb_text_format {

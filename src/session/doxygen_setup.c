@@ -1,5 +1,6 @@
 #include "session/doxygen_setup.h"
 
+#include "git/revision.h"
 #include "source/language.h"
 #include "util/path.h"
 #include "util/text.h"
@@ -78,16 +79,17 @@ static int read_included(gb_buf *out, void *reader, const char *path, const gb_s
 	return rc == GB_ENOTFOUND ? read_from_any_folder(out, reader, path, err) : rc;
 }
 
-static int fail_to_find(const gb_commit *commit, const doxyfile_reader *reader, gb_error *err)
+static int fail_to_find(const gb_commit *commit, const gb_listing *listing, const char *doxyfile,
+                        gb_error *err)
 {
-	const char *other = gb_locate_doxyfile(reader->locator.listing, "");
+	const char *other = gb_locate_doxyfile(listing, "");
 
 	if (other != NULL)
-		return GB_FAIL(err, GB_ENOTFOUND, "no Doxyfile '%s' in %s; try --doxyfile %s",
-		               reader->locator.doxyfile, gb_oid_short(&commit->id).text, other);
+		return GB_FAIL(err, GB_ENOTFOUND, "no Doxyfile '%s' in %s; try --doxyfile %s", doxyfile,
+		               gb_oid_short(&commit->id).text, other);
 	return GB_FAIL(err, GB_ENOTFOUND,
 	               "no Doxyfile '%s' in %s; it is read from the revision, so it must be committed",
-	               reader->locator.doxyfile, gb_oid_short(&commit->id).text);
+	               doxyfile, gb_oid_short(&commit->id).text);
 }
 
 static int parse(gb_doxyfile *out, doxyfile_reader *reader, const gb_buf *content, gb_error *err)
@@ -151,11 +153,10 @@ static bool may_be_doxyfile(const char *path)
 	return false;
 }
 
-int gb_doxygen_setup_find(const char **out, const gb_doxygen_setup *setup, const char *folder,
-                          gb_error *err)
+/* By its name or else by its first line. */
+static int find_likeliest(const char **out, gb_repo *repo, const gb_listing *listing,
+                          const char *folder, gb_error *err)
 {
-	const gb_listing *listing = &setup->listing;
-
 	*out = gb_locate_doxyfile(listing, folder);
 	for (uint32_t id = 0; *out == NULL && id < listing->entries.count; id++) {
 		const char *path = gb_table_key(&listing->paths, id);
@@ -164,8 +165,8 @@ int gb_doxygen_setup_find(const char **out, const gb_doxygen_setup *setup, const
 
 		if (entry->kind != GB_ENTRY_FILE || !may_be_doxyfile(path) || gb_is_vendored_path(path))
 			continue;
-		GB_TRY(gb_object_read(&blob, gb_repo_reader(setup->repo, 0), &entry->id, GB_OBJECT_BLOB,
-		                      path, err));
+		GB_TRY(
+		    gb_object_read(&blob, gb_repo_reader(repo, 0), &entry->id, GB_OBJECT_BLOB, path, err));
 		if (gb_starts_with(blob.data, "# Doxyfile"))
 			*out = path;
 		gb_object_release(&blob);
@@ -173,22 +174,185 @@ int gb_doxygen_setup_find(const char **out, const gb_doxygen_setup *setup, const
 	return GB_OK;
 }
 
+/* Gives the setup's own listing, or reads another commit's into `storage`. */
+static int list_files(const gb_listing **out, gb_listing *storage, const gb_doxygen_setup *setup,
+                      const gb_commit *commit, gb_error *err)
+{
+	*out = commit == setup->commit ? &setup->listing : storage;
+	if (commit == setup->commit)
+		return GB_OK;
+	return gb_listing_read(storage, gb_repo_reader(commit->repo, 0), &commit->tree, err);
+}
+
+static int look_in(gb_doxygen_request *request, gb_doxygen_setup *setup, gb_commit *commit,
+                   const char *folder, gb_error *err)
+{
+	const gb_listing *listing;
+	gb_listing storage = {0};
+	const char *path;
+	int rc;
+
+	GB_STEP(list_files(&listing, &storage, setup, commit, err));
+	GB_STEP(find_likeliest(&path, commit->repo, listing, folder, err));
+	if (path == NULL)
+		goto done;
+	request->home = commit;
+	rc = GB_ALLOCATED(request->doxyfile = gb_arena_strdup(&setup->strings, path));
+done:
+	gb_listing_release(&storage);
+	return rc;
+}
+
+static int try_path(gb_doxygen_request *request, gb_doxygen_setup *setup, gb_commit *commit,
+                    const char *path, gb_error *err)
+{
+	gb_entry entry;
+
+	GB_TRY(clean_path(&path, &setup->strings, err));
+	GB_TRY(gb_tree_find(&entry, gb_repo_reader(commit->repo, 0), &commit->tree, path, err));
+	if (entry.kind != GB_ENTRY_ABSENT) {
+		request->doxyfile = path;
+		request->home = commit;
+	}
+	return GB_OK;
+}
+
+/* REV may be a revision of either repository. */
+static int try_revision(gb_doxygen_request *request, gb_doxygen_setup *setup,
+                        gb_commit *const places[2], gb_error *err)
+{
+	const char *colon = strrchr(request->doxyfile, ':');
+	const char *revision =
+	    gb_arena_copy(&setup->strings, request->doxyfile, (size_t)(colon - request->doxyfile));
+	gb_commit *commit = NULL;
+
+	GB_TRY(GB_ALLOCATED(revision));
+	for (size_t i = 0; i < 2 && request->home == NULL; i++) {
+		const int rc = gb_revision_resolve(&commit, places[i]->repo, revision, err);
+
+		if (rc != GB_ENOTFOUND)
+			GB_TRY(rc < 0 ? rc : try_path(request, setup, commit, colon + 1, err));
+	}
+	if (request->home != NULL)
+		return GB_OK;
+	return GB_FAIL(err, GB_EINVALID, "no Doxyfile '%s': %s", request->doxyfile,
+	               commit != NULL ? "that revision lacks the path" : "the revision is unknown");
+}
+
+int gb_doxygen_setup_choose(gb_doxygen_request *request, gb_doxygen_setup *setup, gb_commit *pages,
+                            const char *folder, gb_error *err)
+{
+	/* A repository of pages keeps a Doxyfile for a reason; a branch may just have an old copy. */
+	const bool pages_first = pages->repo != setup->repo;
+	gb_commit *const places[2] = {pages_first ? pages : setup->commit,
+	                              pages_first ? setup->commit : pages};
+	const char *named = request->doxyfile;
+
+	request->home = NULL;
+	for (size_t i = 0; i < (pages != setup->commit ? 2U : 1U) && request->home == NULL; i++)
+		GB_TRY(named != NULL ? try_path(request, setup, places[i], named, err)
+		                     : look_in(request, setup, places[i], folder, err));
+	if (named == NULL || request->home != NULL)
+		return GB_OK;
+	return strchr(named, ':') != NULL ? try_revision(request, setup, places, err)
+	                                  : fail_to_find(setup->commit, &setup->listing, named, err);
+}
+
+/* Whether the sources have the path, as seen from the Doxyfile's folder or from the root. */
+static bool is_among_sources(gb_buf *scratch, const gb_locator *locator, const char *word)
+{
+	const size_t folders[] = {gb_path_directory_size(locator->doxyfile), 0};
+
+	for (size_t i = 0; i < GB_COUNT_OF(folders); i++) {
+		if (gb_path_join(scratch, locator->doxyfile, folders[i], word) &&
+		    gb_listing_has(locator->listing, gb_buf_text(scratch)))
+			return true;
+	}
+	return false;
+}
+
+/* How much of `word` leads to the root of the sources, as "../lib" of "../lib/src" does; or 0. */
+static size_t checkout_size(gb_buf *scratch, const gb_listing *sources, const char *word)
+{
+	const char *name = word + strspn(word, "./");
+	const size_t size = (size_t)(name - word) + strcspn(name, "/");
+
+	for (const char *slash = strchr(word, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+		if (gb_path_join(scratch, "", 0, slash + 1) && scratch->size > 0 &&
+		    gb_listing_has(sources, gb_buf_text(scratch)))
+			return (size_t)(slash - word);
+	}
+	return word[size + strspn(word + size, "/")] == '\0' ? size : 0;
+}
+
+/*
+ * A Doxyfile that lives with the pages reads a checkout of the sources beside them or below them.
+ * One that was only copied there names the sources' own paths.
+ */
+static int find_checkout(gb_locator *locator, gb_doxyfile *doxyfile)
+{
+	const gb_strings *input = gb_doxyfile_words(doxyfile, "INPUT");
+	const char *best = NULL;
+	size_t best_size = 0;
+	bool names_own_paths = false;
+	gb_buf scratch = {0};
+	int rc;
+
+	for (size_t i = 0; i < input->count; i++) {
+		const char *word = input->items[i];
+		size_t size;
+
+		if (gb_is_documentation_path(word) || *word == '/' || strpbrk(word, ":$@") != NULL)
+			continue;
+		if (is_among_sources(&scratch, locator, word)) {
+			names_own_paths = true;
+			continue;
+		}
+		size = checkout_size(&scratch, locator->listing, word);
+		if (size > 0 &&
+		    (best == NULL || (!gb_starts_with(best, "..") && gb_starts_with(word, "..")))) {
+			best = word;
+			best_size = size;
+		}
+	}
+	rc = gb_buf_status(&scratch);
+	gb_buf_release(&scratch);
+	if (rc < 0 || best == NULL || (names_own_paths && !gb_starts_with(best, "..")))
+		return rc;
+	locator->working_directory = "";
+	return GB_ALLOCATED(locator->checkout = gb_arena_copy(&doxyfile->strings, best, best_size));
+}
+
 int gb_doxygen_setup_read(gb_doxygen_setup *setup, const gb_doxygen_request *request, gb_error *err)
 {
-	doxyfile_reader reader = {setup->repo,
-	                          {&setup->listing, request->doxyfile, request->working_directory}};
+	gb_doxyfile *doxyfile = &setup->settings.doxyfile;
+	gb_doxygen_request chosen = *request;
+	doxyfile_reader reader;
+	gb_listing storage = {0};
 	gb_buf content = {0};
 	int rc;
 
 	if (request->doxyfile == NULL)
 		return gb_doxygen_settings_default(&setup->settings, request->version);
-	GB_TRY(clean_path(&reader.locator.doxyfile, &setup->settings.doxyfile.strings, err));
-	GB_TRY(clean_path(&reader.locator.working_directory, &setup->settings.doxyfile.strings, err));
-	rc = read_file(&content, &reader, reader.locator.doxyfile, err);
-	GB_STEP(rc == GB_ENOTFOUND ? fail_to_find(setup->commit, &reader, err) : rc);
-	GB_STEP(parse(&setup->settings.doxyfile, &reader, &content, err));
+	if (chosen.home == NULL)
+		GB_TRY(gb_doxygen_setup_choose(&chosen, setup, setup->commit, "", err));
+	reader = (doxyfile_reader){
+	    chosen.home->repo,
+	    {.doxyfile = chosen.doxyfile, .working_directory = chosen.working_directory}};
+	GB_TRY(clean_path(&reader.locator.doxyfile, &doxyfile->strings, err));
+	GB_TRY(clean_path(&reader.locator.working_directory, &doxyfile->strings, err));
+	GB_STEP(list_files(&reader.locator.listing, &storage, setup, chosen.home, err));
+	rc = read_file(&content, &reader, chosen.doxyfile, err);
+	GB_STEP(rc == GB_ENOTFOUND
+	            ? fail_to_find(chosen.home, reader.locator.listing, chosen.doxyfile, err)
+	            : rc);
+	GB_STEP(parse(doxyfile, &reader, &content, err));
+	reader.locator.listing = &setup->listing;
+	if (chosen.home != setup->commit)
+		GB_STEP(find_checkout(&reader.locator, doxyfile));
 	rc = gb_doxygen_settings_read(&setup->settings, reader.locator, request->version);
 done:
+	gb_listing_release(&storage);
 	gb_buf_release(&content);
 	return rc;
 }
@@ -282,6 +446,7 @@ void gb_doxygen_setup_release(gb_doxygen_setup *setup)
 	gb_sources_free(setup->sources);
 	gb_doxygen_settings_release(&setup->settings);
 	gb_listing_release(&setup->listing);
+	gb_arena_release(&setup->strings);
 	*setup = (gb_doxygen_setup){0};
 }
 

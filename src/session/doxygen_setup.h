@@ -10,9 +10,10 @@
 #define GB_KEY_DOXYGEN_DIRECTORY "doxygen.directory"
 
 typedef struct gb_doxygen_request {
-	const char *doxyfile;          /* a repository path; NULL for the defaults */
+	const char *doxyfile;          /* PATH or REV:PATH; NULL for the defaults */
 	const char *working_directory; /* NULL to work it out */
 	gb_doxygen_version version;    /* 0 for the Doxyfile's own */
+	gb_commit *home;               /* that has the Doxyfile, once it is chosen */
 } gb_doxygen_request;
 
 /* Leaves the request alone if `text` is NULL. */
@@ -26,13 +27,19 @@ typedef struct gb_doxygen_setup {
 	gb_doxygen_settings settings;
 	gb_sources *sources;
 	gb_graph *includes; /* the commit's graph, once there is a plan */
+	gb_arena strings;
 } gb_doxygen_setup;
 
 /* Lists the commit's files. */
 int gb_doxygen_setup_start(gb_doxygen_setup *out, gb_repo *repo, gb_commit *commit, gb_error *err);
-/* The Doxyfile for a site in `folder`: by its name or else by its first line. NULL if none. */
-int gb_doxygen_setup_find(const char **out, const gb_doxygen_setup *setup, const char *folder,
-                          gb_error *err);
+/*
+ * Settles the Doxyfile of the site in `folder` of the commit `pages`: the one that the request
+ * names, else the likeliest, else none. It may lie with the sources or with the pages. Afterwards
+ * `doxyfile` is a path in `home`, and lives as long as the setup. GB_ENOTFOUND if neither commit
+ * has the PATH that was named.
+ */
+int gb_doxygen_setup_choose(gb_doxygen_request *request, gb_doxygen_setup *setup, gb_commit *pages,
+                            const char *folder, gb_error *err);
 /* Reads the settings. It does not warn: see gb_doxygen_warn(). */
 int gb_doxygen_setup_read(gb_doxygen_setup *setup, const gb_doxygen_request *request,
                           gb_error *err);

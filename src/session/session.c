@@ -52,6 +52,7 @@ void gb_session_release(gb_session *session)
 	GB_RELEASE(&session->given.defines);
 	gb_config_release(&session->config);
 	gb_arena_release(&session->arena);
+	gb_repo_free(session->sources_repo);
 	gb_repo_free(session->repo);
 }
 
@@ -109,19 +110,50 @@ void gb_session_close_view(gb_session *session)
 	session->view = NULL;
 }
 
-int gb_session_links(const gb_links **out, gb_session *session, gb_error *err)
+static int choose_links(const gb_links **out, gb_arena *arena, gb_repo *repo,
+                        const gb_config *config, gb_error *err)
 {
-	gb_link_settings settings = {.style = gb_config_value(&session->config, GB_KEY_LINK_STYLE),
-	                             .url = gb_config_value(&session->config, GB_KEY_LINK_URL)};
+	gb_link_settings settings = {.style = gb_config_value(config, GB_KEY_LINK_STYLE),
+	                             .url = gb_config_value(config, GB_KEY_LINK_URL)};
 	int rc;
 
 	*out = NULL;
-	if (session->repo == NULL)
+	if (repo == NULL)
 		return GB_OK;
 	if (settings.url == NULL)
-		GB_TRY(gb_repo_remote_url(&settings.remote, session->repo, err));
-	rc = gb_links_choose(out, &session->arena, &settings, err);
+		GB_TRY(gb_repo_remote_url(&settings.remote, repo, err));
+	rc = gb_links_choose(out, arena, &settings, err);
 	if (rc == GB_EINVALID)
-		gb_error_prefix(err, "%s", session->config.origin);
+		gb_error_prefix(err, "%s", config->origin);
+	return rc;
+}
+
+int gb_session_links(const gb_links **out, gb_session *session, gb_error *err)
+{
+	return choose_links(out, &session->arena, session->repo, &session->config, err);
+}
+
+int gb_session_open_sources_repo(const gb_links **links, gb_session *session, const char *path,
+                                 gb_error *err)
+{
+	const char *own = gb_repo_workdir(session->repo);
+	const char *other;
+	gb_config config = {0};
+	int rc = gb_repo_discover(&session->sources_repo, path, &session->runtime, err);
+
+	if (rc == GB_ENOTFOUND)
+		return GB_FAIL(err, GB_ENOTFOUND, "no git repository at '%s'; clone the sources there",
+		               path);
+	GB_TRY(rc);
+	/* The search goes upwards, as from the empty folder of a submodule. */
+	other = gb_repo_workdir(session->sources_repo);
+	if (own != NULL && other != NULL && strcmp(own, other) == 0)
+		return GB_FAIL(err, GB_EINVALID,
+		               "'%s' belongs to the repository of the pages; give a clone of the sources",
+		               path);
+	GB_STEP(gb_config_read_default(&config, session->sources_repo, err));
+	rc = choose_links(links, &session->arena, session->sources_repo, &config, err);
+done:
+	gb_config_release(&config);
 	return rc;
 }

@@ -18,8 +18,9 @@ typedef struct gb_source_view gb_source_view;
 /* Start one at {0} with a runtime. Release it also after a failure. */
 typedef struct gb_session {
 	gb_runtime runtime;
-	gb_repo *repo;      /* NULL until opened */
-	const char *prefix; /* the repository path at which the user's paths start */
+	gb_repo *repo;         /* NULL until opened */
+	gb_repo *sources_repo; /* NULL unless the documentation's sources are in another one */
+	const char *prefix;    /* the repository path at which the user's paths start */
 	gb_config config;
 	gb_source_settings given; /* what goes before the config; fill it before asking for sources */
 	gb_arena arena;           /* for whatever should last as long as the session */
@@ -51,5 +52,9 @@ void gb_session_close_view(gb_session *session);
 
 /* The forge that [links] names, or else the remote's; NULL if none is known. */
 int gb_session_links(const gb_links **out, gb_session *session, gb_error *err);
+
+/* Opens `sources_repo`, and gives its forge likewise. */
+int gb_session_open_sources_repo(const gb_links **links, gb_session *session, const char *path,
+                                 gb_error *err);
 
 #endif

@@ -281,7 +281,7 @@ test_causes_from_the_same_commit_a_deploy_message_and_other_history() {
 	git branch -m main work
 	assert_json 'null null' "$cause" review bare
 	run 0 review bare
-	assert_contains 'No cause was found; --sources REV' "$out"
+	assert_contains 'The sources were not found; name the sources with --sources REV' "$out"
 	assert_json "$line $culprit" "$cause" review --sources work bare
 }
 

@@ -38,7 +38,8 @@ static void use_settings(gb_doxygen_settings *settings)
 		if (gb_listing_add(&listing, paths[i], &(gb_entry){.kind = GB_ENTRY_FILE}) < 0)
 			abort();
 	}
-	if (gb_doxygen_settings_read(settings, (gb_locator){&listing, "docs/Doxyfile", NULL}, 0) < 0)
+	if (gb_doxygen_settings_read(
+	        settings, (gb_locator){.listing = &listing, .doxyfile = "docs/Doxyfile"}, 0) < 0)
 		abort();
 	require_inside(&settings->inputs.paths);
 	require_inside(&settings->include_path);

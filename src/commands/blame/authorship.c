@@ -53,14 +53,15 @@ static void warn_of_skipped(const gb_authorship *authorship)
 }
 
 static int find_renamings(gb_renamings *out, gb_site_cache *cache, gb_committed_folder before,
-                          gb_committed_folder after, gb_error *err)
+                          gb_committed_folder after, const void *origin, gb_error *err)
 {
 	gb_review *review = NULL;
 	int rc;
 
 	GB_STEP(gb_review_run(
 	    &review, cache, (gb_review_input){.commit = before.commit, .folder = before.folder},
-	    (gb_review_input){.commit = after.commit, .folder = after.folder}, NULL, err));
+	    (gb_review_input){.commit = after.commit, .folder = after.folder, .options = origin}, NULL,
+	    err));
 	for (size_t i = 0; i < review->renames.count; i++)
 		GB_STEP(gb_renamings_add(out, review->renames.items[i].from, review->renames.items[i].to));
 done:
@@ -68,9 +69,10 @@ done:
 	return rc;
 }
 
-int gb_authorship_add_meanings(gb_authorship *authorship, bool first_parent, gb_error *err)
+int gb_authorship_add_meanings(gb_authorship *authorship, bool first_parent,
+                               const gb_cause_options *origin, gb_error *err)
 {
-	const gb_semantic_options options = {first_parent, find_renamings};
+	const gb_semantic_options options = {first_parent, find_renamings, origin};
 
 	GB_TRY(gb_semantic_blame_run(&authorship->semantic, &authorship->lines, &options, err));
 	/* Of a lone file, the caller has more to say. */

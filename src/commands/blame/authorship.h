@@ -17,7 +17,8 @@ typedef struct gb_authorship {
 } gb_authorship;
 
 /* Warns of the files that are no readable graphs, if there are several files. */
-int gb_authorship_add_meanings(gb_authorship *authorship, bool first_parent, gb_error *err);
+int gb_authorship_add_meanings(gb_authorship *authorship, bool first_parent,
+                               const gb_cause_options *origin, gb_error *err);
 /* Finds the includes behind the last change of each node and edge of include and directory graphs.
  */
 int gb_authorship_add_causes(gb_authorship *authorship, const gb_cause_options *options,

@@ -122,7 +122,7 @@ static int write_blame_pages(gb_report_site *site, const gb_pathspec *files, gb_
 
 	GB_STEP(gb_blame_open(&blame.lines, site->writer->repo, site->report->docs.tip, files, err));
 	GB_STEP(gb_blame_run(&blame.lines, &(const gb_blame_options){0}, err));
-	GB_STEP(gb_authorship_add_meanings(&blame, false, err));
+	GB_STEP(gb_authorship_add_meanings(&blame, false, NULL, err));
 	rc = gb_write_annotated(site->folder, site->writer, &blame, &options, err);
 done:
 	gb_authorship_release(&blame);

@@ -28,14 +28,15 @@ int gb_review_find_sources(gb_site_review *self)
 static int read_node_limit(uint32_t *out, const gb_site_review *self, gb_side side)
 {
 	gb_doxygen_setup setup = {0};
-	gb_doxygen_request request = {0};
+	gb_doxygen_request request = {.doxyfile =
+	                                  self->options != NULL ? self->options->doxyfile : NULL};
 	gb_error ignored = {0};
 	int rc;
 
 	GB_STEP(
 	    gb_doxygen_setup_start(&setup, self->sources[side]->repo, self->sources[side], &ignored));
-	GB_STEP(gb_doxygen_setup_find(&request.doxyfile, &setup, gb_site_folder(self->sites[side]),
-	                              &ignored));
+	GB_STEP(gb_doxygen_setup_choose(&request, &setup, self->commits[side],
+	                                gb_site_folder(self->sites[side]), &ignored));
 	if (request.doxyfile == NULL)
 		goto done;
 	GB_STEP(gb_doxygen_setup_read(&setup, &request, &ignored));

@@ -272,15 +272,32 @@ static int fit_version_to_graphs(gb_site_check *check, gb_doxygen_request *reque
 	return gb_doxygen_setup_read(setup, request, err);
 }
 
+/* Without any input, every graph would seem to be left over. */
+static int require_input(const gb_doxygen_setup *setup, const char *doxyfile, gb_error *err)
+{
+	for (uint32_t id = 0; id < setup->listing.entries.count; id++) {
+		const char *path = gb_table_key(&setup->listing.paths, id);
+
+		if (setup->listing.entries.items[id].kind == GB_ENTRY_FILE &&
+		    !gb_is_documentation_path(path) &&
+		    gb_inputs_find(&setup->settings.inputs, path) != GB_NONE)
+			return GB_OK;
+	}
+	return GB_FAIL(err, GB_ENOTFOUND,
+	               "the INPUT of '%s' finds no sources in %s; name another Doxyfile with "
+	               "--doxyfile, or " GB_NAME_THE_SOURCES,
+	               doxyfile, gb_oid_short(&setup->commit->id).text);
+}
+
 static int read_settings(gb_site_check *check, gb_verified_site *site,
                          const gb_verify_options *options, gb_error *err)
 {
-	gb_doxygen_request request = {options->origin.doxyfile, options->working_directory,
-	                              options->version};
+	gb_doxygen_request request = {.doxyfile = options->origin.doxyfile,
+	                              .working_directory = options->working_directory,
+	                              .version = options->version};
 	gb_doxygen_setup *setup = &check->setup;
 
-	if (request.doxyfile == NULL)
-		GB_TRY(gb_doxygen_setup_find(&request.doxyfile, setup, site->folder, err));
+	GB_TRY(gb_doxygen_setup_choose(&request, setup, options->docs, site->folder, err));
 	if (request.version == 0)
 		GB_TRY(gb_site_version(&request.version, check->site, err));
 	site->version_is_assumed = request.version == 0;
@@ -290,9 +307,13 @@ static int read_settings(gb_site_check *check, gb_verified_site *site,
 	gb_doxygen_warn(gb_repo_runtime(setup->repo), &setup->settings.warnings);
 	site->version = setup->settings.version;
 	site->doxyfile = setup->settings.path;
+	if (request.home != NULL && request.home != setup->commit)
+		GB_TRY(GB_ALLOCATED(site->doxyfile = gb_arena_printf(&setup->strings, "%s:%s",
+		                                                     gb_oid_short(&request.home->id).text,
+		                                                     request.doxyfile)));
 	GB_TRY(gb_verification_keep(check->out, &site->doxyfile));
 	if (request.doxyfile != NULL)
-		return GB_OK;
+		return require_input(setup, site->doxyfile, err);
 	gb_warn(gb_repo_runtime(setup->repo),
 	        "no Doxyfile in %s, so the folders in the graphs are read with Doxygen's defaults; "
 	        "name one with --doxyfile",
@@ -369,12 +390,11 @@ static int judge_coverage(const verifier *self, gb_error *err)
 		return GB_OK;
 	if (self->orphan != NULL && !gb_oid_is_zero(&self->absent))
 		return GB_FAIL(err, GB_ENOTFOUND,
-		               "the graphs were generated from %s, which this clone lacks; fetch it, or "
-		               "give --sources",
+		               "the graphs were generated from %s, which this clone lacks; fetch it, "
+		               "or " GB_NAME_THE_SOURCES,
 		               gb_oid_hex(&self->absent).text);
 	if (self->orphan != NULL)
-		return GB_FAIL(err, GB_ENOTFOUND,
-		               "%s neither holds sources nor names them; give them with --sources REV",
+		return GB_FAIL(err, GB_ENOTFOUND, "the sources of %s were not found; " GB_NAME_THE_SOURCES,
 		               docs.text);
 	if (out->unreadable > 0)
 		return GB_FAIL(err, GB_EINVALID, "none of the %zu graphs can be read; regenerate them",

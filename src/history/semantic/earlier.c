@@ -307,7 +307,8 @@ static int find_old_name(const char **out, gb_earlier_sites *earlier, const gb_h
 		GB_TRY(earlier->options->find_renamings(
 		    &earlier->renamings, earlier->cache,
 		    (gb_committed_folder){earlier->parent, gb_site_folder(held->site)},
-		    (gb_committed_folder){earlier->commit, earlier->folder}, err));
+		    (gb_committed_folder){earlier->commit, earlier->folder}, earlier->options->context,
+		    err));
 	}
 	number = gb_table_find_string(&earlier->renamings.new_names, name);
 	*out = number != GB_NONE ? earlier->renamings.old_names.items[number] : NULL;
