@@ -178,8 +178,10 @@ typedef struct matcher {
 static bool is_named(const matcher *how, const char *path, size_t size, const char *name)
 {
 	const size_t stripped = (size_t)(gb_strip_from_path(how->settings, path) - path);
-	const size_t name_size = strlen(name);
+	size_t name_size;
 
+	name = gb_below_root(how->settings, name);
+	name_size = strlen(name);
 	if (how->loosely)
 		return gb_path_ends_with(path, size, name, name_size) ||
 		       (*name == '/' && gb_path_ends_with(name, name_size, path, size));

@@ -157,6 +157,8 @@ static int read_path_list(gb_strings *out, gb_doxygen_settings *settings, const 
 			GB_STEP(warn_of_location(settings, name, words->items[i], found));
 		if (found != NULL)
 			GB_STEP(keep(out, settings, &path));
+		else if (out == &settings->inputs.paths && gb_starts_with(words->items[i], ".."))
+			settings->has_outside_input |= !gb_is_documentation_path(words->items[i]);
 	}
 done:
 	gb_buf_release(&path);
@@ -173,6 +175,7 @@ static int read_input(gb_doxygen_settings *settings, const gb_locator *locator)
 	for (size_t i = 0; i < paths->count; i++) {
 		const gb_entry_kind kind = gb_listing_find(locator->listing, paths->items[i]).kind;
 
+		settings->has_outside_input |= kind == GB_ENTRY_SUBMODULE;
 		if (kind == GB_ENTRY_ABSENT || kind == GB_ENTRY_SUBMODULE)
 			GB_TRY(add_warning(&settings->warnings, settings, "INPUT", "'%s' is %s",
 			                   paths->items[i],
@@ -207,6 +210,8 @@ static int read_stripping(gb_doxygen_settings *settings, const gb_locator *locat
 			prefixes->items[kept++] = prefixes->items[i];
 	}
 	prefixes->count = kept;
+	if (locator->checkout != NULL && kept == 0)
+		settings->root_name = locator->checkout + strspn(locator->checkout, "./");
 	if (words_of(settings, "STRIP_FROM_PATH")->count == 0)
 		GB_TRY(GB_PUSH(prefixes, settings->working_directory));
 	for (size_t i = 0; i < settings->inputs.paths.count && settings->full_path_names; i++) {
@@ -485,7 +490,7 @@ static int warn_of_all_ignored(gb_doxygen_settings *settings)
 
 static void set_defaults(gb_doxygen_settings *settings, gb_doxygen_version version)
 {
-	settings->working_directory = "";
+	settings->working_directory = settings->root_name = "";
 	settings->version = version != 0 ? version : GB_DOXYGEN_NEWEST;
 	settings->naming = (gb_naming){.version = settings->version, .subdirectory_level = 8};
 	settings->html_extension = ".html";
@@ -539,6 +544,15 @@ void gb_doxygen_settings_release(gb_doxygen_settings *settings)
 	gb_doxyfile_release(&settings->doxyfile);
 }
 
+const char *gb_below_root(const gb_doxygen_settings *settings, const char *display)
+{
+	const size_t size = strlen(settings->root_name);
+
+	if (size == 0 || !gb_path_is_within(display, settings->root_name))
+		return display;
+	return display + size + (display[size] == '/');
+}
+
 const char *gb_strip_from_path(const gb_doxygen_settings *settings, const char *path)
 {
 	size_t longest = 0;
@@ -557,6 +571,8 @@ const char *gb_path_of_display(gb_buf *storage, const gb_doxygen_settings *setti
                                const char *display, bool (*exists)(const void *, const char *),
                                const void *context)
 {
+	if (*settings->root_name != '\0' && exists(context, gb_below_root(settings, display)))
+		return gb_below_root(settings, display);
 	for (size_t i = 0; i < settings->strip_from_path.count; i++) {
 		const char *prefix = settings->strip_from_path.items[i];
 

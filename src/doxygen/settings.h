@@ -9,6 +9,8 @@
 typedef struct gb_doxygen_settings {
 	const char *path; /* of the Doxyfile; NULL if these are the defaults */
 	const char *working_directory;
+	const char *root_name;  /* "", or the directory that Doxygen takes the repository's root for */
+	bool has_outside_input; /* in a sibling checkout or a submodule, which is not read */
 	gb_doxygen_version version;
 
 	gb_inputs inputs;
@@ -59,6 +61,9 @@ int gb_doxygen_settings_default(gb_doxygen_settings *out, gb_doxygen_version ver
 int gb_doxygen_settings_read(gb_doxygen_settings *settings, gb_locator locator,
                              gb_doxygen_version version);
 void gb_doxygen_settings_release(gb_doxygen_settings *settings);
+
+/* A path that a graph displays, without the `root_name` that it may start with. */
+const char *gb_below_root(const gb_doxygen_settings *settings, const char *display);
 
 /* What STRIP_FROM_PATH leaves of a path; all of it if no prefix applies. */
 const char *gb_strip_from_path(const gb_doxygen_settings *settings, const char *path);

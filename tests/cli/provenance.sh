@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 
 CAUSES='[.changes[].causes[]?.commit] | unique[]'
+SOURCES='.sites[0] | "\(.sources) \(.sources_guessed_from)"'
 
 # doxyfile SETTING...
 doxyfile() {
@@ -88,12 +89,12 @@ test_the_default_branch_at_the_date_is_a_guess_that_every_format_names() {
 	assert_lacks 'a guess' "$out"
 
 	git clone -q --bare . ../mirror.git
-	git -C ../mirror.git branch -m main stable
-	assert_json "$culprit stable" '.sites[0] | "\(.sources) \(.sources_guessed_from)"' \
-		-C ../mirror.git verify pages
-	git clone -q --branch pages ../mirror.git ../clone
-	assert_json "$culprit origin/stable" '.sites[0] | "\(.sources) \(.sources_guessed_from)"' \
-		-C ../clone verify
+	cd ../mirror.git
+	git branch -m main stable
+	assert_json "$culprit stable" "$SOURCES" verify pages
+	git clone -q --branch pages . ../clone
+	cd ../clone
+	assert_json "$culprit origin/stable" "$SOURCES" verify
 }
 
 test_a_guess_fails_a_gate_only_in_so_many_words() {
@@ -156,8 +157,7 @@ test_causes_links_and_names_come_from_the_other_repository() {
 	assert_contains "${culprit:0:8}" "$out"
 	git -C ../lib tag v1.1
 	git commit -q --amend -m 'Generate 1.1'
-	assert_json "$culprit null" '.sites[0] | "\(.sources) \(.sources_guessed_from)"' \
-		verify --sources-repo ../lib
+	assert_json "$culprit null" "$SOURCES" verify --sources-repo ../lib
 	assert_refused 'no git repository' verify --sources-repo ../nowhere
 	assert_refused 'belongs to the repository of the pages' verify --sources-repo html
 }
@@ -205,8 +205,7 @@ test_a_submodule_names_the_sources() {
 	doxyfile 'INPUT = lib/src' 'FULL_PATH_NAMES = NO'
 	regenerate
 	commit Generate 2>/dev/null
-	assert_json "$(git -C lib rev-parse HEAD) null" '.sites[0] | "\(.sources) \(.sources_guessed_from)"' \
-		verify --sources-repo lib
+	assert_json "$(git -C lib rev-parse HEAD) null" "$SOURCES" verify --sources-repo lib
 }
 
 run_tests

@@ -20,6 +20,7 @@ typedef struct freshness {
 	gb_table known;    /* faults, without their graph */
 	gb_ids violations; /* for each of them; GB_NONE for the base's */
 	gb_buf key;
+	const char *dated_on; /* the branch, if any site's sources are guessed */
 } freshness;
 
 static bool has_edge(const gb_dependencies *edges, const gb_dependency *edge)
@@ -75,6 +76,9 @@ static int add_violation(freshness *self, const fault *found)
 	else
 		violation->message =
 		    gb_arena_printf(strings, "is stale: %s %s -> %s", found->wording, edge->from, edge->to);
+	if (violation->message != NULL && self->dated_on != NULL)
+		violation->message = gb_arena_printf(strings, "%s (sources guessed by date from %s)",
+		                                     violation->message, self->dated_on);
 	return GB_ALLOCATED(violation->message);
 }
 
@@ -123,6 +127,9 @@ static int take_revision(freshness *self, gb_commit *commit, bool in_base, gb_er
 		                      "[rule \"%s\"]: %zu graph%s could not be compared and went unchecked",
 		                      self->rule->name, verification.unreadable,
 		                      gb_plural(verification.unreadable)));
+	self->dated_on = NULL;
+	for (size_t i = 0; i < verification.sites.count && self->dated_on == NULL; i++)
+		self->dated_on = verification.sites.items[i].provenance.dated_on;
 	for (size_t i = 0; i < verification.stale.count; i++)
 		GB_STEP(list_faults(&found, &verification.stale.items[i]));
 	for (size_t i = 0; i < found.count; i++)

@@ -346,6 +346,9 @@ static int find_obstacle(const char **out, const gb_site_check *check,
 	GB_TRY(gb_site_check_find_uncommitted(&found, check, generated, generated->root));
 	if (found != GB_NONE)
 		*out = "the graph of a file that is included but not committed";
+	else if (check->setup.settings.has_outside_input &&
+	         !gb_site_check_has_path(check, generated->subject))
+		*out = "about something that may be in the part of INPUT outside these sources";
 	return GB_OK;
 }
 

@@ -181,6 +181,15 @@ static void add_graph(gb_document *doc, const gb_stale_graph *stale, const limit
 	add_more(doc, 4, lines, most->lines, "edge");
 }
 
+static bool has_guessed_sources(const gb_verification *result)
+{
+	for (size_t i = 0; i < result->sites.count; i++) {
+		if (result->sites.items[i].provenance.dated_on != NULL)
+			return true;
+	}
+	return false;
+}
+
 static void add_graphs(gb_document *doc, const gb_verification *result, gb_staleness staleness,
                        const limits *most)
 {
@@ -190,7 +199,10 @@ static void add_graphs(gb_document *doc, const gb_verification *result, gb_stale
 	    [GB_STALE_ABSENT] = "Graphs that Doxygen writes and that are not committed"};
 	size_t count = 0;
 
-	gb_doc_section(doc, 3, "%s", headings[staleness]);
+	gb_doc_section(doc, 3, "%s",
+	               staleness == GB_STALE_OBSOLETE && has_guessed_sources(result)
+	                   ? "Graphs that Doxygen would not write from the guessed sources"
+	                   : headings[staleness]);
 	for (size_t i = 0; i < result->stale.count; i++) {
 		if (result->stale.items[i].staleness == staleness && count++ < most->graphs)
 			add_graph(doc, &result->stale.items[i], most);

@@ -74,7 +74,7 @@ static int compare_with_namesakes(const void *left, const void *right)
 }
 
 /* Doxygen meets directories as it goes through its files, each followed by its namesakes. */
-static int place_files(placed_files *out, const gb_plan *plan)
+static int place_files(placed_files *out, gb_plan *plan)
 {
 	const gb_doxygen_settings *settings = plan->settings;
 	gb_id_map firsts = {0};
@@ -88,6 +88,9 @@ static int place_files(placed_files *out, const gb_plan *plan)
 
 		if (settings->version < GB_DOXYGEN(1, 8, 12) && gb_is_documentation_path(path))
 			continue;
+		if (*settings->root_name != '\0')
+			GB_STEP(GB_ALLOCATED(
+			    file.path = gb_arena_printf(&plan->strings, "%s/%s", settings->root_name, path)));
 		GB_STEP(gb_id_map_put(&firsts, name, strlen(name), node));
 		if (settings->full_path_names)
 			file.first_namesake =
@@ -135,9 +138,10 @@ static int describe_new_directories(gb_plan *plan, const placed_file *file, size
 	for (size_t id = plan->directories.count; id < gb_directories_count(plan->tree); id++) {
 		const char *key = gb_directories_path(plan->tree, (uint32_t)id);
 		const char *path = gb_arena_copy(&plan->strings, file->path, forest + strlen(key));
-		gb_plan_directory directory = {.path = path, .number = (uint32_t)id};
+		gb_plan_directory directory = {.number = (uint32_t)id};
 
 		GB_TRY(GB_ALLOCATED(path));
+		directory.path = gb_below_root(plan->settings, path);
 		directory.page = gb_directory_page_name(path + forest);
 		directory.display = plan->settings->full_path_names
 		                        ? gb_strip_from_path(plan->settings, path)
