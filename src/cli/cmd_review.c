@@ -178,10 +178,11 @@ enum {
 
 static const cli_option options[] = {
     {"all", 0, NULL, "list every change and cause, and the edges that were not counted", NULL},
-    {"exit-code", 0, NULL, "exit with 1 if anything really changed", NULL},
+    {"exit-code", 0, NULL, "exit with 1 if a graph really changed", NULL},
     {"sources", 0, "REV", "look for the causes in this revision's history", NULL},
     CLI_SOURCES_REPO_OPTION,
     {"no-sources", 0, NULL, "do not look for causes", NULL},
+    {"no-pages", 0, NULL, "compare only the graphs, which is quicker on a large site", NULL},
     {"doxyfile", 0, "[REV:]PATH", "read the sources as this Doxyfile describes them",
      "sources.doxyfile"},
     {0}};
@@ -348,13 +349,6 @@ static int trace(const char **hint, const cli_invocation *call, gb_review *revie
 	return GB_OK;
 }
 
-static int write_json(const gb_writer *writer, const gb_review *review, const gb_review_view *view,
-                      gb_error *err)
-{
-	(void)view;
-	return gb_write_review_json(writer, review, err);
-}
-
 static int write_html(const gb_writer *writer, const gb_review *review, const gb_review_view *view,
                       gb_error *err)
 {
@@ -369,7 +363,7 @@ static const struct {
 	int (*write)(const gb_writer *writer, const gb_review *review, const gb_review_view *view,
 	             gb_error *err);
 } formats[] = {{{"text", 0}, gb_write_review_text},
-               {{"json", 0}, write_json},
+               {{"json", 0}, gb_write_review_json},
                {{"markdown", CLI_LINKS}, gb_write_review_markdown},
                {{"html", CLI_LINKS}, write_html}};
 
@@ -380,6 +374,7 @@ static int run(cli_invocation *call, gb_error *err)
 	gb_review *review = NULL;
 	gb_cause_options origin;
 	gb_cause_finder *finder = NULL;
+	gb_page_review pages = {0};
 	gb_review_view view;
 	int rc;
 
@@ -387,12 +382,17 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(open_finder(&finder, &origin, call, sides.inputs, err));
 	GB_STEP(gb_site_cache_new(&cache, call->session.repo, &call->session.runtime));
 	GB_STEP(gb_review_run(&review, cache, sides.inputs[0], sides.inputs[1], &call->paths, err));
-	if (review->graphs.count == 0 && review->skipped.count == 0)
+	if (!cli_flag(call, "no-pages"))
+		GB_STEP(gb_page_review_run(&pages, call->session.repo, &call->session.runtime, sides.inputs,
+		                           &call->paths, err));
+	if (review->graphs.count == 0 && review->skipped.count == 0 &&
+	    gb_page_review_count(&pages) == 0)
 		GB_STEP(question_emptiness(call, cache, &sides, err));
 	view = (gb_review_view){
 	    .before = sides.labels[0],
 	    .after = sides.labels[1],
 	    .all = cli_flag(call, "all"),
+	    .pages = cli_flag(call, "no-pages") ? NULL : &pages,
 	    .one_screen =
 	        formats[call->format].write == gb_write_review_text && !cli_given(call, "sources"),
 	};
@@ -402,6 +402,7 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(formats[call->format].write(&call->writer, review, &view, err));
 	rc = cli_flag(call, "exit-code") && gb_review_has_findings(review) ? CLI_FINDINGS : GB_OK;
 done:
+	gb_page_review_release(&pages);
 	gb_review_free(review);
 	gb_cause_finder_free(finder);
 	gb_site_cache_free(cache);
@@ -421,6 +422,8 @@ const cli_command cli_review_command = {
         "files or by what they are about.\n\n"
         "An edge counts as added or removed only if the other side would have had to draw it. A "
         "graph that is truncated, unreadable or a map without edges is unknown, not changed.\n\n"
+        "The HTML pages are sorted into noise and changed text, which is listed with an excerpt. "
+        "They do not affect --exit-code.\n\n"
         "Include and directory changes are traced to their #include line and commit. The sources "
         "are those of the commit that the message names, or of the commit itself, or else, as a "
         "guess, those that --sources or the default branch had at its date.",

@@ -4,21 +4,31 @@
 
 #include <string.h>
 
-static bool is_one_of(char byte, const char *set)
+static bool is_space(char byte)
 {
-	return byte != '\0' && strchr(set, byte) != NULL;
+	return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+static bool is_quote(char byte)
+{
+	return byte == '"' || byte == '\'';
+}
+
+static bool ends_name(char byte)
+{
+	return byte <= '>' && (is_space(byte) || is_quote(byte) || byte == '/' || byte >= '<');
 }
 
 static const char *skip_space(const char *at, const char *end)
 {
-	while (at < end && is_one_of(*at, " \t\r\n"))
+	while (at < end && is_space(*at))
 		at++;
 	return at;
 }
 
 static const char *skip_name(const char *at, const char *end)
 {
-	while (at < end && !is_one_of(*at, " \t\r\n=/<>\"'"))
+	while (at < end && !ends_name(*at))
 		at++;
 	return at;
 }
@@ -41,7 +51,7 @@ bool gb_markup_next_attribute(gb_markup_attribute *out, const char *from, const 
 	if (out->name == out->name_end || at == end || *at != '=')
 		return false;
 	at = skip_space(at + 1, end);
-	if (at == end || !is_one_of(*at, "\"'"))
+	if (at == end || !is_quote(*at))
 		return false;
 	out->value = at + 1;
 	out->value_end = memchr(out->value, *at, (size_t)(end - out->value));
@@ -50,7 +60,7 @@ bool gb_markup_next_attribute(gb_markup_attribute *out, const char *from, const 
 
 static void read_tag(gb_markup_tag *out, const char *start, const char *end)
 {
-	const bool closes = gb_span_starts_with(start, end, "</");
+	const bool closes = start + 1 < end && start[1] == '/';
 	gb_markup_attribute attribute;
 
 	out->start = start;
@@ -68,16 +78,14 @@ static void read_tag(gb_markup_tag *out, const char *start, const char *end)
 bool gb_markup_next_tag(gb_markup_tag *out, const char *from, const char *end)
 {
 	while (from < end && (from = memchr(from, '<', (size_t)(end - from))) != NULL) {
-		if (gb_span_starts_with(from, end, "<!--")) {
-			from = skip_past(from + 4, end, "-->");
-		} else if (gb_span_starts_with(from, end, "<![CDATA[")) {
-			from = skip_past(from, end, "]]>");
-		} else if (gb_span_starts_with(from, end, "<!") || gb_span_starts_with(from, end, "<?")) {
-			from = skip_past(from, end, ">");
-		} else {
+		if (from + 1 == end || (from[1] != '!' && from[1] != '?')) {
 			read_tag(out, from, end);
 			return true;
 		}
+		if (gb_span_starts_with(from, end, "<!--"))
+			from = skip_past(from + 4, end, "-->");
+		else
+			from = skip_past(from, end, gb_span_starts_with(from, end, "<![CDATA[") ? "]]>" : ">");
 	}
 	return false;
 }

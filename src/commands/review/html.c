@@ -267,8 +267,10 @@ static void write_pictures_heading(const gb_writer *writer, const gb_review *rev
 int gb_write_review_html(const gb_writer *writer, const gb_review *review,
                          const gb_review_page *page, gb_error *err)
 {
-	const gb_review_view whole = {
-	    .before = page->view.before, .after = page->view.after, .all = true};
+	const gb_review_view whole = {.before = page->view.before,
+	                              .after = page->view.after,
+	                              .all = true,
+	                              .pages = page->view.pages};
 	uint32_t *shown_in = gb_calloc(review->changes.count, sizeof *shown_in);
 	gb_page shell = page->page;
 	gb_buf headline = {0};

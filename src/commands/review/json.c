@@ -2,6 +2,7 @@
 
 #include "cause/output.h"
 #include "commands/review/output.h"
+#include "commands/review/pages_output.h"
 
 static void add_graph(gb_json *json, json_t *graphs, const gb_review_graph *graph)
 {
@@ -107,7 +108,8 @@ static void add_summary(gb_json *json, const gb_review *review)
 	add_versions(json, tools, "graphviz", review->graphviz);
 }
 
-int gb_write_review_json(const gb_writer *writer, const gb_review *review, gb_error *err)
+int gb_write_review_json(const gb_writer *writer, const gb_review *review,
+                         const gb_review_view *view, gb_error *err)
 {
 	gb_json json;
 	json_t *list;
@@ -129,5 +131,7 @@ int gb_write_review_json(const gb_writer *writer, const gb_review *review, gb_er
 	list = gb_json_set(&json, json.root, "graphs", json_array());
 	for (size_t i = 0; i < review->graphs.count; i++)
 		add_graph(&json, list, &review->graphs.items[i]);
+	if (view->pages != NULL)
+		gb_json_add_pages(&json, view->pages);
 	return gb_json_finish(&json, err);
 }

@@ -2,6 +2,7 @@
 #include "commands/review/output.h"
 
 #include "cause/output.h"
+#include "commands/review/pages_output.h"
 #include "commands/review/ranking.h"
 #include "commands/textconv/output.h"
 #include "output/edge.h"
@@ -475,6 +476,14 @@ static void add_doubts(review_writer *self)
 	}
 }
 
+/* On one screen, the pages get the room that the graphs leave. */
+static size_t most_pages(const gb_review *review, const gb_review_view *view)
+{
+	if (view->all)
+		return SIZE_MAX;
+	return !view->one_screen ? 30 : review->changes.count > GB_REVIEW_SHORT_LIST ? 4 : 10;
+}
+
 int gb_write_review(const gb_writer *writer, gb_text_format format, const gb_review *review,
                     const gb_review_view *view, const uint32_t *shown_in, gb_error *err)
 {
@@ -499,6 +508,8 @@ int gb_write_review(const gb_writer *writer, gb_text_format format, const gb_rev
 	add_doubts(&self);
 	if (format == GB_AS_TEXT && view->hint != NULL)
 		gb_doc_paragraph(&self.doc, GB_STYLE_FAINT, "%s", view->hint);
+	if (view->pages != NULL)
+		GB_STEP(gb_doc_add_pages(&self.doc, view->pages, most_pages(review, view)));
 done:
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
 		GB_RELEASE(&sections[i].rows);

@@ -2,6 +2,7 @@
 #ifndef GB_COMMANDS_REVIEW_OUTPUT_H
 #define GB_COMMANDS_REVIEW_OUTPUT_H
 
+#include "commands/review/pages.h"
 #include "commands/review/review.h"
 #include "output/document.h"
 #include "output/html.h"
@@ -9,16 +10,18 @@
 typedef struct gb_review_view {
 	const char *before; /* what the reader calls the two sides */
 	const char *after;
-	bool all;         /* every change */
-	bool one_screen;  /* of very many changes, only the weightiest */
-	const char *hint; /* the text's last line, about causes; or NULL */
+	bool all;                    /* every change */
+	bool one_screen;             /* of very many changes, only the weightiest */
+	const char *hint;            /* the text's last line, about causes; or NULL */
+	const gb_page_review *pages; /* or NULL */
 } gb_review_view;
 
 int gb_write_review_text(const gb_writer *writer, const gb_review *review,
                          const gb_review_view *view, gb_error *err);
 int gb_write_review_markdown(const gb_writer *writer, const gb_review *review,
                              const gb_review_view *view, gb_error *err);
-int gb_write_review_json(const gb_writer *writer, const gb_review *review, gb_error *err);
+int gb_write_review_json(const gb_writer *writer, const gb_review *review,
+                         const gb_review_view *view, gb_error *err);
 
 typedef struct gb_review_page {
 	gb_page page; /* `assets` is set for you; a shared asset folder must have gb_review_assets */
