@@ -46,6 +46,22 @@ static void put_title(gb_buf *out, const char *from, const char *end)
 	put_span(out, from, end);
 }
 
+/* A heading may say more than the title: "Shape Member List". */
+static void complete_title(gb_buf *title, const char *from, const char *end)
+{
+	static const char mark[] = "<div class=\"title\">";
+
+	if (title->size == 0 || (from = find(from, end, mark)) == NULL)
+		return;
+	from += strlen(mark);
+	end = find_or_end(from, end, "<");
+	if ((size_t)(end - from) > title->size &&
+	    memcmp(end - title->size, title->data, title->size) == 0) {
+		gb_buf_truncate(title, 0);
+		put_span(title, from, end);
+	}
+}
+
 /* Whether it links to a line of a listing: a_8h_source.html#l00013. */
 static bool links_to_line(const gb_markup_tag *tag)
 {
@@ -161,6 +177,7 @@ static void find_parts(gb_page_text *page, const char *text, const char *end)
 	page->end = end;
 	if (start == NULL)
 		return;
+	complete_title(&page->title, start, end);
 	start += strlen(mark);
 	for (size_t i = 0; i + 1 < sizeof page->doxygen && start < end && *start != ' '; i++)
 		page->doxygen[i] = *start++;

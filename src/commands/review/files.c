@@ -64,6 +64,20 @@ bool gb_is_numbered_page(const char *name)
 	                                 gb_edge_page_numbers(numbers, base));
 }
 
+bool gb_is_index_page(const char *name)
+{
+	static const char *const indexes[] = {"annotated", "classes",          "files",
+	                                      "functions", "globals",          "hierarchy",
+	                                      "inherits",  "namespacemembers", "namespaces"};
+	const char *base = gb_path_basename(name);
+
+	/* The page of a file such as functions.h has an escaped dot. */
+	for (size_t i = 0; i < GB_COUNT_OF(indexes); i++)
+		if (gb_starts_with(base, indexes[i]) && strchr("._", base[strlen(indexes[i])]) != NULL)
+			return strstr(base, "_8") == NULL;
+	return false;
+}
+
 /* The entry of a name on a side that is a commit's. */
 static int find_entry(gb_entry *out, lister *self, size_t side, const char *name, gb_error *err)
 {

@@ -40,6 +40,8 @@ void gb_review_files_release(gb_review_files *files);
 
 /* Whether the name is one of SHORT_NAMES, whose number may stand for another page next time. */
 bool gb_is_numbered_page(const char *name);
+/* Whether the name is that of a list of classes, files or members. Many share a title. */
+bool gb_is_index_page(const char *name);
 
 /* Replaces `out` with the path of a file on one side, as results have it. */
 int gb_review_file_path(gb_buf *out, const gb_review_files *files, size_t side, const char *name);

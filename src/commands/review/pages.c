@@ -274,6 +274,7 @@ static size_t shared_sums(const loose_page *a, const loose_page *b)
 static loose_page *find_partner(const loose_page *page, loose_page *old, size_t count,
                                 bool same_text)
 {
+	const bool has_own_title = page->title[0] != '\0' && !gb_is_index_page(page->file->name);
 	loose_page *best = NULL;
 	size_t best_score = 0;
 
@@ -282,6 +283,9 @@ static loose_page *find_partner(const loose_page *page, loose_page *old, size_t 
 		size_t score;
 
 		if (old[i].is_paired || old[i].problem != NULL || (!old[i].file->differs && !same_site))
+			continue;
+		if (!has_own_title &&
+		    strcmp(gb_path_basename(old[i].file->name), gb_path_basename(page->file->name)) != 0)
 			continue;
 		tried++;
 		score = shared_sums(page, &old[i]);

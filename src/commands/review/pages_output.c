@@ -32,23 +32,13 @@ typedef struct page_group {
 
 typedef GB_ARRAY(page_group) page_groups;
 
-static bool has_listed_start(const char *name, const char *const *starts)
-{
-	while (*starts != NULL && !gb_starts_with(name, *starts))
-		starts++;
-	return *starts != NULL;
-}
-
 /* 0 for documentation, 1 for a listing of sources, 2 for an index, which repeats other pages. */
 static int rank_of(const gb_reviewed_page *page)
 {
-	static const char *const indexes[] = {
-	    "annotated.", "classes.",         "files.",      "functions", "globals", "hierarchy.",
-	    "inherits.",  "namespacemembers", "namespaces.", "dir_",      NULL};
 	const char *name = gb_path_basename(page->path);
 
-	if (has_listed_start(name, indexes) || strstr(name, "-members.") != NULL ||
-	    strcmp(page->title, "Member List") == 0)
+	if (gb_is_index_page(name) || gb_starts_with(name, "dir_") ||
+	    strstr(name, "-members.") != NULL || gb_ends_with(page->title, "Member List"))
 		return 2;
 	return strstr(name, "_source.") != NULL;
 }
@@ -108,15 +98,18 @@ static void add_excerpt(gb_document *doc, const gb_excerpt *excerpt, size_t most
 {
 	static const gb_style colors[] = {GB_STYLE_REMOVED, GB_STYLE_ADDED};
 
+	if (excerpt->only_moved) {
+		gb_doc_item(doc, 6, GB_STYLE_PLAIN, "first at `%s`", excerpt->lines[1][0]);
+		return;
+	}
 	for (size_t side = 0; side < 2; side++) {
 		const bool is_alone = excerpt->counts[1 - side] == 0;
 		const size_t most = GB_MIN(is_alone ? 2 * most_lines : most_lines, GB_EXCERPT_LINES);
 
 		for (size_t i = 0; i < most && excerpt->lines[side][i] != NULL; i++) {
-			gb_doc_signed_item(doc, 6, "-+~"[side + excerpt->only_moved]);
-			gb_doc_add(doc,
-			           gb_doc_is_text(doc) && !excerpt->only_moved ? colors[side] : GB_STYLE_PLAIN,
-			           "`%s`", excerpt->lines[side][i]);
+			gb_doc_signed_item(doc, 6, "-+"[side]);
+			gb_doc_add(doc, gb_doc_is_text(doc) ? colors[side] : GB_STYLE_PLAIN, "`%s`",
+			           excerpt->lines[side][i]);
 		}
 	}
 }
