@@ -146,3 +146,25 @@ void gb_put_markdown_code(gb_buf *out, const char *text)
 	gb_buf_repeat(out, ' ', padding);
 	gb_buf_repeat(out, '`', longest_run + 1);
 }
+
+void gb_put_git_path(gb_buf *out, const char *prefix, const char *path, bool quotes_high_bytes)
+{
+	static const char special[] = "\a\b\t\n\v\f\r\"\\";
+	const size_t start = out->size;
+
+	gb_buf_printf(out, "\"%s", prefix);
+	for (const char *at = path; *at != '\0'; at++) {
+		if (strchr(special, *at) != NULL)
+			gb_buf_printf(out, "\\%c", "abtnvfr\"\\"[strchr(special, *at) - special]);
+		else if ((uint8_t)*at < 0x20 || *at == 0x7F || ((uint8_t)*at >= 0x80 && quotes_high_bytes))
+			gb_buf_printf(out, "\\%03o", (uint8_t)*at);
+		else
+			gb_buf_putc(out, *at);
+	}
+	if (out->size - start > 1 + strlen(prefix) + strlen(path)) {
+		gb_buf_putc(out, '"');
+		return;
+	}
+	gb_buf_truncate(out, start);
+	gb_buf_printf(out, "%s%s", prefix, path);
+}

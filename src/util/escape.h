@@ -28,6 +28,10 @@ void gb_put_url_path(gb_buf *out, const char *text);
 /* A whole code span, backticks included. Not for table cells, where `|` would still split. */
 void gb_put_markdown_code(gb_buf *out, const char *text);
 
+/* Two texts as one path, quoted as git does if it has an unusual byte or, if asked, one past ASCII.
+ */
+void gb_put_git_path(gb_buf *out, const char *prefix, const char *path, bool quotes_high_bytes);
+
 /* Whether a terminal or page could act on the character instead of showing it. */
 bool gb_is_control(uint32_t character);
 

@@ -2,6 +2,8 @@
  */
 #include "commands/blame/output.h"
 
+#include "util/escape.h"
+
 #include <inttypes.h>
 
 typedef struct commit_state {
@@ -30,35 +32,15 @@ static void put_text(const porcelain *self, const char *text)
 	put_bytes(self, text, strlen(text));
 }
 
-static bool needs_quoting(const porcelain *self, char byte)
-{
-	return (uint8_t)byte < 0x20 || byte == '"' || byte == '\\' || byte == 0x7F ||
-	       ((uint8_t)byte >= 0x80 && self->options->quote_path);
-}
-
-/* Quoted as a C string if it has an unusual byte. */
 static void put_path_line(const porcelain *self, const char *path)
 {
-	static const char special[] = "\a\b\t\n\v\f\r\"\\";
-	const char *at = path;
+	gb_buf quoted = {0};
 
-	while (*at != '\0' && !needs_quoting(self, *at))
-		at++;
-	if (*at == '\0') {
-		put_text(self, path);
-		gb_buf_putc(self->out, '\n');
-		return;
-	}
-	gb_buf_putc(self->out, '"');
-	for (at = path; *at != '\0'; at++) {
-		if (strchr(special, *at) != NULL)
-			gb_buf_printf(self->out, "\\%c", "abtnvfr\"\\"[strchr(special, *at) - special]);
-		else if (needs_quoting(self, *at))
-			gb_buf_printf(self->out, "\\%03o", (uint8_t)*at);
-		else
-			put_bytes(self, at, 1);
-	}
-	gb_buf_puts(self->out, "\"\n");
+	gb_put_git_path(&quoted, "", path, self->options->quote_path);
+	put_text(self, gb_buf_text(&quoted));
+	gb_buf_putc(self->out, '\n');
+	self->out->failed |= quoted.failed;
+	gb_buf_release(&quoted);
 }
 
 static void put_person(const porcelain *self, const char *role, const gb_person *person)

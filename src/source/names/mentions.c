@@ -35,6 +35,7 @@ static unsigned local_flags(const token *word)
 	const token *type = word - 1;
 	bool has_operators = false;
 
+	type -= type->kind == T_ELLIPSIS;
 	if (type->kind == T_TYPENAME || type->kind == T_CLASS || type->kind == T_USING)
 		return is_one_of(word + 1, ",>=") ? GB_MENTION_LOCAL : 0U;
 	if (is_word(type, "goto"))
@@ -48,7 +49,10 @@ static unsigned local_flags(const token *word)
 	if (type->kind == T_BUILT_IN_TYPE)
 		return GB_MENTION_LOCAL;
 	if (type->kind == '>')
-		return word[1].kind != '(' && (type->flags & SPACED) == 0 ? GB_MENTION_MAYBE_LOCAL : 0U;
+		return ((type->flags & SPACED) == 0 || type[-1].kind == '>') &&
+		               (has_operators || (word->flags & SPACED) != 0)
+		           ? GB_MENTION_MAYBE_LOCAL
+		           : 0U;
 	if (type->kind != T_NAME || is_operator_word(type))
 		return 0;
 	if (!has_operators)
@@ -73,7 +77,12 @@ static uint32_t attribute_end(const token *tokens, uint32_t at)
 {
 	if (tokens[at].kind == '[' && tokens[at + 1].kind == '[')
 		return tokens[at].last;
-	return tokens[at].kind == T_ATTRIBUTE && tokens[at].text[1] == '_' && tokens[at + 1].kind == '('
+	if (tokens[at + 1].kind != '(')
+		return 0;
+	return (tokens[at].kind == T_ATTRIBUTE
+	            ? tokens[at].text[1] == '_'
+	            : tokens[at].kind == T_NAME && gb_looks_like_macro(&tokens[at]) &&
+	                  gb_word_contains(&tokens[at], "_ATTRIBUTE"))
 	           ? tokens[at + 1].last
 	           : 0;
 }
@@ -143,13 +152,13 @@ int gb_read_mentions(gb_name_reader *reader)
 		tokens[at].place = (uint32_t)reader->mentions.count;
 		if (!is_wanted || tokens[at].kind == T_END)
 			continue;
-		attribute = GB_MAX(attribute, attribute_end(tokens, at));
 		if (is_mentioned(&tokens[at]))
 			GB_TRY(add_mention(reader, at, at <= attribute));
 		else if (needed_by(tokens, at) != NULL)
 			GB_TRY(GB_PUSH(&reader->mentions, (gb_mention){.name = needed_by(tokens, at),
 			                                               .line = tokens[at].line,
 			                                               .branch = tokens[at].branch}));
+		attribute = GB_MAX(attribute, attribute_end(tokens, at));
 	}
 	for (size_t i = 0; i < reader->declarations.count; i++) {
 		gb_declaration *declaration = &reader->declarations.items[i];

@@ -15,8 +15,10 @@ typedef struct reading {
 	gb_include_line *includes;
 	uint32_t next_include;
 	uint32_t last_setting;
-	uint32_t directives; /* read so far */
-	int pushes;          /* the pragmas that saved a state and have not restored it */
+	gb_ids free_lines;
+	uint32_t depth; /* of the open #if lines */
+	uint32_t guard_depth;
+	int pushes; /* the pragmas that saved a state and have not restored it */
 	bool is_after_code;
 	bool is_in_kept_run;
 	gb_buf word;
@@ -173,47 +175,67 @@ static uint32_t line_at(gb_lexer lexer, const char *place)
 	return gb_lexer_line(&lexer);
 }
 
-static void read_directive(reading *self)
+static bool is_word(const reading *self, const char *word)
+{
+	return word != NULL && strcmp(gb_buf_text(&self->word), word) == 0;
+}
+
+static void place_include(reading *self, uint32_t line, uint32_t last_line, bool keeps)
 {
 	gb_preamble *out = self->out;
+
+	for (;
+	     self->next_include < out->include_count && self->includes[self->next_include].line <= line;
+	     self->next_include++) {
+		gb_include_line *include = &self->includes[self->next_include];
+
+		/* One that is no `#` line is an import. */
+		include->is_after_code = self->is_after_code || include->line < line;
+		if (include->line < line)
+			continue;
+		include->last_line = last_line;
+		include->is_kept = keeps || self->is_in_kept_run;
+		out->setting_line = self->is_after_code ? out->setting_line : self->last_setting;
+	}
+}
+
+static int read_directive(reading *self)
+{
 	gb_lexer *lexer = &self->lexer;
 	const uint32_t line = gb_lexer_line(lexer);
 	gb_lexer words = *lexer;
-	bool is_pragma;
-	bool keeps;
+	uint32_t last_line;
 
 	gb_lexer_end_directive(lexer);
-	keeps = read_comments(self, lexer->mark, lexer->at);
-	while (self->next_include < out->include_count &&
-	       self->includes[self->next_include].line < line)
-		self->includes[self->next_include++].is_after_code = true;
-	if (self->next_include < out->include_count &&
-	    self->includes[self->next_include].line == line) {
-		gb_include_line *include = &self->includes[self->next_include++];
-
-		include->last_line = line_at(*lexer, lexer->at);
-		include->is_after_code = self->is_after_code;
-		include->is_kept = keeps || self->is_in_kept_run;
-		out->setting_line = self->is_after_code ? out->setting_line : self->last_setting;
-		return;
-	}
+	last_line = line_at(*lexer, lexer->at);
+	place_include(self, line, last_line, read_comments(self, lexer->mark, lexer->at));
 	gb_lexer_word(&self->word, &words);
-	is_pragma = strcmp(gb_buf_text(&self->word), "pragma") == 0;
-	if (!is_pragma && strcmp(gb_buf_text(&self->word), "define") != 0 &&
-	    strcmp(gb_buf_text(&self->word), "undef") != 0)
-		return;
-	(is_pragma ? gb_lexer_rest : gb_lexer_word)(&self->word, &words);
-	if (strcmp(gb_buf_text(&self->word), is_pragma            ? "once"
-	                                     : out->guard != NULL ? out->guard
-	                                                          : "") == 0) {
-		/* `#pragma once` may stand under an #if of its own, which an include must not. */
-		if (!self->is_after_code && (!is_pragma || self->directives == 0))
-			out->top_line = line_at(*lexer, lexer->at);
-		return;
+	self->depth += gb_starts_with(gb_buf_text(&self->word), "if");
+	self->depth -= is_word(self, "endif") && self->depth > 0;
+	if (is_word(self, "pragma") || is_word(self, "define") || is_word(self, "undef")) {
+		const bool is_pragma = is_word(self, "pragma");
+
+		(is_pragma ? gb_lexer_rest : gb_lexer_word)(&self->word, &words);
+		if (!is_word(self, is_pragma ? "once" : self->out->guard)) {
+			self->last_setting = last_line;
+		} else if (!self->is_after_code && (!is_pragma || self->next_include == 0)) {
+			self->free_lines.count = 0;
+			self->guard_depth = is_pragma ? self->guard_depth : self->depth;
+		}
+		if (is_pragma)
+			read_pragma(self, gb_buf_text(&self->word));
 	}
-	self->last_setting = line_at(*lexer, lexer->at);
-	if (is_pragma)
-		read_pragma(self, gb_buf_text(&self->word));
+	return !self->is_after_code && self->depth == self->guard_depth
+	           ? GB_PUSH(&self->free_lines, last_line)
+	           : GB_OK;
+}
+
+static bool has_lone_return(const char *bytes, size_t size)
+{
+	for (const char *at = bytes; (at = memchr(at, '\r', size - (size_t)(at - bytes))) != NULL; at++)
+		if (at + 1 == bytes + size || at[1] != '\n')
+			return true;
+	return false;
 }
 
 /* The end of the comment that opens the file, if an empty line parts it from the first token. */
@@ -235,10 +257,38 @@ static uint32_t end_of_opening(const char *bytes, size_t size)
 	return found;
 }
 
+static int read_lines(reading *self, const char *bytes, size_t size)
+{
+	gb_preamble *out = self->out;
+
+	GB_TRY(GB_PUSH(&self->free_lines, end_of_opening(bytes, size)));
+	self->lexer = gb_lexer_start(bytes, size, NULL, false);
+	out->code_line = line_at(self->lexer, gb_first_token(bytes, size, true)) +
+	                 (gb_first_token(bytes, size, true) == bytes + size);
+	gb_lexer_count_code(&self->lexer);
+	for (const char *from = bytes;; from = self->lexer.at) {
+		const bool is_over = gb_lexer_next_directive(&self->lexer) == GB_LINE_NONE;
+
+		read_comments(self, from, is_over ? self->lexer.end : self->lexer.mark);
+		if (is_over)
+			break;
+		self->is_after_code = self->lexer.code > 0;
+		GB_TRY(read_directive(self));
+	}
+	place_include(self, GB_NONE, 0, false);
+	out->flags |= self->pushes != 0 ? GB_PREAMBLE_EFFECT : 0U;
+	out->free_line_count = (uint32_t)self->free_lines.count;
+	GB_TRY(gb_buf_status(&self->word));
+	return GB_ALLOCATED(out->free_lines =
+	                        gb_arena_copy(self->arena, self->free_lines.items,
+	                                      self->free_lines.count * sizeof *out->free_lines));
+}
+
 int gb_preamble_read(gb_preamble *out, gb_arena *arena, gb_scanner *scanner, const char *bytes,
                      size_t size, gb_error *err)
 {
 	reading self = {.out = out, .arena = arena};
+	const char *const end = bytes + size;
 	const gb_scan *scan;
 	int rc;
 
@@ -249,24 +299,19 @@ int gb_preamble_read(gb_preamble *out, gb_arena *arena, gb_scanner *scanner, con
 	if (scan->obstacle != GB_OBSTACLE_NONE)
 		return GB_OK;
 	GB_TRY(gb_text_decode(&bytes, &size, &scanner->decoded));
-	out->top_line = end_of_opening(bytes, size);
-	self.lexer = gb_lexer_start(bytes, size, NULL, false);
-	gb_lexer_count_code(&self.lexer);
-	for (const char *from = bytes;; from = self.lexer.at, self.directives++) {
-		const bool is_over = gb_lexer_next_directive(&self.lexer) == GB_LINE_NONE;
-
-		read_comments(&self, from, is_over ? self.lexer.end : self.lexer.mark);
-		if (is_over)
-			break;
-		self.is_after_code = self.lexer.code > 0;
-		read_directive(&self);
-	}
-	while (self.next_include < out->include_count)
-		self.includes[self.next_include++].is_after_code = true;
-	out->flags |= self.pushes != 0 ? GB_PREAMBLE_EFFECT : 0U;
-	rc = gb_buf_status(&self.word);
+	out->flags |= bytes + size != end || has_lone_return(bytes, size) ? GB_PREAMBLE_ODD_LINES : 0U;
+	rc = read_lines(&self, bytes, size);
 	gb_buf_release(&self.word);
+	GB_RELEASE(&self.free_lines);
 	return rc;
+}
+
+uint32_t gb_preamble_free_line(const gb_preamble *preamble, uint32_t line)
+{
+	size_t at;
+
+	GB_BISECT(at, preamble->free_line_count, preamble->free_lines[at] < line);
+	return at < preamble->free_line_count ? preamble->free_lines[at] : GB_NONE;
 }
 
 const gb_include_line *gb_preamble_include(const gb_preamble *preamble, uint32_t line)

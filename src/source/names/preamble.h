@@ -25,17 +25,24 @@ enum {
 	GB_PREAMBLE_GUARDED = 1U << 0,
 	GB_PREAMBLE_PRIVATE = 1U << 1,     /* IWYU pragma: private */
 	GB_PREAMBLE_ALWAYS_KEPT = 1U << 2, /* IWYU pragma: always_keep */
-	GB_PREAMBLE_EFFECT = 1U << 3       /* a #pragma or an #undef outlasts the file */
+	GB_PREAMBLE_EFFECT = 1U << 3,      /* a #pragma or an #undef outlasts the file */
+	GB_PREAMBLE_ODD_LINES = 1U << 4    /* git sees other lines: it is UTF-16, or has a lone CR */
 };
 
 typedef struct gb_preamble {
 	const gb_include_line *includes; /* by line; those in a plainly dead branch are left out */
 	uint32_t include_count;
 	uint32_t flags;
-	/* A first include can follow this line: the guard, or else the opening comment. May be 0. */
-	uint32_t top_line;
+	/*
+	 * The lines, ascending, after which a new include stands before all code and outside every #if
+	 * but the guard. The first is the guard's, or else the opening comment's last, and may be 0.
+	 */
+	const uint32_t *free_lines;
+	uint32_t free_line_count;
 	/* Before the code and the last include, the last line that sets a macro or a pragma; or 0. */
 	uint32_t setting_line;
+	uint32_t
+	    code_line; /* of the first token that is in no directive; past the end if there is none */
 	const char *guard; /* the macro, or NULL */
 	const char *const
 	    *switches; /* the other macros that it defines as nothing, 0 or 1; then NULL */
@@ -44,6 +51,9 @@ typedef struct gb_preamble {
 /* What `out` points to lies in `arena`. Fails as gb_scan_bytes() does. */
 int gb_preamble_read(gb_preamble *out, gb_arena *arena, gb_scanner *scanner, const char *bytes,
                      size_t size, gb_error *err);
+
+/* The first free line at or after `line`, or GB_NONE. */
+uint32_t gb_preamble_free_line(const gb_preamble *preamble, uint32_t line);
 
 /* The include on that line, or NULL. */
 const gb_include_line *gb_preamble_include(const gb_preamble *preamble, uint32_t line);

@@ -1,0 +1,369 @@
+#include "trim/project.h"
+
+#include "git/tree.h"
+#include "graph/reach.h"
+#include "source/language.h"
+#include "util/text.h"
+
+#include <string.h>
+
+enum {
+	BATCH = 32
+};
+
+static const gb_names no_names = {0};
+static const gb_names unread_names = {.is_partial = true};
+
+static bool has_edge_on_line(const gb_graph *graph, const char *file, uint32_t line)
+{
+	const uint32_t node = graph != NULL ? gb_graph_find(graph, file) : GB_NONE;
+
+	if (node == GB_NONE)
+		return false;
+	for (uint32_t i = graph->out_start[node]; i < graph->out_start[node + 1]; i++)
+		if (graph->edges.items[i].line == line)
+			return true;
+	return false;
+}
+
+static int add_named_edge(gb_graph *out, const char *from, const char *to, gb_edge edge)
+{
+	GB_TRY(gb_graph_add_node(&edge.from, out, from, 0));
+	GB_TRY(gb_graph_add_node(&edge.to, out, to, to[0] == '<' ? GB_NODE_EXTERNAL : 0U));
+	return gb_graph_add_edge(out, edge);
+}
+
+static int add_possible_edges(gb_graph *out, const gb_unresolved *include, gb_arena *strings)
+{
+	const gb_edge edge = {.line = include->line, .flags = GB_EDGE_CONDITIONAL | GB_EDGE_GUESSED};
+	const char *name;
+
+	if (include->reason == GB_UNRESOLVED_MACRO) {
+		GB_TRY(GB_ALLOCATED(name = gb_arena_printf(strings, "<%s>", include->spelling)));
+		return add_named_edge(out, include->file, name, edge);
+	}
+	for (size_t i = 0; include->reason != GB_UNRESOLVED_GENERATED && i < include->candidate_count;
+	     i++)
+		if (include->chosen == NULL || strcmp(include->chosen, include->candidates[i]) != 0)
+			GB_TRY(add_named_edge(out, include->file, include->candidates[i], edge));
+	return GB_OK;
+}
+
+/* Adds what the sources give, but for the lines that `earlier`, which may be NULL, has resolved. */
+static int add_graph(gb_graph *out, const gb_graph *graph, const gb_graph *earlier,
+                     gb_sources *sources, const gb_commit *commit, gb_error *err)
+{
+	gb_unresolved_list unresolved = {0};
+	int rc;
+
+	for (uint32_t node = 0, id; node < gb_graph_size(graph); node++)
+		GB_TRY(gb_graph_add_node(&id, out, gb_graph_name(graph, node),
+		                         graph->nodes.items[node].flags));
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		const gb_edge *edge = &graph->edges.items[i];
+		const char *from = gb_graph_name(graph, edge->from);
+
+		if (!has_edge_on_line(earlier, from, edge->line))
+			GB_TRY(add_named_edge(out, from, gb_graph_name(graph, edge->to), *edge));
+	}
+	GB_STEP(gb_sources_unresolved(&unresolved, sources, commit, err));
+	for (size_t i = 0; i < unresolved.includes.count; i++) {
+		const gb_unresolved *include = &unresolved.includes.items[i];
+
+		if (!has_edge_on_line(earlier, include->file, include->line))
+			GB_STEP(add_possible_edges(out, include, &unresolved.strings));
+	}
+done:
+	gb_unresolved_list_release(&unresolved);
+	return rc;
+}
+
+/* Macros and exclusions hide includes and files that must go on compiling all the same. */
+static int add_hidden(gb_trim_project *self, gb_sources *sources, const gb_commit *commit,
+                      gb_error *err)
+{
+	const gb_source_options *given = gb_sources_options(sources);
+	gb_source_options options = {0};
+	gb_sources *plain = NULL;
+	gb_graph *graph = NULL;
+	int rc;
+
+	if (!gb_source_options_evaluate(given) && given->excludes.count == 0)
+		return GB_OK;
+	for (size_t i = 0; i < given->include_path.count; i++)
+		GB_STEP(GB_PUSH(&options.include_path, given->include_path.items[i]));
+	GB_STEP(gb_sources_new(&plain, gb_sources_repo(sources), &options));
+	GB_STEP(gb_sources_graph(&graph, plain, commit, err));
+	GB_STEP(add_graph(self->graph, graph, self->shown, plain, commit, err));
+done:
+	gb_graph_free(graph);
+	gb_sources_free(plain);
+	gb_source_options_release(&options);
+	return rc;
+}
+
+static int make_graph(gb_trim_project *self, gb_sources *sources, const gb_commit *commit,
+                      gb_error *err)
+{
+	const gb_table *names = &self->standard.header_names;
+
+	GB_TRY(gb_sources_graph(&self->shown, sources, commit, err));
+	GB_TRY(gb_graph_new(&self->graph));
+	GB_TRY(add_graph(self->graph, self->shown, NULL, sources, commit, err));
+	GB_TRY(add_hidden(self, sources, commit, err));
+	for (uint32_t i = 0, id; i < gb_table_count(names); i++) {
+		const gb_ids *promised = &self->standard.headers.items[i].includes;
+
+		GB_TRY(gb_graph_add_node(&id, self->graph, gb_table_key(names, i), GB_NODE_EXTERNAL));
+		for (size_t j = 0; j < promised->count; j++)
+			GB_TRY(add_named_edge(self->graph, gb_table_key(names, i),
+			                      gb_table_key(names, promised->items[j]), (gb_edge){0}));
+	}
+	GB_TRY(gb_graph_seal(self->graph));
+	return gb_components_find(&self->components, self->graph, (gb_edge_filter){0});
+}
+
+static int note_blob(void *context, const char *path, const gb_entry *before, const gb_entry *after,
+                     gb_error *err)
+{
+	gb_trim_project *self = context;
+	const uint32_t node = gb_graph_find(self->graph, path);
+
+	(void)before;
+	(void)err;
+	if (node == GB_NONE || after->kind != GB_ENTRY_FILE ||
+	    gb_graph_has_flag(self->graph, node, GB_NODE_UNKNOWN))
+		return GB_OK;
+	self->files[node].blob = after->id;
+	return gb_name_store_announce(self->store, path, &after->id);
+}
+
+typedef struct preamble_work {
+	gb_trim_project *project;
+	gb_repo *repo;
+	gb_scanner scanners[GB_MAX_JOBS];
+} preamble_work;
+
+static int read_preamble(void *context, size_t index, unsigned worker, gb_error *err)
+{
+	preamble_work *work = context;
+	gb_trim_file *file = &work->project->files[index];
+	gb_object blob = {0};
+	int rc;
+
+	if (gb_oid_is_zero(&file->blob))
+		return GB_OK;
+	GB_TRY(gb_object_read(&blob, gb_repo_reader(work->repo, worker), &file->blob, GB_OBJECT_BLOB,
+	                      gb_trim_name(work->project, (uint32_t)index), err));
+	rc = gb_preamble_read(&file->preamble, &work->project->arenas[worker], &work->scanners[worker],
+	                      blob.data, blob.size, err);
+	gb_object_release(&blob);
+	return rc;
+}
+
+static int read_files(gb_trim_project *self, gb_repo *repo, const gb_commit *commit, gb_error *err)
+{
+	preamble_work work = {.project = self, .repo = repo};
+	const uint32_t count = gb_graph_size(self->graph);
+	int rc;
+
+	GB_TRY(gb_name_store_new(&self->store, repo, GB_NAMES_OF_EVERYTHING));
+	GB_TRY(gb_tree_diff(gb_repo_reader(repo, 0), NULL, &commit->tree,
+	                    &(gb_tree_visitor){.visit = note_blob, .context = self}, err));
+	GB_TRY(gb_name_store_read_ahead(self->store, err));
+	for (uint32_t node = 0; node < count; node++) {
+		gb_trim_file *file = &self->files[node];
+		const char *name = gb_trim_name(self, node);
+
+		file->is_outside = gb_graph_has_flag(self->graph, node, GB_NODE_EXTERNAL);
+		file->standard = gb_table_find_string(&self->standard.header_names, name);
+		file->names = file->is_outside ? &no_names : &unread_names;
+		if (file->standard != GB_NONE)
+			self->standard_nodes.items[file->standard] = node;
+		if (!gb_oid_is_zero(&file->blob))
+			GB_TRY(gb_name_store_get(&file->names, self->store, name, &file->blob, err));
+	}
+	rc = gb_parallel_for(count, BATCH, gb_repo_runtime(repo)->jobs, read_preamble, &work, err);
+	for (size_t i = 0; i < GB_MAX_JOBS; i++)
+		gb_scanner_release(&work.scanners[i]);
+	return rc;
+}
+
+static bool is_within_declaration(const gb_names *names, uint32_t line)
+{
+	for (uint32_t i = 0; i < names->declaration_count; i++)
+		if (names->declarations[i].line < line && line < names->declarations[i].last_line)
+			return true;
+	return false;
+}
+
+static int copy_edge(gb_trim_project *self, const gb_edge *edge)
+{
+	const gb_trim_file *file = &self->files[edge->from];
+	const gb_graph *shown = self->shown;
+	const gb_edge *weighed =
+	    gb_graph_find_edge(shown, gb_graph_find(shown, gb_trim_name(self, edge->from)),
+	                       gb_graph_find(shown, gb_trim_name(self, edge->to)));
+	const gb_include_line *include = gb_preamble_include(&file->preamble, edge->line);
+
+	if (include != NULL && include->is_after_code && is_within_declaration(file->names, edge->line))
+		self->files[edge->to].is_nested = true;
+	return gb_trim_add_edge(
+	    self, edge->from,
+	    (gb_trim_edge){.to = edge->to,
+	                   .line = edge->line,
+	                   .flags = weighed != NULL ? weighed->flags : edge->flags,
+	                   .include = include,
+	                   .is_firm =
+	                       file->is_outside ||
+	                       (include != NULL && (edge->flags & GB_EDGE_GUESSED) == 0 &&
+	                        (include->flags & (GB_INCLUDE_CONDITIONAL | GB_INCLUDE_COMPUTED)) == 0),
+	                   .is_weighed = weighed != NULL});
+}
+
+static bool is_read_in_c(void *context, const gb_edge *edge)
+{
+	(void)context;
+	return (edge->flags & GB_EDGE_DEAD_IN_C) == 0;
+}
+
+static int mark_c(gb_trim_project *self)
+{
+	gb_reach reach = {0};
+	gb_ids units = {0};
+	int rc;
+
+	for (uint32_t node = 0; node < gb_graph_size(self->graph); node++)
+		if (gb_graph_has_flag(self->graph, node, GB_NODE_PLAIN_C))
+			GB_STEP(GB_PUSH(&units, node));
+	GB_STEP(gb_reach_init(&reach, self->graph));
+	reach.filter.accepts = is_read_in_c;
+	gb_reach_run(&reach, units.items, units.count, GB_FORWARD);
+	for (uint32_t i = 0; i < reach.count; i++)
+		self->files[reach.nodes[i]].is_read_as_c = true;
+done:
+	gb_reach_release(&reach);
+	GB_RELEASE(&units);
+	return rc;
+}
+
+int gb_trim_project_read(gb_trim_project *out, gb_sources *sources, const gb_commit *commit,
+                         gb_error *err)
+{
+	*out = (gb_trim_project){0};
+	GB_TRY(gb_standard_names_load(&out->standard));
+	GB_TRY(GB_RESIZE(&out->standard_nodes, out->standard.headers.count));
+	GB_TRY(make_graph(out, sources, commit, err));
+	GB_TRY(GB_ALLOCATED(out->files = gb_calloc(gb_graph_size(out->graph), sizeof *out->files)));
+	GB_TRY(read_files(out, gb_sources_repo(sources), commit, err));
+	for (size_t i = 0; i < out->graph->edges.count; i++)
+		if ((out->graph->edges.items[i].flags & GB_EDGE_EMBED) == 0)
+			GB_TRY(copy_edge(out, &out->graph->edges.items[i]));
+	return mark_c(out);
+}
+
+void gb_trim_project_release(gb_trim_project *project)
+{
+	for (uint32_t i = 0; project->files != NULL && i < gb_graph_size(project->graph); i++) {
+		GB_RELEASE(&project->files[i].edges);
+		GB_RELEASE(&project->files[i].includers);
+	}
+	free(project->files);
+	gb_graph_free(project->shown);
+	gb_graph_free(project->graph);
+	gb_components_release(&project->components);
+	gb_standard_names_release(&project->standard);
+	GB_RELEASE(&project->standard_nodes);
+	gb_name_store_free(project->store);
+	for (size_t i = 0; i < GB_MAX_JOBS; i++)
+		gb_arena_release(&project->arenas[i]);
+}
+
+gb_trim_edge *gb_trim_find_edge(const gb_trim_project *project, uint32_t from, uint32_t to)
+{
+	const gb_trim_file *file = &project->files[from];
+
+	for (size_t i = 0; i < file->edges.count; i++)
+		if (file->edges.items[i].to == to)
+			return &file->edges.items[i];
+	return NULL;
+}
+
+int gb_trim_add_edge(gb_trim_project *project, uint32_t from, gb_trim_edge edge)
+{
+	gb_trim_file *file = &project->files[from];
+	size_t at = file->edges.count;
+
+	GB_TRY(GB_PUSH(&project->files[edge.to].includers, from));
+	GB_TRY(GB_PUSH(&file->edges, edge));
+	for (; at > 0 && file->edges.items[at - 1].line > edge.line; at--)
+		file->edges.items[at] = file->edges.items[at - 1];
+	file->edges.items[at] = edge;
+	return GB_OK;
+}
+
+void gb_trim_drop_edge(gb_trim_project *project, uint32_t from, uint32_t to)
+{
+	gb_trim_file *file = &project->files[from];
+	size_t kept = 0;
+
+	for (size_t i = 0; i < file->edges.count; i++)
+		if (file->edges.items[i].to != to || !file->edges.items[i].is_added)
+			file->edges.items[kept++] = file->edges.items[i];
+	file->edges.count = kept;
+	project->files[to].includers.count--;
+}
+
+static bool exists(const gb_trim_edge *edge, gb_reading_query query)
+{
+	return query.is_original ? !edge->is_added : !edge->is_removed;
+}
+
+/* Within a cycle a guard may cut the reading short, so nothing that comes that way is firm. */
+static bool is_firm_start(const gb_trim_project *project, const gb_trim_edge *edge,
+                          gb_reading_query query)
+{
+	const gb_include_line *includes = project->files[query.file].preamble.includes;
+
+	if (gb_trim_in_one_cycle(project, query.file, edge->to))
+		return false;
+	return edge->is_firm ||
+	       (query.taken != NULL && edge->include != NULL && (edge->flags & GB_EDGE_GUESSED) == 0 &&
+	        query.taken - includes >= edge->include->branch_begin &&
+	        query.taken - includes < edge->include->branch_end);
+}
+
+int gb_reading_find(gb_reading *out, const gb_trim_project *project, gb_reading_query query)
+{
+	const gb_trim_file *file = &project->files[query.file];
+	gb_node_set *set = &out->files;
+
+	GB_TRY(gb_node_set_reserve(set, gb_graph_size(project->graph)));
+	GB_TRY(GB_RESIZE(&out->lines, gb_graph_size(project->graph)));
+	gb_node_set_clear(set);
+	gb_node_set_add(set, query.file);
+	out->lines.items[query.file] = 0;
+	for (size_t i = 0; i < file->edges.count; i++) {
+		const gb_trim_edge *start = &file->edges.items[i];
+		uint32_t next = set->count;
+
+		if (exists(start, query) && (!query.is_firm || is_firm_start(project, start, query)))
+			gb_node_set_add(set, start->to);
+		for (; next < set->count; next++) {
+			const gb_trim_file *read = &project->files[set->nodes.items[next]];
+
+			out->lines.items[set->nodes.items[next]] = start->line;
+			for (size_t j = 0; j < read->edges.count; j++)
+				if (exists(&read->edges.items[j], query) &&
+				    (!query.is_firm || read->edges.items[j].is_firm))
+					gb_node_set_add(set, read->edges.items[j].to);
+		}
+	}
+	return GB_OK;
+}
+
+void gb_reading_release(gb_reading *reading)
+{
+	gb_node_set_release(&reading->files);
+	GB_RELEASE(&reading->lines);
+}

@@ -1,0 +1,436 @@
+#include "trim/symbols.h"
+
+#include "source/language.h"
+#include "source/macro_kinds.h"
+#include "source/preprocess/token.h"
+#include "util/path.h"
+#include "util/text.h"
+
+#include <string.h>
+
+/* Patterns, for gb_list_fits(). */
+#define BUILT_IN                                                                                   \
+	"__*__ __builtin_* __has_* __is_* __sync_* __atomic_* __cplusplus __asm __typeof __attribute " \
+	"__declspec __pragma __cdecl __stdcall __forceinline _Pragma _Generic _Static_assert _Atomic " \
+	"_Align?? _Noreturn asm bool true false nullptr this new delete *_cast typeid decltype "       \
+	"typeof "                                                                                      \
+	"alignas alignof static_assert thread_local override final restrict concept co_* wchar_t "     \
+	"char8_t char16_t char32_t and or not xor std NDEBUG"
+/* Functions that a library calls by name for the types that it is given. */
+#define HOOKS                                                                                      \
+	"swap begin end get hash_value qHash PrintTo to_json from_json format_as serialize "           \
+	"tag_invoke "                                                                                  \
+	"AbslHashValue AbslStringify Absl*Flag make_error_* intrusive_ptr_*"
+#define HARMLESS_MACROS "Q_DECLARE_* *NAMESPACE* *PRAGMA* *WARNING* *DIAGNOSTIC* *ASSERT*"
+#define CONFIGURING_HEADERS "*config* *stdafx* *pch.* *precomp*"
+
+static int add_symbol(uint32_t *out, gb_symbols *self, const char *text, size_t size)
+{
+	const int added = gb_table_add(out, &self->names, text, size);
+
+	if (added <= 0)
+		return added;
+	return GB_PUSH(&self->symbols, (gb_symbol){0});
+}
+
+static int add_phrase(uint32_t *out, gb_symbols *self, const char *text, size_t size)
+{
+	const gb_standard_names *standard = &self->project->standard;
+	const int added = gb_table_add(out, &self->spellings, text, size);
+	gb_phrase phrase = {.first = (uint32_t)self->parts.count};
+
+	if (added <= 0)
+		return added;
+	text = gb_table_key(&self->spellings, *out);
+	text += strspn(text, ":");
+	phrase.is_in_std = gb_starts_with(text, "std::");
+	gb_buf_truncate(&self->text, 0);
+	gb_buf_printf(&self->text, "std::%s", text);
+	for (size_t more = 0; more < 2; more++) {
+		phrase.standard[more] = gb_standard_name_find(standard, text, more);
+		phrase.standard_if_used[more] =
+		    gb_standard_name_find(standard, gb_buf_text(&self->text), more);
+	}
+	for (; *text != '\0'; text += strspn(text, ":"), phrase.count++) {
+		const size_t word = strcspn(text, ":");
+		uint32_t symbol;
+
+		GB_TRY(add_symbol(&symbol, self, text, word));
+		GB_TRY(GB_PUSH(&self->parts, symbol));
+		text += word;
+	}
+	return GB_PUSH(&self->phrases, phrase);
+}
+
+int gb_symbols_next_phrase(uint32_t *out, gb_symbols *symbols, const char **text)
+{
+	const char *start = *text;
+	const char *end;
+
+	while (*start != '\0' && (!gb_is_identifier_byte(*start) || gb_is_digit(*start)))
+		start += GB_MAX(gb_identifier_size(start), 1U);
+	for (end = start + gb_identifier_size(start);
+	     gb_starts_with(end, "::") && gb_is_identifier_byte(end[2]);)
+		end += 2 + gb_identifier_size(end + 2);
+	*text = end;
+	if (end == start)
+		return 0;
+	GB_TRY(add_phrase(out, symbols, start, (size_t)(end - start)));
+	return 1;
+}
+
+const char *gb_declared_word(size_t *size, const gb_declaration *declaration)
+{
+	const char *word = declaration->name;
+	const char *quotes = strstr(word, "\"\"");
+	int depth = 0;
+
+	if ((declaration->flags & GB_DECLARED_OPERATOR) != 0) {
+		word = quotes != NULL ? quotes + strspn(quotes, "\" ") : "";
+	} else {
+		for (const char *at = word; *at != '\0'; at++) {
+			depth += (*at == '<') - (*at == '>');
+			word = depth == 0 && *at == ':' ? at + 1 : word;
+		}
+	}
+	*size = gb_identifier_size(word);
+	return word;
+}
+
+bool gb_is_top_level(const gb_names *names, const gb_declaration *declaration)
+{
+	for (uint32_t at = declaration->parent; at != GB_NONE; at = names->declarations[at].parent) {
+		const gb_declaration *parent = &names->declarations[at];
+		const bool is_open =
+		    parent->kind == GB_DECLARED_NAMESPACE ||
+		    (parent->kind == GB_DECLARED_ENUM && (parent->flags & GB_DECLARED_SCOPED) == 0);
+
+		if (!is_open)
+			return false;
+	}
+	return true;
+}
+
+bool gb_is_in_std(const gb_names *names, const gb_declaration *declaration)
+{
+	while (declaration->parent != GB_NONE)
+		declaration = &names->declarations[declaration->parent];
+	return declaration->kind == GB_DECLARED_NAMESPACE && strcmp(declaration->name, "std") == 0;
+}
+
+static bool is_type(const gb_declaration *declaration)
+{
+	return declaration->kind == GB_DECLARED_CLASS || declaration->kind == GB_DECLARED_ENUM ||
+	       declaration->kind == GB_DECLARED_ALIAS;
+}
+
+/* The body or the value of something that is declared elsewhere: `int A::f() {...}`. */
+static bool is_out_of_line(const gb_declaration *declaration)
+{
+	size_t size;
+
+	return (declaration->kind == GB_DECLARED_FUNCTION ||
+	        declaration->kind == GB_DECLARED_VARIABLE) &&
+	       (declaration->flags & GB_DECLARED_OPERATOR) == 0 &&
+	       gb_declared_word(&size, declaration) != declaration->name;
+}
+
+static int provide(gb_symbols *self, uint32_t symbol, gb_provision provision)
+{
+	return GB_PUSH(&self->symbols.items[symbol].provisions, provision);
+}
+
+static int index_declaration(gb_symbols *self, uint32_t file, uint32_t index)
+{
+	const gb_trim_file *read = &self->project->files[file];
+	const gb_declaration *declaration = &read->names->declarations[index];
+	const bool is_namespace = declaration->kind == GB_DECLARED_NAMESPACE;
+	/* In C, the types and enumerators within a struct belong to the whole file. */
+	const bool is_top =
+	    (gb_is_top_level(read->names, declaration) && !is_out_of_line(declaration)) ||
+	    (!self->files[file].is_cxx &&
+	     (is_type(declaration) || declaration->kind == GB_DECLARED_ENUMERATOR));
+	const bool is_forward =
+	    is_namespace || (is_type(declaration) && declaration->kind != GB_DECLARED_ALIAS &&
+	                     (declaration->flags & GB_DECLARED_DEFINITION) == 0);
+	size_t size;
+	const char *word = gb_declared_word(&size, declaration);
+	uint32_t id;
+	gb_symbol *symbol;
+
+	if (size == 0)
+		return GB_OK;
+	GB_TRY(add_symbol(&id, self, word, size));
+	symbol = &self->symbols.items[id];
+	symbol->is_type |= is_type(declaration);
+	symbol->is_namespace |= is_namespace;
+	symbol->has_constructor |=
+	    declaration->kind == GB_DECLARED_FUNCTION && !is_top && declaration->type[0] == '\0';
+	symbol->is_in_std |= is_top && !is_namespace &&
+	                     (declaration->flags & GB_DECLARED_SPECIALIZATION) == 0 &&
+	                     gb_is_in_std(read->names, declaration);
+	return provide(self, id,
+	               (gb_provision){file, index,
+	                              !is_top      ? GB_PROVIDES_MEMBER
+	                              : is_forward ? GB_PROVIDES_FORWARD
+	                                           : GB_PROVIDES_NAME});
+}
+
+static bool shows_cxx(const gb_names *names)
+{
+	for (uint32_t i = 0; i < names->declaration_count; i++) {
+		const gb_declaration *one = &names->declarations[i];
+
+		if (one->branch == GB_NONE &&
+		    (one->kind == GB_DECLARED_NAMESPACE || (one->flags & GB_DECLARED_TEMPLATE) != 0 ||
+		     (one->kind == GB_DECLARED_CLASS &&
+		      (one->flags & (GB_DECLARED_STRUCT | GB_DECLARED_UNION)) == 0)))
+			return true;
+	}
+	for (uint32_t i = 0; i < names->mention_count; i++)
+		if (names->mentions[i].branch == GB_NONE &&
+		    (names->mentions[i].flags & GB_MENTION_IN_MACRO) == 0 &&
+		    gb_starts_with(names->mentions[i].name, "std::"))
+			return true;
+	return false;
+}
+
+static int index_file(gb_symbols *self, uint32_t file)
+{
+	const gb_trim_file *read = &self->project->files[file];
+	const gb_names *names = read->names;
+	const gb_file_type *type = gb_file_type_of(gb_trim_name(self->project, file));
+	gb_file_traits *traits = &self->files[file];
+
+	traits->first_declaration = self->declaration_count;
+	self->declaration_count += names->declaration_count;
+	traits->is_cxx = !read->is_read_as_c &&
+	                 (type == NULL || type->language != GB_LANGUAGE_C || shows_cxx(names));
+	GB_TRY(GB_ALLOCATED(traits->mentions = gb_arena_alloc(&self->arena, names->mention_count,
+	                                                      sizeof *traits->mentions)));
+	for (uint32_t i = 0; i < names->mention_count; i++) {
+		const char *name = names->mentions[i].name;
+		const gb_phrase *phrase;
+
+		GB_TRY(add_phrase(&traits->mentions[i], self, name, strlen(name)));
+		phrase = &self->phrases.items[traits->mentions[i]];
+		self->symbols.items[gb_phrase_parts(self, phrase)[0]].is_mentioned = true;
+		traits->uses_std |= phrase->count == 1 && strcmp(name + strspn(name, ":"), "std") == 0;
+	}
+	for (uint32_t i = 0; read->includers.count > 0 && i < names->declaration_count; i++)
+		GB_TRY(index_declaration(self, file, i));
+	return GB_OK;
+}
+
+static void set_effect(gb_file_traits *traits, gb_trim_doubt effect, const char *name)
+{
+	if (traits->effect != GB_TRIM_SURE)
+		return;
+	traits->effect = effect;
+	traits->effect_name = name;
+}
+
+static bool defines_type(const gb_symbols *self, uint32_t symbol, uint32_t file)
+{
+	const gb_symbol *found = &self->symbols.items[symbol];
+
+	for (size_t i = 0; i < found->provisions.count; i++) {
+		const gb_provision *one = &found->provisions.items[i];
+		const gb_declaration *declaration =
+		    &self->project->files[one->file].names->declarations[one->declaration];
+
+		if ((file == GB_NONE || one->file == file) &&
+		    (declaration->kind == GB_DECLARED_CLASS || declaration->kind == GB_DECLARED_ENUM) &&
+		    (declaration->flags & (GB_DECLARED_DEFINITION | GB_DECLARED_SPECIALIZATION)) ==
+		        GB_DECLARED_DEFINITION)
+			return true;
+	}
+	return false;
+}
+
+/* Appends the classes and enums of the project that a text names. */
+static int list_types(gb_ids *out, gb_symbols *self, const char *text)
+{
+	uint32_t id;
+	int more;
+
+	while ((more = gb_symbols_next_phrase(&id, self, &text)) > 0) {
+		const gb_phrase *phrase = &self->phrases.items[id];
+
+		for (uint32_t i = 0; i < phrase->count && !phrase->is_in_std; i++)
+			if (self->symbols.items[gb_phrase_parts(self, phrase)[i]].is_type &&
+			    defines_type(self, gb_phrase_parts(self, phrase)[i], GB_NONE))
+				GB_TRY(GB_PUSH(out, gb_phrase_parts(self, phrase)[i]));
+	}
+	return more;
+}
+
+/* What is used without being named goes with the types that it is for; or else with everyone. */
+static int index_operator(gb_symbols *self, gb_ids *types, uint32_t file, uint32_t index)
+{
+	const gb_declaration *declaration = &self->project->files[file].names->declarations[index];
+
+	types->count = 0;
+	GB_TRY(list_types(types, self, declaration->name));
+	if (types->count == 0 && is_out_of_line(declaration) &&
+	    !gb_starts_with(declaration->name, "std::")) {
+		size_t size;
+		const char *word = gb_declared_word(&size, declaration);
+		uint32_t symbol;
+
+		GB_TRY(add_symbol(&symbol, self, word, size));
+		return provide(self, symbol, (gb_provision){file, index, GB_PROVIDES_NAME});
+	}
+	if (types->count == 0)
+		GB_TRY(list_types(types, self, declaration->signature));
+	for (size_t i = 0; i < types->count; i++)
+		if (defines_type(self, types->items[i], file))
+			return GB_OK;
+	for (size_t i = 0; i < types->count; i++)
+		GB_TRY(provide(self, types->items[i], (gb_provision){file, index, GB_PROVIDES_OPERATOR}));
+	if (types->count == 0 &&
+	    (declaration->flags & (GB_DECLARED_OPERATOR | GB_DECLARED_SPECIALIZATION)) != 0 &&
+	    strstr(declaration->name, "\"\"") == NULL)
+		set_effect(&self->files[file], GB_TRIM_OPERATOR, NULL);
+	return GB_OK;
+}
+
+/* Whether a definition gives the linker something, or runs code when the program starts. */
+static int has_effect(gb_symbols *self, gb_ids *types, const gb_names *names,
+                      const gb_declaration *declaration)
+{
+	const gb_mention *mentions = &names->mentions[declaration->first_mention];
+	const bool is_function = declaration->kind == GB_DECLARED_FUNCTION;
+	bool is_shared = (declaration->flags & (GB_DECLARED_STATIC | GB_DECLARED_INLINE)) != 0;
+
+	if ((declaration->flags & GB_DECLARED_DEFINITION) == 0 ||
+	    (declaration->flags & (GB_DECLARED_TEMPLATE | GB_DECLARED_CONSTEXPR)) != 0)
+		return false;
+	for (uint32_t i = 0; i < declaration->mention_count; i++) {
+		const char *name = mentions[i].name;
+
+		if ((mentions[i].flags & GB_MENTION_IN_ATTRIBUTE) != 0 &&
+		    gb_list_fits("*structor* *section* used", name))
+			return true;
+		if (!is_function && (mentions[i].flags & GB_MENTION_CALLED) != 0 &&
+		    !gb_list_fits("std::* *_cast [A-Z]*_C", name))
+			return true;
+		is_shared |=
+		    mentions[i].line <= declaration->line && gb_list_fits("*INLINE* *CONSTEXPR*", name);
+	}
+	if (is_function)
+		return !is_shared;
+	types->count = 0;
+	if (strchr(declaration->type, '*') == NULL)
+		GB_TRY(list_types(types, self, declaration->type));
+	for (size_t i = 0; i < types->count; i++)
+		if (self->symbols.items[types->items[i]].has_constructor)
+			return true;
+	return (!is_shared && strstr(declaration->type, "const") == NULL);
+}
+
+/* A macro that is called outside every class and function may declare or register anything. */
+static void find_macro_calls(gb_file_traits *traits, const gb_names *names)
+{
+	uint32_t next = 0;
+	uint32_t covered = 0;
+
+	for (uint32_t i = 0; i < names->mention_count; i++) {
+		const unsigned wanted = GB_MENTION_MAY_DECLARE | GB_MENTION_CALLED;
+
+		for (; next < names->declaration_count && names->declarations[next].first_mention < i;
+		     next++)
+			if (names->declarations[next].kind == GB_DECLARED_CLASS)
+				covered = GB_MAX(covered, names->declarations[next].first_mention +
+				                              names->declarations[next].mention_count);
+		if ((names->mentions[i].flags & wanted) == wanted && i >= covered &&
+		    !gb_list_fits(HARMLESS_MACROS, names->mentions[i].name))
+			set_effect(traits, GB_TRIM_EFFECT, names->mentions[i].name);
+	}
+}
+
+static void read_switches(gb_symbols *self, gb_file_traits *traits, const gb_preamble *preamble)
+{
+	for (const char *const *name = preamble->switches; name != NULL && *name != NULL; name++) {
+		const uint32_t symbol = gb_table_find_string(&self->names, *name);
+
+		if (gb_list_fits(
+		        "_*_SOURCE _*_BITS __STDC_* _GLIBCXX_* _LIBCPP_* _CRT_* _USE_* _REENTRANT NDEBUG",
+		        *name)) {
+			traits->configures = true;
+			set_effect(traits, GB_TRIM_EFFECT, *name);
+		} else if (symbol == GB_NONE || !self->symbols.items[symbol].is_mentioned) {
+			traits->loose_switch = *name;
+		}
+	}
+}
+
+static int find_effects(gb_symbols *self, gb_ids *types, uint32_t file)
+{
+	const gb_trim_file *read = &self->project->files[file];
+	const gb_names *names = read->names;
+	gb_file_traits *traits = &self->files[file];
+
+	traits->configures =
+	    gb_list_fits(CONFIGURING_HEADERS, gb_path_basename(gb_trim_name(self->project, file)));
+	if ((read->preamble.flags & GB_PREAMBLE_ALWAYS_KEPT) != 0)
+		set_effect(traits, GB_TRIM_MARKED, NULL);
+	if ((read->preamble.flags & GB_PREAMBLE_EFFECT) != 0)
+		set_effect(traits, GB_TRIM_EFFECT, "#pragma or #undef");
+	read_switches(self, traits, &read->preamble);
+	for (uint32_t i = 0; i < names->declaration_count; i++) {
+		const gb_declaration *one = &names->declarations[i];
+		const bool is_function = one->kind == GB_DECLARED_FUNCTION;
+		int found = 0;
+
+		if (!gb_is_top_level(names, one))
+			continue;
+		if ((one->flags & (GB_DECLARED_OPERATOR | GB_DECLARED_SPECIALIZATION)) != 0 ||
+		    is_out_of_line(one) || (is_function && gb_list_fits(HOOKS, one->name)))
+			GB_TRY(index_operator(self, types, file, i));
+		if (is_function || one->kind == GB_DECLARED_VARIABLE)
+			GB_TRY(found = has_effect(self, types, names, one));
+		if (found > 0 || one->kind == GB_DECLARED_USING_NAMESPACE)
+			set_effect(traits, GB_TRIM_EFFECT, found > 0 ? one->name : "using namespace");
+	}
+	find_macro_calls(traits, names);
+	if (names->is_partial)
+		set_effect(traits, GB_TRIM_UNREAD, NULL);
+	return GB_OK;
+}
+
+int gb_symbols_index(gb_symbols *out, const gb_trim_project *project)
+{
+	const uint32_t count = gb_graph_size(project->graph);
+	gb_ids types = {0};
+	int rc = GB_OK;
+
+	*out = (gb_symbols){.project = project};
+	GB_TRY(GB_ALLOCATED(out->files = gb_calloc(count, sizeof *out->files)));
+	for (uint32_t file = 0; file < count; file++)
+		GB_TRY(index_file(out, file));
+	for (uint32_t file = 0; file < count && rc == GB_OK; file++)
+		if (project->files[file].includers.count > 0)
+			rc = find_effects(out, &types, file);
+	GB_RELEASE(&types);
+	return rc;
+}
+
+bool gb_is_built_in_word(const char *word)
+{
+	return gb_list_fits(BUILT_IN, word);
+}
+
+void gb_symbols_release(gb_symbols *symbols)
+{
+	for (size_t i = 0; i < symbols->symbols.count; i++)
+		GB_RELEASE(&symbols->symbols.items[i].provisions);
+	gb_table_release(&symbols->names);
+	GB_RELEASE(&symbols->symbols);
+	gb_table_release(&symbols->spellings);
+	GB_RELEASE(&symbols->phrases);
+	GB_RELEASE(&symbols->parts);
+	free(symbols->files);
+	gb_buf_release(&symbols->text);
+	gb_arena_release(&symbols->arena);
+}

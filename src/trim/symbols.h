@@ -1,0 +1,91 @@
+/*
+ * Who declares what. A *symbol* is one identifier: scopes are not resolved, so a mention of `a::B`
+ * goes with every `a` and every `B`. That errs on the side of keeping includes.
+ */
+#ifndef GB_TRIM_SYMBOLS_H
+#define GB_TRIM_SYMBOLS_H
+
+#include "trim/project.h"
+#include "trim/removal.h"
+
+typedef enum gb_provision_role {
+	GB_PROVIDES_NAME,    /* at the scope of a namespace */
+	GB_PROVIDES_FORWARD, /* a namespace, or a type that it does not define: any one file will do */
+	GB_PROVIDES_MEMBER,
+	GB_PROVIDES_OPERATOR /* an operator, a specialization or a member's body, for another file's
+	                        type */
+} gb_provision_role;
+
+typedef struct gb_provision {
+	uint32_t file;
+	uint32_t declaration;
+	gb_provision_role role;
+} gb_provision;
+
+typedef struct gb_symbol {
+	GB_ARRAY(gb_provision) provisions; /* of the files that something includes */
+	bool is_type;
+	bool is_namespace;
+	bool is_in_std;
+	bool has_constructor;
+	bool is_mentioned;
+} gb_symbol;
+
+/* A name with its qualifiers. */
+typedef struct gb_phrase {
+	uint32_t first; /* among `parts` */
+	uint32_t count;
+	/* Its standard name, or GB_NONE; by whether it has more arguments. */
+	uint32_t standard[2];
+	uint32_t standard_if_used[2]; /* the same with std:: before it */
+	bool is_in_std;
+} gb_phrase;
+
+/* What reading a file does, beside declaring names. */
+typedef struct gb_file_traits {
+	uint32_t first_declaration; /* with it, each declaration of the project has a number */
+	uint32_t *mentions;         /* the phrase of each */
+	gb_trim_doubt effect;
+	const char *effect_name; /* or NULL */
+	const char
+	    *loose_switch; /* a macro that only an outside header can be meant to test; or NULL */
+	bool configures;   /* the standard headers that follow may differ by it */
+	bool uses_std;     /* using namespace std */
+	bool is_cxx;
+} gb_file_traits;
+
+typedef struct gb_symbols {
+	const gb_trim_project *project;
+	gb_table names;
+	GB_ARRAY(gb_symbol) symbols; /* numbered by `names` */
+	gb_table spellings;
+	GB_ARRAY(gb_phrase) phrases; /* numbered by `spellings` */
+	gb_ids parts;                /* symbols */
+	gb_file_traits *files;
+	uint32_t declaration_count;
+	gb_buf text;
+	gb_arena arena;
+} gb_symbols;
+
+/* Borrows the project. Release `out` also after a failure. */
+int gb_symbols_index(gb_symbols *out, const gb_trim_project *project);
+void gb_symbols_release(gb_symbols *symbols);
+
+/* Reads the next name in a type or the like, and moves past it. Returns 0 at the end. */
+int gb_symbols_next_phrase(uint32_t *out, gb_symbols *symbols, const char **text);
+
+static inline const uint32_t *gb_phrase_parts(const gb_symbols *symbols, const gb_phrase *phrase)
+{
+	return &symbols->parts.items[phrase->first];
+}
+
+/* The identifier that a declaration brings into being, without qualifiers; its size may be 0. */
+const char *gb_declared_word(size_t *size, const gb_declaration *declaration);
+/* Whether code outside every class can name it. */
+bool gb_is_top_level(const gb_names *names, const gb_declaration *declaration);
+/* A keyword, or a name that the compiler gives. */
+bool gb_is_built_in_word(const char *word);
+/* Whether it stands in `namespace std`. */
+bool gb_is_in_std(const gb_names *names, const gb_declaration *declaration);
+
+#endif

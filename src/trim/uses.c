@@ -1,0 +1,645 @@
+/*
+ * Code needs more than it names. In `make()->run()`, the class that make() returns must be
+ * complete, and a macro brings the names of its body. So each name leads to its declarations in the
+ * files that are read, and each of those leads on:
+ *
+ *     a macro                     to its body, as if the file had written that
+ *     a function or variable      to the types in its signature
+ *     a class                     to its bases, the members that it holds by value, its operators,
+ *                                 and the members whose names have come up
+ *     a template, or `auto`       to all that it mentions
+ *
+ * Where tokens are pasted, any name counts that begins and ends with words that have come up.
+ */
+#include "trim/uses.h"
+
+#include "source/macro_kinds.h"
+#include "util/text.h"
+
+#define NAMED_USE (GB_USE_SPELLED | GB_USE_MEMBER | GB_USE_TYPE | GB_USE_ANY | GB_USE_NAMED)
+#define TEMPLATE_USE (GB_USE_MEMBER | GB_USE_TYPE | GB_USE_ANY)
+
+/* A symbol to touch or, if that is GB_NONE, a declaration to follow. */
+typedef struct gb_pending_use {
+	uint32_t symbol;
+	gb_provision declaration;
+	uint32_t ways;
+	uint32_t line;
+} pending_use;
+
+/* A name in two parts. GB_NONE is a number or a built-in type, which any file may have. */
+typedef struct split {
+	uint32_t start;
+	uint32_t end;
+	const char *name;
+} split;
+
+typedef struct gb_splits {
+	GB_ARRAY(split) list;
+	bool is_known;
+} splits;
+
+gb_symbol_use *gb_use_of(gb_uses *self, uint32_t symbol)
+{
+	gb_symbol_use *use = &self->of_symbol.items[symbol];
+
+	if (use->epoch != self->epoch)
+		*use = (gb_symbol_use){.epoch = self->epoch, .line = GB_NONE};
+	return use;
+}
+
+static bool is_read(const gb_uses *self, uint32_t file)
+{
+	return file != self->file && self->reading->files.has.items[file];
+}
+
+static const gb_symbol_use *look_up(gb_uses *self, uint32_t symbol)
+{
+	const gb_symbol *found = &self->symbols->symbols.items[symbol];
+	gb_symbol_use *use = gb_use_of(self, symbol);
+
+	for (size_t i = 0; !use->is_looked_up && !use->is_read_top && i < found->provisions.count;
+	     i++) {
+		if (is_read(self, found->provisions.items[i].file)) {
+			use->is_read = true;
+			use->is_read_top = found->provisions.items[i].role <= GB_PROVIDES_FORWARD;
+		}
+	}
+	use->is_looked_up = true;
+	return use;
+}
+
+static int touch_later(gb_uses *self, uint32_t symbol, uint32_t ways, uint32_t line)
+{
+	return (ways & ~gb_use_of(self, symbol)->ways) == 0
+	           ? GB_OK
+	           : GB_PUSH(&self->pending,
+	                     (pending_use){.symbol = symbol, .ways = ways, .line = line});
+}
+
+static int follow_later(gb_uses *self, gb_provision declaration, uint32_t ways, uint32_t line)
+{
+	return GB_PUSH(&self->pending, (pending_use){GB_NONE, declaration, ways, line});
+}
+
+static gb_need need_at(const gb_uses *self, gb_need_kind kind, const char *name, uint32_t line)
+{
+	return (gb_need){kind, GB_NONE, GB_NONE, GB_NONE, self->file, 0, line, line, name};
+}
+
+/* Whether a stream is only declared to be there, for which <iosfwd> is enough. */
+static bool is_in_mere_declaration(const gb_names *names, const gb_mention *mention)
+{
+	const uint32_t index = (uint32_t)(mention - names->mentions);
+	bool found = false;
+
+	for (uint32_t i = 0; i < names->declaration_count; i++) {
+		const gb_declaration *one = &names->declarations[i];
+
+		if (index - one->first_mention < one->mention_count)
+			found = one->kind == GB_DECLARED_FUNCTION && (one->flags & GB_DECLARED_DEFINITION) == 0;
+	}
+	return found;
+}
+
+/* How the project itself explains a name: 0 not at all, 1 perhaps, 2 surely. */
+static int explanation(gb_uses *self, const gb_phrase *phrase, uint32_t flags)
+{
+	const uint32_t *parts = gb_phrase_parts(self->symbols, phrase);
+
+	for (uint32_t i = 0; i < phrase->count; i++) {
+		const gb_symbol_use *use = look_up(self, parts[i]);
+
+		if (use->is_local && (flags & GB_MENTION_CALLED) == 0 && i == 0)
+			return 2;
+		if (!use->is_own && !use->is_read && !use->is_local && !use->may_be_local)
+			return 0;
+		if (!self->symbols->symbols.items[parts[i]].is_namespace)
+			break;
+	}
+	return 1;
+}
+
+static uint32_t standard_name(const gb_uses *self, const gb_phrase *phrase, uint32_t flags)
+{
+	const gb_standard_names *standard = &self->symbols->project->standard;
+	const bool has_more = (flags & GB_MENTION_MORE_ARGUMENTS) != 0;
+	const bool is_cxx = self->symbols->files[self->file].is_cxx;
+	const uint32_t name = phrase->standard[has_more];
+
+	if (name == GB_NONE)
+		return is_cxx && (self->uses_std || (flags & GB_MENTION_CALLED) != 0)
+		           ? phrase->standard_if_used[has_more]
+		           : GB_NONE;
+	return is_cxx && (standard->names.items[name].flags & GB_STANDARD_KEYWORD) != 0 ? GB_NONE
+	                                                                                : name;
+}
+
+/* Other systems' C headers have names that the table lacks, such as strlcpy and _stricmp. */
+static bool may_be_of_c(const gb_mention *mention, bool is_own)
+{
+	const bool is_called = (mention->flags & GB_MENTION_CALLED) != 0;
+
+	if (strchr(mention->name + strspn(mention->name, ":"), ':') != NULL)
+		return false;
+	if (mention->branch != GB_NONE || mention->name[0] == '_')
+		return true;
+	return is_own && (mention->flags & GB_MENTION_IN_MACRO) == 0 && mention->name[0] >= 'a' &&
+	       (is_called || gb_ends_with(mention->name, "_t"));
+}
+
+/* `mention` is the file's own if `is_own`. */
+static int note_outside_name(gb_uses *self, const gb_phrase *phrase, const gb_mention *mention,
+                             uint32_t ways, bool is_own)
+{
+	const gb_trim_project *project = self->symbols->project;
+	const bool is_named = (ways & GB_USE_NAMED) != 0;
+	const bool is_tested = (ways & GB_USE_TESTED) != 0;
+	const bool is_attribute = (mention->flags & GB_MENTION_IN_ATTRIBUTE) != 0;
+	const int explained = phrase->is_in_std ? 0 : explanation(self, phrase, mention->flags);
+	gb_need need =
+	    need_at(self, is_tested ? GB_NEED_TESTED : GB_NEED_STANDARD, mention->name, mention->line);
+	unsigned traits;
+
+	need.standard = standard_name(self, phrase, mention->flags);
+	need.flags = mention->branch != GB_NONE || (mention->flags & GB_MENTION_IN_MACRO) != 0
+	                 ? GB_NEED_CONDITIONAL
+	                 : 0U;
+	if (explained == 2 ||
+	    (strcmp(mention->name, "new") == 0 && (mention->flags & GB_MENTION_CALLED) == 0))
+		return GB_OK;
+	if (need.standard == GB_NONE) {
+		if (explained > 0 || !is_named || is_attribute || gb_is_built_in_word(mention->name) ||
+		    (phrase->is_in_std &&
+		     look_up(self, gb_phrase_parts(self->symbols, phrase)[phrase->count - 1])->is_read_top))
+			return GB_OK;
+		need.kind = is_tested ? GB_NEED_TESTED : GB_NEED_OUTSIDE;
+		need.flags = (may_be_of_c(mention, is_own) ? GB_NEED_POSSIBLE : 0U) |
+		             ((mention->flags & GB_MENTION_IN_MACRO) != 0 && is_own ? GB_NEED_UNNAMED : 0U);
+		return GB_PUSH(&self->unexplained, need);
+	}
+	traits = project->standard.names.items[need.standard].flags;
+	if (explained > 0 || is_attribute || (!is_named && (traits & GB_STANDARD_FORWARDED) == 0) ||
+	    ((traits & GB_STANDARD_KEYWORD) != 0 && !project->files[self->file].is_read_as_c))
+		need.flags |= GB_NEED_POSSIBLE;
+	if (!is_named)
+		need.flags |= GB_NEED_UNNAMED;
+	else if (is_own && (traits & GB_STANDARD_FORWARDED) != 0 && phrase->count <= 2 &&
+	         is_in_mere_declaration(project->files[self->file].names, mention))
+		need.flags |= GB_NEED_DECLARED;
+	return GB_PUSH(&self->needs, need);
+}
+
+static int visit(gb_uses *self, uint32_t id, const gb_mention *mention, uint32_t ways, bool is_own)
+{
+	const gb_phrase phrase = self->symbols->phrases.items[id];
+	const bool is_member = (mention->flags & GB_MENTION_MEMBER) != 0 && phrase.count == 1;
+
+	if ((mention->flags & GB_MENTION_DEAD) != 0 && !is_own)
+		return GB_OK;
+	GB_TRY(GB_RESIZE(&self->of_symbol, self->symbols->symbols.count));
+	self->pastes |=
+	    (mention->flags & GB_MENTION_PASTED) != 0 && strcmp(mention->name, "__VA_ARGS__") != 0;
+	if ((mention->flags & GB_MENTION_IN_CONDITION) != 0)
+		ways = GB_USE_SPELLED | GB_USE_NAMED | GB_USE_TESTED;
+	else if (is_member || (mention->flags & GB_MENTION_LOCAL) != 0)
+		ways &= GB_USE_SPELLED | (is_member ? GB_USE_MEMBER : 0U);
+	for (uint32_t i = 0; i < phrase.count; i++) {
+		const uint32_t symbol = gb_phrase_parts(self->symbols, &phrase)[i];
+		const gb_symbol *found = &self->symbols->symbols.items[symbol];
+
+		/* A project's `string` is not std::string, unless it puts one there. */
+		if (!phrase.is_in_std || found->is_in_std)
+			GB_TRY(touch_later(self, symbol, ways, mention->line));
+	}
+	if ((ways & (GB_USE_TYPE | GB_USE_TESTED)) == 0)
+		return GB_OK;
+	return note_outside_name(self, &phrase, mention, ways, is_own);
+}
+
+static int visit_text(gb_uses *self, const char *text, uint32_t ways, uint32_t line)
+{
+	gb_mention mention = {.line = line, .branch = GB_NONE};
+	uint32_t id;
+	int more;
+
+	while ((more = gb_symbols_next_phrase(&id, self->symbols, &text)) > 0) {
+		const gb_phrase *phrase = &self->symbols->phrases.items[id];
+
+		mention.name = gb_table_key(&self->symbols->spellings, id);
+		/* The names of parameters are in these texts too, and are no standard names. */
+		if (phrase->count > 1)
+			GB_TRY(visit(self, id, &mention, ways, false));
+		else if (GB_RESIZE(&self->of_symbol, self->symbols->symbols.count) < 0 ||
+		         touch_later(self, gb_phrase_parts(self->symbols, phrase)[0], ways, line) < 0)
+			return GB_ENOMEM;
+	}
+	return more;
+}
+
+static bool is_parameter(const gb_declaration *macro, const char *name)
+{
+	const size_t size = strlen(name);
+
+	for (const char *at = macro->signature; (at = strstr(at, name)) != NULL; at++)
+		if (!gb_is_identifier_byte(at[-1]) && !gb_is_identifier_byte(at[size]))
+			return true;
+	return false;
+}
+
+static void mark_locals(gb_uses *self, uint32_t file, uint32_t first, uint32_t count)
+{
+	const gb_mention *mentions = self->symbols->project->files[file].names->mentions;
+
+	for (uint32_t i = first; i < first + count; i++) {
+		const gb_phrase *phrase =
+		    &self->symbols->phrases.items[self->symbols->files[file].mentions[i]];
+		gb_symbol_use *use = gb_use_of(self, gb_phrase_parts(self->symbols, phrase)[0]);
+
+		if (phrase->count > 1)
+			continue;
+		use->is_local |= file == self->file && (mentions[i].flags & GB_MENTION_LOCAL) != 0;
+		use->may_be_local |= (mentions[i].flags & (GB_MENTION_LOCAL | GB_MENTION_MAYBE_LOCAL)) != 0;
+	}
+}
+
+static int visit_mentions(gb_uses *self, gb_provision place, uint32_t ways, uint32_t line)
+{
+	const gb_declaration *declaration = gb_provided(self->symbols, place);
+	const gb_mention *mentions = self->symbols->project->files[place.file].names->mentions;
+	const bool is_macro = declaration->kind == GB_DECLARED_MACRO;
+
+	if (is_macro)
+		mark_locals(self, place.file, declaration->first_mention, declaration->mention_count);
+	for (uint32_t i = declaration->first_mention;
+	     i < declaration->first_mention + declaration->mention_count; i++) {
+		gb_mention mention = mentions[i];
+
+		mention.line = line;
+		self->pastes |= (mention.flags & GB_MENTION_PASTED) != 0 && mention.name[0] != '_';
+		if (((mention.flags & GB_MENTION_IN_CONDITION) == 0) &&
+		    (!is_macro || !is_parameter(declaration, mention.name)))
+			GB_TRY(
+			    visit(self, self->symbols->files[place.file].mentions[i], &mention, ways, false));
+	}
+	return GB_OK;
+}
+
+static uint32_t number_of(const gb_uses *self, gb_provision place)
+{
+	return self->symbols->files[place.file].first_declaration + place.declaration;
+}
+
+static bool is_template(const gb_names *names, const gb_declaration *declaration)
+{
+	while ((declaration->flags & GB_DECLARED_TEMPLATE) == 0 && declaration->parent != GB_NONE)
+		declaration = &names->declarations[declaration->parent];
+	return (declaration->flags & GB_DECLARED_TEMPLATE) != 0;
+}
+
+/* Whether whoever has an object of the class may use this member without naming it. */
+static bool comes_with_class(const gb_declaration *member)
+{
+	if (member->kind == GB_DECLARED_FUNCTION)
+		return member->type[0] == '\0' ||
+		       (member->flags & (GB_DECLARED_OPERATOR | GB_DECLARED_FRIEND)) != 0 ||
+		       gb_list_fits("begin end get", member->name);
+	if (member->kind == GB_DECLARED_VARIABLE)
+		return strpbrk(strrchr(member->type, '>') != NULL ? strrchr(member->type, '>')
+		                                                  : member->type,
+		               "*&") == NULL;
+	return member->kind == GB_DECLARED_BASE || member->name[0] == '\0' ||
+	       (member->kind == GB_DECLARED_ALIAS && (member->flags & GB_DECLARED_PRIVATE) == 0 &&
+	        gb_list_fits("*type *iterator", member->name));
+}
+
+static int follow_members(gb_uses *self, gb_provision place, uint32_t line)
+{
+	const gb_names *names = self->symbols->project->files[place.file].names;
+	const gb_declaration *owner = &names->declarations[place.declaration];
+	const bool is_generic = is_template(names, owner);
+
+	for (uint32_t i = place.declaration + 1;
+	     i < names->declaration_count && names->declarations[i].line <= owner->last_line; i++) {
+		const gb_declaration *member = &names->declarations[i];
+		const uint32_t symbol = gb_table_find_string(&self->symbols->names, member->name);
+
+		if (member->parent == place.declaration &&
+		    (comes_with_class(member) ||
+		     (is_generic && (member->flags & GB_DECLARED_VIRTUAL) != 0) ||
+		     (symbol < self->of_symbol.count &&
+		      (gb_use_of(self, symbol)->ways & GB_USE_MEMBER) != 0)))
+			GB_TRY(follow_later(self, (gb_provision){place.file, i, GB_PROVIDES_MEMBER}, 0, line));
+	}
+	/* A macro may declare members of any type. */
+	for (uint32_t i = owner->first_mention; i < owner->first_mention + owner->mention_count; i++)
+		if ((names->mentions[i].flags & GB_MENTION_MAY_DECLARE) != 0)
+			return visit_mentions(self, place, GB_USE_TYPE, line);
+	return GB_OK;
+}
+
+static int follow(gb_uses *self, pending_use next)
+{
+	const gb_names *names = self->symbols->project->files[next.declaration.file].names;
+	const gb_declaration *declaration = gb_provided(self->symbols, next.declaration);
+	const bool is_expanded =
+	    declaration->kind == GB_DECLARED_MACRO && (next.ways & GB_USE_SPELLED) != 0;
+	uint32_t *epoch =
+	    &(is_expanded ? &self->expanded : &self->entered)->items[number_of(self, next.declaration)];
+
+	if (*epoch == self->epoch)
+		return GB_OK;
+	*epoch = self->epoch;
+	if (declaration->kind == GB_DECLARED_MACRO)
+		return visit_mentions(self, next.declaration,
+		                      !is_expanded ? TEMPLATE_USE : NAMED_USE | (next.ways & GB_USE_TESTED),
+		                      next.line);
+	GB_TRY(visit_text(self, declaration->type, GB_USE_TYPE | GB_USE_MEMBER, next.line));
+	GB_TRY(visit_text(self, declaration->signature, GB_USE_TYPE, next.line));
+	GB_TRY(visit_text(self, declaration->parameters, GB_USE_TYPE, next.line));
+	if (declaration->kind == GB_DECLARED_CLASS)
+		return follow_members(self, next.declaration, next.line);
+	if (declaration->kind == GB_DECLARED_ENUMERATOR && declaration->parent != GB_NONE)
+		return visit_text(self, names->declarations[declaration->parent].name, GB_USE_TYPE,
+		                  next.line);
+	if (is_template(names, declaration) || strstr(declaration->type, "auto") != NULL ||
+	    strstr(declaration->type, "decltype") != NULL)
+		return visit_mentions(self, next.declaration, TEMPLATE_USE, next.line);
+	return GB_OK;
+}
+
+/* Sets what kind of need a declaration is for a symbol that is used in these ways; or is false. */
+static bool is_needed(gb_need_kind *out, const gb_declaration *declaration, gb_provision_role role,
+                      uint32_t ways)
+{
+	*out = (ways & GB_USE_PASTED) != 0 ? GB_NEED_PASTED : GB_NEED_NAMED;
+	if (declaration->kind == GB_DECLARED_MACRO) {
+		*out = (ways & GB_USE_TESTED) != 0 ? GB_NEED_TESTED : *out;
+		return (ways & GB_USE_SPELLED) != 0;
+	}
+	if (role == GB_PROVIDES_MEMBER || role == GB_PROVIDES_FORWARD || (ways & GB_USE_TYPE) == 0)
+		return false;
+	if (role == GB_PROVIDES_OPERATOR)
+		*out = GB_NEED_OPERATOR;
+	else if ((ways & GB_USE_NAMED) == 0)
+		*out = GB_NEED_IMPLIED;
+	return role == GB_PROVIDES_OPERATOR || (ways & GB_USE_ANY) != 0 ||
+	       (declaration->kind != GB_DECLARED_FUNCTION &&
+	        declaration->kind != GB_DECLARED_VARIABLE &&
+	        declaration->kind != GB_DECLARED_ENUMERATOR);
+}
+
+static bool is_owner_entered(const gb_uses *self, gb_provision member)
+{
+	const gb_names *names = self->symbols->project->files[member.file].names;
+
+	do
+		member.declaration = names->declarations[member.declaration].parent;
+	while (member.declaration != GB_NONE &&
+	       names->declarations[member.declaration].kind != GB_DECLARED_CLASS);
+	return member.declaration != GB_NONE &&
+	       self->entered.items[number_of(self, member)] == self->epoch;
+}
+
+static int touch(gb_uses *self, pending_use next)
+{
+	gb_symbol_use *use = gb_use_of(self, next.symbol);
+	const gb_symbol *symbol = &self->symbols->symbols.items[next.symbol];
+
+	if ((next.ways & ~use->ways) == 0)
+		return GB_OK;
+	if (use->ways == 0)
+		GB_TRY(GB_PUSH(&self->touched, next.symbol));
+	use->ways |= next.ways;
+	use->line = GB_MIN(use->line, next.line);
+	for (size_t i = 0; i < symbol->provisions.count; i++) {
+		const gb_provision provision = symbol->provisions.items[i];
+		gb_need need = need_at(self, GB_NEED_NAMED,
+		                       gb_table_key(&self->symbols->names, next.symbol), use->line);
+		const gb_declaration *declaration;
+		bool is_followed;
+
+		if (!is_read(self, provision.file))
+			continue;
+		declaration = gb_provided(self->symbols, provision);
+		need.provider = provision.file;
+		is_followed = is_needed(&need.kind, declaration, provision.role, next.ways);
+		if (is_followed)
+			GB_TRY(GB_PUSH(&self->needs, need));
+		if (provision.role == GB_PROVIDES_MEMBER)
+			is_followed = (next.ways & GB_USE_MEMBER) != 0 && is_owner_entered(self, provision);
+		else if (provision.role == GB_PROVIDES_OPERATOR)
+			is_followed &= (declaration->flags & GB_DECLARED_TEMPLATE) != 0;
+		if (is_followed ||
+		    (declaration->kind == GB_DECLARED_MACRO && (next.ways & GB_USE_ANY) != 0))
+			GB_TRY(follow_later(self, provision, next.ways, next.line));
+	}
+	return GB_OK;
+}
+
+static int drain(gb_uses *self)
+{
+	while (self->pending.count > 0) {
+		const pending_use next = self->pending.items[--self->pending.count];
+
+		GB_TRY(next.symbol != GB_NONE ? touch(self, next) : follow(self, next));
+	}
+	return GB_OK;
+}
+
+/* False if no file has such a word. */
+static bool find_part(uint32_t *out, const gb_symbols *symbols, const char *text, size_t size)
+{
+	static const char *const types[] = {"int", "char", "long", "short", "float", "double", "void"};
+
+	for (; size > 0 && gb_is_digit(*text); size--)
+		text++;
+	*out = gb_table_find(&symbols->names, text, size);
+	if (*out != GB_NONE && symbols->symbols.items[*out].is_mentioned)
+		return true;
+	*out = GB_NONE;
+	for (size_t i = 0; i < GB_COUNT_OF(types); i++)
+		if (strlen(types[i]) == size && memcmp(types[i], text, size) == 0)
+			return true;
+	return size == 0;
+}
+
+static int add_splits(splits *out, const gb_symbols *symbols, const char *name)
+{
+	const size_t size = strlen(name);
+	gb_ids starts = {0};
+	int rc = GB_OK;
+
+	for (size_t at = 1; at < size && rc == GB_OK; at++) {
+		uint32_t part;
+
+		if (find_part(&part, symbols, name, at))
+			GB_STEP(GB_PUSH(&starts, part));
+		if (starts.count > 0 && find_part(&part, symbols, name + at, size - at))
+			for (size_t i = 0; i < starts.count; i++)
+				if (part != GB_NONE || starts.items[i] != GB_NONE)
+					GB_STEP(GB_PUSH(&out->list, (split){starts.items[i], part, name}));
+	}
+done:
+	GB_RELEASE(&starts);
+	return rc;
+}
+
+static int find_splits(splits *out, const gb_symbols *symbols, uint32_t file)
+{
+	const gb_trim_project *project = symbols->project;
+	const gb_names *names =
+	    file < gb_graph_size(project->graph) ? project->files[file].names : NULL;
+
+	if (out->is_known)
+		return GB_OK;
+	out->is_known = true;
+	for (uint32_t i = 0; names != NULL && i < names->declaration_count; i++)
+		if (gb_is_top_level(names, &names->declarations[i]))
+			GB_TRY(add_splits(out, symbols, names->declarations[i].name));
+	for (uint32_t i = 0; names == NULL && i < gb_table_count(&project->standard.spellings); i++)
+		if (strchr(gb_table_key(&project->standard.spellings, i), ':') == NULL)
+			GB_TRY(add_splits(out, symbols, gb_table_key(&project->standard.spellings, i)));
+	return GB_OK;
+}
+
+static bool has_come_up(gb_uses *self, uint32_t part)
+{
+	return part == GB_NONE || (gb_use_of(self, part)->ways & GB_USE_SPELLED) != 0;
+}
+
+static int paste_from(gb_uses *self, uint32_t file)
+{
+	const gb_trim_project *project = self->symbols->project;
+	splits *found = &self->splits.items[file];
+
+	GB_TRY(find_splits(found, self->symbols, file));
+	for (size_t i = 0; i < found->list.count; i++) {
+		const split *one = &found->list.items[i];
+		gb_need need = need_at(self, GB_NEED_STANDARD, one->name, 0);
+		uint32_t symbol;
+
+		if (!has_come_up(self, one->start) || !has_come_up(self, one->end))
+			continue;
+		if (file == gb_graph_size(project->graph)) {
+			need.standard = gb_standard_name_find(&project->standard, one->name, false);
+			need.flags = GB_NEED_POSSIBLE | GB_NEED_UNNAMED;
+			GB_TRY(GB_PUSH(&self->needs, need));
+		} else if ((symbol = gb_table_find_string(&self->symbols->names, one->name)) != GB_NONE &&
+		           (gb_use_of(self, symbol)->ways & GB_USE_NAMED) == 0) {
+			GB_TRY(touch_later(self, symbol, NAMED_USE | GB_USE_PASTED, 0));
+		}
+	}
+	return GB_OK;
+}
+
+static int paste(gb_uses *self)
+{
+	const gb_node_set *read = &self->reading->files;
+
+	/* A pasted name may be a macro that pastes again. */
+	for (size_t before = 0; before != self->touched.count;) {
+		before = self->touched.count;
+		for (uint32_t i = 1; i < read->count; i++)
+			GB_TRY(paste_from(self, read->nodes.items[i]));
+		GB_TRY(drain(self));
+	}
+	return paste_from(self, gb_graph_size(self->symbols->project->graph));
+}
+
+static void mark_own(gb_uses *self, const gb_names *names)
+{
+	for (uint32_t i = 0; i < names->declaration_count; i++) {
+		const gb_declaration *one = &names->declarations[i];
+		size_t size;
+		const char *word = gb_declared_word(&size, one);
+		const uint32_t symbol = gb_table_find(&self->symbols->names, word, size);
+
+		if (symbol == GB_NONE)
+			continue;
+		gb_use_of(self, symbol)->is_own = true;
+		gb_use_of(self, symbol)->is_own_top |= word == one->name && gb_is_top_level(names, one);
+	}
+}
+
+/* A definition needs its declaration, a member's body its class, and a specialization its template.
+ */
+static int visit_declared(gb_uses *self, const gb_names *names, const gb_declaration *declaration)
+{
+	const bool is_top =
+	    gb_is_top_level(names, declaration) || (declaration->flags & GB_DECLARED_FRIEND) != 0;
+	gb_buf name = {0};
+	int rc;
+
+	if (declaration->kind == GB_DECLARED_NAMESPACE || declaration->kind == GB_DECLARED_MACRO)
+		return GB_OK;
+	gb_buf_printf(&name, "%s%s", is_top && gb_is_in_std(names, declaration) ? "std::" : "",
+	              declaration->name);
+	GB_STEP(gb_buf_status(&name));
+	GB_STEP(visit_text(self, gb_buf_text(&name), is_top ? NAMED_USE : GB_USE_SPELLED,
+	                   declaration->line));
+	rc = drain(self);
+done:
+	gb_buf_release(&name);
+	return rc;
+}
+
+static int start(gb_uses *self, uint32_t file)
+{
+	const gb_symbols *symbols = self->symbols;
+	const gb_node_set *read = &self->reading->files;
+
+	self->file = file;
+	self->epoch++;
+	self->needs.count = self->unexplained.count = self->touched.count = 0;
+	self->pastes = self->uses_std = false;
+	for (uint32_t i = 0; i < read->count; i++)
+		self->uses_std |= symbols->files[read->nodes.items[i]].uses_std;
+	GB_TRY(GB_RESIZE(&self->of_symbol, symbols->symbols.count));
+	GB_TRY(GB_RESIZE(&self->entered, symbols->declaration_count));
+	GB_TRY(GB_RESIZE(&self->expanded, symbols->declaration_count));
+	return GB_RESIZE(&self->splits, (size_t)gb_graph_size(symbols->project->graph) + 1);
+}
+
+int gb_uses_find(gb_uses *self, uint32_t file)
+{
+	const gb_names *names = self->symbols->project->files[file].names;
+	const gb_declaration *macro = NULL;
+	uint32_t next = 0;
+
+	GB_TRY(start(self, file));
+	mark_own(self, names);
+	mark_locals(self, file, 0, names->mention_count);
+	for (uint32_t i = 0; i <= names->mention_count; i++) {
+		for (; next < names->declaration_count && names->declarations[next].first_mention <= i;
+		     next++) {
+			macro = names->declarations[next].kind == GB_DECLARED_MACRO ? &names->declarations[next]
+			                                                            : macro;
+			GB_TRY(visit_declared(self, names, &names->declarations[next]));
+		}
+		if (i == names->mention_count)
+			break;
+		if (macro != NULL && i - macro->first_mention < macro->mention_count &&
+		    is_parameter(macro, names->mentions[i].name))
+			self->pastes |= (names->mentions[i].flags & GB_MENTION_PASTED) != 0;
+		else
+			GB_TRY(visit(self, self->symbols->files[file].mentions[i], &names->mentions[i],
+			             NAMED_USE, true));
+		GB_TRY(drain(self));
+	}
+	return self->pastes ? paste(self) : GB_OK;
+}
+
+void gb_uses_release(gb_uses *self)
+{
+	for (size_t i = 0; i < self->splits.count; i++)
+		GB_RELEASE(&self->splits.items[i].list);
+	GB_RELEASE(&self->splits);
+	GB_RELEASE(&self->needs);
+	GB_RELEASE(&self->unexplained);
+	GB_RELEASE(&self->touched);
+	GB_RELEASE(&self->of_symbol);
+	GB_RELEASE(&self->entered);
+	GB_RELEASE(&self->expanded);
+	GB_RELEASE(&self->pending);
+}
