@@ -96,6 +96,16 @@ test_renumbered_pages_are_noise_with_or_without_leftovers() {
 	assert_json "$expected" "$titles" review HEAD~2 HEAD
 }
 
+test_pages_that_only_share_a_title_are_not_paired() {
+	shapes
+	sed -i 's/struct Shape/struct Form/' src/shape.h
+	site
+	mv docs/globals_enum.html docs/globals_x.html
+	commit second
+	assert_json '[["globals_x.html","structForm-members.html","structForm.html"],["globals_enum.html","structShape-members.html","structShape.html"]]' \
+		"$LISTS | .[1:3]" review HEAD
+}
+
 test_a_moved_site_is_noise() {
 	shapes
 	git mv docs html

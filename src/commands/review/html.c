@@ -2,6 +2,7 @@
 #include "commands/review/output.h"
 
 #include "assets.h"
+#include "commands/review/pages_output.h"
 #include "commands/review/ranking.h"
 #include "doxygen/annotation.h"
 #include "util/text.h"
@@ -264,13 +265,18 @@ static void write_pictures_heading(const gb_writer *writer, const gb_review *rev
 	gb_html(writer, "</p>\n");
 }
 
+static int write_pages(const gb_writer *writer, const gb_page_review *pages, gb_error *err)
+{
+	gb_document doc = {.writer = writer, .format = GB_AS_HTML};
+
+	return gb_doc_finish(&doc, gb_doc_add_pages(&doc, pages, SIZE_MAX), err);
+}
+
 int gb_write_review_html(const gb_writer *writer, const gb_review *review,
                          const gb_review_page *page, gb_error *err)
 {
-	const gb_review_view whole = {.before = page->view.before,
-	                              .after = page->view.after,
-	                              .all = true,
-	                              .pages = page->view.pages};
+	const gb_review_view whole = {
+	    .before = page->view.before, .after = page->view.after, .all = true};
 	uint32_t *shown_in = gb_calloc(review->changes.count, sizeof *shown_in);
 	gb_page shell = page->page;
 	gb_buf headline = {0};
@@ -289,6 +295,8 @@ int gb_write_review_html(const gb_writer *writer, const gb_review *review,
 		write_pictures_heading(writer, review, shown_in);
 	for (size_t i = 0; i < pictures.count; i++)
 		GB_STEP(write_graph(writer, review, &whole, pictures.items[i], err));
+	if (page->view.pages != NULL)
+		GB_STEP(write_pages(writer, page->view.pages, err));
 	gb_html_end(writer, &shell);
 	rc = gb_buf_status(writer->out);
 done:
