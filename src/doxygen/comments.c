@@ -75,14 +75,17 @@ static gb_graph_switch find_switch(const char *text, const char *end, const char
 	return find_command(text, end, show) != NULL ? GB_SWITCH_SHOW : GB_SWITCH_UNSET;
 }
 
-/* [text, end) is the part of a comment that belongs to the \file at `command`. */
+/* [text, end) is the part of a comment that belongs to the \file or \dir at `command`. */
 static int add_comment(gb_file_comments *comments, const char *text, const char *end,
                        const char *command, bool autobrief)
 {
-	const char *name = command + strlen("@file") + strspn(command + strlen("@file"), " \t\"");
+	const char *name =
+	    command + command_size(command) + strspn(command + command_size(command), " \t\"");
 	const size_t name_size = command_size(name) > 0 ? 0 : strcspn(name, " \t\r\n\"");
 	const char *brief = find_command(text, end, "brief");
 	gb_file_comment comment = {
+	    .is_directory = is_command(command, "dir"),
+	    .directory_graph = find_switch(text, end, "directorygraph", "hidedirectorygraph"),
 	    .include_graph = find_switch(text, end, "includegraph", "hideincludegraph"),
 	    .included_by_graph = find_switch(text, end, "includedbygraph", "hideincludedbygraph")};
 	gb_buf words = {0};
@@ -103,15 +106,23 @@ done:
 	return rc;
 }
 
+static const char *find_subject(const char *text, const char *end)
+{
+	const char *file = find_command(text, end, "file");
+	const char *directory = find_command(text, file != NULL ? file : end, "dir");
+
+	return directory != NULL ? directory : file;
+}
+
 static int read_block(gb_file_comments *comments, const gb_buf *block, bool autobrief)
 {
 	const char *text = gb_buf_text(block);
 	const char *end = text + block->size;
-	const char *command = find_command(text, end, "file");
+	const char *command = find_subject(text, end);
 
 	GB_TRY(gb_buf_status(block));
 	while (command != NULL) {
-		const char *next = find_command(command + strlen("@file"), end, "file");
+		const char *next = find_subject(command + command_size(command), end);
 
 		GB_TRY(add_comment(comments, text, next != NULL ? next : end, command, autobrief));
 		text = command = next;
@@ -196,7 +207,8 @@ int gb_file_comments_scan(gb_file_comments *comments, const char *bytes, size_t 
 	int rc;
 
 	GB_STEP(gb_text_decode(&bytes, &size, &storage));
-	if (memmem(bytes, size, "@file", 5) == NULL && memmem(bytes, size, "\\file", 5) == NULL)
+	if (memmem(bytes, size, "@file", 5) == NULL && memmem(bytes, size, "\\file", 5) == NULL &&
+	    memmem(bytes, size, "directorygraph", strlen("directorygraph")) == NULL)
 		goto done;
 	gb_buf_add(&text, bytes, size);
 	GB_STEP(gb_buf_status(&text));

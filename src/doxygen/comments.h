@@ -1,11 +1,12 @@
-/* The `\file` comments of a source, which make a file documented and give it its tooltip. */
+/* The `\file` and `\dir` comments of a source, which document a file and switch graphs on or off.
+ */
 #ifndef GB_DOXYGEN_COMMENTS_H
 #define GB_DOXYGEN_COMMENTS_H
 
 #include "util/arena.h"
 #include "util/array.h"
 
-/* What \includegraph, \includedbygraph or their \hide... forms say about one graph. */
+/* What a command such as \includegraph or \hideincludegraph says about one graph. */
 typedef enum gb_graph_switch {
 	GB_SWITCH_UNSET,
 	GB_SWITCH_SHOW,
@@ -13,10 +14,12 @@ typedef enum gb_graph_switch {
 } gb_graph_switch;
 
 typedef struct gb_file_comment {
-	const char *name;  /* the argument of \file; "" means the file that it stands in */
+	bool is_directory;
+	const char *name;  /* the argument; "" means the file that it stands in, or its folder */
 	const char *brief; /* as plain text; may be "" */
 	gb_graph_switch include_graph;
 	gb_graph_switch included_by_graph;
+	gb_graph_switch directory_graph;
 } gb_file_comment;
 
 /* Start one at {0}, and set the two options. */

@@ -64,7 +64,7 @@ typedef struct gb_doxygen_graph {
 	const char *title;   /* as written */
 	const char *subject; /* the root's name; of a hierarchy tree, its first base class */
 	const char *stem;    /* the file's base name without its extension */
-	/* With SHORT_NAMES: an earlier run wrote it and no page shows it, so its links mean nothing. */
+	/* Its name is a number from an earlier run, and no page shows it. Its links may mislead. */
 	bool leftover;
 	/* The file it was read from. Unless that is GB_GRAPH_FILE_READ, the graph is empty and unknown.
 	 */

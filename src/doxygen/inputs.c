@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <fnmatch.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -292,7 +293,23 @@ static bool could_end_alike(const char *pattern, char last)
 	return !isalnum(end) || tolower(end) == tolower((unsigned char)last);
 }
 
-/* Doxygen tries a pattern on the name and on the absolute path; the root stands in for "/". */
+/*
+ * The folders above the files differ from one machine to the next, so they count only for a pattern
+ * that names the repository's folder and does not take all of it.
+ */
+static bool matches_with_root(const char *root, const char *pattern, const char *below, int flags)
+{
+	char absolute[PATH_MAX];
+
+	if (root == NULL || strcasestr(pattern, gb_path_basename(root)) == NULL ||
+	    (size_t)snprintf(absolute, sizeof absolute, "%s%s", root, below) >= sizeof absolute ||
+	    fnmatch(pattern, absolute, flags) != 0)
+		return false;
+	absolute[strlen(root) + 1] = '\0';
+	return fnmatch(pattern, absolute, flags) != 0;
+}
+
+/* Doxygen tries a pattern on the name and on the absolute path. */
 static bool matches(const gb_inputs *inputs, const gb_strings *patterns, const char *path,
                     size_t size)
 {
@@ -308,7 +325,8 @@ static bool matches(const gb_inputs *inputs, const gb_strings *patterns, const c
 		const char *pattern = patterns->items[i];
 
 		if (could_end_alike(pattern, absolute[size]) &&
-		    (fnmatch(pattern, absolute, flags) == 0 || fnmatch(pattern, name, flags) == 0))
+		    (fnmatch(pattern, absolute, flags) == 0 || fnmatch(pattern, name, flags) == 0 ||
+		     matches_with_root(inputs->root, pattern, absolute, flags)))
 			return true;
 	}
 	return false;

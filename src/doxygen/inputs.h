@@ -34,6 +34,7 @@ typedef struct gb_locator {
 	const char *doxyfile;          /* its repository path */
 	const char *working_directory; /* where Doxygen is started */
 	const char *checkout; /* NULL, or the way from there to the root, if it is started outside */
+	const char *root;     /* the repository's folder as an absolute path, or NULL */
 } gb_locator;
 
 typedef enum gb_location {
@@ -61,6 +62,7 @@ typedef struct gb_inputs {
 	gb_strings patterns;         /* FILE_PATTERNS */
 	gb_strings exclude_patterns; /* EXCLUDE_PATTERNS */
 	gb_strings languages;        /* EXTENSION_MAPPING */
+	const char *root;            /* as a locator has it */
 	bool recursive;
 	bool fold_case;
 } gb_inputs;

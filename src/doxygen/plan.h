@@ -33,6 +33,12 @@ typedef struct gb_plan_directory {
 	bool has_subdirectories;
 } gb_plan_directory;
 
+/* What a \dir comment says about the graph of the directory whose path ends with `name`. */
+typedef struct gb_plan_switch {
+	const char *name;
+	gb_graph_switch choice;
+} gb_plan_switch;
+
 /* An include that directory edges count. */
 typedef struct gb_plan_pair {
 	uint32_t rank; /* in the order of counting; first, for gb_compare_ids() */
@@ -60,6 +66,7 @@ typedef struct gb_plan {
 	GB_ARRAY(gb_plan_directory) directories; /* numbered like the tree's */
 	GB_ARRAY(gb_plan_graph) graphs;          /* all that have something to show */
 	GB_ARRAY(gb_plan_pair) pairs;
+	GB_ARRAY(gb_plan_switch) switches;
 	gb_arena strings;
 } gb_plan;
 

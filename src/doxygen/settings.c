@@ -1,6 +1,5 @@
 #include "doxygen/settings.h"
 
-#include "git/config.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -242,7 +241,8 @@ static int read_pattern(gb_buf *out, gb_doxygen_settings *settings, const char *
 		gb_buf_putc(out, (char)(*rest == '\\' ? '/' : *rest));
 	if (placeholder != NULL)
 		return warn_of_location(settings, name, word, gb_buf_text(out));
-	if (*word == '/' || word[1] == ':')
+	if ((*word == '/' || word[1] == ':') &&
+	    (settings->inputs.root == NULL || !gb_path_is_within(word, settings->inputs.root)))
 		return add_warning(&settings->warnings, settings, name,
 		                   "'%s' is a path on some machine; start it with '*/'", word);
 	return GB_OK;
@@ -296,6 +296,7 @@ static int read_paths(gb_doxygen_settings *settings, gb_locator locator, bool ex
 {
 	gb_inputs *inputs = &settings->inputs;
 
+	inputs->root = locator.root;
 	GB_TRY(read_patterns(&inputs->patterns, settings, "FILE_PATTERNS"));
 	if (inputs->patterns.count == 0)
 		GB_TRY(gb_inputs_add_default_patterns(inputs, settings->version));
@@ -335,15 +336,21 @@ static int warn_of_value(gb_doxygen_settings *settings, const char *name, const 
 /* Leaves *out alone unless the setting has a proper value. */
 static int read_flag(bool *out, gb_doxygen_settings *settings, const char *name)
 {
+	static const char *const spellings[] = {"no", "yes", "false", "true", "0", "1", "none", "all"};
+	/* When this one learnt SYSTEM, it forgot the other spellings. */
+	const bool is_choice =
+	    strcmp(name, "CASE_SENSE_NAMES") == 0 && settings->version >= GB_DOXYGEN(1, 9, 5);
 	const char *word = first_word(settings, name);
-	bool value;
 
 	if (word == NULL || strcasecmp(word, "SYSTEM") == 0)
 		return GB_OK;
-	if (!gb_parse_boolean(&value, word))
-		return warn_of_value(settings, name, "YES or NO");
-	*out = value;
-	return GB_OK;
+	for (size_t i = 0; i < (is_choice ? 2 : GB_COUNT_OF(spellings)); i++) {
+		if (words_of(settings, name)->count == 1 && strcasecmp(word, spellings[i]) == 0) {
+			*out = i % 2 == 1;
+			return GB_OK;
+		}
+	}
+	return warn_of_value(settings, name, "a lone YES or NO");
 }
 
 static int read_number(uint32_t *out, gb_doxygen_settings *settings, const char *name,

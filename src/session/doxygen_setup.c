@@ -323,6 +323,18 @@ static int find_checkout(gb_locator *locator, gb_doxyfile *doxyfile)
 	return GB_ALLOCATED(locator->checkout = gb_arena_copy(&doxyfile->strings, best, best_size));
 }
 
+/* A bare repository stands for a clone that has its name. */
+static int find_root(const char **out, gb_doxygen_setup *setup)
+{
+	const char *workdir = gb_repo_workdir(setup->repo);
+	gb_arena *strings = &setup->settings.doxyfile.strings;
+
+	*out = workdir != NULL
+	           ? gb_arena_copy(strings, workdir, strlen(workdir) - gb_ends_with(workdir, "/"))
+	           : gb_arena_printf(strings, "/%s", gb_repo_name(setup->repo));
+	return GB_ALLOCATED(*out);
+}
+
 int gb_doxygen_setup_read(gb_doxygen_setup *setup, const gb_doxygen_request *request, gb_error *err)
 {
 	gb_doxyfile *doxyfile = &setup->settings.doxyfile;
@@ -348,6 +360,7 @@ int gb_doxygen_setup_read(gb_doxygen_setup *setup, const gb_doxygen_request *req
 	            : rc);
 	GB_STEP(parse(doxyfile, &reader, &content, err));
 	reader.locator.listing = &setup->listing;
+	GB_STEP(find_root(&reader.locator.root, setup));
 	if (chosen.home != setup->commit)
 		GB_STEP(find_checkout(&reader.locator, doxyfile));
 	rc = gb_doxygen_settings_read(&setup->settings, reader.locator, request->version);

@@ -53,6 +53,7 @@ int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_option
 	(*out)->options.everything = gb_source_options_evaluate(options);
 	if (gb_source_options_are_doxygens(options))
 		(*out)->options.sections = &options->doxygen.enabled_sections;
+	(*out)->options.doxygen_version = options->doxygen.version;
 	pthread_mutex_init(&(*out)->records_lock, NULL);
 	for (size_t i = 0; options->weighs && i < options->defines.count; i++) {
 		const char *definition = gb_macro_from_option(&(*out)->arena, options->defines.items[i]);

@@ -120,4 +120,20 @@ test_doxyfile_in_a_folder_of_its_own() {
 	assert_as_doxygen docs/Doxyfile docs
 }
 
+test_booleans_and_directives_as_doxygen_reads_them() {
+	new_repo .
+	write a.c '#if 0' '#elifdef ON' '#include <elifdef>' '#else if 0' '#include <else_if>' \
+		'#else if 1' '#include <second_else_if>' '#endif' \
+		'#ifdef(ON)' '#include <ifdef>' '#endif' '#cmakedefine CM' '#ifdef CM' '#include <cm>' '#endif' \
+		'#if true' '#include <true>' '#endif' '#if (true)' '#include <bracketed>' '#endif' \
+		'#define T true' '#if T' '#include <macro>' '#endif' \
+		'%:include <digraph>' '#include /* why */ <comment>' "#include \\" '<splice>' '#include < b.h >'
+	write b.h
+	write below/c.c '#include <x>'
+	write Doxyfile 'PREDEFINED = ON' 'EXTRACT_ALL = all' 'RECURSIVE = ON' 'INCLUDE_GRAPH = NO YES' \
+		'INCLUDED_BY_GRAPH = none'
+	commit Sources
+	assert_as_doxygen Doxyfile
+}
+
 run_tests

@@ -39,7 +39,9 @@ static void use_settings(gb_doxygen_settings *settings)
 			abort();
 	}
 	if (gb_doxygen_settings_read(
-	        settings, (gb_locator){.listing = &listing, .doxyfile = "docs/Doxyfile"}, 0) < 0)
+	        settings,
+	        (gb_locator){.listing = &listing, .doxyfile = "docs/Doxyfile", .root = "/home/docs"},
+	        0) < 0)
 		abort();
 	require_inside(&settings->inputs.paths);
 	require_inside(&settings->include_path);

@@ -54,7 +54,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	const gb_strings no_sections = {0};
 	const gb_strings no_macros[GB_WEIGHED_LANGUAGES] = {{0}};
 	gb_scan_options options[] = {
-	    {0}, {.everything = true}, {.everything = true, .sections = &no_sections}};
+	    {0},
+	    {.everything = true},
+	    {.everything = true, .sections = &no_sections, .doxygen_version = 11800}};
 	gb_scanner scanners[GB_COUNT_OF(options)] = {0};
 	const gb_scan *scans[GB_COUNT_OF(options)] = {NULL};
 	gb_error err;

@@ -24,7 +24,7 @@ typedef enum gb_review_reason {
 	GB_REASON_LAYOUT,
 	GB_REASON_RENUMBERING, /* ids, links or file names */
 	GB_REASON_FORMATTING,
-	GB_REASON_LEFTOVER, /* of an earlier run with SHORT_NAMES */
+	GB_REASON_LEFTOVER, /* of an earlier run */
 	GB_REASON_UNREADABLE,
 	GB_REASON_TRUNCATED,
 	GB_REASON_NODE_LIMIT, /* the whole graph may have been dropped */

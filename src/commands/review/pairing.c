@@ -10,7 +10,7 @@
  *   5. for graphs without a root, such as the class hierarchy, those that share the most nodes
  *
  * Pass 3 pairs the two graphs of app/config.h above. The graph of lib/config.h remains: added.
- * The leftovers of SHORT_NAMES take no part, and count only where their files come or go.
+ * The leftovers of earlier runs take no part, and count only where their files come or go.
  */
 #include "commands/review/pairing.h"
 

@@ -20,6 +20,7 @@
 
 #include "util/path.h"
 #include "util/table.h"
+#include "util/text.h"
 
 #include <strings.h>
 
@@ -250,6 +251,38 @@ static int add_graphs(gb_plan *plan, const gb_ids *ranks)
 	return GB_OK;
 }
 
+/* Doxygen compares with the end of the absolute path, and takes the first directory that fits. */
+static uint32_t find_named(const gb_plan *plan, const char *name)
+{
+	const gb_plan_directory *directories = plan->directories.items;
+	uint32_t found = GB_NONE;
+
+	for (uint32_t id = 0; id < plan->directories.count; id++) {
+		const char *path = directories[id].path;
+
+		if (*name == '/' && strcmp(name + 1, path) == 0)
+			return id;
+		if (gb_ends_with(path, name) &&
+		    (found == GB_NONE || directories[id].number < directories[found].number))
+			found = id;
+	}
+	return found;
+}
+
+static void apply_switches(gb_plan *plan)
+{
+	for (size_t i = 0; i < plan->switches.count; i++) {
+		const uint32_t directory = find_named(plan, plan->switches.items[i].name);
+
+		for (size_t j = 0; j < plan->graphs.count; j++) {
+			gb_plan_graph *graph = &plan->graphs.items[j];
+
+			if (graph->kind == GB_DOXYGEN_DIRECTORY && graph->subject == directory)
+				graph->switched_off = plan->switches.items[i].choice == GB_SWITCH_HIDE;
+		}
+	}
+}
+
 int gb_plan_add_directories(gb_plan *plan)
 {
 	const uint32_t size = gb_graph_size(plan->includes);
@@ -266,7 +299,8 @@ int gb_plan_add_directories(gb_plan *plan)
 	GB_STEP(add_directories(directory_of, plan, &files));
 	GB_STEP(rank_directories(&ranks, plan));
 	GB_STEP(count_pairs(plan, directory_of, &ranks));
-	rc = add_graphs(plan, &ranks);
+	GB_STEP(add_graphs(plan, &ranks));
+	apply_switches(plan);
 done:
 	free(directory_of);
 	GB_RELEASE(&files);

@@ -98,6 +98,21 @@ static int apply_comment(gb_plan *plan, gb_plan_file *file, const gb_file_commen
 	return GB_ALLOCATED(file->brief = gb_arena_strdup(&plan->strings, comment->brief));
 }
 
+static int keep_switch(gb_plan *plan, uint32_t home, const gb_file_comment *comment)
+{
+	const bool is_named = *comment->name != '\0';
+	const char *name = is_named ? comment->name : gb_graph_name(plan->includes, home);
+	size_t size = is_named ? strlen(name) : gb_path_directory_size(name);
+
+	if (comment->directory_graph == GB_SWITCH_UNSET ||
+	    plan->settings->version < GB_DOXYGEN(1, 9, 8))
+		return GB_OK;
+	size -= size > 0 && name[size - 1] == '/';
+	GB_TRY(GB_ALLOCATED(
+	    name = gb_arena_printf(&plan->strings, "%s%.*s", is_named ? "" : "/", (int)size, name)));
+	return GB_PUSH(&plan->switches, (gb_plan_switch){name, comment->directory_graph});
+}
+
 static int apply_comments(gb_plan *plan, uint32_t home, const gb_file_comments *comments)
 {
 	gb_buf scratch = {0};
@@ -105,8 +120,11 @@ static int apply_comments(gb_plan *plan, uint32_t home, const gb_file_comments *
 
 	for (size_t i = 0; i < comments->found.count; i++) {
 		const gb_file_comment *comment = &comments->found.items[i];
-		const uint32_t node = find_named(&scratch, plan, home, comment->name);
+		const uint32_t node =
+		    comment->is_directory ? GB_NONE : find_named(&scratch, plan, home, comment->name);
 
+		if (comment->is_directory)
+			GB_STEP(keep_switch(plan, home, comment));
 		GB_STEP(gb_buf_status(&scratch));
 		if (node != GB_NONE)
 			GB_STEP(apply_comment(plan, &plan->files[node], comment));
@@ -395,6 +413,7 @@ void gb_plan_release(gb_plan *plan)
 	GB_RELEASE(&plan->directories);
 	GB_RELEASE(&plan->graphs);
 	GB_RELEASE(&plan->pairs);
+	GB_RELEASE(&plan->switches);
 	GB_RELEASE(&plan->found);
 	gb_arena_release(&plan->strings);
 	*plan = (gb_plan){0};

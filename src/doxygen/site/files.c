@@ -400,8 +400,7 @@ static int add_graph(gb_site *site, const char *path, gb_file_name name)
 	return gb_id_map_put(&site->graph_of_stem, graph.stem, size, index);
 }
 
-/* Two passes: most pictures and all checksums belong to a graph only beside another of its files.
- */
+/* A lone picture is a graph only among pages: those for RTF or LaTeX repeat the site's. */
 static int sort_files(gb_site *site)
 {
 	gb_file_name name;
@@ -412,8 +411,14 @@ static int sort_files(gb_site *site)
 
 		if (gb_is_page_path(path))
 			GB_TRY(gb_id_map_put(&site->file_of_page, base, strcspn(base, "."), file));
-		else if (gb_makes_a_graph(path) && gb_file_name_parse(&name, path) &&
-		         gb_id_map_get(&site->graph_of_path, path, name.stem_end) == GB_NONE)
+	}
+	for (uint32_t file = 0; file < site->files.count; file++) {
+		const char *path = site->files.items[file].path;
+		const bool has_pages = site->file_of_page.values.count > 0;
+
+		if ((has_pages ? gb_makes_a_graph : gb_site_is_graph_file)(path) &&
+		    gb_file_name_parse(&name, path) &&
+		    gb_id_map_get(&site->graph_of_path, path, name.stem_end) == GB_NONE)
 			GB_TRY(add_graph(site, path, name));
 	}
 	for (uint32_t file = 0; file < site->files.count; file++) {
@@ -512,6 +517,7 @@ void gb_site_free(gb_site *site)
 	GB_RELEASE(&site->short_pages.is_read);
 	gb_id_map_release(&site->short_pages.page_of_stem);
 	gb_buf_release(&site->short_pages.file_list);
+	gb_buf_release(&site->short_pages.hierarchy);
 	gb_arena_release(&site->arena);
 	free(site);
 }

@@ -51,7 +51,8 @@ typedef struct gb_short_pages {
 	GB_ARRAY(bool) is_read; /* numbered like them */
 	uint32_t next;          /* all before it are read */
 	gb_id_map page_of_stem;
-	gb_buf file_list;
+	gb_buf file_list; /* the text of that page, and of the one with the class trees */
+	gb_buf hierarchy;
 	bool has_read_lists;
 } gb_short_pages;
 

@@ -131,6 +131,26 @@ static int find_page(uint32_t *out, gb_site *site, const char *stem, gb_error *e
 	return GB_OK;
 }
 
+/* As the last page does where all pages are numbered before the graphs. */
+static bool ends_a_run(const gb_site *site, long page)
+{
+	return find_fresh(site, page - 1) != GB_NONE && find_fresh(site, page - 2) != GB_NONE;
+}
+
+/* The trees of the class hierarchy are numbered under any setting, and one page shows them all. */
+static int place_tree(gb_placement *out, gb_site *site, const char *stem, gb_error *err)
+{
+	gb_buf *html = &site->short_pages.hierarchy;
+	const char *at;
+
+	if (html->size == 0)
+		GB_TRY(gb_site_read_page(html, site, "inherits", "", err));
+	for (at = gb_buf_text(html); (at = strstr(at, stem)) != NULL && at[strlen(stem)] != '.';)
+		at++;
+	out->leftover = at == NULL && strstr(gb_buf_text(html), "inherit_graph_") != NULL;
+	return GB_OK;
+}
+
 int gb_site_place(gb_placement *out, gb_site *site, uint32_t graph, gb_error *err)
 {
 	/* In the middle is the graph of a group. */
@@ -142,6 +162,8 @@ int gb_site_place(gb_placement *out, gb_site *site, uint32_t graph, gb_error *er
 	long distance;
 
 	*out = (gb_placement){0};
+	if (entry->named_kind == GB_DOXYGEN_HIERARCHY)
+		return place_tree(out, site, entry->stem, err);
 	if (gb_short_name_size(entry->stem) == 0)
 		return GB_OK;
 	GB_TRY(find_page(&page, site, entry->stem, err));
@@ -154,7 +176,7 @@ int gb_site_place(gb_placement *out, gb_site *site, uint32_t graph, gb_error *er
 	distance = number_of(entry->stem) - number_of(out->page);
 	out->kind_is_known = entry->named_kind == GB_DOXYGEN_OTHER &&
 	                     labs(distance) <= FARTHEST_GRAPH &&
-	                     (distance <= 0 || find_fresh(site, number_of(out->page) - 1) == GB_NONE);
+	                     (distance <= 0 || !ends_a_run(site, number_of(out->page)));
 	if (out->kind_is_known)
 		out->kind = kinds[distance + FARTHEST_GRAPH];
 	return GB_OK;
@@ -195,7 +217,7 @@ int gb_site_lists_namesakes(bool *out, gb_site *site, const char *name, gb_error
 	GB_TRY(read_lists(site, err));
 	list = gb_buf_text(&site->short_pages.file_list);
 	for (const char *at = list; count < 2 && *name != '\0' && (at = strstr(at, name)) != NULL; at++)
-		count += at > list && at[-1] == '>' && at[strlen(name)] == '<';
+		count += at > list && (at[-1] == '>' || at[-1] == '/') && at[strlen(name)] == '<';
 	*out = count > 1;
 	return GB_OK;
 }

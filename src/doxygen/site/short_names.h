@@ -11,7 +11,7 @@ typedef struct gb_placement {
 	bool leftover;
 } gb_placement;
 
-/* All zero for a graph that has a long name. */
+/* All zero for a graph whose name is no mere number. */
 int gb_site_place(gb_placement *out, gb_site *site, uint32_t graph, gb_error *err);
 /* An include or class graph that this page shows, or GB_NONE. */
 int gb_site_graph_of_short_page(uint32_t *out, gb_site *site, const char *page, gb_error *err);

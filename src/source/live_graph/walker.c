@@ -64,12 +64,14 @@ static void end_unity_source(gb_walker *self)
 		gb_frames_leave(self);
 }
 
-/* To Doxygen, included files only lend their macros to the root. */
-static bool is_worth_entering(const gb_walker *self)
+/* To Doxygen, included files only lend their macros to the root, and header units not even those.
+ */
+static bool is_worth_entering(const gb_walker *self, const gb_include *include)
 {
 	const gb_frame *root = self->frames.items;
 
-	return !is_doxygens(self) || root->at < self->files.items[root->file].program.tests_end;
+	return !is_doxygens(self) || ((include->flags & GB_INCLUDE_MODULE) == 0 &&
+	                              root->at < self->files.items[root->file].program.tests_end);
 }
 
 /* Makes the step of an include, and says where it leads. */
@@ -132,7 +134,7 @@ static int follow_include(gb_walker *self, gb_instruction *instruction, const gb
 			note_unread(self, include, &found);
 		return GB_OK;
 	}
-	if (!is_worth_entering(self) ||
+	if (!is_worth_entering(self, include) ||
 	    (found.site.file == NULL && gb_frames_is_guarded(self, found.resolution.file)))
 		return GB_OK;
 	next = (gb_frame){.file = found.site.file != NULL ? include->includer : found.resolution.file,
@@ -259,7 +261,8 @@ static int evaluate(gb_truth *out, gb_walker *self, const gb_instruction *branch
 	    .may_be_defined = has_open_macros(self, branch) ? may_be_defined : NULL,
 	    .context = self,
 	    .calls_are_zero = is_doxygens(self),
-	    .words_are_names = is_doxygens(self) && options_of(self)->doxygen.version < 10902};
+	    .true_is_name = is_doxygens(self),
+	    .words_are_names = is_doxygens(self) && options_of(self)->doxygen.version < 10903};
 
 	if (branch->flags == 0)
 		GB_TRY(gb_evaluate(out, &self->evaluator, branch->text, &environment));

@@ -408,7 +408,8 @@ static int read_name(gb_truth *out, parser *self, const gb_token *name)
 	if (accept(self, "("))
 		return read_call(out, self, name);
 	if (gb_token_is(name, "true") || gb_token_is(name, "false"))
-		*out = gb_truth_of(name->text[0] == 't');
+		*out = gb_truth_of(name->text[0] == 't' &&
+		                   (self->environment == NULL || !self->environment->true_is_name));
 	else if (name->kind == GB_TOKEN_NAME &&
 	         gb_is_defined(self->environment, name->text, name->size) != GB_UNSURE)
 		*out = GB_FALSE;

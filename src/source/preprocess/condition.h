@@ -14,7 +14,8 @@ typedef struct gb_environment {
 	bool (*may_be_defined)(void *context, uint32_t symbol); /* or NULL */
 	void *context;
 	bool calls_are_zero;  /* a call of what is no macro is 0, as it is to Doxygen */
-	bool words_are_names; /* `not` and `and` are no operators, as to Doxygen up to 1.9.1 */
+	bool true_is_name;    /* and so 0, as it is to Doxygen where a macro brings it */
+	bool words_are_names; /* `not` and `and` are no operators, as to Doxygen up to 1.9.2 */
 } gb_environment;
 
 /* Working memory for one thread. Start one at {0}. */

@@ -329,7 +329,7 @@ gb_lexer gb_lexer_start(const char *bytes, size_t size, const gb_strings *sectio
 	                  .end = end,
 	                  .horizon =
 	                      past_last_candidate(past_last_candidate(bytes, end, '#'), end, '%'),
-	                  .keyword = keywords && sections == NULL ? find_keyword(bytes, end) : end,
+	                  .keyword = keywords ? find_keyword(bytes, end) : end,
 	                  .at_line_start = true,
 	                  .counted = bytes,
 	                  .line = 1,

@@ -32,7 +32,7 @@ typedef enum gb_line_kind {
 	GB_LINE_KEYWORD /* it stands at a word that may open a line of C++ modules */
 } gb_line_kind;
 
-/* With `sections` it reads as Doxygen does, and finds no keywords. */
+/* With `sections` it passes over what \cond hides from Doxygen. */
 gb_lexer gb_lexer_start(const char *bytes, size_t size, const gb_strings *sections, bool keywords);
 gb_line_kind gb_lexer_next_directive(gb_lexer *lexer);
 /* Has `code` counted from here on. Each `#` line must then be ended by the second function. */

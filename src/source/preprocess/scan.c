@@ -2,6 +2,7 @@
 
 #include "source/preprocess/code_counter.h"
 #include "source/preprocess/condition.h"
+#include "source/preprocess/doxygen_reading.h"
 #include "source/preprocess/lexer.h"
 #include "source/preprocess/module_line.h"
 #include "util/text.h"
@@ -34,6 +35,7 @@ typedef struct scan_state {
 	gb_code_counter *counter; /* or NULL */
 	const char *bytes;
 	const char *first_code; /* NULL until it is asked for */
+	unsigned doxygen_version;
 	bool everything;
 	bool has_modules; /* a line so far was surely one of C++ modules */
 	bool has_prose;   /* a line so far started with `#` and was no directive */
@@ -93,6 +95,8 @@ static int read_include(scan_state *state, unsigned flags, gb_error *err)
 		return GB_OK;
 	if (opener == 0)
 		gb_lexer_rest(name, &state->lexer);
+	else if (state->lexer.sections != NULL)
+		gb_doxygen_read_header_name(name);
 	if (name->size == 0 || (opener == 0 && !gb_is_identifier_byte(name->data[0])))
 		return GB_OK;
 	if (opener != 0)
@@ -165,7 +169,8 @@ static int read_module_lines(scan_state *state, gb_error *err)
 	gb_module_line line;
 
 	while (gb_module_line_read(&line, &scanner->text, &scanner->word, &state->lexer))
-		GB_TRY((line.is_import ? read_import : read_module)(state, line, err));
+		if (line.opener != 0 || state->lexer.sections == NULL)
+			GB_TRY((line.is_import ? read_import : read_module)(state, line, err));
 	return gb_buf_status(&scanner->word);
 }
 
@@ -208,6 +213,8 @@ static int read_condition(gb_truth *out, unsigned *flags, scan_state *state)
 		*flags = GB_IF_UNDEFINED;
 		return GB_OK;
 	}
+	if (state->lexer.sections != NULL)
+		gb_doxygen_read_condition(&scanner->text, state->doxygen_version);
 	text = gb_buf_text(&scanner->text);
 	if (scanner->evaluator == NULL)
 		GB_TRY(GB_ALLOCATED(scanner->evaluator = calloc(1, sizeof *scanner->evaluator)));
@@ -412,14 +419,6 @@ static int read_pragma(scan_state *state, unsigned flags, gb_error *err)
 	return is_once ? add_directive(state, GB_DIRECTIVE_ONCE, flags, "") : GB_OK;
 }
 
-static int read_embed(scan_state *state, unsigned flags, gb_error *err)
-{
-	if (state->lexer.sections == NULL)
-		return read_include(state, flags, err);
-	state->ordinal--;
-	return GB_OK;
-}
-
 static int read_directive(scan_state *state, gb_error *err)
 {
 	static const struct {
@@ -438,13 +437,15 @@ static int read_directive(scan_state *state, gb_error *err)
 	               {"pragma", read_pragma, 0},
 	               {"import", read_include, GB_INCLUDE_IMPORT},
 	               {"include_next", read_include, GB_INCLUDE_NEXT},
-	               {"embed", read_embed, GB_INCLUDE_EMBED},
+	               {"embed", read_include, GB_INCLUDE_EMBED},
 	               {"elifdef", read_elif, GB_IF_DEFINED},
 	               {"elifndef", read_elif, GB_IF_UNDEFINED}};
 	gb_buf *word = &state->scanner->text;
 	char name[sizeof readers[0].name] = "";
 
 	gb_lexer_word(word, &state->lexer);
+	if (state->lexer.sections != NULL)
+		gb_doxygen_read_directive(word, &state->lexer, state->doxygen_version);
 	if (word->size > 0 && word->size < sizeof name)
 		memcpy(name, word->data, word->size);
 	for (size_t i = 0; i < GB_COUNT_OF(readers); i++) {
@@ -519,6 +520,7 @@ int gb_scan_bytes(const gb_scan **out, gb_scanner *scanner, const char *bytes, s
 {
 	scan_state state = {.scanner = scanner,
 	                    .counter = options.counter,
+	                    .doxygen_version = options.doxygen_version,
 	                    .everything = options.everything,
 	                    .live = GB_TRUE};
 	gb_obstacle obstacle;
@@ -530,8 +532,10 @@ int gb_scan_bytes(const gb_scan **out, gb_scanner *scanner, const char *bytes, s
 	gb_buf_truncate(&scanner->texts, 0);
 	gb_buf_truncate(&scanner->module_name, 0);
 	state.bytes = bytes;
-	state.lexer = gb_lexer_start(bytes, obstacle == GB_OBSTACLE_NONE ? size : 0, options.sections,
-	                             !options.plain_c);
+	state.lexer =
+	    gb_lexer_start(bytes, obstacle == GB_OBSTACLE_NONE ? size : 0, options.sections,
+	                   !options.plain_c && (options.sections == NULL ||
+	                                        options.doxygen_version >= GB_DOXYGEN_IMPORTS_SINCE));
 	if (state.counter != NULL) {
 		gb_code_counter_start(state.counter);
 		gb_lexer_count_code(&state.lexer);
