@@ -164,12 +164,29 @@ static bool is_private_to(const char *header, const char *user)
 	return false;
 }
 
-/* Whether the header leaves the file nothing to provide that it did provide by the old route. */
-static int stands_alone(gb_losses *self, uint32_t header, uint32_t user)
+typedef enum fitness {
+	UNFIT,
+	FITS_ANYWHERE,
+	FITS_AFTER_CARRIER /* it relies on something that the file reads before that */
+} fitness;
+
+static bool is_provided_for_others(const gb_file_needs *needs, uint32_t file, uint32_t provider)
+{
+	for (size_t i = 0; i < needs->met.count; i++)
+		if (needs->met.items[i].provider == provider && needs->met.items[i].origin != file)
+			return true;
+	return false;
+}
+
+/* Whether a header would still find what it leaves to its includers. */
+static int fitness_of(gb_losses *self, const place *at, uint32_t header)
 {
 	const gb_file_needs *needs;
+	const gb_file_needs *user;
+	fitness found = FITS_ANYWHERE;
 
 	GB_TRY(gb_needs_of(&needs, self->needs, header));
+	GB_TRY(gb_needs_of(&user, self->needs, at->file));
 	if (needs->open.count > 0)
 		GB_TRY(gb_reading_find(&self->other, self->project, (gb_reading_query){.file = header}));
 	for (size_t i = 0; i < needs->open.count; i++) {
@@ -182,11 +199,14 @@ static int stands_alone(gb_losses *self, uint32_t header, uint32_t user)
 		     j++) {
 			const gb_provision one = symbol->provisions.items[j];
 
-			if (one.role <= GB_PROVIDES_FORWARD &&
-			    gb_reading_line(&self->other, one.file) == GB_NONE &&
-			    (one.file == user || self->lost.has.items[one.file] ||
-			     gb_reading_line(&self->firm, one.file) != GB_NONE))
-				return false;
+			if (one.role > GB_PROVIDES_FORWARD ||
+			    gb_reading_line(&self->other, one.file) != GB_NONE)
+				continue;
+			if (self->lost.has.items[one.file])
+				return UNFIT;
+			if (gb_reading_line(&self->firm, one.file) <= at->carrier.line ||
+			    is_provided_for_others(user, at->file, one.file))
+				found = FITS_AFTER_CARRIER;
 		}
 		for (uint32_t j = 0; symbol == NULL && need->standard == GB_NONE && j < self->lost.count;
 		     j++) {
@@ -195,12 +215,15 @@ static int stands_alone(gb_losses *self, uint32_t header, uint32_t user)
 			if (gb_trim_is_foreign(file_of(self, lost)) &&
 			    gb_reading_line(&self->other, lost) == GB_NONE &&
 			    (need->kind != GB_NEED_TESTED || self->symbols->files[lost].configures))
-				return false;
+				return UNFIT;
 		}
+		if (symbol == NULL && need->kind == GB_NEED_OUTSIDE)
+			found = FITS_AFTER_CARRIER;
 	}
-	return true;
+	return (int)found;
 }
 
+/* Returns a fitness. */
 static int can_include(gb_losses *self, const place *at, uint32_t header, const gb_need *need)
 {
 	const uint32_t via = self->lost.previous.items[header];
@@ -209,19 +232,19 @@ static int can_include(gb_losses *self, const place *at, uint32_t header, const 
 
 	if (!self->firmly_brought.has.items[header] ||
 	    gb_trim_find_edge(self->project, at->file, header) != NULL)
-		return false;
+		return UNFIT;
 	if (file_of(self, header)->is_outside)
-		return need->kind == GB_NEED_STANDARD;
+		return need->kind == GB_NEED_STANDARD ? FITS_ANYWHERE : UNFIT;
 	if (edge != NULL && ((edge->include != NULL && edge->include->is_kept) ||
 	                     (file_of(self, header)->preamble.flags & GB_PREAMBLE_PRIVATE) != 0 ||
 	                     is_private_to(gb_trim_name(self->project, header),
 	                                   gb_trim_name(self->project, at->file)) ||
 	                     gb_list_fits("*[-_.]inl.* *.i[np][lp] *.t[cpx][cpx]",
 	                                  gb_path_basename(gb_trim_name(self->project, header)))))
-		return false;
+		return UNFIT;
 	if (!is_ordinary_header(self, header) || gb_trim_in_one_cycle(self->project, at->file, header))
-		return false;
-	return stands_alone(self, header, at->file);
+		return UNFIT;
+	return fitness_of(self, at, header);
 }
 
 static const gb_standard_header *standard_of(const gb_losses *self, uint32_t node)
@@ -383,10 +406,11 @@ static int mend_by_route(gb_losses *self, const place *at, const gb_need *need, 
 		int can;
 
 		GB_TRY(can = can_include(self, at, header, need));
-		if (can == 0)
+		if (can == UNFIT)
 			continue;
 		GB_TRY(add(self, at->file, header, need, &at->carrier,
-		           !at->carrier.is_firm || at->carrier.include->is_after_code));
+		           can == FITS_AFTER_CARRIER || !at->carrier.is_firm ||
+		               at->carrier.include->is_after_code));
 		GB_TRY(mend_standard_names_of(self, at, header));
 		return 1;
 	}
