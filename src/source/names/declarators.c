@@ -167,8 +167,11 @@ static bool goes_on(const token *code, uint32_t at)
 	if (code[at].kind == T_NAME)
 		return !gb_looks_like_macro(&code[at]) && !is_word(&code[at], "override") &&
 		       !is_word(&code[at], "final") && code[at + 1].kind != '{';
-	return code[at].kind == '*' || code[at].kind == '~' || code[at].kind == T_BUILT_IN_TYPE ||
-	       code[at].kind == T_STATIC || code[at].kind == T_INLINE;
+	return code[at].kind == '*' ||
+	       (code[at].kind == '&' && code[at + 1].kind == T_NAME &&
+	        !gb_looks_like_macro(&code[at + 1]) && !is_word(&code[at + 1], "override")) ||
+	       code[at].kind == '~' || code[at].kind == T_BUILT_IN_TYPE || code[at].kind == T_STATIC ||
+	       code[at].kind == T_INLINE;
 }
 
 uint32_t gb_find_old_body(const token *code, uint32_t open)
@@ -190,10 +193,15 @@ uint32_t gb_find_old_body(const token *code, uint32_t open)
 static bool is_macro_call(const declarator *found, const token *code, uint32_t name, uint32_t open)
 {
 	const uint32_t next = past(code, open);
+	const bool lacks_type = found->name == 0 && !found->has_type;
 
-	if (!is_macro(code, name, open) || code[next].kind == '{' || gb_find_old_body(code, open) != 0)
+	if (code[next].kind == '{' ||
+	    (gb_looks_like_macro(&code[next]) && code[next + 1].kind == '{') ||
+	    gb_find_old_body(code, open) != 0)
 		return false;
-	if (found->name == 0 && !found->has_type && code[next].kind == T_NAME)
+	if (!is_macro(code, name, open))
+		return lacks_type && goes_on(code, next);
+	if ((lacks_type && code[next].kind == T_NAME) || code[next].kind == T_SCOPE)
 		return true;
 	return goes_on(code, next) || (is_settled(found, code) &&
 	                               (code[name].text[0] != '_' || code[open + 1].kind == T_LITERAL ||
@@ -240,7 +248,7 @@ static void find_declarator(declarator *found, gb_name_reader *reader, statement
 		} else if (gb_past_attributes(code, at) > at) {
 			at = gb_past_attributes(code, at);
 		} else if (kind == T_STRUCT || kind == T_UNION || kind == T_ENUM || kind == T_CLASS) {
-			if (found->has_type || code[at + 1].kind != T_NAME)
+			if (found->has_type || (code[at + 1].kind != T_NAME && code[at + 1].kind != T_SCOPE))
 				break;
 			found->name = 0;
 			found->has_type = true;
@@ -359,8 +367,9 @@ static uint32_t skip_function_tail(uint32_t *returned, gb_name_reader *reader, s
 		} else if (kind == T_QUALIFIER || kind == '&' || kind == T_AND || kind == T_TRY) {
 			at++;
 		} else if (kind == T_NOEXCEPT ||
-		           (kind == T_NAME && ((code[at].flags & STARTS_LINE) == 0 || !goes_on(code, at) ||
-		                               code[at + 1].kind == ';'))) {
+		           (kind == T_NAME &&
+		            ((code[at].flags & (STARTS_LINE | STARTS_ALTERNATIVE)) != STARTS_LINE ||
+		             !goes_on(code, at) || code[at + 1].kind == ';'))) {
 			if (is_word(&code[at], "override") || is_word(&code[at], "final"))
 				within->flags |= GB_DECLARED_VIRTUAL;
 			at = code[at + 1].kind == '(' ? past(code, at + 1) : at + 1;
@@ -475,16 +484,21 @@ static bool holds_values(const token *code, uint32_t open)
 	return false;
 }
 
-static uint32_t give_up(gb_name_reader *reader, const statement *within, uint32_t at)
+/* Goes on at the next word that could start a statement, or else after this statement. */
+static uint32_t give_up(gb_name_reader *reader, const statement *within, uint32_t start,
+                        uint32_t at)
 {
 	const token *code = reader->code.items;
 
+	if (at == start || code[at].kind < T_NAME || code[at].kind == T_STATEMENT) {
+		while (!ends_statement(&code[at]) && code[at].kind != '{')
+			at = past(code, at);
+		at = code[at].kind == '{' ? past(code, at) : at;
+	}
 	gb_mark_partial(reader, within->parent);
-	if (at > within->start && code[at].kind >= T_NAME && code[at].kind != T_STATEMENT)
-		return at;
-	while (!ends_statement(&code[at]) && code[at].kind != '{')
-		at = past(code, at);
-	return code[at].kind == '{' ? past(code, at) : at;
+	for (; start < at; start++)
+		gb_flag_token(reader, start, GB_MENTION_UNREAD);
+	return at;
 }
 
 uint32_t gb_read_declarators(gb_name_reader *reader, statement *within, uint32_t at)
@@ -502,7 +516,8 @@ uint32_t gb_read_declarators(gb_name_reader *reader, statement *within, uint32_t
 		if (gb_replaces(reader, at, within->start) && found.parameters == 0 &&
 		    !(is_typed && found.name != 0))
 			return at;
-		if (found.name == 0 && is_typed && code[at].kind == ':') {
+		if ((found.name == 0) == is_typed && found.parameters == 0 && code[at].kind == ':' &&
+		    within->parent != GB_NONE) {
 			at = gb_find_end(code, at, true);
 		} else if (found.parameters != 0 && !within->is_typedef &&
 		           !(is_typed && holds_values(code, found.parameters))) {
@@ -510,7 +525,7 @@ uint32_t gb_read_declarators(gb_name_reader *reader, statement *within, uint32_t
 		} else if (found.name != 0 && is_typed) {
 			at = read_variable(reader, within, &found);
 		} else if (code[at].kind != ';') {
-			return give_up(reader, within, at);
+			return give_up(reader, within, found.start, at);
 		} else if (found.name != 0) {
 			gb_flag_token(reader, found.name, GB_MENTION_MAY_DECLARE);
 		}
@@ -518,7 +533,7 @@ uint32_t gb_read_declarators(gb_name_reader *reader, statement *within, uint32_t
 			return at;
 		if (code[at].kind != ',' ||
 		    (within->type != NULL && strlen(within->type) > LONGEST_SHARED_TYPE))
-			return give_up(reader, within, at);
+			return give_up(reader, within, found.start, at);
 		if (within->type == NULL) {
 			spell_type(reader, found.start,
 			           found.operators != 0 ? found.operators : GB_MAX(found.name, found.start),

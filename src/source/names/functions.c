@@ -196,7 +196,8 @@ static int learn_file(gb_function_index *index, const new_file *file, gb_error *
 			GB_TRY(add_holder(index, names->declarations[i].name, file->path));
 	/* What could not be read may declare any of these. */
 	for (uint32_t i = 0; names->is_partial && i < names->mention_count; i++)
-		GB_TRY(add_holder(index, names->mentions[i].name, file->path));
+		if ((names->mentions[i].flags & GB_MENTION_UNREAD) != 0)
+			GB_TRY(add_holder(index, names->mentions[i].name, file->path));
 	return GB_OK;
 }
 
@@ -322,6 +323,15 @@ static int search_file(gb_found_functions *out, unsigned *best, gb_function_inde
 	return GB_OK;
 }
 
+static bool may_hide(const gb_names *names, const gb_plain_name *name)
+{
+	for (uint32_t i = 0; names->is_partial && i < names->mention_count; i++)
+		if ((names->mentions[i].flags & GB_MENTION_UNREAD) != 0 &&
+		    gb_mention_fit(&names->mentions[i], name) != GB_NAMES_OTHER)
+			return true;
+	return names->is_partial && names->mention_count == 0;
+}
+
 static int compare_found(const void *left, const void *right)
 {
 	const gb_found_function *a = left;
@@ -345,7 +355,7 @@ int gb_function_index_find(gb_found_functions *out, gb_function_index *index,
 		GB_TRY(gb_function_index_file(&file.names, index, commit, file.path, err));
 		if (file.names == NULL)
 			continue;
-		out->is_partial |= file.names->is_partial;
+		out->is_partial |= may_hide(file.names, query.name);
 		GB_TRY(search_file(out, &best, index, file, query));
 	}
 	GB_SORT(&out->list, compare_found);

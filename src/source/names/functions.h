@@ -59,7 +59,7 @@ typedef struct gb_found_function {
 typedef struct gb_found_functions {
 	GB_ARRAY(gb_found_function) list; /* by path and line */
 	bool has_whole_name;
-	bool is_partial; /* a file that has the name could not be read in full */
+	bool is_partial; /* the name stands in a part of a file that could not be read */
 } gb_found_functions;
 
 /*

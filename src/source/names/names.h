@@ -76,6 +76,7 @@ enum {
 	GB_MENTION_PASTED = 1U << 4,       /* beside ## */
 	GB_MENTION_MAY_DECLARE = 1U << 5,  /* a macro that stands where a declaration would */
 	GB_MENTION_DEAD = 1U << 6,         /* under `#if 0`, which declares nothing and is no branch */
+	GB_MENTION_UNREAD = 1U << 7,       /* in a partial file, it may really be declared here */
 	GB_MENTION_LOCAL = 1U << 8,        /* it declares a parameter, a local name or a label */
 	GB_MENTION_MAYBE_LOCAL = 1U << 9,  /* the same unless it is an operand: `(a * b)` */
 	GB_MENTION_IN_ATTRIBUTE = 1U << 10,

@@ -64,6 +64,8 @@ int gb_names_read(gb_names *out, gb_name_reader *reader, const char *bytes, size
 	GB_TRY(gb_pair_brackets(&is_balanced, &reader->code, &reader->open_brackets, false));
 	if (!is_balanced) {
 		reader->is_partial = true;
+		for (size_t i = 0; i < reader->tokens.count; i++)
+			reader->tokens.items[i].flags |= GB_MENTION_UNREAD;
 		GB_TRY(gb_pair_brackets(&is_balanced, &reader->code, &reader->open_brackets, true));
 	}
 	GB_TRY(gb_read_scopes(reader));

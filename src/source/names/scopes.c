@@ -353,7 +353,10 @@ static uint32_t past_macro(const gb_name_reader *reader, const statement *within
 		return 0;
 	if (opens_statement(next))
 		return is_called && (within->flags & GB_DECLARED_FRIEND) != 0 ? 0 : end;
-	if (is_called && next->kind == '=')
+	if (gb_looks_like_macro(&code[at]) && next->kind > T_STATIC_ASSERT &&
+	    gb_read_specifier(&(statement){0}, next))
+		return end;
+	if (is_called && (next->kind == '=' || next->kind == '.'))
 		return gb_find_end(code, end, false);
 	if ((next->flags & STARTS_LINE) == 0 ||
 	    (next->kind < T_NAME && next->kind != '~' && next->kind != T_SCOPE && next->kind != '['))

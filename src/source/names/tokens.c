@@ -204,6 +204,7 @@ static int add_end(tokenizer *state, token_list *list)
 	return add_token(list, (token){.text = "",
 	                               .line = state->lexer.line,
 	                               .branch = GB_NONE,
+	                               .flags = STARTS_LINE,
 	                               .place = (uint32_t)state->reader->tokens.count - 1});
 }
 
@@ -212,7 +213,7 @@ static int read_code_token(tokenizer *state)
 	gb_name_reader *reader = state->reader;
 	token found = read_token(state);
 
-	found.flags |= state->is_dead ? GB_MENTION_DEAD : 0U;
+	found.flags |= state->is_dead ? GB_MENTION_DEAD : state->is_left_out ? GB_MENTION_UNREAD : 0U;
 	found.place = (uint32_t)reader->tokens.count;
 	if (reader->depth == GB_NAMES_OF_EVERYTHING)
 		GB_TRY(add_token(&reader->tokens, found));
