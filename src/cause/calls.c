@@ -67,13 +67,9 @@ static bool is_input(const void *inputs, const char *path)
 	return gb_inputs_find(inputs, path) != GB_NONE;
 }
 
-int gb_call_explainer_index(gb_function_index **out, gb_call_explainer *explainer)
+int gb_function_index_of_inputs(gb_function_index **out, const gb_doxygen_setup *setup)
 {
-	if (explainer->index == NULL)
-		GB_TRY(gb_function_index_new(&explainer->index, explainer->setup->repo, is_input,
-		                             &explainer->setup->settings.inputs));
-	*out = explainer->index;
-	return GB_OK;
+	return gb_function_index_new(out, setup->repo, is_input, &setup->settings.inputs);
 }
 
 /* The name before `.` or `->`, or "". */
@@ -393,12 +389,12 @@ int gb_explain_call(gb_causes *out, gb_call_explainer *explainer, const gb_sourc
 	                    .callee = {&self.names[1], GB_SEEK_FUNCTIONS, false},
 	                    .least_fit = GB_NAMES_IT};
 	call_sites calls = {0};
-	gb_function_index *index;
 	int rc;
 
 	if (calling == NULL)
 		return GB_OK;
-	GB_STEP(gb_call_explainer_index(&index, explainer));
+	if (explainer->index == NULL)
+		GB_TRY(gb_function_index_of_inputs(&explainer->index, explainer->setup));
 	GB_STEP(gb_plain_name_set(&self.names[0], query->from));
 	GB_STEP(gb_plain_name_set(&self.names[1], query->to));
 	GB_STEP(fit_search(&self, calling, err));

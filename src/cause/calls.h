@@ -12,8 +12,8 @@ typedef struct gb_call_explainer gb_call_explainer;
 int gb_call_explainer_new(gb_call_explainer **out, const gb_doxygen_setup *setup);
 void gb_call_explainer_free(gb_call_explainer *explainer);
 
-/* The index that it searches, which prefers Doxygen's inputs and lives as long as it does. */
-int gb_call_explainer_index(gb_function_index **out, gb_call_explainer *explainer);
+/* An index that prefers the inputs of the setup, which it borrows. */
+int gb_function_index_of_inputs(gb_function_index **out, const gb_doxygen_setup *setup);
 
 /* Appends the cause, if the sources show one. Its strings live as long as the explainer. */
 int gb_explain_call(gb_causes *out, gb_call_explainer *explainer, const gb_source_span *span,

@@ -10,6 +10,7 @@ int gb_verification_keep(gb_verification *verification, const char **text)
 int gb_verification_keep_edge(gb_verification *verification, gb_dependency *edge)
 {
 	GB_TRY(gb_verification_keep(verification, &edge->from));
+	GB_TRY(gb_verification_keep(verification, &edge->file));
 	return gb_verification_keep(verification, &edge->to);
 }
 

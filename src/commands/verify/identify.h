@@ -15,7 +15,8 @@ typedef struct gb_site_check {
 	gb_verification *out;
 	const gb_pathspec *paths; /* which graph files; NULL for all */
 	gb_site *site;
-	gb_ids graphs; /* the site's include and directory graphs that are asked for */
+	gb_ids graphs;      /* the site's include and directory graphs that are asked for */
+	gb_ids call_graphs; /* likewise its call and caller graphs */
 	gb_doxygen_setup setup;
 	gb_commit *generated_from; /* the sources of the last regeneration, or NULL */
 	gb_plan plan;

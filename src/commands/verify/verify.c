@@ -5,6 +5,7 @@
 #include "commands/verify/verify.h"
 
 #include "cause/explainer.h"
+#include "commands/verify/calls.h"
 #include "commands/verify/compare.h"
 #include "doxygen/site.h"
 #include "util/path.h"
@@ -91,8 +92,9 @@ static gb_commit *older_commit(gb_commit *a, gb_commit *b)
 static int explain_edge(cause_search *self, gb_stale_graph *stale, gb_dependency *edge,
                         bool is_extra, uint32_t other_count, gb_error *err)
 {
-	const gb_cause_query query = {.kind =
-	                                  edge->count > 0 ? GB_CAUSE_OF_DIRECTORY : GB_CAUSE_OF_INCLUDE,
+	const gb_cause_query query = {.kind = edge->kind == GB_KIND_CALL ? GB_CAUSE_OF_CALL
+	                                      : edge->count > 0          ? GB_CAUSE_OF_DIRECTORY
+	                                                                 : GB_CAUSE_OF_INCLUDE,
 	                              .from = edge->from,
 	                              .to = edge->to,
 	                              .removed = is_extra};
@@ -225,6 +227,8 @@ static int sort_out_graph(gb_site_check *check, uint32_t graph, gb_error *err)
 	}
 	if (gb_family_has_paths(gb_doxygen_graph_family(kind)))
 		return GB_PUSH(&check->graphs, graph);
+	if (gb_doxygen_graph_family(kind) == GB_FAMILY_FUNCTIONS)
+		return GB_PUSH(&check->call_graphs, graph);
 	check->out->unchecked++;
 	return GB_OK;
 }
@@ -339,6 +343,7 @@ static int compare_site(const verifier *self, gb_site_check *check, gb_verified_
 	    err));
 	check->generated_from = generated.sources;
 	GB_TRY(gb_site_check_compare(check, site, err));
+	GB_TRY(gb_site_check_calls(check, site, err));
 	GB_TRY(explain_site(check, site, self->options, first, err));
 	self->out->checked += site->checked;
 	return GB_PUSH(&self->out->sites, *site);
@@ -355,7 +360,7 @@ static int verify_site(verifier *self, const char *folder, gb_error *err)
 		if (is_asked_for(&check, graph))
 			GB_STEP(sort_out_graph(&check, graph, err));
 	}
-	if (check.graphs.count == 0)
+	if (check.graphs.count + check.call_graphs.count == 0)
 		goto done;
 	GB_STEP(gb_verification_keep(self->out, &site.folder));
 	GB_STEP(gb_sources_of_site(&site.provenance, self->options->docs, folder,
@@ -365,7 +370,7 @@ static int verify_site(verifier *self, const char *folder, gb_error *err)
 	} else {
 		self->orphan = site.folder;
 		self->absent = site.provenance.absent;
-		self->out->unreadable += check.graphs.count;
+		self->out->unreadable += check.graphs.count + check.call_graphs.count;
 	}
 done:
 	gb_visible_release(&check.view);
@@ -373,6 +378,7 @@ done:
 	gb_plan_release(&check.plan);
 	gb_doxygen_setup_release(&check.setup);
 	GB_RELEASE(&check.graphs);
+	GB_RELEASE(&check.call_graphs);
 	gb_site_free(check.site);
 	return rc;
 }

@@ -479,7 +479,12 @@ static bool holds_values(const token *code, uint32_t open)
 	for (uint32_t at = open + 1; at < code[open].last && code[at].kind != '='; at = past(code, at))
 		if (code[at].kind == T_LITERAL || code[at].kind == '{' ||
 		    (code[at].kind == '&' && at == open + 1) || is_word(&code[at], "nullptr") ||
-		    is_word(&code[at], "true") || is_word(&code[at], "false") || is_word(&code[at], "new"))
+		    is_word(&code[at], "true") || is_word(&code[at], "false") ||
+		    (is_word(&code[at], "new") && code[at + 1].kind >= T_NAME) ||
+		    (code[at].kind == '(' && code[at - 1].kind == T_NAME &&
+		     code[at + 1].kind == T_LITERAL &&
+		     (code[at - 2].kind == '(' || code[at - 2].kind == T_SCOPE) &&
+		     code[past(code, at)].kind < T_NAME))
 			return true;
 	return false;
 }

@@ -115,7 +115,13 @@ int gb_plain_name_set(gb_plain_name *out, const char *name)
 			out->own = text->size;
 		}
 	}
+	out->is_operator = is_operator;
 	return gb_buf_status(text);
+}
+
+bool gb_is_called_by_name(const gb_plain_name *function)
+{
+	return !function->is_operator && *gb_own_name(function) != '~';
 }
 
 /* Whether the first bytes of a name end with these whole parts. */

@@ -28,6 +28,7 @@ int gb_function_index_file(const gb_names **out, gb_function_index *index, const
 typedef struct gb_plain_name {
 	gb_buf text;
 	size_t own; /* where its last part starts */
+	bool is_operator;
 } gb_plain_name;
 
 int gb_plain_name_set(gb_plain_name *out, const char *name);
@@ -36,6 +37,9 @@ static inline const char *gb_own_name(const gb_plain_name *name)
 {
 	return gb_buf_text(&name->text) + name->own;
 }
+
+/* False for an operator and a destructor. */
+bool gb_is_called_by_name(const gb_plain_name *function);
 
 typedef enum gb_sought {
 	GB_SEEK_BODIES,
