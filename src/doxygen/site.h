@@ -128,6 +128,9 @@ bool gb_site_has_page(const gb_site *site, const char *page);
 /* Sets *out to how many includes the page of a file lists, or GB_NONE if it has no such page. */
 int gb_site_listed_includes(uint32_t *out, gb_site *site, const char *page, gb_error *err);
 
+/* Whether the site has the page, and that does not show the graph. */
+int gb_site_page_lacks(bool *out, gb_site *site, const char *page, uint32_t graph, gb_error *err);
+
 /* "1.9.4" as the site's pages say it, or "". Lives as long as the site. */
 int gb_site_doxygen_version(const char **out, gb_site *site, gb_error *err);
 

@@ -8,6 +8,7 @@
 
 #include "cause/calls.h"
 
+#include <string.h>
 #include <strings.h>
 
 /* What the sources say of a name in the graphs. */
@@ -251,6 +252,29 @@ done:
 	return rc;
 }
 
+/* A stale graph that its page does not show is one that the last run did not write. */
+static int find_leftover(gb_stale_graph *stale, gb_site *site, uint32_t graph,
+                         const gb_doxygen_graph *generated, gb_error *err)
+{
+	bool is_leftover = generated->leftover;
+
+	if (!is_leftover && stale->extra.count > 0 && generated->root != GB_NONE) {
+		const char *link = generated->nodes[generated->root].page;
+		char *page = strndup(link, strcspn(link, "#"));
+		const int rc =
+		    page != NULL ? gb_site_page_lacks(&is_leftover, site, page, graph, err) : GB_ENOMEM;
+
+		free(page);
+		GB_TRY(rc);
+	}
+	if (is_leftover) {
+		stale->staleness = GB_STALE_OBSOLETE;
+		stale->reason = stale->reason != NULL ? stale->reason : "is left over from an earlier run";
+		stale->extra.count = 0;
+	}
+	return GB_OK;
+}
+
 static int check_graph(call_check *self, gb_verified_site *site, uint32_t graph, gb_error *err)
 {
 	gb_verification *out = self->check->out;
@@ -263,6 +287,7 @@ static int check_graph(call_check *self, gb_verified_site *site, uint32_t graph,
 	GB_STEP(gb_doxygen_graph_is_read(generated)
 	            ? compare_graph(&stale, &is_checked, self, generated, err)
 	            : GB_OK);
+	GB_STEP(find_leftover(&stale, self->check->site, graph, generated, err));
 	if (stale.extra.count == 0 && stale.staleness != GB_STALE_OBSOLETE) {
 		site->checked += is_checked;
 		out->unchecked += !is_checked;

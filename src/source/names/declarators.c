@@ -320,11 +320,14 @@ static const char *type_of(gb_name_reader *reader, statement *within, const decl
 		within->type = gb_take_text(reader);
 	}
 	gb_buf_puts(&reader->text, within->type);
-	spell_type(reader, operators, found->name, false);
+	if (!is_function || !found->is_nested || found->parameters == found->name_end)
+		spell_type(reader, operators, found->name, false);
 	if (!is_function) {
 		while (code[end].kind == '[' || (code[end].kind == '(' && within->is_typedef))
 			end = past(code, end);
 		gb_spell(reader, &code[found->name_end], &code[end]);
+	} else if (found->is_nested && found->parameters == found->name_end) {
+		gb_spell(reader, &code[GB_MIN(past(code, found->parameters), end)], &code[end]);
 	}
 	return gb_take_text(reader);
 }
