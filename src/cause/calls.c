@@ -37,6 +37,7 @@ typedef struct call_search {
 	gb_function_query caller;
 	gb_function_query callee;
 	gb_naming_fit least_fit;
+	unsigned least_likelihood;
 	bool needs_callee;  /* false if even the revision that has the call does not declare it */
 	bool has_namesakes; /* the caller has several bodies */
 	call_site only;     /* if it has a mention, no call that is written otherwise counts */
@@ -72,13 +73,19 @@ int gb_function_index_of_inputs(gb_function_index **out, const gb_doxygen_setup 
 	return gb_function_index_new(out, setup->repo, is_input, &setup->settings.inputs);
 }
 
-/* The name before `.` or `->`, or "". */
+/* The name before `.` or `->`; "" if there is none, or it is `this`. */
 static const char *object_of(const call_site *site)
 {
-	return (site->mention->flags & GB_MENTION_MEMBER) != 0 &&
-	               site->mention > site->caller.names->mentions
-	           ? site->mention[-1].name
-	           : "";
+	const bool has_object = (site->mention->flags & GB_MENTION_MEMBER) != 0 &&
+	                        site->mention > site->caller.names->mentions;
+
+	return has_object && strcmp(site->mention[-1].name, "this") != 0 ? site->mention[-1].name : "";
+}
+
+/* A name that is not called may be a variable, and a call on an object may be of a namesake. */
+static unsigned likelihood(const call_site *site)
+{
+	return (site->mention->flags & GB_MENTION_CALLED) == 0 ? 0 : *object_of(site) != '\0' ? 1 : 2;
 }
 
 static bool are_written_alike(const call_search *self, const call_site *a, const call_site *b)
@@ -100,6 +107,7 @@ static int add_sites(call_search *self, gb_found_function caller)
 		const call_site site = {caller, first + i};
 
 		if (gb_mention_fit(site.mention, self->callee.name) >= self->least_fit &&
+		    likelihood(&site) >= self->least_likelihood &&
 		    (self->only.mention == NULL || are_written_alike(self, &site, &self->only)))
 			GB_TRY(GB_PUSH(&self->sites, site));
 	}
@@ -328,13 +336,19 @@ static int fit_search(call_search *self, const gb_commit *calling, gb_error *err
 	return look_at(self, calling, err);
 }
 
-/* A plain mention may be a variable of the same name, so a call tells more. */
-static call_site likeliest(const call_sites *sites)
+/* Of added calls, the less likely ones then no longer count, so that line and commit agree. */
+static call_site choose_likeliest(call_search *self, const call_sites *calls, bool is_removed)
 {
-	for (size_t i = 0; i < sites->count; i++)
-		if ((sites->items[i].mention->flags & GB_MENTION_CALLED) != 0)
-			return sites->items[i];
-	return sites->items[0];
+	const call_site *best = &calls->items[0];
+	unsigned least = likelihood(best);
+
+	for (size_t i = 1; i < calls->count; i++) {
+		least = GB_MIN(least, likelihood(&calls->items[i]));
+		if (likelihood(&calls->items[i]) > likelihood(best))
+			best = &calls->items[i];
+	}
+	self->least_likelihood = least < likelihood(best) && !is_removed ? likelihood(best) : 0;
+	return *best;
 }
 
 /* Narrows the search to the first of the calls that the commit last looked at does not write. */
@@ -407,7 +421,9 @@ int gb_explain_call(gb_causes *out, gb_call_explainer *explainer, const gb_sourc
 	if (self.sites.count > 0)
 		find_new_spelling(&self, &calls);
 	rc = add_cause(out, &self, span, query,
-	               self.only.mention != NULL ? self.only : likeliest(&calls), err);
+	               self.only.mention != NULL ? self.only
+	                                         : choose_likeliest(&self, &calls, query->removed),
+	               err);
 done:
 	gb_buf_release(&self.names[0].text);
 	gb_buf_release(&self.names[1].text);

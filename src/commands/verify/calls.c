@@ -231,7 +231,8 @@ static int compare_graph(gb_stale_graph *stale, bool *is_checked, call_check *se
 		GB_STEP(judge_node(&nodes.items[node], self, generated, node, err));
 		if (node != generated->root || nodes.items[node].function == NULL)
 			continue;
-		*is_checked = nodes.items[node].function->declared.list.count > 0;
+		*is_checked =
+		    nodes.items[node].is_identified || nodes.items[node].function->before.list.count > 0;
 		if (nodes.items[node].is_gone) {
 			stale->staleness = GB_STALE_OBSOLETE;
 			stale->reason = "is gone";

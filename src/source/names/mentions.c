@@ -20,8 +20,8 @@ static bool is_one_of(const token *at, const char *kinds)
 
 static bool is_operator_word(const token *at)
 {
-	static const char *const words[] = {"new", "delete", "co_return", "co_yield", "co_await",
-	                                    "and", "or",     "not",       "xor",      "bitand"};
+	static const char *const words[] = {"new", "delete", "co_return", "co_yield", "co_await", "and",
+	                                    "or",  "not",    "xor",       "bitand",   "emit"};
 
 	for (size_t i = 0; i < GB_COUNT_OF(words); i++)
 		if (is_word(at, words[i]))
