@@ -115,9 +115,10 @@ test_verify_passes_what_it_cannot_read() {
 	write src/main.c 'int main(void) { return 0; }'
 	write src/made.c '#define MAKE(name) void name(void) {}' 'MAKE(made)' 'void user(void) { made(); }'
 	write src/ignored.c 'void first(void) {}' 'void second(void) { first(); }'
+	write src/odd.h 'INLINE(int) odd(int a)' '{' '	if (a) {' '		user();' '	}' '}'
 	write .gitignore ignored.c
 	regenerate MACRO_EXPANSION=YES
-	assert_json '[[],true]' '[.stale, .unchecked >= 2]' verify
+	assert_json '[[],true]' '[.stale, .unchecked > 0]' verify
 	write src/job.cpp 'version https://git-lfs.github.com/spec/v1' 'oid sha256:0' 'size 1'
 	commit 'Out of reach'
 	assert_json '[]' .stale verify

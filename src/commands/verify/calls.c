@@ -2,11 +2,12 @@
  * Doxygen draws calls that no compiler would see: it gives a function the calls of the next one,
  * and it reads other languages and files that are not committed. So that something is absent from
  * the sources proves little. It counts in two cases: the sources of the last regeneration had it,
- * or the whole file that must have it lacks the name.
+ * or the whole text of the file that must have it lacks the name.
  */
 #include "commands/verify/calls.h"
 
 #include "cause/calls.h"
+#include "source/language.h"
 
 #include <string.h>
 #include <strings.h>
@@ -45,32 +46,15 @@ static bool has_flagged_mention(const gb_names *names, uint32_t flags)
 	return false;
 }
 
-static bool is_mentioned(const gb_plain_name *name, const gb_names *names, uint32_t first,
-                         uint32_t count)
-{
-	for (uint32_t i = first; i < first + count; i++)
-		if (gb_mention_fit(&names->mentions[i], name) != GB_NAMES_OTHER)
-			return true;
-	return false;
-}
-
-static bool file_may_have(const gb_names *names, const gb_plain_name *name)
-{
-	for (uint32_t i = 0; i < names->declaration_count; i++)
-		if (gb_mention_fit(&(gb_mention){.name = names->declarations[i].name}, name) !=
-		    GB_NAMES_OTHER)
-			return true;
-	return names->is_partial || is_mentioned(name, names, 0, names->mention_count);
-}
-
 static bool any_mentions(const gb_found_functions *callers, const gb_plain_name *callee)
 {
 	for (size_t i = 0; i < callers->list.count; i++) {
 		const gb_found_function *caller = &callers->list.items[i];
+		const gb_mention *first = caller->names->mentions + caller->declaration->first_mention;
 
-		if (is_mentioned(callee, caller->names, caller->declaration->first_mention,
-		                 caller->declaration->mention_count))
-			return true;
+		for (uint32_t j = 0; j < caller->declaration->mention_count; j++)
+			if (gb_mention_fit(first + j, callee) != GB_NAMES_OTHER)
+				return true;
 	}
 	return false;
 }
@@ -115,22 +99,17 @@ static int find_function(const function **out, call_check *self, const char *nam
 	return look_up(found, self, err);
 }
 
-/* The C or C++ file on whose page the function is documented, or NULL. */
-static int find_file_of_page(const gb_names **out, call_check *self, const char *page,
-                             gb_error *err)
+/* The file on whose page the function is documented, or NULL. */
+static const char *file_of_page(const gb_site_check *check, const char *page)
 {
-	const uint32_t node = gb_id_map_get(&self->check->pages, page, strcspn(page, "#"));
+	const uint32_t node = gb_id_map_get(&check->pages, page, strcspn(page, "#"));
+	const char *path = node != GB_NONE ? gb_graph_name(check->plan.drawn, node) : NULL;
 
-	*out = NULL;
-	if (node == GB_NONE)
-		return GB_OK;
-	return gb_function_index_file(out, self->index, self->sources,
-	                              gb_graph_name(self->check->plan.drawn, node), err);
+	return path != NULL && gb_file_type_of(path) != NULL ? path : NULL;
 }
 
-/* The file of the class whose member it is, or NULL if there is not just one that is read in full.
- */
-static int find_file_of_class(const gb_names **out, call_check *self, const gb_plain_name *member,
+/* The file of the class whose member it is; NULL if there is not just one. */
+static int find_file_of_class(const char **out, call_check *self, const gb_plain_name *member,
                               gb_error *err)
 {
 	gb_plain_name scope = {0};
@@ -145,7 +124,7 @@ static int find_file_of_class(const gb_names **out, call_check *self, const gb_p
 	GB_STEP(gb_function_index_find(&classes, self->index, self->sources,
 	                               (gb_function_query){&scope, GB_SEEK_CLASSES, true}, err));
 	if (classes.list.count == 1)
-		*out = classes.list.items[0].names;
+		*out = classes.list.items[0].path;
 done:
 	gb_buf_release(&text);
 	gb_buf_release(&scope.text);
@@ -163,15 +142,13 @@ static int judge_node(drawn_function *out, call_check *self, const gb_doxygen_gr
                       uint32_t node, gb_error *err)
 {
 	const function *found;
-	const gb_names *home;
+	const char *home = file_of_page(self->check, generated->nodes[node].page);
 
 	*out = (drawn_function){0};
 	if (generated->nodes[node].guessed)
 		return GB_OK;
 	GB_TRY(find_function(&found, self, gb_graph_name(generated->graph, node), err));
 	*out = (drawn_function){.function = found, .is_gone = found->has_vanished};
-	if (found->name.own == 0)
-		GB_TRY(find_file_of_page(&home, self, generated->nodes[node].page, err));
 	if (found->declared.list.count > 0) {
 		out->is_identified =
 		    found->declared.has_whole_name && (found->name.own > 0 || home != NULL);
@@ -181,31 +158,32 @@ static int judge_node(drawn_function *out, call_check *self, const gb_doxygen_gr
 		return GB_OK;
 	if (found->name.own > 0)
 		GB_TRY(find_file_of_class(&home, self, &found->name, err));
-	out->is_gone = home != NULL && !file_may_have(home, &found->name);
-	return GB_OK;
+	if (home == NULL)
+		return GB_OK;
+	return gb_function_index_lacks(&out->is_gone, self->index, self->sources, home, &found->name,
+	                               err);
 }
 
-static bool is_no_longer_called(const call_check *self, const drawn_function *drawn,
-                                const gb_plain_name *callee)
+static int find_is_dropped(bool *out, call_check *self, const drawn_function *drawn,
+                           const gb_plain_name *callee, gb_error *err)
 {
 	const gb_found_functions *declared = &drawn->function->declared;
 	bool has_body = false;
 
-	if (drawn->is_gone)
-		return true;
-	/* Operators and destructors are called without their names. */
-	if (!gb_is_called_by_name(callee) || declared->is_partial || any_mentions(declared, callee))
-		return false;
+	*out = false;
 	for (size_t i = 0; i < declared->list.count; i++)
 		has_body |= (declared->list.items[i].declaration->flags & GB_DECLARED_DEFINITION) != 0;
-	if (!has_body || self->sees_other_text)
-		return false;
-	if (any_mentions(&drawn->function->before, callee))
-		return true;
-	for (size_t i = 0; i < declared->list.count; i++)
-		if (file_may_have(declared->list.items[i].names, callee))
-			return false;
-	return drawn->is_identified;
+	if (!has_body || self->sees_other_text || !gb_is_called_by_name(callee) ||
+	    declared->is_partial || any_mentions(declared, callee))
+		return GB_OK;
+	*out = any_mentions(&drawn->function->before, callee);
+	if (*out || !drawn->is_identified)
+		return GB_OK;
+	*out = true;
+	for (size_t i = 0; i < declared->list.count && *out; i++)
+		GB_TRY(gb_function_index_lacks(out, self->index, self->sources,
+		                               declared->list.items[i].path, callee, err));
+	return GB_OK;
 }
 
 static int add_extra(gb_stale_graph *stale, call_check *self, const gb_graph *graph,
@@ -242,9 +220,11 @@ static int compare_graph(gb_stale_graph *stale, bool *is_checked, call_check *se
 		const gb_edge *edge = &graph->edges.items[i];
 		const drawn_function *caller = &nodes.items[edge->from];
 		const drawn_function *callee = &nodes.items[edge->to];
+		bool is_extra = caller->is_gone || callee->is_gone;
 
-		if (callee->is_gone || (caller->function != NULL && callee->function != NULL &&
-		                        is_no_longer_called(self, caller, &callee->function->name)))
+		if (!is_extra && caller->function != NULL && callee->function != NULL)
+			GB_STEP(find_is_dropped(&is_extra, self, caller, &callee->function->name, err));
+		if (is_extra)
 			GB_STEP(add_extra(stale, self, graph, edge));
 	}
 	GB_SORT(&stale->extra, gb_compare_dependencies);

@@ -3,6 +3,8 @@
 #include "git/tree.h"
 #include "source/language.h"
 #include "source/names/store.h"
+#include "source/preprocess/token.h"
+#include "util/portable.h"
 #include "util/table.h"
 #include "util/text.h"
 
@@ -80,10 +82,7 @@ void gb_function_index_free(gb_function_index *index)
 
 static bool starts_operator(const char *part)
 {
-	const char *after = gb_starts_with(part, "operator") ? part + strlen("operator") : "a";
-
-	return *after != '_' && !(*after >= '0' && *after <= '9') &&
-	       !((*after | ' ') >= 'a' && (*after | ' ') <= 'z');
+	return gb_starts_with(part, "operator") && !gb_is_identifier_byte(part[strlen("operator")]);
 }
 
 int gb_plain_name_set(gb_plain_name *out, const char *name)
@@ -121,7 +120,7 @@ int gb_plain_name_set(gb_plain_name *out, const char *name)
 
 bool gb_is_called_by_name(const gb_plain_name *function)
 {
-	return !function->is_operator && *gb_own_name(function) != '~';
+	return !function->is_operator && gb_is_identifier_byte(*gb_own_name(function));
 }
 
 /* Whether the first bytes of a name end with these whole parts. */
@@ -243,6 +242,46 @@ int gb_function_index_file(const gb_names **out, gb_function_index *index, const
 	GB_TRY(GB_PUSH(&index->files, *out));
 	GB_TRY(gb_table_add(&id, &index->lookups, key, sizeof key));
 	return GB_OK;
+}
+
+static bool has_word(const char *text, size_t size, const char *word)
+{
+	const char *const end = text + size;
+	const size_t length = strlen(word);
+
+	for (const char *at = text; (at = memmem(at, (size_t)(end - at), word, length)) != NULL; at++)
+		if ((at == text || !gb_is_identifier_byte(at[-1])) &&
+		    (at + length == end || !gb_is_identifier_byte(at[length])))
+			return true;
+	return false;
+}
+
+int gb_function_index_lacks(bool *out, gb_function_index *index, const gb_commit *commit,
+                            const char *path, const gb_plain_name *name, gb_error *err)
+{
+	gb_reader *reader = gb_repo_reader(index->repo, 0);
+	const gb_names *names;
+	gb_object blob = {0};
+	gb_buf decoded = {0};
+	gb_entry entry;
+	const char *text;
+	size_t size;
+	int rc;
+
+	*out = false;
+	GB_TRY(gb_function_index_file(&names, index, commit, path, err));
+	if (names == NULL || names->is_partial || !gb_is_called_by_name(name))
+		return GB_OK;
+	GB_TRY(gb_tree_find(&entry, reader, &commit->tree, path, err));
+	GB_STEP(gb_object_read(&blob, reader, &entry.id, GB_OBJECT_BLOB, path, err));
+	text = blob.data;
+	size = blob.size;
+	GB_STEP(gb_text_decode(&text, &size, &decoded));
+	*out = !has_word(text, size, gb_own_name(name));
+done:
+	gb_object_release(&blob);
+	gb_buf_release(&decoded);
+	return rc;
 }
 
 static const gb_ids *holders_of(const gb_function_index *index, const gb_plain_name *name)

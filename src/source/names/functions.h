@@ -41,6 +41,10 @@ static inline const char *gb_own_name(const gb_plain_name *name)
 /* False for an operator and a destructor. */
 bool gb_is_called_by_name(const gb_plain_name *function);
 
+/* Whether the text of a file lacks the last part of the name, even in its comments and strings. */
+int gb_function_index_lacks(bool *out, gb_function_index *index, const gb_commit *commit,
+                            const char *path, const gb_plain_name *name, gb_error *err);
+
 typedef enum gb_sought {
 	GB_SEEK_BODIES,
 	GB_SEEK_FUNCTIONS, /* defined or only declared */
