@@ -5,7 +5,7 @@
 . "$SOURCE_DIR/tests/support/regenerations.sh"
 
 test_an_annotated_png_site() {
-	png_site
+	png_site DOT_IMAGE_FORMAT=png
 	run 0 annotate -o ../out docs
 	cp -R ../out/. .
 	browse annotate.js

@@ -81,7 +81,7 @@ static int group_pages(page_groups *out, const gb_page_review *review, gb_review
 		GB_STEP(gb_buf_status(&key));
 		if (join && status == GB_REVIEW_CHANGED)
 			GB_STEP(gb_table_add(&id, &excerpts, key.data, key.size));
-		if (id == out->count)
+		if (id >= out->count)
 			GB_STEP(GB_PUSH(out, (page_group){page, 0}));
 		if (rank_of(page) < rank_of(out->items[id].first))
 			out->items[id].first = page;
