@@ -97,13 +97,11 @@ int gb_plain_name_set(gb_plain_name *out, const char *name)
 		is_operator |= depth == 0 && text->size == out->own && starts_operator(at);
 		if (*at == ' ')
 			continue;
-		if (is_operator) {
-			gb_buf_putc(text, *at);
-		} else if (*at == '<' || *at == '{') {
+		if (!is_operator && (*at == '<' || *at == '{')) {
 			depth++;
 		} else if (depth > 0) {
 			depth -= *at == '>' || *at == '}';
-		} else if (at[0] != ':' || at[1] != ':') {
+		} else if (is_operator || at[0] != ':' || at[1] != ':') {
 			gb_buf_putc(text, *at);
 		} else {
 			at++;

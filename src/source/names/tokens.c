@@ -133,7 +133,7 @@ static const char *past_number(const char *start, const char *end)
 static unsigned read_punctuator(const char **at, const char *end)
 {
 	const char first = *(*at)++;
-	const char second = *at < end ? **at : ' ';
+	const int second = *at < end ? (uint8_t) * *at : ' ';
 	unsigned kind = (uint8_t)first;
 
 	if (first == '.' && gb_span_starts_with(*at, end, "..")) {
@@ -408,12 +408,13 @@ static int read_directive(tokenizer *state)
 		return read_alternative(state, open, read_condition(state, name + strlen("elif")));
 	if (open != NULL && strcmp(name, "else") == 0)
 		return read_alternative(state, open, "1");
-	if (open != NULL && strcmp(name, "endif") == 0) {
+	if (open != NULL && strcmp(name, "endif") == 0)
 		read_endif(state);
-	} else if (state->is_dead) {
-	} else if (strcmp(name, "define") == 0) {
+	if (state->is_dead)
+		name[0] = '\0';
+	if (strcmp(name, "define") == 0)
 		return read_define(state);
-	} else if (gb_starts_with(name, "include") || strcmp(name, "import") == 0) {
+	if (gb_starts_with(name, "include") || strcmp(name, "import") == 0) {
 		state->pending |= AFTER_INCLUDE;
 		if (gb_lexer_header_name(&reader->text, &state->lexer) == 0)
 			return read_rest(state, 0);
