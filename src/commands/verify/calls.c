@@ -8,6 +8,7 @@
 
 #include "cause/calls.h"
 #include "source/language.h"
+#include "util/text.h"
 
 #include <string.h>
 #include <strings.h>
@@ -150,8 +151,9 @@ static int judge_node(drawn_function *out, call_check *self, const gb_doxygen_gr
 	GB_TRY(find_function(&found, self, gb_graph_name(generated->graph, node), err));
 	*out = (drawn_function){.function = found, .is_gone = found->has_vanished};
 	if (found->declared.list.count > 0) {
-		out->is_identified =
-		    found->declared.has_whole_name && (found->name.own > 0 || home != NULL);
+		out->is_identified = found->declared.has_whole_name &&
+		                     (found->name.own > 0 || home != NULL ||
+		                      gb_starts_with(generated->nodes[node].page, "group_"));
 		return GB_OK;
 	}
 	if (out->is_gone || found->declared.is_partial || self->adds_functions)
