@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "cli/options.h"
+#include "session/classes.h"
 #include "session/worktree.h"
 
 static size_t most_revisions(const cli_invocation *call)
@@ -56,7 +57,8 @@ static int take_leading_revisions(cli_invocation *call, gb_error *err)
 		                   : parse_revision(revision, call, word, err);
 		gb_commit *head;
 
-		if (rc == GB_ENOTFOUND && gb_session_is_evident_path(&call->session, word))
+		if (rc == GB_ENOTFOUND && (gb_session_is_evident_path(&call->session, word) ||
+		                           (call->session.given.classes && could_be_path(call, word))))
 			break;
 		if (rc == GB_ENOTFOUND && could_be_path(call, word) &&
 		    gb_revision_resolve(&head, call->session.repo, "HEAD", err) == GB_OK)
@@ -169,8 +171,33 @@ int cli_read_arguments(cli_invocation *call, gb_error *err)
 	GB_TRY(take_revisions(call, err));
 	for (size_t i = 0; i < call->revision_count; i++)
 		GB_TRY(fit_to_command(&call->revisions[i], call, err));
-	for (size_t i = call->revision_count; i < call->arguments.count; i++)
+	for (size_t i = call->revision_count; i < call->arguments.count && !call->session.given.classes;
+	     i++)
 		GB_TRY(add_path(call, call->arguments.items[i], err));
+	return GB_OK;
+}
+
+int cli_read_classes(cli_invocation *call, gb_strings *targets, gb_timeline *timeline,
+                     gb_range range, bool searches_history, gb_error *err)
+{
+	gb_session *session = &call->session;
+	gb_pattern pattern;
+
+	for (size_t i = call->revision_count; i < call->arguments.count; i++) {
+		GB_TRY(gb_session_class(&pattern, session, timeline, range, searches_history,
+		                        call->arguments.items[i], err));
+		GB_TRY(gb_pathspec_add(&call->paths, pattern));
+	}
+	for (size_t i = 0; targets != NULL && i < targets->count; i++) {
+		GB_TRY(gb_session_class(&pattern, session, timeline, range, searches_history,
+		                        targets->items[i], err));
+		if (strpbrk(pattern.plain, "/.") != NULL && strchr(pattern.plain, '<') == NULL)
+			return CLI_FAIL_USAGE(call, err, "--to takes classes here, not the path '%s'",
+			                      targets->items[i]);
+		GB_TRY(GB_ALLOCATED(targets->items[i] =
+		                        gb_arena_printf(&session->arena, "%s%s", pattern.negated ? "!" : "",
+		                                        pattern.plain)));
+	}
 	return GB_OK;
 }
 

@@ -10,6 +10,12 @@
  * `--` are revisions. Without `--`, the leading arguments that resolve are.
  */
 int cli_read_arguments(cli_invocation *call, gb_error *err);
+/*
+ * If the sources are read as classes, that leaves the paths to this, which makes qualified names of
+ * them and of the `targets`, unless those are NULL. See gb_session_class().
+ */
+int cli_read_classes(cli_invocation *call, gb_strings *targets, gb_timeline *timeline,
+                     gb_range range, bool searches_history, gb_error *err);
 /* The same for a command whose arguments are all revisions. */
 int cli_read_revisions(cli_invocation *call, gb_error *err);
 /* Refuses the revision if --worktree is given. */

@@ -104,12 +104,15 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(cli_read_kind(&wanted.directories, &wanted.depth, call, err));
 	GB_STEP(cli_read_targets(&wanted.targets, call, err));
 	GB_STEP(cli_read_arguments(call, err));
+	GB_STEP(read_ends(&ends, &view.title, call, err));
+	call->session.given.weighs = wanted.weighs =
+	    formats[call->format].write != write_picture && !call->session.given.classes;
+	GB_STEP(open_ends(&timeline, &ends, call, err));
+	GB_STEP(call->session.given.classes
+	            ? cli_read_classes(call, &wanted.targets, timeline, ends, false, err)
+	            : gb_require_paths_in_history(timeline, &call->paths, ends, err));
 	wanted.paths = call->paths;
 	view.has_paths = call->paths.include.count > 0;
-	GB_STEP(read_ends(&ends, &view.title, call, err));
-	call->session.given.weighs = wanted.weighs = formats[call->format].write != write_picture;
-	GB_STEP(open_ends(&timeline, &ends, call, err));
-	GB_STEP(gb_require_paths_in_history(timeline, &call->paths, ends, err));
 	GB_STEP(gb_diff_make(&difference, timeline, ends.base, ends.tip, &wanted, err));
 	GB_STEP(gb_diff_note_doubts(&call->doubts, &difference, wanted.depth));
 	GB_STEP(gb_doubts_resolve(&call->doubts, timeline, err));
@@ -127,6 +130,7 @@ static const cli_example examples[] = {
     {"diff", "what your uncommitted work changes"},
     {"diff --format markdown main...HEAD", "a branch's changes, for a pull request"},
     {"diff --kind dirs v1.0 v2.0", "directory dependencies and their counts"},
+    {"diff --kind classes v1.0 v2.0", "bases and member types that came or went"},
     {"diff -o change.svg HEAD~ HEAD -- include", "a picture of a change to the public headers"},
     {0}};
 
@@ -140,7 +144,8 @@ const cli_command cli_diff_command = {
         "Compares the include graphs of two revisions, and names the commit that added or removed "
         "each edge. Without NEW it compares with the working tree, and OLD is HEAD when left out. "
         "BASE...NEW shows what NEW did since the two parted. PATH picks the files whose includes "
-        "are compared.\n\n"
+        "are compared. With --kind classes, the edges are bases and the types of members, and a "
+        "PATH may be a class.\n\n"
         "One line gives the change of the project's weight, which is the bytes that the compiler "
         "gets, and the include that caused most of it.\n\n"
         "REV^! and REV^- compare a commit with its first parent, and REV^-N with its Nth.\n\n"

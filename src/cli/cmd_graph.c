@@ -73,23 +73,40 @@ static int check_combination(const cli_invocation *call, const gb_query *query, 
 	return GB_OK;
 }
 
+static int read_classes(cli_invocation *call, gb_error *err)
+{
+	const cli_revision *revision = call->revisions;
+	gb_timeline *timeline;
+
+	if (cli_flag(call, "unresolved"))
+		return CLI_FAIL_USAGE(call, err,
+		                      "--unresolved lists includes, and does not go with classes");
+	GB_TRY(gb_session_timeline(&timeline, &call->session, revision->range.tip, err));
+	return cli_read_classes(call, NULL, timeline, revision->range,
+	                        revision->is_range || cli_flag(call, "tags"), err);
+}
+
 static int read_request(graph_run *out, cli_invocation *call, gb_error *err)
 {
 	gb_query *query = &out->query;
 	gb_strings *starts = &query->paths.include;
 
+	for (gb_query_kind kind = GB_QUERY_INCLUDES; kind <= GB_QUERY_COLLABORATION; kind++) {
+		if (cli_value_is(call, "kind", gb_query_kind_name(kind)))
+			query->kind = kind;
+	}
+	if (cli_flag(call, "units") && !cli_given(call, "kind"))
+		query->kind = GB_QUERY_INCLUDED_BY;
+	call->session.given.classes = gb_query_is_of_classes(query->kind);
 	GB_TRY(cli_read_arguments(call, err));
+	if (call->session.given.classes)
+		GB_TRY(read_classes(call, err));
 	out->max_nodes = is_format(out, FOR_PROGRAMS) ? 0 : DEFAULT_MAX_NODES;
 	out->revision = call->revisions[0].spelling;
 	out->result.commit = call->revisions[0].range.tip;
 	query->paths = call->paths;
 	if (starts->count == 1 && starts->items[0][0] == '\0')
 		starts->count = 0;
-	if (cli_value_is(call, "kind", "included-by") ||
-	    (cli_flag(call, "units") && !cli_given(call, "kind")))
-		query->kind = GB_QUERY_INCLUDED_BY;
-	if (cli_value_is(call, "kind", "dirs"))
-		query->kind = GB_QUERY_DIRECTORIES;
 	query->no_external = cli_flag(call, "no-external");
 	GB_TRY(cli_number(&query->depth, call, "depth", err));
 	GB_TRY(cli_number(&out->max_nodes, call, "max-nodes", err));
@@ -128,7 +145,7 @@ static int check_paths(graph_run *run, gb_error *err)
 	const bool directories = run->query.kind == GB_QUERY_DIRECTORIES;
 	gb_strings *paths = &run->query.paths.include;
 
-	for (size_t i = 0; i < paths->count; i++) {
+	for (size_t i = 0; i < paths->count && !gb_query_is_of_classes(run->query.kind); i++) {
 		const char *path = paths->items[i];
 
 		if (names_something(path, run->files, directories))
@@ -177,7 +194,8 @@ static int select_graph(graph_run *run, gb_error *err)
 	GB_TRY(read_files(run, err));
 	GB_TRY(check_paths(run, err));
 	if (gb_graph_size(run->files) == 0)
-		gb_warn(&run->call->session.runtime, "%s has no C or C++ file that is read", run->revision);
+		gb_warn(&run->call->session.runtime, "%s has no %s", run->revision,
+		        run->call->session.given.classes ? "class" : "C or C++ file that is read");
 	run->query.fold_to = directories_to_show(run);
 	GB_TRY(gb_subgraph_take(&run->subgraph, run->files, &run->query));
 	if (run->subgraph.roots.count == 0 && !run->subgraph.whole_project)
@@ -204,7 +222,7 @@ static int find_origins(graph_run *run, const gb_subgraph *part, gb_error *err)
 	GB_TRY(
 	    gb_credit_graph(&run->origins, part->graph, timeline, run->result.commit, &options, err));
 	gb_credit_uncommitted(&run->origins, timeline, run->result.commit);
-	GB_SORT(&run->origins, gb_compare_dependencies);
+	GB_SORT(&run->origins, gb_compare_relations);
 	return GB_OK;
 }
 
@@ -504,7 +522,8 @@ static int run(cli_invocation *call, gb_error *err)
 }
 
 static const cli_option options[] = {
-    {"kind", 0, "includes|included-by|dirs", "which graph; the default is includes", NULL},
+    {"kind", 0, "includes|included-by|dirs|inheritance|collaboration",
+     "which graph; the default is includes", NULL},
     {"worktree", 0, NULL, "read the files on disk in place of a revision", NULL},
     {"blame", 0, NULL, "show the commit that added each edge", NULL},
     {"depth", 0, "N", "follow N steps at most, or fold all directories to N levels; 0 is no limit",
@@ -526,6 +545,8 @@ static const cli_example examples[] = {
      "a picture of what included a header in v1.0"},
     {"graph --units -- include/api.h", "the units that a change of a header would rebuild"},
     {"graph --kind dirs -o dirs.png", "how the project's directories depend on each other"},
+    {"graph --kind inheritance --blame -- Shape",
+     "a class's bases and derived classes, with their commits"},
     {"graph --blame --depth 1 -- include/api.h", "who added each of a header's includes"},
     {"graph --worktree -- src/main.c", "what it includes with your uncommitted edits"},
     {"graph v1.0..v2.0 -o steps -- include/api.h", "one picture for each commit that changed it"},
@@ -536,14 +557,15 @@ const cli_command cli_graph_command = {
     .name = "graph",
     .group = CLI_GROUP_SOURCES,
     .position = 0,
-    .summary = "the include or directory graph of any revision",
+    .summary = "the include, directory or class graph of any revision",
     .usage =
         "[REV | --worktree] [-- PATH...]\nOLD..NEW -o DIR [--tags] -- PATH\n[REV] --all -o DIR",
     .description =
         "Builds a graph from the sources in a revision, without a checkout. PATH is a file, a "
         "directory, a pattern, or an external header such as '<vector>'; without one the graph is "
         "the whole project's. With --worktree it reads the files on disk, also untracked ones that "
-        "git does not ignore.\n\n"
+        "git does not ignore. For an inheritance or collaboration graph, PATH may be a class, with "
+        "as many scopes as tell it from others.\n\n"
         "Text is a tree. Pictures look like Doxygen's and stop at --max-nodes; a red border marks "
         "a node that has more. JSON and DOT are complete.\n\n"
         "With a range, it writes an SVG and a map for each commit that changed the graph, with the "

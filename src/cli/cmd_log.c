@@ -18,7 +18,7 @@ static int read_options(gb_log_options *out, cli_invocation *call, gb_error *err
 	GB_TRY(cli_read_dates(&out->since, &out->until, call, err));
 	GB_TRY(cli_number(&out->limit, call, "max-count", err));
 	GB_TRY(cli_read_arguments(call, err));
-	out->paths = call->paths;
+	out->mark_cycles = !call->session.given.classes;
 	out->range = call->revisions[0].range;
 	if (cli_given(call, "max-count") && out->limit == 0)
 		out->range = (gb_range){.base = out->range.tip, .tip = out->range.tip};
@@ -46,16 +46,19 @@ static const struct {
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	gb_log_options log = {.first_parent = cli_flag(call, "first-parent"), .mark_cycles = true};
+	gb_log_options log = {.first_parent = cli_flag(call, "first-parent")};
 	gb_timeline *timeline;
 	int rc;
 
 	GB_STEP(read_options(&log, call, err));
 	GB_STEP(gb_session_timeline(&timeline, &call->session, log.range.tip, err));
+	if (call->session.given.classes)
+		GB_STEP(cli_read_classes(call, &log.targets, timeline, log.range, true, err));
+	log.paths = call->paths;
 	GB_STEP(formats[call->format].write(call, timeline, &log, err));
 	GB_STEP(gb_doubts_resolve(&call->doubts, timeline, err));
 	/* With a limit, a path may belong to history that was not read. */
-	if (log.limit == 0 || log.paths.include.count == 1)
+	if (!call->session.given.classes && (log.limit == 0 || log.paths.include.count == 1))
 		rc = gb_require_paths_in_history(timeline, &log.paths, log.range, err);
 done:
 	GB_RELEASE(&log.authors);
@@ -68,6 +71,7 @@ static const cli_example examples[] = {
     {"log -- include/core/Types.h", "one header's includes over time, through its renames"},
     {"log --to boost", "who began and who stopped using boost"},
     {"log --first-parent --kind dirs v1.0..", "directory dependencies that came or went"},
+    {"log --kind classes -- Parser", "the bases and member types of a class over time"},
     {0}};
 
 const cli_command cli_log_command = {
@@ -80,7 +84,8 @@ const cli_command cli_log_command = {
         "Lists the commits that added or removed an edge of the include graph or renamed one of "
         "its files, newest first, and marks those that make or break a cycle. A merge appears only "
         "for what none of its parents had. PATH picks the files whose includes are shown, and "
-        "follows them through renames.\n\n"
+        "follows them through renames. With --kind classes, the edges are bases and the types of "
+        "members, and a PATH may be a class.\n\n"
         "RANGE has the commits that git rev-list lists: REV, A..B, A...B, REV^!, REV^@ or "
         "REV^-N.\n\n"
         "A pattern of --to matches from any component of a path or spelling on, so `boost` finds "

@@ -106,7 +106,8 @@ int cli_read_cause_options(gb_cause_options *out, cli_invocation *call, gb_error
 }
 
 const cli_option cli_change_options[] = {
-    {"kind", 0, "includes|dirs", "edges between files, or between their directories", NULL},
+    {"kind", 0, "includes|dirs|classes", "edges between files, their directories, or classes",
+     NULL},
     {"depth", 0, "N", "with --kind dirs, cut each directory to its first N components", NULL},
     {"to", 0, "PATTERN", "only edges into a matching file, folder or <header>; may be repeated",
      NULL},
@@ -128,8 +129,9 @@ int cli_read_targets(gb_strings *out, cli_invocation *call, gb_error *err)
 	return GB_OK;
 }
 
-int cli_read_kind(bool *directories, uint32_t *depth, const cli_invocation *call, gb_error *err)
+int cli_read_kind(bool *directories, uint32_t *depth, cli_invocation *call, gb_error *err)
 {
+	call->session.given.classes = cli_value_is(call, "kind", "classes");
 	*directories = cli_value_is(call, "kind", "dirs");
 	if (cli_given(call, "depth") && !*directories)
 		return CLI_FAIL_USAGE(call, err, "--depth goes with --kind dirs");

@@ -32,7 +32,7 @@ extern const cli_option cli_change_options[];
 /* Appends the patterns of --to as they are spelled, and refuses a malformed one. */
 int cli_read_targets(gb_strings *out, cli_invocation *call, gb_error *err);
 /* Reads --kind and --depth. */
-int cli_read_kind(bool *directories, uint32_t *depth, const cli_invocation *call, gb_error *err);
+int cli_read_kind(bool *directories, uint32_t *depth, cli_invocation *call, gb_error *err);
 
 /* --sources-repo, --sources and --doxyfile, of a command that has all three. */
 #define CLI_SOURCES_REPO_OPTION                                                                    \

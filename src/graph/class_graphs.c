@@ -141,7 +141,7 @@ void gb_class_view_release(gb_class_view *view)
 	GB_RELEASE(&view->arrows);
 }
 
-static int copy_view(gb_graph *graph, const gb_class_view *view, bool collaboration)
+int gb_class_view_copy(gb_graph *graph, const gb_class_view *view, bool collaboration)
 {
 	for (size_t i = 0; i < view->boxes.count; i++) {
 		uint32_t id;
@@ -174,7 +174,7 @@ int gb_class_graph(gb_graph **out, const gb_graph *classes, uint32_t root,
 	GB_TRY(gb_graph_new(out));
 	rc = gb_class_view_fill(&view, classes, root, query);
 	if (rc >= 0)
-		rc = copy_view(*out, &view, query->collaboration);
+		rc = gb_class_view_copy(*out, &view, query->collaboration);
 	gb_class_view_release(&view);
 	return gb_graph_finish(out, rc);
 }

@@ -56,6 +56,8 @@ typedef struct gb_class_view {
 int gb_class_view_fill(gb_class_view *view, const gb_graph *classes, uint32_t root,
                        const gb_class_query *query);
 void gb_class_view_release(gb_class_view *view);
+/* Adds its nodes and edges to a graph that is being built. */
+int gb_class_view_copy(gb_graph *graph, const gb_class_view *view, bool collaboration);
 
 /* The same as a sealed graph of its own, in which a node that lost edges has GB_NODE_CUT. */
 int gb_class_graph(gb_graph **out, const gb_graph *classes, uint32_t root,

@@ -15,8 +15,8 @@ bool gb_delta_is_empty(const gb_delta *delta)
 
 void gb_delta_sort(gb_delta *delta)
 {
-	GB_SORT(&delta->added, gb_compare_dependencies);
-	GB_SORT(&delta->removed, gb_compare_dependencies);
+	GB_SORT(&delta->added, gb_compare_relations);
+	GB_SORT(&delta->removed, gb_compare_relations);
 	GB_SORT(&delta->renamed, compare_renames);
 	GB_SORT(&delta->unknown, gb_compare_strings);
 }
@@ -76,10 +76,11 @@ static int list_missing(gb_dependencies *out, const gb_graph *graph, const gb_gr
 {
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const gb_edge *edge = &graph->edges.items[i];
+		const gb_edge *twin = gb_graph_find_edge(other, in_other[edge->from], in_other[edge->to]);
 
-		if (gb_graph_find_edge(other, in_other[edge->from], in_other[edge->to]) == NULL &&
-		    !is_unknown(other, in_other[edge->from]))
-			GB_TRY(GB_PUSH(out, gb_graph_dependency(graph, edge)));
+		if (!is_unknown(other, in_other[edge->from]))
+			GB_TRY(gb_dependencies_add_missing(out, gb_graph_dependency(graph, edge), edge->flags,
+			                                   twin != NULL ? &twin->flags : NULL));
 	}
 	return GB_OK;
 }

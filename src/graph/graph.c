@@ -243,6 +243,20 @@ gb_dependency gb_graph_dependency(const gb_graph *graph, const gb_edge *edge)
 	return named;
 }
 
+int gb_dependencies_add_missing(gb_dependencies *out, gb_dependency edge, uint32_t flags,
+                                const uint32_t *other_flags)
+{
+	const uint32_t missing = other_flags != NULL ? flags & ~*other_flags : flags;
+
+	if ((flags & GB_EDGE_RELATIONS) == 0)
+		return other_flags == NULL ? GB_PUSH(out, edge) : GB_OK;
+	for (edge.kind = GB_KIND_BASE; edge.kind <= GB_KIND_MEMBER; edge.kind++) {
+		if ((missing & gb_flag_of_kind(edge.kind)) != 0)
+			GB_TRY(GB_PUSH(out, edge));
+	}
+	return GB_OK;
+}
+
 int gb_compare_dependencies(const void *left, const void *right)
 {
 	const gb_dependency *a = left;
@@ -252,12 +266,25 @@ int gb_compare_dependencies(const void *left, const void *right)
 	return order != 0 ? order : strcmp(a->to, b->to);
 }
 
+int gb_compare_relations(const void *left, const void *right)
+{
+	const gb_dependency *a = left;
+	const gb_dependency *b = right;
+	const int order = gb_compare_dependencies(a, b);
+
+	return order != 0 ? order : GB_COMPARE(a->kind, b->kind);
+}
+
 const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const char *from,
                                           const char *to)
 {
 	const gb_dependency key = {.from = from, .to = to};
+	const gb_dependency *found;
 
 	if (sorted->count == 0)
 		return NULL;
-	return bsearch(&key, sorted->items, sorted->count, sizeof key, gb_compare_dependencies);
+	found = bsearch(&key, sorted->items, sorted->count, sizeof key, gb_compare_dependencies);
+	return found != NULL && found != sorted->items && gb_compare_dependencies(found - 1, &key) == 0
+	           ? found - 1
+	           : found;
 }

@@ -32,7 +32,9 @@ enum {
 	GB_EDGE_BASE = 1U << 6,
 	GB_EDGE_MEMBER = 1U << 7,    /* a data member has that type */
 	GB_EDGE_PROTECTED = 1U << 8, /* of a base */
-	GB_EDGE_PRIVATE = 1U << 9
+	GB_EDGE_PRIVATE = 1U << 9,
+	/* One edge may be both. Each comes and goes as a dependency of its own. */
+	GB_EDGE_RELATIONS = GB_EDGE_BASE | GB_EDGE_MEMBER
 };
 
 typedef enum gb_edge_kind {
@@ -185,10 +187,22 @@ typedef GB_ARRAY(gb_dependency) gb_dependencies;
 /* `flags` are an edge's. */
 gb_dependency gb_dependency_of(const char *from, const char *to, uint32_t line, uint32_t flags);
 gb_dependency gb_graph_dependency(const gb_graph *graph, const gb_edge *edge);
+/* GB_EDGE_BASE or GB_EDGE_MEMBER, which an edge needs in order to be of that kind; else 0. */
+static inline uint32_t gb_flag_of_kind(gb_edge_kind kind)
+{
+	return kind == GB_KIND_BASE ? GB_EDGE_BASE : kind == GB_KIND_MEMBER ? GB_EDGE_MEMBER : 0;
+}
+
+/* Appends what an edge with `flags` has and its counterpart, if there is one, lacks. */
+int gb_dependencies_add_missing(gb_dependencies *out, gb_dependency edge, uint32_t flags,
+                                const uint32_t *other_flags);
 /* By `from`, then `to`; for GB_SORT. */
 int gb_compare_dependencies(const void *left, const void *right);
 
-/* Finds an edge among sorted ones; NULL if it is not there. */
+/* The same, and then by kind. */
+int gb_compare_relations(const void *left, const void *right);
+
+/* Finds an edge among sorted ones, the first if it has two kinds; NULL if it is not there. */
 const gb_dependency *gb_dependencies_find(const gb_dependencies *sorted, const char *from,
                                           const char *to);
 

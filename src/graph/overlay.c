@@ -35,6 +35,7 @@ static int add_nodes(gb_graph *overlay, const gb_graph_pair *pair)
 		else if (strcmp(gb_graph_name(pair->old_graph, before), now->name) != 0)
 			flags |= GB_OVERLAY_CHANGED;
 		GB_TRY(gb_graph_add_node(&id, overlay, now->name, flags));
+		GB_TRY(gb_graph_set_file(overlay, id, now->file));
 	}
 	for (uint32_t node = 0; node < gb_graph_size(pair->old_graph); node++) {
 		const gb_node *gone = &pair->old_graph->nodes.items[node];
@@ -60,12 +61,13 @@ static int add_new_edges(gb_graph *overlay, const gb_graph_pair *pair)
 	for (size_t i = 0; i < pair->new_graph->edges.count; i++) {
 		gb_edge edge = pair->new_graph->edges.items[i];
 		const gb_dependency named = gb_graph_dependency(pair->new_graph, &edge);
+		const gb_edge *before = gb_graph_find_edge(pair->old_graph, diff->old_of_new[edge.from],
+		                                           diff->old_of_new[edge.to]);
 
-		if (gb_graph_find_edge(pair->old_graph, diff->old_of_new[edge.from],
-		                       diff->old_of_new[edge.to]) != NULL)
-			edge.flags |= is_recounted(diff, &named) ? GB_OVERLAY_CHANGED : 0;
-		else if (gb_dependencies_find(&diff->delta.added, named.from, named.to) != NULL)
+		if (gb_dependencies_find(&diff->delta.added, named.from, named.to) != NULL)
 			edge.flags |= GB_OVERLAY_ADDED;
+		else if (before != NULL && (before->flags & ~edge.flags & GB_EDGE_RELATIONS) == 0)
+			edge.flags |= is_recounted(diff, &named) ? GB_OVERLAY_CHANGED : 0;
 		else
 			continue;
 		GB_TRY(gb_graph_add_edge(overlay, edge));
@@ -82,9 +84,14 @@ static int add_removed_edges(gb_graph *overlay, const gb_graph_pair *pair)
 		                      .to = gb_graph_find(overlay, gb_graph_pair_new_name(pair, gone->to)),
 		                      .line = gone->line,
 		                      .count = gone->count,
-		                      .flags = GB_OVERLAY_REMOVED};
+		                      .flags = GB_OVERLAY_REMOVED | gb_flag_of_kind(gone->kind)};
+		/* A base that became a member, or the reverse, is drawn as what it is now. */
+		const bool is_replaced =
+		    gone->file != NULL &&
+		    gb_dependencies_find(&pair->diff->delta.added, gb_graph_pair_new_name(pair, gone->from),
+		                         gb_graph_pair_new_name(pair, gone->to)) != NULL;
 
-		if (edge.from != GB_NONE && edge.to != GB_NONE)
+		if (edge.from != GB_NONE && edge.to != GB_NONE && !is_replaced)
 			GB_TRY(gb_graph_add_edge(overlay, edge));
 	}
 	return GB_OK;

@@ -118,6 +118,14 @@ bool gb_pathspec_matches(const gb_pathspec *spec, const char *path)
 	       !gb_patterns_match(&spec->exclude, path);
 }
 
+bool gb_pathspec_matches_class(const gb_pathspec *spec, const char *name, const char *file)
+{
+	if (file == NULL)
+		return gb_pathspec_matches(spec, name);
+	return (gb_pathspec_matches(spec, name) && !gb_patterns_match(&spec->exclude, file)) ||
+	       (gb_pathspec_matches(spec, file) && !gb_patterns_match(&spec->exclude, name));
+}
+
 bool gb_pathspec_may_match_below(const gb_pathspec *spec, const char *directory)
 {
 	const size_t size = strlen(directory);

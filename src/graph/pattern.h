@@ -34,6 +34,8 @@ bool gb_patterns_match(const gb_strings *patterns, const char *path);
 int gb_pathspec_add(gb_pathspec *spec, gb_pattern pattern);
 bool gb_pathspec_is_empty(const gb_pathspec *spec);
 bool gb_pathspec_matches(const gb_pathspec *spec, const char *path);
+/* The same for a class, which its file stands for too. `file` may be NULL. */
+bool gb_pathspec_matches_class(const gb_pathspec *spec, const char *name, const char *file);
 /* False only if nothing below `directory` can match, so that a walk may skip it. */
 bool gb_pathspec_may_match_below(const gb_pathspec *spec, const char *directory);
 void gb_pathspec_release(gb_pathspec *spec);

@@ -1,14 +1,17 @@
 #include "graph/subgraph.h"
 
+#include "graph/class_graphs.h"
 #include "graph/directories.h"
 #include "graph/rollup.h"
 #include "graph/units.h"
 
 #include <string.h>
 
-static gb_visible_options direction_of(gb_query_kind kind)
+static gb_visible_options direction_of(const gb_subgraph *subgraph)
 {
-	return (gb_visible_options){.backward = kind == GB_QUERY_INCLUDED_BY};
+	return (gb_visible_options){
+	    .backward = subgraph->kind == GB_QUERY_INCLUDED_BY ||
+	                (subgraph->kind == GB_QUERY_INHERITANCE && subgraph->whole_project)};
 }
 
 static int list_all(gb_ids *out, const gb_graph *graph)
@@ -45,8 +48,7 @@ done:
 
 static int add_top(gb_subgraph *subgraph, gb_ids *pending, bool *reached, uint32_t top)
 {
-	const gb_visible_part direction = {.graph = subgraph->graph,
-	                                   .options = direction_of(subgraph->kind)};
+	const gb_visible_part direction = {.graph = subgraph->graph, .options = direction_of(subgraph)};
 
 	GB_TRY(GB_PUSH(&subgraph->roots, top));
 	GB_TRY(GB_PUSH(pending, top));
@@ -69,8 +71,7 @@ static int add_top(gb_subgraph *subgraph, gb_ids *pending, bool *reached, uint32
 static int find_tops(gb_subgraph *subgraph)
 {
 	const gb_graph *graph = subgraph->graph;
-	const uint32_t *entering =
-	    subgraph->kind == GB_QUERY_INCLUDED_BY ? graph->out_start : graph->in_start;
+	const uint32_t *entering = direction_of(subgraph).backward ? graph->out_start : graph->in_start;
 	bool *reached = gb_calloc(graph->nodes.count, sizeof *reached);
 	gb_ids pending = {0};
 	int rc;
@@ -92,7 +93,7 @@ done:
 
 static int select_all_files(gb_subgraph *subgraph, const gb_query *query)
 {
-	gb_visible_options options = direction_of(query->kind);
+	gb_visible_options options = direction_of(subgraph);
 	gb_ids all = {0};
 	int rc;
 
@@ -119,7 +120,7 @@ static bool is_start(const gb_graph *files, uint32_t node, const gb_pathspec *pa
 
 static int select_files(gb_subgraph *subgraph, const gb_query *query)
 {
-	gb_visible_options options = direction_of(query->kind);
+	gb_visible_options options = direction_of(subgraph);
 
 	for (uint32_t node = 0; node < gb_graph_size(subgraph->graph); node++) {
 		if (is_start(subgraph->graph, node, &query->paths))
@@ -133,6 +134,71 @@ static int select_files(gb_subgraph *subgraph, const gb_query *query)
 	options.depth = query->depth;
 	options.no_external = query->no_external;
 	return narrow(subgraph, &subgraph->roots, &options);
+}
+
+static int copy_bases(gb_graph *out, const gb_graph *classes)
+{
+	for (uint32_t node = 0; node < gb_graph_size(classes); node++) {
+		uint32_t id;
+
+		if (!gb_graph_has_flag(classes, node, GB_NODE_EXTERNAL))
+			GB_TRY(gb_graph_copy_node(&id, out, &classes->nodes.items[node]));
+	}
+	for (size_t i = 0; i < classes->edges.count; i++) {
+		gb_edge edge = classes->edges.items[i];
+
+		if ((edge.flags & GB_EDGE_BASE) == 0)
+			continue;
+		GB_TRY(gb_graph_copy_node(&edge.from, out, &classes->nodes.items[edge.from]));
+		GB_TRY(gb_graph_copy_node(&edge.to, out, &classes->nodes.items[edge.to]));
+		edge.flags &= ~(uint32_t)GB_EDGE_MEMBER;
+		edge.spelling = NULL;
+		GB_TRY(gb_graph_add_edge(out, edge));
+	}
+	return GB_OK;
+}
+
+static int list_classes(gb_ids *out, const gb_graph *classes, const gb_pathspec *paths)
+{
+	out->count = 0;
+	for (uint32_t node = 0; node < gb_graph_size(classes); node++) {
+		if (gb_pathspec_matches_class(paths, gb_graph_name(classes, node),
+		                              classes->nodes.items[node].file))
+			GB_TRY(GB_PUSH(out, node));
+	}
+	return GB_OK;
+}
+
+static int add_class_graphs(gb_graph *out, gb_subgraph *subgraph, const gb_query *query)
+{
+	const gb_class_query each = {.collaboration = query->kind == GB_QUERY_COLLABORATION,
+	                             .depth = query->depth,
+	                             .left_out = query->no_external ? GB_NODE_EXTERNAL : 0};
+	gb_class_view view = {0};
+	int rc;
+
+	GB_STEP(list_classes(&subgraph->roots, subgraph->graph, &query->paths));
+	for (size_t i = 0; i < subgraph->roots.count; i++) {
+		GB_STEP(gb_class_view_fill(&view, subgraph->graph, subgraph->roots.items[i], &each));
+		GB_STEP(gb_class_view_copy(out, &view, each.collaboration));
+	}
+done:
+	gb_class_view_release(&view);
+	return rc;
+}
+
+static int select_classes(gb_subgraph *subgraph, const gb_query *query)
+{
+	if (!subgraph->whole_project || query->kind == GB_QUERY_INHERITANCE) {
+		GB_TRY(gb_graph_new(&subgraph->owned));
+		GB_TRY(gb_graph_finish(&subgraph->owned,
+		                       subgraph->whole_project
+		                           ? copy_bases(subgraph->owned, subgraph->graph)
+		                           : add_class_graphs(subgraph->owned, subgraph, query)));
+		subgraph->graph = subgraph->owned;
+	}
+	return subgraph->whole_project ? select_all_files(subgraph, query)
+	                               : list_classes(&subgraph->roots, subgraph->graph, &query->paths);
 }
 
 static int select_directory(gb_subgraph *subgraph, const gb_graph *files)
@@ -178,6 +244,8 @@ int gb_subgraph_take(gb_subgraph *out, const gb_graph *files, const gb_query *qu
 	                     .graph = files};
 	if (query->paths.include.count == 1)
 		out->subject = query->paths.include.items[0];
+	if (gb_query_is_of_classes(query->kind))
+		return select_classes(out, query);
 	if (query->kind != GB_QUERY_DIRECTORIES)
 		return out->whole_project ? select_all_files(out, query) : select_files(out, query);
 	if (out->subject != NULL)
@@ -195,7 +263,7 @@ void gb_subgraph_release(gb_subgraph *subgraph)
 /* What a cut or a directory's graph leaves beyond the roots' reach becomes a start of its own. */
 int gb_subgraph_show_all(gb_visible_part *view, const gb_subgraph *subgraph)
 {
-	const gb_visible_options options = direction_of(subgraph->kind);
+	const gb_visible_options options = direction_of(subgraph);
 	gb_ids all = {0};
 	int rc;
 
@@ -234,6 +302,37 @@ done:
 	return GB_MIN(rc, GB_OK);
 }
 
+/* The bases of the roots, and then the classes that derive from them, nearest first. */
+static int choose_relatives(gb_table *chosen, gb_visible_part *view, const gb_subgraph *subgraph)
+{
+	for (int backward = 0; backward <= 1; backward++) {
+		GB_TRY(gb_visible_fill(view, subgraph->graph, subgraph->roots.items, subgraph->roots.count,
+		                       &(gb_visible_options){.backward = backward}));
+		for (size_t i = 0; i < view->nodes.count; i++) {
+			uint32_t id;
+
+			GB_TRY(gb_table_add(&id, chosen, &view->nodes.items[i].node, sizeof id));
+		}
+	}
+	return GB_OK;
+}
+
+static bool goes_both_ways(const gb_subgraph *subgraph)
+{
+	return subgraph->kind == GB_QUERY_INHERITANCE && !subgraph->whole_project;
+}
+
+static void mark_hidden_heirs(gb_graph *part, const gb_graph *whole)
+{
+	for (uint32_t node = 0; node < gb_graph_size(part); node++) {
+		const uint32_t twin = gb_graph_find(whole, gb_graph_name(part, node));
+
+		if (part->in_start[node + 1] - part->in_start[node] <
+		    whole->in_start[twin + 1] - whole->in_start[twin])
+			part->nodes.items[node].flags |= GB_NODE_CUT;
+	}
+}
+
 /* The favoured nodes, then the roots or, where those say little, the nodes with most edges. */
 static int choose_starts(gb_ids *starts, const gb_subgraph *subgraph, uint32_t max_nodes,
                          const gb_ids *favoured)
@@ -258,6 +357,8 @@ static int choose_starts(gb_ids *starts, const gb_subgraph *subgraph, uint32_t m
 
 		GB_STEP(gb_table_add(&id, &chosen, &view.nodes.items[i].node, sizeof id));
 	}
+	if (goes_both_ways(subgraph))
+		GB_STEP(choose_relatives(&chosen, &view, subgraph));
 	for (uint32_t i = 0; i < gb_table_count(&chosen) && i < max_nodes; i++) {
 		uint32_t node;
 
@@ -274,7 +375,7 @@ done:
 int gb_subgraph_cut(gb_subgraph *out, const gb_subgraph *subgraph, uint32_t max_nodes,
                     const gb_ids *favoured)
 {
-	gb_visible_options options = direction_of(subgraph->kind);
+	gb_visible_options options = direction_of(subgraph);
 	gb_ids starts = {0};
 	int rc;
 
@@ -289,13 +390,16 @@ int gb_subgraph_cut(gb_subgraph *out, const gb_subgraph *subgraph, uint32_t max_
 	rc = choose_starts(&starts, subgraph, max_nodes, favoured);
 	if (rc == GB_OK)
 		rc = narrow(out, &starts, &options);
+	if (rc == GB_OK && goes_both_ways(subgraph))
+		mark_hidden_heirs(out->owned, subgraph->graph);
 	GB_RELEASE(&starts);
 	return rc;
 }
 
 const char *gb_query_kind_name(gb_query_kind kind)
 {
-	static const char *const names[] = {"includes", "included-by", "dirs"};
+	static const char *const names[] = {"includes", "included-by", "dirs", "inheritance",
+	                                    "collaboration"};
 
 	return names[kind];
 }

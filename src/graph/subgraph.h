@@ -1,4 +1,4 @@
-/* The graph that a user asks for, taken from the whole graph of a revision's files. */
+/* The graph that a user asks for, taken from the whole graph of a revision's files or classes. */
 #ifndef GB_GRAPH_SUBGRAPH_H
 #define GB_GRAPH_SUBGRAPH_H
 
@@ -8,8 +8,16 @@
 typedef enum gb_query_kind {
 	GB_QUERY_INCLUDES,
 	GB_QUERY_INCLUDED_BY,
-	GB_QUERY_DIRECTORIES
+	GB_QUERY_DIRECTORIES,
+	GB_QUERY_INHERITANCE,  /* of the graph of classes: what one derives from, and what derives from
+	                          it */
+	GB_QUERY_COLLABORATION /* likewise: its bases and the types of its members, and so on */
 } gb_query_kind;
+
+static inline bool gb_query_is_of_classes(gb_query_kind kind)
+{
+	return kind == GB_QUERY_INHERITANCE || kind == GB_QUERY_COLLABORATION;
+}
 
 typedef struct gb_query {
 	gb_query_kind kind;

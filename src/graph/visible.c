@@ -189,6 +189,7 @@ static int copy_shown(gb_graph *graph, const gb_visible_part *part)
 		GB_TRY(gb_graph_add_node(&id, graph, node->name,
 		                         node->flags | (shown->hidden > 0 ? GB_NODE_CUT : 0)));
 		graph->nodes.items[id].size = node->size;
+		GB_TRY(gb_graph_set_file(graph, id, node->file));
 		for (uint32_t i = 0; i < gb_visible_degree(part, shown->node); i++) {
 			gb_edge edge = *gb_visible_edge(part, shown->node, i);
 

@@ -33,7 +33,23 @@ static int offer_entry(void *context, const char *path, const gb_entry *before,
 	}
 	GB_TRY(GB_ALLOCATED(path = gb_arena_strdup(self->paths, path)));
 	return GB_PUSH(deleted ? &self->pairing.deleted : &self->pairing.added,
-	               (gb_candidate){path, entry->id, GB_NONE});
+	               (gb_candidate){.path = path, .blob = entry->id, .partner = GB_NONE});
+}
+
+/* No tree says where a class is, so this visits the two ends. */
+static int offer_classes(gb_pairing *out, gb_timeline *timeline, gb_range ends, gb_error *err)
+{
+	GB_TRY(gb_timeline_visit(timeline, (gb_commit *[]){ends.base, ends.tip}, 2, true, err));
+	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
+		const gb_version *before = gb_timeline_version(timeline, ends.base, node);
+		const gb_version *after = gb_timeline_version(timeline, ends.tip, node);
+
+		if (before != NULL && after == NULL)
+			GB_TRY(gb_offer_file(&out->deleted, timeline, node, before));
+		else if (before == NULL && after != NULL)
+			GB_TRY(gb_offer_file(&out->added, timeline, node, after));
+	}
+	return GB_OK;
 }
 
 static int pair_by_content(gb_renames *out, renaming self, gb_repo *repo, gb_range ends,
@@ -41,8 +57,11 @@ static int pair_by_content(gb_renames *out, renaming self, gb_repo *repo, gb_ran
 {
 	int rc;
 
-	GB_STEP(gb_tree_diff(gb_repo_reader(repo, 0), &ends.base->tree, &ends.tip->tree,
-	                     &(gb_tree_visitor){.visit = offer_entry, .context = &self}, err));
+	if (self.comparison != NULL && gb_timeline_is_of_classes(self.comparison->timeline))
+		GB_STEP(offer_classes(&self.pairing, self.comparison->timeline, ends, err));
+	else
+		GB_STEP(gb_tree_diff(gb_repo_reader(repo, 0), &ends.base->tree, &ends.tip->tree,
+		                     &(gb_tree_visitor){.visit = offer_entry, .context = &self}, err));
 	GB_STEP(gb_pairing_solve(&self.pairing, repo, GB_ALL_WORKERS, err));
 	for (size_t i = 0; i < self.pairing.deleted.count; i++) {
 		const gb_candidate *deleted = &self.pairing.deleted.items[i];

@@ -90,7 +90,8 @@ int gb_timeline_record(gb_file_changes *changes, gb_timeline *timeline, uint32_t
 static inline int gb_offer_file(gb_candidates *out, const gb_timeline *timeline, uint32_t node,
                                 const gb_version *version)
 {
-	return GB_PUSH(out, (gb_candidate){gb_timeline_name(timeline, node), version->blob, GB_NONE});
+	return GB_PUSH(out, (gb_candidate){gb_timeline_name(timeline, node), version->blob, GB_NONE,
+	                                   version->place, gb_timeline_is_of_classes(timeline)});
 }
 
 /* Stores the pairs of a pairing and the reused names, which it sorts. */

@@ -69,6 +69,77 @@ done:
 	return rc;
 }
 
+static const char *past_lines(const char *at, const char *end, uint32_t count)
+{
+	for (; count > 0 && at < end; count--) {
+		at = end_of_line(at, end);
+		at += gb_span_starts_with(at, end, "\r\n") ? 2 : at < end;
+	}
+	return at;
+}
+
+static size_t word_size(const char *at, const char *end)
+{
+	size_t size = 0;
+
+	while (at + size < end && (isalnum((unsigned char)at[size]) || at[size] == '_'))
+		size++;
+	return size;
+}
+
+/* A line for each declaration, without spaces and without what every class has. */
+static void put_declarations(gb_buf *out, const char *at, const char *end, const char *name)
+{
+	const size_t name_size = word_size(name, name + strlen(name));
+
+	for (size_t size; at < end; at += size) {
+		const bool starts_line = out->size == 0 || out->data[out->size - 1] == '\n';
+
+		size = GB_MAX(word_size(at, end), 1);
+		if (size == name_size && memcmp(at, name, size) == 0)
+			gb_buf_putc(out, '@');
+		else if (gb_span_starts_with(at, end, "/*"))
+			size = (size_t)(past_comment(at + 2, end) - at);
+		else if (gb_span_starts_with(at, end, "//"))
+			size = (size_t)(end_of_line(at, end) - at);
+		else if (gb_span_starts_with(at, end, "public:") ||
+		         gb_span_starts_with(at, end, "protected:") ||
+		         gb_span_starts_with(at, end, "private:"))
+			size++;
+		else if (*at == ';' || *at == '{' || *at == '}')
+			gb_buf_repeat(out, '\n', !starts_line);
+		else if (!isspace((unsigned char)*at))
+			gb_buf_add(out, at, size);
+	}
+}
+
+int gb_likeness_of_class(gb_likeness *out, const char *path, const char *bytes, size_t size,
+                         uint32_t first_line, uint32_t last_line)
+{
+	gb_buf storage = {0};
+	gb_buf text = {0};
+	const char *start;
+	size_t head;
+	int rc;
+
+	*out = (gb_likeness){.path = path};
+	GB_STEP(gb_text_decode(&bytes, &size, &storage));
+	start = past_lines(bytes, bytes + size, first_line - 1);
+	put_declarations(
+	    &text, start,
+	    past_lines(start, bytes + size, GB_MAX(last_line, first_line) - first_line + 1),
+	    gb_path_basename(path));
+	GB_STEP(gb_buf_status(&text));
+	head = strcspn(gb_buf_text(&text), "\n") + 1;
+	head = head < text.size ? head : 0;
+	GB_STEP(gb_signature_make(&out->whole, gb_buf_text(&text), text.size));
+	GB_STEP(gb_signature_make(&out->code, gb_buf_text(&text) + head, text.size - head));
+done:
+	gb_buf_release(&storage);
+	gb_buf_release(&text);
+	return rc;
+}
+
 void gb_likeness_release(gb_likeness *likeness)
 {
 	gb_signature_release(&likeness->whole);

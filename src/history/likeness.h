@@ -11,6 +11,12 @@ typedef struct gb_likeness {
 } gb_likeness;
 
 int gb_likeness_make(gb_likeness *out, const char *path, const char *bytes, size_t size);
+/*
+ * Of the class on these lines of a file; `path` is its name with slashes. Its own name and the
+ * layout do not count, and its code is its body.
+ */
+int gb_likeness_of_class(gb_likeness *out, const char *path, const char *bytes, size_t size,
+                         uint32_t first_line, uint32_t last_line);
 /* Accepts {0}. */
 void gb_likeness_release(gb_likeness *likeness);
 

@@ -2,6 +2,7 @@
 
 #include "history/likeness.h"
 #include "history/moves.h"
+#include "source/live_graph/live_graph.h"
 #include "util/buf.h"
 #include "util/runtime.h"
 
@@ -436,11 +437,15 @@ static int read_likeness(void *context, size_t index, unsigned worker, gb_error 
 
 	if (file->partner != GB_NONE)
 		return GB_OK;
-	rc = gb_object_read(&blob, reader, &file->blob, GB_OBJECT_BLOB, file->path, err);
+	rc = gb_object_read(&blob, reader, &file->blob, GB_OBJECT_BLOB,
+	                    file->is_class ? file->place->file : file->path, err);
 	if (rc == GB_EGIT && gb_blob_is_too_large_for_clone(reader, &file->blob))
 		return GB_OK;
 	GB_TRY(rc);
-	rc = gb_likeness_make(&self->likenesses[index], file->path, blob.data, blob.size);
+	rc = file->is_class
+	         ? gb_likeness_of_class(&self->likenesses[index], file->path, blob.data, blob.size,
+	                                file->place->first_line, file->place->last_line)
+	         : gb_likeness_make(&self->likenesses[index], file->path, blob.data, blob.size);
 	gb_object_release(&blob);
 	return rc;
 }
@@ -474,6 +479,107 @@ done:
 	return rc;
 }
 
+/* Spells an instance with the new names of the classes in it. `old_names` numbers the deleted. */
+static void respell(gb_buf *out, const char *name, const gb_pairing *pairing,
+                    const gb_id_map *old_names)
+{
+	gb_buf_truncate(out, 0);
+	for (size_t size; *name != '\0'; name += size) {
+		uint32_t index;
+
+		size = GB_MAX(strcspn(name, "<>,*&() "), 1);
+		index = gb_id_map_get(old_names, name, size);
+		if (index != GB_NONE && pairing->deleted.items[index].partner != GB_NONE)
+			gb_buf_puts(out, pairing->added.items[pairing->deleted.items[index].partner].path);
+		else
+			gb_buf_add(out, name, size);
+	}
+}
+
+static int index_names(gb_id_map *out, const gb_candidates *classes)
+{
+	for (uint32_t i = 0; i < classes->count; i++)
+		GB_TRY(gb_id_map_put(out, classes->items[i].path, strlen(classes->items[i].path), i));
+	return GB_OK;
+}
+
+static int pair_instances(gb_pairing *pairing)
+{
+	gb_id_map old_names = {0};
+	gb_id_map new_names = {0};
+	gb_buf name = {0};
+	int rc;
+
+	GB_STEP(index_names(&old_names, &pairing->deleted));
+	GB_STEP(index_names(&new_names, &pairing->added));
+	for (uint32_t i = 0; i < pairing->deleted.count; i++) {
+		uint32_t added;
+
+		if (pairing->deleted.items[i].partner != GB_NONE ||
+		    strchr(pairing->deleted.items[i].path, '<') == NULL)
+			continue;
+		respell(&name, pairing->deleted.items[i].path, pairing, &old_names);
+		added = gb_id_map_get(&new_names, gb_buf_text(&name), name.size);
+		if (added != GB_NONE && pairing->added.items[added].partner == GB_NONE)
+			gb_pairing_join(pairing, i, added);
+	}
+	rc = gb_buf_status(&name);
+done:
+	gb_id_map_release(&old_names);
+	gb_id_map_release(&new_names);
+	gb_buf_release(&name);
+	return rc;
+}
+
+/* Lists the unpaired classes that have a text, under their names as paths: a::B is a/B. */
+static int list_as_paths(gb_candidates *out, gb_ids *indexes, gb_arena *paths,
+                         const gb_candidates *classes)
+{
+	for (uint32_t i = 0; i < classes->count; i++) {
+		gb_candidate item = classes->items[i];
+		char *path;
+
+		if (item.partner != GB_NONE || item.place == NULL || item.place->first_line == 0)
+			continue;
+		GB_TRY(GB_ALLOCATED(path = gb_arena_strdup(paths, item.path)));
+		for (char *at = path; (at = strstr(at, "::")) != NULL;) {
+			*at++ = '/';
+			memmove(at, at + 1, strlen(at));
+		}
+		item.path = path;
+		GB_TRY(GB_PUSH(out, item));
+		GB_TRY(GB_PUSH(indexes, i));
+	}
+	return GB_OK;
+}
+
+static int pair_classes(solver self, gb_error *err)
+{
+	gb_pairing *classes = self.pairing;
+	gb_pairing texts = {0};
+	gb_ids deleted = {0};
+	gb_ids added = {0};
+	gb_arena paths = {0};
+	int rc;
+
+	self.pairing = &texts;
+	GB_STEP(list_as_paths(&texts.deleted, &deleted, &paths, &classes->deleted));
+	GB_STEP(list_as_paths(&texts.added, &added, &paths, &classes->added));
+	if (!gb_pairing_is_trivial(&texts))
+		GB_STEP(pair_changed_files(&self, err));
+	for (size_t i = 0; i < deleted.count; i++) {
+		if (texts.deleted.items[i].partner < added.count)
+			gb_pairing_join(classes, deleted.items[i], added.items[texts.deleted.items[i].partner]);
+	}
+	rc = pair_instances(classes);
+done:
+	gb_pairing_release(&texts);
+	GB_RELEASE(&deleted);
+	GB_RELEASE(&added);
+	gb_arena_release(&paths);
+	return rc;
+}
+
 int gb_pairing_solve(gb_pairing *pairing, gb_repo *repo, uint32_t worker, gb_error *err)
 {
 	solver self = {.pairing = pairing,
@@ -483,6 +589,8 @@ int gb_pairing_solve(gb_pairing *pairing, gb_repo *repo, uint32_t worker, gb_err
 
 	if (gb_pairing_is_trivial(pairing))
 		return GB_OK;
+	if (pairing->added.items[0].is_class)
+		return pair_classes(self, err);
 	GB_TRY(join_namesakes(&self, PASS_IDENTICAL));
 	GB_TRY(join_on_tail(&self, PASS_IDENTICAL, 0));
 	if (!has_unpaired(&pairing->deleted) || !has_unpaired(&pairing->added))

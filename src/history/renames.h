@@ -9,6 +9,9 @@
  *
  * "Code" is what follows the opening comments: in a short header the licence alone is the half
  * that would make git pair two unrelated files.
+ *
+ * Classes take steps 2 to 5, with their scopes for directories and their bodies for code. A
+ * template's instance has no text: it follows its template and its arguments.
  */
 #ifndef GB_HISTORY_RENAMES_H
 #define GB_HISTORY_RENAMES_H
@@ -18,7 +21,9 @@
 typedef struct gb_candidate {
 	const char *path;
 	gb_oid blob;
-	uint32_t partner; /* its index in the other list, or GB_NONE */
+	uint32_t partner;                   /* its index in the other list, or GB_NONE */
+	const struct gb_class_place *place; /* of a class in that blob; or NULL */
+	bool is_class; /* then `path` is its name; so are all of a pairing, or none */
 } gb_candidate;
 
 typedef GB_ARRAY(gb_candidate) gb_candidates;

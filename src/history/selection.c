@@ -59,7 +59,15 @@ bool gb_selection_has_node(const gb_selection *selection, const gb_aliases *alia
 bool gb_selection_has_edge(const gb_selection *selection, const gb_aliases *aliases,
                            const gb_dependency *edge)
 {
-	return has_target(selection, aliases, edge->to) && has_source(selection, aliases, edge->from);
+	const gb_pathspec *paths = &selection->paths;
+
+	if (!has_target(selection, aliases, edge->to))
+		return false;
+	if (edge->file == NULL)
+		return has_source(selection, aliases, edge->from);
+	return gb_pathspec_matches_class(paths, edge->from, edge->file) ||
+	       (has_source(selection, aliases, edge->from) &&
+	        !gb_patterns_match(&paths->exclude, edge->file));
 }
 
 int gb_selection_follow(gb_aliases *out, const gb_selection *selection, const gb_aliases *aliases,

@@ -26,6 +26,9 @@ void gb_timeline_free(gb_timeline *timeline);
 gb_repo *gb_timeline_repo(const gb_timeline *timeline);
 struct gb_sources *gb_timeline_sources(const gb_timeline *timeline);
 
+/* Whether the nodes are classes. What is said of files below then holds for those. */
+bool gb_timeline_is_of_classes(const gb_timeline *timeline);
+
 /* Grows with each visit. */
 uint32_t gb_timeline_node_count(const gb_timeline *timeline);
 const char *gb_timeline_name(const gb_timeline *timeline, uint32_t node);
@@ -40,10 +43,17 @@ typedef struct gb_arc {
 	uint32_t flags; /* GB_EDGE_... */
 } gb_arc;
 
-/* A file of the graph at some moment. External nodes have no versions. */
+/* Whether it stands for an edge of that kind; an include may be of any. Accepts NULL. */
+static inline bool gb_arc_is(const gb_arc *arc, gb_edge_kind kind)
+{
+	return arc != NULL && (gb_flag_of_kind(kind) & ~arc->flags) == 0;
+}
+
+/* A file or a class of the graph at some moment. External headers have no versions. */
 typedef struct gb_version {
-	const gb_arc *arcs;    /* by `to`, each once */
-	const gb_skips *skips; /* or NULL; equal ones are one */
+	const gb_arc *arcs;                 /* by `to`, each once */
+	const gb_skips *skips;              /* or NULL; equal ones are one */
+	const struct gb_class_place *place; /* of a class of the project; else NULL */
 	uint32_t arc_count;
 	uint32_t size;  /* in bytes */
 	uint32_t flags; /* GB_NODE_... */
@@ -59,10 +69,22 @@ static inline bool gb_version_is_unknown(const gb_version *version)
 	return version != NULL && (version->flags & GB_NODE_UNKNOWN) != 0;
 }
 
+/* The file that defines a class; NULL for any other version, and for NULL. */
+const char *gb_version_file(const gb_version *version);
+
+/* The alias under which a class writes that base, or else the base's name. */
+const char *gb_version_base_spelling(const gb_version *version, const char *base);
+/* Gives an edge of this version, if that is a class, the file and the line of its kind. */
+void gb_version_locate(gb_dependency *edge, const gb_version *version);
+
 /* Whether both files exist and lead to the same nodes, on whichever lines. */
 bool gb_versions_share_targets(const gb_version *a, const gb_version *b);
 
 gb_dependency gb_timeline_dependency(const gb_timeline *timeline, uint32_t from, const gb_arc *arc);
+
+/* gb_version_locate() for edges of a visited commit. */
+void gb_timeline_locate(gb_dependencies *edges, const gb_timeline *timeline,
+                        const gb_commit *commit);
 
 /* A file that differs between two commits. A renamed file is one change. */
 typedef struct gb_file_change {

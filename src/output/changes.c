@@ -104,7 +104,7 @@ static int count(gb_tally *tally, const char *name, size_t edges)
 static int count_group(gb_digest *digest, const gb_group *group, gb_buf *directory)
 {
 	if (group->fate != GB_FATE_KEPT) {
-		gb_rollup_directory(directory, group->name, 0);
+		gb_rollup_directory(directory, gb_dependency_file(gb_group_edge(group, 0)), 0);
 		GB_TRY(gb_buf_status(directory));
 		return count(group->fate == GB_FATE_NEW ? &digest->new_files : &digest->deleted_files,
 		             directory->data, gb_group_size(group));
@@ -255,8 +255,9 @@ void gb_list_group(const gb_change_list *list, const gb_group *group, size_t mos
 		gb_doc_add(doc, GB_STYLE_FAINT, group->fate == GB_FATE_NEW ? " (new)" : " (deleted)");
 	if (group->dependants > 0)
 		gb_doc_add(doc, GB_STYLE_FAINT,
-		           gb_doc_is_text(doc) ? " (reached by %zu file%s)" : ", reached by %zu file%s",
-		           (size_t)group->dependants, gb_plural(group->dependants));
+		           gb_doc_is_text(doc) ? " (reached by %zu %s)" : ", reached by %zu %s",
+		           (size_t)group->dependants,
+		           gb_nodes_noun(gb_group_edge(group, 0)->file != NULL, group->dependants));
 	if (group->old_name != NULL)
 		gb_doc_add(doc, GB_STYLE_FAINT, " (was `%s`)", group->old_name);
 	for (size_t i = 0; i < gb_group_size(&shown); i++) {

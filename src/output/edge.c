@@ -24,6 +24,13 @@ const char *gb_edges_noun(const gb_dependency *edges, size_t count)
 	return gb_words_of(count > 0 ? edges[0].kind : GB_KIND_INCLUDE)->noun;
 }
 
+const char *gb_nodes_noun(bool classes, size_t count)
+{
+	if (classes)
+		return count == 1 ? "class" : "classes";
+	return count == 1 ? "file" : "files";
+}
+
 const char *gb_guess_remark(const gb_dependency *edge)
 {
 	return edge->guessed ? " (guessed)" : "";

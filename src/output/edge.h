@@ -16,6 +16,9 @@ const gb_edge_words *gb_words_of(gb_edge_kind kind);
 /* The noun of the kind that all these edges have, or else "edge". */
 const char *gb_edges_noun(const gb_dependency *edges, size_t count);
 
+/* "file", "files", "class" or "classes". */
+const char *gb_nodes_noun(bool classes, size_t count);
+
 typedef struct gb_remarks {
 	char text[sizeof " (import) (conditional) (guessed)"];
 } gb_remarks;

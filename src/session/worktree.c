@@ -41,13 +41,13 @@ static bool may_be_committed(const gb_timeline *timeline, const gb_commit *tip,
 	const char *from = gb_timeline_counterpart(timeline, tip, edge->from, false);
 	const char *to = gb_timeline_counterpart(timeline, tip, edge->to, false);
 	const gb_version *file;
+	const gb_arc *arc;
 
 	if (from == NULL)
 		return false;
 	file = gb_timeline_version(timeline, tip->parents[0], gb_timeline_find(timeline, from));
-	return gb_version_is_unknown(file) ||
-	       gb_version_find_arc(file, gb_timeline_find(timeline, to != NULL ? to : edge->to)) !=
-	           NULL;
+	arc = gb_version_find_arc(file, gb_timeline_find(timeline, to != NULL ? to : edge->to));
+	return gb_version_is_unknown(file) || gb_arc_is(arc, edge->kind);
 }
 
 bool gb_is_uncommitted(const gb_dependency *edge, const gb_timeline *timeline, const gb_commit *tip)

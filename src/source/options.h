@@ -57,8 +57,7 @@ typedef struct gb_source_options {
 	/* The profile that the user named or, if `weighs`, the built-in one; owned; else NULL. */
 	struct gb_toolchain *toolchain;
 	bool weighs;  /* nodes get their `code`, which takes a reading of each file to its end */
-	bool classes; /* the nodes are classes, and the edges their bases and the types of their members
-	               */
+	bool classes; /* the nodes are classes, and the edges their bases and member types */
 	gb_doxygen_dialect doxygen;
 	gb_arena strings;
 } gb_source_options;

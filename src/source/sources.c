@@ -7,7 +7,8 @@ struct gb_sources {
 	gb_repo *repo;
 	gb_source_options options;
 	gb_scan_cache *cache;
-	gb_live_graph *live; /* the graph of `tree`; NULL until the first is asked for */
+	gb_name_store *names; /* if the graph is of classes */
+	gb_live_graph *live;  /* the graph of `tree`; NULL until the first is asked for */
 	gb_oid tree;
 };
 
@@ -26,6 +27,8 @@ int gb_sources_new(gb_sources **out, gb_repo *repo, gb_source_options *options)
 	*sources = (gb_sources){.repo = repo, .options = *options};
 	*options = (gb_source_options){0};
 	rc = gb_scan_cache_new(&sources->cache, repo, &sources->options);
+	if (rc >= 0 && sources->options.classes)
+		rc = gb_name_store_new(&sources->names, repo, GB_NAMES_OF_TYPES);
 	if (rc < 0)
 		gb_sources_free(sources);
 	else
@@ -35,7 +38,8 @@ int gb_sources_new(gb_sources **out, gb_repo *repo, gb_source_options *options)
 
 int gb_live_graph_new(gb_live_graph **out, gb_sources *sources)
 {
-	return gb_live_graph_open(out, sources->repo, &sources->options, sources->cache);
+	return gb_live_graph_open(out, sources->repo, &sources->options, sources->cache,
+	                          sources->names);
 }
 
 void gb_sources_free(gb_sources *sources)
@@ -44,6 +48,7 @@ void gb_sources_free(gb_sources *sources)
 		return;
 	gb_live_graph_free(sources->live);
 	gb_scan_cache_free(sources->cache);
+	gb_name_store_free(sources->names);
 	gb_source_options_release(&sources->options);
 	free(sources);
 }
@@ -118,10 +123,15 @@ bool gb_sources_may_read(void *sources, const char *path)
 
 int gb_sources_announce(gb_sources *sources, const char *path, const gb_oid *blob)
 {
-	return gb_scan_cache_announce(sources->cache, path, blob);
+	if (sources->names == NULL)
+		return gb_scan_cache_announce(sources->cache, path, blob);
+	return gb_path_has_classes(&sources->options, path)
+	           ? gb_name_store_announce(sources->names, path, blob)
+	           : GB_OK;
 }
 
 int gb_sources_read_ahead(gb_sources *sources, gb_error *err)
 {
-	return gb_scan_cache_read_ahead(sources->cache, err);
+	return sources->names != NULL ? gb_name_store_read_ahead(sources->names, err)
+	                              : gb_scan_cache_read_ahead(sources->cache, err);
 }

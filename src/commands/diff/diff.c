@@ -85,14 +85,28 @@ static int explain_missing_commits(gb_diff_result *difference, gb_error *err)
 	return GB_OK;
 }
 
+static int locate_edges(gb_delta *delta, gb_timeline *timeline, gb_commit *old_commit,
+                        gb_commit *new_commit, gb_error *err)
+{
+	GB_TRY(gb_timeline_visit(timeline, (gb_commit *[]){new_commit, old_commit},
+	                         old_commit != NULL ? 2 : 1, true, err));
+	gb_timeline_locate(&delta->added, timeline, new_commit);
+	gb_timeline_locate(&delta->removed, timeline, old_commit);
+	return GB_OK;
+}
+
 int gb_diff_make(gb_diff_result *out, gb_timeline *timeline, gb_commit *old_commit,
                  gb_commit *new_commit, const gb_diff_options *options, gb_error *err)
 {
-	*out = (gb_diff_result){.directories = options->directories, .credited = !options->trees_only};
+	*out = (gb_diff_result){.classes = gb_timeline_is_of_classes(timeline),
+	                        .directories = options->directories,
+	                        .credited = !options->trees_only};
 	GB_TRY(gb_compare(&out->files, timeline, old_commit, new_commit,
 	                  options->trees_only ? GB_COMPARE_TREES : GB_COMPARE_HISTORY, err));
 	GB_TRY(options->directories ? diff_directories(out, options->depth, err) : diff_files(out));
 	GB_TRY(select_changes(&out->diff, options));
+	if (out->classes)
+		GB_TRY(locate_edges(&out->diff.delta, timeline, old_commit, new_commit, err));
 	if (options->weighs)
 		GB_TRY(gb_weight_change_between(&out->weight, &out->files));
 	if (options->trees_only)

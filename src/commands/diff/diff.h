@@ -22,7 +22,8 @@ typedef enum gb_credit_gap {
 } gb_credit_gap;
 
 typedef struct gb_diff_result {
-	gb_comparison files;
+	gb_comparison files; /* or classes */
+	bool classes;
 	bool directories;
 	gb_graph *old_directories; /* only then */
 	gb_graph *new_directories;

@@ -6,6 +6,7 @@
 
 #include "git/worktree.h"
 #include "output/changes.h"
+#include "output/edge.h"
 #include "output/weight.h"
 #include "util/text.h"
 
@@ -78,7 +79,7 @@ static void add_headline(gb_document *doc, const gb_diff_view *view)
 	const gb_diff_result *difference = view->difference;
 	const gb_delta *delta = &difference->diff.delta;
 	const size_t renamed = delta->renamed.count;
-	const char *kind = difference->directories ? "directory " : "";
+	const char *kind = difference->directories ? "directory " : difference->classes ? "class " : "";
 
 	if (!gb_doc_is_text(doc))
 		gb_doc_heading(doc, 2, "Dependency changes");
@@ -96,7 +97,8 @@ static void add_headline(gb_document *doc, const gb_diff_view *view)
 		gb_doc_add(doc, GB_STYLE_PLAIN, "; %zu director%s renamed", renamed,
 		           renamed == 1 ? "y" : "ies");
 	else if (renamed > 0)
-		gb_doc_add(doc, GB_STYLE_PLAIN, "; %zu file%s renamed", renamed, gb_plural(renamed));
+		gb_doc_add(doc, GB_STYLE_PLAIN, "; %zu %s renamed", renamed,
+		           gb_nodes_noun(difference->classes, renamed));
 	if (!gb_doc_is_text(doc))
 		gb_doc_add(doc, GB_STYLE_PLAIN, ".");
 }
@@ -114,7 +116,7 @@ static void add_weight(gb_document *doc, const gb_diff_result *difference)
 	gb_doc_weight_doubts(doc, change);
 }
 
-static void add_rows(gb_document *doc, const gb_tally *tally)
+static void add_rows(gb_document *doc, const gb_tally *tally, bool classes)
 {
 	for (size_t i = 0; i < GB_MIN(tally->rows.count, GB_DIGEST_ROWS); i++) {
 		const gb_tally_row *row = &tally->rows.items[i];
@@ -123,47 +125,54 @@ static void add_rows(gb_document *doc, const gb_tally *tally)
 			gb_doc_item(doc, 7 - (unsigned)GB_MIN(strlen(gb_format_count(row->files).text), 7),
 			            GB_STYLE_PLAIN, "%zu  %s", row->files, row->name);
 		else
-			gb_doc_item(doc, 0, GB_STYLE_PLAIN, "`%s`: %zu file%s", row->name, row->files,
-			            gb_plural(row->files));
+			gb_doc_item(doc, 0, GB_STYLE_PLAIN, "`%s`: %zu %s", row->name, row->files,
+			            gb_nodes_noun(classes, row->files));
 	}
 	gb_doc_more(doc, gb_doc_is_text(doc) ? 9 : 0, tally->rows.count, GB_DIGEST_ROWS);
 }
 
-static void add_targets(gb_document *doc, const char *title, const gb_tally *tally)
-{
-	gb_doc_section(doc, 3, gb_doc_is_text(doc) ? "%s, by number of files:" : "%s", title);
-	add_rows(doc, tally);
-}
-
-static void add_directories(gb_document *doc, bool are_new, const gb_tally *tally)
+static void add_targets(gb_document *doc, const char *title, const gb_tally *tally, bool classes)
 {
 	if (gb_doc_is_text(doc))
-		gb_doc_section(doc, 3, "%zu %s file%s with %zu dependenc%s, by directory:", tally->files,
-		               are_new ? "new" : "deleted", gb_plural(tally->files), tally->edges,
-		               tally->edges == 1 ? "y" : "ies");
+		gb_doc_section(doc, 3, "%s, by number of %s:", title, gb_nodes_noun(classes, 0));
 	else
-		gb_doc_section(doc, 3, are_new ? "New files" : "Deleted files");
-	add_rows(doc, tally);
+		gb_doc_section(doc, 3, "%s", title);
+	add_rows(doc, tally, classes);
 }
 
-static void add_digest(gb_change_list list, const gb_digest *digest)
+static void add_directories(gb_document *doc, bool are_new, const gb_tally *tally, bool classes)
+{
+	if (gb_doc_is_text(doc))
+		gb_doc_section(doc, 3, "%zu %s %s with %zu dependenc%s, by directory:", tally->files,
+		               are_new ? "new" : "deleted", gb_nodes_noun(classes, tally->files),
+		               tally->edges, tally->edges == 1 ? "y" : "ies");
+	else
+		gb_doc_section(doc, 3, are_new ? "New %s" : "Deleted %s", gb_nodes_noun(classes, 0));
+	add_rows(doc, tally, classes);
+}
+
+static void add_digest(gb_change_list list, const gb_digest *digest, bool classes)
 {
 	const size_t kept = digest->kept.count;
+	const char *reached = classes ? "used" : "included";
 	gb_document *doc = list.doc;
 
 	if (gb_doc_is_text(doc))
-		gb_doc_section(doc, 3, "%zu existing file%s changed, the most widely included first:", kept,
-		               gb_plural(kept));
+		gb_doc_section(doc, 3, "%zu existing %s changed, the most widely %s first:", kept,
+		               gb_nodes_noun(classes, kept), reached);
 	else
-		gb_doc_section(doc, 3, "Existing files, the most widely included first");
+		gb_doc_section(doc, 3, "Existing %s, the most widely %s first", gb_nodes_noun(classes, 0),
+		               reached);
 	list.indent = 2;
 	for (size_t i = 0; i < GB_MIN(kept, GB_DIGEST_FILES); i++)
 		gb_list_group(&list, &digest->kept.items[i], GB_DIGEST_EDGES);
 	gb_doc_more(doc, list.indent, kept, GB_DIGEST_FILES);
-	add_targets(doc, "What they began to include", &digest->gained);
-	add_targets(doc, "What they stopped including", &digest->dropped);
-	add_directories(doc, true, &digest->new_files);
-	add_directories(doc, false, &digest->deleted_files);
+	add_targets(doc, classes ? "What they began to use" : "What they began to include",
+	            &digest->gained, classes);
+	add_targets(doc, classes ? "What they stopped using" : "What they stopped including",
+	            &digest->dropped, classes);
+	add_directories(doc, true, &digest->new_files, classes);
+	add_directories(doc, false, &digest->deleted_files, classes);
 }
 
 static void add_groups(const gb_change_list *list, const gb_groups *groups)
@@ -229,7 +238,10 @@ static void add_notes(const gb_change_list *list, const gb_diff_view *view)
 	if (gb_doc_is_text(doc) && view->has_paths && !gb_diff_has_changes(difference))
 		gb_doc_paragraph(
 		    doc, GB_STYLE_FAINT,
-		    "Only includes in those paths were compared; --to PATH picks includes of them.");
+		    difference->classes
+		        ? "Only the bases and members of those classes were compared; --to CLASS picks "
+		          "their users."
+		        : "Only includes in those paths were compared; --to PATH picks includes of them.");
 	if (is_digested(view))
 		gb_doc_paragraph(
 		    doc, GB_STYLE_FAINT,
@@ -263,7 +275,7 @@ static int write_diff(const gb_writer *writer, gb_text_format format, const gb_d
 	GB_STEP(gb_groups_make(&groups, delta, (gb_counterparts){find_counterpart, difference}));
 	if (is_digested(view)) {
 		GB_STEP(gb_digest_make(&digest, &groups, difference->new_graph));
-		add_digest(list, &digest);
+		add_digest(list, &digest, difference->classes);
 	} else if (format == GB_AS_TEXT) {
 		add_groups(&list, &groups);
 	} else {
@@ -301,11 +313,20 @@ static void set_recounts(gb_json *json, const gb_recounts *recounts)
 	}
 }
 
+static void set_weight(gb_json *json, const gb_weight_change *change)
+{
+	json_t *weight = gb_json_set(json, json->root, "weight", json_object());
+
+	gb_json_set(json, weight, "old", gb_json_count(change->before));
+	gb_json_set(json, weight, "new", gb_json_count(change->after));
+	gb_json_set_weight_cause(json, gb_json_set(json, json->root, "weight_change", json_object()),
+	                         change);
+}
+
 int gb_write_diff_json(const gb_writer *writer, const gb_diff_view *view, gb_error *err)
 {
 	const gb_diff_result *difference = view->difference;
 	gb_json json;
-	json_t *weight;
 
 	gb_json_start(&json, writer);
 	gb_json_set(&json, json.root, "old", gb_json_commit(&json, difference->files.old_commit));
@@ -313,11 +334,8 @@ int gb_write_diff_json(const gb_writer *writer, const gb_diff_view *view, gb_err
 	gb_json_set_delta(&json, json.root, &difference->diff.delta);
 	if (difference->directories)
 		set_recounts(&json, &difference->diff.recounted);
-	weight = gb_json_set(&json, json.root, "weight", json_object());
-	gb_json_set(&json, weight, "old", gb_json_count(difference->weight.before));
-	gb_json_set(&json, weight, "new", gb_json_count(difference->weight.after));
-	gb_json_set_weight_cause(&json, gb_json_set(&json, json.root, "weight_change", json_object()),
-	                         &difference->weight);
+	if (!difference->classes)
+		set_weight(&json, &difference->weight);
 	if (difference->gap == GB_GAP_SHALLOW)
 		gb_json_set(&json, json.root, "boundary", json_true());
 	return gb_json_finish(&json, err);

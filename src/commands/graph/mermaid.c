@@ -94,7 +94,8 @@ static int put_edge(const gb_writer *writer, const gb_layout_input *picture,
 
 static const char *direction_of(const gb_layout_input *picture, const gb_graph_result *result)
 {
-	if (result->subgraph->kind == GB_QUERY_INCLUDED_BY)
+	if (result->subgraph->kind == GB_QUERY_INCLUDED_BY ||
+	    gb_query_is_of_classes(result->subgraph->kind))
 		return picture->sideways ? "RL" : "BT";
 	return picture->sideways ? "LR" : "TD";
 }

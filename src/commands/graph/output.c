@@ -30,6 +30,8 @@ static void add_nodes(gb_json *json, const gb_graph *graph)
 		gb_json_set(json, node, "name", gb_json_text(gb_graph_name(graph, id)));
 		gb_json_set(json, node, "external",
 		            json_boolean(gb_graph_has_flag(graph, id, GB_NODE_EXTERNAL)));
+		if (graph->nodes.items[id].file != NULL)
+			gb_json_set(json, node, "file", gb_json_text(graph->nodes.items[id].file));
 		if (gb_graph_has_flag(graph, id, GB_NODE_CUT))
 			gb_json_set(json, node, "truncated", json_true());
 		if (gb_graph_has_flag(graph, id, GB_NODE_UNKNOWN))
@@ -62,6 +64,18 @@ static void add_unresolved(gb_json *json, const gb_unresolved_list *list)
 	}
 }
 
+static void add_edge(gb_json *json, json_t *edges, gb_dependency edge,
+                     const gb_dependencies *origins)
+{
+	const gb_dependency *origin =
+	    origins != NULL && origins->count > 0
+	        ? bsearch(&edge, origins->items, origins->count, sizeof edge, gb_compare_relations)
+	        : NULL;
+
+	edge.commit = origin != NULL ? origin->commit : NULL;
+	gb_json_append(json, edges, gb_json_edge(json, &edge));
+}
+
 int gb_write_graph_json(const gb_writer *writer, const gb_graph_result *result, gb_error *err)
 {
 	const gb_graph *graph = result->subgraph->graph;
@@ -74,10 +88,13 @@ int gb_write_graph_json(const gb_writer *writer, const gb_graph_result *result, 
 	add_nodes(&json, graph);
 	edges = gb_json_set(&json, json.root, "edges", json_array());
 	for (size_t i = 0; i < graph->edges.count; i++) {
-		gb_dependency edge = gb_graph_dependency(graph, &graph->edges.items[i]);
+		const gb_edge *edge = &graph->edges.items[i];
+		gb_dependency named = gb_graph_dependency(graph, edge);
 
-		edge.commit = gb_result_origin(result, edge.from, edge.to);
-		gb_json_append(&json, edges, gb_json_edge(&json, &edge));
+		add_edge(&json, edges, named, result->origins);
+		named.kind = GB_KIND_MEMBER;
+		if ((edge->flags & GB_EDGE_RELATIONS) == GB_EDGE_RELATIONS)
+			add_edge(&json, edges, named, result->origins);
 	}
 	add_unresolved(&json, result->unresolved);
 	if (result->rebuilt != NULL)

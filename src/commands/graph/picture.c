@@ -75,6 +75,33 @@ static bool has_crowded_heads(const gb_graph *graph)
 	return false;
 }
 
+static int build_classes(gb_layout_input *picture, const gb_subgraph *shown)
+{
+	const gb_graph *graph = shown->graph;
+
+	for (uint32_t node = 0, index; node < gb_graph_size(graph); node++) {
+		const char *name = gb_graph_name(graph, node);
+
+		GB_TRY(gb_layout_add_node(
+		    &index, picture,
+		    (gb_layout_node){
+		        .name = name,
+		        .label = name,
+		        .role = gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) ? GB_ROLE_EXTERNAL
+		                                                                 : GB_ROLE_FILE,
+		        .has_more = gb_graph_has_flag(graph, node, GB_NODE_UNKNOWN | GB_NODE_CUT)}));
+	}
+	for (size_t i = 0; !shown->whole_project && i < shown->roots.count; i++)
+		picture->nodes.items[shown->roots.items[i]].role = GB_ROLE_ROOT;
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		const gb_edge *edge = &graph->edges.items[i];
+
+		GB_TRY(gb_layout_add_edge(picture, edge->from, edge->to, edge));
+	}
+	picture->sideways = shown->whole_project || shown->roots.count > 1;
+	return GB_OK;
+}
+
 static int build(gb_layout_input *picture, const gb_subgraph *shown, const gb_writer *writer)
 {
 	const bool many = shown->whole_project || shown->roots.count > 1;
@@ -85,6 +112,10 @@ static int build(gb_layout_input *picture, const gb_subgraph *shown, const gb_wr
 	    many || has_crowded_heads(shown->graph) ? GB_COUNTS_MIDWAY : GB_COUNTS_NEAR_HEAD;
 	if (shown->kind == GB_QUERY_DIRECTORIES && shown->subject != NULL)
 		return gb_layout_of_directory(picture, shown->graph, shown->subject, directory_id);
+	if (gb_query_is_of_classes(shown->kind)) {
+		picture->title = shown->subject != NULL ? shown->subject : gb_repo_name(writer->repo);
+		return build_classes(picture, shown);
+	}
 	GB_STEP(gb_subgraph_show_all(&view, shown));
 	GB_STEP(gb_layout_of_visible(picture, &view, many ? GB_LABELS_PATHS : GB_LABELS_SPELLINGS));
 	if (many)
@@ -101,11 +132,15 @@ done:
 static int describe_node(gb_layout_node *box, gb_layout_input *picture, const gb_graph *graph,
                          const gb_graph_result *result, const gb_writer *writer)
 {
-	const uint32_t flags = graph->nodes.items[gb_graph_find(graph, box->name)].flags;
+	const gb_node *node = &graph->nodes.items[gb_graph_find(graph, box->name)];
+	const char *path = node->file != NULL ? node->file : box->name;
+	const uint32_t flags = node->flags;
 	const bool is_root_directory = strcmp(box->name, GB_ROOT_DIRECTORY) == 0;
 
 	box->anchor.tooltip = NULL;
 	GB_TRY(gb_caption_add(&box->anchor.tooltip, picture, "%s", box->name));
+	if (node->file != NULL)
+		GB_TRY(gb_caption_add(&box->anchor.tooltip, picture, "in %s", node->file));
 	if ((flags & GB_NODE_UNKNOWN) != 0)
 		GB_TRY(gb_caption_add(&box->anchor.tooltip, picture, "not readable"));
 	if ((flags & GB_NODE_CUT) != 0)
@@ -115,7 +150,7 @@ static int describe_node(gb_layout_node *box, gb_layout_input *picture, const gb
 	return gb_caption_link(&box->anchor.url, picture, writer,
 	                       (gb_link){.kind = GB_LINK_FILE,
 	                                 .commit = &result->commit->id,
-	                                 .path = is_root_directory ? "" : box->name});
+	                                 .path = is_root_directory ? "" : path});
 }
 
 static gb_commit *origin_of(const gb_graph_result *result, const gb_layout_input *picture,
@@ -258,7 +293,7 @@ static int link_box(gb_layout_node *box, gb_layout_input *picture, const gb_grap
 
 	if (file == GB_NONE)
 		return set_page(&box->anchor, picture, gb_directory_page_name(box->name).text);
-	if (gb_graph_has_flag(files, file, GB_NODE_EXTERNAL))
+	if (gb_graph_has_flag(files, file, GB_NODE_EXTERNAL) || files->nodes.items[file].file != NULL)
 		return GB_OK;
 	gb_page_name(&page, &(const gb_naming){0}, short_names[file], GB_PAGE_FILE);
 	box->anchor.doxygen_page = true;

@@ -65,18 +65,22 @@ static int read_delta(walker *self, size_t at, gb_error *err)
 	                  stations[at].commit, GB_COMPARE_HISTORY, err);
 }
 
-static bool is_involved(const walker *self, const char *name)
+static bool is_involved(const walker *self, const char *name, const char *file)
 {
 	return gb_graph_find(self->present.subgraph.graph, name) != GB_NONE ||
-	       gb_pathspec_matches(&self->query.paths, name);
+	       gb_pathspec_matches_class(&self->query.paths, name, file);
 }
 
 static bool any_involved(const walker *self, const gb_dependencies *edges)
 {
-	const bool backward = self->query.kind == GB_QUERY_INCLUDED_BY;
+	const bool forward = self->query.kind != GB_QUERY_INCLUDED_BY;
+	const bool backward = !forward || self->query.kind == GB_QUERY_INHERITANCE;
 
 	for (size_t i = 0; i < edges->count; i++) {
-		if (is_involved(self, backward ? edges->items[i].to : edges->items[i].from))
+		const gb_dependency *edge = &edges->items[i];
+
+		if ((forward && is_involved(self, edge->from, edge->file)) ||
+		    (backward && is_involved(self, edge->to, NULL)))
 			return true;
 	}
 	return false;
@@ -88,8 +92,9 @@ static bool may_matter(const walker *self)
 	const gb_renames *renamed = &self->delta->renamed;
 
 	for (size_t i = 0; i < renamed->count; i++) {
-		if (self->query.kind == GB_QUERY_DIRECTORIES || is_involved(self, renamed->items[i].from) ||
-		    is_involved(self, renamed->items[i].to))
+		if (self->query.kind == GB_QUERY_DIRECTORIES ||
+		    is_involved(self, renamed->items[i].from, NULL) ||
+		    is_involved(self, renamed->items[i].to, NULL))
 			return true;
 	}
 	return any_involved(self, &self->delta->added) || any_involved(self, &self->delta->removed);

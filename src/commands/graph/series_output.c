@@ -60,6 +60,7 @@ static void write_other_changes(const gb_writer *writer, const gb_graph_diff *di
 
 static void write_consequences(const gb_writer *writer, const gb_series_step *step)
 {
+	const char *noun = gb_query_is_of_classes(step->after->kind) ? "edge" : "include";
 	const size_t came = step->diff->delta.added.count - step->causes->added.count;
 	const size_t left = step->diff->delta.removed.count - step->causes->removed.count;
 
@@ -67,11 +68,11 @@ static void write_consequences(const gb_writer *writer, const gb_series_step *st
 		return;
 	gb_html(writer, "<p class=\"faint\">With that, ");
 	if (came > 0)
-		gb_html(writer, "%zu existing include%s came into this graph", came, gb_plural(came));
+		gb_html(writer, "%zu existing %s%s came into this graph", came, noun, gb_plural(came));
 	if (came > 0 && left > 0)
 		gb_html(writer, " and %zu left it", left);
 	else if (left > 0)
-		gb_html(writer, "%zu remaining include%s left this graph", left, gb_plural(left));
+		gb_html(writer, "%zu remaining %s%s left this graph", left, noun, gb_plural(left));
 	gb_html(writer, ".</p>\n");
 }
 
@@ -212,7 +213,9 @@ static void put_title(gb_buf *out, const gb_query *query)
 {
 	static const char *const openings[] = {[GB_QUERY_INCLUDES] = "Includes of",
 	                                       [GB_QUERY_INCLUDED_BY] = "Files that include",
-	                                       [GB_QUERY_DIRECTORIES] = "Directory dependencies of"};
+	                                       [GB_QUERY_DIRECTORIES] = "Directory dependencies of",
+	                                       [GB_QUERY_INHERITANCE] = "Inheritance of",
+	                                       [GB_QUERY_COLLABORATION] = "Bases and member types of"};
 
 	gb_buf_puts(out, openings[query->kind]);
 	for (size_t i = 0; i < query->paths.include.count; i++)

@@ -1,9 +1,9 @@
-/* A graph in a terminal: trees of files or directories, or an overview of a large project. */
+/* A graph in a terminal: trees of files, directories or classes. */
 #include "commands/graph/output.h"
 
+#include "commands/graph/overview.h"
 #include "git/worktree.h"
 #include "graph/own_views.h"
-#include "graph/rollup.h"
 #include "output/commit.h"
 #include "output/edge.h"
 #include "util/path.h"
@@ -72,8 +72,15 @@ static void write_edge_notes(const gb_writer *writer, const gb_graph_result *res
                              const gb_edge *edge)
 {
 	const gb_commit *origin = origin_of(result, edge);
-	const gb_dependency named = gb_graph_dependency(result->subgraph->graph, edge);
-	const gb_remarks remarks = gb_edge_remarks(&named);
+	gb_dependency named = gb_graph_dependency(result->subgraph->graph, edge);
+	gb_remarks remarks;
+
+	/* All edges of such a graph are bases. */
+	if (result->subgraph->kind == GB_QUERY_INHERITANCE)
+		named.kind = GB_KIND_INCLUDE;
+	remarks = gb_edge_remarks(&named);
+	if ((edge->flags & GB_EDGE_MEMBER) != 0 && edge->spelling != NULL)
+		gb_write(writer, GB_STYLE_FAINT, ": %s", edge->spelling);
 
 	if (*remarks.text != '\0')
 		gb_write(writer, named.guessed ? GB_STYLE_NOTICE : GB_STYLE_FAINT, "%s", remarks.text);
@@ -306,139 +313,42 @@ done:
 	return rc;
 }
 
-enum {
-	MOST_DIRECTORIES = 25,
-	MOST_RANKED = 10,
-	NAME_WIDTH = 34
-};
-
-typedef struct ranked {
-	uint32_t node;
-	uint32_t score;
-} ranked;
-
-typedef GB_ARRAY(ranked) ranking;
-
-static int compare_ranked(const void *left, const void *right)
+/* The tree of each root that has edges in that direction, under a heading if one is given. */
+static int write_class_trees(const gb_writer *writer, const gb_graph_result *result, bool backward,
+                             const char *heading, gb_error *err)
 {
-	const ranked *a = left;
-	const ranked *b = right;
-
-	return a->score != b->score ? GB_COMPARE(b->score, a->score) : GB_COMPARE(a->node, b->node);
-}
-
-static int rank_by_size(ranking *out, const gb_graph *directories)
-{
-	for (uint32_t node = 0; node < gb_graph_size(directories); node++)
-		GB_TRY(GB_PUSH(out, (ranked){node, directories->nodes.items[node].size}));
-	GB_SORT(out, compare_ranked);
-	return GB_OK;
-}
-
-/* The heaviest neighbours, as many as fit on the line. */
-static int write_neighbours(const gb_writer *writer, const gb_visible_part *direction,
-                            uint32_t directory, size_t column)
-{
-	ranking uses = {0};
-	size_t shown = 0;
-	int rc = GB_OK;
-
-	for (uint32_t i = 0; i < gb_visible_degree(direction, directory); i++) {
-		const gb_edge *edge = gb_visible_edge(direction, directory, i);
-
-		GB_STEP(GB_PUSH(&uses, (ranked){gb_visible_child(direction, edge), edge->count}));
-	}
-	GB_SORT(&uses, compare_ranked);
-	for (; shown < uses.count; shown++) {
-		const char *name = gb_graph_name(direction->graph, uses.items[shown].node);
-		const gb_number_text count = gb_format_count(uses.items[shown].score);
-
-		column += strlen(name) + strlen(count.text) + strlen(",  ()");
-		if (shown > 0 && column + strlen(", 99 more") > LINE_WIDTH)
-			break;
-		gb_write(writer, GB_STYLE_PLAIN, "%s%s (%s)", shown > 0 ? ", " : "  ", name, count.text);
-	}
-	if (shown < uses.count)
-		gb_write(writer, GB_STYLE_FAINT, ", %zu more", uses.count - shown);
-done:
-	GB_RELEASE(&uses);
-	return rc;
-}
-
-static int write_directories(const gb_writer *writer, const gb_graph *directories,
-                             const ranking *sizes, bool backward)
-{
-	const gb_visible_part direction = {.graph = directories, .options.backward = backward};
-	const size_t shown = GB_MIN(sizes->count, (size_t)MOST_DIRECTORIES);
-	size_t width = strlen("Directory");
-
-	for (size_t i = 0; i < shown; i++)
-		width = GB_MAX(width, strlen(gb_graph_name(directories, sizes->items[i].node)));
-	width = GB_MIN(width, (size_t)NAME_WIDTH);
-	gb_write_line(writer, GB_STYLE_HEADING, "  Files  %-*s  %s", (int)width, "Directory",
-	              backward ? "Included by" : "Includes from");
-	for (size_t i = 0; i < shown; i++) {
-		const uint32_t node = sizes->items[i].node;
-
-		gb_write(writer, GB_STYLE_PLAIN, "%7s  %-*s", gb_format_count(sizes->items[i].score).text,
-		         gb_visible_degree(&direction, node) > 0 ? (int)width : 0,
-		         gb_graph_name(directories, node));
-		GB_TRY(write_neighbours(writer, &direction, node, strlen("  Files  ") + width));
-		gb_buf_putc(writer->out, '\n');
-	}
-	if (shown < sizes->count)
-		gb_write_line(writer, GB_STYLE_FAINT, "%9sand %zu smaller", "", sizes->count - shown);
-	return GB_OK;
-}
-
-static int write_top(const gb_writer *writer, const gb_graph *files, const char *heading,
-                     const uint32_t *edge_start, bool external)
-{
-	ranking top = {0};
-	int rc = GB_OK;
-
-	for (uint32_t node = 0; node < gb_graph_size(files); node++) {
-		const uint32_t edges = edge_start[node + 1] - edge_start[node];
-
-		if (edges > 0 && gb_graph_has_flag(files, node, GB_NODE_EXTERNAL) == external)
-			GB_STEP(GB_PUSH(&top, (ranked){node, edges}));
-	}
-	GB_SORT(&top, compare_ranked);
-	if (top.count > 0) {
-		gb_buf_putc(writer->out, '\n');
-		gb_write_line(writer, GB_STYLE_HEADING, "%s", heading);
-	}
-	for (size_t i = 0; i < GB_MIN(top.count, (size_t)MOST_RANKED); i++)
-		gb_write_line(writer, GB_STYLE_PLAIN, "%7s  %s", gb_format_count(top.items[i].score).text,
-		              gb_graph_name(files, top.items[i].node));
-	if (top.count > MOST_RANKED)
-		gb_write_line(writer, GB_STYLE_FAINT, "%9sand %s more", "",
-		              gb_format_count(top.count - MOST_RANKED).text);
-done:
-	GB_RELEASE(&top);
-	return rc;
-}
-
-/* For a project too large to list: its directories, and the files that matter most. */
-static int write_overview(const gb_writer *writer, const gb_graph_result *result)
-{
-	const gb_graph *files = result->subgraph->graph;
-	gb_graph *directories = NULL;
-	ranking sizes = {0};
+	const gb_ids *roots = &result->subgraph->roots;
+	tree_writer self = {.writer = writer, .result = result};
 	int rc;
 
-	GB_STEP(gb_fold(&directories, files, MOST_DIRECTORIES));
-	GB_STEP(rank_by_size(&sizes, directories));
-	GB_STEP(write_directories(writer, directories, &sizes,
-	                          result->subgraph->kind == GB_QUERY_INCLUDED_BY));
-	GB_STEP(write_top(writer, files, "Files included most often", files->in_start, false));
+	GB_STEP(gb_visible_fill(&self.view, result->subgraph->graph, roots->items, roots->count,
+	                        &(gb_visible_options){.backward = backward}));
 	GB_STEP(
-	    write_top(writer, files, "External headers included most often", files->in_start, true));
-	rc = write_top(writer, files, "Files with most includes", files->out_start, false);
+	    GB_ALLOCATED(self.opened = gb_calloc(gb_graph_size(self.view.graph), sizeof *self.opened)));
+	for (size_t i = 0; i < roots->count; i++) {
+		if (count_followed(&self, roots->items[i]) > 0 ||
+		    (!backward && !result->subgraph->whole_project))
+			GB_STEP(GB_PUSH(&self.tops, roots->items[i]));
+	}
+	if (heading != NULL && self.tops.count > 0) {
+		gb_buf_puts(writer->out, writer->out->size > 0 ? "\n" : "");
+		gb_write_line(writer, GB_STYLE_FAINT, "%s", heading);
+	}
+	rc = write_tops(&self, err);
 done:
-	gb_graph_free(directories);
-	GB_RELEASE(&sizes);
+	gb_visible_release(&self.view);
+	GB_RELEASE(&self.tops);
+	free(self.opened);
 	return rc;
+}
+
+static int write_classes(const gb_writer *writer, const gb_graph_result *result, gb_error *err)
+{
+	if (result->subgraph->kind == GB_QUERY_COLLABORATION)
+		return write_class_trees(writer, result, false, NULL, err);
+	if (!result->subgraph->whole_project)
+		GB_TRY(write_class_trees(writer, result, false, "Base classes:", err));
+	return write_class_trees(writer, result, true, "Derived classes:", err);
 }
 
 static int compare_uses(const void *left, const void *right)
@@ -496,7 +406,7 @@ static void write_totals(const gb_writer *writer, const gb_subgraph *subgraph)
 	const gb_graph *graph = subgraph->graph;
 	const size_t edges = graph->edges.count;
 	size_t of_kind[GB_EDGE_KINDS] = {0};
-	const char *separator = "";
+	const bool classes = gb_query_is_of_classes(subgraph->kind);
 	size_t external = 0;
 	size_t own;
 
@@ -510,19 +420,20 @@ static void write_totals(const gb_writer *writer, const gb_subgraph *subgraph)
 		              gb_format_count(edges).text, edges == 1 ? "y" : "ies");
 		return;
 	}
-	gb_write(writer, GB_STYLE_FAINT, "%s file%s, ", gb_format_count(own).text, gb_plural(own));
-	if (external > 0)
-		gb_write(writer, GB_STYLE_FAINT, "%s external header%s, ", gb_format_count(external).text,
+	gb_write(writer, GB_STYLE_FAINT, "%s %s", gb_format_count(own).text,
+	         gb_nodes_noun(classes, own));
+	if (external > 0 && classes)
+		gb_write(writer, GB_STYLE_FAINT, ", %s from outside", gb_format_count(external).text);
+	else if (external > 0)
+		gb_write(writer, GB_STYLE_FAINT, ", %s external header%s", gb_format_count(external).text,
 		         gb_plural(external));
 	for (size_t i = 0; i < edges; i++)
 		of_kind[gb_graph_dependency(graph, &graph->edges.items[i]).kind]++;
 	for (gb_edge_kind kind = GB_KIND_INCLUDE; kind < GB_COUNT_OF(of_kind); kind++) {
-		if (of_kind[kind] == 0 && (kind != GB_KIND_INCLUDE || edges > 0))
+		if (of_kind[kind] == 0 && (kind != GB_KIND_INCLUDE || edges > 0 || classes))
 			continue;
-		gb_write(writer, GB_STYLE_FAINT, "%s%s %s%s", separator,
-		         gb_format_count(of_kind[kind]).text, gb_words_of(kind)->noun,
-		         gb_plural(of_kind[kind]));
-		separator = ", ";
+		gb_write(writer, GB_STYLE_FAINT, ", %s %s%s", gb_format_count(of_kind[kind]).text,
+		         gb_words_of(kind)->noun, gb_plural(of_kind[kind]));
 	}
 	gb_write_line(writer, GB_STYLE_FAINT, ".");
 }
@@ -558,8 +469,10 @@ int gb_write_graph_text(const gb_writer *writer, const gb_graph_result *result, 
 
 	if (subgraph->kind == GB_QUERY_DIRECTORIES) {
 		GB_TRY(write_directory_trees(writer, result, err));
+	} else if (gb_query_is_of_classes(subgraph->kind)) {
+		GB_TRY(write_classes(writer, result, err));
 	} else if (subgraph->whole_project && edges > MOST_PROJECT_EDGES_LISTED) {
-		GB_TRY(write_overview(writer, result));
+		GB_TRY(gb_write_graph_overview(writer, subgraph));
 		hint = "This is an overview: name a file or directory for its tree, or give --full.";
 	} else {
 		GB_TRY(write_trees(writer, result, edges > MOST_EDGES_IN_FULL, err));

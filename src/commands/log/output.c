@@ -1,6 +1,7 @@
 #include "commands/log/output.h"
 
 #include "output/changes.h"
+#include "output/edge.h"
 
 enum {
 	INDENT = 4,
@@ -96,22 +97,25 @@ static void add_rest(log_text *self, size_t first_group)
 		removed += self->groups.items[i].removed_count;
 	}
 	if (files > 0)
-		gb_doc_item(&self->doc, INDENT, GB_STYLE_FAINT,
-		            "and %zu added, %zu removed in %zu more %s (--all lists them)", added, removed,
-		            files,
-		            self->directories ? (files == 1 ? "directory" : "directories")
-		                              : (files == 1 ? "file" : "files"));
+		gb_doc_item(
+		    &self->doc, INDENT, GB_STYLE_FAINT,
+		    "and %zu added, %zu removed in %zu more %s (--all lists them)", added, removed, files,
+		    self->directories ? (files == 1 ? "directory" : "directories")
+		                      : gb_nodes_noun(gb_timeline_is_of_classes(self->timeline), files));
 }
 
 /* A sweep is the same include added to, or removed from, many files. */
-static void add_sweeps(gb_document *doc, const gb_tally *targets, bool added)
+static void add_sweeps(log_text *self, const gb_tally *targets, bool added)
 {
+	gb_document *doc = &self->doc;
+
 	for (size_t i = 0; i < GB_MIN(targets->rows.count, MOST_SWEEPS); i++) {
 		const gb_tally_row *row = &targets->rows.items[i];
 
 		if (row->files < LEAST_SWEEP)
 			break;
-		gb_doc_item(doc, INDENT, GB_STYLE_FAINT, "in all, %zu files:", row->files);
+		gb_doc_item(doc, INDENT, GB_STYLE_FAINT, "in all, %zu %s:", row->files,
+		            gb_nodes_noun(gb_timeline_is_of_classes(self->timeline), row->files));
 		gb_doc_add(doc, added ? GB_STYLE_ADDED : GB_STYLE_REMOVED, " %s `%s`", added ? "+" : "-",
 		           row->name);
 	}
@@ -136,8 +140,8 @@ static int add_edges(log_text *self, const gb_change_list *list)
 	if (whole || self->directories)
 		return GB_OK;
 	rc = gb_digest_make(&digest, &self->groups, NULL);
-	add_sweeps(&self->doc, &digest.gained, true);
-	add_sweeps(&self->doc, &digest.dropped, false);
+	add_sweeps(self, &digest.gained, true);
+	add_sweeps(self, &digest.dropped, false);
 	gb_digest_release(&digest);
 	return rc;
 }

@@ -80,7 +80,8 @@ int gb_credit_graph(gb_dependencies *out, const gb_graph *graph, gb_timeline *ti
 	int rc;
 
 	for (size_t i = 0; i < graph->edges.count; i++)
-		GB_STEP(GB_PUSH(out, gb_graph_dependency(graph, &graph->edges.items[i])));
+		GB_STEP(gb_dependencies_add_missing(out, gb_graph_dependency(graph, &graph->edges.items[i]),
+		                                    graph->edges.items[i].flags, NULL));
 	GB_STEP(gb_edge_list_add(&edges, out->items, out->count));
 	rc = gb_credit_origins(&edges, timeline, tip, options, err);
 done:

@@ -91,6 +91,8 @@ static bool counts(const gb_edge_tracker *self, const gb_tracked_edge *edge, con
 	const gb_dependency *named = self->edges->items[edge->index];
 	gb_dependency found = gb_timeline_dependency(self->timeline, edge->from.node, arc);
 
+	if (!gb_arc_is(arc, named->kind))
+		return false;
 	if (self->options.directories) {
 		found.from = directory_name(self, edge->from.directory);
 		found.to = directory_name(self, edge->to.directory);

@@ -180,19 +180,25 @@ static int add_edges(gb_dependencies *out, const gb_timeline *timeline, gb_commi
 	const gb_file_map *map = gb_timeline_file_map(timeline, commit);
 	const gb_version *file = gained ? change->after : change->before;
 	const gb_version *other = gained ? change->before : change->after;
+	const size_t known = out->count;
 
 	if (file == NULL || gb_version_is_unknown(other) ||
 	    (other != NULL && other->arcs == file->arcs && map->reused_count == 0))
 		return GB_OK;
 	for (uint32_t i = 0; i < file->arc_count; i++) {
 		const gb_arc *arc = &file->arcs[i];
+		const gb_arc *twin = gb_version_find_arc(other, match(map, arc->to, !gained));
+		gb_dependency edge;
 
-		if (gb_version_find_arc(other, match(map, arc->to, !gained)) != NULL)
+		if (twin != NULL && twin->flags == arc->flags)
 			continue;
-		GB_TRY(GB_PUSH(out, gb_timeline_dependency(
-		                        timeline, gained ? change->new_node : change->old_node, arc)));
-		out->items[out->count - 1].commit = commit;
+		edge = gb_timeline_dependency(timeline, gained ? change->new_node : change->old_node, arc);
+		edge.commit = commit;
+		GB_TRY(
+		    gb_dependencies_add_missing(out, edge, arc->flags, twin != NULL ? &twin->flags : NULL));
 	}
+	for (size_t i = known; i < out->count; i++)
+		gb_version_locate(&out->items[i], file);
 	return GB_OK;
 }
 
@@ -226,6 +232,8 @@ static int add_hidden(gb_table *hidden, const gb_timeline *timeline, const gb_co
 	const gb_commit *seeing = in_parent ? commit : gb_first_parent(commit);
 	uint32_t next = gb_table_count(hidden);
 
+	if (gb_timeline_is_of_classes(timeline))
+		return GB_OK;
 	for (size_t i = 0; i < record->change_count; i++) {
 		const gb_file_change *change = &record->changes[i];
 

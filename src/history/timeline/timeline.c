@@ -57,6 +57,11 @@ gb_sources *gb_timeline_sources(const gb_timeline *timeline)
 	return timeline->sources;
 }
 
+bool gb_timeline_is_of_classes(const gb_timeline *timeline)
+{
+	return gb_sources_options(timeline->sources)->classes;
+}
+
 uint32_t gb_timeline_node_count(const gb_timeline *timeline)
 {
 	return (uint32_t)timeline->tracks.count;
@@ -92,12 +97,53 @@ const gb_arc *gb_version_find_arc(const gb_version *version, uint32_t to)
 	               compare_arcs);
 }
 
+const char *gb_version_file(const gb_version *version)
+{
+	return version != NULL && version->place != NULL ? version->place->file : NULL;
+}
+
+static const gb_relation_place *find_relation(const gb_version *version, const char *to)
+{
+	const gb_relation_place *at =
+	    version != NULL && version->place != NULL ? version->place->relations : NULL;
+
+	while (at != NULL && at->to != NULL && strcmp(at->to, to) != 0)
+		at++;
+	return at != NULL && at->to != NULL ? at : NULL;
+}
+
+const char *gb_version_base_spelling(const gb_version *version, const char *base)
+{
+	const gb_relation_place *found = find_relation(version, base);
+
+	return found != NULL && found->alias != NULL ? found->alias : base;
+}
+
+void gb_version_locate(gb_dependency *edge, const gb_version *version)
+{
+	const gb_relation_place *found = find_relation(version, edge->to);
+
+	edge->file = found != NULL ? found->file : gb_version_file(version);
+	if (found != NULL)
+		edge->line = edge->kind == GB_KIND_BASE ? found->base_line : found->member_line;
+}
+
+void gb_timeline_locate(gb_dependencies *edges, const gb_timeline *timeline,
+                        const gb_commit *commit)
+{
+	for (size_t i = 0; i < edges->count; i++)
+		gb_version_locate(&edges->items[i],
+		                  gb_timeline_version(timeline, commit,
+		                                      gb_timeline_find(timeline, edges->items[i].from)));
+}
+
 bool gb_versions_share_targets(const gb_version *a, const gb_version *b)
 {
 	if (a == NULL || b == NULL || a->arc_count != b->arc_count)
 		return false;
 	for (uint32_t i = 0; a->arcs != b->arcs && i < a->arc_count; i++) {
-		if (a->arcs[i].to != b->arcs[i].to)
+		if (a->arcs[i].to != b->arcs[i].to ||
+		    ((a->arcs[i].flags ^ b->arcs[i].flags) & GB_EDGE_RELATIONS) != 0)
 			return false;
 	}
 	return true;
@@ -135,7 +181,7 @@ static int store_arcs(gb_version *version, gb_timeline *timeline, uint32_t node)
 	return GB_OK;
 }
 
-_Static_assert(sizeof(gb_version) == 2 * sizeof(void *) + 5 * sizeof(uint32_t) + sizeof(gb_oid),
+_Static_assert(sizeof(gb_version) == 3 * sizeof(void *) + 5 * sizeof(uint32_t) + sizeof(gb_oid),
                "a version is a table key, so it may have no padding");
 
 static int store_version(uint32_t *number, gb_timeline *timeline, uint32_t node)
@@ -144,8 +190,15 @@ static int store_version(uint32_t *number, gb_timeline *timeline, uint32_t node)
 	gb_version version = {.size = file.size, .flags = file.flags, .code = file.code};
 
 	*number = GB_NONE;
-	if (!gb_live_graph_has(timeline->live, node) || (file.flags & GB_NODE_EXTERNAL) != 0)
+	if (!gb_live_graph_has(timeline->live, node) ||
+	    ((file.flags & GB_NODE_EXTERNAL) != 0 && !gb_timeline_is_of_classes(timeline)))
 		return GB_OK;
+	if (file.file != NULL) {
+		const gb_class_place place = gb_live_graph_place(timeline->live, node);
+
+		GB_TRY(gb_table_add(number, &timeline->arc_lists, &place, sizeof place));
+		version.place = (const void *)gb_table_key(&timeline->arc_lists, *number);
+	}
 	version.blob = gb_live_graph_entry(timeline->live, node).id;
 	GB_TRY(store_arcs(&version, timeline, node));
 	if (file.skips != NULL) {
@@ -249,6 +302,7 @@ static int copy_file(gb_graph *graph, const gb_timeline *timeline, uint32_t node
 	GB_TRY(gb_graph_add_node(&from, graph, gb_timeline_name(timeline, node), version->flags));
 	graph->nodes.items[from].size = version->size;
 	graph->nodes.items[from].code = version->code;
+	GB_TRY(gb_graph_set_file(graph, from, gb_version_file(version)));
 	for (uint32_t i = 0; i < version->arc_count; i++) {
 		const gb_arc *arc = &version->arcs[i];
 		gb_edge edge = {.from = from, .line = arc->line, .flags = arc->flags};

@@ -375,10 +375,7 @@ static int offer(gb_candidates *files, const tour *self, const gb_commit *commit
 {
 	const gb_version *version = gb_timeline_version(self->timeline, commit, node);
 
-	if (version == NULL)
-		return GB_OK;
-	return GB_PUSH(files,
-	               (gb_candidate){gb_timeline_name(self->timeline, node), version->blob, GB_NONE});
+	return version != NULL ? gb_offer_file(files, self->timeline, node, version) : GB_OK;
 }
 
 /* A rename pairs files that left and joined the tree, not only the graph. */
@@ -394,6 +391,14 @@ static int queue_renames(tour *self, size_t stop)
 			GB_STEP(offer(&job.pairing.deleted, self, job.commit->parents[0], change->node));
 		else if (change->before.kind == GB_ENTRY_ABSENT)
 			GB_STEP(offer(&job.pairing.added, self, job.commit, change->node));
+	}
+	for (size_t i = 0; gb_timeline_is_of_classes(self->timeline) && i < self->changes.count; i++) {
+		const gb_file_change *change = &self->changes.items[i];
+
+		if (change->after == NULL)
+			GB_STEP(offer(&job.pairing.deleted, self, job.commit->parents[0], change->old_node));
+		else if (change->before == NULL)
+			GB_STEP(offer(&job.pairing.added, self, job.commit, change->new_node));
 	}
 	if (!gb_pairing_is_trivial(&job.pairing)) {
 		GB_STEP(GB_PUSH(&self->rename_jobs, job));

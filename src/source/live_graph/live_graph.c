@@ -22,10 +22,16 @@ struct gb_live_graph {
 	gb_edge_maker edges;
 	gb_unit_skips skips;
 	gb_live_graph_update update;
+	gb_live_classes classes; /* in place of all those, if it has a store */
 };
 
+static bool is_of_classes(const gb_live_graph *live)
+{
+	return live->classes.store != NULL;
+}
+
 int gb_live_graph_open(gb_live_graph **out, gb_repo *repo, const gb_source_options *options,
-                       gb_scan_cache *cache)
+                       gb_scan_cache *cache, gb_name_store *names)
 {
 	gb_live_graph *live = calloc(1, sizeof *live);
 
@@ -35,6 +41,7 @@ int gb_live_graph_open(gb_live_graph **out, gb_repo *repo, const gb_source_optio
 	                              .options = options,
 	                              .cache = cache,
 	                              .resolver = {.index = &live->files.index, .options = options}};
+	live->classes = (gb_live_classes){.options = options, .store = names};
 	live->edges.live = &live->files;
 	live->edges.walker = gb_source_options_evaluate(options) ? &live->walker : NULL;
 	if (gb_walker_init(&live->walker, &live->files) < 0) {
@@ -49,6 +56,7 @@ void gb_live_graph_free(gb_live_graph *live)
 {
 	if (live == NULL)
 		return;
+	gb_live_classes_release(&live->classes);
 	gb_edge_maker_release(&live->edges);
 	gb_unit_skips_release(&live->skips);
 	gb_walker_release(&live->walker);
@@ -59,14 +67,19 @@ void gb_live_graph_free(gb_live_graph *live)
 
 int gb_live_graph_intern(uint32_t *node, gb_live_graph *live, const char *name)
 {
-	return gb_live_files_intern(node, &live->files, name);
+	return is_of_classes(live) ? gb_live_classes_intern(node, &live->classes, name)
+	                           : gb_live_files_intern(node, &live->files, name);
 }
 
 int gb_live_graph_put_node(gb_live_graph *live, uint32_t node, const gb_entry *entry)
 {
-	gb_live_file *file = gb_live_file_at(&live->files, node);
-	const bool listed = file->is_pending;
+	gb_live_file *file;
+	bool listed;
 
+	if (is_of_classes(live))
+		return gb_live_classes_put(&live->classes, node, entry);
+	file = gb_live_file_at(&live->files, node);
+	listed = file->is_pending;
 	file->pending = *entry;
 	file->is_pending = true;
 	return listed ? GB_OK : GB_PUSH(&live->files.pending, node);
@@ -93,38 +106,42 @@ int gb_live_graph_put_diff(gb_live_graph *live, const gb_oid *before, const gb_o
 
 int gb_live_graph_refresh(const gb_live_graph_update **out, gb_live_graph *live, gb_error *err)
 {
+	live->update.files.count = 0;
+	if (out != NULL)
+		*out = &live->update;
+	if (is_of_classes(live))
+		return gb_live_classes_refresh(&live->update.files, &live->classes, err);
 	GB_TRY(gb_live_files_apply_pending(&live->files, err));
 	if (live->edges.walker != NULL)
 		GB_TRY(gb_walks_update(&live->walker, err));
 	GB_TRY(gb_edge_maker_run(&live->edges, err));
-	live->update.files.count = 0;
 	if (live->edges.walker != NULL && !gb_source_options_are_doxygens(live->files.options)) {
 		GB_TRY(gb_walker_grow(&live->walker));
 		GB_TRY(gb_unit_skips_update(&live->update.files, &live->skips, &live->walker));
 	}
-	if (out != NULL)
-		*out = &live->update;
 	return gb_live_files_end_update(out != NULL ? &live->update.files : NULL, &live->files);
 }
 
 uint32_t gb_live_graph_find(const gb_live_graph *live, const char *name)
 {
-	return gb_table_find_string(&live->files.index.names, name);
+	return gb_table_find_string(
+	    is_of_classes(live) ? &live->classes.names : &live->files.index.names, name);
 }
 
 uint32_t gb_live_graph_size(const gb_live_graph *live)
 {
-	return (uint32_t)live->files.files.count;
+	return (uint32_t)(is_of_classes(live) ? live->classes.nodes.count : live->files.files.count);
 }
 
 bool gb_live_graph_has(const gb_live_graph *live, uint32_t node)
 {
-	const gb_live_file *file = gb_live_file_at(&live->files, node);
-
-	return file->in_graph || file->users > 0;
+	if (is_of_classes(live))
+		return live->classes.nodes.items[node].exists;
+	return gb_live_file_at(&live->files, node)->in_graph ||
+	       gb_live_file_at(&live->files, node)->users > 0;
 }
 
-gb_node gb_live_graph_node(const gb_live_graph *live, uint32_t node)
+static gb_node file_node(const gb_live_graph *live, uint32_t node)
 {
 	const gb_live_file *file = gb_live_file_at(&live->files, node);
 	const char *name = gb_live_file_name(&live->files, node);
@@ -139,13 +156,29 @@ gb_node gb_live_graph_node(const gb_live_graph *live, uint32_t node)
 	return (gb_node){.name = name, .flags = name[0] == '<' ? GB_NODE_EXTERNAL : 0};
 }
 
+gb_node gb_live_graph_node(const gb_live_graph *live, uint32_t node)
+{
+	return is_of_classes(live) ? live->classes.nodes.items[node].node : file_node(live, node);
+}
+
+gb_class_place gb_live_graph_place(const gb_live_graph *live, uint32_t node)
+{
+	return is_of_classes(live) ? live->classes.nodes.items[node].place : (gb_class_place){0};
+}
+
 gb_entry gb_live_graph_entry(const gb_live_graph *live, uint32_t node)
 {
+	if (is_of_classes(live))
+		return live->classes.nodes.items[node].entry;
 	return live->files.index.paths.items[node].entry;
 }
 
 size_t gb_live_graph_edges_of(const gb_edge **out, const gb_live_graph *live, uint32_t node)
 {
+	if (is_of_classes(live)) {
+		*out = live->classes.nodes.items[node].edges.items;
+		return live->classes.nodes.items[node].edges.count;
+	}
 	*out = gb_live_file_at(&live->files, node)->edges;
 	return gb_live_file_at(&live->files, node)->edge_count;
 }
@@ -160,14 +193,16 @@ static int fill_graph(gb_graph *graph, uint32_t *numbers, const gb_live_graph *l
 		GB_TRY(gb_graph_add_node(&numbers[node], graph, described.name, described.flags));
 		graph->nodes.items[numbers[node]].size = described.size;
 		graph->nodes.items[numbers[node]].code = described.code;
+		GB_TRY(gb_graph_set_file(graph, numbers[node], described.file));
 	}
 	for (uint32_t node = 0; node < gb_live_graph_size(live); node++) {
-		const gb_live_file *file = gb_live_file_at(&live->files, node);
+		const gb_edge *edges;
+		const size_t count = gb_live_graph_edges_of(&edges, live, node);
 
 		GB_TRY(gb_graph_set_skips(graph, numbers[node], gb_live_graph_node(live, node).skips,
 		                          numbers));
-		for (uint32_t i = 0; i < file->edge_count; i++) {
-			gb_edge edge = file->edges[i];
+		for (size_t i = 0; i < count; i++) {
+			gb_edge edge = edges[i];
 
 			edge.from = numbers[edge.from];
 			edge.to = numbers[edge.to];
@@ -251,7 +286,7 @@ static int compare_entries(const void *left, const void *right)
 
 int gb_live_graph_unresolved(gb_unresolved_list *out, gb_live_graph *live)
 {
-	for (uint32_t node = 0; node < gb_live_graph_size(live); node++) {
+	for (uint32_t node = 0; node < live->files.files.count; node++) {
 		const gb_live_file *file = gb_live_file_at(&live->files, node);
 
 		if (!file->in_graph || !file->doubtful)

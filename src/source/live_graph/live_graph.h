@@ -4,6 +4,7 @@
  * After a failure it can only be freed.
  *
  * A node is a number that stands for one name (a path or <spelling>) as long as the graph lives.
+ * With the option `classes`, the entries are put in all the same, and the graph is that of classes.
  */
 #ifndef GB_SOURCE_LIVE_GRAPH_LIVE_GRAPH_H
 #define GB_SOURCE_LIVE_GRAPH_LIVE_GRAPH_H
@@ -11,12 +12,13 @@
 #include "git/tree.h"
 #include "graph/graph.h"
 #include "source/cache.h"
+#include "source/live_graph/classes.h"
 
 typedef struct gb_live_graph gb_live_graph;
 
-/* Borrows the last three. Callers outside this folder get one from their gb_sources. */
+/* Borrows the last four; `names` is for classes only. Others use gb_live_graph_new(). */
 int gb_live_graph_open(gb_live_graph **out, gb_repo *repo, const gb_source_options *options,
-                       gb_scan_cache *cache);
+                       gb_scan_cache *cache, gb_name_store *names);
 void gb_live_graph_free(gb_live_graph *live);
 
 /* Give it every entry that is not a tree, source or not; GB_ENTRY_ABSENT removes one.
@@ -47,7 +49,9 @@ uint32_t gb_live_graph_size(const gb_live_graph *live);
 bool gb_live_graph_has(const gb_live_graph *live, uint32_t node);
 /* Its name, flags, size and skips. The skips last until the next update. */
 gb_node gb_live_graph_node(const gb_live_graph *live, uint32_t node);
-/* Its entry in the tree. */
+/* {0} for a file, and for a class from outside. */
+gb_class_place gb_live_graph_place(const gb_live_graph *live, uint32_t node);
+/* Its entry in the tree; of a class, that of the file which has its lines. */
 gb_entry gb_live_graph_entry(const gb_live_graph *live, uint32_t node);
 /* The edges that leave it, by line, one for each target. Returns their count. */
 size_t gb_live_graph_edges_of(const gb_edge **out, const gb_live_graph *live, uint32_t node);
