@@ -2,6 +2,10 @@
 
 #include "cause/explainer.h"
 
+enum {
+	LONGEST_LAG = 14 * 24 * 60 * 60
+};
+
 /* The sources as one version of the Doxyfile sees them. */
 typedef struct viewpoint {
 	gb_oid doxyfile; /* zero if there is none */
@@ -184,6 +188,32 @@ static int find_span(gb_source_span *out, bool *is_dated, gb_cause_finder *self,
 	return GB_OK;
 }
 
+/*
+ * Sources that were guessed by their date may be newer than those of a deploy. So an edge that came
+ * shortly before them is taken for a real change, unless Doxygen or its settings changed.
+ */
+static int allow_for_lag(gb_causes *out, gb_cause_finder *finder, const gb_source_span *span,
+                         const gb_cause_query *query, gb_error *err)
+{
+	const size_t last = out->count - 1;
+	const gb_commit *origin;
+	viewpoint *old_view;
+
+	if (query->removed || query->doxygen_changed)
+		return GB_OK;
+	GB_TRY(find_view(&old_view, finder, query->old_docs, span->old_sources, err));
+	if (old_view != finder->open_view)
+		return GB_OK;
+	GB_TRY(gb_explain_from_history(out, old_view->explainer, span->new_sources,
+	                               query->new_docs->time, query, err));
+	origin = out->items[out->count - 1].include.commit;
+	if (origin != NULL && origin->parent_count > 0 &&
+	    origin->time > query->old_docs->time - LONGEST_LAG)
+		out->items[last] = out->items[out->count - 1];
+	out->count = last + 1;
+	return GB_OK;
+}
+
 static int find_causes(gb_causes *out, gb_cause_finder *finder, const gb_cause_query *query,
                        gb_error *err)
 {
@@ -201,6 +231,8 @@ static int find_causes(gb_causes *out, gb_cause_finder *finder, const gb_cause_q
 	GB_TRY(open_view(finder, view));
 	if (span.new_sources != NULL && (span.old_sources != NULL || query->old_docs == NULL))
 		GB_TRY(gb_explain_between(out, view->explainer, &span, query, err));
+	if (is_dated && out->count > known && out->items[known].was_there)
+		GB_TRY(allow_for_lag(out, finder, &span, query, err));
 	/* A deploy may lag behind its date, so the change may be older than the guessed sources. */
 	if (out->count == known && (given != NULL || is_dated || span.old_sources == NULL))
 		GB_TRY(gb_explain_from_history(out, view->explainer,

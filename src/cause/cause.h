@@ -1,4 +1,4 @@
-/* The source commit and #include line behind a change in a committed graph. */
+/* The source line and commit behind a change in a committed graph. */
 #ifndef GB_CAUSE_CAUSE_H
 #define GB_CAUSE_CAUSE_H
 
@@ -30,6 +30,8 @@ typedef struct gb_cause_query {
 	const char *to;
 	bool removed;      /* a directory edge gives both the includes that came and those that went */
 	bool came_or_went; /* the directory edge did, not only its count */
+	bool asks_was_there;  /* without this, an edge that both revisions have gets no cause */
+	bool doxygen_changed; /* between the two commits */
 } gb_cause_query;
 
 /* Two revisions of the sources, and where their changes are to be credited. */
@@ -44,10 +46,7 @@ typedef struct gb_cause {
 	gb_dependency include; /* repository paths, the line, and the commit (NULL if unknown) */
 	const char *spelling;  /* as written, without quotes or brackets; or NULL */
 	bool removed;          /* then `line` is where it last stood */
-	                       /*
-	                        * Both revisions of the sources have the edge, so only its documentation came or went. Such a
-	                        * cause is the only one, and has no commit.
-	                        */
+	/* The sources had the edge all along. Such a cause is the only one, and has no commit. */
 	bool was_there;
 	bool is_dated;               /* found between sources that were guessed by their date */
 	gb_commit *directory_commit; /* with `came_or_went`: credited with that edge; or NULL */
@@ -64,7 +63,7 @@ int gb_cause_finder_sources(gb_provenance *out, gb_cause_finder *finder, gb_comm
                             gb_error *err);
 
 /*
- * Appends the includes that came or went and so made the change; none if the sources are not
+ * Appends the edges that came or went and so made the change; none if the sources are not
  * found or do not explain it. Their strings live as long as the finder. Sources that cannot be
  * read are a warning.
  */

@@ -6,7 +6,6 @@
 
 #include "history/credit.h"
 #include "history/identity.h"
-#include "source/sources.h"
 #include "util/path.h"
 
 typedef struct event {
@@ -31,7 +30,6 @@ typedef struct list {
 } list;
 
 struct gb_edge_events {
-	gb_sources *sources;
 	gb_timeline *timeline;
 	GB_ARRAY(event) events;
 	GB_ARRAY(list) events_of_file;
@@ -113,13 +111,14 @@ done:
 	return rc;
 }
 
-static int read_line(gb_edge_events *self, gb_repo *repo, gb_commit *tip, gb_error *err)
+static int read_line(gb_edge_events *self, gb_commit *tip, gb_error *err)
 {
 	gb_commits line = {0};
 	gb_delta delta = {0};
 	int rc;
 
-	GB_STEP(gb_range_commits(&line, repo, (gb_range){.tip = tip}, true, err));
+	GB_STEP(gb_range_commits(&line, gb_timeline_repo(self->timeline), (gb_range){.tip = tip}, true,
+	                         err));
 	GB_STEP(gb_history_read(self->timeline, line.items, line.count, true, err));
 	while (self->holders_of_node.count < gb_timeline_node_count(self->timeline))
 		GB_STEP(GB_PUSH(&self->holders_of_node, empty));
@@ -135,16 +134,15 @@ done:
 	return rc;
 }
 
-int gb_edge_events_read(gb_edge_events **out, gb_repo *repo, gb_commit *tip, gb_error *err)
+int gb_edge_events_read(gb_edge_events **out, gb_timeline *timeline, gb_commit *tip, gb_error *err)
 {
 	gb_edge_events *self = gb_calloc(1, sizeof *self);
 	int rc;
 
 	*out = NULL;
 	GB_TRY(GB_ALLOCATED(self));
-	GB_STEP(gb_sources_new(&self->sources, repo, NULL));
-	GB_STEP(gb_timeline_new(&self->timeline, self->sources));
-	GB_STEP(read_line(self, repo, tip, err));
+	self->timeline = timeline;
+	GB_STEP(read_line(self, tip, err));
 	*out = self;
 	self = NULL;
 done:
@@ -160,14 +158,15 @@ void gb_edge_events_free(gb_edge_events *events)
 	GB_RELEASE(&events->events_of_file);
 	GB_RELEASE(&events->holders);
 	GB_RELEASE(&events->holders_of_node);
-	gb_timeline_free(events->timeline);
-	gb_sources_free(events->sources);
 	free(events);
 }
 
 bool gb_edge_events_know(const gb_edge_events *events, const char *name)
 {
-	return gb_timeline_find(events->timeline, name) < events->holders_of_node.count;
+	const uint32_t node = gb_timeline_find(events->timeline, name);
+
+	return node < events->holders_of_node.count &&
+	       events->holders_of_node.items[node].first != GB_NONE;
 }
 
 static const holder *next_holder(const gb_edge_events *self, uint32_t index)
@@ -208,7 +207,9 @@ static const event *find_event(const gb_edge_events *self, uint32_t file, const 
 	     next = self->events.items[next].older) {
 		const event *item = &self->events.items[next];
 
-		if (item->removed == wanted->removed && leads_to(self, item, wanted->include.to, time))
+		if (item->removed == wanted->removed &&
+		    gb_flag_of_kind(item->edge.kind) == gb_flag_of_kind(wanted->include.kind) &&
+		    leads_to(self, item, wanted->include.to, time))
 			found = item;
 	}
 	return found;

@@ -1,15 +1,14 @@
-/* Every time that an include came or went in one history, to credit edges known from elsewhere. */
+/* Every time that an edge came or went in one history, to credit edges known from elsewhere. */
 #ifndef GB_CAUSE_EDGE_EVENTS_H
 #define GB_CAUSE_EDGE_EVENTS_H
 
 #include "cause/cause.h"
-#include "git/commit.h"
-#include "graph/graph.h"
+#include "history/timeline.h"
 
 typedef struct gb_edge_events gb_edge_events;
 
-/* Reads all that `tip` reaches, in graphblame's own dialect: Doxygen's is ten times as slow. */
-int gb_edge_events_read(gb_edge_events **out, gb_repo *repo, gb_commit *tip, gb_error *err);
+/* Reads all that `tip` reaches. Borrows the timeline, which may be one of classes. */
+int gb_edge_events_read(gb_edge_events **out, gb_timeline *timeline, gb_commit *tip, gb_error *err);
 void gb_edge_events_free(gb_edge_events *events);
 
 /* Whether the history has ever had a file or an external header of this name. */

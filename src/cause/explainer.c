@@ -1,20 +1,31 @@
 #include "cause/explainer.h"
 
 #include "cause/calls.h"
+#include "cause/class_changes.h"
 #include "cause/edge_events.h"
 #include "cause/include_changes.h"
 #include "doxygen/settings.h"
 #include "history/credit.h"
 
+/*
+ * The sources in graphblame's own dialect, which serves any Doxyfile and is ten times as fast as
+ * Doxygen's. Each part is made when it is needed.
+ */
+typedef struct plain_history {
+	gb_sources *sources;
+	gb_timeline *timeline;
+	gb_edge_events *events;
+	gb_commit *events_tip;
+} plain_history;
+
 struct gb_explainer {
 	const gb_doxygen_setup *setup;
 	const gb_doxygen_settings *settings;
 	gb_timeline *timeline; /* made when it is needed */
-	gb_table names;        /* of answers from the events, which may be replaced */
 	gb_table span_keys;    /* pairs of commits */
 	GB_ARRAY(gb_include_changes) spans;
-	gb_commit *events_tip;
-	gb_edge_events *events;
+	plain_history includes;
+	plain_history classes;
 	gb_call_explainer *calls;
 };
 
@@ -43,10 +54,16 @@ void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next)
 {
 	gb_timeline_free(explainer->timeline);
 	explainer->timeline = NULL;
-	gb_edge_events_free(next->events);
-	next->events = explainer->events;
-	next->events_tip = explainer->events_tip;
-	explainer->events = NULL;
+	next->includes = explainer->includes;
+	next->classes = explainer->classes;
+	explainer->includes = explainer->classes = (plain_history){0};
+}
+
+static void release_history(plain_history *history)
+{
+	gb_edge_events_free(history->events);
+	gb_timeline_free(history->timeline);
+	gb_sources_free(history->sources);
 }
 
 void gb_explainer_free(gb_explainer *explainer)
@@ -57,9 +74,10 @@ void gb_explainer_free(gb_explainer *explainer)
 		gb_include_changes_release(&explainer->spans.items[i]);
 	GB_RELEASE(&explainer->spans);
 	gb_table_release(&explainer->span_keys);
-	gb_table_release(&explainer->names);
+
 	gb_call_explainer_free(explainer->calls);
-	gb_edge_events_free(explainer->events);
+	release_history(&explainer->includes);
+	release_history(&explainer->classes);
 	gb_timeline_free(explainer->timeline);
 	free(explainer);
 }
@@ -82,34 +100,47 @@ static int find_changes(const gb_include_changes **out, gb_explainer *self,
 	return GB_OK;
 }
 
-static int read_events(gb_explainer *self, gb_commit *tip, gb_error *err)
+static int open_history(plain_history *history, const gb_explainer *self)
 {
-	if (self->events != NULL && self->events_tip == tip)
-		return GB_OK;
-	gb_edge_events_free(self->events);
-	self->events_tip = tip;
-	return gb_edge_events_read(&self->events, self->setup->repo, tip, err);
+	if (history->sources == NULL)
+		GB_TRY(gb_sources_new(&history->sources, self->setup->repo,
+		                      &(gb_source_options){.classes = history == &self->classes}));
+	return history->timeline == NULL ? gb_timeline_new(&history->timeline, history->sources)
+	                                 : GB_OK;
 }
 
-/* Credits the cause to the commit of the other history that made the same change, if there is one.
+static int read_events(plain_history *history, const gb_explainer *self, gb_commit *tip,
+                       gb_error *err)
+{
+	if (history->events != NULL && history->events_tip == tip)
+		return GB_OK;
+	GB_TRY(open_history(history, self));
+	gb_edge_events_free(history->events);
+	history->events_tip = tip;
+	return gb_edge_events_read(&history->events, history->timeline, tip, err);
+}
+
+/*
+ * Credits the cause to the commit of the other history that made the same change, if there is one.
+ * `moved` is the new name of an end, if the edge only took that; else NULL.
  */
-static int credit_elsewhere(gb_cause *cause, const gb_explainer *self, const gb_cause *twin,
+static int credit_elsewhere(gb_cause *cause, gb_edge_events *events, const char *moved,
                             int64_t time, gb_error *err)
 {
 	gb_dependency there = {0};
 
-	if (twin != NULL) {
-		const gb_dependency *moved = cause->removed ? &twin->include : &cause->include;
-		const bool includer_moved = strcmp(cause->include.from, twin->include.from) != 0;
-
-		GB_TRY(gb_edge_events_find_move(&there.commit, self->events,
-		                                includer_moved ? moved->from : moved->to, time, err));
-	} else {
-		GB_TRY(gb_edge_events_find(&there, self->events, cause, time, err));
-	}
+	GB_TRY(moved != NULL ? gb_edge_events_find_move(&there.commit, events, moved, time, err)
+	                     : gb_edge_events_find(&there, events, cause, time, err));
 	if (there.commit != NULL)
 		cause->include.commit = there.commit;
 	return GB_OK;
+}
+
+static const char *moved_end(const gb_cause *cause, const gb_cause *twin)
+{
+	const gb_dependency *moved = cause->removed ? &twin->include : &cause->include;
+
+	return strcmp(cause->include.from, twin->include.from) != 0 ? moved->from : moved->to;
 }
 
 /* The edge may be older or younger than any include that the two revisions differ in. */
@@ -159,7 +190,7 @@ static int explain_includes(gb_causes *out, gb_explainer *explainer, const gb_so
 	GB_TRY(find_changes(&changes, explainer, span, err));
 	GB_STEP(gb_include_changes_select(&selected, changes, explainer->settings, query));
 	if (span->history != NULL && selected.count > 0)
-		GB_STEP(read_events(explainer, span->history, err));
+		GB_STEP(read_events(&explainer->includes, explainer, span->history, err));
 	for (size_t i = 0; i < selected.count && query->came_or_went && span->history == NULL; i++) {
 		const gb_cause *cause = &changes->changes.items[selected.items[i]].cause;
 
@@ -171,11 +202,13 @@ static int explain_includes(gb_causes *out, gb_explainer *explainer, const gb_so
 	for (size_t i = 0; i < selected.count; i++) {
 		const gb_include_change *change = &changes->changes.items[selected.items[i]];
 		gb_cause cause = change->cause;
-		const gb_cause *twin =
-		    change->twin != GB_NONE ? &changes->changes.items[change->twin].cause : NULL;
+		const char *moved = change->twin != GB_NONE
+		                        ? moved_end(&cause, &changes->changes.items[change->twin].cause)
+		                        : NULL;
 
 		if (span->history != NULL)
-			GB_STEP(credit_elsewhere(&cause, explainer, twin, span->new_sources->time, err));
+			GB_STEP(credit_elsewhere(&cause, explainer->includes.events, moved,
+			                         span->new_sources->time, err));
 		cause.directory_commit = directory_commit;
 		GB_STEP(GB_PUSH(out, cause));
 	}
@@ -184,14 +217,61 @@ done:
 	return rc;
 }
 
+static int add_if_it_was_there(gb_causes *out, gb_explainer *self, const gb_source_span *span,
+                               const gb_cause_query *query, gb_error *err)
+{
+	gb_cause cause = {.include = {.from = query->from, .to = query->to}, .removed = query->removed};
+
+	GB_TRY(open_history(&self->includes, self));
+	GB_TRY(gb_includes_were_there(&cause.was_there, self->includes.timeline, self->settings, span,
+	                              query, err));
+	return cause.was_there ? GB_PUSH(out, cause) : GB_OK;
+}
+
+static int explain_class(gb_causes *out, gb_explainer *self, const gb_source_span *span,
+                         const gb_cause_query *query, gb_error *err)
+{
+	plain_history *history = &self->classes;
+	gb_class_change change;
+
+	GB_TRY(open_history(history, self));
+	GB_TRY(gb_class_change_find(&change, history->timeline, span, query, err));
+	if (change.cause.include.from == NULL)
+		return GB_OK;
+	if (span->history != NULL && !change.cause.was_there) {
+		GB_TRY(read_events(history, self, span->history, err));
+		/* One large commit pairs classes that the detailed history may know to be different. */
+		GB_TRY(
+		    credit_elsewhere(&change.cause, history->events, NULL, span->new_sources->time, err));
+		if (change.renamed != NULL)
+			GB_TRY(credit_elsewhere(&change.cause, history->events, change.renamed,
+			                        span->new_sources->time, err));
+	}
+	return GB_PUSH(out, change.cause);
+}
+
+static bool is_of_classes(const gb_cause_query *query)
+{
+	return query->kind == GB_CAUSE_OF_BASE || query->kind == GB_CAUSE_OF_MEMBER;
+}
+
 int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
                        const gb_cause_query *query, gb_error *err)
 {
-	if (query->kind == GB_CAUSE_OF_CALL)
-		return gb_explain_call(out, explainer->calls, span, query, err);
-	if (query->kind == GB_CAUSE_OF_BASE || query->kind == GB_CAUSE_OF_MEMBER)
-		return GB_OK;
-	return explain_includes(out, explainer, span, query, err);
+	const size_t known = out->count;
+
+	if (query->kind == GB_CAUSE_OF_CALL) {
+		GB_TRY(gb_explain_call(out, explainer->calls, span, query, err));
+	} else if (is_of_classes(query)) {
+		GB_TRY(explain_class(out, explainer, span, query, err));
+	} else {
+		GB_TRY(explain_includes(out, explainer, span, query, err));
+		if (out->count == known && query->asks_was_there && span->old_sources != NULL)
+			GB_TRY(add_if_it_was_there(out, explainer, span, query, err));
+	}
+	if (out->count > known && out->items[known].was_there && !query->asks_was_there)
+		out->count = known;
+	return GB_OK;
 }
 
 static bool has_name(const void *events, const char *name)
@@ -199,11 +279,18 @@ static bool has_name(const void *events, const char *name)
 	return gb_edge_events_know(events, name);
 }
 
-static int add_event(gb_causes *out, gb_explainer *self, gb_dependency include, bool removed)
+/* Only an edge that the tip still has can be told by the names of a picture. */
+static int explain_class_at_tip(gb_causes *out, gb_explainer *self, gb_commit *tip, int64_t time,
+                                const gb_cause_query *query, gb_error *err)
 {
-	GB_TRY(GB_ALLOCATED(include.from = gb_table_intern(&self->names, include.from)));
-	GB_TRY(GB_ALLOCATED(include.to = gb_table_intern(&self->names, include.to)));
-	return GB_PUSH(out, (gb_cause){.include = include, .removed = removed});
+	gb_class_change change;
+
+	GB_TRY(open_history(&self->classes, self));
+	GB_TRY(gb_class_change_find(&change, self->classes.timeline,
+	                            &(gb_source_span){.new_sources = tip}, query, err));
+	return change.cause.include.commit != NULL && change.cause.include.commit->time <= time
+	           ? GB_PUSH(out, change.cause)
+	           : GB_OK;
 }
 
 int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *tip, int64_t time,
@@ -216,20 +303,23 @@ int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *
 	const char *to;
 	int rc;
 
+	if (is_of_classes(query) && !query->removed)
+		return explain_class_at_tip(out, explainer, tip, time, query, err);
 	if (query->kind != GB_CAUSE_OF_INCLUDE)
 		return GB_OK;
-	GB_TRY(read_events(explainer, tip, err));
-	from = gb_path_of_display(&storage[0], settings, query->from, has_name, explainer->events);
-	to = gb_path_of_display(&storage[1], settings, query->to, has_name, explainer->events);
+	GB_TRY(read_events(&explainer->includes, explainer, tip, err));
+	from = gb_path_of_display(&storage[0], settings, query->from, has_name,
+	                          explainer->includes.events);
+	to = gb_path_of_display(&storage[1], settings, query->to, has_name, explainer->includes.events);
 	rc = storage[0].failed || storage[1].failed ? GB_ENOMEM : GB_OK;
 	if (from != NULL && rc == GB_OK)
 		rc = gb_edge_events_find(
-		    &found, explainer->events,
+		    &found, explainer->includes.events,
 		    &(gb_cause){.include = {.from = from, .to = to != NULL ? to : query->to},
 		                .removed = query->removed},
 		    time, err);
 	if (found.from != NULL && rc == GB_OK)
-		rc = add_event(out, explainer, found, query->removed);
+		rc = GB_PUSH(out, (gb_cause){.include = found, .removed = query->removed});
 	gb_buf_release(&storage[0]);
 	gb_buf_release(&storage[1]);
 	return rc;

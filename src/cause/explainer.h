@@ -1,4 +1,4 @@
-/* Answers "which includes did this?" for sources seen through one Doxyfile, and keeps its work. */
+/* Answers "which lines did this?" for sources seen through one Doxyfile, and keeps its work. */
 #ifndef GB_CAUSE_EXPLAINER_H
 #define GB_CAUSE_EXPLAINER_H
 
@@ -7,17 +7,18 @@
 
 typedef struct gb_explainer gb_explainer;
 
-/* Borrows the setup, which must be open. Every answer lives as long as the explainer. */
+/* Borrows the setup, which must be open. Answers last until it, or one that it hands over to, is
+ * freed. */
 int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup);
 void gb_explainer_free(gb_explainer *explainer);
 /* Lets go of the setup's sources until it is next asked, and passes on what serves any Doxyfile. */
 void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next);
 
-/* Appends the includes behind the change that differ between the two revisions. */
+/* Appends the edges behind the change that differ between the two revisions. */
 int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
                        const gb_cause_query *query, gb_error *err);
 
-/* Appends the last time, up to `time`, that this very include came or went in a history. */
+/* Appends the last time, up to `time`, that this very edge came or went in a history. */
 int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *tip, int64_t time,
                             const gb_cause_query *query, gb_error *err);
 

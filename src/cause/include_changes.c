@@ -273,3 +273,61 @@ int gb_include_changes_select(gb_ids *out, const gb_include_changes *changes,
 		return GB_OK;
 	return select_matching(out, &any, changes, &(matcher){settings, query, true});
 }
+
+/* A header that Doxygen does not read is drawn under its spelling. */
+static bool leads_to(const matcher *how, const gb_dependency *include)
+{
+	const char *name = how->query->to;
+	const size_t size = strlen(include->to);
+
+	if (how->query->kind == GB_CAUSE_OF_DIRECTORY)
+		return *include->to != '<' && named_directory_size(how, include->to, name) > 0 &&
+		       !stays_in_directory(include);
+	return is_named(how, include->to, size, name) ||
+	       (how->loosely && *name == '<' && gb_ends_with(name, ">") &&
+	        gb_path_ends_with(include->to, size, name + 1, strlen(name) - 2));
+}
+
+typedef struct census {
+	size_t kept;
+	size_t changed;
+} census;
+
+static void count_includes(census *out, const matcher *how, const gb_timeline *timeline,
+                           const gb_commit *commit, const gb_commit *other)
+{
+	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
+		const char *path = gb_timeline_name(timeline, node);
+		const bool is_meant = how->query->kind == GB_CAUSE_OF_DIRECTORY
+		                          ? named_directory_size(how, path, how->query->from) > 0
+		                          : is_named(how, path, strlen(path), how->query->from);
+		const gb_version *file = is_meant ? gb_timeline_version(timeline, commit, node) : NULL;
+
+		for (uint32_t i = 0; file != NULL && i < file->arc_count; i++) {
+			const gb_dependency include = gb_timeline_dependency(timeline, node, &file->arcs[i]);
+
+			if (!leads_to(how, &include))
+				continue;
+			if (gb_version_find_arc(gb_timeline_version(timeline, other, node), file->arcs[i].to) !=
+			    NULL)
+				out->kept++;
+			else
+				out->changed++;
+		}
+	}
+}
+
+int gb_includes_were_there(bool *out, gb_timeline *timeline, const gb_doxygen_settings *settings,
+                           const gb_source_span *span, const gb_cause_query *query, gb_error *err)
+{
+	gb_commit *ends[] = {span->old_sources, span->new_sources};
+	census found = {0};
+
+	GB_TRY(gb_timeline_visit(timeline, ends, GB_COUNT_OF(ends), true, err));
+	for (int loosely = 0; loosely <= 1 && found.kept + found.changed == 0; loosely++) {
+		count_includes(&found, &(matcher){settings, query, loosely}, timeline, ends[0], ends[1]);
+		count_includes(&found, &(matcher){settings, query, loosely}, timeline, ends[1], ends[0]);
+	}
+	*out = found.kept > 0 && (found.changed == 0 || query->came_or_went);
+	return GB_OK;
+}

@@ -31,6 +31,13 @@ void gb_include_changes_release(gb_include_changes *changes);
 int gb_include_changes_select(gb_ids *out, const gb_include_changes *changes,
                               const gb_doxygen_settings *settings, const gb_cause_query *query);
 
+/*
+ * Whether includes that both revisions have make the query's edge, or all of its count. The
+ * timeline must not see the sources through the Doxyfile, which may be what changed.
+ */
+int gb_includes_were_there(bool *out, gb_timeline *timeline, const gb_doxygen_settings *settings,
+                           const gb_source_span *span, const gb_cause_query *query, gb_error *err);
+
 /* The directory above `path` that a graph calls `name`, kept in `names`; NULL when out of memory.
  */
 const char *gb_named_directory(gb_arena *names, const gb_doxygen_settings *settings,

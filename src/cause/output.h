@@ -1,4 +1,4 @@
-/* The includes behind a change in a graph. */
+/* The source lines behind a change in a graph. */
 #ifndef GB_CAUSE_OUTPUT_H
 #define GB_CAUSE_OUTPUT_H
 

@@ -321,10 +321,9 @@ static bool is_wholly_untraced(const gb_review *review)
 
 		if (change->causes.count > 0)
 			return false;
-		wanted |=
-		    change->relation == GB_RELATION_INCLUDE || change->relation == GB_RELATION_DIRECTORY;
+		wanted |= gb_cause_kind_of(&(gb_cause_kind){0}, change->relation);
 	}
-	return wanted;
+	return wanted && review->redrawn.count == 0;
 }
 
 /* Where that names no cause, *hint says how to get them. */
@@ -424,7 +423,7 @@ const cli_command cli_review_command = {
         "graph that is truncated, unreadable or a map without edges is unknown, not changed.\n\n"
         "The HTML pages are sorted into noise and changed text, which is listed with an excerpt. "
         "They do not affect --exit-code.\n\n"
-        "Include and directory changes are traced to their #include line and commit. The sources "
+        "Changes are traced to their source line and commit. The sources "
         "are those of the commit that the message names, or of the commit itself, or else, as a "
         "guess, those that --sources or the default branch had at its date.",
     .formats = CLI_FORMATS(formats),

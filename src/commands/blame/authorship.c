@@ -94,8 +94,8 @@ static int find_causes(gb_causes *out, gb_authorship *authorship, gb_cause_query
                        gb_error *err)
 {
 	GB_TRY(gb_cause_find(out, authorship->finder, &query, err));
-	/* An old include enters a graph when the graph comes to reach its file. */
-	if (out->count == 0 && query.kind == GB_CAUSE_OF_INCLUDE && query.old_docs != NULL) {
+	/* An old edge enters a graph when the graph comes to reach it. */
+	if (out->count == 0 && query.kind != GB_CAUSE_OF_DIRECTORY && query.old_docs != NULL) {
 		query.old_docs = NULL;
 		GB_TRY(gb_cause_find(out, authorship->finder, &query, err));
 	}
@@ -109,11 +109,11 @@ static int find_causes(gb_causes *out, gb_authorship *authorship, gb_cause_query
 static int explain_edge(uint32_t *change, gb_authorship *authorship, gb_cause_kind kind,
                         const gb_meaning *edge, gb_error *err)
 {
-	const gb_cause_query query = {.old_docs = edge->changed.previous.commit,
-	                              .new_docs = edge->changed.source.commit,
-	                              .kind = kind,
-	                              .from = edge->from_then,
-	                              .to = edge->to_then};
+	gb_cause_query query = {.old_docs = edge->changed.previous.commit,
+	                        .new_docs = edge->changed.source.commit,
+	                        .kind = kind,
+	                        .from = edge->from_then,
+	                        .to = edge->to_then};
 	const change_key key = {query.new_docs, query.old_docs, query.from, query.to, kind};
 	int is_new;
 
@@ -121,6 +121,11 @@ static int explain_edge(uint32_t *change, gb_authorship *authorship, gb_cause_ki
 	if (!is_new)
 		return GB_OK;
 	GB_TRY(GB_PUSH(&authorship->causes, (gb_causes){0}));
+	GB_TRY(find_causes(&authorship->causes.items[*change], authorship, query, err));
+	/* A collaboration graph has bases too, and its map does not tell them apart. */
+	if (kind != GB_CAUSE_OF_MEMBER || authorship->causes.items[*change].count > 0)
+		return GB_OK;
+	query.kind = GB_CAUSE_OF_BASE;
 	return find_causes(&authorship->causes.items[*change], authorship, query, err);
 }
 
@@ -129,13 +134,29 @@ static const gb_meaning *edge_that_brought(const gb_semantic_file *file, const g
 {
 	for (size_t i = 0; i < file->meanings.count; i++) {
 		const gb_meaning *edge = &file->meanings.items[i];
-		const char *far_end =
-		    file->kind == GB_DOXYGEN_INCLUDED_BY ? edge->edge.from : edge->edge.to;
+		const bool backward =
+		    file->kind == GB_DOXYGEN_INCLUDED_BY || file->kind == GB_DOXYGEN_CALLERS;
+		const bool both_ways =
+		    file->kind == GB_DOXYGEN_INHERITANCE || file->kind == GB_DOXYGEN_HIERARCHY;
+		const bool reaches = (!backward && edge->edge.to == node->name) ||
+		                     ((backward || both_ways) && edge->edge.from == node->name);
 
-		if (far_end == node->name && edge->changed.source.commit == node->changed.source.commit)
+		if (reaches && edge->changed.source.commit == node->changed.source.commit)
 			return edge;
 	}
 	return NULL;
+}
+
+static gb_cause_kind cause_kind_of(gb_doxygen_graph_kind kind)
+{
+	static const gb_cause_kind kinds[GB_FAMILIES] = {[GB_FAMILY_DIRECTORIES] =
+	                                                     GB_CAUSE_OF_DIRECTORY,
+	                                                 [GB_FAMILY_FILES] = GB_CAUSE_OF_INCLUDE,
+	                                                 [GB_FAMILY_CLASSES] = GB_CAUSE_OF_BASE,
+	                                                 [GB_FAMILY_FUNCTIONS] = GB_CAUSE_OF_CALL};
+
+	return kind == GB_DOXYGEN_COLLABORATION ? GB_CAUSE_OF_MEMBER
+	                                        : kinds[gb_doxygen_graph_family(kind)];
 }
 
 static int explain_file(gb_authorship *authorship, size_t index, gb_error *err)
@@ -143,7 +164,7 @@ static int explain_file(gb_authorship *authorship, size_t index, gb_error *err)
 	const gb_semantic_file *file = gb_authorship_meanings(authorship, index);
 	gb_ids *changes = &authorship->change_of_meaning.items[index];
 
-	if (file == NULL || gb_doxygen_graph_family(file->kind) > GB_FAMILY_FILES)
+	if (file == NULL || gb_doxygen_graph_family(file->kind) == GB_FAMILY_OTHER)
 		return GB_OK;
 	for (size_t i = 0; i < file->meanings.count; i++)
 		GB_TRY(GB_PUSH(changes, GB_NONE));
@@ -156,9 +177,8 @@ static int explain_file(gb_authorship *authorship, size_t index, gb_error *err)
 		if (meaning->type == GB_MEANING_NODE && !of_directory)
 			meaning = edge_that_brought(file, meaning);
 		if (meaning != NULL && meaning->type == GB_MEANING_EDGE)
-			GB_TRY(explain_edge(&changes->items[number], authorship,
-			                    of_directory ? GB_CAUSE_OF_DIRECTORY : GB_CAUSE_OF_INCLUDE, meaning,
-			                    err));
+			GB_TRY(explain_edge(&changes->items[number], authorship, cause_kind_of(file->kind),
+			                    meaning, err));
 	}
 	return GB_OK;
 }

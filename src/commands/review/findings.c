@@ -173,6 +173,47 @@ int gb_finish_findings(gb_review *review)
 	return GB_OK;
 }
 
+bool gb_review_change_fell(const gb_review_change *change)
+{
+	return change->verdict == GB_VERDICT_REMOVED || change->edge.count < change->old_count;
+}
+
+static void keep_numbered(gb_ids *changes, const uint32_t *new_index)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < changes->count; i++) {
+		if (new_index[changes->items[i]] != GB_NONE)
+			changes->items[kept++] = new_index[changes->items[i]];
+	}
+	changes->count = kept;
+}
+
+int gb_set_redrawn_apart(gb_review *review)
+{
+	uint32_t *new_index;
+	uint32_t kept = 0;
+
+	GB_TRY(GB_RESERVE(&review->redrawn, review->redrawn.count + review->changes.count));
+	GB_TRY(GB_ALLOCATED(new_index = gb_calloc(review->changes.count, sizeof *new_index)));
+	for (size_t i = 0; i < review->changes.count; i++) {
+		gb_review_change change = review->changes.items[i];
+
+		new_index[i] = change.causes.count > 0 && change.causes.items[0].was_there ? GB_NONE : kept;
+		if (new_index[i] != GB_NONE) {
+			review->changes.items[kept++] = change;
+			continue;
+		}
+		GB_RELEASE(&change.causes);
+		review->redrawn.items[review->redrawn.count++] = change;
+	}
+	review->changes.count = kept;
+	for (size_t i = 0; i < review->graphs.count; i++)
+		keep_numbered(&review->graphs.items[i].changes, new_index);
+	free(new_index);
+	return GB_OK;
+}
+
 void gb_review_free(gb_review *review)
 {
 	if (review == NULL)
@@ -186,6 +227,7 @@ void gb_review_free(gb_review *review)
 	GB_RELEASE(&review->graphs);
 	GB_RELEASE(&review->changes);
 	GB_RELEASE(&review->unseen);
+	GB_RELEASE(&review->redrawn);
 	GB_RELEASE(&review->doubts);
 	GB_RELEASE(&review->renames);
 	GB_RELEASE(&review->reaches);

@@ -113,6 +113,7 @@ typedef struct gb_review {
 	GB_ARRAY(gb_review_graph) graphs;   /* those whose files differ, by path */
 	GB_ARRAY(gb_review_change) changes; /* by relation, then names */
 	GB_ARRAY(gb_review_change) unseen;  /* includes that the sources show and a map cannot */
+	GB_ARRAY(gb_review_change) redrawn; /* the sources had them all along; without causes */
 	GB_ARRAY(gb_review_doubt) doubts;
 	GB_ARRAY(gb_review_rename) renames;
 	GB_ARRAY(gb_review_reach) reaches;
@@ -153,6 +154,10 @@ int gb_add_change(gb_review *review, gb_review_graph *graph, gb_review_change ch
 int gb_add_doubt(gb_review *review, gb_review_doubt doubt);
 int gb_add_rename(gb_review *review, gb_review_rename rename);
 int gb_add_reach(gb_review *review, gb_review_reach reach);
+/* Moves the changes whose cause says `was_there` to `redrawn`. The graphs keep their status. */
+int gb_set_redrawn_apart(gb_review *review);
+/* Whether the new side draws less of it. */
+bool gb_review_change_fell(const gb_review_change *change);
 /* Sorts the lists and sets the totals. */
 int gb_finish_findings(gb_review *review);
 

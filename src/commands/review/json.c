@@ -50,6 +50,18 @@ static void add_doubts(gb_json *json, const gb_review *review)
 		gb_json_set(json, object, "relation", gb_json_text(gb_relation_name(doubt->relation)));
 		gb_json_set(json, object, "reason", gb_json_text(gb_review_reason_name(doubt->reason)));
 	}
+	for (size_t i = 0; i < review->redrawn.count; i++) {
+		const gb_review_change *change = &review->redrawn.items[i];
+		const bool fell = gb_review_change_fell(change);
+		json_t *object = gb_json_append(json, list, gb_json_edge(json, &change->edge));
+
+		if (change->verdict == GB_VERDICT_COUNT)
+			gb_json_set(json, object, "old_count", gb_json_count(change->old_count));
+		gb_json_set(json, object, "drawn", gb_json_text(fell ? "old" : "new"));
+		gb_json_set(json, object, "relation", gb_json_text(gb_relation_name(change->relation)));
+		gb_json_set(json, object, "reason",
+		            gb_json_text(fell ? "no-longer-documented" : "newly-drawn"));
+	}
 }
 
 static void add_nodes(gb_json *json, const gb_review *review)

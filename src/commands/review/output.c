@@ -348,6 +348,25 @@ static void add_renames(review_writer *self)
 	end_list(&self->doc, review->renames.count, shown);
 }
 
+/* Edges that came or went in the documentation only. */
+static void add_redrawn(review_writer *self, const char *title, bool fell)
+{
+	const gb_review *review = self->review;
+	size_t count = 0;
+	size_t shown;
+
+	for (size_t i = 0; i < review->redrawn.count; i++)
+		count += gb_review_change_fell(&review->redrawn.items[i]) == fell;
+	shown = begin_short_list(self, title, count, GB_REVIEW_SHORT_LIST / 2);
+	for (size_t i = 0, left = shown; left > 0; i++) {
+		if (gb_review_change_fell(&review->redrawn.items[i]) != fell)
+			continue;
+		gb_review_add_edge(&self->doc, &review->redrawn.items[i]);
+		left--;
+	}
+	end_list(&self->doc, count, shown);
+}
+
 static void add_nodes(review_writer *self)
 {
 	const gb_review *review = self->review;
@@ -497,9 +516,13 @@ int gb_write_review(const gb_writer *writer, gb_text_format format, const gb_rev
 	add_renames(&self);
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
 		add_section(&self, &sections[i]);
+	add_redrawn(&self, "Newly drawn, but in the sources before", false);
+	add_redrawn(&self, "No longer documented, but still in the sources", true);
 	add_nodes(&self);
 	/* Without this list, a review could count graphs and name nothing. */
-	if (view->all || review->changes.count + review->renames.count + review->unseen.count == 0)
+	if (view->all || review->changes.count + review->renames.count + review->unseen.count +
+	                         review->redrawn.count ==
+	                     0)
 		add_graphs(&self, "Graphs that came or went", "+-", GB_REVIEW_SHORT_LIST);
 	add_graphs(&self, "Unknown", "?", GB_REVIEW_SHORT_LIST / 2);
 	/* In a terminal they have been warnings. */

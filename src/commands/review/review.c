@@ -284,8 +284,7 @@ done:
  */
 static bool point_the_same_way(const gb_review_change *change)
 {
-	const bool fell =
-	    change->verdict == GB_VERDICT_REMOVED || change->edge.count < change->old_count;
+	const bool fell = gb_review_change_fell(change);
 	size_t agreeing = 0;
 
 	for (size_t i = 0; i < change->causes.count; i++)
@@ -305,7 +304,10 @@ static int find_cause(gb_review_change *change, gb_cause_finder *finder, gb_caus
 	query.removed = change->verdict == GB_VERDICT_REMOVED;
 	query.came_or_went = change->relation == GB_RELATION_DIRECTORY &&
 	                     (query.removed || change->verdict == GB_VERDICT_ADDED);
+	query.asks_was_there = true;
 	GB_TRY(gb_cause_find(&change->causes, finder, &query, err));
+	if (change->causes.count > 0 && change->causes.items[0].was_there)
+		return GB_OK;
 	if (change->relation == GB_RELATION_DIRECTORY && !point_the_same_way(change))
 		change->causes.count = 0;
 	if (change->causes.count > 0 && change->causes.items[0].directory_commit != NULL) {
@@ -404,12 +406,16 @@ static int note_sources(gb_review *review, gb_cause_finder *finder, const gb_cau
 int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit *before,
                           gb_commit *after, gb_error *err)
 {
-	const gb_cause_query query = {.old_docs = before, .new_docs = after};
+	const gb_cause_query query = {.old_docs = before,
+	                              .new_docs = after,
+	                              .doxygen_changed =
+	                                  strcmp(review->doxygen.before, review->doxygen.after) != 0};
 
 	for (size_t i = 0; i < review->changes.count; i++)
 		GB_TRY(find_cause(&review->changes.items[i], finder, query, err));
+	GB_TRY(gb_set_redrawn_apart(review));
 	GB_TRY(find_unseen(review, finder, query, err));
-	return review->changes.count + review->unseen.count > 0
+	return review->changes.count + review->unseen.count + review->redrawn.count > 0
 	           ? note_sources(review, finder, &query, err)
 	           : GB_OK;
 }

@@ -1,0 +1,17 @@
+/* The base or member behind an edge of a committed class graph. */
+#ifndef GB_CAUSE_CLASS_CHANGES_H
+#define GB_CAUSE_CLASS_CHANGES_H
+
+#include "cause/cause.h"
+#include "history/timeline.h"
+
+typedef struct gb_class_change {
+	gb_cause cause;      /* borrows from the timeline; without names if the sources show none */
+	const char *renamed; /* the new name of an end, if the edge only took that; else NULL */
+} gb_class_change;
+
+/* The timeline is one of classes. The span's `history` and the query's commits play no part. */
+int gb_class_change_find(gb_class_change *out, gb_timeline *timeline, const gb_source_span *span,
+                         const gb_cause_query *query, gb_error *err);
+
+#endif
