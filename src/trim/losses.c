@@ -497,6 +497,7 @@ static bool may_reach_library(const gb_losses *self, const gb_file_needs *needs,
 		is_for_itself |= is_named_for(self, macro, file->edges.items[i].to);
 	for (size_t i = 0; is_for_itself && i < needs->met.count; i++)
 		if (needs->met.items[i].provider != GB_NONE &&
+		    !self->lost.has.items[needs->met.items[i].provider] &&
 		    is_named_for(self, macro, needs->met.items[i].provider))
 			return true;
 	return !is_for_itself;

@@ -393,6 +393,8 @@ static int review_symbol(gb_needs *self, uint32_t id)
 	const bool is_named =
 	    (use.ways & (GB_USE_NAMED | GB_USE_TYPE | GB_USE_PASTED)) == (GB_USE_NAMED | GB_USE_TYPE);
 
+	if (strcmp(need.name, "std") == 0)
+		return GB_OK;
 	if (is_named && !use.is_own_top)
 		GB_TRY(need_forward(self, need));
 	if (!is_header)

@@ -21,7 +21,8 @@
 	"swap begin end get hash_value qHash PrintTo to_json from_json format_as serialize "           \
 	"tag_invoke "                                                                                  \
 	"AbslHashValue AbslStringify Absl*Flag make_error_* intrusive_ptr_*"
-#define HARMLESS_MACROS "Q_DECLARE_* *NAMESPACE* *PRAGMA* *WARNING* *DIAGNOSTIC* *ASSERT*"
+#define HARMLESS_MACROS                                                                            \
+	"Q_DECLARE_* *NAMESPACE* *PRAGMA* *WARNING* *DIAGNOSTIC* *ASSERT* *DEPRECATED*"
 #define CONFIGURING_HEADERS "*config* *stdafx* *pch.* *precomp*"
 
 static int add_symbol(uint32_t *out, gb_symbols *self, const char *text, size_t size)
@@ -164,6 +165,7 @@ static int index_declaration(gb_symbols *self, uint32_t file, uint32_t index)
 	symbol = &self->symbols.items[id];
 	symbol->is_type |= is_type(declaration);
 	symbol->is_namespace |= is_namespace;
+	symbol->is_class |= is_type(declaration) && declaration->kind != GB_DECLARED_ALIAS;
 	symbol->has_constructor |=
 	    declaration->kind == GB_DECLARED_FUNCTION && !is_top && declaration->type[0] == '\0';
 	symbol->is_in_std |= is_top && !is_namespace &&
@@ -272,14 +274,18 @@ static int index_operator(gb_symbols *self, gb_ids *types, uint32_t file, uint32
 
 	types->count = 0;
 	GB_TRY(list_types(types, self, declaration->name));
-	if (types->count == 0 && is_out_of_line(declaration) &&
-	    !gb_starts_with(declaration->name, "std::")) {
+	/* A plain member, or a function of a namespace, is needed only by those who name it. */
+	if (is_out_of_line(declaration) && !gb_starts_with(declaration->name, "std::") &&
+	    (types->count == 0 ||
+	     (declaration->type[0] != '\0' && strchr(declaration->name, '<') == NULL))) {
 		size_t size;
 		const char *word = gb_declared_word(&size, declaration);
 		uint32_t symbol;
 
 		GB_TRY(add_symbol(&symbol, self, word, size));
-		return provide(self, symbol, (gb_provision){file, index, GB_PROVIDES_NAME});
+		return provide(self, symbol,
+		               (gb_provision){file, index,
+		                              types->count == 0 ? GB_PROVIDES_NAME : GB_PROVIDES_OPERATOR});
 	}
 	if (types->count == 0)
 		GB_TRY(list_types(types, self, declaration->signature));
@@ -312,11 +318,12 @@ static int has_effect(gb_symbols *self, gb_ids *types, const gb_names *names,
 		if ((mentions[i].flags & GB_MENTION_IN_ATTRIBUTE) != 0 &&
 		    gb_list_fits("*structor* *section* used", name))
 			return true;
+		if (mentions[i].line <= declaration->line && strstr(name, "CONSTEXPR") != NULL)
+			return false;
 		if (!is_function && (mentions[i].flags & GB_MENTION_CALLED) != 0 &&
 		    !gb_list_fits("std::* *_cast [A-Z]*_C", name))
 			return true;
-		is_shared |=
-		    mentions[i].line <= declaration->line && gb_list_fits("*INLINE* *CONSTEXPR*", name);
+		is_shared |= mentions[i].line <= declaration->line && strstr(name, "INLINE") != NULL;
 	}
 	if (is_function)
 		return !is_shared;

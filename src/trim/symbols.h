@@ -25,6 +25,7 @@ typedef struct gb_provision {
 typedef struct gb_symbol {
 	GB_ARRAY(gb_provision) provisions; /* of the files that something includes */
 	bool is_type;
+	bool is_class; /* or an enum */
 	bool is_namespace;
 	bool is_in_std;
 	bool has_constructor;

@@ -127,6 +127,10 @@ static uint32_t standard_name(const gb_uses *self, const gb_phrase *phrase, uint
 	const bool is_cxx = self->symbols->files[self->file].is_cxx;
 	const uint32_t name = phrase->standard[has_more];
 
+	/* Any header tells which library it belongs to. */
+	if ((flags & GB_MENTION_IN_CONDITION) != 0 && name != GB_NONE &&
+	    gb_list_fits("_LIBCPP* _GLIBCXX* __GLIBC*", gb_table_key(&standard->spellings, name)))
+		return GB_NONE;
 	if (name == GB_NONE)
 		return is_cxx && (self->uses_std || (flags & GB_MENTION_CALLED) != 0)
 		           ? phrase->standard_if_used[has_more]
@@ -194,6 +198,7 @@ static int visit(gb_uses *self, uint32_t id, const gb_mention *mention, uint32_t
 {
 	const gb_phrase phrase = self->symbols->phrases.items[id];
 	const bool is_member = (mention->flags & GB_MENTION_MEMBER) != 0 && phrase.count == 1;
+	bool is_within_class = false;
 
 	if ((mention->flags & GB_MENTION_DEAD) != 0 && !is_own)
 		return GB_OK;
@@ -210,7 +215,10 @@ static int visit(gb_uses *self, uint32_t id, const gb_mention *mention, uint32_t
 
 		/* A project's `string` is not std::string, unless it puts one there. */
 		if (!phrase.is_in_std || found->is_in_std)
-			GB_TRY(touch_later(self, symbol, ways, mention->line));
+			GB_TRY(touch_later(self, symbol,
+			                   is_within_class ? (ways & GB_USE_SPELLED) | GB_USE_MEMBER : ways,
+			                   mention->line));
+		is_within_class |= found->is_class && !found->is_namespace;
 	}
 	if ((ways & (GB_USE_TYPE | GB_USE_TESTED)) == 0)
 		return GB_OK;
@@ -377,7 +385,11 @@ static bool is_needed(gb_need_kind *out, const gb_declaration *declaration, gb_p
 		*out = (ways & GB_USE_TESTED) != 0 ? GB_NEED_TESTED : *out;
 		return (ways & GB_USE_SPELLED) != 0;
 	}
-	if (role == GB_PROVIDES_MEMBER || role == GB_PROVIDES_FORWARD || (ways & GB_USE_TYPE) == 0)
+	if (role == GB_PROVIDES_MEMBER || role == GB_PROVIDES_FORWARD)
+		return false;
+	/* A member that is defined outside its class, perhaps in another file. */
+	if ((ways & GB_USE_TYPE) == 0 &&
+	    ((ways & GB_USE_MEMBER) == 0 || strstr(declaration->name, "::") == NULL))
 		return false;
 	if (role == GB_PROVIDES_OPERATOR)
 		*out = GB_NEED_OPERATOR;
@@ -558,7 +570,9 @@ static void mark_own(gb_uses *self, const gb_names *names)
 		if (symbol == GB_NONE)
 			continue;
 		gb_use_of(self, symbol)->is_own = true;
-		gb_use_of(self, symbol)->is_own_top |= word == one->name && gb_is_top_level(names, one);
+		gb_use_of(self, symbol)->is_own_top |=
+		    word == one->name &&
+		    (gb_is_top_level(names, one) || (one->flags & GB_DECLARED_FRIEND) != 0);
 	}
 }
 
