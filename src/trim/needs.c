@@ -257,8 +257,9 @@ static int need_standard(gb_needs *self, gb_need need)
 	if (is_read && !is_firm && (need.flags & GB_NEED_CONDITIONAL) != 0)
 		need.flags |= GB_NEED_MET_SOMEHOW;
 	if (!is_firm && (need.flags & (GB_NEED_POSSIBLE | GB_NEED_UNNAMED)) == 0 &&
-	    (need.kind == GB_NEED_TESTED ||
-	     !is_shown_to_suffice(self, is_cxx_only(self->project, name->headers.items[0]))))
+	    (need.kind == GB_NEED_TESTED
+	         ? self->outside.count == 0 || !gb_list_fits(LIBRARY_MACROS, need.name)
+	         : !is_shown_to_suffice(self, is_cxx_only(self->project, name->headers.items[0]))))
 		GB_TRY(add_open(self, need));
 	if (need.kind == GB_NEED_TESTED || (!is_read && (need.flags & GB_NEED_POSSIBLE) != 0))
 		return GB_OK;
@@ -285,6 +286,7 @@ static int open_symbol(gb_needs *self, gb_need need)
 	const bool wants_all = need.kind == GB_NEED_TESTED || need.kind == GB_NEED_OPERATOR;
 	bool has_firm = false;
 	bool has_other = false;
+	size_t alternatives = 0;
 
 	for (size_t i = 0; i < symbol->provisions.count; i++) {
 		const gb_provision provision = symbol->provisions.items[i];
@@ -292,11 +294,16 @@ static int open_symbol(gb_needs *self, gb_need need)
 
 		if (!serves(self, provision, need.kind))
 			continue;
+		alternatives += gb_reading_line(&self->all, provision.file) < need.line &&
+		                !gb_trim_in_one_cycle(self->project, self->file, provision.file);
 		has_firm |= is_firm;
 		has_other |= !is_firm;
 		if (need.origin != self->file)
 			GB_TRY(need_file(self, need, provision.file));
 	}
+	/* A name under an #if goes with an include under one, and so do several that offer it. */
+	has_firm |= need.origin == self->file &&
+	            alternatives > ((gb_use_of(&self->uses, need.symbol)->ways & GB_USE_ALWAYS) != 0);
 	return has_other && (wants_all || !has_firm) ? add_open(self, need) : GB_OK;
 }
 
@@ -397,7 +404,7 @@ static int review_symbol(gb_needs *self, uint32_t id)
 		return GB_OK;
 	if (is_named && !use.is_own_top)
 		GB_TRY(need_forward(self, need));
-	if (!is_header)
+	if (!is_header || (need.name[0] == '_' && gb_is_built_in_word(need.name)))
 		return GB_OK;
 	if (is_named && !use.is_own_top && !use.is_local &&
 	    (symbol->is_type || use.is_read_top || !(use.is_own || use.is_read || use.may_be_local)))

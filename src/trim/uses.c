@@ -16,7 +16,8 @@
 #include "source/macro_kinds.h"
 #include "util/text.h"
 
-#define NAMED_USE (GB_USE_SPELLED | GB_USE_MEMBER | GB_USE_TYPE | GB_USE_ANY | GB_USE_NAMED)
+#define NAMED_USE                                                                                  \
+	(GB_USE_ALWAYS | GB_USE_SPELLED | GB_USE_MEMBER | GB_USE_TYPE | GB_USE_ANY | GB_USE_NAMED)
 #define TEMPLATE_USE (GB_USE_MEMBER | GB_USE_TYPE | GB_USE_ANY)
 
 /* A symbol to touch or, if that is GB_NONE, a declaration to follow. */
@@ -442,6 +443,9 @@ static int touch(gb_uses *self, pending_use next)
 			is_followed = (next.ways & GB_USE_MEMBER) != 0 && is_owner_entered(self, provision);
 		else if (provision.role == GB_PROVIDES_OPERATOR)
 			is_followed &= (declaration->flags & GB_DECLARED_TEMPLATE) != 0;
+		/* A macro that names a namespace stands for a word that nothing else declares. */
+		if (declaration->kind == GB_DECLARED_MACRO && symbol->is_namespace)
+			continue;
 		if (is_followed ||
 		    (declaration->kind == GB_DECLARED_MACRO && (next.ways & GB_USE_ANY) != 0))
 			GB_TRY(follow_later(self, provision, next.ways, next.line));
@@ -638,7 +642,9 @@ int gb_uses_find(gb_uses *self, uint32_t file)
 			self->pastes |= (names->mentions[i].flags & GB_MENTION_PASTED) != 0;
 		else
 			GB_TRY(visit(self, self->symbols->files[file].mentions[i], &names->mentions[i],
-			             NAMED_USE, true));
+			             NAMED_USE &
+			                 ~(names->mentions[i].branch != GB_NONE ? (uint32_t)GB_USE_ALWAYS : 0U),
+			             true));
 		GB_TRY(drain(self));
 	}
 	return self->pastes ? paste(self) : GB_OK;

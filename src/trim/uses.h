@@ -11,7 +11,8 @@ enum {
 	GB_USE_ANY = 1U << 3,
 	GB_USE_NAMED = 1U << 4,
 	GB_USE_TESTED = 1U << 5,
-	GB_USE_PASTED = 1U << 6
+	GB_USE_PASTED = 1U << 6,
+	GB_USE_ALWAYS = 1U << 7 /* outside every #if */
 };
 
 /* What one file has to do with a symbol. */

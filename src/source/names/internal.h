@@ -67,6 +67,7 @@ enum {
 	STARTS_ALTERNATIVE = 1U << 13, /* the first of an #else or #elif */
 	AFTER_GAP = 1U << 14,          /* a branch before it is left out of the code */
 	AFTER_INCLUDE = 1U << 15,
+	IN_PRAGMA = 1U << 19, /* or in an #undef */
 	UNMENTIONED = 1U << 16
 };
 

@@ -153,7 +153,7 @@ int gb_read_mentions(gb_name_reader *reader)
 		if (!is_wanted || tokens[at].kind == T_END)
 			continue;
 		if (is_mentioned(&tokens[at]))
-			GB_TRY(add_mention(reader, at, at <= attribute));
+			GB_TRY(add_mention(reader, at, at <= attribute || (tokens[at].flags & IN_PRAGMA) != 0));
 		else if (needed_by(tokens, at) != NULL)
 			GB_TRY(GB_PUSH(&reader->mentions, (gb_mention){.name = needed_by(tokens, at),
 			                                               .line = tokens[at].line,

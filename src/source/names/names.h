@@ -79,7 +79,7 @@ enum {
 	GB_MENTION_UNREAD = 1U << 7,       /* in a partial file, it may really be declared here */
 	GB_MENTION_LOCAL = 1U << 8,        /* it declares a parameter, a local name or a label */
 	GB_MENTION_MAYBE_LOCAL = 1U << 9,  /* the same unless it is an operand: `(a * b)` */
-	GB_MENTION_IN_ATTRIBUTE = 1U << 10,
+	GB_MENTION_IN_ATTRIBUTE = 1U << 10,  /* or in a #pragma or #undef */
 	GB_MENTION_MORE_ARGUMENTS = 1U << 11 /* it is called with two or more */
 };
 

@@ -419,7 +419,7 @@ static int read_directive(tokenizer *state)
 		if (gb_lexer_header_name(&reader->text, &state->lexer) == 0)
 			return read_rest(state, 0);
 	} else if (strcmp(name, "undef") == 0 || strcmp(name, "pragma") == 0) {
-		return read_rest(state, 0);
+		return read_rest(state, IN_PRAGMA);
 	}
 	skip_rest(state);
 	return GB_OK;
