@@ -81,7 +81,7 @@ int gb_pair_brackets(bool *balanced, token_list *list, gb_ids *stack, bool by_in
 	for (uint32_t i = 1; i < list->count; i++) {
 		token *at = &list->items[i];
 		const unsigned kind = at->kind;
-		const bool is_indented = by_indent && (at->flags & STARTS_LINE) != 0;
+		const bool is_indented = by_indent && kind != T_END && (at->flags & STARTS_LINE) != 0;
 
 		at->last = i;
 		last = kind != T_END ? i : last;

@@ -527,7 +527,7 @@ uint32_t gb_read_declarators(gb_name_reader *reader, statement *within, uint32_t
 		if ((found.name == 0) == is_typed && found.parameters == 0 && code[at].kind == ':' &&
 		    within->parent != GB_NONE) {
 			at = gb_find_end(code, at, true);
-		} else if (found.parameters != 0 && !within->is_typedef &&
+		} else if (found.name != 0 && found.parameters != 0 && !within->is_typedef &&
 		           !(is_typed && holds_values(code, found.parameters))) {
 			at = read_function(&has_body, reader, within, &found);
 		} else if (found.name != 0 && is_typed) {

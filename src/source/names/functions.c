@@ -366,13 +366,35 @@ static int search_file(gb_found_functions *out, unsigned *best, gb_function_inde
 	return GB_OK;
 }
 
+/* Whether the file opens the class or namespace that the name is in. */
+static bool has_scope_of(const gb_names *names, const gb_plain_name *name)
+{
+	for (uint32_t i = 0; i < names->declaration_count && name->own > 0; i++) {
+		const gb_declaration *scope = &names->declarations[i];
+
+		if ((scope->kind == GB_DECLARED_CLASS || scope->kind == GB_DECLARED_NAMESPACE) &&
+		    ends_with_parts(name->text.data, name->own - strlen("::"), scope->name))
+			return true;
+	}
+	return name->own == 0;
+}
+
 static bool may_hide(const gb_names *names, const gb_plain_name *name)
 {
-	for (uint32_t i = 0; names->is_partial && i < names->mention_count; i++)
-		if ((names->mentions[i].flags & GB_MENTION_UNREAD) != 0 &&
-		    gb_mention_fit(&names->mentions[i], name) != GB_NAMES_OTHER)
+	bool has_bare_name = false;
+
+	for (uint32_t i = 0; names->is_partial && i < names->mention_count; i++) {
+		const gb_mention *mention = &names->mentions[i];
+
+		if ((mention->flags & GB_MENTION_UNREAD) == 0 ||
+		    gb_mention_fit(mention, name) != GB_NAMES_IT)
+			continue;
+		if (strchr(mention->name, ':') != NULL)
 			return true;
-	return names->is_partial && names->mention_count == 0;
+		has_bare_name = true;
+	}
+	return has_bare_name ? has_scope_of(names, name)
+	                     : names->is_partial && names->mention_count == 0;
 }
 
 static int compare_found(const void *left, const void *right)
