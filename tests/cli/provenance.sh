@@ -135,6 +135,25 @@ test_renames_are_followed_in_guessed_sources() {
 	assert_json 'src/util/journal.h 0' '"\(.renamed[].to) \(.changes | length)"' review pages
 }
 
+test_folders_of_one_commit_go_by_their_releases() {
+	new_repo project
+	doxyfile 'INPUT = src'
+	sources
+	git tag v1.0
+	regenerate && mv html ../1.0
+	git mv src/util/log.h src/util/journal.h
+	sed -i s/log.h/journal.h/ src/app/main.c
+	commit 'Rename the log'
+	git tag v2.0
+	regenerate && mv html ../2.0
+	git switch -q --orphan pages
+	mv ../1.0 ../2.0 .
+	commit Deploy
+	run 0 review pages:1.0 pages:2.0
+	assert_contains 'src/util/log.h => src/util/journal.h' "$out"
+	assert_lacks 'a guess' "$out"
+}
+
 test_causes_links_and_names_come_from_the_other_repository() {
 	two_repositories 'FULL_PATH_NAMES = NO'
 	git remote add origin https://github.com/example/site.git

@@ -7,18 +7,29 @@ enum {
 	DEFAULT_NODE_LIMIT = 50
 };
 
+/* Two folders of one commit have different sources only if they are named after releases. */
+static int find_sources_of(gb_site_review *self, gb_side side, gb_error *err)
+{
+	gb_provenance *found = &self->review->sources[side];
+	gb_commit *docs = self->commits[side];
+
+	if (docs != NULL && docs == self->commits[gb_other_side(side)])
+		return gb_release_of_folder(&self->sources[side], docs, gb_site_folder(self->sites[side]),
+		                            self->options, err);
+	if (found->sources == NULL)
+		GB_TRY(gb_generated_from(found, docs, self->options, err));
+	self->sources[side] = found->sources;
+	return GB_OK;
+}
+
 int gb_review_find_sources(gb_site_review *self)
 {
 	for (gb_side side = GB_OLD; side <= GB_NEW && !self->has_sought_sources; side++) {
-		gb_provenance *found = &self->review->sources[side];
 		gb_error ignored = {0};
 
-		if (gb_site_count(self->sites[GB_OLD]) == 0)
-			break;
-		if (found->sources == NULL &&
-		    gb_generated_from(found, self->commits[side], self->options, &ignored) == GB_ENOMEM)
+		if (gb_site_count(self->sites[GB_OLD]) > 0 &&
+		    find_sources_of(self, side, &ignored) == GB_ENOMEM)
 			return GB_ENOMEM;
-		self->sources[side] = found->sources;
 	}
 	self->has_sought_sources = true;
 	return self->sources[GB_OLD] != NULL && self->sources[GB_NEW] != NULL;
