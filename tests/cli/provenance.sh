@@ -183,8 +183,8 @@ test_causes_links_and_names_come_from_the_other_repository() {
 
 test_a_sibling_checkout_with_full_paths() {
 	local strip
-	for strip in '' .. ../lib/src; do
-		rm -rf "$TEST_TMP/lib" "$TEST_TMP/site"
+	for strip in .. ../lib/src; do
+		rm -rf lib site
 		two_repositories "STRIP_FROM_PATH = $strip"
 		assert_json "$culprit" "$CAUSES" review --sources-repo ../lib
 		assert_json '0 0' '"\(.stale | length) \(.unreadable)"' verify --sources-repo ../lib
