@@ -125,6 +125,10 @@ int gb_site_marks(gb_shape_marks *out, gb_site *site, uint32_t graph, gb_file_ro
  */
 bool gb_site_has_pages(const gb_site *site);
 bool gb_site_has_page(const gb_site *site, const char *page);
+/* Whether some file has its source listed and no page of its own, as without EXTRACT_ALL. */
+bool gb_site_has_undocumented_files(const gb_site *site);
+/* Whether the list of files, which every run writes anew, leads to this page. */
+int gb_site_lists_page(bool *out, gb_site *site, const char *page, gb_error *err);
 /* Sets *out to how many includes the page of a file lists, or GB_NONE if it has no such page. */
 int gb_site_listed_includes(uint32_t *out, gb_site *site, const char *page, gb_error *err);
 

@@ -182,4 +182,31 @@ test_patterns_that_name_the_folder_of_the_project() {
 	assert_equal ../out/kept_8c__incl.svg "$(echo ../out/*incl.svg)"
 }
 
+test_settings_are_inferred_without_a_doxyfile() {
+	new_repo .
+	configure FULL_PATH_NAMES=NO EXTRACT_ALL=NO 'FILE_PATTERNS = *.h *.ino' EXTENSION_MAPPING=ino=C++
+	write src/lib/api.h '/** @file */' '#include "../inner/plain.h"'
+	write src/inner/plain.h '#include <vector>'
+	write src/demo/blink.ino '/** @file */' '#include "api.h"'
+	echo Doxyfile >.gitignore
+	deploy First
+	assert_json '[[],0]' '[.stale, .unreadable]' verify
+}
+
+test_what_doxygen_read_outside_the_commit_is_not_stale() {
+	new_repo src/vendor
+	write io.h '#include "deep.h"'
+	write deep.h '#include <stddef.h>'
+	commit Library
+	cd ../..
+	new_repo .
+	configure
+	write src/app/main.c '#include "../vendor/io.h"'
+	write src/notes/untracked.h
+	echo notes >.gitignore
+	deploy First 2>/dev/null
+	run 0 verify
+	assert_contains 'in a submodule' "$err"
+}
+
 run_tests

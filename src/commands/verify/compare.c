@@ -27,8 +27,10 @@ static int identify_all(comparison *self)
 		GB_TRY(gb_site_check_identify(identity, self->check, self->generated, node));
 		if (*identity == GB_NONE) {
 			GB_TRY(gb_site_check_find_uncommitted(identity, self->check, self->generated, node));
-			self->uncommitted.items[node] = *identity != GB_NONE;
-			self->has_uncommitted |= *identity != GB_NONE;
+			self->uncommitted.items[node] =
+			    *identity != GB_NONE ||
+			    gb_site_check_is_outside(self->check, gb_graph_name(graph, node));
+			self->has_uncommitted |= self->uncommitted.items[node] != 0;
 		}
 		GB_TRY(gb_table_add(&id, &self->shown, identity, sizeof *identity));
 	}
@@ -48,14 +50,36 @@ static bool is_drawn(const comparison *self, uint32_t from, uint32_t to, uint32_
 	return gb_table_find(&self->drawn, key, sizeof key) != GB_NONE;
 }
 
+/* Each includer has its own spelling of a file that the sources lack. */
+static uint32_t target_of(const comparison *self, const gb_edge *edge)
+{
+	const gb_graph *drawn = self->plan->drawn;
+	const char *name = gb_graph_name(self->generated->graph, edge->to);
+	const uint32_t from = self->identities.items[edge->from];
+
+	if (from == GB_NONE || !self->uncommitted.items[edge->to] ||
+	    self->generated->kind == GB_DOXYGEN_DIRECTORY)
+		return self->identities.items[edge->to];
+	for (uint32_t i = drawn->out_start[from]; i < drawn->out_start[from + 1]; i++) {
+		const uint32_t to = drawn->edges.items[i].to;
+		const char *spelling = gb_graph_name(drawn, to);
+
+		spelling += strspn(spelling, "<./");
+		if (gb_graph_has_flag(drawn, to, GB_NODE_EXTERNAL) &&
+		    gb_path_ends_with(name, strlen(name), spelling, strcspn(spelling, ">")))
+			return to;
+	}
+	return self->identities.items[edge->to];
+}
+
 static int list_drawn(comparison *self)
 {
 	const gb_graph *graph = self->generated->graph;
 
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const gb_edge *edge = &graph->edges.items[i];
-		const uint32_t key[] = {self->identities.items[edge->from],
-		                        self->identities.items[edge->to], edge->count};
+		const uint32_t key[] = {self->identities.items[edge->from], target_of(self, edge),
+		                        edge->count};
 		uint32_t id;
 
 		GB_TRY(gb_table_add(&id, &self->drawn, key, sizeof key));
@@ -118,7 +142,7 @@ static int compare_includes(comparison *self)
 		const gb_edge *edge = &graph->edges.items[i];
 
 		if (!self->uncommitted.items[edge->from] &&
-		    !gb_graph_find_edge(self->plan->drawn, identities[edge->from], identities[edge->to]))
+		    !gb_graph_find_edge(self->plan->drawn, identities[edge->from], target_of(self, edge)))
 			GB_TRY(add_extra(self, edge->from, edge->to, 0));
 	}
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
@@ -150,7 +174,8 @@ static int compare_linked_files(comparison *self, uint32_t subject)
 	for (uint32_t node = 0; node < gb_graph_size(generated->graph); node++) {
 		const uint32_t identity = self->identities.items[node];
 
-		if (identity == GB_NONE || (!is_cut && gb_visible_place(view, identity) == GB_NONE))
+		if ((identity == GB_NONE && !self->uncommitted.items[node]) ||
+		    (!is_cut && gb_visible_place(view, identity) == GB_NONE))
 			GB_TRY(add_extra(self, backward ? node : generated->root,
 			                 backward ? generated->root : node, 0));
 	}
@@ -332,15 +357,38 @@ static const char *why_not_comparable(const gb_doxygen_graph *generated)
 	return NULL;
 }
 
+/* A directory's counts take in all that lies below it, so one such node spoils them all. */
+static int reaches_outside(bool *out, const gb_site_check *check, const gb_doxygen_graph *generated)
+{
+	*out = false;
+	for (uint32_t node = 0; !*out && node < gb_graph_size(generated->graph); node++) {
+		uint32_t found;
+
+		if (generated->kind != GB_DOXYGEN_DIRECTORY && node != generated->root)
+			continue;
+		GB_TRY(gb_site_check_identify(&found, check, generated, node));
+		*out = found == GB_NONE &&
+		       gb_site_check_is_outside(check, gb_graph_name(generated->graph, node));
+	}
+	return GB_OK;
+}
+
 /* Why the graph cannot be compared, or NULL. */
 static int find_obstacle(const char **out, const gb_site_check *check,
                          const gb_doxygen_graph *generated)
 {
-	uint32_t found = 0;
+	uint32_t found;
+	bool outside;
 
 	*out = generated->leftover ? NULL : why_not_comparable(generated);
-	if (*out == NULL && !generated->leftover)
-		GB_TRY(gb_site_check_identify(&found, check, generated, generated->root));
+	if (*out != NULL || generated->leftover)
+		return GB_OK;
+	GB_TRY(reaches_outside(&outside, check, generated));
+	if (outside) {
+		*out = "about something in a submodule or behind a link";
+		return GB_OK;
+	}
+	GB_TRY(gb_site_check_identify(&found, check, generated, generated->root));
 	if (found != GB_NONE)
 		return GB_OK;
 	GB_TRY(gb_site_check_find_uncommitted(&found, check, generated, generated->root));
@@ -378,6 +426,7 @@ static int check_committed(site_comparison *self, uint32_t graph, gb_error *err)
 	uint32_t key[2];
 	uint32_t planned;
 	const char *obstacle;
+	bool is_harmless = false;
 	int rc;
 
 	GB_TRY(gb_site_graph(&generated, check->site, graph, err));
@@ -400,6 +449,13 @@ static int check_committed(site_comparison *self, uint32_t graph, gb_error *err)
 	key[0] = generated->kind;
 	GB_STEP(compare_committed(&stale, &key[1], check, generated));
 	planned = gb_table_find(&self->planned, key, sizeof key);
+	/* The last run saw a folder that these sources lack, and drew no edge that could be wrong. */
+	if (key[1] == GB_NONE && generated->kind == GB_DOXYGEN_DIRECTORY &&
+	    generated->graph->edges.count == 0)
+		GB_STEP(gb_site_lists_page(&is_harmless, check->site,
+		                           generated->nodes[generated->root].page, err));
+	if (is_harmless)
+		goto done;
 	if (planned != GB_NONE)
 		self->committed[planned] = true;
 	else

@@ -1,5 +1,6 @@
 #include "commands/verify/identify.h"
 
+#include "source/language.h"
 #include "util/path.h"
 
 static int add_name(gb_id_map *index, const char *name, uint32_t target)
@@ -159,30 +160,77 @@ bool gb_site_check_has_path(const gb_site_check *check, const char *display)
 	return found;
 }
 
-/* Takes the folder in which `subject` is found as the one that Doxygen was run in. */
-static int infer_working_directory(gb_doxygen_setup *setup, const char *subject)
+/*
+ * Finds the folders that the titles start from. Base names alone, for files of several folders or
+ * beside directory graphs, mean FULL_PATH_NAMES = NO.
+ */
+static int infer_stripping(gb_site_check *check, gb_error *err)
 {
-	gb_doxygen_settings *settings = &setup->settings;
-	const char *path = find_by_end(&setup->listing, subject);
+	gb_doxygen_settings *settings = &check->setup.settings;
+	gb_table starts = {0};
+	bool has_paths = false;
+	bool has_directories = false;
+	int rc = GB_OK;
 
-	if (path == NULL)
-		return GB_OK;
-	settings->working_directory =
-	    gb_arena_copy(&settings->doxyfile.strings, path, strlen(path) - strlen(subject) - 1);
-	GB_TRY(GB_ALLOCATED(settings->working_directory));
-	return GB_PUSH(&settings->strip_from_path, settings->working_directory);
+	for (size_t i = 0; i < check->graphs.count; i++) {
+		const gb_doxygen_graph *generated;
+		const char *path = NULL;
+		uint32_t id;
+
+		GB_STEP(gb_site_graph(&generated, check->site, check->graphs.items[i], err));
+		has_paths |= strchr(generated->title, '/') != NULL;
+		has_directories |= generated->kind == GB_DOXYGEN_DIRECTORY;
+		if (!generated->leftover && !gb_listing_has(&check->setup.listing, generated->subject))
+			path = find_by_end(&check->setup.listing, generated->subject);
+		if (path != NULL)
+			GB_STEP(
+			    gb_table_add(&id, &starts, path, strlen(path) - strlen(generated->subject) - 1));
+	}
+	settings->full_path_names = has_paths || gb_table_count(&starts) < (has_directories ? 1U : 2U);
+	if (gb_table_count(&starts) == 0 || !settings->full_path_names)
+		goto done;
+	GB_STEP(GB_ALLOCATED(settings->working_directory = gb_arena_strdup(&settings->doxyfile.strings,
+	                                                                   gb_table_key(&starts, 0))));
+	rc = GB_PUSH(&settings->strip_from_path, settings->working_directory);
+done:
+	gb_table_release(&starts);
+	return rc;
 }
 
-static int infer_from_node(gb_table *folders, gb_doxygen_setup *setup,
+/* A file that has an include graph was read as C or C++, whatever its extension. */
+static int infer_extension(gb_doxygen_settings *settings, const char *path)
+{
+	const char *extension = gb_path_extension(path);
+	const char *pattern;
+	const char *mapping;
+
+	if (*extension == '\0' || gb_doxygen_preprocesses(path) ||
+	    gb_inputs_mapped_language(&settings->inputs, path) != NULL)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(pattern = gb_arena_printf(&settings->doxyfile.strings, "*.%s", extension)));
+	GB_TRY(
+	    GB_ALLOCATED(mapping = gb_arena_printf(&settings->doxyfile.strings, "%s=C++", extension)));
+	GB_TRY(GB_PUSH(&settings->inputs.patterns, pattern));
+	return GB_PUSH(&settings->inputs.languages, mapping);
+}
+
+static int infer_from_node(gb_table *folders, gb_table *seen, gb_doxygen_setup *setup,
                            const gb_doxygen_graph *generated, uint32_t node)
 {
 	const char *name = gb_graph_name(generated->graph, node);
 	gb_buf storage = {0};
-	const char *path =
-	    gb_path_of_display(&storage, &setup->settings, name, is_listed, &setup->listing);
+	const char *path;
 	uint32_t id;
-	int rc = gb_buf_status(&storage);
+	int rc;
 
+	if (node == generated->root && generated->kind == GB_DOXYGEN_INCLUDES)
+		GB_TRY(infer_extension(&setup->settings, name));
+	if ((rc = gb_table_add_string(&id, seen, name)) <= 0)
+		return rc;
+	path = gb_path_of_display(&storage, &setup->settings, name, is_listed, &setup->listing);
+	if (path == NULL && !setup->settings.full_path_names)
+		path = find_by_end(&setup->listing, name);
+	rc = gb_buf_status(&storage);
 	if (rc == GB_OK && path != NULL)
 		rc = gb_table_add(&id, folders, path,
 		                  generated->kind == GB_DOXYGEN_DIRECTORY ? strlen(path)
@@ -211,23 +259,57 @@ int gb_site_check_infer_settings(gb_site_check *check, gb_error *err)
 {
 	gb_doxygen_setup *setup = &check->setup;
 	gb_table folders = {0};
+	gb_table seen = {0};
 	int rc;
 
+	setup->settings.extract_all = !gb_site_has_undocumented_files(check->site);
+	GB_STEP(infer_stripping(check, err));
 	for (size_t i = 0; i < check->graphs.count; i++) {
 		const gb_doxygen_graph *generated;
 
 		GB_STEP(gb_site_graph(&generated, check->site, check->graphs.items[i], err));
-		if (gb_table_count(&folders) == 0 && setup->settings.strip_from_path.count == 0 &&
-		    gb_doxygen_graph_is_read(generated) &&
-		    !gb_listing_has(&setup->listing, generated->subject))
-			GB_STEP(infer_working_directory(setup, generated->subject));
-		for (uint32_t node = 0; node < gb_graph_size(generated->graph); node++)
-			GB_STEP(infer_from_node(&folders, setup, generated, node));
+		for (uint32_t node = 0; !generated->leftover && node < gb_graph_size(generated->graph);
+		     node++)
+			GB_STEP(infer_from_node(&folders, &seen, setup, generated, node));
 	}
 	rc = use_folders(&setup->settings, &folders);
 done:
 	gb_table_release(&folders);
+	gb_table_release(&seen);
 	return rc;
+}
+
+/* Whether the path is a link, lies in a submodule or holds one. */
+static bool leads_outside(const void *listing, const char *path)
+{
+	const gb_listing *files = listing;
+
+	for (size_t size = 1; size <= strlen(path); size++) {
+		const uint32_t id = path[size] == '/' || path[size] == '\0'
+		                        ? gb_table_find(&files->paths, path, size)
+		                        : GB_NONE;
+
+		if (id != GB_NONE && (files->entries.items[id].kind == GB_ENTRY_SUBMODULE ||
+		                      files->entries.items[id].kind == GB_ENTRY_SYMLINK))
+			return true;
+	}
+	if (*path == '\0' || gb_listing_find(files, path).kind != GB_ENTRY_TREE)
+		return false;
+	for (uint32_t id = 0; id < files->entries.count; id++)
+		if (files->entries.items[id].kind == GB_ENTRY_SUBMODULE &&
+		    gb_path_is_within(gb_table_key(&files->paths, id), path))
+			return true;
+	return false;
+}
+
+bool gb_site_check_is_outside(const gb_site_check *check, const char *display)
+{
+	gb_buf storage = {0};
+	const bool found = gb_path_of_display(&storage, &check->setup.settings, display, leads_outside,
+	                                      &check->setup.listing) != NULL;
+
+	gb_buf_release(&storage);
+	return found;
 }
 
 /* Also true if that cannot be told. */
@@ -264,11 +346,12 @@ int gb_site_check_find_uncommitted(uint32_t *out, const gb_site_check *check,
 	int rc;
 
 	*out = GB_NONE;
-	if (generated->kind == GB_DOXYGEN_DIRECTORY || check->generated_from == NULL ||
-	    gb_graph_has_flag(generated->graph, node, GB_NODE_EXTERNAL) ||
-	    gb_site_check_has_path(check, name))
+	if (generated->kind == GB_DOXYGEN_DIRECTORY ||
+	    gb_graph_has_flag(generated->graph, node, GB_NODE_EXTERNAL))
 		return GB_OK;
-	if (gb_path_of_display(&text, &check->setup.settings, name, was_committed, check) == NULL)
+	if (gb_site_check_is_outside(check, name) ||
+	    (check->generated_from != NULL && !gb_site_check_has_path(check, name) &&
+	     gb_path_of_display(&text, &check->setup.settings, name, was_committed, check) == NULL))
 		*out = find_spelling(&text, check->plan.drawn, name);
 	rc = gb_buf_status(&text);
 	gb_buf_release(&text);

@@ -47,6 +47,9 @@ int gb_site_check_identify(uint32_t *out, const gb_site_check *check,
 int gb_site_check_find_uncommitted(uint32_t *out, const gb_site_check *check,
                                    const gb_doxygen_graph *generated, uint32_t node);
 
+/* Whether what graphs display so is in a submodule or behind a link, where Doxygen read more. */
+bool gb_site_check_is_outside(const gb_site_check *check, const char *display);
+
 /* Whether the sources have the file or directory that graphs display so, as an input or not. */
 bool gb_site_check_has_path(const gb_site_check *check, const char *display);
 

@@ -192,20 +192,34 @@ static int name_file(gb_node_name *node, gb_site *site, gb_doxygen_graph *genera
 	                          : guess_path(node, generated, shape->label);
 }
 
+/* The hash in a directory's page leaves out the folders that all directories share. */
+static size_t unhashed_size(const gb_doxygen_graph *generated)
+{
+	const char *subject = generated->subject;
+
+	for (const char *at = subject; at != NULL; at = strchr(at, '/')) {
+		at += *at == '/';
+		if (gb_starts_with(generated->stem, gb_directory_page_name(at).text))
+			return (size_t)(at - subject);
+	}
+	return subject[0] == '/';
+}
+
 /* Tries the label below `parent` and each of its ancestors, against the hash in the page. */
 static int find_by_hash(gb_node_name *node, gb_doxygen_graph *generated, const char *parent,
                         const char *label)
 {
+	const size_t skipped = unhashed_size(generated);
 	gb_buf path = {0};
 
-	for (size_t size = strlen(parent) + 1; size-- > 0;) {
+	for (size_t size = strlen(parent) + 1; size-- > 0 && size + 1 >= skipped;) {
 		if (size > 0 && parent[size] != '/' && parent[size] != '\0')
 			continue;
 		gb_buf_truncate(&path, 0);
 		gb_buf_printf(&path, "%.*s%s%s", (int)size, parent, size > 0 || parent[0] == '/' ? "/" : "",
 		              label);
 		if (path.failed ||
-		    strcmp(gb_directory_page_name(path.data + (path.data[0] == '/')).text, node->page) == 0)
+		    strcmp(gb_directory_page_name(path.data + skipped).text, node->page) == 0)
 			return keep(&node->name, generated, &path);
 	}
 	gb_buf_release(&path);

@@ -358,6 +358,30 @@ bool gb_site_has_page(const gb_site *site, const char *page)
 	       gb_id_map_get(&site->file_of_page, source, strlen(source)) != GB_NONE;
 }
 
+bool gb_site_has_undocumented_files(const gb_site *site)
+{
+	const gb_table *pages = &site->file_of_page.keys;
+
+	for (uint32_t id = 0; id < gb_table_count(pages); id++) {
+		const char *page = gb_table_key(pages, id);
+
+		if (gb_ends_with(page, "_source") &&
+		    gb_table_find(pages, page, strlen(page) - strlen("_source")) == GB_NONE)
+			return true;
+	}
+	return false;
+}
+
+int gb_site_lists_page(bool *out, gb_site *site, const char *page, gb_error *err)
+{
+	gb_buf html = {0};
+	const int rc = gb_site_read_page(&html, site, "files", "", err);
+
+	*out = page[0] != '\0' && strstr(gb_buf_text(&html), page) != NULL;
+	gb_buf_release(&html);
+	return rc;
+}
+
 int gb_site_listed_includes(uint32_t *out, gb_site *site, const char *page, gb_error *err)
 {
 	gb_buf html = {0};
