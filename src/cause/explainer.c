@@ -26,6 +26,7 @@ struct gb_explainer {
 	GB_ARRAY(gb_include_changes) spans;
 	plain_history includes;
 	plain_history classes;
+	plain_history types; /* classes, with an edge for a member of any type */
 	gb_call_explainer *calls;
 };
 
@@ -56,7 +57,8 @@ void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next)
 	explainer->timeline = NULL;
 	next->includes = explainer->includes;
 	next->classes = explainer->classes;
-	explainer->includes = explainer->classes = (plain_history){0};
+	next->types = explainer->types;
+	explainer->includes = explainer->classes = explainer->types = (plain_history){0};
 }
 
 static void release_history(plain_history *history)
@@ -78,6 +80,7 @@ void gb_explainer_free(gb_explainer *explainer)
 	gb_call_explainer_free(explainer->calls);
 	release_history(&explainer->includes);
 	release_history(&explainer->classes);
+	release_history(&explainer->types);
 	gb_timeline_free(explainer->timeline);
 	free(explainer);
 }
@@ -102,9 +105,11 @@ static int find_changes(const gb_include_changes **out, gb_explainer *self,
 
 static int open_history(plain_history *history, const gb_explainer *self)
 {
+	gb_source_options options = {.classes = history != &self->includes,
+	                             .doxygen.classes.shows_any_type = history == &self->types};
+
 	if (history->sources == NULL)
-		GB_TRY(gb_sources_new(&history->sources, self->setup->repo,
-		                      &(gb_source_options){.classes = history == &self->classes}));
+		GB_TRY(gb_sources_new(&history->sources, self->setup->repo, &options));
 	return history->timeline == NULL ? gb_timeline_new(&history->timeline, history->sources)
 	                                 : GB_OK;
 }
@@ -236,6 +241,12 @@ static int explain_class(gb_causes *out, gb_explainer *self, const gb_source_spa
 
 	GB_TRY(open_history(history, self));
 	GB_TRY(gb_class_change_find(&change, history->timeline, span, query, err));
+	/* Some sites draw the types that are no class of the project too. */
+	if (change.cause.include.from == NULL && query->kind == GB_CAUSE_OF_MEMBER) {
+		history = &self->types;
+		GB_TRY(open_history(history, self));
+		GB_TRY(gb_class_change_find(&change, history->timeline, span, query, err));
+	}
 	if (change.cause.include.from == NULL)
 		return GB_OK;
 	if (span->history != NULL && !change.cause.was_there) {

@@ -122,7 +122,7 @@ int gb_likeness_of_class(gb_likeness *out, const char *path, const char *bytes, 
 	size_t head;
 	int rc;
 
-	*out = (gb_likeness){.path = path};
+	*out = (gb_likeness){.path = path, .is_class = true};
 	GB_STEP(gb_text_decode(&bytes, &size, &storage));
 	start = past_lines(bytes, bytes + size, first_line - 1);
 	put_declarations(
@@ -180,11 +180,38 @@ static uint32_t score_names(const char *before, const char *after)
 	return (uint32_t)(2 * (start + end) * GB_SCORE_FULL / (a_size + b_size));
 }
 
+/* The size of the first word of a name in CamelCase or with underscores. */
+static size_t name_part_size(const char *name)
+{
+	size_t size = 1;
+
+	while (islower((unsigned char)name[size]) || isdigit((unsigned char)name[size]))
+		size++;
+	return size;
+}
+
+/* The share of the words of a name that the other has too. Sibling classes differ by one. */
+static uint32_t score_words(const char *name, const char *other)
+{
+	size_t shared = 0;
+
+	for (const char *at = name; *at != '\0'; at += name_part_size(at)) {
+		if (name_part_size(at) > 1 && memmem(other, strlen(other), at, name_part_size(at)) != NULL)
+			shared += name_part_size(at);
+	}
+	return shared > 0 ? (uint32_t)(2 * GB_MIN(shared, strlen(other)) * GB_SCORE_FULL /
+	                               (strlen(name) + strlen(other)))
+	                  : 0;
+}
+
 uint32_t gb_likeness_rank(const gb_likeness *before, const gb_likeness *after)
 {
 	const uint32_t code = gb_similarity(&before->code, &after->code);
 	const uint32_t names = score_names(before->path, after->path);
-	const uint32_t rank = 1 + code + names / NAME_WEIGHT_DIVISOR;
+	const uint32_t words = before->is_class ? score_words(gb_path_basename(before->path),
+	                                                      gb_path_basename(after->path))
+	                                        : 0;
+	const uint32_t rank = 1 + code + (names + 2 * words) / NAME_WEIGHT_DIVISOR;
 	const bool namesakes =
 	    strcmp(gb_path_basename(before->path), gb_path_basename(after->path)) == 0;
 

@@ -8,6 +8,7 @@ typedef struct gb_likeness {
 	const char *path; /* borrowed */
 	gb_signature whole;
 	gb_signature code; /* what follows the opening comments */
+	bool is_class;
 } gb_likeness;
 
 int gb_likeness_make(gb_likeness *out, const char *path, const char *bytes, size_t size);
