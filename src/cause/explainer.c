@@ -251,7 +251,7 @@ static int explain_class(gb_causes *out, gb_explainer *self, const gb_source_spa
 		return GB_OK;
 	if (span->history != NULL && !change.cause.was_there) {
 		GB_TRY(read_events(history, self, span->history, err));
-		/* One large commit pairs classes that the detailed history may know to be different. */
+		/* What one large commit shows as a rename, the detailed history may not know as one. */
 		GB_TRY(
 		    credit_elsewhere(&change.cause, history->events, NULL, span->new_sources->time, err));
 		if (change.renamed != NULL)

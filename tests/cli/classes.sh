@@ -138,6 +138,27 @@ test_a_class_change_has_its_line_and_commit() {
 	assert_contains '+ src/shape.h:4 -> geo::Point (member)' "$out"
 }
 
+test_a_member_of_any_type_has_a_cause() {
+	shapes
+	regenerate 'Document' HIDE_UNDOC_RELATIONS=NO
+	sed -i 's/Circle hole;/&\n  void *owner;/' src/ring.h
+	commit 'Give rings an owner'
+	regenerate 'Document again' HIDE_UNDOC_RELATIONS=NO
+	assert_json 'added member src/ring.h:5 Give rings an owner' "$causes" review
+}
+
+test_a_release_is_traced_into_another_history() {
+	shapes
+	git switch -q --orphan releases
+	git checkout -q main~ -- src
+	regenerate 'Release 1'
+	git checkout -q main -- src
+	sed -i 's/, public std::exception//; s/Circle hole/Point center/' src/ring.h
+	regenerate 'Release 2'
+	assert_json 'added base src/ring.h:2 Add rings, added member src/ring.h:4 Release 2' \
+		"$causes" review --sources main
+}
+
 test_a_change_of_the_documentation_is_no_change_of_the_code() {
 	local format reasons='[.changes[], .not_counted[] | "\(.relation) \(.reason)"] | unique | join(", ")'
 	new_repo .

@@ -121,11 +121,12 @@ static int explain_edge(uint32_t *change, gb_authorship *authorship, gb_cause_ki
 	if (!is_new)
 		return GB_OK;
 	GB_TRY(GB_PUSH(&authorship->causes, (gb_causes){0}));
+	/* A collaboration graph has bases too, and its map does not tell them from members. */
+	query.kind = kind == GB_CAUSE_OF_MEMBER ? GB_CAUSE_OF_BASE : kind;
 	GB_TRY(find_causes(&authorship->causes.items[*change], authorship, query, err));
-	/* A collaboration graph has bases too, and its map does not tell them apart. */
 	if (kind != GB_CAUSE_OF_MEMBER || authorship->causes.items[*change].count > 0)
 		return GB_OK;
-	query.kind = GB_CAUSE_OF_BASE;
+	query.kind = kind;
 	return find_causes(&authorship->causes.items[*change], authorship, query, err);
 }
 
