@@ -59,6 +59,12 @@ test_a_call_is_traced_through_merges_and_moves() {
 
 	assert_json "[[\"added\",\"Job::save\",\"src/run.cpp\",6,\"$added\"],[\"removed\",\"Job::stop\",\"src/job.cpp\",5,\"$removed\"]]" \
 		"$calls" review before HEAD
+	run 0 blame --semantic docs/*_cgraph.svg
+	assert_contains "src/run.cpp:6 -> Job::save (call)  ${added:0:7}" "$out"
+	run 0 annotate docs -o ../annotated
+	assert_contains src/run.cpp "$(cat ../annotated/docs/*_cgraph.svg)"
+	run 0 report -o ../report
+	assert_contains src/run.cpp "$(cat ../report/reviews/*.html)"
 }
 
 test_a_namesake_of_the_callee_is_not_the_call() {
@@ -72,6 +78,14 @@ test_a_namesake_of_the_callee_is_not_the_call() {
 	added=$(git rev-parse HEAD)
 	regenerate
 	assert_json "[[\"added\",\"Job::save\",\"src/job.cpp\",8,\"$added\"]]" "$calls" review before HEAD
+}
+
+test_a_call_that_was_only_hidden_has_no_commit() {
+	project EXCLUDE_SYMBOLS=stop
+	regenerate
+	run 0 review HEAD^ HEAD
+	assert_contains 'Job::run -> Job::stop' "$out"
+	assert_contains 'newly drawn' "${out,,}"
 }
 
 test_verify_reports_a_dropped_call_and_a_function_that_is_gone() {
