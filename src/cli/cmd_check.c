@@ -9,9 +9,11 @@
 #include "session/paths.h"
 #include "session/worktree.h"
 #include "source/sources.h"
+#include "util/file.h"
 #include "util/text.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define KEY_FAIL_STALE "check.failStaleExceptions"
@@ -322,6 +324,44 @@ static int carry_settings(gb_config *out, cli_invocation *call)
 	return cli_given(call, "fail-stale-exceptions") ? carry(out, KEY_FAIL_STALE, "true") : GB_OK;
 }
 
+/* Whether the output has all that `other` sets: no rule, and only settings of the config in use. */
+static bool is_carried(const gb_config *other, const gb_config *config)
+{
+	if (other->settings.count != config->settings.count)
+		return false;
+	for (size_t i = 0; i < other->sections.count; i++)
+		if (other->sections.items[i].subsection != NULL)
+			return false;
+	for (size_t i = 0; i < other->settings.count; i++)
+		if (strcmp(other->settings.items[i].name, config->settings.items[i].name) != 0 ||
+		    strcmp(other->settings.items[i].value, config->settings.items[i].value) != 0)
+			return false;
+	return true;
+}
+
+static int refuse_overwriting(const cli_invocation *call, gb_error *err)
+{
+	const char *path = call->output_path;
+	struct stat status;
+	gb_config old = {0};
+	gb_buf text = {0};
+	int rc;
+
+	if (path == NULL || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+		return GB_OK;
+	GB_STEP(gb_file_read(&text, path, err));
+	if (strpbrk(gb_buf_text(&text), "#;") != NULL || gb_config_read_file(&old, path, err) < 0 ||
+	    !is_carried(&old, &call->session.config))
+		rc = GB_FAIL(err, GB_EINVALID,
+		             "'%s' exists, and what it holds would be lost; give -o another name and "
+		             "copy the rules you want, or remove the file first",
+		             path);
+done:
+	gb_config_release(&old);
+	gb_buf_release(&text);
+	return rc;
+}
+
 static int suggest(cli_invocation *call, gb_range range, gb_error *err)
 {
 	gb_session *session = &call->session;
@@ -335,6 +375,7 @@ static int suggest(cli_invocation *call, gb_range range, gb_error *err)
 	if (cli_given(call, "format") && call->format != 0)
 		return CLI_FAIL_USAGE(call, err,
 		                      "--suggest prints a " GB_CONFIG_NAME ", and no other format");
+	GB_TRY(refuse_overwriting(call, err));
 	session->given.weighs = true;
 	GB_STEP(gb_session_sources(&sources, session, range.tip, err));
 	GB_STEP(carry_settings(&settings, call));
@@ -401,6 +442,7 @@ const cli_command cli_check_command = {
         "maxReach = 40, maxBytes = 500 kB or maxWeight = 2 MB: a budget for each header.\n\n"
         "maxGrowth = 10% with growthFloor = 5: a header's reach may grow by 10% or by 5 files.\n\n"
         "maxWeightGrowth = 2% with growthFloor = 500 kB: likewise for the project's weight.\n\n"
+        "noUnusedIncludes = true: a branch neither adds an unused include nor leaves one so.\n\n"
         "fresh = docs/html: the committed graphs match the sources.\n\n"
         "With BASE...REV it reports only what the branch introduced since the merge base, so a "
         "project with old violations can use it at once. Each violation names its file and line "

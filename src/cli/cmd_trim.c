@@ -3,6 +3,7 @@
 #include "cli/shared_options.h"
 #include "commands/trim/result.h"
 #include "session/public_headers.h"
+#include "trim/last_use.h"
 
 enum {
 	SHOWN_BY_DEFAULT = 10
@@ -49,6 +50,30 @@ done:
 	return rc;
 }
 
+/* What can go is worth knowing even where history cannot be read, as in a partial clone. */
+static int add_history(gb_trim_result *result, cli_invocation *call, gb_error *err)
+{
+	gb_removal *removals = result->plan.removals.items;
+	const size_t count = GB_MIN(result->plan.removals.count, result->most_shown);
+	const gb_removals *doubtful = &result->plan.doubtful;
+	gb_timeline *timeline;
+	int rc;
+
+	GB_TRY(gb_session_timeline(&timeline, &call->session, result->commit, err));
+	for (size_t i = 0; i < count; i++)
+		GB_TRY(gb_doubts_note(&call->doubts, &removals[i].edge, 1, result->commit));
+	for (size_t i = 0; i < doubtful->count; i++)
+		if (result->shows_doubtful || doubtful->items[i].doubt == GB_TRIM_GUESSED)
+			GB_TRY(gb_doubts_note(&call->doubts, &doubtful->items[i].edge, 1, result->commit));
+	GB_TRY(gb_doubts_resolve(&call->doubts, timeline, err));
+	rc = gb_credit_unused(removals, count, timeline, result->commit, err);
+	if (rc != GB_EGIT)
+		return rc;
+	gb_warn(&call->session.runtime, "the history of these includes is unknown: %s",
+	        gb_error_text(err, rc));
+	return GB_OK;
+}
+
 static int run(cli_invocation *call, gb_error *err)
 {
 	const bool is_patch = formats[call->format].write == gb_write_trim_patch;
@@ -73,6 +98,8 @@ static int run(cli_invocation *call, gb_error *err)
 	                        &(gb_trim_options){&call->paths, most, result.shows_doubtful}));
 	GB_STEP(gb_edits_make(&result.edits, &result.strings, &result.plan.removals, result.project));
 	GB_STEP(mark_public(&result, call, err));
+	if (!is_patch)
+		GB_STEP(add_history(&result, call, err));
 	rc = formats[call->format].write(&call->writer, &result, err);
 done:
 	gb_trim_plan_release(&result.plan);

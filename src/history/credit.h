@@ -18,6 +18,20 @@ typedef GB_ARRAY(gb_dependency *) gb_edge_list;
 
 int gb_edge_list_add(gb_edge_list *list, gb_dependency *edges, size_t count);
 
+typedef enum gb_presence {
+	GB_ABSENT,
+	GB_PRESENT,
+	GB_UNKNOWABLE /* a file could not be read */
+} gb_presence;
+
+/* An edge of the list as it stands in a visited commit, by the timeline's nodes. */
+typedef struct gb_edge_at {
+	uint32_t index;
+	const gb_commit *commit;
+	uint32_t from;
+	uint32_t to;
+} gb_edge_at;
+
 /* {0} and NULL stand for edges between files. */
 typedef struct gb_credit_options {
 	bool directories;
@@ -26,8 +40,14 @@ typedef struct gb_credit_options {
 	bool same_names;            /* an edge lasts only while neither end moves */
 	/* Or NULL. Edge number `index` is in a commit only if it passes this as it stands there. */
 	bool (*counts)(void *context, size_t index, const gb_dependency *edge);
+	/*
+	 * Or NULL; for origins of edges between files. Returns the gb_presence that the edge has by
+	 * what its files hold, and appends to `read` the files other than `from` on which that rests.
+	 */
+	int (*holds)(gb_ids *read, void *context, gb_edge_at edge);
 	void *context;
-	gb_range within; /* unless its tip is NULL, an origin outside it is not searched for */
+	bool names_pending; /* an origin that is not made yet is the pending commit, and not NULL */
+	gb_range within;    /* unless its tip is NULL, an origin outside it is not searched for */
 } gb_credit_options;
 
 gb_credit_options gb_credit_options_of(const gb_subgraph *subgraph);

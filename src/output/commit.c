@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-	BRIEF_WIDTH = 58 /* of the author and the subject */
+	BRIEF_WIDTH = 58, /* of the author and the subject */
+	SHORTEST_SUBJECT = 12
 };
 
 gb_oid_text gb_gitiles_id(const gb_commit *commit)
@@ -70,15 +71,18 @@ static void put_boundary_note(const gb_writer *writer, gb_text_format format)
 		                "git fetch --unshallow gets the rest\">or older</span>");
 }
 
-static void put_subject(gb_buf *out, gb_text_format format, const gb_commit *commit, unsigned flags)
+static void put_subject(gb_buf *out, gb_text_format format, gb_commit_label label)
 {
-	const char *subject = commit->details->subject;
-	const size_t room =
-	    BRIEF_WIDTH - GB_MIN(gb_text_width(commit->details->author.name), (size_t)BRIEF_WIDTH / 2);
+	const gb_commit_details *details = label.commit->details;
+	const char *subject = details->subject;
+	const size_t usual =
+	    GB_MIN(gb_text_width(subject),
+	           BRIEF_WIDTH - GB_MIN(gb_text_width(details->author.name), (size_t)BRIEF_WIDTH / 2));
+	const size_t room = GB_MAX(usual, label.excess + SHORTEST_SUBJECT) - label.excess;
 	gb_buf cut = {0};
 	uint32_t character;
 
-	if ((flags & GB_COMMIT_BRIEF) == 0 || gb_text_width(subject) <= room) {
+	if ((label.flags & GB_COMMIT_BRIEF) == 0 || gb_text_width(subject) <= room) {
 		gb_put_escaped(out, format, subject);
 		return;
 	}
@@ -116,7 +120,7 @@ void gb_put_commit(const gb_writer *writer, gb_text_format format, gb_commit_lab
 		put_boundary_note(writer, format);
 	if ((label.flags & GB_COMMIT_SUBJECT) != 0) {
 		gb_buf_puts(out, ": ");
-		put_subject(out, format, commit, label.flags);
+		put_subject(out, format, label);
 	}
 	if (label.merge != NULL && label.merge != commit) {
 		gb_buf_puts(out, ", merged in ");
@@ -135,7 +139,7 @@ int gb_write_commit(const gb_writer *writer, gb_commit *commit, bool with_subjec
 	GB_TRY(gb_commit_describe(commit, writer->repo, err));
 	gb_put_commit(
 	    writer, GB_AS_TEXT,
-	    (gb_commit_label){commit, with_subject ? GB_COMMIT_IN_FULL : GB_COMMIT_AUTHOR, NULL});
+	    (gb_commit_label){commit, with_subject ? GB_COMMIT_IN_FULL : GB_COMMIT_AUTHOR, NULL, 0});
 	return GB_OK;
 }
 

@@ -28,6 +28,7 @@ typedef struct gb_commit_label {
 	gb_commit *commit; /* that did the work */
 	unsigned flags;    /* 0 for the id alone */
 	gb_commit *merge;  /* that brought it in; not shown if it is NULL or the commit itself */
+	size_t excess;     /* columns to take off a brief subject, as far as it has them to spare */
 } gb_commit_label;
 
 /* Reads what gb_put_commit() needs of the two commits. */

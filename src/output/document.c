@@ -162,7 +162,7 @@ void gb_doc_cell(gb_document *doc, int width, gb_style style, const char *text)
 
 void gb_doc_commit(gb_document *doc, gb_commit *commit, gb_commit *merge, unsigned flags)
 {
-	const gb_span span = {.kind = GB_SPAN_COMMIT, .label = {commit, flags, merge}};
+	const gb_span span = {.kind = GB_SPAN_COMMIT, .label = {commit, flags, merge, 0}};
 
 	if (doc->rc == GB_OK)
 		doc->rc = gb_commit_label_load(span.label, doc->writer->repo, &doc->err);
@@ -276,6 +276,61 @@ static void render_text(gb_document *doc, line text)
 	} else if (text.block->kind != GB_BLOCK_GAP) {
 		put_text_spans(doc->writer, text);
 		gb_buf_putc(out, '\n');
+	}
+}
+
+size_t gb_doc_excess(gb_document *doc)
+{
+	gb_buf text = {0};
+	const gb_block *block;
+	size_t width;
+
+	if (doc->rc != GB_OK || doc->spans.count == 0)
+		return 0;
+	block = &doc->blocks.items[doc->blocks.count - 1];
+	put_text_spans(
+	    &(const gb_writer){.out = &text, .repo = doc->writer->repo},
+	    (line){block, doc->spans.items + block->first_span, doc->spans.items + doc->spans.count});
+	width = block->level + gb_text_width(gb_buf_text(&text));
+	remember(doc, gb_buf_status(&text));
+	gb_buf_release(&text);
+	return GB_MAX(width, (size_t)TEXT_WIDTH) - TEXT_WIDTH;
+}
+
+/* The slash after the first folder that a path can spare, or NULL. */
+static const char *spare_folders(const gb_span *span)
+{
+	const size_t dots = strlen(".../") + (span->kind == GB_SPAN_CODE && *span->text == '<');
+
+	if (span->kind != GB_SPAN_CODE || strlen(span->text) <= dots)
+		return NULL;
+	return strchr(span->text + dots, '/');
+}
+
+void gb_doc_fit(gb_document *doc)
+{
+	size_t excess;
+
+	while ((excess = gb_doc_excess(doc)) > 0) {
+		gb_span *longest = NULL;
+
+		for (size_t i = doc->blocks.items[doc->blocks.count - 1].first_span; i < doc->spans.count;
+		     i++) {
+			gb_span *span = &doc->spans.items[i];
+
+			if (span->kind == GB_SPAN_COMMIT) {
+				span->label.excess = excess;
+				return;
+			}
+			if (spare_folders(span) != NULL &&
+			    (longest == NULL || strlen(span->text) > strlen(longest->text)))
+				longest = span;
+		}
+		if (longest == NULL)
+			return;
+		longest->text = gb_arena_printf(&doc->strings, "%s...%s", *longest->text == '<' ? "<" : "",
+		                                spare_folders(longest));
+		remember(doc, GB_ALLOCATED(longest->text));
 	}
 }
 
@@ -477,14 +532,20 @@ void gb_doc_flush(gb_document *doc)
 	gb_arena_release(&doc->strings);
 }
 
+void gb_doc_discard(gb_document *doc)
+{
+	GB_RELEASE(&doc->blocks);
+	GB_RELEASE(&doc->spans);
+	gb_arena_release(&doc->strings);
+}
+
 int gb_doc_finish(gb_document *doc, int rc, gb_error *err)
 {
 	drop_empty_sections(doc, 0);
 	if (!gb_doc_is_text(doc))
 		gb_doc_gap(doc); /* closes all that is open */
 	gb_doc_flush(doc);
-	GB_RELEASE(&doc->blocks);
-	GB_RELEASE(&doc->spans);
+	gb_doc_discard(doc);
 	if (rc < 0)
 		return rc;
 	if (doc->rc < 0)

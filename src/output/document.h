@@ -95,12 +95,20 @@ typedef struct gb_document {
 
 /* Renders to the writer and releases the document. A failure in `rc` is passed on. */
 int gb_doc_finish(gb_document *doc, int rc, gb_error *err);
+/* Releases a document that was built only to be measured. */
+void gb_doc_discard(gb_document *doc);
 /* Renders the blocks so far, of which the last must be complete. */
 void gb_doc_flush(gb_document *doc);
 
 static inline bool gb_doc_is_text(const gb_document *doc)
 {
 	return doc->format == GB_AS_TEXT;
+}
+
+static inline bool gb_doc_line_is_empty(const gb_document *doc)
+{
+	return doc->blocks.count == 0 ||
+	       doc->blocks.items[doc->blocks.count - 1].first_span == doc->spans.count;
 }
 
 /* These start a block. */
@@ -128,6 +136,10 @@ void gb_doc_commit(gb_document *doc, gb_commit *commit, gb_commit *merge, unsign
 /* The commit behind what came before: after two spaces in text, else in brackets. NULL adds none.
  */
 void gb_doc_credit(gb_document *doc, gb_commit *commit);
+/* By how many columns the last block, as text, is too wide for a terminal. */
+size_t gb_doc_excess(gb_document *doc);
+/* Narrows it as far as it can: cuts its brief commit's subject, or else the start of its paths. */
+void gb_doc_fit(gb_document *doc);
 /* Makes a link of the last span; outside text, and to the forge only if one is known. */
 void gb_doc_link(gb_document *doc, gb_link link);
 void gb_doc_link_within(gb_document *doc, const char *prefix, unsigned number);

@@ -99,7 +99,7 @@ int gb_caption_relations(gb_layout_input *picture)
 int gb_caption_commit(gb_anchor *anchor, gb_layout_input *picture, const gb_writer *writer,
                       const char *verb, gb_commit *commit, gb_commit *merge, gb_error *err)
 {
-	const gb_commit_label label = {commit, GB_COMMIT_IN_FULL, merge};
+	const gb_commit_label label = {commit, GB_COMMIT_IN_FULL, merge, 0};
 	const gb_writer at_home = gb_writer_for_commit(writer, commit);
 	gb_buf text = {0};
 	int rc;

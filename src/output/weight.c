@@ -44,15 +44,16 @@ void gb_doc_weight_move(gb_document *doc, uint64_t before, uint64_t after)
 
 void gb_doc_weight_cause(gb_document *doc, const gb_weight_change *change)
 {
+	const char *lead = gb_doc_line_is_empty(doc) ? "" : "; ";
 	const gb_dependency *include = &change->include;
 	const int64_t growth = gb_weight_growth(change);
 
 	if (include->from != NULL)
-		gb_doc_add(doc, GB_STYLE_PLAIN, "; `%s:%u` %s includes `%s`%s", include->from,
+		gb_doc_add(doc, GB_STYLE_PLAIN, "%s`%s:%u` %s includes `%s`%s", lead, include->from,
 		           include->line, growth > 0 ? "now" : "no longer", include->to,
 		           gb_guess_remark(include));
 	else if (change->edited != NULL)
-		gb_doc_add(doc, GB_STYLE_PLAIN, "; `%s` %s", change->edited,
+		gb_doc_add(doc, GB_STYLE_PLAIN, "%s`%s` %s", lead, change->edited,
 		           growth > 0 ? "grew" : "shrank");
 	if (change->alike > 0)
 		gb_doc_add(doc, GB_STYLE_PLAIN, ", like %zu more file%s", (size_t)change->alike,

@@ -14,7 +14,7 @@ gb_number_text gb_format_share(int64_t part, uint64_t whole);
 /* These add to the last block. "rose 12%, from 1.0 MB to 1.1 MB", "fell ..." or "stayed at 1.0 MB".
  */
 void gb_doc_weight_move(gb_document *doc, uint64_t before, uint64_t after);
-/* "; a.h:3 now includes <regex>", "; a.h grew", or nothing. */
+/* "; a.h:3 now includes <regex>", "; a.h grew", or nothing. No "; " starts a line. */
 void gb_doc_weight_cause(gb_document *doc, const gb_weight_change *change);
 /* Marks the edge if it is the include of the change, which may be NULL. */
 void gb_doc_weight_mark(gb_document *doc, const gb_weight_change *change,

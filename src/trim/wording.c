@@ -40,6 +40,11 @@ void gb_doc_trim_doubt(gb_document *doc, const gb_removal *removal)
 		gb_doc_add(doc, GB_STYLE_FAINT, "%s`%s`", doubts[doubt].about, removal->doubt_name);
 }
 
+const char *gb_trim_doubt_word(gb_trim_doubt doubt)
+{
+	return doubts[doubt].word;
+}
+
 void gb_json_set_trim_doubt(gb_json *json, json_t *object, const gb_removal *removal)
 {
 	gb_json_set(json, object, "doubt", gb_json_text(doubts[removal->doubt].word));

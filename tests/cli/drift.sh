@@ -48,6 +48,7 @@ Commits that saved most
 Costliest includes now, 1 of 9 (weight that comes only through each)
    10.3 kB     98%  b.c:2 -> <stdio.h>
             in 1 unit, since 81a15bc8 2024-01-02 Ada Author: Start
+            can go: saves 10.3 kB
 
 Costliest headers to change, 1 of 2 (weight that their changes had recompiled)
    10.5 kB  lib/two.h, in 1 change
@@ -227,7 +228,7 @@ test_csv_has_what_json_has() {
 	growing_project
 	run 0 drift -o all.csv
 	assert_json "$(($(wc -l <all.csv) - 1))" '[.trend, .jumps, .headers, .edges, .cycles[].loop, .steps, .rebuilds, .units] | map(length) | add' drift
-	assert_equal 26 "$(awk -F, '{ print NF }' all.csv | sort -u)"
+	assert_equal 30 "$(awk -F, '{ print NF }' all.csv | sort -u)"
 }
 
 test_a_shallow_boundary_is_a_start_and_no_jump() {

@@ -294,7 +294,7 @@ static void end_tooltip_line(annotator *self)
 static void put_credit(gb_buf *out, gb_commit *commit, unsigned flags)
 {
 	gb_put_commit(&(const gb_writer){.out = out}, GB_AS_TEXT,
-	              (gb_commit_label){commit, flags | GB_COMMIT_GITILES, NULL});
+	              (gb_commit_label){commit, flags | GB_COMMIT_GITILES, NULL, 0});
 }
 
 static void make_tooltip(annotator *self, uint32_t number, gb_commit *by_line)

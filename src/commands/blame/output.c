@@ -254,7 +254,7 @@ static void write_causes(table *view, size_t region)
 			gb_put_commit(writer, GB_AS_TEXT,
 			              (gb_commit_label){commit,
 			                                GB_COMMIT_AUTHOR | GB_COMMIT_GITILES | GB_COMMIT_CARET,
-			                                NULL});
+			                                NULL, 0});
 		}
 		gb_buf_putc(writer->out, '\n');
 	}

@@ -54,7 +54,7 @@ static void write_region_links(const table *view, const gb_blame_region *region)
 static void write_commit(const gb_writer *writer, gb_commit *commit)
 {
 	gb_put_commit(writer, GB_AS_HTML,
-	              (gb_commit_label){commit, GB_COMMIT_GITILES | GB_COMMIT_CARET, NULL});
+	              (gb_commit_label){commit, GB_COMMIT_GITILES | GB_COMMIT_CARET, NULL, 0});
 }
 
 static void write_source_cells(const table *view, const char *view_class,

@@ -124,7 +124,8 @@ static int has_subject(bool *out, const gb_rule *rule, const gb_graph *graph)
 			           ? gb_has_budget(rule, graph, node)
 			           : gb_graph_has_flag(graph, node, GB_NODE_UNIT);
 		else if (!of_folders)
-			*out = rule->kind == GB_RULE_ACYCLIC || gb_rule_role_of(rule, name).subject;
+			*out = rule->kind == GB_RULE_ACYCLIC || rule->kind == GB_RULE_UNUSED ||
+			       gb_rule_role_of(rule, name).subject;
 		else if (gb_folder_of(first.size == 0 ? &first : &folder, &rule->folders, name))
 			*out = folder.size > 0 && strcmp(gb_buf_text(&first), folder.data) != 0;
 	}
@@ -322,6 +323,8 @@ static int check_rule(gb_checker *checker, const gb_rule *rule, gb_error *err)
 		if (rule->budget.weight_growth.limit != GB_NO_LIMIT)
 			GB_TRY(gb_check_weight_growth(checker, rule, err));
 		return gb_budget_is_for_files(&rule->budget) ? gb_check_budget(checker, rule, err) : GB_OK;
+	case GB_RULE_UNUSED:
+		return gb_check_unused(checker, rule, err);
 	case GB_RULE_FRESH:
 		return gb_check_freshness(checker, rule, err);
 	default:

@@ -103,5 +103,6 @@ int gb_check_folder_cycles(gb_checker *checker, const gb_rule *rule, gb_error *e
 bool gb_has_budget(const gb_rule *rule, const gb_graph *graph, uint32_t node);
 int gb_check_budget(gb_checker *checker, const gb_rule *rule, gb_error *err);
 int gb_check_weight_growth(gb_checker *checker, const gb_rule *rule, gb_error *err);
+int gb_check_unused(gb_checker *checker, const gb_rule *rule, gb_error *err);
 int gb_check_freshness(gb_checker *checker, const gb_rule *rule, gb_error *err);
 #endif

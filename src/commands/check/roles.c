@@ -16,7 +16,8 @@ const char *gb_rule_kind_summary(gb_rule_kind kind)
 	    [GB_RULE_BUDGET] = "What a file pulls in must stay within its budget",
 	    [GB_RULE_FRESH] = "Committed graphs must match the sources",
 	    [GB_RULE_FOLDERS] = "Folders must not depend on each other in a cycle",
-	    [GB_RULE_INDEPENDENT] = "Siblings must not depend on each other"};
+	    [GB_RULE_INDEPENDENT] = "Siblings must not depend on each other",
+	    [GB_RULE_UNUSED] = "A change must not leave an include unused"};
 
 	return summaries[kind];
 }

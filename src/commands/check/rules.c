@@ -113,13 +113,14 @@ static int read_companions(gb_rule *rule, gb_arena *strings, const char *value, 
 	return GB_OK;
 }
 
-static int read_acyclic(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
+static int read_true(gb_rule *rule, gb_arena *strings, const char *value, gb_error *err)
 {
 	bool wanted;
 
-	(void)rule, (void)strings;
+	(void)strings;
 	if (!gb_parse_boolean(&wanted, value) || !wanted)
-		return GB_FAIL(err, GB_EINVALID, "expected true; to allow cycles, remove the rule");
+		return GB_FAIL(err, GB_EINVALID, "expected true; to allow %s, remove the rule",
+		               rule->kind == GB_RULE_ACYCLIC ? "cycles" : "unused includes");
 	return GB_OK;
 }
 
@@ -290,7 +291,7 @@ static int read_folders(gb_rule *rule, gb_arena *strings, const char *value, gb_
 static const rule_key rule_keys[] = {
     {"forbid", KIND(GB_RULE_FORBID), true, true, read_forbid},
     {"layer", KIND(GB_RULE_LAYERS), true, true, read_layer},
-    {"acyclic", KIND(GB_RULE_ACYCLIC), true, false, read_acyclic},
+    {"acyclic", KIND(GB_RULE_ACYCLIC), true, false, read_true},
     {"acyclicFolders", KIND(GB_RULE_FOLDERS), true, true, read_folders},
     {"independent", KIND(GB_RULE_INDEPENDENT), true, true, read_named_folders},
     {"allowExternal", KIND(GB_RULE_EXTERNAL), true, true, read_allowed},
@@ -300,6 +301,7 @@ static const rule_key rule_keys[] = {
     {"maxWeight", KIND(GB_RULE_BUDGET), true, false, read_weight},
     {"maxWeightGrowth", KIND(GB_RULE_BUDGET), true, false, read_weight_growth},
     {"growthFloor", KIND(GB_RULE_BUDGET), false, false, read_floor},
+    {"noUnusedIncludes", KIND(GB_RULE_UNUSED), true, false, read_true},
     {"fresh", KIND(GB_RULE_FRESH), true, true, read_fresh},
     {"from", ~(KIND(GB_RULE_LAYERS) | KIND(GB_RULE_INDEPENDENT) | KIND(GB_RULE_FRESH)), false, true,
      read_from},
@@ -342,7 +344,8 @@ static int find_deciding_key(const rule_key **out, const section *source, gb_err
 		return GB_FAIL(
 		    err, GB_EINVALID,
 		    "it checks nothing; add forbid, layer, acyclic, acyclicFolders, independent, "
-		    "allowExternal, maxReach, maxBytes, maxGrowth, maxWeight, maxWeightGrowth or fresh");
+		    "allowExternal, maxReach, maxBytes, maxGrowth, maxWeight, maxWeightGrowth, "
+		    "noUnusedIncludes or fresh");
 	return GB_OK;
 }
 

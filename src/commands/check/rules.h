@@ -10,14 +10,15 @@
 
 /* One key of the section decides the kind. */
 typedef enum gb_rule_kind {
-	GB_RULE_FORBID,     /* forbid */
-	GB_RULE_LAYERS,     /* layer */
-	GB_RULE_ACYCLIC,    /* acyclic */
-	GB_RULE_EXTERNAL,   /* allowExternal */
-	GB_RULE_BUDGET,     /* maxReach, maxBytes, maxGrowth, maxWeight, maxWeightGrowth */
-	GB_RULE_FRESH,      /* fresh */
-	GB_RULE_FOLDERS,    /* acyclicFolders */
-	GB_RULE_INDEPENDENT /* independent */
+	GB_RULE_FORBID,      /* forbid */
+	GB_RULE_LAYERS,      /* layer */
+	GB_RULE_ACYCLIC,     /* acyclic */
+	GB_RULE_EXTERNAL,    /* allowExternal */
+	GB_RULE_BUDGET,      /* maxReach, maxBytes, maxGrowth, maxWeight, maxWeightGrowth */
+	GB_RULE_FRESH,       /* fresh */
+	GB_RULE_FOLDERS,     /* acyclicFolders */
+	GB_RULE_INDEPENDENT, /* independent */
+	GB_RULE_UNUSED       /* noUnusedIncludes */
 } gb_rule_kind;
 
 /* A part of one `layer` line. Parts that `|` separates have the same level. */

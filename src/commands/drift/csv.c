@@ -1,8 +1,10 @@
 /* Quoted as RFC 4180 has it.  */
 #include "commands/drift/output.h"
 
+#include "commands/drift/cures.h"
 #include "output/commit.h"
 #include "output/edge.h"
+#include "trim/wording.h"
 #include "util/escape.h"
 
 #include <inttypes.h>
@@ -60,6 +62,10 @@ typedef enum column {
 	WEIGHT,
 	EXISTING,
 	CHANGES,
+	CURE,
+	SAVES,
+	ADDITIONS,
+	DOUBT,
 	COLUMN_COUNT
 } column;
 
@@ -98,7 +104,11 @@ static const struct {
     [GUESSED] = {"guessed", WITH_INCLUDE},
     [WEIGHT] = {"weight", GB_DRIFT_TREND | GB_DRIFT_EDGES | GB_DRIFT_STEPS | OF_FILES},
     [EXISTING] = {"existing", GB_DRIFT_STEPS},
-    [CHANGES] = {"changes", GB_DRIFT_REBUILDS}};
+    [CHANGES] = {"changes", GB_DRIFT_REBUILDS},
+    [CURE] = {"cure", GB_DRIFT_EDGES},
+    [SAVES] = {"saves", GB_DRIFT_EDGES},
+    [ADDITIONS] = {"additions", GB_DRIFT_EDGES},
+    [DOUBT] = {"doubt", GB_DRIFT_EDGES}};
 
 typedef struct table {
 	const gb_writer *writer;
@@ -255,6 +265,18 @@ static int write_headers(table *self, const gb_drift *drift, gb_error *err)
 	return GB_OK;
 }
 
+static void set_cure(table *self, const gb_cure *cure)
+{
+	if (cure->verdict != GB_CURE_UNKNOWN)
+		set_text(self, CURE, gb_cure_name(cure->verdict));
+	if (cure->verdict == GB_CURE_LEFT_ALONE)
+		set_text(self, DOUBT, gb_trim_doubt_word(cure->removal.doubt));
+	if (cure->verdict != GB_CURE_REMOVE)
+		return;
+	set_number(self, SAVES, (uint64_t)cure->removal.weight);
+	set_number(self, ADDITIONS, cure->additions);
+}
+
 static int write_costly_edges(table *self, const gb_drift *drift, gb_error *err)
 {
 	for (size_t i = 0; i < drift->costly.count; i++) {
@@ -266,6 +288,7 @@ static int write_costly_edges(table *self, const gb_drift *drift, gb_error *err)
 		set_number(self, SOURCES, costly->cost.units);
 		set_number(self, BYTES, costly->cost.bytes);
 		set_number(self, WEIGHT, costly->weight.bytes);
+		set_cure(self, &costly->cure);
 		end_row(self);
 	}
 	return GB_OK;

@@ -1,5 +1,6 @@
 #include "commands/drift/drift.h"
 
+#include "commands/drift/cures.h"
 #include "commands/drift/jumps.h"
 #include "commands/drift/survey.h"
 #include "history/weight.h"
@@ -147,7 +148,9 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 	if ((wanted.sections & GB_DRIFT_STEPS) != 0)
 		GB_STEP(credit_steps(out, timeline, wanted.top, err));
 	if ((wanted.sections & GB_DRIFT_JUMPS) != 0)
-		rc = gb_jumps_finish(out, timeline, err);
+		GB_STEP(gb_jumps_finish(out, timeline, err));
+	rc = gb_drift_find_cures(out, timeline, wanted.is_brief ? GB_DRIFT_BRIEF_ENTRIES : wanted.top,
+	                         err);
 done:
 	gb_weight_walk_release(&weights);
 	gb_tracker_release(&tracker);
@@ -174,6 +177,7 @@ void gb_drift_release(gb_drift *drift)
 	GB_RELEASE(&drift->costly);
 	GB_RELEASE(&drift->cycles);
 	GB_RELEASE(&drift->unread);
+	gb_arena_release(&drift->strings);
 	gb_graph_free(drift->graph);
 	drift->graph = NULL;
 }

@@ -1,7 +1,9 @@
 #include "commands/drift/output.h"
 
+#include "commands/drift/cures.h"
 #include "output/json.h"
 #include "output/weight.h"
+#include "trim/wording.h"
 
 static json_t *add_list(gb_json *json, const char *key)
 {
@@ -72,6 +74,17 @@ static void add_headers(gb_json *json, const gb_drift *drift)
 	}
 }
 
+static void set_cure(gb_json *json, json_t *object, const gb_cure *cure)
+{
+	gb_json_set(json, object, "cure", gb_json_text(gb_cure_name(cure->verdict)));
+	if (cure->verdict == GB_CURE_LEFT_ALONE)
+		gb_json_set_trim_doubt(json, object, &cure->removal);
+	if (cure->verdict != GB_CURE_REMOVE)
+		return;
+	gb_json_set(json, object, "saves", json_integer(cure->removal.weight));
+	set_count(json, object, "additions", cure->additions);
+}
+
 static void add_costly_edges(gb_json *json, const gb_drift *drift)
 {
 	json_t *list = add_list(json, "edges");
@@ -83,6 +96,7 @@ static void add_costly_edges(gb_json *json, const gb_drift *drift)
 		set_count(json, object, "bytes", costly->cost.bytes);
 		set_count(json, object, "sources", costly->cost.units);
 		set_count(json, object, "weight", costly->weight.bytes);
+		set_cure(json, object, &costly->cure);
 		if (costly->continues_chain)
 			gb_json_set(json, object, "continues_chain", json_true());
 	}

@@ -8,6 +8,7 @@
 #include "graph/pattern.h"
 #include "history/releases.h"
 #include "history/timeline.h"
+#include "trim/removal.h"
 
 typedef struct gb_drift_point {
 	gb_commit *commit; /* described */
@@ -56,6 +57,20 @@ typedef struct gb_drifted_header {
 	gb_commit *since; /* the start of the range, or the commit that added the file */
 } gb_drifted_header;
 
+/* In the order of how much there is to do. */
+typedef enum gb_cure_verdict {
+	GB_CURE_UNKNOWN, /* it was not judged */
+	GB_CURE_USED,
+	GB_CURE_LEFT_ALONE,
+	GB_CURE_REMOVE
+} gb_cure_verdict;
+
+typedef struct gb_cure {
+	gb_cure_verdict verdict;
+	gb_removal removal; /* its saving or its doubt; the additions are only counted */
+	size_t additions;
+} gb_cure;
+
 typedef struct gb_costly_edge {
 	gb_dependency edge; /* with its origin */
 	gb_edge_cost cost;  /* in bytes of the repository */
@@ -64,6 +79,7 @@ typedef struct gb_costly_edge {
 	size_t next; /* its place in the list, or SIZE_MAX */
 	bool continues_chain;
 	gb_commit *since; /* of an entry: the origin in its chain that landed last; or NULL */
+	gb_cure cure;
 } gb_costly_edge;
 
 /* Whether a reader is shown it as an entry of its own. */
@@ -115,6 +131,7 @@ typedef struct gb_drift {
 	gb_strings unweighed;
 	GB_ARRAY(gb_drift_cycle) cycles; /* largest first */
 	gb_strings unread;               /* files whose includes are unknown */
+	gb_arena strings;
 } gb_drift;
 
 enum {
@@ -127,6 +144,10 @@ enum {
 	GB_DRIFT_REBUILDS = 1U << 6,
 	GB_DRIFT_UNITS = 1U << 7,
 	GB_DRIFT_EVERYTHING = (1U << 8) - 1
+};
+
+enum {
+	GB_DRIFT_BRIEF_ENTRIES = 3 /* of the lesser lists */
 };
 
 typedef struct gb_drift_wanted {

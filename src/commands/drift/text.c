@@ -1,5 +1,6 @@
 #include "commands/drift/output.h"
 
+#include "commands/drift/cures.h"
 #include "output/edge.h"
 #include "output/weight.h"
 #include "util/text.h"
@@ -13,8 +14,9 @@ enum {
 	DETAIL_INDENT = 12,
 	LONGEST_LOOP_SHOWN = 8,
 
-	LINES_OF_RISES = 10,
-	LINES_OF_SAVINGS = 4,
+	/* The summary has so many for the steps and the costly includes together. */
+	SHARED_LINES = 21,
+	LINES_OF_SAVINGS = 5,
 	MOST_UNWEIGHED = 2
 };
 
@@ -23,12 +25,20 @@ typedef struct page {
 	const gb_drift *drift;
 	gb_drift_wanted wanted;
 	uint64_t total; /* the weight at the end */
+	bool has_cure;  /* an include that can go was shown */
 } page;
 
 /* In brief, the lesser lists have `brief` entries. */
 static size_t room(const page *self, size_t brief, size_t total)
 {
 	return GB_MIN(total, self->wanted.is_brief ? brief : self->wanted.top);
+}
+
+/* The summary cuts what makes the last line too wide; with --top or --section all is whole. */
+static void fit(page *self)
+{
+	if (self->wanted.is_brief)
+		gb_doc_fit(&self->doc);
 }
 
 static void add_heading(page *self, const char *title, size_t shown, size_t total,
@@ -54,6 +64,11 @@ static void begin_entry(page *self, gb_style style, const char *figure)
 	gb_doc_pad(&self->doc, 2);
 }
 
+static void begin_detail(page *self)
+{
+	gb_doc_begin(&self->doc, (gb_block){.kind = GB_BLOCK_ITEM, .level = DETAIL_INDENT});
+}
+
 static void add_share(page *self, int64_t weight)
 {
 	add_right(&self->doc, SHARE_WIDTH, GB_STYLE_FAINT, gb_format_share(weight, self->total).text);
@@ -67,6 +82,7 @@ static void add_commit(page *self, gb_commit *commit, gb_commit *merge)
 	else
 		gb_doc_commit(&self->doc, commit, merge,
 		              GB_COMMIT_IN_FULL | (self->wanted.is_brief ? GB_COMMIT_BRIEF : 0U));
+	fit(self);
 }
 
 static uint64_t mean_of(const gb_drift_point *point)
@@ -131,6 +147,18 @@ static void add_existing(page *self, const gb_weight_change *change)
 		           gb_plural(others), rose ? "added" : "deleted");
 }
 
+static bool cause_needs_own_line(const page *self, const gb_weight_change *change)
+{
+	page trial = {.doc = {.writer = self->doc.writer}, .drift = self->drift};
+	bool is_wide;
+
+	add_existing(&trial, change);
+	gb_doc_weight_cause(&trial.doc, change);
+	is_wide = gb_doc_excess(&trial.doc) > 0;
+	gb_doc_discard(&trial.doc);
+	return self->wanted.is_brief && is_wide;
+}
+
 /* A merge stands back behind the commit of its branch that did most. */
 static void add_step(page *self, const gb_step *step)
 {
@@ -138,62 +166,100 @@ static void add_step(page *self, const gb_step *step)
 	const int64_t growth = gb_weight_growth(change);
 	gb_commit *author = change->include.commit != NULL ? change->include.commit : step->commit;
 	const bool did_most = imaxabs(change->explained) > imaxabs(growth) / 2;
+	const bool is_wrapped = cause_needs_own_line(self, change);
 
 	begin_entry(self, growth > 0 ? GB_STYLE_REMOVED : GB_STYLE_ADDED,
 	            gb_format_growth(growth).text);
 	add_share(self, growth);
 	add_commit(self, did_most ? author : step->commit, step->commit);
 	add_existing(self, change);
+	if (is_wrapped)
+		begin_detail(self);
 	gb_doc_weight_cause(&self->doc, change);
-	if (!did_most && author != step->commit)
-		gb_doc_credit(&self->doc, author);
+	fit(self);
+	if (!did_most && author != step->commit) {
+		if (self->wanted.is_brief) {
+			gb_doc_item(&self->doc, DETAIL_INDENT, GB_STYLE_PLAIN, "that was ");
+			add_commit(self, author, NULL);
+		} else {
+			gb_doc_credit(&self->doc, author);
+		}
+	}
 	if (gb_weight_is_doubtful(change)) {
-		gb_doc_begin(&self->doc, (gb_block){.kind = GB_BLOCK_ITEM, .level = DETAIL_INDENT});
+		begin_detail(self);
 		gb_doc_weight_doubts(&self->doc, change);
+		fit(self);
 	}
 }
 
-/* In brief the lines are counted, since a doubtful step takes a third. */
+/* In brief the lines are counted, and taken from *lines. */
 static size_t room_for_steps(const page *self, const gb_step *first, ptrdiff_t stride, size_t total,
-                             size_t lines)
+                             size_t *lines)
 {
 	size_t shown = 0;
 
-	for (size_t used = 0; shown < total; shown++) {
-		used += gb_weight_is_doubtful(&first[stride * (ptrdiff_t)shown].change) ? 3 : 2;
-		if (self->wanted.is_brief ? used > lines : shown == self->wanted.top)
+	if (!self->wanted.is_brief)
+		return GB_MIN(total, self->wanted.top);
+	for (; shown < GB_MIN(total, self->wanted.top); shown++) {
+		page trial = {
+		    .doc = {.writer = self->doc.writer}, .drift = self->drift, .wanted = self->wanted};
+		size_t used;
+
+		add_step(&trial, &first[stride * (ptrdiff_t)shown]);
+		used = trial.doc.blocks.count;
+		gb_doc_discard(&trial.doc);
+		if (used > *lines)
 			break;
+		*lines -= used;
 	}
 	return shown;
 }
 
-static void add_steps(page *self)
+static void add_steps(page *self, size_t lines)
 {
 	const gb_drift *drift = self->drift;
 	const size_t count = drift->steps.count;
 	const char *scope = drift->is_last_year ? "of all time; shares are of the weight now"
 	                                        : "shares are of the weight at the end";
+	size_t spare = LINES_OF_SAVINGS;
+	size_t savings = 0;
 	size_t rises;
 	size_t shown;
 
 	GB_BISECT(rises, count, gb_weight_growth(&drift->steps.items[rises].change) > 0);
-	shown = room_for_steps(self, drift->steps.items, 1, rises, LINES_OF_RISES);
+	if (rises < count)
+		savings = room_for_steps(self, &drift->steps.items[count - 1], -1, count - rises, &spare);
+	lines -= LINES_OF_SAVINGS - spare;
+	shown = room_for_steps(self, drift->steps.items, 1, rises, &lines);
 	add_heading(self, rises > 0 ? "Commits that added most" : "No commit added weight", shown,
 	            rises, rises > 0 ? scope : NULL);
 	for (size_t i = 0; i < shown; i++)
 		add_step(self, &drift->steps.items[i]);
-	if (rises == count)
-		return;
-	shown =
-	    room_for_steps(self, &drift->steps.items[count - 1], -1, count - rises, LINES_OF_SAVINGS);
-	add_heading(self, "Commits that saved most", shown, count - rises, rises > 0 ? NULL : scope);
-	for (size_t i = 0; i < shown; i++)
+	if (rises < count)
+		add_heading(self, "Commits that saved most", savings, count - rises,
+		            rises > 0 ? NULL : scope);
+	for (size_t i = 0; i < savings; i++)
 		add_step(self, &drift->steps.items[count - 1 - i]);
+}
+
+static void add_cure(page *self, const gb_costly_edge *first, const gb_costly_edge *best)
+{
+	const bool can_go = best->cure.verdict == GB_CURE_REMOVE;
+
+	begin_detail(self);
+	if (first->next != SIZE_MAX)
+		gb_doc_add(&self->doc, GB_STYLE_PLAIN, "`%s:%u` ", best->edge.from, best->edge.line);
+	gb_doc_add(&self->doc, can_go ? GB_STYLE_ADDED : GB_STYLE_PLAIN,
+	           "%s: ", can_go ? "can go" : "left alone");
+	gb_doc_cure_detail(&self->doc, &best->cure);
+	fit(self);
+	self->has_cure |= can_go;
 }
 
 static void add_chain(page *self, const gb_costly_edge *first)
 {
 	const gb_costly_edge *costly = self->drift->costly.items;
+	const gb_costly_edge *best = gb_best_cure(self->drift, first);
 	gb_document *doc = &self->doc;
 
 	begin_entry(self, GB_STYLE_PLAIN, gb_format_bytes(first->weight.bytes).text);
@@ -210,12 +276,16 @@ static void add_chain(page *self, const gb_costly_edge *first)
 		else if (hop == 1)
 			gb_doc_add(doc, GB_STYLE_FAINT, " -> ...");
 	}
-	gb_doc_item(doc, DETAIL_INDENT, GB_STYLE_PLAIN, "in %zu unit%s, since ",
-	            (size_t)first->weight.units, gb_plural(first->weight.units));
+	fit(self);
+	gb_doc_item(doc, DETAIL_INDENT, GB_STYLE_PLAIN, "%sin %zu unit%s, since ",
+	            best->cure.verdict == GB_CURE_USED ? "used; " : "", (size_t)first->weight.units,
+	            gb_plural(first->weight.units));
 	if (first->since == NULL && self->drift->stops_at_base)
 		gb_doc_add(doc, GB_STYLE_PLAIN, "before this range");
 	else
 		add_commit(self, first->since, NULL);
+	if (best->cure.verdict > GB_CURE_USED)
+		add_cure(self, first, best);
 }
 
 static void add_costly_edges(page *self)
@@ -226,7 +296,7 @@ static void add_costly_edges(page *self)
 
 	for (size_t i = 0; i < self->drift->costly.count; i++)
 		total += gb_costly_edge_is_entry(&costly[i]);
-	left = room(self, 3, total);
+	left = room(self, GB_DRIFT_BRIEF_ENTRIES, total);
 	if (total > 0)
 		add_heading(self, "Costliest includes now", left, total,
 		            "weight that comes only through each");
@@ -238,6 +308,20 @@ static void add_costly_edges(page *self)
 	}
 }
 
+static size_t lines_of_costly_edges(const gb_drift *drift)
+{
+	size_t lines = 0;
+
+	for (size_t i = 0, entries = 0; i < drift->costly.count && entries < GB_DRIFT_BRIEF_ENTRIES;
+	     i++) {
+		if (!gb_costly_edge_is_entry(&drift->costly.items[i]))
+			continue;
+		entries++;
+		lines += gb_best_cure(drift, &drift->costly.items[i])->cure.verdict > GB_CURE_USED ? 3 : 2;
+	}
+	return lines;
+}
+
 static void add_rebuilds(page *self)
 {
 	const gb_rebuild *rebuilds = self->drift->rebuilds.items;
@@ -245,12 +329,13 @@ static void add_rebuilds(page *self)
 
 	GB_BISECT(total, self->drift->rebuilds.count, rebuilds[total].weight > 0);
 	if (total > 0)
-		add_heading(self, "Costliest headers to change", room(self, 3, total), total,
-		            "weight that their changes had recompiled");
-	for (size_t i = 0; i < room(self, 3, total); i++) {
+		add_heading(self, "Costliest headers to change", room(self, GB_DRIFT_BRIEF_ENTRIES, total),
+		            total, "weight that their changes had recompiled");
+	for (size_t i = 0; i < room(self, GB_DRIFT_BRIEF_ENTRIES, total); i++) {
 		begin_entry(self, GB_STYLE_PLAIN, gb_format_bytes(rebuilds[i].weight).text);
 		gb_doc_add(&self->doc, GB_STYLE_PLAIN, "`%s`, in %zu change%s", rebuilds[i].file,
 		           (size_t)rebuilds[i].changes, gb_plural(rebuilds[i].changes));
+		fit(self);
 	}
 }
 
@@ -261,8 +346,8 @@ static void add_units(page *self)
 
 	if (total > 0)
 		add_heading(self, self->drift->weighs_headers ? "Heaviest headers" : "Heaviest units",
-		            room(self, 3, total), total, NULL);
-	for (size_t i = 0; i < room(self, 3, total); i++) {
+		            room(self, GB_DRIFT_BRIEF_ENTRIES, total), total, NULL);
+	for (size_t i = 0; i < room(self, GB_DRIFT_BRIEF_ENTRIES, total); i++) {
 		begin_entry(self, GB_STYLE_PLAIN, gb_format_bytes(units[i].weight).text);
 		gb_doc_add(&self->doc, GB_STYLE_PLAIN, "`%s`", units[i].file);
 	}
@@ -359,9 +444,9 @@ static void add_headers(page *self, bool grew)
 	total = grew ? total : count - total;
 	if (total > 0)
 		add_heading(self, grew ? "Headers that reach more files" : "Headers that reach fewer files",
-		            room(self, 3, total), total,
+		            room(self, GB_DRIFT_BRIEF_ENTRIES, total), total,
 		            grew ? "than at the start, or when they were added" : NULL);
-	for (size_t i = 0; i < room(self, 3, total); i++) {
+	for (size_t i = 0; i < room(self, GB_DRIFT_BRIEF_ENTRIES, total); i++) {
 		const gb_reach_change *reach = &headers[grew ? i : count - 1 - i].reach;
 		gb_number_text growth;
 
@@ -387,6 +472,7 @@ static void add_cycle(page *self, const gb_drift_cycle *cycle)
 		            loop->items[i].line, loop->items[i].to, gb_edge_marks(&loop->items[i]).text);
 	if (shown < loop->count)
 		gb_doc_add(&self->doc, GB_STYLE_FAINT, ", and back through %zu more", loop->count - shown);
+	fit(self);
 }
 
 static void add_cycles(page *self)
@@ -422,14 +508,18 @@ static void add_footnotes(page *self)
 		gb_doc_some_names(doc, &drift->unweighed,
 		                  self->wanted.is_brief ? MOST_UNWEIGHED : self->wanted.top);
 		gb_doc_add(doc, GB_STYLE_NOTICE, "; see `graphblame help calibrate`.");
+		fit(self);
 	}
-	if (drift->unread.count > 0)
+	if (drift->unread.count > 0) {
 		gb_doc_paragraph(
 		    doc, GB_STYLE_NOTICE, "Not counted: the includes of %zu unread file%s, such as `%s`",
 		    drift->unread.count, gb_plural(drift->unread.count), drift->unread.items[0]);
+		fit(self);
+	}
 	if (self->wanted.is_brief)
 		gb_doc_paragraph(doc, GB_STYLE_FAINT,
-		                 "--top N and --section show more; --since DATE picks recent commits.");
+		                 "--top N and --section show more; --since DATE picks recent commits%s.",
+		                 self->has_cure ? "; trim gives the patch" : "");
 }
 
 int gb_write_drift_text(const gb_writer *writer, const gb_drift *drift, gb_drift_wanted wanted,
@@ -449,7 +539,7 @@ int gb_write_drift_text(const gb_writer *writer, const gb_drift *drift, gb_drift
 	}
 	add_verdict(&self);
 	if ((sections & GB_DRIFT_STEPS) != 0)
-		add_steps(&self);
+		add_steps(&self, SHARED_LINES - lines_of_costly_edges(drift));
 	if ((sections & GB_DRIFT_EDGES) != 0)
 		add_costly_edges(&self);
 	if ((sections & GB_DRIFT_REBUILDS) != 0)

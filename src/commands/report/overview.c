@@ -2,6 +2,7 @@
 #include "commands/report/views.h"
 
 #include "commands/check/output.h"
+#include "commands/drift/cures.h"
 #include "graph/reach.h"
 #include "history/credit.h"
 #include "history/log.h"
@@ -96,6 +97,26 @@ static json_t *steps_value(gb_report_site *site, const gb_drift *drift)
 	return list;
 }
 
+static json_t *cure_value(gb_report_site *site, const gb_costly_edge *best)
+{
+	gb_buf detail = {0};
+	gb_document doc = {.writer = &(const gb_writer){.out = &detail}, .format = GB_AS_TEXT};
+	json_t *object;
+	gb_error ignored;
+
+	if (best->cure.verdict == GB_CURE_UNKNOWN)
+		return json_null();
+	object = json_object();
+	set(site, object, "verdict", gb_json_text(gb_cure_name(best->cure.verdict)));
+	set(site, object, "edge", gb_report_edge(site, &best->edge));
+	gb_doc_begin(&doc, (gb_block){.kind = GB_BLOCK_PARAGRAPH});
+	gb_doc_cure_detail(&doc, &best->cure);
+	set(site, object, "detail",
+	    gb_doc_finish(&doc, GB_OK, &ignored) == GB_OK ? gb_json_text(gb_buf_text(&detail)) : NULL);
+	gb_buf_release(&detail);
+	return object;
+}
+
 static json_t *costly_value(gb_report_site *site, const gb_drift *drift)
 {
 	const gb_costly_edge *costly = drift->costly.items;
@@ -111,6 +132,7 @@ static json_t *costly_value(gb_report_site *site, const gb_drift *drift)
 		set(site, object, "edge", gb_report_edge(site, &costly[i].edge));
 		set(site, object, "weight", gb_json_count(costly[i].weight.bytes));
 		set(site, object, "units", gb_json_count(costly[i].weight.units));
+		set(site, object, "cure", cure_value(site, gb_best_cure(drift, &costly[i])));
 		chain = gb_json_set(&site->json, object, "chain", json_array());
 		for (size_t next = costly[i].next; next != SIZE_MAX; next = costly[next].next)
 			gb_json_append(&site->json, chain, gb_report_include(site, &costly[next].edge));

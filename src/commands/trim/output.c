@@ -1,5 +1,6 @@
 #include "commands/trim/result.h"
 
+#include "git/worktree.h"
 #include "output/edge.h"
 #include "output/json.h"
 #include "output/weight.h"
@@ -13,19 +14,27 @@ enum {
 	INDENT = 11
 };
 
+static void add_event(gb_document *doc, const char *label, gb_commit *commit)
+{
+	gb_doc_item(doc, INDENT, GB_STYLE_FAINT, "%s ", label);
+	if (commit == NULL)
+		gb_doc_add(doc, GB_STYLE_NOTICE, "an unknown commit");
+	else if (gb_commit_is_pending(doc->writer->repo, commit))
+		gb_doc_add(doc, GB_STYLE_NOTICE, "a change that is " GB_NOT_COMMITTED);
+	else
+		gb_doc_commit(doc, commit, NULL, GB_COMMIT_IN_FULL | GB_COMMIT_BRIEF);
+	gb_doc_fit(doc);
+}
+
 static void add_history(gb_document *doc, const gb_removal *removal)
 {
 	gb_commit *added = removal->edge.commit;
 
-	if (added != NULL) {
-		gb_doc_item(doc, INDENT, GB_STYLE_FAINT, "%s ",
-		            removal->unused_since == added ? "added unused" : "added       ");
-		gb_doc_commit(doc, added, NULL, GB_COMMIT_IN_FULL | GB_COMMIT_BRIEF);
-	}
-	if (removal->unused_since != NULL && removal->unused_since != added) {
-		gb_doc_item(doc, INDENT, GB_STYLE_FAINT, "unused since ");
-		gb_doc_commit(doc, removal->unused_since, NULL, GB_COMMIT_IN_FULL | GB_COMMIT_BRIEF);
-	}
+	if (added == NULL || removal->unused_since != added)
+		add_event(doc, "added       ", added);
+	add_event(doc,
+	          added != NULL && removal->unused_since == added ? "added unused" : "unused since",
+	          removal->unused_since);
 }
 
 static void add_additions(gb_document *doc, const gb_removal *removal, size_t most)

@@ -35,8 +35,9 @@ typedef struct search {
 	gb_edge_tracker tracker;
 	gb_timeline *timeline;
 	gb_repo *repo;
-	member *members;      /* numbered like the edges */
-	gb_ids first_of_node; /* the heads of the lists through `next` */
+	member *members;          /* numbered like the edges */
+	gb_ids first_of_node;     /* the heads of the lists through `next` */
+	GB_ARRAY(gb_ids) readers; /* by node: the members whose presence has rested on its content */
 	GB_ARRAY(edge_group) groups;
 	gb_ids concerned;  /* the members that the commit in hand may have changed */
 	gb_table in_range; /* commit indexes, if the search is limited */
@@ -64,6 +65,20 @@ done:
 	return rc;
 }
 
+static int note_reader(search *self, uint32_t node, uint32_t index)
+{
+	gb_ids *readers;
+
+	if (node >= self->readers.count)
+		GB_TRY(GB_RESIZE(&self->readers, gb_timeline_node_count(self->timeline)));
+	readers = &self->readers.items[node];
+	for (size_t i = 0; i < readers->count; i++)
+		if (readers->items[i] == index)
+			return GB_OK;
+	return GB_PUSH(readers, index);
+}
+
+/* For the edge that the tracker found last. */
 static int join(search *self, const gb_tracked_edge *edge, uint32_t group)
 {
 	const uint32_t node = edge->from.node;
@@ -73,6 +88,8 @@ static int join(search *self, const gb_tracked_edge *edge, uint32_t group)
 	self->members[edge->index] = (member){*edge, group, self->first_of_node.items[node]};
 	self->first_of_node.items[node] = edge->index + 1;
 	self->groups.items[group].size++;
+	for (size_t i = 0; i < self->tracker.read.count; i++)
+		GB_TRY(note_reader(self, self->tracker.read.items[i], edge->index));
 	return GB_OK;
 }
 
@@ -128,6 +145,17 @@ static int take_concerned(search *self, uint32_t group, uint32_t node)
 	return GB_OK;
 }
 
+static int take_readers(search *self, uint32_t group, uint32_t node)
+{
+	for (size_t i = 0; node < self->readers.count && i < self->readers.items[node].count; i++) {
+		const member *reader = &self->members[self->readers.items[node].items[i]];
+
+		if (reader->group == group)
+			GB_TRY(take_concerned(self, group, reader->edge.from.node));
+	}
+	return GB_OK;
+}
+
 static int pass_commit(search *self, uint32_t group, gb_commit *commit, gb_error *err)
 {
 	const gb_commit_record *record = gb_timeline_record_of(self->timeline, commit);
@@ -138,8 +166,9 @@ static int pass_commit(search *self, uint32_t group, gb_commit *commit, gb_error
 
 		if (change->new_node < self->first_of_node.count &&
 		    (change->old_node != change->new_node || change->before->arcs != change->after->arcs ||
-		     record->files.reused_count > 0))
+		     record->files.reused_count > 0 || self->tracker.options.holds != NULL))
 			GB_TRY(take_concerned(self, group, change->new_node));
+		GB_TRY(take_readers(self, group, change->new_node));
 	}
 	for (size_t i = 0; i < self->concerned.count; i++)
 		GB_TRY(pass_on(self, self->concerned.items[i], commit, err));
@@ -236,6 +265,9 @@ done:
 	gb_track_close(&self.tracker);
 	free(self.members);
 	GB_RELEASE(&self.first_of_node);
+	for (size_t i = 0; i < self.readers.count; i++)
+		GB_RELEASE(&self.readers.items[i]);
+	GB_RELEASE(&self.readers);
 	GB_RELEASE(&self.groups);
 	GB_RELEASE(&self.concerned);
 	GB_RELEASE(&self.to_read);

@@ -25,11 +25,13 @@ void gb_track_close(gb_edge_tracker *tracker)
 {
 	gb_directory_renames_release(&tracker->moved);
 	gb_buf_release(&tracker->scratch);
+	GB_RELEASE(&tracker->read);
 }
 
 void gb_track_credit(const gb_edge_tracker *tracker, uint32_t index, gb_commit *commit)
 {
-	if (commit != NULL && gb_commit_is_pending(gb_timeline_repo(tracker->timeline), commit))
+	if (commit != NULL && !tracker->options.names_pending &&
+	    gb_commit_is_pending(gb_timeline_repo(tracker->timeline), commit))
 		commit = NULL;
 	tracker->edges->items[index]->commit = commit;
 }
@@ -156,9 +158,18 @@ static int look_for_witness(gb_tracked_edge *edge, gb_edge_tracker *self, const 
 static int look(gb_tracked_edge *edge, gb_edge_tracker *self, const gb_commit *commit,
                 const gb_commit *other)
 {
+	int found;
+
 	if (self->options.directories)
 		return look_for_witness(edge, self, commit, other);
 	look_for_include(edge, self, commit);
+	if (edge->presence != GB_PRESENT || self->options.holds == NULL)
+		return GB_OK;
+	self->read.count = 0;
+	GB_TRY(found = self->options.holds(
+	           &self->read, self->options.context,
+	           (gb_edge_at){edge->index, commit, edge->from.node, edge->to.node}));
+	edge->presence = (gb_presence)found;
 	return GB_OK;
 }
 

@@ -5,12 +5,6 @@
 #include "history/credit.h"
 #include "history/directories.h"
 
-typedef enum gb_presence {
-	GB_ABSENT,
-	GB_PRESENT,
-	GB_UNKNOWABLE /* a file could not be read */
-} gb_presence;
-
 typedef struct gb_tracked_end {
 	uint32_t node;
 	const gb_version *lost; /* its last version, while the file is not there */
@@ -32,6 +26,7 @@ typedef struct gb_edge_tracker {
 	gb_identity moved_between;
 	gb_directory_renames moved; /* the directories that did */
 	gb_buf scratch;
+	gb_ids read; /* what `holds` gave when it was last asked */
 } gb_edge_tracker;
 
 /* Takes every edge's commit away. `options` may be NULL. */

@@ -36,6 +36,11 @@
  *   route: Edge[], also: Name[]}} Violation
  */
 /**
+ * Whether a costly include can go; of a chain, the include that gives most to do.
+ * @typedef {{verdict: "remove" | "used" | "left-alone", edge: Edge, detail: string}} Cure
+ */
+
+/**
  * @typedef {object} Overview
  * @property {string} project
  * @property {string} range as the user spelled it
@@ -49,7 +54,7 @@
  * @property {number} baseline the point that the verdict compares the last with
  * @property {boolean} isLastYear whether that point stood a year before the last
  * @property {Step[]} steps the largest rise first, and the largest saving last
- * @property {{edge: Edge, chain: BareEdge[], weight: number, units: number}[]} costly
+ * @property {{edge: Edge, chain: BareEdge[], weight: number, units: number, cure: Cure | null}[]} costly
  * @property {Rebuild[]} rebuilds
  * @property {{file: Name, weight: number}[]} units
  * @property {string} toolchain

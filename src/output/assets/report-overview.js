@@ -100,6 +100,17 @@ function chainCell({ edge, chain }) {
   ];
 }
 
+/** @param {Overview["costly"][number]} entry */
+function cureCell({ cure, chain }) {
+  if (cure === null) return element("span", { class: "faint" }, "unknown");
+  if (cure.verdict === "used") return element("span", { class: "faint" }, "used");
+  return [
+    cure.verdict === "remove" ? badge("can go", "added") : badge("left alone", "notice"),
+    chain.length > 0 && [" ", fileLink(cure.edge[0]), `:${cure.edge[2]}`],
+    element("span", { class: "detail" }, cure.detail.trim()),
+  ];
+}
+
 /** @param {Overview["costly"]} costly */
 function costlyTable(costly) {
   return table(costly, [
@@ -107,6 +118,7 @@ function costlyTable(costly) {
     shareColumn(),
     { title: "Units", number: true, cell: ({ units }) => formatCount(units) },
     { title: "Include", cell: chainCell },
+    { title: "Can it go?", cell: cureCell },
     { title: "Added by", cell: ({ edge }) => commitCell(edge[3]) },
   ]);
 }
