@@ -178,7 +178,8 @@ enum {
 
 static const cli_option options[] = {
     {"all", 0, NULL, "list every change and cause, and the edges that were not counted", NULL},
-    {"exit-code", 0, NULL, "exit with 1 if a graph really changed", NULL},
+    {"exit-code", 0, NULL, "exit with 1 if a graph really changed, or differs and cannot be read",
+     NULL},
     {"sources", 0, "REV", "look for the causes in this revision's history", NULL},
     CLI_SOURCES_REPO_OPTION,
     {"no-sources", 0, NULL, "do not look for causes", NULL},

@@ -128,6 +128,9 @@ int gb_site_check_identify(uint32_t *out, const gb_site_check *check,
 
 	*out = find_name(is_directory ? &check->directory_pages : &check->pages,
 	                 generated->nodes[node].page);
+	/* The end of an absolute path into a submodule may well be a path of the project too. */
+	if (*out == GB_NONE && name[0] == '/' && gb_site_check_is_outside(check, name))
+		return GB_OK;
 	if (*out == GB_NONE && is_directory) {
 		const gb_id_map *paths = &check->directory_paths;
 
