@@ -179,7 +179,8 @@ done:
 }
 
 static const cli_option options[] = {
-    {"public", 0, "PATH", "the public headers, by default include/ or else all; may be repeated",
+    {"public", 0, "PATH",
+     "the public headers, by default include/ or else all, less internal ones; may be repeated",
      "sources.public"},
     {"all", 0, NULL, "cut no list, and keep what few readers need", NULL},
     {"tags", 0, NULL, "a section for each release, newest first", NULL},
@@ -199,10 +200,11 @@ const cli_command cli_notes_command = {
     .summary = "the dependency section of release notes",
     .usage = "[OLD [NEW]] [--public PATH]...",
     .description =
-        "Tells those who build against your headers what may break: includes that public headers "
-        "no longer provide, public headers removed or moved, and public headers that now need a "
-        "private one. Then come external and directory dependencies, cycles, and the largest "
-        "changes in weight: the bytes that the compiler gets after preprocessing.\n\n"
+        "Tells those who build against your headers what may break in a default build: includes "
+        "that public headers no longer provide, public names that moved, public headers removed or "
+        "moved, and public headers that now need a private one. Then come external and directory "
+        "dependencies, cycles, and the largest changes in weight: the bytes that the compiler gets "
+        "after preprocessing.\n\n"
         "OLD is the latest tag and NEW is HEAD when left out. If nothing changed, it prints "
         "nothing.",
     .formats = CLI_FORMATS(formats),

@@ -3,6 +3,7 @@
 #include "git/tree.h"
 #include "source/names/preamble.h"
 #include "source/options.h"
+#include "source/resolve/namesakes.h"
 #include "util/path.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ bool gb_pattern_matches_a_header(const char *pattern, const gb_graph *graph)
 	return false;
 }
 
-static bool is_internal_word(const char *word, size_t size)
+bool gb_is_internal_word(const char *word, size_t size)
 {
 	static const char *const words[] = {"internal", "internals", "detail", "details", "impl"};
 
@@ -37,11 +38,11 @@ static unsigned count_internal_words(const char *path)
 	size_t end;
 
 	for (const char *slash; (slash = strchr(path, '/')) != NULL; path = slash + 1)
-		count += is_internal_word(path, (size_t)(slash - path));
+		count += gb_is_internal_word(path, (size_t)(slash - path));
 	end = strrchr(path, '.') != NULL ? (size_t)(strrchr(path, '.') - path) : strlen(path);
 	for (start = end; start > 0 && strchr("_-.*", path[start - 1]) == NULL;)
 		start--;
-	return count + is_internal_word(path + start, end - start);
+	return count + gb_is_internal_word(path + start, end - start);
 }
 
 /* A pattern that spells the internal words of a path asks for it all the same. */
@@ -123,6 +124,7 @@ int gb_visibilities_find(gb_visibility **out, gb_public_headers *headers, gb_rep
 	const gb_pathspec *patterns = &headers->patterns;
 	const char *directory =
 	    gb_pattern_matches_a_header(DEFAULT_DIRECTORY, graph) ? DEFAULT_DIRECTORY : "";
+	const bool takes_all = gb_pathspec_is_empty(patterns) && directory[0] == '\0';
 	pragma_search search = {.headers = headers, .graph = graph, .reader = gb_repo_reader(repo, 0)};
 	int rc = GB_OK;
 
@@ -133,10 +135,11 @@ int gb_visibilities_find(gb_visibility **out, gb_public_headers *headers, gb_rep
 		if (!gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
 		    (gb_pathspec_is_empty(patterns) ? gb_path_is_within(name, directory)
 		                                    : gb_pathspec_matches(patterns, name)))
-			(*out)[node] =
-			    gb_is_header_node(graph, node) && !is_internal_path(&patterns->include, name)
-			        ? GB_VISIBILITY_PUBLIC
-			        : GB_VISIBILITY_INTERNAL;
+			(*out)[node] = gb_is_header_node(graph, node) &&
+			                       !is_internal_path(&patterns->include, name) &&
+			                       !(takes_all && gb_path_is_auxiliary(name))
+			                   ? GB_VISIBILITY_PUBLIC
+			                   : GB_VISIBILITY_INTERNAL;
 	}
 	if (commit != NULL)
 		rc = gb_tree_diff(search.reader, NULL, &commit->tree,

@@ -23,6 +23,9 @@ int gb_visibilities_find(gb_visibility **out, gb_public_headers *headers, gb_rep
                          const gb_commit *commit, const gb_graph *graph, gb_error *err);
 void gb_public_headers_release(gb_public_headers *headers);
 
+/* Whether it is "internal", "detail" or the like, in any case. */
+bool gb_is_internal_word(const char *word, size_t size);
+
 /* Whether the plain pattern matches a header of the graph. */
 bool gb_pattern_matches_a_header(const char *pattern, const gb_graph *graph);
 

@@ -55,7 +55,7 @@ bool gb_path_is_scanned(const gb_source_options *options, const char *path)
 	        ? doxygen_scans(&options->doxygen, path)
 	        : gb_file_type_of(path) != NULL || gb_path_is_in_database(options, path);
 
-	return wanted && !gb_path_is_excluded(options, path);
+	return wanted && !options->is_default_build && !gb_path_is_excluded(options, path);
 }
 
 /* `words` ends with NULL, and is in lower case. */
@@ -103,9 +103,9 @@ bool gb_path_may_be_bare_header(const gb_source_options *options, const char *pa
 	    "sconscript", "sconstruct",  "todo",      NULL};
 	const char *name = gb_path_basename(path);
 
-	return strchr(name, '.') == NULL && !gb_source_options_are_doxygens(options) &&
-	       place_of(path) != PLACE_NONE && !is_among(others, name, strcspn(name, "-")) &&
-	       !gb_path_is_excluded(options, path);
+	return strchr(name, '.') == NULL && !options->is_default_build &&
+	       !gb_source_options_are_doxygens(options) && place_of(path) != PLACE_NONE &&
+	       !is_among(others, name, strcspn(name, "-")) && !gb_path_is_excluded(options, path);
 }
 
 /* Outside a public folder it takes a name like Eigen's, or a guard. */

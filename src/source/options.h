@@ -58,6 +58,9 @@ typedef struct gb_source_options {
 	struct gb_toolchain *toolchain;
 	bool weighs;  /* nodes get their `code`, which takes a reading of each file to its end */
 	bool classes; /* the nodes are classes, and the edges their bases and member types */
+	/* For live_graph/default_build.h: no file is read until a walk enters it. */
+	bool is_default_build;
+	bool headers_are_cxx; /* in that build, those whose names do not say */
 	gb_doxygen_dialect doxygen;
 	gb_arena strings;
 } gb_source_options;
@@ -70,7 +73,7 @@ static inline bool gb_source_options_are_doxygens(const gb_source_options *optio
 /* Whether conditions are evaluated; otherwise every branch counts that is not plainly dead. */
 static inline bool gb_source_options_evaluate(const gb_source_options *options)
 {
-	return options->defines.count > 0 || options->database != NULL ||
+	return options->defines.count > 0 || options->database != NULL || options->is_default_build ||
 	       gb_source_options_are_doxygens(options);
 }
 

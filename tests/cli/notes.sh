@@ -61,8 +61,8 @@ test_markdown_has_one_bullet_for_each_cause() {
 
 If your code relied on one of these, include it yourself.
 
-- \`include/error.h\` no longer includes \`<stdarg.h>\` ([${first:0:8}]($site/$first) by Bo Builder). Affects 2 public headers, such as \`include/types.h\`.
-- \`include/size.h\` no longer provides \`<assert.h>\` and \`include/point.h\`, which came with \`src/support.h\` ([${second:0:8}]($site/$second) by Ada Author). Affects 2 public headers, such as \`include/types.h\`." \
+- \`include/size.h\` no longer provides \`include/point.h\` and \`<assert.h>\`, which came with \`src/support.h\` ([${second:0:8}]($site/$second) by Ada Author). Affects 2 public headers, such as \`include/types.h\`. Look for uses of \`point\`.
+- \`include/error.h\` no longer includes \`<stdarg.h>\` ([${first:0:8}]($site/$first) by Bo Builder). Affects 2 public headers, such as \`include/types.h\`. Look for uses of \`va_start\` and \`va_list\`." \
 		"${out%%$'\n\n###'*}"
 	run 0 notes --format text v1 v2
 	assert_lacks '`' "$out"
@@ -106,22 +106,160 @@ test_the_cause_is_the_edge_that_matters() {
 	assert_lost '<map>:include/base.h:include/base.h,include/mid.h,include/top.h' v1 v2
 }
 
-test_conditional_losses_are_kept_apart() {
+test_losses_are_those_of_a_default_build() {
 	new_repo
-	write include/a.h '#ifndef A_H' '#define A_H' '#include <map>' '#include <thread>' \
+	write include/a.hpp '#ifndef A_H' '#define A_H' '#ifndef AS_MODULE' '#include <map>' '#endif' \
+		'#include <thread>' '#include <zlib.h>' '#include <set>' \
 		'#ifdef _WIN32' '#include <windows.h>' '#endif' '#endif'
+	write test/a.cpp '#define THREADS 1' '#include "a.hpp"'
 	release v1
-	write include/a.h '#ifndef A_H' '#define A_H' '#if THREADS' '#include <thread>' '#endif' '#endif'
+	write include/a.hpp '#ifndef A_H' '#define A_H' '#if THREADS' '#include <thread>' '#endif' \
+		'#if __has_include(<zlib.h>)' '#include <zlib.h>' '#endif' \
+		'#ifndef NO_SETS' '#include <set>' '#endif' '#endif'
 	commit guard
 	release v2
-	local by
-	by=\"$(git rev-parse v2^)\"
-	assert_json "[[\"<map>\",null,null,$by],[\"<windows.h>\",true,null,$by],[\"<thread>\",true,true,$by]]" \
-		'[.lost[] | [.include, .conditional, .still_conditional, .cause.commit]]' \
-		notes v1 v2
+	assert_json '[["<map>",null,null,null],["<thread>",null,true,null],["<windows.h>",true,null,true],["<zlib.h>",true,true,true]]' \
+		'[.lost[] | [.include, .conditional, .still_conditional, .minor]]' notes v1 v2
+	assert_json "$(git rev-parse v2^)" '[.lost[].cause.commit] | unique[]' notes v1 v2
 	run 0 notes v1 v2
-	assert_lacks windows.h "${out%%on some platforms*}"
+	assert_contains "no longer includes \`<thread>\` by default" "$out"
+	assert_lacks windows.h "${out%%Lesser*}"
+	assert_contains "configurations only: \`<windows.h>\` and \`<zlib.h>\`." "$out"
+	run 0 notes --all v1 v2
 	assert_contains "no longer includes \`<windows.h>\`" "${out#*on some platforms}"
+	local shown='[.lost[] | select(.minor | not) | .include]'
+	assert_json '["<map>","<thread>"]' "$shown" notes -D OTHER v1 v2
+	assert_json '[]' "$shown" notes -D THREADS -D AS_MODULE v1 v2
+}
+
+test_each_header_is_judged_with_the_macros_that_it_sets() {
+	new_repo
+	write include/options.h '#define WITH_LISTS 1'
+	write include/base.h '#include "options.h"' '#if WITH_LISTS || defined FULL' '#include "list.h"' '#endif'
+	write include/full.h '#define FULL' '#include "base.h"'
+	write include/named.h '#include "list.h"'
+	write include/list.h 'struct list {};'
+	release v1
+	write include/options.h '#define WITH_LISTS 0'
+	write include/named.h '#define LIST "list.h"' '#ifndef NONE' '#include LIST' '#include "options.h"' '#endif'
+	release v2
+	assert_lost 'include/list.h:include/base.h:include/base.h' v1 v2
+	assert_json null '.lost[0].cause.commit' notes v1 v2
+}
+
+test_what_gcc_still_brings_is_a_lesser_note() {
+	new_repo
+	write include/a.hpp '#include <string>' '#include <new>' '#include <climits>' '#include <set>'
+	write include/b.hpp '#include <iostream>' '#include <ostream>'
+	write include/c.hpp '#include <new>'
+	release v1
+	write include/a.hpp '#include <string>' '#include <pthread.h>'
+	write include/b.hpp '#include <iostream>'
+	write include/c.hpp 'int c;'
+	release v2
+	assert_json '[["<new>","include/a.hpp"],["<ostream>","include/b.hpp"]]' \
+		'[.lost[] | select(.still_arrives and .minor) | [.include, .headers[]]]' notes v1 v2
+	run 0 notes v1 v2
+	assert_contains "still arriving through another standard header: \`<ostream>\`." "$out"
+	assert_equal 'v1 to v2: 3 real, 0 not; 0 could not be preprocessed' \
+		"$(GRAPHBLAME=$GRAPHBLAME "$SOURCE_DIR/scripts/compare-notes" . v1 v2)"
+}
+
+test_lost_public_headers_lead_and_are_never_cut() {
+	new_repo
+	write include/base.h '#include <stdarg.h>'
+	for number in {10..29}; do
+		write "include/lib$number.h" "int lib$number(void);"
+		write "include/h$number.h" '#include "base.h"' "#include \"lib$number.h\""
+	done
+	release v1
+	sed -i '/lib[0-9]*\.h\|stdarg/d' include/h*.h include/base.h
+	release v2
+	run 0 notes v1 v2
+	out=${out%%External*}
+	assert_equal 21 "$(grep -c 'no longer includes' <<<"$out")"
+	assert_contains stdarg "$(grep 'no longer includes' <<<"$out" | tail -n 1)"
+}
+
+test_the_names_of_a_lost_header_are_its_most_used() {
+	new_repo
+	write include/str_cat.h '#ifndef STR_CAT_H' '#define STR_CAT_H' 'namespace lib {' \
+		'namespace detail { int helper(); }' 'class Later;' 'int Aaa(), Abb(), Kept(), Used(), StrCat();' \
+		'}' '#endif'
+	write include/status.h '#include "str_cat.h"'
+	write src/a.cpp '#include "str_cat.h"' 'int a = lib::Used() + lib::Kept() + lib::detail::helper();'
+	release v1
+	write include/status.h 'namespace lib { int Kept(); }'
+	release v2
+	run 0 notes v1 v2
+	assert_contains "Look for uses of \`lib::StrCat\`, \`lib::Used\` and \`lib::Aaa\`." "$out"
+}
+
+test_names_that_moved_out_of_reach() {
+	new_repo
+	write include/base.h '#define LIB_BEGIN_NAMESPACE namespace lib { inline namespace v1 {' \
+		'#define LIB_END_NAMESPACE } }'
+	header() {
+		write "include/$1" '#include "base.h"' "$2" LIB_BEGIN_NAMESPACE "${@:3}" LIB_END_NAMESPACE
+	}
+	header format.h '' 'int join(int a);' 'int near();' 'int gone();' 'struct view {};' \
+		'namespace detail { int help(); }'
+	header ranges.h '' 'int join(char a);'
+	header wide.h '' 'int join(long a);'
+	header detail/io.h '' 'int print();'
+	header io.h '#include "detail/io.h"'
+	write include/board_a.h '#pragma once' 'int a;' '#define RAM 1'
+	write include/board_b.h '#pragma once' 'int b;' '#define RAM 2'
+	write src/a.cpp '#include "wide.h"'
+	release v1
+	header format.h '#include "near.h"' 'struct view;'
+	header near.h '' 'int near();'
+	header ranges.h '' 'int join(int a);' 'struct view {};' 'namespace detail { int help(); }'
+	header wide.h '' 'int join(long a);' 'int join(short a);' 'int print();'
+	header detail/io.h '' 'int scan();'
+	write include/board_b.h '#pragma once' 'int b;'
+	write include/board_c.h '#pragma once' 'long c;' '#define RAM 3'
+	release v2
+	assert_json '[["lib::join","include/format.h","include/ranges.h"],["lib::view","include/format.h","include/ranges.h"],["lib::print","include/io.h","include/wide.h"]]' \
+		'[.moved_names[] | [.name, .from, .to]]' notes v1 v2
+	run 0 notes v1 v2
+	assert_contains "- \`lib::join\` and \`lib::view\` moved from \`include/format.h\` to \`include/ranges.h\`." "$out"
+}
+
+test_a_header_that_took_names_from_many_gets_one_bullet() {
+	new_repo
+	for number in {1..5}; do
+		write "include/h$number.h" "int old$number(void);" "#ifndef SIZE$number" "#define SIZE$number 1" '#endif'
+	done
+	release v1
+	cat include/h?.h >include/deprecated.h
+	for number in {1..5}; do write "include/h$number.h" "int new$number(void);"; done
+	release v2
+	run 0 notes v1 v2
+	assert_contains "\`old4\` and \`old5\` moved from \`include/h1.h\`, \`include/h2.h\`, \`include/h3.h\` and 2 more to" "$out"
+	run 0 notes --all v1 v2
+	assert_equal 5 "$(grep -c 'moved from' <<<"$out")"
+}
+
+test_internal_headers_are_not_public_but_what_they_lose_counts() {
+	local name hidden=(lib/detail/a.h lib/internal/b.h lib/map_impl.h lib/marked.h tests/t.h)
+	new_repo
+	for name in "${hidden[@]}" lib/implode.h; do write "$name" '#include <map>'; done
+	echo '// IWYU pragma: private, include "lib/Core"' >>lib/marked.h
+	write lib/Core '#pragma once' '#include "detail/a.h"' '#include "marked.h"' '#include "internal/b.h"'
+	release v1
+	sed -i /map/d "${hidden[@]}" lib/implode.h
+	sed -i 's|internal/b.h|detail/new.h|' lib/Core
+	write lib/detail/new.h 'int fresh;'
+	git rm -qf lib/map_impl.h
+	release v2
+	local affected='[.lost[] | select(.minor | not) | .headers[]] | sort | join(" ")'
+	assert_json 'lib/Core lib/implode.h' "$affected" notes v1 v2
+	assert_json '[[],[]]' '[.needs_private, .removed_headers]' notes --public lib v1 v2
+	assert_json 'lib/detail/a.h lib/marked.h' "$affected" notes --public lib/detail --public lib/marked.h v1 v2
+	run 0 notes --public lib/Core v1 v2
+	assert_contains "- \`lib/Core\` no longer provides \`<map>\`" "$out"
+	assert_contains "The change is in \`lib/detail/a.h\`." "$out"
 }
 
 test_minor_losses_need_all() {

@@ -9,11 +9,13 @@ static json_t *loss_value(gb_json *json, const gb_loss *loss)
 
 	gb_json_set(json, value, "include", gb_json_text(loss->include));
 	gb_json_set(json, value, "cause", gb_json_edge(json, &loss->cause));
-	if (loss->kind != GB_LOSS_CERTAIN)
+	if (loss->kind >= GB_LOSS_WAS_CONDITIONAL)
 		gb_json_set(json, value, "conditional", json_true());
-	if (loss->kind == GB_LOSS_NOW_CONDITIONAL)
+	if (loss->is_opt_in)
 		gb_json_set(json, value, "still_conditional", json_true());
-	if (loss->minor)
+	if (loss->kind == GB_LOSS_STILL_ARRIVES)
+		gb_json_set(json, value, "still_arrives", json_true());
+	if (loss->minor || loss->kind != GB_LOSS_CERTAIN)
 		gb_json_set(json, value, "minor", json_true());
 	gb_json_set(json, value, "headers", gb_json_texts(json, &loss->headers));
 	return value;
@@ -101,6 +103,14 @@ void gb_json_set_notes(gb_json *json, json_t *object, const gb_notes *notes)
 	list = gb_json_set(json, object, "lost", json_array());
 	for (size_t i = 0; i < notes->losses.count; i++)
 		gb_json_append(json, list, loss_value(json, &notes->losses.items[i]));
+	list = gb_json_set(json, object, "moved_names", json_array());
+	for (size_t i = 0; i < notes->moved_names.count; i++) {
+		const gb_moved_name *moved = &notes->moved_names.items[i];
+
+		gb_json_append(json, list,
+		               json_pack("{so so so}", "name", gb_json_text(moved->name), "from",
+		                         gb_json_text(moved->from), "to", gb_json_text(moved->to)));
+	}
 	set_moves(json, object, notes);
 	list = gb_json_set(json, object, "needs_private", json_array());
 	for (size_t i = 0; i < notes->exposures.count; i++) {

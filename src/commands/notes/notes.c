@@ -1,4 +1,5 @@
-#include "commands/notes/release_pair.h"
+#include "commands/notes/public_names.h"
+#include "git/tree.h"
 #include "source/sources.h"
 #include "util/path.h"
 
@@ -170,14 +171,26 @@ static int rank_public_headers(gb_release_side *side)
 
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
 		if (gb_side_is_public(side, node))
-			GB_STEP(GB_PUSH(
-			    &ranked, (ranked_header){node, graph->in_start[node + 1] - graph->in_start[node]}));
+			GB_STEP(GB_PUSH(&ranked, (ranked_header){node, gb_side_includers(side, node)}));
 	GB_SORT(&ranked, compare_ranks);
 	for (size_t i = 0; i < ranked.count; i++)
 		GB_STEP(GB_PUSH(&side->public_headers, ranked.items[i].node));
 done:
 	GB_RELEASE(&ranked);
 	return rc;
+}
+
+static int keep_blob(void *context, const char *path, const gb_entry *before, const gb_entry *after,
+                     gb_error *err)
+{
+	gb_release_side *side = context;
+	const uint32_t node = gb_graph_find(side->graph, path);
+
+	(void)before;
+	(void)err;
+	if (node != GB_NONE && after->kind == GB_ENTRY_FILE)
+		side->blobs[node] = after->id;
+	return GB_OK;
 }
 
 static int open_side(gb_release_side *side, const gb_comparison *comparison,
@@ -194,12 +207,16 @@ static int open_side(gb_release_side *side, const gb_comparison *comparison,
 	GB_TRY(gb_reach_init(&side->reach, side->graph));
 	side->commit = side->is_old ? comparison->old_commit : comparison->new_commit;
 	GB_TRY(gb_visibilities_find(&side->visibility, headers, repo, side->commit, side->graph, err));
+	GB_TRY(GB_ALLOCATED(side->blobs = gb_calloc(size, sizeof *side->blobs)));
+	GB_TRY(gb_tree_diff(gb_repo_reader(repo, 0), NULL, &side->commit->tree,
+	                    &(gb_tree_visitor){.visit = keep_blob, .context = side}, err));
 	return rank_public_headers(side);
 }
 
 static void close_side(gb_release_side *side)
 {
 	free(side->twin);
+	free(side->blobs);
 	free(side->visibility);
 	GB_RELEASE(&side->public_headers);
 	gb_reach_release(&side->reach);
@@ -284,6 +301,30 @@ done:
 	return rc;
 }
 
+/* What no longer comes with a public header: includes, and names. */
+static int find_breaks(gb_notes *notes, gb_release_pair *releases, bool all, gb_error *err)
+{
+	gb_sources *sources = gb_timeline_sources(notes->comparison.timeline);
+	gb_notes_readers readers = {0};
+	int rc;
+
+	GB_STEP(gb_provision_open(&readers.old, &releases->before, sources));
+	GB_STEP(gb_provision_open(&readers.now, &releases->after, sources));
+	GB_STEP(
+	    gb_name_store_new(&readers.names.store, gb_sources_repo(sources), GB_NAMES_OF_EVERYTHING));
+	GB_STEP(gb_standard_names_load(&readers.standard));
+	GB_STEP(gb_notes_find_losses(notes, releases, &readers, err));
+	GB_STEP(gb_notes_group_losses(notes, &releases->after, all));
+	GB_STEP(gb_notes_find_moved_names(notes, releases, &readers, err));
+	rc = gb_notes_find_known_names(notes, releases, &readers, err);
+done:
+	gb_provision_release(&readers.old);
+	gb_provision_release(&readers.now);
+	gb_public_names_release(&readers.names);
+	gb_standard_names_release(&readers.standard);
+	return rc;
+}
+
 int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
                   gb_commit *new_commit, const gb_notes_options *options, gb_error *err)
 {
@@ -303,8 +344,7 @@ int gb_notes_make(gb_notes *out, gb_timeline *timeline, gb_commit *old_commit,
 	GB_STEP(list_idle_patterns(out, &options->public_headers->patterns.include));
 	GB_STEP(list_idle_patterns(out, &options->public_headers->patterns.exclude));
 	GB_STEP(pair_namesakes(&releases, comparison));
-	GB_STEP(gb_notes_find_losses(out, &releases, err));
-	GB_STEP(gb_notes_group_losses(out, options->all));
+	GB_STEP(find_breaks(out, &releases, options->all, err));
 	GB_STEP(find_moved_headers(out, &releases));
 	GB_STEP(gb_notes_find_exposures(out, &releases, err));
 	GB_STEP(gb_notes_find_added_or_removed(&out->added, out, &releases.after, err));
@@ -333,8 +373,8 @@ void gb_notes_release(gb_notes *notes)
 		GB_RELEASE(&notes->losses.items[i].headers);
 	for (size_t i = 0; i < notes->breakages.count; i++) {
 		GB_RELEASE(&notes->breakages.items[i].culprits);
-		GB_RELEASE(&notes->breakages.items[i].includes);
-		GB_RELEASE(&notes->breakages.items[i].conditional);
+		GB_RELEASE(&notes->breakages.items[i].lost);
+		GB_RELEASE(&notes->breakages.items[i].names);
 		GB_RELEASE(&notes->breakages.items[i].headers);
 	}
 	for (size_t i = 0; i < notes->exposures.count; i++)
@@ -347,6 +387,7 @@ void gb_notes_release(gb_notes *notes)
 	GB_RELEASE(&notes->weights);
 	GB_RELEASE(&notes->idle_patterns);
 	GB_RELEASE(&notes->moves);
+	GB_RELEASE(&notes->moved_names);
 	GB_RELEASE(&notes->losses);
 	GB_RELEASE(&notes->breakages);
 	GB_RELEASE(&notes->moved_headers);

@@ -13,9 +13,10 @@
  */
 
 typedef enum gb_loss_kind {
-	GB_LOSS_CERTAIN,
-	GB_LOSS_WAS_CONDITIONAL, /* it was provided under some #if only, and now never */
-	GB_LOSS_NOW_CONDITIONAL  /* it was always provided, and now under some #if only */
+	GB_LOSS_CERTAIN,         /* a default build got it, and does not now */
+	GB_LOSS_STILL_ARRIVES,   /* the same, but other standard headers bring it */
+	GB_LOSS_WAS_CONDITIONAL, /* only other configurations got it, and none does now */
+	GB_LOSS_NOW_CONDITIONAL  /* a default build got it, and whether it does now is unknown */
 } gb_loss_kind;
 
 /* An include that public headers no longer provide, through one edge that is gone. */
@@ -24,8 +25,9 @@ typedef struct gb_loss {
 	gb_dependency cause; /* under the old names */
 	const char *culprit; /* the file that the cause leaves */
 	gb_loss_kind kind;
-	bool direct; /* `include` is the target of the cause */
-	bool minor;  /* a private header, or <stdint.h> where <cstdint> took its place */
+	bool direct;    /* `include` is the target of the cause */
+	bool is_opt_in; /* other configurations still get it */
+	bool minor;     /* no public header, or <stdint.h> where <cstdint> took its place */
 	gb_strings headers;
 } gb_loss;
 
@@ -35,11 +37,25 @@ typedef struct gb_breakage {
 	const char *dropped;
 	bool dropped_is_lost; /* else it is private or gone, and cannot be included instead */
 	gb_commit *commit;    /* or NULL */
-	gb_strings culprits;
-	gb_strings includes;    /* that came with `dropped`; external ones first */
-	gb_strings conditional; /* that came with it in some configurations, beside certain losses */
+	bool is_opt_in;
+	bool loses_public;   /* a public header is among those lost */
+	gb_strings culprits; /* those among `headers` */
+	const char *through; /* one that is not, or NULL */
+	gb_strings lost;     /* starting with `dropped`, if that is */
 	gb_strings headers;
+	gb_strings names; /* a few well-known ones that are lost */
+	uint64_t reach;   /* the headers, and their includers */
+	uint32_t number;  /* settles ties */
 } gb_breakage;
+
+/* A name that a public header declared, and that now takes another. */
+typedef struct gb_moved_name {
+	const char *name;
+	const char *from; /* under the old name */
+	const char *to;
+	uint32_t includers; /* of `from` */
+	bool is_macro;
+} gb_moved_name;
 
 /* A public header that is no longer where it was. */
 typedef struct gb_move {
@@ -99,7 +115,8 @@ typedef struct gb_notes {
 	gb_strings idle_patterns; /* public patterns that match no header of either release */
 	GB_ARRAY(gb_loss) losses;
 	GB_ARRAY(gb_breakage) breakages;
-	GB_ARRAY(gb_move) moves; /* by name */
+	GB_ARRAY(gb_moved_name) moved_names; /* those of two headers stand together */
+	GB_ARRAY(gb_move) moves;             /* by name */
 	GB_ARRAY(gb_moved_headers) moved_headers;
 	GB_ARRAY(gb_exposure) exposures;
 	gb_added_or_removed added;
@@ -113,7 +130,7 @@ typedef struct gb_notes {
 
 typedef struct gb_notes_options {
 	gb_public_headers *public_headers;
-	bool all; /* breakages cover minor losses too, and each kind has its own */
+	bool all; /* breakages cover minor losses too */
 } gb_notes_options;
 
 /* The sources must have been opened for weighing. Release `out` also after a failure. */

@@ -13,6 +13,7 @@ typedef struct gb_release_side {
 	const struct gb_release_side *other;
 	uint32_t *twin;            /* by node: the same one in the other side, or GB_NONE */
 	gb_visibility *visibility; /* by node */
+	gb_oid *blobs;             /* by node; zero outside the repository */
 	gb_ids public_headers;     /* the most included first */
 	gb_reach reach;            /* for anyone's use */
 	bool is_old;
@@ -34,6 +35,11 @@ static inline bool gb_side_reads_alone(const gb_release_side *side, uint32_t nod
 {
 	return side->twin[node] != GB_NONE && !gb_graph_has_flag(side->graph, node, GB_NODE_UNKNOWN) &&
 	       gb_graph_has_flag(side->other->graph, side->twin[node], GB_NODE_UNKNOWN);
+}
+
+static inline uint32_t gb_side_includers(const gb_release_side *side, uint32_t node)
+{
+	return side->graph->in_start[node + 1] - side->graph->in_start[node];
 }
 
 static inline bool gb_side_is_public(const gb_release_side *side, uint32_t node)
@@ -65,8 +71,7 @@ bool gb_side_has_alone(const gb_release_side *side, const gb_edge *edge);
 int gb_side_credit(const gb_release_side *side, const gb_notes *notes, const gb_edge_list *edges,
                    const gb_credit_options *options, gb_error *err);
 
-int gb_notes_find_losses(gb_notes *notes, gb_release_pair *releases, gb_error *err);
-int gb_notes_group_losses(gb_notes *notes, bool all);
+int gb_notes_group_losses(gb_notes *notes, const gb_release_side *after, bool all);
 int gb_notes_find_exposures(gb_notes *notes, gb_release_pair *releases, gb_error *err);
 int gb_notes_find_cycles(gb_notes *notes, gb_release_pair *releases, gb_error *err);
 /* `headers` are new nodes that can be measured in both releases. */

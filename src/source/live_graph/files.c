@@ -17,6 +17,16 @@ int gb_live_files_intern(uint32_t *node, gb_live_files *live, const char *name)
 	return add_new_files(live);
 }
 
+int gb_live_files_put(gb_live_files *live, uint32_t node, const gb_entry *entry)
+{
+	gb_live_file *file = gb_live_file_at(live, node);
+	const bool listed = file->is_pending;
+
+	file->pending = *entry;
+	file->is_pending = true;
+	return listed ? GB_OK : GB_PUSH(&live->pending, node);
+}
+
 int gb_live_files_remember_past(gb_past_file **out, gb_live_files *live, uint32_t node)
 {
 	gb_live_file *file = gb_live_file_at(live, node);

@@ -101,6 +101,8 @@ typedef struct gb_live_files {
 void gb_live_files_release(gb_live_files *live);
 int gb_live_files_intern(uint32_t *node, gb_live_files *live, const char *name);
 
+/* Makes the entry pending. */
+int gb_live_files_put(gb_live_files *live, uint32_t node, const gb_entry *entry);
 /* Moves the pending entries into the index, and marks dirty the files that they can affect. */
 int gb_live_files_apply_pending(gb_live_files *live, gb_error *err);
 

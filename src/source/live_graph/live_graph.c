@@ -73,16 +73,9 @@ int gb_live_graph_intern(uint32_t *node, gb_live_graph *live, const char *name)
 
 int gb_live_graph_put_node(gb_live_graph *live, uint32_t node, const gb_entry *entry)
 {
-	gb_live_file *file;
-	bool listed;
-
 	if (is_of_classes(live))
 		return gb_live_classes_put(&live->classes, node, entry);
-	file = gb_live_file_at(&live->files, node);
-	listed = file->is_pending;
-	file->pending = *entry;
-	file->is_pending = true;
-	return listed ? GB_OK : GB_PUSH(&live->files.pending, node);
+	return gb_live_files_put(&live->files, node, entry);
 }
 
 static int put_change(void *context, const char *path, const gb_entry *before,

@@ -59,13 +59,17 @@ static int set_macros(gb_walker *self, const gb_flag *flags, size_t count)
 }
 
 /* Nothing says whether a .h that no translation unit reaches is C or C++. */
-static gb_run_language language_of(const char *path, const gb_compilation *compilation)
+static gb_run_language language_of(const gb_source_options *options, const char *path,
+                                   const gb_compilation *compilation)
 {
 	const gb_file_type *type = gb_file_type_of(path);
 	const bool is_open = type == NULL || (type->language == GB_LANGUAGE_C && !type->unit);
 	const bool is_told = compilation != NULL && (is_open || strcmp(compilation->path, path) == 0);
 	static const gb_dialect silent = {0};
 
+	if (is_open && !is_told && options->is_default_build)
+		return (gb_run_language){options->headers_are_cxx ? GB_LANGUAGE_CXX : GB_LANGUAGE_C, false,
+		                         &silent};
 	return (gb_run_language){is_told ? compilation->language
 	                         : type  ? type->language
 	                                 : GB_LANGUAGE_C,
@@ -112,7 +116,7 @@ static int define_profile(gb_walker *self, gb_run_language run)
 	int marks;
 
 	self->settled_marks = 0;
-	if (toolchain == NULL || toolchain->is_built_in)
+	if (toolchain == NULL || (toolchain->is_built_in && !self->live->options->is_default_build))
 		return GB_OK;
 	GB_TRY(is_new = find_presets(&first, self, key, sizeof key));
 	if (is_new == 1) {
@@ -129,7 +133,7 @@ static int define_profile(gb_walker *self, gb_run_language run)
 /* A profile that fits takes the place of what is inferred about the compiler. */
 static int predefine(gb_walker *self, const char *path, const gb_compilation *compilation)
 {
-	const gb_run_language run = language_of(path, compilation);
+	const gb_run_language run = language_of(self->live->options, path, compilation);
 	const size_t inferred = run.dialect->predefined_count;
 
 	GB_TRY(define_profile(self, run));

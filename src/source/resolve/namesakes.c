@@ -75,6 +75,14 @@ size_t gb_vendored_project_size(const char *path)
 	return size;
 }
 
+bool gb_path_is_auxiliary(const char *path)
+{
+	for (const char *slash; (slash = strchr(path, '/')) != NULL; path = slash + 1)
+		if ((first_kind(path) & (VENDOR | TESTS | EXAMPLES)) != 0)
+			return true;
+	return false;
+}
+
 bool gb_is_template_place(const char *folders, size_t size)
 {
 	const unsigned kind = first_kind(folders);

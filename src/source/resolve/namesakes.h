@@ -43,6 +43,9 @@ void gb_namesakes_release(gb_namesakes *self);
 /* The length of the folder of the vendored project that holds `path`, or 0 if there is none. */
 size_t gb_vendored_project_size(const char *path);
 
+/* Whether the path lies among tests, examples or vendored projects. */
+bool gb_path_is_auxiliary(const char *path);
+
 /* Whether a template whose path goes on like this from some folder serves all of that folder. */
 bool gb_is_template_place(const char *folders, size_t size);
 
