@@ -46,6 +46,12 @@ static bool could_be_path(const cli_invocation *call, const char *word)
 	       strstr(word, "@{") == NULL && !gb_repo_is_shallow(call->session.repo);
 }
 
+static bool could_be_class(const cli_invocation *call, const char *word)
+{
+	return call->session.given.classes && strpbrk(word, "~^./@-") == NULL &&
+	       (*word < '0' || *word > '9');
+}
+
 /* Without `--`, a mistyped revision must not pass for a path that matches nothing. */
 static int take_leading_revisions(cli_invocation *call, gb_error *err)
 {
@@ -57,8 +63,8 @@ static int take_leading_revisions(cli_invocation *call, gb_error *err)
 		                   : parse_revision(revision, call, word, err);
 		gb_commit *head;
 
-		if (rc == GB_ENOTFOUND && (gb_session_is_evident_path(&call->session, word) ||
-		                           (call->session.given.classes && could_be_path(call, word))))
+		if (rc == GB_ENOTFOUND &&
+		    (gb_session_is_evident_path(&call->session, word) || could_be_class(call, word)))
 			break;
 		if (rc == GB_ENOTFOUND && could_be_path(call, word) &&
 		    gb_revision_resolve(&head, call->session.repo, "HEAD", err) == GB_OK)

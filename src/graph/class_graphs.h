@@ -9,6 +9,8 @@
 
 /* Flags of nodes, beside those of graph/graph.h. */
 enum {
+	GB_NODE_STRUCT = 1U << 10,
+	GB_NODE_UNION = 1U << 11,
 	GB_NODE_OUTSIDE_CLASS = 1U << 12, /* the project does not define it */
 	GB_NODE_INSTANCE = 1U << 13,      /* of a template */
 	GB_NODE_NO_PAGE = 1U << 14,

@@ -6,9 +6,9 @@
 
 /* Flags of both its nodes and its edges. */
 enum {
-	GB_OVERLAY_ADDED = 1U << 12,
-	GB_OVERLAY_REMOVED = 1U << 13,
-	GB_OVERLAY_CHANGED = 1U << 14, /* a renamed node, or an edge with another count */
+	GB_OVERLAY_ADDED = 1U << 20,
+	GB_OVERLAY_REMOVED = 1U << 21,
+	GB_OVERLAY_CHANGED = 1U << 22, /* a renamed node, or an edge with another count */
 	GB_OVERLAY_ANY = GB_OVERLAY_ADDED | GB_OVERLAY_REMOVED | GB_OVERLAY_CHANGED
 };
 

@@ -169,6 +169,24 @@ static int list_classes(gb_ids *out, const gb_graph *classes, const gb_pathspec 
 	return GB_OK;
 }
 
+/* Doxygen draws the edges that lead back from the deepest classes; other queries here do not. */
+static void cut_at_depth(gb_class_view *view, uint32_t depth)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < view->arrows.count; i++) {
+		const gb_class_arrow arrow = view->arrows.items[i];
+		gb_class_box *parent =
+		    &view->boxes.items[view->boxes.items[arrow.from].is_below ? arrow.to : arrow.from];
+
+		if (depth > 0 && parent->depth >= depth)
+			parent->is_cut = true;
+		else
+			view->arrows.items[kept++] = arrow;
+	}
+	view->arrows.count = kept;
+}
+
 static int add_class_graphs(gb_graph *out, gb_subgraph *subgraph, const gb_query *query)
 {
 	const gb_class_query each = {.collaboration = query->kind == GB_QUERY_COLLABORATION,
@@ -180,6 +198,7 @@ static int add_class_graphs(gb_graph *out, gb_subgraph *subgraph, const gb_query
 	GB_STEP(list_classes(&subgraph->roots, subgraph->graph, &query->paths));
 	for (size_t i = 0; i < subgraph->roots.count; i++) {
 		GB_STEP(gb_class_view_fill(&view, subgraph->graph, subgraph->roots.items[i], &each));
+		cut_at_depth(&view, query->depth);
 		GB_STEP(gb_class_view_copy(out, &view, each.collaboration));
 	}
 done:

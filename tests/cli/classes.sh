@@ -46,6 +46,8 @@ test_a_collaboration_graph_credits_each_relation() {
 	assert_json 'base Make circles shapes, member Outline circles, member Start' \
 		'.commits as $c | [.edges[] | "\(.relation) \($c[.commit].subject)"] | join(", ")' \
 		graph --kind collaboration --blame -- Circle
+	assert_json 'geo::Shape geo::Shape' '[.edges[].to] | join(" ")' \
+		graph --kind collaboration --depth 1 -- Circle
 	assert_json 'geo::Circle member geo::Shape src/circle.h:3' ".added | $edges" \
 		diff --kind classes HEAD~ HEAD
 }
@@ -61,6 +63,19 @@ test_every_format_draws_classes() {
 	assert_contains 'shows 2 of 3 nodes' "$err"
 	run 0 diff --kind classes --format svg HEAD~2 HEAD
 	assert_contains 'geo::Ring' "$out"
+	run 0 graph --kind collaboration --format map -- Shape
+	assert_contains 'structgeo_1_1Point.html' "$out"
+}
+
+test_an_unchanged_instance_is_not_marked_as_changed() {
+	new_repo .
+	write a.h 'template <class T> struct Box {};' 'struct A : Box<int>, std::exception {};'
+	commit 'Start'
+	write b.h 'struct B : A {};'
+	commit 'Derive'
+	run 0 graph --kind inheritance HEAD~..HEAD -o ../steps -- A
+	assert_lacks 'removed' "$(cat ../steps/*.map)"
+	assert_lacks 'was ' "$(cat ../steps/*.map)"
 }
 
 test_a_class_may_be_unqualified_if_it_is_the_only_one() {
@@ -70,6 +85,7 @@ test_a_class_may_be_unqualified_if_it_is_the_only_one() {
 	assert_refused "name 'art::Circle' or 'geo::Circle'" graph --kind inheritance -- Circle
 	assert_refused "no class" graph --kind inheritance -- art::Ring
 	assert_refused "no class" log --kind classes -- Square
+	assert_refused "unknown revision" diff --kind classes v1.0 HEAD
 	(cd src && assert_json geo::Circle .path graph --kind inheritance -- geo::Circle)
 }
 

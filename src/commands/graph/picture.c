@@ -284,18 +284,30 @@ static int set_page(gb_anchor *anchor, gb_layout_input *picture, const char *pag
 	return GB_ALLOCATED(anchor->url);
 }
 
+static const char *compound_name(gb_arena *strings, const gb_node *node)
+{
+	const char *keyword = (node->flags & GB_NODE_STRUCT) != 0 ? "struct" : "class";
+
+	return gb_arena_printf(strings, "%s%s", (node->flags & GB_NODE_UNION) != 0 ? "union" : keyword,
+	                       node->name);
+}
+
 static int link_box(gb_layout_node *box, gb_layout_input *picture, const gb_graph *files,
                     const char *const *short_names)
 {
 	const uint32_t file = gb_graph_find(files, box->name);
+	const char *name;
 	gb_buf page = {0};
 	int rc;
 
 	if (file == GB_NONE)
 		return set_page(&box->anchor, picture, gb_directory_page_name(box->name).text);
-	if (gb_graph_has_flag(files, file, GB_NODE_EXTERNAL) || files->nodes.items[file].file != NULL)
+	if (gb_graph_has_flag(files, file, GB_NODE_EXTERNAL | GB_NODE_INSTANCE | GB_NODE_NO_PAGE))
 		return GB_OK;
-	gb_page_name(&page, &(const gb_naming){0}, short_names[file], GB_PAGE_FILE);
+	GB_TRY(GB_ALLOCATED(name = files->nodes.items[file].file != NULL
+	                               ? compound_name(&picture->strings, &files->nodes.items[file])
+	                               : short_names[file]));
+	gb_page_name(&page, &(const gb_naming){0}, name, GB_PAGE_FILE);
 	box->anchor.doxygen_page = true;
 	rc = page.failed ? GB_ENOMEM : set_page(&box->anchor, picture, gb_buf_text(&page));
 	gb_buf_release(&page);

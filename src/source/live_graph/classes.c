@@ -152,6 +152,9 @@ static int take_class(uint32_t *node, gb_live_classes *live, uint32_t in_model)
 	item->node.file = path != GB_NONE ? path_of(live, path) : NULL;
 	item->node.flags = known.flags | (path == GB_NONE ? GB_NODE_EXTERNAL : 0) |
 	                   (known.is_partial ? GB_NODE_UNKNOWN : 0);
+	if (has_text && (known.declaration->flags & (GB_DECLARED_STRUCT | GB_DECLARED_UNION)) != 0)
+		item->node.flags |=
+		    (known.declaration->flags & GB_DECLARED_UNION) != 0 ? GB_NODE_UNION : GB_NODE_STRUCT;
 	item->entry = has_text && path != GB_NONE ? live->nodes.items[path].entry : (gb_entry){0};
 	item->place = (gb_class_place){.file = item->node.file,
 	                               .first_line = has_text ? known.declaration->line : 0,
