@@ -54,6 +54,7 @@ export function randomSource(seed) {
     chance: (/** @type {number} */ share) => next() < share,
     /** @type {<T>(list: T[]) => T} undefined for an empty list */
     pick: (list) => list[Math.floor(next() * list.length)],
+    below: (/** @type {number} */ limit) => Math.floor(next() * limit),
     word: () => Math.floor(next() * 2 ** 32).toString(36),
   };
 }
