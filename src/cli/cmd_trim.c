@@ -84,6 +84,7 @@ static int run(cli_invocation *call, gb_error *err)
 	int rc;
 
 	GB_STEP(cli_number(&most, call, "top", err));
+	call->session.given.reads_excluded = true;
 	GB_STEP(cli_read_arguments(call, err));
 	result.commit = call->revisions[0].range.tip;
 	result.most_shown = call->format == 0 && !cli_given(call, "top") && !result.shows_doubtful

@@ -28,6 +28,8 @@ int gb_session_worktree(gb_commit **out, gb_session *session, gb_error *err)
 	}
 	for (size_t i = 0; i < session->given.excludes.count; i++)
 		GB_STEP(GB_PUSH(&options.excludes, session->given.excludes.items[i]));
+	if (session->given.reads_excluded)
+		options.excludes.count = 0;
 	rc = gb_pending_commit(out, session->repo, GB_PENDING_WORKTREE, is_wanted, &options, err);
 done:
 	gb_source_options_release(&options);

@@ -213,3 +213,12 @@ bool gb_is_system_header(const char *spelling, size_t size)
 	return gb_is_standard_header(spelling, size) || is_listed(platform, spelling, size) ||
 	       (slash != NULL && is_listed(platform_folders, spelling, (size_t)(slash - spelling)));
 }
+
+bool gb_is_generator_input(const char *path)
+{
+	static const char *const extensions[] = {"y",  "yy", "ypp", "yxx", "l",  "ll",    "lpp", "lxx",
+	                                         "re", "rl", "i",   "swg", "xs", "gperf", "pgc", "sip"};
+
+	return has_extension(path, extensions, GB_COUNT_OF(extensions)) ||
+	       gb_is_template_path(NULL, path);
+}

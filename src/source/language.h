@@ -38,6 +38,9 @@ bool gb_is_artifact_path(const char *path);
  */
 bool gb_is_template_path(gb_buf *product, const char *path);
 
+/* Such a template, or a grammar or the like, whose C code ends up in a generated source. */
+bool gb_is_generator_input(const char *path);
+
 enum {
 	GB_INCLUDE_FOLDER_COUNT = 10
 };

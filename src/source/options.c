@@ -50,10 +50,11 @@ static bool doxygen_scans(const gb_doxygen_dialect *doxygen, const char *path)
 
 bool gb_path_is_scanned(const gb_source_options *options, const char *path)
 {
-	const bool wanted =
-	    gb_source_options_are_doxygens(options)
-	        ? doxygen_scans(&options->doxygen, path)
-	        : gb_file_type_of(path) != NULL || gb_path_is_in_database(options, path);
+	const bool wanted = gb_source_options_are_doxygens(options)
+	                        ? doxygen_scans(&options->doxygen, path)
+	                        : gb_file_type_of(path) != NULL ||
+	                              gb_path_is_in_database(options, path) ||
+	                              (options->reads_inputs && gb_is_generator_input(path));
 
 	return wanted && !options->is_default_build && !gb_path_is_excluded(options, path);
 }
@@ -149,6 +150,8 @@ bool gb_path_is_source(const gb_source_options *options, const char *path, const
 	if (gb_path_is_in_database(options, path))
 		return true;
 	type = gb_file_type_of(path);
+	if (type == NULL && options->reads_inputs && gb_is_generator_input(path))
+		return (scan->flags & GB_SCAN_INCLUDING) != 0;
 	if (type == NULL)
 		return is_bare_header(path, scan);
 	/* Of a unit that is encrypted or stored elsewhere, the includes cannot be seen. */

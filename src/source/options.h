@@ -61,6 +61,7 @@ typedef struct gb_source_options {
 	/* For live_graph/default_build.h: no file is read until a walk enters it. */
 	bool is_default_build;
 	bool headers_are_cxx; /* in that build, those whose names do not say */
+	bool reads_inputs; /* grammars and templates that a build makes sources from are sources too */
 	gb_doxygen_dialect doxygen;
 	gb_arena strings;
 } gb_source_options;

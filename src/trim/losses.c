@@ -113,6 +113,7 @@ static int add(gb_losses *self, uint32_t from, uint32_t to, const gb_need *need,
 {
 	const gb_preamble *preamble = &file_of(self, from)->preamble;
 	const gb_include_line *beside = carrier != NULL ? carrier->include : NULL;
+	const gb_file_type *type = gb_file_type_of(gb_trim_name(self->project, from));
 	gb_addition addition = {
 	    .edge = {.from = gb_trim_name(self->project, from), .to = gb_trim_name(self->project, to)},
 	    .name = need->name,
@@ -137,6 +138,9 @@ static int add(gb_losses *self, uint32_t from, uint32_t to, const gb_need *need,
 	    must_be_beside || (addition.carrier_line != 0 && addition.after_line > beside->last_line);
 	if (!addition.is_beside && addition.after_line >= addition.before_line)
 		doubt(self, GB_TRIM_CONDITIONAL, from, need->name);
+	if (type != NULL ? type->language == GB_LANGUAGE_ASSEMBLY
+	                 : gb_is_generator_input(addition.edge.from))
+		doubt(self, GB_TRIM_UNREAD, from, need->name);
 	if ((preamble->flags & GB_PREAMBLE_ODD_LINES) != 0)
 		doubt(self, GB_TRIM_UNPATCHABLE, from, NULL);
 	edge.line = addition.is_beside ? addition.carrier_line : addition.before_line - 1;

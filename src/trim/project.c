@@ -78,7 +78,8 @@ done:
 	return rc;
 }
 
-/* Macros and exclusions hide includes and files that must go on compiling all the same. */
+/* Macros, exclusions and suffixes hide includes and files that must go on compiling all the same.
+ */
 static int add_hidden(gb_trim_project *self, gb_sources *sources, const gb_commit *commit,
                       gb_error *err)
 {
@@ -88,7 +89,9 @@ static int add_hidden(gb_trim_project *self, gb_sources *sources, const gb_commi
 	gb_graph *graph = NULL;
 	int rc;
 
-	if (!gb_source_options_evaluate(given) && given->excludes.count == 0)
+	GB_TRY(gb_trees_differ_in(&options.reads_inputs, gb_repo_reader(gb_sources_repo(sources), 0),
+	                          NULL, &commit->tree, gb_is_generator_input, err));
+	if (!gb_source_options_evaluate(given) && given->excludes.count == 0 && !options.reads_inputs)
 		return GB_OK;
 	for (size_t i = 0; i < given->include_path.count; i++)
 		GB_STEP(GB_PUSH(&options.include_path, given->include_path.items[i]));

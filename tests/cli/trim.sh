@@ -134,9 +134,18 @@ test_every_branch_and_every_file_counts_whatever_the_options() {
 	commit Start
 	assert_removals 'api.h>types.h +tests/test.c>types.h'
 	assert_removals 'api.h>types.h +tests/test.c>types.h' -D LINUX --exclude tests
-	echo 'int edited;' >>tests/test.c
+	sed -i '1i // Edited.' tests/test.c
 	graphblame trim --worktree --exclude tests --format patch | git apply
 	assert_contains '#include "../types.h"' "$(cat tests/test.c)"
+}
+
+test_a_grammar_that_relies_on_an_include_keeps_it() {
+	new_repo .
+	header node.h 'struct Node { int kind; };'
+	header parser.h '#include "node.h"' 'int parse(void);'
+	write grammar.y '%{' '#include "parser.h"' '%}' '%%' 'start: { struct Node node = {parse()}; };'
+	commit Start
+	assert_left_alone unread parser.h node.h
 }
 
 test_a_file_gets_the_header_that_chooses_among_platforms() {
