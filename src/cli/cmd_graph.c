@@ -428,6 +428,10 @@ static unsigned chosen_kinds(const cli_invocation *call)
 		return 0;
 	if (cli_value_is(call, "kind", "dirs"))
 		return 1U << GB_DOXYGEN_DIRECTORY;
+	if (cli_value_is(call, "kind", "inheritance"))
+		return 1U << GB_DOXYGEN_INHERITANCE;
+	if (cli_value_is(call, "kind", "collaboration"))
+		return 1U << GB_DOXYGEN_COLLABORATION;
 	return 1U << (cli_value_is(call, "kind", "includes") ? GB_DOXYGEN_INCLUDES
 	                                                     : GB_DOXYGEN_INCLUDED_BY);
 }

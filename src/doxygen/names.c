@@ -92,6 +92,10 @@ void gb_page_name(gb_buf *out, const gb_naming *naming, const char *short_name, 
 		gb_buf_puts(&name, "__incl");
 	else if (kind == GB_PAGE_INCLUDED_BY_GRAPH)
 		gb_buf_puts(&name, "__dep__incl");
+	else if (kind == GB_PAGE_INHERITANCE_GRAPH)
+		gb_buf_puts(&name, "__inherit__graph");
+	else if (kind == GB_PAGE_COLLABORATION_GRAPH)
+		gb_buf_puts(&name, "__coll__graph");
 	cut_long_name(&name);
 	if (naming->subdirectories)
 		put_subdirectory(out, naming, &name);

@@ -28,7 +28,9 @@ typedef enum gb_page_kind {
 	GB_PAGE_FILE,
 	GB_PAGE_SOURCE,
 	GB_PAGE_INCLUDE_GRAPH,
-	GB_PAGE_INCLUDED_BY_GRAPH
+	GB_PAGE_INCLUDED_BY_GRAPH,
+	GB_PAGE_INHERITANCE_GRAPH, /* the short name of a class is like "structa::B" */
+	GB_PAGE_COLLABORATION_GRAPH
 } gb_page_kind;
 
 /*

@@ -47,11 +47,11 @@ typedef struct gb_plan_pair {
 } gb_plan_pair;
 
 typedef struct gb_plan_graph {
-	gb_doxygen_graph_kind kind; /* directory, includes or included-by */
-	uint32_t subject;           /* a node, or a directory */
-	const char *name;           /* from the root of the site, without the extension */
+	gb_doxygen_graph_kind kind;
+	uint32_t subject; /* a node, or a directory */
+	const char *name; /* from the root of the site, without the extension */
 	/* Doxygen writes it unless one of these holds. */
-	bool switched_off; /* by INCLUDE_GRAPH, INCLUDED_BY_GRAPH or DIRECTORY_GRAPH */
+	bool switched_off; /* by INCLUDE_GRAPH, CLASS_GRAPH or the like */
 	bool too_big;      /* the subject alone has DOT_GRAPH_MAX_NODES neighbours */
 } gb_plan_graph;
 

@@ -278,12 +278,14 @@ static int read_number(uint32_t *out, gb_doxygen_settings *settings, const char 
 	return GB_OK;
 }
 
+typedef struct flag_setting {
+	const char *name;
+	bool *value;
+} flag_setting;
+
 static int read_flags(gb_doxygen_settings *settings)
 {
-	const struct {
-		const char *name;
-		bool *value;
-	} flags[] = {
+	const flag_setting flags[] = {
 	    {"RECURSIVE", &settings->inputs.recursive},
 	    {"ENABLE_PREPROCESSING", &settings->preprocessing},
 	    {"MACRO_EXPANSION", &settings->macro_expansion},
@@ -311,6 +313,41 @@ static int read_flags(gb_doxygen_settings *settings)
 	settings->naming.fold_case = !case_sensitive;
 	settings->inputs.fold_case = !case_sensitive;
 	return GB_OK;
+}
+
+static int read_class_settings(gb_doxygen_settings *settings)
+{
+	gb_class_settings *classes = &settings->classes;
+	const char *style = first_word(settings, "CLASS_GRAPH");
+	bool extract_private = false;
+	bool extract_static = false;
+	bool extract_local = true;
+	const flag_setting flags[] = {{"EXTRACT_PRIVATE", &extract_private},
+	                              {"EXTRACT_STATIC", &extract_static},
+	                              {"EXTRACT_LOCAL_CLASSES", &extract_local},
+	                              {"EXTRACT_ANON_NSPACES", &classes->names_unnamed},
+	                              {"BUILTIN_STL_SUPPORT", &classes->knows_std},
+	                              {"TYPEDEF_HIDES_STRUCT", &classes->typedef_hides_struct},
+	                              {"HIDE_UNDOC_CLASSES", &settings->hide_undocumented_classes},
+	                              {"HIDE_SCOPE_NAMES", &settings->hide_scope_names},
+	                              {"TEMPLATE_RELATIONS", &settings->template_relations},
+	                              {"UML_LOOK", &settings->uml_look},
+	                              {"COLLABORATION_GRAPH", &settings->collaboration_graphs},
+	                              {"GRAPHICAL_HIERARCHY", &settings->hierarchy_graphs}};
+
+	for (size_t i = 0; i < GB_COUNT_OF(flags); i++)
+		GB_TRY(read_flag(flags[i].value, settings, flags[i].name));
+	if (style != NULL && (strcasecmp(style, "TEXT") == 0 || strcasecmp(style, "BUILTIN") == 0))
+		settings->class_graphs = false;
+	else if (style != NULL && strcasecmp(style, "GRAPH") != 0)
+		GB_TRY(read_flag(&settings->class_graphs, settings, "CLASS_GRAPH"));
+	settings->hide_undocumented_classes &= !settings->extract_all;
+	classes->hides_private = !extract_private;
+	classes->hides_static = !extract_static;
+	classes->hides_local = !extract_local;
+	classes->hides_undocumented = settings->hide_undocumented_classes;
+	classes->shows_any_type = !settings->hide_undocumented;
+	return read_words(&classes->excluded, settings, "EXCLUDE_SYMBOLS");
 }
 
 static int read_numbers(gb_doxygen_settings *settings)
@@ -393,6 +430,7 @@ static int warn_of_all_ignored(gb_doxygen_settings *settings)
 	    {0}};
 	static const ignored_setting of_look[] = {
 	    {"SHORT_NAMES", "NO", "files and links get Doxygen's long names"},
+	    {"UML_LOOK", "NO", "classes are plain boxes, without their members"},
 	    {"INTERACTIVE_SVG", "NO", "the pictures are plain SVG, without zoom"},
 	    {"DOT_NODE_ATTR", "shape=box,height=0.2,width=0.4", "nodes have the default look"},
 	    {"DOT_EDGE_ATTR", "labelfontname=Helvetica,labelfontsize=10",
@@ -416,6 +454,7 @@ static void set_defaults(gb_doxygen_settings *settings, gb_doxygen_version versi
 	settings->full_path_names = settings->show_files = true;
 	settings->hide_undocumented = settings->verbatim_headers = true;
 	settings->include_graphs = settings->included_by_graphs = settings->directory_graphs = true;
+	settings->class_graphs = settings->collaboration_graphs = settings->hierarchy_graphs = true;
 	settings->max_nodes = 50;
 	settings->directory_depth = 1;
 	settings->wrap_threshold = 17;
@@ -442,6 +481,7 @@ int gb_doxygen_settings_read(gb_doxygen_settings *settings, gb_locator locator,
 		GB_TRY(GB_PUSH(&settings->warnings, doxyfile->problems.items[i]));
 	GB_TRY(read_flags(settings));
 	GB_TRY(read_flag(&exclude_symlinks, settings, "EXCLUDE_SYMLINKS"));
+	GB_TRY(read_class_settings(settings));
 	GB_TRY(read_numbers(settings));
 	GB_TRY(read_extension(settings));
 	GB_TRY(read_font(settings));
@@ -454,6 +494,7 @@ void gb_doxygen_settings_release(gb_doxygen_settings *settings)
 	gb_inputs_release(&settings->inputs);
 	GB_RELEASE(&settings->include_path);
 	GB_RELEASE(&settings->predefined);
+	GB_RELEASE(&settings->classes.excluded);
 	GB_RELEASE(&settings->enabled_sections);
 	GB_RELEASE(&settings->strip_from_path);
 	GB_RELEASE(&settings->strip_from_inc_path);

@@ -1,10 +1,11 @@
-/* What a Doxyfile means for include and directory graphs, with its paths in the repository. */
+/* What a Doxyfile means for the graphs, with its paths in the repository. */
 #ifndef GB_DOXYGEN_SETTINGS_H
 #define GB_DOXYGEN_SETTINGS_H
 
 #include "doxygen/doxyfile.h"
 #include "doxygen/inputs.h"
 #include "doxygen/names.h"
+#include "graph/class_graphs.h"
 
 typedef struct gb_doxygen_settings {
 	const char *path; /* of the Doxyfile; NULL if these are the defaults */
@@ -35,6 +36,15 @@ typedef struct gb_doxygen_settings {
 	bool javadoc_autobrief;
 	bool qt_autobrief;
 
+	gb_class_settings classes;
+	bool hide_undocumented_classes; /* graphs leave out the classes without a page */
+	bool hide_scope_names;
+	bool template_relations;
+	bool uml_look;
+
+	bool class_graphs;
+	bool collaboration_graphs;
+	bool hierarchy_graphs;
 	bool include_graphs;
 	bool included_by_graphs;
 	bool directory_graphs;

@@ -247,7 +247,7 @@ static int meet(uint32_t *box, gb_class_view *view, gb_table *met, uint32_t node
 	return is_new <= 0 ? is_new : GB_PUSH(&view->boxes, (gb_class_box){.node = node});
 }
 
-int gb_class_view_of_tree(gb_class_view *view, bool *seen, const gb_graph *hierarchy, uint32_t node)
+int gb_class_view_of_tree(gb_class_view *view, const gb_graph *hierarchy, uint32_t node)
 {
 	gb_table met = {0};
 	uint32_t other;
@@ -257,7 +257,6 @@ int gb_class_view_of_tree(gb_class_view *view, bool *seen, const gb_graph *hiera
 	GB_STEP(meet(&other, view, &met, node));
 	for (uint32_t box = 0; box < view->boxes.count; box++) {
 		node = view->boxes.items[box].node;
-		seen[node] = true;
 		for (uint32_t i = hierarchy->in_start[node]; i < hierarchy->in_start[node + 1]; i++) {
 			const gb_edge *edge = &hierarchy->edges.items[hierarchy->in_edges[i]];
 

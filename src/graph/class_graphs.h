@@ -23,6 +23,19 @@ enum {
 	    GB_EDGE_BASE | GB_EDGE_MEMBER | GB_EDGE_INSTANCE | GB_EDGE_PROTECTED | GB_EDGE_PRIVATE
 };
 
+/* What a Doxyfile says about classes. {0} shows all that the project defines. */
+typedef struct gb_class_settings {
+	bool hides_private;        /* EXTRACT_PRIVATE = NO */
+	bool hides_local;          /* EXTRACT_LOCAL_CLASSES = NO */
+	bool hides_static;         /* EXTRACT_STATIC = NO, which unnamed namespaces fall under */
+	bool hides_undocumented;   /* HIDE_UNDOC_CLASSES = YES without EXTRACT_ALL */
+	bool names_unnamed;        /* EXTRACT_ANON_NSPACES = YES */
+	bool shows_any_type;       /* HIDE_UNDOC_RELATIONS = NO */
+	bool knows_std;            /* BUILTIN_STL_SUPPORT = YES */
+	bool typedef_hides_struct; /* TYPEDEF_HIDES_STRUCT = YES */
+	gb_strings excluded;       /* EXCLUDE_SYMBOLS */
+} gb_class_settings;
+
 typedef struct gb_class_query {
 	bool collaboration; /* bases and members; otherwise bases and derived classes */
 	uint32_t depth;     /* 0 for no limit */
@@ -70,8 +83,7 @@ int gb_class_graph(gb_graph **out, const gb_graph *classes, uint32_t root,
  * one that derives from it, and one from outside has no template arguments.
  */
 int gb_class_hierarchy(gb_graph **out, const gb_graph *classes);
-/* The tree of the hierarchy that has the node, whose members become `seen`. */
-int gb_class_view_of_tree(gb_class_view *view, bool *seen, const gb_graph *hierarchy,
-                          uint32_t node);
+/* The tree of the hierarchy that has the node. */
+int gb_class_view_of_tree(gb_class_view *view, const gb_graph *hierarchy, uint32_t node);
 
 #endif

@@ -421,6 +421,9 @@ static int apply_settings(gb_source_options *options, const gb_doxygen_settings 
 	dialect->no_search_includes = !settings->search_includes;
 	dialect->no_preprocessing = !settings->preprocessing;
 	dialect->expands_macros = settings->macro_expansion;
+	dialect->classes = settings->classes;
+	dialect->classes.excluded = (gb_strings){0};
+	GB_TRY(append_all(&dialect->classes.excluded, &settings->classes.excluded));
 	GB_TRY(append_all(&dialect->enabled_sections, &settings->enabled_sections));
 	GB_TRY(append_all(&dialect->strip_from_inc_path, &settings->strip_from_inc_path));
 	GB_TRY(append_all(&options->include_path, &settings->include_path));

@@ -2,7 +2,7 @@
 #ifndef GB_SOURCE_OPTIONS_H
 #define GB_SOURCE_OPTIONS_H
 
-#include "graph/graph.h"
+#include "graph/class_graphs.h"
 #include "source/preprocess/scan.h"
 #include "util/arena.h"
 #include "util/array.h"
@@ -14,19 +14,6 @@ struct gb_toolchain;
 enum {
 	GB_NODE_BARE_HEADER = 1U << 7
 };
-
-/* What a Doxyfile says about classes. {0} shows all that the project defines. */
-typedef struct gb_class_settings {
-	bool hides_private;        /* EXTRACT_PRIVATE = NO */
-	bool hides_local;          /* EXTRACT_LOCAL_CLASSES = NO */
-	bool hides_static;         /* EXTRACT_STATIC = NO, which unnamed namespaces fall under */
-	bool hides_undocumented;   /* HIDE_UNDOC_CLASSES = YES without EXTRACT_ALL */
-	bool names_unnamed;        /* EXTRACT_ANON_NSPACES = YES */
-	bool shows_any_type;       /* HIDE_UNDOC_RELATIONS = NO */
-	bool knows_std;            /* BUILTIN_STL_SUPPORT = YES */
-	bool typedef_hides_struct; /* TYPEDEF_HIDES_STRUCT = YES */
-	gb_strings excluded;       /* EXCLUDE_SYMBOLS */
-} gb_class_settings;
 
 /* Doxygen's way. The nodes are its input files, each preprocessed on its own. */
 typedef struct gb_doxygen_dialect {

@@ -1,10 +1,10 @@
 #include "commands/graph/regenerate.h"
 
-#include "doxygen/plan.h"
 #include "doxygen/site.h"
 #include "draw/render.h"
 #include "output/json.h"
 #include "output/picture.h"
+#include "session/doxygen_classes.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -13,9 +13,39 @@ typedef struct regeneration {
 	const gb_regenerate_options *options;
 	const gb_runtime *runtime;
 	gb_plan plan;
+	gb_name_store *names;
+	gb_doxygen_classes classes;
 	GB_ARRAY(const gb_plan_graph *) chosen;
 	gb_folder folder;
 } regeneration;
+
+static bool is_of_classes(const gb_plan_graph *graph)
+{
+	return gb_doxygen_graph_family(graph->kind) == GB_FAMILY_CLASSES;
+}
+
+static const char *subject_of(const regeneration *self, const gb_plan_graph *graph)
+{
+	return is_of_classes(graph) ? gb_class_plan_subject(&self->classes.plan, graph)
+	                            : gb_plan_subject_path(&self->plan, graph);
+}
+
+/* A class is asked for by its name, or by the file that defines it. */
+static bool is_asked_for(const regeneration *self, const gb_plan_graph *graph)
+{
+	const gb_regenerate_options *options = self->options;
+	const gb_graph *classes = self->classes.plan.graph;
+	const char *subject = subject_of(self, graph);
+	const uint32_t node = is_of_classes(graph) ? gb_graph_find(classes, subject) : GB_NONE;
+	const char *file = node != GB_NONE ? classes->nodes.items[node].file : NULL;
+
+	if (options->kinds != 0 && (options->kinds & (1U << graph->kind)) == 0)
+		return false;
+	return options->subjects == NULL ||
+	       gb_pathspec_matches(options->subjects, file != NULL ? file : subject) ||
+	       (file != NULL && options->subjects->include.count > 0 &&
+	        gb_pathspec_matches(options->subjects, subject));
+}
 
 static gb_image_format picture_format(const regeneration *self)
 {
@@ -41,7 +71,7 @@ static int deliver(void *context, const gb_rendering *rendering, gb_error *err)
 	gb_progress(self->runtime, "drawing graphs", rendering->index + 1, self->chosen.count);
 	if (rendering->failure != NULL) {
 		gb_warn(self->runtime, "cannot draw %s, the %s graph of '%s': %s", graph->name,
-		        gb_doxygen_graph_kind_name(graph->kind), gb_plan_subject_path(&self->plan, graph),
+		        gb_doxygen_graph_kind_name(graph->kind), subject_of(self, graph),
 		        rendering->failure);
 		self->out->failed++;
 		return GB_OK;
@@ -51,16 +81,14 @@ static int deliver(void *context, const gb_rendering *rendering, gb_error *err)
 	return write_image(self, rendering, GB_IMAGE_MAP, err);
 }
 
-static int choose_graphs(regeneration *self)
+static int choose_graphs(regeneration *self, const gb_plan_graph *graphs, size_t count)
 {
 	const gb_regenerate_options *options = self->options;
 
-	for (size_t i = 0; i < self->plan.graphs.count; i++) {
-		const gb_plan_graph *graph = &self->plan.graphs.items[i];
+	for (size_t i = 0; i < count; i++) {
+		const gb_plan_graph *graph = &graphs[i];
 
-		if ((options->kinds != 0 && (options->kinds & (1U << graph->kind)) == 0) ||
-		    (options->subjects != NULL &&
-		     !gb_pathspec_matches(options->subjects, gb_plan_subject_path(&self->plan, graph))))
+		if (!is_asked_for(self, graph))
 			continue;
 		if (graph->switched_off && options->kinds == 0)
 			self->out->switched_off++;
@@ -78,6 +106,7 @@ static int draw_graphs(regeneration *self, gb_error *err)
 	                                     self};
 	const unsigned formats = GB_IMAGE_BIT(picture_format(self)) | GB_IMAGE_BIT(GB_IMAGE_MAP);
 	gb_plan_picture artist = {.plan = &self->plan, .no_external = self->options->no_external};
+	gb_class_view view = {0};
 	gb_renderer *renderer = NULL;
 	int rc;
 
@@ -86,14 +115,19 @@ static int draw_graphs(regeneration *self, gb_error *err)
 	for (size_t i = 0; i < self->chosen.count; i++) {
 		const gb_plan_graph *graph = self->chosen.items[i];
 
-		GB_STEP(gb_plan_draw(&artist, graph));
-		GB_STEP(gb_caption_relations(&artist.picture));
+		if (is_of_classes(graph)) {
+			GB_STEP(gb_class_plan_draw(&artist.picture, &view, &self->classes.plan, graph));
+		} else {
+			GB_STEP(gb_plan_draw(&artist, graph));
+			GB_STEP(gb_caption_relations(&artist.picture));
+		}
 		GB_STEP(gb_renderer_submit(renderer, &artist.picture, formats, graph->name, err));
 	}
 	rc = gb_renderer_finish(renderer, err);
 done:
 	gb_renderer_free(renderer);
 	gb_plan_picture_release(&artist);
+	gb_class_view_release(&view);
 	gb_folder_close(&self->folder);
 	return rc;
 }
@@ -127,10 +161,11 @@ static int fail_for_lack_of_graphs(const regeneration *self, gb_error *err)
 {
 	const gb_oid_text commit = gb_oid_short(&self->options->commit->id);
 	const gb_doxygen_settings *settings = self->plan.settings;
+	const size_t count = self->plan.graphs.count + self->classes.plan.graphs.count;
 
-	if (self->plan.graphs.count > 0)
+	if (count > 0)
 		return GB_FAIL(err, GB_ENOTFOUND, "none of the %zu graphs of %s has that path and kind",
-		               self->plan.graphs.count, commit.text);
+		               count, commit.text);
 	if (settings->path == NULL)
 		return GB_FAIL(err, GB_ENOTFOUND, "no graph to draw: %s has no C or C++ includes",
 		               commit.text);
@@ -139,6 +174,21 @@ static int fail_for_lack_of_graphs(const regeneration *self, gb_error *err)
 	               "check INPUT, RECURSIVE and EXTRACT_ALL, or give --doxygen-dir",
 	               *settings->working_directory != '\0' ? settings->working_directory : ".",
 	               settings->path);
+}
+
+/* The names are read only if a class graph is wanted. */
+static int choose_class_graphs(regeneration *self, const gb_doxygen_setup *setup, gb_error *err)
+{
+	const unsigned class_kinds = 1U << GB_DOXYGEN_INHERITANCE | 1U << GB_DOXYGEN_COLLABORATION;
+	const gb_doxygen_settings *settings = &setup->settings;
+
+	if (self->options->kinds != 0 ? (self->options->kinds & class_kinds) == 0
+	                              : !settings->class_graphs && !settings->collaboration_graphs &&
+	                                    !settings->hierarchy_graphs)
+		return GB_OK;
+	GB_TRY(gb_name_store_new(&self->names, setup->repo, GB_NAMES_OF_TYPES));
+	GB_TRY(gb_doxygen_classes_read(&self->classes, setup, self->names, &setup->listing, err));
+	return choose_graphs(self, self->classes.plan.graphs.items, self->classes.plan.graphs.count);
 }
 
 int gb_regenerate(gb_regeneration *out, gb_repo *repo, const gb_regenerate_options *options,
@@ -161,12 +211,15 @@ int gb_regenerate(gb_regeneration *out, gb_repo *repo, const gb_regenerate_optio
 	            ? gb_doxygen_setup_open(&setup, options->source_options)
 	            : gb_sources_new(&setup.sources, repo, options->source_options));
 	GB_STEP(gb_doxygen_setup_plan(&self.plan, &setup, true, err));
-	GB_STEP(choose_graphs(&self));
+	GB_STEP(choose_graphs(&self, self.plan.graphs.items, self.plan.graphs.count));
+	GB_STEP(choose_class_graphs(&self, &setup, err));
 	if (self.chosen.count + out->switched_off + out->too_big == 0)
 		GB_STEP(fail_for_lack_of_graphs(&self, err));
 	rc = draw_graphs(&self, err);
 done:
 	GB_RELEASE(&self.chosen);
+	gb_doxygen_classes_release(&self.classes);
+	gb_name_store_free(self.names);
 	gb_plan_release(&self.plan);
 	gb_doxygen_setup_release(&setup);
 	return rc;
@@ -178,29 +231,39 @@ void gb_write_regeneration(const gb_writer *writer, const gb_regeneration *resul
 	const size_t includes = result->written[GB_DOXYGEN_INCLUDES];
 	const size_t included_by = result->written[GB_DOXYGEN_INCLUDED_BY];
 	const size_t directories = result->written[GB_DOXYGEN_DIRECTORY];
-	const size_t total = includes + included_by + directories;
+	const size_t inheritance = result->written[GB_DOXYGEN_INHERITANCE];
+	const size_t collaboration = result->written[GB_DOXYGEN_COLLABORATION];
+	const size_t trees = result->written[GB_DOXYGEN_HIERARCHY];
+	const size_t total = includes + included_by + directories + inheritance + collaboration + trees;
+	char classes[160] = "";
 
+	if (inheritance + collaboration + trees > 0)
+		snprintf(classes, sizeof classes, ", %s inheritance, %s collaboration, %s hierarchy",
+		         gb_format_count(inheritance).text, gb_format_count(collaboration).text,
+		         gb_format_count(trees).text);
 	gb_write_line(writer, GB_STYLE_PLAIN,
 	              "Wrote %s graph%s to %s, as Doxygen %s would: %s include, %s included-by, "
-	              "%s directory",
+	              "%s directory%s",
 	              gb_format_count(total).text, gb_plural(total), folder,
 	              gb_doxygen_version_format(result->version).text, gb_format_count(includes).text,
-	              gb_format_count(included_by).text, gb_format_count(directories).text);
+	              gb_format_count(included_by).text, gb_format_count(directories).text, classes);
 	if (result->switched_off > 0)
 		gb_write_line(writer, GB_STYLE_NOTICE,
 		              "Left out %s that the Doxyfile switches off; --kind writes a kind anyway",
 		              gb_format_count(result->switched_off).text);
 	if (result->too_big > 0)
-		gb_write_line(writer, GB_STYLE_NOTICE,
-		              "Left out %s whose file alone has more neighbours than fit; see --max-nodes",
-		              gb_format_count(result->too_big).text);
+		gb_write_line(
+		    writer, GB_STYLE_NOTICE,
+		    "Left out %s whose subject alone has more neighbours than fit; see --max-nodes",
+		    gb_format_count(result->too_big).text);
 }
 
 int gb_write_regeneration_json(const gb_writer *writer, const gb_regeneration *result,
                                gb_error *err)
 {
-	static const gb_doxygen_graph_kind kinds[] = {GB_DOXYGEN_INCLUDES, GB_DOXYGEN_INCLUDED_BY,
-	                                              GB_DOXYGEN_DIRECTORY};
+	static const gb_doxygen_graph_kind kinds[] = {GB_DOXYGEN_INCLUDES,      GB_DOXYGEN_INCLUDED_BY,
+	                                              GB_DOXYGEN_DIRECTORY,     GB_DOXYGEN_INHERITANCE,
+	                                              GB_DOXYGEN_COLLABORATION, GB_DOXYGEN_HIERARCHY};
 	gb_json json;
 	json_t *written;
 

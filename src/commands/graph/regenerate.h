@@ -1,4 +1,4 @@
-/* Every include, included-by and directory graph of a revision, written as Doxygen writes them. */
+/* Every include, directory and class graph of a revision, written as Doxygen writes them. */
 #ifndef GB_COMMANDS_GRAPH_REGENERATE_H
 #define GB_COMMANDS_GRAPH_REGENERATE_H
 

@@ -1,6 +1,7 @@
 /* The picture of a planned graph, with Doxygen's labels, links and look. */
-#include "doxygen/plan.h"
+#include "doxygen/plan/pictures.h"
 
+#include "doxygen/plan.h"
 #include "doxygen/plan/directories.h"
 #include "util/escape.h"
 #include "util/path.h"
@@ -16,14 +17,29 @@ static gb_look look_of(gb_doxygen_version version)
 	return version >= GB_DOXYGEN(1, 9, 3) ? GB_LOOK_1_9_3 : GB_LOOK_CLASSIC;
 }
 
-static int link_to(gb_anchor *anchor, gb_plan_picture *self, const char *page)
+void gb_plan_start_picture(gb_layout_input *picture, const gb_doxygen_settings *settings)
+{
+	gb_layout_release(picture);
+	*picture = (gb_layout_input){.look = look_of(settings->version),
+	                             .wrap_width = settings->wrap_threshold,
+	                             .font_name = settings->font_name,
+	                             .font_size = settings->font_size};
+}
+
+int gb_plan_link(gb_anchor *anchor, gb_layout_input *picture, const gb_doxygen_settings *settings,
+                 const char *page)
 {
 	gb_buf url = {0};
 
 	gb_put_url_path(&url, page);
-	gb_put_url_path(&url, self->plan->settings->html_extension);
-	anchor->url = gb_arena_take(&self->picture.strings, &url);
+	gb_put_url_path(&url, settings->html_extension);
+	anchor->url = gb_arena_take(&picture->strings, &url);
 	return GB_ALLOCATED(anchor->url);
+}
+
+static int link_to(gb_anchor *anchor, gb_plan_picture *self, const char *page)
+{
+	return gb_plan_link(anchor, &self->picture, self->plan->settings, page);
 }
 
 static int label_file(gb_plan_picture *self, gb_layout_node *node)
@@ -151,13 +167,8 @@ static void clear(gb_plan_picture *self)
 
 int gb_plan_draw(gb_plan_picture *self, const gb_plan_graph *graph)
 {
-	const gb_doxygen_settings *settings = self->plan->settings;
-
 	clear(self);
-	self->picture = (gb_layout_input){.look = look_of(settings->version),
-	                                  .wrap_width = settings->wrap_threshold,
-	                                  .font_name = settings->font_name,
-	                                  .font_size = settings->font_size};
+	gb_plan_start_picture(&self->picture, self->plan->settings);
 	if (graph->kind == GB_DOXYGEN_DIRECTORY)
 		return draw_directory_graph(self, graph->subject);
 	return draw_file_graph(self, graph);
