@@ -129,6 +129,8 @@ bool gb_site_has_page(const gb_site *site, const char *page);
 bool gb_site_has_undocumented_files(const gb_site *site);
 /* Whether the list of files, which every run writes anew, leads to this page. */
 int gb_site_lists_page(bool *out, gb_site *site, const char *page, gb_error *err);
+/* Whether the site has a list of classes, and that lacks the page. */
+int gb_site_omits_class(bool *out, gb_site *site, const char *page, gb_error *err);
 /* Sets *out to how many includes the page of a file lists, or GB_NONE if it has no such page. */
 int gb_site_listed_includes(uint32_t *out, gb_site *site, const char *page, gb_error *err);
 

@@ -1,17 +1,6 @@
 #include "session/doxygen_classes.h"
 
-#include "source/language.h"
-
-static bool is_read(const gb_source_options *options, const gb_listing *listing, uint32_t id)
-{
-	const char *path = gb_table_key(&listing->paths, id);
-	const gb_file_type *type = gb_file_type_of(path);
-
-	return listing->entries.items[id].kind == GB_ENTRY_FILE && type != NULL &&
-	       type->language != GB_LANGUAGE_ASSEMBLY && !gb_path_is_excluded(options, path) &&
-	       (options->doxygen.is_input == NULL ||
-	        options->doxygen.is_input(options->doxygen.context, path));
-}
+#include "source/live_graph/classes.h"
 
 static int fill_model(gb_class_model *model, const gb_source_options *options, gb_name_store *store,
                       const gb_listing *listing, gb_error *err)
@@ -20,7 +9,8 @@ static int fill_model(gb_class_model *model, const gb_source_options *options, g
 	int rc;
 
 	for (uint32_t id = 0; id < listing->entries.count; id++) {
-		if (!is_read(options, listing, id))
+		if (listing->entries.items[id].kind != GB_ENTRY_FILE ||
+		    !gb_path_has_classes(options, gb_table_key(&listing->paths, id)))
 			continue;
 		GB_STEP(GB_PUSH(&ids, id));
 		GB_STEP(gb_name_store_announce(store, gb_table_key(&listing->paths, id),
@@ -87,6 +77,8 @@ int gb_doxygen_classes_read(gb_doxygen_classes *out, const gb_doxygen_setup *set
 	gb_class_plan *plan = &out->plan;
 
 	*out = (gb_doxygen_classes){.plan.settings = &setup->settings};
+	if (setup->settings.macro_expansion)
+		gb_name_store_expand_classes(store);
 	GB_TRY(gb_class_model_new(&out->model, options));
 	GB_TRY(fill_model(out->model, options, store, listing, err));
 	GB_TRY(gb_class_model_graph(&plan->graph, out->model, setup->settings.template_relations));

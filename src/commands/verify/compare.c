@@ -311,8 +311,7 @@ static int compare_absent(gb_stale_graph *stale, const gb_site_check *check,
 
 enum {
 	/* A folder without pages and with under a quarter of the graphs is a deliberate selection. */
-	SELECTION_SHARE = 4,
-	MOST_WARNINGS = 10
+	SELECTION_SHARE = 4
 };
 
 typedef struct site_comparison {
@@ -323,25 +322,10 @@ typedef struct site_comparison {
 	const char *extension;
 } site_comparison;
 
-static int keep_edges(gb_verification *out, gb_dependencies *edges)
-{
-	GB_SORT(edges, gb_compare_dependencies);
-	for (size_t i = 0; i < edges->count; i++)
-		GB_TRY(gb_verification_keep_edge(out, &edges->items[i]));
-	return GB_OK;
-}
-
 /* Takes over `stale` on success. */
 static int add_stale(site_comparison *self, gb_stale_graph *stale)
 {
-	gb_verification *out = self->check->out;
-
-	GB_TRY(gb_verification_keep(out, &stale->path));
-	GB_TRY(gb_verification_keep(out, &stale->subject));
-	GB_TRY(keep_edges(out, &stale->missing));
-	GB_TRY(keep_edges(out, &stale->extra));
-	GB_TRY(GB_PUSH(&out->stale, *stale));
-	*stale = (gb_stale_graph){0};
+	GB_TRY(gb_verification_add(self->check->out, stale));
 	self->site->stale++;
 	return GB_OK;
 }
@@ -432,9 +416,7 @@ static int check_committed(site_comparison *self, uint32_t graph, gb_error *err)
 	GB_TRY(gb_site_graph(&generated, check->site, graph, err));
 	GB_TRY(find_obstacle(&obstacle, check, generated));
 	if (obstacle != NULL) {
-		if (check->out->unreadable++ < MOST_WARNINGS)
-			gb_warn(gb_repo_runtime(check->setup.repo), "'%s' is not checked: it is %s", stale.path,
-			        obstacle);
+		gb_site_check_skip(check, stale.path, obstacle);
 		return GB_OK;
 	}
 	self->site->checked++;

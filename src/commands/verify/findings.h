@@ -14,8 +14,8 @@ typedef enum gb_staleness {
 /* Each edge has the commit that made it wrong, where known. A wrong count is in both lists. */
 typedef struct gb_stale_graph {
 	const char *path;    /* the SVG's where there is one */
-	const char *kind;    /* "includes", "included-by" or "directory" */
-	const char *subject; /* the file or directory that it is the graph of */
+	const char *kind;    /* as gb_doxygen_graph_kind_name() gives it */
+	const char *subject; /* what it is the graph of */
 	gb_staleness staleness;
 	const char *reason;      /* why it is obsolete, said of the subject; or NULL */
 	gb_dependencies missing; /* in the sources, not in the graph */
@@ -39,8 +39,8 @@ typedef struct gb_verified_site {
 
 typedef struct gb_verification {
 	size_t checked;    /* committed graphs compared, stale ones too */
-	size_t unchecked;  /* class, call and other graphs, which includes cannot give */
-	size_t unreadable; /* include and directory graphs that could not be compared */
+	size_t unchecked;  /* about what the C and C++ sources do not show */
+	size_t unreadable; /* graphs that could not be compared */
 	GB_ARRAY(gb_verified_site) sites;
 	GB_ARRAY(gb_stale_graph) stale; /* by path */
 	gb_table strings;
@@ -48,6 +48,9 @@ typedef struct gb_verification {
 
 void gb_verification_release(gb_verification *verification);
 void gb_stale_graph_release(gb_stale_graph *stale);
+
+/* Takes over `stale` on success, with its names copied and its edges sorted. */
+int gb_verification_add(gb_verification *out, gb_stale_graph *stale);
 
 /* The edge of `missing` or `extra` that has the same ends, or NULL. */
 gb_dependency *gb_find_same_edge(const gb_dependencies *sorted, const gb_dependency *edge);

@@ -360,3 +360,14 @@ int gb_site_check_find_uncommitted(uint32_t *out, const gb_site_check *check,
 	gb_buf_release(&text);
 	return rc;
 }
+
+void gb_site_check_skip(const gb_site_check *check, const char *path, const char *obstacle)
+{
+	enum {
+		MOST_WARNINGS = 10
+	};
+
+	if (check->out->unreadable++ < MOST_WARNINGS)
+		gb_warn(gb_repo_runtime(check->setup.repo), "'%s' is not checked: it is %s", path,
+		        obstacle);
+}

@@ -17,6 +17,7 @@ typedef struct gb_site_check {
 	gb_site *site;
 	gb_ids graphs;      /* the site's include and directory graphs that are asked for */
 	gb_ids call_graphs; /* likewise its call and caller graphs */
+	gb_ids class_graphs;
 	gb_doxygen_setup setup;
 	gb_commit *generated_from; /* the sources of the last regeneration, or NULL */
 	gb_plan plan;
@@ -27,6 +28,9 @@ typedef struct gb_site_check {
 	gb_id_map directory_paths;
 	gb_visible_part view;
 } gb_site_check;
+
+/* Counts a graph that cannot be compared, and warns of the first few. */
+void gb_site_check_skip(const gb_site_check *check, const char *path, const char *obstacle);
 
 /* Without a Doxyfile: narrows the default settings to the folders that the graphs are about. */
 int gb_site_check_infer_settings(gb_site_check *check, gb_error *err);

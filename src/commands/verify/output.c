@@ -51,12 +51,11 @@ static void add_summary(gb_document *doc, const gb_verification *result)
 	for (size_t i = 0; i < result->sites.count; i++)
 		add_site_summary(doc, &result->sites.items[i]);
 	if (result->sites.count == 0)
-		gb_doc_paragraph(doc, GB_STYLE_PLAIN, "No include or directory graph to check.");
+		gb_doc_paragraph(doc, GB_STYLE_NOTICE, "No graph was checked.");
 	if (result->unchecked > 0)
-		gb_doc_paragraph(
-		    doc, GB_STYLE_FAINT,
-		    "%zu unchecked: class, call and other graphs cannot be rebuilt from includes",
-		    result->unchecked);
+		gb_doc_paragraph(doc, GB_STYLE_FAINT,
+		                 "%zu unchecked: the C and C++ sources do not show what they draw",
+		                 result->unchecked);
 	if (result->unreadable > 0)
 		gb_doc_paragraph(doc, GB_STYLE_NOTICE, "%zu could not be compared: see the warnings",
 		                 result->unreadable);
@@ -113,17 +112,20 @@ static void add_commit_causes(gb_document *doc, const gb_cause *const *causes, s
 		gb_doc_cause(doc, 4, causes[i]);
 		gb_doc_add(doc, GB_STYLE_PLAIN, "%s", gb_edge_marks(&causes[i]->include).text);
 	}
-	add_more(doc, 4, count, most->lines, "include");
+	add_more(doc, 4, count, most->lines, causes[0]->include.file != NULL ? "edge" : "include");
 }
 
 static int add_causes(gb_document *doc, const gb_verification *result, const limits *most)
 {
 	cause_list causes = {0};
+	const char *noun = "Includes";
 	size_t commits = 0;
 	int rc;
 
 	GB_STEP(list_causes(&causes, result));
-	gb_doc_section(doc, 3, "Includes that the sources have (+) or lack (-), unlike the graphs");
+	for (size_t i = 0; i < causes.count; i++)
+		noun = causes.items[i]->include.file != NULL ? "Dependencies" : noun;
+	gb_doc_section(doc, 3, "%s that the sources have (+) or lack (-), unlike the graphs", noun);
 	for (size_t start = 0, end = 0; start < causes.count; start = end) {
 		while (end < causes.count &&
 		       causes.items[end]->include.commit == causes.items[start]->include.commit)

@@ -6,6 +6,7 @@
 
 #include "cause/explainer.h"
 #include "commands/verify/calls.h"
+#include "commands/verify/classes.h"
 #include "commands/verify/compare.h"
 #include "doxygen/site.h"
 #include "util/path.h"
@@ -89,15 +90,20 @@ static gb_commit *older_commit(gb_commit *a, gb_commit *b)
 	return a == NULL || (b != NULL && b->time < a->time) ? b : a;
 }
 
+static gb_cause_kind cause_kind_of(const gb_dependency *edge)
+{
+	if (edge->kind == GB_KIND_BASE || edge->kind == GB_KIND_MEMBER)
+		return edge->kind == GB_KIND_BASE ? GB_CAUSE_OF_BASE : GB_CAUSE_OF_MEMBER;
+	if (edge->kind == GB_KIND_CALL)
+		return GB_CAUSE_OF_CALL;
+	return edge->count > 0 ? GB_CAUSE_OF_DIRECTORY : GB_CAUSE_OF_INCLUDE;
+}
+
 static int explain_edge(cause_search *self, gb_stale_graph *stale, gb_dependency *edge,
                         bool is_extra, uint32_t other_count, gb_error *err)
 {
-	const gb_cause_query query = {.kind = edge->kind == GB_KIND_CALL ? GB_CAUSE_OF_CALL
-	                                      : edge->count > 0          ? GB_CAUSE_OF_DIRECTORY
-	                                                                 : GB_CAUSE_OF_INCLUDE,
-	                              .from = edge->from,
-	                              .to = edge->to,
-	                              .removed = is_extra};
+	const gb_cause_query query = {
+	    .kind = cause_kind_of(edge), .from = edge->from, .to = edge->to, .removed = is_extra};
 	const int64_t surplus = (int64_t)GB_MAX(edge->count, 1) - other_count;
 
 	GB_TRY(find_causes(self, &query, is_extra ? -surplus : surplus, other_count > 0, err));
@@ -229,6 +235,8 @@ static int sort_out_graph(gb_site_check *check, uint32_t graph, gb_error *err)
 		return GB_PUSH(&check->graphs, graph);
 	if (gb_doxygen_graph_family(kind) == GB_FAMILY_FUNCTIONS)
 		return GB_PUSH(&check->call_graphs, graph);
+	if (gb_doxygen_graph_family(kind) == GB_FAMILY_CLASSES)
+		return GB_PUSH(&check->class_graphs, graph);
 	check->out->unchecked++;
 	return GB_OK;
 }
@@ -322,6 +330,7 @@ static int read_settings(gb_site_check *check, gb_verified_site *site,
 	        "no Doxyfile in %s, so the folders in the graphs are read with Doxygen's defaults; "
 	        "name one with --doxyfile",
 	        gb_oid_short(&site->provenance.sources->id).text);
+	setup->settings.classes.hides_private = true;
 	return gb_site_check_infer_settings(check, err);
 }
 
@@ -344,6 +353,7 @@ static int compare_site(const verifier *self, gb_site_check *check, gb_verified_
 	check->generated_from = generated.sources;
 	GB_TRY(gb_site_check_compare(check, site, err));
 	GB_TRY(gb_site_check_calls(check, site, err));
+	GB_TRY(gb_site_check_classes(check, site, err));
 	GB_TRY(explain_site(check, site, self->options, first, err));
 	self->out->checked += site->checked;
 	return GB_PUSH(&self->out->sites, *site);
@@ -360,7 +370,7 @@ static int verify_site(verifier *self, const char *folder, gb_error *err)
 		if (is_asked_for(&check, graph))
 			GB_STEP(sort_out_graph(&check, graph, err));
 	}
-	if (check.graphs.count + check.call_graphs.count == 0)
+	if (check.graphs.count + check.call_graphs.count + check.class_graphs.count == 0)
 		goto done;
 	GB_STEP(gb_verification_keep(self->out, &site.folder));
 	GB_STEP(gb_sources_of_site(&site.provenance, self->options->docs, folder,
@@ -370,7 +380,8 @@ static int verify_site(verifier *self, const char *folder, gb_error *err)
 	} else {
 		self->orphan = site.folder;
 		self->absent = site.provenance.absent;
-		self->out->unreadable += check.graphs.count + check.call_graphs.count;
+		self->out->unreadable += check.graphs.count;
+		self->out->unchecked += check.class_graphs.count + check.call_graphs.count;
 	}
 done:
 	gb_visible_release(&check.view);
@@ -379,6 +390,7 @@ done:
 	gb_doxygen_setup_release(&check.setup);
 	GB_RELEASE(&check.graphs);
 	GB_RELEASE(&check.call_graphs);
+	GB_RELEASE(&check.class_graphs);
 	gb_site_free(check.site);
 	return rc;
 }
@@ -392,8 +404,14 @@ static int judge_coverage(const verifier *self, gb_error *err)
 	if (self->orphan != NULL && out->checked > 0)
 		gb_warn(gb_repo_runtime(self->repo),
 		        "the sources of '%s' are not known; verify it alone with --sources", self->orphan);
-	if (out->checked > 0 || (out->unchecked > 0 && out->unreadable == 0))
+	if (out->checked > 0)
 		return GB_OK;
+	if (out->unchecked > 0 && out->unreadable == 0) {
+		gb_warn(gb_repo_runtime(self->repo), "nothing was checked: %s",
+		        self->orphan != NULL ? "the sources were not found; " GB_NAME_THE_SOURCES
+		                             : "no graph is about what the C and C++ sources declare");
+		return GB_OK;
+	}
 	if (self->orphan != NULL && !gb_oid_is_zero(&self->absent))
 		return GB_FAIL(err, GB_ENOTFOUND,
 		               "the graphs were generated from %s, which this clone lacks; fetch it, "

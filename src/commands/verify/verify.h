@@ -1,4 +1,4 @@
-/* Whether the committed include and directory graphs are true to the sources. */
+/* Whether the committed graphs are true to the sources. */
 #ifndef GB_COMMANDS_VERIFY_VERIFY_H
 #define GB_COMMANDS_VERIFY_VERIFY_H
 

@@ -82,6 +82,40 @@ static const gb_plan_class *class_named(const gb_class_plan *plan, const char *n
 	return node != GB_NONE ? &plan->classes[node] : NULL;
 }
 
+/* What follows the last `::` outside template arguments. */
+static const char *without_scopes(const char *label)
+{
+	const char *start = label;
+
+	for (size_t depth = 0; *label != '\0'; label++) {
+		depth += *label == '<';
+		depth -= *label == '>' && depth > 0;
+		if (depth == 0 && label[0] == ':' && label[1] == ':')
+			start = label + 2;
+	}
+	return start;
+}
+
+/* HIDE_SCOPE_NAMES leaves a class of the project the classes around it. */
+static const char *label_of(const gb_class_plan *plan, const char *name)
+{
+	const gb_plan_class *known = class_named(plan, name);
+	const char *label = known != NULL ? known->label : name;
+	const char *start = label;
+
+	if (!plan->settings->hide_scope_names)
+		return label;
+	if (known == NULL || known->compound == NULL || &plan->classes[known->origin] != known)
+		return without_scopes(label);
+	for (const char *end = start + strcspn(start, ":<"); end[0] == ':' && end[1] == ':';
+	     end = start + strcspn(start, ":<")) {
+		if (gb_table_find(&plan->graph->names, label, (size_t)(end - label)) != GB_NONE)
+			break;
+		start = end + 2;
+	}
+	return start;
+}
+
 typedef struct tree {
 	const char *label;
 	uint32_t root;
@@ -110,15 +144,13 @@ static int list_roots(trees *out, const gb_class_plan *plan)
 	const gb_graph *hierarchy = plan->hierarchy;
 
 	for (uint32_t node = 0; node < gb_graph_size(hierarchy); node++) {
-		const gb_plan_class *known = class_named(plan, gb_graph_name(hierarchy, node));
 		const uint32_t rank = gb_graph_has_flag(hierarchy, node, GB_NODE_INSTANCE)        ? 1
 		                      : gb_graph_has_flag(hierarchy, node, GB_NODE_OUTSIDE_CLASS) ? 2
 		                                                                                  : 0;
 
 		if (hierarchy->out_start[node] == hierarchy->out_start[node + 1])
 			GB_TRY(
-			    GB_PUSH(out, (tree){known != NULL ? known->label : gb_graph_name(hierarchy, node),
-			                        node, rank}));
+			    GB_PUSH(out, (tree){label_of(plan, gb_graph_name(hierarchy, node)), node, rank}));
 	}
 	GB_SORT(out, compare_ranks);
 	return GB_OK;
@@ -187,28 +219,13 @@ const char *gb_class_plan_subject(const gb_class_plan *plan, const gb_plan_graph
 	                     graph->subject);
 }
 
-/* What follows the last `::` outside template arguments. */
-static const char *without_scopes(const char *label)
-{
-	const char *start = label;
-
-	for (size_t depth = 0; *label != '\0'; label++) {
-		depth += *label == '<';
-		depth -= *label == '>' && depth > 0;
-		if (depth == 0 && label[0] == ':' && label[1] == ':')
-			start = label + 2;
-	}
-	return start;
-}
-
-/* HIDE_SCOPE_NAMES spares the root, and the hierarchy. */
 static int label_box(gb_layout_input *picture, const gb_class_plan *plan, gb_layout_node *node,
                      const gb_class_box *box, bool in_tree)
 {
 	const gb_plan_class *known = class_named(plan, node->name);
 
-	if (known != NULL && box->alias == NULL)
-		node->label = known->label;
+	if (box->alias == NULL)
+		node->label = label_of(plan, node->name);
 	if (node->role == GB_ROLE_ROOT) {
 		picture->title = node->label;
 		return GB_OK;

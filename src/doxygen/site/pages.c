@@ -382,6 +382,19 @@ int gb_site_lists_page(bool *out, gb_site *site, const char *page, gb_error *err
 	return rc;
 }
 
+int gb_site_omits_class(bool *out, gb_site *site, const char *page, gb_error *err)
+{
+	gb_buf html = {0};
+	const int rc = gb_site_read_page(&html, site, "annotated", "", err);
+	const char *at = gb_buf_text(&html);
+
+	*out = strstr(at, "class=\"el\"") != NULL;
+	for (; *out && (at = strstr(at, page)) != NULL; at++)
+		*out = at[strlen(page)] != '.';
+	gb_buf_release(&html);
+	return rc;
+}
+
 int gb_site_listed_includes(uint32_t *out, gb_site *site, const char *page, gb_error *err)
 {
 	gb_buf html = {0};

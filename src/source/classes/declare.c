@@ -244,6 +244,26 @@ static void add_using(gb_class_model *model, gb_class_file *file, gb_symbol *sco
 		          (gb_symbol_entry){file, declaration, false});
 }
 
+/* With TYPEDEF_HIDES_STRUCT, `typedef struct a {...} b` defines b. */
+static const char *name_of(const gb_class_model *model, const gb_names *names,
+                           const gb_declaration *declaration)
+{
+	const gb_declaration *end = names->declarations + names->declaration_count;
+
+	if (!model->options->doxygen.classes.typedef_hides_struct ||
+	    declaration->kind != GB_DECLARED_CLASS)
+		return declaration->name;
+	for (const gb_declaration *next = declaration + 1;
+	     next < end && next->line <= declaration->last_line; next++) {
+		const char *tag = strchr(next->type, ' ');
+
+		if (next->kind == GB_DECLARED_ALIAS && next->parent == declaration->parent &&
+		    strcmp(tag != NULL ? tag + 1 : next->type, declaration->name) == 0)
+			return next->name;
+	}
+	return declaration->name;
+}
+
 static inner_scope declare(gb_class_model *model, gb_class_file *file, inner_scope outer,
                            const gb_declaration *declaration)
 {
@@ -264,7 +284,7 @@ static inner_scope declare(gb_class_model *model, gb_class_file *file, inner_sco
 	if ((kind != GB_DECLARED_CLASS && kind != GB_DECLARED_ALIAS && kind != GB_DECLARED_ENUM) ||
 	    (kind == GB_DECLARED_CLASS && (declaration->flags & GB_DECLARED_DEFINITION) == 0))
 		return (inner_scope){0};
-	symbol = symbol_of(model, outer.symbol, declaration->name);
+	symbol = symbol_of(model, outer.symbol, name_of(model, file->names, declaration));
 	if (model->failed || symbol == outer.symbol || symbol->depth == 0 || is_excluded(model, symbol))
 		return (inner_scope){0};
 	add_entry(model, file, symbol, (gb_symbol_entry){file, declaration, outer.is_unnamed});

@@ -11,6 +11,7 @@
 
 #include "source/classes/model.h"
 #include "source/classes/spelling.h"
+#include "source/names/reader.h"
 #include "source/preprocess/condition.h"
 
 typedef struct gb_symbol gb_symbol;
@@ -72,6 +73,8 @@ struct gb_class_model {
 	gb_macros macros;
 	gb_evaluator evaluator;
 	gb_strings defines;
+	gb_name_reader *standard_reader;
+	gb_names standard; /* the classes of std, as the file "" */
 
 	gb_table symbol_keys;
 	gb_symbols symbols;

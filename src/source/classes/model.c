@@ -1,5 +1,42 @@
 #include "source/classes/internal.h"
 
+/* The commonest of the classes that BUILTIN_STL_SUPPORT stands for, with Doxygen's members. */
+static int add_standard_classes(gb_class_model *model)
+{
+	static const char *const groups[][2] = {
+	    {"template<class T> struct @ { T elements; };",
+	     "deque forward_list list queue priority_queue stack valarray vector "},
+	    {"template<class T> struct @ { T ptr; };",
+	     "atomic auto_ptr shared_ptr unique_ptr weak_ptr "},
+	    {"template<class K> struct @ { K keys; };",
+	     "multiset set unordered_multiset unordered_set "},
+	    {"template<class K, class T> struct @ { K keys; T elements; };",
+	     "map multimap unordered_map unordered_multimap "},
+	    {"template<class Char> struct @ {};", "basic_string "},
+	    {"struct @ : basic_string<char> {};", "string "},
+	    {"struct @ {};", "exception mutex thread "},
+	    {"struct @ : exception {};", "logic_error runtime_error "}};
+	gb_buf text = {0};
+	int rc;
+
+	gb_buf_puts(&text, "namespace std {");
+	for (size_t i = 0; i < GB_COUNT_OF(groups); i++) {
+		const char *place = strchr(groups[i][0], '@');
+
+		for (const char *at = groups[i][1]; *at != '\0'; at += strcspn(at, " ") + 1)
+			gb_buf_printf(&text, "%.*s%.*s%s", (int)(place - groups[i][0]), groups[i][0],
+			              (int)strcspn(at, " "), at, place + 1);
+	}
+	gb_buf_putc(&text, '}');
+	GB_STEP(gb_buf_status(&text));
+	GB_STEP(gb_name_reader_new(&model->standard_reader, GB_NAMES_OF_TYPES));
+	GB_STEP(gb_names_read(&model->standard, model->standard_reader, text.data, text.size));
+	rc = gb_class_model_put(model, "", &model->standard);
+done:
+	gb_buf_release(&text);
+	return rc;
+}
+
 static int status_of(const gb_class_model *model)
 {
 	return model->failed || model->macros.failed ? GB_ENOMEM : GB_OK;
@@ -19,6 +56,10 @@ int gb_class_model_new(gb_class_model **out, const gb_source_options *options)
 			gb_class_model_free(model);
 			return GB_ENOMEM;
 		}
+	}
+	if (options->doxygen.classes.knows_std && add_standard_classes(model) < 0) {
+		gb_class_model_free(model);
+		return GB_ENOMEM;
 	}
 	*out = model;
 	return GB_OK;
@@ -60,6 +101,7 @@ void gb_class_model_free(gb_class_model *model)
 	gb_table_release(&model->readings);
 	gb_table_release(&model->node_names);
 	gb_id_map_release(&model->labels);
+	gb_name_reader_free(model->standard_reader);
 	gb_macros_release(&model->macros);
 	gb_evaluator_release(&model->evaluator);
 	gb_buf_release(&model->scratch);
@@ -108,14 +150,14 @@ static void withdraw(gb_class_model *model, gb_symbol *owner)
 
 static int rank_of(const gb_class *value)
 {
-	return value->file == NULL ? 2 : value->template_node != GB_NONE;
+	return value->template_node != GB_NONE ? 1 : value->line == 0 ? 2 : 0;
 }
 
 static bool comes_first(const gb_class_yield *a, const gb_class_yield *b)
 {
 	if (rank_of(&a->value) != rank_of(&b->value))
 		return rank_of(&a->value) < rank_of(&b->value);
-	return a->value.file != NULL && strcmp(a->owner->name, b->owner->name) < 0;
+	return strcmp(a->owner->name, b->owner->name) < 0;
 }
 
 static bool values_agree(const gb_class *a, const gb_class *b)

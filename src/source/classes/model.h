@@ -43,6 +43,7 @@ typedef struct gb_class {
 	const gb_declaration *declaration; /* in that file; or NULL */
 	uint32_t template_node;            /* of an instance; else GB_NONE */
 	bool is_partial;                   /* it may have edges that are not known */
+	bool is_merged;                    /* it is defined more than once */
 	bool is_conditional; /* it, or a base or member that it may have, stands in an #if */
 	uint32_t flags;      /* of its node in a graph, as in graph/class_graphs.h */
 	uint32_t line;       /* of the declaration */

@@ -96,6 +96,8 @@ static uint32_t flags_of(const gb_class_model *model, const gb_symbol *symbol)
 	const gb_symbol_entry *entry = &symbol->entries.items[0];
 	bool is_documented = false;
 
+	if (entry->file->names == &model->standard)
+		return GB_NODE_OUTSIDE_CLASS | GB_NODE_NO_PAGE;
 	for (size_t i = 0; i < symbol->entries.count; i++)
 		is_documented |=
 		    (symbol->entries.items[i].declaration->flags & GB_DECLARED_DOCUMENTED) != 0;
@@ -276,7 +278,9 @@ static relation *relate(resolver *r, uint32_t target, const gb_declaration *decl
 	if (found == NULL) {
 		const gb_edge edge = {.from = r->subject.node,
 		                      .to = target,
-		                      .line = r->place.file->path == r->value.file ? declaration->line : 0,
+		                      .line = r->place.file->path == r->value.file && *r->value.file != '\0'
+		                                  ? declaration->line
+		                                  : 0,
 		                      .flags = GB_EDGE_CONDITIONAL};
 
 		if (GB_MODEL_PUSH(r->model, &r->relations,
@@ -321,10 +325,20 @@ static void add_base(resolver *r, const gb_declaration *base)
 		added->source.alias = type;
 }
 
+/* Neither the size of an array nor the parameters of a function pointer count. */
+static const char *without_declarator(resolver *r, const char *type)
+{
+	const char *end = type;
+
+	while (*end != '\0' && *end != '[' && !gb_starts_with(end, ")("))
+		end += GB_MAX(gb_type_arguments_size(end), 1);
+	return *end != '\0' ? gb_model_text(r->model, type, (size_t)(end - type)) : type;
+}
+
 /* The type as Doxygen searches it: with qualified arguments, or what it is an alias of. */
 static const char *member_type(resolver *r, const char *type)
 {
-	const char *bracket = strchr(type, '<');
+	const char *bracket = strchr(type = without_declarator(r, type), '<');
 	const char *end = type;
 	gb_type_part name;
 
@@ -396,6 +410,8 @@ static void read_definition(resolver *r, const gb_symbol_entry *entry)
 	r->place = (gb_lookup_place){r->subject.symbol, entry->file};
 	r->parameters = entry->declaration->parameters;
 	r->value.is_partial |= (entry->declaration->flags & GB_DECLARED_PARTIAL) != 0;
+	r->value.is_merged |=
+	    entry->declaration != r->value.declaration || entry->file->path != r->value.file;
 	r->value.is_conditional |= entry->declaration->branch != GB_NONE;
 	for (uint32_t i = index + 1; i < names->declaration_count; i++) {
 		const gb_declaration *part = &names->declarations[i];
@@ -495,6 +511,10 @@ static void resolve_subject(resolver *r)
 	keep_relations(r);
 	if (r->value.is_partial)
 		r->value.flags |= GB_NODE_UNKNOWN;
+	if ((r->value.flags & GB_NODE_OUTSIDE_CLASS) != 0) {
+		r->value.file = NULL;
+		r->value.declaration = NULL;
+	}
 	yield(r, r->subject.node, r->value);
 }
 

@@ -1,5 +1,6 @@
 #include "source/names/store.h"
 
+#include "source/names/class_macros.h"
 #include "source/names/reader.h"
 #include "util/runtime.h"
 #include "util/table.h"
@@ -20,6 +21,7 @@ typedef struct request {
 struct gb_name_store {
 	gb_repo *repo;
 	gb_names_depth depth;
+	bool expands_classes;
 	gb_table ids;
 	GB_ARRAY(const gb_names *) blobs; /* numbered by `ids`; NULL until read */
 	gb_table paths;
@@ -55,6 +57,11 @@ void gb_name_store_free(gb_name_store *store)
 	gb_arena_release(&store->arena);
 	pthread_mutex_destroy(&store->lock);
 	free(store);
+}
+
+void gb_name_store_expand_classes(gb_name_store *store)
+{
+	store->expands_classes = true;
 }
 
 static void add_text(gb_buf *out, const char *text)
@@ -128,6 +135,7 @@ static int read_blob(gb_name_store *store, request wanted, unsigned worker, gb_e
 	gb_reader *reader = gb_repo_reader(store->repo, worker);
 	const gb_oid *id = (const gb_oid *)gb_table_key(&store->ids, wanted.blob);
 	gb_object object = {0};
+	gb_buf expanded = {0};
 	XXH128_hash_t digest;
 	gb_names names;
 	int rc;
@@ -140,12 +148,17 @@ static int read_blob(gb_name_store *store, request wanted, unsigned worker, gb_e
 		return GB_OK;
 	}
 	GB_STEP(rc);
-	GB_STEP(gb_names_read(&names, store->readers[worker], object.data, object.size));
+	if (store->expands_classes)
+		GB_STEP(gb_expand_class_macros(&expanded, object.data, object.size));
+	GB_STEP(gb_names_read(&names, store->readers[worker],
+	                      expanded.size > 0 ? expanded.data : object.data,
+	                      expanded.size > 0 ? expanded.size : object.size));
 	GB_STEP(digest_of(&digest, &names));
 	pthread_mutex_lock(&store->lock);
 	rc = keep(&store->blobs.items[wanted.blob], store, names, digest);
 	pthread_mutex_unlock(&store->lock);
 done:
+	gb_buf_release(&expanded);
 	gb_object_release(&object);
 	return GB_MIN(rc, GB_OK);
 }

@@ -9,6 +9,8 @@ typedef struct gb_name_store gb_name_store;
 
 int gb_name_store_new(gb_name_store **out, gb_repo *repo, gb_names_depth depth);
 void gb_name_store_free(gb_name_store *store);
+/* Call before reading: see class_macros.h. */
+void gb_name_store_expand_classes(gb_name_store *store);
 
 /* What is announced is read by the second, on all cores. A failure shows only when it is asked for.
  */
