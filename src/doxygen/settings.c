@@ -320,10 +320,8 @@ static int read_class_settings(gb_doxygen_settings *settings)
 	gb_class_settings *classes = &settings->classes;
 	const char *style = first_word(settings, "CLASS_GRAPH");
 	bool extract_private = false;
-	bool extract_static = false;
 	bool extract_local = true;
 	const flag_setting flags[] = {{"EXTRACT_PRIVATE", &extract_private},
-	                              {"EXTRACT_STATIC", &extract_static},
 	                              {"EXTRACT_LOCAL_CLASSES", &extract_local},
 	                              {"EXTRACT_ANON_NSPACES", &classes->names_unnamed},
 	                              {"BUILTIN_STL_SUPPORT", &classes->knows_std},
@@ -343,7 +341,6 @@ static int read_class_settings(gb_doxygen_settings *settings)
 		GB_TRY(read_flag(&settings->class_graphs, settings, "CLASS_GRAPH"));
 	settings->hide_undocumented_classes &= !settings->extract_all;
 	classes->hides_private = !extract_private;
-	classes->hides_static = !extract_static;
 	classes->hides_local = !extract_local;
 	classes->hides_undocumented = settings->hide_undocumented_classes;
 	classes->shows_any_type = !settings->hide_undocumented;

@@ -21,6 +21,8 @@ typedef struct builder {
 
 static const char *key_of(const builder *b, const gb_class_box *box)
 {
+	if (box->depth == 0 && b->query->repeats_root)
+		return "";
 	return box->alias != NULL ? box->alias : gb_graph_name(b->view->graph, box->node);
 }
 

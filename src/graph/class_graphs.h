@@ -27,7 +27,6 @@ enum {
 typedef struct gb_class_settings {
 	bool hides_private;        /* EXTRACT_PRIVATE = NO */
 	bool hides_local;          /* EXTRACT_LOCAL_CLASSES = NO */
-	bool hides_static;         /* EXTRACT_STATIC = NO, which unnamed namespaces fall under */
 	bool hides_undocumented;   /* HIDE_UNDOC_CLASSES = YES without EXTRACT_ALL */
 	bool names_unnamed;        /* EXTRACT_ANON_NSPACES = YES */
 	bool shows_any_type;       /* HIDE_UNDOC_RELATIONS = NO */
@@ -41,6 +40,7 @@ typedef struct gb_class_query {
 	uint32_t depth;     /* 0 for no limit */
 	uint32_t max_nodes; /* 0 for no limit */
 	uint32_t left_out;  /* flags of the nodes that are not drawn */
+	bool repeats_root;  /* an edge that leads back to the root gets a second box of it */
 	/* By edge: the alias under which a base is written, which gets a box of its own. Or NULL. */
 	const char *const *aliases;
 } gb_class_query;

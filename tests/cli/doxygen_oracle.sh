@@ -83,6 +83,66 @@ test_random_projects() {
 	done
 }
 
+# Each class derives only from earlier ones, and has members of any.
+write_random_class() {
+	local number_of=$1 line count bases='' taken=' '
+	choose class struct
+	line="$choice C$number_of"
+	roll 3
+	for ((count = number_of > 0 ? number : 0; count > 0; count--)); do
+		roll "$number_of"
+		[[ $taken != *" $number "* ]] || continue
+		taken+="$number "
+		choose "${types[number]}" "${types[number]}" "${types[number]}" "Box<${types[number]}>" "Far$number"
+		bases+=", @ $choice"
+		choose public public protected private
+		bases=${bases/@/$choice}
+	done
+	echo "/** A class. */ $line${bases/#,/ :} {"
+	roll 4
+	for ((count = number; count > 0; count--)); do
+		choose public public protected private
+		echo "$choice:"
+		choose "${types[@]}"
+		choose "$choice" "const $choice *" "$choice &" "std::list<$choice>" "Box<$choice>" int Handle
+		echo "$choice m$count;"
+	done
+	echo '};'
+}
+
+write_random_classes() {
+	local types=() index scope
+	for ((index = 0; index < 9; index++)); do
+		choose '' a:: a::in:: b::
+		types+=("${choice}C$index")
+	done
+	write box.h '/** A box. */ struct Lid {};' '/** A box. */ template <typename T> struct Box : Lid { T held; };' \
+		'typedef Lid *Handle;' 'namespace { struct Local : Lid {}; }' '#ifdef OFF' 'struct Off : Lid {};' '#endif'
+	for ((index = 0; index < 9; index++)); do
+		scope=${types[index]%C*}
+		{
+			[[ -z $scope ]] || echo "namespace ${scope%::} {"
+			write_random_class "$index"
+			[[ -z $scope ]] || echo '}'
+		} >"c$index.h"
+	done
+}
+
+test_random_classes() {
+	local seed setting
+	for seed in ${SEEDS:-1 2}; do
+		state=$seed
+		new_repo "$TEST_TMP/work/$seed"
+		write_random_classes
+		for setting in EXTRACT_ALL EXTRACT_PRIVATE TEMPLATE_RELATIONS HIDE_SCOPE_NAMES CASE_SENSE_NAMES; do
+			choose YES NO
+			echo "$setting = $choice"
+		done >Doxyfile
+		commit "Seed $seed"
+		(assert_as_doxygen Doxyfile && assert_json 0 .unchecked verify) || fail "seed $seed"
+	done
+}
+
 test_awkward_names_and_the_look() {
 	local long
 	long=$(printf 'Long%.0s' {1..26}).h

@@ -56,7 +56,7 @@ test_stale_graphs_name_their_edges_and_commit() {
 	project
 	generate
 	commit Documentation
-	assert_json '[6,1,[]]' '[.checked, .unchecked, .stale]' verify
+	assert_json '[7,0,[]]' '[.checked, .unchecked, .stale]' verify
 	add_clock
 	sed -i /vector/d core/shape.h
 	commit 'Drop the vector'

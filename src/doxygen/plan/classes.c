@@ -27,53 +27,6 @@ static int keep_name(const char **out, gb_class_plan *plan, uint32_t node, gb_pa
 	return GB_ALLOCATED(*out = gb_arena_take(&plan->strings, &name));
 }
 
-int gb_class_plan_view(gb_class_view *view, const gb_class_plan *plan, const gb_plan_graph *graph)
-{
-	const gb_doxygen_settings *settings = plan->settings;
-	const gb_class_query query = {.collaboration = graph->kind == GB_DOXYGEN_COLLABORATION,
-	                              .depth = settings->max_depth,
-	                              .max_nodes = settings->max_nodes,
-	                              .left_out =
-	                                  settings->hide_undocumented_classes ? GB_NODE_NO_PAGE : 0,
-	                              .aliases = plan->aliases};
-
-	if (graph->kind == GB_DOXYGEN_HIERARCHY)
-		return gb_class_view_of_tree(view, plan->hierarchy, graph->subject);
-	return gb_class_view_fill(view, plan->graph, graph->subject, &query);
-}
-
-static int add_class_graph(gb_class_plan *plan, gb_class_view *view, gb_plan_graph graph)
-{
-	const gb_doxygen_settings *settings = plan->settings;
-	const bool is_inheritance = graph.kind == GB_DOXYGEN_INHERITANCE;
-
-	GB_TRY(gb_class_plan_view(view, plan, &graph));
-	if (view->root_degree == 0 && (is_inheritance || !settings->uml_look))
-		return GB_OK;
-	graph.switched_off =
-	    !(is_inheritance ? settings->class_graphs : settings->collaboration_graphs);
-	graph.too_big = is_inheritance && view->root_degree >= settings->max_nodes;
-	GB_TRY(keep_name(&graph.name, plan, graph.subject,
-	                 is_inheritance ? GB_PAGE_INHERITANCE_GRAPH : GB_PAGE_COLLABORATION_GRAPH));
-	return GB_PUSH(&plan->graphs, graph);
-}
-
-static int add_class_graphs(gb_class_plan *plan, gb_class_view *view)
-{
-	for (uint32_t node = 0; node < gb_graph_size(plan->graph); node++) {
-		if (gb_graph_has_flag(plan->graph, node, GB_NODE_NO_PAGE | GB_NODE_INSTANCE))
-			continue;
-		GB_TRY(keep_name(&plan->classes[node].page, plan, node, GB_PAGE_FILE));
-		GB_TRY(add_class_graph(plan, view,
-		                       (gb_plan_graph){.kind = GB_DOXYGEN_INHERITANCE, .subject = node}));
-		GB_TRY(add_class_graph(plan, view,
-		                       (gb_plan_graph){.kind = GB_DOXYGEN_COLLABORATION, .subject = node}));
-	}
-	for (uint32_t node = 0; node < gb_graph_size(plan->graph); node++)
-		plan->classes[node].page = plan->classes[plan->classes[node].origin].page;
-	return GB_OK;
-}
-
 /* NULL for a class from outside that the hierarchy has without its arguments. */
 static const gb_plan_class *class_named(const gb_class_plan *plan, const char *name)
 {
@@ -114,6 +67,57 @@ static const char *label_of(const gb_class_plan *plan, const char *name)
 		start = end + 2;
 	}
 	return start;
+}
+
+int gb_class_plan_view(gb_class_view *view, const gb_class_plan *plan, const gb_plan_graph *graph)
+{
+	const gb_doxygen_settings *settings = plan->settings;
+	const char *name = gb_class_plan_subject(plan, graph);
+	/* Doxygen does not know the root again once its scopes are hidden. */
+	const gb_class_query query = {
+	    .collaboration = graph->kind == GB_DOXYGEN_COLLABORATION,
+	    .depth = settings->max_depth,
+	    .max_nodes = settings->max_nodes,
+	    .left_out = settings->hide_undocumented_classes ? GB_NODE_NO_PAGE : 0,
+	    .repeats_root =
+	        settings->hide_scope_names && strncmp(label_of(plan, name), name, strlen(name)) != 0,
+	    .aliases = plan->aliases};
+
+	if (graph->kind == GB_DOXYGEN_HIERARCHY)
+		return gb_class_view_of_tree(view, plan->hierarchy, graph->subject);
+	return gb_class_view_fill(view, plan->graph, graph->subject, &query);
+}
+
+static int add_class_graph(gb_class_plan *plan, gb_class_view *view, gb_plan_graph graph)
+{
+	const gb_doxygen_settings *settings = plan->settings;
+	const bool is_inheritance = graph.kind == GB_DOXYGEN_INHERITANCE;
+
+	GB_TRY(gb_class_plan_view(view, plan, &graph));
+	if (view->root_degree == 0 && (is_inheritance || !settings->uml_look))
+		return GB_OK;
+	graph.switched_off =
+	    !(is_inheritance ? settings->class_graphs : settings->collaboration_graphs);
+	graph.too_big = is_inheritance && view->root_degree >= settings->max_nodes;
+	GB_TRY(keep_name(&graph.name, plan, graph.subject,
+	                 is_inheritance ? GB_PAGE_INHERITANCE_GRAPH : GB_PAGE_COLLABORATION_GRAPH));
+	return GB_PUSH(&plan->graphs, graph);
+}
+
+static int add_class_graphs(gb_class_plan *plan, gb_class_view *view)
+{
+	for (uint32_t node = 0; node < gb_graph_size(plan->graph); node++) {
+		if (gb_graph_has_flag(plan->graph, node, GB_NODE_NO_PAGE | GB_NODE_INSTANCE))
+			continue;
+		GB_TRY(keep_name(&plan->classes[node].page, plan, node, GB_PAGE_FILE));
+		GB_TRY(add_class_graph(plan, view,
+		                       (gb_plan_graph){.kind = GB_DOXYGEN_INHERITANCE, .subject = node}));
+		GB_TRY(add_class_graph(plan, view,
+		                       (gb_plan_graph){.kind = GB_DOXYGEN_COLLABORATION, .subject = node}));
+	}
+	for (uint32_t node = 0; node < gb_graph_size(plan->graph); node++)
+		plan->classes[node].page = plan->classes[plan->classes[node].origin].page;
+	return GB_OK;
 }
 
 typedef struct tree {
@@ -238,6 +242,24 @@ static int label_box(gb_layout_input *picture, const gb_class_plan *plan, gb_lay
 	return gb_plan_link(&node->anchor, picture, plan->settings, known->page);
 }
 
+/* Doxygen gives a derived class the arguments of the alias that it derives through. */
+static int add_alias_arguments(gb_layout_input *picture, const gb_class_view *view,
+                               const gb_class_plan *plan)
+{
+	for (size_t i = 0; i < view->arrows.count; i++) {
+		const gb_class_arrow *arrow = &view->arrows.items[i];
+		const char *alias = plan->aliases[arrow->edge - plan->graph->edges.items];
+		const char *arguments = alias != NULL ? strchr(without_scopes(alias), '<') : NULL;
+		const char **label = &picture->nodes.items[arrow->from].label;
+
+		if (arguments != NULL && view->boxes.items[arrow->from].is_below &&
+		    strchr(*label, '<') == NULL)
+			GB_TRY(GB_ALLOCATED(*label =
+			                        gb_arena_printf(&picture->strings, "%s%s", *label, arguments)));
+	}
+	return GB_OK;
+}
+
 int gb_class_plan_draw(gb_layout_input *picture, gb_class_view *view, const gb_class_plan *plan,
                        const gb_plan_graph *graph)
 {
@@ -248,6 +270,8 @@ int gb_class_plan_draw(gb_layout_input *picture, gb_class_view *view, const gb_c
 	GB_TRY(gb_layout_of_class_view(picture, view, !is_tree));
 	for (size_t i = 0; i < view->boxes.count; i++)
 		GB_TRY(label_box(picture, plan, &picture->nodes.items[i], &view->boxes.items[i], is_tree));
+	if (!is_tree)
+		GB_TRY(add_alias_arguments(picture, view, plan));
 	picture->sideways |= !plan->settings->uml_look && gb_class_layout_is_wide(picture, view);
 	return GB_OK;
 }

@@ -191,32 +191,26 @@ static bool is_excluded(gb_class_model *model, gb_symbol *symbol)
 	return false;
 }
 
-/* Where the declarations within one are entered. Without a symbol they are not. */
-typedef struct inner_scope {
-	gb_symbol *symbol;
-	bool is_unnamed;
-} inner_scope;
-
-static inner_scope open_namespace(gb_class_model *model, gb_class_file *file, inner_scope outer,
-                                  const gb_declaration *declaration)
+static gb_symbol *open_namespace(gb_class_model *model, gb_class_file *file, gb_symbol *outer,
+                                 const gb_declaration *declaration)
 {
 	const bool is_named = *declaration->name != '\0';
 	gb_buf word = {0};
 	gb_symbol *symbol;
 
 	if (!is_named && !model->options->doxygen.classes.names_unnamed)
-		return (inner_scope){outer.symbol, true};
+		return is_doxygens(model) ? NULL : outer;
 	if (is_named)
 		gb_buf_puts(&word, declaration->name);
 	else
 		gb_buf_printf(&word, "anonymous_namespace{%s}", gb_path_basename(file->path));
-	symbol = gb_symbol_child(model, outer.symbol, gb_model_take(model, &word));
+	symbol = gb_symbol_child(model, outer, gb_model_take(model, &word));
 	if (model->failed || is_excluded(model, symbol))
-		return (inner_scope){0};
+		return NULL;
 	count(model, file, symbol);
 	if (!is_named || (declaration->flags & GB_DECLARED_INLINE) != 0)
-		add_directive(model, file, outer.symbol, symbol->word);
-	return (inner_scope){symbol, false};
+		add_directive(model, file, outer, symbol->word);
+	return symbol;
 }
 
 /* `class A<T>::B` is A's B, and `class B<int>` is a class of its own. */
@@ -241,7 +235,7 @@ static void add_using(gb_class_model *model, gb_class_file *file, gb_symbol *sco
 		add_directive(model, file, scope, declaration->type);
 	else if (*declaration->name != '\0')
 		add_entry(model, file, symbol_of(model, scope, declaration->name),
-		          (gb_symbol_entry){file, declaration, false});
+		          (gb_symbol_entry){file, declaration});
 }
 
 /* With TYPEDEF_HIDES_STRUCT, `typedef struct a {...} b` defines b. */
@@ -264,18 +258,22 @@ static const char *name_of(const gb_class_model *model, const gb_names *names,
 	return declaration->name;
 }
 
-static inner_scope declare(gb_class_model *model, gb_class_file *file, inner_scope outer,
-                           const gb_declaration *declaration)
+/* Returns the scope of the declarations within it, or NULL if they do not count. */
+static gb_symbol *declare(gb_class_model *model, gb_class_file *file, gb_symbol *outer,
+                          const gb_declaration *declaration)
 {
 	const gb_declared_kind kind = declaration->kind;
 	gb_symbol *symbol;
 
 	if (kind == GB_DECLARED_NAMESPACE)
 		return open_namespace(model, file, outer, declaration);
-	if (kind == GB_DECLARED_USING || kind == GB_DECLARED_USING_NAMESPACE) {
-		const bool is_global = outer.symbol == &model->root;
+	/* In a class, `using` names a base's members, such as its constructors. */
+	if ((kind == GB_DECLARED_USING || kind == GB_DECLARED_USING_NAMESPACE) &&
+	    (declaration->parent == GB_NONE ||
+	     file->names->declarations[declaration->parent].kind != GB_DECLARED_CLASS)) {
+		const bool is_global = outer == &model->root;
 
-		add_using(model, file, is_global ? file->scope : outer.symbol, declaration);
+		add_using(model, file, is_global ? file->scope : outer, declaration);
 		if (is_global && file->is_header)
 			add_using(model, file, &model->headers, declaration);
 	}
@@ -283,32 +281,31 @@ static inner_scope declare(gb_class_model *model, gb_class_file *file, inner_sco
 		return outer;
 	if ((kind != GB_DECLARED_CLASS && kind != GB_DECLARED_ALIAS && kind != GB_DECLARED_ENUM) ||
 	    (kind == GB_DECLARED_CLASS && (declaration->flags & GB_DECLARED_DEFINITION) == 0))
-		return (inner_scope){0};
-	symbol = symbol_of(model, outer.symbol, name_of(model, file->names, declaration));
-	if (model->failed || symbol == outer.symbol || symbol->depth == 0 || is_excluded(model, symbol))
-		return (inner_scope){0};
-	add_entry(model, file, symbol, (gb_symbol_entry){file, declaration, outer.is_unnamed});
-	return (inner_scope){kind == GB_DECLARED_CLASS ? symbol : NULL, false};
+		return NULL;
+	symbol = symbol_of(model, outer, name_of(model, file->names, declaration));
+	if (model->failed || symbol == outer || symbol->depth == 0 || is_excluded(model, symbol))
+		return NULL;
+	add_entry(model, file, symbol, (gb_symbol_entry){file, declaration});
+	return kind == GB_DECLARED_CLASS ? symbol : NULL;
 }
 
 static void declare_all(gb_class_model *model, gb_class_file *file)
 {
 	const gb_names *names = file->names;
-	inner_scope *scopes = gb_calloc(names->declaration_count, sizeof *scopes);
+	gb_symbol **scopes = (gb_symbol **)gb_calloc(names->declaration_count, sizeof(gb_symbol *));
 
 	model->failed |= scopes == NULL;
 	if (names->branch_count > 0)
 		decide_branches(model, file);
 	for (uint32_t i = 0; scopes != NULL && i < names->declaration_count && !model->failed; i++) {
 		const gb_declaration *declaration = &names->declarations[i];
-		const inner_scope outer = declaration->parent != GB_NONE
-		                              ? scopes[declaration->parent]
-		                              : (inner_scope){&model->root, false};
+		gb_symbol *outer =
+		    declaration->parent != GB_NONE ? scopes[declaration->parent] : &model->root;
 
-		if (outer.symbol != NULL && gb_class_file_has(model, file, declaration) != GB_FALSE)
+		if (outer != NULL && gb_class_file_has(model, file, declaration) != GB_FALSE)
 			scopes[i] = declare(model, file, outer, declaration);
 	}
-	free(scopes);
+	free((void *)scopes);
 }
 
 /* The old namespaces are closed last, so that one that stays is no change. */

@@ -31,7 +31,6 @@ typedef struct gb_class_file {
 typedef struct gb_symbol_entry {
 	const gb_class_file *file;
 	const gb_declaration *declaration;
-	bool is_unnamed; /* it stands in an unnamed namespace */
 } gb_symbol_entry;
 
 struct gb_symbol {
@@ -73,6 +72,7 @@ struct gb_class_model {
 	gb_macros macros;
 	gb_evaluator evaluator;
 	gb_strings defines;
+	uint32_t private_flags; /* of declarations; some Doxyfiles define `protected` as `private` */
 	gb_name_reader *standard_reader;
 	gb_names standard; /* the classes of std, as the file "" */
 

@@ -49,6 +49,7 @@ int gb_class_model_new(gb_class_model **out, const gb_source_options *options)
 	*out = NULL;
 	GB_TRY(GB_ALLOCATED(model));
 	model->options = options;
+	model->private_flags = GB_DECLARED_PRIVATE;
 	for (size_t i = 0; i < options->defines.count; i++) {
 		const char *text = gb_macro_from_option(&model->arena, options->defines.items[i]);
 
@@ -56,6 +57,8 @@ int gb_class_model_new(gb_class_model **out, const gb_source_options *options)
 			gb_class_model_free(model);
 			return GB_ENOMEM;
 		}
+		if (options->doxygen.expands_macros && strcmp(text, "protected private") == 0)
+			model->private_flags |= GB_DECLARED_PROTECTED;
 	}
 	if (options->doxygen.classes.knows_std && add_standard_classes(model) < 0) {
 		gb_class_model_free(model);

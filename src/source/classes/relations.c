@@ -101,8 +101,7 @@ static uint32_t flags_of(const gb_class_model *model, const gb_symbol *symbol)
 	for (size_t i = 0; i < symbol->entries.count; i++)
 		is_documented |=
 		    (symbol->entries.items[i].declaration->flags & GB_DECLARED_DOCUMENTED) != 0;
-	if ((settings->hides_private && (entry->declaration->flags & GB_DECLARED_PRIVATE) != 0) ||
-	    (settings->hides_static && entry->is_unnamed) ||
+	if ((settings->hides_private && (entry->declaration->flags & model->private_flags) != 0) ||
 	    (settings->hides_undocumented && !is_documented))
 		return GB_NODE_NO_PAGE | GB_NODE_UNLISTED;
 	return settings->hides_local && !entry->file->is_header ? GB_NODE_NO_PAGE : 0;
@@ -318,9 +317,10 @@ static void add_base(resolver *r, const gb_declaration *base)
 		             : outside_node(r, type + (gb_starts_with(type, "::") ? 2 : 0));
 	if (target == r->subject.node)
 		return;
-	added = relate(r, target, base,
-	               GB_EDGE_BASE | ((base->flags & GB_DECLARED_PRIVATE) != 0 ? GB_EDGE_PRIVATE : 0) |
-	                   ((base->flags & GB_DECLARED_PROTECTED) != 0 ? GB_EDGE_PROTECTED : 0));
+	added =
+	    relate(r, target, base,
+	           GB_EDGE_BASE | ((base->flags & r->model->private_flags) != 0 ? GB_EDGE_PRIVATE : 0) |
+	               ((base->flags & GB_DECLARED_PROTECTED) != 0 ? GB_EDGE_PROTECTED : 0));
 	if (added != NULL && meaning.target != NULL && meaning.is_alias)
 		added->source.alias = type;
 }
@@ -360,11 +360,8 @@ static uint32_t first_class_in(resolver *r, const char *type)
 		const size_t size = gb_type_arguments_size(type);
 		gb_symbol *target = look_up(r, name).target;
 		uint32_t node = GB_NONE;
-		gb_type_part argument;
 
-		if (size == 0 && find_argument(&argument, r, name) && target == NULL)
-			node = outside_node(r, gb_model_text(r->model, name.start, name.size));
-		else if (size == 0 && target != NULL)
+		if (size == 0 && target != NULL)
 			node = node_of(r->model, gb_symbol_name(r->model, target));
 		else if (target != NULL)
 			node = instance_node(r, target, gb_model_text(r->model, type, size));
@@ -382,10 +379,11 @@ static void add_member(resolver *r, const gb_declaration *member)
 	uint32_t target;
 	relation *added;
 
-	if (settings->hides_private && (member->flags & GB_DECLARED_PRIVATE) != 0)
-		return;
+	/* A member that is not drawn still makes its instance. */
 	type = member_type(r, member->type);
 	target = first_class_in(r, type);
+	if (settings->hides_private && (member->flags & r->model->private_flags) != 0)
+		return;
 	if (target == GB_NONE && settings->shows_any_type && *type != '\0')
 		target = outside_node(r, type);
 	added = target != GB_NONE ? relate(r, target, member, GB_EDGE_MEMBER) : NULL;
