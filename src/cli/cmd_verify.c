@@ -73,15 +73,16 @@ const cli_command cli_verify_command = {
     .summary = "check that the committed graphs are true to the sources",
     .usage = "[REV] [--sources REV] [--doxyfile PATH] [-- PATH...]",
     .description =
-        "Compares the include, included-by and directory graphs that REV has committed with those "
+        "Compares the include, directory, class and call graphs that REV has committed with those "
         "that Doxygen would draw from the sources. It lists each stale graph, its missing and "
-        "extra edges, and the commit and #include line behind them. The exit status is 1 if any "
+        "extra edges, and the commit and source line behind them. The exit status is 1 if any "
         "graph is "
         "stale.\n\n"
         "The sources are those in REV, or the commit or tag that its message or the site's folder "
         "names, or else, as a guess, the default branch at the date of the graphs. The Doxyfile is "
         "found among the sources or the pages. What Doxygen hid by its limits is not stale. "
-        "Class and call graphs cannot be rebuilt from includes and are counted as unchecked.",
+        "Class and call graphs are stale only where the sources prove it; those that the C and C++ "
+        "sources do not show are counted as unchecked.",
     .formats = CLI_FORMATS(formats),
     .options = {options, cli_doxygen_options, cli_source_options},
     .examples = examples,
