@@ -152,15 +152,17 @@ test_what_gcc_still_brings_is_a_lesser_note() {
 	write include/a.hpp '#include <string>' '#include <new>' '#include <climits>' '#include <set>'
 	write include/b.hpp '#include <iostream>' '#include <ostream>'
 	write include/c.hpp '#include <new>'
+	write include/d.hpp '#include <iterator>' '#include <string>'
 	release v1
 	write include/a.hpp '#include <string>' '#include <pthread.h>'
 	write include/b.hpp '#include <iostream>'
 	write include/c.hpp 'int c;'
+	write include/d.hpp '#include <iterator>'
 	release v2
-	assert_json '[["<new>","include/a.hpp"],["<ostream>","include/b.hpp"]]' \
+	assert_json '[["<new>","include/a.hpp"],["<ostream>","include/b.hpp"],["<string>","include/d.hpp"]]' \
 		'[.lost[] | select(.still_arrives and .minor) | [.include, .headers[]]]' notes v1 v2
 	run 0 notes v1 v2
-	assert_contains "still arriving through another standard header: \`<ostream>\`." "$out"
+	assert_contains "still arriving through another standard header: \`<ostream>\` and \`<string>\`." "$out"
 	assert_equal 'v1 to v2: 3 real, 0 not; 0 could not be preprocessed' \
 		"$(GRAPHBLAME=$GRAPHBLAME "$SOURCE_DIR/scripts/compare-notes" . v1 v2)"
 }

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+	LONGEST_TYPEDEF = 32
+};
+
 /* An evaluated graph has every unit's edges without a mark, so only the walk counts there. */
 static bool is_taken(const gb_provision *self, const gb_edge *edge, bool surely)
 {
@@ -135,20 +139,23 @@ static int mark_parts(gb_provision *self, const gb_outside_headers *outside)
 int gb_provision_brings(bool *out, gb_provision *self, const gb_standard_names *standard,
                         const char *header)
 {
-	/* A profile lists only files with code, so it cannot tell whether these macros arrive. */
-	static const char of_macros[] = "<climits><limits.h><cfloat><float.h><stdarg.h><version>"
-	                                "<ciso646><cstdalign><cstdbool><features.h>";
+	/* A profile lists only files with code, so it cannot tell whether these arrive. */
+	static const char without_code[] = "<climits><limits.h><cfloat><float.h><stdarg.h><version>"
+	                                   "<ciso646><cstdalign><cstdbool><features.h><stacktrace>";
 	const gb_outside_headers *outside = &gb_sources_outside(self->sources)->as[self->language];
 	const uint32_t id = gb_table_find_string(&standard->header_names, header);
 	const gb_ids *parts = id != GB_NONE ? gb_outside_parts(outside, header) : NULL;
+	uint64_t sizes[2] = {0}; /* of what is missing, and of what is there */
 
 	*out = id != GB_NONE && is_promised(self, standard, id);
-	if (*out || parts == NULL || parts->count == 0 || strstr(of_macros, header) != NULL)
+	if (*out || parts == NULL || parts->count == 0 || strstr(without_code, header) != NULL)
 		return GB_OK;
 	if (self->part_stamp != self->stamp)
 		GB_TRY(mark_parts(self, outside));
-	*out = true;
 	for (size_t i = 0; i < parts->count; i++)
-		*out &= self->parts.items[parts->items[i]] == self->stamp;
+		sizes[self->parts.items[parts->items[i]] == self->stamp] +=
+		    outside->sizes.items[parts->items[i]];
+	/* The order of includes can move a typedef from one of the toolchain's files to another. */
+	*out = sizes[0] == 0 || (sizes[0] <= LONGEST_TYPEDEF && sizes[0] * 1000 < sizes[1]);
 	return GB_OK;
 }
