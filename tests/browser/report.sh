@@ -66,7 +66,7 @@ make_heavy_project() {
 		echo "int more$number;" >>c.cpp
 		((number != 4)) || write d.cpp '#include "outer.h"'
 		((number != 4)) || write outer.h '#include "inner.h"'
-		((number != 4)) || write inner.h '#include <iostream>'
+		((number != 4)) || write inner.h '#include <iostream>' 'int inner();'
 		grow 2022-01-01 "Busy day $number"
 	done
 	write base.h '#include <pcre9.h>'

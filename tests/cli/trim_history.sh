@@ -164,6 +164,17 @@ test_drift_says_what_can_go() {
 	assert_contains 'left alone: an IWYU pragma keeps <iostream>' "$out"
 }
 
+# Only trim reads an excluded file, which must go on compiling.
+test_drift_without_names() {
+	using_project
+	write vendor/gone.c 'int gone;'
+	commit Vendor
+	rm -f ".git/objects/$(id_of HEAD:vendor/gone.c | sed 's|^..|&/|')"
+	run 0 drift --exclude vendor --format json
+	assert_equal '[null]' "$(jq -c '[.edges[].cure] | unique' <<<"$out")"
+	assert_contains 'whether the costly includes can go is unknown' "$err"
+}
+
 test_drift_summary_fits_the_screen() {
 	local deep=a-folder-with-a-long-name/and-another-one-below-it/and-a-third-one i
 	new_repo .
@@ -194,9 +205,8 @@ test_check_added_and_left_unused() {
 	write new.c '#include "rest.h"' '#include "idle.h" // IWYU pragma: keep' 'int fresh(void) { return 0; }'
 	commit 'Add a unit'
 	git mv old.c older.c
-	echo 'int five(void) { return 5; }' | tee -a user.c >>idle.h
-	sed -i 's/^int five.*/int five(void);/' idle.h
-	sed -i 's/five/six/' user.c
+	echo 'int five(void);' >>idle.h
+	echo 'int six(void) { return 6; }' >>user.c
 	commit Edit
 	unused_rule
 	run 1 check base...HEAD --format json
@@ -222,6 +232,8 @@ test_check_header_that_loses_a_name() {
 	unused_rule
 	run 1 check --worktree HEAD
 	assert_contains 'user.c:1: error: includes beep.h, but no longer' "$out"
+	write vendor/new.c '#include "../beep.h"'
+	run 1 check --worktree --exclude vendor HEAD
 	git add beep.h rest.h
 	run 1 check --staged
 }
@@ -233,7 +245,7 @@ test_check_names_the_include_to_use() {
 	commit Add
 	unused_rule
 	run 1 check start...HEAD
-	assert_contains 'uses nothing of it; include rest.h instead' "$out"
+	assert_contains 'uses nothing of it; without it, new.c needs rest.h' "$out"
 }
 
 test_check_exceptions_and_no_base() {

@@ -5,8 +5,6 @@
 #include "trim/last_use.h"
 #include "trim/trim.h"
 
-#include <string.h>
-
 typedef struct judging {
 	gb_checker *checker;
 	const gb_rule *rule;
@@ -90,9 +88,7 @@ static int report(judging *self, const gb_removal *removal, bool is_new)
 	GB_TRY(gb_checker_add_named(&violation, self->checker, self->rule, removal->edge));
 	gb_buf_printf(&text, "includes %s, but %s of it", removal->edge.to,
 	              is_new ? "uses nothing" : "no longer uses anything");
-	if (count > 0 && strcmp(additions->edge.from, removal->edge.from) == 0)
-		gb_buf_printf(&text, "; include %s instead", additions->edge.to);
-	else if (count > 0)
+	if (count > 0)
 		gb_buf_printf(&text, "; without it, %s needs %s", additions->edge.from, additions->edge.to);
 	if (count > 1)
 		gb_buf_printf(&text, ", and 'graphblame trim' names %zu more to add", count - 1);

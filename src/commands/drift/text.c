@@ -17,7 +17,7 @@ enum {
 	/* The summary has so many for the steps and the costly includes together. */
 	SHARED_LINES = 21,
 	LINES_OF_SAVINGS = 5,
-	MOST_UNWEIGHED = 2
+	UNWEIGHED_WIDTH = 40 /* of the two names that the summary has room for */
 };
 
 typedef struct page {
@@ -495,6 +495,16 @@ static void add_cycles(page *self)
 		add_cycle(self, &self->drift->cycles.items[i]);
 }
 
+static size_t room_for_unweighed(const page *self)
+{
+	const gb_strings *names = &self->drift->unweighed;
+	const bool has_room =
+	    names->count > 1 &&
+	    gb_text_width(names->items[0]) + gb_text_width(names->items[1]) <= UNWEIGHED_WIDTH;
+
+	return room(self, has_room ? 2 : 1, names->count);
+}
+
 static void add_footnotes(page *self)
 {
 	const gb_drift *drift = self->drift;
@@ -505,8 +515,7 @@ static void add_footnotes(page *self)
 	                 drift->toolchain);
 	if (drift->unweighed.count > 0) {
 		gb_doc_paragraph(doc, GB_STYLE_NOTICE, "Unweighed: ");
-		gb_doc_some_names(doc, &drift->unweighed,
-		                  self->wanted.is_brief ? MOST_UNWEIGHED : self->wanted.top);
+		gb_doc_some_names(doc, &drift->unweighed, room_for_unweighed(self));
 		gb_doc_add(doc, GB_STYLE_NOTICE, "; see `graphblame help calibrate`.");
 		fit(self);
 	}
