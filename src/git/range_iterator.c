@@ -33,6 +33,7 @@ typedef struct spread {
 	gb_repo *repo;
 	bool first_parent;    /* for the tip's mark */
 	uint8_t closing_mark; /* a commit with this mark is settled; the others are open */
+	uint8_t opening_mark; /* or 0; one without this mark is settled too */
 	gb_reach_marks marks;
 	gb_commit_queue queue;
 	size_t open_in_queue;
@@ -44,9 +45,14 @@ static uint8_t marks_of(const spread *state, const gb_commit *commit)
 	return commit->index < state->marks.count ? state->marks.items[commit->index] : 0;
 }
 
+static bool is_open(const spread *state, uint8_t marks)
+{
+	return (marks & (state->opening_mark | state->closing_mark)) == state->opening_mark;
+}
+
 static bool is_open_in_queue(const spread *state, uint8_t marks)
 {
-	return (marks & (QUEUED | state->closing_mark)) == QUEUED;
+	return (marks & QUEUED) != 0 && is_open(state, marks);
 }
 
 static void set_marks(spread *state, const gb_commit *commit, uint8_t marks)
@@ -82,7 +88,7 @@ static int spread_marks(spread *state, gb_commit *base, gb_commit *tip, gb_error
 		uint8_t marks = marks_of(state, commit) & REACH_MARKS;
 
 		set_marks(state, commit, marks);
-		if ((marks & state->closing_mark) == 0)
+		if (is_open(state, marks))
 			oldest_open = GB_MIN(oldest_open, commit->time);
 		if (marks == (FROM_BASE | FROM_TIP))
 			marks |= BELOW_COMMON;
@@ -104,9 +110,9 @@ static void release_spread(spread *state)
 	GB_RELEASE(&state->reached_from_tip);
 }
 
-int gb_merge_base(gb_commit **out, gb_repo *repo, gb_commit *a, gb_commit *b, gb_error *err)
+static int find_common(gb_commit **out, spread state, gb_commit *a, gb_commit *b, gb_error *err)
 {
-	spread state = {.repo = repo, .closing_mark = BELOW_COMMON};
+	const gb_repo *repo = state.repo;
 	int rc;
 
 	*out = NULL;
@@ -127,6 +133,19 @@ int gb_merge_base(gb_commit **out, gb_repo *repo, gb_commit *a, gb_commit *b, gb
 done:
 	release_spread(&state);
 	return rc;
+}
+
+int gb_merge_base(gb_commit **out, gb_repo *repo, gb_commit *a, gb_commit *b, gb_error *err)
+{
+	return find_common(out, (spread){.repo = repo, .closing_mark = BELOW_COMMON}, a, b, err);
+}
+
+int gb_branch_start(gb_commit **out, gb_repo *repo, gb_commit *trunk, gb_commit *branch,
+                    gb_error *err)
+{
+	return find_common(
+	    out, (spread){.repo = repo, .closing_mark = BELOW_COMMON, .opening_mark = FROM_TIP}, trunk,
+	    branch, err);
 }
 
 static int mark_ends(gb_range_iterator *self, gb_range range, gb_error *err)

@@ -21,6 +21,13 @@ typedef struct gb_range {
 int gb_merge_base(gb_commit **out, gb_repo *repo, gb_commit *a, gb_commit *b, gb_error *err);
 
 /*
+ * The same, but like a range it trusts the clocks once `branch` is explored. So the trunk is not
+ * read to its root for a branch with a history of its own, as a subtree has.
+ */
+int gb_branch_start(gb_commit **out, gb_repo *repo, gb_commit *trunk, gb_commit *branch,
+                    gb_error *err);
+
+/*
  * Appends the range's commits: children before parents whatever their clocks say, otherwise newest
  * first.
  */

@@ -31,24 +31,30 @@ static bool share_few_names(const gb_timeline *timeline, const gb_commit *a, con
 	return in_both * 4 < GB_MAX(in_a, in_b);
 }
 
-/* Returns 1 if the lines of first parents are long and never meet. The newer one steps first. */
+/*
+ * Returns 1 if the lines of first parents are long and never meet. The newer one steps first, so
+ * once one has ended, the other is older than that root and is followed only against wrong clocks.
+ */
 static int are_far_apart(gb_repo *repo, gb_commit *a, gb_commit *b, gb_error *err)
 {
 	gb_table passed = {0};
+	size_t alone = 0;
 	int rc;
 
-	while (a != NULL || b != NULL) {
+	while ((a != NULL || b != NULL) && alone <= LONGEST_TRACED_HISTORY) {
 		gb_commit **newer = b == NULL || (a != NULL && a->time >= b->time) ? &a : &b;
 		uint32_t id;
 
 		if (gb_table_find(&passed, &(*newer)->index, sizeof(uint32_t)) != GB_NONE)
 			break;
 		GB_STEP(gb_table_add(&id, &passed, &(*newer)->index, sizeof(uint32_t)));
+		alone += a == NULL || b == NULL;
 		*newer = gb_first_parent(*newer);
 		if (*newer != NULL)
 			GB_STEP(gb_commit_load(*newer, repo, err));
 	}
-	rc = a == NULL && b == NULL && gb_table_count(&passed) > LONGEST_TRACED_HISTORY;
+	rc = alone > LONGEST_TRACED_HISTORY ||
+	     (a == NULL && b == NULL && gb_table_count(&passed) > LONGEST_TRACED_HISTORY);
 done:
 	gb_table_release(&passed);
 	return rc;

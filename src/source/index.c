@@ -196,6 +196,13 @@ static bool is_leaf(gb_entry_kind kind)
 	return kind == GB_ENTRY_FILE || kind == GB_ENTRY_SYMLINK;
 }
 
+/* Every component of every path that is tried might be a detour, and this rules out most. */
+static size_t end_of(const char *path, size_t size)
+{
+	return (size * 97 + (size_t)(uint8_t)path[size / 2] * 31 + (uint8_t)path[size - 1]) %
+	       GB_DETOUR_ENDS;
+}
+
 int gb_index_set(gb_index *index, uint32_t node, const gb_entry *entry, const char *link_target)
 {
 	gb_indexed_path *path = &index->paths.items[node];
@@ -209,40 +216,49 @@ int gb_index_set(gb_index *index, uint32_t node, const gb_entry *entry, const ch
 		leave_buckets(index, node);
 	if (is_leaf(entry->kind))
 		GB_TRY(enter_buckets(index, node));
-	if (is_detour(path) && !is_detour(&before))
+	if (is_detour(path) && !is_detour(&before)) {
+		const char *name = gb_index_name(index, node);
+
+		index->detour_ends[end_of(name, strlen(name))] = 1;
 		GB_TRY(GB_PUSH(&index->detours, node));
+	}
 	return 1;
 }
 
 static int review_detour(gb_index *index, uint32_t node)
 {
-	const char *target = index->paths.items[node].link_target;
-	gb_path_target found_at;
+	gb_indexed_path *path = &index->paths.items[node];
+	const char *target = path->link_target;
+	gb_path_target found_at = {.file = GB_NONE};
+	uint64_t digest = 0;
 
-	if (target != NULL) {
+	if (target != NULL)
 		GB_TRY(gb_index_locate(&found_at, index, gb_index_name(index, node)));
-		if (found_at.file != GB_NONE)
-			return GB_OK;
+	if (target != NULL && found_at.file == GB_NONE)
 		GB_TRY(GB_PUSH(&index->folder_links, node));
-	}
-	index->folder_digest += XXH3_64bits_withSeed(target, target ? strlen(target) : 0, node);
-	return GB_OK;
+	if (is_detour(path) && found_at.file == GB_NONE)
+		digest = XXH3_64bits_withSeed(target, target ? strlen(target) : 0, node);
+	if (digest == path->folder_digest)
+		return GB_OK;
+	index->folder_digest += digest - path->folder_digest;
+	path->folder_digest = digest;
+	return GB_PUSH(&index->turned, node);
 }
 
 int gb_index_review_detours(gb_index *index)
 {
-	const uint64_t before = index->folder_digest;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < index->detours.count; i++)
-		if (is_detour(&index->paths.items[index->detours.items[i]]))
-			index->detours.items[kept++] = index->detours.items[i];
+	index->folder_links.count = index->turned.count = 0;
+	for (size_t i = 0; i < index->detours.count; i++) {
+		const uint32_t node = index->detours.items[i];
+
+		GB_TRY(review_detour(index, node));
+		if (is_detour(&index->paths.items[node]))
+			index->detours.items[kept++] = node;
+	}
 	index->detours.count = kept;
-	index->folder_links.count = 0;
-	index->folder_digest = 0;
-	for (size_t i = 0; i < kept; i++)
-		GB_TRY(review_detour(index, index->detours.items[i]));
-	return index->folder_digest != before;
+	return GB_OK;
 }
 
 /* The shortest leading part of `path`, or all of it, that is a link or a submodule. */
@@ -251,7 +267,11 @@ static uint32_t first_detour(const gb_index *index, const char *path)
 	for (const char *end = path; *end != '\0';) {
 		uint32_t node;
 
-		end += 1 + strcspn(end + 1, "/");
+		do
+			end++;
+		while (*end != '/' && *end != '\0');
+		if (index->detour_ends[end_of(path, (size_t)(end - path))] == 0)
+			continue;
 		node = gb_table_find(&index->names, path, (size_t)(end - path));
 		if (node != GB_NONE && is_detour(&index->paths.items[node]))
 			return node;
@@ -310,6 +330,7 @@ void gb_index_release(gb_index *index)
 	GB_RELEASE(&index->paths);
 	GB_RELEASE(&index->detours);
 	GB_RELEASE(&index->folder_links);
+	GB_RELEASE(&index->turned);
 	gb_table_release(&index->names);
 	gb_table_release(&index->keys);
 	gb_table_release(&index->parents);

@@ -21,12 +21,14 @@
 
 enum {
 	GB_KEYS_PER_PATH = 3,
-	GB_SCOPES_PER_PATH = 4
+	GB_SCOPES_PER_PATH = 4,
+	GB_DETOUR_ENDS = 4096
 };
 
 typedef struct gb_indexed_path {
 	gb_entry entry;
 	const char *link_target; /* of a symbolic link that is followed; borrowed */
+	uint64_t folder_digest;  /* its share of the index's */
 	bool excluded;
 	bool input_is_known; /* Doxygen's patterns are costly, so they are asked once */
 	bool is_input;
@@ -53,8 +55,10 @@ typedef struct gb_index {
 	gb_ids detours;              /* the links and submodules */
 	gb_ids folder_links;         /* the links that lead to no file */
 	uint64_t folder_digest;      /* of those and the submodules */
-	gb_table parents;            /* the folders that have, or once had, an include folder */
-	gb_ids include_folders;      /* numbered by `parents`: a bit for each of gb_include_folders */
+	gb_ids turned;               /* the detours that changed this digest in the last review */
+	uint8_t detour_ends[GB_DETOUR_ENDS]; /* set for each path that has been a detour, and others */
+	gb_table parents;                    /* the folders that have, or once had, an include folder */
+	gb_ids include_folders; /* numbered by `parents`: a bit for each of gb_include_folders */
 	gb_buf key;
 	gb_buf product;
 	gb_buf path;
@@ -64,8 +68,7 @@ typedef struct gb_index {
 int gb_index_intern(uint32_t *out, gb_index *index, const char *name);
 /* Returns 1 if that can change where includes lead, and 0 if only a file's content changed. */
 int gb_index_set(gb_index *index, uint32_t node, const gb_entry *entry, const char *link_target);
-/* Call after the changes. Returns 1 if folder links or submodules changed, which any path may
- * cross. */
+/* Call after the changes. Lists in `turned` the folder links and submodules that changed. */
 int gb_index_review_detours(gb_index *index);
 void gb_index_release(gb_index *index);
 

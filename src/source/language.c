@@ -2,8 +2,10 @@
 
 #include "util/array.h"
 #include "util/path.h"
+#include "util/word_set.h"
 
 #include <ctype.h>
+#include <pthread.h>
 #include <string.h>
 #include <strings.h>
 
@@ -189,29 +191,40 @@ static const char platform_folders[] =
     " arpa asm asm-generic bits gnu libkern linux mach mach-o machine netinet netinet6 netpacket"
     " objc sanitizer sys tr1 corefoundation foundation ";
 
-static bool is_listed(const char *list, const char *name, size_t size)
-{
-	char word[32] = " ";
+enum {
+	STANDARD = 1U << 0,
+	PLATFORM = 1U << 1,
+	PLATFORM_FOLDER = 1U << 2
+};
 
-	if (size + 3 > sizeof word || memchr(name, ' ', size) != NULL)
-		return false;
-	for (size_t i = 0; i < size; i++)
-		word[i + 1] = (char)tolower((unsigned char)name[i]);
-	word[size + 1] = ' ';
-	return strstr(list, word) != NULL;
+static gb_word_set system_names;
+
+static void list_system_names(void)
+{
+	gb_word_set_add(&system_names, standard, STANDARD);
+	gb_word_set_add(&system_names, platform, PLATFORM);
+	gb_word_set_add(&system_names, platform_folders, PLATFORM_FOLDER);
+}
+
+static bool is_listed(unsigned lists, const char *name, size_t size)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, list_system_names);
+	return (gb_word_set_marks(&system_names, name, size) & lists) != 0;
 }
 
 bool gb_is_standard_header(const char *spelling, size_t size)
 {
-	return is_listed(standard, spelling, size);
+	return is_listed(STANDARD, spelling, size);
 }
 
 bool gb_is_system_header(const char *spelling, size_t size)
 {
 	const char *slash = memchr(spelling, '/', size);
 
-	return gb_is_standard_header(spelling, size) || is_listed(platform, spelling, size) ||
-	       (slash != NULL && is_listed(platform_folders, spelling, (size_t)(slash - spelling)));
+	return is_listed(STANDARD | PLATFORM, spelling, size) ||
+	       (slash != NULL && is_listed(PLATFORM_FOLDER, spelling, (size_t)(slash - spelling)));
 }
 
 bool gb_is_generator_input(const char *path)

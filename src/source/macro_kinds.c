@@ -16,10 +16,15 @@ bool gb_list_next(char out[static 64], const char **list, const char *separator)
 
 bool gb_list_fits(const char *patterns, const char *text)
 {
-	for (char pattern[64]; gb_list_next(pattern, &patterns, " ");)
-		if ((pattern[0] == text[0] || strchr("*?[", pattern[0]) != NULL) &&
-		    fnmatch(pattern, text, 0) == 0)
+	char pattern[64];
+
+	for (const char *at = patterns; at != NULL; at = strchr(at, ' ')) {
+		at += *at == ' ';
+		if (*at != '\0' && *at != ' ' &&
+		    (*at == text[0] || *at == '*' || *at == '?' || *at == '[') &&
+		    gb_list_next(pattern, &at, " ") && fnmatch(pattern, text, 0) == 0)
 			return true;
+	}
 	return false;
 }
 

@@ -19,6 +19,8 @@ typedef struct gb_resolution {
 	uint32_t file;    /* whose macros the includer gains, or GB_NONE */
 	uint32_t key;     /* the answer holds until a path with this key comes or goes, */
 	bool watches_all; /* or, if this is set, until any path does */
+	bool via_link;    /* a path that was tried crosses one */
+	bool is_placed; /* it was found in a folder that is searched, and not chosen among namesakes */
 	bool ambiguous;
 	bool guessed;   /* `node` was chosen among several files that fit */
 	bool generated; /* by the build, from a template in the repository; `node` is a <spelling> */
@@ -38,6 +40,16 @@ typedef struct gb_resolver {
 } gb_resolver;
 
 int gb_resolve(gb_resolution *out, gb_resolver *resolver, const gb_include *include);
+
+/*
+ * For an answer that `is_placed`, to an include without a `search`: whether a path with its key can
+ * change it by coming or going.
+ */
+bool gb_path_may_displace(const gb_resolver *resolver, uint32_t path, uint32_t includer);
+
+/* Whether a link or submodule there can meet an include that does not spell its name. */
+bool gb_folder_may_be_searched(const gb_resolver *resolver, const char *folder);
+
 void gb_resolver_release(gb_resolver *resolver);
 
 /*

@@ -148,6 +148,8 @@ static void check_base_and_diff(gb_repo *repo, const char *spelling)
 	test_run(&expected, "git -C r merge-base --all %s %s", gb_oid_hex(&range.base->id).text,
 	         gb_oid_hex(&range.tip->id).text);
 	assert_non_null(strstr(gb_buf_text(&expected), gb_oid_hex(&base->id).text));
+	assert_ok(gb_branch_start(&base, repo, range.base, range.tip, &err), &err);
+	assert_non_null(strstr(gb_buf_text(&expected), gb_oid_hex(&base->id).text));
 
 	assert_ok(
 	    gb_tree_diff(gb_repo_reader(repo, 0), &range.base->tree, &range.tip->tree, &visitor, &err),

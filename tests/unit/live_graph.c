@@ -75,7 +75,8 @@ static void write_change(gb_buf *out, uint64_t *seed)
 	static const char *const targets[] = {"p.h", "../a/q.h", "x", "../b", "a", "../u.txt", "/etc"};
 	const uint32_t kind = test_random(seed, 40);
 	const char *folder = PICK(seed, folders);
-	const char *name = kind < 2 || kind == 39 ? "l" : PICK(seed, names);
+	static const char *const links[] = {"l", "l", "l", "Inc"};
+	const char *name = kind < 2 || kind == 39 ? PICK(seed, links) : PICK(seed, names);
 
 	if (kind == 0) {
 		gb_buf_printf(out, "M 160000 %040d %s%s\n", 1, folder, name);
@@ -217,6 +218,22 @@ static void follows_with_every_branch(void **state)
 	wander(&options);
 }
 
+static void follows_without_search_folders(void **state)
+{
+	(void)state;
+	wander(&(gb_source_options){0});
+}
+
+static void follows_with_a_link_on_the_search_path(void **state)
+{
+	gb_source_options options = {0};
+
+	(void)state;
+	assert_ok(GB_PUSH(&options.include_path, "a/l/x"), NULL);
+	assert_ok(GB_PUSH(&options.include_path, "b/x"), NULL);
+	wander(&options);
+}
+
 static void follows_with_definitions(void **state)
 {
 	gb_source_options options = {0};
@@ -262,9 +279,12 @@ static void follows_in_doxygens_dialect(void **state)
 
 int main(void)
 {
-	const struct CMUnitTest tests[] = {
-	    cmocka_unit_test(follows_with_every_branch), cmocka_unit_test(follows_with_definitions),
-	    cmocka_unit_test(follows_with_a_database), cmocka_unit_test(follows_in_doxygens_dialect)};
+	const struct CMUnitTest tests[] = {cmocka_unit_test(follows_with_every_branch),
+	                                   cmocka_unit_test(follows_without_search_folders),
+	                                   cmocka_unit_test(follows_with_a_link_on_the_search_path),
+	                                   cmocka_unit_test(follows_with_definitions),
+	                                   cmocka_unit_test(follows_with_a_database),
+	                                   cmocka_unit_test(follows_in_doxygens_dialect)};
 
 	return cmocka_run_group_tests(tests, make_history, test_leave_scratch);
 }

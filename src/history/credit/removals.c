@@ -222,7 +222,8 @@ static int search_branch(search *self, const removal *lost, size_t count, gb_com
 	way steps = {0};
 	int rc;
 
-	GB_STEP(find_fork(&range.base, self, lost->parent, branch, err));
+	rc = gb_branch_start(&range.base, self->repo, lost->parent, branch, err);
+	GB_STEP(rc == GB_ENOTFOUND ? GB_OK : rc);
 	if (range.base == NULL || range.base == branch)
 		goto done;
 	GB_STEP(find_way(&steps, self, range, false, err));

@@ -19,13 +19,15 @@ static bool reuse_resolution(gb_counted_include *counted, size_t *next,
 		const gb_counted_include *known = &former->items[i];
 
 		if (known->include.flags == counted->include.flags &&
-		    strcmp(known->include.spelling, counted->include.spelling) == 0) {
-			counted->node = known->node;
-			counted->ambiguous = known->ambiguous;
-			counted->guessed = known->guessed;
-			counted->generated = known->generated;
+		    (known->include.spelling == counted->include.spelling ||
+		     strcmp(known->include.spelling, counted->include.spelling) == 0)) {
+			const gb_counted_include moved = *counted;
+
+			*counted = *known;
+			counted->include = moved.include;
+			counted->line = moved.line;
 			*next = i + 1;
-			return true;
+			return !known->is_stale;
 		}
 	}
 	return false;
@@ -33,11 +35,16 @@ static bool reuse_resolution(gb_counted_include *counted, size_t *next,
 
 static int resolve(gb_counted_include *counted, gb_live_files *live)
 {
-	gb_resolution resolution = {.node = GB_NONE};
+	gb_resolution resolution = {.node = GB_NONE, .key = GB_NONE};
 
 	if ((counted->include.flags & GB_INCLUDE_COMPUTED) == 0)
 		GB_TRY(gb_live_files_resolve(&resolution, live, &counted->include));
 	counted->node = resolution.node;
+	counted->key = resolution.key;
+	counted->watches_all = resolution.watches_all;
+	counted->via_link = resolution.via_link;
+	counted->is_placed = resolution.is_placed;
+	counted->is_stale = false;
 	counted->ambiguous = resolution.ambiguous;
 	counted->guessed = resolution.guessed;
 	counted->generated = resolution.generated;
@@ -46,10 +53,12 @@ static int resolve(gb_counted_include *counted, gb_live_files *live)
 
 static int copy_includes(gb_counted_includes *out, const gb_counted_includes *includes)
 {
-	GB_RELEASE(out);
+	if (includes->count != out->count)
+		GB_RELEASE(out);
 	if (includes->count == 0)
 		return GB_OK;
-	GB_TRY(GB_ALLOCATED(out->items = malloc(includes->count * sizeof(gb_counted_include))));
+	if (out->items == NULL)
+		GB_TRY(GB_ALLOCATED(out->items = malloc(includes->count * sizeof(gb_counted_include))));
 	memcpy(out->items, includes->items, includes->count * sizeof(gb_counted_include));
 	out->count = out->capacity = includes->count;
 	return GB_OK;

@@ -1,8 +1,13 @@
 #include "source/live_graph/files.h"
 
 #include "source/language.h"
+#include "util/path.h"
 
 #include <string.h>
+
+enum {
+	MOST_NAMED_DETOURS = 8 /* seeking more names in every include costs as much as resolving it */
+};
 
 static int add_new_files(gb_live_files *live)
 {
@@ -105,13 +110,52 @@ static int displace(gb_live_files *live, const gb_ids *nodes)
 	return GB_OK;
 }
 
+/* What may have led includes elsewhere: one path that came or went, or else any and the turned
+ * detours. */
+typedef struct alert {
+	uint32_t path; /* or GB_NONE */
+	uint32_t key;  /* of that */
+} alert;
+
+static bool may_cross_turned_detour(const gb_index *index, const gb_counted_include *counted)
+{
+	for (size_t i = 0; i < index->turned.count && !counted->via_link; i++)
+		if (strcasestr(counted->include.spelling,
+		               gb_path_basename(gb_index_name(index, index->turned.items[i]))) != NULL)
+			return true;
+	return counted->via_link && index->turned.count > 0;
+}
+
+static bool is_concerned(const gb_live_files *live, const gb_counted_include *counted, alert cause)
+{
+	if (cause.path == GB_NONE)
+		return counted->watches_all || may_cross_turned_detour(&live->index, counted);
+	return counted->key == cause.key &&
+	       (!counted->is_placed ||
+	        gb_path_may_displace(&live->resolver, cause.path, counted->include.includer));
+}
+
+/* Walks keep their answers elsewhere, and lose them all. */
+static int alert_file(gb_live_files *live, uint32_t node, alert cause)
+{
+	const gb_counted_includes *includes = &gb_live_file_at(live, node)->includes;
+	bool any = false;
+
+	if (gb_source_options_evaluate(live->options))
+		return gb_live_files_mark_dirty(live, node, GB_DISPLACED);
+	for (size_t i = 0; i < includes->count; i++)
+		if (is_concerned(live, &includes->items[i], cause))
+			any = includes->items[i].is_stale = true;
+	return any ? gb_live_files_mark_dirty(live, node, GB_EDITED) : GB_OK;
+}
+
 static int alert_watchers(gb_live_files *live, uint32_t node)
 {
 	for (size_t i = 0; i < live->index.paths.items[node].key_count; i++) {
 		const uint32_t key = live->index.paths.items[node].keys[i];
 
-		if (key < live->watchers.count)
-			GB_TRY(displace(live, &live->watchers.items[key]));
+		for (size_t k = 0; key < live->watchers.count && k < live->watchers.items[key].count; k++)
+			GB_TRY(alert_file(live, live->watchers.items[key].items[k], (alert){node, key}));
 	}
 	return GB_OK;
 }
@@ -139,6 +183,8 @@ static int update_index(gb_live_files *live, uint32_t node, gb_error *err)
 
 	if (path->entry.kind == GB_ENTRY_ABSENT)
 		path->excluded = gb_path_is_excluded(live->options, name);
+	if (entry->kind == GB_ENTRY_ABSENT)
+		GB_RELEASE(&gb_live_file_at(live, node)->includes);
 	if (entry->kind == GB_ENTRY_SYMLINK && !path->excluded)
 		GB_TRY(read_link(&link_target, live, node, &entry->id, err));
 	if (entry->kind == GB_ENTRY_FILE)
@@ -238,14 +284,23 @@ static int update_content(gb_live_files *live, uint32_t node, gb_error *err)
 
 static int review_symbolic_links(gb_live_files *live)
 {
-	const int everything = gb_index_review_detours(&live->index);
+	const gb_ids *turned = &live->index.turned;
+	const alert cause = {GB_NONE, GB_NONE};
+	bool everything;
 
-	GB_TRY(everything);
-	for (uint32_t node = 0; everything == 1 && node < live->files.count; node++)
+	GB_TRY(gb_index_review_detours(&live->index));
+	everything = turned->count > MOST_NAMED_DETOURS;
+	for (size_t i = 0; i < turned->count; i++)
+		everything |=
+		    gb_folder_may_be_searched(&live->resolver, gb_live_file_name(live, turned->items[i]));
+	for (uint32_t node = 0; turned->count > 0 && node < live->files.count; node++)
 		if (gb_live_file_at(live, node)->blob.scan != NULL ||
 		    gb_live_file_at(live, node)->includes.count > 0)
-			GB_TRY(gb_live_files_mark_dirty(live, node, GB_DISPLACED));
-	return displace(live, &live->watchers_of_all);
+			GB_TRY(everything ? gb_live_files_mark_dirty(live, node, GB_DISPLACED)
+			                  : alert_file(live, node, cause));
+	for (size_t i = 0; i < live->watchers_of_all.count; i++)
+		GB_TRY(alert_file(live, live->watchers_of_all.items[i], cause));
+	return GB_OK;
 }
 
 static bool is_same(const gb_entry *a, const gb_entry *b)

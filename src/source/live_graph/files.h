@@ -18,6 +18,11 @@ typedef struct gb_counted_include {
 	gb_include include; /* for `#include NAME`, `spelling` is NAME unless its value is known */
 	uint32_t line;
 	uint32_t node; /* GB_NONE if it is not known */
+	uint32_t key;  /* this and the next three are those of its gb_resolution */
+	bool watches_all;
+	bool via_link;
+	bool is_placed;
+	bool is_stale; /* it may lead elsewhere by now */
 	bool ambiguous;
 	bool guessed;
 	bool generated;
@@ -41,7 +46,7 @@ typedef enum gb_file_state {
 typedef struct gb_live_file {
 	gb_scanned_blob blob;         /* `scan` is NULL until the present content is loaded */
 	gb_oid content;               /* the blob to scan; zero if there is none to read */
-	gb_counted_includes includes; /* for reuse; empty if displaced or conditions are evaluated */
+	gb_counted_includes includes; /* for reuse; empty if conditions are evaluated */
 	gb_edge *edges;
 	uint32_t edge_count;
 	uint32_t flags; /* GB_NODE_ */

@@ -36,6 +36,7 @@ typedef struct lookup {
 	bool is_exact; /* the command is known */
 	bool any_case;
 	bool in_submodule;
+	bool has_chosen;   /* among namesakes, if only in vain */
 	size_t scope;      /* the length of the includer's folder that holds all places tried so far */
 	bool watches_name; /* the answer rests on paths that have only the name in common with the tail
 	                    */
@@ -112,6 +113,7 @@ static int locate(gb_path_target *out, lookup *self)
 	GB_TRY(gb_index_locate(out, self->resolver->index, path));
 	widen_scope(self, out->via_link ? "" : path);
 	self->watches_name |= out->via_link;
+	self->result->via_link |= out->via_link;
 	self->result->watches_all |= out->via_file_link;
 	return GB_OK;
 }
@@ -311,12 +313,14 @@ static int choose_namesake(lookup *self, bool within_project)
 	                                 self->any_case};
 	gb_choice choice;
 
+	self->has_chosen |= !is_over(self);
 	if (is_over(self) || (!has_namesakes(self) && resolver->index->folder_links.count == 0))
 		return GB_OK;
 	GB_TRY(gb_namesakes_choose(&choice, &resolver->candidates, &resolver->namesakes,
 	                           resolver->index, &query));
 	self->scope = 0;
 	self->watches_name |= choice.via_link;
+	result->via_link |= choice.via_link;
 	result->watches_all |= choice.via_file_link;
 	if (within_project && !choice.is_within_project)
 		return GB_OK;
@@ -463,8 +467,43 @@ int gb_resolve_like_compiler(gb_resolution *out, gb_resolver *resolver, const gb
 		gb_buf_puts(&resolver->spelling, resolver->path.data);
 	}
 	out->exists = out->file != GB_NONE;
+	out->is_placed = out->exists && !self.has_folder && !self.has_chosen && !self.any_case &&
+	                 !out->via_link && strcmp(resolver->spelling.data, self.tail) == 0;
 	if (out->exists && index->paths.items[out->file].excluded)
 		out->file = GB_NONE;
 	out->node = out->file;
 	return GB_OK;
+}
+
+bool gb_path_may_displace(const gb_resolver *resolver, uint32_t path, uint32_t includer)
+{
+	const gb_strings *common = &resolver->options->include_path;
+	const char *name = gb_index_name(resolver->index, path);
+	const char *from = gb_index_name(resolver->index, includer);
+	const char *rest = name;
+	size_t size;
+
+	for (size_t at = 0; name[at] == from[at] && name[at] != '\0'; at++)
+		rest = name[at] == '/' ? name + at + 1 : rest;
+	size = gb_path_directory_size(rest);
+	if (size == 0 || gb_include_folder_number(rest, size) >= 0)
+		return true;
+	for (size_t i = 0; i < common->count; i++)
+		if (gb_path_is_within(name, common->items[i]))
+			return true;
+	/* The file that a template stands for hides it. */
+	return resolver->index->buckets.items[resolver->index->paths.items[path].keys[0]]
+	               .templates.count > 0 ||
+	       resolver->index->paths.items[path].is_template;
+}
+
+bool gb_folder_may_be_searched(const gb_resolver *resolver, const char *folder)
+{
+	const gb_strings *common = &resolver->options->include_path;
+	const char *name = gb_path_basename(folder);
+
+	for (size_t i = 0; i < common->count; i++)
+		if (gb_path_is_within(common->items[i], folder))
+			return true;
+	return gb_include_folder_number(name, strlen(name)) >= 0;
 }

@@ -2,7 +2,9 @@
 #include "source/language.h"
 #include "util/path.h"
 #include "util/text.h"
+#include "util/word_set.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <strings.h>
 
@@ -19,9 +21,10 @@ enum {
 	INCLUDE = 1U << 8
 };
 
-static unsigned kind_of(const char *name, size_t size)
+static gb_word_set folder_names;
+
+static void list_folder_names(void)
 {
-	/* A space stands before and after every name. */
 	static const struct {
 		unsigned kind;
 		const char *names;
@@ -38,19 +41,20 @@ static unsigned kind_of(const char *name, size_t size)
 	               " target targets variants win32 windows "},
 	    {COMMON, " common shared util utils "},
 	    {BUILD, " build build-aux builds cmake config templates "}};
-	char word[16] = " ";
 
-	if (gb_include_folder_number(name, size) >= 0)
-		return INCLUDE;
-	if (size + 3 > sizeof word || memchr(name, ' ', size) != NULL)
-		return 0;
-	for (size_t i = 0; i < size; i++)
-		word[i + 1] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] | 0x20 : name[i]);
-	word[size + 1] = ' ';
 	for (size_t i = 0; i < GB_COUNT_OF(kinds); i++)
-		if (strstr(kinds[i].names, word) != NULL)
-			return kinds[i].kind;
-	return 0;
+		gb_word_set_add(&folder_names, kinds[i].names, kinds[i].kind);
+	gb_word_set_add(&folder_names, "include inc includes headers public", INCLUDE);
+}
+
+static unsigned kind_of(const char *name, size_t size)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	unsigned kind;
+
+	pthread_once(&once, list_folder_names);
+	kind = gb_word_set_marks(&folder_names, name, size);
+	return kind != INCLUDE || gb_include_folder_number(name, size) >= 0 ? kind : 0;
 }
 
 /* Of the folder that `path` starts with; 0 if it is only a file's name. */
