@@ -21,13 +21,14 @@
 	"__GLIBC* _GLIBCXX* _LIBCPP* __cpp_lib* _POSIX* _XOPEN* __BYTE_ORDER __*_ENDIAN __WORDSIZE "   \
 	"__UCLIBC* _MSVC_STL* _CPPLIB* __BIONIC* __MINGW*_* __NEWLIB* __USE_* _SC_*"
 
-/* A count of outside headers: all, and those that are not C's or POSIX's. */
-typedef struct outside_count {
-	uint32_t of[2];
-} outside_count;
+/* The fewest outside headers that a unit has read at a file: all, and those not of C or POSIX. */
+typedef struct least_read {
+	uint32_t at_start[2];
+	uint32_t at_end[2];
+} least_read;
 
 struct gb_needs {
-	outside_count *least_read; /* by file: the fewest that a unit has read at its end */
+	least_read *least_read; /* by file */
 	gb_symbols *symbols;
 	const gb_trim_project *project;
 	gb_file_needs *files;
@@ -48,10 +49,17 @@ static bool is_cxx_only(const gb_trim_project *project, uint32_t standard)
 	return header->origin == GB_HEADER_OF_CXX && header->twin == GB_NONE;
 }
 
+static void keep_least(uint32_t least[2], const uint32_t counts[2])
+{
+	least[0] = GB_MIN(least[0], counts[0]);
+	least[1] = GB_MIN(least[1], counts[1]);
+}
+
 /* Reads a unit as the preprocessor would. `stack` has pairs of a file and its next edge. */
 static int read_unit(gb_needs *self, gb_node_set *seen, gb_ids *stack, uint32_t unit)
 {
-	outside_count count = {0};
+	const gb_components *components = &self->project->components;
+	uint32_t counts[2] = {0};
 
 	gb_node_set_clear(seen);
 	for (uint32_t next = unit; next != GB_NONE || stack->count > 0;) {
@@ -61,9 +69,10 @@ static int read_unit(gb_needs *self, gb_node_set *seen, gb_ids *stack, uint32_t 
 		if (next != GB_NONE && !seen->has.items[next]) {
 			file = &self->project->files[next];
 			gb_node_set_add(seen, next);
-			count.of[0] += file->is_outside;
-			count.of[1] += file->is_outside && (file->standard == GB_NONE ||
-			                                    is_cxx_only(self->project, file->standard));
+			keep_least(self->least_read[next].at_start, counts);
+			counts[0] += file->is_outside;
+			counts[1] += file->is_outside &&
+			             (file->standard == GB_NONE || is_cxx_only(self->project, file->standard));
 			GB_TRY(GB_PUSH(stack, next));
 			GB_TRY(GB_PUSH(stack, 0));
 		}
@@ -71,11 +80,8 @@ static int read_unit(gb_needs *self, gb_node_set *seen, gb_ids *stack, uint32_t 
 		file = &self->project->files[top[0]];
 		next = top[1] < file->edges.count ? file->edges.items[top[1]++].to : GB_NONE;
 		/* Within a cycle, some of what the file reads may be yet to come. */
-		for (size_t i = 0; next == GB_NONE && i < 2 &&
-		                   gb_component_size(&self->project->components,
-		                                     self->project->components.of_node[top[0]]) == 1;
-		     i++)
-			self->least_read[top[0]].of[i] = GB_MIN(self->least_read[top[0]].of[i], count.of[i]);
+		if (next == GB_NONE && gb_component_size(components, components->of_node[top[0]]) == 1)
+			keep_least(self->least_read[top[0]].at_end, counts);
 		stack->count -= next == GB_NONE ? 2 : 0;
 	}
 	return GB_OK;
@@ -164,38 +170,45 @@ static int add_open(gb_needs *self, gb_need need)
 	return add_once(&self->files[self->file].open, &self->open, need, self->file);
 }
 
-/* What the file reads only later it may still need there: a template is instantiated at the end. */
-static int need_file(gb_needs *self, gb_need need, uint32_t provider)
-{
-	const uint32_t line = gb_reading_line(&self->all, provider);
-
-	if (line == GB_NONE || provider == self->file || provider == need.origin ||
-	    (need.kind == GB_NEED_TESTED && need.origin != self->file &&
-	     gb_trim_find_edge(self->project, need.origin, provider) != NULL) ||
-	    (line >= need.line && (need.origin != self->file || need.kind == GB_NEED_TESTED)))
-		return GB_OK;
-	need.provider = provider;
-	need.line = GB_MAX(need.line, line + 1);
-	return add_met(self, need);
-}
-
 static bool is_firm_before(const gb_needs *self, uint32_t file, uint32_t line)
 {
 	return gb_reading_line(&self->firm, file) < line;
 }
 
+/* What the file reads only later it may still need: a template is instantiated at the end. */
+static int need_file(gb_needs *self, gb_need need, uint32_t provider)
+{
+	const uint32_t line = gb_reading_line(&self->all, provider);
+	const bool is_own = need.origin == self->file;
+
+	if (line == GB_NONE || provider == self->file || provider == need.origin ||
+	    (need.kind == GB_NEED_TESTED && !is_own &&
+	     gb_trim_find_edge(self->project, need.origin, provider) != NULL))
+		return GB_OK;
+	need.provider = provider;
+	if (line < need.line)
+		GB_TRY(add_met(self, need));
+	if (!is_own || need.kind == GB_NEED_TESTED || is_firm_before(self, provider, need.line))
+		return GB_OK;
+	need.flags |= GB_NEED_AT_END;
+	need.line = GB_NONE - 1;
+	return add_met(self, need);
+}
+
 /* Whether some unit compiles the file in hand with no more outside headers than it reads itself. */
 static bool is_shown_to_suffice(const gb_needs *self, bool of_cxx)
 {
+	const least_read *least = &self->least_read[self->file];
 	uint32_t own = 0;
 
 	for (size_t i = 0; i < self->outside.count; i++) {
 		const gb_trim_file *header = &self->project->files[self->outside.items[i]];
 
-		own +=
-		    !of_cxx || header->standard == GB_NONE || is_cxx_only(self->project, header->standard);
+		own += is_firm_before(self, self->outside.items[i], GB_NONE) &&
+		       (!of_cxx || header->standard == GB_NONE ||
+		        is_cxx_only(self->project, header->standard));
 	}
-	return self->least_read[self->file].of[of_cxx] <= own;
+	return least->at_start[of_cxx] == 0 || least->at_end[of_cxx] <= own;
 }
 
 /* A name that nothing known declares may come from any header whose names are not all known. */
@@ -254,7 +267,7 @@ static int need_standard(gb_needs *self, gb_need need)
 	}
 	if (need.kind == GB_NEED_TESTED && !is_read)
 		GB_TRY(need_outside(self, need));
-	if (is_read && !is_firm && (need.flags & GB_NEED_CONDITIONAL) != 0)
+	if (is_read && !is_firm && need.origin == self->file && (need.flags & GB_NEED_CONDITIONAL) != 0)
 		need.flags |= GB_NEED_MET_SOMEHOW;
 	if (!is_firm && (need.flags & (GB_NEED_POSSIBLE | GB_NEED_UNNAMED)) == 0 &&
 	    (need.kind == GB_NEED_TESTED
@@ -358,29 +371,32 @@ static int need_forward(gb_needs *self, gb_need need)
 	return first != GB_NONE ? need_file(self, need, first) : GB_OK;
 }
 
-/* A member that no class in sight has belongs to one that the file sees only declared. */
-static int open_owners(gb_needs *self, gb_need need)
+/* Whether the file spells a member of a class that it sees only declared. */
+static bool spells_hidden_member(gb_needs *self, const gb_symbol *type)
 {
-	const gb_symbol *member = &self->symbols->symbols.items[need.symbol];
+	bool found = false;
 
-	for (size_t i = 0; i < member->provisions.count; i++)
-		if (gb_reading_line(&self->firm, member->provisions.items[i].file) != GB_NONE)
-			return GB_OK;
-	for (size_t i = 0; i < member->provisions.count; i++) {
-		gb_provision owner = member->provisions.items[i];
+	for (size_t i = 0; i < type->provisions.count; i++) {
+		const gb_provision owner = type->provisions.items[i];
+		const gb_names *names = self->project->files[owner.file].names;
+		const uint32_t last_line = gb_provided(self->symbols, owner)->last_line;
 
-		if (owner.role != GB_PROVIDES_MEMBER ||
-		    gb_provided(self->symbols, owner)->parent == GB_NONE)
+		if (owner.role != GB_PROVIDES_NAME ||
+		    gb_provided(self->symbols, owner)->kind != GB_DECLARED_CLASS)
 			continue;
-		owner.declaration = gb_provided(self->symbols, owner)->parent;
-		need.kind = GB_NEED_IMPLIED;
-		need.name = gb_provided(self->symbols, owner)->name;
-		need.symbol = gb_table_find_string(&self->symbols->names, need.name);
-		if (need.symbol != GB_NONE &&
-		    (gb_use_of(&self->uses, need.symbol)->ways & GB_USE_TYPE) != 0)
-			GB_TRY(add_open(self, need));
+		if (is_firm_before(self, owner.file, GB_NONE))
+			return false;
+		for (uint32_t at = owner.declaration + 1;
+		     !found && at < names->declaration_count && names->declarations[at].line <= last_line;
+		     at++) {
+			const uint32_t member =
+			    gb_table_find_string(&self->symbols->names, names->declarations[at].name);
+
+			found = member < self->uses.of_symbol.count &&
+			        (gb_use_of(&self->uses, member)->ways & GB_USE_SELECTED) != 0;
+		}
 	}
-	return GB_OK;
+	return found;
 }
 
 static int review_symbol(gb_needs *self, uint32_t id)
@@ -409,9 +425,9 @@ static int review_symbol(gb_needs *self, uint32_t id)
 	if (is_named && !use.is_own_top && !use.is_local &&
 	    (symbol->is_type || use.is_read_top || !(use.is_own || use.is_read || use.may_be_local)))
 		GB_TRY(open_symbol(self, need));
-	if ((use.ways & (GB_USE_SPELLED | GB_USE_MEMBER)) == (GB_USE_SPELLED | GB_USE_MEMBER) &&
-	    !use.is_local && !use.may_be_local)
-		GB_TRY(open_owners(self, need));
+	need.kind = GB_NEED_IMPLIED;
+	if ((use.ways & GB_USE_TYPE) != 0 && spells_hidden_member(self, symbol))
+		GB_TRY(add_open(self, need));
 	need.kind = GB_NEED_OPERATOR;
 	if (is_named && symbol->is_type && !use.is_own_top)
 		GB_TRY(open_symbol(self, need));
@@ -521,4 +537,15 @@ int gb_needs_of(const gb_file_needs **out, gb_needs *needs, uint32_t file)
 done:
 	GB_RELEASE(&order);
 	return rc;
+}
+
+int gb_needs_pin(gb_needs *needs, uint32_t file, gb_need need)
+{
+	need.flags |= GB_NEED_PINNED;
+	return GB_PUSH(&needs->files[file].met, need);
+}
+
+void gb_needs_unpin(gb_needs *needs, uint32_t file)
+{
+	needs->files[file].met.count--;
 }

@@ -15,13 +15,16 @@ typedef enum gb_need_kind {
 	GB_NEED_TESTED
 } gb_need_kind;
 
-/* Of a standard name. */
+/* All but the last two are of a standard name. */
 enum {
 	GB_NEED_POSSIBLE = 1U << 0,    /* the word may mean something else */
 	GB_NEED_CONDITIONAL = 1U << 1, /* it stands under an #if */
 	GB_NEED_DECLARED = 1U << 2,    /* <iosfwd> will do */
 	GB_NEED_UNNAMED = 1U << 3,     /* only what the file uses names it */
-	GB_NEED_MET_SOMEHOW = 1U << 4  /* under an #if, the file also reads a header that has it */
+	GB_NEED_MET_SOMEHOW = 1U << 4, /* under an #if, the file also reads a header that has it */
+	GB_NEED_AT_END =
+	    1U << 5, /* it is not surely met in time, so a later include may be what counts */
+	GB_NEED_PINNED = 1U << 6 /* of a header that was added; nothing else may meet it */
 };
 
 typedef struct gb_need {
@@ -50,7 +53,10 @@ typedef struct gb_needs gb_needs;
 /* Borrows the symbols. */
 int gb_needs_new(gb_needs **out, gb_symbols *symbols);
 void gb_needs_free(gb_needs *needs);
-/* As of the project before any change. *out lasts as long as `needs`. */
+/* As of the project before any change, and with what was pinned. *out lasts as long as `needs`. */
 int gb_needs_of(const gb_file_needs **out, gb_needs *needs, uint32_t file);
+/* Appends to the needs of a file that are known, or takes the last of them back. */
+int gb_needs_pin(gb_needs *needs, uint32_t file, gb_need need);
+void gb_needs_unpin(gb_needs *needs, uint32_t file);
 
 #endif

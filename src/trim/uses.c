@@ -28,18 +28,6 @@ typedef struct gb_pending_use {
 	uint32_t line;
 } pending_use;
 
-/* A name in two parts. GB_NONE is a number or a built-in type, which any file may have. */
-typedef struct split {
-	uint32_t start;
-	uint32_t end;
-	const char *name;
-} split;
-
-typedef struct gb_splits {
-	GB_ARRAY(split) list;
-	bool is_known;
-} splits;
-
 gb_symbol_use *gb_use_of(gb_uses *self, uint32_t symbol)
 {
 	gb_symbol_use *use = &self->of_symbol.items[symbol];
@@ -199,6 +187,8 @@ static int visit(gb_uses *self, uint32_t id, const gb_mention *mention, uint32_t
 {
 	const gb_phrase phrase = self->symbols->phrases.items[id];
 	const bool is_member = (mention->flags & GB_MENTION_MEMBER) != 0 && phrase.count == 1;
+	const uint32_t as_member =
+	    GB_USE_MEMBER | ((ways & GB_USE_SPELLED) != 0 ? GB_USE_SPELLED | GB_USE_SELECTED : 0U);
 	bool is_within_class = false;
 
 	if ((mention->flags & GB_MENTION_DEAD) != 0 && !is_own)
@@ -209,15 +199,14 @@ static int visit(gb_uses *self, uint32_t id, const gb_mention *mention, uint32_t
 	if ((mention->flags & GB_MENTION_IN_CONDITION) != 0)
 		ways = GB_USE_SPELLED | GB_USE_NAMED | GB_USE_TESTED;
 	else if (is_member || (mention->flags & GB_MENTION_LOCAL) != 0)
-		ways &= GB_USE_SPELLED | (is_member ? GB_USE_MEMBER : 0U);
+		ways &= GB_USE_SPELLED;
 	for (uint32_t i = 0; i < phrase.count; i++) {
 		const uint32_t symbol = gb_phrase_parts(self->symbols, &phrase)[i];
 		const gb_symbol *found = &self->symbols->symbols.items[symbol];
 
 		/* A project's `string` is not std::string, unless it puts one there. */
 		if (!phrase.is_in_std || found->is_in_std)
-			GB_TRY(touch_later(self, symbol,
-			                   is_within_class ? (ways & GB_USE_SPELLED) | GB_USE_MEMBER : ways,
+			GB_TRY(touch_later(self, symbol, is_within_class || is_member ? as_member : ways,
 			                   mention->line));
 		is_within_class |= found->is_class && !found->is_namespace;
 	}
@@ -463,62 +452,6 @@ static int drain(gb_uses *self)
 	return GB_OK;
 }
 
-/* False if no file has such a word. */
-static bool find_part(uint32_t *out, const gb_symbols *symbols, const char *text, size_t size)
-{
-	static const char *const types[] = {"int", "char", "long", "short", "float", "double", "void"};
-
-	for (; size > 0 && gb_is_digit(*text); size--)
-		text++;
-	*out = gb_table_find(&symbols->names, text, size);
-	if (*out != GB_NONE && symbols->symbols.items[*out].is_mentioned)
-		return true;
-	*out = GB_NONE;
-	for (size_t i = 0; i < GB_COUNT_OF(types); i++)
-		if (strlen(types[i]) == size && memcmp(types[i], text, size) == 0)
-			return true;
-	return size == 0;
-}
-
-static int add_splits(splits *out, const gb_symbols *symbols, const char *name)
-{
-	const size_t size = strlen(name);
-	gb_ids starts = {0};
-	int rc = GB_OK;
-
-	for (size_t at = 1; at < size && rc == GB_OK; at++) {
-		uint32_t part;
-
-		if (find_part(&part, symbols, name, at))
-			GB_STEP(GB_PUSH(&starts, part));
-		if (starts.count > 0 && find_part(&part, symbols, name + at, size - at))
-			for (size_t i = 0; i < starts.count; i++)
-				if (part != GB_NONE || starts.items[i] != GB_NONE)
-					GB_STEP(GB_PUSH(&out->list, (split){starts.items[i], part, name}));
-	}
-done:
-	GB_RELEASE(&starts);
-	return rc;
-}
-
-static int find_splits(splits *out, const gb_symbols *symbols, uint32_t file)
-{
-	const gb_trim_project *project = symbols->project;
-	const gb_names *names =
-	    file < gb_graph_size(project->graph) ? project->files[file].names : NULL;
-
-	if (out->is_known)
-		return GB_OK;
-	out->is_known = true;
-	for (uint32_t i = 0; names != NULL && i < names->declaration_count; i++)
-		if (gb_is_top_level(names, &names->declarations[i]))
-			GB_TRY(add_splits(out, symbols, names->declarations[i].name));
-	for (uint32_t i = 0; names == NULL && i < gb_table_count(&project->standard.spellings); i++)
-		if (strchr(gb_table_key(&project->standard.spellings, i), ':') == NULL)
-			GB_TRY(add_splits(out, symbols, gb_table_key(&project->standard.spellings, i)));
-	return GB_OK;
-}
-
 static bool has_come_up(gb_uses *self, uint32_t part)
 {
 	return part == GB_NONE || (gb_use_of(self, part)->ways & GB_USE_SPELLED) != 0;
@@ -527,11 +460,11 @@ static bool has_come_up(gb_uses *self, uint32_t part)
 static int paste_from(gb_uses *self, uint32_t file)
 {
 	const gb_trim_project *project = self->symbols->project;
-	splits *found = &self->splits.items[file];
+	gb_splits *found = &self->splits.items[file];
 
-	GB_TRY(find_splits(found, self->symbols, file));
+	GB_TRY(gb_splits_find(found, self->symbols, file));
 	for (size_t i = 0; i < found->list.count; i++) {
-		const split *one = &found->list.items[i];
+		const gb_split *one = &found->list.items[i];
 		gb_need need = need_at(self, GB_NEED_STANDARD, one->name, 0);
 		uint32_t symbol;
 

@@ -3,6 +3,7 @@
 #define GB_TRIM_USES_H
 
 #include "trim/needs.h"
+#include "trim/splits.h"
 
 enum {
 	GB_USE_SPELLED = 1U << 0, /* in the file's text or a macro's, so a macro of that name counts */
@@ -12,7 +13,8 @@ enum {
 	GB_USE_NAMED = 1U << 4,
 	GB_USE_TESTED = 1U << 5,
 	GB_USE_PASTED = 1U << 6,
-	GB_USE_ALWAYS = 1U << 7 /* outside every #if */
+	GB_USE_ALWAYS = 1U << 7,  /* outside every #if */
+	GB_USE_SELECTED = 1U << 8 /* spelled after `.`, `->` or a class */
 };
 
 /* What one file has to do with a symbol. */
@@ -45,7 +47,7 @@ typedef struct gb_uses {
 	gb_ids entered; /* by declaration: the epoch in which it was last followed */
 	gb_ids expanded;
 	GB_ARRAY(struct gb_pending_use) pending;
-	GB_ARRAY(struct gb_splits) splits; /* by file, and last for the standard names */
+	GB_ARRAY(gb_splits) splits; /* by file, and last for the standard names */
 	bool uses_std;
 	bool pastes;
 } gb_uses;
