@@ -40,10 +40,12 @@ static int mark_public(gb_trim_result *result, cli_invocation *call, gb_error *e
 	GB_STEP(gb_visibilities_find(&visibilities, &headers, call->session.repo, result->commit, graph,
 	                             err));
 	for (size_t i = 0; i < GB_COUNT_OF(lists); i++)
-		for (size_t j = 0; j < lists[i]->count; j++)
-			lists[i]->items[j].is_public =
-			    visibilities[gb_graph_find(graph, lists[i]->items[j].edge.from)] !=
-			    GB_VISIBILITY_PRIVATE;
+		for (size_t j = 0; j < lists[i]->count; j++) {
+			const uint32_t file = gb_graph_find(graph, lists[i]->items[j].edge.from);
+
+			lists[i]->items[j].is_public = visibilities[file] != GB_VISIBILITY_PRIVATE &&
+			                               !gb_graph_has_flag(graph, file, GB_NODE_UNIT);
+		}
 done:
 	free(visibilities);
 	gb_public_headers_release(&headers);

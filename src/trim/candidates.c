@@ -236,7 +236,8 @@ static gb_trim_doubt doubt_by_itself(uint32_t *about, const gb_trim_project *pro
 	if (is_repeated(project, file, edge))
 		return GB_TRIM_REPEATED;
 	*about = from;
-	if (gb_vendored_project_size(gb_trim_name(project, from)) > 0)
+	if (gb_vendored_project_size(gb_trim_name(project, from)) > 0 ||
+	    gb_list_fits("*[a-z]-[0-9]*.[0-9]*/* */bundled/*", gb_trim_name(project, from)))
 		return GB_TRIM_VENDORED;
 	if ((file->preamble.flags & GB_PREAMBLE_ODD_LINES) != 0)
 		return GB_TRIM_UNPATCHABLE;

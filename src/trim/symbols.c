@@ -80,45 +80,6 @@ int gb_symbols_next_phrase(uint32_t *out, gb_symbols *symbols, const char **text
 	return 1;
 }
 
-const char *gb_declared_word(size_t *size, const gb_declaration *declaration)
-{
-	const char *word = declaration->name;
-	const char *quotes = strstr(word, "\"\"");
-	int depth = 0;
-
-	if ((declaration->flags & GB_DECLARED_OPERATOR) != 0) {
-		word = quotes != NULL ? quotes + strspn(quotes, "\" ") : "";
-	} else {
-		for (const char *at = word; *at != '\0'; at++) {
-			depth += (*at == '<') - (*at == '>');
-			word = depth == 0 && *at == ':' ? at + 1 : word;
-		}
-	}
-	*size = gb_identifier_size(word);
-	return word;
-}
-
-bool gb_is_top_level(const gb_names *names, const gb_declaration *declaration)
-{
-	for (uint32_t at = declaration->parent; at != GB_NONE; at = names->declarations[at].parent) {
-		const gb_declaration *parent = &names->declarations[at];
-		const bool is_open =
-		    parent->kind == GB_DECLARED_NAMESPACE ||
-		    (parent->kind == GB_DECLARED_ENUM && (parent->flags & GB_DECLARED_SCOPED) == 0);
-
-		if (!is_open)
-			return false;
-	}
-	return true;
-}
-
-bool gb_is_in_std(const gb_names *names, const gb_declaration *declaration)
-{
-	while (declaration->parent != GB_NONE)
-		declaration = &names->declarations[declaration->parent];
-	return declaration->kind == GB_DECLARED_NAMESPACE && strcmp(declaration->name, "std") == 0;
-}
-
 static bool is_type(const gb_declaration *declaration)
 {
 	return declaration->kind == GB_DECLARED_CLASS || declaration->kind == GB_DECLARED_ENUM ||

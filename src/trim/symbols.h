@@ -5,6 +5,7 @@
 #ifndef GB_TRIM_SYMBOLS_H
 #define GB_TRIM_SYMBOLS_H
 
+#include "trim/declarations.h"
 #include "trim/project.h"
 #include "trim/removal.h"
 
@@ -80,13 +81,7 @@ static inline const uint32_t *gb_phrase_parts(const gb_symbols *symbols, const g
 	return &symbols->parts.items[phrase->first];
 }
 
-/* The identifier that a declaration brings into being, without qualifiers; its size may be 0. */
-const char *gb_declared_word(size_t *size, const gb_declaration *declaration);
-/* Whether code outside every class can name it. */
-bool gb_is_top_level(const gb_names *names, const gb_declaration *declaration);
 /* A keyword, or a name that the compiler gives. */
 bool gb_is_built_in_word(const char *word);
-/* Whether it stands in `namespace std`. */
-bool gb_is_in_std(const gb_names *names, const gb_declaration *declaration);
 
 #endif

@@ -20,6 +20,10 @@
 	(GB_USE_ALWAYS | GB_USE_SPELLED | GB_USE_MEMBER | GB_USE_TYPE | GB_USE_ANY | GB_USE_NAMED)
 #define TEMPLATE_USE (GB_USE_MEMBER | GB_USE_TYPE | GB_USE_ANY)
 
+enum {
+	MOST_NAMESAKES = 8
+};
+
 /* A symbol to touch or, if that is GB_NONE, a declaration to follow. */
 typedef struct gb_pending_use {
 	uint32_t symbol;
@@ -74,21 +78,6 @@ static int follow_later(gb_uses *self, gb_provision declaration, uint32_t ways, 
 static gb_need need_at(const gb_uses *self, gb_need_kind kind, const char *name, uint32_t line)
 {
 	return (gb_need){kind, GB_NONE, GB_NONE, GB_NONE, self->file, 0, line, line, name};
-}
-
-/* Whether a stream is only declared to be there, for which <iosfwd> is enough. */
-static bool is_in_mere_declaration(const gb_names *names, const gb_mention *mention)
-{
-	const uint32_t index = (uint32_t)(mention - names->mentions);
-	bool found = false;
-
-	for (uint32_t i = 0; i < names->declaration_count; i++) {
-		const gb_declaration *one = &names->declarations[i];
-
-		if (index - one->first_mention < one->mention_count)
-			found = one->kind == GB_DECLARED_FUNCTION && (one->flags & GB_DECLARED_DEFINITION) == 0;
-	}
-	return found;
 }
 
 /* How the project itself explains a name: 0 not at all, 1 perhaps, 2 surely. */
@@ -178,7 +167,7 @@ static int note_outside_name(gb_uses *self, const gb_phrase *phrase, const gb_me
 	if (!is_named)
 		need.flags |= GB_NEED_UNNAMED;
 	else if (is_own && (traits & GB_STANDARD_FORWARDED) != 0 && phrase->count <= 2 &&
-	         is_in_mere_declaration(project->files[self->file].names, mention))
+	         gb_is_in_mere_declaration(project->files[self->file].names, mention))
 		need.flags |= GB_NEED_DECLARED;
 	return GB_PUSH(&self->needs, need);
 }
@@ -235,16 +224,6 @@ static int visit_text(gb_uses *self, const char *text, uint32_t ways, uint32_t l
 	return more;
 }
 
-static bool is_parameter(const gb_declaration *macro, const char *name)
-{
-	const size_t size = strlen(name);
-
-	for (const char *at = macro->signature; (at = strstr(at, name)) != NULL; at++)
-		if (!gb_is_identifier_byte(at[-1]) && !gb_is_identifier_byte(at[size]))
-			return true;
-	return false;
-}
-
 static void mark_locals(gb_uses *self, uint32_t file, uint32_t first, uint32_t count)
 {
 	const gb_mention *mentions = self->symbols->project->files[file].names->mentions;
@@ -276,7 +255,7 @@ static int visit_mentions(gb_uses *self, gb_provision place, uint32_t ways, uint
 		mention.line = line;
 		self->pastes |= (mention.flags & GB_MENTION_PASTED) != 0 && mention.name[0] != '_';
 		if (((mention.flags & GB_MENTION_IN_CONDITION) == 0) &&
-		    (!is_macro || !is_parameter(declaration, mention.name)))
+		    (!is_macro || !gb_is_macro_parameter(declaration, mention.name)))
 			GB_TRY(
 			    visit(self, self->symbols->files[place.file].mentions[i], &mention, ways, false));
 	}
@@ -288,34 +267,11 @@ static uint32_t number_of(const gb_uses *self, gb_provision place)
 	return self->symbols->files[place.file].first_declaration + place.declaration;
 }
 
-static bool is_template(const gb_names *names, const gb_declaration *declaration)
-{
-	while ((declaration->flags & GB_DECLARED_TEMPLATE) == 0 && declaration->parent != GB_NONE)
-		declaration = &names->declarations[declaration->parent];
-	return (declaration->flags & GB_DECLARED_TEMPLATE) != 0;
-}
-
-/* Whether whoever has an object of the class may use this member without naming it. */
-static bool comes_with_class(const gb_declaration *member)
-{
-	if (member->kind == GB_DECLARED_FUNCTION)
-		return member->type[0] == '\0' ||
-		       (member->flags & (GB_DECLARED_OPERATOR | GB_DECLARED_FRIEND)) != 0 ||
-		       gb_list_fits("begin end get", member->name);
-	if (member->kind == GB_DECLARED_VARIABLE)
-		return strpbrk(strrchr(member->type, '>') != NULL ? strrchr(member->type, '>')
-		                                                  : member->type,
-		               "*&") == NULL;
-	return member->kind == GB_DECLARED_BASE || member->name[0] == '\0' ||
-	       (member->kind == GB_DECLARED_ALIAS && (member->flags & GB_DECLARED_PRIVATE) == 0 &&
-	        gb_list_fits("*type *iterator", member->name));
-}
-
 static int follow_members(gb_uses *self, gb_provision place, uint32_t line)
 {
 	const gb_names *names = self->symbols->project->files[place.file].names;
 	const gb_declaration *owner = &names->declarations[place.declaration];
-	const bool is_generic = is_template(names, owner);
+	const bool is_generic = gb_is_in_template(names, owner);
 
 	for (uint32_t i = place.declaration + 1;
 	     i < names->declaration_count && names->declarations[i].line <= owner->last_line; i++) {
@@ -323,7 +279,7 @@ static int follow_members(gb_uses *self, gb_provision place, uint32_t line)
 		const uint32_t symbol = gb_table_find_string(&self->symbols->names, member->name);
 
 		if (member->parent == place.declaration &&
-		    (comes_with_class(member) ||
+		    (gb_comes_with_class(member) ||
 		     (is_generic && (member->flags & GB_DECLARED_VIRTUAL) != 0) ||
 		     (symbol < self->of_symbol.count &&
 		      (gb_use_of(self, symbol)->ways & GB_USE_MEMBER) != 0)))
@@ -360,7 +316,7 @@ static int follow(gb_uses *self, pending_use next)
 	if (declaration->kind == GB_DECLARED_ENUMERATOR && declaration->parent != GB_NONE)
 		return visit_text(self, names->declarations[declaration->parent].name, GB_USE_TYPE,
 		                  next.line);
-	if (is_template(names, declaration) || strstr(declaration->type, "auto") != NULL ||
+	if (gb_is_in_template(names, declaration) || strstr(declaration->type, "auto") != NULL ||
 	    strstr(declaration->type, "decltype") != NULL)
 		return visit_mentions(self, next.declaration, TEMPLATE_USE, next.line);
 	return GB_OK;
@@ -407,6 +363,12 @@ static int touch(gb_uses *self, pending_use next)
 {
 	gb_symbol_use *use = gb_use_of(self, next.symbol);
 	const gb_symbol *symbol = &self->symbols->symbols.items[next.symbol];
+	/* A header that is not self-contained still uses what its includers declare for it. */
+	const bool is_left_to_includers =
+	    self->symbols->project->files[self->file].includers.count > 0 &&
+	    symbol->provisions.count <= MOST_NAMESAKES &&
+	    (next.ways & (GB_USE_TYPE | GB_USE_SELECTED)) != 0 && !use->is_own && !use->is_local &&
+	    !use->may_be_local && !look_up(self, next.symbol)->is_read;
 
 	if ((next.ways & ~use->ways) == 0)
 		return GB_OK;
@@ -421,7 +383,8 @@ static int touch(gb_uses *self, pending_use next)
 		const gb_declaration *declaration;
 		bool is_followed;
 
-		if (!is_read(self, provision.file))
+		if (!is_read(self, provision.file) &&
+		    (provision.file == self->file || !is_left_to_includers))
 			continue;
 		declaration = gb_provided(self->symbols, provision);
 		need.provider = provision.file;
@@ -571,7 +534,7 @@ int gb_uses_find(gb_uses *self, uint32_t file)
 		if (i == names->mention_count)
 			break;
 		if (macro != NULL && i - macro->first_mention < macro->mention_count &&
-		    is_parameter(macro, names->mentions[i].name))
+		    gb_is_macro_parameter(macro, names->mentions[i].name))
 			self->pastes |= (names->mentions[i].flags & GB_MENTION_PASTED) != 0;
 		else
 			GB_TRY(visit(self, self->symbols->files[file].mentions[i], &names->mentions[i],

@@ -13,7 +13,7 @@ compiles() {
 
 test_random_projects_compile_after_the_patch() {
 	local seed removed=0 added=0
-	for seed in ${TRIM_SEEDS:-1 2 3 4 5 6 7 8}; do
+	for seed in ${TRIM_SEEDS:-1 2 41 76 206 211 222 226}; do
 		new_repo "$TEST_TMP/project$seed"
 		node "$SOURCE_DIR/tests/support/random_project.js" "$seed" .
 		commit Start

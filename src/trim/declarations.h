@@ -1,0 +1,20 @@
+/* Questions about one declaration, which its own file answers. */
+#ifndef GB_TRIM_DECLARATIONS_H
+#define GB_TRIM_DECLARATIONS_H
+
+#include "source/names/names.h"
+
+/* The identifier that a declaration brings into being, without qualifiers; its size may be 0. */
+const char *gb_declared_word(size_t *size, const gb_declaration *declaration);
+/* Whether code outside every class can name it. */
+bool gb_is_top_level(const gb_names *names, const gb_declaration *declaration);
+/* Whether it stands in `namespace std`. */
+bool gb_is_in_std(const gb_names *names, const gb_declaration *declaration);
+/* Whether a stream is only declared to be there, for which <iosfwd> is enough. */
+bool gb_is_in_mere_declaration(const gb_names *names, const gb_mention *mention);
+bool gb_is_macro_parameter(const gb_declaration *macro, const char *name);
+bool gb_is_in_template(const gb_names *names, const gb_declaration *declaration);
+/* Whether whoever has an object of the class may use this member without naming it. */
+bool gb_comes_with_class(const gb_declaration *member);
+
+#endif
