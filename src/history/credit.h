@@ -24,9 +24,10 @@ typedef enum gb_presence {
 	GB_UNKNOWABLE /* a file could not be read */
 } gb_presence;
 
-/* An edge of the list as it stands in a visited commit, by the timeline's nodes. */
+/* An edge of the list as it stands in a visited commit. Its timeline may be focused. */
 typedef struct gb_edge_at {
 	uint32_t index;
+	gb_timeline *timeline;
 	const gb_commit *commit;
 	uint32_t from;
 	uint32_t to;
@@ -44,7 +45,7 @@ typedef struct gb_credit_options {
 	 * Or NULL; for origins of edges between files. Returns the gb_presence that the edge has by
 	 * what its files hold, and appends to `read` the files other than `from` on which that rests.
 	 */
-	int (*holds)(gb_ids *read, void *context, gb_edge_at edge);
+	int (*holds)(gb_ids *read, void *context, gb_edge_at edge, gb_error *err);
 	void *context;
 	bool names_pending; /* an origin that is not made yet is the pending commit, and not NULL */
 	gb_range within;    /* unless its tip is NULL, an origin outside it is not searched for */

@@ -12,7 +12,7 @@
 #include "history/identity.h"
 
 #include "git/revision.h"
-#include "history/internal.h"
+#include "history/focus/pairs.h"
 #include "history/subtrees.h"
 
 /* Where a trace ends if it does not leave the range. Neither is a node. */
@@ -111,7 +111,7 @@ static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_co
 		         count_holders(timeline, merge, node) < merge->parent_count)
 			GB_STEP(gb_offer_file(&pairing.added, timeline, node, after));
 	}
-	GB_STEP(gb_pairing_solve(&pairing, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
+	GB_STEP(gb_timeline_solve(&pairing, timeline, err));
 	GB_STEP(gb_timeline_keep_map(out, timeline, &pairing, &(gb_ids){0}));
 	rc = remember_map(timeline, key, out);
 done:
@@ -393,7 +393,7 @@ static int join_born(search *self, uint32_t mark, gb_error *err)
 		GB_STEP(GB_PUSH(&rest.deleted, *file));
 		GB_STEP(GB_PUSH(&places, i));
 	}
-	GB_STEP(gb_pairing_solve(&rest, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
+	GB_STEP(gb_timeline_solve(&rest, timeline, err));
 	for (size_t i = 0; i < places.count; i++) {
 		if (rest.deleted.items[i].partner == GB_NONE)
 			continue;
@@ -421,7 +421,7 @@ static int join_files(search *self, gb_error *err)
 		searched = fork;
 		GB_TRY(trace_to_fork(self, fork, err));
 	}
-	GB_TRY(gb_pairing_solve(&self->pairing, gb_timeline_repo(self->timeline), GB_ALL_WORKERS, err));
+	GB_TRY(gb_timeline_solve(&self->pairing, self->timeline, err));
 	return join_born(self, mark, err);
 }
 
@@ -449,22 +449,18 @@ static int find_map(gb_file_map *out, search *self, gb_commit *const *commits, s
                     gb_error *err)
 {
 	gb_timeline *timeline = self->timeline;
-	const gb_commit_record *record = gb_timeline_record_of(timeline, self->new_commit);
-	const bool has_list =
-	    !record->followed && gb_first_parent(self->new_commit) == self->old_commit;
-	const size_t name_count = has_list ? record->change_count : gb_timeline_node_count(timeline);
+	gb_ids names = {0};
 	int rc;
 
 	mark_range(self, commits, count);
-	for (uint32_t i = 0; i < name_count; i++) {
-		const gb_file_change *change = has_list ? &record->changes[i] : NULL;
-
-		GB_STEP(examine_name(self, has_list ? GB_MIN(change->old_node, change->new_node) : i, err));
-	}
+	GB_STEP(gb_timeline_differing(&names, timeline, self->old_commit, self->new_commit));
+	for (size_t i = 0; i < names.count; i++)
+		GB_STEP(examine_name(self, names.items[i], err));
 	GB_STEP(join_files(self, err));
 	drop_unmoved_pairs(self);
 	rc = gb_timeline_keep_map(out, timeline, &self->pairing, &self->reused);
 done:
+	GB_RELEASE(&names);
 	GB_RELEASE(&self->old_sources);
 	GB_RELEASE(&self->new_sources);
 	GB_RELEASE(&self->born);
@@ -494,7 +490,7 @@ int gb_history_read(gb_timeline *timeline, gb_commit *const *commits, size_t cou
 	for (size_t i = 0; i < count; i++) {
 		gb_commit_record *record = gb_timeline_record_of(timeline, commits[i]);
 
-		record->followed = record->followed || !changes_graph(record);
+		record->followed = record->followed || (timeline->focus == NULL && !changes_graph(record));
 		if (record->followed)
 			continue;
 		GB_STEP(gb_range_commits(&brought, gb_timeline_repo(timeline),

@@ -13,9 +13,11 @@ typedef struct gb_period {
 	uint32_t version;
 } gb_period;
 
+typedef GB_ARRAY(gb_period) gb_periods;
+
 typedef struct gb_track {
-	GB_ARRAY(gb_period) periods; /* oldest first */
-	uint32_t directory;          /* set with the first period */
+	gb_periods periods; /* oldest first */
+	uint32_t directory; /* set with the first period */
 	uint32_t mark;
 	uint32_t vacated; /* a mark too */
 	bool included;    /* at some moment */
@@ -32,9 +34,10 @@ typedef struct gb_directory {
 typedef struct gb_commit_record {
 	uint32_t moment; /* 0 until visited */
 	uint32_t mark;
-	bool listed;   /* only then are the rest set */
-	bool followed; /* `files` is known, and `changes` agrees with it */
-	bool is_step;  /* it counts as having no parent but the first */
+	bool listed;         /* only then are the rest set */
+	bool followed;       /* `files` is known, and `changes` agrees with it */
+	bool is_step;        /* it counts as having no parent but the first */
+	bool moves_unlisted; /* on a focused timeline: a link, a submodule or an excluded file */
 	gb_file_change *changes;
 	size_t change_count;
 	gb_file_map files; /* from the first parent */
@@ -43,6 +46,8 @@ typedef struct gb_commit_record {
 struct gb_timeline {
 	gb_sources *sources;
 	gb_live_graph *live;
+	struct gb_focus *focus;    /* of a focused timeline; else NULL */
+	gb_timeline *focused;      /* of a whole one, once it is asked for */
 	const gb_commit *position; /* whose tree the live graph holds; NULL at first */
 	bool skips_branches;       /* merges that are visited from now on count as single steps */
 	uint32_t moment;
@@ -87,12 +92,19 @@ static inline bool gb_timeline_is_step(const gb_timeline *timeline, const gb_com
 /* Notes the node's version in the live graph; appends to `changes` if it is another. */
 int gb_timeline_record(gb_file_changes *changes, gb_timeline *timeline, uint32_t node);
 
+/* Only stores the version that the node has in the live graph. */
+int gb_timeline_keep_version(const gb_version **out, gb_timeline *timeline, uint32_t node);
+
 static inline int gb_offer_file(gb_candidates *out, const gb_timeline *timeline, uint32_t node,
                                 const gb_version *version)
 {
 	return GB_PUSH(out, (gb_candidate){gb_timeline_name(timeline, node), version->blob, GB_NONE,
 	                                   version->place, gb_timeline_is_of_classes(timeline)});
 }
+
+/* Appends the nodes whose versions differ between two visited commits, sorted by name. */
+int gb_timeline_differing(gb_ids *out, const gb_timeline *timeline, const gb_commit *old_commit,
+                          const gb_commit *new_commit);
 
 /* Stores the pairs of a pairing and the reused names, which it sorts. */
 int gb_timeline_keep_map(gb_file_map *out, gb_timeline *timeline, const gb_pairing *pairing,

@@ -374,9 +374,9 @@ static int examine(walk *self, gb_commit *commit, gb_error *err)
 		GB_TRY(follow_selection(self, commit, err));
 	gb_selection_apply(&self->selection, &self->before, &self->here, delta);
 	if (has_nothing(delta))
-		return self->options->every_commit ? deliver(self, err) : GB_OK;
+		return GB_OK;
 	GB_TRY(is_wanted(&wanted, self, commit, err));
-	if (wanted && commit->parent_count > 1 && !self->options->uncredited)
+	if (wanted && commit->parent_count > 1)
 		GB_TRY(credit_merge(self, commit, err));
 	if (!wanted || has_nothing(delta))
 		return GB_OK;

@@ -13,8 +13,6 @@ typedef struct gb_log_options {
 	bool directories;  /* edges between directories that came or went, instead of files' */
 	uint32_t depth;    /* of those directories, as for gb_rollup() */
 	bool mark_cycles;
-	bool uncredited;    /* with `first_parent`: the edges of a merge name the merge */
-	bool every_commit;  /* also those that changed no edge, but maybe which edges a unit takes */
 	bool stops_early;   /* the visitor may stop soon, so history is read a little at a time */
 	gb_pathspec paths;  /* keeps the edges that leave these files, under older names too */
 	gb_strings targets; /* patterns: keeps the edges into these, and no renames */

@@ -34,7 +34,12 @@ uint32_t gb_timeline_node_count(const gb_timeline *timeline);
 const char *gb_timeline_name(const gb_timeline *timeline, uint32_t node);
 /* The node, or GB_NONE if no visit has met that name. */
 uint32_t gb_timeline_find(const gb_timeline *timeline, const char *name);
+/* Numbers a name that no visit may have met. */
+int gb_timeline_intern(uint32_t *node, gb_timeline *timeline, const char *name);
 bool gb_timeline_is_external(const gb_timeline *timeline, uint32_t node);
+
+/* For a choice that must not depend on which commits were visited first. Drops GB_NONE. */
+int gb_timeline_sort_by_name(gb_ids *nodes, const gb_timeline *timeline);
 
 /* An edge, kept by the node that it leaves. */
 typedef struct gb_arc {
@@ -110,6 +115,7 @@ typedef struct gb_file_map {
 	size_t reused_count;
 } gb_file_map;
 
+bool gb_file_map_reuses(const gb_file_map *map, uint32_t node);
 /* The name that the file would have in the other commit; GB_NONE if another file has it there. */
 uint32_t gb_file_map_follow(const gb_file_map *map, uint32_t node, bool forward);
 

@@ -121,6 +121,30 @@ bool gb_sources_may_read(void *sources, const char *path)
 	return !gb_is_artifact_path(path) && !gb_sources_excludes(sources, path);
 }
 
+int gb_sources_scan(const gb_scan **out, gb_sources *sources, const char *path, const gb_oid *blob,
+                    gb_error *err)
+{
+	gb_scanned_blob scanned;
+
+	GB_TRY(gb_scan_cache_get(&scanned, sources->cache, path, blob, err));
+	*out = scanned.scan;
+	return GB_OK;
+}
+
+int gb_sources_is_source(gb_sources *sources, const char *path, const gb_oid *blob)
+{
+	static const gb_scan empty;
+	const gb_source_options *options = &sources->options;
+	const bool is_scanned = gb_path_is_scanned(options, path);
+	gb_scanned_blob scanned = {0};
+
+	if (is_scanned && gb_path_is_source(options, path, &empty))
+		return 1;
+	if (is_scanned || gb_path_may_be_bare_header(options, path))
+		GB_TRY(gb_scan_cache_sample(&scanned, sources->cache, path, blob));
+	return gb_path_is_source(options, path, scanned.scan);
+}
+
 int gb_sources_announce(gb_sources *sources, const char *path, const gb_oid *blob)
 {
 	if (sources->names == NULL)

@@ -44,6 +44,13 @@ bool gb_sources_excludes(const gb_sources *sources, const char *path);
 /* Whether its content can matter at all; the `wanted` of gb_pending_commit(), given the sources. */
 bool gb_sources_may_read(void *sources, const char *path);
 
+/* The directives of one blob, whatever its name. They last as long as the sources. */
+int gb_sources_scan(const gb_scan **out, gb_sources *sources, const char *path, const gb_oid *blob,
+                    gb_error *err);
+/* Returns 1 if the file is a node even if nothing includes it. Reads it only if its name leaves
+ * doubt. */
+int gb_sources_is_source(gb_sources *sources, const char *path, const gb_oid *blob);
+
 /*
  * Reading ahead, for walks over history: announce blobs in any order, newest first if possible, and
  * then have them all scanned, in parallel and grouped by path. Blobs that are known or that

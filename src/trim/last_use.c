@@ -9,6 +9,7 @@
 #include "trim/last_use.h"
 
 #include "git/repo.h"
+#include "history/focus.h"
 #include "source/names/reader.h"
 #include "trim/symbols.h"
 #include "util/text.h"
@@ -172,9 +173,8 @@ done:
 }
 
 /* `out` borrows its lists. */
-static int words_of(blob_words *out, search *self, const gb_commit *commit, uint32_t node)
+static int words_of(blob_words *out, search *self, const gb_version *file, const char *path)
 {
-	const gb_version *file = gb_timeline_version(self->timeline, commit, node);
 	uint32_t id;
 
 	*out = (blob_words){.is_partial = true, .is_unread = true};
@@ -183,8 +183,7 @@ static int words_of(blob_words *out, search *self, const gb_commit *commit, uint
 	GB_TRY(gb_table_add(&id, &self->blobs, &file->blob, sizeof file->blob));
 	if (id == self->of_blob.count) {
 		GB_TRY(GB_PUSH(&self->of_blob, (blob_words){0}));
-		GB_TRY(read_words(&self->of_blob.items[id], self, file,
-		                  gb_timeline_name(self->timeline, node)));
+		GB_TRY(read_words(&self->of_blob.items[id], self, file, path));
 	}
 	*out = self->of_blob.items[id];
 	return GB_OK;
@@ -246,30 +245,33 @@ static int add_gathered(gb_ids *headers, const gb_version *header, uint32_t file
 	return GB_OK;
 }
 
-static int is_unused(gb_ids *headers, void *context, gb_edge_at edge)
+static int is_unused(gb_ids *headers, void *context, gb_edge_at edge, gb_error *err)
 {
 	search *self = context;
+	const gb_version *version;
 	blob_words file;
 	bool is_known;
 	int used = 0;
 
-	GB_TRY(words_of(&file, self, edge.commit, edge.from));
+	GB_TRY(gb_focus_version(&version, edge.timeline, edge.commit, edge.from, err));
+	GB_TRY(words_of(&file, self, version, gb_timeline_name(edge.timeline, edge.from)));
 	GB_TRY(GB_PUSH(headers, edge.to));
 	is_known = !file.is_unread;
 	for (size_t i = 0; used == 0 && i < headers->count; i++) {
 		const uint32_t node = headers->items[i];
+		const char *name = gb_timeline_name(edge.timeline, node);
 		blob_words header;
 
-		if (gb_timeline_is_external(self->timeline, node)) {
-			GB_TRY(used = uses_standard(self, edge, &file, gb_timeline_name(self->timeline, node)));
+		if (gb_timeline_is_external(edge.timeline, node)) {
+			GB_TRY(used = uses_standard(self, edge, &file, name));
 			continue;
 		}
-		GB_TRY(words_of(&header, self, edge.commit, node));
+		GB_TRY(gb_focus_version(&version, edge.timeline, edge.commit, node, err));
+		GB_TRY(words_of(&header, self, version, name));
 		GB_TRY(used = uses_declared(self, edge, &file.named, &header.declared));
 		is_known &= !header.is_partial;
 		if (header.only_gathers)
-			GB_TRY(add_gathered(headers, gb_timeline_version(self->timeline, edge.commit, node),
-			                    edge.from));
+			GB_TRY(add_gathered(headers, version, edge.from));
 	}
 	if (used > 0)
 		return GB_ABSENT;

@@ -111,6 +111,45 @@ static void put_file(gb_buf *out, const file *source)
 	gb_buf_puts(out, "END\n");
 }
 
+/* Writes some files as links to files or folders, as submodules, as templates or in upper case. */
+static void put_untidy_file(gb_buf *out, const file *source)
+{
+	static const char *const folders[] = {"a", "b/x", "inc", "../a", "x"};
+	const char *directory = directories[source->directory];
+	const char *name = names[source->name];
+	const include target = source->includes[0];
+	const char *up = source->directory == 0           ? ""
+	                 : strchr(directory, 'x') != NULL ? "../../"
+	                                                  : "../";
+
+	switch (source->identity % 16) {
+	case 0:
+	case 1:
+		gb_buf_printf(out, "M 120000 inline %s%s\ndata %zu\n%s%s%s\n", directory, name,
+		              strlen(up) + strlen(directories[target.directory]) +
+		                  strlen(names[target.name]),
+		              up, directories[target.directory], names[target.name]);
+		break;
+	case 2:
+		gb_buf_printf(out, "M 120000 inline %sinclude\ndata %zu\n%s\n", directory,
+		              strlen(folders[target.name]), folders[target.name]);
+		break;
+	case 3:
+		gb_buf_printf(out, "M 160000 %040u %sb\n", 1 + target.form,
+		              source->directory > 0 ? directory : "a/");
+		break;
+	case 4:
+		gb_buf_printf(out, "M 100644 inline %s%s.in\ndata 0\n", directory, name);
+		break;
+	case 5:
+		gb_buf_printf(out, "M 100644 inline %sQ.H\ndata <<END\nint q_%u;\nEND\n", directory,
+		              source->identity);
+		break;
+	default:
+		put_file(out, source);
+	}
+}
+
 static void merge_into(gb_buf *out, branch *state, const branch *other, uint64_t *seed)
 {
 	if (other->mark == 0 || other->mark == state->mark || state->mark == 0)
@@ -123,7 +162,7 @@ static void merge_into(gb_buf *out, branch *state, const branch *other, uint64_t
 }
 
 static void put_commit(gb_buf *out, branch *branches, uint32_t number, uint32_t mark,
-                       uint64_t *seed)
+                       void (*put)(gb_buf *, const file *), uint64_t *seed)
 {
 	branch *state = &branches[number];
 	const uint32_t skew = test_random(seed, 10) == 0 ? 1000 : 0;
@@ -143,12 +182,13 @@ static void put_commit(gb_buf *out, branch *branches, uint32_t number, uint32_t 
 	gb_buf_puts(out, "deleteall\n");
 	for (size_t i = 0; i < FILE_COUNT; i++) {
 		if (state->files[i].present)
-			put_file(out, &state->files[i]);
+			put(out, &state->files[i]);
 	}
 	state->mark = mark;
 }
 
-void test_make_include_history(const char *path, uint64_t seed, uint32_t commit_count)
+static void make_history(const char *path, uint64_t seed, uint32_t commit_count,
+                         void (*put)(gb_buf *, const file *))
 {
 	branch branches[BRANCH_COUNT] = {0};
 	gb_buf stream = {0};
@@ -158,7 +198,7 @@ void test_make_include_history(const char *path, uint64_t seed, uint32_t commit_
 
 		if (number > 0 && branches[0].mark > 0 && test_random(&seed, 4) == 0)
 			branches[number] = branches[0];
-		put_commit(&stream, branches, number, mark, &seed);
+		put_commit(&stream, branches, number, mark, put, &seed);
 	}
 	assert_int_equal(gb_buf_status(&stream), GB_OK);
 	test_write_file("stream", stream.data, stream.size);
@@ -167,6 +207,16 @@ void test_make_include_history(const char *path, uint64_t seed, uint32_t commit_
 	         "git -C %s -c fastimport.unpackLimit=0 fast-import --quiet <stream",
 	         path, path);
 	gb_buf_release(&stream);
+}
+
+void test_make_include_history(const char *path, uint64_t seed, uint32_t commit_count)
+{
+	make_history(path, seed, commit_count, put_file);
+}
+
+void test_make_untidy_history(const char *path, uint64_t seed, uint32_t commit_count)
+{
+	make_history(path, seed, commit_count, put_untidy_file);
 }
 
 void test_make_line_of_commits(unsigned count, void (*write_change)(gb_buf *out, uint64_t *seed))

@@ -297,7 +297,7 @@ static int search_range(search *self, gb_commit *old_commit, gb_commit *new_comm
 	GB_STEP(GB_RESIZE(&group, edges->count));
 	for (uint32_t i = 0; i < group.count; i++)
 		GB_STEP(gb_track_start(&group.items[i].given, &self->tracker, i,
-		                       range.base != NULL ? old_commit : NULL));
+		                       range.base != NULL ? old_commit : NULL, err));
 	GB_STEP(walk_range(self, &group, old_commit, range, &steps, err));
 	for (size_t i = 0; i < group.count; i++) {
 		if (group.items[i].edge.presence == GB_PRESENT)

@@ -6,6 +6,7 @@
 
 #include "git/worktree.h"
 #include "graph/rollup.h"
+#include "history/focus.h"
 #include "history/internal.h"
 #include "util/path.h"
 
@@ -105,18 +106,24 @@ static bool counts(const gb_edge_tracker *self, const gb_tracked_edge *edge, con
 	       self->options.counts(self->options.context, edge->index, &found);
 }
 
-static void look_for_include(gb_tracked_edge *edge, const gb_edge_tracker *self,
-                             const gb_commit *commit)
+static int look_for_include(gb_tracked_edge *edge, const gb_edge_tracker *self,
+                            const gb_commit *commit, gb_error *err)
 {
-	const gb_version *file = edge->from.lost == NULL
-	                             ? gb_timeline_version(self->timeline, commit, edge->from.node)
-	                             : NULL;
-	const gb_arc *arc = edge->to.lost == NULL ? gb_version_find_arc(file, edge->to.node) : NULL;
+	const gb_version *file = NULL;
+	const gb_arc *arc;
+	int is_certain;
 
+	if (edge->from.lost == NULL)
+		GB_TRY(gb_focus_version(&file, self->timeline, commit, edge->from.node, err));
+	arc = edge->to.lost == NULL ? gb_version_find_arc(file, edge->to.node) : NULL;
 	if (arc != NULL && counts(self, edge, arc))
 		edge->presence = GB_PRESENT;
 	else
 		edge->presence = gb_version_is_unknown(file) ? GB_UNKNOWABLE : GB_ABSENT;
+	if (edge->presence == GB_ABSENT)
+		return GB_OK;
+	is_certain = gb_focus_is_certain(self->timeline, edge->from.node, file);
+	return is_certain == 0 ? GB_EUNFOCUSED : is_certain;
 }
 
 /* An unreadable file hides the answer only if `other`, where the edge comes from, has it otherwise.
@@ -156,19 +163,20 @@ static int look_for_witness(gb_tracked_edge *edge, gb_edge_tracker *self, const 
 }
 
 static int look(gb_tracked_edge *edge, gb_edge_tracker *self, const gb_commit *commit,
-                const gb_commit *other)
+                const gb_commit *other, gb_error *err)
 {
 	int found;
 
 	if (self->options.directories)
 		return look_for_witness(edge, self, commit, other);
-	look_for_include(edge, self, commit);
+	GB_TRY(look_for_include(edge, self, commit, err));
 	if (edge->presence != GB_PRESENT || self->options.holds == NULL)
 		return GB_OK;
 	self->read.count = 0;
 	GB_TRY(found = self->options.holds(
 	           &self->read, self->options.context,
-	           (gb_edge_at){edge->index, commit, edge->from.node, edge->to.node}));
+	           (gb_edge_at){edge->index, self->timeline, commit, edge->from.node, edge->to.node},
+	           err));
 	edge->presence = (gb_presence)found;
 	return GB_OK;
 }
@@ -181,13 +189,23 @@ static gb_tracked_end end_named(const gb_edge_tracker *self, const char *name)
 	return (gb_tracked_end){gb_timeline_find(self->timeline, name), NULL, GB_NONE};
 }
 
-int gb_track_start(gb_tracked_edge *out, gb_edge_tracker *tracker, uint32_t index,
-                   const gb_commit *commit)
+int gb_track_resume(gb_tracked_edge *out, gb_edge_tracker *tracker, uint32_t index,
+                    const gb_dependency *names, const gb_commit *commit, gb_error *err)
 {
-	*out =
-	    (gb_tracked_edge){index, GB_ABSENT, end_named(tracker, tracker->edges->items[index]->from),
-	                      end_named(tracker, tracker->edges->items[index]->to)};
-	return look(out, tracker, commit, commit);
+	const gb_version *file;
+
+	/* A focused timeline knows an outside header only once it has read an include of it. */
+	GB_TRY(gb_focus_version(&file, tracker->timeline, commit,
+	                        gb_timeline_find(tracker->timeline, names->from), err));
+	*out = (gb_tracked_edge){index, GB_ABSENT, end_named(tracker, names->from),
+	                         end_named(tracker, names->to)};
+	return look(out, tracker, commit, commit, err);
+}
+
+int gb_track_start(gb_tracked_edge *out, gb_edge_tracker *tracker, uint32_t index,
+                   const gb_commit *commit, gb_error *err)
+{
+	return gb_track_resume(out, tracker, index, tracker->edges->items[index], commit, err);
 }
 
 /* A deleted file that comes back unchanged, as by a revert, is the same file. */
@@ -248,11 +266,11 @@ int gb_track_across(gb_tracked_edge *edge, gb_edge_tracker *tracker, const gb_id
 	if (!tracker->options.directories) {
 		follow_file(&edge->from, tracker->timeline, step, forward);
 		follow_file(&edge->to, tracker->timeline, step, forward);
-		return look(edge, tracker, there, here);
+		return look(edge, tracker, there, here, err);
 	}
 	GB_TRY(follow_directories(edge, tracker, step, forward, err));
 	if (edge->presence != GB_ABSENT || !forward || here != gb_first_parent(there))
-		return look(edge, tracker, there, here);
+		return look(edge, tracker, there, here, err);
 	/* Only a file that the commit changed can bring the edge back. */
 	changes = gb_timeline_changes(&count, tracker->timeline, there);
 	for (size_t i = 0; i < count; i++)
@@ -276,7 +294,7 @@ int gb_track_back(gb_tracked_edge *edge, gb_edge_tracker *tracker, gb_commit *co
 	gb_tracked_edge by_name = *edge;
 	gb_identity step;
 
-	GB_TRY(look(&by_name, tracker, ancestor, commit));
+	GB_TRY(look(&by_name, tracker, ancestor, commit, err));
 	if ((by_name.presence == GB_PRESENT && trusts_names) ||
 	    (!tracker->options.directories &&
 	     is_unchanged(timeline, edge->from.node, commit, ancestor) &&

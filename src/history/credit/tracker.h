@@ -36,7 +36,10 @@ void gb_track_close(gb_edge_tracker *tracker);
 
 /* Looks for an edge of the list by its names in a visited commit. */
 int gb_track_start(gb_tracked_edge *out, gb_edge_tracker *tracker, uint32_t index,
-                   const gb_commit *commit);
+                   const gb_commit *commit, gb_error *err);
+/* The same for an edge between files that is known to have these names there. */
+int gb_track_resume(gb_tracked_edge *out, gb_edge_tracker *tracker, uint32_t index,
+                    const gb_dependency *names, const gb_commit *commit, gb_error *err);
 
 /* Takes the edge from one commit of `step` to the other. */
 int gb_track_across(gb_tracked_edge *edge, gb_edge_tracker *tracker, const gb_identity *step,

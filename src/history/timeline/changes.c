@@ -20,7 +20,7 @@ static const gb_node_pair *find_rename(const gb_file_map *map, uint32_t node, bo
 	               map->rename_count, sizeof(gb_node_pair), compare_pairs);
 }
 
-static bool is_reused(const gb_file_map *map, uint32_t node)
+bool gb_file_map_reuses(const gb_file_map *map, uint32_t node)
 {
 	return map->reused_count > 0 &&
 	       bsearch(&node, map->reused, map->reused_count, sizeof node, gb_compare_ids) != NULL;
@@ -42,7 +42,22 @@ uint32_t gb_file_map_follow(const gb_file_map *map, uint32_t node, bool forward)
 
 	if (rename != NULL)
 		return rename->value;
-	return is_reused(map, node) ? GB_NONE : node;
+	return gb_file_map_reuses(map, node) ? GB_NONE : node;
+}
+
+int gb_timeline_differing(gb_ids *out, const gb_timeline *timeline, const gb_commit *old_commit,
+                          const gb_commit *new_commit)
+{
+	const gb_commit_record *record = gb_timeline_record_of(timeline, new_commit);
+	const bool has_list = !record->followed && gb_first_parent(new_commit) == old_commit;
+
+	for (size_t i = 0; has_list && i < record->change_count; i++)
+		GB_TRY(GB_PUSH(out, GB_MIN(record->changes[i].old_node, record->changes[i].new_node)));
+	for (uint32_t node = 0; !has_list && node < gb_timeline_node_count(timeline); node++)
+		if (gb_timeline_version(timeline, old_commit, node) !=
+		    gb_timeline_version(timeline, new_commit, node))
+			GB_TRY(GB_PUSH(out, node));
+	return gb_timeline_sort_by_name(out, timeline);
 }
 
 int gb_timeline_keep_map(gb_file_map *out, gb_timeline *timeline, const gb_pairing *pairing,
@@ -106,7 +121,7 @@ static int add_includers_of_reused(gb_file_changes *out, const gb_timeline *time
 		if (file == NULL || file != gb_timeline_version(timeline, commit->parents[0], node))
 			continue;
 		for (uint32_t i = 0; i < file->arc_count && !changed; i++)
-			changed = is_reused(map, file->arcs[i].to);
+			changed = gb_file_map_reuses(map, file->arcs[i].to);
 		if (changed)
 			GB_TRY(GB_PUSH(out, (gb_file_change){node, node, file, file}));
 	}

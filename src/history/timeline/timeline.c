@@ -2,6 +2,7 @@
 #include "history/internal.h"
 
 #include "graph/rollup.h"
+#include "history/focus/store.h"
 
 #include <string.h>
 
@@ -21,7 +22,7 @@ int gb_timeline_new(gb_timeline **out, gb_sources *sources)
 	return rc;
 }
 
-void gb_timeline_free(gb_timeline *timeline)
+static void free_one(gb_timeline *timeline)
 {
 	if (timeline == NULL)
 		return;
@@ -44,7 +45,14 @@ void gb_timeline_free(gb_timeline *timeline)
 	gb_table_release(&timeline->directory_names);
 	gb_arena_release(&timeline->arena);
 	gb_live_graph_free(timeline->live);
+	gb_focus_free(timeline->focus);
 	free(timeline);
+}
+
+void gb_timeline_free(gb_timeline *timeline)
+{
+	free_one(timeline != NULL ? timeline->focused : NULL);
+	free_one(timeline);
 }
 
 gb_repo *gb_timeline_repo(const gb_timeline *timeline)
@@ -77,11 +85,41 @@ uint32_t gb_timeline_find(const gb_timeline *timeline, const char *name)
 	return gb_live_graph_find(timeline->live, name);
 }
 
+int gb_timeline_intern(uint32_t *node, gb_timeline *timeline, const char *name)
+{
+	GB_TRY(gb_live_graph_intern(node, timeline->live, name));
+	if (timeline->focus != NULL)
+		return gb_focus_grow(timeline);
+	return GB_RESIZE(&timeline->tracks, gb_live_graph_size(timeline->live));
+}
+
 bool gb_timeline_is_external(const gb_timeline *timeline, uint32_t node)
 {
 	const char *name = gb_timeline_name(timeline, node);
 
 	return name[0] == '<' && timeline->tracks.items[node].periods.count == 0;
+}
+
+typedef struct named_node {
+	const char *name; /* first, for gb_compare_strings() */
+	uint32_t node;
+} named_node;
+
+int gb_timeline_sort_by_name(gb_ids *nodes, const gb_timeline *timeline)
+{
+	named_node *sorted;
+	size_t count = 0;
+
+	GB_TRY(GB_ALLOCATED(sorted = gb_calloc(nodes->count, sizeof *sorted)));
+	for (size_t i = 0; i < nodes->count; i++)
+		if (nodes->items[i] != GB_NONE)
+			sorted[count++] =
+			    (named_node){gb_timeline_name(timeline, nodes->items[i]), nodes->items[i]};
+	gb_sort(sorted, count, sizeof *sorted, gb_compare_strings);
+	for (nodes->count = 0; nodes->count < count; nodes->count++)
+		nodes->items[nodes->count] = sorted[nodes->count].node;
+	free(sorted);
+	return GB_OK;
 }
 
 static int compare_arcs(const void *a, const void *b)
@@ -209,6 +247,15 @@ static int store_version(uint32_t *number, gb_timeline *timeline, uint32_t node)
 	return gb_table_add(number, &timeline->versions, &version, sizeof version);
 }
 
+int gb_timeline_keep_version(const gb_version **out, gb_timeline *timeline, uint32_t node)
+{
+	uint32_t number;
+
+	GB_TRY(store_version(&number, timeline, node));
+	*out = version_by_number(timeline, number);
+	return GB_OK;
+}
+
 /* Enters the file in the directory of this name, and makes that its own. */
 static int enter_directory(gb_timeline *timeline, uint32_t node, const char *name, size_t size)
 {
@@ -278,6 +325,11 @@ const gb_version *gb_timeline_version(const gb_timeline *timeline, const gb_comm
 	if (commit == NULL || node >= timeline->tracks.count)
 		return NULL;
 	moment = gb_timeline_record_of(timeline, commit)->moment;
+	if (timeline->focus != NULL) {
+		const gb_version *entry = gb_focus_entry(timeline, moment, node);
+
+		return entry != NULL && entry->flags == 0 ? entry : NULL;
+	}
 	periods = timeline->tracks.items[node].periods.items;
 	high = timeline->tracks.items[node].periods.count;
 	while (low < high) {

@@ -3,6 +3,7 @@
  * diff all trees, scan all new blobs, take the live graph through the commits, pair the renames.
  * All but the third use every core.
  */
+#include "history/focus/store.h"
 #include "history/internal.h"
 #include "history/timeline.h"
 #include "util/runtime.h"
@@ -509,6 +510,8 @@ int gb_timeline_visit(gb_timeline *timeline, gb_commit *const *commits, size_t c
 	tour self = {.timeline = timeline, .repo = gb_timeline_repo(timeline)};
 	int rc;
 
+	if (timeline->focus != NULL)
+		return gb_focus_visit(timeline, commits, count, first_parent, err);
 	GB_STEP(plan_order(&self.stops, timeline, commits, count, first_parent, err));
 	if (self.stops.count > 0)
 		rc = go_on_tour(&self, err);

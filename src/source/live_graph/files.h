@@ -60,6 +60,7 @@ typedef struct gb_live_file {
 	bool is_pending;
 	bool will_be_source; /* what `is_source` becomes when its edges are made again */
 	bool is_source;
+	bool is_given_as_source;
 	bool in_graph;
 	bool is_data;      /* it is in the graph only because it is embedded, and so is not read */
 	bool doubtful;     /* one of its includes is */

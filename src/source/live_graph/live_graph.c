@@ -78,6 +78,12 @@ int gb_live_graph_put_node(gb_live_graph *live, uint32_t node, const gb_entry *e
 	return gb_live_files_put(&live->files, node, entry);
 }
 
+int gb_live_graph_put_source(gb_live_graph *live, uint32_t node, const gb_oid *blob)
+{
+	gb_live_file_at(&live->files, node)->is_given_as_source = true;
+	return gb_live_files_put(&live->files, node, &(gb_entry){GB_ENTRY_FILE, *blob});
+}
+
 static int put_change(void *context, const char *path, const gb_entry *before,
                       const gb_entry *after, gb_error *err)
 {

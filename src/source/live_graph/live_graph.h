@@ -22,8 +22,11 @@ int gb_live_graph_open(gb_live_graph **out, gb_repo *repo, const gb_source_optio
 void gb_live_graph_free(gb_live_graph *live);
 
 /* Give it every entry that is not a tree, source or not; GB_ENTRY_ABSENT removes one.
- * `node` comes from gb_live_graph_intern(). */
+ * `node` comes from gb_live_graph_intern(). A file with a zero id can be included, but is not read.
+ */
 int gb_live_graph_put_node(gb_live_graph *live, uint32_t node, const gb_entry *entry);
+/* Puts a file that counts as a source from now on, whatever its name. Not for classes. */
+int gb_live_graph_put_source(gb_live_graph *live, uint32_t node, const gb_oid *blob);
 /* Puts all that differs between two trees; NULL is the empty tree. */
 int gb_live_graph_put_diff(gb_live_graph *live, const gb_oid *before, const gb_oid *after,
                            gb_error *err);

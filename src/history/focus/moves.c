@@ -1,0 +1,215 @@
+/*
+ * When a focused timeline needs a commit's renames, which history/identity.h then finds. A name
+ * that a commit with one parent leaves in place is one file. One that a merge leaves in place with
+ * other content is one file too, unless it came or went on the merged branches. That is told by
+ * diffs that enter only the folders of the files asked about.
+ */
+#include "history/focus.h"
+
+#include "git/range_iterator.h"
+#include "history/focus/pairs.h"
+#include "history/focus/store.h"
+#include "history/identity.h"
+#include "util/runtime.h"
+
+#include <string.h>
+
+enum {
+	SHORTEST_STRIDE = 16,
+	SHORTEST_BATCH = 16
+};
+
+int gb_focus_read(gb_timeline *timeline, gb_commit *const *commits, size_t count, gb_error *err)
+{
+	return (timeline->focus != NULL ? gb_timeline_visit : gb_history_read)(timeline, commits, count,
+	                                                                       true, err);
+}
+
+/* A whole timeline must take its live graph to each new stride, so it makes few of them. */
+size_t gb_focus_stride(const gb_timeline *timeline, size_t distance)
+{
+	if (timeline->focus != NULL)
+		return distance / 8 + SHORTEST_STRIDE;
+	return GB_MIN(distance, SIZE_MAX / 4) * 3 + SHORTEST_STRIDE;
+}
+
+bool gb_focus_has_read(const gb_timeline *timeline, const gb_commit *commit)
+{
+	return gb_timeline_has_listed(timeline, commit) &&
+	       (timeline->focus != NULL || gb_timeline_record_of(timeline, commit)->followed);
+}
+
+typedef struct folder_search {
+	const gb_table *folders;
+	gb_table came_or_went;
+} folder_search;
+
+typedef struct branch_search {
+	gb_repo *repo;
+	gb_commits commits;
+	folder_search workers[GB_MAX_JOBS];
+} branch_search;
+
+static bool is_searched(void *context, const char *folder)
+{
+	return gb_table_find_string(((const folder_search *)context)->folders, folder) != GB_NONE;
+}
+
+static int note_path(void *context, const char *path, const gb_entry *before, const gb_entry *after,
+                     gb_error *err)
+{
+	folder_search *mine = context;
+	uint32_t id;
+
+	(void)err;
+	return before->kind != after->kind ? gb_table_add_string(&id, &mine->came_or_went, path)
+	                                   : GB_OK;
+}
+
+/* The first commit is the merge. */
+static int search_commit(void *context, size_t index, unsigned worker, gb_error *err)
+{
+	branch_search *self = context;
+	const gb_commit *commit = self->commits.items[index + 1];
+	const gb_commit *parent = gb_first_parent(commit);
+
+	return gb_tree_diff(gb_repo_reader(self->repo, worker), &commit->tree,
+	                    parent != NULL ? &parent->tree : NULL,
+	                    &(gb_tree_visitor){is_searched, note_path, &self->workers[worker]}, err);
+}
+
+static int search_branches(gb_focus *focus, gb_commit *merge, gb_repo *repo, gb_error *err)
+{
+	const unsigned jobs = gb_repo_runtime(repo)->jobs;
+	branch_search self = {.repo = repo};
+	uint32_t id;
+	int rc;
+
+	for (unsigned i = 0; i < jobs; i++)
+		self.workers[i].folders = &focus->folders;
+	focus->merge = NULL;
+	gb_table_release(&focus->came_or_went);
+	GB_STEP(gb_range_commits(&self.commits, repo,
+	                         (gb_range){.base = merge->parents[0], .tip = merge}, false, err));
+	GB_STEP(self.commits.count > 0 ? GB_OK : GB_FAIL_CIRCULAR_HISTORY(err));
+	GB_STEP(gb_parallel_for(self.commits.count - 1,
+	                        GB_MAX(self.commits.count / jobs / 2, SHORTEST_BATCH), jobs,
+	                        search_commit, &self, err));
+	for (unsigned i = 0; i < jobs; i++)
+		for (uint32_t k = 0; k < gb_table_count(&self.workers[i].came_or_went); k++)
+			GB_STEP(gb_table_add_string(&id, &focus->came_or_went,
+			                            gb_table_key(&self.workers[i].came_or_went, k)));
+	focus->merge = merge;
+	focus->folder_count = gb_table_count(&focus->folders);
+done:
+	for (unsigned i = 0; i < jobs; i++)
+		gb_table_release(&self.workers[i].came_or_went);
+	GB_RELEASE(&self.commits);
+	return rc;
+}
+
+static int came_or_went(gb_timeline *timeline, gb_commit *merge, uint32_t node, gb_error *err)
+{
+	gb_focus *focus = timeline->focus;
+	const char *path = gb_timeline_name(timeline, node);
+	uint32_t id;
+
+	for (const char *slash = strchr(path, '/'); slash != NULL; slash = strchr(slash + 1, '/'))
+		GB_TRY(gb_table_add(&id, &focus->folders, path, (size_t)(slash - path)));
+	if (focus->merge != merge || focus->folder_count != gb_table_count(&focus->folders))
+		GB_TRY(search_branches(focus, merge, gb_timeline_repo(timeline), err));
+	return gb_table_find_string(&focus->came_or_went, path) != GB_NONE;
+}
+
+/* As on a whole timeline, a merge that adds, deletes and rewires no file renames none. */
+static int changes_graph(gb_timeline *timeline, const gb_commit *merge, gb_error *err)
+{
+	const gb_commit_record *record = gb_timeline_record_of(timeline, merge);
+	int found = 0;
+
+	for (size_t i = 0; found == 0 && i < record->change_count; i++) {
+		const gb_file_change change = record->changes[i];
+
+		if (change.old_node != change.new_node)
+			found = change.after != NULL
+			            ? gb_focus_is_certain(timeline, change.new_node, change.after)
+			            : gb_focus_is_certain(timeline, change.old_node, change.before);
+	}
+	for (size_t i = 0; found == 0 && i < record->change_count; i++) {
+		gb_file_change change = record->changes[i];
+
+		if (change.old_node != change.new_node)
+			continue;
+		found = gb_focus_is_certain(timeline, change.new_node, change.after);
+		if (found != 1)
+			continue;
+		GB_TRY(gb_focus_version(&change.after, timeline, merge, change.new_node, err));
+		GB_TRY(gb_focus_version(&change.before, timeline, merge->parents[0], change.new_node, err));
+		found = !gb_versions_share_targets(change.before, change.after);
+	}
+	return found;
+}
+
+int gb_focus_may_have_moved(gb_timeline *timeline, gb_commit *commit, uint32_t node, gb_error *err)
+{
+	const gb_commit_record *record = gb_timeline_record_of(timeline, commit);
+	const gb_version *before = gb_timeline_version(timeline, gb_first_parent(commit), node);
+	const gb_version *after = gb_timeline_version(timeline, commit, node);
+	int rc;
+
+	if (before == after || before == NULL || after == NULL)
+		return before != after;
+	if (record->followed || commit->parent_count == 1)
+		return gb_file_map_follow(&record->files, node, false) != node ||
+		       gb_file_map_follow(&record->files, node, true) != node;
+	rc = came_or_went(timeline, commit, node, err);
+	return rc == 1 ? changes_graph(timeline, commit, err) : rc;
+}
+
+/* A target's older name matters only if the file had an edge to it. */
+static int target_may_have_moved(gb_timeline *timeline, gb_commit *commit, uint32_t from,
+                                 uint32_t to, gb_error *err)
+{
+	const gb_version *before;
+	int found = gb_focus_may_have_moved(timeline, commit, to, err);
+
+	if (found != 1)
+		return found;
+	GB_TRY(gb_focus_version(&before, timeline, commit->parents[0], from, err));
+	found = 0;
+	for (uint32_t i = 0; found == 0 && before != NULL && i < before->arc_count; i++)
+		found = gb_focus_may_have_moved(timeline, commit, before->arcs[i].to, err);
+	return found;
+}
+
+/* On a branch, a whole timeline loses sight of a file for as long as nothing includes it. */
+static int refuse_uncertain(const gb_timeline *timeline, const gb_commit *merge, uint32_t node)
+{
+	const gb_version *file = gb_timeline_version(timeline, merge, node);
+	int is_certain;
+
+	if (file == NULL ||
+	    gb_file_map_follow(gb_timeline_file_map(timeline, merge), node, false) == node)
+		return GB_OK;
+	is_certain = gb_focus_is_certain(timeline, node, file);
+	return is_certain == 0 ? GB_EUNFOCUSED : is_certain;
+}
+
+int gb_focus_follow(gb_timeline *timeline, gb_commit *commit, uint32_t from, uint32_t to,
+                    gb_error *err)
+{
+	int moved;
+
+	if (timeline->focus == NULL || commit->parent_count == 0)
+		return GB_OK;
+	moved = gb_focus_may_have_moved(timeline, commit, from, err);
+	if (moved == 0 && to != GB_NONE)
+		moved = target_may_have_moved(timeline, commit, from, to, err);
+	if (moved != 1)
+		return moved;
+	if (commit->parent_count == 1)
+		return gb_focus_pair_commits(timeline, &commit, 1, err);
+	GB_TRY(gb_history_read(timeline, &commit, 1, true, err));
+	GB_TRY(refuse_uncertain(timeline, commit, from));
+	return refuse_uncertain(timeline, commit, to);
+}

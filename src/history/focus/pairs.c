@@ -1,0 +1,185 @@
+/*
+ * A whole timeline pairs the files of the graph: the sources, and what they include. A focused one
+ * cannot tell whether table.txt is included. So it pairs the sources among themselves first, where
+ * a Makefile must neither take a partner nor bear witness to a move, and then lets the other files
+ * pair with each other and with the sources that are left. A pair that the graph does not have is
+ * harmless, as no edge leads to or from its file.
+ */
+#include "history/focus/pairs.h"
+
+#include "history/focus/store.h"
+
+enum {
+	LARGEST_OTHER_FILE = 1 << 22
+};
+
+typedef enum file_kind {
+	SOURCE,
+	OTHER,
+	IGNORED
+} file_kind;
+
+/* One list of a pairing, and the part of it that is being paired. */
+typedef struct side {
+	gb_candidates *all;
+	gb_ids kinds;  /* by file */
+	gb_ids places; /* of the part's files in `all` */
+} side;
+
+static int classify(side *self, const gb_timeline *timeline)
+{
+	for (size_t i = 0; i < self->all->count; i++) {
+		const gb_candidate *file = &self->all->items[i];
+		int is_source;
+
+		GB_TRY(is_source = gb_sources_is_source(timeline->sources, file->path, &file->blob));
+		GB_TRY(GB_PUSH(&self->kinds, is_source == 1 ? SOURCE
+		                             : gb_sources_may_read(timeline->sources, file->path)
+		                                 ? OTHER
+		                                 : IGNORED));
+	}
+	return GB_OK;
+}
+
+static bool has_unpaired(const side *self, file_kind kind)
+{
+	for (size_t i = 0; i < self->all->count; i++)
+		if (self->kinds.items[i] == kind && self->all->items[i].partner == GB_NONE)
+			return true;
+	return false;
+}
+
+/* A file that nothing may include must not fail the search by being absent, or slow it by size. */
+static int drop_unreadable(side *self, gb_repo *repo)
+{
+	for (size_t i = 0; i < self->all->count; i++) {
+		const gb_candidate *file = &self->all->items[i];
+		gb_error ignored;
+		size_t size;
+		int rc;
+
+		if (self->kinds.items[i] != OTHER || file->partner != GB_NONE)
+			continue;
+		rc = gb_object_size(&size, gb_repo_reader(repo, 0), &file->blob, NULL, &ignored);
+		if (rc == GB_ENOMEM)
+			return rc;
+		if (rc < 0 || size > LARGEST_OTHER_FILE)
+			self->kinds.items[i] = IGNORED;
+	}
+	return GB_OK;
+}
+
+static int take_file(gb_candidates *part, side *self, uint32_t place)
+{
+	GB_TRY(GB_PUSH(part, self->all->items[place]));
+	return GB_PUSH(&self->places, place);
+}
+
+/* The pairs that are known go along, since they show which directories moved. */
+static int take_part(gb_pairing *part, side *deleted, side *added, file_kind last)
+{
+	deleted->places.count = added->places.count = 0;
+	for (uint32_t i = 0; i < deleted->all->count; i++) {
+		const uint32_t partner = deleted->all->items[i].partner;
+
+		if (deleted->kinds.items[i] > last)
+			continue;
+		GB_TRY(take_file(&part->deleted, deleted, i));
+		if (partner == GB_NONE)
+			continue;
+		GB_TRY(take_file(&part->added, added, partner));
+		gb_pairing_join(part, (uint32_t)part->deleted.count - 1, (uint32_t)part->added.count - 1);
+	}
+	for (uint32_t i = 0; i < added->all->count; i++)
+		if (added->kinds.items[i] <= last && added->all->items[i].partner == GB_NONE)
+			GB_TRY(take_file(&part->added, added, i));
+	return GB_OK;
+}
+
+/* Pairs the files of the kinds up to `last`, and keeps the pairs that have one of that kind. */
+static int solve_part(gb_pairing *pairing, side *deleted, side *added, file_kind last,
+                      gb_repo *repo, gb_error *err)
+{
+	gb_pairing part = {0};
+	int rc;
+
+	GB_STEP(take_part(&part, deleted, added, last));
+	GB_STEP(gb_pairing_solve(&part, repo, GB_ALL_WORKERS, err));
+	for (size_t i = 0; i < deleted->places.count; i++) {
+		const uint32_t before = deleted->places.items[i];
+		const uint32_t partner = part.deleted.items[i].partner;
+
+		if (partner < added->places.count &&
+		    GB_MAX(deleted->kinds.items[before],
+		           added->kinds.items[added->places.items[partner]]) == last)
+			gb_pairing_join(pairing, before, added->places.items[partner]);
+	}
+done:
+	gb_pairing_release(&part);
+	return rc;
+}
+
+static bool may_pair_other(const side *a, const side *b)
+{
+	return has_unpaired(a, OTHER) && (has_unpaired(b, SOURCE) || has_unpaired(b, OTHER));
+}
+
+int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, gb_error *err)
+{
+	gb_repo *repo = gb_timeline_repo(timeline);
+	side deleted = {.all = &pairing->deleted};
+	side added = {.all = &pairing->added};
+	int rc;
+
+	if (timeline->focus == NULL || gb_pairing_is_trivial(pairing))
+		return gb_pairing_solve(pairing, repo, GB_ALL_WORKERS, err);
+	GB_STEP(classify(&deleted, timeline));
+	GB_STEP(classify(&added, timeline));
+	GB_STEP(solve_part(pairing, &deleted, &added, SOURCE, repo, err));
+	if (!may_pair_other(&deleted, &added) && !may_pair_other(&added, &deleted))
+		goto done;
+	GB_STEP(drop_unreadable(&deleted, repo));
+	GB_STEP(drop_unreadable(&added, repo));
+	rc = solve_part(pairing, &deleted, &added, OTHER, repo, err);
+done:
+	GB_RELEASE(&deleted.kinds);
+	GB_RELEASE(&deleted.places);
+	GB_RELEASE(&added.kinds);
+	GB_RELEASE(&added.places);
+	return rc;
+}
+
+/* A file that gave way to a link, or took its place, has neither left nor joined the tree. */
+static int pair_commit(gb_timeline *timeline, const gb_commit *commit, gb_error *err)
+{
+	const gb_commit_record *record = gb_timeline_record_of(timeline, commit);
+	const uint32_t parent = gb_timeline_record_of(timeline, commit->parents[0])->moment;
+	gb_pairing pairing = {0};
+	gb_file_map map;
+	int rc;
+
+	for (size_t i = 0; i < record->change_count; i++) {
+		const gb_file_change *change = &record->changes[i];
+
+		if (change->after == NULL &&
+		    gb_focus_entry(timeline, record->moment, change->old_node) == NULL)
+			GB_STEP(gb_offer_file(&pairing.deleted, timeline, change->old_node, change->before));
+		if (change->before == NULL && gb_focus_entry(timeline, parent, change->new_node) == NULL)
+			GB_STEP(gb_offer_file(&pairing.added, timeline, change->new_node, change->after));
+	}
+	GB_STEP(gb_timeline_solve(&pairing, timeline, err));
+	GB_STEP(gb_timeline_keep_map(&map, timeline, &pairing, &(gb_ids){0}));
+	rc = gb_timeline_set_map(timeline, commit, &map);
+done:
+	gb_pairing_release(&pairing);
+	return rc;
+}
+
+int gb_focus_pair_commits(gb_timeline *timeline, gb_commit *const *commits, size_t count,
+                          gb_error *err)
+{
+	for (size_t i = 0; i < count; i++)
+		if (commits[i]->parent_count == 1 && !gb_timeline_record_of(timeline, commits[i])->followed)
+			GB_TRY(pair_commit(timeline, commits[i], err));
+	return GB_OK;
+}

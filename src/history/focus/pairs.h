@@ -1,0 +1,14 @@
+/* Renames on a focused timeline, whose files need not be in the graph. */
+#ifndef GB_HISTORY_FOCUS_PAIRS_H
+#define GB_HISTORY_FOCUS_PAIRS_H
+
+#include "history/internal.h"
+
+/* gb_pairing_solve() for the files of either kind of timeline, on every core. */
+int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, gb_error *err);
+
+/* Finds the renames of those listed commits that have one parent, unless they are known. */
+int gb_focus_pair_commits(gb_timeline *timeline, gb_commit *const *commits, size_t count,
+                          gb_error *err);
+
+#endif
