@@ -15,6 +15,20 @@ void gb_losses_doubt(gb_losses *self, gb_trim_doubt kind, uint32_t file, const c
 	self->removal->doubt_name = name;
 }
 
+void gb_losses_check_route(gb_losses *self, uint32_t header)
+{
+	uint32_t wrapped = self->wrapped;
+
+	if (gb_losses_file(self, header)->is_outside)
+		return;
+	for (uint32_t i = 0; header != GB_NONE && i < self->lost.count; i++) {
+		wrapped = gb_losses_file(self, header)->is_wrapped ? header : wrapped;
+		header = self->lost.previous.items[header];
+	}
+	if (wrapped != GB_NONE)
+		gb_losses_doubt(self, GB_TRIM_WRAPPED, wrapped, NULL);
+}
+
 bool gb_is_ordinary_header(const gb_losses *self, uint32_t node)
 {
 	const gb_trim_file *file = gb_losses_file(self, node);
@@ -167,12 +181,43 @@ int gb_losses_pin(gb_losses *self, uint32_t file, gb_need need)
 	return GB_PUSH(&self->pinned, file);
 }
 
+static bool lacks_guard(const gb_losses *self, uint32_t node)
+{
+	const gb_trim_file *file = gb_losses_file(self, node);
+
+	return !file->is_outside && (file->preamble.flags & GB_PREAMBLE_GUARDED) == 0;
+}
+
+/* Whether a header without a guard would come both through a new include and by another route. */
+static int would_read_twice(gb_losses *self, uint32_t file, uint32_t header)
+{
+	const gb_trim_file *includer = gb_losses_file(self, file);
+	bool is_at_risk = lacks_guard(self, header);
+
+	for (size_t i = 0; i < includer->edges.count; i++)
+		is_at_risk |=
+		    includer->edges.items[i].is_added && lacks_guard(self, includer->edges.items[i].to);
+	if (!is_at_risk)
+		return false;
+	/* Those who include the file may have routes of their own. */
+	if (includer->includers.count > 0 || gb_is_header_node(self->project->graph, file))
+		return true;
+	GB_TRY(gb_reading_find(&self->other, self->project, (gb_reading_query){.file = header}));
+	GB_TRY(gb_reading_find(&self->read_now, self->project, (gb_reading_query){.file = file}));
+	for (uint32_t i = 0; i < self->other.files.count; i++)
+		if (lacks_guard(self, self->other.files.nodes.items[i]) &&
+		    gb_reading_line(&self->read_now, self->other.files.nodes.items[i]) != GB_NONE)
+			return true;
+	return false;
+}
+
 int gb_losses_can_include(gb_losses *self, const gb_loss_place *at, uint32_t header,
                           const gb_need *need)
 {
 	const uint32_t via = self->lost.previous.items[header];
 	const gb_trim_edge *edge =
 	    via != GB_NONE ? gb_trim_find_edge(self->project, via, header) : NULL;
+	int twice;
 
 	if (!self->firmly_brought.has.items[header] ||
 	    gb_trim_find_edge(self->project, at->file, header) != NULL)
@@ -187,8 +232,10 @@ int gb_losses_can_include(gb_losses *self, const gb_loss_place *at, uint32_t hea
 	     gb_list_fits("*[-_.]inl.* *.i[np][lp] *.t[cpx][cpx]",
 	                  gb_path_basename(gb_trim_name(self->project, header)))))
 		return false;
-	if (!gb_is_ordinary_header(self, header) ||
+	if (!gb_stands_alone(self->symbols, header) ||
+	    !gb_is_header_node(self->project->graph, header) ||
 	    gb_trim_in_one_cycle(self->project, at->file, header))
 		return false;
-	return finds_its_needs(self, at, header);
+	GB_TRY(twice = would_read_twice(self, at->file, header));
+	return twice > 0 ? false : finds_its_needs(self, at, header);
 }

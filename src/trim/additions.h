@@ -13,6 +13,7 @@ typedef struct gb_losses {
 
 	gb_removal *removal;
 	bool is_used;
+	uint32_t wrapped; /* a file whose wrapped include the loss has passed, or GB_NONE */
 	uint32_t from;
 	uint32_t to;
 	gb_trim_edge removed;
@@ -49,6 +50,8 @@ static inline bool gb_is_lost_at(const gb_losses *self, uint32_t file, uint32_t 
 
 /* The first doubt stays. */
 void gb_losses_doubt(gb_losses *self, gb_trim_doubt kind, uint32_t file, const char *name);
+/* A lost header that is read elsewhere instead may mean something else there. */
+void gb_losses_check_route(gb_losses *self, uint32_t header);
 bool gb_is_ordinary_header(const gb_losses *self, uint32_t node);
 /* `carrier` may be NULL. Unless `must_be_beside`, it goes among the includes at the top if it can.
  */

@@ -11,7 +11,8 @@
 enum {
 	/* A header with declarations is an umbrella if it leaves so many, and two in three, unused. */
 	UMBRELLA_OWN_HEADERS = 5,
-	UMBRELLA_INCLUDES = 8
+	UMBRELLA_INCLUDES = 8,
+	MARKED_UMBRELLA_HEADERS = 3 /* will do if its name, place or use speaks for it */
 };
 
 static bool is_own_name(const gb_need *need, uint32_t file)
@@ -83,6 +84,47 @@ static int own_content(const gb_trim_file *file)
 	return macros > switches;
 }
 
+/* Whether a file includes the header only for what that includes. */
+static int is_used_as_umbrella(gb_candidates *self, uint32_t node)
+{
+	const gb_trim_project *project = self->symbols->project;
+	const gb_trim_file *file = &project->files[node];
+	const char *path = gb_trim_name(project, node);
+
+	if (gb_list_fits("*[fF]wd.*", path) ||
+	    (gb_list_fits("include/*", path) && gb_path_directory_size(path) <= strlen("include/")))
+		return true;
+	for (size_t i = 0; i < file->includers.count; i++) {
+		const uint32_t user = file->includers.items[i];
+		const gb_file_needs *needs;
+
+		GB_TRY(gb_needs_of(&needs, self->needs, user));
+		for (size_t j = 0; j < file->edges.count && !names_something_of(project, needs, user, node);
+		     j++) {
+			const uint32_t header = file->edges.items[j].to;
+			const gb_trim_edge *own = gb_trim_find_edge(project, user, header);
+
+			if (!project->files[header].is_outside && (own == NULL || own->is_added) &&
+			    names_something_of(project, needs, user, header))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* A source that includes other sources sets the scene for them all. */
+static bool gathers_units(const gb_trim_project *project, const gb_trim_file *file)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < file->edges.count; i++) {
+		const gb_file_type *type = gb_file_type_of(gb_trim_name(project, file->edges.items[i].to));
+
+		count += type != NULL && type->unit;
+	}
+	return count > 1;
+}
+
 static int is_umbrella(gb_candidates *self, uint32_t node)
 {
 	const gb_trim_project *project = self->symbols->project;
@@ -90,7 +132,7 @@ static int is_umbrella(gb_candidates *self, uint32_t node)
 	const gb_file_needs *needs;
 	size_t all[2] = {0}; /* by whether they are outside */
 	size_t unused[2] = {0};
-	bool found;
+	int found;
 
 	GB_TRY(GB_RESIZE(&self->umbrellas, gb_graph_size(project->graph)));
 	if (file->is_outside || gb_graph_has_flag(project->graph, node, GB_NODE_UNIT) ||
@@ -113,7 +155,9 @@ static int is_umbrella(gb_candidates *self, uint32_t node)
 	        (unused[0] >= UMBRELLA_OWN_HEADERS && unused[0] * 3 >= all[0] * 2) ||
 	        (unused[0] + unused[1] >= UMBRELLA_INCLUDES &&
 	         (unused[0] + unused[1]) * 3 >= (all[0] + all[1]) * 2);
-	self->umbrellas.items[node] = found ? 1 : -1;
+	if (found == 0 && unused[0] >= MARKED_UMBRELLA_HEADERS && unused[0] * 3 >= all[0] * 2)
+		GB_TRY(found = is_used_as_umbrella(self, node));
+	self->umbrellas.items[node] = found > 0 ? 1 : -1;
 	return found;
 }
 
@@ -209,16 +253,38 @@ static bool is_only_explanation(const gb_trim_project *project, const gb_file_ne
 	return found;
 }
 
-static gb_trim_doubt doubt_by_itself(uint32_t *about, const gb_trim_project *project, uint32_t from,
+/* Whether a header ends in one that builds on it, as x.h does in the bodies of its templates. */
+static int is_continued_by(gb_candidates *self, uint32_t from, const gb_trim_edge *edge)
+{
+	const gb_file_needs *needs;
+
+	if (!edge->include->is_after_code || self->symbols->project->files[from].includers.count == 0)
+		return false;
+	GB_TRY(gb_needs_of(&needs, self->needs, edge->to));
+	for (size_t i = 0; i < needs->open.count; i++) {
+		const uint32_t id = needs->open.items[i].symbol;
+		const gb_symbol *symbol = id != GB_NONE ? &self->symbols->symbols.items[id] : NULL;
+
+		for (size_t j = 0; symbol != NULL && j < symbol->provisions.count; j++)
+			if (symbol->provisions.items[j].file == from &&
+			    symbol->provisions.items[j].role == GB_PROVIDES_NAME)
+				return true;
+	}
+	return false;
+}
+
+static gb_trim_doubt doubt_by_itself(uint32_t *about, const gb_symbols *symbols, uint32_t from,
                                      const gb_trim_edge *edge)
 {
+	const gb_trim_project *project = symbols->project;
 	const gb_trim_file *file = &project->files[from];
 	const gb_trim_file *header = &project->files[edge->to];
 	const gb_file_type *type = gb_file_type_of(gb_trim_name(project, from));
 	const bool is_unit = type != NULL && type->unit;
 
 	*about = edge->to;
-	if (edge->include->is_kept || (header->preamble.flags & GB_PREAMBLE_ALWAYS_KEPT) != 0)
+	if (edge->include->is_kept || edge->include->is_pleaded_for ||
+	    (header->preamble.flags & GB_PREAMBLE_ALWAYS_KEPT) != 0)
 		return GB_TRIM_MARKED;
 	if (is_guessed(file, edge))
 		return GB_TRIM_GUESSED;
@@ -226,9 +292,12 @@ static gb_trim_doubt doubt_by_itself(uint32_t *about, const gb_trim_project *pro
 		return GB_TRIM_OUTSIDE;
 	if (is_own_header(gb_trim_name(project, from), gb_trim_name(project, edge->to)))
 		return GB_TRIM_OWN_HEADER;
-	if (!header->is_outside &&
-	    (header->is_nested || (header->preamble.flags & GB_PREAMBLE_GUARDED) == 0))
+	if (!header->is_outside && !gb_stands_alone(symbols, edge->to))
 		return GB_TRIM_FRAGMENT;
+	/* Each reading of it looks at NDEBUG anew. */
+	if (edge->include->is_wrapped &&
+	    gb_list_fits("<assert.h> <cassert>", gb_trim_name(project, edge->to)))
+		return GB_TRIM_WRAPPED;
 	if (gb_list_fits("<version> <ciso646> <iso646.h>", gb_trim_name(project, edge->to)))
 		return GB_TRIM_EFFECT;
 	if (gb_trim_in_one_cycle(project, from, edge->to))
@@ -236,6 +305,8 @@ static gb_trim_doubt doubt_by_itself(uint32_t *about, const gb_trim_project *pro
 	if (is_repeated(project, file, edge))
 		return GB_TRIM_REPEATED;
 	*about = from;
+	if (gathers_units(project, file))
+		return GB_TRIM_UMBRELLA;
 	if (gb_vendored_project_size(gb_trim_name(project, from)) > 0 ||
 	    gb_list_fits("*[a-z]-[0-9]*.[0-9]*/* */bundled/*", gb_trim_name(project, from)))
 		return GB_TRIM_VENDORED;
@@ -268,7 +339,12 @@ int gb_candidates_examine(gb_candidates *self, gb_removal *out, uint32_t from,
 	GB_TRY(found = is_used_through(self, needs, from, edge->to));
 	if (found > 0)
 		return 0;
-	out->doubt = doubt_by_itself(&about, project, from, edge);
+	out->doubt = doubt_by_itself(&about, self->symbols, from, edge);
+	GB_TRY(found = is_continued_by(self, from, edge));
+	if (found > 0 && out->doubt == GB_TRIM_SURE) {
+		out->doubt = GB_TRIM_FRAGMENT;
+		about = edge->to;
+	}
 	GB_TRY(found = is_umbrella(self, from));
 	if (found > 0 && out->doubt != GB_TRIM_MARKED) {
 		out->doubt = GB_TRIM_UMBRELLA;

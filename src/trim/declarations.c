@@ -27,6 +27,7 @@ bool gb_is_top_level(const gb_names *names, const gb_declaration *declaration)
 		const gb_declaration *parent = &names->declarations[at];
 		const bool is_open =
 		    parent->kind == GB_DECLARED_NAMESPACE ||
+		    ((parent->flags & GB_DECLARED_UNION) != 0 && parent->name[0] == '\0') ||
 		    (parent->kind == GB_DECLARED_ENUM && (parent->flags & GB_DECLARED_SCOPED) == 0);
 
 		if (!is_open)
@@ -56,11 +57,11 @@ bool gb_is_in_mere_declaration(const gb_names *names, const gb_mention *mention)
 	return found;
 }
 
-bool gb_is_macro_parameter(const gb_declaration *macro, const char *name)
+bool gb_is_in_signature(const gb_declaration *declaration, const char *name)
 {
 	const size_t size = strlen(name);
 
-	for (const char *at = macro->signature; (at = strstr(at, name)) != NULL; at++)
+	for (const char *at = declaration->signature; (at = strstr(at, name)) != NULL; at++)
 		if (!gb_is_identifier_byte(at[-1]) && !gb_is_identifier_byte(at[size]))
 			return true;
 	return false;

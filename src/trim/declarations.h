@@ -12,7 +12,8 @@ bool gb_is_top_level(const gb_names *names, const gb_declaration *declaration);
 bool gb_is_in_std(const gb_names *names, const gb_declaration *declaration);
 /* Whether a stream is only declared to be there, for which <iosfwd> is enough. */
 bool gb_is_in_mere_declaration(const gb_names *names, const gb_mention *mention);
-bool gb_is_macro_parameter(const gb_declaration *macro, const char *name);
+/* Of a macro, that is whether it has such a parameter. */
+bool gb_is_in_signature(const gb_declaration *declaration, const char *name);
 bool gb_is_in_template(const gb_names *names, const gb_declaration *declaration);
 /* Whether whoever has an object of the class may use this member without naming it. */
 bool gb_comes_with_class(const gb_declaration *member);

@@ -77,10 +77,14 @@ static void check_effects(gb_losses *self, const gb_loss_place *at, const gb_fil
 {
 	if (self->lost.count > 0 && gb_oid_is_zero(&gb_losses_file(self, at->file)->blob))
 		gb_losses_doubt(self, GB_TRIM_UNREAD, at->file, NULL);
+	if (self->lost.count > 0 && self->symbols->files[at->file].may_be_computed)
+		gb_losses_doubt(self, GB_TRIM_COMPUTED, at->file, NULL);
 	for (uint32_t i = 0; i < self->lost.count; i++) {
 		const uint32_t lost = self->lost.nodes.items[i];
 		const gb_file_traits *traits = &self->symbols->files[lost];
 
+		if (self->safe_after.items[lost] != GB_NONE)
+			gb_losses_check_route(self, lost);
 		if (traits->effect != GB_TRIM_SURE)
 			gb_losses_doubt(self, traits->effect, lost, traits->effect_name);
 		else if (traits->loose_switch != NULL && needs->reads_foreign &&
@@ -113,6 +117,11 @@ static int mend(gb_losses *self, gb_loss_place at)
 		}
 	}
 	check_effects(self, &at, needs);
+	/* An addition to this file stands beside the carrier, but one to its includers cannot. */
+	if (self->lost.count > 0 && at.carrier.include != NULL && at.carrier.include->is_wrapped &&
+	    !gb_losses_file(self, at.carrier.to)->is_outside &&
+	    gb_losses_file(self, at.file)->includers.count > 0)
+		self->wrapped = at.carrier.to;
 	return self->lost.count > 0;
 }
 
@@ -199,6 +208,7 @@ int gb_losses_remove(gb_losses *self, gb_removal *out, uint32_t from, uint32_t t
 	edge->is_removed = true;
 	self->removal = out;
 	self->is_used = false;
+	self->wrapped = GB_NONE;
 	self->from = from;
 	self->to = to;
 	self->removed = *edge;

@@ -142,6 +142,8 @@ static gb_trim_doubt doubt_of(const gb_need *need, uint32_t file)
 	    [GB_NEED_PASTED] = GB_TRIM_PASTED,      [GB_NEED_OUTSIDE] = GB_TRIM_OUTSIDE,
 	    [GB_NEED_TESTED] = GB_TRIM_TESTED};
 
+	if ((need->flags & GB_NEED_RENAMED) != 0)
+		return GB_TRIM_RELIED_ON;
 	if ((need->flags & GB_NEED_UNNAMED) != 0)
 		return need->origin_line == 0 ? GB_TRIM_PASTED : GB_TRIM_INCOMPLETE;
 	return need->origin != file && need->kind <= GB_NEED_IMPLIED ? GB_TRIM_RELIED_ON
@@ -256,7 +258,8 @@ int gb_mend_need(gb_losses *self, const gb_loss_place *at, const gb_need *need)
 {
 	if (need->provider == GB_NONE)
 		return mend_standard(self, at, need);
-	return gb_is_lost_at(self, need->provider, need->line)
-	           ? mend_by_route(self, at, need, need->provider)
-	           : 0;
+	if (!gb_is_lost_at(self, need->provider, need->line))
+		return 0;
+	gb_losses_check_route(self, need->provider);
+	return mend_by_route(self, at, need, need->provider);
 }

@@ -432,7 +432,26 @@ static int review_symbol(gb_needs *self, uint32_t id)
 	if (is_named && symbol->is_type && !use.is_own_top)
 		GB_TRY(open_symbol(self, need));
 	need.kind = GB_NEED_TESTED;
-	return (use.ways & GB_USE_TESTED) != 0 ? open_symbol(self, need) : GB_OK;
+	if ((use.ways & GB_USE_TESTED) != 0)
+		return open_symbol(self, need);
+	/* A macro that an includer defines first changes what the header says. */
+	need.flags = GB_NEED_RENAMED;
+	return (use.ways & GB_USE_SPELLED) != 0 && symbol->is_macro && symbol->is_code
+	           ? open_symbol(self, need)
+	           : GB_OK;
+}
+
+/* What is taken for a guard may be a default value, which an earlier header overrides. */
+static int open_guard(gb_needs *self)
+{
+	const char *guard = self->project->files[self->file].preamble.guard;
+	const uint32_t id =
+	    guard != NULL ? gb_table_find_string(&self->symbols->names, guard) : GB_NONE;
+
+	if (id == GB_NONE || self->symbols->symbols.items[id].provisions.count < 2)
+		return GB_OK;
+	return add_open(self,
+	                (gb_need){GB_NEED_TESTED, GB_NONE, GB_NONE, id, self->file, 0, 1, 1, guard});
 }
 
 static int compare_needs(const void *left, const void *right)
@@ -485,6 +504,7 @@ static int find_needs(gb_needs *self, uint32_t file)
 		GB_TRY(need_outside(self, uses->unexplained.items[i]));
 	for (size_t i = 0; i < uses->touched.count; i++)
 		GB_TRY(review_symbol(self, uses->touched.items[i]));
+	GB_TRY(open_guard(self));
 	for (size_t i = 0; i < source->edges.count; i++)
 		if (!source->edges.items[i].is_added)
 			GB_TRY(inherit(self, &source->edges.items[i]));

@@ -15,7 +15,7 @@ typedef enum gb_need_kind {
 	GB_NEED_TESTED
 } gb_need_kind;
 
-/* All but the last two are of a standard name. */
+/* All but the last three are of a standard name. */
 enum {
 	GB_NEED_POSSIBLE = 1U << 0,    /* the word may mean something else */
 	GB_NEED_CONDITIONAL = 1U << 1, /* it stands under an #if */
@@ -24,7 +24,8 @@ enum {
 	GB_NEED_MET_SOMEHOW = 1U << 4, /* under an #if, the file also reads a header that has it */
 	GB_NEED_AT_END =
 	    1U << 5, /* it is not surely met in time, so a later include may be what counts */
-	GB_NEED_PINNED = 1U << 6 /* of a header that was added; nothing else may meet it */
+	GB_NEED_PINNED = 1U << 6, /* of a header that was added; nothing else may meet it */
+	GB_NEED_RENAMED = 1U << 7 /* no #if tests the macro, but it stands for a name of the file */
 };
 
 typedef struct gb_need {

@@ -211,6 +211,8 @@ static int copy_edge(gb_trim_project *self, const gb_edge *edge)
 
 	if (include != NULL && include->is_after_code && is_within_declaration(file->names, edge->line))
 		self->files[edge->to].is_nested = true;
+	if (include != NULL && include->is_wrapped && !self->files[edge->to].is_outside)
+		self->files[edge->to].is_wrapped = true;
 	return gb_trim_add_edge(
 	    self, edge->from,
 	    (gb_trim_edge){.to = edge->to,

@@ -33,7 +33,8 @@ typedef struct gb_trim_file {
 	gb_ids includers;             /* that ever had an edge to it */
 	uint32_t standard;            /* its number among the standard headers, or GB_NONE */
 	bool is_outside;
-	bool is_nested; /* something includes it within a declaration */
+	bool is_nested;  /* something includes it within a declaration */
+	bool is_wrapped; /* something includes it in a setting that may change what it declares */
 	bool is_read_as_c;
 } gb_trim_file;
 

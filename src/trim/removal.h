@@ -7,10 +7,10 @@
 /* Why an include that seems unused is left alone. */
 typedef enum gb_trim_doubt {
 	GB_TRIM_SURE,
-	GB_TRIM_MARKED,     /* by an IWYU pragma */
+	GB_TRIM_MARKED,     /* by an IWYU pragma or a comment */
 	GB_TRIM_UMBRELLA,   /* the file exists to include others */
 	GB_TRIM_OWN_HEADER, /* it is the header of this source */
-	GB_TRIM_FRAGMENT,   /* `file` has no guard, or is included in the middle of a declaration */
+	GB_TRIM_FRAGMENT,   /* `file` is no header that stands alone */
 	GB_TRIM_RELIED_ON,  /* `file`, which is not self-contained, needs `name` from it */
 	GB_TRIM_EFFECT,     /* `file` does something by being read; `name` may say what */
 	GB_TRIM_OPERATOR,   /* `file` has operators or specializations, perhaps for the type `name` */
@@ -19,6 +19,8 @@ typedef enum gb_trim_doubt {
 	GB_TRIM_TESTED,     /* an #if in `file` tests the macro `name` */
 	GB_TRIM_OUTSIDE, /* the names of the outside header `file` are not known; `name` may be one */
 	GB_TRIM_CONDITIONAL, /* `file` needs `name`, which it gets in some configurations only */
+	GB_TRIM_WRAPPED,     /* `file` is included in a setting that would not hold elsewhere */
+	GB_TRIM_COMPUTED,    /* an include that a macro spells may mean `file` */
 	GB_TRIM_GUESSED,     /* which file it means is not certain */
 	GB_TRIM_CYCLE,       /* it is part of a cycle, where the order of reading matters */
 	GB_TRIM_REPEATED,    /* the file includes it more than once */

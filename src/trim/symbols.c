@@ -3,6 +3,7 @@
 #include "source/language.h"
 #include "source/macro_kinds.h"
 #include "source/preprocess/token.h"
+#include "trim/macro_calls.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -21,8 +22,6 @@
 	"swap begin end get hash_value qHash PrintTo to_json from_json format_as serialize "           \
 	"tag_invoke "                                                                                  \
 	"AbslHashValue AbslStringify Absl*Flag make_error_* intrusive_ptr_*"
-#define HARMLESS_MACROS                                                                            \
-	"Q_DECLARE_* *NAMESPACE* *PRAGMA* *WARNING* *DIAGNOSTIC* *ASSERT* *DEPRECATED*"
 #define CONFIGURING_HEADERS "*config* *stdafx* *pch.* *precomp*"
 
 static int add_symbol(uint32_t *out, gb_symbols *self, const char *text, size_t size)
@@ -114,7 +113,8 @@ static int index_declaration(gb_symbols *self, uint32_t file, uint32_t index)
 	     (is_type(declaration) || declaration->kind == GB_DECLARED_ENUMERATOR));
 	const bool is_forward =
 	    is_namespace || (is_type(declaration) && declaration->kind != GB_DECLARED_ALIAS &&
-	                     (declaration->flags & GB_DECLARED_DEFINITION) == 0);
+	                     (declaration->flags & GB_DECLARED_DEFINITION) == 0 &&
+	                     strchr(declaration->parameters, '=') == NULL);
 	size_t size;
 	const char *word = gb_declared_word(&size, declaration);
 	uint32_t id;
@@ -127,8 +127,11 @@ static int index_declaration(gb_symbols *self, uint32_t file, uint32_t index)
 	symbol->is_type |= is_type(declaration);
 	symbol->is_namespace |= is_namespace;
 	symbol->is_class |= is_type(declaration) && declaration->kind != GB_DECLARED_ALIAS;
-	symbol->has_constructor |=
-	    declaration->kind == GB_DECLARED_FUNCTION && !is_top && declaration->type[0] == '\0';
+	symbol->is_value |= is_top && (declaration->kind == GB_DECLARED_VARIABLE ||
+	                               declaration->kind == GB_DECLARED_ENUMERATOR ||
+	                               declaration->kind == GB_DECLARED_USING);
+	symbol->is_macro |= declaration->kind == GB_DECLARED_MACRO;
+	symbol->is_code |= declaration->kind != GB_DECLARED_MACRO && is_top && !is_namespace;
 	symbol->is_in_std |= is_top && !is_namespace &&
 	                     (declaration->flags & GB_DECLARED_SPECIALIZATION) == 0 &&
 	                     gb_is_in_std(read->names, declaration);
@@ -262,6 +265,32 @@ static int index_operator(gb_symbols *self, gb_ids *types, uint32_t file, uint32
 	return GB_OK;
 }
 
+/* Whether an object of a class of this name may have a constructor or a destructor to run. */
+static bool runs_code(const gb_symbols *self, const gb_symbol *type)
+{
+	for (size_t i = 0; i < type->provisions.count; i++) {
+		const gb_provision owner = type->provisions.items[i];
+		const gb_names *names = self->project->files[owner.file].names;
+
+		for (uint32_t at = owner.declaration + 1;
+		     at < names->declaration_count &&
+		     names->declarations[at].line <= names->declarations[owner.declaration].last_line;
+		     at++) {
+			const gb_declaration *member = &names->declarations[at];
+			const uint32_t held = gb_table_find_string(&self->names, member->type);
+
+			if (member->parent == owner.declaration &&
+			    (member->kind == GB_DECLARED_BASE ||
+			     (member->kind == GB_DECLARED_FUNCTION && member->type[0] == '\0') ||
+			     (member->kind == GB_DECLARED_VARIABLE &&
+			      !self->project->files[owner.file].is_read_as_c && held != GB_NONE &&
+			      self->symbols.items[held].is_class)))
+				return true;
+		}
+	}
+	return false;
+}
+
 /* Whether a definition gives the linker something, or runs code when the program starts. */
 static int has_effect(gb_symbols *self, gb_ids *types, const gb_names *names,
                       const gb_declaration *declaration)
@@ -292,29 +321,9 @@ static int has_effect(gb_symbols *self, gb_ids *types, const gb_names *names,
 	if (strchr(declaration->type, '*') == NULL)
 		GB_TRY(list_types(types, self, declaration->type));
 	for (size_t i = 0; i < types->count; i++)
-		if (self->symbols.items[types->items[i]].has_constructor)
+		if (runs_code(self, &self->symbols.items[types->items[i]]))
 			return true;
 	return (!is_shared && strstr(declaration->type, "const") == NULL);
-}
-
-/* A macro that is called outside every class and function may declare or register anything. */
-static void find_macro_calls(gb_file_traits *traits, const gb_names *names)
-{
-	uint32_t next = 0;
-	uint32_t covered = 0;
-
-	for (uint32_t i = 0; i < names->mention_count; i++) {
-		const unsigned wanted = GB_MENTION_MAY_DECLARE | GB_MENTION_CALLED;
-
-		for (; next < names->declaration_count && names->declarations[next].first_mention < i;
-		     next++)
-			if (names->declarations[next].kind == GB_DECLARED_CLASS)
-				covered = GB_MAX(covered, names->declarations[next].first_mention +
-				                              names->declarations[next].mention_count);
-		if ((names->mentions[i].flags & wanted) == wanted && i >= covered &&
-		    !gb_list_fits(HARMLESS_MACROS, names->mentions[i].name))
-			set_effect(traits, GB_TRIM_EFFECT, names->mentions[i].name);
-	}
 }
 
 static void read_switches(gb_symbols *self, gb_file_traits *traits, const gb_preamble *preamble)
@@ -333,13 +342,27 @@ static void read_switches(gb_symbols *self, gb_file_traits *traits, const gb_pre
 	}
 }
 
+static bool declares_something(const gb_trim_file *file)
+{
+	for (uint32_t i = 0; i < file->names->declaration_count; i++) {
+		const gb_declaration *one = &file->names->declarations[i];
+
+		if (one->kind != GB_DECLARED_NAMESPACE &&
+		    (file->preamble.guard == NULL || strcmp(one->name, file->preamble.guard) != 0))
+			return true;
+	}
+	return false;
+}
+
 static int find_effects(gb_symbols *self, gb_ids *types, uint32_t file)
 {
 	const gb_trim_file *read = &self->project->files[file];
 	const gb_names *names = read->names;
 	gb_file_traits *traits = &self->files[file];
+	const char *macro = gb_find_hiding_macro(self, file);
 
 	traits->configures =
+	    (read->preamble.flags & GB_PREAMBLE_EFFECT) != 0 ||
 	    gb_list_fits(CONFIGURING_HEADERS, gb_path_basename(gb_trim_name(self->project, file)));
 	if ((read->preamble.flags & GB_PREAMBLE_ALWAYS_KEPT) != 0)
 		set_effect(traits, GB_TRIM_MARKED, NULL);
@@ -351,6 +374,11 @@ static int find_effects(gb_symbols *self, gb_ids *types, uint32_t file)
 		const bool is_function = one->kind == GB_DECLARED_FUNCTION;
 		int found = 0;
 
+		if (one->kind == GB_DECLARED_VARIABLE && (one->flags & GB_DECLARED_INLINE) != 0 &&
+		    !gb_is_top_level(names, one) && !gb_is_in_template(names, one))
+			GB_TRY(found = has_effect(self, types, names, one));
+		if (found > 0)
+			set_effect(traits, GB_TRIM_EFFECT, one->name);
 		if (!gb_is_top_level(names, one))
 			continue;
 		if ((one->flags & (GB_DECLARED_OPERATOR | GB_DECLARED_SPECIALIZATION)) != 0 ||
@@ -361,10 +389,38 @@ static int find_effects(gb_symbols *self, gb_ids *types, uint32_t file)
 		if (found > 0 || one->kind == GB_DECLARED_USING_NAMESPACE)
 			set_effect(traits, GB_TRIM_EFFECT, found > 0 ? one->name : "using namespace");
 	}
-	find_macro_calls(traits, names);
+	if (macro != NULL)
+		set_effect(traits, GB_TRIM_EFFECT, macro);
 	if (names->is_partial)
 		set_effect(traits, GB_TRIM_UNREAD, NULL);
-	return GB_OK;
+	/* Such a file is there for its checks or instantiations. */
+	if ((read->preamble.flags & GB_PREAMBLE_ACTIVE) != 0 && !declares_something(read))
+		set_effect(traits, GB_TRIM_EFFECT, NULL);
+	return gb_index_macro_namespaces(self, file);
+}
+
+static int mark_computed(gb_symbols *self)
+{
+	const gb_trim_project *project = self->project;
+	const uint32_t count = gb_graph_size(project->graph);
+	gb_table named = {0};
+	bool has_computed = false;
+	int rc = GB_OK;
+
+	for (uint32_t file = 0, id; file < count; file++) {
+		const gb_preamble *preamble = &project->files[file].preamble;
+
+		for (uint32_t i = 0; i < preamble->include_count; i++)
+			has_computed |= (preamble->includes[i].flags & GB_INCLUDE_COMPUTED) != 0;
+		for (const char *const *name = preamble->named_files; name != NULL && *name != NULL; name++)
+			GB_STEP(gb_table_add(&id, &named, *name, strlen(*name)));
+	}
+	for (uint32_t file = 0; has_computed && file < count; file++)
+		self->files[file].may_be_computed =
+		    gb_table_find_string(&named, gb_path_basename(gb_trim_name(project, file))) != GB_NONE;
+done:
+	gb_table_release(&named);
+	return rc;
 }
 
 int gb_symbols_index(gb_symbols *out, const gb_trim_project *project)
@@ -381,12 +437,25 @@ int gb_symbols_index(gb_symbols *out, const gb_trim_project *project)
 		if (project->files[file].includers.count > 0)
 			rc = find_effects(out, &types, file);
 	GB_RELEASE(&types);
-	return rc;
+	return rc < 0 ? rc : mark_computed(out);
+}
+
+bool gb_stands_alone(const gb_symbols *symbols, uint32_t file)
+{
+	const gb_trim_file *read = &symbols->project->files[file];
+
+	if (read->is_nested || (read->preamble.flags & GB_PREAMBLE_GUARDED) != 0)
+		return !read->is_nested;
+	/* It may be meant to be read again and again, or in one place. */
+	return !read->is_wrapped && (read->preamble.flags & GB_PREAMBLE_UNDEFINES) == 0 &&
+	       symbols->files[file].effect == GB_TRIM_SURE &&
+	       gb_list_fits("*.h *.hh *.hpp *.hxx", gb_trim_name(symbols->project, file));
 }
 
 bool gb_is_built_in_word(const char *word)
 {
-	return gb_list_fits(BUILT_IN, word);
+	return gb_list_fits(BUILT_IN, word) &&
+	       !gb_list_fits("__GLIBC* __UCLIBC* __BIONIC* __NEWLIB*", word);
 }
 
 void gb_symbols_release(gb_symbols *symbols)

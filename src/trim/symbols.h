@@ -29,7 +29,9 @@ typedef struct gb_symbol {
 	bool is_class; /* or an enum */
 	bool is_namespace;
 	bool is_in_std;
-	bool has_constructor;
+	bool is_value; /* a variable or an enumerator */
+	bool is_macro;
+	bool is_code; /* something other than a macro has this name */
 	bool is_mentioned;
 } gb_symbol;
 
@@ -54,6 +56,7 @@ typedef struct gb_file_traits {
 	bool configures;   /* the standard headers that follow may differ by it */
 	bool uses_std;     /* using namespace std */
 	bool is_cxx;
+	bool may_be_computed; /* a macro stands for its name, and some include is computed */
 } gb_file_traits;
 
 typedef struct gb_symbols {
@@ -80,6 +83,9 @@ static inline const uint32_t *gb_phrase_parts(const gb_symbols *symbols, const g
 {
 	return &symbols->parts.items[phrase->first];
 }
+
+/* Whether a file of the project is a header like any other, if perhaps without a guard. */
+bool gb_stands_alone(const gb_symbols *symbols, uint32_t file);
 
 /* A keyword, or a name that the compiler gives. */
 bool gb_is_built_in_word(const char *word);

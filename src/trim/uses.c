@@ -255,7 +255,7 @@ static int visit_mentions(gb_uses *self, gb_provision place, uint32_t ways, uint
 		mention.line = line;
 		self->pastes |= (mention.flags & GB_MENTION_PASTED) != 0 && mention.name[0] != '_';
 		if (((mention.flags & GB_MENTION_IN_CONDITION) == 0) &&
-		    (!is_macro || !gb_is_macro_parameter(declaration, mention.name)))
+		    (!is_macro || !gb_is_in_signature(declaration, mention.name)))
 			GB_TRY(
 			    visit(self, self->symbols->files[place.file].mentions[i], &mention, ways, false));
 	}
@@ -515,10 +515,47 @@ static int start(gb_uses *self, uint32_t file)
 	return GB_RESIZE(&self->splits, (size_t)gb_graph_size(symbols->project->graph) + 1);
 }
 
+/* A parameter hides a name in all its function. A block may end, which matters to values. */
+static bool is_hidden(gb_uses *self, const gb_declaration *function, const gb_mention *mention,
+                      const gb_phrase *phrase)
+{
+	const uint32_t symbol = gb_phrase_parts(self->symbols, phrase)[0];
+	const gb_symbol *found = &self->symbols->symbols.items[symbol];
+	gb_symbol_use *use = gb_use_of(self, symbol);
+
+	if (phrase->count > 1 || mention->name[0] == ':' || mention->branch != function->branch ||
+	    found->is_type)
+		return false;
+	if ((mention->flags & GB_MENTION_LOCAL) != 0 &&
+	    (!found->is_value || gb_is_in_signature(function, mention->name)) &&
+	    strrchr(function->signature, '(') == function->signature)
+		use->hidden_in = function;
+	return use->hidden_in == function && (mention->flags & GB_MENTION_CALLED) == 0;
+}
+
+/* `function` is the last that began before the mention, or NULL. */
+static int visit_own(gb_uses *self, const gb_declaration *function, uint32_t index)
+{
+	const gb_mention *mention = &self->symbols->project->files[self->file].names->mentions[index];
+	const uint32_t id = self->symbols->files[self->file].mentions[index];
+
+	/* What __has_cpp_attribute() and the like ask about is no macro. */
+	if ((mention->flags & GB_MENTION_IN_CONDITION) != 0 && index > 0 &&
+	    mention[-1].line == mention->line && (mention[-1].flags & GB_MENTION_CALLED) != 0 &&
+	    gb_list_fits("__has_*attribute __has_builtin __has_feature", mention[-1].name))
+		return GB_OK;
+	if (function != NULL && index - function->first_mention < function->mention_count &&
+	    is_hidden(self, function, mention, &self->symbols->phrases.items[id]))
+		return visit(self, id, mention, GB_USE_SPELLED, true);
+	return visit(self, id, mention,
+	             NAMED_USE & ~(mention->branch != GB_NONE ? (uint32_t)GB_USE_ALWAYS : 0U), true);
+}
+
 int gb_uses_find(gb_uses *self, uint32_t file)
 {
 	const gb_names *names = self->symbols->project->files[file].names;
 	const gb_declaration *macro = NULL;
+	const gb_declaration *function = NULL;
 	uint32_t next = 0;
 
 	GB_TRY(start(self, file));
@@ -527,20 +564,19 @@ int gb_uses_find(gb_uses *self, uint32_t file)
 	for (uint32_t i = 0; i <= names->mention_count; i++) {
 		for (; next < names->declaration_count && names->declarations[next].first_mention <= i;
 		     next++) {
-			macro = names->declarations[next].kind == GB_DECLARED_MACRO ? &names->declarations[next]
-			                                                            : macro;
-			GB_TRY(visit_declared(self, names, &names->declarations[next]));
+			const gb_declaration *one = &names->declarations[next];
+
+			macro = one->kind == GB_DECLARED_MACRO ? one : macro;
+			function = one->kind == GB_DECLARED_FUNCTION ? one : function;
+			GB_TRY(visit_declared(self, names, one));
 		}
 		if (i == names->mention_count)
 			break;
 		if (macro != NULL && i - macro->first_mention < macro->mention_count &&
-		    gb_is_macro_parameter(macro, names->mentions[i].name))
+		    gb_is_in_signature(macro, names->mentions[i].name))
 			self->pastes |= (names->mentions[i].flags & GB_MENTION_PASTED) != 0;
 		else
-			GB_TRY(visit(self, self->symbols->files[file].mentions[i], &names->mentions[i],
-			             NAMED_USE &
-			                 ~(names->mentions[i].branch != GB_NONE ? (uint32_t)GB_USE_ALWAYS : 0U),
-			             true));
+			GB_TRY(visit_own(self, function, i));
 		GB_TRY(drain(self));
 	}
 	return self->pastes ? paste(self) : GB_OK;

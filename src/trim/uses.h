@@ -22,8 +22,9 @@ typedef struct gb_symbol_use {
 	uint32_t epoch;
 	uint32_t ways;
 	uint32_t line;
-	bool is_own;     /* the file declares it, if only as a member */
-	bool is_own_top; /* and at the top level */
+	const gb_declaration *hidden_in; /* the last function in which a local name hides it */
+	bool is_own;                     /* the file declares it, if only as a member */
+	bool is_own_top;                 /* and at the top level */
 	bool is_local;
 	bool may_be_local;
 	bool is_looked_up; /* the next two are known */

@@ -7,7 +7,7 @@ static const struct {
 	const char *after; /* NULL if the file is not named */
 	const char *about;
 } doubts[GB_TRIM_DOUBTS] = {
-    [GB_TRIM_MARKED] = {"marked", "an IWYU pragma keeps ", "", NULL},
+    [GB_TRIM_MARKED] = {"marked", "a comment or IWYU pragma keeps ", "", NULL},
     [GB_TRIM_UMBRELLA] = {"umbrella", "", " is an umbrella header", NULL},
     [GB_TRIM_OWN_HEADER] = {"own-header", "it is this file's own header", NULL, NULL},
     [GB_TRIM_FRAGMENT] = {"fragment", "", " is not a header that stands alone", NULL},
@@ -19,6 +19,12 @@ static const struct {
     [GB_TRIM_TESTED] = {"tested", "an #if in ", " tests a macro that it may bring", ": "},
     [GB_TRIM_OUTSIDE] = {"outside", "the names in ", " are not known", ", and may include "},
     [GB_TRIM_CONDITIONAL] = {"conditional", "no include can safely be added to ", "", " for "},
+    [GB_TRIM_WRAPPED] =
+        {"wrapped", "",
+         " is included after code or under a passing macro or pragma, so its place may matter",
+         NULL},
+    [GB_TRIM_COMPUTED] = {"computed", "a macro names ", ", so not all of its includers are known",
+                          NULL},
     [GB_TRIM_GUESSED] = {"guessed", "it may mean several files; -I would settle that", NULL, NULL},
     [GB_TRIM_CYCLE] = {"cycle", "it is part of a cycle", NULL, NULL},
     [GB_TRIM_REPEATED] = {"repeated", "the file includes it more than once", NULL, NULL},

@@ -124,6 +124,103 @@ test_what_is_included_on_purpose_stays() {
 	assert_contains 'plugin.h may be included for its effect: enrolled' "$out"
 }
 
+test_a_header_without_a_guard_can_go_and_is_never_read_twice() {
+	new_repo .
+	write point.h 'struct Point { int x; };'
+	write api.h '#include "point.h"' 'int api(void);'
+	write main.c '#include "api.h"' 'int f(struct Point p) { return api() + p.x; }'
+	write other.c '#include "api.h"' 'int g(void) { return api(); }'
+	write idle.c '#include "point.h"' 'int h;'
+	commit Start
+	assert_removals 'idle.c>point.h' -- idle.c
+	assert_removals 'api.h>point.h +main.c>point.h' -- api.h
+	header shape.h '#include "api.h"' 'struct Shape { struct Point corner; };'
+	commit 'A header needs it'
+	assert_removals '' -- api.h
+}
+
+test_what_changes_the_meaning_of_other_files_stays() {
+	new_repo .
+	header open.h '#define private public'
+	header checks.h 'static_assert(sizeof(int) == 4);'
+	header rename.h '#define find find64'
+	header find.h 'int find();' 'inline int search() { return find(); }'
+	header sizes.h '#define SLOTS 8'
+	header slots.h '#ifndef SLOTS' '#define SLOTS 4' '#endif' 'struct Slots { int all[SLOTS]; };'
+	header macros.h '#define NAME(x) x##_impl' '#define PROTOTYPES int first(); int second();'
+	header pasted.h '#include "macros.h"' 'int NAME(run)();'
+	header listed.h '#include "macros.h"' 'PROTOTYPES' 'int third();'
+	header guard.h 'struct Guard { ~Guard(); };' 'static Guard guard;'
+	header member.h 'int start();' 'struct Plugin { static inline int started = start(); };'
+	header plain.h 'int plain();'
+	for name in open checks rename find sizes slots pasted listed guard member; do
+		echo "#include \"$name.h\""
+	done >main.cc
+	printf '%s\n' '#include "plain.h" // Do not remove.' 'Slots slots = {search() + run_impl() + first()};' >>main.cc
+	commit Start
+	assert_json 'checks.h:effect guard.h:effect listed.h:effect member.h:effect open.h:effect pasted.h:effect plain.h:marked rename.h:relied-on sizes.h:tested' \
+		'[.doubtful[] | "\(.to):\(.doubt)"] | sort | join(" ")' trim --all
+	assert_removals ''
+}
+
+test_an_include_stays_where_its_place_matters() {
+	new_repo .
+	header c.h 'int c();'
+	header linkage.h 'extern "C" {' '#include "c.h"' '}' 'int a();'
+	header record.h 'struct Record { char tag; int value; };'
+	header packed.h '#pragma pack(push, 1)' '#include "record.h"' '#pragma pack(pop)' 'int b();'
+	header checked.h '#undef NDEBUG' '#include <assert.h>' 'int d();'
+	header named.h '#include <stdio.h>' 'int e();'
+	write main.cc '#include "linkage.h"' '#include "packed.h"' '#include "checked.h"' \
+		'void f() { assert(a() + b() + c() + d() + sizeof(Record)); }'
+	write computed.c '#define NAMED "named.h"' '#include NAMED' 'int g(void) { return puts("") + e(); }'
+	write direct.c '#include "named.h"' 'int h(void) { return e(); }'
+	commit Start
+	assert_json 'checked.h:wrapped linkage.h:wrapped named.h:computed packed.h:wrapped' \
+		'[.doubtful[] | "\(.from):\(.doubt)"] | sort | join(" ")' trim --all
+	assert_removals ''
+}
+
+test_rare_declarations_count_and_local_names_do_not() {
+	new_repo .
+	header union.h 'static union { int whole; float part; };'
+	header default.h 'template <class T = int> struct Box;'
+	header box.h 'template <class T> struct Box {};'
+	header begin.h '#define LIB_BEGIN namespace lib {' '#define LIB_END }'
+	header lib.h '#include "begin.h"' 'LIB_BEGIN' '' 'struct Thing {};' '' 'LIB_END'
+	header count.h 'extern int count;' 'int total();'
+	write used.cc '#include <initializer_list>' '#include "union.h"' '#include "default.h"' '#include "box.h"' \
+		'#include "lib.h"' '#include "count.h"' 'using namespace lib;' 'Box<> box;' \
+		'int f() { auto list = {whole}; { int count; } return count; }'
+	write library.c '#include <stdlib.h>' '#ifdef __GLIBC__' 'int glibc;' '#endif'
+	write local.cc '#include "count.h"' 'int g(int count) { int total = count; return total; }'
+	commit Start
+	assert_removals 'local.cc>count.h'
+}
+
+test_a_small_umbrella_is_known_by_its_use() {
+	new_repo .
+	for name in a b c; do header "$name.h" "struct ${name^^} {};"; done
+	header shapes.h '#include "a.h"' '#include "b.h"' '#include "c.h"' 'int version();'
+	write main.cc '#include "shapes.h"' 'A a;'
+	commit Start
+	assert_left_alone umbrella shapes.h b.h
+}
+
+test_the_patch_minds_comments_default_values_and_mixed_line_ends() {
+	new_repo .
+	header api.h '#include <stdio.h>' 'int api(void);'
+	printf '/* a\n # b */ #include <math.h>\r\n#include "api.h"\n#include <ctype.h>\r\nint f(void) { return isalpha(puts("")) + api(); }\n' >mixed.c
+	write limit.h '#ifndef LIMIT' '#define LIMIT 3' '#endif' 'static inline int g(void) { return puts(""); }'
+	write limit.c '#define LIMIT 4' '#include "api.h"' '#include "limit.h"' 'int h(void) { return g() + api(); }'
+	write idle.c '#include "api.h"' 'int i(void) { return api(); }'
+	commit Start
+	graphblame trim --format patch | git apply --whitespace=nowarn
+	assert_contains $'#include <stdio.h>\r\n' "$(cat mixed.c)"
+	assert_removals '' --worktree
+	gcc -Werror=implicit-function-declaration -fsyntax-only ./*.c
+}
+
 test_every_branch_and_every_file_counts_whatever_the_options() {
 	new_repo .
 	header types.h 'struct Handle { int id; };'

@@ -114,15 +114,15 @@ static int add_include(file_patch *self, const gb_edit *edit, const gb_edit *pre
 static int remove_include(file_patch *self, const gb_edit *edit)
 {
 	const row line = row_of(self, '-', edit->line - 1);
-	const char *close = memmem(line.text, strcspn(line.text, "#%"), "*/", 2);
+	const size_t before = line.size - GB_MIN(line.size, edit->model->size);
 
 	GB_TRY(pass_lines(self, ' ', edit->line - 1));
 	GB_TRY(pass_lines(self, '-', edit->last_line));
 	/* A comment from above may end on its line. */
-	if (close == NULL || close > line.text + line.size)
+	if (memmem(line.text, before, "*/", 2) == NULL)
 		return GB_OK;
-	return add_text(self, gb_arena_printf(&self->strings, "%.*s%s", (int)strcspn(line.text, "#%"),
-	                                      line.text, self->newline));
+	return add_text(
+	    self, gb_arena_printf(&self->strings, "%.*s%s", (int)before, line.text, self->newline));
 }
 
 /* After the last edit at a place: a new run ends in an empty line, and a run that is gone leaves
@@ -155,12 +155,23 @@ static int move_mark(file_patch *self)
 	return rewrite(self, first, BYTE_ORDER_MARK, 0, "");
 }
 
+/* In a file that mixes line ends, a new line ends like the include that it stands beside. */
+static const char *newline_near(const file_patch *self, uint32_t line)
+{
+	for (uint32_t at = GB_MIN(GB_MAX(line, 1U), self->lines.count); at-- > 0;) {
+		const row near = row_of(self, ' ', at);
+
+		if (near.text[near.size - 1] == '\n')
+			return near.size > 1 && near.text[near.size - 2] == '\r' ? "\r\n" : "\n";
+	}
+	return "\n";
+}
+
 static int make_rows(file_patch *self, const gb_edit *edits, size_t count)
 {
-	const char *end = strchr(self->lines.text, '\n');
-
-	self->newline = end != NULL && end > self->lines.text && end[-1] == '\r' ? "\r\n" : "\n";
 	for (size_t i = 0; i < count; i++) {
+		self->newline =
+		    newline_near(self, edits[i].model != NULL ? edits[i].model->line : edits[i].line);
 		GB_TRY(edits[i].spelling != NULL
 		           ? add_include(self, &edits[i], i > 0 ? &edits[i - 1] : NULL)
 		           : remove_include(self, &edits[i]));

@@ -94,6 +94,11 @@ static const char *needed_by(const token *tokens, uint32_t at)
 	    gb_span_starts_with(tokens[at].text, tokens[at].text + 2, "<=") &&
 	    tokens[at + 1].kind == '>')
 		return "<=>";
+	if (tokens[at].kind == '{' && at > 3 && tokens[at - 1].kind == '=' &&
+	    is_word(&tokens[at - 3 -
+	                    (at > 4 && (tokens[at - 3].kind == '&' || tokens[at - 3].kind == T_AND))],
+	            "auto"))
+		return "{}";
 	return tokens[at].kind == '{' && tokens[past(tokens, at)].kind == ')' &&
 	               tokens[at - 1].kind == ':'
 	           ? "{}"

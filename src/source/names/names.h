@@ -86,8 +86,8 @@ enum {
 /*
  * A name where it is not being declared. Parameters and local variables count as mentions, and so
  * do the keywords that C lacks or has as macros, such as `new` and `bool`. Every other identifier
- * is in the name of a declaration. The operator "<=>" and a loop over a braced list, "{}", count
- * too.
+ * is in the name of a declaration. The operator "<=>" and a braced list that `auto` or a loop
+ * takes, "{}", count too.
  */
 typedef struct gb_mention {
 	const char *name; /* with its qualifiers as written, without template arguments: "std::swap" */

@@ -1,10 +1,12 @@
 #include "source/names/preamble.h"
 
 #include "source/preprocess/lexer.h"
+#include "util/path.h"
 #include "util/table.h"
 #include "util/text.h"
 
 #include <string.h>
+#include <strings.h>
 
 #define IWYU_PRAGMA "IWYU pragma:"
 
@@ -18,6 +20,9 @@ typedef struct reading {
 	gb_ids free_lines;
 	uint32_t depth; /* of the open #if lines */
 	uint32_t guard_depth;
+	const char *guard;  /* NULL if there is none, or it leaves some code out */
+	bool has_bare_code; /* outside every #if */
+	bool has_once;
 	int pushes; /* the pragmas that saved a state and have not restored it */
 	bool is_after_code;
 	bool is_in_kept_run;
@@ -29,9 +34,28 @@ static bool is_switch(const char *rest)
 	return *rest == '\0' || strcmp(rest, " 0") == 0 || strcmp(rest, " 1") == 0;
 }
 
+static int note_named_file(gb_strings *files, gb_arena *arena, const char *rest)
+{
+	const char *name = gb_path_basename(rest);
+
+	if (!gb_starts_with(rest, " \"") && !gb_starts_with(rest, " <"))
+		return GB_OK;
+	name += name == rest ? 2 : 0;
+	GB_TRY(GB_ALLOCATED(name = gb_arena_copy(arena, name, strcspn(name, "\">"))));
+	return GB_PUSH(files, name);
+}
+
+static int copy_list(const char *const **out, gb_arena *arena, gb_strings *list)
+{
+	GB_TRY(GB_PUSH(list, NULL));
+	return GB_ALLOCATED(*out =
+	                        gb_arena_copy(arena, list->items, list->count * sizeof *list->items));
+}
+
 static int read_macros(gb_preamble *out, gb_arena *arena, const gb_scan *scan)
 {
 	gb_strings switches = {0};
+	gb_strings files = {0};
 	gb_table defined = {0};
 	int rc = GB_OK;
 
@@ -46,6 +70,7 @@ static int read_macros(gb_preamble *out, gb_arena *arena, const gb_scan *scan)
 		if (directive->kind != GB_DIRECTIVE_DEFINE)
 			continue;
 		GB_STEP(gb_table_add(&id, &defined, text, size));
+		GB_STEP(note_named_file(&files, arena, text + size));
 		if (!is_switch(text + size))
 			continue;
 		GB_STEP(GB_ALLOCATED(text = gb_arena_copy(arena, text, size)));
@@ -53,14 +78,16 @@ static int read_macros(gb_preamble *out, gb_arena *arena, const gb_scan *scan)
 			GB_STEP(GB_PUSH(&switches, text));
 	}
 	for (uint32_t i = 0; i < scan->count; i++) {
-		if (scan->directives[i].kind == GB_DIRECTIVE_UNDEF &&
-		    gb_table_find_string(&defined, gb_scan_text(scan, &scan->directives[i])) == GB_NONE)
+		if (scan->directives[i].kind != GB_DIRECTIVE_UNDEF)
+			continue;
+		out->flags |= GB_PREAMBLE_UNDEFINES;
+		if (gb_table_find_string(&defined, gb_scan_text(scan, &scan->directives[i])) == GB_NONE)
 			out->flags |= GB_PREAMBLE_EFFECT;
 	}
-	GB_STEP(GB_PUSH(&switches, NULL));
-	GB_STEP(GB_ALLOCATED(out->switches = gb_arena_copy(arena, switches.items,
-	                                                   switches.count * sizeof *switches.items)));
+	GB_STEP(copy_list(&out->switches, arena, &switches));
+	GB_STEP(copy_list(&out->named_files, arena, &files));
 done:
+	GB_RELEASE(&files);
 	GB_RELEASE(&switches);
 	gb_table_release(&defined);
 	return rc;
@@ -130,6 +157,49 @@ static int copy_includes(reading *self, const gb_scan *scan)
 	return rc;
 }
 
+/* Marks the includes that follow an #undef, and those between a #define and its #undef. */
+static int mark_wrapped(reading *self, const gb_scan *scan)
+{
+	gb_table macros = {0};
+	gb_ids includes_before = {0}; /* by macro */
+	uint32_t first_wrapped = GB_NONE;
+	uint32_t count = 0;
+	int rc = GB_OK;
+
+	for (uint32_t i = 0, id; i < scan->count; i++) {
+		const gb_directive *directive = &scan->directives[i];
+		const char *text = gb_scan_text(scan, directive);
+
+		count += directive->kind == GB_DIRECTIVE_INCLUDE;
+		if (directive->kind != GB_DIRECTIVE_DEFINE && directive->kind != GB_DIRECTIVE_UNDEF)
+			continue;
+		GB_STEP(gb_table_add(&id, &macros, text, gb_identifier_size(text)));
+		if (id == includes_before.count)
+			GB_STEP(GB_PUSH(&includes_before, count));
+		if (directive->kind == GB_DIRECTIVE_UNDEF)
+			first_wrapped = GB_MIN(first_wrapped, includes_before.items[id]);
+	}
+	for (uint32_t i = first_wrapped; i < count; i++)
+		self->includes[i].is_wrapped = true;
+done:
+	gb_table_release(&macros);
+	GB_RELEASE(&includes_before);
+	return rc;
+}
+
+static bool has_plea(const char *at, const char *end)
+{
+	static const char *const pleas[] = {"include-cleaner", "side effect", "side-effect", "// keep",
+	                                    "/* keep",         "not remove",  "don't remove"};
+
+	for (; at < end; at++)
+		for (size_t i = 0; i < GB_COUNT_OF(pleas); i++)
+			if ((*at | ' ') == pleas[i][0] && (size_t)(end - at) >= strlen(pleas[i]) &&
+			    strncasecmp(at, pleas[i], strlen(pleas[i])) == 0)
+				return true;
+	return false;
+}
+
 /* Acts on the IWYU pragmas in a stretch of text. Returns whether one of them keeps an include. */
 static bool read_comments(reading *self, const char *at, const char *end)
 {
@@ -188,12 +258,21 @@ static void place_include(reading *self, uint32_t line, uint32_t last_line, bool
 	     self->next_include < out->include_count && self->includes[self->next_include].line <= line;
 	     self->next_include++) {
 		gb_include_line *include = &self->includes[self->next_include];
+		const gb_lexer *lexer = &self->lexer;
+		const char *end;
 
 		/* One that is no `#` line is an import. */
 		include->is_after_code = self->is_after_code || include->line < line;
 		if (include->line < line)
 			continue;
+		end = memchr(lexer->mark, '\n', (size_t)(lexer->end - lexer->mark));
+		include->size = (uint32_t)((end != NULL ? end + 1 : lexer->end) - lexer->mark);
 		include->last_line = last_line;
+		include->flags |= self->guard == NULL && out->guard != NULL && self->depth > 0
+		                      ? GB_INCLUDE_CONDITIONAL
+		                      : 0U;
+		include->is_wrapped |= self->is_after_code || self->pushes > 0;
+		include->is_pleaded_for = has_plea(lexer->mark, lexer->at);
 		include->is_kept = keeps || self->is_in_kept_run;
 		out->setting_line = self->is_after_code ? out->setting_line : self->last_setting;
 	}
@@ -212,16 +291,19 @@ static int read_directive(reading *self)
 	gb_lexer_word(&self->word, &words);
 	self->depth += gb_starts_with(gb_buf_text(&self->word), "if");
 	self->depth -= is_word(self, "endif") && self->depth > 0;
+	if (is_word(self, "error") || is_word(self, "warning"))
+		self->out->flags |= GB_PREAMBLE_ACTIVE;
 	if (is_word(self, "pragma") || is_word(self, "define") || is_word(self, "undef")) {
 		const bool is_pragma = is_word(self, "pragma");
 
 		(is_pragma ? gb_lexer_rest : gb_lexer_word)(&self->word, &words);
-		if (!is_word(self, is_pragma ? "once" : self->out->guard)) {
+		if (!is_word(self, is_pragma ? "once" : self->guard)) {
 			self->last_setting = last_line;
 		} else if (!self->is_after_code && (!is_pragma || self->next_include == 0)) {
 			self->free_lines.count = 0;
 			self->guard_depth = is_pragma ? self->guard_depth : self->depth;
 		}
+		self->has_once |= is_pragma && is_word(self, "once");
 		if (is_pragma)
 			read_pragma(self, gb_buf_text(&self->word));
 	}
@@ -267,9 +349,11 @@ static int read_lines(reading *self, const char *bytes, size_t size)
 	                 (gb_first_token(bytes, size, true) == bytes + size);
 	gb_lexer_count_code(&self->lexer);
 	for (const char *from = bytes;; from = self->lexer.at) {
+		const size_t code = self->lexer.code;
 		const bool is_over = gb_lexer_next_directive(&self->lexer) == GB_LINE_NONE;
 
 		read_comments(self, from, is_over ? self->lexer.end : self->lexer.mark);
+		self->has_bare_code |= self->depth == 0 && self->lexer.code > code;
 		if (is_over)
 			break;
 		self->is_after_code = self->lexer.code > 0;
@@ -277,6 +361,7 @@ static int read_lines(reading *self, const char *bytes, size_t size)
 	}
 	place_include(self, GB_NONE, 0, false);
 	out->flags |= self->pushes != 0 ? GB_PREAMBLE_EFFECT : 0U;
+	out->flags |= self->lexer.code > 0 ? GB_PREAMBLE_ACTIVE : 0U;
 	out->free_line_count = (uint32_t)self->free_lines.count;
 	GB_TRY(gb_buf_status(&self->word));
 	return GB_ALLOCATED(out->free_lines =
@@ -296,11 +381,25 @@ int gb_preamble_read(gb_preamble *out, gb_arena *arena, gb_scanner *scanner, con
 	*out = (gb_preamble){.flags = (scan->flags & GB_SCAN_GUARDED) != 0 ? GB_PREAMBLE_GUARDED : 0U};
 	GB_TRY(read_macros(out, arena, scan));
 	GB_TRY(copy_includes(&self, scan));
+	if ((out->flags & GB_PREAMBLE_UNDEFINES) != 0)
+		GB_TRY(mark_wrapped(&self, scan));
 	if (scan->obstacle != GB_OBSTACLE_NONE)
 		return GB_OK;
 	GB_TRY(gb_text_decode(&bytes, &size, &scanner->decoded));
 	out->flags |= bytes + size != end || has_lone_return(bytes, size) ? GB_PREAMBLE_ODD_LINES : 0U;
+	self.guard = out->guard;
 	rc = read_lines(&self, bytes, size);
+	/* The scanner does not see code, so it takes a lone default value for a guard. */
+	if (rc == GB_OK && self.guard != NULL && self.has_bare_code) {
+		out->flags &= self.has_once ? ~0U : ~(uint32_t)GB_PREAMBLE_GUARDED;
+		self.free_lines.count = 0;
+		self = (reading){.out = out,
+		                 .arena = arena,
+		                 .includes = self.includes,
+		                 .free_lines = self.free_lines,
+		                 .word = self.word};
+		rc = read_lines(&self, bytes, size);
+	}
 	gb_buf_release(&self.word);
 	GB_RELEASE(&self.free_lines);
 	return rc;

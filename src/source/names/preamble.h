@@ -17,8 +17,12 @@ typedef struct gb_include_line {
 	 */
 	uint32_t branch_begin;
 	uint32_t branch_end;
+	uint32_t size; /* from its `#` to the end of that line, with the line end */
 	bool is_after_code;
-	bool is_kept; /* by `IWYU pragma:` keep, export or associated */
+	/* It follows code or an #undef, or a pragma or macro is set for it and then taken back. */
+	bool is_wrapped;
+	bool is_kept;        /* by `IWYU pragma:` keep, export or associated */
+	bool is_pleaded_for; /* by another comment on its line */
 } gb_include_line;
 
 enum {
@@ -26,7 +30,9 @@ enum {
 	GB_PREAMBLE_PRIVATE = 1U << 1,     /* IWYU pragma: private */
 	GB_PREAMBLE_ALWAYS_KEPT = 1U << 2, /* IWYU pragma: always_keep */
 	GB_PREAMBLE_EFFECT = 1U << 3,      /* a #pragma or an #undef outlasts the file */
-	GB_PREAMBLE_ODD_LINES = 1U << 4    /* git sees other lines: it is UTF-16, or has a lone CR */
+	GB_PREAMBLE_ODD_LINES = 1U << 4,   /* git sees other lines: it is UTF-16, or has a lone CR */
+	GB_PREAMBLE_UNDEFINES = 1U << 5,
+	GB_PREAMBLE_ACTIVE = 1U << 6 /* it has code, an #error or a #warning */
 };
 
 typedef struct gb_preamble {
@@ -46,6 +52,8 @@ typedef struct gb_preamble {
 	const char *guard; /* the macro, or NULL */
 	const char *const
 	    *switches; /* the other macros that it defines as nothing, 0 or 1; then NULL */
+	/* The last parts of the names in quotes or brackets that its macros stand for; then NULL. */
+	const char *const *named_files;
 } gb_preamble;
 
 /* What `out` points to lies in `arena`. Fails as gb_scan_bytes() does. */
