@@ -148,7 +148,6 @@ static int deliver(program *self, gb_error *err)
 {
 	const cli_invocation *call = &self->call;
 
-	cli_clear_progress(&self->terminal);
 	GB_TRY(gb_buf_status(&self->result));
 	if (call->session.repo != NULL && gb_repo_boundary_described(call->session.repo))
 		gb_warn(&call->session.runtime,
@@ -184,6 +183,7 @@ int main(int argc, char **argv)
 	self.call.session.runtime = cli_terminal_runtime(&self.terminal);
 	self.call.writer.out = &self.result;
 	status = produce(&self, argv + (argc > 0), &err);
+	cli_end_progress(&self.terminal);
 	rc = status < 0 ? status : deliver(&self, &err);
 	if (rc < 0 && *gb_error_text(&err, rc) != '\0')
 		cli_print_message(&self.terminal, "", gb_error_text(&err, rc));

@@ -16,7 +16,8 @@
 #define QUIET_SECONDS 0.7
 #define PROGRESS_INTERVAL 0.1
 enum {
-	SHELL_FOUND_NO_COMMAND = 127
+	SHELL_FOUND_NO_COMMAND = 127,
+	LINE_SIZE = 128
 };
 
 static double now(void)
@@ -27,7 +28,7 @@ static double now(void)
 	return (double)moment.tv_sec + (double)moment.tv_nsec / 1e9;
 }
 
-void cli_clear_progress(cli_terminal *terminal)
+static void clear_progress(cli_terminal *terminal)
 {
 	if (terminal->progress_shown)
 		fputs("\r\033[K", stderr);
@@ -38,11 +39,13 @@ void cli_print_message(cli_terminal *terminal, const char *label, const char *me
 {
 	gb_buf line = {0};
 
-	cli_clear_progress(terminal);
 	gb_buf_printf(&line, "graphblame: %s", label);
 	gb_put_terminal(&line, message);
 	gb_disarm_runner_commands(&line, "text");
+	pthread_mutex_lock(&terminal->lock);
+	clear_progress(terminal);
 	fprintf(stderr, "%s\n", line.failed ? "graphblame: out of memory" : gb_buf_text(&line));
+	pthread_mutex_unlock(&terminal->lock);
 	gb_buf_release(&line);
 }
 
@@ -51,26 +54,92 @@ static void show_warning(void *terminal, const char *message)
 	cli_print_message(terminal, "warning: ", message);
 }
 
+/* It takes none of the C library's locks, which would stay locked in a child that is forked now. */
+static void show_line(cli_terminal *terminal, const char *line)
+{
+	terminal->progress_shown = true;
+	gb_write_all(STDERR_FILENO, line, strlen(line));
+}
+
 static void show_progress(void *listener, const char *activity, size_t done, size_t total)
 {
 	cli_terminal *terminal = listener;
+	char line[LINE_SIZE];
 
 	if (now() < terminal->next_progress)
 		return;
 	terminal->next_progress = now() + PROGRESS_INTERVAL;
-	terminal->progress_shown = true;
 	if (total > 0)
-		fprintf(stderr, "\r%s: %zu%% (%zu/%zu)\033[K", activity, done * 100 / total, done, total);
+		snprintf(line, sizeof line, "\r%s: %zu%% (%zu/%zu)\033[K", activity, done * 100 / total,
+		         done, total);
 	else
-		fprintf(stderr, "\r%s: %zu\033[K", activity, done);
+		snprintf(line, sizeof line, "\r%s: %zu\033[K", activity, done);
+	pthread_mutex_lock(&terminal->lock);
+	terminal->has_counted = true;
+	show_line(terminal, line);
+	pthread_mutex_unlock(&terminal->lock);
+}
+
+/* Shows the time in each second in which the work has had nothing to count. */
+static void *show_seconds(void *argument)
+{
+	cli_terminal *terminal = argument;
+	struct timespec next = {0};
+	char line[LINE_SIZE];
+
+	clock_gettime(CLOCK_REALTIME, &next);
+	pthread_mutex_lock(&terminal->lock);
+	terminal->has_clock = true;
+	pthread_cond_signal(&terminal->changed);
+	for (unsigned seconds = 1; terminal->has_clock; seconds++) {
+		next.tv_sec++;
+		while (terminal->has_clock &&
+		       pthread_cond_timedwait(&terminal->changed, &terminal->lock, &next) == 0)
+			continue;
+		snprintf(line, sizeof line, "\rworking: %u s\033[K", seconds);
+		if (terminal->has_clock && !terminal->has_counted)
+			show_line(terminal, line);
+		terminal->has_counted = false;
+	}
+	pthread_mutex_unlock(&terminal->lock);
+	return NULL;
+}
+
+/* It waits for the thread, since one that is starting may hold the allocator's lock at a fork. */
+static void start_clock(cli_terminal *terminal)
+{
+	pthread_mutex_lock(&terminal->lock);
+	if (pthread_create(&terminal->clock, NULL, show_seconds, terminal) == 0) {
+		while (!terminal->has_clock)
+			pthread_cond_wait(&terminal->changed, &terminal->lock);
+	}
+	pthread_mutex_unlock(&terminal->lock);
+}
+
+void cli_end_progress(cli_terminal *terminal)
+{
+	if (terminal->has_clock) {
+		pthread_mutex_lock(&terminal->lock);
+		terminal->has_clock = false;
+		pthread_cond_signal(&terminal->changed);
+		pthread_mutex_unlock(&terminal->lock);
+		pthread_join(terminal->clock, NULL);
+	}
+	clear_progress(terminal);
 }
 
 gb_runtime cli_terminal_runtime(cli_terminal *terminal)
 {
+	const bool is_watched = isatty(STDERR_FILENO);
+
 	*terminal = (cli_terminal){.next_progress = now() + QUIET_SECONDS};
+	pthread_mutex_init(&terminal->lock, NULL);
+	pthread_cond_init(&terminal->changed, NULL);
+	if (is_watched)
+		start_clock(terminal);
 	return (gb_runtime){.jobs = gb_available_cores(),
 	                    .warn = show_warning,
-	                    .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+	                    .progress = is_watched ? show_progress : NULL,
 	                    .listener = terminal};
 }
 

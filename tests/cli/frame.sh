@@ -185,6 +185,21 @@ test_a_faulty_config_is_named() {
 	assert_refused "cannot read 'absent'" graph --config absent
 }
 
+test_a_terminal_sees_that_slow_work_goes_on() {
+	local runner
+	make_project
+	mkfifo ../flags
+	script -fqec "'$GRAPHBLAME' log --config ../flags >../result" ../screen >/dev/null </dev/null &
+	runner=$!
+	until grep -qs 'working: 1 s' ../screen || ! kill -0 $runner 2>/dev/null; do sleep 0.1; done
+	timeout 60 tee ../flags >/dev/null <<<'[sources]'
+	wait $runner
+	assert_contains $'\rworking: 1 s\e[K' "$(<../screen)"
+	assert_contains $'\r\e[K' "$(<../screen)"
+	assert_contains Start "$(<../result)"
+	assert_lacks working "$(<../result)"
+}
+
 test_a_terminal_gets_colour_and_gits_pager() {
 	make_project
 	git config core.pager 'sed s/^/paged:/'
