@@ -94,11 +94,11 @@ static int run(cli_invocation *call, gb_error *err)
 	                        : SIZE_MAX;
 	call->session.given.weighs = true;
 	GB_STEP(gb_session_sources(&sources, &call->session, result.commit, err));
-	GB_STEP(gb_trimmer_open(&trimmer, sources, result.commit, err));
+	GB_STEP(gb_trimmer_open(&trimmer, sources, result.commit, NULL, err));
 	result.project = gb_trimmer_project(trimmer);
 	GB_STEP(require_paths(call, &result, sources, err));
 	GB_STEP(gb_trimmer_plan(&result.plan, trimmer,
-	                        &(gb_trim_options){&call->paths, most, result.shows_doubtful}));
+	                        &(gb_trim_options){&call->paths, most, result.shows_doubtful}, err));
 	GB_STEP(gb_edits_make(&result.edits, &result.strings, &result.plan.removals, result.project));
 	GB_STEP(mark_public(&result, call, err));
 	if (!is_patch)

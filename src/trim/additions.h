@@ -18,8 +18,9 @@ typedef struct gb_losses {
 	uint32_t to;
 	gb_trim_edge removed;
 	gb_node_set affected; /* the files that read less of it, or later */
-	gb_node_set queued;
+	gb_node_set queued;   /* `previous` has the place in `queue` of those that still wait */
 	gb_ids queue;
+	gb_ids waiting; /* a heap of their components */
 	gb_reading firm;
 	gb_reading read_now; /* all that the file in hand may read */
 	gb_reading other;

@@ -99,6 +99,7 @@ static int is_used_as_umbrella(gb_candidates *self, uint32_t node)
 		const gb_file_needs *needs;
 
 		GB_TRY(gb_needs_of(&needs, self->needs, user));
+		self->needs_all_files |= needs->is_incomplete;
 		for (size_t j = 0; j < file->edges.count && !names_something_of(project, needs, user, node);
 		     j++) {
 			const uint32_t header = file->edges.items[j].to;
@@ -139,6 +140,7 @@ static int is_umbrella(gb_candidates *self, uint32_t node)
 	    self->umbrellas.items[node] != 0)
 		return self->umbrellas.items[node] > 0;
 	GB_TRY(gb_needs_of(&needs, self->needs, node));
+	self->needs_all_files |= needs->is_incomplete;
 	for (size_t i = 0; i < file->edges.count; i++) {
 		const gb_trim_edge *edge = &file->edges.items[i];
 		const bool is_outside = project->files[edge->to].is_outside;
@@ -319,6 +321,13 @@ static gb_trim_doubt doubt_by_itself(uint32_t *about, const gb_symbols *symbols,
 	           : GB_TRIM_SURE;
 }
 
+/* Whether the files that include either end have no say in the doubt, nor in one before it. */
+static bool is_lasting(gb_trim_doubt doubt)
+{
+	return doubt == GB_TRIM_MARKED || doubt == GB_TRIM_GUESSED || doubt == GB_TRIM_OUTSIDE ||
+	       doubt == GB_TRIM_OWN_HEADER;
+}
+
 int gb_candidates_examine(gb_candidates *self, gb_removal *out, uint32_t from,
                           const gb_trim_edge *edge)
 {
@@ -339,6 +348,7 @@ int gb_candidates_examine(gb_candidates *self, gb_removal *out, uint32_t from,
 	GB_TRY(found = is_used_through(self, needs, from, edge->to));
 	if (found > 0)
 		return 0;
+	self->needs_all_files |= needs->is_incomplete;
 	out->doubt = doubt_by_itself(&about, self->symbols, from, edge);
 	GB_TRY(found = is_continued_by(self, from, edge));
 	if (found > 0 && out->doubt == GB_TRIM_SURE) {
@@ -346,6 +356,7 @@ int gb_candidates_examine(gb_candidates *self, gb_removal *out, uint32_t from,
 		about = edge->to;
 	}
 	GB_TRY(found = is_umbrella(self, from));
+	self->needs_all_files |= found == 0 && !is_lasting(out->doubt);
 	if (found > 0 && out->doubt != GB_TRIM_MARKED) {
 		out->doubt = GB_TRIM_UMBRELLA;
 		about = from;

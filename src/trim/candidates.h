@@ -10,6 +10,7 @@ typedef struct gb_candidates {
 	gb_needs *needs;
 	gb_reading reading;
 	GB_ARRAY(int8_t) umbrellas; /* by file: 1 or -1 once it is known */
+	bool needs_all_files;       /* the last verdict may differ once all are read */
 } gb_candidates;
 
 /* Returns 0 if the file uses the include. Else 1, having set the doubt of `out` if there is one. */

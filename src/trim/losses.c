@@ -125,16 +125,47 @@ static int mend(gb_losses *self, gb_loss_place at)
 	return self->lost.count > 0;
 }
 
+static int push_component(gb_ids *heap, uint32_t component)
+{
+	size_t at = heap->count;
+
+	GB_TRY(GB_PUSH(heap, component));
+	for (; at > 0 && component < heap->items[(at - 1) / 2]; at = (at - 1) / 2)
+		heap->items[at] = heap->items[(at - 1) / 2];
+	heap->items[at] = component;
+	return GB_OK;
+}
+
+static uint32_t pop_component(gb_ids *heap)
+{
+	const uint32_t lowest = heap->items[0];
+	const uint32_t last = heap->items[--heap->count];
+	size_t at = 0;
+
+	for (size_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
+		child += child + 1 < heap->count && heap->items[child + 1] < heap->items[child];
+		if (last <= heap->items[child])
+			break;
+		heap->items[at] = heap->items[child];
+	}
+	heap->items[at] = last;
+	return lowest;
+}
+
 static int queue_includers(gb_losses *self, uint32_t file)
 {
 	const gb_ids *includers = &gb_losses_file(self, file)->includers;
 
 	gb_node_set_add(&self->affected, file);
 	for (size_t i = 0; i < includers->count; i++) {
-		if (self->queued.has.items[includers->items[i]])
+		const uint32_t includer = includers->items[i];
+
+		if (self->queued.has.items[includer])
 			continue;
-		gb_node_set_add(&self->queued, includers->items[i]);
-		GB_TRY(GB_PUSH(&self->queue, includers->items[i]));
+		gb_node_set_add(&self->queued, includer);
+		self->queued.previous.items[includer] = (uint32_t)self->queue.count;
+		GB_TRY(GB_PUSH(&self->queue, includer));
+		GB_TRY(push_component(&self->waiting, self->project->components.of_node[includer]));
 	}
 	return GB_OK;
 }
@@ -142,15 +173,20 @@ static int queue_includers(gb_losses *self, uint32_t file)
 /* Of the files that wait, one that includes none of the others. */
 static uint32_t take_lowest(gb_losses *self)
 {
-	const uint32_t *component = self->project->components.of_node;
+	const gb_components *components = &self->project->components;
+	const uint32_t lowest = pop_component(&self->waiting);
+	uint32_t *places = self->queued.previous.items;
 	gb_ids *queue = &self->queue;
-	size_t best = 0;
+	uint32_t best = GB_NONE;
 	uint32_t file;
 
-	for (size_t i = 1; i < queue->count; i++)
-		best = component[queue->items[i]] < component[queue->items[best]] ? i : best;
+	for (uint32_t i = components->start[lowest]; i < components->start[lowest + 1]; i++)
+		if (self->queued.has.items[components->members[i]])
+			best = GB_MIN(best, places[components->members[i]]);
 	file = queue->items[best];
 	queue->items[best] = queue->items[--queue->count];
+	places[queue->items[best]] = best;
+	places[file] = GB_NONE;
 	return file;
 }
 
@@ -187,7 +223,7 @@ static int start(gb_losses *self)
 		GB_TRY(gb_node_set_reserve(sets[i], count));
 		gb_node_set_clear(sets[i]);
 	}
-	self->queue.count = self->pinned.count = 0;
+	self->queue.count = self->waiting.count = self->pinned.count = 0;
 	gb_node_set_add(&self->queued, self->from);
 	gb_node_set_add(brought, self->to);
 	for (uint32_t next = 0; next < brought->count; next++) {
@@ -246,6 +282,7 @@ void gb_losses_release(gb_losses *self)
 	gb_node_set_release(&self->lost);
 	gb_node_set_release(&self->firmly_brought);
 	GB_RELEASE(&self->queue);
+	GB_RELEASE(&self->waiting);
 	GB_RELEASE(&self->pending);
 	GB_RELEASE(&self->safe_after);
 	gb_reading_release(&self->firm);

@@ -515,6 +515,7 @@ static int find_needs(gb_needs *self, uint32_t file)
 		                           : 0;
 	GB_SORT(met, compare_needs);
 	self->files[file].is_known = true;
+	self->files[file].is_incomplete = uses->is_incomplete;
 	return GB_OK;
 }
 

@@ -47,6 +47,7 @@ typedef struct gb_file_needs {
 	gb_need_list open; /* that it leaves to the files that include it */
 	bool reads_foreign;
 	bool is_known;
+	bool is_incomplete; /* it may have more of its own once all files are read */
 } gb_file_needs;
 
 typedef struct gb_needs gb_needs;

@@ -1,5 +1,6 @@
 #include "trim/project.h"
 
+#include "git/repo.h"
 #include "git/tree.h"
 #include "graph/reach.h"
 #include "source/language.h"
@@ -134,61 +135,59 @@ static int note_blob(void *context, const char *path, const gb_entry *before, co
 
 	(void)before;
 	(void)err;
-	if (node == GB_NONE || after->kind != GB_ENTRY_FILE ||
-	    gb_graph_has_flag(self->graph, node, GB_NODE_UNKNOWN))
-		return GB_OK;
-	self->files[node].blob = after->id;
-	return gb_name_store_announce(self->store, path, &after->id);
+	if (node != GB_NONE && after->kind == GB_ENTRY_FILE &&
+	    !gb_graph_has_flag(self->graph, node, GB_NODE_UNKNOWN))
+		self->files[node].blob = after->id;
+	return GB_OK;
 }
 
-typedef struct preamble_work {
+typedef struct file_work {
 	gb_trim_project *project;
-	gb_repo *repo;
+	gb_ids unread;
 	gb_scanner scanners[GB_MAX_JOBS];
-} preamble_work;
+} file_work;
 
-static int read_preamble(void *context, size_t index, unsigned worker, gb_error *err)
+static int read_file(void *context, size_t index, unsigned worker, gb_error *err)
 {
-	preamble_work *work = context;
-	gb_trim_file *file = &work->project->files[index];
+	file_work *work = context;
+	gb_trim_project *project = work->project;
+	const uint32_t node = work->unread.items[index];
+	gb_trim_file *file = &project->files[node];
 	gb_object blob = {0};
+	gb_names names;
 	int rc;
 
-	if (gb_oid_is_zero(&file->blob))
-		return GB_OK;
-	GB_TRY(gb_object_read(&blob, gb_repo_reader(work->repo, worker), &file->blob, GB_OBJECT_BLOB,
-	                      gb_trim_name(work->project, (uint32_t)index), err));
-	rc = gb_preamble_read(&file->preamble, &work->project->arenas[worker], &work->scanners[worker],
-	                      blob.data, blob.size, err);
+	if (worker == 0)
+		gb_progress(gb_repo_runtime(project->repo), "reading names", index, work->unread.count);
+	if (project->readers[worker] == NULL)
+		GB_TRY(gb_name_reader_new(&project->readers[worker], GB_NAMES_OF_EVERYTHING));
+	GB_TRY(gb_object_read(&blob, gb_repo_reader(project->repo, worker), &file->blob, GB_OBJECT_BLOB,
+	                      gb_trim_name(project, node), err));
+	GB_STEP(gb_preamble_read(&file->preamble, &project->arenas[worker], &work->scanners[worker],
+	                         blob.data, blob.size, err));
+	GB_STEP(gb_names_read(&names, project->readers[worker], blob.data, blob.size));
+	rc = gb_names_copy(&file->names, &project->arenas[worker], names);
+done:
 	gb_object_release(&blob);
 	return rc;
 }
 
-static int read_files(gb_trim_project *self, gb_repo *repo, const gb_commit *commit, gb_error *err)
+static int read_files(gb_trim_project *self, gb_error *err)
 {
-	preamble_work work = {.project = self, .repo = repo};
-	const uint32_t count = gb_graph_size(self->graph);
+	const gb_graph *graph = self->graph;
+	file_work work = {.project = self};
 	int rc;
 
-	GB_TRY(gb_name_store_new(&self->store, repo, GB_NAMES_OF_EVERYTHING));
-	GB_TRY(gb_tree_diff(gb_repo_reader(repo, 0), NULL, &commit->tree,
-	                    &(gb_tree_visitor){.visit = note_blob, .context = self}, err));
-	GB_TRY(gb_name_store_read_ahead(self->store, err));
-	for (uint32_t node = 0; node < count; node++) {
-		gb_trim_file *file = &self->files[node];
-		const char *name = gb_trim_name(self, node);
-
-		file->is_outside = gb_graph_has_flag(self->graph, node, GB_NODE_EXTERNAL);
-		file->standard = gb_table_find_string(&self->standard.header_names, name);
-		file->names = file->is_outside ? &no_names : &unread_names;
-		if (file->standard != GB_NONE)
-			self->standard_nodes.items[file->standard] = node;
-		if (!gb_oid_is_zero(&file->blob))
-			GB_TRY(gb_name_store_get(&file->names, self->store, name, &file->blob, err));
-	}
-	rc = gb_parallel_for(count, BATCH, gb_repo_runtime(repo)->jobs, read_preamble, &work, err);
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		if (self->files[node].names == &unread_names && !gb_oid_is_zero(&self->files[node].blob) &&
+		    (self->extent == GB_TRIM_ALL_FILES || gb_trim_is_included(self, node)))
+			GB_STEP(GB_PUSH(&work.unread, node));
+	rc = gb_parallel_for(work.unread.count, BATCH, gb_repo_runtime(self->repo)->jobs, read_file,
+	                     &work, err);
+done:
 	for (size_t i = 0; i < GB_MAX_JOBS; i++)
 		gb_scanner_release(&work.scanners[i]);
+	GB_RELEASE(&work.unread);
 	return rc;
 }
 
@@ -252,19 +251,53 @@ done:
 	return rc;
 }
 
-int gb_trim_project_read(gb_trim_project *out, gb_sources *sources, const gb_commit *commit,
+int gb_trim_project_open(gb_trim_project *out, gb_sources *sources, const gb_commit *commit,
                          gb_error *err)
 {
-	*out = (gb_trim_project){0};
+	*out = (gb_trim_project){.repo = gb_sources_repo(sources)};
 	GB_TRY(gb_standard_names_load(&out->standard));
 	GB_TRY(GB_RESIZE(&out->standard_nodes, out->standard.headers.count));
 	GB_TRY(make_graph(out, sources, commit, err));
 	GB_TRY(GB_ALLOCATED(out->files = gb_calloc(gb_graph_size(out->graph), sizeof *out->files)));
-	GB_TRY(read_files(out, gb_sources_repo(sources), commit, err));
-	for (size_t i = 0; i < out->graph->edges.count; i++)
-		if ((out->graph->edges.items[i].flags & GB_EDGE_EMBED) == 0)
-			GB_TRY(copy_edge(out, &out->graph->edges.items[i]));
+	for (uint32_t node = 0; node < gb_graph_size(out->graph); node++) {
+		gb_trim_file *file = &out->files[node];
+
+		file->is_outside = gb_graph_has_flag(out->graph, node, GB_NODE_EXTERNAL);
+		file->standard = gb_table_find_string(&out->standard.header_names, gb_trim_name(out, node));
+		file->names = file->is_outside ? &no_names : &unread_names;
+		if (file->standard != GB_NONE)
+			out->standard_nodes.items[file->standard] = node;
+	}
+	GB_TRY(gb_tree_diff(gb_repo_reader(out->repo, 0), NULL, &commit->tree,
+	                    &(gb_tree_visitor){.visit = note_blob, .context = out}, err));
 	return mark_c(out);
+}
+
+void gb_trim_project_borrow(gb_trim_project *project, const gb_trim_project *other)
+{
+	for (uint32_t node = 0; node < gb_graph_size(project->graph); node++) {
+		const uint32_t same = gb_graph_find(other->graph, gb_trim_name(project, node));
+		gb_trim_file *file = &project->files[node];
+
+		if (same != GB_NONE && gb_oid_equal(&file->blob, &other->files[same].blob)) {
+			file->names = other->files[same].names;
+			file->preamble = other->files[same].preamble;
+		}
+	}
+}
+
+int gb_trim_project_read(gb_trim_project *project, gb_trim_extent extent, gb_error *err)
+{
+	const gb_graph *graph = project->graph;
+
+	project->extent = extent;
+	GB_TRY(read_files(project, err));
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		project->files[node].edges.count = project->files[node].includers.count = 0;
+	for (size_t i = 0; i < graph->edges.count; i++)
+		if ((graph->edges.items[i].flags & GB_EDGE_EMBED) == 0)
+			GB_TRY(copy_edge(project, &graph->edges.items[i]));
+	return GB_OK;
 }
 
 void gb_trim_project_release(gb_trim_project *project)
@@ -279,9 +312,10 @@ void gb_trim_project_release(gb_trim_project *project)
 	gb_components_release(&project->components);
 	gb_standard_names_release(&project->standard);
 	GB_RELEASE(&project->standard_nodes);
-	gb_name_store_free(project->store);
-	for (size_t i = 0; i < GB_MAX_JOBS; i++)
+	for (size_t i = 0; i < GB_MAX_JOBS; i++) {
+		gb_name_reader_free(project->readers[i]);
 		gb_arena_release(&project->arenas[i]);
+	}
 }
 
 gb_trim_edge *gb_trim_find_edge(const gb_trim_project *project, uint32_t from, uint32_t to)

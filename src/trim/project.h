@@ -9,7 +9,7 @@
 #include "graph/cycles.h"
 #include "graph/node_set.h"
 #include "source/names/preamble.h"
-#include "source/names/store.h"
+#include "source/names/reader.h"
 #include "source/sources.h"
 #include "source/standard_names.h"
 
@@ -38,25 +38,43 @@ typedef struct gb_trim_file {
 	bool is_read_as_c;
 } gb_trim_file;
 
+/* Whose names and preambles have been read. */
+typedef enum gb_trim_extent {
+	GB_TRIM_NO_FILES,
+	GB_TRIM_INCLUDED_FILES,
+	GB_TRIM_ALL_FILES
+} gb_trim_extent;
+
 typedef struct gb_trim_project {
+	gb_repo *repo;
+	gb_trim_extent extent;
 	gb_graph *shown; /* the sources' own graph */
 	gb_graph *graph; /* numbers the files; its edges are those before any change */
 	gb_trim_file *files;
 	gb_components components;
 	gb_standard_names standard;
-	gb_ids standard_nodes; /* by standard header */
-	gb_name_store *store;
+	gb_ids standard_nodes;                /* by standard header */
+	gb_name_reader *readers[GB_MAX_JOBS]; /* they own the texts of the names */
 	gb_arena arenas[GB_MAX_JOBS];
 } gb_trim_project;
 
-/* Release `out` also after a failure. */
-int gb_trim_project_read(gb_trim_project *out, gb_sources *sources, const gb_commit *commit,
+/* Makes the graphs. Release `out` also after a failure. */
+int gb_trim_project_open(gb_trim_project *out, gb_sources *sources, const gb_commit *commit,
                          gb_error *err);
+/* Spares it the reading of the files that another commit has too. `other` must outlast its use. */
+void gb_trim_project_borrow(gb_trim_project *project, const gb_trim_project *other);
+/* Reads those files, and gives every file its edges as they are before any change. */
+int gb_trim_project_read(gb_trim_project *project, gb_trim_extent extent, gb_error *err);
 void gb_trim_project_release(gb_trim_project *project);
 
 static inline const char *gb_trim_name(const gb_trim_project *project, uint32_t file)
 {
 	return gb_graph_name(project->graph, file);
+}
+
+static inline bool gb_trim_is_included(const gb_trim_project *project, uint32_t file)
+{
+	return project->graph->in_start[file] < project->graph->in_start[file + 1];
 }
 
 static inline bool gb_trim_in_one_cycle(const gb_trim_project *project, uint32_t a, uint32_t b)

@@ -1,5 +1,6 @@
 #include "trim/symbols.h"
 
+#include "git/repo.h"
 #include "source/language.h"
 #include "source/macro_kinds.h"
 #include "source/preprocess/token.h"
@@ -431,8 +432,10 @@ int gb_symbols_index(gb_symbols *out, const gb_trim_project *project)
 
 	*out = (gb_symbols){.project = project};
 	GB_TRY(GB_ALLOCATED(out->files = gb_calloc(count, sizeof *out->files)));
-	for (uint32_t file = 0; file < count; file++)
+	for (uint32_t file = 0; file < count; file++) {
+		gb_progress(gb_repo_runtime(project->repo), "indexing names", file, count);
 		GB_TRY(index_file(out, file));
+	}
 	for (uint32_t file = 0; file < count && rc == GB_OK; file++)
 		if (project->files[file].includers.count > 0)
 			rc = find_effects(out, &types, file);

@@ -2,6 +2,9 @@
  * Savings do not add up: two routes to a header save nothing until both are gone, and two removals
  * may save the same thing. So the plan takes the heaviest removal, applies it, and judges the next
  * on what is left. A removal whose weight has fallen waits for its turn again.
+ *
+ * Most of a project's text is in files that nothing includes, and those declare nothing for others.
+ * So they are read only once an include of theirs is judged, or one that seems to be removable.
  */
 #include "trim/trim.h"
 
@@ -23,9 +26,10 @@ struct gb_trimmer {
 	gb_candidates candidates;
 	gb_losses losses;
 	const gb_runtime *runtime;
-	gb_weigher *weigher; /* or NULL */
-	gb_ids slots;        /* by file */
-	gb_ids shown_slots;  /* by node of the sources' own graph */
+	const gb_outside_weights *outside; /* NULL if nothing is weighed */
+	gb_weigher *weigher;               /* or NULL */
+	gb_ids slots;                      /* by file */
+	gb_ids shown_slots;                /* by node of the sources' own graph */
 };
 
 static int put_file(gb_trimmer *self, uint32_t file)
@@ -46,12 +50,11 @@ static int put_file(gb_trimmer *self, uint32_t file)
 	                      shown != GB_NONE && (node->flags & GB_NODE_UNIT) != 0);
 }
 
-static int start_weighing(gb_trimmer *self, const gb_sources *sources)
+static int start_weighing(gb_trimmer *self)
 {
 	const gb_trim_project *project = &self->project;
 
-	GB_TRY(
-	    gb_weigher_new(&self->weigher, gb_sources_outside(sources), gb_lead_of_c(project->shown)));
+	GB_TRY(gb_weigher_new(&self->weigher, self->outside, gb_lead_of_c(project->shown)));
 	GB_TRY(GB_RESIZE(&self->slots, gb_graph_size(project->graph)));
 	for (size_t i = 0; i < self->slots.count; i++)
 		GB_TRY(gb_weigher_add_slot(&self->slots.items[i], self->weigher));
@@ -64,7 +67,34 @@ static int start_weighing(gb_trimmer *self, const gb_sources *sources)
 	return gb_weigher_update(self->weigher);
 }
 
-int gb_trimmer_open(gb_trimmer **out, gb_sources *sources, const gb_commit *commit, gb_error *err)
+static void forget_needs(gb_trimmer *self)
+{
+	gb_losses_release(&self->losses);
+	gb_candidates_release(&self->candidates);
+	gb_needs_free(self->needs);
+	gb_symbols_release(&self->symbols);
+	self->needs = NULL;
+	self->symbols = (gb_symbols){0};
+	self->candidates = (gb_candidates){0};
+	self->losses = (gb_losses){0};
+}
+
+static int read_as_far_as(gb_trimmer *self, gb_trim_extent extent, gb_error *err)
+{
+	if (self->project.extent >= extent)
+		return GB_OK;
+	forget_needs(self);
+	GB_TRY(gb_trim_project_read(&self->project, extent, err));
+	GB_TRY(gb_symbols_index(&self->symbols, &self->project));
+	GB_TRY(gb_needs_new(&self->needs, &self->symbols));
+	self->candidates = (gb_candidates){.symbols = &self->symbols, .needs = self->needs};
+	self->losses =
+	    (gb_losses){.symbols = &self->symbols, .project = &self->project, .needs = self->needs};
+	return self->outside != NULL && extent == GB_TRIM_ALL_FILES ? start_weighing(self) : GB_OK;
+}
+
+int gb_trimmer_open(gb_trimmer **out, gb_sources *sources, const gb_commit *commit,
+                    const gb_trimmer *other, gb_error *err)
 {
 	gb_trimmer *self = calloc(1, sizeof *self);
 	int rc;
@@ -72,14 +102,10 @@ int gb_trimmer_open(gb_trimmer **out, gb_sources *sources, const gb_commit *comm
 	*out = NULL;
 	GB_TRY(GB_ALLOCATED(self));
 	self->runtime = gb_repo_runtime(gb_sources_repo(sources));
-	GB_STEP(gb_trim_project_read(&self->project, sources, commit, err));
-	GB_STEP(gb_symbols_index(&self->symbols, &self->project));
-	GB_STEP(gb_needs_new(&self->needs, &self->symbols));
-	self->candidates = (gb_candidates){.symbols = &self->symbols, .needs = self->needs};
-	self->losses =
-	    (gb_losses){.symbols = &self->symbols, .project = &self->project, .needs = self->needs};
-	if (gb_sources_options(sources)->weighs)
-		GB_STEP(start_weighing(self, sources));
+	self->outside = gb_sources_options(sources)->weighs ? gb_sources_outside(sources) : NULL;
+	GB_STEP(gb_trim_project_open(&self->project, sources, commit, err));
+	if (other != NULL)
+		gb_trim_project_borrow(&self->project, &other->project);
 	*out = self;
 	return GB_OK;
 done:
@@ -94,10 +120,7 @@ void gb_trimmer_free(gb_trimmer *trimmer)
 	gb_weigher_free(trimmer->weigher);
 	GB_RELEASE(&trimmer->slots);
 	GB_RELEASE(&trimmer->shown_slots);
-	gb_losses_release(&trimmer->losses);
-	gb_candidates_release(&trimmer->candidates);
-	gb_needs_free(trimmer->needs);
-	gb_symbols_release(&trimmer->symbols);
+	forget_needs(trimmer);
 	gb_trim_project_release(&trimmer->project);
 	free(trimmer);
 }
@@ -134,18 +157,27 @@ static bool is_replaced(const gb_removal *removal)
 	return false;
 }
 
-/* Returns 0 if the include is used. The removal stays if it is sure and saves at least `least`. */
-static int try_removal(gb_removal *out, gb_trimmer *self, uint32_t from, uint32_t to, int64_t least)
+/* Returns 0 if the file names something of the include. */
+static int examine(gb_removal *out, gb_trimmer *self, uint32_t from, uint32_t to)
 {
 	const gb_trim_project *project = &self->project;
 	const gb_trim_edge *edge = gb_trim_find_edge(project, from, to);
+
+	*out = (gb_removal){0};
+	if (edge == NULL)
+		return 0;
+	out->edge = gb_dependency_of(gb_trim_name(project, from), gb_trim_name(project, to), edge->line,
+	                             edge->flags);
+	return gb_candidates_examine(&self->candidates, out, from, edge);
+}
+
+/* Returns 0 if the include is used. The removal stays if it is sure and saves at least `least`. */
+static int try_removal(gb_removal *out, gb_trimmer *self, uint32_t from, uint32_t to, int64_t least)
+{
 	const uint64_t before = total(self);
 	int found;
 
-	*out =
-	    (gb_removal){.edge = gb_dependency_of(gb_trim_name(project, from),
-	                                          gb_trim_name(project, to), edge->line, edge->flags)};
-	GB_TRY(found = gb_candidates_examine(&self->candidates, out, from, edge));
+	GB_TRY(found = examine(out, self, from, to));
 	if (found == 0 || (out->doubt != GB_TRIM_SURE && !self->losses.weighs_doubtful))
 		return found;
 	GB_TRY(found = gb_losses_remove(&self->losses, out, from, to));
@@ -167,15 +199,25 @@ static int try_removal(gb_removal *out, gb_trimmer *self, uint32_t from, uint32_
 	return 1;
 }
 
-int gb_trimmer_judge(gb_removal *out, gb_trimmer *trimmer, const char *from, const char *to)
+int gb_trimmer_judge(gb_removal *out, gb_trimmer *trimmer, const char *from, const char *to,
+                     gb_error *err)
 {
-	const uint32_t file = gb_graph_find(trimmer->project.graph, from);
-	const uint32_t header = gb_graph_find(trimmer->project.graph, to);
-	int found = 0;
+	const gb_trim_project *project = &trimmer->project;
+	const uint32_t file = gb_graph_find(project->graph, from);
+	const uint32_t header = gb_graph_find(project->graph, to);
+	int found;
 
 	*out = (gb_removal){0};
-	if (file != GB_NONE && gb_trim_find_edge(&trimmer->project, file, header) != NULL)
-		found = try_removal(out, trimmer, file, header, INT64_MAX);
+	if (file == GB_NONE)
+		return 0;
+	if (project->extent != GB_TRIM_ALL_FILES && gb_trim_is_included(project, file)) {
+		GB_TRY(read_as_far_as(trimmer, GB_TRIM_INCLUDED_FILES, err));
+		GB_TRY(found = examine(out, trimmer, file, header));
+		if (!trimmer->candidates.needs_all_files)
+			return found;
+	}
+	GB_TRY(read_as_far_as(trimmer, GB_TRIM_ALL_FILES, err));
+	found = try_removal(out, trimmer, file, header, INT64_MAX);
 	if (found <= 0)
 		GB_RELEASE(&out->additions);
 	return found;
@@ -202,7 +244,7 @@ static int keep(gb_removals *list, gb_removal *removal)
 }
 
 static int judge_all(gb_trim_plan *out, gb_removals *waiting, gb_trimmer *self,
-                     const gb_pathspec *paths)
+                     const gb_pathspec *paths, gb_error *err)
 {
 	const gb_graph *graph = self->project.shown;
 
@@ -215,7 +257,7 @@ static int judge_all(gb_trim_plan *out, gb_removals *waiting, gb_trimmer *self,
 		if (paths != NULL && !gb_pathspec_matches(paths, from))
 			continue;
 		GB_TRY(found = gb_trimmer_judge(&removal, self, from,
-		                                gb_graph_name(graph, graph->edges.items[i].to)));
+		                                gb_graph_name(graph, graph->edges.items[i].to), err));
 		if (found > 0)
 			GB_TRY(keep(removal.doubt == GB_TRIM_SURE ? waiting : &out->doubtful, &removal));
 	}
@@ -257,15 +299,18 @@ static void release_removals(gb_removals *list)
 	GB_RELEASE(list);
 }
 
-int gb_trimmer_plan(gb_trim_plan *out, gb_trimmer *trimmer, const gb_trim_options *options)
+int gb_trimmer_plan(gb_trim_plan *out, gb_trimmer *trimmer, const gb_trim_options *options,
+                    gb_error *err)
 {
 	gb_removals waiting = {0};
 	size_t next = 0;
 	int rc;
 
-	*out = (gb_trim_plan){.before = total(trimmer)};
+	*out = (gb_trim_plan){0};
+	GB_TRY(read_as_far_as(trimmer, GB_TRIM_ALL_FILES, err));
+	out->before = total(trimmer);
 	trimmer->losses.weighs_doubtful = options->weighs_doubtful;
-	GB_STEP(judge_all(out, &waiting, trimmer, options->paths));
+	GB_STEP(judge_all(out, &waiting, trimmer, options->paths, err));
 	while (next < waiting.count && (options->most == 0 || out->removals.count < options->most)) {
 		gb_progress(trimmer->runtime, "removing includes", next, waiting.count);
 		GB_STEP(take_first(out, trimmer, &waiting.items[next], waiting.count - next));

@@ -13,16 +13,21 @@
 /* Its results borrow their names from it. */
 typedef struct gb_trimmer gb_trimmer;
 
-/* Reads every source of the commit. Weights are 0 unless the sources were opened for weighing. */
-int gb_trimmer_open(gb_trimmer **out, gb_sources *sources, const gb_commit *commit, gb_error *err);
+/*
+ * Sources are read when a verdict needs them. Those that `other`, which may be NULL, has read by
+ * now are borrowed from it. Weights are 0 unless the sources were opened for weighing.
+ */
+int gb_trimmer_open(gb_trimmer **out, gb_sources *sources, const gb_commit *commit,
+                    const gb_trimmer *other, gb_error *err);
 void gb_trimmer_free(gb_trimmer *trimmer);
 const gb_trim_project *gb_trimmer_project(const gb_trimmer *trimmer);
 
 /*
  * Judges one include by itself. Returns 1 and fills `out`, whose additions the caller releases, or
- * 0 if the file uses the include or has none such.
+ * 0 if the file uses the include or has none such. After a failure the trimmer can only be freed.
  */
-int gb_trimmer_judge(gb_removal *out, gb_trimmer *trimmer, const char *from, const char *to);
+int gb_trimmer_judge(gb_removal *out, gb_trimmer *trimmer, const char *from, const char *to,
+                     gb_error *err);
 
 typedef GB_ARRAY(gb_removal) gb_removals;
 
@@ -42,7 +47,8 @@ typedef struct gb_trim_plan {
 } gb_trim_plan;
 
 /* Call it last: it leaves the trimmer's project trimmed. Release `out` also after a failure. */
-int gb_trimmer_plan(gb_trim_plan *out, gb_trimmer *trimmer, const gb_trim_options *options);
+int gb_trimmer_plan(gb_trim_plan *out, gb_trimmer *trimmer, const gb_trim_options *options,
+                    gb_error *err);
 void gb_trim_plan_release(gb_trim_plan *plan);
 
 #endif

@@ -553,7 +553,8 @@ static int visit_own(gb_uses *self, const gb_declaration *function, uint32_t ind
 
 int gb_uses_find(gb_uses *self, uint32_t file)
 {
-	const gb_names *names = self->symbols->project->files[file].names;
+	const gb_trim_project *project = self->symbols->project;
+	const gb_names *names = project->files[file].names;
 	const gb_declaration *macro = NULL;
 	const gb_declaration *function = NULL;
 	uint32_t next = 0;
@@ -579,7 +580,12 @@ int gb_uses_find(gb_uses *self, uint32_t file)
 			GB_TRY(visit_own(self, function, i));
 		GB_TRY(drain(self));
 	}
-	return self->pastes ? paste(self) : GB_OK;
+	/* Which words a name can be pasted from is known only once all files are read. */
+	self->is_incomplete = project->extent != GB_TRIM_ALL_FILES &&
+	                      (self->pastes || !gb_trim_is_included(project, file));
+	if (self->is_incomplete)
+		self->unexplained.count = self->touched.count = 0;
+	return self->pastes && !self->is_incomplete ? paste(self) : GB_OK;
 }
 
 void gb_uses_release(gb_uses *self)

@@ -41,6 +41,7 @@ typedef struct gb_uses {
 	gb_need_list needs;
 	gb_need_list unexplained; /* the names that nothing known declares */
 	gb_ids touched;           /* symbols */
+	bool is_incomplete;       /* there are only some of the needs, and none of the other two */
 
 	uint32_t file;
 	uint32_t epoch;

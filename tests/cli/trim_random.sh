@@ -26,4 +26,22 @@ test_random_projects_compile_after_the_patch() {
 	((removed > 100 && added > 10)) || fail "the patches removed only $removed includes and added $added"
 }
 
+# For one header, drift reads the units only if it must. For all files, it soon must.
+test_verdicts_do_not_depend_on_what_is_read() {
+	local seed file all alone verdicts='.edges[] | [.from, .to, .cure, .doubt, .saves] | @tsv'
+	for seed in ${TRIM_SEEDS:-2 41 76}; do
+		new_repo "$TEST_TMP/project$seed"
+		node "$SOURCE_DIR/tests/support/random_project.js" "$seed" .
+		commit Start
+		all=$(graphblame drift --section edges --format json | jq -r "$verdicts" | grep $'^[^\t]*\.h\t' | sort)
+		alone=$(for file in $(cut -f 1 <<<"$all" | uniq); do
+			graphblame drift --section edges --format json -- "$file"
+		done | jq -r "$verdicts" | sort)
+		assert_contains $'\tused' "$all"
+		assert_equal "$all" "$alone"
+		assert_equal '' "$(graphblame trim --all --format json | jq -r '.removals[], .doubtful[] | [.from, .to, "used"] | @tsv' |
+			grep -Ff - <(echo "$alone") || true)"
+	done
+}
+
 run_tests

@@ -57,9 +57,10 @@ static int judge(gb_removal *out, judging *self, bool is_old, const gb_edge *edg
 
 	if (*trimmer == NULL)
 		GB_TRY(gb_trimmer_open(trimmer, gb_timeline_sources(comparison->timeline),
-		                       is_old ? comparison->old_commit : comparison->new_commit, err));
+		                       is_old ? comparison->old_commit : comparison->new_commit, self->tip,
+		                       err));
 	return gb_trimmer_judge(out, *trimmer, gb_graph_name(graph, edge->from),
-	                        gb_graph_name(graph, edge->to));
+	                        gb_graph_name(graph, edge->to), err);
 }
 
 /* Of a file that cannot be read in the base, that is not known. */
@@ -149,7 +150,7 @@ done:
 	GB_RELEASE(&edges);
 	GB_RELEASE(&self.changed);
 	gb_reach_release(&self.affected);
-	gb_trimmer_free(self.tip);
 	gb_trimmer_free(self.base);
+	gb_trimmer_free(self.tip);
 	return rc;
 }

@@ -9,7 +9,7 @@ static int keep_text(const char **text, gb_drift *drift)
 	return *text != NULL ? GB_ALLOCATED(*text = gb_arena_strdup(&drift->strings, *text)) : GB_OK;
 }
 
-static int judge(gb_costly_edge *costly, gb_drift *drift, gb_trimmer *trimmer)
+static int judge(gb_costly_edge *costly, gb_drift *drift, gb_trimmer *trimmer, gb_error *err)
 {
 	gb_cure *cure = &costly->cure;
 	gb_removal *removal = &cure->removal;
@@ -17,7 +17,7 @@ static int judge(gb_costly_edge *costly, gb_drift *drift, gb_trimmer *trimmer)
 
 	if (costly->edge.kind != GB_KIND_INCLUDE)
 		return GB_OK;
-	GB_TRY(unused = gb_trimmer_judge(removal, trimmer, costly->edge.from, costly->edge.to));
+	GB_TRY(unused = gb_trimmer_judge(removal, trimmer, costly->edge.from, costly->edge.to, err));
 	cure->verdict = unused == 0                      ? GB_CURE_USED
 	                : removal->doubt == GB_TRIM_SURE ? GB_CURE_REMOVE
 	                                                 : GB_CURE_LEFT_ALONE;
@@ -37,25 +37,22 @@ int gb_drift_find_cures(gb_drift *drift, gb_timeline *timeline, size_t top, gb_e
 
 	if (drift->costly.count == 0)
 		return GB_OK;
-	rc = gb_trimmer_open(&trimmer, gb_timeline_sources(timeline),
-	                     drift->line.items[drift->line.count - 1], err);
-	if (rc < 0 && rc != GB_ENOMEM) {
-		gb_warn(runtime, "whether the costly includes can go is unknown: %s",
-		        gb_error_text(err, rc));
-		return GB_OK;
-	}
-	GB_TRY(rc);
+	GB_STEP(gb_trimmer_open(&trimmer, gb_timeline_sources(timeline),
+	                        drift->line.items[drift->line.count - 1], NULL, err));
 	for (size_t first = 0, entries = 0; first < drift->costly.count && entries < top; first++) {
 		gb_progress(runtime, "judging includes", first, drift->costly.count);
 		if (costly[first].continues_chain)
 			continue;
 		entries++;
 		for (size_t i = first; i != SIZE_MAX; i = costly[i].next)
-			GB_STEP(judge(&costly[i], drift, trimmer));
+			GB_STEP(judge(&costly[i], drift, trimmer, err));
 	}
 done:
 	gb_trimmer_free(trimmer);
-	return rc;
+	if (rc >= 0 || rc == GB_ENOMEM)
+		return rc;
+	gb_warn(runtime, "whether the costly includes can go is unknown: %s", gb_error_text(err, rc));
+	return GB_OK;
 }
 
 const gb_costly_edge *gb_best_cure(const gb_drift *drift, const gb_costly_edge *entry)

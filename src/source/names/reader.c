@@ -79,3 +79,20 @@ int gb_names_read(gb_names *out, gb_name_reader *reader, const char *bytes, size
 	                  .is_partial = reader->is_partial};
 	return reader->failed ? GB_ENOMEM : GB_OK;
 }
+
+static const void *copy_list(gb_arena *arena, const void *items, size_t count, size_t item_size)
+{
+	return gb_arena_copy(arena, count > 0 ? items : "", count * item_size);
+}
+
+int gb_names_copy(const gb_names **out, gb_arena *arena, gb_names names)
+{
+	GB_TRY(GB_ALLOCATED(names.declarations =
+	                        copy_list(arena, names.declarations, names.declaration_count,
+	                                  sizeof *names.declarations)));
+	GB_TRY(GB_ALLOCATED(names.mentions = copy_list(arena, names.mentions, names.mention_count,
+	                                               sizeof *names.mentions)));
+	GB_TRY(GB_ALLOCATED(names.branches = copy_list(arena, names.branches, names.branch_count,
+	                                               sizeof *names.branches)));
+	return GB_ALLOCATED(*out = gb_arena_copy(arena, &names, sizeof names));
+}

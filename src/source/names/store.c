@@ -103,28 +103,15 @@ static int digest_of(XXH128_hash_t *out, const gb_names *names)
 	return rc;
 }
 
-static const void *copy_list(gb_arena *arena, const void *items, size_t count, size_t item_size)
-{
-	return gb_arena_copy(arena, count > 0 ? items : "", count * item_size);
-}
-
 static int keep(const gb_names **out, gb_name_store *store, gb_names names, XXH128_hash_t digest)
 {
-	gb_arena *arena = &store->arena;
 	uint32_t id = gb_table_find(&store->digests, &digest, sizeof digest);
 
 	if (id != GB_NONE) {
 		*out = store->distinct.items[id];
 		return GB_OK;
 	}
-	GB_TRY(GB_ALLOCATED(names.declarations =
-	                        copy_list(arena, names.declarations, names.declaration_count,
-	                                  sizeof *names.declarations)));
-	GB_TRY(GB_ALLOCATED(names.mentions = copy_list(arena, names.mentions, names.mention_count,
-	                                               sizeof *names.mentions)));
-	GB_TRY(GB_ALLOCATED(names.branches = copy_list(arena, names.branches, names.branch_count,
-	                                               sizeof *names.branches)));
-	GB_TRY(GB_ALLOCATED(*out = gb_arena_copy(arena, &names, sizeof names)));
+	GB_TRY(gb_names_copy(out, &store->arena, names));
 	GB_TRY(GB_PUSH(&store->distinct, *out));
 	return gb_table_add(&id, &store->digests, &digest, sizeof digest);
 }
