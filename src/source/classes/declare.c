@@ -5,6 +5,7 @@
 #include "util/path.h"
 
 #include <fnmatch.h>
+#include <xxhash.h>
 
 static bool is_doxygens(const gb_class_model *model)
 {
@@ -113,6 +114,15 @@ static int compare_entries(const gb_symbol_entry *a, const gb_symbol_entry *b)
 	return strcmp(a->file->path, b->file->path);
 }
 
+static void note_word(gb_class_model *model, const gb_symbol *symbol)
+{
+	gb_symbol *word = gb_symbol_child(model, &model->words, symbol->word);
+
+	if (word->count == 0)
+		gb_symbol_changed(model, word);
+	word->count = 1;
+}
+
 static void add_entry(gb_class_model *model, gb_class_file *file, gb_symbol *symbol,
                       gb_symbol_entry entry)
 {
@@ -124,24 +134,55 @@ static void add_entry(gb_class_model *model, gb_class_file *file, gb_symbol *sym
 	for (; at > 0 && compare_entries(&symbol->entries.items[at - 1], &entry) > 0; at--)
 		symbol->entries.items[at] = symbol->entries.items[at - 1];
 	symbol->entries.items[at] = entry;
-	gb_symbol_changed(model, symbol);
 	if (entry.declaration->kind == GB_DECLARED_CLASS)
 		gb_symbol_make_due(model, symbol);
 }
 
 static void remove_entries(gb_class_model *model, gb_class_file *file)
 {
-	for (; file->declared.count > 0; file->declared.count--) {
-		gb_symbol *symbol = file->declared.items[file->declared.count - 1];
+	for (size_t k = file->declared.count; k-- > 0;) {
+		gb_symbol *symbol = file->declared.items[k];
 		size_t kept = 0;
 
+		if (gb_symbol_is_class(symbol))
+			gb_symbol_make_due(model, symbol);
 		for (size_t i = 0; i < symbol->entries.count; i++) {
 			if (symbol->entries.items[i].file != file)
 				symbol->entries.items[kept++] = symbol->entries.items[i];
 		}
 		symbol->entries.count = kept;
-		gb_symbol_changed(model, symbol);
 	}
+}
+
+static uint64_t outline_of(const gb_symbol *symbol)
+{
+	uint64_t digest = 0;
+
+	for (size_t i = 0; i < symbol->entries.count; i++) {
+		const gb_symbol_entry *entry = &symbol->entries.items[i];
+		const gb_declaration *one = entry->declaration;
+		const uint64_t parts[] = {digest,
+		                          (uintptr_t)entry->file,
+		                          one->kind,
+		                          one->flags,
+		                          XXH3_64bits(one->type, strlen(one->type)),
+		                          XXH3_64bits(one->parameters, strlen(one->parameters))};
+
+		digest = XXH3_64bits(parts, sizeof parts);
+	}
+	return digest;
+}
+
+/* Most edits of a header leave what its names mean, so those who use them need no new look. */
+static void tell_readers(gb_class_model *model, gb_symbol *symbol)
+{
+	const uint64_t before = symbol->outline;
+
+	symbol->outline = outline_of(symbol);
+	if (symbol->outline == before && !symbol->has_instances)
+		return;
+	note_word(model, symbol);
+	gb_symbol_changed(model, symbol);
 }
 
 /* A directive is a child of its scope's child "", and those who search the scope read the scope. */
@@ -155,8 +196,10 @@ static void count_changed(gb_class_model *model, gb_symbol *symbol)
 static void count(gb_class_model *model, gb_class_file *file, gb_symbol *symbol)
 {
 	GB_MODEL_PUSH(model, &file->counted, symbol);
-	if (symbol->count++ == 0)
-		count_changed(model, symbol);
+	if (symbol->count++ > 0)
+		return;
+	note_word(model, symbol);
+	count_changed(model, symbol);
 }
 
 static void add_directive(gb_class_model *model, gb_class_file *file, gb_symbol *scope,
@@ -177,6 +220,8 @@ static void add_directive(gb_class_model *model, gb_class_file *file, gb_symbol 
 	for (size_t i = list->count - 1; i > at; i--)
 		list->items[i] = list->items[i - 1];
 	list->items[at] = directive;
+	directive->stands_in = scope;
+	gb_symbol_make_due(model, directive);
 }
 
 static bool is_excluded(gb_class_model *model, gb_symbol *symbol)
@@ -311,6 +356,7 @@ static void declare_all(gb_class_model *model, gb_class_file *file)
 /* The old namespaces are closed last, so that one that stays is no change. */
 void gb_class_file_declare(gb_class_model *model, gb_class_file *file, const gb_names *names)
 {
+	const size_t old_count = file->declared.count;
 	gb_symbols before = file->counted;
 
 	file->counted = (gb_symbols){0};
@@ -319,6 +365,12 @@ void gb_class_file_declare(gb_class_model *model, gb_class_file *file, const gb_
 	remove_entries(model, file);
 	if (names != NULL)
 		declare_all(model, file);
+	for (size_t i = 0; i < file->declared.count; i++) {
+		tell_readers(model, file->declared.items[i]);
+		if (i >= old_count)
+			file->declared.items[i - old_count] = file->declared.items[i];
+	}
+	file->declared.count -= old_count;
 	for (size_t i = 0; i < before.count; i++) {
 		if (--before.items[i]->count == 0)
 			count_changed(model, before.items[i]);

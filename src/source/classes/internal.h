@@ -4,7 +4,8 @@
  * Several owners can yield one node, and the first by name decides its edges, as in Doxygen.
  *
  * An owner is noted as a reader of each symbol that it looks at, found or not. A change of a symbol
- * has its readers resolved again.
+ * has its readers resolved again. A `using namespace` is a reader too: it is resolved before the
+ * classes, and if its target changes, so does the scope that it stands in.
  */
 #ifndef GB_SOURCE_CLASSES_INTERNAL_H
 #define GB_SOURCE_CLASSES_INTERNAL_H
@@ -40,10 +41,14 @@ struct gb_symbol {
 	GB_ARRAY(gb_symbol_entry) entries; /* classes first, then those of headers, then by path */
 	uint32_t count;        /* how often it is opened as a namespace, or is a directive */
 	gb_symbols directives; /* `using namespace` in it; the word is the target; sorted */
+	gb_symbol *stands_in;  /* of a directive */
+	gb_symbol *used;       /* the namespace that a directive names, or NULL */
 	gb_symbols readers;
 	gb_ids yields;
 	uint64_t visit;
+	uint64_t outline; /* a digest of what a lookup can learn from the entries */
 	uint32_t depth;
+	bool has_instances; /* then readers depend on its body too */
 	bool is_due;
 	bool is_busy; /* it is an alias that is being followed */
 };
@@ -80,6 +85,7 @@ struct gb_class_model {
 	gb_symbols symbols;
 	gb_symbol root;
 	gb_symbol headers; /* the scope of all headers' `using` lines */
+	gb_symbol words;   /* its child has a `count` once anything was declared under that word */
 	gb_symbol nowhere;
 	gb_table readings;
 	gb_symbols due;
@@ -109,6 +115,7 @@ void gb_symbol_make_due(gb_class_model *model, gb_symbol *symbol);
 void gb_symbol_changed(gb_class_model *model, gb_symbol *symbol);
 void gb_symbol_read(gb_class_model *model, gb_symbol *symbol);
 bool gb_symbol_is_class(const gb_symbol *symbol);
+void gb_directive_resolve(gb_class_model *model, gb_symbol *directive);
 
 typedef struct gb_lookup_place {
 	gb_symbol *scope;

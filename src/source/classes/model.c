@@ -196,6 +196,10 @@ static int publish(gb_ids *changed, gb_class_model *model, uint32_t id)
 int gb_class_model_update(gb_ids *changed, gb_class_model *model)
 {
 	for (size_t i = 0; i < model->due.count; i++) {
+		if (model->due.items[i]->stands_in != NULL)
+			gb_directive_resolve(model, model->due.items[i]);
+	}
+	for (size_t i = 0; i < model->due.count; i++) {
 		gb_symbol *owner = model->due.items[i];
 
 		owner->is_due = false;

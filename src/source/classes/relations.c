@@ -498,6 +498,7 @@ static void resolve_subject(resolver *r)
 	if (r->subject.arguments != NULL) {
 		r->value.template_node = node_of(r->model, gb_symbol_name(r->model, symbol));
 		r->value.flags |= GB_NODE_INSTANCE;
+		symbol->has_instances = true;
 	} else {
 		put_label(r->model, &label, symbol);
 		r->value.label = gb_model_take(r->model, &label);

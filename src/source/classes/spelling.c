@@ -84,7 +84,8 @@ bool gb_type_next_part(gb_type_part *out, const char **at, const char *separator
 	if (*end == '\0')
 		return false;
 	for (; *end != '\0'; end++) {
-		if (depth.angles + depth.rounds == 0 && strncmp(end, separator, size) == 0)
+		if (*end == *separator && depth.angles + depth.rounds == 0 &&
+		    strncmp(end, separator, size) == 0)
 			break;
 		nest(&depth, *end);
 	}

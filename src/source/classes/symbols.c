@@ -138,6 +138,16 @@ static gb_symbol *find_namespace(gb_class_model *model, gb_symbol *scope, const 
 	return NULL;
 }
 
+void gb_directive_resolve(gb_class_model *model, gb_symbol *directive)
+{
+	const gb_symbol *before = directive->used;
+
+	model->reader = directive;
+	directive->used = find_namespace(model, directive->stands_in, directive->word);
+	if (directive->used != before)
+		gb_symbol_changed(model, directive->stands_in);
+}
+
 static gb_symbol *visible_member(gb_class_model *model, gb_symbol *scope, const char *word)
 {
 	gb_symbol *found = own_member(model, scope, word);
@@ -148,8 +158,7 @@ static gb_symbol *visible_member(gb_class_model *model, gb_symbol *scope, const 
 	gb_symbol_read(model, scope);
 	for (size_t i = 0; i < scope->directives.count && found == NULL; i++) {
 		const gb_symbol *directive = scope->directives.items[i];
-		gb_symbol *used =
-		    directive->count > 0 ? find_namespace(model, scope, directive->word) : NULL;
+		gb_symbol *used = directive->count > 0 ? directive->used : NULL;
 
 		if (used != NULL && used->visit != model->visit && model->steps > 0) {
 			model->steps--;
@@ -224,10 +233,26 @@ static gb_symbol *find(gb_class_model *model, gb_lookup_place place, const char 
 	return found != NULL ? found : find_within(model, &model->headers, name);
 }
 
+/* A name such as `size_t`, which nothing declares, would be sought in every scope in sight. */
+static bool has_unknown_word(gb_class_model *model, const char *name)
+{
+	for (gb_type_part part; gb_type_next_part(&part, &name, "::");) {
+		gb_symbol *word = gb_symbol_child(model, &model->words, word_of(model, part));
+
+		if (part.size > 0 && word->count == 0) {
+			gb_symbol_read(model, word);
+			return true;
+		}
+	}
+	return false;
+}
+
 gb_meaning gb_symbol_look_up(gb_class_model *model, gb_lookup_place place, const char *name)
 {
 	gb_meaning meaning = {0};
 
+	if (has_unknown_word(model, name))
+		return meaning;
 	model->steps = MOST_LOOKUP_STEPS;
 	meaning.named = find(model, place, name);
 	meaning.target = follow(model, meaning.named, &meaning.is_alias);
