@@ -108,6 +108,8 @@ typedef struct scope {
 struct gb_name_reader {
 	gb_names_depth depth;
 	gb_id_map keywords;
+	uint32_t keyword_sizes[256]; /* by their first byte, a bit for each */
+	bool is_word_byte[256];
 	gb_table texts;
 	gb_scanner scanner;
 	gb_evaluator evaluator;
@@ -129,9 +131,10 @@ struct gb_name_reader {
 };
 
 /* keywords.c */
-int gb_keywords_fill(gb_id_map *keywords);
-/* Sets the kind of a word. */
-void gb_keywords_classify(token *word, const gb_id_map *keywords);
+int gb_keywords_fill(gb_name_reader *reader);
+/* Returns the kind of a word, and adds to its flags. */
+unsigned gb_keywords_classify(unsigned *flags, const gb_name_reader *reader, const char *word,
+                              size_t size);
 
 /* tokens.c */
 int gb_read_tokens(gb_name_reader *reader, const char *bytes, size_t size, const gb_scan *scan);

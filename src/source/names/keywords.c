@@ -44,26 +44,30 @@ static const keyword_group groups[] = {
     {T_TRY, false, "try"},
     {T_CATCH, false, "catch"}};
 
-int gb_keywords_fill(gb_id_map *keywords)
+int gb_keywords_fill(gb_name_reader *reader)
 {
+	for (size_t byte = 0; byte < GB_COUNT_OF(reader->is_word_byte); byte++)
+		reader->is_word_byte[byte] = gb_is_identifier_byte((char)byte);
 	for (uint32_t i = 0; i < GB_COUNT_OF(groups); i++) {
 		for (const char *word = groups[i].words; *word != '\0';) {
 			const size_t size = strcspn(word, " ");
 
-			GB_TRY(gb_id_map_put(keywords, word, size, i));
+			GB_TRY(gb_id_map_put(&reader->keywords, word, size, i));
+			reader->keyword_sizes[(uint8_t)*word] |= 1U << size;
 			word += size + (word[size] == ' ');
 		}
 	}
 	return GB_OK;
 }
 
-void gb_keywords_classify(token *word, const gb_id_map *keywords)
+unsigned gb_keywords_classify(unsigned *flags, const gb_name_reader *reader, const char *word,
+                              size_t size)
 {
-	const uint32_t group = word->size > 1 && word->text[0] >= '_'
-	                           ? gb_id_map_get(keywords, word->text, word->size)
-	                           : GB_NONE;
+	const bool may_be = size < 32 && (reader->keyword_sizes[(uint8_t)*word] >> size & 1U) != 0;
+	const uint32_t group = may_be ? gb_id_map_get(&reader->keywords, word, size) : GB_NONE;
 
-	word->kind = group == GB_NONE ? T_NAME : groups[group].kind;
-	if (group != GB_NONE && !groups[group].is_mentioned)
-		word->flags |= UNMENTIONED;
+	if (group == GB_NONE)
+		return T_NAME;
+	*flags |= groups[group].is_mentioned ? 0U : UNMENTIONED;
+	return groups[group].kind;
 }

@@ -10,7 +10,7 @@ int gb_name_reader_new(gb_name_reader **out, gb_names_depth depth)
 {
 	GB_TRY(GB_ALLOCATED(*out = gb_calloc(1, sizeof **out)));
 	(*out)->depth = depth;
-	return gb_keywords_fill(&(*out)->keywords);
+	return gb_keywords_fill(*out);
 }
 
 void gb_name_reader_free(gb_name_reader *reader)

@@ -164,33 +164,39 @@ static bool is_literal_prefix(const char *at, const char *end)
 	return at == end;
 }
 
-static token read_token(tokenizer *state)
+/* Writes each field once, in place: copying a token just after narrow writes stalls the processor.
+ */
+static void read_token(token *out, tokenizer *state, unsigned flags)
 {
 	gb_lexer *lexer = &state->lexer;
 	const char *const start = lexer->at;
+	const char *const end = lexer->end;
 	const char *at = start;
-	token found = {.text = start, .line = lexer->line, .branch = state->branch, .kind = T_LITERAL};
+	unsigned kind = T_LITERAL;
 
-	found.flags = (state->spacing | (start < state->hidden_end ? HIDDEN : 0U)) & 0xFFFFU;
+	out->text = start;
+	out->line = lexer->line;
+	out->branch = state->branch;
+	flags |= state->spacing | (start < state->hidden_end ? HIDDEN : 0U);
 	state->spacing = 0;
 	if (gb_is_digit(*at)) {
-		at = past_number(at, lexer->end);
+		at = past_number(at, end);
 	} else {
-		while (at < lexer->end && gb_is_identifier_byte(*at))
+		while (at < end && state->reader->is_word_byte[(uint8_t)*at])
 			at++;
-		if (at < lexer->end && (*at == '"' || *at == '\'') && is_literal_prefix(start, at)) {
-			at = gb_lexer_skip(at, start, lexer->end);
+		if (at < end && (*at == '"' || *at == '\'') && is_literal_prefix(start, at)) {
+			at = gb_lexer_skip(at, start, end);
 			move_over_lines(state, at);
 		} else if (at == start) {
-			found.kind = (uint8_t)read_punctuator(&at, lexer->end);
+			kind = read_punctuator(&at, end);
 		} else {
-			found.size = (uint32_t)(at - start);
-			gb_keywords_classify(&found, &state->reader->keywords);
+			kind = gb_keywords_classify(&flags, state->reader, start, (size_t)(at - start));
 		}
 	}
-	found.size = (uint32_t)(at - start);
+	out->size = (uint32_t)(at - start);
+	out->flags = flags & 0xFFFFFFU;
+	out->kind = kind & 0xFFU;
 	lexer->at = at;
-	return found;
 }
 
 static int add_token(token_list *list, token added)
@@ -211,23 +217,32 @@ static int add_end(tokenizer *state, token_list *list)
 static int read_code_token(tokenizer *state)
 {
 	gb_name_reader *reader = state->reader;
-	token found = read_token(state);
+	token_list *code = &reader->code;
+	token *found;
 
-	found.flags |= state->is_dead ? GB_MENTION_DEAD : state->is_left_out ? GB_MENTION_UNREAD : 0U;
-	found.place = (uint32_t)reader->tokens.count;
+	if (code->count == code->capacity)
+		GB_TRY(GB_RESERVE(code, code->count + 1));
+	found = &code->items[code->count];
+	read_token(found, state,
+	           state->is_dead       ? GB_MENTION_DEAD
+	           : state->is_left_out ? GB_MENTION_UNREAD
+	                                : 0U);
+	found->place = (uint32_t)reader->tokens.count;
 	if (reader->depth == GB_NAMES_OF_EVERYTHING)
-		GB_TRY(add_token(&reader->tokens, found));
+		GB_TRY(add_token(&reader->tokens, *found));
 	if (state->is_dead)
 		return GB_OK;
 	if (state->is_left_out) {
 		state->pending |= AFTER_GAP;
 		return GB_OK;
 	}
-	found.flags |= state->pending & 0xFFFFU;
+	if (state->pending != 0)
+		found->flags |= state->pending & 0xFFFFU;
 	state->pending = 0;
 	state->depth +=
-	    (found.kind == '{' || found.kind == '(') - (found.kind == '}' || found.kind == ')');
-	return add_token(&reader->code, found);
+	    (found->kind == '{' || found->kind == '(') - (found->kind == '}' || found->kind == ')');
+	found->last = (uint32_t)code->count++;
+	return GB_OK;
 }
 
 /* Adds the rest of the directive to the tokens. */
@@ -237,9 +252,9 @@ static int read_rest(tokenizer *state, unsigned flags)
 
 	GB_TRY(add_end(state, tokens));
 	while (find_token(state, true)) {
-		token found = read_token(state);
+		token found = {0};
 
-		found.flags |= flags & 0xFFFFFU;
+		read_token(&found, state, flags);
 		if ((flags & GB_MENTION_IN_CONDITION) != 0 && is_word(&found, "defined"))
 			found.flags |= UNMENTIONED;
 		GB_TRY(add_token(tokens, found));
@@ -398,8 +413,9 @@ static int read_directive(tokenizer *state)
 	state->lexer.at++;
 	state->spacing = 0;
 	if (find_token(state, true)) {
-		const token word = read_token(state);
+		token word;
 
+		read_token(&word, state, 0);
 		memcpy(name, word.text, GB_MIN(word.size, sizeof name - 1));
 	}
 	if (gb_starts_with(name, "if"))
