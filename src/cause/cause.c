@@ -95,21 +95,27 @@ static int add_view(viewpoint **out, gb_cause_finder *self, gb_doxygen_setup *se
 	return gb_explainer_new(&view->explainer, &view->setup);
 }
 
+/* Many projects edit the Doxyfile for each release, so as much as possible is taken over. */
 static int open_view(gb_cause_finder *self, viewpoint *view)
 {
 	viewpoint *last = self->open_view;
 
 	if (last == view)
 		return GB_OK;
-	if (last != NULL) {
-		gb_explainer_hand_over(last->explainer, view->explainer);
-		gb_sources_free(last->setup.sources);
-		last->setup.sources = NULL;
-	}
+	if (last != NULL && gb_doxygen_setups_read_alike(&last->setup, &view->setup))
+		view->setup.sources = last->setup.sources;
+	else if (view->setup.settings.path == NULL)
+		GB_TRY(gb_sources_new(&view->setup.sources, self->repo, NULL));
+	else
+		GB_TRY(gb_doxygen_setup_open(&view->setup, NULL));
 	self->open_view = view;
-	if (view->setup.settings.path == NULL)
-		return gb_sources_new(&view->setup.sources, self->repo, NULL);
-	return gb_doxygen_setup_open(&view->setup, NULL);
+	if (last == NULL)
+		return GB_OK;
+	gb_explainer_hand_over(last->explainer, view->explainer);
+	if (last->setup.sources != view->setup.sources)
+		gb_sources_succeed(view->setup.sources, last->setup.sources);
+	last->setup.sources = NULL;
+	return GB_OK;
 }
 
 /* An older revision may lack the Doxyfile that the user named, or have it elsewhere. */

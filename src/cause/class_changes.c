@@ -9,6 +9,7 @@ typedef struct search {
 	gb_timeline *timeline;
 	const gb_cause_query *query;
 	gb_edge_kind kind;
+	bool any_type;
 	gb_commit *holder; /* the sources that should have the edge */
 	gb_commit *other;  /* or NULL */
 
@@ -23,6 +24,16 @@ static bool has_edge(const search *self, const gb_commit *commit, uint32_t from,
 	const gb_arc *arc = gb_version_find_arc(gb_timeline_version(self->timeline, commit, from), to);
 
 	return gb_arc_is(arc, self->kind);
+}
+
+/* A template comes before its instances, however the nodes were numbered. */
+static bool comes_first(const search *self, uint32_t node, const gb_arc *arc)
+{
+	const gb_timeline *timeline = self->timeline;
+	const bool by_target = node == self->from;
+
+	return strcmp(gb_timeline_name(timeline, by_target ? arc->to : node),
+	              gb_timeline_name(timeline, by_target ? self->arc->to : self->from)) < 0;
 }
 
 /* Pictures may leave out scopes. Of edges that fit equally well, one that changed is meant. */
@@ -41,7 +52,9 @@ static void try_class(search *self, uint32_t node)
 		const gb_name_fit target = GB_MAX(as_written, gb_class_name_fit(self->query->to, name));
 		const unsigned score = 2 * (fit + target) + !has_edge(self, self->other, node, arc->to);
 
-		if (target != GB_FIT_NONE && gb_arc_is(arc, self->kind) && score > self->score) {
+		if (target != GB_FIT_NONE && (self->any_type || *name != GB_OTHER_TYPE_MARK) &&
+		    gb_arc_is(arc, self->kind) &&
+		    (score > self->score || (score == self->score && comes_first(self, node, arc)))) {
 			self->score = score;
 			self->from = node;
 			self->arc = arc;
@@ -94,21 +107,29 @@ static int credit(gb_class_change *out, const search *self, const gb_source_span
 	                         &(gb_credit_options){.same_names = out->renamed != NULL}, err);
 }
 
-int gb_class_change_find(gb_class_change *out, gb_timeline *timeline, const gb_source_span *span,
-                         const gb_cause_query *query, gb_error *err)
+int gb_class_change_find(gb_class_change *out, gb_timeline *timeline, gb_ids *name_keys,
+                         bool any_type, const gb_source_span *span, const gb_cause_query *query,
+                         gb_error *err)
 {
 	gb_commit *ends[] = {span->new_sources, span->old_sources};
 	search self = {.timeline = timeline,
 	               .query = query,
+	               .any_type = any_type,
 	               .kind = query->kind == GB_CAUSE_OF_BASE ? GB_KIND_BASE : GB_KIND_MEMBER,
 	               .holder = ends[query->removed],
 	               .other = ends[!query->removed]};
+	const uint32_t key = gb_class_name_key(query->from);
 	gb_cause cause = {.removed = query->removed};
 
 	*out = (gb_class_change){0};
 	GB_TRY(gb_timeline_visit(timeline, ends, ends[1] != NULL ? 2 : 1, true, err));
-	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++)
-		try_class(&self, node);
+	for (uint32_t node = (uint32_t)name_keys->count; node < gb_timeline_node_count(timeline);
+	     node++)
+		GB_TRY(GB_PUSH(name_keys, gb_class_name_key(gb_timeline_name(timeline, node))));
+	for (uint32_t node = 0; node < name_keys->count; node++) {
+		if (name_keys->items[node] == key)
+			try_class(&self, node);
+	}
 	if (self.arc == NULL)
 		return GB_OK;
 	cause.include = gb_timeline_dependency(timeline, self.from, self.arc);

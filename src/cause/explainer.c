@@ -5,6 +5,7 @@
 #include "cause/edge_events.h"
 #include "cause/include_changes.h"
 #include "doxygen/settings.h"
+#include "graph/class_names.h"
 #include "history/credit.h"
 
 /*
@@ -16,6 +17,7 @@ typedef struct plain_history {
 	gb_timeline *timeline;
 	gb_edge_events *events;
 	gb_commit *events_tip;
+	gb_ids name_keys;
 } plain_history;
 
 struct gb_explainer {
@@ -25,8 +27,7 @@ struct gb_explainer {
 	gb_table span_keys;    /* pairs of commits */
 	GB_ARRAY(gb_include_changes) spans;
 	plain_history includes;
-	plain_history classes;
-	plain_history types; /* classes, with an edge for a member of any type */
+	plain_history classes; /* with an edge for a member of any type */
 	gb_call_explainer *calls;
 };
 
@@ -53,17 +54,20 @@ int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup)
 
 void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next)
 {
-	gb_timeline_free(explainer->timeline);
+	if (next->setup->sources == explainer->setup->sources)
+		next->timeline = explainer->timeline;
+	else
+		gb_timeline_free(explainer->timeline);
 	explainer->timeline = NULL;
 	next->includes = explainer->includes;
 	next->classes = explainer->classes;
-	next->types = explainer->types;
-	explainer->includes = explainer->classes = explainer->types = (plain_history){0};
+	explainer->includes = explainer->classes = (plain_history){0};
 }
 
 static void release_history(plain_history *history)
 {
 	gb_edge_events_free(history->events);
+	GB_RELEASE(&history->name_keys);
 	gb_timeline_free(history->timeline);
 	gb_sources_free(history->sources);
 }
@@ -80,22 +84,21 @@ void gb_explainer_free(gb_explainer *explainer)
 	gb_call_explainer_free(explainer->calls);
 	release_history(&explainer->includes);
 	release_history(&explainer->classes);
-	release_history(&explainer->types);
 	gb_timeline_free(explainer->timeline);
 	free(explainer);
 }
 
-static int find_changes(const gb_include_changes **out, gb_explainer *self,
-                        const gb_source_span *span, gb_error *err)
+static int find_changes(gb_include_changes **out, gb_explainer *self, const gb_source_span *span,
+                        gb_error *err)
 {
 	const gb_commit *key[] = {span->old_sources, span->new_sources};
 	uint32_t id;
 
 	GB_TRY(gb_table_add(&id, &self->span_keys, key, sizeof key));
+	if (self->timeline == NULL)
+		GB_TRY(gb_timeline_new(&self->timeline, self->setup->sources));
 	if (id == self->spans.count) {
 		GB_TRY(GB_RESIZE(&self->spans, id + 1));
-		if (self->timeline == NULL)
-			GB_TRY(gb_timeline_new(&self->timeline, self->setup->sources));
 		GB_TRY(gb_include_changes_read(&self->spans.items[id], self->timeline, self->settings,
 		                               span->old_sources, span->new_sources, err));
 	}
@@ -105,13 +108,13 @@ static int find_changes(const gb_include_changes **out, gb_explainer *self,
 
 static int open_history(plain_history *history, const gb_explainer *self)
 {
-	gb_source_options options = {.classes = history != &self->includes,
-	                             .doxygen.classes.shows_any_type = history == &self->types};
+	gb_source_options options = {.classes = history == &self->classes,
+	                             .doxygen.classes.shows_any_type = history == &self->classes};
 
-	if (history->sources == NULL)
-		GB_TRY(gb_sources_new(&history->sources, self->setup->repo, &options));
-	return history->timeline == NULL ? gb_timeline_new(&history->timeline, history->sources)
-	                                 : GB_OK;
+	if (history->timeline != NULL)
+		return GB_OK;
+	GB_TRY(gb_sources_new(&history->sources, self->setup->repo, &options));
+	return gb_timeline_new(&history->timeline, history->sources);
 }
 
 static int read_events(plain_history *history, const gb_explainer *self, gb_commit *tip,
@@ -173,8 +176,6 @@ static int credit_directories(gb_commit **out, gb_explainer *self, const gb_sour
 	/* Includes of undocumented files make an older edge, which Doxygen did not draw. */
 	if (!self->settings->extract_all)
 		options.within = range;
-	if (self->timeline == NULL)
-		GB_STEP(gb_timeline_new(&self->timeline, self->setup->sources));
 	rc = gb_credit_changes(&(gb_edge_list){&wanted, 1, 1}, query->removed, self->timeline, range,
 	                       &options, err);
 done:
@@ -187,13 +188,14 @@ done:
 static int explain_includes(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
                             const gb_cause_query *query, gb_error *err)
 {
-	const gb_include_changes *changes;
+	gb_include_changes *changes;
 	gb_ids selected = {0};
 	gb_commit *directory_commit = NULL;
 	int rc;
 
 	GB_TRY(find_changes(&changes, explainer, span, err));
 	GB_STEP(gb_include_changes_select(&selected, changes, explainer->settings, query));
+	GB_STEP(gb_include_changes_credit(changes, &selected, explainer->timeline, err));
 	if (span->history != NULL && selected.count > 0)
 		GB_STEP(read_events(&explainer->includes, explainer, span->history, err));
 	for (size_t i = 0; i < selected.count && query->came_or_went && span->history == NULL; i++) {
@@ -240,13 +242,12 @@ static int explain_class(gb_causes *out, gb_explainer *self, const gb_source_spa
 	gb_class_change change;
 
 	GB_TRY(open_history(history, self));
-	GB_TRY(gb_class_change_find(&change, history->timeline, span, query, err));
+	GB_TRY(gb_class_change_find(&change, history->timeline, &history->name_keys, false, span, query,
+	                            err));
 	/* Some sites draw the types that are no class of the project too. */
-	if (change.cause.include.from == NULL && query->kind == GB_CAUSE_OF_MEMBER) {
-		history = &self->types;
-		GB_TRY(open_history(history, self));
-		GB_TRY(gb_class_change_find(&change, history->timeline, span, query, err));
-	}
+	if (change.cause.include.from == NULL && query->kind == GB_CAUSE_OF_MEMBER)
+		GB_TRY(gb_class_change_find(&change, history->timeline, &history->name_keys, true, span,
+		                            query, err));
 	if (change.cause.include.from == NULL)
 		return GB_OK;
 	if (span->history != NULL && !change.cause.was_there) {
@@ -258,6 +259,7 @@ static int explain_class(gb_causes *out, gb_explainer *self, const gb_source_spa
 			GB_TRY(credit_elsewhere(&change.cause, history->events, change.renamed,
 			                        span->new_sources->time, err));
 	}
+	change.cause.include.to += *change.cause.include.to == GB_OTHER_TYPE_MARK;
 	return GB_PUSH(out, change.cause);
 }
 
@@ -297,7 +299,7 @@ static int explain_class_at_tip(gb_causes *out, gb_explainer *self, gb_commit *t
 	gb_class_change change;
 
 	GB_TRY(open_history(&self->classes, self));
-	GB_TRY(gb_class_change_find(&change, self->classes.timeline,
+	GB_TRY(gb_class_change_find(&change, self->classes.timeline, &self->classes.name_keys, false,
 	                            &(gb_source_span){.new_sources = tip}, query, err));
 	return change.cause.include.commit != NULL && change.cause.include.commit->time <= time
 	           ? GB_PUSH(out, change.cause)

@@ -11,7 +11,10 @@ typedef struct gb_explainer gb_explainer;
  * freed. */
 int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup);
 void gb_explainer_free(gb_explainer *explainer);
-/* Lets go of the setup's sources until it is next asked, and passes on what serves any Doxyfile. */
+/*
+ * Lets go of the setup's sources until it is next asked, and passes on what serves any Doxyfile. If
+ * the next one's setup has taken over those sources, it passes on their history too.
+ */
 void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next);
 
 /* Appends the edges behind the change that differ between the two revisions. */

@@ -138,7 +138,28 @@ static int read_forwards(reading *self, gb_timeline *timeline, gb_commit *old_co
 	GB_TRY(add_side(
 	    self, &(side){both->old_graph, both->new_graph, both->diff.new_of_old, old_commit, true},
 	    err));
-	return credit_changes(self, err);
+	self->out->uncredited = old_commit == NULL ? new_commit : NULL;
+	return old_commit != NULL ? credit_changes(self, err) : GB_OK;
+}
+
+int gb_include_changes_credit(gb_include_changes *changes, const gb_ids *selected,
+                              gb_timeline *timeline, gb_error *err)
+{
+	gb_edge_list edges = {0};
+	int rc;
+
+	for (size_t i = 0; changes->uncredited != NULL && i < selected->count; i++) {
+		gb_dependency *include = &changes->changes.items[selected->items[i]].cause.include;
+
+		if (include->commit == NULL)
+			GB_STEP(GB_PUSH(&edges, include));
+	}
+	rc = edges.count > 0 ? gb_credit_changes(&edges, false, timeline,
+	                                         (gb_range){.tip = changes->uncredited}, NULL, err)
+	                     : GB_OK;
+done:
+	GB_RELEASE(&edges);
+	return rc;
 }
 
 int gb_include_changes_read(gb_include_changes *out, gb_timeline *timeline,

@@ -19,12 +19,18 @@ typedef struct gb_include_change {
 typedef struct gb_include_changes {
 	GB_ARRAY(gb_include_change) changes; /* the added ones first */
 	gb_arena strings;
+	gb_commit *uncredited; /* the new commit, if there is no old one */
 } gb_include_changes;
 
-/* `old_commit` may be NULL, unrelated, or the later of the two. */
+/*
+ * `old_commit` may be unrelated, or the later of the two. If it is NULL, every include is a change,
+ * and only those that are given to gb_include_changes_credit() get their commits.
+ */
 int gb_include_changes_read(gb_include_changes *out, gb_timeline *timeline,
                             const gb_doxygen_settings *settings, gb_commit *old_commit,
                             gb_commit *new_commit, gb_error *err);
+int gb_include_changes_credit(gb_include_changes *changes, const gb_ids *selected,
+                              gb_timeline *timeline, gb_error *err);
 void gb_include_changes_release(gb_include_changes *changes);
 
 /* Appends the indexes of the changes that the query is about; its two commits are not looked at. */

@@ -60,3 +60,13 @@ gb_name_fit gb_class_name_fit(const char *given, const char *name)
 	return fit == GB_FIT_NONE && compare_ends(given, name, false) != GB_FIT_NONE ? GB_FIT_TEMPLATE
 	                                                                             : fit;
 }
+
+uint32_t gb_class_name_key(const char *name)
+{
+	cursor self = {name, name + strlen(name), 0};
+	uint32_t key = 0;
+
+	for (char byte; (byte = step_back(&self, false)) != '\0' && byte != ':';)
+		key = 31 * key + (unsigned char)byte;
+	return key;
+}

@@ -430,6 +430,46 @@ static int apply_settings(gb_source_options *options, const gb_doxygen_settings 
 	return append_all(&options->defines, &settings->predefined);
 }
 
+static bool lists_agree(const gb_strings *a, const gb_strings *b)
+{
+	size_t same = 0;
+
+	while (same < GB_MIN(a->count, b->count) && strcmp(a->items[same], b->items[same]) == 0)
+		same++;
+	return same == a->count && same == b->count;
+}
+
+static bool texts_agree(const char *a, const char *b)
+{
+	return a == NULL || b == NULL ? a == b : strcmp(a, b) == 0;
+}
+
+static bool inputs_agree(const gb_inputs *a, const gb_inputs *b)
+{
+	return lists_agree(&a->paths, &b->paths) &&
+	       lists_agree(&a->excluded_paths, &b->excluded_paths) &&
+	       lists_agree(&a->patterns, &b->patterns) &&
+	       lists_agree(&a->exclude_patterns, &b->exclude_patterns) &&
+	       lists_agree(&a->languages, &b->languages) && texts_agree(a->root, b->root) &&
+	       a->recursive == b->recursive && a->fold_case == b->fold_case;
+}
+
+/* Compares all that apply_settings() takes for includes. */
+bool gb_doxygen_setups_read_alike(const gb_doxygen_setup *one, const gb_doxygen_setup *other)
+{
+	const gb_doxygen_settings *a = &one->settings;
+	const gb_doxygen_settings *b = &other->settings;
+
+	return (a->path == NULL) == (b->path == NULL) && inputs_agree(&a->inputs, &b->inputs) &&
+	       a->version == b->version && texts_agree(a->working_directory, b->working_directory) &&
+	       a->naming.fold_case == b->naming.fold_case && a->search_includes == b->search_includes &&
+	       a->preprocessing == b->preprocessing && a->macro_expansion == b->macro_expansion &&
+	       lists_agree(&a->enabled_sections, &b->enabled_sections) &&
+	       lists_agree(&a->strip_from_inc_path, &b->strip_from_inc_path) &&
+	       lists_agree(&a->include_path, &b->include_path) &&
+	       lists_agree(&a->predefined, &b->predefined);
+}
+
 int gb_doxygen_setup_open(gb_doxygen_setup *setup, const gb_source_options *extra)
 {
 	gb_source_options options = {0};

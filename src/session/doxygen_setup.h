@@ -48,6 +48,8 @@ int gb_doxygen_setup_read(gb_doxygen_setup *setup, const gb_doxygen_request *req
  * include paths, macros and exclusions, and must outlive the setup.
  */
 int gb_doxygen_setup_open(gb_doxygen_setup *setup, const gb_source_options *extra);
+/* Whether the sources of either give the same includes. */
+bool gb_doxygen_setups_read_alike(const gb_doxygen_setup *one, const gb_doxygen_setup *other);
 void gb_doxygen_setup_release(gb_doxygen_setup *setup);
 
 /* Call it once. The plan borrows from the setup. */

@@ -84,6 +84,20 @@ void gb_scan_cache_free(gb_scan_cache *cache)
 	free(cache);
 }
 
+bool gb_scan_cache_take_options(gb_scan_cache *cache, const gb_scan_cache *other)
+{
+	const gb_scan_options *a = &cache->options;
+	const gb_scan_options *b = &other->options;
+
+	if (a->sections == NULL || b->sections == NULL || a->sections->count + b->sections->count > 0 ||
+	    a->doxygen_version != b->doxygen_version || cache->source_options->weighs ||
+	    other->source_options->weighs)
+		return false;
+	cache->source_options = other->source_options;
+	cache->options = other->options;
+	return true;
+}
+
 /* Returns 1 if the blob is new. One that serves as C and as C++ is scanned as each. */
 static int number_blob(request *wanted, gb_scan_cache *cache, const char *path, const gb_oid *blob)
 {

@@ -18,6 +18,8 @@ typedef struct gb_scanned_blob {
 /* Borrows `options`. */
 int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_options *options);
 void gb_scan_cache_free(gb_scan_cache *cache);
+/* Goes on with the other's options; or returns false, if those may scan a blob differently. */
+bool gb_scan_cache_take_options(gb_scan_cache *cache, const gb_scan_cache *other);
 
 /* Ignores a file that is read only if something includes it. */
 int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid *blob);

@@ -36,6 +36,17 @@ int gb_sources_new(gb_sources **out, gb_repo *repo, gb_source_options *options)
 	return rc;
 }
 
+void gb_sources_succeed(gb_sources *sources, gb_sources *old)
+{
+	gb_scan_cache *unused = sources->cache;
+
+	if (gb_scan_cache_take_options(old->cache, unused)) {
+		sources->cache = old->cache;
+		old->cache = unused;
+	}
+	gb_sources_free(old);
+}
+
 int gb_live_graph_new(gb_live_graph **out, gb_sources *sources)
 {
 	return gb_live_graph_open(out, sources->repo, &sources->options, sources->cache,

@@ -17,6 +17,8 @@ typedef struct gb_sources gb_sources;
 /* Takes over `options`, also on failure, and leaves {0} there. NULL stands for the defaults. */
 int gb_sources_new(gb_sources **out, gb_repo *repo, gb_source_options *options);
 void gb_sources_free(gb_sources *sources);
+/* Frees `old`. New sources take over its scans, if their options give the same. */
+void gb_sources_succeed(gb_sources *sources, gb_sources *old);
 
 /* A live graph of its own for the caller, which borrows `sources` and shares its scans. */
 int gb_live_graph_new(gb_live_graph **out, gb_sources *sources);

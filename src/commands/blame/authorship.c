@@ -106,28 +106,53 @@ static int find_causes(gb_causes *out, gb_authorship *authorship, gb_cause_query
 	return GB_OK;
 }
 
-static int explain_edge(uint32_t *change, gb_authorship *authorship, gb_cause_kind kind,
-                        const gb_meaning *edge, gb_error *err)
+typedef struct question {
+	gb_cause_query query;
+	uint32_t change;
+} question;
+
+typedef GB_ARRAY(question) questions;
+
+static int ask(uint32_t *change, questions *out, gb_authorship *authorship, gb_cause_kind kind,
+               const gb_meaning *edge)
 {
-	gb_cause_query query = {.old_docs = edge->changed.previous.commit,
-	                        .new_docs = edge->changed.source.commit,
-	                        .kind = kind,
-	                        .from = edge->from_then,
-	                        .to = edge->to_then};
+	const gb_cause_query query = {.old_docs = edge->changed.previous.commit,
+	                              .new_docs = edge->changed.source.commit,
+	                              .kind = kind,
+	                              .from = edge->from_then,
+	                              .to = edge->to_then};
 	const change_key key = {query.new_docs, query.old_docs, query.from, query.to, kind};
 	int is_new;
 
 	GB_TRY(is_new = gb_table_add(change, &authorship->changes, &key, sizeof key));
-	if (!is_new)
-		return GB_OK;
-	GB_TRY(GB_PUSH(&authorship->causes, (gb_causes){0}));
+	return is_new ? GB_PUSH(out, (question){query, *change}) : GB_OK;
+}
+
+/* Commit by commit, newest first: each Doxyfile is then opened once, and packs are read in order.
+ */
+static int compare_questions(const void *left, const void *right)
+{
+	const question *a = left;
+	const question *b = right;
+	const gb_commit *in_a = a->query.new_docs;
+	const gb_commit *in_b = b->query.new_docs;
+
+	if (in_a->time != in_b->time)
+		return GB_COMPARE(in_b->time, in_a->time);
+	return in_a != in_b ? GB_COMPARE(in_a->index, in_b->index) : GB_COMPARE(a->change, b->change);
+}
+
+static int answer(gb_authorship *authorship, const question *asked, gb_error *err)
+{
+	gb_causes *out = &authorship->causes.items[asked->change];
+	gb_cause_query query = asked->query;
+
 	/* A collaboration graph has bases too, and its map does not tell them from members. */
-	query.kind = kind == GB_CAUSE_OF_MEMBER ? GB_CAUSE_OF_BASE : kind;
-	GB_TRY(find_causes(&authorship->causes.items[*change], authorship, query, err));
-	if (kind != GB_CAUSE_OF_MEMBER || authorship->causes.items[*change].count > 0)
-		return GB_OK;
-	query.kind = kind;
-	return find_causes(&authorship->causes.items[*change], authorship, query, err);
+	if (query.kind == GB_CAUSE_OF_MEMBER) {
+		query.kind = GB_CAUSE_OF_BASE;
+		GB_TRY(find_causes(out, authorship, query, err));
+	}
+	return out->count == 0 ? find_causes(out, authorship, asked->query, err) : GB_OK;
 }
 
 /* The first edge that leads from the root's side to the node and came with it, or NULL. */
@@ -160,7 +185,7 @@ static gb_cause_kind cause_kind_of(gb_doxygen_graph_kind kind)
 	                                        : kinds[gb_doxygen_graph_family(kind)];
 }
 
-static int explain_file(gb_authorship *authorship, size_t index, gb_error *err)
+static int ask_of_file(questions *out, gb_authorship *authorship, size_t index)
 {
 	const gb_semantic_file *file = gb_authorship_meanings(authorship, index);
 	gb_ids *changes = &authorship->change_of_meaning.items[index];
@@ -178,8 +203,8 @@ static int explain_file(gb_authorship *authorship, size_t index, gb_error *err)
 		if (meaning->type == GB_MEANING_NODE && !of_directory)
 			meaning = edge_that_brought(file, meaning);
 		if (meaning != NULL && meaning->type == GB_MEANING_EDGE)
-			GB_TRY(explain_edge(&changes->items[number], authorship, cause_kind_of(file->kind),
-			                    meaning, err));
+			GB_TRY(
+			    ask(&changes->items[number], out, authorship, cause_kind_of(file->kind), meaning));
 	}
 	return GB_OK;
 }
@@ -188,14 +213,22 @@ int gb_authorship_add_causes(gb_authorship *authorship, const gb_cause_options *
                              gb_error *err)
 {
 	const size_t count = authorship->semantic.files.count;
+	questions asked = {0};
+	int rc;
 
 	GB_TRY(gb_cause_finder_new(&authorship->finder, authorship->lines.repo, options));
 	GB_TRY(GB_RESIZE(&authorship->change_of_meaning, count));
-	for (size_t i = 0; i < count; i++) {
-		gb_progress(gb_repo_runtime(authorship->lines.repo), "Finding causes", i, count);
-		GB_TRY(explain_file(authorship, i, err));
+	for (size_t i = 0; i < count; i++)
+		GB_STEP(ask_of_file(&asked, authorship, i));
+	GB_STEP(GB_RESIZE(&authorship->causes, asked.count));
+	GB_SORT(&asked, compare_questions);
+	for (size_t i = 0; i < asked.count; i++) {
+		gb_progress(gb_repo_runtime(authorship->lines.repo), "Finding causes", i, asked.count);
+		GB_STEP(answer(authorship, &asked.items[i], err));
 	}
-	return GB_OK;
+done:
+	GB_RELEASE(&asked);
+	return rc;
 }
 
 void gb_authorship_release(gb_authorship *authorship)

@@ -5,6 +5,7 @@
  */
 #include "source/classes/internal.h"
 
+#include "graph/class_names.h"
 #include "util/text.h"
 
 /* Templates can instantiate themselves without end. */
@@ -372,6 +373,17 @@ static uint32_t first_class_in(resolver *r, const char *type)
 	return GB_NONE;
 }
 
+static const char *other_type_name(gb_class_model *model, const char *type)
+{
+	if (gb_source_options_are_doxygens(model->options))
+		return type;
+	gb_buf_truncate(&model->scratch, 0);
+	gb_buf_putc(&model->scratch, GB_OTHER_TYPE_MARK);
+	gb_buf_puts(&model->scratch, type);
+	model->failed |= model->scratch.failed;
+	return gb_buf_text(&model->scratch);
+}
+
 static void add_member(resolver *r, const gb_declaration *member)
 {
 	const gb_class_settings *settings = &r->model->options->doxygen.classes;
@@ -385,7 +397,7 @@ static void add_member(resolver *r, const gb_declaration *member)
 	if (settings->hides_private && (member->flags & r->model->private_flags) != 0)
 		return;
 	if (target == GB_NONE && settings->shows_any_type && *type != '\0')
-		target = outside_node(r, type);
+		target = outside_node(r, other_type_name(r->model, type));
 	added = target != GB_NONE ? relate(r, target, member, GB_EDGE_MEMBER) : NULL;
 	if (added != NULL)
 		GB_MODEL_PUSH(r->model, &added->members, member->name);
