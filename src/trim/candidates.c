@@ -285,9 +285,10 @@ static gb_trim_doubt doubt_by_itself(uint32_t *about, const gb_symbols *symbols,
 	const bool is_unit = type != NULL && type->unit;
 
 	*about = edge->to;
-	if (edge->include->is_kept || edge->include->is_pleaded_for ||
-	    (header->preamble.flags & GB_PREAMBLE_ALWAYS_KEPT) != 0)
+	if (edge->include->is_kept || (header->preamble.flags & GB_PREAMBLE_ALWAYS_KEPT) != 0)
 		return GB_TRIM_MARKED;
+	if (edge->include->is_asked_for)
+		return GB_TRIM_COMMENTED;
 	if (is_guessed(file, edge))
 		return GB_TRIM_GUESSED;
 	if (gb_trim_is_foreign(header))

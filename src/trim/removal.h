@@ -7,7 +7,8 @@
 /* Why an include that seems unused is left alone. */
 typedef enum gb_trim_doubt {
 	GB_TRIM_SURE,
-	GB_TRIM_MARKED,     /* by an IWYU pragma or a comment */
+	GB_TRIM_MARKED,     /* by an IWYU pragma */
+	GB_TRIM_COMMENTED,  /* a comment on its line asks to keep it */
 	GB_TRIM_UMBRELLA,   /* the file exists to include others */
 	GB_TRIM_OWN_HEADER, /* it is the header of this source */
 	GB_TRIM_FRAGMENT,   /* `file` is no header that stands alone */

@@ -7,7 +7,8 @@ static const struct {
 	const char *after; /* NULL if the file is not named */
 	const char *about;
 } doubts[GB_TRIM_DOUBTS] = {
-    [GB_TRIM_MARKED] = {"marked", "a comment or IWYU pragma keeps ", "", NULL},
+    [GB_TRIM_MARKED] = {"marked", "an IWYU pragma keeps ", "", NULL},
+    [GB_TRIM_COMMENTED] = {"commented", "a comment asks to keep it", NULL, NULL},
     [GB_TRIM_UMBRELLA] = {"umbrella", "", " is an umbrella header", NULL},
     [GB_TRIM_OWN_HEADER] = {"own-header", "it is this file's own header", NULL, NULL},
     [GB_TRIM_FRAGMENT] = {"fragment", "", " is not a header that stands alone", NULL},

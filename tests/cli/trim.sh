@@ -158,7 +158,7 @@ test_what_changes_the_meaning_of_other_files_stays() {
 	done >main.cc
 	printf '%s\n' '#include "plain.h" // Do not remove.' 'Slots slots = {search() + run_impl() + first()};' >>main.cc
 	commit Start
-	assert_json 'checks.h:effect guard.h:effect listed.h:effect member.h:effect open.h:effect pasted.h:effect plain.h:marked rename.h:relied-on sizes.h:tested' \
+	assert_json 'checks.h:effect guard.h:effect listed.h:effect member.h:effect open.h:effect pasted.h:effect plain.h:commented rename.h:relied-on sizes.h:tested' \
 		'[.doubtful[] | "\(.to):\(.doubt)"] | sort | join(" ")' trim --all
 	assert_removals ''
 }

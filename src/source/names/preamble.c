@@ -187,15 +187,16 @@ done:
 	return rc;
 }
 
-static bool has_plea(const char *at, const char *end)
+static bool asks_to_keep(const char *at, const char *end)
 {
-	static const char *const pleas[] = {"include-cleaner", "side effect", "side-effect", "// keep",
-	                                    "/* keep",         "not remove",  "don't remove"};
+	static const char *const phrases[] = {"include-cleaner", "side effect", "side-effect",
+	                                      "// keep",         "/* keep",     "not remove",
+	                                      "don't remove"};
 
 	for (; at < end; at++)
-		for (size_t i = 0; i < GB_COUNT_OF(pleas); i++)
-			if ((*at | ' ') == pleas[i][0] && (size_t)(end - at) >= strlen(pleas[i]) &&
-			    strncasecmp(at, pleas[i], strlen(pleas[i])) == 0)
+		for (size_t i = 0; i < GB_COUNT_OF(phrases); i++)
+			if ((*at | ' ') == phrases[i][0] && (size_t)(end - at) >= strlen(phrases[i]) &&
+			    strncasecmp(at, phrases[i], strlen(phrases[i])) == 0)
 				return true;
 	return false;
 }
@@ -272,7 +273,7 @@ static void place_include(reading *self, uint32_t line, uint32_t last_line, bool
 		                      ? GB_INCLUDE_CONDITIONAL
 		                      : 0U;
 		include->is_wrapped |= self->is_after_code || self->pushes > 0;
-		include->is_pleaded_for = has_plea(lexer->mark, lexer->at);
+		include->is_asked_for = asks_to_keep(lexer->mark, lexer->at);
 		include->is_kept = keeps || self->is_in_kept_run;
 		out->setting_line = self->is_after_code ? out->setting_line : self->last_setting;
 	}

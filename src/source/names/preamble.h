@@ -21,8 +21,8 @@ typedef struct gb_include_line {
 	bool is_after_code;
 	/* It follows code or an #undef, or a pragma or macro is set for it and then taken back. */
 	bool is_wrapped;
-	bool is_kept;        /* by `IWYU pragma:` keep, export or associated */
-	bool is_pleaded_for; /* by another comment on its line */
+	bool is_kept;      /* by `IWYU pragma:` keep, export or associated */
+	bool is_asked_for; /* by another comment on its line */
 } gb_include_line;
 
 enum {
