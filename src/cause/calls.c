@@ -3,22 +3,19 @@
  * Nothing resolves the types of objects, so where both revisions name the callee, the calls are
  * told apart by how they are written: `a.size()` is not `b.size()`.
  *
- * The commit is found by the rules of history/credit.h. That module needs the whole graph of each
- * commit, which names alone do not give, so here one call at a time is followed through the commits
- * that touch its two functions.
+ * Names alone give no graph of a commit, so each call is credited on its own, as a gb_fact.
  */
 #include "cause/calls.h"
 
-#include "git/range_iterator.h"
 #include "git/worktree.h"
+#include "history/credit.h"
 #include "util/path.h"
 
 struct gb_call_explainer {
 	const gb_doxygen_setup *setup;
 	gb_function_index *index; /* made when it is needed */
 	gb_table names;
-	gb_range range;          /* the last one asked about */
-	GB_ARRAY(bool) in_range; /* by the commit's index */
+	gb_landing range; /* the last one asked about */
 	gb_found_functions found;
 };
 
@@ -58,7 +55,7 @@ void gb_call_explainer_free(gb_call_explainer *explainer)
 		return;
 	gb_function_index_free(explainer->index);
 	gb_table_release(&explainer->names);
-	GB_RELEASE(&explainer->in_range);
+	gb_landing_release(&explainer->range);
 	GB_RELEASE(&explainer->found.list);
 	free(explainer);
 }
@@ -146,154 +143,37 @@ static int look_everywhere(call_search *self, const gb_commit *commit, gb_error 
 	return look_at(self, commit, err);
 }
 
-/* Whether the commit can differ from its first parent in this call. */
-static int may_change(bool *out, call_search *self, gb_commit *commit, gb_error *err)
+static int holds(void *context, const gb_commit *commit, bool is_thorough, gb_error *err)
 {
+	call_search *self = context;
+
+	GB_TRY(is_thorough ? look_everywhere(self, commit, err) : look_at(self, commit, err));
+	return self->sites.count > 0 ? GB_PRESENT : self->is_unknown ? GB_UNKNOWABLE : GB_ABSENT;
+}
+
+static int may_differ(bool *out, void *context, gb_commit *commit, gb_error *err)
+{
+	const call_search *self = context;
+
 	GB_TRY(gb_function_index_touches(out, self->explainer->index, commit, self->caller.name, err));
 	if (*out || !self->needs_callee)
 		return GB_OK;
 	return gb_function_index_touches(out, self->explainer->index, commit, self->callee.name, err);
 }
 
-/* The first parent that has the call, which the commit has; or NULL. */
-static int find_parent_with_call(gb_commit **out, call_search *self, gb_commit *commit,
-                                 gb_error *err)
-{
-	bool is_unknown = false;
-	bool differs = true;
-
-	for (uint32_t i = 0; i < commit->parent_count; i++) {
-		GB_TRY(gb_commit_parent(out, commit, i, self->repo, err));
-		if (i == 0)
-			GB_TRY(may_change(&differs, self, commit, err));
-		if (differs)
-			GB_TRY(look_everywhere(self, *out, err));
-		if (!differs || self->sites.count > 0)
-			return GB_OK;
-		is_unknown |= self->is_unknown;
-	}
-	*out = NULL;
-	self->is_unknown = is_unknown;
-	return GB_OK;
-}
-
-static int find_origin(gb_commit **out, call_search *self, gb_commit *tip, gb_error *err)
-{
-	while (tip != NULL) {
-		*out = tip;
-		GB_TRY(find_parent_with_call(&tip, self, *out, err));
-	}
-	*out = self->is_unknown ? NULL : *out;
-	return GB_OK;
-}
-
-static int mark_range(gb_call_explainer *self, gb_range range, gb_error *err)
-{
-	gb_commits commits = {0};
-	int rc;
-
-	if (self->range.base == range.base && self->range.tip == range.tip)
-		return GB_OK;
-	self->range = range;
-	self->in_range.count = 0;
-	GB_STEP(gb_range_commits(&commits, self->setup->repo, range, false, err));
-	GB_STEP(GB_RESIZE(&self->in_range, gb_commit_count(self->setup->repo)));
-	for (size_t i = 0; i < commits.count; i++)
-		self->in_range.items[commits.items[i]->index] = true;
-done:
-	GB_RELEASE(&commits);
-	return rc;
-}
-
-static bool is_in_range(const gb_call_explainer *self, const gb_commit *commit)
-{
-	return commit->index < self->in_range.count && self->in_range.items[commit->index];
-}
-
-/* Whether a branch that lacks the call removed it, rather than never had it. */
-static int branch_removed(bool *out, call_search *self, gb_commit *branch, gb_commit *other,
-                          gb_error *err)
-{
-	gb_commit *base;
-	const int rc = gb_merge_base(&base, self->repo, branch, other, err);
-
-	*out = false;
-	if (rc < 0)
-		return rc == GB_ENOTFOUND ? GB_OK : rc;
-	GB_TRY(look_everywhere(self, base, err));
-	*out = self->sites.count > 0;
-	return GB_OK;
-}
-
-/*
- * Of a commit that lacks the call, finds the parent whose history removed it, or else NULL; and
- * says whether another parent has it.
- */
-static int find_parent_without_call(gb_commit **out, bool *was_called, call_search *self,
-                                    gb_commit *commit, gb_error *err)
-{
-	gb_commit *calling = NULL;
-	bool differs = true;
-
-	*out = NULL;
-	if (commit->parent_count == 1)
-		GB_TRY(may_change(&differs, self, commit, err));
-	for (uint32_t i = 0; i < commit->parent_count; i++) {
-		gb_commit *parent;
-
-		GB_TRY(gb_commit_parent(&parent, commit, i, self->repo, err));
-		self->sites.count = 0;
-		if (differs)
-			GB_TRY(look_at(self, parent, err));
-		if (self->sites.count > 0 && calling == NULL)
-			calling = parent;
-		else if (self->sites.count == 0 && *out == NULL && is_in_range(self->explainer, parent))
-			*out = parent;
-	}
-	*was_called = calling != NULL;
-	if (calling != NULL && *out != NULL) {
-		GB_TRY(branch_removed(&differs, self, *out, calling, err));
-		*out = differs ? *out : NULL;
-	}
-	return GB_OK;
-}
-
-static int find_removal(gb_commit **out, call_search *self, gb_commit *tip, gb_error *err)
-{
-	bool was_called = false;
-
-	/* A commit that seemed to remove the call may have moved it to a file not known before. */
-	do {
-		for (gb_commit *next = tip; next != NULL;) {
-			*out = next;
-			GB_TRY(find_parent_without_call(&next, &was_called, self, *out, err));
-		}
-		GB_TRY(look_at(self, *out, err));
-		if (self->sites.count > 0)
-			break;
-		GB_TRY(look_everywhere(self, *out, err));
-	} while (self->sites.count > 0);
-	*out = was_called && !self->is_unknown && self->sites.count == 0 ? *out : NULL;
-	return GB_OK;
-}
-
 static int credit(gb_commit **out, call_search *self, gb_range range, bool removed, gb_error *err)
 {
-	*out = NULL;
-	if (range.base != NULL)
-		GB_TRY(mark_range(self->explainer, range, err));
-	GB_TRY(removed ? find_removal(out, self, range.tip, err)
-	               : find_origin(out, self, range.tip, err));
+	const gb_fact call = {holds, may_differ, self};
+	gb_landing *kept = &self->explainer->range;
+
+	if (removed && (kept->range.base != range.base || kept->range.tip != range.tip)) {
+		gb_landing_release(kept);
+		*kept = (gb_landing){.repo = self->repo, .range = range};
+	}
+	GB_TRY(removed ? gb_credit_fact_removal(out, &call, kept, err)
+	               : gb_credit_fact_origin(out, &call, range.tip, err));
 	if (*out != NULL && gb_commit_is_pending(self->repo, *out))
 		*out = NULL;
-	return GB_OK;
-}
-
-/* Moves *commit to its newest first-parent ancestor up to that time, or to its root. */
-static int go_back_to(gb_commit **commit, int64_t time, gb_repo *repo, gb_error *err)
-{
-	while ((*commit)->time > time && (*commit)->parent_count > 0)
-		GB_TRY(gb_commit_parent(commit, *commit, 0, repo, err));
 	return GB_OK;
 }
 
@@ -305,13 +185,12 @@ static int credit_elsewhere(gb_commit **out, call_search *self, const gb_source_
 	gb_commit *base = span->history;
 	gb_commit *found = NULL;
 
-	GB_TRY(go_back_to(&tips[0], span->new_sources->time, self->repo, err));
-	GB_TRY(go_back_to(&base, INT64_MIN, self->repo, err));
+	GB_TRY(gb_commit_go_back(&tips[0], span->new_sources->time, err));
+	GB_TRY(gb_commit_go_back(&base, INT64_MIN, err));
 	for (size_t i = 0; i < GB_COUNT_OF(tips) && found == NULL; i++) {
 		GB_TRY(look_everywhere(self, tips[i], err));
 		if ((self->sites.count == 0) == removed)
-			GB_TRY(credit(&found, self, (gb_range){.base = removed ? base : NULL, .tip = tips[i]},
-			              removed, err));
+			GB_TRY(credit(&found, self, (gb_range){.base = base, .tip = tips[i]}, removed, err));
 	}
 	*out = found != NULL ? found : *out;
 	return GB_OK;
@@ -383,10 +262,9 @@ static int add_cause(gb_causes *out, call_search *self, const gb_source_span *sp
 	GB_TRY(GB_ALLOCATED(cause.include.from = gb_table_intern(names, query->from)));
 	GB_TRY(GB_ALLOCATED(cause.include.to = gb_table_intern(names, query->to)));
 	if (!cause.was_there)
-		GB_TRY(credit(
-		    &cause.include.commit, self,
-		    (gb_range){.base = query->removed ? span->old_sources : NULL, .tip = span->new_sources},
-		    query->removed, err));
+		GB_TRY(credit(&cause.include.commit, self,
+		              (gb_range){.base = span->old_sources, .tip = span->new_sources},
+		              query->removed, err));
 	if (!cause.was_there && span->history != NULL)
 		GB_TRY(credit_elsewhere(&cause.include.commit, self, span, query->removed, err));
 	return GB_PUSH(out, cause);

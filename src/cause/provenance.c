@@ -167,14 +167,6 @@ static gb_repo *repo_of_sources(const gb_commit *docs, const gb_cause_options *o
 	return options != NULL && options->repo != NULL ? options->repo : docs->repo;
 }
 
-/* What the branch was at that time: a commit that was merged later was not on it yet. */
-static int go_back_to(gb_commit **commit, int64_t time, gb_error *err)
-{
-	while (*commit != NULL && (*commit)->time > time)
-		GB_TRY(gb_commit_parent(commit, *commit, 0, (*commit)->repo, err));
-	return GB_OK;
-}
-
 /* Whether the commit has the site's subjects, and more than `least` sources. */
 static int could_be_sources(bool *out, const gb_commit *commit, const census *site, uint32_t least,
                             gb_error *err)
@@ -201,8 +193,8 @@ static int guess_by_date(gb_provenance *out, const gb_commit *docs, const census
 		gb_commit *commit = branches.items[i].commit;
 		bool fits = false;
 
-		GB_STEP(go_back_to(&commit, docs->time, err));
-		if (commit != NULL && commit != docs)
+		GB_STEP(gb_commit_go_back(&commit, docs->time, err));
+		if (commit->time <= docs->time && commit != docs)
 			GB_STEP(could_be_sources(&fits, commit, site, least, err));
 		if (fits) {
 			out->sources = commit;

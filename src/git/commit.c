@@ -187,6 +187,13 @@ int gb_commit_parent(gb_commit **out, gb_commit *commit, uint32_t number, gb_rep
 	return *out != NULL ? gb_commit_load(*out, repo, err) : GB_OK;
 }
 
+int gb_commit_go_back(gb_commit **commit, int64_t time, gb_error *err)
+{
+	while ((*commit)->time > time && (*commit)->parent_count > 0)
+		GB_TRY(gb_commit_parent(commit, *commit, 0, (*commit)->repo, err));
+	return GB_OK;
+}
+
 uint32_t gb_commit_count(const gb_repo *repo)
 {
 	return (uint32_t)repo->commits.count;

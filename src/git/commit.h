@@ -43,6 +43,11 @@ int gb_commit_load(gb_commit *commit, gb_repo *repo, gb_error *err);
 /* Gives the loaded parent, or NULL if there are not that many. */
 int gb_commit_parent(gb_commit **out, gb_commit *commit, uint32_t number, gb_repo *repo,
                      gb_error *err);
+/*
+ * Moves a loaded commit along its first parents to the newest one up to that time, or to the root.
+ * That is what its branch was then: a commit that was merged later was not on it yet.
+ */
+int gb_commit_go_back(gb_commit **commit, int64_t time, gb_error *err);
 /* Loads the commit and sets its `details`. One of another repository gets that one's mailmap. */
 int gb_commit_describe(gb_commit *commit, gb_repo *repo, gb_error *err);
 uint32_t gb_commit_count(const gb_repo *repo);

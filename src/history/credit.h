@@ -97,6 +97,22 @@ int gb_landing_keep_latest(gb_commit **latest, gb_landing *landing, gb_commit *c
                            gb_error *err);
 void gb_landing_release(gb_landing *landing);
 
+/* What a commit has or lacks and no timeline holds, such as a call. */
+typedef struct gb_fact {
+	/*
+	 * Returns the gb_presence. Unless `is_thorough`, it need look only where it has looked before,
+	 * in any commit.
+	 */
+	int (*holds)(void *context, const gb_commit *commit, bool is_thorough, gb_error *err);
+	/* Whether the commit may differ in it from its first parent. */
+	int (*may_differ)(bool *out, void *context, gb_commit *commit, gb_error *err);
+	void *context;
+} gb_fact;
+
+/* For a fact that the tip has, and for one that it lacks. The commit may be the pending one. */
+int gb_credit_fact_origin(gb_commit **out, const gb_fact *fact, gb_commit *tip, gb_error *err);
+int gb_credit_fact_removal(gb_commit **out, const gb_fact *fact, gb_landing *range, gb_error *err);
+
 /*
  * Gives the commit that completed a route or loop of the range's tip: the origin that landed last.
  * History before the range is read only if none of the origins lies in it.
