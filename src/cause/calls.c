@@ -270,6 +270,43 @@ static int add_cause(gb_causes *out, call_search *self, const gb_source_span *sp
 	return GB_PUSH(out, cause);
 }
 
+/*
+ * For a call that the sources lack, whether it shows where Doxygen got it from: it gives a function
+ * the calls of its neighbours in the file, and takes a type in a declaration for a constructor.
+ * Without that sign, the call may stand in a file that is not committed.
+ */
+static int find_is_spurious(bool *out, call_search *self, const gb_commit *drawn, gb_error *err)
+{
+	const gb_found_functions *found = &self->explainer->found;
+	const gb_plain_name *callee = self->callee.name;
+	bool has_body = false;
+	bool is_near = false;
+
+	*out = false;
+	if (!gb_is_called_by_name(callee) || self->explainer->setup->settings.has_filter)
+		return GB_OK;
+	GB_TRY(find(
+	    self, drawn,
+	    (gb_function_query){self->caller.name, GB_SEEK_FUNCTIONS, self->caller.needs_whole_name},
+	    err));
+	for (size_t i = 0; i < found->list.count; i++) {
+		const gb_found_function *caller = &found->list.items[i];
+		bool lacks = true;
+
+		if (caller->names->is_partial || found->is_partial) {
+			*out = false;
+			return GB_OK;
+		}
+		has_body |= (caller->declaration->flags & GB_DECLARED_DEFINITION) != 0;
+		if (!is_near)
+			GB_TRY(gb_function_index_lacks(&lacks, self->explainer->index, drawn, caller->path,
+			                               callee, err));
+		is_near |= !lacks;
+		*out |= (has_body && is_near) || gb_function_mentions(caller, callee);
+	}
+	return GB_OK;
+}
+
 int gb_explain_call(gb_causes *out, gb_call_explainer *explainer, const gb_source_span *span,
                     const gb_cause_query *query, gb_error *err)
 {
@@ -280,6 +317,8 @@ int gb_explain_call(gb_causes *out, gb_call_explainer *explainer, const gb_sourc
 	                    .caller = {&self.names[0], GB_SEEK_BODIES, false},
 	                    .callee = {&self.names[1], GB_SEEK_FUNCTIONS, false},
 	                    .least_fit = GB_NAMES_IT};
+	gb_cause spurious = {.include = {.from = query->from, .to = query->to},
+	                     .removed = query->removed};
 	call_sites calls = {0};
 	int rc;
 
@@ -292,8 +331,14 @@ int gb_explain_call(gb_causes *out, gb_call_explainer *explainer, const gb_sourc
 	GB_STEP(fit_search(&self, calling, err));
 	calls = self.sites;
 	self.sites = (call_sites){0};
-	if (calls.count > 0 && other != NULL)
+	if (calls.count == 0 && (self.is_unknown || other == NULL || !query->asks_was_there))
+		goto done;
+	if (other != NULL)
 		GB_STEP(look_everywhere(&self, other, err));
+	if (calls.count == 0 && self.sites.count == 0 && !self.is_unknown)
+		GB_STEP(find_is_spurious(&spurious.is_spurious, &self, calling, err));
+	if (spurious.is_spurious)
+		rc = GB_PUSH(out, spurious);
 	if (calls.count == 0 || self.is_unknown)
 		goto done;
 	if (self.sites.count > 0)

@@ -79,7 +79,8 @@ int gb_cause_finder_sources(gb_provenance *out, gb_cause_finder *finder, gb_comm
 
 /* Takes over the setup, which has been started. */
 static int add_view(viewpoint **out, gb_cause_finder *self, gb_doxygen_setup *setup,
-                    const gb_doxygen_request *request, const gb_oid *id, gb_error *err)
+                    const gb_doxygen_request *request, const gb_commit *docs, const gb_oid *id,
+                    gb_error *err)
 {
 	viewpoint *view;
 
@@ -90,6 +91,8 @@ static int add_view(viewpoint **out, gb_cause_finder *self, gb_doxygen_setup *se
 	*setup = (gb_doxygen_setup){0};
 	view->doxyfile = *id;
 	GB_TRY(gb_doxygen_setup_read(&view->setup, request, err));
+	if (request->doxyfile != NULL && self->options.doxyfile == NULL)
+		GB_TRY(gb_drop_foreign_doxyfile(&view->setup, docs, "", 0, err));
 	gb_listing_release(&view->setup.listing);
 	*out = view;
 	return gb_explainer_new(&view->explainer, &view->setup);
@@ -154,7 +157,7 @@ static int find_view(viewpoint **out, gb_cause_finder *self, gb_commit *docs, gb
 			notes->view = self->views.items[i];
 	}
 	if (notes->view == NULL)
-		rc = add_view(&notes->view, self, &setup, &request, &doxyfile.id, err);
+		rc = add_view(&notes->view, self, &setup, &request, docs, &doxyfile.id, err);
 done:
 	*out = notes->view;
 	gb_doxygen_setup_release(&setup);

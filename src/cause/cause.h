@@ -30,7 +30,7 @@ typedef struct gb_cause_query {
 	const char *to;
 	bool removed;      /* a directory edge gives both the includes that came and those that went */
 	bool came_or_went; /* the directory edge did, not only its count */
-	bool asks_was_there;  /* without this, an edge that both revisions have gets no cause */
+	bool asks_was_there;  /* without this, an edge in which the revisions agree gets no cause */
 	bool doxygen_changed; /* between the two commits */
 } gb_cause_query;
 
@@ -46,13 +46,20 @@ typedef struct gb_cause {
 	gb_dependency include; /* repository paths, the line, and the commit (NULL if unknown) */
 	const char *spelling;  /* as written, without quotes or brackets; or NULL */
 	bool removed;          /* then `line` is where it last stood */
-	/* The sources had the edge all along. Such a cause is the only one, and has no commit. */
+	/* Both sources have the edge, or neither. Such a cause is the only one, and has no commit. */
 	bool was_there;
+	bool is_spurious;
 	bool is_dated;               /* found between sources that were guessed by their date */
 	gb_commit *directory_commit; /* with `came_or_went`: credited with that edge; or NULL */
 } gb_cause;
 
 typedef GB_ARRAY(gb_cause) gb_causes;
+
+/* Whether the causes say that only the documentation changed. */
+static inline bool gb_sources_agree(const gb_causes *causes)
+{
+	return causes->count > 0 && (causes->items[0].was_there || causes->items[0].is_spurious);
+}
 
 /* Reads nothing yet. Copies `options`. */
 int gb_cause_finder_new(gb_cause_finder **out, gb_repo *repo, const gb_cause_options *options);

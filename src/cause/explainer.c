@@ -7,6 +7,7 @@
 #include "doxygen/settings.h"
 #include "graph/class_names.h"
 #include "history/credit.h"
+#include "util/path.h"
 
 /*
  * The sources in graphblame's own dialect, which serves any Doxyfile and is ten times as fast as
@@ -268,6 +269,42 @@ static bool is_of_classes(const gb_cause_query *query)
 	return query->kind == GB_CAUSE_OF_BASE || query->kind == GB_CAUSE_OF_MEMBER;
 }
 
+/* What lies in a submodule may be there. */
+static bool has_path(const void *context, const char *path)
+{
+	const gb_source_span *span = context;
+	const gb_commit *const ends[] = {span->new_sources, span->old_sources};
+	gb_buf above = {0};
+	gb_error ignored; /* the same failure comes again when the tree is read */
+	bool found = false;
+
+	for (size_t i = 0; i < GB_COUNT_OF(ends) && ends[i] != NULL && !found; i++) {
+		gb_buf_truncate(&above, 0);
+		for (gb_buf_puts(&above, path); above.size > 0 && !found;
+		     gb_buf_truncate(&above, gb_path_directory_size(above.data))) {
+			gb_entry entry;
+
+			found = gb_tree_find(&entry, gb_repo_reader(ends[i]->repo, 0), &ends[i]->tree,
+			                     above.data, &ignored) == GB_OK &&
+			        (path[above.size] == '\0' ? entry.kind != GB_ENTRY_ABSENT
+			                                  : entry.kind == GB_ENTRY_SUBMODULE);
+		}
+	}
+	gb_buf_release(&above);
+	return found;
+}
+
+/* `/home/me/project/lib/src` means lib/src if the sources have that, and not src as well. */
+static const char *without_machine_path(const char *name, const gb_explainer *self,
+                                        const gb_source_span *span)
+{
+	const char *path = name != NULL && *name == '/'
+	                       ? gb_path_of_display(NULL, self->settings, name, has_path, span)
+	                       : NULL;
+
+	return path != NULL ? path : name;
+}
+
 int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
                        const gb_cause_query *query, gb_error *err)
 {
@@ -278,9 +315,13 @@ int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_
 	} else if (is_of_classes(query)) {
 		GB_TRY(explain_class(out, explainer, span, query, err));
 	} else {
-		GB_TRY(explain_includes(out, explainer, span, query, err));
+		gb_cause_query local = *query;
+
+		local.from = without_machine_path(query->from, explainer, span);
+		local.to = without_machine_path(query->to, explainer, span);
+		GB_TRY(explain_includes(out, explainer, span, &local, err));
 		if (out->count == known && query->asks_was_there && span->old_sources != NULL)
-			GB_TRY(add_if_it_was_there(out, explainer, span, query, err));
+			GB_TRY(add_if_it_was_there(out, explainer, span, &local, err));
 	}
 	if (out->count > known && out->items[known].was_there && !query->asks_was_there)
 		out->count = known;

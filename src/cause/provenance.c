@@ -152,13 +152,25 @@ static void release_census(census *self)
 	gb_buf_release(&self->name);
 }
 
-/* A branch of pages can have a few sources too, such as a theme's examples, but not those drawn. */
-static bool holds_subjects(const census *tree, const census *site, uint32_t share)
+static uint32_t count_held(const census *tree, const census *site)
 {
 	uint32_t held = 0;
 
 	for (uint32_t id = 0; id < gb_table_count(&site->subjects); id++)
 		held += gb_table_find_string(&tree->sources, gb_table_key(&site->subjects, id)) != GB_NONE;
+	return held;
+}
+
+/*
+ * A branch of pages can have a few sources too, such as a theme's examples, but not those drawn.
+ * Where most of a tree's own sources are drawn, its submodules may well hold the rest.
+ */
+static bool holds_subjects(const census *tree, const census *site, uint32_t share)
+{
+	const uint32_t held = count_held(tree, site);
+
+	if (tree->submodules.count > 0 && held > 1 && 2 * held > gb_table_count(&tree->sources))
+		share = LEAST_GIVEN_SHARE;
 	return gb_table_count(&tree->sources) > 0 && held * share >= gb_table_count(&site->subjects);
 }
 
@@ -354,6 +366,42 @@ static int refuse_strangers(const gb_commit *sources, const gb_commit *docs, con
 done:
 	release_census(&site);
 	release_census(&tree);
+	return rc;
+}
+
+int gb_drop_foreign_doxyfile(gb_doxygen_setup *setup, const gb_commit *docs, const char *folder,
+                             gb_doxygen_version version, gb_error *err)
+{
+	census site = {0};
+	census tree = {0};
+	census input = {0};
+	int rc;
+
+	GB_STEP(take_census(&site, docs, folder, err));
+	for (uint32_t id = 0; id < setup->listing.entries.count; id++) {
+		const char *path = gb_table_key(&setup->listing.paths, id);
+		uint32_t name;
+
+		if (!is_source_path(path))
+			continue;
+		GB_STEP(gb_table_add_string(&name, &tree.sources, gb_path_basename(path)));
+		if (gb_inputs_find(&setup->settings.inputs, path) != GB_NONE)
+			GB_STEP(gb_table_add_string(&name, &input.sources, gb_path_basename(path)));
+	}
+	rc = GB_OK;
+	if (gb_table_count(&input.sources) == 0 || count_held(&tree, &site) < 2 ||
+	    count_held(&input, &site) * LEAST_GIVEN_SHARE >= count_held(&tree, &site))
+		goto done;
+	gb_warn(gb_repo_runtime(setup->repo),
+	        "'%s' is not used, since it reads other files than those that the site is about",
+	        setup->settings.path);
+	gb_doxygen_settings_release(&setup->settings);
+	setup->settings = (gb_doxygen_settings){0};
+	rc = gb_doxygen_settings_default(&setup->settings, version);
+done:
+	release_census(&site);
+	release_census(&tree);
+	release_census(&input);
 	return rc;
 }
 

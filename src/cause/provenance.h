@@ -3,6 +3,7 @@
 #define GB_CAUSE_PROVENANCE_H
 
 #include "git/branches.h"
+#include "session/doxygen_setup.h"
 
 #define GB_NAME_THE_SOURCES                                                                        \
 	"name the sources with --sources REV, or with --sources-repo DIR if they are in another "      \
@@ -47,5 +48,12 @@ int gb_release_of_folder(gb_commit **out, gb_commit *docs, const char *folder,
  */
 int gb_sources_of_site(gb_provenance *out, gb_commit *docs, const char *folder,
                        const gb_cause_options *options, gb_error *err);
+
+/*
+ * The nearest Doxyfile may be that of a bundled library. If the one that the setup has read selects
+ * next to none of the site's files, this warns and puts the defaults of `version` in its place.
+ */
+int gb_drop_foreign_doxyfile(gb_doxygen_setup *setup, const gb_commit *docs, const char *folder,
+                             gb_doxygen_version version, gb_error *err);
 
 #endif

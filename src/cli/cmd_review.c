@@ -245,10 +245,11 @@ static bool can_have_causes(const cli_invocation *call, const gb_review_input in
 }
 
 /*
- * Scanning the sources takes several times as long as reviewing a site that has no include graphs,
- * and for a whole release it gives more lines than anyone reads. So that waits to be asked for.
+ * Resolving the includes takes several times as long as reviewing a site that has no include
+ * graphs, and for a whole release it gives more lines than anyone reads. So that waits to be asked
+ * for.
  */
-static bool are_causes_deferred(const cli_invocation *call, const gb_review *review)
+static bool are_directories_deferred(const cli_invocation *call, const gb_review *review)
 {
 	size_t counts[GB_RELATIONS] = {0};
 
@@ -331,11 +332,14 @@ static bool is_wholly_untraced(const gb_review *review)
 static int trace(const char **hint, const cli_invocation *call, gb_review *review,
                  gb_cause_finder *finder, const gb_review_input inputs[2], gb_error *err)
 {
-	if (are_causes_deferred(call, review)) {
+	const bool is_deferred = are_directories_deferred(call, review);
+
+	GB_TRY(gb_review_find_causes(review, finder, inputs[0].commit, inputs[1].commit, is_deferred,
+	                             err));
+	if (is_deferred) {
 		*hint = "--all or --sources REV traces the directory changes to their #include lines.";
 		return GB_OK;
 	}
-	GB_TRY(gb_review_find_causes(review, finder, inputs[0].commit, inputs[1].commit, err));
 	if (!is_wholly_untraced(review))
 		return GB_OK;
 	if (gb_repo_is_shallow(call->session.repo))

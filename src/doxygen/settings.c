@@ -304,12 +304,15 @@ static int read_flags(gb_doxygen_settings *settings)
 	    {"INCLUDE_GRAPH", &settings->include_graphs},
 	    {"INCLUDED_BY_GRAPH", &settings->included_by_graphs},
 	    {"DIRECTORY_GRAPH", &settings->directory_graphs},
+	    {"CLANG_ASSISTED_PARSING", &settings->uses_clang},
 	};
 	bool case_sensitive = true;
 
 	for (size_t i = 0; i < GB_COUNT_OF(flags); i++)
 		GB_TRY(read_flag(flags[i].value, settings, flags[i].name));
 	GB_TRY(read_flag(&case_sensitive, settings, "CASE_SENSE_NAMES"));
+	settings->has_filter = first_word(settings, "INPUT_FILTER") != NULL ||
+	                       first_word(settings, "FILTER_PATTERNS") != NULL;
 	settings->naming.fold_case = !case_sensitive;
 	settings->inputs.fold_case = !case_sensitive;
 	return GB_OK;
@@ -328,6 +331,7 @@ static int read_class_settings(gb_doxygen_settings *settings)
 	                              {"TYPEDEF_HIDES_STRUCT", &classes->typedef_hides_struct},
 	                              {"HIDE_UNDOC_CLASSES", &settings->hide_undocumented_classes},
 	                              {"HIDE_SCOPE_NAMES", &settings->hide_scope_names},
+	                              {"INLINE_INHERITED_MEMB", &settings->inherited_members},
 	                              {"TEMPLATE_RELATIONS", &settings->template_relations},
 	                              {"UML_LOOK", &settings->uml_look},
 	                              {"COLLABORATION_GRAPH", &settings->collaboration_graphs},

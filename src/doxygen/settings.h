@@ -23,6 +23,8 @@ typedef struct gb_doxygen_settings {
 	bool preprocessing;
 	bool macro_expansion;
 	bool search_includes;
+	bool has_filter; /* so Doxygen reads other text than the sources have */
+	bool uses_clang;
 
 	gb_naming naming;
 	const char *html_extension;
@@ -39,6 +41,7 @@ typedef struct gb_doxygen_settings {
 	gb_class_settings classes;
 	bool hide_undocumented_classes; /* graphs leave out the classes without a page */
 	bool hide_scope_names;
+	bool inherited_members;
 	bool template_relations;
 	bool uml_look;
 
@@ -80,7 +83,8 @@ const char *gb_strip_from_path(const gb_doxygen_settings *settings, const char *
 
 /*
  * The inverse: the repository path behind a path that a graph displays, stripped or absolute.
- * Gives the first candidate that `exists` accepts, or NULL. It may point into `storage`.
+ * Gives the first candidate that `exists` accepts, or NULL. It may point into `storage`,
+ * which an absolute path does not need.
  */
 const char *gb_path_of_display(gb_buf *storage, const gb_doxygen_settings *settings,
                                const char *display, bool (*exists)(const void *, const char *),

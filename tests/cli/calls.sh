@@ -88,6 +88,27 @@ test_a_call_that_was_only_hidden_has_no_commit() {
 	assert_contains 'newly drawn' "${out,,}"
 }
 
+# Each Doxygen invents other calls, so these are drawn from edits that are then undone.
+test_a_drawn_call_that_neither_side_makes() {
+	project
+	write src/far.c 'void far(void) {}'
+	write src/user.c 'void user(void) {}'
+	regenerate
+	git tag before
+	body src/job.cpp 'load();' 'stop();' 'save();'
+	write src/user.c 'void user(void) { far(); }'
+	draw_calls
+	git checkout -q src
+	commit Documentation
+	assert_json '[[["far",null]],[["Job::save","new","not-in-sources"]]]' \
+		'[[.changes[] | [.to, .commit]], [.not_counted[] | [.to, .drawn, .reason]]]' review before HEAD
+	run 0 review HEAD before
+	assert_contains $'the sources of neither make\n  - Job::run -> Job::save' "$out"
+	echo 'INPUT_FILTER = cat' >>Doxyfile
+	git commit -q -a --amend --no-edit
+	assert_json '[]' .not_counted review before HEAD
+}
+
 test_verify_reports_a_dropped_call_and_a_function_that_is_gone() {
 	local dropped
 	project CALLER_GRAPH=YES

@@ -227,4 +227,53 @@ test_a_submodule_names_the_sources() {
 	assert_json "$(git -C lib rev-parse HEAD) null" "$SOURCES" verify --sources-repo lib
 }
 
+test_most_sources_are_in_submodules() {
+	new_repo repo
+	doxyfile 'INPUT = src lib'
+	for name in a b c d e f g h i j k; do write "lib/$name.h" 'int f(void);'; done
+	write .gitignore /lib
+	sources
+	regenerate
+	git add html
+	git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),lib"
+	git commit -q -m Documentation
+	assert_json "[\"$(git rev-parse HEAD)\",[]]" '[.sites[0].sources, .stale]' verify
+}
+
+test_the_doxyfile_of_a_bundled_library_is_not_the_sites() {
+	new_repo repo
+	doxyfile 'INPUT = src'
+	write .gitignore /Doxyfile
+	write json/Doxyfile 'EXTRACT_ALL = YES'
+	write json/reader.h '#include "value.h"'
+	write json/value.h 'int value;'
+	sources
+	regenerate
+	commit Documentation
+	run 0 verify
+	assert_contains "'json/Doxyfile' is not used" "$err"
+	run 1 verify --doxyfile json/Doxyfile
+	add_clock
+	regenerate
+	commit Documentation
+	assert_json "[\"$culprit\"]" "[$CAUSES]" review HEAD^ HEAD
+}
+
+test_an_absolute_path_means_one_directory() {
+	new_repo repo
+	doxyfile 'INPUT = .' 'STRIP_FROM_PATH = /nowhere'
+	write include/a.h 'int a;'
+	write lib/include/b.h 'int b;'
+	write src/a.c
+	write lib/src/b.c
+	regenerate
+	commit First
+	write src/a.c '#include "../include/a.h"'
+	write lib/src/b.c '#include "../include/b.h"'
+	regenerate
+	commit Second
+	assert_json '[["lib/src/b.c"],["src/a.c"]]' \
+		'[.changes[] | select(.relation == "directory") | [.causes[].from]] | unique' review HEAD^ HEAD
+}
+
 run_tests

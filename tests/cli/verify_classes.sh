@@ -63,4 +63,22 @@ test_what_cannot_be_read_is_not_stale() {
 	assert_contains 'nothing was checked' "$err"
 }
 
+test_a_class_that_doxygen_misnames_is_not_absent() {
+	project
+	write src/final.h 'struct Table {};' 'struct Row FINAL_CLASS : Table {};' 'struct Cell FINAL_CLASS : Table {};'
+	generate
+	assert_json '[]' .stale verify
+}
+
+test_many_directory_changes_do_not_defer_the_causes_of_classes() {
+	project 'DIRECTORY_GRAPH = YES' 'RECURSIVE = YES' 'COLLABORATION_GRAPH = NO' 'GRAPHICAL_HIERARCHY = NO'
+	for name in {a..d}/a {1..8}/a; do write "src/$name.h"; done
+	generate
+	for name in {a..d}; do printf '#include "../%s/a.h"\n' {1..8} >"src/$name/a.h"; done
+	sed -i 's/Circle : Shape/Circle : Shape, Named/' src/shape.h
+	generate
+	assert_json '[["base",true],["directory",false]]' \
+		'[.changes[] | [.relation, .commit != null]] | unique' review HEAD^ HEAD
+}
+
 run_tests

@@ -192,7 +192,7 @@ static int write_page(reviewer *self, const char *path, gb_commit *parent, gb_co
 
 	writer.out = &text;
 	if (parent != NULL)
-		GB_STEP(gb_review_find_causes(self->review, self->finder, parent, commit, err));
+		GB_STEP(gb_review_find_causes(self->review, self->finder, parent, commit, false, err));
 	GB_STEP(gb_write_review_html(&writer, self->review, &page, err));
 	GB_STEP(gb_buf_status(&text));
 	self->page_bytes += text.size;

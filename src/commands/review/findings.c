@@ -199,11 +199,12 @@ int gb_set_redrawn_apart(gb_review *review)
 	for (size_t i = 0; i < review->changes.count; i++) {
 		gb_review_change change = review->changes.items[i];
 
-		new_index[i] = change.causes.count > 0 && change.causes.items[0].was_there ? GB_NONE : kept;
+		new_index[i] = gb_sources_agree(&change.causes) ? GB_NONE : kept;
 		if (new_index[i] != GB_NONE) {
 			review->changes.items[kept++] = change;
 			continue;
 		}
+		change.is_spurious = change.causes.items[0].is_spurious;
 		GB_RELEASE(&change.causes);
 		review->redrawn.items[review->redrawn.count++] = change;
 	}

@@ -64,6 +64,7 @@ typedef struct gb_review_change {
 	uint32_t old_count;
 	uint32_t graphs;   /* how many show it */
 	bool with_subject; /* `from` itself came or went with the edge */
+	bool is_spurious;  /* it is among the `redrawn` because neither side's sources have it */
 	gb_causes causes;  /* their strings live as long as the finder */
 } gb_review_change;
 
@@ -113,7 +114,7 @@ typedef struct gb_review {
 	GB_ARRAY(gb_review_graph) graphs;   /* those whose files differ, by path */
 	GB_ARRAY(gb_review_change) changes; /* by relation, then names */
 	GB_ARRAY(gb_review_change) unseen;  /* includes that the sources show and a map cannot */
-	GB_ARRAY(gb_review_change) redrawn; /* the sources had them all along; without causes */
+	GB_ARRAY(gb_review_change) redrawn; /* the sources agree in them; without causes */
 	GB_ARRAY(gb_review_doubt) doubts;
 	GB_ARRAY(gb_review_rename) renames;
 	GB_ARRAY(gb_review_reach) reaches;
@@ -154,7 +155,7 @@ int gb_add_change(gb_review *review, gb_review_graph *graph, gb_review_change ch
 int gb_add_doubt(gb_review *review, gb_review_doubt doubt);
 int gb_add_rename(gb_review *review, gb_review_rename rename);
 int gb_add_reach(gb_review *review, gb_review_reach reach);
-/* Moves the changes whose cause says `was_there` to `redrawn`. The graphs keep their status. */
+/* Moves the changes in which the sources agree to `redrawn`. The graphs keep their status. */
 int gb_set_redrawn_apart(gb_review *review);
 /* Whether the new side draws less of it. */
 bool gb_review_change_fell(const gb_review_change *change);

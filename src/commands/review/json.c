@@ -60,7 +60,9 @@ static void add_doubts(gb_json *json, const gb_review *review)
 		gb_json_set(json, object, "drawn", gb_json_text(fell ? "old" : "new"));
 		gb_json_set(json, object, "relation", gb_json_text(gb_relation_name(change->relation)));
 		gb_json_set(json, object, "reason",
-		            gb_json_text(fell ? "no-longer-documented" : "newly-drawn"));
+		            gb_json_text(change->is_spurious ? "not-in-sources"
+		                         : fell              ? "no-longer-documented"
+		                                             : "newly-drawn"));
 	}
 }
 

@@ -348,18 +348,31 @@ static void add_renames(review_writer *self)
 	end_list(&self->doc, review->renames.count, shown);
 }
 
+typedef enum redrawing {
+	NEWLY_DRAWN,
+	NO_LONGER_DOCUMENTED,
+	NOT_IN_SOURCES
+} redrawing;
+
+static redrawing redrawing_of(const gb_review_change *change)
+{
+	if (change->is_spurious)
+		return NOT_IN_SOURCES;
+	return gb_review_change_fell(change) ? NO_LONGER_DOCUMENTED : NEWLY_DRAWN;
+}
+
 /* Edges that came or went in the documentation only. */
-static void add_redrawn(review_writer *self, const char *title, bool fell)
+static void add_redrawn(review_writer *self, const char *title, redrawing wanted)
 {
 	const gb_review *review = self->review;
 	size_t count = 0;
 	size_t shown;
 
 	for (size_t i = 0; i < review->redrawn.count; i++)
-		count += gb_review_change_fell(&review->redrawn.items[i]) == fell;
+		count += redrawing_of(&review->redrawn.items[i]) == wanted;
 	shown = begin_short_list(self, title, count, GB_REVIEW_SHORT_LIST / 2);
 	for (size_t i = 0, left = shown; left > 0; i++) {
-		if (gb_review_change_fell(&review->redrawn.items[i]) != fell)
+		if (redrawing_of(&review->redrawn.items[i]) != wanted)
 			continue;
 		gb_review_add_edge(&self->doc, &review->redrawn.items[i]);
 		left--;
@@ -516,8 +529,10 @@ int gb_write_review(const gb_writer *writer, gb_text_format format, const gb_rev
 	add_renames(&self);
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
 		add_section(&self, &sections[i]);
-	add_redrawn(&self, "Newly drawn, but in the sources before", false);
-	add_redrawn(&self, "No longer documented, but still in the sources", true);
+	add_redrawn(&self, "Newly drawn, but in the sources before", NEWLY_DRAWN);
+	add_redrawn(&self, "No longer documented, but still in the sources", NO_LONGER_DOCUMENTED);
+	add_redrawn(&self, "Calls that Doxygen draws on one side, but that the sources of neither make",
+	            NOT_IN_SOURCES);
 	add_nodes(&self);
 	/* Without this list, a review could count graphs and name nothing. */
 	if (view->all || review->changes.count + review->renames.count + review->unseen.count +

@@ -306,7 +306,7 @@ static int find_cause(gb_review_change *change, gb_cause_finder *finder, gb_caus
 	                     (query.removed || change->verdict == GB_VERDICT_ADDED);
 	query.asks_was_there = true;
 	GB_TRY(gb_cause_find(&change->causes, finder, &query, err));
-	if (change->causes.count > 0 && change->causes.items[0].was_there)
+	if (gb_sources_agree(&change->causes))
 		return GB_OK;
 	if (change->relation == GB_RELATION_DIRECTORY && !point_the_same_way(change))
 		change->causes.count = 0;
@@ -404,7 +404,7 @@ static int note_sources(gb_review *review, gb_cause_finder *finder, const gb_cau
 }
 
 int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit *before,
-                          gb_commit *after, gb_error *err)
+                          gb_commit *after, bool skips_directories, gb_error *err)
 {
 	const gb_cause_query query = {.old_docs = before,
 	                              .new_docs = after,
@@ -412,7 +412,8 @@ int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit 
 	                                  strcmp(review->doxygen.before, review->doxygen.after) != 0};
 
 	for (size_t i = 0; i < review->changes.count; i++)
-		GB_TRY(find_cause(&review->changes.items[i], finder, query, err));
+		if (!skips_directories || review->changes.items[i].relation != GB_RELATION_DIRECTORY)
+			GB_TRY(find_cause(&review->changes.items[i], finder, query, err));
 	GB_TRY(gb_set_redrawn_apart(review));
 	GB_TRY(find_unseen(review, finder, query, err));
 	return review->changes.count + review->unseen.count + review->redrawn.count > 0

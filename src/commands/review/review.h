@@ -23,9 +23,9 @@
 int gb_review_run(gb_review **out, gb_site_cache *cache, gb_review_input before,
                   gb_review_input after, const gb_pathspec *paths, gb_error *err);
 
-/* Sets `unseen`, and the `causes` of include and directory changes, for a review of two commits. */
+/* Sets `unseen`, `redrawn` and the `causes` of the changes, for a review of two commits. */
 int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit *before,
-                          gb_commit *after, gb_error *err);
+                          gb_commit *after, bool skips_directories, gb_error *err);
 
 /* Whether one side has any graph that `paths` picks. */
 int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,

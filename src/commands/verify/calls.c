@@ -11,7 +11,6 @@
 #include "util/text.h"
 
 #include <string.h>
-#include <strings.h>
 
 /* What the sources say of a name in the graphs. */
 typedef struct function {
@@ -32,13 +31,6 @@ typedef struct call_check {
 	GB_ARRAY(function *) functions; /* numbered by `names` */
 } call_check;
 
-static bool is_set(const gb_doxygen_settings *settings, const char *name)
-{
-	const gb_strings *words = gb_doxyfile_words(&settings->doxyfile, name);
-
-	return words->count > 0 && strcasecmp(words->items[0], "NO") != 0;
-}
-
 static bool has_flagged_mention(const gb_names *names, uint32_t flags)
 {
 	for (uint32_t i = 0; i < names->mention_count; i++)
@@ -49,14 +41,9 @@ static bool has_flagged_mention(const gb_names *names, uint32_t flags)
 
 static bool any_mentions(const gb_found_functions *callers, const gb_plain_name *callee)
 {
-	for (size_t i = 0; i < callers->list.count; i++) {
-		const gb_found_function *caller = &callers->list.items[i];
-		const gb_mention *first = caller->names->mentions + caller->declaration->first_mention;
-
-		for (uint32_t j = 0; j < caller->declaration->mention_count; j++)
-			if (gb_mention_fit(first + j, callee) != GB_NAMES_OTHER)
-				return true;
-	}
+	for (size_t i = 0; i < callers->list.count; i++)
+		if (gb_function_mentions(&callers->list.items[i], callee))
+			return true;
 	return false;
 }
 
@@ -298,11 +285,9 @@ int gb_site_check_calls(gb_site_check *check, gb_verified_site *site, gb_error *
 	if (check->call_graphs.count == 0)
 		return GB_OK;
 	self.base = check->generated_from != self.sources ? check->generated_from : NULL;
-	self.sees_other_text = is_set(settings, "INPUT_FILTER") ||
-	                       is_set(settings, "FILTER_PATTERNS") ||
-	                       is_set(settings, "CLANG_ASSISTED_PARSING");
+	self.sees_other_text = settings->has_filter || settings->uses_clang;
 	self.adds_functions = self.sees_other_text || settings->macro_expansion ||
-	                      is_set(settings, "INLINE_INHERITED_MEMB") || settings->path == NULL;
+	                      settings->inherited_members || settings->path == NULL;
 	GB_STEP(gb_site_preload(check->site, &check->call_graphs, err));
 	GB_STEP(gb_function_index_of_inputs(&self.index, &check->setup));
 	GB_STEP(gb_function_index_learn(self.index, self.sources, err));

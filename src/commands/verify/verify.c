@@ -314,6 +314,10 @@ static int read_settings(gb_site_check *check, gb_verified_site *site,
 		GB_TRY(gb_site_version(&request.version, check->site, err));
 	site->version_is_assumed = request.version == 0;
 	GB_TRY(gb_doxygen_setup_read(setup, &request, err));
+	if (request.doxyfile != NULL && options->origin.doxyfile == NULL)
+		GB_TRY(gb_drop_foreign_doxyfile(setup, options->docs, site->folder, request.version, err));
+	if (setup->settings.path == NULL)
+		request = (gb_doxygen_request){.version = request.version};
 	if (site->version_is_assumed)
 		GB_TRY(fit_version_to_graphs(check, &request, err));
 	gb_doxygen_warn(gb_repo_runtime(setup->repo), &setup->settings.warnings);

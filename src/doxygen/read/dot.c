@@ -484,7 +484,8 @@ static int open_scope(dot_reader *self)
 		return reject_token(self);
 	if (self->scopes.count >= GB_MAX_NESTING)
 		return gb_graph_file_reject(self->file, GB_GRAPH_FILE_BROKEN,
-		                            "subgraphs nested past the limit of %d", GB_MAX_NESTING);
+		                            "DOT with subgraphs nested past the limit of %d",
+		                            GB_MAX_NESTING);
 	if (self->scopes.count > 0) {
 		memcpy(inner.default_flags, top(self)->default_flags, sizeof inner.default_flags);
 		if (gb_starts_with(gb_buf_text(&self->word), "cluster")) {

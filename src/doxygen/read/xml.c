@@ -342,7 +342,8 @@ int gb_xml_parse(gb_graph_file *file, gb_slice text, bool fragment, const gb_xml
 
 	if (has_crowded_tag(text))
 		return gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN,
-		                            "a tag past the limit of %d attributes", MAX_ATTRIBUTES);
+		                            "XML with a tag past the limit of %d attributes",
+		                            MAX_ATTRIBUTES);
 	pthread_once(&once, xmlInitParser);
 	GB_TRY(GB_ALLOCATED(self.parser = xmlCreatePushParserCtxt(&sax, &self, NULL, 0, NULL)));
 	xmlCtxtUseOptions(self.parser, XML_PARSE_NONET);

@@ -146,6 +146,16 @@ gb_naming_fit gb_mention_fit(const gb_mention *mention, const gb_plain_name *fun
 	           : GB_NAMES_NAMESAKE;
 }
 
+bool gb_function_mentions(const gb_found_function *function, const gb_plain_name *name)
+{
+	const gb_mention *first = function->names->mentions + function->declaration->first_mention;
+
+	for (uint32_t i = 0; i < function->declaration->mention_count; i++)
+		if (gb_mention_fit(first + i, name) != GB_NAMES_OTHER)
+			return true;
+	return false;
+}
+
 static bool is_source(const char *path, const gb_entry *entry)
 {
 	const gb_file_type *type = entry->kind == GB_ENTRY_FILE ? gb_file_type_of(path) : NULL;

@@ -89,5 +89,7 @@ typedef enum gb_naming_fit {
 } gb_naming_fit;
 
 gb_naming_fit gb_mention_fit(const gb_mention *mention, const gb_plain_name *function);
+/* Whether its declaration or body has that name, or a namesake. */
+bool gb_function_mentions(const gb_found_function *function, const gb_plain_name *name);
 
 #endif
