@@ -132,6 +132,12 @@ test_the_maps_in_pages_are_annotated_reversibly_and_once() {
 	assert_contains 'twice/index.html' "$out"
 }
 
+test_a_box_of_a_map_without_edges_names_its_include() {
+	png_site
+	run 0 annotate docs -o ../out
+	assert_contains '+ src/main.c:2 -&gt; src/b.h' "$(grep 'href="b_8h.html"' ../out/docs/main_8c.html | grep '<area')"
+}
+
 test_an_area_that_the_map_lacks_gets_no_author() {
 	png_site
 	sed -i '/<area/s/b_8h/other_8h/' docs/main_8c.html

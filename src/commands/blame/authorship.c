@@ -173,6 +173,26 @@ static const gb_meaning *edge_that_brought(const gb_semantic_file *file, const g
 	return NULL;
 }
 
+/* A map may have no edges. If the root and the node are joined directly, the sources show it. */
+static gb_meaning edge_at_root(const gb_semantic_file *file, const gb_meaning *node)
+{
+	const char *root = file->meanings.items[0].name;
+	const bool backward = file->kind == GB_DOXYGEN_INCLUDED_BY;
+
+	return (gb_meaning){.type = GB_MEANING_EDGE,
+	                    .changed = node->changed,
+	                    .from_then = backward ? node->name : root,
+	                    .to_then = backward ? root : node->name};
+}
+
+static bool is_include_map_without_edges(const gb_semantic_file *file)
+{
+	for (size_t i = 0; i < file->meanings.count; i++)
+		if (file->meanings.items[i].type == GB_MEANING_EDGE)
+			return false;
+	return gb_doxygen_graph_family(file->kind) == GB_FAMILY_FILES;
+}
+
 static gb_cause_kind cause_kind_of(gb_doxygen_graph_kind kind)
 {
 	static const gb_cause_kind kinds[GB_FAMILIES] = {[GB_FAMILY_DIRECTORIES] =
@@ -189,6 +209,7 @@ static int ask_of_file(questions *out, gb_authorship *authorship, size_t index)
 {
 	const gb_semantic_file *file = gb_authorship_meanings(authorship, index);
 	gb_ids *changes = &authorship->change_of_meaning.items[index];
+	const bool lacks_edges = file != NULL && is_include_map_without_edges(file);
 
 	if (file == NULL || gb_doxygen_graph_family(file->kind) == GB_FAMILY_OTHER)
 		return GB_OK;
@@ -198,10 +219,11 @@ static int ask_of_file(questions *out, gb_authorship *authorship, size_t index)
 		const uint32_t number = file->region_meanings.items[i];
 		const gb_meaning *meaning = &file->meanings.items[number];
 		const bool of_directory = file->kind == GB_DOXYGEN_DIRECTORY;
+		const gb_meaning direct = edge_at_root(file, meaning);
 
 		/* A map of an include graph may have nodes only. Every directory edge has a line. */
 		if (meaning->type == GB_MEANING_NODE && !of_directory)
-			meaning = edge_that_brought(file, meaning);
+			meaning = lacks_edges ? &direct : edge_that_brought(file, meaning);
 		if (meaning != NULL && meaning->type == GB_MEANING_EDGE)
 			GB_TRY(
 			    ask(&changes->items[number], out, authorship, cause_kind_of(file->kind), meaning));
