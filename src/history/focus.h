@@ -9,9 +9,9 @@
  * So gb_timeline_version() gives it versions without arcs, of sources and of other files alike. The
  * three calls work on a whole timeline too, so a search that uses them runs on either kind.
  *
- * Two things rest on every other file: which file declares a named module, and whether a file that
- * is no source is included at all. There a call fails with GB_EUNFOCUSED, and the search starts
- * again on the whole timeline.
+ * Some things rest on every other file, such as which file declares a named module, and whether a
+ * file that is no source is included at all. There a call fails with GB_EUNFOCUSED, and the search
+ * starts again on the whole timeline.
  */
 #ifndef GB_HISTORY_FOCUS_H
 #define GB_HISTORY_FOCUS_H
@@ -24,7 +24,7 @@ enum {
 
 /*
  * The timeline on which to ask about that many files: the focused one that `whole` keeps, or
- * `whole` itself if they are too many, or if a file's edges rest on the macros of others.
+ * `whole` itself if they are too many, or are classes or Doxygen's inputs.
  */
 int gb_focus_choose(gb_timeline **out, gb_timeline *whole, size_t file_count);
 bool gb_timeline_is_focused(const gb_timeline *timeline);
@@ -38,6 +38,18 @@ bool gb_focus_has_read(const gb_timeline *timeline, const gb_commit *commit);
 /* The version with its arcs, or NULL. A file that is no source is read as if it were included. */
 int gb_focus_version(const gb_version **out, gb_timeline *timeline, const gb_commit *commit,
                      uint32_t node, gb_error *err);
+
+/*
+ * Where conditions are evaluated, that version is *partial*: it has the arcs that a few units take,
+ * with their flags in those. The next two calls then tell what is exact.
+ */
+bool gb_focus_is_partial(const gb_timeline *timeline);
+/* Gives a version that has an arc to `to` if, and only if, the graph has that edge. */
+int gb_focus_edge(const gb_version **out, gb_timeline *timeline, const gb_commit *commit,
+                  uint32_t from, uint32_t to, gb_error *err);
+/* Makes the versions show all that this file of the commit reaches, given its skips. */
+int gb_focus_start_from(gb_timeline *timeline, const gb_commit *commit, uint32_t node,
+                        gb_error *err);
 
 /* Returns 1 if that version of a file is in the graph whatever other files include, else 0. */
 int gb_focus_is_certain(const gb_timeline *timeline, uint32_t node, const gb_version *version);

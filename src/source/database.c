@@ -351,6 +351,20 @@ bool gb_database_sets_macro(const gb_database *database, const char *name)
 	return gb_table_find_string(&database->store.macro_names, name) != GB_NONE;
 }
 
+bool gb_database_adds_includes(const gb_database *database)
+{
+	for (size_t i = 0; i < database->entries.count; i++) {
+		const gb_compilation *entry = &database->entries.items[i];
+
+		if (entry->unity != NULL || entry->search->on_disk != NULL)
+			return true;
+		for (size_t k = 0; k < entry->flag_count; k++)
+			if (entry->flags[k].kind == GB_FLAG_FORCED_INCLUDE)
+				return true;
+	}
+	return false;
+}
+
 const gb_build_folder *gb_database_build_folder(const gb_database *database)
 {
 	return &database->store.build;

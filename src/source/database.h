@@ -28,6 +28,9 @@ size_t gb_database_find(const gb_compilation **out, const gb_database *database,
 const gb_compilation *gb_database_nearest(const gb_database *database, const char *path);
 /* Whether any entry defines or removes this macro. */
 bool gb_database_sets_macro(const gb_database *database, const char *name);
+/* Whether a file may get an edge that none of its lines spells: by -include, or through the build.
+ */
+bool gb_database_adds_includes(const gb_database *database);
 const gb_build_folder *gb_database_build_folder(const gb_database *database);
 /* What could not be read from the build folder, and which units do not count; or NULL. */
 const char *gb_database_warning(const gb_database *database);

@@ -159,6 +159,13 @@ bool gb_path_is_source(const gb_source_options *options, const char *path, const
 	       (type->unit && scan->obstacle >= GB_OBSTACLE_ABSENT);
 }
 
+bool gb_path_is_always_source(const gb_source_options *options, const char *path)
+{
+	static const gb_scan empty;
+
+	return gb_path_is_scanned(options, path) && gb_path_is_source(options, path, &empty);
+}
+
 bool gb_is_header_node(const gb_graph *graph, uint32_t node)
 {
 	return gb_graph_has_flag(graph, node, GB_NODE_BARE_HEADER) ||

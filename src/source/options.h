@@ -88,6 +88,9 @@ bool gb_path_is_unit(const gb_source_options *options, const char *path);
 /* Whether the file is a node even if nothing includes it. `scan` is NULL if it was not scanned. */
 bool gb_path_is_source(const gb_source_options *options, const char *path, const gb_scan *scan);
 
+/* Whether it is one by its name alone. */
+bool gb_path_is_always_source(const gb_source_options *options, const char *path);
+
 /* A header of the project, by its suffix or, lacking one, by its content. */
 bool gb_is_header_node(const gb_graph *graph, uint32_t node);
 

@@ -144,14 +144,12 @@ int gb_sources_scan(const gb_scan **out, gb_sources *sources, const char *path, 
 
 int gb_sources_is_source(gb_sources *sources, const char *path, const gb_oid *blob)
 {
-	static const gb_scan empty;
 	const gb_source_options *options = &sources->options;
-	const bool is_scanned = gb_path_is_scanned(options, path);
 	gb_scanned_blob scanned = {0};
 
-	if (is_scanned && gb_path_is_source(options, path, &empty))
+	if (gb_path_is_always_source(options, path))
 		return 1;
-	if (is_scanned || gb_path_may_be_bare_header(options, path))
+	if (gb_path_is_scanned(options, path) || gb_path_may_be_bare_header(options, path))
 		GB_TRY(gb_scan_cache_sample(&scanned, sources->cache, path, blob));
 	return gb_path_is_source(options, path, scanned.scan);
 }

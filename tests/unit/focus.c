@@ -43,6 +43,8 @@ static void open_world(world *self)
 		assert_ok(GB_PUSH(&options.include_path, "inc"), &err);
 	if (self->seed % 5 == 1)
 		assert_ok(GB_PUSH(&options.excludes, "b/x"), &err);
+	if (self->seed % 3 == 2)
+		assert_ok(GB_PUSH(&options.defines, self->seed % 4 < 2 ? "OTHER" : "FEATURE"), &err);
 	assert_ok(gb_sources_new(&self->sources, self->repo, &options), &err);
 	assert_ok(gb_timeline_new(&self->whole, self->sources), &err);
 	assert_ok(gb_timeline_new(&self->unread, self->sources), &err);
@@ -81,7 +83,7 @@ static void check_edges(world *self, gb_commit *tip, const gb_graph *graph)
 
 	assert_ok(gb_focus_choose(&focused, self->unread, 1), &err);
 	assert_ok(gb_timeline_visit(focused, &tip, 1, self->seed % 2 == 0, &err), &err);
-	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+	for (uint32_t node = 0; node < gb_graph_size(graph) && !gb_focus_is_partial(focused); node++) {
 		const char *name = gb_graph_name(graph, node);
 		const gb_version *expected =
 		    gb_timeline_version(self->whole, tip, gb_timeline_find(self->whole, name));

@@ -220,6 +220,9 @@ static int has_witness(walk *self, const gb_commit *commit, gb_error *err)
 	for (size_t i = self->witness.count; i-- > 1;) {
 		const gb_version *file;
 
+		if (i + 1 == self->witness.count &&
+		    gb_timeline_version(self->timeline, commit, nodes[i]) != NULL)
+			GB_TRY(gb_focus_start_from(self->timeline, commit, nodes[i], err));
 		GB_TRY(gb_focus_version(&file, self->timeline, commit, nodes[i], err));
 		if (gb_version_find_arc(file, nodes[i - 1]) == NULL)
 			return 0;
@@ -313,6 +316,11 @@ static int search_from(walk *self, const gb_commit *commit, start_kind kind, gb_
 {
 	const gb_ids *nodes = &self->now.from.nodes;
 
+	/* A new start may give the others new skips, so all come first. */
+	for (size_t i = 0; kind == START_PLAIN && i < nodes->count; i++)
+		if (gb_timeline_version(self->timeline, commit, nodes->items[i]) != NULL &&
+		    is_source(self, nodes->items[i]))
+			GB_TRY(gb_focus_start_from(self->timeline, commit, nodes->items[i], err));
 	for (size_t i = 0; i < nodes->count && self->witness.count == 0; i++) {
 		const uint32_t node = nodes->items[i];
 		const gb_version *file = gb_timeline_version(self->timeline, commit, node);
@@ -321,6 +329,10 @@ static int search_from(walk *self, const gb_commit *commit, start_kind kind, gb_
 		if (file == NULL || !is_source(self, node))
 			continue;
 		GB_TRY(is_certain = gb_focus_is_certain(self->timeline, node, file));
+		if (gb_focus_is_partial(self->timeline)) {
+			GB_TRY(gb_focus_version(&file, self->timeline, commit, node, err));
+			GB_TRY(gb_node_set_reserve(&self->reached, gb_timeline_node_count(self->timeline)));
+		}
 		if (kind != (is_certain == 0       ? START_UNCERTAIN
 		             : file->skips != NULL ? START_ALONE
 		                                   : START_PLAIN))
@@ -366,8 +378,9 @@ static int list_brought(gb_dependencies *out, walk *self, gb_commit *merge, gb_e
 		const gb_version *before;
 
 		GB_TRY(gb_focus_follow(timeline, merge, from, to, err));
-		GB_TRY(gb_focus_version(&before, timeline, merge->parents[0],
-		                        name_before(timeline, merge, from), err));
+		GB_TRY(gb_focus_edge(&before, timeline, merge->parents[0],
+		                     name_before(timeline, merge, from), name_before(timeline, merge, to),
+		                     err));
 		if (gb_version_find_arc(before, name_before(timeline, merge, to)) == NULL)
 			GB_TRY(GB_PUSH(out, (gb_dependency){.from = gb_timeline_name(timeline, from),
 			                                    .to = gb_timeline_name(timeline, to)}));

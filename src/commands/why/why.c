@@ -140,8 +140,9 @@ int gb_why_find(gb_why *out, gb_timeline *timeline, const gb_why_query *query, g
 		goto done;
 	}
 	GB_STEP(find_cut(out, &from, &to));
-	GB_STEP(find_origins(out, timeline, err));
-	rc = gb_why_find_since(out, timeline, err);
+	/* In this order, since FROM then shows a focused timeline which units take the routes. */
+	GB_STEP(gb_why_find_since(out, timeline, err));
+	rc = find_origins(out, timeline, err);
 done:
 	GB_RELEASE(&from);
 	GB_RELEASE(&to);

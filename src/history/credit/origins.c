@@ -391,6 +391,9 @@ static int search_files(starts *edges, const gb_edge_tracker *whole, const gb_ta
 	if (edges->count == 0)
 		return GB_OK;
 	GB_TRY(choose_timeline(&chosen.timeline, whole->timeline, edges));
+	if (gb_focus_is_partial(chosen.timeline) &&
+	    (whole->options.counts != NULL || whole->options.holds != NULL))
+		chosen = *whole;
 	rc = search_timeline(edges, chosen, in_range, true, err);
 	return rc == GB_EUNFOCUSED && chosen.timeline != whole->timeline
 	           ? search_timeline(edges, *whole, in_range, true, err)

@@ -114,7 +114,8 @@ static int look_for_include(gb_tracked_edge *edge, const gb_edge_tracker *self,
 	int is_certain;
 
 	if (edge->from.lost == NULL)
-		GB_TRY(gb_focus_version(&file, self->timeline, commit, edge->from.node, err));
+		GB_TRY(gb_focus_edge(&file, self->timeline, commit, edge->from.node,
+		                     edge->to.lost == NULL ? edge->to.node : GB_NONE, err));
 	arc = edge->to.lost == NULL ? gb_version_find_arc(file, edge->to.node) : NULL;
 	if (arc != NULL && counts(self, edge, arc))
 		edge->presence = GB_PRESENT;
@@ -192,11 +193,11 @@ static gb_tracked_end end_named(const gb_edge_tracker *self, const char *name)
 int gb_track_resume(gb_tracked_edge *out, gb_edge_tracker *tracker, uint32_t index,
                     const gb_dependency *names, const gb_commit *commit, gb_error *err)
 {
-	const gb_version *file;
+	uint32_t target;
 
-	/* A focused timeline knows an outside header only once it has read an include of it. */
-	GB_TRY(gb_focus_version(&file, tracker->timeline, commit,
-	                        gb_timeline_find(tracker->timeline, names->from), err));
+	/* A focused timeline has not met an outside header yet. */
+	if (gb_timeline_is_focused(tracker->timeline))
+		GB_TRY(gb_timeline_intern(&target, tracker->timeline, names->to));
 	*out = (gb_tracked_edge){index, GB_ABSENT, end_named(tracker, names->from),
 	                         end_named(tracker, names->to)};
 	return look(out, tracker, commit, commit, err);

@@ -9,11 +9,12 @@
  */
 #include "history/focus.h"
 
-#include "history/focus/store.h"
+#include "history/focus/units.h"
 
 enum {
 	/* Beyond this, resolving each file on its own costs more than one tour for all. */
-	MOST_FOCUSED_FILES = 1000
+	MOST_FOCUSED_FILES = 1000,
+	MOST_EVALUATED_FILES = 100
 };
 
 static int open_focus(gb_timeline *timeline)
@@ -22,6 +23,9 @@ static int open_focus(gb_timeline *timeline)
 
 	GB_TRY(GB_ALLOCATED(timeline->focus = calloc(1, sizeof *timeline->focus)));
 	GB_TRY(GB_RESIZE(&timeline->focus->runs, 1));
+	timeline->focus->evaluates = gb_source_options_evaluate(gb_sources_options(timeline->sources));
+	if (timeline->focus->evaluates)
+		gb_live_graph_read_on_demand(timeline->live);
 	return gb_focus_name(&name, timeline->focus, "");
 }
 
@@ -30,8 +34,9 @@ int gb_focus_choose(gb_timeline **out, gb_timeline *whole, size_t file_count)
 	const gb_source_options *options = gb_sources_options(whole->sources);
 
 	*out = whole;
-	if (whole->focus != NULL || options->classes || gb_source_options_evaluate(options) ||
-	    file_count > MOST_FOCUSED_FILES)
+	if (whole->focus != NULL || options->classes || gb_source_options_are_doxygens(options) ||
+	    file_count >
+	        (gb_source_options_evaluate(options) ? MOST_EVALUATED_FILES : MOST_FOCUSED_FILES))
 		return GB_OK;
 	if (whole->focused == NULL) {
 		GB_TRY(gb_timeline_new(&whole->focused, whole->sources));
@@ -44,18 +49,6 @@ int gb_focus_choose(gb_timeline **out, gb_timeline *whole, size_t file_count)
 bool gb_timeline_is_focused(const gb_timeline *timeline)
 {
 	return timeline->focus != NULL;
-}
-
-static int put_path(gb_timeline *timeline, uint32_t node, uint32_t moment)
-{
-	const gb_version *version = gb_focus_entry(timeline, moment, node);
-	gb_entry entry = {.kind = version != NULL ? GB_ENTRY_FILE : GB_ENTRY_ABSENT};
-
-	if (version != NULL && (version->flags & (GB_VERSION_LINK | GB_VERSION_SUBMODULE)) != 0)
-		entry =
-		    (gb_entry){version->flags == GB_VERSION_LINK ? GB_ENTRY_SYMLINK : GB_ENTRY_SUBMODULE,
-		               version->blob};
-	return gb_live_graph_put_node(timeline->live, node, &entry);
 }
 
 static int want(gb_timeline *timeline, uint32_t name)
@@ -83,7 +76,7 @@ static int apply_events(gb_timeline *timeline, uint32_t name, uint32_t moment)
 
 		*later = event.previous;
 		GB_TRY(name == GB_NAME_OF_DETOURS ? want(timeline, focus->paths.items[event.node].name)
-		                                  : put_path(timeline, event.node, moment));
+		                                  : gb_focus_put(timeline, event.node, moment, false));
 	}
 	return GB_OK;
 }
@@ -106,8 +99,6 @@ static int want_spelled_names(gb_timeline *timeline, uint32_t node, const gb_sca
 	focus->wanted.count = 0;
 	GB_TRY(want(timeline, GB_NAME_OF_DETOURS));
 	for (uint32_t i = 0; i < scan->count; i++) {
-		if ((scan->directives[i].flags & GB_INCLUDE_NAMED) != 0)
-			return GB_EUNFOCUSED;
 		GB_TRY(gb_focus_name(&name, focus, gb_scan_text(scan, &scan->directives[i])));
 		GB_TRY(want(timeline, name));
 	}
@@ -122,13 +113,24 @@ static int want_spelled_names(gb_timeline *timeline, uint32_t node, const gb_sca
 	return want(timeline, name);
 }
 
+static int scan_file(const gb_scan **out, gb_timeline *timeline, uint32_t node, const gb_oid *blob,
+                     gb_error *err)
+{
+	GB_TRY(gb_sources_scan(out, timeline->sources, gb_timeline_name(timeline, node), blob, err));
+	for (uint32_t i = 0; i < (*out)->count; i++)
+		if ((*out)->directives[i].kind == GB_DIRECTIVE_INCLUDE &&
+		    ((*out)->directives[i].flags & GB_INCLUDE_NAMED) != 0)
+			return GB_EUNFOCUSED;
+	return GB_OK;
+}
+
 static int resolve_file(const gb_version **out, gb_timeline *timeline, uint32_t node,
                         const gb_oid *blob, uint32_t moment, gb_error *err)
 {
 	gb_focus *focus = timeline->focus;
 	const gb_scan *scan;
 
-	GB_TRY(gb_sources_scan(&scan, timeline->sources, gb_timeline_name(timeline, node), blob, err));
+	GB_TRY(scan_file(&scan, timeline, node, blob, err));
 	GB_TRY(want_spelled_names(timeline, node, scan));
 	if (focus->held != 0)
 		GB_TRY(gb_live_graph_put_node(timeline->live, focus->held - 1,
@@ -146,11 +148,17 @@ int gb_focus_version(const gb_version **out, gb_timeline *timeline, const gb_com
                      uint32_t node, gb_error *err)
 {
 	gb_focus *focus = timeline->focus;
+	const gb_scan *scan;
 	uint32_t moment;
 
 	*out = gb_timeline_version(timeline, commit, node);
 	if (*out == NULL || focus == NULL)
 		return GB_OK;
+	if (focus->evaluates) {
+		GB_TRY(scan_file(&scan, timeline, node, &(*out)->blob, err));
+		GB_TRY(watch(focus, GB_NAME_OF_DETOURS, node));
+		return gb_focus_walk(out, timeline, commit, node, err);
+	}
 	moment = gb_timeline_record_of(timeline, commit)->moment;
 	if (focus->paths.items[node].moment == moment) {
 		*out = focus->paths.items[node].version;
@@ -160,6 +168,26 @@ int gb_focus_version(const gb_version **out, gb_timeline *timeline, const gb_com
 	focus->paths.items[node].moment = moment;
 	focus->paths.items[node].version = *out;
 	return GB_OK;
+}
+
+bool gb_focus_is_partial(const gb_timeline *timeline)
+{
+	return timeline->focus != NULL && timeline->focus->evaluates;
+}
+
+int gb_focus_edge(const gb_version **out, gb_timeline *timeline, const gb_commit *commit,
+                  uint32_t from, uint32_t to, gb_error *err)
+{
+	GB_TRY(gb_focus_version(out, timeline, commit, from, err));
+	if (*out == NULL || !gb_focus_is_partial(timeline))
+		return GB_OK;
+	return gb_focus_witness(out, timeline, commit, from, to, err);
+}
+
+int gb_focus_start_from(gb_timeline *timeline, const gb_commit *commit, uint32_t node,
+                        gb_error *err)
+{
+	return gb_focus_is_partial(timeline) ? gb_focus_add_root(timeline, commit, node, err) : GB_OK;
 }
 
 int gb_focus_is_certain(const gb_timeline *timeline, uint32_t node, const gb_version *version)
@@ -183,6 +211,7 @@ int gb_focus_touched(gb_ids *out, const gb_timeline *timeline, const gb_commit *
 {
 	const gb_commit_record *record = gb_timeline_record_of(timeline, commit);
 	const gb_focus *focus = timeline->focus;
+	bool touches_all = record->moves_unlisted;
 
 	out->count = 0;
 	for (size_t i = 0; i < record->change_count; i++) {
@@ -191,9 +220,11 @@ int gb_focus_touched(gb_ids *out, const gb_timeline *timeline, const gb_commit *
 
 		if (change->new_node != GB_NONE)
 			GB_TRY(GB_PUSH(out, change->new_node));
+		touches_all |= gb_focus_is_partial(timeline) &&
+		               (ends[0] != ends[1] || focus->paths.items[ends[0]].was_entered);
 		for (size_t k = 0; focus != NULL && ends[0] != ends[1] && k < GB_COUNT_OF(ends); k++)
 			if (ends[k] != GB_NONE && focus->paths.items[ends[k]].name != GB_NAME_OF_DETOURS)
 				GB_TRY(add_watchers(out, focus, focus->paths.items[ends[k]].name));
 	}
-	return record->moves_unlisted ? add_watchers(out, focus, GB_NAME_OF_DETOURS) : GB_OK;
+	return touches_all && focus != NULL ? add_watchers(out, focus, GB_NAME_OF_DETOURS) : GB_OK;
 }

@@ -135,6 +135,8 @@ static int changes_graph(gb_timeline *timeline, const gb_commit *merge, gb_error
 			            ? gb_focus_is_certain(timeline, change.new_node, change.after)
 			            : gb_focus_is_certain(timeline, change.old_node, change.before);
 	}
+	if (found == 0 && gb_focus_is_partial(timeline))
+		return GB_EUNFOCUSED;
 	for (size_t i = 0; found == 0 && i < record->change_count; i++) {
 		gb_file_change change = record->changes[i];
 
@@ -173,7 +175,7 @@ static int target_may_have_moved(gb_timeline *timeline, gb_commit *commit, uint3
 	const gb_version *before;
 	int found = gb_focus_may_have_moved(timeline, commit, to, err);
 
-	if (found != 1)
+	if (found != 1 || gb_focus_is_partial(timeline))
 		return found;
 	GB_TRY(gb_focus_version(&before, timeline, commit->parents[0], from, err));
 	found = 0;

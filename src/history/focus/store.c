@@ -39,6 +39,20 @@ const gb_version *gb_focus_entry(const gb_timeline *timeline, uint32_t moment, u
 	return number != GB_NONE ? (const void *)gb_table_key(&timeline->versions, number) : NULL;
 }
 
+int gb_focus_put(gb_timeline *timeline, uint32_t node, uint32_t moment, bool with_content)
+{
+	const gb_version *version = gb_focus_entry(timeline, moment, node);
+	gb_entry entry = {.kind = version != NULL ? GB_ENTRY_FILE : GB_ENTRY_ABSENT};
+
+	if (version != NULL && version->flags == GB_VERSION_SUBMODULE)
+		entry.kind = GB_ENTRY_SUBMODULE;
+	else if (version != NULL && version->flags == GB_VERSION_LINK)
+		entry = (gb_entry){GB_ENTRY_SYMLINK, version->blob};
+	else if (version != NULL && with_content)
+		entry.id = version->blob;
+	return gb_live_graph_put_node(timeline->live, node, &entry);
+}
+
 int gb_focus_name(uint32_t *out, gb_focus *focus, const char *path)
 {
 	gb_buf *text = &focus->text;
@@ -99,6 +113,8 @@ void gb_focus_free(gb_focus *focus)
 	GB_RELEASE(&focus->paths);
 	GB_RELEASE(&focus->events);
 	GB_RELEASE(&focus->wanted);
+	GB_RELEASE(&focus->changed);
+	gb_graph_free(focus->graph);
 	gb_table_release(&focus->base_names);
 	gb_table_release(&focus->watches);
 	gb_table_release(&focus->folders);

@@ -20,6 +20,7 @@ enum {
 typedef struct gb_moment_run {
 	uint32_t first;
 	uint32_t base;
+	size_t end; /* of this moment's own part of `changed` */
 } gb_moment_run;
 
 /* A path came, went or changed its kind. Events are numbered from 1. */
@@ -39,6 +40,8 @@ typedef struct gb_base_name {
 
 typedef struct gb_focused_path {
 	bool is_excluded;
+	bool is_root; /* these two are for focus/units.c */
+	bool was_entered;
 	uint32_t name;             /* 0 until it is needed */
 	uint32_t moment;           /* at which it was last asked for, or 0, */
 	const gb_version *version; /* and the answer */
@@ -55,6 +58,13 @@ typedef struct gb_focus {
 	uint32_t held;    /* 1 + the one file whose content the live graph has, or 0 */
 	gb_buf text;
 
+	bool evaluates;  /* conditions; the next five serve that */
+	gb_ids changed;  /* the nodes that got a period, moment by moment */
+	uint32_t walked; /* the moment that the live graph holds */
+	gb_graph *graph; /* the last whole graph that was needed, */
+	const gb_commit *graph_commit;
+	unsigned graph_count; /* and how many were */
+
 	gb_table folders;       /* in which branches are searched for paths that came or went */
 	const gb_commit *merge; /* whose branches were searched last, */
 	uint32_t folder_count;  /* in how many of those, */
@@ -65,6 +75,9 @@ typedef struct gb_focus {
 uint32_t gb_focus_look_up(const gb_focus *focus, const gb_periods *periods, uint32_t moment);
 /* As gb_timeline_version(), but what is never in the graph has a version too. */
 const gb_version *gb_focus_entry(const gb_timeline *timeline, uint32_t moment, uint32_t node);
+
+/* Gives the live graph the path as it is at the moment; a file with or without its content. */
+int gb_focus_put(gb_timeline *timeline, uint32_t node, uint32_t moment, bool with_content);
 
 int gb_focus_name(uint32_t *out, gb_focus *focus, const char *path);
 int gb_focus_name_of_node(uint32_t *out, gb_timeline *timeline, uint32_t node);

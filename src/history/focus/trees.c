@@ -201,6 +201,10 @@ static int add_period(gb_timeline *timeline, uint32_t node, uint32_t version,
 	uint32_t name;
 
 	GB_TRY(GB_PUSH(&timeline->tracks.items[node].periods, (gb_period){timeline->moment, version}));
+	if (timeline->focus->evaluates) {
+		GB_TRY(GB_PUSH(&timeline->focus->changed, node));
+		timeline->focus->runs.items[timeline->moment].end++;
+	}
 	if (found->known.kind == found->other.kind && !moves_detour(found))
 		return GB_OK;
 	GB_TRY(gb_focus_name_of_node(&name, timeline, node));
@@ -214,9 +218,10 @@ static int add_period(gb_timeline *timeline, uint32_t node, uint32_t version,
 static int add_moment(gb_timeline *timeline, uint32_t base, const gb_commit *commit)
 {
 	gb_focus *focus = timeline->focus;
-	const gb_moment_run run = base > 0 && base == timeline->moment
-	                              ? focus->runs.items[base]
-	                              : (gb_moment_run){timeline->moment + 1, base};
+	const gb_moment_run run =
+	    base > 0 && base == timeline->moment
+	        ? focus->runs.items[base]
+	        : (gb_moment_run){timeline->moment + 1, base, focus->changed.count};
 
 	GB_TRY(GB_PUSH(&focus->runs, run));
 	gb_timeline_record_of(timeline, commit)->moment = ++timeline->moment;

@@ -187,7 +187,7 @@ static int update_index(gb_live_files *live, uint32_t node, gb_error *err)
 		GB_RELEASE(&gb_live_file_at(live, node)->includes);
 	if (entry->kind == GB_ENTRY_SYMLINK && !path->excluded)
 		GB_TRY(read_link(&link_target, live, node, &entry->id, err));
-	if (entry->kind == GB_ENTRY_FILE && !gb_oid_is_zero(&entry->id))
+	if (entry->kind == GB_ENTRY_FILE && !gb_oid_is_zero(&entry->id) && !live->reads_on_demand)
 		GB_TRY(gb_scan_cache_announce(live->cache, name, &entry->id));
 	moved = gb_index_set(&live->index, node, entry, link_target);
 	if (moved == 1)
@@ -266,9 +266,10 @@ static int update_content(gb_live_files *live, uint32_t node, gb_error *err)
 	readable = !gb_oid_is_zero(&content);
 	file->content = content;
 	file->blob = (gb_scanned_blob){0};
-	if (readable && (file->is_given_as_source || gb_path_is_scanned(live->options, name)))
+	if (readable && (file->is_given_as_source ||
+	                 (!live->reads_on_demand && gb_path_is_scanned(live->options, name))))
 		GB_TRY(gb_live_files_load(live, node, err));
-	else if (readable && gb_path_may_be_bare_header(live->options, name))
+	else if (readable && !live->reads_on_demand && gb_path_may_be_bare_header(live->options, name))
 		GB_TRY(gb_scan_cache_sample(&file->blob, live->cache, name, &content));
 	GB_TRY(update_modules(live, node, before));
 	after = file->blob.scan;

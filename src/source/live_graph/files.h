@@ -88,6 +88,7 @@ typedef struct gb_live_files {
 	gb_repo *repo;
 	const gb_source_options *options;
 	gb_scan_cache *cache;
+	bool reads_on_demand;
 	gb_index index;
 	gb_resolver resolver;
 	gb_modules modules;

@@ -84,6 +84,11 @@ int gb_live_graph_put_source(gb_live_graph *live, uint32_t node, const gb_oid *b
 	return gb_live_files_put(&live->files, node, &(gb_entry){GB_ENTRY_FILE, *blob});
 }
 
+void gb_live_graph_read_on_demand(gb_live_graph *live)
+{
+	live->files.reads_on_demand = true;
+}
+
 static int put_change(void *context, const char *path, const gb_entry *before,
                       const gb_entry *after, gb_error *err)
 {

@@ -27,6 +27,8 @@ void gb_live_graph_free(gb_live_graph *live);
 int gb_live_graph_put_node(gb_live_graph *live, uint32_t node, const gb_entry *entry);
 /* Puts a file that counts as a source from now on, whatever its name. Not for classes. */
 int gb_live_graph_put_source(gb_live_graph *live, uint32_t node, const gb_oid *blob);
+/* Call it first. Then there are no other sources, and a file is read only while one reaches it. */
+void gb_live_graph_read_on_demand(gb_live_graph *live);
 /* Puts all that differs between two trees; NULL is the empty tree. */
 int gb_live_graph_put_diff(gb_live_graph *live, const gb_oid *before, const gb_oid *after,
                            gb_error *err);
