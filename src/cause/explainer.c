@@ -25,7 +25,7 @@ struct gb_explainer {
 	const gb_doxygen_setup *setup;
 	const gb_doxygen_settings *settings;
 	gb_timeline *timeline; /* made when it is needed */
-	gb_table span_keys;    /* pairs of commits */
+	gb_table span_keys;    /* pairs of commits, and a third for the plain history */
 	GB_ARRAY(gb_include_changes) spans;
 	plain_history includes;
 	plain_history classes; /* with an edge for a member of any type */
@@ -89,18 +89,17 @@ void gb_explainer_free(gb_explainer *explainer)
 	free(explainer);
 }
 
-static int find_changes(gb_include_changes **out, gb_explainer *self, const gb_source_span *span,
-                        gb_error *err)
+static int find_changes(gb_include_changes **out, gb_explainer *self, gb_timeline *timeline,
+                        const gb_source_span *span, gb_error *err)
 {
-	const gb_commit *key[] = {span->old_sources, span->new_sources};
+	const gb_commit *key[] = {span->old_sources, span->new_sources,
+	                          timeline == self->includes.timeline ? span->new_sources : NULL};
 	uint32_t id;
 
 	GB_TRY(gb_table_add(&id, &self->span_keys, key, sizeof key));
-	if (self->timeline == NULL)
-		GB_TRY(gb_timeline_new(&self->timeline, self->setup->sources));
 	if (id == self->spans.count) {
 		GB_TRY(GB_RESIZE(&self->spans, id + 1));
-		GB_TRY(gb_include_changes_read(&self->spans.items[id], self->timeline, self->settings,
+		GB_TRY(gb_include_changes_read(&self->spans.items[id], timeline, self->settings,
 		                               span->old_sources, span->new_sources, err));
 	}
 	*out = &self->spans.items[id];
@@ -153,8 +152,9 @@ static const char *moved_end(const gb_cause *cause, const gb_cause *twin)
 }
 
 /* The edge may be older or younger than any include that the two revisions differ in. */
-static int credit_directories(gb_commit **out, gb_explainer *self, const gb_source_span *span,
-                              const gb_cause_query *query, const gb_cause *cause, gb_error *err)
+static int credit_directories(gb_commit **out, gb_explainer *self, gb_timeline *timeline,
+                              const gb_source_span *span, const gb_cause_query *query,
+                              const gb_cause *cause, gb_error *err)
 {
 	const gb_range range = {.base = span->old_sources, .tip = span->new_sources};
 	gb_dependency edge = {0};
@@ -177,7 +177,7 @@ static int credit_directories(gb_commit **out, gb_explainer *self, const gb_sour
 	/* Includes of undocumented files make an older edge, which Doxygen did not draw. */
 	if (!self->settings->extract_all)
 		options.within = range;
-	rc = gb_credit_changes(&(gb_edge_list){&wanted, 1, 1}, query->removed, self->timeline, range,
+	rc = gb_credit_changes(&(gb_edge_list){&wanted, 1, 1}, query->removed, timeline, range,
 	                       &options, err);
 done:
 	*out = edge.commit;
@@ -186,17 +186,17 @@ done:
 	return rc;
 }
 
-static int explain_includes(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,
-                            const gb_cause_query *query, gb_error *err)
+static int explain_in(gb_causes *out, gb_explainer *explainer, gb_timeline *timeline,
+                      const gb_source_span *span, const gb_cause_query *query, gb_error *err)
 {
 	gb_include_changes *changes;
 	gb_ids selected = {0};
 	gb_commit *directory_commit = NULL;
 	int rc;
 
-	GB_TRY(find_changes(&changes, explainer, span, err));
+	GB_TRY(find_changes(&changes, explainer, timeline, span, err));
 	GB_STEP(gb_include_changes_select(&selected, changes, explainer->settings, query));
-	GB_STEP(gb_include_changes_credit(changes, &selected, explainer->timeline, err));
+	GB_STEP(gb_include_changes_credit(changes, &selected, timeline, err));
 	if (span->history != NULL && selected.count > 0)
 		GB_STEP(read_events(&explainer->includes, explainer, span->history, err));
 	for (size_t i = 0; i < selected.count && query->came_or_went && span->history == NULL; i++) {
@@ -204,7 +204,8 @@ static int explain_includes(gb_causes *out, gb_explainer *explainer, const gb_so
 
 		if (cause->removed != query->removed)
 			continue;
-		GB_STEP(credit_directories(&directory_commit, explainer, span, query, cause, err));
+		GB_STEP(
+		    credit_directories(&directory_commit, explainer, timeline, span, query, cause, err));
 		break;
 	}
 	for (size_t i = 0; i < selected.count; i++) {
@@ -223,6 +224,61 @@ static int explain_includes(gb_causes *out, gb_explainer *explainer, const gb_so
 done:
 	GB_RELEASE(&selected);
 	return rc;
+}
+
+/* Whether `older`, which may be NULL, lacks a folder of the INPUT that `newer` has. */
+static int lacks_input(bool *out, const gb_explainer *self, gb_commit *older,
+                       const gb_commit *newer, gb_error *err)
+{
+	const gb_strings *paths = &self->settings->inputs.paths;
+	gb_reader *reader = gb_repo_reader(self->setup->repo, 0);
+
+	*out = false;
+	for (size_t i = 0; older != NULL && i < paths->count && !*out; i++) {
+		gb_entry before;
+		gb_entry after;
+
+		GB_TRY(gb_commit_load(older, self->setup->repo, err));
+		GB_TRY(gb_tree_find(&before, reader, &older->tree, paths->items[i], err));
+		GB_TRY(gb_tree_find(&after, reader, &newer->tree, paths->items[i], err));
+		*out = before.kind == GB_ENTRY_ABSENT && after.kind == GB_ENTRY_TREE;
+	}
+	return GB_OK;
+}
+
+/*
+ * Seen through the Doxyfile, files that moved into its INPUT are new, and so are all their
+ * includes. Across such a move the plain history answers, which reads every file.
+ */
+static int explain_includes(gb_causes *out, gb_explainer *self, const gb_source_span *span,
+                            const gb_cause_query *query, gb_error *err)
+{
+	const size_t known = out->count;
+	size_t first_answer;
+	bool has_moved;
+
+	GB_TRY(lacks_input(&has_moved, self, span->old_sources, span->new_sources, err));
+	if (!has_moved && self->timeline == NULL)
+		GB_TRY(gb_timeline_new(&self->timeline, self->setup->sources));
+	if (!has_moved)
+		GB_TRY(explain_in(out, self, self->timeline, span, query, err));
+	for (size_t i = known; i < out->count && span->old_sources == NULL && !has_moved; i++) {
+		const gb_commit *origin = out->items[i].include.commit;
+
+		if (origin != NULL)
+			GB_TRY(lacks_input(&has_moved, self, gb_first_parent(origin), origin, err));
+	}
+	if (!has_moved)
+		return GB_OK;
+	first_answer = out->count - known;
+	GB_TRY(open_history(&self->includes, self));
+	GB_TRY(explain_in(out, self, self->includes.timeline, span, query, err));
+	if (first_answer > 0 && out->count > known + first_answer) {
+		out->count -= first_answer;
+		memmove(out->items + known, out->items + known + first_answer,
+		        (out->count - known) * sizeof *out->items);
+	}
+	return GB_OK;
 }
 
 static int add_if_it_was_there(gb_causes *out, gb_explainer *self, const gb_source_span *span,

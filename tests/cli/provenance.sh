@@ -276,4 +276,27 @@ test_an_absolute_path_means_one_directory() {
 		'[.changes[] | select(.relation == "directory") | [.causes[].from]] | unique' review HEAD^ HEAD
 }
 
+test_a_move_into_the_input_is_not_the_cause() {
+	new_repo repo
+	doxyfile 'INPUT = src'
+	sources
+	regenerate
+	commit Documentation
+	git tag before
+	add_clock
+	git mv src code
+	doxyfile 'INPUT = code'
+	commit Move
+	regenerate
+	commit Documentation
+	assert_json "[\"$culprit\"]" '[.changes[] | select(.relation == "include") | .commit]' review before HEAD
+
+	git checkout -q HEAD^
+	git rm -q -r html
+	commit 'Start afresh'
+	regenerate
+	commit Documentation
+	assert_json "[\"$culprit\"]" '[.. | .causes?[]?.commit] | unique' blame --semantic html/log_8h__incl.svg
+}
+
 run_tests
