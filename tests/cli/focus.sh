@@ -67,6 +67,23 @@ test_a_name_that_a_branch_used_again_is_another_file() {
 	assert_origin again m.c a.h
 }
 
+test_a_header_that_was_a_template_for_a_while_is_new() {
+	new_repo
+	write a.h 'int one;' 'int two;' 'int three;'
+	write m.c '#include "a.h"'
+	commit start
+	git checkout -qb topic
+	git mv a.h a.h.in
+	commit template
+	git mv a.h.in a.h
+	echo 'int four;' >>a.h
+	write b.h 'int b;'
+	commit back
+	git checkout -q -
+	git merge -q --no-ff -m merge topic
+	assert_origin back m.c a.h
+}
+
 test_a_header_has_what_any_unit_takes() {
 	new_repo
 	write b.h 'int b;'

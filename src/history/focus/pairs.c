@@ -8,6 +8,7 @@
 #include "history/focus/pairs.h"
 
 #include "history/focus/store.h"
+#include "source/language.h"
 
 enum {
 	LARGEST_OTHER_FILE = 1 << 22
@@ -96,23 +97,38 @@ static int take_part(gb_pairing *part, side *deleted, side *added, file_kind las
 	return GB_OK;
 }
 
+/* A source that becomes a.h.in or a.c.old leaves the graph, and is new when it comes back. */
+static bool leaves_graph(const gb_timeline *timeline, const char *new_path)
+{
+	const gb_focus *focus = timeline->focus;
+	const uint32_t name = focus->paths.items[gb_timeline_find(timeline, new_path)].name;
+
+	return gb_is_template_path(NULL, new_path) ||
+	       (gb_file_type_of(new_path) == NULL && focus->names.items[name].watchers.count == 0 &&
+	        !focus->evaluates);
+}
+
 /* Pairs the files of the kinds up to `last`, and keeps the pairs that have one of that kind. */
 static int solve_part(gb_pairing *pairing, side *deleted, side *added, file_kind last,
-                      gb_repo *repo, gb_error *err)
+                      const gb_timeline *timeline, gb_error *err)
 {
 	gb_pairing part = {0};
 	int rc;
 
 	GB_STEP(take_part(&part, deleted, added, last));
-	GB_STEP(gb_pairing_solve(&part, repo, GB_ALL_WORKERS, err));
+	GB_STEP(gb_pairing_solve(&part, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
 	for (size_t i = 0; i < deleted->places.count; i++) {
 		const uint32_t before = deleted->places.items[i];
 		const uint32_t partner = part.deleted.items[i].partner;
+		uint32_t after;
 
-		if (partner < added->places.count &&
-		    GB_MAX(deleted->kinds.items[before],
-		           added->kinds.items[added->places.items[partner]]) == last)
-			gb_pairing_join(pairing, before, added->places.items[partner]);
+		if (partner >= added->places.count || pairing->deleted.items[before].partner != GB_NONE)
+			continue;
+		after = added->places.items[partner];
+		if (deleted->kinds.items[before] == last ||
+		    (added->kinds.items[after] == last &&
+		     !leaves_graph(timeline, pairing->added.items[after].path)))
+			gb_pairing_join(pairing, before, after);
 	}
 done:
 	gb_pairing_release(&part);
@@ -135,12 +151,12 @@ int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, gb_error
 		return gb_pairing_solve(pairing, repo, GB_ALL_WORKERS, err);
 	GB_STEP(classify(&deleted, timeline));
 	GB_STEP(classify(&added, timeline));
-	GB_STEP(solve_part(pairing, &deleted, &added, SOURCE, repo, err));
+	GB_STEP(solve_part(pairing, &deleted, &added, SOURCE, timeline, err));
 	if (!may_pair_other(&deleted, &added) && !may_pair_other(&added, &deleted))
 		goto done;
 	GB_STEP(drop_unreadable(&deleted, repo));
 	GB_STEP(drop_unreadable(&added, repo));
-	rc = solve_part(pairing, &deleted, &added, OTHER, repo, err);
+	rc = solve_part(pairing, &deleted, &added, OTHER, timeline, err);
 done:
 	GB_RELEASE(&deleted.kinds);
 	GB_RELEASE(&deleted.places);
