@@ -19,11 +19,15 @@ void gb_losses_check_route(gb_losses *self, uint32_t header)
 {
 	uint32_t wrapped = self->wrapped;
 
-	if (gb_losses_file(self, header)->is_outside)
+	if (gb_losses_file(self, header)->is_outside || !gb_losses_file(self, header)->is_below_wrapped)
 		return;
 	for (uint32_t i = 0; header != GB_NONE && i < self->lost.count; i++) {
-		wrapped = gb_losses_file(self, header)->is_wrapped ? header : wrapped;
-		header = self->lost.previous.items[header];
+		const uint32_t via = self->lost.previous.items[header];
+		const gb_trim_edge *edge =
+		    via != GB_NONE ? gb_trim_find_edge(self->project, via, header) : &self->removed;
+
+		wrapped = gb_trim_is_wrapped(self->project, edge) ? header : wrapped;
+		header = via;
 	}
 	if (wrapped != GB_NONE)
 		gb_losses_doubt(self, GB_TRIM_WRAPPED, wrapped, NULL);

@@ -93,6 +93,44 @@ static void check_effects(gb_losses *self, const gb_loss_place *at, const gb_fil
 	}
 }
 
+static bool has_lost_below_wrapped(const gb_losses *self, const gb_node_set *files)
+{
+	for (uint32_t i = 0; i < files->count; i++)
+		if (self->lost.has.items[files->nodes.items[i]] &&
+		    gb_losses_file(self, files->nodes.items[i])->is_below_wrapped)
+			return true;
+	return false;
+}
+
+/* A header may be included early so that its guard keeps it out of a later `namespace {`. */
+static int check_later_wrapping(gb_losses *self, const gb_loss_place *at)
+{
+	const gb_node_set *read = &self->read_now.files;
+
+	if (self->removal->doubt != GB_TRIM_SURE || !has_lost_below_wrapped(self, &self->lost))
+		return GB_OK;
+	GB_TRY(gb_reading_find(&self->read_now, self->project, (gb_reading_query){.file = at->file}));
+	for (uint32_t i = 0; i < read->count; i++) {
+		const gb_trim_file *file = gb_losses_file(self, read->nodes.items[i]);
+
+		for (size_t j = 0; j < file->edges.count; j++) {
+			const gb_trim_edge *edge = &file->edges.items[j];
+
+			if (edge->is_removed || !gb_trim_is_wrapped(self->project, edge) ||
+			    (i == 0 ? edge->line : gb_reading_line(&self->read_now, read->nodes.items[i])) <=
+			        at->carrier.line)
+				continue;
+			GB_TRY(
+			    gb_reading_find(&self->other, self->project, (gb_reading_query){.file = edge->to}));
+			if (has_lost_below_wrapped(self, &self->other.files)) {
+				gb_losses_doubt(self, GB_TRIM_WRAPPED, edge->to, NULL);
+				return GB_OK;
+			}
+		}
+	}
+	return GB_OK;
+}
+
 /* Returns whether anything stays lost. */
 static int mend(gb_losses *self, gb_loss_place at)
 {
@@ -116,12 +154,11 @@ static int mend(gb_losses *self, gb_loss_place at)
 				GB_TRY(find_lost(self, &at));
 		}
 	}
-	check_effects(self, &at, needs);
 	/* An addition to this file stands beside the carrier, but one to its includers cannot. */
-	if (self->lost.count > 0 && at.carrier.include != NULL && at.carrier.include->is_wrapped &&
-	    !gb_losses_file(self, at.carrier.to)->is_outside &&
-	    gb_losses_file(self, at.file)->includers.count > 0)
+	if (self->lost.count > 0 && gb_trim_is_wrapped(self->project, &at.carrier))
 		self->wrapped = at.carrier.to;
+	check_effects(self, &at, needs);
+	GB_TRY(check_later_wrapping(self, &at));
 	return self->lost.count > 0;
 }
 

@@ -210,8 +210,8 @@ static int copy_edge(gb_trim_project *self, const gb_edge *edge)
 
 	if (include != NULL && include->is_after_code && is_within_declaration(file->names, edge->line))
 		self->files[edge->to].is_nested = true;
-	if (include != NULL && include->is_wrapped && !self->files[edge->to].is_outside)
-		self->files[edge->to].is_wrapped = true;
+	if (include != NULL && (include->is_wrapped || include->is_after_code))
+		self->files[edge->to].is_placed = true;
 	return gb_trim_add_edge(
 	    self, edge->from,
 	    (gb_trim_edge){.to = edge->to,
@@ -286,6 +286,26 @@ void gb_trim_project_borrow(gb_trim_project *project, const gb_trim_project *oth
 	}
 }
 
+static int mark_wrapped(gb_trim_project *self)
+{
+	gb_reach reach = {0};
+	gb_ids wrapped = {0};
+	int rc;
+
+	for (uint32_t node = 0; node < gb_graph_size(self->graph); node++)
+		for (size_t i = 0; i < self->files[node].edges.count; i++)
+			if (gb_trim_is_wrapped(self, &self->files[node].edges.items[i]))
+				GB_STEP(GB_PUSH(&wrapped, self->files[node].edges.items[i].to));
+	GB_STEP(gb_reach_init(&reach, self->graph));
+	gb_reach_run(&reach, wrapped.items, wrapped.count, GB_FORWARD);
+	for (uint32_t i = 0; i < reach.count; i++)
+		self->files[reach.nodes[i]].is_below_wrapped = true;
+done:
+	gb_reach_release(&reach);
+	GB_RELEASE(&wrapped);
+	return rc;
+}
+
 int gb_trim_project_read(gb_trim_project *project, gb_trim_extent extent, gb_error *err)
 {
 	const gb_graph *graph = project->graph;
@@ -297,7 +317,7 @@ int gb_trim_project_read(gb_trim_project *project, gb_trim_extent extent, gb_err
 	for (size_t i = 0; i < graph->edges.count; i++)
 		if ((graph->edges.items[i].flags & GB_EDGE_EMBED) == 0)
 			GB_TRY(copy_edge(project, &graph->edges.items[i]));
-	return GB_OK;
+	return mark_wrapped(project);
 }
 
 void gb_trim_project_release(gb_trim_project *project)

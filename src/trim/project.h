@@ -33,8 +33,9 @@ typedef struct gb_trim_file {
 	gb_ids includers;             /* that ever had an edge to it */
 	uint32_t standard;            /* its number among the standard headers, or GB_NONE */
 	bool is_outside;
-	bool is_nested;  /* something includes it within a declaration */
-	bool is_wrapped; /* something includes it in a setting that may change what it declares */
+	bool is_nested;        /* something includes it within a declaration */
+	bool is_placed;        /* something includes it after code, or wraps the include */
+	bool is_below_wrapped; /* a wrapped include of a project's file leads to it */
 	bool is_read_as_c;
 } gb_trim_file;
 
@@ -86,6 +87,13 @@ static inline bool gb_trim_in_one_cycle(const gb_trim_project *project, uint32_t
 static inline bool gb_trim_is_foreign(const gb_trim_file *file)
 {
 	return file->is_outside && file->standard == GB_NONE;
+}
+
+/* An outside header looks after itself. */
+static inline bool gb_trim_is_wrapped(const gb_trim_project *project, const gb_trim_edge *edge)
+{
+	return edge->include != NULL && edge->include->is_wrapped &&
+	       !project->files[edge->to].is_outside;
 }
 
 /* The edge, removed or not; or NULL. */

@@ -184,6 +184,12 @@ static int index_file(gb_symbols *self, uint32_t file)
 		self->symbols.items[gb_phrase_parts(self, phrase)[0]].is_mentioned = true;
 		traits->uses_std |= phrase->count == 1 && strcmp(name + strspn(name, ":"), "std") == 0;
 	}
+	for (const char *const *name = read->preamble.switches; name != NULL && *name != NULL; name++) {
+		uint32_t id;
+
+		GB_TRY(add_symbol(&id, self, *name, strlen(*name)));
+		self->symbols.items[id].is_switch = true;
+	}
 	for (uint32_t i = 0; read->includers.count > 0 && i < names->declaration_count; i++)
 		GB_TRY(index_declaration(self, file, i));
 	return GB_OK;
@@ -292,11 +298,21 @@ static bool runs_code(const gb_symbols *self, const gb_symbol *type)
 	return false;
 }
 
+/* A library that can also be compiled apart defines such a macro as nothing. */
+static bool means_inline(const gb_symbols *self, const char *name)
+{
+	const uint32_t id =
+	    strstr(name, "INLINE") != NULL ? gb_table_find_string(&self->names, name) : GB_NONE;
+
+	return id != GB_NONE && !self->symbols.items[id].is_switch;
+}
+
 /* Whether a definition gives the linker something, or runs code when the program starts. */
-static int has_effect(gb_symbols *self, gb_ids *types, const gb_names *names,
+static int has_effect(gb_symbols *self, gb_ids *types, const gb_trim_file *file,
                       const gb_declaration *declaration)
 {
-	const gb_mention *mentions = &names->mentions[declaration->first_mention];
+	const char *pointer = strrchr(declaration->type, '*');
+	const gb_mention *mentions = &file->names->mentions[declaration->first_mention];
 	const bool is_function = declaration->kind == GB_DECLARED_FUNCTION;
 	bool is_shared = (declaration->flags & (GB_DECLARED_STATIC | GB_DECLARED_INLINE)) != 0;
 
@@ -314,17 +330,19 @@ static int has_effect(gb_symbols *self, gb_ids *types, const gb_names *names,
 		if (!is_function && (mentions[i].flags & GB_MENTION_CALLED) != 0 &&
 		    !gb_list_fits("std::* *_cast [A-Z]*_C", name))
 			return true;
-		is_shared |= mentions[i].line <= declaration->line && strstr(name, "INLINE") != NULL;
+		is_shared |= mentions[i].line <= declaration->line && means_inline(self, name);
 	}
 	if (is_function)
 		return !is_shared;
 	types->count = 0;
-	if (strchr(declaration->type, '*') == NULL)
+	if (pointer == NULL)
 		GB_TRY(list_types(types, self, declaration->type));
 	for (size_t i = 0; i < types->count; i++)
 		if (runs_code(self, &self->symbols.items[types->items[i]]))
 			return true;
-	return (!is_shared && strstr(declaration->type, "const") == NULL);
+	/* Only C++ keeps a constant to its unit. */
+	return !is_shared && (file->is_read_as_c ||
+	                      strstr(pointer != NULL ? pointer : declaration->type, "const") == NULL);
 }
 
 static void read_switches(gb_symbols *self, gb_file_traits *traits, const gb_preamble *preamble)
@@ -377,7 +395,7 @@ static int find_effects(gb_symbols *self, gb_ids *types, uint32_t file)
 
 		if (one->kind == GB_DECLARED_VARIABLE && (one->flags & GB_DECLARED_INLINE) != 0 &&
 		    !gb_is_top_level(names, one) && !gb_is_in_template(names, one))
-			GB_TRY(found = has_effect(self, types, names, one));
+			GB_TRY(found = has_effect(self, types, read, one));
 		if (found > 0)
 			set_effect(traits, GB_TRIM_EFFECT, one->name);
 		if (!gb_is_top_level(names, one))
@@ -386,7 +404,7 @@ static int find_effects(gb_symbols *self, gb_ids *types, uint32_t file)
 		    is_out_of_line(one) || (is_function && gb_list_fits(HOOKS, one->name)))
 			GB_TRY(index_operator(self, types, file, i));
 		if (is_function || one->kind == GB_DECLARED_VARIABLE)
-			GB_TRY(found = has_effect(self, types, names, one));
+			GB_TRY(found = has_effect(self, types, read, one));
 		if (found > 0 || one->kind == GB_DECLARED_USING_NAMESPACE)
 			set_effect(traits, GB_TRIM_EFFECT, found > 0 ? one->name : "using namespace");
 	}
@@ -450,7 +468,7 @@ bool gb_stands_alone(const gb_symbols *symbols, uint32_t file)
 	if (read->is_nested || (read->preamble.flags & GB_PREAMBLE_GUARDED) != 0)
 		return !read->is_nested;
 	/* It may be meant to be read again and again, or in one place. */
-	return !read->is_wrapped && (read->preamble.flags & GB_PREAMBLE_UNDEFINES) == 0 &&
+	return !read->is_placed && (read->preamble.flags & GB_PREAMBLE_UNDEFINES) == 0 &&
 	       symbols->files[file].effect == GB_TRIM_SURE &&
 	       gb_list_fits("*.h *.hh *.hpp *.hxx", gb_trim_name(symbols->project, file));
 }

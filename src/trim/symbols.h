@@ -31,7 +31,8 @@ typedef struct gb_symbol {
 	bool is_in_std;
 	bool is_value; /* a variable or an enumerator */
 	bool is_macro;
-	bool is_code; /* something other than a macro has this name */
+	bool is_switch; /* some file defines it as nothing, 0 or 1 */
+	bool is_code;   /* something other than a macro has this name */
 	bool is_mentioned;
 } gb_symbol;
 

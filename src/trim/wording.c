@@ -22,8 +22,7 @@ static const struct {
     [GB_TRIM_CONDITIONAL] = {"conditional", "no include can safely be added to ", "", " for "},
     [GB_TRIM_WRAPPED] =
         {"wrapped", "",
-         " is included after code or under a passing macro or pragma, so its place may matter",
-         NULL},
+         " is included within a block, macro or pragma, so the order of includes may matter", NULL},
     [GB_TRIM_COMPUTED] = {"computed", "a macro names ", ", so not all of its includers are known",
                           NULL},
     [GB_TRIM_GUESSED] = {"guessed", "it may mean several files; -I would settle that", NULL, NULL},

@@ -153,12 +153,14 @@ test_what_changes_the_meaning_of_other_files_stays() {
 	header guard.h 'struct Guard { ~Guard(); };' 'static Guard guard;'
 	header member.h 'int start();' 'struct Plugin { static inline int started = start(); };'
 	header plain.h 'int plain();'
-	for name in open checks rename find sizes slots pasted listed guard member; do
+	header bodies.h '#define LIB_INLINE' 'LIB_INLINE int body() { return 1; }'
+	header text.h 'const char *text = "";'
+	for name in open checks rename find sizes slots pasted listed guard member bodies text; do
 		echo "#include \"$name.h\""
 	done >main.cc
 	printf '%s\n' '#include "plain.h" // Do not remove.' 'Slots slots = {search() + run_impl() + first()};' >>main.cc
 	commit Start
-	assert_json 'checks.h:effect guard.h:effect listed.h:effect member.h:effect open.h:effect pasted.h:effect plain.h:commented rename.h:relied-on sizes.h:tested' \
+	assert_json 'bodies.h:effect checks.h:effect guard.h:effect listed.h:effect member.h:effect open.h:effect pasted.h:effect plain.h:commented rename.h:relied-on sizes.h:tested text.h:effect' \
 		'[.doubtful[] | "\(.to):\(.doubt)"] | sort | join(" ")' trim --all
 	assert_removals ''
 }
@@ -174,9 +176,11 @@ test_an_include_stays_where_its_place_matters() {
 	write main.cc '#include "linkage.h"' '#include "packed.h"' '#include "checked.h"' \
 		'void f() { assert(a() + b() + c() + d() + sizeof(Record)); }'
 	write computed.c '#define NAMED "named.h"' '#include NAMED' 'int g(void) { return puts("") + e(); }'
+	header library.h '#include <cstdio>' 'inline int say() { return std::puts(""); }'
+	write early.cc '#include <cstdio>' 'namespace own {' '#include "library.h"' '}' 'int i = own::say();'
 	write direct.c '#include "named.h"' 'int h(void) { return e(); }'
 	commit Start
-	assert_json 'checked.h:wrapped linkage.h:wrapped named.h:computed packed.h:wrapped' \
+	assert_json 'checked.h:wrapped early.cc:wrapped linkage.h:wrapped named.h:computed packed.h:wrapped' \
 		'[.doubtful[] | "\(.from):\(.doubt)"] | sort | join(" ")' trim --all
 	assert_removals ''
 }

@@ -23,7 +23,9 @@ typedef struct reading {
 	const char *guard;  /* NULL if there is none, or it leaves some code out */
 	bool has_bare_code; /* outside every #if */
 	bool has_once;
-	int pushes; /* the pragmas that saved a state and have not restored it */
+	int64_t braces;   /* that are open */
+	bool is_in_block; /* that a macro such as BEGIN_DECLS opened */
+	int pushes;       /* the pragmas that saved a state and have not restored it */
 	bool is_after_code;
 	bool is_in_kept_run;
 	gb_buf word;
@@ -157,7 +159,7 @@ static int copy_includes(reading *self, const gb_scan *scan)
 	return rc;
 }
 
-/* Marks the includes that follow an #undef, and those between a #define and its #undef. */
+/* Marks the includes that follow an #undef, a #define that has one, or `#define private`. */
 static int mark_wrapped(reading *self, const gb_scan *scan)
 {
 	gb_table macros = {0};
@@ -173,10 +175,13 @@ static int mark_wrapped(reading *self, const gb_scan *scan)
 		count += directive->kind == GB_DIRECTIVE_INCLUDE;
 		if (directive->kind != GB_DIRECTIVE_DEFINE && directive->kind != GB_DIRECTIVE_UNDEF)
 			continue;
+		if (count == self->out->include_count && (self->out->flags & GB_PREAMBLE_UNDEFINES) == 0)
+			break;
 		GB_STEP(gb_table_add(&id, &macros, text, gb_identifier_size(text)));
 		if (id == includes_before.count)
 			GB_STEP(GB_PUSH(&includes_before, count));
-		if (directive->kind == GB_DIRECTIVE_UNDEF)
+		if (directive->kind == GB_DIRECTIVE_UNDEF || gb_starts_with(text, "private ") ||
+		    gb_starts_with(text, "protected "))
 			first_wrapped = GB_MIN(first_wrapped, includes_before.items[id]);
 	}
 	for (uint32_t i = first_wrapped; i < count; i++)
@@ -272,7 +277,7 @@ static void place_include(reading *self, uint32_t line, uint32_t last_line, bool
 		include->flags |= self->guard == NULL && out->guard != NULL && self->depth > 0
 		                      ? GB_INCLUDE_CONDITIONAL
 		                      : 0U;
-		include->is_wrapped |= self->is_after_code || self->pushes > 0;
+		include->is_wrapped |= self->braces != 0 || self->is_in_block || self->pushes > 0;
 		include->is_asked_for = asks_to_keep(lexer->mark, lexer->at);
 		include->is_kept = keeps || self->is_in_kept_run;
 		out->setting_line = self->is_after_code ? out->setting_line : self->last_setting;
@@ -340,6 +345,22 @@ static uint32_t end_of_opening(const char *bytes, size_t size)
 	return found;
 }
 
+static void follow_blocks(reading *self, const char *start, const char *end)
+{
+	for (const char *at = start, *next; at < end; at = GB_MAX(next, at + 1)) {
+		next = *at != '\0' && strchr("/\\\"'", *at) != NULL ? gb_lexer_skip(at, start, end) : at;
+		self->braces += (*at == '{') - (*at == '}');
+		if (next > at)
+			continue;
+		while (next < end && gb_is_identifier_byte(*next))
+			next++;
+		if (self->braces == 0 && memmem(at, (size_t)(next - at), "BEGIN", strlen("BEGIN")) != NULL)
+			self->is_in_block = true;
+		else if (memmem(at, (size_t)(next - at), "END", strlen("END")) != NULL)
+			self->is_in_block = false;
+	}
+}
+
 static int read_lines(reading *self, const char *bytes, size_t size)
 {
 	gb_preamble *out = self->out;
@@ -357,6 +378,8 @@ static int read_lines(reading *self, const char *bytes, size_t size)
 		self->has_bare_code |= self->depth == 0 && self->lexer.code > code;
 		if (is_over)
 			break;
+		if (self->lexer.code > code && self->next_include < out->include_count)
+			follow_blocks(self, from, self->lexer.mark);
 		self->is_after_code = self->lexer.code > 0;
 		GB_TRY(read_directive(self));
 	}
@@ -382,8 +405,7 @@ int gb_preamble_read(gb_preamble *out, gb_arena *arena, gb_scanner *scanner, con
 	*out = (gb_preamble){.flags = (scan->flags & GB_SCAN_GUARDED) != 0 ? GB_PREAMBLE_GUARDED : 0U};
 	GB_TRY(read_macros(out, arena, scan));
 	GB_TRY(copy_includes(&self, scan));
-	if ((out->flags & GB_PREAMBLE_UNDEFINES) != 0)
-		GB_TRY(mark_wrapped(&self, scan));
+	GB_TRY(mark_wrapped(&self, scan));
 	if (scan->obstacle != GB_OBSTACLE_NONE)
 		return GB_OK;
 	GB_TRY(gb_text_decode(&bytes, &size, &scanner->decoded));

@@ -19,7 +19,7 @@ typedef struct gb_include_line {
 	uint32_t branch_end;
 	uint32_t size; /* from its `#` to the end of that line, with the line end */
 	bool is_after_code;
-	/* It follows code or an #undef, or a pragma or macro is set for it and then taken back. */
+	/* It stands in a block, after an #undef, or under a pragma or macro that is meant for it. */
 	bool is_wrapped;
 	bool is_kept;      /* by `IWYU pragma:` keep, export or associated */
 	bool is_asked_for; /* by another comment on its line */
