@@ -101,6 +101,7 @@ typedef struct tree_pair {
 typedef struct tree_walk {
 	gb_reader *reader;
 	const gb_tree_visitor *visitor;
+	bool is_flat;
 	GB_ARRAY(tree_pair) stack;
 	gb_buf path;
 } tree_walk;
@@ -194,26 +195,23 @@ static int step(tree_walk *walk, tree_pair *pair, gb_error *err)
 		gb_buf_putc(&walk->path, '/');
 	gb_buf_puts(&walk->path, name);
 	GB_TRY(gb_buf_status(&walk->path));
-	if (before.kind != GB_ENTRY_TREE && after.kind != GB_ENTRY_TREE)
+	if (walk->is_flat || (before.kind != GB_ENTRY_TREE && after.kind != GB_ENTRY_TREE))
 		return visitor->visit(visitor->context, walk->path.data, &before, &after, err);
 	if (visitor->enter != NULL && !visitor->enter(visitor->context, walk->path.data))
 		return GB_OK;
 	return descend(walk, &before, &after, err);
 }
 
-static gb_entry root_entry(const gb_oid *tree)
+int gb_folder_diff(gb_reader *reader, gb_folder_pair folder, const gb_tree_visitor *visitor,
+                   gb_error *err)
 {
-	return tree != NULL ? (gb_entry){GB_ENTRY_TREE, *tree} : (gb_entry){0};
-}
+	tree_walk walk = {.reader = reader, .visitor = visitor, .is_flat = folder.is_flat};
+	int rc;
 
-int gb_tree_diff(gb_reader *reader, const gb_oid *before, const gb_oid *after,
-                 const gb_tree_visitor *visitor, gb_error *err)
-{
-	const gb_entry roots[] = {root_entry(before), root_entry(after)};
-	tree_walk walk = {.reader = reader, .visitor = visitor};
-	int rc = gb_oid_equal(&roots[0].id, &roots[1].id) ? GB_OK
-	                                                  : descend(&walk, &roots[0], &roots[1], err);
-
+	gb_buf_puts(&walk.path, folder.path);
+	rc = gb_buf_status(&walk.path);
+	if (rc == GB_OK && !gb_oid_equal(&folder.before.id, &folder.after.id))
+		rc = descend(&walk, &folder.before, &folder.after, err);
 	while (walk.stack.count > 0) {
 		tree_pair *pair = &walk.stack.items[walk.stack.count - 1];
 
@@ -226,6 +224,14 @@ int gb_tree_diff(gb_reader *reader, const gb_oid *before, const gb_oid *after,
 	GB_RELEASE(&walk.stack);
 	gb_buf_release(&walk.path);
 	return GB_MIN(rc, GB_OK);
+}
+
+int gb_tree_diff(gb_reader *reader, const gb_oid *before, const gb_oid *after,
+                 const gb_tree_visitor *visitor, gb_error *err)
+{
+	return gb_folder_diff(reader,
+	                      (gb_folder_pair){"", gb_root_entry(before), gb_root_entry(after), false},
+	                      visitor, err);
 }
 
 typedef struct difference_search {

@@ -49,6 +49,22 @@ typedef struct gb_tree_visitor {
 int gb_tree_diff(gb_reader *reader, const gb_oid *before, const gb_oid *after,
                  const gb_tree_visitor *visitor, gb_error *err);
 
+static inline gb_entry gb_root_entry(const gb_oid *tree)
+{
+	return tree != NULL ? (gb_entry){GB_ENTRY_TREE, *tree} : (gb_entry){0};
+}
+
+typedef struct gb_folder_pair {
+	const char *path;
+	gb_entry before; /* each a tree or absent */
+	gb_entry after;
+	bool is_flat; /* its folders are visited like files, and not entered */
+} gb_folder_pair;
+
+/* gb_tree_diff() within one folder. */
+int gb_folder_diff(gb_reader *reader, gb_folder_pair folder, const gb_tree_visitor *visitor,
+                   gb_error *err);
+
 /* Whether an entry differs whose path `counts`. */
 int gb_trees_differ_in(bool *out, gb_reader *reader, const gb_oid *before, const gb_oid *after,
                        bool (*counts)(const char *path), gb_error *err);

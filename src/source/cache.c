@@ -7,11 +7,13 @@
 #include "util/table.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum {
 	SMALLEST_BATCH = 16,
 	LARGEST_BATCH = 1024,
 	BATCHES_PER_JOB = 16,
+	OBJECTS_PER_REQUEST = 32, /* listing so many costs what one read in their order saves */
 	LARGEST_SAMPLE = 1 << 20
 };
 
@@ -23,8 +25,10 @@ typedef struct blob_key {
 typedef struct request {
 	const char *path;
 	uint32_t blob;
+	uint32_t path_number;
+	uint32_t place; /* among the imported objects, from 1; or 0 */
 	bool is_sample;
-	bool is_likely_small; /* as the version before it was */
+	bool is_likely_small; /* as another version was */
 } request;
 
 struct gb_scan_cache {
@@ -42,7 +46,7 @@ struct gb_scan_cache {
 	gb_code_counter *counters[GB_MAX_JOBS]; /* made when first needed */
 	gb_strings definitions;                 /* the user's, as texts of a #define */
 	gb_arena arena;
-	const char *small_paths[GB_MAX_JOBS]; /* of the last small blob that each worker read ahead */
+	atomic_bool *small_paths; /* by `paths`, while reading ahead */
 };
 
 int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_options *options)
@@ -181,7 +185,8 @@ int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid 
 	added = number_blob(&wanted, cache, path, blob);
 	if (added <= 0)
 		return added;
-	GB_TRY(GB_ALLOCATED(wanted.path = gb_table_intern(&cache->paths, path)));
+	GB_TRY(gb_table_add_string(&wanted.path_number, &cache->paths, path));
+	wanted.path = gb_table_key(&cache->paths, wanted.path_number);
 	return GB_PUSH(&cache->requests, wanted);
 }
 
@@ -191,7 +196,41 @@ static int compare_requests(const void *left, const void *right)
 	const request *a = left;
 	const request *b = right;
 
+	if (a->place != b->place)
+		return GB_COMPARE(a->place, b->place);
 	return a->path != b->path ? strcmp(a->path, b->path) : GB_COMPARE(a->blob, b->blob);
+}
+
+typedef struct placing {
+	gb_scan_cache *cache;
+	gb_ids places; /* by blob, from 1 */
+	uint32_t count;
+} placing;
+
+static void note_place(void *context, const gb_oid *id)
+{
+	placing *self = context;
+
+	for (int plain_c = 0; plain_c < 2; plain_c++) {
+		const blob_key key = {*id, plain_c == 1};
+		const uint32_t blob = gb_table_find(&self->cache->ids, &key, sizeof key);
+
+		if (blob != GB_NONE)
+			self->places.items[blob] = ++self->count;
+	}
+}
+
+static int find_places(gb_scan_cache *cache)
+{
+	placing self = {.cache = cache};
+
+	GB_TRY(GB_RESIZE(&self.places, cache->blobs.count));
+	gb_objects_list_imported(cache->repo, cache->requests.count * OBJECTS_PER_REQUEST, note_place,
+	                         &self);
+	for (size_t i = 0; i < cache->requests.count; i++)
+		cache->requests.items[i].place = self.places.items[cache->requests.items[i].blob];
+	GB_RELEASE(&self.places);
+	return GB_OK;
 }
 
 static int serve_request(void *context, size_t index, unsigned worker, gb_error *err)
@@ -199,16 +238,17 @@ static int serve_request(void *context, size_t index, unsigned worker, gb_error 
 	gb_scan_cache *cache = context;
 	request wanted = cache->requests.items[index];
 	const gb_scanned_blob *blob = &cache->blobs.items[wanted.blob];
+	atomic_bool *is_small = &cache->small_paths[wanted.path_number];
 	int rc;
 
 	if (worker == 0 && cache->requests.count > LARGEST_BATCH)
 		gb_progress(gb_repo_runtime(cache->repo), "scanning sources", index, cache->requests.count);
 	if (blob->scan != NULL)
 		return GB_OK;
-	wanted.is_likely_small = wanted.path == cache->small_paths[worker];
+	wanted.is_likely_small = atomic_load_explicit(is_small, memory_order_relaxed);
 	rc = scan_blob(cache, wanted, worker, err);
 	if (blob->scan != NULL && blob->size <= LARGEST_SAMPLE)
-		cache->small_paths[worker] = wanted.path;
+		atomic_store_explicit(is_small, true, memory_order_relaxed);
 	return wanted.is_sample && rc != GB_ENOMEM ? GB_OK : rc;
 }
 
@@ -220,13 +260,17 @@ int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err)
 
 	if (cache->requests.count == 0)
 		return GB_OK;
+	if (cache->requests.count > LARGEST_BATCH)
+		GB_TRY(find_places(cache));
 	GB_SORT(&cache->requests, compare_requests);
+	GB_TRY(GB_ALLOCATED(cache->small_paths =
+	                        gb_calloc(gb_table_count(&cache->paths), sizeof *cache->small_paths)));
 	rc =
 	    gb_parallel_for(cache->requests.count, GB_MIN(GB_MAX(share, SMALLEST_BATCH), LARGEST_BATCH),
 	                    jobs, serve_request, cache, err);
 	GB_RELEASE(&cache->requests);
 	gb_table_release(&cache->paths);
-	memset(cache->small_paths, 0, sizeof cache->small_paths);
+	free(cache->small_paths);
 	return rc == GB_ENOMEM ? rc : GB_OK;
 }
 

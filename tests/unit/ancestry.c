@@ -2,7 +2,7 @@
 #include "support/harness.h"
 
 #include "git/revision.h"
-#include "git/tree.h"
+#include "git/tree_changes.h"
 
 enum {
 	COMMITS = 60,
@@ -27,6 +27,8 @@ static void add_commit(gb_buf *stream, uint32_t number, uint64_t *seed, bool ske
 		gb_buf_printf(stream, "M 644 inline %s", names[test_random(seed, 5)]);
 		while (test_random(seed, 2) == 0)
 			gb_buf_printf(stream, "/%s", names[test_random(seed, 5)]);
+		if (test_random(seed, 4) == 0)
+			gb_buf_printf(stream, "/1/2/3/4/5/6/%s/8/9", names[test_random(seed, 5)]);
 		gb_buf_printf(stream, "\ndata 3\n%03u\n", number);
 	}
 }
@@ -40,7 +42,7 @@ static gb_repo *make_history(uint64_t *seed, bool skewed)
 	test_write_file("stream", stream.data, stream.size);
 	test_run(NULL, "rm -rf r && git init -q --bare r && git -C r fast-import --quiet <stream");
 	gb_buf_release(&stream);
-	return test_open_repo("r", 1);
+	return test_open_repo("r", 2);
 }
 
 static void check_range(gb_repo *repo, const char *spelling, bool first_parent, bool skewed)
@@ -160,6 +162,73 @@ static void check_base_and_diff(gb_repo *repo, const char *spelling)
 	gb_buf_release(&expected);
 }
 
+static void many_pairs_differ_as_each_does(void **state)
+{
+	uint64_t seed = 7;
+	gb_repo *repo = make_history(&seed, false);
+	gb_tree_pair pairs[300] = {{0}};
+	gb_tree_changes changes = {0};
+	gb_commits commits = {0};
+	gb_buf expected = {0};
+	gb_buf actual = {0};
+	gb_range range;
+	gb_error err;
+
+	(void)state;
+	assert_ok(gb_range_resolve(&range, repo, "c60", &err), &err);
+	assert_ok(gb_range_commits(&commits, repo, range, false, &err), &err);
+	for (size_t i = 1; i < GB_COUNT_OF(pairs); i++)
+		pairs[i] = (gb_tree_pair){
+		    pairs[i - 1].after, &commits.items[test_random(&seed, (uint32_t)commits.count)]->tree};
+	assert_ok(gb_tree_changes_find(&changes, repo, pairs, GB_COUNT_OF(pairs), &err), &err);
+	for (size_t pair = 0; pair < GB_COUNT_OF(pairs); pair++) {
+		assert_ok(gb_tree_diff(gb_repo_reader(repo, 0), pairs[pair].before, pairs[pair].after,
+		                       &(gb_tree_visitor){.visit = list_change, .context = &expected},
+		                       &err),
+		          &err);
+		for (size_t i = 0; i < gb_tree_change_count(&changes, pair); i++) {
+			const gb_tree_change *change = gb_tree_change_at(&changes, pair, i);
+
+			list_change(&actual, gb_table_key(&changes.paths, change->path), &change->before,
+			            &change->after, &err);
+		}
+		assert_int_equal(actual.size, expected.size);
+	}
+	assert_non_null(strstr(gb_buf_text(&expected), "/8/9"));
+	assert_string_equal(gb_buf_text(&actual), gb_buf_text(&expected));
+	gb_tree_changes_release(&changes);
+	GB_RELEASE(&commits);
+	gb_buf_release(&expected);
+	gb_buf_release(&actual);
+	gb_repo_free(repo);
+}
+
+static void list_id(void *context, const gb_oid *id)
+{
+	gb_buf_printf(context, "%s\n", gb_oid_hex(id).text);
+}
+
+static void only_an_imported_pack_is_listed(void **state)
+{
+	uint64_t seed = 7;
+	gb_repo *repo = make_history(&seed, false);
+	gb_buf expected = {0};
+	gb_buf actual = {0};
+
+	(void)state;
+	gb_objects_list_imported(repo, COMMITS, list_id, &actual);
+	assert_int_equal(actual.size, 0);
+	gb_objects_list_imported(repo, SIZE_MAX, list_id, &actual);
+	test_run(&expected, "cat r/objects/pack/*.idx | git -C r show-index | sort -n | cut -d' ' -f2");
+	assert_string_equal(gb_buf_text(&actual), gb_buf_text(&expected));
+	test_run(NULL, "git -C r repack -adq");
+	gb_objects_list_imported(repo, SIZE_MAX, list_id, &actual);
+	assert_int_equal(actual.size, expected.size);
+	gb_buf_release(&expected);
+	gb_buf_release(&actual);
+	gb_repo_free(repo);
+}
+
 static void answers_equal_gits(void **state)
 {
 	gb_buf spelling = {0};
@@ -185,6 +254,8 @@ static void answers_equal_gits(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {scratch_test(answers_equal_gits),
+	                                   scratch_test(many_pairs_differ_as_each_does),
+	                                   scratch_test(only_an_imported_pack_is_listed),
 	                                   scratch_test(every_spelling_lists_what_rev_list_does)};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
  * diff all trees, scan all new blobs, take the live graph through the commits, pair the renames.
  * All but the third use every core.
  */
+#include "git/tree_changes.h"
 #include "history/focus/store.h"
 #include "history/internal.h"
 #include "history/timeline.h"
@@ -197,29 +198,8 @@ done:
 }
 
 enum {
-	LONGEST_DIFF_BATCH = 512,
-	MOST_DIFFERS = 8,   /* each keeps its recent trees, and all share one small cache of deltas */
 	LARGE_PAIRING = 512 /* candidates that are worth all cores on their own */
 };
-
-typedef struct entry_change {
-	uint32_t node; /* at first a number in the diffing worker's own table of paths */
-	gb_entry before;
-	gb_entry after;
-} entry_change;
-
-typedef struct differ {
-	gb_table paths;
-	gb_ids node_of_path;
-	GB_ARRAY(entry_change) changes;
-} differ;
-
-/* The way to a stop: a slice of one differ's changes. */
-typedef struct leg {
-	unsigned worker;
-	size_t start;
-	size_t count;
-} leg;
 
 typedef struct rename_job {
 	const gb_commit *commit;
@@ -230,29 +210,16 @@ typedef struct tour {
 	gb_timeline *timeline;
 	gb_repo *repo;
 	visit_order stops;
-	GB_ARRAY(leg) legs;
-	differ differs[MOST_DIFFERS];
+	gb_tree_changes legs;    /* the way to each stop */
+	gb_ids node_of_path;     /* by the paths of those */
 	gb_ids touched;          /* nodes put since the last moment */
 	gb_file_changes changes; /* what that moment changed */
 	GB_ARRAY(rename_job) rename_jobs;
 } tour;
 
-static entry_change *change_of(const tour *self, size_t stop, size_t i)
+static uint32_t node_of(const tour *self, const gb_tree_change *change)
 {
-	const leg *way = &self->legs.items[stop];
-
-	return &self->differs[way->worker].changes.items[way->start + i];
-}
-
-static int note_entry(void *context, const char *path, const gb_entry *before,
-                      const gb_entry *after, gb_error *err)
-{
-	differ *mine = context;
-	uint32_t id;
-
-	(void)err;
-	GB_TRY(gb_table_add_string(&id, &mine->paths, path));
-	return GB_PUSH(&mine->changes, (entry_change){id, *before, *after});
+	return self->node_of_path.items[change->path];
 }
 
 static const gb_commit *commit_before(const tour *self, size_t stop)
@@ -264,69 +231,53 @@ static const gb_commit *commit_before(const tour *self, size_t stop)
 	return stop > 0 ? self->stops.items[stop - 1].commit : self->timeline->position;
 }
 
-/* Newest first: packs store old trees as differences from newer ones. */
-static int diff_leg(void *context, size_t index, unsigned worker, gb_error *err)
-{
-	tour *self = context;
-	const size_t stop = self->stops.count - 1 - index;
-	const gb_commit *from = commit_before(self, stop);
-	differ *mine = &self->differs[worker];
-	const size_t start = mine->changes.count;
-
-	if (worker == 0)
-		gb_progress(gb_repo_runtime(self->repo), "comparing trees", index, self->stops.count);
-	GB_TRY(gb_tree_diff(gb_repo_reader(self->repo, worker), from != NULL ? &from->tree : NULL,
-	                    &self->stops.items[stop].commit->tree,
-	                    &(gb_tree_visitor){.visit = note_entry, .context = mine}, err));
-	self->legs.items[stop] = (leg){worker, start, mine->changes.count - start};
-	return GB_OK;
-}
-
 static int diff_trees(tour *self, gb_error *err)
 {
-	const unsigned jobs = GB_MIN(gb_repo_runtime(self->repo)->jobs, MOST_DIFFERS);
-	const size_t batch = GB_MIN(self->stops.count / jobs / 8, LONGEST_DIFF_BATCH);
+	gb_tree_pair *pairs = gb_calloc(self->stops.count, sizeof *pairs);
+	int rc;
 
-	GB_TRY(GB_RESIZE(&self->legs, self->stops.count));
-	return gb_parallel_for(self->stops.count, batch, jobs, diff_leg, self, err);
+	GB_TRY(GB_ALLOCATED(pairs));
+	for (size_t stop = 0; stop < self->stops.count; stop++) {
+		const gb_commit *from = commit_before(self, stop);
+
+		pairs[stop] = (gb_tree_pair){from != NULL ? &from->tree : NULL,
+		                             &self->stops.items[stop].commit->tree};
+	}
+	rc = gb_tree_changes_find(&self->legs, self->repo, pairs, self->stops.count, err);
+	free(pairs);
+	return rc;
 }
 
-static int announce(tour *self, differ *owner, entry_change *change)
+static int announce(tour *self, const gb_tree_change *change)
 {
-	const char *path = gb_table_key(&owner->paths, change->node);
-	uint32_t *known;
+	const char *path = gb_table_key(&self->legs.paths, change->path);
 
-	while (owner->node_of_path.count <= change->node)
-		GB_TRY(GB_PUSH(&owner->node_of_path, GB_NONE));
-	known = &owner->node_of_path.items[change->node];
-	if (*known == GB_NONE)
-		GB_TRY(gb_live_graph_intern(known, self->timeline->live, path));
-	change->node = *known;
+	if (node_of(self, change) == GB_NONE)
+		GB_TRY(gb_live_graph_intern(&self->node_of_path.items[change->path], self->timeline->live,
+		                            path));
 	if (change->after.kind != GB_ENTRY_FILE)
 		return GB_OK;
 	return gb_sources_announce(self->timeline->sources, path, &change->after.id);
 }
 
-/* Numbers the paths in the order of the visit, which does not depend on the workers. */
 static int read_blobs(tour *self, gb_error *err)
 {
-	for (size_t stop = self->stops.count; stop-- > 0;) {
-		const leg *way = &self->legs.items[stop];
-
-		for (size_t i = 0; i < way->count; i++)
-			GB_TRY(announce(self, &self->differs[way->worker], change_of(self, stop, i)));
-	}
+	while (self->node_of_path.count < gb_table_count(&self->legs.paths))
+		GB_TRY(GB_PUSH(&self->node_of_path, GB_NONE));
+	for (size_t stop = self->stops.count; stop-- > 0;)
+		for (size_t i = 0; i < gb_tree_change_count(&self->legs, stop); i++)
+			GB_TRY(announce(self, gb_tree_change_at(&self->legs, stop, i)));
 	return gb_sources_read_ahead(self->timeline->sources, err);
 }
 
 static int put_leg(tour *self, size_t stop, bool forwards)
 {
-	for (size_t i = 0; i < self->legs.items[stop].count; i++) {
-		const entry_change *change = change_of(self, stop, i);
+	for (size_t i = 0; i < gb_tree_change_count(&self->legs, stop); i++) {
+		const gb_tree_change *change = gb_tree_change_at(&self->legs, stop, i);
 
-		GB_TRY(gb_live_graph_put_node(self->timeline->live, change->node,
+		GB_TRY(gb_live_graph_put_node(self->timeline->live, node_of(self, change),
 		                              forwards ? &change->after : &change->before));
-		GB_TRY(GB_PUSH(&self->touched, change->node));
+		GB_TRY(GB_PUSH(&self->touched, node_of(self, change)));
 	}
 	return GB_OK;
 }
@@ -385,13 +336,14 @@ static int queue_renames(tour *self, size_t stop)
 	rename_job job = {.commit = self->stops.items[stop].commit};
 	int rc = GB_OK;
 
-	for (size_t i = 0; i < self->legs.items[stop].count; i++) {
-		const entry_change *change = change_of(self, stop, i);
+	for (size_t i = 0; i < gb_tree_change_count(&self->legs, stop); i++) {
+		const gb_tree_change *change = gb_tree_change_at(&self->legs, stop, i);
 
 		if (change->after.kind == GB_ENTRY_ABSENT)
-			GB_STEP(offer(&job.pairing.deleted, self, job.commit->parents[0], change->node));
+			GB_STEP(
+			    offer(&job.pairing.deleted, self, job.commit->parents[0], node_of(self, change)));
 		else if (change->before.kind == GB_ENTRY_ABSENT)
-			GB_STEP(offer(&job.pairing.added, self, job.commit, change->node));
+			GB_STEP(offer(&job.pairing.added, self, job.commit, node_of(self, change)));
 	}
 	for (size_t i = 0; gb_timeline_is_of_classes(self->timeline) && i < self->changes.count; i++) {
 		const gb_file_change *change = &self->changes.items[i];
@@ -482,16 +434,12 @@ static int pair_renames(tour *self, gb_error *err)
 
 static void release_tour(tour *self)
 {
-	for (size_t i = 0; i < MOST_DIFFERS; i++) {
-		gb_table_release(&self->differs[i].paths);
-		GB_RELEASE(&self->differs[i].node_of_path);
-		GB_RELEASE(&self->differs[i].changes);
-	}
 	for (size_t i = 0; i < self->rename_jobs.count; i++)
 		gb_pairing_release(&self->rename_jobs.items[i].pairing);
 	GB_RELEASE(&self->rename_jobs);
 	GB_RELEASE(&self->stops);
-	GB_RELEASE(&self->legs);
+	gb_tree_changes_release(&self->legs);
+	GB_RELEASE(&self->node_of_path);
 	GB_RELEASE(&self->touched);
 	GB_RELEASE(&self->changes);
 }
