@@ -15,11 +15,13 @@ typedef struct gb_include {
 } gb_include;
 
 typedef struct gb_resolution {
-	uint32_t node;    /* the edge's end: a file or a <spelling> */
-	uint32_t file;    /* whose macros the includer gains, or GB_NONE */
-	uint32_t key;     /* the answer holds until a path with this key comes or goes, */
-	bool watches_all; /* or, if this is set, until any path does */
-	bool via_link;    /* a path that was tried crosses one */
+	uint32_t node;     /* the edge's end: a file or a <spelling> */
+	uint32_t file;     /* whose macros the includer gains, or GB_NONE */
+	uint32_t key;      /* the answer holds until a path with this key comes or goes, */
+	bool watches_all;  /* or, if this is set, until any path does */
+	bool is_sheltered; /* then `key` is scoped; see gb_path_may_unshelter() */
+	uint32_t wide_key; /* if so, that of the bare name */
+	bool via_link;     /* a path that was tried crosses one */
 	bool is_placed; /* it was found in a folder that is searched, and not chosen among namesakes */
 	bool ambiguous;
 	bool guessed;   /* `node` was chosen among several files that fit */
@@ -34,18 +36,25 @@ typedef struct gb_resolver {
 	gb_ids candidates; /* in no order: the files that fit an ambiguous or guessed answer, or the
 	                      templates of a generated one */
 	gb_namesakes namesakes;
-	gb_buf spelling; /* with forward slashes */
-	gb_buf tail;     /* the spelling without `.` and `..` */
+	gb_table above_shelters; /* the folders above the scope of any sheltered answer */
+	gb_buf spelling;         /* with forward slashes */
+	gb_buf tail;             /* the spelling without `.` and `..` */
 	gb_buf path;
 } gb_resolver;
 
 int gb_resolve(gb_resolution *out, gb_resolver *resolver, const gb_include *include);
 
 /*
- * For an answer that `is_placed`, to an include without a `search`: whether a path with its key can
- * change it by coming or going.
+ * For an answer that `is_placed`: whether a path with its key can change it by coming or going.
  */
-bool gb_path_may_displace(const gb_resolver *resolver, uint32_t path, uint32_t includer);
+bool gb_path_may_displace(const gb_resolver *resolver, uint32_t path, uint32_t includer,
+                          const gb_search_path *search);
+
+/*
+ * A sheltered answer is a namesake so near that few paths outside its scope can change it. This
+ * says, for all such answers at once, whether a path that came or went is one of those.
+ */
+bool gb_path_may_unshelter(const gb_resolver *resolver, uint32_t path);
 
 /* Whether a link or submodule there can meet an include that does not spell its name. */
 bool gb_folder_may_be_searched(const gb_resolver *resolver, const char *folder);

@@ -94,6 +94,43 @@ static void write_change(gb_buf *out, uint64_t *seed)
 	}
 }
 
+/* Components with headers of four names, which few of their sources have in a searched folder. */
+static void write_namesake(gb_buf *out, uint64_t *seed)
+{
+	static const char *const parents[] = {"", "g/", "g/", "h/", "arch/", "g/c0/src/"};
+	static const char *const children[] = {"",     "hdr/",    "hdr/",   "hdr/", "hdr/x/",
+	                                       "src/", "common/", "tests/", "port/"};
+	static const char *const rare[] = {"", "g/", "g/src/", "src/", "h/c1/inc/", "b/x/", "deps/z/"};
+	const uint32_t kind = test_random(seed, 20);
+
+	gb_buf_puts(out, kind % 4 == 3 ? "D " : "M 100644 inline ");
+	if (kind == 0 || kind == 3) {
+		gb_buf_puts(out, PICK(seed, rare));
+	} else {
+		gb_buf_puts(out, PICK(seed, parents));
+		gb_buf_printf(out, "c%u/", test_random(seed, 3));
+		gb_buf_puts(out, kind < 12 ? PICK(seed, children) : "main/");
+	}
+	if (kind < 12)
+		gb_buf_printf(out, "%c_conf.h\n", 'a' + test_random(seed, 4));
+	else
+		gb_buf_puts(out, "m.c\n");
+	if (kind % 4 == 3)
+		return;
+	gb_buf_puts(out, "data <<END\n");
+	for (int name = 'a'; name < 'e' && kind >= 12; name++)
+		gb_buf_printf(out, "#include \"%c_conf.h\"\n", name);
+	gb_buf_puts(out, "END\n");
+}
+
+static int make_namesakes(void **state)
+{
+	if (test_enter_scratch(state) != 0)
+		return -1;
+	test_make_line_of_commits(COMMITS, write_namesake);
+	return 0;
+}
+
 static int make_history(void **state)
 {
 	if (test_enter_scratch(state) != 0)
@@ -286,5 +323,9 @@ int main(void)
 	                                   cmocka_unit_test(follows_with_a_database),
 	                                   cmocka_unit_test(follows_in_doxygens_dialect)};
 
-	return cmocka_run_group_tests(tests, make_history, test_leave_scratch);
+	const struct CMUnitTest of_namesakes[] = {
+	    cmocka_unit_test(follows_with_a_link_on_the_search_path)};
+	const int failed = cmocka_run_group_tests(tests, make_history, test_leave_scratch);
+
+	return failed + cmocka_run_group_tests(of_namesakes, make_namesakes, test_leave_scratch);
 }

@@ -41,9 +41,9 @@ static int resolve(gb_counted_include *counted, gb_live_files *live)
 		GB_TRY(gb_live_files_resolve(&resolution, live, &counted->include));
 	counted->node = resolution.node;
 	counted->key = resolution.key;
+	counted->wide_key = resolution.is_sheltered ? resolution.wide_key : GB_NONE;
 	counted->watches_all = resolution.watches_all;
 	counted->via_link = resolution.via_link;
-	counted->is_placed = resolution.is_placed;
 	counted->is_stale = false;
 	counted->ambiguous = resolution.ambiguous;
 	counted->guessed = resolution.guessed;

@@ -70,11 +70,12 @@ int gb_live_files_mark_dirty(gb_live_files *live, uint32_t node, gb_file_state s
 	return listed ? GB_OK : GB_PUSH(&live->dirty, node);
 }
 
-static int watch(gb_live_files *live, uint32_t key, uint32_t watcher)
+static int watch(gb_live_files *live, uint32_t key, gb_watcher watcher, bool is_sheltered)
 {
-	const uint32_t pair[] = {key, watcher};
+	const uintptr_t all[] = {key, watcher.node,
+	                         watcher.is_placed ? (uintptr_t)watcher.search : 1U + is_sheltered};
 	uint32_t id;
-	const int added = gb_table_add(&id, &live->watches, pair, sizeof pair);
+	const int added = gb_table_add(&id, &live->watches, all, sizeof all);
 
 	if (added <= 0)
 		return added;
@@ -82,7 +83,9 @@ static int watch(gb_live_files *live, uint32_t key, uint32_t watcher)
 		return GB_PUSH(&live->watchers_of_all, watcher);
 	if (key >= live->watchers.count)
 		GB_TRY(GB_RESIZE(&live->watchers, live->index.buckets.count));
-	return GB_PUSH(&live->watchers.items[key], watcher);
+	return GB_PUSH(is_sheltered ? &live->watchers.items[key].sheltered
+	                            : &live->watchers.items[key].close,
+	               watcher);
 }
 
 int gb_live_files_resolve(gb_resolution *out, gb_live_files *live, const gb_include *include)
@@ -99,7 +102,12 @@ int gb_live_files_resolve(gb_resolution *out, gb_live_files *live, const gb_incl
 	if ((include->flags & GB_INCLUDE_EMBED) != 0)
 		out->file = GB_NONE;
 	if (out->watches_all || out->key != GB_NONE)
-		GB_TRY(watch(live, out->watches_all ? GB_NONE : out->key, include->includer));
+		GB_TRY(watch(live, out->watches_all ? GB_NONE : out->key,
+		             (gb_watcher){out->is_placed ? include->search : NULL, include->includer,
+		                          out->is_placed},
+		             false));
+	if (out->is_sheltered)
+		GB_TRY(watch(live, out->wide_key, (gb_watcher){.node = include->includer}, true));
 	return add_new_files(live);
 }
 
@@ -110,13 +118,6 @@ static int displace(gb_live_files *live, const gb_ids *nodes)
 	return GB_OK;
 }
 
-/* What may have led includes elsewhere: one path that came or went, or else any and the turned
- * detours. */
-typedef struct alert {
-	uint32_t path; /* or GB_NONE */
-	uint32_t key;  /* of that */
-} alert;
-
 static bool may_cross_turned_detour(const gb_index *index, const gb_counted_include *counted)
 {
 	for (size_t i = 0; i < index->turned.count && !counted->via_link; i++)
@@ -126,17 +127,16 @@ static bool may_cross_turned_detour(const gb_index *index, const gb_counted_incl
 	return counted->via_link && index->turned.count > 0;
 }
 
-static bool is_concerned(const gb_live_files *live, const gb_counted_include *counted, alert cause)
+/* GB_NONE stands for any path, and for the turned detours. */
+static bool is_concerned(const gb_live_files *live, const gb_counted_include *counted, uint32_t key)
 {
-	if (cause.path == GB_NONE)
+	if (key == GB_NONE)
 		return counted->watches_all || may_cross_turned_detour(&live->index, counted);
-	return counted->key == cause.key &&
-	       (!counted->is_placed ||
-	        gb_path_may_displace(&live->resolver, cause.path, counted->include.includer));
+	return counted->key == key || counted->wide_key == key;
 }
 
 /* Walks keep their answers elsewhere, and lose them all. */
-static int alert_file(gb_live_files *live, uint32_t node, alert cause)
+static int alert_file(gb_live_files *live, uint32_t node, uint32_t key)
 {
 	const gb_counted_includes *includes = &gb_live_file_at(live, node)->includes;
 	bool any = false;
@@ -144,9 +144,21 @@ static int alert_file(gb_live_files *live, uint32_t node, alert cause)
 	if (gb_source_options_evaluate(live->options))
 		return gb_live_files_mark_dirty(live, node, GB_DISPLACED);
 	for (size_t i = 0; i < includes->count; i++)
-		if (is_concerned(live, &includes->items[i], cause))
+		if (is_concerned(live, &includes->items[i], key))
 			any = includes->items[i].is_stale = true;
 	return any ? gb_live_files_mark_dirty(live, node, GB_EDITED) : GB_OK;
+}
+
+static int alert_all(gb_live_files *live, const gb_watchers *watchers, uint32_t path, uint32_t key)
+{
+	for (size_t i = 0; i < watchers->count; i++) {
+		const gb_watcher *watcher = &watchers->items[i];
+
+		if (!watcher->is_placed ||
+		    gb_path_may_displace(&live->resolver, path, watcher->node, watcher->search))
+			GB_TRY(alert_file(live, watcher->node, key));
+	}
+	return GB_OK;
 }
 
 static int alert_watchers(gb_live_files *live, uint32_t node)
@@ -154,8 +166,12 @@ static int alert_watchers(gb_live_files *live, uint32_t node)
 	for (size_t i = 0; i < live->index.paths.items[node].key_count; i++) {
 		const uint32_t key = live->index.paths.items[node].keys[i];
 
-		for (size_t k = 0; key < live->watchers.count && k < live->watchers.items[key].count; k++)
-			GB_TRY(alert_file(live, live->watchers.items[key].items[k], (alert){node, key}));
+		if (key >= live->watchers.count)
+			continue;
+		GB_TRY(alert_all(live, &live->watchers.items[key].close, node, key));
+		if (live->watchers.items[key].sheltered.count > 0 &&
+		    gb_path_may_unshelter(&live->resolver, node))
+			GB_TRY(alert_all(live, &live->watchers.items[key].sheltered, node, key));
 	}
 	return GB_OK;
 }
@@ -287,7 +303,6 @@ static int update_content(gb_live_files *live, uint32_t node, gb_error *err)
 static int review_symbolic_links(gb_live_files *live)
 {
 	const gb_ids *turned = &live->index.turned;
-	const alert cause = {GB_NONE, GB_NONE};
 	bool everything;
 
 	GB_TRY(gb_index_review_detours(&live->index));
@@ -299,10 +314,8 @@ static int review_symbolic_links(gb_live_files *live)
 		if (gb_live_file_at(live, node)->blob.scan != NULL ||
 		    gb_live_file_at(live, node)->includes.count > 0)
 			GB_TRY(everything ? gb_live_files_mark_dirty(live, node, GB_DISPLACED)
-			                  : alert_file(live, node, cause));
-	for (size_t i = 0; i < live->watchers_of_all.count; i++)
-		GB_TRY(alert_file(live, live->watchers_of_all.items[i], cause));
-	return GB_OK;
+			                  : alert_file(live, node, GB_NONE));
+	return alert_all(live, &live->watchers_of_all, GB_NONE, GB_NONE);
 }
 
 static bool is_same(const gb_entry *a, const gb_entry *b)
@@ -382,8 +395,10 @@ void gb_live_files_release(gb_live_files *live)
 		free(live->files.items[i].edges);
 		GB_RELEASE(&live->files.items[i].includes);
 	}
-	for (size_t i = 0; i < live->watchers.count; i++)
-		GB_RELEASE(&live->watchers.items[i]);
+	for (size_t i = 0; i < live->watchers.count; i++) {
+		GB_RELEASE(&live->watchers.items[i].close);
+		GB_RELEASE(&live->watchers.items[i].sheltered);
+	}
 	gb_index_release(&live->index);
 	gb_resolver_release(&live->resolver);
 	gb_modules_release(&live->modules);

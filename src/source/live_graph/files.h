@@ -19,9 +19,9 @@ typedef struct gb_counted_include {
 	uint32_t line;
 	uint32_t node; /* GB_NONE if it is not known */
 	uint32_t key;  /* this and the next three are those of its gb_resolution */
+	uint32_t wide_key;
 	bool watches_all;
 	bool via_link;
-	bool is_placed;
 	bool is_stale; /* it may lead elsewhere by now */
 	bool ambiguous;
 	bool guessed;
@@ -83,6 +83,20 @@ typedef struct gb_past_file {
 	uint32_t edge_count;
 } gb_past_file;
 
+/* A file to look at when a path comes or goes. */
+typedef struct gb_watcher {
+	const gb_search_path *search; /* set only with `is_placed` */
+	uint32_t node;
+	uint32_t is_placed;
+} gb_watcher;
+
+typedef GB_ARRAY(gb_watcher) gb_watchers;
+
+typedef struct gb_key_watchers {
+	gb_watchers close;
+	gb_watchers sheltered; /* whose `wide_key` it is */
+} gb_key_watchers;
+
 /* Set the first three and the resolver's two, and start the rest at zero. */
 typedef struct gb_live_files {
 	gb_repo *repo;
@@ -96,8 +110,8 @@ typedef struct gb_live_files {
 	gb_table link_targets;        /* of symbolic links */
 
 	/* The includers to resolve again when a path comes or goes. None is ever removed. */
-	GB_ARRAY(gb_ids) watchers; /* by the index's key */
-	gb_ids watchers_of_all;
+	GB_ARRAY(gb_key_watchers) watchers; /* by the index's key */
+	gb_watchers watchers_of_all;
 	gb_table watches; /* the pairs of key and watcher, against repeats */
 
 	gb_ids pending;

@@ -36,6 +36,7 @@ typedef struct lookup {
 	bool is_exact; /* the command is known */
 	bool any_case;
 	bool in_submodule;
+	size_t shelter;    /* the scope of the choice */
 	bool has_chosen;   /* among namesakes, if only in vain */
 	size_t scope;      /* the length of the includer's folder that holds all places tried so far */
 	bool watches_name; /* the answer rests on paths that have only the name in common with the tail
@@ -324,6 +325,7 @@ static int choose_namesake(lookup *self, bool within_project)
 	result->watches_all |= choice.via_file_link;
 	if (within_project && !choice.is_within_project)
 		return GB_OK;
+	self->shelter = choice.scope;
 	result->file = choice.file;
 	result->ambiguous = choice.ambiguous;
 	result->guessed = choice.guessed;
@@ -426,6 +428,26 @@ static int look_for_moved_template(lookup *self)
 	return GB_OK;
 }
 
+/* All that was tried is then called like the spelling, and lies where it seems to. */
+static bool is_plain(const lookup *self)
+{
+	return !self->has_folder && !self->any_case && !self->result->via_link &&
+	       strcmp(self->resolver->spelling.data, self->tail) == 0;
+}
+
+static int take_shelter(lookup *self)
+{
+	gb_resolution *result = self->result;
+	uint32_t id;
+
+	for (size_t size = self->shelter; climb(&size, self, 0);)
+		GB_TRY(gb_table_add(&id, &self->resolver->above_shelters, self->includer, size));
+	result->is_sheltered = true;
+	result->wide_key = result->key;
+	return gb_index_scoped_key(&result->key, self->resolver->index, self->includer, self->shelter,
+	                           self->tail);
+}
+
 /* The key of the tail will do, but for a common name a narrower one is alerted far less often. */
 static int choose_key(lookup *self)
 {
@@ -433,6 +455,8 @@ static int choose_key(lookup *self)
 
 	if (self->watches_name)
 		return gb_index_key(&self->result->key, index, self->tail, 1);
+	if (self->shelter > 0 && self->include->search == NULL && is_plain(self))
+		return take_shelter(self);
 	if (self->has_folder || self->any_case || self->scope == 0 || !is_over(self))
 		return GB_OK;
 	return gb_index_scoped_key(&self->result->key, index, self->includer, self->scope, self->tail);
@@ -467,17 +491,36 @@ int gb_resolve_like_compiler(gb_resolution *out, gb_resolver *resolver, const gb
 		gb_buf_puts(&resolver->spelling, resolver->path.data);
 	}
 	out->exists = out->file != GB_NONE;
-	out->is_placed = out->exists && !self.has_folder && !self.has_chosen && !self.any_case &&
-	                 !out->via_link && strcmp(resolver->spelling.data, self.tail) == 0;
+	out->is_placed = out->exists && !self.has_chosen && is_plain(&self);
 	if (out->exists && index->paths.items[out->file].excluded)
 		out->file = GB_NONE;
 	out->node = out->file;
 	return GB_OK;
 }
 
-bool gb_path_may_displace(const gb_resolver *resolver, uint32_t path, uint32_t includer)
+static bool lies_in_one_of(const char *path, const char *const *directories, size_t count)
+{
+	const size_t size = gb_path_directory_size(path);
+
+	for (size_t i = 0; i < count; i++)
+		if (strncmp(directories[i], path, size) == 0 && directories[i][size] == '\0')
+			return true;
+	return false;
+}
+
+/* A template counts from further away than a file, and the file that it stands for hides it. */
+static bool matters_anywhere(const gb_resolver *resolver, uint32_t node)
 {
 	const gb_strings *common = &resolver->options->include_path;
+	const gb_indexed_path *path = &resolver->index->paths.items[node];
+
+	return path->is_template || resolver->index->buckets.items[path->keys[0]].templates.count > 0 ||
+	       lies_in_one_of(gb_index_name(resolver->index, node), common->items, common->count);
+}
+
+bool gb_path_may_displace(const gb_resolver *resolver, uint32_t path, uint32_t includer,
+                          const gb_search_path *search)
+{
 	const char *name = gb_index_name(resolver->index, path);
 	const char *from = gb_index_name(resolver->index, includer);
 	const char *rest = name;
@@ -486,15 +529,16 @@ bool gb_path_may_displace(const gb_resolver *resolver, uint32_t path, uint32_t i
 	for (size_t at = 0; name[at] == from[at] && name[at] != '\0'; at++)
 		rest = name[at] == '/' ? name + at + 1 : rest;
 	size = gb_path_directory_size(rest);
-	if (size == 0 || gb_include_folder_number(rest, size) >= 0)
-		return true;
-	for (size_t i = 0; i < common->count; i++)
-		if (gb_path_is_within(name, common->items[i]))
-			return true;
-	/* The file that a template stands for hides it. */
-	return resolver->index->buckets.items[resolver->index->paths.items[path].keys[0]]
-	               .templates.count > 0 ||
-	       resolver->index->paths.items[path].is_template;
+	return size == 0 || gb_include_folder_number(rest, size) >= 0 ||
+	       matters_anywhere(resolver, path) ||
+	       (search != NULL && lies_in_one_of(name, search->directories, search->count));
+}
+
+bool gb_path_may_unshelter(const gb_resolver *resolver, uint32_t path)
+{
+	return resolver->index->paths.items[path].entry.kind != GB_ENTRY_FILE ||
+	       matters_anywhere(resolver, path) ||
+	       gb_namesake_may_win(gb_index_name(resolver->index, path), &resolver->above_shelters);
 }
 
 bool gb_folder_may_be_searched(const gb_resolver *resolver, const char *folder)

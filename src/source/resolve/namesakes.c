@@ -411,6 +411,16 @@ static bool is_supplied_by_each(const contest *self, const namesake *best)
 	return is_contested && (self->is_settings || self->is_architectural || variants > 1);
 }
 
+/* Whether every file further away is worse than `best` or more open, and cannot contest it. */
+static bool stands_alone(const contest *self, const namesake *best)
+{
+	for (size_t i = 0; i < self->memory->fitting.count; i++)
+		if (self->memory->fitting.items[i].file != best->file &&
+		    self->memory->fitting.items[i].closeness >= best->closeness)
+			return false;
+	return best->unlikeliness == 0 && self->project_size == 0 && best->closeness <= UINT16_MAX;
+}
+
 static int decide(contest *self, gb_ids *candidates)
 {
 	const namesake *best = find_best(self->memory);
@@ -437,6 +447,8 @@ static int decide(contest *self, gb_ids *candidates)
 	    !best->excluded && (is_tied || best->is_barred || is_supplied_by_each(self, best));
 	out->guessed = !best->excluded && !out->ambiguous && has_others;
 	out->file = out->ambiguous ? GB_NONE : best->file;
+	if (out->guessed && best->closeness > 0 && stands_alone(self, best))
+		out->scope = (uint16_t)(best->closeness - 1);
 	return GB_OK;
 }
 
@@ -509,6 +521,21 @@ int gb_namesakes_choose(gb_choice *out, gb_ids *candidates, gb_namesakes *self, 
 		                    candidates->count * sizeof(uint32_t)));
 	*known = (known_choice){*out, !out->via_link, version, index->folder_digest, known->list};
 	return GB_OK;
+}
+
+/* It may if it is open to an includer, as judge() has it. */
+bool gb_namesake_may_win(const char *path, const gb_table *above)
+{
+	const size_t size = gb_path_directory_size(path);
+	size_t start = size;
+	unsigned kind;
+
+	while (start > 0 && path[start - 1] != '/')
+		start--;
+	kind = kind_of(path + start, size - start);
+	return kind == INCLUDE || gb_table_find(above, path, size) != GB_NONE ||
+	       ((kind & (SOURCES | COMMON)) != 0 &&
+	        gb_table_find(above, path, start > 0 ? start - 1 : 0) != GB_NONE);
 }
 
 void gb_namesakes_release(gb_namesakes *self)

@@ -22,7 +22,12 @@ typedef struct gb_choice {
 	bool generated;
 	bool
 	    is_within_project; /* the file or template, and the includer, are in one vendored project */
-	bool via_link;         /* these two tell of every path that was tried, as in gb_path_target */
+	/*
+	 * Or 0: the length of the includer's folder outside which a new file changes nothing, unless
+	 * gb_namesake_may_win() says so.
+	 */
+	uint16_t scope;
+	bool via_link; /* these two tell of every path that was tried, as in gb_path_target */
 	bool via_file_link;
 } gb_choice;
 
@@ -39,6 +44,9 @@ typedef struct gb_namesakes {
 int gb_namesakes_choose(gb_choice *out, gb_ids *candidates, gb_namesakes *self, gb_index *index,
                         const gb_namesake_query *query);
 void gb_namesakes_release(gb_namesakes *self);
+
+/* `above` holds the folders above the scopes of all choices that are in question. */
+bool gb_namesake_may_win(const char *path, const gb_table *above);
 
 /* The length of the folder of the vendored project that holds `path`, or 0 if there is none. */
 size_t gb_vendored_project_size(const char *path);
