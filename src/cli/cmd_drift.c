@@ -50,6 +50,7 @@ static int read_wanted(gb_drift_wanted *wanted, const cli_invocation *call, gb_e
 	/* A reader is better served by the exact steps. */
 	if (is_text && (sections & GB_DRIFT_JUMPS) != 0)
 		sections = (sections & ~(unsigned)GB_DRIFT_JUMPS) | GB_DRIFT_STEPS;
+	wanted->has_verdict = is_text;
 	wanted->sections = sections;
 	wanted->top = is_text && top > 0 ? top : SIZE_MAX;
 	return GB_OK;

@@ -72,8 +72,14 @@ void gb_skips_renumber(gb_skips *skips, const uint32_t *numbers);
 /* Accepts NULL. */
 static inline bool gb_skips_have(const gb_skips *skips, uint32_t from, uint32_t to)
 {
-	return skips != NULL && bsearch(&(gb_skip){from, to}, skips->items, skips->count,
-	                                sizeof(gb_skip), gb_compare_skips) != NULL;
+	size_t at;
+
+	if (skips == NULL)
+		return false;
+	GB_BISECT(at, skips->count,
+	          skips->items[at].from < from ||
+	              (skips->items[at].from == from && skips->items[at].to < to));
+	return at < skips->count && skips->items[at].from == from && skips->items[at].to == to;
 }
 
 typedef enum gb_weighed_as {

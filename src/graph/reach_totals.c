@@ -19,6 +19,7 @@
 
 enum {
 	BATCH = 64,
+	FEW_NODES = 3,
 	MANY_NODES = 64 /* with fewer rewired, searching all roots behind them is not considered */
 };
 
@@ -130,29 +131,50 @@ int gb_reach_totals_put(gb_reach_totals *self, uint32_t node, gb_outline outline
 void gb_reach_totals_from(gb_node_set *out, const gb_reach_totals *self, gb_side side,
                           uint32_t node, const gb_skips *skips)
 {
-	const bool *has = out->has.items;
+	const gb_outline *outlines = self->outlines[side].items;
+	bool *has = out->has.items;
+	uint32_t *nodes = out->nodes.items;
+	uint32_t count = 1;
 
 	gb_node_set_clear(out);
 	gb_node_set_add(out, node);
-	for (uint32_t i = 0; i < out->count; i++) {
-		const uint32_t from = out->nodes.items[i];
-		const gb_outline outline = *outline_of(self, side, from);
+	for (uint32_t i = 0; i < count; i++) {
+		const uint32_t from = nodes[i];
+		const gb_outline outline = outlines[from];
 
 		for (uint32_t k = 0; k < outline.count; k++) {
-			if (!has[outline.targets[k]] && !gb_skips_have(skips, from, outline.targets[k]))
-				gb_node_set_add(out, outline.targets[k]);
+			const uint32_t to = outline.targets[k];
+
+			if (has[to] || gb_skips_have(skips, from, to))
+				continue;
+			has[to] = true;
+			nodes[count++] = to;
+			__builtin_prefetch(&outlines[to]);
 		}
 	}
+	out->count = count;
 }
 
 static void add_dependants(gb_node_set *set, const gb_reach_totals *self)
 {
-	for (uint32_t i = 0; i < set->count; i++) {
-		const gb_ids *dependants = &self->dependants.items[set->nodes.items[i]];
+	bool *has = set->has.items;
+	uint32_t *nodes = set->nodes.items;
+	uint32_t count = set->count;
 
-		for (size_t k = 0; k < dependants->count; k++)
-			gb_node_set_add(set, dependants->items[k]);
+	for (uint32_t i = 0; i < count; i++) {
+		const gb_ids dependants = self->dependants.items[nodes[i]];
+
+		for (size_t k = 0; k < dependants.count; k++) {
+			const uint32_t dependant = dependants.items[k];
+
+			if (has[dependant])
+				continue;
+			has[dependant] = true;
+			nodes[count++] = dependant;
+			__builtin_prefetch(&self->dependants.items[dependant]);
+		}
 	}
+	set->count = count;
 }
 
 /* `by` is 1 or -1. */
@@ -227,13 +249,20 @@ static int list_dependants(gb_reach_totals *self, uint32_t start)
 	return GB_OK;
 }
 
+static bool is_in_own_reach(const gb_ids *reach, uint32_t node)
+{
+	size_t at;
+
+	GB_BISECT(at, reach->count, reach->items[at] < node);
+	return at < reach->count && reach->items[at] == node;
+}
+
 static uint64_t own_mask(const gb_ids *reach, const uint32_t *nodes, uint64_t possible)
 {
 	uint64_t mask = 0;
 
 	for (; possible != 0; possible &= possible - 1) {
-		if (bsearch(&nodes[__builtin_ctzll(possible)], reach->items, reach->count, sizeof *nodes,
-		            gb_compare_ids) != NULL)
+		if (is_in_own_reach(reach, nodes[__builtin_ctzll(possible)]))
 			mask |= possible & -possible;
 	}
 	return mask;
@@ -472,13 +501,37 @@ int gb_reach_totals_update(gb_reach_totals *self)
 	return resize(self);
 }
 
+/* For one node a plain search does, in a third of the time that bits take to flow. */
+static uint64_t sum_behind(gb_reach_totals *self, uint32_t node)
+{
+	gb_node_set *behind = &self->scratch[0];
+	uint64_t sum = 0;
+
+	gb_node_set_clear(behind);
+	gb_node_set_add(behind, node);
+	add_dependants(behind, self);
+	for (uint32_t i = 0; i < behind->count; i++) {
+		const uint32_t root = behind->nodes.items[i];
+		const gb_outline *outline = outline_of(self, GB_NEW, root);
+
+		if ((outline->roles & GB_ROLE_UNIT) != 0 &&
+		    (outline->skips == NULL || is_in_own_reach(&self->own_reaches.items[root], node)))
+			sum += self->sums.items[root];
+	}
+	return sum;
+}
+
 int gb_reach_totals_behind(uint64_t *out, gb_reach_totals *self, const uint32_t *nodes,
                            size_t count)
 {
 	bool is_read = false;
 
-	for (size_t i = 0; i < count; i++)
-		is_read |= self->readers.items[nodes[i]] > 0;
+	for (size_t i = 0; i < count; i++) {
+		if (count > FEW_NODES)
+			is_read |= self->readers.items[nodes[i]] > 0;
+		else if (self->readers.items[nodes[i]] > 0)
+			out[i] += sum_behind(self, nodes[i]);
+	}
 	for (size_t first = 0; is_read && first < count; first += BATCH) {
 		GB_TRY(flow_up(self, nodes + first, GB_MIN(count - first, (size_t)BATCH)));
 		for (size_t i = 0; i < self->order.count; i++) {

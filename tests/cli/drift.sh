@@ -262,4 +262,39 @@ test_a_backward_range_is_pointed_out() {
 	assert_equal '' "$err"
 }
 
+test_a_section_alone_says_what_all_say() {
+	local range section all words
+	"$SOURCE_DIR/testrepos/monorepo.sh" . 60 120
+	# One commit far later makes the verdict that of a year.
+	git update-ref HEAD "$(GIT_COMMITTER_DATE='1331630000 +0000' git commit-tree -p HEAD -m Late 'HEAD~9^{tree}')"
+	for range in HEAD v5..v15 'v10..v20 --compile-commands compile_commands.json' 'HEAD -- area1'; do
+		read -r -a words <<<"$range"
+		all=$(graphblame drift --format json "${words[@]}")
+		for section in steps edges rebuilds units cycles; do
+			assert_json "$(jq -c "[.base, .$section, .unweighed]" <<<"$all")" "[.base, .$section, .unweighed]" \
+				drift --section "$section" "${words[@]}"
+		done
+		assert_equal "$(graphblame drift --section trend "${words[@]}" | sed -n 1,2p)" \
+			"$(graphblame drift --section units "${words[@]}" | sed -n 1,2p)"
+	done
+}
+
+test_a_section_reads_only_what_it_shows() {
+	new_repo .
+	write a.h 'int a;'
+	write main.cc '#include "a.h"'
+	commit Start
+	write gone.h 'int gone;'
+	commit Add
+	git rm -q gone.h
+	commit Remove
+	write main.cc '#include "a.h"' 'int b;'
+	commit Edit
+	rm -f ".git/objects/$(id_of HEAD~2:gone.h | sed 's|^..|&/|')"
+	assert_json '[5,10]' '[.trend[].weight]' drift HEAD~1..HEAD --section trend
+	assert_json '[10]' '[.units[].weight]' drift --section units
+	run 0 drift --section units --section cycles
+	assert_contains 'rose 5 B' "$out"
+}
+
 run_tests

@@ -13,14 +13,22 @@ enum {
 	YEAR_SECONDS = 365 * 24 * 60 * 60
 };
 
-static int list_line(gb_drift *drift, const gb_forward_walk *walk)
+static int list_line(gb_drift *drift, gb_repo *repo, gb_range range, gb_error *err)
 {
-	if (walk->commit != NULL)
-		GB_TRY(GB_PUSH(&drift->line, walk->commit));
-	for (size_t i = 0; i < walk->commits.count; i++)
-		GB_TRY(GB_PUSH(&drift->line, walk->commits.items[i]));
-	drift->length = walk->commits.count;
-	return GB_OK;
+	gb_commits steps = {0};
+	gb_commit *start;
+	int rc;
+
+	GB_STEP(gb_range_commits(&steps, repo, range, true, err));
+	start = gb_steps_put_in_order(&steps, range);
+	if (start != NULL)
+		GB_STEP(GB_PUSH(&drift->line, start));
+	for (size_t i = 0; i < steps.count; i++)
+		GB_STEP(GB_PUSH(&drift->line, steps.items[i]));
+	drift->length = steps.count;
+done:
+	GB_RELEASE(&steps);
+	return rc;
 }
 
 static bool is_news(const gb_drift *drift, const gb_drift_point *point, size_t position)
@@ -48,7 +56,7 @@ static int add_points(gb_drift *drift, const gb_weight_walk *weights, size_t pos
 			GB_TRY(GB_PUSH(&drift->trend, point));
 		}
 	}
-	if (point.release != NULL || (position > 0 && !is_news(drift, &point, position)))
+	if (point.release != NULL || (drift->trend.count > 0 && !is_news(drift, &point, position)))
 		return GB_OK;
 	return GB_PUSH(&drift->trend, point);
 }
@@ -69,31 +77,88 @@ done:
 	return rc;
 }
 
-static int follow_line(gb_drift *drift, gb_tracker *tracker, gb_weight_walk *weights,
-                       unsigned sections, gb_error *err)
-{
-	gb_repo *repo = gb_timeline_repo(tracker->walk.timeline);
+/* The weights along a part of the line. Start one at {0}. */
+typedef struct measurement {
+	gb_tracker tracker;
+	gb_weight_walk weights;
+} measurement;
 
+static void release_measurement(measurement *self)
+{
+	gb_weight_walk_release(&self->weights);
+	gb_tracker_release(&self->tracker);
+	*self = (measurement){0};
+}
+
+static int start_measuring(measurement *out, gb_drift *drift, gb_timeline *timeline, gb_range range,
+                           const gb_pathspec *paths, unsigned sections, gb_error *err)
+{
+	GB_TRY(gb_tracker_start(&out->tracker, timeline, range, paths,
+	                        (sections & GB_DRIFT_OF_REACH) != 0, err));
+	if (drift->graph == NULL)
+		GB_TRY(gb_timeline_graph(&drift->graph, timeline, drift->tip));
+	return gb_weight_walk_start(&out->weights, &out->tracker, drift->graph, paths);
+}
+
+static int follow_line(measurement *out, gb_drift *drift, gb_timeline *timeline, gb_range range,
+                       const gb_pathspec *paths, unsigned sections, gb_error *err)
+{
+	gb_repo *repo = gb_timeline_repo(timeline);
+
+	GB_TRY(start_measuring(out, drift, timeline, range, paths, sections, err));
+	if ((sections & GB_DRIFT_TREND) != 0)
+		GB_TRY(gb_releases_list(&drift->releases, repo, range, (gb_release_options){0}, err));
+	out->weights.counts_rebuilds = (sections & GB_DRIFT_REBUILDS) != 0;
 	for (size_t position = 0; position < drift->line.count; position++) {
 		gb_progress(gb_repo_runtime(repo), "measuring commits", position, drift->line.count);
-		if (tracker->walk.commit != drift->line.items[position]) {
-			GB_TRY(gb_tracker_next(tracker));
-			GB_TRY(add_step(drift, weights, position));
+		if (out->tracker.walk.commit != drift->line.items[position]) {
+			GB_TRY(gb_tracker_next(&out->tracker));
+			GB_TRY(add_step(drift, &out->weights, position));
 			if ((sections & (GB_DRIFT_JUMPS | GB_DRIFT_TREND)) != 0)
-				GB_TRY(gb_jumps_add(drift, tracker, position));
+				GB_TRY(gb_jumps_add(drift, &out->tracker, position));
 		}
-		GB_TRY(add_points(drift, weights, position));
+		GB_TRY(add_points(drift, &out->weights, position));
 	}
-	for (size_t i = 0; i < drift->trend.count; i++)
-		GB_TRY(gb_commit_describe(drift->trend.items[i].commit, repo, err));
 	return GB_OK;
+}
+
+static bool is_a_year_old(const gb_drift *drift, const gb_commit *commit)
+{
+	return commit->time <= drift->tip->time - YEAR_SECONDS;
+}
+
+/* The trend gets only the tip and the commit that the verdict compares it with. */
+static int measure_ends(measurement *out, gb_drift *drift, gb_timeline *timeline, gb_range range,
+                        const gb_pathspec *paths, bool has_verdict, gb_error *err)
+{
+	gb_commit *const *line = drift->line.items;
+	const size_t last = drift->line.count - 1;
+	measurement before = {0};
+	size_t first = 0;
+	int rc;
+
+	GB_TRY(start_measuring(out, drift, timeline, (gb_range){.base = range.tip, .tip = range.tip},
+	                       paths, 0, err));
+	while (range.base == NULL && first < last && is_a_year_old(drift, line[first]) &&
+	       is_a_year_old(drift, line[first + 1]))
+		first++;
+	if (has_verdict && first < last) {
+		GB_STEP(start_measuring(&before, drift, timeline,
+		                        (gb_range){.base = line[first], .tip = line[first]}, paths, 0,
+		                        err));
+		GB_STEP(add_points(drift, &before.weights, first));
+	}
+	rc = add_points(drift, &out->weights, last);
+done:
+	release_measurement(&before);
+	return rc;
 }
 
 /* A point stands until the next, so the last one that is a year old has that day's figures. */
 static void choose_baseline(gb_drift *drift, gb_range range)
 {
 	for (size_t i = 0; range.base == NULL && i < drift->trend.count; i++) {
-		if (drift->trend.items[i].commit->time > drift->tip->time - YEAR_SECONDS)
+		if (!is_a_year_old(drift, drift->trend.items[i].commit))
 			break;
 		drift->baseline = i;
 		drift->is_last_year = true;
@@ -125,26 +190,28 @@ static int credit_steps(gb_drift *drift, gb_timeline *timeline, size_t top, gb_e
 int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const gb_pathspec *paths,
                      gb_drift_wanted wanted, gb_error *err)
 {
-	gb_tracker tracker;
-	gb_weight_walk weights = {0};
+	gb_repo *repo = gb_timeline_repo(timeline);
+	measurement measured = {0};
 	int rc;
 
 	*out = (gb_drift){.tip = range.tip,
 	                  .stops_at_base = wanted.is_brief && range.base != NULL,
 	                  .toolchain = gb_sources_toolchain_name(gb_timeline_sources(timeline))};
-	GB_STEP(gb_tracker_start(&tracker, timeline, range, paths, err));
-	GB_STEP(list_line(out, &tracker.walk));
-	GB_STEP(gb_timeline_graph(&out->graph, timeline, out->line.items[out->line.count - 1]));
-	GB_STEP(gb_weight_walk_start(&weights, &tracker, out->graph, paths));
-	out->weighs_headers = weights.weighs_headers;
-	if ((wanted.sections & GB_DRIFT_TREND) != 0)
-		GB_STEP(gb_releases_list(&out->releases, gb_timeline_repo(timeline), range,
-		                         (gb_release_options){0}, err));
-	GB_STEP(follow_line(out, &tracker, &weights, wanted.sections, err));
+	GB_STEP(list_line(out, repo, range, err));
+	/* Only the steps tell what the selected files were called at the start. */
+	if ((wanted.sections & ~(unsigned)GB_DRIFT_OF_THE_END) == 0 &&
+	    (!wanted.has_verdict || gb_pathspec_is_empty(paths)))
+		GB_STEP(measure_ends(&measured, out, timeline, range, paths, wanted.has_verdict, err));
+	else
+		GB_STEP(follow_line(&measured, out, timeline, range, paths, wanted.sections, err));
+	out->weighs_headers = measured.weights.weighs_headers;
+	for (size_t i = 0; i < out->trend.count; i++)
+		GB_STEP(gb_commit_describe(out->trend.items[i].commit, repo, err));
 	choose_baseline(out, range);
 	GB_SORT(&out->steps, compare_steps);
 
-	GB_STEP(gb_drift_survey(out, &tracker, &weights, wanted, err));
+	GB_STEP(gb_drift_survey(out, &measured.tracker, &measured.weights, wanted, err));
+	release_measurement(&measured);
 	if ((wanted.sections & GB_DRIFT_STEPS) != 0)
 		GB_STEP(credit_steps(out, timeline, wanted.top, err));
 	if ((wanted.sections & GB_DRIFT_JUMPS) != 0)
@@ -152,8 +219,7 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 	rc = gb_drift_find_cures(out, timeline, wanted.is_brief ? GB_DRIFT_BRIEF_ENTRIES : wanted.top,
 	                         err);
 done:
-	gb_weight_walk_release(&weights);
-	gb_tracker_release(&tracker);
+	release_measurement(&measured);
 	return rc;
 }
 

@@ -55,23 +55,28 @@ static void reverse(gb_commits *commits)
 	}
 }
 
+gb_commit *gb_steps_put_in_order(gb_commits *commits, gb_range range)
+{
+	gb_commit *oldest;
+
+	if (commits->count == 0)
+		return range.tip;
+	oldest = commits->items[commits->count - 1];
+	commits->count -= oldest->boundary;
+	reverse(commits);
+	return oldest->boundary ? oldest : gb_first_parent(oldest);
+}
+
 int gb_forward_walk_start(gb_forward_walk *out, gb_timeline *timeline, gb_range range,
                           gb_error *err)
 {
 	gb_commits *commits = &out->commits;
 
-	*out = (gb_forward_walk){.timeline = timeline, .commit = range.tip};
+	*out = (gb_forward_walk){.timeline = timeline};
 	GB_TRY(gb_range_commits(commits, gb_timeline_repo(timeline), range, true, err));
-	if (commits->count == 0) {
-		GB_TRY(gb_timeline_visit(timeline, &range.tip, 1, true, err));
-		return load_graph(out);
-	}
-	GB_TRY(gb_history_read(timeline, commits->items, commits->count, true, err));
-	if (commits->items[commits->count - 1]->boundary)
-		out->commit = commits->items[--commits->count];
-	else
-		out->commit = gb_first_parent(commits->items[commits->count - 1]);
-	reverse(commits);
+	GB_TRY(commits->count > 0 ? gb_history_read(timeline, commits->items, commits->count, true, err)
+	                          : gb_timeline_visit(timeline, &range.tip, 1, true, err));
+	out->commit = gb_steps_put_in_order(commits, range);
 	return load_graph(out);
 }
 

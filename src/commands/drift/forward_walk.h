@@ -30,6 +30,9 @@ typedef struct gb_forward_walk {
 
 } gb_forward_walk;
 
+/* Makes steps of a range's first parents, newest first. Gives the commit before them, as above. */
+gb_commit *gb_steps_put_in_order(gb_commits *commits, gb_range range);
+
 /* Does all the reading. Release `out` also after a failure. */
 int gb_forward_walk_start(gb_forward_walk *out, gb_timeline *timeline, gb_range range,
                           gb_error *err);

@@ -143,6 +143,8 @@ enum {
 	GB_DRIFT_STEPS = 1U << 5,
 	GB_DRIFT_REBUILDS = 1U << 6,
 	GB_DRIFT_UNITS = 1U << 7,
+	GB_DRIFT_OF_THE_END = GB_DRIFT_EDGES | GB_DRIFT_CYCLES | GB_DRIFT_UNITS,
+	GB_DRIFT_OF_REACH = GB_DRIFT_TREND | GB_DRIFT_JUMPS | GB_DRIFT_HEADERS,
 	GB_DRIFT_EVERYTHING = (1U << 8) - 1
 };
 
@@ -155,6 +157,7 @@ typedef struct gb_drift_wanted {
 	size_t top; /* only so many at the ends of a list are credited, and shown in the text */
 	/* For one screen of text, which reads no history before the range. */
 	bool is_brief;
+	bool has_verdict;
 } gb_drift_wanted;
 
 #endif

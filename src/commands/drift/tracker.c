@@ -27,8 +27,10 @@ static int put_outline(gb_tracker *self, uint32_t node)
 {
 	const gb_version *file = node != GB_NONE ? self->walk.files[node] : NULL;
 
+	if (node == GB_NONE || !self->keeps_reach)
+		return GB_OK;
 	if (file == NULL)
-		return node != GB_NONE ? gb_reach_totals_put(&self->reaches, node, (gb_outline){0}) : GB_OK;
+		return gb_reach_totals_put(&self->reaches, node, (gb_outline){0});
 	self->targets.count = 0;
 	for (uint32_t i = 0; i < file->arc_count; i++) {
 		if (self->walk.files[file->arcs[i].to] != NULL)
@@ -117,10 +119,11 @@ static int measure_afresh(gb_tracker *self)
 	int rc;
 
 	GB_STEP(gb_timeline_graph(&graph, self->walk.timeline, self->walk.commit));
-	GB_STEP(gb_reach_measure(&reach, graph, GB_MEASURE_FILES));
+	if (self->keeps_reach)
+		GB_STEP(gb_reach_measure(&reach, graph, GB_MEASURE_FILES));
 	for (uint32_t node = 0; node < self->walk.node_count; node++)
 		forget_cycle(self, node);
-	for (uint32_t i = 0; i < gb_graph_size(graph); i++) {
+	for (uint32_t i = 0; reach != NULL && i < gb_graph_size(graph); i++) {
 		if (!gb_graph_has_flag(graph, i, GB_NODE_EXTERNAL))
 			set_first_reach(self, node_of(self, graph, i), reach[i]);
 	}
@@ -136,7 +139,7 @@ static void follow_rewiring(gb_tracker *self, uint32_t node)
 	const gb_ids *dependants = &self->walk.dependants[node];
 	const gb_version *file = self->walk.files[node];
 
-	if (file != NULL && self->tracked[node].first_commit == NULL) {
+	if (self->keeps_reach && file != NULL && self->tracked[node].first_commit == NULL) {
 		gb_node_set_reach(&self->after, self->walk.files, node, file->skips);
 		set_first_reach(self, node, self->after.count - 1);
 	}
@@ -287,19 +290,19 @@ static int select_files(gb_tracker *self, const gb_pathspec *paths)
 }
 
 int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,
-                     const gb_pathspec *paths, gb_error *err)
+                     const gb_pathspec *paths, bool keeps_reach, gb_error *err)
 {
 	gb_node_set *sets[] = {&out->rewired, &out->tangled, &out->before, &out->after, &out->other};
 	uint32_t count;
 
-	*out = (gb_tracker){0};
+	*out = (gb_tracker){.keeps_reach = keeps_reach};
 	GB_TRY(gb_forward_walk_start(&out->walk, timeline, range, err));
 	count = out->walk.node_count;
 	for (size_t i = 0; i < GB_COUNT_OF(sets); i++)
 		GB_TRY(gb_node_set_reserve(sets[i], gb_timeline_node_count(timeline)));
 	GB_TRY(GB_ALLOCATED(out->old_files = gb_calloc(count, sizeof *out->old_files)));
 	GB_TRY(GB_ALLOCATED(out->tracked = gb_calloc(count, sizeof *out->tracked)));
-	GB_TRY(gb_reach_totals_reserve(&out->reaches, count));
+	GB_TRY(gb_reach_totals_reserve(&out->reaches, keeps_reach ? count : 0));
 	GB_TRY(select_files(out, paths));
 	for (uint32_t node = 0; node < count; node++) {
 		settle(out, node);

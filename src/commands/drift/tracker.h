@@ -49,6 +49,7 @@ typedef struct gb_tracker {
 	const gb_version **old_files; /* the parent's */
 	gb_tracked_file *tracked;
 	gb_drift_totals totals;
+	bool keeps_reach; /* else there are no bytes, sources and first reaches */
 	gb_reach_totals reaches;
 	bool has_skips; /* some unit has had them */
 	/* For each file that comes or moves in a later step, the last first: whether it is selected. */
@@ -71,7 +72,7 @@ static inline uint32_t gb_tracker_sources(const gb_tracker *tracker, uint32_t no
 
 /* Stands before the first step. Release `out` also after a failure. */
 int gb_tracker_start(gb_tracker *out, gb_timeline *timeline, gb_range range,
-                     const gb_pathspec *paths, gb_error *err);
+                     const gb_pathspec *paths, bool keeps_reach, gb_error *err);
 /* 1 after a step, 0 at the end, or a negative code. */
 int gb_tracker_next(gb_tracker *tracker);
 void gb_tracker_release(gb_tracker *tracker);

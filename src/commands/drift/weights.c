@@ -170,7 +170,7 @@ int gb_weight_walk_step(gb_weight_change *out, gb_weight_walk *self)
 	GB_TRY(gb_weigher_explain(out, self->weigher));
 	if (out->include.from != NULL)
 		complete_include(out, self->tracker);
-	return count_rebuilds(self);
+	return self->counts_rebuilds ? count_rebuilds(self) : GB_OK;
 }
 
 void gb_weight_walk_release(gb_weight_walk *self)

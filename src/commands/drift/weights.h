@@ -15,8 +15,9 @@ typedef struct gb_rebuild {
 typedef struct gb_weight_walk {
 	const gb_tracker *tracker;
 	gb_weigher *weigher;
-	bool weighs_headers; /* the paths select no unit, so each selected file is weighed by itself */
-	gb_ids slots;        /* by node; GB_NONE if it has none now */
+	bool weighs_headers;  /* the paths select no unit, so each selected file is weighed by itself */
+	bool counts_rebuilds; /* set it after the start */
+	gb_ids slots;         /* by node; GB_NONE if it has none now */
 	GB_ARRAY(gb_rebuild) rebuilds; /* by slot; without names */
 	gb_ids scratch;
 	GB_ARRAY(uint64_t) rebuilt;
