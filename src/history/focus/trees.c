@@ -4,34 +4,14 @@
  */
 #include "history/focus/store.h"
 
+#include "git/tree_changes.h"
 #include "history/focus/pairs.h"
-#include "util/runtime.h"
-
-enum {
-	LONGEST_BATCH = 512,
-	MOST_DIFFERS = 8
-};
-
-typedef struct difference {
-	uint32_t path; /* in the worker's own table */
-	gb_entry known;
-	gb_entry other;
-} difference;
-
-typedef struct differ {
-	gb_table paths;
-	gb_ids node_of_path;
-	GB_ARRAY(difference) found;
-} differ;
 
 /* A diff between a commit that has a moment by then, and another. NULL is the empty tree. */
 typedef struct step {
 	const gb_commit *known;
 	const gb_commit *other;
 	const gb_commit *listed; /* the one of the two whose changes these are, or NULL */
-	unsigned worker;
-	size_t start;
-	size_t count;
 } step;
 
 typedef struct visit {
@@ -40,7 +20,8 @@ typedef struct visit {
 	uint32_t wanted;  /* marks the commits that are to be listed, */
 	gb_table reached; /* and this has the indexes of those that a step leads to */
 	GB_ARRAY(step) steps;
-	differ differs[MOST_DIFFERS];
+	gb_tree_changes found; /* from the known commit to the other; the last step first */
+	gb_ids node_of_path;   /* by the paths of those */
 	gb_file_changes changes;
 } visit;
 
@@ -106,33 +87,27 @@ static int plan(visit *self, gb_commit *const *commits, size_t count, bool first
 	return GB_OK;
 }
 
-static int note_difference(void *context, const char *path, const gb_entry *before,
-                           const gb_entry *after, gb_error *err)
+static int diff_steps(visit *self, gb_error *err)
 {
-	differ *mine = context;
-	uint32_t id;
+	const size_t count = self->steps.count;
+	gb_tree_pair *pairs = gb_calloc(count, sizeof *pairs);
+	int rc;
 
-	(void)err;
-	GB_TRY(gb_table_add_string(&id, &mine->paths, path));
-	return GB_PUSH(&mine->found, (difference){id, *before, *after});
-}
+	GB_TRY(GB_ALLOCATED(pairs));
+	for (size_t i = 0; i < count; i++) {
+		const step *one = &self->steps.items[count - 1 - i];
 
-static int diff_step(void *context, size_t index, unsigned worker, gb_error *err)
-{
-	visit *self = context;
-	step *one = &self->steps.items[index];
-	differ *mine = &self->differs[worker];
-
-	if (worker == 0)
-		gb_progress(gb_repo_runtime(self->repo), "comparing trees", index, self->steps.count);
-	one->worker = worker;
-	one->start = mine->found.count;
-	GB_TRY(gb_tree_diff(gb_repo_reader(self->repo, worker),
-	                    one->known != NULL ? &one->known->tree : NULL,
-	                    one->other != NULL ? &one->other->tree : NULL,
-	                    &(gb_tree_visitor){.visit = note_difference, .context = mine}, err));
-	one->count = mine->found.count - one->start;
-	return GB_OK;
+		pairs[i] = (gb_tree_pair){one->known != NULL ? &one->known->tree : NULL,
+		                          one->other != NULL ? &one->other->tree : NULL};
+	}
+	GB_STEP(gb_tree_changes_find(&self->found, self->repo, pairs, count, err));
+	GB_STEP(GB_RESIZE(&self->node_of_path, gb_table_count(&self->found.paths)));
+	for (uint32_t i = 0; i < self->node_of_path.count; i++)
+		GB_STEP(gb_timeline_intern(&self->node_of_path.items[i], self->timeline,
+		                           gb_table_key(&self->found.paths, i)));
+done:
+	free(pairs);
+	return rc;
 }
 
 /* A submodule's commit cannot matter, nor an excluded file's content. */
@@ -188,15 +163,15 @@ static bool is_detour(const gb_entry *entry)
 	return entry->kind == GB_ENTRY_SYMLINK || entry->kind == GB_ENTRY_SUBMODULE;
 }
 
-static bool moves_detour(const difference *found)
+static bool moves_detour(const gb_tree_change *found)
 {
-	return (is_detour(&found->known) || is_detour(&found->other)) &&
-	       (found->known.kind != GB_ENTRY_SUBMODULE || found->other.kind != GB_ENTRY_SUBMODULE);
+	return (is_detour(&found->before) || is_detour(&found->after)) &&
+	       (found->before.kind != GB_ENTRY_SUBMODULE || found->after.kind != GB_ENTRY_SUBMODULE);
 }
 
 /* Enters the other side of a difference at the newest moment. */
 static int add_period(gb_timeline *timeline, uint32_t node, uint32_t version,
-                      const difference *found)
+                      const gb_tree_change *found)
 {
 	uint32_t name;
 
@@ -205,13 +180,13 @@ static int add_period(gb_timeline *timeline, uint32_t node, uint32_t version,
 		GB_TRY(GB_PUSH(&timeline->focus->changed, node));
 		timeline->focus->runs.items[timeline->moment].end++;
 	}
-	if (found->known.kind == found->other.kind && !moves_detour(found))
+	if (found->before.kind == found->after.kind && !moves_detour(found))
 		return GB_OK;
 	GB_TRY(gb_focus_name_of_node(&name, timeline, node));
 	GB_TRY(add_event(timeline->focus, name, node, timeline->moment));
 	if (moves_detour(found))
 		GB_TRY(add_event(timeline->focus, GB_NAME_OF_DETOURS, node, timeline->moment));
-	return found->other.kind == GB_ENTRY_SYMLINK ? add_alias(timeline, name, &found->other.id)
+	return found->after.kind == GB_ENTRY_SYMLINK ? add_alias(timeline, name, &found->after.id)
 	                                             : GB_OK;
 }
 
@@ -228,18 +203,6 @@ static int add_moment(gb_timeline *timeline, uint32_t base, const gb_commit *com
 	return GB_OK;
 }
 
-/* Numbers the paths in the order of the steps, which does not depend on the workers. */
-static int find_node(uint32_t *out, gb_timeline *timeline, differ *owner, uint32_t path)
-{
-	while (owner->node_of_path.count <= path)
-		GB_TRY(GB_PUSH(&owner->node_of_path, GB_NONE));
-	if (owner->node_of_path.items[path] == GB_NONE)
-		GB_TRY(gb_timeline_intern(&owner->node_of_path.items[path], timeline,
-		                          gb_table_key(&owner->paths, path)));
-	*out = owner->node_of_path.items[path];
-	return GB_OK;
-}
-
 static int add_change(visit *self, uint32_t node, const gb_version *before, const gb_version *after)
 {
 	if (before == NULL && after == NULL)
@@ -248,33 +211,34 @@ static int add_change(visit *self, uint32_t node, const gb_version *before, cons
 	                                                after != NULL ? node : GB_NONE, before, after});
 }
 
-static int take_difference(visit *self, const step *one, const difference *found, bool is_new)
+static int take_difference(visit *self, const step *one, const gb_tree_change *found, bool is_new)
 {
 	gb_timeline *timeline = self->timeline;
+	const uint32_t node = self->node_of_path.items[found->path];
 	const gb_version *known = NULL;
 	const gb_version *other = NULL;
 	uint32_t version;
-	uint32_t node;
 
-	GB_TRY(find_node(&node, timeline, &self->differs[one->worker], found->path));
-	GB_TRY(number_version(&version, timeline, node, &found->other));
+	GB_TRY(number_version(&version, timeline, node, &found->after));
 	if (is_new)
 		GB_TRY(add_period(timeline, node, version, found));
 	if (one->listed == NULL)
 		return GB_OK;
 	gb_timeline_record_of(timeline, one->listed)->moves_unlisted |=
 	    moves_detour(found) ||
-	    (timeline->focus->paths.items[node].is_excluded && found->known.kind != found->other.kind);
-	if (found->known.kind == GB_ENTRY_FILE)
+	    (timeline->focus->paths.items[node].is_excluded && found->before.kind != found->after.kind);
+	if (found->before.kind == GB_ENTRY_FILE)
 		known = gb_timeline_version(timeline, one->known, node);
-	if (found->other.kind == GB_ENTRY_FILE && !timeline->focus->paths.items[node].is_excluded)
+	if (found->after.kind == GB_ENTRY_FILE && !timeline->focus->paths.items[node].is_excluded)
 		other = (const void *)gb_table_key(&timeline->versions, version);
 	return one->listed == one->known ? add_change(self, node, other, known)
 	                                 : add_change(self, node, known, other);
 }
 
-static int take_step(visit *self, const step *one)
+static int take_step(visit *self, size_t index)
 {
+	const step *one = &self->steps.items[index];
+	const size_t pair = self->steps.count - 1 - index;
 	gb_timeline *timeline = self->timeline;
 	const bool is_new =
 	    one->other != NULL && gb_timeline_record_of(timeline, one->other)->moment == 0;
@@ -285,9 +249,8 @@ static int take_step(visit *self, const step *one)
 		    timeline, one->known != NULL ? gb_timeline_record_of(timeline, one->known)->moment : 0,
 		    one->other));
 	self->changes.count = 0;
-	for (size_t i = 0; i < one->count; i++)
-		GB_TRY(take_difference(self, one, &self->differs[one->worker].found.items[one->start + i],
-		                       is_new));
+	for (size_t i = 0; i < gb_tree_change_count(&self->found, pair); i++)
+		GB_TRY(take_difference(self, one, gb_tree_change_at(&self->found, pair, i), is_new));
 	if (one->listed == NULL)
 		return GB_OK;
 	record = gb_timeline_record_of(timeline, one->listed);
@@ -304,24 +267,19 @@ int gb_focus_visit(gb_timeline *timeline, gb_commit *const *commits, size_t coun
                    bool first_parent, gb_error *err)
 {
 	visit self = {.timeline = timeline, .repo = gb_timeline_repo(timeline)};
-	const unsigned jobs = GB_MIN(gb_repo_runtime(self.repo)->jobs, MOST_DIFFERS);
 	int rc;
 
 	GB_STEP(GB_RESERVE(&self.changes, 1));
 	GB_STEP(plan(&self, commits, count, first_parent, err));
-	GB_STEP(gb_parallel_for(self.steps.count,
-	                        GB_MIN(self.steps.count / jobs / 4 + 1, LONGEST_BATCH), jobs, diff_step,
-	                        &self, err));
+	if (self.steps.count > 0)
+		GB_STEP(diff_steps(&self, err));
 	for (size_t i = 0; i < self.steps.count; i++)
-		GB_STEP(take_step(&self, &self.steps.items[i]));
+		GB_STEP(take_step(&self, i));
 	if (!first_parent)
 		rc = gb_focus_pair_commits(timeline, commits, count, err);
 done:
-	for (size_t i = 0; i < MOST_DIFFERS; i++) {
-		gb_table_release(&self.differs[i].paths);
-		GB_RELEASE(&self.differs[i].node_of_path);
-		GB_RELEASE(&self.differs[i].found);
-	}
+	gb_tree_changes_release(&self.found);
+	GB_RELEASE(&self.node_of_path);
 	gb_table_release(&self.reached);
 	GB_RELEASE(&self.steps);
 	GB_RELEASE(&self.changes);
