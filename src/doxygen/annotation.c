@@ -68,7 +68,9 @@ static void read_tag(gb_markup_tag *out, const char *start, const char *end)
 	out->attributes_end = out->name_end = skip_name(out->name, end);
 	while (gb_markup_next_attribute(&attribute, out->attributes_end, end))
 		out->attributes_end = attribute.value_end + 1;
-	out->end = skip_past(out->attributes_end, end, ">");
+	out->end = out->attributes_end;
+	while (out->end < end && *out->end++ != '>')
+		;
 	if (closes)
 		out->type = GB_TAG_END;
 	else
@@ -92,7 +94,9 @@ bool gb_markup_next_tag(gb_markup_tag *out, const char *from, const char *end)
 
 static bool is_named(const char *start, const char *end, const char *name)
 {
-	return (size_t)(end - start) == strlen(name) && gb_span_starts_with(start, end, name);
+	for (; start < end && *name != '\0' && *start == *name; start++)
+		name++;
+	return start == end && *name == '\0';
 }
 
 bool gb_markup_attribute_is(const gb_markup_attribute *attribute, const char *name)

@@ -15,7 +15,12 @@ bool gb_starts_with(const char *text, const char *prefix)
 
 bool gb_span_starts_with(const char *at, const char *end, const char *prefix)
 {
-	return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
+	/* Most calls fail at the first bytes, before the library would have measured the prefix. */
+	while (*prefix != '\0' && at < end && *at == *prefix) {
+		at++;
+		prefix++;
+	}
+	return *prefix == '\0';
 }
 
 bool gb_ends_with(const char *text, const char *suffix)
