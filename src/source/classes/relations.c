@@ -38,6 +38,8 @@ typedef struct resolver {
 	GB_ARRAY(relation) relations;
 	gb_lookup_place place;  /* and the definition that is being read */
 	const char *parameters; /* of its template */
+	const char *last_name;  /* that was looked up there, or NULL: most are asked for twice */
+	gb_meaning last_meaning;
 } resolver;
 
 void gb_class_node_make_due(gb_class_model *model, uint32_t node)
@@ -220,9 +222,13 @@ static gb_meaning look_up(resolver *r, gb_type_part name)
 	if (is_keyword(name))
 		return meaning;
 	text = gb_model_text(r->model, name.start, name.size);
+	if (text == r->last_name)
+		return r->last_meaning;
 	meaning = gb_symbol_look_up(r->model, r->place, text);
 	if (meaning.named == NULL && r->subject.arguments != NULL)
 		meaning = gb_symbol_look_up(r->model, r->owner, text);
+	r->last_name = text;
+	r->last_meaning = meaning;
 	return meaning;
 }
 
@@ -419,6 +425,7 @@ static void read_definition(resolver *r, const gb_symbol_entry *entry)
 
 	r->place = (gb_lookup_place){r->subject.symbol, entry->file};
 	r->parameters = entry->declaration->parameters;
+	r->last_name = NULL;
 	r->value.is_partial |= (entry->declaration->flags & GB_DECLARED_PARTIAL) != 0;
 	r->value.is_merged |=
 	    entry->declaration != r->value.declaration || entry->file->path != r->value.file;

@@ -23,8 +23,12 @@ static bool needs_space(char before, char byte, bool had_space)
 void gb_type_spell(gb_buf *out, const char *text, size_t size)
 {
 	char before = '\0';
+	size_t plain = 0;
 
-	for (size_t i = 0; i < size; i++) {
+	while (plain < size && (gb_is_identifier_byte(text[plain]) || text[plain] == ':'))
+		before = text[plain++];
+	gb_buf_add(out, text, plain);
+	for (size_t i = plain; i < size; i++) {
 		if (text[i] == ' ')
 			continue;
 		if (before != '\0' && needs_space(before, text[i], text[i - 1] == ' '))

@@ -50,10 +50,13 @@ static bool documents_next(const char *at, const char *end)
 	static const char *const others[] = {"file", "defgroup", "addtogroup", "name ",    "{",
 	                                     "}",    "cond",     "endcond",    "mainpage", "page"};
 
-	for (; at < end; at++)
-		for (size_t i = 0; (*at == '@' || *at == '\\') && i < GB_COUNT_OF(others); i++)
-			if (gb_span_starts_with(at + 1, end, others[i]))
-				return false;
+	for (const char *sign = "@\\"; *sign != '\0'; sign++)
+		for (const char *next = at; (next = memchr(next, *sign, (size_t)(end - next))) != NULL;) {
+			next++;
+			for (size_t i = 0; next < end && i < GB_COUNT_OF(others); i++)
+				if (*next == *others[i] && gb_span_starts_with(next, end, others[i]))
+					return false;
+		}
 	return true;
 }
 
