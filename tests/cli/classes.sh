@@ -163,6 +163,31 @@ test_a_member_of_any_type_has_a_cause() {
 	assert_json 'added member src/ring.h:5 Give rings an owner' "$causes" review
 }
 
+# Each release has its own Doxyfile: the second only renumbers, and the third defines a macro.
+test_a_folder_has_the_causes_that_its_files_have_alone() {
+	local file each=''
+	# shellcheck disable=SC2016 # jq's variable
+	local all='.commits as $c | .files[] | .path as $path | .regions[].causes[]? |
+		"\($path) \(.from) \(.to) \($c[.commit].subject)"'
+	new_repo
+	write src/a.h 'struct A {};'
+	write src/b.h '#include "a.h"' 'template <class T> struct B : A {};'
+	write src/c.h '#include "b.h"' '#ifdef WITH_D' '#include "d.h"' '#endif' 'struct C : B<int> {};'
+	write src/d.h 'struct D {};'
+	regenerate 'One' PROJECT_NUMBER=1 INCLUDED_BY_GRAPH=NO
+	write src/e.h '#include "c.h"' 'struct E { C c; };'
+	regenerate 'Two' PROJECT_NUMBER=2 INCLUDED_BY_GRAPH=NO
+	regenerate 'Three' PROJECT_NUMBER=3 INCLUDED_BY_GRAPH=NO PREDEFINED=WITH_D
+	for file in $(git ls-files 'html/*_incl.svg' 'html/*_graph.svg'); do
+		each+=$("$GRAPHBLAME" blame --semantic --format json "$file" | jq -r "$all")$'\n'
+	done
+	assert_contains 'src/b.h src/a.h One' "$each"
+	assert_contains 'src/c.h src/d.h One' "$each"
+	assert_contains 'E C Two' "$each"
+	run 0 blame --semantic --format json -- 'html/*_incl.svg' 'html/*_graph.svg'
+	assert_equal "$(grep . <<<"$each" | sort)" "$(jq -r "$all" <<<"$out" | sort)"
+}
+
 test_a_release_is_traced_into_another_history() {
 	shapes
 	git switch -q --orphan releases

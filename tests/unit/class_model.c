@@ -1,3 +1,4 @@
+#include "graph/class_names.h"
 #include "source/classes/model.h"
 #include "source/names/reader.h"
 #include "support/harness.h"
@@ -7,7 +8,7 @@
 
 enum {
 	FILES = 5,
-	STEPS = 150
+	STEPS = 600
 };
 
 typedef struct parsed {
@@ -74,30 +75,37 @@ static void names_resolve_through_scopes_aliases_and_templates(void **state)
 
 #define CHOOSE(seed, list) ((list)[test_random((seed), GB_COUNT_OF(list))])
 
-static void write_random_file(parsed *out, uint64_t *seed)
+/* The same seed with another `edit` gives the same names, with other lines and members. */
+static void write_random_file(parsed *out, uint64_t *seed, uint32_t edit)
 {
-	static const char *const scopes[] = {"", "namespace a {", "namespace b {", "namespace {"};
+	static const char *const scopes[] = {"", "namespace a {", "namespace b {", "namespace {",
+	                                     "namespace a::b {"};
+	static const char *const used[] = {"a", "b", "a::b", "c"};
 	static const char *const words[] = {"A", "B", "C", "D"};
 	static const char *const types[] = {"A",    "B",    "C",    "D",    "a::A",    "b::B",   "T",
 	                                    "C<A>", "D<B>", "D<T>", "A::B", "a::C<D>", "Outside"};
 	gb_buf text = {0};
 
+	gb_buf_repeat(&text, '\n', edit);
 	for (uint32_t count = test_random(seed, 5); count > 0; count--) {
 		const char *scope = CHOOSE(seed, scopes);
 		const char *word = CHOOSE(seed, words);
 		const char *type = CHOOSE(seed, types);
-		const uint32_t form = test_random(seed, 7);
+		const uint32_t form = test_random(seed, 8);
 
 		gb_buf_puts(&text, scope);
 		if (form == 0)
-			gb_buf_printf(&text, "using namespace %c;", "ab"[test_random(seed, 2)]);
+			gb_buf_printf(&text, "using namespace %s;", CHOOSE(seed, used));
 		else if (form == 1)
 			gb_buf_printf(&text, "using %s = %s;", word, type);
 		else if (form == 2)
 			gb_buf_printf(&text, "using a::%s;", word);
+		else if (form == 7)
+			gb_buf_printf(&text, "namespace c { struct %s {}; }", word);
 		else
 			gb_buf_printf(&text, "%s struct %s : %s {\n struct B {}; %s m; };",
-			              form == 3 ? "template <class T>" : "", word, type, CHOOSE(seed, types));
+			              form == 3 ? "template <class T>" : "", word, type,
+			              types[(test_random(seed, 99) + edit) % GB_COUNT_OF(types)]);
 		gb_buf_puts(&text, *scope != '\0' ? "}\n" : "\n");
 	}
 	parse(out, gb_buf_text(&text));
@@ -116,6 +124,29 @@ static void assert_contains(const gb_class_model *whole, const gb_class_model *p
 	}
 }
 
+static void names_that_fit_have_one_key(void **state)
+{
+	static const char *const parts[] = {"A", "B", "::", "::", "<", ">", " ", ",", "*"};
+	uint64_t seed = 17;
+	size_t fitting = 0;
+
+	(void)state;
+	for (size_t round = 0; round < 50000; round++) {
+		gb_buf names[2] = {{0}};
+
+		for (size_t side = 0; side < 2; side++)
+			for (uint32_t count = 1 + test_random(&seed, 6); count > 0; count--)
+				gb_buf_puts(&names[side], CHOOSE(&seed, parts));
+		if (gb_class_name_fit(names[0].data, names[1].data) != GB_FIT_NONE) {
+			assert_int_equal(gb_class_name_key(names[0].data), gb_class_name_key(names[1].data));
+			fitting++;
+		}
+		gb_buf_release(&names[0]);
+		gb_buf_release(&names[1]);
+	}
+	assert_true(fitting > 1000);
+}
+
 static void updates_equal_a_fresh_build(void **state)
 {
 	static const char *const paths[FILES] = {"a.h", "b.h", "c.hpp", "d.cpp", "e.cpp"};
@@ -124,6 +155,7 @@ static void updates_equal_a_fresh_build(void **state)
 	gb_class_model *live;
 	gb_ids changed = {0};
 	uint64_t seed = 15;
+	uint64_t file_seeds[FILES] = {1, 2, 3, 4, 5};
 
 	(void)state;
 	assert_int_equal(gb_class_model_new(&live, &defaults), GB_OK);
@@ -131,9 +163,13 @@ static void updates_equal_a_fresh_build(void **state)
 		const uint32_t file = test_random(&seed, FILES);
 		gb_class_model *fresh;
 
-		write_random_file(&versions[step], &seed);
+		if (test_random(&seed, 3) > 0)
+			file_seeds[file] = 1 + test_random(&seed, UINT32_MAX);
+		write_random_file(&versions[step], &(uint64_t){file_seeds[file]}, test_random(&seed, 3));
 		present[file] = test_random(&seed, 6) > 0 ? &versions[step].names : NULL;
 		assert_int_equal(gb_class_model_put(live, paths[file], present[file]), GB_OK);
+		if (test_random(&seed, 4) == 0)
+			continue;
 		assert_int_equal(gb_class_model_update(&changed, live), GB_OK);
 		assert_int_equal(gb_class_model_new(&fresh, &defaults), GB_OK);
 		for (size_t i = FILES; i-- > 0;)
@@ -154,6 +190,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 	    cmocka_unit_test(names_resolve_through_scopes_aliases_and_templates),
+	    cmocka_unit_test(names_that_fit_have_one_key),
 	    cmocka_unit_test(updates_equal_a_fresh_build)};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
