@@ -176,7 +176,7 @@ test_a_chain_is_one_entry() {
 	commit Chain
 	run 0 drift --section edges --top 0
 	assert_contains 'common.h:3 -> first.h:1 -> second.h:1 -> <map>' "$out"
-	assert_equal 1 "$(grep -c second.h <<<"$out")"
+	assert_equal 1 "$(grep -c 'second.h:1 ->' <<<"$out")"
 	assert_json '["first.h","second.h"]' '[.edges[] | select(.continues_chain).from]' drift
 }
 
