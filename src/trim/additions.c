@@ -83,8 +83,8 @@ int gb_losses_add(gb_losses *self, uint32_t from, uint32_t to, const gb_need *ne
 	    first_free_line(self, from, beside != NULL ? beside->line + 1 : addition.before_line);
 	if (beside != NULL && (must_be_beside || (carrier->is_firm && !beside->is_after_code)))
 		addition.carrier_line = beside->line;
-	addition.is_beside =
-	    must_be_beside || (addition.carrier_line != 0 && addition.after_line > beside->last_line);
+	addition.is_beside = beside != NULL && addition.carrier_line != 0 &&
+	                     (must_be_beside || addition.after_line > beside->last_line);
 	if (!addition.is_beside && addition.after_line >= addition.before_line)
 		gb_losses_doubt(self, GB_TRIM_CONDITIONAL, from, need->name);
 	if (type != NULL ? type->language == GB_LANGUAGE_ASSEMBLY

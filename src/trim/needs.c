@@ -76,6 +76,8 @@ static int read_unit(gb_needs *self, gb_node_set *seen, gb_ids *stack, uint32_t 
 			GB_TRY(GB_PUSH(stack, next));
 			GB_TRY(GB_PUSH(stack, 0));
 		}
+		if (stack->count == 0)
+			break;
 		top = &stack->items[stack->count - 2];
 		file = &self->project->files[top[0]];
 		next = top[1] < file->edges.count ? file->edges.items[top[1]++].to : GB_NONE;

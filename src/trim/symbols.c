@@ -298,6 +298,27 @@ static bool runs_code(const gb_symbols *self, const gb_symbol *type)
 	return false;
 }
 
+/* Of a type that names no class of the project: an outside library's, or an alias of a class. */
+static bool may_be_class(const gb_symbols *self, const char *type)
+{
+	const char *word = type + (gb_starts_with(type, "const ") ? strlen("const ") : 0);
+	const uint32_t id = gb_table_find(&self->names, word, gb_identifier_size(word));
+	const gb_symbol *symbol = id != GB_NONE ? &self->symbols.items[id] : NULL;
+
+	for (size_t i = 0; symbol != NULL && i < symbol->provisions.count; i++) {
+		const gb_provision one = symbol->provisions.items[i];
+		const char *meant =
+		    self->project->files[one.file].names->declarations[one.declaration].type;
+		const uint32_t other = gb_table_find(&self->names, meant, gb_identifier_size(meant));
+
+		if (other != GB_NONE && strchr(meant, '*') == NULL &&
+		    runs_code(self, &self->symbols.items[other]))
+			return true;
+	}
+	return strstr(word, "::") != NULL && !gb_starts_with(word, "std::") &&
+	       (symbol == NULL || symbol->provisions.count == 0);
+}
+
 /* A library that can also be compiled apart defines such a macro as nothing. */
 static bool means_inline(const gb_symbols *self, const char *name)
 {
@@ -316,14 +337,19 @@ static int has_effect(gb_symbols *self, gb_ids *types, const gb_trim_file *file,
 	const bool is_function = declaration->kind == GB_DECLARED_FUNCTION;
 	bool is_shared = (declaration->flags & (GB_DECLARED_STATIC | GB_DECLARED_INLINE)) != 0;
 
+	/* A full specialization has no parameters, and is a definition like any other. */
 	if ((declaration->flags & GB_DECLARED_DEFINITION) == 0 ||
-	    (declaration->flags & (GB_DECLARED_TEMPLATE | GB_DECLARED_CONSTEXPR)) != 0)
+	    (declaration->flags & GB_DECLARED_CONSTEXPR) != 0 || declaration->parameters[0] != '\0')
 		return false;
 	for (uint32_t i = 0; i < declaration->mention_count; i++) {
 		const char *name = mentions[i].name;
 
 		if ((mentions[i].flags & GB_MENTION_IN_ATTRIBUTE) != 0 &&
 		    gb_list_fits("*structor* *section* used", name))
+			return true;
+		if (is_function ? mentions[i].line <= declaration->line &&
+		                      gb_list_fits("CTOR *_CTOR *STRUCTOR", name)
+		                : strcmp(name, "new") == 0)
 			return true;
 		if (mentions[i].line <= declaration->line && strstr(name, "CONSTEXPR") != NULL)
 			return false;
@@ -337,6 +363,9 @@ static int has_effect(gb_symbols *self, gb_ids *types, const gb_trim_file *file,
 	types->count = 0;
 	if (pointer == NULL)
 		GB_TRY(list_types(types, self, declaration->type));
+	if (pointer == NULL && types->count == 0 && !file->is_read_as_c &&
+	    may_be_class(self, declaration->type))
+		return true;
 	for (size_t i = 0; i < types->count; i++)
 		if (runs_code(self, &self->symbols.items[types->items[i]]))
 			return true;

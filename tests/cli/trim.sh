@@ -154,13 +154,15 @@ test_what_changes_the_meaning_of_other_files_stays() {
 	header member.h 'int start();' 'struct Plugin { static inline int started = start(); };'
 	header plain.h 'int plain();'
 	header bodies.h '#define LIB_INLINE' 'LIB_INLINE int body() { return 1; }'
+	header hook.h 'struct Hook { Hook(); };' 'using Alias = Hook;' 'static Alias hook;'
+	header full.h 'template <class T> int as();' 'template <> int as<struct Own>() { return 1; }' 'struct Own {};'
 	header text.h 'const char *text = "";'
-	for name in open checks rename find sizes slots pasted listed guard member bodies text; do
+	for name in open checks rename find sizes slots pasted listed guard member bodies hook full text; do
 		echo "#include \"$name.h\""
 	done >main.cc
 	printf '%s\n' '#include "plain.h" // Do not remove.' 'Slots slots = {search() + run_impl() + first()};' >>main.cc
 	commit Start
-	assert_json 'bodies.h:effect checks.h:effect guard.h:effect listed.h:effect member.h:effect open.h:effect pasted.h:effect plain.h:commented rename.h:relied-on sizes.h:tested text.h:effect' \
+	assert_json 'bodies.h:effect checks.h:effect full.h:effect guard.h:effect hook.h:effect listed.h:effect member.h:effect open.h:effect pasted.h:effect plain.h:commented rename.h:relied-on sizes.h:tested text.h:effect' \
 		'[.doubtful[] | "\(.to):\(.doubt)"] | sort | join(" ")' trim --all
 	assert_removals ''
 }

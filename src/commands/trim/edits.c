@@ -206,7 +206,7 @@ int gb_edits_make(gb_edits *out, gb_arena *strings, gb_removals *removals,
 		GB_STEP(GB_PUSH(out, (gb_edit){.file = from,
 		                               .line = gone->line,
 		                               .last_line = gone->last_line,
-		                               .model = gone}));
+		                               .size = gone->size}));
 		for (size_t j = 0; j < removal->additions.count; j++) {
 			gb_addition *addition = &removal->additions.items[j];
 			const uint32_t file = gb_graph_find(project->graph, addition->edge.from);

@@ -16,9 +16,9 @@ typedef struct gb_edit {
 	uint32_t file;
 	uint32_t line; /* the first to remove, or the one after which to add; that may be 0 */
 	uint32_t last_line;
-	const char *spelling; /* of an addition; NULL for a removal */
-	const gb_include_line
-	    *model; /* the one to remove, or whose indentation an addition takes; or NULL */
+	uint32_t size;                /* of a removal, as gb_include_line has it */
+	const char *spelling;         /* of an addition; NULL for a removal */
+	const gb_include_line *model; /* whose indentation an addition takes; or NULL */
 	gb_include_sort sort;
 	bool starts_group; /* the file has none of its sort, so an empty line sets it apart */
 } gb_edit;

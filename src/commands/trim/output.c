@@ -102,9 +102,10 @@ static void add_hints(gb_document *doc, const gb_trim_result *result)
 
 	gb_doc_gap(doc);
 	if (plan->removals.count > 0)
-		gb_doc_paragraph(doc, GB_STYLE_FAINT,
-		                 "--format patch gives %s for git apply; -n N or a path makes it smaller.",
-		                 plan->removals.count > result->most_shown ? "all of them" : "this");
+		gb_doc_paragraph(
+		    doc, GB_STYLE_FAINT,
+		    "--format patch gives %s for git apply at the root; -n N or a path makes it smaller.",
+		    plan->removals.count > result->most_shown ? "all of them" : "this");
 	if (plan->left_out > 0)
 		gb_doc_paragraph(doc, GB_STYLE_FAINT, "Up to %zu more can go.", plan->left_out);
 	if (plan->doubtful.count > 0 && !result->shows_doubtful)

@@ -69,7 +69,8 @@ static int rewrite(file_patch *self, size_t at, const char *before, size_t skipp
 	char *text = gb_arena_alloc(&self->strings, size + 1, 1);
 
 	GB_TRY(GB_ALLOCATED(text));
-	strcpy((char *)mempcpy(stpcpy(text, before), old.text + skipped, old.size - skipped), after);
+	memcpy(mempcpy(stpcpy(text, before), old.text + skipped, old.size - skipped), after,
+	       strlen(after) + 1);
 	if (old.sign == ' ') {
 		GB_TRY(GB_PUSH(&self->rows, old));
 		memmove(&self->rows.items[at + 1], &self->rows.items[at],
@@ -114,7 +115,7 @@ static int add_include(file_patch *self, const gb_edit *edit, const gb_edit *pre
 static int remove_include(file_patch *self, const gb_edit *edit)
 {
 	const row line = row_of(self, '-', edit->line - 1);
-	const size_t before = line.size - GB_MIN(line.size, edit->model->size);
+	const size_t before = line.size - GB_MIN(line.size, edit->size);
 
 	GB_TRY(pass_lines(self, ' ', edit->line - 1));
 	GB_TRY(pass_lines(self, '-', edit->last_line));

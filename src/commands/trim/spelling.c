@@ -119,9 +119,9 @@ int gb_spell_include(gb_buf *out, gb_reading *reading, const gb_trim_project *pr
 		gb_buf_puts(out, path);
 		return gb_buf_status(out);
 	}
-	for (const char *at = path; at != NULL;
-	     at = strchr(at, '/') != NULL ? strchr(at, '/') + 1 : NULL)
-		GB_STEP(GB_PUSH(&list, (option){.spelling = at}));
+	for (const char *at = path; *at != '\0'; at++)
+		if (at == path || at[-1] == '/')
+			GB_STEP(GB_PUSH(&list, (option){.spelling = at}));
 	GB_STEP(gb_reading_find(
 	    reading, project, (gb_reading_query){.file = file, .is_firm = true, .is_original = true}));
 	for (uint32_t i = 0; i < reading->files.count; i++) {
