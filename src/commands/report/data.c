@@ -102,23 +102,38 @@ void gb_report_set_delta(gb_report_site *site, json_t *object, const gb_delta *d
 		    gb_report_pair(site, delta->renamed.items[i].from, delta->renamed.items[i].to));
 }
 
-int gb_report_write(gb_report_site *site, const char *part, json_t *value, gb_error *err)
+void gb_report_begin_part(gb_buf *script, const char *part)
+{
+	gb_buf_printf(script, "receive(\"%s\", ", part);
+}
+
+int gb_report_end_part(gb_report_site *site, const char *part, gb_buf *script, gb_error *err)
 {
 	gb_buf name = {0};
+	int rc;
+
+	gb_buf_printf(&name, "data/%s.js", part);
+	gb_buf_puts(script, ");\n");
+	GB_STEP(site->json.rc);
+	GB_STEP(gb_buf_status(&name));
+	GB_STEP(gb_buf_status(script));
+	rc = gb_folder_write(site->folder, name.data, script->data, script->size, err);
+done:
+	gb_buf_release(&name);
+	return rc;
+}
+
+int gb_report_write(gb_report_site *site, const char *part, json_t *value, gb_error *err)
+{
 	gb_buf script = {0};
 	int rc;
 
 	GB_STEP(site->json.rc);
-	gb_buf_printf(&name, "data/%s.js", part);
-	GB_STEP(gb_buf_status(&name));
-	gb_buf_printf(&script, "receive(\"%s\", ", part);
+	gb_report_begin_part(&script, part);
 	GB_STEP(gb_json_print(&script, value, JSON_COMPACT));
-	gb_buf_puts(&script, ");\n");
-	GB_STEP(gb_buf_status(&script));
-	rc = gb_folder_write(site->folder, name.data, script.data, script.size, err);
+	rc = gb_report_end_part(site, part, &script, err);
 done:
 	json_decref(value);
-	gb_buf_release(&name);
 	gb_buf_release(&script);
 	return rc;
 }

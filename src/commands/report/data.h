@@ -59,6 +59,10 @@ int gb_report_write(gb_report_site *site, const char *part, json_t *value, gb_er
 int gb_report_write_numbered(gb_report_site *site, const char *part, size_t number, json_t *value,
                              gb_error *err);
 
+/* The same for a value too large to hold, which the caller prints into `script` between the two. */
+void gb_report_begin_part(gb_buf *script, const char *part);
+int gb_report_end_part(gb_report_site *site, const char *part, gb_buf *script, gb_error *err);
+
 /* Writes the two lists. Call it last, since all the views add to them. */
 int gb_report_write_lists(gb_report_site *site, gb_error *err);
 

@@ -334,18 +334,23 @@ done:
 
 typedef struct change_list {
 	gb_report_site *site;
-	json_t *list;
+	gb_buf script;
+	size_t count;
 } change_list;
 
 static int add_change(change_list *self, gb_commit *commit, const gb_delta *delta, bool merged)
 {
 	gb_json *json = &self->site->json;
-	json_t *object = gb_json_append(json, self->list, json_object());
+	json_t *object = json_object();
+	int rc;
 
 	gb_json_set(json, object, "commit", gb_report_commit(self->site, commit));
 	gb_json_set(json, object, "merged", json_boolean(merged));
 	gb_report_set_delta(self->site, object, delta);
-	return json->rc;
+	gb_buf_puts(&self->script, self->count++ > 0 ? "," : "");
+	rc = json->rc < 0 ? json->rc : gb_json_print(&self->script, object, JSON_COMPACT);
+	json_decref(object);
+	return rc;
 }
 
 static int add_log_entry(void *context, const gb_log_entry *entry, gb_error *err)
@@ -377,13 +382,16 @@ done:
 int gb_report_write_history(gb_report_site *site, gb_error *err)
 {
 	const gb_log_options options = {.range = site->report->range};
-	change_list changes = {site, json_array()};
+	change_list changes = {.site = site};
 	int rc;
 
+	gb_report_begin_part(&changes.script, "history");
+	gb_buf_puts(&changes.script, "[");
 	GB_STEP(gb_log_walk(site->report->timeline, &options, add_log_entry, &changes, err));
 	GB_STEP(add_merges(&changes, err));
-	rc = gb_report_write(site, "history", json_incref(changes.list), err);
+	gb_buf_puts(&changes.script, "]");
+	rc = gb_report_end_part(site, "history", &changes.script, err);
 done:
-	json_decref(changes.list);
+	gb_buf_release(&changes.script);
 	return rc;
 }
