@@ -93,7 +93,7 @@ static int search_branches(gb_focus *focus, gb_commit *merge, gb_repo *repo, gb_
 	                         (gb_range){.base = merge->parents[0], .tip = merge}, false, err));
 	GB_STEP(self.commits.count > 0 ? GB_OK : GB_FAIL_CIRCULAR_HISTORY(err));
 	GB_STEP(gb_parallel_for(self.commits.count - 1,
-	                        GB_MAX(self.commits.count / jobs / 2, SHORTEST_BATCH), jobs,
+	                        GB_MAX(self.commits.count / GB_MAX(jobs, 1) / 2, SHORTEST_BATCH), jobs,
 	                        search_commit, &self, err));
 	for (unsigned i = 0; i < jobs; i++)
 		for (uint32_t k = 0; k < gb_table_count(&self.workers[i].came_or_went); k++)

@@ -177,10 +177,10 @@ static int pair_commit(gb_timeline *timeline, const gb_commit *commit, gb_error 
 	for (size_t i = 0; i < record->change_count; i++) {
 		const gb_file_change *change = &record->changes[i];
 
-		if (change->after == NULL &&
+		if (change->before != NULL &&
 		    gb_focus_entry(timeline, record->moment, change->old_node) == NULL)
 			GB_STEP(gb_offer_file(&pairing.deleted, timeline, change->old_node, change->before));
-		if (change->before == NULL && gb_focus_entry(timeline, parent, change->new_node) == NULL)
+		if (change->after != NULL && gb_focus_entry(timeline, parent, change->new_node) == NULL)
 			GB_STEP(gb_offer_file(&pairing.added, timeline, change->new_node, change->after));
 	}
 	GB_STEP(gb_timeline_solve(&pairing, timeline, err));
