@@ -54,7 +54,8 @@ static void try_class(search *self, uint32_t node)
 
 		if (target != GB_FIT_NONE && (self->any_type || *name != GB_OTHER_TYPE_MARK) &&
 		    gb_arc_is(arc, self->kind) &&
-		    (score > self->score || (score == self->score && comes_first(self, node, arc)))) {
+		    (self->arc == NULL || score > self->score ||
+		     (score == self->score && comes_first(self, node, arc)))) {
 			self->score = score;
 			self->from = node;
 			self->arc = arc;
