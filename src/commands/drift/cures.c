@@ -37,8 +37,7 @@ int gb_drift_find_cures(gb_drift *drift, gb_timeline *timeline, size_t top, gb_e
 
 	if (drift->costly.count == 0)
 		return GB_OK;
-	GB_STEP(gb_trimmer_open(&trimmer, gb_timeline_sources(timeline),
-	                        drift->line.items[drift->line.count - 1], NULL, err));
+	GB_STEP(gb_trimmer_open(&trimmer, gb_timeline_sources(timeline), drift->tip, NULL, err));
 	for (size_t first = 0, entries = 0; first < drift->costly.count && entries < top; first++) {
 		gb_progress(runtime, "judging includes", first, drift->costly.count);
 		if (costly[first].continues_chain)

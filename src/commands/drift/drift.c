@@ -1,5 +1,6 @@
 #include "commands/drift/drift.h"
 
+#include "commands/drift/costly.h"
 #include "commands/drift/cures.h"
 #include "commands/drift/jumps.h"
 #include "commands/drift/survey.h"
@@ -90,13 +91,12 @@ static void release_measurement(measurement *self)
 	*self = (measurement){0};
 }
 
-static int start_measuring(measurement *out, gb_drift *drift, gb_timeline *timeline, gb_range range,
-                           const gb_pathspec *paths, unsigned sections, gb_error *err)
+static int start_measuring(measurement *out, const gb_drift *drift, gb_timeline *timeline,
+                           gb_range range, const gb_pathspec *paths, unsigned sections,
+                           gb_error *err)
 {
 	GB_TRY(gb_tracker_start(&out->tracker, timeline, range, paths,
 	                        (sections & GB_DRIFT_OF_REACH) != 0, err));
-	if (drift->graph == NULL)
-		GB_TRY(gb_timeline_graph(&drift->graph, timeline, drift->tip));
 	return gb_weight_walk_start(&out->weights, &out->tracker, drift->graph, paths);
 }
 
@@ -198,6 +198,13 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 	                  .stops_at_base = wanted.is_brief && range.base != NULL,
 	                  .toolchain = gb_sources_toolchain_name(gb_timeline_sources(timeline))};
 	GB_STEP(list_line(out, repo, range, err));
+	GB_STEP(gb_timeline_visit(timeline, &range.tip, 1, true, err));
+	GB_STEP(gb_timeline_graph(&out->graph, timeline, range.tip));
+	if ((wanted.sections & GB_DRIFT_EDGES) != 0)
+		GB_STEP(gb_drift_find_costly(out, timeline, paths, err));
+	/* Judging takes about as much memory as a long history, so it is over before that is read. */
+	GB_STEP(gb_drift_find_cures(out, timeline,
+	                            wanted.is_brief ? GB_DRIFT_BRIEF_ENTRIES : wanted.top, err));
 	/* Only the steps tell what the selected files were called at the start. */
 	if ((wanted.sections & ~(unsigned)GB_DRIFT_OF_THE_END) == 0 &&
 	    (!wanted.has_verdict || gb_pathspec_is_empty(paths)))
@@ -215,9 +222,7 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 	if ((wanted.sections & GB_DRIFT_STEPS) != 0)
 		GB_STEP(credit_steps(out, timeline, wanted.top, err));
 	if ((wanted.sections & GB_DRIFT_JUMPS) != 0)
-		GB_STEP(gb_jumps_finish(out, timeline, err));
-	rc = gb_drift_find_cures(out, timeline, wanted.is_brief ? GB_DRIFT_BRIEF_ENTRIES : wanted.top,
-	                         err);
+		rc = gb_jumps_finish(out, timeline, err);
 done:
 	release_measurement(&measured);
 	return rc;

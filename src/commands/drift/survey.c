@@ -3,7 +3,6 @@
 #include "commands/drift/takers.h"
 #include "graph/cycles.h"
 #include "history/credit.h"
-#include "source/sources.h"
 
 #include <string.h>
 
@@ -107,90 +106,6 @@ static int list_files(survey *self, const gb_weight_walk *weights)
 	return gb_weigher_unweighed(&drift->unweighed, weights->weigher);
 }
 
-static int compare_costly(const void *left, const void *right)
-{
-	const gb_costly_edge *a = left;
-	const gb_costly_edge *b = right;
-
-	if (a->weight.bytes != b->weight.bytes)
-		return GB_COMPARE(b->weight.bytes, a->weight.bytes);
-	if (a->cost.bytes != b->cost.bytes)
-		return GB_COMPARE(b->cost.bytes, a->cost.bytes);
-	return gb_compare_dependencies(&a->edge, &b->edge);
-}
-
-static int measure_edges(survey *self, gb_error *err)
-{
-	const gb_timeline *timeline = self->tracker->walk.timeline;
-	const unsigned jobs = gb_repo_runtime(gb_timeline_repo(timeline))->jobs;
-	gb_edge_cost *costs = NULL;
-	gb_edge_cost *weights = NULL;
-	int rc;
-
-	GB_STEP(gb_edge_costs(&costs, self->graph, jobs, err));
-	GB_STEP(gb_edge_weights(&weights, self->graph,
-	                        gb_sources_outside(gb_timeline_sources(timeline)), jobs, err));
-	for (size_t i = 0; i < self->graph->edges.count; i++) {
-		const gb_edge *edge = &self->graph->edges.items[i];
-
-		if (costs[i].bytes + weights[i].bytes > 0 && tracked_at(self, edge->from)->selected)
-			GB_STEP(GB_PUSH(&self->drift->costly,
-			                (gb_costly_edge){.edge = gb_graph_dependency(self->graph, edge),
-			                                 .cost = costs[i],
-			                                 .weight = weights[i],
-			                                 .next = SIZE_MAX}));
-	}
-	GB_SORT(&self->drift->costly, compare_costly);
-done:
-	free(costs);
-	free(weights);
-	return rc;
-}
-
-/* What leaves one file, among the costly includes that have weight. */
-typedef struct outlet {
-	size_t heaviest;
-	uint32_t count;
-} outlet;
-
-/*
- * One include continues another if the same units pay for both, and it is all that the other leads
- * to, or nine tenths of its weight.
- */
-static int link_chains(survey *self)
-{
-	gb_costly_edge *costly = self->drift->costly.items;
-	outlet *outlets = gb_calloc(gb_graph_size(self->graph), sizeof *outlets);
-	size_t count = 0;
-
-	GB_TRY(GB_ALLOCATED(outlets));
-	for (; count < self->drift->costly.count && costly[count].weight.bytes > 0; count++) {
-		outlet *from = &outlets[gb_graph_find(self->graph, costly[count].edge.from)];
-
-		from->heaviest = from->count++ == 0 ? count : from->heaviest;
-	}
-	for (size_t i = 0; i < count; i++) {
-		const outlet *onward = &outlets[gb_graph_find(self->graph, costly[i].edge.to)];
-		gb_costly_edge *next = &costly[onward->heaviest];
-		size_t last = onward->heaviest;
-
-		if (onward->count == 0 || next->continues_chain ||
-		    next->weight.units != costly[i].weight.units ||
-		    next->weight.bytes > costly[i].weight.bytes ||
-		    (onward->count > 1 && next->weight.bytes < costly[i].weight.bytes / 10 * 9))
-			continue;
-		while (last < i && costly[last].next != SIZE_MAX)
-			last = costly[last].next;
-		/* Different units may enter a cycle at different files. */
-		if (last == i)
-			continue;
-		costly[i].next = onward->heaviest;
-		next->continues_chain = true;
-	}
-	free(outlets);
-	return GB_OK;
-}
-
 /* The edges of the first `top` entries or, for SIZE_MAX, all. */
 static int list_edges_to_credit(gb_edge_list *out, gb_drift *drift, size_t top)
 {
@@ -206,7 +121,7 @@ static int list_edges_to_credit(gb_edge_list *out, gb_drift *drift, size_t top)
 	return GB_OK;
 }
 
-static int list_costly_edges(survey *self, size_t top, gb_error *err)
+static int credit_costly_edges(survey *self, size_t top, gb_error *err)
 {
 	const gb_forward_walk *walk = &self->tracker->walk;
 	gb_drift *drift = self->drift;
@@ -217,8 +132,6 @@ static int list_costly_edges(survey *self, size_t top, gb_error *err)
 	gb_edge_list edges = {0};
 	int rc;
 
-	GB_STEP(measure_edges(self, err));
-	GB_STEP(link_chains(self));
 	GB_STEP(list_edges_to_credit(&edges, drift, top));
 	GB_STEP(gb_credit_origins(&edges, walk->timeline, walk->commit, &options, err));
 	for (size_t first = 0; first < drift->costly.count; first++) {
@@ -345,7 +258,7 @@ int gb_drift_survey(gb_drift *drift, gb_tracker *tracker, const gb_weight_walk *
 	if ((wanted.sections & GB_DRIFT_HEADERS) != 0)
 		GB_STEP(list_headers(&self));
 	if ((wanted.sections & GB_DRIFT_EDGES) != 0)
-		GB_STEP(list_costly_edges(&self, wanted.top, err));
+		GB_STEP(credit_costly_edges(&self, wanted.top, err));
 	if ((wanted.sections & GB_DRIFT_CYCLES) != 0)
 		rc = list_cycles(&self, err);
 done:
