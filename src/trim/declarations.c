@@ -2,6 +2,7 @@
 
 #include "source/macro_kinds.h"
 #include "source/preprocess/token.h"
+#include "util/text.h"
 
 const char *gb_declared_word(size_t *size, const gb_declaration *declaration)
 {
@@ -87,4 +88,16 @@ bool gb_comes_with_class(const gb_declaration *member)
 	return member->kind == GB_DECLARED_BASE || member->name[0] == '\0' ||
 	       (member->kind == GB_DECLARED_ALIAS && (member->flags & GB_DECLARED_PRIVATE) == 0 &&
 	        gb_list_fits("*type *iterator", member->name));
+}
+
+bool gb_may_be_of_c(const gb_mention *mention, bool is_own)
+{
+	const bool is_called = (mention->flags & GB_MENTION_CALLED) != 0;
+
+	if (strchr(mention->name + strspn(mention->name, ":"), ':') != NULL)
+		return false;
+	if (mention->branch != GB_NONE || mention->name[0] == '_')
+		return true;
+	return is_own && (mention->flags & GB_MENTION_IN_MACRO) == 0 && mention->name[0] >= 'a' &&
+	       (is_called || gb_ends_with(mention->name, "_t"));
 }

@@ -17,5 +17,7 @@ bool gb_is_in_signature(const gb_declaration *declaration, const char *name);
 bool gb_is_in_template(const gb_names *names, const gb_declaration *declaration);
 /* Whether whoever has an object of the class may use this member without naming it. */
 bool gb_comes_with_class(const gb_declaration *member);
+/* Other systems' C headers have names that the table lacks, such as strlcpy and _stricmp. */
+bool gb_may_be_of_c(const gb_mention *mention, bool is_own);
 
 #endif

@@ -305,10 +305,13 @@ static int open_symbol(gb_needs *self, gb_need need)
 
 	for (size_t i = 0; i < symbol->provisions.count; i++) {
 		const gb_provision provision = symbol->provisions.items[i];
-		const bool is_firm = is_firm_before(self, provision.file, need.line);
+		bool is_firm;
 
-		if (!serves(self, provision, need.kind))
+		/* Of the namesakes that it does not read, one says all. */
+		if ((has_other && !self->all.files.has.items[provision.file]) ||
+		    !serves(self, provision, need.kind))
 			continue;
+		is_firm = is_firm_before(self, provision.file, need.line);
 		alternatives += gb_reading_line(&self->all, provision.file) < need.line &&
 		                !gb_trim_in_one_cycle(self->project, self->file, provision.file);
 		has_firm |= is_firm;

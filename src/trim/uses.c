@@ -117,19 +117,6 @@ static uint32_t standard_name(const gb_uses *self, const gb_phrase *phrase, uint
 	                                                                                : name;
 }
 
-/* Other systems' C headers have names that the table lacks, such as strlcpy and _stricmp. */
-static bool may_be_of_c(const gb_mention *mention, bool is_own)
-{
-	const bool is_called = (mention->flags & GB_MENTION_CALLED) != 0;
-
-	if (strchr(mention->name + strspn(mention->name, ":"), ':') != NULL)
-		return false;
-	if (mention->branch != GB_NONE || mention->name[0] == '_')
-		return true;
-	return is_own && (mention->flags & GB_MENTION_IN_MACRO) == 0 && mention->name[0] >= 'a' &&
-	       (is_called || gb_ends_with(mention->name, "_t"));
-}
-
 /* `mention` is the file's own if `is_own`. */
 static int note_outside_name(gb_uses *self, const gb_phrase *phrase, const gb_mention *mention,
                              uint32_t ways, bool is_own)
@@ -156,7 +143,7 @@ static int note_outside_name(gb_uses *self, const gb_phrase *phrase, const gb_me
 		     look_up(self, gb_phrase_parts(self->symbols, phrase)[phrase->count - 1])->is_read_top))
 			return GB_OK;
 		need.kind = is_tested ? GB_NEED_TESTED : GB_NEED_OUTSIDE;
-		need.flags = (may_be_of_c(mention, is_own) ? GB_NEED_POSSIBLE : 0U) |
+		need.flags = (gb_may_be_of_c(mention, is_own) ? GB_NEED_POSSIBLE : 0U) |
 		             ((mention->flags & GB_MENTION_IN_MACRO) != 0 && is_own ? GB_NEED_UNNAMED : 0U);
 		return GB_PUSH(&self->unexplained, need);
 	}
@@ -375,6 +362,8 @@ static int touch(gb_uses *self, pending_use next)
 	if (use->ways == 0)
 		GB_TRY(GB_PUSH(&self->touched, next.symbol));
 	use->ways |= next.ways;
+	if ((next.ways & GB_USE_SPELLED) != 0 && next.symbol < self->spelled.has.count)
+		gb_node_set_add(&self->spelled, next.symbol);
 	use->line = GB_MIN(use->line, next.line);
 	for (size_t i = 0; i < symbol->provisions.count; i++) {
 		const gb_provision provision = symbol->provisions.items[i];
@@ -415,9 +404,9 @@ static int drain(gb_uses *self)
 	return GB_OK;
 }
 
-static bool has_come_up(gb_uses *self, uint32_t part)
+static bool has_come_up(const gb_uses *self, uint32_t part)
 {
-	return part == GB_NONE || (gb_use_of(self, part)->ways & GB_USE_SPELLED) != 0;
+	return part == GB_NONE || self->spelled.has.items[part];
 }
 
 static int paste_from(gb_uses *self, uint32_t file)
@@ -505,6 +494,8 @@ static int start(gb_uses *self, uint32_t file)
 
 	self->file = file;
 	self->epoch++;
+	gb_node_set_clear(&self->spelled);
+	GB_TRY(gb_node_set_reserve(&self->spelled, symbols->symbols.count));
 	self->needs.count = self->unexplained.count = self->touched.count = 0;
 	self->pastes = self->uses_std = false;
 	for (uint32_t i = 0; i < read->count; i++)
@@ -597,6 +588,7 @@ void gb_uses_release(gb_uses *self)
 	GB_RELEASE(&self->unexplained);
 	GB_RELEASE(&self->touched);
 	GB_RELEASE(&self->of_symbol);
+	gb_node_set_release(&self->spelled);
 	GB_RELEASE(&self->entered);
 	GB_RELEASE(&self->expanded);
 	GB_RELEASE(&self->pending);

@@ -46,7 +46,8 @@ typedef struct gb_uses {
 	uint32_t file;
 	uint32_t epoch;
 	GB_ARRAY(gb_symbol_use) of_symbol;
-	gb_ids entered; /* by declaration: the epoch in which it was last followed */
+	gb_node_set spelled; /* the symbols with GB_USE_SPELLED, packed for pasting's many questions */
+	gb_ids entered;      /* by declaration: the epoch in which it was last followed */
 	gb_ids expanded;
 	GB_ARRAY(struct gb_pending_use) pending;
 	GB_ARRAY(gb_splits) splits; /* by file, and last for the standard names */
