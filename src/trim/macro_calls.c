@@ -134,3 +134,41 @@ int gb_index_macro_namespaces(gb_symbols *self, uint32_t file)
 	}
 	return GB_OK;
 }
+
+static int list_std_aliases(gb_table *out, const gb_names *names)
+{
+	for (uint32_t i = 0, id; i < names->declaration_count; i++) {
+		const gb_declaration *one = &names->declarations[i];
+		const char *meant = one->kind == GB_DECLARED_MACRO && one->mention_count == 1
+		                        ? names->mentions[one->first_mention].name
+		                        : one->type;
+
+		if (strcmp(meant + strspn(meant, ":"), "std") == 0)
+			GB_TRY(gb_table_add(&id, out, one->name, strlen(one->name)));
+	}
+	return GB_OK;
+}
+
+int gb_index_std_aliases(gb_symbols *self)
+{
+	gb_table aliases = {0};
+	int rc = GB_OK;
+
+	for (uint32_t file = 0; file < gb_graph_size(self->project->graph); file++)
+		GB_STEP(list_std_aliases(&aliases, self->project->files[file].names));
+	for (uint32_t i = 0; gb_table_count(&aliases) > 0 && i < self->phrases.count; i++) {
+		const char *text = gb_table_key(&self->spellings, i);
+		const char *rest = strchr(text += strspn(text, ":"), ':');
+
+		if (rest == NULL || gb_table_find(&aliases, text, (size_t)(rest - text)) == GB_NONE)
+			continue;
+		gb_buf_truncate(&self->text, 0);
+		gb_buf_printf(&self->text, "std%s", rest);
+		for (size_t more = 0; more < 2; more++)
+			self->phrases.items[i].standard[more] =
+			    gb_standard_name_find(&self->project->standard, gb_buf_text(&self->text), more);
+	}
+done:
+	gb_table_release(&aliases);
+	return rc;
+}

@@ -487,7 +487,9 @@ int gb_symbols_index(gb_symbols *out, const gb_trim_project *project)
 		if (project->files[file].includers.count > 0)
 			rc = find_effects(out, &types, file);
 	GB_RELEASE(&types);
-	return rc < 0 ? rc : mark_computed(out);
+	GB_TRY(rc);
+	GB_TRY(gb_index_std_aliases(out));
+	return mark_computed(out);
 }
 
 bool gb_stands_alone(const gb_symbols *symbols, uint32_t file)

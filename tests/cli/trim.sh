@@ -199,6 +199,8 @@ test_rare_declarations_count_and_local_names_do_not() {
 		'#include "lib.h"' '#include "count.h"' 'using namespace lib;' 'Box<> box;' \
 		'int f() { auto list = {whole}; { int count; } return count; }'
 	write library.c '#include <stdlib.h>' '#ifdef __GLIBC__' 'int glibc;' '#endif'
+	write macro.cc '#include <limits>' '#define LIB_STD std' 'using LIB_STD::numeric_limits;'
+	write alias.cc '#include <limits>' 'namespace s = std;' 'using s::numeric_limits;'
 	write local.cc '#include "count.h"' 'int g(int count) { int total = count; return total; }'
 	commit Start
 	assert_removals 'local.cc>count.h'
