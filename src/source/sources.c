@@ -115,6 +115,11 @@ int gb_sources_graph(gb_graph **out, gb_sources *sources, const gb_commit *commi
 	return gb_live_graph_graph(out, sources->live);
 }
 
+size_t gb_sources_name_count(const gb_sources *sources)
+{
+	return sources->live != NULL ? gb_live_graph_size(sources->live) : 0;
+}
+
 int gb_sources_unresolved(gb_unresolved_list *out, gb_sources *sources, const gb_commit *commit,
                           gb_error *err)
 {

@@ -38,6 +38,9 @@ const char *gb_sources_toolchain_name(const gb_sources *sources);
  */
 int gb_sources_graph(gb_graph **out, gb_sources *sources, const gb_commit *commit, gb_error *err);
 
+/* How many paths and outside headers those graphs have met. */
+size_t gb_sources_name_count(const gb_sources *sources);
+
 /* The includes of a commit that lead to no certain file. Cheap after that commit's graph. */
 int gb_sources_unresolved(gb_unresolved_list *out, gb_sources *sources, const gb_commit *commit,
                           gb_error *err);

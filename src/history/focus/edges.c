@@ -12,8 +12,9 @@
 #include "history/focus/units.h"
 
 enum {
-	/* Beyond this, resolving each file on its own costs more than one tour for all. */
-	MOST_FOCUSED_FILES = 1000,
+	/* Beyond both of these, following each file on its own costs more than one tour for all. */
+	FEW_FILES = 200,
+	PATHS_PER_FILE = 40,
 	MOST_EVALUATED_FILES = 100
 };
 
@@ -29,14 +30,20 @@ static int open_focus(gb_timeline *timeline)
 	return gb_focus_name(&name, timeline->focus, "");
 }
 
+static size_t most_files(const gb_sources *sources)
+{
+	if (gb_source_options_evaluate(gb_sources_options(sources)))
+		return MOST_EVALUATED_FILES;
+	return GB_MAX(FEW_FILES, gb_sources_name_count(sources) / PATHS_PER_FILE);
+}
+
 int gb_focus_choose(gb_timeline **out, gb_timeline *whole, size_t file_count)
 {
 	const gb_source_options *options = gb_sources_options(whole->sources);
 
 	*out = whole;
 	if (whole->focus != NULL || options->classes || gb_source_options_are_doxygens(options) ||
-	    file_count >
-	        (gb_source_options_evaluate(options) ? MOST_EVALUATED_FILES : MOST_FOCUSED_FILES))
+	    file_count > most_files(whole->sources))
 		return GB_OK;
 	if (whole->focused == NULL) {
 		GB_TRY(gb_timeline_new(&whole->focused, whole->sources));
