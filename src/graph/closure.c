@@ -1,7 +1,7 @@
 /*
  * For every node at once, the sum of the weights of all that it reaches. Adding up the children's
  * sums would count shared nodes twice, and a full bit matrix would take a gigabyte at 100,000
- * files. So each cycle becomes one component, and components are handled 256 at a time: each gets
+ * files. So each cycle becomes one component, and components are handled 512 at a time: each gets
  * one bit, the bits flow to whatever reaches them, and tables turn each byte of bits into a sum.
  *
  *     a --> b --> d       d gets a bit, which flows to b, c and a, where it counts once. Only a
@@ -11,7 +11,7 @@
 #include "graph/reach.h"
 
 enum {
-	BLOCK_WORDS = 4,
+	BLOCK_WORDS = 8,
 	BLOCK_BYTES = BLOCK_WORDS * 8,
 	BLOCK_BITS = BLOCK_BYTES * 8
 };
@@ -23,8 +23,9 @@ typedef struct row {
 typedef struct closure {
 	const gb_graph *graph;
 	gb_direction direction;
-	const uint32_t *entrances; /* by node: where the edges that lead to it start */
 	gb_components components;
+	gb_ids entrances; /* the other components that lead straight to each, in the order of places */
+	gb_ids first_entrance; /* by place */
 	/* By component. */
 	uint64_t *weight;
 	uint64_t *sum;
@@ -63,23 +64,49 @@ static uint64_t row_sum(const closure *self, const row *bits)
 	return sum;
 }
 
-static uint32_t component_at_entrance(const closure *self, uint32_t entrance)
+/* Each block passes over them all, so they stand in a row, and each once. */
+static int list_entrances(closure *self)
 {
 	const gb_graph *graph = self->graph;
+	const gb_components *components = &self->components;
+	const bool forward = self->direction == GB_FORWARD;
+	const uint32_t *starts = forward ? graph->in_start : graph->out_start;
 
-	return self->components
-	    .of_node[self->direction == GB_FORWARD ? graph->edges.items[graph->in_edges[entrance]].from
-	                                           : graph->edges.items[entrance].to];
+	GB_TRY(GB_PUSH(&self->first_entrance, 0));
+	for (uint32_t place = 0; place < components->count; place++) {
+		const uint32_t component = in_order(self, place);
+
+		for (uint32_t k = components->start[component]; k < components->start[component + 1]; k++) {
+			const uint32_t node = components->members[k];
+
+			for (uint32_t i = starts[node]; i < starts[node + 1]; i++) {
+				const uint32_t other =
+				    components->of_node[forward ? graph->edges.items[graph->in_edges[i]].from
+				                                : graph->edges.items[i].to];
+
+				if (other != component && !self->touched[other])
+					GB_TRY(GB_PUSH(&self->entrances, other));
+				self->touched[other] = other != component;
+			}
+		}
+		for (size_t i = self->first_entrance.items[place]; i < self->entrances.count; i++)
+			self->touched[self->entrances.items[i]] = false;
+		GB_TRY(GB_PUSH(&self->first_entrance, (uint32_t)self->entrances.count));
+	}
+	return GB_OK;
 }
 
-static void pass_on(closure *self, uint32_t node, const row *bits)
+static void pass_on(closure *self, uint32_t place, const row *restrict bits)
 {
-	for (uint32_t i = self->entrances[node]; i < self->entrances[node + 1]; i++) {
-		const uint32_t component = component_at_entrance(self, i);
+	const uint32_t *entrances = self->entrances.items;
+	const uint32_t end = self->first_entrance.items[place + 1];
+
+	for (uint32_t i = self->first_entrance.items[place]; i < end; i++) {
+		uint64_t *restrict words = self->rows[entrances[i]].words;
 
 		for (size_t word = 0; word < BLOCK_WORDS; word++)
-			self->rows[component].words[word] |= bits->words[word];
-		self->touched[component] = true;
+			words[word] |= bits->words[word];
+		self->touched[entrances[i]] = true;
 	}
 }
 
@@ -95,35 +122,10 @@ static void spread_block(closure *self, uint32_t first_place)
 			continue;
 		bits = self->rows[component];
 		self->sum[component] += row_sum(self, &bits);
-		for (uint32_t i = components->start[component]; i < components->start[component + 1]; i++)
-			pass_on(self, components->members[i], &bits);
+		pass_on(self, place, &bits);
 		self->rows[component] = (row){{0}};
 		self->touched[component] = false;
 	}
-}
-
-/*
- * Whether at most one other component leads straight to this one; *out is that one, or GB_NONE.
- */
-static bool has_one_entrance(uint32_t *out, const closure *self, uint32_t component)
-{
-	const gb_components *components = &self->components;
-
-	*out = GB_NONE;
-	for (uint32_t k = components->start[component]; k < components->start[component + 1]; k++) {
-		const uint32_t node = components->members[k];
-
-		for (uint32_t i = self->entrances[node]; i < self->entrances[node + 1]; i++) {
-			const uint32_t other = component_at_entrance(self, i);
-
-			if (other == component || other == *out)
-				continue;
-			if (*out != GB_NONE)
-				return false;
-			*out = other;
-		}
-	}
-	return true;
 }
 
 /*
@@ -134,12 +136,13 @@ static void fold_trees(closure *self)
 {
 	for (uint32_t place = 0; place < self->components.count; place++) {
 		const uint32_t component = in_order(self, place);
-		uint32_t entrance;
+		const uint32_t first = self->first_entrance.items[place];
+		const uint32_t count = self->first_entrance.items[place + 1] - first;
 
-		if (!has_one_entrance(&entrance, self, component))
+		if (count > 1)
 			continue;
-		if (entrance != GB_NONE)
-			self->weight[entrance] += self->weight[component];
+		if (count == 1)
+			self->weight[self->entrances.items[first]] += self->weight[component];
 		self->sum[component] = self->weight[component];
 		self->weight[component] = 0;
 	}
@@ -194,7 +197,6 @@ int gb_reach_sums(uint64_t **out, const gb_graph *graph, gb_direction direction,
 	GB_TRY(GB_ALLOCATED(self));
 	self->graph = graph;
 	self->direction = direction;
-	self->entrances = direction == GB_FORWARD ? graph->in_start : graph->out_start;
 	GB_STEP(gb_components_find(&self->components, graph, (gb_edge_filter){0}));
 	GB_STEP(GB_ALLOCATED(self->weight = gb_calloc(size, sizeof *self->weight)));
 	GB_STEP(GB_ALLOCATED(self->sum = gb_calloc(size, sizeof *self->sum)));
@@ -205,12 +207,15 @@ int gb_reach_sums(uint64_t **out, const gb_graph *graph, gb_direction direction,
 		if (direction == GB_FORWARD || graph->nodes.items[node].skips == NULL)
 			self->weight[self->components.of_node[node]] += weights[node];
 	}
+	GB_STEP(list_entrances(self));
 	sum_all(self);
 	for (uint32_t node = 0; node < size; node++)
 		(*out)[node] = self->sum[self->components.of_node[node]];
 	rc = add_own_reaches(*out, graph, direction, weights);
 done:
 	gb_components_release(&self->components);
+	GB_RELEASE(&self->entrances);
+	GB_RELEASE(&self->first_entrance);
 	free(self->weight);
 	free(self->sum);
 	free(self->rows);
