@@ -341,6 +341,9 @@ static int has_effect(gb_symbols *self, gb_ids *types, const gb_trim_file *file,
 	if ((declaration->flags & GB_DECLARED_DEFINITION) == 0 ||
 	    (declaration->flags & GB_DECLARED_CONSTEXPR) != 0 || declaration->parameters[0] != '\0')
 		return false;
+	if ((declaration->flags & GB_DECLARED_EXTERN) != 0 ||
+	    (!is_function && !file->is_read_as_c && gb_list_fits("struct class", declaration->type)))
+		return true;
 	for (uint32_t i = 0; i < declaration->mention_count; i++) {
 		const char *name = mentions[i].name;
 

@@ -253,6 +253,16 @@ test_a_grammar_that_relies_on_an_include_keeps_it() {
 	assert_left_alone unread parser.h node.h
 }
 
+test_a_definition_for_other_units_is_an_effect() {
+	new_repo .
+	header constant.h 'extern const int limit = 3;'
+	header object.h 'struct Starter { Starter(); };' 'static struct { Starter starter; } unnamed;'
+	write main.cc '#include "constant.h"' '#include "object.h"' 'int main() {}'
+	commit Start
+	assert_left_alone effect main.cc constant.h
+	assert_left_alone effect main.cc object.h
+}
+
 test_a_file_gets_the_header_that_chooses_among_platforms() {
 	new_repo .
 	header posix.h 'struct Lock { int descriptor; };'

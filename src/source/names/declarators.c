@@ -43,6 +43,7 @@ bool gb_read_specifier(statement *within, const token *word)
 		return true;
 	case T_EXTERN:
 		within->is_extern = true;
+		within->flags |= GB_DECLARED_EXTERN;
 		return true;
 	default:
 		if (word->kind == T_SPECIFIER && gb_word_contains(word, "conste"))

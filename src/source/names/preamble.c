@@ -232,8 +232,9 @@ static bool read_comments(reading *self, const char *at, const char *end)
 
 static void read_pragma(reading *self, const char *text)
 {
-	static const char *const lasting[] = {"pack",     "comment", "warning", "diagnostic", "poison",
-	                                      "optimize", "target",  "STDC",    "visibility", "weak"};
+	static const char *const lasting[] = {"pack",       "comment",  "warning",         "diagnostic",
+	                                      "poison",     "optimize", "target",          "STDC",
+	                                      "visibility", "weak",     "redefine_extname"};
 
 	if (strstr(text, "push") != NULL)
 		self->pushes++;
