@@ -95,12 +95,8 @@ int gb_timeline_record(gb_file_changes *changes, gb_timeline *timeline, uint32_t
 /* Only stores the version that the node has in the live graph. */
 int gb_timeline_keep_version(const gb_version **out, gb_timeline *timeline, uint32_t node);
 
-static inline int gb_offer_file(gb_candidates *out, const gb_timeline *timeline, uint32_t node,
-                                const gb_version *version)
-{
-	return GB_PUSH(out, (gb_candidate){gb_timeline_name(timeline, node), version->blob, GB_NONE,
-	                                   version->place, gb_timeline_is_of_classes(timeline)});
-}
+int gb_offer_file(gb_candidates *out, const gb_timeline *timeline, uint32_t node,
+                  const gb_version *version);
 
 /* Appends the nodes whose versions differ between two visited commits, sorted by name. */
 int gb_timeline_differing(gb_ids *out, const gb_timeline *timeline, const gb_commit *old_commit,

@@ -101,3 +101,13 @@ bool gb_may_be_of_c(const gb_mention *mention, bool is_own)
 	return is_own && (mention->flags & GB_MENTION_IN_MACRO) == 0 && mention->name[0] >= 'a' &&
 	       (is_called || gb_ends_with(mention->name, "_t"));
 }
+
+bool gb_is_out_of_line(const gb_declaration *declaration)
+{
+	size_t size;
+
+	return (declaration->kind == GB_DECLARED_FUNCTION ||
+	        declaration->kind == GB_DECLARED_VARIABLE) &&
+	       (declaration->flags & GB_DECLARED_OPERATOR) == 0 &&
+	       gb_declared_word(&size, declaration) != declaration->name;
+}

@@ -19,5 +19,7 @@ bool gb_is_in_template(const gb_names *names, const gb_declaration *declaration)
 bool gb_comes_with_class(const gb_declaration *member);
 /* Other systems' C headers have names that the table lacks, such as strlcpy and _stricmp. */
 bool gb_may_be_of_c(const gb_mention *mention, bool is_own);
+/* The body or the value of something that is declared elsewhere: `int A::f() {...}`. */
+bool gb_is_out_of_line(const gb_declaration *declaration);
 
 #endif

@@ -77,6 +77,10 @@ typedef struct gb_symbols {
 int gb_symbols_index(gb_symbols *out, const gb_trim_project *project);
 void gb_symbols_release(gb_symbols *symbols);
 
+/* Finds or adds the symbol. */
+int gb_symbols_add(uint32_t *out, gb_symbols *self, const char *text, size_t size);
+int gb_symbols_provide(gb_symbols *self, uint32_t symbol, gb_provision provision);
+
 /* Reads the next name in a type or the like, and moves past it. Returns 0 at the end. */
 int gb_symbols_next_phrase(uint32_t *out, gb_symbols *symbols, const char **text);
 

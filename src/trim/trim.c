@@ -10,6 +10,7 @@
 
 #include "graph/weigher.h"
 #include "trim/candidates.h"
+#include "trim/effects.h"
 #include "trim/losses.h"
 
 #include <string.h>
@@ -86,6 +87,7 @@ static int read_as_far_as(gb_trimmer *self, gb_trim_extent extent, gb_error *err
 	forget_needs(self);
 	GB_TRY(gb_trim_project_read(&self->project, extent, err));
 	GB_TRY(gb_symbols_index(&self->symbols, &self->project));
+	GB_TRY(gb_effects_find(&self->symbols));
 	GB_TRY(gb_needs_new(&self->needs, &self->symbols));
 	self->candidates = (gb_candidates){.symbols = &self->symbols, .needs = self->needs};
 	self->losses =

@@ -438,3 +438,10 @@ void gb_node_set_spread(gb_node_set *set, gb_graph_at graph)
 		}
 	}
 }
+
+int gb_offer_file(gb_candidates *out, const gb_timeline *timeline, uint32_t node,
+                  const gb_version *version)
+{
+	return GB_PUSH(out, (gb_candidate){gb_timeline_name(timeline, node), version->blob, GB_NONE,
+	                                   version->place, gb_timeline_is_of_classes(timeline)});
+}
