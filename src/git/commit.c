@@ -189,8 +189,10 @@ int gb_commit_parent(gb_commit **out, gb_commit *commit, uint32_t number, gb_rep
 
 int gb_commit_go_back(gb_commit **commit, int64_t time, gb_error *err)
 {
-	while ((*commit)->time > time && (*commit)->parent_count > 0)
-		GB_TRY(gb_commit_parent(commit, *commit, 0, (*commit)->repo, err));
+	while ((*commit)->time > time && (*commit)->parent_count > 0) {
+		*commit = (*commit)->parents[0];
+		GB_TRY(gb_commit_load(*commit, (*commit)->repo, err));
+	}
 	return GB_OK;
 }
 

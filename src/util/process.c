@@ -216,7 +216,7 @@ int gb_process_run(gb_process *process, gb_error *err)
 	if (cause != 0) {
 		self.id = 0;
 		errno = cause;
-		GB_STEP(GB_FAIL_ERRNO(err, "cannot run '%s'", program.data));
+		GB_STEP(cause == ENOMEM ? GB_ENOMEM : GB_FAIL_ERRNO(err, "cannot run '%s'", program.data));
 	}
 	rc = exchange(&self, process, err);
 done:

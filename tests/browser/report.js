@@ -106,7 +106,7 @@ await runTests({
     await shows(page, "#steps tr", /Keep a map.*merged in.*base.h:2 now includes <map>/);
     await shows(page, "#savings tr", /no longer includes <regex>.*More files now read the unweighed <pcre9.h>/);
     await shows(page, "#includes tr", /d.cpp:1 includes outer.h →\sinner.h →\s<iostream>/);
-    await shows(page, "#includes tr", /d.cpp:1 includes outer.h.*can go inner.h:1\s*saves \d/s);
+    await shows(page, "#includes tr", /d.cpp:1 includes outer.h.*can go d.cpp:1\s*saves \d/s);
     assert.equal(await page.locator("#includes tr", { hasText: "<iostream>" }).count(), 1);
     await shows(page, "#rebuilds tr", `${rebuilds[0].file}${rebuilds[0].changes}`);
     await shows(page, "#unweighed", /1 outside header that the profile of GCC .*<pcre9.h>/s);

@@ -69,8 +69,8 @@ static int rewrite(file_patch *self, size_t at, const char *before, size_t skipp
 	char *text = gb_arena_alloc(&self->strings, size + 1, 1);
 
 	GB_TRY(GB_ALLOCATED(text));
-	memcpy(mempcpy(stpcpy(text, before), old.text + skipped, old.size - skipped), after,
-	       strlen(after) + 1);
+	memcpy(stpcpy(text, before), old.text + skipped, old.size - skipped);
+	memcpy(text + size - strlen(after), after, strlen(after) + 1);
 	if (old.sign == ' ') {
 		GB_TRY(GB_PUSH(&self->rows, old));
 		memmove(&self->rows.items[at + 1], &self->rows.items[at],
