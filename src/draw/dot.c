@@ -370,6 +370,19 @@ static void put_edge_label(dot_writer *w, const gb_layout_edge *edge)
 	gb_buf_putc(w->out, '"');
 }
 
+/* Graphviz routes opposite arrows as one, unless each has a label to make room for. */
+static bool needs_blank_label(const gb_layout_input *input, const gb_layout_edge *edge)
+{
+	if (!input->parts_opposites || edge->label != NULL || edge->tail == edge->head ||
+	    (edge->count != NULL && input->counts == GB_COUNTS_MIDWAY))
+		return false;
+	for (size_t i = 0; i < input->edges.count; i++) {
+		if (input->edges.items[i].tail == edge->head && input->edges.items[i].head == edge->tail)
+			return true;
+	}
+	return false;
+}
+
 static void put_arrow(dot_writer *w, const gb_layout_edge *edge)
 {
 	const gb_layout_node *nodes = w->input->nodes.items;
@@ -387,6 +400,8 @@ static void put_arrow(dot_writer *w, const gb_layout_edge *edge)
 	put_attribute(w, "fontcolor", paint.text);
 	if (edge->label != NULL)
 		put_edge_label(w, edge);
+	if (needs_blank_label(w->input, edge))
+		gb_buf_puts(w->out, ", label=\"     \", labelURL=\"\"");
 	if (edge->emphasis > 0)
 		gb_buf_printf(w->out, ", penwidth=%u, weight=%u", GB_MAX(edge->emphasis - 1, 1),
 		              edge->emphasis * edge->emphasis);

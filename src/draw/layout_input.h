@@ -105,6 +105,7 @@ typedef struct gb_layout_input {
 	gb_look look;
 	gb_count_place counts;
 	bool sideways;         /* left to right */
+	bool parts_opposites;  /* two arrows between the same boxes keep apart, unlike Doxygen's */
 	uint32_t wrap_width;   /* of file labels; 0 for Doxygen's default */
 	const char *font_name; /* NULL for Helvetica */
 	uint32_t font_size;    /* 0 for 10 */

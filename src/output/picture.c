@@ -226,6 +226,7 @@ int gb_layout_mark_change(gb_layout_input *picture, const gb_graph *overlay,
                           gb_error *err)
 {
 	picture->counts = GB_COUNTS_MIDWAY;
+	picture->parts_opposites = true;
 	for (size_t i = 0; i < picture->nodes.count; i++)
 		GB_TRY(mark_node(&picture->nodes.items[i], picture, overlay, change));
 	for (size_t i = 0; i < picture->edges.count; i++)

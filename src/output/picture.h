@@ -5,11 +5,17 @@
 #ifndef GB_OUTPUT_PICTURE_H
 #define GB_OUTPUT_PICTURE_H
 
+#include "assets.h"
 #include "draw/layout_input.h"
 #include "graph/overlay.h"
 #include "output/edge.h"
 #include "output/links.h"
 #include "output/writer.h"
+
+/* For the list of assets of a page with pictures; assets/picture.js says what they do. */
+/* clang-format off */
+#define GB_PICTURE_ASSETS {"picture.css", gb_asset_picture_css}, {"picture.js", gb_asset_picture_js}
+/* clang-format on */
 
 /* Leaves *out alone if no forge is known. */
 int gb_caption_link(const char **out, gb_layout_input *picture, const gb_writer *writer,

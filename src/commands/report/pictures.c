@@ -147,7 +147,7 @@ static int add_arrow(sketch *self, const gb_edge *edge)
 
 static int draw_focus(gb_report_site *site, const gb_graph *all, const char *path, gb_error *err)
 {
-	sketch self = {.picture.title = "directories", .path = path};
+	sketch self = {.picture = {.title = "directories", .parts_opposites = true}, .path = path};
 	GB_ARRAY(const gb_edge *) edges = {0};
 	gb_graph *boxes = NULL;
 	int rc;
@@ -254,7 +254,7 @@ static int draw_file(gb_report_site *site, gb_visible_part *view, uint32_t node,
 		goto done;
 	GB_STEP(gb_layout_of_visible(&picture, view, GB_LABELS_PATHS));
 	/* Wide fans fit a page better from left to right. */
-	picture.sideways = true;
+	picture.sideways = picture.parts_opposites = true;
 	for (size_t i = 0; i < picture.nodes.count; i++)
 		picture.nodes.items[i].label = gb_path_basename(picture.nodes.items[i].name);
 	rc = submit(site, &picture, backward ? "included-by" : "includes", gb_graph_name(graph, node),

@@ -5,11 +5,12 @@
 #include "commands/review/pages_output.h"
 #include "commands/review/ranking.h"
 #include "doxygen/annotation.h"
+#include "output/picture.h"
 #include "util/text.h"
 
 #include <string.h>
 
-const gb_asset gb_review_assets[] = {{"review.css", gb_asset_review_css}, {0}};
+const gb_asset gb_review_assets[] = {{"review.css", gb_asset_review_css}, GB_PICTURE_ASSETS, {0}};
 
 enum {
 	MOST_PICTURE_BYTES = 2 << 20
