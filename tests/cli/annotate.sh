@@ -15,6 +15,12 @@ grep_graphs() {
 	(cd "$1" && grep -r --include='*.map' --include='*.svg' "${@:2}" docs | sort)
 }
 
+# Each pair of a colour and a name that some legend in ../out has.
+swatches() {
+	grep -rhoE --include='*.svg' 'stroke="#[0-9a-f]{6}"/><text x="22" y="[0-9]+">[^<]*' ../out |
+		sed 's/^stroke="//; s/".*>/ /' | sort -u
+}
+
 test_shapes_carry_both_attributions() {
 	local file edge='Circle.h -> config.h'
 	three_regenerations
@@ -71,6 +77,15 @@ test_colours_have_a_legend() {
 		"$(xmllint --nonet --xpath '//*[@class="graphblame-legend"]/*[local-name()="text"]/text()' "../out/$CIRCLE.svg")"
 	assert_equal 1 "$(attribute "../out/$CIRCLE.svg" 'Circle.h -> config.h' data-blame-color)"
 	assert_equal 0 "$(attribute "../out/$CIRCLE.svg" 'Circle.h -> Shape.h' data-blame-color)"
+}
+
+test_an_author_has_one_colour_in_every_picture() {
+	three_regenerations
+	publish 1.18.0/v2 more
+	commit copied 'Dee Copier'
+	run 0 annotate --color-by author -o ../out docs more
+	assert_equal $'Ada Author\nBo Builder\nCat Upgrader\nDee Copier' "$(swatches | cut -d' ' -f2- | sort)"
+	assert_equal 4 "$(swatches | cut -d' ' -f1 | sort -u | wc -l)"
 }
 
 test_encodings_and_line_endings_are_kept() {

@@ -117,6 +117,7 @@ typedef struct annotation {
 	const gb_annotate_options *options;
 	gb_writer writer; /* into `content` */
 	gb_buf content;
+	gb_coloring coloring;
 	gb_arena strings;
 } annotation;
 
@@ -193,8 +194,7 @@ static int write_copy(gb_blame_section *section, annotation *self, const char *p
 	if (meanings != NULL && meanings->picture_path != NULL &&
 	    gb_blame_find_file(&self->blame->lines, meanings->picture_path) != NULL)
 		GB_TRY(neighbour_url(&section->picture_href, self, meanings->picture_path));
-	GB_TRY(
-	    gb_put_annotated_copy(&self->content, self->blame, section->file, self->options->color_by));
+	GB_TRY(gb_put_annotated_copy(&self->content, self->blame, section->file, &self->coloring));
 	return save(self, path, "", err);
 }
 
@@ -250,6 +250,7 @@ int gb_write_annotated(const gb_folder *folder, const gb_writer *writer, const g
 	int rc;
 
 	self.writer.out = &self.content;
+	GB_STEP(gb_coloring_make(&self.coloring, options->color_by, blame));
 	/* The index goes first: it marks the folder as one that a second run may write over. */
 	GB_STEP(write_index(&self, err));
 	for (size_t i = 0; i < count; i++) {
@@ -259,6 +260,7 @@ int gb_write_annotated(const gb_folder *folder, const gb_writer *writer, const g
 	for (size_t i = 0; options->inlining != NULL && i < options->inlining->list.count; i++)
 		GB_STEP(write_inlining_page(&self, &options->inlining->list.items[i], err));
 done:
+	gb_coloring_release(&self.coloring);
 	gb_buf_release(&self.content);
 	gb_arena_release(&self.strings);
 	return rc;

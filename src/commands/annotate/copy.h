@@ -2,11 +2,12 @@
 #ifndef GB_COMMANDS_ANNOTATE_COPY_H
 #define GB_COMMANDS_ANNOTATE_COPY_H
 
-#include "commands/annotate/annotate.h"
+#include "commands/annotate/legend.h"
 
-/* Appends the copy. A file without meanings, or a DOT file, is copied as it is. */
+/* Appends the copy. A file without meanings, or a DOT file, is copied as it is. `coloring` may be
+ * NULL. */
 int gb_put_annotated_copy(gb_buf *out, const gb_authorship *blame, size_t file,
-                          gb_color_by color_by);
+                          const gb_coloring *coloring);
 /* Appends the copy of a page, whose blob is `content`, with the blame in its maps. */
 int gb_put_annotated_page(gb_buf *out, const gb_authorship *blame, const gb_inlining_page *page,
                           const gb_object *content);
