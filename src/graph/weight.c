@@ -74,6 +74,17 @@ int gb_weight_graph(gb_graph **out, const gb_graph *graph, const gb_outside_weig
 	return gb_graph_finish(out, fill(*out, graph, outside, language));
 }
 
+bool gb_node_is_weighed(const gb_graph *graph, uint32_t node, const gb_outside_weights *outside)
+{
+	if (!gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL))
+		return !gb_graph_has_flag(graph, node, GB_NODE_UNKNOWN);
+	for (size_t as = 0; as < GB_WEIGHED_LANGUAGES; as++) {
+		if (gb_outside_parts(&outside->as[as], gb_graph_name(graph, node)) != NULL)
+			return true;
+	}
+	return false;
+}
+
 int64_t gb_lead_of_c(const gb_graph *graph)
 {
 	int64_t lead = 0;

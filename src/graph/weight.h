@@ -23,6 +23,9 @@ typedef struct gb_outside_weights {
 /* The parts behind a node called <spelling>, or NULL if it is unweighed. */
 const gb_ids *gb_outside_parts(const gb_outside_headers *headers, const char *node_name);
 
+/* False for an unread file, and for an outside header that the toolchain lacks. */
+bool gb_node_is_weighed(const gb_graph *graph, uint32_t node, const gb_outside_weights *outside);
+
 /* Whether the preprocessor reads what an edge with these flags leads to. */
 static inline bool gb_edge_is_weighed(uint32_t flags, gb_weighed_as language)
 {

@@ -255,12 +255,8 @@ int gb_report_write_overview(gb_report_site *site, gb_error *err)
 static json_t *weight_value(const gb_weights *weights, const gb_outside_weights *outside,
                             const gb_graph *graph, uint32_t node)
 {
-	bool is_known = !gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL | GB_NODE_UNKNOWN);
-
-	for (size_t as = 0; as < GB_WEIGHED_LANGUAGES; as++)
-		is_known |= gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
-		            gb_outside_parts(&outside->as[as], gb_graph_name(graph, node)) != NULL;
-	return is_known ? gb_json_count(weights->of_node[node]) : json_null();
+	return gb_node_is_weighed(graph, node, outside) ? gb_json_count(weights->of_node[node])
+	                                                : json_null();
 }
 
 static int set_files(gb_report_site *site, json_t *object, const gb_graph *graph)
