@@ -6,8 +6,7 @@
 #include "session/worktree.h"
 
 enum {
-	DEFAULT_ROUTES = 3,
-	MOST_ROUTES = 1000
+	DEFAULT_ROUTES = 3
 };
 
 static int read_arguments(gb_why_query *out, cli_invocation *call, gb_error *err)
@@ -18,8 +17,8 @@ static int read_arguments(gb_why_query *out, cli_invocation *call, gb_error *err
 	if (words->count < 2 || words->count > 3)
 		return CLI_FAIL_USAGE(call, err, "why takes FROM, TO and at most one revision");
 	GB_TRY(cli_number(&routes, call, "routes", err));
-	if (routes == 0 || routes > MOST_ROUTES)
-		return CLI_FAIL_USAGE(call, err, "--routes must be from 1 to %d", MOST_ROUTES);
+	if (routes == 0 || routes > GB_WHY_MOST_ROUTES)
+		return CLI_FAIL_USAGE(call, err, "--routes must be from 1 to %d", GB_WHY_MOST_ROUTES);
 	out->most_routes = routes;
 	if (words->count > 2)
 		GB_TRY(cli_refuse_beside_worktree(call, words->items[2], err));
@@ -27,18 +26,6 @@ static int read_arguments(gb_why_query *out, cli_invocation *call, gb_error *err
 		return gb_session_worktree(&out->commit, &call->session, err);
 	return gb_revision_resolve(&out->commit, call->session.repo,
 	                           words->count > 2 ? words->items[2] : "HEAD", err);
-}
-
-static int find_endpoint(gb_endpoint *out, cli_invocation *call, const gb_graph *graph,
-                         const char *given, gb_error *err)
-{
-	gb_pattern pattern;
-
-	GB_TRY(gb_session_pattern(&pattern, &call->session, given, err));
-	if (gb_session_has_odd_name(&call->session, given))
-		given = pattern.plain;
-	return gb_endpoint_find(out, &call->session.arena, graph, given,
-	                        *pattern.plain != '<' ? pattern.plain : NULL, err);
 }
 
 /* A "yes" rests on the edges that it shows, and a "no" on all that was searched. */
@@ -77,8 +64,8 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(gb_session_sources(&sources, &call->session, query.commit, err));
 	GB_STEP(gb_sources_graph(&graph, sources, query.commit, err));
 	query.graph = graph;
-	GB_STEP(find_endpoint(&query.from, call, graph, call->arguments.items[0], err));
-	GB_STEP(find_endpoint(&query.to, call, graph, call->arguments.items[1], err));
+	GB_STEP(gb_endpoint_read(&query.from, &call->session, graph, call->arguments.items[0], err));
+	GB_STEP(gb_endpoint_read(&query.to, &call->session, graph, call->arguments.items[1], err));
 	GB_STEP(gb_session_timeline(&timeline, &call->session, query.commit, err));
 	GB_STEP(gb_why_find(&why, timeline, &query, err));
 	GB_STEP(qualify(&why, call, timeline, err));

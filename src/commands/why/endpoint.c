@@ -1,5 +1,6 @@
 #include "commands/why/why.h"
 #include "graph/pattern.h"
+#include "session/paths.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -134,4 +135,17 @@ int gb_endpoint_find(gb_endpoint *out, gb_arena *strings, const gb_graph *graph,
 	GB_TRY(GB_ALLOCATED(others = gb_arena_printf(strings, GB_ALL_BUT "%s", out->name)));
 	out->nodes.count = 0;
 	return select_nodes(out, graph, others);
+}
+
+int gb_endpoint_read(gb_endpoint *out, gb_session *session, const gb_graph *graph,
+                     const char *given, gb_error *err)
+{
+	gb_pattern pattern;
+
+	*out = (gb_endpoint){0};
+	GB_TRY(gb_session_pattern(&pattern, session, given, err));
+	if (gb_session_has_odd_name(session, given))
+		given = pattern.plain;
+	return gb_endpoint_find(out, &session->arena, graph, given,
+	                        *pattern.plain != '<' ? pattern.plain : NULL, err);
 }

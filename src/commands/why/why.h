@@ -2,7 +2,11 @@
 #ifndef GB_COMMANDS_WHY_WHY_H
 #define GB_COMMANDS_WHY_WHY_H
 
-#include "history/timeline.h"
+#include "session/session.h"
+
+enum {
+	GB_WHY_MOST_ROUTES = 1000
+};
 
 /* One end of the question: a node, or all that a directory or a pattern covers. */
 typedef struct gb_endpoint {
@@ -18,6 +22,9 @@ typedef struct gb_endpoint {
  */
 int gb_endpoint_find(gb_endpoint *out, gb_arena *strings, const gb_graph *graph, const char *given,
                      const char *path, gb_error *err);
+/* The same, with the path as the session reads it. */
+int gb_endpoint_read(gb_endpoint *out, gb_session *session, const gb_graph *graph,
+                     const char *given, gb_error *err);
 
 typedef struct gb_why_query {
 	gb_commit *commit;
