@@ -18,5 +18,7 @@
 #include "graphblame/error.h"
 #include "graphblame/repository.h"
 #include "graphblame/snapshot.h"
+#include "graphblame/weights.h"
+#include "graphblame/why.h"
 
 #endif

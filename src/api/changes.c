@@ -9,18 +9,10 @@ struct gb_changes {
 	gb_comparison comparison;
 };
 
-static int describe_commits(const gb_dependencies *edges, gb_repo *repo, gb_error *err)
-{
-	for (size_t i = 0; i < edges->count; i++)
-		if (edges->items[i].commit != NULL)
-			GB_TRY(gb_commit_describe(edges->items[i].commit, repo, err));
-	return GB_OK;
-}
-
 static int describe_delta(const gb_delta *delta, gb_repo *repo, gb_error *err)
 {
-	GB_TRY(describe_commits(&delta->added, repo, err));
-	return describe_commits(&delta->removed, repo, err);
+	GB_TRY(gb_api_describe_edges(&delta->added, repo, err));
+	return gb_api_describe_edges(&delta->removed, repo, err);
 }
 
 static int compare(gb_changes *changes, gb_repository *repository, const char *old_revision,

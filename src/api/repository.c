@@ -45,8 +45,10 @@ done:
 
 void gb_repository_free(gb_repository *repository)
 {
-	if (repository != NULL)
-		gb_session_release(&repository->session);
+	if (repository == NULL)
+		return;
+	gb_source_view_drop(repository->other_view);
+	gb_session_release(&repository->session);
 	free(repository);
 }
 
@@ -66,6 +68,18 @@ int gb_api_resolve(gb_commit **out, gb_repository *repository, const char *revis
 {
 	return gb_revision_resolve(out, repository->session.repo, revision != NULL ? revision : "HEAD",
 	                           err);
+}
+
+int gb_api_describe(gb_commit *commit, gb_repo *repo, gb_error *err)
+{
+	return commit != NULL ? gb_commit_describe(commit, repo, err) : GB_OK;
+}
+
+int gb_api_describe_edges(const gb_dependencies *edges, gb_repo *repo, gb_error *err)
+{
+	for (size_t i = 0; i < edges->count; i++)
+		GB_TRY(gb_api_describe(edges->items[i].commit, repo, err));
+	return GB_OK;
 }
 
 const char *gb_commit_id(char out[GB_COMMIT_ID_SIZE], const gb_commit *commit)

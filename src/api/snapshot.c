@@ -2,28 +2,30 @@
 
 #include "output/edge.h"
 
-struct gb_snapshot {
-	gb_graph *graph;
-	gb_dependencies edges;
-};
+int gb_api_snapshot(gb_snapshot **out, gb_sources *sources, gb_commit *commit, gb_error *err)
+{
+	const gb_graph *graph;
+
+	GB_TRY(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
+	GB_TRY(gb_sources_graph(&(*out)->graph, sources, commit, err));
+	graph = (*out)->graph;
+	for (size_t i = 0; i < graph->edges.count; i++)
+		GB_TRY(GB_PUSH(&(*out)->edges, gb_graph_dependency(graph, &graph->edges.items[i])));
+	return GB_OK;
+}
 
 int gb_repository_graph(gb_snapshot **out, gb_repository *repository, const char *revision,
                         gb_error *err)
 {
 	gb_sources *sources;
-	const gb_graph *graph;
 	gb_commit *commit;
 	int rc;
 
-	GB_STEP(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
+	*out = NULL;
 	GB_STEP(gb_api_resolve(&commit, repository, revision, err));
 	GB_STEP(gb_session_sources(&sources, &repository->session, commit, err));
-	GB_STEP(gb_sources_graph(&(*out)->graph, sources, commit, err));
-	graph = (*out)->graph;
-	for (size_t i = 0; i < graph->edges.count; i++)
-		GB_STEP(GB_PUSH(&(*out)->edges, gb_graph_dependency(graph, &graph->edges.items[i])));
+	rc = gb_api_snapshot(out, sources, commit, err);
 done:
-
 	if (rc < 0) {
 		gb_snapshot_free(*out);
 		*out = NULL;

@@ -10,7 +10,7 @@ make_project() {
 		write main.c '#include "a.h"'
 		write graph.map '<map id="a" name="a">' '</map>'
 		commit 'Start'
-		write b.h '#include <vector>'
+		write b.h '#include <stdio.h>'
 		write main.c '#include "a.h"' '#include "b.h"'
 		commit 'Use b' 'Bo Builder'
 		git mv a.h c.h
@@ -36,11 +36,13 @@ install_here() {
 
 assert_example_works() {
 	make_project
-	assert_equal 'c.h, written by Di Debugger
+	assert_equal "c.h, written by Di Debugger
 b.h, written by Bo Builder
 HEAD~2..HEAD: 2 added, 0 removed, 1 renamed
 Rename a: 0 added, 0 removed, 1 renamed
-Use b: 2 added, 0 removed, 0 renamed' "$("$1" project HEAD~2 HEAD main.c)"
+Use b: 2 added, 0 removed, 0 renamed
+Use b added most: $(graphblame -C project drift --format json HEAD~2.. | jq '.steps[0].weight') bytes
+main.c reaches b.h since: Use b" "$("$1" project HEAD~2 HEAD main.c)"
 	assert_contains "unknown revision 'v9'" "$("$1" project HEAD v9 main.c 2>&1)"
 }
 

@@ -227,6 +227,79 @@ static void a_guessed_edge_says_so(void **state)
 	gb_repository_free(repository);
 }
 
+static void why_describes_its_commits_and_refuses_what_it_cannot_answer(void **state)
+{
+	gb_repository *repository = open_project();
+	char header[] = "<c>";
+	gb_explanation *why;
+	gb_error err;
+
+	(void)state;
+	assert_int_equal(gb_repository_why(&why, repository, NULL, "old.c", "<c>", 1, &err),
+	                 GB_ENOTFOUND);
+	assert_null(why);
+	assert_int_equal(gb_repository_why(&why, repository, NULL, "new.c", "<c>", 0, &err),
+	                 GB_EINVALID);
+	assert_ok(gb_repository_why(&why, repository, NULL, "new.c", header, 1, &err), &err);
+	header[1] = 'x';
+	assert_string_equal(gb_explanation_to(why), "<c>");
+	/* The unreadable b.h may have led there before. */
+	assert_null(gb_explanation_since(why));
+	assert_string_equal(
+	    gb_commit_author(gb_dependency_commit(gb_explanation_route_edge(why, 0, 0))), "Bo");
+	assert_null(gb_explanation_route_edge(why, 0, 1));
+	assert_null(gb_explanation_route_edge(why, 1, 0));
+	assert_null(gb_explanation_cut(why, 1));
+	gb_explanation_free(why);
+	assert_ok(gb_repository_why(&why, repository, NULL, "new.c", "<a>", 1, &err), &err);
+	assert_string_equal(gb_commit_subject(gb_explanation_since(why)), "First");
+	gb_explanation_free(why);
+	assert_ok(gb_repository_why(&why, repository, "HEAD~", "new.c", "<c>", 1, &err), &err);
+	assert_int_equal(gb_explanation_route_count(why), 0);
+	assert_null(gb_explanation_since(why));
+	assert_int_equal(gb_explanation_unfollowed_count(why), 1);
+	gb_explanation_free(why);
+	gb_repository_free(repository);
+}
+
+static void weights_come_between_other_calls_and_outlast_a_failure(void **state)
+{
+	gb_repository *repository = open_project();
+	gb_weighing *weighing;
+	gb_weight_steps *steps;
+	gb_weight_steps *none;
+	gb_changes *changes;
+	gb_error err;
+
+	(void)state;
+	test_run(NULL, "echo 'int four;' >c.h && echo '#include \"c.h\"' >>new.c && git add -A && "
+	               "git commit -q -m Third");
+	assert_ok(gb_repository_diff(&changes, repository, "HEAD~", NULL, &err), &err);
+	assert_ok(gb_repository_weigh(&weighing, repository, NULL, &err), &err);
+	assert_ok(gb_repository_drift(&steps, repository, NULL, &err), &err);
+	assert_int_equal(gb_repository_drift(&none, repository, "absent", &err), GB_ENOTFOUND);
+	assert_null(none);
+	assert_int_equal(gb_weighing_node_weight(weighing, 3), strlen("intfour;"));
+	assert_int_equal(gb_weighing_node_weight(weighing, 4), gb_weighing_total(weighing));
+	assert_int_equal(gb_weighing_node_weight(weighing, 5), 0);
+	/* <a>, <c>, b.h, c.h and new.c */
+	for (size_t node = 0; node < 6; node++) {
+		assert_int_equal(gb_weighing_node_is_weighed(weighing, node), node == 3 || node == 4);
+		assert_int_equal(gb_weighing_node_is_unit(weighing, node), node == 4);
+	}
+	assert_int_equal(gb_weighing_edge_weight(weighing, 4), 0);
+	assert_null(gb_weighing_unweighed(weighing, 2));
+	assert_string_equal(gb_commit_subject(gb_weight_steps_commit(steps, 0)), "Third");
+	assert_string_equal(gb_dependency_to(gb_weight_steps_include(steps, 0)), "c.h");
+	assert_null(gb_weight_steps_commit(steps, 1));
+	assert_null(gb_weight_steps_include(steps, 1));
+	assert_string_equal(gb_dependency_to(gb_changes_added(changes, 0)), "c.h");
+	gb_changes_free(changes);
+	gb_weight_steps_free(steps);
+	gb_weighing_free(weighing);
+	gb_repository_free(repository);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -237,6 +310,8 @@ int main(void)
 	    scratch_test(diff_credits_edges_and_the_log_stops_when_asked),
 	    scratch_test(the_given_path_is_opened_whatever_the_environment_names),
 	    scratch_test(the_log_reads_ranges_as_git_does),
+	    scratch_test(why_describes_its_commits_and_refuses_what_it_cannot_answer),
+	    scratch_test(weights_come_between_other_calls_and_outlast_a_failure),
 	    scratch_test(each_revision_has_its_doxyfile_and_results_outlast_later_calls)};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
