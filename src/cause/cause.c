@@ -53,6 +53,11 @@ void gb_cause_finder_free(gb_cause_finder *finder)
 	free(finder);
 }
 
+const gb_cause_options *gb_cause_finder_options(const gb_cause_finder *finder)
+{
+	return &finder->options;
+}
+
 static int find_notes(commit_notes **out, gb_cause_finder *self, const gb_commit *commit)
 {
 	if (commit->index >= self->notes.count)

@@ -64,6 +64,7 @@ static inline bool gb_sources_agree(const gb_causes *causes)
 /* Reads nothing yet. Copies `options`. */
 int gb_cause_finder_new(gb_cause_finder **out, gb_repo *repo, const gb_cause_options *options);
 void gb_cause_finder_free(gb_cause_finder *finder);
+const gb_cause_options *gb_cause_finder_options(const gb_cause_finder *finder);
 
 /* As gb_generated_from(), and remembered. */
 int gb_cause_finder_sources(gb_provenance *out, gb_cause_finder *finder, gb_commit *docs,

@@ -115,6 +115,8 @@ void gb_put_commit(const gb_writer *writer, gb_text_format format, gb_commit_lab
 		else if (*author != '\0')
 			gb_buf_puts(out, " by ");
 		gb_put_escaped(out, format, author);
+		if (format != GB_AS_TEXT && (label.flags & GB_COMMIT_DATED) != 0)
+			gb_buf_printf(out, ", %s", gb_commit_date(commit, GB_DATE_DAY).text);
 	}
 	if (commit->boundary && (label.flags & GB_COMMIT_CARET) == 0)
 		put_boundary_note(writer, format);

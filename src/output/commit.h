@@ -21,7 +21,8 @@ enum {
 	GB_COMMIT_IN_FULL = GB_COMMIT_AUTHOR | GB_COMMIT_SUBJECT,
 	GB_COMMIT_CARET = 1U << 2,   /* a shallow boundary gets git's ^ in place of words */
 	GB_COMMIT_GITILES = 1U << 3, /* the id has seven digits, not eight */
-	GB_COMMIT_BRIEF = 1U << 4    /* a long subject is cut, so that the label fits a line */
+	GB_COMMIT_DATED = 1U << 4,   /* the author comes with the date outside text too */
+	GB_COMMIT_BRIEF = 1U << 5    /* a long subject is cut, so that the label fits a line */
 };
 
 typedef struct gb_commit_label {

@@ -133,7 +133,7 @@ void gb_html_link(const gb_writer *writer, gb_link link, const char *label)
 	gb_html(writer, "\">%s</a>", label);
 }
 
-static void put_base64(gb_buf *out, const uint8_t *bytes, size_t size)
+void gb_put_base64(gb_buf *out, const char *bytes, size_t size)
 {
 	static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -143,7 +143,7 @@ static void put_base64(gb_buf *out, const uint8_t *bytes, size_t size)
 		uint32_t bits = 0;
 
 		for (size_t i = 0; i < taken; i++)
-			bits |= (uint32_t)bytes[at + i] << (16 - 8 * i);
+			bits |= (uint32_t)(uint8_t)bytes[at + i] << (16 - 8 * i);
 		for (size_t i = 0; i <= taken; i++)
 			group[i] = digits[(bits >> (18 - 6 * i)) & 63];
 		gb_buf_add(out, group, sizeof group);
@@ -154,7 +154,7 @@ void gb_html_inline_svg(const gb_writer *writer, const char *svg, size_t size,
                         const char *description)
 {
 	gb_html(writer, "<img alt=\"%s\" src=\"data:image/svg+xml;base64,", description);
-	put_base64(writer->out, (const uint8_t *)svg, size);
+	gb_put_base64(writer->out, svg, size);
 	gb_html(writer, "\">");
 }
 
@@ -167,6 +167,6 @@ void gb_html_inline_image(const gb_writer *writer, const char *path, const char 
 	gb_html(writer, "<img alt=\"The graph in %s\"", gb_path_basename(path));
 	gb_buf_puts(writer->out, attributes);
 	gb_html(writer, " src=\"data:image/%s;base64,", is_svg ? "svg+xml" : "png");
-	put_base64(writer->out, (const uint8_t *)bytes, size);
+	gb_put_base64(writer->out, bytes, size);
 	gb_html(writer, "\">");
 }

@@ -50,6 +50,7 @@ void gb_html(const gb_writer *writer, const char *format, ...) GB_PRINTF(2, 3);
 
 /* `label` as a link to the forge, or as plain text if none is known. */
 void gb_html_link(const gb_writer *writer, gb_link link, const char *label);
+void gb_put_base64(gb_buf *out, const char *bytes, size_t size);
 /* An <img> that holds the picture. In an <img>, no script of an SVG runs and nothing is loaded. */
 void gb_html_inline_svg(const gb_writer *writer, const char *svg, size_t size,
                         const char *description);
