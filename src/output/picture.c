@@ -8,6 +8,41 @@
 #include "util/escape.h"
 #include "util/text.h"
 
+#include <string.h>
+
+/* Reads the `count` numbers that follow the first `opening` in `text`. */
+static bool read_numbers(double *out, size_t count, const char *text, const char *opening)
+{
+	const char *at = strstr(text, opening);
+
+	if (at == NULL)
+		return false;
+	at += strlen(opening);
+	for (size_t i = 0; i < count; i++) {
+		char *end;
+
+		out[i] = strtod(at, &end);
+		if (end == at)
+			return false;
+		at = end + (*end == ',');
+	}
+	return true;
+}
+
+void gb_html_begin_picture(const gb_writer *writer, const char *svg, const char *part)
+{
+	double frame[4];
+	double corner[2];
+
+	gb_buf_puts(writer->out, "<figure class=\"picture\" tabindex=\"0\"");
+	/* Graphviz counts y from the bottom. */
+	if (part != NULL && read_numbers(frame, 4, svg, " viewBox=\"") && frame[2] > 0 &&
+	    frame[3] > 0 && read_numbers(corner, 2, part, " points=\""))
+		gb_buf_printf(writer->out, " data-focus=\"%.3f %.3f\"", corner[0] / frame[2],
+		              1 + corner[1] / frame[3]);
+	gb_buf_putc(writer->out, '>');
+}
+
 /* Moves the text into the picture. */
 static int keep(const char **out, gb_layout_input *picture, gb_buf *text)
 {

@@ -17,6 +17,12 @@
 #define GB_PICTURE_ASSETS {"picture.css", gb_asset_picture_css}, {"picture.js", gb_asset_picture_js}
 /* clang-format on */
 
+/*
+ * Writes the opening tag of a figure. It opens on the first polygon at or after `part`, which
+ * points into Graphviz's `svg`, or is NULL.
+ */
+void gb_html_begin_picture(const gb_writer *writer, const char *svg, const char *part);
+
 /* Leaves *out alone if no forge is known. */
 int gb_caption_link(const char **out, gb_layout_input *picture, const gb_writer *writer,
                     gb_link link);

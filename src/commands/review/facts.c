@@ -1,5 +1,6 @@
 #include "commands/review/facts.h"
 
+#include "doxygen/site/file_names.h"
 #include "session/doxygen_setup.h"
 #include "util/path.h"
 
@@ -194,8 +195,21 @@ static int add_graph(gb_facts *facts, gb_side side, const gb_doxygen_graph *gene
 	return GB_OK;
 }
 
-static int add_site(gb_facts *facts, gb_side side, gb_site *site, gb_error *err)
+/* Directory graphs are few, and any of them may draw an edge. */
+static bool is_asked(gb_buf *page, const gb_site_review *self, gb_side side, uint32_t graph)
 {
+	if (self->only == NULL || graph == self->pairs.items[0].graphs[side] ||
+	    gb_site_named_kind(self->sites[side], graph) == GB_DOXYGEN_DIRECTORY)
+		return true;
+	gb_buf_truncate(page, 0);
+	gb_page_of_stem(page, gb_site_stem(self->sites[side], graph));
+	return page->size > 0 && gb_table_find_string(&self->near, gb_buf_text(page)) != GB_NONE;
+}
+
+static int add_site(gb_facts *facts, gb_side side, const gb_site_review *self, gb_error *err)
+{
+	gb_site *site = self->sites[side];
+	gb_buf page = {0};
 	gb_ids graphs = {0};
 	gb_ids names = {0};
 	int rc;
@@ -203,9 +217,11 @@ static int add_site(gb_facts *facts, gb_side side, gb_site *site, gb_error *err)
 	for (uint32_t graph = 0; graph < gb_site_count(site); graph++) {
 		const gb_doxygen_graph_kind kind = gb_site_named_kind(site, graph);
 
-		if (kind == GB_DOXYGEN_OTHER || gb_doxygen_graph_family(kind) == facts->family)
+		if ((kind == GB_DOXYGEN_OTHER || gb_doxygen_graph_family(kind) == facts->family) &&
+		    is_asked(&page, self, side, graph))
 			GB_STEP(GB_PUSH(&graphs, graph));
 	}
+	GB_STEP(gb_buf_status(&page));
 	GB_STEP(gb_site_preload(site, &graphs, err));
 	for (size_t i = 0; i < graphs.count; i++) {
 		const gb_doxygen_graph *generated;
@@ -216,6 +232,7 @@ static int add_site(gb_facts *facts, gb_side side, gb_site *site, gb_error *err)
 			GB_STEP(add_graph(facts, side, generated, &names));
 	}
 done:
+	gb_buf_release(&page);
 	GB_RELEASE(&graphs);
 	GB_RELEASE(&names);
 	return rc;
@@ -227,8 +244,8 @@ int gb_facts_load(gb_site_review *self, gb_family family, gb_error *err)
 
 	facts->family = family;
 	facts->loaded = true;
-	GB_TRY(add_site(facts, GB_OLD, self->sites[GB_OLD], err));
-	GB_TRY(add_site(facts, GB_NEW, self->sites[GB_NEW], err));
+	GB_TRY(add_site(facts, GB_OLD, self, err));
+	GB_TRY(add_site(facts, GB_NEW, self, err));
 	return family != GB_FAMILY_OTHER ? raise_limit(self, facts) : GB_OK;
 }
 

@@ -73,6 +73,8 @@ typedef struct gb_site_review {
 	bool doxygen_changed;
 	bool recent_doxygen; /* newer than 1.13 on either side */
 	GB_ARRAY(gb_pair) pairs;
+	const char *only; /* NULL, or the path of a file of the one graph to review */
+	gb_table near;    /* then: the pages whose graphs are asked about its changes */
 	gb_facts facts[GB_FAMILIES];
 } gb_site_review;
 

@@ -123,6 +123,7 @@ typedef struct gb_review {
 	gb_review_versions doxygen;
 	gb_review_versions graphviz;
 	const char *new_folder;   /* one whose graphs have nothing to be compared with; or NULL */
+	gb_commit *commit;        /* of the new side; or NULL */
 	gb_provenance sources[2]; /* of the old and the new side, if they were needed */
 	GB_ARRAY(gb_site *) sites;
 	gb_finding_keys keys;

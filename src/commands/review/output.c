@@ -4,6 +4,7 @@
 #include "cause/output.h"
 #include "commands/review/pages_output.h"
 #include "commands/review/ranking.h"
+#include "commands/review/summary.h"
 #include "commands/textconv/output.h"
 #include "output/edge.h"
 #include "util/text.h"
@@ -19,142 +20,8 @@ typedef struct review_writer {
 	const gb_review *review;
 	const gb_review_view *view;
 	const uint32_t *shown_in; /* by change, the graph whose picture shows it; NULL but in HTML */
+	bool has_shown_causes;
 } review_writer;
-
-static const char *const reason_words[GB_REASONS] = {
-    [GB_REASON_REDRAWN] = "drawn otherwise",
-    [GB_REASON_TOOL] = "tool version",
-    [GB_REASON_LABEL] = "label",
-    [GB_REASON_TOOLTIP] = "tooltip",
-    [GB_REASON_LAYOUT] = "layout",
-    [GB_REASON_RENUMBERING] = "renumbering",
-    [GB_REASON_FORMATTING] = "formatting",
-    [GB_REASON_LEFTOVER] = "left over from an earlier run",
-    [GB_REASON_UNREADABLE] = "unreadable",
-    [GB_REASON_TRUNCATED] = "may be truncated",
-    [GB_REASON_NODE_LIMIT] = "perhaps dropped at the node limit",
-    [GB_REASON_MAP_ONLY] = "a map that does not show everything",
-    [GB_REASON_UNCONFIRMED] = "an edge that the other side may hide"};
-
-typedef struct share {
-	size_t count;
-	const char *word;
-} share;
-
-static int compare_shares(const void *left, const void *right)
-{
-	const share *a = left;
-	const share *b = right;
-
-	return a->count != b->count ? GB_COMPARE(b->count, a->count) : strcmp(a->word, b->word);
-}
-
-/* "layout (12), label (3)": the reasons or the kinds of the graphs that have that status. */
-static void put_shares(gb_buf *out, const gb_review *review, gb_review_status status)
-{
-	const bool by_reason = status == GB_REVIEW_NOISE || status == GB_REVIEW_UNKNOWN;
-	share shares[GB_REASONS + GB_DOXYGEN_KINDS] = {{0}};
-	size_t count = 0;
-
-	for (size_t i = 0; i < review->graphs.count; i++) {
-		const gb_review_graph *graph = &review->graphs.items[i];
-		const char *word =
-		    by_reason ? reason_words[graph->reason] : gb_doxygen_graph_kind_name(graph->kind);
-		size_t at = 0;
-
-		if (graph->status != status)
-			continue;
-		while (at < count && shares[at].word != word)
-			at++;
-		count += at == count;
-		shares[at] = (share){shares[at].count + 1, word};
-	}
-	gb_sort(shares, count, sizeof *shares, compare_shares);
-	for (size_t i = 0; i < count; i++)
-		gb_buf_printf(out, "%s%s (%s)", i > 0 ? ", " : "", shares[i].word,
-		              gb_format_count(shares[i].count).text);
-}
-
-void gb_review_put_headline(gb_buf *out, const gb_review *review, const gb_review_view *view)
-{
-	const size_t total = review->graphs.count;
-	const size_t noise = review->totals[GB_REVIEW_NOISE];
-
-	if (total == 0) {
-		gb_buf_printf(out, "No graph differs between %s and %s", view->before, view->after);
-		return;
-	}
-	gb_buf_printf(out, "%s graph%s between %s and %s", gb_format_count(total).text,
-	              total == 1 ? " differs" : "s differ", view->before, view->after);
-	if (noise == total)
-		gb_buf_puts(out, ": only noise");
-	else if (noise > 0)
-		gb_buf_printf(out, ": %zu%% noise", gb_noise_percent(noise, total));
-}
-
-static void put_tool(gb_buf *out, const char *tool, gb_review_versions versions)
-{
-	if (strcmp(versions.before, versions.after) != 0)
-		gb_buf_printf(out, "%s%s changed from %s to %s", out->size > 0 ? ", and " : "", tool,
-		              versions.before, versions.after);
-}
-
-static int add_summary(review_writer *self)
-{
-	const gb_review *review = self->review;
-	const int width = (int)strlen(gb_format_count(review->graphs.count).text);
-	gb_document *doc = &self->doc;
-	gb_buf text = {0};
-	int rc;
-
-	gb_review_put_headline(&text, review, self->view);
-	gb_doc_heading(doc, doc->format == GB_AS_HTML ? 1 : 3, "%s", gb_buf_text(&text));
-	if (doc->format == GB_AS_MARKDOWN && review->graphs.count > 0) {
-		gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_ROW});
-		gb_doc_cell(doc, width, GB_STYLE_PLAIN, "Graphs");
-		gb_doc_cell(doc, 0, GB_STYLE_PLAIN, "Status");
-		gb_doc_cell(doc, 0, GB_STYLE_PLAIN, "Of which");
-	}
-	if (doc->format == GB_AS_HTML) {
-		gb_doc_flush(doc);
-		gb_html(doc->writer, "<div class=\"cards\">\n");
-	}
-	for (gb_review_status status = 0; status < GB_REVIEW_STATUSES; status++) {
-		const gb_style style = status == GB_REVIEW_UNKNOWN ? GB_STYLE_NOTICE : GB_STYLE_PLAIN;
-		const gb_number_text total = gb_format_count(review->totals[status]);
-
-		if (review->totals[status] == 0)
-			continue;
-		gb_buf_truncate(&text, 0);
-		put_shares(&text, review, status);
-		if (doc->format == GB_AS_HTML) {
-			gb_html(
-			    doc->writer,
-			    "<div class=\"card\"><strong>%s %s</strong><span class=\"faint\">%s</span></div>\n",
-			    total.text, gb_review_status_name(status), gb_buf_text(&text));
-			continue;
-		}
-		gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_ROW, .level = 2});
-		gb_doc_cell(doc, width, style, total.text);
-		gb_doc_cell(doc, -8, style, gb_review_status_name(status));
-		gb_doc_cell(doc, 0, GB_STYLE_FAINT, gb_buf_text(&text));
-	}
-	if (doc->format == GB_AS_HTML)
-		gb_html(doc->writer, "</div>\n");
-	gb_buf_truncate(&text, 0);
-	put_tool(&text, "Doxygen", review->doxygen);
-	put_tool(&text, "Graphviz", review->graphviz);
-	if (text.size > 0)
-		gb_doc_paragraph(doc, GB_STYLE_NOTICE, "%s.", gb_buf_text(&text));
-	if (review->new_folder != NULL && gb_doc_is_text(doc))
-		gb_doc_paragraph(
-		    doc, GB_STYLE_NOTICE,
-		    "The graphs in '%s' are all new. To compare them with a folder: review REV:OLD REV:NEW",
-		    review->new_folder[0] ? review->new_folder : ".");
-	rc = gb_buf_status(&text);
-	gb_buf_release(&text);
-	return rc;
-}
 
 /* The heading of a list, which starts folded if it is long and is dropped if it is empty. */
 static void begin_list(gb_document *doc, const char *title, size_t rows)
@@ -190,27 +57,51 @@ static const char *separator(const gb_document *doc)
 	return gb_doc_is_text(doc) ? "  " : ": ";
 }
 
-void gb_review_add_edge(gb_document *doc, const gb_review_change *change)
+void gb_review_add_edge(gb_document *doc, const gb_review_change *change, bool counts_graphs)
 {
 	const gb_style colors[] = {GB_STYLE_ADDED, GB_STYLE_REMOVED, GB_STYLE_PLAIN};
 	const gb_style facts = gb_doc_is_text(doc) ? GB_STYLE_PLAIN : GB_STYLE_FAINT;
 	const gb_dependency *edge = &change->edge;
+	const char *next = separator(doc);
 
 	gb_doc_signed_item(doc, 2, "+-~"[change->verdict]);
 	gb_doc_add(doc, gb_doc_is_text(doc) ? colors[change->verdict] : GB_STYLE_PLAIN, "`%s` -> `%s`",
 	           edge->from, edge->to);
-	gb_doc_add(doc, facts, "%s%s", gb_edge_marks(edge).text, separator(doc));
-	if (change->graphs == 0) {
-		gb_doc_add(doc, facts, "line %u", edge->line);
+	gb_doc_add(doc, facts, "%s", gb_edge_marks(edge).text);
+	if (change->verdict == GB_VERDICT_COUNT)
+		gb_doc_add(doc, facts, "%s%u to %u", next, change->old_count, edge->count);
+	else if (edge->count > 0)
+		gb_doc_add(doc, facts, "%s%u include%s", next, edge->count, gb_plural(edge->count));
+	else if (edge->line > 0)
+		gb_doc_add(doc, facts, "%sline %u", next, edge->line);
+	if (change->verdict == GB_VERDICT_COUNT || edge->count > 0 || edge->line > 0)
+		next = ", ";
+	if (counts_graphs && change->graphs > 0)
+		gb_doc_add(doc, facts, "%sin %zu graph%s", next, (size_t)change->graphs,
+		           gb_plural(change->graphs));
+}
+
+/* The commit behind a line. A page dates it, and leads to the line in the sources. */
+static void add_credit(review_writer *self, const gb_dependency *line, bool removed)
+{
+	const gb_commit *sources = self->review->sources[!removed].sources;
+	gb_document *doc = &self->doc;
+
+	if (doc->format != GB_AS_HTML || line->commit == NULL) {
+		gb_doc_credit(doc, line->commit);
 		return;
 	}
-	if (change->verdict == GB_VERDICT_COUNT)
-		gb_doc_add(doc, facts, "%u to %u, ", change->old_count, edge->count);
-	else if (edge->count > 0)
-		gb_doc_add(doc, facts, "%u include%s, ", edge->count, gb_plural(edge->count));
-	else if (edge->line > 0)
-		gb_doc_add(doc, facts, "line %u, ", edge->line);
-	gb_doc_add(doc, facts, "in %zu graph%s", (size_t)change->graphs, gb_plural(change->graphs));
+	gb_doc_add(doc, GB_STYLE_PLAIN, " (");
+	gb_doc_commit(doc, line->commit, NULL, GB_COMMIT_AUTHOR | GB_COMMIT_DATED);
+	if (doc->writer->links != NULL && sources != NULL && sources->repo == doc->writer->repo) {
+		gb_doc_add(doc, GB_STYLE_PLAIN, "; ");
+		gb_doc_add(doc, GB_STYLE_PLAIN, "source");
+		gb_doc_link(doc, (gb_link){.kind = GB_LINK_BLAME,
+		                           .commit = &sources->id,
+		                           .path = gb_dependency_file(line),
+		                           .line = line->line});
+	}
+	gb_doc_add(doc, GB_STYLE_PLAIN, ")");
 }
 
 /* "12 includes added, 19 removed" */
@@ -245,7 +136,12 @@ static void add_causes(review_writer *self, const gb_review_change *change)
 	size_t shown = causes->count;
 
 	if (causes->count > MOST_CAUSES && doc->format == GB_AS_HTML) {
-		gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_ITEM, .level = 4, .fold = GB_FOLD_CLOSED});
+		const bool opens = !self->has_shown_causes && causes->count <= GB_REVIEW_SHORT_LIST;
+
+		self->has_shown_causes |= opens;
+		gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_ITEM,
+		                             .level = 4,
+		                             .fold = opens ? GB_FOLD_OPEN : GB_FOLD_CLOSED});
 		add_cause_totals(doc, causes);
 	} else if (causes->count > MOST_CAUSES && !self->view->all) {
 		shown = 1;
@@ -265,7 +161,7 @@ static void add_causes(review_writer *self, const gb_review_change *change)
 		}
 		gb_doc_cause(doc, 6, &cause);
 		gb_doc_add(doc, GB_STYLE_PLAIN, "%s", gb_edge_marks(&cause.include).text);
-		gb_doc_credit(doc, cause.include.commit);
+		add_credit(self, &cause.include, cause.removed);
 	}
 	gb_doc_more(doc, 6, causes->count, shown);
 }
@@ -295,7 +191,7 @@ static void add_change(review_writer *self, const gb_review_section *section, si
 	                             : GB_NONE;
 	gb_document *doc = &self->doc;
 
-	gb_review_add_edge(doc, change);
+	gb_review_add_edge(doc, change, !self->view->one_graph);
 	if (picture != GB_NONE) {
 		gb_doc_add(doc, GB_STYLE_PLAIN, " ");
 		gb_doc_add(doc, GB_STYLE_PLAIN, "picture");
@@ -306,21 +202,27 @@ static void add_change(review_writer *self, const gb_review_section *section, si
 	else if (gb_doc_is_text(doc))
 		add_shared_commit(doc, section, row);
 	else if (doc->format == GB_AS_MARKDOWN || change->causes.count == 0)
-		gb_doc_credit(doc, change->edge.commit);
+		add_credit(self, &change->edge, change->verdict == GB_VERDICT_REMOVED);
 	else /* One label can stand for several includes, and then the edge has no commit. */
 		for (size_t i = 0; i < change->causes.count; i++)
-			gb_doc_credit(doc, change->causes.items[i].include.commit);
+			add_credit(self, &change->causes.items[i].include, change->causes.items[i].removed);
 }
 
-static void add_section(review_writer *self, const gb_review_section *section)
+/* A page shows the weightiest rows of a long section, and folds the rest. */
+static int add_section(review_writer *self, gb_review_section *section)
 {
+	const size_t open =
+	    self->doc.format == GB_AS_HTML && section->rows.count > GB_REVIEW_SHORT_LIST + 2
+	        ? GB_REVIEW_SHORT_LIST
+	        : section->rows.count;
 	const size_t up = section->up;
 	const size_t down = section->down;
 	gb_document *doc = &self->doc;
 
 	if (up + down == 0)
-		return;
-	begin_list(doc, section->title, section->rows.count);
+		return GB_OK;
+	GB_TRY(gb_review_section_lead(section, open));
+	begin_list(doc, section->title, doc->format == GB_AS_HTML ? 0 : section->rows.count);
 	if (!section->of_counts && up > 0)
 		gb_doc_add(doc, GB_STYLE_PLAIN, ": %zu added", up);
 	else if (up > 0)
@@ -330,9 +232,16 @@ static void add_section(review_writer *self, const gb_review_section *section)
 	else if (down > 0)
 		gb_doc_add(doc, GB_STYLE_PLAIN, "%s %zu %s", up > 0 ? "," : ":", down,
 		           section->of_counts ? "fell" : "removed");
-	for (size_t row = 0; row < section->rows.count; row++)
+	for (size_t row = 0; row < section->rows.count; row++) {
+		if (row == open) {
+			gb_doc_begin(doc,
+			             (gb_block){.kind = GB_BLOCK_ITEM, .level = 1, .fold = GB_FOLD_CLOSED});
+			gb_doc_add(doc, GB_STYLE_PLAIN, "%zu more", section->rows.count - open);
+		}
 		add_change(self, section, row);
+	}
 	end_list(doc, up + down, section->rows.count);
+	return GB_OK;
 }
 
 static void add_renames(review_writer *self)
@@ -374,7 +283,7 @@ static void add_redrawn(review_writer *self, const char *title, redrawing wanted
 	for (size_t i = 0, left = shown; left > 0; i++) {
 		if (redrawing_of(&review->redrawn.items[i]) != wanted)
 			continue;
-		gb_review_add_edge(&self->doc, &review->redrawn.items[i]);
+		gb_review_add_edge(&self->doc, &review->redrawn.items[i], !self->view->one_graph);
 		left--;
 	}
 	end_list(&self->doc, count, shown);
@@ -439,7 +348,8 @@ static void add_graphs(review_writer *self, const char *title, const char *signs
 		gb_doc_add(doc, GB_STYLE_PLAIN, "%s graph of `%s`", gb_doxygen_graph_kind_name(graph->kind),
 		           graph->subject[0] != '\0' ? graph->subject : graph->title);
 		if (graph->status == GB_REVIEW_UNKNOWN)
-			gb_doc_add(doc, GB_STYLE_PLAIN, "%s%s", separator(doc), reason_words[graph->reason]);
+			gb_doc_add(doc, GB_STYLE_PLAIN, "%s%s", separator(doc),
+			           gb_review_reason_words(graph->reason));
 		left--;
 	}
 	end_list(doc, count, shown);
@@ -519,27 +429,29 @@ static size_t most_pages(const gb_review *review, const gb_review_view *view)
 int gb_write_review(const gb_writer *writer, gb_text_format format, const gb_review *review,
                     const gb_review_view *view, const uint32_t *shown_in, gb_error *err)
 {
-	review_writer self = {{.writer = writer, .format = format}, review, view, shown_in};
+	review_writer self = {{.writer = writer, .format = format}, review, view, shown_in, false};
 	gb_review_section sections[GB_REVIEW_SECTIONS] = {{0}};
 	int rc;
 
 	GB_STEP(gb_review_sections_make(sections, review, view));
-	GB_STEP(add_summary(&self));
+	if (!view->one_graph)
+		GB_STEP(gb_review_add_summary(&self.doc, review, view));
 	gb_doc_dated_sources(&self.doc, &review->sources[0], &review->sources[1]);
 	add_renames(&self);
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)
-		add_section(&self, &sections[i]);
+		GB_STEP(add_section(&self, &sections[i]));
 	add_redrawn(&self, "Newly drawn, but in the sources before", NEWLY_DRAWN);
 	add_redrawn(&self, "No longer documented, but still in the sources", NO_LONGER_DOCUMENTED);
 	add_redrawn(&self, "Calls that Doxygen draws on one side, but that the sources of neither make",
 	            NOT_IN_SOURCES);
 	add_nodes(&self);
 	/* Without this list, a review could count graphs and name nothing. */
-	if (view->all || review->changes.count + review->renames.count + review->unseen.count +
-	                         review->redrawn.count ==
-	                     0)
+	if (!view->one_graph && (view->all || review->changes.count + review->renames.count +
+	                                              review->unseen.count + review->redrawn.count ==
+	                                          0))
 		add_graphs(&self, "Graphs that came or went", "+-", GB_REVIEW_SHORT_LIST);
-	add_graphs(&self, "Unknown", "?", GB_REVIEW_SHORT_LIST / 2);
+	if (!view->one_graph)
+		add_graphs(&self, "Unknown", "?", GB_REVIEW_SHORT_LIST / 2);
 	/* In a terminal they have been warnings. */
 	if (format != GB_AS_TEXT)
 		add_skipped(&self);

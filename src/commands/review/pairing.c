@@ -115,12 +115,14 @@ static void follow_move(gb_site **sites, size_t count, size_t left)
 }
 
 int gb_review_open_sites(gb_review *review, gb_site_cache *cache, const gb_review_input inputs[2],
-                         gb_error *err)
+                         const char *only, gb_error *err)
 {
 	gb_table folders = {0};
+	uint32_t id;
 	int rc;
 
-	GB_STEP(list_folders(&folders, gb_site_cache_repo(cache), inputs, err));
+	GB_STEP(only != NULL ? gb_table_add(&id, &folders, only, gb_site_folder_size(only))
+	                     : list_folders(&folders, gb_site_cache_repo(cache), inputs, err));
 	for (uint32_t i = 0; i < gb_table_count(&folders); i++)
 		for (gb_side side = GB_OLD; side <= GB_NEW; side++)
 			GB_STEP(open_site(review, cache, inputs[side], gb_table_key(&folders, i), err));
@@ -399,11 +401,79 @@ static int pair_all(pairing *self, gb_error *err)
 	return keep_pairs(self, GB_OLD, err);
 }
 
+/* A graph without a namesake can be the same only as one that has none either. */
+static int find_partner(gb_pair *pair, gb_site_review *self, gb_side side, gb_error *err)
+{
+	const gb_doxygen_graph *generated = pair->generated[side];
+	gb_site *here = self->sites[side];
+	gb_site *there = self->sites[gb_other_side(side)];
+	uint32_t *partner = &pair->graphs[gb_other_side(side)];
+	uint64_t best = 0;
+
+	if (gb_site_find_stem(there, generated->stem) != GB_NONE ||
+	    gb_short_name_size(generated->stem) > 0)
+		return gb_site_counterpart(partner, there, generated, err);
+	for (uint32_t graph = 0; graph < gb_site_count(there); graph++) {
+		const gb_doxygen_graph *other;
+
+		if (gb_site_named_kind(there, graph) != generated->kind ||
+		    gb_site_find_stem(here, gb_site_stem(there, graph)) != GB_NONE)
+			continue;
+		GB_TRY(gb_site_graph(&other, there, graph, err));
+		if (gb_doxygen_graph_pairing_score(generated, other) > best) {
+			best = gb_doxygen_graph_pairing_score(generated, other);
+			*partner = graph;
+		}
+	}
+	return GB_OK;
+}
+
+/* The pages of the root, and of the nodes and the ends of edges that the other side lacks. */
+static int add_near_pages(gb_table *near, const gb_doxygen_graph *here,
+                          const gb_doxygen_graph *there)
+{
+	uint32_t id;
+
+	for (uint32_t node = 0; here != NULL && node < gb_graph_size(here->graph); node++) {
+		if (there == NULL || node == here->root ||
+		    gb_doxygen_graph_match_node(there, here, node) == GB_NONE)
+			GB_TRY(gb_table_add_string(&id, near, here->nodes[node].page));
+	}
+	for (uint32_t i = 0; here != NULL && there != NULL && i < here->graph->edges.count; i++) {
+		const gb_edge *edge = &here->graph->edges.items[i];
+
+		if (gb_doxygen_graph_match_edge(there, here, i) != NULL)
+			continue;
+		GB_TRY(gb_table_add_string(&id, near, here->nodes[edge->from].page));
+		GB_TRY(gb_table_add_string(&id, near, here->nodes[edge->to].page));
+	}
+	return GB_OK;
+}
+
+static int pair_one_graph(gb_site_review *self, gb_error *err)
+{
+	const gb_side side =
+	    gb_site_find_path(NULL, self->sites[GB_NEW], self->only) != GB_NONE ? GB_NEW : GB_OLD;
+	gb_pair pair = {.graphs = {GB_NONE, GB_NONE}};
+
+	pair.graphs[side] = gb_site_find_path(NULL, self->sites[side], self->only);
+	if (pair.graphs[side] == GB_NONE)
+		return GB_OK;
+	GB_TRY(read_pair(&pair, self, err));
+	GB_TRY(find_partner(&pair, self, side, err));
+	GB_TRY(read_pair(&pair, self, err));
+	GB_TRY(add_near_pages(&self->near, pair.generated[GB_OLD], pair.generated[GB_NEW]));
+	GB_TRY(add_near_pages(&self->near, pair.generated[GB_NEW], pair.generated[GB_OLD]));
+	return keep_if_different(self, pair, err);
+}
+
 int gb_pair_graphs(gb_site_review *self, gb_error *err)
 {
 	pairing work = {.review = self};
 	int rc;
 
+	if (self->only != NULL)
+		return pair_one_graph(self, err);
 	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
 		const uint32_t count = gb_site_count(self->sites[side]);
 

@@ -110,8 +110,7 @@ done:
 	return rc;
 }
 
-/* Leaves the `most` weightiest rows, in the order that they had. */
-static int keep_weightiest(gb_review_section *section, size_t most)
+int gb_review_section_lead(gb_review_section *section, size_t most)
 {
 	const size_t count = section->rows.count;
 	ranked *rows;
@@ -126,9 +125,9 @@ static int keep_weightiest(gb_review_section *section, size_t most)
 	rc = deal_turns(rows, count);
 	gb_sort(rows, count, sizeof *rows, compare_weights);
 	gb_sort(rows, most, sizeof *rows, compare_positions);
-	for (size_t i = 0; i < most; i++)
+	gb_sort(rows + most, count - most, sizeof *rows, compare_positions);
+	for (size_t i = 0; i < count; i++)
 		section->rows.items[i] = rows[i].change;
-	section->rows.count = most;
 	free(rows);
 	return rc;
 }
@@ -181,10 +180,12 @@ static int shorten_sections(gb_review_section *sections, bool one_screen)
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++) {
 		gb_review_section *section = &sections[i];
 		const size_t shares = section_kinds[i].shares;
+		const size_t most = one_screen   ? room[i]
+		                    : shares > 1 ? shares * LONG_ROWS
+		                                 : GB_REVIEW_SHORT_LIST;
 
-		GB_TRY(keep_weightiest(section, one_screen   ? room[i]
-		                                : shares > 1 ? shares * LONG_ROWS
-		                                             : GB_REVIEW_SHORT_LIST));
+		GB_TRY(gb_review_section_lead(section, most));
+		section->rows.count = GB_MIN(section->rows.count, most);
 	}
 	return GB_OK;
 }

@@ -21,5 +21,7 @@ typedef struct gb_review_section {
 /* Fills GB_REVIEW_SECTIONS zeroed sections. Release their rows also after a failure. */
 int gb_review_sections_make(gb_review_section *out, const gb_review *review,
                             const gb_review_view *view);
+/* Moves the `most` weightiest rows to the front. Both they and the rest keep their order. */
+int gb_review_section_lead(gb_review_section *section, size_t most);
 
 #endif

@@ -192,7 +192,7 @@ static const char *folder_below(const gb_site *site, gb_review_input input)
 }
 
 static int review_all_sites(gb_review *review, gb_repo *repo, const gb_review_input inputs[2],
-                            const gb_pathspec *paths, gb_error *err)
+                            const gb_pathspec *paths, const char *only, gb_error *err)
 {
 	int rc = GB_OK;
 
@@ -203,7 +203,8 @@ static int review_all_sites(gb_review *review, gb_repo *repo, const gb_review_in
 		                       .repo = repo,
 		                       .commits = {inputs[GB_OLD].commit, inputs[GB_NEW].commit},
 		                       .options = inputs[GB_NEW].options,
-		                       .sites = {sites[GB_OLD], sites[GB_NEW]}};
+		                       .sites = {sites[GB_OLD], sites[GB_NEW]},
+		                       .only = only};
 
 		self.folder_moved = strcmp(folder_below(sites[GB_OLD], inputs[GB_OLD]),
 		                           folder_below(sites[GB_NEW], inputs[GB_NEW])) != 0;
@@ -213,27 +214,48 @@ static int review_all_sites(gb_review *review, gb_repo *repo, const gb_review_in
 		for (gb_family family = 0; family < GB_FAMILIES; family++)
 			gb_facts_release(&self.facts[family]);
 		GB_RELEASE(&self.pairs);
+		gb_table_release(&self.near);
 	}
 	return rc;
 }
 
-int gb_review_run(gb_review **out, gb_site_cache *cache, gb_review_input before,
-                  gb_review_input after, const gb_pathspec *paths, gb_error *err)
+static int run(gb_review **out, gb_site_cache *cache, const gb_review_input inputs[2],
+               const gb_pathspec *paths, const char *only, gb_error *err)
 {
-	const gb_review_input inputs[2] = {before, after};
 	gb_review *review = calloc(1, sizeof *review);
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(review));
 	review->doxygen = review->graphviz = (gb_review_versions){"", ""};
-	GB_STEP(gb_review_open_sites(review, cache, inputs, err));
-	GB_STEP(review_all_sites(review, gb_site_cache_repo(cache), inputs, paths, err));
+	review->commit = inputs[GB_NEW].commit;
+	GB_STEP(gb_review_open_sites(review, cache, inputs, only, err));
+	GB_STEP(review_all_sites(review, gb_site_cache_repo(cache), inputs, paths, only, err));
 	GB_STEP(gb_finish_findings(review));
 done:
 	if (rc < 0)
 		gb_review_free(review);
 	*out = rc < 0 ? NULL : review;
 	return rc;
+}
+
+int gb_review_run(gb_review **out, gb_site_cache *cache, gb_review_input before,
+                  gb_review_input after, const gb_pathspec *paths, gb_error *err)
+{
+	return run(out, cache, (const gb_review_input[]){before, after}, paths, NULL, err);
+}
+
+int gb_review_commit(gb_review **out, gb_site_cache *cache, gb_cause_finder *finder,
+                     gb_commit *commit, const char *only, gb_error *err)
+{
+	const gb_cause_options *options = finder != NULL ? gb_cause_finder_options(finder) : NULL;
+	gb_review_input inputs[2] = {{.options = options}, {.commit = commit, .options = options}};
+
+	*out = NULL;
+	GB_TRY(gb_commit_parent(&inputs[GB_OLD].commit, commit, 0, gb_site_cache_repo(cache), err));
+	GB_TRY(run(out, cache, inputs, NULL, only, err));
+	if (finder == NULL || inputs[GB_OLD].commit == NULL)
+		return GB_OK;
+	return gb_review_find_causes(*out, finder, inputs[GB_OLD].commit, commit, false, err);
 }
 
 int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,

@@ -27,6 +27,14 @@ int gb_review_run(gb_review **out, gb_site_cache *cache, gb_review_input before,
 int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit *before,
                           gb_commit *after, bool skips_directories, gb_error *err);
 
+/*
+ * What a commit changed since its first parent, with the causes unless `finder` is NULL. `only` is
+ * NULL, or the path of one graph's file: then only that graph is judged, and only the graphs of the
+ * nodes at its changes are read. Free `out` also after a failure.
+ */
+int gb_review_commit(gb_review **out, gb_site_cache *cache, gb_cause_finder *finder,
+                     gb_commit *commit, const char *only, gb_error *err);
+
 /* Whether one side has any graph that `paths` picks. */
 int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
                          const gb_pathspec *paths, gb_error *err);
