@@ -1,5 +1,5 @@
 /*
- * The one matcher for paths and for the names of nodes; docs/patterns.md is its manual.
+ * The one matcher for paths and for the names of nodes; docs/sources.md is its manual.
  *
  * gb_pattern_parse() takes the marks off a spelling such as `:(top,exclude)src/x`. What remains is
  * a *plain* pattern, which is what the other functions take unless they say otherwise.

@@ -1,4 +1,8 @@
-/* What renamed files say about their directories. */
+/*
+ * What renamed files say about their directories. A commit renames a directory if most of the files
+ * that left the old one, and that entered the new one, went that way, and if the old one is gone or
+ * all its files went that way.
+ */
 #ifndef GB_HISTORY_MOVES_H
 #define GB_HISTORY_MOVES_H
 

@@ -13,7 +13,7 @@
 int gb_session_path(const char **out, gb_session *session, const char *given, gb_error *err);
 /* The same for a path that starts at the root, as those in .graphblame do. */
 int gb_session_root_path(const char **out, gb_session *session, const char *given, gb_error *err);
-/* The same for a pattern, which may be negated or name an external header: see docs/patterns.md. */
+/* The same for a pattern, which may be negated or name an external header: see docs/sources.md. */
 int gb_session_pattern(gb_pattern *out, gb_session *session, const char *given, gb_error *err);
 /* Whether `given` looks like a negation or a <header>, but starts with a name that HEAD has. */
 bool gb_session_has_odd_name(gb_session *session, const char *given);

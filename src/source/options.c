@@ -95,6 +95,11 @@ static place place_of(const char *path)
 	return found;
 }
 
+/*
+ * A file without a suffix is a header if, after comments, it starts with a directive, `namespace`
+ * or `template`. Outside a public folder it must not lie at the root or among tests, documents or
+ * scripts. A file over 1 MiB never counts.
+ */
 bool gb_path_may_be_bare_header(const gb_source_options *options, const char *path)
 {
 	static const char *const others[] = {

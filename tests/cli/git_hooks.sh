@@ -12,7 +12,7 @@ make_server() {
 	hook=$(git -C "$server" rev-parse --absolute-git-dir)/hooks/pre-receive
 	mkdir -p "${hook%/*}" bin
 	awk '/^### A pre-receive hook/ { found = 1 } copying && /^```/ { exit } copying
-		found && /^```sh/ { copying = 1 }' "$SOURCE_DIR/docs/git.md" >"$hook"
+		found && /^```sh/ { copying = 1 }' "$SOURCE_DIR/docs/releases.md" >"$hook"
 	chmod +x "$hook"
 	ln -s "$GRAPHBLAME" bin/graphblame
 	PATH=$PWD/bin:$PATH

@@ -75,21 +75,21 @@ test_guide_to_releases() {
 
 test_examples_of_reference_pages() {
 	local page
-	for page in history rules why; do (follow "docs/$page.md"); done
+	for page in doxygen history releases; do (follow "docs/$page.md"); done
 }
 
 test_json_example_and_keys() {
 	local command words section keys key
-	follow docs/json.md
+	follow docs/programming.md
 	for command in 'blame --semantic docs/html' 'review v1.0 v2.1' 'graph --blame' 'diff v1.0 v2.1' \
 		'diff --kind dirs v1.0 v2.1' log 'why canvas.h log.h' drift verify check 'notes v1.0 v2.1'; do
 		read -r -a words <<<"$command"
-		section=$(awk -v name="\`${words[0]}\`" '/^## / { other = $2 != name && $2 != "Shared" } !other' \
-			"$SOURCE_DIR/docs/json.md")
+		section=$(awk -v name="\`${words[0]}\`" '/^##+ / { other = $2 != name && $2 != "JSON" && $2 != "Shared" } !other' \
+			"$SOURCE_DIR/docs/programming.md")
 		out=$(graphblame "${words[@]}" --format json 2>/dev/null) || (($? == 1))
 		keys=$(jq -er '.commits |= [.[]] | [.. | objects | keys[]] | unique[]' <<<"$out")
 		for key in $keys; do
-			[[ $section =~ [\`\".]${key}[\`\"[] ]] || fail "docs/json.md lacks $key of $command"
+			[[ $section =~ [\`\".]${key}[\`\"[] ]] || fail "docs/programming.md lacks $key of $command"
 		done
 	done
 }
@@ -109,7 +109,7 @@ test_relative_links_resolve() {
 			[[ $link != *'#'* ]] || grep -qxF -- "${link#*#}" <(anchors "$file") ||
 				fail "$page links to $link, which is no heading"
 			count=$((count + 1))
-		done < <(grep -oE '\]\([^):]+\)' "$page" | sed -E 's/^..(.*).$/\1/')
+		done < <({ grep -oE '\]\([^):]+\)' "$page" || true; } | sed -E 's/^..(.*).$/\1/')
 	done
 	((count > 0))
 }
@@ -127,7 +127,7 @@ test_every_key_of_the_configuration_is_described() {
 	keys=$(graphblame help --format markdown | sed -nE 's/.*\(config: (.*)\)$/\1/p' | sort -u)
 	[[ -n $keys ]]
 	for key in $keys; do
-		grep -qF "\`$key\`" "$SOURCE_DIR/docs/configuration.md" || fail "docs/configuration.md lacks $key"
+		grep -qF "\`$key\`" "$SOURCE_DIR/docs/sources.md" || fail "docs/sources.md lacks $key"
 	done
 }
 

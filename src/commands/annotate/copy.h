@@ -1,4 +1,4 @@
-/* A graph file or a page with its blame inside. docs/blame.md describes the format. */
+/* A graph file or a page with its blame inside. docs/doxygen.md describes the format. */
 #ifndef GB_COMMANDS_ANNOTATE_COPY_H
 #define GB_COMMANDS_ANNOTATE_COPY_H
 

@@ -1,5 +1,4 @@
-/* The [rule "NAME"] and [exception "NAME"] sections of `.graphblame`; docs/rules.md defines them.
- */
+/* The [rule "NAME"] and [exception "NAME"] sections of `.graphblame`; see docs/releases.md. */
 #ifndef GB_COMMANDS_CHECK_RULES_H
 #define GB_COMMANDS_CHECK_RULES_H
 

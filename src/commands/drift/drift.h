@@ -1,5 +1,4 @@
-/* What made the build heavier over a range, along first parents. docs/drift.md defines the terms.
- */
+/* What made the build heavier over a range, along first parents. docs/weight.md has the terms. */
 #ifndef GB_COMMANDS_DRIFT_DRIFT_H
 #define GB_COMMANDS_DRIFT_DRIFT_H
 

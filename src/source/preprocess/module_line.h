@@ -1,4 +1,12 @@
-/* The grammar of the lines that declare and import C++20 modules. */
+/*
+ * The grammar of the lines that declare and import C++20 modules. As in the standard, the keyword
+ * starts a logical line and the `;` stands on that line.
+ *
+ * C and older C++ may use both keywords as names. So C, Objective-C and assembly have no imports,
+ * and `module m;` counts only if nothing but `module;` and directives precedes it. Until a file has
+ * shown that it uses modules, `import x;` after other code and `module x;` after an #include may
+ * declare a variable, and count only if the repository declares the module x.
+ */
 #ifndef GB_SOURCE_PREPROCESS_MODULE_LINE_H
 #define GB_SOURCE_PREPROCESS_MODULE_LINE_H
 

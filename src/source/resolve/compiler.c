@@ -10,6 +10,11 @@
  *
  * A vendored project goes through 3 to 5 within itself before it turns to its host. If nothing is
  * found, all is tried again without regard to case. A command that is known ends the search at 2.
+ *
+ * Steps 3 to 5 never take the includer itself. Steps 4 and 5 take no system header in brackets, but
+ * for one outside ISO C and C++ at the root, and <asm/...>, <mach/...> or <machine/...> in an
+ * include folder. A template counts in a folder at or above the includer, or in its include, src,
+ * cmake, config or build; elsewhere it competes as a namesake.
  */
 #include "source/database.h"
 #include "source/language.h"

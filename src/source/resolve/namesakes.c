@@ -1,3 +1,27 @@
+/*
+ * These are never taken, and if nothing else fits, the include is ambiguous:
+ *
+ *   - a header among tests, fixtures, examples or benchmarks, for an includer that is none of those
+ *   - one in arch/arm/ or board/a/, for an includer in arch/x86/ or board/b/
+ *   - a host's header outside its include, common and util folders, for a vendored project that
+ *     spells no folder, unless it asks for settings such as lwipopts.h
+ *   - the config.h of a vendored project or a board, for an includer outside it
+ *
+ * Among the others these rules decide in turn. For "a.h" in app/src/main.c, the winner:
+ *
+ *   is not excluded
+ *   is in no vendor, test or example folder        lib/util/a.h      before  deps/zip/a.h
+ *   is not below include/ in an unspelled folder   lib/core/a.h      before  include/api/a.h
+ *   is in an include folder                        core/include/a.h  before  common/a.h
+ *   is in a neighbouring src, lib, common or util  common/a.h        before  app/old/a.h
+ *   shares more folders with the includer          app/gui/a.h       before  tools/a.h
+ *   repeats one of the includer's folders          plugins/app/a.h   before  plugins/cli/a.h
+ *   is less deep, outside include folders          gui/a.h           before  gui/old/a.h
+ *
+ * A header that each application, board or architecture supplies is ambiguous for shared code,
+ * whatever its rank: <asm/io.h>, a name that ends in config.h, conf.h, cfg.h or opts.h, or one that
+ * several folders of boards/, ports/ and the like hold.
+ */
 #include "source/resolve/namesakes.h"
 #include "source/language.h"
 #include "util/path.h"

@@ -1,6 +1,6 @@
 /*
  * The last resort for an include that no search folder holds: a choice among all paths that end in
- * its spelling, by what the names of their folders say. docs/includes.md has the rules.
+ * its spelling, by what the names of their folders say. namesakes.c has the rules.
  */
 #ifndef GB_SOURCE_RESOLVE_NAMESAKES_H
 #define GB_SOURCE_RESOLVE_NAMESAKES_H
