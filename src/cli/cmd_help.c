@@ -1,6 +1,7 @@
 #include "assets.h"
 #include "cli/help.h"
 #include "cli/options.h"
+#include "cli/shared_options.h"
 
 /* One manual in two markups. */
 
@@ -108,18 +109,42 @@ static void put_option(gb_buf *out, const markup *style, const cli_option *optio
 	gb_buf_release(&text);
 }
 
+static bool is_source_option(const cli_option *option)
+{
+	for (const cli_option *shared = cli_source_options; shared->name != NULL; shared++)
+		if (strcmp(shared->help, option->help) == 0)
+			return true;
+	return false;
+}
+
+static void put_option_section(gb_buf *out, const markup *style, const char *title,
+                               const cli_option *options)
+{
+	put_text(out, style, style->section, title);
+	gb_buf_puts(out, style->options_start);
+	for (const cli_option *option = options; option->name != NULL; option++)
+		put_option(out, style, option);
+}
+
 static int put_command(cli_invocation *call, const markup *style, const cli_command *command)
 {
 	gb_buf *out = call->writer.out;
 	cli_option_list options = {0};
 	const int rc = cli_own_options_of(&options, &call->session.arena, command);
+	bool reads_sources = false;
 
 	put_text(out, style, style->command, command->name);
 	put_usage(out, style, command->name, command->usage);
 	put_text(out, style, style->paragraph, command->description);
 	gb_buf_puts(out, style->options_start);
-	for (size_t i = 0; i < options.count; i++)
-		put_option(out, style, &options.items[i]);
+	for (size_t i = 0; i < options.count; i++) {
+		if (is_source_option(&options.items[i]))
+			reads_sources = true;
+		else
+			put_option(out, style, &options.items[i]);
+	}
+	if (reads_sources)
+		put_text(out, style, style->paragraph, "It also takes the options for reading sources.");
 	gb_buf_puts(out, style->code_block[0]);
 	for (const cli_example *example = command->examples; example->arguments != NULL; example++) {
 		gb_buf_puts(out, "# ");
@@ -142,10 +167,8 @@ static int write_manual(cli_invocation *call, const markup *style)
 	put_text(out, style, style->section, "Synopsis");
 	put_usage(out, style, "", CLI_GLOBAL_USAGE "\n--version");
 	put_text(out, style, style->paragraph, CLI_INTRODUCTION);
-	put_text(out, style, style->section, "Options of every command");
-	gb_buf_puts(out, style->options_start);
-	for (const cli_option *option = cli_common_options(); option->name != NULL; option++)
-		put_option(out, style, option);
+	put_option_section(out, style, "Options of every command", cli_common_options());
+	put_option_section(out, style, "Options for reading sources", cli_source_options);
 	put_text(out, style, style->section, "Commands");
 	for (size_t i = 0; i < count; i++)
 		GB_TRY(put_command(call, style, commands[i]));
