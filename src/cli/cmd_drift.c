@@ -112,8 +112,8 @@ const cli_command cli_drift_command = {
         "A translation unit's weight is the bytes that the compiler gets after preprocessing, "
         "outside headers included, and the project's is their sum. drift follows a range along "
         "first parents. It says how the weight moved, which commits added and saved most and "
-        "through which include, which includes cost most now, which headers' changes had most "
-        "recompiled, and who closed each cycle.\n\n"
+        "through which include, which includes cost most now, which headers caused most "
+        "recompiling, and who closed each cycle.\n\n"
         "The text fits one screen; --top or --section gives more. With PATH, only those files "
         "count, also under their earlier names. A...B starts at the merge base, as in git diff.",
     .formats = CLI_FORMATS(formats),

@@ -180,9 +180,9 @@ done:
 
 static const cli_option options[] = {
     {"public", 0, "PATH",
-     "the public headers, by default include/ or else all, less internal ones; may be repeated",
+     "the public headers, by default those in include/, or else all; may be repeated",
      "sources.public"},
-    {"all", 0, NULL, "cut no list, and keep what few readers need", NULL},
+    {"all", 0, NULL, "cut no list, and include minor changes", NULL},
     {"tags", 0, NULL, "a section for each release, newest first", NULL},
     {"match", 0, "GLOB", "count only the tags that match as releases", NULL},
     {0}};

@@ -428,9 +428,9 @@ const cli_command cli_review_command = {
         "graph that is truncated, unreadable or a map without edges is unknown, not changed.\n\n"
         "The HTML pages are sorted into noise and changed text, which is listed with an excerpt. "
         "They do not affect --exit-code.\n\n"
-        "Changes are traced to their source line and commit. The sources "
-        "are those of the commit that the message names, or of the commit itself, or else, as a "
-        "guess, those that --sources or the default branch had at its date.",
+        "Changes are traced to their source line and commit. The sources are taken from the commit "
+        "that the message names, or else from the reviewed commit. If that has none, they are "
+        "guessed: the default branch, or --sources, as it was on that date.",
     .formats = CLI_FORMATS(formats),
     .options = {options},
     .examples =

@@ -114,9 +114,10 @@ done:
 
 static const cli_option options[] = {
     {"top", 'n', "N", "remove only the N heaviest (0 for all)", NULL},
-    {"all", 0, NULL, "list every removal in full, and the doubtful ones with the doubt", NULL},
+    {"all", 0, NULL, "list every removal in full, and why others are left alone", NULL},
     {"worktree", 0, NULL, "read the files on disk in place of a revision", NULL},
-    {"public", 0, "PATH", "the public headers, by default include/ or else all; may be repeated",
+    {"public", 0, "PATH",
+     "the public headers, by default those in include/, or else all; may be repeated",
      "sources.public"},
     {0}};
 

@@ -78,8 +78,9 @@ const cli_command cli_verify_command = {
         "extra edges, and the commit and source line behind them. The exit status is 1 if any "
         "graph is "
         "stale.\n\n"
-        "The sources are those in REV, or the commit or tag that its message or the site's folder "
-        "names, or else, as a guess, the default branch at the date of the graphs. The Doxyfile is "
+        "The sources are taken from REV, or from the commit or tag that its message or the site's "
+        "folder names. Otherwise they are guessed: the default branch as it was when the graphs "
+        "were committed. The Doxyfile is "
         "found among the sources or the pages. What Doxygen hid by its limits is not stale. "
         "Class and call graphs are stale only where the sources prove it; those that the C and C++ "
         "sources do not show are counted as unchecked.",

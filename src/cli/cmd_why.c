@@ -99,9 +99,9 @@ const cli_command cli_why_command = {
     .summary = "how one file reaches another, and since when",
     .usage = "FROM TO [REV | --worktree]",
     .description =
-        "Shows the shortest routes of includes from FROM to TO, each include with its file, line "
-        "and origin; the commit since which TO has been within reach without a break, along first "
-        "parents; and the fewest includes that must all go to cut every route.\n\n"
+        "Shows the shortest routes of includes from FROM to TO, and the commit that added each "
+        "include. It also names the commit since which there has always been a route, and the "
+        "fewest includes that must go to cut every route.\n\n"
         "FROM and TO are files or directories, by their path or by the unique end of it, or "
         "patterns. TO may be an external header in angle brackets.",
     .formats = CLI_FORMATS(formats),

@@ -16,8 +16,8 @@ const cli_option cli_source_options[] = {
      GB_KEY_COMPILE_COMMANDS},
     {"doxyfile", 0, "[REV:]PATH", "see the sources as Doxygen does with this Doxyfile",
      GB_KEY_DOXYFILE},
-    {"toolchain", 0, "FILE",
-     "take weights and the compiler's macros from this profile of calibrate", GB_KEY_TOOLCHAIN},
+    {"toolchain", 0, "FILE", "take weights and macros from this profile, which calibrate writes",
+     GB_KEY_TOOLCHAIN},
     {0}};
 
 /* A compiler's flags can be pasted, system folders included: those only hold external headers. */
