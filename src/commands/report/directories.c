@@ -126,34 +126,60 @@ static int credit_changes(gb_comparison *comparison, gb_error *err)
 	return gb_credit_delta(delta, comparison->timeline, gb_comparison_range(comparison), NULL, err);
 }
 
-static json_t *snapshot_value(gb_report_site *site, const gb_comparison *comparison,
-                              const gb_graph *directories)
+/* Fills an empty `out` with the includes between directories, and their origins. */
+static int credit_includes(gb_dependencies *out, const gb_comparison *comparison, gb_error *err)
 {
 	const gb_graph *graph = comparison->new_graph;
-	json_t *object = json_object();
-	json_t *names = gb_json_set(&site->json, object, "directories", json_array());
-	json_t *includes = gb_json_set(&site->json, object, "includes", json_array());
+	gb_edge_list edges = {0};
+	int rc;
 
-	for (uint32_t node = 0; node < gb_graph_size(directories); node++)
-		gb_json_append(&site->json, names, gb_report_name(site, gb_graph_name(directories, node)));
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const gb_dependency edge = gb_graph_dependency(graph, &graph->edges.items[i]);
 
 		if (is_shown(graph, edge.from, edge.to))
-			gb_json_append(&site->json, includes, gb_report_include(site, &edge));
+			GB_STEP(GB_PUSH(out, edge));
+	}
+	GB_STEP(gb_edge_list_add(&edges, out->items, out->count));
+	rc = gb_credit_origins(&edges, comparison->timeline, comparison->new_commit, NULL, err);
+done:
+	GB_RELEASE(&edges);
+	return rc;
+}
+
+static json_t *nodes_value(gb_report_site *site, const gb_graph *graph)
+{
+	json_t *names = json_array();
+
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
+		gb_json_append(&site->json, names, gb_report_name(site, gb_graph_name(graph, node)));
+	return names;
+}
+
+static json_t *snapshot_value(gb_report_site *site, const gb_comparison *comparison,
+                              const gb_graph *directories, const gb_dependencies *includes)
+{
+	json_t *object = json_object();
+	json_t *origins = gb_json_set(&site->json, object, "origins", json_array());
+	json_t *list = gb_json_set(&site->json, object, "includes", json_array());
+
+	gb_json_set(&site->json, object, "directories", nodes_value(site, directories));
+	for (size_t i = 0; i < includes->count; i++) {
+		gb_json_append(&site->json, list, gb_report_include(site, &includes->items[i]));
+		gb_json_append(&site->json, origins, gb_report_commit(site, includes->items[i].commit));
 	}
 	gb_report_set_delta(site, object, &comparison->diff.delta);
 	return object;
 }
 
-static int add_to_union(gb_graph *all, const gb_graph *one)
+/* An edge's line is the number of its stop, so that sealing keeps the first stop that has it. */
+static int add_to_union(gb_graph *all, const gb_graph *one, size_t stop)
 {
 	for (uint32_t node = 0; node < gb_graph_size(one); node++) {
 		uint32_t from;
 
 		GB_TRY(gb_graph_add_node(&from, all, gb_graph_name(one, node), 0));
 		for (uint32_t i = one->out_start[node]; i < one->out_start[node + 1]; i++) {
-			gb_edge edge = {.from = from, .count = one->edges.items[i].count};
+			gb_edge edge = {.from = from, .line = (uint32_t)stop, .count = one->edges.items[i].count};
 
 			GB_TRY(gb_graph_add_node(&edge.to, all, gb_graph_name(one, one->edges.items[i].to), 0));
 			GB_TRY(gb_graph_add_edge(all, edge));
@@ -167,17 +193,20 @@ static int write_snapshot(gb_graph *all_stops, gb_report_site *site, const stop_
 {
 	gb_comparison comparison = {0};
 	gb_graph *directories = NULL;
+	gb_dependencies includes = {0};
 	int rc;
 
 	GB_STEP(gb_compare(&comparison, site->report->timeline,
 	                   stops->items[index - (index > 0)].commit, stops->items[index].commit,
 	                   GB_COMPARE_HISTORY, err));
 	GB_STEP(credit_changes(&comparison, err));
+	GB_STEP(credit_includes(&includes, &comparison, err));
 	GB_STEP(gb_rollup(&directories, comparison.new_graph, 0));
-	GB_STEP(add_to_union(all_stops, directories));
+	GB_STEP(add_to_union(all_stops, directories, index));
 	rc = gb_report_write_numbered(site, "snapshot", index,
-	                              snapshot_value(site, &comparison, directories), err);
+	                              snapshot_value(site, &comparison, directories, &includes), err);
 done:
+	GB_RELEASE(&includes);
 	gb_graph_free(directories);
 	gb_comparison_release(&comparison);
 	return rc;
@@ -200,6 +229,21 @@ static json_t *top_value(gb_report_site *site, const gb_graph *all_stops)
 	return value;
 }
 
+static json_t *appearances_value(gb_report_site *site, const gb_graph *all_stops)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < all_stops->edges.count; i++) {
+		const gb_edge *edge = &all_stops->edges.items[i];
+		json_t *entry = gb_json_append(&site->json, list,
+		                               gb_report_pair(site, gb_graph_name(all_stops, edge->from),
+		                                              gb_graph_name(all_stops, edge->to)));
+
+		gb_json_append(&site->json, entry, gb_json_count(edge->line));
+	}
+	return list;
+}
+
 static json_t *slider_value(gb_report_site *site, const stop_list *stops, const gb_graph *all_stops)
 {
 	json_t *object = json_object();
@@ -218,6 +262,8 @@ static json_t *slider_value(gb_report_site *site, const stop_list *stops, const 
 	gb_json_set(&site->json, object, "releases",
 	            gb_json_count(site->report->drift->releases.list.count));
 	gb_json_set(&site->json, object, "top", top_value(site, all_stops));
+	gb_json_set(&site->json, object, "all", nodes_value(site, all_stops));
+	gb_json_set(&site->json, object, "appearances", appearances_value(site, all_stops));
 	return object;
 }
 
