@@ -23,6 +23,8 @@ async function open(page, view, site = "site") {
 }
 
 const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
+const column = (page, table, title) =>
+  page.locator(`${table} td[data-label="${title}"]`).allInnerTexts();
 const textOf = async (page, selector) => (await page.innerText(selector)).replace(/\s+/g, " ");
 
 await runTests({
@@ -53,18 +55,95 @@ await runTests({
     assert.equal(await page.locator("[data-measure=weight] .release").count(), 4);
   },
 
-  async "the first screen has the verdict of drift, and cards that compare with its point"(page) {
+  async "the first screen has the verdict of drift, its commits, and cards of the year"(page) {
+    await page.setViewportSize({ width: 1280, height: 800 });
     await open(page, "", "heavy-site");
-    const lines = (await readFile("heavy.txt", "utf8")).split("\n").slice(0, 2);
-    assert.match(lines[0], /^In the year to 2023-02-01, the weight fell/);
-    const shown = await page.locator(".verdict > span").allInnerTexts();
-    assert.deepEqual(
-      shown.map((line) => line.trim()),
-      lines,
+    const [, change, share, total] = (await readFile("heavy.txt", "utf8")).match(
+      /^In the year to 2023-02-01, the weight fell (.*) \((.*)\) to (.*)\.$/m,
     );
-    const [, change, total] = lines[0].match(/fell (.*) \(.* to (.*)\.$/);
-    assert.equal(await textOf(page, ".card"), `${total} weight −${change} in the year`);
+    assert.equal(
+      await textOf(page, ".verdict .sentence"),
+      `A full build got ${share} lighter in the year to 2023-02-01.`,
+    );
+    assert.equal(
+      await textOf(page, "[data-slot=cards] .card"),
+      `${total} weight −${change} in a year`,
+    );
+    assert.match(
+      await textOf(page, "#leading"),
+      /^The commit behind it .* more than the whole fall.* Use a library .* no longer includes <regex>/,
+    );
     assert.doesNotMatch(await textOf(page, "#view"), /pull|reach/);
+
+    await open(page, "", "dated-site");
+    await shows(page, "#leading h2", "The three commits behind it");
+    const subjects = await page.locator("#leading .headline a").allInnerTexts();
+    assert.deepEqual(subjects.slice(0, 2), ["Match patterns", "Busy day 4"]);
+    const cards = await page.locator("[data-slot=cards]").boundingBox();
+    assert(cards.y + cards.height < 800, "the cards end below the first screen");
+  },
+
+  async "nothing is compared with an empty project"(page) {
+    await open(page, "", "guessing-site");
+    await shows(page, ".verdict", /A full build compiles \d+ B of code/);
+    await shows(page, "#leading", /ever added most.*Guess/s);
+    assert.doesNotMatch(await textOf(page, "[data-slot=cards]"), /\+|since/);
+  },
+
+  async "a heading sorts by pointer and keyboard, and the address keeps the order"(page) {
+    await open(page, "files", "heavy-site");
+    const usual = await column(page, "#view", "File");
+    await page.click("th >> text=File");
+    const sorted = await column(page, "#view", "File");
+    assert.deepEqual(sorted.slice(0, 3), ["a.cpp", "b.cpp", "base.h"]);
+    assert.deepEqual(sorted.slice(-2), ["tiny19.h", "tiny20.h"]);
+    await page.keyboard.press("Enter");
+    await page.reload();
+    await shows(page, "th[aria-sort=descending]", "File");
+    assert.deepEqual(await column(page, "#view", "File"), sorted.toReversed());
+    await page.click("th >> text=File");
+    assert.deepEqual(await column(page, "#view", "File"), usual);
+    assert.match(page.url(), /#\/files$/);
+  },
+
+  async "every column of every table sorts"(page) {
+    for (const view of VIEWS) {
+      await open(page, view);
+      const unsorted = await page.$$eval("th", (headings) =>
+        headings
+          .filter((heading) => {
+            heading.querySelector("button").click();
+            return !heading.ariaSort;
+          })
+          .map((heading) => heading.textContent),
+      );
+      assert.deepEqual(unsorted, [], view);
+    }
+  },
+
+  async "Back and reloading return to the opened lists, the place and the focus"(page) {
+    await open(page, "file?path=wide/zbase.h&show=included-by");
+    await page.click("text=Show more");
+    await page.click("td >> text=part200.h");
+    await shows(page, "h1", "part200.h");
+    await page.goBack();
+    await shows(page, "h1", "zbase.h");
+    assert.equal(await textOf(page, ":focus"), "wide/part200.h");
+    const { y } = await page.locator(":focus").boundingBox();
+    assert(y > 0 && y < 900, `the link is at ${y}`);
+
+    await open(page, "file?path=core/motor.h");
+    await page.click("[aria-label='Follow util/text.h']");
+    await page.click("[aria-label='Follow util/bytes.h']");
+    await page.reload();
+    await shows(page, ".tree tr[data-depth='3']", "cycle");
+
+    await open(page, "overview", "heavy-site");
+    await page.click("#steps >> text=Show more");
+    const rows = await page.locator("#steps tbody tr").count();
+    await page.click(".contents >> text=Cycles");
+    await page.waitForSelector("#cycles:focus");
+    assert.equal(await page.locator("#steps tbody tr").count(), rows);
   },
 
   async "the flags stand on the largest rises and cliffs of the line that is drawn"(page) {
@@ -129,7 +208,7 @@ await runTests({
   async "dates are in the title, and a project without commits or units says so"(page) {
     await open(page, "", "dated-site");
     await shows(page, "h1", "Dependencies of heavy, from 2021-03-01 to 2022-06-01");
-    await shows(page, ".verdict", "From 2021-01-01 to 2022-01-01, the weight rose");
+    await shows(page, ".verdict", "heavier from 2021-01-01 to 2022-01-01");
     await open(page, "", "idle-site");
     await shows(page, ".lead", "no commit since 2023-06-01");
     await open(page, "", "headers-site");
@@ -150,10 +229,15 @@ await runTests({
       /^https:\/\/example.org\/project\/commit\/(?!0{40})\w{40}$/,
     );
     await page.goBack();
+    await shows(page, "[data-measure=cycles] .readout", "Let the engine print");
     await page.focus("[data-measure=cycles] svg");
+    await page.keyboard.press("End");
     await page.keyboard.press("ArrowLeft");
     await page.keyboard.press("Enter");
     await shows(page, "h1", "Close a cycle");
+    await page.goBack();
+    await page.reload();
+    await shows(page, "[data-measure=weight] .readout", "Close a cycle");
   },
 
   async "the slider shows what came and went, and has a link for each stop"(page) {
@@ -179,12 +263,41 @@ await runTests({
   async "an arrow opens the includes behind it, and a rename is no change"(page) {
     await open(page, "directories?at=v2");
     await page.click(".arrow.added text");
-    await shows(page, "#behind tbody tr", /core\/engine.h.*util\/text.h.*added.*Bo Builder/);
+    await shows(page, "#behind tbody tr", /core\/engine.h.*util\/text.h.*Bo Builder.*added/);
+    await page.waitForSelector("#behind:focus");
     await open(page, "directories?at=v3&from=app&to=core");
     assert.equal(await page.locator("#behind tbody tr").count(), 2);
     assert.equal(await page.locator("#behind .badge").count(), 0);
     await page.locator(".box", { hasText: "util" }).click();
     await shows(page, ".trail strong", "util");
+  },
+
+  async "an arrow has its first release, and its includes their authors, at every stop"(page) {
+    await open(page, "directories?at=v3&from=core&to=util");
+    await shows(page, ".arrow[aria-current]", "first appeared in v2");
+    await shows(page, "#behind p", "1 include at v3. First appeared in v2");
+    assert.deepEqual(await column(page, "#behind", "Added by"), ["Bo Builder"]);
+    await shows(page, "#behind tr", /core\/motor.h.*Let the engine print/);
+    await page.focus("#release");
+    await page.keyboard.press("Home");
+    await shows(page, "#behind p", "No include at v1. First appeared in v2");
+    assert.match(page.url(), /at=v1&from=core&to=util$/);
+    await open(page, "directories?at=v1&from=app&to=util");
+    await shows(page, "#behind", /Already there in v1.*app\/main.c.*Start/s);
+    await open(page, "directories?at=v2&from=app&to=util");
+    await shows(page, "#behind tr", /app\/main.c.*Start.*removed.*Bo Builder/);
+  },
+
+  async "choosing an arrow brings its table into view, each time"(page) {
+    await page.setViewportSize({ width: 900, height: 400 });
+    await open(page, "directories?at=v2");
+    for (let time = 0; time < 2; time++) {
+      await page.locator(".arrow.added text").click();
+      await page.waitForSelector("#behind:focus");
+      const { y, height } = await page.locator("#behind tbody tr").boundingBox();
+      assert(y > 0 && y + height < 400, `the row is at ${y}`);
+      await page.evaluate(() => scrollTo(0, 0));
+    }
   },
 
   async "search leads to a file, its includes and its history"(page) {
@@ -258,10 +371,24 @@ await runTests({
   },
 
   async "a wrong link is explained"(page) {
-    for (const view of ["constructor", "file?path=gone.h", "commit?id=zz", "directories?at=v9"]) {
+    for (const [view, words] of Object.entries({
+      constructor: "no view constructor",
+      "file?path=gone.h": "no file gone.h",
+      "file?path=core": "no file core",
+      "file?path=app/main.c&show=all": "no tab all",
+      "commit?id=zz": "no commit zz",
+      commit: "no commit without an id",
+      "overview?point=zz": "no commit zz",
+      "overview?at=end": "no section end",
+      "directories?at=v9": "no release v9",
+      "directories?in=cor": "no directory cor",
+      "directories?from=util&to=app": "no dependency util → app",
+    })) {
       await open(page, view);
-      await shows(page, "[role=alert]", "This report has no");
+      await shows(page, "[role=alert]", words);
     }
+    await open(page, "regenerations", "heavy-site");
+    await shows(page, "[role=alert]", "no view regenerations");
   },
 
   async "a shallow clone's boundary is marked"(page) {

@@ -102,7 +102,6 @@ test_report() {
 	new_repo guessing
 	write lib/conf.h 'int conf;'
 	write aaa/old/conf.h
-	write app/main.c
 	write .graphblame '[rule "r"]' 'from = app' 'forbid = lib'
 	commit Start
 	write app/main.c '#include "conf.h"'

@@ -24,6 +24,23 @@ test_the_same_bytes_for_any_jobs() {
 	assert_equal "$out" "$(<../one/drift.csv)"
 }
 
+# The second release has the same include as the first, but by another commit.
+test_an_include_that_went_and_came_back_has_its_new_origin() {
+	small_project
+	write src/main.c
+	commit Drop
+	write src/main.c '#include "lib/a.h"'
+	commit Restore
+	git tag v2
+	run 0 report -o ../site
+	local origins='
+		const parts = {}, receive = (name, value) => (parts[name] = value);
+		for (const name of ["commits", "snapshot-0", "snapshot-1"])
+			eval(fs.readFileSync(`../site/data/${name}.js`, "utf8"));
+		[0, 1].map((stop) => parts.commits[parts[`snapshot-${stop}`].origins[0]][3]).join()'
+	assert_equal Start,Restore "$(node -p "$origins")"
+}
+
 test_a_folder_of_other_things_is_refused_and_left_alone() {
 	small_project
 	write ../site/index.html mine

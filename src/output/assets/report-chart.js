@@ -1,6 +1,6 @@
 // A measure over time, as a line of steps. Each step is a commit that can be opened.
 "use strict";
-/* exported trendChart */
+/* exported pointOf, trendCharts */
 
 /**
  * @typedef {{x: number[], y: (amount: number) => number, ticks: number[], left: number,
@@ -223,14 +223,35 @@ function describePoint(measure, index) {
 }
 
 /**
+ * @param {CommitRef} commit
+ * @returns {number} its place in the trend, or NONE
+ */
+function pointOf(commit) {
+  return report.overview.trend.findIndex((point) => point.commit === commit);
+}
+
+/** @param {Scale} scale */
+function lastYearBand({ xOf, times, left, right, top, bottom }) {
+  const x = Math.max(xOf(times[times.length - 1] - 365 * 86400) || left, left);
+  return shape("rect", { class: "period", x, y: top, width: right - x, height: bottom - top });
+}
+
+/**
+ * The point that all charts share. The pointer moves it only while it is over one; a click or a key
+ * chooses it.
+ * @typedef {{chosen: number, show: (index: number) => void, choose: (index: number) => void}} Cursor
+ */
+
+/**
  * @param {Measure} measure
  * @param {Flag[] | null} flagged a chart that has them is the large one
+ * @param {Cursor} shared
  */
-function trendChart(measure, flagged) {
-  const { trend } = report.overview;
+function trendChart(measure, flagged, shared) {
+  const { trend, isLastYear } = report.overview;
   const { title, format } = MEASURES[measure];
   const amounts = trend.map((point) => point[measure]);
-  const [height, last] = [flagged ? 300 : 150, trend.length - 1];
+  const [height, last] = [flagged ? 260 : 150, trend.length - 1];
   const svg = shape("svg", {
     height,
     tabindex: 0,
@@ -249,33 +270,38 @@ function trendChart(measure, flagged) {
     readout,
   );
   let scale = chartScale(amounts, 600, height, false);
-  let chosen = last;
 
-  const choose = (/** @type {number} */ index) => {
-    chosen = Math.max(0, Math.min(last, index));
-    cursor.setAttribute("transform", `translate(${scale.x[chosen]} ${scale.y(amounts[chosen])})`);
-    readout.textContent = describePoint(measure, chosen);
-    svg.setAttribute("aria-valuenow", String(chosen));
+  const show = (/** @type {number} */ index) => {
+    cursor.setAttribute("transform", `translate(${scale.x[index]} ${scale.y(amounts[index])})`);
+    readout.textContent = describePoint(measure, index);
+    svg.setAttribute("aria-valuenow", String(index));
     svg.setAttribute("aria-valuetext", readout.textContent);
   };
-  const follow = (/** @type {MouseEvent} */ event) => {
+  const pointAt = (/** @type {MouseEvent} */ event) => {
     const flag = /** @type {Element} */ (event.target)
       .closest("[data-point]")
       ?.getAttribute("data-point");
-    choose(
-      flag
-        ? Number(flag)
-        : pointNear(scale.x, amounts, event.clientX - svg.getBoundingClientRect().left),
-    );
+    return flag
+      ? Number(flag)
+      : pointNear(scale.x, amounts, event.clientX - svg.getBoundingClientRect().left);
   };
-  const open = () => (location.hash = commitRoute(trend[chosen].commit));
+  const keep = () => {
+    const [id] = report.commits[trend[shared.chosen].commit];
+    remember({ point: shared.chosen === last ? null : id.slice(0, 12) });
+  };
+  const open = () => {
+    keep();
+    location.hash = commitRoute(trend[shared.chosen].commit);
+  };
   const draw = () => {
-    scale = chartScale(amounts, Math.max(svg.getBoundingClientRect().width, 200), height, flagged !== null);
+    const width = Math.max(svg.getBoundingClientRect().width, 200);
+    scale = chartScale(amounts, width, height, flagged !== null);
     const steps = amounts.map(
       (amount, index) => `H${scale.x[index].toFixed(1)}V${scale.y(amount).toFixed(1)}`,
     );
     const line = `M${scale.left} ${scale.y(amounts[0])}${steps.join("")}H${scale.right}`;
     svg.replaceChildren(
+      isLastYear ? lastYearBand(scale) : "",
       chartAxes(scale, format),
       releaseMarks(scale, flagged !== null),
       // Without its zero, an area would mislead.
@@ -286,12 +312,13 @@ function trendChart(measure, flagged) {
       ...rankFlags(scale, amounts, flagged ?? []),
       cursor,
     );
-    choose(chosen);
+    show(shared.chosen);
   };
 
-  svg.addEventListener("pointermove", follow);
+  svg.addEventListener("pointermove", (event) => shared.show(pointAt(event)));
+  svg.addEventListener("pointerleave", () => shared.show(shared.chosen));
   svg.addEventListener("click", (event) => {
-    follow(event);
+    shared.choose(pointAt(event));
     open();
   });
   svg.addEventListener("keydown", (event) => {
@@ -308,8 +335,28 @@ function trendChart(measure, flagged) {
     if (event.key === "Enter") open();
     if (!(event.key in moves) || event.altKey) return;
     event.preventDefault();
-    choose(chosen + moves[event.key]);
+    shared.choose(Math.max(0, Math.min(last, shared.chosen + moves[event.key])));
   });
+  // Not while a key repeats: browsers limit how often the address may change.
+  svg.addEventListener("keyup", keep);
   new ResizeObserver(draw).observe(svg);
-  return figure;
+  return { figure, show };
+}
+
+/**
+ * @param {Measure[]} measures the first gets the large chart
+ * @param {Flag[]} flags
+ * @param {number} chosen
+ */
+function trendCharts(measures, flags, chosen) {
+  /** @type {Cursor} */
+  const cursor = {
+    chosen,
+    show: (index) => charts.forEach(({ show }) => show(index)),
+    choose: (index) => cursor.show((cursor.chosen = index)),
+  };
+  const charts = measures.map((measure, index) =>
+    trendChart(measure, index === 0 ? flags : null, cursor),
+  );
+  return charts.map(({ figure }) => figure);
 }

@@ -11,7 +11,7 @@ function changesByFile({ added, removed, renamed }) {
   ];
   return entries(
     [...groupBy(all, ({ file }) => file)],
-    ([file, edges]) => [
+    ([file, edges], name) => [
       fileLink(file),
       entries(
         edges,
@@ -21,10 +21,10 @@ function changesByFile({ added, removed, renamed }) {
             edge[4] && " (conditional)",
             edgeBadges(edge[5], edge[6]),
           ]),
-        { nested: true, first: 20 },
+        { name, nested: true, first: 20 },
       ),
     ],
-    { first: 30 },
+    { name: "edges", first: 30 },
   );
 }
 
@@ -52,7 +52,7 @@ function commitNotes(commit, change, point) {
  */
 function stepSummary(step, commit) {
   const { weight, existing } = step;
-  const after = report.overview.trend.find((point) => point.commit === step.commit)?.weight ?? 0;
+  const after = report.overview.trend[pointOf(step.commit)]?.weight ?? 0;
   const part =
     existing === weight ? "All of it" : existing === 0 ? "None of it" : signed(existing, formatBytes);
   const cause = stepCause(step);
@@ -83,13 +83,16 @@ function stepSummary(step, commit) {
 /** @type {View} */
 async function commitView(parameters) {
   const { trend, steps, commitUrl } = report.overview;
-  const wanted = parameters.get("id");
-  const commit = wanted ? report.commits.findIndex(([id]) => id.startsWith(wanted)) : NONE;
-  if (commit === NONE) throw new Error(`This report has no commit ${wanted}.`);
-  const [id, author, day, subject] = report.commits[commit];
+  const wanted = parameters.get("id") ?? "";
+  const commit = findCommit(wanted);
+  if (commit === NONE)
+    throw new Error(
+      `This report has no commit ${wanted || "without an id"}. It has those of its range that changed a dependency or the weight, each by enough digits to tell it from the others.`,
+    );
+  const [id, , day, subject] = report.commits[commit];
   const own = (await load("history")).filter((entry) => entry.commit === commit);
   const change = own.find((entry) => entry.merged) ?? own.at(0);
-  const index = trend.findIndex((point) => point.commit === commit);
+  const index = pointOf(commit);
   const point = index === NONE ? undefined : trend[index];
   const step = steps.find((other) => other.commit === commit || other.include?.[3] === commit);
   const neighbour = (/** @type {Point | undefined} */ other, /** @type {string} */ label) =>
@@ -99,7 +102,7 @@ async function commitView(parameters) {
   const content = template("commit", {
     subject: subject || id,
     byline: [
-      [element("code", {}, id.slice(0, 12)), ` \u00b7 ${day} \u00b7 `, element("bdi", {}, author)],
+      [element("code", {}, id.slice(0, 12)), ` \u00b7 ${day} \u00b7 `, authorLabel(commit)],
       point?.release && [" ", badge(`${point.exact ? "" : "near "}${point.release}`)],
       commitUrl && [
         " \u00b7 ",
@@ -112,7 +115,9 @@ async function commitView(parameters) {
     step: step ? stepSummary(step, commit) : "",
     edges: change && change.added.length + change.removed.length > 0 ? changesByFile(change) : null,
     renames: change?.renamed.length
-      ? entries(change.renamed, ([from, to]) => [fileLink(from), " became ", fileLink(to)])
+      ? entries(change.renamed, ([from, to]) => [fileLink(from), " became ", fileLink(to)], {
+          name: "renames",
+        })
       : null,
   });
   return { title: `${id.slice(0, 8)} ${subject}`, content };

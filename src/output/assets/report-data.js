@@ -75,9 +75,10 @@
  */
 /** @typedef {{name: string, commit: CommitRef, isRelease: boolean}} Stop */
 /**
- * @typedef {{directories: Name[], includes: BareEdge[], added: Edge[], removed: Edge[],
- *   renamed: Pair[]}} Snapshot
+ * @typedef {{directories: Name[], includes: BareEdge[], origins: CommitRef[], added: Edge[],
+ *   removed: Edge[], renamed: Pair[]}} Snapshot `origins` has the commit that added each include
  */
+/** @typedef {[from: Name, to: Name, stop: number]} Appearance the first of a directory edge */
 /** @typedef {{svg: string, nodes: {name: Name, partial: boolean}[]}} Picture */
 /**
  * @typedef {{commit: CommitRef, totals: Record<string, number>, changes: number, tools: string,
@@ -91,7 +92,8 @@
  * @property {{files: FileFacts[], edges: Edge[], costs: number[], rebuilds: Rebuild[]}} files at
  *   the tip; `costs` has the weight that comes only through each edge
  * @property {Change[]} history newest first
- * @property {{stops: Stop[], releases: number, top: Name}} directories
+ * @property {{stops: Stop[], releases: number, top: Name, all: Name[],
+ *   appearances: Appearance[]}} directories
  * @property {Snapshot} snapshot one for each stop; `includes` are those between directories
  * @property {{kind: string, subject: Name, number: number}[]} pictures
  * @property {Picture} picture

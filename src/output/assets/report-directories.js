@@ -4,7 +4,12 @@
 /* exported directoriesView */
 
 /**
- * @typedef {ReturnType<typeof rollUp> & {focus: string, stop: Stop, previous: Stop | undefined,
+ * What stays the same while the slider moves.
+ * @typedef {{focus: string, stops: Stop[], isThinned: boolean,
+ *   firstStop: ReturnType<typeof firstStops>, wanted: {from: string, to: string} | null}} Setting
+ */
+/**
+ * @typedef {Setting & ReturnType<typeof rollUp> & {stop: Stop, previous: Stop | undefined,
  *   snapshot: Snapshot, chosen: Link | undefined}} Scene
  */
 
@@ -29,15 +34,28 @@ function linkPresence(link) {
  */
 function isGuessed(link) {
   const includes = link?.now.length ? link.now : (link?.before ?? []);
-  return includes.length > 0 && includes.every(([, , guessed]) => guessed);
+  return includes.length > 0 && includes.every(({ pair }) => pair[2]);
+}
+
+/** @param {Link} link */
+function linkToBehind({ from, to }) {
+  return linkWithin({ from, to, "behind.rows": null });
 }
 
 /**
+ * When a link came. Before the first stop, and between the stops of a thinned slider, there may be
+ * releases that had it.
  * @param {Scene} scene
- * @param {Link} link
+ * @param {{from: string, to: string}} link
+ * @returns {[words: string, stop: Stop]}
  */
-function linkRoute({ focus, stop }, { from, to }) {
-  return route("directories", { in: focus, at: stop.name, from, to });
+function appearance({ stops, isThinned, firstStop }, link) {
+  const index = firstStop(link);
+  const stop = stops[index];
+  if (index === 0) return ["already there in", stop];
+  if (stop.isRelease) return [isThinned ? "first seen in" : "first appeared in", stop];
+  const isUnreleased = stops[index - 1].isRelease;
+  return [isUnreleased ? "in no release yet; first seen in" : "first seen in", stop];
 }
 
 /**
@@ -80,12 +98,15 @@ function showScene(scene, { boxes, arrows }) {
     const state = linkPresence(link);
     const count = link?.now.length || link?.before.length || 0;
     const tooltip = `${report.names[tail]} \u2192 ${report.names[head]}: ${counted(count, "include")}${words[state]}${isGuessed(link) ? " (guessed)" : ""}`;
+    const [came, stop] = link ? appearance(scene, link) : [];
     setLook(part, {
       classes: ["arrow", state || "quiet", isGuessed(link) && "guessed"],
-      href: link ? linkRoute(scene, link) : null,
-      tooltip,
+      href: null,
+      tooltip: `${tooltip}\n${came} ${stop?.name}`,
       current: link && link === scene.chosen,
     });
+    for (const [name, value] of Object.entries(link ? linkToBehind(link) : {}))
+      part.setAttribute(name, value);
     part.style.setProperty("--weight", String((state ? 1.3 : 0.6) + Math.log10(count || 1) * 0.6));
     find(part, "text").textContent = state
       ? signed(state === "removed" ? -count : count)
@@ -94,7 +115,9 @@ function showScene(scene, { boxes, arrows }) {
 }
 
 /** @param {Scene} scene */
-function sceneSummary({ links, previous }) {
+function sceneSummary({ focus, stop, links, previous, boxesNow }) {
+  if (![...boxesNow].some((box) => isWithin(box, focus)))
+    return `${focus === "." ? "The project" : focus} has no sources at ${stop.name}.`;
   const count = (/** @type {string} */ state) =>
     links.filter((link) => linkPresence(link) === state).length;
   const total = counted(links.length - count("removed"), "dependency", "dependencies");
@@ -130,19 +153,27 @@ function linkTable(scene) {
     [
       {
         title: "Dependency",
+        key: ({ from, to }) => `${from}\n${to}`,
         cell: (link) => [
           element(
             "a",
-            { class: "path", href: linkRoute(scene, link) },
+            { class: "path", ...linkToBehind(link) },
             `${boxName(scene, link.from)} \u2192 ${boxName(scene, link.to)}`,
           ),
           edgeBadges(isGuessed(link)),
         ],
       },
-      { title: "Includes", number: true, cell: (link) => formatCount(link.now.length) },
-      { title: "Change", number: true, cell: changeCell },
+      countColumn("Includes", (link) => link.now.length),
+      { title: "Change", number: true, key: change, cell: changeCell },
+      {
+        title: "First in",
+        number: true,
+        key: scene.firstStop,
+        cell: (link) => scene.stops[scene.firstStop(link)].name,
+      },
     ],
     {
+      name: "edges",
       first: 25,
       empty: "No include crosses between these directories.",
       row: (link) => ({ "aria-current": link === scene.chosen && "true" }),
@@ -150,31 +181,71 @@ function linkTable(scene) {
   );
 }
 
+/**
+ * @param {Link} link
+ * @param {Snapshot} snapshot
+ */
+function behindTable(link, snapshot) {
+  const includes = includesBehind(link, snapshot);
+  /** @type {Column<Behind>} */
+  const change = {
+    title: "Change",
+    key: ({ state }) => STATES_BY_NEWS.indexOf(state),
+    cell: ({ state, removal }) =>
+      state && [
+        badge(state, state === "added" || state === "removed" ? state : ""),
+        removal !== NONE && element("span", { class: "detail" }, "by ", commitLine(removal)),
+      ],
+  };
+  return table(
+    includes,
+    [
+      fileColumn("File", ({ pair }) => pair[0]),
+      {
+        title: "Includes",
+        key: ({ pair }) => report.names[pair[1]],
+        cell: ({ pair }) => ["\u2192\u00a0", fileLink(pair[1]), edgeBadges(pair[2], pair[3])],
+      },
+      {
+        title: "Added by",
+        key: ({ origin }) => commitKey(origin, "author"),
+        cell: ({ origin }) =>
+          origin === NONE ? element("span", { class: "faint" }, "unknown") : authorLabel(origin),
+      },
+      {
+        title: "Commit",
+        descending: true,
+        key: ({ origin }) => commitKey(origin, "day"),
+        cell: ({ origin }) => origin !== NONE && commitCell(origin, false),
+      },
+      ...(includes.some(({ state }) => state) ? [change] : []),
+    ],
+    { name: "behind", first: 15 },
+  );
+}
+
 /** @param {Scene} scene */
 function behindSection(scene) {
-  const { chosen, snapshot, stop } = scene;
-  if (!chosen) return "";
-  const tone = (/** @type {Behind["state"]} */ state) =>
-    state === "added" || state === "removed" ? state : "";
+  const { wanted, chosen, snapshot, stop } = scene;
+  if (!wanted) return "";
+  const [came, first] = appearance(scene, wanted);
+  const count = chosen?.now.length ?? 0;
   return [
-    element("h2", {}, `${boxName(scene, chosen.from)} \u2192 ${boxName(scene, chosen.to)}`),
-    element("p", { class: "lead" }, `${counted(chosen.now.length, "include")} at ${stop.name}.`),
-    table(
-      includesBehind(chosen, snapshot),
-      [
-        { title: "File", cell: ({ pair }) => fileLink(pair[0]) },
-        {
-          title: "Includes",
-          cell: ({ pair }) => ["\u2192\u00a0", fileLink(pair[1]), edgeBadges(pair[2], pair[3])],
-        },
-        {
-          title: "Change",
-          cell: ({ state, commit }) =>
-            state && [badge(state, tone(state)), " ", commit !== NONE && commitLine(commit)],
-        },
-      ],
-      { first: 15 },
+    element(
+      "h2",
+      {},
+      `${boxName(scene, wanted.from)} \u2192 ${boxName(scene, wanted.to)} `,
+      element("a", { class: "close", ...linkWithin({ from: null, to: null }) }, "Close"),
     ),
+    element(
+      "p",
+      {},
+      `${count > 0 ? counted(count, "include") : "No include"} at ${stop.name}. `,
+      `${came[0].toUpperCase()}${came.slice(1)} `,
+      element("a", linkWithin({ at: first.name }), first.name),
+      ` (${dayOf(first.commit)}).`,
+    ),
+    chosen && behindTable(chosen, snapshot),
   ];
 }
 
@@ -211,26 +282,43 @@ function childLinks({ focus, stop, boxesNow }) {
 }
 
 /**
- * @param {Stop[]} stops
- * @param {number} index
- * @param {string} focus
- * @param {URLSearchParams} parameters
+ * @param {Setting} setting
+ * @param {number} index of the stop
  * @returns {Promise<Scene>}
  */
-async function loadScene(stops, index, focus, parameters) {
+async function loadScene(setting, index) {
+  const { focus, stops, wanted } = setting;
   const [snapshot, before] = await Promise.all([
     load("snapshot", index),
     load("snapshot", Math.max(index - 1, 0)),
   ]);
   const rolled = rollUp(focus, snapshot, before);
-  const chosen = rolled.linkOf(parameters.get("from") ?? "", parameters.get("to") ?? "");
-  return { ...rolled, focus, stop: stops[index], previous: stops[index - 1], snapshot, chosen };
+  const chosen = wanted ? rolled.linkOf(wanted.from, wanted.to) : undefined;
+  return { ...setting, ...rolled, stop: stops[index], previous: stops[index - 1], snapshot, chosen };
+}
+
+/**
+ * @param {URLSearchParams} parameters
+ * @returns {Promise<Setting & {releases: number}>}
+ */
+async function loadSetting(parameters) {
+  const { stops, releases, top, all, appearances } = await load("directories");
+  const focus = parameters.get("in")?.replace(/\/+$/, "") || report.names[top];
+  if (focus !== "." && !all.some((name) => isWithin(report.names[name], focus)))
+    throw new Error(`This report has no directory ${focus}.`);
+  const firstStop = firstStops(focus, appearances);
+  const [from, to] = [parameters.get("from") ?? "", parameters.get("to") ?? ""];
+  const isLink = from !== to && (isWithin(from, focus) || isWithin(to, focus));
+  if ((from || to) && (!isLink || firstStop({ from, to }) === NONE))
+    throw new Error(`This report has no dependency ${from} \u2192 ${to}.`);
+  const isThinned = stops.filter(({ isRelease }) => isRelease).length < releases;
+  return { focus, stops, releases, isThinned, firstStop, wanted: from ? { from, to } : null };
 }
 
 /** @type {View} */
 async function directoriesView(parameters) {
-  const { stops, releases, top } = await load("directories");
-  const focus = parameters.get("in") ?? report.names[top];
+  const setting = await loadSetting(parameters);
+  const { focus, stops, releases } = setting;
   const drawing = await loadDrawing("directories", focus);
   const shownReleases = stops.filter(({ isRelease }) => isRelease).length;
   const caption = element("figcaption", {});
@@ -256,7 +344,7 @@ async function directoriesView(parameters) {
 
   const show = async () => {
     const index = slider.valueAsNumber;
-    const scene = await loadScene(stops, index, focus, parameters);
+    const scene = await loadScene(setting, index);
     if (index !== slider.valueAsNumber) return;
     const undrawn =
       scene.links.length -
@@ -270,7 +358,7 @@ async function directoriesView(parameters) {
       undrawn > 0
         ? ` Only the table has the ${counted(undrawn, "lightest dependency", "lightest dependencies")}.`
         : "",
-      shownReleases < releases
+      setting.isThinned
         ? ` The slider stops at ${shownReleases} of ${formatCount(releases)} releases.`
         : "",
     ].join("");
@@ -279,7 +367,7 @@ async function directoriesView(parameters) {
       trail: directoryTrail(scene),
       release: [
         element("strong", {}, scene.stop.name),
-        ` ${report.commits[scene.stop.commit][2]}`,
+        ` ${dayOf(scene.stop.commit)}`,
         report.commits[scene.stop.commit][4] && " (shallow boundary)",
       ],
       summary: sceneSummary(scene),
@@ -289,14 +377,13 @@ async function directoriesView(parameters) {
     });
   };
   slider.addEventListener("input", () => {
-    parameters.set("at", stops[slider.valueAsNumber].name);
     show().catch((error) => fill(content, { summary: error.message }));
-    history.replaceState(history.state, "", route("directories", Object.fromEntries(parameters)));
   });
+  slider.addEventListener("change", () => remember({ at: stops[slider.valueAsNumber].name }));
   await show();
   return {
     title: focus === "." ? "Directories" : focus,
     content,
-    target: parameters.has("from") ? "behind" : null,
+    target: setting.wanted ? "behind" : null,
   };
 }

@@ -1,7 +1,7 @@
 // Building blocks that know nothing of the data. Strings only ever become text nodes.
 "use strict";
-/* exported element, shape, template, fill, find, paged, table, entries, tabs, card, note, badge,
-   meter, formatCount, formatBytes, signed, counted, groupBy */
+/* exported element, shape, template, fill, find, tabs, card, note, wrongLink, badge, meter,
+   formatCount, formatBytes, signed, counted, groupBy */
 
 /** @typedef {Node | string | null | false | undefined} Leaf */
 /** @typedef {Leaf | (Leaf | Leaf[])[]} Content */
@@ -77,83 +77,6 @@ function template(view, slots) {
   return made;
 }
 
-/**
- * Puts the first items into `parent`, and gives a button for the rest.
- * @template Item
- * @param {Element} parent
- * @param {Item[]} items
- * @param {(item: Item, index: number) => Node} render
- * @param {number} first
- */
-function paged(parent, items, render, first) {
-  const button = element("button", { type: "button", class: "more" });
-  let shown = 0;
-  const showUpTo = (/** @type {number} */ end) => {
-    for (; shown < Math.min(end, items.length); shown++) parent.append(render(items[shown], shown));
-    button.textContent = `Show more (${formatCount(items.length - shown)} left)`;
-    button.hidden = shown === items.length;
-  };
-  button.addEventListener("click", () => {
-    const last = parent.lastElementChild;
-    showUpTo(Math.max(shown * 3, 30));
-    last?.nextElementSibling?.querySelector("a")?.focus({ preventScroll: true });
-  });
-  showUpTo(first);
-  return button;
-}
-
-/**
- * @template Item
- * @typedef {{title: string, number?: boolean, cell: (item: Item, index: number) => Content}} Column
- */
-
-/**
- * @template Item
- * @param {Item[]} items
- * @param {Column<Item>[]} columns
- * @param {{first?: number, empty?: string, row?: (item: Item) => Attributes}} [options]
- */
-function table(items, columns, { first = 10, empty = "None.", row = () => ({}) } = {}) {
-  if (items.length === 0) return element("p", { class: "faint" }, empty);
-  const body = element("tbody", {});
-  const cells = (/** @type {Item} */ item, /** @type {number} */ index) =>
-    columns.map(({ title, number, cell }) =>
-      element("td", { class: number && "number", "data-label": title }, cell(item, index)),
-    );
-  const more = paged(
-    body,
-    items,
-    (item, index) => element("tr", row(item), cells(item, index)),
-    first,
-  );
-  const titles = columns.map(({ title, number }) =>
-    element("th", { scope: "col", class: number && "number" }, title),
-  );
-  const head = element("thead", {}, element("tr", {}, titles));
-  return element(
-    "div",
-    { class: "scroll" },
-    element("table", { class: "data stacked" }, head, body),
-    more,
-  );
-}
-
-/**
- * @template Item
- * @param {Item[]} items
- * @param {(item: Item) => Content} render
- * @param {{first?: number, nested?: boolean}} [options]
- */
-function entries(items, render, { first = 10, nested = false } = {}) {
-  const list = element("ul", { class: !nested && "entries" });
-  return element(
-    "div",
-    {},
-    list,
-    paged(list, items, (item) => element("li", {}, render(item)), first),
-  );
-}
-
 /** @param {[label: string, href: string, current: boolean][]} choices */
 function tabs(choices) {
   return choices.map(([label, href, current]) =>
@@ -179,6 +102,14 @@ function card(figure, label, remark) {
 /** @param {...Content} content */
 function note(...content) {
   return element("p", { class: "note notice" }, ...content);
+}
+
+/**
+ * Says that a part of the address names nothing, above a view that can be shown without it.
+ * @param {...Content} content
+ */
+function wrongLink(...content) {
+  return element("p", { class: "note notice", role: "alert" }, ...content);
 }
 
 /**

@@ -13,101 +13,71 @@ function includesOf({ graph, backward }, name) {
 }
 
 /**
- * A row of the tree, which opens into the rows below it.
  * @param {Direction} direction
- * @param {Include} include
- * @param {Name[]} above
- * @returns {HTMLElement}
+ * @param {Name} root
  */
-function treeRow(direction, { edge, cost }, above) {
-  const name = edge[direction.backward ? 0 : 1];
-  const closesCycle = above.includes(name);
-  const below = closesCycle ? [] : includesOf(direction, name);
-  const toggle =
-    below.length > 0
-      ? element(
-          "button",
-          {
-            type: "button",
-            class: "toggle",
-            "aria-expanded": "false",
-            "aria-label": `Follow ${report.names[name]}`,
-          },
-          "+",
-        )
-      : element("span", { class: "toggle" });
-  const label = element(
-    "span",
-    {},
-    fileLink(name),
-    edgeBadges(edge[5], edge[6]),
-    " ",
-    edge[4] && badge("conditional"),
-    closesCycle && badge("cycle", "notice"),
+function includeTree(direction, root) {
+  const { graph, backward } = direction;
+  /** @typedef {Include & {file: Name, above: Name[]}} Row */
+  /** @type {(above: Name[]) => Row[]} */
+  const rowsBelow = (above) =>
+    includesOf(direction, above[above.length - 1]).map((include) => ({
+      ...include,
+      file: include.edge[backward ? 0 : 1],
+      above,
+    }));
+  const closesCycle = (/** @type {Row} */ { file, above }) => above.includes(file);
+  const rows = rowsBelow([root]);
+  const tree = table(
+    rows,
+    [
+      fileColumn(
+        backward ? "Included by" : "Includes",
+        ({ file }) => file,
+        (row) => [
+          edgeBadges(row.edge[5], row.edge[6]),
+          " ",
+          row.edge[4] && badge("conditional"),
+          closesCycle(row) && badge("cycle", "notice"),
+        ],
+      ),
+      { ...countColumn("Line", (/** @type {Row} */ { edge }) => edge[2], String), descending: false },
+      {
+        title: "Weight",
+        number: true,
+        key: ({ file }) => graph.facts.get(file)?.weight,
+        cell: ({ file }) => weightLabel(graph.facts.get(file)),
+      },
+      countColumn(
+        "Costs the project",
+        ({ cost }) => cost,
+        (cost) => cost > 0 && formatBytes(cost),
+      ),
+      {
+        title: "Added by",
+        key: ({ edge }) => commitKey(edge[3], "author"),
+        cell: ({ edge }) => commitLine(edge[3]),
+      },
+    ],
+    {
+      name: "tree",
+      order: backward ? "-costs-the-project" : "line",
+      first: 50,
+      empty: backward ? "Nothing includes it." : "It includes nothing.",
+      tree: {
+        below: (row) => (closesCycle(row) ? [] : rowsBelow([...row.above, row.file])),
+        name: ({ file, above }) =>
+          [...above.slice(1), file].map((name) => report.names[name]).join("~"),
+        label: ({ file }) => `Follow ${report.names[file]}`,
+      },
+    },
   );
-  const row = element(
-    "tr",
-    { style: `--depth: ${above.length - 1}`, "data-depth": above.length },
-    element("td", {}, element("div", { class: "branch" }, toggle, label)),
-    element("td", { class: "number", "data-label": "Line" }, String(edge[2])),
-    element(
-      "td",
-      { class: "number", "data-label": "Weight" },
-      weightLabel(direction.graph.facts.get(name)),
-    ),
-    element(
-      "td",
-      { class: "number", "data-label": "Costs the project" },
-      cost > 0 && formatBytes(cost),
-    ),
-    element("td", {}, commitLine(edge[3])),
+  const legend = element(
+    "p",
+    { class: "faint" },
+    "A file's weight is what the compiler would read for it alone. An include costs the project the weight that units read only through it.",
   );
-  if (below.length === 0) return row;
-  toggle.addEventListener("click", () => {
-    const opens = toggle.getAttribute("aria-expanded") === "false";
-    toggle.setAttribute("aria-expanded", String(opens));
-    toggle.textContent = opens ? "\u2212" : "+";
-    while (Number(row.nextElementSibling?.getAttribute("data-depth")) > above.length)
-      row.nextElementSibling?.remove();
-    if (opens) row.after(...below.map((next) => treeRow(direction, next, [...above, name])));
-  });
-  return row;
-}
-
-/**
- * @param {Direction} direction
- * @param {Name} name
- */
-function includeTree(direction, name) {
-  const includes = [...includesOf(direction, name)];
-  if (includes.length === 0)
-    return element(
-      "p",
-      { class: "faint" },
-      direction.backward ? "Nothing includes it." : "It includes nothing.",
-    );
-  if (direction.backward) includes.sort((a, b) => b.cost - a.cost);
-  const body = element("tbody", {});
-  const more = paged(body, includes, (include) => treeRow(direction, include, [name]), 50);
-  const titles = [
-    element("th", { scope: "col" }, direction.backward ? "Included by" : "Includes"),
-    element("th", { scope: "col", class: "number" }, "Line"),
-    element("th", { scope: "col", class: "number" }, "Weight"),
-    element("th", { scope: "col", class: "number" }, "Costs the project"),
-    element("th", { scope: "col" }, "Added by"),
-  ];
-  const head = element("thead", {}, element("tr", {}, titles));
-  return element(
-    "div",
-    { class: "scroll" },
-    element("table", { class: "data stacked tree" }, head, body),
-    more,
-    element(
-      "p",
-      { class: "faint" },
-      "A file's weight is what the compiler would get for it alone. An include costs the project the weight that units read only through it.",
-    ),
-  );
+  return element("div", {}, tree, rows.length > 0 && legend);
 }
 
 /**
@@ -204,7 +174,7 @@ function historyList(changes, own) {
   if (shown.length === 0) return element("p", { class: "faint" }, "No change in this range.");
   return entries(
     shown,
-    ({ commit, renames, edges, step }) => [
+    ({ commit, renames, edges, step }, name) => [
       commitLine(commit),
       own &&
         step && [
@@ -214,16 +184,17 @@ function historyList(changes, own) {
       element("span", { class: "detail" }, report.commits[commit][3]),
       own &&
         entries(renames, ([from, to]) => [fileLink(from), " became ", fileLink(to)], {
+          name: `${name}.renames`,
           nested: true,
         }),
       entries(
         edges,
         ({ edge, isAdded }) =>
           changeLine(isAdded, [fileLink(edge[own ? 1 : 0]), edgeBadges(edge[5], edge[6])]),
-        { nested: true, first: 8 },
+        { name, nested: true, first: 8 },
       ),
     ],
-    { first: 20 },
+    { name: own ? "includes" : "includers", first: 20 },
   );
 }
 
@@ -302,9 +273,13 @@ function filePlace(path) {
 async function fileView(parameters) {
   const path = parameters.get("path") ?? "";
   const name = report.names.indexOf(path);
-  if (name === NONE) throw new Error(`This report has no file ${path}.`);
   const graph = await presentGraph();
   const facts = graph.facts.get(name);
+  // Directories have names too.
+  const isDirectory = async () =>
+    (await load("directories")).all.some((other) => isWithin(report.names[other], path));
+  if (name === NONE || (!facts && (await isDirectory())))
+    throw new Error(`This report has no file ${path || "without a path"}.`);
   /** @type {Map<string, string>} */
   const choices = new Map();
   if (facts && !facts.external)
@@ -323,6 +298,9 @@ async function fileView(parameters) {
     name: baseName(path),
     place: !facts ? path : facts.external ? "Outside the repository" : filePlace(path),
     notes: [
+      parameters.has("show") &&
+        parameters.get("show") !== show &&
+        wrongLink(`This file has no tab ${parameters.get("show")}.`),
       !facts && (await fateOf(name)),
       report.overview.unread.includes(name) &&
         note("This file was not read, so its includes are unknown."),

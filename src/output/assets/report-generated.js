@@ -24,7 +24,7 @@ function isReal(regeneration) {
 
 /** @param {Regeneration} regeneration */
 function regenerationCell({ commit, tools, page }) {
-  const [id, author, day, subject, boundary] = report.commits[commit];
+  const [id, , day, subject, boundary] = report.commits[commit];
   return [
     element(page ? "a" : "span", { class: "subject", href: page }, subject || id),
     element(
@@ -32,7 +32,7 @@ function regenerationCell({ commit, tools, page }) {
       { class: "detail" },
       element("code", {}, id.slice(0, 8)),
       ` ${day} `,
-      element("bdi", {}, author),
+      authorLabel(commit),
     ),
     tools && element("span", { class: "detail notice" }, tools),
     boundary && badge("shallow boundary: changes unknown", "notice"),
@@ -45,20 +45,28 @@ function regenerationTable(regenerations) {
   const total = (title, status) => ({
     title,
     number: true,
+    key: ({ totals }) => totals[status],
     cell: ({ totals }) => totals[status] > 0 && formatCount(totals[status]),
   });
   return table(
     regenerations,
     [
-      { title: "Regeneration", cell: regenerationCell },
+      {
+        title: "Regeneration",
+        descending: true,
+        key: (regeneration) => -regenerations.indexOf(regeneration),
+        cell: regenerationCell,
+      },
       {
         title: "Real changes",
         number: true,
+        key: ({ changes }) => changes,
         cell: ({ changes }) => changes > 0 && element("strong", {}, formatCount(changes)),
       },
       {
         title: "Noise share",
         number: true,
+        key: ({ noise_percent: percent }) => percent,
         cell: ({ noise_percent: percent }) => [
           formatPercent(percent),
           percent !== null && meter(percent / 100),
@@ -70,7 +78,7 @@ function regenerationTable(regenerations) {
       total("Gone", "removed"),
       total("Unknown", "unknown"),
     ],
-    { first: 30 },
+    { name: "list", order: "-regeneration", first: 30 },
   );
 }
 

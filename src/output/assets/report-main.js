@@ -1,4 +1,4 @@
-// Shows the view that the address names: #/VIEW?PARAMETERS.
+// Shows the view that the address names, and returns to where the reader was in it.
 "use strict";
 
 /**
@@ -20,18 +20,19 @@ const VIEWS = new Map([
 const stage = find(document, "#view");
 const searchBox = /** @type {HTMLInputElement} */ (find(document, "#search input"));
 let latestRequest = 0;
+/** @type {Shown} */
+let onStage;
 
 function available() {
   const { hasSources, hasGraphs } = report.overview;
   return { sources: hasSources || !hasGraphs, graphs: hasGraphs };
 }
 
-function currentRoute() {
-  const [, name, query] = location.hash.match(/^#\/([^?]*)\??(.*)$/) ?? [];
-  return {
-    name: name || (available().sources ? "overview" : "regenerations"),
-    parameters: new URLSearchParams(query),
-  };
+/** @param {string} name */
+function viewNamed(name) {
+  const view = VIEWS.get(name);
+  if (view && available()[name === "regenerations" ? "graphs" : "sources"]) return view;
+  return () => Promise.reject(new Error(`This report has no view ${name}.`));
 }
 
 /**
@@ -53,30 +54,47 @@ function failure(error) {
   };
 }
 
+/** The same address gives the same view, so a place in this list finds its element again. */
+function focusables() {
+  return /** @type {Element[]} */ ([...stage.querySelectorAll("a, button, input, summary, svg")]);
+}
+
+function rememberPlace() {
+  if (isLeaving()) return;
+  const focus = focusables().findIndex((part) => part === document.activeElement);
+  history.replaceState({ scroll: scrollY, focus }, "");
+}
+
+/** @param {Shown} shown */
+function goToTarget({ target }) {
+  const place = target ? document.getElementById(target) : null;
+  place?.setAttribute("tabindex", "-1");
+  (place ?? stage).focus({ preventScroll: true });
+  if (place) place.scrollIntoView();
+  else window.scrollTo(0, 0);
+}
+
 /**
  * Moves the focus and the scroll position as loading a page would.
  * @param {Shown} shown
  */
-function arrive({ target }) {
-  const place = target ? document.getElementById(target) : null;
+function arrive(shown) {
   if (document.activeElement === searchBox) return;
-  place?.setAttribute("tabindex", "-1");
-  (place ?? stage).focus({ preventScroll: true });
-  if (history.state) window.scrollTo(0, history.state.scroll);
-  else if (place)
-    place.scrollIntoView({ block: place.offsetHeight < innerHeight / 2 ? "center" : "start" });
-  else window.scrollTo(0, 0);
+  if (!history.state) return goToTarget(shown);
+  const { scroll, focus } = history.state;
+  /** @type {HTMLElement} */ (focusables()[focus] ?? stage).focus({ preventScroll: true });
+  window.scrollTo(0, scroll);
 }
 
 /** @param {boolean} [first] the page has just loaded, so the focus stays at its top */
 async function showRoute(first = false) {
   const request = ++latestRequest;
-  const { name, parameters } = currentRoute();
-  const view =
-    VIEWS.get(name) ?? (() => Promise.reject(new Error(`This report has no view ${name}.`)));
+  const { name: given, parameters } = currentRoute();
+  const name = given || (available().sources ? "overview" : "regenerations");
   stage.setAttribute("aria-busy", "true");
-  const shown = await view(parameters).catch(failure);
+  const shown = await viewNamed(name)(parameters).catch(failure);
   if (request !== latestRequest) return;
+  onStage = shown;
   stage.replaceChildren(shown.content);
   stage.setAttribute("aria-busy", "false");
   document.title = `${shown.title} \u00b7 ${report.overview.project}`;
@@ -90,7 +108,7 @@ async function showRoute(first = false) {
 }
 
 function search() {
-  const address = route("files", { q: searchBox.value });
+  const address = route("files", { q: searchBox.value, "files.sort": recall("files.sort") });
   if (currentRoute().name === "files") history.replaceState(null, "", address);
   else history.pushState(null, "", address);
   return showRoute();
@@ -103,7 +121,19 @@ function listen() {
     stage.focus();
   });
   history.scrollRestoration = "manual";
-  document.addEventListener("click", () => history.replaceState({ scroll: scrollY }, ""), true);
+  let settling = 0;
+  window.addEventListener("scroll", () => {
+    clearTimeout(settling);
+    settling = setTimeout(rememberPlace, 150);
+  });
+  document.addEventListener("click", rememberPlace, true);
+  document.addEventListener("keydown", ({ key }) => key === "Enter" && rememberPlace(), true);
+  searchBox.addEventListener("focus", rememberPlace);
+  // A link to the present address changes nothing, but must still lead to its target.
+  stage.addEventListener("click", (event) => {
+    const href = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
+    if (href === location.hash && !event.defaultPrevented) goToTarget(onStage);
+  });
   window.addEventListener("hashchange", () => {
     searchBox.blur();
     showRoute();

@@ -51,6 +51,7 @@ function weightColumn(title, items, format = formatBytes) {
   return {
     title,
     number: true,
+    key: ({ weight }) => Math.abs(weight),
     cell: ({ weight }) => [format(weight), meter(weight / items[0].weight)],
   };
 }
@@ -58,13 +59,18 @@ function weightColumn(title, items, format = formatBytes) {
 /** @returns {Column<{weight: number}>} */
 function shareColumn() {
   const total = report.overview.trend.at(-1)?.weight ?? 0;
-  return { title: "Share", number: true, cell: ({ weight }) => shareOf(weight, total) };
+  return {
+    title: "Share",
+    number: true,
+    key: ({ weight }) => Math.abs(weight),
+    cell: ({ weight }) => shareOf(weight, total),
+  };
 }
 
 /**
  * @param {Step[]} steps
  * @param {Map<Step, string>} flags
- * @param {{first: number, empty: string}} options
+ * @param {{name: string, first: number, empty: string}} options
  */
 function stepTable(steps, flags, options) {
   const flagOf = (/** @type {Step} */ step) =>
@@ -73,14 +79,28 @@ function stepTable(steps, flags, options) {
   return table(
     steps,
     [
-      { title: "Flag", number: true, cell: flagOf },
+      { title: "Flag", number: true, descending: false, key: (step) => flags.get(step), cell: flagOf },
       weightColumn("Weight", steps, growthLabel),
       shareColumn(),
-      { title: "On existing units", number: true, cell: existingCell },
-      { title: "Commit", cell: stepCommitCell },
-      { title: "Cause", cell: (step) => [stepCause(step), stepDoubts(step, 1)] },
+      {
+        title: "On existing units",
+        number: true,
+        key: ({ weight, existing }) => Math.sign(weight) * existing,
+        cell: existingCell,
+      },
+      {
+        title: "Commit",
+        descending: true,
+        key: (step) => commitKey(originOf(step), "day"),
+        cell: stepCommitCell,
+      },
+      {
+        title: "Cause",
+        key: ({ include, edited }) => report.names[include?.[0] ?? edited ?? NONE],
+        cell: (step) => [stepCause(step), stepDoubts(step, 1)],
+      },
     ],
-    options,
+    { ...options, order: "-weight" },
   );
 }
 
@@ -113,14 +133,27 @@ function cureCell({ cure, chain }) {
 
 /** @param {Overview["costly"]} costly */
 function costlyTable(costly) {
-  return table(costly, [
-    weightColumn("Weight", costly),
-    shareColumn(),
-    { title: "Units", number: true, cell: ({ units }) => formatCount(units) },
-    { title: "Include", cell: chainCell },
-    { title: "Can it go?", cell: cureCell },
-    { title: "Added by", cell: ({ edge }) => commitCell(edge[3]) },
-  ]);
+  const verdicts = ["remove", "left-alone", "used"];
+  return table(
+    costly,
+    [
+      weightColumn("Weight", costly),
+      shareColumn(),
+      countColumn("Units", ({ units }) => units),
+      { title: "Include", key: ({ edge }) => report.names[edge[0]], cell: chainCell },
+      {
+        title: "Can it go?",
+        key: ({ cure }) => cure && verdicts.indexOf(cure.verdict),
+        cell: cureCell,
+      },
+      {
+        title: "Added by",
+        key: ({ edge }) => commitKey(edge[3], "author"),
+        cell: ({ edge }) => commitCell(edge[3]),
+      },
+    ],
+    { name: "includes", order: "-weight" },
+  );
 }
 
 /** @param {Rebuild[]} rebuilds */
@@ -128,26 +161,29 @@ function rebuildTable(rebuilds) {
   return table(
     rebuilds.filter(({ weight }) => weight > 0),
     [
-      { title: "Header", cell: ({ file }) => fileLink(file) },
-      { title: "Changes", number: true, cell: ({ changes }) => formatCount(changes) },
+      fileColumn("Header", ({ file }) => file),
+      countColumn("Changes", ({ changes }) => changes),
       weightColumn("Rebuild cost", rebuilds),
     ],
-    { empty: "No header that a unit reads was changed." },
+    { name: "rebuilds", order: "-rebuild-cost", empty: "No header that a unit reads was changed." },
   );
 }
 
 /** @param {Overview["units"]} units */
 function unitTable(units) {
-  return table(units, [
-    { title: "Unit", cell: ({ file }) => fileLink(file) },
-    weightColumn("Weight", units),
-  ]);
+  return table(units, [fileColumn("Unit", ({ file }) => file), weightColumn("Weight", units)], {
+    name: "units",
+    order: "-weight",
+  });
 }
 
 /** @param {Overview} overview */
 function unweighedList({ unweighed, toolchain }) {
   const list = element("ul", { class: "names" });
-  const more = paged(list, unweighed, (name) => element("li", {}, fileLink(name)), 20);
+  const more = paged(list, unweighed, (name) => [element("li", {}, fileLink(name))], {
+    name: "unweighed",
+    first: 20,
+  });
   const lead = element(
     "p",
     { class: "lead" },
@@ -158,42 +194,47 @@ function unweighedList({ unweighed, toolchain }) {
   return [lead, list, more];
 }
 
-/** @param {Edge[]} edges */
-function routeList(edges) {
+/**
+ * @param {string} name
+ * @param {Edge[]} edges
+ */
+function routeList(name, edges) {
   return entries(
     edges,
     (edge) => [includeLine(edge), " ", edge[3] !== NONE && commitLink(edge[3])],
-    { nested: true },
+    { name: `${name}.route`, nested: true },
   );
 }
 
 /**
+ * @param {string} name
  * @param {string} summary
  * @param {Name[]} files
  */
-function foldedFiles(summary, files) {
-  return element(
-    "details",
-    {},
-    element("summary", { class: "faint" }, summary),
-    entries(files, fileLink, { nested: true, first: 30 }),
-  );
+function foldedFiles(name, summary, files) {
+  return folded(name, summary, entries(files, fileLink, { name, nested: true, first: 30 }));
 }
 
-/** @param {Overview["cycles"][number]} cycle */
-function cycleEntry({ files, loop }) {
+/**
+ * @param {Overview["cycles"][number]} cycle
+ * @param {string} name
+ */
+function cycleEntry({ files, loop }, name) {
   const tangled = files.length > loop.length;
   return [
     element("strong", {}, counted(files.length, "file")),
     tangled ? ", whose oldest loop was closed by " : ", closed by ",
     commitCell(loop[0][3]),
-    routeList(loop),
-    tangled && foldedFiles("All the files that reach each other", files),
+    routeList(name, loop),
+    tangled && foldedFiles(name, "All the files that reach each other", files),
   ];
 }
 
-/** @param {Violation} violation */
-function violationEntry({ rule, warning, file, message, edge, route: steps, also }) {
+/**
+ * @param {Violation} violation
+ * @param {string} name
+ */
+function violationEntry({ rule, warning, file, message, edge, route: steps, also }, name) {
   return [
     [
       badge(warning ? "warning" : "error", warning ? "notice" : "removed"),
@@ -203,8 +244,9 @@ function violationEntry({ rule, warning, file, message, edge, route: steps, also
     ],
     [fileLink(file), edge[2] > 0 && `:${edge[2]}`, ` ${message}`, edgeBadges(edge[5])],
     element("span", { class: "detail" }, commitLine(edge[3])),
-    steps.length > 0 && routeList(steps),
-    also.length > 0 && foldedFiles(`${counted(also.length, "more file")} for the same cause`, also),
+    steps.length > 0 && routeList(name, steps),
+    also.length > 0 &&
+      foldedFiles(name, `${counted(also.length, "more file")} for the same cause`, also),
   ];
 }
 
@@ -223,7 +265,7 @@ function violationList({ violations, warnings }) {
   }
   const list =
     violations.length > 0
-      ? entries(violations, violationEntry)
+      ? entries(violations, violationEntry, { name: "violations" })
       : element("p", { class: "faint" }, "All rules hold.");
   return [warnings.map((warning) => note(warning)), list];
 }
@@ -261,51 +303,11 @@ function chartLegend(trend, flags) {
   ];
   return [
     marks,
+    report.overview.isLastYear && "The last year is shaded. ",
     releases.length > 0 && "Dotted lines are releases",
     releases.some((point) => !point.exact) &&
       " (one tagged on another branch stands where it forked, or at its date)",
     releases.length > 0 && ". ",
-  ];
-}
-
-/** @param {Point} point */
-function dayOf(point) {
-  return report.commits[point.commit][2];
-}
-
-/**
- * @param {Point} first
- * @param {Point} last
- */
-function verdict(first, last) {
-  const { isLastYear, toolchain, unweighed } = report.overview;
-  const when = isLastYear
-    ? `In the year to ${dayOf(last)}`
-    : `From ${dayOf(first)} to ${dayOf(last)}`;
-  const before = first.units === last.units ? "" : `, ${formatCount(first.units)} before`;
-  return [
-    element("span", {}, `${when}, the weight `, weightMove(first.weight, last.weight), ". "),
-    element(
-      "span",
-      {},
-      "The mean weight of a unit ",
-      weightMove(first.mean, last.mean),
-      `; ${counted(last.units, "unit")}${before}. `,
-    ),
-    element(
-      "small",
-      { class: "faint" },
-      `Weight is the bytes that the compiler gets after preprocessing, summed over the translation units, and estimated for ${toolchain}.`,
-      unweighed.length > 0 && [
-        " It leaves out ",
-        element(
-          "a",
-          { href: route("overview", { at: "unweighed" }) },
-          counted(unweighed.length, "unweighed header"),
-        ),
-        ".",
-      ],
-    ),
   ];
 }
 
@@ -322,7 +324,7 @@ function withoutUnits() {
 /** @param {Overview} overview */
 function rangeLine({ range, length, dates, trend }) {
   const [first, last] = [trend[0], trend[trend.length - 1]];
-  const end = (/** @type {Point} */ point) => [commitLink(point.commit), ` (${dayOf(point)})`];
+  const end = (/** @type {Point} */ point) => [commitLink(point.commit), ` (${dayOf(point.commit)})`];
   if (length === 0)
     return [`${range}: no commit${dates ? ` ${dates}` : ""}. The figures are of `, end(last), "."];
   return [
@@ -338,7 +340,7 @@ function rangeLine({ range, length, dates, trend }) {
 async function overviewView(parameters) {
   const { overview } = report;
   const { trend, steps, unweighed, cycles, violations } = overview;
-  const [baseline, last] = [trend[overview.baseline], trend[trend.length - 1]];
+  const [earlier, last] = [comparedPoint(), trend[trend.length - 1]];
   const weighs = trend.some((point) => point.units > 0);
   const rises = steps.filter(({ weight }) => weight > 0);
   const savings = steps.filter(({ weight }) => weight < 0).reverse();
@@ -346,7 +348,7 @@ async function overviewView(parameters) {
   const flags = [...labels].map(([step, label]) => ({
     label,
     rose: step.weight > 0,
-    point: trend.findIndex((point) => point.commit === step.commit),
+    point: pointOf(step.commit),
   }));
   const sections = {
     steps: weighs && "Commits",
@@ -361,33 +363,42 @@ async function overviewView(parameters) {
   const [main, ...lesser] = weighs
     ? ["weight", "mean", "units", "cycles"]
     : ["edges", "files", "cycles"];
+  const wanted = parameters.get("point");
+  const point = wanted === null ? trend.length - 1 : pointOf(findCommit(wanted));
+  const charts = trendCharts([main, ...lesser], flags, point === NONE ? trend.length - 1 : point);
   const content = template("overview", {
     title: titled("Dependencies"),
     range: rangeLine(overview),
-    verdict: weighs ? verdict(baseline, last) : withoutUnits(),
+    wrong: point === NONE && wrongLink(`The charts have no commit ${wanted}.`),
+    verdict: weighs ? verdict(earlier, last) : withoutUnits(),
+    leading: weighs ? leadingCommits(earlier, last) : null,
     notes: overviewNotes(overview),
-    cards: totalCards(
-      last,
-      baseline === last ? undefined : baseline,
-      overview.isLastYear ? "in the year" : `since ${dayOf(baseline)}`,
-    ),
+    cards: totalCards(last, earlier, periodLabel()),
     contents: Object.entries(sections).map(
-      ([at, label]) => label && element("a", { href: route("overview", { at }) }, label),
+      ([at, label]) => label && element("a", linkWithin({ at }), label),
     ),
     legend: chartLegend(trend, flags),
-    charts: [trendChart(main, flags), lesser.map((measure) => trendChart(measure, null))],
-    steps: weighs ? stepTable(rises, labels, { first: 8, empty: "No commit added weight." }) : null,
-    savings: savings.length > 0 ? stepTable(savings, labels, { first: 3, empty: "" }) : null,
+    charts,
+    steps: weighs
+      ? stepTable(rises, labels, { name: "steps", first: 8, empty: "No commit added weight." })
+      : null,
+    savings:
+      savings.length > 0
+        ? stepTable(savings, labels, { name: "savings", first: 3, empty: "" })
+        : null,
     includes: weighs ? costlyTable(overview.costly) : null,
     rebuilds: weighs ? rebuildTable(overview.rebuilds) : null,
     units: weighs ? unitTable(overview.units) : null,
     unweighed: unweighed.length > 0 ? unweighedList(overview) : null,
     cycles:
       cycles.length > 0
-        ? entries(cycles, cycleEntry, { first: 5 })
+        ? entries(cycles, cycleEntry, { name: "cycles", first: 5 })
         : element("p", { class: "faint" }, "There are no cycles."),
     violations: violationList(overview),
   });
   const title = overview.dates ? `Overview ${overview.dates}` : "Overview";
-  return { title, content, target: parameters.get("at") };
+  const target = parameters.get("at");
+  if (target !== null && ![...content.querySelectorAll("section")].some(({ id }) => id === target))
+    fill(content, { wrong: wrongLink(`This overview has no section ${target}.`) });
+  return { title, content, target };
 }

@@ -1,7 +1,8 @@
 // How files, commits, includes and totals look, in every view.
 "use strict";
-/* exported MEASURES, route, baseName, directoryOf, pathLabel, fileLink, commitRoute, commitLink,
-   commitLine, commitCell, includeLine, edgeBadges, changeLine, totalCards, titled */
+/* exported MEASURES, baseName, directoryOf, pathLabel, fileLink, shortFileLink, fileColumn, dayOf,
+   findCommit, commitRoute, commitLink, authorLabel, commitLine, commitCell, commitKey, includeLine,
+   edgeBadges, changeLine, totalCards, titled */
 
 /**
  * @type {Record<Measure, {labels: [one: string, many: string], title: string,
@@ -9,25 +10,12 @@
  */
 const MEASURES = {
   weight: { labels: ["weight", "weight"], title: "Weight of the project", format: formatBytes },
-  mean: { labels: ["per unit", "per unit"], title: "Mean weight of a unit", format: formatBytes },
-  units: { labels: ["unit", "units"], title: "Translation units", format: formatCount },
+  mean: { labels: ["weight per unit", "weight per unit"], title: "Mean weight of a unit", format: formatBytes },
+  units: { labels: ["unit", "units"], title: "Units (source files)", format: formatCount },
   files: { labels: ["file", "files"], title: "Files", format: formatCount },
-  edges: { labels: ["include", "includes"], title: "Includes (edges)", format: formatCount },
-  cycles: { labels: ["cycle", "cycles"], title: "Cycles", format: formatCount },
+  edges: { labels: ["include", "includes"], title: "Includes", format: formatCount },
+  cycles: { labels: ["include cycle", "include cycles"], title: "Include cycles", format: formatCount },
 };
-
-/**
- * @param {string} view
- * @param {Record<string, string | null | undefined>} [parameters]
- */
-function route(view, parameters = {}) {
-  const query = Object.entries(parameters)
-    .flatMap(([key, value]) =>
-      value ? `${key}=${encodeURIComponent(value).replaceAll("%2F", "/")}` : [],
-    )
-    .join("&");
-  return `#/${view}${query && "?"}${query}`;
-}
 
 /** @param {string} subject of a view of the whole project */
 function titled(subject) {
@@ -68,6 +56,61 @@ function fileLink(name) {
   return element("a", { class: "path", href: route("file", { path }) }, pathLabel(path));
 }
 
+/**
+ * Without its directory, which the tooltip has.
+ * @param {Name} name
+ */
+function shortFileLink(name) {
+  const path = report.names[name];
+  return element("a", { class: "path", href: route("file", { path }), title: path }, baseName(path));
+}
+
+/**
+ * @template Item
+ * @param {string} title
+ * @param {(item: Item) => Name} fileOf
+ * @param {(item: Item) => Content} [remark]
+ * @returns {Column<Item>}
+ */
+function fileColumn(title, fileOf, remark = () => "") {
+  return {
+    title,
+    key: (item) => report.names[fileOf(item)],
+    cell: (item) => element("span", {}, fileLink(fileOf(item)), remark(item)),
+  };
+}
+
+/** @param {CommitRef} commit */
+function dayOf(commit) {
+  return report.commits[commit][2];
+}
+
+/**
+ * @param {string} start of an id
+ * @returns {CommitRef} NONE unless just one commit has it
+ */
+function findCommit(start) {
+  const wanted = start.toLowerCase();
+  const found = report.commits.flatMap(([id], commit) => (id.startsWith(wanted) ? commit : []));
+  return wanted && found.length === 1 ? found[0] : NONE;
+}
+
+/**
+ * What a column of commits sorts by.
+ * @param {CommitRef} commit
+ * @param {"day" | "author"} first
+ */
+function commitKey(commit, first) {
+  if (commit === NONE) return null;
+  const [, author, day] = report.commits[commit];
+  return first === "day" ? day : `${author}\n${day}`;
+}
+
+/** @param {CommitRef} commit */
+function authorLabel(commit) {
+  return element("bdi", {}, report.commits[commit][1]);
+}
+
 /** @param {CommitRef} commit */
 function commitRoute(commit) {
   return route("commit", { id: report.commits[commit][0].slice(0, 12) });
@@ -86,20 +129,16 @@ function commitLink(commit) {
 /**
  * The id, day and author.
  * @param {CommitRef} commit
+ * @param {boolean} [hasAuthor] false where the author has a column
  */
-function commitLine(commit) {
+function commitLine(commit, hasAuthor = true) {
   if (commit === NONE) return element("span", { class: "faint" }, "unknown commit");
-  const [, author, day, , boundary] = report.commits[commit];
+  const [, , day, , boundary] = report.commits[commit];
   return element(
     "span",
     { class: "subject" },
-    [
-      commitLink(commit),
-      " ",
-      element("span", { class: "nowrap" }, day),
-      " ",
-      element("bdi", {}, author),
-    ],
+    [commitLink(commit), " ", element("span", { class: "nowrap" }, day)],
+    hasAuthor && [" ", authorLabel(commit)],
     boundary && [" ", badge("or older", "notice")],
   );
 }
@@ -107,10 +146,11 @@ function commitLine(commit) {
 /**
  * The same above the subject.
  * @param {CommitRef} commit
+ * @param {boolean} [hasAuthor]
  */
-function commitCell(commit) {
+function commitCell(commit, hasAuthor = true) {
   return [
-    commitLine(commit),
+    commitLine(commit, hasAuthor),
     commit !== NONE && element("span", { class: "detail" }, report.commits[commit][3]),
   ];
 }

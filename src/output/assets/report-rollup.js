@@ -1,8 +1,9 @@
 // The dependencies among the parts of one directory at one release, against the release before.
 "use strict";
-/* exported isWithin, rollUp, includesBehind */
+/* exported isWithin, rollUp, firstStops, STATES_BY_NEWS, includesBehind */
 
-/** @typedef {{from: string, to: string, now: BareEdge[], before: BareEdge[]}} Link */
+/** @typedef {{pair: BareEdge, origin: CommitRef}} Crossing an include between two directories */
+/** @typedef {{from: string, to: string, now: Crossing[], before: Crossing[]}} Link */
 
 /**
  * @param {string} directory
@@ -42,12 +43,12 @@ function rollUp(focus, now, before) {
     ["now", now],
     ["before", before],
   ])) {
-    for (const pair of snapshot.includes) {
+    for (const [index, pair] of snapshot.includes.entries()) {
       const [from, to] = [pair[0], pair[1]].map(boxOfFile);
       if (from === to || !(isWithin(from, focus) || isWithin(to, focus))) continue;
       const link = links.get(`${from}\n${to}`) ?? { from, to, now: [], before: [] };
       links.set(`${from}\n${to}`, link);
-      link[side].push(pair);
+      link[side].push({ pair, origin: snapshot.origins[index] });
     }
   }
   const boxesOf = (/** @type {Snapshot} */ { directories }) =>
@@ -61,8 +62,26 @@ function rollUp(focus, now, before) {
 }
 
 /**
- * @typedef {{pair: BareEdge, state: "added" | "removed" | "moved here" | "moved away" | "",
- *   commit: CommitRef}} Behind
+ * @param {string} focus
+ * @param {Appearance[]} appearances
+ * @returns {(link: {from: string, to: string}) => number} the first stop that has a link, or NONE
+ */
+function firstStops(focus, appearances) {
+  /** @type {Map<string, number>} */
+  const firsts = new Map();
+  for (const [from, to, stop] of appearances) {
+    const key = [from, to].map((name) => boxOf(report.names[name], focus)).join("\n");
+    firsts.set(key, Math.min(firsts.get(key) ?? stop, stop));
+  }
+  return ({ from, to }) => firsts.get(`${from}\n${to}`) ?? NONE;
+}
+
+/** @type {readonly Behind["state"][]} */
+const STATES_BY_NEWS = ["added", "removed", "moved here", "moved away", ""];
+
+/**
+ * @typedef {Crossing & {state: "added" | "removed" | "moved here" | "moved away" | "",
+ *   removal: CommitRef}} Behind
  */
 
 /**
@@ -80,20 +99,17 @@ function includesBehind(link, snapshot) {
   const [added, removed] = [snapshot.added, snapshot.removed].map(
     (edges) => new Map(edges.map((edge) => [key(edge), edge[3]])),
   );
-  const [now, before] = [new Set(link.now.map(key)), new Set(link.before.map(newKey))];
+  const now = new Set(link.now.map(({ pair }) => key(pair)));
+  const before = new Set(link.before.map(({ pair }) => newKey(pair)));
   /** @type {Behind[]} */
   const all = [];
-  for (const pair of link.now) {
+  for (const { pair, origin } of link.now) {
     const state = before.has(key(pair)) ? "" : added.has(key(pair)) ? "added" : "moved here";
-    all.push({ pair, state, commit: added.get(key(pair)) ?? NONE });
+    all.push({ pair, origin, state, removal: NONE });
   }
-  for (const pair of link.before.filter((old) => !now.has(newKey(old)))) {
-    all.push({
-      pair,
-      state: removed.has(key(pair)) ? "removed" : "moved away",
-      commit: removed.get(key(pair)) ?? NONE,
-    });
+  for (const { pair, origin } of link.before.filter((old) => !now.has(newKey(old.pair)))) {
+    const state = removed.has(key(pair)) ? "removed" : "moved away";
+    all.push({ pair, origin, state, removal: removed.get(key(pair)) ?? NONE });
   }
-  const order = ["added", "removed", "moved here", "moved away", ""];
-  return all.sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state));
+  return all.sort((a, b) => STATES_BY_NEWS.indexOf(a.state) - STATES_BY_NEWS.indexOf(b.state));
 }

@@ -76,28 +76,38 @@ async function filesView(parameters) {
     summary:
       words.length > 0
         ? `${counted(found.length, "file matches", "files match")} \u201c${parameters.get("q")}\u201d.`
-        : `${counted(found.length, "file")}, by rebuild cost and then by weight. A file's weight is what the compiler would get for it alone.`,
+        : `${counted(found.length, "file")}. A file's weight is what the compiler would read for it alone. Its rebuild cost is the weight that its changes had recompiled.`,
     results: table(
       found,
       [
-        {
-          title: "File",
-          cell: ({ name, facts }) => [
-            fileLink(name),
+        fileColumn(
+          "File",
+          ({ name }) => name,
+          ({ facts }) => [
             " ",
             !facts && badge("gone or renamed"),
             facts?.external && badge("external"),
           ],
-        },
-        { title: "Weight", number: true, cell: ({ facts }) => weightLabel(facts) },
-        { title: "Units", number: true, cell: ({ facts }) => facts && formatCount(facts.sources) },
+        ),
         {
-          title: "Rebuild cost",
+          title: "Weight",
           number: true,
-          cell: ({ rebuilt }) => rebuilt > 0 && formatBytes(rebuilt),
+          key: ({ facts }) => facts?.weight,
+          cell: ({ facts }) => weightLabel(facts),
         },
+        countColumn("Units", ({ facts }) => facts?.sources),
+        countColumn(
+          "Rebuild cost",
+          ({ rebuilt }) => rebuilt,
+          (rebuilt) => rebuilt > 0 && formatBytes(rebuilt),
+        ),
       ],
-      { first: 30, empty: "Try a part of the name or of the path." },
+      {
+        name: "files",
+        order: words.length > 0 ? "" : "-rebuild-cost",
+        first: 30,
+        empty: "Try a part of the name or of the path.",
+      },
     ),
   });
   return { title: "Files", content };

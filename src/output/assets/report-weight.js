@@ -56,18 +56,21 @@ function unitsRemark({ weight, units }) {
   return units !== undefined && counted(units, weight > 0 ? "new unit" : "deleted unit");
 }
 
-/** @param {Step} step */
-function stepCause(step) {
+/**
+ * @param {Step} step
+ * @param {(name: Name) => HTMLElement} [link] to a file
+ */
+function stepCause(step, link = fileLink) {
   const { commit, weight, include, edited, alike, explained } = step;
   const origin = include?.[3] ?? NONE;
   const cause = include
     ? [
-        fileLink(include[0]),
+        link(include[0]),
         `:${include[2]} ${weight > 0 ? "now" : "no longer"} ${include[6] ?? "include"}s `,
-        fileLink(include[1]),
+        link(include[1]),
         edgeBadges(include[5]),
       ]
-    : edited !== undefined && [fileLink(edited), weight > 0 ? " grew" : " shrank"];
+    : edited !== undefined && [link(edited), weight > 0 ? " grew" : " shrank"];
   const isPart = explained !== 0 && Math.abs(explained) < Math.abs(weight) * 0.75;
   return (
     cause &&
