@@ -58,6 +58,11 @@ const gb_cause_options *gb_cause_finder_options(const gb_cause_finder *finder)
 	return &finder->options;
 }
 
+bool gb_cause_finder_has_given_up(const gb_cause_finder *finder)
+{
+	return finder->has_given_up;
+}
+
 static int find_notes(commit_notes **out, gb_cause_finder *self, const gb_commit *commit)
 {
 	if (commit->index >= self->notes.count)

@@ -51,6 +51,7 @@ typedef struct gb_cause {
 	bool is_spurious;
 	bool is_dated;               /* found between sources that were guessed by their date */
 	gb_commit *directory_commit; /* with `came_or_went`: credited with that edge; or NULL */
+	gb_commit *line_commit;      /* in which the file has that path and line; or NULL */
 } gb_cause;
 
 typedef GB_ARRAY(gb_cause) gb_causes;
@@ -65,6 +66,8 @@ static inline bool gb_sources_agree(const gb_causes *causes)
 int gb_cause_finder_new(gb_cause_finder **out, gb_repo *repo, const gb_cause_options *options);
 void gb_cause_finder_free(gb_cause_finder *finder);
 const gb_cause_options *gb_cause_finder_options(const gb_cause_finder *finder);
+/* Whether sources could not be read. From then on it finds nothing. */
+bool gb_cause_finder_has_given_up(const gb_cause_finder *finder);
 
 /* As gb_generated_from(), and remembered. */
 int gb_cause_finder_sources(gb_provenance *out, gb_cause_finder *finder, gb_commit *docs,

@@ -381,6 +381,8 @@ int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_
 	}
 	if (out->count > known && out->items[known].was_there && !query->asks_was_there)
 		out->count = known;
+	for (size_t i = known; i < out->count; i++)
+		out->items[i].line_commit = out->items[i].removed ? span->old_sources : span->new_sources;
 	return GB_OK;
 }
 
@@ -398,6 +400,7 @@ static int explain_class_at_tip(gb_causes *out, gb_explainer *self, gb_commit *t
 	GB_TRY(open_history(&self->classes, self));
 	GB_TRY(gb_class_change_find(&change, self->classes.timeline, &self->classes.name_keys, false,
 	                            &(gb_source_span){.new_sources = tip}, query, err));
+	change.cause.line_commit = tip;
 	return change.cause.include.commit != NULL && change.cause.include.commit->time <= time
 	           ? GB_PUSH(out, change.cause)
 	           : GB_OK;
@@ -429,7 +432,10 @@ int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *
 		                .removed = query->removed},
 		    time, err);
 	if (found.from != NULL && rc == GB_OK)
-		rc = GB_PUSH(out, (gb_cause){.include = found, .removed = query->removed});
+		rc = GB_PUSH(out, (gb_cause){.include = found,
+		                             .removed = query->removed,
+		                             .line_commit = query->removed ? gb_first_parent(found.commit)
+		                                                           : found.commit});
 	gb_buf_release(&storage[0]);
 	gb_buf_release(&storage[1]);
 	return rc;

@@ -238,7 +238,10 @@ int gb_authorship_add_causes(gb_authorship *authorship, const gb_cause_options *
 	questions asked = {0};
 	int rc;
 
-	GB_TRY(gb_cause_finder_new(&authorship->finder, authorship->lines.repo, options));
+	if (authorship->finder == NULL) {
+		GB_TRY(gb_cause_finder_new(&authorship->finder, authorship->lines.repo, options));
+		authorship->owns_finder = true;
+	}
 	GB_TRY(GB_RESIZE(&authorship->change_of_meaning, count));
 	for (size_t i = 0; i < count; i++)
 		GB_STEP(ask_of_file(&asked, authorship, i));
@@ -262,7 +265,8 @@ void gb_authorship_release(gb_authorship *authorship)
 	GB_RELEASE(&authorship->change_of_meaning);
 	GB_RELEASE(&authorship->causes);
 	gb_table_release(&authorship->changes);
-	gb_cause_finder_free(authorship->finder);
+	if (authorship->owns_finder)
+		gb_cause_finder_free(authorship->finder);
 	gb_semantic_blame_release(&authorship->semantic);
 	gb_blame_release(&authorship->lines);
 }

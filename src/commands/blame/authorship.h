@@ -10,7 +10,8 @@ typedef struct gb_authorship {
 	gb_blame lines;
 	gb_semantic_blame semantic; /* without files unless meanings were added */
 
-	gb_cause_finder *finder;
+	gb_cause_finder *finder; /* set it to lend one, which must outlive this */
+	bool owns_finder;
 	gb_table changes; /* numbers `causes`: many graphs show one change */
 	GB_ARRAY(gb_causes) causes;
 	GB_ARRAY(gb_ids) change_of_meaning; /* by file; GB_NONE where there is no cause */
