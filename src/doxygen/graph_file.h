@@ -58,6 +58,8 @@ typedef struct gb_shape {
 	const char *label; /* a node's lines joined with nothing, an edge's with newlines */
 	const char *href;
 	const char *tooltip;
+	/* Only if asked for: SVG path data, or the coordinates of a map's polygon. Not checked. */
+	const char *outline;
 	uint32_t tail; /* of an edge: the indexes of its ends among the shapes, or GB_NONE */
 	uint32_t head;
 	gb_box box; /* of a rectangle in a map */
@@ -77,6 +79,9 @@ typedef struct gb_graph_file {
 	const char *title;
 	const char *graphviz; /* the version that an SVG names, or "" */
 	bool undirected;
+	bool has_outlines;
+	gb_box view_box;           /* with outlines, of an SVG; empty if it has none */
+	const char *transform;     /* from the outlines' coordinates to those; not checked */
 	uint64_t layout;           /* a hash of the coordinates */
 	GB_ARRAY(gb_shape) shapes; /* in file order; none unless read */
 	gb_arena strings;
@@ -88,6 +93,9 @@ bool gb_graph_file_format_of(gb_graph_file_format *out, const char *path);
 /* Fails only with GB_ENOMEM: bad content is told by `state`. Any thread may call it. */
 int gb_graph_file_read(gb_graph_file **out, gb_graph_file_format format, const char *bytes,
                        size_t size);
+/* The same shapes with their outlines, to point at them. Their places count in annotations too. */
+int gb_graph_file_read_outlines(gb_graph_file **out, gb_graph_file_format format, const char *bytes,
+                                size_t size);
 void gb_graph_file_free(gb_graph_file *file);
 
 #endif

@@ -50,6 +50,7 @@ typedef struct gb_semantic_file {
 	gb_graph_file_format format;
 	const char *picture_path; /* of the graph's SVG or PNG; or NULL */
 	gb_oid picture;
+	gb_ids picture_meanings; /* of each shape, if that is an SVG; 0 for one that means nothing */
 
 	GB_ARRAY(gb_meaning) meanings;    /* the graph, its nodes, its edges, then unnamed shapes */
 	GB_ARRAY(gb_blamed_shape) shapes; /* in file order */

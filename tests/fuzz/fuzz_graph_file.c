@@ -47,6 +47,16 @@ static void check_marks(gb_site *site, const char *name, const gb_doxygen_graph 
 	gb_buf_release(&plain);
 }
 
+static void check_outlines(gb_graph_file_format format, const char *text, size_t size)
+{
+	gb_graph_file *file;
+
+	require(gb_graph_file_read_outlines(&file, format, text, size) >= 0);
+	for (size_t i = 0; i < file->shapes.count; i++)
+		require(file->shapes.items[i].outline != NULL);
+	gb_graph_file_free(file);
+}
+
 /* Returns whether the input is of this format. */
 static bool read_as(gb_site_cache *cache, const char *name, const char *text, size_t size)
 {
@@ -92,6 +102,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 				break;
 		}
 	}
+	check_outlines(GB_GRAPH_FILE_SVG, size > 0 ? (const char *)data : "", size);
+	check_outlines(GB_GRAPH_FILE_MAP, size > 0 ? (const char *)data : "", size);
 	gb_buf_release(&name);
 	gb_site_cache_free(cache);
 	return 0;

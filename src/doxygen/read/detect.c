@@ -96,8 +96,8 @@ static int parse(gb_graph_file *file, gb_slice text)
 	return file->format == GB_GRAPH_FILE_SVG ? gb_read_svg(file, text) : gb_read_map(file, text);
 }
 
-int gb_graph_file_read(gb_graph_file **out, gb_graph_file_format format, const char *bytes,
-                       size_t size)
+static int read_file(gb_graph_file **out, gb_graph_file_format format, bool has_outlines,
+                     const char *bytes, size_t size)
 {
 	gb_graph_file *file = calloc(1, sizeof *file);
 	gb_buf storage = {0};
@@ -105,13 +105,17 @@ int gb_graph_file_read(gb_graph_file **out, gb_graph_file_format format, const c
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(file));
-	*file = (gb_graph_file){.format = format, .title = "", .graphviz = ""};
+	*file = (gb_graph_file){.format = format,
+	                        .title = "",
+	                        .graphviz = "",
+	                        .has_outlines = has_outlines,
+	                        .transform = ""};
 	if (size > GB_MAX_GRAPH_FILE_SIZE) {
 		GB_STEP(gb_graph_file_reject(file, GB_GRAPH_FILE_BROKEN, "past the limit of %d MiB",
 		                             GB_MAX_GRAPH_FILE_SIZE >> 20));
 	} else {
 		GB_STEP(gb_text_decode(&bytes, &size, &storage));
-		if (format != GB_GRAPH_FILE_DOT)
+		if (format != GB_GRAPH_FILE_DOT && !has_outlines)
 			GB_STEP(gb_annotation_strip(&bytes, &size, &plain));
 		GB_STEP(parse(file, (gb_slice){bytes, size}));
 	}
@@ -124,6 +128,18 @@ done:
 		gb_graph_file_free(file);
 	*out = rc < 0 ? NULL : file;
 	return rc;
+}
+
+int gb_graph_file_read(gb_graph_file **out, gb_graph_file_format format, const char *bytes,
+                       size_t size)
+{
+	return read_file(out, format, false, bytes, size);
+}
+
+int gb_graph_file_read_outlines(gb_graph_file **out, gb_graph_file_format format, const char *bytes,
+                                size_t size)
+{
+	return read_file(out, format, true, bytes, size);
 }
 
 void gb_graph_file_free(gb_graph_file *file)

@@ -37,6 +37,7 @@ int gb_graph_file_reject(gb_graph_file *file, gb_graph_file_state state, const c
 	            .label = "",                                                                       \
 	            .href = "",                                                                        \
 	            .tooltip = "",                                                                     \
+	            .outline = "",                                                                     \
 	            .tail = GB_NONE,                                                                   \
 	            .head = GB_NONE})
 

@@ -46,6 +46,8 @@ static int open_area(map_reader *self, const gb_xml_tag *tag)
 	    gb_slice_next_number(&box.top, &numbers) && gb_slice_next_number(&box.right, &numbers) &&
 	    gb_slice_next_number(&box.bottom, &numbers))
 		area->box = box;
+	if (is_polygon && self->file->has_outlines)
+		return gb_xml_attribute_text(&area->outline, self->file, tag, "coords");
 	return GB_OK;
 }
 

@@ -37,6 +37,7 @@ typedef struct svg_reader {
 	bool has_path;
 	float path_ends[2][2];
 	gb_buf label;
+	gb_buf outline;
 	GB_ARRAY(label_line) lines;
 
 	capture capture;
@@ -58,6 +59,8 @@ static int open_group(svg_reader *self, const gb_xml_tag *tag)
 	    [GB_SHAPE_NODE] = "node", [GB_SHAPE_EDGE] = "edge", [GB_SHAPE_CLUSTER] = "cluster"};
 	const gb_slice class = gb_xml_attribute(tag, "class");
 
+	if (self->file->has_outlines && !self->has_graph_class && has_class(class, "graph"))
+		GB_TRY(gb_xml_attribute_text(&self->file->transform, self->file, tag, "transform"));
 	self->has_graph_class |= has_class(class, "graph");
 	for (size_t type = 0; type < GB_COUNT_OF(classes); type++) {
 		if (!has_class(class, classes[type]))
@@ -70,6 +73,7 @@ static int open_group(svg_reader *self, const gb_xml_tag *tag)
 		self->shape_depth = tag->depth;
 		self->has_link = self->has_arrowhead = self->label_ended = self->has_path = false;
 		gb_buf_truncate(&self->label, 0);
+		gb_buf_truncate(&self->outline, 0);
 		self->lines.count = 0;
 		return gb_xml_attribute_text(&self->shape->id, self->file, tag, "id");
 	}
@@ -154,12 +158,48 @@ static const char *name_in_box(gb_buf *label, const gb_shape *shape)
 	return label->data + 1;
 }
 
+static float number_in(const gb_xml_tag *tag, const char *name)
+{
+	gb_slice numbers = gb_xml_attribute(tag, name);
+	float number;
+
+	return gb_slice_next_number(&number, &numbers) ? number : 0;
+}
+
+/* An arrow's outline is its curve, without the head. */
+static void add_outline(svg_reader *self, const gb_xml_tag *tag, gb_slice numbers)
+{
+	const bool is_edge = self->shape->type == GB_SHAPE_EDGE;
+	const double width = number_in(tag, "rx");
+	const double height = number_in(tag, "ry");
+
+	if (strcmp(tag->name, "path") == 0)
+		gb_buf_add(&self->outline, numbers.bytes, numbers.size);
+	else if (!is_edge && strcmp(tag->name, "polygon") == 0 && numbers.size > 0)
+		gb_buf_printf(&self->outline, "M%.*sZ", (int)numbers.size, numbers.bytes);
+	else if (!is_edge && strcmp(tag->name, "ellipse") == 0)
+		gb_buf_printf(&self->outline, "M%g,%ga%g,%g 0 0 0 %g,0a%g,%g 0 0 0 %g,0Z",
+		              number_in(tag, "cx") - width, (double)number_in(tag, "cy"), width, height,
+		              2 * width, width, height, -2 * width);
+}
+
+static void read_view_box(gb_box *out, gb_slice numbers)
+{
+	gb_box box;
+
+	if (gb_slice_next_number(&box.left, &numbers) && gb_slice_next_number(&box.top, &numbers) &&
+	    gb_slice_next_number(&box.right, &numbers) && gb_slice_next_number(&box.bottom, &numbers))
+		*out = (gb_box){box.left, box.top, box.left + box.right, box.top + box.bottom};
+}
+
 static void open_figure(svg_reader *self, const gb_xml_tag *tag)
 {
 	const bool is_path = strcmp(tag->name, "path") == 0;
 	const gb_slice numbers = gb_xml_attribute(tag, is_path ? "d" : "points");
 
 	gb_graph_file_add_layout(self->file, numbers);
+	if (self->file->has_outlines)
+		add_outline(self, tag, numbers);
 	if (self->shape->type != GB_SHAPE_EDGE) {
 		self->shape->flags |=
 		    gb_flags_of_colours(gb_xml_attribute(tag, "fill"), gb_xml_attribute(tag, "stroke"));
@@ -187,6 +227,8 @@ static int on_open(void *context, const gb_xml_tag *tag)
 
 	if (tag->depth == 0 && strcmp(tag->name, "svg") != 0)
 		return gb_graph_file_reject(self->file, GB_GRAPH_FILE_FOREIGN, "XML, but not an SVG");
+	if (tag->depth == 0 && self->file->has_outlines)
+		read_view_box(&self->file->view_box, gb_xml_attribute(tag, "viewBox"));
 	if (self->capture != CAPTURE_NOTHING)
 		return GB_OK;
 	if (strcmp(tag->name, "title") == 0) {
@@ -259,6 +301,8 @@ static int on_close(void *context, gb_xml_end end)
 	self->shape = NULL;
 	shape->place.end = end.offset;
 	shape->place.last_line = end.line;
+	if (self->file->has_outlines)
+		GB_TRY(GB_ALLOCATED(shape->outline = gb_arena_take(&self->file->strings, &self->outline)));
 	if (self->label.size == 0)
 		return GB_OK;
 	return GB_ALLOCATED(
@@ -361,6 +405,7 @@ int gb_read_svg(gb_graph_file *file, gb_slice text)
 	const int rc = gb_xml_parse(file, text, false, &handlers, &self);
 
 	gb_buf_release(&self.label);
+	gb_buf_release(&self.outline);
 	GB_RELEASE(&self.lines);
 	gb_buf_release(&self.captured);
 	GB_TRY(rc);

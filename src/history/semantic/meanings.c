@@ -104,15 +104,19 @@ static int add_unnamed(meaning_reader *self, const gb_shape *shape, const gb_bla
 	return add_meaning(self, meaning);
 }
 
+static uint32_t meaning_of_mark(const gb_shape_mark *mark, const gb_doxygen_graph *generated)
+{
+	if (mark->edge != GB_NONE)
+		return 1 + gb_graph_size(generated->graph) + mark->edge;
+	return mark->node != GB_NONE ? 1 + mark->node : 0;
+}
+
 static int add_shape(meaning_reader *self, const gb_shape_mark *mark, const gb_blame_file *lines)
 {
 	gb_blamed_shape shape = {.place = mark->shape->place, .box = mark->shape->box};
 
-	if (mark->edge != GB_NONE) {
-		shape.meaning = 1 + gb_graph_size(self->generated->graph) + mark->edge;
-	} else if (mark->node != GB_NONE) {
-		shape.meaning = 1 + mark->node;
-	} else if (mark->shape->type != GB_SHAPE_CLUSTER) {
+	shape.meaning = meaning_of_mark(mark, self->generated);
+	if (shape.meaning == 0 && mark->shape->type != GB_SHAPE_CLUSTER) {
 		shape.meaning = (uint32_t)self->file->meanings.count;
 		GB_TRY(add_unnamed(self, mark->shape, lines));
 	}
@@ -229,6 +233,21 @@ static int locate_file(file_location *out, blame_start *start, const char *path,
 	return out->graph != GB_NONE ? GB_PUSH(&start->graphs.items[out->site], out->graph) : GB_OK;
 }
 
+static int mark_picture(gb_semantic_file *file, const gb_graph_version *version, gb_file_role role,
+                        gb_error *err)
+{
+	gb_shape_marks marks = {0};
+	int rc;
+
+	GB_STEP(gb_site_marks(&marks, version->held->site, version->graph, role, err));
+	for (size_t i = 0; i < marks.count; i++)
+		GB_STEP(
+		    GB_PUSH(&file->picture_meanings, meaning_of_mark(&marks.items[i], version->generated)));
+done:
+	GB_RELEASE(&marks);
+	return rc;
+}
+
 /* The plain SVG comes first: an interactive one is blank without its scripts. */
 static int find_picture(gb_semantic_file *file, const gb_graph_version *version, gb_table *strings,
                         gb_error *err)
@@ -241,6 +260,8 @@ static int find_picture(gb_semantic_file *file, const gb_graph_version *version,
 		if (path == NULL)
 			continue;
 		GB_TRY(GB_ALLOCATED(file->picture_path = gb_table_intern(strings, path)));
+		if (roles[i] != GB_FILE_PICTURE)
+			GB_TRY(mark_picture(file, version, roles[i], err));
 		return gb_site_file_id(&file->picture, version->held->site, version->graph, roles[i], err);
 	}
 	return GB_OK;
@@ -377,6 +398,7 @@ void gb_semantic_blame_release(gb_semantic_blame *blame)
 		gb_semantic_file *file = &blame->files.items[i];
 
 		GB_RELEASE(&file->meanings);
+		GB_RELEASE(&file->picture_meanings);
 		GB_RELEASE(&file->shapes);
 		GB_RELEASE(&file->regions);
 		GB_RELEASE(&file->region_meanings);
