@@ -6,13 +6,15 @@ const CIRCLE = "docs/_circle_8h__incl";
 await runTests({
   async "the index filters and leads to a page with its picture"(page) {
     await page.goto(fileUrl("plain/index.html"));
-    await page.getByRole("searchbox").fill("circle_8h__incl.svg");
+    await page.getByRole("searchbox").fill("circle_8h__incl");
+    await page.reload();
     assert.equal(await page.locator("tbody tr:visible").count(), 1);
+    assert.equal(await page.locator("tbody tr:visible").getByText(".map").count(), 1);
     await assertFitsNarrowScreen(page);
     await page.locator("tbody tr:visible a").first().click();
     await page.waitForURL(/incl\.svg\.html$/);
     assert.equal(await page.title(), `Blame - ${CIRCLE}.svg`);
-    assert.ok(await page.evaluate(() => document.images[0].naturalWidth > 100));
+    assert.equal(await page.locator("figure image").getAttribute("href"), "_circle_8h__incl.svg");
     await assertFitsNarrowScreen(page);
   },
 
@@ -32,8 +34,42 @@ await runTests({
       .evaluateAll((rows) => rows.map((row) => getComputedStyle(row).backgroundColor));
     assert.notEqual(stripes[0], stripes[1]);
     assert.equal(stripes[0], stripes[2]);
-    await page.locator('area[title="Shape.h"]').dispatchEvent("click");
+    await page.locator("figure .node a", { hasText: /^Shape\.h/ }).click();
     assert.match(await page.locator("tr:target").innerText(), /_shape_8h\.html/);
+  },
+
+  async "an SVG opens at its first node, and an arrow leads to its lines"(page) {
+    // The key to the colours makes that picture larger.
+    for (const folder of ["plain", "coloured"]) {
+      await page.goto(fileUrl(`${folder}/${CIRCLE}.svg`));
+      const arrow = page.locator('[data-blame-meaning="Circle.h -> config.h"] path').first();
+      const middle = await arrow.evaluate((path) => {
+        const point = path.getPointAtLength(path.getTotalLength() / 2);
+        const { x, y } = point.matrixTransform(path.getScreenCTM());
+        return { x, y };
+      });
+      await page.goto(fileUrl(`${folder}/${CIRCLE}.svg.html`));
+      assert.match(await page.locator("td.text:visible").first().innerText(), /<!-- Node\d+ -->/);
+      const picture = await page.locator("figure image").boundingBox();
+      await page.mouse.click(picture.x + middle.x, picture.y + middle.y);
+      assert.match(await page.locator("tr:target").innerText(), /Circle\.h -> config\.h/);
+      assert.match(await page.locator("figure [aria-current]").textContent(), /Bo Builder/);
+    }
+  },
+
+  async "the address holds the view and what is unfolded, and Back returns"(page) {
+    const first = page.locator("td.text:visible").first();
+    await page.goto(fileUrl(`plain/${CIRCLE}.svg.html`));
+    await page.getByRole("button", { name: /lines before the first node/ }).click();
+    await page.getByText("By line").click();
+    assert.match(page.url(), /\?open=top&by=line$/);
+    await page.reload();
+    assert.ok(await page.getByLabel("By line").isChecked());
+    assert.match(await first.innerText(), /<\?xml/);
+    await page.goBack();
+    await page.locator("td.meaning").first().waitFor();
+    await page.goto(fileUrl(`plain/${CIRCLE}.svg.html#2`));
+    assert.ok(await page.locator("tr:target").isVisible());
   },
 
   async "an annotated picture looks as it did, and every shape has a tooltip"(page) {

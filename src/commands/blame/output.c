@@ -38,7 +38,7 @@ static void write_cause(const gb_writer *writer, const gb_cause *cause)
 	gb_write_cause(writer, cause);
 	gb_buf_puts(writer->out, gb_edge_marks(&cause->include).text);
 	if (cause->is_dated)
-		gb_buf_puts(writer->out, " (sources guessed by date)");
+		gb_buf_puts(writer->out, GB_SOURCES_DATED);
 }
 
 void gb_put_cause(gb_buf *out, const gb_cause *cause)
@@ -46,10 +46,10 @@ void gb_put_cause(gb_buf *out, const gb_cause *cause)
 	write_cause(&(const gb_writer){.out = out}, cause);
 }
 
-int gb_shown_text_read(gb_shown_text *out, const gb_blame_file *file)
+int gb_shown_text_read(gb_shown_text *out, const gb_object *content)
 {
-	const char *bytes = file->content.data;
-	size_t size = file->content.size;
+	const char *bytes = content->data;
+	size_t size = content->size;
 
 	*out = (gb_shown_text){0};
 	GB_TRY(gb_text_decode(&bytes, &size, &out->decoded));
@@ -265,7 +265,7 @@ static void write_causes(table *view, size_t region)
 
 static int write_table(table *view)
 {
-	GB_TRY(gb_shown_text_read(&view->text, view->file));
+	GB_TRY(gb_shown_text_read(&view->text, &view->file->content));
 	GB_TRY(measure(view));
 	for (size_t i = 0; i < view->regions->count; i++) {
 		const gb_blame_region *region = &view->regions->items[i];

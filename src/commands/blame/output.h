@@ -2,7 +2,7 @@
 #ifndef GB_COMMANDS_BLAME_OUTPUT_H
 #define GB_COMMANDS_BLAME_OUTPUT_H
 
-#include "commands/blame/authorship.h"
+#include "commands/blame/earlier_lines.h"
 #include "output/commit.h"
 #include "output/html.h"
 #include "output/writer.h"
@@ -36,15 +36,23 @@ extern const gb_asset gb_blame_assets[];
 typedef struct gb_blame_section {
 	const gb_authorship *blame;
 	size_t file;
-	const char *anchor_prefix; /* before a line's number in its anchor */
-	const char *picture_href;  /* of a picture to show instead of the committed one; or NULL */
-	const char *copy_href;     /* of the annotated copy; or NULL */
+	const char *anchor_prefix;  /* before a line's number in its anchor */
+	const char *picture_href;   /* of a picture to show instead of the committed one; or NULL */
+	const gb_buf *picture_copy; /* its text, if that is an SVG of another size; or NULL */
+	const gb_crumb *links;      /* more for the line of links; or NULL */
+	/* Of a served page, whose links keep the line and the view; else NULL. */
+	const gb_earlier_lines *earlier;
 } gb_blame_section;
 
 /* The switch between the two attributions. It acts on the sections that follow it. */
 void gb_write_blame_switch(const gb_writer *writer);
 /* A file's links, picture and table. */
 int gb_write_blame_section(const gb_writer *writer, const gb_blame_section *section, gb_error *err);
+
+/* A link to a page of `serve` that opens at link.line, and by line if that is asked for. */
+void gb_write_served_link(const gb_writer *writer, gb_link link, bool by_line, const char *label);
+/* Each after a space. */
+void gb_write_more_links(const gb_writer *writer, const gb_crumb *links);
 
 /* What the writers share. */
 
@@ -57,6 +65,7 @@ const gb_blame_regions *gb_shown_regions(const gb_authorship *blame, size_t file
 
 /* "was 219; since 871448e 2017-05-04", or as much of that as there is to say. Not escaped. */
 void gb_put_meaning_history(gb_buf *out, const gb_meaning *meaning);
+#define GB_SOURCES_DATED " (sources guessed by date)"
 /* "+ a.h:12 -> b.h", without colour. */
 void gb_put_cause(gb_buf *out, const gb_cause *cause);
 
@@ -67,10 +76,13 @@ typedef struct gb_shown_text {
 } gb_shown_text;
 
 /* Release `out` also after a failure. */
-int gb_shown_text_read(gb_shown_text *out, const gb_blame_file *file);
+int gb_shown_text_read(gb_shown_text *out, const gb_object *content);
 /* `line` counts from 1. */
 void gb_put_shown_line(gb_buf *out, gb_escape_context context, const gb_shown_text *text,
                        uint32_t line);
+/* The cells of a line's number and text, which end its row in a table.blame. */
+void gb_write_line_cells(const gb_writer *writer, const char *anchor_prefix,
+                         const gb_shown_text *text, uint32_t line);
 void gb_shown_text_release(gb_shown_text *text);
 
 #endif

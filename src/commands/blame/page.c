@@ -1,14 +1,22 @@
 /*
  * One table holds both attributions: a cell's class says to which it belongs (l by line, m by
  * meaning), a row's class in which it is striped, and two radio buttons choose without a script.
+ * blame.js keeps the choice in the address, and folds what stands before an SVG's first node.
  */
 
-#include "assets.h"
-#include "commands/blame/output.h"
+#include "commands/blame/figure.h"
+#include "output/picture.h"
 
 #include <stdio.h>
 
-const gb_asset gb_blame_assets[] = {{"blame.css", gb_asset_blame_css}, {NULL, NULL}};
+enum {
+	FEWEST_FOLDED = 5
+};
+
+const gb_asset gb_blame_assets[] = {GB_PICTURE_ASSETS,
+                                    {"blame.css", gb_asset_blame_css},
+                                    {"blame.js", gb_asset_blame_js},
+                                    {NULL, NULL}};
 
 typedef struct table {
 	const gb_writer *writer;
@@ -17,7 +25,8 @@ typedef struct table {
 	const gb_semantic_file *meanings; /* or NULL */
 	gb_shown_text text;
 	gb_buf scratch;
-	size_t line_region; /* those of the present row */
+	uint32_t first_open; /* the lines before it are folded; or 0 */
+	size_t line_region;  /* those of the present row */
 	size_t meaning_region;
 } table;
 
@@ -33,22 +42,62 @@ static void write_link(const gb_writer *writer, gb_link link, const char *label)
 	gb_html_link(writer, link, label);
 }
 
-static void write_region_links(const table *view, const gb_blame_region *region)
+void gb_write_served_link(const gb_writer *writer, gb_link link, bool by_line, const char *label)
 {
+	const uint32_t line = link.line;
+
+	link.line = 0;
+	gb_html(writer, " <a href=\"");
+	gb_put_link(writer->out, writer->links, link);
+	gb_html(writer, "%s", by_line ? "?by=line" : "");
+	if (line > 0)
+		gb_html(writer, "#%u", line);
+	gb_html(writer, "\">%s</a>", label);
+}
+
+void gb_write_more_links(const gb_writer *writer, const gb_crumb *links)
+{
+	for (; links != NULL && links->label != NULL; links++)
+		gb_html(writer, " <a href=\"%s\">%s</a>", links->href, links->label);
+}
+
+/* One of the two attributions of a row. */
+typedef struct attribution {
+	const gb_blame_region *region;
+	bool by_line;
+	uint32_t source_line;
+	uint32_t earlier_line;
+} attribution;
+
+static void write_region_link(const table *view, const attribution *of, gb_link link,
+                              const char *label)
+{
+	if (view->section->earlier != NULL) {
+		gb_write_served_link(view->writer, link, of->by_line && view->meanings != NULL, label);
+		return;
+	}
+	link.line = 0;
+	write_link(view->writer, link, label);
+}
+
+static void write_region_links(const table *view, const attribution *of)
+{
+	const gb_blame_region *region = of->region;
 	const gb_commit *commit = region->source.commit;
 	const gb_commit *previous = region->previous.commit;
-	gb_link link = {.kind = GB_LINK_DIFF, .commit = &commit->id, .path = region->source.path};
+	gb_link link = {GB_LINK_DIFF, &commit->id, region->source.path, of->source_line, NULL};
 
-	write_link(view->writer, link, "[diff]");
+	write_region_link(view, of, link, "[diff]");
 	link.kind = GB_LINK_BLAME;
 	if (commit != view->section->blame->lines.commit)
-		write_link(view->writer, link, "[blame]");
+		write_region_link(view, of, link, "[blame]");
 	if (previous == NULL)
 		return;
 	link.commit = &previous->id;
 	link.path = region->previous.path;
+	link.line = of->earlier_line;
 	link.child = previous == commit->parents[0] ? &commit->id : NULL;
-	write_link(view->writer, link, "[blame^]");
+	write_region_link(view, of, link, "[blame^]");
 }
 
 static void write_commit(const gb_writer *writer, gb_commit *commit)
@@ -57,23 +106,27 @@ static void write_commit(const gb_writer *writer, gb_commit *commit)
 	              (gb_commit_label){commit, GB_COMMIT_GITILES | GB_COMMIT_CARET, NULL, 0});
 }
 
-static void write_source_cells(const table *view, const char *view_class,
-                               const gb_blame_region *region, uint32_t line)
+static void write_source_cells(const table *view, const attribution *of, uint32_t line)
 {
 	const gb_writer *writer = view->writer;
+	const gb_blame_region *region = of->region;
+	const char *view_class = of->by_line ? "l" : "m";
 	gb_commit *commit = region->source.commit;
 
-	if (line != region->start) {
-		gb_html(writer, "<td class=\"%s\" colspan=\"4\"></td>", view_class);
+	if (line != region->start && line != view->first_open) {
+		gb_html(writer, "<td class=\"%s\" colspan=\"4\"", view_class);
+		if (of->by_line && of->earlier_line > 0)
+			gb_html(writer, " data-was=\"%u\"", of->earlier_line);
+		gb_html(writer, "></td>");
 		return;
 	}
-	gb_html(writer, "<td class=\"%s\">%s</td><td class=\"%s\">", view_class,
+	gb_html(writer, "<td class=\"%s author\">%s</td><td class=\"%s\">", view_class,
 	        commit->details->author.name, view_class);
 	write_commit(writer, commit);
-	gb_html(writer, "</td><td class=\"%s\"><time>%s</time></td><td class=\"%s\">", view_class,
+	gb_html(writer, "</td><td class=\"%s\"><time>%s</time></td><td class=\"%s links\">", view_class,
 	        gb_commit_date(commit, GB_DATE_GITILES).text, view_class);
 	if (writer->links != NULL)
-		write_region_links(view, region);
+		write_region_links(view, of);
 	if (commit->boundary)
 		gb_html(writer, " <span class=\"badge notice\" title=\"This shallow clone ends here; git "
 		                "fetch --unshallow gets the rest\">or older: shallow boundary</span>");
@@ -83,29 +136,75 @@ static void write_source_cells(const table *view, const char *view_class,
 	gb_html(writer, "</td>");
 }
 
-static void write_cause(table *view, const gb_cause *cause)
+static void write_source_line(table *view, const gb_cause *cause)
 {
-	gb_commit *commit = cause->include.commit;
+	const gb_commit *commit = cause->line_commit;
+	const char *path = gb_dependency_file(&cause->include);
 
 	gb_buf_truncate(&view->scratch, 0);
-	gb_put_cause(&view->scratch, cause);
-	gb_html(view->writer, "<li><span class=\"%s\">%s</span>", cause->removed ? "removed" : "added",
-	        scratch_text(view));
+	gb_buf_printf(&view->scratch, "%s:%u", path, cause->include.line);
 	if (commit != NULL) {
-		gb_html(view->writer, " ");
-		write_commit(view->writer, commit);
-		gb_html(view->writer, " %s %s", gb_commit_date(commit, GB_DATE_DAY).text,
-		        commit->details->author.name);
+		const gb_writer at_home = gb_writer_for_commit(view->writer, commit);
+
+		gb_html_link(&at_home,
+		             (gb_link){GB_LINK_FILE, &commit->id, path, cause->include.line, NULL},
+		             scratch_text(view));
+	} else {
+		gb_html(view->writer, "%s", scratch_text(view));
 	}
-	gb_html(view->writer, "</li>");
 }
 
-static void write_meaning_cell(table *view, uint32_t number)
+static void write_cause(table *view, const gb_cause *cause)
 {
-	const gb_meaning *meaning = &view->meanings->meanings.items[number];
+	const gb_writer *writer = view->writer;
+	gb_commit *commit = cause->include.commit;
+
+	gb_html(writer, "<li><span class=\"badge %s\">%s</span> ", cause->removed ? "removed" : "added",
+	        cause->removed ? "-" : "+");
+	write_source_line(view, cause);
+	gb_html(writer, " -&gt; %s%s%s", cause->include.to, gb_edge_marks(&cause->include).text,
+	        cause->is_dated ? GB_SOURCES_DATED : "");
+	if (commit != NULL) {
+		gb_html(writer, " <span class=\"faint\">");
+		gb_put_commit(writer, GB_AS_HTML,
+		              (gb_commit_label){commit,
+		                                GB_COMMIT_IN_FULL | GB_COMMIT_DATED | GB_COMMIT_BRIEF |
+		                                    GB_COMMIT_GITILES | GB_COMMIT_CARET,
+		                                NULL, 0});
+		gb_html(writer, "</span>");
+	}
+	gb_html(writer, "</li>");
+}
+
+/* In a row of their own, where long paths have room. */
+static void write_causes(table *view, uint32_t number, uint32_t line)
+{
 	const gb_causes *causes =
 	    gb_authorship_causes(view->section->blame, view->section->file, number);
+	const gb_writer *writer = view->writer;
+	size_t removed = 0;
 
+	if (causes->count == 0)
+		return;
+	for (size_t i = 0; i < causes->count; i++)
+		removed += causes->items[i].removed;
+	gb_html(writer, "<tr class=\"causes m m%zu\"><td colspan=\"7\">", view->meaning_region % 2);
+	if (causes->count > 1) {
+		gb_html(writer, "<details id=\"%sc%u\"><summary>%zu causes", view->section->anchor_prefix,
+		        line, causes->count);
+		if (removed > 0 && removed < causes->count)
+			gb_html(writer, ": %zu added, %zu removed", causes->count - removed, removed);
+		gb_html(writer, "</summary>");
+	}
+	gb_html(writer, "<ul>");
+	for (size_t i = 0; i < causes->count; i++)
+		write_cause(view, &causes->items[i]);
+	gb_buf_puts(writer->out,
+	            causes->count > 1 ? "</ul></details></td></tr>\n" : "</ul></td></tr>\n");
+}
+
+static void write_meaning_cell(table *view, const gb_meaning *meaning)
+{
 	gb_html(view->writer, "<td class=\"m meaning\"><b");
 	if (meaning->type == GB_MEANING_EDGE)
 		gb_html(view->writer, " title=\"%s -&gt; %s\"", meaning->edge.from, meaning->edge.to);
@@ -113,50 +212,86 @@ static void write_meaning_cell(table *view, uint32_t number)
 		gb_html(view->writer, " title=\"%s\"", meaning->name);
 	gb_buf_truncate(&view->scratch, 0);
 	gb_put_meaning_history(&view->scratch, meaning);
-	gb_html(view->writer, ">%s</b> %s", meaning->text, scratch_text(view));
-	if (causes->count > 0) {
-		gb_html(view->writer, " <details><summary>%zu %s</summary><ul>", causes->count,
-		        causes->count == 1 ? "cause" : "causes");
-		for (size_t i = 0; i < causes->count; i++)
-			write_cause(view, &causes->items[i]);
-		gb_html(view->writer, "</ul></details>");
+	gb_html(view->writer, ">%s</b> <span>%s</span></td>", meaning->text, scratch_text(view));
+}
+
+void gb_write_line_cells(const gb_writer *writer, const char *anchor_prefix,
+                         const gb_shown_text *text, uint32_t line)
+{
+	gb_html(writer, "<td class=\"line\"><a href=\"#%s%u\">%u</a></td><td class=\"text\">",
+	        anchor_prefix, line, line);
+	gb_put_shown_line(writer->out, GB_ESCAPE_XML, text, line);
+	gb_html(writer, "</td></tr>\n");
+}
+
+/* Returns the meaning if its region starts here, else GB_NONE. */
+static uint32_t write_meaning_cells(table *view, uint32_t line)
+{
+	const gb_earlier_lines *earlier = view->section->earlier;
+	const gb_blame_region *region = &view->meanings->regions.items[view->meaning_region];
+	const uint32_t number = view->meanings->region_meanings.items[view->meaning_region];
+	const attribution of = {region, false, region->line,
+	                        earlier != NULL ? earlier->by_meaning.items[view->meaning_region] : 0};
+
+	write_source_cells(view, &of, line);
+	if (line != region->start) {
+		gb_html(view->writer, "<td class=\"m\"></td>");
+		return GB_NONE;
 	}
-	gb_html(view->writer, "</td>");
+	write_meaning_cell(view, &view->meanings->meanings.items[number]);
+	return number;
 }
 
 static void write_row(table *view, uint32_t line)
 {
-	const gb_writer *writer = view->writer;
+	const gb_earlier_lines *earlier = view->section->earlier;
+	const gb_blame_region *region = &view->file->regions.items[view->line_region];
+	const attribution of = {region, true, region->line + (line - region->start),
+	                        earlier != NULL ? earlier->by_line.items[line] : 0};
 	const char *prefix = view->section->anchor_prefix;
-	const gb_blame_region *meant = NULL;
+	uint32_t meaning = GB_NONE;
 
 	if (view->meanings != NULL) {
-		meant = &view->meanings->regions.items[view->meaning_region];
-		if (line >= meant->start + meant->count)
-			meant = &view->meanings->regions.items[++view->meaning_region];
+		const gb_blame_region *meant = &view->meanings->regions.items[view->meaning_region];
+
+		view->meaning_region += line >= meant->start + meant->count;
 	}
-	gb_html(writer, "<tr id=\"%s%u\" class=\"l%zu m%zu\">", prefix, line, view->line_region % 2,
-	        view->meaning_region % 2);
-	write_source_cells(view, "l", &view->file->regions.items[view->line_region], line);
-	if (meant != NULL) {
-		write_source_cells(view, "m", meant, line);
-		if (line == meant->start)
-			write_meaning_cell(view, view->meanings->region_meanings.items[view->meaning_region]);
-		else
-			gb_html(writer, "<td class=\"m\"></td>");
-	}
-	gb_html(writer, "<td class=\"line\"><a href=\"#%s%u\">%u</a></td><td class=\"text\">", prefix,
-	        line, line);
-	gb_put_shown_line(writer->out, GB_ESCAPE_XML, &view->text, line);
-	gb_html(writer, "</td></tr>\n");
+	if (line == view->first_open)
+		gb_html(view->writer, "</tbody><tbody>\n");
+	gb_html(view->writer, "<tr id=\"%s%u\" class=\"l%zu m%zu\">", prefix, line,
+	        view->line_region % 2, view->meaning_region % 2);
+	write_source_cells(view, &of, line);
+	if (view->meanings != NULL)
+		meaning = write_meaning_cells(view, line);
+	gb_write_line_cells(view->writer, prefix, &view->text, line);
+	if (meaning != GB_NONE)
+		write_causes(view, meaning, line);
+}
+
+/* The line of the first node or edge, if much stands before it; else 0. */
+static uint32_t first_open_line(const gb_semantic_file *meanings)
+{
+	const gb_blame_region *regions;
+
+	if (meanings == NULL || meanings->regions.count < 2 || meanings->region_meanings.items[0] != 0)
+		return 0;
+	regions = meanings->regions.items;
+	return regions[0].count >= FEWEST_FOLDED && meanings->region_meanings.items[1] != 0
+	           ? regions[1].start
+	           : 0;
 }
 
 static void write_table(table *view)
 {
+	view->first_open = first_open_line(view->meanings);
 	gb_html(view->writer,
-	        "<div class=\"scroll\" tabindex=\"0\" role=\"region\" aria-label=\"Lines of %s\">"
+	        "<div class=\"lines\" role=\"region\" aria-label=\"Lines of %s\">"
 	        "<table class=\"blame%s\">\n",
 	        view->file->path, view->meanings != NULL ? " both" : "");
+	if (view->first_open > 0)
+		gb_html(view->writer,
+		        "<tbody class=\"fold\" id=\"%stop\" data-what=\"lines before the first node\">",
+		        view->section->anchor_prefix);
 	for (; view->line_region < view->file->regions.count; view->line_region++) {
 		const gb_blame_region *region = &view->file->regions.items[view->line_region];
 
@@ -164,57 +299,6 @@ static void write_table(table *view)
 			write_row(view, line);
 	}
 	gb_html(view->writer, "</table></div>\n");
-}
-
-/* The boxes of a map lead from the picture to their lines. */
-static void write_picture_map(const table *view)
-{
-	const char *prefix = view->section->anchor_prefix;
-
-	gb_html(view->writer, "<map name=\"%smap\">", prefix);
-	for (size_t i = 0; i < view->meanings->shapes.count; i++) {
-		const gb_blamed_shape *shape = &view->meanings->shapes.items[i];
-		const char *text = view->meanings->meanings.items[shape->meaning].text;
-
-		if (shape->box.right <= shape->box.left)
-			continue;
-		gb_buf_printf(view->writer->out, "<area coords=\"%.0f,%.0f,%.0f,%.0f\"", shape->box.left,
-		              shape->box.top, shape->box.right, shape->box.bottom);
-		gb_html(view->writer, " href=\"#%s%u\" alt=\"%s\" title=\"%s\">", prefix,
-		        shape->place.first_line, text, text);
-	}
-	gb_html(view->writer, "</map>");
-}
-
-static int write_inline_picture(const table *view, const char *attributes, gb_error *err)
-{
-	const char *path = view->meanings->picture_path;
-	gb_object picture;
-
-	GB_TRY(gb_object_read(&picture, gb_repo_reader(view->writer->repo, 0), &view->meanings->picture,
-	                      GB_OBJECT_BLOB, path, err));
-	gb_html_inline_image(view->writer, path, picture.data, picture.size, attributes);
-	gb_object_release(&picture);
-	return GB_OK;
-}
-
-static int write_picture(table *view, gb_error *err)
-{
-	const bool is_map = view->meanings->format == GB_GRAPH_FILE_MAP;
-
-	gb_buf_truncate(&view->scratch, 0);
-	if (is_map)
-		gb_buf_printf(&view->scratch, " usemap=\"#%smap\"", view->section->anchor_prefix);
-	gb_html(view->writer, "<figure class=\"picture\" tabindex=\"0\">");
-	if (view->section->picture_href != NULL)
-		gb_buf_printf(view->writer->out, "<img alt=\"The graph\"%s src=\"%s\">", scratch_text(view),
-		              view->section->picture_href);
-	else
-		GB_TRY(write_inline_picture(view, scratch_text(view), err));
-	if (is_map)
-		write_picture_map(view);
-	gb_html(view->writer, "</figure>\n");
-	return GB_OK;
 }
 
 static void write_file_links(const table *view)
@@ -235,10 +319,10 @@ static void write_file_links(const table *view)
 		link.kind = GB_LINK_LOG;
 		write_link(writer, link, "[log]");
 		link.kind = GB_LINK_BLAME;
-		write_link(writer, link, "[blame]");
+		if (view->section->earlier == NULL)
+			write_link(writer, link, "[blame]");
 	}
-	if (view->section->copy_href != NULL)
-		gb_html(writer, " <a href=\"%s\">[annotated copy]</a>", view->section->copy_href);
+	gb_write_more_links(writer, view->section->links);
 	gb_html(writer, "</p>\n");
 	if (view->meanings == NULL && blame->semantic.files.count > 0)
 		gb_html(writer, "<p class=\"note notice\">Blamed by line only: %s.</p>\n",
@@ -253,10 +337,10 @@ int gb_write_blame_section(const gb_writer *writer, const gb_blame_section *sect
 	              .meanings = gb_authorship_meanings(section->blame, section->file)};
 	int rc;
 
-	GB_STEP(gb_shown_text_read(&view.text, view.file));
+	GB_STEP(gb_shown_text_read(&view.text, &view.file->content));
 	write_file_links(&view);
 	if (view.meanings != NULL && view.meanings->picture_path != NULL)
-		GB_STEP(write_picture(&view, err));
+		GB_STEP(gb_write_blame_figure(writer, section, err));
 	write_table(&view);
 done:
 	gb_shown_text_release(&view.text);
@@ -266,12 +350,13 @@ done:
 
 void gb_write_blame_switch(const gb_writer *writer)
 {
-	gb_html(writer,
-	        "<input type=\"radio\" name=\"by\" id=\"by-meaning\" checked>"
-	        "<label for=\"by-meaning\" title=\"The commit that last changed the node or edge\">"
-	        "By meaning</label>\n<input type=\"radio\" name=\"by\" id=\"by-line\">"
-	        "<label for=\"by-line\" title=\"The commit that last changed the text, as git blame "
-	        "has it\">By line</label>\n");
+	gb_html(
+	    writer,
+	    "<input type=\"radio\" name=\"by\" id=\"by-meaning\" autocomplete=\"off\" checked>"
+	    "<label for=\"by-meaning\" title=\"The commit that last changed the node or edge\">"
+	    "By meaning</label><input type=\"radio\" name=\"by\" id=\"by-line\" autocomplete=\"off\">"
+	    "<label for=\"by-line\" title=\"The commit that last changed the text, as git blame "
+	    "has it\">By line</label>\n");
 }
 
 static int write_sections(const gb_writer *writer, const gb_authorship *blame, gb_error *err)

@@ -20,10 +20,16 @@
       row.hidden = !words.every((word) => text.includes(word));
       shown += row.hidden ? 0 : 1;
     }
-    count.textContent = shown < rows.length ? `${shown} of ${rows.length} files` : "";
+    count.textContent = shown < rows.length ? `${shown} of ${rows.length}` : "";
   }
 
   filter.hidden = false;
-  filter.addEventListener("input", narrow);
+  filter.value = new URLSearchParams(location.search).get("q") ?? "";
+  filter.addEventListener("input", () => {
+    const query = filter.value === "" ? "" : `?${new URLSearchParams({ q: filter.value })}`;
+
+    history.replaceState(null, "", location.pathname + query);
+    narrow();
+  });
   window.addEventListener("pageshow", narrow);
 })();
