@@ -1,3 +1,11 @@
+/*
+ * An answer is touched by the includes that it shows: those of a tree, of a route or a cut, of a
+ * violation, or that came or went. It is also touched by those that may mean a file that it looks
+ * for, and `why` without a route, `drift` and `report` by all that the files in question reach.
+ *
+ * The folder to suggest is the one in which most would be found. Of equals it is the one that the
+ * guesses chose, and then the one nearest to the path that was asked about.
+ */
 #include "output/doubts.h"
 
 #include "graph/reach.h"

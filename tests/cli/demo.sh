@@ -16,6 +16,9 @@ test_it_makes_a_repository_and_shows_the_main_job() {
 	assert_contains '+ src/log.cpp -> <ctime>' "$out"
 	assert_contains '+ include/sketch/polygon.h' "$out"
 	assert_contains 'Di Debugger: Log every error' "$out"
+	assert_contains 'Ada Author       └── Polygon' "$out"
+	assert_contains '1.4 MB  include/sketch/shape.h:3 -> include/sketch/error.h' "$out"
+	assert_equal serve "${out##* }"
 	assert_lacks 'warning' "$out"
 	xmllint --noout --nonet results/graph.svg
 	[[ -s results/blame.html && -s results/report/index.html ]]
@@ -39,6 +42,7 @@ test_it_finds_graphs_on_a_pages_branch_and_changes_nothing() {
 	assert_contains '$ graphblame blame gh-pages -- a_8h__incl.map' "$out"
 	assert_contains 'Bo Builder       └── <set>' "$out"
 	assert_contains '- <map>' "$out"
+	assert_lacks inheritance "$out"
 	assert_equal "$before" "$(find 'my project' -type f -exec cksum {} + | sort)"
 }
 

@@ -56,7 +56,6 @@ follow() {
 
 test_readme() {
 	follow README.md
-	assert_equal "$(graphblame textconv canvas.svg)" "$(graphblame textconv "$SOURCE_DIR/docs/canvas.svg")"
 }
 
 test_guide_to_drift() {
@@ -75,7 +74,9 @@ test_guide_to_releases() {
 
 test_examples_of_reference_pages() {
 	local page
-	for page in doxygen history releases; do (follow "docs/$page.md"); done
+	for page in doxygen releases; do (follow "docs/$page.md"); done
+	follow docs/history.md
+	assert_equal "$(graphblame textconv canvas.svg)" "$(graphblame textconv "$SOURCE_DIR/docs/canvas.svg")"
 }
 
 test_json_example_and_keys() {
