@@ -37,8 +37,8 @@ if(GRAPHBLAME_WERROR)
 endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/(cli|api)/[^/]*$")
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli|api|serve)/[^/]*$")
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c src/serve/*.c)
 
 add_library(graphblame_core STATIC ${core_sources} ${embedded_assets})
 target_include_directories(graphblame_core PUBLIC src include ${generated_dir})
@@ -48,7 +48,7 @@ target_link_libraries(graphblame_core PUBLIC ${dependencies})
 
 add_executable(graphblame ${cli_sources})
 target_compile_options(graphblame PRIVATE ${warnings})
-target_link_libraries(graphblame PRIVATE graphblame_core)
+target_link_libraries(graphblame PRIVATE graphblame_core PkgConfig::MICROHTTPD)
 
 # Only what include/graphblame marks with GB_API is exported.
 file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)

@@ -1,4 +1,4 @@
-# Sources made from other files: the list of commands, and the pages' assets as C arrays.
+# Sources made from other files: the lists of commands and routes, and the pages' assets as C arrays.
 set(generated_dir ${PROJECT_BINARY_DIR}/generated)
 
 # Every src/cli/cmd_NAME.c defines `cli_NAME_command`.
@@ -9,6 +9,15 @@ foreach(file IN LISTS command_files)
   string(APPEND command_list "CLI_COMMAND(${name})\n")
 endforeach()
 file(GENERATE OUTPUT ${generated_dir}/command_list.inc CONTENT "${command_list}")
+
+# Every src/serve/routes/route_NAME.c defines `gb_NAME_route`.
+file(GLOB route_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/serve/routes/route_*.c)
+set(route_list "")
+foreach(file IN LISTS route_files)
+  string(REGEX REPLACE ".*/route_(.*)\\.c$" "\\1" name ${file})
+  string(APPEND route_list "GB_ROUTE(${name})\n")
+endforeach()
+file(GENERATE OUTPUT ${generated_dir}/route_list.inc CONTENT "${route_list}")
 
 # src/output/assets/page.css becomes `const char gb_asset_page_css[]`, NUL-terminated.
 file(GLOB asset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*/assets/*)

@@ -6,6 +6,7 @@
 #include "util/runtime.h"
 
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -125,6 +126,7 @@ void cli_end_progress(cli_terminal *terminal)
 		pthread_mutex_unlock(&terminal->lock);
 		pthread_join(terminal->clock, NULL);
 	}
+	terminal->next_progress = INFINITY;
 	clear_progress(terminal);
 }
 

@@ -19,7 +19,7 @@ typedef struct cli_terminal {
 
 /* A runtime whose warnings and progress go to standard error. It borrows `terminal`. */
 gb_runtime cli_terminal_runtime(cli_terminal *terminal);
-/* Call it when the work is over, also after a failure. */
+/* Call it when the work is over, also after a failure. No progress is shown after it. */
 void cli_end_progress(cli_terminal *terminal);
 /* Prints "graphblame: " and the two parts as one line. */
 void cli_print_message(cli_terminal *terminal, const char *label, const char *message);

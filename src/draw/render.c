@@ -2,7 +2,7 @@
 
 #include "draw/dot.h"
 #include "draw/graphviz.h"
-#include "util/portable.h"
+#include "util/child.h"
 #include "util/runtime.h"
 #include "util/text.h"
 
@@ -11,21 +11,13 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/time.h>
-#include <sys/types.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-#ifdef GB_HAVE_PRCTL
-#include <sys/prctl.h>
-#endif
-
 /* One process that turns DOT text into images, and the socket to it. {0} is a stopped worker. */
 typedef struct worker_process {
-	pid_t pid; /* 0 while stopped */
-	int socket;
+	gb_child child;
 	gb_buf reply; /* what has arrived so far */
 } worker_process;
 
@@ -33,11 +25,6 @@ typedef struct worker_image {
 	const char *bytes;
 	size_t size;
 } worker_image;
-
-enum {
-	SEND_TIMEOUT_SECONDS = 10,
-	RECEIVE_SIZE = 1 << 16
-};
 
 /* Followed by the DOT text. */
 typedef struct request {
@@ -51,30 +38,6 @@ typedef struct reply {
 	size_t image_sizes[GB_IMAGE_FORMAT_COUNT];
 } reply;
 
-static bool send_all(int socket, const void *bytes, size_t size)
-{
-	for (size_t sent = 0; sent < size;) {
-		const ssize_t count = send(socket, (const char *)bytes + sent, size - sent, MSG_NOSIGNAL);
-
-		if (count < 0 && errno != EINTR)
-			return false;
-		sent += count > 0 ? (size_t)count : 0;
-	}
-	return true;
-}
-
-static bool receive_all(int socket, void *bytes, size_t size)
-{
-	for (size_t received = 0; received < size;) {
-		const ssize_t count = recv(socket, (char *)bytes + received, size - received, 0);
-
-		if (count == 0 || (count < 0 && errno != EINTR))
-			return false;
-		received += count > 0 ? (size_t)count : 0;
-	}
-	return true;
-}
-
 static bool answer(int socket, const char *dot, unsigned formats)
 {
 	gb_buf images[GB_IMAGE_FORMAT_COUNT] = {{0}};
@@ -86,10 +49,10 @@ static bool answer(int socket, const char *dot, unsigned formats)
 
 	for (size_t i = 0; i < GB_IMAGE_FORMAT_COUNT && rc == GB_OK; i++)
 		header.image_sizes[i] = images[i].size;
-	sent =
-	    send_all(socket, &header, sizeof header) && send_all(socket, failure, header.failure_size);
+	sent = gb_send_all(socket, &header, sizeof header) &&
+	       gb_send_all(socket, failure, header.failure_size);
 	for (size_t i = 0; i < GB_IMAGE_FORMAT_COUNT; i++) {
-		sent = sent && send_all(socket, images[i].data, header.image_sizes[i]);
+		sent = sent && gb_send_all(socket, images[i].data, header.image_sizes[i]);
 		gb_buf_release(&images[i]);
 	}
 	return sent && rc == GB_OK && gb_graphviz_tidy();
@@ -100,10 +63,10 @@ static void serve(int socket)
 	request header;
 	bool healthy = true;
 
-	while (healthy && receive_all(socket, &header, sizeof header)) {
+	while (healthy && gb_receive_all(socket, &header, sizeof header)) {
 		char *dot = gb_calloc(header.size + 1, 1);
 
-		healthy = dot != NULL && receive_all(socket, dot, header.size) &&
+		healthy = dot != NULL && gb_receive_all(socket, dot, header.size) &&
 		          answer(socket, dot, (unsigned)header.formats);
 		free(dot);
 	}
@@ -114,59 +77,26 @@ static void exit_at_once(void)
 	_exit(EXIT_FAILURE);
 }
 
-/* Nothing that Graphviz prints, and none of the parent's handlers, may reach the user from here. */
-static void detach_from(pid_t parent)
+/* Nothing that Graphviz prints, and none of the parent's exit handlers, may reach the user. */
+static void run_worker(int socket, void *context)
 {
-	static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
 	const int nowhere = open("/dev/null", O_RDWR);
 
-#ifdef GB_HAVE_PRCTL
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-	if (getppid() != parent || atexit(exit_at_once) != 0)
-		exit_at_once();
-	for (size_t i = 0; i < GB_COUNT_OF(signals); i++) {
-		if (signal(signals[i], SIG_DFL) == SIG_IGN)
-			signal(signals[i], SIG_IGN);
-	}
+	(void)context;
+	if (atexit(exit_at_once) != 0)
+		return;
 	for (int stream = 0; stream <= STDERR_FILENO && nowhere >= 0; stream++)
 		dup2(nowhere, stream);
+	serve(socket);
 }
 
-/* `others` are the running workers, whose sockets the new process must not hold open. */
-static int start_worker(worker_process *worker, const worker_process *others, size_t other_count,
-                        gb_error *err)
+static int start_worker(worker_process *worker, gb_error *err)
 {
-	const struct timeval timeout = {.tv_sec = SEND_TIMEOUT_SECONDS};
-	const pid_t parent = getpid();
-	int ends[2];
-	pid_t pid;
+	const int rc = gb_child_start(&worker->child, run_worker, NULL, err);
 
-	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
-		return GB_FAIL_ERRNO(err, "cannot start a process for Graphviz");
-	pid = fork();
-	if (pid == 0) {
-		const int socket = fcntl(ends[1], F_DUPFD, STDERR_FILENO + 1);
-
-		close(ends[0]);
-		for (size_t i = 0; i < other_count; i++) {
-			if (others[i].pid != 0)
-				close(others[i].socket);
-		}
-		detach_from(parent);
-		serve(socket);
-		_exit(EXIT_SUCCESS);
-	}
-	if (pid < 0)
-		gb_error_format_errno(err, "cannot start a process for Graphviz");
-	close(ends[1]);
-	if (pid < 0) {
-		close(ends[0]);
-		return GB_EIO;
-	}
-	setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
-	*worker = (worker_process){.pid = pid, .socket = ends[0]};
-	return GB_OK;
+	if (rc < 0)
+		gb_error_prefix(err, "Graphviz");
+	return rc;
 }
 
 /* False if the worker is gone. */
@@ -175,24 +105,15 @@ static bool send_to_worker(worker_process *worker, const gb_buf *dot, unsigned f
 	const request header = {.size = dot->size, .formats = formats};
 
 	gb_buf_truncate(&worker->reply, 0);
-	return send_all(worker->socket, &header, sizeof header) &&
-	       send_all(worker->socket, dot->data, dot->size);
+	return gb_send_all(worker->child.socket, &header, sizeof header) &&
+	       gb_send_all(worker->child.socket, dot->data, dot->size);
 }
 
 /* Ends the process and returns its wait status. */
 static int stop_worker(worker_process *worker)
 {
-	int status = 0;
-
-	if (worker->pid == 0)
-		return status;
-	kill(worker->pid, SIGKILL);
-	while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
-		continue;
-	close(worker->socket);
 	gb_buf_release(&worker->reply);
-	*worker = (worker_process){0};
-	return status;
+	return gb_child_kill(&worker->child);
 }
 
 static int report_death(worker_process *worker, gb_error *err)
@@ -235,14 +156,8 @@ static int unpack(worker_image images[GB_IMAGE_FORMAT_COUNT], worker_process *wo
 static int receive_from_worker(worker_image images[GB_IMAGE_FORMAT_COUNT], worker_process *worker,
                                gb_error *err)
 {
-	char bytes[RECEIVE_SIZE];
-	const ssize_t count = recv(worker->socket, bytes, sizeof bytes, MSG_DONTWAIT);
-
-	if (count < 0 && (errno == EINTR || errno == EAGAIN))
-		return 0;
-	if (count <= 0)
+	if (!gb_child_receive(&worker->reply, &worker->child))
 		return report_death(worker, err);
-	gb_buf_add(&worker->reply, bytes, (size_t)count);
 	GB_TRY(gb_buf_status(&worker->reply));
 	return unpack(images, worker, err);
 }
@@ -354,9 +269,9 @@ static int start_job(gb_renderer *renderer, unsigned slot, job *waiting, gb_erro
 	worker_process *worker = &renderer->workers[slot];
 
 	do {
-		waiting->on_used_worker = worker->pid != 0;
-		if (worker->pid == 0)
-			GB_TRY(start_worker(worker, renderer->workers, renderer->options.jobs, err));
+		waiting->on_used_worker = worker->child.pid != 0;
+		if (worker->child.pid == 0)
+			GB_TRY(start_worker(worker, err));
 		if (send_to_worker(worker, &waiting->dot, waiting->formats)) {
 			renderer->running[slot] = waiting;
 			return GB_OK;
@@ -410,9 +325,9 @@ static int wait_a_tick(gb_renderer *renderer, gb_error *err)
 	uint64_t waited;
 
 	for (unsigned i = 0; i < count; i++)
-		sockets[i] =
-		    (struct pollfd){.fd = renderer->running[i] != NULL ? renderer->workers[i].socket : -1,
-		                    .events = POLLIN};
+		sockets[i] = (struct pollfd){
+		    .fd = renderer->running[i] != NULL ? renderer->workers[i].child.socket : -1,
+		    .events = POLLIN};
 	if (poll(sockets, count, TICK_MILLISECONDS) < 0 && errno != EINTR)
 		return GB_FAIL_ERRNO(err, "cannot wait for Graphviz");
 	waited = now_in_milliseconds() - start;

@@ -85,8 +85,8 @@ int gb_default_branches(gb_tags *out, gb_repo *repo, gb_error *err)
 	const bool is_bare = gb_repo_workdir(repo) == NULL;
 	int rc;
 
-	GB_STEP(gb_compat_list_refs(&self.local, repo, "refs/heads/", err));
-	GB_STEP(gb_compat_list_refs(&self.remote, repo, "refs/remotes/origin/", err));
+	GB_STEP(gb_compat_list_refs(&self.local, &repo->arena, repo, "refs/heads/", err));
+	GB_STEP(gb_compat_list_refs(&self.remote, &repo->arena, repo, "refs/remotes/origin/", err));
 	if (find_id(&self.remote, "HEAD") != NULL)
 		GB_STEP(add_head(&self, "refs/remotes/origin/HEAD", &self.remote, err));
 	if (is_bare)

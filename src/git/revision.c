@@ -5,7 +5,8 @@
 #include "util/portable.h"
 #include "util/text.h"
 
-#define TAG_REFS "refs/tags/"
+#include <xxhash.h>
+
 enum {
 	DEEPEST_TAG = 64
 };
@@ -238,12 +239,12 @@ static int compare_tags(const void *left, const void *right)
 	                                          : gb_compare_numbered(a->name, b->name);
 }
 
-int gb_tags_list(gb_tags *out, gb_repo *repo, gb_error *err)
+static int list_named(gb_tags *out, gb_repo *repo, const char *prefix, gb_error *err)
 {
 	gb_refs refs = {0};
 	int rc;
 
-	GB_STEP(gb_compat_list_refs(&refs, repo, TAG_REFS, err));
+	GB_STEP(gb_compat_list_refs(&refs, &repo->arena, repo, prefix, err));
 	for (size_t i = 0; i < refs.count; i++) {
 		gb_tag tag = {.name = refs.items[i].name};
 
@@ -254,5 +255,39 @@ int gb_tags_list(gb_tags *out, gb_repo *repo, gb_error *err)
 	GB_SORT(out, compare_tags);
 done:
 	GB_RELEASE(&refs);
+	return rc;
+}
+
+int gb_tags_list(gb_tags *out, gb_repo *repo, gb_error *err)
+{
+	return list_named(out, repo, "refs/tags/", err);
+}
+
+int gb_branches_list(gb_tags *out, gb_repo *repo, gb_error *err)
+{
+	GB_TRY(list_named(out, repo, "refs/heads/", err));
+	return list_named(out, repo, "refs/remotes/", err);
+}
+
+int gb_refs_digest(uint64_t *out, gb_repo *repo, gb_error *err)
+{
+	gb_refs refs = {0};
+	gb_arena names = {0};
+	gb_ref head = {.name = "HEAD"};
+	int rc = gb_compat_find_object(&head.id, repo, head.name, err);
+
+	GB_STEP(rc == GB_OK ? GB_PUSH(&refs, head) : rc == GB_ENOTFOUND ? GB_OK : rc);
+	GB_STEP(gb_compat_list_refs(&refs, &names, repo, "refs/", err));
+	/* A sum, since packing the refs changes their order. */
+	*out = 0;
+	for (size_t i = 0; i < refs.count; i++) {
+		const gb_ref *ref = &refs.items[i];
+
+		*out += XXH3_64bits_withSeed(&ref->id, sizeof ref->id,
+		                             XXH3_64bits(ref->name, strlen(ref->name)));
+	}
+done:
+	GB_RELEASE(&refs);
+	gb_arena_release(&names);
 	return rc;
 }

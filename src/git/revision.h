@@ -34,5 +34,10 @@ typedef GB_ARRAY(gb_tag) gb_tags;
 
 /* Appends the tags of commits, oldest commit first, then in version order. */
 int gb_tags_list(gb_tags *out, gb_repo *repo, gb_error *err);
+/* The same for local and remote-tracking branches. */
+int gb_branches_list(gb_tags *out, gb_repo *repo, gb_error *err);
+
+/* A number that changes when HEAD or any ref does. */
+int gb_refs_digest(uint64_t *out, gb_repo *repo, gb_error *err);
 
 #endif

@@ -32,13 +32,14 @@ int gb_compat_is_trusted(bool *out, const char *folder, gb_error *err);
 int gb_compat_find_object(gb_oid *out, gb_repo *repo, const char *name, gb_error *err);
 
 typedef struct gb_ref {
-	const char *name; /* without the prefix; lives as long as the repository */
+	const char *name; /* without the prefix */
 	gb_oid id;
 } gb_ref;
 typedef GB_ARRAY(gb_ref) gb_refs;
 
 /* Appends the refs below `prefix`, which ends in a slash. */
-int gb_compat_list_refs(gb_refs *out, gb_repo *repo, const char *prefix, gb_error *err);
+int gb_compat_list_refs(gb_refs *out, gb_arena *names, gb_repo *repo, const char *prefix,
+                        gb_error *err);
 
 /* Adds a folder of objects and its alternates. 1.5 loses a relative alternate of an alternate. */
 int gb_compat_add_object_folder(gb_table *folders, const char *path);

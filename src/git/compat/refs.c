@@ -110,15 +110,16 @@ int gb_compat_find_object(gb_oid *out, gb_repo *repo, const char *name, gb_error
 	return GB_OK;
 }
 
-static int add_ref(gb_refs *out, gb_repo *repo, const char *name, gb_oid id)
+static int add_ref(gb_refs *out, gb_arena *names, const char *name, gb_oid id)
 {
-	const gb_ref ref = {gb_arena_strdup(&repo->arena, name), id};
+	const gb_ref ref = {gb_arena_strdup(names, name), id};
 
 	GB_TRY(GB_ALLOCATED(ref.name));
 	return GB_PUSH(out, ref);
 }
 
-static int list_with_git(gb_refs *out, gb_repo *repo, const char *prefix, gb_error *err)
+static int list_with_git(gb_refs *out, gb_arena *names, gb_repo *repo, const char *prefix,
+                         gb_error *err)
 {
 	const char *const arguments[] = {"for-each-ref", "--format=%(objectname)%(refname)", prefix,
 	                                 NULL};
@@ -137,28 +138,29 @@ static int list_with_git(gb_refs *out, gb_repo *repo, const char *prefix, gb_err
 	for (char *line = git.output.size > 0 ? strtok_r(git.output.data, "\n", &rest) : NULL;
 	     line != NULL; line = strtok_r(NULL, "\n", &rest))
 		if (gb_oid_parse(&id, line) && gb_starts_with(line + GB_OID_HEX_SIZE, prefix))
-			GB_STEP(add_ref(out, repo, line + GB_OID_HEX_SIZE + strlen(prefix), id));
+			GB_STEP(add_ref(out, names, line + GB_OID_HEX_SIZE + strlen(prefix), id));
 done:
 	gb_process_release(&git);
 	return rc;
 }
 
-int gb_compat_list_refs(gb_refs *out, gb_repo *repo, const char *prefix, gb_error *err)
+int gb_compat_list_refs(gb_refs *out, gb_arena *names, gb_repo *repo, const char *prefix,
+                        gb_error *err)
 {
-	const char *pattern = gb_arena_printf(&repo->arena, "%s*", prefix);
+	const char *pattern = gb_arena_printf(names, "%s*", prefix);
 	git_reference_iterator *iterator;
 	const char *name;
 	git_oid id;
 	int rc = GB_OK;
 
 	if (repo->only_git_reads_refs)
-		return list_with_git(out, repo, prefix, err);
+		return list_with_git(out, names, repo, prefix, err);
 	GB_TRY(GB_ALLOCATED(pattern));
 	if (git_reference_iterator_glob_new(&iterator, repo->git, pattern) < 0)
 		return GB_FAIL_GIT(err, "cannot read the refs");
 	while (rc == GB_OK && git_reference_next_name(&name, iterator) == 0)
 		if (git_reference_name_to_id(&id, repo->git, name) == 0)
-			rc = add_ref(out, repo, name + strlen(prefix), gb_from_git_oid(&id));
+			rc = add_ref(out, names, name + strlen(prefix), gb_from_git_oid(&id));
 	git_reference_iterator_free(iterator);
 	return rc;
 }

@@ -78,7 +78,7 @@ int gb_rewrites_load(gb_rewrites *out, gb_repo *repo, gb_error *err)
 	if (git_config_get_bool(&replace, repo->settings, "core.usereplacerefs") < 0)
 		replace = 1;
 	if (replace && getenv("GIT_NO_REPLACE_OBJECTS") == NULL)
-		GB_STEP(gb_compat_list_refs(&refs, repo, REPLACE_REFS, err));
+		GB_STEP(gb_compat_list_refs(&refs, &repo->arena, repo, REPLACE_REFS, err));
 	for (size_t i = 0; i < refs.count; i++)
 		GB_STEP(add_replacement(out, &refs.items[i]));
 done:

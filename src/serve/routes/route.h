@@ -9,7 +9,7 @@
 #include "cause/provenance.h"
 #include "git/tree.h"
 #include "output/html.h"
-#include "serve/message.h"
+#include "serve/routes/message.h"
 #include "session/session.h"
 
 /* What the command line settled. */
@@ -17,6 +17,7 @@ typedef struct gb_serve_settings {
 	gb_session *session;
 	const char *title;
 	const char *docs;             /* the spelling of --docs, or NULL */
+	const char *sources;          /* the spelling of --sources, or NULL */
 	gb_cause_options causes;      /* --sources, --sources-repo and --doxyfile */
 	const gb_links *forge;        /* or NULL */
 	const gb_links *source_forge; /* of --sources-repo; or NULL */
@@ -54,18 +55,18 @@ typedef struct gb_route {
  */
 int gb_route_pass(gb_route_call *call, gb_pool pool);
 
-typedef struct gb_location {
+typedef struct gb_route_place {
 	const char *revision; /* as the address spells it */
 	gb_commit *commit;
 	bool is_change;   /* it was spelled REV^!, and `revision` is REV */
 	const char *path; /* in the commit, without a slash at either end; "" for the top */
 	gb_entry entry;   /* may be absent */
-} gb_location;
+} gb_route_place;
 
 /* Reads `call->rest` as REV/PATH, where REV may hold slashes. GB_ENOTFOUND for a bad revision. */
-int gb_route_locate(gb_location *out, gb_route_call *call, gb_error *err);
+int gb_route_locate(gb_route_place *out, gb_route_call *call, gb_error *err);
 /* GB_ENOTFOUND, with a message, if the path is absent. */
-int gb_location_require(const gb_location *place, gb_error *err);
+int gb_route_place_require(const gb_route_place *place, gb_error *err);
 
 /* PREFIX + REV/PATH, percent-encoded; it lasts for the request. "" if memory runs out. */
 const char *gb_route_address(gb_route_call *call, const char *prefix, const char *revision,
@@ -74,7 +75,7 @@ const char *gb_route_address(gb_route_call *call, const char *prefix, const char
  * The trail of a page: the start page, the revision, and each part of the path. The folders lead to
  * their listings. NULL if memory runs out.
  */
-const gb_crumb *gb_route_trail(gb_route_call *call, const gb_location *place);
+const gb_crumb *gb_route_trail(gb_route_call *call, const gb_route_place *place);
 
 /* Answers with 302 and `address`, which is encoded and starts with one slash. */
 int gb_route_redirect(gb_route_call *call, const char *address);

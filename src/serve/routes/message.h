@@ -1,6 +1,6 @@
 /* A request and its response, as the server and its workers hand them to each other. */
-#ifndef GB_SERVE_MESSAGE_H
-#define GB_SERVE_MESSAGE_H
+#ifndef GB_SERVE_ROUTES_MESSAGE_H
+#define GB_SERVE_ROUTES_MESSAGE_H
 
 #include "util/buf.h"
 
@@ -9,6 +9,7 @@
 /* Workers are kept apart by what they read, so that a slow question holds up only its like. */
 typedef enum gb_pool {
 	GB_POOL_QUICK,  /* single objects and refs, never history; every request starts here */
+	GB_POOL_START,  /* the start page, which must not wait for history */
 	GB_POOL_BLAME,  /* the history of committed files */
 	GB_POOL_GRAPH,  /* the history of the sources */
 	GB_POOL_REPORT, /* one worker, which holds the report */
@@ -32,6 +33,10 @@ typedef struct gb_response {
 	gb_buf body;
 } gb_response;
 
+/* Empties it, and makes it a page that no other origin may read or frame. */
+void gb_response_reset(gb_response *response, uint32_t status);
+/* Replaces it with a page that gives the message. */
+void gb_response_fail(gb_response *response, uint32_t status, const char *message);
 /* Replaces the header of that name; a NULL value removes it. */
 void gb_response_set(gb_response *response, const char *name, const char *value);
 void gb_response_release(gb_response *response);
