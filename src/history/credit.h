@@ -48,6 +48,7 @@ typedef struct gb_credit_options {
 	int (*holds)(gb_ids *read, void *context, gb_edge_at edge, gb_error *err);
 	void *context;
 	bool names_pending; /* an origin that is not made yet is the pending commit, and not NULL */
+	bool stays_whole;   /* the timeline has read nearly all, so a focused one would be slower */
 	gb_range within;    /* unless its tip is NULL, an origin outside it is not searched for */
 } gb_credit_options;
 

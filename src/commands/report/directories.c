@@ -140,7 +140,8 @@ static int credit_includes(gb_dependencies *out, const gb_comparison *comparison
 			GB_STEP(GB_PUSH(out, edge));
 	}
 	GB_STEP(gb_edge_list_add(&edges, out->items, out->count));
-	rc = gb_credit_origins(&edges, comparison->timeline, comparison->new_commit, NULL, err);
+	rc = gb_credit_origins(&edges, comparison->timeline, comparison->new_commit,
+	                       &(const gb_credit_options){.stays_whole = true}, err);
 done:
 	GB_RELEASE(&edges);
 	return rc;

@@ -390,7 +390,8 @@ static int search_files(starts *edges, const gb_edge_tracker *whole, const gb_ta
 		GB_TRY(search_timeline(edges, *whole, in_range, false, err));
 	if (edges->count == 0)
 		return GB_OK;
-	GB_TRY(choose_timeline(&chosen.timeline, whole->timeline, edges));
+	if (!whole->options.stays_whole)
+		GB_TRY(choose_timeline(&chosen.timeline, whole->timeline, edges));
 	if (gb_focus_is_partial(chosen.timeline) &&
 	    (whole->options.counts != NULL || whole->options.holds != NULL))
 		chosen = *whole;
