@@ -71,7 +71,7 @@ await runTests({
     );
     assert.match(
       await textOf(page, "#leading"),
-      /^The commit behind it .* more than the whole fall.* Use a library .* no longer includes <regex>/,
+      /^The commit behind it .* all others \+.* Use a library .* no longer includes <regex>/,
     );
     assert.doesNotMatch(await textOf(page, "#view"), /pull|reach/);
 
@@ -183,7 +183,7 @@ await runTests({
     for (const [rank, row] of rows.entries()) assert(row.includes(steps[rank].commit.slice(0, 8)));
     await shows(page, "#steps tr", /\+9 B1 new unit.*Busy day 4/);
     await shows(page, "#steps tr", /Keep a map.*merged in.*base.h:2 now includes <map>/);
-    await shows(page, "#savings tr", /no longer includes <regex>.*More files now read the unweighed <pcre9.h>/);
+    await shows(page, "#savings tr", /no longer includes <regex>.*more files now read <pcre9.h>, of unknown/);
     await shows(page, "#includes tr", /d.cpp:1 includes outer.h →\sinner.h →\s<iostream>/);
     await shows(page, "#includes tr", /d.cpp:1 includes outer.h.*can go d.cpp:1\s*saves \d/s);
     assert.equal(await page.locator("#includes tr", { hasText: "<iostream>" }).count(), 1);
@@ -298,6 +298,48 @@ await runTests({
       assert(y > 0 && y + height < 400, `the row is at ${y}`);
       await page.evaluate(() => scrollTo(0, 0));
     }
+  },
+
+  async "a picture zooms, fills the window, and lets the keyboard past"(page) {
+    for (const view of ["directories?at=v2", "file?path=wide/zbase.h&show=included-by"]) {
+      await open(page, view);
+      const width = async () => (await page.locator(".drawing svg").boundingBox()).width;
+      const before = await width();
+      await page.click("[aria-label='Zoom in']");
+      assert((await width()) > before * 1.2);
+      await page.click("text=Full size");
+      assert.equal((await page.locator(".drawing").boundingBox()).height, 900);
+      await page.keyboard.press("Escape");
+      await page.press("text=Skip the picture", "Enter");
+      await page.keyboard.press("Tab");
+      assert.equal(await page.locator(".drawing :focus").count(), 0, view);
+    }
+  },
+
+  async "on a phone a wide picture opens where the new arrow starts"(page) {
+    await page.setViewportSize({ width: 375, height: 700 });
+    for (const [stop, box] of [
+      ["east", "directory-part-9"],
+      ["west", "directory-part-1"],
+    ]) {
+      await open(page, `directories?at=${stop}`, "broad-site");
+      assert((await page.locator(".drawing svg").boundingBox()).width > 750);
+      const { x, width } = await page.locator(".box", { hasText: box }).boundingBox();
+      assert(x > 0 && x + width < 375, `${box} is at ${x}`);
+    }
+  },
+
+  async "an arrow can be chosen from beside its line, and Back returns to it"(page) {
+    await open(page, "directories?at=v2");
+    const [x, y] = await page.$eval(".arrow.added .stroke", (line) => {
+      const point = line.getPointAtLength(line.getTotalLength() * 0.8);
+      const { x, y } = point.matrixTransform(line.getScreenCTM());
+      return [x, y];
+    });
+    await page.mouse.click(x + 6, y);
+    await shows(page, "#behind h2", "core → util");
+    await page.goBack();
+    await page.waitForSelector(".arrow.added:focus");
   },
 
   async "search leads to a file, its includes and its history"(page) {

@@ -88,7 +88,26 @@ make_heavy_project() {
 	cd ..
 }
 
+# A row of directories, of which each release gives one a new dependency.
+make_broad_project() {
+	new_repo broad
+	for number in {1..9}; do write "directory-part-$number/part.c" '#include "lib/a.h"'; done
+	write lib/a.h
+	write extra/b.h
+	commit Start
+	git tag start
+	echo '#include "extra/b.h"' >>directory-part-9/part.c
+	commit East
+	git tag east
+	echo '#include "extra/b.h"' >>directory-part-1/part.c
+	commit West
+	git tag west
+	run 0 report -o ../broad-site
+	cd ..
+}
+
 test_report() {
+	make_broad_project
 	make_heavy_project
 	make_project
 	run 0 -C project report -o "$PWD/site"

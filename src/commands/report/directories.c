@@ -180,7 +180,8 @@ static int add_to_union(gb_graph *all, const gb_graph *one, size_t stop)
 
 		GB_TRY(gb_graph_add_node(&from, all, gb_graph_name(one, node), 0));
 		for (uint32_t i = one->out_start[node]; i < one->out_start[node + 1]; i++) {
-			gb_edge edge = {.from = from, .line = (uint32_t)stop, .count = one->edges.items[i].count};
+			gb_edge edge = {
+			    .from = from, .line = (uint32_t)stop, .count = one->edges.items[i].count};
 
 			GB_TRY(gb_graph_add_node(&edge.to, all, gb_graph_name(one, one->edges.items[i].to), 0));
 			GB_TRY(gb_graph_add_edge(all, edge));

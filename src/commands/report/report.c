@@ -4,6 +4,7 @@
 #include "assets.h"
 #include "commands/drift/output.h"
 #include "commands/report/views.h"
+#include "output/picture.h"
 #include "util/interrupt.h"
 #include "util/text.h"
 
@@ -208,7 +209,8 @@ static void close_draft(draft_folder *draft)
 }
 
 /* In the order of loading. */
-static const gb_asset assets[] = {{"report.css", gb_asset_report_css},
+static const gb_asset assets[] = {GB_PICTURE_ASSETS,
+                                  {"report.css", gb_asset_report_css},
                                   {"report-data.js", gb_asset_report_data_js},
                                   {"report-dom.js", gb_asset_report_dom_js},
                                   {"report-address.js", gb_asset_report_address_js},

@@ -125,7 +125,7 @@ function sceneSummary({ focus, stop, links, previous, boxesNow }) {
   const [came, went] = [count("added"), count("removed")];
   const changes =
     came + went === 0
-      ? ["none came or went"]
+      ? ["none came or went."]
       : [
           came > 0 && badge(`${came} new`, "added"),
           " ",
@@ -182,10 +182,10 @@ function linkTable(scene) {
 }
 
 /**
+ * @param {Scene} scene
  * @param {Link} link
- * @param {Snapshot} snapshot
  */
-function behindTable(link, snapshot) {
+function behindTable({ snapshot, previous }, link) {
   const includes = includesBehind(link, snapshot);
   /** @type {Column<Behind>} */
   const change = {
@@ -194,6 +194,7 @@ function behindTable(link, snapshot) {
     cell: ({ state, removal }) =>
       state && [
         badge(state, state === "added" || state === "removed" ? state : ""),
+        element("span", { class: "faint nowrap" }, ` since ${previous?.name}`),
         removal !== NONE && element("span", { class: "detail" }, "by ", commitLine(removal)),
       ],
   };
@@ -226,7 +227,7 @@ function behindTable(link, snapshot) {
 
 /** @param {Scene} scene */
 function behindSection(scene) {
-  const { wanted, chosen, snapshot, stop } = scene;
+  const { wanted, chosen, stop } = scene;
   if (!wanted) return "";
   const [came, first] = appearance(scene, wanted);
   const count = chosen?.now.length ?? 0;
@@ -245,7 +246,7 @@ function behindSection(scene) {
       element("a", linkWithin({ at: first.name }), first.name),
       ` (${dayOf(first.commit)}).`,
     ),
-    chosen && behindTable(chosen, snapshot),
+    chosen && behindTable(scene, chosen),
   ];
 }
 
@@ -324,14 +325,7 @@ async function directoriesView(parameters) {
   const caption = element("figcaption", {});
   const content = template("directories", {
     marks: stops.map((_, value) => element("option", { value })),
-    picture: drawing
-      ? element(
-          "figure",
-          { class: "drawing" },
-          element("div", { class: "scroll" }, drawing.svg),
-          caption,
-        )
-      : "",
+    picture: drawing ? drawingFigure(drawing, caption) : "",
   });
   const slider = /** @type {HTMLInputElement} */ (find(content, "#release"));
   const wanted = stops.findIndex(
@@ -363,6 +357,10 @@ async function directoriesView(parameters) {
         : "",
     ].join("");
     if (drawing) showScene(scene, drawing);
+    const news =
+      content.querySelector(".arrow[aria-current]") ??
+      content.querySelector(".arrow.added, .arrow.removed");
+    if (news) openOn(find(content, "figure"), news);
     fill(content, {
       trail: directoryTrail(scene),
       release: [

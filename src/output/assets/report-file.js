@@ -130,12 +130,7 @@ async function includePicture(direction, name) {
     hasGuess && " A hollow arrow is a guess among several files.",
     cut,
   );
-  return element(
-    "figure",
-    { class: "drawing" },
-    element("div", { class: "scroll" }, drawing.svg),
-    caption,
-  );
+  return drawingFigure(drawing, caption);
 }
 
 /**

@@ -56,7 +56,7 @@ function failure(error) {
 
 /** The same address gives the same view, so a place in this list finds its element again. */
 function focusables() {
-  return /** @type {Element[]} */ ([...stage.querySelectorAll("a, button, input, summary, svg")]);
+  return /** @type {Element[]} */ ([...stage.querySelectorAll("a, button, input, summary, [tabindex='0']")]);
 }
 
 function rememberPlace() {
@@ -104,6 +104,8 @@ async function showRoute(first = false) {
     else tab.removeAttribute("aria-current");
   }
   if (document.activeElement !== searchBox) searchBox.value = parameters.get("q") ?? "";
+  // picture.js gets its turn first, as it changes heights and adds buttons.
+  await Promise.resolve();
   if (!first || shown.target || history.state) arrive(shown);
 }
 

@@ -273,7 +273,7 @@ function violationList({ violations, warnings }) {
 /** @param {Overview} overview */
 function overviewNotes({ trend, unread, doubts }) {
   return [
-    doubts !== null && note(`${doubts}.`),
+    doubts !== null && note(`Where an include could mean several files, the likeliest is taken. ${doubts}.`),
     report.commits[trend[0].commit][4] &&
       note(
         "This shallow clone ends at ",
@@ -328,7 +328,7 @@ function rangeLine({ range, length, dates, trend }) {
   if (length === 0)
     return [`${range}: no commit${dates ? ` ${dates}` : ""}. The figures are of `, end(last), "."];
   return [
-    `${range}: ${counted(length, "commit")} along first parents, from `,
+    `${range}: ${counted(length, "commit")} on its main line, from `,
     end(first),
     " to ",
     end(last),

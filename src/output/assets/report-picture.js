@@ -1,7 +1,7 @@
 // The pictures that Graphviz laid out ahead of time. Only their geometry and labels are taken from
 // the SVG, which is never put into the page; the views decide what each part says and links to.
 "use strict";
-/* exported loadDrawing, setLook, boxPart, arrowPart, assembleDrawing */
+/* exported loadDrawing, setLook, boxPart, arrowPart, assembleDrawing, drawingFigure, openOn */
 
 /** @typedef {{name: Name, partial: boolean, part: SVGElement}} Box */
 /** @typedef {{tail: Name, head: Name, part: SVGElement}} Arrow */
@@ -35,15 +35,35 @@ function boxPart({ x, y, width, height }, lines) {
  * @param {string} points the corners of the head
  */
 function arrowPart(d, points) {
-  const stroke = /** @type {SVGPathElement} */ (shape("path", { class: "stroke", d }));
-  // Off the middle, where the labels of two opposite arrows would meet.
-  const label = stroke.getPointAtLength(stroke.getTotalLength() * 0.38);
   return shape(
     "a",
     {},
-    [shape("title", {}), shape("path", { class: "grip", d }), stroke, shape("polygon", { points })],
-    shape("text", { x: label.x, y: label.y + 3 }),
+    shape("title", {}),
+    ["grip", "stroke"].map((name) => shape("path", { class: name, d })),
+    shape("polygon", { points }),
+    shape("text", {}),
   );
+}
+
+/**
+ * Each label takes the first free place on its arrow. None is at the middle, where those of two
+ * opposite arrows would meet.
+ * @param {Arrow[]} arrows
+ */
+function placeLabels(arrows) {
+  /** @type {DOMPoint[]} */
+  const taken = [];
+  const isFree = (/** @type {DOMPoint} */ { x, y }) =>
+    taken.every((other) => Math.abs(other.x - x) > 22 || Math.abs(other.y - y) > 11);
+  for (const { part } of arrows) {
+    const stroke = /** @type {SVGPathElement} */ (part.querySelector(".stroke"));
+    const length = stroke.getTotalLength();
+    const places = [0.38, 0.62, 0.25, 0.75, 0.88].map((at) => stroke.getPointAtLength(length * at));
+    const place = places.find(isFree) ?? places[0];
+    taken.push(place);
+    find(part, "text").setAttribute("x", String(place.x));
+    find(part, "text").setAttribute("y", String(place.y + 3.5));
+  }
 }
 
 /**
@@ -53,7 +73,7 @@ function arrowPart(d, points) {
  * @returns {Drawing}
  */
 function assembleDrawing(boxes, arrows, { width, height, transform, subject }) {
-  const style = `width: 100%; min-width: ${Math.round(width * 0.85)}px; max-width: ${Math.round(width * 1.35)}px`;
+  placeLabels(arrows);
   const parts = shape(
     "g",
     { transform },
@@ -61,15 +81,34 @@ function assembleDrawing(boxes, arrows, { width, height, transform, subject }) {
   );
   const svg = shape(
     "svg",
-    {
-      viewBox: `0 0 ${width} ${height}`,
-      style,
-      role: "group",
-      "aria-label": `Graph of ${subject}`,
-    },
+    { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": `Graph of ${subject}` },
     parts,
   );
   return { svg, boxes, arrows };
+}
+
+/**
+ * picture.js gives the figure its size and its tools.
+ * @param {Drawing} drawing
+ * @param {HTMLElement} caption
+ */
+function drawingFigure({ svg }, caption) {
+  return element("figure", { class: "picture themed drawing" }, svg, caption);
+}
+
+/**
+ * Has the figure show where an arrow starts. The middle of a long one may be far from any box.
+ * @param {HTMLElement} figure
+ * @param {Element} arrow
+ */
+function openOn(figure, arrow) {
+  const { width, height } = /** @type {SVGSVGElement} */ (arrow.closest("svg")).viewBox.baseVal;
+  const group = /** @type {SVGGElement} */ (arrow.closest("g"));
+  const { x, y } = /** @type {SVGPathElement} */ (arrow.querySelector(".stroke"))
+    .getPointAtLength(0)
+    .matrixTransform(group.transform.baseVal.consolidate()?.matrix);
+  figure.dataset.focus = `${x / width} ${y / height}`;
+  figure.dispatchEvent(new Event("picturechange"));
 }
 
 /** @param {Element} group of a node in Graphviz's SVG */

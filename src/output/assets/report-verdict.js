@@ -82,6 +82,11 @@ function verdict(earlier, last) {
 function leadingCommit(step) {
   const origin = originOf(step);
   const [id, , , subject] = report.commits[origin];
+  const { trend, baseline } = report.overview;
+  // One that was written before the compared point would seem not to belong here.
+  const landed = new Date(trend[pointOf(step.commit)].time * 1000).toJSON()?.slice(0, 10);
+  const start = dayOf(trend[baseline].commit);
+  const isLate = dayOf(origin) < start && landed >= start;
   return element(
     "li",
     { class: "card" },
@@ -91,7 +96,7 @@ function leadingCommit(step) {
       growthLabel(step.weight),
       element("a", { href: commitRoute(origin), title: subject }, subject || id),
     ),
-    element("span", { class: "detail" }, commitLine(origin)),
+    element("span", { class: "detail" }, commitLine(origin), isLate && `; landed ${landed}`),
     element(
       "span",
       { class: "cause" },
@@ -122,18 +127,14 @@ function leadingCommits(earlier, last) {
   if (leading.length === 0) return null;
   const sum = leading.reduce((total, { weight }) => total + weight, 0);
   const who = ["The commit", "The two commits", "The three commits"][leading.length - 1];
-  const what = growth > 0 ? "rise" : "fall";
-  const share =
-    Math.abs(sum) > Math.abs(growth)
-      ? `more than the whole ${what}, as others ${growth > 0 ? "saved" : "added"} some`
-      : `${shareOf(sum, Math.abs(growth))} of the ${what}`;
+  const parts = `${signed(sum, formatBytes)}; all others ${signed(growth - sum, formatBytes)}`;
   return [
     element(
       "h2",
       {},
       growth === 0 ? `${who} that ever added most` : `${who} behind it`,
       " ",
-      growth !== 0 && element("small", { class: "faint" }, `${signed(sum, formatBytes)}, ${share}`),
+      growth !== 0 && growth !== sum && element("small", { class: "faint" }, parts),
     ),
     element("ol", { class: "cards" }, leading.map(leadingCommit)),
   ];

@@ -1,4 +1,4 @@
-// How a weight, a change of it, and what is behind the change are worded: as `drift` has them.
+// How a weight, a change of it, and what is behind the change are worded.
 "use strict";
 /* exported shareOf, weightMove, weightLabel, growthLabel, originOf, stepCause, stepDoubts, unitsRemark */
 
@@ -81,8 +81,8 @@ function stepCause(step, link = fileLink) {
       element(
         "span",
         { class: "faint" },
-        alike !== undefined && `, like ${counted(alike, "more file")}`,
-        isPart && ` (${shareOf(explained, Math.abs(weight))} of it)`,
+        alike !== undefined && `; likewise in ${counted(alike, "more file")}`,
+        isPart && ` (${shareOf(explained, Math.abs(weight))} of the change)`,
         ![NONE, commit, originOf(step)].includes(origin) && [", by ", commitLink(origin)],
       ),
     )
@@ -100,10 +100,10 @@ function stepDoubts({ weight, swapped, unread }, most) {
   return [
     swapped &&
       doubt(
-        `${weight > 0 ? "Fewer" : "More"} files now read the unweighed `,
+        `It may be less: ${weight > 0 ? "fewer" : "more"} files now read `,
         swapped.slice(0, most).map((name, index) => [index > 0 && ", ", fileLink(name)]),
         swapped.length > most && ` and ${formatCount(swapped.length - most)} more`,
-        ".",
+        ", of unknown size.",
       ),
     unread !== undefined &&
       doubt(fileLink(unread), " cannot be read on one side, and has no weight there."),
