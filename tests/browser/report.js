@@ -228,6 +228,7 @@ await runTests({
       await page.getAttribute("text=the whole diff", "href"),
       /^https:\/\/example.org\/project\/commit\/(?!0{40})\w{40}$/,
     );
+    await page.mouse.move(0, 0);
     await page.goBack();
     await shows(page, "[data-measure=cycles] .readout", "Let the engine print");
     await page.focus("[data-measure=cycles] svg");
@@ -235,6 +236,7 @@ await runTests({
     await page.keyboard.press("ArrowLeft");
     await page.keyboard.press("Enter");
     await shows(page, "h1", "Close a cycle");
+    assert.match(page.url(), /commit\?id=\w+$/);
     await page.goBack();
     await page.reload();
     await shows(page, "[data-measure=weight] .readout", "Close a cycle");

@@ -1,7 +1,8 @@
 // The address, #/VIEW?PARAMETERS, holds all that a reader has chosen in a view. A view is built
 // from it, and a choice that needs no new view is written back into it.
 "use strict";
-/* exported route, currentRoute, recall, remember, isOpen, rememberOpen, linkWithin, isLeaving */
+/* exported route, currentRoute, recall, remember, isOpen, rememberOpen, linkWithin, markShown,
+   isLeaving */
 
 /** @typedef {Record<string, string | string[] | null | undefined>} Choices null is no choice */
 
@@ -40,9 +41,16 @@ function recall(key) {
   return currentRoute().parameters.get(key);
 }
 
+let shownAddress = "";
+
+/** Notes that the view on the screen is the one that the address names. */
+function markShown() {
+  shownAddress = location.hash;
+}
+
 /** While the next view loads, the one on the screen must leave the new address alone. */
 function isLeaving() {
-  return document.querySelector("#view[aria-busy=true]") !== null;
+  return location.hash !== shownAddress;
 }
 
 /**
@@ -52,6 +60,7 @@ function isLeaving() {
 function remember(changes) {
   if (isLeaving()) return;
   history.replaceState(history.state, "", changedRoute(changes));
+  markShown();
   for (const link of document.querySelectorAll("[data-changes]"))
     link.setAttribute("href", changedRoute(JSON.parse(link.getAttribute("data-changes") ?? "")));
 }

@@ -95,6 +95,7 @@ async function showRoute(first = false) {
   const shown = await viewNamed(name)(parameters).catch(failure);
   if (request !== latestRequest) return;
   onStage = shown;
+  markShown();
   stage.replaceChildren(shown.content);
   stage.setAttribute("aria-busy", "false");
   document.title = `${shown.title} \u00b7 ${report.overview.project}`;
