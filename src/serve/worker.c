@@ -1,6 +1,7 @@
 #include "serve/worker.h"
 
 #include "git/revision.h"
+#include "serve/routes/blaming.h"
 #include "util/child.h"
 #include "util/text.h"
 
@@ -24,6 +25,7 @@ typedef struct worker {
 	gb_serve_settings settings;
 	gb_pool pool;
 	void *states[GB_COUNT_OF(gb_routes)];
+	void *shared;
 	uint64_t refs;
 	uint64_t memory_limit; /* 0 until the first answer */
 } worker;
@@ -59,6 +61,8 @@ static void release_states(worker *self)
 			gb_routes[i]->release(self->states[i]);
 		self->states[i] = NULL;
 	}
+	gb_blaming_release(self->shared);
+	self->shared = NULL;
 }
 
 static int follow_refs(worker *self, gb_error *err)
@@ -114,7 +118,8 @@ static int call_route(gb_reply *reply, gb_response *response, worker *self,
 	                                 .repo = settings->session->repo,
 	                                 .links = &own_links,
 	                                 .source_links = settings->source_forge},
-	                      .state = &self->states[number]};
+	                      .state = &self->states[number],
+	                      .shared = &self->shared};
 	int rc = GB_OK;
 
 	gb_response_reset(response, 200);

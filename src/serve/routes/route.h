@@ -35,6 +35,7 @@ typedef struct gb_route_call {
 	gb_arena arena;   /* lasts for the request */
 	/* The route's own, kept in this worker. Released when a ref moves or an answer fails badly. */
 	void **state;
+	void **shared;     /* likewise, of all routes: see blaming.h */
 	gb_pool next_pool; /* set by gb_route_pass() */
 } gb_route_call;
 

@@ -1,0 +1,174 @@
+#include "serve/routes/blaming.h"
+
+#include "session/ignored_commits.h"
+
+enum {
+	MOST_FILES = 32,
+	MOST_BYTES = 32 << 20, /* of their text */
+	FINDER_USES = 512      /* a finder only grows, so it is then made anew */
+};
+
+typedef struct kept_file {
+	gb_kept_blame shown;
+	gb_blame_depth depth;
+	gb_error failure;
+} kept_file;
+
+typedef struct blaming {
+	GB_ARRAY(kept_file *) files; /* the last was used last */
+	gb_cause_finder *finder;     /* holds the strings of their causes */
+	size_t finder_uses;
+} blaming;
+
+static void free_file(kept_file *file)
+{
+	gb_authorship_release(&file->shown.blame);
+	free(file);
+}
+
+static kept_file *take_file(blaming *self, size_t index)
+{
+	kept_file **items = self->files.items;
+	kept_file *file = items[index];
+
+	memmove((void *)&items[index], (const void *)&items[index + 1],
+	        (--self->files.count - index) * sizeof(kept_file *));
+	return file;
+}
+
+static void forget(blaming *self)
+{
+	for (size_t i = 0; i < self->files.count; i++)
+		free_file(self->files.items[i]);
+	GB_RELEASE(&self->files);
+	gb_cause_finder_free(self->finder);
+	*self = (blaming){0};
+}
+
+void gb_blaming_release(void *shared)
+{
+	if (shared != NULL)
+		forget(shared);
+	free(shared);
+}
+
+static int open_state(blaming **out, gb_route_call *call)
+{
+	blaming *self = *call->shared;
+
+	if (self == NULL)
+		GB_TRY(GB_ALLOCATED(*call->shared = self = gb_calloc(1, sizeof *self)));
+	if (self->finder != NULL &&
+	    (self->finder_uses >= FINDER_USES || gb_cause_finder_has_given_up(self->finder)))
+		forget(self);
+	if (self->finder == NULL)
+		GB_TRY(gb_cause_finder_new(&self->finder, call->session->repo, &call->settings->causes));
+	*out = self;
+	return GB_OK;
+}
+
+int gb_route_cause_finder(gb_cause_finder **out, gb_route_call *call)
+{
+	blaming *self;
+
+	GB_TRY(open_state(&self, call));
+	self->finder_uses++;
+	*out = self->finder;
+	return GB_OK;
+}
+
+static void make_room(blaming *self)
+{
+	size_t bytes = 0;
+
+	for (size_t i = self->files.count, kept = 1; i-- > 0; kept++) {
+		bytes += self->files.items[i]->shown.blame.lines.files.items[0].content.size;
+		if (kept >= MOST_FILES || bytes > MOST_BYTES)
+			free_file(take_file(self, i));
+	}
+}
+
+static int blame_lines(gb_blame *out, gb_session *session, gb_commit *commit, const char *path,
+                       gb_error *err)
+{
+	const gb_pathspec paths = {.include = {&path, 1, 1}};
+	gb_blame_options options = {0};
+	gb_entry entry;
+	int rc;
+
+	/* Any other path would be read as a pattern, or as all graphs of a folder. */
+	GB_TRY(gb_tree_find(&entry, gb_repo_reader(session->repo, 0), &commit->tree, path, err));
+	if (entry.kind != GB_ENTRY_FILE)
+		return GB_FAIL(err, entry.kind == GB_ENTRY_ABSENT ? GB_ENOTFOUND : GB_EINVALID,
+		               "'%s' is not a file in commit %s", path, gb_oid_short(&commit->id).text);
+	GB_STEP(gb_blame_open(out, session->repo, commit, &paths, err));
+	GB_STEP(gb_session_ignore_lists(&options, session, out, &(const gb_strings){0}, err));
+	rc = gb_blame_run(out, &options, err);
+done:
+	gb_table_release(&options.ignored);
+	return rc;
+}
+
+/* The lines stand without their meanings, and those without their causes. */
+static int deepen(kept_file *file, blaming *self, const gb_cause_options *options)
+{
+	gb_authorship *blame = &file->shown.blame;
+	int rc;
+
+	file->depth = GB_BLAME_CAUSES;
+	if (!gb_site_is_graph_file(blame->lines.files.items[0].path))
+		return GB_OK;
+	rc = gb_authorship_add_meanings(blame, false, options, &file->failure);
+	if (rc < 0) {
+		gb_semantic_blame_release(&blame->semantic);
+		gb_error_prefix(&file->failure, "Blamed by line only");
+		file->shown.problem = file->failure.message;
+		return rc == GB_ENOMEM ? rc : GB_OK;
+	}
+	self->finder_uses++;
+	blame->finder = self->finder;
+	rc = gb_authorship_add_causes(blame, options, &file->failure);
+	if (rc < 0) {
+		/* Their commits may not be described. */
+		for (size_t i = 0; i < blame->causes.count; i++)
+			blame->causes.items[i].count = 0;
+	}
+	if (rc < 0 || gb_cause_finder_has_given_up(self->finder))
+		file->shown.problem = "Causes are missing, because the sources could not be read";
+	return rc == GB_ENOMEM ? rc : GB_OK;
+}
+
+static kept_file *take_kept(blaming *self, const gb_commit *commit, const char *path)
+{
+	for (size_t i = 0; i < self->files.count; i++) {
+		const gb_blame *lines = &self->files.items[i]->shown.blame.lines;
+
+		if (lines->commit == commit && strcmp(lines->files.items[0].path, path) == 0)
+			return take_file(self, i);
+	}
+	return NULL;
+}
+
+int gb_route_blame(const gb_kept_blame **out, gb_route_call *call, gb_commit *commit,
+                   const char *path, gb_blame_depth depth, gb_error *err)
+{
+	kept_file *file;
+	blaming *self;
+	int rc;
+
+	GB_TRY(open_state(&self, call));
+	file = take_kept(self, commit, path);
+	if (file == NULL) {
+		make_room(self);
+		GB_TRY(GB_ALLOCATED(file = gb_calloc(1, sizeof *file)));
+		GB_STEP(blame_lines(&file->shown.blame.lines, call->session, commit, path, err));
+	}
+	if (file->depth < depth)
+		GB_STEP(deepen(file, self, &call->settings->causes));
+	GB_STEP(GB_PUSH(&self->files, file));
+	*out = &file->shown;
+	return GB_OK;
+done:
+	free_file(file);
+	return rc;
+}
