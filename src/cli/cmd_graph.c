@@ -3,19 +3,15 @@
 #include "cli/shared_options.h"
 #include "commands/graph/output.h"
 #include "commands/graph/regenerate.h"
+#include "commands/graph/selection.h"
 #include "commands/graph/series_output.h"
 #include "commands/graph/unresolved.h"
 #include "draw/dot.h"
 #include "draw/render.h"
-#include "graph/rollup.h"
 #include "graph/subgraph.h"
-#include "history/credit.h"
-#include "session/worktree.h"
-#include "util/path.h"
 #include "util/text.h"
 
 enum {
-	DEFAULT_MAX_NODES = 50,
 	READABLE_DIRECTORY_COUNT = 20
 };
 
@@ -23,18 +19,9 @@ enum {
 typedef struct graph_run {
 	cli_invocation *call;
 	const struct graph_format *format;
-	const char *revision; /* as spelled */
-	gb_query query;
 	uint32_t max_nodes; /* of a picture; 0 for no limit */
 	uint32_t time_limit;
-
-	gb_sources *sources;
-	gb_graph *files;
-	gb_subgraph subgraph;
-	gb_unresolved_list unresolved;
-	gb_dependencies origins;
-	gb_rebuilt rebuilt;
-	gb_graph_result result;
+	gb_selection graph;
 	gb_subgraph shown; /* what fits the picture */
 	gb_layout_input picture;
 } graph_run;
@@ -88,22 +75,20 @@ static int read_classes(cli_invocation *call, gb_error *err)
 
 static int read_request(graph_run *out, cli_invocation *call, gb_error *err)
 {
-	gb_query *query = &out->query;
+	gb_query *query = &out->graph.query;
 	gb_strings *starts = &query->paths.include;
 
-	for (gb_query_kind kind = GB_QUERY_INCLUDES; kind <= GB_QUERY_COLLABORATION; kind++) {
-		if (cli_value_is(call, "kind", gb_query_kind_name(kind)))
-			query->kind = kind;
-	}
+	if (cli_value(call, "kind") != NULL)
+		GB_TRY(gb_query_kind_parse(&query->kind, cli_value(call, "kind"), err));
 	if (cli_flag(call, "units") && !cli_given(call, "kind"))
 		query->kind = GB_QUERY_INCLUDED_BY;
 	call->session.given.classes = gb_query_is_of_classes(query->kind);
 	GB_TRY(cli_read_arguments(call, err));
 	if (call->session.given.classes)
 		GB_TRY(read_classes(call, err));
-	out->max_nodes = is_format(out, FOR_PROGRAMS) ? 0 : DEFAULT_MAX_NODES;
-	out->revision = call->revisions[0].spelling;
-	out->result.commit = call->revisions[0].range.tip;
+	out->max_nodes = is_format(out, FOR_PROGRAMS) ? 0 : GB_DEFAULT_MAX_NODES;
+	out->graph.revision = call->revisions[0].spelling;
+	out->graph.result.commit = call->revisions[0].range.tip;
 	query->paths = call->paths;
 	if (starts->count == 1 && starts->items[0][0] == '\0')
 		starts->count = 0;
@@ -114,56 +99,17 @@ static int read_request(graph_run *out, cli_invocation *call, gb_error *err)
 	return check_combination(call, query, err);
 }
 
-static bool names_something(const char *pattern, const gb_graph *files, bool literally)
-{
-	for (uint32_t node = 0; node < gb_graph_size(files); node++) {
-		const char *name = gb_graph_name(files, node);
-
-		if (gb_graph_has_flag(files, node, GB_NODE_EXTERNAL) && (literally || pattern[0] != '<'))
-			continue;
-		if (literally ? gb_path_is_within(name, pattern) : gb_pattern_matches(pattern, name))
-			return true;
-	}
-	return false;
-}
-
-/* For the directory graph, a file stands for its directory. */
-static int widen_to_directory(const char **path, cli_invocation *call, const gb_graph *files)
-{
-	gb_buf directory = {0};
-
-	if (gb_graph_find(files, *path) == GB_NONE)
-		return GB_OK;
-	gb_rollup_directory(&directory, *path, 0);
-	*path = gb_arena_take(&call->session.arena, &directory);
-	return GB_ALLOCATED(*path);
-}
-
-/* Fails, with the likely cause, unless each path names something in the revision's graph. */
+/* As gb_selection_check_paths(), but a pattern in place of a directory is a mistake of usage. */
 static int check_paths(graph_run *run, gb_error *err)
 {
-	const bool directories = run->query.kind == GB_QUERY_DIRECTORIES;
-	gb_strings *paths = &run->query.paths.include;
+	const gb_strings *paths = &run->graph.query.paths.include;
 
-	for (size_t i = 0; i < paths->count && !gb_query_is_of_classes(run->query.kind); i++) {
-		const char *path = paths->items[i];
-
-		if (names_something(path, run->files, directories))
-			continue;
-		if (directories && names_something(path, run->files, false))
-			return CLI_FAIL_USAGE(run->call, err, "--kind dirs takes a directory, not '%s'", path);
-		return gb_explain_absent_path(path, run->files, run->sources, run->result.commit,
-		                              run->revision, err);
-	}
-	return directories && paths->count == 1
-	           ? widen_to_directory(&paths->items[0], run->call, run->files)
-	           : GB_OK;
-}
-
-static int read_files(graph_run *run, gb_error *err)
-{
-	GB_TRY(gb_session_sources(&run->sources, &run->call->session, run->result.commit, err));
-	return gb_sources_graph(&run->files, run->sources, run->result.commit, err);
+	if (run->graph.query.kind == GB_QUERY_DIRECTORIES && paths->count == 1 &&
+	    !gb_selection_names_something(&run->graph, paths->items[0], true) &&
+	    gb_selection_names_something(&run->graph, paths->items[0], false))
+		return CLI_FAIL_USAGE(run->call, err, "--kind dirs takes a directory, not '%s'",
+		                      paths->items[0]);
+	return gb_selection_check_paths(&run->graph, err);
 }
 
 /* A large project's directories are only readable when folded, unless a program reads them. */
@@ -179,51 +125,26 @@ static uint32_t directories_to_show(const graph_run *run)
 	return READABLE_DIRECTORY_COUNT;
 }
 
-static int find_unresolved(graph_run *run, gb_error *err)
-{
-	GB_TRY(gb_sources_unresolved(&run->unresolved, run->sources, run->result.commit, err));
-	gb_unresolved_keep(&run->unresolved, &run->subgraph);
-	run->result.unresolved = &run->unresolved;
-	return GB_OK;
-}
-
 static int select_graph(graph_run *run, gb_error *err)
 {
-	gb_graph_result *result = &run->result;
+	gb_selection *graph = &run->graph;
 
-	GB_TRY(read_files(run, err));
+	GB_TRY(gb_selection_read(graph, err));
 	GB_TRY(check_paths(run, err));
-	if (gb_graph_size(run->files) == 0)
-		gb_warn(&run->call->session.runtime, "%s has no %s", run->revision,
+	if (gb_graph_size(graph->files) == 0)
+		gb_warn(&run->call->session.runtime, "%s has no %s", graph->revision,
 		        run->call->session.given.classes ? "class" : "C or C++ file that is read");
-	run->query.fold_to = directories_to_show(run);
-	GB_TRY(gb_subgraph_take(&run->subgraph, run->files, &run->query));
-	if (run->subgraph.roots.count == 0 && !run->subgraph.whole_project)
+	graph->query.fold_to = directories_to_show(run);
+	GB_TRY(gb_selection_take(graph, err));
+	if (graph->subgraph.roots.count == 0 && !graph->subgraph.whole_project)
 		return GB_FAIL(err, GB_ENOTFOUND, "all that the paths name is left out; name others");
-	result->subgraph = &run->subgraph;
-	result->files = run->files;
-	if (run->call->session.given.weighs) {
-		GB_TRY(gb_rebuilt_find(&run->rebuilt, run->files, &run->subgraph,
-		                       gb_sources_outside(run->sources)));
-		result->rebuilt = &run->rebuilt;
-	}
-	return find_unresolved(run, err);
+	return GB_OK;
 }
 
 static int find_origins(graph_run *run, const gb_subgraph *part, gb_error *err)
 {
-	const gb_credit_options options = gb_credit_options_of(part);
-	gb_timeline *timeline;
-
-	if (!cli_flag(run->call, "blame"))
-		return GB_OK;
-	GB_TRY(gb_session_timeline(&timeline, &run->call->session, run->result.commit, err));
-	run->result.origins = &run->origins;
-	GB_TRY(
-	    gb_credit_graph(&run->origins, part->graph, timeline, run->result.commit, &options, err));
-	gb_credit_uncommitted(&run->origins, timeline, run->result.commit);
-	GB_SORT(&run->origins, gb_compare_relations);
-	return GB_OK;
+	return cli_flag(run->call, "blame") ? gb_selection_find_origins(&run->graph, part, NULL, err)
+	                                    : GB_OK;
 }
 
 static int write_text(graph_run *run, gb_error *err)
@@ -231,21 +152,21 @@ static int write_text(graph_run *run, gb_error *err)
 	const cli_invocation *call = run->call;
 
 	if (cli_flag(call, "unresolved")) {
-		gb_write_unresolved_text(&call->writer, &run->unresolved, cli_flag(call, "full"));
+		gb_write_unresolved_text(&call->writer, &run->graph.unresolved, cli_flag(call, "full"));
 		return GB_OK;
 	}
 	if (cli_flag(call, "units")) {
-		gb_write_rebuilt_names(&call->writer, &run->rebuilt);
+		gb_write_rebuilt_names(&call->writer, &run->graph.rebuilt);
 		return GB_OK;
 	}
-	GB_TRY(find_origins(run, &run->subgraph, err));
-	return gb_write_graph_text(&call->writer, &run->result, cli_flag(call, "full"), err);
+	GB_TRY(find_origins(run, &run->graph.subgraph, err));
+	return gb_write_graph_text(&call->writer, &run->graph.result, cli_flag(call, "full"), err);
 }
 
 static int write_json(graph_run *run, gb_error *err)
 {
-	GB_TRY(find_origins(run, &run->subgraph, err));
-	return gb_write_graph_json(&run->call->writer, &run->result, err);
+	GB_TRY(find_origins(run, &run->graph.subgraph, err));
+	return gb_write_graph_json(&run->call->writer, &run->graph.result, err);
 }
 
 static int render(graph_run *run, gb_image_format format, gb_error *err)
@@ -266,7 +187,7 @@ static int write_svg(graph_run *run, gb_error *err)
 
 static int write_map(graph_run *run, gb_error *err)
 {
-	GB_TRY(gb_layout_link_to_doxygen(&run->picture, run->files));
+	GB_TRY(gb_layout_link_to_doxygen(&run->picture, run->graph.files));
 	return render(run, GB_IMAGE_MAP, err);
 }
 
@@ -283,8 +204,8 @@ static int write_dot(graph_run *run, gb_error *err)
 
 static int write_mermaid(graph_run *run, gb_error *err)
 {
-	return gb_write_graph_mermaid(&run->call->writer, &run->picture, &run->shown, &run->result,
-	                              err);
+	return gb_write_graph_mermaid(&run->call->writer, &run->picture, &run->shown,
+	                              &run->graph.result, err);
 }
 
 static const graph_format formats[] = {
@@ -298,8 +219,8 @@ static const graph_format formats[] = {
 
 static void warn_of_gaps(const graph_run *run)
 {
-	const size_t total = run->subgraph.graph->nodes.count;
-	const size_t macros = gb_result_count_unresolved(&run->result, GB_UNRESOLVED_MACRO);
+	const size_t total = run->graph.subgraph.graph->nodes.count;
+	const size_t macros = gb_result_count_unresolved(&run->graph.result, GB_UNRESOLVED_MACRO);
 
 	if (run->shown.graph->nodes.count < total)
 		gb_warn(&run->call->session.runtime,
@@ -320,24 +241,26 @@ static const char *list_option(const cli_invocation *call)
 static int write_one(graph_run *run, gb_error *err)
 {
 	cli_invocation *call = run->call;
-	const bool directories = run->query.kind == GB_QUERY_DIRECTORIES;
+	const bool directories = run->graph.query.kind == GB_QUERY_DIRECTORIES;
 
 	if (list_option(call) != NULL && is_format(run, PICTURE))
 		return CLI_FAIL_USAGE(call, err, "--%s gives a list, as text or json, not as %s",
 		                      list_option(call), cli_format_name(call));
-	call->session.given.weighs = run->query.kind == GB_QUERY_INCLUDED_BY &&
-	                             run->query.paths.include.count > 0 && !is_format(run, PICTURE);
+	call->session.given.weighs = run->graph.query.kind == GB_QUERY_INCLUDED_BY &&
+	                             run->graph.query.paths.include.count > 0 &&
+	                             !is_format(run, PICTURE);
 	GB_TRY(select_graph(run, err));
 	if (!is_format(run, PICTURE)) {
-		GB_TRY(gb_unresolved_count_doubts(&call->doubts, &run->unresolved, &run->subgraph));
+		GB_TRY(gb_unresolved_count_doubts(&call->doubts, &run->graph.unresolved,
+		                                  &run->graph.subgraph));
 		return run->format->write(run, err);
 	}
-	GB_TRY(gb_subgraph_cut(&run->shown, &run->subgraph, run->max_nodes, NULL));
-	GB_TRY(gb_unresolved_count_doubts(&call->doubts, &run->unresolved, &run->shown));
+	GB_TRY(gb_subgraph_cut(&run->shown, &run->graph.subgraph, run->max_nodes, NULL));
+	GB_TRY(gb_unresolved_count_doubts(&call->doubts, &run->graph.unresolved, &run->shown));
 	/* Which includes stand behind a directory's edge depends on all the other directories. */
-	GB_TRY(find_origins(run, directories ? &run->subgraph : &run->shown, err));
-	GB_TRY(gb_layout_of_result(&run->picture, &run->shown, &run->result, &call->writer, err));
-	GB_TRY(gb_layout_finish_legend(&run->picture, &run->result));
+	GB_TRY(find_origins(run, directories ? &run->graph.subgraph : &run->shown, err));
+	GB_TRY(gb_layout_of_result(&run->picture, &run->shown, &run->graph.result, &call->writer, err));
+	GB_TRY(gb_layout_finish_legend(&run->picture, &run->graph.result));
 	GB_TRY(run->format->write(run, err));
 	warn_of_gaps(run);
 	return GB_OK;
@@ -385,11 +308,12 @@ static int report_failures(const cli_invocation *call, const gb_series *series, 
 static int write_series(graph_run *run, gb_error *err)
 {
 	cli_invocation *call = run->call;
-	gb_series_query query = {
-	    .range = call->revisions[0].range, .by_tags = cli_flag(call, "tags"), .query = &run->query};
+	gb_series_query query = {.range = call->revisions[0].range,
+	                         .by_tags = cli_flag(call, "tags"),
+	                         .query = &run->graph.query};
 	gb_series series = {.writer = &call->writer,
 	                    .doubts = &call->doubts,
-	                    .range_name = run->revision,
+	                    .range_name = run->graph.revision,
 	                    .max_nodes = run->max_nodes,
 	                    .time_limit = run->time_limit,
 	                    .png = run->format->write == write_png};
@@ -401,10 +325,10 @@ static int write_series(graph_run *run, gb_error *err)
 
 	GB_STEP(check_series_options(run, err));
 	GB_STEP(gb_session_links(&call->writer.links, &call->session, err));
-	GB_STEP(read_files(run, err));
+	GB_STEP(gb_selection_read(&run->graph, err));
 	/* A path that the newest revision lacks is a mistake only if no older one had it. */
 	verdict = check_paths(run, &complaint);
-	GB_STEP(gb_session_timeline(&timeline, &call->session, run->result.commit, err));
+	GB_STEP(gb_session_timeline(&timeline, &call->session, run->graph.result.commit, err));
 	GB_STEP(gb_series_draw(&series, timeline, &query, err));
 	if (verdict < 0 && series.frames.count == 1 && series.frames.items[0].nodes == 0) {
 		*err = complaint;
@@ -412,7 +336,7 @@ static int write_series(graph_run *run, gb_error *err)
 	}
 	GB_STEP(gb_doubts_resolve(&call->doubts, timeline, err));
 	GB_STEP(gb_folder_open(&folder, call->output_path, err));
-	GB_STEP(gb_series_write(&series, &run->query, &folder, err));
+	GB_STEP(gb_series_write(&series, &run->graph.query, &folder, err));
 	GB_STEP(gb_write_series_text(&series, call->output_path, err));
 	call->output_path = NULL;
 	rc = report_failures(call, &series, err);
@@ -502,7 +426,8 @@ done:
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	graph_run self = {.call = call, .format = &formats[call->format]};
+	graph_run self = {
+	    .call = call, .format = &formats[call->format], .graph.session = &call->session};
 	int rc;
 
 	if (cli_flag(call, "all"))
@@ -517,11 +442,7 @@ static int run(cli_invocation *call, gb_error *err)
 	                                                           : write_one(&self, err);
 	gb_layout_release(&self.picture);
 	gb_subgraph_release(&self.shown);
-	GB_RELEASE(&self.origins);
-	gb_rebuilt_release(&self.rebuilt);
-	gb_unresolved_list_release(&self.unresolved);
-	gb_subgraph_release(&self.subgraph);
-	gb_graph_free(self.files);
+	gb_selection_release(&self.graph);
 	return rc;
 }
 

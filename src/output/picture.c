@@ -1,6 +1,7 @@
 #include "output/picture.h"
 
 #include "draw/layout_input.h"
+#include "draw/look.h"
 #include "draw/render.h"
 #include "graph/reach.h"
 #include "output/commit.h"
@@ -8,6 +9,7 @@
 #include "util/escape.h"
 #include "util/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Reads the `count` numbers that follow the first `opening` in `text`. */
@@ -41,6 +43,31 @@ void gb_html_begin_picture(const gb_writer *writer, const char *svg, const char 
 		gb_buf_printf(writer->out, " data-focus=\"%.3f %.3f\"", corner[0] / frame[2],
 		              1 + corner[1] / frame[3]);
 	gb_buf_putc(writer->out, '>');
+}
+
+void gb_html_picture_size(const gb_writer *writer, const char *svg)
+{
+	const double pixels_per_point = 4.0 / 3;
+	double frame[4];
+
+	if (read_numbers(frame, 4, svg, " viewBox=\""))
+		gb_buf_printf(writer->out, " width=\"%.0f\" height=\"%.0f\"", frame[2] * pixels_per_point,
+		              frame[3] * pixels_per_point);
+}
+
+const char *gb_svg_first_mark(const char *svg)
+{
+	for (gb_mark mark = GB_MARK_ADDED; mark < GB_MARK_CONTEXT; mark++) {
+		const gb_paint paint =
+		    gb_edge_paint(GB_LOOK_CLASSIC, &(const gb_layout_edge){.mark = mark});
+		char stroke[sizeof "stroke=\"#rrggbb\""];
+		const char *found;
+
+		snprintf(stroke, sizeof stroke, "stroke=\"%s\"", paint.line);
+		if ((found = strstr(svg, stroke)) != NULL)
+			return found;
+	}
+	return strstr(svg, "class=\"node\"");
 }
 
 /* Moves the text into the picture. */

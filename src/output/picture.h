@@ -23,6 +23,12 @@
  */
 void gb_html_begin_picture(const gb_writer *writer, const char *svg, const char *part);
 
+/* The attributes that keep room for an <img> of Graphviz's `svg` until it has loaded. */
+void gb_html_picture_size(const gb_writer *writer, const char *svg);
+/* For an SVG of our own: the element to open on, which is a marked one or else the root; or NULL.
+ */
+const char *gb_svg_first_mark(const char *svg);
+
 /* Leaves *out alone if no forge is known. */
 int gb_caption_link(const char **out, gb_layout_input *picture, const gb_writer *writer,
                     gb_link link);

@@ -25,12 +25,21 @@ await runTests({
     }
   },
 
+  async "the table names the includes, and a step leads to those around it"(page) {
+    await page.goto(`${index}#start`);
+    assert.deepEqual(await page.locator("tbody div").allTextContents(), ["− <vector>", "+ <regex>"]);
+    for (const name of ["Next", "Next", "Previous"]) {
+      await page.locator("section:target").getByRole("link", { name }).click();
+    }
+    assert.match(await page.textContent("section:target h2"), /Use regex$/);
+  },
+
   async "a row leads to its change, and that to the full picture"(page) {
     await page.goto(index);
     await page.getByRole("link", { name: 'v1/"#odd' }).click();
     const section = page.locator("section:target");
     assert.equal(await section.locator("li").textContent(), "added a <i>.h → <regex>");
-    await section.getByRole("link", { name: "Full size" }).click();
+    await section.getByRole("link", { name: "The SVG" }).click();
     await page.waitForURL(/\.svg$/);
     assert.equal(await page.locator("g.edge").count(), 2);
   },

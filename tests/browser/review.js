@@ -25,4 +25,27 @@ await runTests({
     }
     assert.deepEqual(marks, [0, 1]);
   },
+
+  async "the address keeps which lists are open"(page) {
+    await page.goto(review);
+    await page.locator("details li", { hasText: "util/größe.h" }).getByRole("link").click();
+    const list = page.locator("details[open]").first();
+    const title = await list.locator("summary").textContent();
+    await list.locator("summary").click();
+    await page.waitForURL(/#graph-\d+&lists=\d+$/);
+    await page.reload();
+    assert.equal(await page.locator("details", { hasText: title }).getAttribute("open"), null);
+  },
+
+  async "a map follows the zoom of a picture that a script adds"(page) {
+    await page.goto(review);
+    await page.evaluate(() => {
+      const source = document.querySelector("figure img").src;
+      document.querySelector("main").innerHTML =
+        `<figure class="picture"><img width="200" height="100" usemap="#m" src="${source}">` +
+        '<map name="m"><area href="#a" coords="0,0,80,40"></map></figure>';
+    });
+    await page.getByRole("button", { name: "Zoom in" }).click();
+    assert.equal(await page.getAttribute("area", "coords"), "0,0,100,50");
+  },
 });

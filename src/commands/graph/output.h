@@ -35,6 +35,11 @@ int gb_write_graph_json(const gb_writer *writer, const gb_graph_result *result, 
  */
 int gb_layout_of_result(gb_layout_input *picture, const gb_subgraph *shown,
                         const gb_graph_result *result, const gb_writer *writer, gb_error *err);
+/* That does these two if the result has origins. The first skips added and removed arrows. */
+int gb_layout_caption_origins(gb_layout_input *picture, const gb_graph_result *result,
+                              const gb_writer *writer, gb_error *err);
+int gb_layout_color_by_age(gb_layout_input *picture, const gb_graph_result *result,
+                           const gb_repo *repo);
 /* Explains the kinds of arrows, and says how much the picture leaves out. */
 int gb_layout_finish_legend(gb_layout_input *picture, const gb_graph_result *result);
 /* For the map: links what has no link yet to the page that Doxygen gives it by default. */

@@ -161,13 +161,15 @@ static gb_commit *origin_of(const gb_graph_result *result, const gb_layout_input
 	return gb_result_origin(result, gb_arrow_from(picture, arrow), gb_arrow_to(picture, arrow));
 }
 
-static int caption_origins(gb_layout_input *picture, const gb_graph_result *result,
-                           const gb_writer *writer, gb_error *err)
+int gb_layout_caption_origins(gb_layout_input *picture, const gb_graph_result *result,
+                              const gb_writer *writer, gb_error *err)
 {
 	for (size_t i = 0; i < picture->edges.count; i++) {
 		gb_layout_edge *arrow = &picture->edges.items[i];
 		gb_commit *origin = origin_of(result, picture, i);
 
+		if (arrow->mark == GB_MARK_ADDED || arrow->mark == GB_MARK_REMOVED)
+			continue;
 		GB_TRY(gb_caption_edge(arrow, picture));
 		if (origin != NULL && gb_commit_is_pending(writer->repo, origin))
 			GB_TRY(gb_caption_add(&arrow->anchor.tooltip, picture, GB_NOT_COMMITTED));
@@ -197,9 +199,8 @@ static int make_scale(gb_age_scale *scale, const gb_layout_input *picture,
 	return GB_OK;
 }
 
-/* The origins have been described. */
-static int color_by_age(gb_layout_input *picture, const gb_graph_result *result,
-                        const gb_repo *repo)
+int gb_layout_color_by_age(gb_layout_input *picture, const gb_graph_result *result,
+                           const gb_repo *repo)
 {
 	gb_legend_entry pending = {.color = UNCOMMITTED_COLOR};
 	gb_legend_entry undated = {.color = GB_UNKNOWN_AGE_COLOR};
@@ -269,8 +270,8 @@ int gb_layout_of_result(gb_layout_input *picture, const gb_subgraph *shown,
 		picture->edges.items[i].anchor.tooltip = picture->edges.items[i].count;
 	if (result->origins == NULL)
 		return GB_OK;
-	GB_TRY(caption_origins(picture, result, writer, err));
-	return color_by_age(picture, result, writer->repo);
+	GB_TRY(gb_layout_caption_origins(picture, result, writer, err));
+	return gb_layout_color_by_age(picture, result, writer->repo);
 }
 
 static int set_page(gb_anchor *anchor, gb_layout_input *picture, const char *page)

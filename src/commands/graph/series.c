@@ -171,14 +171,17 @@ static int report(walker *self, size_t at, const snapshot *before, gb_error *err
 	                             .before = &before->subgraph,
 	                             .ends = range,
 	                             .diff = &diff,
-	                             .causes = &causes};
+	                             .causes = &causes,
+	                             .project = self->delta};
 	int rc;
 
 	GB_STEP(gb_graph_diff_make(&diff, step.before->graph, step.after->graph,
 	                           self->query.kind == GB_QUERY_DIRECTORIES ? &self->moved.list
 	                                                                    : &self->delta->renamed));
-	GB_STEP(pick_causes(&causes.added, self, &step, range, &diff.delta.added, err));
-	GB_STEP(pick_causes(&causes.removed, self, &step, range, &diff.delta.removed, err));
+	if (!self->series->without_causes) {
+		GB_STEP(pick_causes(&causes.added, self, &step, range, &diff.delta.added, err));
+		GB_STEP(pick_causes(&causes.removed, self, &step, range, &diff.delta.removed, err));
+	}
 	if (!gb_delta_is_empty(&diff.delta) || diff.recounted.count > 0)
 		rc = self->series->visit(self->series->context, &step, err);
 done:
@@ -225,6 +228,8 @@ static int walk_back(walker *self, gb_error *err)
 			return rc;
 		gb_progress(gb_repo_runtime(gb_timeline_repo(self->timeline)), "drawing", at + 1, last);
 	}
+	if (self->series->line != NULL)
+		return GB_OK;
 	GB_TRY(take_snapshot(&self->present, self, self->stations.items[last].commit, err));
 	return self->series->visit(self->series->context,
 	                           &(const gb_series_step){.station = self->stations.items[last],
@@ -298,7 +303,10 @@ int gb_series_walk(gb_timeline *timeline, const gb_series_query *series, gb_erro
 		self.subject = self.query.paths.include.items[0];
 		self.query.paths.include.items = &self.subject;
 	}
-	GB_STEP(list_stations(&self, err));
+	for (size_t i = 0; series->line != NULL && i < series->line->count; i++)
+		GB_STEP(GB_PUSH(&self.stations, (gb_station){.commit = series->line->items[i]}));
+	if (series->line == NULL)
+		GB_STEP(list_stations(&self, err));
 	if (!series->by_tags)
 		GB_STEP(visit_stations(&self, err));
 	do
@@ -311,5 +319,5 @@ done:
 	gb_directory_renames_release(&self.moved);
 	gb_arena_release(&self.names);
 	GB_RELEASE(&self.stations);
-	return rc;
+	return GB_MIN(rc, GB_OK);
 }

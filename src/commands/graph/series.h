@@ -26,11 +26,23 @@ typedef struct gb_series_step {
 	const gb_graph_diff *diff;
 	/* The part of the difference that the project had. The rest only came into view, or left it. */
 	const gb_delta *causes;
+	const gb_delta *project; /* all that changed among the files */
 } gb_series_step;
+
+/* What a visitor returns to end the walk. */
+enum {
+	GB_SERIES_STOP = 2
+};
 
 typedef struct gb_series_query {
 	gb_range range;
+	/*
+	 * Or NULL. In place of the range: first parents, newest first, of which the last is the start
+	 * and may be NULL. The start then gets no call, and the stations have no tags.
+	 */
+	const gb_commits *line;
 	bool by_tags;
+	bool without_causes; /* they are left empty */
 	const gb_query *query;
 	int (*visit)(void *context, const gb_series_step *step, gb_error *err);
 	void *context;

@@ -3,10 +3,9 @@
 
 #include "assets.h"
 #include "commands/graph/output.h"
-#include "commands/graph/series.h"
+#include "commands/graph/step_output.h"
 #include "output/commit.h"
 #include "output/document.h"
-#include "output/edge.h"
 #include "output/html.h"
 #include "output/picture.h"
 #include "util/text.h"
@@ -16,85 +15,6 @@
 #include <string.h>
 
 enum {
-	MOST_LINES_OPEN = 12
-};
-
-static int write_edges(const gb_writer *writer, const gb_dependencies *edges, const char *verb,
-                       const gb_commit *step_commit, gb_error *err)
-{
-	for (size_t i = 0; i < edges->count; i++) {
-		const gb_dependency *edge = &edges->items[i];
-
-		gb_html(writer, "<li><span class=\"badge %s\">%s</span> <code>%s</code> &rarr; ", verb,
-		        verb, edge->from);
-		gb_html(writer, "<code>%s</code>", edge->to);
-		if (edge->count > 0)
-			gb_html(writer, " (%u)", edge->count);
-		gb_html(writer, "%s", gb_edge_remarks(edge).text);
-		if (edge->commit != NULL && edge->commit != step_commit) {
-			gb_html(writer, " in ");
-			GB_TRY(gb_html_commit(writer, edge->commit, err));
-			gb_html(writer, " <span class=\"faint\">%s</span>", edge->commit->details->author.name);
-		}
-		gb_html(writer, "</li>\n");
-	}
-	return GB_OK;
-}
-
-static void write_other_changes(const gb_writer *writer, const gb_graph_diff *diff)
-{
-	for (size_t i = 0; i < diff->recounted.count; i++) {
-		const gb_recount *recount = &diff->recounted.items[i];
-
-		gb_html(writer,
-		        "<li><span class=\"badge notice\">count</span> <code>%s</code> &rarr; "
-		        "<code>%s</code>: %u to %u</li>\n",
-		        recount->edge.from, recount->edge.to, recount->old_count, recount->edge.count);
-	}
-	for (size_t i = 0; i < diff->delta.renamed.count; i++)
-		gb_html(writer,
-		        "<li><span class=\"badge notice\">renamed</span> <code>%s</code> to "
-		        "<code>%s</code></li>\n",
-		        diff->delta.renamed.items[i].from, diff->delta.renamed.items[i].to);
-}
-
-static void write_consequences(const gb_writer *writer, const gb_series_step *step)
-{
-	const char *noun = gb_query_is_of_classes(step->after->kind) ? "edge" : "include";
-	const size_t came = step->diff->delta.added.count - step->causes->added.count;
-	const size_t left = step->diff->delta.removed.count - step->causes->removed.count;
-
-	if (came == 0 && left == 0)
-		return;
-	gb_html(writer, "<p class=\"faint\">With that, ");
-	if (came > 0)
-		gb_html(writer, "%zu existing %s%s came into this graph", came, noun, gb_plural(came));
-	if (came > 0 && left > 0)
-		gb_html(writer, " and %zu left it", left);
-	else if (left > 0)
-		gb_html(writer, "%zu remaining %s%s left this graph", left, noun, gb_plural(left));
-	gb_html(writer, ".</p>\n");
-}
-
-static int write_step_changes(const gb_writer *writer, const gb_series_step *step, gb_error *err)
-{
-	const size_t lines = step->causes->added.count + step->causes->removed.count +
-	                     step->diff->recounted.count + step->diff->delta.renamed.count;
-
-	if (lines > MOST_LINES_OPEN)
-		gb_html(writer, "<details><summary>%zu changes</summary>\n", lines);
-	gb_html(writer, "<ul>\n");
-	GB_TRY(write_edges(writer, &step->causes->added, "added", step->station.commit, err));
-	GB_TRY(write_edges(writer, &step->causes->removed, "removed", step->station.commit, err));
-	write_other_changes(writer, step->diff);
-	gb_html(writer, "</ul>\n");
-	if (lines > MOST_LINES_OPEN)
-		gb_html(writer, "</details>\n");
-	write_consequences(writer, step);
-	return gb_buf_status(writer->out);
-}
-
-enum {
 	WORK_SHOWN = 3 /* commits in a row of the table */
 };
 
@@ -102,126 +22,22 @@ enum {
 /* By this an index page is known again. */
 #define INDEX_MARK "id=\"graph-series\""
 
-static int add_node(gb_ids *nodes, const gb_graph *graph, const char *name)
-{
-	const uint32_t node = gb_graph_find(graph, name);
-
-	return node != GB_NONE ? GB_PUSH(nodes, node) : GB_OK;
-}
-
-static int add_roots(gb_subgraph *both, const gb_subgraph *side, const gb_graph_pair *change,
-                     bool is_old)
-{
-	for (size_t i = 0; i < side->roots.count; i++) {
-		const char *name = gb_graph_name(side->graph, side->roots.items[i]);
-
-		GB_TRY(add_node(&both->roots, both->graph,
-		                is_old ? gb_graph_pair_new_name(change, name) : name));
-	}
-	return GB_OK;
-}
-
-static void drop_repeats(gb_ids *ids)
-{
-	size_t kept = 0;
-
-	GB_SORT(ids, gb_compare_ids);
-	for (size_t i = 0; i < ids->count; i++) {
-		if (kept == 0 || ids->items[kept - 1] != ids->items[i])
-			ids->items[kept++] = ids->items[i];
-	}
-	ids->count = kept;
-}
-
-static int lay_over(gb_subgraph *both, const gb_series_step *step, const gb_graph_pair *change)
-{
-	*both = (gb_subgraph){.kind = step->after->kind,
-	                      .whole_project = step->after->whole_project,
-	                      .subject = step->after->subject};
-	GB_TRY(gb_overlay(&both->owned, change));
-	both->graph = both->owned;
-	GB_TRY(add_roots(both, step->after, change, false));
-	GB_TRY(add_roots(both, step->before, change, true));
-	drop_repeats(&both->roots);
-	return GB_OK;
-}
-
-static int add_ends(gb_ids *nodes, const gb_graph *graph, const char *from, const char *to)
-{
-	GB_TRY(add_node(nodes, graph, from));
-	return add_node(nodes, graph, to);
-}
-
-static int list_changed(gb_ids *nodes, const gb_graph *graph, const gb_series_step *step,
-                        const gb_graph_pair *change)
-{
-	const gb_dependencies *added = &step->causes->added;
-	const gb_dependencies *removed = &step->causes->removed;
-	const gb_recounts *recounted = &step->diff->recounted;
-
-	for (size_t i = 0; i < added->count; i++)
-		GB_TRY(add_ends(nodes, graph, added->items[i].from, added->items[i].to));
-	for (size_t i = 0; i < removed->count; i++)
-		GB_TRY(add_ends(nodes, graph, gb_graph_pair_new_name(change, removed->items[i].from),
-		                gb_graph_pair_new_name(change, removed->items[i].to)));
-	for (size_t i = 0; i < recounted->count; i++)
-		GB_TRY(add_ends(nodes, graph, recounted->items[i].edge.from, recounted->items[i].edge.to));
-	for (size_t i = 0; i < step->diff->delta.renamed.count; i++)
-		GB_TRY(add_node(nodes, graph, step->diff->delta.renamed.items[i].to));
-	return GB_OK;
-}
-
-/* Submits the graph with the step's change highlighted. What changed is the last to be cut. */
 static int submit_step_picture(const gb_series *series, const gb_series_step *step, gb_error *err)
 {
 	const unsigned formats = GB_IMAGE_BIT(GB_IMAGE_SVG) | GB_IMAGE_BIT(GB_IMAGE_MAP) |
 	                         (series->png ? GB_IMAGE_BIT(GB_IMAGE_PNG) : 0);
-	const gb_writer *writer = series->writer;
 	/* A step to a tag spans many commits, so the tagged one need not have merged the change. */
 	gb_commit *merge = series->by_tags ? NULL : step->station.commit;
-	gb_graph_result result = {
-	    .subgraph = step->after, .files = step->files, .commit = step->station.commit};
-	gb_graph_pair change = {.new_graph = step->after->graph, .diff = step->diff};
-	gb_subgraph both = {0};
-	gb_subgraph shown = {0};
-	gb_layout_input picture = {0};
-	gb_ids changed = {0};
+	gb_step_picture drawn = {0};
 	int rc;
 
-	if (step->before != NULL) {
-		change.old_graph = step->before->graph;
-		GB_STEP(lay_over(&both, step, &change));
-		GB_STEP(list_changed(&changed, both.graph, step, &change));
-		result.subgraph = &both;
-	}
-	GB_STEP(gb_subgraph_cut(&shown, result.subgraph, series->max_nodes, &changed));
-	GB_STEP(gb_layout_of_result(&picture, &shown, &result, writer, err));
-	if (step->before != NULL)
-		GB_STEP(gb_layout_mark_change(&picture, shown.graph, &change, merge, writer, err));
-	GB_STEP(gb_layout_finish_legend(&picture, &result));
-	GB_STEP(gb_layout_link_to_doxygen(&picture, step->files));
-	rc = gb_renderer_submit(series->renderer, &picture, formats, "", err);
+	GB_STEP(gb_step_picture_make(&drawn, step, series->max_nodes, merge, series->writer, err));
+	GB_STEP(gb_layout_finish_legend(&drawn.picture, &drawn.result));
+	GB_STEP(gb_layout_link_to_doxygen(&drawn.picture, step->files));
+	rc = gb_renderer_submit(series->renderer, &drawn.picture, formats, "", err);
 done:
-	gb_layout_release(&picture);
-	gb_subgraph_release(&shown);
-	gb_subgraph_release(&both);
-	GB_RELEASE(&changed);
+	gb_step_picture_release(&drawn);
 	return rc;
-}
-
-static void put_title(gb_buf *out, const gb_query *query)
-{
-	static const char *const openings[] = {[GB_QUERY_INCLUDES] = "Includes of",
-	                                       [GB_QUERY_INCLUDED_BY] = "Files that include",
-	                                       [GB_QUERY_DIRECTORIES] = "Directory dependencies of",
-	                                       [GB_QUERY_INHERITANCE] = "Inheritance of",
-	                                       [GB_QUERY_COLLABORATION] = "Bases and member types of"};
-
-	gb_buf_puts(out, openings[query->kind]);
-	for (size_t i = 0; i < query->paths.include.count; i++)
-		gb_buf_printf(out, "%s %s", i > 0 ? "," : "", query->paths.include.items[i]);
-	if (query->paths.include.count == 0)
-		gb_buf_puts(out, " the project");
 }
 
 static void write_count(const gb_writer *writer, const char *tone, const char *sign, size_t count)
@@ -259,6 +75,7 @@ static int write_row(const gb_writer *writer, const gb_frame *frame, gb_error *e
 	write_count(writer, "added", "+", frame->added);
 	write_count(writer, "removed", "\xE2\x88\x92", frame->removed);
 	write_count(writer, "notice", "", frame->changed);
+	gb_buf_printf(writer->out, "<td class=\"nowrap\">%s</td>", frame->in_brief);
 	gb_html(writer, "<td class=\"nowrap\">%s</td><td>%s", commit->details->author.name,
 	        commit->details->subject);
 	GB_TRY(write_work(writer, &frame->work, err));
@@ -274,8 +91,9 @@ static int write_table(const gb_writer *writer, const gb_series *series, const g
 	        "<th>Revision</th><th>Date</th><th class=\"number\">Nodes</th>"
 	        "<th class=\"number\">Edges added</th><th class=\"number\">Removed</th>"
 	        "<th class=\"number\">%s</th>"
-	        "<th>Author</th><th>Subject</th></tr></thead>\n<tbody>\n",
-	        query->kind == GB_QUERY_DIRECTORIES ? "Changed" : "Renamed");
+	        "<th>%s</th><th>Author</th><th>Subject</th></tr></thead>\n<tbody>\n",
+	        query->kind == GB_QUERY_DIRECTORIES ? "Changed" : "Renamed",
+	        gb_query_is_of_classes(query->kind) ? "Edges" : "Includes");
 	for (size_t i = 0; i + 1 < series->frames.count; i++)
 		GB_TRY(write_row(writer, &series->frames.items[i], err));
 	gb_html(writer, "</tbody></table></div>\n");
@@ -291,21 +109,45 @@ static int write_byline(const gb_writer *writer, gb_station station, gb_error *e
 	return GB_OK;
 }
 
+static const char *section_id(const gb_frame *frame)
+{
+	return frame->name != NULL ? frame->name : "start";
+}
+
+static void begin_section(const gb_writer *writer, const gb_series *series, size_t index)
+{
+	const gb_frame *frames = series->frames.items;
+
+	gb_html(writer, "<section id=\"%s\">\n<nav class=\"tabs\" aria-label=\"Steps\">",
+	        section_id(&frames[index]));
+	if (index + 1 < series->frames.count)
+		gb_html(writer, "<a rel=\"prev\" href=\"#%s\">&larr; Previous</a>",
+		        section_id(&frames[index + 1]));
+	if (index > 0)
+		gb_html(writer, "<a rel=\"next\" href=\"#%s\">Next &rarr;</a>",
+		        section_id(&frames[index - 1]));
+	gb_html(writer, "<a href=\"#content\">All steps</a></nav>\n");
+}
+
 static void write_picture(const gb_writer *writer, const gb_frame *frame)
 {
+	const char *svg = frame->images[GB_IMAGE_SVG];
+
 	if (frame->failure != NULL) {
 		gb_html(writer, "<p class=\"note notice\">There is no picture: %s.</p>\n", frame->failure);
 		return;
 	}
-	gb_html(writer, "<figure class=\"picture\">");
+	gb_html_begin_picture(writer, svg, gb_svg_first_mark(svg));
 	if (frame->name == NULL) {
-		gb_html_inline_svg(writer, frame->images[GB_IMAGE_SVG], frame->image_sizes[GB_IMAGE_SVG],
+		gb_html_inline_svg(writer, svg, frame->image_sizes[GB_IMAGE_SVG],
 		                   "The graph at the start of the range");
 	} else {
-		gb_html(writer, "<img src=\"%s.svg\" loading=\"lazy\" alt=\"The graph, with this change\">",
+		gb_html(writer, "<img src=\"%s.svg\" loading=\"lazy\" alt=\"The graph, with this change\"",
 		        frame->name);
+		gb_html_picture_size(writer, svg);
+		gb_html(writer, ">");
 		gb_html(writer,
-		        "<figcaption><a href=\"%s.svg\">Full size, with tooltips</a> &middot; "
+		        "<figcaption><a href=\"%s.svg\">The SVG, with tooltips</a> &middot; "
 		        "<a href=\"%s.map\">image map</a></figcaption>",
 		        frame->name, frame->name);
 	}
@@ -316,9 +158,8 @@ static int write_section(const gb_writer *writer, const gb_frame *frame, gb_erro
 {
 	const gb_station station = frame->station;
 
-	gb_html(writer, "<section id=\"%s\">\n<h2>%s%s%s</h2>\n", frame->name,
-	        station.tag != NULL ? station.tag : "", station.tag != NULL ? ": " : "",
-	        station.commit->details->subject);
+	gb_html(writer, "<h2>%s%s%s</h2>\n", station.tag != NULL ? station.tag : "",
+	        station.tag != NULL ? ": " : "", station.commit->details->subject);
 	GB_TRY(write_byline(writer, station, err));
 	gb_buf_puts(writer->out, frame->changes);
 	write_picture(writer, frame);
@@ -330,8 +171,8 @@ static int write_start(const gb_writer *writer, const gb_frame *frame, gb_error 
 {
 	const gb_station station = frame->station;
 
-	gb_html(writer, "<section id=\"start\">\n<h2>At the start%s%s</h2>\n",
-	        station.tag != NULL ? ": " : "", station.tag != NULL ? station.tag : "");
+	gb_html(writer, "<h2>At the start%s%s</h2>\n", station.tag != NULL ? ": " : "",
+	        station.tag != NULL ? station.tag : "");
 	if (station.commit != NULL)
 		GB_TRY(write_byline(writer, station, err));
 	if (frame->nodes > 0)
@@ -365,8 +206,11 @@ static int write_body(const gb_writer *writer, const gb_series *series, const gb
 	GB_TRY(write_doubts(writer, series->doubts, err));
 	if (count > 0)
 		GB_TRY(write_table(writer, series, query, err));
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
+		begin_section(writer, series, i);
 		GB_TRY(write_section(writer, &series->frames.items[i], err));
+	}
+	begin_section(writer, series, count);
 	return write_start(writer, &series->frames.items[count], err);
 }
 
@@ -375,12 +219,12 @@ static int write_series_index(const gb_writer *writer, const gb_series *series,
                               const gb_query *query, gb_error *err)
 {
 	const gb_crumb trail[] = {{gb_repo_name(writer->repo), NULL}, {series->range_name, NULL}, {0}};
-	const gb_asset assets[] = {{"series.css", gb_asset_series_css}, {0}};
+	const gb_asset assets[] = {{"series.css", gb_asset_series_css}, GB_PICTURE_ASSETS, {0}};
 	gb_page page = {.trail = trail, .assets = assets, .wide = true};
 	gb_buf title = {0};
 	int rc;
 
-	put_title(&title, query);
+	gb_put_graph_title(&title, query);
 	GB_STEP(gb_buf_status(&title));
 	page.title = title.data;
 	gb_html_begin(writer, &page);
@@ -439,9 +283,11 @@ static int describe_change(gb_frame *frame, gb_series *series, const gb_series_s
 	frame->added = step->diff->delta.added.count;
 	frame->removed = step->diff->delta.removed.count;
 	frame->changed = step->diff->delta.renamed.count + step->diff->recounted.count;
-	rc = write_step_changes(&writer, step, err);
-	if (rc == GB_OK)
-		rc = GB_ALLOCATED(frame->changes = gb_arena_strdup(&series->arena, gb_buf_text(&html)));
+	GB_STEP(gb_write_step_changes(&writer, step, err));
+	GB_STEP(GB_ALLOCATED(frame->changes = gb_arena_take(&series->arena, &html)));
+	GB_STEP(gb_write_step_in_brief(&writer, step));
+	rc = GB_ALLOCATED(frame->in_brief = gb_arena_take(&series->arena, &html));
+done:
 	gb_buf_release(&html);
 	return rc;
 }

@@ -16,9 +16,10 @@ typedef struct gb_frame {
 	size_t changed; /* renames and counts */
 	                /* The commits behind the changed edges, but for the station's own. */
 	gb_commits work;
-	const char *name;    /* of its files, without the suffix */
-	const char *changes; /* HTML */
-	const char *failure; /* why it has no images; or NULL */
+	const char *name;     /* of its files, without the suffix */
+	const char *changes;  /* HTML */
+	const char *in_brief; /* likewise */
+	const char *failure;  /* why it has no images; or NULL */
 	const char *images[GB_IMAGE_FORMAT_COUNT];
 	size_t image_sizes[GB_IMAGE_FORMAT_COUNT];
 } gb_frame;

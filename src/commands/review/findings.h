@@ -62,10 +62,11 @@ typedef struct gb_review_change {
 	gb_relation relation;
 	gb_review_verdict verdict;
 	uint32_t old_count;
-	uint32_t graphs;   /* how many show it */
-	bool with_subject; /* `from` itself came or went with the edge */
-	bool is_spurious;  /* it is among the `redrawn` because neither side's sources have it */
-	gb_causes causes;  /* their strings live as long as the finder */
+	uint32_t graphs;        /* how many show it */
+	bool with_subject;      /* `from` itself came or went with the edge */
+	bool is_spurious;       /* it is among the `redrawn` because neither side's sources have it */
+	gb_causes causes;       /* their strings live as long as the finder */
+	gb_commit *line_commit; /* of an unseen one, as a cause has it */
 } gb_review_change;
 
 /* An edge that only one side draws, and that is not known to be a change. */

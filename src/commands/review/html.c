@@ -97,6 +97,7 @@ static int write_graph(const gb_writer *writer, const gb_review *review, const g
 {
 	const gb_review_graph *graph = &review->graphs.items[index];
 	gb_document doc = {.writer = writer, .format = GB_AS_HTML};
+	size_t count = graph->changes.count;
 
 	gb_html(writer,
 	        "<section class=\"graph\" id=\"graph-%u\"><h3><a href=\"#graph-%u\">%s</a> <span "
@@ -104,7 +105,12 @@ static int write_graph(const gb_writer *writer, const gb_review *review, const g
 	        index, index, graph->subject, gb_doxygen_graph_kind_name(graph->kind));
 	for (size_t i = 0; i < GB_MIN(graph->changes.count, GB_REVIEW_SHORT_LIST); i++)
 		gb_review_add_edge(&doc, &review->changes.items[graph->changes.items[i]], true);
-	gb_doc_more(&doc, 2, graph->changes.count, GB_REVIEW_SHORT_LIST);
+	for (size_t i = 0; i < review->unseen.count; i++) {
+		if (gb_review_graph_hides(graph, &review->unseen.items[i].edge) &&
+		    count++ < GB_REVIEW_SHORT_LIST)
+			gb_review_add_edge(&doc, &review->unseen.items[i], false);
+	}
+	gb_doc_more(&doc, 2, count, GB_REVIEW_SHORT_LIST);
 	if (as_link) {
 		gb_doc_paragraph(&doc, GB_STYLE_PLAIN, "Pictures before and after");
 		gb_doc_link(&doc, (gb_link){.kind = GB_LINK_DIFF,
@@ -144,10 +150,12 @@ static int write_pages(const gb_writer *writer, const gb_page_review *pages, gb_
 int gb_write_review_html(const gb_writer *writer, const gb_review *review,
                          const gb_review_page *page, gb_error *err)
 {
+	const char *name = page->page.trail != NULL ? page->page.trail[0].label
+	                   : review->commit != NULL ? gb_repo_name(review->commit->repo)
+	                                            : NULL;
 	const gb_review_view whole = {
-	    .before = page->view.before, .after = page->view.after, .all = true};
+	    .before = page->view.before, .after = page->view.after, .repository = name, .all = true};
 	uint32_t *shown_in = gb_calloc(review->changes.count, sizeof *shown_in);
-	const char *name = review->commit != NULL ? gb_repo_name(review->commit->repo) : NULL;
 	const gb_crumb trail[] = {{name, NULL}, {page->view.after, NULL}, {0}};
 	gb_page shell = page->page;
 	gb_buf headline = {0};

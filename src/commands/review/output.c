@@ -82,11 +82,8 @@ void gb_review_add_edge(gb_document *doc, const gb_review_change *change, bool c
 }
 
 /* The commit behind a line. A page dates it, and leads to the line in the sources. */
-static void add_credit(review_writer *self, const gb_dependency *line, bool removed)
+static void add_credit(gb_document *doc, const gb_dependency *line, const gb_commit *sources)
 {
-	const gb_commit *sources = self->review->sources[!removed].sources;
-	gb_document *doc = &self->doc;
-
 	if (doc->format != GB_AS_HTML || line->commit == NULL) {
 		gb_doc_credit(doc, line->commit);
 		return;
@@ -161,7 +158,7 @@ static void add_causes(review_writer *self, const gb_review_change *change)
 		}
 		gb_doc_cause(doc, 6, &cause);
 		gb_doc_add(doc, GB_STYLE_PLAIN, "%s", gb_edge_marks(&cause.include).text);
-		add_credit(self, &cause.include, cause.removed);
+		add_credit(doc, &cause.include, cause.line_commit);
 	}
 	gb_doc_more(doc, 6, causes->count, shown);
 }
@@ -202,10 +199,10 @@ static void add_change(review_writer *self, const gb_review_section *section, si
 	else if (gb_doc_is_text(doc))
 		add_shared_commit(doc, section, row);
 	else if (doc->format == GB_AS_MARKDOWN || change->causes.count == 0)
-		add_credit(self, &change->edge, change->verdict == GB_VERDICT_REMOVED);
+		add_credit(doc, &change->edge, change->line_commit);
 	else /* One label can stand for several includes, and then the edge has no commit. */
 		for (size_t i = 0; i < change->causes.count; i++)
-			add_credit(self, &change->causes.items[i].include, change->causes.items[i].removed);
+			add_credit(doc, &change->causes.items[i].include, change->causes.items[i].line_commit);
 }
 
 /* A page shows the weightiest rows of a long section, and folds the rest. */

@@ -10,6 +10,7 @@
 typedef struct gb_review_view {
 	const char *before; /* what the reader calls the two sides */
 	const char *after;
+	const char *repository;      /* what a page calls it; or NULL */
 	bool all;                    /* every change */
 	bool one_screen;             /* of very many changes, only the weightiest */
 	bool one_graph;              /* it is a review of one graph, and has no summary */
@@ -25,6 +26,7 @@ int gb_write_review_json(const gb_writer *writer, const gb_review *review,
                          const gb_review_view *view, gb_error *err);
 
 typedef struct gb_review_page {
+	/* The trail starts with the repository. */
 	gb_page page; /* `assets` is set for you; a shared asset folder must have gb_review_assets */
 	gb_review_view view;
 	size_t most_pictures; /* graphs shown before and after; the fewest that show the most changes */

@@ -66,8 +66,6 @@ static void note_change(marked_picture *self, const gb_review_change *change)
 	const uint32_t far_end = to != self->drawn->root ? to : from;
 	const gb_edge *edge = gb_graph_find_edge(graph, from, to);
 
-	if (change->graphs == 0 && from != self->drawn->root && to != self->drawn->root)
-		return;
 	if (self->focus == GB_NONE)
 		self->focus = far_end != GB_NONE ? far_end : from;
 	if (change->verdict == (self->is_new ? GB_VERDICT_REMOVED : GB_VERDICT_ADDED))
@@ -78,8 +76,18 @@ static void note_change(marked_picture *self, const gb_review_change *change)
 		self->nodes[far_end] = verdict;
 }
 
+static bool is_renamed(const gb_review *review, const char *name, bool is_new)
+{
+	for (size_t i = 0; i < review->renames.count; i++) {
+		if (strcmp(name, is_new ? review->renames.items[i].to : review->renames.items[i].from) == 0)
+			return true;
+	}
+	return false;
+}
+
 /* In a map without edges, a node that came or went is all there is to see. */
-static int note_nodes(marked_picture *self, const gb_review_side *other, gb_error *err)
+static int note_nodes(marked_picture *self, const gb_review *review, const gb_review_side *other,
+                      gb_error *err)
 {
 	const gb_doxygen_graph *there;
 
@@ -88,6 +96,7 @@ static int note_nodes(marked_picture *self, const gb_review_side *other, gb_erro
 	GB_TRY(gb_site_graph(&there, other->site, other->graph, err));
 	for (uint32_t node = 0; node < gb_graph_size(self->drawn->graph); node++) {
 		if (gb_doxygen_graph_match_node(there, self->drawn, node) == GB_NONE &&
+		    !is_renamed(review, gb_graph_name(self->drawn->graph, node), self->is_new) &&
 		    !gb_doxygen_graph_may_hide_node(there, self->drawn, node))
 			self->nodes[node] = self->is_new ? "added" : "removed";
 	}
@@ -131,12 +140,14 @@ static int find_marks(marked_picture *self, const gb_review *review, const gb_re
 	GB_TRY(GB_ALLOCATED(self->nodes = gb_calloc(self->drawn->graph->nodes.count, sizeof(char *))));
 	for (size_t i = 0; i < graph->changes.count; i++)
 		note_change(self, &review->changes.items[graph->changes.items[i]]);
-	for (size_t i = 0; graph->is_partial && i < review->unseen.count; i++)
-		note_change(self, &review->unseen.items[i]);
+	for (size_t i = 0; i < review->unseen.count; i++) {
+		if (gb_review_graph_hides(graph, &review->unseen.items[i].edge))
+			note_change(self, &review->unseen.items[i]);
+	}
 	if (self->focus == GB_NONE)
 		self->focus = self->drawn->root;
 	return graph->status == GB_REVIEW_CHANGED
-	           ? note_nodes(self, self->is_new ? &graph->before : &graph->after, err)
+	           ? note_nodes(self, review, self->is_new ? &graph->before : &graph->after, err)
 	           : GB_OK;
 }
 

@@ -352,14 +352,17 @@ static bool may_hide_includes(const gb_review_graph *graph)
 	       gb_site_count(graph->before.site) > 0 && gb_site_count(graph->after.site) > 0;
 }
 
-/* Whether the include is at the root of one of these maps, which cannot show it. */
+bool gb_review_graph_hides(const gb_review_graph *graph, const gb_dependency *include)
+{
+	return may_hide_includes(graph) &&
+	       gb_names_path(graph->subject,
+	                     graph->kind == GB_DOXYGEN_INCLUDES ? include->from : include->to);
+}
+
 static bool is_hidden(const gb_review *review, const gb_ids *maps, const gb_dependency *include)
 {
 	for (size_t i = 0; i < maps->count; i++) {
-		const gb_review_graph *graph = &review->graphs.items[maps->items[i]];
-
-		if (gb_names_path(graph->subject,
-		                  graph->kind == GB_DOXYGEN_INCLUDES ? include->from : include->to))
+		if (gb_review_graph_hides(&review->graphs.items[maps->items[i]], include))
 			return true;
 	}
 	return false;
@@ -403,6 +406,7 @@ static int find_unseen(gb_review *review, gb_cause_finder *finder, gb_cause_quer
 		if (is_hidden(review, &maps, &cause->include) && !is_reported(review, &cause->include))
 			GB_STEP(GB_PUSH(&review->unseen,
 			                (gb_review_change){.edge = cause->include,
+			                                   .line_commit = cause->line_commit,
 			                                   .relation = GB_RELATION_INCLUDE,
 			                                   .verdict = cause->removed ? GB_VERDICT_REMOVED
 			                                                             : GB_VERDICT_ADDED}));

@@ -35,6 +35,9 @@ int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit 
 int gb_review_commit(gb_review **out, gb_site_cache *cache, gb_cause_finder *finder,
                      gb_commit *commit, const char *only, gb_error *err);
 
+/* Whether the include is at the root of this graph, which is a map that cannot show it. */
+bool gb_review_graph_hides(const gb_review_graph *graph, const gb_dependency *include);
+
 /* Whether one side has any graph that `paths` picks. */
 int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
                          const gb_pathspec *paths, gb_error *err);

@@ -86,11 +86,11 @@ static void put_tool(gb_buf *out, const char *tool, gb_review_versions versions)
 }
 
 /* Which repository and commit a page is about. */
-static void add_subject(gb_document *doc, gb_commit *commit)
+static void add_subject(gb_document *doc, const char *repository, gb_commit *commit)
 {
-	if (commit == NULL || doc->format != GB_AS_HTML)
+	if (commit == NULL || repository == NULL)
 		return;
-	gb_doc_paragraph(doc, GB_STYLE_PLAIN, "In %s, commit ", gb_repo_name(commit->repo));
+	gb_doc_paragraph(doc, GB_STYLE_PLAIN, "In %s, commit ", repository);
 	gb_doc_commit(doc, commit, NULL, GB_COMMIT_IN_FULL | GB_COMMIT_DATED);
 }
 
@@ -102,7 +102,7 @@ int gb_review_add_summary(gb_document *doc, const gb_review *review, const gb_re
 
 	gb_review_put_headline(&text, review, view);
 	gb_doc_heading(doc, doc->format == GB_AS_HTML ? 1 : 3, "%s", gb_buf_text(&text));
-	add_subject(doc, review->commit);
+	add_subject(doc, view->repository, review->commit);
 	if (doc->format == GB_AS_MARKDOWN && review->graphs.count > 0) {
 		gb_doc_begin(doc, (gb_block){.kind = GB_BLOCK_ROW});
 		gb_doc_cell(doc, width, GB_STYLE_PLAIN, "Graphs");

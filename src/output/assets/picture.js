@@ -29,7 +29,10 @@
    * @returns {Point} in pixels; zero until an image has loaded
    */
   function naturalSize(drawn) {
-    if (drawn instanceof HTMLImageElement) return { x: drawn.naturalWidth, y: drawn.naturalHeight };
+    if (drawn instanceof HTMLImageElement) {
+      const [x, y] = ["width", "height"].map((name) => Number(drawn.getAttribute(name)));
+      return x > 0 && y > 0 ? { x, y } : { x: drawn.naturalWidth, y: drawn.naturalHeight };
+    }
     const { width, height } = drawn.viewBox.baseVal;
     const unit = /^[\d.]+(px)?$/.test(drawn.getAttribute("width") ?? "") ? 1 : PIXELS_PER_POINT;
     return { x: width * unit, y: height * unit };

@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { assertFitsNarrowScreen, runTests } from "../support/browser.js";
+
+const [server, odd] = process.argv.slice(2);
+const subject = "</svg><script>alert(1)</script>";
+
+/**
+ * The middle of an arrow on the screen.
+ * @param {import("playwright-core").Page} page
+ * @param {string} author
+ */
+function middleOfArrow(page, author) {
+  return page
+    .locator(`g.edge a[aria-label*="${author}"] path.grip`)
+    .first()
+    .evaluate((path) => {
+      const { x, y } = path
+        .getPointAtLength(path.getTotalLength() / 2)
+        .matrixTransform(path.getScreenCTM());
+      return { x, y };
+    });
+}
+
+await runTests({
+  async "opposite arrows lie apart, and each tells its origin from a distance"(page) {
+    await page.goto(`${server}/+graph/HEAD/lib/b.h`);
+    const [ada, bo] = [await middleOfArrow(page, "Ada"), await middleOfArrow(page, "Bo")];
+    assert.ok(Math.abs(ada.x - bo.x) > 20);
+    await page.mouse.move(ada.x + 5, ada.y);
+    assert.match(await page.textContent(".tip"), /Ada Author: Start$/);
+    await page.mouse.move(bo.x - 5, bo.y);
+    assert.ok((await page.textContent(".tip")).endsWith(`Bo Builder: ${subject}`));
+    await page.mouse.click(bo.x - 5, bo.y);
+    assert.equal(await page.textContent("tr:target .subject"), subject);
+    await assertFitsNarrowScreen(page);
+  },
+
+  async "a box leads to its graph, a header to its classes, and a count to its includes"(page) {
+    await page.goto(`${server}/+graph/HEAD/lib/b.h`);
+    await page.locator('g.node a[aria-label*="a.h"]').click();
+    await page.getByRole("link", { name: "Leaf" }).waitFor();
+    assert.equal(await page.textContent("h1"), `Includes of ${odd}/a.h`);
+    await page.getByRole("link", { name: "Leaf" }).click();
+    await page.getByRole("heading", { name: "Inheritance of Leaf" }).waitFor();
+    await page.goto(`${server}/+graph/HEAD/`);
+    await page.getByTitle("List the includes").first().click();
+    assert.equal(await page.textContent("#includes h2"), `1 include from ${odd} to lib`);
+  },
+
+  async "on a phone the previous change opens on its arrow, at reading size"(page) {
+    await page.setViewportSize({ width: 375, height: 900 });
+    await page.goto(`${server}/+graph/HEAD/wide.c`);
+    await page.getByRole("link", { name: "Previous change" }).click();
+    assert.equal(await page.textContent(".changes li"), "added wide.c → <header_25.h>");
+    await page.locator(".picture-view").waitFor();
+    const box = await page.locator("g.node text", { hasText: "header_25" }).boundingBox();
+    assert.ok(box.x > 0 && box.x + box.width < 375 && box.height >= 11, JSON.stringify(box));
+  },
+
+  async "the picture zooms, fills the window, and lets the keyboard past"(page) {
+    await page.goto(`${server}/+graph/HEAD/wide.c`);
+    const width = async (selector = "figure svg") => (await page.locator(selector).boundingBox()).width;
+    const first = await width();
+    await page.getByRole("button", { name: "Zoom in" }).click();
+    assert.ok((await width()) > 1.2 * first);
+    await page.keyboard.press("0");
+    assert.ok((await width()) < (await width("figure")));
+    await page.keyboard.press("f");
+    assert.equal(await width("figure"), page.viewportSize().width);
+    await page.keyboard.press("Escape");
+    assert.ok((await width("figure")) < page.viewportSize().width);
+    await page.getByRole("button", { name: "Skip the picture" }).press("Enter");
+    await page.keyboard.press("Tab");
+    assert.equal(await page.locator(":focus table").count(), 1);
+  },
+});

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/support/regenerations.sh
+. "$(dirname "$0")/../support/regenerations.sh"
+# shellcheck source=tests/support/serve.sh
+. "$SOURCE_DIR/tests/support/serve.sh"
+
+test_the_review_of_a_commit() {
+	three_regenerations
+	start_server
+	get 200 /+review/HEAD~
+	assert_contains "differ between $(short HEAD~2) and $(short HEAD~)" "$out"
+	assert_contains "by Bo Builder, $(git log -1 --format=%as HEAD~): changed" "$out"
+	assert_contains '<code>util/größe.h</code> &rarr; <code>core/config.h</code>' "$out"
+	assert_contains 'data-focus=' "$out"
+	get 200 /+review/HEAD~2
+	assert_contains 'between nothing and' "$out"
+	get 404 /+review/nowhere
+	get 404 /+review/HEAD/docs
+	assert_contains 'a whole commit' "$out"
+	stop_server
+}
+
+test_the_change_of_one_graph() {
+	local graph=docs/gr_xC3_xB6_xC3_x9Fe_8h__incl.svg
+	three_regenerations
+	start_server
+	get 200 "/+/HEAD~^!/$graph"
+	assert_contains '<code>util/größe.h</code> &rarr; <code>core/config.h</code>' "$out"
+	assert_lacks '<code>core/Circle.h</code>' "$out"
+	assert_equal 2 "$(grep -o '<figure' <<<"$out" | wc -l)"
+	get 200 "/+/HEAD^!/$graph"
+	assert_contains 'The difference is noise: tool version' "$out"
+	get 200 "/+/HEAD~2^!/$graph"
+	assert_contains 'This commit added the graph' "$out"
+	stop_server
+}
+
+test_a_png_gets_marks_and_a_dated_cause() {
+	png_site
+	start_server
+	for address in /+review/HEAD '/+/HEAD^!/docs/main_8c__incl.map' '/+/HEAD^!/docs/main_8c__incl.png'; do
+		get 200 "$address"
+		assert_contains "by Bo Builder, $(git log -1 --format=%as); <a href=\"/+blame/$(git rev-parse HEAD)/src/main.c#2\">source" "$out"
+		assert_equal 1 "$(grep -Eo '<(rect|polygon) class="(added|removed|count)"' <<<"$out" | wc -l)"
+	done
+	get 200 '/+/HEAD^!/src/main.c'
+	assert_lacks 'class="graph-change"' "$out"
+	stop_server
+}
+
+run_tests
