@@ -142,7 +142,25 @@ static const char *wrapper_start(const gb_markup_tag *group, const char *end)
 	return NULL;
 }
 
-static void add_group_tooltips(annotator *self, const gb_markup_tag *group, const char *end)
+/* An unseen, wide twin of an arrow's line. It stands beside it, and so has the same tooltip. */
+static void add_wide_target(annotator *self, const gb_markup_tag *line)
+{
+	gb_markup_attribute course;
+	size_t size;
+
+	if (line->type != GB_TAG_EMPTY || !gb_markup_find_attribute(&course, line, "d"))
+		return;
+	size = strcspn(course.value, "\"'<\r\n");
+	if (course.value + size != course.value_end)
+		return;
+	gb_splice_copy_to(&self->splice, line->end);
+	gb_buf_puts(self->splice.out, "<path " GB_ANNOTATION_ADDED "=\"element\" fill=\"none\" stroke-opacity=\"0\" "
+	              "stroke-width=\"8\" pointer-events=\"stroke\" d=\"");
+	gb_buf_add(self->splice.out, course.value, size);
+	gb_buf_puts(self->splice.out, "\"/>");
+}
+
+static void add_group_tooltips(annotator *self, const gb_markup_tag *group, const char *end, bool is_arrow)
 {
 	static const char *const link_title[] = {"xlink:title", NULL};
 	const char *closing = gb_find_last(group->start, '<', (size_t)(end - group->start));
@@ -160,6 +178,8 @@ static void add_group_tooltips(annotator *self, const gb_markup_tag *group, cons
 		if (is_graphviz_link(&tag)) {
 			gb_splice_into_tag(&self->splice, &tag, link_title);
 			add_tooltip(self, &tag, "xlink:title");
+		} else if (is_arrow && gb_markup_tag_is(&tag, "path")) {
+			add_wide_target(self, &tag);
 		}
 	}
 	gb_splice_copy_to(&self->splice, closing);
@@ -202,7 +222,8 @@ static void annotate_shape(annotator *self, const gb_blamed_shape *shape)
 		return;
 	add_blame(self, &tag, shape->meaning, region->source.commit);
 	if (self->meanings->format != GB_GRAPH_FILE_MAP)
-		add_group_tooltips(self, &tag, self->text + shape->place.end);
+		add_group_tooltips(self, &tag, self->text + shape->place.end,
+self->meanings->meanings.items[shape->meaning].type == GB_MEANING_EDGE);
 }
 
 /* The picture's extent: its view box, and its size in points or pixels. */

@@ -9,6 +9,7 @@
 #include "doxygen/annotation.h"
 #include "doxygen/site/file_names.h"
 #include "util/path.h"
+#include "util/portable.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -18,15 +19,14 @@ typedef struct finder {
 	const gb_authorship *blame;
 	const char *folder; /* of the present site */
 	gb_buf page_text;
-	gb_buf map_text;
-	gb_buf name;
-	gb_buf path;
+	gb_mapped_picture picture;
 } finder;
 
 /* The map whose copy is being read. */
 typedef struct open_map {
-	const gb_semantic_file *meanings; /* or NULL */
+	const gb_semantic_file *meanings;
 	size_t file;
+	gb_buf text;
 	size_t next_shape;
 } open_map;
 
@@ -36,27 +36,40 @@ static bool is_map_of_bitmap(const gb_semantic_file *file)
 	       (file->picture_path == NULL || !gb_ends_with(file->picture_path, ".svg"));
 }
 
-static int open_map_of(open_map *out, finder *self, const char *page, const gb_markup_tag *image)
+/* Whether the <img> has a map, whose file is then named. */
+static bool name_map(gb_buf *out, const char *page, const gb_markup_tag *image)
 {
-	const gb_blame_file *file;
 	gb_markup_attribute source;
+	gb_buf name = {0};
 	const char *dot;
+	bool is_named;
 
-	*out = (open_map){0};
-	if (!gb_markup_find_attribute(&source, image, "src"))
-		return GB_OK;
-	gb_buf_truncate(&self->name, 0);
-	gb_buf_add(&self->name, source.value, (size_t)(source.value_end - source.value));
-	if ((dot = strrchr(gb_buf_text(&self->name), '.')) == NULL)
-		return gb_buf_status(&self->name);
-	gb_buf_truncate(&self->name, (size_t)(dot - self->name.data));
-	gb_buf_puts(&self->name, ".map");
-	if (!gb_path_join(&self->path, page, gb_path_directory_size(page), gb_buf_text(&self->name)) ||
-	    (file = gb_blame_find_file(&self->blame->lines, gb_buf_text(&self->path))) == NULL)
-		return gb_buf_status(&self->path);
-	out->file = (size_t)(file - self->blame->lines.files.items);
-	out->meanings = gb_authorship_meanings(self->blame, out->file);
-	return gb_annotation_original(&self->map_text, file->content.data, file->content.size);
+	if (!gb_markup_find_attribute(&source, image, "usemap") ||
+	    !gb_markup_find_attribute(&source, image, "src") ||
+	    (dot = gb_find_last(source.value, '.', (size_t)(source.value_end - source.value))) == NULL)
+		return false;
+	gb_buf_add(&name, source.value, (size_t)(dot - source.value));
+	gb_buf_puts(&name, ".map");
+	is_named = gb_path_join(out, page, gb_path_directory_size(page), gb_buf_text(&name));
+	out->failed |= name.failed;
+	gb_buf_release(&name);
+	return is_named;
+}
+
+bool gb_next_mapped_picture(gb_mapped_picture *out, const char *page, const char *from,
+                            const char *end)
+{
+	gb_markup_tag tag;
+
+	out->start = NULL;
+	for (; gb_markup_next_tag(&tag, from, end); from = tag.end) {
+		if (gb_markup_tag_is(&tag, "img") && name_map(&out->map_path, page, &tag))
+			out->start = tag.start;
+		out->end = tag.end;
+		if (out->start != NULL && gb_markup_tag_is(&tag, "map") && tag.type == GB_TAG_END)
+			return true;
+	}
+	return false;
 }
 
 /* The name of the page that an area links to, without its folder, extension and anchor. */
@@ -89,43 +102,58 @@ static bool is_copy_of(const gb_markup_tag *copy, const gb_markup_tag *original)
 	        (sizes[0] == sizes[1] && memcmp(targets[0], targets[1], sizes[0]) == 0));
 }
 
-static int match_area(gb_inlining_page *page, finder *self, open_map *map, const gb_markup_tag *tag)
+static int match_area(gb_inlining_page *page, open_map *map, const gb_markup_tag *tag, const char *page_text)
 {
-	const char *text = gb_buf_text(&self->map_text);
+	const char *text = gb_buf_text(&map->text);
 
 	for (size_t i = map->next_shape; i < map->meanings->shapes.count; i++) {
 		const gb_place *place = &map->meanings->shapes.items[i].place;
 		gb_markup_tag original;
 
-		if (place->end <= self->map_text.size &&
+		if (place->end <= map->text.size &&
 		    gb_markup_next_tag(&original, text + place->start, text + place->end) &&
 		    is_copy_of(tag, &original)) {
 			map->next_shape = i + 1;
 			return GB_PUSH(
 			    &page->areas,
-			    (gb_inlined_area){(size_t)(tag->start - self->page_text.data), map->file, i});
+			    (gb_inlined_area){(size_t)(tag->start - page_text), map->file, i});
 		}
 	}
 	return GB_OK;
+}
+
+int gb_inlined_areas_find(gb_inlining_page *page, const gb_authorship *blame,
+                          const gb_mapped_picture *picture, const char *page_text)
+{
+	const gb_blame_file *file = gb_blame_find_file(&blame->lines, gb_buf_text(&picture->map_path));
+	open_map map = {0};
+	gb_markup_tag tag;
+	int rc;
+
+	if (file != NULL) {
+		map.file = (size_t)(file - blame->lines.files.items);
+		map.meanings = gb_authorship_meanings(blame, map.file);
+	}
+	if (map.meanings == NULL)
+		return gb_buf_status(&picture->map_path);
+	GB_STEP(gb_annotation_original(&map.text, file->content.data, file->content.size));
+	for (const char *at = picture->start; gb_markup_next_tag(&tag, at, picture->end); at = tag.end)
+		if (gb_markup_tag_is(&tag, "area"))
+			GB_STEP(match_area(page, &map, &tag, page_text));
+done:
+	gb_buf_release(&map.text);
+	return rc;
 }
 
 static int find_areas(gb_inlining_page *page, finder *self)
 {
 	const char *text = gb_buf_text(&self->page_text);
 	const char *end = text + self->page_text.size;
-	gb_markup_attribute ignored;
-	open_map map = {0};
-	gb_markup_tag tag;
+	gb_mapped_picture *picture = &self->picture;
 
-	for (const char *at = text; gb_markup_next_tag(&tag, at, end); at = tag.end) {
-		if (gb_markup_tag_is(&tag, "img") && gb_markup_find_attribute(&ignored, &tag, "usemap"))
-			GB_TRY(open_map_of(&map, self, page->path, &tag));
-		else if (gb_markup_tag_is(&tag, "map") && tag.type == GB_TAG_END)
-			map.meanings = NULL;
-		else if (gb_markup_tag_is(&tag, "area") && map.meanings != NULL)
-			GB_TRY(match_area(page, self, &map, &tag));
-	}
-	return GB_OK;
+	for (const char *at = text; gb_next_mapped_picture(picture, page->path, at, end); at = picture->end)
+		GB_TRY(gb_inlined_areas_find(page, self->blame, picture, text));
+	return gb_buf_status(&picture->map_path);
 }
 
 /* An earlier run's blame pages may have been committed; this run writes them anew. */
@@ -201,9 +229,7 @@ int gb_inlining_pages_find(gb_inlining_pages *out, const gb_authorship *blame, g
 done:
 	gb_table_release(&folders);
 	gb_buf_release(&self.page_text);
-	gb_buf_release(&self.map_text);
-	gb_buf_release(&self.name);
-	gb_buf_release(&self.path);
+	gb_buf_release(&self.picture.map_path);
 	return rc;
 }
 

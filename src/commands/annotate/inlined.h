@@ -20,6 +20,20 @@ typedef struct gb_inlining_page {
 	GB_ARRAY(gb_inlined_area) areas; /* in the page's order */
 } gb_inlining_page;
 
+/* A page's text from an <img usemap> to the end of its <map>. Start one at {0}. */
+typedef struct gb_mapped_picture {
+	const char *start;
+	const char *end;
+	gb_buf map_path; /* of the file that Doxygen copied, which may not be committed */
+} gb_mapped_picture;
+
+/* The first in [from, end), a part of the page that has the path `page`. */
+bool gb_next_mapped_picture(gb_mapped_picture *out, const char *page, const char *from,
+                            const char *end);
+/* Appends the picture's areas if `blame` has its map. Their starts count from `page_text`. */
+int gb_inlined_areas_find(gb_inlining_page *page, const gb_authorship *blame,
+                          const gb_mapped_picture *picture, const char *page_text);
+
 /* Start one at {0}. */
 typedef struct gb_inlining_pages {
 	GB_ARRAY(gb_inlining_page) list;
