@@ -3,6 +3,9 @@
 #include "cli/terminal.h"
 #include "serve/server.h"
 
+#include <sys/random.h>
+#include <unistd.h>
+
 enum {
 	DEFAULT_PORT = 8417
 };
@@ -26,12 +29,16 @@ static int read_settings(gb_serve_settings *out, cli_invocation *call, gb_error 
 {
 	gb_session *session = &call->session;
 	gb_range docs;
+	gb_oid key;
 
 	if (call->arguments.count > 0 || call->output_path != NULL)
 		return CLI_FAIL_USAGE(call, err,
 		                      "serve takes no revision, path or -o; choose in the browser");
 	*out = (gb_serve_settings){
 	    .session = session, .title = cli_value(call, "title"), .docs = cli_value(call, "docs")};
+	if (getentropy(key.bytes, sizeof key.bytes) != 0)
+		return GB_FAIL(err, GB_EIO, "the system gives no random bytes, which the sandbox needs");
+	out->key = gb_oid_hex(&key);
 	if (out->title == NULL)
 		out->title = gb_repo_name(session->repo);
 	if (out->docs != NULL)

@@ -154,13 +154,15 @@ static void add_wide_target(annotator *self, const gb_markup_tag *line)
 	if (course.value + size != course.value_end)
 		return;
 	gb_splice_copy_to(&self->splice, line->end);
-	gb_buf_puts(self->splice.out, "<path " GB_ANNOTATION_ADDED "=\"element\" fill=\"none\" stroke-opacity=\"0\" "
-	              "stroke-width=\"8\" pointer-events=\"stroke\" d=\"");
+	gb_buf_puts(self->splice.out,
+	            "<path " GB_ANNOTATION_ADDED "=\"element\" fill=\"none\" stroke-opacity=\"0\" "
+	            "stroke-width=\"8\" pointer-events=\"stroke\" d=\"");
 	gb_buf_add(self->splice.out, course.value, size);
 	gb_buf_puts(self->splice.out, "\"/>");
 }
 
-static void add_group_tooltips(annotator *self, const gb_markup_tag *group, const char *end, bool is_arrow)
+static void add_group_tooltips(annotator *self, const gb_markup_tag *group, const char *end,
+                               bool is_arrow)
 {
 	static const char *const link_title[] = {"xlink:title", NULL};
 	const char *closing = gb_find_last(group->start, '<', (size_t)(end - group->start));
@@ -223,7 +225,7 @@ static void annotate_shape(annotator *self, const gb_blamed_shape *shape)
 	add_blame(self, &tag, shape->meaning, region->source.commit);
 	if (self->meanings->format != GB_GRAPH_FILE_MAP)
 		add_group_tooltips(self, &tag, self->text + shape->place.end,
-self->meanings->meanings.items[shape->meaning].type == GB_MEANING_EDGE);
+		                   self->meanings->meanings.items[shape->meaning].type == GB_MEANING_EDGE);
 }
 
 /* The picture's extent: its view box, and its size in points or pixels. */

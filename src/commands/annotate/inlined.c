@@ -102,7 +102,8 @@ static bool is_copy_of(const gb_markup_tag *copy, const gb_markup_tag *original)
 	        (sizes[0] == sizes[1] && memcmp(targets[0], targets[1], sizes[0]) == 0));
 }
 
-static int match_area(gb_inlining_page *page, open_map *map, const gb_markup_tag *tag, const char *page_text)
+static int match_area(gb_inlining_page *page, open_map *map, const gb_markup_tag *tag,
+                      const char *page_text)
 {
 	const char *text = gb_buf_text(&map->text);
 
@@ -114,9 +115,8 @@ static int match_area(gb_inlining_page *page, open_map *map, const gb_markup_tag
 		    gb_markup_next_tag(&original, text + place->start, text + place->end) &&
 		    is_copy_of(tag, &original)) {
 			map->next_shape = i + 1;
-			return GB_PUSH(
-			    &page->areas,
-			    (gb_inlined_area){(size_t)(tag->start - page_text), map->file, i});
+			return GB_PUSH(&page->areas,
+			               (gb_inlined_area){(size_t)(tag->start - page_text), map->file, i});
 		}
 	}
 	return GB_OK;
@@ -151,7 +151,8 @@ static int find_areas(gb_inlining_page *page, finder *self)
 	const char *end = text + self->page_text.size;
 	gb_mapped_picture *picture = &self->picture;
 
-	for (const char *at = text; gb_next_mapped_picture(picture, page->path, at, end); at = picture->end)
+	for (const char *at = text; gb_next_mapped_picture(picture, page->path, at, end);
+	     at = picture->end)
 		GB_TRY(gb_inlined_areas_find(page, self->blame, picture, text));
 	return gb_buf_status(&picture->map_path);
 }

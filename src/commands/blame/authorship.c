@@ -193,7 +193,7 @@ static bool is_include_map_without_edges(const gb_semantic_file *file)
 	return gb_doxygen_graph_family(file->kind) == GB_FAMILY_FILES;
 }
 
-static gb_cause_kind cause_kind_of(gb_doxygen_graph_kind kind)
+gb_cause_kind gb_cause_kind_of_graph(gb_doxygen_graph_kind kind)
 {
 	static const gb_cause_kind kinds[GB_FAMILIES] = {[GB_FAMILY_DIRECTORIES] =
 	                                                     GB_CAUSE_OF_DIRECTORY,
@@ -225,8 +225,8 @@ static int ask_of_file(questions *out, gb_authorship *authorship, size_t index)
 		if (meaning->type == GB_MEANING_NODE && !of_directory)
 			meaning = lacks_edges ? &direct : edge_that_brought(file, meaning);
 		if (meaning != NULL && meaning->type == GB_MEANING_EDGE)
-			GB_TRY(
-			    ask(&changes->items[number], out, authorship, cause_kind_of(file->kind), meaning));
+			GB_TRY(ask(&changes->items[number], out, authorship, gb_cause_kind_of_graph(file->kind),
+			           meaning));
 	}
 	return GB_OK;
 }

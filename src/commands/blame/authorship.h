@@ -26,6 +26,9 @@ int gb_authorship_add_causes(gb_authorship *authorship, const gb_cause_options *
                              gb_error *err);
 void gb_authorship_release(gb_authorship *authorship);
 
+/* What is asked of the edges of such a graph. A collaboration graph has bases too. */
+gb_cause_kind gb_cause_kind_of_graph(gb_doxygen_graph_kind kind);
+
 /* NULL if the file has no meanings. */
 const gb_semantic_file *gb_authorship_meanings(const gb_authorship *authorship, size_t file);
 /* Never NULL. Their commits are described. */

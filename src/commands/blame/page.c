@@ -136,22 +136,25 @@ static void write_source_cells(const table *view, const attribution *of, uint32_
 	gb_html(writer, "</td>");
 }
 
-static void write_source_line(table *view, const gb_cause *cause)
+void gb_html_cause(const gb_writer *writer, const gb_cause *cause)
 {
 	const gb_commit *commit = cause->line_commit;
 	const char *path = gb_dependency_file(&cause->include);
+	const gb_writer at_home =
+	    commit != NULL ? gb_writer_for_commit(writer, commit) : (gb_writer){.out = writer->out};
+	gb_buf label = {0};
 
-	gb_buf_truncate(&view->scratch, 0);
-	gb_buf_printf(&view->scratch, "%s:%u", path, cause->include.line);
-	if (commit != NULL) {
-		const gb_writer at_home = gb_writer_for_commit(view->writer, commit);
-
-		gb_html_link(&at_home,
-		             (gb_link){GB_LINK_FILE, &commit->id, path, cause->include.line, NULL},
-		             scratch_text(view));
-	} else {
-		gb_html(view->writer, "%s", scratch_text(view));
-	}
+	gb_buf_printf(&label, "%s:%u", path, cause->include.line);
+	gb_html(writer, "<span class=\"badge %s\">%s</span> ", cause->removed ? "removed" : "added",
+	        cause->removed ? "-" : "+");
+	gb_html_link(&at_home,
+	             (gb_link){GB_LINK_FILE, commit != NULL ? &commit->id : NULL, path,
+	                       cause->include.line, NULL},
+	             gb_buf_text(&label));
+	gb_html(writer, " -&gt; %s%s%s", cause->include.to, gb_edge_marks(&cause->include).text,
+	        cause->is_dated ? GB_SOURCES_DATED : "");
+	writer->out->failed |= label.failed;
+	gb_buf_release(&label);
 }
 
 static void write_cause(table *view, const gb_cause *cause)
@@ -159,11 +162,8 @@ static void write_cause(table *view, const gb_cause *cause)
 	const gb_writer *writer = view->writer;
 	gb_commit *commit = cause->include.commit;
 
-	gb_html(writer, "<li><span class=\"badge %s\">%s</span> ", cause->removed ? "removed" : "added",
-	        cause->removed ? "-" : "+");
-	write_source_line(view, cause);
-	gb_html(writer, " -&gt; %s%s%s", cause->include.to, gb_edge_marks(&cause->include).text,
-	        cause->is_dated ? GB_SOURCES_DATED : "");
+	gb_html(writer, "<li>");
+	gb_html_cause(writer, cause);
 	if (commit != NULL) {
 		gb_html(writer, " <span class=\"faint\">");
 		gb_put_commit(writer, GB_AS_HTML,

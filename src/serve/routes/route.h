@@ -21,6 +21,7 @@ typedef struct gb_serve_settings {
 	gb_cause_options causes;      /* --sources, --sources-repo and --doxyfile */
 	const gb_links *forge;        /* or NULL */
 	const gb_links *source_forge; /* of --sources-repo; or NULL */
+	gb_oid_text key;              /* random, and told only to our own pages */
 } gb_serve_settings;
 
 typedef struct gb_route_call {

@@ -30,22 +30,42 @@ static void spend(gb_site_search *search, uint64_t cost)
 	search->budget -= GB_MIN(cost, search->budget);
 }
 
+bool gb_tree_is_site(const char **home_page, const gb_object *tree)
+{
+	static const char *const names[] = {"index.html", "index.xhtml"};
+	gb_tree_cursor cursor = {.next = tree->data, .end = tree->data + tree->size};
+	bool has_style = false;
+	bool has_graphs = false;
+
+	*home_page = NULL;
+	while (gb_tree_next(&cursor) > 0) {
+		if (cursor.entry.kind != GB_ENTRY_FILE)
+			continue;
+		for (size_t i = 0; i < GB_COUNT_OF(names) && *home_page == NULL; i++)
+			*home_page = strcmp(cursor.name, names[i]) == 0 ? names[i] : NULL;
+		has_style |= strcmp(cursor.name, "doxygen.css") == 0;
+		has_graphs = has_graphs || gb_is_doxygen_graph_path(cursor.name);
+	}
+	return has_graphs || (has_style && *home_page != NULL);
+}
+
 /* Tells whether the folder is a site, and else queues the folders in it. */
 static int read_folder(folder_list *queue, gb_arena *names, gb_site_search *search, uint32_t index,
                        gb_error *err)
 {
 	const folder self = queue->items[index];
-	const size_t queued = queue->count;
-	bool has_home_page = false;
-	bool has_style = false;
-	bool has_graphs = false;
+	const char *home_page;
 	gb_tree_cursor cursor;
 	gb_object tree;
-	int rc;
+	int rc = GB_OK;
 
 	GB_TRY(gb_object_read(&tree, gb_repo_reader(search->repo, 0), &self.id, GB_OBJECT_TREE,
 	                      self.name, err));
 	spend(search, tree.size + COST_OF_READING);
+	if (gb_tree_is_site(&home_page, &tree)) {
+		search->contents.items[self.tree] = home_page != NULL ? CONTENT_SITE : CONTENT_GRAPHS;
+		goto done;
+	}
 	cursor = (gb_tree_cursor){.next = tree.data, .end = tree.data + tree.size};
 	while ((rc = gb_tree_next(&cursor)) > 0) {
 		folder child = {.id = cursor.entry.id, .parent = index};
@@ -53,19 +73,10 @@ static int read_folder(folder_list *queue, gb_arena *names, gb_site_search *sear
 		if (cursor.entry.kind == GB_ENTRY_TREE) {
 			GB_STEP(GB_ALLOCATED(child.name = gb_arena_strdup(names, cursor.name)));
 			GB_STEP(GB_PUSH(queue, child));
-		} else if (cursor.entry.kind == GB_ENTRY_FILE) {
-			has_home_page |=
-			    strcmp(cursor.name, "index.html") == 0 || strcmp(cursor.name, "index.xhtml") == 0;
-			has_style |= strcmp(cursor.name, "doxygen.css") == 0;
-			has_graphs = has_graphs || gb_is_doxygen_graph_path(cursor.name);
 		}
 	}
 	if (rc < 0)
 		GB_STEP(GB_FAIL(err, rc, "the tree %s is malformed", gb_oid_hex(&self.id).text));
-	if (has_graphs || (has_style && has_home_page)) {
-		search->contents.items[self.tree] = has_home_page ? CONTENT_SITE : CONTENT_GRAPHS;
-		queue->count = queued;
-	}
 done:
 	gb_object_release(&tree);
 	return rc;

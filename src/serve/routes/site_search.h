@@ -5,6 +5,9 @@
 #include "git/commit.h"
 #include "util/table.h"
 
+/* Whether a folder is a site. Sets *home_page to the name of its index page, or NULL. */
+bool gb_tree_is_site(const char **home_page, const gb_object *tree);
+
 typedef struct gb_found_site {
 	const char *folder; /* "" for the top; lives as long as the search */
 	bool has_home_page;
