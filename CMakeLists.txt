@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(graphblame VERSION 0.1.0 DESCRIPTION "Blame for dependency graphs" LANGUAGES C)
+project(graphblame VERSION 0.2.0 DESCRIPTION "Blame for dependency graphs" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -14,7 +14,7 @@ typedef struct gb_repository gb_repository;
 /* Lives as long as its repository. One commit is always the same pointer. */
 typedef struct gb_commit gb_commit;
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "0.2.0". */
 GB_API const char *gb_version_string(void);
 
 /*

@@ -26,6 +26,7 @@ static volatile sig_atomic_t is_stopping;
 
 struct gb_server {
 	struct MHD_Daemon *daemon;
+	int listener; /* the daemon's */
 	gb_dispatcher *dispatcher;
 	char origins[2][sizeof SCHEME "127.0.0.1:65535"];
 	sigset_t earlier_mask;
@@ -247,24 +248,23 @@ int gb_server_open(gb_server **out, const gb_serve_settings *settings, uint16_t 
 {
 	static const char *const hosts[] = {"127.0.0.1", "localhost"};
 	gb_server *server = *out = calloc(1, sizeof *server);
-	int listener;
 
 	GB_TRY(GB_ALLOCATED(server));
 	catch_signals(server);
 	GB_TRY(
 	    gb_dispatcher_new(&server->dispatcher, settings, (gb_dispatcher_hooks){deliver, has_left}));
-	GB_TRY(listen_on(&listener, &port, err));
+	GB_TRY(listen_on(&server->listener, &port, err));
 	for (size_t i = 0; i < GB_COUNT_OF(hosts); i++) {
 		snprintf(server->origins[i], sizeof server->origins[i], SCHEME "%s:%u", hosts[i], port);
 		if (port == DEFAULT_HTTP_PORT)
 			*strrchr(server->origins[i], ':') = '\0';
 	}
 	server->daemon = MHD_start_daemon(
-	    MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, handle, server, MHD_OPTION_LISTEN_SOCKET, listener,
-	    MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
-	    (size_t)MOST_REQUEST_BYTES, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-	    MHD_OPTION_URI_LOG_CALLBACK, begin_exchange, server, MHD_OPTION_NOTIFY_COMPLETED,
-	    end_exchange, server, MHD_OPTION_END);
+	    MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, handle, server, MHD_OPTION_LISTEN_SOCKET,
+	    server->listener, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+	    MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MOST_REQUEST_BYTES,
+	    MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_URI_LOG_CALLBACK,
+	    begin_exchange, server, MHD_OPTION_NOTIFY_COMPLETED, end_exchange, server, MHD_OPTION_END);
 	if (server->daemon == NULL)
 		return GB_FAIL(err, GB_EIO, "cannot start the web server");
 	return gb_dispatcher_preload(server->dispatcher, server->origins[0]);
@@ -277,6 +277,9 @@ const char *gb_server_origin(const gb_server *server)
 
 static int take_turn(gb_server *server, gb_error *err)
 {
+	const bool is_full =
+	    MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_CURRENT_CONNECTIONS)->num_connections >=
+	    MOST_CONNECTIONS;
 	fd_set readable;
 	fd_set writable;
 	fd_set failed;
@@ -292,6 +295,9 @@ static int take_turn(gb_server *server, gb_error *err)
 	has_timeout = gb_dispatcher_prepare(server->dispatcher, &readable, &highest);
 	if (MHD_get_fdset(server->daemon, &readable, &writable, &failed, &highest) != MHD_YES)
 		return GB_FAIL(err, GB_ELIMIT, "too many files are open");
+	/* One more then waits its turn, where the daemon would take it only to close it. */
+	if (is_full)
+		FD_CLR(server->listener, &readable);
 	has_timeout = has_timeout || MHD_get_timeout(server->daemon, &milliseconds) == MHD_YES;
 	timeout = (struct timespec){.tv_sec = (time_t)(milliseconds / 1000),
 	                            .tv_nsec = (long)(milliseconds % 1000) * 1000000};

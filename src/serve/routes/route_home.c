@@ -12,7 +12,7 @@
 enum {
 	MOST_ROWS = 12,
 	MOST_SITES = 8, /* in one row */
-	QUICK_BUDGET = 24 << 20
+	QUICK_BUDGET = 64 << 20
 };
 #define FULL_BUDGET (UINT64_C(4) << 30)
 
