@@ -1,9 +1,12 @@
 #include "cause/cause.h"
 
 #include "cause/explainer.h"
+#include "doxygen/site.h"
+#include "git/object_cache.h"
 
 enum {
-	LONGEST_LAG = 14 * 24 * 60 * 60
+	LONGEST_LAG = 14 * 24 * 60 * 60,
+	CACHE_SIZE = 192 << 20
 };
 
 /* The sources as one version of the Doxyfile sees them. */
@@ -28,6 +31,8 @@ struct gb_cause_finder {
 	GB_ARRAY(commit_notes) notes; /* by the commit's index */
 	GB_ARRAY(viewpoint *) views;
 	viewpoint *open_view; /* only this one has its sources in memory */
+	gb_plain_histories plain;
+	gb_object_cache *objects; /* each view and each of those reads the same sources */
 	bool has_given_up;
 };
 
@@ -36,7 +41,8 @@ int gb_cause_finder_new(gb_cause_finder **out, gb_repo *repo, const gb_cause_opt
 	GB_TRY(GB_ALLOCATED(*out = gb_calloc(1, sizeof **out)));
 	(*out)->repo = options->repo != NULL ? options->repo : repo;
 	(*out)->options = *options;
-	return GB_OK;
+	(*out)->plain.repo = (*out)->repo;
+	return gb_object_cache_new(&(*out)->objects, CACHE_SIZE);
 }
 
 void gb_cause_finder_free(gb_cause_finder *finder)
@@ -50,6 +56,8 @@ void gb_cause_finder_free(gb_cause_finder *finder)
 	}
 	GB_RELEASE(&finder->views);
 	GB_RELEASE(&finder->notes);
+	gb_plain_histories_release(&finder->plain);
+	gb_object_cache_free(finder->objects);
 	free(finder);
 }
 
@@ -87,6 +95,21 @@ int gb_cause_finder_sources(gb_provenance *out, gb_cause_finder *finder, gb_comm
 	return GB_OK;
 }
 
+int gb_cause_find_renames(gb_renames *out, gb_arena *paths, const gb_cause_options *options,
+                          gb_range sources, bool directories, gb_error *err)
+{
+	gb_cause_finder *finder = options != NULL ? options->finder : NULL;
+	gb_plain_histories own = {.repo = sources.tip->repo};
+	int rc;
+
+	gb_repo_use_cache(own.repo, finder != NULL ? finder->objects : NULL);
+	rc = gb_plain_renames(out, paths, finder != NULL ? &finder->plain : &own, sources, directories,
+	                      err);
+	gb_repo_use_cache(own.repo, NULL);
+	gb_plain_histories_release(&own);
+	return rc;
+}
+
 /* Takes over the setup, which has been started. */
 static int add_view(viewpoint **out, gb_cause_finder *self, gb_doxygen_setup *setup,
                     const gb_doxygen_request *request, const gb_commit *docs, const gb_oid *id,
@@ -105,12 +128,13 @@ static int add_view(viewpoint **out, gb_cause_finder *self, gb_doxygen_setup *se
 		GB_TRY(gb_drop_foreign_doxyfile(&view->setup, docs, "", 0, err));
 	gb_listing_release(&view->setup.listing);
 	*out = view;
-	return gb_explainer_new(&view->explainer, &view->setup);
+	return gb_explainer_new(&view->explainer, &view->setup, &self->plain);
 }
 
 /* Many projects edit the Doxyfile for each release, so as much as possible is taken over. */
 static int open_view(gb_cause_finder *self, viewpoint *view)
 {
+	gb_source_options options = {.is_ignored = gb_is_doxygen_output_path};
 	viewpoint *last = self->open_view;
 
 	if (last == view)
@@ -118,9 +142,9 @@ static int open_view(gb_cause_finder *self, viewpoint *view)
 	if (last != NULL && gb_doxygen_setups_read_alike(&last->setup, &view->setup))
 		view->setup.sources = last->setup.sources;
 	else if (view->setup.settings.path == NULL)
-		GB_TRY(gb_sources_new(&view->setup.sources, self->repo, NULL));
+		GB_TRY(gb_sources_new(&view->setup.sources, self->repo, &options));
 	else
-		GB_TRY(gb_doxygen_setup_open(&view->setup, NULL));
+		GB_TRY(gb_doxygen_setup_open(&view->setup, &options));
 	self->open_view = view;
 	if (last == NULL)
 		return GB_OK;
@@ -265,8 +289,13 @@ static int find_causes(gb_causes *out, gb_cause_finder *finder, const gb_cause_q
 int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query *query,
                   gb_error *err)
 {
-	const int rc = finder->has_given_up ? GB_OK : find_causes(out, finder, query, err);
+	int rc;
 
-	finder->has_given_up = finder->has_given_up || rc < 0;
+	if (finder->has_given_up)
+		return GB_OK;
+	gb_repo_use_cache(finder->repo, finder->objects);
+	rc = find_causes(out, finder, query, err);
+	gb_repo_use_cache(finder->repo, NULL);
+	finder->has_given_up = rc < 0;
 	return gb_explain_or_warn(rc, finder->repo, err);
 }

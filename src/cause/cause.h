@@ -4,7 +4,7 @@
 
 #include "cause/provenance.h"
 #include "doxygen/doxygen_graph.h"
-#include "graph/graph.h"
+#include "graph/diff.h"
 
 /* Keeps the source graphs that it has built, so ask one finder for all changes. */
 typedef struct gb_cause_finder gb_cause_finder;
@@ -72,6 +72,10 @@ bool gb_cause_finder_has_given_up(const gb_cause_finder *finder);
 /* As gb_generated_from(), and remembered. */
 int gb_cause_finder_sources(gb_provenance *out, gb_cause_finder *finder, gb_commit *docs,
                             gb_error *err);
+
+/* As gb_source_renames(), through the finder of the options if they have one. They may be NULL. */
+int gb_cause_find_renames(gb_renames *out, gb_arena *paths, const gb_cause_options *options,
+                          gb_range sources, bool directories, gb_error *err);
 
 /*
  * Appends the edges that came or went and so made the change; none if the sources are not

@@ -2,24 +2,11 @@
 
 #include "cause/calls.h"
 #include "cause/class_changes.h"
-#include "cause/edge_events.h"
 #include "cause/include_changes.h"
 #include "doxygen/settings.h"
 #include "graph/class_names.h"
 #include "history/credit.h"
 #include "util/path.h"
-
-/*
- * The sources in graphblame's own dialect, which serves any Doxyfile and is ten times as fast as
- * Doxygen's. Each part is made when it is needed.
- */
-typedef struct plain_history {
-	gb_sources *sources;
-	gb_timeline *timeline;
-	gb_edge_events *events;
-	gb_commit *events_tip;
-	gb_ids name_keys;
-} plain_history;
 
 struct gb_explainer {
 	const gb_doxygen_setup *setup;
@@ -27,8 +14,9 @@ struct gb_explainer {
 	gb_timeline *timeline; /* made when it is needed */
 	gb_table span_keys;    /* pairs of commits, and a third for the plain history */
 	GB_ARRAY(gb_include_changes) spans;
-	plain_history includes;
-	plain_history classes; /* with an edge for a member of any type */
+	gb_plain_histories *plain;
+	gb_table input_keys; /* pairs of commits, which number the next */
+	GB_ARRAY(bool) lacked_input;
 	gb_call_explainer *calls;
 };
 
@@ -45,11 +33,12 @@ bool gb_cause_kind_of(gb_cause_kind *out, gb_relation relation)
 	return relation != GB_RELATION_TEMPLATE && relation != GB_RELATION_OTHER;
 }
 
-int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup)
+int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup, gb_plain_histories *plain)
 {
 	GB_TRY(GB_ALLOCATED(*out = gb_calloc(1, sizeof **out)));
 	(*out)->settings = &setup->settings;
 	(*out)->setup = setup;
+	(*out)->plain = plain;
 	return gb_call_explainer_new(&(*out)->calls, setup);
 }
 
@@ -60,17 +49,6 @@ void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next)
 	else
 		gb_timeline_free(explainer->timeline);
 	explainer->timeline = NULL;
-	next->includes = explainer->includes;
-	next->classes = explainer->classes;
-	explainer->includes = explainer->classes = (plain_history){0};
-}
-
-static void release_history(plain_history *history)
-{
-	gb_edge_events_free(history->events);
-	GB_RELEASE(&history->name_keys);
-	gb_timeline_free(history->timeline);
-	gb_sources_free(history->sources);
 }
 
 void gb_explainer_free(gb_explainer *explainer)
@@ -81,10 +59,9 @@ void gb_explainer_free(gb_explainer *explainer)
 		gb_include_changes_release(&explainer->spans.items[i]);
 	GB_RELEASE(&explainer->spans);
 	gb_table_release(&explainer->span_keys);
-
+	gb_table_release(&explainer->input_keys);
+	GB_RELEASE(&explainer->lacked_input);
 	gb_call_explainer_free(explainer->calls);
-	release_history(&explainer->includes);
-	release_history(&explainer->classes);
 	gb_timeline_free(explainer->timeline);
 	free(explainer);
 }
@@ -93,7 +70,8 @@ static int find_changes(gb_include_changes **out, gb_explainer *self, gb_timelin
                         const gb_source_span *span, gb_error *err)
 {
 	const gb_commit *key[] = {span->old_sources, span->new_sources,
-	                          timeline == self->includes.timeline ? span->new_sources : NULL};
+	                          timeline == self->plain->includes.timeline ? span->new_sources
+	                                                                     : NULL};
 	uint32_t id;
 
 	GB_TRY(gb_table_add(&id, &self->span_keys, key, sizeof key));
@@ -104,28 +82,6 @@ static int find_changes(gb_include_changes **out, gb_explainer *self, gb_timelin
 	}
 	*out = &self->spans.items[id];
 	return GB_OK;
-}
-
-static int open_history(plain_history *history, const gb_explainer *self)
-{
-	gb_source_options options = {.classes = history == &self->classes,
-	                             .doxygen.classes.shows_any_type = history == &self->classes};
-
-	if (history->timeline != NULL)
-		return GB_OK;
-	GB_TRY(gb_sources_new(&history->sources, self->setup->repo, &options));
-	return gb_timeline_new(&history->timeline, history->sources);
-}
-
-static int read_events(plain_history *history, const gb_explainer *self, gb_commit *tip,
-                       gb_error *err)
-{
-	if (history->events != NULL && history->events_tip == tip)
-		return GB_OK;
-	GB_TRY(open_history(history, self));
-	gb_edge_events_free(history->events);
-	history->events_tip = tip;
-	return gb_edge_events_read(&history->events, history->timeline, tip, err);
 }
 
 /*
@@ -198,7 +154,8 @@ static int explain_in(gb_causes *out, gb_explainer *explainer, gb_timeline *time
 	GB_STEP(gb_include_changes_select(&selected, changes, explainer->settings, query));
 	GB_STEP(gb_include_changes_credit(changes, &selected, timeline, err));
 	if (span->history != NULL && selected.count > 0)
-		GB_STEP(read_events(&explainer->includes, explainer, span->history, err));
+		GB_STEP(gb_plain_history_read_events(&explainer->plain->includes, explainer->plain,
+		                                     span->history, err));
 	for (size_t i = 0; i < selected.count && query->came_or_went && span->history == NULL; i++) {
 		const gb_cause *cause = &changes->changes.items[selected.items[i]].cause;
 
@@ -216,7 +173,7 @@ static int explain_in(gb_causes *out, gb_explainer *explainer, gb_timeline *time
 		                        : NULL;
 
 		if (span->history != NULL)
-			GB_STEP(credit_elsewhere(&cause, explainer->includes.events, moved,
+			GB_STEP(credit_elsewhere(&cause, explainer->plain->includes.events, moved,
 			                         span->new_sources->time, err));
 		cause.directory_commit = directory_commit;
 		GB_STEP(GB_PUSH(out, cause));
@@ -227,13 +184,17 @@ done:
 }
 
 /* Whether `older`, which may be NULL, lacks a folder of the INPUT that `newer` has. */
-static int lacks_input(bool *out, const gb_explainer *self, gb_commit *older,
-                       const gb_commit *newer, gb_error *err)
+static int lacks_input(bool *out, gb_explainer *self, gb_commit *older, const gb_commit *newer,
+                       gb_error *err)
 {
 	const gb_strings *paths = &self->settings->inputs.paths;
 	gb_reader *reader = gb_repo_reader(self->setup->repo, 0);
+	const gb_commit *key[] = {older, newer};
+	uint32_t id = gb_table_find(&self->input_keys, key, sizeof key);
 
-	*out = false;
+	*out = id != GB_NONE && self->lacked_input.items[id];
+	if (id != GB_NONE)
+		return GB_OK;
 	for (size_t i = 0; older != NULL && i < paths->count && !*out; i++) {
 		gb_entry before;
 		gb_entry after;
@@ -243,7 +204,9 @@ static int lacks_input(bool *out, const gb_explainer *self, gb_commit *older,
 		GB_TRY(gb_tree_find(&after, reader, &newer->tree, paths->items[i], err));
 		*out = before.kind == GB_ENTRY_ABSENT && after.kind == GB_ENTRY_TREE;
 	}
-	return GB_OK;
+	GB_TRY(GB_RESERVE(&self->lacked_input, self->lacked_input.count + 1));
+	GB_TRY(gb_table_add(&id, &self->input_keys, key, sizeof key));
+	return GB_PUSH(&self->lacked_input, *out);
 }
 
 /*
@@ -271,8 +234,8 @@ static int explain_includes(gb_causes *out, gb_explainer *self, const gb_source_
 	if (!has_moved)
 		return GB_OK;
 	first_answer = out->count - known;
-	GB_TRY(open_history(&self->includes, self));
-	GB_TRY(explain_in(out, self, self->includes.timeline, span, query, err));
+	GB_TRY(gb_plain_history_open(&self->plain->includes, self->plain));
+	GB_TRY(explain_in(out, self, self->plain->includes.timeline, span, query, err));
 	if (first_answer > 0 && out->count > known + first_answer) {
 		out->count -= first_answer;
 		memmove(out->items + known, out->items + known + first_answer,
@@ -286,19 +249,19 @@ static int add_if_it_was_there(gb_causes *out, gb_explainer *self, const gb_sour
 {
 	gb_cause cause = {.include = {.from = query->from, .to = query->to}, .removed = query->removed};
 
-	GB_TRY(open_history(&self->includes, self));
-	GB_TRY(gb_includes_were_there(&cause.was_there, self->includes.timeline, self->settings, span,
-	                              query, err));
+	GB_TRY(gb_plain_history_open(&self->plain->includes, self->plain));
+	GB_TRY(gb_includes_were_there(&cause.was_there, self->plain->includes.timeline, self->settings,
+	                              span, query, err));
 	return cause.was_there ? GB_PUSH(out, cause) : GB_OK;
 }
 
 static int explain_class(gb_causes *out, gb_explainer *self, const gb_source_span *span,
                          const gb_cause_query *query, gb_error *err)
 {
-	plain_history *history = &self->classes;
+	gb_plain_history *history = &self->plain->classes;
 	gb_class_change change;
 
-	GB_TRY(open_history(history, self));
+	GB_TRY(gb_plain_history_open(history, self->plain));
 	GB_TRY(gb_class_change_find(&change, history->timeline, &history->name_keys, false, span, query,
 	                            err));
 	/* Some sites draw the types that are no class of the project too. */
@@ -308,7 +271,7 @@ static int explain_class(gb_causes *out, gb_explainer *self, const gb_source_spa
 	if (change.cause.include.from == NULL)
 		return GB_OK;
 	if (span->history != NULL && !change.cause.was_there) {
-		GB_TRY(read_events(history, self, span->history, err));
+		GB_TRY(gb_plain_history_read_events(history, self->plain, span->history, err));
 		/* What one large commit shows as a rename, the detailed history may not know as one. */
 		GB_TRY(
 		    credit_elsewhere(&change.cause, history->events, NULL, span->new_sources->time, err));
@@ -397,8 +360,9 @@ static int explain_class_at_tip(gb_causes *out, gb_explainer *self, gb_commit *t
 {
 	gb_class_change change;
 
-	GB_TRY(open_history(&self->classes, self));
-	GB_TRY(gb_class_change_find(&change, self->classes.timeline, &self->classes.name_keys, false,
+	GB_TRY(gb_plain_history_open(&self->plain->classes, self->plain));
+	GB_TRY(gb_class_change_find(&change, self->plain->classes.timeline,
+	                            &self->plain->classes.name_keys, false,
 	                            &(gb_source_span){.new_sources = tip}, query, err));
 	change.cause.line_commit = tip;
 	return change.cause.include.commit != NULL && change.cause.include.commit->time <= time
@@ -420,14 +384,15 @@ int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *
 		return explain_class_at_tip(out, explainer, tip, time, query, err);
 	if (query->kind != GB_CAUSE_OF_INCLUDE)
 		return GB_OK;
-	GB_TRY(read_events(&explainer->includes, explainer, tip, err));
+	GB_TRY(gb_plain_history_read_events(&explainer->plain->includes, explainer->plain, tip, err));
 	from = gb_path_of_display(&storage[0], settings, query->from, has_name,
-	                          explainer->includes.events);
-	to = gb_path_of_display(&storage[1], settings, query->to, has_name, explainer->includes.events);
+	                          explainer->plain->includes.events);
+	to = gb_path_of_display(&storage[1], settings, query->to, has_name,
+	                        explainer->plain->includes.events);
 	rc = storage[0].failed || storage[1].failed ? GB_ENOMEM : GB_OK;
 	if (from != NULL && rc == GB_OK)
 		rc = gb_edge_events_find(
-		    &found, explainer->includes.events,
+		    &found, explainer->plain->includes.events,
 		    &(gb_cause){.include = {.from = from, .to = to != NULL ? to : query->to},
 		                .removed = query->removed},
 		    time, err);

@@ -3,17 +3,17 @@
 #define GB_CAUSE_EXPLAINER_H
 
 #include "cause/cause.h"
+#include "cause/plain_history.h"
 #include "session/doxygen_setup.h"
 
 typedef struct gb_explainer gb_explainer;
 
-/* Borrows the setup, which must be open. Answers last until it, or one that it hands over to, is
- * freed. */
-int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup);
+/* Borrows the setup, which must be open, and the histories. Answers last as long as all three. */
+int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup, gb_plain_histories *plain);
 void gb_explainer_free(gb_explainer *explainer);
 /*
- * Lets go of the setup's sources until it is next asked, and passes on what serves any Doxyfile. If
- * the next one's setup has taken over those sources, it passes on their history too.
+ * Lets go of the setup's sources until it is next asked. If the next one's setup has taken them
+ * over, it passes on their history.
  */
 void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next);
 

@@ -14,6 +14,8 @@ typedef struct gb_cause_options {
 	gb_repo *repo;        /* --sources-repo, or NULL for that of the documentation */
 	gb_commit *sources;   /* --sources, or NULL; it may share no history with the documentation */
 	const char *doxyfile; /* --doxyfile, as PATH or REV:PATH; or NULL to look for one */
+	struct gb_cause_finder
+	    *finder; /* or NULL: one with these options, whose work is to be shared */
 } gb_cause_options;
 
 typedef struct gb_provenance {

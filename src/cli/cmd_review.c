@@ -311,6 +311,7 @@ static int open_finder(gb_cause_finder **out, gb_cause_options *wanted, cli_invo
 	GB_TRY(cli_read_cause_options(wanted, call, err));
 	inputs[0].options = inputs[1].options = wanted;
 	GB_TRY(gb_cause_finder_new(out, call->session.repo, wanted));
+	wanted->finder = *out;
 	return cli_given(call, "doxyfile") ? check_doxyfile(*out, wanted, inputs, err) : GB_OK;
 }
 

@@ -314,12 +314,14 @@ static bool matches(const gb_inputs *inputs, const gb_strings *patterns, const c
                     size_t size)
 {
 	const int flags = FNM_NOESCAPE | (inputs->fold_case ? FNM_CASEFOLD : 0);
-	char absolute[PATH_MAX] = {'/'};
+	char absolute[PATH_MAX];
 	const char *name;
 
 	if (patterns->count == 0 || size + 2 > sizeof absolute)
 		return false;
+	absolute[0] = '/';
 	memcpy(absolute + 1, path, size);
+	absolute[size + 1] = '\0';
 	name = gb_path_basename(absolute);
 	for (size_t i = 0; i < patterns->count; i++) {
 		const char *pattern = patterns->items[i];
@@ -355,6 +357,8 @@ static uint32_t find_root(const gb_inputs *inputs, const gb_strings *roots, cons
 	for (uint32_t i = 0; i < roots->count; i++) {
 		const char *root = roots->items[i];
 
+		if (*root != *path && *root != '\0')
+			continue;
 		if (strcmp(root, path) == 0 ||
 		    (gb_path_is_within(path, root) && is_reached(inputs, root, path, exclude_patterns)))
 			return i;

@@ -38,6 +38,8 @@ typedef enum gb_file_role {
 bool gb_site_is_graph_file(const char *path);
 /* Whether it is such a file, and has a name that Doxygen gives. */
 bool gb_is_doxygen_graph_path(const char *path);
+/* Whether it is a page, picture or script with a name that only Doxygen would give. */
+bool gb_is_doxygen_output_path(const char *path);
 /* Whether the name is that of an include, included-by or directory graph, or may be with
  * SHORT_NAMES. */
 bool gb_is_dependency_graph_path(const char *path);

@@ -4,6 +4,7 @@
 
 #include "git/commit.h"
 #include "git/compat/compat.h"
+#include "git/object_cache.h"
 #include "git/repo.h"
 #include "util/process.h"
 #include "util/runtime.h"
@@ -69,6 +70,7 @@ struct gb_repo {
 	bool omits_large_blobs;
 	bool boundary_described;
 	gb_reader readers[GB_MAX_JOBS];
+	gb_object_cache *object_cache; /* borrowed; or NULL */
 
 	/* Each table of ids numbers the array after it. */
 	gb_table commit_ids;
@@ -94,6 +96,10 @@ const char *gb_git_complaint(gb_process *process, const char *kind);
 /* Says why libgit2 could not give an object, and what cures it. `path` may be NULL. */
 int gb_fail_unreadable(const gb_repo *repo, int git_code, const gb_oid *id, const char *path,
                        gb_error *err);
+
+/* Any thread may call these two, which accept NULL. The caller frees the object that is found. */
+git_odb_object *gb_object_cache_find(gb_object_cache *cache, const gb_oid *id);
+void gb_object_cache_offer(gb_object_cache *cache, const gb_oid *id, git_odb_object *object);
 
 /* Keeps a copy of the object where every reader finds it. Nothing is written to the repository. */
 int gb_object_remember(gb_oid *out, gb_repo *repo, gb_object_type type, const void *bytes,

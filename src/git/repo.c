@@ -72,6 +72,7 @@ int gb_object_size(size_t *out, gb_reader *reader, const gb_oid *id, const char 
                    gb_error *err)
 {
 	const gb_memory_object *remembered = in_memory(reader->repo, id);
+	git_odb_object *cached;
 	git_object_t type;
 	git_oid storage;
 	int code;
@@ -82,6 +83,12 @@ int gb_object_size(size_t *out, gb_reader *reader, const gb_oid *id, const char 
 	}
 	GB_TRY(open_reader(reader, err));
 	id = gb_rewrites_replacement(&reader->repo->rewrites, id);
+	cached = gb_object_cache_find(reader->repo->object_cache, id);
+	if (cached != NULL) {
+		*out = git_odb_object_size(cached);
+		git_odb_object_free(cached);
+		return GB_OK;
+	}
 	code = git_odb_read_header(out, &type, reader->odb, gb_to_git_oid(&storage, id));
 	return code < 0 ? gb_fail_unreadable(reader->repo, code, id, path, err) : GB_OK;
 }
@@ -122,9 +129,13 @@ static int read_stored(git_odb_object **out, gb_reader *reader, const gb_oid *id
 	gb_to_git_oid(&wanted, id);
 	if (type == GB_OBJECT_TREE && (*out = find_recent_tree(reader, &wanted)) != NULL)
 		return git_odb_object_dup(out, *out);
+	if ((*out = gb_object_cache_find(reader->repo->object_cache, id)) != NULL)
+		return GB_OK;
 	code = git_odb_read(out, reader->odb, &wanted);
 	if (code < 0)
 		return gb_fail_unreadable(reader->repo, code, id, path, err);
+	if (type != GB_OBJECT_COMMIT)
+		gb_object_cache_offer(reader->repo->object_cache, id, *out);
 	if (type == GB_OBJECT_TREE) {
 		recent = &reader->recent_trees[id->bytes[0]];
 		if (git_odb_object_size(*out) > LARGE_TREE_SIZE)

@@ -18,6 +18,7 @@ enum {
 };
 
 typedef struct differ {
+	bool (*is_ignored)(const char *path);
 	gb_table paths;
 	gb_ids common_paths; /* by those: the number in the result's table, or GB_NONE */
 	gb_tree_change_list found;
@@ -48,6 +49,9 @@ static int note_entry(void *context, const char *path, const gb_entry *before,
 	uint32_t id;
 
 	(void)err;
+	if (mine->is_ignored != NULL && before->kind != GB_ENTRY_TREE && after->kind != GB_ENTRY_TREE &&
+	    mine->is_ignored(path))
+		return GB_OK;
 	GB_TRY(gb_table_add_string(&id, &mine->paths, path));
 	return GB_PUSH(&mine->found, (gb_tree_change){id, mine->pair, *before, *after});
 }
@@ -62,6 +66,7 @@ static int compare_folder(void *context, size_t index, unsigned worker, gb_error
 	if (worker == 0)
 		gb_progress(gb_repo_runtime(self->repo), "comparing trees", index, self->folders.count);
 	mine->pair = folder->pair;
+	mine->is_ignored = self->out->is_ignored;
 	GB_TRY(gb_folder_diff(gb_repo_reader(self->repo, worker),
 	                      (gb_folder_pair){gb_table_key(&self->out->paths, folder->path),
 	                                       folder->before, folder->after,

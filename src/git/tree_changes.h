@@ -22,6 +22,7 @@ typedef GB_ARRAY(gb_tree_change) gb_tree_change_list;
 
 /* Start one at {0}. */
 typedef struct gb_tree_changes {
+	bool (*is_ignored)(const char *path); /* may be set: files to leave out; any thread asks */
 	gb_table paths;
 	gb_tree_change_list all;
 	gb_ids order;  /* of `all`: by pair, then as gb_tree_diff() visits them */

@@ -104,11 +104,10 @@ static int find_renames(gb_renames *out, gb_arena *paths, gb_comparison *compari
 	return gb_timeline_name_renames(out, timeline, &comparison->identity.files);
 }
 
-int gb_source_renames(gb_renames *out, gb_arena *paths, gb_repo *repo, gb_range ends,
+int gb_source_renames(gb_renames *out, gb_arena *paths, gb_timeline *timeline, gb_range ends,
                       bool directories, gb_error *err)
 {
-	gb_sources *sources = NULL;
-	gb_timeline *timeline = NULL;
+	gb_repo *repo = gb_timeline_repo(timeline);
 	gb_directory_renames moved = {0};
 	gb_identity identity;
 	int rc = has_history_between(repo, ends, err);
@@ -117,8 +116,6 @@ int gb_source_renames(gb_renames *out, gb_arena *paths, gb_repo *repo, gb_range 
 		return rc < 0 || directories
 		           ? rc
 		           : pair_by_content(out, (renaming){.paths = paths}, repo, ends, err);
-	GB_STEP(gb_sources_new(&sources, repo, NULL));
-	GB_STEP(gb_timeline_new(&timeline, sources));
 	GB_STEP(gb_identity_between(&identity, timeline, ends.base, ends.tip, err));
 	GB_STEP(directories ? gb_directories_moved(&moved, timeline, &identity,
 	                                           (gb_grouping){.nested = true}, err)
@@ -131,8 +128,6 @@ int gb_source_renames(gb_renames *out, gb_arena *paths, gb_repo *repo, gb_range 
 	}
 done:
 	gb_directory_renames_release(&moved);
-	gb_timeline_free(timeline);
-	gb_sources_free(sources);
 	return rc;
 }
 

@@ -30,11 +30,11 @@ int gb_compare(gb_comparison *out, gb_timeline *timeline, gb_commit *old_commit,
 void gb_comparison_release(gb_comparison *comparison);
 
 /*
- * Fills an empty `out` with the source files that moved from the range's base to its tip, for a
- * caller that has no timeline. With `directories` it gives those, if commits lie between the two.
+ * Fills an empty `out` with the source files that moved from the range's base to its tip, without
+ * making their graphs. With `directories` it gives those, if commits lie between the two.
  * The names are kept in `paths`.
  */
-int gb_source_renames(gb_renames *out, gb_arena *paths, gb_repo *repo, gb_range ends,
+int gb_source_renames(gb_renames *out, gb_arena *paths, gb_timeline *timeline, gb_range ends,
                       bool directories, gb_error *err);
 
 /* Fills an empty `out` with the directories that moved. */

@@ -476,6 +476,7 @@ int gb_doxygen_setup_open(gb_doxygen_setup *setup, const gb_source_options *extr
 	int rc;
 
 	if (extra != NULL) {
+		options.is_ignored = extra->is_ignored;
 		GB_STEP(append_all(&options.include_path, &extra->include_path));
 		GB_STEP(append_all(&options.excludes, &extra->excludes));
 		GB_STEP(append_all(&options.defines, &extra->defines));

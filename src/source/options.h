@@ -49,6 +49,8 @@ typedef struct gb_source_options {
 	bool is_default_build;
 	bool headers_are_cxx; /* in that build, those whose names do not say */
 	bool reads_inputs; /* grammars and templates that a build makes sources from are sources too */
+	/* Or NULL. Such a file counts as absent from every tree. Any thread may ask. */
+	bool (*is_ignored)(const char *path);
 	gb_doxygen_dialect doxygen;
 	gb_arena strings;
 } gb_source_options;

@@ -69,11 +69,22 @@ done:
 	return rc;
 }
 
+static int open_finder(gb_authorship *authorship, const gb_cause_options *options)
+{
+	if (authorship->finder != NULL)
+		return GB_OK;
+	authorship->owns_finder = true;
+	return gb_cause_finder_new(&authorship->finder, authorship->lines.repo, options);
+}
+
 int gb_authorship_add_meanings(gb_authorship *authorship, bool first_parent,
                                const gb_cause_options *origin, gb_error *err)
 {
-	const gb_semantic_options options = {first_parent, find_renamings, origin};
+	gb_cause_options shared = origin != NULL ? *origin : (gb_cause_options){0};
+	const gb_semantic_options options = {first_parent, find_renamings, &shared};
 
+	GB_TRY(open_finder(authorship, &shared));
+	shared.finder = authorship->finder;
 	GB_TRY(gb_semantic_blame_run(&authorship->semantic, &authorship->lines, &options, err));
 	/* Of a lone file, the caller has more to say. */
 	if (authorship->lines.files.count > 1)
@@ -238,10 +249,7 @@ int gb_authorship_add_causes(gb_authorship *authorship, const gb_cause_options *
 	questions asked = {0};
 	int rc;
 
-	if (authorship->finder == NULL) {
-		GB_TRY(gb_cause_finder_new(&authorship->finder, authorship->lines.repo, options));
-		authorship->owns_finder = true;
-	}
+	GB_TRY(open_finder(authorship, options));
 	GB_TRY(GB_RESIZE(&authorship->change_of_meaning, count));
 	for (size_t i = 0; i < count; i++)
 		GB_STEP(ask_of_file(&asked, authorship, i));

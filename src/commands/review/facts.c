@@ -17,7 +17,9 @@ static int find_sources_of(gb_site_review *self, gb_side side, gb_error *err)
 	if (docs != NULL && docs == self->commits[gb_other_side(side)])
 		return gb_release_of_folder(&self->sources[side], docs, gb_site_folder(self->sites[side]),
 		                            self->options, err);
-	if (found->sources == NULL)
+	if (found->sources == NULL && self->options != NULL && self->options->finder != NULL)
+		GB_TRY(gb_cause_finder_sources(found, self->options->finder, docs, err));
+	else if (found->sources == NULL)
 		GB_TRY(gb_generated_from(found, docs, self->options, err));
 	self->sources[side] = found->sources;
 	return GB_OK;

@@ -17,7 +17,7 @@
  */
 #include "commands/review/twins.h"
 
-#include "history/compare.h"
+#include "cause/cause.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -255,9 +255,10 @@ static int match_by_sources(gb_site_review *self, gb_facts *facts, const namesak
 
 	if (rc <= 0)
 		return rc;
-	rc = gb_source_renames(&renames, &paths, self->sources[GB_NEW]->repo,
-	                       (gb_range){.base = self->sources[GB_OLD], .tip = self->sources[GB_NEW]},
-	                       directories, &unreadable);
+	rc = gb_cause_find_renames(
+	    &renames, &paths, self->options,
+	    (gb_range){.base = self->sources[GB_OLD], .tip = self->sources[GB_NEW]}, directories,
+	    &unreadable);
 	if (rc == GB_OK)
 		join_pairs(facts, names, &renames);
 	GB_RELEASE(&renames);

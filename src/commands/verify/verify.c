@@ -174,6 +174,7 @@ static int explain_site(gb_site_check *check, gb_verified_site *site,
 {
 	cause_search self = {
 	    .check = check, .origin = &options->origin, .sources = site->provenance.sources};
+	gb_plain_histories plain = {.repo = check->setup.repo};
 	gb_commit *release;
 	int rc;
 
@@ -184,7 +185,7 @@ static int explain_site(gb_site_check *check, gb_verified_site *site,
 		GB_STEP(GB_PUSH(&self.bases, release));
 	else
 		self.next_docs = options->docs;
-	GB_STEP(gb_explainer_new(&self.explainer, &check->setup));
+	GB_STEP(gb_explainer_new(&self.explainer, &check->setup, &plain));
 	GB_STEP(note_older_sources(&self, site, err));
 	for (size_t i = first; i < check->out->stale.count; i++)
 		GB_STEP(explain_graph(&self, &check->out->stale.items[i], err));
@@ -192,6 +193,7 @@ static int explain_site(gb_site_check *check, gb_verified_site *site,
 		warn_if_cut_off(check, first);
 done:
 	gb_explainer_free(self.explainer);
+	gb_plain_histories_release(&plain);
 	GB_RELEASE(&self.bases);
 	GB_RELEASE(&self.found);
 	return gb_explain_or_warn(rc, check->setup.repo, err);

@@ -146,6 +146,23 @@ bool gb_is_doxygen_graph_path(const char *path)
 	                                       gb_short_name_size(gb_path_basename(path)) > 0);
 }
 
+bool gb_is_doxygen_output_path(const char *path)
+{
+	static const char *const extensions[] = {"html", "xhtml", "svg", "map",
+	                                         "md5",  "png",   "js",  NULL};
+	static const char *const starts[] = {"class", "struct", "union", "namespace"};
+	const char *name = gb_path_basename(path);
+	const char *extension = gb_path_extension(name);
+
+	if (!is_one_of(extension, strlen(extension), extensions))
+		return false;
+	for (size_t i = 0; i < GB_COUNT_OF(starts); i++)
+		if (gb_starts_with(name, starts[i]) && strstr(name, "_1_1") != NULL)
+			return true;
+	return strstr(name, "_8h") != NULL || strstr(name, "_8c") != NULL ||
+	       gb_is_directory_page(name) || gb_site_kind_of_path(name) != GB_DOXYGEN_OTHER;
+}
+
 void gb_page_of_stem(gb_buf *out, const char *stem)
 {
 	const gb_doxygen_graph_kind kind = gb_kind_of_stem(stem, strlen(stem));

@@ -100,6 +100,7 @@ static int diff_steps(visit *self, gb_error *err)
 		pairs[i] = (gb_tree_pair){one->known != NULL ? &one->known->tree : NULL,
 		                          one->other != NULL ? &one->other->tree : NULL};
 	}
+	self->found.is_ignored = gb_sources_options(self->timeline->sources)->is_ignored;
 	GB_STEP(gb_tree_changes_find(&self->found, self->repo, pairs, count, err));
 	GB_STEP(GB_RESIZE(&self->node_of_path, gb_table_count(&self->found.paths)));
 	for (uint32_t i = 0; i < self->node_of_path.count; i++)

@@ -243,6 +243,7 @@ static int diff_trees(tour *self, gb_error *err)
 		pairs[stop] = (gb_tree_pair){from != NULL ? &from->tree : NULL,
 		                             &self->stops.items[stop].commit->tree};
 	}
+	self->legs.is_ignored = gb_sources_options(self->timeline->sources)->is_ignored;
 	rc = gb_tree_changes_find(&self->legs, self->repo, pairs, self->stops.count, err);
 	free(pairs);
 	return rc;

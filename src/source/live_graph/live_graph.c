@@ -92,12 +92,15 @@ void gb_live_graph_read_on_demand(gb_live_graph *live)
 static int put_change(void *context, const char *path, const gb_entry *before,
                       const gb_entry *after, gb_error *err)
 {
+	gb_live_graph *live = context;
 	uint32_t node;
 
 	(void)before;
 	(void)err;
-	GB_TRY(gb_live_graph_intern(&node, context, path));
-	return gb_live_graph_put_node(context, node, after);
+	if (live->files.options->is_ignored != NULL && live->files.options->is_ignored(path))
+		return GB_OK;
+	GB_TRY(gb_live_graph_intern(&node, live, path));
+	return gb_live_graph_put_node(live, node, after);
 }
 
 int gb_live_graph_put_diff(gb_live_graph *live, const gb_oid *before, const gb_oid *after,

@@ -1,0 +1,59 @@
+#include "cause/plain_history.h"
+
+#include "doxygen/site.h"
+#include "history/compare.h"
+
+static void release_history(gb_plain_history *history)
+{
+	gb_edge_events_free(history->events);
+	GB_RELEASE(&history->name_keys);
+	gb_timeline_free(history->timeline);
+	gb_sources_free(history->sources);
+}
+
+void gb_plain_histories_release(gb_plain_histories *all)
+{
+	release_history(&all->includes);
+	release_history(&all->classes);
+	for (size_t i = 0; i < all->spoiled.count; i++)
+		release_history(&all->spoiled.items[i]);
+	GB_RELEASE(&all->spoiled);
+}
+
+int gb_plain_history_open(gb_plain_history *history, const gb_plain_histories *all)
+{
+	gb_source_options options = {.classes = history == &all->classes,
+	                             .is_ignored = gb_is_doxygen_output_path,
+	                             .doxygen.classes.shows_any_type = history == &all->classes};
+
+	if (history->sources == NULL)
+		GB_TRY(gb_sources_new(&history->sources, all->repo, &options));
+	return history->timeline == NULL ? gb_timeline_new(&history->timeline, history->sources)
+	                                 : GB_OK;
+}
+
+int gb_plain_history_read_events(gb_plain_history *history, const gb_plain_histories *all,
+                                 gb_commit *tip, gb_error *err)
+{
+	if (history->events != NULL && history->events_tip == tip)
+		return GB_OK;
+	GB_TRY(gb_plain_history_open(history, all));
+	gb_edge_events_free(history->events);
+	history->events_tip = tip;
+	return gb_edge_events_read(&history->events, history->timeline, tip, err);
+}
+
+int gb_plain_renames(gb_renames *out, gb_arena *paths, gb_plain_histories *all, gb_range ends,
+                     bool directories, gb_error *err)
+{
+	int rc;
+
+	GB_TRY(GB_RESERVE(&all->spoiled, all->spoiled.count + 1));
+	GB_TRY(gb_plain_history_open(&all->includes, all));
+	rc = gb_source_renames(out, paths, all->includes.timeline, ends, directories, err);
+	if (rc < 0) {
+		all->spoiled.items[all->spoiled.count++] = all->includes;
+		all->includes = (gb_plain_history){0};
+	}
+	return rc;
+}
