@@ -250,6 +250,7 @@ await runTests({
     await shows(page, "output", "v2");
     for (const step of [() => {}, () => page.reload()]) {
       await step();
+      await shows(page, "[data-slot=summary]", /1 new core → util\s+1 gone app → util/);
       await shows(page, ".arrow.added", "core → util: 1 include (new)");
       await shows(page, ".arrow.removed", "app → util: 1 include (gone)");
       assert.deepEqual(

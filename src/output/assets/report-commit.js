@@ -71,7 +71,7 @@ function stepSummary(step, commit) {
     element(
       "small",
       {},
-      `${part} fell on existing units`,
+      `${part} is in units that were already there`,
       step.units !== undefined && `; ${unitsRemark(step)}`,
       ". ",
       cause && [cause, ![commit, step.commit].includes(origin) && [", by ", commitLink(origin)], "."],

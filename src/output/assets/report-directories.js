@@ -13,6 +13,8 @@
  *   snapshot: Snapshot, chosen: Link | undefined}} Scene
  */
 
+const MOST_NAMED_CHANGES = 2;
+
 /**
  * @param {boolean} now
  * @param {boolean} before
@@ -69,6 +71,18 @@ function boxName({ focus }, box) {
 
 /**
  * @param {Scene} scene
+ * @param {Link} link
+ */
+function linkLabel(scene, link) {
+  return element(
+    "a",
+    { class: "path", ...linkToBehind(link) },
+    `${boxName(scene, link.from)} \u2192 ${boxName(scene, link.to)}`,
+  );
+}
+
+/**
+ * @param {Scene} scene
  * @param {Drawing} drawing
  */
 function showScene(scene, { boxes, arrows }) {
@@ -115,23 +129,26 @@ function showScene(scene, { boxes, arrows }) {
 }
 
 /** @param {Scene} scene */
-function sceneSummary({ focus, stop, links, previous, boxesNow }) {
+function sceneSummary(scene) {
+  const { focus, stop, links, previous, boxesNow } = scene;
   if (![...boxesNow].some((box) => isWithin(box, focus)))
     return `${focus === "." ? "The project" : focus} has no sources at ${stop.name}.`;
-  const count = (/** @type {string} */ state) =>
-    links.filter((link) => linkPresence(link) === state).length;
-  const total = counted(links.length - count("removed"), "dependency", "dependencies");
+  const [came, went] = ["added", "removed"].map((state) =>
+    links.filter((link) => linkPresence(link) === state),
+  );
+  const total = counted(links.length - went.length, "dependency", "dependencies");
   if (!previous) return `${total} between directories.`;
-  const [came, went] = [count("added"), count("removed")];
-  const changes =
-    came + went === 0
-      ? ["none came or went."]
-      : [
-          came > 0 && badge(`${came} new`, "added"),
-          " ",
-          went > 0 && badge(`${went} gone`, "removed"),
-        ];
-  return [`${total} between directories. Since ${previous.name}: `, changes];
+  // A few are named, since the picture may lack the lightest.
+  const names = (/** @type {Link[]} */ some) =>
+    came.length + went.length > MOST_NAMED_CHANGES
+      ? []
+      : some.flatMap((link, index) => [index > 0 ? ", " : " ", linkLabel(scene, link)]);
+  return [
+    `${total} between directories. Since ${previous.name}: `,
+    came.length + went.length === 0 && "none came or went.",
+    came.length > 0 && [badge(`${came.length} new`, "added"), ...names(came), " "],
+    went.length > 0 && [badge(`${went.length} gone`, "removed"), ...names(went)],
+  ];
 }
 
 /** @param {Scene} scene */
@@ -154,14 +171,7 @@ function linkTable(scene) {
       {
         title: "Dependency",
         key: ({ from, to }) => `${from}\n${to}`,
-        cell: (link) => [
-          element(
-            "a",
-            { class: "path", ...linkToBehind(link) },
-            `${boxName(scene, link.from)} \u2192 ${boxName(scene, link.to)}`,
-          ),
-          edgeBadges(isGuessed(link)),
-        ],
+        cell: (link) => [linkLabel(scene, link), edgeBadges(isGuessed(link))],
       },
       countColumn("Includes", (link) => link.now.length),
       { title: "Change", number: true, key: change, cell: changeCell },

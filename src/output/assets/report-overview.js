@@ -273,7 +273,7 @@ function violationList({ violations, warnings }) {
 /** @param {Overview} overview */
 function overviewNotes({ trend, unread, doubts }) {
   return [
-    doubts !== null && note(`Where an include could mean several files, the likeliest is taken. ${doubts}.`),
+    doubts !== null && note(`Some includes could mean several files, which makes the figures less sure: ${doubts}.`),
     report.commits[trend[0].commit][4] &&
       note(
         "This shallow clone ends at ",

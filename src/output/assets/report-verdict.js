@@ -47,6 +47,8 @@ function headline(earlier, last) {
  */
 function verdict(earlier, last) {
   const { toolchain, unweighed } = report.overview;
+  const size = (/** @type {Point} */ { weight }) =>
+    element("span", { class: "nowrap" }, formatBytes(weight));
   return [
     element("span", { class: "sentence" }, headline(earlier, last)),
     element(
@@ -59,7 +61,7 @@ function verdict(earlier, last) {
       ") that includes it. ",
       earlier &&
         earlier.weight !== last.weight &&
-        `It went from ${formatBytes(earlier.weight)} to ${formatBytes(last.weight)}. `,
+        ["It went from ", size(earlier), " to ", size(last), ". "],
       element(
         "span",
         { class: "faint" },
