@@ -30,7 +30,7 @@ await runTests({
   async "the links keep the view by line"(page) {
     await page.goto(`${server}/+blame/HEAD/${map}`);
     await page.getByText("By line").click();
-    await follow(page.locator("table"), "[diff]");
+    await follow(page.locator("td.l", { hasText: "[blame^]" }), "[diff]");
     await follow(page.locator("main"), "[blame]");
     await follow(page.locator("table"), "[blame^]");
     assert.ok(await page.getByLabel("By line").isChecked());
