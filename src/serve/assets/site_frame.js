@@ -1,0 +1,264 @@
+// The frame around a committed site: it keeps the address, fills the switch, and shows the card of a
+// box or arrow. Messages come from the sandbox, so any of them may be forged. Their text stays text,
+// their addresses count only within this revision's content, and all markup comes from the server.
+(() => {
+  "use strict";
+
+  const GAP = 14;
+  const LONGEST_TEXT = 300;
+
+  /** @param {string} id */
+  const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  const bar = byId("site-bar");
+  const card = byId("card");
+  const cardBody = byId("card-body");
+  const frame = /** @type {HTMLIFrameElement | null} */ (document.getElementById("site"));
+  // All are percent-encoded, and all but `page` end in a slash or are empty.
+  const { content = "", address = "", cards = "", revisions = "", folder = "" } = bar.dataset;
+  let page = bar.dataset.page ?? "";
+  const crumb = document.createElement("li");
+
+  /** @type {Map<string, Promise<Document>>} */
+  const fetched = new Map();
+  let prefetching = Promise.resolve();
+  let isPinned = false;
+  let showing = 0; // counts up, so that a late answer can tell that it is no longer wanted
+
+  /** @param {unknown} value */
+  const textOf = (value) => (typeof value === "string" ? value.trim().slice(0, LONGEST_TEXT) : "");
+
+  /**
+   * @param {unknown} url
+   * @returns {{path: string, hash: string} | undefined} if it is among this revision's content
+   */
+  function locate(url) {
+    if (typeof url !== "string" || !URL.canParse(url)) return undefined;
+    const { origin, pathname, hash } = new URL(url);
+    if (origin !== location.origin || !pathname.startsWith(content)) return undefined;
+    return { path: pathname.slice(content.length), hash };
+  }
+
+  /** @param {string} path */
+  function decoded(path) {
+    try {
+      return decodeURIComponent(path);
+    } catch {
+      return path;
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} className
+   * @param {string} text
+   */
+  const element = (name, className, text) =>
+    Object.assign(document.createElement(name), { className, textContent: text });
+
+  /** @param {string} url of a piece of our own markup */
+  function load(url) {
+    const result =
+      fetched.get(url) ??
+      fetch(url).then(async (response) => {
+        const answer = new DOMParser().parseFromString(await response.text(), "text/html");
+        if (response.ok) return answer;
+        throw new Error(answer.querySelector("[role=alert]")?.textContent ?? response.statusText);
+      });
+    fetched.set(url, result);
+    result.catch(() => fetched.delete(url));
+    return result;
+  }
+
+  /** @param {string} picture a path */
+  const loadCards = (picture) =>
+    load(cards + picture + (picture.endsWith(".svg") ? "" : `?page=${encodeURIComponent(decoded(page))}`));
+
+  /** Makes the switch lead to the present page and anchor. */
+  function updateBar() {
+    const rest = page.slice(folder.length);
+    crumb.textContent = decoded(rest);
+    for (const link of bar.querySelectorAll("a"))
+      if (link.dataset.site) link.href = link.dataset.site + rest + location.hash;
+  }
+
+  async function fillSwitch() {
+    try {
+      byId("switch").replaceChildren(...(await load(revisions)).body.childNodes);
+      updateBar();
+    } catch (error) {
+      byId("switch").replaceChildren(element("span", "faint", `No other revisions: ${/** @type {Error} */ (error).message}`));
+    }
+  }
+
+  /**
+   * Beside the point, on the side that has room. On a narrow screen the style overrules this.
+   * @param {{x: unknown, y: unknown}} point in the frame
+   */
+  function place(point) {
+    const box = /** @type {HTMLElement} */ (frame).getBoundingClientRect();
+    const x = box.x + (Number(point.x) || 0);
+    const y = box.y + (Number(point.y) || 0);
+    const { offsetWidth: width, offsetHeight: height } = card;
+    const left = x + width + 3 * GAP < innerWidth ? x + 2 * GAP : x - width - 2 * GAP;
+    const top = Math.max(box.y + GAP, Math.min(y + GAP, innerHeight - height - GAP));
+    card.style.setProperty("--left", `${Math.max(GAP, Math.min(left, innerWidth - width - GAP))}px`);
+    card.style.setProperty("--top", `${top}px`);
+    card.classList.toggle("above", y > innerHeight * 0.55);
+  }
+
+  /**
+   * @param {Node[]} nodes
+   * @param {any} message
+   */
+  function fill(nodes, message) {
+    cardBody.replaceChildren(...nodes);
+    card.classList.toggle("pinned", isPinned);
+    card.hidden = false;
+    place(message);
+  }
+
+  /** @param {boolean} [focus] whether the shape gets the focus back */
+  function close(focus = false) {
+    showing++;
+    isPinned = false;
+    card.hidden = true;
+    frame?.contentWindow?.postMessage({ type: "mark", focus }, "*");
+  }
+
+  /** @param {{path: string, hash: string}} target */
+  function go(target) {
+    close();
+    if (frame?.contentWindow) frame.contentWindow.location = content + target.path + target.hash;
+    frame?.focus();
+  }
+
+  /**
+   * Another site is never linked: a script could put what it has read into the address.
+   * @param {unknown} url
+   */
+  const outsideLink = (url) => [
+    element("p", "faint", "This link leads out of the committed site, and is not followed:"),
+    element("p", "address", textOf(url)),
+  ];
+
+  /**
+   * What Doxygen itself says of the shape, and where it leads.
+   * @param {any} message
+   */
+  function doxygensPart(message) {
+    const target = locate(message.link);
+    const note = textOf(message.note);
+    const part = element("div", "own more", "");
+    if (note) part.append(element("p", "faint", note));
+    if (target) {
+      const link = element("a", "", "Open its page in the documentation");
+      link.setAttribute("href", address + target.path + target.hash);
+      link.addEventListener("click", (event) => {
+        if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+        event.preventDefault();
+        go(target);
+      });
+      part.append(link);
+    } else if (textOf(message.link)) {
+      part.append(...outsideLink(message.link));
+    }
+    return part;
+  }
+
+  /** @param {any} message */
+  async function show(message) {
+    const picture = locate(message.picture);
+    const mine = ++showing;
+    const own = doxygensPart(message);
+    /** @param {Node} node */
+    const offer = (node) => {
+      const hadFocus = card.contains(document.activeElement);
+      if (mine !== showing) return;
+      fill([node, own], message);
+      if (isPinned && (hadFocus || document.activeElement === frame)) card.focus();
+    };
+    if (!picture) return;
+    offer(element("p", "faint waiting", "Reading the history…"));
+    try {
+      const answer = await loadCards(picture.path);
+      const found = [...answer.querySelectorAll("article")].find((one) => one.dataset.key === message.key);
+      const article = /** @type {HTMLElement} */ (
+        (found ?? answer.querySelector(".unknown"))?.cloneNode(true)
+      );
+      const pending = /** @type {HTMLElement | null} */ (article.querySelector("[data-arrows]"));
+      offer(article);
+      if (!pending || mine !== showing) return;
+      pending.replaceWith(...(await load(pending.dataset.arrows ?? "")).body.cloneNode(true).childNodes);
+      if (mine === showing) place(message);
+    } catch (error) {
+      offer(element("p", "note notice", `No blame for this picture: ${/** @type {Error} */ (error).message}`));
+    }
+  }
+
+  /** @param {any} message */
+  function followPage(message) {
+    const now = locate(message.url);
+    if (!now) return;
+    if (now.path !== page) close();
+    page = now.path;
+    history.replaceState(null, "", address + page + now.hash);
+    // Another site of this revision has another trail and switch.
+    if (!decoded(page).startsWith(decoded(folder))) location.reload();
+    document.title = textOf(message.title) || decoded(page);
+    updateBar();
+  }
+
+  /** @param {any} message */
+  function showOutsideLink(message) {
+    close();
+    isPinned = true;
+    fill(outsideLink(message.url), message);
+    card.focus();
+  }
+
+  /** @param {MessageEvent} event */
+  function receive({ source, data: message }) {
+    if (source !== frame?.contentWindow) return;
+    const picture = locate(message?.picture);
+    const target = locate(message?.url);
+    const at = page;
+    switch (message?.type) {
+      case "page":
+        return followPage(message);
+      case "go":
+        return target ? go(target) : showOutsideLink(message);
+      case "seen":
+        // One at a time, so that the picture that is pointed at does not wait behind many.
+        prefetching = prefetching.then(async () => {
+          if (picture && at === page) await loadCards(picture.path).catch(() => {});
+        });
+        return;
+      case "choose":
+        isPinned = true;
+        source?.postMessage({ type: "mark", picture: message.picture, key: message.key }, { targetOrigin: "*" });
+        return show(message);
+      case "point":
+        return isPinned || show(message);
+      case "leave":
+        return isPinned || close();
+      case "close":
+        bar.querySelector("details")?.removeAttribute("open");
+        return close();
+    }
+  }
+
+  document.querySelector(".trail ol")?.append(crumb);
+  updateBar();
+  addEventListener("message", receive);
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    bar.querySelector("details")?.removeAttribute("open");
+    close(isPinned);
+  });
+  byId("card-close").addEventListener("click", () => close(true));
+  addEventListener("hashchange", () => frame?.contentWindow?.location.replace(content + page + location.hash));
+  // The browser has refused a script's move to another address, and shows its own error page.
+  addEventListener("securitypolicyviolation", () => (byId("refused").hidden = false));
+  if (frame) frame.src = content + page + location.hash;
+  fillSwitch();
+})();
