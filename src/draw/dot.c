@@ -332,6 +332,17 @@ static void put_clusters(dot_writer *w)
 	}
 }
 
+/* Graphviz routes opposite arrows as one, unless each has a label to make room for. */
+static bool needs_room(const gb_layout_input *input, const gb_layout_edge *edge)
+{
+	for (size_t i = 0; input->parts_opposites && edge->tail != edge->head && i < input->edges.count;
+	     i++) {
+		if (input->edges.items[i].tail == edge->head && input->edges.items[i].head == edge->tail)
+			return true;
+	}
+	return false;
+}
+
 static void put_count(dot_writer *w, const gb_layout_edge *edge)
 {
 	const gb_count_place place = w->input->counts;
@@ -342,7 +353,9 @@ static void put_count(dot_writer *w, const gb_layout_edge *edge)
 		gb_buf_printf(w->out, ", labeldistance=%zu.5, headlabel=",
 		              place == GB_COUNTS_AT_HEAD ? 1 : 1 + strlen(edge->count) / 2);
 	}
-	put_label(w, edge->count, 0, false);
+	gb_buf_putc(w->out, '"');
+	put_label_text(w, edge->count, 0, false);
+	gb_buf_puts(w->out, place == GB_COUNTS_MIDWAY && needs_room(w->input, edge) ? "    \"" : "\"");
 	put_anchor(w, place == GB_COUNTS_MIDWAY ? "label" : "head", &edge->anchor, edge->count);
 	if (w->input->look >= GB_LOOK_1_9_8 ||
 	    (edge->anchor.tooltip != NULL && strcmp(edge->anchor.tooltip, edge->count) != 0))
@@ -370,19 +383,6 @@ static void put_edge_label(dot_writer *w, const gb_layout_edge *edge)
 	gb_buf_putc(w->out, '"');
 }
 
-/* Graphviz routes opposite arrows as one, unless each has a label to make room for. */
-static bool needs_blank_label(const gb_layout_input *input, const gb_layout_edge *edge)
-{
-	if (!input->parts_opposites || edge->label != NULL || edge->tail == edge->head ||
-	    (edge->count != NULL && input->counts == GB_COUNTS_MIDWAY))
-		return false;
-	for (size_t i = 0; i < input->edges.count; i++) {
-		if (input->edges.items[i].tail == edge->head && input->edges.items[i].head == edge->tail)
-			return true;
-	}
-	return false;
-}
-
 static void put_arrow(dot_writer *w, const gb_layout_edge *edge)
 {
 	const gb_layout_node *nodes = w->input->nodes.items;
@@ -400,7 +400,8 @@ static void put_arrow(dot_writer *w, const gb_layout_edge *edge)
 	put_attribute(w, "fontcolor", paint.text);
 	if (edge->label != NULL)
 		put_edge_label(w, edge);
-	if (needs_blank_label(w->input, edge))
+	else if ((edge->count == NULL || w->input->counts != GB_COUNTS_MIDWAY) &&
+	         needs_room(w->input, edge))
 		gb_buf_puts(w->out, ", label=\"     \", labelURL=\"\"");
 	if (edge->emphasis > 0)
 		gb_buf_printf(w->out, ", penwidth=%u, weight=%u", GB_MAX(edge->emphasis - 1, 1),

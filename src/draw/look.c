@@ -1,6 +1,7 @@
 #include "draw/look.h"
 
 #define PALE_BLUE "#edf0f7"
+#define CONTEXT_TEXT "#57606a"
 
 /* Marks differ in line as well as in colour. */
 static const gb_paint marks[] = {
@@ -140,7 +141,7 @@ gb_paint gb_edge_paint(gb_look look, const gb_layout_edge *edge)
 	if (edge->label != NULL && look >= GB_LOOK_1_9_5)
 		paint.text = "grey";
 	if (edge->count != NULL)
-		paint.text = paint.line;
+		paint.text = edge->mark == GB_MARK_CONTEXT ? CONTEXT_TEXT : paint.line;
 	else if (paint.line == NULL)
 		paint.line = "midnightblue";
 	return paint;

@@ -55,19 +55,24 @@ void gb_html_picture_size(const gb_writer *writer, const char *svg)
 		              frame[3] * pixels_per_point);
 }
 
-const char *gb_svg_first_mark(const char *svg)
+const char *gb_svg_opening_part(const char *svg, bool has_marks)
 {
-	for (gb_mark mark = GB_MARK_ADDED; mark < GB_MARK_CONTEXT; mark++) {
+	/* The grey of a root; or else the first box. */
+	static const char *const roots[] = {"fill=\"#bfbfbf\"", "class=\"node\""};
+	const char *found = NULL;
+
+	for (gb_mark mark = GB_MARK_ADDED; has_marks && found == NULL && mark < GB_MARK_CONTEXT;
+	     mark++) {
 		const gb_paint paint =
 		    gb_edge_paint(GB_LOOK_CLASSIC, &(const gb_layout_edge){.mark = mark});
 		char stroke[sizeof "stroke=\"#rrggbb\""];
-		const char *found;
 
 		snprintf(stroke, sizeof stroke, "stroke=\"%s\"", paint.line);
-		if ((found = strstr(svg, stroke)) != NULL)
-			return found;
+		found = strstr(svg, stroke);
 	}
-	return strstr(svg, "class=\"node\"");
+	for (size_t i = 0; found == NULL && i < GB_COUNT_OF(roots); i++)
+		found = strstr(svg, roots[i]);
+	return found;
 }
 
 /* Moves the text into the picture. */

@@ -27,7 +27,7 @@ void gb_html_begin_picture(const gb_writer *writer, const char *svg, const char 
 void gb_html_picture_size(const gb_writer *writer, const char *svg);
 /* For an SVG of our own: the element to open on, which is a marked one or else the root; or NULL.
  */
-const char *gb_svg_first_mark(const char *svg);
+const char *gb_svg_opening_part(const char *svg, bool has_marks);
 
 /* Leaves *out alone if no forge is known. */
 int gb_caption_link(const char **out, gb_layout_input *picture, const gb_writer *writer,

@@ -51,10 +51,12 @@ await runTests({
     await page.setViewportSize({ width: 375, height: 900 });
     await page.goto(`${server}/+graph/HEAD/wide.c`);
     await page.getByRole("link", { name: "Previous change" }).click();
-    assert.equal(await page.textContent(".changes li"), "added wide.c → <header_25.h>");
+    assert.equal(await page.textContent(".changes li"), "added wide.c → <header_45.h>");
     await page.locator(".picture-view").waitFor();
-    const box = await page.locator("g.node text", { hasText: "header_25" }).boundingBox();
-    assert.ok(box.x > 0 && box.x + box.width < 375 && box.height >= 11, JSON.stringify(box));
+    const box = await page.locator("g.node text", { hasText: "header_45" }).boundingBox();
+    const view = await page.locator(".picture-view").boundingBox();
+    assert.ok(box.x > view.x && box.x + box.width < view.x + view.width && box.height >= 11);
+    assert.ok(box.y > view.y && box.y + box.height < view.y + view.height);
   },
 
   async "the picture zooms, fills the window, and lets the keyboard past"(page) {
@@ -64,7 +66,7 @@ await runTests({
     await page.getByRole("button", { name: "Zoom in" }).click();
     assert.ok((await width()) > 1.2 * first);
     await page.keyboard.press("0");
-    assert.ok((await width()) < (await width("figure")));
+    assert.ok((await width()) <= first);
     await page.keyboard.press("f");
     assert.equal(await width("figure"), page.viewportSize().width);
     await page.keyboard.press("Escape");

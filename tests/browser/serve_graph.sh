@@ -9,10 +9,10 @@ test_the_page_of_a_graph() {
 	new_repo project
 	write "$odd/a.h" '#include "../lib/b.h"' 'struct Base {};' 'struct Leaf : Base {};'
 	write lib/b.h 'int b;'
-	write wide.c "$(printf '#include <header_%s.h>\n' {10..24})"
+	write wide.c "$(printf '#include <header_%s.h>\n' {10..44})"
 	commit 'Start' 'Ada Author'
 	write lib/b.h "#include \"../$odd/a.h\""
-	write wide.c "$(printf '#include <header_%s.h>\n' {10..25})"
+	write wide.c "$(printf '#include <header_%s.h>\n' {10..45})"
 	commit '</svg><script>alert(1)</script>' 'Bo Builder'
 	write README
 	commit 'Explain'

@@ -108,7 +108,7 @@ test_a_range_follows_either_name_and_gives_the_same_for_any_jobs() {
 test_a_range_of_the_other_kinds() {
 	small_history
 	run 0 graph v1..HEAD --kind dirs -o "$pictures" -- include
-	assert_contains '<code>include/api.h</code> &rarr; <code>lib/big.h</code>' "$(<"$pictures/index.html")"
+	assert_contains '<code>src/api.h</code> &rarr; <code>lib/big.h</code>' "$(<"$pictures/index.html")"
 	assert_equal "001-${used:0:8}.svg 002-$(short v2).svg" "$(svg_names)"
 	assert_contains 'was src' "$(cat "$pictures"/002*.svg)"
 	rm -r "$pictures"

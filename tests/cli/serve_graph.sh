@@ -6,7 +6,7 @@
 
 # The rows of the tables in $out as "FROM TO LINE AUTHOR".
 rows() {
-	grep '^<tr' <<<"$out" | sed -E 's/<td class="(nowrap|subject)">([^<]|<[^/]|<\/[^t])*//g; s/<td[^>]*>/ /g; s/<[^>]*>//g; s/^ //; s/&lt;/</g; s/&gt;/>/g'
+	grep '^<tr' <<<"$out" | sed -E 's/<td class="(nowrap|subject)"[^>]*>([^<]|<[^/]|<\/[^t])*//g; s/<td[^>]*>/ /g; s/<[^>]*>//g; s/^ //; s/&lt;/</g; s/&gt;/>/g'
 }
 
 # assert_step REV PATH ADDRESS: asking for PATH at REV leads to ADDRESS.
@@ -117,14 +117,14 @@ test_steps_go_far_and_onto_a_branch() {
 
 test_a_guess_is_marked_and_a_large_graph_is_a_table() {
 	new_repo repo
-	write one/config.h
-	write two/deep/config.h
-	write one/sub/a.c '#include "config.h"'
+	write lib/config.h
+	write zzz/far/away/config.h
+	write app/a.c '#include "config.h"'
 	write big.c "$(printf '#include <%s.h>\n' {1..301})"
 	commit 'Start'
 	start_server
-	get 200 /+graph/HEAD/one/sub/a.c
-	assert_contains 'one/sub/a.c one/config.h guessed 1' "$(rows)"
+	get 200 /+graph/HEAD/app/a.c
+	assert_contains 'app/a.c lib/config.h guessed 1' "$(rows)"
 	get 200 '/+graph/HEAD/big.c?nodes=0'
 	assert_contains 'No picture' "$out"
 	assert_equal 301 "$(rows | wc -l)"

@@ -80,11 +80,10 @@ static int write_cells(const table *self, const gb_dependency *edge, gb_error *e
 	}
 	gb_html(writer, "</td><td class=\"nowrap\">");
 	GB_TRY(gb_html_commit(writer, edge->commit, err));
-	gb_html(writer,
-	        "</td><td class=\"author\">%s</td><td class=\"nowrap\">%s</td><td "
-	        "class=\"subject\">%s</td></tr>\n",
-	        edge->commit->details->author.name, gb_commit_date(edge->commit, GB_DATE_DAY).text,
-	        edge->commit->details->subject);
+	gb_html(writer, "</td><td class=\"author\">%s</td><td class=\"nowrap\">%s</td>",
+	        edge->commit->details->author.name, gb_commit_date(edge->commit, GB_DATE_DAY).text);
+	gb_html(writer, "<td class=\"subject\" title=\"%s\">%s</td></tr>\n",
+	        edge->commit->details->subject, edge->commit->details->subject);
 	return GB_OK;
 }
 

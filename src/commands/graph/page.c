@@ -19,6 +19,8 @@ enum {
 	MORE_NODES = 150,
 	MOST_DRAWN_NODES = 300,
 	MOST_DRAWN_EDGES = 900,
+	MOST_SIDE_BY_SIDE = 6,
+	SIDEWAYS_LABEL = 40,
 	TIME_LIMIT = 10,
 	MOST_CLASSES_OPEN = 12
 };
@@ -365,7 +367,22 @@ static int set_links(gb_layout_input *picture, const page_writer *self)
 	return GB_OK;
 }
 
-static int write_picture(const gb_writer *writer, const gb_layout_input *picture)
+/* A long row of boxes is wider than any window; a column of them is not. */
+static void turn_if_wide(gb_layout_input *picture, const gb_subgraph *shown)
+{
+	const gb_graph *graph = shown->graph;
+
+	for (uint32_t node = 0; shown->kind != GB_QUERY_DIRECTORIES && node < gb_graph_size(graph);
+	     node++) {
+		if (GB_MAX(graph->out_start[node + 1] - graph->out_start[node],
+		           graph->in_start[node + 1] - graph->in_start[node]) > MOST_SIDE_BY_SIDE) {
+			picture->sideways = true;
+			picture->wrap_width = SIDEWAYS_LABEL;
+		}
+	}
+}
+
+static int write_picture(const gb_writer *writer, const gb_layout_input *picture, bool has_marks)
 {
 	gb_error why = {"there are too many arrows to draw"};
 	gb_buf svg = {0};
@@ -376,11 +393,12 @@ static int write_picture(const gb_writer *writer, const gb_layout_input *picture
 		rc = gb_layout_render(&svg, picture, GB_IMAGE_SVG, TIME_LIMIT, &why);
 	start = strstr(gb_buf_text(&svg), "<svg");
 	if (rc == GB_OK && start != NULL) {
-		gb_html_begin_picture(writer, start, gb_svg_first_mark(start));
+		gb_html_begin_picture(writer, start, gb_svg_opening_part(start, has_marks));
 		gb_buf_puts(writer->out, start);
 		gb_html(writer,
-		        "<figcaption>Point at an arrow to see who added it, and choose it for its row. "
-		        "A box leads to its own graph.</figcaption></figure>\n");
+		        "<figcaption>Point at an arrow to see who added it; a click leads to its row. "
+		        "A box leads to its own graph, and one with a red border has more than is drawn."
+		        "</figcaption></figure>\n");
 	} else {
 		gb_html(writer, "<p class=\"note notice\">No picture: %s. The table has the graph.</p>\n",
 		        gb_error_text(&why, rc));
@@ -428,9 +446,10 @@ static int write_graph(page_writer *self, const gb_series_step *step, gb_error *
 	GB_STEP(gb_caption_relations(picture));
 	GB_STEP(set_links(picture, self));
 	picture->parts_opposites = true;
+	turn_if_wide(picture, &drawn.shown);
 	write_gaps(self, &drawn);
 	if (picture->edges.count > 0 || picture->nodes.count > 1)
-		GB_STEP(write_picture(writer, picture));
+		GB_STEP(write_picture(writer, picture, step->before != NULL));
 	if (self->page->address.from != NULL)
 		GB_STEP(
 		    gb_write_includes_behind(writer, result, &self->page->address, self->timeline, err));

@@ -137,7 +137,7 @@ static void write_picture(const gb_writer *writer, const gb_frame *frame)
 		gb_html(writer, "<p class=\"note notice\">There is no picture: %s.</p>\n", frame->failure);
 		return;
 	}
-	gb_html_begin_picture(writer, svg, gb_svg_first_mark(svg));
+	gb_html_begin_picture(writer, svg, gb_svg_opening_part(svg, true));
 	if (frame->name == NULL) {
 		gb_html_inline_svg(writer, svg, frame->image_sizes[GB_IMAGE_SVG],
 		                   "The graph at the start of the range");
