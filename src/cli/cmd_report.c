@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
 #include "cli/options.h"
 #include "cli/shared_options.h"
-#include "commands/drift/output.h"
+#include "commands/report/measure.h"
 #include "commands/report/report.h"
 #include "git/range_iterator.h"
 #include "util/text.h"
@@ -78,56 +78,35 @@ static int read_arguments(gb_report *report, gb_buf *dates, cli_invocation *call
 	return narrow_to_dates(report, dates, call, err);
 }
 
-static void suggest_docs_branch(const cli_invocation *call, const gb_report *report)
+static int suggest_docs_branch(const cli_invocation *call, const gb_report *report, gb_error *err)
 {
-	static const char *const branches[] = {"gh-pages", "origin/gh-pages"};
+	gb_tag branch = {0};
 
-	for (size_t i = 0; !cli_given(call, "docs") && i < GB_COUNT_OF(branches); i++) {
-		gb_commit *tip;
-		gb_error ignored;
-
-		if (gb_revision_resolve(&tip, call->session.repo, branches[i], &ignored) < 0)
-			continue;
-		if (tip != report->docs.tip)
-			gb_write_line(&call->writer, GB_STYLE_FAINT,
-			              "To add the graphs published on %s: --docs %s", branches[i], branches[i]);
-		return;
-	}
+	if (!cli_given(call, "docs"))
+		GB_TRY(gb_report_find_pages_branch(&branch, call->session.repo, err));
+	if (branch.commit != NULL && branch.commit != report->docs.tip)
+		gb_write_line(&call->writer, GB_STYLE_FAINT, "To add the graphs published on %s: --docs %s",
+		              branch.name, branch.name);
+	return GB_OK;
 }
 
 static int run(cli_invocation *call, gb_error *err)
 {
-	gb_rules rules = {0};
-	gb_check_result check = {0};
-	gb_drift drift = {0};
+	gb_report_findings findings = {0};
 	gb_buf dates = {0};
-	gb_report report = {.drift = &drift, .doubts = &call->doubts};
+	gb_report report = {0};
 	int rc;
 
 	GB_STEP(read_arguments(&report, &dates, call, err));
 	GB_STEP(gb_report_check_folder(call->output_path, err));
 	GB_STEP(gb_session_links(&call->writer.links, &call->session, err));
-	GB_STEP(gb_rules_parse(&rules, &call->session.config, err));
-	call->session.given.weighs = true;
-	GB_STEP(gb_session_timeline(&report.timeline, &call->session, report.range.tip, err));
-	GB_STEP(gb_drift_measure(&drift, report.timeline, report.range, &(const gb_pathspec){0},
-	                         (gb_drift_wanted){.sections = GB_DRIFT_EVERYTHING, .top = SIZE_MAX},
-	                         err));
-	if (!rules.implied) {
-		GB_STEP(
-		    gb_check(&check, report.timeline, &rules, (gb_range){.tip = report.range.tip}, err));
-		report.check = &check;
-	}
-	GB_STEP(gb_drift_note_doubts(&call->doubts, &drift, &call->paths));
-	GB_STEP(gb_doubts_resolve(&call->doubts, report.timeline, err));
+	GB_STEP(gb_report_measure(&findings, &report, &call->doubts, &call->session, err));
 	GB_STEP(gb_write_report(&call->writer, &report, call->output_path, err));
 	gb_write_line(&call->writer, GB_STYLE_PLAIN, "Wrote the report. Open %s%sindex.html",
 	              call->output_path, gb_ends_with(call->output_path, "/") ? "" : "/");
-	suggest_docs_branch(call, &report);
+	rc = suggest_docs_branch(call, &report, err);
 done:
-	gb_check_result_release(&check);
-	gb_rules_release(&rules);
-	gb_drift_release(&drift);
+	gb_report_findings_release(&findings);
 	gb_buf_release(&dates);
 	return rc;
 }

@@ -1,6 +1,7 @@
 /*
  * What a report is made from, and the values of its data files, which report-data.js describes.
- * In them, names and commits are indexes into two lists that grow as the views are written.
+ * In them, names and commits are indexes into two lists. All parts of a folder share the lists,
+ * which grow as they are written. A part that is served has its own, and marks each index as one.
  */
 #ifndef GB_COMMANDS_REPORT_DATA_H
 #define GB_COMMANDS_REPORT_DATA_H
@@ -27,17 +28,28 @@ typedef struct gb_report {
 typedef struct gb_report_site {
 	const gb_report *report;
 	const gb_writer *writer;
-	const gb_folder *folder;
-	gb_json json; /* remembers a failure while values are built */
+	const gb_folder *folder; /* NULL for one part that is served: it goes to `writer`, uncapped */
+	const char *version;     /* of a served report */
+	gb_json json;            /* remembers a failure while values are built */
 	gb_table names;
 	gb_table commit_ids;
 	gb_commits commits;
+	json_t *name_marks; /* when served: the value for each index, so that it is made once */
+	json_t *commit_marks;
 	bool has_graphs; /* committed ones */
 
 	gb_renderer *renderer;
 	json_t *pictures;      /* the list of those that were drawn */
 	json_t *sent_pictures; /* what is known of each before its layout */
 } gb_report_site;
+
+void gb_report_site_release(gb_report_site *site);
+
+/* How many of something to give: `cap` in a folder, and all when served. */
+static inline size_t gb_report_cap(const gb_report_site *site, size_t cap)
+{
+	return site->folder != NULL ? cap : SIZE_MAX;
+}
 
 /* New values. */
 json_t *gb_report_name(gb_report_site *site, const char *name);
@@ -54,16 +66,16 @@ json_t *gb_report_text(const char *text);
 /* Sets "added", "removed" and "renamed". */
 void gb_report_set_delta(gb_report_site *site, json_t *object, const gb_delta *delta);
 
-/* Writes data/PART.js, or data/PART-NUMBER.js, and frees `value`. */
+/* Writes data/PART.js, data/PART-NUMBER.js or the served part, and frees `value`. */
 int gb_report_write(gb_report_site *site, const char *part, json_t *value, gb_error *err);
 int gb_report_write_numbered(gb_report_site *site, const char *part, size_t number, json_t *value,
                              gb_error *err);
 
-/* The same for a value too large to hold, which the caller prints into `script` between the two. */
-void gb_report_begin_part(gb_buf *script, const char *part);
-int gb_report_end_part(gb_report_site *site, const char *part, gb_buf *script, gb_error *err);
+/* The same for a value that the caller has printed, as one too large to hold. It frees nothing. */
+int gb_report_write_printed(gb_report_site *site, const char *part, const gb_buf *value,
+                            gb_error *err);
 
-/* Writes the two lists. Call it last, since all the views add to them. */
+/* Writes the two lists of a folder. Call it last, since all the views add to them. */
 int gb_report_write_lists(gb_report_site *site, gb_error *err);
 
 #endif

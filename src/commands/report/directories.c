@@ -3,6 +3,7 @@
 
 #include "graph/rollup.h"
 #include "history/compare.h"
+#include "source/sources.h"
 #include "util/path.h"
 
 enum {
@@ -12,9 +13,7 @@ enum {
 	EDGES_OF_ALL_STOPS = 2000000 /* a larger project gets fewer stops */
 };
 
-typedef GB_ARRAY(gb_tag) stop_list; /* a stop that is no release has no name */
-
-static int add_stop(stop_list *stops, gb_tag stop)
+static int add_stop(gb_tags *stops, gb_tag stop)
 {
 	for (size_t i = 0; i < stops->count; i++) {
 		if (stops->items[i].commit == stop.commit)
@@ -37,7 +36,7 @@ static size_t spread(size_t index, size_t wanted, size_t count)
 }
 
 /* Keeps `most` releases: pre-releases go first, then patch releases, each kind evenly thinned. */
-static int thin_releases(stop_list *out, const gb_releases *releases, size_t most,
+static int thin_releases(gb_tags *out, const gb_releases *releases, size_t most,
                          const gb_runtime *runtime)
 {
 	size_t total[GB_RELEASE_PREVIEW + 1] = {0};
@@ -69,16 +68,20 @@ done:
 	return rc;
 }
 
-static int choose_stops(stop_list *out, const gb_drift *drift, const gb_runtime *runtime)
+static int choose_stops(gb_tags *out, const gb_report_site *site)
 {
+	const gb_drift *drift = site->report->drift;
 	const size_t affordable = EDGES_OF_ALL_STOPS / (drift->graph->edges.count + 1);
 	const size_t most = GB_MAX(GB_MIN(affordable, (size_t)MOST_STOPS), (size_t)FEWEST_STOPS);
 	const gb_drift_point *trend = drift->trend.items;
-	stop_list releases = {0};
+	gb_tags releases = {0};
 	size_t wanted;
 	int rc;
 
-	GB_STEP(thin_releases(&releases, &drift->releases, most, runtime));
+	if (out->count > 0)
+		return GB_OK;
+	GB_STEP(thin_releases(&releases, &drift->releases, gb_report_cap(site, most),
+	                      gb_repo_runtime(site->writer->repo)));
 	if (gb_drift_base(drift) != NULL || releases.count < 2)
 		GB_STEP(add_stop(out, stop_at(&trend[0])));
 	for (size_t i = 0; i < releases.count; i++)
@@ -190,21 +193,69 @@ static int add_to_union(gb_graph *all, const gb_graph *one, size_t stop)
 	return GB_OK;
 }
 
-static int write_snapshot(gb_graph *all_stops, gb_report_site *site, const stop_list *stops,
-                          size_t index, gb_error *err)
+static int join_stop(gb_graph *all, gb_sources *sources, const gb_tags *stops, size_t index,
+                     gb_error *err)
 {
+	gb_graph *files = NULL;
+	gb_graph *directories = NULL;
+	int rc;
+
+	GB_STEP(gb_sources_graph(&files, sources, stops->items[index].commit, err));
+	GB_STEP(gb_rollup(&directories, files, 0));
+	rc = add_to_union(all, directories, index);
+done:
+	gb_graph_free(directories);
+	gb_graph_free(files);
+	return rc;
+}
+
+int gb_report_slider_join(gb_report_slider *slider, const gb_report_site *site, gb_error *err)
+{
+	gb_graph *all = NULL;
+	int rc;
+
+	if (slider->joined != NULL)
+		return GB_OK;
+	GB_STEP(choose_stops(&slider->stops, site));
+	GB_STEP(gb_graph_new(&all));
+	for (size_t i = 0; i < slider->stops.count; i++) {
+		gb_progress(gb_repo_runtime(site->writer->repo), "reading releases", i,
+		            slider->stops.count);
+		GB_STEP(
+		    join_stop(all, gb_timeline_sources(site->report->timeline), &slider->stops, i, err));
+	}
+	GB_STEP(gb_graph_seal(all));
+	slider->joined = all;
+	return GB_OK;
+done:
+	gb_graph_free(all);
+	return rc;
+}
+
+void gb_report_slider_release(gb_report_slider *slider)
+{
+	GB_RELEASE(&slider->stops);
+	gb_graph_free(slider->joined);
+}
+
+int gb_report_write_snapshot(gb_report_site *site, gb_report_slider *slider, size_t index,
+                             gb_error *err)
+{
+	const gb_tags *stops = &slider->stops;
 	gb_comparison comparison = {0};
 	gb_graph *directories = NULL;
 	gb_dependencies includes = {0};
 	int rc;
 
+	GB_TRY(choose_stops(&slider->stops, site));
+	if (index >= stops->count)
+		return GB_FAIL(err, GB_ENOTFOUND, "there is no such release now; load the page again");
 	GB_STEP(gb_compare(&comparison, site->report->timeline,
 	                   stops->items[index - (index > 0)].commit, stops->items[index].commit,
 	                   GB_COMPARE_HISTORY, err));
 	GB_STEP(credit_changes(&comparison, err));
 	GB_STEP(credit_includes(&includes, &comparison, err));
 	GB_STEP(gb_rollup(&directories, comparison.new_graph, 0));
-	GB_STEP(add_to_union(all_stops, directories, index));
 	rc = gb_report_write_numbered(site, "snapshot", index,
 	                              snapshot_value(site, &comparison, directories, &includes), err);
 done:
@@ -246,7 +297,7 @@ static json_t *appearances_value(gb_report_site *site, const gb_graph *all_stops
 	return list;
 }
 
-static json_t *slider_value(gb_report_site *site, const stop_list *stops, const gb_graph *all_stops)
+static json_t *slider_value(gb_report_site *site, const gb_tags *stops, const gb_graph *all_stops)
 {
 	json_t *object = json_object();
 	json_t *list = gb_json_set(&site->json, object, "stops", json_array());
@@ -269,20 +320,9 @@ static json_t *slider_value(gb_report_site *site, const stop_list *stops, const 
 	return object;
 }
 
-int gb_report_write_directories(gb_graph **all_stops, gb_report_site *site, gb_error *err)
+int gb_report_write_directories(gb_report_site *site, gb_report_slider *slider, gb_error *err)
 {
-	stop_list stops = {0};
-	int rc;
-
-	GB_STEP(gb_graph_new(all_stops));
-	GB_STEP(choose_stops(&stops, site->report->drift, gb_repo_runtime(site->writer->repo)));
-	for (size_t i = 0; i < stops.count; i++) {
-		gb_progress(gb_repo_runtime(site->writer->repo), "comparing releases", i, stops.count);
-		GB_STEP(write_snapshot(*all_stops, site, &stops, i, err));
-	}
-	GB_STEP(gb_graph_seal(*all_stops));
-	rc = gb_report_write(site, "directories", slider_value(site, &stops, *all_stops), err);
-done:
-	GB_RELEASE(&stops);
-	return rc;
+	GB_TRY(gb_report_slider_join(slider, site, err));
+	return gb_report_write(site, "directories", slider_value(site, &slider->stops, slider->joined),
+	                       err);
 }

@@ -122,7 +122,8 @@ static json_t *costly_value(gb_report_site *site, const gb_drift *drift)
 	const gb_costly_edge *costly = drift->costly.items;
 	json_t *list = json_array();
 
-	for (size_t i = 0; i < drift->costly.count && json_array_size(list) < MOST_ROWS; i++) {
+	for (size_t i = 0;
+	     i < drift->costly.count && json_array_size(list) < gb_report_cap(site, MOST_ROWS); i++) {
 		json_t *object;
 		json_t *chain;
 
@@ -158,7 +159,7 @@ static json_t *units_value(gb_report_site *site, const gb_drift *drift)
 {
 	json_t *list = json_array();
 
-	for (size_t i = 0; i < drift->units.count && i < MOST_ROWS; i++) {
+	for (size_t i = 0; i < drift->units.count && i < gb_report_cap(site, MOST_ROWS); i++) {
 		json_t *object = add_object(site, list);
 
 		set(site, object, "file", gb_report_name(site, drift->units.items[i].file));
@@ -239,7 +240,7 @@ int gb_report_write_overview(gb_report_site *site, gb_error *err)
 	set(site, overview, "baseline", gb_json_count(drift->baseline));
 	set(site, overview, "isLastYear", json_boolean(drift->is_last_year));
 	set(site, overview, "steps", steps_value(site, drift));
-	set(site, overview, "rebuilds", rebuilds_value(site, drift, MOST_ROWS));
+	set(site, overview, "rebuilds", rebuilds_value(site, drift, gb_report_cap(site, MOST_ROWS)));
 	set(site, overview, "units", units_value(site, drift));
 	set(site, overview, "toolchain", gb_report_text(drift->toolchain));
 	set(site, overview, "unweighed", gb_report_names(site, &drift->unweighed));
@@ -330,7 +331,7 @@ done:
 
 typedef struct change_list {
 	gb_report_site *site;
-	gb_buf script;
+	gb_buf printed;
 	size_t count;
 } change_list;
 
@@ -343,8 +344,8 @@ static int add_change(change_list *self, gb_commit *commit, const gb_delta *delt
 	gb_json_set(json, object, "commit", gb_report_commit(self->site, commit));
 	gb_json_set(json, object, "merged", json_boolean(merged));
 	gb_report_set_delta(self->site, object, delta);
-	gb_buf_puts(&self->script, self->count++ > 0 ? "," : "");
-	rc = json->rc < 0 ? json->rc : gb_json_print(&self->script, object, JSON_COMPACT);
+	gb_buf_puts(&self->printed, self->count++ > 0 ? "," : "");
+	rc = json->rc < 0 ? json->rc : gb_json_print(&self->printed, object, JSON_COMPACT);
 	json_decref(object);
 	return rc;
 }
@@ -381,13 +382,12 @@ int gb_report_write_history(gb_report_site *site, gb_error *err)
 	change_list changes = {.site = site};
 	int rc;
 
-	gb_report_begin_part(&changes.script, "history");
-	gb_buf_puts(&changes.script, "[");
+	gb_buf_puts(&changes.printed, "[");
 	GB_STEP(gb_log_walk(site->report->timeline, &options, add_log_entry, &changes, err));
 	GB_STEP(add_merges(&changes, err));
-	gb_buf_puts(&changes.script, "]");
-	rc = gb_report_end_part(site, "history", &changes.script, err);
+	gb_buf_puts(&changes.printed, "]");
+	rc = gb_report_write_printed(site, "history", &changes.printed, err);
 done:
-	gb_buf_release(&changes.script);
+	gb_buf_release(&changes.printed);
 	return rc;
 }

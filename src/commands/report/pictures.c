@@ -1,11 +1,12 @@
 /*
- * The pictures that are drawn ahead of time. Each of the busiest directories gets one layout of its
- * parts, which serves all releases. Each of the most notable files gets one in both directions.
+ * A directory gets one layout of its parts, which serves all releases, and a file gets one in each
+ * direction. A folder holds those of the busiest directories and of the most notable files.
  */
 #include "commands/report/views.h"
 
 #include "draw/layout_input.h"
 #include "graph/rollup.h"
+#include "util/escape.h"
 #include "util/path.h"
 
 enum {
@@ -312,20 +313,44 @@ static int choose_files(gb_table *chosen, const gb_drift *drift)
 	return GB_OK;
 }
 
-int gb_report_write_pictures(gb_report_site *site, const gb_graph *all_stops, gb_error *err)
+static int start_drawing(gb_report_site *site)
+{
+	const gb_renderer_options options = {.jobs = gb_repo_runtime(site->writer->repo)->jobs,
+	                                     .time_limit = TIME_LIMIT,
+	                                     .deliver = write_picture,
+	                                     .context = site};
+
+	site->pictures = json_array();
+	site->sent_pictures = json_array();
+	return gb_renderer_new(&site->renderer, &options);
+}
+
+static int finish_drawing(gb_report_site *site, int rc, gb_error *err)
+{
+	GB_STEP(rc);
+	GB_STEP(gb_renderer_finish(site->renderer, err));
+	if (site->folder != NULL)
+		rc = gb_report_write(site, "pictures", json_incref(site->pictures), err);
+	else if (json_array_size(site->pictures) == 0)
+		rc = gb_report_write(site, "picture", json_null(), err);
+done:
+	gb_renderer_free(site->renderer);
+	json_decref(site->pictures);
+	json_decref(site->sent_pictures);
+	return rc;
+}
+
+int gb_report_write_pictures(gb_report_site *site, gb_report_slider *slider, gb_error *err)
 {
 	const gb_runtime *runtime = gb_repo_runtime(site->writer->repo);
-	const gb_renderer_options options = {
-	    .jobs = runtime->jobs, .time_limit = TIME_LIMIT, .deliver = write_picture, .context = site};
 	const gb_drift *drift = site->report->drift;
 	gb_table chosen = {0};
 	gb_visible_part view = {0};
 	int rc;
 
-	site->pictures = json_array();
-	site->sent_pictures = json_array();
-	GB_STEP(gb_renderer_new(&site->renderer, &options));
-	GB_STEP(draw_directories(site, all_stops, err));
+	GB_TRY(gb_report_slider_join(slider, site, err));
+	GB_STEP(start_drawing(site));
+	GB_STEP(draw_directories(site, slider->joined, err));
 	GB_STEP(choose_files(&chosen, drift));
 	for (uint32_t i = 0; i < gb_table_count(&chosen); i++) {
 		const uint32_t node = gb_graph_find(drift->graph, gb_table_key(&chosen, i));
@@ -334,13 +359,68 @@ int gb_report_write_pictures(gb_report_site *site, const gb_graph *all_stops, gb
 		GB_STEP(draw_file(site, &view, node, false, err));
 		GB_STEP(draw_file(site, &view, node, true, err));
 	}
-	GB_STEP(gb_renderer_finish(site->renderer, err));
-	rc = gb_report_write(site, "pictures", json_incref(site->pictures), err);
 done:
-	gb_renderer_free(site->renderer);
-	json_decref(site->pictures);
-	json_decref(site->sent_pictures);
+	rc = finish_drawing(site, rc, err);
 	gb_visible_release(&view);
 	gb_table_release(&chosen);
+	return rc;
+}
+
+/* Finds the node, or the directory above one, that the page calls `shown`. `out` is "" for none. */
+static int find_shown(gb_buf *out, const gb_graph *graph, const char *shown)
+{
+	gb_buf text = {0};
+	bool found = false;
+
+	for (uint32_t node = 0; !found && node < gb_graph_size(graph); node++) {
+		gb_buf_puts(out, gb_graph_name(graph, node));
+		while (!found && out->size > 0) {
+			gb_buf_truncate(&text, 0);
+			gb_put_terminal(&text, out->data);
+			found = strcmp(gb_buf_text(&text), shown) == 0;
+			if (!found)
+				gb_buf_truncate(out, gb_path_directory_size(out->data));
+		}
+	}
+	out->failed |= text.failed;
+	gb_buf_release(&text);
+	return gb_buf_status(out);
+}
+
+int gb_report_write_directory_picture(gb_report_site *site, gb_report_slider *slider,
+                                      const char *shown, gb_error *err)
+{
+	gb_buf path = {0};
+	int rc;
+
+	GB_TRY(gb_report_slider_join(slider, site, err));
+	GB_STEP(start_drawing(site));
+	GB_STEP(find_shown(&path, slider->joined, shown));
+	if (path.size > 0 || strcmp(shown, GB_ROOT_DIRECTORY) == 0)
+		rc = draw_focus(site, slider->joined, path.size > 0 ? path.data : shown, err);
+done:
+	rc = finish_drawing(site, rc, err);
+	gb_buf_release(&path);
+	return rc;
+}
+
+int gb_report_write_file_picture(gb_report_site *site, const char *shown, bool backward,
+                                 gb_error *err)
+{
+	const gb_graph *graph = site->report->drift->graph;
+	gb_visible_part view = {0};
+	gb_buf path = {0};
+	uint32_t node;
+	int rc;
+
+	GB_STEP(start_drawing(site));
+	GB_STEP(find_shown(&path, graph, shown));
+	node = gb_graph_find(graph, gb_buf_text(&path));
+	if (node != GB_NONE)
+		rc = draw_file(site, &view, node, backward, err);
+done:
+	rc = finish_drawing(site, rc, err);
+	gb_visible_release(&view);
+	gb_buf_release(&path);
 	return rc;
 }

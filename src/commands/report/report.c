@@ -1,10 +1,10 @@
 /* Writes the site into a hidden folder, and then swaps it in without harming anything else. */
 #include "commands/report/report.h"
 
-#include "assets.h"
 #include "commands/drift/output.h"
+#include "commands/report/generated.h"
+#include "commands/report/page.h"
 #include "commands/report/views.h"
-#include "output/picture.h"
 #include "util/interrupt.h"
 #include "util/text.h"
 
@@ -208,34 +208,10 @@ static void close_draft(draft_folder *draft)
 	gb_buf_release(&draft->path);
 }
 
-/* In the order of loading. */
-static const gb_asset assets[] = {GB_PICTURE_ASSETS,
-                                  {"report.css", gb_asset_report_css},
-                                  {"report-data.js", gb_asset_report_data_js},
-                                  {"report-dom.js", gb_asset_report_dom_js},
-                                  {"report-address.js", gb_asset_report_address_js},
-                                  {"report-lists.js", gb_asset_report_lists_js},
-                                  {"report-parts.js", gb_asset_report_parts_js},
-                                  {"report-weight.js", gb_asset_report_weight_js},
-                                  {"report-chart.js", gb_asset_report_chart_js},
-                                  {"report-picture.js", gb_asset_report_picture_js},
-                                  {"report-sketch.js", gb_asset_report_sketch_js},
-                                  {"report-verdict.js", gb_asset_report_verdict_js},
-                                  {"report-overview.js", gb_asset_report_overview_js},
-                                  {"report-commit.js", gb_asset_report_commit_js},
-                                  {"report-search.js", gb_asset_report_search_js},
-                                  {"report-file.js", gb_asset_report_file_js},
-                                  {"report-rollup.js", gb_asset_report_rollup_js},
-                                  {"report-directories.js", gb_asset_report_directories_js},
-                                  {"report-generated.js", gb_asset_report_generated_js},
-                                  {"report-main.js", gb_asset_report_main_js},
-                                  {NULL, NULL}};
-
 static int write_page_and_figures(const gb_report_site *site, gb_error *err)
 {
 	const gb_crumb trail[] = {{site->report->title, "#/"}, {NULL, NULL}};
-	const gb_page page = {
-	    .title = site->report->title, .trail = trail, .assets = assets, .asset_folder = "assets/"};
+	const gb_page page = {.title = site->report->title, .trail = trail, .asset_folder = "assets/"};
 	gb_buf text = {0};
 	const gb_writer writer = {.out = &text, .repo = site->writer->repo};
 	int rc;
@@ -245,12 +221,10 @@ static int write_page_and_figures(const gb_report_site *site, gb_error *err)
 	GB_STEP(gb_buf_status(&text));
 	GB_STEP(gb_folder_write(site->folder, "drift.csv", text.data, text.size, err));
 	gb_buf_truncate(&text, 0);
-	gb_html_begin(&writer, &page);
-	gb_buf_puts(&text, gb_asset_report_html);
-	gb_html_end(&writer, &page);
+	gb_write_report_page(&writer, page, "");
 	GB_STEP(gb_buf_status(&text));
 	GB_STEP(gb_folder_write(site->folder, "index.html", text.data, text.size, err));
-	rc = gb_html_write_assets(site->folder, page.asset_folder, assets, err);
+	rc = gb_html_write_assets(site->folder, page.asset_folder, gb_report_assets, err);
 done:
 	gb_buf_release(&text);
 	return rc;
@@ -261,14 +235,18 @@ int gb_write_report(const gb_writer *writer, const gb_report *report, const char
 {
 	draft_folder draft;
 	gb_report_site site = {.report = report, .writer = writer, .folder = &draft.folder};
-	gb_graph *all_stops = NULL;
+	gb_report_slider slider = {0};
 	int rc;
 
 	GB_STEP(open_draft(&draft, path, err));
 	GB_STEP(gb_report_write_history(&site, err));
 	GB_STEP(gb_report_write_files(&site, err));
-	GB_STEP(gb_report_write_directories(&all_stops, &site, err));
-	GB_STEP(gb_report_write_pictures(&site, all_stops, err));
+	GB_STEP(gb_report_write_directories(&site, &slider, err));
+	for (size_t i = 0; i < slider.stops.count; i++) {
+		gb_progress(gb_repo_runtime(writer->repo), "comparing releases", i, slider.stops.count);
+		GB_STEP(gb_report_write_snapshot(&site, &slider, i, err));
+	}
+	GB_STEP(gb_report_write_pictures(&site, &slider, err));
 	GB_STEP(gb_report_write_generated(&site, err));
 	GB_STEP(gb_report_write_overview(&site, err));
 	GB_STEP(gb_report_write_lists(&site, err));
@@ -276,9 +254,7 @@ int gb_write_report(const gb_writer *writer, const gb_report *report, const char
 	rc = publish_draft(&draft, err);
 done:
 	close_draft(&draft);
-	gb_graph_free(all_stops);
-	gb_table_release(&site.names);
-	gb_table_release(&site.commit_ids);
-	GB_RELEASE(&site.commits);
+	gb_report_slider_release(&slider);
+	gb_report_site_release(&site);
 	return rc;
 }

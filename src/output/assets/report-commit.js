@@ -85,6 +85,9 @@ async function commitView(parameters) {
   const { trend, steps, commitUrl } = report.overview;
   const wanted = parameters.get("id") ?? "";
   const commit = findCommit(wanted);
+  // The server has a page for every commit.
+  if (commit === NONE && SERVED && /^[0-9a-f]+$/.test(wanted))
+    return new Promise(() => location.replace(`/+/${wanted}`));
   if (commit === NONE)
     throw new Error(
       `This report has no commit ${wanted || "without an id"}. It has those of its range that changed a dependency or the weight, each by enough digits to tell it from the others.`,

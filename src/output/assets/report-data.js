@@ -1,7 +1,8 @@
 // The report's data. Pages opened from file:// cannot fetch, so each part is a script in data/ that
 // hands its value to receive(). Names and commits are numbers that index two shared lists.
+// A served part comes with lists of its own, which are added to the shared ones.
 "use strict";
-/* exported receive, load, loadShared, report, NONE */
+/* exported receive, load, loadPicture, loadShared, report, NONE */
 
 /** @typedef {number} Name an index of report.names */
 /** @typedef {number} CommitRef an index of report.commits, or NONE */
@@ -96,15 +97,17 @@
  *   appearances: Appearance[]}} directories
  * @property {Snapshot} snapshot one for each stop; `includes` are those between directories
  * @property {{kind: string, subject: Name, number: number}[]} pictures
- * @property {Picture} picture
+ * @property {Picture | null} picture
  * @property {{regenerations: Regeneration[], total: number, blame: {page: string, files: number,
- *   total: number} | null, noise_percent: number | null}} generated
+ *   total: number} | null, noise_percent: number | null, sites?: {commit: CommitRef,
+ *   folders: string[]}}} generated when served, the number says how many are wanted at least
  */
 
 const NONE = -1;
 
 /** What every view needs; loadShared() fills it. */
 const report = /** @type {Pick<Parts, "names" | "commits" | "overview">} */ ({});
+if (SERVED) Object.assign(report, { names: [], commits: [] });
 
 /** @type {Map<string, Promise<unknown>>} */
 const requested = new Map();
@@ -120,13 +123,12 @@ function receive(file, value) {
 }
 
 /** @param {string} file */
-function request(file) {
+function runScript(file) {
   return new Promise((resolve, reject) => {
     const script = document.createElement("script");
     script.src = `data/${file}.js`;
     script.onload = script.onerror = () => {
       if (received.has(file)) return resolve(received.get(file));
-      requested.delete(file);
       reject(
         new Error(`data/${file}.js cannot be read. Copy or unpack the report's whole folder.`),
       );
@@ -135,24 +137,88 @@ function request(file) {
   });
 }
 
+/** The index of each name, and of each commit's id, in the shared lists of a served report. */
+const places = { names: new Map(), commits: new Map() };
+
+/**
+ * @param {"names" | "commits"} list
+ * @param {string} key
+ * @param {string | Commit} item
+ * @returns {number}
+ */
+function placeOf(list, key, item) {
+  if (!places[list].has(key))
+    places[list].set(key, /** @type {unknown[]} */ (report[list]).push(item) - 1);
+  return places[list].get(key);
+}
+
+/**
+ * Gives the value with indexes of the shared lists in place of its marks.
+ * @param {ServedPart} part
+ */
+function adopt({ names, commits, value }) {
+  const nameAt = names.map((name) => placeOf("names", name, name));
+  const commitAt = commits.map((commit) => placeOf("commits", commit[0], commit));
+  /** @type {(item: any) => unknown} */
+  const unmark = (item) => {
+    if (typeof item !== "object" || item === null) return item;
+    if (Array.isArray(item)) return item.map(unmark);
+    if ("$n" in item) return nameAt[item.$n];
+    if ("$c" in item) return commitAt[item.$c];
+    for (const key of Object.keys(item)) item[key] = unmark(item[key]);
+    return item;
+  };
+  return unmark(value);
+}
+
+/**
+ * @template {keyof Parts} Part
+ * @param {Part} part
+ * @param {Record<string, string>} choices
+ * @returns {Promise<Parts[Part]>}
+ */
+function request(part, choices) {
+  const file = [part, ...Object.values(choices)].join("-");
+  if (!requested.has(file)) {
+    const value = SERVED ? fetchPart(part, choices).then(adopt) : runScript(file);
+    requested.set(file, value);
+    value.catch(() => requested.delete(file));
+  }
+  return /** @type {Promise<Parts[Part]>} */ (requested.get(file));
+}
+
 /**
  * @template {keyof Parts} Part
  * @param {Part} part
  * @param {number} [number] of a snapshot or picture
- * @returns {Promise<Parts[Part]>}
  */
 function load(part, number) {
-  const file = number === undefined ? part : `${part}-${number}`;
-  if (!requested.has(file)) requested.set(file, request(file));
-  return /** @type {Promise<Parts[Part]>} */ (requested.get(file));
+  return request(part, number === undefined ? {} : { number: String(number) });
+}
+
+/**
+ * @param {"includes" | "included-by" | "directories"} kind
+ * @param {string} subject
+ * @returns {Promise<Picture | null>} null if there is nothing to draw, or the folder lacks it
+ */
+async function loadPicture(kind, subject) {
+  if (SERVED) return request("picture", { kind, subject });
+  const listed = (await load("pictures")).find(
+    (entry) => entry.kind === kind && report.names[entry.subject] === subject,
+  );
+  return listed ? load("picture", listed.number) : null;
 }
 
 async function loadShared() {
-  [report.names, report.commits, report.overview] = await Promise.all([
-    load("names"),
-    load("commits"),
-    load("overview"),
-  ]);
+  // When served, the files and the history bring all names and commits that an address may hold.
+  if (SERVED)
+    [report.overview] = await Promise.all([load("overview"), load("files"), load("history")]);
+  else
+    [report.names, report.commits, report.overview] = await Promise.all([
+      load("names"),
+      load("commits"),
+      load("overview"),
+    ]);
   for (const point of report.overview.trend)
     point.mean = point.units > 0 ? Math.floor(point.weight / point.units) : 0;
 }

@@ -289,6 +289,7 @@ function childLinks({ focus, stop, boxesNow }) {
       ),
     ),
     focus !== "." && element("a", { href: route("files", { q: `${focus}/` }) }, "List its files"),
+    serverLinks({ "/+graph/": "Its whole graph" }, report.commits[stop.commit][0], focus),
   ];
 }
 

@@ -247,7 +247,7 @@ function fileCards({ external, unit, code, weight, sources }, rebuild) {
 
 /** @param {string} path */
 function filePlace(path) {
-  const { fileUrl } = report.overview;
+  const { fileUrl, trend } = report.overview;
   const directory = directoryOf(path);
   const encoded = path.split("/").map(encodeURIComponent).join("/");
   return [
@@ -261,6 +261,11 @@ function filePlace(path) {
       " \u00b7 ",
       element("a", { href: fileUrl.replace(/PATH(?!.*PATH)/, () => encoded) }, "the source"),
     ],
+    serverLinks(
+      { "/+blame/": "blame", "/+log/": "its commits", "/+graph/": "its whole graph" },
+      report.commits[trend[trend.length - 1].commit][0],
+      path,
+    ).flatMap((link) => [" \u00b7 ", link]),
   ];
 }
 

@@ -1,4 +1,4 @@
-// The committed graphs: their regenerations, and the way to the blame pages.
+// The committed graphs: their regenerations, and the way to their blame.
 "use strict";
 /* exported regenerationsView */
 
@@ -25,8 +25,9 @@ function isReal(regeneration) {
 /** @param {Regeneration} regeneration */
 function regenerationCell({ commit, tools, page }) {
   const [id, , day, subject, boundary] = report.commits[commit];
+  const href = SERVED && !boundary ? `/+review/${id}` : page;
   return [
-    element(page ? "a" : "span", { class: "subject", href: page }, subject || id),
+    element(href ? "a" : "span", { class: "subject", href }, subject || id),
     element(
       "span",
       { class: "detail" },
@@ -82,55 +83,110 @@ function regenerationTable(regenerations) {
   );
 }
 
+/** @param {Parts["generated"]} generated */
+function regenerationNotes({ regenerations, total }) {
+  const share = `the newest ${formatCount(regenerations.length)} of ${formatCount(total)} regenerations`;
+  const unwritten = regenerations.filter((row) => isReal(row) && !row.page).length;
+  if (SERVED)
+    return regenerations.length < total && note(`So far, these are ${share}. The rest are coming.`);
+  return [
+    regenerations.length < total &&
+      note(`These are ${share}. A report on a range shows older ones.`),
+    unwritten > 0 &&
+      note(
+        `To keep the report small, ${counted(unwritten, "older regeneration has", "older regenerations have")} no page. `,
+        element("code", {}, "graphblame review COMMIT --format html"),
+        " writes one.",
+      ),
+  ];
+}
+
+/** @param {Parts["generated"]} generated */
+function regenerationCards({ regenerations, noise_percent: noisePercent }) {
+  const differing = graphsWith(regenerations, "noise", "changed", "added", "removed", "unknown");
+  return [
+    card(
+      formatCount(regenerations.length),
+      regenerations.length === 1 ? "regeneration" : "regenerations",
+      `${formatCount(regenerations.filter(isReal).length)} with real changes`,
+    ),
+    card(
+      formatPercent(noisePercent),
+      "noise",
+      `of ${counted(differing, "graph that differs", "graphs that differ")}`,
+    ),
+    card(
+      formatCount(regenerations.reduce((sum, { changes }) => sum + changes, 0)),
+      "real changes",
+      "each counted once",
+    ),
+  ];
+}
+
+/** @param {Parts["generated"]} generated */
+function wayToBlame({ blame, sites }) {
+  if (blame)
+    return [
+      element("a", { href: blame.page }, "Blame pages"),
+      ` show who last changed each line, and its meaning, in ${blame.files < blame.total ? `${formatCount(blame.files)} of ` : ""}${counted(blame.total, "graph file")}.`,
+    ];
+  if (!sites?.folders.length) return "";
+  const [id] = report.commits[sites.commit];
+  const links = sites.folders.map((folder) =>
+    element(
+      "a",
+      { class: "path", href: serverAddress("/+site/", id, folder && `${folder}/`) },
+      folder || "open it",
+    ),
+  );
+  return element(
+    "span",
+    { class: "contents" },
+    element("span", {}, "The newest documentation, with blame inside its graphs:"),
+    links,
+  );
+}
+
+/** @type {Parts["generated"] | undefined} A server reviews the regenerations in pieces. */
+let reviewed;
+
+async function reviewMore() {
+  const more = await load("generated", (reviewed?.regenerations.length ?? 0) + 1);
+  if (more.regenerations.length >= (reviewed?.regenerations.length ?? 0)) reviewed = more;
+  return reviewed ?? more;
+}
+
 /** @type {View} */
 async function regenerationsView(parameters) {
-  const { regenerations, total, blame, noise_percent: noisePercent } = await load("generated");
-  const differing = graphsWith(regenerations, "noise", "changed", "added", "removed", "unknown");
-  const real = regenerations.filter(isReal);
   const onlyReal = parameters.get("show") === "real";
-  const unwritten = real.filter(({ page }) => !page).length;
+  let generated = SERVED ? (reviewed ?? (await reviewMore())) : await load("generated");
+  const isWhole = () => generated.regenerations.length === generated.total;
+  const figures = () => ({
+    notes: regenerationNotes(generated),
+    cards: regenerationCards(generated),
+  });
+  const list = () =>
+    regenerationTable(generated.regenerations.filter((row) => !onlyReal || isReal(row)));
   const content = template("regenerations", {
     title: titled("Committed graphs"),
-    notes: [
-      regenerations.length < total &&
-        note(
-          `These are the newest ${formatCount(regenerations.length)} of ${formatCount(total)} regenerations. A report on a range shows older ones.`,
-        ),
-      unwritten > 0 &&
-        note(
-          `To keep the report small, ${counted(unwritten, "older regeneration has", "older regenerations have")} no page. `,
-          element("code", {}, "graphblame review COMMIT --format html"),
-          " writes one.",
-        ),
-    ],
-    cards: [
-      card(
-        formatCount(regenerations.length),
-        regenerations.length === 1 ? "regeneration" : "regenerations",
-        `${formatCount(real.length)} with real changes`,
-      ),
-      card(
-        formatPercent(noisePercent),
-        "noise",
-        `of ${counted(differing, "graph that differs", "graphs that differ")}`,
-      ),
-      card(
-        formatCount(regenerations.reduce((sum, { changes }) => sum + changes, 0)),
-        "real changes",
-        "each counted once",
-      ),
-    ],
-    blame: blame
-      ? [
-          element("a", { href: blame.page }, "Blame pages"),
-          ` show who last changed each line, and its meaning, in ${blame.files < blame.total ? `${formatCount(blame.files)} of ` : ""}${counted(blame.total, "graph file")}.`,
-        ]
-      : "",
+    ...figures(),
+    blame: wayToBlame(generated),
     tabs: tabs([
       ["All", route("regenerations"), !onlyReal],
       ["With real changes", route("regenerations", { show: "real" }), onlyReal],
     ]),
-    list: regenerationTable(onlyReal ? real : regenerations),
+    list: list(),
   });
+  const showRest = async () => {
+    while (!isWhole()) {
+      generated = await reviewMore();
+      if (!content.isConnected) return;
+      fill(content, figures());
+      // A list that is being used stays still until the end.
+      if (isWhole() || !find(content, "[data-slot=list]").matches(":hover, :focus-within"))
+        fill(content, { list: list() });
+    }
+  };
+  if (SERVED) showRest().catch((error) => fill(content, { notes: note(error.message) }));
   return { title: "Committed graphs", content };
 }

@@ -131,14 +131,12 @@ function readArrow(group) {
 /**
  * @param {"includes" | "included-by" | "directories"} kind
  * @param {string} subject
- * @returns {Promise<Drawing | null>} null if it was not drawn ahead of time
+ * @returns {Promise<Drawing | null>} null if there is no picture
  */
 async function loadDrawing(kind, subject) {
-  const listed = (await load("pictures")).find(
-    (entry) => entry.kind === kind && report.names[entry.subject] === subject,
-  );
-  if (!listed) return null;
-  const { svg, nodes } = await load("picture", listed.number);
+  const picture = await loadPicture(kind, subject);
+  if (!picture) return null;
+  const { svg, nodes } = picture;
   const source = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
   const named = (/** @type {Element} */ group) =>
     (find(group, "title").textContent?.match(/\d+/g) ?? []).map(
