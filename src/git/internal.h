@@ -11,6 +11,8 @@
 #include "util/table.h"
 
 #include <git2.h>
+#include <glob.h>
+#include <stdatomic.h>
 
 /* Fails with GB_EGIT, adding libgit2's last message. */
 #define GB_FAIL_GIT(err, ...)                                                                      \
@@ -33,7 +35,8 @@ static inline gb_oid gb_from_git_oid(const git_oid *id)
 
 enum {
 	GB_SMALL_TREES = 256,
-	GB_LARGE_TREES = 4
+	GB_LARGE_TREES = 4,
+	GB_MOST_PACK_INDEXES = 16
 };
 
 struct gb_reader {
@@ -53,6 +56,22 @@ typedef struct gb_memory_object {
 	size_t size;
 } gb_memory_object;
 
+typedef struct gb_pack_index {
+	void *bytes;
+	size_t size; /* 0 in an unused place */
+} gb_pack_index;
+
+/* For git/pack_order.h. */
+typedef struct gb_pack_indexes {
+	bool are_mapped;
+	gb_pack_index items[GB_MOST_PACK_INDEXES]; /* the largest, and that first */
+} gb_pack_indexes;
+
+void gb_pack_indexes_release(gb_pack_indexes *indexes);
+
+/* Call globfree() even if there are none. */
+bool gb_find_pack_files(glob_t *found, const char *objects_path, const char *extension);
+
 struct gb_repo {
 	git_repository *git;
 	git_config *settings;
@@ -71,6 +90,7 @@ struct gb_repo {
 	bool boundary_described;
 	gb_reader readers[GB_MAX_JOBS];
 	gb_object_cache *object_cache; /* borrowed; or NULL */
+	gb_pack_indexes pack_indexes;
 
 	/* Each table of ids numbers the array after it. */
 	gb_table commit_ids;
@@ -78,6 +98,10 @@ struct gb_repo {
 
 	gb_table memory_ids;
 	GB_ARRAY(gb_memory_object) memory_objects;
+
+	gb_table kept_ids;
+	GB_ARRAY(_Atomic(git_odb_object *)) kept_blobs; /* NULL until some thread reads it */
+	atomic_size_t kept_size;
 };
 
 /* Sets libgit2 up, once. */

@@ -8,7 +8,8 @@
 #include <git2/sys/repository.h>
 
 enum {
-	LARGE_TREE_SIZE = 64 * 1024
+	LARGE_TREE_SIZE = 64 * 1024,
+	MOST_KEPT_SIZE = 96 * 1024 * 1024
 };
 
 gb_reader *gb_repo_reader(gb_repo *repo, unsigned worker)
@@ -119,6 +120,48 @@ static git_odb_object *find_recent_tree(const gb_reader *reader, const git_oid *
 	return NULL;
 }
 
+int gb_blob_keep(gb_repo *repo, const gb_oid *id)
+{
+	uint32_t number;
+
+	GB_TRY(GB_RESIZE(&repo->kept_blobs, (size_t)gb_table_count(&repo->kept_ids) + 1));
+	return GB_MIN(gb_table_add(&number, &repo->kept_ids, id, sizeof *id), GB_OK);
+}
+
+void gb_blobs_drop_kept(gb_repo *repo)
+{
+	for (size_t i = 0; i < repo->kept_blobs.count; i++)
+		git_odb_object_free(repo->kept_blobs.items[i]);
+	GB_RELEASE(&repo->kept_blobs);
+	gb_table_release(&repo->kept_ids);
+	repo->kept_size = 0;
+}
+
+static bool take_kept(gb_object *out, gb_repo *repo, const gb_oid *id)
+{
+	const uint32_t number = gb_table_find(&repo->kept_ids, id, sizeof *id);
+	git_odb_object *blob = number != GB_NONE ? repo->kept_blobs.items[number] : NULL;
+
+	if (blob == NULL || git_odb_object_dup(&blob, blob) < 0)
+		return false;
+	*out = (gb_object){git_odb_object_data(blob), git_odb_object_size(blob), blob};
+	return true;
+}
+
+static void keep_if_wanted(gb_repo *repo, const gb_oid *id, git_odb_object *blob)
+{
+	const uint32_t number = gb_table_find(&repo->kept_ids, id, sizeof *id);
+	const size_t size = git_odb_object_size(blob);
+
+	if (number == GB_NONE || size > GB_MAX_FILE_SIZE ||
+	    atomic_fetch_add(&repo->kept_size, size) + size > MOST_KEPT_SIZE ||
+	    git_odb_object_dup(&blob, blob) < 0)
+		return;
+	if (!atomic_compare_exchange_strong(&repo->kept_blobs.items[number], &(git_odb_object *){NULL},
+	                                    blob))
+		git_odb_object_free(blob);
+}
+
 static int read_stored(git_odb_object **out, gb_reader *reader, const gb_oid *id,
                        gb_object_type type, const char *path, gb_error *err)
 {
@@ -166,6 +209,8 @@ static int read_object(gb_object *out, gb_reader *reader, const gb_oid *id, gb_o
 		return GB_FAIL(err, GB_EGIT, "object %s is not a %s; run git fsck", gb_oid_hex(id).text,
 		               git_object_type2string((git_object_t)type));
 	}
+	if (type == GB_OBJECT_BLOB)
+		keep_if_wanted(reader->repo, id, object);
 	*out = (gb_object){git_odb_object_data(object), git_odb_object_size(object), object};
 	return GB_OK;
 }
@@ -174,6 +219,8 @@ int gb_object_read(gb_object *out, gb_reader *reader, const gb_oid *id, gb_objec
                    const char *path, gb_error *err)
 {
 	*out = (gb_object){0};
+	if (type == GB_OBJECT_BLOB && take_kept(out, reader->repo, id))
+		return GB_OK;
 	if (type == GB_OBJECT_BLOB && in_memory(reader->repo, id) == NULL)
 		GB_TRY(check_blob_size(reader, id, path, err));
 	return read_object(out, reader, id, type, path, err);
@@ -292,6 +339,7 @@ void gb_repo_free(gb_repo *repo)
 		return;
 	for (size_t i = 0; i < GB_MAX_JOBS; i++)
 		close_reader(&repo->readers[i]);
+	gb_pack_indexes_release(&repo->pack_indexes);
 	gb_table_release(&repo->commit_ids);
 	GB_RELEASE(&repo->commits);
 	gb_rewrites_release(&repo->rewrites);

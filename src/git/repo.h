@@ -72,15 +72,14 @@ int gb_object_size(size_t *out, gb_reader *reader, const gb_oid *id, const char 
  */
 bool gb_blob_is_too_large_for_clone(const gb_reader *reader, const gb_oid *id);
 /* Accepts {0}. */
-/*
- * Visits, in the order of their storage, the ids of the objects that git fast-import has packed.
- * Each such blob is a delta of the one before it, whatever its path, so any other order of reading
- * is many times slower. A pack of more than `most` objects is passed over.
- */
-void gb_objects_list_imported(gb_repo *repo, size_t most,
-                              void (*visit)(void *context, const gb_oid *id), void *context);
-
 void gb_object_release(gb_object *object);
+
+/*
+ * Says that a blob will be read twice, so that it stays in memory from the first time on, within a
+ * limit for all. Call both outside parallel loops.
+ */
+int gb_blob_keep(gb_repo *repo, const gb_oid *id);
+void gb_blobs_drop_kept(gb_repo *repo);
 
 /* The id that a blob with this content has. */
 int gb_blob_id(gb_oid *out, const void *bytes, size_t size, gb_error *err);

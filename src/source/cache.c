@@ -1,5 +1,6 @@
 #include "source/cache.h"
 
+#include "git/pack_order.h"
 #include "source/macro_kinds.h"
 #include "source/preprocess/code_counter.h"
 #include "source/toolchain.h"
@@ -13,7 +14,6 @@ enum {
 	SMALLEST_BATCH = 16,
 	LARGEST_BATCH = 1024,
 	BATCHES_PER_JOB = 16,
-	OBJECTS_PER_REQUEST = 32, /* listing so many costs what one read in their order saves */
 	LARGEST_SAMPLE = 1 << 20
 };
 
@@ -26,7 +26,7 @@ typedef struct request {
 	const char *path;
 	uint32_t blob;
 	uint32_t path_number;
-	uint32_t place; /* among the imported objects, from 1; or 0 */
+	uint64_t rank;
 	bool is_sample;
 	bool is_likely_small; /* as another version was */
 } request;
@@ -187,50 +187,16 @@ int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid 
 		return added;
 	GB_TRY(gb_table_add_string(&wanted.path_number, &cache->paths, path));
 	wanted.path = gb_table_key(&cache->paths, wanted.path_number);
+	wanted.rank = gb_object_rank(cache->repo, blob);
 	return GB_PUSH(&cache->requests, wanted);
 }
 
-/* The versions of a file are deltas of each other, so reading them together is far cheaper. */
 static int compare_requests(const void *left, const void *right)
 {
 	const request *a = left;
 	const request *b = right;
 
-	if (a->place != b->place)
-		return GB_COMPARE(a->place, b->place);
-	return a->path != b->path ? strcmp(a->path, b->path) : GB_COMPARE(a->blob, b->blob);
-}
-
-typedef struct placing {
-	gb_scan_cache *cache;
-	gb_ids places; /* by blob, from 1 */
-	uint32_t count;
-} placing;
-
-static void note_place(void *context, const gb_oid *id)
-{
-	placing *self = context;
-
-	for (int plain_c = 0; plain_c < 2; plain_c++) {
-		const blob_key key = {*id, plain_c == 1};
-		const uint32_t blob = gb_table_find(&self->cache->ids, &key, sizeof key);
-
-		if (blob != GB_NONE)
-			self->places.items[blob] = ++self->count;
-	}
-}
-
-static int find_places(gb_scan_cache *cache)
-{
-	placing self = {.cache = cache};
-
-	GB_TRY(GB_RESIZE(&self.places, cache->blobs.count));
-	gb_objects_list_imported(cache->repo, cache->requests.count * OBJECTS_PER_REQUEST, note_place,
-	                         &self);
-	for (size_t i = 0; i < cache->requests.count; i++)
-		cache->requests.items[i].place = self.places.items[cache->requests.items[i].blob];
-	GB_RELEASE(&self.places);
-	return GB_OK;
+	return a->rank != b->rank ? GB_COMPARE(a->rank, b->rank) : GB_COMPARE(a->blob, b->blob);
 }
 
 static int serve_request(void *context, size_t index, unsigned worker, gb_error *err)
@@ -260,8 +226,6 @@ int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err)
 
 	if (cache->requests.count == 0)
 		return GB_OK;
-	if (cache->requests.count > LARGEST_BATCH)
-		GB_TRY(find_places(cache));
 	GB_SORT(&cache->requests, compare_requests);
 	GB_TRY(GB_ALLOCATED(cache->small_paths =
 	                        gb_calloc(gb_table_count(&cache->paths), sizeof *cache->small_paths)));

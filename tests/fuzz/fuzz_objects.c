@@ -1,7 +1,8 @@
-/* The same bytes as a raw tree and as a raw commit: whatever is reported lies inside them. */
+/* The same bytes as a raw tree, a raw commit and a pack index: nothing outside them is used. */
 #include "target.h"
 
 #include "git/commit.h"
+#include "git/pack_order.h"
 #include "git/tree.h"
 
 static void require_inside(gb_raw_text part, const char *bytes, size_t size)
@@ -36,6 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	gb_raw_commit commit;
 
 	read_tree(bytes, size);
+	gb_pack_index_find(data, size, &(gb_oid){{0}});
 	if (!gb_raw_commit_parse(&commit, bytes, size))
 		return 0;
 	check_person(&commit.author, bytes, size);

@@ -1,6 +1,7 @@
 /* Ranges, merge bases and tree diffs against real git, on seeded random histories. */
 #include "support/harness.h"
 
+#include "git/pack_order.h"
 #include "git/revision.h"
 #include "git/tree_changes.h"
 
@@ -203,29 +204,24 @@ static void many_pairs_differ_as_each_does(void **state)
 	gb_repo_free(repo);
 }
 
-static void list_id(void *context, const gb_oid *id)
-{
-	gb_buf_printf(context, "%s\n", gb_oid_hex(id).text);
-}
-
-static void only_an_imported_pack_is_listed(void **state)
+static void objects_are_ranked_from_the_back_of_their_pack(void **state)
 {
 	uint64_t seed = 7;
 	gb_repo *repo = make_history(&seed, false);
-	gb_buf expected = {0};
-	gb_buf actual = {0};
+	gb_buf ids = {0};
+	uint64_t last = 0;
+	gb_oid id;
 
 	(void)state;
-	gb_objects_list_imported(repo, COMMITS, list_id, &actual);
-	assert_int_equal(actual.size, 0);
-	gb_objects_list_imported(repo, SIZE_MAX, list_id, &actual);
-	test_run(&expected, "cat r/objects/pack/*.idx | git -C r show-index | sort -n | cut -d' ' -f2");
-	assert_string_equal(gb_buf_text(&actual), gb_buf_text(&expected));
-	test_run(NULL, "git -C r repack -adq");
-	gb_objects_list_imported(repo, SIZE_MAX, list_id, &actual);
-	assert_int_equal(actual.size, expected.size);
-	gb_buf_release(&expected);
-	gb_buf_release(&actual);
+	test_run(&ids, "cat r/objects/pack/*.idx | git -C r show-index | sort -rn | cut -d' ' -f2");
+	assert_true(ids.size > (size_t)COMMITS * GB_OID_HEX_SIZE);
+	for (size_t at = 0; at < ids.size; at += GB_OID_HEX_SIZE + 1) {
+		assert_true(gb_oid_parse(&id, ids.data + at));
+		assert_true(gb_object_rank(repo, &id) > last);
+		last = gb_object_rank(repo, &id);
+	}
+	assert_int_equal(gb_object_rank(repo, &(gb_oid){{1}}), 0);
+	gb_buf_release(&ids);
 	gb_repo_free(repo);
 }
 
@@ -255,7 +251,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {scratch_test(answers_equal_gits),
 	                                   scratch_test(many_pairs_differ_as_each_does),
-	                                   scratch_test(only_an_imported_pack_is_listed),
+	                                   scratch_test(objects_are_ranked_from_the_back_of_their_pack),
 	                                   scratch_test(every_spelling_lists_what_rev_list_does)};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

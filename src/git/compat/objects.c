@@ -4,8 +4,6 @@
 
 #include <errno.h>
 #include <git2/sys/odb_backend.h>
-#include <glob.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
@@ -139,7 +137,7 @@ static int add_loose_guard(git_odb *odb, const gb_table *folders)
 	return GB_ENOMEM;
 }
 
-static bool find_pack_files(glob_t *found, const char *objects_path, const char *extension)
+bool gb_find_pack_files(glob_t *found, const char *objects_path, const char *extension)
 {
 	gb_buf pattern = {0};
 	bool any;
@@ -155,7 +153,8 @@ static bool find_pack_files(glob_t *found, const char *objects_path, const char 
 static bool has_few_small_packs(const char *objects_path)
 {
 	glob_t found = {0};
-	const bool few = find_pack_files(&found, objects_path, "pack") && found.gl_pathc <= FEW_PACKS;
+	const bool few =
+	    gb_find_pack_files(&found, objects_path, "pack") && found.gl_pathc <= FEW_PACKS;
 	struct stat status;
 	int64_t size = 0;
 
@@ -193,7 +192,7 @@ bool gb_compat_is_partial_clone(const gb_table *folders)
 	for (uint32_t i = 0; !partial && i < gb_table_count(folders); i++) {
 		glob_t found = {0};
 
-		partial = find_pack_files(&found, gb_table_key(folders, i), "promisor");
+		partial = gb_find_pack_files(&found, gb_table_key(folders, i), "promisor");
 		globfree(&found);
 	}
 	return partial;
@@ -204,55 +203,4 @@ bool gb_compat_is_out_of_memory(const git_error *cause)
 	return cause->klass == GIT_ERROR_NOMEMORY || errno == ENOMEM ||
 	       strstr(cause->message, "failed to init zlib") != NULL ||
 	       strstr(cause->message, strerror(ENOMEM)) != NULL;
-}
-
-typedef struct id_visitor {
-	void (*visit)(void *context, const gb_oid *id);
-	void *context;
-} id_visitor;
-
-static int pass_id(const git_oid *id, void *context)
-{
-	const id_visitor *visitor = context;
-	const gb_oid ours = gb_from_git_oid(id);
-
-	visitor->visit(visitor->context, &ours);
-	return 0;
-}
-
-/* git's own packs start with a commit or tag. The header ends with the number of objects. */
-static bool is_imported(const char *pack, size_t most)
-{
-	FILE *file = fopen(pack, "rb");
-	uint8_t start[13];
-	size_t count = 0;
-	const bool is_read = file != NULL && fread(start, sizeof start, 1, file) == 1;
-
-	if (file != NULL)
-		fclose(file);
-	for (size_t i = 8; is_read && i < 12; i++)
-		count = count << 8 | start[i];
-	return is_read && count <= most && (start[12] >> 4 & 7) == GIT_OBJECT_BLOB;
-}
-
-/* All versions list a single pack by offset, but a whole database with a multi-pack index by id. */
-void gb_objects_list_imported(gb_repo *repo, size_t most,
-                              void (*visit)(void *context, const gb_oid *id), void *context)
-{
-	glob_t found = {0};
-	const bool any = find_pack_files(&found, gb_table_key(&repo->object_folders, 0), "pack");
-
-	for (size_t i = 0; any && i < found.gl_pathc; i++) {
-		char *path = found.gl_pathv[i];
-		git_odb_backend *pack;
-
-		if (!is_imported(path, most))
-			continue;
-		memcpy(strrchr(path, '.'), ".idx", sizeof ".idx");
-		if (git_odb_backend_one_pack(&pack, path) < 0)
-			continue;
-		pack->foreach (pack, pass_id, &(id_visitor){visit, context});
-		pack->free(pack);
-	}
-	globfree(&found);
 }

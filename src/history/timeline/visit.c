@@ -261,13 +261,44 @@ static int announce(tour *self, const gb_tree_change *change)
 	return gb_sources_announce(self->timeline->sources, path, &change->after.id);
 }
 
+static bool is_step(const tour *self, const gb_commit *commit)
+{
+	return commit->parent_count <= 1 || self->timeline->skips_branches;
+}
+
+/* What is scanned first and then compared for renames need not be unpacked twice. */
+static int keep_candidates(tour *self, size_t stop)
+{
+	const size_t count = gb_tree_change_count(&self->legs, stop);
+	bool deletes = false;
+	bool adds = false;
+
+	if (!self->stops.items[stop].listed || !is_step(self, self->stops.items[stop].commit))
+		return GB_OK;
+	for (size_t i = 0; i < count; i++) {
+		deletes |= gb_tree_change_at(&self->legs, stop, i)->after.kind == GB_ENTRY_ABSENT;
+		adds |= gb_tree_change_at(&self->legs, stop, i)->before.kind == GB_ENTRY_ABSENT;
+	}
+	for (size_t i = 0; deletes && adds && i < count; i++) {
+		const gb_tree_change *change = gb_tree_change_at(&self->legs, stop, i);
+
+		if (change->after.kind == GB_ENTRY_ABSENT)
+			GB_TRY(gb_blob_keep(self->repo, &change->before.id));
+		else if (change->before.kind == GB_ENTRY_ABSENT)
+			GB_TRY(gb_blob_keep(self->repo, &change->after.id));
+	}
+	return GB_OK;
+}
+
 static int read_blobs(tour *self, gb_error *err)
 {
 	while (self->node_of_path.count < gb_table_count(&self->legs.paths))
 		GB_TRY(GB_PUSH(&self->node_of_path, GB_NONE));
-	for (size_t stop = self->stops.count; stop-- > 0;)
+	for (size_t stop = self->stops.count; stop-- > 0;) {
+		GB_TRY(keep_candidates(self, stop));
 		for (size_t i = 0; i < gb_tree_change_count(&self->legs, stop); i++)
 			GB_TRY(announce(self, gb_tree_change_at(&self->legs, stop, i)));
+	}
 	return gb_sources_read_ahead(self->timeline->sources, err);
 }
 
@@ -368,8 +399,7 @@ static int keep_changes(tour *self, size_t stop)
 	const gb_commit *commit = self->stops.items[stop].commit;
 	gb_commit_record *record = &self->timeline->records.items[commit->index];
 
-	record->followed = record->is_step =
-	    commit->parent_count <= 1 || self->timeline->skips_branches;
+	record->followed = record->is_step = is_step(self, commit);
 	if (commit->parent_count == 0)
 		GB_TRY(list_all_files_as_new(self, commit));
 	else if (record->is_step)
@@ -438,6 +468,7 @@ static void release_tour(tour *self)
 	for (size_t i = 0; i < self->rename_jobs.count; i++)
 		gb_pairing_release(&self->rename_jobs.items[i].pairing);
 	GB_RELEASE(&self->rename_jobs);
+	gb_blobs_drop_kept(self->repo);
 	GB_RELEASE(&self->stops);
 	gb_tree_changes_release(&self->legs);
 	GB_RELEASE(&self->node_of_path);

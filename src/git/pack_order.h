@@ -1,0 +1,21 @@
+/*
+ * The order in which many objects are read quickest. A pack stores most objects as deltas of one
+ * that lies before them, and libgit2 keeps the bases that it met on the way to an object, but not
+ * that object. So from the back of the pack each is unpacked once, and from the front twice. In any
+ * other order the small cache has lost the base, and a whole chain is unpacked for each object.
+ *
+ * libgit2 does not say where an object lies, so that is looked up in the packs' index files. It is
+ * only a hint: objects are still found and read by libgit2.
+ */
+#ifndef GB_GIT_PACK_ORDER_H
+#define GB_GIT_PACK_ORDER_H
+
+#include "git/repo.h"
+
+/* Read objects by rising rank. It is 0 for one in no pack. For the repository's own thread. */
+uint64_t gb_object_rank(gb_repo *repo, const gb_oid *id);
+
+/* Where the bytes of an index file of version 2 put the object; 0 if they do not say. */
+uint64_t gb_pack_index_find(const uint8_t *bytes, size_t size, const gb_oid *id);
+
+#endif
