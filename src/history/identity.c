@@ -13,6 +13,7 @@
 
 #include "git/revision.h"
 #include "history/focus/pairs.h"
+#include "history/marked_range.h"
 #include "history/subtrees.h"
 
 /* Where a trace ends if it does not leave the range. Neither is a node. */
@@ -32,7 +33,7 @@ typedef struct search {
 	gb_commit *old_commit;
 	gb_commit *new_commit;
 
-	uint32_t mark; /* on the commits of the range, and on the names that came or went in them */
+	gb_marked_range range;
 	gb_pairing pairing;
 	sources old_sources; /* of the deleted files of the pairing */
 	sources new_sources; /* of the added ones */
@@ -170,7 +171,7 @@ static int choose_parent(gb_commit **out, uint32_t *node, const search *self,
 		return GB_OK;
 	holders = count_holders(timeline, merge, *node);
 	if (holders > 0 &&
-	    (holders < merge->parent_count || timeline->tracks.items[*node].mark == self->mark))
+	    (holders < merge->parent_count || timeline->tracks.items[*node].mark == self->range.mark))
 		GB_TRY(choose_by_content(out, self, merge, *node, err));
 	for (uint32_t i = 0; i < merge->parent_count && holders < merge->parent_count && *out == NULL;
 	     i++) {
@@ -195,11 +196,11 @@ static gb_commit *last_holder(const search *self, gb_commit *commit, uint32_t no
 	const gb_timeline *timeline = self->timeline;
 	const gb_commit *remover = NULL;
 
-	if (timeline->tracks.items[node].vacated != self->mark)
+	if (timeline->tracks.items[node].vacated != self->range.mark)
 		return NULL;
 	for (; commit != NULL && gb_timeline_version(timeline, commit, node) == NULL;
 	     commit = gb_first_parent(commit)) {
-		if (gb_timeline_record_of(timeline, commit)->mark != self->mark)
+		if (gb_timeline_record_of(timeline, commit)->mark != self->range.mark)
 			return NULL;
 		remover = commit;
 	}
@@ -214,7 +215,8 @@ static int trace(source *out, const search *self, gb_commit *commit, uint32_t no
 {
 	const gb_timeline *timeline = self->timeline;
 
-	while (gb_timeline_record_of(timeline, commit)->mark == self->mark) {
+	while (gb_timeline_record_of(timeline, commit)->mark == self->range.mark) {
+		commit = gb_marked_range_skip(&self->range, timeline, commit, node);
 		*out = (source){commit->boundary ? UNTRACED : BORN, NULL};
 		if (commit->parent_count > 1) {
 			GB_TRY(choose_parent(&commit, &node, self, commit, err));
@@ -232,29 +234,6 @@ static int trace(source *out, const search *self, gb_commit *commit, uint32_t no
 	}
 	*out = (source){node, commit};
 	return GB_OK;
-}
-
-static void mark_range(search *self, gb_commit *const *commits, size_t count)
-{
-	gb_timeline *timeline = self->timeline;
-
-	self->mark = ++timeline->mark;
-	for (size_t i = 0; i < count; i++) {
-		gb_commit_record *record = gb_timeline_record_of(timeline, commits[i]);
-
-		record->mark = self->mark;
-		for (size_t k = 0; k < record->change_count; k++) {
-			const gb_file_change *change = &record->changes[k];
-
-			if (change->before != NULL && change->old_node != change->new_node)
-				timeline->tracks.items[change->old_node].mark = self->mark;
-			if (change->before != NULL && change->old_node != change->new_node &&
-			    commits[i]->parent_count == 1)
-				timeline->tracks.items[change->old_node].vacated = self->mark;
-			if (change->after != NULL && change->old_node != change->new_node)
-				timeline->tracks.items[change->new_node].mark = self->mark;
-		}
-	}
 }
 
 /* Against a later parent, a file that the merge kept as it was needs no counterpart by content. */
@@ -281,7 +260,7 @@ static int examine_name(search *self, uint32_t node, gb_error *err)
 	source new_source = {BORN, NULL};
 
 	if (before == after || is_same_content(before, after) ||
-	    (in_both && timeline->tracks.items[node].mark != self->mark))
+	    (in_both && timeline->tracks.items[node].mark != self->range.mark))
 		return GB_OK;
 	if (before != NULL)
 		GB_TRY(trace(&old_source, self, self->old_commit, node, err));
@@ -358,7 +337,7 @@ static int trace_to_fork(search *self, gb_commit *fork, gb_error *err)
 	GB_STEP(gb_range_commits(&commits, gb_timeline_repo(timeline),
 	                         (gb_range){.base = fork, .tip = self->old_commit}, false, err));
 	GB_STEP(gb_timeline_visit(timeline, commits.items, commits.count, false, err));
-	mark_range(self, commits.items, commits.count);
+	GB_STEP(gb_marked_range_set(&self->range, timeline, commits.items, commits.count));
 	for (size_t i = 0; i < self->old_sources.count; i++) {
 		const gb_candidate *file = &self->pairing.deleted.items[i];
 
@@ -409,7 +388,7 @@ done:
 static int join_files(search *self, gb_error *err)
 {
 	const gb_commit *searched = self->old_commit;
-	const uint32_t mark = self->mark;
+	const uint32_t mark = self->range.mark;
 
 	GB_TRY(join_by_source(self, self->old_commit));
 	for (size_t i = 0; i < self->new_sources.count && self->old_sources.count > 0; i++) {
@@ -452,7 +431,7 @@ static int find_map(gb_file_map *out, search *self, gb_commit *const *commits, s
 	gb_ids names = {0};
 	int rc;
 
-	mark_range(self, commits, count);
+	GB_STEP(gb_marked_range_set(&self->range, timeline, commits, count));
 	GB_STEP(gb_timeline_differing(&names, timeline, self->old_commit, self->new_commit));
 	for (size_t i = 0; i < names.count; i++)
 		GB_STEP(examine_name(self, names.items[i], err));
@@ -463,6 +442,7 @@ done:
 	GB_RELEASE(&names);
 	GB_RELEASE(&self->old_sources);
 	GB_RELEASE(&self->new_sources);
+	gb_marked_range_release(&self->range);
 	GB_RELEASE(&self->born);
 	GB_RELEASE(&self->reused);
 	gb_pairing_release(&self->pairing);

@@ -34,6 +34,7 @@ typedef struct gb_directory {
 typedef struct gb_commit_record {
 	uint32_t moment; /* 0 until visited */
 	uint32_t mark;
+	uint32_t place;      /* in the marked range, if it has that mark */
 	bool listed;         /* only then are the rest set */
 	bool followed;       /* `files` is known, and `changes` agrees with it */
 	bool is_step;        /* it counts as having no parent but the first */
