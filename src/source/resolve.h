@@ -21,6 +21,7 @@ typedef struct gb_resolution {
 	bool watches_all;  /* or, if this is set, until any path does */
 	bool is_sheltered; /* then `key` is scoped; see gb_path_may_unshelter() */
 	uint32_t wide_key; /* if so, that of the bare name */
+	uint32_t searched; /* how many of the search path's directories it rests on; GB_NONE: on all */
 	bool via_link;     /* a path that was tried crosses one */
 	bool is_placed; /* it was found in a folder that is searched, and not chosen among namesakes */
 	bool ambiguous;
@@ -43,6 +44,9 @@ typedef struct gb_resolver {
 } gb_resolver;
 
 int gb_resolve(gb_resolution *out, gb_resolver *resolver, const gb_include *include);
+
+/* Whether the two begin with the same `searched` directories, and so give the same answer. */
+bool gb_searches_agree(const gb_search_path *a, const gb_search_path *b, uint32_t searched);
 
 /*
  * For an answer that `is_placed`: whether a path with its key can change it by coming or going.

@@ -280,22 +280,43 @@ static void follows_with_definitions(void **state)
 	wander(&options);
 }
 
-static void follows_with_a_database(void **state)
+static void wander_with_database(const char *json)
 {
-	static const char json[] =
-	    "[{\"directory\": \"/r\", \"file\": \"m.c\", \"command\": \"cc -Ia -DA -include q.h\"},"
-	    " {\"directory\": \"/r\", \"file\": \"m.c\", \"command\": \"cc -Ib -DB\"},"
-	    " {\"directory\": \"/r/b\", \"file\": \"n.cpp\", \"command\": \"cc -iquote x "
-	    "-I../include\"}]";
 	gb_source_options options = {0};
 	gb_table paths = {0};
 	gb_error err;
 
-	(void)state;
 	assert_non_null(gb_table_intern(&paths, "m.c"));
 	assert_ok(gb_database_parse(&options.database, json, strlen(json), &paths, &err), &err);
 	gb_table_release(&paths);
 	wander(&options);
+}
+
+static void follows_with_a_database(void **state)
+{
+	(void)state;
+	wander_with_database(
+	    "[{\"directory\": \"/r\", \"file\": \"m.c\", \"command\": \"cc -Ia -DA -include q.h\"},"
+	    " {\"directory\": \"/r\", \"file\": \"m.c\", \"command\": \"cc -Ib -DB\"},"
+	    " {\"directory\": \"/r/b\", \"file\": \"n.cpp\", \"command\": \"cc -iquote x "
+	    "-I../include\"}]");
+}
+
+/* An answer is shared by such commands, and which of them asks first differs from move to move. */
+static void follows_with_search_paths_that_begin_alike(void **state)
+{
+	static const char *const commands[][2] = {
+	    {"m.c", "-I. -Ia"},           {"n.cpp", "-I. -Ib -Ia"}, {"a/m.c", "-I. -Ib -Iinclude"},
+	    {"a/n.cpp", "-iquote . -Ib"}, {"b/m.c", "-Ia/x -I."},   {"b/x/m.c", "-I."}};
+	gb_buf json = {0};
+
+	(void)state;
+	for (size_t i = 0; i < GB_COUNT_OF(commands); i++)
+		gb_buf_printf(&json, "%c{\"directory\": \"/r\", \"file\": \"%s\", \"command\": \"cc %s\"}",
+		              i == 0 ? '[' : ',', commands[i][0], commands[i][1]);
+	gb_buf_putc(&json, ']');
+	wander_with_database(gb_buf_text(&json));
+	gb_buf_release(&json);
 }
 
 static bool is_input(const void *context, const char *path)
@@ -321,6 +342,7 @@ int main(void)
 	                                   cmocka_unit_test(follows_with_a_link_on_the_search_path),
 	                                   cmocka_unit_test(follows_with_definitions),
 	                                   cmocka_unit_test(follows_with_a_database),
+	                                   cmocka_unit_test(follows_with_search_paths_that_begin_alike),
 	                                   cmocka_unit_test(follows_in_doxygens_dialect)};
 
 	const struct CMUnitTest of_namesakes[] = {

@@ -109,8 +109,11 @@ int gb_walker_resolve(uint32_t *out, gb_walker *walker, gb_instruction *instruct
 	for (*out = instruction->next - 1; *out != GB_NONE; *out = resolutions[*out].next - 1) {
 		const gb_include *known = &resolutions[*out].include;
 
-		if (known->search == include->search && known->spelling == include->spelling &&
-		    known->flags == include->flags && resolutions[*out].folder == folder)
+		if (known->spelling == include->spelling && known->flags == include->flags &&
+		    resolutions[*out].folder == folder &&
+		    (known->search == include->search ||
+		     gb_searches_agree(known->search, include->search,
+		                       resolutions[*out].resolution.searched)))
 			return GB_OK;
 	}
 	if ((include->flags & GB_INCLUDE_COMPUTED) == 0)
@@ -119,6 +122,7 @@ int gb_walker_resolve(uint32_t *out, gb_walker *walker, gb_instruction *instruct
 	GB_TRY(gb_walker_keep_answer(out, walker, instruction, include, &found));
 	resolutions = walker->files.items[include->includer].resolutions.items;
 	resolutions[*out].include = *include;
+	resolutions[*out].resolution.searched = found.resolution.searched;
 	resolutions[*out].folder = folder;
 	resolutions[*out].seems_generated = found.seems_generated;
 	return GB_OK;

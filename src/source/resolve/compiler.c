@@ -182,6 +182,7 @@ static const char *search_directory(const lookup *self, size_t at)
 	const gb_strings *common = &self->resolver->options->include_path;
 	const size_t own = search != NULL ? search->count : 0;
 
+	self->result->searched = at < own ? GB_MAX(self->result->searched, (uint32_t)at + 1) : GB_NONE;
 	if (at < own)
 		return search->directories[at];
 	return at - own < common->count ? common->items[at - own] : NULL;

@@ -46,6 +46,23 @@ int gb_resolve(gb_resolution *out, gb_resolver *resolver, const gb_include *incl
 	                     doxygens ? include->spelling : gb_buf_text(&resolver->spelling));
 }
 
+static bool is_plain_search(const gb_search_path *search, uint32_t searched)
+{
+	return search != NULL && search->on_disk == NULL && search->standard == NULL &&
+	       search->count >= searched;
+}
+
+bool gb_searches_agree(const gb_search_path *a, const gb_search_path *b, uint32_t searched)
+{
+	if (!is_plain_search(a, searched) || !is_plain_search(b, searched) ||
+	    (searched > 0 && a->quote_count != b->quote_count))
+		return a == b;
+	for (uint32_t i = 0; i < searched; i++)
+		if (a->directories[i] != b->directories[i])
+			return false;
+	return true;
+}
+
 void gb_resolver_release(gb_resolver *resolver)
 {
 	GB_RELEASE(&resolver->candidates);
