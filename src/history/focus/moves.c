@@ -25,11 +25,14 @@ int gb_focus_read(gb_timeline *timeline, gb_commit *const *commits, size_t count
 	                                                                       true, err);
 }
 
-/* A whole timeline must take its live graph to each new stride, so it makes few of them. */
+/*
+ * Each stride unpacks the chains of deltas of its folders anew. A whole timeline must also take its
+ * live graph there, so it makes still fewer.
+ */
 size_t gb_focus_stride(const gb_timeline *timeline, size_t distance)
 {
 	if (timeline->focus != NULL)
-		return distance / 4 + SHORTEST_STRIDE;
+		return distance / 3 * 2 + SHORTEST_STRIDE;
 	return GB_MIN(distance, SIZE_MAX / 4) * 3 + SHORTEST_STRIDE;
 }
 
