@@ -51,6 +51,7 @@ static int run(cli_invocation *call, gb_error *err)
 	int rc;
 
 	GB_STEP(read_options(&log, call, err));
+	call->session.given.omits_skips = true;
 	GB_STEP(gb_session_timeline(&timeline, &call->session, log.range.tip, err));
 	if (call->session.given.classes)
 		GB_STEP(cli_read_classes(call, &log.targets, timeline, log.range, true, err));

@@ -286,7 +286,9 @@ int gb_source_settings_read(gb_source_options *out, gb_repo *repo,
 {
 	const reading self = {out, repo, settings->config, commit};
 
-	*out = (gb_source_options){.weighs = settings->weighs, .classes = settings->classes};
+	*out = (gb_source_options){.weighs = settings->weighs,
+	                           .omits_skips = settings->omits_skips,
+	                           .classes = settings->classes};
 	/* What is given outright wins: the first directory, and the last definition. */
 	GB_TRY(add_given(&self, add_include_path, &settings->include_path, err));
 	GB_TRY(add_configured(&self, add_include_path, GB_KEY_INCLUDE_PATH, err));

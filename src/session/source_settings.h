@@ -22,6 +22,7 @@ typedef struct gb_source_settings {
 	const char *toolchain;        /* a profile on disk, or NULL */
 	bool ignores_toolchain;       /* the config's is not read, as it is about to be made */
 	bool weighs;                  /* weights will be asked for */
+	bool omits_skips;             /* what a unit reaches will not */
 	bool classes;                 /* the graph is to be that of classes */
 	bool reads_excluded;          /* files left out of the graph matter all the same */
 	const gb_config *config;      /* whose [sources] adds to the above; or NULL */

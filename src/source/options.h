@@ -43,8 +43,9 @@ typedef struct gb_source_options {
 	struct gb_database *database; /* a compilation database, owned; or NULL */
 	/* The profile that the user named or, if `weighs`, the built-in one; owned; else NULL. */
 	struct gb_toolchain *toolchain;
-	bool weighs;  /* nodes get their `code`, which takes a reading of each file to its end */
-	bool classes; /* the nodes are classes, and the edges their bases and member types */
+	bool weighs;      /* nodes get their `code`, which takes a reading of each file to its end */
+	bool classes;     /* the nodes are classes, and the edges their bases and member types */
+	bool omits_skips; /* nobody will ask what a unit reaches */
 	/* For live_graph/default_build.h: no file is read until a walk enters it. */
 	bool is_default_build;
 	bool headers_are_cxx; /* in that build, those whose names do not say */

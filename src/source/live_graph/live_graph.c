@@ -124,7 +124,8 @@ int gb_live_graph_refresh(const gb_live_graph_update **out, gb_live_graph *live,
 	GB_TRY(gb_edge_maker_run(&live->edges, err));
 	if (live->edges.walker != NULL && !gb_source_options_are_doxygens(live->files.options)) {
 		GB_TRY(gb_walker_grow(&live->walker));
-		GB_TRY(gb_unit_skips_update(&live->update.files, &live->skips, &live->walker));
+		if (!live->files.options->omits_skips)
+			GB_TRY(gb_unit_skips_update(&live->update.files, &live->skips, &live->walker));
 	}
 	return gb_live_files_end_update(out != NULL ? &live->update.files : NULL, &live->files);
 }
