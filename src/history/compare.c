@@ -100,6 +100,7 @@ static int find_renames(gb_renames *out, gb_arena *paths, gb_comparison *compari
 		           ? follows
 		           : pair_by_content(out, (renaming){.comparison = comparison, .paths = paths},
 		                             repo, ends, err);
+	GB_TRY(gb_timeline_take_over(timeline, ends.base));
 	GB_TRY(gb_identity_between(&comparison->identity, timeline, ends.base, ends.tip, err));
 	return gb_timeline_name_renames(out, timeline, &comparison->identity.files);
 }
@@ -141,6 +142,19 @@ static bool has_same_names_and_edges(const gb_comparison *comparison)
 	       gb_delta_is_empty(&comparison->diff.delta);
 }
 
+/* A timeline goes on from the old graph, and another comparison as a rule from the new one. */
+static int make_graphs(gb_comparison *out, gb_compare_depth depth, gb_error *err)
+{
+	gb_sources *sources = out->timeline->sources;
+	const bool ends_at_old = depth == GB_COMPARE_HISTORY && out->old_commit != NULL &&
+	                         gb_timeline_is_unused(out->timeline);
+
+	if (ends_at_old)
+		GB_TRY(gb_sources_graph(&out->new_graph, sources, out->new_commit, err));
+	GB_TRY(gb_sources_graph(&out->old_graph, sources, out->old_commit, err));
+	return ends_at_old ? GB_OK : gb_sources_graph(&out->new_graph, sources, out->new_commit, err);
+}
+
 int gb_compare(gb_comparison *out, gb_timeline *timeline, gb_commit *old_commit,
                gb_commit *new_commit, gb_compare_depth depth, gb_error *err)
 {
@@ -150,8 +164,7 @@ int gb_compare(gb_comparison *out, gb_timeline *timeline, gb_commit *old_commit,
 
 	*out =
 	    (gb_comparison){.timeline = timeline, .old_commit = old_commit, .new_commit = new_commit};
-	GB_STEP(gb_sources_graph(&out->old_graph, timeline->sources, old_commit, err));
-	GB_STEP(gb_sources_graph(&out->new_graph, timeline->sources, new_commit, err));
+	GB_STEP(make_graphs(out, depth, err));
 	GB_STEP(gb_graph_diff_make(&out->diff, out->old_graph, out->new_graph, NULL));
 	if (old_commit == NULL || has_same_names_and_edges(out))
 		goto done;

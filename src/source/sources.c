@@ -10,6 +10,7 @@ struct gb_sources {
 	gb_name_store *names; /* if the graph is of classes */
 	gb_live_graph *live;  /* the graph of `tree`; NULL until the first is asked for */
 	gb_oid tree;
+	size_t name_count;
 };
 
 int gb_sources_new(gb_sources **out, gb_repo *repo, gb_source_options *options)
@@ -100,6 +101,7 @@ static int move_to(gb_sources *sources, const gb_commit *commit, gb_error *err)
 	                               commit != NULL ? &tree : NULL, err));
 	GB_STEP(gb_live_graph_refresh(NULL, sources->live, err));
 	sources->tree = tree;
+	sources->name_count = gb_live_graph_size(sources->live);
 done:
 	if (rc < 0) {
 		gb_live_graph_free(sources->live);
@@ -115,9 +117,19 @@ int gb_sources_graph(gb_graph **out, gb_sources *sources, const gb_commit *commi
 	return gb_live_graph_graph(out, sources->live);
 }
 
+bool gb_sources_hand_over(gb_live_graph **unused, gb_sources *sources, const gb_commit *commit)
+{
+	if (sources->live == NULL || !gb_oid_equal(&commit->tree, &sources->tree))
+		return false;
+	gb_live_graph_free(*unused);
+	*unused = sources->live;
+	sources->live = NULL;
+	return true;
+}
+
 size_t gb_sources_name_count(const gb_sources *sources)
 {
-	return sources->live != NULL ? gb_live_graph_size(sources->live) : 0;
+	return sources->name_count;
 }
 
 int gb_sources_unresolved(gb_unresolved_list *out, gb_sources *sources, const gb_commit *commit,

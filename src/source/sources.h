@@ -38,6 +38,12 @@ const char *gb_sources_toolchain_name(const gb_sources *sources);
  */
 int gb_sources_graph(gb_graph **out, gb_sources *sources, const gb_commit *commit, gb_error *err);
 
+/*
+ * Exchanges an unused live graph for the one that made the last of those graphs, and returns true,
+ * if that was of this commit. The next graph is then made anew.
+ */
+bool gb_sources_hand_over(gb_live_graph **unused, gb_sources *sources, const gb_commit *commit);
+
 /* How many paths and outside headers those graphs have met. */
 size_t gb_sources_name_count(const gb_sources *sources);
 

@@ -314,6 +314,24 @@ int gb_timeline_record(gb_file_changes *changes, gb_timeline *timeline, uint32_t
 	                                         .after = version_by_number(timeline, after)});
 }
 
+int gb_timeline_take_over(gb_timeline *timeline, const gb_commit *commit)
+{
+	gb_file_changes changes = {0};
+	int rc;
+
+	if (!gb_timeline_is_unused(timeline) ||
+	    !gb_sources_hand_over(&timeline->live, timeline->sources, commit))
+		return GB_OK;
+	timeline->position = commit;
+	timeline->moment++;
+	GB_STEP(GB_RESIZE(&timeline->tracks, gb_live_graph_size(timeline->live)));
+	for (uint32_t node = 0; node < timeline->tracks.count; node++, changes.count = 0)
+		GB_STEP(gb_timeline_record(&changes, timeline, node));
+done:
+	GB_RELEASE(&changes);
+	return rc;
+}
+
 const gb_version *gb_timeline_version(const gb_timeline *timeline, const gb_commit *commit,
                                       uint32_t node)
 {
