@@ -54,6 +54,8 @@ await runTests({
     await follow(page.locator("table"), "6");
     await follow(page.locator("tr:target"), "[blame^]");
     assert.match(await page.locator("tr:target").innerText(), /int two = 2;/);
+    await follow(page.locator("main"), "[file]");
+    assert.match(await page.locator("tr:target").innerText(), /int two = 2;/);
   },
 
   async "names, messages and lines stay text on every page"(page) {

@@ -73,6 +73,20 @@
     }
   }
 
+  /**
+   * The other pages of this file open at the chosen line.
+   * @param {HTMLTableRowElement | null} row
+   */
+  function passOnLine(row) {
+    const oldLine = row?.querySelector(".old")?.textContent;
+    /** @type {Record<string, string | null | undefined>} */
+    const lines = { "[file]": row?.id, "[blame]": row?.id, "[blame^]": oldLine };
+    for (const link of document.links) {
+      const label = link.textContent ?? "";
+      if (label in lines && link.matches(".blob > [href^='/+']")) link.hash = lines[label] ?? "";
+    }
+  }
+
   /** @param {HTMLTableRowElement | null} row */
   function markInPicture(row) {
     const [, prefix, line] = row?.id.match(/^(.*?)(\d+)$/) ?? [];
@@ -94,6 +108,7 @@
     for (const fold of folds)
       fold.classList.toggle("closed", !ids.has(fold.id) && !fold.contains(row));
     lendLinks(row);
+    passOnLine(row);
     markInPicture(row);
   }
 

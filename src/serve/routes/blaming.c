@@ -23,6 +23,7 @@ typedef struct blaming {
 static void free_file(kept_file *file)
 {
 	gb_authorship_release(&file->shown.blame);
+	gb_earlier_lines_release(&file->shown.earlier);
 	free(file);
 }
 
@@ -110,12 +111,11 @@ done:
 }
 
 /* The lines stand without their meanings, and those without their causes. */
-static int deepen(kept_file *file, blaming *self, const gb_cause_options *options)
+static int add_causes(kept_file *file, blaming *self, const gb_cause_options *options)
 {
 	gb_authorship *blame = &file->shown.blame;
 	int rc;
 
-	file->depth = GB_BLAME_CAUSES;
 	if (!gb_site_is_graph_file(blame->lines.files.items[0].path))
 		return GB_OK;
 	rc = gb_authorship_add_meanings(blame, false, options, &file->failure);
@@ -163,8 +163,11 @@ int gb_route_blame(const gb_kept_blame **out, gb_route_call *call, gb_commit *co
 		GB_TRY(GB_ALLOCATED(file = gb_calloc(1, sizeof *file)));
 		GB_STEP(blame_lines(&file->shown.blame.lines, call->session, commit, path, err));
 	}
-	if (file->depth < depth)
-		GB_STEP(deepen(file, self, &call->settings->causes));
+	if (file->depth < GB_BLAME_CAUSES && depth >= GB_BLAME_CAUSES)
+		GB_STEP(add_causes(file, self, &call->settings->causes));
+	if (file->depth < depth && depth == GB_BLAME_EARLIER_LINES)
+		GB_STEP(gb_earlier_lines_find(&file->shown.earlier, &file->shown.blame, 0, err));
+	file->depth = GB_MAX(file->depth, depth);
 	GB_STEP(GB_PUSH(&self->files, file));
 	*out = &file->shown;
 	return GB_OK;

@@ -2,16 +2,18 @@
 #ifndef GB_SERVE_ROUTES_BLAMING_H
 #define GB_SERVE_ROUTES_BLAMING_H
 
-#include "commands/blame/authorship.h"
+#include "commands/blame/earlier_lines.h"
 #include "serve/routes/route.h"
 
 typedef enum gb_blame_depth {
 	GB_BLAME_LINES,
-	GB_BLAME_CAUSES /* with the meanings; the same as the lines unless it is a graph file */
+	GB_BLAME_CAUSES, /* with the meanings; the same as the lines unless it is a graph file */
+	GB_BLAME_EARLIER_LINES
 } gb_blame_depth;
 
 typedef struct gb_kept_blame {
 	gb_authorship blame; /* of one file, number 0; it may be deeper than was asked */
+	gb_earlier_lines earlier;
 	const char *problem; /* NULL, or a sentence on why meanings or causes are missing */
 } gb_kept_blame;
 

@@ -18,28 +18,27 @@ static int write_json(gb_route_call *call, const gb_route_place *place, gb_error
 
 static int write_page(gb_route_call *call, const gb_route_place *place, gb_error *err)
 {
-	gb_earlier_lines earlier = {0};
-	gb_blame_section section = {.anchor_prefix = "", .earlier = &earlier};
+	gb_blame_section section = {.anchor_prefix = ""};
 	const gb_kept_blame *kept;
-	int rc;
 
-	GB_TRY(gb_route_blame(&kept, call, place->commit, place->path, GB_BLAME_CAUSES, err));
+	GB_TRY(gb_route_blame(&kept, call, place->commit, place->path, GB_BLAME_EARLIER_LINES, err));
 	section.blame = &kept->blame;
-	GB_STEP(gb_earlier_lines_find(&earlier, &kept->blame, 0, err));
-	GB_STEP(gb_find_other_views(&section.links, call, place, err));
-	GB_STEP(gb_object_page_begin(call, place, "Blame", true));
+	section.earlier = &kept->earlier;
+	GB_TRY(gb_find_other_views(&section.links, call, place, err));
+	GB_TRY(gb_object_page_begin(call, place, "Blame", true));
 	gb_write_path_heading(call, place);
+	gb_html(&call->writer, "<p class=\"blob\">At ");
+	GB_TRY(gb_write_commit_line(call, place->commit, err));
+	gb_html(&call->writer, "</p>\n");
 	if (kept->problem != NULL)
 		gb_html(&call->writer, "<p class=\"note notice\">%s.</p>\n", kept->problem);
 	if (gb_authorship_meanings(&kept->blame, 0) != NULL)
 		gb_write_blame_switch(&call->writer);
-	GB_STEP(gb_write_blame_section(&call->writer, &section, err));
+	GB_TRY(gb_write_blame_section(&call->writer, &section, err));
 	if (kept->blame.lines.files.items[0].lines.count == 0)
 		gb_html(&call->writer, "<p class=\"note\">This file is empty.</p>\n");
 	gb_object_page_end(call);
-done:
-	gb_earlier_lines_release(&earlier);
-	return rc;
+	return GB_OK;
 }
 
 /* The nodes of a bitmap are in the map beside it. */

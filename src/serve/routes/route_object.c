@@ -95,9 +95,8 @@ static int write_listing(gb_route_call *call, const gb_route_place *place, const
 		gb_html(writer,
 		        "<form><input id=\"filter\" type=\"search\" name=\"q\" value=\"%s\" "
 		        "aria-label=\"Filter\" placeholder=\"Part of a name, then Enter\"> "
-		        "<span class=\"faint nowrap\">%s of %s names</span></form>\n",
-		        filter, gb_format_count(list->entries.count).text,
-		        gb_format_count(list->total).text);
+		        "<span class=\"faint nowrap\">%s name%s</span></form>\n",
+		        filter, gb_format_count(list->entries.count).text, gb_plural(list->entries.count));
 	gb_html(writer, "<ul class=\"entries\">\n");
 	for (size_t i = 0; i < list->entries.count; i++) {
 		if (gb_pager_next(&pager))
