@@ -78,6 +78,7 @@ test_each_kind_with_its_origins() {
 
 test_steps_follow_a_rename() {
 	project
+	git branch abandoned "$(GIT_COMMITTER_DATE=2001-01-01T00:00:00Z git commit-tree -p sized -m Abandoned 'sized^{tree}')"
 	start_server
 	local query='?kind=includes&depth=0'
 	assert_step HEAD 'lib/form.h?step=previous' "$(id renamed)/lib/form.h$query"

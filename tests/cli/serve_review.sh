@@ -10,7 +10,7 @@ test_the_review_of_a_commit() {
 	get 200 /+review/HEAD~
 	assert_contains "differ between $(short HEAD~2) and $(short HEAD~)" "$out"
 	assert_contains "by Bo Builder, $(git log -1 --format=%as HEAD~): changed" "$out"
-	assert_contains '<code>util/größe.h</code> &rarr; <code>core/config.h</code>' "$out"
+	assert_contains '<code>util/größe.h</code> → <code>core/config.h</code>' "$out"
 	assert_contains 'data-focus=' "$out"
 	get 200 /+review/HEAD~2
 	assert_contains 'between nothing and' "$out"
@@ -25,9 +25,9 @@ test_the_change_of_one_graph() {
 	three_regenerations
 	start_server
 	get 200 "/+/HEAD~^!/$graph"
-	assert_contains '<code>util/größe.h</code> &rarr; <code>core/config.h</code>' "$out"
+	assert_contains '<code>util/größe.h</code> → <code>core/config.h</code>' "$out"
 	assert_lacks '<code>core/Circle.h</code>' "$out"
-	assert_equal 2 "$(grep -o '<figure' <<<"$out" | wc -l)"
+	assert_equal 2 "$(grep -o 'alt="The graph [a-z]* the change' <<<"$out" | wc -l)"
 	get 200 "/+/HEAD^!/$graph"
 	assert_contains 'The difference is noise: tool version' "$out"
 	get 200 "/+/HEAD~2^!/$graph"

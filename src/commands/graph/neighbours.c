@@ -76,12 +76,23 @@ done:
 	return rc;
 }
 
+static int add_newest_first(gb_tags *out, int (*list)(gb_tags *, gb_repo *, gb_error *),
+                            gb_repo *repo, gb_error *err)
+{
+	gb_tags refs = {0};
+	int rc = list(&refs, repo, err);
+
+	for (size_t i = refs.count; rc == GB_OK && i-- > 0;)
+		rc = GB_PUSH(out, refs.items[i]);
+	GB_RELEASE(&refs);
+	return rc;
+}
+
 /* Gives NULL if no ref leads on from the commit. */
 static int find_tip(gb_commit **out, gb_commit *commit, gb_repo *repo, gb_error *err)
 {
 	gb_tag head = {.name = "HEAD"};
 	gb_tags tips = {0};
-	gb_tags tags = {0};
 	gb_error unborn;
 	int rc;
 
@@ -89,10 +100,8 @@ static int find_tip(gb_commit **out, gb_commit *commit, gb_repo *repo, gb_error 
 	if (gb_revision_resolve(&head.commit, repo, head.name, &unborn) == GB_OK)
 		GB_STEP(GB_PUSH(&tips, head));
 	GB_STEP(gb_default_branches(&tips, repo, err));
-	GB_STEP(gb_branches_list(&tips, repo, err));
-	GB_STEP(gb_tags_list(&tags, repo, err));
-	while (tags.count > 0)
-		GB_STEP(GB_PUSH(&tips, tags.items[--tags.count]));
+	GB_STEP(add_newest_first(&tips, gb_branches_list, repo, err));
+	GB_STEP(add_newest_first(&tips, gb_tags_list, repo, err));
 	for (size_t i = 0; i < tips.count && *out == NULL; i++) {
 		bool contains;
 
@@ -103,7 +112,6 @@ static int find_tip(gb_commit **out, gb_commit *commit, gb_repo *repo, gb_error 
 	}
 done:
 	GB_RELEASE(&tips);
-	GB_RELEASE(&tags);
 	return rc;
 }
 

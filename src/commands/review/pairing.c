@@ -401,7 +401,7 @@ static int pair_all(pairing *self, gb_error *err)
 	return keep_pairs(self, GB_OLD, err);
 }
 
-/* A graph without a namesake can be the same only as one that has none either. */
+/* Unless files are numbered, a graph without a namesake pairs only with one that has none. */
 static int find_partner(gb_pair *pair, gb_site_review *self, gb_side side, gb_error *err)
 {
 	const gb_doxygen_graph *generated = pair->generated[side];
@@ -411,7 +411,7 @@ static int find_partner(gb_pair *pair, gb_site_review *self, gb_side side, gb_er
 	uint64_t best = 0;
 
 	if (gb_site_find_stem(there, generated->stem) != GB_NONE ||
-	    gb_short_name_size(generated->stem) > 0)
+	    gb_short_name_size(generated->stem) > 0 || generated->kind == GB_DOXYGEN_HIERARCHY)
 		return gb_site_counterpart(partner, there, generated, err);
 	for (uint32_t graph = 0; graph < gb_site_count(there); graph++) {
 		const gb_doxygen_graph *other;

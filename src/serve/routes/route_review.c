@@ -1,6 +1,6 @@
 /* /+review/REV: what that commit changed in the committed documentation. */
 #include "commands/review/output.h"
-#include "serve/routes/route.h"
+#include "serve/routes/blaming.h"
 
 enum {
 	MOST_PICTURES = 40 /* the others are a link away */
@@ -33,7 +33,7 @@ static int answer(gb_route_call *call, gb_error *err)
 {
 	gb_repo *repo = call->session->repo;
 	gb_site_cache *cache = NULL;
-	gb_cause_finder *finder = NULL;
+	gb_cause_finder *finder;
 	gb_review *review = NULL;
 	gb_route_place place;
 	gb_commit *parent;
@@ -52,12 +52,11 @@ static int answer(gb_route_call *call, gb_error *err)
 		return gb_route_pass(call, GB_POOL_BLAME);
 	GB_STEP(gb_commit_parent(&parent, place.commit, 0, repo, err));
 	GB_STEP(gb_site_cache_new(&cache, repo, &call->session->runtime));
-	GB_STEP(gb_cause_finder_new(&finder, repo, &call->settings->causes));
+	GB_STEP(gb_route_cause_finder(&finder, call));
 	GB_STEP(gb_review_commit(&review, cache, finder, place.commit, NULL, err));
 	rc = write_page(call, &place, parent, review, err);
 done:
 	gb_review_free(review);
-	gb_cause_finder_free(finder);
 	gb_site_cache_free(cache);
 	return rc;
 }
