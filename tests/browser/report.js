@@ -144,6 +144,12 @@ await runTests({
     await page.click(".contents >> text=Cycles");
     await page.waitForSelector("#cycles:focus");
     assert.equal(await page.locator("#steps tbody tr").count(), rows);
+    const scroll = await page.evaluate(() => (scrollTo(0, 1000), scrollY));
+    await page.locator("#steps a").first().dispatchEvent("click");
+    await page.waitForSelector("[data-slot=byline]");
+    await page.goBack();
+    await page.waitForSelector(".chart .line");
+    assert.equal(await page.evaluate(() => scrollY), scroll);
   },
 
   async "the flags stand on the largest rises and cliffs of the line that is drawn"(page) {
@@ -330,6 +336,15 @@ await runTests({
       const { x, width } = await page.locator(".box", { hasText: box }).boundingBox();
       assert(x > 0 && x + width < 375, `${box} is at ${x}`);
     }
+  },
+
+  async "opposite arrows keep apart"(page) {
+    await open(page, "file?path=util/text.h");
+    const gap = await page.$$eval(".arrow .stroke", (lines) => {
+      const [a, b] = lines.map((line) => line.getPointAtLength(line.getTotalLength() / 2));
+      return Math.hypot(a.x - b.x, a.y - b.y);
+    });
+    assert(gap > 10, `their middles are ${gap} apart`);
   },
 
   async "an arrow can be chosen from beside its line, and Back returns to it"(page) {

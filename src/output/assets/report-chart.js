@@ -339,6 +339,8 @@ function trendChart(measure, flagged, shared) {
   });
   // Not while a key repeats: browsers limit how often the address may change.
   svg.addEventListener("keyup", keep);
+  // The readout has its height before the page is scrolled to its place.
+  show(shared.chosen);
   new ResizeObserver(draw).observe(svg);
   return { figure, show };
 }

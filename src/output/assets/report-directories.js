@@ -45,8 +45,8 @@ function linkToBehind({ from, to }) {
 }
 
 /**
- * When a link came. Before the first stop, and between the stops of a thinned slider, there may be
- * releases that had it.
+ * When a link came. Releases before the start of the range or of a shallow clone may have had it,
+ * and so may those that a thinned slider leaves out.
  * @param {Scene} scene
  * @param {{from: string, to: string}} link
  * @returns {[words: string, stop: Stop]}
@@ -54,9 +54,11 @@ function linkToBehind({ from, to }) {
 function appearance({ stops, isThinned, firstStop }, link) {
   const index = firstStop(link);
   const stop = stops[index];
-  if (index === 0) return ["already there in", stop];
+  const start = report.overview.trend[0].commit;
+  if (index === 0 && (stop.commit === start || report.commits[start][4]))
+    return ["already there in", stop];
   if (stop.isRelease) return [isThinned ? "first seen in" : "first appeared in", stop];
-  const isUnreleased = stops[index - 1].isRelease;
+  const isUnreleased = stops[index - 1]?.isRelease;
   return [isUnreleased ? "in no release yet; first seen in" : "first seen in", stop];
 }
 

@@ -276,9 +276,8 @@ async function fileView(parameters) {
   const graph = await presentGraph();
   const facts = graph.facts.get(name);
   // Directories have names too.
-  const isDirectory = async () =>
-    (await load("directories")).all.some((other) => isWithin(report.names[other], path));
-  if (name === NONE || (!facts && (await isDirectory())))
+  const isDirectory = () => report.names.some((other) => other !== path && isWithin(other, path));
+  if (name === NONE || (!facts && isDirectory()))
     throw new Error(`This report has no file ${path || "without a path"}.`);
   /** @type {Map<string, string>} */
   const choices = new Map();

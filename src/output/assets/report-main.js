@@ -79,7 +79,7 @@ function goToTarget({ target }) {
  * @param {Shown} shown
  */
 function arrive(shown) {
-  if (document.activeElement === searchBox) return;
+  if (document.activeElement === searchBox) return window.scrollTo(0, 0);
   if (!history.state) return goToTarget(shown);
   const { scroll, focus } = history.state;
   /** @type {HTMLElement} */ (focusables()[focus] ?? stage).focus({ preventScroll: true });
