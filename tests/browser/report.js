@@ -90,7 +90,7 @@ await runTests({
     assert.doesNotMatch(await textOf(page, "[data-slot=cards]"), /\+|since/);
   },
 
-  async "a heading sorts by pointer and keyboard, and the address keeps the order"(page) {
+  async "every heading sorts by pointer and keyboard, and the address keeps the order"(page) {
     await open(page, "files", "heavy-site");
     const usual = await column(page, "#view", "File");
     await page.click("th >> text=File");
@@ -104,9 +104,7 @@ await runTests({
     await page.click("th >> text=File");
     assert.deepEqual(await column(page, "#view", "File"), usual);
     assert.match(page.url(), /#\/files$/);
-  },
 
-  async "every column of every table sorts"(page) {
     for (const view of VIEWS) {
       await open(page, view);
       const unsorted = await page.$$eval("th", (headings) =>
@@ -281,7 +279,7 @@ await runTests({
     await shows(page, ".trail strong", "util");
   },
 
-  async "an arrow has its first release, and its includes their authors, at every stop"(page) {
+  async "an arrow's table has its first release and all authors, and comes into view"(page) {
     await open(page, "directories?at=v3&from=core&to=util");
     await shows(page, ".arrow[aria-current]", "first appeared in v2");
     await shows(page, "#behind p", "1 include at v3. First appeared in v2");
@@ -295,9 +293,7 @@ await runTests({
     await shows(page, "#behind", /Already there in v1.*app\/main.c.*Start/s);
     await open(page, "directories?at=v2&from=app&to=util");
     await shows(page, "#behind tr", /app\/main.c.*Start.*removed.*Bo Builder/);
-  },
 
-  async "choosing an arrow brings its table into view, each time"(page) {
     await page.setViewportSize({ width: 900, height: 400 });
     await open(page, "directories?at=v2");
     for (let time = 0; time < 2; time++) {
@@ -338,16 +334,14 @@ await runTests({
     }
   },
 
-  async "opposite arrows keep apart"(page) {
+  async "opposite arrows keep apart, one can be chosen from beside its line, and Back returns"(page) {
     await open(page, "file?path=util/text.h");
     const gap = await page.$$eval(".arrow .stroke", (lines) => {
       const [a, b] = lines.map((line) => line.getPointAtLength(line.getTotalLength() / 2));
       return Math.hypot(a.x - b.x, a.y - b.y);
     });
     assert(gap > 10, `their middles are ${gap} apart`);
-  },
 
-  async "an arrow can be chosen from beside its line, and Back returns to it"(page) {
     await open(page, "directories?at=v2");
     const [x, y] = await page.$eval(".arrow.added .stroke", (line) => {
       const point = line.getPointAtLength(line.getTotalLength() * 0.8);
