@@ -132,6 +132,15 @@ void gb_put_url_path(gb_buf *out, const char *text)
 	gb_escape(out, GB_ESCAPE_URL_PATH, text, strlen(text));
 }
 
+void gb_put_url_value(gb_buf *out, const char *text)
+{
+	for (size_t size; *text != '\0'; text += size + (text[size] == '+')) {
+		size = strcspn(text, "+");
+		gb_escape(out, GB_ESCAPE_URL_PATH, text, size);
+		gb_buf_puts(out, text[size] == '+' ? "%2B" : "");
+	}
+}
+
 void gb_put_markdown_code(gb_buf *out, const char *text)
 {
 	size_t longest_run = 0;

@@ -24,6 +24,8 @@ void gb_put_terminal(gb_buf *out, const char *text);
 void gb_put_xml(gb_buf *out, const char *text);
 void gb_put_markdown(gb_buf *out, const char *text);
 void gb_put_url_path(gb_buf *out, const char *text);
+/* For a value in a query, where a plus would be a space. */
+void gb_put_url_value(gb_buf *out, const char *text);
 
 /* A whole code span, backticks included. Not for table cells, where `|` would still split. */
 void gb_put_markdown_code(gb_buf *out, const char *text);

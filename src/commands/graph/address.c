@@ -11,12 +11,7 @@ static void put_value(gb_buf *out, char *separator, const char *name, const char
 	if (value == NULL)
 		return;
 	gb_buf_printf(out, "%c%s=", *separator, name);
-	/* In a query a plus is a space. */
-	for (size_t size; *value != '\0'; value += size + (value[size] == '+')) {
-		size = strcspn(value, "+");
-		gb_escape(out, GB_ESCAPE_URL_PATH, value, size);
-		gb_buf_puts(out, value[size] == '+' ? "%2B" : "");
-	}
+	gb_put_url_value(out, value);
 	*separator = '&';
 }
 
