@@ -5,6 +5,7 @@
 #include "git/revision.h"
 #include "output/commit.h"
 #include "serve/routes/site_search.h"
+#include "util/escape.h"
 #include "util/portable.h"
 #include "util/text.h"
 
@@ -119,6 +120,18 @@ static int write_sites(home_page *self, gb_error *err)
 	return GB_OK;
 }
 
+static const char *report_address(gb_route_call *call, const char *revision)
+{
+	gb_buf address = {0};
+	const char *text;
+
+	gb_buf_puts(&address, "/+report/?rev=");
+	gb_put_url_value(&address, revision);
+	text = gb_arena_take(&call->arena, &address);
+	call->response->body.failed |= text == NULL;
+	return text != NULL ? text : "";
+}
+
 static int write_ref(const home_page *self, const gb_tag *ref, gb_error *err)
 {
 	gb_route_call *call = self->call;
@@ -128,11 +141,12 @@ static int write_ref(const home_page *self, const gb_tag *ref, gb_error *err)
 	GB_TRY(gb_commit_describe(ref->commit, self->writer->repo, err));
 	gb_html(self->writer,
 	        "<tr><th scope=\"row\">%s</th><td class=\"nowrap\">%s</td><td class=\"nowrap\">"
-	        "<a href=\"%s\">files</a> <a href=\"%s\">graph</a> <a href=\"%s\">log</a></td><td>",
+	        "<a href=\"%s\">files</a> <a href=\"%s\">graph</a> <a href=\"%s\">log</a> "
+	        "<a href=\"%s\">report</a></td><td>",
 	        ref->name, gb_commit_date(ref->commit, GB_DATE_DAY).text,
 	        gb_route_address(call, "/+/", ref->name, ""),
 	        gb_route_address(call, "/+graph/", ref->name, ""),
-	        gb_route_address(call, "/+log/", ref->name, ""));
+	        gb_route_address(call, "/+log/", ref->name, ""), report_address(call, ref->name));
 	gb_put_commit(self->writer, GB_AS_HTML, label);
 	gb_html(self->writer, "</td></tr>\n");
 	return GB_OK;
