@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "cli/shared_options.h"
 #include "commands/report/measure.h"
+#include "commands/report/pages_branch.h"
 #include "commands/report/report.h"
 #include "git/range_iterator.h"
 #include "util/text.h"

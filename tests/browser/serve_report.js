@@ -60,17 +60,36 @@ await runTests({
     assert.equal(await page.locator(".drawing .box").count(), 3);
   },
 
+  async "a drag over the slider asks only for where it ends"(page) {
+    await page.goto(`${REPORT}#/directories`);
+    await page.locator("#view output").getByText("v2").waitFor();
+    /** @type {(string | null)[]} */
+    const asked = [];
+    page.on("request", (request) => asked.push(new URL(request.url()).searchParams.get("number")));
+    await page.locator("#release").evaluate((/** @type {HTMLInputElement} */ slider) => {
+      for (const value of ["4", "3", "2", "1", "0"]) {
+        slider.value = value;
+        slider.dispatchEvent(new Event("input"));
+      }
+    });
+    await page.locator("#view output").getByText("v1", { exact: true }).waitFor();
+    assert.deepEqual(asked, ["0"]);
+  },
+
   async "all regenerations arrive, and lead to their reviews"(page) {
     await page.goto(`${REPORT}#/regenerations`);
     await page.getByRole("link", { name: "Regenerate 1", exact: true }).waitFor();
     assert.equal(await addressOf(page, "Regenerate 30"), `/+review/${git("rev-parse", "HEAD~")}`);
     assert.equal(await page.locator("#view .note").count(), 0);
+    assert.equal(await addressOf(page, "docs"), `/+site/${git("rev-parse", "HEAD")}/docs/`);
   },
 
   async "another revision has its own report"(page) {
     await page.goto(`${REPORT}?rev=v1#/files`);
     await page.locator("#view tbody").waitFor();
     assert.equal(await page.locator("#view tbody tr").count(), 2);
+    await page.goto(`${REPORT}?rev=v1#/regenerations`);
+    await page.getByRole("alert").getByText("graphs were never committed").waitFor();
   },
 
   async "an open page starts again when the refs have moved"(page) {

@@ -4,7 +4,7 @@
 # shellcheck source=tests/support/serve.sh
 . "$(dirname "$0")/../support/serve.sh"
 
-# Two releases and 30 regenerations. A folder, a file and a subject are markup.
+# Seven releases and 30 regenerations. A folder, a file and a subject are markup.
 test_served_report() {
 	local hostile='<img src=x onerror=alert(1)>'
 	new_repo project
@@ -15,6 +15,7 @@ test_served_report() {
 	for number in {1..30}; do
 		write docs/a_8h__incl.dot 'digraph "a.h" {}' "// $number"
 		commit "Regenerate $number"
+		((number % 6 != 0)) || git tag "v1.$number"
 	done
 	write "$hostile/&#?%.h" 'int odd;'
 	write lib/a.h "#include \"$hostile/&#?%.h\"" 'int a;'

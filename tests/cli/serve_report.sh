@@ -128,6 +128,10 @@ test_another_revision_can_be_chosen() {
 	assert_equal 'app/main.c lib/a.h' "$(part 'files?rev=v1' '[.files[].name] | join(" ")')"
 	assert_equal 'v1..v2 1' "$(part 'overview?rev=v1..v2' '"\(.range) \(.length)"')"
 	assert_equal 'HEAD 2' "$(part overview '"\(.range) \(.length)"')"
+	git tag 'a+b&c' v1
+	get 200 /
+	get 200 "$(grep -o '/+report/?rev=a[^"]*' <<<"$out")"
+	assert_contains '<li>a+b&amp;c</li>' "$out"
 	get 404 '/+report/?rev=%3Cb%3E'
 	assert_contains '&lt;b&gt;' "$out"
 	stop_server
@@ -138,6 +142,7 @@ test_graphs_come_from_docs_or_a_pages_branch_that_has_some() {
 	three_regenerations
 	git switch -q --orphan gh-pages
 	write index.html
+	write logo.svg '<svg/>'
 	commit 'No graphs'
 	git switch -q main
 	start_server

@@ -112,18 +112,8 @@ static json_t *generated_value(gb_report_site *site, const gb_regenerations *sel
 	return object;
 }
 
-static json_t *sites_value(gb_report_site *site, const gb_table *folders)
-{
-	json_t *list = json_array();
-
-	for (uint32_t i = 0; i < gb_table_count(folders); i++)
-		gb_json_append(&site->json, list, gb_json_text(gb_table_key(folders, i)));
-	return json_pack("{so so}", "commit", gb_report_commit(site, site->report->docs.tip), "folders",
-	                 list);
-}
-
 int gb_report_write_some_generated(gb_report_site *site, gb_regenerations *regenerations,
-                                   size_t least, const gb_table *folders, gb_error *err)
+                                   size_t least, const gb_strings *folders, gb_error *err)
 {
 	const size_t before = count_reviewed(regenerations);
 	const size_t most_graphs = regenerations->graphs + PIECE_GRAPHS;
@@ -136,7 +126,9 @@ int gb_report_write_some_generated(gb_report_site *site, gb_regenerations *regen
 	     i++)
 		GB_TRY(review_next(regenerations, site, err));
 	object = generated_value(site, regenerations);
-	gb_json_set(&site->json, object, "sites", sites_value(site, folders));
+	gb_json_set(&site->json, object, "sites",
+	            json_pack("{so so}", "commit", gb_report_commit(site, site->report->docs.tip),
+	                      "folders", gb_json_texts(&site->json, folders)));
 	return gb_report_write(site, "generated", object, err);
 }
 

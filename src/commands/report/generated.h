@@ -23,9 +23,9 @@ void gb_regenerations_release(gb_regenerations *self);
 int gb_report_write_generated(gb_report_site *site, gb_error *err);
 /*
  * For a server: the first `least` regenerations, and as many more as were reviewed before or make
- * up a short piece of work. `folders` are those with graphs at the tip.
+ * up a short piece of work. `folders` are the sites at the tip.
  */
 int gb_report_write_some_generated(gb_report_site *site, gb_regenerations *regenerations,
-                                   size_t least, const gb_table *folders, gb_error *err);
+                                   size_t least, const gb_strings *folders, gb_error *err);
 
 #endif

@@ -4,7 +4,6 @@
 #include "commands/report/generated.h"
 #include "commands/report/measure.h"
 #include "commands/report/views.h"
-#include "doxygen/site.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,37 +11,15 @@
 
 struct gb_live_report {
 	gb_repo *repo;
-	char *range;
 	char version[sizeof(uint64_t) * 2 + 1];
 	gb_report report;
 	gb_report_findings findings;
 	gb_doubts doubts;
-	gb_table folders; /* with graphs, at the tip of the docs */
+	gb_strings sites; /* borrowed */
 	/* These are made when they are first needed. */
 	gb_report_slider slider;
 	gb_regenerations regenerations;
 };
-
-static int take_docs(gb_live_report *self, gb_range docs, gb_error *err)
-{
-	self->report.docs = docs;
-	return gb_site_folders(&self->folders, self->repo, NULL, &docs.tip->tree, err);
-}
-
-static int choose_docs(gb_live_report *self, const char *spelling, gb_error *err)
-{
-	gb_range docs;
-	gb_tag branch;
-
-	if (spelling != NULL) {
-		GB_TRY(gb_range_resolve(&docs, self->repo, spelling, err));
-		return take_docs(self, docs, err);
-	}
-	GB_TRY(gb_report_find_pages_branch(&branch, self->repo, err));
-	if (branch.commit != NULL)
-		GB_TRY(take_docs(self, (gb_range){.tip = branch.commit}, err));
-	return gb_table_count(&self->folders) > 0 ? GB_OK : take_docs(self, self->report.range, err);
-}
 
 static uint64_t mix_commit(uint64_t hash, const gb_commit *commit)
 {
@@ -74,10 +51,11 @@ int gb_live_report_open(gb_live_report **out, gb_session *session,
 
 	GB_TRY(GB_ALLOCATED(*out = self));
 	self->repo = session->repo;
-	GB_TRY(GB_ALLOCATED(self->range = strdup(options->range)));
-	self->report = (gb_report){.title = options->title, .spelling = self->range};
-	GB_TRY(gb_range_resolve(&self->report.range, self->repo, self->range, err));
-	GB_TRY(choose_docs(self, options->docs, err));
+	self->sites = options->sites;
+	self->report = (gb_report){.title = options->title,
+	                           .spelling = options->spelling,
+	                           .range = options->range,
+	                           .docs = options->docs};
 	GB_TRY(gb_report_measure(&self->findings, &self->report, &self->doubts, session, err));
 	set_version(self);
 	return GB_OK;
@@ -89,29 +67,17 @@ void gb_live_report_free(gb_live_report *live)
 		return;
 	gb_regenerations_release(&live->regenerations);
 	gb_report_slider_release(&live->slider);
-	gb_table_release(&live->folders);
 	gb_doubts_release(&live->doubts);
 	gb_report_findings_release(&live->findings);
-	free(live->range);
 	free(live);
-}
-
-const char *gb_live_report_range(const gb_live_report *live)
-{
-	return live->range;
-}
-
-const char *gb_live_report_version(const gb_live_report *live)
-{
-	return live->version;
 }
 
 static int write_overview(gb_report_site *site, gb_live_report *self, gb_error *err)
 {
 	/* Graphs that are gone at the tip still have a history. */
-	if (gb_table_count(&self->folders) == 0)
+	if (self->sites.count == 0)
 		GB_TRY(gb_regenerations_list(&self->regenerations, self->repo, self->report.docs, err));
-	site->has_graphs = gb_table_count(&self->folders) + self->regenerations.commits.count > 0;
+	site->has_graphs = self->sites.count + self->regenerations.commits.count > 0;
 	return gb_report_write_overview(site, err);
 }
 
@@ -128,7 +94,7 @@ static int write_part(gb_report_site *site, gb_live_report *self, const gb_repor
 		return gb_report_write_history(site, err);
 	if (strcmp(part->name, "generated") == 0)
 		return gb_report_write_some_generated(site, &self->regenerations, part->number,
-		                                      &self->folders, err);
+		                                      &self->sites, err);
 	if (strcmp(part->name, "directories") == 0)
 		return gb_report_write_directories(site, &self->slider, err);
 	if (strcmp(part->name, "snapshot") == 0)

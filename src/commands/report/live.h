@@ -1,30 +1,30 @@
 /*
  * A report that stays in memory and makes each part when it is asked for, without a folder's caps.
  * A part holds its own names and commits, so it means the same whatever was asked before it.
+ * Parts of two reports fit together if they name the same version.
  */
 #ifndef GB_COMMANDS_REPORT_LIVE_H
 #define GB_COMMANDS_REPORT_LIVE_H
 
+#include "git/range_iterator.h"
 #include "output/writer.h"
 #include "session/session.h"
 
 typedef struct gb_live_report gb_live_report;
 
+/* Borrowed for as long as the report lives. */
 typedef struct gb_live_report_options {
-	const char *title; /* it must outlast the report */
-	const char *range;
-	const char *docs; /* NULL for a gh-pages branch that has graphs, or else the range */
+	const char *title;
+	const char *spelling; /* of the range */
+	gb_range range;
+	gb_range docs;    /* the history of the committed graphs */
+	gb_strings sites; /* the folders at its tip */
 } gb_live_report_options;
 
 /* Reads the history. Free *out also after a failure. */
 int gb_live_report_open(gb_live_report **out, gb_session *session,
                         const gb_live_report_options *options, gb_error *err);
 void gb_live_report_free(gb_live_report *live);
-
-/* As it was spelled. */
-const char *gb_live_report_range(const gb_live_report *live);
-/* Parts of two reports fit together if this is the same. */
-const char *gb_live_report_version(const gb_live_report *live);
 
 /* The parts are those of report-data.js. */
 typedef struct gb_report_part {

@@ -1,10 +1,5 @@
 #include "commands/report/measure.h"
 
-#include "git/revision.h"
-#include "util/path.h"
-
-#define PAGES_BRANCH "gh-pages"
-
 int gb_report_measure(gb_report_findings *out, gb_report *report, gb_doubts *doubts,
                       gb_session *session, gb_error *err)
 {
@@ -35,20 +30,4 @@ void gb_report_findings_release(gb_report_findings *findings)
 	gb_rules_release(&findings->rules);
 	gb_drift_release(&findings->drift);
 	gb_source_view_drop(findings->view);
-}
-
-int gb_report_find_pages_branch(gb_tag *out, gb_repo *repo, gb_error *err)
-{
-	gb_tags branches = {0};
-	const int rc = gb_branches_list(&branches, repo, err);
-
-	*out = (gb_tag){0};
-	/* A local branch comes before those of remotes, and of them the newest. */
-	for (size_t i = 0; rc == GB_OK && i < branches.count; i++) {
-		if (strcmp(gb_path_basename(branches.items[i].name), PAGES_BRANCH) == 0 &&
-		    (out->name == NULL || strcmp(out->name, PAGES_BRANCH) != 0))
-			*out = branches.items[i];
-	}
-	GB_RELEASE(&branches);
-	return rc;
 }

@@ -18,7 +18,4 @@ int gb_report_measure(gb_report_findings *out, gb_report *report, gb_doubts *dou
                       gb_session *session, gb_error *err);
 void gb_report_findings_release(gb_report_findings *findings);
 
-/* Gives the branch that publishes pages, and its name; or NULL. */
-int gb_report_find_pages_branch(gb_tag *out, gb_repo *repo, gb_error *err);
-
 #endif

@@ -387,8 +387,13 @@ async function directoriesView(parameters) {
       edges: linkTable(scene),
     });
   };
+  // One release is loaded at a time, so that those which a drag has passed are never asked for.
+  let shown = Promise.resolve();
   slider.addEventListener("input", () => {
-    show().catch((error) => fill(content, { summary: error.message }));
+    const index = slider.valueAsNumber;
+    shown = shown
+      .then(() => (index === slider.valueAsNumber ? show() : undefined))
+      .catch((error) => fill(content, { summary: error.message }));
   });
   slider.addEventListener("change", () => remember({ at: stops[slider.valueAsNumber].name }));
   await show();

@@ -104,6 +104,7 @@ function regenerationNotes({ regenerations, total }) {
 /** @param {Parts["generated"]} generated */
 function regenerationCards({ regenerations, noise_percent: noisePercent }) {
   const differing = graphsWith(regenerations, "noise", "changed", "added", "removed", "unknown");
+  const changes = regenerations.reduce((sum, row) => sum + row.changes, 0);
   return [
     card(
       formatCount(regenerations.length),
@@ -115,11 +116,7 @@ function regenerationCards({ regenerations, noise_percent: noisePercent }) {
       "noise",
       `of ${counted(differing, "graph that differs", "graphs that differ")}`,
     ),
-    card(
-      formatCount(regenerations.reduce((sum, { changes }) => sum + changes, 0)),
-      "real changes",
-      "each counted once",
-    ),
+    card(formatCount(changes), changes === 1 ? "real change" : "real changes", "each counted once"),
   ];
 }
 
@@ -136,7 +133,7 @@ function wayToBlame({ blame, sites }) {
     element(
       "a",
       { class: "path", href: serverAddress("/+site/", id, folder && `${folder}/`) },
-      folder || "open it",
+      folder || "Open it",
     ),
   );
   return element(
@@ -144,6 +141,7 @@ function wayToBlame({ blame, sites }) {
     { class: "contents" },
     element("span", {}, "The newest documentation, with blame inside its graphs:"),
     links,
+    serverLinks({ "/+/": "Its files and their blame" }, id, links.length > 1 ? "" : sites.folders[0]),
   );
 }
 

@@ -31,8 +31,13 @@ function available() {
 /** @param {string} name */
 function viewNamed(name) {
   const view = VIEWS.get(name);
-  if (view && available()[name === "regenerations" ? "graphs" : "sources"]) return view;
-  return () => Promise.reject(new Error(`This report has no view ${name}.`));
+  const [need, lack] = /** @type {["graphs" | "sources", string]} */ (
+    name === "regenerations"
+      ? ["graphs", "Doxygen's graphs were never committed"]
+      : ["sources", "there are no C or C++ sources"]
+  );
+  if (view && available()[need]) return view;
+  return () => Promise.reject(new Error(`This report has no view ${name}${view ? `: ${lack}` : ""}.`));
 }
 
 /**
