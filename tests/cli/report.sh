@@ -36,8 +36,8 @@ test_an_include_that_went_and_came_back_has_its_new_origin() {
 	local origins='
 		const parts = {}, receive = (name, value) => (parts[name] = value);
 		for (const name of ["commits", "snapshot-0", "snapshot-1"])
-			eval(fs.readFileSync(`../site/data/${name}.js`, "utf8"));
-		[0, 1].map((stop) => parts.commits[parts[`snapshot-${stop}`].origins[0]][3]).join()'
+			eval(fs.readFileSync("../site/data/" + name + ".js", "utf8"));
+		[0, 1].map((stop) => parts.commits[parts["snapshot-" + stop].origins[0]][3]).join()'
 	assert_equal Start,Restore "$(node -p "$origins")"
 }
 

@@ -145,7 +145,8 @@ function branch(row, item, { below, name, label }, rowsBelow) {
       ? element("button", { type: "button", class: "toggle", "aria-label": label(item) })
       : element("span", { class: "toggle" });
   const cell = find(row, "td");
-  cell.append(element("div", { class: "branch" }, toggle, element("span", {}, [...cell.childNodes])));
+  const content = element("span", {}, [...cell.childNodes]);
+  cell.append(element("div", { class: "branch" }, toggle, content));
   row.style.setProperty("--depth", String(depth - 1));
   if (children.length === 0) return [row];
   const setOpen = (/** @type {boolean} */ opens) => {

@@ -79,7 +79,13 @@ function stepTable(steps, flags, options) {
   return table(
     steps,
     [
-      { title: "Flag", number: true, descending: false, key: (step) => flags.get(step), cell: flagOf },
+      {
+        title: "Flag",
+        number: true,
+        descending: false,
+        key: (step) => flags.get(step),
+        cell: flagOf,
+      },
       weightColumn("Weight", steps, growthLabel),
       shareColumn(),
       {

@@ -124,7 +124,8 @@ function leadingCommits(earlier, last) {
   const since = new Set(trend.slice(baseline + 1).map(({ commit }) => commit));
   since.delete(trend[baseline].commit);
   const leading = (growth < 0 ? [...steps].reverse() : steps)
-    .filter(({ commit, weight }) => (growth === 0 || since.has(commit)) && weight < 0 === growth < 0)
+    .filter(({ weight }) => (growth < 0 ? weight < 0 : weight > 0))
+    .filter(({ commit }) => growth === 0 || since.has(commit))
     .slice(0, LEADING_COMMITS);
   if (leading.length === 0) return null;
   const sum = leading.reduce((total, { weight }) => total + weight, 0);
