@@ -118,6 +118,8 @@ static int add_causes(kept_file *file, blaming *self, const gb_cause_options *op
 
 	if (!gb_site_is_graph_file(blame->lines.files.items[0].path))
 		return GB_OK;
+	self->finder_uses++;
+	blame->finder = self->finder;
 	rc = gb_authorship_add_meanings(blame, false, options, &file->failure);
 	if (rc < 0) {
 		gb_semantic_blame_release(&blame->semantic);
@@ -125,8 +127,6 @@ static int add_causes(kept_file *file, blaming *self, const gb_cause_options *op
 		file->shown.problem = file->failure.message;
 		return rc == GB_ENOMEM ? rc : GB_OK;
 	}
-	self->finder_uses++;
-	blame->finder = self->finder;
 	rc = gb_authorship_add_causes(blame, options, &file->failure);
 	if (rc < 0) {
 		/* Their commits may not be described. */
