@@ -215,21 +215,23 @@ static const event *find_event(const gb_edge_events *self, uint32_t file, const 
 	return found;
 }
 
-int gb_edge_events_find(gb_dependency *out, gb_edge_events *events, const gb_cause *wanted,
-                        int64_t time, gb_error *err)
+int gb_edge_events_find(gb_cause *out, gb_edge_events *events, const gb_cause *wanted, int64_t time,
+                        gb_error *err)
 {
 	const event *found = NULL;
+	gb_dependency *edge = &out->include;
 	gb_commit *landed;
 
-	*out = (gb_dependency){0};
+	*out = (gb_cause){.removed = wanted->removed};
 	for (const holder *held = holder_at(events, wanted->include.from, time);
 	     held != NULL && found == NULL; held = next_holder(events, held->older))
 		found = find_event(events, held->file, wanted, time);
 	if (found == NULL)
 		return GB_OK;
-	*out = found->edge;
-	landed = out->commit;
-	return gb_credit_changes(&(gb_edge_list){&out, 1, 1}, wanted->removed, events->timeline,
+	*edge = found->edge;
+	landed = edge->commit;
+	out->line_commit = wanted->removed ? gb_first_parent(landed) : landed;
+	return gb_credit_changes(&(gb_edge_list){&edge, 1, 1}, wanted->removed, events->timeline,
 	                         (gb_range){.base = gb_first_parent(landed), .tip = landed}, NULL, err);
 }
 

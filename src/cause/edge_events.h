@@ -18,8 +18,8 @@ bool gb_edge_events_know(const gb_edge_events *events, const char *name);
  * Gives the include as it was added or removed, with its line and commit: the last such event up to
  * `time`, else the first after it, else {0}. A file may be given by any name that it has had.
  */
-int gb_edge_events_find(gb_dependency *out, gb_edge_events *events, const gb_cause *wanted,
-                        int64_t time, gb_error *err);
+int gb_edge_events_find(gb_cause *out, gb_edge_events *events, const gb_cause *wanted, int64_t time,
+                        gb_error *err);
 
 /* Gives the commit that moved a file to this name, chosen likewise; or NULL. */
 int gb_edge_events_find_move(gb_commit **out, gb_edge_events *events, const char *path,

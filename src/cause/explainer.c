@@ -91,12 +91,12 @@ static int find_changes(gb_include_changes **out, gb_explainer *self, gb_timelin
 static int credit_elsewhere(gb_cause *cause, gb_edge_events *events, const char *moved,
                             int64_t time, gb_error *err)
 {
-	gb_dependency there = {0};
+	gb_cause there = {0};
 
-	GB_TRY(moved != NULL ? gb_edge_events_find_move(&there.commit, events, moved, time, err)
+	GB_TRY(moved != NULL ? gb_edge_events_find_move(&there.include.commit, events, moved, time, err)
 	                     : gb_edge_events_find(&there, events, cause, time, err));
-	if (there.commit != NULL)
-		cause->include.commit = there.commit;
+	if (there.include.commit != NULL)
+		cause->include.commit = there.include.commit;
 	return GB_OK;
 }
 
@@ -374,7 +374,7 @@ int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *
                             const gb_cause_query *query, gb_error *err)
 {
 	const gb_doxygen_settings *settings = explainer->settings;
-	gb_dependency found = {0};
+	gb_cause found = {0};
 	gb_buf storage[2] = {{0}};
 	const char *from;
 	const char *to;
@@ -396,11 +396,8 @@ int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *
 		    &(gb_cause){.include = {.from = from, .to = to != NULL ? to : query->to},
 		                .removed = query->removed},
 		    time, err);
-	if (found.from != NULL && rc == GB_OK)
-		rc = GB_PUSH(out, (gb_cause){.include = found,
-		                             .removed = query->removed,
-		                             .line_commit = query->removed ? gb_first_parent(found.commit)
-		                                                           : found.commit});
+	if (found.include.from != NULL && rc == GB_OK)
+		rc = GB_PUSH(out, found);
 	gb_buf_release(&storage[0]);
 	gb_buf_release(&storage[1]);
 	return rc;

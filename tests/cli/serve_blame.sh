@@ -116,6 +116,35 @@ test_unreadable_sources_leave_the_page() {
 	stop_server
 }
 
+# The include moves two lines down when the commit that wrote it is merged.
+test_a_cause_leads_to_where_its_line_number_holds() {
+	local page=docs/_circle_8h__incl.svg address line
+	new_repo repo
+	cp -r "$SAMPLES"/src-v1/* .
+	commit sources
+	git checkout -qb side
+	cp "$SAMPLES"/src-v2/core/{Circle,config}.h core
+	commit edit 'Bo Builder'
+	git checkout -q main
+	sed -i '1i // one\n// two' core/Circle.h
+	commit shift
+	merge side
+	git checkout -q --orphan pages
+	git rm -qrf .
+	tick 1000
+	publish 1.9.4/v1
+	commit first
+	publish 1.9.4/v2
+	commit changed
+	start_server
+	get 200 "/+blame/pages/$page"
+	address=$(grep -m 1 -oP 'href="\K[^"]*(?=">core/Circle.h:\d+</a> -&gt; core/config.h.*Bo Builder)' <<<"$out")
+	line=${address##*#}
+	get 200 "${address%#*}"
+	assert_contains config.h "$(grep "^<tr id=\"$line\"" <<<"$out")"
+	stop_server
+}
+
 test_what_has_no_lines_gets_a_fitting_page() {
 	local route
 	new_repo repo
@@ -135,7 +164,7 @@ test_what_has_no_lines_gets_a_fitting_page() {
 		get 200 "/$route/HEAD/empty" && assert_contains 'is empty' "$out"
 		get 200 "/$route/HEAD/link" && assert_contains 'link to <a href="/+/HEAD/dir/other.txt">' "$out"
 		get 200 "/$route/HEAD/module" && assert_contains 'a submodule at commit <code>1111' "$out"
-		get 200 "/$route/HEAD/dir/%2A.txt" && assert_lacks other "${out##*<table}"
+		get 200 "/$route/HEAD/dir/%2A.txt" && assert_lacks ">other<" "$out"
 	done
 	for route in binary long empty link module dir; do
 		get 200 "/+/HEAD%5E%21/$route"
