@@ -2,7 +2,7 @@
  * A line goes to the first of these that the earlier version has:
  *
  * 1. the line that draws the same node or edge, wherever the layout has put it;
- * 2. the line that it most resembles, as for a commit that blame ignores;
+ * 2. of the lines that its change replaced, the one that it most resembles;
  * 3. the line at its place within the change, or else the one before the change.
  */
 #include "commands/blame/earlier_lines.h"
@@ -117,59 +117,102 @@ static int read_version(gb_object *out, const gb_blame_source *version, gb_error
 	return gb_object_read(out, reader, &entry.id, GB_OBJECT_BLOB, version->path, err);
 }
 
-static bool is_asked(const void *context, uint32_t line)
+/* The lines between two runs of unchanged ones, counted from 0, and the requests among them. */
+typedef struct hunk {
+	gb_line_range before;
+	gb_line_range after;
+	batch asked;
+} hunk;
+
+static bool is_asked(const void *context, uint32_t offset)
 {
-	const batch *asked = context;
+	const hunk *change = context;
+	const uint32_t line = change->after.start + offset + 1;
 	size_t at;
 
-	GB_BISECT(at, asked->count, asked->items[at].line <= line);
-	return at < asked->count && asked->items[at].line == line + 1;
+	GB_BISECT(at, change->asked.count, change->asked.items[at].line < line);
+	return at < change->asked.count && change->asked.items[at].line == line;
 }
 
-/* The last match that starts at or before `line`, or NULL. Both count from 0. */
-static const gb_match *match_before(const gb_matches *matches, uint32_t line)
+static gb_object text_of(const gb_lines *lines, gb_line_range range)
 {
-	size_t at;
-
-	GB_BISECT(at, matches->count, matches->items[at].line <= line);
-	return at > 0 ? &matches->items[at - 1] : NULL;
+	return (gb_object){.data = gb_line_text(lines, range.start),
+	                   .size =
+	                       lines->starts[range.start + range.count] - lines->starts[range.start]};
 }
 
-static uint32_t best_line(const gb_matches *unchanged, const gb_matches *alike, uint32_t line)
+/* Only the hunk is searched: comparing whole texts would take longer than the blame. */
+static int answer_in_hunk(const hunk *change, const gb_lines *before, const gb_lines *after)
 {
-	const gb_match *like = match_before(alike, line);
-	const gb_match *same = match_before(unchanged, line);
-	const uint32_t in_place = same->old_line + (line - same->line) + 1;
+	const gb_object texts[] = {text_of(before, change->before), text_of(after, change->after)};
+	gb_match ends[] = {{0, 0, 0}, {change->after.count, change->before.count, INT32_MAX}};
+	gb_matches alike = {0};
+	int rc = GB_OK;
 
-	if (line - same->line < same->count)
-		return in_place;
-	if (like != NULL && line - like->line < like->count)
-		return like->old_line + (line - like->line) + 1;
-	return GB_MAX(GB_MIN(in_place, same[1].old_line), 1U);
+	if (change->before.count > 0)
+		rc = gb_match_alike(&alike, &(const gb_text_pair){&texts[0], &texts[1], false},
+		                    &(const gb_matches){ends, 2, 2}, is_asked, change);
+	for (size_t i = 0; i < change->asked.count; i++) {
+		const uint32_t offset = change->asked.items[i].line - 1 - change->after.start;
+		uint32_t line = GB_MIN(offset + 1, change->before.count);
+		size_t at;
+
+		GB_BISECT(at, alike.count, alike.items[at].line + alike.items[at].count <= offset);
+		if (at < alike.count && alike.items[at].line <= offset)
+			line = alike.items[at].old_line + (offset - alike.items[at].line) + 1;
+		*change->asked.items[i].answer = GB_MAX(change->before.start + line, 1U);
+	}
+	GB_RELEASE(&alike);
+	return rc;
+}
+
+static int answer_in_texts(batch asked, const gb_matches *unchanged, const gb_lines *before,
+                           const gb_lines *after)
+{
+	const request *next = asked.items;
+	const request *end = asked.items + asked.count;
+
+	for (const gb_match *same = unchanged->items; next < end; same++) {
+		const uint32_t start = same->line + same->count;
+		const uint32_t old_start = same->old_line + same->count;
+		hunk change;
+
+		/* The last run has no end. */
+		for (; next < end && next->line <= start; next++)
+			*next->answer = same->old_line + (next->line - same->line);
+		if (next == end || next->line > same[1].line)
+			continue;
+		change = (hunk){
+		    {old_start, same[1].old_line - old_start}, {start, same[1].line - start}, {next, 0}};
+		for (; next < end && next->line <= same[1].line; next++)
+			change.asked.count++;
+		GB_TRY(answer_in_hunk(&change, before, after));
+	}
+	return GB_OK;
 }
 
 static int answer_by_text(batch asked, gb_error *err)
 {
-	gb_object before = {0};
-	gb_object after = {0};
-	const gb_text_pair texts = {&before, &after, false};
+	gb_object texts[2] = {{0}};
+	gb_lines lines[2] = {{0}};
 	gb_matches unchanged = {0};
-	gb_matches alike = {0};
 	int rc;
 
-	GB_STEP(read_version(&before, &asked.items[0].region->previous, err));
-	GB_STEP(read_version(&after, &asked.items[0].region->source, err));
-	if (before.size == 0 || after.size == 0)
+	GB_STEP(read_version(&texts[0], &asked.items[0].region->previous, err));
+	GB_STEP(read_version(&texts[1], &asked.items[0].region->source, err));
+	if (texts[0].size == 0 || texts[1].size == 0)
 		goto done;
-	GB_STEP(gb_match_unchanged(&unchanged, &texts, err));
-	GB_STEP(gb_match_alike(&alike, &texts, &unchanged, is_asked, &asked));
-	for (size_t i = 0; i < asked.count; i++)
-		*asked.items[i].answer = best_line(&unchanged, &alike, asked.items[i].line - 1);
+	for (size_t i = 0; i < 2; i++)
+		GB_STEP(gb_lines_split(&lines[i], texts[i].data, texts[i].size));
+	GB_STEP(
+	    gb_match_unchanged(&unchanged, &(const gb_text_pair){&texts[0], &texts[1], false}, err));
+	rc = answer_in_texts(asked, &unchanged, &lines[0], &lines[1]);
 done:
-	gb_object_release(&before);
-	gb_object_release(&after);
+	for (size_t i = 0; i < 2; i++) {
+		gb_object_release(&texts[i]);
+		gb_lines_release(&lines[i]);
+	}
 	GB_RELEASE(&unchanged);
-	GB_RELEASE(&alike);
 	return rc;
 }
 
