@@ -75,9 +75,8 @@ static int write_row(const gb_writer *writer, const gb_frame *frame, gb_error *e
 	write_count(writer, "added", "+", frame->added);
 	write_count(writer, "removed", "\xE2\x88\x92", frame->removed);
 	write_count(writer, "notice", "", frame->changed);
-	gb_buf_printf(writer->out, "<td class=\"nowrap\">%s</td>", frame->in_brief);
-	gb_html(writer, "<td class=\"nowrap\">%s</td><td>%s", commit->details->author.name,
-	        commit->details->subject);
+	gb_buf_printf(writer->out, "<td class=\"brief\">%s</td>", frame->in_brief);
+	gb_html(writer, "<td>%s</td><td>%s", commit->details->author.name, commit->details->subject);
 	GB_TRY(write_work(writer, &frame->work, err));
 	gb_html(writer, "</td></tr>\n");
 	return GB_OK;
@@ -89,7 +88,7 @@ static int write_table(const gb_writer *writer, const gb_series *series, const g
 	gb_html(writer,
 	        "<div class=\"scroll\" tabindex=\"0\"><table class=\"data\">\n<thead><tr>"
 	        "<th>Revision</th><th>Date</th><th class=\"number\">Nodes</th>"
-	        "<th class=\"number\">Edges added</th><th class=\"number\">Removed</th>"
+	        "<th class=\"number\">Added</th><th class=\"number\">Removed</th>"
 	        "<th class=\"number\">%s</th>"
 	        "<th>%s</th><th>Author</th><th>Subject</th></tr></thead>\n<tbody>\n",
 	        query->kind == GB_QUERY_DIRECTORIES ? "Changed" : "Renamed",
@@ -123,9 +122,13 @@ static void begin_section(const gb_writer *writer, const gb_series *series, size
 	if (index + 1 < series->frames.count)
 		gb_html(writer, "<a rel=\"prev\" href=\"#%s\">&larr; Previous</a>",
 		        section_id(&frames[index + 1]));
+	else
+		gb_html(writer, "<a aria-hidden=\"true\">&larr; Previous</a>");
 	if (index > 0)
 		gb_html(writer, "<a rel=\"next\" href=\"#%s\">Next &rarr;</a>",
 		        section_id(&frames[index - 1]));
+	else
+		gb_html(writer, "<a aria-hidden=\"true\">Next &rarr;</a>");
 	gb_html(writer, "<a href=\"#content\">All steps</a></nav>\n");
 }
 

@@ -19,7 +19,8 @@ enum {
 };
 
 static const char marks_style[] =
-    "<style>[data-review] path{stroke-width:3px}[data-review] text{font-weight:bold}"
+    "<style>[data-review] path{stroke-width:3px}"
+    "[data-review] text{font-weight:bold;stroke:#fff;stroke-width:3px;paint-order:stroke}"
     "[data-review=added] path,[data-review=added] polygon{stroke:#1a7f37}"
     "[data-review=removed] path,[data-review=removed] polygon{stroke:#cf222e}"
     "[data-review=removed] path{stroke-dasharray:2 4}"
