@@ -20,6 +20,23 @@ test_the_review_of_a_commit() {
 	stop_server
 }
 
+test_a_large_review_leaves_pictures_and_pages_to_links() {
+	new_repo repo
+	mkdir docs
+	for i in {1..301}; do echo "digraph g$i { a$i -> b$i }" >"docs/g$i.dot"; done
+	commit first
+	sed -i 's/-> b/-> c/' docs/*.dot
+	commit second
+	start_server
+	get 200 /+review/HEAD
+	assert_equal 40 "$(grep -c '<div class="side-by-side">' <<<"$out")"
+	assert_equal 261 "$(grep -c "href=\"/+/$(git rev-parse HEAD)%5E%21/docs/g" <<<"$out")"
+	assert_contains 'href="?pages=1#pages"' "$out"
+	get 200 '/+review/HEAD?pages=1'
+	assert_contains 'id="pages"' "$out"
+	stop_server
+}
+
 test_the_change_of_one_graph() {
 	local graph=docs/gr_xC3_xB6_xC3_x9Fe_8h__incl.svg
 	three_regenerations

@@ -144,6 +144,7 @@ static int write_pages(const gb_writer *writer, const gb_page_review *pages, gb_
 {
 	gb_document doc = {.writer = writer, .format = GB_AS_HTML};
 
+	gb_html(writer, "<span id=\"pages\"></span>");
 	return gb_doc_finish(&doc, gb_doc_add_pages(&doc, pages, SIZE_MAX), err);
 }
 
@@ -175,6 +176,9 @@ int gb_write_review_html(const gb_writer *writer, const gb_review *review,
 	shell.title = shell.title != NULL ? shell.title : headline.data;
 	gb_html_begin(writer, &shell);
 	GB_STEP(gb_write_review(writer, GB_AS_HTML, review, &whole, shown_in, err));
+	if (page->pages_href != NULL)
+		gb_html(writer, "<p><a href=\"%s\">Compare the text of the site's pages too</a></p>\n",
+		        page->pages_href);
 	if (pictures.count > 0)
 		write_pictures_heading(writer, review, shown_in);
 	for (size_t i = 0; i < pictures.count; i++)

@@ -31,6 +31,7 @@ typedef struct gb_review_page {
 	gb_review_view view;
 	size_t most_pictures; /* graphs shown before and after; the fewest that show the most changes */
 	bool links_the_rest;  /* further graphs are links to what the commit did to their files */
+	const char *pages_href; /* NULL, or where the pages are compared that the view leaves out */
 } gb_review_page;
 
 extern const gb_asset gb_review_assets[];

@@ -3,7 +3,9 @@
 #include "serve/routes/blaming.h"
 
 enum {
-	MOST_PICTURES = 40 /* the others are a link away */
+	MOST_PICTURES = 40, /* the others are a link away */
+	/* With more, so are the site's pages, which then take several times as long as its graphs. */
+	MOST_GRAPHS_WITH_PAGES = 300
 };
 
 static int write_page(gb_route_call *call, const gb_route_place *place, gb_commit *parent,
@@ -14,15 +16,20 @@ static int write_page(gb_route_call *call, const gb_route_place *place, gb_commi
 	    parent != NULL ? gb_oid_short(&parent->id) : (gb_oid_text){"nothing"};
 	const gb_review_input inputs[2] = {{.commit = parent}, {.commit = place->commit}};
 	gb_page_review pages = {0};
-	gb_review_page page = {
-	    .view = {.before = before.text, .after = after.text, .all = true, .pages = &pages},
-	    .most_pictures = MOST_PICTURES,
-	    .links_the_rest = true};
+	gb_review_page page = {.view = {.before = before.text, .after = after.text, .all = true},
+	                       .most_pictures = MOST_PICTURES,
+	                       .links_the_rest = true};
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(page.page.trail = gb_route_trail(call, place)));
-	GB_STEP(gb_page_review_run(&pages, call->session->repo, &call->session->runtime, inputs,
-	                           &(const gb_pathspec){0}, err));
+	if (review->graphs.count > MOST_GRAPHS_WITH_PAGES &&
+	    gb_request_value(call->request, "pages") == NULL) {
+		page.pages_href = "?pages=1#pages";
+	} else {
+		GB_STEP(gb_page_review_run(&pages, call->session->repo, &call->session->runtime, inputs,
+		                           &(const gb_pathspec){0}, err));
+		page.view.pages = &pages;
+	}
 	rc = gb_write_review_html(&call->writer, review, &page, err);
 done:
 	gb_page_review_release(&pages);
