@@ -100,12 +100,12 @@ int gb_cause_find_renames(gb_renames *out, gb_arena *paths, const gb_cause_optio
 {
 	gb_cause_finder *finder = options != NULL ? options->finder : NULL;
 	gb_plain_histories own = {.repo = sources.tip->repo};
+	gb_object_cache *outer = gb_repo_use_cache(own.repo, finder != NULL ? finder->objects : NULL);
 	int rc;
 
-	gb_repo_use_cache(own.repo, finder != NULL ? finder->objects : NULL);
 	rc = gb_plain_renames(out, paths, finder != NULL ? &finder->plain : &own, sources, directories,
 	                      err);
-	gb_repo_use_cache(own.repo, NULL);
+	gb_repo_use_cache(own.repo, outer);
 	gb_plain_histories_release(&own);
 	return rc;
 }
@@ -289,13 +289,14 @@ static int find_causes(gb_causes *out, gb_cause_finder *finder, const gb_cause_q
 int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query *query,
                   gb_error *err)
 {
+	gb_object_cache *outer;
 	int rc;
 
 	if (finder->has_given_up)
 		return GB_OK;
-	gb_repo_use_cache(finder->repo, finder->objects);
+	outer = gb_repo_use_cache(finder->repo, finder->objects);
 	rc = find_causes(out, finder, query, err);
-	gb_repo_use_cache(finder->repo, NULL);
+	gb_repo_use_cache(finder->repo, outer);
 	finder->has_given_up = rc < 0;
 	return gb_explain_or_warn(rc, finder->repo, err);
 }

@@ -43,9 +43,12 @@ void gb_object_cache_free(gb_object_cache *cache)
 	free(cache);
 }
 
-void gb_repo_use_cache(gb_repo *repo, gb_object_cache *cache)
+gb_object_cache *gb_repo_use_cache(gb_repo *repo, gb_object_cache *cache)
 {
+	gb_object_cache *before = repo->object_cache;
+
 	repo->object_cache = cache;
+	return before;
 }
 
 git_odb_object *gb_object_cache_find(gb_object_cache *cache, const gb_oid *id)

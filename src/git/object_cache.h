@@ -14,7 +14,10 @@ int gb_object_cache_new(gb_object_cache **out, size_t limit);
 /* Accepts NULL. */
 void gb_object_cache_free(gb_object_cache *cache);
 
-/* From now on all readers go through that cache, or through none for NULL. Not within a loop. */
-void gb_repo_use_cache(gb_repo *repo, gb_object_cache *cache);
+/*
+ * From now on all readers go through that cache, or through none for NULL. Returns the one before.
+ * Not within a loop.
+ */
+gb_object_cache *gb_repo_use_cache(gb_repo *repo, gb_object_cache *cache);
 
 #endif

@@ -1,11 +1,13 @@
 #include "serve/routes/blaming.h"
 
+#include "git/object_cache.h"
 #include "session/ignored_commits.h"
 
 enum {
 	MOST_FILES = 32,
 	MOST_BYTES = 32 << 20, /* of their text */
-	FINDER_USES = 512      /* a finder only grows, so it is then made anew */
+	CACHE_SIZE = 64 << 20,
+	FINDER_USES = 512 /* a finder only grows, so it is then made anew */
 };
 
 typedef struct kept_file {
@@ -18,6 +20,7 @@ typedef struct blaming {
 	GB_ARRAY(kept_file *) files; /* the last was used last */
 	gb_cause_finder *finder;     /* holds the strings of their causes */
 	size_t finder_uses;
+	gb_object_cache *objects; /* every file of a site is followed through the same large trees */
 } blaming;
 
 static void free_file(kept_file *file)
@@ -43,6 +46,7 @@ static void forget(blaming *self)
 		free_file(self->files.items[i]);
 	GB_RELEASE(&self->files);
 	gb_cause_finder_free(self->finder);
+	gb_object_cache_free(self->objects);
 	*self = (blaming){0};
 }
 
@@ -62,6 +66,8 @@ static int open_state(blaming **out, gb_route_call *call)
 	if (self->finder != NULL &&
 	    (self->finder_uses >= FINDER_USES || gb_cause_finder_has_given_up(self->finder)))
 		forget(self);
+	if (self->objects == NULL)
+		GB_TRY(gb_object_cache_new(&self->objects, CACHE_SIZE));
 	if (self->finder == NULL)
 		GB_TRY(gb_cause_finder_new(&self->finder, call->session->repo, &call->settings->causes));
 	*out = self;
@@ -149,29 +155,40 @@ static kept_file *take_kept(blaming *self, const gb_commit *commit, const char *
 	return NULL;
 }
 
+static int deepen(kept_file *file, blaming *self, const gb_cause_options *options,
+                  gb_blame_depth depth, gb_error *err)
+{
+	if (file->depth < GB_BLAME_CAUSES && depth >= GB_BLAME_CAUSES)
+		GB_TRY(add_causes(file, self, options));
+	if (file->depth < depth && depth == GB_BLAME_EARLIER_LINES)
+		GB_TRY(gb_earlier_lines_find(&file->shown.earlier, &file->shown.blame, 0, err));
+	file->depth = GB_MAX(file->depth, depth);
+	return GB_OK;
+}
+
 int gb_route_blame(const gb_kept_blame **out, gb_route_call *call, gb_commit *commit,
                    const char *path, gb_blame_depth depth, gb_error *err)
 {
+	gb_object_cache *outer;
 	kept_file *file;
 	blaming *self;
 	int rc;
 
 	GB_TRY(open_state(&self, call));
+	outer = gb_repo_use_cache(call->session->repo, self->objects);
 	file = take_kept(self, commit, path);
 	if (file == NULL) {
 		make_room(self);
-		GB_TRY(GB_ALLOCATED(file = gb_calloc(1, sizeof *file)));
+		GB_STEP(GB_ALLOCATED(file = gb_calloc(1, sizeof *file)));
 		GB_STEP(blame_lines(&file->shown.blame.lines, call->session, commit, path, err));
 	}
-	if (file->depth < GB_BLAME_CAUSES && depth >= GB_BLAME_CAUSES)
-		GB_STEP(add_causes(file, self, &call->settings->causes));
-	if (file->depth < depth && depth == GB_BLAME_EARLIER_LINES)
-		GB_STEP(gb_earlier_lines_find(&file->shown.earlier, &file->shown.blame, 0, err));
-	file->depth = GB_MAX(file->depth, depth);
+	GB_STEP(deepen(file, self, &call->settings->causes, depth, err));
 	GB_STEP(GB_PUSH(&self->files, file));
 	*out = &file->shown;
-	return GB_OK;
+	file = NULL;
 done:
-	free_file(file);
+	if (file != NULL)
+		free_file(file);
+	gb_repo_use_cache(call->session->repo, outer);
 	return rc;
 }
