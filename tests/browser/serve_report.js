@@ -84,6 +84,12 @@ await runTests({
     assert.equal(await addressOf(page, "docs"), `/+site/${git("rev-parse", "HEAD")}/docs/`);
   },
 
+  async "a commit that changed no dependency opens the server's page"(page) {
+    const id = git("rev-parse", "HEAD~2");
+    await page.goto(`${REPORT}#/commit?id=${id}`, { waitUntil: "commit" });
+    await page.waitForURL(`**/+/${id}`);
+  },
+
   async "another revision has its own report"(page) {
     await page.goto(`${REPORT}?rev=v1#/files`);
     await page.locator("#view tbody").waitFor();

@@ -21,7 +21,7 @@ test_served_report() {
 	write lib/a.h "#include \"$hostile/&#?%.h\"" 'int a;'
 	commit "</script>$hostile" 'Bo Builder'
 	git tag v2
-	start_server
+	start_server --docs main
 	browse serve_report.js "$server"
 	stop_server
 }

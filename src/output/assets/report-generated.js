@@ -132,17 +132,18 @@ function wayToBlame({ blame, sites }) {
   const links = sites.folders.map((folder) =>
     element(
       "a",
-      { class: "path", href: serverAddress("/+site/", id, folder && `${folder}/`) },
-      folder || "Open it",
+      { href: serverAddress("/+site/", id, folder && `${folder}/`) },
+      folder || "open it",
     ),
   );
-  return element(
-    "span",
-    { class: "contents" },
-    element("span", {}, "The newest documentation, with blame inside its graphs:"),
-    links,
-    serverLinks({ "/+/": "Its files and their blame" }, id, links.length > 1 ? "" : sites.folders[0]),
-  );
+  const files = serverAddress("/+/", id, links.length > 1 ? "" : sites.folders[0]);
+  return [
+    "The newest documentation has blame inside its graphs: ",
+    links.flatMap((link, index) => [index > 0 && ", ", link]),
+    ". Each of its ",
+    element("a", { href: files }, "files"),
+    " has a blame page.",
+  ];
 }
 
 /** @type {Parts["generated"] | undefined} A server reviews the regenerations in pieces. */
