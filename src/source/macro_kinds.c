@@ -19,10 +19,15 @@ bool gb_list_fits(const char *patterns, const char *text)
 	char pattern[64];
 
 	for (const char *at = patterns; at != NULL; at = strchr(at, ' ')) {
+		size_t same = 0;
+
 		at += *at == ' ';
-		if (*at != '\0' && *at != ' ' &&
-		    (*at == text[0] || *at == '*' || *at == '?' || *at == '[') &&
-		    gb_list_next(pattern, &at, " ") && fnmatch(pattern, text, 0) == 0)
+		while (at[same] == text[same] && text[same] != '\0' && at[same] != ' ' && at[same] != '*' &&
+		       at[same] != '[')
+			same++;
+		if (at[same] == '*' || at[same] == '?' || at[same] == '['
+		        ? gb_list_next(pattern, &at, " ") && fnmatch(pattern, text, 0) == 0
+		        : same > 0 && text[same] == '\0' && (at[same] == ' ' || at[same] == '\0'))
 			return true;
 	}
 	return false;

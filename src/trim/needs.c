@@ -7,107 +7,54 @@
  *           #include "b.h"        b.h names size_type, and includes nothing
  *
  * So every need can be judged within one file, whichever unit reads it.
+ *
+ * Most open needs come again with each later include of a file, and ask for nothing new unless a
+ * provider was read in between. Those are passed over.
  */
 #include "trim/needs.h"
 
 #include "source/macro_kinds.h"
+#include "trim/least_read.h"
+#include "trim/need_lists.h"
 #include "trim/uses.h"
 #include "util/text.h"
 
-#include <stddef.h>
+#include <string.h>
 
 /* Macros by which a standard library makes itself known, through any of its headers. */
 #define LIBRARY_MACROS                                                                             \
 	"__GLIBC* _GLIBCXX* _LIBCPP* __cpp_lib* _POSIX* _XOPEN* __BYTE_ORDER __*_ENDIAN __WORDSIZE "   \
 	"__UCLIBC* _MSVC_STL* _CPPLIB* __BIONIC* __MINGW*_* __NEWLIB* __USE_* _SC_*"
 
-/* The fewest outside headers that a unit has read at a file: all, and those not of C or POSIX. */
-typedef struct least_read {
-	uint32_t at_start[2];
-	uint32_t at_end[2];
-} least_read;
+/* In that round, an open need asks for nothing new up to that line. */
+typedef struct settlement {
+	uint32_t round;
+	uint32_t line;
+} settlement;
+
+typedef struct line_span {
+	uint32_t first;
+	uint32_t last;
+} line_span;
 
 struct gb_needs {
-	least_read *least_read; /* by file */
+	gb_least_read *least_read; /* by file */
 	gb_symbols *symbols;
 	const gb_trim_project *project;
 	gb_file_needs *files;
 	gb_uses uses;
 	gb_reading all;  /* of the file in hand */
 	gb_reading firm; /* likewise */
-	gb_table met;    /* number its needs */
-	gb_table open;
-	gb_ids outside; /* the outside headers that it reads */
+	gb_need_lists lists;
+	gb_ids outside;         /* the outside headers that it reads, */
+	gb_ids configuring;     /* and the foreign ones among those that configure */
+	uint32_t first_foreign; /* the line from which it reads a foreign one, or GB_NONE */
+	line_span unknown_names[2][2][2][2]; /* by sort: where another would ask for nothing new */
+	GB_ARRAY(settlement) settled;        /* by the numbers of open needs */
 	uint32_t file;
+	uint32_t round; /* counts the files that have been in hand */
+	bool is_plain;
 };
-
-/* A header of C++ proper; C's headers and their twins let through none of its names. */
-static bool is_cxx_only(const gb_trim_project *project, uint32_t standard)
-{
-	const gb_standard_header *header = &project->standard.headers.items[standard];
-
-	return header->origin == GB_HEADER_OF_CXX && header->twin == GB_NONE;
-}
-
-static void keep_least(uint32_t least[2], const uint32_t counts[2])
-{
-	least[0] = GB_MIN(least[0], counts[0]);
-	least[1] = GB_MIN(least[1], counts[1]);
-}
-
-/* Reads a unit as the preprocessor would. `stack` has pairs of a file and its next edge. */
-static int read_unit(gb_needs *self, gb_node_set *seen, gb_ids *stack, uint32_t unit)
-{
-	const gb_components *components = &self->project->components;
-	uint32_t counts[2] = {0};
-
-	gb_node_set_clear(seen);
-	for (uint32_t next = unit; next != GB_NONE || stack->count > 0;) {
-		const gb_trim_file *file;
-		uint32_t *top;
-
-		if (next != GB_NONE && !seen->has.items[next]) {
-			file = &self->project->files[next];
-			gb_node_set_add(seen, next);
-			keep_least(self->least_read[next].at_start, counts);
-			counts[0] += file->is_outside;
-			counts[1] += file->is_outside &&
-			             (file->standard == GB_NONE || is_cxx_only(self->project, file->standard));
-			GB_TRY(GB_PUSH(stack, next));
-			GB_TRY(GB_PUSH(stack, 0));
-		}
-		if (stack->count == 0)
-			break;
-		top = &stack->items[stack->count - 2];
-		file = &self->project->files[top[0]];
-		next = top[1] < file->edges.count ? file->edges.items[top[1]++].to : GB_NONE;
-		/* Within a cycle, some of what the file reads may be yet to come. */
-		if (next == GB_NONE && gb_component_size(components, components->of_node[top[0]]) == 1)
-			keep_least(self->least_read[top[0]].at_end, counts);
-		stack->count -= next == GB_NONE ? 2 : 0;
-	}
-	return GB_OK;
-}
-
-static int count_least_read(gb_needs *self)
-{
-	const gb_graph *graph = self->project->graph;
-	gb_node_set seen = {0};
-	gb_ids stack = {0};
-	int rc;
-
-	GB_TRY(
-	    GB_ALLOCATED(self->least_read = gb_calloc(gb_graph_size(graph), sizeof *self->least_read)));
-	memset(self->least_read, 0xFF, gb_graph_size(graph) * sizeof *self->least_read);
-	GB_STEP(gb_node_set_reserve(&seen, gb_graph_size(graph)));
-	for (uint32_t unit = 0; unit < gb_graph_size(graph); unit++)
-		if (gb_graph_has_flag(graph, unit, GB_NODE_UNIT))
-			GB_STEP(read_unit(self, &seen, &stack, unit));
-done:
-	gb_node_set_release(&seen);
-	GB_RELEASE(&stack);
-	return rc;
-}
 
 int gb_needs_new(gb_needs **out, gb_symbols *symbols)
 {
@@ -119,7 +66,12 @@ int gb_needs_new(gb_needs **out, gb_symbols *symbols)
 	                   .uses = {.symbols = symbols, .reading = &self->all}};
 	GB_TRY(GB_ALLOCATED(self->files =
 	                        gb_calloc(gb_graph_size(self->project->graph), sizeof *self->files)));
-	return count_least_read(self);
+	return gb_least_read_count(&self->least_read, self->project);
+}
+
+void gb_needs_take_no_shortcuts(gb_needs *needs)
+{
+	needs->is_plain = true;
 }
 
 void gb_needs_free(gb_needs *needs)
@@ -129,47 +81,25 @@ void gb_needs_free(gb_needs *needs)
 	for (uint32_t i = 0; needs->files != NULL && i < gb_graph_size(needs->project->graph); i++) {
 		GB_RELEASE(&needs->files[i].met);
 		GB_RELEASE(&needs->files[i].open);
+		GB_RELEASE(&needs->files[i].numbers);
 	}
 	free(needs->files);
 	free(needs->least_read);
 	gb_uses_release(&needs->uses);
 	gb_reading_release(&needs->all);
 	gb_reading_release(&needs->firm);
-	gb_table_release(&needs->met);
-	gb_table_release(&needs->open);
+	gb_need_lists_release(&needs->lists);
 	GB_RELEASE(&needs->outside);
+	GB_RELEASE(&needs->configuring);
+	GB_RELEASE(&needs->settled);
 	free(needs);
-}
-
-/* Of needs that differ in line and name alone, the earliest stands for all. */
-static int add_once(gb_need_list *list, gb_table *known, gb_need need, uint32_t file)
-{
-	gb_need key = need;
-	uint32_t id;
-
-	/* Only for these does it matter which header the need comes from. */
-	if (need.standard == GB_NONE && (need.symbol != GB_NONE || need.provider != GB_NONE))
-		key.origin = need.origin == file;
-	GB_TRY(gb_table_add(&id, known, &key, offsetof(gb_need, line)));
-	if (id == list->count)
-		return GB_PUSH(list, need);
-	if (need.line < list->items[id].line)
-		list->items[id] = need;
-	return GB_OK;
-}
-
-static int add_met(gb_needs *self, gb_need need)
-{
-	need.symbol = GB_NONE;
-	return add_once(&self->files[self->file].met, &self->met, need, self->file);
 }
 
 static int add_open(gb_needs *self, gb_need need)
 {
-	need.provider = GB_NONE;
-	if (self->project->files[self->file].includers.count == 0)
-		return GB_OK;
-	return add_once(&self->files[self->file].open, &self->open, need, self->file);
+	return self->project->files[self->file].includers.count > 0
+	           ? gb_need_lists_add_open(&self->lists, need)
+	           : GB_OK;
 }
 
 static bool is_firm_before(const gb_needs *self, uint32_t file, uint32_t line)
@@ -183,24 +113,25 @@ static int need_file(gb_needs *self, gb_need need, uint32_t provider)
 	const uint32_t line = gb_reading_line(&self->all, provider);
 	const bool is_own = need.origin == self->file;
 
-	if (line == GB_NONE || provider == self->file || provider == need.origin ||
+	if (line >= (is_own ? GB_NONE : need.line) || provider == self->file ||
+	    provider == need.origin ||
 	    (need.kind == GB_NEED_TESTED && !is_own &&
 	     gb_trim_find_edge(self->project, need.origin, provider) != NULL))
 		return GB_OK;
 	need.provider = provider;
 	if (line < need.line)
-		GB_TRY(add_met(self, need));
+		GB_TRY(gb_need_lists_add_met(&self->lists, need));
 	if (!is_own || need.kind == GB_NEED_TESTED || is_firm_before(self, provider, need.line))
 		return GB_OK;
 	need.flags |= GB_NEED_AT_END;
 	need.line = GB_NONE - 1;
-	return add_met(self, need);
+	return gb_need_lists_add_met(&self->lists, need);
 }
 
 /* Whether some unit compiles the file in hand with no more outside headers than it reads itself. */
 static bool is_shown_to_suffice(const gb_needs *self, bool of_cxx)
 {
-	const least_read *least = &self->least_read[self->file];
+	const gb_least_read *least = &self->least_read[self->file];
 	uint32_t own = 0;
 
 	for (size_t i = 0; i < self->outside.count; i++) {
@@ -208,9 +139,32 @@ static bool is_shown_to_suffice(const gb_needs *self, bool of_cxx)
 
 		own += is_firm_before(self, self->outside.items[i], GB_NONE) &&
 		       (!of_cxx || header->standard == GB_NONE ||
-		        is_cxx_only(self->project, header->standard));
+		        gb_is_cxx_only(self->project, header->standard));
 	}
 	return least->at_start[of_cxx] == 0 || least->at_end[of_cxx] <= own;
+}
+
+/* The outside headers that may yet become needed for such a name. */
+static const gb_ids *headers_to_try(gb_needs *self, const gb_need *need, bool is_library,
+                                    bool may_be_c)
+{
+	static const gb_ids none = {0};
+	const bool is_own = need->origin == self->file;
+	const bool is_tested = need->kind == GB_NEED_TESTED;
+	line_span *settled = &self->unknown_names[is_own][is_tested][is_library][may_be_c];
+
+	if (self->is_plain)
+		return &self->outside;
+	if (is_tested && !is_own)
+		return is_library ? &self->outside : &self->configuring;
+	if (settled->first != GB_NONE && settled->first <= need->line && need->line <= settled->last)
+		return &none;
+	*settled = (line_span){need->line, GB_NONE};
+	for (size_t i = 0; i < self->outside.count; i++)
+		if (gb_reading_line(&self->all, self->outside.items[i]) >= need->line)
+			settled->last =
+			    GB_MIN(settled->last, gb_reading_line(&self->all, self->outside.items[i]));
+	return &self->outside;
 }
 
 /* A name that nothing known declares may come from any header whose names are not all known. */
@@ -218,16 +172,18 @@ static int need_outside(gb_needs *self, gb_need need)
 {
 	const bool is_tested = need.kind == GB_NEED_TESTED;
 	const bool is_own = need.origin == self->file;
+	const bool is_reserved = is_tested && need.name[0] == '_';
 	const bool is_library = need.standard != GB_NONE || gb_starts_with(need.name, "std::") ||
-	                        (is_tested && gb_list_fits(LIBRARY_MACROS, need.name));
+	                        (is_reserved && gb_list_fits(LIBRARY_MACROS, need.name));
 	const bool may_be_c = !is_tested && (need.flags & GB_NEED_POSSIBLE) != 0;
-	bool is_met = is_library;
+	const bool is_met = is_library || (!is_tested && self->first_foreign < need.line);
+	const gb_ids *headers;
 
-	if (is_tested && !is_library &&
-	    (need.name[0] == '_' && gb_macro_mark(gb_macro_kind(need.name)) != 0))
+	if (is_own && is_reserved && !is_library && gb_macro_mark(gb_macro_kind(need.name)) != 0)
 		return GB_OK;
-	for (size_t i = 0; i < self->outside.count; i++) {
-		const uint32_t header = self->outside.items[i];
+	headers = headers_to_try(self, &need, is_library, may_be_c);
+	for (size_t i = 0; i < headers->count; i++) {
+		const uint32_t header = headers->items[i];
 		const gb_trim_file *file = &self->project->files[header];
 		const gb_standard_header *standard =
 		    file->standard != GB_NONE ? &self->project->standard.headers.items[file->standard]
@@ -241,7 +197,6 @@ static int need_outside(gb_needs *self, gb_need need)
 		        : is_library || (may_be_c && (standard->origin != GB_HEADER_OF_CXX ||
 		                                      standard->twin != GB_NONE)))
 			GB_TRY(need_file(self, met, header));
-		is_met |= standard == NULL && !is_tested && gb_reading_line(&self->all, header) < need.line;
 	}
 	/* A macro's body is followed where it is used. */
 	if (is_met ||
@@ -274,14 +229,14 @@ static int need_standard(gb_needs *self, gb_need need)
 	if (!is_firm && (need.flags & (GB_NEED_POSSIBLE | GB_NEED_UNNAMED)) == 0 &&
 	    (need.kind == GB_NEED_TESTED
 	         ? self->outside.count == 0 || !gb_list_fits(LIBRARY_MACROS, need.name)
-	         : !is_shown_to_suffice(self, is_cxx_only(self->project, name->headers.items[0]))))
+	         : !is_shown_to_suffice(self, gb_is_cxx_only(self->project, name->headers.items[0]))))
 		GB_TRY(add_open(self, need));
 	if (need.kind == GB_NEED_TESTED || (!is_read && (need.flags & GB_NEED_POSSIBLE) != 0))
 		return GB_OK;
 	/* A name in a macro's body may stand before the include that serves it. */
 	if (need.origin == self->file && !is_firm)
 		need.line = GB_MAX(need.line, self->project->files[self->file].preamble.code_line);
-	return add_met(self, need);
+	return gb_need_lists_add_met(&self->lists, need);
 }
 
 static bool serves(const gb_needs *self, gb_provision provision, gb_need_kind kind)
@@ -294,8 +249,11 @@ static bool serves(const gb_needs *self, gb_provision provision, gb_need_kind ki
 	       (provision.role == GB_PROVIDES_FORWARD && kind == GB_NEED_NAMED);
 }
 
-/* One provider is enough for a name, but every definition of a macro and every operator counts. */
-static int open_symbol(gb_needs *self, gb_need need)
+/*
+ * One provider is enough for a name, but every definition of a macro and every operator counts.
+ * Gives the first line from the need's on at which the file reads another provider, or GB_NONE.
+ */
+static int meet_symbol(uint32_t *next_line, gb_needs *self, gb_need need)
 {
 	const gb_symbol *symbol = &self->symbols->symbols.items[need.symbol];
 	const bool wants_all = need.kind == GB_NEED_TESTED || need.kind == GB_NEED_OPERATOR;
@@ -303,16 +261,19 @@ static int open_symbol(gb_needs *self, gb_need need)
 	bool has_other = false;
 	size_t alternatives = 0;
 
+	*next_line = GB_NONE;
 	for (size_t i = 0; i < symbol->provisions.count; i++) {
 		const gb_provision provision = symbol->provisions.items[i];
+		const uint32_t line = gb_reading_line(&self->all, provision.file);
 		bool is_firm;
 
 		/* Of the namesakes that it does not read, one says all. */
-		if ((has_other && !self->all.files.has.items[provision.file]) ||
-		    !serves(self, provision, need.kind))
+		if ((has_other && line == GB_NONE) || !serves(self, provision, need.kind))
 			continue;
+		if (line >= need.line)
+			*next_line = GB_MIN(*next_line, line);
 		is_firm = is_firm_before(self, provision.file, need.line);
-		alternatives += gb_reading_line(&self->all, provision.file) < need.line &&
+		alternatives += line < need.line && need.origin == self->file &&
 		                !gb_trim_in_one_cycle(self->project, self->file, provision.file);
 		has_firm |= is_firm;
 		has_other |= !is_firm;
@@ -325,13 +286,25 @@ static int open_symbol(gb_needs *self, gb_need need)
 	return has_other && (wants_all || !has_firm) ? add_open(self, need) : GB_OK;
 }
 
+static int open_symbol(gb_needs *self, gb_need need)
+{
+	uint32_t next_line;
+
+	return meet_symbol(&next_line, self, need);
+}
+
 static int inherit(gb_needs *self, const gb_trim_edge *edge)
 {
-	const gb_need_list *open = &self->files[edge->to].open;
+	const gb_file_needs *header = &self->files[edge->to];
 
-	for (size_t i = 0; edge->to != self->file && i < open->count; i++) {
-		gb_need need = open->items[i];
+	GB_TRY(GB_RESIZE(&self->settled, gb_table_count(&self->lists.numbers)));
+	for (size_t i = 0; edge->to != self->file && i < header->open.count; i++) {
+		settlement *settled = &self->settled.items[header->numbers.items[i]];
+		gb_need need;
 
+		if (settled->round == self->round && edge->line <= settled->line)
+			continue;
+		need = header->open.items[i];
 		need.line = edge->line;
 		need.flags |= edge->is_firm || need.standard == GB_NONE ? 0U : GB_NEED_CONDITIONAL;
 		if (need.origin == self->file)
@@ -339,18 +312,13 @@ static int inherit(gb_needs *self, const gb_trim_edge *edge)
 		if (need.standard != GB_NONE)
 			GB_TRY(need_standard(self, need));
 		else if (need.symbol != GB_NONE)
-			GB_TRY(open_symbol(self, need));
+			GB_TRY(meet_symbol(&settled->line, self, need));
 		else if (need.kind != GB_NEED_TESTED || !is_firm_before(self, need.origin, need.line))
 			GB_TRY(need_outside(self, need));
+		if (need.symbol != GB_NONE && !self->is_plain)
+			settled->round = self->round;
 	}
 	return GB_OK;
-}
-
-static bool is_needed_by_name(const gb_needs *self, uint32_t provider)
-{
-	const gb_need key = {GB_NEED_NAMED, provider, GB_NONE, GB_NONE, true, 0, 0, 0, NULL};
-
-	return gb_table_find(&self->met, &key, offsetof(gb_need, line)) != GB_NONE;
 }
 
 /* Of the files that only declare a type or open a namespace, one that is needed anyway will do. */
@@ -365,7 +333,7 @@ static int need_forward(gb_needs *self, gb_need need)
 		if (one.role > GB_PROVIDES_FORWARD || one.file == self->file ||
 		    !is_firm_before(self, one.file, need.line))
 			continue;
-		if (is_needed_by_name(self, one.file))
+		if (gb_need_lists_has_name_of(&self->lists, one.file))
 			return GB_OK;
 		if (first == GB_NONE || is_firm_before(self, one.file, gb_reading_line(&self->firm, first)))
 			first = one.file;
@@ -459,25 +427,16 @@ static int open_guard(gb_needs *self)
 	                (gb_need){GB_NEED_TESTED, GB_NONE, GB_NONE, id, self->file, 0, 1, 1, guard});
 }
 
-static int compare_needs(const void *left, const void *right)
-{
-	const gb_need *a = left;
-	const gb_need *b = right;
-	int order = GB_COMPARE(a->kind, b->kind);
-
-	order = order != 0 ? order : GB_COMPARE(b->symbol, a->symbol);
-	order = order != 0 ? order : GB_COMPARE(a->line, b->line);
-	return order != 0 ? order : memcmp(a, b, offsetof(gb_need, line));
-}
-
 static int start_file(gb_needs *self, uint32_t file)
 {
 	gb_file_needs *out = &self->files[file];
 
 	self->file = file;
-	out->met.count = out->open.count = self->outside.count = 0;
-	gb_table_release(&self->met);
-	gb_table_release(&self->open);
+	self->round++;
+	self->outside.count = self->configuring.count = 0;
+	self->first_foreign = GB_NONE;
+	memset(self->unknown_names, 0xFF, sizeof self->unknown_names);
+	GB_TRY(gb_need_lists_start(&self->lists, out, file, gb_graph_size(self->project->graph)));
 	GB_TRY(gb_reading_find(&self->all, self->project,
 	                       (gb_reading_query){.file = file, .is_original = true}));
 	GB_TRY(gb_reading_find(&self->firm, self->project,
@@ -487,7 +446,12 @@ static int start_file(gb_needs *self, uint32_t file)
 
 		if (self->project->files[read].is_outside)
 			GB_TRY(GB_PUSH(&self->outside, read));
-		out->reads_foreign |= gb_trim_is_foreign(&self->project->files[read]);
+		if (!gb_trim_is_foreign(&self->project->files[read]))
+			continue;
+		out->reads_foreign = true;
+		self->first_foreign = GB_MIN(self->first_foreign, gb_reading_line(&self->all, read));
+		if (self->symbols->files[read].configures)
+			GB_TRY(GB_PUSH(&self->configuring, read));
 	}
 	return gb_uses_find(&self->uses, file);
 }
@@ -496,7 +460,6 @@ static int find_needs(gb_needs *self, uint32_t file)
 {
 	const gb_trim_file *source = &self->project->files[file];
 	const gb_uses *uses = &self->uses;
-	gb_need_list *met = &self->files[file].met;
 
 	GB_TRY(start_file(self, file));
 	for (size_t i = 0; i < uses->needs.count; i++) {
@@ -513,12 +476,7 @@ static int find_needs(gb_needs *self, uint32_t file)
 	for (size_t i = 0; i < source->edges.count; i++)
 		if (!source->edges.items[i].is_added)
 			GB_TRY(inherit(self, &source->edges.items[i]));
-	/* The field is free here, and serves the order. */
-	for (size_t i = 0; i < met->count; i++)
-		met->items[i].symbol = met->items[i].provider != GB_NONE
-		                           ? self->project->components.of_node[met->items[i].provider]
-		                           : 0;
-	GB_SORT(met, compare_needs);
+	GB_TRY(gb_need_lists_finish(&self->lists, &self->project->components));
 	self->files[file].is_known = true;
 	self->files[file].is_incomplete = uses->is_incomplete;
 	return GB_OK;

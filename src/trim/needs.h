@@ -45,6 +45,7 @@ typedef GB_ARRAY(gb_need) gb_need_list;
 typedef struct gb_file_needs {
 	gb_need_list met;  /* by kind, and then includers before what they include */
 	gb_need_list open; /* that it leaves to the files that include it */
+	gb_ids numbers;    /* of those; the same need has the same in every file */
 	bool reads_foreign;
 	bool is_known;
 	bool is_incomplete; /* it may have more of its own once all files are read */
@@ -55,6 +56,8 @@ typedef struct gb_needs gb_needs;
 /* Borrows the symbols. */
 int gb_needs_new(gb_needs **out, gb_symbols *symbols);
 void gb_needs_free(gb_needs *needs);
+/* For tests: every need is judged at each include that brings it. */
+void gb_needs_take_no_shortcuts(gb_needs *needs);
 /* As of the project before any change, and with what was pinned. *out lasts as long as `needs`. */
 int gb_needs_of(const gb_file_needs **out, gb_needs *needs, uint32_t file);
 /* Appends to the needs of a file that are known, or takes the last of them back. */

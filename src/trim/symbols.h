@@ -44,6 +44,7 @@ typedef struct gb_phrase {
 	uint32_t standard[2];
 	uint32_t standard_if_used[2]; /* the same with std:: before it */
 	bool is_in_std;
+	int8_t is_built_in; /* 1 or -1; 0 until it is asked */
 } gb_phrase;
 
 /* What reading a file does, beside declaring names. */

@@ -117,11 +117,21 @@ static uint32_t standard_name(const gb_uses *self, const gb_phrase *phrase, uint
 	                                                                                : name;
 }
 
+static bool is_built_in(gb_symbols *symbols, uint32_t phrase)
+{
+	int8_t *known = &symbols->phrases.items[phrase].is_built_in;
+
+	if (*known == 0)
+		*known = gb_is_built_in_word(gb_table_key(&symbols->spellings, phrase)) ? 1 : -1;
+	return *known > 0;
+}
+
 /* `mention` is the file's own if `is_own`. */
-static int note_outside_name(gb_uses *self, const gb_phrase *phrase, const gb_mention *mention,
-                             uint32_t ways, bool is_own)
+static int note_outside_name(gb_uses *self, uint32_t id, const gb_mention *mention, uint32_t ways,
+                             bool is_own)
 {
 	const gb_trim_project *project = self->symbols->project;
+	const gb_phrase *phrase = &self->symbols->phrases.items[id];
 	const bool is_named = (ways & GB_USE_NAMED) != 0;
 	const bool is_tested = (ways & GB_USE_TESTED) != 0;
 	const bool is_attribute = (mention->flags & GB_MENTION_IN_ATTRIBUTE) != 0;
@@ -138,7 +148,7 @@ static int note_outside_name(gb_uses *self, const gb_phrase *phrase, const gb_me
 	    (strcmp(mention->name, "new") == 0 && (mention->flags & GB_MENTION_CALLED) == 0))
 		return GB_OK;
 	if (need.standard == GB_NONE) {
-		if (explained > 0 || !is_named || is_attribute || gb_is_built_in_word(mention->name) ||
+		if (explained > 0 || !is_named || is_attribute || is_built_in(self->symbols, id) ||
 		    (phrase->is_in_std &&
 		     look_up(self, gb_phrase_parts(self->symbols, phrase)[phrase->count - 1])->is_read_top))
 			return GB_OK;
@@ -188,7 +198,7 @@ static int visit(gb_uses *self, uint32_t id, const gb_mention *mention, uint32_t
 	}
 	if ((ways & (GB_USE_TYPE | GB_USE_TESTED)) == 0)
 		return GB_OK;
-	return note_outside_name(self, &phrase, mention, ways, is_own);
+	return note_outside_name(self, id, mention, ways, is_own);
 }
 
 static int visit_text(gb_uses *self, const char *text, uint32_t ways, uint32_t line)
@@ -404,48 +414,31 @@ static int drain(gb_uses *self)
 	return GB_OK;
 }
 
-static bool has_come_up(const gb_uses *self, uint32_t part)
-{
-	return part == GB_NONE || self->spelled.has.items[part];
-}
-
-static int paste_from(gb_uses *self, uint32_t file)
-{
-	const gb_trim_project *project = self->symbols->project;
-	gb_splits *found = &self->splits.items[file];
-
-	GB_TRY(gb_splits_find(found, self->symbols, file));
-	for (size_t i = 0; i < found->list.count; i++) {
-		const gb_split *one = &found->list.items[i];
-		gb_need need = need_at(self, GB_NEED_STANDARD, one->name, 0);
-		uint32_t symbol;
-
-		if (!has_come_up(self, one->start) || !has_come_up(self, one->end))
-			continue;
-		if (file == gb_graph_size(project->graph)) {
-			need.standard = gb_standard_name_find(&project->standard, one->name, false);
-			need.flags = GB_NEED_POSSIBLE | GB_NEED_UNNAMED;
-			GB_TRY(GB_PUSH(&self->needs, need));
-		} else if ((symbol = gb_table_find_string(&self->symbols->names, one->name)) != GB_NONE &&
-		           (gb_use_of(self, symbol)->ways & GB_USE_NAMED) == 0) {
-			GB_TRY(touch_later(self, symbol, NAMED_USE | GB_USE_PASTED, 0));
-		}
-	}
-	return GB_OK;
-}
-
 static int paste(gb_uses *self)
 {
-	const gb_node_set *read = &self->reading->files;
+	const gb_standard_names *standard = &self->symbols->project->standard;
+	const gb_ids *found = &self->pasting.found;
 
+	GB_TRY(gb_pasting_start(&self->pasting, self->symbols, &self->reading->files));
 	/* A pasted name may be a macro that pastes again. */
 	for (size_t before = 0; before != self->touched.count;) {
 		before = self->touched.count;
-		for (uint32_t i = 1; i < read->count; i++)
-			GB_TRY(paste_from(self, read->nodes.items[i]));
+		GB_TRY(gb_pasting_find(&self->pasting, &self->spelled));
+		for (size_t i = 0; i < found->count; i++)
+			if ((gb_use_of(self, found->items[i])->ways & GB_USE_NAMED) == 0)
+				GB_TRY(touch_later(self, found->items[i], NAMED_USE | GB_USE_PASTED, 0));
 		GB_TRY(drain(self));
 	}
-	return paste_from(self, gb_graph_size(self->symbols->project->graph));
+	GB_TRY(gb_pasting_find_standard(&self->pasting, &self->spelled));
+	for (size_t i = 0; i < found->count; i++) {
+		gb_need need =
+		    need_at(self, GB_NEED_STANDARD, gb_table_key(&standard->spellings, found->items[i]), 0);
+
+		need.standard = gb_standard_name_find(standard, need.name, false);
+		need.flags = GB_NEED_POSSIBLE | GB_NEED_UNNAMED;
+		GB_TRY(GB_PUSH(&self->needs, need));
+	}
+	return GB_OK;
 }
 
 static void mark_own(gb_uses *self, const gb_names *names)
@@ -502,8 +495,7 @@ static int start(gb_uses *self, uint32_t file)
 		self->uses_std |= symbols->files[read->nodes.items[i]].uses_std;
 	GB_TRY(GB_RESIZE(&self->of_symbol, symbols->symbols.count));
 	GB_TRY(GB_RESIZE(&self->entered, symbols->declaration_count));
-	GB_TRY(GB_RESIZE(&self->expanded, symbols->declaration_count));
-	return GB_RESIZE(&self->splits, (size_t)gb_graph_size(symbols->project->graph) + 1);
+	return GB_RESIZE(&self->expanded, symbols->declaration_count);
 }
 
 /* A parameter hides a name in all its function. A block may end, which matters to values. */
@@ -581,9 +573,7 @@ int gb_uses_find(gb_uses *self, uint32_t file)
 
 void gb_uses_release(gb_uses *self)
 {
-	for (size_t i = 0; i < self->splits.count; i++)
-		GB_RELEASE(&self->splits.items[i].list);
-	GB_RELEASE(&self->splits);
+	gb_pasting_release(&self->pasting);
 	GB_RELEASE(&self->needs);
 	GB_RELEASE(&self->unexplained);
 	GB_RELEASE(&self->touched);

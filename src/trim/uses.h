@@ -3,7 +3,7 @@
 #define GB_TRIM_USES_H
 
 #include "trim/needs.h"
-#include "trim/splits.h"
+#include "trim/pasting.h"
 
 enum {
 	GB_USE_SPELLED = 1U << 0, /* in the file's text or a macro's, so a macro of that name counts */
@@ -50,7 +50,7 @@ typedef struct gb_uses {
 	gb_ids entered;      /* by declaration: the epoch in which it was last followed */
 	gb_ids expanded;
 	GB_ARRAY(struct gb_pending_use) pending;
-	GB_ARRAY(gb_splits) splits; /* by file, and last for the standard names */
+	gb_pasting pasting;
 	bool uses_std;
 	bool pastes;
 } gb_uses;
