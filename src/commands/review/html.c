@@ -219,10 +219,10 @@ static int write_one_graph(const gb_writer *writer, const gb_review *review, gb_
 	        gb_doxygen_graph_kind_name(graph->kind),
 	        graph->subject[0] != '\0' ? graph->subject : graph->title);
 	write_status(writer, graph);
-	GB_TRY(gb_write_review(writer, GB_AS_HTML, review, &view, NULL, err));
 	GB_TRY(gb_write_before_and_after(writer, review, graph, &view, err));
 	if (graph->status == GB_REVIEW_CHANGED)
 		gb_html(writer, "<p class=\"faint\">" GB_MARKS_EXPLAINED "</p>\n");
+	GB_TRY(gb_write_review(writer, GB_AS_HTML, review, &view, NULL, err));
 	gb_html(writer, "</section>\n");
 	return gb_buf_status(writer->out);
 }
