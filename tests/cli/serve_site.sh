@@ -118,18 +118,18 @@ test_a_png_site_with_and_without_maps() {
 	get 200 /+site/HEAD~1/docs/main_8c.html
 	assert_contains 'data-blame-semantic-author="Bo Builder"' "$(grep '<area .*b_8h.html' <<<"$out")"
 	get 200 '/+site-cards/HEAD~1/docs/main_8c__incl.png?page=docs/main_8c.html'
-	assert_contains '<h3>Caused by</h3><ul class="items"><li><p><b>Bo Builder</b>' "$(card "$box")"
+	assert_contains '<h3>Caused by</h3><ul class="items"><li><p class="credit"><b>Bo Builder</b>' "$(card "$box")"
 	# Only a Doxygen before 1.9.7 leaves the arrows out of its maps.
 	if arrows=$(grep -m1 -oP 'data-arrows="\K[^"]*' <<<"$out"); then
 		get 200 "$arrows"
-		assert_equal $'src/main.c:1\nsrc/main.c:2' "$(grep -oP 'src/main.c:\d' <<<"$out" | sort)"
+		assert_equal $'main.c:1\nmain.c:2' "$(grep -oP 'main.c:\d' <<<"$out" | sort)"
 	fi
 	get 404 '/+site-cards/HEAD~1/docs/main_8c__incl.map?arrows=99'
 	get 404 '/+site-cards/HEAD~1/docs/main_8c__incl.png?page=docs/index.html'
 	get 200 /+site/HEAD/docs/main_8c.html
 	cmp docs/main_8c.html "$TEST_TMP/body"
 	get 200 '/+site-cards/HEAD/docs/main_8c__incl.png?page=docs/main_8c.html'
-	assert_contains 'Last redrawn in</h3><p><b>Bo Builder</b>' "$(card "$box")"
+	assert_contains 'Last redrawn in</h3><p class="credit"><b>Bo Builder</b>' "$(card "$box")"
 	assert_contains "main_8c.html#$(grep -n '<area .*b_8h.html' docs/main_8c.html | cut -d: -f1)\"" "$(card "$box")"
 	stop_server
 }

@@ -43,7 +43,7 @@ async function watch(page) {
   page.on("console", (message) => {
     if (message.type() === "error") problems.push(`console: ${message.text()}`);
   });
-  page.on("pageerror", (error) => problems.push(`exception: ${error.stack}`));
+  page.on("pageerror", (error) => problems.push(`exception: ${error.stack || error.message}`));
   page.on("dialog", (dialog) => {
     problems.push(`dialog: ${dialog.message()}`);
     dialog.dismiss();

@@ -68,8 +68,8 @@ void gb_put_meaning_history(gb_buf *out, const gb_meaning *meaning);
 #define GB_SOURCES_DATED " (sources guessed by date)"
 /* "+ a.h:12 -> b.h", without colour. */
 void gb_put_cause(gb_buf *out, const gb_cause *cause);
-/* The same as markup, with a link to the line. */
-void gb_html_cause(const gb_writer *writer, const gb_cause *cause);
+/* The same as markup, with a link to the line. `briefly` leaves out the folders. */
+void gb_html_cause(const gb_writer *writer, const gb_cause *cause, bool briefly);
 
 /* A file's lines for reading: decoded, and without their line endings. */
 typedef struct gb_shown_text {

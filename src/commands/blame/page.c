@@ -6,6 +6,7 @@
 
 #include "commands/blame/figure.h"
 #include "output/picture.h"
+#include "util/path.h"
 
 #include <stdio.h>
 
@@ -136,22 +137,25 @@ static void write_source_cells(const table *view, const attribution *of, uint32_
 	gb_html(writer, "</td>");
 }
 
-void gb_html_cause(const gb_writer *writer, const gb_cause *cause)
+void gb_html_cause(const gb_writer *writer, const gb_cause *cause, bool briefly)
 {
 	const gb_commit *commit = cause->line_commit;
 	const char *path = gb_dependency_file(&cause->include);
 	const gb_writer at_home =
 	    commit != NULL ? gb_writer_for_commit(writer, commit) : (gb_writer){.out = writer->out};
+	const char *to = cause->include.to;
 	gb_buf label = {0};
 
-	gb_buf_printf(&label, "%s:%u", path, cause->include.line);
+	if (briefly && cause->include.file == NULL && *to != '<')
+		to = gb_path_basename(to);
+	gb_buf_printf(&label, "%s:%u", briefly ? gb_path_basename(path) : path, cause->include.line);
 	gb_html(writer, "<span class=\"badge %s\">%s</span> ", cause->removed ? "removed" : "added",
 	        cause->removed ? "-" : "+");
 	gb_html_link(&at_home,
 	             (gb_link){GB_LINK_FILE, commit != NULL ? &commit->id : NULL, path,
 	                       cause->include.line, NULL},
 	             gb_buf_text(&label));
-	gb_html(writer, " -&gt; %s%s%s", cause->include.to, gb_edge_marks(&cause->include).text,
+	gb_html(writer, " -&gt; %s%s%s", to, gb_edge_marks(&cause->include).text,
 	        cause->is_dated ? GB_SOURCES_DATED : "");
 	writer->out->failed |= label.failed;
 	gb_buf_release(&label);
@@ -163,7 +167,7 @@ static void write_cause(table *view, const gb_cause *cause)
 	gb_commit *commit = cause->include.commit;
 
 	gb_html(writer, "<li>");
-	gb_html_cause(writer, cause);
+	gb_html_cause(writer, cause, false);
 	if (commit != NULL) {
 		gb_html(writer, " <span class=\"faint\">");
 		gb_put_commit(writer, GB_AS_HTML,

@@ -92,14 +92,15 @@
 
   /**
    * Beside the point, on the side that has room. On a narrow screen the style overrules this.
-   * @param {{x: unknown, y: unknown}} point in the frame
+   * @param {{x: unknown, y: unknown, radius: unknown}} point in the frame
    */
   function place(point) {
     const box = /** @type {HTMLElement} */ (frame).getBoundingClientRect();
     const x = box.x + (Number(point.x) || 0);
     const y = box.y + (Number(point.y) || 0);
     const { offsetWidth: width, offsetHeight: height } = card;
-    const left = x + width + 3 * GAP < innerWidth ? x + 2 * GAP : x - width - 2 * GAP;
+    const distance = (Number(point.radius) || GAP) + GAP;
+    const left = x + distance + width + GAP < innerWidth ? x + distance : x - distance - width;
     const top = Math.max(box.y + GAP, Math.min(y + GAP, innerHeight - height - GAP));
     card.style.setProperty("--left", `${Math.max(GAP, Math.min(left, innerWidth - width - GAP))}px`);
     card.style.setProperty("--top", `${top}px`);
@@ -141,44 +142,41 @@
     element("p", "address", textOf(url)),
   ];
 
-  /**
-   * What Doxygen itself says of the shape, and where it leads.
-   * @param {any} message
-   */
-  function doxygensPart(message) {
-    const target = locate(message.link);
-    const note = textOf(message.note);
-    const part = element("div", "own more", "");
-    if (note) part.append(element("p", "faint", note));
-    if (target) {
-      const link = element("a", "", "Open its page in the documentation");
-      link.setAttribute("href", address + target.path + target.hash);
-      link.addEventListener("click", (event) => {
-        if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-        event.preventDefault();
-        go(target);
-      });
-      part.append(link);
-    } else if (textOf(message.link)) {
-      part.append(...outsideLink(message.link));
-    }
-    return part;
+  /** @param {{path: string, hash: string}} target */
+  function pageLink(target) {
+    const link = element("a", "", "Open its page");
+    link.setAttribute("href", address + target.path + target.hash);
+    link.addEventListener("click", (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      go(target);
+    });
+    return link;
   }
 
   /** @param {any} message */
   async function show(message) {
     const picture = locate(message.picture);
+    const target = locate(message.link);
     const mine = ++showing;
-    const own = doxygensPart(message);
-    /** @param {Node} node */
+    // What Doxygen itself says of the shape, and where it leads.
+    const own = element("div", "own more", "");
+    const links = element("p", "tabs more", "");
+    const link = target && pageLink(target);
+    if (textOf(message.note)) own.append(element("p", "faint", textOf(message.note)));
+    if (!target && textOf(message.link)) own.append(...outsideLink(message.link));
+
+    /** @param {HTMLElement} node */
     const offer = (node) => {
-      const hadFocus = card.contains(document.activeElement);
+      const takesFocus = card.contains(document.activeElement) || document.activeElement === frame;
+      const row = node.querySelector(".tabs");
       if (mine !== showing) return;
-      fill([node, own], message);
-      if (isPinned && (hadFocus || document.activeElement === frame)) card.focus();
+      if (link) (row ?? links).prepend(link);
+      fill(link && !row ? [node, links, own] : [node, own], message);
+      if (isPinned && takesFocus) card.focus();
     };
     if (!picture) return;
-    offer(element("p", "faint waiting", "Reading the history…"));
+    offer(element("p", "faint", "Reading the history…"));
     try {
       const answer = await loadCards(picture.path);
       const found = [...answer.querySelectorAll("article")].find((one) => one.dataset.key === message.key);
@@ -199,7 +197,10 @@
   function followPage(message) {
     const now = locate(message.url);
     if (!now) return;
-    if (now.path !== page) close();
+    if (now.path !== page) {
+      close();
+      byId("invitation").hidden = byId("refused").hidden = true;
+    }
     page = now.path;
     history.replaceState(null, "", address + page + now.hash);
     // Another site of this revision has another trail and switch.
@@ -228,6 +229,7 @@
       case "go":
         return target ? go(target) : showOutsideLink(message);
       case "seen":
+        byId("invitation").hidden = false;
         // One at a time, so that the picture that is pointed at does not wait behind many.
         prefetching = prefetching.then(async () => {
           if (picture && at === page) await loadCards(picture.path).catch(() => {});

@@ -8,6 +8,7 @@
   const HTML = "http://www.w3.org/1999/xhtml";
   const XLINK = "http://www.w3.org/1999/xlink";
   const DRAG_DISTANCE = 5;
+  const WIDEST_BOX = 260;
   const STEPS = new Map([
     ["ArrowRight", 1],
     ["ArrowDown", 1],
@@ -38,7 +39,8 @@
    * @property {string} note Doxygen's tooltip
    */
 
-  const isPage = parent === top;
+  const holder = parent;
+  const isPage = holder === top;
   const revisionUrl = new URL(location.pathname.split("/").slice(0, 4).join("/") + "/", location.href);
   /** @type {Map<EventTarget, Shape>} by every element that stands for it */
   const shapes = new Map();
@@ -49,7 +51,7 @@
   let pressedAt = { x: 0, y: 0 };
 
   /** @param {object} message */
-  const send = (message) => parent.postMessage(message, "*");
+  const send = (message) => holder.postMessage(message, "*");
   const childFrames = () => [...document.querySelectorAll("iframe")];
 
   // Doxygen keeps its settings in storage or cookies, which throw here. A frame's name outlasts a page.
@@ -128,8 +130,9 @@
    */
   function tell(type, { element, ...shape }, event) {
     const box = element.getBoundingClientRect();
-    const [x, y] = event ? [event.clientX, event.clientY] : [box.x + box.width / 2, box.bottom];
-    send({ type, ...shape, x, y });
+    // The card keeps clear of a small shape, and of a large one only where the pointer is.
+    if (event && box.width > WIDEST_BOX) send({ type, ...shape, x: event.clientX, y: event.clientY });
+    else send({ type, ...shape, x: box.x + box.width / 2, y: event?.clientY ?? box.y, radius: box.width / 2 });
   }
 
   /**
@@ -258,13 +261,13 @@
       area.tabIndex = -1;
       return { element, picture: image.src, key: area.coords, link: linkOf(area), note: area.title };
     });
-    const holder = document.createElement("span");
-    holder.className = "graphblame-map";
-    image.replaceWith(holder);
-    holder.append(image, overlay);
+    const stack = document.createElement("span");
+    stack.className = "graphblame-map";
+    image.replaceWith(stack);
+    stack.append(image, overlay);
     image.addEventListener("load", fit);
     fit();
-    addShapes(list, holder);
+    addShapes(list, stack);
   }
 
   function preparePage() {
@@ -324,6 +327,21 @@
     results.contentWindow?.postMessage({ type: "results" }, "*");
   }
 
+  /** Nor may the results reach the page, to close themselves or to give the focus back. */
+  function standInForSearchPage() {
+    const value = {
+      searchBox: { CloseResultsWindow: () => send({ type: "search", closes: true }) },
+      document: { getElementById: () => ({ focus: () => send({ type: "search" }) }) },
+    };
+    Object.defineProperty(window, "parent", { value });
+  }
+
+  /** @param {unknown} closes */
+  function leaveSearchResults(closes) {
+    if (closes) Reflect.get(window, "searchBox")?.CloseResultsWindow();
+    else document.getElementById("MSearchField")?.focus();
+  }
+
   /** @param {{type: string, picture?: string, key?: string, focus?: boolean}} message */
   function obey(message) {
     if (message.type === "results") {
@@ -340,12 +358,14 @@
   function relay({ source, data }) {
     const frame = childFrames().find((one) => one.contentWindow === source);
     const box = frame?.getBoundingClientRect();
-    if (source === parent) obey(data);
+    if (source === holder) obey(data);
+    else if (box && data?.type === "search") leaveSearchResults(data.closes);
     else if (box) send({ ...data, x: data.x + box.x, y: data.y + box.y });
   }
 
   standInForStorage();
   if (isPage) reportAddress();
+  else if (window.name === "MSearchResults") standInForSearchPage();
   addEventListener("message", relay);
   addEventListener("pointerdown", (event) => (pressedAt = { x: event.clientX, y: event.clientY }), true);
   addEventListener("click", handleClick, true);

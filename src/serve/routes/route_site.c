@@ -28,7 +28,8 @@ static void write_bar(gb_route_call *call, const gb_route_place *place, const ch
 	gb_html(&call->writer,
 	        "<div id=\"site-bar\" data-content=\"%s\" data-address=\"%s\" data-folder=\"%s\" "
 	        "data-page=\"%s\" data-cards=\"%s\" data-revisions=\"%s\">\n"
-	        "<nav id=\"switch\" aria-label=\"Revisions\"></nav>\n</div>\n",
+	        "<span id=\"invitation\" class=\"faint\" hidden>Point at a box or an arrow</span>\n"
+"<nav id=\"switch\" aria-label=\"Revisions\"></nav>\n</div>\n",
 	        gb_site_content_address(call, place->commit), address, folder + strlen(address),
 	        page + strlen(address), gb_route_address(call, GB_SITE_CARDS_PREFIX, id.text, ""),
 	        gb_route_address(call, GB_SITE_SWITCH_PREFIX, place->revision, site));

@@ -10,7 +10,7 @@
 static void write_credit(const gb_writer *writer, gb_commit *commit, bool or_older)
 {
 	gb_html(writer,
-	        "<p><b>%s</b>, <span class=\"nowrap\">%s%s</span>: ", commit->details->author.name,
+	        "<p class=\"credit\"><b>%s</b>, <span class=\"nowrap\">%s%s</span>: ", commit->details->author.name,
 	        gb_commit_date(commit, GB_DATE_DAY).text, or_older ? " or earlier" : "");
 	gb_put_commit(writer, GB_AS_HTML,
 	              (gb_commit_label){.commit = commit, .flags = GB_COMMIT_GITILES});
@@ -24,8 +24,8 @@ static void write_cause(const gb_writer *writer, const gb_cause *cause, const gb
 	gb_html(writer, "<li>");
 	if (commit != NULL && (above == NULL || above->include.commit != commit))
 		write_credit(writer, commit, false);
-	gb_html(writer, "<p class=\"source\">");
-	gb_html_cause(writer, cause);
+	gb_html(writer, "<p class=\"source\" title=\"%s " ARROW " %s\">", gb_dependency_file(&cause->include), cause->include.to);
+	gb_html_cause(writer, cause, true);
 	gb_html(writer, "%s</p></li>\n", commit == NULL ? ", by an unknown commit" : "");
 }
 
@@ -67,11 +67,18 @@ static void write_full_names(const gb_writer *writer, const gb_meaning *meaning)
 	}
 }
 
-static void write_history(const gb_writer *writer, const gb_meaning *meaning)
+static void write_history(const gb_writer *writer, const gb_meaning *meaning, const gb_causes *causes)
 {
 	const gb_first_seen *changed = &meaning->changed;
+	const gb_first_seen *since = &meaning->since;
 
-	if (meaning->since.source.commit != changed->source.commit) {
+	if (causes->count == 1 && causes->items[0].include.commit == since->source.commit &&
+	    since->source.commit == changed->source.commit && !since->or_older) {
+		gb_html(writer, "<h3>In the documentation since that commit</h3>");
+		return;
+	}
+
+	if (since->source.commit != changed->source.commit) {
 		if (meaning->old_count > 0)
 			gb_html(writer, "<h3>The count went from %u to %u in</h3>", meaning->old_count,
 			        meaning->edge.count);
@@ -80,7 +87,7 @@ static void write_history(const gb_writer *writer, const gb_meaning *meaning)
 		write_credit(writer, changed->source.commit, changed->or_older);
 	}
 	gb_html(writer, "<h3>In the documentation since</h3>");
-	write_credit(writer, meaning->since.source.commit, meaning->since.or_older);
+	write_credit(writer, since->source.commit, since->or_older);
 }
 
 static void write_links(const gb_writer *writer, const gb_blame *lines, uint32_t line,
@@ -129,17 +136,17 @@ void gb_write_shape_card(const gb_writer *writer, const gb_authorship *blame,
 {
 	const gb_semantic_file *file = gb_authorship_meanings(blame, 0);
 	const gb_meaning *meaning = &file->meanings.items[shape->meaning];
+	const gb_causes *causes = gb_authorship_causes(blame, 0, shape->meaning);
 
 	gb_html(writer, "<h2>");
 	write_title(writer, meaning);
 	gb_html(writer, "</h2>\n");
 	write_full_names(writer, meaning);
-	write_causes(writer, meaning->old_count > 0 ? "Its last change was caused by" : "Caused by",
-	             gb_authorship_causes(blame, 0, shape->meaning));
 	if (meaning->changed.source.commit == NULL)
 		return;
-	write_history(writer, meaning);
 	write_links(writer, &blame->lines, shape->place.first_line, meaning->changed.source);
+	write_causes(writer, meaning->old_count > 0 ? "Its last change was caused by" : "Caused by", causes);
+	write_history(writer, meaning, causes);
 	if (meaning->type != GB_MEANING_NODE || file->format != GB_GRAPH_FILE_MAP)
 		return;
 	write_drawn_arrows(writer, blame, meaning->name);
