@@ -20,7 +20,7 @@ export default [
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
   {
-    files: [`${assets}/*.js`],
+    files: [`${assets}/*.js`, "src/serve/assets/*.js"],
     languageOptions: { ecmaVersion: 2022, sourceType: "script", globals: globals.browser },
     rules: {
       // Text from a repository must never be parsed as markup or code.

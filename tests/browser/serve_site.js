@@ -27,7 +27,9 @@ const cardWith = (page, text) => page.locator("#card", { hasText: text }).waitFo
 async function pointBeside(page, ends) {
   const line = picture(page).locator(`.edge[aria-label="${ends}"] path`);
   const [x, y] = await line.evaluate((/** @type {SVGPathElement} */ path) => {
-    const middle = path.getPointAtLength(path.getTotalLength() / 2).matrixTransform(path.getScreenCTM());
+    const middle = path
+      .getPointAtLength(path.getTotalLength() / 2)
+      .matrixTransform(path.getScreenCTM());
     return [middle.x + 6, middle.y];
   });
   const box = await site(page).locator('iframe[src$=".svg"]').boundingBox();
@@ -48,7 +50,10 @@ await runTests({
     await page.waitForURL(/\/\+site\/HEAD\/docs\/dir_\w+\.xhtml$/);
     await pointBeside(page, "app, core");
     await cardWith(page, `Use ${HOSTILE}`);
-    assert.match(await page.locator("#card").innerText(), /caused by\s+Bo Builder[^]*from 1 to 2 in\s+Doc Bot/);
+    assert.match(
+      await page.locator("#card").innerText(),
+      /caused by\s+Bo Builder[^]*from 1 to 2 in\s+Doc Bot/,
+    );
     await click(page);
     const blame = await page.getByRole("link", { name: "Blame" }).getAttribute("href");
     assert.match(blame, /^\/\+blame\/\w{40}\/docs\/dir_\w+_dep\.svg#\d+$/);
@@ -136,7 +141,9 @@ await runTests({
       await own.goto(address);
       await cardWith(own, HOSTILE);
       assert.equal(await own.locator("#card a, #card img").count(), 0);
-      const roots = [site(own).frameLocator('[src^="hostile.svg"]'), site(own)].map((frame) => frame.locator(":root"));
+      const roots = [site(own).frameLocator('[src^="hostile.svg"]'), site(own)].map((frame) =>
+        frame.locator(":root"),
+      );
       for (const root of roots) {
         assert.deepEqual(await root.evaluate(() => window.leaks), []);
         await root.evaluate(() => void setTimeout(window.leave));
@@ -146,7 +153,12 @@ await runTests({
 
       // A window of its own is framed too.
       await own.goto(address.replace(".html", ".svg"));
-      assert.deepEqual(await site(own).locator(":root").evaluate(() => window.leaks), []);
+      assert.deepEqual(
+        await site(own)
+          .locator(":root")
+          .evaluate(() => window.leaks),
+        [],
+      );
       assert.deepEqual(requests, []);
 
       // Nor can another site take in a file of this one.

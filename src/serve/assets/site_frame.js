@@ -16,6 +16,7 @@
   // All are percent-encoded, and all but `page` end in a slash or are empty.
   const { content = "", address = "", cards = "", revisions = "", folder = "" } = bar.dataset;
   let page = bar.dataset.page ?? "";
+  const folders = folder.split("/").slice(0, -1).map(decoded);
   const crumb = document.createElement("li");
 
   /** @type {Map<string, Promise<Document>>} */
@@ -71,11 +72,15 @@
 
   /** @param {string} picture a path */
   const loadCards = (picture) =>
-    load(cards + picture + (picture.endsWith(".svg") ? "" : `?page=${encodeURIComponent(decoded(page))}`));
+    load(
+      cards +
+        picture +
+        (picture.endsWith(".svg") ? "" : `?page=${page.replace(/[+&=;]/g, encodeURIComponent)}`),
+    );
 
   /** Makes the switch lead to the present page and anchor. */
   function updateBar() {
-    const rest = page.slice(folder.length);
+    const rest = page.split("/").slice(folders.length).join("/");
     crumb.textContent = decoded(rest);
     for (const link of bar.querySelectorAll("a"))
       if (link.dataset.site) link.href = link.dataset.site + rest + location.hash;
@@ -86,7 +91,9 @@
       byId("switch").replaceChildren(...(await load(revisions)).body.childNodes);
       updateBar();
     } catch (error) {
-      byId("switch").replaceChildren(element("span", "faint", `No other revisions: ${/** @type {Error} */ (error).message}`));
+      byId("switch").replaceChildren(
+        element("span", "faint", `No other revisions: ${/** @type {Error} */ (error).message}`),
+      );
     }
   }
 
@@ -102,7 +109,10 @@
     const distance = (Number(point.radius) || GAP) + GAP;
     const left = x + distance + width + GAP < innerWidth ? x + distance : x - distance - width;
     const top = Math.max(box.y + GAP, Math.min(y + GAP, innerHeight - height - GAP));
-    card.style.setProperty("--left", `${Math.max(GAP, Math.min(left, innerWidth - width - GAP))}px`);
+    card.style.setProperty(
+      "--left",
+      `${Math.max(GAP, Math.min(left, innerWidth - width - GAP))}px`,
+    );
     card.style.setProperty("--top", `${top}px`);
     card.classList.toggle("above", y > innerHeight * 0.55);
   }
@@ -179,17 +189,27 @@
     offer(element("p", "faint", "Reading the history…"));
     try {
       const answer = await loadCards(picture.path);
-      const found = [...answer.querySelectorAll("article")].find((one) => one.dataset.key === message.key);
+      const found = [...answer.querySelectorAll("article")].find(
+        (one) => one.dataset.key === message.key,
+      );
       const article = /** @type {HTMLElement} */ (
         (found ?? answer.querySelector(".unknown"))?.cloneNode(true)
       );
       const pending = /** @type {HTMLElement | null} */ (article.querySelector("[data-arrows]"));
       offer(article);
       if (!pending || mine !== showing) return;
-      pending.replaceWith(...(await load(pending.dataset.arrows ?? "")).body.cloneNode(true).childNodes);
+      pending.replaceWith(
+        ...(await load(pending.dataset.arrows ?? "")).body.cloneNode(true).childNodes,
+      );
       if (mine === showing) place(message);
     } catch (error) {
-      offer(element("p", "note notice", `No blame for this picture: ${/** @type {Error} */ (error).message}`));
+      offer(
+        element(
+          "p",
+          "note notice",
+          `No blame for this picture: ${/** @type {Error} */ (error).message}`,
+        ),
+      );
     }
   }
 
@@ -204,7 +224,7 @@
     page = now.path;
     history.replaceState(null, "", address + page + now.hash);
     // Another site of this revision has another trail and switch.
-    if (!decoded(page).startsWith(decoded(folder))) location.reload();
+    if (page.split("/", folders.length).map(decoded).join() !== folders.join()) location.reload();
     document.title = textOf(message.title) || decoded(page);
     updateBar();
   }
@@ -237,7 +257,10 @@
         return;
       case "choose":
         isPinned = true;
-        source?.postMessage({ type: "mark", picture: message.picture, key: message.key }, { targetOrigin: "*" });
+        source?.postMessage(
+          { type: "mark", picture: message.picture, key: message.key },
+          { targetOrigin: "*" },
+        );
         return show(message);
       case "point":
         return isPinned || show(message);
@@ -258,7 +281,9 @@
     close(isPinned);
   });
   byId("card-close").addEventListener("click", () => close(true));
-  addEventListener("hashchange", () => frame?.contentWindow?.location.replace(content + page + location.hash));
+  addEventListener("hashchange", () =>
+    frame?.contentWindow?.location.replace(content + page + location.hash),
+  );
   // The browser has refused a script's move to another address, and shows its own error page.
   addEventListener("securitypolicyviolation", () => (byId("refused").hidden = false));
   if (frame) frame.src = content + page + location.hash;

@@ -41,7 +41,10 @@
 
   const holder = parent;
   const isPage = holder === top;
-  const revisionUrl = new URL(location.pathname.split("/").slice(0, 4).join("/") + "/", location.href);
+  const revisionUrl = new URL(
+    location.pathname.split("/").slice(0, 4).join("/") + "/",
+    location.href,
+  );
   /** @type {Map<EventTarget, Shape>} by every element that stands for it */
   const shapes = new Map();
   /** @type {Shape | undefined} */
@@ -86,7 +89,8 @@
 
   function reportAddress() {
     const report = () => send({ type: "page", url: location.href, title: document.title });
-    for (const name of ["DOMContentLoaded", "hashchange", "popstate"]) addEventListener(name, report);
+    for (const name of ["DOMContentLoaded", "hashchange", "popstate"])
+      addEventListener(name, report);
     for (const name of /** @type {const} */ (["pushState", "replaceState"])) {
       const change = history[name].bind(history);
       history[name] = (...values) => {
@@ -131,8 +135,16 @@
   function tell(type, { element, ...shape }, event) {
     const box = element.getBoundingClientRect();
     // The card keeps clear of a small shape, and of a large one only where the pointer is.
-    if (event && box.width > WIDEST_BOX) send({ type, ...shape, x: event.clientX, y: event.clientY });
-    else send({ type, ...shape, x: box.x + box.width / 2, y: event?.clientY ?? box.y, radius: box.width / 2 });
+    if (event && box.width > WIDEST_BOX)
+      send({ type, ...shape, x: event.clientX, y: event.clientY });
+    else
+      send({
+        type,
+        ...shape,
+        x: box.x + box.width / 2,
+        y: event?.clientY ?? box.y,
+        radius: box.width / 2,
+      });
   }
 
   /**
@@ -206,7 +218,9 @@
   }
 
   function prepareSvg() {
-    const groups = /** @type {SVGElement[]} */ ([...document.querySelectorAll("g.node, g.edge, g.cluster")]);
+    const groups = /** @type {SVGElement[]} */ ([
+      ...document.querySelectorAll("g.node, g.edge, g.cluster"),
+    ]);
     /** @type {Map<string, string>} the text of each box, by Graphviz's name for it */
     const labels = new Map();
     const names = groups.map((group) => group.querySelector("title")?.textContent ?? "");
@@ -222,11 +236,24 @@
         link.tabIndex = -1;
       }
       const link = links.map(linkOf).find(Boolean) ?? "";
-      return { element, picture: location.href, key: element.id, link, note: note === label ? "" : note };
+      return {
+        element,
+        picture: location.href,
+        key: element.id,
+        link,
+        note: note === label ? "" : note,
+      };
     });
     for (const [index, group] of groups.entries())
-      group.setAttribute("aria-label", names[index].split("->").map((end) => labels.get(end)).join(", "));
-    for (const title of document.querySelectorAll("#viewport > title, g.graph > title")) title.remove();
+      group.setAttribute(
+        "aria-label",
+        names[index]
+          .split("->")
+          .map((end) => labels.get(end))
+          .join(", "),
+      );
+    for (const title of document.querySelectorAll("#viewport > title, g.graph > title"))
+      title.remove();
     addShapes(list, document.documentElement);
     widenArrows(
       list.filter((shape) => shape.element.matches(".edge")),
@@ -241,14 +268,17 @@
    */
   function prepareBitmap(image, map) {
     const overlay = svgElement("svg", {});
-    const fit = () => overlay.setAttribute("viewBox", `0 0 ${image.naturalWidth} ${image.naturalHeight}`);
+    const fit = () =>
+      overlay.setAttribute("viewBox", `0 0 ${image.naturalWidth} ${image.naturalHeight}`);
     const list = [...map.querySelectorAll("area")].map((area) => {
       const [left, top, right, bottom] = area.coords.split(/[ ,]+/);
       const isArrow = area.shape === "poly";
       const element = svgElement("g", { "aria-label": area.title.trim() || "Box" });
       element.append(
         svgElement("polygon", {
-          points: isArrow ? area.coords : [left, top, right, top, right, bottom, left, bottom].join(),
+          points: isArrow
+            ? area.coords
+            : [left, top, right, top, right, bottom, left, bottom].join(),
           fill: "none",
           "stroke-width": isArrow ? "8" : "0",
           "pointer-events": "all",
@@ -259,7 +289,13 @@
       else overlay.insertBefore(element, overlay.querySelector(".box"));
       element.classList.toggle("box", !isArrow);
       area.tabIndex = -1;
-      return { element, picture: image.src, key: area.coords, link: linkOf(area), note: area.title };
+      return {
+        element,
+        picture: image.src,
+        key: area.coords,
+        link: linkOf(area),
+        note: area.title,
+      };
     });
     const stack = document.createElement("span");
     stack.className = "graphblame-map";
@@ -275,19 +311,29 @@
       const name = CSS.escape(image.useMap.slice(1));
       const map = name && document.querySelector(`map[id="${name}"], map[name="${name}"]`);
       // A name in _map is that of a class diagram which Doxygen drew without Graphviz.
-      if (map instanceof HTMLMapElement && !name.endsWith("_map") && !image.closest(".graphblame-map"))
+      if (
+        map instanceof HTMLMapElement &&
+        !name.endsWith("_map") &&
+        !image.closest(".graphblame-map")
+      )
         prepareBitmap(image, map);
     }
     // A sandbox shows no <object>.
     for (const object of document.querySelectorAll("object")) {
       const { data: src, width, height } = object;
       if (object.type === "image/svg+xml")
-        object.replaceWith(Object.assign(document.createElement("iframe"), { src, width, height, frameBorder: "0" }));
+        object.replaceWith(
+          Object.assign(document.createElement("iframe"), { src, width, height, frameBorder: "0" }),
+        );
     }
   }
 
   /** @param {Event} event */
-  const shapeAt = (event) => event.composedPath().map((target) => shapes.get(target)).find(Boolean);
+  const shapeAt = (event) =>
+    event
+      .composedPath()
+      .map((target) => shapes.get(target))
+      .find(Boolean);
 
   /**
    * The sandbox follows no link to the top, to a new window, or out of this revision.
@@ -309,7 +355,11 @@
     if (!shape) return send({ type: "close" });
     event.preventDefault();
     // An interactive SVG is moved by dragging.
-    if (event.detail > 0 && Math.hypot(event.clientX - pressedAt.x, event.clientY - pressedAt.y) > DRAG_DISTANCE) return;
+    if (
+      event.detail > 0 &&
+      Math.hypot(event.clientX - pressedAt.x, event.clientY - pressedAt.y) > DRAG_DISTANCE
+    )
+      return;
     if (event.detail === 2 && shape.link) send({ type: "go", url: shape.link });
     else tell("choose", shape, event);
   }
@@ -320,7 +370,8 @@
    */
   function enterSearchResults(event) {
     const results = document.querySelector("iframe#MSearchResults");
-    if (!(results instanceof HTMLIFrameElement) || document.activeElement?.id !== "MSearchField") return;
+    if (!(results instanceof HTMLIFrameElement) || document.activeElement?.id !== "MSearchField")
+      return;
     if (event.shiftKey || event.key !== "ArrowDown") return;
     event.stopPropagation();
     results.focus();
@@ -349,7 +400,9 @@
       return;
     }
     if (message.focus) chosen?.element.focus();
-    const shape = [...shapes.values()].find((one) => one.picture === message.picture && one.key === message.key);
+    const shape = [...shapes.values()].find(
+      (one) => one.picture === message.picture && one.key === message.key,
+    );
     chosen = moveMark(chosen, shape, "graphblame-chosen");
     for (const frame of childFrames()) frame.contentWindow?.postMessage(message, "*");
   }
@@ -367,10 +420,17 @@
   if (isPage) reportAddress();
   else if (window.name === "MSearchResults") standInForSearchPage();
   addEventListener("message", relay);
-  addEventListener("pointerdown", (event) => (pressedAt = { x: event.clientX, y: event.clientY }), true);
+  addEventListener(
+    "pointerdown",
+    (event) => (pressedAt = { x: event.clientX, y: event.clientY }),
+    true,
+  );
   addEventListener("click", handleClick, true);
   addEventListener("click", followLink);
-  addEventListener("pointerover", (event) => event.pointerType !== "touch" && point(shapeAt(event), event));
+  addEventListener(
+    "pointerover",
+    (event) => event.pointerType !== "touch" && point(shapeAt(event), event),
+  );
   addEventListener("pointerout", (event) => event.relatedTarget || point(undefined));
   addEventListener("keydown", (event) => event.key === "Escape" && send({ type: "close" }));
   addEventListener("keyup", enterSearchResults, true);

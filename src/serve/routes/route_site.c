@@ -29,7 +29,7 @@ static void write_bar(gb_route_call *call, const gb_route_place *place, const ch
 	        "<div id=\"site-bar\" data-content=\"%s\" data-address=\"%s\" data-folder=\"%s\" "
 	        "data-page=\"%s\" data-cards=\"%s\" data-revisions=\"%s\">\n"
 	        "<span id=\"invitation\" class=\"faint\" hidden>Point at a box or an arrow</span>\n"
-"<nav id=\"switch\" aria-label=\"Revisions\"></nav>\n</div>\n",
+	        "<nav id=\"switch\" aria-label=\"Revisions\"></nav>\n</div>\n",
 	        gb_site_content_address(call, place->commit), address, folder + strlen(address),
 	        page + strlen(address), gb_route_address(call, GB_SITE_CARDS_PREFIX, id.text, ""),
 	        gb_route_address(call, GB_SITE_SWITCH_PREFIX, place->revision, site));
@@ -60,7 +60,7 @@ static void write_site(gb_route_call *call, const gb_route_place *place, const c
 	    "<aside id=\"card\" role=\"dialog\" aria-label=\"Who caused it\" tabindex=\"-1\" hidden>"
 	    "<button id=\"card-close\" class=\"more\" aria-label=\"Close\">&times;</button>"
 	    "<div id=\"card-body\" aria-live=\"polite\"></div><p class=\"hint faint\">Click or press "
-	    "Enter for links. A double click opens its page.</p></aside>\n");
+	    "Enter for links.</p></aside>\n");
 }
 
 static int write_frame(gb_route_call *call, const gb_route_place *place, const char *site)

@@ -180,7 +180,9 @@ static int write_switch(const site_switch *self, gb_error *err)
 		GB_TRY(find_next(&next, self, present, err));
 	GB_TRY(gb_commit_describe(self->place.commit, writer->repo, err));
 	GB_TRY(write_step(self, previous, "prev", "\u2039 Previous", err));
-	gb_html(writer, "<details><summary><span class=\"long\">Revision of </span>%s</summary><div class=\"menu\">\n",
+	gb_html(writer,
+	        "<details><summary><span class=\"long\">Revision of </span>%s</summary><div "
+	        "class=\"menu\">\n",
 	        gb_commit_date(self->place.commit, GB_DATE_DAY).text);
 	GB_TRY(write_other_sites(self, err));
 	GB_TRY(write_refs(self, "Releases and other tags", &self->tags, err));

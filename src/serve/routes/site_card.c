@@ -9,9 +9,9 @@
 /* "Ada Author, 2024-01-03: 1a2b3c4 Split the parser" */
 static void write_credit(const gb_writer *writer, gb_commit *commit, bool or_older)
 {
-	gb_html(writer,
-	        "<p class=\"credit\"><b>%s</b>, <span class=\"nowrap\">%s%s</span>: ", commit->details->author.name,
-	        gb_commit_date(commit, GB_DATE_DAY).text, or_older ? " or earlier" : "");
+	gb_html(writer, "<p class=\"credit\"><b>%s</b>, <span class=\"nowrap\">%s%s</span>: ",
+	        commit->details->author.name, gb_commit_date(commit, GB_DATE_DAY).text,
+	        or_older ? " or earlier" : "");
 	gb_put_commit(writer, GB_AS_HTML,
 	              (gb_commit_label){.commit = commit, .flags = GB_COMMIT_GITILES});
 	gb_html(writer, " %s</p>", commit->details->subject);
@@ -24,7 +24,8 @@ static void write_cause(const gb_writer *writer, const gb_cause *cause, const gb
 	gb_html(writer, "<li>");
 	if (commit != NULL && (above == NULL || above->include.commit != commit))
 		write_credit(writer, commit, false);
-	gb_html(writer, "<p class=\"source\" title=\"%s " ARROW " %s\">", gb_dependency_file(&cause->include), cause->include.to);
+	gb_html(writer, "<p class=\"source\" title=\"%s " ARROW " %s\">",
+	        gb_dependency_file(&cause->include), cause->include.to);
 	gb_html_cause(writer, cause, true);
 	gb_html(writer, "%s</p></li>\n", commit == NULL ? ", by an unknown commit" : "");
 }
@@ -67,7 +68,8 @@ static void write_full_names(const gb_writer *writer, const gb_meaning *meaning)
 	}
 }
 
-static void write_history(const gb_writer *writer, const gb_meaning *meaning, const gb_causes *causes)
+static void write_history(const gb_writer *writer, const gb_meaning *meaning,
+                          const gb_causes *causes)
 {
 	const gb_first_seen *changed = &meaning->changed;
 	const gb_first_seen *since = &meaning->since;
@@ -145,7 +147,10 @@ void gb_write_shape_card(const gb_writer *writer, const gb_authorship *blame,
 	if (meaning->changed.source.commit == NULL)
 		return;
 	write_links(writer, &blame->lines, shape->place.first_line, meaning->changed.source);
-	write_causes(writer, meaning->old_count > 0 ? "Its last change was caused by" : "Caused by", causes);
+	write_causes(writer, meaning->old_count > 0 ? "Its last change was caused by" : "Caused by",
+	             causes);
+	if (meaning->type == GB_MEANING_EDGE && causes->count == 0)
+		gb_html(writer, "<h3>Caused by</h3><p>No source line was found for it.</p>\n");
 	write_history(writer, meaning, causes);
 	if (meaning->type != GB_MEANING_NODE || file->format != GB_GRAPH_FILE_MAP)
 		return;

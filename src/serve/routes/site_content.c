@@ -93,6 +93,8 @@ void gb_site_open_to_sandbox(gb_route_call *call, const gb_commit *commit)
 	gb_response_set(response, "Cross-Origin-Resource-Policy", "cross-origin");
 	gb_response_set(response, "X-Frame-Options", NULL);
 	gb_response_set(response, "Cache-Control", "private, max-age=86400, immutable");
+	/* A window must not be given what was kept for a frame. */
+	gb_response_set(response, "Vary", "Sec-Fetch-Dest");
 }
 
 int gb_site_send_script(gb_route_call *call, const gb_commit *commit)
