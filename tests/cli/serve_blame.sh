@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The served pages of blame, commits, folders, files, changes and logs.
+# shellcheck disable=SC2119 # the server needs no option here
 # shellcheck source=tests/support/regenerations.sh
 . "$(dirname "$0")/../support/regenerations.sh"
 # shellcheck source=tests/support/serve.sh
@@ -62,6 +63,21 @@ test_links_keep_the_line_across_a_rename() {
 	get 200 '/+blame/HEAD/src/new.c?format=JSON'
 	assert_contains 'Content-Type: application/json' "$headers"
 	assert_equal "$(graphblame blame --format gitiles-json src/new.c)" "$out"
+	stop_server
+}
+
+test_the_end_of_a_shallow_clone_adds_nothing() {
+	renamed_history
+	git clone -q --depth 2 "file://$PWD" ../shallow
+	cd ../shallow
+	start_server
+	get 200 /+blame/HEAD/src/new.c
+	assert_contains 'shallow boundary' "$out"
+	assert_lacks "$second%5E/" "$out"
+	get 200 "/+/$second%5E%21/src/new.c"
+	assert_lacks 'Added in' "$out"
+	get 200 "/+/$second"
+	assert_contains 'this shallow clone ends here' "$out"
 	stop_server
 }
 

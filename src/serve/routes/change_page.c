@@ -72,15 +72,19 @@ static void write_unchanged(const change *self, gb_match same, bool is_first, bo
 /* The diff is of the decoded texts, which are what the page shows. */
 static int match_lines(change *self, gb_error *err)
 {
-	const gb_lines *sides[] = {&self->before.text.lines, &self->after.text.lines};
-	gb_object texts[2];
+	side *sides[] = {&self->before, &self->after};
+	gb_object texts[] = {self->before.file.content, self->after.file.content};
 	gb_match *last;
 
-	for (size_t i = 0; i < 2; i++)
-		texts[i] = (gb_object){.data = sides[i]->text, .size = sides[i]->starts[sides[i]->count]};
+	for (size_t i = 0; i < 2; i++) {
+		const gb_lines *lines = &sides[i]->text.lines;
+
+		GB_TRY(gb_shown_text_read(&sides[i]->text, &texts[i]));
+		texts[i] = (gb_object){.data = lines->text, .size = lines->starts[lines->count]};
+	}
 	GB_TRY(gb_match_unchanged(&self->unchanged, &(gb_text_pair){&texts[0], &texts[1], false}, err));
 	last = &self->unchanged.items[self->unchanged.count - 1];
-	last->count = sides[1]->count - last->line;
+	last->count = self->after.text.lines.count - last->line;
 	return GB_OK;
 }
 
@@ -91,8 +95,6 @@ static int write_lines(change *self, gb_error *err)
 	uint32_t line = 0;
 	uint32_t kept = 0;
 
-	GB_TRY(gb_shown_text_read(&self->before.text, &self->before.file.content));
-	GB_TRY(gb_shown_text_read(&self->after.text, &self->after.file.content));
 	GB_TRY(match_lines(self, err));
 	for (size_t i = 0; i < self->unchanged.count; i++)
 		kept += self->unchanged.items[i].count;
