@@ -70,4 +70,11 @@ int gb_focus_may_have_moved(gb_timeline *timeline, gb_commit *commit, uint32_t n
 int gb_focus_follow(gb_timeline *timeline, gb_commit *commit, uint32_t from, uint32_t to,
                     gb_error *err);
 
+/*
+ * Call once the files of two commits have been matched. Fails with GB_EUNFOCUSED if a whole
+ * timeline might give this file of the new commit another counterpart.
+ */
+int gb_focus_vouch(const gb_timeline *timeline, const gb_commit *old_commit,
+                   const gb_commit *new_commit, uint32_t node);
+
 #endif

@@ -214,8 +214,11 @@ static gb_commit *last_holder(const search *self, gb_commit *commit, uint32_t no
 static int trace(source *out, const search *self, gb_commit *commit, uint32_t node, gb_error *err)
 {
 	const gb_timeline *timeline = self->timeline;
+	const uint32_t start = node;
 
 	while (gb_timeline_record_of(timeline, commit)->mark == self->range.mark) {
+		const uint32_t later = node;
+
 		commit = gb_marked_range_skip(&self->range, timeline, commit, node);
 		*out = (source){commit->boundary ? UNTRACED : BORN, NULL};
 		if (commit->parent_count > 1) {
@@ -229,6 +232,7 @@ static int trace(source *out, const search *self, gb_commit *commit, uint32_t no
 				commit =
 				    last_holder(self, commit, node, gb_timeline_version(timeline, child, node));
 		}
+		gb_focus_pass_doubt(timeline, later, start);
 		if (commit == NULL || gb_timeline_version(timeline, commit, node) == NULL)
 			return GB_OK;
 	}

@@ -304,5 +304,7 @@ int gb_track_back(gb_tracked_edge *edge, gb_edge_tracker *tracker, gb_commit *co
 		return GB_OK;
 	}
 	GB_TRY(gb_identity_across(&step, timeline, ancestor, commit, err));
+	GB_TRY(gb_focus_vouch(timeline, ancestor, commit, edge->from.node));
+	GB_TRY(gb_focus_vouch(timeline, ancestor, commit, edge->to.node));
 	return gb_track_across(edge, tracker, &step, false, err);
 }

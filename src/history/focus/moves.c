@@ -128,6 +128,7 @@ static int came_or_went(gb_timeline *timeline, gb_commit *merge, uint32_t node, 
 static int changes_graph(gb_timeline *timeline, const gb_commit *merge, gb_error *err)
 {
 	const gb_commit_record *record = gb_timeline_record_of(timeline, merge);
+	bool may_rewire = record->moves_unlisted; /* a file that is not read here */
 	int found = 0;
 
 	for (size_t i = 0; found == 0 && i < record->change_count; i++) {
@@ -143,16 +144,16 @@ static int changes_graph(gb_timeline *timeline, const gb_commit *merge, gb_error
 	for (size_t i = 0; found == 0 && i < record->change_count; i++) {
 		gb_file_change change = record->changes[i];
 
-		if (change.old_node != change.new_node)
-			continue;
-		found = gb_focus_is_certain(timeline, change.new_node, change.after);
+		if (change.old_node == change.new_node)
+			found = gb_focus_is_certain(timeline, change.new_node, change.after);
+		may_rewire |= found == 0;
 		if (found != 1)
 			continue;
 		GB_TRY(gb_focus_version(&change.after, timeline, merge, change.new_node, err));
 		GB_TRY(gb_focus_version(&change.before, timeline, merge->parents[0], change.new_node, err));
 		found = !gb_versions_share_targets(change.before, change.after);
 	}
-	return found;
+	return found == 0 && may_rewire ? GB_EUNFOCUSED : found;
 }
 
 int gb_focus_may_have_moved(gb_timeline *timeline, gb_commit *commit, uint32_t node, gb_error *err)
@@ -164,6 +165,11 @@ int gb_focus_may_have_moved(gb_timeline *timeline, gb_commit *commit, uint32_t n
 
 	if (before == after || before == NULL || after == NULL)
 		return before != after;
+	if (commit->parent_count > 1 && (rc = gb_focus_is_certain(timeline, node, after)) != 1)
+		return rc < 0 ? rc : 1;
+	if (record->followed && commit->parent_count > 1 && timeline->focus != NULL &&
+	    timeline->focus->paths.items[node].is_in_doubt)
+		return 1;
 	if (record->followed || commit->parent_count == 1)
 		return gb_file_map_follow(&record->files, node, false) != node ||
 		       gb_file_map_follow(&record->files, node, true) != node;
@@ -187,17 +193,23 @@ static int target_may_have_moved(gb_timeline *timeline, gb_commit *commit, uint3
 	return found;
 }
 
-/* On a branch, a whole timeline loses sight of a file for as long as nothing includes it. */
-static int refuse_uncertain(const gb_timeline *timeline, const gb_commit *merge, uint32_t node)
+/* Between two commits, a whole timeline loses sight of a file for as long as nothing includes it.
+ */
+int gb_focus_vouch(const gb_timeline *timeline, const gb_commit *old_commit,
+                   const gb_commit *new_commit, uint32_t node)
 {
-	const gb_version *file = gb_timeline_version(timeline, merge, node);
+	const gb_version *before = gb_timeline_version(timeline, old_commit, node);
+	const gb_version *after = gb_timeline_version(timeline, new_commit, node);
 	int is_certain;
 
-	if (file == NULL ||
-	    gb_file_map_follow(gb_timeline_file_map(timeline, merge), node, false) == node)
+	if (timeline->focus == NULL || after == NULL || before == after)
 		return GB_OK;
-	is_certain = gb_focus_is_certain(timeline, node, file);
-	return is_certain == 0 ? GB_EUNFOCUSED : is_certain;
+	if (timeline->focus->paths.items[node].is_in_doubt)
+		return GB_EUNFOCUSED;
+	if (before == NULL || gb_timeline_is_step(timeline, old_commit, new_commit))
+		return GB_OK;
+	GB_TRY(is_certain = gb_focus_is_certain(timeline, node, after));
+	return is_certain == 1 ? GB_OK : GB_EUNFOCUSED;
 }
 
 int gb_focus_follow(gb_timeline *timeline, gb_commit *commit, uint32_t from, uint32_t to,
@@ -212,9 +224,8 @@ int gb_focus_follow(gb_timeline *timeline, gb_commit *commit, uint32_t from, uin
 		moved = target_may_have_moved(timeline, commit, from, to, err);
 	if (moved != 1)
 		return moved;
-	if (commit->parent_count == 1)
-		return gb_focus_pair_commits(timeline, &commit, 1, err);
-	GB_TRY(gb_history_read(timeline, &commit, 1, true, err));
-	GB_TRY(refuse_uncertain(timeline, commit, from));
-	return refuse_uncertain(timeline, commit, to);
+	GB_TRY(commit->parent_count == 1 ? gb_focus_pair_commits(timeline, &commit, 1, err)
+	                                 : gb_history_read(timeline, &commit, 1, true, err));
+	GB_TRY(gb_focus_vouch(timeline, commit->parents[0], commit, from));
+	return gb_focus_vouch(timeline, commit->parents[0], commit, to);
 }

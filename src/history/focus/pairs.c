@@ -1,14 +1,13 @@
 /*
  * A whole timeline pairs the files of the graph: the sources, and what they include. A focused one
- * cannot tell whether table.txt is included. So it pairs the sources among themselves first, where
- * a Makefile must neither take a partner nor bear witness to a move, and then lets the other files
- * pair with each other and with the sources that are left. A pair that the graph does not have is
- * harmless, as no edge leads to or from its file.
+ * cannot tell whether table.txt is included. So it pairs only the sources, among which a Makefile
+ * must neither take a partner nor bear witness to a move. It then tries all files together. One
+ * that fares otherwise there is *in doubt*, and a search that must follow it takes the whole
+ * timeline.
  */
 #include "history/focus/pairs.h"
 
 #include "history/focus/store.h"
-#include "source/language.h"
 
 enum {
 	LARGEST_OTHER_FILE = 1 << 22
@@ -42,10 +41,10 @@ static int classify(side *self, const gb_timeline *timeline)
 	return GB_OK;
 }
 
-static bool has_unpaired(const side *self, file_kind kind)
+static bool has_other(const side *self)
 {
 	for (size_t i = 0; i < self->all->count; i++)
-		if (self->kinds.items[i] == kind && self->all->items[i].partner == GB_NONE)
+		if (self->kinds.items[i] == OTHER)
 			return true;
 	return false;
 }
@@ -97,47 +96,37 @@ static int take_part(gb_pairing *part, side *deleted, side *added, file_kind las
 	return GB_OK;
 }
 
-/* A source that becomes a.h.in or a.c.old leaves the graph, and is new when it comes back. */
-static bool leaves_graph(const gb_timeline *timeline, const char *new_path)
-{
-	const gb_focus *focus = timeline->focus;
-	const uint32_t name = focus->paths.items[gb_timeline_find(timeline, new_path)].name;
-
-	return gb_is_template_path(NULL, new_path) ||
-	       (gb_file_type_of(new_path) == NULL && focus->names.items[name].watchers.count == 0 &&
-	        !focus->evaluates);
-}
-
-/* Pairs the files of the kinds up to `last`, and keeps the pairs that have one of that kind. */
-static int solve_part(gb_pairing *pairing, side *deleted, side *added, file_kind last,
-                      const gb_timeline *timeline, gb_error *err)
+/* Pairs the files of the kinds up to `last`. Gives each deleted file's partner, or GB_NONE. */
+static int solve_part(gb_ids *out, side *deleted, side *added, file_kind last, gb_repo *repo,
+                      gb_error *err)
 {
 	gb_pairing part = {0};
 	int rc;
 
+	for (size_t i = 0; i < deleted->all->count; i++)
+		GB_STEP(GB_PUSH(out, deleted->all->items[i].partner));
 	GB_STEP(take_part(&part, deleted, added, last));
-	GB_STEP(gb_pairing_solve(&part, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
-	for (size_t i = 0; i < deleted->places.count; i++) {
-		const uint32_t before = deleted->places.items[i];
-		const uint32_t partner = part.deleted.items[i].partner;
-		uint32_t after;
-
-		if (partner >= added->places.count || pairing->deleted.items[before].partner != GB_NONE)
-			continue;
-		after = added->places.items[partner];
-		if (deleted->kinds.items[before] == last ||
-		    (added->kinds.items[after] == last &&
-		     !leaves_graph(timeline, pairing->added.items[after].path)))
-			gb_pairing_join(pairing, before, after);
-	}
+	GB_STEP(gb_pairing_solve(&part, repo, GB_ALL_WORKERS, err));
+	for (size_t i = 0; i < deleted->places.count; i++)
+		if (part.deleted.items[i].partner < added->places.count)
+			out->items[deleted->places.items[i]] =
+			    added->places.items[part.deleted.items[i].partner];
 done:
 	gb_pairing_release(&part);
 	return rc;
 }
 
-static bool may_pair_other(const side *a, const side *b)
+static void put_in_doubt(const gb_timeline *timeline, const gb_candidates *files, uint32_t index)
 {
-	return has_unpaired(a, OTHER) && (has_unpaired(b, SOURCE) || has_unpaired(b, OTHER));
+	if (index != GB_NONE)
+		timeline->focus->paths.items[gb_timeline_find(timeline, files->items[index].path)]
+		    .is_in_doubt = true;
+}
+
+void gb_focus_pass_doubt(const gb_timeline *timeline, uint32_t earlier, uint32_t later)
+{
+	if (timeline->focus != NULL && timeline->focus->paths.items[earlier].is_in_doubt)
+		timeline->focus->paths.items[later].is_in_doubt = true;
 }
 
 int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, gb_error *err)
@@ -145,19 +134,31 @@ int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, gb_error
 	gb_repo *repo = gb_timeline_repo(timeline);
 	side deleted = {.all = &pairing->deleted};
 	side added = {.all = &pairing->added};
+	gb_ids of_sources = {0};
+	gb_ids of_all = {0};
 	int rc;
 
 	if (timeline->focus == NULL || gb_pairing_is_trivial(pairing))
 		return gb_pairing_solve(pairing, repo, GB_ALL_WORKERS, err);
 	GB_STEP(classify(&deleted, timeline));
 	GB_STEP(classify(&added, timeline));
-	GB_STEP(solve_part(pairing, &deleted, &added, SOURCE, timeline, err));
-	if (!may_pair_other(&deleted, &added) && !may_pair_other(&added, &deleted))
-		goto done;
 	GB_STEP(drop_unreadable(&deleted, repo));
 	GB_STEP(drop_unreadable(&added, repo));
-	rc = solve_part(pairing, &deleted, &added, OTHER, timeline, err);
+	GB_STEP(solve_part(&of_sources, &deleted, &added, SOURCE, repo, err));
+	if (has_other(&deleted) || has_other(&added))
+		GB_STEP(solve_part(&of_all, &deleted, &added, OTHER, repo, err));
+	for (uint32_t i = 0; i < of_sources.count; i++) {
+		if (of_sources.items[i] != GB_NONE)
+			gb_pairing_join(pairing, i, of_sources.items[i]);
+		if (i >= of_all.count || of_all.items[i] == of_sources.items[i])
+			continue;
+		put_in_doubt(timeline, deleted.all, i);
+		put_in_doubt(timeline, added.all, of_sources.items[i]);
+		put_in_doubt(timeline, added.all, of_all.items[i]);
+	}
 done:
+	GB_RELEASE(&of_sources);
+	GB_RELEASE(&of_all);
 	GB_RELEASE(&deleted.kinds);
 	GB_RELEASE(&deleted.places);
 	GB_RELEASE(&added.kinds);

@@ -7,6 +7,9 @@
 /* gb_pairing_solve() for the files of either kind of timeline, on every core. */
 int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, gb_error *err);
 
+/* A file whose earlier name is in doubt is in doubt too. For either kind of timeline. */
+void gb_focus_pass_doubt(const gb_timeline *timeline, uint32_t earlier, uint32_t later);
+
 /* Finds the renames of those listed commits that have one parent, unless they are known. */
 int gb_focus_pair_commits(gb_timeline *timeline, gb_commit *const *commits, size_t count,
                           gb_error *err);

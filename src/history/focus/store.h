@@ -40,7 +40,8 @@ typedef struct gb_base_name {
 
 typedef struct gb_focused_path {
 	bool is_excluded;
-	bool is_root; /* these two are for focus/units.c */
+	bool is_in_doubt; /* see focus/pairs.c */
+	bool is_root;     /* these two are for focus/units.c */
 	bool was_entered;
 	uint32_t name;             /* 0 until it is needed */
 	uint32_t moment;           /* at which it was last asked for, or 0, */
