@@ -112,7 +112,7 @@ static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_co
 		         count_holders(timeline, merge, node) < merge->parent_count)
 			GB_STEP(gb_offer_file(&pairing.added, timeline, node, after));
 	}
-	GB_STEP(gb_timeline_solve(&pairing, timeline, err));
+	GB_STEP(gb_timeline_solve(&pairing, timeline, parent, merge, err));
 	GB_STEP(gb_timeline_keep_map(out, timeline, &pairing, &(gb_ids){0}));
 	rc = remember_map(timeline, key, out);
 done:
@@ -376,7 +376,7 @@ static int join_born(search *self, uint32_t mark, gb_error *err)
 		GB_STEP(GB_PUSH(&rest.deleted, *file));
 		GB_STEP(GB_PUSH(&places, i));
 	}
-	GB_STEP(gb_timeline_solve(&rest, timeline, err));
+	GB_STEP(gb_timeline_solve(&rest, timeline, self->old_commit, self->new_commit, err));
 	for (size_t i = 0; i < places.count; i++) {
 		if (rest.deleted.items[i].partner == GB_NONE)
 			continue;
@@ -404,7 +404,8 @@ static int join_files(search *self, gb_error *err)
 		searched = fork;
 		GB_TRY(trace_to_fork(self, fork, err));
 	}
-	GB_TRY(gb_timeline_solve(&self->pairing, self->timeline, err));
+	GB_TRY(
+	    gb_timeline_solve(&self->pairing, self->timeline, self->old_commit, self->new_commit, err));
 	return join_born(self, mark, err);
 }
 

@@ -103,7 +103,7 @@ int gb_subtree_map(gb_file_map *out, gb_timeline *timeline, gb_commit *old_commi
 	if (rc <= 0)
 		return rc;
 	GB_STEP(list_candidates(&pairing, timeline, old_commit, new_commit));
-	GB_STEP(gb_timeline_solve(&pairing, timeline, err));
+	GB_STEP(gb_timeline_solve(&pairing, timeline, old_commit, new_commit, err));
 	GB_STEP(gb_timeline_keep_map(out, timeline, &pairing, &(gb_ids){0}));
 	rc = 1;
 done:

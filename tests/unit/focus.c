@@ -11,10 +11,12 @@
 #include <stdio.h>
 
 enum {
-	SEED_COUNT = 12,
 	COMMIT_COUNT = 70,
 	TIP_SPACING = 7
 };
+
+/* In those after the twelfth, a renamed file is in the graph only while something includes it. */
+static const unsigned seeds[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 94, 96, 106, 121, 141, 150};
 
 typedef struct world {
 	unsigned seed;
@@ -56,8 +58,8 @@ static void in_every_world(void (*check)(world *, gb_commit *, const gb_graph *)
 {
 	size_t checked = 0;
 
-	for (unsigned seed = 1; seed <= SEED_COUNT; seed++) {
-		world self = {.seed = seed};
+	for (size_t at = 0; at < GB_COUNT_OF(seeds); at++) {
+		world self = {.seed = seeds[at]};
 
 		open_world(&self);
 		for (size_t i = 0; i < self.commits.count; i += TIP_SPACING) {
@@ -74,7 +76,7 @@ static void in_every_world(void (*check)(world *, gb_commit *, const gb_graph *)
 		GB_RELEASE(&self.commits);
 		gb_repo_free(self.repo);
 	}
-	assert_true(checked >= 10 * (size_t)SEED_COUNT);
+	assert_true(checked >= 10 * GB_COUNT_OF(seeds));
 }
 
 static void check_edges(world *self, gb_commit *tip, const gb_graph *graph)
@@ -203,7 +205,9 @@ static int make_worlds(void **state)
 	char path[32];
 
 	GB_TRY(test_enter_scratch(state));
-	for (unsigned seed = 1; seed <= SEED_COUNT; seed++) {
+	for (size_t at = 0; at < GB_COUNT_OF(seeds); at++) {
+		const unsigned seed = seeds[at];
+
 		snprintf(path, sizeof path, "r%u", seed);
 		(seed % 2 == 0 ? test_make_include_history : test_make_untidy_history)(path, 100 + seed,
 		                                                                       COMMIT_COUNT);

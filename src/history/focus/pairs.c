@@ -4,9 +4,12 @@
  * must neither take a partner nor bear witness to a move. It then tries all files together. One
  * that fares otherwise there is *in doubt*, and a search that must follow it takes the whole
  * timeline.
+ *
+ * Neither kind pairs a file that only leaves or joins the graph, and stays in the tree.
  */
 #include "history/focus/pairs.h"
 
+#include "git/tree.h"
 #include "history/focus/store.h"
 
 enum {
@@ -14,7 +17,7 @@ enum {
 };
 
 typedef enum file_kind {
-	SOURCE,
+	SOURCE, /* or any file that is known to be in the graph */
 	OTHER,
 	IGNORED
 } file_kind;
@@ -26,17 +29,33 @@ typedef struct side {
 	gb_ids places; /* of the part's files in `all` */
 } side;
 
-static int classify(side *self, const gb_timeline *timeline)
+static int kind_in_whole_graph(const gb_timeline *timeline, const gb_candidate *file,
+                               const gb_commit *other, gb_error *err)
+{
+	gb_entry entry;
+
+	if (gb_timeline_version(timeline, other, gb_timeline_find(timeline, file->path)) != NULL)
+		return SOURCE;
+	GB_TRY(gb_tree_find(&entry, gb_repo_reader(gb_timeline_repo(timeline), 0), &other->tree,
+	                    file->path, err));
+	return entry.kind == GB_ENTRY_FILE && file->partner == GB_NONE ? IGNORED : SOURCE;
+}
+
+/* `other` is the commit of the other side. */
+static int classify(side *self, const gb_timeline *timeline, const gb_commit *other, gb_error *err)
 {
 	for (size_t i = 0; i < self->all->count; i++) {
 		const gb_candidate *file = &self->all->items[i];
-		int is_source;
+		int kind;
 
-		GB_TRY(is_source = gb_sources_is_source(timeline->sources, file->path, &file->blob));
-		GB_TRY(GB_PUSH(&self->kinds, is_source == 1 ? SOURCE
-		                             : gb_sources_may_read(timeline->sources, file->path)
-		                                 ? OTHER
-		                                 : IGNORED));
+		GB_TRY(kind = gb_sources_is_source(timeline->sources, file->path, &file->blob));
+		if (kind == 1)
+			kind = SOURCE;
+		else if (timeline->focus == NULL)
+			GB_TRY(kind = kind_in_whole_graph(timeline, file, other, err));
+		else
+			kind = gb_sources_may_read(timeline->sources, file->path) ? OTHER : IGNORED;
+		GB_TRY(GB_PUSH(&self->kinds, (uint32_t)kind));
 	}
 	return GB_OK;
 }
@@ -129,7 +148,8 @@ void gb_focus_pass_doubt(const gb_timeline *timeline, uint32_t earlier, uint32_t
 		timeline->focus->paths.items[later].is_in_doubt = true;
 }
 
-int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, gb_error *err)
+int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, const gb_commit *old_commit,
+                      const gb_commit *new_commit, gb_error *err)
 {
 	gb_repo *repo = gb_timeline_repo(timeline);
 	side deleted = {.all = &pairing->deleted};
@@ -138,10 +158,10 @@ int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, gb_error
 	gb_ids of_all = {0};
 	int rc;
 
-	if (timeline->focus == NULL || gb_pairing_is_trivial(pairing))
+	if (gb_timeline_is_of_classes(timeline) || gb_pairing_is_trivial(pairing))
 		return gb_pairing_solve(pairing, repo, GB_ALL_WORKERS, err);
-	GB_STEP(classify(&deleted, timeline));
-	GB_STEP(classify(&added, timeline));
+	GB_STEP(classify(&deleted, timeline, new_commit, err));
+	GB_STEP(classify(&added, timeline, old_commit, err));
 	GB_STEP(drop_unreadable(&deleted, repo));
 	GB_STEP(drop_unreadable(&added, repo));
 	GB_STEP(solve_part(&of_sources, &deleted, &added, SOURCE, repo, err));
@@ -184,7 +204,7 @@ static int pair_commit(gb_timeline *timeline, const gb_commit *commit, gb_error 
 		if (change->after != NULL && gb_focus_entry(timeline, parent, change->new_node) == NULL)
 			GB_STEP(gb_offer_file(&pairing.added, timeline, change->new_node, change->after));
 	}
-	GB_STEP(gb_timeline_solve(&pairing, timeline, err));
+	GB_STEP(gb_timeline_solve(&pairing, timeline, commit->parents[0], commit, err));
 	GB_STEP(gb_timeline_keep_map(&map, timeline, &pairing, &(gb_ids){0}));
 	rc = gb_timeline_set_map(timeline, commit, &map);
 done:

@@ -5,7 +5,8 @@
 #include "history/internal.h"
 
 /* gb_pairing_solve() for the files of either kind of timeline, on every core. */
-int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, gb_error *err);
+int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, const gb_commit *old_commit,
+                      const gb_commit *new_commit, gb_error *err);
 
 /* A file whose earlier name is in doubt is in doubt too. For either kind of timeline. */
 void gb_focus_pass_doubt(const gb_timeline *timeline, uint32_t earlier, uint32_t later);
