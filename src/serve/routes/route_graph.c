@@ -23,8 +23,8 @@ static int read_number(uint32_t *out, const gb_route_call *call, const char *nam
 	return GB_OK;
 }
 
-static int read_address(gb_graph_address *out, const gb_route_call *call, const gb_route_place *place,
-                        gb_error *err)
+static int read_address(gb_graph_address *out, const gb_route_call *call,
+                        const gb_route_place *place, gb_error *err)
 {
 	*out = (gb_graph_address){.revision = place->revision,
 	                          .path = place->path,
