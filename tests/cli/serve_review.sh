@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# shellcheck disable=SC2119
 # shellcheck source=tests/support/regenerations.sh
 . "$(dirname "$0")/../support/regenerations.sh"
 # shellcheck source=tests/support/serve.sh
