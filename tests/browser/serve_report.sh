@@ -21,7 +21,7 @@ test_served_report() {
 	write lib/a.h "#include \"$hostile/&#?%.h\"" 'int a;'
 	commit "</script>$hostile" 'Bo Builder'
 	git tag v2
-	start_server --docs main
+	start_server --title project
 	browse serve_report.js "$server"
 	stop_server
 }
