@@ -147,25 +147,37 @@ static size_t search_folder_size(const char *path, const char *spelling)
 	return path[at - 1] == '/' ? at - 1 : SIZE_MAX;
 }
 
-int gb_doubts_count(gb_doubts *doubts, const gb_unresolved *include)
+static int vote(gb_doubts *doubts, const char *path, const char *spelling, gb_folder_votes votes)
+{
+	const size_t size = search_folder_size(path, spelling);
+	uint32_t id;
+
+	if (size == SIZE_MAX)
+		return GB_OK;
+	GB_TRY(gb_table_add(&id, &doubts->folders, path, size));
+	GB_TRY(GB_RESIZE(&doubts->votes, gb_table_count(&doubts->folders)));
+	doubts->votes.items[id].settled += votes.settled;
+	doubts->votes.items[id].chosen += votes.chosen;
+	return GB_OK;
+}
+
+/* For `alike` includes with this spelling and these candidates, which may be thousands. */
+static int count_include(gb_doubts *doubts, const gb_unresolved *include, size_t alike)
 {
 	if (include->reason != GB_UNRESOLVED_GUESSED && include->reason != GB_UNRESOLVED_AMBIGUOUS)
 		return GB_OK;
 	++*(include->reason == GB_UNRESOLVED_GUESSED ? &doubts->guessed : &doubts->ambiguous);
-	for (size_t i = 0; i < include->candidate_count; i++) {
-		const char *path = include->candidates[i];
-		const size_t size = search_folder_size(path, include->spelling);
-		uint32_t id;
+	for (size_t i = 0; alike > 0 && i < include->candidate_count; i++)
+		GB_TRY(vote(doubts, include->candidates[i], include->spelling,
+		            (gb_folder_votes){.settled = alike}));
+	return include->chosen != NULL
+	           ? vote(doubts, include->chosen, include->spelling, (gb_folder_votes){.chosen = 1})
+	           : GB_OK;
+}
 
-		if (size == SIZE_MAX)
-			continue;
-		GB_TRY(gb_table_add(&id, &doubts->folders, path, size));
-		GB_TRY(GB_RESIZE(&doubts->votes, gb_table_count(&doubts->folders)));
-		doubts->votes.items[id].settled++;
-		doubts->votes.items[id].chosen +=
-		    include->chosen != NULL && strcmp(include->chosen, path) == 0;
-	}
-	return GB_OK;
+int gb_doubts_count(gb_doubts *doubts, const gb_unresolved *include)
+{
+	return count_include(doubts, include, 1);
 }
 
 /* Leaves in `scratch` the last component of a path or spelling, in lower case. */
@@ -211,16 +223,43 @@ done:
 	return GB_MIN(rc, GB_OK);
 }
 
-static int count_if_noted(gb_doubts *doubts, const gb_unresolved *include)
+static int compare_questions(const void *left, const void *right)
 {
-	uint32_t id;
+	const gb_unresolved *a = left;
+	const gb_unresolved *b = right;
 
-	GB_TRY(make_include_key(doubts, include));
-	id = gb_table_find(&doubts->edges, doubts->scratch.data, doubts->scratch.size);
-	if (id == GB_NONE || !doubts->suspects.items[id].open)
-		return GB_OK;
-	doubts->suspects.items[id].found = true;
-	return gb_doubts_count(doubts, include);
+	if (a->candidates != b->candidates)
+		return GB_COMPARE((uintptr_t)a->candidates, (uintptr_t)b->candidates);
+	return a->reason != b->reason ? GB_COMPARE(a->reason, b->reason)
+	                              : strcmp(a->spelling, b->spelling);
+}
+
+/* Counts the includes of the list that are open suspects, and leaves only those in it. */
+static int count_noted(gb_doubts *doubts, gb_unresolved_list *list)
+{
+	gb_unresolved *includes = list->includes.items;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < list->includes.count; i++) {
+		uint32_t id;
+
+		GB_TRY(make_include_key(doubts, &includes[i]));
+		id = gb_table_find(&doubts->edges, doubts->scratch.data, doubts->scratch.size);
+		if (id == GB_NONE || !doubts->suspects.items[id].open)
+			continue;
+		doubts->suspects.items[id].found = true;
+		includes[kept++] = includes[i];
+	}
+	list->includes.count = kept;
+	GB_SORT(&list->includes, compare_questions);
+	for (size_t i = 0, first = 0; i < kept; i++) {
+		const bool is_last =
+		    i + 1 == kept || compare_questions(&includes[i], &includes[i + 1]) != 0;
+
+		GB_TRY(count_include(doubts, &includes[i], is_last ? i + 1 - first : 0));
+		first = is_last ? i + 1 : first;
+	}
+	return GB_OK;
 }
 
 /* Closes the suspects of that commit, and those of others that are in doubt there too. */
@@ -230,8 +269,7 @@ static int look_up(gb_doubts *doubts, gb_timeline *timeline, const gb_commit *co
 	int rc;
 
 	GB_STEP(gb_timeline_unresolved(&list, timeline, commit, err));
-	for (size_t i = 0; i < list.includes.count; i++)
-		GB_STEP(count_if_noted(doubts, &list.includes.items[i]));
+	GB_STEP(count_noted(doubts, &list));
 	for (size_t i = 0; i < doubts->suspects.count; i++) {
 		gb_suspect_edge *suspect = &doubts->suspects.items[i];
 

@@ -232,23 +232,44 @@ int gb_live_graph_graph(gb_graph **out, const gb_live_graph *live)
 	return gb_graph_finish(out, rc);
 }
 
-static int list_candidates(gb_unresolved *out, gb_arena *strings, gb_live_graph *live,
-                           const gb_include *include)
+/* Includes with the same candidates share one list, as there may be thousands of both. */
+typedef struct listing {
+	gb_unresolved_list *out;
+	gb_table candidates; /* numbers the next */
+	GB_ARRAY(gb_strings) names;
+} listing;
+
+static int name_candidates(gb_strings *out, gb_arena *strings, const gb_live_graph *live)
 {
 	const gb_ids *candidates = &live->files.resolver.candidates;
-	gb_resolution resolution;
-	const char **names;
+	const char **names = gb_arena_alloc(strings, candidates->count, sizeof *names);
 
-	GB_TRY(gb_live_files_resolve(&resolution, &live->files, include));
-	GB_TRY(GB_ALLOCATED(names = gb_arena_alloc(strings, candidates->count, sizeof *names)));
+	GB_TRY(GB_ALLOCATED(out->items = names));
 	for (size_t i = 0; i < candidates->count; i++)
 		names[i] = gb_live_file_name(&live->files, candidates->items[i]);
 	gb_sort(names, candidates->count, sizeof *names, gb_compare_strings);
 	for (size_t i = 0; i < candidates->count; i++)
-		if (i == 0 || strcmp(names[i], names[out->candidate_count - 1]) != 0)
-			GB_TRY(
-			    GB_ALLOCATED(names[out->candidate_count++] = gb_arena_strdup(strings, names[i])));
-	out->candidates = names;
+		if (i == 0 || strcmp(names[i], names[out->count - 1]) != 0)
+			GB_TRY(GB_ALLOCATED(names[out->count++] = gb_arena_strdup(strings, names[i])));
+	return GB_OK;
+}
+
+static int list_candidates(gb_unresolved *out, listing *self, gb_live_graph *live,
+                           const gb_include *include)
+{
+	const gb_ids *candidates = &live->files.resolver.candidates;
+	gb_resolution resolution;
+	uint32_t id;
+
+	GB_TRY(gb_live_files_resolve(&resolution, &live->files, include));
+	GB_TRY(gb_table_add(&id, &self->candidates, candidates->items,
+	                    candidates->count * sizeof *candidates->items));
+	if (id == self->names.count) {
+		GB_TRY(GB_PUSH(&self->names, (gb_strings){0}));
+		GB_TRY(name_candidates(&self->names.items[id], &self->out->strings, live));
+	}
+	out->candidates = self->names.items[id].items;
+	out->candidate_count = self->names.items[id].count;
 	return GB_OK;
 }
 
@@ -261,9 +282,9 @@ static gb_unresolved_reason reason_of(const gb_counted_include *counted)
 	return counted->generated ? GB_UNRESOLVED_GENERATED : GB_UNRESOLVED_MACRO;
 }
 
-static int list_include(gb_unresolved_list *out, gb_live_graph *live,
-                        const gb_counted_include *counted)
+static int list_include(listing *self, gb_live_graph *live, const gb_counted_include *counted)
 {
+	gb_unresolved_list *out = self->out;
 	gb_unresolved entry = {
 	    .file = gb_arena_strdup(&out->strings,
 	                            gb_live_file_name(&live->files, counted->include.includer)),
@@ -277,7 +298,7 @@ static int list_include(gb_unresolved_list *out, gb_live_graph *live,
 		GB_TRY(GB_ALLOCATED(entry.chosen = gb_arena_strdup(
 		                        &out->strings, gb_live_file_name(&live->files, counted->node))));
 	if (entry.reason != GB_UNRESOLVED_MACRO)
-		GB_TRY(list_candidates(&entry, &out->strings, live, &counted->include));
+		GB_TRY(list_candidates(&entry, self, live, &counted->include));
 	return GB_PUSH(&out->includes, entry);
 }
 
@@ -294,18 +315,24 @@ static int compare_entries(const void *left, const void *right)
 
 int gb_live_graph_unresolved(gb_unresolved_list *out, gb_live_graph *live)
 {
+	listing self = {.out = out};
+	int rc = GB_OK;
+
 	for (uint32_t node = 0; node < live->files.files.count; node++) {
 		const gb_live_file *file = gb_live_file_at(&live->files, node);
 
 		if (!file->in_graph || !file->doubtful)
 			continue;
-		GB_TRY(gb_edge_maker_list_includes(&live->edges, node));
+		GB_STEP(gb_edge_maker_list_includes(&live->edges, node));
 		for (size_t i = 0; i < live->edges.includes.count; i++)
 			if (gb_include_is_doubtful(&live->edges.includes.items[i]))
-				GB_TRY(list_include(out, live, &live->edges.includes.items[i]));
+				GB_STEP(list_include(&self, live, &live->edges.includes.items[i]));
 	}
 	GB_SORT(&out->includes, compare_entries);
-	return GB_OK;
+done:
+	gb_table_release(&self.candidates);
+	GB_RELEASE(&self.names);
+	return rc;
 }
 
 void gb_unresolved_list_release(gb_unresolved_list *list)

@@ -76,7 +76,7 @@ typedef struct gb_unresolved {
 	gb_unresolved_reason reason;
 	const char *spelling;          /* without quotes or brackets */
 	const char *chosen;            /* of a guessed include; else NULL */
-	const char *const *candidates; /* the files that fit, or the templates; sorted */
+	const char *const *candidates; /* the files that fit, or the templates; sorted; shared */
 	size_t candidate_count;
 } gb_unresolved;
 

@@ -26,98 +26,10 @@
 #include "source/language.h"
 #include "util/path.h"
 #include "util/text.h"
-#include "util/word_set.h"
 
-#include <pthread.h>
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
-
-/* What a folder's name says about its content. */
-enum {
-	VENDOR = 1U << 0,   /* other projects */
-	TESTS = 1U << 1,    /* code that nothing else builds on, */
-	EXAMPLES = 1U << 2, /* and the same with an application in each folder */
-	HARDWARE = 1U << 3, /* folders of which a build takes exactly one */
-	VARIANTS = 1U << 4, /* folders of which it takes some, or one such folder */
-	COMMON = 1U << 5,   /* code for its neighbours */
-	SOURCES = 1U << 6,  /* the body of the component above */
-	BUILD = 1U << 7,
-	INCLUDE = 1U << 8
-};
-
-static gb_word_set folder_names;
-
-static void list_folder_names(void)
-{
-	static const struct {
-		unsigned kind;
-		const char *names;
-	} kinds[] = {
-	    {SOURCES, " src source sources lib private "},
-	    {VENDOR, " 3rdparty 3rd_party 3rd-party deps dependencies extern external externals"
-	             " submodules subprojects third-party third_party thirdparty vendor vendored "},
-	    {TESTS,
-	     " bench benchmark benchmarks doc docs fakes fixture fixtures fuzz fuzzers mock mocks"
-	     " stubs test testdata tests testsuite unittest unittests "},
-	    {EXAMPLES, " demo demos example examples sample samples "},
-	    {HARDWARE, " arch board boards bsp "},
-	    {VARIANTS, " app applications apps msvc platform platforms port portable ports projects soc"
-	               " target targets variants win32 windows "},
-	    {COMMON, " common shared util utils "},
-	    {BUILD, " build build-aux builds cmake config templates "}};
-
-	for (size_t i = 0; i < GB_COUNT_OF(kinds); i++)
-		gb_word_set_add(&folder_names, kinds[i].names, kinds[i].kind);
-	gb_word_set_add(&folder_names, "include inc includes headers public", INCLUDE);
-}
-
-static unsigned kind_of(const char *name, size_t size)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	unsigned kind;
-
-	pthread_once(&once, list_folder_names);
-	kind = gb_word_set_marks(&folder_names, name, size);
-	return kind != INCLUDE || gb_include_folder_number(name, size) >= 0 ? kind : 0;
-}
-
-/* Of the folder that `path` starts with; 0 if it is only a file's name. */
-static unsigned first_kind(const char *path)
-{
-	const size_t size = strcspn(path, "/");
-
-	return path[size] == '/' ? kind_of(path, size) : 0;
-}
-
-size_t gb_vendored_project_size(const char *path)
-{
-	size_t size = 0;
-
-	for (const char *at = path, *slash; (slash = strchr(at, '/')) != NULL; at = slash + 1) {
-		if (first_kind(at) == VENDOR) {
-			const char *next = strchr(slash + 1, '/');
-
-			size = (size_t)((next != NULL ? next : slash) - path);
-		}
-	}
-	return size;
-}
-
-bool gb_path_is_auxiliary(const char *path)
-{
-	for (const char *slash; (slash = strchr(path, '/')) != NULL; path = slash + 1)
-		if ((first_kind(path) & (VENDOR | TESTS | EXAMPLES)) != 0)
-			return true;
-	return false;
-}
-
-bool gb_is_template_place(const char *folders, size_t size)
-{
-	const unsigned kind = first_kind(folders);
-
-	return size == 0 || kind == BUILD ||
-	       ((kind & (INCLUDE | SOURCES)) != 0 && strcspn(folders, "/") + 1 == size);
-}
 
 /* The way from the includer to the folder that would have to be searched for a namesake. */
 typedef struct route {
@@ -213,24 +125,24 @@ static route route_to(const char *includer, const char *path, size_t root_size)
 
 	for (size_t at = 0, folder = 0; at < root_size && path[at] == includer[at]; at++) {
 		if (path[at] == '/') {
-			const unsigned kind = kind_of(path + folder, at - folder);
+			const unsigned kind = gb_folder_kind(path + folder, at - folder);
 
 			folder = at + 1;
-			out.shared = kind == VENDOR ? out.shared : folder;
-			out.parent = kind == VENDOR ? out.parent : kind;
+			out.shared = kind == GB_OF_VENDOR ? out.shared : folder;
+			out.parent = kind == GB_OF_VENDOR ? out.parent : kind;
 		}
 	}
 	for (size_t at = out.shared, size; at < root_size; at += size + 1) {
 		size = strcspn(path + at, "/");
-		out.passes_include |= out.last == INCLUDE;
-		out.last = kind_of(path + at, size);
+		out.passes_include |= out.last == GB_OF_INCLUDE;
+		out.last = gb_folder_kind(path + at, size);
 		out.kinds |= out.last;
 		out.mirrors |= out.last == 0 && has_folder(includer + out.shared, path + at, size);
 		out.steps++;
 	}
-	out.passes_include &= out.last != INCLUDE;
-	out.is_sideways = out.steps > 0 && (out.kinds & (COMMON | VENDOR)) == 0 &&
-	                  first_kind(path + out.shared) != INCLUDE &&
+	out.passes_include &= out.last != GB_OF_INCLUDE;
+	out.is_sideways = out.steps > 0 && (out.kinds & (GB_OF_COMMON | GB_OF_VENDOR)) == 0 &&
+	                  gb_first_folder_kind(path + out.shared) != GB_OF_INCLUDE &&
 	                  strchr(includer + out.shared, '/') != NULL;
 	return out;
 }
@@ -238,10 +150,10 @@ static route route_to(const char *includer, const char *path, size_t root_size)
 /* A system header's name is taken for the project's only on good grounds. */
 static bool fits(const contest *self, const route *way)
 {
-	const bool is_foreign = (way->kinds & (VENDOR | TESTS | EXAMPLES)) != 0;
+	const bool is_foreign = (way->kinds & (GB_OF_VENDOR | GB_OF_TESTS | GB_OF_EXAMPLES)) != 0;
 
 	if (self->query->angled && self->is_system)
-		return self->is_architectural && way->last == INCLUDE && !is_foreign;
+		return self->is_architectural && way->last == GB_OF_INCLUDE && !is_foreign;
 	return !self->is_standard ||
 	       (!is_foreign && !way->passes_include && strchr(self->query->tail, '.') != NULL);
 }
@@ -252,19 +164,20 @@ static bool is_hosts_private(const contest *self, const route *way)
 		return false;
 	if (self->is_settings)
 		return self->is_plain_config;
-	return (way->kinds & (VENDOR | INCLUDE)) == 0 && way->last != COMMON &&
+	return (way->kinds & (GB_OF_VENDOR | GB_OF_INCLUDE)) == 0 && way->last != GB_OF_COMMON &&
 	       strchr(self->query->tail, '/') == NULL;
 }
 
 static bool is_barred(const contest *self, const route *way)
 {
-	if ((way->kinds & (TESTS | EXAMPLES)) != 0 && (!self->is_client || self->is_settings))
+	if ((way->kinds & (GB_OF_TESTS | GB_OF_EXAMPLES)) != 0 &&
+	    (!self->is_client || self->is_settings))
 		return true;
 	if (way->is_sideways &&
-	    (way->parent == HARDWARE || (way->parent == EXAMPLES && self->is_settings)))
+	    (way->parent == GB_OF_HARDWARE || (way->parent == GB_OF_EXAMPLES && self->is_settings)))
 		return true;
-	if (self->is_plain_config &&
-	    ((way->kinds & (VENDOR | HARDWARE)) != 0 || (way->passes_include && self->query->angled)))
+	if (self->is_plain_config && ((way->kinds & (GB_OF_VENDOR | GB_OF_HARDWARE)) != 0 ||
+	                              (way->passes_include && self->query->angled)))
 		return true;
 	return is_hosts_private(self, way);
 }
@@ -277,31 +190,35 @@ static size_t closeness_of(const contest *self, const route *way)
 	const bool is_top = way->shared == strcspn(self->includer, "/") + 1;
 
 	if (is_top && way->is_sideways && strchr(self->query->tail, '/') == NULL &&
-	    (first_kind(rest) & (SOURCES | INCLUDE | TESTS)) == 0)
+	    (gb_first_folder_kind(rest) & (GB_OF_SOURCES | GB_OF_INCLUDE | GB_OF_TESTS)) == 0)
 		return 0;
 	return way->shared;
 }
 
 static namesake judge(const contest *self, const route *way, const char *path)
 {
-	const bool is_others = way->is_sideways && (way->parent & (EXAMPLES | HARDWARE)) != 0;
+	const bool is_others =
+	    way->is_sideways && (way->parent & (GB_OF_EXAMPLES | GB_OF_HARDWARE)) != 0;
 	namesake out = {
 	    .is_barred = is_barred(self, way),
 	    .is_within_project = self->project_size > 0 && way->shared > self->project_size,
-	    .unlikeliness = (unsigned)((way->kinds & (VENDOR | TESTS | EXAMPLES)) != 0 || is_others) +
-	                    way->passes_include,
-	    .openness =
-	        way->last == INCLUDE
-	            ? 2U
-	            : way->steps == 0 || (way->steps == 1 && (way->last & (SOURCES | COMMON)) != 0),
+	    .unlikeliness =
+	        (unsigned)((way->kinds & (GB_OF_VENDOR | GB_OF_TESTS | GB_OF_EXAMPLES)) != 0 ||
+	                   is_others) +
+	        way->passes_include,
+	    .openness = way->last == GB_OF_INCLUDE
+	                    ? 2U
+	                    : way->steps == 0 || (way->steps == 1 &&
+	                                          (way->last & (GB_OF_SOURCES | GB_OF_COMMON)) != 0),
 	    .closeness = closeness_of(self, way),
 	    .mirrors = way->mirrors,
-	    .is_variant = (way->kinds & (HARDWARE | VARIANTS)) != 0 ||
-	                  (way->is_sideways && way->parent == VARIANTS),
-	    .is_rival = (way->kinds & (VENDOR | TESTS)) == 0 && !way->passes_include && !is_others};
+	    .is_variant = (way->kinds & (GB_OF_HARDWARE | GB_OF_VARIANTS)) != 0 ||
+	                  (way->is_sideways && way->parent == GB_OF_VARIANTS),
+	    .is_rival =
+	        (way->kinds & (GB_OF_VENDOR | GB_OF_TESTS)) == 0 && !way->passes_include && !is_others};
 
 	/* One include folder is as good as another, however deep. */
-	for (const char *at = path; *at != '\0' && (way->kinds & INCLUDE) == 0; at++)
+	for (const char *at = path; *at != '\0' && (way->kinds & GB_OF_INCLUDE) == 0; at++)
 		out.depth += *at == '/';
 	out.is_within_project &= out.unlikeliness == 0;
 	return out;
@@ -377,7 +294,38 @@ static int consider_through_link(contest *self, const char *link)
 	return GB_OK;
 }
 
-static int gather(contest *self)
+/* The length of the folder that the two paths share, with its slash. */
+static size_t shared_size(const char *a, const char *b)
+{
+	size_t size = 0;
+
+	for (size_t at = 0; a[at] == b[at] && a[at] != '\0'; at++)
+		size = a[at] == '/' ? at + 1 : size;
+	return size;
+}
+
+/* Whether a file that is called like a bare spelling has no `openness`, and is not that near. */
+static bool is_remote(const contest *self, uint32_t file, size_t nearest)
+{
+	const gb_table_entry *name = &self->index->names.entries.items[file];
+	const char *path = gb_index_name(self->index, file);
+	const size_t shared = shared_size(self->includer, path);
+	const size_t end = name->size - GB_MIN(name->size, self->tail_size);
+	size_t start = end - (end > 0);
+	unsigned kind;
+
+	if (shared >= nearest || shared == end || strcmp(path + end, self->query->tail) != 0 ||
+	    self->index->paths.items[file].entry.kind != GB_ENTRY_FILE)
+		return false;
+	while (start > 0 && path[start - 1] != '/')
+		start--;
+	kind = gb_folder_kind(path + start, end - 1 - start);
+	return kind != GB_OF_INCLUDE &&
+	       (start > shared || (kind & (GB_OF_SOURCES | GB_OF_COMMON)) == 0);
+}
+
+/* Remote files are listed as the unlikeliest, without being judged. With `nearest` 0 none is. */
+static int gather(contest *self, size_t nearest)
 {
 	const gb_index *index = self->index;
 	const gb_ids *files = gb_index_namesakes(index, self->query->key, self->query->tail);
@@ -385,8 +333,17 @@ static int gather(contest *self)
 	gb_buf *product = &self->memory->text;
 
 	self->memory->fitting.count = 0;
-	for (size_t i = 0; i < files->count; i++)
-		GB_TRY(consider(self, gb_index_name(index, files->items[i]), GB_NONE));
+	for (size_t i = 0; i < files->count; i++) {
+		const uint32_t file = files->items[i];
+
+		GB_TRY(nearest > 0 && is_remote(self, file, nearest)
+		           ? GB_PUSH(&self->memory->fitting,
+		                     (namesake){.file = file,
+		                                .excluded = index->paths.items[file].excluded,
+		                                .is_barred = true,
+		                                .unlikeliness = UINT_MAX})
+		           : consider(self, gb_index_name(index, file), GB_NONE));
+	}
 	for (size_t i = 0; i < templates->count; i++) {
 		gb_is_template_path(product, gb_index_name(index, templates->items[i]));
 		GB_TRY(gb_buf_status(product));
@@ -443,6 +400,32 @@ static bool stands_alone(const contest *self, const namesake *best)
 		    self->memory->fitting.items[i].closeness >= best->closeness)
 			return false;
 	return best->unlikeliness == 0 && self->project_size == 0 && best->closeness <= UINT16_MAX;
+}
+
+/* Most often one file is nearer than all others, and then the remote ones can only be its rivals.
+ */
+static int gather_as_needed(contest *self)
+{
+	const gb_ids *files = gb_index_namesakes(self->index, self->query->key, self->query->tail);
+	const bool is_plain = !self->is_standard && !self->is_system && self->project_size == 0 &&
+	                      strchr(self->query->tail, '/') == NULL && !self->memory->judges_all;
+	const namesake *best;
+	size_t nearest = 0;
+
+	for (size_t i = 0; is_plain && i < files->count; i++) {
+		const size_t shared =
+		    shared_size(self->includer, gb_index_name(self->index, files->items[i]));
+
+		nearest = GB_MAX(nearest, shared);
+	}
+	GB_TRY(gather(self, nearest));
+	if (nearest == 0 || self->memory->fitting.count == 0)
+		return GB_OK;
+	best = find_best(self->memory);
+	if (best->closeness == nearest && !best->excluded && !best->is_barred &&
+	    stands_alone(self, best))
+		return GB_OK;
+	return gather(self, 0);
 }
 
 static int decide(contest *self, gb_ids *candidates)
@@ -537,7 +520,7 @@ int gb_namesakes_choose(gb_choice *out, gb_ids *candidates, gb_namesakes *self, 
 	*out = (gb_choice){.file = GB_NONE};
 	state.project_size = gb_vendored_project_size(state.includer);
 	read_spelling(&state);
-	GB_TRY(gather(&state));
+	GB_TRY(gather_as_needed(&state));
 	if (self->fitting.count > 0)
 		GB_TRY(decide(&state, candidates));
 	if (is_doubtful(out))
@@ -556,9 +539,9 @@ bool gb_namesake_may_win(const char *path, const gb_table *above)
 
 	while (start > 0 && path[start - 1] != '/')
 		start--;
-	kind = kind_of(path + start, size - start);
-	return kind == INCLUDE || gb_table_find(above, path, size) != GB_NONE ||
-	       ((kind & (SOURCES | COMMON)) != 0 &&
+	kind = gb_folder_kind(path + start, size - start);
+	return kind == GB_OF_INCLUDE || gb_table_find(above, path, size) != GB_NONE ||
+	       ((kind & (GB_OF_SOURCES | GB_OF_COMMON)) != 0 &&
 	        gb_table_find(above, path, start > 0 ? start - 1 : 0) != GB_NONE);
 }
 

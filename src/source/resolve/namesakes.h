@@ -6,6 +6,7 @@
 #define GB_SOURCE_RESOLVE_NAMESAKES_H
 
 #include "source/index.h"
+#include "source/resolve/folder_kinds.h"
 
 typedef struct gb_namesake_query {
 	uint32_t includer;
@@ -38,6 +39,7 @@ typedef struct gb_namesakes {
 	gb_table lists;                           /* of candidates, which many answers share */
 	GB_ARRAY(struct gb_namesake) fitting;
 	gb_buf text;
+	bool judges_all; /* even those that cannot win, which gives the same answers more slowly */
 } gb_namesakes;
 
 /* Replaces the content of `candidates`. */
@@ -47,14 +49,5 @@ void gb_namesakes_release(gb_namesakes *self);
 
 /* `above` holds the folders above the scopes of all choices that are in question. */
 bool gb_namesake_may_win(const char *path, const gb_table *above);
-
-/* The length of the folder of the vendored project that holds `path`, or 0 if there is none. */
-size_t gb_vendored_project_size(const char *path);
-
-/* Whether the path lies among tests, examples or vendored projects. */
-bool gb_path_is_auxiliary(const char *path);
-
-/* Whether a template whose path goes on like this from some folder serves all of that folder. */
-bool gb_is_template_place(const char *folders, size_t size);
 
 #endif
