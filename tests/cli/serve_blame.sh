@@ -118,6 +118,7 @@ test_unreadable_sources_leave_the_page() {
 	get 200 /+blame/HEAD/docs/main_8c__incl.map
 	assert_contains "href=\"/+/$(git rev-parse HEAD)/src/main.c#2\">src/main.c:2</a> -&gt; src/b.h" "$out"
 	assert_contains 'href="/+site/HEAD/docs/main_8c.html"' "$out"
+	assert_contains "href=\"#$(grep -n b_8h docs/main_8c__incl.map | cut -d: -f1)\" alt=\"b.h\"" "$out"
 	get 200 /+blame/HEAD/docs/main_8c__incl.png
 	assert_contains 'href="/+blame/HEAD/docs/main_8c__incl.map"' "$out"
 	stop_server
