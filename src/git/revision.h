@@ -32,7 +32,7 @@ typedef struct gb_tag {
 
 typedef GB_ARRAY(gb_tag) gb_tags;
 
-/* Appends the tags of commits, oldest commit first, then in version order. */
+/* Adds the tags of commits, and sorts `out`: oldest commit first, then in version order. */
 int gb_tags_list(gb_tags *out, gb_repo *repo, gb_error *err);
 /* The same for local and remote-tracking branches. */
 int gb_branches_list(gb_tags *out, gb_repo *repo, gb_error *err);

@@ -28,7 +28,7 @@ clients() {
 
 descendants() {
 	local child
-	for child in $(pgrep -P "$1"); do
+	for child in $(pgrep -P "$1" || true); do
 		echo "$child"
 		descendants "$child"
 	done
@@ -146,6 +146,7 @@ test_a_bad_revision_or_path_says_so() {
 	done
 	get 404 /+blame/
 	get 404 /+blame/--all/src/a.h
+	get 404 /+blame/:src/a.h
 	get 404 /../secret.h
 	get 400 /+blame/main/src/a.h%00.txt
 	stop_server

@@ -76,6 +76,9 @@ static int ask_libgit2(git_oid *out, gb_repo *repo, const char *name)
 	}
 	if (size >= GIT_OID_MINPREFIXLEN && git_oid_fromstrn(&prefix, name, size) == 0)
 		return git_odb_exists_prefix(out, repo->readers[0].odb, &prefix, size);
+	/* :PATH is a file of the index, which it reports as a fault of its own. */
+	if (name[0] == ':' && name[1] != '/')
+		return GIT_ENOTFOUND;
 	code = lacks_reflog(repo, name) ? GIT_ENOTFOUND : git_revparse_single(&object, repo->git, name);
 	if (code == 0)
 		*out = *git_object_id(object);
