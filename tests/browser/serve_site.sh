@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# shellcheck disable=SC2119 # the server needs no option here
 # shellcheck source=tests/support/browser.sh
 . "$(dirname "$0")/../support/browser.sh"
 # shellcheck source=tests/support/regenerations.sh

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # /+site/: what each kind of client gets, the headers of the sandbox, and the pieces of the frame.
+# shellcheck disable=SC2119 # the server needs no option here
 # shellcheck source=tests/support/regenerations.sh
 . "$(dirname "$0")/../support/regenerations.sh"
 # shellcheck source=tests/support/serve.sh

@@ -22,6 +22,8 @@
   /** @type {Map<string, Promise<Document>>} */
   const fetched = new Map();
   let prefetching = Promise.resolve();
+  /** @type {{x?: unknown, y?: unknown, radius?: unknown}} that the card is about, in the frame */
+  let point = {};
   let isPinned = false;
   let showing = 0; // counts up, so that a late answer can tell that it is no longer wanted
 
@@ -97,11 +99,9 @@
     }
   }
 
-  /**
-   * Beside the point, on the side that has room. On a narrow screen the style overrules this.
-   * @param {{x: unknown, y: unknown, radius: unknown}} point in the frame
-   */
-  function place(point) {
+  /** Beside the point, on the side that has room. On a narrow screen the style overrules this. */
+  function place() {
+    if (card.hidden) return;
     const box = /** @type {HTMLElement} */ (frame).getBoundingClientRect();
     const x = box.x + (Number(point.x) || 0);
     const y = box.y + (Number(point.y) || 0);
@@ -125,7 +125,8 @@
     cardBody.replaceChildren(...nodes);
     card.classList.toggle("pinned", isPinned);
     card.hidden = false;
-    place(message);
+    point = message;
+    place();
   }
 
   /** @param {boolean} [focus] whether the shape gets the focus back */
@@ -201,7 +202,6 @@
       pending.replaceWith(
         ...(await load(pending.dataset.arrows ?? "")).body.cloneNode(true).childNodes,
       );
-      if (mine === showing) place(message);
     } catch (error) {
       offer(
         element(
@@ -274,6 +274,7 @@
 
   document.querySelector(".trail ol")?.append(crumb);
   updateBar();
+  new ResizeObserver(place).observe(card);
   addEventListener("message", receive);
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape") return;

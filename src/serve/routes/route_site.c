@@ -49,8 +49,8 @@ static void write_site(gb_route_call *call, const gb_route_place *place, const c
 	else
 		gb_html(
 		    writer,
-		    "<div id=\"absent\"><h1>This page is not in %s</h1>\n"
-		    "<p role=\"alert\">The site of this revision has no <code>%s</code>.</p>\n"
+		    "<div id=\"absent\"><h1>This page is not in this revision</h1>\n"
+		    "<p role=\"alert\">The site of %s has no <code>%s</code>.</p>\n"
 		    "<p>Choose another revision above, or open <a href=\"%s\">the site's first page</a>."
 		    "</p></div>\n",
 		    place->revision, place->path,

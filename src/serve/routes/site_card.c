@@ -144,7 +144,7 @@ void gb_write_shape_card(const gb_writer *writer, const gb_authorship *blame,
 	write_title(writer, meaning);
 	gb_html(writer, "</h2>\n");
 	write_full_names(writer, meaning);
-	if (meaning->changed.source.commit == NULL)
+	if (meaning->changed.source.commit == NULL || meaning->since.source.commit == NULL)
 		return;
 	write_links(writer, &blame->lines, shape->place.first_line, meaning->changed.source);
 	write_causes(writer, meaning->old_count > 0 ? "Its last change was caused by" : "Caused by",
@@ -212,14 +212,15 @@ int gb_write_source_arrows(const gb_writer *writer, gb_cause_finder *finder,
 	gb_cause_query query = {.new_docs = blame->lines.commit,
 	                        .kind = gb_cause_kind_of_graph(file->kind)};
 	const char *name = file->meanings.items[node].name;
+	const size_t count = file->meanings.count;
 	gb_provenance origin;
 	gb_causes arrows = {0};
 	int rc = GB_OK;
 
 	GB_TRY(gb_cause_finder_sources(&origin, finder, query.new_docs, err));
-	for (size_t i = 0; origin.sources != NULL && i < 2 * file->meanings.count; i++) {
-		const bool leads_here = i < file->meanings.count;
-		const gb_meaning *other = &file->meanings.items[i % file->meanings.count];
+	for (size_t i = 0; origin.sources != NULL && i < 2 * count; i++) {
+		const bool leads_here = i < count;
+		const gb_meaning *other = &file->meanings.items[leads_here ? i : i - count];
 
 		query.from = leads_here ? other->name : name;
 		query.to = leads_here ? name : other->name;
