@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+	FEW_EDGES = 32
+};
+
 int gb_graph_new(gb_graph **out)
 {
 	return GB_ALLOCATED(*out = calloc(1, sizeof **out));
@@ -115,6 +119,33 @@ static int number_nodes_by_name(gb_graph *graph)
 	return GB_OK;
 }
 
+/* By counting, and then each node's edges among themselves. */
+static int sort_edges(gb_graph *graph)
+{
+	const size_t count = graph->edges.count;
+	uint32_t *ends = gb_calloc(graph->nodes.count + 1, sizeof *ends);
+	gb_edge *unsorted = gb_calloc(count, sizeof *unsorted);
+	gb_edge *edges = graph->edges.items;
+	int rc;
+
+	GB_STEP(ends != NULL ? GB_ALLOCATED(unsorted) : GB_ENOMEM);
+	for (size_t i = 0; i < count; i++) {
+		unsorted[i] = edges[i];
+		ends[edges[i].from + 1]++;
+	}
+	for (size_t node = 0; node < graph->nodes.count; node++)
+		ends[node + 1] += ends[node];
+	for (size_t i = 0; i < count; i++)
+		edges[ends[unsorted[i].from]++] = unsorted[i];
+	for (uint32_t node = 0, start = 0; node < gb_graph_size(graph); start = ends[node++])
+		if (ends[node] > start + 1)
+			gb_sort(edges + start, ends[node] - start, sizeof *edges, compare_edges);
+done:
+	free(ends);
+	free(unsorted);
+	return rc;
+}
+
 static int merge_repeated_edges(gb_graph *graph)
 {
 	uint32_t *last_edge_to = gb_calloc(graph->nodes.count, sizeof *last_edge_to);
@@ -123,7 +154,6 @@ static int merge_repeated_edges(gb_graph *graph)
 	uint32_t kept = 0;
 
 	GB_TRY(GB_ALLOCATED(last_edge_to));
-	GB_SORT(&graph->edges, compare_edges);
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		gb_edge edge = edges[i];
 		gb_edge *twin = &edges[last_edge_to[edge.to]];
@@ -174,6 +204,7 @@ static int index_edges(gb_graph *graph)
 int gb_graph_seal(gb_graph *graph)
 {
 	GB_TRY(number_nodes_by_name(graph));
+	GB_TRY(sort_edges(graph));
 	GB_TRY(merge_repeated_edges(graph));
 	return index_edges(graph);
 }
@@ -203,6 +234,13 @@ const gb_edge *gb_graph_find_edge(const gb_graph *graph, uint32_t from, uint32_t
 
 	if (from == GB_NONE || to == GB_NONE)
 		return NULL;
+	/* A file's own edges lie together, and those into a popular header all over the graph. */
+	if (graph->out_start[from + 1] - graph->out_start[from] <= FEW_EDGES) {
+		for (uint32_t i = graph->out_start[from]; i < graph->out_start[from + 1]; i++)
+			if (graph->edges.items[i].to == to)
+				return &graph->edges.items[i];
+		return NULL;
+	}
 	low = graph->in_start[to];
 	high = graph->in_start[to + 1];
 	while (low < high) {

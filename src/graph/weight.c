@@ -107,20 +107,61 @@ static bool is_used(const gb_graph *graph, gb_weighed_as language, uint32_t flag
 	return false;
 }
 
+/* Marks in `out`, which is by node, all that some unit reads. */
+static int mark_read(bool *out, const gb_graph *graph)
+{
+	gb_reach reach = {0};
+	gb_ids plain = {0};
+	int rc;
+
+	GB_TRY(gb_reach_init(&reach, graph));
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+		if (!gb_graph_has_flag(graph, node, GB_NODE_UNIT))
+			continue;
+		if (graph->nodes.items[node].skips == NULL) {
+			GB_STEP(GB_PUSH(&plain, node));
+			continue;
+		}
+		gb_reach_run_own(&reach, node);
+		for (uint32_t i = 0; i < reach.count; i++)
+			out[reach.nodes[i]] = true;
+	}
+	gb_reach_run(&reach, plain.items, plain.count, GB_FORWARD);
+	for (uint32_t i = 0; i < reach.count; i++)
+		out[reach.nodes[i]] = true;
+	rc = GB_OK;
+done:
+	gb_reach_release(&reach);
+	GB_RELEASE(&plain);
+	return rc;
+}
+
+static bool lacks_a_header(const gb_graph *graph, const gb_outside_headers *outside)
+{
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+		if (gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL) &&
+		    gb_outside_parts(outside, gb_graph_name(graph, node)) == NULL)
+			return true;
+	}
+	return false;
+}
+
 static int weigh_as(gb_weights *out, bool *unweighed, const gb_graph *graph,
                     const gb_outside_weights *outside, gb_weighed_as language)
 {
 	const int64_t lead = gb_lead_of_c(graph);
 	gb_graph *weighed = NULL;
 	uint64_t *sums = NULL;
-	uint64_t *readers = NULL;
+	bool *is_read = NULL;
 	int rc;
 
 	if (!is_used(graph, language, 0, lead))
 		return GB_OK;
 	GB_STEP(gb_weight_graph(&weighed, graph, outside, language));
 	GB_STEP(gb_reach_measure(&sums, weighed, GB_MEASURE_BYTES));
-	GB_STEP(gb_reach_measure(&readers, weighed, GB_MEASURE_UNITS));
+	GB_STEP(GB_ALLOCATED(is_read = gb_calloc(gb_graph_size(weighed), sizeof *is_read)));
+	if (lacks_a_header(graph, &outside->as[language]))
+		GB_STEP(mark_read(is_read, weighed));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
 		const gb_node *file = &graph->nodes.items[node];
 		const bool external = (file->flags & GB_NODE_EXTERNAL) != 0;
@@ -128,14 +169,14 @@ static int weigh_as(gb_weights *out, bool *unweighed, const gb_graph *graph,
 		const bool lacking =
 		    external && gb_outside_parts(&outside->as[language], file->name) == NULL;
 
-		unweighed[node] |= lacking && readers[same] > 0;
+		unweighed[node] |= lacking && is_read[same];
 		if (external ? out->of_node[node] == 0 || (lead <= 0 && !lacking)
 		             : gb_own_language(file->flags, lead) == language)
 			out->of_node[node] = sums[same];
 	}
 done:
 	free(sums);
-	free(readers);
+	free(is_read);
 	gb_graph_free(weighed);
 	return rc;
 }

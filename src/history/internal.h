@@ -95,9 +95,6 @@ static inline bool gb_timeline_is_unused(const gb_timeline *timeline)
 	return timeline->focus == NULL && gb_live_graph_size(timeline->live) == 0;
 }
 
-/* An unused timeline takes the live graph of its sources, if that stands at the commit. */
-int gb_timeline_take_over(gb_timeline *timeline, const gb_commit *commit);
-
 /* Notes the node's version in the live graph; appends to `changes` if it is another. */
 int gb_timeline_record(gb_file_changes *changes, gb_timeline *timeline, uint32_t node);
 

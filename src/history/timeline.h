@@ -127,6 +127,9 @@ uint32_t gb_file_map_follow(const gb_file_map *map, uint32_t node, bool forward)
 int gb_timeline_visit(gb_timeline *timeline, gb_commit *const *commits, size_t count,
                       bool first_parent, gb_error *err);
 
+/* An unused timeline takes the live graph of its sources, if that stands at the commit. */
+int gb_timeline_take_over(gb_timeline *timeline, const gb_commit *commit);
+
 /* NULL if the graph of `commit` has no such file. A NULL commit has the empty graph. */
 const gb_version *gb_timeline_version(const gb_timeline *timeline, const gb_commit *commit,
                                       uint32_t node);

@@ -1,5 +1,6 @@
 #include "trim/project.h"
 
+#include "git/pack_order.h"
 #include "git/repo.h"
 #include "git/tree.h"
 #include "graph/reach.h"
@@ -141,9 +142,22 @@ static int note_blob(void *context, const char *path, const gb_entry *before, co
 	return GB_OK;
 }
 
+typedef struct unread_file {
+	uint64_t rank;
+	uint32_t node;
+} unread_file;
+
+static int compare_unread(const void *left, const void *right)
+{
+	const unread_file *a = left;
+	const unread_file *b = right;
+
+	return a->rank != b->rank ? GB_COMPARE(a->rank, b->rank) : GB_COMPARE(a->node, b->node);
+}
+
 typedef struct file_work {
 	gb_trim_project *project;
-	gb_ids unread;
+	GB_ARRAY(unread_file) unread;
 	gb_scanner scanners[GB_MAX_JOBS];
 } file_work;
 
@@ -151,7 +165,7 @@ static int read_file(void *context, size_t index, unsigned worker, gb_error *err
 {
 	file_work *work = context;
 	gb_trim_project *project = work->project;
-	const uint32_t node = work->unread.items[index];
+	const uint32_t node = work->unread.items[index].node;
 	gb_trim_file *file = &project->files[node];
 	gb_object blob = {0};
 	gb_names names;
@@ -181,7 +195,10 @@ static int read_files(gb_trim_project *self, gb_error *err)
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
 		if (self->files[node].names == &unread_names && !gb_oid_is_zero(&self->files[node].blob) &&
 		    (self->extent == GB_TRIM_ALL_FILES || gb_trim_is_included(self, node)))
-			GB_STEP(GB_PUSH(&work.unread, node));
+			GB_STEP(
+			    GB_PUSH(&work.unread,
+			            (unread_file){gb_object_rank(self->repo, &self->files[node].blob), node}));
+	GB_SORT(&work.unread, compare_unread);
 	rc = gb_parallel_for(work.unread.count, BATCH, gb_repo_runtime(self->repo)->jobs, read_file,
 	                     &work, err);
 done:

@@ -12,9 +12,10 @@
 
 typedef struct cost {
 	uint64_t *files;
-	uint64_t *bytes;
-	gb_weights weights; /* {0} unless the rule limits them, as is the next */
-	uint64_t *outside;  /* the sum of the weights of the outside headers that a file reaches */
+	uint64_t *bytes;    /* NULL unless the rule limits them */
+	gb_weights weights; /* likewise {0} */
+	/* The sum of the weights of the outside headers that a file reaches; if any is too heavy. */
+	uint64_t *outside;
 	gb_reach reach;
 } cost;
 
@@ -53,12 +54,18 @@ typedef struct audit {
 	GB_ARRAY(bool) has_part; /* of the toolchain, in that search */
 } audit;
 
-static int weigh(cost *out, const gb_graph *graph, const gb_outside_weights *toolchain)
+/* The tip must be weighed first. */
+static int weigh(cost *out, const gb_graph *graph, const audit *self)
 {
+	bool any_is_heavy = false;
 	uint32_t *own;
 	int rc;
 
-	GB_TRY(gb_weigh(&out->weights, graph, toolchain));
+	GB_TRY(gb_weigh(&out->weights, graph, self->toolchain));
+	for (uint32_t node = 0; node < gb_graph_size(self->graph); node++)
+		any_is_heavy |= self->tip.weights.of_node[node] > self->rule->budget.weight;
+	if (!any_is_heavy)
+		return GB_OK;
 	GB_TRY(GB_ALLOCATED(own = gb_calloc(graph->nodes.count, sizeof *own)));
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
 		if (gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL))
@@ -71,8 +78,9 @@ static int weigh(cost *out, const gb_graph *graph, const gb_outside_weights *too
 static int measure(cost *out, const gb_graph *graph, const audit *self)
 {
 	GB_TRY(gb_reach_measure(&out->files, graph, GB_MEASURE_FILES));
-	GB_TRY(gb_reach_measure(&out->bytes, graph, GB_MEASURE_BYTES));
-	return self->toolchain != NULL ? weigh(out, graph, self->toolchain) : GB_OK;
+	if (self->rule->budget.bytes != GB_NO_LIMIT)
+		GB_TRY(gb_reach_measure(&out->bytes, graph, GB_MEASURE_BYTES));
+	return self->toolchain != NULL ? weigh(out, graph, self) : GB_OK;
 }
 
 static int measure_without_guesses(cost *out, const gb_graph *graph, const audit *self)
@@ -114,14 +122,14 @@ static uint32_t old_node_of(const audit *self, uint32_t node)
 
 static bool is_too_heavy(const gb_budget *budget, const cost *costs, uint32_t node)
 {
-	return costs->outside != NULL && costs->weights.of_node[node] > budget->weight;
+	return costs->weights.of_node != NULL && costs->weights.of_node[node] > budget->weight;
 }
 
 static excess excess_of(const gb_budget *budget, const cost *costs, uint32_t node)
 {
 	if (costs->files[node] > budget->reach)
 		return TOO_MANY_FILES;
-	if (costs->bytes[node] > budget->bytes)
+	if (costs->bytes != NULL && costs->bytes[node] > budget->bytes)
 		return TOO_MANY_BYTES;
 	return is_too_heavy(budget, costs, node) ? TOO_HEAVY : WITHIN_BUDGET;
 }

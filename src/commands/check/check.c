@@ -292,7 +292,7 @@ static int mark_ambiguous(gb_unresolved_list *out, gb_graph *graph, gb_timeline 
 	gb_buf name = {0};
 	int rc;
 
-	GB_STEP(gb_sources_unresolved(out, gb_timeline_sources(timeline), commit, err));
+	GB_STEP(gb_timeline_unresolved(out, timeline, commit, err));
 	for (size_t i = 0; i < out->includes.count; i++) {
 		const gb_unresolved *include = &out->includes.items[i];
 		const gb_edge *edge;
@@ -450,10 +450,10 @@ int gb_check(gb_check_result *out, gb_timeline *timeline, const gb_rules *rules,
 	                   gb_checker_has_history(&checker) && range.base != NULL ? GB_COMPARE_HISTORY
 	                                                                          : GB_COMPARE_TREES,
 	                   err));
+	GB_STEP(mark_ambiguous(&unresolved, checker.comparison.new_graph, timeline, range.tip, err));
 	if (range.base != NULL)
 		GB_STEP(mark_ambiguous(&old_unresolved, checker.comparison.old_graph, timeline, range.base,
 		                       err));
-	GB_STEP(mark_ambiguous(&unresolved, checker.comparison.new_graph, timeline, range.tip, err));
 	if (rules->config->committed)
 		GB_STEP(gb_check_note(out, "the rules are those of %s", rules->config->origin));
 	GB_STEP(find_violations(&checker, err));

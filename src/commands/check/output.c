@@ -404,7 +404,7 @@ int gb_check_count_doubts(gb_doubts *doubts, const gb_check_result *result, gb_t
 	}
 	/* Such an include has a warning. */
 	if (result->warnings.count > 0)
-		GB_STEP(gb_sources_unresolved(&list, gb_timeline_sources(timeline), tip, err));
+		GB_STEP(gb_timeline_unresolved(&list, timeline, tip, err));
 	for (size_t i = 0; i < list.includes.count; i++) {
 		if (may_be_forbidden(result->rules, &list.includes.items[i]))
 			GB_STEP(gb_doubts_note_include(doubts, &list.includes.items[i], tip));

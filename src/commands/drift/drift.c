@@ -187,6 +187,20 @@ static int credit_steps(gb_drift *drift, gb_timeline *timeline, size_t top, gb_e
 	return GB_OK;
 }
 
+/*
+ * Judging takes about as much memory as a long history, so it is over before that is read. It needs
+ * the sources' own live graph, with which the timeline then goes on.
+ */
+static int judge_tip(gb_drift *drift, gb_timeline *timeline, const gb_pathspec *paths,
+                     gb_drift_wanted wanted, gb_error *err)
+{
+	GB_TRY(gb_sources_graph(&drift->graph, gb_timeline_sources(timeline), drift->tip, err));
+	GB_TRY(gb_drift_find_costly(drift, timeline, paths, err));
+	GB_TRY(gb_drift_find_cures(drift, timeline,
+	                           wanted.is_brief ? GB_DRIFT_BRIEF_ENTRIES : wanted.top, err));
+	return gb_timeline_take_over(timeline, drift->tip);
+}
+
 int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const gb_pathspec *paths,
                      gb_drift_wanted wanted, gb_error *err)
 {
@@ -198,13 +212,11 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 	                  .stops_at_base = wanted.is_brief && range.base != NULL,
 	                  .toolchain = gb_sources_toolchain_name(gb_timeline_sources(timeline))};
 	GB_STEP(list_line(out, repo, range, err));
-	GB_STEP(gb_timeline_visit(timeline, &range.tip, 1, true, err));
-	GB_STEP(gb_timeline_graph(&out->graph, timeline, range.tip));
 	if ((wanted.sections & GB_DRIFT_EDGES) != 0)
-		GB_STEP(gb_drift_find_costly(out, timeline, paths, err));
-	/* Judging takes about as much memory as a long history, so it is over before that is read. */
-	GB_STEP(gb_drift_find_cures(out, timeline,
-	                            wanted.is_brief ? GB_DRIFT_BRIEF_ENTRIES : wanted.top, err));
+		GB_STEP(judge_tip(out, timeline, paths, wanted, err));
+	GB_STEP(gb_timeline_visit(timeline, &range.tip, 1, true, err));
+	if (out->graph == NULL)
+		GB_STEP(gb_timeline_graph(&out->graph, timeline, range.tip));
 	/* Only the steps tell what the selected files were called at the start. */
 	if ((wanted.sections & ~(unsigned)GB_DRIFT_OF_THE_END) == 0 &&
 	    (!wanted.has_verdict || gb_pathspec_is_empty(paths)))
