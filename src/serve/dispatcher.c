@@ -62,8 +62,8 @@ int gb_dispatcher_submit(gb_dispatcher *dispatcher, const gb_request *request, v
 
 int gb_dispatcher_preload(gb_dispatcher *dispatcher, const char *origin)
 {
-	for (size_t i = 0; gb_routes[i] != NULL; i++) {
-		const gb_request request = {origin, "", gb_routes[i]->preload, ""};
+	for (size_t i = 0; gb_web_routes[i] != NULL; i++) {
+		const gb_request request = {origin, "", gb_web_routes[i]->preload, ""};
 
 		if (request.path != NULL)
 			GB_TRY(gb_dispatcher_submit(dispatcher, &request, NULL));

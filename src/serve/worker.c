@@ -7,12 +7,12 @@
 
 #include <sys/resource.h>
 
-#define GB_ROUTE(name) extern const gb_route gb_##name##_route;
+#define GB_ROUTE(name) extern const gb_web_route gb_##name##_route;
 #include "route_list.inc"
 #undef GB_ROUTE
 
 #define GB_ROUTE(name) &gb_##name##_route,
-const gb_route *const gb_routes[] = {
+const gb_web_route *const gb_web_routes[] = {
 #include "route_list.inc"
     NULL};
 
@@ -24,7 +24,7 @@ enum {
 typedef struct worker {
 	gb_serve_settings settings;
 	gb_pool pool;
-	void *states[GB_COUNT_OF(gb_routes)];
+	void *states[GB_COUNT_OF(gb_web_routes)];
 	void *shared;
 	uint64_t refs;
 	uint64_t memory_limit; /* 0 until the first answer */
@@ -56,9 +56,9 @@ static gb_request take_request(const char *bytes)
 
 static void release_states(worker *self)
 {
-	for (size_t i = 0; gb_routes[i] != NULL; i++) {
-		if (self->states[i] != NULL && gb_routes[i]->release != NULL)
-			gb_routes[i]->release(self->states[i]);
+	for (size_t i = 0; gb_web_routes[i] != NULL; i++) {
+		if (self->states[i] != NULL && gb_web_routes[i]->release != NULL)
+			gb_web_routes[i]->release(self->states[i]);
 		self->states[i] = NULL;
 	}
 	gb_blaming_release(self->shared);
@@ -91,8 +91,8 @@ static size_t find_route(const char *path)
 	size_t found = 0;
 	size_t longest = 0;
 
-	for (size_t i = 0; gb_routes[i] != NULL; i++) {
-		const char *prefix = gb_routes[i]->prefix;
+	for (size_t i = 0; gb_web_routes[i] != NULL; i++) {
+		const char *prefix = gb_web_routes[i]->prefix;
 
 		if (strlen(prefix) > longest && gb_starts_with(path, prefix)) {
 			longest = strlen(prefix);
@@ -111,7 +111,7 @@ static int call_route(gb_reply *reply, gb_response *response, worker *self,
 	gb_route_call call = {.settings = settings,
 	                      .session = settings->session,
 	                      .request = request,
-	                      .rest = request->path + strlen(gb_routes[number]->prefix),
+	                      .rest = request->path + strlen(gb_web_routes[number]->prefix),
 	                      .pool = self->pool,
 	                      .response = response,
 	                      .writer = {.out = &response->body,
@@ -126,7 +126,7 @@ static int call_route(gb_reply *reply, gb_response *response, worker *self,
 	/* Most quick requests are for a site's files, which no ref but their own concerns. */
 	if (call.pool != GB_POOL_QUICK || *call.state != NULL)
 		GB_STEP(follow_refs(self, err));
-	GB_STEP(gb_routes[number]->answer(&call, err));
+	GB_STEP(gb_web_routes[number]->answer(&call, err));
 	GB_STEP(gb_buf_status(&response->headers));
 	GB_STEP(gb_buf_status(&response->body));
 	if (call.pool == GB_POOL_QUICK && call.next_pool != GB_POOL_QUICK) {

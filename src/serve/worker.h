@@ -5,7 +5,7 @@
 #include "serve/routes/route.h"
 
 /* Every route, and then NULL. */
-extern const gb_route *const gb_routes[];
+extern const gb_web_route *const gb_web_routes[];
 
 /* A worker is sent a size_t, and then that many bytes as this writes them. */
 void gb_put_request(gb_buf *out, const gb_request *request);

@@ -1,6 +1,6 @@
 /*
  * What a route is given, and how it answers. Each src/serve/routes/route_NAME.c defines
- * `const gb_route gb_NAME_route`, and the build lists them. Routes run in worker processes, one
+ * `const gb_web_route gb_NAME_route`, and the build lists them. Routes run in worker processes, one
  * request at a time, so they may use the session, threads and Graphviz as a command does.
  */
 #ifndef GB_SERVE_ROUTES_ROUTE_H
@@ -40,7 +40,7 @@ typedef struct gb_route_call {
 	gb_pool next_pool; /* set by gb_route_pass() */
 } gb_route_call;
 
-typedef struct gb_route {
+typedef struct gb_web_route {
 	const char *prefix; /* the longest that matches wins */
 	/*
 	 * A failure becomes a page with its message: 404 for GB_ENOTFOUND, 400 for GB_EINVALID, and
@@ -49,7 +49,7 @@ typedef struct gb_route {
 	int (*answer)(gb_route_call *call, gb_error *err);
 	void (*release)(void *state); /* or NULL */
 	const char *preload;          /* a path to ask for when the server starts; or NULL */
-} gb_route;
+} gb_web_route;
 
 /*
  * Has the request asked again in `pool`; return its result. What is answered there with 200 is

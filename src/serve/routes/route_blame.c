@@ -104,4 +104,4 @@ done:
 	return rc;
 }
 
-const gb_route gb_blame_route = {.prefix = "/+blame/", .answer = answer};
+const gb_web_route gb_blame_route = {.prefix = "/+blame/", .answer = answer};

@@ -101,4 +101,5 @@ static int answer(gb_route_call *call, gb_error *err)
 	return rc;
 }
 
-const gb_route gb_graph_route = {.prefix = GB_GRAPH_PREFIX, .answer = answer, .release = release};
+const gb_web_route gb_graph_route = {
+    .prefix = GB_GRAPH_PREFIX, .answer = answer, .release = release};

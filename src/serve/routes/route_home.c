@@ -244,4 +244,4 @@ static int answer(gb_route_call *call, gb_error *err)
 	return rc;
 }
 
-const gb_route gb_home_route = {.prefix = "/", .answer = answer};
+const gb_web_route gb_home_route = {.prefix = "/", .answer = answer};

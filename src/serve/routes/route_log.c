@@ -88,4 +88,4 @@ static int answer(gb_route_call *call, gb_error *err)
 	return GB_OK;
 }
 
-const gb_route gb_log_route = {.prefix = "/+log/", .answer = answer};
+const gb_web_route gb_log_route = {.prefix = "/+log/", .answer = answer};

@@ -179,4 +179,4 @@ static int answer(gb_route_call *call, gb_error *err)
 	                                         : write_file(call, &place, err);
 }
 
-const gb_route gb_object_route = {.prefix = "/+/", .answer = answer};
+const gb_web_route gb_object_route = {.prefix = "/+/", .answer = answer};

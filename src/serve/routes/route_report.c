@@ -174,7 +174,7 @@ static int answer(gb_route_call *call, gb_error *err)
 	return gb_route_pass(call, GB_POOL_REPORT);
 }
 
-const gb_route gb_report_route = {.prefix = "/+report/",
-                                  .answer = answer,
-                                  .release = release,
-                                  .preload = "/+report/" DATA_FOLDER "overview"};
+const gb_web_route gb_report_route = {.prefix = "/+report/",
+                                      .answer = answer,
+                                      .release = release,
+                                      .preload = "/+report/" DATA_FOLDER "overview"};

@@ -68,4 +68,4 @@ done:
 	return rc;
 }
 
-const gb_route gb_review_route = {.prefix = "/+review/", .answer = answer};
+const gb_web_route gb_review_route = {.prefix = "/+review/", .answer = answer};

@@ -192,4 +192,4 @@ static int answer(gb_route_call *call, gb_error *err)
 	return gb_site_send_annotated(call, &place, err);
 }
 
-const gb_route gb_site_route = {.prefix = GB_SITE_PREFIX, .answer = answer};
+const gb_web_route gb_site_route = {.prefix = GB_SITE_PREFIX, .answer = answer};

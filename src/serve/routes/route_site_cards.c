@@ -208,4 +208,4 @@ done:
 	return rc;
 }
 
-const gb_route gb_site_cards_route = {.prefix = GB_SITE_CARDS_PREFIX, .answer = answer};
+const gb_web_route gb_site_cards_route = {.prefix = GB_SITE_CARDS_PREFIX, .answer = answer};

@@ -215,4 +215,4 @@ done:
 	return rc;
 }
 
-const gb_route gb_site_switch_route = {.prefix = GB_SITE_SWITCH_PREFIX, .answer = answer};
+const gb_web_route gb_site_switch_route = {.prefix = GB_SITE_SWITCH_PREFIX, .answer = answer};
