@@ -15,8 +15,9 @@ enum {
 	TIP_SPACING = 7
 };
 
-/* In those after the twelfth, a renamed file is in the graph only while something includes it. */
-static const unsigned seeds[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 94, 96, 106, 121, 141, 150};
+/* In those after the twelfth, an answer rests on a file that is in the graph only if included. */
+static const unsigned seeds[] = {1,  2,  3,  4,   5,   6,   7,   8,   9,  10,
+                                 11, 12, 94, 106, 121, 141, 214, 354, 362};
 
 typedef struct world {
 	unsigned seed;

@@ -152,14 +152,14 @@ done:
 static int step_group_back(walk *self, end *group, gb_commit *commit, gb_error *err)
 {
 	int before;
-	int after = GRAPH_FILES;
 
 	GB_TRY(match_new_nodes(group, self->timeline));
 	GB_TRY(before = content_of(group, self->timeline, commit->parents[0]));
-	if (before == OTHER_FILES)
-		GB_TRY(after = content_of(group, self->timeline, commit));
-	if (before == after)
+	if (before == GRAPH_FILES)
 		return GB_OK;
+	/* If none of those is in the graph, no route is found through them, and the search ends. */
+	if (before == OTHER_FILES)
+		return refuse_moved_files(group, self->timeline, commit, err);
 	GB_TRY(find_former_directory(group, self, commit, err));
 	if (group->pattern != NULL) {
 		group->nodes.count = group->matched = 0;
@@ -344,24 +344,29 @@ static int search_from(walk *self, const gb_commit *commit, start_kind kind, gb_
 	return search(self, commit, NULL, err);
 }
 
-/* Leaves the witness empty if there is no route. */
-static int find_witness(walk *self, const gb_commit *commit, gb_error *err)
+/* Whether a route from a file that is no source counts, only the whole timeline can say. */
+static int refuse_uncertain_route(walk *self, const gb_commit *commit, gb_error *err)
 {
-	bool met_unknown;
+	const bool met_unknown = self->met_unknown;
 
+	GB_TRY(search_from(self, commit, START_UNCERTAIN, err));
+	self->met_unknown = met_unknown;
+	return self->witness.count > 0 ? GB_EUNFOCUSED : GB_OK;
+}
+
+/* Leaves the witness empty if there is no route. Unless it is to be `exact`, any will do. */
+static int find_witness(walk *self, const gb_commit *commit, bool exact, gb_error *err)
+{
 	GB_TRY(match_new_nodes(&self->now.from, self->timeline));
 	GB_TRY(gb_timeline_sort_by_name(&self->now.from.nodes, self->timeline));
 	GB_TRY(gb_node_set_reserve(&self->reached, gb_timeline_node_count(self->timeline)));
 	self->met_unknown = false;
 	self->witness.count = 0;
+	if (exact)
+		GB_TRY(refuse_uncertain_route(self, commit, err));
 	GB_TRY(search_from(self, commit, START_PLAIN, err));
 	GB_TRY(search_from(self, commit, START_ALONE, err));
-	if (self->witness.count > 0)
-		return GB_OK;
-	met_unknown = self->met_unknown;
-	GB_TRY(search_from(self, commit, START_UNCERTAIN, err));
-	self->met_unknown = met_unknown;
-	return self->witness.count > 0 ? GB_EUNFOCUSED : GB_OK;
+	return exact || self->witness.count > 0 ? GB_OK : refuse_uncertain_route(self, commit, err);
 }
 
 /* Lists the includes of a shortest route of the merge that its first parent lacks. */
@@ -371,12 +376,16 @@ static int list_brought(gb_dependencies *out, walk *self, gb_commit *merge, gb_e
 
 	GB_TRY(copy_end(&self->now.from, &self->at_merge.from));
 	GB_TRY(copy_end(&self->now.to, &self->at_merge.to));
-	GB_TRY(find_witness(self, merge, err));
+	GB_TRY(find_witness(self, merge, true, err));
 	for (size_t i = self->witness.count; i-- > 1;) {
 		const uint32_t from = self->witness.items[i];
 		const uint32_t to = self->witness.items[i - 1];
 		const gb_version *before;
+		const int is_certain =
+		    gb_focus_is_certain(timeline, from, gb_timeline_version(timeline, merge, from));
 
+		if (is_certain != 1)
+			return is_certain < 0 ? is_certain : GB_EUNFOCUSED;
 		GB_TRY(gb_focus_follow(timeline, merge, from, to, err));
 		GB_TRY(gb_focus_edge(&before, timeline, merge->parents[0],
 		                     name_before(timeline, merge, from), name_before(timeline, merge, to),
@@ -419,7 +428,7 @@ static int step_back(walk *self, gb_commit *commit, gb_error *err)
 		GB_TRY(step_end_back(self, &self->now.to, commit, err));
 		GB_TRY(holds = step_witness_back(self, commit, err));
 		if (holds == 0)
-			GB_TRY(find_witness(self, commit->parents[0], err));
+			GB_TRY(find_witness(self, commit->parents[0], false, err));
 		if (self->witness.count > 0 || self->met_unknown)
 			return self->witness.count > 0 ? GB_OK : STOP;
 	}
@@ -468,7 +477,7 @@ static int find_since(gb_why *why, gb_timeline *timeline, gb_error *err)
 	GB_STEP(gb_timeline_visit(timeline, &query->commit, 1, true, err));
 	GB_STEP(start_end(&self.now.from, &self, &query->from));
 	GB_STEP(start_end(&self.now.to, &self, &query->to));
-	GB_STEP(find_witness(&self, query->commit, err));
+	GB_STEP(find_witness(&self, query->commit, false, err));
 	rc = walk_line(&self, &line, err);
 done:
 	gb_range_iterator_release(&line);
