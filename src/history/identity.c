@@ -441,6 +441,7 @@ static int find_map(gb_file_map *out, search *self, gb_commit *const *commits, s
 	for (size_t i = 0; i < names.count; i++)
 		GB_STEP(examine_name(self, names.items[i], err));
 	GB_STEP(join_files(self, err));
+	gb_focus_spread_doubt(timeline, &self->pairing, &self->born);
 	drop_unmoved_pairs(self);
 	rc = gb_timeline_keep_map(out, timeline, &self->pairing, &self->reused);
 done:

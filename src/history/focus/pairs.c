@@ -135,11 +135,34 @@ done:
 	return rc;
 }
 
+static bool *doubt_of(const gb_timeline *timeline, const gb_candidate *file)
+{
+	return &timeline->focus->paths.items[gb_timeline_find(timeline, file->path)].is_in_doubt;
+}
+
 static void put_in_doubt(const gb_timeline *timeline, const gb_candidates *files, uint32_t index)
 {
 	if (index != GB_NONE)
-		timeline->focus->paths.items[gb_timeline_find(timeline, files->items[index].path)]
-		    .is_in_doubt = true;
+		*doubt_of(timeline, &files->items[index]) = true;
+}
+
+static void doubt_unpaired(const gb_timeline *timeline, const gb_candidates *files)
+{
+	for (size_t i = 0; i < files->count; i++)
+		*doubt_of(timeline, &files->items[i]) |= files->items[i].partner == GB_NONE;
+}
+
+void gb_focus_spread_doubt(const gb_timeline *timeline, const gb_pairing *pairing,
+                           const gb_candidates *born)
+{
+	for (size_t i = 0; timeline->focus != NULL && i < pairing->added.count; i++) {
+		if (pairing->added.items[i].partner != GB_NONE &&
+		    *doubt_of(timeline, &pairing->added.items[i])) {
+			doubt_unpaired(timeline, &pairing->added);
+			doubt_unpaired(timeline, born);
+			return;
+		}
+	}
 }
 
 void gb_focus_pass_doubt(const gb_timeline *timeline, uint32_t earlier, uint32_t later)
