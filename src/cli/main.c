@@ -10,6 +10,10 @@
 #include <signal.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 enum {
 	EXIT_ERROR = 2
 };
@@ -176,6 +180,10 @@ int main(int argc, char **argv)
 	int status;
 	int rc;
 
+#ifdef __GLIBC__
+	/* libgit2 mixes tiny and large blocks, and each large one has the fast bins merged again. */
+	mallopt(M_MXFAST, 0);
+#endif
 	/* Both become errors of the write, which can then be cleaned up after. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
