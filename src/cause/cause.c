@@ -6,7 +6,8 @@
 
 enum {
 	LONGEST_LAG = 14 * 24 * 60 * 60,
-	CACHE_SIZE = 192 << 20
+	CACHE_SIZE = 192 << 20,
+	MOST_NAMES = 60000 /* in all open views; each takes one or two kilobytes */
 };
 
 /* The sources as one version of the Doxyfile sees them. */
@@ -30,7 +31,7 @@ struct gb_cause_finder {
 	gb_cause_options options;
 	GB_ARRAY(commit_notes) notes; /* by the commit's index */
 	GB_ARRAY(viewpoint *) views;
-	viewpoint *open_view; /* only this one has its sources in memory */
+	viewpoint *open_view; /* whose turn it is */
 	gb_plain_histories plain;
 	gb_object_cache *objects; /* each view and each of those reads the same sources */
 	bool has_given_up;
@@ -82,14 +83,19 @@ static int find_notes(commit_notes **out, gb_cause_finder *self, const gb_commit
 int gb_cause_finder_sources(gb_provenance *out, gb_cause_finder *finder, gb_commit *docs,
                             gb_error *err)
 {
+	gb_object_cache *outer;
 	commit_notes *notes;
+	int rc = GB_OK;
 
 	*out = (gb_provenance){0};
 	if (docs == NULL)
 		return GB_OK;
 	GB_TRY(find_notes(&notes, finder, docs));
+	outer = gb_repo_use_cache(finder->repo, finder->objects);
 	if (!notes->has_provenance)
-		GB_TRY(gb_generated_from(&notes->provenance, docs, &finder->options, err));
+		rc = gb_generated_from(&notes->provenance, docs, &finder->options, err);
+	gb_repo_use_cache(finder->repo, outer);
+	GB_TRY(rc);
 	notes->has_provenance = true;
 	*out = notes->provenance;
 	return GB_OK;
@@ -131,27 +137,68 @@ static int add_view(viewpoint **out, gb_cause_finder *self, gb_doxygen_setup *se
 	return gb_explainer_new(&view->explainer, &view->setup, &self->plain);
 }
 
-/* Many projects edit the Doxyfile for each release, so as much as possible is taken over. */
-static int open_view(gb_cause_finder *self, viewpoint *view)
+/* The open view, if any, whose sources would serve this one too. */
+static viewpoint *find_alike(const gb_cause_finder *self, const viewpoint *view)
+{
+	for (size_t i = 0; i < self->views.count; i++) {
+		viewpoint *other = self->views.items[i];
+
+		if (other->setup.sources != NULL &&
+		    gb_doxygen_setups_read_alike(&other->setup, &view->setup))
+			return other;
+	}
+	return NULL;
+}
+
+static int open_sources(gb_cause_finder *self, viewpoint *view)
 {
 	gb_source_options options = {.is_ignored = gb_is_doxygen_output_path};
-	viewpoint *last = self->open_view;
+	viewpoint *alike = find_alike(self, view);
 
-	if (last == view)
+	if (alike != NULL) {
+		gb_explainer_hand_over(alike->explainer, view->explainer);
+		view->setup.sources = alike->setup.sources;
+		alike->setup.sources = NULL;
 		return GB_OK;
-	if (last != NULL && gb_doxygen_setups_read_alike(&last->setup, &view->setup))
-		view->setup.sources = last->setup.sources;
-	else if (view->setup.settings.path == NULL)
-		GB_TRY(gb_sources_new(&view->setup.sources, self->repo, &options));
-	else
-		GB_TRY(gb_doxygen_setup_open(&view->setup, &options));
+	}
+	GB_TRY(view->setup.settings.path == NULL
+	           ? gb_sources_new(&view->setup.sources, self->repo, &options)
+	           : gb_doxygen_setup_open(&view->setup, &options));
+	if (self->open_view != NULL)
+		gb_sources_share_scans(view->setup.sources, self->open_view->setup.sources);
+	return GB_OK;
+}
+
+static void close_others_if_large(gb_cause_finder *self)
+{
+	size_t size = 0;
+
+	for (size_t i = 0; i < self->views.count; i++)
+		size += gb_explainer_size(self->views.items[i]->explainer);
+	for (size_t i = 0; size > MOST_NAMES && i < self->views.count; i++) {
+		viewpoint *other = self->views.items[i];
+
+		if (other == self->open_view)
+			continue;
+		gb_explainer_hand_over(other->explainer, NULL);
+		gb_sources_free(other->setup.sources);
+		other->setup.sources = NULL;
+	}
+}
+
+/*
+ * Many projects edit the Doxyfile for each release, and the questions about one graph pass through
+ * several versions. So views share what they can, and stay open for the next graph.
+ */
+static int open_view(gb_cause_finder *self, viewpoint *view)
+{
+	if (self->open_view == view)
+		return GB_OK;
+	if (view->setup.sources == NULL)
+		GB_TRY(open_sources(self, view));
+	gb_sources_take_turn(view->setup.sources);
 	self->open_view = view;
-	if (last == NULL)
-		return GB_OK;
-	gb_explainer_hand_over(last->explainer, view->explainer);
-	if (last->setup.sources != view->setup.sources)
-		gb_sources_succeed(view->setup.sources, last->setup.sources);
-	last->setup.sources = NULL;
+	close_others_if_large(self);
 	return GB_OK;
 }
 

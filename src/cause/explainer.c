@@ -44,11 +44,18 @@ int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup, gb_plain
 
 void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next)
 {
-	if (next->setup->sources == explainer->setup->sources)
+	if (next != NULL)
 		next->timeline = explainer->timeline;
 	else
 		gb_timeline_free(explainer->timeline);
 	explainer->timeline = NULL;
+}
+
+size_t gb_explainer_size(const gb_explainer *explainer)
+{
+	return explainer->timeline != NULL ? gb_timeline_node_count(explainer->timeline) +
+	                                         gb_sources_name_count(explainer->setup->sources)
+	                                   : 0;
 }
 
 void gb_explainer_free(gb_explainer *explainer)

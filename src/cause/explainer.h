@@ -11,11 +11,10 @@ typedef struct gb_explainer gb_explainer;
 /* Borrows the setup, which must be open, and the histories. Answers last as long as all three. */
 int gb_explainer_new(gb_explainer **out, const gb_doxygen_setup *setup, gb_plain_histories *plain);
 void gb_explainer_free(gb_explainer *explainer);
-/*
- * Lets go of the setup's sources until it is next asked. If the next one's setup has taken them
- * over, it passes on their history.
- */
+/* Passes on its history of the setup's sources, which the next one's takes over; or frees it. */
 void gb_explainer_hand_over(gb_explainer *explainer, gb_explainer *next);
+/* How many names that history and those sources hold. */
+size_t gb_explainer_size(const gb_explainer *explainer);
 
 /* Appends the edges behind the change that differ between the two revisions. */
 int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_span *span,

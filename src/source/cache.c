@@ -33,6 +33,7 @@ typedef struct request {
 
 struct gb_scan_cache {
 	gb_repo *repo;
+	size_t users;
 	const gb_source_options *source_options;
 	gb_scan_options options;
 	gb_table ids;
@@ -49,15 +50,21 @@ struct gb_scan_cache {
 	atomic_bool *small_paths; /* by `paths`, while reading ahead */
 };
 
+void gb_scan_cache_use_options(gb_scan_cache *cache, const gb_source_options *options)
+{
+	cache->source_options = options;
+	cache->options = (gb_scan_options){.everything = gb_source_options_evaluate(options),
+	                                   .doxygen_version = options->doxygen.version};
+	if (gb_source_options_are_doxygens(options))
+		cache->options.sections = &options->doxygen.enabled_sections;
+}
+
 int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_options *options)
 {
 	GB_TRY(GB_ALLOCATED(*out = calloc(1, sizeof **out)));
 	(*out)->repo = repo;
-	(*out)->source_options = options;
-	(*out)->options.everything = gb_source_options_evaluate(options);
-	if (gb_source_options_are_doxygens(options))
-		(*out)->options.sections = &options->doxygen.enabled_sections;
-	(*out)->options.doxygen_version = options->doxygen.version;
+	(*out)->users = 1;
+	gb_scan_cache_use_options(*out, options);
 	pthread_mutex_init(&(*out)->records_lock, NULL);
 	for (size_t i = 0; options->weighs && i < options->defines.count; i++) {
 		const char *definition = gb_macro_from_option(&(*out)->arena, options->defines.items[i]);
@@ -70,7 +77,7 @@ int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_option
 
 void gb_scan_cache_free(gb_scan_cache *cache)
 {
-	if (cache == NULL)
+	if (cache == NULL || --cache->users > 0)
 		return;
 	for (size_t i = 0; i < GB_MAX_JOBS; i++) {
 		gb_scanner_release(&cache->scanners[i]);
@@ -88,18 +95,18 @@ void gb_scan_cache_free(gb_scan_cache *cache)
 	free(cache);
 }
 
-bool gb_scan_cache_take_options(gb_scan_cache *cache, const gb_scan_cache *other)
+void gb_scan_cache_share(gb_scan_cache **unused, gb_scan_cache *other)
 {
-	const gb_scan_options *a = &cache->options;
+	const gb_scan_options *a = &(*unused)->options;
 	const gb_scan_options *b = &other->options;
 
 	if (a->sections == NULL || b->sections == NULL || a->sections->count + b->sections->count > 0 ||
-	    a->doxygen_version != b->doxygen_version || cache->source_options->weighs ||
+	    a->doxygen_version != b->doxygen_version || (*unused)->source_options->weighs ||
 	    other->source_options->weighs)
-		return false;
-	cache->source_options = other->source_options;
-	cache->options = other->options;
-	return true;
+		return;
+	gb_scan_cache_free(*unused);
+	*unused = other;
+	other->users++;
 }
 
 /* Returns 1 if the blob is new. One that serves as C and as C++ is scanned as each. */

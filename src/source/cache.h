@@ -18,8 +18,10 @@ typedef struct gb_scanned_blob {
 /* Borrows `options`. */
 int gb_scan_cache_new(gb_scan_cache **out, gb_repo *repo, const gb_source_options *options);
 void gb_scan_cache_free(gb_scan_cache *cache);
-/* Goes on with the other's options; or returns false, if those may scan a blob differently. */
-bool gb_scan_cache_take_options(gb_scan_cache *cache, const gb_scan_cache *other);
+/* Replaces an unused cache by the other, unless their options may scan a blob differently. */
+void gb_scan_cache_share(gb_scan_cache **unused, gb_scan_cache *other);
+/* Each user of a shared cache gives it its options when its turn comes. */
+void gb_scan_cache_use_options(gb_scan_cache *cache, const gb_source_options *options);
 
 /* Ignores a file that is read only if something includes it. */
 int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid *blob);

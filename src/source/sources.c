@@ -37,15 +37,14 @@ int gb_sources_new(gb_sources **out, gb_repo *repo, gb_source_options *options)
 	return rc;
 }
 
-void gb_sources_succeed(gb_sources *sources, gb_sources *old)
+void gb_sources_share_scans(gb_sources *unused, gb_sources *other)
 {
-	gb_scan_cache *unused = sources->cache;
+	gb_scan_cache_share(&unused->cache, other->cache);
+}
 
-	if (gb_scan_cache_take_options(old->cache, unused)) {
-		sources->cache = old->cache;
-		old->cache = unused;
-	}
-	gb_sources_free(old);
+void gb_sources_take_turn(gb_sources *sources)
+{
+	gb_scan_cache_use_options(sources->cache, &sources->options);
 }
 
 int gb_live_graph_new(gb_live_graph **out, gb_sources *sources)

@@ -17,8 +17,12 @@ typedef struct gb_sources gb_sources;
 /* Takes over `options`, also on failure, and leaves {0} there. NULL stands for the defaults. */
 int gb_sources_new(gb_sources **out, gb_repo *repo, gb_source_options *options);
 void gb_sources_free(gb_sources *sources);
-/* Frees `old`. New sources take over its scans, if their options give the same. */
-void gb_sources_succeed(gb_sources *sources, gb_sources *old);
+/*
+ * New sources share the scans of those whose turn it is, if their options give the same. From then
+ * on each must take its turn before it is used.
+ */
+void gb_sources_share_scans(gb_sources *unused, gb_sources *other);
+void gb_sources_take_turn(gb_sources *sources);
 
 /* A live graph of its own for the caller, which borrows `sources` and shares its scans. */
 int gb_live_graph_new(gb_live_graph **out, gb_sources *sources);

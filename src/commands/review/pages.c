@@ -11,6 +11,7 @@
 #include "commands/review/pages.h"
 
 #include "doxygen/page_text.h"
+#include "git/pack_order.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -35,6 +36,7 @@ typedef struct loose_page {
 
 /* The two sides of a page; either file may be NULL. */
 typedef struct page_pair {
+	uint64_t rank; /* in which it is read quickest */
 	const gb_review_file *files[2];
 	bool is_judged;
 	gb_reviewed_page result;
@@ -240,7 +242,7 @@ static int sort_file(reviewer *self, const gb_review_file *file)
 	if (file->part != GB_PART_PAGE || (!file->differs && !is_numbered))
 		return GB_OK;
 	if (is_doxygens_own(file->name))
-		return add_pair(self, (page_pair){{file, file}, .is_judged = true});
+		return add_pair(self, (page_pair){.files = {file, file}, .is_judged = true});
 	if (has[0] && has[1] && !is_numbered)
 		return add_pair(self, (page_pair){.files = {file, file}});
 	for (size_t side = 0; side < (file->differs ? 2U : 1U); side++)
@@ -383,6 +385,25 @@ static int pair_loose(reviewer *self, gb_error *err)
 	return GB_OK;
 }
 
+static int compare_ranks(const void *left, const void *right)
+{
+	const page_pair *a = left;
+	const page_pair *b = right;
+
+	return GB_COMPARE(a->rank, b->rank);
+}
+
+static void put_in_pack_order(reviewer *self)
+{
+	for (size_t i = 0; self->files.repo != NULL && i < self->pairs.count; i++) {
+		page_pair *pair = &self->pairs.items[i];
+
+		if (pair->files[1] != NULL)
+			pair->rank = gb_object_rank(self->files.repo, &pair->files[1]->entries[1].id);
+	}
+	GB_SORT(&self->pairs, compare_ranks);
+}
+
 static int keep_result(reviewer *self, const page_pair *pair)
 {
 	gb_reviewed_page page = pair->result;
@@ -422,6 +443,7 @@ int gb_page_review_run(gb_page_review *out, gb_repo *repo, const gb_runtime *run
 	for (size_t i = 0; i < self.files.list.count; i++)
 		GB_STEP(sort_file(&self, &self.files.list.items[i]));
 	GB_STEP(pair_loose(&self, err));
+	put_in_pack_order(&self);
 	GB_STEP(gb_parallel_for(self.pairs.count, BATCH, runtime->jobs, judge_pair, &self, err));
 	for (size_t i = 0; i < self.pairs.count; i++)
 		GB_STEP(keep_result(&self, &self.pairs.items[i]));

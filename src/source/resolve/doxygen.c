@@ -39,7 +39,8 @@ static int look_in(disk_search *self, const char *directory, size_t size)
 		return GB_OK;
 	GB_TRY(gb_buf_status(path));
 	GB_TRY(gb_index_locate(&found_at, index, gb_buf_text(path)));
-	name = gb_table_find(&index->names, path->data, path->size);
+	name =
+	    index->detours.count > 0 ? gb_table_find(&index->names, path->data, path->size) : GB_NONE;
 	if (name == GB_NONE || index->paths.items[name].entry.kind != GB_ENTRY_SYMLINK)
 		name = found_at.file;
 	self->found = (found_file){found_at.file != GB_NONE ? name : GB_NONE, found_at.file};
