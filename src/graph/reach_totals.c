@@ -15,6 +15,8 @@
  */
 #include "graph/reach_totals.h"
 
+#include "graph/own_reach.h"
+
 #include <string.h>
 
 enum {
@@ -193,32 +195,43 @@ static inline void shift(gb_reach_totals *self, uint32_t root, uint32_t roles, u
 	gb_node_set_add(&self->recounted, node);
 }
 
-/* Subtracts what the root reached before, or adds what it reaches after. */
+static void shift_all(gb_reach_totals *self, uint32_t root, uint32_t roles, const uint32_t *nodes,
+                      size_t count, int by)
+{
+	for (size_t i = 0; i < count; i++)
+		shift(self, root, roles, nodes[i], by);
+}
+
+/*
+ * Subtracts what the root reached before, or adds what it reaches after. One that keeps its roles
+ * and a reach of its own gets only the difference.
+ */
 static int search_root(gb_reach_totals *self, gb_side side, uint32_t root)
 {
 	const gb_outline *outline = outline_of(self, side, root);
+	const gb_outline *after = outline_of(self, GB_NEW, root);
 	gb_ids *own = &self->own_reaches.items[root];
 	gb_node_set *found = &self->scratch[0];
 	const int by = side == GB_NEW ? 1 : -1;
-	const uint32_t *nodes = own->items;
-	size_t count = own->count;
 
 	if (outline->roles == 0)
 		return GB_OK;
-	if (count == 0) {
-		gb_reach_totals_from(found, self, side, root, outline->skips);
-		nodes = found->nodes.items;
-		count = found->count;
-	}
-	for (size_t i = 0; i < count; i++)
-		shift(self, root, outline->roles, nodes[i], by);
 	self->root_count += (outline->roles & GB_ROLE_COUNTED) != 0 ? (uint64_t)by : 0;
-	GB_RELEASE(own);
-	if (side == GB_OLD || outline->skips == NULL)
+	if (side == GB_OLD && outline->skips != NULL) {
+		if (after->skips == NULL || after->roles != outline->roles) {
+			shift_all(self, root, outline->roles, own->items, own->count, -1);
+			GB_RELEASE(own);
+		}
 		return GB_OK;
-	GB_TRY(GB_RESIZE(own, count));
-	memcpy(own->items, found->nodes.items, count * sizeof *own->items);
-	GB_SORT(own, gb_compare_ids);
+	}
+	gb_reach_totals_from(found, self, side, root, outline->skips);
+	if (outline->skips == NULL) {
+		shift_all(self, root, outline->roles, found->nodes.items, found->count, by);
+		return GB_OK;
+	}
+	GB_TRY(gb_own_reach_update(own, &self->lost, &self->gained, found));
+	shift_all(self, root, outline->roles, self->lost.items, self->lost.count, -1);
+	shift_all(self, root, outline->roles, self->gained.items, self->gained.count, 1);
 	return GB_OK;
 }
 
@@ -249,30 +262,11 @@ static int list_dependants(gb_reach_totals *self, uint32_t start)
 	return GB_OK;
 }
 
-static bool is_in_own_reach(const gb_ids *reach, uint32_t node)
-{
-	size_t at;
-
-	GB_BISECT(at, reach->count, reach->items[at] < node);
-	return at < reach->count && reach->items[at] == node;
-}
-
-static uint64_t own_mask(const gb_ids *reach, const uint32_t *nodes, uint64_t possible)
-{
-	uint64_t mask = 0;
-
-	for (; possible != 0; possible &= possible - 1) {
-		if (is_in_own_reach(reach, nodes[__builtin_ctzll(possible)]))
-			mask |= possible & -possible;
-	}
-	return mask;
-}
-
 /*
  * Leaves in `order` all that lead to a batch of nodes, and in `masks` which of those each reaches.
  * Without cycles each is taken once. The scratch set's marks say which are in the queue.
  */
-static int flow_up(gb_reach_totals *self, const uint32_t *nodes, size_t count)
+static int flow_up(gb_reach_totals *self, const uint32_t *nodes, size_t count, bool heeds_skips)
 {
 	uint64_t *masks = self->masks.items;
 	bool *queued = self->scratch[0].has.items;
@@ -301,22 +295,23 @@ static int flow_up(gb_reach_totals *self, const uint32_t *nodes, size_t count)
 			queued[dependant] = true;
 		}
 	}
-	for (size_t i = 0; self->has_skips && i < self->order.count; i++) {
+	for (size_t i = 0; heeds_skips && i < self->order.count; i++) {
 		const uint32_t node = self->order.items[i];
 
 		if (self->own_reaches.items[node].count > 0)
-			masks[node] = own_mask(&self->own_reaches.items[node], nodes, masks[node]);
+			masks[node] = gb_own_reach_mask(&self->own_reaches.items[node], nodes, masks[node]);
 	}
 	return GB_OK;
 }
 
-/* Subtracts or adds the doubted nodes for the shifted roots that are not searched. */
+/* Subtracts or adds the doubted nodes for the shifted roots that are not searched, and so skip
+ * nothing. */
 static int flow_doubted(gb_reach_totals *self, gb_side side)
 {
 	for (uint32_t first = 0; first < self->doubted.count; first += BATCH) {
 		const uint32_t *nodes = self->doubted.nodes.items + first;
 
-		GB_TRY(flow_up(self, nodes, GB_MIN(self->doubted.count - first, (uint32_t)BATCH)));
+		GB_TRY(flow_up(self, nodes, GB_MIN(self->doubted.count - first, (uint32_t)BATCH), false));
 		for (size_t i = 0; i < self->order.count; i++) {
 			const uint32_t root = self->order.items[i];
 			const uint32_t roles = outline_of(self, side, root)->roles;
@@ -458,7 +453,8 @@ static int resize(gb_reach_totals *self)
 	for (uint32_t first = 0; self->keeps_sums && first < resized->count; first += BATCH) {
 		const uint32_t *nodes = resized->nodes.items + first;
 
-		GB_TRY(flow_up(self, nodes, GB_MIN(resized->count - first, (uint32_t)BATCH)));
+		GB_TRY(
+		    flow_up(self, nodes, GB_MIN(resized->count - first, (uint32_t)BATCH), self->has_skips));
 		for (size_t i = 0; i < self->order.count; i++) {
 			const uint32_t root = self->order.items[i];
 			uint64_t bits =
@@ -515,7 +511,7 @@ static uint64_t sum_behind(gb_reach_totals *self, uint32_t node)
 		const gb_outline *outline = outline_of(self, GB_NEW, root);
 
 		if ((outline->roles & GB_ROLE_UNIT) != 0 &&
-		    (outline->skips == NULL || is_in_own_reach(&self->own_reaches.items[root], node)))
+		    (outline->skips == NULL || gb_own_reach_has(&self->own_reaches.items[root], node)))
 			sum += self->sums.items[root];
 	}
 	return sum;
@@ -533,7 +529,7 @@ int gb_reach_totals_behind(uint64_t *out, gb_reach_totals *self, const uint32_t 
 			out[i] += sum_behind(self, nodes[i]);
 	}
 	for (size_t first = 0; is_read && first < count; first += BATCH) {
-		GB_TRY(flow_up(self, nodes + first, GB_MIN(count - first, (size_t)BATCH)));
+		GB_TRY(flow_up(self, nodes + first, GB_MIN(count - first, (size_t)BATCH), self->has_skips));
 		for (size_t i = 0; i < self->order.count; i++) {
 			const uint32_t root = self->order.items[i];
 
@@ -573,4 +569,6 @@ void gb_reach_totals_release(gb_reach_totals *self)
 	GB_RELEASE(&self->path);
 	GB_RELEASE(&self->order);
 	GB_RELEASE(&self->queue);
+	GB_RELEASE(&self->lost);
+	GB_RELEASE(&self->gained);
 }

@@ -59,6 +59,8 @@ typedef struct gb_reach_totals {
 	GB_ARRAY(struct gb_upward_step) path;
 	gb_ids order;
 	gb_ids queue;
+	gb_ids lost;
+	gb_ids gained;
 } gb_reach_totals;
 
 /* Makes room for the nodes below `count`. */
