@@ -32,7 +32,7 @@ int gb_focus_read(gb_timeline *timeline, gb_commit *const *commits, size_t count
 size_t gb_focus_stride(const gb_timeline *timeline, size_t distance)
 {
 	if (timeline->focus != NULL)
-		return distance / 3 * 2 + SHORTEST_STRIDE;
+		return distance + SHORTEST_STRIDE;
 	return GB_MIN(distance, SIZE_MAX / 4) * 3 + SHORTEST_STRIDE;
 }
 
