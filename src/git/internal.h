@@ -59,6 +59,7 @@ typedef struct gb_memory_object {
 typedef struct gb_pack_index {
 	void *bytes;
 	size_t size; /* 0 in an unused place */
+	bool is_imported;
 } gb_pack_index;
 
 /* For git/pack_order.h. */

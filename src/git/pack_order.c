@@ -56,11 +56,30 @@ uint64_t gb_pack_index_find(const uint8_t *bytes, size_t size, const gb_oid *id)
 }
 
 /* Takes the place of the smallest index so far, if it is larger. */
+/* git's own packs start with a commit or a tag. */
+static bool is_imported(const char *index_path)
+{
+	gb_buf path = {0};
+	uint8_t start[13] = {0};
+	int file;
+
+	gb_buf_add(&path, index_path, strlen(index_path) - strlen("idx"));
+	gb_buf_puts(&path, "pack");
+	file = open(gb_buf_text(&path), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	gb_buf_release(&path);
+	if (file < 0)
+		return false;
+	if (read(file, start, sizeof start) < 0)
+		start[12] = 0;
+	close(file);
+	return (start[12] >> 4 & 7) == GIT_OBJECT_BLOB;
+}
+
 static void map_index(gb_pack_indexes *self, const char *path)
 {
 	gb_pack_index *last = &self->items[GB_MOST_PACK_INDEXES - 1];
 	const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	gb_pack_index added = {MAP_FAILED, 0};
+	gb_pack_index added = {.bytes = MAP_FAILED};
 	struct stat status;
 
 	if (file < 0)
@@ -70,6 +89,7 @@ static void map_index(gb_pack_indexes *self, const char *path)
 	close(file);
 	if (added.bytes == MAP_FAILED)
 		return;
+	added.is_imported = is_imported(path);
 	if (last->size > 0)
 		munmap(last->bytes, last->size);
 	for (; last > self->items && last[-1].size < added.size; last--)
@@ -103,6 +123,13 @@ uint64_t gb_object_rank(gb_repo *repo, const gb_oid *id)
 			return ((i + 1) << OFFSET_BITS) - offset;
 	}
 	return 0;
+}
+
+bool gb_packs_go_by_path(gb_repo *repo)
+{
+	if (!repo->pack_indexes.are_mapped)
+		map_indexes(repo);
+	return !repo->pack_indexes.items[0].is_imported;
 }
 
 void gb_pack_indexes_release(gb_pack_indexes *indexes)

@@ -15,6 +15,12 @@
 /* Read objects by rising rank. It is 0 for one in no pack. For the repository's own thread. */
 uint64_t gb_object_rank(gb_repo *repo, const gb_oid *id);
 
+/*
+ * Whether the versions of each path are better read together, and by rank only among themselves.
+ * git makes them deltas of each other, but may store them far apart. git fast-import does neither.
+ */
+bool gb_packs_go_by_path(gb_repo *repo);
+
 /* Where the bytes of an index file of version 2 put the object; 0 if they do not say. */
 uint64_t gb_pack_index_find(const uint8_t *bytes, size_t size, const gb_oid *id);
 

@@ -206,6 +206,14 @@ static int compare_requests(const void *left, const void *right)
 	return a->rank != b->rank ? GB_COMPARE(a->rank, b->rank) : GB_COMPARE(a->blob, b->blob);
 }
 
+static int compare_by_path(const void *left, const void *right)
+{
+	const request *a = left;
+	const request *b = right;
+
+	return a->path != b->path ? strcmp(a->path, b->path) : compare_requests(a, b);
+}
+
 static int serve_request(void *context, size_t index, unsigned worker, gb_error *err)
 {
 	gb_scan_cache *cache = context;
@@ -233,7 +241,8 @@ int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err)
 
 	if (cache->requests.count == 0)
 		return GB_OK;
-	GB_SORT(&cache->requests, compare_requests);
+	GB_SORT(&cache->requests,
+	        gb_packs_go_by_path(cache->repo) ? compare_by_path : compare_requests);
 	GB_TRY(GB_ALLOCATED(cache->small_paths =
 	                        gb_calloc(gb_table_count(&cache->paths), sizeof *cache->small_paths)));
 	rc =
