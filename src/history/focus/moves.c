@@ -124,8 +124,26 @@ static int came_or_went(gb_timeline *timeline, gb_commit *merge, uint32_t node, 
 	return gb_table_find_string(&focus->came_or_went, path) != GB_NONE;
 }
 
+/* For a merge of which it is unknown whether its branches count. Mostly that makes no difference.
+ */
+static int refuse_reused_sources(gb_timeline *timeline, gb_commit *merge, gb_error *err)
+{
+	const gb_file_map *map;
+
+	GB_TRY(gb_history_read(timeline, &merge, 1, true, err));
+	map = gb_timeline_file_map(timeline, merge);
+	for (size_t i = 0; i < map->reused_count; i++) {
+		const gb_version *file = gb_timeline_version(timeline, merge, map->reused[i]);
+		const int is_certain = gb_focus_is_certain(timeline, map->reused[i], file);
+
+		if (is_certain != 0)
+			return is_certain < 0 ? is_certain : GB_EUNFOCUSED;
+	}
+	return GB_OK;
+}
+
 /* As on a whole timeline, a merge that adds, deletes and rewires no file renames none. */
-static int changes_graph(gb_timeline *timeline, const gb_commit *merge, gb_error *err)
+static int changes_graph(gb_timeline *timeline, gb_commit *merge, gb_error *err)
 {
 	const gb_commit_record *record = gb_timeline_record_of(timeline, merge);
 	bool may_rewire = record->moves_unlisted; /* a file that is not read here */
@@ -153,7 +171,14 @@ static int changes_graph(gb_timeline *timeline, const gb_commit *merge, gb_error
 		GB_TRY(gb_focus_version(&change.before, timeline, merge->parents[0], change.new_node, err));
 		found = !gb_versions_share_targets(change.before, change.after);
 	}
-	return found == 0 && may_rewire ? GB_EUNFOCUSED : found;
+	return found == 0 && may_rewire ? refuse_reused_sources(timeline, merge, err) : found;
+}
+
+static bool is_in_doubt(const gb_timeline *timeline, const gb_commit *merge, uint32_t node)
+{
+	return timeline->focus != NULL && merge->parent_count > 1 &&
+	       gb_timeline_record_of(timeline, merge)->followed &&
+	       timeline->focus->paths.items[node].is_in_doubt;
 }
 
 int gb_focus_may_have_moved(gb_timeline *timeline, gb_commit *commit, uint32_t node, gb_error *err)
@@ -167,14 +192,15 @@ int gb_focus_may_have_moved(gb_timeline *timeline, gb_commit *commit, uint32_t n
 		return before != after;
 	if (commit->parent_count > 1 && (rc = gb_focus_is_certain(timeline, node, after)) != 1)
 		return rc < 0 ? rc : 1;
-	if (record->followed && commit->parent_count > 1 && timeline->focus != NULL &&
-	    timeline->focus->paths.items[node].is_in_doubt)
+	if (is_in_doubt(timeline, commit, node))
 		return 1;
 	if (record->followed || commit->parent_count == 1)
 		return gb_file_map_follow(&record->files, node, false) != node ||
 		       gb_file_map_follow(&record->files, node, true) != node;
 	rc = came_or_went(timeline, commit, node, err);
-	return rc == 1 ? changes_graph(timeline, commit, err) : rc;
+	if (rc == 1)
+		rc = changes_graph(timeline, commit, err);
+	return rc == 0 ? is_in_doubt(timeline, commit, node) : rc;
 }
 
 /* A target's older name matters only if the file had an edge to it. */
