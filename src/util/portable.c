@@ -3,6 +3,10 @@
 #include <stdbool.h>
 #include <string.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 static const char digits[] = "0123456789";
 
 const char *gb_find_last(const char *bytes, char byte, size_t size)
@@ -14,6 +18,13 @@ const char *gb_find_last(const char *bytes, char byte, size_t size)
 		if (bytes[--size] == byte)
 			return bytes + size;
 	return NULL;
+#endif
+}
+
+void gb_return_free_memory(void)
+{
+#ifdef __GLIBC__
+	malloc_trim(0);
 #endif
 }
 

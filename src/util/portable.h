@@ -14,6 +14,9 @@
 /* As memrchr(). */
 const char *gb_find_last(const char *bytes, char byte, size_t size);
 
+/* Gives freed memory back to the system, where the allocator would keep it for its threads. */
+void gb_return_free_memory(void);
+
 /* As strverscmp(): runs of digits compare as numbers, or with a leading zero as fractions. */
 int gb_compare_numbered(const char *a, const char *b);
 

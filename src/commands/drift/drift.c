@@ -6,6 +6,7 @@
 #include "commands/drift/survey.h"
 #include "history/weight.h"
 #include "source/sources.h"
+#include "util/portable.h"
 #include "util/runtime.h"
 
 #include <string.h>
@@ -198,6 +199,7 @@ static int judge_tip(gb_drift *drift, gb_timeline *timeline, const gb_pathspec *
 	GB_TRY(gb_drift_find_costly(drift, timeline, paths, err));
 	GB_TRY(gb_drift_find_cures(drift, timeline,
 	                           wanted.is_brief ? GB_DRIFT_BRIEF_ENTRIES : wanted.top, err));
+	gb_return_free_memory();
 	return gb_timeline_take_over(timeline, drift->tip);
 }
 
@@ -231,6 +233,7 @@ int gb_drift_measure(gb_drift *out, gb_timeline *timeline, gb_range range, const
 
 	GB_STEP(gb_drift_survey(out, &measured.tracker, &measured.weights, wanted, err));
 	release_measurement(&measured);
+	gb_return_free_memory();
 	if ((wanted.sections & GB_DRIFT_STEPS) != 0)
 		GB_STEP(credit_steps(out, timeline, wanted.top, err));
 	if ((wanted.sections & GB_DRIFT_JUMPS) != 0)
