@@ -9,7 +9,7 @@
 
 enum {
 	LARGE_TREE_SIZE = 64 * 1024,
-	MOST_KEPT_SIZE = 96 * 1024 * 1024
+	MOST_KEPT_SIZE = 64 * 1024 * 1024
 };
 
 gb_reader *gb_repo_reader(gb_repo *repo, unsigned worker)
