@@ -140,7 +140,8 @@ function readSeries(html) {
       .replaceAll("&rarr;", "→");
   const sections = [...html.matchAll(/<section id="\d+-[^]*?<\/section>/g)].map(([section]) => {
     const [id] = textOf(section.replace(/<h2[^]*?<\/h2>/, "")).match(/\b[0-9a-f]{7,}\b/);
-    const lines = [...section.matchAll(/<li>.*?<\/li>/g)].flatMap(([item]) => {
+    const [changes] = section.split("includes behind that");
+    const lines = [...changes.matchAll(/<li>.*?<\/li>/g)].flatMap(([item]) => {
       const [, verb, from, to, rest] =
         textOf(item).match(/^(added|removed) (\S+) → (\S+)(.*)/) ?? [];
       return verb ? [{ verb, from, to, commit: rest.match(/\b[0-9a-f]{7,}\b/)?.[0] ?? id }] : [];
