@@ -80,6 +80,8 @@ test_folders_and_symbolic_links() {
 		get 302 "/+site/HEAD/$path"
 		assert_equal /+site/HEAD/docs/index.xhtml "$(header Location)"
 	done
+	get 302 /+site/HEAD/docs/index.html "${WINDOW[@]}"
+	assert_equal /+site/HEAD/docs/index.xhtml "$(header Location)"
 	get 302 /+site/HEAD/
 	assert_equal /+site/HEAD/docs/ "$(header Location)"
 	for path in docs/up.html docs/absolute.html docs/circle.html ../outside.html; do
@@ -106,6 +108,46 @@ test_the_switch_has_neighbours_and_refs_with_the_site() {
 	assert_equal $'v2\nmain' "$(grep -oP '<span>\K[^<]*' <<<"$out")"
 	get 200 /+site-switch/HEAD/docs
 	assert_equal "$(git rev-parse v2)" "$(grep -oP '[0-9a-f]{40}(?=/docs/" class="step")' <<<"$out")"
+	stop_server
+}
+
+test_short_names_are_followed_by_their_subject() {
+	local options=(SHORT_NAMES=YES HAVE_DOT=NO) old new
+	new_repo repo
+	write src/m.h 'class Middle { int m; };'
+	generate "${options[@]}"
+	commit first
+	old=$(grep -l '"title">Middle Class' docs/a0*.html)
+	write src/a.h 'class Ahead { int a; };'
+	rm -r docs
+	generate "${options[@]}" HTML_FILE_EXTENSION=.xhtml
+	commit second
+	new=$(grep -l '"title">Middle Class' docs/a0*.xhtml)
+	[[ ${old%.*} != "${new%.*}" ]] || fail "the page kept its number"
+	start_server
+	get 302 "/+site/HEAD/$old?like=HEAD~1/$old"
+	assert_equal "/+site/HEAD/$new" "$(header Location)"
+	get 302 "/+site/HEAD~1/$new?like=HEAD/$new"
+	assert_equal "/+site/HEAD~1/$old" "$(header Location)"
+	new=$(grep -l '"title">Ahead Class' docs/a0*.xhtml)
+	get 404 "/+site/HEAD~1/$new?like=HEAD/$new"
+	assert_contains 'has no page on the subject' "$out"
+	stop_server
+}
+
+test_a_box_that_the_map_does_not_name_has_no_cause() {
+	local area='<area shape="rect" title=" " alt="" coords="5,80,90,107"/>'
+	new_repo repo
+	write docs/a_8c__incl.map '<map id="a.c" name="a.c">' \
+		'<area shape="rect" title=" " alt="" coords="5,5,90,32"/>' "$area" '</map>'
+	write docs/a_8c.html '<img src="a_8c__incl.png" usemap="#a"/><map name="a" id="a">' \
+		'<area shape="rect" title=" " alt="" coords="5,5,90,32"/>' "$area" '</map>'
+	write docs/a_8c__incl.png
+	commit publish
+	start_server
+	get 200 '/+site-cards/HEAD/docs/a_8c__incl.png?page=docs/a_8c.html'
+	assert_contains 'Last redrawn in' "$(card 5,80,90,107)"
+	assert_contains 'does not name' "$(card 5,80,90,107)"
 	stop_server
 }
 

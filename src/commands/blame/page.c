@@ -155,8 +155,8 @@ void gb_html_cause(const gb_writer *writer, const gb_cause *cause, bool briefly)
 	             (gb_link){GB_LINK_FILE, commit != NULL ? &commit->id : NULL, path,
 	                       cause->include.line, NULL},
 	             gb_buf_text(&label));
-	gb_html(writer, " -&gt; %s%s%s", to, gb_edge_marks(&cause->include).text,
-	        cause->is_dated ? GB_SOURCES_DATED : "");
+	gb_html(writer, " %s %s%s%s", briefly ? "\u2192" : "->", to,
+	        gb_edge_marks(&cause->include).text, cause->is_dated ? GB_SOURCES_DATED : "");
 	writer->out->failed |= label.failed;
 	gb_buf_release(&label);
 }

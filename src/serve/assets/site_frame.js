@@ -72,20 +72,22 @@
     return result;
   }
 
+  /** @param {string} path percent-encoded, as for a path */
+  const asValue = (path) => path.replace(/[+&=;]/g, encodeURIComponent);
+
   /** @param {string} picture a path */
   const loadCards = (picture) =>
-    load(
-      cards +
-        picture +
-        (picture.endsWith(".svg") ? "" : `?page=${page.replace(/[+&=;]/g, encodeURIComponent)}`),
-    );
+    load(cards + picture + (picture.endsWith(".svg") ? "" : `?page=${asValue(page)}`));
 
   /** Makes the switch lead to the present page and anchor. */
   function updateBar() {
     const rest = page.split("/").slice(folders.length).join("/");
+    // With SHORT_NAMES, the server finds out which number the page has in the other revision.
+    const like = `?like=${bar.dataset.commit}/${asValue(page)}`;
+    const query = !frame ? location.search : /(^|\/)a\d{5}[^/]*$/.test(rest) ? like : "";
     crumb.textContent = decoded(rest);
     for (const link of bar.querySelectorAll("a"))
-      if (link.dataset.site) link.href = link.dataset.site + rest + location.hash;
+      if (link.dataset.site) link.href = link.dataset.site + rest + query + location.hash;
   }
 
   async function fillSwitch() {

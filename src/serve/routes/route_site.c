@@ -6,8 +6,10 @@
 #include "assets.h"
 #include "serve/routes/site_content.h"
 #include "serve/routes/site_search.h"
+#include "serve/routes/site_short_names.h"
 #include "serve/routes/site_target.h"
 #include "util/path.h"
+#include "util/text.h"
 
 enum {
 	SEARCH_BUDGET = 256 << 20
@@ -27,12 +29,12 @@ static void write_bar(gb_route_call *call, const gb_route_place *place, const ch
 		return;
 	gb_html(&call->writer,
 	        "<div id=\"site-bar\" data-content=\"%s\" data-address=\"%s\" data-folder=\"%s\" "
-	        "data-page=\"%s\" data-cards=\"%s\" data-revisions=\"%s\">\n"
+	        "data-page=\"%s\" data-cards=\"%s\" data-revisions=\"%s\" data-commit=\"%s\">\n"
 	        "<span id=\"invitation\" class=\"faint\" hidden>Point at a box or an arrow</span>\n"
 	        "<nav id=\"switch\" aria-label=\"Revisions\"></nav>\n</div>\n",
 	        gb_site_content_address(call, place->commit), address, folder + strlen(address),
 	        page + strlen(address), gb_route_address(call, GB_SITE_CARDS_PREFIX, id.text, ""),
-	        gb_route_address(call, GB_SITE_SWITCH_PREFIX, place->revision, site));
+	        gb_route_address(call, GB_SITE_SWITCH_PREFIX, place->revision, site), id.text);
 }
 
 static void write_site(gb_route_call *call, const gb_route_place *place, const char *site)
@@ -50,11 +52,12 @@ static void write_site(gb_route_call *call, const gb_route_place *place, const c
 		gb_html(
 		    writer,
 		    "<div id=\"absent\"><h1>This page is not in this revision</h1>\n"
-		    "<p role=\"alert\">The site of %s has no <code>%s</code>.</p>\n"
+		    "<p role=\"alert\">The site of %s has no %s<code>%s</code>.</p>\n"
 		    "<p>Choose another revision above, or open <a href=\"%s\">the site's first page</a>."
 		    "</p></div>\n",
-		    place->revision, place->path,
-		    gb_site_folder_address(call, GB_SITE_PREFIX, place->revision, site));
+		    place->revision,
+		    gb_request_value(call->request, "like") != NULL ? "page on the subject of " : "",
+		    place->path, gb_site_folder_address(call, GB_SITE_PREFIX, place->revision, site));
 	gb_html(
 	    writer,
 	    "<aside id=\"card\" role=\"dialog\" aria-label=\"Who caused it\" tabindex=\"-1\" hidden>"
@@ -156,9 +159,48 @@ static int locate_by_id(gb_route_place *out, gb_route_call *call, gb_error *err)
 	return GB_OK;
 }
 
+/* The extension of the pages is a setting, which may differ in the revision switched to. */
+static int find_other_extension(const char **out, gb_route_call *call, const gb_route_place *place,
+                                gb_error *err)
+{
+	const char *extension = gb_path_extension(place->path);
+	const int size = (int)(strlen(place->path) - strlen(extension));
+	const char *path;
+	gb_entry entry;
+
+	if (!gb_ends_with(extension, "html"))
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(path = gb_arena_printf(&call->arena, "%.*s%s", size, place->path,
+	                                           strcmp(extension, "html") == 0 ? "xhtml" : "html")));
+	GB_TRY(gb_tree_find(&entry, gb_repo_reader(call->session->repo, 0), &place->commit->tree, path,
+	                    err));
+	*out = entry.kind == GB_ENTRY_FILE ? path : NULL;
+	return GB_OK;
+}
+
+/* ?like=REV/PATH names the page that the reader comes from. */
+static int lead_to_same_page(gb_route_call *call, gb_route_place *place, const char *site,
+                             const char *like, gb_error *err)
+{
+	gb_route_place other;
+	const char *same;
+
+	if (call->pool == GB_POOL_QUICK)
+		return gb_route_pass(call, GB_POOL_BLAME);
+	call->rest = like;
+	GB_TRY(gb_route_locate(&other, call, err));
+	GB_TRY(gb_site_find_same_page(&same, call, place, &other, err));
+	if (same != NULL)
+		return gb_route_redirect(call,
+		                         gb_route_address(call, GB_SITE_PREFIX, place->revision, same));
+	place->entry = (gb_entry){0};
+	return write_frame(call, place, site);
+}
+
 static int answer(gb_route_call *call, gb_error *err)
 {
 	const bool is_window = strcmp(call->request->destination, "document") == 0;
+	const char *like = gb_request_value(call->request, "like");
 	gb_route_place place;
 	gb_site_target found;
 	const char *better;
@@ -175,6 +217,8 @@ static int answer(gb_route_call *call, gb_error *err)
 		return GB_FAIL(err, GB_ENOTFOUND, "a site is that of one revision; leave out the ^!");
 	GB_TRY(gb_site_target_find(&found, call, place.commit, place.path, err));
 	GB_TRY(find_better_path(&better, call, &place, &found));
+	if (better == NULL && like == NULL && is_window && found.entry.kind == GB_ENTRY_ABSENT)
+		GB_TRY(find_other_extension(&better, call, &place, err));
 	if (better != NULL)
 		return gb_route_redirect(call,
 		                         gb_route_address(call, GB_SITE_PREFIX, place.revision, better));
@@ -183,6 +227,8 @@ static int answer(gb_route_call *call, gb_error *err)
 		           ? lead_to_site(call, &place, err)
 		           : gb_route_redirect(call,
 		                               gb_route_address(call, "/+/", place.revision, place.path));
+	if (like != NULL && found.site != NULL)
+		return lead_to_same_page(call, &place, found.site, like, err);
 	if (is_window && found.site != NULL)
 		return write_frame(call, &place, found.site);
 	GB_TRY(gb_route_place_require(&place, err));

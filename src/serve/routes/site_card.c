@@ -12,8 +12,7 @@ static void write_credit(const gb_writer *writer, gb_commit *commit, bool or_old
 	gb_html(writer, "<p class=\"credit\"><b>%s</b>, <span class=\"nowrap\">%s%s</span>: ",
 	        commit->details->author.name, gb_commit_date(commit, GB_DATE_DAY).text,
 	        or_older ? " or earlier" : "");
-	gb_put_commit(writer, GB_AS_HTML,
-	              (gb_commit_label){.commit = commit, .flags = GB_COMMIT_GITILES});
+	gb_put_commit(writer, GB_AS_HTML, (gb_commit_label){.commit = commit});
 	gb_html(writer, " %s</p>", commit->details->subject);
 }
 
@@ -133,6 +132,20 @@ static void write_drawn_arrows(const gb_writer *writer, const gb_authorship *bla
 		gb_html(writer, "</ul></div>\n");
 }
 
+/* For a shape of which only the line can be dated; any new layout rewrites that. */
+static void write_redrawn(const gb_writer *writer, const char *reason, const gb_blame *lines,
+                          uint32_t line)
+{
+	const gb_blame_region *region = gb_blame_region_at(&lines->files.items[0].regions, line);
+
+	gb_html(writer, "<p>%s, so a real change cannot be told from a new layout.</p>\n", reason);
+	if (region == NULL)
+		return;
+	gb_html(writer, "<h3>Last redrawn in</h3>");
+	write_credit(writer, region->source.commit, false);
+	write_links(writer, lines, line, region->source);
+}
+
 void gb_write_shape_card(const gb_writer *writer, const gb_authorship *blame,
                          const gb_blamed_shape *shape, const char *arrows_address)
 {
@@ -140,6 +153,11 @@ void gb_write_shape_card(const gb_writer *writer, const gb_authorship *blame,
 	const gb_meaning *meaning = &file->meanings.items[shape->meaning];
 	const gb_causes *causes = gb_authorship_causes(blame, 0, shape->meaning);
 
+	if (meaning->type == GB_MEANING_UNNAMED && file->format == GB_GRAPH_FILE_MAP) {
+		write_redrawn(writer, "This has no page, and Doxygen's map does not name it", &blame->lines,
+		              shape->place.first_line);
+		return;
+	}
 	gb_html(writer, "<h2>");
 	write_title(writer, meaning);
 	gb_html(writer, "</h2>\n");
@@ -162,16 +180,7 @@ void gb_write_shape_card(const gb_writer *writer, const gb_authorship *blame,
 
 void gb_write_line_card(const gb_writer *writer, const gb_blame *lines, uint32_t line)
 {
-	const gb_blame_region *region = gb_blame_region_at(&lines->files.items[0].regions, line);
-
-	gb_html(writer,
-	        "<p>No <code>.map</code> file of this picture is committed, so a real change cannot "
-	        "be told from a new layout.</p>\n");
-	if (region == NULL)
-		return;
-	gb_html(writer, "<h3>Last redrawn in</h3>");
-	write_credit(writer, region->source.commit, false);
-	write_links(writer, lines, line, region->source);
+	write_redrawn(writer, "No .map file of this picture is committed", lines, line);
 }
 
 bool gb_map_lacks_arrows(const gb_semantic_file *file)
