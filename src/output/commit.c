@@ -118,7 +118,7 @@ void gb_put_commit(const gb_writer *writer, gb_text_format format, gb_commit_lab
 		if (format != GB_AS_TEXT && (label.flags & GB_COMMIT_DATED) != 0)
 			gb_buf_printf(out, ", %s", gb_commit_date(commit, GB_DATE_DAY).text);
 	}
-	if (commit->boundary && (label.flags & GB_COMMIT_CARET) == 0)
+	if (commit->boundary && (label.flags & (GB_COMMIT_CARET | GB_COMMIT_AS_PLACE)) == 0)
 		put_boundary_note(writer, format);
 	if ((label.flags & GB_COMMIT_SUBJECT) != 0) {
 		gb_buf_puts(out, ": ");

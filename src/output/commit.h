@@ -22,7 +22,8 @@ enum {
 	GB_COMMIT_CARET = 1U << 2,   /* a shallow boundary gets git's ^ in place of words */
 	GB_COMMIT_GITILES = 1U << 3, /* the id has seven digits, not eight */
 	GB_COMMIT_DATED = 1U << 4,   /* the author comes with the date outside text too */
-	GB_COMMIT_BRIEF = 1U << 5    /* a long subject is cut, so that the label fits a line */
+	GB_COMMIT_BRIEF = 1U << 5,   /* a long subject is cut, so that the label fits a line */
+	GB_COMMIT_AS_PLACE = 1U << 6 /* it names a revision and credits no work, so is never marked */
 };
 
 typedef struct gb_commit_label {

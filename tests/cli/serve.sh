@@ -62,6 +62,36 @@ test_the_start_page_lists_refs_and_their_sites() {
 	stop_server
 }
 
+test_regenerations_are_offered_where_the_site_is() {
+	small_project
+	start_server
+	get 200 /
+	assert_lacks '#/regenerations' "$out"
+	git switch -qc site
+	write_site docs
+	commit "Document"
+	get 200 /
+	assert_contains '"/+report/#/regenerations"' "$out"
+	git switch -q main
+	get 200 /
+	assert_contains '"/+report/?rev=site#/regenerations"' "$out"
+	stop_server
+}
+
+test_the_end_of_a_shallow_clone_is_a_revision_like_any() {
+	small_project
+	write docs/a_8c__incl.map '<map></map>'
+	commit "Document"
+	git clone -q --depth 1 "file://$PWD" ../shallow
+	cd ../shallow
+	start_server
+	get 200 /
+	assert_lacks 'or older' "$out"
+	get 200 /+/HEAD
+	assert_lacks '/+review/' "$out"
+	stop_server
+}
+
 test_long_lists_of_refs_are_cut_until_asked_for() {
 	small_project
 	write_site docs

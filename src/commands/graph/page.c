@@ -247,7 +247,8 @@ static int write_byline(const page_writer *self, gb_error *err)
 	const gb_graph *files = self->graph.files;
 	const uint32_t node = gb_graph_find(files, self->subject);
 	const gb_commit_label label = {.commit = self->page->commit,
-	                               .flags = GB_COMMIT_IN_FULL | GB_COMMIT_DATED};
+	                               .flags =
+	                                   GB_COMMIT_IN_FULL | GB_COMMIT_DATED | GB_COMMIT_AS_PLACE};
 	gb_link link = {.kind = GB_LINK_FILE, .commit = &label.commit->id, .path = self->subject};
 
 	GB_TRY(gb_commit_label_load(label, writer->repo, err));
@@ -256,17 +257,17 @@ static int write_byline(const page_writer *self, gb_error *err)
 	if (node != GB_NONE && !gb_graph_has_flag(files, node, GB_NODE_EXTERNAL)) {
 		link.path =
 		    files->nodes.items[node].file != NULL ? files->nodes.items[node].file : link.path;
-		gb_html(writer, " <span class=\"nowrap\">&middot; ");
-		gb_html_link(writer, link, "source");
-		gb_html(writer, " &middot; ");
+		gb_html(writer, " <span class=\"nowrap\">");
+		gb_html_link(writer, link, "[file]");
+		gb_html(writer, " ");
 		link.kind = GB_LINK_BLAME;
-		gb_html_link(writer, link, "blame");
+		gb_html_link(writer, link, "[blame]");
 		if (self->here.class_name != NULL) {
 			const gb_graph_address file =
 			    gb_graph_address_of(&self->here, GB_QUERY_INCLUDES, link.path, NULL);
 
-			gb_html(writer, " &middot; ");
-			gb_html_graph_link(writer, &file, "", "its file's includes");
+			gb_html(writer, " ");
+			gb_html_graph_link(writer, &file, "", "[its file's includes]");
 		}
 		gb_html(writer, "</span>");
 	}

@@ -87,7 +87,7 @@ static void write_links(gb_route_call *call, const gb_route_place *place, bool h
 	const gb_writer *writer = &call->writer;
 
 	gb_html(writer, "<nav class=\"tabs\" aria-label=\"Views of this commit\">");
-	if (has_graphs)
+	if (has_graphs && !place->commit->boundary)
 		gb_html(writer, "<a href=\"/+review/%s\">Review its graphs</a>",
 		        gb_oid_hex(&place->commit->id).text);
 	gb_html(writer, "<a href=\"%s\">Files</a><a href=\"%s\">Log</a>",

@@ -49,7 +49,8 @@ int gb_write_commit_line(gb_route_call *call, gb_commit *commit, gb_error *err)
 {
 	GB_TRY(gb_commit_describe(commit, call->writer.repo, err));
 	gb_put_commit(&call->writer, GB_AS_HTML,
-	              (gb_commit_label){commit, GB_COMMIT_IN_FULL | GB_COMMIT_DATED, NULL, 0});
+	              (gb_commit_label){
+	                  commit, GB_COMMIT_IN_FULL | GB_COMMIT_DATED | GB_COMMIT_AS_PLACE, NULL, 0});
 	return GB_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "serve/routes/route.h"
 
 #include "assets.h"
+#include "commands/report/pages_branch.h"
 #include "git/revision.h"
 #include "output/commit.h"
 #include "serve/routes/site_search.h"
@@ -30,20 +31,50 @@ typedef struct home_page {
 	bool has_more_sites; /* or may have */
 } home_page;
 
+static const char *report_address(gb_route_call *call, const char *revision)
+{
+	gb_buf address = {0};
+	const char *text;
+
+	gb_buf_puts(&address, "/+report/?rev=");
+	gb_put_url_value(&address, revision);
+	text = gb_arena_take(&call->arena, &address);
+	call->response->body.failed |= text == NULL;
+	return text != NULL ? text : "";
+}
+
+static void write_card(const home_page *self, const char *address, const char *title,
+                       const char *text)
+{
+	gb_html(self->writer, "<a class=\"card\" href=\"%s\"><strong>%s</strong>%s</a>\n", address,
+	        title, text);
+}
+
 static void write_views(const home_page *self)
 {
-	static const char *const views[][3] = {
-	    {"/+report/#/overview", "Overview", "How heavy the build is, and who made it so"},
-	    {"/+report/#/directories", "Directories", "Which folder depends on which, in any release"},
-	    {"/+report/#/files", "Files", "What each file includes, and what that costs"},
-	    {"/+report/#/regenerations", "Committed graphs",
-	     "What each regeneration of the documentation changed"}};
-
-	gb_html(self->writer, "<nav class=\"cards\" aria-label=\"The report\">\n");
-	for (size_t i = 0; i < GB_COUNT_OF(views); i++)
-		gb_html(self->writer, "<a class=\"card\" href=\"%s\"><strong>%s</strong>%s</a>\n",
-		        views[i][0], views[i][1], views[i][2]);
+	gb_html(self->writer, "<nav class=\"cards\" aria-label=\"Views\">\n");
+	write_card(self, "/+report/#/overview", "Overview",
+	           "How heavy the build is, and who made it so");
+	write_card(self, "/+report/#/directories", "Directories",
+	           "Which folder depends on which, in any release");
+	write_card(self, "/+report/#/files", "Files", "What each file includes, and what that costs");
+	write_card(self, "/+graph/HEAD/", "Graphs", "Includes and classes, and who added each arrow");
 	gb_html(self->writer, "</nav>\n");
+}
+
+static void begin_site_table(const home_page *self, const gb_tag *first)
+{
+	/* The report finds a branch of pages by itself, and else looks in its own range. */
+	const bool is_default = self->call->settings->docs != NULL ||
+	                        strcmp(first->name, "HEAD") == 0 ||
+	                        (self->head.count > 0 && gb_report_is_pages_branch(first->name));
+
+	gb_html(self->writer,
+	        "<p class=\"lead\">The Doxygen sites that were committed. In their graphs, point at a "
+	        "box or an arrow to learn who caused it. Or see <a href=\"%s#/regenerations\">what "
+	        "each regeneration changed</a>.</p>\n<table class=\"data refs\"><thead><tr>"
+	        "<th>Revision</th><th>Date</th><th>Sites</th></tr></thead><tbody>\n",
+	        is_default ? "/+report/" : report_address(self->call, first->name));
 }
 
 static int write_site_row(home_page *self, const gb_tag *ref, gb_error *err)
@@ -53,8 +84,7 @@ static int write_site_row(home_page *self, const gb_tag *ref, gb_error *err)
 
 	GB_TRY(gb_commit_describe(ref->commit, self->writer->repo, err));
 	if (self->site_rows++ == 0)
-		gb_html(self->writer, "<table class=\"data refs\"><thead><tr><th>Revision</th><th>Date</th>"
-		                      "<th>Sites</th></tr></thead><tbody>\n");
+		begin_site_table(self, ref);
 	gb_html(self->writer, "<tr><th scope=\"row\">%s</th><td class=\"nowrap\">%s</td><td>",
 	        ref->name, gb_commit_date(ref->commit, GB_DATE_DAY).text);
 	for (size_t i = 0; i < shown; i++) {
@@ -99,9 +129,7 @@ static int write_sites(home_page *self, gb_error *err)
 {
 	const gb_tags *const kinds[] = {&self->head, &self->tags, &self->branches};
 
-	gb_html(self->writer, "<h2 id=\"sites\">Documentation</h2>\n<p class=\"lead\">The Doxygen "
-	                      "sites that were committed. In their graphs, point at a box or an arrow "
-	                      "to learn who caused it.</p>\n");
+	gb_html(self->writer, "<h2 id=\"sites\">Documentation</h2>\n");
 	for (size_t i = 0; i < GB_COUNT_OF(kinds); i++)
 		GB_TRY(search_refs(self, kinds[i], true, err));
 	for (size_t i = 0; i < GB_COUNT_OF(kinds); i++)
@@ -113,30 +141,20 @@ static int write_sites(home_page *self, gb_error *err)
 		                      "they hold too many folders.</p>\n");
 	else if (self->has_more_sites)
 		gb_html(self->writer, "<p>%s<a href=\"/?all#sites\">Search all branches and tags</a></p>\n",
-		        self->site_rows == 0 ? "A quick look at the newest revisions found none. " : "");
+		        self->site_rows == 0
+		            ? "A quick look at the newest revisions found no Doxygen site. "
+		            : "");
 	else if (self->site_rows == 0)
-		gb_html(self->writer, "<p>No branch or tag has one. Choose <em>graph</em> below to have "
-		                      "graphs drawn from the sources.</p>\n");
+		gb_html(self->writer, "<p>No branch or tag has a Doxygen site. None is needed: the views "
+		                      "above read the sources.</p>\n");
 	return GB_OK;
-}
-
-static const char *report_address(gb_route_call *call, const char *revision)
-{
-	gb_buf address = {0};
-	const char *text;
-
-	gb_buf_puts(&address, "/+report/?rev=");
-	gb_put_url_value(&address, revision);
-	text = gb_arena_take(&call->arena, &address);
-	call->response->body.failed |= text == NULL;
-	return text != NULL ? text : "";
 }
 
 static int write_ref(const home_page *self, const gb_tag *ref, gb_error *err)
 {
 	gb_route_call *call = self->call;
-	const gb_commit_label label = {.commit = ref->commit,
-	                               .flags = GB_COMMIT_IN_FULL | GB_COMMIT_BRIEF};
+	const gb_commit_label label = {
+	    .commit = ref->commit, .flags = GB_COMMIT_IN_FULL | GB_COMMIT_BRIEF | GB_COMMIT_AS_PLACE};
 
 	GB_TRY(gb_commit_describe(ref->commit, self->writer->repo, err));
 	gb_html(self->writer,
