@@ -191,7 +191,7 @@ static void add_change(review_writer *self, const gb_review_section *section, si
 	gb_review_add_edge(doc, change, !self->view->one_graph);
 	if (picture != GB_NONE) {
 		gb_doc_add(doc, GB_STYLE_PLAIN, " ");
-		gb_doc_add(doc, GB_STYLE_PLAIN, "picture");
+		gb_doc_add(doc, GB_STYLE_PLAIN, "[picture]");
 		gb_doc_link_within(doc, "graph-", picture);
 	}
 	if (change->relation != GB_RELATION_INCLUDE)

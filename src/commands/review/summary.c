@@ -135,6 +135,9 @@ int gb_review_add_summary(gb_document *doc, const gb_review *review, const gb_re
 	}
 	if (doc->format == GB_AS_HTML)
 		gb_html(doc->writer, "</div>\n");
+	if (doc->format == GB_AS_HTML && review->totals[GB_REVIEW_NOISE] > 0)
+		gb_doc_paragraph(doc, GB_STYLE_FAINT,
+		                 "A graph is noise if its files differ and no dependency changed.");
 	gb_buf_truncate(&text, 0);
 	put_tool(&text, "Doxygen", review->doxygen);
 	put_tool(&text, "Graphviz", review->graphviz);

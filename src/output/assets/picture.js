@@ -66,6 +66,21 @@
   }
 
   /**
+   * A legend may make a picture too wide for a view that has room for all its boxes.
+   * @param {HTMLElement} view
+   */
+  function centreBoxesThatFit(view) {
+    const frame = view.getBoundingClientRect();
+    let [left, right] = [Infinity, -Infinity];
+    for (const box of view.querySelectorAll("g.node")) {
+      const edges = box.getBoundingClientRect();
+      [left, right] = [Math.min(left, edges.left), Math.max(right, edges.right)];
+    }
+    if (left < right && right - left <= view.clientWidth)
+      view.scrollBy((left + right - frame.left - frame.right) / 2, 0);
+  }
+
+  /**
    * @param {SVGPathElement} path
    * @param {PointerEvent} event
    */
@@ -189,6 +204,7 @@
       isZoomed = false;
       show(isFull ? 1 : Math.min(Math.max(fitting().x, READING_SCALE), 1), { x: 0, y: 0 });
       show(scale, openingPoint(figure, drawn));
+      centreBoxesThatFit(view);
     }
 
     /** @param {number} wanted */
