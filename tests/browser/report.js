@@ -334,6 +334,30 @@ await runTests({
     }
   },
 
+  async "an arrow to a moved directory tells when it came under the old name"(page) {
+    await open(page, "directories?from=directory-part-9&to=spare", "broad-site");
+    await shows(page, "#behind p", /in moved .* directory-part-9 . extra: first appeared in east/);
+  },
+
+  async "the counts of a bundle of arrows keep clear of each other and of other lines"(page) {
+    await open(page, "files", "broad-site");
+    const heights = await page.evaluate(`{
+      const arrows = Array.from({ length: 12 }, (_, x) => ({ part: arrowPart("M" + x + " 0v300", "") }));
+      placeLabels(arrows);
+      arrows.map(({ part }) => Number(part.querySelector("text").getAttribute("y")));
+    }`);
+    heights.sort((a, b) => a - b);
+    assert(heights.slice(1).every((y, index) => y - heights[index] >= 12));
+    // The second line crosses the first at its label's favourite place.
+    const height = await page.evaluate(`{
+      const lines = ["M0,0C0,30 0,70 0,100", "M-90,38C-30,38 30,38 90,38"];
+      const arrows = lines.map((line) => ({ part: arrowPart(line, "") }));
+      placeLabels(arrows);
+      Number(arrows[0].part.querySelector("text").getAttribute("y"));
+    }`);
+    assert(Math.abs(height - 38) > 12);
+  },
+
   async "opposite arrows keep apart, one can be chosen from beside its line, and Back returns"(page) {
     await open(page, "file?path=util/text.h");
     const gap = await page.$$eval(".arrow .stroke", (lines) => {
@@ -442,7 +466,7 @@ await runTests({
       await shows(page, "[role=alert]", words);
     }
     await open(page, "regenerations", "heavy-site");
-    await shows(page, "[role=alert]", "no view regenerations");
+    await shows(page, "[role=alert]", "never committed");
   },
 
   async "a shallow clone's boundary is marked"(page) {

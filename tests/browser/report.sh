@@ -102,6 +102,10 @@ make_broad_project() {
 	echo '#include "extra/b.h"' >>directory-part-1/part.c
 	commit West
 	git tag west
+	git mv extra spare
+	sed -i s/extra/spare/ ./*/part.c
+	commit Move
+	git tag moved
 	run 0 report -o ../broad-site
 	cd ..
 }

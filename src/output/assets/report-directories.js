@@ -10,8 +10,9 @@
  */
 /**
  * @typedef {Setting & ReturnType<typeof rollUp> & {stop: Stop, previous: Stop | undefined,
- *   snapshot: Snapshot, chosen: Link | undefined}} Scene
+ *   snapshot: Snapshot, chosen: Link | undefined, earlier: Earlier[]}} Scene
  */
+/** @typedef {{from: string, to: string, stop: Stop}} Earlier a link that moved files took along */
 
 const MOST_NAMED_CHANGES = 2;
 
@@ -237,6 +238,19 @@ function behindTable({ snapshot, previous }, link) {
   );
 }
 
+/**
+ * @param {Scene} scene
+ * @param {Earlier} link
+ */
+function earlierSentence(scene, { from, to, stop }) {
+  const [came, first] = appearance(scene, { from, to });
+  return [
+    " Before files moved, it was ",
+    element("a", linkWithin({ from, to, at: stop.name }), `${from} \u2192 ${to}`),
+    `: ${came} ${first.name} (${dayOf(first.commit)}).`,
+  ];
+}
+
 /** @param {Scene} scene */
 function behindSection(scene) {
   const { wanted, chosen, stop } = scene;
@@ -256,7 +270,8 @@ function behindSection(scene) {
       `${count > 0 ? counted(count, "include") : "No include"} at ${stop.name}. `,
       `${came[0].toUpperCase()}${came.slice(1)} `,
       element("a", linkWithin({ at: first.name }), first.name),
-      ` (${dayOf(first.commit)}).`,
+      ` (${dayOf(first.commit)})${scene.earlier.length > 0 ? " under these names" : ""}.`,
+      scene.earlier.map((link) => earlierSentence(scene, link)),
     ),
     chosen && behindTable(scene, chosen),
   ];
@@ -295,6 +310,27 @@ function childLinks({ focus, stop, boxesNow }) {
   ];
 }
 
+/** @param {number} index of a stop */
+function loadStopAndPrevious(index) {
+  return Promise.all([load("snapshot", index), load("snapshot", Math.max(index - 1, 0))]);
+}
+
+/**
+ * What a link was before each move of files that brought it about, the latest first.
+ * @param {Setting} setting
+ * @param {{from: string, to: string}} link
+ * @returns {Promise<Earlier[]>}
+ */
+async function loadEarlier(setting, link) {
+  const index = setting.firstStop(link);
+  if (index < 1) return [];
+  const [oldest] = linksMovedTo(link, setting.focus, ...(await loadStopAndPrevious(index)))
+    .filter((old) => setting.firstStop(old) !== NONE)
+    .sort((a, b) => setting.firstStop(a) - setting.firstStop(b));
+  if (!oldest) return [];
+  return [{ ...oldest, stop: setting.stops[index - 1] }, ...(await loadEarlier(setting, oldest))];
+}
+
 /**
  * @param {Setting} setting
  * @param {number} index of the stop
@@ -302,13 +338,17 @@ function childLinks({ focus, stop, boxesNow }) {
  */
 async function loadScene(setting, index) {
   const { focus, stops, wanted } = setting;
-  const [snapshot, before] = await Promise.all([
-    load("snapshot", index),
-    load("snapshot", Math.max(index - 1, 0)),
-  ]);
+  const [snapshot, before] = await loadStopAndPrevious(index);
   const rolled = rollUp(focus, snapshot, before);
-  const chosen = wanted ? rolled.linkOf(wanted.from, wanted.to) : undefined;
-  return { ...setting, ...rolled, stop: stops[index], previous: stops[index - 1], snapshot, chosen };
+  return {
+    ...setting,
+    ...rolled,
+    stop: stops[index],
+    previous: stops[index - 1],
+    snapshot,
+    chosen: wanted ? rolled.linkOf(wanted.from, wanted.to) : undefined,
+    earlier: wanted ? await loadEarlier(setting, wanted) : [],
+  };
 }
 
 /**

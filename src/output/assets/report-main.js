@@ -33,11 +33,12 @@ function viewNamed(name) {
   const view = VIEWS.get(name);
   const [need, lack] = /** @type {["graphs" | "sources", string]} */ (
     name === "regenerations"
-      ? ["graphs", "Doxygen's graphs were never committed"]
+      ? ["graphs", "in this history, Doxygen's graphs were never committed"]
       : ["sources", "there are no C or C++ sources"]
   );
   if (view && available()[need]) return view;
-  return () => Promise.reject(new Error(`This report has no view ${name}${view ? `: ${lack}` : ""}.`));
+  const message = view ? `There is nothing to show: ${lack}.` : `This report has no view ${name}.`;
+  return () => Promise.reject(new Error(message));
 }
 
 /**

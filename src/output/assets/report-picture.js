@@ -45,21 +45,75 @@ function arrowPart(d, points) {
   );
 }
 
+// Parts of an arrow's length. None is the middle, where the labels of opposite arrows would meet.
+const LABEL_PLACES = [0.38, 0.62, 0.25, 0.75, 0.88, 0.12, 0.31, 0.69, 0.18, 0.82, 0.44, 0.56];
+
 /**
- * Each label takes the first free place on its arrow. None is at the middle, where those of two
- * opposite arrows would meet.
+ * Points a few units apart on a path of cubic curves. The browser's own way is too slow for all lines.
+ * @param {Element} path
+ */
+function* pointsOn(path) {
+  const n = numbersOf(path, "d");
+  for (let i = 0; i + 7 < n.length; i += 6) {
+    const steps = Math.ceil(Math.hypot(n[i + 6] - n[i], n[i + 7] - n[i + 1]) / 3);
+    for (let step = 0; step < steps; step++) {
+      const [t, u] = [step / steps, 1 - step / steps];
+      const at = (/** @type {number} */ k) =>
+        u ** 3 * n[k] + 3 * u * t * (u * n[k + 2] + t * n[k + 4]) + t ** 3 * n[k + 6];
+      yield [at(i), at(i + 1)];
+    }
+  }
+}
+
+/**
+ * @param {Element[]} strokes
+ * @returns {(place: DOMPoint, own: Element) => boolean} whether another line runs through a label
+ */
+function findCrossings(strokes) {
+  const cell = (/** @type {number} */ x, /** @type {number} */ y) =>
+    Math.round(y / 6) * 65536 + Math.round(x / 6);
+  /** @type {Map<number, Element | null>} null where there are several */
+  const owners = new Map();
+  for (const stroke of strokes) {
+    for (const [x, y] of pointsOn(stroke)) {
+      const owner = owners.get(cell(x, y));
+      owners.set(cell(x, y), owner === undefined || owner === stroke ? stroke : null);
+    }
+  }
+  return ({ x, y }, own) =>
+    [-6, 0, 6].some((dx) =>
+      [-3, 3].some((dy) => ![undefined, own].some((ok) => ok === owners.get(cell(x + dx, y + dy)))),
+    );
+}
+
+/**
+ * Each label takes the first place on its arrow that is free of labels and lines, or else the least
+ * crowded. Short arrows have the least choice, and so choose first.
  * @param {Arrow[]} arrows
  */
 function placeLabels(arrows) {
   /** @type {DOMPoint[]} */
   const taken = [];
-  const isFree = (/** @type {DOMPoint} */ { x, y }) =>
-    taken.every((other) => Math.abs(other.x - x) > 22 || Math.abs(other.y - y) > 11);
-  for (const { part } of arrows) {
+  /** The distance to the nearest label, in sizes of a label, and at most 1. */
+  const room = (/** @type {DOMPoint} */ { x, y }) =>
+    taken.reduce(
+      (least, other) =>
+        Math.min(least, Math.max(Math.abs(other.x - x) / 26, Math.abs(other.y - y) / 12)),
+      1,
+    );
+  const lines = arrows.map(({ part }) => {
     const stroke = /** @type {SVGPathElement} */ (part.querySelector(".stroke"));
-    const length = stroke.getTotalLength();
-    const places = [0.38, 0.62, 0.25, 0.75, 0.88].map((at) => stroke.getPointAtLength(length * at));
-    const place = places.find(isFree) ?? places[0];
+    return { part, stroke, length: stroke.getTotalLength() };
+  });
+  const isCrossed = findCrossings(lines.map(({ stroke }) => stroke));
+  for (const { part, stroke, length } of lines.sort((a, b) => a.length - b.length)) {
+    let [place, most] = [new DOMPoint(), -1];
+    for (const at of LABEL_PLACES) {
+      const tried = stroke.getPointAtLength(length * at);
+      const merit = room(tried) - (isCrossed(tried, stroke) ? 0.1 : 0);
+      if (merit > most) [place, most] = [tried, merit];
+      if (most === 1) break;
+    }
     taken.push(place);
     find(part, "text").setAttribute("x", String(place.x));
     find(part, "text").setAttribute("y", String(place.y + 3.5));

@@ -1,6 +1,6 @@
 // The dependencies among the parts of one directory at one release, against the release before.
 "use strict";
-/* exported isWithin, rollUp, firstStops, STATES_BY_NEWS, includesBehind */
+/* exported isWithin, rollUp, firstStops, linksMovedTo, STATES_BY_NEWS, includesBehind */
 
 /** @typedef {{pair: BareEdge, origin: CommitRef}} Crossing an include between two directories */
 /** @typedef {{from: string, to: string, now: Crossing[], before: Crossing[]}} Link */
@@ -74,6 +74,22 @@ function firstStops(focus, appearances) {
     firsts.set(key, Math.min(firsts.get(key) ?? stop, stop));
   }
   return ({ from, to }) => firsts.get(`${from}\n${to}`) ?? NONE;
+}
+
+/**
+ * The links of the release before whose includes moved files have carried into `link`.
+ * @param {{from: string, to: string}} link
+ * @param {string} focus
+ * @param {Snapshot} now
+ * @param {Snapshot} before
+ */
+function linksMovedTo(link, focus, now, before) {
+  const newNames = new Map(now.renamed);
+  const { links, linkOf } = rollUp(focus, now, before);
+  const present = new Set(linkOf(link.from, link.to)?.now.map(({ pair }) => `${pair[0]} ${pair[1]}`));
+  const hasMovedHere = (/** @type {Crossing} */ { pair: [from, to] }) =>
+    present.has(`${newNames.get(from) ?? from} ${newNames.get(to) ?? to}`);
+  return links.filter((old) => old.before.some(hasMovedHere)).map(({ from, to }) => ({ from, to }));
 }
 
 /** @type {readonly Behind["state"][]} */
