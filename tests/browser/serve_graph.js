@@ -59,6 +59,19 @@ await runTests({
     assert.ok(box.y > view.y && box.y + box.height < view.y + view.height);
   },
 
+  async "boxes that fit a phone are all in view, however wide the legend"(page) {
+    await page.setViewportSize({ width: 375, height: 900 });
+    await page.goto(`${server}/+graph/HEAD/wide.c`);
+    await page.locator("main").evaluate((main) => {
+      main.innerHTML = `<figure class="picture"><svg width="900" viewBox="0 0 900 100">
+        <g class="node subject"><rect x="300" width="60" height="20"/></g>
+        <g class="node"><rect id="far" x="540" width="60" height="20"/></g></svg></figure>`;
+    });
+    await page.waitForFunction(() => document.querySelector(".picture-view")?.scrollLeft);
+    const box = await page.locator("#far").boundingBox();
+    assert.ok(box.x + box.width < 375);
+  },
+
   async "the picture zooms, fills the window, and lets the keyboard past"(page) {
     await page.goto(`${server}/+graph/HEAD/wide.c`);
     const width = async (selector = "figure svg") => (await page.locator(selector).boundingBox()).width;

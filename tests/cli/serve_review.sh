@@ -48,6 +48,8 @@ test_the_change_of_one_graph() {
 	assert_equal 2 "$(grep -o 'alt="The graph [a-z]* the change' <<<"$out" | wc -l)"
 	get 200 "/+/HEAD^!/$graph"
 	assert_contains 'The difference is noise: tool version' "$out"
+	get 200 /+review/HEAD
+	assert_contains 'A graph is noise if' "$out"
 	get 200 "/+/HEAD~2^!/$graph"
 	assert_contains 'This commit added the graph' "$out"
 	stop_server
