@@ -109,6 +109,7 @@ test_a_long_chain_needs_no_stack() {
 	assert_json 10001 '.routes[0] | length' why main.c '<stdio.h>'
 	assert_json '<string.h> 10000' '.lost[] | "\(.include) \(.headers | length)"' notes old HEAD
 	assert_json '5000 5002' '.jumps[] | select(.file == "include/d49/h4999.h") | "\(.before - 1) \(.after)"' drift old..
+	assert_contains 'whether 1 costly include can go is unknown' "$err"
 	run 1 check old...HEAD --format json
 	assert_equal 'budget budget private' "$(jq -r '[.violations[].rule] | sort | join(" ")' <<<"$out")"
 }
