@@ -34,6 +34,7 @@ struct gb_cause_finder {
 	viewpoint *open_view; /* whose turn it is */
 	gb_plain_histories plain;
 	gb_object_cache *objects; /* each view and each of those reads the same sources */
+	bool reads_more_than_classes;
 	bool has_given_up;
 };
 
@@ -341,7 +342,11 @@ int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query 
 
 	if (finder->has_given_up)
 		return GB_OK;
-	outer = gb_repo_use_cache(finder->repo, finder->objects);
+	/* All views share one history of classes, which reads no blob twice. */
+	finder->reads_more_than_classes |=
+	    !gb_cause_query_is_of_classes(query) || finder->plain.includes.timeline != NULL;
+	outer =
+	    gb_repo_use_cache(finder->repo, finder->reads_more_than_classes ? finder->objects : NULL);
 	rc = find_causes(out, finder, query, err);
 	gb_repo_use_cache(finder->repo, outer);
 	finder->has_given_up = rc < 0;

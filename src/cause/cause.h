@@ -34,6 +34,11 @@ typedef struct gb_cause_query {
 	bool doxygen_changed; /* between the two commits */
 } gb_cause_query;
 
+static inline bool gb_cause_query_is_of_classes(const gb_cause_query *query)
+{
+	return query->kind == GB_CAUSE_OF_BASE || query->kind == GB_CAUSE_OF_MEMBER;
+}
+
 /* Two revisions of the sources, and where their changes are to be credited. */
 typedef struct gb_source_span {
 	gb_commit *old_sources; /* or NULL */

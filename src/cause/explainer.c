@@ -290,11 +290,6 @@ static int explain_class(gb_causes *out, gb_explainer *self, const gb_source_spa
 	return GB_PUSH(out, change.cause);
 }
 
-static bool is_of_classes(const gb_cause_query *query)
-{
-	return query->kind == GB_CAUSE_OF_BASE || query->kind == GB_CAUSE_OF_MEMBER;
-}
-
 /* What lies in a submodule may be there. */
 static bool has_path(const void *context, const char *path)
 {
@@ -338,7 +333,7 @@ int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_
 
 	if (query->kind == GB_CAUSE_OF_CALL) {
 		GB_TRY(gb_explain_call(out, explainer->calls, span, query, err));
-	} else if (is_of_classes(query)) {
+	} else if (gb_cause_query_is_of_classes(query)) {
 		GB_TRY(explain_class(out, explainer, span, query, err));
 	} else {
 		gb_cause_query local = *query;
@@ -387,7 +382,7 @@ int gb_explain_from_history(gb_causes *out, gb_explainer *explainer, gb_commit *
 	const char *to;
 	int rc;
 
-	if (is_of_classes(query) && !query->removed)
+	if (gb_cause_query_is_of_classes(query) && !query->removed)
 		return explain_class_at_tip(out, explainer, tip, time, query, err);
 	if (query->kind != GB_CAUSE_OF_INCLUDE)
 		return GB_OK;
