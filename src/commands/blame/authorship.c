@@ -58,10 +58,9 @@ static int find_renamings(gb_renamings *out, gb_site_cache *cache, gb_committed_
 	gb_review *review = NULL;
 	int rc;
 
-	GB_STEP(gb_review_run(
+	GB_STEP(gb_review_paths(
 	    &review, cache, (gb_review_input){.commit = before.commit, .folder = before.folder},
-	    (gb_review_input){.commit = after.commit, .folder = after.folder, .options = origin}, NULL,
-	    err));
+	    (gb_review_input){.commit = after.commit, .folder = after.folder, .options = origin}, err));
 	for (size_t i = 0; i < review->renames.count; i++)
 		GB_STEP(gb_renamings_add(out, review->renames.items[i].from, review->renames.items[i].to));
 done:

@@ -75,6 +75,7 @@ typedef struct gb_site_review {
 	GB_ARRAY(gb_pair) pairs;
 	const char *only; /* NULL, or the path of a file of the one graph to review */
 	gb_table near;    /* then: the pages whose graphs are asked about its changes */
+	bool paths_only;  /* leave out the graphs that are named as those of classes or functions */
 	gb_facts facts[GB_FAMILIES];
 } gb_site_review;
 

@@ -148,6 +148,7 @@ typedef struct scored_pair {
 
 /* In place of a partner. */
 #define LEFTOVER (GB_NONE - 1)
+#define LEFT_OUT (GB_NONE - 2)
 
 typedef struct pairing {
 	gb_site_review *review;
@@ -355,8 +356,13 @@ static int keep_if_different(gb_site_review *review, gb_pair pair, gb_error *err
 static int set_leftovers_aside(pairing *self, gb_side side, gb_error *err)
 {
 	for (uint32_t graph = 0; graph < gb_site_count(self->review->sites[side]); graph++) {
+		const gb_family family =
+		    gb_doxygen_graph_family(gb_site_named_kind(self->review->sites[side], graph));
 		bool leftover;
 
+		self->partners[side][graph] = LEFT_OUT;
+		if (self->review->paths_only && family != GB_FAMILY_OTHER && !gb_family_has_paths(family))
+			continue;
 		GB_TRY(gb_site_is_leftover(&leftover, self->review->sites[side], graph, err));
 		self->partners[side][graph] = leftover ? LEFTOVER : GB_NONE;
 	}
@@ -373,6 +379,8 @@ static int keep_pairs(pairing *self, gb_side side, gb_error *err)
 		uint32_t partner = self->partners[side][graph];
 		gb_pair pair = {0};
 
+		if (partner == LEFT_OUT)
+			continue;
 		if (partner == LEFTOVER &&
 		    gb_site_find_stem(sites[there], gb_site_stem(sites[side], graph)) == GB_NONE)
 			partner = GB_NONE;
@@ -395,7 +403,7 @@ static int pair_all(pairing *self, gb_error *err)
 	GB_TRY(pair_groups(self, true));
 	GB_TRY(pair_namesakes(self, false, err));
 	GB_TRY(pair_groups(self, false));
-	if (review->folder_moved)
+	if (review->folder_moved && !review->paths_only)
 		GB_TRY(gb_site_preload(review->sites[GB_NEW], NULL, err));
 	GB_TRY(keep_pairs(self, GB_NEW, err));
 	return keep_pairs(self, GB_OLD, err);

@@ -191,8 +191,15 @@ static const char *folder_below(const gb_site *site, gb_review_input input)
 	return folder + (folder[0] == '/');
 }
 
+/* Which graphs to review; at {0}, all. */
+typedef struct selection {
+	const gb_pathspec *paths;
+	const char *only;
+	bool paths_only;
+} selection;
+
 static int review_all_sites(gb_review *review, gb_repo *repo, const gb_review_input inputs[2],
-                            const gb_pathspec *paths, const char *only, gb_error *err)
+                            selection wanted, gb_error *err)
 {
 	int rc = GB_OK;
 
@@ -204,11 +211,12 @@ static int review_all_sites(gb_review *review, gb_repo *repo, const gb_review_in
 		                       .commits = {inputs[GB_OLD].commit, inputs[GB_NEW].commit},
 		                       .options = inputs[GB_NEW].options,
 		                       .sites = {sites[GB_OLD], sites[GB_NEW]},
-		                       .only = only};
+		                       .only = wanted.only,
+		                       .paths_only = wanted.paths_only};
 
 		self.folder_moved = strcmp(folder_below(sites[GB_OLD], inputs[GB_OLD]),
 		                           folder_below(sites[GB_NEW], inputs[GB_NEW])) != 0;
-		rc = review_sites(&self, paths, err);
+		rc = review_sites(&self, wanted.paths, err);
 		if (gb_site_count(sites[GB_OLD]) == 0 && review->graphs.count > known)
 			review->new_folder = gb_site_folder(sites[GB_NEW]);
 		for (gb_family family = 0; family < GB_FAMILIES; family++)
@@ -220,7 +228,7 @@ static int review_all_sites(gb_review *review, gb_repo *repo, const gb_review_in
 }
 
 static int run(gb_review **out, gb_site_cache *cache, const gb_review_input inputs[2],
-               const gb_pathspec *paths, const char *only, gb_error *err)
+               selection wanted, gb_error *err)
 {
 	gb_review *review = calloc(1, sizeof *review);
 	int rc;
@@ -228,8 +236,8 @@ static int run(gb_review **out, gb_site_cache *cache, const gb_review_input inpu
 	GB_STEP(GB_ALLOCATED(review));
 	review->doxygen = review->graphviz = (gb_review_versions){"", ""};
 	review->commit = inputs[GB_NEW].commit;
-	GB_STEP(gb_review_open_sites(review, cache, inputs, only, err));
-	GB_STEP(review_all_sites(review, gb_site_cache_repo(cache), inputs, paths, only, err));
+	GB_STEP(gb_review_open_sites(review, cache, inputs, wanted.only, err));
+	GB_STEP(review_all_sites(review, gb_site_cache_repo(cache), inputs, wanted, err));
 	GB_STEP(gb_finish_findings(review));
 done:
 	if (rc < 0)
@@ -241,7 +249,15 @@ done:
 int gb_review_run(gb_review **out, gb_site_cache *cache, gb_review_input before,
                   gb_review_input after, const gb_pathspec *paths, gb_error *err)
 {
-	return run(out, cache, (const gb_review_input[]){before, after}, paths, NULL, err);
+	return run(out, cache, (const gb_review_input[]){before, after}, (selection){.paths = paths},
+	           err);
+}
+
+int gb_review_paths(gb_review **out, gb_site_cache *cache, gb_review_input before,
+                    gb_review_input after, gb_error *err)
+{
+	return run(out, cache, (const gb_review_input[]){before, after},
+	           (selection){.paths_only = true}, err);
 }
 
 int gb_review_commit(gb_review **out, gb_site_cache *cache, gb_cause_finder *finder,
@@ -252,7 +268,7 @@ int gb_review_commit(gb_review **out, gb_site_cache *cache, gb_cause_finder *fin
 
 	*out = NULL;
 	GB_TRY(gb_commit_parent(&inputs[GB_OLD].commit, commit, 0, gb_site_cache_repo(cache), err));
-	GB_TRY(run(out, cache, inputs, NULL, only, err));
+	GB_TRY(run(out, cache, inputs, (selection){.only = only}, err));
 	if (finder == NULL || inputs[GB_OLD].commit == NULL)
 		return GB_OK;
 	return gb_review_find_causes(*out, finder, inputs[GB_OLD].commit, commit, false, err);

@@ -23,6 +23,10 @@
 int gb_review_run(gb_review **out, gb_site_cache *cache, gb_review_input before,
                   gb_review_input after, const gb_pathspec *paths, gb_error *err);
 
+/* Likewise, but without the graphs whose file names say that they draw classes or functions. */
+int gb_review_paths(gb_review **out, gb_site_cache *cache, gb_review_input before,
+                    gb_review_input after, gb_error *err);
+
 /* Sets `unseen`, `redrawn` and the `causes` of the changes, for a review of two commits. */
 int gb_review_find_causes(gb_review *review, gb_cause_finder *finder, gb_commit *before,
                           gb_commit *after, bool skips_directories, gb_error *err);
