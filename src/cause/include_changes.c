@@ -198,7 +198,6 @@ typedef struct matcher {
 /* Whether a graph's `name` stands for the first `size` bytes of `path`. */
 static bool is_named(const matcher *how, const char *path, size_t size, const char *name)
 {
-	const size_t stripped = (size_t)(gb_strip_from_path(how->settings, path) - path);
 	size_t name_size;
 
 	name = gb_below_root(how->settings, name);
@@ -206,8 +205,9 @@ static bool is_named(const matcher *how, const char *path, size_t size, const ch
 	if (how->loosely)
 		return gb_path_ends_with(path, size, name, name_size) ||
 		       (*name == '/' && gb_path_ends_with(name, name_size, path, size));
-	return (name_size == size || name_size + stripped == size) &&
-	       memcmp(path + size - name_size, name, name_size) == 0;
+	return name_size <= size && memcmp(path + size - name_size, name, name_size) == 0 &&
+	       (name_size == size ||
+	        gb_strip_from_path(how->settings, path) == path + size - name_size);
 }
 
 /* The size of the directory above `path` that `name` stands for, or 0. */

@@ -48,10 +48,12 @@ gb_family gb_relation_family(gb_relation relation)
 
 static uint32_t shared_nodes(const gb_graph *a, const gb_graph *b)
 {
+	const gb_graph *smaller = gb_graph_size(a) <= gb_graph_size(b) ? a : b;
+	const gb_graph *larger = smaller == a ? b : a;
 	uint32_t count = 0;
 
-	for (uint32_t node = 0; node < gb_graph_size(a); node++)
-		count += gb_graph_find(b, gb_graph_name(a, node)) != GB_NONE;
+	for (uint32_t node = 0; node < gb_graph_size(smaller); node++)
+		count += gb_graph_find(larger, gb_graph_name(smaller, node)) != GB_NONE;
 	return count;
 }
 

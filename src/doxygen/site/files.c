@@ -142,13 +142,13 @@ static gb_graph_file_format format_of(const gb_site_file *file)
 static int hold(gb_site *site, gb_site_file *file, gb_error *err)
 {
 	gb_site_cache *cache = site->cache;
-	cache_key key = {.format = (uint8_t)format_of(file)};
+	cache_key key;
 	uint32_t id;
 
 	if (file->held != GB_NONE)
 		return 0;
 	GB_TRY(ensure_id(site, file, err));
-	key.id = file->id;
+	key = (cache_key){file->id, (uint8_t)format_of(file)};
 	GB_TRY(GB_RESIZE(&cache->held, gb_table_count(&cache->keys) + 1));
 	GB_TRY(gb_table_add(&id, &cache->keys, &key, sizeof key));
 	file->held = id;
