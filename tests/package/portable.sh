@@ -8,7 +8,7 @@ posix_headers=({assert,ctype,dirent,errno,fcntl,float,fnmatch,ftw,glob,iconv,int
 	{stdio,stdlib,string,strings,termios,time,unistd,wchar,wctype}.h arpa/inet.h netinet/in.h
 	sys/{mman,resource,select,socket,stat,time,types,utsname,wait}.h)
 # Beyond POSIX 2008, but on all of those systems.
-common_headers=(sys/{file,ioctl}.h)
+common_headers=(sys/{file,ioctl,random}.h)
 common_functions=(environ flock getentropy ioctl memmem mkostemp strcasestr strsep timegm)
 
 # users PATTERN: the files of src/ whose code has it.
@@ -30,14 +30,14 @@ test_each_function_of_the_c_library_is_portable() {
 test_each_checked_function_has_one_user() {
 	assert_equal ./git/compat/config_text.c "$(users '\bmemfd_create\(')"
 	assert_equal ./util/portable.c "$(users '\bmemrchr\(')"
-	assert_equal ./draw/render.c "$(users '\bprctl\(')"
+	assert_equal ./util/child.c "$(users '\bprctl\(')"
 	assert_equal ./util/runtime.c "$(users '\bsched_getaffinity\(')"
 }
 
 test_no_header_flag_or_path_is_of_linux_alone() {
 	local file
-	printf '%s\n' "${posix_headers[@]}" "${common_headers[@]}" sys/prctl.h emmintrin.h \
-		{git2,gvc,jansson,md5,sha,sha1,sha2,sha256,utf8proc,xxhash,zlib}.h >allowed
+	printf '%s\n' "${posix_headers[@]}" "${common_headers[@]}" sys/prctl.h emmintrin.h malloc.h \
+		{git2,gvc,jansson,md5,microhttpd,sha,sha1,sha2,sha256,utf8proc,xxhash,zlib}.h >allowed
 	assert_equal '' "$(grep -rhoP --include='*.[ch]' '^#include <\K(?!git2/|libxml/)[^>]*' "$SOURCE_DIR/src" | sort -u | comm -23 - <(sort allowed))"
 	assert_equal '' "$(users '"/(proc|sys)/[a-z%]|[(|,] ?(O_PATH|O_TMPFILE|O_NOATIME|SOCK_CLOEXEC|MAP_POPULATE|AT_EMPTY_PATH)\b')"
 	for file in $(users '\bst_[mc]tim\b'); do
