@@ -5,14 +5,11 @@
 #include "output/comment.h"
 #include "output/runner.h"
 #include "util/file.h"
+#include "util/portable.h"
 #include "util/text.h"
 
 #include <signal.h>
 #include <unistd.h>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 enum {
 	EXIT_ERROR = 2
@@ -180,10 +177,7 @@ int main(int argc, char **argv)
 	int status;
 	int rc;
 
-#ifdef __GLIBC__
-	/* libgit2 mixes tiny and large blocks, and each large one has the fast bins merged again. */
-	mallopt(M_MXFAST, 0);
-#endif
+	gb_tune_allocator();
 	/* Both become errors of the write, which can then be cleaned up after. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);

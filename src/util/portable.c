@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#ifdef __GLIBC__
+#if defined(GB_HAVE_MALLOC_TRIM) || defined(GB_HAVE_MALLOPT)
 #include <malloc.h>
 #endif
 
@@ -21,9 +21,17 @@ const char *gb_find_last(const char *bytes, char byte, size_t size)
 #endif
 }
 
+void gb_tune_allocator(void)
+{
+#if defined(GB_HAVE_MALLOPT) && defined(M_MXFAST)
+	/* libgit2 mixes tiny and large blocks, and each large one has the fast bins merged again. */
+	mallopt(M_MXFAST, 0);
+#endif
+}
+
 void gb_return_free_memory(void)
 {
-#ifdef __GLIBC__
+#ifdef GB_HAVE_MALLOC_TRIM
 	malloc_trim(0);
 #endif
 }

@@ -14,6 +14,8 @@
 /* As memrchr(). */
 const char *gb_find_last(const char *bytes, char byte, size_t size);
 
+/* For a program to call first; it acts on the whole process. */
+void gb_tune_allocator(void);
 /* Gives freed memory back to the system, where the allocator would keep it for its threads. */
 void gb_return_free_memory(void);
 

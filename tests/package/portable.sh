@@ -29,7 +29,7 @@ test_each_function_of_the_c_library_is_portable() {
 
 test_each_checked_function_has_one_user() {
 	assert_equal ./git/compat/config_text.c "$(users '\bmemfd_create\(')"
-	assert_equal ./util/portable.c "$(users '\bmemrchr\(')"
+	assert_equal ./util/portable.c "$(users '\b(memrchr|mallopt|malloc_trim)\(')"
 	assert_equal ./util/child.c "$(users '\bprctl\(')"
 	assert_equal ./util/runtime.c "$(users '\bsched_getaffinity\(')"
 }
