@@ -138,7 +138,8 @@ static int read_raw(gb_raw_commit *raw, gb_object *object, const gb_commit *comm
 	return GB_OK;
 }
 
-static int fill(gb_commit *commit, gb_repo *repo, const gb_raw_commit *raw)
+/* `parents` is NULL unless they are parsed already. */
+static int fill(gb_commit *commit, gb_repo *repo, const gb_raw_commit *raw, const gb_oid *parents)
 {
 	const gb_graft *graft = gb_rewrites_graft(&repo->rewrites, &commit->id);
 
@@ -149,8 +150,10 @@ static int fill(gb_commit *commit, gb_repo *repo, const gb_raw_commit *raw)
 	commit->parent_count = graft != NULL ? graft->parent_count : raw->parent_count;
 	commit->parents = gb_arena_alloc(&repo->arena, commit->parent_count, sizeof *commit->parents);
 	GB_TRY(GB_ALLOCATED(commit->parents));
+	if (graft != NULL)
+		parents = graft->parents;
 	for (uint32_t i = 0; i < commit->parent_count; i++) {
-		const gb_oid id = graft != NULL ? graft->parents[i] : gb_raw_commit_parent(raw, i);
+		const gb_oid id = parents != NULL ? parents[i] : gb_raw_commit_parent(raw, i);
 
 		GB_TRY(intern(&commit->parents[i], repo, &id));
 	}
@@ -162,13 +165,23 @@ int gb_commit_load(gb_commit *commit, gb_repo *repo, gb_error *err)
 {
 	gb_object object = {0};
 	gb_raw_commit raw;
+	uint32_t number;
 	int rc;
 
 	if (commit->loaded)
 		return GB_OK;
+	number = gb_table_find(&repo->commits_ahead.ids, &commit->id, sizeof commit->id);
+	if (number != GB_NONE) {
+		const gb_commit_ahead *ahead = &repo->commits_ahead.commits.items[number];
+
+		raw = (gb_raw_commit){.tree = ahead->tree,
+		                      .parent_count = ahead->parent_count,
+		                      .committer.date.seconds = ahead->time};
+		return fill(commit, repo, &raw, ahead->parents);
+	}
 	rc = read_raw(&raw, &object, commit, repo, err);
 	if (rc == GB_OK)
-		rc = fill(commit, repo, &raw);
+		rc = fill(commit, repo, &raw, NULL);
 	gb_object_release(&object);
 	return rc;
 }
@@ -258,7 +271,7 @@ int gb_commit_describe(gb_commit *commit, gb_repo *repo, gb_error *err)
 	GB_TRY(GB_ALLOCATED(details = gb_arena_alloc(&repo->arena, 1, sizeof *details)));
 	GB_STEP(read_raw(&raw, &object, commit, repo, err));
 	if (!commit->loaded)
-		GB_STEP(fill(commit, repo, &raw));
+		GB_STEP(fill(commit, repo, &raw, NULL));
 	GB_STEP(decode(&encoding, repo, raw.encoding, ""));
 	GB_STEP(describe_person(&details->author, repo, &raw.author, encoding));
 	GB_STEP(describe_person(&details->committer, repo, &raw.committer, encoding));

@@ -59,6 +59,7 @@ typedef struct gb_memory_object {
 typedef struct gb_pack_index {
 	void *bytes;
 	size_t size; /* 0 in an unused place */
+	char *pack_path;
 	bool is_imported;
 } gb_pack_index;
 
@@ -69,6 +70,21 @@ typedef struct gb_pack_indexes {
 } gb_pack_indexes;
 
 void gb_pack_indexes_release(gb_pack_indexes *indexes);
+
+/* For git/commits_ahead.h. */
+typedef struct gb_commit_ahead {
+	int64_t time;
+	gb_oid tree;
+	gb_oid parents[2];
+	uint32_t parent_count;
+} gb_commit_ahead;
+
+typedef struct gb_commits_ahead {
+	gb_table ids; /* numbers the next */
+	GB_ARRAY(gb_commit_ahead) commits;
+	gb_table starts; /* of stretches; numbers the next */
+	gb_ids requests; /* how many commits of each were asked for */
+} gb_commits_ahead;
 
 /* Call globfree() even if there are none. */
 bool gb_find_pack_files(glob_t *found, const char *objects_path, const char *extension);
@@ -92,6 +108,7 @@ struct gb_repo {
 	gb_reader readers[GB_MAX_JOBS];
 	gb_object_cache *object_cache; /* borrowed; or NULL */
 	gb_pack_indexes pack_indexes;
+	gb_commits_ahead commits_ahead;
 
 	/* Each table of ids numbers the array after it. */
 	gb_table commit_ids;

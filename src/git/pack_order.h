@@ -12,6 +12,8 @@
 
 #include "git/repo.h"
 
+typedef GB_ARRAY(gb_oid) gb_oids;
+
 /* Read objects by rising rank. It is 0 for one in no pack. For the repository's own thread. */
 uint64_t gb_object_rank(gb_repo *repo, const gb_oid *id);
 
@@ -20,6 +22,12 @@ uint64_t gb_object_rank(gb_repo *repo, const gb_oid *id);
  * git makes them deltas of each other, but may store them far apart. git fast-import does neither.
  */
 bool gb_packs_go_by_path(gb_repo *repo);
+
+/* These three are about the largest pack. The offset is 0 for an object that is not in it. */
+uint64_t gb_pack_offset(gb_repo *repo, const gb_oid *id);
+size_t gb_pack_object_count(gb_repo *repo);
+/* Appends the commits that start in these bytes, in their order there. Deltas may be left out. */
+int gb_pack_list_commits(gb_oids *out, gb_repo *repo, uint64_t start, size_t size);
 
 /* Where the bytes of an index file of version 2 put the object; 0 if they do not say. */
 uint64_t gb_pack_index_find(const uint8_t *bytes, size_t size, const gb_oid *id);

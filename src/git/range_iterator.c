@@ -17,6 +17,8 @@
  */
 #include "git/range_iterator.h"
 
+#include "git/commits_ahead.h"
+
 enum {
 	FROM_BASE = 1,
 	FROM_TIP = 2,
@@ -39,6 +41,12 @@ typedef struct spread {
 	size_t open_in_queue;
 	gb_commits reached_from_tip;
 } spread;
+
+/* First parents are too few among their neighbours in the pack. */
+static int load(gb_commit *commit, gb_repo *repo, bool first_parent, gb_error *err)
+{
+	return (first_parent ? gb_commit_load : gb_commit_load_among_many)(commit, repo, err);
+}
 
 static uint8_t marks_of(const spread *state, const gb_commit *commit)
 {
@@ -68,7 +76,7 @@ static int mark(spread *state, gb_commit *commit, uint8_t added, gb_error *err)
 
 	if ((added & ~before) == 0)
 		return GB_OK;
-	GB_TRY(gb_commit_load(commit, state->repo, err));
+	GB_TRY(load(commit, state->repo, state->first_parent, err));
 	GB_TRY(GB_RESIZE(&state->marks, gb_commit_count(state->repo)));
 	set_marks(state, commit, before | added | QUEUED);
 	if ((added & ~before & FROM_TIP) != 0)
@@ -177,7 +185,7 @@ static uint32_t followed_parents(const gb_range_iterator *self, const gb_commit 
 
 static int meet(gb_range_iterator *self, gb_commit *commit, gb_error *err)
 {
-	GB_TRY(gb_commit_load(commit, self->repo, err));
+	GB_TRY(load(commit, self->repo, self->first_parent, err));
 	GB_TRY(GB_RESIZE(&self->marks, gb_commit_count(self->repo)));
 	if (self->marks.items[commit->index].met || is_excluded(self, commit))
 		return GB_OK;

@@ -340,6 +340,10 @@ void gb_repo_free(gb_repo *repo)
 	for (size_t i = 0; i < GB_MAX_JOBS; i++)
 		close_reader(&repo->readers[i]);
 	gb_pack_indexes_release(&repo->pack_indexes);
+	gb_table_release(&repo->commits_ahead.ids);
+	GB_RELEASE(&repo->commits_ahead.commits);
+	gb_table_release(&repo->commits_ahead.starts);
+	GB_RELEASE(&repo->commits_ahead.requests);
 	gb_table_release(&repo->commit_ids);
 	GB_RELEASE(&repo->commits);
 	gb_rewrites_release(&repo->rewrites);

@@ -164,6 +164,11 @@ static void skip_equal_run(gb_tree_cursor *a, gb_tree_cursor *b)
 	    common_prefix(a->next, b->next, (size_t)GB_MIN(a->end - a->next, b->end - b->next));
 	const char *name_end;
 
+	if (a->next + left == a->end && b->next + left == b->end) {
+		a->next = a->end;
+		b->next = b->end;
+		return;
+	}
 	while (left > GB_OID_SIZE && (name_end = memchr(a->next, '\0', left - GB_OID_SIZE)) != NULL) {
 		const size_t size = (size_t)(name_end - a->next) + 1 + GB_OID_SIZE;
 
