@@ -225,6 +225,51 @@ static void objects_are_ranked_from_the_back_of_their_pack(void **state)
 	gb_repo_free(repo);
 }
 
+static void commits_read_ahead_are_as_git_has_them(void **state)
+{
+	uint64_t seed = 7;
+	gb_buf stream = {0};
+	gb_buf expected = {0};
+	gb_buf actual = {0};
+	gb_commits commits = {0};
+	gb_oids packed = {0};
+	gb_repo *repo;
+	gb_range range;
+	gb_error err;
+
+	(void)state;
+	for (uint32_t number = 1; number <= 400; number++)
+		add_commit(&stream, number, &seed, false);
+	test_write_file("stream", stream.data, stream.size);
+	test_run(NULL, "git init -q --bare r && git -C r fast-import --quiet <stream && "
+	               "git -C r repack -adfq --window=0 && "
+	               "git -C r replace --graft c400~70 c400~73 c400~75");
+	repo = test_open_repo("r", 2);
+	assert_int_equal(gb_pack_list_commits(&packed, repo, 0, 1 << 20), GB_OK);
+	assert_int_equal(packed.count, 400);
+	assert_ok(gb_range_resolve(&range, repo, "c400", &err), &err);
+	assert_ok(gb_range_commits(&commits, repo, range, false, &err), &err);
+	assert_true(commits.count > 128);
+	for (size_t i = 0; i < commits.count; i++) {
+		const gb_commit *commit = commits.items[i];
+
+		gb_buf_printf(&actual, "%s %s %lld", gb_oid_hex(&commit->id).text,
+		              gb_oid_hex(&commit->tree).text, (long long)commit->time);
+		for (uint32_t k = 0; k < commit->parent_count; k++)
+			gb_buf_printf(&actual, " %s", gb_oid_hex(&commit->parents[k]->id).text);
+		gb_buf_putc(&actual, '\n');
+	}
+	test_run(&expected,
+	         "git -C r log --date-order --format='%%H %%T %%ct %%P' c400 | sed 's/ $//'");
+	assert_string_equal(gb_buf_text(&actual), gb_buf_text(&expected));
+	GB_RELEASE(&commits);
+	GB_RELEASE(&packed);
+	gb_buf_release(&stream);
+	gb_buf_release(&expected);
+	gb_buf_release(&actual);
+	gb_repo_free(repo);
+}
+
 static void answers_equal_gits(void **state)
 {
 	gb_buf spelling = {0};
@@ -250,6 +295,7 @@ static void answers_equal_gits(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {scratch_test(answers_equal_gits),
+	                                   scratch_test(commits_read_ahead_are_as_git_has_them),
 	                                   scratch_test(many_pairs_differ_as_each_does),
 	                                   scratch_test(objects_are_ranked_from_the_back_of_their_pack),
 	                                   scratch_test(every_spelling_lists_what_rev_list_does)};
