@@ -56,6 +56,7 @@ static int read_stretch(gb_repo *repo, uint64_t start, size_t size, gb_error *er
 	}
 	GB_STEP(gb_pack_list_commits(&self.ids, repo, start, size));
 	GB_STEP(GB_ALLOCATED(self.commits = gb_calloc(self.ids.count, sizeof *self.commits)));
+	gb_repo_set_long_read(repo, true);
 	GB_STEP(gb_parallel_for(self.ids.count, BATCH, repo->runtime.jobs, read_commit, &self, err));
 	GB_STEP(GB_RESERVE(&ahead->commits, ahead->commits.count + self.ids.count));
 	for (size_t i = 0; i < self.ids.count; i++) {
@@ -66,6 +67,7 @@ static int read_stretch(gb_repo *repo, uint64_t start, size_t size, gb_error *er
 			ahead->commits.items[ahead->commits.count++] = self.commits[i];
 	}
 done:
+	gb_repo_set_long_read(repo, false);
 	free(self.commits);
 	GB_RELEASE(&self.ids);
 	return rc;

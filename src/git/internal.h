@@ -105,6 +105,7 @@ struct gb_repo {
 	bool shallow;
 	bool omits_large_blobs;
 	bool boundary_described;
+	bool in_long_read;
 	gb_reader readers[GB_MAX_JOBS];
 	gb_object_cache *object_cache; /* borrowed; or NULL */
 	gb_pack_indexes pack_indexes;

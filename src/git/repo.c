@@ -27,13 +27,50 @@ static void close_reader(gb_reader *reader)
 
 static int open_reader(gb_reader *reader, gb_error *err)
 {
+	gb_repo *repo = reader->repo;
+
 	if (reader->recent_trees == NULL)
 		GB_TRY(GB_ALLOCATED(reader->recent_trees =
 		                        calloc(GB_SMALL_TREES + GB_LARGE_TREES, sizeof(git_odb_object *))));
 	if (reader->odb != NULL)
 		return GB_OK;
-	return gb_compat_open_objects(&reader->odb, &reader->repo->object_folders,
-	                              (size_t)(reader - reader->repo->readers), err);
+	GB_TRY(gb_compat_open_objects(&reader->odb, &repo->object_folders,
+	                              (size_t)(reader - repo->readers), repo->in_long_read, err));
+	if (reader == repo->readers)
+		git_repository_set_odb(repo->git, reader->odb);
+	return GB_OK;
+}
+
+static void close_packs(gb_repo *repo, size_t first_reader, size_t step)
+{
+	for (size_t i = first_reader; i < GB_MAX_JOBS; i += step) {
+		git_odb_free(repo->readers[i].odb);
+		repo->readers[i].odb = NULL;
+	}
+}
+
+void gb_repo_set_long_read(gb_repo *repo, bool is_on)
+{
+	if (repo->in_long_read == is_on ||
+	    (is_on && !gb_compat_has_medium_packs(&repo->object_folders)))
+		return;
+	repo->in_long_read = is_on;
+	close_packs(repo, 1, 2);
+}
+
+int gb_repo_make_room(gb_repo *repo, gb_error *err)
+{
+	git_odb *empty;
+
+	if (repo->runtime.jobs == 1 || !gb_compat_has_medium_packs(&repo->object_folders))
+		return GB_OK;
+	/* A pack stays mapped for as long as anything has it open. */
+	if (git_odb_new(&empty) < 0)
+		return GB_ENOMEM;
+	git_repository_set_odb(repo->git, empty);
+	git_odb_free(empty);
+	close_packs(repo, 0, 1);
+	return open_reader(&repo->readers[0], err);
 }
 
 static const gb_memory_object *in_memory(const gb_repo *repo, const gb_oid *id)
@@ -318,7 +355,6 @@ int gb_repo_discover(gb_repo **out, const char *path, const gb_runtime *runtime,
 		repo->readers[i].repo = repo;
 	GB_STEP(gb_git_open(repo, path, err));
 	GB_STEP(open_reader(&repo->readers[0], err));
-	git_repository_set_odb(repo->git, repo->readers[0].odb);
 	GB_STEP(name_after_folder(repo));
 	GB_STEP(gb_rewrites_load(&repo->rewrites, repo, err));
 	repo->shallow = repo->rewrites.shallow;

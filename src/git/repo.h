@@ -41,6 +41,16 @@ typedef struct gb_reader gb_reader;
 
 /* The reader of a worker of gb_parallel_for(); 0 outside a loop. Any thread may ask for its own. */
 gb_reader *gb_repo_reader(gb_repo *repo, unsigned worker);
+/*
+ * Turn it on around parallel loops that read the objects of GB_LONG_READ commits or more. Threads
+ * then wait less for each other, but map more memory until it is turned off.
+ */
+void gb_repo_set_long_read(gb_repo *repo, bool is_on);
+/* Unmaps what was read so far, if a long read would map the packs twice. Objects stay valid. */
+int gb_repo_make_room(gb_repo *repo, gb_error *err);
+enum {
+	GB_LONG_READ = 500
+};
 
 typedef enum gb_object_type {
 	GB_OBJECT_COMMIT = 1,

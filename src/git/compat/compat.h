@@ -48,7 +48,10 @@ int gb_compat_add_object_folder(gb_table *folders, const char *path);
  * Opens the objects for the reader with that number. All versions need both of its workarounds:
  * threads wait for each other on a shared pack, and a truncated loose object makes a read hang.
  */
-int gb_compat_open_objects(git_odb **out, const gb_table *folders, size_t reader, gb_error *err);
+int gb_compat_open_objects(git_odb **out, const gb_table *folders, size_t reader, bool is_brief,
+                           gb_error *err);
+/* Whether `is_brief`, which says that the reader is soon closed, makes a difference. */
+bool gb_compat_has_medium_packs(const gb_table *folders);
 
 /* All versions report an object that a partial clone left out like one that is lost. */
 bool gb_compat_is_partial_clone(const gb_table *folders);

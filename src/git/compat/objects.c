@@ -14,7 +14,8 @@
 enum {
 	PRIORITY = 2, /* that of libgit2's packs, which come before its loose objects */
 	FEW_PACKS = 32,
-	SMALL_PACKS_SIZE = 200 * 1024 * 1024
+	SMALL_PACKS_SIZE = 200 * 1024 * 1024,
+	MEDIUM_PACKS_SIZE = 400 * 1024 * 1024
 };
 
 /*
@@ -150,7 +151,7 @@ bool gb_find_pack_files(glob_t *found, const char *objects_path, const char *ext
 	return any;
 }
 
-static bool has_few_small_packs(const char *objects_path)
+static bool has_few_packs_within(const char *objects_path, int64_t most_size)
 {
 	glob_t found = {0};
 	const bool few =
@@ -161,20 +162,24 @@ static bool has_few_small_packs(const char *objects_path)
 	for (size_t i = 0; few && i < found.gl_pathc; i++)
 		size += stat(found.gl_pathv[i], &status) == 0 ? status.st_size : 0;
 	globfree(&found);
-	return few && size <= SMALL_PACKS_SIZE;
+	return few && size <= most_size;
 }
 
 /*
  * libgit2 shares a pack's locks and small delta cache among all who open it by the same path. Every
  * second reader adds "/." to the path, unless mapping the packs twice would take too much memory.
+ * One that is soon closed again touches only part of the packs, so they may be larger.
  */
-int gb_compat_open_objects(git_odb **out, const gb_table *folders, size_t reader, gb_error *err)
+int gb_compat_open_objects(git_odb **out, const gb_table *folders, size_t reader, bool is_brief,
+                           gb_error *err)
 {
 	const char *own = gb_table_key(folders, 0);
+	const int64_t most_size = is_brief ? MEDIUM_PACKS_SIZE : SMALL_PACKS_SIZE;
 	gb_buf path = {0};
 	int rc;
 
-	gb_buf_printf(&path, "%s%s", own, reader % 2 == 1 && has_few_small_packs(own) ? "/." : "");
+	gb_buf_printf(&path, "%s%s", own,
+	              reader % 2 == 1 && has_few_packs_within(own, most_size) ? "/." : "");
 	rc = gb_buf_status(&path);
 	if (rc == GB_OK && git_odb_open(out, path.data) < 0)
 		rc = GB_FAIL_GIT(err, "cannot open the objects in '%s'", own);
@@ -183,6 +188,12 @@ int gb_compat_open_objects(git_odb **out, const gb_table *folders, size_t reader
 		if (git_odb_add_disk_alternate(*out, gb_table_key(folders, i)) < 0)
 			rc = GB_FAIL_GIT(err, "cannot open the objects in '%s'", gb_table_key(folders, i));
 	return rc < 0 ? rc : add_loose_guard(*out, folders);
+}
+
+bool gb_compat_has_medium_packs(const gb_table *folders)
+{
+	return !has_few_packs_within(gb_table_key(folders, 0), SMALL_PACKS_SIZE) &&
+	       has_few_packs_within(gb_table_key(folders, 0), MEDIUM_PACKS_SIZE);
 }
 
 bool gb_compat_is_partial_clone(const gb_table *folders)
