@@ -3,6 +3,7 @@
 #include "git/internal.h"
 #include "util/file.h"
 #include "util/path.h"
+#include "util/portable.h"
 #include "util/text.h"
 
 #include <git2/sys/repository.h>
@@ -70,6 +71,7 @@ int gb_repo_make_room(gb_repo *repo, gb_error *err)
 	git_repository_set_odb(repo->git, empty);
 	git_odb_free(empty);
 	close_packs(repo, 0, 1);
+	gb_return_free_memory();
 	return open_reader(&repo->readers[0], err);
 }
 
