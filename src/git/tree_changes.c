@@ -194,12 +194,10 @@ int gb_tree_changes_find(gb_tree_changes *out, gb_repo *repo, const gb_tree_pair
 	for (uint32_t i = (uint32_t)count; i-- > 0;)
 		GB_STEP(GB_PUSH(&self.folders, (gb_tree_change){root, i, gb_root_entry(pairs[i].before),
 		                                                gb_root_entry(pairs[i].after)}));
-	gb_repo_set_long_read(repo, count >= GB_LONG_READ);
 	for (; self.folders.count > 0; self.level++)
 		GB_STEP(compare_level(&self, err));
 	rc = sort_changes(out, count);
 done:
-	gb_repo_set_long_read(repo, false);
 	for (size_t i = 0; i < MOST_DIFFERS; i++) {
 		gb_table_release(&self.differs[i].paths);
 		GB_RELEASE(&self.differs[i].common_paths);

@@ -101,12 +101,14 @@ static int diff_steps(visit *self, gb_error *err)
 		                          one->other != NULL ? &one->other->tree : NULL};
 	}
 	self->found.is_ignored = gb_sources_options(self->timeline->sources)->is_ignored;
+	gb_repo_set_long_read(self->repo, count >= GB_LONG_READ);
 	GB_STEP(gb_tree_changes_find(&self->found, self->repo, pairs, count, err));
 	GB_STEP(GB_RESIZE(&self->node_of_path, gb_table_count(&self->found.paths)));
 	for (uint32_t i = 0; i < self->node_of_path.count; i++)
 		GB_STEP(gb_timeline_intern(&self->node_of_path.items[i], self->timeline,
 		                           gb_table_key(&self->found.paths, i)));
 done:
+	gb_repo_set_long_read(self->repo, false);
 	free(pairs);
 	return rc;
 }

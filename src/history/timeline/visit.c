@@ -292,8 +292,6 @@ static int keep_candidates(tour *self, size_t stop)
 
 static int read_blobs(tour *self, gb_error *err)
 {
-	int rc;
-
 	while (self->node_of_path.count < gb_table_count(&self->legs.paths))
 		GB_TRY(GB_PUSH(&self->node_of_path, GB_NONE));
 	for (size_t stop = self->stops.count; stop-- > 0;) {
@@ -301,10 +299,7 @@ static int read_blobs(tour *self, gb_error *err)
 		for (size_t i = 0; i < gb_tree_change_count(&self->legs, stop); i++)
 			GB_TRY(announce(self, gb_tree_change_at(&self->legs, stop, i)));
 	}
-	gb_repo_set_long_read(self->repo, self->stops.count >= GB_LONG_READ);
-	rc = gb_sources_read_ahead(self->timeline->sources, err);
-	gb_repo_set_long_read(self->repo, false);
-	return rc;
+	return gb_sources_read_ahead(self->timeline->sources, err);
 }
 
 static int put_leg(tour *self, size_t stop, bool forwards)
@@ -481,14 +476,24 @@ static void release_tour(tour *self)
 	GB_RELEASE(&self->changes);
 }
 
+/* A timeline that has made a long tour leaves no room to map the packs twice. */
+static int read_objects(tour *self, int (*pass)(tour *, gb_error *), gb_error *err)
+{
+	int rc;
+
+	if (self->stops.count >= GB_LONG_READ) {
+		GB_TRY(gb_repo_make_room(self->repo, err));
+		gb_repo_set_long_read(self->repo, self->timeline->moment < GB_LONG_READ);
+	}
+	rc = pass(self, err);
+	gb_repo_set_long_read(self->repo, false);
+	return rc;
+}
+
 static int go_on_tour(tour *self, gb_error *err)
 {
-	const bool is_long = self->stops.count >= GB_LONG_READ;
-
-	GB_TRY(is_long ? gb_repo_make_room(self->repo, err) : GB_OK);
-	GB_TRY(diff_trees(self, err));
-	GB_TRY(is_long ? gb_repo_make_room(self->repo, err) : GB_OK);
-	GB_TRY(read_blobs(self, err));
+	GB_TRY(read_objects(self, diff_trees, err));
+	GB_TRY(read_objects(self, read_blobs, err));
 	GB_TRY(follow_order(self, err));
 	return pair_renames(self, err);
 }
