@@ -67,6 +67,9 @@ foreach(label cli browser package)
     add_labelled_test(${label} ${name} bash ${file})
   endforeach()
 endforeach()
+# The longest start first, so that no core idles at the end.
+set_tests_properties(browser/report package/install cli/agreement cli/limits cli/calibrate cli/builds
+                     PROPERTIES COST 100)
 run_apart(cli calibrate clang_agrees)
 run_apart(cli limits running_out_of_memory_is_an_error)
 run_apart(package install the_deb_holds_a_working_program)

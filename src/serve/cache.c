@@ -66,7 +66,8 @@ void gb_response_cache_add(gb_response_cache *cache, const gb_buf *request, uint
 	cache->refs = refs;
 	if (size > MOST_BYTES / 2)
 		return;
-	while (cache->size + size > MOST_BYTES || cache->entries.count == MOST_ENTRIES)
+	while (cache->entries.count > 0 &&
+	       (cache->size + size > MOST_BYTES || cache->entries.count == MOST_ENTRIES))
 		forget(cache, 0);
 	gb_buf_add(&entry.request, request->data, request->size);
 	if (!entry.request.failed && copy_response(&entry.response, response) &&
