@@ -1,23 +1,19 @@
 # Sources made from other files: the lists of commands and routes, and the pages' assets as C arrays.
 set(generated_dir ${PROJECT_BINARY_DIR}/generated)
 
-# Every src/cli/cmd_NAME.c defines `cli_NAME_command`.
-file(GLOB command_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/cmd_*.c)
-set(command_list "")
-foreach(file IN LISTS command_files)
-  string(REGEX REPLACE ".*/cmd_(.*)\\.c$" "\\1" name ${file})
-  string(APPEND command_list "CLI_COMMAND(${name})\n")
-endforeach()
-file(GENERATE OUTPUT ${generated_dir}/command_list.inc CONTENT "${command_list}")
+# Writes `output` with a line MACRO(NAME) for each file PREFIXNAME.c in a folder of src/.
+function(list_sources output macro_name folder prefix)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/${prefix}*.c)
+  set(lines "")
+  foreach(file IN LISTS files)
+    string(REGEX REPLACE ".*/${prefix}(.*)\\.c$" "\\1" name ${file})
+    string(APPEND lines "${macro_name}(${name})\n")
+  endforeach()
+  file(GENERATE OUTPUT ${generated_dir}/${output} CONTENT "${lines}")
+endfunction()
 
-# Every src/serve/routes/route_NAME.c defines `gb_NAME_route`.
-file(GLOB route_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/serve/routes/route_*.c)
-set(route_list "")
-foreach(file IN LISTS route_files)
-  string(REGEX REPLACE ".*/route_(.*)\\.c$" "\\1" name ${file})
-  string(APPEND route_list "GB_ROUTE(${name})\n")
-endforeach()
-file(GENERATE OUTPUT ${generated_dir}/route_list.inc CONTENT "${route_list}")
+list_sources(command_list.inc CLI_COMMAND cli cmd_)
+list_sources(route_list.inc GB_ROUTE serve/routes route_)
 
 # src/output/assets/page.css becomes `const char gb_asset_page_css[]`, NUL-terminated.
 file(GLOB asset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*/assets/*)

@@ -1,6 +1,7 @@
 /* /+graph/REV/PATH: a graph rebuilt from the sources. */
 #include "commands/graph/page.h"
 #include "serve/routes/route.h"
+#include "util/text.h"
 
 #include <string.h>
 
@@ -11,15 +12,15 @@ enum {
 static int read_number(uint32_t *out, const gb_route_call *call, const char *name, gb_error *err)
 {
 	const char *text = gb_request_value(call->request, name);
-	const size_t digits = text != NULL ? strspn(text, "0123456789") : 0;
+	uint64_t number;
 
 	*out = GB_NONE;
 	if (text == NULL)
 		return GB_OK;
-	if (digits == 0 || digits > MOST_DIGITS || text[digits] != '\0')
+	if (strlen(text) > MOST_DIGITS || !gb_parse_count(&number, text))
 		return GB_FAIL(err, GB_EINVALID, "'%s' takes a number, or 0 for no limit, not '%s'", name,
 		               text);
-	*out = (uint32_t)strtoul(text, NULL, 10);
+	*out = (uint32_t)number;
 	return GB_OK;
 }
 

@@ -12,10 +12,6 @@
 
 #define DATA_FOLDER "data/"
 
-enum {
-	SEARCH_BUDGET = 256 << 20
-};
-
 /* report-served.js knows a served page by this. */
 static const char waiting[] =
     "<div id=\"waiting\" role=\"status\"><h1>Reading the history</h1>\n"
@@ -119,7 +115,7 @@ static int open_report(gb_live_report **out, gb_route_call *call, const char *ra
 	release(kept);
 	GB_TRY(GB_ALLOCATED(*call->state = kept = malloc(sizeof *kept)));
 	*kept = (kept_report){.options.title = call->settings->title,
-	                      .search = {.repo = repo, .budget = SEARCH_BUDGET}};
+	                      .search = {.repo = repo, .budget = GB_SITE_SEARCH_BUDGET}};
 	GB_STEP(GB_ALLOCATED(kept->options.spelling = gb_arena_strdup(&kept->search.paths, range)));
 	GB_STEP(gb_range_resolve(&kept->options.range, repo, range, err));
 	GB_STEP(choose_docs(kept, call->settings->docs, repo, err));

@@ -11,10 +11,6 @@
 #include "util/path.h"
 #include "util/text.h"
 
-enum {
-	SEARCH_BUDGET = 256 << 20
-};
-
 static const gb_asset frame_assets[] = {
     {"site.css", gb_asset_site_css}, {"site_frame.js", gb_asset_site_frame_js}, {NULL, NULL}};
 
@@ -90,7 +86,7 @@ static int write_frame(gb_route_call *call, const gb_route_place *place, const c
 /* The newest site below a folder that is in none. */
 static int lead_to_site(gb_route_call *call, const gb_route_place *place, gb_error *err)
 {
-	gb_site_search search = {.repo = call->session->repo, .budget = SEARCH_BUDGET};
+	gb_site_search search = {.repo = call->session->repo, .budget = GB_SITE_SEARCH_BUDGET};
 	gb_found_sites sites = {0};
 	int rc;
 

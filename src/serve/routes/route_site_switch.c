@@ -8,10 +8,6 @@
 #include "serve/routes/site_search.h"
 #include "serve/routes/site_target.h"
 
-enum {
-	SEARCH_BUDGET = 256 << 20
-};
-
 typedef struct site_switch {
 	gb_route_call *call;
 	gb_route_place place;
@@ -150,7 +146,7 @@ static int write_refs(const site_switch *self, const char *heading, const gb_tag
 /* Many projects publish each release in a folder of its own. */
 static int write_other_sites(const site_switch *self, gb_error *err)
 {
-	gb_site_search search = {.repo = self->call->session->repo, .budget = SEARCH_BUDGET};
+	gb_site_search search = {.repo = self->call->session->repo, .budget = GB_SITE_SEARCH_BUDGET};
 	gb_found_sites sites = {0};
 	const int rc = gb_site_search_run(&sites, &search, self->place.commit, err);
 

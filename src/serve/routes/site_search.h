@@ -15,6 +15,10 @@ typedef struct gb_found_site {
 
 typedef GB_ARRAY(gb_found_site) gb_found_sites;
 
+enum {
+	GB_SITE_SEARCH_BUDGET = 256 << 20 /* for the sites of one revision */
+};
+
 /* Start one with the first two. */
 typedef struct gb_site_search {
 	gb_repo *repo;
