@@ -205,6 +205,19 @@ done:
 	return rc;
 }
 
+static int note_limit(gb_entry_reader *self, const char *given)
+{
+	gb_compilation_store *store = self->store;
+
+	if (store->warning != NULL || !self->uses_disk)
+		return GB_OK;
+	return GB_ALLOCATED(store->warning = gb_arena_printf(
+	                        &store->arena,
+	                        "%s is left out: the limit for one command is %d response files, or "
+	                        "fewer large ones",
+	                        given, MOST_RESPONSE_FILES));
+}
+
 /* `budget` is how many more files may be read. Every name is relative to the entry's directory. */
 static int expand_words(gb_strings *out, gb_entry_reader *self, const gb_strings *words,
                         unsigned *budget)
@@ -220,7 +233,7 @@ static int expand_words(gb_strings *out, gb_entry_reader *self, const gb_strings
 		if (word[0] != '@' && !is_nvccs) {
 			GB_STEP(GB_PUSH(out, word));
 		} else if (*budget == 0 || out->count > GB_MAX_TOKENS) {
-			GB_STEP(gb_entry_reader_miss(self, word));
+			GB_STEP(note_limit(self, word));
 		} else {
 			--*budget;
 			inner.count = 0;

@@ -85,9 +85,12 @@ test_response_files() {
 	database m.c 'clang-cl @build/cl.rsp'
 	assert_equal "my inc/p.h n.h" "$(targets m.c)"
 	write build/self.rsp '@build/self.rsp @build/self.rsp'
+	database m.c 'gcc @build/self.rsp'
+	run 0 graph --compile-commands "$TEST_TMP"
+	assert_contains "@build/self.rsp is left out: the limit for one command is 200 response files" "$err"
 	mkfifo build/pipe.rsp
 	local name
-	for name in self pipe absent; do
+	for name in pipe absent; do
 		database m.c "gcc @build/$name.rsp"
 		run 0 graph --compile-commands "$TEST_TMP"
 		assert_contains "@build/$name.rsp cannot be read" "$err"
