@@ -1,5 +1,6 @@
 /* What blame is asked about: the files to read, and the commits to look past. */
 #include "git/blame.h"
+#include "git/read_order.h"
 #include "git/revision.h"
 #include "util/path.h"
 #include "util/runtime.h"
@@ -130,6 +131,11 @@ static int is_text(const gb_object *content)
 	return rc;
 }
 
+static const gb_oid *file_id(void *context, size_t index)
+{
+	return &((const gb_blame *)context)->files.items[index].entry.id;
+}
+
 /* Leaves a binary file without `lines`. */
 static int read_file(void *context, size_t index, unsigned worker, gb_error *err)
 {
@@ -192,7 +198,7 @@ int gb_blame_open(gb_blame *out, gb_repo *repo, gb_commit *commit, const gb_path
 		GB_STEP(add_path(&select, paths->include.items[i], err));
 	GB_SORT(&out->files, compare_files);
 	GB_STEP(
-	    gb_parallel_for(out->files.count, 64, gb_repo_runtime(repo)->jobs, read_file, out, err));
+	    gb_parallel_read(repo, &(gb_reading_loop){out->files.count, file_id, read_file, out}, err));
 	GB_STEP(drop_binary_files(out, &select.named, err));
 done:
 	gb_table_release(&select.named);

@@ -11,6 +11,7 @@
  */
 #include "git/blame/renames.h"
 
+#include "git/read_order.h"
 #include "git/similarity.h"
 #include "util/path.h"
 #include "util/runtime.h"
@@ -169,6 +170,13 @@ static int try_twin_and_namesake(void *context, size_t index, unsigned worker, g
 	return GB_OK;
 }
 
+static const gb_oid *batch_source_id(void *context, size_t index)
+{
+	const search *find = context;
+
+	return &find->sources.items[find->batch_start + index].entry.id;
+}
+
 static int sign_batch_source(void *context, size_t index, unsigned worker, gb_error *err)
 {
 	search *find = context;
@@ -235,7 +243,8 @@ static int score_batch(search *find, size_t count, gb_error *err)
 
 	GB_TRY(GB_ALLOCATED(find->signatures = gb_calloc(count, sizeof *find->signatures)));
 	GB_STEP(GB_ALLOCATED(find->scores = gb_calloc(count * jobs, sizeof *find->scores)));
-	GB_STEP(gb_parallel_for(count, NEIGHBOURS, jobs, sign_batch_source, find, err));
+	GB_STEP(gb_parallel_read(
+	    find->repo, &(gb_reading_loop){count, batch_source_id, sign_batch_source, find}, err));
 	GB_STEP(gb_similarity_index_build(&find->index, find->signatures, count));
 	GB_STEP(gb_parallel_for(find->open.count, NEIGHBOURS, jobs, score_target, find, err));
 done:

@@ -16,6 +16,7 @@
 #include "git/blame/renames.h"
 #include "git/blame/suspect.h"
 #include "git/commit.h"
+#include "git/read_order.h"
 #include "util/runtime.h"
 
 const gb_blame_region *gb_blame_newest_region(const gb_blame_regions *regions, uint32_t first,
@@ -258,11 +259,15 @@ static int diff_suspect(void *context, size_t index, unsigned worker, gb_error *
 	return GB_OK;
 }
 
+static const gb_oid *earlier_id(void *context, size_t index)
+{
+	return &in_parents(context, index)->entry.id;
+}
+
 /* Starting a thread costs as much as the diff of a few small files. */
 static int diff_suspects(walk_step *step, gb_error *err)
 {
 	const size_t count = step->changed.suspects.count;
-	const unsigned jobs = gb_repo_runtime(step->blame->repo)->jobs;
 	size_t bytes = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -271,8 +276,10 @@ static int diff_suspects(walk_step *step, gb_error *err)
 		if (suspect->chunks.count > 0)
 			bytes += suspect->text.data != NULL ? suspect->text.size : THREAD_WORTHY_BYTES;
 	}
-	return gb_parallel_for(count, count / jobs / 8, bytes >= THREAD_WORTHY_BYTES ? jobs : 1,
-	                       diff_suspect, step, err);
+	if (bytes < THREAD_WORTHY_BYTES)
+		return gb_parallel_for(count, count, 1, diff_suspect, step, err);
+	return gb_parallel_read(step->blame->repo,
+	                        &(gb_reading_loop){count, earlier_id, diff_suspect, step}, err);
 }
 
 /* Moves the suspects that the commit changed from `set` to the step, and diffs them. */
