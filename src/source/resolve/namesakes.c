@@ -7,15 +7,15 @@
  *     spells no folder, unless it asks for settings such as lwipopts.h
  *   - the config.h of a vendored project or a board, for an includer outside it
  *
- * Among the others these rules decide in turn. For "a.h" in app/src/main.c, the winner:
+ * Among the others these rules decide in turn. For "a.h" in net/src/main.c, the winner:
  *
  *   is not excluded
  *   is in no vendor, test or example folder        lib/util/a.h      before  deps/zip/a.h
  *   is not below include/ in an unspelled folder   lib/core/a.h      before  include/api/a.h
  *   is in an include folder                        core/include/a.h  before  common/a.h
- *   is in a neighbouring src, lib, common or util  common/a.h        before  app/old/a.h
- *   shares more folders with the includer          app/gui/a.h       before  tools/a.h
- *   repeats one of the includer's folders          plugins/app/a.h   before  plugins/cli/a.h
+ *   is in a neighbouring src, lib, common or util  common/a.h        before  net/old/a.h
+ *   shares more folders with the includer          net/gui/a.h       before  tools/a.h
+ *   repeats one of the includer's folders          plugins/net/a.h   before  plugins/cli/a.h
  *   is less deep, outside include folders          gui/a.h           before  gui/old/a.h
  *
  * A header that each application, board or architecture supplies is ambiguous for shared code,
