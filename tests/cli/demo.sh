@@ -18,6 +18,7 @@ test_it_makes_a_repository_and_shows_the_main_job() {
 	assert_contains 'Di Debugger: Log every error' "$out"
 	assert_contains 'Ada Author       └── Polygon' "$out"
 	assert_contains '1.4 MB  include/sketch/shape.h:3 -> include/sketch/error.h' "$out"
+	assert_contains ' calibrate -o ' "$out"
 	assert_equal serve "${out##* }"
 	assert_lacks 'warning' "$out"
 	xmllint --noout --nonet results/graph.svg
