@@ -4,11 +4,18 @@
 // To use it, list GB_PICTURE_ASSETS (output/picture.h) among the page's assets, and put into the
 // figure one <img> (and its <map>, if any) or one <svg> with a viewBox, and perhaps a <figcaption>.
 //
-//   class="picture themed"   the figure follows light and dark; without it, it is on white
+//   class="picture"          dark ink on white, which a dark page turns into light on dark
+//   class="picture themed"   it takes its colours from the page's variables
+//   class="picture photo"    it may be anything, so a dark page only dims it
 //   data-focus="0.4 0.9"     on the figure: the point to open on, as parts of the width and height
 //   OPENS_ON, below          inside an <svg>, what to open on if there is no such point
 //   --picture-height         the most that the figure takes of the page; 70vh unless set
 //   event "picturechange"    send it to the figure to have it open on what is marked now
+//
+// A zoom is kept in the address's query, as zoom=PERCENT,X,Y or zoom=PERCENT,X,Y,full, where X and Y
+// place the middle of the view, in percent too. In a <section id="ID"> the name is zoom.ID, and a
+// second figure adds .2 to it. A page that keeps its state elsewhere sets `data-zoom` on the figure
+// to that value or to "", and gets each new one as the detail of the event "picturezoom".
 //
 // In an <svg>, each path of Graphviz's `g.edge` gets a wide invisible `path.grip`. Other drawings
 // bring their own. Where grips overlap, the nearest arrow is the one pointed at.
@@ -20,6 +27,7 @@
   const READING_SCALE = 0.85;
   const [LEAST_SCALE, MOST_SCALE, STEP] = [0.05, 4, 1.25];
   const PIXELS_PER_POINT = 4 / 3;
+  const LEAST_DRAG = 5;
 
   /** @typedef {HTMLImageElement | SVGSVGElement} Drawn */
   /** @typedef {{x: number, y: number}} Point */
@@ -135,6 +143,77 @@
     }
   }
 
+  /** @param {HTMLElement} figure */
+  function nameInAddress(figure) {
+    const sectionOf = (/** @type {Element} */ part) => part.closest("section[id]");
+    const section = sectionOf(figure);
+    const place = [...(section ?? document).querySelectorAll("figure.picture")]
+      .filter((other) => sectionOf(other) === section)
+      .indexOf(figure);
+    return ["zoom", section?.id, place > 0 && place + 1].filter(Boolean).join(".");
+  }
+
+  /**
+   * @param {HTMLElement} figure
+   * @returns {{scale: number, centre: Point, isFull: boolean} | null}
+   */
+  function recallZoom(figure) {
+    const value =
+      figure.dataset.zoom ?? new URLSearchParams(location.search).get(nameInAddress(figure));
+    const parts = value?.split(",") ?? [];
+    const [scale, x, y] = parts.map((part) => parseFloat(part) / 100);
+    if (!Number.isFinite(scale + x + y)) return null;
+    return { scale, centre: { x, y }, isFull: parts[3] === "full" };
+  }
+
+  /**
+   * @param {HTMLElement} figure
+   * @param {string} value or "" for none
+   */
+  function rememberZoom(figure, value) {
+    if (!figure.isConnected) return;
+    if (figure.dataset.zoom !== undefined) {
+      figure.dispatchEvent(new CustomEvent("picturezoom", { detail: value }));
+      return;
+    }
+    const [url, name] = [new URL(location.href), encodeURIComponent(nameInAddress(figure))];
+    const others = url.search.slice(1).split("&");
+    url.search = [...others.filter((pair) => pair.split("=")[0] !== name), value && `${name}=${value}`]
+      .filter(Boolean)
+      .join("&");
+    history.replaceState(history.state, "", url);
+  }
+
+  /**
+   * A finger moves the view without help.
+   * @param {HTMLElement} view
+   */
+  function moveByDragging(view) {
+    view.addEventListener("dragstart", (event) => event.preventDefault());
+    view.addEventListener("pointerdown", (down) => {
+      const isOnScrollbar =
+        down.target === view && (down.offsetX > view.clientWidth || down.offsetY > view.clientHeight);
+      const fits = view.scrollWidth <= view.clientWidth && view.scrollHeight <= view.clientHeight;
+      if (down.pointerType !== "mouse" || down.button !== 0 || isOnScrollbar || fits) return;
+      const [left, top, ended] = [view.scrollLeft, view.scrollTop, new AbortController()];
+      const move = (/** @type {PointerEvent} */ { clientX, clientY, pointerId }) => {
+        const [x, y] = [down.clientX - clientX, down.clientY - clientY];
+        if (!view.hasPointerCapture(pointerId) && Math.hypot(x, y) < LEAST_DRAG) return;
+        // The click at the end then goes to the view, and not to a link in it.
+        view.setPointerCapture(pointerId);
+        view.classList.add("dragged");
+        view.scrollTo(left + x, top + y);
+      };
+      const end = () => {
+        ended.abort();
+        view.classList.remove("dragged");
+      };
+      window.addEventListener("pointermove", move, { signal: ended.signal });
+      for (const name of ["pointerup", "pointercancel"])
+        window.addEventListener(name, end, { signal: ended.signal });
+    });
+  }
+
   /**
    * @param {string} tag
    * @param {Record<string, string>} attributes
@@ -170,7 +249,10 @@
       "aria-label": "Picture. Plus and minus zoom, 0 fits, F opens it full size.",
     });
     const end = make("span", { tabindex: "-1" });
-    let [scale, isZoomed, openedWidth] = [1, false, 0];
+    let [scale, isZoomed, openedWidth, settling] = [1, false, 0, 0];
+    // It waits until the picture has a size, and is not folded away.
+    let recalled = recallZoom(figure);
+    const isFull = () => figure.classList.contains("full");
 
     /**
      * @param {number} wanted
@@ -200,23 +282,42 @@
     }
 
     function open() {
-      const isFull = figure.classList.contains("full");
-      isZoomed = false;
-      show(isFull ? 1 : Math.min(Math.max(fitting().x, READING_SCALE), 1), { x: 0, y: 0 });
+      if (naturalSize(drawn).x === 0 || view.clientWidth === 0) return;
+      const wanted = recalled;
+      [isZoomed, recalled] = [wanted !== null, null];
+      if (wanted) return show(wanted.scale, wanted.centre);
+      // The width fits if it can be read so, and the height too if that takes little.
+      const { x, y } = fitting();
+      const most = Math.min(x, y >= READING_SCALE ? y : 1, 1);
+      show(isFull() ? 1 : Math.max(most, READING_SCALE), { x: 0, y: 0 });
       show(scale, openingPoint(figure, drawn));
       centreBoxesThatFit(view);
+    }
+
+    function remember() {
+      const { x, y } = middleOf(view, drawn);
+      const parts = [scale, x, y].map((part) => String(Math.round(part * 1000) / 10));
+      if (isFull()) parts.push("full");
+      rememberZoom(figure, isZoomed || isFull() ? parts.join() : "");
     }
 
     /** @param {number} wanted */
     function zoom(wanted) {
       isZoomed = true;
       show(wanted, middleOf(view, drawn));
+      remember();
+    }
+
+    /** @param {boolean} fills */
+    function setFull(fills) {
+      figure.classList.toggle("full", fills);
+      full.textContent = fills ? "Close" : "Full size";
     }
 
     function toggleFull() {
-      const isFull = figure.classList.toggle("full");
-      full.textContent = isFull ? "Close" : "Full size";
+      setFull(!isFull());
       open();
+      remember();
     }
 
     /** @type {Record<string, () => void>} */
@@ -244,16 +345,19 @@
     view.after(end);
     figure.removeAttribute("tabindex");
     if (drawn instanceof SVGSVGElement) addGrips(drawn);
+    moveByDragging(view);
+    setFull(recalled?.isFull ?? false);
+    if (isFull()) view.focus();
 
     figure.addEventListener("keydown", (event) => {
-      const closes = event.key === "Escape" && figure.classList.contains("full");
+      const closes = event.key === "Escape" && isFull();
       const act = closes ? toggleFull : keys[event.key.toLowerCase()];
       if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       act();
     });
     // What a link leads to, and whatever else gets the focus, lies behind a full-size picture.
-    const leaveFull = () => figure.classList.contains("full") && toggleFull();
+    const leaveFull = () => isFull() && toggleFull();
     view.addEventListener("click", ({ target }) => {
       if (target instanceof Element && target.closest("a, area")) setTimeout(leaveFull);
     });
@@ -261,12 +365,17 @@
       if (relatedTarget instanceof Node && !figure.contains(relatedTarget)) leaveFull();
     });
     figure.addEventListener("picturechange", () => show(scale, openingPoint(figure, drawn)));
-    drawn.addEventListener("load", open);
+    view.addEventListener("scroll", () => {
+      clearTimeout(settling);
+      if (isZoomed || isFull()) settling = setTimeout(remember, 150);
+    });
+    const openUnlessZoomed = () => isZoomed || open();
+    drawn.addEventListener("load", openUnlessZoomed);
     // Also when a folded list that holds the figure is opened.
     new ResizeObserver(() => {
       if (isZoomed || tools.offsetWidth === openedWidth) return;
       openedWidth = tools.offsetWidth;
-      requestAnimationFrame(open);
+      requestAnimationFrame(openUnlessZoomed);
     }).observe(tools);
     open();
   }

@@ -16,7 +16,7 @@ function route(view, choices = {}) {
       [values]
         .flat()
         .flatMap((value) =>
-          value ? `${key}=${encodeURIComponent(value).replaceAll("%2F", "/")}` : [],
+          value ? `${key}=${encodeURIComponent(value).replace(/%2[FC]/g, decodeURIComponent)}` : [],
         ),
     )
     .join("&");

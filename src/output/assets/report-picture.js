@@ -147,7 +147,12 @@ function assembleDrawing(boxes, arrows, { width, height, transform, subject }) {
  * @param {HTMLElement} caption
  */
 function drawingFigure({ svg }, caption) {
-  return element("figure", { class: "picture themed drawing" }, svg, caption);
+  const figure = element("figure", { class: "picture themed drawing" }, svg, caption);
+  figure.dataset.zoom = recall("zoom") ?? "";
+  figure.addEventListener("picturezoom", (event) =>
+    remember({ zoom: /** @type {CustomEvent<string>} */ (event).detail }),
+  );
+  return figure;
 }
 
 /**
