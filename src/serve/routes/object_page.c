@@ -239,7 +239,8 @@ void gb_write_file_picture(gb_route_call *call, const char *path, const gb_shown
 	for (size_t i = 0; i < GB_COUNT_OF(extensions) && file->content.size > 0; i++) {
 		if (strcasecmp(gb_path_extension(path), extensions[i]) != 0)
 			continue;
-		gb_html(&call->writer, "<figure class=\"picture blamed\" tabindex=\"0\">");
+		gb_html(&call->writer, "<figure class=\"picture blamed%s\" tabindex=\"0\">",
+		        gb_site_kind_of_path(path) == GB_DOXYGEN_OTHER ? " photo" : "");
 		gb_html_inline_image(&call->writer, path, file->content.data, file->content.size, "");
 		if (caption != NULL)
 			gb_html(&call->writer, "<figcaption>%s</figcaption>", caption);
