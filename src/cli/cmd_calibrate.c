@@ -60,7 +60,8 @@ const cli_command cli_calibrate_command = {
     .summary = "measure your compiler and libraries, for exact weights",
     .usage = "[REV] [--compiler CMD] [-o FILE]",
     .description =
-        "Preprocesses the standard and system headers, and every outside header that REV includes, "
+        "Preprocesses the standard and system headers, and every external header that REV "
+        "includes, "
         "and writes a toolchain profile: what each header weighs, and the compiler's macros. "
         "Commit it and name it in sources.toolchain, or give it with --toolchain, and every "
         "machine gets the same weights.\n\n"

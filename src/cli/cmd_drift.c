@@ -110,7 +110,7 @@ const cli_command cli_drift_command = {
     .usage = "[RANGE] [-- PATH...]",
     .description =
         "A translation unit's weight is the bytes that the compiler gets after preprocessing, "
-        "outside headers included, and the project's is their sum. drift follows a range along "
+        "external headers included, and the project's is their sum. drift follows a range along "
         "first parents. It says how the weight moved, which commits added and saved most and "
         "through which include, which includes cost most now, which headers caused most "
         "recompiling, and who closed each cycle.\n\n"
