@@ -1,15 +1,17 @@
 #include "serve/cache.h"
 
-#include <string.h>
-
-enum {
-	MOST_BYTES = 64 << 20,
-	MOST_ENTRIES = 2000
-};
-
-static size_t size_of(const gb_buf *request, const gb_response *response)
+static void free_response(void *response)
 {
-	return request->size + response->headers.size + response->body.size;
+	gb_response_release(response);
+	free(response);
+}
+
+static const gb_recent_kind responses = {
+    .most_values = 2000, .most_bytes = 64 << 20, .free_value = free_response};
+
+static size_t size_of(const gb_response *response)
+{
+	return response->headers.size + response->body.size;
 }
 
 static bool copy_response(gb_response *out, const gb_response *response)
@@ -21,67 +23,33 @@ static bool copy_response(gb_response *out, const gb_response *response)
 	return !out->headers.failed && !out->body.failed;
 }
 
-static gb_cached_response take(gb_response_cache *cache, size_t index)
-{
-	gb_cached_response *place = &cache->entries.items[index];
-	const gb_cached_response entry = *place;
-
-	memmove(place, place + 1, (--cache->entries.count - index) * sizeof *place);
-	return entry;
-}
-
-static void forget(gb_response_cache *cache, size_t index)
-{
-	gb_cached_response entry = take(cache, index);
-
-	cache->size -= size_of(&entry.request, &entry.response);
-	gb_buf_release(&entry.request);
-	gb_response_release(&entry.response);
-}
-
 bool gb_response_cache_find(gb_response *out, gb_response_cache *cache, const gb_buf *request,
                             uint64_t refs)
 {
-	for (size_t i = cache->entries.count; refs == cache->refs && i-- > 0;) {
-		const gb_buf *known = &cache->entries.items[i].request;
+	gb_response *known = refs == cache->refs ? gb_recent_take(&cache->responses, request) : NULL;
 
-		if (known->size == request->size && memcmp(known->data, request->data, known->size) == 0) {
-			const gb_cached_response entry = take(cache, i);
-
-			cache->entries.items[cache->entries.count++] = entry;
-			return copy_response(out, &entry.response);
-		}
-	}
-	return false;
+	return known != NULL &&
+	       gb_recent_put(&cache->responses, &responses, request, known, size_of(known)) == GB_OK &&
+	       copy_response(out, known);
 }
 
 void gb_response_cache_add(gb_response_cache *cache, const gb_buf *request, uint64_t refs,
                            const gb_response *response)
 {
-	const size_t size = size_of(request, response);
-	gb_cached_response entry = {0};
+	gb_response *copy;
 
 	if (refs != cache->refs)
 		gb_response_cache_release(cache);
 	cache->refs = refs;
-	if (size > MOST_BYTES / 2)
+	if (size_of(response) > responses.most_bytes / 2 || (copy = calloc(1, sizeof *copy)) == NULL)
 		return;
-	while (cache->entries.count > 0 &&
-	       (cache->size + size > MOST_BYTES || cache->entries.count == MOST_ENTRIES))
-		forget(cache, 0);
-	gb_buf_add(&entry.request, request->data, request->size);
-	if (!entry.request.failed && copy_response(&entry.response, response) &&
-	    GB_PUSH(&cache->entries, entry) == GB_OK) {
-		cache->size += size;
-		return;
-	}
-	gb_buf_release(&entry.request);
-	gb_response_release(&entry.response);
+	if (copy_response(copy, response))
+		gb_recent_put(&cache->responses, &responses, request, copy, size_of(copy));
+	else
+		free_response(copy);
 }
 
 void gb_response_cache_release(gb_response_cache *cache)
 {
-	while (cache->entries.count > 0)
-		forget(cache, cache->entries.count - 1);
-	GB_RELEASE(&cache->entries);
+	gb_recent_release(&cache->responses, &responses);
 }

@@ -3,17 +3,11 @@
 #define GB_SERVE_CACHE_H
 
 #include "serve/routes/message.h"
-#include "util/array.h"
-
-typedef struct gb_cached_response {
-	gb_buf request;
-	gb_response response;
-} gb_cached_response;
+#include "serve/routes/recent.h"
 
 typedef struct gb_response_cache {
-	GB_ARRAY(gb_cached_response) entries; /* the one used last comes last */
-	uint64_t refs;                        /* their digest when the entries were made */
-	size_t size;
+	gb_recent responses; /* by request */
+	uint64_t refs;       /* their digest when the responses were made */
 } gb_response_cache;
 
 /* Makes `out` a copy of the response, if there is one. */

@@ -1,11 +1,10 @@
 #include "serve/routes/blaming.h"
 
 #include "git/object_cache.h"
+#include "serve/routes/recent.h"
 #include "session/ignored_commits.h"
 
 enum {
-	MOST_FILES = 32,
-	MOST_BYTES = 32 << 20, /* of their text */
 	CACHE_SIZE = 64 << 20,
 	FINDER_USES = 512 /* a finder only grows, so it is then made anew */
 };
@@ -17,34 +16,27 @@ typedef struct kept_file {
 } kept_file;
 
 typedef struct blaming {
-	GB_ARRAY(kept_file *) files; /* the last was used last */
-	gb_cause_finder *finder;     /* holds the strings of their causes */
+	gb_recent files;         /* by commit and path; the size of each is that of its text */
+	gb_cause_finder *finder; /* holds the strings of their causes */
 	size_t finder_uses;
 	gb_object_cache *objects; /* every file of a site is followed through the same large trees */
 } blaming;
 
-static void free_file(kept_file *file)
+static void free_file(void *value)
 {
+	kept_file *file = value;
+
 	gb_authorship_release(&file->shown.blame);
 	gb_earlier_lines_release(&file->shown.earlier);
 	free(file);
 }
 
-static kept_file *take_file(blaming *self, size_t index)
-{
-	kept_file **items = self->files.items;
-	kept_file *file = items[index];
-
-	memmove((void *)&items[index], (const void *)&items[index + 1],
-	        (--self->files.count - index) * sizeof(kept_file *));
-	return file;
-}
+static const gb_recent_kind files = {
+    .most_values = 32, .most_bytes = 32 << 20, .free_value = free_file};
 
 static void forget(blaming *self)
 {
-	for (size_t i = 0; i < self->files.count; i++)
-		free_file(self->files.items[i]);
-	GB_RELEASE(&self->files);
+	gb_recent_release(&self->files, &files);
 	gb_cause_finder_free(self->finder);
 	gb_object_cache_free(self->objects);
 	*self = (blaming){0};
@@ -82,17 +74,6 @@ int gb_route_cause_finder(gb_cause_finder **out, gb_route_call *call)
 	self->finder_uses++;
 	*out = self->finder;
 	return GB_OK;
-}
-
-static void make_room(blaming *self)
-{
-	size_t bytes = 0;
-
-	for (size_t i = self->files.count, kept = 1; i-- > 0; kept++) {
-		bytes += self->files.items[i]->shown.blame.lines.files.items[0].content.size;
-		if (kept >= MOST_FILES || bytes > MOST_BYTES)
-			free_file(take_file(self, i));
-	}
 }
 
 static int blame_lines(gb_blame *out, gb_session *session, gb_commit *commit, const char *path,
@@ -144,17 +125,6 @@ static int add_causes(kept_file *file, blaming *self, const gb_cause_options *op
 	return rc == GB_ENOMEM ? rc : GB_OK;
 }
 
-static kept_file *take_kept(blaming *self, const gb_commit *commit, const char *path)
-{
-	for (size_t i = 0; i < self->files.count; i++) {
-		const gb_blame *lines = &self->files.items[i]->shown.blame.lines;
-
-		if (lines->commit == commit && strcmp(lines->files.items[0].path, path) == 0)
-			return take_file(self, i);
-	}
-	return NULL;
-}
-
 static int deepen(kept_file *file, blaming *self, const gb_cause_options *options,
                   gb_blame_depth depth, gb_error *err)
 {
@@ -170,25 +140,29 @@ int gb_route_blame(const gb_kept_blame **out, gb_route_call *call, gb_commit *co
                    const char *path, gb_blame_depth depth, gb_error *err)
 {
 	gb_object_cache *outer;
+	gb_buf key = {0};
 	kept_file *file;
 	blaming *self;
 	int rc;
 
 	GB_TRY(open_state(&self, call));
 	outer = gb_repo_use_cache(call->session->repo, self->objects);
-	file = take_kept(self, commit, path);
+	gb_buf_add(&key, &commit->id, sizeof commit->id);
+	gb_buf_puts(&key, path);
+	file = gb_recent_take(&self->files, &key);
 	if (file == NULL) {
-		make_room(self);
 		GB_STEP(GB_ALLOCATED(file = gb_calloc(1, sizeof *file)));
 		GB_STEP(blame_lines(&file->shown.blame.lines, call->session, commit, path, err));
 	}
 	GB_STEP(deepen(file, self, &call->settings->causes, depth, err));
-	GB_STEP(GB_PUSH(&self->files, file));
 	*out = &file->shown;
+	rc = gb_recent_put(&self->files, &files, &key, file,
+	                   file->shown.blame.lines.files.items[0].content.size);
 	file = NULL;
 done:
 	if (file != NULL)
 		free_file(file);
+	gb_buf_release(&key);
 	gb_repo_use_cache(call->session->repo, outer);
 	return rc;
 }
