@@ -1,20 +1,8 @@
 #include "serve/worker.h"
 
-#include "git/revision.h"
-#include "serve/routes/blaming.h"
 #include "util/child.h"
-#include "util/text.h"
 
 #include <sys/resource.h>
-
-#define GB_ROUTE(name) extern const gb_web_route gb_##name##_route;
-#include "route_list.inc"
-#undef GB_ROUTE
-
-#define GB_ROUTE(name) &gb_##name##_route,
-const gb_web_route *const gb_web_routes[] = {
-#include "route_list.inc"
-    NULL};
 
 enum {
 	MOST_GROWTH = 512 << 20, /* bytes, beyond what the first answer took */
@@ -22,11 +10,8 @@ enum {
 };
 
 typedef struct worker {
-	gb_serve_settings settings;
+	gb_router router;
 	gb_pool pool;
-	void *states[GB_COUNT_OF(gb_web_routes)];
-	void *shared;
-	uint64_t refs;
 	uint64_t memory_limit; /* 0 until the first answer */
 } worker;
 
@@ -54,91 +39,6 @@ static gb_request take_request(const char *bytes)
 	return request;
 }
 
-static void release_states(worker *self)
-{
-	for (size_t i = 0; gb_web_routes[i] != NULL; i++) {
-		if (self->states[i] != NULL && gb_web_routes[i]->release != NULL)
-			gb_web_routes[i]->release(self->states[i]);
-		self->states[i] = NULL;
-	}
-	gb_blaming_release(self->shared);
-	self->shared = NULL;
-}
-
-static int follow_refs(worker *self, gb_error *err)
-{
-	gb_cause_options *causes = &self->settings.causes;
-	gb_repo *repo = self->settings.session->repo;
-	uint64_t own;
-	uint64_t of_sources = 0;
-
-	GB_TRY(gb_refs_digest(&own, repo, err));
-	if (causes->repo != NULL)
-		GB_TRY(gb_refs_digest(&of_sources, causes->repo, err));
-	if (own + of_sources == self->refs)
-		return GB_OK;
-	release_states(self);
-	if (self->settings.sources != NULL)
-		GB_TRY(gb_revision_resolve(&causes->sources, causes->repo != NULL ? causes->repo : repo,
-		                           self->settings.sources, err));
-	self->refs = own + of_sources;
-	return GB_OK;
-}
-
-/* The start page's prefix fits every path. */
-static size_t find_route(const char *path)
-{
-	size_t found = 0;
-	size_t longest = 0;
-
-	for (size_t i = 0; gb_web_routes[i] != NULL; i++) {
-		const char *prefix = gb_web_routes[i]->prefix;
-
-		if (strlen(prefix) > longest && gb_starts_with(path, prefix)) {
-			longest = strlen(prefix);
-			found = i;
-		}
-	}
-	return found;
-}
-
-static int call_route(gb_reply *reply, gb_response *response, worker *self,
-                      const gb_request *request, gb_error *err)
-{
-	static const gb_links own_links = {GB_FORGE_GITILES, ""};
-	const gb_serve_settings *settings = &self->settings;
-	const size_t number = find_route(request->path);
-	gb_route_call call = {.settings = settings,
-	                      .session = settings->session,
-	                      .request = request,
-	                      .rest = request->path + strlen(gb_web_routes[number]->prefix),
-	                      .pool = self->pool,
-	                      .response = response,
-	                      .writer = {.out = &response->body,
-	                                 .repo = settings->session->repo,
-	                                 .links = &own_links,
-	                                 .source_links = settings->source_forge},
-	                      .state = &self->states[number],
-	                      .shared = &self->shared};
-	int rc = GB_OK;
-
-	gb_response_reset(response, 200);
-	/* Most quick requests are for a site's files, which no ref but their own concerns. */
-	if (call.pool != GB_POOL_QUICK || *call.state != NULL)
-		GB_STEP(follow_refs(self, err));
-	GB_STEP(gb_web_routes[number]->answer(&call, err));
-	GB_STEP(gb_buf_status(&response->headers));
-	GB_STEP(gb_buf_status(&response->body));
-	if (call.pool == GB_POOL_QUICK && call.next_pool != GB_POOL_QUICK) {
-		GB_STEP(follow_refs(self, err));
-		reply->next_pool = (uint16_t)call.next_pool;
-	}
-	reply->refs = self->refs;
-done:
-	gb_arena_release(&call.arena);
-	return rc;
-}
-
 static bool has_outgrown(worker *self)
 {
 	struct rusage usage = {0};
@@ -158,16 +58,14 @@ static bool has_outgrown(worker *self)
 static bool answer(int socket, worker *self, const gb_request *request)
 {
 	gb_response response = {0};
-	gb_reply reply = {0};
-	gb_error err = {{0}};
-	const int rc = call_route(&reply, &response, self, request, &err);
-	const uint32_t status = rc == GB_ENOTFOUND ? 404 : rc == GB_EINVALID ? 400 : 500;
+	gb_pool pool = self->pool;
+	const int rc = gb_router_answer(&response, &pool, &self->router, request);
+	gb_reply reply = {.refs = self->router.refs,
+	                  .next_pool = (uint16_t)(pool != self->pool ? pool : GB_POOL_QUICK)};
 	bool sent;
 
-	if (rc < 0)
-		gb_response_fail(&response, status, gb_error_text(&err, rc));
 	/* A walk that failed half-way leaves its timeline unsound. */
-	reply.is_last = has_outgrown(self) || (rc < 0 && status == 500 && rc != GB_EDRAW);
+	reply.is_last = has_outgrown(self) || (rc < 0 && response.status == 500 && rc != GB_EDRAW);
 	reply.status = response.status;
 	reply.headers_size = response.headers.size;
 	reply.body_size = response.body.size;
@@ -181,7 +79,7 @@ static bool answer(int socket, worker *self, const gb_request *request)
 void gb_worker_run(int socket, void *task)
 {
 	const gb_worker_task *given = task;
-	worker self = {.settings = *given->settings, .pool = given->pool};
+	worker self = {.router.settings = *given->settings, .pool = given->pool};
 	bool is_open = true;
 	size_t size;
 
@@ -201,7 +99,7 @@ void gb_worker_run(int socket, void *task)
 	}
 #ifdef __SANITIZE_ADDRESS__
 	/* Only this way out has the process checked for leaks. */
-	release_states(&self);
+	gb_router_release(&self.router);
 	exit(EXIT_SUCCESS);
 #endif
 }

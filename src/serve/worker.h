@@ -2,10 +2,7 @@
 #ifndef GB_SERVE_WORKER_H
 #define GB_SERVE_WORKER_H
 
-#include "serve/routes/route.h"
-
-/* Every route, and then NULL. */
-extern const gb_web_route *const gb_web_routes[];
+#include "serve/routes/router.h"
 
 /* A worker is sent a size_t, and then that many bytes as this writes them. */
 void gb_put_request(gb_buf *out, const gb_request *request);
