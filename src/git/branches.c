@@ -100,3 +100,46 @@ done:
 	GB_RELEASE(&self.remote);
 	return rc;
 }
+
+static int add_newest_first(gb_tags *out, int (*list)(gb_tags *, gb_repo *, gb_error *),
+                            gb_repo *repo, gb_error *err)
+{
+	gb_tags refs = {0};
+	int rc = list(&refs, repo, err);
+
+	for (size_t i = refs.count; rc == GB_OK && i-- > 0;)
+		rc = GB_PUSH(out, refs.items[i]);
+	GB_RELEASE(&refs);
+	return rc;
+}
+
+int gb_onward_refs_start(gb_onward_refs *out, gb_commit *commit, gb_error *err)
+{
+	gb_tag head = {.name = "HEAD"};
+	gb_error unborn;
+
+	*out = (gb_onward_refs){.commit = commit};
+	if (gb_revision_resolve(&head.commit, commit->repo, head.name, &unborn) == GB_OK) {
+		/* What lies beyond HEAD is other people's work. */
+		if (head.commit == commit)
+			return GB_OK;
+		GB_TRY(GB_PUSH(&out->refs, head));
+	}
+	GB_TRY(gb_default_branches(&out->refs, commit->repo, err));
+	GB_TRY(add_newest_first(&out->refs, gb_branches_list, commit->repo, err));
+	return add_newest_first(&out->refs, gb_tags_list, commit->repo, err);
+}
+
+int gb_onward_refs_next(gb_commit **tip, gb_onward_refs *onward, gb_error *err)
+{
+	bool contains = false;
+
+	while (!contains && onward->next < onward->refs.count) {
+		*tip = onward->refs.items[onward->next++].commit;
+		if (*tip != onward->commit)
+			GB_TRY(gb_is_ancestor(&contains, (*tip)->repo, onward->commit, *tip, err));
+	}
+	if (!contains)
+		*tip = NULL;
+	return GB_OK;
+}

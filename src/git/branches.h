@@ -1,4 +1,4 @@
-/* Which branch a project is developed on. */
+/* Which branch a project is developed on, and which leads on from a commit. */
 #ifndef GB_GIT_BRANCHES_H
 #define GB_GIT_BRANCHES_H
 
@@ -13,5 +13,18 @@ int gb_default_branches(gb_tags *out, gb_repo *repo, gb_error *err);
 
 int gb_is_ancestor(bool *out, gb_repo *repo, gb_commit *ancestor, gb_commit *descendant,
                    gb_error *err);
+
+/* Commits do not know their children, so what comes after one is sought in the refs. */
+typedef struct gb_onward_refs {
+	gb_commit *commit;
+	/* HEAD, the default branches, and then the branches and the tags, newest first. */
+	gb_tags refs;
+	size_t next;
+} gb_onward_refs;
+
+/* The caller may take refs out of the list, and releases it, also after a failure. */
+int gb_onward_refs_start(gb_onward_refs *out, gb_commit *commit, gb_error *err);
+/* The next of them that goes beyond the commit, or NULL. None goes beyond HEAD. */
+int gb_onward_refs_next(gb_commit **tip, gb_onward_refs *onward, gb_error *err);
 
 #endif

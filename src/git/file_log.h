@@ -1,4 +1,10 @@
-/* The commits that changed one file or folder, as `git log` lists them. */
+/*
+ * The commits that changed one file or folder, as `git log` lists them.
+ *
+ * Renames are those of line blame, not of history/identity.h. A file's log must hold every commit
+ * that its blame names, and [diff] must show the version that [blame^] opens. The timeline also
+ * knows only sources, and would have to read all of them.
+ */
 #ifndef GB_GIT_FILE_LOG_H
 #define GB_GIT_FILE_LOG_H
 

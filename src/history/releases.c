@@ -315,15 +315,24 @@ static int place(lister *self, gb_release release, gb_error *err)
 	                           reached == FROM_NEITHER && commit->time > self->range.tip->time});
 }
 
+/* The release whose first name is the tag at `index`. */
+static gb_release release_at(const gb_tags *tags, size_t index)
+{
+	gb_release release = {.tag = tags->items[index], .aliases = &tags->items[index + 1]};
+
+	while (++index < tags->count && tags->items[index].commit == release.tag.commit)
+		release.alias_count++;
+	return release;
+}
+
 static int place_all(lister *self, gb_error *err)
 {
 	const gb_tags *tags = &self->out->tags;
 
 	for (size_t i = 0; i < tags->count; i++) {
-		gb_release release = {.tag = tags->items[i], .aliases = &tags->items[i + 1]};
+		const gb_release release = release_at(tags, i);
 
-		for (; i + 1 < tags->count && tags->items[i + 1].commit == release.tag.commit; i++)
-			release.alias_count++;
+		i += release.alias_count;
 		GB_TRY(explore(self, release.tag.commit, err));
 		GB_TRY(place(self, release, err));
 	}
@@ -510,6 +519,29 @@ done:
 	GB_RELEASE(&self.later);
 	GB_RELEASE(&self.unversioned);
 	GB_RELEASE(&self.unrelated);
+	return rc;
+}
+
+int gb_releases_list_all(gb_releases *out, gb_repo *repo, gb_error *err)
+{
+	lister self = {.out = out, .repo = repo};
+	int rc;
+
+	*out = (gb_releases){0};
+	GB_STEP(list_tags(&self, NULL, err));
+	for (size_t i = 0; i < out->tags.count; i++) {
+		gb_release release = release_at(&out->tags, i);
+
+		i += release.alias_count;
+		release.placement = GB_PLACED_BY_DATE;
+		release.slot = (size_t)GB_MAX(release.tag.commit->time, 0);
+		GB_STEP(GB_PUSH(&self.candidates,
+		                (candidate){release, gb_tag_version_parse(release.tag.name), false}));
+	}
+	put_in_order(&self);
+	rc = fill_list(&self);
+done:
+	GB_RELEASE(&self.candidates);
 	return rc;
 }
 

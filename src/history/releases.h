@@ -46,6 +46,11 @@ typedef struct gb_release_options {
 /* Release `out` also after a failure. */
 int gb_releases_list(gb_releases *out, gb_repo *repo, gb_range range, gb_release_options options,
                      gb_error *err);
+/*
+ * Every tagged commit of any branch, named and ordered likewise. It reads no history, so there is
+ * no line, and a release's slot is its date.
+ */
+int gb_releases_list_all(gb_releases *out, gb_repo *repo, gb_error *err);
 void gb_releases_release(gb_releases *releases);
 
 /* Warns that `tags` are left out, with `reason` and their names. Does nothing if there are none. */

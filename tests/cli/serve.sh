@@ -78,6 +78,52 @@ test_regenerations_are_offered_where_the_site_is() {
 	stop_server
 }
 
+test_the_start_page_and_the_report_mean_one_branch_of_pages() {
+	small_project
+	git switch -qc pages
+	write_site docs
+	commit "Document"
+	git switch -qc fix-man-pages
+	write man.1 text
+	commit "Fix the manual"
+	git switch -q main
+	start_server
+	get 200 /
+	assert_equal $'/+site/pages/docs/\n/+site/fix-man-pages/docs/' "$(site_links)"
+	assert_contains '"/+report/#/regenerations"' "$out"
+	stop_server
+	run 0 report -o ../report
+	assert_contains '--docs pages' "$out"
+	git update-ref refs/remotes/origin/gh-pages pages
+	run 0 report -o ../report
+	assert_contains '--docs origin/gh-pages' "$out"
+}
+
+test_releases_have_one_row_and_the_order_of_their_versions() {
+	small_project
+	write_site docs
+	commit "Document"
+	git tag v1.9
+	git tag nightly
+	write src/a.h 'int b;'
+	commit "Go on"
+	git tag v1.10
+	git switch -qd v1.9
+	write src/a.h 'int c;'
+	commit "Mend the old release"
+	git tag v1.9.1
+	git switch -q main
+	write src/a.h 'int d;'
+	commit "Go further"
+	start_server
+	get 200 /
+	assert_equal 'v1.10 v1.9.1 v1.9' "$(site_links | cut -d/ -f3 | grep -v 'HEAD\|main' | xargs)"
+	assert_contains 'v1.9 <small class="faint">also nightly</small>' "$out"
+	get 200 /+site-switch/HEAD/docs
+	assert_equal 'v1.10 v1.9.1 v1.9 main' "$(grep -oP '<span>\K[^<]*' <<<"$out" | xargs)"
+	stop_server
+}
+
 test_the_end_of_a_shallow_clone_is_a_revision_like_any() {
 	small_project
 	write docs/a_8c__incl.map '<map></map>'
@@ -96,7 +142,7 @@ test_long_lists_of_refs_are_cut_until_asked_for() {
 	small_project
 	write_site docs
 	commit "Document"
-	for minor in {1..20}; do git tag "v1.$minor"; done
+	for minor in {1..20}; do git tag "v1.$minor" "$(git commit-tree -m "$minor" 'HEAD^{tree}')"; done
 	start_server
 	get 200 /
 	assert_equal 12 "$(site_links | wc -l)"

@@ -106,6 +106,13 @@ test_the_switch_has_neighbours_and_refs_with_the_site() {
 	assert_contains "/+site/$(git rev-parse v2~1)/docs/\" class=\"step\" rel=\"prev\"" "$out"
 	assert_contains "/+site/$(git rev-parse HEAD~1)/docs/\" class=\"step\" rel=\"next\"" "$out"
 	assert_equal $'v2\nmain' "$(grep -oP '<span>\K[^<]*' <<<"$out")"
+	# A newer branch goes another way, but the way leads to HEAD, as a graph's does.
+	git switch -qc other v2
+	write docs/other.html ''
+	commit other
+	git switch -q main
+	get 200 /+site-switch/v2/docs
+	assert_contains "/+site/$(git rev-parse HEAD~1)/docs/\" class=\"step\" rel=\"next\"" "$out"
 	get 200 /+site-switch/HEAD/docs
 	assert_equal "$(git rev-parse v2)" "$(grep -oP '[0-9a-f]{40}(?=/docs/" class="step")' <<<"$out")"
 	stop_server

@@ -76,42 +76,14 @@ done:
 	return rc;
 }
 
-static int add_newest_first(gb_tags *out, int (*list)(gb_tags *, gb_repo *, gb_error *),
-                            gb_repo *repo, gb_error *err)
+static int find_tip(gb_commit **out, gb_commit *commit, gb_error *err)
 {
-	gb_tags refs = {0};
-	int rc = list(&refs, repo, err);
+	gb_onward_refs onward;
+	int rc = gb_onward_refs_start(&onward, commit, err);
 
-	for (size_t i = refs.count; rc == GB_OK && i-- > 0;)
-		rc = GB_PUSH(out, refs.items[i]);
-	GB_RELEASE(&refs);
-	return rc;
-}
-
-/* Gives NULL if no ref leads on from the commit. */
-static int find_tip(gb_commit **out, gb_commit *commit, gb_repo *repo, gb_error *err)
-{
-	gb_tag head = {.name = "HEAD"};
-	gb_tags tips = {0};
-	gb_error unborn;
-	int rc;
-
-	*out = NULL;
-	if (gb_revision_resolve(&head.commit, repo, head.name, &unborn) == GB_OK)
-		GB_STEP(GB_PUSH(&tips, head));
-	GB_STEP(gb_default_branches(&tips, repo, err));
-	GB_STEP(add_newest_first(&tips, gb_branches_list, repo, err));
-	GB_STEP(add_newest_first(&tips, gb_tags_list, repo, err));
-	for (size_t i = 0; i < tips.count && *out == NULL; i++) {
-		bool contains;
-
-		GB_STEP(gb_is_ancestor(&contains, repo, commit, tips.items[i].commit, err));
-		/* What lies beyond HEAD is other people's work. */
-		if (contains && (tips.items[i].commit != commit || commit == head.commit))
-			*out = tips.items[i].commit;
-	}
-done:
-	GB_RELEASE(&tips);
+	if (rc == GB_OK)
+		rc = gb_onward_refs_next(out, &onward, err);
+	GB_RELEASE(&onward.refs);
 	return rc;
 }
 
@@ -119,9 +91,9 @@ done:
 static int list_later(gb_commits *out, gb_commit *commit, gb_repo *repo, gb_error *err)
 {
 	size_t low = 0;
-	gb_commit *tip;
+	gb_commit *tip = NULL;
 
-	GB_TRY(find_tip(&tip, commit, repo, err));
+	GB_TRY(find_tip(&tip, commit, err));
 	if (tip == NULL)
 		return GB_OK;
 	GB_TRY(gb_range_commits(out, repo, (gb_range){.base = commit, .tip = tip}, true, err));

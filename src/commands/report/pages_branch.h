@@ -6,6 +6,5 @@
 
 /* Gives {0} if there is none. */
 int gb_report_find_pages_branch(gb_tag *out, gb_repo *repo, gb_error *err);
-bool gb_report_is_pages_branch(const char *name);
 
 #endif

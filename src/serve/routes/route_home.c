@@ -3,8 +3,8 @@
 
 #include "assets.h"
 #include "commands/report/pages_branch.h"
-#include "git/revision.h"
 #include "output/commit.h"
+#include "serve/routes/listed_refs.h"
 #include "serve/routes/site_search.h"
 #include "util/escape.h"
 #include "util/portable.h"
@@ -23,8 +23,8 @@ typedef struct home_page {
 	const gb_writer *writer;
 	bool shows_all;
 	gb_tags head; /* none on a branch without commits */
-	gb_tags branches;
-	gb_tags tags;
+	gb_listed_refs refs;
+	const char *pages; /* the ref of --docs, or else the branch of pages; or NULL */
 	gb_site_search search;
 	gb_found_sites sites;
 	size_t site_rows;
@@ -52,7 +52,9 @@ static void write_card(const home_page *self, const char *address, const char *t
 
 static void write_views(const home_page *self)
 {
-	gb_html(self->writer, "<nav class=\"cards\" aria-label=\"Views\">\n");
+	gb_html(self->writer,
+	        "<p class=\"lead\">Who made this depend on that, when, and what it costs.</p>\n"
+	        "<nav class=\"cards\" aria-label=\"Views\">\n");
 	write_card(self, "/+report/#/overview", "Overview",
 	           "How heavy the build is, and who made it so");
 	write_card(self, "/+report/#/directories", "Directories",
@@ -62,12 +64,17 @@ static void write_views(const home_page *self)
 	gb_html(self->writer, "</nav>\n");
 }
 
+static bool is_for_pages(const home_page *self, const gb_tag *ref)
+{
+	return self->pages != NULL && strcmp(ref->name, self->pages) == 0;
+}
+
 static void begin_site_table(const home_page *self, const gb_tag *first)
 {
 	/* The report finds a branch of pages by itself, and else looks in its own range. */
 	const bool is_default = self->call->settings->docs != NULL ||
 	                        strcmp(first->name, "HEAD") == 0 ||
-	                        (self->head.count > 0 && gb_report_is_pages_branch(first->name));
+	                        (self->head.count > 0 && is_for_pages(self, first));
 
 	gb_html(self->writer,
 	        "<p class=\"lead\">The Doxygen sites that were committed. In their graphs, point at a "
@@ -75,6 +82,14 @@ static void begin_site_table(const home_page *self, const gb_tag *first)
 	        "each regeneration changed</a>.</p>\n<table class=\"data refs\"><thead><tr>"
 	        "<th>Revision</th><th>Date</th><th>Sites</th></tr></thead><tbody>\n",
 	        is_default ? "/+report/" : report_address(self->call, first->name));
+}
+
+static void begin_row(const home_page *self, const gb_tag *ref)
+{
+	gb_html(self->writer, "<tr><th scope=\"row\">");
+	gb_write_ref_names(self->writer, &self->refs, ref);
+	gb_html(self->writer, "</th><td class=\"nowrap\">%s</td>",
+	        gb_commit_date(ref->commit, GB_DATE_DAY).text);
 }
 
 static int write_site_row(home_page *self, const gb_tag *ref, gb_error *err)
@@ -85,8 +100,8 @@ static int write_site_row(home_page *self, const gb_tag *ref, gb_error *err)
 	GB_TRY(gb_commit_describe(ref->commit, self->writer->repo, err));
 	if (self->site_rows++ == 0)
 		begin_site_table(self, ref);
-	gb_html(self->writer, "<tr><th scope=\"row\">%s</th><td class=\"nowrap\">%s</td><td>",
-	        ref->name, gb_commit_date(ref->commit, GB_DATE_DAY).text);
+	begin_row(self, ref);
+	gb_html(self->writer, "<td>");
 	for (size_t i = 0; i < shown; i++) {
 		const gb_found_site *site = &sites->items[sites->count - 1 - i];
 		const char *prefix = site->has_home_page ? "/+site/" : "/+/";
@@ -100,13 +115,6 @@ static int write_site_row(home_page *self, const gb_tag *ref, gb_error *err)
 		gb_html(self->writer, "<a href=\"/?all#sites\">and %zu more</a>", sites->count - shown);
 	gb_html(self->writer, "</td></tr>\n");
 	return GB_OK;
-}
-
-static bool is_for_pages(const home_page *self, const gb_tag *ref)
-{
-	const char *docs = self->call->settings->docs;
-
-	return gb_ends_with(ref->name, "pages") || (docs != NULL && strcmp(ref->name, docs) == 0);
 }
 
 static int search_refs(home_page *self, const gb_tags *refs, bool for_pages, gb_error *err)
@@ -127,7 +135,7 @@ static int search_refs(home_page *self, const gb_tags *refs, bool for_pages, gb_
 /* The likeliest refs come first, since the search may end early. */
 static int write_sites(home_page *self, gb_error *err)
 {
-	const gb_tags *const kinds[] = {&self->head, &self->tags, &self->branches};
+	const gb_tags *const kinds[] = {&self->head, &self->refs.tags, &self->refs.branches};
 
 	gb_html(self->writer, "<h2 id=\"sites\">Documentation</h2>\n");
 	for (size_t i = 0; i < GB_COUNT_OF(kinds); i++)
@@ -157,11 +165,11 @@ static int write_ref(const home_page *self, const gb_tag *ref, gb_error *err)
 	    .commit = ref->commit, .flags = GB_COMMIT_IN_FULL | GB_COMMIT_BRIEF | GB_COMMIT_AS_PLACE};
 
 	GB_TRY(gb_commit_describe(ref->commit, self->writer->repo, err));
+	begin_row(self, ref);
 	gb_html(self->writer,
-	        "<tr><th scope=\"row\">%s</th><td class=\"nowrap\">%s</td><td class=\"nowrap\">"
+	        "<td class=\"nowrap\">"
 	        "<a href=\"%s\">files</a> <a href=\"%s\">graph</a> <a href=\"%s\">log</a> "
 	        "<a href=\"%s\">report</a></td><td>",
-	        ref->name, gb_commit_date(ref->commit, GB_DATE_DAY).text,
 	        gb_route_address(call, "/+/", ref->name, ""),
 	        gb_route_address(call, "/+graph/", ref->name, ""),
 	        gb_route_address(call, "/+log/", ref->name, ""), report_address(call, ref->name));
@@ -198,17 +206,13 @@ static int list_refs(home_page *self, gb_error *err)
 	gb_repo *repo = self->writer->repo;
 	gb_tag head = {.name = "HEAD"};
 	const int rc = gb_revision_resolve(&head.commit, repo, head.name, err);
-	size_t kept = 0;
+	gb_tag pages = {.name = self->call->settings->docs};
 
 	GB_TRY(rc == GB_OK ? GB_PUSH(&self->head, head) : rc == GB_ENOTFOUND ? GB_OK : rc);
-	GB_TRY(gb_branches_list(&self->branches, repo, err));
-	/* origin/HEAD is another name for one of the others. */
-	for (size_t i = 0; i < self->branches.count; i++) {
-		if (!gb_ends_with(self->branches.items[i].name, "/HEAD"))
-			self->branches.items[kept++] = self->branches.items[i];
-	}
-	self->branches.count = kept;
-	return gb_tags_list(&self->tags, repo, err);
+	if (pages.name == NULL)
+		GB_TRY(gb_report_find_pages_branch(&pages, repo, err));
+	self->pages = pages.name;
+	return gb_listed_refs_read(&self->refs, repo, err);
 }
 
 static int write_page(home_page *self, gb_error *err)
@@ -221,14 +225,14 @@ static int write_page(home_page *self, gb_error *err)
 	GB_TRY(list_refs(self, err));
 	gb_html_begin(self->writer, &page);
 	gb_html(self->writer, "<h1>%s</h1>\n", title);
-	if (self->head.count + self->branches.count + self->tags.count == 0) {
+	if (self->head.count + self->refs.branches.count + self->refs.tags.count == 0) {
 		gb_html(self->writer, "<p>This repository has no commits yet.</p>\n");
 	} else {
 		if (self->head.count > 0)
 			write_views(self);
 		GB_TRY(write_sites(self, err));
-		GB_TRY(write_refs(self, "Branches", &self->head, &self->branches, err));
-		GB_TRY(write_refs(self, "Tags", &(const gb_tags){0}, &self->tags, err));
+		GB_TRY(write_refs(self, "Branches", &self->head, &self->refs.branches, err));
+		GB_TRY(write_refs(self, "Tags", &(const gb_tags){0}, &self->refs.tags, err));
 	}
 	gb_html_end(self->writer, &page);
 	return GB_OK;
@@ -255,8 +259,7 @@ static int answer(gb_route_call *call, gb_error *err)
 		return gb_route_pass(call, shows_all ? GB_POOL_BLAME : GB_POOL_START);
 	rc = write_page(&self, err);
 	GB_RELEASE(&self.head);
-	GB_RELEASE(&self.branches);
-	GB_RELEASE(&self.tags);
+	gb_listed_refs_release(&self.refs);
 	GB_RELEASE(&self.sites);
 	gb_site_search_release(&self.search);
 	return rc;

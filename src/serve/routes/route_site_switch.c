@@ -2,17 +2,17 @@
  * /+site-switch/REV/FOLDER: the piece of a site's frame that leads to other revisions of the site.
  * Each link has the site's address as data-site, to which the frame adds the present page.
  */
+#include "git/branches.h"
 #include "git/file_log.h"
-#include "git/revision.h"
 #include "output/commit.h"
+#include "serve/routes/listed_refs.h"
 #include "serve/routes/site_search.h"
 #include "serve/routes/site_target.h"
 
 typedef struct site_switch {
 	gb_route_call *call;
 	gb_route_place place;
-	gb_tags tags; /* these two have the site, and are oldest first */
-	gb_tags branches;
+	gb_listed_refs refs; /* that have the site */
 } site_switch;
 
 static int keep_refs_with_site(gb_tags *refs, const site_switch *self, gb_error *err)
@@ -84,16 +84,23 @@ done:
 	return rc;
 }
 
-/* Commits do not know their children, so the newest branch or tag that has one tells. */
-static int find_next(gb_commit **out, const site_switch *self, const gb_commit *present,
-                     gb_error *err)
+static int find_next(gb_commit **out, const site_switch *self, gb_commit *present, gb_error *err)
 {
-	const gb_tags *const kinds[] = {&self->branches, &self->tags};
+	gb_onward_refs onward;
+	gb_commit *tip;
+	int rc;
 
-	for (size_t kind = 0; kind < GB_COUNT_OF(kinds); kind++)
-		for (size_t i = kinds[kind]->count; i-- > 0 && *out == NULL;)
-			GB_TRY(find_next_toward(out, self, present, kinds[kind]->items[i].commit, err));
-	return GB_OK;
+	GB_STEP(gb_onward_refs_start(&onward, present, err));
+	GB_STEP(keep_refs_with_site(&onward.refs, self, err));
+	while (*out == NULL) {
+		GB_STEP(gb_onward_refs_next(&tip, &onward, err));
+		if (tip == NULL)
+			break;
+		GB_STEP(find_next_toward(out, self, present, tip, err));
+	}
+done:
+	GB_RELEASE(&onward.refs);
+	return rc;
 }
 
 static void begin_link(const site_switch *self, const char *revision, const char *folder)
@@ -120,11 +127,11 @@ static int write_step(const site_switch *self, gb_commit *commit, const char *re
 	return GB_OK;
 }
 
-static void end_entry(const site_switch *self, bool is_current, const char *name, const char *note)
+static void end_entry(const site_switch *self, bool is_current, const gb_tag *ref, const char *note)
 {
-	gb_html(&self->call->writer, is_current ? " aria-current=\"page\">" : ">");
-	gb_html(&self->call->writer, "<span>%s</span> <span class=\"faint\">%s</span></a>\n", name,
-	        note);
+	gb_html(&self->call->writer, is_current ? " aria-current=\"page\"><span>" : "><span>");
+	gb_write_ref_names(&self->call->writer, &self->refs, ref);
+	gb_html(&self->call->writer, "</span> <span class=\"faint\">%s</span></a>\n", note);
 }
 
 static int write_refs(const site_switch *self, const char *heading, const gb_tags *refs,
@@ -137,7 +144,7 @@ static int write_refs(const site_switch *self, const char *heading, const gb_tag
 
 		GB_TRY(gb_commit_describe(ref->commit, self->call->writer.repo, err));
 		begin_link(self, ref->name, self->place.path);
-		end_entry(self, ref->commit == self->place.commit, ref->name,
+		end_entry(self, ref->commit == self->place.commit, ref,
 		          gb_commit_date(ref->commit, GB_DATE_DAY).text);
 	}
 	return GB_OK;
@@ -156,7 +163,8 @@ static int write_other_sites(const site_switch *self, gb_error *err)
 			const char *folder = sites.items[i].folder;
 
 			begin_link(self, self->place.revision, folder);
-			end_entry(self, strcmp(folder, self->place.path) == 0, folder, "");
+			end_entry(self, strcmp(folder, self->place.path) == 0, &(const gb_tag){.name = folder},
+			          "");
 		}
 	}
 	GB_RELEASE(&sites);
@@ -181,9 +189,9 @@ static int write_switch(const site_switch *self, gb_error *err)
 	        "class=\"menu\">\n",
 	        gb_commit_date(self->place.commit, GB_DATE_DAY).text);
 	GB_TRY(write_other_sites(self, err));
-	GB_TRY(write_refs(self, "Releases and other tags", &self->tags, err));
-	GB_TRY(write_refs(self, "Branches", &self->branches, err));
-	if (self->tags.count + self->branches.count == 0)
+	GB_TRY(write_refs(self, "Releases and other tags", &self->refs.tags, err));
+	GB_TRY(write_refs(self, "Branches", &self->refs.branches, err));
+	if (self->refs.tags.count + self->refs.branches.count == 0)
 		gb_html(writer, "<h2>No branch or tag has this site</h2>\n");
 	gb_html(writer, "</div></details>\n");
 	return write_step(self, next, "next", "Next \u203A", err);
@@ -200,14 +208,12 @@ static int answer(gb_route_call *call, gb_error *err)
 		               self.place.revision);
 	if (call->pool == GB_POOL_QUICK)
 		return gb_route_pass(call, GB_POOL_BLAME);
-	GB_STEP(gb_tags_list(&self.tags, call->session->repo, err));
-	GB_STEP(gb_branches_list(&self.branches, call->session->repo, err));
-	GB_STEP(keep_refs_with_site(&self.tags, &self, err));
-	GB_STEP(keep_refs_with_site(&self.branches, &self, err));
+	GB_STEP(gb_listed_refs_read(&self.refs, call->session->repo, err));
+	GB_STEP(keep_refs_with_site(&self.refs.tags, &self, err));
+	GB_STEP(keep_refs_with_site(&self.refs.branches, &self, err));
 	rc = write_switch(&self, err);
 done:
-	GB_RELEASE(&self.tags);
-	GB_RELEASE(&self.branches);
+	gb_listed_refs_release(&self.refs);
 	return rc;
 }
 
