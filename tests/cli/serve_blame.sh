@@ -66,6 +66,39 @@ test_links_keep_the_line_across_a_rename() {
 	stop_server
 }
 
+test_a_commit_lists_a_rename_once() {
+	renamed_history
+	mkdir lib
+	git mv src/new.c lib/new.c
+	write src/other.c 'int other;'
+	commit fourth
+	start_server
+	listed() { sed -n '/^<li><span class="badge/s/<[^>]*>//gp' <<<"$out"; }
+	get 200 "/+/$second"
+	assert_equal 'renamed src/new.c from src/old.c' "$(listed)"
+	assert_contains '1 file changed' "$out"
+	get 200 '/+/HEAD%5E%21/lib'
+	assert_equal 'renamed new.c from src/new.c' "$(listed)"
+	get 200 '/+/HEAD%5E%21/src'
+	assert_equal $'renamed new.c to lib/new.c\nadded other.c' "$(listed)"
+	assert_contains '%5E%21/lib/new.c">new.c' "$out"
+
+	# Among many, only those without an edit come unasked.
+	git mv lib/new.c lib/edited.c
+	git mv src/other.c lib/same.c
+	echo '// end' >>lib/edited.c
+	mkdir many
+	touch many/{1..200}
+	commit fifth
+	get 200 /+/HEAD
+	assert_equal $'added lib/edited.c\nremoved lib/new.c\nrenamed lib/same.c from src/other.c' "$(listed | grep lib/)"
+	assert_contains 'href="?renames">Compare 203 files' "$out"
+	get 200 '/+/HEAD?renames'
+	assert_equal $'renamed lib/edited.c from lib/new.c\nrenamed lib/same.c from src/other.c' "$(listed | grep lib/)"
+	assert_lacks '?renames' "$out"
+	stop_server
+}
+
 test_the_end_of_a_shallow_clone_adds_nothing() {
 	renamed_history
 	git clone -q --depth 2 "file://$PWD" ../shallow

@@ -2,6 +2,7 @@
 
 #include "doxygen/site.h"
 #include "output/commit.h"
+#include "serve/routes/changed_files.h"
 #include "serve/routes/object_page.h"
 #include "util/escape.h"
 #include "util/text.h"
@@ -9,49 +10,15 @@
 enum {
 	PAGE_SIZE = 500,
 	MOST_UNGROUPED = 100, /* of all changes; with more, a folder may take one row */
-	FEWEST_IN_GROUP = 20
+	FEWEST_IN_GROUP = 20,
+	MOST_READ = 200 /* files, to find renames without being asked */
 };
 
-typedef struct changed_file {
-	const char *path;
-	bool existed;
-	bool exists;
-} changed_file;
-
-typedef struct change_list {
-	gb_arena *paths;
-	GB_ARRAY(changed_file) files; /* in tree order, so a folder's files stand together */
-	bool has_graphs;
-} change_list;
-
-static int add_change(void *context, const char *path, const gb_entry *before,
-                      const gb_entry *after, gb_error *err)
+/* And at the same time. */
+static bool is_same_person(const gb_person *a, const gb_person *b)
 {
-	change_list *list = context;
-	changed_file file = {NULL, before->kind != GB_ENTRY_ABSENT, after->kind != GB_ENTRY_ABSENT};
-
-	(void)err;
-	list->has_graphs = list->has_graphs || gb_is_doxygen_graph_path(path);
-	GB_TRY(GB_ALLOCATED(file.path = gb_arena_strdup(list->paths, path)));
-	return GB_PUSH(&list->files, file);
-}
-
-static int list_changes(change_list *out, const gb_route_place *place, gb_error *err)
-{
-	gb_repo *repo = place->commit->repo;
-	const gb_tree_visitor visitor = {.visit = add_change, .context = out};
-	gb_folder_pair folder = {.path = place->path, .after = place->entry};
-	gb_commit *parent;
-
-	GB_TRY(gb_commit_parent(&parent, place->commit, 0, repo, err));
-	if (parent != NULL)
-		GB_TRY(
-		    gb_tree_find(&folder.before, gb_repo_reader(repo, 0), &parent->tree, place->path, err));
-	if (folder.before.kind != GB_ENTRY_TREE)
-		folder.before = (gb_entry){0};
-	if (folder.after.kind != GB_ENTRY_TREE)
-		folder.after = (gb_entry){0};
-	return gb_folder_diff(gb_repo_reader(repo, 0), folder, &visitor, err);
+	return strcmp(a->name, b->name) == 0 && strcmp(a->email, b->email) == 0 &&
+	       a->date.seconds == b->date.seconds;
 }
 
 static void write_person(const gb_writer *writer, const char *role, const gb_person *person)
@@ -82,16 +49,21 @@ static void write_message(const gb_writer *writer, const char *message)
 	gb_html(writer, "</pre>\n");
 }
 
-static void write_links(gb_route_call *call, const gb_route_place *place, bool has_graphs)
+static void write_links(gb_route_call *call, const gb_route_place *place,
+                        const gb_changed_files *list)
 {
 	const gb_writer *writer = &call->writer;
+	bool has_graphs = false;
 
+	for (size_t i = 0; i < list->files.count && !has_graphs; i++)
+		has_graphs = gb_is_doxygen_graph_path(list->files.items[i].path);
 	gb_html(writer, "<nav class=\"tabs\" aria-label=\"Views of this commit\">");
 	if (has_graphs && !place->commit->boundary)
 		gb_html(writer, "<a href=\"/+review/%s\">Review its graphs</a>",
 		        gb_oid_hex(&place->commit->id).text);
-	gb_html(writer, "<a href=\"%s\">Files</a><a href=\"%s\">Log</a>",
+	gb_html(writer, "<a href=\"%s\">Files</a><a href=\"%s\">Graph</a><a href=\"%s\">Log</a>",
 	        gb_route_address(call, "/+/", place->revision, ""),
+	        gb_route_address(call, "/+graph/", place->revision, ""),
 	        gb_route_address(call, "/+log/", place->revision, ""));
 	if (call->settings->forge != NULL)
 		gb_html_link(&(const gb_writer){.out = writer->out, .links = call->settings->forge},
@@ -108,7 +80,8 @@ static int write_details(const gb_writer *writer, gb_commit *commit, gb_error *e
 	        *details->subject != '\0' ? details->subject : "(no message)",
 	        gb_oid_hex(&commit->id).text);
 	write_person(writer, "Author", &details->author);
-	write_person(writer, "Committer", &details->committer);
+	if (!is_same_person(&details->author, &details->committer))
+		write_person(writer, "Committer", &details->committer);
 	for (uint32_t i = 0; i < commit->parent_count; i++) {
 		gb_html(writer, "<dt>Parent</dt><dd>");
 		GB_TRY(gb_html_commit(writer, commit->parents[i], err));
@@ -130,17 +103,26 @@ static void write_change_link(const gb_writer *writer, const gb_route_place *pla
 }
 
 static void write_file(const gb_writer *writer, const gb_route_place *place,
-                       const changed_file *file, size_t prefix_size)
+                       const gb_changed_file *file, size_t prefix_size)
 {
-	const char *what = !file->existed ? "added" : !file->exists ? "removed" : "changed";
+	const char *from = file->renamed_from;
+	const char *what = from != NULL || file->renamed_to != NULL ? "renamed"
+	                   : file->before.kind == GB_ENTRY_ABSENT   ? "added"
+	                   : file->after.kind == GB_ENTRY_ABSENT    ? "removed"
+	                                                            : "changed";
 
-	gb_html(writer, "<li><span class=\"badge %s\">%s</span> ", what, what);
-	write_change_link(writer, place, file->path, file->path + prefix_size);
-	gb_html(writer, "</li>\n");
+	gb_html(writer, "<li><span class=\"badge %s\">%s</span> <span>", what, what);
+	write_change_link(writer, place, file->renamed_to != NULL ? file->renamed_to : file->path,
+	                  file->path + prefix_size);
+	if (from != NULL || file->renamed_to != NULL)
+		gb_html(writer, " <small class=\"faint\">%s %s</small>", from != NULL ? "from" : "to",
+		        from != NULL ? from : file->renamed_to);
+	gb_html(writer, "</span></li>\n");
 }
 
 /* How many files from `first` on lie in its subfolder. `*size` is that of the subfolder's path. */
-static size_t count_group(size_t *size, const change_list *list, size_t first, size_t prefix_size)
+static size_t count_group(size_t *size, const gb_changed_files *list, size_t first,
+                          size_t prefix_size)
 {
 	const char *path = list->files.items[first].path;
 	size_t end = first + 1;
@@ -165,17 +147,23 @@ static int write_group(gb_route_call *call, const gb_route_place *place, const c
 	return GB_OK;
 }
 
-static int write_changes(gb_route_call *call, const gb_route_place *place, const change_list *list,
-                         gb_error *err)
+static int write_changes(gb_route_call *call, const gb_route_place *place,
+                         const gb_changed_files *list, gb_error *err)
 {
 	const size_t prefix_size = strlen(place->path) + (*place->path != '\0');
 	const size_t count = list->files.count;
 	gb_pager pager;
 
 	GB_TRY(gb_pager_start(&pager, call, PAGE_SIZE, err));
-	gb_html(&call->writer, "<h2>%s file%s changed%s%s%s</h2>\n<ul class=\"changes\">\n",
-	        gb_format_count(count).text, gb_plural(count), prefix_size > 0 ? " in " : "",
-	        place->path, place->commit->parent_count > 1 ? ", against the first parent" : "");
+	gb_html(&call->writer, "<h2>%s file%s changed%s%s%s</h2>\n", gb_format_count(count).text,
+	        gb_plural(count), prefix_size > 0 ? " in " : "", place->path,
+	        place->commit->parent_count > 1 ? ", against the first parent" : "");
+	if (list->unread > 0)
+		gb_html(&call->writer,
+		        "<p class=\"blob\">A file that was renamed and edited is listed as removed and "
+		        "added. <a href=\"?renames\">Compare %s files to pair them</a></p>\n",
+		        gb_format_count(list->unread).text);
+	gb_html(&call->writer, "<ul class=\"changes\">\n");
 	for (size_t i = 0, size, together; i < count; i += together) {
 		together = count_group(&size, list, i, prefix_size);
 		if (count > MOST_UNGROUPED && together >= FEWEST_IN_GROUP) {
@@ -195,17 +183,22 @@ static int write_changes(gb_route_call *call, const gb_route_place *place, const
 
 int gb_write_commit_page(gb_route_call *call, const gb_route_place *place, gb_error *err)
 {
-	change_list list = {.paths = &call->arena};
+	const bool wants_renames = gb_request_value(call->request, "renames") != NULL;
+	gb_changed_files list = {0};
 	int rc;
 
+	if (wants_renames && call->pool == GB_POOL_QUICK)
+		return gb_route_pass(call, GB_POOL_BLAME);
 	GB_STEP(gb_commit_describe(place->commit, call->writer.repo, err));
-	GB_STEP(list_changes(&list, place, err));
+	GB_STEP(gb_changed_files_list(&list, place->commit, err));
+	GB_STEP(gb_changed_files_narrow(&list, place->commit, place->path,
+	                                wants_renames || list.unread <= MOST_READ, err));
 	GB_STEP(gb_object_page_begin(call, place, "Commit", false));
 	GB_STEP(write_details(&call->writer, place->commit, err));
-	write_links(call, place, list.has_graphs);
+	write_links(call, place, &list);
 	GB_STEP(write_changes(call, place, &list, err));
 	gb_object_page_end(call);
 done:
-	GB_RELEASE(&list.files);
+	gb_changed_files_release(&list);
 	return rc;
 }

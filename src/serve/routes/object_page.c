@@ -267,12 +267,17 @@ bool gb_pager_next(gb_pager *pager)
 static void write_page_link(gb_route_call *call, size_t start, const char *relation,
                             const char *label)
 {
-	const char *filter = gb_request_value(call->request, "q");
+	static const char *const kept[] = {"q", "renames"};
 
-	gb_html(&call->writer, "<a rel=\"%s\" href=\"?s=%zu%s", relation, start,
-	        filter != NULL ? "&q=" : "");
-	for (; filter != NULL && *filter != '\0'; filter++)
-		gb_buf_printf(call->writer.out, "%%%02X", (uint8_t)*filter);
+	gb_html(&call->writer, "<a rel=\"%s\" href=\"?s=%zu", relation, start);
+	for (size_t i = 0; i < GB_COUNT_OF(kept); i++) {
+		const char *value = gb_request_value(call->request, kept[i]);
+
+		if (value == NULL)
+			continue;
+		gb_html(&call->writer, "&amp;%s=", kept[i]);
+		gb_put_url_value(call->writer.out, value);
+	}
 	gb_html(&call->writer, "\">%s</a>", label);
 }
 

@@ -46,7 +46,7 @@ typedef struct gb_pager {
 int gb_pager_start(gb_pager *out, const gb_route_call *call, size_t size, gb_error *err);
 /* Counts an item, and returns whether the page shows it. */
 bool gb_pager_next(gb_pager *pager);
-/* The links to the pages before and after, which keep ?q=. */
+/* The links to the pages before and after, which keep ?q= and ?renames. */
 void gb_write_pager(gb_route_call *call, const gb_pager *pager);
 
 #endif
