@@ -27,8 +27,9 @@ static const char set_up[] =
     "map new; commit second; git branch topic/x\n";
 
 static char folder[256];
-static gb_session session;
-static gb_router router;
+/* As if each pool had one worker. */
+static gb_session sessions[GB_POOL_COUNT];
+static gb_router routers[GB_POOL_COUNT];
 
 static void run_script(const char *script)
 {
@@ -45,8 +46,10 @@ static void run_script(const char *script)
 
 static void remove_repository(void)
 {
-	gb_router_release(&router);
-	gb_session_release(&session);
+	for (size_t i = 0; i < GB_POOL_COUNT; i++) {
+		gb_router_release(&routers[i]);
+		gb_session_release(&sessions[i]);
+	}
 	run_script("rm -rf \"$1\"");
 }
 
@@ -56,14 +59,17 @@ static void make_repository(void)
 	gb_error err;
 
 	snprintf(folder, sizeof folder, "%s/graphblame-XXXXXX", temporary != NULL ? temporary : "/tmp");
-	if (mkdtemp(folder) == NULL)
+	if (mkdtemp(folder) == NULL || atexit(remove_repository) != 0)
 		abort();
 	run_script(set_up);
-	gb_session_set_jobs(&session, 1);
-	if (gb_session_open(&session, folder, &err) < 0 ||
-	    gb_session_read_config(&session, NULL, &err) < 0 || atexit(remove_repository) != 0)
-		abort();
-	router.settings = (gb_serve_settings){.session = &session, .title = "project", .key = {"key"}};
+	for (size_t i = 0; i < GB_POOL_COUNT; i++) {
+		gb_session_set_jobs(&sessions[i], 1);
+		if (gb_session_open(&sessions[i], folder, &err) < 0 ||
+		    gb_session_read_config(&sessions[i], NULL, &err) < 0)
+			abort();
+		routers[i].settings =
+		    (gb_serve_settings){.session = &sessions[i], .title = "project", .key = {"key"}};
+	}
 }
 
 static void check_response(const gb_response *response)
@@ -95,7 +101,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (size == 0 || data[0] != '/')
 		return 0;
-	if (session.repo == NULL)
+	if (*folder == '\0')
 		make_repository();
 	/* With room for the ends of the parts that it lacks. */
 	if ((lines = calloc(size + 3, 1)) == NULL)
@@ -105,9 +111,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	request.path = lines;
 	request.destination = request.path + strlen(request.path) + 1;
 	request.query = request.destination + strlen(request.destination) + 1;
-	gb_router_answer(&response, &pool, &router, &request);
+	gb_router_answer(&response, &pool, &routers[pool], &request);
 	if (pool != GB_POOL_QUICK)
-		gb_router_answer(&response, &pool, &router, &request);
+		gb_router_answer(&response, &pool, &routers[pool], &request);
 	check_response(&response);
 	gb_response_release(&response);
 	free(lines);
