@@ -14,7 +14,10 @@
 
 typedef GB_ARRAY(gb_oid) gb_oids;
 
-/* Read objects by rising rank. It is 0 for one in no pack. For the repository's own thread. */
+/*
+ * Read objects by rising rank. It is 0 for one in no pack. Any thread may ask, once the
+ * repository's own has called a function of this file.
+ */
 uint64_t gb_object_rank(gb_repo *repo, const gb_oid *id);
 
 /*

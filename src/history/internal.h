@@ -42,6 +42,8 @@ typedef struct gb_commit_record {
 	gb_file_change *changes;
 	size_t change_count;
 	gb_file_map files; /* from the first parent */
+	const gb_file_map
+	    *step_files; /* of a merge, if its branches are not read; NULL for no renames */
 } gb_commit_record;
 
 struct gb_timeline {
@@ -50,7 +52,7 @@ struct gb_timeline {
 	struct gb_focus *focus;    /* of a focused timeline; else NULL */
 	gb_timeline *focused;      /* of a whole one, once it is asked for */
 	const gb_commit *position; /* whose tree the live graph holds; NULL at first */
-	bool skips_branches;       /* merges that are visited from now on count as single steps */
+	bool pairs_merges;         /* visits set `step_files` */
 	uint32_t moment;
 	uint32_t mark;                      /* the last value given out for marking tracks or records */
 	GB_ARRAY(gb_track) tracks;          /* by node */
@@ -114,6 +116,9 @@ int gb_timeline_keep_map(gb_file_map *out, gb_timeline *timeline, const gb_pairi
 
 /* Turns the changes of a listed commit, which go by name until then, into changes of files. */
 int gb_timeline_set_map(gb_timeline *timeline, const gb_commit *commit, const gb_file_map *map);
+
+/* Makes a merge count as one step, unless its branch was read. Its visit had `pairs_merges`. */
+int gb_timeline_skip_branches(gb_timeline *timeline, const gb_commit *merge);
 
 /* Appends the renames of a map by name. */
 int gb_timeline_name_renames(gb_renames *out, const gb_timeline *timeline, const gb_file_map *map);

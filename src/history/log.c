@@ -95,9 +95,9 @@ static int is_wanted(bool *out, walk *self, gb_commit *commit, gb_error *err)
 static int fill_window(walk *self, size_t size, gb_error *err)
 {
 	const uint32_t most_merges = self->options->followed_merges;
+	const bool skips_branches = most_merges > 0 && self->merge_count >= most_merges;
 
 	self->window.count = 0;
-	self->timeline->skips_branches = most_merges > 0 && self->merge_count >= most_merges;
 	while (self->window.count < size && self->too_old_in_a_row < SINCE_MARGIN) {
 		gb_commit *commit;
 		bool wanted;
@@ -106,6 +106,8 @@ static int fill_window(walk *self, size_t size, gb_error *err)
 		if (commit == NULL)
 			break;
 		self->too_old_in_a_row = is_too_old(self, commit) ? self->too_old_in_a_row + 1 : 0;
+		if (skips_branches)
+			GB_TRY(gb_timeline_skip_branches(self->timeline, commit));
 		GB_TRY(is_wanted(&wanted, self, commit, err));
 		if (wanted || (gb_selection_follows(&self->selection) && !is_too_old(self, commit)))
 			GB_TRY(GB_PUSH(&self->window, commit));
@@ -401,6 +403,18 @@ static int examine_window(walk *self, gb_error *err)
 	return rc;
 }
 
+/* Window by window, most objects would be unpacked twice. */
+static int visit_whole_line(walk *self, gb_error *err)
+{
+	int rc;
+
+	GB_TRY(gb_range_commits(&self->window, self->repo, self->options->range, true, err));
+	self->timeline->pairs_merges = true;
+	rc = gb_timeline_visit(self->timeline, self->window.items, self->window.count, true, err);
+	self->timeline->pairs_merges = false;
+	return rc;
+}
+
 static int run_walk(walk *self, gb_error *err)
 {
 	const gb_log_options *options = self->options;
@@ -409,6 +423,8 @@ static int run_walk(walk *self, gb_error *err)
 	int rc = GB_OK;
 
 	GB_TRY(compile_authors(self, err));
+	if (options->followed_merges > 0)
+		GB_TRY(visit_whole_line(self, err));
 	GB_TRY(gb_range_iterator_start(&self->commits, self->repo, options->range,
 	                               options->first_parent, may_stop || options->since != 0, err));
 	while (rc == GB_OK) {

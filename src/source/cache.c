@@ -27,6 +27,7 @@ typedef struct request {
 	uint32_t blob;
 	uint32_t path_number;
 	uint64_t rank;
+	uint32_t group; /* of those that are read together */
 	bool is_sample;
 	bool is_likely_small; /* as another version was */
 } request;
@@ -120,6 +121,11 @@ static int number_blob(request *wanted, gb_scan_cache *cache, const char *path, 
 	return added;
 }
 
+static const blob_key *key_of(const gb_scan_cache *cache, uint32_t blob)
+{
+	return (const blob_key *)gb_table_key(&cache->ids, blob);
+}
+
 static int keep_record(const gb_scan **out, gb_scan_cache *cache, const gb_buf *record)
 {
 	uint32_t id;
@@ -137,7 +143,7 @@ static int scan_blob(gb_scan_cache *cache, request wanted, unsigned worker, gb_e
 {
 	static const gb_scan absent = {.obstacle = GB_OBSTACLE_ABSENT};
 	gb_reader *reader = gb_repo_reader(cache->repo, worker);
-	const blob_key *key = (const blob_key *)gb_table_key(&cache->ids, wanted.blob);
+	const blob_key *key = key_of(cache, wanted.blob);
 	const gb_oid *id = &key->id;
 	gb_scan_options options = cache->options;
 	gb_scanned_blob *blob = &cache->blobs.items[wanted.blob];
@@ -194,7 +200,6 @@ int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid 
 		return added;
 	GB_TRY(gb_table_add_string(&wanted.path_number, &cache->paths, path));
 	wanted.path = gb_table_key(&cache->paths, wanted.path_number);
-	wanted.rank = gb_object_rank(cache->repo, blob);
 	return GB_PUSH(&cache->requests, wanted);
 }
 
@@ -203,15 +208,64 @@ static int compare_requests(const void *left, const void *right)
 	const request *a = left;
 	const request *b = right;
 
+	if (a->group != b->group)
+		return GB_COMPARE(a->group, b->group);
 	return a->rank != b->rank ? GB_COMPARE(a->rank, b->rank) : GB_COMPARE(a->blob, b->blob);
 }
 
-static int compare_by_path(const void *left, const void *right)
+/* From the end: git makes deltas among files whose names end alike, such as one that moved. */
+static int compare_names(const void *left, const void *right)
 {
-	const request *a = left;
-	const request *b = right;
+	const char *a = *(const char *const *)left;
+	const char *b = *(const char *const *)right;
+	size_t a_size = strlen(a);
+	size_t b_size = strlen(b);
 
-	return a->path != b->path ? strcmp(a->path, b->path) : compare_requests(a, b);
+	while (a_size > 0 && b_size > 0 && a[a_size - 1] == b[b_size - 1])
+		a_size--, b_size--;
+	return a_size > 0 && b_size > 0 ? GB_COMPARE(a[a_size - 1], b[b_size - 1])
+	                                : GB_COMPARE(a_size, b_size);
+}
+
+static int group_by_path(gb_scan_cache *cache)
+{
+	const uint32_t count = gb_table_count(&cache->paths);
+	gb_strings sorted = {0};
+	gb_ids places = {0};
+	int rc;
+
+	GB_STEP(GB_RESIZE(&places, count));
+	for (uint32_t i = 0; i < count; i++)
+		GB_STEP(GB_PUSH(&sorted, gb_table_key(&cache->paths, i)));
+	GB_SORT(&sorted, compare_names);
+	for (uint32_t i = 0; i < count; i++)
+		places.items[gb_table_find_string(&cache->paths, sorted.items[i])] = i;
+	for (size_t i = 0; i < cache->requests.count; i++)
+		cache->requests.items[i].group = places.items[cache->requests.items[i].path_number];
+done:
+	GB_RELEASE(&sorted);
+	GB_RELEASE(&places);
+	return rc;
+}
+
+static int rank_request(void *context, size_t index, unsigned worker, gb_error *err)
+{
+	gb_scan_cache *cache = context;
+	request *wanted = &cache->requests.items[index];
+
+	(void)worker, (void)err;
+	wanted->rank = gb_object_rank(cache->repo, &key_of(cache, wanted->blob)->id);
+	return GB_OK;
+}
+
+static int sort_requests(gb_scan_cache *cache, gb_error *err)
+{
+	if (gb_packs_go_by_path(cache->repo))
+		GB_TRY(group_by_path(cache));
+	GB_TRY(gb_parallel_for(cache->requests.count, LARGEST_BATCH, gb_repo_runtime(cache->repo)->jobs,
+	                       rank_request, cache, err));
+	GB_SORT(&cache->requests, compare_requests);
+	return GB_OK;
 }
 
 static int serve_request(void *context, size_t index, unsigned worker, gb_error *err)
@@ -241,8 +295,7 @@ int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err)
 
 	if (cache->requests.count == 0)
 		return GB_OK;
-	GB_SORT(&cache->requests,
-	        gb_packs_go_by_path(cache->repo) ? compare_by_path : compare_requests);
+	GB_TRY(sort_requests(cache, err));
 	GB_TRY(GB_ALLOCATED(cache->small_paths =
 	                        gb_calloc(gb_table_count(&cache->paths), sizeof *cache->small_paths)));
 	rc =

@@ -154,6 +154,17 @@ done:
 	return rc;
 }
 
+int gb_timeline_skip_branches(gb_timeline *timeline, const gb_commit *merge)
+{
+	gb_commit_record *record = gb_timeline_record_of(timeline, merge);
+
+	if (record->followed || gb_timeline_has_listed(timeline, merge->parents[1]))
+		return GB_OK;
+	record->is_step = true;
+	return gb_timeline_set_map(timeline, merge,
+	                           record->step_files != NULL ? record->step_files : &(gb_file_map){0});
+}
+
 const gb_file_change *gb_timeline_changes(size_t *count, const gb_timeline *timeline,
                                           const gb_commit *commit)
 {

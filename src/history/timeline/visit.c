@@ -261,9 +261,9 @@ static int announce(tour *self, const gb_tree_change *change)
 	return gb_sources_announce(self->timeline->sources, path, &change->after.id);
 }
 
-static bool is_step(const tour *self, const gb_commit *commit)
+static bool is_paired(const tour *self, const gb_commit *commit)
 {
-	return commit->parent_count <= 1 || self->timeline->skips_branches;
+	return commit->parent_count <= 1 || self->timeline->pairs_merges;
 }
 
 /* What is scanned first and then compared for renames need not be unpacked twice. */
@@ -273,7 +273,7 @@ static int keep_candidates(tour *self, size_t stop)
 	bool deletes = false;
 	bool adds = false;
 
-	if (!self->stops.items[stop].listed || !is_step(self, self->stops.items[stop].commit))
+	if (!self->stops.items[stop].listed || !is_paired(self, self->stops.items[stop].commit))
 		return GB_OK;
 	for (size_t i = 0; i < count; i++) {
 		deletes |= gb_tree_change_at(&self->legs, stop, i)->after.kind == GB_ENTRY_ABSENT;
@@ -399,10 +399,10 @@ static int keep_changes(tour *self, size_t stop)
 	const gb_commit *commit = self->stops.items[stop].commit;
 	gb_commit_record *record = &self->timeline->records.items[commit->index];
 
-	record->followed = record->is_step = is_step(self, commit);
+	record->followed = record->is_step = commit->parent_count <= 1;
 	if (commit->parent_count == 0)
 		GB_TRY(list_all_files_as_new(self, commit));
-	else if (record->is_step)
+	else if (is_paired(self, commit))
 		GB_TRY(queue_renames(self, stop));
 	record->listed = true;
 
@@ -447,6 +447,14 @@ static int solve_small_pairing(void *context, size_t index, unsigned worker, gb_
 	return is_large(pairing) ? GB_OK : gb_pairing_solve(pairing, self->repo, worker, err);
 }
 
+static int keep_renames(gb_timeline *timeline, const gb_commit *commit, const gb_file_map *map)
+{
+	if (commit->parent_count <= 1)
+		return gb_timeline_set_map(timeline, commit, map);
+	return GB_ALLOCATED(gb_timeline_record_of(timeline, commit)->step_files =
+	                        gb_arena_copy(&timeline->arena, map, sizeof *map));
+}
+
 static int pair_renames(tour *self, gb_error *err)
 {
 	GB_TRY(gb_parallel_for(self->rename_jobs.count, 1, gb_repo_runtime(self->repo)->jobs,
@@ -458,7 +466,7 @@ static int pair_renames(tour *self, gb_error *err)
 		if (is_large(&job->pairing))
 			GB_TRY(gb_pairing_solve(&job->pairing, self->repo, GB_ALL_WORKERS, err));
 		GB_TRY(gb_timeline_keep_map(&map, self->timeline, &job->pairing, &(gb_ids){0}));
-		GB_TRY(gb_timeline_set_map(self->timeline, job->commit, &map));
+		GB_TRY(keep_renames(self->timeline, job->commit, &map));
 	}
 	return GB_OK;
 }
