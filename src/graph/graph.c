@@ -42,7 +42,7 @@ int gb_graph_add_edge(gb_graph *graph, gb_edge edge)
 	return GB_PUSH(&graph->edges, edge);
 }
 
-int gb_compare_skips(const void *left, const void *right)
+static int compare_skips(const void *left, const void *right)
 {
 	const gb_skip *a = left;
 	const gb_skip *b = right;
@@ -50,11 +50,28 @@ int gb_compare_skips(const void *left, const void *right)
 	return a->from != b->from ? GB_COMPARE(a->from, b->from) : GB_COMPARE(a->to, b->to);
 }
 
+/* Most lists are short, and one is sorted for each unit behind an edited header. */
+void gb_skips_sort(gb_skip *items, size_t count)
+{
+	if (count > 64) {
+		gb_sort(items, count, sizeof *items, compare_skips);
+		return;
+	}
+	for (size_t i = 1; i < count; i++) {
+		const gb_skip moved = items[i];
+		size_t at = i;
+
+		for (; at > 0 && compare_skips(&moved, &items[at - 1]) < 0; at--)
+			items[at] = items[at - 1];
+		items[at] = moved;
+	}
+}
+
 void gb_skips_renumber(gb_skips *skips, const uint32_t *numbers)
 {
 	for (uint32_t i = 0; i < skips->count; i++)
 		skips->items[i] = (gb_skip){numbers[skips->items[i].from], numbers[skips->items[i].to]};
-	gb_sort(skips->items, skips->count, sizeof(gb_skip), gb_compare_skips);
+	gb_skips_sort(skips->items, skips->count);
 }
 
 int gb_graph_set_skips(gb_graph *graph, uint32_t node, const gb_skips *skips,

@@ -66,7 +66,7 @@ static inline size_t gb_skips_size(size_t count)
 	return sizeof(gb_skips) + count * sizeof(gb_skip);
 }
 
-int gb_compare_skips(const void *left, const void *right);
+void gb_skips_sort(gb_skip *items, size_t count);
 void gb_skips_renumber(gb_skips *skips, const uint32_t *numbers);
 
 /* Accepts NULL. */

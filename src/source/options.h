@@ -46,6 +46,7 @@ typedef struct gb_source_options {
 	bool weighs;      /* nodes get their `code`, which takes a reading of each file to its end */
 	bool classes;     /* the nodes are classes, and the edges their bases and member types */
 	bool omits_skips; /* nobody will ask what a unit reaches */
+	bool shares_no_walks; /* the slow way to the same graph; see live_graph/sharing.c */
 	/* For live_graph/default_build.h: no file is read until a walk enters it. */
 	bool is_default_build;
 	bool headers_are_cxx; /* in that build, those whose names do not say */

@@ -1,4 +1,7 @@
-/* A live that is moved about in a random history must equal a fresh one at every commit. */
+/*
+ * A live graph that is moved about in a random history must equal, at every commit, a fresh one
+ * that shares no walks.
+ */
 #include "support/harness.h"
 #include "support/random_includes.h"
 
@@ -123,6 +126,85 @@ static void write_namesake(gb_buf *out, uint64_t *seed)
 	gb_buf_puts(out, "END\n");
 }
 
+enum {
+	HEADERS = 24
+};
+
+/* Nearly always of a lower header, so that cycles are few. Only -I finds those in v/ and w/. */
+static void write_layered_include(gb_buf *out, uint64_t *seed, uint32_t below)
+{
+	static const char *const others[] = {"<stdio.h>", "<stdio.h>", "\"made.h\"", "<low.h>", "NAME"};
+	const uint32_t kind = test_random(seed, 40);
+
+	if (kind < 5 || below == 0)
+		gb_buf_printf(out, "#include %s\n", PICK(seed, others));
+	else
+		gb_buf_printf(out, "#%s <h%u.h>\n", kind == 5 ? "import" : "include",
+		              test_random(seed, kind == 6 ? HEADERS : below));
+}
+
+/* Each M comes to be both set and tested at some time, as may a guard. */
+static void write_layered_line(gb_buf *out, uint64_t *seed, uint32_t below)
+{
+	static const char *const tests[] = {"#ifdef A",
+	                                    "#ifdef A",
+	                                    "#if B > 1",
+	                                    "#ifndef B",
+	                                    "#ifdef UNSET",
+	                                    "#ifdef EINTR",
+	                                    "#if __has_include(<zlib.h>)",
+	                                    "#if __has_include(\"low.h\")"};
+	const uint32_t kind = test_random(seed, 60);
+
+	if (kind < 4) {
+		gb_buf_printf(out, "#%s M%u\n", kind == 0 ? "undef" : "define", test_random(seed, 12));
+		return;
+	}
+	if (kind == 4)
+		gb_buf_printf(out, "#ifdef G%u\n", test_random(seed, HEADERS));
+	else if (kind < 8)
+		gb_buf_printf(out, kind == 5 ? "#if defined M%u\n" : "#ifdef M%u\n", test_random(seed, 12));
+	else if (kind < 24)
+		gb_buf_printf(out, "%s\n", PICK(seed, tests));
+	write_layered_include(out, seed, below);
+	gb_buf_puts(out, kind < 24 ? "#endif\n" : "");
+}
+
+/* Guarded headers in layers, most of which can share their walks. */
+static void write_layered(gb_buf *out, uint64_t *seed)
+{
+	static const char *const low[] = {"v/low.h", "w/low.h"};
+	const uint32_t kind = test_random(seed, 30);
+	const uint32_t number = test_random(seed, HEADERS);
+	const uint32_t guard = test_random(seed, 20);
+	const bool is_unit = kind >= 24;
+
+	gb_buf_puts(out, kind == 0 ? "D " : "M 100644 inline ");
+	if (kind == 1)
+		gb_buf_printf(out, "%s\n", PICK(seed, low));
+	else
+		gb_buf_printf(out, is_unit ? "u%u.c\n" : "inc/h%u.h\n", is_unit ? number % 8 : number);
+	if (kind == 0)
+		return;
+	gb_buf_puts(out, "data <<END\n");
+	if (!is_unit && guard < 10)
+		gb_buf_printf(out, "#ifndef G%u\n#define G%u\n", number + (guard == 0),
+		              number + (guard == 0));
+	else if (!is_unit && guard < 19)
+		gb_buf_puts(out, "#pragma once\n");
+	for (uint32_t count = test_random(seed, is_unit ? 7 : 4); count > 0; count--)
+		write_layered_line(out, seed, is_unit ? HEADERS : kind == 1 ? 2 : number);
+	gb_buf_puts(out, !is_unit && guard < 10 ? "#endif\nEND\n" : "END\n");
+}
+
+static int make_layers(void **state)
+{
+	if (test_enter_scratch(state) != 0)
+		return -1;
+	test_make_line_of_commits(COMMITS, write_layered);
+	return 0;
+}
+
 static int make_namesakes(void **state)
 {
 	if (test_enter_scratch(state) != 0)
@@ -146,9 +228,14 @@ static void describe(gb_buf *out, gb_live_graph *live)
 
 	gb_buf_truncate(out, 0);
 	assert_ok(gb_live_graph_graph(&graph, live), NULL);
-	for (uint32_t node = 0; node < gb_graph_size(graph); node++)
-		gb_buf_printf(out, "%s %u %u\n", gb_graph_name(graph, node), graph->nodes.items[node].flags,
-		              graph->nodes.items[node].size);
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+		const gb_node *file = &graph->nodes.items[node];
+
+		gb_buf_printf(out, "%s %u %u\n", file->name, file->flags, file->size);
+		for (uint32_t i = 0; file->skips != NULL && i < file->skips->count; i++)
+			gb_buf_printf(out, "skips %u %u\n", file->skips->items[i].from,
+			              file->skips->items[i].to);
+	}
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const gb_edge *edge = &graph->edges.items[i];
 
@@ -174,6 +261,8 @@ static uint64_t digest(const gb_live_graph *live, uint32_t node)
 
 	for (size_t i = 0; i < count; i++)
 		sum = ((sum * 31 + edges[i].to + 1) * 31 + edges[i].line) * 31 + edges[i].flags;
+	for (uint32_t i = 0; described.skips != NULL && i < described.skips->count; i++)
+		sum = (sum * 31 + described.skips->items[i].from) * 31 + described.skips->items[i].to;
 	return sum;
 }
 
@@ -195,14 +284,15 @@ static void move(gb_live_graph *live, digests *known, const gb_commit *from, con
 		assert_int_equal(known->items[node], digest(live, node));
 }
 
-static void assert_fresh(gb_live_graph *live, gb_sources *sources, const gb_commit *commit)
+static void assert_fresh(gb_live_graph *live, gb_repo *repo, const gb_source_options *plain,
+                         gb_scan_cache *cache, const gb_commit *commit)
 {
 	gb_buf expected = {0};
 	gb_buf actual = {0};
 	digests known = {0};
 	gb_live_graph *fresh;
 
-	assert_ok(gb_live_graph_new(&fresh, sources), NULL);
+	assert_ok(gb_live_graph_open(&fresh, repo, plain, cache, NULL), NULL);
 	move(fresh, &known, NULL, commit);
 	describe(&expected, fresh);
 	describe(&actual, live);
@@ -213,37 +303,54 @@ static void assert_fresh(gb_live_graph *live, gb_sources *sources, const gb_comm
 	gb_buf_release(&actual);
 }
 
-static void wander(gb_source_options *options)
+/* A new live graph takes over after every `span` moves. */
+static void wander_in_spans(gb_source_options *options, uint32_t span)
 {
 	gb_repo *repo = test_open_repo(".", 2);
 	const gb_commit *present = NULL;
 	gb_commits commits = {0};
 	gb_range range;
 	gb_sources *sources;
-	gb_live_graph *live;
+	gb_source_options plain;
+	gb_scan_cache *cache;
+	gb_live_graph *live = NULL;
 	uint64_t seed = 2;
 	digests known = {0};
 	gb_error err;
 
 	assert_ok(GB_PUSH(&options->excludes, "skip"), NULL);
 	assert_ok(gb_sources_new(&sources, repo, options), NULL);
-	assert_ok(gb_live_graph_new(&live, sources), NULL);
+	plain = *gb_sources_options(sources);
+	plain.shares_no_walks = true;
+	assert_ok(gb_scan_cache_new(&cache, repo, &plain), NULL);
 	assert_ok(gb_range_resolve(&range, repo, "main", &err), &err);
 	assert_ok(gb_range_commits(&commits, repo, range, true, &err), &err);
 	for (uint32_t i = 0; i < MOVES && commits.count == COMMITS; i++) {
 		const gb_commit *next =
 		    commits.items[i < COMMITS ? COMMITS - 1 - i : test_random(&seed, COMMITS)];
 
+		if (i % span == 0) {
+			gb_live_graph_free(live);
+			assert_ok(gb_live_graph_new(&live, sources), NULL);
+			known.count = 0;
+			present = NULL;
+		}
 		move(live, &known, present, next);
-		assert_fresh(live, sources, next);
+		assert_fresh(live, repo, &plain, cache, next);
 		present = next;
 	}
 	assert_true(known.count > 0);
 	GB_RELEASE(&known);
 	GB_RELEASE(&commits);
 	gb_live_graph_free(live);
+	gb_scan_cache_free(cache);
 	gb_sources_free(sources);
 	gb_repo_free(repo);
+}
+
+static void wander(gb_source_options *options)
+{
+	wander_in_spans(options, MOVES);
 }
 
 static void follows_with_every_branch(void **state)
@@ -280,7 +387,7 @@ static void follows_with_definitions(void **state)
 	wander(&options);
 }
 
-static void wander_with_database(const char *json)
+static void wander_with_database(const char *json, uint32_t span)
 {
 	gb_source_options options = {0};
 	gb_table paths = {0};
@@ -289,7 +396,7 @@ static void wander_with_database(const char *json)
 	assert_non_null(gb_table_intern(&paths, "m.c"));
 	assert_ok(gb_database_parse(&options.database, json, strlen(json), &paths, &err), &err);
 	gb_table_release(&paths);
-	wander(&options);
+	wander_in_spans(&options, span);
 }
 
 static void follows_with_a_database(void **state)
@@ -299,7 +406,17 @@ static void follows_with_a_database(void **state)
 	    "[{\"directory\": \"/r\", \"file\": \"m.c\", \"command\": \"cc -Ia -DA -include q.h\"},"
 	    " {\"directory\": \"/r\", \"file\": \"m.c\", \"command\": \"cc -Ib -DB\"},"
 	    " {\"directory\": \"/r/b\", \"file\": \"n.cpp\", \"command\": \"cc -iquote x "
-	    "-I../include\"}]");
+	    "-I../include\"}]",
+	    MOVES);
+}
+
+/* Each command is a file and its flags. */
+static void write_database(gb_buf *out, const char *const (*commands)[2], size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		gb_buf_printf(out, "%c{\"directory\": \"/r\", \"file\": \"%s\", \"command\": \"cc %s\"}",
+		              i == 0 ? '[' : ',', commands[i][0], commands[i][1]);
+	gb_buf_putc(out, ']');
 }
 
 /* An answer is shared by such commands, and which of them asks first differs from move to move. */
@@ -311,12 +428,43 @@ static void follows_with_search_paths_that_begin_alike(void **state)
 	gb_buf json = {0};
 
 	(void)state;
-	for (size_t i = 0; i < GB_COUNT_OF(commands); i++)
-		gb_buf_printf(&json, "%c{\"directory\": \"/r\", \"file\": \"%s\", \"command\": \"cc %s\"}",
-		              i == 0 ? '[' : ',', commands[i][0], commands[i][1]);
-	gb_buf_putc(&json, ']');
-	wander_with_database(gb_buf_text(&json));
+	write_database(&json, commands, GB_COUNT_OF(commands));
+	wander_with_database(gb_buf_text(&json), MOVES);
 	gb_buf_release(&json);
+}
+
+/* A live graph shares less and less as it learns of macros, so the short spans test most. */
+static const uint32_t spans[] = {7, 40, MOVES};
+
+static void shares_walks_with_a_database(void **state)
+{
+	static const char *const commands[][2] = {{"m.c", "-Iinc"},
+	                                          {"u0.c", "-Iinc -Iv -DA"},
+	                                          {"u1.c", "-Iinc -Iw -DA"},
+	                                          {"u2.c", "-Iinc -Iv -DA"},
+	                                          {"u3.c", "-Iinc -Iv -DB=2 -DNAME='<h0.h>'"},
+	                                          {"u3.c", "-Iinc -Iw -DA"},
+	                                          {"u4.c", "-Iinc -DB=M1 -DG3"},
+	                                          {"u5.c", "-Iinc -Iw -DA -include h9.h"}};
+	gb_buf json = {0};
+
+	(void)state;
+	write_database(&json, commands, GB_COUNT_OF(commands));
+	for (size_t i = 0; i < GB_COUNT_OF(spans); i++)
+		wander_with_database(gb_buf_text(&json), spans[i]);
+	gb_buf_release(&json);
+}
+
+static void shares_walks_with_definitions(void **state)
+{
+	(void)state;
+	for (size_t i = 0; i < GB_COUNT_OF(spans); i++) {
+		gb_source_options options = {0};
+
+		assert_ok(GB_PUSH(&options.defines, "B=2"), NULL);
+		assert_ok(GB_PUSH(&options.include_path, "inc"), NULL);
+		wander_in_spans(&options, spans[i]);
+	}
 }
 
 static bool is_input(const void *context, const char *path)
@@ -347,7 +495,10 @@ int main(void)
 
 	const struct CMUnitTest of_namesakes[] = {
 	    cmocka_unit_test(follows_with_a_link_on_the_search_path)};
-	const int failed = cmocka_run_group_tests(tests, make_history, test_leave_scratch);
+	const struct CMUnitTest of_layers[] = {cmocka_unit_test(shares_walks_with_a_database),
+	                                       cmocka_unit_test(shares_walks_with_definitions)};
+	int failed = cmocka_run_group_tests(tests, make_history, test_leave_scratch);
 
+	failed += cmocka_run_group_tests(of_layers, make_layers, test_leave_scratch);
 	return failed + cmocka_run_group_tests(of_namesakes, make_namesakes, test_leave_scratch);
 }

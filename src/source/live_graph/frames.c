@@ -1,5 +1,7 @@
 #include "source/live_graph/frames.h"
 
+#include "source/live_graph/sharing.h"
+
 /* A run that passes one of the first two runs away. From then on the third holds, without
  * recursion. */
 enum {
@@ -52,7 +54,22 @@ static int prepare_built(gb_walker *self, const gb_frame *next)
 	if (file->program.scan != NULL && gb_program_is_complete(&file->program, &self->macros))
 		return GB_OK;
 	gb_program_release(&file->program);
-	return gb_program_make(&file->program, file->scan, &self->macros);
+	GB_TRY(gb_program_make(&file->program, file->scan, &self->macros));
+	return gb_sharing_note_program(self, &file->program, GB_NONE);
+}
+
+static int prepare_node(gb_walker *self, gb_frame *next, bool once, gb_error *err)
+{
+	const gb_walked_file *file = &self->files.items[next->file];
+	int is_new;
+
+	GB_TRY(is_new = gb_walker_prepare(self, next->file, err));
+	if (is_new == 1)
+		GB_TRY(gb_sharing_note_program(self, &file->program, next->file));
+	next->is_shareable = file->is_shareable && !once;
+	next->first_step = self->steps.count;
+	next->first_link = self->links.count;
+	return GB_PUSH(&self->steps, (gb_walker_step){next->file, GB_NONE});
 }
 
 /* Returns 1 if a file that this run has seen is to be read again. */
@@ -92,9 +109,7 @@ int gb_frames_enter(gb_walker *self, gb_frame next, bool once, gb_error *err)
 		GB_TRY(admitted = admit_again(self, &next, program, once));
 	} else {
 		GB_TRY(next.built != NULL ? prepare_built(self, &next)
-		                          : gb_walker_prepare(self, next.file, err));
-		if (next.built == NULL)
-			GB_TRY(GB_PUSH(&self->steps, (gb_walker_step){next.file, GB_NONE}));
+		                          : prepare_node(self, &next, once, err));
 		*state = (gb_file_run){
 		    .run = self->macros.run, .guard = GB_NONE, .doubted = self->macros.doubts > 0};
 	}

@@ -4,27 +4,6 @@
 
 #include "source/live_graph/walked_files.h"
 
-#define GB_NO_DOUBT SIZE_MAX
-
-/* A file being read. */
-typedef struct gb_frame {
-	gb_instruction *instructions;
-	uint32_t count;
-	uint32_t at;
-	uint32_t file;          /* for a file of the build, the nearest node below it */
-	gb_build_file *built;   /* or NULL */
-	gb_instruction *origin; /* the include in `file` that led to `built`; NULL in a unity source */
-	const char *folder;     /* as in gb_include_site */
-	size_t doubt;           /* the mark of a doubt that ends with it, or GB_NO_DOUBT */
-	bool unsure;            /* of the present branch; each file starts sure */
-	bool blind;             /* every condition is unknown */
-} gb_frame;
-
-static inline gb_frame *gb_frames_top(const gb_walker *self)
-{
-	return &self->frames.items[self->frames.count - 1];
-}
-
 /* A quick answer for most includes: this run has surely read the file, and its guard is up. */
 static inline bool gb_frames_is_guarded(const gb_walker *self, uint32_t node)
 {

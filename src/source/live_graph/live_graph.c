@@ -15,6 +15,7 @@
 #include "source/live_graph/live_graph.h"
 
 #include "source/live_graph/edges.h"
+#include "source/live_graph/skips.h"
 
 struct gb_live_graph {
 	gb_live_files files;

@@ -38,10 +38,11 @@ static int add_presets(gb_walker *self, const gb_flag *flags, size_t count)
 	return GB_PUSH(&self->presets, (preset){.symbol = GB_NONE});
 }
 
-static void set_presets(gb_walker *self, uint32_t first)
+static int set_presets(gb_walker *self, uint32_t first)
 {
 	for (const preset *macro = &self->presets.items[first]; macro->symbol != GB_NONE; macro++)
 		gb_macros_set(&self->macros, macro->symbol, macro->definition, macro->unsure);
+	return GB_PUSH(&self->preset_starts, first);
 }
 
 /* `flags` last as long as the walker. */
@@ -54,8 +55,7 @@ static int set_macros(gb_walker *self, const gb_flag *flags, size_t count)
 	GB_TRY(is_new = find_presets(&first, self, key, sizeof key));
 	if (is_new == 1)
 		GB_TRY(add_presets(self, flags, count));
-	set_presets(self, first);
-	return GB_OK;
+	return set_presets(self, first);
 }
 
 /* Nothing says whether a .h that no translation unit reaches is C or C++. */
@@ -79,7 +79,11 @@ static gb_run_language language_of(const gb_source_options *options, const char 
 
 static int define_language(gb_walker *self, gb_run_language run)
 {
-	const uintptr_t key[] = {(uintptr_t)run.dialect, run.language, run.is_open};
+	const gb_dialect *said = run.dialect;
+	const uintptr_t key[] = {run.language,        run.is_open,       (uintptr_t)said->standard,
+	                         said->is_known,      said->microsoft,   said->defaults_to_cxx14,
+	                         said->old_cplusplus, said->early_cxx23, said->extended,
+	                         said->exceptions,    said->rtti};
 	uint32_t first;
 	int is_new;
 
@@ -93,8 +97,7 @@ static int define_language(gb_walker *self, gb_run_language run)
 			GB_TRY(GB_PUSH(flags, (gb_flag){GB_FLAG_MAY_DEFINE, "__cplusplus"}));
 		GB_TRY(add_presets(self, flags->items, flags->count));
 	}
-	set_presets(self, first);
-	return GB_OK;
+	return set_presets(self, first);
 }
 
 /* The list is long, so equal commands share it. A false preset before it holds its marks. */
@@ -126,8 +129,7 @@ static int define_profile(gb_walker *self, gb_run_language run)
 		GB_TRY(add_presets(self, self->language.flags.items, self->language.flags.count));
 	}
 	self->settled_marks = (uint8_t)self->presets.items[first].symbol;
-	set_presets(self, first + 1);
-	return GB_OK;
+	return set_presets(self, first + 1);
 }
 
 /* A profile that fits takes the place of what is inferred about the compiler. */
@@ -149,6 +151,7 @@ static int predefine(gb_walker *self, const char *path, const gb_compilation *co
 
 int gb_presets_start_run(gb_walker *self, const char *path, const gb_compilation *compilation)
 {
+	self->preset_starts.count = 0;
 	if (!gb_source_options_are_doxygens(self->live->options))
 		GB_TRY(predefine(self, path, compilation));
 	return set_macros(self, self->definitions.items, self->definitions.count);

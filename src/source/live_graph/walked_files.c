@@ -62,7 +62,7 @@ int gb_walker_prepare(gb_walker *walker, uint32_t node, gb_error *err)
 	if (rc >= 0)
 		swap_program(file, &program);
 	gb_program_release(&program);
-	return rc;
+	return rc < 0 ? rc : 1;
 }
 
 static bool is_same_answer(const gb_resolved_include *resolved, const gb_include *include,
@@ -134,4 +134,13 @@ void gb_walked_file_forget(gb_walked_file *file)
 	file->first_forced = 0;
 	GB_RELEASE(&file->visits);
 	GB_RELEASE(&file->resolutions);
+}
+
+void gb_kept_walk_release(gb_kept_walk *walk)
+{
+	free(walk->links);
+	free(walk->skips);
+	walk->links = NULL;
+	walk->skips = NULL;
+	GB_RELEASE(&walk->users);
 }

@@ -25,6 +25,7 @@
 #include "source/language.h"
 #include "source/live_graph/frames.h"
 #include "source/live_graph/presets.h"
+#include "source/live_graph/sharing.h"
 #include "source/macro_kinds.h"
 #include "util/path.h"
 #include "util/text.h"
@@ -51,8 +52,9 @@ static void note_unread(gb_walker *self, const gb_include *include, const gb_fou
 	if (found->resolution.node == GB_NONE ||
 	    (include->flags & (GB_INCLUDE_MODULE | GB_INCLUDE_EMBED)) != 0)
 		return;
-	self->left_repository = true;
-	self->lacks_header |= found->seems_generated;
+	gb_walker_add_effects(
+	    self, gb_frames_top(self),
+	    (gb_walk_effects){.lacks_header = found->seems_generated, .left_repository = true});
 }
 
 /* A member of a unity source is read once those before it have been. */
@@ -112,6 +114,20 @@ static int take_step(gb_found_include *out, gb_walker *self, gb_instruction *ins
 	               (gb_walker_step){include->includer, resolved * 2 + (unsure || present->unsure)});
 }
 
+/* Returns 1 if the file needs no reading. */
+static int pass_over(gb_walker *self, const gb_found_include *found)
+{
+	int linked;
+
+	if (found->site.folder != NULL)
+		GB_TRY(gb_sharing_forbid(self, found->resolution.file));
+	GB_TRY(linked = gb_sharing_link(self, found->resolution.file));
+	if (linked == 1 || !gb_frames_is_guarded(self, found->resolution.file))
+		return linked;
+	gb_frames_top(self)->is_shareable = false;
+	return 1;
+}
+
 /* `unsure` is about its name. */
 static int follow_include(gb_walker *self, gb_instruction *instruction, const gb_include *include,
                           bool unsure, gb_error *err)
@@ -122,8 +138,12 @@ static int follow_include(gb_walker *self, gb_instruction *instruction, const gb
 	gb_found_include found;
 	gb_frame next;
 	int entered;
+	int passed = 0;
 
 	GB_TRY(take_step(&found, self, instruction, include, unsure));
+	gb_walker_add_effects(self, gb_frames_top(self),
+	                      (gb_walk_effects){.searched = found.resolution.searched});
+	gb_frames_top(self)->is_shareable &= (include->flags & GB_INCLUDE_MODULE) == 0;
 	if (origin == NULL && found.resolution.file == self->frames.items[0].file) {
 		end_unity_source(self);
 		return GB_OK;
@@ -134,8 +154,9 @@ static int follow_include(gb_walker *self, gb_instruction *instruction, const gb
 			note_unread(self, include, &found);
 		return GB_OK;
 	}
-	if (!is_worth_entering(self, include) ||
-	    (found.site.file == NULL && gb_frames_is_guarded(self, found.resolution.file)))
+	if (found.site.file == NULL)
+		GB_TRY(passed = pass_over(self, &found));
+	if (passed == 1 || !is_worth_entering(self, include))
 		return GB_OK;
 	next = (gb_frame){.file = found.site.file != NULL ? include->includer : found.resolution.file,
 	                  .built = found.site.file,
@@ -143,6 +164,7 @@ static int follow_include(gb_walker *self, gb_instruction *instruction, const gb
 	                  .folder = found.site.folder,
 	                  .doubt = unsure ? gb_macros_start_doubt(&self->macros) : GB_NO_DOUBT};
 	GB_TRY(entered = gb_frames_enter(self, next, once, err));
+	gb_frames_top(self)->is_shareable &= entered == 1;
 	for (size_t i = 0; entered == 0 && next.built != NULL && i < next.built->lent.count; i++)
 		GB_TRY(gb_frames_lend(self, origin, next.built->lent.items[i]));
 	return GB_OK;
@@ -165,7 +187,7 @@ static int expand_name(gb_include *include, gb_walker *self)
 		rc = GB_ALLOCATED(include->spelling);
 	}
 	gb_arena_release(&pasted);
-	return rc == GB_ENOMEM ? rc : GB_OK;
+	return rc == GB_ENOMEM ? rc : gb_sharing_note_tests(self);
 }
 
 static bool doxygen_skips_include(const gb_include *include)
@@ -219,6 +241,8 @@ static int has_include(gb_truth *out, void *context, const char *name, unsigned 
 	GB_TRY(gb_build_files_resolve(
 	    &found, &self->build, &include,
 	    (gb_include_site){gb_frames_top(self)->built, gb_frames_top(self)->folder}));
+	gb_walker_add_effects(self, gb_frames_top(self),
+	                      (gb_walk_effects){.searched = found.resolution.searched});
 	if (found.resolution.exists || gb_is_standard_header(name, strlen(name)))
 		*out = GB_TRUE;
 	else
@@ -235,16 +259,24 @@ static bool may_be_defined(void *context, uint32_t symbol)
 	gb_walker *self = context;
 	const gb_database *database = options_of(self)->database;
 	const char *name = gb_table_key(&self->macros.names, symbol);
-	uint8_t *kind = &self->macros.symbols.items[symbol].kind;
+	uint8_t kind = self->macros.symbols.items[symbol].kind;
+	bool always;
+	bool after_outside;
 
-	if (*kind == 0)
-		*kind = gb_macro_kind(name);
-	if ((gb_macro_mark(*kind) & self->settled_marks) != 0)
+	if (kind == 0)
+		kind = self->macros.symbols.items[symbol].kind = gb_macro_kind(name);
+	if ((gb_macro_mark(kind) & self->settled_marks) != 0)
 		return false;
-	if (!gb_macro_may_be_predefined(*kind, &self->macros, self->left_repository) &&
-	    (!self->lacks_header || name[0] == '_'))
+	always = gb_macro_may_be_predefined(kind, &self->macros, false);
+	after_outside = always || gb_macro_may_be_predefined(kind, &self->macros, true);
+	if ((!after_outside && name[0] == '_') ||
+	    (database != NULL && gb_database_sets_macro(database, name)))
 		return false;
-	return database == NULL || !gb_database_sets_macro(database, name);
+	if (!after_outside)
+		gb_sharing_test_lack(self);
+	gb_frames_top(self)->is_shareable &= always == after_outside;
+	return (self->left_repository ? after_outside : always) ||
+	       (self->lacks_header && name[0] != '_');
 }
 
 static bool has_open_macros(const gb_walker *self, const gb_instruction *branch)
@@ -271,8 +303,19 @@ static int evaluate(gb_truth *out, gb_walker *self, const gb_instruction *branch
 	return report_limit(self);
 }
 
+static bool tests_own_guard(const gb_walker *self, const gb_instruction *branch)
+{
+	const gb_frame *open = gb_frames_top(self);
+
+	return open->built == NULL && branch == open->instructions &&
+	       branch->symbol == self->files.items[open->file].program.guard &&
+	       branch[1].kind == GB_DIRECTIVE_DEFINE && branch[1].flags == GB_DEFINE_OF_GUARD;
+}
+
 static int test(gb_truth *out, gb_walker *self, const gb_instruction *branch)
 {
+	if (self->sharing.is_on && branch->symbol != GB_NONE && !tests_own_guard(self, branch))
+		GB_TRY(GB_PUSH(&self->macros.consulted, branch->symbol));
 	if (branch->flags == 0 && strcmp(branch->text, "1") == 0)
 		*out = GB_TRUE;
 	else if (gb_frames_top(self)->blind)
@@ -288,7 +331,7 @@ static int test(gb_truth *out, gb_walker *self, const gb_instruction *branch)
 		*out = gb_truth_not(*out);
 	if (*out == GB_UNSURE && is_doxygens(self))
 		*out = GB_FALSE;
-	return GB_OK;
+	return gb_sharing_note_tests(self);
 }
 
 static int read_branch(gb_walker *self, const gb_instruction *branch)
@@ -369,15 +412,21 @@ static int read_instruction(gb_walker *self, gb_error *err)
 	return GB_OK;
 }
 
+static int read_on(gb_walker *self, gb_error *err)
+{
+	if (gb_frames_top(self)->at < gb_frames_top(self)->count)
+		return read_instruction(self, err);
+	if (self->frames.count > 1)
+		GB_TRY(gb_sharing_end_file(self));
+	gb_frames_leave(self);
+	return GB_OK;
+}
+
 /* Reads on until only `depth` files are open. */
 static int read_files(gb_walker *self, size_t depth, gb_error *err)
 {
-	while (self->frames.count > depth) {
-		if (gb_frames_top(self)->at < gb_frames_top(self)->count)
-			GB_TRY(read_instruction(self, err));
-		else
-			gb_frames_leave(self);
-	}
+	while (self->frames.count > depth)
+		GB_TRY(read_on(self, err));
 	return GB_OK;
 }
 
@@ -411,23 +460,36 @@ static int read_prelude(gb_walker *self, uint32_t root, const gb_compilation *co
 	    false, err);
 }
 
-static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compilation,
-                    gb_error *err)
+static int start_run(gb_walker *self, uint32_t root, const gb_compilation *compilation)
 {
 	const char *path = gb_live_file_name(self->live, root);
+	gb_ids *context = &self->preset_starts;
 
 	gb_macros_start_run(&self->macros);
 	self->lacks_header = self->left_repository = self->runs_away = false;
 	self->reentries = self->recursions = 0;
+	self->root = root;
+	self->compilation = compilation;
 	self->search = compilation != NULL ? compilation->search : NULL;
 	self->exactness =
 	    compilation != NULL && strcmp(compilation->path, path) == 0 ? GB_INCLUDE_EXACT : 0U;
 	GB_TRY(gb_presets_start_run(self, path, compilation));
+	GB_TRY(GB_PUSH(context, self->exactness | self->kind));
+	return gb_table_add(&self->sharing.context, &self->sharing.contexts, context->items,
+	                    context->count * sizeof *context->items);
+}
+
+static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compilation,
+                    gb_error *err)
+{
+	GB_TRY(start_run(self, root, compilation));
 	GB_TRY(gb_frames_enter(self, (gb_frame){.file = root, .doubt = GB_NO_DOUBT}, is_doxygens(self),
 	                       err));
-	if (compilation != NULL && strcmp(compilation->path, path) == 0)
+	gb_frames_top(self)->is_shareable = false;
+	if (compilation != NULL && self->exactness != 0)
 		GB_TRY(read_prelude(self, root, compilation, err));
-	return read_files(self, 0, err);
+	GB_TRY(read_files(self, 0, err));
+	return self->lacks_header ? gb_sharing_note_lack(self) : GB_OK;
 }
 
 int gb_walker_init(gb_walker *walker, gb_live_files *live)
@@ -435,6 +497,8 @@ int gb_walker_init(gb_walker *walker, gb_live_files *live)
 	const gb_strings *options = &live->options->defines;
 
 	walker->live = walker->build.live = live;
+	walker->sharing.is_on = walker->macros.lists_consulted =
+	    !is_doxygens(walker) && !live->options->is_default_build && !live->options->shares_no_walks;
 	walker->implied.texts = walker->language.texts = &walker->texts;
 	for (size_t i = 0; i < options->count; i++) {
 		const char *definition = gb_macro_from_option(&walker->arena, options->items[i]);
@@ -452,36 +516,88 @@ static int run_compilations(gb_walker *walker, uint32_t root, gb_error *err)
 	const gb_compilation *entries;
 	size_t count;
 
-	walker->steps.count = walker->frames.count = walker->branchings.count = 0;
 	if (database == NULL)
 		return run_once(walker, root, NULL, err);
 	count = gb_database_find(&entries, database, path);
 	for (size_t i = 0; i < count; i++)
 		GB_TRY(run_once(walker, root, &entries[i], err));
-	return count > 0 ? GB_OK : run_once(walker, root, gb_database_nearest(database, path), err);
+	return count > 0 ? (int)count
+	                 : run_once(walker, root, gb_database_nearest(database, path), err);
 }
 
-/* A run that finds an omitted macro to matter may have gone astray, even into an error. */
-int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err)
+/* Stops before the file's end, or as soon as a frame is unshareable. Returns 1 if none was. */
+static int run_shared(gb_walker *walker, uint32_t id, gb_error *err)
 {
-	for (unsigned attempt = 1;; attempt++) {
-		const uint64_t misses = walker->macros.misses;
-		const int rc = run_compilations(walker, root, err);
+	const gb_kept_walk walk = walker->walks.items[id];
 
+	walker->kind = (gb_root_kind)walk.kind;
+	GB_TRY(start_run(walker, walk.root, walk.compilation));
+	GB_TRY(
+	    gb_frames_enter(walker, (gb_frame){.file = walk.file, .doubt = GB_NO_DOUBT}, false, err));
+	while (gb_frames_top(walker)->is_shareable &&
+	       (walker->frames.count > 1 || walker->frames.items->at < walker->frames.items->count))
+		GB_TRY(read_on(walker, err));
+	if (walker->lacks_header)
+		GB_TRY(gb_sharing_note_lack(walker));
+	return gb_sharing_is_possible(walker);
+}
+
+/*
+ * A run that finds an omitted macro to matter, or retires a shared walk, may have gone astray, even
+ * into an error.
+ */
+static int run_until_sure(gb_walker *walker, int (*run)(gb_walker *, uint32_t, gb_error *),
+                          uint32_t subject, gb_error *err)
+{
+	for (unsigned attempt = 1;;) {
+		const uint64_t misses = walker->macros.misses;
+		const uint64_t retirements = walker->sharing.retirements;
+		int rc;
+
+		walker->steps.count = walker->links.count = 0;
+		walker->frames.count = walker->branchings.count = 0;
+		rc = run(walker, subject, err);
 		if (rc == GB_ENOMEM || walker->macros.failed)
 			return GB_ENOMEM;
-		if (walker->macros.misses == misses)
+		if (walker->macros.misses != misses)
+			gb_macros_count_attempt(&walker->macros, attempt++);
+		else if (walker->sharing.retirements == retirements)
 			return rc;
-		gb_macros_count_attempt(&walker->macros, attempt);
 	}
+}
+
+int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err)
+{
+	return run_until_sure(walker, run_compilations, root, err);
+}
+
+int gb_walker_repeat(gb_walk_effects *out, gb_walker *walker, uint32_t id, gb_error *err)
+{
+	int rc;
+
+	GB_TRY(rc = run_until_sure(walker, run_shared, id, err));
+	*out = walker->frames.items->effects;
+	return rc;
 }
 
 void gb_walker_release(gb_walker *walker)
 {
+	gb_ids *const lists[] = {&walker->links,         &walker->free_walks,      &walker->unlinked,
+	                         &walker->stale,         &walker->repeated,        &walker->found,
+	                         &walker->preset_starts, &walker->sharing.retiring};
+
 	for (size_t i = 0; i < walker->files.count; i++) {
 		gb_walked_file_forget(&walker->files.items[i]);
-		GB_RELEASE(&walker->files.items[i].steps);
+		GB_RELEASE(&walker->files.items[i].shared);
 	}
+	for (size_t i = 0; i < walker->walks.count; i++)
+		gb_kept_walk_release(&walker->walks.items[i]);
+	for (size_t i = 0; i < GB_COUNT_OF(lists); i++)
+		GB_RELEASE(lists[i]);
+	GB_RELEASE(&walker->walks);
+	gb_table_release(&walker->sharing.contexts);
+	GB_RELEASE(&walker->sharing.uses);
+	GB_RELEASE(&walker->sharing.testers);
 	GB_RELEASE(&walker->files);
 	GB_RELEASE(&walker->steps);
 	GB_RELEASE(&walker->implied.flags);

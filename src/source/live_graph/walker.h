@@ -6,8 +6,10 @@
 
 /* `walker` starts at {0}. */
 int gb_walker_init(gb_walker *walker, gb_live_files *live);
-/* Sets `steps`. The `walks` counts are the caller's to keep. */
+/* Sets `steps` and `links`, for the caller to count. Returns how many commands the root has. */
 int gb_walker_run(gb_walker *walker, uint32_t root, gb_error *err);
+/* The same for a shared walk, with its effects. Returns 1, or 0 if it cannot be shared any more. */
+int gb_walker_repeat(gb_walk_effects *out, gb_walker *walker, uint32_t id, gb_error *err);
 void gb_walker_release(gb_walker *walker);
 
 #endif

@@ -1,72 +1,51 @@
 #include "source/live_graph/walks.h"
 
 #include "source/database.h"
-
-static bool is_current(const gb_walker *walker, gb_walker_visit visit)
-{
-	return walker->files.items[visit.root].serial == visit.serial;
-}
-
-/* Visits of dropped walks are cleared out once they are the majority. */
-static int add_visit(gb_walker *walker, gb_walked_file *file, uint32_t root)
-{
-	size_t kept = 0;
-
-	if (file->visits.count / 2 > file->walks[GB_ROOT_UNIT] + file->walks[GB_ROOT_OTHER]) {
-		for (size_t i = 0; i < file->visits.count; i++)
-			if (is_current(walker, file->visits.items[i]))
-				file->visits.items[kept++] = file->visits.items[i];
-		file->visits.count = kept;
-	}
-	return GB_PUSH(&file->visits, (gb_walker_visit){root, walker->files.items[root].serial});
-}
-
-/* Adds a root's walk to the counts, or removes it. Edges change only when a count leaves or reaches
- * 0. */
-static int count_walk(gb_walker *walker, uint32_t root, bool adding)
-{
-	const gb_walked_file *start = &walker->files.items[root];
-	const gb_root_kind kind = start->root_kind;
-
-	for (size_t i = 0; i < start->steps.count; i++) {
-		const gb_walker_step step = start->steps.items[i];
-		gb_walked_file *file = &walker->files.items[step.file];
-		uint32_t *count =
-		    step.resolved == GB_NONE
-		        ? &file->walks[kind]
-		        : &file->resolutions.items[step.resolved / 2].walks[kind][step.resolved % 2];
-
-		if ((adding ? (*count)++ : --*count) == 0)
-			GB_TRY(gb_live_files_mark_dirty(walker->live, step.file, GB_KEPT));
-		if (adding && step.resolved == GB_NONE)
-			GB_TRY(add_visit(walker, file, root));
-	}
-	return GB_OK;
-}
+#include "source/live_graph/counts.h"
+#include "source/live_graph/sharing.h"
 
 static int drop_walk(gb_walker *walker, uint32_t root)
 {
-	GB_TRY(count_walk(walker, root, false));
-	GB_RELEASE(&walker->files.items[root].steps);
-	walker->files.items[root].serial++;
+	gb_walked_file *file = &walker->files.items[root];
+
+	GB_TRY(gb_kept_walk_delete(walker, file->own_walk - 1));
+	file->own_walk = 0;
+	file->serial++;
 	return gb_live_files_mark_dirty(walker->live, root, GB_KEPT);
 }
 
 static int add_walk(gb_walker *walker, uint32_t root, gb_root_kind kind, gb_error *err)
 {
-	gb_walked_file *file;
+	uint32_t id;
+	int commands;
 
-	GB_TRY(gb_walker_run(walker, root, err));
-	file = &walker->files.items[root];
-	file->root_kind = kind;
-	GB_TRY(
-	    GB_ALLOCATED(file->steps.items = gb_calloc(walker->steps.count, sizeof(gb_walker_step))));
-	file->steps.count = file->steps.capacity = walker->steps.count;
-	memcpy(file->steps.items, walker->steps.items, walker->steps.count * sizeof(gb_walker_step));
-	return count_walk(walker, root, true);
+	walker->kind = kind;
+	GB_TRY(commands = gb_walker_run(walker, root, err));
+	GB_TRY(gb_kept_walk_new(&id, walker, root, true));
+	gb_kept_walk_at(walker, id)->is_mixed = commands > 1;
+	walker->files.items[root].own_walk = id + 1;
+	return gb_kept_walk_fill(walker, id, 0, 0);
 }
 
-static int drop_walks_if_stale(gb_walker *walker, uint32_t node)
+/* A root is dropped, to be reviewed later. A shared walk keeps its users while it waits. */
+static int undo_visits(gb_walker *walker, const gb_walker_visits *visits)
+{
+	for (size_t i = 0; i < visits->count; i++) {
+		const uint32_t id = visits->items[i].walk;
+
+		if (!gb_visit_is_current(walker, visits->items[i]))
+			continue;
+		if (gb_kept_walk_at(walker, id)->is_root) {
+			GB_TRY(drop_walk(walker, gb_kept_walk_at(walker, id)->file));
+		} else {
+			GB_TRY(gb_kept_walk_empty(walker, id));
+			GB_TRY(GB_PUSH(&walker->stale, id));
+		}
+	}
+	return GB_OK;
+}
+
+static int undo_walks_if_stale(gb_walker *walker, uint32_t node)
 {
 	const gb_live_file *source = gb_live_file_at(walker->live, node);
 	gb_walked_file *file = &walker->files.items[node];
@@ -75,14 +54,53 @@ static int drop_walks_if_stale(gb_walker *walker, uint32_t node)
 	if (source->state == GB_KEPT || file->program.scan == NULL)
 		return GB_OK;
 	if (source->state == GB_EDITED && source->blob.scan != NULL)
-		holds = gb_walker_adopt_scan(walker, node);
-	if (holds != 0)
-		return holds;
-	for (size_t i = 0; i < file->visits.count; i++)
-		if (is_current(walker, file->visits.items[i]))
-			GB_TRY(drop_walk(walker, file->visits.items[i].root));
+		GB_TRY(holds = gb_walker_adopt_scan(walker, node));
+	if (holds == 1)
+		return gb_sharing_note_program(walker, &file->program, node);
+	GB_TRY(undo_visits(walker, &file->visits));
 	gb_walked_file_forget(file);
 	return GB_OK;
+}
+
+/* Returns 1 unless the last run retired this walk, or links back to it. */
+static int may_keep_links(gb_walker *walker, uint32_t id)
+{
+	gb_ids *below = &walker->found;
+
+	below->count = 0;
+	for (size_t i = 0; i < walker->links.count; i++)
+		GB_TRY(GB_PUSH(below, walker->links.items[i]));
+	GB_TRY(gb_walks_add_below(below, walker));
+	return gb_kept_walk_at(walker, id)->is_listed &&
+	       gb_kept_walk_at(walker, id)->stamp != walker->stamp;
+}
+
+/* Its users go on as they went unless its effects have changed. */
+static int repeat_shared_walk(gb_walker *walker, uint32_t id, gb_error *err)
+{
+	gb_kept_walk *walk = gb_kept_walk_at(walker, id);
+	const gb_walk_effects before = walk->effects;
+	gb_walk_effects after = {0};
+	int is_kept = 0;
+
+	if (walk->is_listed && walk->user_count > 0 &&
+	    gb_live_file_at(walker->live, walk->file)->blob.scan != NULL)
+		GB_TRY(is_kept = gb_walker_repeat(&after, walker, id, err));
+	if (is_kept == 1)
+		GB_TRY(is_kept = may_keep_links(walker, id));
+	walk = gb_kept_walk_at(walker, id);
+	if (is_kept == 0) {
+		GB_TRY(gb_sharing_retire(walker, id));
+		return undo_visits(walker, &walk->users);
+	}
+	GB_TRY(gb_kept_walk_fill(walker, id, 0, 0));
+	GB_TRY(GB_PUSH(&walker->repeated, id));
+	walk->effects = after;
+	walk->effects.searched = GB_MAX(before.searched, after.searched);
+	if (after.searched <= before.searched && after.lacks_header == before.lacks_header &&
+	    after.left_repository == before.left_repository)
+		return GB_OK;
+	return undo_visits(walker, &walk->users);
 }
 
 static bool is_unit_root(const gb_live_files *live, uint32_t node)
@@ -102,9 +120,10 @@ static int review_root(gb_walker *walker, uint32_t node, gb_root_kind kind, gb_e
 {
 	const gb_live_files *live = walker->live;
 	const gb_walked_file *file = &walker->files.items[node];
-	const bool walked = file->steps.count > 0;
+	const bool walked = file->own_walk > 0;
 
-	if (!gb_live_file_at(live, node)->will_be_source || (walked && file->root_kind == GB_ROOT_UNIT))
+	if (!gb_live_file_at(live, node)->will_be_source ||
+	    (walked && gb_kept_walk_at(walker, file->own_walk - 1)->kind == GB_ROOT_UNIT))
 		return GB_OK;
 	if (kind == GB_ROOT_UNIT)
 		return !walked && is_unit_root(live, node) ? add_walk(walker, node, kind, err) : GB_OK;
@@ -119,13 +138,17 @@ int gb_walks_update(gb_walker *walker, gb_error *err)
 	const bool units_only = gb_source_options_are_doxygens(live->options);
 
 	GB_TRY(gb_walker_grow(walker));
+	walker->stale.count = walker->repeated.count = 0;
 	for (size_t i = 0; i < live->dirty.count; i++)
-		GB_TRY(drop_walks_if_stale(walker, live->dirty.items[i]));
+		GB_TRY(undo_walks_if_stale(walker, live->dirty.items[i]));
+	for (size_t i = 0; i < walker->stale.count; i++)
+		GB_TRY(repeat_shared_walk(walker, walker->stale.items[i], err));
 	for (size_t i = 0; i < live->dirty.count; i++)
 		GB_TRY(review_root(walker, live->dirty.items[i], GB_ROOT_UNIT, err));
+	GB_TRY(gb_walks_sweep(walker));
 	for (size_t i = 0; i < live->dirty.count && !units_only; i++)
 		GB_TRY(review_root(walker, live->dirty.items[i], GB_ROOT_OTHER, err));
-	return GB_OK;
+	return gb_walks_sweep(walker);
 }
 
 static unsigned doubt_of(const gb_counted_include *counted)
@@ -171,213 +194,4 @@ int gb_walks_list_includes(gb_counted_includes *out, const gb_walker *walker, ui
 	}
 	GB_SORT(out, compare_includes);
 	return GB_OK;
-}
-
-static bool has_new_targets(const gb_past_file *past, const gb_live_file *file)
-{
-	bool differs = past->replaced && past->edge_count != file->edge_count;
-
-	for (uint32_t i = 0; past->replaced && i < file->edge_count && !differs; i++)
-		differs = past->edges[i].to != file->edges[i].to;
-	return differs;
-}
-
-static int add_unit(gb_unit_skips *self, uint32_t node)
-{
-	if (self->stamps.items[node] == self->stamp)
-		return GB_OK;
-	self->stamps.items[node] = self->stamp;
-	return GB_PUSH(&self->units, node);
-}
-
-/* The file of the named module that the step imports, or GB_NONE. */
-static uint32_t module_of(const gb_walker *walker, gb_walker_step step)
-{
-	const gb_resolved_include *resolved;
-
-	if (step.resolved == GB_NONE)
-		return GB_NONE;
-	resolved = &walker->files.items[step.file].resolutions.items[step.resolved / 2];
-	return (resolved->include.flags & GB_INCLUDE_MODULE) != 0 ? resolved->resolution.node : GB_NONE;
-}
-
-/* Lists the root if its walk came, went or was repeated, and watches what it imports. */
-static int notice_walk(gb_unit_skips *self, const gb_walker *walker, uint32_t root)
-{
-	const gb_walked_file *file = &walker->files.items[root];
-	const uint32_t walk = file->serial * 2 + (file->steps.count > 0);
-
-	if (self->modules.items[root].walk == walk)
-		return GB_OK;
-	self->modules.items[root].walk = walk;
-	for (size_t i = 0; i < file->steps.count; i++) {
-		const uint32_t pair[] = {module_of(walker, file->steps.items[i]), root};
-		uint32_t id;
-		int added;
-
-		if (pair[0] == GB_NONE)
-			continue;
-		GB_TRY(added = gb_table_add(&id, &self->imports, pair, sizeof pair));
-		if (added == 1)
-			GB_TRY(GB_PUSH(&self->modules.items[pair[0]].importers, root));
-	}
-	return add_unit(self, root);
-}
-
-/*
- * A unit that was walked again has been dirty. One that was not may pass a file with new edges, or
- * import a module of either kind.
- */
-static int list_units(gb_unit_skips *self, const gb_walker *walker)
-{
-	const gb_live_files *live = walker->live;
-
-	self->units.count = 0;
-	self->stamp++;
-	for (size_t i = 0; i < live->past.count; i++) {
-		const gb_past_file *past = &live->past.items[i];
-		const gb_walked_file *file = &walker->files.items[past->node];
-
-		GB_TRY(notice_walk(self, walker, past->node));
-		if (!has_new_targets(past, gb_live_file_at(live, past->node)))
-			continue;
-		for (size_t k = 0; k < file->visits.count; k++) {
-			if (is_current(walker, file->visits.items[k]))
-				GB_TRY(add_unit(self, file->visits.items[k].root));
-		}
-	}
-	for (size_t i = 0; i < self->units.count; i++) {
-		const gb_ids *importers = &self->modules.items[self->units.items[i]].importers;
-
-		for (size_t k = 0; k < importers->count; k++)
-			GB_TRY(add_unit(self, importers->items[k]));
-	}
-	return GB_OK;
-}
-
-/* Includes are followed in the order of their lines, so the search goes on from the last. */
-static void mark_taken(gb_unit_skips *self, const gb_live_file *file, uint32_t node,
-                       uint32_t target)
-{
-	uint32_t *at = &self->last_taken.items[node];
-
-	for (uint32_t tried = 0; tried < file->edge_count;
-	     tried++, *at = (*at + 1) % file->edge_count) {
-		if (file->edges[*at].to == target) {
-			self->taken.items[self->first_flag.items[node] + *at] = true;
-			return;
-		}
-	}
-}
-
-static int add_root(gb_unit_skips *self, uint32_t root)
-{
-	if (root == GB_NONE || self->modules.items[root].stamp == self->stamp)
-		return GB_OK;
-	self->modules.items[root].stamp = self->stamp;
-	return GB_PUSH(&self->roots, root);
-}
-
-static int mark_steps(gb_unit_skips *self, const gb_walker *walker, const gb_walker_steps *steps)
-{
-	for (size_t i = 0; i < steps->count; i++) {
-		const gb_walker_step step = steps->items[i];
-		const gb_live_file *file = gb_live_file_at(walker->live, step.file);
-
-		if (self->stamps.items[step.file] != self->stamp) {
-			self->stamps.items[step.file] = self->stamp;
-			self->first_flag.items[step.file] = (uint32_t)self->taken.count;
-			self->last_taken.items[step.file] = 0;
-			GB_TRY(GB_RESIZE(&self->taken, self->taken.count + file->edge_count));
-			GB_TRY(GB_PUSH(&self->entered, step.file));
-		}
-		GB_TRY(add_root(self, module_of(walker, step)));
-		if (step.resolved != GB_NONE)
-			mark_taken(self, file, step.file,
-			           walker->files.items[step.file]
-			               .resolutions.items[step.resolved / 2]
-			               .resolution.node);
-	}
-	return GB_OK;
-}
-
-static int find_skips(gb_unit_skips *self, const gb_walker *walker, uint32_t unit)
-{
-	self->found.count = self->taken.count = self->entered.count = self->roots.count = 0;
-	if (walker->files.items[unit].root_kind != GB_ROOT_UNIT)
-		return GB_OK;
-	self->stamp++;
-	GB_TRY(add_root(self, unit));
-	for (size_t i = 0; i < self->roots.count; i++)
-		GB_TRY(mark_steps(self, walker, &walker->files.items[self->roots.items[i]].steps));
-	for (size_t i = 0; i < self->entered.count; i++) {
-		const uint32_t node = self->entered.items[i];
-		const gb_live_file *file = gb_live_file_at(walker->live, node);
-
-		for (uint32_t k = 0; k < file->edge_count; k++) {
-			if (!self->taken.items[self->first_flag.items[node] + k])
-				GB_TRY(GB_PUSH(&self->found, (gb_skip){node, file->edges[k].to}));
-		}
-	}
-	GB_SORT(&self->found, gb_compare_skips);
-	return GB_OK;
-}
-
-/* Returns 1 if they differ from what the unit had. */
-static int keep_skips(gb_unit_skips *self, uint32_t unit)
-{
-	gb_skips **kept = &self->of_node.items[unit];
-	const size_t count = self->found.count;
-
-	if (count == (*kept != NULL ? (*kept)->count : 0) &&
-	    (count == 0 || memcmp((*kept)->items, self->found.items, count * sizeof(gb_skip)) == 0))
-		return 0;
-	free(*kept);
-	*kept = NULL;
-	if (count == 0)
-		return 1;
-	GB_TRY(GB_ALLOCATED(*kept = malloc(gb_skips_size(count))));
-	(*kept)->count = (uint32_t)count;
-	memcpy((*kept)->items, self->found.items, count * sizeof(gb_skip));
-	return 1;
-}
-
-int gb_unit_skips_update(gb_ids *changed, gb_unit_skips *skips, const gb_walker *walker)
-{
-	const size_t count = walker->files.count;
-
-	GB_TRY(GB_RESIZE(&skips->of_node, count));
-	GB_TRY(GB_RESIZE(&skips->stamps, count));
-	GB_TRY(GB_RESIZE(&skips->first_flag, count));
-	GB_TRY(GB_RESIZE(&skips->last_taken, count));
-	GB_TRY(GB_RESIZE(&skips->modules, count));
-	GB_TRY(list_units(skips, walker));
-	for (size_t i = 0; i < skips->units.count; i++) {
-		int differs;
-
-		GB_TRY(find_skips(skips, walker, skips->units.items[i]));
-		GB_TRY(differs = keep_skips(skips, skips->units.items[i]));
-		if (differs == 1)
-			GB_TRY(GB_PUSH(changed, skips->units.items[i]));
-	}
-	return GB_OK;
-}
-
-void gb_unit_skips_release(gb_unit_skips *skips)
-{
-	for (size_t i = 0; i < skips->of_node.count; i++)
-		free(skips->of_node.items[i]);
-	GB_RELEASE(&skips->of_node);
-	GB_RELEASE(&skips->stamps);
-	GB_RELEASE(&skips->first_flag);
-	GB_RELEASE(&skips->last_taken);
-	GB_RELEASE(&skips->taken);
-	GB_RELEASE(&skips->found);
-	GB_RELEASE(&skips->units);
-	GB_RELEASE(&skips->roots);
-	GB_RELEASE(&skips->entered);
-	for (size_t i = 0; i < skips->modules.count; i++)
-		GB_RELEASE(&skips->modules.items[i].importers);
-	GB_RELEASE(&skips->modules);
-	gb_table_release(&skips->imports);
 }

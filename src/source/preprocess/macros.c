@@ -26,6 +26,7 @@ uint32_t gb_macros_consult(gb_macros *macros, const char *name, size_t size)
 	}
 	macros->misses += macros->symbols.items[symbol].omitted && !gb_macros_matters(macros, symbol);
 	macros->symbols.items[symbol].consulted = true;
+	macros->failed |= macros->lists_consulted && GB_PUSH(&macros->consulted, symbol) < 0;
 	return symbol;
 }
 
@@ -53,7 +54,7 @@ void gb_macros_count_attempt(gb_macros *macros, unsigned attempt)
 void gb_macros_start_run(gb_macros *macros)
 {
 	macros->run++;
-	macros->pushed.count = macros->doubted.count = macros->doubts = 0;
+	macros->pushed.count = macros->doubted.count = macros->doubts = macros->consulted.count = 0;
 }
 
 static bool means_the_same(const gb_macro *a, const gb_macro *b)
@@ -156,6 +157,7 @@ void gb_macros_release(gb_macros *macros)
 	GB_RELEASE(&macros->symbols);
 	GB_RELEASE(&macros->pushed);
 	GB_RELEASE(&macros->doubted);
+	GB_RELEASE(&macros->consulted);
 }
 
 const char *gb_macro_from_option(gb_arena *arena, const char *option)

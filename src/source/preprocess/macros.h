@@ -60,7 +60,9 @@ typedef struct gb_macros {
 	bool hopeful;                     /* an unsure macro expands to its latest definition */
 	bool cut_short;                   /* an expansion met a limit; the user clears it */
 	bool all_matter;
-	bool failed; /* out of memory in a function that returns no code */
+	bool lists_consulted;
+	gb_ids consulted; /* if so, each symbol that was asked for; the user empties it */
+	bool failed;      /* out of memory in a function that returns no code */
 } gb_macros;
 
 /* The symbol of the name that `text` starts with. */

@@ -89,8 +89,7 @@ static int add_directive(maker *self, uint32_t at)
 	                              .symbol = GB_NONE,
 	                              .text = gb_scan_text(scan, directive)};
 
-	if (directive->kind == GB_DIRECTIVE_DEFINE || directive->kind == GB_DIRECTIVE_UNDEF ||
-	    directive->kind == GB_DIRECTIVE_PUSH_MACRO || directive->kind == GB_DIRECTIVE_POP_MACRO)
+	if (gb_directive_sets_macro(directive->kind))
 		return add_definition(self, &instruction);
 	if (is_branch(&instruction) || directive->kind == GB_DIRECTIVE_ENDIF)
 		return add_branch(self, &instruction);

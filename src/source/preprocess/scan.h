@@ -42,6 +42,12 @@ typedef enum gb_directive_kind {
 	GB_DIRECTIVE_POP_MACRO
 } gb_directive_kind;
 
+static inline bool gb_directive_sets_macro(unsigned kind)
+{
+	return kind == GB_DIRECTIVE_DEFINE || kind == GB_DIRECTIVE_UNDEF ||
+	       kind == GB_DIRECTIVE_PUSH_MACRO || kind == GB_DIRECTIVE_POP_MACRO;
+}
+
 enum {
 	GB_INCLUDE_ANGLED = 1U << 0,
 	GB_INCLUDE_NEXT = 1U << 1,

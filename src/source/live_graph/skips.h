@@ -1,0 +1,36 @@
+/* The skips of a live graph's units (graph/graph.h), from their walks. */
+#ifndef GB_SOURCE_LIVE_GRAPH_SKIPS_H
+#define GB_SOURCE_LIVE_GRAPH_SKIPS_H
+
+#include "source/live_graph/walked_files.h"
+
+typedef struct gb_importable {
+	gb_ids importers; /* the roots whose walks have imported it; none is ever removed */
+	uint32_t walk;    /* tells its own walk at the last update from any other */
+	uint32_t stamp;
+} gb_importable;
+
+/*
+ * What each unit's walk, with those of the modules that it imports directly or not, leaves out of
+ * the edges of the files that they enter. Start one at {0}.
+ */
+typedef struct gb_unit_skips {
+	GB_ARRAY(gb_skips *) of_node; /* NULL where there are none, or beyond the count */
+	gb_ids stamps;                /* by node, as are the next two */
+	gb_ids first_flag;
+	gb_ids last_taken;
+	uint32_t stamp;
+	GB_ARRAY(bool) taken; /* by edge of the files entered */
+	GB_ARRAY(gb_skip) found;
+	gb_ids units; /* to look at again */
+	gb_ids walks; /* of the unit in hand and its modules, and all that those link to */
+	gb_ids entered;
+	GB_ARRAY(gb_importable) modules; /* by node */
+	gb_table imports;                /* the pairs of module and importer, against repeats */
+} gb_unit_skips;
+
+/* Call once the edges are made, and before the update ends. Appends the units that changed. */
+int gb_unit_skips_update(gb_ids *changed, gb_unit_skips *skips, gb_walker *walker);
+void gb_unit_skips_release(gb_unit_skips *skips);
+
+#endif
