@@ -4,6 +4,11 @@
 #include "commands/review/pairing.h"
 #include "commands/review/presence.h"
 #include "commands/review/twins.h"
+#include "util/runtime.h"
+
+enum {
+	COMMIT_BATCH = 256 /* neighbours share their trees */
+};
 
 /* The side that describes a graph: the new one if it can be read. */
 static const gb_doxygen_graph *main_graph(const gb_pair *pair)
@@ -292,27 +297,43 @@ int gb_review_has_graphs(bool *out, gb_site_cache *cache, gb_review_input input,
 	return GB_OK;
 }
 
+typedef struct regeneration_search {
+	gb_repo *repo;
+	gb_commits commits;
+	bool *found; /* by those */
+} regeneration_search;
+
+static int look_for_graphs(void *context, size_t index, unsigned worker, gb_error *err)
+{
+	const regeneration_search *self = context;
+	const gb_commit *commit = self->commits.items[index];
+	const gb_commit *parent = gb_first_parent(commit);
+
+	if (commit->boundary)
+		return GB_OK;
+	return gb_trees_differ_in(&self->found[index], gb_repo_reader(self->repo, worker),
+	                          parent != NULL ? &parent->tree : NULL, &commit->tree,
+	                          gb_is_doxygen_graph_path, err);
+}
+
 int gb_review_regenerations(gb_commits *out, gb_repo *repo, gb_range range, gb_error *err)
 {
-	gb_commits commits = {0};
+	regeneration_search self = {.repo = repo};
+	gb_commit *parent;
 	int rc;
 
-	GB_STEP(gb_range_commits(&commits, repo, range, true, err));
-	for (size_t i = 0; i < commits.count; i++) {
-		gb_commit *commit = commits.items[i];
-		gb_commit *parent;
-		bool found = false;
-
-		GB_STEP(gb_commit_parent(&parent, commit, 0, repo, err));
-		if (!commit->boundary)
-			GB_STEP(gb_trees_differ_in(&found, gb_repo_reader(repo, 0),
-			                           parent != NULL ? &parent->tree : NULL, &commit->tree,
-			                           gb_is_doxygen_graph_path, err));
-		if (found)
-			GB_STEP(GB_PUSH(out, commit));
-	}
+	GB_STEP(gb_range_commits(&self.commits, repo, range, true, err));
+	for (size_t i = 0; i < self.commits.count; i++)
+		GB_STEP(gb_commit_parent(&parent, self.commits.items[i], 0, repo, err));
+	GB_STEP(GB_ALLOCATED(self.found = gb_calloc(self.commits.count, sizeof *self.found)));
+	GB_STEP(gb_parallel_for(self.commits.count, COMMIT_BATCH, gb_repo_runtime(repo)->jobs,
+	                        look_for_graphs, &self, err));
+	for (size_t i = 0; i < self.commits.count; i++)
+		if (self.found[i])
+			GB_STEP(GB_PUSH(out, self.commits.items[i]));
 done:
-	GB_RELEASE(&commits);
+	free(self.found);
+	GB_RELEASE(&self.commits);
 	return rc;
 }
 
