@@ -12,7 +12,8 @@
 #include <string.h>
 
 enum {
-	YEAR_SECONDS = 365 * 24 * 60 * 60
+	YEAR_SECONDS = 365 * 24 * 60 * 60,
+	LONG_LINE = 100 /* commits */
 };
 
 static int list_line(gb_drift *drift, gb_repo *repo, gb_range range, gb_error *err)
@@ -101,11 +102,29 @@ static int start_measuring(measurement *out, const gb_drift *drift, gb_timeline 
 	return gb_weight_walk_start(&out->weights, &out->tracker, drift->graph, paths);
 }
 
+/*
+ * The branches of most merges are needed for their renames. Read after the line, each takes a jump
+ * through history, and most objects are unpacked twice.
+ */
+static int visit_branches_too(gb_timeline *timeline, gb_range range, gb_error *err)
+{
+	gb_commits commits = {0};
+	int rc;
+
+	GB_STEP(gb_range_commits(&commits, gb_timeline_repo(timeline), range, false, err));
+	rc = gb_timeline_visit(timeline, commits.items, commits.count, false, err);
+done:
+	GB_RELEASE(&commits);
+	return rc;
+}
+
 static int follow_line(measurement *out, gb_drift *drift, gb_timeline *timeline, gb_range range,
                        const gb_pathspec *paths, unsigned sections, gb_error *err)
 {
 	gb_repo *repo = gb_timeline_repo(timeline);
 
+	if (drift->length >= LONG_LINE)
+		GB_TRY(visit_branches_too(timeline, range, err));
 	GB_TRY(start_measuring(out, drift, timeline, range, paths, sections, err));
 	if ((sections & GB_DRIFT_TREND) != 0)
 		GB_TRY(gb_releases_list(&drift->releases, repo, range, (gb_release_options){0}, err));
