@@ -31,13 +31,14 @@ bool gb_ends_with(const char *text, const char *suffix)
 	return size >= suffix_size && memcmp(text + size - suffix_size, suffix, suffix_size) == 0;
 }
 
+/* A table, since a branch on the digits of a hash is mispredicted half of the time. */
 int gb_hex_value(char digit)
 {
-	if (digit >= '0' && digit <= '9')
-		return digit - '0';
-	if (digit >= 'a' && digit <= 'f')
-		return digit - 'a' + 10;
-	return digit >= 'A' && digit <= 'F' ? digit - 'A' + 10 : -1;
+	static const uint8_t successors[UINT8_MAX + 1] = {
+	    ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+	    12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+
+	return successors[(uint8_t)digit] - 1;
 }
 
 bool gb_parse_count(uint64_t *out, const char *text)

@@ -51,8 +51,10 @@ void gb_code_counter_free(gb_code_counter *counter)
 {
 	if (counter == NULL)
 		return;
-	for (size_t as = 0; as < GB_WEIGHED_LANGUAGES; as++)
+	for (size_t as = 0; as < GB_WEIGHED_LANGUAGES; as++) {
 		gb_macros_release(&counter->known[as].macros);
+		gb_id_map_release(&counter->known[as].truths);
+	}
 	gb_evaluator_release(&counter->evaluator);
 	GB_RELEASE(&counter->open_ifs);
 	free(counter);
@@ -92,6 +94,21 @@ static bool may_be_defined(void *context, uint32_t symbol)
 	return macros->symbols.items[symbol].kind == OPEN;
 }
 
+/* The known macros never change, and every version of a file repeats its conditions. */
+static int evaluate(gb_truth *out, gb_code_counter *counter, gb_known_macros *known,
+                    const char *text, const gb_environment *environment)
+{
+	const size_t size = strlen(text);
+	const uint32_t remembered = gb_id_map_get(&known->truths, text, size);
+
+	if (remembered != GB_NONE) {
+		*out = (gb_truth)remembered;
+		return GB_OK;
+	}
+	GB_TRY(gb_evaluate(out, &counter->evaluator, text, environment));
+	return gb_id_map_put(&known->truths, text, size, (uint32_t)*out);
+}
+
 static int judge(gb_truth *out, gb_code_counter *counter, gb_known_macros *known,
                  gb_counted_condition condition)
 {
@@ -102,7 +119,7 @@ static int judge(gb_truth *out, gb_code_counter *counter, gb_known_macros *known
 	if (*out != GB_UNSURE)
 		return GB_OK;
 	if (!condition.tests_name)
-		return gb_evaluate(out, &counter->evaluator, condition.text, environment);
+		return evaluate(out, counter, known, condition.text, environment);
 	*out = gb_is_defined(environment, condition.text, strlen(condition.text));
 	*out = condition.negated ? gb_truth_not(*out) : *out;
 	return GB_OK;

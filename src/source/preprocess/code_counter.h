@@ -14,6 +14,7 @@ typedef bool (*gb_absence_test)(const char *name, gb_macros *macros);
 typedef struct gb_known_macros {
 	gb_macros macros;
 	gb_absence_test is_absent;
+	gb_id_map truths; /* of conditions */
 } gb_known_macros;
 
 /* One thread's. */
