@@ -186,9 +186,114 @@ static void updates_equal_a_fresh_build(void **state)
 		gb_name_reader_free(versions[step].reader);
 }
 
+static void describe_types(gb_buf *out, gb_name_reader *reader, const char *start,
+                           const gb_buf *text)
+{
+	gb_names names;
+
+	gb_buf_truncate(out, 0);
+	gb_buf_printf(out, "%s %s", start, text->data);
+	assert_int_equal(gb_names_read(&names, reader, out->data, out->size), GB_OK);
+	gb_buf_truncate(out, 0);
+	gb_buf_printf(out, "%s\npartial %d\n", text->data, names.is_partial);
+	for (uint32_t i = 0; i < names.declaration_count; i++) {
+		const gb_declaration *one = &names.declarations[i];
+
+		gb_buf_printf(out, "%d %s: %s <%s> %x %u-%u %u\n", one->kind, one->name, one->type,
+		              one->parameters, one->flags, one->line, one->last_line, one->branch);
+	}
+}
+
+/* `NAMESPACE(z) {}` looks like a function and is none, so the text is then read with all its
+ * bodies. */
+static void passing_over_bodies_changes_no_type(void **state)
+{
+	static const char *const heads[] = {"void f()",
+	                                    "int g(int a) const",
+	                                    "struct S : decltype(x)",
+	                                    "struct __attribute__((a))",
+	                                    "NAMESPACE(n)",
+	                                    "namespace a",
+	                                    "class C",
+	                                    "enum E : T(x)",
+	                                    "TEST(a, b)",
+	                                    "A::A() : b(1)",
+	                                    "template <int N = []()",
+	                                    "using U = V<[]()",
+	                                    "int v = []()",
+	                                    "struct a b X(y)",
+	                                    "if (a)",
+	                                    ")",
+	                                    "x = const"};
+	static const char *const parts[] = {"int m;",
+	                                    "struct I {};",
+	                                    "a < b;",
+	                                    "c > d",
+	                                    "\n",
+	                                    "\r\n",
+	                                    "\r",
+	                                    "/** doc */",
+	                                    "///< doc\n",
+	                                    "/* } */",
+	                                    "// }\n",
+	                                    "\"}\"",
+	                                    "'}'",
+	                                    "1'000",
+	                                    "R\"(\")}\")\"",
+	                                    "\n#if A\n",
+	                                    "\n#else\n",
+	                                    "\n#endif\n",
+	                                    "\n#define M 1\n",
+	                                    "\n#include \"a.h\"\n",
+	                                    "/// \\cond\n",
+	                                    "\\\n",
+	                                    "x[1]",
+	                                    "a / b",
+	                                    "(",
+	                                    "]",
+	                                    "}",
+	                                    "{",
+	                                    "A, B",
+	                                    ";",
+	                                    "> struct T {};"};
+	gb_name_reader *reader;
+	gb_buf found[2] = {{0}};
+	gb_buf text = {0};
+	uint64_t seed = 1;
+
+	(void)state;
+	assert_int_equal(gb_name_reader_new(&reader, GB_NAMES_OF_TYPES), GB_OK);
+	for (int round = 0; round < 20000; round++) {
+		size_t depth = 0;
+
+		gb_buf_truncate(&text, 0);
+		for (uint32_t left = 2 + test_random(&seed, 14); left > 0 || depth > 0; left -= left > 0) {
+			const uint32_t action = left > 0 ? test_random(&seed, 4) : 0;
+
+			if (action == 0 && depth > 0) {
+				gb_buf_puts(&text, test_random(&seed, 2) == 0 ? "} " : "\n};\n");
+				depth--;
+			} else if (action <= 1) {
+				gb_buf_printf(&text, "%s { ", CHOOSE(&seed, heads));
+				depth++;
+			} else {
+				gb_buf_printf(&text, "%s ", CHOOSE(&seed, parts));
+			}
+		}
+		describe_types(&found[0], reader, "NAMESPACE {}", &text);
+		describe_types(&found[1], reader, "NAMESPACE(z) {}", &text);
+		assert_string_equal(found[0].data, found[1].data);
+	}
+	gb_name_reader_free(reader);
+	gb_buf_release(&found[0]);
+	gb_buf_release(&found[1]);
+	gb_buf_release(&text);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+	    cmocka_unit_test(passing_over_bodies_changes_no_type),
 	    cmocka_unit_test(names_resolve_through_scopes_aliases_and_templates),
 	    cmocka_unit_test(names_that_fit_have_one_key),
 	    cmocka_unit_test(updates_equal_a_fresh_build)};

@@ -2,6 +2,7 @@
  * The reader's steps:
  *
  *     tokens.c        text to tokens; those outside directives are also copied to `code`
+ *     bodies.c        lets that pass over the bodies of functions, where only types are wanted
  *     brackets.c      pairs the brackets, so that each later step passes a group in one move
  *     scopes.c        goes through the statements of namespaces and classes, never into a function
  *     declarators.c   finds the names and types in one statement
@@ -67,7 +68,8 @@ enum {
 	STARTS_ALTERNATIVE = 1U << 13, /* the first of an #else or #elif */
 	AFTER_GAP = 1U << 14,          /* a branch before it is left out of the code */
 	AFTER_INCLUDE = 1U << 15,
-	IN_PRAGMA = 1U << 19, /* or in an #undef */
+	PASSED_OVER = 1U << 23, /* a brace whose content is not among the tokens */
+	IN_PRAGMA = 1U << 19,   /* or in an #undef */
 	UNMENTIONED = 1U << 16
 };
 
@@ -126,6 +128,8 @@ struct gb_name_reader {
 	GB_ARRAY(gb_declaration) declarations;
 	GB_ARRAY(gb_mention) mentions;
 	GB_ARRAY(gb_name_branch) branches;
+	bool passes_bodies;
+	bool needs_bodies; /* the content of one that was passed over turned out to count */
 	bool is_partial;
 	bool failed; /* out of memory */
 };
@@ -138,6 +142,12 @@ unsigned gb_keywords_classify(unsigned *flags, const gb_name_reader *reader, con
 
 /* tokens.c */
 int gb_read_tokens(gb_name_reader *reader, const char *bytes, size_t size, const gb_scan *scan);
+
+/*
+ * bodies.c. The partner of an opening brace; NULL unless all between them is balanced, and has no
+ * directive and no documentation.
+ */
+const char *gb_end_of_plain_body(const char *brace, const char *end);
 
 /* brackets.c. With `by_indent`, a closing brace also closes what is indented further. */
 int gb_pair_brackets(bool *balanced, token_list *list, gb_ids *stack, bool by_indent);
@@ -156,6 +166,12 @@ static inline bool is_word(const token *word, const char *text)
 static inline bool ends_statement(const token *at)
 {
 	return at->kind == ';' || at->kind == '}' || at->kind == T_END;
+}
+
+/* Call it before relying on what follows a token that may be a brace. */
+static inline void enter_token(gb_name_reader *reader, const token *at)
+{
+	reader->needs_bodies |= (at->flags & PASSED_OVER) != 0;
 }
 
 bool gb_looks_like_macro(const token *word);

@@ -40,14 +40,32 @@ static void clear(gb_name_reader *reader)
 	reader->tokens.count = reader->code.count = reader->open_branches.count = 0;
 	reader->scopes.count = reader->macros.count = reader->placed_macros = 0;
 	reader->declarations.count = reader->mentions.count = reader->branches.count = 0;
-	reader->is_partial = false;
+	reader->is_partial = reader->needs_bodies = false;
+}
+
+static int read_declarations(gb_name_reader *reader, const char *bytes, size_t size,
+                             const gb_scan *scan, bool passes_bodies)
+{
+	bool is_balanced;
+
+	clear(reader);
+	reader->passes_bodies = passes_bodies;
+	GB_TRY(gb_read_tokens(reader, bytes, size, scan));
+	GB_TRY(gb_pair_brackets(&is_balanced, &reader->code, &reader->open_brackets, false));
+	if (!is_balanced) {
+		reader->is_partial = true;
+		reader->needs_bodies = passes_bodies;
+		for (size_t i = 0; i < reader->tokens.count; i++)
+			reader->tokens.items[i].flags |= GB_MENTION_UNREAD;
+		GB_TRY(gb_pair_brackets(&is_balanced, &reader->code, &reader->open_brackets, true));
+	}
+	return gb_read_scopes(reader);
 }
 
 int gb_names_read(gb_names *out, gb_name_reader *reader, const char *bytes, size_t size)
 {
 	const gb_scan *scan;
 	gb_error ignored;
-	bool is_balanced;
 	int rc;
 
 	*out = (gb_names){.is_partial = true};
@@ -58,17 +76,10 @@ int gb_names_read(gb_names *out, gb_name_reader *reader, const char *bytes, size
 	                   (gb_scan_options){.everything = true, .plain_c = true}, &ignored);
 	if (rc < 0 || scan->obstacle != GB_OBSTACLE_NONE)
 		return rc == GB_ENOMEM ? rc : GB_OK;
-	clear(reader);
 	GB_TRY(gb_text_decode(&bytes, &size, &reader->decoded));
-	GB_TRY(gb_read_tokens(reader, bytes, size, scan));
-	GB_TRY(gb_pair_brackets(&is_balanced, &reader->code, &reader->open_brackets, false));
-	if (!is_balanced) {
-		reader->is_partial = true;
-		for (size_t i = 0; i < reader->tokens.count; i++)
-			reader->tokens.items[i].flags |= GB_MENTION_UNREAD;
-		GB_TRY(gb_pair_brackets(&is_balanced, &reader->code, &reader->open_brackets, true));
-	}
-	GB_TRY(gb_read_scopes(reader));
+	GB_TRY(read_declarations(reader, bytes, size, scan, reader->depth == GB_NAMES_OF_TYPES));
+	if (reader->needs_bodies)
+		GB_TRY(read_declarations(reader, bytes, size, scan, false));
 	GB_TRY(gb_read_mentions(reader));
 	*out = (gb_names){.declarations = reader->declarations.items,
 	                  .mentions = reader->mentions.items,

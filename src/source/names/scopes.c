@@ -218,7 +218,7 @@ static head read_head(const token *code, uint32_t at)
 }
 
 /* The brace after the head, or 0 if the statement only uses the type, as `struct a b{1};` does. */
-static uint32_t find_body(const gb_name_reader *reader, const statement *within, uint32_t key,
+static uint32_t find_body(gb_name_reader *reader, const statement *within, uint32_t key,
                           const head *found)
 {
 	const token *code = reader->code.items;
@@ -232,6 +232,7 @@ static uint32_t find_body(const gb_name_reader *reader, const statement *within,
 			at = past(code, at);
 	if (code[at].kind != '{')
 		return 0;
+	enter_token(reader, &code[at]);
 	return at == found->end && found->plain_words > 1 && code[key].kind == T_STRUCT &&
 	               code[code[at].last - 1].kind != ';' && code[code[at].last - 1].kind != '}'
 	           ? 0
@@ -484,6 +485,7 @@ int gb_read_scopes(gb_name_reader *reader)
 	while (!reader->failed && (code[at].kind != T_END || reader->scopes.count > 1)) {
 		const uint32_t last = innermost(reader)->last;
 
+		enter_token(reader, &code[at - 1]);
 		if (at > last || (at == last && code[at].kind == '}') || code[at].kind == T_END)
 			at = close_scope(reader, at);
 		else if (ends_statement(&code[at]))

@@ -1,5 +1,6 @@
 #include "source/names/store.h"
 
+#include "git/read_order.h"
 #include "source/names/class_macros.h"
 #include "source/names/reader.h"
 #include "util/runtime.h"
@@ -8,10 +9,6 @@
 #include <pthread.h>
 #include <string.h>
 #include <xxhash.h>
-
-enum {
-	BATCH = 16
-};
 
 typedef struct request {
 	const char *path;
@@ -171,14 +168,11 @@ int gb_name_store_announce(gb_name_store *store, const char *path, const gb_oid 
 	return GB_PUSH(&store->requests, wanted);
 }
 
-/* The versions of a file are deltas of each other, so they are read together. */
-static int compare_requests(const void *left, const void *right)
+static const gb_oid *requested_blob(void *context, size_t index)
 {
-	const request *a = left;
-	const request *b = right;
-	const int order = strcmp(a->path, b->path);
+	const gb_name_store *store = context;
 
-	return order != 0 ? order : GB_COMPARE(a->blob, b->blob);
+	return (const gb_oid *)gb_table_key(&store->ids, store->requests.items[index].blob);
 }
 
 static int serve_request(void *context, size_t index, unsigned worker, gb_error *err)
@@ -197,9 +191,9 @@ int gb_name_store_read_ahead(gb_name_store *store, gb_error *err)
 
 	if (store->requests.count == 0)
 		return GB_OK;
-	GB_SORT(&store->requests, compare_requests);
-	rc = gb_parallel_for(store->requests.count, BATCH, gb_repo_runtime(store->repo)->jobs,
-	                     serve_request, store, err);
+	rc = gb_parallel_read(
+	    store->repo,
+	    &(gb_reading_loop){store->requests.count, requested_blob, serve_request, store}, err);
 	GB_RELEASE(&store->requests);
 	gb_table_release(&store->paths);
 	return rc;

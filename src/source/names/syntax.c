@@ -118,6 +118,7 @@ void gb_spell(gb_name_reader *reader, const token *from, const token *to)
 	gb_buf *text = &reader->text;
 
 	for (; from < to; from++) {
+		enter_token(reader, from);
 		if (text->size > 0 && gb_is_identifier_byte(text->data[text->size - 1]) &&
 		    gb_is_identifier_byte(from->text[0]))
 			gb_buf_putc(text, ' ');

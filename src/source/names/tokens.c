@@ -32,6 +32,7 @@ typedef struct tokenizer {
 	const char *hidden_end;
 	uint32_t branch;
 	int32_t depth;
+	int32_t parentheses;
 	unsigned spacing; /* flags for the next token */
 	unsigned pending; /* flags for the next token of the code */
 	bool is_dead;
@@ -217,6 +218,18 @@ static int add_end(tokenizer *state, token_list *list)
 	                               .place = (uint32_t)state->reader->tokens.count - 1});
 }
 
+/* Only a guess that the brace opens a function's body: see `needs_bodies`. */
+static void pass_over_body(tokenizer *state, token *brace)
+{
+	const char *partner;
+
+	if (state->parentheses != 0 || (brace[-1].kind != ')' && brace[-1].kind != T_QUALIFIER) ||
+	    (partner = gb_end_of_plain_body(brace->text, state->lexer.end)) == NULL)
+		return;
+	brace->flags |= PASSED_OVER;
+	move_over_lines(state, partner);
+}
+
 static int read_code_token(tokenizer *state)
 {
 	gb_name_reader *reader = state->reader;
@@ -244,7 +257,10 @@ static int read_code_token(tokenizer *state)
 	state->pending = 0;
 	state->depth +=
 	    (found->kind == '{' || found->kind == '(') - (found->kind == '}' || found->kind == ')');
+	state->parentheses += (found->kind == '(') - (found->kind == ')');
 	found->last = (uint32_t)code->count++;
+	if (found->kind == '{' && reader->passes_bodies)
+		pass_over_body(state, found);
 	return GB_OK;
 }
 
