@@ -1,5 +1,6 @@
 #include "doxygen/site/files.h"
 
+#include "git/read_order.h"
 #include "util/file.h"
 #include "util/path.h"
 #include "util/text.h"
@@ -211,6 +212,13 @@ static int parse_one(void *context, size_t index, unsigned worker, gb_error *err
 	return parse_file(job->site, &job->site->files.items[job->files.items[index]], worker, err);
 }
 
+static const gb_oid *queued_id(void *context, size_t index)
+{
+	const preload *job = context;
+
+	return &job->site->files.items[job->files.items[index]].id;
+}
+
 static int queue_graph(preload *job, uint32_t graph, bool every_file, gb_error *err)
 {
 	for (size_t role = 0; role <= GB_FILE_MAP; role++) {
@@ -236,7 +244,12 @@ static int preload_graphs(gb_site *site, const gb_ids *graphs, bool every_file, 
 
 	for (uint32_t i = 0; i < count; i++)
 		GB_STEP(queue_graph(&job, graphs != NULL ? graphs->items[i] : i, every_file, err));
-	rc = gb_parallel_for(job.files.count, BATCH, site->cache->runtime->jobs, parse_one, &job, err);
+	if (site->place == GB_SITE_IN_GIT && job.files.count > BATCH)
+		rc = gb_parallel_read(site->cache->repo,
+		                      &(gb_reading_loop){job.files.count, queued_id, parse_one, &job}, err);
+	else
+		rc = gb_parallel_for(job.files.count, BATCH, site->cache->runtime->jobs, parse_one, &job,
+		                     err);
 done:
 	GB_RELEASE(&job.files);
 	return rc;
