@@ -97,7 +97,8 @@ typedef struct census {
 /* Where the name of the file that a page or graph is about ends, or NULL. */
 static const char *end_of_subject(const char *name)
 {
-	static const char *const suffixes[] = {"__dep__incl.", "__incl.", "_source.html", ".html"};
+	static const char *const suffixes[] = {"__dep__incl.", "__incl.",       "_source.html",
+	                                       ".html",        "_source.xhtml", ".xhtml"};
 	const char *end = NULL;
 
 	if (strstr(name, "_8") == NULL)

@@ -123,6 +123,20 @@ test_stray_sources_do_not_hide_the_real_ones_when_names_are_numbers() {
 	assert_json "$culprit" '.sources.new' review pages
 }
 
+test_pages_that_end_in_xhtml_say_what_the_site_is_about() {
+	new_repo project
+	doxyfile 'INPUT = src' 'HTML_FILE_EXTENSION = .xhtml' 'INCLUDE_GRAPH = NO' 'INCLUDED_BY_GRAPH = NO'
+	write src/util/log.h 'void log_line(void);'
+	write src/util/clock.h 'int now(void);'
+	write src/app/main.c '#include "../util/log.h"'
+	commit Sources
+	deploy examples/demo.c
+	echo '#include "../util/clock.h"' >>src/app/main.c
+	commit 'Use the clock'
+	deploy examples/demo.c
+	assert_json "$(git rev-parse HEAD)" '.sources.new' review pages
+}
+
 test_renames_are_followed_in_guessed_sources() {
 	new_repo project
 	doxyfile 'INPUT = src'
