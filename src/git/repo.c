@@ -36,7 +36,8 @@ static int open_reader(gb_reader *reader, gb_error *err)
 	if (reader->odb != NULL)
 		return GB_OK;
 	GB_TRY(gb_compat_open_objects(&reader->odb, &repo->object_folders,
-	                              (size_t)(reader - repo->readers), repo->in_long_read, err));
+	                              (size_t)(reader - repo->readers) + repo->is_twin,
+	                              repo->in_long_read, err));
 	if (reader == repo->readers)
 		git_repository_set_odb(repo->git, reader->odb);
 	return GB_OK;
@@ -371,6 +372,30 @@ done:
 	return rc;
 }
 
+int gb_repo_twin(gb_repo **out, const gb_repo *repo, gb_error *err)
+{
+	gb_repo *twin = calloc(1, sizeof *twin);
+	int rc;
+
+	*out = NULL;
+	GB_TRY(GB_ALLOCATED(twin));
+	twin->is_twin = true;
+	twin->runtime.jobs = repo->runtime.jobs;
+	twin->name = repo->name;
+	twin->rewrites = repo->rewrites;
+	twin->object_folders = repo->object_folders;
+	twin->shallow = repo->shallow;
+	twin->omits_large_blobs = repo->omits_large_blobs;
+	for (size_t i = 0; i < GB_MAX_JOBS; i++)
+		twin->readers[i].repo = twin;
+	GB_STEP(git_repository_new(&twin->git) < 0 ? GB_ENOMEM : open_reader(&twin->readers[0], err));
+	*out = twin;
+	twin = NULL;
+done:
+	gb_repo_free(twin);
+	return rc;
+}
+
 void gb_repo_free(gb_repo *repo)
 {
 	if (repo == NULL)
@@ -384,14 +409,16 @@ void gb_repo_free(gb_repo *repo)
 	GB_RELEASE(&repo->commits_ahead.requests);
 	gb_table_release(&repo->commit_ids);
 	GB_RELEASE(&repo->commits);
-	gb_rewrites_release(&repo->rewrites);
+	if (!repo->is_twin)
+		gb_rewrites_release(&repo->rewrites);
 	gb_table_release(&repo->memory_ids);
 	GB_RELEASE(&repo->memory_objects);
 	gb_arena_release(&repo->arena);
 	gb_mailmap_free(repo->mailmap);
 	git_config_free(repo->settings);
 	git_repository_free(repo->git);
-	gb_table_release(&repo->object_folders);
+	if (!repo->is_twin)
+		gb_table_release(&repo->object_folders);
 	free(repo);
 }
 

@@ -127,6 +127,10 @@ uint32_t gb_file_map_follow(const gb_file_map *map, uint32_t node, bool forward)
 int gb_timeline_visit(gb_timeline *timeline, gb_commit *const *commits, size_t count,
                       bool first_parent, gb_error *err);
 
+/* Reads loaded commits for gb_timeline_version() alone: neither their parents nor their renames. */
+int gb_timeline_look_at(gb_timeline *timeline, gb_commit *const *commits, size_t count,
+                        gb_error *err);
+
 /* An unused timeline takes the live graph of its sources, if that stands at the commit. */
 int gb_timeline_take_over(gb_timeline *timeline, const gb_commit *commit);
 

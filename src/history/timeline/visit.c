@@ -522,6 +522,26 @@ done:
 	return rc;
 }
 
+int gb_timeline_look_at(gb_timeline *timeline, gb_commit *const *commits, size_t count,
+                        gb_error *err)
+{
+	tour self = {.timeline = timeline, .repo = gb_timeline_repo(timeline)};
+	int rc = GB_OK;
+
+	if (timeline->focus != NULL)
+		return gb_focus_visit(timeline, commits, count, true, err);
+	for (size_t i = 0; i < count; i++) {
+		if (commits[i]->index >= timeline->records.count ||
+		    gb_timeline_record_of(timeline, commits[i])->moment == 0)
+			GB_STEP(GB_PUSH(&self.stops, (visit_stop){commits[i], GB_NONE, false}));
+	}
+	if (self.stops.count > 0)
+		rc = go_on_tour(&self, err);
+done:
+	release_tour(&self);
+	return rc;
+}
+
 int gb_timeline_unresolved(gb_unresolved_list *out, gb_timeline *timeline, const gb_commit *commit,
                            gb_error *err)
 {
