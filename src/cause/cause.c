@@ -1,8 +1,10 @@
 #include "cause/cause.h"
 
+#include "cause/class_changes.h"
 #include "cause/explainer.h"
 #include "doxygen/site.h"
 #include "git/object_cache.h"
+#include "git/worktree.h"
 
 enum {
 	LONGEST_LAG = 14 * 24 * 60 * 60,
@@ -32,6 +34,7 @@ struct gb_cause_finder {
 	GB_ARRAY(commit_notes) notes; /* by the commit's index */
 	GB_ARRAY(viewpoint *) views;
 	viewpoint *open_view; /* whose turn it is */
+	viewpoint classes;    /* without a setup: no Doxyfile bears on their causes */
 	gb_plain_histories plain;
 	gb_object_cache *objects; /* each view and each of those reads the same sources */
 	bool reads_more_than_classes;
@@ -44,6 +47,7 @@ int gb_cause_finder_new(gb_cause_finder **out, gb_repo *repo, const gb_cause_opt
 	(*out)->repo = options->repo != NULL ? options->repo : repo;
 	(*out)->options = *options;
 	(*out)->plain.repo = (*out)->repo;
+	GB_TRY(gb_explainer_new(&(*out)->classes.explainer, &(*out)->classes.setup, &(*out)->plain));
 	return gb_object_cache_new(&(*out)->objects, CACHE_SIZE);
 }
 
@@ -56,6 +60,7 @@ void gb_cause_finder_free(gb_cause_finder *finder)
 		gb_doxygen_setup_release(&finder->views.items[i]->setup);
 		free(finder->views.items[i]);
 	}
+	gb_explainer_free(finder->classes.explainer);
 	GB_RELEASE(&finder->views);
 	GB_RELEASE(&finder->notes);
 	gb_plain_histories_release(&finder->plain);
@@ -283,20 +288,22 @@ static int find_span(gb_source_span *out, bool *is_dated, gb_cause_finder *self,
  * Sources that were guessed by their date may be newer than those of a deploy. So an edge that came
  * shortly before them is taken for a real change, unless Doxygen or its settings changed.
  */
-static int allow_for_lag(gb_causes *out, gb_cause_finder *finder, const gb_source_span *span,
-                         const gb_cause_query *query, gb_error *err)
+static int allow_for_lag(gb_causes *out, gb_cause_finder *finder, gb_explainer *explainer,
+                         const gb_source_span *span, const gb_cause_query *query, gb_error *err)
 {
 	const size_t last = out->count - 1;
 	const gb_commit *origin;
 	viewpoint *old_view;
+	viewpoint *new_view;
 
 	if (query->removed || query->doxygen_changed)
 		return GB_OK;
+	GB_TRY(find_view(&new_view, finder, query->new_docs, span->new_sources, err));
 	GB_TRY(find_view(&old_view, finder, query->old_docs, span->old_sources, err));
-	if (old_view != finder->open_view)
+	if (old_view != new_view)
 		return GB_OK;
-	GB_TRY(gb_explain_from_history(out, old_view->explainer, span->new_sources,
-	                               query->new_docs->time, query, err));
+	GB_TRY(gb_explain_from_history(out, explainer, span->new_sources, query->new_docs->time, query,
+	                               err));
 	origin = out->items[out->count - 1].include.commit;
 	if (origin != NULL && origin->parent_count > 0 &&
 	    origin->time > query->old_docs->time - LONGEST_LAG)
@@ -311,19 +318,21 @@ static int find_causes(gb_causes *out, gb_cause_finder *finder, const gb_cause_q
 	const size_t known = out->count;
 	gb_commit *given = finder->options.sources;
 	gb_source_span span;
-	viewpoint *view;
+	viewpoint *view = &finder->classes;
 	bool is_dated;
 
 	GB_TRY(find_span(&span, &is_dated, finder, query, err));
 	if (span.new_sources == NULL && given == NULL)
 		return GB_OK;
-	GB_TRY(find_view(&view, finder, query->new_docs,
-	                 span.new_sources != NULL ? span.new_sources : given, err));
-	GB_TRY(open_view(finder, view));
+	if (!gb_cause_query_is_of_classes(query)) {
+		GB_TRY(find_view(&view, finder, query->new_docs,
+		                 span.new_sources != NULL ? span.new_sources : given, err));
+		GB_TRY(open_view(finder, view));
+	}
 	if (span.new_sources != NULL && (span.old_sources != NULL || query->old_docs == NULL))
 		GB_TRY(gb_explain_between(out, view->explainer, &span, query, err));
 	if (is_dated && out->count > known && out->items[known].was_there)
-		GB_TRY(allow_for_lag(out, finder, &span, query, err));
+		GB_TRY(allow_for_lag(out, finder, view->explainer, &span, query, err));
 	/* A deploy may lag behind its date, so the change may be older than the guessed sources. */
 	if (out->count == known && (given != NULL || is_dated || span.old_sources == NULL))
 		GB_TRY(gb_explain_from_history(out, view->explainer,
@@ -351,4 +360,65 @@ int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query 
 	gb_repo_use_cache(finder->repo, outer);
 	finder->has_given_up = rc < 0;
 	return gb_explain_or_warn(rc, finder->repo, err);
+}
+
+typedef struct side_by_side {
+	gb_cause_job job;
+	void *context;
+	gb_timeline *timeline;
+	GB_ARRAY(gb_source_span) spans;
+	bool has_failed; /* to read them */
+} side_by_side;
+
+/* Leaves out a span that is not known; one that cannot be found fails when it is asked about. */
+static int add_class_span(side_by_side *both, gb_cause_finder *self, gb_range docs, gb_error *err)
+{
+	const gb_cause_query query = {.old_docs = docs.base, .new_docs = docs.tip};
+	gb_source_span span;
+	bool is_dated;
+
+	GB_TRY(find_span(&span, &is_dated, self, &query, err));
+	if (span.new_sources == NULL || gb_commit_is_pending(self->repo, span.new_sources))
+		return GB_OK;
+	if (self->plain.twin == NULL)
+		GB_TRY(gb_repo_twin(&self->plain.twin, self->repo, err));
+	GB_TRY(gb_plain_to_classes(&span, &self->plain, err));
+	return GB_PUSH(&both->spans, span);
+}
+
+static int run_side(void *context, size_t index, unsigned worker, gb_error *err)
+{
+	side_by_side *both = context;
+
+	(void)worker;
+	if (index == 0)
+		return both->job(both->context, err);
+	both->has_failed =
+	    gb_class_spans_read(both->timeline, both->spans.items, both->spans.count, err) < 0;
+	return GB_OK;
+}
+
+int gb_cause_read_classes_during(gb_cause_finder *finder, const gb_range *docs, size_t count,
+                                 gb_cause_job job, void *context, gb_error *err)
+{
+	gb_plain_history *classes = &finder->plain.classes;
+	side_by_side both = {.job = job, .context = context};
+	int rc = GB_OK;
+
+	if (gb_repo_runtime(finder->repo)->jobs == 1 || finder->has_given_up ||
+	    (classes->sources != NULL && finder->plain.twin == NULL))
+		return job(context, err);
+	for (size_t i = 0; i < count && rc == GB_OK; i++)
+		rc = add_class_span(&both, finder, docs[i], err);
+	if (rc == GB_ENOMEM)
+		goto done;
+	if (both.spans.count > 0)
+		GB_STEP(gb_plain_history_open(classes, &finder->plain));
+	both.timeline = classes->timeline;
+	rc = gb_parallel_for(both.spans.count > 0 ? 2 : 1, 1, 2, run_side, &both, err);
+	if (both.has_failed && gb_plain_history_spoil(classes, &finder->plain) < 0)
+		rc = GB_ENOMEM;
+done:
+	GB_RELEASE(&both.spans);
+	return rc;
 }

@@ -90,4 +90,14 @@ int gb_cause_find_renames(gb_renames *out, gb_arena *paths, const gb_cause_optio
 int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query *query,
                   gb_error *err);
 
+/* It may use the repository and the finder, but ask nothing about classes. */
+typedef int (*gb_cause_job)(void *context, gb_error *err);
+
+/*
+ * Runs `job`. If there are several cores, it meanwhile reads the classes that questions between
+ * these commits of the documentation will need. That changes no answer.
+ */
+int gb_cause_read_classes_during(gb_cause_finder *finder, const gb_range *docs, size_t count,
+                                 gb_cause_job job, void *context, gb_error *err);
+
 #endif

@@ -89,6 +89,49 @@ static int find_renamed(const char **out, const search *self, gb_range range, gb
 	return GB_OK;
 }
 
+/* Then whatever differs is that commit's work, renamed or not. */
+static bool is_one_step(const gb_source_span *span)
+{
+	return span->history == NULL && span->new_sources->parent_count == 1 &&
+	       span->new_sources->parents[0] == span->old_sources;
+}
+
+static int read_ends(gb_timeline *timeline, const gb_source_span *span, gb_error *err)
+{
+	gb_commit *const ends[] = {span->old_sources, span->new_sources};
+
+	if (is_one_step(span))
+		return gb_timeline_look_at(timeline, ends, 2, err);
+	/* A visit reads the parents too. */
+	if (ends[0] == NULL || ends[0] == gb_first_parent(ends[1]))
+		return gb_timeline_visit(timeline, ends + 1, 1, true, err);
+	return gb_timeline_visit(timeline, ends, 2, true, err);
+}
+
+int gb_class_spans_read(gb_timeline *timeline, const gb_source_span *spans, size_t count,
+                        gb_error *err)
+{
+	gb_commits commits = {0};
+	int rc;
+
+	if (count == 1 && is_one_step(spans))
+		return read_ends(timeline, spans, err);
+	for (size_t i = 0; i < count; i++) {
+		const gb_range range = {.base = spans[i].old_sources, .tip = spans[i].new_sources};
+
+		GB_STEP(GB_PUSH(&commits, range.tip));
+		if (range.base == NULL)
+			continue;
+		GB_STEP(gb_range_commits(&commits, gb_timeline_repo(timeline), range, false, err));
+		if (range.base != gb_first_parent(range.tip))
+			GB_STEP(GB_PUSH(&commits, range.base));
+	}
+	rc = gb_timeline_visit(timeline, commits.items, commits.count, false, err);
+done:
+	GB_RELEASE(&commits);
+	return rc;
+}
+
 static int credit(gb_class_change *out, const search *self, const gb_source_span *span,
                   gb_error *err)
 {
@@ -96,7 +139,7 @@ static int credit(gb_class_change *out, const search *self, const gb_source_span
 	gb_range range = {.base = span->old_sources, .tip = span->new_sources};
 	bool backwards = false;
 
-	if (range.base != NULL) {
+	if (range.base != NULL && !is_one_step(span)) {
 		GB_TRY(gb_is_ancestor(&backwards, gb_timeline_repo(self->timeline), range.tip, range.base,
 		                      err));
 		if (backwards)
@@ -123,7 +166,7 @@ int gb_class_change_find(gb_class_change *out, gb_timeline *timeline, gb_ids *na
 	gb_cause cause = {.removed = query->removed};
 
 	*out = (gb_class_change){0};
-	GB_TRY(gb_timeline_visit(timeline, ends, ends[1] != NULL ? 2 : 1, true, err));
+	GB_TRY(read_ends(timeline, span, err));
 	for (uint32_t node = (uint32_t)name_keys->count; node < gb_timeline_node_count(timeline);
 	     node++)
 		GB_TRY(GB_PUSH(name_keys, gb_class_name_key(gb_timeline_name(timeline, node))));

@@ -262,13 +262,14 @@ static int add_if_it_was_there(gb_causes *out, gb_explainer *self, const gb_sour
 	return cause.was_there ? GB_PUSH(out, cause) : GB_OK;
 }
 
-static int explain_class(gb_causes *out, gb_explainer *self, const gb_source_span *span,
+static int explain_class(gb_causes *out, gb_explainer *self, gb_source_span *span,
                          const gb_cause_query *query, gb_error *err)
 {
 	gb_plain_history *history = &self->plain->classes;
 	gb_class_change change;
 
 	GB_TRY(gb_plain_history_open(history, self->plain));
+	GB_TRY(gb_plain_to_classes(span, self->plain, err));
 	GB_TRY(gb_class_change_find(&change, history->timeline, &history->name_keys, false, span, query,
 	                            err));
 	/* Some sites draw the types that are no class of the project too. */
@@ -286,6 +287,7 @@ static int explain_class(gb_causes *out, gb_explainer *self, const gb_source_spa
 			GB_TRY(credit_elsewhere(&change.cause, history->events, change.renamed,
 			                        span->new_sources->time, err));
 	}
+	GB_TRY(gb_plain_from_classes(&change.cause.include.commit, self->plain, err));
 	change.cause.include.to += *change.cause.include.to == GB_OTHER_TYPE_MARK;
 	return GB_PUSH(out, change.cause);
 }
@@ -334,7 +336,9 @@ int gb_explain_between(gb_causes *out, gb_explainer *explainer, const gb_source_
 	if (query->kind == GB_CAUSE_OF_CALL) {
 		GB_TRY(gb_explain_call(out, explainer->calls, span, query, err));
 	} else if (gb_cause_query_is_of_classes(query)) {
-		GB_TRY(explain_class(out, explainer, span, query, err));
+		gb_source_span local = *span;
+
+		GB_TRY(explain_class(out, explainer, &local, query, err));
 	} else {
 		gb_cause_query local = *query;
 
@@ -360,12 +364,14 @@ static bool has_name(const void *events, const char *name)
 static int explain_class_at_tip(gb_causes *out, gb_explainer *self, gb_commit *tip, int64_t time,
                                 const gb_cause_query *query, gb_error *err)
 {
+	gb_source_span span = {.new_sources = tip};
 	gb_class_change change;
 
 	GB_TRY(gb_plain_history_open(&self->plain->classes, self->plain));
+	GB_TRY(gb_plain_to_classes(&span, self->plain, err));
 	GB_TRY(gb_class_change_find(&change, self->plain->classes.timeline,
-	                            &self->plain->classes.name_keys, false,
-	                            &(gb_source_span){.new_sources = tip}, query, err));
+	                            &self->plain->classes.name_keys, false, &span, query, err));
+	GB_TRY(gb_plain_from_classes(&change.cause.include.commit, self->plain, err));
 	change.cause.line_commit = tip;
 	return change.cause.include.commit != NULL && change.cause.include.commit->time <= time
 	           ? GB_PUSH(out, change.cause)

@@ -19,6 +19,8 @@ typedef struct gb_plain_history {
 /* Start one at {0}, and set `repo`. */
 typedef struct gb_plain_histories {
 	gb_repo *repo;
+	gb_repo *twin; /* or NULL: it then holds the commits of `classes`, which is so free to use
+	                  another thread */
 	gb_plain_history includes;
 	gb_plain_history classes;           /* with an edge for a member of any type */
 	GB_ARRAY(gb_plain_history) spoiled; /* by a failure; answers may still borrow from them */
@@ -30,6 +32,13 @@ void gb_plain_histories_release(gb_plain_histories *all);
 int gb_plain_history_open(gb_plain_history *history, const gb_plain_histories *all);
 int gb_plain_history_read_events(gb_plain_history *history, const gb_plain_histories *all,
                                  gb_commit *tip, gb_error *err);
+
+/* The first turns a span's commits into those of `classes`; the second turns one, or NULL, back. */
+int gb_plain_to_classes(gb_source_span *span, const gb_plain_histories *all, gb_error *err);
+int gb_plain_from_classes(gb_commit **commit, const gb_plain_histories *all, gb_error *err);
+
+/* Puts one of the two aside after a failure, so that it starts anew. */
+int gb_plain_history_spoil(gb_plain_history *history, gb_plain_histories *all);
 
 /* As gb_source_renames(). The histories may be used again after a failure. */
 int gb_plain_renames(gb_renames *out, gb_arena *paths, gb_plain_histories *all, gb_range ends,

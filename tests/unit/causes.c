@@ -11,6 +11,7 @@
 enum {
 	COMMITS = 60,
 	FILES = 8,
+	CLASSES = 5,
 	QUESTIONS = 80
 };
 
@@ -37,13 +38,13 @@ static void write_change(gb_buf *out, uint64_t *seed)
 	gb_buf_puts(out, "END\n");
 }
 
-static gb_repo *make_history(gb_commits *commits)
+static gb_repo *make_history(gb_commits *commits, void (*write)(gb_buf *, uint64_t *))
 {
 	gb_error err = {0};
 	gb_commit *tip;
 	gb_repo *repo;
 
-	test_make_line_of_commits(COMMITS, write_change);
+	test_make_line_of_commits(COMMITS, write);
 	repo = test_open_repo(".", 2);
 	assert_ok(gb_revision_resolve(&tip, repo, "main", &err), &err);
 	assert_ok(gb_range_commits(commits, repo, (gb_range){.tip = tip}, true, &err), &err);
@@ -73,7 +74,7 @@ static size_t describe_causes(gb_buf *out, gb_cause_finder *finder, const gb_cau
 static void test_earlier_questions_change_no_answer(void **state)
 {
 	gb_commits commits = {0};
-	gb_repo *repo = make_history(&commits);
+	gb_repo *repo = make_history(&commits, write_change);
 	gb_buf answers[2] = {{0}};
 	gb_cause_finder *kept;
 	uint64_t seed = 1;
@@ -104,11 +105,107 @@ static void test_earlier_questions_change_no_answer(void **state)
 	gb_repo_free(repo);
 }
 
+static void write_class_change(gb_buf *out, uint64_t *seed)
+{
+	const uint32_t file = test_random(seed, FILES);
+
+	if (test_random(seed, 4) > 0)
+		gb_buf_printf(
+		    out,
+		    "M 100644 inline html/classC%u__coll__graph.map\ndata <<END\n<map id=\"%u\"/>\nEND\n",
+		    file, test_random(seed, 1000));
+	gb_buf_printf(out, "M 100644 inline f%u.h\ndata <<END\n#include \"f%u.h\"\n", file,
+	              (file + 1) % FILES);
+	gb_buf_printf(out, "struct C%u : C%u {\n", test_random(seed, CLASSES),
+	              test_random(seed, CLASSES));
+	gb_buf_printf(out, "\tC%u *member;\n\tint of_file_%u;\n};\nEND\n", test_random(seed, CLASSES),
+	              file);
+}
+
+typedef struct other_question {
+	gb_cause_finder *finder;
+	gb_cause_query query;
+	gb_buf answer;
+} other_question;
+
+static int ask_of_includes(void *context, gb_error *err)
+{
+	other_question *self = context;
+
+	(void)err;
+	describe_causes(&self->answer, self->finder, &self->query);
+	return GB_OK;
+}
+
+static size_t compare_class_causes(gb_cause_finder *const finders[2], gb_range docs)
+{
+	static const char *const names[CLASSES] = {"C0", "C1", "C2", "C3", "C4"};
+	gb_buf answers[2] = {{0}};
+	size_t count = 0;
+
+	for (size_t i = 0; i < (size_t)4 * CLASSES * CLASSES; i++) {
+		const gb_cause_query query = {.old_docs = docs.base,
+		                              .new_docs = docs.tip,
+		                              .kind = i % 2 == 0 ? GB_CAUSE_OF_BASE : GB_CAUSE_OF_MEMBER,
+		                              .removed = i / 2 % 2 == 0,
+		                              .from = names[i / 4 % CLASSES],
+		                              .to = names[i / 4 / CLASSES]};
+
+		count += describe_causes(&answers[0], finders[0], &query);
+		describe_causes(&answers[1], finders[1], &query);
+		assert_string_equal(gb_buf_text(&answers[0]), gb_buf_text(&answers[1]));
+	}
+	gb_buf_release(&answers[0]);
+	gb_buf_release(&answers[1]);
+	return count;
+}
+
+static void test_classes_that_are_read_ahead_change_no_answer(void **state)
+{
+	gb_commits commits = {0};
+	gb_repo *repo = make_history(&commits, write_class_change);
+	gb_error err = {0};
+	uint64_t seed = 1;
+	size_t count = 0;
+
+	(void)state;
+	for (size_t round = 0; round < 24; round++) {
+		gb_cause_finder *finders[2];
+		gb_range docs[3];
+		other_question other;
+
+		for (size_t i = 0; i < GB_COUNT_OF(docs); i++) {
+			const uint32_t newer = test_random(&seed, COMMITS);
+			const uint32_t older = newer + 1 + (round % 2 == 0 ? 0 : test_random(&seed, 12));
+
+			docs[i] = (gb_range){.base = older < COMMITS ? commits.items[older] : NULL,
+			                     .tip = commits.items[newer]};
+		}
+		for (size_t i = 0; i < 2; i++)
+			assert_int_equal(gb_cause_finder_new(&finders[i], repo, &(gb_cause_options){0}), GB_OK);
+		other = (other_question){.finder = finders[0],
+		                         .query = {.new_docs = docs[0].tip, .kind = GB_CAUSE_OF_ANYTHING}};
+		assert_ok(gb_cause_read_classes_during(finders[0], docs, 1 + round % 3, ask_of_includes,
+		                                       &other, &err),
+		          &err);
+		assert_true(other.answer.size > 0);
+		for (size_t i = 0; i < GB_COUNT_OF(docs); i++)
+			count += compare_class_causes(finders, docs[i]);
+		count += compare_class_causes(finders, (gb_range){.tip = docs[0].tip});
+		gb_buf_release(&other.answer);
+		gb_cause_finder_free(finders[0]);
+		gb_cause_finder_free(finders[1]);
+	}
+	assert_true(count > 200);
+	GB_RELEASE(&commits);
+	gb_repo_free(repo);
+}
+
 /* The cache is small enough to be emptied many times. */
 static void test_a_cache_and_ignored_pages_change_no_graph(void **state)
 {
 	gb_commits commits = {0};
-	gb_repo *repo = make_history(&commits);
+	gb_repo *repo = make_history(&commits, write_change);
 	gb_object_cache *cache;
 	gb_error err = {0};
 
@@ -157,9 +254,11 @@ static void test_only_doxygens_names_are_ignored(void **state)
 
 int main(void)
 {
-	const struct CMUnitTest tests[] = {scratch_test(test_earlier_questions_change_no_answer),
-	                                   scratch_test(test_a_cache_and_ignored_pages_change_no_graph),
-	                                   cmocka_unit_test(test_only_doxygens_names_are_ignored)};
+	const struct CMUnitTest tests[] = {
+	    scratch_test(test_earlier_questions_change_no_answer),
+	    scratch_test(test_classes_that_are_read_ahead_change_no_answer),
+	    scratch_test(test_a_cache_and_ignored_pages_change_no_graph),
+	    cmocka_unit_test(test_only_doxygens_names_are_ignored)};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -232,18 +232,63 @@ static int review_all_sites(gb_review *review, gb_repo *repo, const gb_review_in
 	return rc;
 }
 
+typedef struct comparison {
+	gb_review *review;
+	gb_repo *repo;
+	const gb_review_input *inputs;
+	selection wanted;
+} comparison;
+
+static int compare(void *context, gb_error *err)
+{
+	const comparison *self = context;
+
+	GB_TRY(review_all_sites(self->review, self->repo, self->inputs, self->wanted, err));
+	return gb_finish_findings(self->review);
+}
+
+/* A class has a graph only while it has an edge, so an edge came or went with such a graph. */
+static bool has_class_graph_alone(const gb_site *site, const gb_site *other)
+{
+	for (uint32_t graph = 0; gb_site_count(other) > 0 && graph < gb_site_count(site); graph++) {
+		if (gb_doxygen_graph_family(gb_site_named_kind(site, graph)) == GB_FAMILY_CLASSES &&
+		    gb_site_find_stem(other, gb_site_stem(site, graph)) == GB_NONE)
+			return true;
+	}
+	return false;
+}
+
+static bool expects_class_causes(const comparison *self)
+{
+	const gb_cause_options *options = self->inputs[GB_NEW].options;
+	gb_site *const *sites = self->review->sites.items;
+
+	if (options == NULL || options->finder == NULL || self->inputs[GB_OLD].commit == NULL ||
+	    self->wanted.paths_only || self->wanted.only != NULL ||
+	    (self->wanted.paths != NULL && !gb_pathspec_is_empty(self->wanted.paths)))
+		return false;
+	for (size_t i = 0; i < self->review->sites.count; i++) {
+		if (has_class_graph_alone(sites[i], sites[i ^ 1]))
+			return true;
+	}
+	return false;
+}
+
 static int run(gb_review **out, gb_site_cache *cache, const gb_review_input inputs[2],
                selection wanted, gb_error *err)
 {
 	gb_review *review = calloc(1, sizeof *review);
+	comparison work = {review, gb_site_cache_repo(cache), inputs, wanted};
+	const gb_range docs = {.base = inputs[GB_OLD].commit, .tip = inputs[GB_NEW].commit};
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(review));
 	review->doxygen = review->graphviz = (gb_review_versions){"", ""};
 	review->commit = inputs[GB_NEW].commit;
 	GB_STEP(gb_review_open_sites(review, cache, inputs, wanted.only, err));
-	GB_STEP(review_all_sites(review, gb_site_cache_repo(cache), inputs, wanted, err));
-	GB_STEP(gb_finish_findings(review));
+	rc = expects_class_causes(&work) ? gb_cause_read_classes_during(inputs[GB_NEW].options->finder,
+	                                                                &docs, 1, compare, &work, err)
+	                                 : compare(&work, err);
 done:
 	if (rc < 0)
 		gb_review_free(review);
