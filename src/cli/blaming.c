@@ -37,28 +37,27 @@ int cli_open_blame(gb_authorship *out, cli_invocation *call, gb_error *err)
 	                     &call->paths, err);
 }
 
-int cli_blame_lines(gb_authorship *blame, cli_invocation *call, gb_error *err)
+static int read_options(gb_blame_options *out, const gb_blame *lines, cli_invocation *call,
+                        gb_error *err)
 {
-	gb_blame_options options = {.ignore_whitespace = cli_flag(call, "ignore-whitespace"),
-	                            .first_parent = cli_flag(call, "first-parent")};
 	gb_strings lists = {0};
 	gb_strings revisions = {0};
 	int rc;
 
+	out->ignore_whitespace = cli_flag(call, "ignore-whitespace");
+	out->first_parent = cli_flag(call, "first-parent");
 	GB_STEP(cli_values(&lists, call, "ignore-revs-file"));
-	GB_STEP(gb_session_ignore_lists(&options, &call->session, &blame->lines, &lists, err));
+	GB_STEP(gb_session_ignore_lists(out, &call->session, lines, &lists, err));
 	GB_STEP(cli_values(&revisions, call, "ignore-rev"));
 	for (size_t i = 0; i < revisions.count; i++)
-		GB_STEP(gb_blame_ignore_revision(&options, call->session.repo, revisions.items[i], err));
-	rc = gb_blame_run(&blame->lines, &options, err);
+		GB_STEP(gb_blame_ignore_revision(out, call->session.repo, revisions.items[i], err));
 done:
-	gb_table_release(&options.ignored);
 	GB_RELEASE(&lists);
 	GB_RELEASE(&revisions);
 	return rc;
 }
 
-int cli_blame_meanings(gb_authorship *blame, cli_invocation *call, gb_error *err)
+static int add_meanings(gb_authorship *blame, cli_invocation *call, gb_error *err)
 {
 	gb_cause_options options = {0};
 	int rc;
@@ -70,5 +69,23 @@ int cli_blame_meanings(gb_authorship *blame, cli_invocation *call, gb_error *err
 	rc = gb_authorship_add_causes(blame, &options, err);
 	if (rc < 0 && rc != GB_ENOMEM)
 		gb_error_prefix(err, "cannot find the causes (--no-causes goes without)");
+	return rc;
+}
+
+int cli_blame(gb_authorship *blame, cli_blame_depth depth, cli_invocation *call, gb_error *err)
+{
+	gb_blame_options options = {0};
+	int rc;
+
+	GB_STEP(read_options(&options, &blame->lines, call, err));
+	if (depth == CLI_BLAME_MEANINGS)
+		blame->line_options = &options;
+	else
+		GB_STEP(gb_blame_run(&blame->lines, &options, err));
+	if (depth != CLI_BLAME_LINES)
+		rc = add_meanings(blame, call, err);
+done:
+	blame->line_options = NULL;
+	gb_table_release(&options.ignored);
 	return rc;
 }

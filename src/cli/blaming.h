@@ -11,8 +11,14 @@ extern const cli_option cli_blame_cause_options[];
 
 /* Reads the files that [REV] [--] PATH... name. Release `out` also after a failure. */
 int cli_open_blame(gb_authorship *out, cli_invocation *call, gb_error *err);
-int cli_blame_lines(gb_authorship *blame, cli_invocation *call, gb_error *err);
-/* Adds the meanings and their causes. */
-int cli_blame_meanings(gb_authorship *blame, cli_invocation *call, gb_error *err);
+
+/* Meanings come with their causes. */
+typedef enum cli_blame_depth {
+	CLI_BLAME_LINES,
+	CLI_BLAME_MEANINGS,
+	CLI_BLAME_BOTH
+} cli_blame_depth;
+
+int cli_blame(gb_authorship *blame, cli_blame_depth depth, cli_invocation *call, gb_error *err);
 
 #endif

@@ -131,8 +131,7 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(gb_has_home_page(&options.beside_home_page, &blame.lines, err));
 	GB_STEP(check_folder(call, &blame.lines, &options, err));
 	GB_STEP(gb_session_links(&call->writer.links, &call->session, err));
-	GB_STEP(cli_blame_lines(&blame, call, err));
-	GB_STEP(cli_blame_meanings(&blame, call, err));
+	GB_STEP(cli_blame(&blame, CLI_BLAME_BOTH, call, err));
 	GB_STEP(gb_inlining_pages_find(&inlining, &blame, err));
 	GB_STEP(gb_folder_open(&folder, call->output_path, err));
 	/* The pages are known now, and another run may have filled the folder in the meantime. */

@@ -134,6 +134,14 @@ static int check_request(cli_invocation *call, const gb_blame *lines, gb_error *
 	return GB_OK;
 }
 
+/* Only a page shows both. */
+static cli_blame_depth depth_of(const cli_invocation *call)
+{
+	if (!cli_flag(call, "semantic"))
+		return CLI_BLAME_LINES;
+	return formats[call->format].write == write_html ? CLI_BLAME_BOTH : CLI_BLAME_MEANINGS;
+}
+
 static int run(cli_invocation *call, gb_error *err)
 {
 	gb_authorship blame;
@@ -143,11 +151,9 @@ static int run(cli_invocation *call, gb_error *err)
 	GB_STEP(cli_open_blame(&blame, call, err));
 	GB_STEP(check_request(call, &blame.lines, err));
 	GB_STEP(narrow_files(&blame.lines, call, err));
-	GB_STEP(cli_blame_lines(&blame, call, err));
-	if (cli_flag(call, "semantic")) {
-		GB_STEP(cli_blame_meanings(&blame, call, err));
+	GB_STEP(cli_blame(&blame, depth_of(call), call, err));
+	if (cli_flag(call, "semantic"))
 		GB_STEP(require_a_graph(&blame, err));
-	}
 	GB_STEP(formats[call->format].write(call, &blame, err));
 done:
 	gb_authorship_release(&blame);

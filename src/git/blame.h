@@ -46,6 +46,7 @@ typedef struct gb_blame_file {
 	gb_entry entry;
 	gb_object content;
 	gb_lines lines;
+	bool is_left_out;         /* of the run, which then gives it no regions */
 	gb_line_ranges wanted;    /* ascending and apart */
 	gb_blame_regions regions; /* ascending; they cover `wanted` */
 } gb_blame_file;

@@ -83,11 +83,12 @@ typedef struct gb_semantic_options {
 	int (*find_renamings)(gb_renamings *out, gb_site_cache *cache, gb_committed_folder before,
 	                      gb_committed_folder after, const void *context, gb_error *err);
 	const void *context;
+	/* NULL if the lines have been blamed. Else only files with unnamed shapes are, like this. */
+	const gb_blame_options *line_options;
 } gb_semantic_options;
 
-/* `lines` has been run. Describes every commit that it names. Release `out` also after a failure.
- */
-int gb_semantic_blame_run(gb_semantic_blame *out, const gb_blame *lines,
+/* Describes every commit that it names. Release `out` also after a failure. */
+int gb_semantic_blame_run(gb_semantic_blame *out, gb_blame *lines,
                           const gb_semantic_options *options, gb_error *err);
 void gb_semantic_blame_release(gb_semantic_blame *blame);
 

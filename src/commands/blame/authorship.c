@@ -80,7 +80,8 @@ int gb_authorship_add_meanings(gb_authorship *authorship, bool first_parent,
                                const gb_cause_options *origin, gb_error *err)
 {
 	gb_cause_options shared = origin != NULL ? *origin : (gb_cause_options){0};
-	const gb_semantic_options options = {first_parent, find_renamings, &shared};
+	const gb_semantic_options options = {first_parent, find_renamings, &shared,
+	                                     authorship->line_options};
 
 	GB_TRY(open_finder(authorship, &shared));
 	shared.finder = authorship->finder;
@@ -138,8 +139,8 @@ static int ask(uint32_t *change, questions *out, gb_authorship *authorship, gb_c
 	return is_new ? GB_PUSH(out, (question){query, *change}) : GB_OK;
 }
 
-/* Commit by commit, newest first: each Doxyfile is then opened once, and packs are read in order.
- */
+/* Classes last, and commit by commit from the newest: each Doxyfile is then opened once, and packs
+ * are read in order. */
 static int compare_questions(const void *left, const void *right)
 {
 	const question *a = left;
@@ -147,6 +148,8 @@ static int compare_questions(const void *left, const void *right)
 	const gb_commit *in_a = a->query.new_docs;
 	const gb_commit *in_b = b->query.new_docs;
 
+	if (gb_cause_query_is_of_classes(&a->query) != gb_cause_query_is_of_classes(&b->query))
+		return gb_cause_query_is_of_classes(&a->query) ? 1 : -1;
 	if (in_a->time != in_b->time)
 		return GB_COMPARE(in_b->time, in_a->time);
 	return in_a != in_b ? GB_COMPARE(in_a->index, in_b->index) : GB_COMPARE(a->change, b->change);
@@ -241,25 +244,65 @@ static int ask_of_file(questions *out, gb_authorship *authorship, size_t index)
 	return GB_OK;
 }
 
+typedef struct inquiry {
+	gb_authorship *authorship;
+	questions asked;
+	size_t answered;
+	size_t goal;
+} inquiry;
+
+static int answer_up_to_goal(void *context, gb_error *err)
+{
+	inquiry *self = context;
+
+	for (; self->answered < self->goal; self->answered++) {
+		gb_progress(gb_repo_runtime(self->authorship->lines.repo), "Finding causes", self->answered,
+		            self->asked.count);
+		GB_TRY(answer(self->authorship, &self->asked.items[self->answered], err));
+	}
+	return GB_OK;
+}
+
+/* The classes are read while the other questions are answered. */
+static int answer_all(inquiry *self, gb_error *err)
+{
+	GB_ARRAY(gb_range) docs = {0};
+	int rc;
+
+	for (size_t i = 0; i < self->asked.count; i++) {
+		const gb_cause_query *query = &self->asked.items[i].query;
+
+		if (!gb_cause_query_is_of_classes(query))
+			self->goal++;
+		else if (docs.count == 0 || docs.items[docs.count - 1].tip != query->new_docs ||
+		         docs.items[docs.count - 1].base != query->old_docs)
+			GB_STEP(GB_PUSH(&docs, (gb_range){.base = query->old_docs, .tip = query->new_docs}));
+	}
+	GB_STEP(gb_cause_read_classes_during(self->authorship->finder, docs.items, docs.count,
+	                                     answer_up_to_goal, self, err));
+	self->goal = self->asked.count;
+	rc = answer_up_to_goal(self, err);
+done:
+	GB_RELEASE(&docs);
+	return rc;
+}
+
 int gb_authorship_add_causes(gb_authorship *authorship, const gb_cause_options *options,
                              gb_error *err)
 {
 	const size_t count = authorship->semantic.files.count;
-	questions asked = {0};
+	inquiry self = {.authorship = authorship};
 	int rc;
 
 	GB_TRY(open_finder(authorship, options));
 	GB_TRY(GB_RESIZE(&authorship->change_of_meaning, count));
 	for (size_t i = 0; i < count; i++)
-		GB_STEP(ask_of_file(&asked, authorship, i));
-	GB_STEP(GB_RESIZE(&authorship->causes, asked.count));
-	GB_SORT(&asked, compare_questions);
-	for (size_t i = 0; i < asked.count; i++) {
-		gb_progress(gb_repo_runtime(authorship->lines.repo), "Finding causes", i, asked.count);
-		GB_STEP(answer(authorship, &asked.items[i], err));
-	}
+		GB_STEP(ask_of_file(&self.asked, authorship, i));
+	GB_STEP(GB_RESIZE(&authorship->causes, self.asked.count));
+	GB_SORT(&self.asked, compare_questions);
+	rc = answer_all(&self, err);
 done:
-	GB_RELEASE(&asked);
+	GB_RELEASE(&self.asked);
 	return rc;
 }
 

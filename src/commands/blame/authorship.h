@@ -8,6 +8,8 @@
 /* Start one at {0}, open and run `lines`, then add what else is wanted. */
 typedef struct gb_authorship {
 	gb_blame lines;
+	/* Set it in place of running `lines` if only meanings are shown. They blame what they need. */
+	const gb_blame_options *line_options;
 	gb_semantic_blame semantic; /* without files unless meanings were added */
 
 	gb_cause_finder *finder; /* set it to lend one, which must outlive this */

@@ -349,7 +349,7 @@ static int start_file(walk *history, uint32_t number)
 	int rc;
 
 	file->regions.count = 0;
-	for (size_t i = 0; i < file->wanted.count; i++) {
+	for (size_t i = 0; i < file->wanted.count && !file->is_left_out; i++) {
 		const gb_line_range range = file->wanted.items[i];
 
 		history->total_lines += range.count;

@@ -87,23 +87,6 @@ static int add_graph_meanings(meaning_reader *self)
 	return GB_OK;
 }
 
-/* A shape without a name cannot be followed, so it gets the date of its lines, "or older". */
-static int add_unnamed(meaning_reader *self, const gb_shape *shape, const gb_blame_file *lines)
-{
-	const gb_blame_region *region =
-	    gb_blame_newest_region(&lines->regions, shape->place.first_line, shape->place.last_line);
-	gb_meaning meaning = {.type = GB_MEANING_UNNAMED};
-
-	if (region != NULL)
-		meaning.since = meaning.changed = (gb_first_seen){
-		    .source = region->source,
-		    .previous = region->previous,
-		    .line = region->line + GB_MAX(shape->place.first_line, region->start) - region->start,
-		    .or_older = region->previous.commit != NULL};
-	gb_buf_puts(&self->text, shape->type == GB_SHAPE_NODE ? "(unnamed node)" : "(unnamed edge)");
-	return add_meaning(self, meaning);
-}
-
 static uint32_t meaning_of_mark(const gb_shape_mark *mark, const gb_doxygen_graph *generated)
 {
 	if (mark->edge != GB_NONE)
@@ -111,20 +94,22 @@ static uint32_t meaning_of_mark(const gb_shape_mark *mark, const gb_doxygen_grap
 	return mark->node != GB_NONE ? 1 + mark->node : 0;
 }
 
-static int add_shape(meaning_reader *self, const gb_shape_mark *mark, const gb_blame_file *lines)
+static int add_shape(meaning_reader *self, const gb_shape_mark *mark)
 {
 	gb_blamed_shape shape = {.place = mark->shape->place, .box = mark->shape->box};
 
 	shape.meaning = meaning_of_mark(mark, self->generated);
 	if (shape.meaning == 0 && mark->shape->type != GB_SHAPE_CLUSTER) {
 		shape.meaning = (uint32_t)self->file->meanings.count;
-		GB_TRY(add_unnamed(self, mark->shape, lines));
+		gb_buf_puts(&self->text,
+		            mark->shape->type == GB_SHAPE_NODE ? "(unnamed node)" : "(unnamed edge)");
+		GB_TRY(add_meaning(self, (gb_meaning){.type = GB_MEANING_UNNAMED}));
 	}
 	return GB_PUSH(&self->file->shapes, shape);
 }
 
 static int read_meanings(gb_semantic_file *file, const gb_doxygen_graph *generated,
-                         const gb_shape_marks *marks, const gb_blame_file *lines, gb_table *strings)
+                         const gb_shape_marks *marks, gb_table *strings)
 {
 	meaning_reader self = {.file = file, .generated = generated, .strings = strings};
 	int rc;
@@ -132,7 +117,7 @@ static int read_meanings(gb_semantic_file *file, const gb_doxygen_graph *generat
 	GB_STEP(count_base_names(&self));
 	GB_STEP(add_graph_meanings(&self));
 	for (size_t i = 0; i < marks->count; i++)
-		GB_STEP(add_shape(&self, &marks->items[i], lines));
+		GB_STEP(add_shape(&self, &marks->items[i]));
 done:
 	gb_table_release(&self.base_names);
 	GB_RELEASE(&self.name_counts);
@@ -294,8 +279,7 @@ static int start_group(blame_start *start, size_t index, gb_graph_version versio
 	file->kind = version.generated->kind;
 	GB_STEP(find_picture(file, &version, &start->blame->strings, err));
 	GB_STEP(gb_site_marks(&marks, version.held->site, version.graph, role, err));
-	GB_STEP(read_meanings(file, version.generated, &marks, &start->lines->files.items[index],
-	                      &start->blame->strings));
+	GB_STEP(read_meanings(file, version.generated, &marks, &start->blame->strings));
 	GB_STEP(GB_PUSH(&start->groups, gb_fact_group_start(role, version)));
 	GB_STEP(add_facts(&start->groups.items[start->groups.count - 1], file));
 done:
@@ -346,9 +330,37 @@ static int start_files(blame_start *start, gb_error *err)
 	return GB_OK;
 }
 
+/* They come last among the meanings. */
+static bool has_unnamed_shapes(const gb_semantic_file *file)
+{
+	return file->meanings.count > 0 &&
+	       file->meanings.items[file->meanings.count - 1].type == GB_MEANING_UNNAMED;
+}
+
+/* A shape without a name cannot be followed, so it gets the date of its lines, "or older". */
+static void date_unnamed_shapes(gb_semantic_file *file, const gb_blame_file *lines)
+{
+	for (size_t i = 0; i < file->shapes.count; i++) {
+		const gb_place place = file->shapes.items[i].place;
+		gb_meaning *meaning = &file->meanings.items[file->shapes.items[i].meaning];
+		const gb_blame_region *region =
+		    meaning->type == GB_MEANING_UNNAMED
+		        ? gb_blame_newest_region(&lines->regions, place.first_line, place.last_line)
+		        : NULL;
+
+		if (region != NULL)
+			meaning->since = meaning->changed = (gb_first_seen){
+			    .source = region->source,
+			    .previous = region->previous,
+			    .line = region->line + GB_MAX(place.first_line, region->start) - region->start,
+			    .or_older = region->previous.commit != NULL};
+	}
+}
+
 static int finish_file(gb_semantic_file *file, const gb_blame_file *lines, gb_repo *repo,
                        gb_error *err)
 {
+	date_unnamed_shapes(file, lines);
 	for (size_t i = 0; i < file->meanings.count; i++) {
 		const gb_meaning *meaning = &file->meanings.items[i];
 
@@ -373,7 +385,7 @@ static void drop_sites(blame_start *start)
 	gb_table_release(&start->folders);
 }
 
-int gb_semantic_blame_run(gb_semantic_blame *out, const gb_blame *lines,
+int gb_semantic_blame_run(gb_semantic_blame *out, gb_blame *lines,
                           const gb_semantic_options *options, gb_error *err)
 {
 	blame_start start = {.blame = out, .lines = lines};
@@ -383,6 +395,11 @@ int gb_semantic_blame_run(gb_semantic_blame *out, const gb_blame *lines,
 	GB_TRY(gb_site_cache_new(&start.cache, lines->repo, gb_repo_runtime(lines->repo)));
 	rc = start_files(&start, err);
 	drop_sites(&start);
+	if (rc == GB_OK && options->line_options != NULL) {
+		for (size_t i = 0; i < out->files.count; i++)
+			lines->files.items[i].is_left_out = !has_unnamed_shapes(&out->files.items[i]);
+		rc = gb_blame_run(lines, options->line_options, err);
+	}
 	if (rc == GB_OK)
 		rc = gb_fact_groups_follow(&start.groups, start.cache, lines, options, &out->strings, err);
 	for (size_t i = 0; i < out->files.count && rc == GB_OK; i++)
