@@ -205,6 +205,13 @@ int gb_weigher_update(gb_weigher *weigher)
 	return GB_OK;
 }
 
+int64_t gb_weigher_readers_lost(const gb_weigher *weigher, uint32_t slot, gb_weighed_as language)
+{
+	const gb_ids *readers = weigher->totals[language].sources;
+
+	return (int64_t)readers[GB_OLD].items[slot] - readers[GB_NEW].items[slot];
+}
+
 int gb_weigher_rebuilt(uint64_t *out, gb_weigher *weigher, const uint32_t *slots, size_t count)
 {
 	for (size_t as = 0; as < GB_WEIGHED_LANGUAGES; as++)

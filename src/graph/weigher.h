@@ -30,6 +30,8 @@ uint64_t gb_weigher_total(const gb_weigher *weigher);
 uint32_t gb_weigher_counted(const gb_weigher *weigher);
 /* Of a unit or a counted file. */
 uint64_t gb_weigher_weight(const gb_weigher *weigher, uint32_t slot);
+/* How many fewer counted files of that language read the slot than before the step. */
+int64_t gb_weigher_readers_lost(const gb_weigher *weigher, uint32_t slot, gb_weighed_as language);
 /* Adds to each of `out` the weight of the units, counted or not, that read that one of `slots`. */
 int gb_weigher_rebuilt(uint64_t *out, gb_weigher *weigher, const uint32_t *slots, size_t count);
 /* Appends, sorted, the outside headers that a counted file reads and the toolchain lacks. */

@@ -408,6 +408,8 @@ static int read_instruction(gb_walker *self, gb_error *err)
 	case GB_DIRECTIVE_ONCE:
 		gb_frame_state(self, present)->once = true;
 		break;
+	case GB_DIRECTIVE_CODE:
+		break;
 	}
 	return GB_OK;
 }

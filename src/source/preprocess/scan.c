@@ -459,18 +459,26 @@ static int read_directive(scan_state *state, gb_error *err)
 	return GB_OK;
 }
 
-static int read_lines(scan_state *state, gb_error *err)
+static int read_lines(scan_state *state, bool keeps_code, gb_error *err)
 {
 	for (;;) {
+		const char *const code = state->lexer.at;
 		const gb_line_kind kind = gb_lexer_next_directive(&state->lexer);
 
 		if (state->counter != NULL)
 			gb_code_counter_add(state->counter, state->lexer.code);
 		state->lexer.code = 0;
+		if (keeps_code && state->live != GB_FALSE) {
+			const char *const end = kind == GB_LINE_NONE ? state->lexer.end : state->lexer.mark;
+
+			gb_buf_truncate(&state->scanner->text, 0);
+			gb_buf_add(&state->scanner->text, code, (size_t)(end - code));
+			GB_TRY(add_directive(state, GB_DIRECTIVE_CODE, 0, gb_buf_text(&state->scanner->text)));
+		}
 		if (kind == GB_LINE_NONE)
 			break;
 		GB_TRY((kind == GB_LINE_HASH ? read_directive : read_module_lines)(state, err));
-		if (state->counter != NULL && kind == GB_LINE_HASH)
+		if ((state->counter != NULL || keeps_code) && kind == GB_LINE_HASH)
 			gb_lexer_end_directive(&state->lexer);
 	}
 	while (state->scanner->open_ifs.count > 0)
@@ -540,7 +548,7 @@ int gb_scan_bytes(const gb_scan **out, gb_scanner *scanner, const char *bytes, s
 		gb_code_counter_start(state.counter);
 		gb_lexer_count_code(&state.lexer);
 	}
-	GB_TRY(read_lines(&state, err));
+	GB_TRY(read_lines(&state, options.keeps_code, err));
 	if (obstacle == GB_OBSTACLE_NONE && state.ordinal == 0 && !state.has_modules &&
 	    gb_looks_binary(bytes, size))
 		obstacle = GB_OBSTACLE_BINARY;

@@ -21,6 +21,7 @@ enum {
 /* {0} keeps the includes only. */
 typedef struct gb_scan_options {
 	bool everything; /* also what evaluating conditions needs */
+	bool keeps_code; /* and the text between directives; it needs `plain_c` */
 	bool plain_c;    /* it has no modules, which saves a search to the end of the file */
 	/* If set, it reads as Doxygen does, without named modules, embeds or what \cond hides, and
 	 * these are the enabled sections. */
@@ -39,7 +40,8 @@ typedef enum gb_directive_kind {
 	GB_DIRECTIVE_UNDEF,
 	GB_DIRECTIVE_ONCE,
 	GB_DIRECTIVE_PUSH_MACRO, /* text: its name */
-	GB_DIRECTIVE_POP_MACRO
+	GB_DIRECTIVE_POP_MACRO,
+	GB_DIRECTIVE_CODE /* text: as it is written, with comments */
 } gb_directive_kind;
 
 static inline bool gb_directive_sets_macro(unsigned kind)
