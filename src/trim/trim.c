@@ -11,6 +11,7 @@
 #include "graph/weigher.h"
 #include "trim/candidates.h"
 #include "trim/effects.h"
+#include "trim/expansion.h"
 #include "trim/losses.h"
 
 #include <string.h>
@@ -29,8 +30,10 @@ struct gb_trimmer {
 	const gb_runtime *runtime;
 	const gb_outside_weights *outside; /* NULL if nothing is weighed */
 	gb_weigher *weigher;               /* or NULL */
-	gb_ids slots;                      /* by file */
-	gb_ids shown_slots;                /* by node of the sources' own graph */
+	gb_expansion expansion;
+	gb_reading brought; /* by the include in hand */
+	gb_ids slots;       /* by file */
+	gb_ids shown_slots; /* by node of the sources' own graph */
 };
 
 static int put_file(gb_trimmer *self, uint32_t file)
@@ -106,6 +109,8 @@ int gb_trimmer_open(gb_trimmer **out, gb_sources *sources, const gb_commit *comm
 	self->runtime = gb_repo_runtime(gb_sources_repo(sources));
 	self->outside = gb_sources_options(sources)->weighs ? gb_sources_outside(sources) : NULL;
 	GB_STEP(gb_trim_project_open(&self->project, sources, commit, err));
+	self->expansion =
+	    (gb_expansion){.project = &self->project, .options = gb_sources_options(sources)};
 	if (other != NULL)
 		gb_trim_project_borrow(&self->project, &other->project);
 	*out = self;
@@ -120,6 +125,8 @@ void gb_trimmer_free(gb_trimmer *trimmer)
 	if (trimmer == NULL)
 		return;
 	gb_weigher_free(trimmer->weigher);
+	gb_expansion_release(&trimmer->expansion);
+	gb_reading_release(&trimmer->brought);
 	GB_RELEASE(&trimmer->slots);
 	GB_RELEASE(&trimmer->shown_slots);
 	forget_needs(trimmer);
@@ -150,6 +157,28 @@ static int reweigh(gb_trimmer *self, const gb_removal *removal)
 	return gb_weigher_update(self->weigher);
 }
 
+/* Adds what macros make of the code in the files that units lost in the weigher's last step. */
+static int add_expansions(int64_t *saving, gb_trimmer *self, uint32_t header, gb_error *err)
+{
+	const gb_node_set *files = &self->brought.files;
+
+	GB_TRY(gb_reading_find(&self->brought, &self->project, (gb_reading_query){.file = header}));
+	for (uint32_t i = 0; i < files->count; i++) {
+		const uint32_t file = files->nodes.items[i];
+
+		for (gb_weighed_as as = 0; as < GB_WEIGHED_LANGUAGES; as++) {
+			const int64_t units =
+			    gb_weigher_readers_lost(self->weigher, self->slots.items[file], as);
+			int64_t growth = 0;
+
+			if (units != 0)
+				GB_TRY(gb_expansion_growth(&growth, &self->expansion, file, as, err));
+			*saving += units * growth;
+		}
+	}
+	return GB_OK;
+}
+
 /* Whether the file takes from further down the route what it now includes directly. */
 static bool is_replaced(const gb_removal *removal)
 {
@@ -174,7 +203,8 @@ static int examine(gb_removal *out, gb_trimmer *self, uint32_t from, uint32_t to
 }
 
 /* Returns 0 if the include is used. The removal stays if it is sure and saves at least `least`. */
-static int try_removal(gb_removal *out, gb_trimmer *self, uint32_t from, uint32_t to, int64_t least)
+static int try_removal(gb_removal *out, gb_trimmer *self, uint32_t from, uint32_t to, int64_t least,
+                       gb_error *err)
 {
 	const uint64_t before = total(self);
 	int found;
@@ -188,7 +218,10 @@ static int try_removal(gb_removal *out, gb_trimmer *self, uint32_t from, uint32_
 		return found;
 	}
 	GB_TRY(reweigh(self, out));
-	out->alone = out->weight = (int64_t)(before - total(self));
+	out->weight = (int64_t)(before - total(self));
+	if (total(self) != before)
+		GB_TRY(add_expansions(&out->weight, self, to, err));
+	out->alone = out->weight;
 	if (self->weigher != NULL && out->doubt == GB_TRIM_SURE &&
 	    (out->weight < is_replaced(out) ||
 	     (out->additions.count > FEW_ADDITIONS &&
@@ -219,7 +252,7 @@ int gb_trimmer_judge(gb_removal *out, gb_trimmer *trimmer, const char *from, con
 			return found;
 	}
 	GB_TRY(read_as_far_as(trimmer, GB_TRIM_ALL_FILES, err));
-	found = try_removal(out, trimmer, file, header, INT64_MAX);
+	found = try_removal(out, trimmer, file, header, INT64_MAX, err);
 	if (found <= 0)
 		GB_RELEASE(&out->additions);
 	return found;
@@ -268,7 +301,8 @@ static int judge_all(gb_trim_plan *out, gb_removals *waiting, gb_trimmer *self,
 }
 
 /* Judges the first that waits anew. Returns whether it is done with. */
-static int take_first(gb_trim_plan *out, gb_trimmer *self, gb_removal *waiting, size_t count)
+static int take_first(gb_trim_plan *out, gb_trimmer *self, gb_removal *waiting, size_t count,
+                      gb_error *err)
 {
 	const gb_graph *graph = self->project.graph;
 	const int64_t least = count > 1 ? waiting[1].weight : 0;
@@ -279,7 +313,7 @@ static int take_first(gb_trim_plan *out, gb_trimmer *self, gb_removal *waiting, 
 
 	GB_RELEASE(&waiting[0].additions);
 	found = try_removal(&removal, self, gb_graph_find(graph, waiting[0].edge.from),
-	                    gb_graph_find(graph, waiting[0].edge.to), least);
+	                    gb_graph_find(graph, waiting[0].edge.to), least, err);
 	removal.alone = alone;
 	if (found > 0 && (removal.doubt != GB_TRIM_SURE || removal.weight >= least)) {
 		GB_TRY(keep(removal.doubt == GB_TRIM_SURE ? &out->removals : &out->doubtful, &removal));
@@ -305,6 +339,7 @@ int gb_trimmer_plan(gb_trim_plan *out, gb_trimmer *trimmer, const gb_trim_option
                     gb_error *err)
 {
 	gb_removals waiting = {0};
+	uint64_t saving = 0;
 	size_t next = 0;
 	int rc;
 
@@ -315,11 +350,15 @@ int gb_trimmer_plan(gb_trim_plan *out, gb_trimmer *trimmer, const gb_trim_option
 	GB_STEP(judge_all(out, &waiting, trimmer, options->paths, err));
 	while (next < waiting.count && (options->most == 0 || out->removals.count < options->most)) {
 		gb_progress(trimmer->runtime, "removing includes", next, waiting.count);
-		GB_STEP(take_first(out, trimmer, &waiting.items[next], waiting.count - next));
+		GB_STEP(take_first(out, trimmer, &waiting.items[next], waiting.count - next, err));
 		next += (size_t)rc;
 	}
 	out->left_out = waiting.count - next;
-	out->after = total(trimmer);
+	for (size_t i = 0; i < out->removals.count; i++)
+		saving += (uint64_t)out->removals.items[i].weight;
+	/* The project's weight has no expansions, and they may outweigh it. */
+	out->before = GB_MAX(out->before, saving);
+	out->after = out->before - saving;
 	GB_SORT(&out->removals, compare_removals);
 	GB_SORT(&out->doubtful, compare_removals);
 	rc = GB_OK;

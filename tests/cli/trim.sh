@@ -72,6 +72,43 @@ test_savings_are_those_of_the_whole_patch() {
 	assert_refused 'absent.h' trim -- absent.h
 }
 
+# assert_saving_is_measured PERCENT [FLAG...]: of main.cc, which both programs get the flags for.
+assert_saving_is_measured() {
+	local percent=$1 before stated measured
+	shift
+	before=$(preprocessed "$@" main.cc)
+	stated=$(graphblame trim "$@" --format json | jq '[.removals[].weight] | add')
+	graphblame trim "$@" --format patch | git apply
+	measured=$((before - $(preprocessed "$@" main.cc)))
+	git checkout -q .
+	((measured > 0 && (stated > measured ? stated - measured : measured - stated) * 100 <= measured * percent)) ||
+		fail "stated $stated, measured $measured"
+}
+
+test_a_saving_counts_what_macros_expand_to() {
+	new_repo .
+	header marks.h '#ifdef _WIN32' '#define API __declspec(dllexport)' '#elif defined(SHARED)' \
+		'#define API __attribute__((visibility("default")))' '#else' '#define API' '#endif' \
+		'#ifndef GUARDED_BY' '#define GUARDED_BY(lock) /* nothing */' '#endif'
+	header lock.h '#include "marks.h"' 'struct API Lock { // API' 'int held GUARDED_BY(' 'this); const char *name = "API"; };'
+	write main.cc '#include "lock.h"' 'int main() {}'
+	commit Start
+	assert_saving_is_measured 0
+	assert_saving_is_measured 0 -DSHARED
+
+	header lock.h '#define KINDS X(a) X(b) X(c) X(d) X(e) X(f) X(g) X(h)' \
+		'#define X(name) name##_with_a_long_name = sizeof #name,' 'enum class Kind { KINDS };'
+	commit 'Declare many'
+	assert_saving_is_measured 0
+	assert_json true '([.removals[].weight] | add) == .weight.old - .weight.new and .weight.new >= 0' trim
+
+	header lock.h '#include <cassert>' 'inline void lock(int times) { assert(times > 0 && times < 100); }'
+	write main.cc '#include <cassert>' '#include "lock.h"' 'int main(int count, char **) { assert(count); }'
+	commit Assert
+	assert_saving_is_measured 20
+	assert_saving_is_measured 20 -DNDEBUG
+}
+
 test_what_is_used_without_its_name_stays() {
 	new_repo .
 	header widget.h 'struct Widget { int size(); };'
