@@ -56,7 +56,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	gb_scan_options options[] = {
 	    {0},
 	    {.everything = true},
-	    {.everything = true, .sections = &no_sections, .doxygen_version = 11800}};
+	    {.everything = true, .sections = &no_sections, .doxygen_version = 11800},
+	    {.everything = true, .keeps_code = true, .plain_c = true}};
 	gb_scanner scanners[GB_COUNT_OF(options)] = {0};
 	const gb_scan *scans[GB_COUNT_OF(options)] = {NULL};
 	gb_error err;
