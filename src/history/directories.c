@@ -8,13 +8,13 @@
 #include "history/directories.h"
 
 #include "git/revision.h"
-#include "history/internal.h"
+#include "history/subtrees.h"
+#include "history/trace.h"
 
 typedef struct census {
 	const gb_timeline *timeline;
 	gb_grouping grouping;
 	gb_identity ends;
-	gb_table range; /* the indexes of the commits that only one end reaches */
 } census;
 
 static uint32_t find_directory(const gb_timeline *timeline, const char *name)
@@ -87,123 +87,196 @@ static int step_back(uint32_t *directory, const census *self, gb_commit *commit)
 	return rc;
 }
 
+/* A directory of one end, as it stands in a visited commit. */
+typedef struct directory_trace {
+	uint32_t start;     /* its name at that end */
+	uint32_t directory; /* GB_NONE once it is known to be none of the other end's */
+	gb_commit *commit;
+} directory_trace;
+
+typedef GB_ARRAY(directory_trace) directory_traces;
+
 /*
- * Takes a directory of `commit` to the name that it has where it leaves the range, or in a merge
- * that made it; or to GB_NONE if another commit made it.
+ * Takes a directory to the name that it has where it leaves the range, or in a merge that made it;
+ * or to GB_NONE if another commit made it.
  */
-static int trace(uint32_t *directory, const census *self, gb_commit *commit)
+static int trace(directory_trace *one, const census *self, const gb_table *range)
 {
 	size_t place = 0;
 
-	while (*directory != GB_NONE &&
-	       gb_table_find(&self->range, &commit->index, sizeof commit->index) != GB_NONE) {
+	while (one->directory != GB_NONE &&
+	       gb_table_find(range, &one->commit->index, sizeof(uint32_t)) != GB_NONE) {
+		gb_commit *commit = one->commit;
 		uint32_t number = 0;
 
 		while (number < commit->parent_count &&
-		       !has_file(self, *directory, commit->parents[number], &place))
+		       !has_file(self, one->directory, commit->parents[number], &place))
 			number++;
 		if (number < commit->parent_count) {
-			commit = commit->parents[number];
+			one->commit = commit->parents[number];
 		} else if (commit->parent_count > 1 || commit->boundary) {
 			break;
 		} else {
-			GB_TRY(step_back(directory, self, commit));
-			commit = gb_first_parent(commit);
+			GB_TRY(step_back(&one->directory, self, commit));
+			one->commit = gb_first_parent(commit);
 		}
 	}
 	return GB_OK;
 }
 
-static int list_range(census *self, gb_error *err)
+/* Gives the indexes of the commits that only one of the two reaches and, if it `reads`, visits
+ * them. */
+static int list_between(gb_table *out, gb_timeline *timeline, gb_commit *a, gb_commit *b,
+                        bool reads, gb_error *err)
 {
 	gb_commits commits = {0};
 	uint32_t id;
 	int rc;
 
-	GB_STEP(gb_range_commits(
-	    &commits, gb_timeline_repo(self->timeline),
-	    (gb_range){self->ends.old_commit, self->ends.new_commit, GB_RANGE_SYMMETRIC}, false, err));
+	gb_table_release(out);
+	GB_STEP(gb_range_commits(&commits, gb_timeline_repo(timeline),
+	                         (gb_range){a, b, GB_RANGE_SYMMETRIC}, false, err));
+	if (reads)
+		GB_STEP(gb_timeline_visit(timeline, commits.items, commits.count, false, err));
 	for (size_t i = 0; i < commits.count; i++)
-		GB_STEP(gb_table_add(&id, &self->range, &commits.items[i]->index, sizeof(uint32_t)));
+		GB_STEP(gb_table_add(&id, out, &commits.items[i]->index, sizeof(uint32_t)));
 done:
 	GB_RELEASE(&commits);
 	return rc;
 }
 
-/* Where the traces of the two ends do not meet, the files of the ends decide. */
-static int add_move(gb_directory_renames *out, const census *self, const char *name,
-                    uint32_t source, uint32_t *old_of_source, const gb_directory_renames *by_files)
+typedef struct move_search {
+	census census;
+	gb_timeline *timeline;
+	gb_table range;        /* the commits that only one end reaches */
+	directory_traces gone; /* of the directories that only the old end has */
+	gb_ids old_of_source;  /* by the name where a trace of the old end leaves: 1 + its own, or 0 */
+	gb_directory_renames by_files;
+} move_search;
+
+/* As files do in history/trace.c, the traces go on below the range. Gives a name of the old end. */
+static int trace_further(uint32_t *out, const move_search *self, directory_trace added,
+                         gb_error *err)
 {
-	const gb_table *names = &self->timeline->directory_names;
-	const char *former = gb_directory_renames_follow(by_files, name, false);
-	uint32_t kept;
+	directory_traces gone = {0};
+	gb_table range = {0};
+	int rc = GB_OK;
 
-	if (old_of_source[source] > 0)
-		former = gb_table_key(names, old_of_source[source] - 1);
-	old_of_source[source] = 0;
-	if (former == NULL || former == name)
-		return GB_OK;
-	/* A merge may have kept the directory beside the one that it became. */
-	kept = find_directory(self->timeline, former);
-	if (has_file(self, kept, self->ends.new_commit, &(size_t){0})) {
-		GB_TRY(trace(&kept, self, self->ends.new_commit));
-		if (kept == source)
-			return GB_OK;
-	}
-	return GB_PUSH(&out->list,
-	               (gb_rename){gb_table_key(names, find_directory(self->timeline, former)), name});
-}
+	for (size_t i = 0; i < self->gone.count; i++)
+		if (self->old_of_source.items[self->gone.items[i].directory] > 0)
+			GB_STEP(GB_PUSH(&gone, self->gone.items[i]));
+	for (int round = 0; round < GB_MOST_TRACE_ROUNDS && gone.count > 0 && *out == GB_NONE;
+	     round++) {
+		const directory_trace *last = &gone.items[gone.count - 1];
+		size_t kept = 0;
 
-static int find_moves_by_tracing(gb_directory_renames *out, const census *self)
-{
-	const gb_table *names = &self->timeline->directory_names;
-	uint32_t *old_of_source = gb_calloc(gb_table_count(names), sizeof(uint32_t)); /* 1 + each */
-	gb_directory_renames by_files = {0};
-	int rc;
+		GB_STEP(gb_subtree_and_host(self->timeline, last->commit, added.commit, err));
+		if (rc == 1)
+			break;
+		GB_STEP(list_between(&range, self->timeline, last->commit, added.commit, true, err));
+		GB_STEP(trace(&added, &self->census, &range));
+		for (size_t i = 0; i < gone.count && added.directory != GB_NONE; i++) {
+			directory_trace *one = &gone.items[i];
 
-	GB_STEP(GB_ALLOCATED(old_of_source));
-	GB_STEP(find_moves_by_files(&by_files, self));
-	for (uint32_t directory = 0; directory < gb_table_count(names); directory++) {
-		uint32_t source = directory;
-
-		if (!has_file(self, directory, self->ends.old_commit, &(size_t){0}))
-			continue;
-		GB_STEP(trace(&source, self, self->ends.old_commit));
-		if (source != GB_NONE)
-			old_of_source[source] = directory + 1;
-	}
-	for (uint32_t directory = 0; directory < gb_table_count(names); directory++) {
-		uint32_t source = directory;
-
-		if (!has_file(self, directory, self->ends.new_commit, &(size_t){0}) ||
-		    has_file(self, directory, self->ends.old_commit, &(size_t){0}))
-			continue;
-		GB_STEP(trace(&source, self, self->ends.new_commit));
-		if (source != GB_NONE)
-			GB_STEP(add_move(out, self, gb_table_key(names, directory), source, old_of_source,
-			                 &by_files));
+			GB_STEP(trace(one, &self->census, &range));
+			if (one->directory == added.directory)
+				*out = one->start;
+			if (one->directory != GB_NONE && one->commit != added.commit &&
+			    gb_table_find(&range, &one->commit->index, sizeof(uint32_t)) == GB_NONE)
+				gone.items[kept++] = *one;
+		}
+		gone.count = kept;
 	}
 done:
-	gb_directory_renames_release(&by_files);
-	free(old_of_source);
-	return rc;
+	GB_RELEASE(&gone);
+	gb_table_release(&range);
+	return GB_MIN(rc, GB_OK);
 }
 
-int gb_directories_moved(gb_directory_renames *out, const gb_timeline *timeline,
+static bool has_moved(const gb_directory_renames *renames, const char *name)
+{
+	const char *later = gb_directory_renames_follow(renames, name, true);
+
+	return later != NULL && later != name;
+}
+
+/* Where the traces of the two ends do not meet, the files of the ends decide. */
+static int add_move(gb_directory_renames *out, move_search *self, directory_trace added,
+                    gb_error *err)
+{
+	const gb_table *names = &self->timeline->directory_names;
+	const char *name = gb_table_key(names, added.start);
+	const char *former = gb_directory_renames_follow(&self->by_files, name, false);
+	uint32_t old = self->old_of_source.items[added.directory] - 1;
+	directory_trace kept = {.commit = self->census.ends.new_commit};
+
+	self->old_of_source.items[added.directory] = 0;
+	if (old == GB_NONE &&
+	    gb_table_find(&self->range, &added.commit->index, sizeof(uint32_t)) == GB_NONE)
+		GB_TRY(trace_further(&old, self, added, err));
+	if (old != GB_NONE)
+		former = gb_table_key(names, old);
+	if (former == NULL || former == name || has_moved(out, former))
+		return GB_OK;
+	/* A merge may have kept the directory beside the one that it became. */
+	kept.start = kept.directory = find_directory(self->timeline, former);
+	if (has_file(&self->census, kept.directory, kept.commit, &(size_t){0})) {
+		GB_TRY(trace(&kept, &self->census, &self->range));
+		if (kept.directory == added.directory)
+			return GB_OK;
+	}
+	return GB_PUSH(&out->list, (gb_rename){gb_table_key(names, kept.start), name});
+}
+
+static int find_moves_by_tracing(gb_directory_renames *out, move_search *self, gb_error *err)
+{
+	const census *ends = &self->census;
+	gb_commit *old_commit = ends->ends.old_commit;
+	gb_commit *new_commit = ends->ends.new_commit;
+
+	GB_TRY(list_between(&self->range, self->timeline, old_commit, new_commit, false, err));
+	GB_TRY(GB_RESIZE(&self->old_of_source, gb_table_count(&self->timeline->directory_names)));
+	GB_TRY(find_moves_by_files(&self->by_files, ends));
+	for (uint32_t directory = 0; directory < self->old_of_source.count; directory++) {
+		directory_trace one = {directory, directory, old_commit};
+
+		if (!has_file(ends, directory, old_commit, &(size_t){0}))
+			continue;
+		GB_TRY(trace(&one, ends, &self->range));
+		if (one.directory == GB_NONE)
+			continue;
+		self->old_of_source.items[one.directory] = directory + 1;
+		if (!has_file(ends, directory, new_commit, &(size_t){0}))
+			GB_TRY(GB_PUSH(&self->gone, one));
+	}
+	for (uint32_t directory = 0; directory < self->old_of_source.count; directory++) {
+		directory_trace one = {directory, directory, new_commit};
+
+		if (!has_file(ends, directory, new_commit, &(size_t){0}) ||
+		    has_file(ends, directory, old_commit, &(size_t){0}))
+			continue;
+		GB_TRY(trace(&one, ends, &self->range));
+		if (one.directory != GB_NONE)
+			GB_TRY(add_move(out, self, one, err));
+	}
+	return GB_OK;
+}
+
+int gb_directories_moved(gb_directory_renames *out, gb_timeline *timeline,
                          const gb_identity *identity, gb_grouping grouping, gb_error *err)
 {
-	census self = {.timeline = timeline, .grouping = grouping, .ends = *identity};
+	move_search self = {.census = {timeline, grouping, *identity}, .timeline = timeline};
 	int rc;
 
 	if (identity->files.rename_count == 0)
 		return GB_OK;
 	if (gb_timeline_is_step(timeline, identity->old_commit, identity->new_commit))
-		return find_moves_by_files(out, &self);
-
-	GB_STEP(list_range(&self, err));
-	rc = find_moves_by_tracing(out, &self);
-done:
+		return find_moves_by_files(out, &self.census);
+	rc = find_moves_by_tracing(out, &self, err);
 	gb_table_release(&self.range);
+	GB_RELEASE(&self.gone);
+	GB_RELEASE(&self.old_of_source);
+	gb_directory_renames_release(&self.by_files);
 	return rc;
 }
 
@@ -363,8 +436,8 @@ static void take_names(gb_delta *delta, const gb_timeline *timeline, gb_commit *
 		take_name(&delta->unknown.items[i], timeline);
 }
 
-int gb_directory_delta(gb_delta *out, const gb_timeline *timeline, gb_commit *commit,
-                       uint32_t depth, gb_error *err)
+int gb_directory_delta(gb_delta *out, gb_timeline *timeline, gb_commit *commit, uint32_t depth,
+                       gb_error *err)
 {
 	const gb_identity step = {gb_first_parent(commit), commit,
 	                          *gb_timeline_file_map(timeline, commit)};

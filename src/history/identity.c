@@ -6,27 +6,15 @@
  *        \                        /        a.h in M leads back to 2, which made it: a new file,
  *         1: a.h => lib/a.h - 2: new a.h   though OLD has that name too.
  *
- * At a merge a file goes to the parent that it was taken from. Only where history says nothing, as
- * at the cut of a shallow clone, is the content of the two ends compared.
+ * history/trace.h does the tracing. Only where history says nothing, as at the cut of a shallow
+ * clone, is the content of the two ends compared.
  */
 #include "history/identity.h"
 
 #include "git/revision.h"
 #include "history/focus/pairs.h"
-#include "history/marked_range.h"
 #include "history/subtrees.h"
-
-/* Where a trace ends if it does not leave the range. Neither is a node. */
-#define BORN GB_NONE
-#define UNTRACED (GB_NONE - 1)
-
-/* A file as it stands where its trace leaves the range. */
-typedef struct source {
-	uint32_t node;
-	gb_commit *commit;
-} source;
-
-typedef GB_ARRAY(source) sources;
+#include "history/trace.h"
 
 typedef struct search {
 	gb_timeline *timeline;
@@ -35,210 +23,13 @@ typedef struct search {
 
 	gb_marked_range range;
 	gb_pairing pairing;
-	sources old_sources; /* of the deleted files of the pairing */
-	sources new_sources; /* of the added ones */
-	gb_candidates born;  /* the new files that a commit of the range made */
+	gb_traces old_traces; /* of the deleted files of the pairing */
+	gb_traces new_traces; /* of the added ones */
+	gb_traces births;     /* numbered like the next */
+	gb_candidates born;   /* the new files that a commit of the range made */
+	gb_ids vacated;       /* the names that such a commit deleted or moved, sorted */
 	gb_ids reused;
 } search;
-
-typedef struct map_key {
-	uint32_t old_commit; /* its index; for a merge's own renames, its number among the parents */
-	uint32_t new_commit;
-	uint32_t is_merges_own;
-} map_key;
-
-static bool recall_map(gb_file_map *out, const gb_timeline *timeline, map_key key)
-{
-	const uint32_t id = gb_table_find(&timeline->map_keys, &key, sizeof key);
-
-	if (id != GB_NONE)
-		*out = timeline->maps.items[id];
-	return id != GB_NONE;
-}
-
-static int remember_map(gb_timeline *timeline, map_key key, const gb_file_map *map)
-{
-	uint32_t id;
-
-	GB_TRY(GB_PUSH(&timeline->maps, *map));
-	GB_TRY(gb_table_add(&id, &timeline->map_keys, &key, sizeof key));
-	return GB_OK;
-}
-
-static bool is_same_content(const gb_version *a, const gb_version *b)
-{
-	return a != NULL && b != NULL && gb_oid_equal(&a->blob, &b->blob);
-}
-
-static uint32_t count_holders(const gb_timeline *timeline, const gb_commit *merge, uint32_t node)
-{
-	uint32_t count = 0;
-
-	for (uint32_t i = 0; i < merge->parent_count; i++)
-		count += gb_timeline_version(timeline, merge->parents[i], node) != NULL;
-	return count;
-}
-
-static gb_commit *parent_with_same(const gb_timeline *timeline, const gb_commit *merge,
-                                   uint32_t node)
-{
-	const gb_version *merged = gb_timeline_version(timeline, merge, node);
-
-	for (uint32_t i = 0; i < merge->parent_count; i++) {
-		if (is_same_content(gb_timeline_version(timeline, merge->parents[i], node), merged))
-			return merge->parents[i];
-	}
-	return NULL;
-}
-
-/* What the merge itself renamed, as git does with a new file in a directory that moved. */
-static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_commit *merge,
-                            uint32_t parent_number, gb_error *err)
-{
-	const gb_commit *parent = merge->parents[parent_number];
-	const map_key key = {parent_number, merge->index, true};
-	gb_pairing pairing = {0};
-	int rc;
-
-	if (recall_map(out, timeline, key))
-		return GB_OK;
-	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
-		const gb_version *before = gb_timeline_version(timeline, parent, node);
-		const gb_version *after = gb_timeline_version(timeline, merge, node);
-
-		if (before != NULL && after == NULL)
-			GB_STEP(gb_offer_file(&pairing.deleted, timeline, node, before));
-		else if (after != NULL && parent_with_same(timeline, merge, node) == NULL &&
-		         count_holders(timeline, merge, node) < merge->parent_count)
-			GB_STEP(gb_offer_file(&pairing.added, timeline, node, after));
-	}
-	GB_STEP(gb_timeline_solve(&pairing, timeline, parent, merge, err));
-	GB_STEP(gb_timeline_keep_map(out, timeline, &pairing, &(gb_ids){0}));
-	rc = remember_map(timeline, key, out);
-done:
-	gb_pairing_release(&pairing);
-	return rc;
-}
-
-/* The parent whose file of this name is most like the merge's, if any is like it. */
-static int choose_by_content(gb_commit **out, const search *self, const gb_commit *merge,
-                             uint32_t node, gb_error *err)
-{
-	gb_timeline *timeline = self->timeline;
-	const gb_node_pair key = {merge->index, node};
-	uint32_t id = gb_table_find(&timeline->merged_files, &key, sizeof key);
-	gb_pairing pairing = {0};
-	gb_commits holders = {0};
-	int rc;
-
-	if (id != GB_NONE) {
-		*out = timeline->likeliest_parents.items[id];
-		return GB_OK;
-	}
-	for (uint32_t i = 0; i < merge->parent_count; i++) {
-		const gb_version *version = gb_timeline_version(timeline, merge->parents[i], node);
-
-		if (version == NULL)
-			continue;
-		GB_STEP(GB_PUSH(&holders, merge->parents[i]));
-		GB_STEP(gb_offer_file(&pairing.deleted, timeline, node, version));
-	}
-	GB_STEP(
-	    gb_offer_file(&pairing.added, timeline, node, gb_timeline_version(timeline, merge, node)));
-	GB_STEP(gb_pairing_solve(&pairing, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
-	if (pairing.added.items[0].partner < holders.count)
-		*out = holders.items[pairing.added.items[0].partner];
-	GB_STEP(GB_PUSH(&timeline->likeliest_parents, *out));
-	GB_STEP(gb_table_add(&id, &timeline->merged_files, &key, sizeof key));
-done:
-	gb_pairing_release(&pairing);
-	GB_RELEASE(&holders);
-	return rc;
-}
-
-/*
- * Gives the parent that the merge took the file from, or NULL, and the file's name there. A name is
- * trusted if every parent has it and it neither came nor went; else the content has a say.
- */
-static int choose_parent(gb_commit **out, uint32_t *node, const search *self,
-                         const gb_commit *merge, gb_error *err)
-{
-	gb_timeline *timeline = self->timeline;
-	uint32_t holders;
-
-	*out = parent_with_same(timeline, merge, *node);
-	if (*out != NULL)
-		return GB_OK;
-	holders = count_holders(timeline, merge, *node);
-	if (holders > 0 &&
-	    (holders < merge->parent_count || timeline->tracks.items[*node].mark == self->range.mark))
-		GB_TRY(choose_by_content(out, self, merge, *node, err));
-	for (uint32_t i = 0; i < merge->parent_count && holders < merge->parent_count && *out == NULL;
-	     i++) {
-		gb_file_map own;
-
-		GB_TRY(find_own_renames(&own, timeline, merge, i, err));
-		if (gb_file_map_follow(&own, *node, false) != *node)
-			*out = merge->parents[i];
-		*node = gb_file_map_follow(&own, *node, false);
-	}
-	for (uint32_t i = 0; i < merge->parent_count && *out == NULL; i++) {
-		if (gb_timeline_version(timeline, merge->parents[i], *node) != NULL)
-			*out = merge->parents[i];
-	}
-	return GB_OK;
-}
-
-/* A deleted file that comes back unchanged, as by a revert, is the same: gives its last holder. */
-static gb_commit *last_holder(const search *self, gb_commit *commit, uint32_t node,
-                              const gb_version *returned)
-{
-	const gb_timeline *timeline = self->timeline;
-	const gb_commit *remover = NULL;
-
-	if (timeline->tracks.items[node].vacated != self->range.mark)
-		return NULL;
-	for (; commit != NULL && gb_timeline_version(timeline, commit, node) == NULL;
-	     commit = gb_first_parent(commit)) {
-		if (gb_timeline_record_of(timeline, commit)->mark != self->range.mark)
-			return NULL;
-		remover = commit;
-	}
-	return remover != NULL &&
-	               is_same_content(gb_timeline_version(timeline, commit, node), returned) &&
-	               gb_file_map_follow(gb_timeline_file_map(timeline, remover), node, true) == node
-	           ? commit
-	           : NULL;
-}
-
-static int trace(source *out, const search *self, gb_commit *commit, uint32_t node, gb_error *err)
-{
-	const gb_timeline *timeline = self->timeline;
-	const uint32_t start = node;
-
-	while (gb_timeline_record_of(timeline, commit)->mark == self->range.mark) {
-		const uint32_t later = node;
-
-		commit = gb_marked_range_skip(&self->range, timeline, commit, node);
-		*out = (source){commit->boundary ? UNTRACED : BORN, NULL};
-		if (commit->parent_count > 1) {
-			GB_TRY(choose_parent(&commit, &node, self, commit, err));
-		} else {
-			const gb_commit *child = commit;
-
-			node = gb_file_map_follow(gb_timeline_file_map(timeline, commit), node, false);
-			commit = gb_first_parent(commit);
-			if (commit != NULL && gb_timeline_version(timeline, commit, node) == NULL)
-				commit =
-				    last_holder(self, commit, node, gb_timeline_version(timeline, child, node));
-		}
-		gb_focus_pass_doubt(timeline, later, start);
-		if (commit == NULL || gb_timeline_version(timeline, commit, node) == NULL)
-			return GB_OK;
-	}
-	*out = (source){node, commit};
-	return GB_OK;
-}
 
 /* Against a later parent, a file that the merge kept as it was needs no counterpart by content. */
 static bool is_left_alone(const search *self, uint32_t node, const gb_version *merged)
@@ -247,10 +38,16 @@ static bool is_left_alone(const search *self, uint32_t node, const gb_version *m
 
 	for (uint32_t i = 1; i < merge->parent_count; i++) {
 		if (merge->parents[i] == self->old_commit)
-			return is_same_content(gb_timeline_version(self->timeline, merge->parents[0], node),
-			                       merged);
+			return gb_versions_share_content(
+			    gb_timeline_version(self->timeline, merge->parents[0], node), merged);
 	}
 	return false;
+}
+
+static bool may_be_one_file(gb_trace a, gb_trace b)
+{
+	return a.end == GB_TRACE_UNKNOWN || b.end == GB_TRACE_UNKNOWN ||
+	       (a.node == b.node && a.end == GB_TRACE_GOES_ON && b.end == GB_TRACE_GOES_ON);
 }
 
 /* Offers the files of a name that only one end has, or that may stand for two. */
@@ -260,106 +57,54 @@ static int examine_name(search *self, uint32_t node, gb_error *err)
 	const gb_version *before = gb_timeline_version(timeline, self->old_commit, node);
 	const gb_version *after = gb_timeline_version(timeline, self->new_commit, node);
 	const bool in_both = before != NULL && after != NULL;
-	source old_source = {BORN, NULL};
-	source new_source = {BORN, NULL};
+	gb_trace old_trace = {self->old_commit, node, GB_TRACE_GOES_ON};
+	gb_trace new_trace = {self->new_commit, node, GB_TRACE_GOES_ON};
 
-	if (before == after || is_same_content(before, after) ||
+	if (before == after || gb_versions_share_content(before, after) ||
 	    (in_both && timeline->tracks.items[node].mark != self->range.mark))
 		return GB_OK;
 	if (before != NULL)
-		GB_TRY(trace(&old_source, self, self->old_commit, node, err));
+		GB_TRY(gb_trace_back(&old_trace, self->timeline, &self->range, err));
 	if (after != NULL)
-		GB_TRY(trace(&new_source, self, self->new_commit, node, err));
-	if (in_both && (old_source.node == UNTRACED || new_source.node == UNTRACED ||
-	                (old_source.node == new_source.node && old_source.node != BORN)))
+		GB_TRY(gb_trace_back(&new_trace, self->timeline, &self->range, err));
+	if (in_both && may_be_one_file(old_trace, new_trace))
 		return GB_OK;
 	if (in_both)
 		GB_TRY(GB_PUSH(&self->reused, node));
 	if (before != NULL) {
 		GB_TRY(gb_offer_file(&self->pairing.deleted, timeline, node, before));
-		GB_TRY(GB_PUSH(&self->old_sources, old_source));
+		GB_TRY(GB_PUSH(&self->old_traces, old_trace));
 	}
 	if (after == NULL)
 		return GB_OK;
-	if (new_source.node == BORN)
-		return is_left_alone(self, node, after) ? GB_OK
-		                                        : gb_offer_file(&self->born, timeline, node, after);
+	if (new_trace.end == GB_TRACE_BORN && is_left_alone(self, node, after))
+		return GB_OK;
+	if (new_trace.end == GB_TRACE_BORN) {
+		GB_TRY(gb_offer_file(&self->born, timeline, node, after));
+		return GB_PUSH(&self->births, new_trace);
+	}
 	GB_TRY(gb_offer_file(&self->pairing.added, timeline, node, after));
-	return GB_PUSH(&self->new_sources, new_source);
+	return GB_PUSH(&self->new_traces, new_trace);
 }
 
-static bool is_same_source(const gb_timeline *timeline, source a, source b)
+static bool is_vacated(const search *self, uint32_t node)
 {
-	return is_same_content(gb_timeline_version(timeline, a.commit, a.node),
-	                       gb_timeline_version(timeline, b.commit, b.node));
+	return self->vacated.count > 0 && bsearch(&node, self->vacated.items, self->vacated.count,
+	                                          sizeof node, gb_compare_ids) != NULL;
 }
 
-/* Joins the unpaired files whose sources have one name and, unless they are at `fork`, one content.
- */
-static int join_by_source(search *self, const gb_commit *fork)
+/* Returns 1 if the range deleted an old file under the name that it had on the line of `birth`. */
+static int was_deleted_there(search *self, gb_trace file, gb_commit *birth, gb_error *err)
 {
-	gb_pairing *pairing = &self->pairing;
-	gb_table names = {0};
-	gb_ids deleted = {0}; /* numbered like the names */
-	uint32_t id;
-	int rc = GB_OK;
-
-	for (uint32_t i = 0; i < self->old_sources.count; i++) {
-		if (pairing->deleted.items[i].partner != GB_NONE ||
-		    self->old_sources.items[i].commit == NULL)
-			continue;
-		GB_STEP(gb_table_add(&id, &names, &self->old_sources.items[i].node, sizeof(uint32_t)));
-		if (id == deleted.count)
-			GB_STEP(GB_PUSH(&deleted, i));
-	}
-	for (uint32_t i = 0; i < self->new_sources.count; i++) {
-		const source found = self->new_sources.items[i];
-
-		id = gb_table_find(&names, &found.node, sizeof found.node);
-		if (id < deleted.count && pairing->added.items[i].partner == GB_NONE &&
-		    pairing->deleted.items[deleted.items[id]].partner == GB_NONE &&
-		    (found.commit == fork ||
-		     is_same_source(self->timeline, found, self->old_sources.items[deleted.items[id]])))
-			gb_pairing_join(pairing, deleted.items[id], i);
-	}
-done:
-	gb_table_release(&names);
-	GB_RELEASE(&deleted);
-	return rc;
-}
-
-/*
- * A trace may leave the range at a fork before the old commit, whose own line may have moved the
- * file since. So the old commit's unpaired files are traced back to that fork too.
- */
-static int trace_to_fork(search *self, gb_commit *fork, gb_error *err)
-{
-	gb_timeline *timeline = self->timeline;
-	gb_commits commits = {0};
-	int rc;
-
-	GB_STEP(gb_range_commits(&commits, gb_timeline_repo(timeline),
-	                         (gb_range){.base = fork, .tip = self->old_commit}, false, err));
-	GB_STEP(gb_timeline_visit(timeline, commits.items, commits.count, false, err));
-	GB_STEP(gb_marked_range_set(&self->range, timeline, commits.items, commits.count));
-	for (size_t i = 0; i < self->old_sources.count; i++) {
-		const gb_candidate *file = &self->pairing.deleted.items[i];
-
-		if (file->partner == GB_NONE)
-			GB_STEP(trace(&self->old_sources.items[i], self, self->old_commit,
-			              gb_timeline_find(timeline, file->path), err));
-	}
-	rc = join_by_source(self, fork);
-done:
-	GB_RELEASE(&commits);
-	return rc;
+	GB_TRY(gb_trace_towards(&file, self->timeline, &self->range, birth, err));
+	return file.end == GB_TRACE_GOES_ON && is_vacated(self, file.node);
 }
 
 /*
  * A file that the range made is no file that the range deleted. But two lines of history may each
  * have made one file under two names, and a merge or a fork may hide the one behind the other.
  */
-static int join_born(search *self, uint32_t mark, gb_error *err)
+static int join_born(search *self, gb_error *err)
 {
 	const gb_timeline *timeline = self->timeline;
 	gb_pairing *pairing = &self->pairing;
@@ -370,43 +115,40 @@ static int join_born(search *self, uint32_t mark, gb_error *err)
 	for (uint32_t i = 0; i < pairing->deleted.count; i++) {
 		const gb_candidate *file = &pairing->deleted.items[i];
 
-		if (file->partner != GB_NONE ||
-		    timeline->tracks.items[gb_timeline_find(timeline, file->path)].vacated == mark)
+		if (file->partner != GB_NONE || is_vacated(self, gb_timeline_find(timeline, file->path)))
 			continue;
 		GB_STEP(GB_PUSH(&rest.deleted, *file));
 		GB_STEP(GB_PUSH(&places, i));
 	}
 	GB_STEP(gb_timeline_solve(&rest, timeline, self->old_commit, self->new_commit, err));
 	for (size_t i = 0; i < places.count; i++) {
-		if (rest.deleted.items[i].partner == GB_NONE)
+		const uint32_t partner = rest.deleted.items[i].partner;
+
+		if (partner == GB_NONE)
 			continue;
-		GB_STEP(GB_PUSH(&pairing->added, rest.added.items[rest.deleted.items[i].partner]));
+		GB_STEP(was_deleted_there(self, self->old_traces.items[places.items[i]],
+		                          self->births.items[partner].commit, err));
+		if (rc == 1)
+			continue;
+		GB_STEP(GB_PUSH(&pairing->added, rest.added.items[partner]));
 		gb_pairing_join(pairing, places.items[i], (uint32_t)pairing->added.count - 1);
 	}
 done:
 	GB_RELEASE(&rest.deleted);
 	GB_RELEASE(&places);
-	return rc;
+	return GB_MIN(rc, GB_OK);
 }
 
 static int join_files(search *self, gb_error *err)
 {
-	const gb_commit *searched = self->old_commit;
-	const uint32_t mark = self->range.mark;
-
-	GB_TRY(join_by_source(self, self->old_commit));
-	for (size_t i = 0; i < self->new_sources.count && self->old_sources.count > 0; i++) {
-		gb_commit *fork = self->new_sources.items[i].commit;
-
-		if (self->pairing.added.items[i].partner != GB_NONE || fork == NULL || fork == searched ||
-		    fork == self->old_commit)
-			continue;
-		searched = fork;
-		GB_TRY(trace_to_fork(self, fork, err));
-	}
+	self->vacated = self->range.vacated;
+	self->range.vacated = (gb_ids){0};
+	GB_SORT(&self->vacated, gb_compare_ids);
+	GB_TRY(gb_traces_join(&self->pairing, &self->old_traces, &self->new_traces, self->timeline,
+	                      &self->range, err));
 	GB_TRY(
 	    gb_timeline_solve(&self->pairing, self->timeline, self->old_commit, self->new_commit, err));
-	return join_born(self, mark, err);
+	return join_born(self, err);
 }
 
 /* Its trace or its content may show that a name stands for one file after all. */
@@ -446,10 +188,12 @@ static int find_map(gb_file_map *out, search *self, gb_commit *const *commits, s
 	rc = gb_timeline_keep_map(out, timeline, &self->pairing, &self->reused);
 done:
 	GB_RELEASE(&names);
-	GB_RELEASE(&self->old_sources);
-	GB_RELEASE(&self->new_sources);
+	GB_RELEASE(&self->old_traces);
+	GB_RELEASE(&self->new_traces);
 	gb_marked_range_release(&self->range);
 	GB_RELEASE(&self->born);
+	GB_RELEASE(&self->births);
+	GB_RELEASE(&self->vacated);
 	GB_RELEASE(&self->reused);
 	gb_pairing_release(&self->pairing);
 	return rc;
@@ -504,7 +248,7 @@ done:
 int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_commit,
                         gb_commit *new_commit, gb_error *err)
 {
-	const map_key key = {old_commit->index, new_commit->index, false};
+	const gb_map_key key = {old_commit->index, new_commit->index, false};
 	search self = {.timeline = timeline, .old_commit = old_commit, .new_commit = new_commit};
 	gb_repo *repo = gb_timeline_repo(timeline);
 	gb_commits commits = {0};
@@ -517,7 +261,7 @@ int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_
 			out->files = *gb_timeline_file_map(timeline, new_commit);
 		return GB_OK;
 	}
-	if (recall_map(&out->files, timeline, key))
+	if (gb_timeline_recall_map(&out->files, timeline, key))
 		return GB_OK;
 	GB_STEP(gb_range_commits(&commits, repo, (gb_range){.base = old_commit, .tip = new_commit},
 	                         false, err));
@@ -525,7 +269,7 @@ int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_
 	                         false, err));
 	GB_STEP(gb_timeline_visit(timeline, commits.items, commits.count, false, err));
 	GB_STEP(find_map(&out->files, &self, commits.items, commits.count, err));
-	rc = remember_map(timeline, key, &out->files);
+	rc = gb_timeline_remember_map(timeline, key, &out->files);
 done:
 	GB_RELEASE(&commits);
 	return rc;
@@ -534,14 +278,14 @@ done:
 int gb_identity_across(gb_identity *out, gb_timeline *timeline, gb_commit *old_commit,
                        gb_commit *new_commit, gb_error *err)
 {
-	const map_key key = {old_commit->index, new_commit->index, false};
+	const gb_map_key key = {old_commit->index, new_commit->index, false};
 	gb_file_map map;
 	int is_subtree = 0;
 
-	if (old_commit != gb_first_parent(new_commit) && !recall_map(&map, timeline, key))
+	if (old_commit != gb_first_parent(new_commit) && !gb_timeline_recall_map(&map, timeline, key))
 		GB_TRY(is_subtree = gb_subtree_map(&map, timeline, old_commit, new_commit, err));
 	if (is_subtree == 1)
-		GB_TRY(remember_map(timeline, key, &map));
+		GB_TRY(gb_timeline_remember_map(timeline, key, &map));
 	return gb_identity_between(out, timeline, old_commit, new_commit, err);
 }
 
@@ -551,8 +295,8 @@ int gb_identity_in_parent(uint32_t *node, gb_timeline *timeline, gb_commit *comm
 	gb_commit *parent = commit->parents[parent_number];
 	gb_identity identity;
 
-	if (is_same_content(gb_timeline_version(timeline, parent, *node),
-	                    gb_timeline_version(timeline, commit, *node)))
+	if (gb_versions_share_content(gb_timeline_version(timeline, parent, *node),
+	                              gb_timeline_version(timeline, commit, *node)))
 		return GB_OK;
 	GB_TRY(gb_identity_across(&identity, timeline, parent, commit, err));
 	*node = gb_file_map_follow(&identity.files, *node, false);

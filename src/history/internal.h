@@ -64,8 +64,7 @@ struct gb_timeline {
 	GB_ARRAY(gb_directory) directories;
 	gb_table map_keys; /* numbers the next */
 	GB_ARRAY(gb_file_map) maps;
-	gb_table merged_files; /* pairs of a merge and a node, which number the next */
-	gb_commits likeliest_parents;
+	gb_id_map likeliest_files; /* of the parents, for a file of a merge; see history/trace.c */
 	gb_arena arena;
 };
 
@@ -113,6 +112,15 @@ int gb_timeline_differing(gb_ids *out, const gb_timeline *timeline, const gb_com
 /* Stores the pairs of a pairing and the reused names, which it sorts. */
 int gb_timeline_keep_map(gb_file_map *out, gb_timeline *timeline, const gb_pairing *pairing,
                          gb_ids *reused);
+
+typedef struct gb_map_key {
+	uint32_t old_commit; /* its index; for a merge's own renames, its number among the parents */
+	uint32_t new_commit;
+	uint32_t is_merges_own;
+} gb_map_key;
+
+bool gb_timeline_recall_map(gb_file_map *out, const gb_timeline *timeline, gb_map_key key);
+int gb_timeline_remember_map(gb_timeline *timeline, gb_map_key key, const gb_file_map *map);
 
 /* Turns the changes of a listed commit, which go by name until then, into changes of files. */
 int gb_timeline_set_map(gb_timeline *timeline, const gb_commit *commit, const gb_file_map *map);

@@ -15,6 +15,7 @@ typedef struct gb_marked_range {
 	gb_commits commits;              /* by place: in a line, each is the child of the next */
 	gb_ids line_ends;                /* by place: the last of its line */
 	GB_ARRAY(gb_node_pair) arrivals; /* of a name at a place, sorted */
+	gb_ids vacated; /* the names that its commits with one parent deleted or moved */
 } gb_marked_range;
 
 /* For listed commits. The lines are longest if children come before their parents. */

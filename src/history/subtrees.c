@@ -60,6 +60,12 @@ done:
 	return rc;
 }
 
+int gb_subtree_and_host(const gb_timeline *timeline, gb_commit *a, gb_commit *b, gb_error *err)
+{
+	return share_few_names(timeline, a, b) ? are_far_apart(gb_timeline_repo(timeline), a, b, err)
+	                                       : 0;
+}
+
 static int list_candidates(gb_pairing *out, const gb_timeline *timeline,
                            const gb_commit *old_commit, const gb_commit *new_commit)
 {
@@ -94,11 +100,8 @@ done:
 int gb_subtree_map(gb_file_map *out, gb_timeline *timeline, gb_commit *old_commit,
                    gb_commit *new_commit, gb_error *err)
 {
-	gb_repo *repo = gb_timeline_repo(timeline);
 	gb_pairing pairing = {0};
-	int rc = share_few_names(timeline, old_commit, new_commit)
-	             ? are_far_apart(repo, old_commit, new_commit, err)
-	             : 0;
+	int rc = gb_subtree_and_host(timeline, old_commit, new_commit, err);
 
 	if (rc <= 0)
 		return rc;

@@ -82,6 +82,12 @@ const char *gb_version_base_spelling(const gb_version *version, const char *base
 /* Gives an edge of this version, if that is a class, the file and the line of its kind. */
 void gb_version_locate(gb_dependency *edge, const gb_version *version);
 
+/* Whether both files exist and are one blob. */
+static inline bool gb_versions_share_content(const gb_version *a, const gb_version *b)
+{
+	return a != NULL && b != NULL && gb_oid_equal(&a->blob, &b->blob);
+}
+
 /* Whether both files exist and lead to the same nodes, on whichever lines. */
 bool gb_versions_share_targets(const gb_version *a, const gb_version *b);
 

@@ -285,7 +285,7 @@ static bool is_unchanged(const gb_timeline *timeline, uint32_t node, const gb_co
 	const gb_version *in_a = gb_timeline_version(timeline, a, node);
 	const gb_version *in_b = gb_timeline_version(timeline, b, node);
 
-	return in_a == in_b || (in_a != NULL && in_b != NULL && gb_oid_equal(&in_a->blob, &in_b->blob));
+	return in_a == in_b || gb_versions_share_content(in_a, in_b);
 }
 
 int gb_track_back(gb_tracked_edge *edge, gb_edge_tracker *tracker, gb_commit *commit,

@@ -1,8 +1,8 @@
 /*
  * When a focused timeline needs a commit's renames, which history/identity.h then finds. A name
  * that a commit with one parent leaves in place is one file. One that a merge leaves in place with
- * other content is one file too, unless it came or went on the merged branches. That is told by
- * diffs that enter only the folders of the files asked about.
+ * other content is one file too, unless it came or went on the merged branches, or one of them
+ * lacks it. That is told by diffs that enter only the folders of the files asked about.
  */
 #include "history/focus.h"
 
@@ -69,16 +69,18 @@ static int note_path(void *context, const char *path, const gb_entry *before, co
 	                                   : GB_OK;
 }
 
-/* The first commit is the merge. */
+/* The first commit is the merge, which counts only against its later parents. */
 static int search_commit(void *context, size_t index, unsigned worker, gb_error *err)
 {
 	branch_search *self = context;
-	const gb_commit *commit = self->commits.items[index + 1];
-	const gb_commit *parent = gb_first_parent(commit);
+	const gb_commit *commit = self->commits.items[index];
 
-	return gb_tree_diff(gb_repo_reader(self->repo, worker), &commit->tree,
-	                    parent != NULL ? &parent->tree : NULL,
-	                    &(gb_tree_visitor){is_searched, note_path, &self->workers[worker]}, err);
+	for (uint32_t i = index == 0; i < GB_MAX(commit->parent_count, 1); i++)
+		GB_TRY(gb_tree_diff(gb_repo_reader(self->repo, worker), &commit->tree,
+		                    i < commit->parent_count ? &commit->parents[i]->tree : NULL,
+		                    &(gb_tree_visitor){is_searched, note_path, &self->workers[worker]},
+		                    err));
+	return GB_OK;
 }
 
 static int search_branches(gb_focus *focus, gb_commit *merge, gb_repo *repo, gb_error *err)
@@ -95,7 +97,7 @@ static int search_branches(gb_focus *focus, gb_commit *merge, gb_repo *repo, gb_
 	GB_STEP(gb_range_commits(&self.commits, repo,
 	                         (gb_range){.base = merge->parents[0], .tip = merge}, false, err));
 	GB_STEP(self.commits.count > 0 ? GB_OK : GB_FAIL_CIRCULAR_HISTORY(err));
-	GB_STEP(gb_parallel_for(self.commits.count - 1,
+	GB_STEP(gb_parallel_for(self.commits.count,
 	                        GB_MAX(self.commits.count / GB_MAX(jobs, 1) / 2, SHORTEST_BATCH), jobs,
 	                        search_commit, &self, err));
 	for (unsigned i = 0; i < jobs; i++)

@@ -94,6 +94,24 @@ int gb_timeline_keep_map(gb_file_map *out, gb_timeline *timeline, const gb_pairi
 	return GB_OK;
 }
 
+bool gb_timeline_recall_map(gb_file_map *out, const gb_timeline *timeline, gb_map_key key)
+{
+	const uint32_t id = gb_table_find(&timeline->map_keys, &key, sizeof key);
+
+	if (id != GB_NONE)
+		*out = timeline->maps.items[id];
+	return id != GB_NONE;
+}
+
+int gb_timeline_remember_map(gb_timeline *timeline, gb_map_key key, const gb_file_map *map)
+{
+	uint32_t id;
+
+	GB_TRY(GB_PUSH(&timeline->maps, *map));
+	GB_TRY(gb_table_add(&id, &timeline->map_keys, &key, sizeof key));
+	return GB_OK;
+}
+
 /* Appends the changes of the files that have this name in the parent and in the commit. */
 static int add_changes(gb_file_changes *out, const gb_timeline *timeline, const gb_commit *commit,
                        const gb_file_map *map, uint32_t node)
