@@ -116,7 +116,8 @@ int gb_credit_fact_removal(gb_commit **out, const gb_fact *fact, gb_landing *ran
 
 /*
  * Gives the commit that completed a route or loop of the range's tip: the origin that landed last.
- * History before the range is read only if none of the origins lies in it.
+ * A commit of the range that a hop has already counts too. History that landed before the range is
+ * read only if none of these lies in it.
  */
 int gb_credit_route(gb_commit **out, const gb_dependencies *route, gb_timeline *timeline,
                     gb_landing *landing, gb_error *err);

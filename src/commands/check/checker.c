@@ -177,19 +177,13 @@ static bool open_hop_counts(void *context, size_t index, const gb_dependency *ed
 	return serves(violation, hop.position, edge->from, edge->to);
 }
 
-/* A hop of the base's may have gone and come back since, and so have closed the loop. */
+/* A hop of the base's may have landed last, or gone and come back, and so have closed the loop. */
 static int credit_loop(gb_violation *violation, gb_checker *checker, gb_error *err)
 {
-	gb_commit *closer;
-
 	if (violation->rule->kind != GB_RULE_ACYCLIC || checker->landing.range.base == NULL)
 		return GB_OK;
-	GB_TRY(gb_credit_route(&closer, &violation->route, checker->comparison.timeline,
-	                       &checker->landing, err));
-	/* A move into the rule's files outweighs origins from before the range. */
-	GB_TRY(gb_landing_keep_latest(&closer, &checker->landing, violation->edge.commit, err));
-	violation->edge.commit = closer;
-	return GB_OK;
+	return gb_credit_route(&violation->edge.commit, &violation->route, checker->comparison.timeline,
+	                       &checker->landing, err);
 }
 
 int gb_checker_credit(gb_checker *checker, gb_error *err)

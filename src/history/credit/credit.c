@@ -156,19 +156,56 @@ void gb_landing_release(gb_landing *landing)
 	landing->count = 0;
 }
 
+/*
+ * A base that lies on a branch landed with its merge, so after some commits of the range. Gives the
+ * range from the newest first parent that the base reaches: all that lies before it landed first.
+ */
+static int widen_range(gb_range *out, gb_landing *landing, gb_error *err)
+{
+	*out = landing->range;
+	if (out->base == NULL || out->base == gb_first_parent(out->tip))
+		return GB_OK;
+	for (out->base = out->tip; out->base != NULL; out->base = gb_first_parent(out->base)) {
+		uint32_t rank;
+
+		GB_TRY(gb_landing_rank(&rank, landing, out->base, err));
+		if (rank == 0)
+			break;
+	}
+	return GB_OK;
+}
+
+/* Leaves *latest as it is for a commit before the range. */
+static int keep_latest_within(gb_commit **latest, gb_landing *landing, gb_commit *commit,
+                              gb_error *err)
+{
+	uint32_t rank;
+
+	if (commit == NULL)
+		return GB_OK;
+	GB_TRY(gb_landing_rank(&rank, landing, commit, err));
+	return rank > 0 ? gb_landing_keep_latest(latest, landing, commit, err) : GB_OK;
+}
+
 int gb_credit_route(gb_commit **out, const gb_dependencies *route, gb_timeline *timeline,
                     gb_landing *landing, gb_error *err)
 {
 	gb_landing all = {.repo = landing->repo, .range.tip = landing->range.tip};
+	gb_landing wider = {.repo = landing->repo};
 	gb_dependencies hops = {0};
 	gb_edge_list edges = {0};
-	int rc = GB_OK;
+	int rc;
 
 	*out = NULL;
-	for (size_t i = 0; i < route->count; i++)
+	GB_STEP(widen_range(&wider.range, landing, err));
+	if (wider.range.base != landing->range.base)
+		landing = &wider;
+	for (size_t i = 0; i < route->count; i++) {
 		GB_STEP(GB_PUSH(&hops, route->items[i]));
+		GB_STEP(keep_latest_within(out, landing, route->items[i].commit, err));
+	}
 	GB_STEP(gb_edge_list_add(&edges, hops.items, hops.count));
-	for (int pass = 0; pass < 2 && *out == NULL; pass++) {
+	for (int pass = 0; pass == 0 || (pass == 1 && *out == NULL); pass++) {
 		const gb_credit_options options = {.within = pass == 0 ? landing->range : (gb_range){0}};
 
 		GB_STEP(gb_credit_origins(&edges, timeline, landing->range.tip, &options, err));
@@ -178,6 +215,7 @@ int gb_credit_route(gb_commit **out, const gb_dependencies *route, gb_timeline *
 	}
 done:
 	gb_landing_release(&all);
+	gb_landing_release(&wider);
 	GB_RELEASE(&hops);
 	GB_RELEASE(&edges);
 	return rc;
@@ -226,20 +264,64 @@ done:
 	return rc;
 }
 
+static bool lasts(const gb_timeline *timeline, const gb_identity *ends, const gb_dependency *edge)
+{
+	const uint32_t from =
+	    gb_file_map_follow(&ends->files, gb_timeline_find(timeline, edge->from), true);
+	const uint32_t to =
+	    gb_file_map_follow(&ends->files, gb_timeline_find(timeline, edge->to), true);
+
+	return gb_version_find_arc(gb_timeline_version(timeline, ends->new_commit, from), to) != NULL;
+}
+
+/* Every edge that went counts, also one that the caller leaves out since a namesake has its like.
+ */
+static int date_removals(cycle_search *self, gb_error *err)
+{
+	const gb_cycle_query *query = self->query;
+	gb_identity ends = {0};
+	gb_commit *fork;
+	int rc = GB_OK;
+
+	if (query->range.base != gb_first_parent(query->range.tip))
+		rc = gb_merge_base(&fork, self->landing.repo, query->range.base, query->range.tip, err);
+	if (rc < 0 && rc != GB_ENOTFOUND)
+		return rc;
+	if (rc == GB_OK && !query->options.directories)
+		GB_TRY(
+		    gb_identity_between(&ends, self->timeline, query->range.base, query->range.tip, err));
+	for (size_t i = 0; i < self->all.count && ends.new_commit != NULL; i++) {
+		gb_dependency *edge = self->all.items[i];
+
+		if (!gb_edge_filter_accepts(query->changed,
+		                            &query->graph->edges.items[edge - self->named]) &&
+		    !lasts(self->timeline, &ends, edge))
+			GB_TRY(GB_PUSH(&self->changed, edge));
+	}
+	return gb_credit_changes(&self->changed, true, self->timeline, query->range, &query->options,
+	                         err);
+}
+
 /*
  * An edge that both ends have may have gone and come back, so it is dated too. Before the range
  * that matters only if a merge brought back a changed edge from there.
  */
 static int date_edges(cycle_search *self, gb_error *err)
 {
-	const gb_range range = self->query->range;
+	gb_range range = self->query->range;
 	gb_credit_options options = self->query->options;
-	bool is_in_range = range.base != NULL;
+	bool is_in_range;
 
-	if (self->query->removed || gb_timeline_is_step(self->timeline, range.base, range.tip))
+	if (gb_timeline_is_step(self->timeline, range.base, range.tip))
 		return gb_credit_changes(&self->changed, self->query->removed, self->timeline, range,
 		                         &options, err);
-	options.within = range;
+	if (self->query->removed)
+		return date_removals(self, err);
+	GB_TRY(widen_range(&range, &self->landing, err));
+	if (range.base != self->landing.range.base)
+		gb_landing_release(&self->landing);
+	options.within = self->landing.range = range;
+	is_in_range = range.base != NULL;
 	if (is_in_range)
 		GB_TRY(gb_credit_origins(&self->all, self->timeline, range.tip, &options, err));
 	for (size_t i = 0; i < self->changed.count; i++)
@@ -247,6 +329,7 @@ static int date_edges(cycle_search *self, gb_error *err)
 	if (is_in_range)
 		return GB_OK;
 	options.within = (gb_range){0};
+	gb_landing_release(&self->landing);
 	self->landing.range.base = NULL;
 	return gb_credit_origins(&self->all, self->timeline, range.tip, &options, err);
 }

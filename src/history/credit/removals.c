@@ -26,6 +26,7 @@ typedef struct member {
 	gb_tracked_edge given; /* as it stands in the commit that the search knows it from */
 	gb_tracked_edge edge;
 	removal last;
+	bool is_awaited; /* the way lacks an end of it so far, which a merge may bring */
 } member;
 
 typedef GB_ARRAY(member) members;
@@ -64,6 +65,7 @@ static gb_commit *parent_in(const gb_table *commits, const gb_commit *commit)
 typedef struct way {
 	gb_commits commits;
 	gb_commit *start;
+	gb_commit *base; /* of its range */
 } way;
 
 /* Finds the range's first parents or, with `to_base`, the nearest way that ends at its base. */
@@ -75,6 +77,7 @@ static int find_way(way *out, search *self, gb_range range, bool to_base, gb_err
 	int rc;
 
 	out->commits.count = 0;
+	out->base = range.base;
 	GB_STEP(gb_range_commits(&commits, self->repo, range, false, err));
 	GB_STEP(gb_timeline_visit(self->timeline, commits.items, commits.count, false, err));
 	if (to_base)
@@ -149,17 +152,62 @@ static int take_step(search *self, members *group, gb_commit *parent, gb_commit 
 	return GB_OK;
 }
 
-/* An edge that the start lacks goes on by its names, as the way may have had it for a while. */
-static int go_to_start(member *item, search *self, gb_commit *holder, gb_commit *start,
-                       gb_error *err)
+/* An end that the commit lacks goes on by its name, unless another file has that. */
+static bool await_end(gb_tracked_end *end, const search *self, const gb_commit *commit)
+{
+	const bool is_lacked = end->lost != NULL;
+
+	if (gb_timeline_version(self->timeline, commit, end->node) == NULL)
+		end->lost = NULL;
+	return is_lacked;
+}
+
+/* Takes the edge from `holder` to a commit of the way, which may have it only later. */
+static int enter_way(member *item, search *self, gb_commit *holder, gb_commit *commit,
+                     gb_error *err)
 {
 	item->edge = item->given;
-	item->last = (removal){0};
-	if (start == NULL)
+	if (commit == NULL)
 		item->edge.presence = GB_ABSENT;
-	else if (start != holder)
-		GB_TRY(gb_track_back(&item->edge, &self->tracker, holder, start, false, err));
-	item->edge.from.lost = item->edge.to.lost = NULL;
+	else if (commit != holder)
+		GB_TRY(gb_track_back(&item->edge, &self->tracker, holder, commit, false, err));
+	item->is_awaited = await_end(&item->edge.from, self, commit);
+	item->is_awaited |= await_end(&item->edge.to, self, commit);
+	item->is_awaited |=
+	    commit == NULL || (self->tracker.options.directories && item->edge.presence != GB_PRESENT);
+	return GB_OK;
+}
+
+static int find_fork(gb_commit **out, const search *self, gb_commit *a, gb_commit *b, gb_error *err)
+{
+	const int rc = gb_merge_base(out, self->repo, a, b, err);
+
+	return rc == GB_ENOTFOUND ? GB_OK : rc;
+}
+
+/*
+ * A merge that brings more of the holder's history may bring a file of it under another name.
+ * `shared` is the newest commit of that history which the way has had.
+ */
+static int meet_awaited(search *self, members *group, gb_commit *holder, gb_commit *merge,
+                        gb_commit **shared, gb_error *err)
+{
+	const gb_commit *before = *shared;
+	bool is_asked = false;
+
+	for (size_t i = 0; i < group->count; i++) {
+		member *item = &group->items[i];
+
+		item->is_awaited = item->is_awaited && item->edge.presence != GB_PRESENT;
+		if (!item->is_awaited)
+			continue;
+		if (!is_asked)
+			GB_TRY(find_fork(shared, self, holder, merge, err));
+		is_asked = true;
+		if (*shared == before)
+			break;
+		GB_TRY(enter_way(item, self, holder, merge, err));
+	}
 	return GB_OK;
 }
 
@@ -169,12 +217,20 @@ static int walk(search *self, members *group, gb_commit *holder, const way *step
 	/* The caller may take what came back for another edge; a branch must really lack it. */
 	const bool is_known_lost = steps->commits.count > 0 && steps->commits.items[0] == self->tip;
 	gb_commit *parent = steps->start;
+	gb_commit *shared = steps->start;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < group->count; i++)
-		GB_TRY(go_to_start(&group->items[i], self, holder, parent, err));
-	for (size_t i = steps->commits.count; i-- > 0; parent = steps->commits.items[i])
-		GB_TRY(take_step(self, group, parent, steps->commits.items[i], err));
+	for (size_t i = 0; i < group->count; i++) {
+		group->items[i].last = (removal){0};
+		GB_TRY(enter_way(&group->items[i], self, holder, parent, err));
+	}
+	for (size_t i = steps->commits.count; i-- > 0; parent = steps->commits.items[i]) {
+		gb_commit *commit = steps->commits.items[i];
+
+		GB_TRY(take_step(self, group, parent, commit, err));
+		if (commit->parent_count > 1 && shared != steps->base)
+			GB_TRY(meet_awaited(self, group, holder, commit, &shared, err));
+	}
 	for (size_t i = 0; i < group->count; i++) {
 		member *item = &group->items[i];
 
@@ -204,13 +260,6 @@ static int walk_range(search *self, members *group, gb_commit *holder, gb_range 
 		return GB_OK;
 	GB_TRY(find_way(steps, self, range, true, err));
 	return walk(self, group, holder, steps, err);
-}
-
-static int find_fork(gb_commit **out, const search *self, gb_commit *a, gb_commit *b, gb_error *err)
-{
-	const int rc = gb_merge_base(out, self->repo, a, b, err);
-
-	return rc == GB_ENOTFOUND ? GB_OK : rc;
 }
 
 /* All of `lost` were lost at one merge. Those that another branch explained are passed over. */
