@@ -66,8 +66,8 @@ function enterLog(trial, kind, firstParent, entries, commits) {
       const listed = removed.map((/** @type {Edge} */ edge) => ledger.identify(old, kind, edge));
       const isOwn = (/** @type {string} */ edge) =>
         listed.includes(edge)
-          ? removals(at, kind, edge).some((one) => !one || one === at || old.ancestors.has(one))
-          : removals(at, kind, edge).every((one) => one === at);
+          ? removals(at, kind, edge, old).some((one) => !one || one === at)
+          : removals(at, kind, edge, old).every((one) => one === at);
       const isNew = (/** @type {string} */ edge) => origin(at, kind, edge) === at;
       ledger.exactly("added", old, at, kind, added, edgesListed(at, old, kind).filter(isNew));
       ledger.exactly("removed", old, at, kind, removed, edgesListed(old, at, kind).filter(isOwn));

@@ -1,14 +1,13 @@
 // Collects what the commands say about one history, fact by fact, beside what the oracle says.
-import { breakers, closer, graphOf, has, origin, removals } from "./oracle.js";
+import { breakers, closer, graphOf, has, losses, origin, removals } from "./oracle.js";
 
 /** @typedef {import("./history.js").Commit} Commit */
 /** @typedef {import("./oracle.js").Kind} Kind */
 /** @typedef {{from: string, to: string, commit?: string | null}} Edge as a command names it */
 /** @typedef {{command: string, call: string, said: string}} Answer */
 /**
- * `allowed` is what the oracle accepts, or undefined for anything. Either way, all commands must
- * say the same.
- * @typedef {{title: string, allowed?: string[], answers: Answer[]}} Fact
+ * `allowed` is what the oracle accepts. Of several, all commands must say the same.
+ * @typedef {{title: string, allowed: string[], answers: Answer[]}} Fact
  */
 
 /** @type {(commit: Commit) => string} */
@@ -16,11 +15,7 @@ const label = (commit) => `${commit.id.slice(0, 8)} c${commit.number}`;
 
 /** @type {(fact: Fact, answer: Answer) => boolean} */
 export const isWrong = ({ allowed, answers }, { said }) =>
-  allowed?.length === 1
-    ? said !== allowed[0]
-    : said === "no commit" ||
-      allowed?.includes(said) === false ||
-      answers.some((other) => other.said !== said);
+  !allowed.includes(said) || (allowed.length > 1 && answers.some((other) => other.said !== said));
 
 export class Ledger {
   /** @type {Map<string, Fact>} */
@@ -39,7 +34,7 @@ export class Ledger {
     return id ? this.history.commits.find((commit) => commit.id.startsWith(id)) : undefined;
   }
 
-  /** @type {(key: string, title: string, allowed: string[] | undefined, said: string) => void} */
+  /** @type {(key: string, title: string, allowed: string[], said: string) => void} */
   note(key, title, allowed, said) {
     if (!this.facts.has(key)) this.facts.set(key, { title, allowed, answers: [] });
     this.facts.get(key).answers.push({ command: this.command, call: this.call, said });
@@ -50,12 +45,16 @@ export class Ledger {
     this.note(title, `whether ${title}`, [truth ? "yes" : "no"], said ? "yes" : "no");
   }
 
-  /** @type {(key: string, title: string, allowed: (Commit | undefined)[], id?: string | null) => void} */
-  credit(key, title, allowed, id) {
-    const labels = allowed.includes(undefined) ? undefined : [...new Set(allowed.map(label))];
+  /**
+   * Where `allowed` leaves the answer open, it must be one of `possible`.
+   * @type {(key: string, title: string, allowed: (Commit | undefined)[], id?: string | null, possible?: () => Commit[]) => void}
+   */
+  credit(key, title, allowed, id, possible) {
+    const isOpen = allowed.includes(undefined);
+    const labels = [...new Set((isOpen ? possible() : allowed).map(label))];
     const named = this.commit(id);
     this.note(
-      `${key} ${labels ?? title}`,
+      `${key} ${isOpen ? title : labels}`,
       title,
       labels,
       named ? label(named) : (id ?? "no commit"),
@@ -102,16 +101,8 @@ export class Ledger {
     if (!has(old, kind, id) || has(at, kind, id))
       return this.claim(this.#change("removed", old, at, edge), false, true);
     const title = `who removed ${edge.from} -> ${edge.to} between ${label(old)} and ${label(at)}`;
-    this.credit(`-${id}`, title, this.#after(old, removals(at, kind, id)), edge.commit);
-  }
-
-  /**
-   * Where `old` is on a side branch, the last loss along first parents may lie before it, and the
-   * definition does not say what to answer.
-   * @type {(old: Commit, commits: (Commit | undefined)[]) => (Commit | undefined)[]}
-   */
-  #after(old, commits) {
-    return commits.map((commit) => (old.ancestors.has(commit) ? undefined : commit));
+    const allowed = removals(at, kind, id, old);
+    this.credit(`-${id}`, title, allowed, edge.commit, () => losses(at, kind, [id]));
   }
 
   /**
@@ -161,7 +152,7 @@ export class Ledger {
     const span = `between ${label(old)} and ${label(at)}`;
     const isIn = (/** @type {Commit} */ commit) => edges.every((edge) => has(commit, kind, edge));
     if (!isIn(old) || isIn(at)) return this.claim(`${cycle} breaks ${span}`, false, true);
-    const allowed = this.#after(old, breakers(at, kind, edges));
-    this.credit(`-(${edges.sort()})`, `who broke ${cycle} ${span}`, allowed, id);
+    const [title, allowed] = [`who broke ${cycle} ${span}`, breakers(at, kind, edges, old)];
+    this.credit(`-(${edges.sort()})`, title, allowed, id, () => losses(at, kind, edges));
   }
 }

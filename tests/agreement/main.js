@@ -98,7 +98,7 @@ function examine(seed, commands) {
 /** @type {(seed: number, fact: Fact) => void} */
 function printFact(seed, fact) {
   console.log(`\nseed ${seed}: ${fact.title}`);
-  console.log(`        ${(fact.allowed?.join(" or ") ?? "any one commit").padEnd(13)} the oracle`);
+  console.log(`        ${fact.allowed.join(" or ").padEnd(13)} the oracle`);
   // One line for each thing that a command says, however often it says it.
   const distinct = new Map(fact.answers.map((answer) => [answer.command + answer.said, answer]));
   for (const answer of distinct.values())

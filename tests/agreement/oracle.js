@@ -71,23 +71,37 @@ export function origin(commit, kind, edge) {
  * The last commit along first parents that lost the edge. If that is a merge, and a later parent
  * lacks the edge while their merge base has it, the answer is in that parent's line.
  *
- * The definition leaves two cases open. Merge bases may differ about the edge: then both answers
- * are returned. A line may never have had the edge: then the answer is undefined.
- * @type {(tip: Commit, kind: Kind, edge: string) => (Commit | undefined)[]}
+ * The definition leaves two cases open. Merge bases may differ about the edge: then the answers for
+ * each are returned. And a line may not have lost the edge since `base`, which has it: the edge
+ * then went where a side branch met that line. The answer is undefined, and must be one of losses().
+ * @type {(tip: Commit, kind: Kind, edge: string, base: Commit) => (Commit | undefined)[]}
  */
-export function removals(tip, kind, edge) {
+export function removals(tip, kind, edge, base) {
   const loser = firstParentLine(tip).find(
     (commit) => has(commit.parents[0], kind, edge) && !has(commit, kind, edge),
   );
+  if (!loser || base.ancestors.has(loser)) return [undefined];
   const answers = [];
-  for (const parent of loser?.parents.slice(1) ?? []) {
+  for (const parent of loser.parents.slice(1)) {
     if (has(parent, kind, edge)) continue;
-    const inBases = mergeBases(loser.parents[0], parent).map((base) => has(base, kind, edge));
-    if (inBases.includes(true)) answers.push(...removals(parent, kind, edge));
-    if (!inBases.includes(false)) return answers;
+    const bases = mergeBases(loser.parents[0], parent);
+    const holders = bases.filter((one) => has(one, kind, edge));
+    answers.push(...holders.flatMap((one) => removals(parent, kind, edge, one)));
+    if (holders.length === bases.length) return answers;
   }
   return [...answers, loser];
 }
+
+/**
+ * The commits of `tip` that lack one of the edges while a parent has it.
+ * @type {(tip: Commit, kind: Kind, edges: string[]) => Commit[]}
+ */
+export const losses = (tip, kind, edges) =>
+  [...tip.ancestors].filter((commit) =>
+    edges.some(
+      (edge) => !has(commit, kind, edge) && commit.parents.some((one) => has(one, kind, edge)),
+    ),
+  );
 
 /**
  * Sorts commits as they landed in `tip`: depth first, first parent first, each after its parents.
@@ -112,12 +126,12 @@ export const closer = (tip, kind, loop) =>
 
 /**
  * The removal that landed first, for each way to settle the open cases.
- * @type {(tip: Commit, kind: Kind, loop: string[]) => (Commit | undefined)[]}
+ * @type {(tip: Commit, kind: Kind, loop: string[], base: Commit) => (Commit | undefined)[]}
  */
-export const breakers = (tip, kind, loop) =>
+export const breakers = (tip, kind, loop, base) =>
   loop
     .filter((edge) => !has(tip, kind, edge))
-    .map((edge) => removals(tip, kind, edge))
+    .map((edge) => removals(tip, kind, edge, base))
     .reduce((firsts, next) =>
       firsts.flatMap((a) => next.map((b) => a && b && inLandingOrder(tip, [a, b])[0])),
     );
