@@ -11,11 +11,10 @@
  * taken 64 at a time: each gets one bit, and the bits flow up to the dependants, once in the old
  * graph to subtract and once in the new to add. Changes of size flow up in the same way.
  *
- * A root that skips edges shares its reach with no other node, so its reach is kept as a list.
+ * A root that skips edges shares its reach with no other node, so its reach is kept as a list. The
+ * list is extended if the root loses no edge, and else searched again.
  */
 #include "graph/reach_totals.h"
-
-#include "graph/own_reach.h"
 
 #include <string.h>
 
@@ -53,6 +52,7 @@ int gb_reach_totals_reserve(gb_reach_totals *self, size_t count)
 	GB_TRY(GB_RESIZE(&self->readers, count));
 	GB_TRY(GB_RESIZE(&self->dependants, count));
 	GB_TRY(GB_RESIZE(&self->own_reaches, count));
+	GB_TRY(GB_RESIZE(&self->skipped, count));
 	GB_TRY(GB_RESIZE(&self->masks, count));
 	return GB_RESIZE(&self->sums, count);
 }
@@ -123,6 +123,8 @@ int gb_reach_totals_put(gb_reach_totals *self, uint32_t node, gb_outline outline
 	                       before->count * sizeof(uint32_t));
 	after->skips = share(skips, size_of_skips(skips), before->skips, size_of_skips(before->skips));
 	self->has_skips |= skips != NULL;
+	if (skips != NULL && after->skips != before->skips)
+		gb_note_skipped(self->skipped.items, skips);
 	if (is_rewired(before, after) || before->size != after->size)
 		gb_node_set_add(&self->changed, node);
 	return (outline.count > 0 && after->targets == NULL) || (skips != NULL && after->skips == NULL)
@@ -134,6 +136,7 @@ void gb_reach_totals_from(gb_node_set *out, const gb_reach_totals *self, gb_side
                           uint32_t node, const gb_skips *skips)
 {
 	const gb_outline *outlines = self->outlines[side].items;
+	const uint32_t *skipped = self->skipped.items;
 	bool *has = out->has.items;
 	uint32_t *nodes = out->nodes.items;
 	uint32_t count = 1;
@@ -147,7 +150,8 @@ void gb_reach_totals_from(gb_node_set *out, const gb_reach_totals *self, gb_side
 		for (uint32_t k = 0; k < outline.count; k++) {
 			const uint32_t to = outline.targets[k];
 
-			if (has[to] || gb_skips_have(skips, from, to))
+			if (has[to] || (skips != NULL && gb_may_be_skipped(skipped, from, to) &&
+			                gb_skips_have(skips, from, to)))
 				continue;
 			has[to] = true;
 			nodes[count++] = to;
@@ -157,13 +161,15 @@ void gb_reach_totals_from(gb_node_set *out, const gb_reach_totals *self, gb_side
 	out->count = count;
 }
 
-static void add_dependants(gb_node_set *set, const gb_reach_totals *self)
+/* Of the nodes from `first` on. With `doubtful`, an edge that may be skipped only leads there. */
+static void add_dependants(gb_node_set *set, const gb_reach_totals *self, uint32_t first,
+                           gb_node_set *doubtful)
 {
 	bool *has = set->has.items;
 	uint32_t *nodes = set->nodes.items;
 	uint32_t count = set->count;
 
-	for (uint32_t i = 0; i < count; i++) {
+	for (uint32_t i = first; i < count; i++) {
 		const gb_ids dependants = self->dependants.items[nodes[i]];
 
 		for (size_t k = 0; k < dependants.count; k++) {
@@ -171,6 +177,10 @@ static void add_dependants(gb_node_set *set, const gb_reach_totals *self)
 
 			if (has[dependant])
 				continue;
+			if (doubtful != NULL && gb_may_be_skipped(self->skipped.items, dependant, nodes[i])) {
+				gb_node_set_add(doubtful, dependant);
+				continue;
+			}
 			has[dependant] = true;
 			nodes[count++] = dependant;
 			__builtin_prefetch(&self->dependants.items[dependant]);
@@ -213,6 +223,7 @@ static int search_root(gb_reach_totals *self, gb_side side, uint32_t root)
 	gb_ids *own = &self->own_reaches.items[root];
 	gb_node_set *found = &self->scratch[0];
 	const int by = side == GB_NEW ? 1 : -1;
+	int extended = 0;
 
 	if (outline->roles == 0)
 		return GB_OK;
@@ -224,12 +235,18 @@ static int search_root(gb_reach_totals *self, gb_side side, uint32_t root)
 		}
 		return GB_OK;
 	}
-	gb_reach_totals_from(found, self, side, root, outline->skips);
+	self->lost.count = 0;
+	if (outline->skips != NULL && own->count > 0)
+		GB_TRY(extended =
+		           gb_own_reach_extend(own, &self->gained, found, root, &self->edge_changes));
+	if (extended == 0)
+		gb_reach_totals_from(found, self, side, root, outline->skips);
 	if (outline->skips == NULL) {
 		shift_all(self, root, outline->roles, found->nodes.items, found->count, by);
 		return GB_OK;
 	}
-	GB_TRY(gb_own_reach_update(own, &self->lost, &self->gained, found));
+	if (extended == 0)
+		GB_TRY(gb_own_reach_update(own, &self->lost, &self->gained, found));
 	shift_all(self, root, outline->roles, self->lost.items, self->lost.count, -1);
 	shift_all(self, root, outline->roles, self->gained.items, self->gained.count, 1);
 	return GB_OK;
@@ -361,7 +378,8 @@ static bool is_searching_cheaper(const gb_reach_totals *self)
 	uint64_t roots = 0;
 
 	for (uint32_t i = 0; i < self->shifted.count; i++)
-		roots += outline_of(self, GB_NEW, self->shifted.nodes.items[i])->roles != 0;
+		roots += outline_of(self, GB_NEW, self->shifted.nodes.items[i])->roles != 0 &&
+		         !self->rewired.has.items[self->shifted.nodes.items[i]];
 	for (uint32_t i = 0; i < self->doubted.count; i++)
 		widest =
 		    GB_MAX(widest, (uint64_t)2 * self->sources[GB_NEW].items[self->doubted.nodes.items[i]]);
@@ -380,11 +398,11 @@ static void plan(gb_reach_totals *self)
 		if (has_steady_dependant(self, self->rewired.nodes.items[i]))
 			doubt_difference(self, self->rewired.nodes.items[i]);
 	}
-	add_dependants(&self->shifted, self);
+	add_dependants(&self->shifted, self, 0, NULL);
 	gb_node_set_clear(behind);
 	for (uint32_t i = 0; i < count && (is_wide || self->has_skips); i++)
 		gb_node_set_add(behind, self->rewired.nodes.items[i]);
-	add_dependants(behind, self);
+	add_dependants(behind, self, 0, NULL);
 	for (uint32_t i = 0; i < behind->count; i++) {
 		if (is_wide || outline_of(self, GB_NEW, behind->nodes.items[i])->skips != NULL)
 			gb_node_set_add(&self->rewired, behind->nodes.items[i]);
@@ -405,22 +423,16 @@ static void drop_id(gb_ids *ids, uint32_t id)
 	ids->items[i] = ids->items[--ids->count];
 }
 
-static int move_edges(gb_reach_totals *self, uint32_t node)
+static int move_edges(gb_reach_totals *self)
 {
-	const gb_outline *before = outline_of(self, GB_OLD, node);
-	const gb_outline *after = outline_of(self, GB_NEW, node);
+	const gb_edge_changes *changes = &self->edge_changes;
 
-	for (uint32_t i = 0, k = 0; i < before->count || k < after->count;) {
-		const uint32_t lost = i < before->count ? before->targets[i] : GB_NONE;
-		const uint32_t gained = k < after->count ? after->targets[k] : GB_NONE;
-
-		if (lost < gained)
-			drop_id(&self->dependants.items[lost], node);
-		else if (gained < lost)
-			GB_TRY(GB_PUSH(&self->dependants.items[gained], node));
-		i += lost <= gained;
-		k += gained <= lost;
-	}
+	for (size_t i = 0; i < changes->only_on[GB_OLD].count; i++)
+		drop_id(&self->dependants.items[changes->only_on[GB_OLD].items[i].to],
+		        changes->only_on[GB_OLD].items[i].from);
+	for (size_t i = 0; i < changes->only_on[GB_NEW].count; i++)
+		GB_TRY(GB_PUSH(&self->dependants.items[changes->only_on[GB_NEW].items[i].to],
+		               changes->only_on[GB_NEW].items[i].from));
 	return GB_OK;
 }
 
@@ -480,9 +492,14 @@ int gb_reach_totals_update(gb_reach_totals *self)
 	gb_node_set_clear(&self->rewired);
 	gb_node_set_clear(&self->shifted);
 	gb_node_set_clear(&self->doubted);
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
+		self->edge_changes.outlines[side] = self->outlines[side].items;
+		self->edge_changes.only_on[side].count = 0;
+	}
 	for (uint32_t i = 0; i < self->changed.count; i++) {
 		const uint32_t node = self->changed.nodes.items[i];
 
+		GB_TRY(gb_edge_changes_add(&self->edge_changes, node));
 		if (is_rewired(outline_of(self, GB_OLD, node), outline_of(self, GB_NEW, node)))
 			gb_node_set_add(&self->rewired, node);
 		/* It is in no sum yet, so its size need not flow. */
@@ -491,8 +508,7 @@ int gb_reach_totals_update(gb_reach_totals *self)
 	}
 	plan(self);
 	GB_TRY(count_side(self, GB_OLD));
-	for (uint32_t i = 0; i < self->changed.count; i++)
-		GB_TRY(move_edges(self, self->changed.nodes.items[i]));
+	GB_TRY(move_edges(self));
 	GB_TRY(count_side(self, GB_NEW));
 	return resize(self);
 }
@@ -501,17 +517,25 @@ int gb_reach_totals_update(gb_reach_totals *self)
 static uint64_t sum_behind(gb_reach_totals *self, uint32_t node)
 {
 	gb_node_set *behind = &self->scratch[0];
+	gb_node_set *doubtful = &self->scratch[1];
 	uint64_t sum = 0;
+	uint32_t sure;
 
 	gb_node_set_clear(behind);
+	gb_node_set_clear(doubtful);
 	gb_node_set_add(behind, node);
-	add_dependants(behind, self);
+	add_dependants(behind, self, 0, self->has_skips ? doubtful : NULL);
+	sure = behind->count;
+	for (uint32_t i = 0; i < doubtful->count; i++)
+		gb_node_set_add(behind, doubtful->nodes.items[i]);
+	add_dependants(behind, self, sure, NULL);
 	for (uint32_t i = 0; i < behind->count; i++) {
 		const uint32_t root = behind->nodes.items[i];
 		const gb_outline *outline = outline_of(self, GB_NEW, root);
 
 		if ((outline->roles & GB_ROLE_UNIT) != 0 &&
-		    (outline->skips == NULL || gb_own_reach_has(&self->own_reaches.items[root], node)))
+		    (i < sure || outline->skips == NULL ||
+		     gb_own_reach_has(&self->own_reaches.items[root], node)))
 			sum += self->sums.items[root];
 	}
 	return sum;
@@ -559,12 +583,14 @@ void gb_reach_totals_release(gb_reach_totals *self)
 	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
 		GB_RELEASE(&self->sources[side]);
 		GB_RELEASE(&self->outlines[side]);
+		GB_RELEASE(&self->edge_changes.only_on[side]);
 	}
 	GB_RELEASE(&self->sums);
 	GB_RELEASE(&self->sizes);
 	GB_RELEASE(&self->readers);
 	GB_RELEASE(&self->dependants);
 	GB_RELEASE(&self->own_reaches);
+	GB_RELEASE(&self->skipped);
 	GB_RELEASE(&self->masks);
 	GB_RELEASE(&self->path);
 	GB_RELEASE(&self->order);

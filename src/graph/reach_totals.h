@@ -8,29 +8,13 @@
 #ifndef GB_GRAPH_REACH_TOTALS_H
 #define GB_GRAPH_REACH_TOTALS_H
 
-#include "graph/diff.h"
-#include "graph/node_set.h"
+#include "graph/own_reach.h"
 
 /* A node with either is a root. */
 enum {
 	GB_ROLE_UNIT = 1U << 0,   /* it counts in gb_reach_totals_behind() */
 	GB_ROLE_COUNTED = 1U << 1 /* it counts in `sources` and `total` */
 };
-
-/* {0} is a node that is not there. */
-typedef struct gb_outline {
-	const uint32_t *targets; /* ascending */
-	const gb_skips *skips;   /* of a root, or NULL */
-	uint32_t count;
-	uint32_t size;
-	uint32_t roles;
-} gb_outline;
-
-static inline bool gb_outline_has(const gb_outline *outline, uint32_t target)
-{
-	return outline->count > 0 && bsearch(&target, outline->targets, outline->count, sizeof target,
-	                                     gb_compare_ids) != NULL;
-}
 
 /* Start one at {0}. The arrays are by node. */
 typedef struct gb_reach_totals {
@@ -51,6 +35,8 @@ typedef struct gb_reach_totals {
 	gb_ids sizes;        /* as they stand in the sums */
 	GB_ARRAY(gb_ids) dependants;
 	GB_ARRAY(gb_ids) own_reaches; /* of the roots that have skips; ascending */
+	gb_ids skipped;               /* see gb_may_be_skipped() */
+	gb_edge_changes edge_changes;
 	GB_ARRAY(uint64_t) masks;
 	gb_node_set rewired;
 	gb_node_set shifted;

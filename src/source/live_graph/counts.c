@@ -71,6 +71,8 @@ int gb_kept_walk_fill(gb_walker *walker, uint32_t id, size_t first_step, size_t 
 
 		GB_TRY(add_visit(walker, &shared->users, ++shared->user_count, id));
 	}
+	if (!walk->is_root)
+		GB_TRY(GB_PUSH(&walker->filled, id));
 	return count_steps(walker, id, true);
 }
 
@@ -86,7 +88,6 @@ int gb_kept_walk_empty(gb_walker *walker, uint32_t id)
 	free(walk->links);
 	walk->links = NULL;
 	walk->link_count = walk->step_count = 0;
-	walk->knows_skips = false;
 	walk->serial++;
 	return GB_OK;
 }

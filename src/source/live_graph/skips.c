@@ -1,8 +1,20 @@
+/*
+ * A unit skips the edges of the files that it enters which none of its steps follow. Within one run
+ * a shared file is always read alike, so what a shared walk skips, its users skip too. Each keeps
+ * the list for all below it, and a change goes up only as far as those lists change.
+ *
+ * A unit with several commands or with modules has several runs, and one may take what another
+ * skips. For those, all steps are marked.
+ */
 #include "source/live_graph/skips.h"
 
 #include "source/live_graph/counts.h"
 
 #include <string.h>
+
+enum {
+	MOST_INHERITED = 512 /* skips; without a limit a deep chain would take quadratic memory */
+};
 
 static bool has_new_targets(const gb_past_file *past, const gb_live_file *file)
 {
@@ -15,9 +27,9 @@ static bool has_new_targets(const gb_past_file *past, const gb_live_file *file)
 
 static int add_unit(gb_unit_skips *self, uint32_t node)
 {
-	if (self->stamps.items[node] == self->stamp)
+	if (self->modules.items[node].update == self->update)
 		return GB_OK;
-	self->stamps.items[node] = self->stamp;
+	self->modules.items[node].update = self->update;
 	return GB_PUSH(&self->units, node);
 }
 
@@ -55,48 +67,6 @@ static int notice_walk(gb_unit_skips *self, const gb_walker *walker, uint32_t ro
 			GB_TRY(GB_PUSH(&self->modules.items[pair[0]].importers, root));
 	}
 	return add_unit(self, root);
-}
-
-/*
- * A unit that was walked again has been dirty. One that was not may pass a file with new edges or
- * a shared walk that was repeated, or import a module that does.
- */
-static int list_units(gb_unit_skips *self, gb_walker *walker)
-{
-	const gb_live_files *live = walker->live;
-
-	self->units.count = self->walks.count = 0;
-	self->stamp++;
-	for (size_t i = 0; i < walker->repeated.count; i++)
-		GB_TRY(GB_PUSH(&self->walks, walker->repeated.items[i]));
-	for (size_t i = 0; i < live->past.count; i++) {
-		const gb_past_file *past = &live->past.items[i];
-		const gb_walked_file *file = &walker->files.items[past->node];
-
-		GB_TRY(notice_walk(self, walker, past->node));
-		if (!has_new_targets(past, gb_live_file_at(live, past->node)))
-			continue;
-		for (size_t k = 0; k < file->visits.count; k++) {
-			if (!gb_visit_is_current(walker, file->visits.items[k]))
-				continue;
-			gb_kept_walk_at(walker, file->visits.items[k].walk)->knows_skips = false;
-			GB_TRY(GB_PUSH(&self->walks, file->visits.items[k].walk));
-		}
-	}
-	GB_TRY(gb_walks_add_above(&self->walks, walker));
-	for (size_t i = 0; i < self->walks.count; i++) {
-		const gb_kept_walk *walk = gb_kept_walk_at(walker, self->walks.items[i]);
-
-		if (walk->is_root && walk->file != GB_NONE)
-			GB_TRY(add_unit(self, walk->file));
-	}
-	for (size_t i = 0; i < self->units.count; i++) {
-		const gb_ids *importers = &self->modules.items[self->units.items[i]].importers;
-
-		for (size_t k = 0; k < importers->count; k++)
-			GB_TRY(add_unit(self, importers->items[k]));
-	}
-	return GB_OK;
 }
 
 /* Includes are followed in the order of their lines, so the search goes on from the last. */
@@ -182,21 +152,14 @@ static int keep_skips(gb_skips **kept, const gb_skip *found, size_t count)
 	return 1;
 }
 
-static int add_shared_skips(gb_unit_skips *self, const gb_walker *walker, gb_kept_walk *walk)
+/* Either those of that file, or all the others. */
+static int add_skips(gb_unit_skips *self, const gb_skips *skips, uint32_t file, bool of_file)
 {
-	const size_t first = self->found.count;
-
-	if (walk->knows_skips) {
-		for (uint32_t i = 0; walk->skips != NULL && i < walk->skips->count; i++)
-			GB_TRY(GB_PUSH(&self->found, walk->skips->items[i]));
-		return GB_OK;
+	for (uint32_t i = 0; skips != NULL && i < skips->count; i++) {
+		if ((skips->items[i].from == file) == of_file)
+			GB_TRY(GB_PUSH(&self->found, skips->items[i]));
 	}
-	walk->knows_skips = true;
-	start_marking(self);
-	GB_TRY(mark_steps(self, walker, walk));
-	GB_TRY(add_unmarked(self, walker));
-	return keep_skips(&walk->skips, self->found.count > first ? &self->found.items[first] : NULL,
-	                  self->found.count - first);
+	return GB_OK;
 }
 
 static void sort_found(gb_unit_skips *self)
@@ -212,11 +175,143 @@ static void sort_found(gb_unit_skips *self)
 	self->found.count = kept;
 }
 
-/* Within one run a shared file is always read alike, so what its walk skips, the unit skips. */
+static int add_own_skips(gb_unit_skips *self, const gb_walker *walker, uint32_t id)
+{
+	const gb_kept_walk *walk = gb_kept_walk_at(walker, id);
+
+	if (!self->shared.items[id].is_touched)
+		return add_skips(self, self->shared.items[id].skips, walk->file, true);
+	start_marking(self);
+	GB_TRY(mark_steps(self, walker, walk));
+	return add_unmarked(self, walker);
+}
+
+/* Returns 1 if its users must hear of it. */
+static int review_shared(gb_unit_skips *self, const gb_walker *walker, uint32_t id)
+{
+	const gb_kept_walk *walk = gb_kept_walk_at(walker, id);
+	gb_shared_skips *shared = &self->shared.items[id];
+	const bool was_long = shared->is_long;
+	size_t own;
+	int differs;
+
+	self->found.count = 0;
+	GB_TRY(add_own_skips(self, walker, id));
+	own = self->found.count;
+	shared->is_long = shared->is_touched = shared->is_waiting = false;
+	for (uint32_t i = 0; i < walk->link_count && !shared->is_long; i++) {
+		const gb_shared_skips *below = &self->shared.items[walk->links[i]];
+
+		GB_TRY(add_skips(self, below->skips, walk->file, false));
+		shared->is_long = below->is_long || self->found.count - own > MOST_INHERITED;
+	}
+	self->found.count = shared->is_long ? own : self->found.count;
+	sort_found(self);
+	GB_TRY(differs = keep_skips(&shared->skips, self->found.items, self->found.count));
+	if (was_long && shared->is_long && shared->told == self->update)
+		return 0;
+	shared->told = shared->is_long ? self->update : 0;
+	return differs == 1 || was_long || shared->is_long;
+}
+
+static int alert_walk(gb_unit_skips *self, const gb_walker *walker, uint32_t id, bool is_touched)
+{
+	const gb_kept_walk *walk = gb_kept_walk_at(walker, id);
+	gb_shared_skips *shared = &self->shared.items[id];
+
+	if (walk->file == GB_NONE || walk->is_root)
+		return walk->file != GB_NONE ? add_unit(self, walk->file) : GB_OK;
+	shared->is_touched |= is_touched;
+	if (shared->is_waiting)
+		return GB_OK;
+	shared->is_waiting = true;
+	return GB_PUSH(&self->waiting, id);
+}
+
+static int alert_visits(gb_unit_skips *self, const gb_walker *walker,
+                        const gb_walker_visits *visits, bool is_touched)
+{
+	for (size_t i = 0; i < visits->count; i++) {
+		if (gb_visit_is_current(walker, visits->items[i]))
+			GB_TRY(alert_walk(self, walker, visits->items[i].walk, is_touched));
+	}
+	return GB_OK;
+}
+
+/* What a mixed unit skips may change though no list below it does. */
+static int alert_all_above(gb_unit_skips *self, gb_walker *walker)
+{
+	self->walks.count = 0;
+	for (size_t i = 0; i < self->waiting.count; i++)
+		GB_TRY(GB_PUSH(&self->walks, self->waiting.items[i]));
+	GB_TRY(gb_walks_add_above(&self->walks, walker));
+	for (size_t i = 0; i < self->walks.count; i++) {
+		if (gb_kept_walk_at(walker, self->walks.items[i])->is_root)
+			GB_TRY(alert_walk(self, walker, self->walks.items[i], false));
+	}
+	return GB_OK;
+}
+
+/*
+ * A unit that was walked again has been dirty. One that was not may pass a file with new edges or
+ * a shared walk that has changed, or import a module that does.
+ */
+static int list_units(gb_unit_skips *self, gb_walker *walker)
+{
+	const gb_live_files *live = walker->live;
+
+	self->units.count = self->waiting.count = 0;
+	self->update++;
+	for (size_t i = 0; i < walker->filled.count; i++)
+		GB_TRY(alert_walk(self, walker, walker->filled.items[i], true));
+	for (size_t i = 0; i < live->past.count; i++) {
+		const gb_past_file *past = &live->past.items[i];
+
+		GB_TRY(notice_walk(self, walker, past->node));
+		if (has_new_targets(past, gb_live_file_at(live, past->node)))
+			GB_TRY(alert_visits(self, walker, &walker->files.items[past->node].visits, true));
+	}
+	if (self->has_mixed_units)
+		GB_TRY(alert_all_above(self, walker));
+	for (size_t i = 0; i < self->waiting.count; i++) {
+		const uint32_t id = self->waiting.items[i];
+		int differs;
+
+		GB_TRY(differs = review_shared(self, walker, id));
+		if (differs == 1)
+			GB_TRY(alert_visits(self, walker, &gb_kept_walk_at(walker, id)->users, false));
+	}
+	for (size_t i = 0; i < self->units.count; i++) {
+		const gb_ids *importers = &self->modules.items[self->units.items[i]].importers;
+
+		for (size_t k = 0; k < importers->count; k++)
+			GB_TRY(add_unit(self, importers->items[k]));
+	}
+	return GB_OK;
+}
+
+/* `walks` has the root. */
+static int add_linked_skips(gb_unit_skips *self, gb_walker *walker)
+{
+	const gb_kept_walk *root = gb_kept_walk_at(walker, self->walks.items[0]);
+
+	self->walks.count = 0;
+	for (uint32_t i = 0; i < root->link_count; i++) {
+		if (self->shared.items[root->links[i]].is_long)
+			GB_TRY(GB_PUSH(&self->walks, root->links[i]));
+		else
+			GB_TRY(add_skips(self, self->shared.items[root->links[i]].skips, GB_NONE, false));
+	}
+	GB_TRY(gb_walks_add_below(&self->walks, walker));
+	for (size_t i = 0; i < self->walks.count; i++)
+		GB_TRY(add_skips(self, self->shared.items[self->walks.items[i]].skips,
+		                 gb_kept_walk_at(walker, self->walks.items[i])->file, true));
+	return GB_OK;
+}
+
 static int find_skips(gb_unit_skips *self, gb_walker *walker, uint32_t unit)
 {
 	size_t roots;
-	bool is_one_run;
 
 	self->found.count = self->walks.count = 0;
 	start_marking(self);
@@ -226,13 +321,15 @@ static int find_skips(gb_unit_skips *self, gb_walker *walker, uint32_t unit)
 		return GB_OK;
 	for (roots = 0; roots < self->walks.count; roots++)
 		GB_TRY(mark_steps(self, walker, gb_kept_walk_at(walker, self->walks.items[roots])));
-	is_one_run = roots == 1 && !gb_kept_walk_at(walker, self->walks.items[0])->is_mixed;
-	GB_TRY(gb_walks_add_below(&self->walks, walker));
-	for (size_t i = roots; !is_one_run && i < self->walks.count; i++)
-		GB_TRY(mark_steps(self, walker, gb_kept_walk_at(walker, self->walks.items[i])));
+	if (roots == 1 && !gb_kept_walk_at(walker, self->walks.items[0])->is_mixed) {
+		GB_TRY(add_linked_skips(self, walker));
+	} else {
+		GB_TRY(gb_walks_add_below(&self->walks, walker));
+		self->has_mixed_units |= self->walks.count > roots;
+		for (size_t i = roots; i < self->walks.count; i++)
+			GB_TRY(mark_steps(self, walker, gb_kept_walk_at(walker, self->walks.items[i])));
+	}
 	GB_TRY(add_unmarked(self, walker));
-	for (size_t i = roots; is_one_run && i < self->walks.count; i++)
-		GB_TRY(add_shared_skips(self, walker, gb_kept_walk_at(walker, self->walks.items[i])));
 	sort_found(self);
 	return GB_OK;
 }
@@ -246,6 +343,7 @@ int gb_unit_skips_update(gb_ids *changed, gb_unit_skips *skips, gb_walker *walke
 	GB_TRY(GB_RESIZE(&skips->first_flag, count));
 	GB_TRY(GB_RESIZE(&skips->last_taken, count));
 	GB_TRY(GB_RESIZE(&skips->modules, count));
+	GB_TRY(GB_RESIZE(&skips->shared, walker->walks.count));
 	GB_TRY(list_units(skips, walker));
 	for (size_t i = 0; i < skips->units.count; i++) {
 		int differs;
@@ -272,6 +370,10 @@ void gb_unit_skips_release(gb_unit_skips *skips)
 	GB_RELEASE(&skips->units);
 	GB_RELEASE(&skips->walks);
 	GB_RELEASE(&skips->entered);
+	for (size_t i = 0; i < skips->shared.count; i++)
+		free(skips->shared.items[i].skips);
+	GB_RELEASE(&skips->shared);
+	GB_RELEASE(&skips->waiting);
 	for (size_t i = 0; i < skips->modules.count; i++)
 		GB_RELEASE(&skips->modules.items[i].importers);
 	GB_RELEASE(&skips->modules);

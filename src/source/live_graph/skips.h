@@ -8,7 +8,17 @@ typedef struct gb_importable {
 	gb_ids importers; /* the roots whose walks have imported it; none is ever removed */
 	uint32_t walk;    /* tells its own walk at the last update from any other */
 	uint32_t stamp;
+	uint32_t update; /* the last that listed it among the `units` */
 } gb_importable;
+
+/* What a shared walk skips. */
+typedef struct gb_shared_skips {
+	gb_skips *skips; /* or NULL */
+	uint32_t told;   /* the update in which its users last heard that it is long */
+	bool is_long;    /* then they are those of its own file, and else also all below it */
+	bool is_touched; /* its own file's may have changed */
+	bool is_waiting;
+} gb_shared_skips;
 
 /*
  * What each unit's walk, with those of the modules that it imports directly or not, leaves out of
@@ -25,6 +35,10 @@ typedef struct gb_unit_skips {
 	gb_ids units; /* to look at again */
 	gb_ids walks; /* of the unit in hand and its modules, and all that those link to */
 	gb_ids entered;
+	GB_ARRAY(gb_shared_skips) shared; /* by walk */
+	gb_ids waiting;
+	uint32_t update;
+	bool has_mixed_units;            /* of several runs, with links */
 	GB_ARRAY(gb_importable) modules; /* by node */
 	gb_table imports;                /* the pairs of module and importer, against repeats */
 } gb_unit_skips;

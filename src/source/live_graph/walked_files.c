@@ -139,8 +139,6 @@ void gb_walked_file_forget(gb_walked_file *file)
 void gb_kept_walk_release(gb_kept_walk *walk)
 {
 	free(walk->links);
-	free(walk->skips);
 	walk->links = NULL;
-	walk->skips = NULL;
 	GB_RELEASE(&walk->users);
 }

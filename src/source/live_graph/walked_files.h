@@ -54,9 +54,7 @@ typedef struct gb_kept_walk {
 	uint32_t *links; /* the shared walks that it uses; its steps follow in the same block */
 	uint32_t link_count;
 	uint32_t step_count;
-	uint64_t stamp;  /* of the last search that met it */
-	gb_skips *skips; /* in its own file, or NULL; for skips.c */
-	bool knows_skips;
+	uint64_t stamp; /* of the last search that met it */
 	bool is_root;
 	bool is_listed;  /* in its file, for new runs to find */
 	bool is_mixed;   /* a root with several commands */
@@ -142,8 +140,8 @@ typedef struct gb_walker {
 	gb_ids free_walks;
 	gb_ids unlinked; /* shared walks that may have no user */
 	gb_ids stale;
-	gb_ids repeated; /* the shared walks that this update has changed in place */
-	gb_ids found;    /* scratch */
+	gb_ids filled; /* the shared walks that this update has made or repeated */
+	gb_ids found;  /* scratch */
 	uint64_t stamp;
 	gb_sharing sharing;
 
@@ -175,6 +173,11 @@ typedef struct gb_walker {
 	GB_ARRAY(gb_frame) frames;
 	GB_ARRAY(struct gb_branching) branchings;
 } gb_walker;
+
+static inline bool gb_walker_is_doxygens(const gb_walker *self)
+{
+	return gb_source_options_are_doxygens(self->live->options);
+}
 
 static inline gb_frame *gb_frames_top(const gb_walker *self)
 {

@@ -22,11 +22,10 @@
 #include "source/live_graph/walker.h"
 
 #include "source/database.h"
-#include "source/language.h"
+#include "source/live_graph/branches.h"
 #include "source/live_graph/frames.h"
 #include "source/live_graph/presets.h"
 #include "source/live_graph/sharing.h"
-#include "source/macro_kinds.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -36,16 +35,6 @@ typedef struct gb_branching {
 	bool outer_unsure;
 	size_t doubt; /* the mark of its present branch, or GB_NO_DOUBT */
 } branching;
-
-static const gb_source_options *options_of(const gb_walker *self)
-{
-	return self->live->options;
-}
-
-static bool is_doxygens(const gb_walker *self)
-{
-	return gb_source_options_are_doxygens(options_of(self));
-}
 
 static void note_unread(gb_walker *self, const gb_include *include, const gb_found_include *found)
 {
@@ -72,8 +61,9 @@ static bool is_worth_entering(const gb_walker *self, const gb_include *include)
 {
 	const gb_frame *root = self->frames.items;
 
-	return !is_doxygens(self) || ((include->flags & GB_INCLUDE_MODULE) == 0 &&
-	                              root->at < self->files.items[root->file].program.tests_end);
+	return !gb_walker_is_doxygens(self) ||
+	       ((include->flags & GB_INCLUDE_MODULE) == 0 &&
+	        root->at < self->files.items[root->file].program.tests_end);
 }
 
 /* Makes the step of an include, and says where it leads. */
@@ -107,7 +97,7 @@ static int take_step(gb_found_include *out, gb_walker *self, gb_instruction *ins
 	GB_TRY(gb_walker_resolve(&resolved, self, instruction, include, present->folder));
 	known = &self->files.items[include->includer].resolutions.items[resolved];
 	*out = (gb_found_include){known->resolution, known->target, known->seems_generated};
-	if ((is_doxygens(self) && self->frames.count > 1) ||
+	if ((gb_walker_is_doxygens(self) && self->frames.count > 1) ||
 	    (known->target.file != NULL && known->target.file->is_wrapper))
 		return GB_OK;
 	return GB_PUSH(&self->steps,
@@ -132,7 +122,7 @@ static int pass_over(gb_walker *self, const gb_found_include *found)
 static int follow_include(gb_walker *self, gb_instruction *instruction, const gb_include *include,
                           bool unsure, gb_error *err)
 {
-	const bool once = is_doxygens(self) || (include->flags & GB_INCLUDE_IMPORT) != 0;
+	const bool once = gb_walker_is_doxygens(self) || (include->flags & GB_INCLUDE_IMPORT) != 0;
 	gb_instruction *origin =
 	    gb_frames_top(self)->built != NULL ? gb_frames_top(self)->origin : instruction;
 	gb_found_include found;
@@ -196,28 +186,19 @@ static bool doxygen_skips_include(const gb_include *include)
 	       gb_ends_with(include->spelling, ".dll") || gb_ends_with(include->spelling, ".exe");
 }
 
-static int report_limit(gb_walker *self)
-{
-	if (!self->macros.cut_short)
-		return GB_OK;
-	self->macros.cut_short = false;
-	return gb_frames_warn(self, gb_frames_top(self),
-	                      "has macros that expand past the limit; what depends on them is unknown");
-}
-
 static int read_include(gb_walker *self, gb_instruction *instruction, gb_error *err)
 {
 	gb_include include = {gb_frames_top(self)->file, instruction->text,
 	                      instruction->flags | self->exactness, self->search};
 	int rc;
 
-	if (is_doxygens(self) && doxygen_skips_include(&include))
+	if (gb_walker_is_doxygens(self) && doxygen_skips_include(&include))
 		return GB_OK;
 	if ((include.flags & GB_INCLUDE_COMPUTED) == 0 ||
-	    (is_doxygens(self) && !options_of(self)->doxygen.expands_macros))
+	    (gb_walker_is_doxygens(self) && !self->live->options->doxygen.expands_macros))
 		return follow_include(self, instruction, &include, false, err);
 	GB_TRY(expand_name(&include, self));
-	GB_TRY(report_limit(self));
+	GB_TRY(gb_branch_report_limit(self));
 	GB_TRY(follow_include(self, instruction, &include, false, err));
 	if ((include.flags & GB_INCLUDE_COMPUTED) == 0)
 		return GB_OK;
@@ -228,110 +209,6 @@ static int read_include(gb_walker *self, gb_instruction *instruction, gb_error *
 	return rc < 0 || (include.flags & GB_INCLUDE_COMPUTED) != 0
 	           ? rc
 	           : follow_include(self, instruction, &include, true, err);
-}
-
-/* A <header> that the repository lacks may or may not be installed. */
-static int has_include(gb_truth *out, void *context, const char *name, unsigned flags)
-{
-	gb_walker *self = context;
-	const gb_include include = {gb_frames_top(self)->file, name, flags | self->exactness,
-	                            self->search};
-	gb_found_include found;
-
-	GB_TRY(gb_build_files_resolve(
-	    &found, &self->build, &include,
-	    (gb_include_site){gb_frames_top(self)->built, gb_frames_top(self)->folder}));
-	gb_walker_add_effects(self, gb_frames_top(self),
-	                      (gb_walk_effects){.searched = found.resolution.searched});
-	if (found.resolution.exists || gb_is_standard_header(name, strlen(name)))
-		*out = GB_TRUE;
-	else
-		*out = found.resolution.ambiguous || found.resolution.generated ||
-		               (flags & GB_INCLUDE_ANGLED) != 0
-		           ? GB_UNSURE
-		           : GB_FALSE;
-	return gb_walker_grow(self);
-}
-
-/* Nobody else sets a macro that some command line sets, and a generated header no reserved one. */
-static bool may_be_defined(void *context, uint32_t symbol)
-{
-	gb_walker *self = context;
-	const gb_database *database = options_of(self)->database;
-	const char *name = gb_table_key(&self->macros.names, symbol);
-	uint8_t kind = self->macros.symbols.items[symbol].kind;
-	bool always;
-	bool after_outside;
-
-	if (kind == 0)
-		kind = self->macros.symbols.items[symbol].kind = gb_macro_kind(name);
-	if ((gb_macro_mark(kind) & self->settled_marks) != 0)
-		return false;
-	always = gb_macro_may_be_predefined(kind, &self->macros, false);
-	after_outside = always || gb_macro_may_be_predefined(kind, &self->macros, true);
-	if ((!after_outside && name[0] == '_') ||
-	    (database != NULL && gb_database_sets_macro(database, name)))
-		return false;
-	if (!after_outside)
-		gb_sharing_test_lack(self);
-	gb_frames_top(self)->is_shareable &= always == after_outside;
-	return (self->left_repository ? after_outside : always) ||
-	       (self->lacks_header && name[0] != '_');
-}
-
-static bool has_open_macros(const gb_walker *self, const gb_instruction *branch)
-{
-	return !is_doxygens(self) && (branch->flags & GB_IF_GUARD) == 0;
-}
-
-static int evaluate(gb_truth *out, gb_walker *self, const gb_instruction *branch)
-{
-
-	const gb_environment environment = {
-	    .macros = &self->macros,
-	    .has_include = is_doxygens(self) ? NULL : has_include,
-	    .may_be_defined = has_open_macros(self, branch) ? may_be_defined : NULL,
-	    .context = self,
-	    .calls_are_zero = is_doxygens(self),
-	    .true_is_name = is_doxygens(self),
-	    .words_are_names = is_doxygens(self) && options_of(self)->doxygen.version < 10903};
-
-	if (branch->flags == 0)
-		GB_TRY(gb_evaluate(out, &self->evaluator, branch->text, &environment));
-	else
-		*out = gb_is_defined(&environment, branch->text, strlen(branch->text));
-	return report_limit(self);
-}
-
-static bool tests_own_guard(const gb_walker *self, const gb_instruction *branch)
-{
-	const gb_frame *open = gb_frames_top(self);
-
-	return open->built == NULL && branch == open->instructions &&
-	       branch->symbol == self->files.items[open->file].program.guard &&
-	       branch[1].kind == GB_DIRECTIVE_DEFINE && branch[1].flags == GB_DEFINE_OF_GUARD;
-}
-
-static int test(gb_truth *out, gb_walker *self, const gb_instruction *branch)
-{
-	if (self->sharing.is_on && branch->symbol != GB_NONE && !tests_own_guard(self, branch))
-		GB_TRY(GB_PUSH(&self->macros.consulted, branch->symbol));
-	if (branch->flags == 0 && strcmp(branch->text, "1") == 0)
-		*out = GB_TRUE;
-	else if (gb_frames_top(self)->blind)
-		*out = GB_UNSURE;
-	else if (gb_macros_mentioned(&self->macros, branch->symbol))
-		*out = gb_macros_defined(&self->macros, branch->symbol);
-	else if (branch->symbol != GB_NONE)
-		*out = has_open_macros(self, branch) && may_be_defined(self, branch->symbol) ? GB_UNSURE
-		                                                                             : GB_FALSE;
-	else
-		GB_TRY(evaluate(out, self, branch));
-	if ((branch->flags & GB_IF_UNDEFINED) != 0)
-		*out = gb_truth_not(*out);
-	if (*out == GB_UNSURE && is_doxygens(self))
-		*out = GB_FALSE;
-	return gb_sharing_note_tests(self);
 }
 
 static int read_branch(gb_walker *self, const gb_instruction *branch)
@@ -346,7 +223,7 @@ static int read_branch(gb_walker *self, const gb_instruction *branch)
 	open = &self->branchings.items[self->branchings.count - 1];
 	gb_frames_end_doubt(self, &open->doubt);
 	if (open->taken != GB_TRUE)
-		GB_TRY(test(&truth, self, branch));
+		GB_TRY(gb_branch_test(&truth, self, branch));
 	entered = gb_truth_and(truth, gb_truth_not(open->taken));
 	open->taken = gb_truth_or(open->taken, truth);
 	gb_frames_top(self)->unsure = open->outer_unsure || entered == GB_UNSURE;
@@ -367,7 +244,7 @@ static bool doxygen_skips_define(const gb_walker *self, const gb_instruction *de
 
 static void read_define(gb_walker *self, const gb_instruction *define)
 {
-	if (is_doxygens(self) && doxygen_skips_define(self, define))
+	if (gb_walker_is_doxygens(self) && doxygen_skips_define(self, define))
 		return;
 	if (define->flags == GB_DEFINE_OF_GUARD && !gb_frames_top(self)->unsure) {
 		gb_frame_state(self, gb_frames_top(self))->guard = define->symbol;
@@ -402,7 +279,7 @@ static int read_instruction(gb_walker *self, gb_error *err)
 		gb_macros_push(&self->macros, instruction->symbol);
 		break;
 	case GB_DIRECTIVE_POP_MACRO:
-		if (!is_doxygens(self))
+		if (!gb_walker_is_doxygens(self))
 			gb_macros_pop(&self->macros, instruction->symbol);
 		break;
 	case GB_DIRECTIVE_ONCE:
@@ -485,8 +362,8 @@ static int run_once(gb_walker *self, uint32_t root, const gb_compilation *compil
                     gb_error *err)
 {
 	GB_TRY(start_run(self, root, compilation));
-	GB_TRY(gb_frames_enter(self, (gb_frame){.file = root, .doubt = GB_NO_DOUBT}, is_doxygens(self),
-	                       err));
+	GB_TRY(gb_frames_enter(self, (gb_frame){.file = root, .doubt = GB_NO_DOUBT},
+	                       gb_walker_is_doxygens(self), err));
 	gb_frames_top(self)->is_shareable = false;
 	if (compilation != NULL && self->exactness != 0)
 		GB_TRY(read_prelude(self, root, compilation, err));
@@ -499,8 +376,9 @@ int gb_walker_init(gb_walker *walker, gb_live_files *live)
 	const gb_strings *options = &live->options->defines;
 
 	walker->live = walker->build.live = live;
-	walker->sharing.is_on = walker->macros.lists_consulted =
-	    !is_doxygens(walker) && !live->options->is_default_build && !live->options->shares_no_walks;
+	walker->sharing.is_on = walker->macros.lists_consulted = !gb_walker_is_doxygens(walker) &&
+	                                                         !live->options->is_default_build &&
+	                                                         !live->options->shares_no_walks;
 	walker->implied.texts = walker->language.texts = &walker->texts;
 	for (size_t i = 0; i < options->count; i++) {
 		const char *definition = gb_macro_from_option(&walker->arena, options->items[i]);
@@ -513,7 +391,8 @@ int gb_walker_init(gb_walker *walker, gb_live_files *live)
 
 static int run_compilations(gb_walker *walker, uint32_t root, gb_error *err)
 {
-	const gb_database *database = is_doxygens(walker) ? NULL : options_of(walker)->database;
+	const gb_database *database =
+	    gb_walker_is_doxygens(walker) ? NULL : walker->live->options->database;
 	const char *path = gb_live_file_name(walker->live, root);
 	const gb_compilation *entries;
 	size_t count;
@@ -585,7 +464,7 @@ int gb_walker_repeat(gb_walk_effects *out, gb_walker *walker, uint32_t id, gb_er
 void gb_walker_release(gb_walker *walker)
 {
 	gb_ids *const lists[] = {&walker->links,         &walker->free_walks,      &walker->unlinked,
-	                         &walker->stale,         &walker->repeated,        &walker->found,
+	                         &walker->stale,         &walker->filled,          &walker->found,
 	                         &walker->preset_starts, &walker->sharing.retiring};
 
 	for (size_t i = 0; i < walker->files.count; i++) {

@@ -94,7 +94,6 @@ static int repeat_shared_walk(gb_walker *walker, uint32_t id, gb_error *err)
 		return undo_visits(walker, &walk->users);
 	}
 	GB_TRY(gb_kept_walk_fill(walker, id, 0, 0));
-	GB_TRY(GB_PUSH(&walker->repeated, id));
 	walk->effects = after;
 	walk->effects.searched = GB_MAX(before.searched, after.searched);
 	if (after.searched <= before.searched && after.lacks_header == before.lacks_header &&
@@ -138,7 +137,7 @@ int gb_walks_update(gb_walker *walker, gb_error *err)
 	const bool units_only = gb_source_options_are_doxygens(live->options);
 
 	GB_TRY(gb_walker_grow(walker));
-	walker->stale.count = walker->repeated.count = 0;
+	walker->stale.count = walker->filled.count = 0;
 	for (size_t i = 0; i < live->dirty.count; i++)
 		GB_TRY(undo_walks_if_stale(walker, live->dirty.items[i]));
 	for (size_t i = 0; i < walker->stale.count; i++)
