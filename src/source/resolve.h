@@ -53,6 +53,13 @@ bool gb_searches_agree(const gb_search_path *a, const gb_search_path *b, uint32_
  */
 bool gb_path_may_displace(const gb_resolver *resolver, uint32_t path, uint32_t includer,
                           const gb_search_path *search);
+/*
+ * A Bloom filter for the same question, since a name like config.h has thousands of such answers:
+ * the path can displace one only if that has all the bits of either of the path's two.
+ */
+uint64_t gb_placed_folders(const gb_resolver *resolver, uint32_t includer,
+                           const gb_search_path *search);
+void gb_displaced_folders(uint64_t out[2], const gb_resolver *resolver, uint32_t path);
 
 /*
  * A sheltered answer is a namesake so near that few paths outside its scope can change it. This

@@ -79,6 +79,9 @@ static int watch(gb_live_files *live, uint32_t key, gb_watcher watcher, bool is_
 
 	if (added <= 0)
 		return added;
+	watcher.folders = watcher.search != NULL
+	                      ? gb_placed_folders(&live->resolver, watcher.node, watcher.search)
+	                      : UINT64_MAX;
 	if (key == GB_NONE)
 		return GB_PUSH(&live->watchers_of_all, watcher);
 	if (key >= live->watchers.count)
@@ -103,8 +106,9 @@ int gb_live_files_resolve(gb_resolution *out, gb_live_files *live, const gb_incl
 		out->file = GB_NONE;
 	if (out->watches_all || out->key != GB_NONE)
 		GB_TRY(watch(live, out->watches_all ? GB_NONE : out->key,
-		             (gb_watcher){out->is_placed ? include->search : NULL, include->includer,
-		                          out->is_placed},
+		             (gb_watcher){.search = out->is_placed ? include->search : NULL,
+		                          .node = include->includer,
+		                          .is_placed = out->is_placed},
 		             false));
 	if (out->is_sheltered)
 		GB_TRY(watch(live, out->wide_key, (gb_watcher){.node = include->includer}, true));
@@ -151,9 +155,15 @@ static int alert_file(gb_live_files *live, uint32_t node, uint32_t key)
 
 static int alert_all(gb_live_files *live, const gb_watchers *watchers, uint32_t path, uint32_t key)
 {
+	uint64_t near[2] = {0};
+
+	if (path != GB_NONE && watchers->count > 0)
+		gb_displaced_folders(near, &live->resolver, path);
 	for (size_t i = 0; i < watchers->count; i++) {
 		const gb_watcher *watcher = &watchers->items[i];
 
+		if ((near[0] & ~watcher->folders) != 0 && (near[1] & ~watcher->folders) != 0)
+			continue;
 		if (!watcher->is_placed ||
 		    gb_path_may_displace(&live->resolver, path, watcher->node, watcher->search))
 			GB_TRY(alert_file(live, watcher->node, key));

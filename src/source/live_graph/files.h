@@ -88,6 +88,7 @@ typedef struct gb_watcher {
 	const gb_search_path *search; /* set only with `is_placed` */
 	uint32_t node;
 	uint32_t is_placed;
+	uint64_t folders; /* its gb_placed_folders(), or all bits without a `search` */
 } gb_watcher;
 
 typedef GB_ARRAY(gb_watcher) gb_watchers;

@@ -28,6 +28,7 @@
 #include <stddef.h>
 #include <string.h>
 #include <strings.h>
+#include <xxhash.h>
 
 typedef struct lookup {
 	gb_resolver *resolver;
@@ -538,6 +539,39 @@ bool gb_path_may_displace(const gb_resolver *resolver, uint32_t path, uint32_t i
 	return size == 0 || gb_include_folder_number(rest, size) >= 0 ||
 	       matters_anywhere(resolver, path) ||
 	       (search != NULL && lies_in_one_of(name, search->directories, search->count));
+}
+
+static uint64_t folder_bits(const char *name, size_t size)
+{
+	const uint64_t hash = XXH3_64bits(name, size);
+
+	return UINT64_C(1) << hash % 64 | UINT64_C(1) << hash / 64 % 64;
+}
+
+uint64_t gb_placed_folders(const gb_resolver *resolver, uint32_t includer,
+                           const gb_search_path *search)
+{
+	const char *name = gb_index_name(resolver->index, includer);
+	uint64_t bits = 0;
+
+	for (size_t size = 0; name[size] != '\0'; size++)
+		bits |= size == 0 || name[size] == '/' ? folder_bits(name, size) : 0;
+	for (size_t i = 0; i < search->count && bits != UINT64_MAX; i++)
+		bits |= folder_bits(search->directories[i], strlen(search->directories[i]));
+	return bits;
+}
+
+void gb_displaced_folders(uint64_t out[2], const gb_resolver *resolver, uint32_t path)
+{
+	const char *name = gb_index_name(resolver->index, path);
+	const size_t size = gb_path_directory_size(name);
+	size_t start = size;
+
+	while (start > 0 && name[start - 1] != '/')
+		start--;
+	out[0] = out[1] = matters_anywhere(resolver, path) ? 0 : folder_bits(name, size);
+	if (gb_include_folder_number(name + start, size - start) >= 0)
+		out[1] = folder_bits(name, start - (start > 0));
 }
 
 bool gb_path_may_unshelter(const gb_resolver *resolver, uint32_t path)
