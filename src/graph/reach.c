@@ -9,8 +9,9 @@ int gb_reach_init(gb_reach *out, const gb_graph *graph)
 	*out = (gb_reach){.graph = graph,
 	                  .nodes = gb_calloc(size, sizeof *out->nodes),
 	                  .distance = gb_calloc(size, sizeof *out->distance),
-	                  .via = gb_calloc(size, sizeof *out->via)};
-	if (out->nodes == NULL || out->distance == NULL || out->via == NULL) {
+	                  .via = gb_calloc(size, sizeof *out->via),
+	                  .has_skips = gb_calloc(size, sizeof *out->has_skips)};
+	if (out->nodes == NULL || out->distance == NULL || out->via == NULL || out->has_skips == NULL) {
 		gb_reach_release(out);
 		return GB_ENOMEM;
 	}
@@ -29,6 +30,7 @@ static void leave(gb_reach *reach, uint32_t node, gb_direction direction)
 {
 	const gb_graph *graph = reach->graph;
 	const uint32_t *start = direction == GB_FORWARD ? graph->out_start : graph->in_start;
+	const gb_skips *skips = reach->has_skips[node] ? reach->skips : NULL;
 
 	for (uint32_t i = start[node]; i < start[node + 1]; i++) {
 		const uint32_t index = direction == GB_FORWARD ? i : graph->in_edges[i];
@@ -36,7 +38,7 @@ static void leave(gb_reach *reach, uint32_t node, gb_direction direction)
 		const uint32_t next = direction == GB_FORWARD ? edge->to : edge->from;
 
 		if (!gb_reach_has(reach, next) && gb_edge_filter_accepts(reach->filter, edge) &&
-		    !gb_skips_have(reach->skips, edge->from, edge->to))
+		    !gb_skips_have(skips, edge->from, edge->to))
 			arrive(reach, next, reach->distance[node] + 1, index);
 	}
 }
@@ -54,10 +56,18 @@ void gb_reach_run(gb_reach *reach, const uint32_t *starts, size_t count, gb_dire
 		leave(reach, reach->nodes[i], direction);
 }
 
+static void mark_skips(gb_reach *reach, bool mark)
+{
+	for (uint32_t i = 0; reach->skips != NULL && i < reach->skips->count; i++)
+		reach->has_skips[reach->skips->items[i].from] = mark;
+}
+
 void gb_reach_run_without(gb_reach *reach, uint32_t start, const gb_skips *skips)
 {
 	reach->skips = skips;
+	mark_skips(reach, true);
 	gb_reach_run(reach, &start, 1, GB_FORWARD);
+	mark_skips(reach, false);
 	reach->skips = NULL;
 }
 
@@ -66,5 +76,6 @@ void gb_reach_release(gb_reach *reach)
 	free(reach->nodes);
 	free(reach->distance);
 	free(reach->via);
+	free(reach->has_skips);
 	*reach = (gb_reach){0};
 }

@@ -24,6 +24,7 @@ static inline bool gb_edge_filter_accepts(gb_edge_filter filter, const gb_edge *
 typedef struct gb_reach {
 	const gb_graph *graph;
 	const gb_skips *skips; /* of the run in hand */
+	bool *has_skips;       /* by node: whether one of those leaves it */
 	gb_edge_filter filter; /* may be set between runs */
 	uint32_t *nodes;       /* those reached, nearest first, starting with the starts */
 	uint32_t count;

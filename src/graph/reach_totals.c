@@ -7,9 +7,10 @@
  *     u --> a --> b         a turns from b to c. Only b and c are doubted, and only the roots
  *     v --> b     c         behind a can be affected. v still reaches b.
  *
- * If few roots stand behind the change, each is searched again. Otherwise the doubted nodes are
- * taken 64 at a time: each gets one bit, and the bits flow up to the dependants, once in the old
- * graph to subtract and once in the new to add. Changes of size flow up in the same way.
+ * The doubted nodes are taken 64 at a time, each with one bit (graph/reach_masks.h). The bits flow
+ * up to all dependants, or the roots behind the change fetch them, in the old graph and in the new.
+ * If the roots are few and the batches many, each is searched again.
+ * Changes of size flow up too.
  *
  * A root that skips edges shares its reach with no other node, so its reach is kept as a list. The
  * list is extended if the root loses no edge, and else searched again.
@@ -19,15 +20,16 @@
 #include <string.h>
 
 enum {
-	BATCH = 64,
 	FEW_NODES = 3,
 	MANY_NODES = 64 /* with fewer rewired, searching all roots behind them is not considered */
 };
 
-typedef struct gb_upward_step {
-	uint32_t node;
-	size_t next;
-} upward_step;
+/* How the shifted roots learn which doubted nodes they reach. */
+typedef enum method {
+	BY_SEARCHING,
+	BY_FLOWING_UP,
+	BY_DESCENDING
+} method;
 
 static gb_outline *outline_of(const gb_reach_totals *self, gb_side side, uint32_t node)
 {
@@ -53,7 +55,7 @@ int gb_reach_totals_reserve(gb_reach_totals *self, size_t count)
 	GB_TRY(GB_RESIZE(&self->dependants, count));
 	GB_TRY(GB_RESIZE(&self->own_reaches, count));
 	GB_TRY(GB_RESIZE(&self->skipped, count));
-	GB_TRY(GB_RESIZE(&self->masks, count));
+	GB_TRY(GB_RESIZE(&self->masks.nodes, count));
 	return GB_RESIZE(&self->sums, count);
 }
 
@@ -252,91 +254,71 @@ static int search_root(gb_reach_totals *self, gb_side side, uint32_t root)
 	return GB_OK;
 }
 
-static int enter(gb_reach_totals *self, uint32_t node)
+static uint64_t mask_of(const gb_reach_totals *self, uint32_t node)
 {
-	if (self->scratch[0].has.items[node])
-		return GB_OK;
-	gb_node_set_add(&self->scratch[0], node);
-	self->masks.items[node] = 0;
-	return GB_PUSH(&self->path, (upward_step){node, 0});
+	return self->masks.nodes.items[node].mask;
 }
 
-/* Appends to `order` what leads to `start`, each node after its own dependants. */
-static int list_dependants(gb_reach_totals *self, uint32_t start)
+/* After a flow: the bits of what a root reaches, given its skips. */
+static uint64_t own_mask(const gb_reach_totals *self, uint32_t root, gb_batch batch)
 {
-	GB_TRY(enter(self, start));
-	while (self->path.count > 0) {
-		upward_step *top = &self->path.items[self->path.count - 1];
-		const gb_ids *dependants = &self->dependants.items[top->node];
+	const gb_ids *own = &self->own_reaches.items[root];
 
-		if (top->next < dependants->count) {
-			GB_TRY(enter(self, dependants->items[top->next++]));
-			continue;
-		}
-		GB_TRY(GB_PUSH(&self->order, top->node));
-		self->path.count--;
-	}
-	return GB_OK;
+	return own->count > 0 ? gb_own_reach_mask(own, batch.nodes, mask_of(self, root))
+	                      : mask_of(self, root);
 }
 
-/*
- * Leaves in `order` all that lead to a batch of nodes, and in `masks` which of those each reaches.
- * Without cycles each is taken once. The scratch set's marks say which are in the queue.
- */
-static int flow_up(gb_reach_totals *self, const uint32_t *nodes, size_t count, bool heeds_skips)
+/* Such a root skips nothing. */
+static bool is_masked(const gb_reach_totals *self, uint32_t node)
 {
-	uint64_t *masks = self->masks.items;
-	bool *queued = self->scratch[0].has.items;
-
-	gb_node_set_clear(&self->scratch[0]);
-	self->order.count = self->queue.count = 0;
-	for (size_t bit = 0; bit < count; bit++) {
-		GB_TRY(list_dependants(self, nodes[bit]));
-		masks[nodes[bit]] |= UINT64_C(1) << bit;
-	}
-	for (size_t i = self->order.count; i-- > 0;)
-		GB_TRY(GB_PUSH(&self->queue, self->order.items[i]));
-	for (size_t i = 0; i < self->queue.count; i++) {
-		const uint32_t node = self->queue.items[i];
-		const gb_ids *dependants = &self->dependants.items[node];
-
-		queued[node] = false;
-		for (size_t k = 0; k < dependants->count; k++) {
-			const uint32_t dependant = dependants->items[k];
-
-			if ((masks[node] & ~masks[dependant]) == 0)
-				continue;
-			masks[dependant] |= masks[node];
-			if (!queued[dependant])
-				GB_TRY(GB_PUSH(&self->queue, dependant));
-			queued[dependant] = true;
-		}
-	}
-	for (size_t i = 0; heeds_skips && i < self->order.count; i++) {
-		const uint32_t node = self->order.items[i];
-
-		if (self->own_reaches.items[node].count > 0)
-			masks[node] = gb_own_reach_mask(&self->own_reaches.items[node], nodes, masks[node]);
-	}
-	return GB_OK;
+	return self->shifted.has.items[node] && !self->rewired.has.items[node] &&
+	       outline_of(self, GB_NEW, node)->roles != 0;
 }
 
-/* Subtracts or adds the doubted nodes for the shifted roots that are not searched, and so skip
- * nothing. */
+static void shift_bits(gb_reach_totals *self, uint32_t root, gb_batch batch, uint64_t bits, int by)
+{
+	for (; bits != 0; bits &= bits - 1)
+		shift(self, root, outline_of(self, GB_NEW, root)->roles, batch.nodes[__builtin_ctzll(bits)],
+		      by);
+}
+
+/* Subtracts or adds the doubted nodes. */
 static int flow_doubted(gb_reach_totals *self, gb_side side)
 {
-	for (uint32_t first = 0; first < self->doubted.count; first += BATCH) {
-		const uint32_t *nodes = self->doubted.nodes.items + first;
+	for (uint32_t first = 0; first < self->doubted.count; first += GB_MASK_BITS) {
+		const gb_batch batch = gb_batch_at(self->doubted.nodes.items, self->doubted.count, first);
 
-		GB_TRY(flow_up(self, nodes, GB_MIN(self->doubted.count - first, (uint32_t)BATCH), false));
-		for (size_t i = 0; i < self->order.count; i++) {
-			const uint32_t root = self->order.items[i];
-			const uint32_t roles = outline_of(self, side, root)->roles;
+		GB_TRY(gb_masks_flow_up(&self->masks, self->dependants.items, batch));
+		for (size_t i = 0; i < self->masks.order.count; i++) {
+			const uint32_t root = self->masks.order.items[i];
 
-			if (roles == 0 || !self->shifted.has.items[root] || self->rewired.has.items[root])
+			if (is_masked(self, root))
+				shift_bits(self, root, batch, mask_of(self, root), side == GB_NEW ? 1 : -1);
+		}
+	}
+	return GB_OK;
+}
+
+/* What was read before, and is neither shifted nor rewired, has the same mask on both sides. */
+static int descend(gb_reach_totals *self, gb_batch batch)
+{
+	GB_TRY(GB_RESIZE(&self->old_masks, self->shifted.count));
+	gb_masks_start(&self->masks, batch);
+	for (gb_side side = GB_OLD; side <= GB_NEW; side++) {
+		for (uint32_t i = 0; i < self->shifted.count; i++) {
+			const uint32_t root = self->shifted.nodes.items[i];
+			uint64_t *old = &self->old_masks.items[i];
+
+			if (!is_masked(self, root))
 				continue;
-			for (uint64_t bits = self->masks.items[root]; bits != 0; bits &= bits - 1)
-				shift(self, root, roles, nodes[__builtin_ctzll(bits)], side == GB_NEW ? 1 : -1);
+			GB_TRY(gb_masks_descend(&self->masks, self->outlines[side].items, root));
+			*old = side == GB_OLD ? mask_of(self, root) : *old;
+			shift_bits(self, root, batch, *old & ~mask_of(self, root), -1);
+			shift_bits(self, root, batch, mask_of(self, root) & ~*old, 1);
+		}
+		if (side == GB_OLD) {
+			gb_masks_forget(&self->masks, &self->shifted, batch);
+			gb_masks_forget(&self->masks, &self->rewired, batch);
 		}
 	}
 	return GB_OK;
@@ -370,21 +352,24 @@ static void doubt_difference(gb_reach_totals *self, uint32_t node)
 	}
 }
 
-/* Both sides roughly, in nodes visited. */
-static bool is_searching_cheaper(const gb_reach_totals *self)
+/* The costs are rough, in nodes visited. */
+static method choose_method(const gb_reach_totals *self)
 {
 	const uint64_t usual_reach = self->inclusions / GB_MAX(self->root_count, (uint64_t)1);
+	const uint64_t batches = (self->doubted.count + GB_MASK_BITS - 1) / GB_MASK_BITS;
 	uint64_t widest = self->shifted.count;
 	uint64_t roots = 0;
+	uint64_t below;
 
 	for (uint32_t i = 0; i < self->shifted.count; i++)
-		roots += outline_of(self, GB_NEW, self->shifted.nodes.items[i])->roles != 0 &&
-		         !self->rewired.has.items[self->shifted.nodes.items[i]];
+		roots += is_masked(self, self->shifted.nodes.items[i]);
 	for (uint32_t i = 0; i < self->doubted.count; i++)
 		widest =
 		    GB_MAX(widest, (uint64_t)2 * self->sources[GB_NEW].items[self->doubted.nodes.items[i]]);
-	return roots * (usual_reach + self->doubted.count) <=
-	       2 * widest * ((self->doubted.count + BATCH - 1) / BATCH);
+	below = GB_MIN(roots * usual_reach, self->sums.count) / 2 + self->shifted.count;
+	if (roots * (usual_reach + self->doubted.count) <= GB_MIN(2 * widest, below) * batches)
+		return BY_SEARCHING;
+	return below < 2 * widest ? BY_DESCENDING : BY_FLOWING_UP;
 }
 
 /* Finds what is doubted, and adds to `rewired` the other roots that are to be searched. */
@@ -407,11 +392,20 @@ static void plan(gb_reach_totals *self)
 		if (is_wide || outline_of(self, GB_NEW, behind->nodes.items[i])->skips != NULL)
 			gb_node_set_add(&self->rewired, behind->nodes.items[i]);
 	}
-	if (!is_searching_cheaper(self))
-		return;
-	for (uint32_t i = 0; i < self->shifted.count; i++)
+}
+
+/* Leaves nodes doubted only if they are to flow up. */
+static int settle_doubted(gb_reach_totals *self)
+{
+	const method chosen = choose_method(self);
+
+	for (uint32_t i = 0; chosen == BY_SEARCHING && i < self->shifted.count; i++)
 		gb_node_set_add(&self->rewired, self->shifted.nodes.items[i]);
-	gb_node_set_clear(&self->doubted);
+	for (uint32_t i = 0; chosen == BY_DESCENDING && i < self->doubted.count; i += GB_MASK_BITS)
+		GB_TRY(descend(self, gb_batch_at(self->doubted.nodes.items, self->doubted.count, i)));
+	if (chosen != BY_FLOWING_UP)
+		gb_node_set_clear(&self->doubted);
+	return GB_OK;
 }
 
 static void drop_id(gb_ids *ids, uint32_t id)
@@ -462,18 +456,17 @@ static int resize(gb_reach_totals *self)
 		else if (growth_of(self, node) != 0)
 			gb_node_set_add(resized, node);
 	}
-	for (uint32_t first = 0; self->keeps_sums && first < resized->count; first += BATCH) {
-		const uint32_t *nodes = resized->nodes.items + first;
+	for (uint32_t first = 0; self->keeps_sums && first < resized->count; first += GB_MASK_BITS) {
+		const gb_batch batch = gb_batch_at(resized->nodes.items, resized->count, first);
 
-		GB_TRY(
-		    flow_up(self, nodes, GB_MIN(resized->count - first, (uint32_t)BATCH), self->has_skips));
-		for (size_t i = 0; i < self->order.count; i++) {
-			const uint32_t root = self->order.items[i];
+		GB_TRY(gb_masks_flow_up(&self->masks, self->dependants.items, batch));
+		for (size_t i = 0; i < self->masks.order.count; i++) {
+			const uint32_t root = self->masks.order.items[i];
 			uint64_t bits =
-			    outline_of(self, GB_NEW, root)->roles != 0 ? self->masks.items[root] : 0;
+			    outline_of(self, GB_NEW, root)->roles != 0 ? own_mask(self, root, batch) : 0;
 
 			for (; bits != 0; bits &= bits - 1)
-				self->sums.items[root] += growth_of(self, nodes[__builtin_ctzll(bits)]);
+				self->sums.items[root] += growth_of(self, batch.nodes[__builtin_ctzll(bits)]);
 		}
 	}
 	for (uint32_t i = 0; i < resized->count; i++) {
@@ -507,6 +500,7 @@ int gb_reach_totals_update(gb_reach_totals *self)
 			self->sizes.items[node] = outline_of(self, GB_NEW, node)->size;
 	}
 	plan(self);
+	GB_TRY(settle_doubted(self));
 	GB_TRY(count_side(self, GB_OLD));
 	GB_TRY(move_edges(self));
 	GB_TRY(count_side(self, GB_NEW));
@@ -552,14 +546,16 @@ int gb_reach_totals_behind(uint64_t *out, gb_reach_totals *self, const uint32_t 
 		else if (self->readers.items[nodes[i]] > 0)
 			out[i] += sum_behind(self, nodes[i]);
 	}
-	for (size_t first = 0; is_read && first < count; first += BATCH) {
-		GB_TRY(flow_up(self, nodes + first, GB_MIN(count - first, (size_t)BATCH), self->has_skips));
-		for (size_t i = 0; i < self->order.count; i++) {
-			const uint32_t root = self->order.items[i];
+	for (size_t first = 0; is_read && first < count; first += GB_MASK_BITS) {
+		const gb_batch batch = gb_batch_at(nodes, count, first);
+
+		GB_TRY(gb_masks_flow_up(&self->masks, self->dependants.items, batch));
+		for (size_t i = 0; i < self->masks.order.count; i++) {
+			const uint32_t root = self->masks.order.items[i];
 
 			if ((outline_of(self, GB_NEW, root)->roles & GB_ROLE_UNIT) == 0)
 				continue;
-			for (uint64_t bits = self->masks.items[root]; bits != 0; bits &= bits - 1)
+			for (uint64_t bits = own_mask(self, root, batch); bits != 0; bits &= bits - 1)
 				out[first + (size_t)__builtin_ctzll(bits)] += self->sums.items[root];
 		}
 	}
@@ -591,10 +587,8 @@ void gb_reach_totals_release(gb_reach_totals *self)
 	GB_RELEASE(&self->dependants);
 	GB_RELEASE(&self->own_reaches);
 	GB_RELEASE(&self->skipped);
-	GB_RELEASE(&self->masks);
-	GB_RELEASE(&self->path);
-	GB_RELEASE(&self->order);
-	GB_RELEASE(&self->queue);
+	gb_masks_release(&self->masks);
+	GB_RELEASE(&self->old_masks);
 	GB_RELEASE(&self->lost);
 	GB_RELEASE(&self->gained);
 }

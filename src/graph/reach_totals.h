@@ -8,7 +8,7 @@
 #ifndef GB_GRAPH_REACH_TOTALS_H
 #define GB_GRAPH_REACH_TOTALS_H
 
-#include "graph/own_reach.h"
+#include "graph/reach_masks.h"
 
 /* A node with either is a root. */
 enum {
@@ -37,14 +37,12 @@ typedef struct gb_reach_totals {
 	GB_ARRAY(gb_ids) own_reaches; /* of the roots that have skips; ascending */
 	gb_ids skipped;               /* see gb_may_be_skipped() */
 	gb_edge_changes edge_changes;
-	GB_ARRAY(uint64_t) masks;
+	gb_reach_masks masks;
+	GB_ARRAY(uint64_t) old_masks; /* by place in `shifted` */
 	gb_node_set rewired;
 	gb_node_set shifted;
 	gb_node_set doubted;
 	gb_node_set scratch[2];
-	GB_ARRAY(struct gb_upward_step) path;
-	gb_ids order;
-	gb_ids queue;
 	gb_ids lost;
 	gb_ids gained;
 } gb_reach_totals;
