@@ -38,7 +38,8 @@ static int add_phrase(uint32_t *out, gb_symbols *self, const char *text, size_t 
 	text += strspn(text, ":");
 	phrase.is_in_std = gb_starts_with(text, "std::");
 	gb_buf_truncate(&self->text, 0);
-	gb_buf_printf(&self->text, "std::%s", text);
+	gb_buf_puts(&self->text, "std::");
+	gb_buf_puts(&self->text, text);
 	for (size_t more = 0; more < 2; more++) {
 		phrase.standard[more] = gb_standard_name_find(standard, text, more);
 		phrase.standard_if_used[more] =

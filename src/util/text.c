@@ -8,11 +8,6 @@
 #include <string.h>
 #include <utf8proc.h>
 
-bool gb_starts_with(const char *text, const char *prefix)
-{
-	return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 bool gb_span_starts_with(const char *at, const char *end, const char *prefix)
 {
 	/* Most calls fail at the first bytes, before the library would have measured the prefix. */

@@ -6,11 +6,16 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define GB_REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
 #define GB_INVALID_UTF8 UINT32_MAX
 
-bool gb_starts_with(const char *text, const char *prefix);
+static inline bool gb_starts_with(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 /* The same for the bytes from `at` up to `end`. */
 bool gb_span_starts_with(const char *at, const char *end, const char *prefix);
 bool gb_ends_with(const char *text, const char *suffix);

@@ -4,6 +4,7 @@
 #include "util/path.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum {
 	MOST_NAMED_DETOURS = 8 /* seeking more names in every include costs as much as resolving it */
@@ -122,11 +123,20 @@ static int displace(gb_live_files *live, const gb_ids *nodes)
 	return GB_OK;
 }
 
+/* As strcasestr(), which takes longer to prepare than these short texts take to search. */
+static bool has_name(const char *spelling, const char *name)
+{
+	for (; *spelling != '\0'; spelling++)
+		if ((*spelling | 0x20) == (*name | 0x20) && strncasecmp(spelling, name, strlen(name)) == 0)
+			return true;
+	return false;
+}
+
 static bool may_cross_turned_detour(const gb_index *index, const gb_counted_include *counted)
 {
 	for (size_t i = 0; i < index->turned.count && !counted->via_link; i++)
-		if (strcasestr(counted->include.spelling,
-		               gb_path_basename(gb_index_name(index, index->turned.items[i]))) != NULL)
+		if (has_name(counted->include.spelling,
+		             gb_path_basename(gb_index_name(index, index->turned.items[i]))))
 			return true;
 	return counted->via_link && index->turned.count > 0;
 }

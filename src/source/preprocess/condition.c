@@ -529,3 +529,25 @@ void gb_evaluator_release(gb_evaluator *evaluator)
 	GB_RELEASE(&evaluator->operators);
 	gb_buf_release(&evaluator->name);
 }
+
+bool gb_reduce_to_ifndef(gb_buf *condition)
+{
+	const char *at = gb_buf_text(condition);
+	const char *name;
+	size_t size;
+
+	at += strspn(at, "( ");
+	if (*at++ != '!')
+		return false;
+	at += strspn(at, "( ");
+	if (!gb_starts_with(at, "defined(") && !gb_starts_with(at, "defined "))
+		return false;
+	name = at + strlen("defined");
+	name += strspn(name, "( ");
+	size = gb_identifier_size(name);
+	if (size == 0 || name[size + strspn(name + size, ") ")] != '\0')
+		return false;
+	memmove(condition->data, name, size);
+	gb_buf_truncate(condition, size);
+	return true;
+}

@@ -36,4 +36,7 @@ int gb_evaluate(gb_truth *out, gb_evaluator *evaluator, const char *expression,
 gb_truth gb_is_defined(const gb_environment *environment, const char *name, size_t size);
 void gb_evaluator_release(gb_evaluator *evaluator);
 
+/* Turns `!defined(NAME)` into the NAME of an #ifndef; false for any other condition. */
+bool gb_reduce_to_ifndef(gb_buf *condition);
+
 #endif

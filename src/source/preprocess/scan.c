@@ -174,29 +174,6 @@ static int read_module_lines(scan_state *state, gb_error *err)
 	return gb_buf_status(&scanner->word);
 }
 
-/* Turns `!defined(NAME)` into the NAME of an #ifndef. */
-static bool reduce_to_ifndef(gb_buf *condition)
-{
-	const char *at = gb_buf_text(condition);
-	const char *name;
-	size_t size;
-
-	at += strspn(at, "( ");
-	if (*at++ != '!')
-		return false;
-	at += strspn(at, "( ");
-	if (!gb_starts_with(at, "defined(") && !gb_starts_with(at, "defined "))
-		return false;
-	name = at + strlen("defined");
-	name += strspn(name, "( ");
-	size = gb_identifier_size(name);
-	if (size == 0 || name[size + strspn(name + size, ") ")] != '\0')
-		return false;
-	memmove(condition->data, name, size);
-	gb_buf_truncate(condition, size);
-	return true;
-}
-
 /* Leaves the condition in `scanner->text`, and says what it is whatever the macros are. */
 static int read_condition(gb_truth *out, unsigned *flags, scan_state *state)
 {
@@ -209,7 +186,7 @@ static int read_condition(gb_truth *out, unsigned *flags, scan_state *state)
 		return GB_OK;
 	}
 	gb_lexer_rest(&scanner->text, &state->lexer);
-	if (reduce_to_ifndef(&scanner->text)) {
+	if (gb_reduce_to_ifndef(&scanner->text)) {
 		*flags = GB_IF_UNDEFINED;
 		return GB_OK;
 	}
@@ -350,11 +327,16 @@ static int read_endif(scan_state *state, unsigned flags, gb_error *err)
 	return closed.branch != GB_NONE ? add_directive(state, GB_DIRECTIVE_ENDIF, flags, "") : GB_OK;
 }
 
+static bool may_define_guard(const scan_state *state)
+{
+	return state->guard.open && !state->guard.defined && state->scanner->open_ifs.count == 1;
+}
+
 static int read_define(scan_state *state, unsigned flags, gb_error *err)
 {
 	gb_scanner *scanner = state->scanner;
 	guard_candidate *guard = &state->guard;
-	const bool may_guard = guard->open && !guard->defined && scanner->open_ifs.count == 1;
+	const bool may_guard = may_define_guard(state);
 	const char *text;
 	size_t name_size;
 
@@ -443,6 +425,13 @@ static int read_directive(scan_state *state, gb_error *err)
 	gb_buf *word = &state->scanner->text;
 	char name[sizeof readers[0].name] = "";
 
+	/* Most directives are such lines, and say nothing. */
+	if (!state->everything && !may_define_guard(state) &&
+	    gb_span_starts_with(state->lexer.at, state->lexer.end, "define ")) {
+		state->lexer.at += strlen("define");
+		state->ordinal++;
+		return GB_OK;
+	}
 	gb_lexer_word(word, &state->lexer);
 	if (state->lexer.sections != NULL)
 		gb_doxygen_read_directive(word, &state->lexer, state->doxygen_version);

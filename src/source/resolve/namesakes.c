@@ -510,7 +510,10 @@ int gb_namesakes_choose(gb_choice *out, gb_ids *candidates, gb_namesakes *self, 
 	known_choice *known;
 
 	candidates->count = 0;
-	state.is_client = seems_client(state.includer);
+	if (self->last_includer != state.includer)
+		self->last_is_client = seems_client(state.includer);
+	self->last_includer = state.includer;
+	state.is_client = self->last_is_client;
 	GB_TRY(find_known(&known, &state));
 	if (known->is_valid && known->version == version &&
 	    known->folder_digest == index->folder_digest) {

@@ -39,6 +39,8 @@ typedef struct gb_namesakes {
 	gb_table lists;                           /* of candidates, which many answers share */
 	GB_ARRAY(struct gb_namesake) fitting;
 	gb_buf text;
+	const char *last_includer; /* a file's includes come together */
+	bool last_is_client;
 	bool judges_all; /* even those that cannot win, which gives the same answers more slowly */
 } gb_namesakes;
 
