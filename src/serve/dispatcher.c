@@ -90,7 +90,7 @@ static void fail(gb_dispatcher *dispatcher, job *failed, uint32_t status, const 
 {
 	gb_response response = {0};
 
-	gb_response_fail(&response, status, message);
+	gb_response_fail(&response, status, message, NULL);
 	finish(dispatcher, failed, &response);
 }
 
@@ -224,7 +224,7 @@ static void take_reply(gb_dispatcher *dispatcher, worker_process *worker, const 
 	gb_buf_add(&response.headers, headers, reply->headers_size);
 	gb_buf_add(&response.body, headers + reply->headers_size, reply->body_size);
 	if (response.headers.failed || response.body.failed)
-		gb_response_fail(&response, 500, "out of memory");
+		gb_response_fail(&response, 500, "out of memory", NULL);
 	if (done->pool != GB_POOL_QUICK && response.status == 200)
 		gb_response_cache_add(&dispatcher->cache, &done->request, reply->refs, &response);
 	finish(dispatcher, done, &response);

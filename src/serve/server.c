@@ -92,7 +92,7 @@ static enum MHD_Result respond(exchange *self)
 
 static enum MHD_Result refuse(exchange *self, uint32_t status, const char *message)
 {
-	gb_response_fail(&self->response, status, message);
+	gb_response_fail(&self->response, status, message, NULL);
 	if (status == MHD_HTTP_METHOD_NOT_ALLOWED)
 		gb_response_set(&self->response, "Allow", "GET, HEAD");
 	return respond(self);

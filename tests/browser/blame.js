@@ -18,6 +18,17 @@ await runTests({
     await assertFitsNarrowScreen(page);
   },
 
+  async "the index sorts by the last change, and the address keeps that"(page) {
+    await page.goto(fileUrl("plain/index.html"));
+    const dates = async () =>
+      (await page.locator("tbody td:nth-child(3)").allTextContents()).map((one) => one.slice(0, 10));
+    const before = await dates();
+    await page.getByRole("button", { name: "by meaning" }).click();
+    await page.reload();
+    assert.notDeepEqual(await dates(), before);
+    assert.deepEqual(await dates(), before.sort().reverse());
+  },
+
   async "the keyboard switches between the attributions"(page) {
     await page.goto(fileUrl(`plain/${CIRCLE}.map.html`));
     const row = page.locator("tr", { hasText: "Circle.h -> config.h" });

@@ -24,6 +24,8 @@ await runTests({
     await page.getByRole("link", { name: /to line \d/ }).click();
     assert.ok((await page.evaluate(() => scrollY)) > 0);
     assert.match(await page.locator("tr.added:target").innerText(), /title="3"/);
+    const marked = await page.locator("tr:target mark").allTextContents();
+    assert.ok(marked.includes("3") && !marked.includes("title"));
     await assertFitsNarrowScreen(page);
   },
 
@@ -64,7 +66,7 @@ await runTests({
     await page.goto(`${server}/+/HEAD/`);
     for (const step of steps) {
       await follow(main, step);
-      assert.ok((await page.locator("h1").innerText()).startsWith(hostile));
+      assert.ok((await page.locator("h1").innerText()).includes(hostile));
       await assertFitsNarrowScreen(page);
     }
     assert.match(await page.locator("table").innerText(), /<script>alert\(3\)/);

@@ -63,6 +63,22 @@ await runTests({
     await picture(page).locator(".edge").waitFor({ state: "attached" });
   },
 
+  async "a card keeps clear of its arrow's boxes, also on a phone"(page) {
+    await page.goto(`${server}/+site/HEAD/docs/main_8cpp.xhtml`);
+    for (const width of [1300, 800, 375]) {
+      await page.setViewportSize({ width, height: 700 });
+      await picture(page).locator('.edge[aria-label$="util.h"]').press("Enter");
+      await page.locator("#card:focus", { hasText: "Bo Builder" }).waitFor();
+      const card = await page.locator("#card").boundingBox();
+      for (const end of ["main.cpp", "util.h"]) {
+        const box = await picture(page).locator(`.node[aria-label$="${end}"]`).boundingBox();
+        const across = Math.max(card.x - box.x - box.width, box.x - card.x - card.width);
+        const down = Math.max(card.y - box.y - box.height, box.y - card.y - card.height);
+        assert.ok(Math.max(across, down) > 0, `it covers ${end} at ${width}`);
+      }
+    }
+  },
+
   async "the keyboard reaches a box's card and Doxygen's link, and Back returns"(page) {
     await page.goto(`${server}/+site/HEAD/docs/classDerived.xhtml`);
     await picture(page).locator('.graphblame-shape[tabindex="0"]').focus();

@@ -220,6 +220,8 @@ test_a_bad_revision_or_path_says_so() {
 			assert_lacks 'int secret' "$out"
 		done
 	done
+	get 404 /+blame/main/src/gone/b.h
+	assert_contains '<a href="/+/main/src">Files in src</a><a href="/+log/main/src/gone/b.h">' "$out"
 	get 404 /+blame/
 	get 404 /+blame/--all/src/a.h
 	get 404 /+blame/:src/a.h

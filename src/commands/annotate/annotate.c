@@ -123,7 +123,7 @@ static int write_file(annotation *self, size_t index, gb_error *err)
 	if (!self->options->pages_only)
 		GB_TRY(write_copy(&section, self, path, err));
 	GB_TRY(begin_page(&page, self, path));
-	gb_html(&self->writer, "<h1>%s</h1>\n", path);
+	gb_write_file_heading(&self->writer, "Blame of", path);
 	if (gb_authorship_meanings(self->blame, index) != NULL)
 		gb_write_blame_switch(&self->writer);
 	GB_TRY(gb_write_blame_section(&self->writer, &section, err));

@@ -136,12 +136,12 @@ int gb_write_blame_index(const gb_writer *writer, const gb_authorship *blame, gb
 	GB_TRY(gb_html_commit(writer, blame->lines.commit, err));
 	gb_html(
 	    writer,
-	    ", %s. By meaning, a line is as old as the node, edge or count that it draws. By "
-	    "text, it is as old as the last change of layout or numbering.</p>\n"
+	    ", %s. A graph changes by meaning when a box, an arrow or a count does. It changes by "
+	    "line also with each new layout or numbering.</p>\n"
 	    "<input id=\"filter\" type=\"search\" aria-label=\"Filter\" placeholder=\"Filter by "
 	    "name, kind, author or date\" hidden> <span id=\"shown\" role=\"status\"></span>\n"
 	    "<div class=\"scroll\"><table class=\"data files\"><thead><tr><th>Graph</th><th>Kind</th>"
-	    "<th>Newest line by meaning</th><th>Newest line by text</th></tr></thead><tbody>\n",
+	    "<th>Changed by meaning</th><th>Changed by line</th></tr></thead><tbody>\n",
 	    gb_commit_date(blame->lines.commit, GB_DATE_DAY).text);
 	GB_TRY(write_rows(writer, blame, err));
 	gb_html(writer, "</tbody></table></div>\n");

@@ -44,6 +44,8 @@ typedef struct gb_blame_section {
 	const gb_earlier_lines *earlier;
 } gb_blame_section;
 
+/* `words` say which view of the path it is: "Blame of". */
+void gb_write_file_heading(const gb_writer *writer, const char *words, const char *path);
 /* The switch between the two attributions. It acts on the sections that follow it. */
 void gb_write_blame_switch(const gb_writer *writer);
 /* A file's links, picture and table. */

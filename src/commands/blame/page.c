@@ -11,7 +11,8 @@
 #include <stdio.h>
 
 enum {
-	FEWEST_FOLDED = 5
+	FEWEST_FOLDED = 5,
+	FEWEST_BESIDE = 4 /* lines, to have room for their cause beside them */
 };
 
 const gb_asset gb_blame_assets[] = {GB_PICTURE_ASSETS,
@@ -29,6 +30,7 @@ typedef struct table {
 	uint32_t first_open; /* the lines before it are folded; or 0 */
 	size_t line_region;  /* those of the present row */
 	size_t meaning_region;
+	bool cause_is_beside; /* that of the present region fills the empty cells of its later rows */
 } table;
 
 static const char *scratch_text(const table *view)
@@ -132,7 +134,9 @@ static void write_source_cells(const table *view, const attribution *of, uint32_
 		gb_html(writer, " <span class=\"badge notice\" title=\"This shallow clone ends here; git "
 		                "fetch --unshallow gets the rest\">or older: shallow boundary</span>");
 	if (strcmp(region->source.path, view->file->path) != 0)
-		gb_html(writer, " <span class=\"origin\" title=\"%s\"><bdi>%s</bdi></span>",
+		gb_html(writer,
+		        " <span class=\"origin\" title=\"Its name then: %s\">as "
+		        "<span><bdi>%s</bdi></span></span>",
 		        region->source.path, region->source.path);
 	gb_html(writer, "</td>");
 }
@@ -180,19 +184,24 @@ static void write_cause(table *view, const gb_cause *cause)
 	gb_html(writer, "</li>");
 }
 
+static const gb_causes *causes_of(const table *view, uint32_t number)
+{
+	return gb_authorship_causes(view->section->blame, view->section->file, number);
+}
+
 /* In a row of their own, where long paths have room. */
 static void write_causes(table *view, uint32_t number, uint32_t line)
 {
-	const gb_causes *causes =
-	    gb_authorship_causes(view->section->blame, view->section->file, number);
+	const gb_causes *causes = causes_of(view, number);
 	const gb_writer *writer = view->writer;
 	size_t removed = 0;
 
-	if (causes->count == 0)
+	if (causes->count == 0 || view->cause_is_beside)
 		return;
 	for (size_t i = 0; i < causes->count; i++)
 		removed += causes->items[i].removed;
-	gb_html(writer, "<tr class=\"causes m m%zu\"><td colspan=\"7\">", view->meaning_region % 2);
+	gb_html(writer, "<tr class=\"m m%zu\"><td class=\"causes\" colspan=\"7\">",
+	        view->meaning_region % 2);
 	if (causes->count > 1) {
 		gb_html(writer, "<details id=\"%sc%u\"><summary>%zu causes", view->section->anchor_prefix,
 		        line, causes->count);
@@ -237,6 +246,17 @@ static uint32_t write_meaning_cells(table *view, uint32_t line)
 	const attribution of = {region, false, region->line,
 	                        earlier != NULL ? earlier->by_meaning.items[view->meaning_region] : 0};
 
+	if (line == region->start)
+		view->cause_is_beside =
+		    region->count >= FEWEST_BESIDE && causes_of(view, number)->count == 1;
+	if (view->cause_is_beside && line == region->start + 1) {
+		gb_html(view->writer, "<td class=\"m causes\" colspan=\"5\" rowspan=\"%u\"><ul>",
+		        region->count - 1);
+		write_cause(view, &causes_of(view, number)->items[0]);
+		gb_html(view->writer, "</ul></td>");
+	}
+	if (view->cause_is_beside && line != region->start)
+		return GB_NONE;
 	write_source_cells(view, &of, line);
 	if (line != region->start) {
 		gb_html(view->writer, "<td class=\"m\"></td>");
@@ -313,7 +333,7 @@ static void write_file_links(const table *view)
 
 	gb_html(writer, "<p class=\"blob\">");
 	if (view->meanings != NULL)
-		gb_html(writer, "%s graph of <b>%s</b><br>",
+		gb_html(writer, "The %s graph of <b>%s</b><br>",
 		        gb_doxygen_graph_kind_name(view->meanings->kind),
 		        view->meanings->meanings.items[0].name);
 	gb_html(writer, "blob: <code>%s</code>", gb_oid_hex(&view->file->entry.id).text);
@@ -352,15 +372,20 @@ done:
 	return rc;
 }
 
+void gb_write_file_heading(const gb_writer *writer, const char *words, const char *path)
+{
+	gb_html(writer, "<h1><span class=\"faint\">%s</span> %s</h1>\n", words, path);
+}
+
 void gb_write_blame_switch(const gb_writer *writer)
 {
-	gb_html(
-	    writer,
-	    "<input type=\"radio\" name=\"by\" id=\"by-meaning\" autocomplete=\"off\" checked>"
-	    "<label for=\"by-meaning\" title=\"The commit that last changed the node or edge\">"
-	    "By meaning</label><input type=\"radio\" name=\"by\" id=\"by-line\" autocomplete=\"off\">"
-	    "<label for=\"by-line\" title=\"The commit that last changed the text, as git blame "
-	    "has it\">By line</label>\n");
+	gb_html(writer,
+	        "<input type=\"radio\" name=\"by\" id=\"by-meaning\" autocomplete=\"off\" checked>"
+	        "<input type=\"radio\" name=\"by\" id=\"by-line\" autocomplete=\"off\">"
+	        "<div class=\"switch\"><label for=\"by-meaning\">By meaning</label>"
+	        "<label for=\"by-line\">By line</label>"
+	        "<span class=\"m\">Who last changed the box or arrow that a line draws</span>"
+	        "<span class=\"l\">Who last changed a line's text, as in git blame</span></div>\n");
 }
 
 static int write_sections(const gb_writer *writer, const gb_authorship *blame, gb_error *err)
@@ -409,7 +434,7 @@ int gb_write_blame_html(const gb_writer *writer, const gb_authorship *blame, gb_
 	page.title = title.data;
 	gb_html_begin(writer, &page);
 	if (lines->files.count == 1)
-		gb_html(writer, "<h1>%s</h1>\n", lines->files.items[0].path);
+		gb_write_file_heading(writer, "Blame of", lines->files.items[0].path);
 	else
 		write_contents(writer, lines);
 	GB_STEP(write_sections(writer, blame, err));

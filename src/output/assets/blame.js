@@ -1,5 +1,5 @@
 // Keeps the state of a table of lines in the address, as in ?by=line&open=c6,top#6, folds each
-// tbody.fold, and shows the chosen line in the picture.
+// tbody.fold, shows the chosen line in the picture, and marks the words that a change replaced.
 "use strict";
 
 (function () {
@@ -100,6 +100,18 @@
     }
   }
 
+  /** A bitmap opens on the area of the chosen line, or else on its first, which is its subject. */
+  async function focusBitmap(/** @type {HTMLImageElement} */ image) {
+    const figure = /** @type {HTMLElement} */ (image.closest("figure"));
+    const areas = [...figure.querySelectorAll("area")];
+    const area = areas.find(({ hash }) => hash === location.hash) ?? areas[0];
+    await image.decode().catch(() => {});
+    if (!area || parameter("zoom") !== null) return;
+    const [x, y] = (area.dataset.coords ?? area.coords).split(",").map(Number);
+    figure.dataset.focus = `${x / image.naturalWidth} ${y / image.naturalHeight}`;
+    figure.dispatchEvent(new Event("picturechange"));
+  }
+
   function showAddress() {
     const [ids, row] = [opened(), chosenRow()];
     const view = parameter("by") === "line" ? "by-line" : "by-meaning";
@@ -110,6 +122,7 @@
     lendLinks(row);
     passOnLine(row);
     markInPicture(row);
+    [...document.images].filter((image) => image.useMap).forEach(focusBitmap);
   }
 
   // Above the lines of a change stand its pictures. The page opens on those, with a link down.
@@ -125,6 +138,41 @@
     row.addEventListener("click", () => row.style.removeProperty("scroll-margin-top"));
   }
 
+  const wordsOf = (/** @type {Element} */ cell) => cell.textContent?.split(/\b/) ?? [];
+
+  /**
+   * Marks the words of a line that the other side lacks, unless they are most of it.
+   * @param {Element} cell
+   * @param {Set<string>} other
+   */
+  function markWords(cell, other) {
+    const words = wordsOf(cell);
+    const isOwn = (/** @type {string} */ word) => word.trim() !== "" && !other.has(word);
+    if (words.filter(isOwn).join("").length * 2 > words.join("").trim().length) return;
+    cell.replaceChildren();
+    for (const word of words)
+      cell.append(
+        isOwn(word) ? Object.assign(document.createElement("mark"), { textContent: word }) : word,
+      );
+    cell.normalize();
+  }
+
+  /** Where as many lines were added as removed, each is compared with the one in its place. */
+  function markChanges() {
+    for (const first of document.querySelectorAll("table.diff tr.removed:not(.removed + *)")) {
+      /** @type {Element[][]} */
+      const sides = [[], []];
+      /** @type {Element | null} */
+      let row = first;
+      for (; row?.matches(".removed, .added"); row = row.nextElementSibling)
+        sides[Number(row.matches(".added"))].push(...row.querySelectorAll(".text"));
+      for (const [own, other] of [sides, [sides[1], sides[0]]]) {
+        const all = own.length === other.length ? null : new Set(other.flatMap(wordsOf));
+        own.forEach((cell, index) => markWords(cell, all ?? new Set(wordsOf(other[index]))));
+      }
+    }
+  }
+
   for (const input of switches) {
     input.addEventListener("change", () =>
       history.pushState(null, "", addressWith("by", input.id === "by-line" ? "line" : "")),
@@ -135,4 +183,5 @@
   window.addEventListener("popstate", showAddress);
   showAddress();
   openOnPictures();
+  markChanges();
 })();

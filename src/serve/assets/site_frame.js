@@ -6,6 +6,10 @@
 
   const GAP = 14;
   const LONGEST_TEXT = 300;
+  const MOST_AREAS = 12;
+  const LOWEST_CARD = 180;
+
+  /** @typedef {{left: number, top: number, right: number, bottom: number}} Area */
 
   /** @param {string} id */
   const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -22,7 +26,7 @@
   /** @type {Map<string, Promise<Document>>} */
   const fetched = new Map();
   let prefetching = Promise.resolve();
-  /** @type {{x?: unknown, y?: unknown, radius?: unknown}} that the card is about, in the frame */
+  /** @type {{x?: unknown, y?: unknown, areas?: unknown}} that the card is about, in the frame */
   let point = {};
   let isPinned = false;
   let showing = 0; // counts up, so that a late answer can tell that it is no longer wanted
@@ -101,22 +105,71 @@
     }
   }
 
-  /** Beside the point, on the side that has room. On a narrow screen the style overrules this. */
+  /**
+   * @param {Area} a
+   * @param {Area} b
+   */
+  const overlap = (a, b) =>
+    Math.max(0, Math.min(a.right, b.right) - Math.max(a.left, b.left)) *
+    Math.max(0, Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top));
+
+  /** @returns {Area[]} the pointer, the picture, the shape, and the boxes at its ends */
+  function areasInWindow() {
+    const { x, y } = /** @type {HTMLElement} */ (frame).getBoundingClientRect();
+    const pointer = { left: point.x, top: point.y, right: point.x, bottom: point.y };
+    const given = Array.isArray(point.areas) ? point.areas.slice(0, MOST_AREAS) : [pointer];
+    return [pointer, ...given].map((area) => ({
+      left: x + (Number(area?.left) || 0) - GAP,
+      top: y + (Number(area?.top) || 0) - GAP,
+      right: x + (Number(area?.right) || 0) + GAP,
+      bottom: y + (Number(area?.bottom) || 0) + GAP,
+    }));
+  }
+
+  /**
+   * Tries the card on every side of every area, also cut to the room there. Above all it keeps clear
+   * of the shape and its boxes; then it is whole, clear of the picture, and near the pointer.
+   */
   function place() {
     if (card.hidden) return;
-    const box = /** @type {HTMLElement} */ (frame).getBoundingClientRect();
-    const x = box.x + (Number(point.x) || 0);
-    const y = box.y + (Number(point.y) || 0);
+    const { scrollTop } = card;
+    card.style.removeProperty("max-height");
     const { offsetWidth: width, offsetHeight: height } = card;
-    const distance = (Number(point.radius) || GAP) + GAP;
-    const left = x + distance + width + GAP < innerWidth ? x + distance : x - distance - width;
-    const top = Math.max(box.y + GAP, Math.min(y + GAP, innerHeight - height - GAP));
-    card.style.setProperty(
-      "--left",
-      `${Math.max(GAP, Math.min(left, innerWidth - width - GAP))}px`,
-    );
-    card.style.setProperty("--top", `${top}px`);
-    card.classList.toggle("above", y > innerHeight * 0.55);
+    const areas = areasInWindow();
+    const [pointer, picture = pointer, shape = pointer, ...ends] = areas;
+    const margin = Math.min(GAP, (innerWidth - width) / 2);
+    const [highest, lowest] = [bar.getBoundingClientRect().bottom + margin, innerHeight - margin];
+    const lefts = areas
+      .flatMap((area) => [area.right, area.left - width])
+      .map((left) => Math.max(margin, Math.min(left, innerWidth - margin - width)));
+    const spans = areas
+      .flatMap((area) => [
+        [area.bottom, area.bottom + height],
+        [area.top - height, area.top],
+        [area.top, area.top + height],
+      ])
+      .concat([[highest, highest + height], [lowest - height, lowest]])
+      .map(([top, bottom]) => [Math.max(top, highest), Math.min(bottom, lowest)])
+      .filter(([top, bottom]) => bottom - top >= Math.min(height, LOWEST_CARD) - 1);
+
+    /** @param {Area} spot */
+    const cost = (spot) =>
+      [pointer, ...ends].reduce((sum, area) => sum + overlap(spot, area), 0) * 10 +
+      overlap(spot, shape) / 10 +
+      (height - (spot.bottom - spot.top)) * 20 +
+      overlap(spot, picture) / 100 +
+      Math.hypot(
+        Math.max(0, spot.left - pointer.right, pointer.left - spot.right),
+        Math.max(0, spot.top - pointer.top, pointer.bottom - spot.bottom),
+      );
+    const [best] = lefts
+      .flatMap((left) => spans.map(([top, bottom]) => ({ left, top, right: left + width, bottom })))
+      .map((spot) => ({ ...spot, cost: cost(spot) }))
+      .sort((a, b) => a.cost - b.cost);
+    card.style.left = `${best?.left ?? margin}px`;
+    card.style.top = `${best?.top ?? highest}px`;
+    if (best) card.style.maxHeight = `${Math.ceil(best.bottom - best.top)}px`;
+    card.scrollTop = scrollTop;
   }
 
   /**
@@ -276,7 +329,8 @@
 
   document.querySelector(".trail ol")?.append(crumb);
   updateBar();
-  new ResizeObserver(place).observe(card);
+  new ResizeObserver(place).observe(cardBody);
+  addEventListener("resize", place);
   addEventListener("message", receive);
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape") return;

@@ -8,7 +8,6 @@
   const HTML = "http://www.w3.org/1999/xhtml";
   const XLINK = "http://www.w3.org/1999/xlink";
   const DRAG_DISTANCE = 5;
-  const WIDEST_BOX = 260;
   const STEPS = new Map([
     ["ArrowRight", 1],
     ["ArrowDown", 1],
@@ -37,6 +36,7 @@
    * @property {string} key the id of its group, or the coordinates of its area
    * @property {string} link Doxygen's, or ""
    * @property {string} note Doxygen's tooltip
+   * @property {Element[]} [ends] the boxes of an arrow
    */
 
   const holder = parent;
@@ -132,19 +132,12 @@
    * @param {Shape} shape
    * @param {MouseEvent} [event]
    */
-  function tell(type, { element, ...shape }, event) {
-    const box = element.getBoundingClientRect();
-    // The card keeps clear of a small shape, and of a large one only where the pointer is.
-    if (event && box.width > WIDEST_BOX)
-      send({ type, ...shape, x: event.clientX, y: event.clientY });
-    else
-      send({
-        type,
-        ...shape,
-        x: box.x + box.width / 2,
-        y: event?.clientY ?? box.y,
-        radius: box.width / 2,
-      });
+  function tell(type, { element, ends = [], ...shape }, event) {
+    const [whole, ...clear] = [element.parentElement ?? element, element, ...ends].map((one) =>
+      one.getBoundingClientRect().toJSON(),
+    );
+    const { clientX = clear[0].x, clientY = clear[0].y } = event ?? {};
+    send({ type, ...shape, x: clientX, y: clientY, areas: [whole, ...clear] });
   }
 
   /**
@@ -224,6 +217,7 @@
     /** @type {Map<string, string>} the text of each box, by Graphviz's name for it */
     const labels = new Map();
     const names = groups.map((group) => group.querySelector("title")?.textContent ?? "");
+    const named = new Map(names.map((name, index) => [name, groups[index]]));
     const list = groups.map((element, index) => {
       const links = [...element.querySelectorAll("a")];
       const note = links[0]?.getAttributeNS(XLINK, "title") ?? "";
@@ -242,6 +236,7 @@
         key: element.id,
         link,
         note: note === label ? "" : note,
+        ends: names[index].split("->").flatMap((end) => named.get(end) ?? []),
       };
     });
     for (const [index, group] of groups.entries())
@@ -259,6 +254,12 @@
       list.filter((shape) => shape.element.matches(".edge")),
       groups.find((group) => !group.matches(".cluster")),
     );
+  }
+
+  /** @param {Element[]} pair */
+  function touch(...pair) {
+    const [a, b] = pair.map((one) => one.getBoundingClientRect());
+    return Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom) < 8;
   }
 
   /**
@@ -295,6 +296,10 @@
         key: area.coords,
         link: linkOf(area),
         note: area.title,
+        // A map does not say which boxes an arrow joins, so any may be one that it touches.
+        get ends() {
+          return [...overlay.querySelectorAll(".box")].filter((box) => isArrow && touch(element, box));
+        },
       };
     });
     const stack = document.createElement("span");
@@ -307,7 +312,12 @@
   }
 
   function preparePage() {
-    for (const image of document.images) {
+    for (const image of [...document.images]) {
+      // It cannot be loaded, and would show as broken.
+      if (/^https?:/.test(image.src) && !image.src.startsWith(revisionUrl.href)) {
+        image.replaceWith(image.alt);
+        continue;
+      }
       const name = CSS.escape(image.useMap.slice(1));
       const map = name && document.querySelector(`map[id="${name}"], map[name="${name}"]`);
       // A name in _map is that of a class diagram which Doxygen drew without Graphviz.
@@ -413,7 +423,18 @@
     const box = frame?.getBoundingClientRect();
     if (source === holder) obey(data);
     else if (box && data?.type === "search") leaveSearchResults(data.closes);
-    else if (box) send({ ...data, x: data.x + box.x, y: data.y + box.y });
+    else if (box)
+      send({
+        ...data,
+        x: data.x + box.x,
+        y: data.y + box.y,
+        areas: data.areas?.map((/** @type {DOMRect} */ area) => ({
+          left: Math.max(area.left + box.x, box.left),
+          top: Math.max(area.top + box.y, box.top),
+          right: Math.min(area.right + box.x, box.right),
+          bottom: Math.min(area.bottom + box.y, box.bottom),
+        })),
+      });
   }
 
   standInForStorage();

@@ -175,7 +175,7 @@ static int write_heading(const change *self, bool has_graph, gb_error *err)
 	const char *view = gb_request_value(call->request, "by");
 	const bool by_line = view != NULL && strcmp(view, "line") == 0;
 
-	gb_write_path_heading(call, self->place);
+	gb_write_path_heading(call, "Change to", self->place);
 	gb_html(&call->writer, "<p class=\"blob\">");
 	write_verdict(self);
 	GB_TRY(gb_write_commit_line(call, self->place->commit, err));

@@ -1,7 +1,5 @@
 #include "serve/routes/message.h"
 
-#include "output/html.h"
-
 #include <strings.h>
 
 static const char *after(const char *text)
@@ -52,7 +50,8 @@ void gb_response_reset(gb_response *response, uint32_t status)
 	gb_buf_add(&response->headers, headers, sizeof headers);
 }
 
-void gb_response_fail(gb_response *response, uint32_t status, const char *message)
+void gb_response_fail(gb_response *response, uint32_t status, const char *message,
+                      const gb_crumb *ways)
 {
 	const char *title = status == 404 ? "Not found" : status < 500 ? "Refused" : "Cannot show this";
 	const gb_crumb trail[] = {{"Start page", "/"}, {NULL, NULL}};
@@ -62,9 +61,13 @@ void gb_response_fail(gb_response *response, uint32_t status, const char *messag
 	gb_response_reset(response, status);
 	gb_html_begin(&writer, &page);
 	gb_html(&writer,
-	        "<h1>%s</h1>\n<p class=\"note notice\" role=\"alert\">%s</p>\n"
-	        "<p><a href=\"/\">See the branches, tags and sites of this repository</a></p>\n",
-	        title, message);
+	        "<h1>%s</h1>\n<p class=\"note notice\">%s: <span role=\"alert\">%s</span>.</p>\n"
+	        "<nav class=\"tabs\" aria-label=\"Ways on\">",
+	        title, status == 404 ? "The address leads nowhere" : "The page cannot be made",
+	        message);
+	for (; ways != NULL && ways->label != NULL; ways++)
+		gb_html(&writer, "<a href=\"%s\">%s</a>", ways->href, ways->label);
+	gb_html(&writer, "<a href=\"/\">All branches, tags and sites</a></nav>\n");
 	gb_html_end(&writer, &page);
 }
 

@@ -2,7 +2,7 @@
 #ifndef GB_SERVE_ROUTES_MESSAGE_H
 #define GB_SERVE_ROUTES_MESSAGE_H
 
-#include "util/buf.h"
+#include "output/html.h"
 
 #include <stdint.h>
 
@@ -35,8 +35,9 @@ typedef struct gb_response {
 
 /* Empties it, and makes it a page that no other origin may read or frame. */
 void gb_response_reset(gb_response *response, uint32_t status);
-/* Replaces it with a page that gives the message. */
-void gb_response_fail(gb_response *response, uint32_t status, const char *message);
+/* Replaces it with a page that gives the message, and the links `ways` unless that is NULL. */
+void gb_response_fail(gb_response *response, uint32_t status, const char *message,
+                      const gb_crumb *ways);
 /* Replaces the header of that name; a NULL value removes it. */
 void gb_response_set(gb_response *response, const char *name, const char *value);
 void gb_response_release(gb_response *response);

@@ -39,10 +39,10 @@ void gb_object_page_end(gb_route_call *call)
 	gb_html_end(&call->writer, &(const gb_page){.assets = assets});
 }
 
-void gb_write_path_heading(gb_route_call *call, const gb_route_place *place)
+void gb_write_path_heading(gb_route_call *call, const char *words, const gb_route_place *place)
 {
-	gb_html(&call->writer, "<h1>%s</h1>\n",
-	        *place->path != '\0' ? place->path : call->settings->title);
+	gb_write_file_heading(&call->writer, words,
+	                      *place->path != '\0' ? place->path : call->settings->title);
 }
 
 int gb_write_commit_line(gb_route_call *call, gb_commit *commit, gb_error *err)

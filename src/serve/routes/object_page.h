@@ -9,8 +9,8 @@ int gb_object_page_begin(gb_route_call *call, const gb_route_place *place, const
                          bool wide);
 void gb_object_page_end(gb_route_call *call);
 
-/* The page's heading: the path, or the repository's name for the top. */
-void gb_write_path_heading(gb_route_call *call, const gb_route_place *place);
+/* The page's heading: `words` and the path, or the repository's name for the top. */
+void gb_write_path_heading(gb_route_call *call, const char *words, const gb_route_place *place);
 /* A commit's id, date, author and subject. */
 int gb_write_commit_line(gb_route_call *call, gb_commit *commit, gb_error *err);
 

@@ -26,7 +26,7 @@ static int write_page(gb_route_call *call, const gb_route_place *place, gb_error
 	section.earlier = &kept->earlier;
 	GB_TRY(gb_find_other_views(&section.links, call, place, err));
 	GB_TRY(gb_object_page_begin(call, place, "Blame", true));
-	gb_write_path_heading(call, place);
+	gb_write_path_heading(call, "Blame of", place);
 	gb_html(&call->writer, "<p class=\"blob\">At ");
 	GB_TRY(gb_write_commit_line(call, place->commit, err));
 	gb_html(&call->writer, "</p>\n");
@@ -63,7 +63,7 @@ static int write_page_without_lines(gb_route_call *call, const gb_route_place *p
                                     const gb_shown_file *file, gb_error *err)
 {
 	GB_TRY(gb_object_page_begin(call, place, "Blame", true));
-	gb_write_path_heading(call, place);
+	gb_write_path_heading(call, "Blame of", place);
 	gb_html(&call->writer,
 	        "<p class=\"blob\">No lines are blamed here. The log says who changed it:");
 	GB_TRY(gb_write_views(call, place, "/+blame/", err));

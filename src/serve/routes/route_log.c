@@ -75,13 +75,14 @@ static int answer(gb_route_call *call, gb_error *err)
 	if (call->pool == GB_POOL_QUICK)
 		return gb_route_pass(call, GB_POOL_BLAME);
 	GB_TRY(gb_object_page_begin(call, &place, "Log", false));
-	gb_write_path_heading(call, &place);
+	gb_write_path_heading(call, "Log of", &place);
 	gb_html(&call->writer, "<p class=\"blob\">The commits that changed it, newest first.");
 	GB_TRY(gb_write_views(call, &place, "/+log/", err));
 	gb_html(&call->writer, "</p>\n<table class=\"data log\" aria-label=\"Commits\"><tbody>\n");
 	GB_TRY(write_rows(call, &place, &pager, err));
 	if (pager.count == 0)
-		return gb_route_place_require(&place, err);
+		return GB_FAIL(err, GB_ENOTFOUND, "there is no '%s' in %s or before it", place.path,
+		               place.revision);
 	gb_html(&call->writer, "</tbody></table>\n");
 	gb_write_pager(call, &pager);
 	gb_object_page_end(call);

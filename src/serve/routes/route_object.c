@@ -17,7 +17,7 @@ static int begin_page(gb_route_call *call, const gb_route_place *place, gb_error
 	const bool is_folder = place->entry.kind == GB_ENTRY_TREE;
 
 	GB_TRY(gb_object_page_begin(call, place, is_folder ? "Files" : "File", !is_folder));
-	gb_write_path_heading(call, place);
+	gb_write_path_heading(call, is_folder ? "Files in" : "File", place);
 	gb_html(&call->writer, "<p class=\"blob\">At ");
 	GB_TRY(gb_write_commit_line(call, place->commit, err));
 	gb_html(&call->writer, "<br>");
@@ -66,16 +66,21 @@ static int write_entry(gb_route_call *call, const gb_route_place *place, const l
 	                                   *place->path != '\0' ? "/" : "", entry->name);
 
 	GB_TRY(GB_ALLOCATED(path));
-	gb_html(&call->writer, "<li class=\"%s\"><a href=\"%s\">%s%s</a>",
+	gb_html(&call->writer, "<li class=\"%s\"><span><a href=\"%s\">%s%s</a>",
 	        entry->kind == GB_ENTRY_TREE ? "folder" : "file",
 	        gb_route_address(call, "/+/", place->revision, path), entry->name,
 	        entry->kind == GB_ENTRY_TREE ? "/" : "");
-	if (entry->kind == GB_ENTRY_FILE)
-		gb_html(&call->writer, " <a class=\"aside\" href=\"%s\">[blame]</a>",
-		        gb_route_address(call, "/+blame/", place->revision, path));
 	if (notes[entry->kind] != NULL)
 		gb_html(&call->writer, " <span class=\"badge\">%s</span>", notes[entry->kind]);
-	gb_html(&call->writer, "</li>\n");
+	gb_html(&call->writer, "</span> <span class=\"aside\"><a href=\"%s\">[log]</a>",
+	        gb_route_address(call, "/+log/", place->revision, path));
+	if (entry->kind == GB_ENTRY_FILE)
+		gb_html(&call->writer, " <a href=\"%s\">[blame]</a>",
+		        gb_route_address(call, "/+blame/", place->revision, path));
+	if (entry->kind == GB_ENTRY_FILE && gb_file_type_of(entry->name) != NULL)
+		gb_html(&call->writer, " <a href=\"%s\">[graph]</a>",
+		        gb_route_address(call, "/+graph/", place->revision, path));
+	gb_html(&call->writer, "</span></li>\n");
 	return GB_OK;
 }
 

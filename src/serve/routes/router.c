@@ -2,6 +2,7 @@
 
 #include "git/revision.h"
 #include "serve/routes/blaming.h"
+#include "util/path.h"
 #include "util/text.h"
 
 #define GB_ROUTE(name) extern const gb_web_route gb_##name##_route;
@@ -61,6 +62,34 @@ static size_t find_route(const char *path)
 	return found;
 }
 
+/* From a path that its revision lacks: to the nearest folder that it has, and to the log. Or NULL.
+ */
+static const gb_crumb *ways_on(gb_route_call *call)
+{
+	gb_crumb *ways = gb_arena_alloc(&call->arena, 3, sizeof *ways);
+	gb_route_place place;
+	gb_error err;
+	char *folder;
+
+	if (ways == NULL || gb_route_locate(&place, call, &err) < 0 ||
+	    place.entry.kind != GB_ENTRY_ABSENT ||
+	    (folder = gb_arena_strdup(&call->arena, place.path)) == NULL)
+		return NULL;
+	do {
+		folder[gb_path_directory_size(folder)] = '\0';
+		if (gb_tree_find(&place.entry, gb_repo_reader(call->session->repo, 0), &place.commit->tree,
+		                 folder, &err) < 0)
+			return NULL;
+	} while (place.entry.kind != GB_ENTRY_TREE);
+	ways[0] = (gb_crumb){
+	    gb_arena_printf(&call->arena, "Files in %s", *folder != '\0' ? folder : place.revision),
+	    gb_route_address(call, "/+/", place.revision, folder)};
+	if (!gb_starts_with(call->request->path, "/+log/"))
+		ways[1] = (gb_crumb){"Look for it in earlier commits",
+		                     gb_route_address(call, "/+log/", place.revision, place.path)};
+	return ways;
+}
+
 int gb_router_answer(gb_response *out, gb_pool *pool, gb_router *self, const gb_request *request)
 {
 	static const gb_links own_links = {GB_FORGE_GITILES, ""};
@@ -93,12 +122,12 @@ int gb_router_answer(gb_response *out, gb_pool *pool, gb_router *self, const gb_
 		*pool = call.next_pool;
 	}
 done:
-	gb_arena_release(&call.arena);
 	if (rc < 0)
 		gb_response_fail(out,
 		                 rc == GB_ENOTFOUND  ? 404
 		                 : rc == GB_EINVALID ? 400
 		                                     : 500,
-		                 gb_error_text(&err, rc));
+		                 gb_error_text(&err, rc), rc == GB_ENOTFOUND ? ways_on(&call) : NULL);
+	gb_arena_release(&call.arena);
 	return rc;
 }

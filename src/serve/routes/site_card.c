@@ -72,20 +72,23 @@ static void write_history(const gb_writer *writer, const gb_meaning *meaning,
 {
 	const gb_first_seen *changed = &meaning->changed;
 	const gb_first_seen *since = &meaning->since;
+	const bool is_by_cause = causes->count == 1 && !changed->or_older &&
+	                         causes->items[0].include.commit == changed->source.commit;
 
-	if (causes->count == 1 && causes->items[0].include.commit == since->source.commit &&
-	    since->source.commit == changed->source.commit && !since->or_older) {
-		gb_html(writer, "<h3>In the documentation since that commit</h3>");
+	if (is_by_cause && since->source.commit == changed->source.commit && !since->or_older) {
+		gb_html(writer, "<p class=\"same\">That commit also put it in the documentation.</p>");
 		return;
 	}
-
 	if (since->source.commit != changed->source.commit) {
 		if (meaning->old_count > 0)
-			gb_html(writer, "<h3>The count went from %u to %u in</h3>", meaning->old_count,
-			        meaning->edge.count);
+			gb_html(writer,
+			        is_by_cause ? "<p class=\"same\">That took the count from %u to %u.</p>"
+			                    : "<h3>The count went from %u to %u in</h3>",
+			        meaning->old_count, meaning->edge.count);
 		else
 			gb_html(writer, "<h3>Last changed in</h3>");
-		write_credit(writer, changed->source.commit, changed->or_older);
+		if (!is_by_cause || meaning->old_count == 0)
+			write_credit(writer, changed->source.commit, changed->or_older);
 	}
 	gb_html(writer, "<h3>In the documentation since</h3>");
 	write_credit(writer, since->source.commit, since->or_older);
