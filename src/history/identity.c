@@ -245,6 +245,18 @@ done:
 	return rc;
 }
 
+/* From a commit to its ancestor, the files are paired as they are the other way round. */
+static int reverse_map(gb_identity *out, gb_timeline *timeline, gb_error *err)
+{
+	gb_identity forward;
+
+	GB_TRY(gb_identity_between(&forward, timeline, out->new_commit, out->old_commit, err));
+	out->files = forward.files;
+	out->files.new_of_old = forward.files.old_of_new;
+	out->files.old_of_new = forward.files.new_of_old;
+	return GB_OK;
+}
+
 int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_commit,
                         gb_commit *new_commit, gb_error *err)
 {
@@ -252,6 +264,7 @@ int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_
 	search self = {.timeline = timeline, .old_commit = old_commit, .new_commit = new_commit};
 	gb_repo *repo = gb_timeline_repo(timeline);
 	gb_commits commits = {0};
+	size_t forward_count;
 	int rc;
 
 	*out = (gb_identity){.old_commit = old_commit, .new_commit = new_commit};
@@ -265,10 +278,13 @@ int gb_identity_between(gb_identity *out, gb_timeline *timeline, gb_commit *old_
 		return GB_OK;
 	GB_STEP(gb_range_commits(&commits, repo, (gb_range){.base = old_commit, .tip = new_commit},
 	                         false, err));
+	forward_count = commits.count;
 	GB_STEP(gb_range_commits(&commits, repo, (gb_range){.base = new_commit, .tip = old_commit},
 	                         false, err));
 	GB_STEP(gb_timeline_visit(timeline, commits.items, commits.count, false, err));
-	GB_STEP(find_map(&out->files, &self, commits.items, commits.count, err));
+	GB_STEP(forward_count == 0 && commits.count > 0
+	            ? reverse_map(out, timeline, err)
+	            : find_map(&out->files, &self, commits.items, commits.count, err));
 	rc = gb_timeline_remember_map(timeline, key, &out->files);
 done:
 	GB_RELEASE(&commits);

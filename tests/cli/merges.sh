@@ -116,6 +116,14 @@ test_a_file_that_a_branch_deleted_under_another_name_is_not_its_copy() {
 	EOF
 }
 
+test_the_way_back_has_the_renames_of_the_way_there() {
+	snapshot old '' 'a.h a' 'x.h x'
+	snapshot copy old 'a.h a' 'b.h a' 'y.h x'
+	snapshot new copy 'b.h a' 'y.h x'
+	assert_diff old new <<<'x.h = y.h'
+	assert_diff new old <<<'y.h = x.h'
+}
+
 test_a_removal_along_first_parents_counts_if_the_file_came_there_under_another_name() {
 	snapshot start '' 'm.c m'
 	snapshot add start 'm.c m a.h' 'a.h a'

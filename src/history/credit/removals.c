@@ -8,7 +8,8 @@
  *         x - y - z
  *
  * The old commit may lie on a branch itself, as x does, and have an edge that the first parents
- * never had. Such an edge goes along that branch and through its merge.
+ * never had. Such an edge goes along that branch and through its merge. But its files may also
+ * reach the first parents earlier, so each merge that brings a part of that branch is looked at.
  */
 #include "history/credit/tracker.h"
 #include "history/internal.h"
