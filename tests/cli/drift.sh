@@ -297,4 +297,20 @@ test_a_section_reads_only_what_it_shows() {
 	assert_contains 'rose 5 B' "$out"
 }
 
+# A long line is read in one tour with all its branches, a short one merge by merge.
+test_a_long_line_has_the_answers_of_a_short_one() {
+	local seed short_line tip
+	for seed in 1 2; do
+		node "$SOURCE_DIR/tests/agreement/history.js" "$seed" "$seed" >/dev/null
+		run 0 -C "$seed" drift --format json
+		(($(git -C "$seed" rev-list --count --first-parent HEAD) < 100))
+		assert_equal true "$(jq '.steps | length > 5' <<<"$out")"
+		short_line=$(jq '.steps, .jumps, .edges, .cycles' <<<"$out")
+		tip=HEAD
+		for _ in {1..100}; do tip=$(git -C "$seed" commit-tree -m idle -p "$tip" 'HEAD^{tree}'); done
+		run 0 -C "$seed" drift --format json "$tip"
+		assert_equal "$short_line" "$(jq '.steps, .jumps, .edges, .cycles' <<<"$out")"
+	done
+}
+
 run_tests

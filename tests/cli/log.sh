@@ -309,6 +309,7 @@ test_a_long_line_says_where_it_stops_reading_branches() {
 	for i in {1..27}; do
 		git switch -qC topic
 		write "h$i.h" '#include <map>'
+		if ((i == 2)); then git mv a.c moved.c; fi
 		commit "work $i"
 		first=${first:-$(short HEAD)}
 		git switch -q main
@@ -317,6 +318,7 @@ test_a_long_line_says_where_it_stops_reading_branches() {
 	run 0 log --first-parent
 	assert_contains "$(short HEAD^2)" "$out"
 	assert_equal 1 "$(grep -c '^From here on, merges do not name' <<<"$out")"
+	assert_contains 'a.c => moved.c' "${out#*From here on}"
 	assert_lacks "$first" "$out"
 	for options in --all 'HEAD~27..HEAD' '--format=json'; do
 		run 0 log --first-parent "$options"
