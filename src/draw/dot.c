@@ -446,12 +446,9 @@ static void put_legend_entry(dot_writer *w, const gb_legend_entry *entry)
 {
 	const gb_paint paint = gb_edge_paint(
 	    w->input->look, &(const gb_layout_edge){.mark = entry->mark, .color = entry->color});
-	const char *sample = entry->sample != NULL            ? entry->sample
-	                     : entry->mark == GB_MARK_REMOVED ? "&#8211; &#8211; &#8211;"
-	                     : entry->mark == GB_MARK_CHANGED ? "&#8226;&#8226;&#8226;&#8226;&#8226;"
-	                                                      : "&#8212;&#8212;";
+	const char *sample = gb_legend_sample(entry);
 
-	if (entry->mark != GB_MARK_NONE || entry->color != NULL || entry->sample != NULL)
+	if (sample != NULL)
 		gb_buf_printf(w->out, "<td><font color=\"%s\"><b>%s</b></font></td>", paint.line, sample);
 	gb_buf_puts(w->out, "<td>");
 	for (const char *at = cleaned(w, entry->text, 0); *at != '\0'; at++) {

@@ -146,3 +146,13 @@ gb_paint gb_edge_paint(gb_look look, const gb_layout_edge *edge)
 		paint.line = "midnightblue";
 	return paint;
 }
+
+const char *gb_legend_sample(const gb_legend_entry *entry)
+{
+	if (entry->sample != NULL || (entry->mark == GB_MARK_NONE && entry->color == NULL))
+		return entry->sample;
+	if (entry->mark == GB_MARK_REMOVED)
+		return "&#8211; &#8211; &#8211;";
+	return entry->mark == GB_MARK_CHANGED ? "&#8226;&#8226;&#8226;&#8226;&#8226;"
+	                                      : "&#8212;&#8212;";
+}

@@ -19,5 +19,7 @@ bool gb_role_is_file(gb_role role);
 gb_paint gb_node_paint(gb_look look, const gb_layout_node *node);
 gb_paint gb_cluster_paint(gb_look look, gb_role role);
 gb_paint gb_edge_paint(gb_look look, const gb_layout_edge *edge);
+/* What stands before the entry's text, in character references; or NULL. */
+const char *gb_legend_sample(const gb_legend_entry *entry);
 
 #endif

@@ -15,7 +15,10 @@
 const char *gb_image_suffix(gb_image_format format);
 
 enum {
-	GB_DEFAULT_TIME_LIMIT = 60 /* seconds for one picture */
+	GB_DEFAULT_TIME_LIMIT = 60, /* seconds for one picture */
+	/* A larger picture takes longer than the reader of a served page will wait. */
+	GB_MOST_SERVED_NODES = 300,
+	GB_MOST_SERVED_EDGES = 900
 };
 
 typedef struct gb_rendering {

@@ -6,6 +6,7 @@
 #include "graph/reach.h"
 #include "output/commit.h"
 #include "output/edge.h"
+#include "output/html.h"
 #include "util/escape.h"
 #include "util/text.h"
 
@@ -43,6 +44,27 @@ void gb_html_begin_picture(const gb_writer *writer, const char *svg, const char 
 		gb_buf_printf(writer->out, " data-focus=\"%.3f %.3f\"", corner[0] / frame[2],
 		              1 + corner[1] / frame[3]);
 	gb_buf_putc(writer->out, '>');
+}
+
+void gb_html_legend(const gb_writer *writer, const char *lead, const gb_legend_entry *entries,
+                    size_t count)
+{
+	if (count == 0)
+		return;
+	gb_html(writer, "<ul class=\"legend\"><li>%s</li>", lead);
+	for (const gb_legend_entry *entry = entries; entry < entries + count; entry++) {
+		const gb_paint paint = gb_edge_paint(
+		    GB_LOOK_CLASSIC, &(const gb_layout_edge){.mark = entry->mark, .color = entry->color});
+		const char *sample = gb_legend_sample(entry);
+
+		gb_html(writer, "<li>");
+		if (sample != NULL)
+			gb_buf_printf(writer->out,
+			              "<b class=\"ink\" aria-hidden=\"true\" style=\"color: %s\">%s</b> ",
+			              paint.line, sample);
+		gb_html(writer, "%s</li>", entry->text);
+	}
+	gb_html(writer, "</ul>");
 }
 
 void gb_html_picture_size(const gb_writer *writer, const char *svg)

@@ -14,7 +14,10 @@
 
 /* For the list of assets of a page with pictures; assets/picture.js says what they do. */
 /* clang-format off */
-#define GB_PICTURE_ASSETS {"picture.css", gb_asset_picture_css}, {"picture.js", gb_asset_picture_js}
+#define GB_PICTURE_ASSETS \
+	{"picture.css", gb_asset_picture_css}, {"query.js", gb_asset_query_js}, {"picture.js", gb_asset_picture_js}
+/* After those, for tables that sort. */
+#define GB_TABLE_ASSETS {"table.css", gb_asset_table_css}, {"table.js", gb_asset_table_js}
 /* clang-format on */
 
 /*
@@ -22,6 +25,10 @@
  * points into Graphviz's `svg`, or is NULL.
  */
 void gb_html_begin_picture(const gb_writer *writer, const char *svg, const char *part);
+
+/* The legend as a list for a caption, where it wraps and stays in view. `lead` may be "". */
+void gb_html_legend(const gb_writer *writer, const char *lead, const gb_legend_entry *entries,
+                    size_t count);
 
 /* The attributes that keep room for an <img> of Graphviz's `svg` until it has loaded. */
 void gb_html_picture_size(const gb_writer *writer, const char *svg);

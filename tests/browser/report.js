@@ -17,7 +17,11 @@ const VIEWS = [
 ];
 
 async function open(page, view, site = "site") {
-  await page.evaluate(() => document.querySelector("#view")?.replaceChildren());
+  await page.evaluate(() => {
+    if (!document.querySelector("#view")) return;
+    document.querySelector("#view").replaceChildren();
+    history.replaceState(null, "", "#");
+  });
   await page.goto(fileUrl(`${site}/index.html#/${view}`));
   await page.waitForSelector("#view h1");
 }
@@ -27,7 +31,7 @@ const column = (page, table, title) =>
   page.locator(`${table} td[data-label="${title}"]`).allInnerTexts();
 const textOf = async (page, selector) => (await page.innerText(selector)).replace(/\s+/g, " ");
 
-await runTests({
+const tests = {
   async "a guess is marked in every view"(page) {
     await open(page, "", "guessing-site");
     await shows(page, ".note", "1 include in this answer is guessed; -I lib would settle 1");
@@ -312,13 +316,31 @@ await runTests({
       const before = await width();
       await page.click("[aria-label='Zoom in']");
       assert((await width()) > before * 1.2);
+      assert.match(page.url(), /&zoom=[\d.]+,/);
       await page.click("text=Full size");
       assert.equal((await page.locator(".drawing").boundingBox()).height, 900);
       await page.keyboard.press("Escape");
       await page.press("text=Skip the picture", "Enter");
       await page.keyboard.press("Tab");
-      assert.equal(await page.locator(".drawing :focus").count(), 0, view);
+      assert.equal(await page.locator(".drawing :focus:not(figcaption *)").count(), 0, view);
     }
+  },
+
+  async "the zoom goes with a link within the view, and comes back with Back"(page) {
+    const width = async () => (await page.locator(".drawing svg").boundingBox()).width;
+    await open(page, "directories?at=v2");
+    const usual = await width();
+    await page.click("[aria-label='Zoom in']");
+    const zoomed = await width();
+    await page.locator(".arrow.added text").click();
+    await page.waitForSelector("#behind:focus");
+    assert.equal(await width(), zoomed);
+    await page.click("nav >> text=Directories");
+    await shows(page, "output", "v4");
+    assert.equal(await width(), usual);
+    await page.goBack();
+    await shows(page, "output", "v2");
+    assert.equal(await width(), zoomed);
   },
 
   async "on a phone a wide picture opens where the new arrow starts"(page) {
@@ -356,6 +378,15 @@ await runTests({
       Number(arrows[0].part.querySelector("text").getAttribute("y"));
     }`);
     assert(Math.abs(height - 38) > 12);
+    // Two lines that run together leave no free place.
+    const raised = await page.evaluate(`{
+      const arrows = [1, 2].map(() => ({ part: arrowPart("M0,0C0,30 0,70 0,100", "") }));
+      arrows.forEach(({ part }, index) => (part.querySelector("text").textContent = index + 7));
+      const drawing = assembleDrawing([], arrows, { width: 9, height: 99 });
+      showLabels(drawing);
+      [...drawing.svg.querySelectorAll(".count")].map((count) => count.textContent);
+    }`);
+    assert.deepEqual(raised, ["7", "8"]);
   },
 
   async "opposite arrows keep apart, one can be chosen from beside its line, and Back returns"(page) {
@@ -404,6 +435,9 @@ await runTests({
     assert.equal(await page.locator(".box").count(), 16);
     await page.click("text=Show more");
     assert.equal(await page.locator(".tree tbody tr").count(), 121);
+    await page.click("text=Draw all 122");
+    await shows(page, "figcaption", "All 122 files");
+    assert.equal(await page.locator(".box").count(), 122);
   },
 
   async "regenerations lead to pictures side by side, and to blame"(page) {
@@ -499,4 +533,6 @@ await runTests({
       server.closeAllConnections();
     }
   },
-});
+};
+
+await runTests(tests, { keepsPage: true });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { assertFitsNarrowScreen, fileUrl, runTests } from "../support/browser.js";
 
 const review = fileUrl("review.html");
+const server = process.argv[2];
 
 await runTests({
   async "names stay text, and every picture loads"(page) {
@@ -13,6 +14,22 @@ await runTests({
       await image.evaluate((element) => /** @type {HTMLImageElement} */ (element).decode());
     }
     await assertFitsNarrowScreen(page);
+  },
+
+  async "on a dark page a committed picture is light on the page's own ground"(page) {
+    await page.emulateMedia({ colorScheme: "dark" });
+    await page.goto(review);
+    const shot = await page.locator("figure img").first().screenshot();
+    const [corner, brightest] = await page.evaluate(async (png) => {
+      const image = Object.assign(new Image(), { src: `data:image/png;base64,${png}` });
+      await image.decode();
+      const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
+      canvas.drawImage(image, 0, 0);
+      const { data } = canvas.getImageData(0, 0, image.width, image.height);
+      const greens = data.filter((_, index) => index % 4 === 1);
+      return [greens[2 * image.width + 2], greens.reduce((a, b) => Math.max(a, b))];
+    }, shot.toString("base64"));
+    assert.ok(corner < 40 && brightest > 180, `${corner} and ${brightest}`);
   },
 
   async "a change leads to its graph, with the edge marked on the side that has it"(page) {
@@ -35,6 +52,19 @@ await runTests({
     await page.waitForURL(/#graph-\d+&lists=\d+$/);
     await page.reload();
     assert.equal(await page.locator("details", { hasText: title }).getAttribute("open"), null);
+  },
+
+  async "a large served review fetches its pictures and pages as the reader comes to them"(page) {
+    await page.goto(`${server}/+review/HEAD`);
+    assert.equal(await page.locator(".side-by-side").count(), 40);
+    await page.getByRole("link", { name: "Pages that differ" }).click();
+    await page.getByRole("heading", { name: "1 page differs" }).waitFor();
+    await page.locator("section.graph").last().locator(".side-by-side").waitFor();
+    assert.ok((await page.locator(".side-by-side").count()) < 100);
+    await page.locator("#pages summary").first().click();
+    await page.waitForURL(/#pages&lists=\d+$/);
+    await page.reload();
+    await page.locator("#pages details:not([open])").waitFor();
   },
 
   async "a map follows the zoom of a picture that a script adds"(page) {

@@ -33,6 +33,13 @@ await runTests({
     await page.mouse.click(bo.x - 5, bo.y);
     assert.equal(await page.textContent("tr:target .subject"), subject);
     await assertFitsNarrowScreen(page);
+
+    const authors = () => page.locator("td.author").allTextContents();
+    await page.getByRole("button", { name: "Author" }).click();
+    await page.getByRole("button", { name: "Author" }).click();
+    await page.reload();
+    assert.match(page.url(), /\?sort=-5#edge-\d$/);
+    assert.deepEqual(await authors(), ["Bo Builder", "Ada Author"]);
   },
 
   async "a box leads to its graph, a header to its classes, and a count to its includes"(page) {
@@ -78,7 +85,20 @@ await runTests({
     const first = await width();
     await page.getByRole("button", { name: "Zoom in" }).click();
     assert.ok((await width()) > 1.2 * first);
-    await page.keyboard.press("0");
+    const zoomed = await width();
+    assert.match(page.url(), /wide\.c\?zoom=[\d.]+,[\d.]+,[\d.]+$/);
+    await page.reload();
+    assert.ok(Math.abs((await width()) - zoomed) < 3);
+    const scroll = () => page.locator(".picture-view").evaluate((view) => view.scrollTop);
+    const box = await page.locator("g.node", { hasText: "wide.c" }).boundingBox();
+    const [top, address] = [await scroll(), page.url()];
+    await page.mouse.move(box.x + 9, box.y + 9);
+    await page.mouse.down();
+    await page.mouse.move(box.x + 9, box.y + 49, { steps: 2 });
+    await page.mouse.up();
+    assert.equal(await scroll(), top - 40);
+    await page.waitForURL((url) => url.href !== address && url.searchParams.has("zoom"));
+    await page.locator(".picture-view").press("0");
     assert.ok((await width()) <= first);
     await page.keyboard.press("f");
     assert.equal(await width("figure"), page.viewportSize().width);

@@ -60,12 +60,36 @@ await runTests({
     assert.equal(await page.locator(".drawing .box").count(), 3);
   },
 
+  async "a picture that leaves boxes out leads to the whole one"(page) {
+    for (const [view, usual] of [
+      ["directories?in=many", 24],
+      ["file?path=many/base/b.h&show=included-by", 16],
+    ]) {
+      await page.goto(`${REPORT}#/${view}`);
+      await page.getByRole("link", { name: "Draw all" }).waitFor();
+      assert.equal(await page.locator(".drawing .box").count(), usual);
+      await page.getByRole("link", { name: "Draw all" }).click();
+      await page.getByRole("link", { name: "Draw only" }).waitFor();
+      assert.equal(await page.locator(".drawing .box").count(), 26);
+      assert.doesNotMatch(await page.innerText("figcaption"), /Only the table|shortest/);
+    }
+    assert.equal(await page.locator(".box text", { hasText: "part25/p.h" }).count(), 1);
+  },
+
+  async "the server makes the other releases before the reader comes to them"(page) {
+    const farthest = page.waitForRequest("**/snapshot?number=0");
+    await page.goto(`${REPORT}#/directories`);
+    assert.equal((await farthest).method(), "HEAD");
+  },
+
   async "a drag over the slider asks only for where it ends"(page) {
     await page.goto(`${REPORT}#/directories`);
     await page.locator("#view output").getByText("v2").waitFor();
     /** @type {(string | null)[]} */
     const asked = [];
-    page.on("request", (request) => asked.push(new URL(request.url()).searchParams.get("number")));
+    page.on("request", (request) => {
+      if (request.method() === "GET") asked.push(new URL(request.url()).searchParams.get("number"));
+    });
     await page.locator("#release").evaluate((/** @type {HTMLInputElement} */ slider) => {
       for (const value of ["4", "3", "2", "1", "0"]) {
         slider.value = value;

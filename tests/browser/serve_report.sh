@@ -19,6 +19,8 @@ test_served_report() {
 	done
 	write "$hostile/&#?%.h" 'int odd;'
 	write lib/a.h "#include \"$hostile/&#?%.h\"" 'int a;'
+	for number in {1..25}; do write "many/part$number/p.h" '#include "../base/b.h"'; done
+	write many/base/b.h
 	commit "</script>$hostile" 'Bo Builder'
 	git tag v2
 	start_server --title project

@@ -7,7 +7,7 @@
 
 # The rows of the tables in $out as "FROM TO LINE AUTHOR".
 rows() {
-	grep '^<tr' <<<"$out" | sed -E 's/<td class="(nowrap|subject)"[^>]*>([^<]|<[^/]|<\/[^t])*//g; s/<td[^>]*>/ /g; s/<[^>]*>//g; s/^ //; s/&lt;/</g; s/&gt;/>/g'
+	grep '^<tr' <<<"$out" | sed -E 's/<td class="(short nowrap|subject)"[^>]*>([^<]|<[^/]|<\/[^t])*//g; s/<td[^>]*>/ /g; s/<[^>]*>//g; s/^ //; s/&lt;/</g; s/&gt;/>/g'
 }
 
 # assert_step REV PATH ADDRESS: asking for PATH at REV leads to ADDRESS.

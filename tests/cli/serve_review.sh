@@ -31,10 +31,14 @@ test_a_large_review_leaves_pictures_and_pages_to_links() {
 	start_server
 	get 200 /+review/HEAD
 	assert_equal 40 "$(grep -c '<div class="side-by-side">' <<<"$out")"
-	assert_equal 261 "$(grep -c "href=\"/+/$(git rev-parse HEAD)%5E%21/docs/g" <<<"$out")"
+	assert_equal 261 "$(grep -c '<p class="later"><a href="?pictures=' <<<"$out")"
 	assert_contains 'href="?pages=1#pages"' "$out"
+	get 200 '/+review/HEAD?pictures=280'
+	assert_equal 21 "$(grep -c '<div class="side-by-side">' <<<"$out")"
+	assert_equal 40 "$(grep -c 'href="?pictures=0#' <<<"$out")"
+	get 400 '/+review/HEAD?pictures=last'
 	get 200 '/+review/HEAD?pages=1'
-	assert_contains 'id="pages"' "$out"
+	assert_contains 'No page differs' "$out"
 	stop_server
 }
 
@@ -66,6 +70,19 @@ test_a_png_gets_marks_and_a_dated_cause() {
 	get 200 '/+/HEAD^!/src/main.c'
 	assert_lacks 'class="graph-change"' "$out"
 	stop_server
+}
+
+test_a_box_without_a_link_is_marked_by_its_size() {
+	new_repo repo
+	write src/main.c '#include <io.h>' '#include <gone_for_good.h>'
+	generate INCLUDED_BY_GRAPH=NO DIRECTORY_GRAPH=NO
+	commit first
+	write src/main.c '#include <io.h>' '#include <string.h>' '#include <a_long_name_here.h>'
+	generate INCLUDED_BY_GRAPH=NO DIRECTORY_GRAPH=NO
+	commit second
+	run 0 review --format html HEAD
+	assert_equal 'removed added added' \
+		"$(grep -Eo '<rect class="(added|removed)"' <<<"$out" | cut -d'"' -f2 | paste -sd' ')"
 }
 
 run_tests

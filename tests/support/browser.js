@@ -62,18 +62,28 @@ async function watch(page) {
  * Runs each test in a new page. A console error, an exception, a dialog or a request to another
  * site fails it. BROWSER_FILTER picks tests by a part of the name.
  * @param {Record<string, (page: Page) => Promise<void>>} tests
+ * @param {{keepsPage?: boolean}} [options] A new page costs a second. With `keepsPage`, a test gets
+ *   the one that the test before it has passed in, with the usual size, colours and pointer.
  */
-export async function runTests(tests) {
+export async function runTests(tests, { keepsPage = false } = {}) {
   const filter = process.env.BROWSER_FILTER ?? "";
   const chosen = Object.entries(tests).filter(([name]) => name.includes(filter));
   assert(chosen.length > 0, `no test has '${filter}' in its name`);
   const browser = await launchChromium();
-  const context = await browser.newContext({ viewport: { width: 1300, height: 900 } });
+  const viewport = { width: 1300, height: 900 };
+  const context = await browser.newContext({ viewport });
+  let page, problems;
   for (const [name, test] of chosen) {
-    const page = await context.newPage();
-    const problems = await watch(page);
+    if (page?.isClosed() === false) {
+      await page.setViewportSize(viewport);
+      await page.emulateMedia({ colorScheme: "light" });
+      await page.mouse.move(0, 0);
+    } else {
+      page = await context.newPage();
+      problems = await watch(page);
+    }
     await test(page).catch((error) => problems.push(error.stack));
-    await page.close();
+    if (!keepsPage || problems.length > 0) await page.close();
     console.log(problems.length > 0 ? "FAILED" : "ok", name);
     for (const problem of problems) console.error(problem);
     if (problems.length > 0) process.exitCode = 1;

@@ -19,9 +19,9 @@ typedef struct table {
 static void begin_table(const table *self)
 {
 	gb_html(self->writer,
-	        "<div class=\"scroll\" tabindex=\"0\"><table class=\"data "
+	        "<div class=\"scroll\" tabindex=\"0\"><table class=\"data stacked sortable "
 	        "edges\">\n<thead><tr><th>From</th>"
-	        "<th>To</th><th class=\"number\">%s</th><th>Since</th><th>Author</th><th>Date</th>"
+	        "<th>To</th><th class=\"number\">%s</th><th>Commit</th><th>Author</th><th>Date</th>"
 	        "<th>Subject</th></tr></thead>\n<tbody>\n",
 	        self->kind == GB_QUERY_DIRECTORIES ? "Includes" : "Line");
 }
@@ -72,15 +72,15 @@ static int write_cells(const table *self, const gb_dependency *edge, gb_error *e
 		gb_html(writer, " <span class=\"badge notice\" title=\"Several files fit, and this is the "
 		                "likeliest\">guessed</span>");
 	gb_html(writer, "</td><td class=\"number\" data-label=\"%s\">",
-	        self->kind == GB_QUERY_DIRECTORIES ? "includes:" : "line");
+	        self->kind == GB_QUERY_DIRECTORIES ? "includes" : "line");
 	write_place(self, edge);
 	if (edge->commit == NULL) {
 		gb_html(writer, "</td><td colspan=\"4\" class=\"faint\">unknown</td></tr>\n");
 		return GB_OK;
 	}
-	gb_html(writer, "</td><td class=\"nowrap\">");
+	gb_html(writer, "</td><td class=\"short nowrap\">");
 	GB_TRY(gb_html_commit(writer, edge->commit, err));
-	gb_html(writer, "</td><td class=\"author\">%s</td><td class=\"nowrap\">%s</td>",
+	gb_html(writer, "</td><td class=\"short author\">%s</td><td class=\"short nowrap\">%s</td>",
 	        edge->commit->details->author.name, gb_commit_date(edge->commit, GB_DATE_DAY).text);
 	gb_html(writer, "<td class=\"subject\" title=\"%s\">%s</td></tr>\n",
 	        edge->commit->details->subject, edge->commit->details->subject);

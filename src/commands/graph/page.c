@@ -17,8 +17,6 @@ enum {
 	READABLE_EDGES = 60,
 	DEPTHS_OFFERED = 4,
 	MORE_NODES = 150,
-	MOST_DRAWN_NODES = 300,
-	MOST_DRAWN_EDGES = 900,
 	MOST_SIDE_BY_SIDE = 6,
 	SIDEWAYS_LABEL = 40,
 	TIME_LIMIT = 10,
@@ -385,21 +383,30 @@ static void turn_if_wide(gb_layout_input *picture, const gb_subgraph *shown)
 
 static int write_picture(const gb_writer *writer, const gb_layout_input *picture, bool has_marks)
 {
+	gb_layout_input bare = *picture;
 	gb_error why = {"there are too many arrows to draw"};
 	gb_buf svg = {0};
 	const char *start;
+	bool has_more = false;
 	int rc = GB_EDRAW;
 
-	if (picture->nodes.count <= MOST_DRAWN_NODES && picture->edges.count <= MOST_DRAWN_EDGES)
-		rc = gb_layout_render(&svg, picture, GB_IMAGE_SVG, TIME_LIMIT, &why);
+	bare.legend.count = 0;
+	for (size_t i = 0; i < picture->nodes.count; i++)
+		has_more |= picture->nodes.items[i].has_more;
+	if (picture->nodes.count <= GB_MOST_SERVED_NODES &&
+	    picture->edges.count <= GB_MOST_SERVED_EDGES)
+		rc = gb_layout_render(&svg, &bare, GB_IMAGE_SVG, TIME_LIMIT, &why);
 	start = strstr(gb_buf_text(&svg), "<svg");
 	if (rc == GB_OK && start != NULL) {
 		gb_html_begin_picture(writer, start, gb_svg_opening_part(start, has_marks));
 		gb_buf_puts(writer->out, start);
+		gb_html(writer, "<figcaption>");
+		gb_html_legend(writer, has_marks ? "" : "Added in", picture->legend.items,
+		               picture->legend.count);
 		gb_html(writer,
-		        "<figcaption>Point at an arrow to see who added it; a click leads to its row. "
-		        "A box leads to its own graph, and one with a red border has more than is drawn."
-		        "</figcaption></figure>\n");
+		        "Choose an arrow to see who added it, or a box for its own graph.%s"
+		        "</figcaption></figure>\n",
+		        has_more ? " A box with a red border has more than is drawn." : "");
 	} else {
 		gb_html(writer, "<p class=\"note notice\">No picture: %s. The table has the graph.</p>\n",
 		        gb_error_text(&why, rc));
@@ -506,8 +513,11 @@ static int write_body(page_writer *self, gb_error *err)
 int gb_write_graph_page(const gb_writer *writer, gb_buf *moved_to, const gb_graph_page *page,
                         gb_error *err)
 {
-	static const gb_asset assets[] = {
-	    GB_PICTURE_ASSETS, {"graph.css", gb_asset_graph_css}, {"graph.js", gb_asset_graph_js}, {0}};
+	static const gb_asset assets[] = {GB_PICTURE_ASSETS,
+	                                  GB_TABLE_ASSETS,
+	                                  {"graph.css", gb_asset_graph_css},
+	                                  {"graph.js", gb_asset_graph_js},
+	                                  {0}};
 	page_writer self = {
 	    .writer = writer,
 	    .page = page,

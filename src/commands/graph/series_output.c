@@ -61,22 +61,26 @@ static int write_work(const gb_writer *writer, const gb_commits *work, gb_error 
 	return gb_doc_finish(&doc, GB_OK, err);
 }
 
-static int write_row(const gb_writer *writer, const gb_frame *frame, gb_error *err)
+static int write_row(const gb_writer *writer, const gb_frame *frame, bool has_changed,
+                     gb_error *err)
 {
 	gb_commit *commit = frame->station.commit;
 
 	GB_TRY(gb_commit_describe(commit, writer->repo, err));
 	gb_html(writer,
-	        "<tr><td class=\"nowrap\"><a href=\"#%s\">%s</a></td><td class=\"nowrap\">%s</td>",
+	        "<tr><td class=\"short nowrap\"><a href=\"#%s\">%s</a></td>"
+	        "<td class=\"short nowrap\">%s</td>",
 	        frame->name,
 	        frame->station.tag != NULL ? frame->station.tag : gb_oid_short(&commit->id).text,
 	        gb_commit_date(commit, GB_DATE_DAY).text);
-	gb_html(writer, "<td class=\"number\">%zu</td>", frame->nodes);
+	gb_html(writer, "<td class=\"number\" data-label=\"nodes\">%zu</td>", frame->nodes);
 	write_count(writer, "added", "+", frame->added);
 	write_count(writer, "removed", "\xE2\x88\x92", frame->removed);
-	write_count(writer, "notice", "", frame->changed);
+	if (has_changed)
+		write_count(writer, "notice", "", frame->changed);
 	gb_buf_printf(writer->out, "<td class=\"brief\">%s</td>", frame->in_brief);
-	gb_html(writer, "<td>%s</td><td>%s", commit->details->author.name, commit->details->subject);
+	gb_html(writer, "<td class=\"author\">%s</td><td>%s", commit->details->author.name,
+	        commit->details->subject);
 	GB_TRY(write_work(writer, &frame->work, err));
 	gb_html(writer, "</td></tr>\n");
 	return GB_OK;
@@ -85,16 +89,20 @@ static int write_row(const gb_writer *writer, const gb_frame *frame, gb_error *e
 static int write_table(const gb_writer *writer, const gb_series *series, const gb_query *query,
                        gb_error *err)
 {
-	gb_html(writer,
-	        "<div class=\"scroll\" tabindex=\"0\"><table class=\"data\">\n<thead><tr>"
-	        "<th>Revision</th><th>Date</th><th class=\"number\">Nodes</th>"
-	        "<th class=\"number\">Added</th><th class=\"number\">Removed</th>"
-	        "<th class=\"number\">%s</th>"
-	        "<th>%s</th><th>Author</th><th>Subject</th></tr></thead>\n<tbody>\n",
-	        query->kind == GB_QUERY_DIRECTORIES ? "Changed" : "Renamed",
+	bool has_changed = false;
+
+	for (size_t i = 0; i < series->frames.count; i++)
+		has_changed |= series->frames.items[i].changed > 0;
+	gb_html(writer, "<div class=\"scroll\" tabindex=\"0\"><table class=\"data stacked sortable\">\n"
+	                "<thead><tr><th>Revision</th><th>Date</th><th class=\"number\">Nodes</th>"
+	                "<th class=\"number\">Added</th><th class=\"number\">Removed</th>");
+	if (has_changed)
+		gb_html(writer, "<th class=\"number\">%s</th>",
+		        query->kind == GB_QUERY_DIRECTORIES ? "Changed" : "Renamed");
+	gb_html(writer, "<th>%s</th><th>Author</th><th>Subject</th></tr></thead>\n<tbody>\n",
 	        gb_query_is_of_classes(query->kind) ? "Edges" : "Includes");
 	for (size_t i = 0; i + 1 < series->frames.count; i++)
-		GB_TRY(write_row(writer, &series->frames.items[i], err));
+		GB_TRY(write_row(writer, &series->frames.items[i], has_changed, err));
 	gb_html(writer, "</tbody></table></div>\n");
 	return GB_OK;
 }
@@ -222,7 +230,8 @@ static int write_series_index(const gb_writer *writer, const gb_series *series,
                               const gb_query *query, gb_error *err)
 {
 	const gb_crumb trail[] = {{gb_repo_name(writer->repo), NULL}, {series->range_name, NULL}, {0}};
-	const gb_asset assets[] = {{"series.css", gb_asset_series_css}, GB_PICTURE_ASSETS, {0}};
+	const gb_asset assets[] = {
+	    GB_PICTURE_ASSETS, GB_TABLE_ASSETS, {"series.css", gb_asset_series_css}, {0}};
 	gb_page page = {.trail = trail, .assets = assets, .wide = true};
 	gb_buf title = {0};
 	int rc;

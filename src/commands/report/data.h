@@ -38,6 +38,7 @@ typedef struct gb_report_site {
 	json_t *commit_marks;
 	bool has_graphs; /* committed ones */
 
+	bool draws_whole; /* a served picture has all its boxes, not only the chief ones */
 	gb_renderer *renderer;
 	json_t *pictures;      /* the list of those that were drawn */
 	json_t *sent_pictures; /* what is known of each before its layout */

@@ -111,7 +111,10 @@ static int write_part(gb_report_site *site, gb_live_report *self, const gb_repor
 int gb_live_report_write(const gb_writer *writer, gb_live_report *live, const gb_report_part *part,
                          gb_error *err)
 {
-	gb_report_site site = {.report = &live->report, .writer = writer, .version = live->version};
+	gb_report_site site = {.report = &live->report,
+	                       .writer = writer,
+	                       .version = live->version,
+	                       .draws_whole = part->is_whole};
 	const int rc = write_part(&site, live, part, err);
 
 	gb_report_site_release(&site);

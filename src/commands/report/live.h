@@ -32,6 +32,7 @@ typedef struct gb_report_part {
 	size_t number;       /* of a snapshot, or how many regenerations are wanted at least */
 	const char *kind;    /* of a picture */
 	const char *subject; /* of a picture, as the page shows it */
+	bool is_whole;       /* of a picture: with all boxes */
 } gb_report_part;
 
 /* Prints one part as JSON. GB_ENOTFOUND if there is no such part. */

@@ -5,6 +5,7 @@
 
 /* In the order of loading. */
 const gb_asset gb_report_assets[] = {GB_PICTURE_ASSETS,
+                                     {"table.css", gb_asset_table_css},
                                      {"report.css", gb_asset_report_css},
                                      {"report-dom.js", gb_asset_report_dom_js},
                                      {"report-served.js", gb_asset_report_served_js},

@@ -1,6 +1,7 @@
 /*
  * A directory gets one layout of its parts, which serves all releases, and a file gets one in each
  * direction. A folder holds those of the busiest directories and of the most notable files.
+ * A server draws any, and on request whole.
  */
 #include "commands/report/views.h"
 
@@ -12,6 +13,10 @@
 enum {
 	MOST_FILES = 100,
 	MOST_FILE_BOXES = 16,
+	/* Past these a layout of all arrows cannot be read, and the page draws a tree. */
+	MOST_WHOLE_BOXES = 100,
+	MOST_WHOLE_ARROWS = 300,
+	LONGEST_LINE = 40,
 	TIME_LIMIT = 20
 };
 
@@ -108,6 +113,7 @@ typedef struct sketch {
 	gb_layout_input picture;
 	const gb_graph *boxes;
 	const char *path;
+	bool is_whole;
 	gb_ids places; /* by box: its index in the picture plus 1, or 0 */
 } sketch;
 
@@ -138,8 +144,9 @@ static int add_arrow(sketch *self, const gb_edge *edge)
 	const uint32_t *places = self->places.items;
 	const size_t missing = (size_t)(places[edge->from] == 0) + (places[edge->to] == 0);
 
-	if (self->picture.nodes.count + missing > MOST_DIRECTORY_BOXES ||
-	    self->picture.edges.count == MOST_ARROWS)
+	if (self->picture.nodes.count + missing >
+	        (self->is_whole ? GB_MOST_SERVED_NODES : MOST_DIRECTORY_BOXES) ||
+	    self->picture.edges.count == (self->is_whole ? GB_MOST_SERVED_EDGES : MOST_ARROWS))
 		return GB_OK;
 	GB_TRY(add_box(self, edge->from));
 	GB_TRY(add_box(self, edge->to));
@@ -148,7 +155,9 @@ static int add_arrow(sketch *self, const gb_edge *edge)
 
 static int draw_focus(gb_report_site *site, const gb_graph *all, const char *path, gb_error *err)
 {
-	sketch self = {.picture = {.title = "directories", .parts_opposites = true}, .path = path};
+	sketch self = {.picture = {.title = "directories", .parts_opposites = true},
+	               .path = path,
+	               .is_whole = site->draws_whole};
 	GB_ARRAY(const gb_edge *) edges = {0};
 	gb_graph *boxes = NULL;
 	int rc;
@@ -241,23 +250,44 @@ static int write_picture(void *context, const gb_rendering *rendering, gb_error 
 	    err);
 }
 
+/* The file's name, after as many directories as tell it from the other boxes. */
+static const char *distinct_end(const gb_layout_input *picture, const char *path)
+{
+	const char *end = gb_path_basename(path);
+
+	for (size_t i = 0; i < picture->nodes.count; i++) {
+		const char *other = picture->nodes.items[i].name;
+
+		while (other != path && end > path &&
+		       gb_path_ends_with(other, strlen(other), end, strlen(end))) {
+			for (end--; end > path && end[-1] != '/';)
+				end--;
+		}
+	}
+	return end;
+}
+
 static int draw_file(gb_report_site *site, gb_visible_part *view, uint32_t node, bool backward,
                      gb_error *err)
 {
-	const gb_visible_options options = {
-	    .backward = backward, .no_external = true, .max_nodes = MOST_FILE_BOXES};
+	const gb_visible_options options = {.backward = backward,
+	                                    .no_external = true,
+	                                    .max_nodes = site->draws_whole ? 0 : MOST_FILE_BOXES};
 	const gb_graph *graph = site->report->drift->graph;
 	gb_layout_input picture = {0};
 	int rc;
 
 	GB_STEP(gb_visible_fill(view, graph, &node, 1, &options));
-	if (view->nodes.count < 2)
+	if (view->nodes.count < 2 || view->nodes.count > MOST_WHOLE_BOXES)
 		goto done;
 	GB_STEP(gb_layout_of_visible(&picture, view, GB_LABELS_PATHS));
+	if (site->draws_whole && picture.edges.count > MOST_WHOLE_ARROWS)
+		goto done;
 	/* Wide fans fit a page better from left to right. */
 	picture.sideways = picture.parts_opposites = true;
+	picture.wrap_width = LONGEST_LINE;
 	for (size_t i = 0; i < picture.nodes.count; i++)
-		picture.nodes.items[i].label = gb_path_basename(picture.nodes.items[i].name);
+		picture.nodes.items[i].label = distinct_end(&picture, picture.nodes.items[i].name);
 	rc = submit(site, &picture, backward ? "included-by" : "includes", gb_graph_name(graph, node),
 	            err);
 done:

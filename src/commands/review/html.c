@@ -92,8 +92,9 @@ done:
 	return rc;
 }
 
+/* `elsewhere` is NULL, or the first picture of the page that has this one. */
 static int write_graph(const gb_writer *writer, const gb_review *review, const gb_review_view *view,
-                       uint32_t index, bool as_link, gb_error *err)
+                       uint32_t index, const size_t *elsewhere, gb_error *err)
 {
 	const gb_review_graph *graph = &review->graphs.items[index];
 	gb_document doc = {.writer = writer, .format = GB_AS_HTML};
@@ -111,15 +112,12 @@ static int write_graph(const gb_writer *writer, const gb_review *review, const g
 			gb_review_add_edge(&doc, &review->unseen.items[i], false);
 	}
 	gb_doc_more(&doc, 2, count, GB_REVIEW_SHORT_LIST);
-	if (as_link) {
-		gb_doc_paragraph(&doc, GB_STYLE_PLAIN, "Pictures before and after");
-		gb_doc_link(&doc, (gb_link){.kind = GB_LINK_DIFF,
-		                            .commit = &review->commit->id,
-		                            .path = graph->after.path != NULL ? graph->after.path
-		                                                              : graph->before.path});
-	}
 	GB_TRY(gb_doc_finish(&doc, GB_OK, err));
-	if (!as_link)
+	if (elsewhere != NULL)
+		gb_html(writer,
+		        "<p class=\"later\"><a href=\"?pictures=%zu#graph-%u\">Show the pictures</a></p>\n",
+		        *elsewhere, index);
+	else
 		GB_TRY(gb_write_before_and_after(writer, review, graph, view, err));
 	gb_html(writer, "</section>\n");
 	return GB_OK;
@@ -132,20 +130,62 @@ static void write_pictures_heading(const gb_writer *writer, const gb_review *rev
 
 	for (size_t i = 0; i < review->changes.count; i++)
 		unseen += shown_in[i] == GB_NONE;
-	gb_html(writer, "<h2>Before and after</h2>\n<p class=\"faint\">Each change is shown in one "
-	                "small graph. " GB_MARKS_EXPLAINED);
+	gb_html(
+	    writer,
+	    "<h2 id=\"pictures\">Before and after</h2>\n<p class=\"faint\">Each change is shown in one "
+	    "small graph. " GB_MARKS_EXPLAINED);
 	if (unseen > 0)
 		gb_html(writer, " Pictures are left out for %s of the changes.",
 		        gb_format_count(unseen).text);
 	gb_html(writer, "</p>\n");
 }
 
+static int write_pictures(const gb_writer *writer, const gb_review *review,
+                          const gb_review_page *page, const gb_ids *pictures, gb_error *err)
+{
+	for (size_t i = 0; i < pictures->count; i++) {
+		const bool is_here =
+		    i >= page->first_picture && i - page->first_picture < page->most_pictures;
+		const size_t first = i - i % page->most_pictures;
+
+		GB_TRY(write_graph(writer, review, &page->view, pictures->items[i], is_here ? NULL : &first,
+		                   err));
+	}
+	return GB_OK;
+}
+
+static bool has_pages_section(const gb_review_page *page)
+{
+	return page->view.pages != NULL ? gb_page_review_count(page->view.pages) > 0
+	                                : page->links_the_rest;
+}
+
 static int write_pages(const gb_writer *writer, const gb_page_review *pages, gb_error *err)
 {
 	gb_document doc = {.writer = writer, .format = GB_AS_HTML};
 
-	gb_html(writer, "<span id=\"pages\"></span>");
-	return gb_doc_finish(&doc, gb_doc_add_pages(&doc, pages, SIZE_MAX), err);
+	gb_html(writer, "<section id=\"pages\">");
+	if (pages == NULL)
+		gb_html(writer, "<h2>The site's pages</h2>\n<p class=\"later\">"
+		                "<a href=\"?pages=1#pages\">Compare their text</a></p>\n");
+	else if (gb_page_review_count(pages) == 0)
+		gb_html(writer, "<h2>No page differs</h2>\n");
+	GB_TRY(
+	    gb_doc_finish(&doc, pages != NULL ? gb_doc_add_pages(&doc, pages, SIZE_MAX) : GB_OK, err));
+	gb_html(writer, "</section>\n");
+	return GB_OK;
+}
+
+/* The lists of findings can be long, and what follows them would go unnoticed. */
+static void put_contents(gb_buf *out, const gb_review_page *page, size_t pictures)
+{
+	if (pictures == 0)
+		return;
+	gb_buf_printf(out,
+	              "<nav class=\"tabs\" aria-label=\"Further down\">"
+	              "<a href=\"#pictures\">%s graph%s before and after &darr;</a>%s</nav>\n",
+	              gb_format_count(pictures).text, gb_plural(pictures),
+	              has_pages_section(page) ? "<a href=\"#pages\">Pages that differ &darr;</a>" : "");
 }
 
 int gb_write_review_html(const gb_writer *writer, const gb_review *review,
@@ -154,12 +194,13 @@ int gb_write_review_html(const gb_writer *writer, const gb_review *review,
 	const char *name = page->page.trail != NULL ? page->page.trail[0].label
 	                   : review->commit != NULL ? gb_repo_name(review->commit->repo)
 	                                            : NULL;
-	const gb_review_view whole = {
+	gb_review_view whole = {
 	    .before = page->view.before, .after = page->view.after, .repository = name, .all = true};
 	uint32_t *shown_in = gb_calloc(review->changes.count, sizeof *shown_in);
 	const gb_crumb trail[] = {{name, NULL}, {page->view.after, NULL}, {0}};
 	gb_page shell = page->page;
 	gb_buf headline = {0};
+	gb_buf contents = {0};
 	gb_ids pictures = {0};
 	int rc;
 
@@ -170,26 +211,25 @@ int gb_write_review_html(const gb_writer *writer, const gb_review *review,
 	if (name != NULL)
 		gb_buf_printf(&headline, " - %s", name);
 	GB_STEP(gb_buf_status(&headline));
+	put_contents(&contents, page, pictures.count);
+	GB_STEP(gb_buf_status(&contents));
+	whole.contents = contents.data;
 	if (shell.trail == NULL && name != NULL)
 		shell.trail = trail;
 	shell.assets = gb_review_assets;
 	shell.title = shell.title != NULL ? shell.title : headline.data;
 	gb_html_begin(writer, &shell);
 	GB_STEP(gb_write_review(writer, GB_AS_HTML, review, &whole, shown_in, err));
-	if (page->pages_href != NULL)
-		gb_html(writer, "<p><a href=\"%s\">Compare the text of the site's pages too</a></p>\n",
-		        page->pages_href);
 	if (pictures.count > 0)
 		write_pictures_heading(writer, review, shown_in);
-	for (size_t i = 0; i < pictures.count; i++)
-		GB_STEP(
-		    write_graph(writer, review, &whole, pictures.items[i], i >= page->most_pictures, err));
-	if (page->view.pages != NULL)
+	GB_STEP(write_pictures(writer, review, page, &pictures, err));
+	if (page->view.pages != NULL || page->links_the_rest)
 		GB_STEP(write_pages(writer, page->view.pages, err));
 	gb_html_end(writer, &shell);
 	rc = gb_buf_status(writer->out);
 done:
 	gb_buf_release(&headline);
+	gb_buf_release(&contents);
 	GB_RELEASE(&pictures);
 	free(shown_in);
 	return rc;

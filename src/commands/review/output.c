@@ -433,6 +433,10 @@ int gb_write_review(const gb_writer *writer, gb_text_format format, const gb_rev
 	GB_STEP(gb_review_sections_make(sections, review, view));
 	if (!view->one_graph)
 		GB_STEP(gb_review_add_summary(&self.doc, review, view));
+	if (view->contents != NULL) {
+		gb_doc_flush(&self.doc);
+		gb_buf_puts(writer->out, view->contents);
+	}
 	gb_doc_dated_sources(&self.doc, &review->sources[0], &review->sources[1]);
 	add_renames(&self);
 	for (size_t i = 0; i < GB_REVIEW_SECTIONS; i++)

@@ -16,6 +16,7 @@ typedef struct gb_review_view {
 	bool one_graph;              /* it is a review of one graph, and has no summary */
 	const char *hint;            /* the text's last line, about causes; or NULL */
 	const gb_page_review *pages; /* or NULL */
+	const char *contents;        /* of a page: markup that follows the summary; or NULL */
 } gb_review_view;
 
 int gb_write_review_text(const gb_writer *writer, const gb_review *review,
@@ -30,8 +31,13 @@ typedef struct gb_review_page {
 	gb_page page; /* `assets` is set for you; a shared asset folder must have gb_review_assets */
 	gb_review_view view;
 	size_t most_pictures; /* graphs shown before and after; the fewest that show the most changes */
-	bool links_the_rest;  /* further graphs are links to what the commit did to their files */
-	const char *pages_href; /* NULL, or where the pages are compared that the view leaves out */
+	/*
+	 * For a server: those are the graphs from number `first_picture` on. Each other one, and the
+	 * pages if the view has none, get a link to the page that has them, which review.js follows in
+	 * time.
+	 */
+	bool links_the_rest;
+	size_t first_picture;
 } gb_review_page;
 
 extern const gb_asset gb_review_assets[];

@@ -1,6 +1,9 @@
 /*
  * An SVG gets an attribute on each changed element and a style sheet, and is shown in an <img>,
  * where nothing of it runs. A PNG is put under an SVG of our own, drawn from the areas of its map.
+ *
+ * A map does not name a box without a link. Its size follows from its text, though, so one that has
+ * no like on the other side came or went.
  */
 #include "commands/review/pictures.h"
 
@@ -15,7 +18,8 @@
 enum {
 	MOST_PICTURE_BYTES = 2 << 20,
 	PNG_SIZE_AT = 16, /* the width and the height, of four bytes each */
-	RING_GAP = 3
+	RING_GAP = 3,
+	ROUNDING = 1 /* pixels by which a map's sizes of one box differ */
 };
 
 static const char marks_style[] =
@@ -30,11 +34,12 @@ static const char marks_style[] =
 typedef struct marked_picture {
 	const gb_doxygen_graph *drawn;
 	bool is_new;
-	gb_buf text;          /* of the SVG or the map, as the shapes' places count it */
-	gb_shape_marks marks; /* its shapes */
-	const char **edges;   /* the verdict of each, or NULL */
-	const char **nodes;   /* likewise, where no shape of an edge can tell of the change */
-	uint32_t focus;       /* the node to open on if nothing is marked, or GB_NONE */
+	gb_buf text;           /* of the SVG or the map, as the shapes' places count it */
+	gb_shape_marks marks;  /* its shapes */
+	const char **edges;    /* the verdict of each, or NULL */
+	const char **nodes;    /* likewise, where no shape of an edge can tell of the change */
+	const char **nameless; /* for each shape that is a box without a name */
+	uint32_t focus;        /* the node to open on if nothing is marked, or GB_NONE */
 } marked_picture;
 
 static bool has_shape(const marked_picture *self, size_t edge)
@@ -58,6 +63,23 @@ static uint32_t find_node(const gb_graph *graph, const char *name, bool is_path)
 	return found;
 }
 
+static bool is_nameless(const gb_shape_mark *mark)
+{
+	return mark->shape->type == GB_SHAPE_NODE && mark->node == GB_NONE &&
+	       mark->shape->href[0] == '\0' && mark->shape->box.right > mark->shape->box.left;
+}
+
+/* For an end that the map does not name: with one such box, and none hidden, it is that one. */
+static void note_only_nameless(marked_picture *self, const char *verdict)
+{
+	if (self->drawn->nameless != 1 || gb_doxygen_graph_is_truncated(self->drawn))
+		return;
+	for (size_t i = 0; i < self->marks.count; i++) {
+		if (is_nameless(&self->marks.items[i]))
+			self->nameless[i] = verdict;
+	}
+}
+
 static void note_change(marked_picture *self, const gb_review_change *change)
 {
 	const gb_graph *graph = self->drawn->graph;
@@ -75,6 +97,8 @@ static void note_change(marked_picture *self, const gb_review_change *change)
 		self->edges[edge - graph->edges.items] = verdict;
 	else if (far_end != GB_NONE && (edge != NULL || !self->drawn->edges_known))
 		self->nodes[far_end] = verdict;
+	else if (from == self->drawn->root && to == GB_NONE && change->edge.to[0] == '<')
+		note_only_nameless(self, verdict);
 }
 
 static bool is_renamed(const gb_review *review, const char *name, bool is_new)
@@ -86,15 +110,71 @@ static bool is_renamed(const gb_review *review, const char *name, bool is_new)
 	return false;
 }
 
+static bool has_same_size(const gb_box *a, const gb_box *b)
+{
+	const float wider = (a->right - a->left) - (b->right - b->left);
+	const float higher = (a->bottom - a->top) - (b->bottom - b->top);
+
+	return GB_MAX(wider, -wider) <= ROUNDING && GB_MAX(higher, -higher) <= ROUNDING;
+}
+
+/* The box of the root; or NULL. */
+static const gb_box *root_box(const gb_shape_marks *marks, uint32_t root)
+{
+	for (size_t i = 0; root != GB_NONE && i < marks->count; i++) {
+		if (marks->items[i].node == root)
+			return &marks->items[i].shape->box;
+	}
+	return NULL;
+}
+
+static bool has_nameless_like(const gb_shape_marks *marks, const gb_box *box)
+{
+	for (size_t i = 0; i < marks->count; i++) {
+		if (is_nameless(&marks->items[i]) && has_same_size(&marks->items[i].shape->box, box))
+			return true;
+	}
+	return false;
+}
+
+/* Sizes say nothing if the roots differ in theirs, as with another font. */
+static int note_nameless(marked_picture *self, const gb_review_side *other,
+                         const gb_doxygen_graph *there, gb_error *err)
+{
+	const gb_box *root = root_box(&self->marks, self->drawn->root);
+	const gb_box *other_root;
+	gb_shape_marks others = {0};
+	int rc;
+
+	if (root == NULL || self->drawn->nameless == 0 || gb_doxygen_graph_is_truncated(there))
+		return GB_OK;
+	GB_STEP(gb_site_marks(&others, other->site, other->graph, GB_FILE_MAP, err));
+	other_root = root_box(&others, there->root);
+	if (other_root == NULL || !has_same_size(root, other_root))
+		goto done;
+	for (size_t i = 0; i < self->marks.count; i++) {
+		const gb_shape_mark *mark = &self->marks.items[i];
+
+		if (is_nameless(mark) && !has_nameless_like(&others, &mark->shape->box))
+			self->nameless[i] = self->is_new ? "added" : "removed";
+	}
+done:
+	GB_RELEASE(&others);
+	return rc;
+}
+
 /* In a map without edges, a node that came or went is all there is to see. */
 static int note_nodes(marked_picture *self, const gb_review *review, const gb_review_side *other,
                       gb_error *err)
 {
 	const gb_doxygen_graph *there;
 
-	if (other->path == NULL || self->drawn->edges_known)
+	if (other->path == NULL)
 		return GB_OK;
 	GB_TRY(gb_site_graph(&there, other->site, other->graph, err));
+	GB_TRY(note_nameless(self, other, there, err));
+	if (self->drawn->edges_known)
+		return GB_OK;
 	for (uint32_t node = 0; node < gb_graph_size(self->drawn->graph); node++) {
 		if (gb_doxygen_graph_match_node(there, self->drawn, node) == GB_NONE &&
 		    !is_renamed(review, gb_graph_name(self->drawn->graph, node), self->is_new) &&
@@ -139,6 +219,7 @@ static int find_marks(marked_picture *self, const gb_review *review, const gb_re
 	GB_TRY(gb_site_marks(&self->marks, side->site, side->graph, role, err));
 	GB_TRY(GB_ALLOCATED(self->edges = gb_calloc(self->drawn->graph->edges.count, sizeof(char *))));
 	GB_TRY(GB_ALLOCATED(self->nodes = gb_calloc(self->drawn->graph->nodes.count, sizeof(char *))));
+	GB_TRY(GB_ALLOCATED(self->nameless = gb_calloc(self->marks.count, sizeof(char *))));
 	for (size_t i = 0; i < graph->changes.count; i++)
 		note_change(self, &review->changes.items[graph->changes.items[i]]);
 	for (size_t i = 0; i < review->unseen.count; i++) {
@@ -158,7 +239,8 @@ static const char *verdict_of(const marked_picture *self, const gb_shape_mark *m
 		return NULL;
 	if (mark->edge != GB_NONE)
 		return self->edges[mark->edge];
-	return mark->node != GB_NONE ? self->nodes[mark->node] : NULL;
+	return mark->node != GB_NONE ? self->nodes[mark->node]
+	                             : self->nameless[mark - self->marks.items];
 }
 
 /* The first shape that is marked, or else the node to open on; or NULL. */
@@ -320,6 +402,7 @@ static int write_figure(const gb_writer *writer, const gb_review *review,
 done:
 	free((void *)self.edges);
 	free((void *)self.nodes);
+	free((void *)self.nameless);
 	GB_RELEASE(&self.marks);
 	gb_buf_release(&self.text);
 	gb_buf_release(&bitmap);

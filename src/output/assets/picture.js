@@ -12,14 +12,14 @@
 //   --picture-height         the most that the figure takes of the page; 70vh unless set
 //   event "picturechange"    send it to the figure to have it open on what is marked now
 //
-// A zoom is kept in the address's query, as zoom=PERCENT,X,Y or zoom=PERCENT,X,Y,full, where X and Y
-// place the middle of the view, in percent too. In a <section id="ID"> the name is zoom.ID, and a
-// second figure adds .2 to it. A page that keeps its state elsewhere sets `data-zoom` on the figure
-// to that value or to "", and gets each new one as the detail of the event "picturezoom".
+// A zoom is kept by query.js, as zoom=PERCENT,X,Y or zoom=PERCENT,X,Y,full, where X and Y place the
+// middle of the view, in percent too. A page that keeps its state elsewhere sets `data-zoom` on the
+// figure to that value or to "", and gets each new one as the detail of the event "picturezoom".
 //
 // In an <svg>, each path of Graphviz's `g.edge` gets a wide invisible `path.grip`. Other drawings
 // bring their own. Where grips overlap, the nearest arrow is the one pointed at.
 "use strict";
+/* global choiceInQuery */
 
 (function () {
   const OPENS_ON = ["[aria-current]", "[data-changed], .added, .removed", ".subject"];
@@ -143,45 +143,27 @@
     }
   }
 
-  /** @param {HTMLElement} figure */
-  function nameInAddress(figure) {
-    const sectionOf = (/** @type {Element} */ part) => part.closest("section[id]");
-    const section = sectionOf(figure);
-    const place = [...(section ?? document).querySelectorAll("figure.picture")]
-      .filter((other) => sectionOf(other) === section)
-      .indexOf(figure);
-    return ["zoom", section?.id, place > 0 && place + 1].filter(Boolean).join(".");
+  /**
+   * @param {HTMLElement} figure
+   * @returns {ReturnType<typeof choiceInQuery>}
+   */
+  function zoomInAddress(figure) {
+    if (figure.dataset.zoom === undefined) return choiceInQuery("zoom", figure, "figure.picture");
+    return {
+      read: () => figure.dataset.zoom ?? null,
+      write: (detail) => figure.dispatchEvent(new CustomEvent("picturezoom", { detail })),
+    };
   }
 
   /**
-   * @param {HTMLElement} figure
+   * @param {string | null} value
    * @returns {{scale: number, centre: Point, isFull: boolean} | null}
    */
-  function recallZoom(figure) {
-    const value =
-      figure.dataset.zoom ?? new URLSearchParams(location.search).get(nameInAddress(figure));
+  function parseZoom(value) {
     const parts = value?.split(",") ?? [];
     const [scale, x, y] = parts.map((part) => parseFloat(part) / 100);
     if (!Number.isFinite(scale + x + y)) return null;
     return { scale, centre: { x, y }, isFull: parts[3] === "full" };
-  }
-
-  /**
-   * @param {HTMLElement} figure
-   * @param {string} value or "" for none
-   */
-  function rememberZoom(figure, value) {
-    if (!figure.isConnected) return;
-    if (figure.dataset.zoom !== undefined) {
-      figure.dispatchEvent(new CustomEvent("picturezoom", { detail: value }));
-      return;
-    }
-    const [url, name] = [new URL(location.href), encodeURIComponent(nameInAddress(figure))];
-    const others = url.search.slice(1).split("&");
-    url.search = [...others.filter((pair) => pair.split("=")[0] !== name), value && `${name}=${value}`]
-      .filter(Boolean)
-      .join("&");
-    history.replaceState(history.state, "", url);
   }
 
   /**
@@ -250,8 +232,9 @@
     });
     const end = make("span", { tabindex: "-1" });
     let [scale, isZoomed, openedWidth, settling] = [1, false, 0, 0];
+    const address = zoomInAddress(figure);
     // It waits until the picture has a size, and is not folded away.
-    let recalled = recallZoom(figure);
+    let recalled = parseZoom(address.read());
     const isFull = () => figure.classList.contains("full");
 
     /**
@@ -298,7 +281,7 @@
       const { x, y } = middleOf(view, drawn);
       const parts = [scale, x, y].map((part) => String(Math.round(part * 1000) / 10));
       if (isFull()) parts.push("full");
-      rememberZoom(figure, isZoomed || isFull() ? parts.join() : "");
+      if (figure.isConnected) address.write(isZoomed || isFull() ? parts.join() : "");
     }
 
     /** @param {number} wanted */

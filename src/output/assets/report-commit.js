@@ -116,6 +116,12 @@ async function commitView(parameters) {
     notes: commitNotes(commit, change, point),
     cards: point ? totalCards(point, trend[index - 1], "in this commit") : "",
     step: step ? stepSummary(step, commit) : "",
+    counts: [
+      change?.added.length ? [" ", badge(`${formatCount(change.added.length)} added`, "added")] : "",
+      change?.removed.length
+        ? [" ", badge(`${formatCount(change.removed.length)} removed`, "removed")]
+        : "",
+    ],
     edges: change && change.added.length + change.removed.length > 0 ? changesByFile(change) : null,
     renames: change?.renamed.length
       ? entries(change.renamed, ([from, to]) => [fileLink(from), " became ", fileLink(to)], {

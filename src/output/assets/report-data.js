@@ -178,7 +178,7 @@ function adopt({ names, commits, value }) {
  * @returns {Promise<Parts[Part]>}
  */
 function request(part, choices) {
-  const file = [part, ...Object.values(choices)].join("-");
+  const file = SERVED ? JSON.stringify([part, choices]) : [part, ...Object.values(choices)].join("-");
   if (!requested.has(file)) {
     const value = SERVED ? fetchPart(part, choices).then(adopt) : runScript(file);
     requested.set(file, value);
@@ -199,10 +199,13 @@ function load(part, number) {
 /**
  * @param {"includes" | "included-by" | "directories"} kind
  * @param {string} subject
- * @returns {Promise<Picture | null>} null if there is nothing to draw, or the folder lacks it
+ * @param {boolean} isWhole with all boxes, which only a server draws
+ * @returns {Promise<Picture | null>} null if there is nothing or too much to draw, or the folder
+ *   lacks it
  */
-async function loadPicture(kind, subject) {
-  if (SERVED) return request("picture", { kind, subject });
+async function loadPicture(kind, subject, isWhole) {
+  if (SERVED) return request("picture", { kind, subject, ...(isWhole && { whole: "1" }) });
+  if (isWhole) return null;
   const listed = (await load("pictures")).find(
     (entry) => entry.kind === kind && report.names[entry.subject] === subject,
   );

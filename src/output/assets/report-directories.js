@@ -88,7 +88,8 @@ function linkLabel(scene, link) {
  * @param {Scene} scene
  * @param {Drawing} drawing
  */
-function showScene(scene, { boxes, arrows }) {
+function showScene(scene, drawing) {
+  const { boxes, arrows } = drawing;
   const words = { added: " (new)", removed: " (gone)", absent: "", "": "" };
   const linked = new Set(scene.links.flatMap(({ from, to }) => [from, to]));
   for (const { name, part } of boxes) {
@@ -129,6 +130,7 @@ function showScene(scene, { boxes, arrows }) {
       ? signed(state === "removed" ? -count : count)
       : formatCount(count);
   }
+  showLabels(drawing);
 }
 
 /** @param {Scene} scene */
@@ -373,7 +375,9 @@ async function loadSetting(parameters) {
 async function directoriesView(parameters) {
   const setting = await loadSetting(parameters);
   const { focus, stops, releases } = setting;
-  const drawing = await loadDrawing("directories", focus);
+  const wantsWhole = SERVED && parameters.has("whole");
+  const whole = wantsWhole ? await loadDrawing("directories", focus, true) : null;
+  const drawing = whole ?? (await loadDrawing("directories", focus, false));
   const shownReleases = stops.filter(({ isRelease }) => isRelease).length;
   const caption = element("figcaption", {});
   const content = template("directories", {
@@ -399,16 +403,17 @@ async function directoriesView(parameters) {
         scene.linkOf(report.names[tail], report.names[head]),
       ).length ?? 0);
     slider.setAttribute("aria-valuetext", scene.stop.name);
-    caption.textContent = [
+    const lightest = counted(undrawn, "lightest dependency", "lightest dependencies");
+    caption.replaceChildren();
+    furnish(caption, {}, [
+      wantsWhole && !whole && "Graphviz could not lay out all of it in time. ",
+      undrawn > 0 && `Only the table has the ${lightest}. `,
+      SERVED && (wantsWhole || undrawn > 0) &&
+        [wholeLink(wantsWhole, wantsWhole ? "Draw only the heaviest" : "Draw all"), ". "],
       "An arrow opens the includes behind it, and a box its directory. What came has a plus; what went has a minus and is dashed.",
-      scene.links.some(isGuessed) ? " A hollow arrow rests only on guesses." : "",
-      undrawn > 0
-        ? ` Only the table has the ${counted(undrawn, "lightest dependency", "lightest dependencies")}.`
-        : "",
-      setting.isThinned
-        ? ` The slider stops at ${shownReleases} of ${formatCount(releases)} releases.`
-        : "",
-    ].join("");
+      scene.links.some(isGuessed) && " A hollow arrow rests only on guesses.",
+      setting.isThinned && ` The slider stops at ${shownReleases} of ${formatCount(releases)} releases.`,
+    ]);
     if (drawing) showScene(scene, drawing);
     const news =
       content.querySelector(".arrow[aria-current]") ??
@@ -437,6 +442,7 @@ async function directoriesView(parameters) {
   });
   slider.addEventListener("change", () => remember({ at: stops[slider.valueAsNumber].name }));
   await show();
+  if (SERVED) prepareSnapshots(slider);
   return {
     title: focus === "." ? "Directories" : focus,
     content,

@@ -1,6 +1,6 @@
 // Building blocks that know nothing of the data. Strings only ever become text nodes.
 "use strict";
-/* exported element, shape, template, fill, find, tabs, card, note, wrongLink, badge, meter,
+/* exported furnish, element, shape, template, fill, find, tabs, card, note, wrongLink, badge, meter,
    formatCount, formatBytes, signed, counted, groupBy */
 
 /** @typedef {Node | string | null | false | undefined} Leaf */

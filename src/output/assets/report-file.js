@@ -91,8 +91,9 @@ async function includePicture(direction, name) {
     includesOf(direction, node)
       .map(({ edge }) => edge[far])
       .filter((other) => !direction.graph.facts.get(other)?.external);
-  const laidOut = await loadDrawing(show, report.names[name]);
-  const drawing = laidOut ?? sketchTree(name, neighbours, direction.backward);
+  const isWhole = recall("whole") !== null;
+  const laidOut = await loadDrawing(show, report.names[name], isWhole);
+  const drawing = laidOut ?? sketchTree(name, neighbours, direction.backward, isWhole);
   if (drawing.boxes.length < 2) return "";
   for (const { name: node, partial, part } of drawing.boxes) {
     const path = report.names[node];
@@ -120,15 +121,21 @@ async function includePicture(direction, name) {
     // The table below offers the same links to the keyboard.
     part.setAttribute("tabindex", "-1");
   }
-  const cut =
-    drawing.boxes.some(({ partial }) => partial) &&
-    " A thick border means more than is drawn; the table has all.";
+  showLabels(drawing);
+  const total = growTree(name, neighbours, Infinity).length;
+  const extent = isWhole
+    ? total > SKETCH.mostBoxes && [`All ${formatCount(total)} files. `, wholeLink(true, "Draw only the nearest"), ". "]
+    : total > drawing.boxes.length && [
+        `The nearest ${drawing.boxes.length} files; a thick border means more. `,
+        wholeLink(false, `Draw all ${formatCount(total)}`),
+        ". ",
+      ];
   const caption = element(
     "figcaption",
     {},
+    extent,
     `Repository files only${laidOut ? "" : ", each by its shortest route"}. An arrow opens the commit that added it.`,
     hasGuess && " A hollow arrow is a guess among several files.",
-    cut,
   );
   return drawingFigure(drawing, caption);
 }
@@ -198,9 +205,9 @@ async function fileHistory(name) {
   const changes = historyOf(await load("history"), name);
   return element(
     "div",
-    { class: "side-by-side" },
-    element("div", {}, element("h2", {}, "What it includes"), historyList(changes, true)),
-    element("div", {}, element("h2", {}, "What includes it"), historyList(changes, false)),
+    { class: "side-by-side apart" },
+    element("div", {}, element("h2", {}, "Changes in what it includes"), historyList(changes, true)),
+    element("div", {}, element("h2", {}, "Changes in what includes it"), historyList(changes, false)),
   );
 }
 
@@ -317,5 +324,5 @@ async function fileView(parameters) {
         ? await fileHistory(name)
         : [await includePicture(direction, name), includeTree(direction, name)],
   });
-  return { title: baseName(path), content };
+  return { title: baseName(path), content, target: parameters.has("whole") ? "picture" : null };
 }

@@ -129,7 +129,7 @@ function chainCell({ edge, chain }) {
 /** @param {Overview["costly"][number]} entry */
 function cureCell({ cure, chain }) {
   if (cure === null) return element("span", { class: "faint" }, "unknown");
-  if (cure.verdict === "used") return element("span", { class: "faint" }, "used");
+  if (cure.verdict === "used") return element("span", { class: "faint" }, "no, it is used");
   return [
     cure.verdict === "remove" ? badge("can go", "added") : badge("left alone", "notice"),
     chain.length > 0 && [" ", fileLink(cure.edge[0]), `:${cure.edge[2]}`],

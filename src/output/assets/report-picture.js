@@ -1,7 +1,8 @@
 // The pictures that Graphviz laid out ahead of time. Only their geometry and labels are taken from
 // the SVG, which is never put into the page; the views decide what each part says and links to.
 "use strict";
-/* exported loadDrawing, setLook, boxPart, arrowPart, assembleDrawing, drawingFigure, openOn */
+/* exported loadDrawing, setLook, boxPart, arrowPart, assembleDrawing, drawingFigure, openOn,
+   showLabels, wholeLink */
 
 /** @typedef {{name: Name, partial: boolean, part: SVGElement}} Box */
 /** @typedef {{tail: Name, head: Name, part: SVGElement}} Arrow */
@@ -45,8 +46,8 @@ function arrowPart(d, points) {
   );
 }
 
-// Parts of an arrow's length. None is the middle, where the labels of opposite arrows would meet.
-const LABEL_PLACES = [0.38, 0.62, 0.25, 0.75, 0.88, 0.12, 0.31, 0.69, 0.18, 0.82, 0.44, 0.56];
+// In percent of an arrow's length. None is the middle, where the labels of opposite arrows would meet.
+const LABEL_PLACES = [38, 62, 25, 75, 88, 12, 31, 69, 18, 82, 44, 56, 34, 66, 21, 79, 15, 85, 6];
 
 /**
  * Points a few units apart on a path of cubic curves. The browser's own way is too slow for all lines.
@@ -90,6 +91,7 @@ function findCrossings(strokes) {
  * Each label takes the first place on its arrow that is free of labels and lines, or else the least
  * crowded. Short arrows have the least choice, and so choose first.
  * @param {Arrow[]} arrows
+ * @returns {Element[]} the parts whose label lies on another line
  */
 function placeLabels(arrows) {
   /** @type {DOMPoint[]} */
@@ -106,10 +108,11 @@ function placeLabels(arrows) {
     return { part, stroke, length: stroke.getTotalLength() };
   });
   const isCrossed = findCrossings(lines.map(({ stroke }) => stroke));
+  const crossed = [];
   for (const { part, stroke, length } of lines.sort((a, b) => a.length - b.length)) {
     let [place, most] = [new DOMPoint(), -1];
     for (const at of LABEL_PLACES) {
-      const tried = stroke.getPointAtLength(length * at);
+      const tried = stroke.getPointAtLength((length * at) / 100);
       const merit = room(tried) - (isCrossed(tried, stroke) ? 0.1 : 0);
       if (merit > most) [place, most] = [tried, merit];
       if (most === 1) break;
@@ -117,6 +120,23 @@ function placeLabels(arrows) {
     taken.push(place);
     find(part, "text").setAttribute("x", String(place.x));
     find(part, "text").setAttribute("y", String(place.y + 3.5));
+    if (isCrossed(place, stroke)) crossed.push(part);
+  }
+  return crossed;
+}
+
+/**
+ * Places the labels of the arrows that are shown. One that cannot avoid another line is repeated
+ * above all lines.
+ * @param {Drawing} drawing
+ */
+function showLabels({ svg, arrows }) {
+  for (const old of svg.querySelectorAll(".count")) old.remove();
+  const shown = arrows.filter(({ part }) => !part.matches(".absent") && find(part, "text").textContent);
+  for (const part of placeLabels(shown)) {
+    const copy = /** @type {Element} */ (find(part, "text").cloneNode(true));
+    const tone = ["added", "removed"].find((name) => part.classList.contains(name)) ?? "quiet";
+    find(svg, "g").append(furnish(copy, { class: `count ${tone}`, "aria-hidden": "true" }, []));
   }
 }
 
@@ -127,7 +147,6 @@ function placeLabels(arrows) {
  * @returns {Drawing}
  */
 function assembleDrawing(boxes, arrows, { width, height, transform, subject }) {
-  placeLabels(arrows);
   const parts = shape(
     "g",
     { transform },
@@ -147,12 +166,21 @@ function assembleDrawing(boxes, arrows, { width, height, transform, subject }) {
  * @param {HTMLElement} caption
  */
 function drawingFigure({ svg }, caption) {
-  const figure = element("figure", { class: "picture themed drawing" }, svg, caption);
+  const figure = element("figure", { id: "picture", class: "picture themed drawing" }, svg, caption);
   figure.dataset.zoom = recall("zoom") ?? "";
   figure.addEventListener("picturezoom", (event) =>
     remember({ zoom: /** @type {CustomEvent<string>} */ (event).detail }),
   );
   return figure;
+}
+
+/**
+ * Leads to the picture with all its boxes, or back from it.
+ * @param {boolean} isWhole now
+ * @param {string} label
+ */
+function wholeLink(isWhole, label) {
+  return element("a", linkWithin({ whole: isWhole ? null : "1", zoom: null }), label);
 }
 
 /**
@@ -190,10 +218,11 @@ function readArrow(group) {
 /**
  * @param {"includes" | "included-by" | "directories"} kind
  * @param {string} subject
+ * @param {boolean} isWhole
  * @returns {Promise<Drawing | null>} null if there is no picture
  */
-async function loadDrawing(kind, subject) {
-  const picture = await loadPicture(kind, subject);
+async function loadDrawing(kind, subject, isWhole) {
+  const picture = await loadPicture(kind, subject, isWhole);
   if (!picture) return null;
   const { svg, nodes } = picture;
   const source = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;

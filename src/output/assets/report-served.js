@@ -1,7 +1,7 @@
 // What differs when `graphblame serve` shows the report: parts are made when they are asked for,
 // and the server's other pages are a link away.
 "use strict";
-/* exported SERVED, fetchPart, serverAddress, serverLinks */
+/* exported SERVED, fetchPart, prepareSnapshots, serverAddress, serverLinks */
 
 /**
  * A part with the names and commits that its value marks as {$n: index} and {$c: index}.
@@ -40,22 +40,57 @@ async function fetchJson(address) {
 }
 
 /**
+ * @param {string} part
+ * @param {Record<string, string>} choices
+ */
+function partAddress(part, choices) {
+  const rev = new URLSearchParams(location.search).get("rev");
+  return `data/${part}?${new URLSearchParams({ ...choices, ...(rev && { rev }) })}`;
+}
+
+/**
  * If the refs have moved since the first part, the page starts again at the same address.
  * @param {string} part
  * @param {Record<string, string>} choices
  * @returns {Promise<ServedPart>}
  */
 async function fetchPart(part, choices) {
-  const rev = new URLSearchParams(location.search).get("rev");
-  const query = new URLSearchParams({ ...choices, ...(rev && { rev }) });
   countUnanswered(1);
   try {
-    const answer = await fetchJson(`data/${part}?${query}`);
+    const answer = await fetchJson(partAddress(part, choices));
     servedVersion ??= answer.version;
     if (answer.version === servedVersion) return answer;
     return await new Promise(() => location.reload());
   } finally {
     countUnanswered(-1);
+  }
+}
+
+// The server remembers 64 MB, and makes one part at a time: a slow one would hold up the reader's.
+const PREPARING = { mostBytes: 32e6, mostMilliseconds: 5000, pause: 50 };
+/** @type {Set<number>} */
+const prepared = new Set();
+
+/**
+ * Has the server make the slider's other stops, the nearest first, while the view is open and waits
+ * for nothing. They are not sent.
+ * @param {HTMLInputElement} slider
+ */
+async function prepareSnapshots(slider) {
+  for (let bytes = 0; bytes < PREPARING.mostBytes; ) {
+    await new Promise((resume) => setTimeout(resume, PREPARING.pause));
+    const distance = (/** @type {number} */ stop) => Math.abs(stop - slider.valueAsNumber);
+    const [next] = Array.from({ length: Number(slider.max) + 1 }, (_, stop) => stop)
+      .filter((stop) => !prepared.has(stop))
+      .sort((a, b) => distance(a) - distance(b));
+    if (next === undefined || !slider.isConnected) return;
+    if (unanswered > 0) continue;
+    prepared.add(next);
+    const start = performance.now();
+    const address = partAddress("snapshot", { number: String(next) });
+    const answer = await fetch(address, { method: "HEAD" }).catch(() => null);
+    if (!answer?.ok || performance.now() - start > PREPARING.mostMilliseconds) return;
+    bytes += Number(answer.headers.get("Content-Length"));
   }
 }
 

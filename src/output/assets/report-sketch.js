@@ -1,29 +1,32 @@
-// The light view of a file that was not drawn ahead of time: its nearest neighbours as a tree.
+// The picture of a file that Graphviz has not drawn: a tree of the shortest routes.
 "use strict";
-/* exported sketchTree */
+/* exported SKETCH, growTree, sketchTree */
 
 const SKETCH = { mostBoxes: 16, rowHeight: 27, boxHeight: 19, gap: 46, letterWidth: 5.7 };
 
 /**
  * @typedef {{name: Name, depth: number, parent: Twig | null, children: Twig[], partial: boolean,
- *   y: number}} Twig
+ *   rows: number, firstRow: number, y: number}} Twig
  */
 
 /**
  * @param {Name} root
  * @param {(name: Name) => Name[]} neighbours
+ * @param {number} most
  * @returns {Twig[]} breadth first
  */
-function growTree(root, neighbours) {
-  /** @type {Map<Name, Twig>} */
-  const twigs = new Map([
-    [root, { name: root, depth: 0, parent: null, children: [], partial: false, y: 0 }],
-  ]);
+function growTree(root, neighbours, most) {
+  /** @type {(name: Name, parent: Twig | null) => Twig} */
+  const twigOf = (name, parent) => {
+    const depth = parent ? parent.depth + 1 : 0;
+    return { name, depth, parent, children: [], partial: false, rows: 1, firstRow: 0, y: 0 };
+  };
+  const twigs = new Map([[root, twigOf(root, null)]]);
   for (const parent of twigs.values()) {
     for (const name of neighbours(parent.name).filter((other) => !twigs.has(other))) {
-      parent.partial = twigs.size === SKETCH.mostBoxes;
+      parent.partial = twigs.size === most;
       if (parent.partial) break;
-      const twig = { name, depth: parent.depth + 1, parent, children: [], partial: false, y: 0 };
+      const twig = twigOf(name, parent);
       parent.children.push(twig);
       twigs.set(name, twig);
     }
@@ -32,30 +35,36 @@ function growTree(root, neighbours) {
 }
 
 /**
- * Gives each leaf a row, and puts a parent midway among its children.
- * @param {Twig} twig
- * @param {number} row the first free one
- * @returns {number} the first free one afterwards
+ * Gives each leaf a row, and puts a parent midway among its children, or near the first of many.
+ * @param {Twig[]} twigs breadth first
+ * @returns {number} the rows taken
  */
-function placeRows(twig, row) {
-  const end =
-    twig.children.length > 0
-      ? twig.children.reduce((next, child) => placeRows(child, next), row)
-      : row + 1;
-  twig.y = ((row + end) / 2) * SKETCH.rowHeight;
-  return end;
+function placeRows(twigs) {
+  for (const twig of [...twigs].reverse())
+    twig.rows = twig.children.reduce((sum, { rows }) => sum + rows, 0) || 1;
+  for (const twig of twigs) {
+    let row = twig.firstRow;
+    for (const child of twig.children) [child.firstRow, row] = [row, row + child.rows];
+    twig.y = (twig.firstRow + Math.min(twig.rows, SKETCH.mostBoxes) / 2) * SKETCH.rowHeight;
+  }
+  return twigs[0].rows;
 }
 
 /**
  * @param {Name} root
  * @param {(name: Name) => Name[]} neighbours
  * @param {boolean} backward the arrows point to the root
+ * @param {boolean} isWhole
  * @returns {Drawing}
  */
-function sketchTree(root, neighbours, backward) {
-  const twigs = growTree(root, neighbours);
-  const height = placeRows(twigs[0], 0) * SKETCH.rowHeight;
-  const label = (/** @type {Twig} */ twig) => baseName(report.names[twig.name]);
+function sketchTree(root, neighbours, backward, isWhole) {
+  const twigs = growTree(root, neighbours, isWhole ? Infinity : SKETCH.mostBoxes);
+  const height = placeRows(twigs) * SKETCH.rowHeight;
+  const namesakes = groupBy(twigs, ({ name }) => baseName(report.names[name]));
+  const label = (/** @type {Twig} */ { name }) => {
+    const path = report.names[name];
+    return namesakes.get(baseName(path))?.length === 1 ? baseName(path) : path;
+  };
   const widths = [...groupBy(twigs, ({ depth }) => depth).values()].map(
     (column) => 18 + SKETCH.letterWidth * Math.max(...column.map((twig) => label(twig).length)),
   );

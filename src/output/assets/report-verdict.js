@@ -96,6 +96,7 @@ function leadingCommit(step) {
       "div",
       { class: "headline" },
       growthLabel(step.weight),
+      " ",
       element("a", { href: commitRoute(origin), title: subject }, subject || id),
     ),
     element("span", { class: "detail" }, commitLine(origin), isLate && `; landed ${landed}`),

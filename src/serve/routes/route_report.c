@@ -133,7 +133,8 @@ static int write_data(gb_route_call *call, const char *range, gb_error *err)
 {
 	gb_report_part part = {.name = call->rest + strlen(DATA_FOLDER),
 	                       .kind = value_of(call, "kind", ""),
-	                       .subject = value_of(call, "subject", "")};
+	                       .subject = value_of(call, "subject", ""),
+	                       .is_whole = value_of(call, "whole", NULL) != NULL};
 	gb_live_report *live;
 	uint64_t number;
 

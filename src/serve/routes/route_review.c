@@ -1,10 +1,11 @@
 /* /+review/REV: what that commit changed in the committed documentation. */
 #include "commands/review/output.h"
 #include "serve/routes/blaming.h"
+#include "util/text.h"
 
 enum {
-	MOST_PICTURES = 40, /* the others are a link away */
-	/* With more, so are the site's pages, which then take several times as long as its graphs. */
+	MOST_PICTURES = 40, /* the others follow as the reader comes to them */
+	/* With more, so do the site's pages, which then take several times as long as its graphs. */
 	MOST_GRAPHS_WITH_PAGES = 300
 };
 
@@ -19,13 +20,16 @@ static int write_page(gb_route_call *call, const gb_route_place *place, gb_commi
 	gb_review_page page = {.view = {.before = before.text, .after = after.text, .all = true},
 	                       .most_pictures = MOST_PICTURES,
 	                       .links_the_rest = true};
+	const char *first = gb_request_value(call->request, "pictures");
+	uint64_t number = 0;
 	int rc;
 
+	if (first != NULL && (!gb_parse_count(&number, first) || number > UINT32_MAX))
+		return GB_FAIL(err, GB_EINVALID, "'pictures' must be a count, such as 40");
+	page.first_picture = (size_t)number;
 	GB_STEP(GB_ALLOCATED(page.page.trail = gb_route_trail(call, place)));
-	if (review->graphs.count > MOST_GRAPHS_WITH_PAGES &&
-	    gb_request_value(call->request, "pages") == NULL) {
-		page.pages_href = "?pages=1#pages";
-	} else {
+	if ((review->graphs.count <= MOST_GRAPHS_WITH_PAGES && first == NULL) ||
+	    gb_request_value(call->request, "pages") != NULL) {
 		GB_STEP(gb_page_review_run(&pages, call->session->repo, &call->session->runtime, inputs,
 		                           &(const gb_pathspec){0}, err));
 		page.view.pages = &pages;
