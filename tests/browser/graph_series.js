@@ -3,7 +3,7 @@ import { assertFitsNarrowScreen, fileUrl, runTests } from "../support/browser.js
 
 const index = fileUrl("steps/index.html");
 
-await runTests({
+const tests = {
   async "names and subjects stay text"(page) {
     await page.goto(index);
     assert.equal(await page.textContent("h1"), "Includes of a <i>.h");
@@ -43,4 +43,6 @@ await runTests({
     await page.waitForURL(/\.svg$/);
     assert.equal(await page.locator("g.edge").count(), 2);
   },
-});
+};
+
+await runTests(tests, { keepsPage: true });

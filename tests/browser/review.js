@@ -4,7 +4,7 @@ import { assertFitsNarrowScreen, fileUrl, runTests } from "../support/browser.js
 const review = fileUrl("review.html");
 const server = process.argv[2];
 
-await runTests({
+const tests = {
   async "names stay text, and every picture loads"(page) {
     await page.goto(review);
     assert.ok((await page.locator("code").allTextContents()).includes("<<img src=x onerror=alert(1)>>"));
@@ -78,4 +78,6 @@ await runTests({
     await page.getByRole("button", { name: "Zoom in" }).click();
     assert.equal(await page.getAttribute("area", "coords"), "0,0,100,50");
   },
-});
+};
+
+await runTests(tests, { keepsPage: true });

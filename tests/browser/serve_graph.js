@@ -21,7 +21,7 @@ function middleOfArrow(page, author) {
     });
 }
 
-await runTests({
+const tests = {
   async "opposite arrows lie apart, and each tells its origin from a distance"(page) {
     await page.goto(`${server}/+graph/HEAD/lib/b.h`);
     const [ada, bo] = [await middleOfArrow(page, "Ada"), await middleOfArrow(page, "Bo")];
@@ -108,4 +108,6 @@ await runTests({
     await page.keyboard.press("Tab");
     assert.equal(await page.locator(":focus table").count(), 1);
   },
-});
+};
+
+await runTests(tests, { keepsPage: true });
