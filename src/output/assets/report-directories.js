@@ -91,7 +91,12 @@ function linkLabel(scene, link) {
 function showScene(scene, drawing) {
   const { boxes, arrows } = drawing;
   const words = { added: " (new)", removed: " (gone)", absent: "", "": "" };
-  const linked = new Set(scene.links.flatMap(({ from, to }) => [from, to]));
+  const linked = new Set(
+    arrows
+      .map(({ tail, head }) => [report.names[tail], report.names[head]])
+      .filter(([from, to]) => scene.linkOf(from, to))
+      .flat(),
+  );
   for (const { name, part } of boxes) {
     const box = report.names[name];
     const inside = isWithin(box, scene.focus);
@@ -307,8 +312,14 @@ function childLinks({ focus, stop, boxesNow }) {
         baseName(box),
       ),
     ),
+  ];
+}
+
+/** @param {Scene} scene */
+function otherViews({ focus, stop }) {
+  return [
     focus !== "." && element("a", { href: route("files", { q: `${focus}/` }) }, "List its files"),
-    serverLinks({ "/+graph/": "Its whole graph" }, report.commits[stop.commit][0], focus),
+    serverLinks({ "/+graph/": "Who added each arrow" }, report.commits[stop.commit][0], focus),
   ];
 }
 
@@ -428,6 +439,7 @@ async function directoriesView(parameters) {
       ],
       summary: sceneSummary(scene),
       children: childLinks(scene),
+      others: otherViews(scene),
       behind: behindSection(scene),
       edges: linkTable(scene),
     });

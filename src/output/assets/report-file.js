@@ -124,7 +124,11 @@ async function includePicture(direction, name) {
   showLabels(drawing);
   const total = growTree(name, neighbours, Infinity).length;
   const extent = isWhole
-    ? total > SKETCH.mostBoxes && [`All ${formatCount(total)} files. `, wholeLink(true, "Draw only the nearest"), ". "]
+    ? total > SKETCH.mostBoxes && [
+        `All ${formatCount(total)} files. `,
+        wholeLink(true, "Draw only the nearest"),
+        ". ",
+      ]
     : total > drawing.boxes.length && [
         `The nearest ${drawing.boxes.length} files; a thick border means more. `,
         wholeLink(false, `Draw all ${formatCount(total)}`),

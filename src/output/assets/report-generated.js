@@ -26,8 +26,10 @@ function isReal(regeneration) {
 function regenerationCell({ commit, tools, page }) {
   const [id, , day, subject, boundary] = report.commits[commit];
   const href = SERVED && !boundary ? `/+review/${id}` : page;
+  // A deploy's subject is often just the id of its sources.
+  const title = (subject || id).replace(/\b([0-9a-f]{12})[0-9a-f]{28}\b/g, "$1");
   return [
-    element(href ? "a" : "span", { class: "subject", href }, subject || id),
+    element(href ? "a" : "span", { class: "subject", href }, title),
     element(
       "span",
       { class: "detail" },

@@ -2,7 +2,14 @@
 "use strict";
 /* exported SKETCH, growTree, sketchTree */
 
-const SKETCH = { mostBoxes: 16, rowHeight: 27, boxHeight: 19, gap: 46, letterWidth: 5.7 };
+const SKETCH = {
+  mostBoxes: 16,
+  mostLetters: 40,
+  rowHeight: 27,
+  boxHeight: 19,
+  gap: 46,
+  letterWidth: 5.7,
+};
 
 /**
  * @typedef {{name: Name, depth: number, parent: Twig | null, children: Twig[], partial: boolean,
@@ -36,6 +43,7 @@ function growTree(root, neighbours, most) {
 
 /**
  * Gives each leaf a row, and puts a parent midway among its children, or near the first of many.
+ * Small branches come first, so that a large tree starts with the root's own neighbours.
  * @param {Twig[]} twigs breadth first
  * @returns {number} the rows taken
  */
@@ -44,6 +52,7 @@ function placeRows(twigs) {
     twig.rows = twig.children.reduce((sum, { rows }) => sum + rows, 0) || 1;
   for (const twig of twigs) {
     let row = twig.firstRow;
+    twig.children.sort((a, b) => a.rows - b.rows);
     for (const child of twig.children) [child.firstRow, row] = [row, row + child.rows];
     twig.y = (twig.firstRow + Math.min(twig.rows, SKETCH.mostBoxes) / 2) * SKETCH.rowHeight;
   }
@@ -63,7 +72,10 @@ function sketchTree(root, neighbours, backward, isWhole) {
   const namesakes = groupBy(twigs, ({ name }) => baseName(report.names[name]));
   const label = (/** @type {Twig} */ { name }) => {
     const path = report.names[name];
-    return namesakes.get(baseName(path))?.length === 1 ? baseName(path) : path;
+    const parts = namesakes.get(baseName(path))?.length === 1 ? 1 : 2;
+    const text = path.split("/").slice(-parts).join("/");
+    const half = SKETCH.mostLetters / 2;
+    return text.length > 2 * half ? `${text.slice(0, half)}\u2026${text.slice(1 - half)}` : text;
   };
   const widths = [...groupBy(twigs, ({ depth }) => depth).values()].map(
     (column) => 18 + SKETCH.letterWidth * Math.max(...column.map((twig) => label(twig).length)),

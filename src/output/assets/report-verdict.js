@@ -99,7 +99,12 @@ function leadingCommit(step) {
       " ",
       element("a", { href: commitRoute(origin), title: subject }, subject || id),
     ),
-    element("span", { class: "detail" }, commitLine(origin), isLate && `; landed ${landed}`),
+    element(
+      "span",
+      { class: "detail" },
+      commitLine(origin),
+      isLate && ["; ", element("span", { class: "nowrap" }, `landed ${landed}`)],
+    ),
     element(
       "span",
       { class: "cause" },
