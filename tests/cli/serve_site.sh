@@ -158,6 +158,23 @@ test_a_box_that_the_map_does_not_name_has_no_cause() {
 	stop_server
 }
 
+test_a_map_beside_its_dot_file_credits_arrows_to_the_sources() {
+	local arrows
+	png_site DOT_IMAGE_FORMAT=png DOT_CLEANUP=NO
+	write src/a.h '#include "b.h"'
+	commit third 'Cat Coder'
+	generate INCLUDED_BY_GRAPH=NO DIRECTORY_GRAPH=NO DOT_IMAGE_FORMAT=png DOT_CLEANUP=NO
+	# As before Doxygen 1.9.7.
+	sed -i '/<area shape="poly"/d' docs/main_8c{.html,__incl.map}
+	commit regenerate 'Doc Bot'
+	start_server
+	get 200 '/+site-cards/HEAD/docs/main_8c__incl.png?page=docs/main_8c.html'
+	arrows=$(sed -n '/<h2>b.h/,$p' <<<"$out" | grep -m1 -oP 'data-arrows="\K[^"]*')
+	get 200 "$arrows"
+	assert_equal $'Bo Builder\nCat Coder' "$(grep -oP '<b>\K[^<]*' <<<"$out" | sort)"
+	stop_server
+}
+
 test_a_png_site_with_and_without_maps() {
 	local box arrows
 	png_site DOT_IMAGE_FORMAT=png

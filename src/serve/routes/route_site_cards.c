@@ -177,9 +177,8 @@ static int write_arrows(gb_route_call *call, const gb_route_place *place, const 
 	    file->meanings.items[number].type != GB_MEANING_NODE || !gb_map_lacks_arrows(file))
 		return GB_FAIL(err, GB_ENOTFOUND, "'%s' has no box '%s' that lacks its arrows", place->path,
 		               node);
-	return kept->blame.finder == NULL ? GB_OK
-	                                  : gb_write_source_arrows(&call->writer, kept->blame.finder,
-	                                                           &kept->blame, (uint32_t)number, err);
+	return gb_write_source_arrows(&call->writer, kept->blame.finder, &kept->blame, (uint32_t)number,
+	                              err);
 }
 
 static int answer(gb_route_call *call, gb_error *err)

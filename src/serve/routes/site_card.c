@@ -125,8 +125,10 @@ static void write_drawn_arrows(const gb_writer *writer, const gb_authorship *bla
 		                    ? "<div class=\"more\"><h3>Its arrows</h3><ul class=\"items\"><li>"
 		                    : "<li>");
 		write_title(writer, arrow);
-		if (causes->count != 1)
+		if (causes->count != 1) {
+			gb_html(writer, " <span class=\"faint\">changed in the documentation with</span>");
 			write_credit(writer, arrow->changed.source.commit, arrow->changed.or_older);
+		}
 		gb_html(writer, "</li>\n");
 		if (causes->count == 1)
 			write_cause(writer, &causes->items[0], NULL);
@@ -175,8 +177,9 @@ void gb_write_shape_card(const gb_writer *writer, const gb_authorship *blame,
 	write_history(writer, meaning, causes);
 	if (meaning->type != GB_MEANING_NODE || file->format != GB_GRAPH_FILE_MAP)
 		return;
-	write_drawn_arrows(writer, blame, meaning->name);
-	if (arrows_address != NULL)
+	if (arrows_address == NULL)
+		write_drawn_arrows(writer, blame, meaning->name);
+	else
 		gb_html(writer, "<p class=\"faint\" data-arrows=\"%s\">Reading its arrows\u2026</p>\n",
 		        arrows_address);
 }
@@ -188,10 +191,27 @@ void gb_write_line_card(const gb_writer *writer, const gb_blame *lines, uint32_t
 
 bool gb_map_lacks_arrows(const gb_semantic_file *file)
 {
-	for (size_t i = 0; i < file->meanings.count; i++)
-		if (file->meanings.items[i].type == GB_MEANING_EDGE)
+	for (size_t i = 0; i < file->shapes.count; i++)
+		if (file->meanings.items[file->shapes.items[i].meaning].type == GB_MEANING_EDGE)
 			return false;
 	return file->format == GB_GRAPH_FILE_MAP && file->kind != GB_DOXYGEN_OTHER;
+}
+
+/* An SVG or a .dot file beside the map may tell which arrows there are. Names are interned. */
+static bool may_be_drawn(const gb_semantic_file *file, const gb_cause_query *query)
+{
+	bool is_known = false;
+
+	for (size_t i = 0; i < file->meanings.count; i++) {
+		const gb_meaning *arrow = &file->meanings.items[i];
+
+		if (arrow->type != GB_MEANING_EDGE)
+			continue;
+		if (arrow->edge.from == query->from && arrow->edge.to == query->to)
+			return true;
+		is_known = true;
+	}
+	return !is_known;
 }
 
 /* Keeps only what the sources still have: the finder also knows of edges that are gone. */
@@ -225,21 +245,24 @@ int gb_write_source_arrows(const gb_writer *writer, gb_cause_finder *finder,
 	                        .kind = gb_cause_kind_of_graph(file->kind)};
 	const char *name = file->meanings.items[node].name;
 	const size_t count = file->meanings.count;
-	gb_provenance origin;
+	gb_provenance origin = {0};
 	gb_causes arrows = {0};
 	int rc = GB_OK;
 
-	GB_TRY(gb_cause_finder_sources(&origin, finder, query.new_docs, err));
+	if (finder != NULL)
+		GB_TRY(gb_cause_finder_sources(&origin, finder, query.new_docs, err));
 	for (size_t i = 0; origin.sources != NULL && i < 2 * count; i++) {
 		const bool leads_here = i < count;
 		const gb_meaning *other = &file->meanings.items[leads_here ? i : i - count];
 
 		query.from = leads_here ? other->name : name;
 		query.to = leads_here ? name : other->name;
-		if (other->type == GB_MEANING_NODE && other->name != name)
+		if (other->type == GB_MEANING_NODE && other->name != name && may_be_drawn(file, &query))
 			GB_STEP(add_arrows_between(&arrows, finder, query, origin.sources, err));
 	}
 	write_causes(writer, "Its arrows, as the sources have them", &arrows);
+	if (arrows.count == 0)
+		write_drawn_arrows(writer, blame, name);
 done:
 	GB_RELEASE(&arrows);
 	return rc;
