@@ -1,5 +1,6 @@
 #include "source/names/internal.h"
 
+#include "source/preprocess/obstacle.h"
 #include "util/text.h"
 
 enum {
@@ -62,21 +63,38 @@ static int read_declarations(gb_name_reader *reader, const char *bytes, size_t s
 	return gb_read_scopes(reader);
 }
 
+/* Text without conditions has no include guard, and needs no scan. Most units are such. */
+static bool is_plain_text(const char *bytes, size_t size)
+{
+	const char *end = bytes + size;
+
+	if (gb_obstacle_of(bytes, size) != GB_OBSTACLE_NONE || gb_looks_binary(bytes, size))
+		return false;
+	for (const char *at = bytes; (at = memchr(at, '#', (size_t)(end - at))) != NULL; at++)
+		if (!gb_span_starts_with(at, end, "#include") && !gb_span_starts_with(at, end, "#define"))
+			return false;
+	return true;
+}
+
 int gb_names_read(gb_names *out, gb_name_reader *reader, const char *bytes, size_t size)
 {
-	const gb_scan *scan;
+	static const gb_scan no_directives;
+	const gb_scan *scan = &no_directives;
+	const char *const raw = bytes;
+	const size_t raw_size = size;
 	gb_error ignored;
-	int rc;
+	int rc = GB_OK;
 
 	*out = (gb_names){.is_partial = true};
 	if (size > LARGEST_FILE)
 		return GB_OK;
+	GB_TRY(gb_text_decode(&bytes, &size, &reader->decoded));
 	/* The scanner knows the include guards, and what is no source text. */
-	rc = gb_scan_bytes(&scan, &reader->scanner, bytes, size,
-	                   (gb_scan_options){.everything = true, .plain_c = true}, &ignored);
+	if (!is_plain_text(bytes, size))
+		rc = gb_scan_bytes(&scan, &reader->scanner, raw, raw_size,
+		                   (gb_scan_options){.everything = true, .plain_c = true}, &ignored);
 	if (rc < 0 || scan->obstacle != GB_OBSTACLE_NONE)
 		return rc == GB_ENOMEM ? rc : GB_OK;
-	GB_TRY(gb_text_decode(&bytes, &size, &reader->decoded));
 	GB_TRY(read_declarations(reader, bytes, size, scan, reader->depth == GB_NAMES_OF_TYPES));
 	if (reader->needs_bodies)
 		GB_TRY(read_declarations(reader, bytes, size, scan, false));
