@@ -372,6 +372,15 @@ done:
 	return rc;
 }
 
+static int share_recent_trees(gb_reader *to, const gb_reader *from, gb_error *err)
+{
+	GB_TRY(open_reader(to, err));
+	for (size_t i = 0; i < GB_SMALL_TREES + GB_LARGE_TREES; i++)
+		if (from->recent_trees[i] != NULL)
+			git_odb_object_dup(&to->recent_trees[i], from->recent_trees[i]);
+	return GB_OK;
+}
+
 int gb_repo_twin(gb_repo **out, const gb_repo *repo, gb_error *err)
 {
 	gb_repo *twin = calloc(1, sizeof *twin);
@@ -388,7 +397,9 @@ int gb_repo_twin(gb_repo **out, const gb_repo *repo, gb_error *err)
 	twin->omits_large_blobs = repo->omits_large_blobs;
 	for (size_t i = 0; i < GB_MAX_JOBS; i++)
 		twin->readers[i].repo = twin;
-	GB_STEP(git_repository_new(&twin->git) < 0 ? GB_ENOMEM : open_reader(&twin->readers[0], err));
+	GB_STEP(git_repository_new(&twin->git) < 0 ? GB_ENOMEM : GB_OK);
+	for (unsigned i = 0; i < twin->runtime.jobs; i++)
+		GB_STEP(share_recent_trees(&twin->readers[i], &repo->readers[0], err));
 	*out = twin;
 	twin = NULL;
 done:
