@@ -155,6 +155,8 @@ static bool find_argument(gb_type_part *out, resolver *r, gb_type_part word)
 	const char *parameters = r->parameters;
 	const char *arguments = r->subject.arguments;
 
+	if (word.size > 0 && memmem(parameters, strlen(parameters), word.start, word.size) == NULL)
+		return false;
 	arguments = arguments != NULL && strlen(arguments) > 2
 	                ? gb_model_text(r->model, arguments + 1, strlen(arguments) - 2)
 	                : "";
@@ -200,6 +202,12 @@ static gb_type_part with_argument(resolver *r, gb_type_part name)
 	return find_argument(&argument, r, name) ? argument : name;
 }
 
+static const char *with_arguments(resolver *r, const char *type)
+{
+	return *r->parameters != '\0' ? rewrite(r, type, type, with_argument)
+	                              : gb_model_spell(r->model, type, strlen(type));
+}
+
 static bool is_keyword(gb_type_part word)
 {
 	static const char *const keywords[] = {"bool",   "char",     "const", "constexpr", "double",
@@ -207,7 +215,8 @@ static bool is_keyword(gb_type_part word)
 	                                       "struct", "unsigned", "void"};
 
 	for (size_t i = 0; i < GB_COUNT_OF(keywords); i++) {
-		if (parts_agree(word, (gb_type_part){keywords[i], strlen(keywords[i])}))
+		if (*word.start == *keywords[i] &&
+		    parts_agree(word, (gb_type_part){keywords[i], strlen(keywords[i])}))
 			return true;
 	}
 	return false;
@@ -255,7 +264,8 @@ static uint32_t instance_node(resolver *r, gb_symbol *template, const char *argu
 	put_parameters(&text, template);
 	if (gb_model_take(model, &text) == arguments)
 		return GB_NONE;
-	gb_buf_printf(&text, "%s%s", template->word, arguments);
+	gb_buf_puts(&text, template->word);
+	gb_buf_puts(&text, arguments);
 	special = gb_symbol_child(model, template->parent, gb_model_take(model, &text));
 	gb_symbol_read(model, special);
 	node = node_of(model, gb_symbol_name(model, special));
@@ -305,7 +315,7 @@ static relation *relate(resolver *r, uint32_t target, const gb_declaration *decl
 
 static void add_base(resolver *r, const gb_declaration *base)
 {
-	const char *type = rewrite(r, base->type, base->type, with_argument);
+	const char *type = with_arguments(r, base->type);
 	const char *arguments = gb_type_last_arguments(type);
 	const gb_type_part name = {type, (size_t)(arguments - type)};
 	const gb_meaning meaning = look_up(r, name);
@@ -358,7 +368,7 @@ static const char *member_type(resolver *r, const char *type)
 		    named->entries.items[0].declaration->kind == GB_DECLARED_ALIAS)
 			type = named->entries.items[0].declaration->type;
 	}
-	return rewrite(r, type, type, with_argument);
+	return with_arguments(r, type);
 }
 
 static uint32_t first_class_in(resolver *r, const char *type)
@@ -458,8 +468,10 @@ static const char *join_members(gb_class_model *model, gb_strings *members)
 		return NULL;
 	GB_SORT(members, gb_compare_strings);
 	for (size_t i = 0; i < members->count; i++) {
-		if (i == 0 || strcmp(members->items[i], members->items[i - 1]) != 0)
-			gb_buf_printf(&text, "%s%s", i > 0 ? "," : "", members->items[i]);
+		if (i > 0 && strcmp(members->items[i], members->items[i - 1]) == 0)
+			continue;
+		gb_buf_repeat(&text, ',', i > 0);
+		gb_buf_puts(&text, members->items[i]);
 	}
 	GB_RELEASE(members);
 	return gb_model_take(model, &text);
