@@ -213,6 +213,8 @@ static bool is_named(const matcher *how, const char *path, size_t size, const ch
 /* The size of the directory above `path` that `name` stands for, or 0. */
 static size_t named_directory_size(const matcher *how, const char *path, const char *name)
 {
+	if (strstr(path, gb_path_basename(gb_below_root(how->settings, name))) == NULL)
+		return 0;
 	for (const char *slash = strchr(path, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
 		if (is_named(how, path, (size_t)(slash - path), name))
 			return (size_t)(slash - path);

@@ -82,7 +82,7 @@ static bool is_source_path(const char *path)
 {
 	const gb_file_type *type = gb_file_type_of(path);
 
-	return gb_is_header_path(path) || (type != NULL && type->unit && !type->shared);
+	return type != NULL && !type->shared;
 }
 
 /* The base names of a tree's sources, and of the sources that its pages and graphs are about. */

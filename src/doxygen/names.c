@@ -164,10 +164,10 @@ static size_t decode_escape(gb_buf *out, const char *text)
 void gb_page_name_decode(gb_buf *out, const char *page)
 {
 	while (*page != '\0') {
-		if (*page == '_')
-			page += decode_escape(out, page);
-		else
-			gb_buf_putc(out, *page++);
+		const size_t plain = strcspn(page, "_");
+
+		gb_buf_add(out, page, plain);
+		page += plain > 0 ? plain : decode_escape(out, page);
 	}
 }
 

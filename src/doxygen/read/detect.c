@@ -23,7 +23,8 @@ bool gb_graph_file_format_of(gb_graph_file_format *out, const char *path)
 	const char *extension = gb_path_extension(path);
 
 	for (size_t i = 0; i < GB_COUNT_OF(formats); i++) {
-		if (strcasecmp(extension, formats[i].extension) == 0) {
+		if ((*extension | ' ') == *formats[i].extension &&
+		    strcasecmp(extension, formats[i].extension) == 0) {
 			*out = formats[i].format;
 			return true;
 		}

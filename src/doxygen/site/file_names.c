@@ -32,7 +32,7 @@ static bool has_suffix(const char *text, size_t size, const char *suffix)
 static bool is_one_of(const char *text, size_t size, const char *const *list)
 {
 	for (; *list != NULL; list++)
-		if (strlen(*list) == size && memcmp(text, *list, size) == 0)
+		if (**list == *text && strlen(*list) == size && memcmp(text, *list, size) == 0)
 			return true;
 	return false;
 }

@@ -384,18 +384,21 @@ static int add_file(void *context, const char *path, const gb_entry *before, con
 	gb_site *site = context;
 	const size_t folder_size = strlen(site->folder);
 	const bool needs_slash = folder_size > 0 && site->folder[folder_size - 1] != '/';
+	const bool is_page = gb_is_page_path(path);
 	gb_file_name name;
 	char *full;
 
 	(void)before, (void)err;
 	if (after->kind != GB_ENTRY_FILE || gb_site_folder_size(path) > 0 ||
-	    !(gb_is_page_path(path) || gb_file_name_parse(&name, path)))
+	    !(is_page || gb_file_name_parse(&name, path)))
 		return GB_OK;
 	GB_TRY(GB_ALLOCATED(full = gb_arena_alloc(&site->arena, folder_size + strlen(path) + 2, 1)));
 	memcpy(full, site->folder, folder_size);
 	full[folder_size] = '/';
 	memcpy(full + folder_size + needs_slash, path, strlen(path) + 1);
-	return GB_PUSH(&site->files, (gb_site_file){.path = full, .id = after->id, .held = GB_NONE});
+	return GB_PUSH(
+	    &site->files,
+	    (gb_site_file){.path = full, .id = after->id, .held = GB_NONE, .is_page = is_page});
 }
 
 static int add_graph(gb_site *site, const char *path, gb_file_name name)
@@ -419,24 +422,24 @@ static int sort_files(gb_site *site)
 	gb_file_name name;
 
 	for (uint32_t file = 0; file < site->files.count; file++) {
-		const char *path = site->files.items[file].path;
-		const char *base = gb_path_basename(path);
+		const char *base = gb_path_basename(site->files.items[file].path);
 
-		if (gb_is_page_path(path))
+		if (site->files.items[file].is_page)
 			GB_TRY(gb_id_map_put(&site->file_of_page, base, strcspn(base, "."), file));
 	}
 	for (uint32_t file = 0; file < site->files.count; file++) {
 		const char *path = site->files.items[file].path;
 		const bool has_pages = site->file_of_page.values.count > 0;
 
-		if ((has_pages ? gb_makes_a_graph : gb_site_is_graph_file)(path) &&
+		if (!site->files.items[file].is_page &&
+		    (has_pages ? gb_makes_a_graph : gb_site_is_graph_file)(path) &&
 		    gb_file_name_parse(&name, path) &&
 		    gb_id_map_get(&site->graph_of_path, path, name.stem_end) == GB_NONE)
 			GB_TRY(add_graph(site, path, name));
 	}
 	for (uint32_t file = 0; file < site->files.count; file++) {
 		const char *path = site->files.items[file].path;
-		const uint32_t graph = gb_file_name_parse(&name, path)
+		const uint32_t graph = !site->files.items[file].is_page && gb_file_name_parse(&name, path)
 		                           ? gb_id_map_get(&site->graph_of_path, path, name.stem_end)
 		                           : GB_NONE;
 

@@ -30,6 +30,7 @@ typedef struct gb_site_file {
 	const char *path;
 	gb_oid id;     /* on disk, zero until the file is hashed */
 	uint32_t held; /* its graph file in the cache, or GB_NONE */
+	bool is_page;
 } gb_site_file;
 
 typedef struct gb_site_entry {
@@ -73,6 +74,7 @@ struct gb_site {
 	/* What has been found out so far. The values of the indexes count in `texts`. */
 	gb_strings texts;
 	gb_id_map name_of_page;
+	bool titles_have_paths;  /* that of some directory was seen to */
 	gb_id_map label_of_page; /* from all included-by graphs */
 	bool labels_known;
 	gb_id_map page_of_number; /* of a directory, from all maps */

@@ -261,7 +261,12 @@ static int complete_path(gb_site *site, gb_family family, const char *page, gb_e
 	gb_buf path = {0};
 	int rc;
 
-	if (name == NULL || strchr(name, '/') != NULL)
+	if (name == NULL)
+		return GB_OK;
+	site->titles_have_paths |= wanted && strchr(name, '/') != NULL;
+	/* Then this is a topmost directory, and its page would say no more. */
+	if (strchr(name, '/') != NULL ||
+	    (wanted && site->titles_have_paths && strcmp(gb_directory_page_name(name).text, page) == 0))
 		return GB_OK;
 	if (family == GB_FAMILY_FILES && !gb_page_is_stable(page))
 		GB_TRY(gb_site_lists_namesakes(&wanted, site, name, err));
