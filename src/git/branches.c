@@ -127,6 +127,7 @@ int gb_onward_refs_start(gb_onward_refs *out, gb_commit *commit, gb_error *err)
 	}
 	GB_TRY(gb_default_branches(&out->refs, commit->repo, err));
 	GB_TRY(add_newest_first(&out->refs, gb_branches_list, commit->repo, err));
+	out->first_tag = out->refs.count;
 	return add_newest_first(&out->refs, gb_tags_list, commit->repo, err);
 }
 

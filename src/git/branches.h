@@ -19,10 +19,11 @@ typedef struct gb_onward_refs {
 	gb_commit *commit;
 	/* HEAD, the default branches, and then the branches and the tags, newest first. */
 	gb_tags refs;
+	size_t first_tag;
 	size_t next;
 } gb_onward_refs;
 
-/* The caller may take refs out of the list, and releases it, also after a failure. */
+/* The caller may take tags out of the list, and releases it, also after a failure. */
 int gb_onward_refs_start(gb_onward_refs *out, gb_commit *commit, gb_error *err);
 /* The next of them that goes beyond the commit, or NULL. None goes beyond HEAD. */
 int gb_onward_refs_next(gb_commit **tip, gb_onward_refs *onward, gb_error *err);

@@ -115,6 +115,10 @@ test_the_switch_has_neighbours_and_refs_with_the_site() {
 	assert_contains "/+site/$(git rev-parse HEAD~1)/docs/\" class=\"step\" rel=\"next\"" "$out"
 	get 200 /+site-switch/HEAD/docs
 	assert_equal "$(git rev-parse v2)" "$(grep -oP '[0-9a-f]{40}(?=/docs/" class="step")' <<<"$out")"
+	git rm -qr docs
+	commit 'drop the site'
+	get 200 /+site-switch/v2/docs
+	assert_contains "/+site/$(git rev-parse HEAD~2)/docs/\" class=\"step\" rel=\"next\"" "$out"
 	stop_server
 }
 

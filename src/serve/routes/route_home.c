@@ -112,7 +112,8 @@ static int write_site_row(home_page *self, const gb_tag *ref, gb_error *err)
 		        site->has_home_page ? "" : " (graphs only)");
 	}
 	if (shown < sites->count)
-		gb_html(self->writer, "<a href=\"/?all#sites\">and %zu more</a>", sites->count - shown);
+		gb_html(self->writer, "<a class=\"nowrap\" href=\"/?all#sites\">and %zu more</a>",
+		        sites->count - shown);
 	gb_html(self->writer, "</td></tr>\n");
 	return GB_OK;
 }

@@ -76,7 +76,7 @@ static int answer(gb_route_call *call, gb_error *err)
 		return gb_route_pass(call, GB_POOL_BLAME);
 	GB_TRY(gb_object_page_begin(call, &place, "Log", false));
 	gb_write_path_heading(call, "Log of", &place);
-	gb_html(&call->writer, "<p class=\"blob\">The commits that changed it, newest first.");
+	gb_html(&call->writer, "<p class=\"blob\">The commits that changed it, newest first.<br>");
 	GB_TRY(gb_write_views(call, &place, "/+log/", err));
 	gb_html(&call->writer, "</p>\n<table class=\"data log\" aria-label=\"Commits\"><tbody>\n");
 	GB_TRY(write_rows(call, &place, &pager, err));

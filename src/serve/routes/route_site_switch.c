@@ -15,11 +15,12 @@ typedef struct site_switch {
 	gb_listed_refs refs; /* that have the site */
 } site_switch;
 
-static int keep_refs_with_site(gb_tags *refs, const site_switch *self, gb_error *err)
+/* Those before `first` stay in any case. */
+static int keep_refs_with_site(gb_tags *refs, size_t first, const site_switch *self, gb_error *err)
 {
-	size_t kept = 0;
+	size_t kept = first;
 
-	for (size_t i = 0; i < refs->count; i++) {
+	for (size_t i = first; i < refs->count; i++) {
 		gb_site_target found;
 		const int rc =
 		    gb_site_target_find(&found, self->call, refs->items[i].commit, self->place.path, err);
@@ -91,7 +92,8 @@ static int find_next(gb_commit **out, const site_switch *self, gb_commit *presen
 	int rc;
 
 	GB_STEP(gb_onward_refs_start(&onward, present, err));
-	GB_STEP(keep_refs_with_site(&onward.refs, self, err));
+	/* Each may cost a walk through all history, and there can be thousands. */
+	GB_STEP(keep_refs_with_site(&onward.refs, onward.first_tag, self, err));
 	while (*out == NULL) {
 		GB_STEP(gb_onward_refs_next(&tip, &onward, err));
 		if (tip == NULL)
@@ -209,8 +211,8 @@ static int answer(gb_route_call *call, gb_error *err)
 	if (call->pool == GB_POOL_QUICK)
 		return gb_route_pass(call, GB_POOL_BLAME);
 	GB_STEP(gb_listed_refs_read(&self.refs, call->session->repo, err));
-	GB_STEP(keep_refs_with_site(&self.refs.tags, &self, err));
-	GB_STEP(keep_refs_with_site(&self.refs.branches, &self, err));
+	GB_STEP(keep_refs_with_site(&self.refs.tags, 0, &self, err));
+	GB_STEP(keep_refs_with_site(&self.refs.branches, 0, &self, err));
 	rc = write_switch(&self, err);
 done:
 	gb_listed_refs_release(&self.refs);
