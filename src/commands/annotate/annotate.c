@@ -5,13 +5,17 @@
 #include "commands/annotate/index.h"
 #include "commands/blame/output.h"
 #include "output/commit.h"
+#include "output/picture.h"
 #include "util/path.h"
 
 /* Unlikely to be taken in a site that the folder is copied over. */
 #define ASSET_PREFIX "graphblame-"
 
-static const gb_asset index_assets[] = {
-    {"blame.css", gb_asset_blame_css}, {"blame_index.js", gb_asset_blame_index_js}, {NULL, NULL}};
+static const gb_asset index_assets[] = {{"query.js", gb_asset_query_js},
+                                        GB_TABLE_ASSETS,
+                                        {"blame.css", gb_asset_blame_css},
+                                        {"blame_index.js", gb_asset_blame_index_js},
+                                        {NULL, NULL}};
 
 typedef struct annotation {
 	const gb_folder *folder;

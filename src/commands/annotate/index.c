@@ -134,15 +134,16 @@ int gb_write_blame_index(const gb_writer *writer, const gb_authorship *blame, gb
 	gb_html(writer, GB_BLAME_INDEX_MARK "\n<h1>Blame of %s %s</h1>\n<p class=\"lead\">At ",
 	        gb_format_count(count).text, count == 1 ? "file" : "files");
 	GB_TRY(gb_html_commit(writer, blame->lines.commit, err));
-	gb_html(
-	    writer,
-	    ", %s. A graph changes by meaning when a box, an arrow or a count does. It changes by "
-	    "line also with each new layout or numbering.</p>\n"
-	    "<input id=\"filter\" type=\"search\" aria-label=\"Filter\" placeholder=\"Filter by "
-	    "name, kind, author or date\" hidden> <span id=\"shown\" role=\"status\"></span>\n"
-	    "<div class=\"scroll\"><table class=\"data files\"><thead><tr><th>Graph</th><th>Kind</th>"
-	    "<th>Changed by meaning</th><th>Changed by line</th></tr></thead><tbody>\n",
-	    gb_commit_date(blame->lines.commit, GB_DATE_DAY).text);
+	gb_html(writer,
+	        ", %s. A graph changes by meaning when a box, an arrow or a count does. It changes by "
+	        "line also with each new layout or numbering.</p>\n"
+	        "<input id=\"filter\" type=\"search\" aria-label=\"Filter\" placeholder=\"Filter by "
+	        "name, kind, author or date\" hidden> <span id=\"shown\" role=\"status\"></span>\n"
+	        "<div class=\"scroll\"><table class=\"data sortable "
+	        "files\"><thead><tr><th>Graph</th><th>Kind</th>"
+	        "<th class=\"number\">Changed by meaning</th><th class=\"number\">Changed by "
+	        "line</th></tr></thead><tbody>\n",
+	        gb_commit_date(blame->lines.commit, GB_DATE_DAY).text);
 	GB_TRY(write_rows(writer, blame, err));
 	gb_html(writer, "</tbody></table></div>\n");
 	return GB_OK;
