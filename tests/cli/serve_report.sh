@@ -128,7 +128,7 @@ test_another_revision_can_be_chosen() {
 	assert_equal 'app/main.c lib/a.h' "$(part 'files?rev=v1' '[.files[].name] | join(" ")')"
 	assert_equal 'v1..v2 1' "$(part 'overview?rev=v1..v2' '"\(.range) \(.length)"')"
 	assert_equal 'HEAD 2' "$(part overview '"\(.range) \(.length)"')"
-	git tag 'a+b&c' v1
+	git branch 'a+b&c' v1
 	get 200 /
 	get 200 "$(grep -o '/+report/?rev=a[^"]*' <<<"$out")"
 	assert_contains '<li>a+b&amp;c</li>' "$out"
