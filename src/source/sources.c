@@ -109,9 +109,23 @@ done:
 	return rc;
 }
 
+/* Emptying the sources' own live graph would have the next commit's built anew. */
+static int make_empty_graph(gb_graph **out, gb_sources *sources)
+{
+	gb_live_graph *empty;
+	int rc;
+
+	GB_TRY(gb_live_graph_new(&empty, sources));
+	rc = gb_live_graph_graph(out, empty);
+	gb_live_graph_free(empty);
+	return rc;
+}
+
 int gb_sources_graph(gb_graph **out, gb_sources *sources, const gb_commit *commit, gb_error *err)
 {
 	*out = NULL;
+	if (commit == NULL && sources->live != NULL)
+		return make_empty_graph(out, sources);
 	GB_TRY(move_to(sources, commit, err));
 	return gb_live_graph_graph(out, sources->live);
 }
