@@ -309,6 +309,18 @@ static bool matches_with_root(const char *root, const char *pattern, const char 
 	return fnmatch(pattern, absolute, flags) != 0;
 }
 
+/* Most patterns are like `*.cpp`. Gives the size of what follows the star in such a one, else 0. */
+static size_t plain_ending_size(const char *pattern)
+{
+	size_t size = 0;
+
+	if (*pattern++ != '*')
+		return 0;
+	while (pattern[size] == '.' || (pattern[size] >= 'a' && pattern[size] <= 'z'))
+		size++;
+	return pattern[size] == '\0' ? size : 0;
+}
+
 /* Doxygen tries a pattern on the name and on the absolute path. */
 static bool matches(const gb_inputs *inputs, const gb_strings *patterns, const char *path,
                     size_t size)
@@ -325,8 +337,13 @@ static bool matches(const gb_inputs *inputs, const gb_strings *patterns, const c
 	name = gb_path_basename(absolute);
 	for (size_t i = 0; i < patterns->count; i++) {
 		const char *pattern = patterns->items[i];
+		const size_t ending = plain_ending_size(pattern);
 
-		if (could_end_alike(pattern, absolute[size]) &&
+		if (ending > 0 && ending <= size &&
+		    (inputs->fold_case ? strcasecmp : strcmp)(pattern + 1, absolute + 1 + size - ending) ==
+		        0)
+			return true;
+		if (ending == 0 && could_end_alike(pattern, absolute[size]) &&
 		    (fnmatch(pattern, absolute, flags) == 0 || fnmatch(pattern, name, flags) == 0 ||
 		     matches_with_root(inputs->root, pattern, absolute, flags)))
 			return true;
