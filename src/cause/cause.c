@@ -412,8 +412,11 @@ int gb_cause_read_classes_during(gb_cause_finder *finder, const gb_range *docs, 
 		rc = add_class_span(&both, finder, docs[i], err);
 	if (rc == GB_ENOMEM)
 		goto done;
-	if (both.spans.count > 0)
+	if (both.spans.count > 0) {
 		GB_STEP(gb_plain_history_open(classes, &finder->plain));
+		gb_repo_use_cache(finder->plain.twin,
+		                  finder->plain.includes.timeline != NULL ? finder->objects : NULL);
+	}
 	both.timeline = classes->timeline;
 	rc = gb_parallel_for(both.spans.count > 0 ? 2 : 1, 1, 2, run_side, &both, err);
 	if (both.has_failed && gb_plain_history_spoil(classes, &finder->plain) < 0)

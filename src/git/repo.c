@@ -210,8 +210,11 @@ static int read_stored(git_odb_object **out, gb_reader *reader, const gb_oid *id
 	int code;
 
 	gb_to_git_oid(&wanted, id);
-	if (type == GB_OBJECT_TREE && (*out = find_recent_tree(reader, &wanted)) != NULL)
+	if (type == GB_OBJECT_TREE && (*out = find_recent_tree(reader, &wanted)) != NULL) {
+		if (git_odb_object_size(*out) > LARGE_TREE_SIZE)
+			gb_object_cache_offer(reader->repo->object_cache, id, *out);
 		return git_odb_object_dup(out, *out);
+	}
 	if ((*out = gb_object_cache_find(reader->repo->object_cache, id)) != NULL)
 		return GB_OK;
 	code = git_odb_read(out, reader->odb, &wanted);
