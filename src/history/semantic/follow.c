@@ -382,6 +382,28 @@ static int pass_to_parent(step *self, uint32_t parent, gb_error *err)
 	return GB_OK;
 }
 
+/* Dating needs the lines of the maps, which the walk has not read. Nearly all are of one site. */
+static int preload_dated(const gb_fact_groups *groups, gb_error *err)
+{
+	gb_site *site = NULL;
+	gb_ids graphs = {0};
+	int rc;
+
+	for (size_t i = 0; i < groups->count; i++) {
+		const gb_fact_group *group = &groups->items[i];
+
+		if (group->facts.count == 0 || group->role != GB_FILE_MAP ||
+		    (site != NULL && site != group->version.held->site))
+			continue;
+		site = group->version.held->site;
+		GB_STEP(GB_PUSH(&graphs, group->version.graph));
+	}
+	rc = graphs.count > 1 ? gb_site_preload_files(site, &graphs, err) : GB_OK;
+done:
+	GB_RELEASE(&graphs);
+	return rc;
+}
+
 static int pass_to_parents(step *self, uint32_t parent_count, gb_error *err)
 {
 	const gb_fact_groups *groups = &self->here->groups;
@@ -392,6 +414,9 @@ static int pass_to_parents(step *self, uint32_t parent_count, gb_error *err)
 	for (size_t i = 0; i < groups->count; i++) {
 		for (uint32_t parent = 0; parent < parent_count; parent++)
 			GB_TRY(pass_hidden(self, parent, i, err));
+	}
+	GB_TRY(preload_dated(groups, err));
+	for (size_t i = 0; i < groups->count; i++) {
 		if (groups->items[i].facts.count > 0)
 			GB_TRY(date_facts(&groups->items[i], self->commit, self->history->strings, err));
 	}
