@@ -93,11 +93,14 @@ static bool is_vacated(const search *self, uint32_t node)
 	                                          sizeof node, gb_compare_ids) != NULL;
 }
 
-/* Returns 1 if the range deleted an old file under the name that it had on the line of `birth`. */
-static int was_deleted_there(search *self, gb_trace file, gb_commit *birth, gb_error *err)
+/* Returns 1 if an old file was there before the commit that made a new one, which is then a copy.
+ */
+static int came_before(search *self, gb_trace file, gb_commit *birth, gb_error *err)
 {
+	if (birth->parent_count != 1)
+		return 0;
 	GB_TRY(gb_trace_towards(&file, self->timeline, &self->range, birth, err));
-	return file.end == GB_TRACE_GOES_ON && is_vacated(self, file.node);
+	return file.end == GB_TRACE_GOES_ON;
 }
 
 /*
@@ -126,8 +129,8 @@ static int join_born(search *self, gb_error *err)
 
 		if (partner == GB_NONE)
 			continue;
-		GB_STEP(was_deleted_there(self, self->old_traces.items[places.items[i]],
-		                          self->births.items[partner].commit, err));
+		GB_STEP(came_before(self, self->old_traces.items[places.items[i]],
+		                    self->births.items[partner].commit, err));
 		if (rc == 1)
 			continue;
 		GB_STEP(GB_PUSH(&pairing->added, rest.added.items[partner]));

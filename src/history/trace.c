@@ -211,13 +211,13 @@ int gb_trace_back(gb_trace *trace, gb_timeline *timeline, const gb_marked_range 
 	return GB_OK;
 }
 
-/* Appends the commits of the range, unless one of its ends is of a subtree with a large host. */
+/* Appends the commits of the range, or returns 1 if one end is of a subtree with a large host. */
 static int list_unless_subtree(gb_commits *out, gb_timeline *timeline, gb_range range,
                                gb_error *err)
 {
 	const int is_subtree = gb_subtree_and_host(timeline, range.base, range.tip, err);
 
-	return is_subtree != 0 ? GB_MIN(is_subtree, GB_OK)
+	return is_subtree != 0 ? is_subtree
 	                       : gb_range_commits(out, gb_timeline_repo(timeline), range, false, err);
 }
 
@@ -236,6 +236,8 @@ int gb_trace_towards(gb_trace *trace, gb_timeline *timeline, gb_marked_range *ra
 
 	GB_STEP(list_unless_subtree(&commits, timeline, (gb_range){.base = other, .tip = trace->commit},
 	                            err));
+	if (rc == 1)
+		trace->end = GB_TRACE_UNKNOWN;
 	GB_STEP(read_as_range(range, timeline, &commits, err));
 	rc = gb_trace_back(trace, timeline, range, err);
 done:

@@ -11,7 +11,7 @@ enum {
 typedef enum gb_trace_end {
 	GB_TRACE_GOES_ON,
 	GB_TRACE_BORN,   /* the commit made the file */
-	GB_TRACE_UNKNOWN /* the commit is the end of a shallow clone */
+	GB_TRACE_UNKNOWN /* at the end of a shallow clone, or at a subtree of a large host */
 } gb_trace_end;
 
 /* A file as it stands in a visited commit. */

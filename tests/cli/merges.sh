@@ -116,6 +116,19 @@ test_a_file_that_a_branch_deleted_under_another_name_is_not_its_copy() {
 	EOF
 }
 
+test_a_file_that_a_merge_renamed_and_a_commit_deleted_is_not_its_copy() {
+	snapshot start '' 'a.h a <map>'
+	snapshot old start 'b.h a <map>'
+	snapshot topic start 'c.h a <map>'
+	snapshot merge 'topic old' 'c.h a <map>'
+	snapshot copy merge 'c.h a <map>' 'd.h a <map>'
+	snapshot delete copy 'd.h a <map>'
+	assert_diff old delete <<-EOF
+		+ d.h <map> copy
+		- b.h <map> delete
+	EOF
+}
+
 test_the_way_back_has_the_renames_of_the_way_there() {
 	snapshot old '' 'a.h a' 'x.h x'
 	snapshot copy old 'a.h a' 'b.h a' 'y.h x'
@@ -136,6 +149,27 @@ test_a_removal_along_first_parents_counts_if_the_file_came_there_under_another_n
 	assert_diff old merge <<-EOF
 		- m.c a.h drop
 		a.h = b.h
+	EOF
+}
+
+test_a_namesake_on_the_first_parents_is_not_the_file_of_a_branch() {
+	snapshot start '' 'z.h z'
+	snapshot old start 'z.h z' 'a.h a <map>'
+	snapshot namesake start 'z.h z' 'a.h other <map>'
+	snapshot delete namesake 'z.h z'
+	snapshot drop old 'z.h z' 'a.h a'
+	snapshot merge 'delete drop' 'z.h z' 'a.h a'
+	assert_diff old merge <<<'- a.h <map> drop'
+}
+
+test_a_file_that_two_lines_made_loses_its_edge_on_the_first_parents() {
+	snapshot start '' 'z.h z'
+	snapshot old start 'z.h z' 'a.h a <map>'
+	snapshot pick start 'z.h z' 'a.h a <map> <set>'
+	snapshot drop pick 'z.h z' 'a.h a <set>'
+	assert_diff old drop <<-EOF
+		+ a.h <set> pick
+		- a.h <map> drop
 	EOF
 }
 

@@ -129,6 +129,27 @@ static bool may_have_changed(const search *self, const gb_tracked_edge *edge)
 	       (edge->to.node != GB_NONE && changed[edge->to.node]);
 }
 
+/* Two lines may each have made one file. So an end that the way lacks may come under its name. */
+static int expect_namesake(gb_tracked_end *end, const search *self, const gb_identity *step,
+                           gb_error *err)
+{
+	const gb_version *file = gb_timeline_version(self->timeline, step->new_commit, end->node);
+	gb_pairing pairing = {0};
+	int rc;
+
+	if (end->lost == NULL || file == NULL ||
+	    gb_timeline_version(self->timeline, step->old_commit, end->node) != NULL)
+		return GB_OK;
+	GB_STEP(gb_offer_file(&pairing.deleted, self->timeline, end->node, end->lost));
+	GB_STEP(gb_offer_file(&pairing.added, self->timeline, end->node, file));
+	GB_STEP(gb_pairing_solve(&pairing, self->repo, GB_ALL_WORKERS, err));
+	if (pairing.added.items[0].partner != GB_NONE)
+		end->lost = NULL;
+done:
+	gb_pairing_release(&pairing);
+	return rc;
+}
+
 static int take_step(search *self, members *group, gb_commit *parent, gb_commit *commit,
                      gb_error *err)
 {
@@ -145,22 +166,16 @@ static int take_step(search *self, members *group, gb_commit *parent, gb_commit 
 		if (is_first && !may_have_changed(self, &item->edge))
 			continue;
 		before = item->edge;
+		if (item->is_awaited && item->last.parent == NULL) {
+			GB_TRY(expect_namesake(&item->edge.from, self, &step, err));
+			GB_TRY(expect_namesake(&item->edge.to, self, &step, err));
+		}
 		GB_TRY(gb_track_across(&item->edge, &self->tracker, &step, true, err));
 		if (before.presence == GB_PRESENT && item->edge.presence != GB_PRESENT)
 			item->last =
 			    (removal){before, parent, item->edge.presence == GB_ABSENT ? commit : NULL, NULL};
 	}
 	return GB_OK;
-}
-
-/* An end that the commit lacks goes on by its name, unless another file has that. */
-static bool await_end(gb_tracked_end *end, const search *self, const gb_commit *commit)
-{
-	const bool is_lacked = end->lost != NULL;
-
-	if (gb_timeline_version(self->timeline, commit, end->node) == NULL)
-		end->lost = NULL;
-	return is_lacked;
 }
 
 /* Takes the edge from `holder` to a commit of the way, which may have it only later. */
@@ -172,10 +187,9 @@ static int enter_way(member *item, search *self, gb_commit *holder, gb_commit *c
 		item->edge.presence = GB_ABSENT;
 	else if (commit != holder)
 		GB_TRY(gb_track_back(&item->edge, &self->tracker, holder, commit, false, err));
-	item->is_awaited = await_end(&item->edge.from, self, commit);
-	item->is_awaited |= await_end(&item->edge.to, self, commit);
-	item->is_awaited |=
-	    commit == NULL || (self->tracker.options.directories && item->edge.presence != GB_PRESENT);
+	item->is_awaited = commit == NULL || item->edge.from.lost != NULL ||
+	                   item->edge.to.lost != NULL ||
+	                   (self->tracker.options.directories && item->edge.presence != GB_PRESENT);
 	return GB_OK;
 }
 
