@@ -54,7 +54,7 @@ uint64_t gb_own_reach_mask(const gb_ids *reach, const uint32_t *nodes, uint64_t 
 /* `kept` of the reach's places are in use. */
 static int merge(gb_ids *reach, size_t kept, gb_ids *gained)
 {
-	GB_SORT(gained, gb_compare_ids);
+	GB_TRY(gb_sort_ids(gained));
 	GB_TRY(GB_RESIZE(reach, kept + gained->count));
 	for (size_t left = gained->count; left > 0;) {
 		const size_t place = kept + left - 1;

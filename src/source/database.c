@@ -8,6 +8,7 @@
 
 struct gb_database {
 	GB_ARRAY(gb_compilation) entries; /* by path */
+	gb_id_map first_entries;          /* of each path */
 	gb_compilation_store store;
 };
 
@@ -250,6 +251,11 @@ static int read_entries(loader *self, const char *bytes, size_t size, const char
 	if (self->database->entries.count == 0)
 		GB_STEP(GB_FAIL(err, GB_EINVALID, "it compiles no file of this repository; make it anew"));
 	GB_SORT(&self->database->entries, compare_entries);
+	for (uint32_t i = 0; i < self->database->entries.count; i++) {
+		const char *path = self->database->entries.items[i].path;
+
+		GB_STEP(gb_id_map_put(&self->database->first_entries, path, strlen(path), i));
+	}
 	rc = warn_of_outsiders(self);
 done:
 	json_decref(entries);
@@ -301,6 +307,7 @@ void gb_database_free(gb_database *database)
 	if (database == NULL)
 		return;
 	GB_RELEASE(&database->entries);
+	gb_id_map_release(&database->first_entries);
 	gb_build_folder_release(&database->store.build);
 	gb_table_release(&database->store.macro_names);
 	gb_table_release(&database->store.strings);
@@ -319,7 +326,8 @@ static size_t first_not_before(const gb_database *database, const char *path)
 
 size_t gb_database_find(const gb_compilation **out, const gb_database *database, const char *path)
 {
-	const size_t first = first_not_before(database, path);
+	const size_t first = GB_MIN(gb_id_map_get(&database->first_entries, path, strlen(path)),
+	                            database->entries.count);
 	size_t end = first;
 
 	while (end < database->entries.count && strcmp(database->entries.items[end].path, path) == 0)

@@ -51,3 +51,30 @@ int gb_compare_ids(const void *a, const void *b)
 {
 	return GB_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
+
+/* By bytes, from the lowest, between the two halves of the array. */
+int gb_sort_ids(gb_ids *ids)
+{
+	const size_t count = ids->count;
+	uint32_t bits = 0;
+
+	if (count < 16) {
+		GB_SORT(ids, gb_compare_ids);
+		return GB_OK;
+	}
+	GB_TRY(GB_RESERVE(ids, 2 * count));
+	for (size_t i = 0; i < count; i++)
+		bits |= ids->items[i];
+	for (unsigned shift = 0; shift < 32 && bits >> shift != 0; shift += 8) {
+		const uint32_t *from = memcpy(ids->items + count, ids->items, count * sizeof *from);
+		size_t starts[257] = {0};
+
+		for (size_t i = 0; i < count; i++)
+			starts[(from[i] >> shift & 0xFF) + 1]++;
+		for (size_t byte = 1; byte < 256; byte++)
+			starts[byte] += starts[byte - 1];
+		for (size_t i = 0; i < count; i++)
+			ids->items[starts[from[i] >> shift & 0xFF]++] = from[i];
+	}
+	return GB_OK;
+}

@@ -75,5 +75,7 @@ void gb_sort(void *items, size_t count, size_t item_size,
              int (*compare)(const void *, const void *));
 int gb_compare_strings(const void *a, const void *b);
 int gb_compare_ids(const void *a, const void *b);
+/* Several times as fast as gb_sort(). It may enlarge the array's capacity, and so fail. */
+int gb_sort_ids(gb_ids *ids);
 
 #endif
