@@ -135,6 +135,21 @@ test_links_lead_to_the_revision_and_not_to_the_disk() {
 	assert_json '<db/api.h>' '.changes[0].added[].to' log --compile-commands "$TEST_TMP"
 }
 
+test_a_header_is_read_by_the_way_that_comes_first() {
+	new_repo .
+	write direct.c '#include "db/store.h"' '#include <db/api.h>'
+	write linked.c '#include <db/api.h>' '#include "db/store.h"'
+	write db/store.h '#pragma once' '#include "peer.h"'
+	touch_files {db,net}/peer.h
+	commit one
+	mkdir -p out/db
+	ln -s "$PWD/db/store.h" out/db/api.h
+	ln -s "$PWD/net/peer.h" out/db/peer.h
+	database direct.c 'gcc -Iout direct.c' linked.c 'gcc -Iout linked.c'
+	assert_equal "$(compiler_files . 'gcc -Iout direct.c')" "$(files_of "$TEST_TMP" direct.c)"
+	assert_equal "$(compiler_files . 'gcc -Iout linked.c')" "$(files_of "$TEST_TMP" linked.c)"
+}
+
 test_precompiled_header_and_unity_source() {
 	new_repo .
 	write a.cpp '#define FROM_A' '#include "h.h"'

@@ -37,6 +37,24 @@ test_a_route_is_the_units_own() {
 	assert_json "$(git rev-parse HEAD~)" .since why heavy.cc impl.h "${built[@]}"
 }
 
+test_a_unit_skips_edges_all_along_a_chain() {
+	local i
+	make_project
+	write lib.h '#pragma once' '#include "0.h"'
+	for ((i = 0; i < 600; i++)); do
+		printf '#pragma once\n#include "%d.h"\n#ifdef INLINE_ALL\n#include "impl.h"\n#endif\n' $((i + 1)) >$i.h
+	done
+	write impl.h '#pragma once'
+	write 600.h '#pragma once'
+	commit chain
+	write 600.h '#pragma once' '#ifdef INLINE_ALL' '#include "impl.h"' '#endif'
+	commit longer
+	write 600.h '#pragma once' '#include "impl.h"'
+	commit always
+	assert_json false .reachable why light.cc impl.h HEAD~ "${built[@]}"
+	assert_json "$(git rev-parse HEAD)" .since why light.cc impl.h "${built[@]}"
+}
+
 test_rules_hold_each_unit_to_its_own_reach() {
 	make_project
 	write .graphblame '[rule "no-regex"]' 'from = *.cc' 'forbid = <regex>' 'transitive = true' \
