@@ -15,6 +15,7 @@
  */
 #include "graph/dominators.h"
 
+#include "graph/reach.h"
 #include "util/runtime.h"
 
 #include <string.h>
@@ -22,7 +23,7 @@
 typedef struct gb_dominator_work {
 	uint32_t next_edge;
 	/*
-	 * The edges that the search took or saw into this node, linked by `next_arrival`. The graph's
+	 * The edges that the search took or saw into this node, as a list in `arrivals`. The graph's
 	 * own list would cost a popular header's every includer, for every root.
 	 */
 	uint32_t first_arrival;
@@ -35,6 +36,12 @@ typedef struct gb_dominator_work {
 	uint32_t next_place;
 } work;
 
+typedef struct gb_dominator_arrival {
+	uint32_t edge;
+	uint32_t tail;
+	uint32_t next;
+} arrival;
+
 int gb_dominators_init(gb_dominators *out, const gb_graph *graph)
 {
 	const size_t size = gb_graph_size(graph);
@@ -43,9 +50,10 @@ int gb_dominators_init(gb_dominators *out, const gb_graph *graph)
 	                       .reached = gb_calloc(size, sizeof *out->reached),
 	                       .index_of = gb_calloc(size, sizeof *out->index_of),
 	                       .work = gb_calloc(size, sizeof *out->work),
-	                       .next_arrival = gb_calloc(graph->edges.count, sizeof(uint32_t))};
+	                       .arrivals = gb_calloc(graph->edges.count, sizeof *out->arrivals),
+	                       .has_skips = gb_calloc(size, sizeof *out->has_skips)};
 	if (out->reached == NULL || out->index_of == NULL || out->work == NULL ||
-	    out->next_arrival == NULL) {
+	    out->arrivals == NULL || out->has_skips == NULL) {
 		gb_dominators_release(out);
 		return GB_ENOMEM;
 	}
@@ -71,29 +79,32 @@ static uint32_t enter(gb_dominators *self, uint32_t node, uint32_t parent)
 /* Leaves each node's parent in `dominator`. */
 static void number_nodes(gb_dominators *self, uint32_t root)
 {
+	const gb_skips *skips = self->graph->nodes.items[root].skips;
 	uint32_t here = enter(self, root, GB_NONE);
+	uint32_t count = 0;
 
+	gb_skips_mark(self->has_skips, skips, true);
 	while (here != GB_NONE) {
-		const uint32_t edge = self->work[here].next_edge++;
+		const uint32_t tail = here;
+		const uint32_t from = self->reached[tail].node;
+		const uint32_t edge = self->work[tail].next_edge++;
+		uint32_t *first;
 		uint32_t node;
 
-		if (edge == self->graph->out_start[self->reached[here].node + 1]) {
-			here = self->reached[here].dominator;
+		if (edge == self->graph->out_start[from + 1]) {
+			here = self->reached[tail].dominator;
 			continue;
 		}
 		node = self->graph->edges.items[edge].to;
-		if (gb_skips_have(self->graph->nodes.items[root].skips, self->reached[here].node, node))
+		if (self->has_skips[from] && gb_skips_have(skips, from, node))
 			continue;
 		if (self->index_of[node] == GB_NONE)
-			here = enter(self, node, here);
-		self->next_arrival[edge] = self->work[self->index_of[node]].first_arrival;
-		self->work[self->index_of[node]].first_arrival = edge;
+			here = enter(self, node, tail);
+		first = &self->work[self->index_of[node]].first_arrival;
+		self->arrivals[count] = (arrival){edge, tail, *first};
+		*first = count++;
 	}
-}
-
-static uint32_t tail_of(const gb_dominators *self, uint32_t edge)
-{
-	return self->index_of[self->graph->edges.items[edge].from];
+	gb_skips_mark(self->has_skips, skips, false);
 }
 
 /* The lowest semidominator among `index` and its ancestors with numbers above `limit`. */
@@ -117,9 +128,8 @@ static void find_dominators(gb_dominators *self)
 	for (uint32_t i = self->count - 1; i > 0; i--) {
 		work *node = &self->work[i];
 
-		for (uint32_t edge = node->first_arrival; edge != GB_NONE;
-		     edge = self->next_arrival[edge]) {
-			const uint32_t tail = tail_of(self, edge);
+		for (uint32_t at = node->first_arrival; at != GB_NONE; at = self->arrivals[at].next) {
+			const uint32_t tail = self->arrivals[at].tail;
 			const uint32_t semi = tail <= i ? tail : lowest_semi_above(self->work, tail, i);
 
 			node->semi = GB_MIN(node->semi, semi);
@@ -153,14 +163,14 @@ static uint32_t only_way_in(const gb_dominators *self, const work *node)
 {
 	uint32_t only = GB_NONE;
 
-	for (uint32_t edge = node->first_arrival; edge != GB_NONE; edge = self->next_arrival[edge]) {
-		const uint32_t place = self->work[tail_of(self, edge)].place;
+	for (uint32_t at = node->first_arrival; at != GB_NONE; at = self->arrivals[at].next) {
+		const uint32_t place = self->work[self->arrivals[at].tail].place;
 
 		if (place >= node->place && place < node->place + node->dominated)
 			continue;
 		if (only != GB_NONE)
 			return GB_NONE;
-		only = edge;
+		only = self->arrivals[at].edge;
 	}
 	return only;
 }
@@ -182,7 +192,8 @@ void gb_dominators_release(gb_dominators *dominators)
 	free(dominators->reached);
 	free(dominators->index_of);
 	free(dominators->work);
-	free(dominators->next_arrival);
+	free(dominators->arrivals);
+	free(dominators->has_skips);
 	*dominators = (gb_dominators){0};
 }
 

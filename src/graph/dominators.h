@@ -21,7 +21,8 @@ typedef struct gb_dominators {
 	uint32_t count;
 	uint32_t *index_of; /* by node: its place in `reached`, or GB_NONE */
 	struct gb_dominator_work *work;
-	uint32_t *next_arrival;
+	struct gb_dominator_arrival *arrivals;
+	bool *has_skips; /* by node: whether the root skips one of its edges */
 } gb_dominators;
 
 int gb_dominators_init(gb_dominators *out, const gb_graph *graph);

@@ -56,18 +56,12 @@ void gb_reach_run(gb_reach *reach, const uint32_t *starts, size_t count, gb_dire
 		leave(reach, reach->nodes[i], direction);
 }
 
-static void mark_skips(gb_reach *reach, bool mark)
-{
-	for (uint32_t i = 0; reach->skips != NULL && i < reach->skips->count; i++)
-		reach->has_skips[reach->skips->items[i].from] = mark;
-}
-
 void gb_reach_run_without(gb_reach *reach, uint32_t start, const gb_skips *skips)
 {
 	reach->skips = skips;
-	mark_skips(reach, true);
+	gb_skips_mark(reach->has_skips, skips, true);
 	gb_reach_run(reach, &start, 1, GB_FORWARD);
-	mark_skips(reach, false);
+	gb_skips_mark(reach->has_skips, skips, false);
 	reach->skips = NULL;
 }
 

@@ -4,6 +4,13 @@
 
 #include "graph/graph.h"
 
+/* Sets the marks of the nodes that a skip leaves; a search need not look up the others' edges. */
+static inline void gb_skips_mark(bool *marks, const gb_skips *skips, bool mark)
+{
+	for (uint32_t i = 0; skips != NULL && i < skips->count; i++)
+		marks[skips->items[i].from] = mark;
+}
+
 typedef enum gb_direction {
 	GB_FORWARD, /* to what a node depends on */
 	GB_BACKWARD /* to its dependants */
