@@ -9,8 +9,7 @@
  *
  * The doubted nodes are taken 64 at a time, each with one bit (graph/reach_masks.h). The bits flow
  * up to all dependants, or the roots behind the change fetch them, in the old graph and in the new.
- * If the roots are few and the batches many, each is searched again.
- * Changes of size flow up too.
+ * If the roots are few and the batches many, each is searched again. Changes of size flow up too.
  *
  * A root that skips edges shares its reach with no other node, so its reach is kept as a list. The
  * list is extended if the root loses no edge, and else searched again.

@@ -60,6 +60,7 @@ int gb_kept_walk_fill(gb_walker *walker, uint32_t id, size_t first_step, size_t 
 	const size_t links = walker->links.count - first_link;
 	const size_t steps = walker->steps.count - first_step;
 
+	free(walk->links);
 	GB_TRY(GB_ALLOCATED(walk->links =
 	                        malloc(links * sizeof(uint32_t) + steps * sizeof(gb_walker_step))));
 	walk->link_count = (uint32_t)links;
@@ -80,14 +81,14 @@ int gb_kept_walk_empty(gb_walker *walker, uint32_t id)
 {
 	gb_kept_walk *walk = gb_kept_walk_at(walker, id);
 
+	if (walk->step_count == 0)
+		return GB_OK;
 	GB_TRY(count_steps(walker, id, false));
 	for (uint32_t i = 0; i < walk->link_count; i++) {
 		if (--gb_kept_walk_at(walker, walk->links[i])->user_count == 0)
 			GB_TRY(GB_PUSH(&walker->unlinked, walk->links[i]));
 	}
-	free(walk->links);
-	walk->links = NULL;
-	walk->link_count = walk->step_count = 0;
+	walk->step_count = 0;
 	walk->serial++;
 	return GB_OK;
 }
@@ -169,4 +170,20 @@ int gb_walks_add_above(gb_ids *ids, gb_walker *walker)
 		}
 	}
 	return GB_OK;
+}
+
+/* The remembered links form no cycle either, so only new ones are followed. */
+int gb_kept_walk_would_loop(gb_walker *walker, uint32_t id)
+{
+	const gb_kept_walk *walk = gb_kept_walk_at(walker, id);
+	gb_ids *below = &walker->found;
+
+	walker->stamp++;
+	for (uint32_t i = 0; i < walk->link_count; i++)
+		gb_kept_walk_at(walker, walk->links[i])->stamp = walker->stamp;
+	below->count = 0;
+	for (size_t i = 0; i < walker->links.count; i++)
+		GB_TRY(add_once(below, walker, walker->links.items[i]));
+	GB_TRY(gb_walks_add_below(below, walker));
+	return walk->stamp == walker->stamp;
 }

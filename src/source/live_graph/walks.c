@@ -62,19 +62,6 @@ static int undo_walks_if_stale(gb_walker *walker, uint32_t node)
 	return GB_OK;
 }
 
-/* Returns 1 unless the last run retired this walk, or links back to it. */
-static int may_keep_links(gb_walker *walker, uint32_t id)
-{
-	gb_ids *below = &walker->found;
-
-	below->count = 0;
-	for (size_t i = 0; i < walker->links.count; i++)
-		GB_TRY(GB_PUSH(below, walker->links.items[i]));
-	GB_TRY(gb_walks_add_below(below, walker));
-	return gb_kept_walk_at(walker, id)->is_listed &&
-	       gb_kept_walk_at(walker, id)->stamp != walker->stamp;
-}
-
 /* Its users go on as they went unless its effects have changed. */
 static int repeat_shared_walk(gb_walker *walker, uint32_t id, gb_error *err)
 {
@@ -82,14 +69,15 @@ static int repeat_shared_walk(gb_walker *walker, uint32_t id, gb_error *err)
 	const gb_walk_effects before = walk->effects;
 	gb_walk_effects after = {0};
 	int is_kept = 0;
+	int loops = 0;
 
 	if (walk->is_listed && walk->user_count > 0 &&
 	    gb_live_file_at(walker->live, walk->file)->blob.scan != NULL)
 		GB_TRY(is_kept = gb_walker_repeat(&after, walker, id, err));
 	if (is_kept == 1)
-		GB_TRY(is_kept = may_keep_links(walker, id));
+		GB_TRY(loops = gb_kept_walk_would_loop(walker, id));
 	walk = gb_kept_walk_at(walker, id);
-	if (is_kept == 0) {
+	if (is_kept == 0 || loops == 1 || !walk->is_listed) {
 		GB_TRY(gb_sharing_retire(walker, id));
 		return undo_visits(walker, &walk->users);
 	}

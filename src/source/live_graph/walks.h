@@ -6,8 +6,8 @@
  * The first roots are the translation units (with a database, those that it lists). Every other
  * source that none of them reaches is a root too, and its walk counts only for such files. An edit
  * repeats the walks through a file only if it changes the file's program (preprocess/program.h).
- * Where it can, it repeats only the part that they share (sharing.c).
- * In Doxygen's dialect every input is a root, and a walk counts for the root alone.
+ * Where it can, it repeats only the part that they share (sharing.c). In Doxygen's dialect every
+ * input is a root, and a walk counts for the root alone.
  */
 #ifndef GB_SOURCE_LIVE_GRAPH_WALKS_H
 #define GB_SOURCE_LIVE_GRAPH_WALKS_H
