@@ -3,6 +3,7 @@
 "use strict";
 
 (function () {
+  const MOST_MARKED = 0.4;
   const switches = [...document.querySelectorAll("input")].filter(({ name }) => name === "by");
   const lists = [...document.querySelectorAll("details")].filter((list) => list.closest(".causes"));
   const folds = [...document.querySelectorAll("tbody.fold")];
@@ -141,14 +142,14 @@
   const wordsOf = (/** @type {Element} */ cell) => cell.textContent?.split(/\b/) ?? [];
 
   /**
-   * Marks the words of a line that the other side lacks, unless they are most of it.
+   * Marks the words of a line that the other side lacks, unless they are so many that it is another line.
    * @param {Element} cell
    * @param {Set<string>} other
    */
   function markWords(cell, other) {
     const words = wordsOf(cell);
     const isOwn = (/** @type {string} */ word) => word.trim() !== "" && !other.has(word);
-    if (words.filter(isOwn).join("").length * 2 > words.join("").trim().length) return;
+    if (words.filter(isOwn).join("").length > MOST_MARKED * words.join("").trim().length) return;
     cell.replaceChildren();
     for (const word of words)
       cell.append(
