@@ -75,12 +75,27 @@ static int weigh(cost *out, const gb_graph *graph, const audit *self)
 	return rc;
 }
 
+/* A unit with skips costs a search for each sum, so those without a budget lose theirs. */
 static int measure(cost *out, const gb_graph *graph, const audit *self)
 {
-	GB_TRY(gb_reach_measure(&out->files, graph, GB_MEASURE_FILES));
+	gb_node *nodes = gb_calloc(graph->nodes.count, sizeof *nodes);
+	gb_graph view = *graph;
+	int rc;
+
+	GB_TRY(GB_ALLOCATED(view.nodes.items = nodes));
+	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
+		nodes[node] = graph->nodes.items[node];
+		if (nodes[node].skips != NULL && !gb_has_budget(self->rule, graph, node))
+			nodes[node].skips = NULL;
+	}
+	GB_STEP(gb_reach_measure(&out->files, &view, GB_MEASURE_FILES));
 	if (self->rule->budget.bytes != GB_NO_LIMIT)
-		GB_TRY(gb_reach_measure(&out->bytes, graph, GB_MEASURE_BYTES));
-	return self->toolchain != NULL ? weigh(out, graph, self) : GB_OK;
+		GB_STEP(gb_reach_measure(&out->bytes, &view, GB_MEASURE_BYTES));
+	if (self->toolchain != NULL)
+		rc = weigh(out, &view, self);
+done:
+	free(nodes);
+	return rc;
 }
 
 static int measure_without_guesses(cost *out, const gb_graph *graph, const audit *self)
