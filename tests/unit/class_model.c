@@ -204,8 +204,10 @@ static void describe_types(gb_buf *out, gb_name_reader *reader, const char *star
 	}
 }
 
-/* `NAMESPACE(z) {}` looks like a function and is none, so the text is then read with all its
- * bodies. */
+/*
+ * `NAMESPACE(z) {}` looks like a function and is none, so the text is then read with all its
+ * bodies. A `#` has it scanned too.
+ */
 static void passing_over_bodies_changes_no_type(void **state)
 {
 	static const char *const heads[] = {"void f()",
@@ -281,7 +283,7 @@ static void passing_over_bodies_changes_no_type(void **state)
 			}
 		}
 		describe_types(&found[0], reader, "NAMESPACE {}", &text);
-		describe_types(&found[1], reader, "NAMESPACE(z) {}", &text);
+		describe_types(&found[1], reader, "/* # */ NAMESPACE(z) {}", &text);
 		assert_string_equal(found[0].data, found[1].data);
 	}
 	gb_name_reader_free(reader);
