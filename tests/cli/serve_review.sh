@@ -85,4 +85,21 @@ test_a_box_without_a_link_is_marked_by_its_size() {
 		"$(grep -Eo '<rect class="(added|removed)"' <<<"$out" | cut -d'"' -f2 | paste -sd' ')"
 }
 
+test_a_graph_that_only_doxygen_changed_has_its_pictures_where_there_is_no_limit() {
+	new_repo repo
+	write src/a.h 'class Base {};' 'class Kept : public Base {};'
+	write src/b.h '#include "a.h"' 'class Hidden : public Base {};'
+	generate DOT_IMAGE_FORMAT=svg
+	commit first
+	rm -r docs
+	generate DOT_IMAGE_FORMAT=svg EXCLUDE=src/b.h
+	commit second
+	run 0 review --format html HEAD
+	assert_lacks '<section class="graph"' "$out"
+	run 0 review --all --format html HEAD
+	assert_contains 'Doxygen draws it otherwise' "$out"
+	assert_contains 'data-review="removed"' \
+		"$(grep -o 'base64,[^"]*' <<<"$out" | cut -d, -f2 | while read -r svg; do base64 -d <<<"$svg"; done)"
+}
+
 run_tests

@@ -72,12 +72,18 @@ static int choose_pictures(gb_ids *out, uint32_t *shown_in, const gb_review *rev
 	for (size_t i = 0; i < review->changes.count; i++)
 		shown_in[i] = GB_NONE;
 	for (uint32_t i = 0; i < review->graphs.count; i++) {
+		const gb_review_graph *graph = &review->graphs.items[i];
+		/* A graph that only Doxygen changed comes last, and only where there is no limit. */
+		const bool tells_of_sources =
+		    graph->changes.count > 0 ||
+		    (graph->status == GB_REVIEW_CHANGED && review->reaches.count > 0);
 		candidate next;
 
-		if (review->graphs.items[i].changes.count == 0 &&
-		    (review->graphs.items[i].status != GB_REVIEW_CHANGED || review->reaches.count == 0))
+		if (!tells_of_sources && (graph->status != GB_REVIEW_CHANGED || most != SIZE_MAX))
 			continue;
 		GB_STEP(rate(&next, review, i, err));
+		if (!tells_of_sources)
+			next.rank = UINT32_MAX;
 		GB_STEP(GB_PUSH(&candidates, next));
 	}
 	GB_SORT(&candidates, compare_candidates);
@@ -112,6 +118,9 @@ static int write_graph(const gb_writer *writer, const gb_review *review, const g
 			gb_review_add_edge(&doc, &review->unseen.items[i], false);
 	}
 	gb_doc_more(&doc, 2, count, GB_REVIEW_SHORT_LIST);
+	if (count == 0 && review->reaches.count == 0 && review->redrawn.count > 0)
+		gb_doc_paragraph(&doc, GB_STYLE_FAINT,
+		                 "Doxygen draws it otherwise; no change of the sources was found.");
 	GB_TRY(gb_doc_finish(&doc, GB_OK, err));
 	if (elsewhere != NULL)
 		gb_html(writer,
@@ -146,7 +155,7 @@ static int write_pictures(const gb_writer *writer, const gb_review *review,
 	for (size_t i = 0; i < pictures->count; i++) {
 		const bool is_here =
 		    i >= page->first_picture && i - page->first_picture < page->most_pictures;
-		const size_t first = i - i % page->most_pictures;
+		const size_t first = i - i % GB_MAX(page->most_pictures, (size_t)1);
 
 		GB_TRY(write_graph(writer, review, &page->view, pictures->items[i], is_here ? NULL : &first,
 		                   err));

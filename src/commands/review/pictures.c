@@ -226,6 +226,14 @@ static int find_marks(marked_picture *self, const gb_review *review, const gb_re
 		if (gb_review_graph_hides(graph, &review->unseen.items[i].edge))
 			note_change(self, &review->unseen.items[i]);
 	}
+	for (size_t i = 0; graph->changes.count == 0 && i < review->redrawn.count; i++) {
+		const gb_dependency *edge = &review->redrawn.items[i].edge;
+		const gb_graph *drawn = self->drawn->graph;
+
+		if (gb_graph_find_edge(drawn, gb_graph_find(drawn, edge->from),
+		                       gb_graph_find(drawn, edge->to)) != NULL)
+			note_change(self, &review->redrawn.items[i]);
+	}
 	if (self->focus == GB_NONE)
 		self->focus = self->drawn->root;
 	return graph->status == GB_REVIEW_CHANGED
