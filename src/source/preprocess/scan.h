@@ -20,13 +20,13 @@ enum {
 
 /* {0} keeps the includes only. */
 typedef struct gb_scan_options {
-	bool everything; /* also what evaluating conditions needs */
-	bool keeps_code; /* and the text between directives; it needs `plain_c` */
-	bool plain_c;    /* it has no modules, which saves a search to the end of the file */
+	bool everything;          /* also what evaluating conditions needs */
+	bool keeps_code;          /* and the text between directives; it needs `plain_c` */
+	bool plain_c;             /* it has no modules, which saves a search to the end of the file */
+	unsigned doxygen_version; /* goes with `sections` */
 	/* If set, it reads as Doxygen does, without named modules, embeds or what \cond hides, and
 	 * these are the enabled sections. */
 	const gb_strings *sections;
-	unsigned doxygen_version; /* goes with `sections` */
 	/* Or NULL. It gets the size of the code; unless `everything`, includes are marked by it too. */
 	struct gb_code_counter *counter;
 } gb_scan_options;
