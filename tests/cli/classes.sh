@@ -154,6 +154,15 @@ test_a_class_change_has_its_line_and_commit() {
 	assert_contains '+ src/shape.h:4 -> geo::Point (member)' "$out"
 }
 
+test_a_box_of_an_inheritance_graph_has_the_cause_that_joins_it_to_the_subject() {
+	shapes
+	regenerate 'Document' HIDE_SCOPE_NAMES=YES
+	assert_json 'geo::Circle:, geo::Ring:geo::Ring>geo::Circle, geo::Shape:geo::Circle>geo::Shape' \
+		'[.files[0].regions[] | select(.meaning.type == "node") |
+			"\(.meaning.name):\([.causes[]? | "\(.from)>\(.to)"] | join(" "))"] | sort | join(", ")' \
+		blame --semantic html/classgeo_1_1Circle__inherit__graph.svg
+}
+
 test_a_member_of_any_type_has_a_cause() {
 	shapes
 	regenerate 'Document' HIDE_UNDOC_RELATIONS=NO

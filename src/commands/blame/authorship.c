@@ -168,19 +168,35 @@ static int answer(gb_authorship *authorship, const question *asked, gb_error *er
 	return out->count == 0 ? find_causes(out, authorship, asked->query, err) : GB_OK;
 }
 
+/* Doxygen lists the nodes as it finds them, starting from the root. */
+static bool is_nearer_the_root(const gb_semantic_file *file, const char *name,
+                               const gb_meaning *node)
+{
+	for (const gb_meaning *other = file->meanings.items; other < node; other++)
+		if (other->type == GB_MEANING_NODE && other->name == name)
+			return true;
+	return false;
+}
+
+static bool leads_to(const gb_semantic_file *file, const gb_dependency *edge,
+                     const gb_meaning *node)
+{
+	if (file->kind == GB_DOXYGEN_INHERITANCE || file->kind == GB_DOXYGEN_HIERARCHY)
+		return (edge->to == node->name && is_nearer_the_root(file, edge->from, node)) ||
+		       (edge->from == node->name && is_nearer_the_root(file, edge->to, node));
+	if (file->kind == GB_DOXYGEN_INCLUDED_BY || file->kind == GB_DOXYGEN_CALLERS)
+		return edge->from == node->name;
+	return edge->to == node->name;
+}
+
 /* The first edge that leads from the root's side to the node and came with it, or NULL. */
 static const gb_meaning *edge_that_brought(const gb_semantic_file *file, const gb_meaning *node)
 {
 	for (size_t i = 0; i < file->meanings.count; i++) {
 		const gb_meaning *edge = &file->meanings.items[i];
-		const bool backward =
-		    file->kind == GB_DOXYGEN_INCLUDED_BY || file->kind == GB_DOXYGEN_CALLERS;
-		const bool both_ways =
-		    file->kind == GB_DOXYGEN_INHERITANCE || file->kind == GB_DOXYGEN_HIERARCHY;
-		const bool reaches = (!backward && edge->edge.to == node->name) ||
-		                     ((backward || both_ways) && edge->edge.from == node->name);
 
-		if (reaches && edge->changed.source.commit == node->changed.source.commit)
+		if (leads_to(file, &edge->edge, node) &&
+		    edge->changed.source.commit == node->changed.source.commit)
 			return edge;
 	}
 	return NULL;
