@@ -67,6 +67,51 @@ test_a_name_that_a_branch_used_again_is_another_file() {
 	assert_origin again m.c a.h
 }
 
+# The subtree's side lacks m.c, which does not make the files of that merge worth pairing.
+test_a_subtree_on_a_branch_is_not_read_for_the_hosts_files() {
+	new_repo
+	git checkout -q --orphan upstream
+	write z.h 'int one;' 'int two;'
+	commit 'start z'
+	git checkout -q --orphan host
+	git rm -qrf .
+	write a.h 'int a;'
+	write m.c '#include "a.h"'
+	git read-tree -u --prefix=lib/z upstream
+	commit start
+	git checkout -q upstream
+	write z.h 'int one;' 'int two;' 'int three;'
+	commit 'update z'
+	git checkout -qb topic host
+	git merge -q --no-commit -s ours --allow-unrelated-histories upstream >/dev/null 2>&1
+	git show upstream:z.h >lib/z/z.h
+	commit import
+	write m.c '#include "a.h"' '#include <stdio.h>'
+	commit stdio
+	git checkout -q host
+	git merge -q --no-ff -m merge topic
+	remove_blob HEAD^:lib/z/z.h
+	assert_origin start m.c a.h
+}
+
+test_a_name_that_a_merge_gave_to_another_file_is_that_file() {
+	new_repo
+	write a.h 'int a;'
+	write b.c 'int one;' 'int two;' 'int three;' 'int four;'
+	commit start
+	git checkout -qb topic
+	sed -i '1i #include "a.h"' b.c
+	commit 'b uses a'
+	git checkout -q -
+	write m.c '#include "a.h"' 'struct unrelated;'
+	commit 'm uses a'
+	git merge -q --no-commit topic >/dev/null 2>&1
+	git mv -f b.c m.c
+	echo 'int five;' >>m.c
+	commit merge
+	assert_origin 'b uses a' m.c a.h
+}
+
 test_a_header_that_was_a_template_for_a_while_is_new() {
 	new_repo
 	write a.h 'int one;' 'int two;' 'int three;'

@@ -1,8 +1,10 @@
 /*
  * When a focused timeline needs a commit's renames, which history/identity.h then finds. A name
  * that a commit with one parent leaves in place is one file. One that a merge leaves in place with
- * other content is one file too, unless it came or went on the merged branches, or one of them
- * lacks it. That is told by diffs that enter only the folders of the files asked about.
+ * other content is one file too, unless it came or went on the merged branches, or a merge there
+ * has it as no parent does while one parent lacks it. So the merge of a subtree, whose parent lacks
+ * nearly every name, counts only for the files that it edits. That is told by diffs that enter only
+ * the folders of the files asked about.
  */
 #include "history/focus.h"
 
@@ -42,9 +44,18 @@ bool gb_focus_has_read(const gb_timeline *timeline, const gb_commit *commit)
 	       (timeline->focus != NULL || gb_timeline_record_of(timeline, commit)->followed);
 }
 
+typedef struct difference {
+	uint32_t parents; /* how many the path differs from */
+	bool is_in_kind;
+} difference;
+
 typedef struct folder_search {
 	const gb_table *folders;
 	gb_table came_or_went;
+	uint32_t parent_count; /* of the commit in hand, and at least 1 */
+	gb_table differing;    /* its paths that differ from the first parent, which number the next */
+	GB_ARRAY(difference) differences;
+	bool is_at_first;
 } folder_search;
 
 typedef struct branch_search {
@@ -62,25 +73,47 @@ static int note_path(void *context, const char *path, const gb_entry *before, co
                      gb_error *err)
 {
 	folder_search *mine = context;
+	difference found = {1, before->kind != after->kind};
 	uint32_t id;
 
 	(void)err;
-	return before->kind != after->kind ? gb_table_add_string(&id, &mine->came_or_went, path)
-	                                   : GB_OK;
+	if (mine->parent_count > 1 && mine->is_at_first) {
+		GB_TRY(gb_table_add_string(&id, &mine->differing, path));
+		GB_TRY(GB_RESIZE(&mine->differences, gb_table_count(&mine->differing)));
+		mine->differences.items[id] = found;
+	} else if (mine->parent_count > 1) {
+		id = gb_table_find_string(&mine->differing, path);
+		if (id == GB_NONE)
+			return GB_OK;
+		mine->differences.items[id].parents++;
+		mine->differences.items[id].is_in_kind |= found.is_in_kind;
+		found = mine->differences.items[id];
+	}
+	return found.is_in_kind && found.parents >= mine->parent_count
+	           ? gb_table_add_string(&id, &mine->came_or_went, path)
+	           : GB_OK;
 }
 
-/* The first commit is the merge, which counts only against its later parents. */
 static int search_commit(void *context, size_t index, unsigned worker, gb_error *err)
 {
 	branch_search *self = context;
 	const gb_commit *commit = self->commits.items[index];
+	folder_search *mine = &self->workers[worker];
+	int rc = GB_OK;
 
-	for (uint32_t i = index == 0; i < GB_MAX(commit->parent_count, 1); i++)
-		GB_TRY(gb_tree_diff(gb_repo_reader(self->repo, worker), &commit->tree,
-		                    i < commit->parent_count ? &commit->parents[i]->tree : NULL,
-		                    &(gb_tree_visitor){is_searched, note_path, &self->workers[worker]},
-		                    err));
-	return GB_OK;
+	mine->parent_count = GB_MAX(commit->parent_count, 1);
+	for (uint32_t i = 0; i < mine->parent_count; i++) {
+		mine->is_at_first = i == 0;
+		GB_STEP(gb_tree_diff(gb_repo_reader(self->repo, worker), &commit->tree,
+		                     i < commit->parent_count ? &commit->parents[i]->tree : NULL,
+		                     &(gb_tree_visitor){is_searched, note_path, mine}, err));
+		if (mine->differences.count == 0)
+			break;
+	}
+done:
+	gb_table_release(&mine->differing);
+	GB_RELEASE(&mine->differences);
+	return rc;
 }
 
 static int search_branches(gb_focus *focus, gb_commit *merge, gb_repo *repo, gb_error *err)
