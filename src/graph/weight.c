@@ -57,8 +57,11 @@ static int fill(gb_graph *out, const gb_graph *graph, const gb_outside_weights *
 {
 	GB_TRY(copy_nodes(out, graph, language));
 	for (size_t i = 0; i < graph->edges.count; i++) {
-		if (gb_edge_is_weighed(graph->edges.items[i].flags, language))
-			GB_TRY(gb_graph_add_edge(out, graph->edges.items[i]));
+		gb_edge edge = graph->edges.items[i];
+
+		edge.spelling = NULL;
+		if (gb_edge_is_weighed(edge.flags, language))
+			GB_TRY(gb_graph_add_edge(out, edge));
 	}
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++) {
 		if (gb_graph_has_flag(graph, node, GB_NODE_EXTERNAL))
@@ -210,21 +213,25 @@ void gb_weights_release(gb_weights *weights)
 	*weights = (gb_weights){0};
 }
 
-static void add_costs(gb_edge_cost *out, const gb_graph *graph, const gb_graph *weighed,
-                      const gb_edge_cost *costs)
+static int add_costs(gb_edge_cost *out, const gb_graph *graph, const gb_graph *weighed,
+                     const gb_edge_cost *costs)
 {
-	for (size_t i = 0; i < weighed->edges.count; i++) {
-		const gb_dependency named = gb_graph_dependency(weighed, &weighed->edges.items[i]);
-		const gb_edge *edge = costs[i].units > 0
-		                          ? gb_graph_find_edge(graph, gb_graph_find(graph, named.from),
-		                                               gb_graph_find(graph, named.to))
-		                          : NULL;
+	gb_ids nodes = {0};
+
+	GB_TRY(GB_RESIZE(&nodes, gb_graph_size(graph)));
+	for (uint32_t node = 0; node < nodes.count; node++)
+		nodes.items[node] = gb_graph_find(weighed, gb_graph_name(graph, node));
+	for (size_t i = 0; i < graph->edges.count; i++) {
+		const gb_edge *edge = gb_graph_find_edge(weighed, nodes.items[graph->edges.items[i].from],
+		                                         nodes.items[graph->edges.items[i].to]);
 
 		if (edge != NULL) {
-			out[edge - graph->edges.items].bytes += costs[i].bytes;
-			out[edge - graph->edges.items].units += costs[i].units;
+			out[i].bytes += costs[edge - weighed->edges.items].bytes;
+			out[i].units += costs[edge - weighed->edges.items].units;
 		}
 	}
+	GB_RELEASE(&nodes);
+	return GB_OK;
 }
 
 int gb_edge_weights(gb_edge_cost **out, const gb_graph *graph, const gb_outside_weights *outside,
@@ -242,7 +249,7 @@ int gb_edge_weights(gb_edge_cost **out, const gb_graph *graph, const gb_outside_
 		if (rc == GB_OK)
 			rc = gb_edge_costs(&costs, weighed, jobs, err);
 		if (rc == GB_OK)
-			add_costs(*out, graph, weighed, costs);
+			rc = add_costs(*out, graph, weighed, costs);
 		free(costs);
 		gb_graph_free(weighed);
 	}

@@ -1,6 +1,20 @@
 #include "trim/least_read.h"
 
+#include "util/runtime.h"
+
 #include <string.h>
+
+/* Each worker counts for itself. */
+typedef struct counter {
+	gb_least_read *least;
+	gb_node_set seen;
+	gb_ids stack; /* pairs of a file and its next edge */
+} counter;
+
+typedef struct counting {
+	const gb_trim_project *project;
+	counter workers[GB_MAX_JOBS];
+} counting;
 
 static void keep_least(uint32_t least[2], const uint32_t counts[2])
 {
@@ -8,7 +22,7 @@ static void keep_least(uint32_t least[2], const uint32_t counts[2])
 	least[1] = GB_MIN(least[1], counts[1]);
 }
 
-/* Reads a unit as the preprocessor would. `stack` has pairs of a file and its next edge. */
+/* Reads a unit as the preprocessor would. */
 static int read_unit(gb_least_read *least, const gb_trim_project *project, gb_node_set *seen,
                      gb_ids *stack, uint32_t unit)
 {
@@ -43,21 +57,45 @@ static int read_unit(gb_least_read *least, const gb_trim_project *project, gb_no
 	return GB_OK;
 }
 
-int gb_least_read_count(gb_least_read **out, const gb_trim_project *project)
+static int start_counts(gb_least_read **out, const gb_graph *graph)
 {
-	const gb_graph *graph = project->graph;
-	gb_node_set seen = {0};
-	gb_ids stack = {0};
-	int rc;
-
 	GB_TRY(GB_ALLOCATED(*out = gb_calloc(gb_graph_size(graph), sizeof **out)));
 	memset(*out, 0xFF, gb_graph_size(graph) * sizeof **out);
-	GB_STEP(gb_node_set_reserve(&seen, gb_graph_size(graph)));
-	for (uint32_t unit = 0; unit < gb_graph_size(graph); unit++)
-		if (gb_graph_has_flag(graph, unit, GB_NODE_UNIT))
-			GB_STEP(read_unit(*out, project, &seen, &stack, unit));
-done:
-	gb_node_set_release(&seen);
-	GB_RELEASE(&stack);
+	return GB_OK;
+}
+
+static int count_unit(void *context, size_t node, unsigned worker, gb_error *err)
+{
+	counting *self = context;
+	counter *mine = &self->workers[worker];
+	const gb_graph *graph = self->project->graph;
+
+	(void)err;
+	if (!gb_graph_has_flag(graph, (uint32_t)node, GB_NODE_UNIT))
+		return GB_OK;
+	if (mine->least == NULL)
+		GB_TRY(start_counts(&mine->least, graph));
+	GB_TRY(gb_node_set_reserve(&mine->seen, gb_graph_size(graph)));
+	return read_unit(mine->least, self->project, &mine->seen, &mine->stack, (uint32_t)node);
+}
+
+int gb_least_read_count(gb_least_read **out, const gb_trim_project *project, unsigned jobs,
+                        gb_error *err)
+{
+	const uint32_t count = gb_graph_size(project->graph);
+	counting self = {.project = project};
+	int rc;
+
+	GB_TRY(start_counts(out, project->graph));
+	rc = gb_parallel_for(count, 64, jobs, count_unit, &self, err);
+	for (counter *one = self.workers; one < self.workers + GB_MAX_JOBS; one++) {
+		for (uint32_t file = 0; one->least != NULL && file < count; file++) {
+			keep_least((*out)[file].at_start, one->least[file].at_start);
+			keep_least((*out)[file].at_end, one->least[file].at_end);
+		}
+		free(one->least);
+		gb_node_set_release(&one->seen);
+		GB_RELEASE(&one->stack);
+	}
 	return rc;
 }

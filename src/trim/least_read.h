@@ -11,7 +11,8 @@ typedef struct gb_least_read {
 } gb_least_read;
 
 /* By file. The caller frees *out, also after a failure. */
-int gb_least_read_count(gb_least_read **out, const gb_trim_project *project);
+int gb_least_read_count(gb_least_read **out, const gb_trim_project *project, unsigned jobs,
+                        gb_error *err);
 
 /* A header of C++ proper; C's headers and their twins let through none of its names. */
 static inline bool gb_is_cxx_only(const gb_trim_project *project, uint32_t standard)

@@ -14,7 +14,6 @@
 #include "trim/needs.h"
 
 #include "source/macro_kinds.h"
-#include "trim/least_read.h"
 #include "trim/need_lists.h"
 #include "trim/uses.h"
 #include "util/text.h"
@@ -38,7 +37,7 @@ typedef struct line_span {
 } line_span;
 
 struct gb_needs {
-	gb_least_read *least_read; /* by file */
+	const gb_least_read *least_read; /* by file */
 	gb_symbols *symbols;
 	const gb_trim_project *project;
 	gb_file_needs *files;
@@ -56,17 +55,17 @@ struct gb_needs {
 	bool is_plain;
 };
 
-int gb_needs_new(gb_needs **out, gb_symbols *symbols)
+int gb_needs_new(gb_needs **out, gb_symbols *symbols, const gb_least_read *least_read)
 {
 	gb_needs *self = *out = calloc(1, sizeof *self);
 
 	GB_TRY(GB_ALLOCATED(self));
-	*self = (gb_needs){.symbols = symbols,
+	*self = (gb_needs){.least_read = least_read,
+	                   .symbols = symbols,
 	                   .project = symbols->project,
 	                   .uses = {.symbols = symbols, .reading = &self->all}};
-	GB_TRY(GB_ALLOCATED(self->files =
-	                        gb_calloc(gb_graph_size(self->project->graph), sizeof *self->files)));
-	return gb_least_read_count(&self->least_read, self->project);
+	return GB_ALLOCATED(self->files =
+	                        gb_calloc(gb_graph_size(self->project->graph), sizeof *self->files));
 }
 
 void gb_needs_take_no_shortcuts(gb_needs *needs)
@@ -84,7 +83,6 @@ void gb_needs_free(gb_needs *needs)
 		GB_RELEASE(&needs->files[i].numbers);
 	}
 	free(needs->files);
-	free(needs->least_read);
 	gb_uses_release(&needs->uses);
 	gb_reading_release(&needs->all);
 	gb_reading_release(&needs->firm);
@@ -500,6 +498,17 @@ static int find_component(gb_needs *self, uint32_t component)
 	return GB_OK;
 }
 
+/* What a known file reads is known too. */
+static bool reads_only_known(const gb_needs *self, uint32_t file)
+{
+	const gb_trim_file *source = &self->project->files[file];
+
+	for (size_t i = 0; i < source->edges.count; i++)
+		if (!source->edges.items[i].is_added && !self->files[source->edges.items[i].to].is_known)
+			return false;
+	return true;
+}
+
 int gb_needs_of(const gb_file_needs **out, gb_needs *needs, uint32_t file)
 {
 	const gb_components *components = &needs->project->components;
@@ -509,6 +518,8 @@ int gb_needs_of(const gb_file_needs **out, gb_needs *needs, uint32_t file)
 	*out = &needs->files[file];
 	if ((*out)->is_known)
 		return GB_OK;
+	if (!needs->is_plain && reads_only_known(needs, file))
+		return find_component(needs, components->of_node[file]);
 	GB_STEP(gb_reading_find(&needs->all, needs->project,
 	                        (gb_reading_query){.file = file, .is_original = true}));
 	for (uint32_t i = 0; i < needs->all.files.count; i++)

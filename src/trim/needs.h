@@ -2,6 +2,7 @@
 #ifndef GB_TRIM_NEEDS_H
 #define GB_TRIM_NEEDS_H
 
+#include "trim/least_read.h"
 #include "trim/symbols.h"
 
 /* In the order in which they are met: an include added for one kind may serve the later ones. */
@@ -53,8 +54,8 @@ typedef struct gb_file_needs {
 
 typedef struct gb_needs gb_needs;
 
-/* Borrows the symbols. */
-int gb_needs_new(gb_needs **out, gb_symbols *symbols);
+/* Borrows the last two. */
+int gb_needs_new(gb_needs **out, gb_symbols *symbols, const gb_least_read *least_read);
 void gb_needs_free(gb_needs *needs);
 /* For tests: every need is judged at each include that brings it. */
 void gb_needs_take_no_shortcuts(gb_needs *needs);

@@ -2,7 +2,7 @@
 
 #include "git/pack_order.h"
 #include "git/repo.h"
-#include "git/tree.h"
+#include "git/tree_changes.h"
 #include "graph/reach.h"
 #include "source/language.h"
 #include "util/text.h"
@@ -56,17 +56,21 @@ static int add_graph(gb_graph *out, const gb_graph *graph, const gb_graph *earli
                      gb_sources *sources, const gb_commit *commit, gb_error *err)
 {
 	gb_unresolved_list unresolved = {0};
+	gb_ids nodes = {0};
 	int rc;
 
-	for (uint32_t node = 0, id; node < gb_graph_size(graph); node++)
-		GB_TRY(gb_graph_add_node(&id, out, gb_graph_name(graph, node),
-		                         graph->nodes.items[node].flags));
+	GB_TRY(GB_RESIZE(&nodes, gb_graph_size(graph)));
+	for (uint32_t node = 0; node < nodes.count; node++)
+		GB_STEP(gb_graph_add_node(&nodes.items[node], out, gb_graph_name(graph, node),
+		                          graph->nodes.items[node].flags));
 	for (size_t i = 0; i < graph->edges.count; i++) {
 		const gb_edge *edge = &graph->edges.items[i];
-		const char *from = gb_graph_name(graph, edge->from);
 
-		if (!has_edge_on_line(earlier, from, edge->line))
-			GB_TRY(add_named_edge(out, from, gb_graph_name(graph, edge->to), *edge));
+		if (!has_edge_on_line(earlier, gb_graph_name(graph, edge->from), edge->line))
+			GB_STEP(gb_graph_add_edge(out, (gb_edge){.from = nodes.items[edge->from],
+			                                         .to = nodes.items[edge->to],
+			                                         .line = edge->line,
+			                                         .flags = edge->flags}));
 	}
 	GB_STEP(gb_sources_unresolved(&unresolved, sources, commit, err));
 	for (size_t i = 0; i < unresolved.includes.count; i++) {
@@ -77,13 +81,14 @@ static int add_graph(gb_graph *out, const gb_graph *graph, const gb_graph *earli
 	}
 done:
 	gb_unresolved_list_release(&unresolved);
+	GB_RELEASE(&nodes);
 	return rc;
 }
 
 /* Macros, exclusions and suffixes hide includes and files that must go on compiling all the same.
  */
 static int add_hidden(gb_trim_project *self, gb_sources *sources, const gb_commit *commit,
-                      gb_error *err)
+                      const gb_tree_changes *tree, gb_error *err)
 {
 	const gb_source_options *given = gb_sources_options(sources);
 	gb_source_options options = {0};
@@ -91,8 +96,9 @@ static int add_hidden(gb_trim_project *self, gb_sources *sources, const gb_commi
 	gb_graph *graph = NULL;
 	int rc;
 
-	GB_TRY(gb_trees_differ_in(&options.reads_inputs, gb_repo_reader(gb_sources_repo(sources), 0),
-	                          NULL, &commit->tree, gb_is_generator_input, err));
+	for (size_t i = 0; i < tree->all.count && !options.reads_inputs; i++)
+		options.reads_inputs =
+		    gb_is_generator_input(gb_table_key(&tree->paths, tree->all.items[i].path));
 	if (!gb_source_options_evaluate(given) && given->excludes.count == 0 && !options.reads_inputs)
 		return GB_OK;
 	for (size_t i = 0; i < given->include_path.count; i++)
@@ -108,14 +114,14 @@ done:
 }
 
 static int make_graph(gb_trim_project *self, gb_sources *sources, const gb_commit *commit,
-                      gb_error *err)
+                      const gb_tree_changes *tree, gb_error *err)
 {
 	const gb_table *names = &self->standard.header_names;
 
 	GB_TRY(gb_sources_graph(&self->shown, sources, commit, err));
 	GB_TRY(gb_graph_new(&self->graph));
 	GB_TRY(add_graph(self->graph, self->shown, NULL, sources, commit, err));
-	GB_TRY(add_hidden(self, sources, commit, err));
+	GB_TRY(add_hidden(self, sources, commit, tree, err));
 	for (uint32_t i = 0, id; i < gb_table_count(names); i++) {
 		const gb_ids *promised = &self->standard.headers.items[i].includes;
 
@@ -128,17 +134,28 @@ static int make_graph(gb_trim_project *self, gb_sources *sources, const gb_commi
 	return gb_components_find(&self->components, self->graph, (gb_edge_filter){0});
 }
 
-static int note_blob(void *context, const char *path, const gb_entry *before, const gb_entry *after,
-                     gb_error *err)
+static int list_files(gb_trim_project *self, const gb_tree_changes *tree)
 {
-	gb_trim_project *self = context;
-	const uint32_t node = gb_graph_find(self->graph, path);
+	GB_TRY(GB_ALLOCATED(self->files = gb_calloc(gb_graph_size(self->graph), sizeof *self->files)));
+	for (uint32_t node = 0; node < gb_graph_size(self->graph); node++) {
+		gb_trim_file *file = &self->files[node];
 
-	(void)before;
-	(void)err;
-	if (node != GB_NONE && after->kind == GB_ENTRY_FILE &&
-	    !gb_graph_has_flag(self->graph, node, GB_NODE_UNKNOWN))
-		self->files[node].blob = after->id;
+		file->is_outside = gb_graph_has_flag(self->graph, node, GB_NODE_EXTERNAL);
+		file->shown = gb_graph_find(self->shown, gb_trim_name(self, node));
+		file->standard =
+		    gb_table_find_string(&self->standard.header_names, gb_trim_name(self, node));
+		file->names = file->is_outside ? &no_names : &unread_names;
+		if (file->standard != GB_NONE)
+			self->standard_nodes.items[file->standard] = node;
+	}
+	for (size_t i = 0; i < tree->all.count; i++) {
+		const gb_tree_change *found = &tree->all.items[i];
+		const uint32_t node = gb_graph_find(self->graph, gb_table_key(&tree->paths, found->path));
+
+		if (node != GB_NONE && found->after.kind == GB_ENTRY_FILE &&
+		    !gb_graph_has_flag(self->graph, node, GB_NODE_UNKNOWN))
+			self->files[node].blob = found->after.id;
+	}
 	return GB_OK;
 }
 
@@ -219,10 +236,8 @@ static bool is_within_declaration(const gb_names *names, uint32_t line)
 static int copy_edge(gb_trim_project *self, const gb_edge *edge)
 {
 	const gb_trim_file *file = &self->files[edge->from];
-	const gb_graph *shown = self->shown;
 	const gb_edge *weighed =
-	    gb_graph_find_edge(shown, gb_graph_find(shown, gb_trim_name(self, edge->from)),
-	                       gb_graph_find(shown, gb_trim_name(self, edge->to)));
+	    gb_graph_find_edge(self->shown, file->shown, self->files[edge->to].shown);
 	const gb_include_line *include = gb_preamble_include(&file->preamble, edge->line);
 
 	if (include != NULL && include->is_after_code && is_within_declaration(file->names, edge->line))
@@ -271,23 +286,19 @@ done:
 int gb_trim_project_open(gb_trim_project *out, gb_sources *sources, const gb_commit *commit,
                          gb_error *err)
 {
+	gb_tree_changes tree = {0};
+	int rc;
+
 	*out = (gb_trim_project){.repo = gb_sources_repo(sources)};
 	GB_TRY(gb_standard_names_load(&out->standard));
 	GB_TRY(GB_RESIZE(&out->standard_nodes, out->standard.headers.count));
-	GB_TRY(make_graph(out, sources, commit, err));
-	GB_TRY(GB_ALLOCATED(out->files = gb_calloc(gb_graph_size(out->graph), sizeof *out->files)));
-	for (uint32_t node = 0; node < gb_graph_size(out->graph); node++) {
-		gb_trim_file *file = &out->files[node];
-
-		file->is_outside = gb_graph_has_flag(out->graph, node, GB_NODE_EXTERNAL);
-		file->standard = gb_table_find_string(&out->standard.header_names, gb_trim_name(out, node));
-		file->names = file->is_outside ? &no_names : &unread_names;
-		if (file->standard != GB_NONE)
-			out->standard_nodes.items[file->standard] = node;
-	}
-	GB_TRY(gb_tree_diff(gb_repo_reader(out->repo, 0), NULL, &commit->tree,
-	                    &(gb_tree_visitor){.visit = note_blob, .context = out}, err));
-	return mark_c(out);
+	GB_STEP(gb_tree_changes_find(&tree, out->repo, &(gb_tree_pair){NULL, &commit->tree}, 1, err));
+	GB_STEP(make_graph(out, sources, commit, &tree, err));
+	GB_STEP(list_files(out, &tree));
+	rc = mark_c(out);
+done:
+	gb_tree_changes_release(&tree);
+	return rc;
 }
 
 void gb_trim_project_borrow(gb_trim_project *project, const gb_trim_project *other)

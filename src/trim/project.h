@@ -31,6 +31,7 @@ typedef struct gb_trim_file {
 	gb_oid blob;
 	GB_ARRAY(gb_trim_edge) edges; /* by line */
 	gb_ids includers;             /* that ever had an edge to it */
+	uint32_t shown;               /* its node in the sources' own graph, or GB_NONE */
 	uint32_t standard;            /* its number among the standard headers, or GB_NONE */
 	bool is_outside;
 	bool is_nested;        /* something includes it within a declaration */

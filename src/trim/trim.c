@@ -24,6 +24,7 @@ enum {
 struct gb_trimmer {
 	gb_trim_project project;
 	gb_symbols symbols;
+	gb_least_read *least_read; /* by file */
 	gb_needs *needs;
 	gb_candidates candidates;
 	gb_losses losses;
@@ -40,7 +41,7 @@ static int put_file(gb_trimmer *self, uint32_t file)
 {
 	const gb_trim_project *project = &self->project;
 	const gb_trim_file *source = &project->files[file];
-	const uint32_t shown = gb_graph_find(project->shown, gb_trim_name(project, file));
+	const uint32_t shown = source->shown;
 	const gb_node *node =
 	    shown != GB_NONE ? &project->shown->nodes.items[shown] : &project->graph->nodes.items[file];
 
@@ -91,7 +92,9 @@ static int read_as_far_as(gb_trimmer *self, gb_trim_extent extent, gb_error *err
 	GB_TRY(gb_trim_project_read(&self->project, extent, err));
 	GB_TRY(gb_symbols_index(&self->symbols, &self->project));
 	GB_TRY(gb_effects_find(&self->symbols));
-	GB_TRY(gb_needs_new(&self->needs, &self->symbols));
+	if (self->least_read == NULL)
+		GB_TRY(gb_least_read_count(&self->least_read, &self->project, self->runtime->jobs, err));
+	GB_TRY(gb_needs_new(&self->needs, &self->symbols, self->least_read));
 	self->candidates = (gb_candidates){.symbols = &self->symbols, .needs = self->needs};
 	self->losses =
 	    (gb_losses){.symbols = &self->symbols, .project = &self->project, .needs = self->needs};
@@ -130,6 +133,7 @@ void gb_trimmer_free(gb_trimmer *trimmer)
 	GB_RELEASE(&trimmer->slots);
 	GB_RELEASE(&trimmer->shown_slots);
 	forget_needs(trimmer);
+	free(trimmer->least_read);
 	gb_trim_project_release(&trimmer->project);
 	free(trimmer);
 }

@@ -83,10 +83,15 @@ static void assert_same_needs(const gb_need_list *quick, const gb_need_list *pla
 static size_t compare_needs(gb_symbols *symbols)
 {
 	gb_needs *needs[2];
+	gb_least_read *least_read[2];
+	gb_error err;
 	size_t count = 0;
 
-	for (size_t i = 0; i < 2; i++)
-		assert_int_equal(gb_needs_new(&needs[i], symbols), GB_OK);
+	for (size_t i = 0; i < 2; i++) {
+		assert_int_equal(
+		    gb_least_read_count(&least_read[i], symbols->project, i == 0 ? 3 : 1, &err), GB_OK);
+		assert_int_equal(gb_needs_new(&needs[i], symbols, least_read[i]), GB_OK);
+	}
 	gb_needs_take_no_shortcuts(needs[1]);
 	for (uint32_t file = 0; file < gb_graph_size(symbols->project->graph); file++) {
 		const gb_file_needs *found[2];
@@ -97,8 +102,10 @@ static size_t compare_needs(gb_symbols *symbols)
 		assert_same_needs(&found[0]->open, &found[1]->open);
 		count += found[0]->met.count;
 	}
-	for (size_t i = 0; i < 2; i++)
+	for (size_t i = 0; i < 2; i++) {
 		gb_needs_free(needs[i]);
+		free(least_read[i]);
+	}
 	return count;
 }
 

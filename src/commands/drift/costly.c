@@ -3,16 +3,24 @@
 #include "git/repo.h"
 #include "source/sources.h"
 
-static int compare_costly(const void *left, const void *right)
-{
-	const gb_costly_edge *a = left;
-	const gb_costly_edge *b = right;
+/* A costly edge is large, so this is sorted in its place. Nodes are numbered by name. */
+typedef struct rank {
+	uint64_t weight;
+	uint64_t cost;
+	const gb_edge *edge;
+} rank;
 
-	if (a->weight.bytes != b->weight.bytes)
-		return GB_COMPARE(b->weight.bytes, a->weight.bytes);
-	if (a->cost.bytes != b->cost.bytes)
-		return GB_COMPARE(b->cost.bytes, a->cost.bytes);
-	return gb_compare_dependencies(&a->edge, &b->edge);
+static int compare_ranks(const void *left, const void *right)
+{
+	const rank *a = left;
+	const rank *b = right;
+
+	if (a->weight != b->weight)
+		return GB_COMPARE(b->weight, a->weight);
+	if (a->cost != b->cost)
+		return GB_COMPARE(b->cost, a->cost);
+	return a->edge->from != b->edge->from ? GB_COMPARE(a->edge->from, b->edge->from)
+	                                      : GB_COMPARE(a->edge->to, b->edge->to);
 }
 
 static int measure_edges(gb_drift *drift, const gb_timeline *timeline, const gb_pathspec *paths,
@@ -21,6 +29,7 @@ static int measure_edges(gb_drift *drift, const gb_timeline *timeline, const gb_
 	const unsigned jobs = gb_repo_runtime(gb_timeline_repo(timeline))->jobs;
 	gb_edge_cost *costs = NULL;
 	gb_edge_cost *weights = NULL;
+	GB_ARRAY(rank) ranks = {0};
 	int rc;
 
 	GB_STEP(gb_edge_costs(&costs, drift->graph, jobs, err));
@@ -31,14 +40,21 @@ static int measure_edges(gb_drift *drift, const gb_timeline *timeline, const gb_
 
 		if (costs[i].bytes + weights[i].bytes > 0 &&
 		    gb_pathspec_matches(paths, gb_graph_name(drift->graph, edge->from)))
-			GB_STEP(GB_PUSH(&drift->costly,
-			                (gb_costly_edge){.edge = gb_graph_dependency(drift->graph, edge),
-			                                 .cost = costs[i],
-			                                 .weight = weights[i],
-			                                 .next = SIZE_MAX}));
+			GB_STEP(GB_PUSH(&ranks, (rank){weights[i].bytes, costs[i].bytes, edge}));
 	}
-	GB_SORT(&drift->costly, compare_costly);
+	GB_SORT(&ranks, compare_ranks);
+	GB_STEP(GB_RESERVE(&drift->costly, ranks.count));
+	for (size_t i = 0; i < ranks.count; i++) {
+		const gb_edge *edge = ranks.items[i].edge;
+
+		GB_STEP(GB_PUSH(&drift->costly,
+		                (gb_costly_edge){.edge = gb_graph_dependency(drift->graph, edge),
+		                                 .cost = costs[edge - drift->graph->edges.items],
+		                                 .weight = weights[edge - drift->graph->edges.items],
+		                                 .next = SIZE_MAX}));
+	}
 done:
+	GB_RELEASE(&ranks);
 	free(costs);
 	free(weights);
 	return rc;
