@@ -29,6 +29,7 @@ typedef struct search {
 	gb_candidates born;   /* the new files that a commit of the range made */
 	gb_ids vacated;       /* the names that such a commit deleted or moved, sorted */
 	gb_ids reused;
+	bool keeps_doubted; /* a source that seems to keep its name is in doubt */
 } search;
 
 /* Against a later parent, a file that the merge kept as it was needs no counterpart by content. */
@@ -67,8 +68,12 @@ static int examine_name(search *self, uint32_t node, gb_error *err)
 		GB_TRY(gb_trace_back(&old_trace, self->timeline, &self->range, err));
 	if (after != NULL)
 		GB_TRY(gb_trace_back(&new_trace, self->timeline, &self->range, err));
-	if (in_both && may_be_one_file(old_trace, new_trace))
-		return GB_OK;
+	if (in_both && may_be_one_file(old_trace, new_trace)) {
+		const int is_doubted = gb_focus_doubts_source(timeline, node, after);
+
+		self->keeps_doubted |= is_doubted == 1;
+		return GB_MIN(is_doubted, GB_OK);
+	}
 	if (in_both)
 		GB_TRY(GB_PUSH(&self->reused, node));
 	if (before != NULL) {
@@ -186,7 +191,7 @@ static int find_map(gb_file_map *out, search *self, gb_commit *const *commits, s
 	for (size_t i = 0; i < names.count; i++)
 		GB_STEP(examine_name(self, names.items[i], err));
 	GB_STEP(join_files(self, err));
-	gb_focus_spread_doubt(timeline, &self->pairing, &self->born);
+	gb_focus_spread_doubt(timeline, &self->pairing, &self->born, self->keeps_doubted);
 	drop_unmoved_pairs(self);
 	rc = gb_timeline_keep_map(out, timeline, &self->pairing, &self->reused);
 done:

@@ -152,17 +152,26 @@ static void doubt_unpaired(const gb_timeline *timeline, const gb_candidates *fil
 		*doubt_of(timeline, &files->items[i]) |= files->items[i].partner == GB_NONE;
 }
 
-void gb_focus_spread_doubt(const gb_timeline *timeline, const gb_pairing *pairing,
-                           const gb_candidates *born)
+int gb_focus_doubts_source(const gb_timeline *timeline, uint32_t node, const gb_version *version)
 {
-	for (size_t i = 0; timeline->focus != NULL && i < pairing->added.count; i++) {
-		if (pairing->added.items[i].partner != GB_NONE &&
-		    *doubt_of(timeline, &pairing->added.items[i])) {
-			doubt_unpaired(timeline, &pairing->added);
-			doubt_unpaired(timeline, born);
-			return;
-		}
-	}
+	if (timeline->focus == NULL || !timeline->focus->paths.items[node].is_in_doubt)
+		return 0;
+	return gb_sources_is_source(timeline->sources, gb_timeline_name(timeline, node),
+	                            &version->blob);
+}
+
+void gb_focus_spread_doubt(const gb_timeline *timeline, const gb_pairing *pairing,
+                           const gb_candidates *born, bool is_one_kept)
+{
+	bool has_partner = is_one_kept;
+
+	for (size_t i = 0; timeline->focus != NULL && !has_partner && i < pairing->added.count; i++)
+		has_partner = pairing->added.items[i].partner != GB_NONE &&
+		              *doubt_of(timeline, &pairing->added.items[i]);
+	if (!has_partner)
+		return;
+	doubt_unpaired(timeline, &pairing->added);
+	doubt_unpaired(timeline, born);
 }
 
 void gb_focus_pass_doubt(const gb_timeline *timeline, uint32_t earlier, uint32_t later)
