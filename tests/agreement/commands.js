@@ -185,9 +185,10 @@ export const COMMANDS = {
       const folder = `${scratch}/series${index}`;
       run("graph", `${short(root)}..main`, "-o", folder, "--max-nodes", "5", ...options);
       const frames = readSeries(readFileSync(`${folder}/index.html`, "utf8"));
-      const stops = options.includes("--tags")
-        ? [root, ...frames.map(({ id }) => ledger.commit(id))]
-        : firstParentLine(tip).reverse();
+      const releases = [root, ...ledger.history.tags.values(), tip];
+      const stops = firstParentLine(tip)
+        .reverse()
+        .filter((commit) => !options.includes("--tags") || releases.includes(commit));
       stops.slice(1).forEach((at, step) => {
         const old = stops[step];
         const lines = frames.find(({ id }) => at.id.startsWith(id))?.lines ?? [];
