@@ -46,6 +46,14 @@ static gb_commit *parent_with_same(const gb_timeline *timeline, const gb_commit 
 	return NULL;
 }
 
+/* Whether the merge has the file as no parent does, under a name that some parent lacks. */
+static bool is_open(const gb_timeline *timeline, const gb_commit *merge, uint32_t node)
+{
+	return gb_timeline_version(timeline, merge, node) != NULL &&
+	       parent_with_same(timeline, merge, node) == NULL &&
+	       count_holders(timeline, merge, node) < merge->parent_count;
+}
+
 /* What the merge itself renamed, as git does with a new file in a directory that moved. */
 static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_commit *merge,
                             uint32_t parent_number, gb_error *err)
@@ -53,26 +61,35 @@ static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_co
 	const gb_commit *parent = merge->parents[parent_number];
 	const gb_map_key key = {parent_number, merge->index, true};
 	gb_pairing pairing = {0};
+	gb_table contents = {0}; /* of the added files */
+	uint32_t id;
 	int rc;
 
 	if (gb_timeline_recall_map(out, timeline, key))
 		return GB_OK;
 	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
+		const gb_version *after = gb_timeline_version(timeline, merge, node);
+
+		if (!is_open(timeline, merge, node))
+			continue;
+		GB_STEP(gb_offer_file(&pairing.added, timeline, node, after));
+		GB_STEP(gb_table_add(&id, &contents, &after->blob, sizeof after->blob));
+	}
+	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
 		const gb_version *before = gb_timeline_version(timeline, parent, node);
 		const gb_version *after = gb_timeline_version(timeline, merge, node);
-		const bool is_open = after != NULL && parent_with_same(timeline, merge, node) == NULL &&
-		                     count_holders(timeline, merge, node) < merge->parent_count;
 
 		/* The merge may have given the name to another file. */
-		if (before != NULL && (after == NULL || is_open))
+		if (before != NULL && !gb_versions_share_content(before, after) &&
+		    (after == NULL || is_open(timeline, merge, node) ||
+		     gb_table_find(&contents, &before->blob, sizeof before->blob) != GB_NONE))
 			GB_STEP(gb_offer_file(&pairing.deleted, timeline, node, before));
-		if (is_open)
-			GB_STEP(gb_offer_file(&pairing.added, timeline, node, after));
 	}
 	GB_STEP(gb_timeline_solve(&pairing, timeline, parent, merge, err));
 	GB_STEP(gb_timeline_keep_map(out, timeline, &pairing, &(gb_ids){0}));
 	rc = gb_timeline_remember_map(timeline, key, out);
 done:
+	gb_table_release(&contents);
 	gb_pairing_release(&pairing);
 	return rc;
 }

@@ -62,6 +62,17 @@ test_a_directory_that_two_branches_renamed_is_one_directory() {
 	assert_diff --kind dirs old merge <<<'one = two'
 }
 
+# Only the parent that still has the file under its first name has it as the merge does.
+test_a_merge_moves_a_file_away_from_its_forwarder() {
+	snapshot start '' 'a.h one <map>'
+	snapshot move start 'lib/a.h one <map>'
+	snapshot forward move 'a.h short lib/a.h' 'lib/a.h one <map>'
+	snapshot rewrite start 'a.h two <map>'
+	snapshot merge 'forward rewrite' 'a.h short src/a.h' 'src/a.h two <map>'
+	assert_diff forward merge <<<'lib/a.h = src/a.h'
+	assert_origins forward merge a.h
+}
+
 test_a_merge_moves_a_new_file_into_the_place_of_its_namesake() {
 	snapshot start '' 'm.c m net/a.h' 'net/a.h a <map>'
 	snapshot old start 'm.c m web/a.h' 'web/a.h a <map>'
