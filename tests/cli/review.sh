@@ -308,6 +308,22 @@ test_the_sources_tell_a_rename_from_a_replacement() {
 	assert_json 'added main.c fresh.h, removed main.c old.h' "$changes" review
 }
 
+test_the_sources_tell_which_file_did_not_move_with_its_folder() {
+	new_repo .
+	write src/old/a.h '#include <stdio.h>' 'int a;'
+	write src/old/b.h '#include <math.h>' 'int b;'
+	write src/old/c.h '#include <time.h>' 'int c;'
+	write src/main.c '#include <errno.h>'
+	regenerate 'Start'
+	git mv src/old/c.h src/clock.h
+	git mv src/old src/new
+	commit 'Move'
+	write src/new/c.h '#include <signal.h>' 'struct fresh;'
+	regenerate 'Use the name again'
+	assert_json 'clock.h' '.renamed[] | select(.from == "old/c.h").to' review
+	assert_json 'added new/c.h <signal.h>' "$changes" review
+}
+
 test_the_sources_name_what_a_png_site_cannot() {
 	local culprit format
 	new_repo .

@@ -18,6 +18,7 @@ typedef struct gb_node_facts {
 	bool guessed;
 	bool red;
 	bool built_elsewhere; /* its twin differs only by the folder that Doxygen ran in */
+	bool reuses_page;     /* on the other side, its page is that of another file */
 	bool unreadable;      /* its own graph cannot be read */
 	bool names_all;       /* `all_out` or `all_in` holds for unlinked neighbours too */
 	const char *page;

@@ -140,7 +140,8 @@ static bool has_no_page(const gb_site_review *self, gb_side side, both_sides nod
 	const gb_site *site = self->sites[gb_other_side(side)];
 
 	return !node.there->drawn && !node.here->external && gb_page_is_stable(node.here->page) &&
-	       gb_site_has_pages(site) && !gb_site_has_page(site, node.here->page);
+	       gb_site_has_pages(site) &&
+	       (node.here->reuses_page || !gb_site_has_page(site, node.here->page));
 }
 
 /* Whether `<spelling>` is how an include of `path` shows while Doxygen cannot resolve it. */

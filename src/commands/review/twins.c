@@ -1,12 +1,12 @@
 /*
  * A name that only one site draws is unmatched. Four kinds of evidence make twins of an old and a
- * new unmatched name, the surest first. Only the second needs the sources.
+ * new unmatched name, the surest first. Only the first needs the sources.
  *
- *   1. Moved trees. Names with the same base name vote for the prefixes in which they differ:
+ *   1. The sources, whose history shows that a file or a directory moved.
+ *   2. Moved trees. Names with the same base name vote for the prefixes in which they differ:
  *      src/a.h, lib/a.h and src/io/b.h, lib/io/b.h are two votes for src/ -> lib/. A prefix with
  *      two votes or more is applied to every name. If it is absolute and covers most names, only
  *      the folder of the build changed, and nothing was renamed.
- *   2. The sources, whose history shows that a file or a directory moved.
  *   3. The page. The two names, and no others, link to the same page.
  *   4. The neighbours. The two names, and no others, have exactly the same edges:
  *
@@ -174,29 +174,21 @@ static uint32_t count_paths(const gb_facts *facts)
 	return GB_MIN(counts[GB_OLD], counts[GB_NEW]);
 }
 
-static int match_moved_trees(gb_facts *facts, const namesakes *names)
+static int match_moved_trees(gb_facts *facts, move_votes *self)
 {
-	move_votes self = {0};
-	int rc;
-
-	GB_STEP(count_votes(&self, facts, names));
-	for (int round = 0; round < MOST_MOVES && self.votes.count > 0; round++) {
+	for (int round = 0; round < MOST_MOVES && self->votes.count > 0; round++) {
 		uint32_t best = 0;
 
-		for (uint32_t i = 1; i < self.votes.count; i++)
-			best = self.votes.items[i] > self.votes.items[best] ? i : best;
-		if (self.votes.items[best] < 2)
+		for (uint32_t i = 1; i < self->votes.count; i++)
+			best = self->votes.items[i] > self->votes.items[best] ? i : best;
+		if (self->votes.items[best] < 2)
 			break;
-		apply_move(facts, gb_table_key(&self.prefixes, best), &self.text,
-		           round == 0 && 2 * self.votes.items[best] > count_paths(facts));
-		GB_STEP(gb_buf_status(&self.text));
-		self.votes.items[best] = 0;
+		apply_move(facts, gb_table_key(&self->prefixes, best), &self->text,
+		           round == 0 && 2 * self->votes.items[best] > count_paths(facts));
+		GB_TRY(gb_buf_status(&self->text));
+		self->votes.items[best] = 0;
 	}
-done:
-	gb_table_release(&self.prefixes);
-	GB_RELEASE(&self.votes);
-	gb_buf_release(&self.text);
-	return rc;
+	return GB_OK;
 }
 
 bool gb_names_path(const char *name, const char *path)
@@ -458,19 +450,48 @@ bool gb_facts_is_renamed(const gb_facts *facts, gb_side side, uint32_t name)
 	return gb_family_has_paths(facts->family) || !same_page;
 }
 
+/* A page is named after a file's base name, so a new file can get the page of one that moved. */
+static int mark_reused_pages(gb_facts *facts, gb_side side)
+{
+	const gb_side there = gb_other_side(side);
+	gb_table left = {0};
+	uint32_t id;
+	int rc = GB_OK;
+
+	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
+		const gb_node_facts *node = gb_facts_node(facts, there, name);
+
+		if (node->twin != name &&
+		    strcmp(node->page, gb_facts_node(facts, side, node->twin)->page) != 0)
+			GB_STEP(gb_table_add_string(&id, &left, node->page));
+	}
+	for (uint32_t name = 0; name < gb_table_count(&facts->names); name++) {
+		gb_node_facts *node = gb_facts_node(facts, side, name);
+
+		node->reuses_page =
+		    is_unmatched(facts, side, name) && gb_table_find_string(&left, node->page) != GB_NONE;
+	}
+done:
+	gb_table_release(&left);
+	return rc;
+}
+
 int gb_facts_find_renames(gb_site_review *self, gb_facts *facts)
 {
 	/* A name that is unmatched is so on one side only, so both sides can share this. */
 	neighbourhood *around = gb_calloc(gb_table_count(&facts->names), sizeof *around);
 	candidates list = {0};
 	namesakes names = {0};
+	move_votes votes = {0};
 	int rc;
 
 	GB_STEP(GB_ALLOCATED(around));
 	if (gb_family_has_paths(facts->family)) {
 		GB_STEP(chain_names(&names, facts));
-		GB_STEP(match_moved_trees(facts, &names));
+		/* What the sources pair votes too. */
+		GB_STEP(count_votes(&votes, facts, &names));
 		GB_STEP(match_by_sources(self, facts, &names));
+		GB_STEP(match_moved_trees(facts, &votes));
 	}
 	GB_STEP(key_by_page(&list, facts, GB_OLD));
 	GB_STEP(key_by_page(&list, facts, GB_NEW));
@@ -484,11 +505,16 @@ int gb_facts_find_renames(gb_site_review *self, gb_facts *facts)
 		GB_STEP(key_by_neighbours(&list, self, facts, GB_NEW, around, by_name));
 		join_unique(facts, &list, around);
 	}
+	for (gb_side side = GB_OLD; side <= GB_NEW && facts->family == GB_FAMILY_FILES; side++)
+		GB_STEP(mark_reused_pages(facts, side));
 done:
 	free(around);
 	GB_RELEASE(&list);
 	gb_table_release(&names.base_names);
 	GB_RELEASE(&names.first);
 	GB_RELEASE(&names.next);
+	gb_table_release(&votes.prefixes);
+	GB_RELEASE(&votes.votes);
+	gb_buf_release(&votes.text);
 	return rc;
 }
