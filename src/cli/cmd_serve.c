@@ -31,9 +31,8 @@ static int read_settings(gb_serve_settings *out, cli_invocation *call, gb_error 
 	gb_range docs;
 	gb_oid key;
 
-	if (call->arguments.count > 0 || call->output_path != NULL)
-		return CLI_FAIL_USAGE(call, err,
-		                      "serve takes no revision, path or -o; choose in the browser");
+	if (call->arguments.count > 0)
+		return CLI_FAIL_USAGE(call, err, "serve takes no revision or path; choose in the browser");
 	*out = (gb_serve_settings){
 	    .session = session, .title = cli_value(call, "title"), .docs = cli_value(call, "docs")};
 	if (getentropy(key.bytes, sizeof key.bytes) != 0)
@@ -87,4 +86,5 @@ const cli_command cli_serve_command = {
         "new commits without a restart. Ctrl-C stops it.",
     .options = {options, cli_source_options},
     .examples = examples,
+    .output = CLI_OUTPUT_NONE,
     .run = run};

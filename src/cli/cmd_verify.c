@@ -71,13 +71,12 @@ const cli_command cli_verify_command = {
     .group = CLI_GROUP_AUDIT,
     .position = 1,
     .summary = "check that the committed graphs are true to the sources",
-    .usage = "[REV] [--sources REV] [--doxyfile PATH] [-- PATH...]",
+    .usage = "[REV] [--sources REV] [--doxyfile [REV:]PATH] [-- PATH...]",
     .description =
         "Compares the include, directory, class and call graphs that REV has committed with those "
         "that Doxygen would draw from the sources. It lists each stale graph, its missing and "
         "extra edges, and the commit and source line behind them. The exit status is 1 if any "
-        "graph is "
-        "stale.\n\n"
+        "graph is stale.\n\n"
         "The sources are taken from REV, or from the commit or tag that its message or the site's "
         "folder names. Otherwise they are guessed: the default branch as it was when the graphs "
         "were committed. The Doxyfile is "

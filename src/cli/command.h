@@ -35,8 +35,9 @@ typedef enum cli_group {
 } cli_group;
 
 typedef enum cli_output {
-	CLI_OUTPUT_FILE,  /* -o names a file, whose suffix may pick the format */
-	CLI_OUTPUT_FOLDER /* -o names a folder, which the command writes itself */
+	CLI_OUTPUT_FILE,   /* -o names a file, whose suffix may pick the format */
+	CLI_OUTPUT_FOLDER, /* -o names a folder, which the command writes itself */
+	CLI_OUTPUT_NONE    /* there is no -o */
 } cli_output;
 
 /* What a command makes of the revisions among its arguments. */
