@@ -2,7 +2,7 @@
 #ifndef GB_CAUSE_CALLS_H
 #define GB_CAUSE_CALLS_H
 
-#include "cause/cause.h"
+#include "cause/query.h"
 #include "session/doxygen_setup.h"
 #include "source/names/functions.h"
 

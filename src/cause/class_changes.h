@@ -2,7 +2,7 @@
 #ifndef GB_CAUSE_CLASS_CHANGES_H
 #define GB_CAUSE_CLASS_CHANGES_H
 
-#include "cause/cause.h"
+#include "cause/query.h"
 #include "history/timeline.h"
 
 typedef struct gb_class_change {

@@ -2,7 +2,7 @@
 #ifndef GB_CAUSE_EDGE_EVENTS_H
 #define GB_CAUSE_EDGE_EVENTS_H
 
-#include "cause/cause.h"
+#include "cause/query.h"
 #include "history/timeline.h"
 
 typedef struct gb_edge_events gb_edge_events;

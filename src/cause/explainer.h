@@ -2,8 +2,8 @@
 #ifndef GB_CAUSE_EXPLAINER_H
 #define GB_CAUSE_EXPLAINER_H
 
-#include "cause/cause.h"
 #include "cause/plain_history.h"
+#include "cause/query.h"
 #include "session/doxygen_setup.h"
 
 typedef struct gb_explainer gb_explainer;

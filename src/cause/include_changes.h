@@ -5,7 +5,7 @@
 #ifndef GB_CAUSE_INCLUDE_CHANGES_H
 #define GB_CAUSE_INCLUDE_CHANGES_H
 
-#include "cause/cause.h"
+#include "cause/query.h"
 #include "doxygen/settings.h"
 #include "history/timeline.h"
 

@@ -2,7 +2,8 @@
 #ifndef GB_CAUSE_OUTPUT_H
 #define GB_CAUSE_OUTPUT_H
 
-#include "cause/cause.h"
+#include "cause/provenance.h"
+#include "cause/query.h"
 #include "output/document.h"
 #include "output/json.h"
 

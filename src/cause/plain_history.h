@@ -6,6 +6,7 @@
 #define GB_CAUSE_PLAIN_HISTORY_H
 
 #include "cause/edge_events.h"
+#include "git/range_iterator.h"
 #include "source/sources.h"
 
 typedef struct gb_plain_history {
