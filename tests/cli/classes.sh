@@ -155,12 +155,16 @@ test_a_class_change_has_its_line_and_commit() {
 }
 
 test_a_box_of_an_inheritance_graph_has_the_cause_that_joins_it_to_the_subject() {
-	shapes
-	regenerate 'Document' HIDE_SCOPE_NAMES=YES
-	assert_json 'geo::Circle:, geo::Ring:geo::Ring>geo::Circle, geo::Shape:geo::Circle>geo::Shape' \
-		'[.files[0].regions[] | select(.meaning.type == "node") |
-			"\(.meaning.name):\([.causes[]? | "\(.from)>\(.to)"] | join(" "))"] | sort | join(", ")' \
-		blame --semantic html/classgeo_1_1Circle__inherit__graph.svg
+	local causes='[.files[0].regions[] | select(.meaning.type == "node") |
+		"\(.meaning.name):\([.causes[]? | "\(.from)>\(.to)"] | join(" "))"] | sort | join(", ")'
+	new_repo .
+	# In neither direction do the names follow the alphabet.
+	write src/line.h 'class B {};' 'class E : public B {};' 'class C : public E {};' \
+		'class A : public C {};' 'class D : public A {};'
+	commit 'Start'
+	regenerate 'Document' GRAPHICAL_HIERARCHY=YES
+	assert_json 'A:A>C, B:E>B, C:, D:D>A, E:C>E' "$causes" blame --semantic html/classC__inherit__graph.svg
+	assert_json 'A:A>C, B:E>B, C:C>E, D:D>A, E:E>B' "$causes" blame --semantic html/inherit_graph_0.svg
 }
 
 test_a_member_of_any_type_has_a_cause() {

@@ -168,38 +168,54 @@ static int answer(gb_authorship *authorship, const question *asked, gb_error *er
 	return out->count == 0 ? find_causes(out, authorship, asked->query, err) : GB_OK;
 }
 
-/* Doxygen lists the nodes as it finds them, starting from the root. */
-static bool is_nearer_the_root(const gb_semantic_file *file, const char *name,
-                               const gb_meaning *node)
+/* The first edge that starts or ends at `name`; with `node`, the first that came with that. */
+static const gb_meaning *edge_at(const gb_semantic_file *file, const char *name, bool starts,
+                                 const gb_meaning *node)
 {
-	for (const gb_meaning *other = file->meanings.items; other < node; other++)
-		if (other->type == GB_MEANING_NODE && other->name == name)
-			return true;
-	return false;
+	for (size_t i = 0; i < file->meanings.count; i++) {
+		const gb_meaning *edge = &file->meanings.items[i];
+
+		if ((starts ? edge->edge.from : edge->edge.to) == name &&
+		    (node == NULL || edge->changed.source.commit == node->changed.source.commit))
+			return edge;
+	}
+	return NULL;
 }
 
-static bool leads_to(const gb_semantic_file *file, const gb_dependency *edge,
-                     const gb_meaning *node)
+/* Above the root, an inheritance graph has only its bases, so any way down from one meets it. */
+static bool is_base_of_root(const gb_semantic_file *file, const char *name)
 {
-	if (file->kind == GB_DOXYGEN_INHERITANCE || file->kind == GB_DOXYGEN_HIERARCHY)
-		return (edge->to == node->name && is_nearer_the_root(file, edge->from, node)) ||
-		       (edge->from == node->name && is_nearer_the_root(file, edge->to, node));
-	if (file->kind == GB_DOXYGEN_INCLUDED_BY || file->kind == GB_DOXYGEN_CALLERS)
-		return edge->from == node->name;
-	return edge->to == node->name;
+	for (size_t step = 0; step < file->meanings.count; step++) {
+		const gb_meaning *down = edge_at(file, name, false, NULL);
+
+		if (down == NULL)
+			break;
+		name = down->edge.from;
+		if (name == file->meanings.items[0].name)
+			return true;
+	}
+	return false;
 }
 
 /* The first edge that leads from the root's side to the node and came with it, or NULL. */
 static const gb_meaning *edge_that_brought(const gb_semantic_file *file, const gb_meaning *node)
 {
-	for (size_t i = 0; i < file->meanings.count; i++) {
-		const gb_meaning *edge = &file->meanings.items[i];
+	const gb_meaning *own_base;
 
-		if (leads_to(file, &edge->edge, node) &&
-		    edge->changed.source.commit == node->changed.source.commit)
-			return edge;
+	switch (file->kind) {
+	case GB_DOXYGEN_INHERITANCE:
+		return node->name == file->meanings.items[0].name
+		           ? NULL
+		           : edge_at(file, node->name, !is_base_of_root(file, node->name), node);
+	case GB_DOXYGEN_HIERARCHY:
+		own_base = edge_at(file, node->name, true, node);
+		return own_base != NULL ? own_base : edge_at(file, node->name, false, node);
+	case GB_DOXYGEN_INCLUDED_BY:
+	case GB_DOXYGEN_CALLERS:
+		return edge_at(file, node->name, true, node);
+	default:
+		return edge_at(file, node->name, false, node);
 	}
-	return NULL;
 }
 
 /* A map may have no edges. If the root and the node are joined directly, the sources show it. */
