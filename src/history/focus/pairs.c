@@ -165,7 +165,9 @@ void gb_focus_spread_doubt(const gb_timeline *timeline, const gb_pairing *pairin
 {
 	bool has_partner = is_one_kept;
 
-	for (size_t i = 0; timeline->focus != NULL && !has_partner && i < pairing->added.count; i++)
+	if (timeline->focus == NULL)
+		return;
+	for (size_t i = 0; !has_partner && i < pairing->added.count; i++)
 		has_partner = pairing->added.items[i].partner != GB_NONE &&
 		              *doubt_of(timeline, &pairing->added.items[i]);
 	if (!has_partner)
