@@ -50,19 +50,33 @@ static bool match(gb_graph_diff *diff, uint32_t old_node, uint32_t new_node)
 static int match_nodes(gb_graph_diff *diff, const gb_graph *old_graph, const gb_graph *new_graph,
                        const gb_renames *renames)
 {
-	GB_TRY(new_node_map(&diff->new_of_old, old_graph));
-	GB_TRY(new_node_map(&diff->old_of_new, new_graph));
+	gb_table passed_on = {0}; /* names that a file outside one of the graphs had or has */
+	uint32_t id;
+	int rc;
+
+	GB_STEP(new_node_map(&diff->new_of_old, old_graph));
+	GB_STEP(new_node_map(&diff->old_of_new, new_graph));
 	for (size_t i = 0; renames != NULL && i < renames->count; i++) {
-		const uint32_t from = gb_graph_find(old_graph, renames->items[i].from);
-		const uint32_t to = gb_graph_find(new_graph, renames->items[i].to);
+		const gb_rename *rename = &renames->items[i];
+		const uint32_t from = gb_graph_find(old_graph, rename->from);
+		const uint32_t to = gb_graph_find(new_graph, rename->to);
 
 		if (match(diff, from, to))
-			GB_TRY(GB_PUSH(&diff->delta.renamed, (gb_rename){gb_graph_name(old_graph, from),
-			                                                 gb_graph_name(new_graph, to)}));
+			GB_STEP(GB_PUSH(&diff->delta.renamed, (gb_rename){gb_graph_name(old_graph, from),
+			                                                  gb_graph_name(new_graph, to)}));
+		else if ((from == GB_NONE) != (to == GB_NONE))
+			GB_STEP(
+			    gb_table_add_string(&id, &passed_on, to == GB_NONE ? rename->from : rename->to));
 	}
-	for (uint32_t node = 0; node < gb_graph_size(old_graph); node++)
-		match(diff, node, gb_graph_find(new_graph, gb_graph_name(old_graph, node)));
-	return GB_OK;
+	for (uint32_t node = 0; node < gb_graph_size(old_graph); node++) {
+		const char *name = gb_graph_name(old_graph, node);
+
+		if (gb_table_find_string(&passed_on, name) == GB_NONE)
+			match(diff, node, gb_graph_find(new_graph, name));
+	}
+done:
+	gb_table_release(&passed_on);
+	return rc;
 }
 
 static bool is_unknown(const gb_graph *graph, uint32_t node)

@@ -51,8 +51,8 @@ typedef struct gb_graph_diff {
 } gb_graph_diff;
 
 /*
- * Compares two sealed graphs, which the result borrows from. `renames` may be NULL; one that names
- * a node which the graphs lack is passed over.
+ * Compares two sealed graphs, which the result borrows from. `renames` may be NULL. A node that was
+ * renamed into or out of the graphs is not the same as its namesake on the other side.
  */
 int gb_graph_diff_make(gb_graph_diff *out, const gb_graph *old_graph, const gb_graph *new_graph,
                        const gb_renames *renames);
