@@ -118,29 +118,47 @@ static void release_spread(spread *state)
 	GB_RELEASE(&state->reached_from_tip);
 }
 
-static int find_common(gb_commit **out, spread state, gb_commit *a, gb_commit *b, gb_error *err)
+static int list_common(gb_commits *out, spread state, gb_commit *a, gb_commit *b, gb_error *err)
 {
-	const gb_repo *repo = state.repo;
 	int rc;
 
-	*out = NULL;
+	out->count = 0;
 	GB_STEP(spread_marks(&state, a, b, err));
 	for (size_t i = 0; i < state.reached_from_tip.count; i++) {
 		gb_commit *commit = state.reached_from_tip.items[i];
 
-		if ((marks_of(&state, commit) & REACH_MARKS) == (FROM_BASE | FROM_TIP) &&
-		    (*out == NULL || commit->time > (*out)->time))
-			*out = commit;
+		if ((marks_of(&state, commit) & REACH_MARKS) == (FROM_BASE | FROM_TIP))
+			GB_STEP(GB_PUSH(out, commit));
 	}
-	if (*out == NULL)
-		rc = GB_FAIL(err, GB_ENOTFOUND, "%s and %s have no merge base%s", gb_oid_short(&a->id).text,
-		             gb_oid_short(&b->id).text,
-		             gb_repo_is_shallow(repo)
-		                 ? " in this shallow clone; deepen it with: git fetch --unshallow"
-		                 : ": they share no history");
 done:
 	release_spread(&state);
 	return rc;
+}
+
+static int find_common(gb_commit **out, spread state, gb_commit *a, gb_commit *b, gb_error *err)
+{
+	gb_commits all = {0};
+	int rc;
+
+	*out = NULL;
+	GB_STEP(list_common(&all, state, a, b, err));
+	for (size_t i = 0; i < all.count; i++)
+		if (*out == NULL || all.items[i]->time > (*out)->time)
+			*out = all.items[i];
+	if (*out == NULL)
+		rc = GB_FAIL(err, GB_ENOTFOUND, "%s and %s have no merge base%s", gb_oid_short(&a->id).text,
+		             gb_oid_short(&b->id).text,
+		             gb_repo_is_shallow(state.repo)
+		                 ? " in this shallow clone; deepen it with: git fetch --unshallow"
+		                 : ": they share no history");
+done:
+	GB_RELEASE(&all);
+	return rc;
+}
+
+int gb_merge_bases(gb_commits *out, gb_repo *repo, gb_commit *a, gb_commit *b, gb_error *err)
+{
+	return list_common(out, (spread){.repo = repo, .closing_mark = BELOW_COMMON}, a, b, err);
 }
 
 int gb_merge_base(gb_commit **out, gb_repo *repo, gb_commit *a, gb_commit *b, gb_error *err)

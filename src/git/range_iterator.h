@@ -17,6 +17,9 @@ typedef struct gb_range {
 	gb_range_kind kind;
 } gb_range;
 
+/* Replaces `out` by the best common ancestors: those that no other common one descends from. */
+int gb_merge_bases(gb_commits *out, gb_repo *repo, gb_commit *a, gb_commit *b, gb_error *err);
+
 /* The newest best common ancestor. GB_ENOTFOUND, with the cure for a shallow clone, if none. */
 int gb_merge_base(gb_commit **out, gb_repo *repo, gb_commit *a, gb_commit *b, gb_error *err);
 

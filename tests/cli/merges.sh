@@ -163,6 +163,30 @@ test_a_removal_along_first_parents_counts_if_the_file_came_there_under_another_n
 	EOF
 }
 
+# The merge 'join' brings an older merge base beside the newest one, which stays the same.
+test_a_removal_counts_if_the_file_came_with_a_second_merge_base() {
+	snapshot start '' 'm.c m'
+	snapshot create start 'm.c m a.h' 'a.h a'
+	snapshot other start 'm.c m' 'o.c o'
+	snapshot base 'create other' 'm.c m a.h' 'a.h a' 'o.c o'
+	snapshot move create 'm.c m b.h' 'b.h a'
+	snapshot join 'other move' 'm.c m b.h' 'b.h a' 'o.c o'
+	snapshot delete join 'm.c m' 'o.c o'
+	snapshot update 'delete base' 'm.c m' 'o.c o'
+	snapshot merge 'base update' 'm.c m' 'o.c o'
+	assert_diff base merge <<<'- m.c a.h delete'
+}
+
+test_a_series_tells_a_file_that_moved_out_of_its_graph_from_the_next_of_that_name() {
+	snapshot start '' 'm.c m a.h' 'a.h one'
+	snapshot move start 'm.c m' 'b.h one'
+	snapshot reuse move 'm.c m a.h' 'a.h two' 'b.h one'
+	git tag -d move >/dev/null
+	run 0 graph --tags start..reuse -o "$TEST_TMP/series" -- m.c
+	assert_equal 'added removed' \
+		"$(sed 's/<[^>]*>//g' "$TEST_TMP/series/index.html" | grep -oP '^\w+(?= m.c &rarr; a.h)' | xargs)"
+}
+
 test_a_namesake_on_the_first_parents_is_not_the_file_of_a_branch() {
 	snapshot start '' 'z.h z'
 	snapshot old start 'z.h z' 'a.h a <map>'

@@ -40,6 +40,7 @@ typedef struct search {
 	removals at_merges;   /* whose branches are still to be searched */
 	gb_edge_list lasting; /* the edges that the new commit has too, under other names */
 	gb_node_set changed;
+	gb_table shared; /* the merge bases that the way in hand has had with the edges' holder */
 } search;
 
 static const gb_commit *credited_with(const search *self, const gb_tracked_edge *edge)
@@ -200,15 +201,28 @@ static int find_fork(gb_commit **out, const search *self, gb_commit *a, gb_commi
 	return rc == GB_ENOTFOUND ? GB_OK : rc;
 }
 
-/*
- * A merge that brings more of the holder's history may bring a file of it under another name.
- * `shared` is the newest commit of that history which the way has had.
- */
-static int meet_awaited(search *self, members *group, gb_commit *holder, gb_commit *merge,
-                        gb_commit **shared, gb_error *err)
+/* Returns 1 if the merge has more of the holder's history than the way had, and notes that. */
+static int brings_more(search *self, gb_commit *holder, gb_commit *merge, gb_error *err)
 {
-	const gb_commit *before = *shared;
-	bool is_asked = false;
+	const uint32_t known = gb_table_count(&self->shared);
+	gb_commits bases = {0};
+	uint32_t id;
+	int rc;
+
+	GB_STEP(gb_merge_bases(&bases, self->repo, holder, merge, err));
+	for (size_t i = 0; i < bases.count; i++)
+		GB_STEP(gb_table_add(&id, &self->shared, &bases.items[i]->index, sizeof(uint32_t)));
+	rc = gb_table_count(&self->shared) > known;
+done:
+	GB_RELEASE(&bases);
+	return rc;
+}
+
+/* A merge that brings more of the holder's history may bring a file of it under another name. */
+static int meet_awaited(search *self, members *group, gb_commit *holder, gb_commit *merge,
+                        gb_error *err)
+{
+	int is_more = 0;
 
 	for (size_t i = 0; i < group->count; i++) {
 		member *item = &group->items[i];
@@ -216,11 +230,8 @@ static int meet_awaited(search *self, members *group, gb_commit *holder, gb_comm
 		item->is_awaited = item->is_awaited && item->edge.presence != GB_PRESENT;
 		if (!item->is_awaited)
 			continue;
-		if (!is_asked)
-			GB_TRY(find_fork(shared, self, holder, merge, err));
-		is_asked = true;
-		if (*shared == before)
-			break;
+		if (is_more == 0 && (is_more = brings_more(self, holder, merge, err)) <= 0)
+			return is_more;
 		GB_TRY(enter_way(item, self, holder, merge, err));
 	}
 	return GB_OK;
@@ -232,9 +243,12 @@ static int walk(search *self, members *group, gb_commit *holder, const way *step
 	/* The caller may take what came back for another edge; a branch must really lack it. */
 	const bool is_known_lost = steps->commits.count > 0 && steps->commits.items[0] == self->tip;
 	gb_commit *parent = steps->start;
-	gb_commit *shared = steps->start;
 	size_t kept = 0;
+	uint32_t id;
 
+	gb_table_release(&self->shared);
+	if (parent != NULL)
+		GB_TRY(gb_table_add(&id, &self->shared, &parent->index, sizeof parent->index));
 	for (size_t i = 0; i < group->count; i++) {
 		group->items[i].last = (removal){0};
 		GB_TRY(enter_way(&group->items[i], self, holder, parent, err));
@@ -243,8 +257,8 @@ static int walk(search *self, members *group, gb_commit *holder, const way *step
 		gb_commit *commit = steps->commits.items[i];
 
 		GB_TRY(take_step(self, group, parent, commit, err));
-		if (commit->parent_count > 1 && shared != steps->base)
-			GB_TRY(meet_awaited(self, group, holder, commit, &shared, err));
+		if (commit->parent_count > 1 && steps->base != NULL && !holds(&self->shared, steps->base))
+			GB_TRY(meet_awaited(self, group, holder, commit, err));
 	}
 	for (size_t i = 0; i < group->count; i++) {
 		member *item = &group->items[i];
@@ -292,7 +306,6 @@ static int search_branch(search *self, const removal *lost, size_t count, gb_com
 		goto done;
 	GB_STEP(find_way(&steps, self, range, false, err));
 	for (size_t i = 0; i < count; i++) {
-
 		member item = {.given = lost[i].edge};
 
 		if (credited_with(self, &lost[i].edge) != lost[i].credited)
@@ -389,6 +402,7 @@ static int search_once(gb_edge_list *lasting, gb_edge_tracker tracker, gb_commit
 	gb_track_close(&self.tracker);
 	GB_RELEASE(&self.at_merges);
 	gb_node_set_release(&self.changed);
+	gb_table_release(&self.shared);
 	return rc;
 }
 
