@@ -312,9 +312,10 @@ export const COMMANDS = {
       if (isDirectory && isPlain && change.commit && change.change !== "count")
         ledger[change.change](old, at, "dirs", change);
       for (const cause of change.causes ?? []) {
-        const id = ledger.identify(cause.change === "added" ? at : old, "files", cause);
+        const [side, other] = cause.change === "added" ? [at, old] : [old, at];
+        const id = ledger.identify(side, "files", cause);
         // An include that stayed also changes a directory edge, when one of its files moves.
-        if (!isDirectory || has(old, "files", id) !== has(at, "files", id))
+        if (!isDirectory || edgesListed(side, other, "files").includes(id))
           ledger[cause.change](old, at, "files", cause);
       }
     }
