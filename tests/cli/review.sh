@@ -324,6 +324,20 @@ test_the_sources_tell_which_file_did_not_move_with_its_folder() {
 	assert_json 'added new/c.h <signal.h>' "$changes" review
 }
 
+test_the_sources_tell_that_a_file_took_the_place_of_its_namesake() {
+	new_repo .
+	write src/a/x.h '#include <stdio.h>' 'int first;'
+	write src/b/x.h '#include <math.h>' 'struct second;'
+	regenerate 'Start'
+	git mv src/b/x.h src/b/y.h
+	commit 'Make room'
+	git mv src/a/x.h src/b/x.h
+	write src/a/main.c 'int main;'
+	regenerate 'Move in'
+	assert_json 'a/x.h b/x.h, b/x.h b/y.h' '[.renamed[] | "\(.from) \(.to)"] | join(", ")' review
+	assert_json '' "$changes" review
+}
+
 test_the_sources_name_what_a_png_site_cannot() {
 	local culprit format
 	new_repo .

@@ -222,17 +222,32 @@ static uint32_t name_of(const namesakes *self, const gb_facts *facts, gb_side si
 	return best;
 }
 
-/* The new side may still draw the old name: Doxygen deletes none of its earlier files. */
-static void join_pairs(gb_facts *facts, const namesakes *names, const gb_renames *renames)
+/* Whether no old name means this new one: there was none, or its file has moved away. */
+static bool is_vacant(const gb_facts *facts, uint32_t name)
 {
+	return is_unmatched(facts, GB_NEW, name) || (gb_facts_twin(facts, GB_NEW, name) == name &&
+	                                             gb_facts_twin(facts, GB_OLD, name) != name);
+}
+
+/*
+ * The new side may still draw the old name: Doxygen deletes none of its earlier files. Returns
+ * whether it joined any, which may leave a name to another file.
+ */
+static bool join_pairs(gb_facts *facts, const namesakes *names, const gb_renames *renames)
+{
+	bool has_joined = false;
+
 	for (size_t i = 0; i < renames->count; i++) {
 		const uint32_t before = name_of(names, facts, GB_OLD, renames->items[i].from);
 		const uint32_t after = name_of(names, facts, GB_NEW, renames->items[i].to);
 
-		if (before != GB_NONE && after != GB_NONE && is_unmatched(facts, GB_NEW, after) &&
-		    gb_facts_twin(facts, GB_OLD, before) == before)
-			make_twins(facts, before, after);
+		if (before == GB_NONE || after == GB_NONE || !is_vacant(facts, after) ||
+		    gb_facts_twin(facts, GB_OLD, before) != before)
+			continue;
+		make_twins(facts, before, after);
+		has_joined = true;
 	}
+	return has_joined;
 }
 
 static int match_by_sources(gb_site_review *self, gb_facts *facts, const namesakes *names)
@@ -251,8 +266,8 @@ static int match_by_sources(gb_site_review *self, gb_facts *facts, const namesak
 	    &renames, &paths, self->options,
 	    (gb_range){.base = self->sources[GB_OLD], .tip = self->sources[GB_NEW]}, directories,
 	    &unreadable);
-	if (rc == GB_OK)
-		join_pairs(facts, names, &renames);
+	while (rc == GB_OK && join_pairs(facts, names, &renames))
+		continue;
 	GB_RELEASE(&renames);
 	gb_arena_release(&paths);
 	/* Without the sources, the graphs still have their own evidence. */
