@@ -81,7 +81,7 @@ static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_co
 
 		/* The merge may have given the name to another file. */
 		if (before != NULL && !gb_versions_share_content(before, after) &&
-		    (after == NULL || is_open(timeline, merge, node) ||
+		    (after == NULL || count_holders(timeline, merge, node) < merge->parent_count ||
 		     gb_table_find(&contents, &before->blob, sizeof before->blob) != GB_NONE))
 			GB_STEP(gb_offer_file(&pairing.deleted, timeline, node, before));
 	}

@@ -73,6 +73,20 @@ test_a_merge_moves_a_file_away_from_its_forwarder() {
 	assert_origins forward merge a.h
 }
 
+test_a_merge_of_three_moves_a_file_whose_name_one_branch_has_used_again() {
+	snapshot start '' 'a.h one <map>'
+	snapshot rewrite start 'a.h two <map>'
+	snapshot move start 'b.h one <map>'
+	snapshot reuse move 'a.h other <set>' 'b.h one <map>'
+	snapshot away start 'c.h one <map>'
+	snapshot merge 'rewrite reuse away' 'a.h other <set>' 'd.h two <map> <list>'
+	assert_diff rewrite merge <<-EOF
+		+ a.h <set> reuse
+		+ d.h <list> merge
+		a.h = d.h
+	EOF
+}
+
 test_a_merge_moves_a_new_file_into_the_place_of_its_namesake() {
 	snapshot start '' 'm.c m net/a.h' 'net/a.h a <map>'
 	snapshot old start 'm.c m web/a.h' 'web/a.h a <map>'
