@@ -98,8 +98,7 @@ static bool is_vacated(const search *self, uint32_t node)
 	                                          sizeof node, gb_compare_ids) != NULL;
 }
 
-/* Returns 1 if an old file was there before the commit that made a new one, which is then a copy.
- */
+/* Returns 1 if an old file was there before the commit that made a new one: that is a copy. */
 static int came_before(search *self, gb_trace file, gb_commit *birth, gb_error *err)
 {
 	if (birth->parent_count != 1)

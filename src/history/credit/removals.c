@@ -53,6 +53,13 @@ static bool holds(const gb_table *commits, const gb_commit *commit)
 	return gb_table_find(commits, &commit->index, sizeof commit->index) != GB_NONE;
 }
 
+static int hold(gb_table *commits, const gb_commit *commit)
+{
+	uint32_t id;
+
+	return gb_table_add(&id, commits, &commit->index, sizeof commit->index);
+}
+
 /* The first of the commit's parents that is in the table, or NULL. */
 static gb_commit *parent_in(const gb_table *commits, const gb_commit *commit)
 {
@@ -75,7 +82,6 @@ static int find_way(way *out, search *self, gb_range range, bool to_base, gb_err
 {
 	gb_commits commits = {0};
 	gb_table allowed = {0};
-	uint32_t id;
 	int rc;
 
 	out->commits.count = 0;
@@ -83,10 +89,10 @@ static int find_way(way *out, search *self, gb_range range, bool to_base, gb_err
 	GB_STEP(gb_range_commits(&commits, self->repo, range, false, err));
 	GB_STEP(gb_timeline_visit(self->timeline, commits.items, commits.count, false, err));
 	if (to_base)
-		GB_STEP(gb_table_add(&id, &allowed, &range.base->index, sizeof(uint32_t)));
+		GB_STEP(hold(&allowed, range.base));
 	for (size_t i = commits.count; i-- > 0;) {
 		if (!to_base || parent_in(&allowed, commits.items[i]) != NULL)
-			GB_STEP(gb_table_add(&id, &allowed, &commits.items[i]->index, sizeof(uint32_t)));
+			GB_STEP(hold(&allowed, commits.items[i]));
 	}
 	for (out->start = range.tip;
 	     out->start != NULL && out->start != range.base && holds(&allowed, out->start);
@@ -206,12 +212,11 @@ static int brings_more(search *self, gb_commit *holder, gb_commit *merge, gb_err
 {
 	const uint32_t known = gb_table_count(&self->shared);
 	gb_commits bases = {0};
-	uint32_t id;
 	int rc;
 
 	GB_STEP(gb_merge_bases(&bases, self->repo, holder, merge, err));
 	for (size_t i = 0; i < bases.count; i++)
-		GB_STEP(gb_table_add(&id, &self->shared, &bases.items[i]->index, sizeof(uint32_t)));
+		GB_STEP(hold(&self->shared, bases.items[i]));
 	rc = gb_table_count(&self->shared) > known;
 done:
 	GB_RELEASE(&bases);
@@ -244,11 +249,10 @@ static int walk(search *self, members *group, gb_commit *holder, const way *step
 	const bool is_known_lost = steps->commits.count > 0 && steps->commits.items[0] == self->tip;
 	gb_commit *parent = steps->start;
 	size_t kept = 0;
-	uint32_t id;
 
 	gb_table_release(&self->shared);
 	if (parent != NULL)
-		GB_TRY(gb_table_add(&id, &self->shared, &parent->index, sizeof parent->index));
+		GB_TRY(hold(&self->shared, parent));
 	for (size_t i = 0; i < group->count; i++) {
 		group->items[i].last = (removal){0};
 		GB_TRY(enter_way(&group->items[i], self, holder, parent, err));
