@@ -53,18 +53,20 @@ const char *cli_format_choices(gb_arena *arena, const cli_command *command)
 	return gb_arena_take(arena, &choices);
 }
 
+static cli_option output_option_of(const cli_command *command)
+{
+	if (command->output == CLI_OUTPUT_FOLDER)
+		return (cli_option){"output", 'o', "DIR", "write into the folder DIR", NULL};
+	if (command->formats.count == 0)
+		return (cli_option){"output", 'o', "FILE", "write to FILE", NULL};
+	return (cli_option){"output", 'o', "FILE", "write to FILE, in the format that its suffix names",
+	                    NULL};
+}
+
 int cli_own_options_of(cli_option_list *out, gb_arena *arena, const cli_command *command)
 {
-	static const cli_option outputs[] = {
-	    [CLI_OUTPUT_FILE] = {"output", 'o', "FILE", "write to FILE", NULL},
-	    [CLI_OUTPUT_FOLDER] = {"output", 'o', "DIR", "write into the folder DIR", NULL},
-	    [CLI_OUTPUT_NONE] = {0}};
-	cli_option output = outputs[command->output];
-
 	for (size_t i = 0; i < GB_COUNT_OF(command->options); i++)
 		GB_TRY(add_list(out, command->options[i]));
-	if (command->output == CLI_OUTPUT_NONE)
-		return GB_OK;
 	if (command->formats.count > 0) {
 		const char *choices = cli_format_choices(arena, command);
 
@@ -72,10 +74,8 @@ int cli_own_options_of(cli_option_list *out, gb_arena *arena, const cli_command 
 		GB_TRY(
 		    GB_PUSH(out, (cli_option){"format", 0, choices,
 		                              "the form of the output; the first is the default", NULL}));
-		if (command->output == CLI_OUTPUT_FILE)
-			output.help = "write to FILE, in the format that its suffix names";
 	}
-	return GB_PUSH(out, output);
+	return command->output != CLI_OUTPUT_NONE ? GB_PUSH(out, output_option_of(command)) : GB_OK;
 }
 
 int cli_options_of(cli_option_list *out, gb_arena *arena, const cli_command *command)
