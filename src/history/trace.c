@@ -54,6 +54,28 @@ static bool is_open(const gb_timeline *timeline, const gb_commit *merge, uint32_
 	       count_holders(timeline, merge, node) < merge->parent_count;
 }
 
+/* The files that another parent only moved show which directories moved. */
+static int offer_moved(gb_pairing *pairing, const gb_timeline *timeline, const gb_commit *merge,
+                       const gb_commit *parent)
+{
+	gb_table contents = {0}; /* of the deleted files */
+	uint32_t id;
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < pairing->deleted.count; i++)
+		GB_STEP(gb_table_add(&id, &contents, &pairing->deleted.items[i].blob, sizeof(gb_oid)));
+	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
+		const gb_version *after = gb_timeline_version(timeline, merge, node);
+
+		if (after != NULL && gb_table_find(&contents, &after->blob, sizeof(gb_oid)) != GB_NONE &&
+		    gb_timeline_version(timeline, parent, node) == NULL && !is_open(timeline, merge, node))
+			GB_STEP(gb_offer_file(&pairing->added, timeline, node, after));
+	}
+done:
+	gb_table_release(&contents);
+	return rc;
+}
+
 /* What the merge itself renamed, as git does with a new file in a directory that moved. */
 static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_commit *merge,
                             uint32_t parent_number, gb_error *err)
@@ -85,6 +107,8 @@ static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_co
 		     gb_table_find(&contents, &before->blob, sizeof before->blob) != GB_NONE))
 			GB_STEP(gb_offer_file(&pairing.deleted, timeline, node, before));
 	}
+	if (!gb_timeline_is_of_classes(timeline))
+		GB_STEP(offer_moved(&pairing, timeline, merge, parent));
 	GB_STEP(gb_timeline_solve(&pairing, timeline, parent, merge, err));
 	GB_STEP(gb_timeline_keep_map(out, timeline, &pairing, &(gb_ids){0}));
 	rc = gb_timeline_remember_map(timeline, key, out);

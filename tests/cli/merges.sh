@@ -253,4 +253,37 @@ test_a_cycle_has_one_closer_wherever_the_range_starts() {
 	assert_json trunk '.commits[.added.cycles[0][0].commit].subject' notes --all trunk merge
 }
 
+test_an_edge_to_a_forwarder_is_not_the_edge_that_a_branch_has_to_its_name() {
+	snapshot start '' 'm.c m a.h' 'a.h a' 'z.h z'
+	snapshot move start 'm.c m b.h' 'b.h a' 'z.h z'
+	snapshot forward move 'm.c m b.h' 'b.h a' 'a.h forwarder b.h' 'z.h z'
+	snapshot topic start 'm.c m a.h' 'a.h a' 'z.h z <map>'
+	snapshot merge 'forward topic' 'm.c m a.h b.h' 'b.h a' 'a.h forwarder b.h' 'z.h z <map>'
+	assert_origins 'merge start' merge m.c
+	assert_diff forward merge <<-EOF
+		+ m.c a.h merge
+		+ z.h <map> topic
+	EOF
+}
+
+test_a_merge_may_rewrite_a_file_that_it_takes_into_a_moved_directory() {
+	snapshot start '' 'old/a.h a' 'old/b.h b'
+	snapshot move start 'new/a.h a' 'new/b.h b'
+	snapshot topic start 'old/a.h a' 'old/b.h b' 'old/c.h c <map>'
+	snapshot merge 'move topic' 'new/a.h a' 'new/b.h b' 'new/c.h rewritten <map>'
+	assert_origins topic merge new/c.h
+}
+
+test_a_lookalike_on_the_first_parents_does_not_take_the_removal() {
+	snapshot start '' 'm.c m' 'z.h z'
+	snapshot fork start 'm.c m' 'z.h z <set>'
+	snapshot old fork 'm.c m a.h' 'a.h part' 'z.h z <set>'
+	snapshot split start 'm.c m b.h' 'b.h part' 'z.h z'
+	snapshot early 'split fork' 'm.c m b.h' 'b.h part' 'z.h z <set>'
+	snapshot other early 'm.c m' 'b.h part' 'z.h z <set>'
+	snapshot late 'other old' 'm.c m a.h' 'a.h part' 'b.h part' 'z.h z <set>'
+	snapshot drop late 'm.c m' 'a.h part' 'b.h part' 'z.h z <set>'
+	assert_diff old drop <<<'- m.c a.h drop'
+}
+
 run_tests

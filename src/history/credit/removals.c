@@ -27,7 +27,7 @@ typedef struct member {
 	gb_tracked_edge given; /* as it stands in the commit that the search knows it from */
 	gb_tracked_edge edge;
 	removal last;
-	bool is_awaited; /* the way lacks an end of it so far, which a merge may bring */
+	bool is_awaited; /* the way has lacked an end of it, which a merge may bring */
 } member;
 
 typedef GB_ARRAY(member) members;
@@ -141,20 +141,15 @@ static int expect_namesake(gb_tracked_end *end, const search *self, const gb_ide
                            gb_error *err)
 {
 	const gb_version *file = gb_timeline_version(self->timeline, step->new_commit, end->node);
-	gb_pairing pairing = {0};
-	int rc;
+	int is_alike;
 
 	if (end->lost == NULL || file == NULL ||
 	    gb_timeline_version(self->timeline, step->old_commit, end->node) != NULL)
 		return GB_OK;
-	GB_STEP(gb_offer_file(&pairing.deleted, self->timeline, end->node, end->lost));
-	GB_STEP(gb_offer_file(&pairing.added, self->timeline, end->node, file));
-	GB_STEP(gb_pairing_solve(&pairing, self->repo, GB_ALL_WORKERS, err));
-	if (pairing.added.items[0].partner != GB_NONE)
+	GB_TRY(is_alike = gb_track_are_alike(&self->tracker, end->node, end->lost, file, err));
+	if (is_alike == 1)
 		end->lost = NULL;
-done:
-	gb_pairing_release(&pairing);
-	return rc;
+	return GB_OK;
 }
 
 static int take_step(search *self, members *group, gb_commit *parent, gb_commit *commit,
@@ -194,9 +189,9 @@ static int enter_way(member *item, search *self, gb_commit *holder, gb_commit *c
 		item->edge.presence = GB_ABSENT;
 	else if (commit != holder)
 		GB_TRY(gb_track_back(&item->edge, &self->tracker, holder, commit, false, err));
-	item->is_awaited = commit == NULL || item->edge.from.lost != NULL ||
-	                   item->edge.to.lost != NULL ||
-	                   (self->tracker.options.directories && item->edge.presence != GB_PRESENT);
+	item->is_awaited |= commit == NULL || item->edge.from.lost != NULL ||
+	                    item->edge.to.lost != NULL ||
+	                    (self->tracker.options.directories && item->edge.presence != GB_PRESENT);
 	return GB_OK;
 }
 
@@ -223,7 +218,10 @@ done:
 	return rc;
 }
 
-/* A merge that brings more of the holder's history may bring a file of it under another name. */
+/*
+ * A merge that brings more of the holder's history may bring a file of it under another name. It
+ * may also show that what an earlier one brought only looked like that file.
+ */
 static int meet_awaited(search *self, members *group, gb_commit *holder, gb_commit *merge,
                         gb_error *err)
 {
@@ -232,8 +230,7 @@ static int meet_awaited(search *self, members *group, gb_commit *holder, gb_comm
 	for (size_t i = 0; i < group->count; i++) {
 		member *item = &group->items[i];
 
-		item->is_awaited = item->is_awaited && item->edge.presence != GB_PRESENT;
-		if (!item->is_awaited)
+		if (!item->is_awaited || item->edge.presence == GB_PRESENT)
 			continue;
 		if (is_more == 0 && (is_more = brings_more(self, holder, merge, err)) <= 0)
 			return is_more;
@@ -254,7 +251,7 @@ static int walk(search *self, members *group, gb_commit *holder, const way *step
 	if (parent != NULL)
 		GB_TRY(hold(&self->shared, parent));
 	for (size_t i = 0; i < group->count; i++) {
-		group->items[i].last = (removal){0};
+		group->items[i] = (member){.given = group->items[i].given};
 		GB_TRY(enter_way(&group->items[i], self, holder, parent, err));
 	}
 	for (size_t i = steps->commits.count; i-- > 0; parent = steps->commits.items[i]) {

@@ -288,18 +288,52 @@ static bool is_unchanged(const gb_timeline *timeline, uint32_t node, const gb_co
 	return in_a == in_b || gb_versions_share_content(in_a, in_b);
 }
 
+int gb_track_are_alike(const gb_edge_tracker *tracker, uint32_t node, const gb_version *a,
+                       const gb_version *b, gb_error *err)
+{
+	gb_pairing pairing = {0};
+	int rc;
+
+	GB_STEP(gb_offer_file(&pairing.deleted, tracker->timeline, node, a));
+	GB_STEP(gb_offer_file(&pairing.added, tracker->timeline, node, b));
+	GB_STEP(gb_pairing_solve(&pairing, gb_timeline_repo(tracker->timeline), GB_ALL_WORKERS, err));
+	rc = pairing.added.items[0].partner != GB_NONE;
+done:
+	gb_pairing_release(&pairing);
+	return rc;
+}
+
+/* Returns 0 if the merge's first parent may have given the name to another file than the branch's. */
+static int keeps_name(const gb_edge_tracker *self, uint32_t node, const gb_commit *merge,
+                      const gb_commit *branch, gb_error *err)
+{
+	const gb_version *merged = gb_timeline_version(self->timeline, merge, node);
+	const gb_version *own = gb_timeline_version(self->timeline, branch, node);
+
+	if (self->options.directories || merged == NULL || own == NULL ||
+	    gb_versions_share_content(merged, own) ||
+	    gb_timeline_version(self->timeline, gb_first_parent(merge), node) == NULL)
+		return 1;
+	return gb_track_are_alike(self, node, own, merged, err);
+}
+
 int gb_track_back(gb_tracked_edge *edge, gb_edge_tracker *tracker, gb_commit *commit,
                   gb_commit *ancestor, bool trusts_names, gb_error *err)
 {
 	gb_timeline *timeline = tracker->timeline;
 	gb_tracked_edge by_name = *edge;
 	gb_identity step;
+	int is_same;
 
 	GB_TRY(look(&by_name, tracker, ancestor, commit, err));
-	if ((by_name.presence == GB_PRESENT && trusts_names) ||
-	    (!tracker->options.directories &&
-	     is_unchanged(timeline, edge->from.node, commit, ancestor) &&
-	     is_unchanged(timeline, edge->to.node, commit, ancestor))) {
+	is_same = by_name.presence == GB_PRESENT && trusts_names;
+	if (is_same == 1)
+		GB_TRY(is_same = keeps_name(tracker, edge->from.node, commit, ancestor, err));
+	if (is_same == 1)
+		GB_TRY(is_same = keeps_name(tracker, edge->to.node, commit, ancestor, err));
+	if (is_same == 1 || (!tracker->options.directories &&
+	                     is_unchanged(timeline, edge->from.node, commit, ancestor) &&
+	                     is_unchanged(timeline, edge->to.node, commit, ancestor))) {
 		*edge = by_name;
 		return GB_OK;
 	}
