@@ -324,6 +324,19 @@ test_the_sources_tell_which_file_did_not_move_with_its_folder() {
 	assert_json 'added new/c.h <signal.h>' "$changes" review
 }
 
+test_the_sources_tell_that_a_file_took_the_path_of_a_deleted_one() {
+	new_repo .
+	write src/a.h '#include <stdio.h>' 'int first;'
+	write src/b.h '#include <math.h>' 'struct second;'
+	regenerate 'Start'
+	git rm -q src/b.h
+	commit 'Make room'
+	git mv src/a.h src/b.h
+	regenerate 'Move in'
+	assert_json '[{"from":"a.h","to":"b.h"}]' .renamed review
+	assert_json 'removed b.h <math.h>' "$changes" review
+}
+
 test_the_sources_tell_that_a_file_took_the_place_of_its_namesake() {
 	new_repo .
 	write src/a/x.h '#include <stdio.h>' 'int first;'

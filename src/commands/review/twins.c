@@ -229,11 +229,26 @@ static bool is_vacant(const gb_facts *facts, uint32_t name)
 	                                             gb_facts_twin(facts, GB_OLD, name) != name);
 }
 
+/* Whether the file has left its old name for the path of one that `old_sources` had. */
+static bool replaces_file(const gb_facts *facts, const uint32_t names[2], const char *path,
+                          const gb_commit *old_sources)
+{
+	gb_error ignored; /* the renames were found in that tree */
+	gb_entry entry;
+
+	return is_unmatched(facts, GB_OLD, names[GB_OLD]) &&
+	       gb_facts_twin(facts, GB_NEW, names[GB_NEW]) == names[GB_NEW] &&
+	       gb_tree_find(&entry, gb_repo_reader(old_sources->repo, 0), &old_sources->tree, path,
+	                    &ignored) == GB_OK &&
+	       entry.kind == GB_ENTRY_FILE;
+}
+
 /*
  * The new side may still draw the old name: Doxygen deletes none of its earlier files. Returns
  * whether it joined any, which may leave a name to another file.
  */
-static bool join_pairs(gb_facts *facts, const namesakes *names, const gb_renames *renames)
+static bool join_pairs(gb_facts *facts, const namesakes *names, const gb_renames *renames,
+                       const gb_commit *old_sources)
 {
 	bool has_joined = false;
 
@@ -241,8 +256,10 @@ static bool join_pairs(gb_facts *facts, const namesakes *names, const gb_renames
 		const uint32_t before = name_of(names, facts, GB_OLD, renames->items[i].from);
 		const uint32_t after = name_of(names, facts, GB_NEW, renames->items[i].to);
 
-		if (before == GB_NONE || after == GB_NONE || !is_vacant(facts, after) ||
-		    gb_facts_twin(facts, GB_OLD, before) != before)
+		if (before == GB_NONE || after == GB_NONE ||
+		    gb_facts_twin(facts, GB_OLD, before) != before ||
+		    !(is_vacant(facts, after) ||
+		      replaces_file(facts, (uint32_t[]){before, after}, renames->items[i].to, old_sources)))
 			continue;
 		make_twins(facts, before, after);
 		has_joined = true;
@@ -256,9 +273,8 @@ static int match_by_sources(gb_site_review *self, gb_facts *facts, const namesak
 	gb_arena paths = {0};
 	gb_error unreadable = {0};
 	const bool directories = facts->family == GB_FAMILY_DIRECTORIES;
-	int rc = has_unmatched(facts, GB_NEW) && (!directories || has_unmatched(facts, GB_OLD))
-	             ? gb_review_find_sources(self)
-	             : 0;
+	const int sides = has_unmatched(facts, GB_OLD) + has_unmatched(facts, GB_NEW);
+	int rc = sides > (directories ? 1 : 0) ? gb_review_find_sources(self) : 0;
 
 	if (rc <= 0)
 		return rc;
@@ -266,7 +282,7 @@ static int match_by_sources(gb_site_review *self, gb_facts *facts, const namesak
 	    &renames, &paths, self->options,
 	    (gb_range){.base = self->sources[GB_OLD], .tip = self->sources[GB_NEW]}, directories,
 	    &unreadable);
-	while (rc == GB_OK && join_pairs(facts, names, &renames))
+	while (rc == GB_OK && join_pairs(facts, names, &renames, self->sources[GB_OLD]))
 		continue;
 	GB_RELEASE(&renames);
 	gb_arena_release(&paths);
