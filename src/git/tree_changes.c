@@ -92,26 +92,6 @@ static int keep_change(search *self, differ *owner, gb_tree_change change)
 	return self->out->all.count < GB_NONE ? GB_PUSH(&self->out->all, change) : GB_ENOMEM;
 }
 
-/* A stable counting sort of `order`, whose items index `keys`. `starts` gets where each key begins.
- */
-static int sort_by_key(gb_ids *order, gb_ids *starts, const gb_ids *keys, size_t key_count)
-{
-	gb_ids sorted = {0};
-
-	starts->count = 0;
-	GB_TRY(GB_RESIZE(starts, key_count + 2));
-	GB_TRY(GB_RESIZE(&sorted, order->count));
-	for (size_t i = 0; i < keys->count; i++)
-		starts->items[keys->items[i] + 2]++;
-	for (size_t key = 2; key < starts->count; key++)
-		starts->items[key] += starts->items[key - 1];
-	for (size_t i = 0; i < order->count; i++)
-		sorted.items[starts->items[keys->items[order->items[i]] + 1]++] = order->items[i];
-	GB_RELEASE(order);
-	*order = sorted;
-	return GB_OK;
-}
-
 /* By the number of the path or, unless that is NULL, by its rank. */
 static int sort_by_path(gb_ids *order, gb_tree_changes *out, const gb_tree_change_list *list,
                         const uint32_t *ranks)
@@ -125,7 +105,7 @@ static int sort_by_path(gb_ids *order, gb_tree_changes *out, const gb_tree_chang
 		order->items[i] = i;
 		keys.items[i] = ranks != NULL ? ranks[list->items[i].path] : list->items[i].path;
 	}
-	rc = sort_by_key(order, &out->starts, &keys, gb_table_count(&out->paths));
+	rc = gb_sort_by_key(order, &out->starts, &keys, gb_table_count(&out->paths));
 done:
 	GB_RELEASE(&keys);
 	return rc;
@@ -176,7 +156,7 @@ static int sort_changes(gb_tree_changes *out, size_t pair_count)
 	GB_STEP(GB_RESIZE(&keys, out->all.count));
 	for (size_t i = 0; i < keys.count; i++)
 		keys.items[i] = out->all.items[i].pair;
-	rc = sort_by_key(&out->order, &out->starts, &keys, pair_count);
+	rc = gb_sort_by_key(&out->order, &out->starts, &keys, pair_count);
 done:
 	free(paths);
 	GB_RELEASE(&keys);

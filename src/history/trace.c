@@ -54,67 +54,86 @@ static bool is_open(const gb_timeline *timeline, const gb_commit *merge, uint32_
 	       count_holders(timeline, merge, node) < merge->parent_count;
 }
 
-/* The files that another parent only moved show which directories moved. */
-static int offer_moved(gb_pairing *pairing, const gb_timeline *timeline, const gb_commit *merge,
-                       const gb_commit *parent)
+/* The two sides of a merge's own renames, among the names in which it differs from a parent. */
+typedef struct own_renames {
+	gb_timeline *timeline;
+	const gb_commit *merge;
+	const gb_commit *parent;
+	gb_ids names;
+	gb_pairing pairing;
+	gb_table added_blobs;
+	gb_table deleted_blobs;
+} own_renames;
+
+static bool has_blob(const gb_table *blobs, const gb_version *file)
 {
-	gb_table contents = {0}; /* of the deleted files */
+	return gb_table_find(blobs, &file->blob, sizeof file->blob) != GB_NONE;
+}
+
+static int offer(gb_candidates *files, gb_table *blobs, const own_renames *self, uint32_t node,
+                 const gb_version *file)
+{
 	uint32_t id;
-	int rc = GB_OK;
 
-	for (size_t i = 0; i < pairing->deleted.count; i++)
-		GB_STEP(gb_table_add(&id, &contents, &pairing->deleted.items[i].blob, sizeof(gb_oid)));
-	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
-		const gb_version *after = gb_timeline_version(timeline, merge, node);
+	GB_TRY(gb_table_add(&id, blobs, &file->blob, sizeof file->blob));
+	return gb_offer_file(files, self->timeline, node, file);
+}
 
-		if (after != NULL && gb_table_find(&contents, &after->blob, sizeof(gb_oid)) != GB_NONE &&
-		    gb_timeline_version(timeline, parent, node) == NULL && !is_open(timeline, merge, node))
-			GB_STEP(gb_offer_file(&pairing->added, timeline, node, after));
+static int offer_own_files(own_renames *self)
+{
+	const gb_timeline *timeline = self->timeline;
+	const gb_commit *merge = self->merge;
+	const uint32_t *const end = self->names.items + self->names.count;
+
+	for (const uint32_t *node = self->names.items; node < end; node++) {
+		if (is_open(timeline, merge, *node))
+			GB_TRY(offer(&self->pairing.added, &self->added_blobs, self, *node,
+			             gb_timeline_version(timeline, merge, *node)));
 	}
-done:
-	gb_table_release(&contents);
-	return rc;
+	for (const uint32_t *node = self->names.items; node < end; node++) {
+		const gb_version *before = gb_timeline_version(timeline, self->parent, *node);
+		const gb_version *after = gb_timeline_version(timeline, merge, *node);
+
+		/* The merge may have given the name to another file. */
+		if (before != NULL && !gb_versions_share_content(before, after) &&
+		    (after == NULL || count_holders(timeline, merge, *node) < merge->parent_count ||
+		     has_blob(&self->added_blobs, before)))
+			GB_TRY(offer(&self->pairing.deleted, &self->deleted_blobs, self, *node, before));
+	}
+	/* The files that another parent only moved show which directories moved. */
+	for (const uint32_t *node = self->names.items; node < end; node++) {
+		const gb_version *after = gb_timeline_version(timeline, merge, *node);
+
+		if (after != NULL && after->place == NULL && has_blob(&self->deleted_blobs, after) &&
+		    gb_timeline_version(timeline, self->parent, *node) == NULL &&
+		    !is_open(timeline, merge, *node))
+			GB_TRY(gb_offer_file(&self->pairing.added, timeline, *node, after));
+	}
+	return GB_OK;
 }
 
 /* What the merge itself renamed, as git does with a new file in a directory that moved. */
 static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_commit *merge,
                             uint32_t parent_number, gb_error *err)
 {
-	const gb_commit *parent = merge->parents[parent_number];
+	own_renames self = {
+	    .timeline = timeline, .merge = merge, .parent = merge->parents[parent_number]};
 	const gb_map_key key = {parent_number, merge->index, true};
-	gb_pairing pairing = {0};
-	gb_table contents = {0}; /* of the added files */
-	uint32_t id;
 	int rc;
 
 	if (gb_timeline_recall_map(out, timeline, key))
 		return GB_OK;
-	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
-		const gb_version *after = gb_timeline_version(timeline, merge, node);
-
-		if (!is_open(timeline, merge, node))
-			continue;
-		GB_STEP(gb_offer_file(&pairing.added, timeline, node, after));
-		GB_STEP(gb_table_add(&id, &contents, &after->blob, sizeof after->blob));
-	}
-	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++) {
-		const gb_version *before = gb_timeline_version(timeline, parent, node);
-		const gb_version *after = gb_timeline_version(timeline, merge, node);
-
-		/* The merge may have given the name to another file. */
-		if (before != NULL && !gb_versions_share_content(before, after) &&
-		    (after == NULL || count_holders(timeline, merge, node) < merge->parent_count ||
-		     gb_table_find(&contents, &before->blob, sizeof before->blob) != GB_NONE))
-			GB_STEP(gb_offer_file(&pairing.deleted, timeline, node, before));
-	}
-	if (!gb_timeline_is_of_classes(timeline))
-		GB_STEP(offer_moved(&pairing, timeline, merge, parent));
-	GB_STEP(gb_timeline_solve(&pairing, timeline, parent, merge, err));
-	GB_STEP(gb_timeline_keep_map(out, timeline, &pairing, &(gb_ids){0}));
+	GB_STEP(gb_timeline_differing(&self.names, timeline, self.parent, merge));
+	if (self.names.count > 0)
+		GB_STEP(offer_own_files(&self));
+	GB_STEP(gb_timeline_solve(&self.pairing, timeline, self.parent, merge, err));
+	GB_STEP(gb_timeline_keep_map(out, timeline, &self.pairing, &(gb_ids){0}));
 	rc = gb_timeline_remember_map(timeline, key, out);
 done:
-	gb_table_release(&contents);
-	gb_pairing_release(&pairing);
+	GB_RELEASE(&self.names);
+	gb_table_release(&self.added_blobs);
+	gb_table_release(&self.deleted_blobs);
+	gb_pairing_release(&self.pairing);
 	return rc;
 }
 

@@ -27,10 +27,11 @@ typedef struct request {
 	uint32_t blob;
 	uint32_t path_number;
 	uint64_t rank;
-	uint32_t group; /* of those that are read together */
 	bool is_sample;
 	bool is_likely_small; /* as another version was */
 } request;
+
+typedef GB_ARRAY(request) requests;
 
 struct gb_scan_cache {
 	gb_repo *repo;
@@ -43,7 +44,8 @@ struct gb_scan_cache {
 	pthread_mutex_t records_lock;
 	gb_table warned; /* the paths that a warning has named */
 	gb_table paths;
-	GB_ARRAY(request) requests;
+	requests requests;
+	gb_ids group_starts; /* among those, of each path's */
 	gb_scanner scanners[GB_MAX_JOBS];
 	gb_code_counter *counters[GB_MAX_JOBS]; /* made when first needed */
 	gb_strings definitions;                 /* the user's, as texts of a #define */
@@ -92,6 +94,7 @@ void gb_scan_cache_free(gb_scan_cache *cache)
 	gb_table_release(&cache->paths);
 	GB_RELEASE(&cache->blobs);
 	GB_RELEASE(&cache->requests);
+	GB_RELEASE(&cache->group_starts);
 	pthread_mutex_destroy(&cache->records_lock);
 	free(cache);
 }
@@ -190,17 +193,19 @@ done:
 
 int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid *blob)
 {
-	request wanted = {.is_sample = !gb_path_is_scanned(cache->source_options, path)};
+	const gb_path_reading reading = gb_path_reading_of(cache->source_options, path);
+	request wanted = {.is_sample = reading == GB_PATH_SAMPLED};
 	int added;
 
-	if (wanted.is_sample && !gb_path_may_be_bare_header(cache->source_options, path))
-		return GB_OK;
-	added = number_blob(&wanted, cache, path, blob);
-	if (added <= 0)
-		return added;
-	GB_TRY(gb_table_add_string(&wanted.path_number, &cache->paths, path));
-	wanted.path = gb_table_key(&cache->paths, wanted.path_number);
-	return GB_PUSH(&cache->requests, wanted);
+	if (reading == GB_PATH_UNREAD)
+		return 0;
+	GB_TRY(added = number_blob(&wanted, cache, path, blob));
+	if (added == 1) {
+		GB_TRY(gb_table_add_string(&wanted.path_number, &cache->paths, path));
+		wanted.path = gb_table_key(&cache->paths, wanted.path_number);
+		GB_TRY(GB_PUSH(&cache->requests, wanted));
+	}
+	return 1;
 }
 
 static int compare_requests(const void *left, const void *right)
@@ -208,8 +213,6 @@ static int compare_requests(const void *left, const void *right)
 	const request *a = left;
 	const request *b = right;
 
-	if (a->group != b->group)
-		return GB_COMPARE(a->group, b->group);
 	return a->rank != b->rank ? GB_COMPARE(a->rank, b->rank) : GB_COMPARE(a->blob, b->blob);
 }
 
@@ -227,11 +230,15 @@ static int compare_names(const void *left, const void *right)
 	                                : GB_COMPARE(a_size, b_size);
 }
 
+/* Brings the requests of each path together, and notes where they start. */
 static int group_by_path(gb_scan_cache *cache)
 {
 	const uint32_t count = gb_table_count(&cache->paths);
 	gb_strings sorted = {0};
 	gb_ids places = {0};
+	gb_ids keys = {0};
+	gb_ids order = {0};
+	requests grouped = {0};
 	int rc;
 
 	GB_STEP(GB_RESIZE(&places, count));
@@ -240,11 +247,21 @@ static int group_by_path(gb_scan_cache *cache)
 	GB_SORT(&sorted, compare_names);
 	for (uint32_t i = 0; i < count; i++)
 		places.items[gb_table_find_string(&cache->paths, sorted.items[i])] = i;
-	for (size_t i = 0; i < cache->requests.count; i++)
-		cache->requests.items[i].group = places.items[cache->requests.items[i].path_number];
+	for (uint32_t i = 0; i < cache->requests.count; i++) {
+		GB_STEP(GB_PUSH(&keys, places.items[cache->requests.items[i].path_number]));
+		GB_STEP(GB_PUSH(&order, i));
+	}
+	GB_STEP(gb_sort_by_key(&order, &cache->group_starts, &keys, count));
+	GB_STEP(GB_RESERVE(&grouped, order.count));
+	while (grouped.count < order.count)
+		GB_STEP(GB_PUSH(&grouped, cache->requests.items[order.items[grouped.count]]));
+	GB_RELEASE(&cache->requests);
+	cache->requests = grouped;
 done:
 	GB_RELEASE(&sorted);
 	GB_RELEASE(&places);
+	GB_RELEASE(&keys);
+	GB_RELEASE(&order);
 	return rc;
 }
 
@@ -258,12 +275,31 @@ static int rank_request(void *context, size_t index, unsigned worker, gb_error *
 	return GB_OK;
 }
 
+static int sort_group(void *context, size_t index, unsigned worker, gb_error *err)
+{
+	gb_scan_cache *cache = context;
+	const uint32_t *start = &cache->group_starts.items[index];
+
+	(void)worker, (void)err;
+	gb_sort(cache->requests.items + start[0], start[1] - start[0], sizeof(request),
+	        compare_requests);
+	return GB_OK;
+}
+
 static int sort_requests(gb_scan_cache *cache, gb_error *err)
 {
-	if (gb_packs_go_by_path(cache->repo))
+	const unsigned jobs = gb_repo_runtime(cache->repo)->jobs;
+	const bool by_path = gb_packs_go_by_path(cache->repo);
+
+	if (by_path)
 		GB_TRY(group_by_path(cache));
-	GB_TRY(gb_parallel_for(cache->requests.count, LARGEST_BATCH, gb_repo_runtime(cache->repo)->jobs,
-	                       rank_request, cache, err));
+	/* With one version of each path, the order is known by now. */
+	if (by_path && cache->requests.count == gb_table_count(&cache->paths))
+		return GB_OK;
+	GB_TRY(gb_parallel_for(cache->requests.count, LARGEST_BATCH, jobs, rank_request, cache, err));
+	if (by_path)
+		return gb_parallel_for(gb_table_count(&cache->paths), LARGEST_BATCH, jobs, sort_group,
+		                       cache, err);
 	GB_SORT(&cache->requests, compare_requests);
 	return GB_OK;
 }

@@ -23,7 +23,7 @@ void gb_scan_cache_share(gb_scan_cache **unused, gb_scan_cache *other);
 /* Each user of a shared cache gives it its options when its turn comes. */
 void gb_scan_cache_use_options(gb_scan_cache *cache, const gb_source_options *options);
 
-/* Ignores a file that is read only if something includes it. */
+/* Returns 0 for a path that is read only if something includes it, and else 1. */
 int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid *blob);
 /* Scans what was announced. A blob that cannot be read fails only when it is asked for. */
 int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err);

@@ -114,6 +114,13 @@ bool gb_path_may_be_bare_header(const gb_source_options *options, const char *pa
 	       !is_among(others, name, strcspn(name, "-")) && !gb_path_is_excluded(options, path);
 }
 
+gb_path_reading gb_path_reading_of(const gb_source_options *options, const char *path)
+{
+	if (gb_path_is_scanned(options, path))
+		return GB_PATH_SCANNED;
+	return gb_path_may_be_bare_header(options, path) ? GB_PATH_SAMPLED : GB_PATH_UNREAD;
+}
+
 /* Outside a public folder it takes a name like Eigen's, or a guard. */
 static bool is_bare_header(const char *path, const gb_scan *scan)
 {

@@ -80,6 +80,15 @@ bool gb_path_is_scanned(const gb_source_options *options, const char *path);
 /* Whether a file without a suffix, such as Eigen/Core, lies where its content is worth a look. */
 bool gb_path_may_be_bare_header(const gb_source_options *options, const char *path);
 
+/* Which of those two holds. */
+typedef enum gb_path_reading {
+	GB_PATH_UNREAD, /* unless something includes it */
+	GB_PATH_SAMPLED,
+	GB_PATH_SCANNED
+} gb_path_reading;
+
+gb_path_reading gb_path_reading_of(const gb_source_options *options, const char *path);
+
 /* Whether `import` and `module` can be keywords in the file. */
 bool gb_path_may_use_modules(const gb_source_options *options, const char *path);
 

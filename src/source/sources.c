@@ -179,7 +179,7 @@ int gb_sources_is_source(gb_sources *sources, const char *path, const gb_oid *bl
 
 	if (gb_path_is_always_source(options, path))
 		return 1;
-	if (gb_path_is_scanned(options, path) || gb_path_may_be_bare_header(options, path))
+	if (gb_path_reading_of(options, path) != GB_PATH_UNREAD)
 		GB_TRY(gb_scan_cache_sample(&scanned, sources->cache, path, blob));
 	return gb_path_is_source(options, path, scanned.scan);
 }
@@ -188,9 +188,10 @@ int gb_sources_announce(gb_sources *sources, const char *path, const gb_oid *blo
 {
 	if (sources->names == NULL)
 		return gb_scan_cache_announce(sources->cache, path, blob);
-	return gb_path_has_classes(&sources->options, path)
-	           ? gb_name_store_announce(sources->names, path, blob)
-	           : GB_OK;
+	if (!gb_path_has_classes(&sources->options, path))
+		return 0;
+	GB_TRY(gb_name_store_announce(sources->names, path, blob));
+	return 1;
 }
 
 int gb_sources_read_ahead(gb_sources *sources, gb_error *err)

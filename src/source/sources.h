@@ -69,7 +69,8 @@ int gb_sources_is_source(gb_sources *sources, const char *path, const gb_oid *bl
 /*
  * Reading ahead, for walks over history: announce blobs in any order, newest first if possible, and
  * then have them all scanned, in parallel and grouped by path. Blobs that are known or that
- * are no sources are ignored. What was not announced is read when it is needed.
+ * are no sources are ignored. What was not announced is read when it is needed. Announcing returns
+ * 0 if no blob of that path is read ahead, and else 1.
  */
 int gb_sources_announce(gb_sources *sources, const char *path, const gb_oid *blob);
 int gb_sources_read_ahead(gb_sources *sources, gb_error *err);

@@ -50,7 +50,7 @@ static bool hides_names(const gb_symbols *self, const gb_names *names,
                         const gb_declaration *declaration)
 {
 	if (declaration->kind == GB_DECLARED_MACRO)
-		return gb_list_fits(KEYWORDS, declaration->name);
+		return *declaration->name >= 'a' && gb_list_fits(KEYWORDS, declaration->name);
 	for (uint32_t i = 0;
 	     declaration->kind == GB_DECLARED_FUNCTION && i < declaration->mention_count; i++) {
 		const gb_mention *one = &names->mentions[declaration->first_mention + i];

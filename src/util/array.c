@@ -52,6 +52,24 @@ int gb_compare_ids(const void *a, const void *b)
 	return GB_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
+int gb_sort_by_key(gb_ids *order, gb_ids *starts, const gb_ids *keys, size_t key_count)
+{
+	gb_ids sorted = {0};
+
+	starts->count = 0;
+	GB_TRY(GB_RESIZE(starts, key_count + 2));
+	GB_TRY(GB_RESIZE(&sorted, order->count));
+	for (size_t i = 0; i < keys->count; i++)
+		starts->items[keys->items[i] + 2]++;
+	for (size_t key = 2; key < starts->count; key++)
+		starts->items[key] += starts->items[key - 1];
+	for (size_t i = 0; i < order->count; i++)
+		sorted.items[starts->items[keys->items[order->items[i]] + 1]++] = order->items[i];
+	GB_RELEASE(order);
+	*order = sorted;
+	return GB_OK;
+}
+
 /* By bytes, from the lowest, between the two halves of the array. */
 int gb_sort_ids(gb_ids *ids)
 {

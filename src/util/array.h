@@ -77,5 +77,8 @@ int gb_compare_strings(const void *a, const void *b);
 int gb_compare_ids(const void *a, const void *b);
 /* Several times as fast as gb_sort(). It may enlarge the array's capacity, and so fail. */
 int gb_sort_ids(gb_ids *ids);
+/* A stable counting sort of `order`, a permutation of the indexes of `keys`, which are below
+ * `key_count`. `starts` gets where each key begins, and then the end. */
+int gb_sort_by_key(gb_ids *order, gb_ids *starts, const gb_ids *keys, size_t key_count);
 
 #endif

@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+	FEW_ARCS = 64
+};
+
 int gb_timeline_new(gb_timeline **out, gb_sources *sources)
 {
 	gb_timeline *timeline = calloc(1, sizeof *timeline);
@@ -206,11 +210,18 @@ static int store_arcs(gb_version *version, gb_timeline *timeline, uint32_t node)
 	if (count == 0)
 		return GB_OK;
 	GB_TRY(GB_RESIZE(&timeline->scratch_arcs, count));
+	/* A file has few edges, which qsort() would take longer to set about. */
 	for (size_t i = 0; i < count; i++) {
-		timeline->scratch_arcs.items[i] = (gb_arc){edges[i].to, edges[i].line, edges[i].flags};
+		gb_arc *arcs = timeline->scratch_arcs.items;
+		size_t at = i;
+
+		for (; count <= FEW_ARCS && at > 0 && arcs[at - 1].to > edges[i].to; at--)
+			arcs[at] = arcs[at - 1];
+		arcs[at] = (gb_arc){edges[i].to, edges[i].line, edges[i].flags};
 		timeline->tracks.items[edges[i].to].included = true;
 	}
-	GB_SORT(&timeline->scratch_arcs, compare_arcs);
+	if (count > FEW_ARCS)
+		GB_SORT(&timeline->scratch_arcs, compare_arcs);
 	GB_TRY(gb_table_add(&list, &timeline->arc_lists, timeline->scratch_arcs.items,
 	                    count * sizeof(gb_arc)));
 	version->arcs = (const void *)gb_table_key(&timeline->arc_lists, list);

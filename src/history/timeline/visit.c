@@ -210,10 +210,11 @@ typedef struct tour {
 	gb_timeline *timeline;
 	gb_repo *repo;
 	visit_order stops;
-	gb_tree_changes legs;    /* the way to each stop */
-	gb_ids node_of_path;     /* by the paths of those */
-	gb_ids touched;          /* nodes put since the last moment */
-	gb_file_changes changes; /* what that moment changed */
+	gb_tree_changes legs;     /* the way to each stop */
+	gb_ids node_of_path;      /* by the paths of those */
+	GB_ARRAY(bool) is_unread; /* likewise: none of its blobs is read ahead */
+	gb_ids touched;           /* nodes put since the last moment */
+	gb_file_changes changes;  /* what that moment changed */
 	GB_ARRAY(rename_job) rename_jobs;
 } tour;
 
@@ -252,13 +253,16 @@ static int diff_trees(tour *self, gb_error *err)
 static int announce(tour *self, const gb_tree_change *change)
 {
 	const char *path = gb_table_key(&self->legs.paths, change->path);
+	int is_read;
 
 	if (node_of(self, change) == GB_NONE)
 		GB_TRY(gb_live_graph_intern(&self->node_of_path.items[change->path], self->timeline->live,
 		                            path));
-	if (change->after.kind != GB_ENTRY_FILE)
+	if (change->after.kind != GB_ENTRY_FILE || self->is_unread.items[change->path])
 		return GB_OK;
-	return gb_sources_announce(self->timeline->sources, path, &change->after.id);
+	GB_TRY(is_read = gb_sources_announce(self->timeline->sources, path, &change->after.id));
+	self->is_unread.items[change->path] = is_read == 0;
+	return GB_OK;
 }
 
 static bool is_paired(const tour *self, const gb_commit *commit)
@@ -294,6 +298,7 @@ static int read_blobs(tour *self, gb_error *err)
 {
 	while (self->node_of_path.count < gb_table_count(&self->legs.paths))
 		GB_TRY(GB_PUSH(&self->node_of_path, GB_NONE));
+	GB_TRY(GB_RESIZE(&self->is_unread, self->node_of_path.count));
 	for (size_t stop = self->stops.count; stop-- > 0;) {
 		GB_TRY(keep_candidates(self, stop));
 		for (size_t i = 0; i < gb_tree_change_count(&self->legs, stop); i++)
@@ -480,28 +485,29 @@ static void release_tour(tour *self)
 	GB_RELEASE(&self->stops);
 	gb_tree_changes_release(&self->legs);
 	GB_RELEASE(&self->node_of_path);
+	GB_RELEASE(&self->is_unread);
 	GB_RELEASE(&self->touched);
 	GB_RELEASE(&self->changes);
 }
 
-/* A timeline that has made a long tour leaves no room to map the packs twice. */
-static int read_objects(tour *self, int (*pass)(tour *, gb_error *), gb_error *err)
+static int make_room(const tour *self, gb_error *err)
+{
+	return self->stops.count >= GB_LONG_READ ? gb_repo_make_room(self->repo, err) : GB_OK;
+}
+
+/* Only trees gain from packs that are mapped twice, and an earlier long tour leaves no room. */
+static int go_on_tour(tour *self, gb_error *err)
 {
 	int rc;
 
-	if (self->stops.count >= GB_LONG_READ) {
-		GB_TRY(gb_repo_make_room(self->repo, err));
-		gb_repo_set_long_read(self->repo, self->timeline->moment < GB_LONG_READ);
-	}
-	rc = pass(self, err);
+	GB_TRY(make_room(self, err));
+	gb_repo_set_long_read(self->repo, self->stops.count >= GB_LONG_READ &&
+	                                      self->timeline->moment < GB_LONG_READ);
+	rc = diff_trees(self, err);
 	gb_repo_set_long_read(self->repo, false);
-	return rc;
-}
-
-static int go_on_tour(tour *self, gb_error *err)
-{
-	GB_TRY(read_objects(self, diff_trees, err));
-	GB_TRY(read_objects(self, read_blobs, err));
+	GB_TRY(rc);
+	GB_TRY(make_room(self, err));
+	GB_TRY(read_blobs(self, err));
 	GB_TRY(follow_order(self, err));
 	return pair_renames(self, err);
 }

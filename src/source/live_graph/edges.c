@@ -247,7 +247,7 @@ static int describe(gb_live_files *live, uint32_t node)
 	/* An input that Doxygen does not preprocess may still have been read for its macros. */
 	const bool is_read =
 	    file->in_graph && file->blob.scan != NULL &&
-	    (!gb_source_options_are_doxygens(options) || gb_path_is_scanned(options, name));
+	    (!gb_source_options_are_doxygens(options) || file->reading == GB_PATH_SCANNED);
 
 	file->size = is_read ? file->blob.size : 0;
 	file->flags = file->is_source && gb_path_is_unit(options, name) ? GB_NODE_UNIT : 0;

@@ -217,14 +217,14 @@ static int update_index(gb_live_files *live, uint32_t node, gb_error *err)
 	const char *link_target = NULL;
 	int moved;
 
-	if (path->entry.kind == GB_ENTRY_ABSENT)
+	if (path->key_count == 0) {
 		path->excluded = gb_path_is_excluded(live->options, name);
+		gb_live_file_at(live, node)->reading = (uint8_t)gb_path_reading_of(live->options, name);
+	}
 	if (entry->kind == GB_ENTRY_ABSENT)
 		GB_RELEASE(&gb_live_file_at(live, node)->includes);
 	if (entry->kind == GB_ENTRY_SYMLINK && !path->excluded)
 		GB_TRY(read_link(&link_target, live, node, &entry->id, err));
-	if (entry->kind == GB_ENTRY_FILE && !gb_oid_is_zero(&entry->id) && !live->reads_on_demand)
-		GB_TRY(gb_scan_cache_announce(live->cache, name, &entry->id));
 	moved = gb_index_set(&live->index, node, entry, link_target);
 	if (moved == 1)
 		GB_TRY(alert_watchers(live, node));
@@ -276,7 +276,8 @@ static int update_modules(gb_live_files *live, uint32_t node, const gb_scan *bef
 	int rc;
 
 	if (before == after || ((flags & GB_SCAN_DECLARING) == 0 && !turned) ||
-	    !gb_path_is_scanned(live->options, name) || !gb_path_may_use_modules(live->options, name))
+	    gb_live_file_at(live, node)->reading != GB_PATH_SCANNED ||
+	    !gb_path_may_use_modules(live->options, name))
 		return GB_OK;
 	GB_STEP(gb_modules_update(&displaced, &live->modules, node, before, after));
 	if (turned)
@@ -302,10 +303,10 @@ static int update_content(gb_live_files *live, uint32_t node, gb_error *err)
 	readable = !gb_oid_is_zero(&content);
 	file->content = content;
 	file->blob = (gb_scanned_blob){0};
-	if (readable && (file->is_given_as_source ||
-	                 (!live->reads_on_demand && gb_path_is_scanned(live->options, name))))
+	if (readable &&
+	    (file->is_given_as_source || (!live->reads_on_demand && file->reading == GB_PATH_SCANNED)))
 		GB_TRY(gb_live_files_load(live, node, err));
-	else if (readable && !live->reads_on_demand && gb_path_may_be_bare_header(live->options, name))
+	else if (readable && !live->reads_on_demand && file->reading == GB_PATH_SAMPLED)
 		GB_TRY(gb_scan_cache_sample(&file->blob, live->cache, name, &content));
 	GB_TRY(update_modules(live, node, before));
 	after = file->blob.scan;

@@ -57,6 +57,7 @@ typedef struct gb_live_file {
 	uint32_t best_include; /* the one that stands for all, */
 	uint32_t common_flags; /* and the GB_EDGE_ flags that all have */
 	gb_entry pending;
+	uint8_t reading; /* a gb_path_reading; set once it has been in the tree */
 	bool is_pending;
 	bool will_be_source; /* what `is_source` becomes when its edges are made again */
 	bool is_source;

@@ -101,6 +101,8 @@ static int put_change(void *context, const char *path, const gb_entry *before,
 	if (live->files.options->is_ignored != NULL && live->files.options->is_ignored(path))
 		return GB_OK;
 	GB_TRY(gb_live_graph_intern(&node, live, path));
+	if (after->kind == GB_ENTRY_FILE && !is_of_classes(live))
+		GB_TRY(gb_scan_cache_announce(live->files.cache, path, &after->id));
 	return gb_live_graph_put_node(live, node, after);
 }
 
