@@ -46,10 +46,10 @@ int gb_line_within_dates(gb_range *range, gb_repo *repo, int64_t since, int64_t 
                          gb_error *err);
 
 typedef struct gb_range_mark {
-	uint32_t children; /* that are explored but not given yet */
-	bool met;
-	bool explored;
-	bool ready;
+	unsigned children : 29; /* that are explored but not given yet */
+	unsigned met : 1;
+	unsigned explored : 1;
+	unsigned ready : 1;
 } gb_range_mark;
 
 typedef GB_ARRAY(uint8_t) gb_reach_marks; /* by commit index */

@@ -65,6 +65,7 @@ struct gb_timeline {
 	gb_table map_keys; /* numbers the next */
 	GB_ARRAY(gb_file_map) maps;
 	gb_id_map likeliest_files; /* of the parents, for a file of a merge; see history/trace.c */
+	gb_id_map alike_blobs;     /* 1 or 0 for two of them; see history/credit/tracker.c */
 	gb_arena arena;
 };
 

@@ -62,8 +62,9 @@ done:
 
 int gb_subtree_and_host(const gb_timeline *timeline, gb_commit *a, gb_commit *b, gb_error *err)
 {
-	return share_few_names(timeline, a, b) ? are_far_apart(gb_timeline_repo(timeline), a, b, err)
-	                                       : 0;
+	const int is_far = are_far_apart(gb_timeline_repo(timeline), a, b, err);
+
+	return is_far == 1 ? share_few_names(timeline, a, b) : is_far;
 }
 
 static int list_candidates(gb_pairing *out, const gb_timeline *timeline,

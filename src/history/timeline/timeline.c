@@ -42,6 +42,7 @@ static void free_one(gb_timeline *timeline)
 	GB_RELEASE(&timeline->scratch_arcs);
 	GB_RELEASE(&timeline->maps);
 	gb_id_map_release(&timeline->likeliest_files);
+	gb_id_map_release(&timeline->alike_blobs);
 	gb_table_release(&timeline->versions);
 	gb_table_release(&timeline->arc_lists);
 	gb_table_release(&timeline->map_keys);
