@@ -106,7 +106,6 @@ struct gb_repo {
 	bool omits_large_blobs;
 	bool boundary_described;
 	bool in_long_read;
-	bool long_reads_are_over;
 	bool is_twin; /* then `rewrites` and `object_folders` are borrowed */
 	gb_reader readers[GB_MAX_JOBS];
 	gb_object_cache *object_cache; /* borrowed; or NULL */

@@ -54,17 +54,10 @@ static void close_packs(gb_repo *repo, size_t first_reader, size_t step)
 void gb_repo_set_long_read(gb_repo *repo, bool is_on)
 {
 	if (repo->in_long_read == is_on ||
-	    (is_on &&
-	     (repo->long_reads_are_over || !gb_compat_has_medium_packs(&repo->object_folders))))
+	    (is_on && !gb_compat_has_medium_packs(&repo->object_folders)))
 		return;
 	repo->in_long_read = is_on;
 	close_packs(repo, 1, 2);
-}
-
-void gb_repo_end_long_reads(gb_repo *repo)
-{
-	gb_repo_set_long_read(repo, false);
-	repo->long_reads_are_over = true;
 }
 
 int gb_repo_make_room(gb_repo *repo, gb_error *err)

@@ -52,8 +52,6 @@ gb_reader *gb_repo_reader(gb_repo *repo, unsigned worker);
  * then wait less for each other, but map more memory until it is turned off.
  */
 void gb_repo_set_long_read(gb_repo *repo, bool is_on);
-/* Turns it off for good. */
-void gb_repo_end_long_reads(gb_repo *repo);
 /* Unmaps what was read so far, if a long read would map the packs twice. Objects stay valid. */
 int gb_repo_make_room(gb_repo *repo, gb_error *err);
 enum {

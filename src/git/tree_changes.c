@@ -5,6 +5,7 @@
  */
 #include "git/tree_changes.h"
 
+#include "util/portable.h"
 #include "util/runtime.h"
 
 #include <string.h>
@@ -14,6 +15,7 @@ enum {
 	SEPARATE_LEVELS = 8,
 	SHORTEST_BATCH = 32,
 	LONGEST_BATCH = 512,
+	MANY_CHANGES = 100000,
 	MOST_DIFFERS = 8 /* each keeps its recent trees, and all share one small cache of deltas */
 };
 
@@ -117,11 +119,18 @@ static int compare_level(search *self, gb_error *err)
 	const unsigned jobs = GB_MIN(gb_repo_runtime(self->repo)->jobs, MOST_DIFFERS);
 	const size_t count = self->folders.count;
 	const size_t batch = GB_MIN(GB_MAX(count / jobs / 8, SHORTEST_BATCH), LONGEST_BATCH);
+	size_t found = 0;
 
 	GB_TRY(sort_by_path(&self->order, self->out, &self->folders, NULL));
 	GB_TRY(GB_RESIZE(&self->slices, count));
 	GB_TRY(gb_parallel_for(count, batch, jobs, compare_folder, self, err));
 	self->folders.count = 0;
+	for (size_t i = 0; i < MOST_DIFFERS; i++)
+		found += self->differs[i].found.count;
+	/* Growing step by step would leave several copies in the process's memory. */
+	GB_TRY(GB_RESERVE(&self->out->all, self->out->all.count + found));
+	if (found >= MANY_CHANGES)
+		gb_return_free_memory();
 	for (size_t i = 0; i < count; i++) {
 		differ *owner = &self->differs[self->slices.items[i].worker];
 

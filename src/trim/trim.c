@@ -8,6 +8,7 @@
  */
 #include "trim/trim.h"
 
+#include "git/repo.h"
 #include "graph/weigher.h"
 #include "trim/candidates.h"
 #include "trim/effects.h"
@@ -90,6 +91,8 @@ static int read_as_far_as(gb_trimmer *self, gb_trim_extent extent, gb_error *err
 		return GB_OK;
 	forget_needs(self);
 	GB_TRY(gb_trim_project_read(&self->project, extent, err));
+	if (extent == GB_TRIM_ALL_FILES)
+		GB_TRY(gb_repo_make_room(self->project.repo, err));
 	GB_TRY(gb_symbols_index(&self->symbols, &self->project));
 	GB_TRY(gb_effects_find(&self->symbols));
 	if (self->least_read == NULL)

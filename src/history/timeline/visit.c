@@ -490,21 +490,23 @@ static void release_tour(tour *self)
 	GB_RELEASE(&self->changes);
 }
 
-/* Only trees gain from packs that are mapped twice, and a long tour leaves no room for it again. */
-static int diff_many_trees(tour *self, gb_error *err)
+static int make_room(const tour *self, gb_error *err)
+{
+	return self->stops.count >= GB_LONG_READ ? gb_repo_make_room(self->repo, err) : GB_OK;
+}
+
+/* Only trees gain from packs that are mapped twice, and an earlier long tour leaves no room. */
+static int go_on_tour(tour *self, gb_error *err)
 {
 	int rc;
 
-	GB_TRY(gb_repo_make_room(self->repo, err));
-	gb_repo_set_long_read(self->repo, true);
+	GB_TRY(make_room(self, err));
+	gb_repo_set_long_read(self->repo, self->stops.count >= GB_LONG_READ &&
+	                                      self->timeline->moment < GB_LONG_READ);
 	rc = diff_trees(self, err);
-	gb_repo_end_long_reads(self->repo);
-	return rc < 0 ? rc : gb_repo_make_room(self->repo, err);
-}
-
-static int go_on_tour(tour *self, gb_error *err)
-{
-	GB_TRY(self->stops.count >= GB_LONG_READ ? diff_many_trees(self, err) : diff_trees(self, err));
+	gb_repo_set_long_read(self->repo, false);
+	GB_TRY(rc);
+	GB_TRY(make_room(self, err));
 	GB_TRY(read_blobs(self, err));
 	GB_TRY(follow_order(self, err));
 	return pair_renames(self, err);
