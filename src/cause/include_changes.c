@@ -272,10 +272,18 @@ static bool is_about(const matcher *how, const gb_include_change *change)
 static int select_matching(gb_ids *out, bool *any, const gb_include_changes *changes,
                            const matcher *how)
 {
+	const char *elsewhere = ""; /* a file outside the directory; its changes stand together */
+
 	for (uint32_t i = 0; i < changes->changes.count; i++) {
 		const gb_include_change *change = &changes->changes.items[i];
+		const char *from = change->cause.include.from;
 
-		if (!is_about(how, change))
+		if (strcmp(from, elsewhere) == 0)
+			continue;
+		if (how->query->kind == GB_CAUSE_OF_DIRECTORY &&
+		    named_directory_size(how, from, how->query->from) == 0)
+			elsewhere = from;
+		if (from == elsewhere || !is_about(how, change))
 			continue;
 		*any = true;
 		if (change->twin == GB_NONE || !is_about(how, &changes->changes.items[change->twin]))

@@ -97,15 +97,20 @@ typedef struct census {
 /* Where the name of the file that a page or graph is about ends, or NULL. */
 static const char *end_of_subject(const char *name)
 {
-	static const char *const suffixes[] = {"__dep__incl.", "__incl.",       "_source.html",
-	                                       ".html",        "_source.xhtml", ".xhtml"};
-	const char *end = NULL;
+	static const char *const suffixes[] = {"__dep__incl", "__incl", "_source"};
+	const char *dot = strrchr(name, '.');
+	bool is_page;
 
-	if (strstr(name, "_8") == NULL)
+	if (dot == NULL || strstr(name, "_8") == NULL)
 		return NULL;
-	for (size_t i = 0; i < GB_COUNT_OF(suffixes) && end == NULL; i++)
-		end = strstr(name, suffixes[i]);
-	return end;
+	is_page = strcmp(dot, ".html") == 0 || strcmp(dot, ".xhtml") == 0;
+	for (size_t i = 0; i < GB_COUNT_OF(suffixes) - !is_page; i++) {
+		const size_t size = strlen(suffixes[i]);
+
+		if ((size_t)(dot - name) >= size && memcmp(dot - size, suffixes[i], size) == 0)
+			return dot - size;
+	}
+	return is_page ? dot : NULL;
 }
 
 static int count_file(void *context, const char *path, const gb_entry *before,

@@ -337,13 +337,16 @@ static bool matches(const gb_inputs *inputs, const gb_strings *patterns, const c
 	name = gb_path_basename(absolute);
 	for (size_t i = 0; i < patterns->count; i++) {
 		const char *pattern = patterns->items[i];
-		const size_t ending = plain_ending_size(pattern);
+		size_t ending;
 
+		if (!could_end_alike(pattern, absolute[size]))
+			continue;
+		ending = plain_ending_size(pattern);
 		if (ending > 0 && ending <= size &&
 		    (inputs->fold_case ? strcasecmp : strcmp)(pattern + 1, absolute + 1 + size - ending) ==
 		        0)
 			return true;
-		if (ending == 0 && could_end_alike(pattern, absolute[size]) &&
+		if (ending == 0 &&
 		    (fnmatch(pattern, absolute, flags) == 0 || fnmatch(pattern, name, flags) == 0 ||
 		     matches_with_root(inputs->root, pattern, absolute, flags)))
 			return true;

@@ -71,7 +71,9 @@ void gb_disarm_runner_commands(gb_buf *text, const char *format)
 		uint32_t character = (uint8_t)bytes[at];
 		const char *replacement = NULL;
 
-		length = at_line_start ? gb_utf8_next(&character, bytes + at, text->size - at) : 1;
+		length = at_line_start ? gb_utf8_next(&character, bytes + at, text->size - at)
+		                       : strcspn(bytes + at, "[\r\n");
+		length += length == 0;
 		if (character == ':' && at_line_start && bytes[at + 1] == ':')
 			replacement = with.colon;
 		else if (character == '[' && ends_prefix(bytes, bytes + at))

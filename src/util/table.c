@@ -6,7 +6,7 @@
 /* With the hash at hand, a probe that misses touches neither entry nor key. */
 typedef struct gb_table_slot {
 	uint32_t hash;
-	uint32_t number; /* id + 1, or 0 when free */
+	uint32_t id; /* GB_NONE when free */
 } table_slot;
 
 static table_slot *slot_for(const gb_table *table, const void *key, size_t size, uint32_t hash)
@@ -17,9 +17,9 @@ static table_slot *slot_for(const gb_table *table, const void *key, size_t size,
 		table_slot *slot = &table->slots[at];
 		const gb_table_entry *entry;
 
-		if (slot->number == 0)
+		if (slot->id == GB_NONE)
 			return slot;
-		entry = &table->entries.items[slot->number - 1];
+		entry = &table->entries.items[slot->id];
 		if (slot->hash == hash && entry->size == size &&
 		    (size == 0 || memcmp(entry->key, key, size) == 0))
 			return slot;
@@ -29,15 +29,17 @@ static table_slot *slot_for(const gb_table *table, const void *key, size_t size,
 static int double_slots(gb_table *table)
 {
 	const size_t slot_count = GB_MAX(table->slot_count * 2, 16);
-	table_slot *slots = calloc(slot_count, sizeof *slots);
+	table_slot *slots = malloc(slot_count * sizeof *slots);
 
 	GB_TRY(GB_ALLOCATED(slots));
+	/* Pages from calloc() would fault twice: when a probe reads them, and when it writes. */
+	memset(slots, 0xFF, slot_count * sizeof *slots);
 	for (size_t i = 0; i < table->slot_count; i++) {
 		size_t at = table->slots[i].hash & (slot_count - 1);
 
-		if (table->slots[i].number == 0)
+		if (table->slots[i].id == GB_NONE)
 			continue;
-		while (slots[at].number != 0)
+		while (slots[at].id != GB_NONE)
 			at = (at + 1) & (slot_count - 1);
 		slots[at] = table->slots[i];
 	}
@@ -58,14 +60,14 @@ int gb_table_add(uint32_t *id, gb_table *table, const void *key, size_t size)
 	if (table->entries.count * 2 >= table->slot_count)
 		GB_TRY(double_slots(table));
 	slot = slot_for(table, key, size, hash);
-	if (slot->number != 0) {
-		*id = slot->number - 1;
+	if (slot->id != GB_NONE) {
+		*id = slot->id;
 		return 0;
 	}
 	GB_TRY(GB_ALLOCATED(entry.key = gb_arena_copy(&table->keys, key, size)));
 	GB_TRY(GB_PUSH(&table->entries, entry));
-	*slot = (table_slot){hash, gb_table_count(table)};
-	*id = slot->number - 1;
+	*id = gb_table_count(table) - 1;
+	*slot = (table_slot){hash, *id};
 	return 1;
 }
 
@@ -76,12 +78,9 @@ int gb_table_add_string(uint32_t *id, gb_table *table, const char *key)
 
 uint32_t gb_table_find(const gb_table *table, const void *key, size_t size)
 {
-	const table_slot *slot;
-
 	if (table->slot_count == 0)
 		return GB_NONE;
-	slot = slot_for(table, key, size, (uint32_t)XXH3_64bits(key, size));
-	return slot->number != 0 ? slot->number - 1 : GB_NONE;
+	return slot_for(table, key, size, (uint32_t)XXH3_64bits(key, size))->id;
 }
 
 uint32_t gb_table_find_string(const gb_table *table, const char *key)

@@ -156,11 +156,15 @@ bool gb_is_doxygen_output_path(const char *path)
 
 	if (!is_one_of(extension, strlen(extension), extensions))
 		return false;
-	for (size_t i = 0; i < GB_COUNT_OF(starts); i++)
-		if (gb_starts_with(name, starts[i]) && strstr(name, "_1_1") != NULL)
+	for (const char *at = strchr(name, '_'); at != NULL; at = strchr(at + 1, '_')) {
+		if (at[1] == '8' && (at[2] == 'h' || at[2] == 'c'))
 			return true;
-	return strstr(name, "_8h") != NULL || strstr(name, "_8c") != NULL ||
-	       gb_is_directory_page(name) || gb_site_kind_of_path(name) != GB_DOXYGEN_OTHER;
+		for (size_t i = 0; at[1] == '1' && at[2] == '_' && at[3] == '1' && i < GB_COUNT_OF(starts);
+		     i++)
+			if (gb_starts_with(name, starts[i]))
+				return true;
+	}
+	return gb_is_directory_page(name) || gb_site_kind_of_path(name) != GB_DOXYGEN_OTHER;
 }
 
 void gb_page_of_stem(gb_buf *out, const char *stem)
