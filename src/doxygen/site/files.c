@@ -523,6 +523,8 @@ void gb_site_free(gb_site *site)
 	GB_RELEASE(&site->files);
 	GB_RELEASE(&site->graphs);
 	GB_RELEASE(&site->texts);
+	for (size_t kind = 0; kind < GB_DOXYGEN_KINDS; kind++)
+		GB_RELEASE(&site->keys[kind]);
 	gb_id_map_release(&site->graph_of_path);
 	gb_id_map_release(&site->graph_of_stem);
 	gb_id_map_release(&site->file_of_page);

@@ -40,6 +40,15 @@ typedef struct gb_site_entry {
 	gb_doxygen_graph *generated;   /* NULL until asked for */
 } gb_site_entry;
 
+/* A graph that has been built, with hashes of its names. */
+typedef struct gb_graph_key {
+	uint32_t graph;
+	uint32_t subject;
+	uint32_t stem;
+} gb_graph_key;
+
+typedef GB_ARRAY(gb_graph_key) gb_graph_keys;
+
 typedef enum gb_site_storage {
 	GB_SITE_IN_GIT,
 	GB_SITE_ON_DISK,
@@ -81,6 +90,7 @@ struct gb_site {
 	bool numbers_known;
 	const char *doxygen_version;
 	gb_short_pages short_pages;
+	gb_graph_keys keys[GB_DOXYGEN_KINDS]; /* of those that may be of a kind, once it is sought */
 };
 
 /* Replaces the content of `out` with the bytes of `site->files.items[file]`. */

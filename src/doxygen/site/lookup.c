@@ -2,29 +2,61 @@
 #include "doxygen/site/graphs.h"
 
 #include <string.h>
+#include <xxhash.h>
 
+static gb_graph_key key_of(uint32_t graph, const gb_doxygen_graph *generated)
+{
+	const char *subject = generated->subject;
+
+	return (gb_graph_key){graph, (uint32_t)XXH3_64bits(subject, strlen(subject)),
+	                      (uint32_t)XXH3_64bits(generated->stem, strlen(generated->stem))};
+}
+
+static int list_keys(gb_site *site, gb_doxygen_graph_kind kind, gb_error *err)
+{
+	gb_graph_keys keys = {0};
+	gb_ids graphs = {0};
+	int rc;
+
+	GB_STEP(gb_site_preload_kind(&graphs, site, kind, err));
+	GB_STEP(GB_RESERVE(&keys, graphs.count + 1));
+	for (size_t i = 0; i < graphs.count; i++) {
+		const gb_doxygen_graph *generated;
+
+		GB_STEP(gb_site_graph(&generated, site, graphs.items[i], err));
+		GB_STEP(GB_PUSH(&keys, key_of(graphs.items[i], generated)));
+	}
+	site->keys[kind] = keys;
+	keys = (gb_graph_keys){0};
+done:
+	GB_RELEASE(&keys);
+	GB_RELEASE(&graphs);
+	return rc;
+}
+
+/* A graph with a root can only pair with one of its subject or stem. */
 static int find_by_subject(uint32_t *out, gb_site *site, const gb_doxygen_graph *generated,
                            gb_error *err)
 {
-	gb_ids graphs = {0};
+	const gb_graph_keys *keys = &site->keys[generated->kind];
+	const gb_graph_key wanted = key_of(GB_NONE, generated);
 	uint64_t best = 0;
-	int rc;
 
-	GB_STEP(gb_site_preload_kind(&graphs, site, generated->kind, err));
-	for (size_t i = 0; i < graphs.count; i++) {
-		const gb_doxygen_graph *candidate;
+	if (keys->items == NULL)
+		GB_TRY(list_keys(site, generated->kind, err));
+	for (size_t i = 0; i < keys->count; i++) {
+		const gb_graph_key key = keys->items[i];
 		uint64_t score;
 
-		GB_STEP(gb_site_graph(&candidate, site, graphs.items[i], err));
-		score = gb_doxygen_graph_pairing_score(generated, candidate);
+		if (generated->root != GB_NONE && key.subject != wanted.subject && key.stem != wanted.stem)
+			continue;
+		score = gb_doxygen_graph_pairing_score(generated, site->graphs.items[key.graph].generated);
 		if (score > best) {
 			best = score;
-			*out = graphs.items[i];
+			*out = key.graph;
 		}
 	}
-done:
-	GB_RELEASE(&graphs);
-	return rc;
+	return GB_OK;
 }
 
 int gb_site_counterpart(uint32_t *out, gb_site *site, const gb_doxygen_graph *generated,
