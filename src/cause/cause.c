@@ -364,7 +364,6 @@ int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query 
 
 typedef struct side_by_side {
 	gb_cause_job job;
-	void *context;
 	gb_timeline *timeline;
 	GB_ARRAY(gb_source_span) spans;
 	bool has_failed; /* to read them */
@@ -381,7 +380,8 @@ static int add_class_span(side_by_side *both, gb_cause_finder *self, gb_range do
 	if (span.new_sources == NULL || gb_commit_is_pending(self->repo, span.new_sources))
 		return GB_OK;
 	if (self->plain.twin == NULL)
-		GB_TRY(gb_repo_twin(&self->plain.twin, self->repo, err));
+		GB_TRY(gb_repo_twin(&self->plain.twin, self->repo,
+		                    gb_repo_runtime(self->repo)->jobs - both->job.is_long, err));
 	GB_TRY(gb_plain_to_classes(&span, &self->plain, err));
 	return GB_PUSH(&both->spans, span);
 }
@@ -392,22 +392,22 @@ static int run_side(void *context, size_t index, unsigned worker, gb_error *err)
 
 	(void)worker;
 	if (index == 0)
-		return both->job(both->context, err);
+		return both->job.run(both->job.context, err);
 	both->has_failed =
 	    gb_class_spans_read(both->timeline, both->spans.items, both->spans.count, err) < 0;
 	return GB_OK;
 }
 
 int gb_cause_read_classes_during(gb_cause_finder *finder, const gb_range *docs, size_t count,
-                                 gb_cause_job job, void *context, gb_error *err)
+                                 gb_cause_job job, gb_error *err)
 {
 	gb_plain_history *classes = &finder->plain.classes;
-	side_by_side both = {.job = job, .context = context};
+	side_by_side both = {.job = job};
 	int rc = GB_OK;
 
 	if (gb_repo_runtime(finder->repo)->jobs == 1 || finder->has_given_up ||
 	    (classes->sources != NULL && finder->plain.twin == NULL))
-		return job(context, err);
+		return job.run(job.context, err);
 	for (size_t i = 0; i < count && rc == GB_OK; i++)
 		rc = add_class_span(&both, finder, docs[i], err);
 	if (rc == GB_ENOMEM)

@@ -32,13 +32,17 @@ int gb_cause_find(gb_causes *out, gb_cause_finder *finder, const gb_cause_query 
                   gb_error *err);
 
 /* It may use the repository and the finder, but ask nothing about classes. */
-typedef int (*gb_cause_job)(void *context, gb_error *err);
+typedef struct gb_cause_job {
+	int (*run)(void *context, gb_error *err);
+	void *context;
+	bool is_long; /* it likely outlasts the reading, which then leaves it a core */
+} gb_cause_job;
 
 /*
  * Runs `job`. If there are several cores, it meanwhile reads the classes that questions between
  * these commits of the documentation will need. That changes no answer.
  */
 int gb_cause_read_classes_during(gb_cause_finder *finder, const gb_range *docs, size_t count,
-                                 gb_cause_job job, void *context, gb_error *err);
+                                 gb_cause_job job, gb_error *err);
 
 #endif

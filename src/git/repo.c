@@ -384,7 +384,7 @@ static int share_recent_trees(gb_reader *to, const gb_reader *from, gb_error *er
 	return GB_OK;
 }
 
-int gb_repo_twin(gb_repo **out, const gb_repo *repo, gb_error *err)
+int gb_repo_twin(gb_repo **out, const gb_repo *repo, unsigned jobs, gb_error *err)
 {
 	gb_repo *twin = calloc(1, sizeof *twin);
 	int rc;
@@ -392,7 +392,7 @@ int gb_repo_twin(gb_repo **out, const gb_repo *repo, gb_error *err)
 	*out = NULL;
 	GB_TRY(GB_ALLOCATED(twin));
 	twin->is_twin = true;
-	twin->runtime.jobs = repo->runtime.jobs;
+	twin->runtime.jobs = jobs;
 	twin->name = repo->name;
 	twin->rewrites = repo->rewrites;
 	twin->object_folders = repo->object_folders;

@@ -19,7 +19,7 @@ void gb_repo_free(gb_repo *repo);
  * The same objects and history for another thread, with a commit table of its own. It has no refs,
  * settings or pending commit, and neither warns nor shows progress. Free it before `repo`.
  */
-int gb_repo_twin(gb_repo **out, const gb_repo *repo, gb_error *err);
+int gb_repo_twin(gb_repo **out, const gb_repo *repo, unsigned jobs, gb_error *err);
 
 const gb_runtime *gb_repo_runtime(const gb_repo *repo);
 void gb_repo_set_jobs(gb_repo *repo, unsigned jobs);

@@ -51,6 +51,8 @@ struct gb_scan_cache {
 	gb_strings definitions;                 /* the user's, as texts of a #define */
 	gb_arena arena;
 	atomic_bool *small_paths; /* by `paths`, while reading ahead */
+	gb_side_job side_job;     /* likewise, until it has run */
+	int side_rc;
 };
 
 void gb_scan_cache_use_options(gb_scan_cache *cache, const gb_source_options *options)
@@ -304,6 +306,15 @@ static int sort_requests(gb_scan_cache *cache, gb_error *err)
 	return GB_OK;
 }
 
+static void run_side_job(gb_scan_cache *cache)
+{
+	const gb_side_job job = cache->side_job;
+
+	cache->side_job.run = NULL;
+	if (job.run != NULL)
+		cache->side_rc = job.run(job.context, job.err);
+}
+
 static int serve_request(void *context, size_t index, unsigned worker, gb_error *err)
 {
 	gb_scan_cache *cache = context;
@@ -312,6 +323,8 @@ static int serve_request(void *context, size_t index, unsigned worker, gb_error 
 	atomic_bool *is_small = &cache->small_paths[wanted.path_number];
 	int rc;
 
+	if (worker == 0)
+		run_side_job(cache);
 	if (worker == 0 && cache->requests.count > LARGEST_BATCH)
 		gb_progress(gb_repo_runtime(cache->repo), "scanning sources", index, cache->requests.count);
 	if (blob->scan != NULL)
@@ -341,6 +354,17 @@ int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err)
 	gb_table_release(&cache->paths);
 	free(cache->small_paths);
 	return rc == GB_ENOMEM ? rc : GB_OK;
+}
+
+int gb_scan_cache_read_ahead_during(gb_scan_cache *cache, gb_side_job job)
+{
+	gb_error ignored;
+	int rc;
+
+	cache->side_job = job;
+	rc = gb_scan_cache_read_ahead(cache, &ignored);
+	run_side_job(cache);
+	return rc < 0 ? rc : cache->side_rc;
 }
 
 int gb_scan_cache_get(gb_scanned_blob *out, gb_scan_cache *cache, const char *path,

@@ -27,6 +27,15 @@ void gb_scan_cache_use_options(gb_scan_cache *cache, const gb_source_options *op
 int gb_scan_cache_announce(gb_scan_cache *cache, const char *path, const gb_oid *blob);
 /* Scans what was announced. A blob that cannot be read fails only when it is asked for. */
 int gb_scan_cache_read_ahead(gb_scan_cache *cache, gb_error *err);
+
+typedef struct gb_side_job {
+	int (*run)(void *context, gb_error *err);
+	void *context;
+	gb_error *err;
+} gb_side_job;
+
+/* The same, while the calling thread first does a job that does not use the cache. */
+int gb_scan_cache_read_ahead_during(gb_scan_cache *cache, gb_side_job job);
 /* Scans the blob now if need be. `path` serves the message. */
 int gb_scan_cache_get(gb_scanned_blob *out, gb_scan_cache *cache, const char *path,
                       const gb_oid *blob, gb_error *err);

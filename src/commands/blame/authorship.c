@@ -276,6 +276,10 @@ static int ask_of_file(questions *out, gb_authorship *authorship, size_t index)
 	return GB_OK;
 }
 
+enum {
+	MANY_QUESTIONS = 100 /* about includes or calls; they take longer than reading the classes */
+};
+
 typedef struct inquiry {
 	gb_authorship *authorship;
 	questions asked;
@@ -310,8 +314,9 @@ static int answer_all(inquiry *self, gb_error *err)
 		         docs.items[docs.count - 1].base != query->old_docs)
 			GB_STEP(GB_PUSH(&docs, (gb_range){.base = query->old_docs, .tip = query->new_docs}));
 	}
-	GB_STEP(gb_cause_read_classes_during(self->authorship->finder, docs.items, docs.count,
-	                                     answer_up_to_goal, self, err));
+	GB_STEP(gb_cause_read_classes_during(
+	    self->authorship->finder, docs.items, docs.count,
+	    (gb_cause_job){answer_up_to_goal, self, self->goal > MANY_QUESTIONS}, err));
 	self->goal = self->asked.count;
 	rc = answer_up_to_goal(self, err);
 done:

@@ -286,9 +286,10 @@ static int run(gb_review **out, gb_site_cache *cache, const gb_review_input inpu
 	review->doxygen = review->graphviz = (gb_review_versions){"", ""};
 	review->commit = inputs[GB_NEW].commit;
 	GB_STEP(gb_review_open_sites(review, cache, inputs, wanted.only, err));
-	rc = expects_class_causes(&work) ? gb_cause_read_classes_during(inputs[GB_NEW].options->finder,
-	                                                                &docs, 1, compare, &work, err)
-	                                 : compare(&work, err);
+	rc = expects_class_causes(&work)
+	         ? gb_cause_read_classes_during(inputs[GB_NEW].options->finder, &docs, 1,
+	                                        (gb_cause_job){compare, &work, false}, err)
+	         : compare(&work, err);
 done:
 	if (rc < 0)
 		gb_review_free(review);

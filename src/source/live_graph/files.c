@@ -344,15 +344,16 @@ static bool is_same(const gb_entry *a, const gb_entry *b)
 	return a->kind == b->kind && (a->kind == GB_ENTRY_ABSENT || gb_oid_equal(&a->id, &b->id));
 }
 
-int gb_live_files_apply_pending(gb_live_files *live, gb_error *err)
+/* Keeps pending those that changed. Returns 1 if a path came, went or is a changed link. */
+static int index_pending(void *context, gb_error *err)
 {
-	const bool copies_links = gb_source_options_are_doxygens(live->options);
-	gb_ids *pending = &live->pending;
-	bool any_moved = false;
-	size_t changed = 0;
+	gb_live_files *live = context;
+	const size_t count = live->pending.count;
+	int any_moved = 0;
 
-	for (size_t i = 0; i < pending->count; i++) {
-		const uint32_t node = pending->items[i];
+	live->pending.count = 0;
+	for (size_t i = 0; i < count; i++) {
+		const uint32_t node = live->pending.items[i];
 		gb_live_file *file = gb_live_file_at(live, node);
 		int moved;
 
@@ -360,16 +361,27 @@ int gb_live_files_apply_pending(gb_live_files *live, gb_error *err)
 		if (is_same(&file->pending, &live->index.paths.items[node].entry))
 			continue;
 		GB_TRY(moved = update_index(live, node, err));
-		any_moved |= moved == 1;
-		pending->items[changed++] = node;
+		any_moved |= moved;
+		live->pending.items[live->pending.count++] = node;
 	}
-	pending->count = 0;
-	GB_TRY(gb_scan_cache_read_ahead(live->cache, err));
+	return any_moved;
+}
+
+int gb_live_files_apply_pending(gb_live_files *live, gb_error *err)
+{
+	const bool copies_links = gb_source_options_are_doxygens(live->options);
+	size_t changed;
+	int any_moved;
+
+	GB_TRY(any_moved = gb_scan_cache_read_ahead_during(live->cache,
+	                                                   (gb_side_job){index_pending, live, err}));
+	changed = live->pending.count;
+	live->pending.count = 0;
 	for (size_t i = 0; i < changed; i++)
-		GB_TRY(update_content(live, pending->items[i], err));
+		GB_TRY(update_content(live, live->pending.items[i], err));
 	for (size_t i = 0; copies_links && i < live->index.detours.count; i++)
 		GB_TRY(update_content(live, live->index.detours.items[i], err));
-	return any_moved ? review_symbolic_links(live) : GB_OK;
+	return any_moved == 1 ? review_symbolic_links(live) : GB_OK;
 }
 
 static bool has_same_edges(const gb_past_file *past, const gb_live_file *file)
