@@ -30,6 +30,13 @@ typedef struct gb_resolution {
 	bool exists;    /* in the repository, if only as an excluded file */
 } gb_resolution;
 
+/* It holds while the tree has no detour, and the bucket of its key has that version. */
+typedef struct gb_doxygen_answer {
+	gb_resolution resolution;
+	uint32_t version;
+	bool is_kept;
+} gb_doxygen_answer;
+
 /* Set `index` and `options`, and start the rest at zero. */
 typedef struct gb_resolver {
 	gb_index *index;
@@ -37,9 +44,11 @@ typedef struct gb_resolver {
 	gb_ids candidates; /* in no order: the files that fit an ambiguous or guessed answer, or the
 	                      templates of a generated one */
 	gb_namesakes namesakes;
-	gb_table above_shelters; /* the folders above the scope of any sheltered answer */
-	gb_buf spelling;         /* with forward slashes */
-	gb_buf tail;             /* the spelling without `.` and `..` */
+	gb_table above_shelters;             /* the folders above the scope of any sheltered answer */
+	gb_table questions;                  /* to Doxygen: a spelling and a folder */
+	GB_ARRAY(gb_doxygen_answer) answers; /* numbered by those */
+	gb_buf spelling;                     /* with forward slashes */
+	gb_buf tail;                         /* the spelling without `.` and `..` */
 	gb_buf path;
 } gb_resolver;
 

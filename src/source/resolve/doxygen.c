@@ -182,11 +182,40 @@ static int find_opened(gb_resolution *out, gb_resolver *resolver, const char *in
 	return GB_OK;
 }
 
+/* The files of a folder repeat each other's includes, and are read again after every edit. */
+static int recall(gb_doxygen_answer **out, gb_resolver *resolver, const char *includer, bool angled)
+{
+	gb_buf *question = &resolver->path;
+	uint32_t id;
+
+	gb_buf_truncate(question, 0);
+	gb_buf_putc(question, angled ? '<' : '"');
+	gb_buf_add(question, resolver->spelling.data, resolver->spelling.size + 1);
+	gb_buf_add(question, includer, gb_path_directory_size(includer));
+	GB_TRY(gb_buf_status(question));
+	GB_TRY(GB_RESIZE(&resolver->answers, (size_t)gb_table_count(&resolver->questions) + 1));
+	GB_TRY(gb_table_add(&id, &resolver->questions, question->data, question->size));
+	*out = &resolver->answers.items[id];
+	return GB_OK;
+}
+
 int gb_resolve_like_doxygen(gb_resolution *out, gb_resolver *resolver, const gb_include *include)
 {
-	const char *includer = gb_index_name(resolver->index, include->includer);
+	const gb_index *index = resolver->index;
+	const char *includer = gb_index_name(index, include->includer);
+	const bool angled = (include->flags & GB_INCLUDE_ANGLED) != 0;
+	gb_doxygen_answer *known;
 
+	GB_TRY(recall(&known, resolver, includer, angled));
+	if (known->is_kept && index->detours.count == 0 &&
+	    known->version == index->buckets.items[known->resolution.key].version) {
+		*out = known->resolution;
+		return GB_OK;
+	}
 	GB_TRY(gb_index_key(&out->key, resolver->index, resolver->tail.data, 1));
-	GB_TRY(find_opened(out, resolver, includer, (include->flags & GB_INCLUDE_ANGLED) != 0));
-	return find_edge_end(out, resolver, includer);
+	GB_TRY(find_opened(out, resolver, includer, angled));
+	GB_TRY(find_edge_end(out, resolver, includer));
+	*known = (gb_doxygen_answer){*out, index->buckets.items[out->key].version,
+	                             index->detours.count == 0 && !out->ambiguous};
+	return GB_OK;
 }

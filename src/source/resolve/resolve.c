@@ -68,6 +68,8 @@ void gb_resolver_release(gb_resolver *resolver)
 	GB_RELEASE(&resolver->candidates);
 	gb_namesakes_release(&resolver->namesakes);
 	gb_table_release(&resolver->above_shelters);
+	gb_table_release(&resolver->questions);
+	GB_RELEASE(&resolver->answers);
 	gb_buf_release(&resolver->spelling);
 	gb_buf_release(&resolver->tail);
 	gb_buf_release(&resolver->path);
