@@ -65,7 +65,7 @@ struct gb_timeline {
 	gb_table map_keys; /* numbers the next */
 	GB_ARRAY(gb_file_map) maps;
 	gb_id_map likeliest_files; /* of the parents, for a file of a merge; see history/trace.c */
-	gb_id_map alike_blobs;     /* 1 or 0 for two of them; see history/credit/tracker.c */
+	gb_id_map alike_blobs;     /* 1 or 0 for two of them; see gb_timeline_are_alike() */
 	gb_arena arena;
 };
 
@@ -105,6 +105,10 @@ int gb_timeline_keep_version(const gb_version **out, gb_timeline *timeline, uint
 
 int gb_offer_file(gb_candidates *out, const gb_timeline *timeline, uint32_t node,
                   const gb_version *version);
+
+/* Returns 1 if two versions under one name are as alike as those of a renamed file. */
+int gb_timeline_are_alike(gb_timeline *timeline, uint32_t node, const gb_version *a,
+                          const gb_version *b, gb_error *err);
 
 /* Appends the nodes whose versions differ between two visited commits, sorted by name. */
 int gb_timeline_differing(gb_ids *out, const gb_timeline *timeline, const gb_commit *old_commit,

@@ -16,6 +16,7 @@
 #include "git/revision.h"
 #include "history/focus/pairs.h"
 #include "history/subtrees.h"
+#include "util/path.h"
 
 #include <string.h>
 
@@ -79,7 +80,35 @@ static int offer(gb_candidates *files, gb_table *blobs, const own_renames *self,
 	return gb_offer_file(files, self->timeline, node, file);
 }
 
-static int offer_own_files(own_renames *self)
+static bool has_added_namesake(const own_renames *self, uint32_t node)
+{
+	const char *name = gb_path_basename(gb_timeline_name(self->timeline, node));
+
+	for (size_t i = 0; i < self->pairing.added.count; i++)
+		if (strcmp(gb_path_basename(self->pairing.added.items[i].path), name) == 0)
+			return true;
+	return false;
+}
+
+/* Returns 1 if the parent's file may have left its name, which the merge may give to another. */
+static int may_have_left(const own_renames *self, uint32_t node, gb_error *err)
+{
+	const gb_version *before = gb_timeline_version(self->timeline, self->parent, node);
+	const gb_version *after = gb_timeline_version(self->timeline, self->merge, node);
+	int is_alike;
+
+	if (before == NULL || gb_versions_share_content(before, after))
+		return 0;
+	if (after == NULL || has_blob(&self->added_blobs, before) ||
+	    count_holders(self->timeline, self->merge, node) < self->merge->parent_count)
+		return 1;
+	if (!has_added_namesake(self, node))
+		return 0;
+	GB_TRY(is_alike = gb_timeline_are_alike(self->timeline, node, before, after, err));
+	return is_alike == 0;
+}
+
+static int offer_own_files(own_renames *self, gb_error *err)
 {
 	const gb_timeline *timeline = self->timeline;
 	const gb_commit *merge = self->merge;
@@ -91,14 +120,12 @@ static int offer_own_files(own_renames *self)
 			             gb_timeline_version(timeline, merge, *node)));
 	}
 	for (const uint32_t *node = self->names.items; node < end; node++) {
-		const gb_version *before = gb_timeline_version(timeline, self->parent, *node);
-		const gb_version *after = gb_timeline_version(timeline, merge, *node);
+		int has_left;
 
-		/* The merge may have given the name to another file. */
-		if (before != NULL && !gb_versions_share_content(before, after) &&
-		    (after == NULL || count_holders(timeline, merge, *node) < merge->parent_count ||
-		     has_blob(&self->added_blobs, before)))
-			GB_TRY(offer(&self->pairing.deleted, &self->deleted_blobs, self, *node, before));
+		GB_TRY(has_left = may_have_left(self, *node, err));
+		if (has_left == 1)
+			GB_TRY(offer(&self->pairing.deleted, &self->deleted_blobs, self, *node,
+			             gb_timeline_version(timeline, self->parent, *node)));
 	}
 	/* The files that another parent only moved show which directories moved. */
 	for (const uint32_t *node = self->names.items; node < end; node++) {
@@ -125,7 +152,7 @@ static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_co
 		return GB_OK;
 	GB_STEP(gb_timeline_differing(&self.names, timeline, self.parent, merge));
 	if (self.names.count > 0)
-		GB_STEP(offer_own_files(&self));
+		GB_STEP(offer_own_files(&self, err));
 	GB_STEP(gb_timeline_solve(&self.pairing, timeline, self.parent, merge, err));
 	GB_STEP(gb_timeline_keep_map(out, timeline, &self.pairing, &(gb_ids){0}));
 	rc = gb_timeline_remember_map(timeline, key, out);

@@ -274,6 +274,15 @@ test_a_merge_may_rewrite_a_file_that_it_takes_into_a_moved_directory() {
 	assert_origins topic merge new/c.h
 }
 
+test_a_merge_may_move_a_file_whose_name_it_gives_to_a_forwarder() {
+	snapshot start '' 'm.c m x/a.h' 'x/a.h one'
+	snapshot move start 'm.c m y/a.h' 'y/a.h one'
+	snapshot forward move 'm.c m y/a.h' 'y/a.h one' 'x/a.h forwarder y/a.h'
+	snapshot topic start 'm.c m x/a.h' 'x/a.h two <map>'
+	snapshot merge 'forward topic' 'm.c m z/a.h' 'z/a.h two <map> <set>' 'x/a.h forwarder z/a.h'
+	assert_origins 'topic merge' merge z/a.h
+}
+
 test_a_lookalike_on_the_first_parents_does_not_take_the_removal() {
 	snapshot start '' 'm.c m' 'z.h z'
 	snapshot fork start 'm.c m' 'z.h z <set>'

@@ -146,7 +146,7 @@ static int expect_namesake(gb_tracked_end *end, const search *self, const gb_ide
 	if (end->lost == NULL || file == NULL ||
 	    gb_timeline_version(self->timeline, step->old_commit, end->node) != NULL)
 		return GB_OK;
-	GB_TRY(is_alike = gb_track_are_alike(&self->tracker, end->node, end->lost, file, err));
+	GB_TRY(is_alike = gb_timeline_are_alike(self->timeline, end->node, end->lost, file, err));
 	if (is_alike == 1)
 		end->lost = NULL;
 	return GB_OK;

@@ -288,30 +288,6 @@ static bool is_unchanged(const gb_timeline *timeline, uint32_t node, const gb_co
 	return in_a == in_b || gb_versions_share_content(in_a, in_b);
 }
 
-int gb_track_are_alike(const gb_edge_tracker *tracker, uint32_t node, const gb_version *a,
-                       const gb_version *b, gb_error *err)
-{
-	const gb_oid key[] = {a->blob, b->blob};
-	gb_id_map *known = &tracker->timeline->alike_blobs;
-	const uint32_t answer = gb_id_map_get(known, (const char *)key, sizeof key);
-	gb_pairing pairing = {0};
-	int rc;
-
-	if (answer != GB_NONE)
-		return (int)answer;
-	GB_STEP(gb_offer_file(&pairing.deleted, tracker->timeline, node, a));
-	GB_STEP(gb_offer_file(&pairing.added, tracker->timeline, node, b));
-	GB_STEP(gb_pairing_solve(&pairing, gb_timeline_repo(tracker->timeline), GB_ALL_WORKERS, err));
-	/* One blob may hold many classes. */
-	if (a->place == NULL)
-		GB_STEP(gb_id_map_put(known, (const char *)key, sizeof key,
-		                      pairing.added.items[0].partner != GB_NONE));
-	rc = pairing.added.items[0].partner != GB_NONE;
-done:
-	gb_pairing_release(&pairing);
-	return rc;
-}
-
 /* Returns 0 if the merge's first parent may have given the name to another file than the branch's.
  */
 static int keeps_name(const gb_edge_tracker *self, uint32_t node, const gb_commit *merge,
@@ -324,7 +300,7 @@ static int keeps_name(const gb_edge_tracker *self, uint32_t node, const gb_commi
 	    gb_versions_share_content(merged, own) ||
 	    gb_timeline_version(self->timeline, gb_first_parent(merge), node) == NULL)
 		return 1;
-	return gb_track_are_alike(self, node, own, merged, err);
+	return gb_timeline_are_alike(self->timeline, node, own, merged, err);
 }
 
 int gb_track_back(gb_tracked_edge *edge, gb_edge_tracker *tracker, gb_commit *commit,

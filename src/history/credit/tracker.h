@@ -45,10 +45,6 @@ int gb_track_resume(gb_tracked_edge *out, gb_edge_tracker *tracker, uint32_t ind
 int gb_track_across(gb_tracked_edge *edge, gb_edge_tracker *tracker, const gb_identity *step,
                     bool forward, gb_error *err);
 
-/* Returns 1 if two versions under one name are as alike as those of a renamed file. */
-int gb_track_are_alike(const gb_edge_tracker *tracker, uint32_t node, const gb_version *a,
-                       const gb_version *b, gb_error *err);
-
 /*
  * Takes the edge from `commit` to a visited ancestor. The commits between them are not read if its
  * files are unchanged or, with `trusts_names`, if the ancestor has it between alike namesakes.

@@ -474,3 +474,27 @@ int gb_offer_file(gb_candidates *out, const gb_timeline *timeline, uint32_t node
 	return GB_PUSH(out, (gb_candidate){gb_timeline_name(timeline, node), version->blob, GB_NONE,
 	                                   version->place, gb_timeline_is_of_classes(timeline)});
 }
+
+int gb_timeline_are_alike(gb_timeline *timeline, uint32_t node, const gb_version *a,
+                          const gb_version *b, gb_error *err)
+{
+	const gb_oid key[] = {a->blob, b->blob};
+	gb_id_map *known = &timeline->alike_blobs;
+	const uint32_t answer = gb_id_map_get(known, (const char *)key, sizeof key);
+	gb_pairing pairing = {0};
+	int rc;
+
+	if (answer != GB_NONE)
+		return (int)answer;
+	GB_STEP(gb_offer_file(&pairing.deleted, timeline, node, a));
+	GB_STEP(gb_offer_file(&pairing.added, timeline, node, b));
+	GB_STEP(gb_pairing_solve(&pairing, gb_timeline_repo(timeline), GB_ALL_WORKERS, err));
+	/* One blob may hold many classes. */
+	if (a->place == NULL)
+		GB_STEP(gb_id_map_put(known, (const char *)key, sizeof key,
+		                      pairing.added.items[0].partner != GB_NONE));
+	rc = pairing.added.items[0].partner != GB_NONE;
+done:
+	gb_pairing_release(&pairing);
+	return rc;
+}
