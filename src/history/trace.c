@@ -55,6 +55,12 @@ static bool is_open(const gb_timeline *timeline, const gb_commit *merge, uint32_
 	       count_holders(timeline, merge, node) < merge->parent_count;
 }
 
+/* What the files on one side of a pairing have. */
+typedef struct file_traits {
+	gb_table blobs;
+	gb_table base_names;
+} file_traits;
+
 /* The two sides of a merge's own renames, among the names in which it differs from a parent. */
 typedef struct own_renames {
 	gb_timeline *timeline;
@@ -62,32 +68,36 @@ typedef struct own_renames {
 	const gb_commit *parent;
 	gb_ids names;
 	gb_pairing pairing;
-	gb_table added_blobs;
-	gb_table deleted_blobs;
+	file_traits added;
+	file_traits deleted;
 } own_renames;
 
-static bool has_blob(const gb_table *blobs, const gb_version *file)
+static const char *base_name_of(const own_renames *self, uint32_t node)
 {
-	return gb_table_find(blobs, &file->blob, sizeof file->blob) != GB_NONE;
+	return gb_path_basename(gb_timeline_name(self->timeline, node));
 }
 
-static int offer(gb_candidates *files, gb_table *blobs, const own_renames *self, uint32_t node,
-                 const gb_version *file)
+static bool has_blob(const file_traits *side, const gb_version *file)
 {
+	return gb_table_find(&side->blobs, &file->blob, sizeof file->blob) != GB_NONE;
+}
+
+static bool has_base_name(const file_traits *side, const own_renames *self, uint32_t node)
+{
+	return gb_table_find_string(&side->base_names, base_name_of(self, node)) != GB_NONE;
+}
+
+static int offer(own_renames *self, bool is_added, uint32_t node)
+{
+	const gb_version *file =
+	    gb_timeline_version(self->timeline, is_added ? self->merge : self->parent, node);
+	file_traits *side = is_added ? &self->added : &self->deleted;
 	uint32_t id;
 
-	GB_TRY(gb_table_add(&id, blobs, &file->blob, sizeof file->blob));
-	return gb_offer_file(files, self->timeline, node, file);
-}
-
-static bool has_added_namesake(const own_renames *self, uint32_t node)
-{
-	const char *name = gb_path_basename(gb_timeline_name(self->timeline, node));
-
-	for (size_t i = 0; i < self->pairing.added.count; i++)
-		if (strcmp(gb_path_basename(self->pairing.added.items[i].path), name) == 0)
-			return true;
-	return false;
+	GB_TRY(gb_table_add(&id, &side->blobs, &file->blob, sizeof file->blob));
+	GB_TRY(gb_table_add_string(&id, &side->base_names, base_name_of(self, node)));
+	return gb_offer_file(is_added ? &self->pairing.added : &self->pairing.deleted, self->timeline,
+	                     node, file);
 }
 
 /* Returns 1 if the parent's file may have left its name, which the merge may give to another. */
@@ -99,44 +109,51 @@ static int may_have_left(const own_renames *self, uint32_t node, gb_error *err)
 
 	if (before == NULL || gb_versions_share_content(before, after))
 		return 0;
-	if (after == NULL || has_blob(&self->added_blobs, before) ||
+	if (after == NULL || has_blob(&self->added, before) ||
 	    count_holders(self->timeline, self->merge, node) < self->merge->parent_count)
 		return 1;
-	if (!has_added_namesake(self, node))
+	if (!has_base_name(&self->added, self, node))
 		return 0;
 	GB_TRY(is_alike = gb_timeline_are_alike(self->timeline, node, before, after, err));
 	return is_alike == 0;
 }
 
+/* The files that another parent moved show which directories moved. */
+static bool may_have_been_moved(const own_renames *self, uint32_t node)
+{
+	const gb_version *after = gb_timeline_version(self->timeline, self->merge, node);
+
+	return after != NULL && !gb_timeline_is_of_classes(self->timeline) &&
+	       gb_timeline_version(self->timeline, self->parent, node) == NULL &&
+	       (has_blob(&self->deleted, after) || has_base_name(&self->deleted, self, node)) &&
+	       !is_open(self->timeline, self->merge, node);
+}
+
 static int offer_own_files(own_renames *self, gb_error *err)
 {
-	const gb_timeline *timeline = self->timeline;
-	const gb_commit *merge = self->merge;
-	const uint32_t *const end = self->names.items + self->names.count;
+	const gb_ids *names = &self->names;
+	int has_left;
 
-	for (const uint32_t *node = self->names.items; node < end; node++) {
-		if (is_open(timeline, merge, *node))
-			GB_TRY(offer(&self->pairing.added, &self->added_blobs, self, *node,
-			             gb_timeline_version(timeline, merge, *node)));
+	for (size_t i = 0; i < names->count; i++) {
+		if (is_open(self->timeline, self->merge, names->items[i]))
+			GB_TRY(offer(self, true, names->items[i]));
 	}
-	for (const uint32_t *node = self->names.items; node < end; node++) {
-		int has_left;
-
-		GB_TRY(has_left = may_have_left(self, *node, err));
+	for (size_t i = 0; i < names->count; i++) {
+		GB_TRY(has_left = may_have_left(self, names->items[i], err));
 		if (has_left == 1)
-			GB_TRY(offer(&self->pairing.deleted, &self->deleted_blobs, self, *node,
-			             gb_timeline_version(timeline, self->parent, *node)));
+			GB_TRY(offer(self, false, names->items[i]));
 	}
-	/* The files that another parent only moved show which directories moved. */
-	for (const uint32_t *node = self->names.items; node < end; node++) {
-		const gb_version *after = gb_timeline_version(timeline, merge, *node);
-
-		if (after != NULL && after->place == NULL && has_blob(&self->deleted_blobs, after) &&
-		    gb_timeline_version(timeline, self->parent, *node) == NULL &&
-		    !is_open(timeline, merge, *node))
-			GB_TRY(gb_offer_file(&self->pairing.added, timeline, *node, after));
+	for (size_t i = 0; i < names->count; i++) {
+		if (may_have_been_moved(self, names->items[i]))
+			GB_TRY(offer(self, true, names->items[i]));
 	}
 	return GB_OK;
+}
+
+static void release_traits(file_traits *side)
+{
+	gb_table_release(&side->blobs);
+	gb_table_release(&side->base_names);
 }
 
 /* What the merge itself renamed, as git does with a new file in a directory that moved. */
@@ -151,15 +168,14 @@ static int find_own_renames(gb_file_map *out, gb_timeline *timeline, const gb_co
 	if (gb_timeline_recall_map(out, timeline, key))
 		return GB_OK;
 	GB_STEP(gb_timeline_differing(&self.names, timeline, self.parent, merge));
-	if (self.names.count > 0)
-		GB_STEP(offer_own_files(&self, err));
+	GB_STEP(offer_own_files(&self, err));
 	GB_STEP(gb_timeline_solve(&self.pairing, timeline, self.parent, merge, err));
 	GB_STEP(gb_timeline_keep_map(out, timeline, &self.pairing, &(gb_ids){0}));
 	rc = gb_timeline_remember_map(timeline, key, out);
 done:
 	GB_RELEASE(&self.names);
-	gb_table_release(&self.added_blobs);
-	gb_table_release(&self.deleted_blobs);
+	release_traits(&self.added);
+	release_traits(&self.deleted);
 	gb_pairing_release(&self.pairing);
 	return rc;
 }

@@ -268,9 +268,9 @@ test_an_edge_to_a_forwarder_is_not_the_edge_that_a_branch_has_to_its_name() {
 
 test_a_merge_may_rewrite_a_file_that_it_takes_into_a_moved_directory() {
 	snapshot start '' 'old/a.h a' 'old/b.h b'
-	snapshot move start 'new/a.h a' 'new/b.h b'
+	snapshot move start 'new/a.h a' 'new/b.h b <set>'
 	snapshot topic start 'old/a.h a' 'old/b.h b' 'old/c.h c <map>'
-	snapshot merge 'move topic' 'new/a.h a' 'new/b.h b' 'new/c.h rewritten <map>'
+	snapshot merge 'move topic' 'new/a.h a' 'new/b.h b <set>' 'new/c.h rewritten <map>'
 	assert_origins topic merge new/c.h
 }
 
