@@ -266,6 +266,15 @@ test_an_edge_to_a_forwarder_is_not_the_edge_that_a_branch_has_to_its_name() {
 	EOF
 }
 
+test_a_branch_keeps_its_edge_to_a_file_that_both_lines_made() {
+	snapshot start '' 'm.c m'
+	snapshot trunk start 'm.c m' 'a.h one'
+	snapshot topic start 'm.c m a.h' 'a.h two'
+	snapshot merge 'trunk topic' 'm.c m a.h' 'a.h one'
+	assert_origins topic merge m.c
+	assert_diff trunk merge <<<'+ m.c a.h topic'
+}
+
 test_a_merge_may_rewrite_a_file_that_it_takes_into_a_moved_directory() {
 	snapshot start '' 'old/a.h a' 'old/b.h b'
 	snapshot move start 'new/a.h a' 'new/b.h b <set>'

@@ -288,43 +288,56 @@ static bool is_unchanged(const gb_timeline *timeline, uint32_t node, const gb_co
 	return in_a == in_b || gb_versions_share_content(in_a, in_b);
 }
 
-/* Returns 0 if the merge's first parent may have given the name to another file than the branch's.
- */
-static int keeps_name(const gb_edge_tracker *self, uint32_t node, const gb_commit *merge,
-                      const gb_commit *branch, gb_error *err)
+/* Returns 1 if the merge's first parent may have moved the branch's file, and reused its name. */
+static int may_be_reused(const gb_edge_tracker *self, uint32_t node, const gb_commit *merge,
+                         const gb_commit *branch, gb_error *err)
 {
 	const gb_version *merged = gb_timeline_version(self->timeline, merge, node);
 	const gb_version *own = gb_timeline_version(self->timeline, branch, node);
+	int is_alike;
 
 	if (self->options.directories || merged == NULL || own == NULL ||
 	    gb_versions_share_content(merged, own) ||
 	    gb_timeline_version(self->timeline, gb_first_parent(merge), node) == NULL)
-		return 1;
-	return gb_timeline_are_alike(self->timeline, node, own, merged, err);
+		return 0;
+	GB_TRY(is_alike = gb_timeline_are_alike(self->timeline, node, own, merged, err));
+	return is_alike == 0;
+}
+
+static bool has_moved(const gb_identity *step, uint32_t node)
+{
+	const uint32_t later = gb_file_map_follow(&step->files, node, true);
+
+	return later != node && later != GB_NONE;
 }
 
 int gb_track_back(gb_tracked_edge *edge, gb_edge_tracker *tracker, gb_commit *commit,
                   gb_commit *ancestor, bool trusts_names, gb_error *err)
 {
 	gb_timeline *timeline = tracker->timeline;
+	const uint32_t from = edge->from.node;
+	const uint32_t to = edge->to.node;
 	gb_tracked_edge by_name = *edge;
 	gb_identity step;
-	int is_same;
+	int is_doubted = 0;
 
 	GB_TRY(look(&by_name, tracker, ancestor, commit, err));
-	is_same = by_name.presence == GB_PRESENT && trusts_names;
-	if (is_same == 1)
-		GB_TRY(is_same = keeps_name(tracker, edge->from.node, commit, ancestor, err));
-	if (is_same == 1)
-		GB_TRY(is_same = keeps_name(tracker, edge->to.node, commit, ancestor, err));
-	if (is_same == 1 || (!tracker->options.directories &&
-	                     is_unchanged(timeline, edge->from.node, commit, ancestor) &&
-	                     is_unchanged(timeline, edge->to.node, commit, ancestor))) {
+	trusts_names = trusts_names && by_name.presence == GB_PRESENT;
+	if (trusts_names)
+		GB_TRY(is_doubted = may_be_reused(tracker, from, commit, ancestor, err));
+	if (trusts_names && is_doubted == 0)
+		GB_TRY(is_doubted = may_be_reused(tracker, to, commit, ancestor, err));
+	if ((trusts_names && is_doubted == 0) ||
+	    (!tracker->options.directories && is_unchanged(timeline, from, commit, ancestor) &&
+	     is_unchanged(timeline, to, commit, ancestor))) {
 		*edge = by_name;
 		return GB_OK;
 	}
 	GB_TRY(gb_identity_across(&step, timeline, ancestor, commit, err));
-	GB_TRY(gb_focus_vouch(timeline, ancestor, commit, edge->from.node));
-	GB_TRY(gb_focus_vouch(timeline, ancestor, commit, edge->to.node));
-	return gb_track_across(edge, tracker, &step, false, err);
+	GB_TRY(gb_focus_vouch(timeline, ancestor, commit, from));
+	GB_TRY(gb_focus_vouch(timeline, ancestor, commit, to));
+	/* Both lines may have made a file of that name, of which the merge kept one. */
+	if (!trusts_names || has_moved(&step, from) || has_moved(&step, to))
+		return gb_track_across(edge, tracker, &step, false, err);
+	return look(edge, tracker, ancestor, commit, err);
 }

@@ -47,7 +47,8 @@ int gb_track_across(gb_tracked_edge *edge, gb_edge_tracker *tracker, const gb_id
 
 /*
  * Takes the edge from `commit` to a visited ancestor. The commits between them are not read if its
- * files are unchanged or, with `trusts_names`, if the ancestor has it between alike namesakes.
+ * files are unchanged or, with `trusts_names`, if the ancestor has it between alike namesakes. With
+ * that, unlike ones count too, unless they have other names in `commit`.
  */
 int gb_track_back(gb_tracked_edge *edge, gb_edge_tracker *tracker, gb_commit *commit,
                   gb_commit *ancestor, bool trusts_names, gb_error *err);
