@@ -185,8 +185,9 @@ static void test_classes_that_are_read_ahead_change_no_answer(void **state)
 			assert_int_equal(gb_cause_finder_new(&finders[i], repo, &(gb_cause_options){0}), GB_OK);
 		other = (other_question){.finder = finders[0],
 		                         .query = {.new_docs = docs[0].tip, .kind = GB_CAUSE_OF_ANYTHING}};
-		assert_ok(gb_cause_read_classes_during(finders[0], docs, 1 + round % 3, ask_of_includes,
-		                                       &other, &err),
+		assert_ok(gb_cause_read_classes_during(
+		              finders[0], docs, 1 + round % 3,
+		              (gb_cause_job){ask_of_includes, &other, round % 2 == 0}, &err),
 		          &err);
 		assert_true(other.answer.size > 0);
 		for (size_t i = 0; i < GB_COUNT_OF(docs); i++)
