@@ -15,6 +15,12 @@ typedef struct gb_period {
 
 typedef GB_ARRAY(gb_period) gb_periods;
 
+/* A node began a period then. */
+typedef struct gb_period_start {
+	uint32_t moment;
+	uint32_t node;
+} gb_period_start;
+
 typedef struct gb_track {
 	gb_periods periods; /* oldest first */
 	uint32_t directory; /* set with the first period */
@@ -57,6 +63,7 @@ struct gb_timeline {
 	uint32_t mark;                      /* the last value given out for marking tracks or records */
 	GB_ARRAY(gb_track) tracks;          /* by node */
 	GB_ARRAY(gb_commit_record) records; /* by the commit's index */
+	GB_ARRAY(gb_period_start) starts;   /* oldest first; none on a focused timeline */
 	gb_table versions;                  /* equal ones are one, and so are equal lists of arcs */
 	gb_table arc_lists;
 	GB_ARRAY(gb_arc) scratch_arcs;

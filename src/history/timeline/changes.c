@@ -45,6 +45,35 @@ uint32_t gb_file_map_follow(const gb_file_map *map, uint32_t node, bool forward)
 	return gb_file_map_reuses(map, node) ? GB_NONE : node;
 }
 
+static uint32_t moment_of(const gb_timeline *timeline, const gb_commit *commit)
+{
+	return commit != NULL ? gb_timeline_record_of(timeline, commit)->moment : 0;
+}
+
+/* Only a node that began a period between the two moments can differ. */
+static int compare_versions(gb_ids *out, const gb_timeline *timeline, const gb_commit *a,
+                            const gb_commit *b)
+{
+	const uint32_t first = GB_MIN(moment_of(timeline, a), moment_of(timeline, b));
+	const uint32_t last = GB_MAX(moment_of(timeline, a), moment_of(timeline, b));
+	const gb_period_start *starts = timeline->starts.items;
+	bool *has_begun = gb_calloc(gb_timeline_node_count(timeline), sizeof *has_begun);
+	size_t at;
+	int rc;
+
+	GB_STEP(GB_ALLOCATED(has_begun));
+	GB_BISECT(at, timeline->starts.count, starts[at].moment <= first);
+	for (; at < timeline->starts.count && starts[at].moment <= last; at++)
+		has_begun[starts[at].node] = true;
+	for (uint32_t node = 0; node < gb_timeline_node_count(timeline); node++)
+		if ((has_begun[node] || timeline->focus != NULL) &&
+		    gb_timeline_version(timeline, a, node) != gb_timeline_version(timeline, b, node))
+			GB_STEP(GB_PUSH(out, node));
+done:
+	free(has_begun);
+	return rc;
+}
+
 int gb_timeline_differing(gb_ids *out, const gb_timeline *timeline, const gb_commit *old_commit,
                           const gb_commit *new_commit)
 {
@@ -53,10 +82,8 @@ int gb_timeline_differing(gb_ids *out, const gb_timeline *timeline, const gb_com
 
 	for (size_t i = 0; has_list && i < record->change_count; i++)
 		GB_TRY(GB_PUSH(out, GB_MIN(record->changes[i].old_node, record->changes[i].new_node)));
-	for (uint32_t node = 0; !has_list && node < gb_timeline_node_count(timeline); node++)
-		if (gb_timeline_version(timeline, old_commit, node) !=
-		    gb_timeline_version(timeline, new_commit, node))
-			GB_TRY(GB_PUSH(out, node));
+	if (!has_list)
+		GB_TRY(compare_versions(out, timeline, old_commit, new_commit));
 	return gb_timeline_sort_by_name(out, timeline);
 }
 

@@ -39,6 +39,7 @@ static void free_one(gb_timeline *timeline)
 	GB_RELEASE(&timeline->directories);
 	GB_RELEASE(&timeline->tracks);
 	GB_RELEASE(&timeline->records);
+	GB_RELEASE(&timeline->starts);
 	GB_RELEASE(&timeline->scratch_arcs);
 	GB_RELEASE(&timeline->maps);
 	gb_id_map_release(&timeline->likeliest_files);
@@ -319,6 +320,7 @@ int gb_timeline_record(gb_file_changes *changes, gb_timeline *timeline, uint32_t
 	if (count == 0)
 		GB_TRY(enter_directories(timeline, node));
 	GB_TRY(GB_PUSH(&track->periods, (gb_period){timeline->moment, after}));
+	GB_TRY(GB_PUSH(&timeline->starts, (gb_period_start){timeline->moment, node}));
 	return GB_PUSH(changes, (gb_file_change){.old_node = before != GB_NONE ? node : GB_NONE,
 	                                         .new_node = after != GB_NONE ? node : GB_NONE,
 	                                         .before = version_by_number(timeline, before),
