@@ -102,6 +102,18 @@ test_published_graphs_outside_the_dates_are_no_failure() {
 	assert_refused 'as old as --until' report --docs gh-pages --until 2020-01-01 -o ../site
 }
 
+test_graphs_that_were_deleted_or_excluded_still_have_their_regenerations() {
+	small_project
+	cp -r "$SOURCE_DIR/tests/data/doxygen/1.9.4/v1" html
+	commit Publish
+	git rm -rq html
+	commit Withdraw
+	run 0 report --exclude html -o ../site
+	[[ -f ../site/reviews/$(git rev-parse HEAD~1).html ]]
+	run 0 report HEAD~1..HEAD -o ../site
+	[[ -f ../site/reviews/$(git rev-parse HEAD).html ]]
+}
+
 test_bad_input() {
 	small_project
 	assert_refused '-o DIR' report

@@ -185,12 +185,25 @@ static int review_with_page(page_writer *self, size_t index, gb_error *err)
 	return write_page(self, page, parent, commit, err);
 }
 
+/* The timeline has met every path of the report's own range, so its trees need no second look. */
+static bool may_have_regenerations(const gb_report *report)
+{
+	bool found = report->docs.base != report->range.base || report->docs.tip != report->range.tip;
+
+	for (uint32_t node = 0; !found && node < gb_timeline_node_count(report->timeline); node++)
+		found = gb_is_doxygen_graph_path(gb_timeline_name(report->timeline, node));
+	return found;
+}
+
 static int write_reviews(page_writer *self, gb_error *err)
 {
+	const gb_report *report = self->site->report;
 	gb_repo *repo = self->site->writer->repo;
 	size_t count;
 
-	GB_TRY(gb_regenerations_list(&self->regenerations, repo, self->site->report->docs, err));
+	GB_TRY(gb_regenerations_list(&self->regenerations, repo,
+	                             may_have_regenerations(report) ? report->docs : (gb_range){0},
+	                             err));
 	GB_TRY(gb_cause_finder_new(&self->finder, repo, &(const gb_cause_options){0}));
 	count = GB_MIN(self->regenerations.commits.count, (size_t)MOST_REGENERATIONS);
 	for (size_t i = 0; i < count && self->regenerations.graphs < MOST_GRAPHS; i++) {
