@@ -74,10 +74,8 @@ static int index_operator(gb_symbols *self, gb_ids *types, uint32_t file, uint32
 		uint32_t symbol;
 
 		GB_TRY(gb_symbols_add(&symbol, self, word, size));
-		return gb_symbols_provide(
-		    self, symbol,
-		    (gb_provision){file, index,
-		                   types->count == 0 ? GB_PROVIDES_NAME : GB_PROVIDES_OPERATOR});
+		return gb_symbols_provide(self, symbol, file, index,
+		                          types->count == 0 ? GB_PROVIDES_NAME : GB_PROVIDES_OPERATOR);
 	}
 	if (types->count == 0)
 		GB_TRY(list_types(types, self, declaration->signature));
@@ -85,8 +83,7 @@ static int index_operator(gb_symbols *self, gb_ids *types, uint32_t file, uint32
 		if (defines_type(self, types->items[i], file))
 			return GB_OK;
 	for (size_t i = 0; i < types->count; i++)
-		GB_TRY(gb_symbols_provide(self, types->items[i],
-		                          (gb_provision){file, index, GB_PROVIDES_OPERATOR}));
+		GB_TRY(gb_symbols_provide(self, types->items[i], file, index, GB_PROVIDES_OPERATOR));
 	if (types->count == 0 &&
 	    (declaration->flags & (GB_DECLARED_OPERATOR | GB_DECLARED_SPECIALIZATION)) != 0 &&
 	    strstr(declaration->name, "\"\"") == NULL)

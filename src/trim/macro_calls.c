@@ -115,7 +115,7 @@ int gb_index_macro_namespaces(gb_symbols *self, uint32_t file)
 {
 	const gb_names *names = self->project->files[file].names;
 	/* The first thing that it declares stands in for the namespace. */
-	gb_provision provision = {file, 0, GB_PROVIDES_FORWARD};
+	gb_provision provision = {.file = file, .role = GB_PROVIDES_FORWARD};
 
 	while (provision.declaration < names->declaration_count &&
 	       names->declarations[provision.declaration].kind == GB_DECLARED_MACRO)

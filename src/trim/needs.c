@@ -25,6 +25,10 @@
 	"__GLIBC* _GLIBCXX* _LIBCPP* __cpp_lib* _POSIX* _XOPEN* __BYTE_ORDER __*_ENDIAN __WORDSIZE "   \
 	"__UCLIBC* _MSVC_STL* _CPPLIB* __BIONIC* __MINGW*_* __NEWLIB* __USE_* _SC_*"
 
+enum {
+	PREFETCH_LEAD = 8 /* open needs */
+};
+
 /* In that round, an open need asks for nothing new up to that line. */
 typedef struct settlement {
 	uint32_t round;
@@ -237,10 +241,10 @@ static int need_standard(gb_needs *self, gb_need need)
 	return gb_need_lists_add_met(&self->lists, need);
 }
 
-static bool serves(const gb_needs *self, gb_provision provision, gb_need_kind kind)
+static bool serves(gb_provision provision, gb_need_kind kind)
 {
 	if (kind == GB_NEED_TESTED)
-		return gb_provided(self->symbols, provision)->kind == GB_DECLARED_MACRO;
+		return provision.is_macro;
 	if (kind == GB_NEED_OPERATOR)
 		return provision.role == GB_PROVIDES_OPERATOR;
 	return provision.role == GB_PROVIDES_NAME ||
@@ -266,7 +270,7 @@ static int meet_symbol(uint32_t *next_line, gb_needs *self, gb_need need)
 		bool is_firm;
 
 		/* Of the namesakes that it does not read, one says all. */
-		if ((has_other && line == GB_NONE) || !serves(self, provision, need.kind))
+		if ((has_other && line == GB_NONE) || !serves(provision, need.kind))
 			continue;
 		if (line >= need.line)
 			*next_line = GB_MIN(*next_line, line);
@@ -291,6 +295,19 @@ static int open_symbol(gb_needs *self, gb_need need)
 	return meet_symbol(&next_line, self, need);
 }
 
+/* Most time would go to waiting for memory: first for a symbol, and then for its provisions. */
+static void prefetch_symbols(const gb_needs *self, const gb_need_list *open, size_t at)
+{
+	const gb_symbol *symbols = self->symbols->symbols.items;
+	const size_t near = at + PREFETCH_LEAD;
+	const size_t far = near + PREFETCH_LEAD;
+
+	if (far < open->count && open->items[far].symbol != GB_NONE)
+		__builtin_prefetch(&symbols[open->items[far].symbol]);
+	if (near < open->count && open->items[near].symbol != GB_NONE)
+		__builtin_prefetch(symbols[open->items[near].symbol].provisions.items);
+}
+
 static int inherit(gb_needs *self, const gb_trim_edge *edge)
 {
 	const gb_file_needs *header = &self->files[edge->to];
@@ -300,6 +317,7 @@ static int inherit(gb_needs *self, const gb_trim_edge *edge)
 		settlement *settled = &self->settled.items[header->numbers.items[i]];
 		gb_need need;
 
+		prefetch_symbols(self, &header->open, i);
 		if (settled->round == self->round && edge->line <= settled->line)
 			continue;
 		need = header->open.items[i];
@@ -360,8 +378,7 @@ static bool spells_hidden_member(gb_needs *self, const gb_symbol *type)
 		for (uint32_t at = owner.declaration + 1;
 		     !found && at < names->declaration_count && names->declarations[at].line <= last_line;
 		     at++) {
-			const uint32_t member =
-			    gb_table_find_string(&self->symbols->names, names->declarations[at].name);
+			const uint32_t member = gb_symbol_named_by(self->symbols, owner.file, at);
 
 			found = member < self->uses.of_symbol.count &&
 			        (gb_use_of(&self->uses, member)->ways & GB_USE_SELECTED) != 0;

@@ -9,7 +9,7 @@ static int split_declared(gb_pasting *self, const gb_symbols *symbols, uint32_t 
 	for (uint32_t i = 0; i < names->declaration_count; i++) {
 		const char *name = names->declarations[i].name;
 		const uint32_t symbol = gb_is_top_level(names, &names->declarations[i])
-		                            ? gb_table_find_string(&symbols->names, name)
+		                            ? gb_symbol_named_by(symbols, file, i)
 		                            : GB_NONE;
 
 		if (symbol != GB_NONE)

@@ -56,6 +56,10 @@ int gb_splits_add(gb_splits *self, const gb_symbols *symbols, const char *text, 
 	GB_TRY(GB_PUSH(&self->names, name));
 	self->starts.count = 0;
 	for (size_t at = 1; at < size; at++) {
+		gb_table_prefetch(&symbols->names, text, at);
+		gb_table_prefetch(&symbols->names, text + at, size - at);
+	}
+	for (size_t at = 1; at < size; at++) {
 		uint32_t part;
 
 		if (find_part(&part, symbols, text, at))

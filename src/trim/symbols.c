@@ -73,14 +73,49 @@ int gb_symbols_next_phrase(uint32_t *out, gb_symbols *symbols, const char **text
 	return 1;
 }
 
+int gb_symbols_phrases_of(const uint32_t **out, gb_symbols *symbols, gb_provision place)
+{
+	const gb_declaration *declaration = gb_provided(symbols, place);
+	const char *texts[] = {declaration->type, declaration->signature, declaration->parameters};
+	const size_t first = symbols->phrase_lists.count + 1;
+	uint32_t *known;
+
+	GB_TRY(GB_RESIZE(&symbols->first_phrase, symbols->declaration_count));
+	known = &symbols->first_phrase.items[gb_number_of_provided(symbols, place)];
+	for (size_t i = 0; *known == 0 && i < GB_COUNT_OF(texts);) {
+		uint32_t id = GB_NONE;
+
+		GB_TRY(gb_symbols_next_phrase(&id, symbols, &texts[i]));
+		GB_TRY(GB_PUSH(&symbols->phrase_lists, id));
+		i += id == GB_NONE;
+	}
+	*known = *known != 0 ? *known : (uint32_t)first;
+	*out = &symbols->phrase_lists.items[*known - 1];
+	return GB_OK;
+}
+
+uint32_t gb_symbol_named_by(const gb_symbols *symbols, uint32_t file, uint32_t declaration)
+{
+	const uint32_t *declared = symbols->files[file].declared;
+
+	if (declared != NULL && declared[declaration] != GB_NONE)
+		return declared[declaration];
+	return gb_table_find_string(
+	    &symbols->names, symbols->project->files[file].names->declarations[declaration].name);
+}
+
 static bool is_type(const gb_declaration *declaration)
 {
 	return declaration->kind == GB_DECLARED_CLASS || declaration->kind == GB_DECLARED_ENUM ||
 	       declaration->kind == GB_DECLARED_ALIAS;
 }
 
-int gb_symbols_provide(gb_symbols *self, uint32_t symbol, gb_provision provision)
+int gb_symbols_provide(gb_symbols *self, uint32_t symbol, uint32_t file, uint32_t declaration,
+                       gb_provision_role role)
 {
+	gb_provision provision = {.file = file, .declaration = declaration, .role = (uint8_t)role};
+
+	provision.is_macro = gb_provided(self, provision)->kind == GB_DECLARED_MACRO;
 	return GB_PUSH(&self->symbols.items[symbol].provisions, provision);
 }
 
@@ -103,9 +138,12 @@ static int index_declaration(gb_symbols *self, uint32_t file, uint32_t index)
 	uint32_t id;
 	gb_symbol *symbol;
 
+	self->files[file].declared[index] = GB_NONE;
 	if (size == 0)
 		return GB_OK;
 	GB_TRY(gb_symbols_add(&id, self, word, size));
+	if (word == declaration->name && word[size] == '\0')
+		self->files[file].declared[index] = id;
 	symbol = &self->symbols.items[id];
 	symbol->is_type |= is_type(declaration);
 	symbol->is_namespace |= is_namespace;
@@ -118,11 +156,10 @@ static int index_declaration(gb_symbols *self, uint32_t file, uint32_t index)
 	symbol->is_in_std |= is_top && !is_namespace &&
 	                     (declaration->flags & GB_DECLARED_SPECIALIZATION) == 0 &&
 	                     gb_is_in_std(read->names, declaration);
-	return gb_symbols_provide(self, id,
-	                          (gb_provision){file, index,
-	                                         !is_top      ? GB_PROVIDES_MEMBER
-	                                         : is_forward ? GB_PROVIDES_FORWARD
-	                                                      : GB_PROVIDES_NAME});
+	return gb_symbols_provide(self, id, file, index,
+	                          !is_top      ? GB_PROVIDES_MEMBER
+	                          : is_forward ? GB_PROVIDES_FORWARD
+	                                       : GB_PROVIDES_NAME);
 }
 
 static bool shows_cxx(const gb_names *names)
@@ -172,7 +209,11 @@ static int index_file(gb_symbols *self, uint32_t file)
 		GB_TRY(gb_symbols_add(&id, self, *name, strlen(*name)));
 		self->symbols.items[id].is_switch = true;
 	}
-	for (uint32_t i = 0; read->includers.count > 0 && i < names->declaration_count; i++)
+	if (read->includers.count == 0)
+		return GB_OK;
+	GB_TRY(GB_ALLOCATED(traits->declared = gb_arena_alloc(&self->arena, names->declaration_count,
+	                                                      sizeof *traits->declared)));
+	for (uint32_t i = 0; i < names->declaration_count; i++)
 		GB_TRY(index_declaration(self, file, i));
 	return GB_OK;
 }
@@ -217,6 +258,8 @@ void gb_symbols_release(gb_symbols *symbols)
 	gb_table_release(&symbols->spellings);
 	GB_RELEASE(&symbols->phrases);
 	GB_RELEASE(&symbols->parts);
+	GB_RELEASE(&symbols->first_phrase);
+	GB_RELEASE(&symbols->phrase_lists);
 	free(symbols->files);
 	gb_buf_release(&symbols->text);
 	gb_arena_release(&symbols->arena);

@@ -20,7 +20,8 @@ typedef enum gb_provision_role {
 typedef struct gb_provision {
 	uint32_t file;
 	uint32_t declaration;
-	gb_provision_role role;
+	uint8_t role;  /* a gb_provision_role */
+	bool is_macro; /* as the declaration says, which is slow to reach */
 } gb_provision;
 
 typedef struct gb_symbol {
@@ -51,6 +52,7 @@ typedef struct gb_phrase {
 typedef struct gb_file_traits {
 	uint32_t first_declaration; /* with it, each declaration of the project has a number */
 	uint32_t *mentions;         /* the phrase of each */
+	uint32_t *declared;         /* by declaration; see gb_symbol_named_by() */
 	gb_trim_doubt effect;
 	const char *effect_name; /* or NULL */
 	const char
@@ -70,6 +72,8 @@ typedef struct gb_symbols {
 	gb_ids parts;                /* symbols */
 	gb_file_traits *files;
 	uint32_t declaration_count;
+	gb_ids first_phrase; /* by declaration: among the next, from 1; 0 until it is asked */
+	gb_ids phrase_lists;
 	gb_buf text;
 	gb_arena arena;
 } gb_symbols;
@@ -80,10 +84,30 @@ void gb_symbols_release(gb_symbols *symbols);
 
 /* Finds or adds the symbol. */
 int gb_symbols_add(uint32_t *out, gb_symbols *self, const char *text, size_t size);
-int gb_symbols_provide(gb_symbols *self, uint32_t symbol, gb_provision provision);
+int gb_symbols_provide(gb_symbols *self, uint32_t symbol, uint32_t file, uint32_t declaration,
+                       gb_provision_role role);
 
 /* Reads the next name in a type or the like, and moves past it. Returns 0 at the end. */
 int gb_symbols_next_phrase(uint32_t *out, gb_symbols *symbols, const char **text);
+
+/*
+ * The phrases of a declaration's type, then of its signature, then of its parameters. Each of the
+ * three lists ends in GB_NONE. They last until the next call.
+ */
+int gb_symbols_phrases_of(const uint32_t **out, gb_symbols *symbols, gb_provision place);
+
+/* The symbol that is spelled like a declaration's whole name, or GB_NONE. */
+uint32_t gb_symbol_named_by(const gb_symbols *symbols, uint32_t file, uint32_t declaration);
+
+static inline const gb_declaration *gb_provided(const gb_symbols *symbols, gb_provision provision)
+{
+	return &symbols->project->files[provision.file].names->declarations[provision.declaration];
+}
+
+static inline uint32_t gb_number_of_provided(const gb_symbols *symbols, gb_provision provision)
+{
+	return symbols->files[provision.file].first_declaration + provision.declaration;
+}
 
 static inline const uint32_t *gb_phrase_parts(const gb_symbols *symbols, const gb_phrase *phrase)
 {

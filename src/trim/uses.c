@@ -201,23 +201,27 @@ static int visit(gb_uses *self, uint32_t id, const gb_mention *mention, uint32_t
 	return note_outside_name(self, id, mention, ways, is_own);
 }
 
+static int visit_phrase(gb_uses *self, uint32_t id, uint32_t ways, uint32_t line)
+{
+	const gb_phrase *phrase = &self->symbols->phrases.items[id];
+	gb_mention mention = {.line = line, .branch = GB_NONE};
+
+	/* The names of parameters are in these texts too, and are no standard names. */
+	if (phrase->count <= 1) {
+		GB_TRY(GB_RESIZE(&self->of_symbol, self->symbols->symbols.count));
+		return touch_later(self, gb_phrase_parts(self->symbols, phrase)[0], ways, line);
+	}
+	mention.name = gb_table_key(&self->symbols->spellings, id);
+	return visit(self, id, &mention, ways, false);
+}
+
 static int visit_text(gb_uses *self, const char *text, uint32_t ways, uint32_t line)
 {
-	gb_mention mention = {.line = line, .branch = GB_NONE};
 	uint32_t id;
 	int more;
 
-	while ((more = gb_symbols_next_phrase(&id, self->symbols, &text)) > 0) {
-		const gb_phrase *phrase = &self->symbols->phrases.items[id];
-
-		mention.name = gb_table_key(&self->symbols->spellings, id);
-		/* The names of parameters are in these texts too, and are no standard names. */
-		if (phrase->count > 1)
-			GB_TRY(visit(self, id, &mention, ways, false));
-		else if (GB_RESIZE(&self->of_symbol, self->symbols->symbols.count) < 0 ||
-		         touch_later(self, gb_phrase_parts(self->symbols, phrase)[0], ways, line) < 0)
-			return GB_ENOMEM;
-	}
+	while ((more = gb_symbols_next_phrase(&id, self->symbols, &text)) > 0)
+		GB_TRY(visit_phrase(self, id, ways, line));
 	return more;
 }
 
@@ -228,12 +232,14 @@ static void mark_locals(gb_uses *self, uint32_t file, uint32_t first, uint32_t c
 	for (uint32_t i = first; i < first + count; i++) {
 		const gb_phrase *phrase =
 		    &self->symbols->phrases.items[self->symbols->files[file].mentions[i]];
-		gb_symbol_use *use = gb_use_of(self, gb_phrase_parts(self->symbols, phrase)[0]);
+		gb_symbol_use *use;
 
-		if (phrase->count > 1)
+		if ((mentions[i].flags & (GB_MENTION_LOCAL | GB_MENTION_MAYBE_LOCAL)) == 0 ||
+		    phrase->count > 1)
 			continue;
+		use = gb_use_of(self, gb_phrase_parts(self->symbols, phrase)[0]);
 		use->is_local |= file == self->file && (mentions[i].flags & GB_MENTION_LOCAL) != 0;
-		use->may_be_local |= (mentions[i].flags & (GB_MENTION_LOCAL | GB_MENTION_MAYBE_LOCAL)) != 0;
+		use->may_be_local = true;
 	}
 }
 
@@ -259,11 +265,6 @@ static int visit_mentions(gb_uses *self, gb_provision place, uint32_t ways, uint
 	return GB_OK;
 }
 
-static uint32_t number_of(const gb_uses *self, gb_provision place)
-{
-	return self->symbols->files[place.file].first_declaration + place.declaration;
-}
-
 static int follow_members(gb_uses *self, gb_provision place, uint32_t line)
 {
 	const gb_names *names = self->symbols->project->files[place.file].names;
@@ -273,14 +274,15 @@ static int follow_members(gb_uses *self, gb_provision place, uint32_t line)
 	for (uint32_t i = place.declaration + 1;
 	     i < names->declaration_count && names->declarations[i].line <= owner->last_line; i++) {
 		const gb_declaration *member = &names->declarations[i];
-		const uint32_t symbol = gb_table_find_string(&self->symbols->names, member->name);
+		const uint32_t symbol = gb_symbol_named_by(self->symbols, place.file, i);
 
 		if (member->parent == place.declaration &&
 		    (gb_comes_with_class(member) ||
 		     (is_generic && (member->flags & GB_DECLARED_VIRTUAL) != 0) ||
 		     (symbol < self->of_symbol.count &&
 		      (gb_use_of(self, symbol)->ways & GB_USE_MEMBER) != 0)))
-			GB_TRY(follow_later(self, (gb_provision){place.file, i, GB_PROVIDES_MEMBER}, 0, line));
+			GB_TRY(
+			    follow_later(self, (gb_provision){.file = place.file, .declaration = i}, 0, line));
 	}
 	/* A macro may declare members of any type. */
 	for (uint32_t i = owner->first_mention; i < owner->first_mention + owner->mention_count; i++)
@@ -295,8 +297,9 @@ static int follow(gb_uses *self, pending_use next)
 	const gb_declaration *declaration = gb_provided(self->symbols, next.declaration);
 	const bool is_expanded =
 	    declaration->kind == GB_DECLARED_MACRO && (next.ways & GB_USE_SPELLED) != 0;
-	uint32_t *epoch =
-	    &(is_expanded ? &self->expanded : &self->entered)->items[number_of(self, next.declaration)];
+	uint32_t *epoch = &(is_expanded ? &self->expanded : &self->entered)
+	                       ->items[gb_number_of_provided(self->symbols, next.declaration)];
+	const uint32_t *phrase;
 
 	if (*epoch == self->epoch)
 		return GB_OK;
@@ -305,9 +308,11 @@ static int follow(gb_uses *self, pending_use next)
 		return visit_mentions(self, next.declaration,
 		                      !is_expanded ? TEMPLATE_USE : NAMED_USE | (next.ways & GB_USE_TESTED),
 		                      next.line);
-	GB_TRY(visit_text(self, declaration->type, GB_USE_TYPE | GB_USE_MEMBER, next.line));
-	GB_TRY(visit_text(self, declaration->signature, GB_USE_TYPE, next.line));
-	GB_TRY(visit_text(self, declaration->parameters, GB_USE_TYPE, next.line));
+	GB_TRY(gb_symbols_phrases_of(&phrase, self->symbols, next.declaration));
+	for (size_t list = 0; list < 3; list++, phrase++)
+		for (; *phrase != GB_NONE; phrase++)
+			GB_TRY(visit_phrase(self, *phrase, GB_USE_TYPE | (list == 0 ? GB_USE_MEMBER : 0U),
+			                    next.line));
 	if (declaration->kind == GB_DECLARED_CLASS)
 		return follow_members(self, next.declaration, next.line);
 	if (declaration->kind == GB_DECLARED_ENUMERATOR && declaration->parent != GB_NONE)
@@ -353,7 +358,7 @@ static bool is_owner_entered(const gb_uses *self, gb_provision member)
 	while (member.declaration != GB_NONE &&
 	       names->declarations[member.declaration].kind != GB_DECLARED_CLASS);
 	return member.declaration != GB_NONE &&
-	       self->entered.items[number_of(self, member)] == self->epoch;
+	       self->entered.items[gb_number_of_provided(self->symbols, member)] == self->epoch;
 }
 
 static int touch(gb_uses *self, pending_use next)

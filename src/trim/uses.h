@@ -61,9 +61,4 @@ void gb_uses_release(gb_uses *self);
 /* As of the last search. It lasts until the next call. */
 gb_symbol_use *gb_use_of(gb_uses *self, uint32_t symbol);
 
-static inline const gb_declaration *gb_provided(const gb_symbols *symbols, gb_provision provision)
-{
-	return &symbols->project->files[provision.file].names->declarations[provision.declaration];
-}
-
 #endif

@@ -83,6 +83,12 @@ uint32_t gb_table_find(const gb_table *table, const void *key, size_t size)
 	return slot_for(table, key, size, (uint32_t)XXH3_64bits(key, size))->id;
 }
 
+void gb_table_prefetch(const gb_table *table, const void *key, size_t size)
+{
+	if (table->slot_count > 0)
+		__builtin_prefetch(&table->slots[XXH3_64bits(key, size) & (table->slot_count - 1)]);
+}
+
 uint32_t gb_table_find_string(const gb_table *table, const char *key)
 {
 	return gb_table_find(table, key, strlen(key));

@@ -29,6 +29,8 @@ int gb_table_add_string(uint32_t *id, gb_table *table, const char *key);
 /* The id, or GB_NONE. */
 uint32_t gb_table_find(const gb_table *table, const void *key, size_t size);
 uint32_t gb_table_find_string(const gb_table *table, const char *key);
+/* Before several searches in a large table: their waits for memory then overlap. */
+void gb_table_prefetch(const gb_table *table, const void *key, size_t size);
 
 /* The table's own copy of `text`, or NULL when out of memory. */
 const char *gb_table_intern(gb_table *table, const char *text);
