@@ -21,7 +21,7 @@ typedef struct graph_run {
 	const struct graph_format *format;
 	uint32_t max_nodes; /* of a picture; 0 for no limit */
 	uint32_t time_limit;
-	gb_selection graph;
+	gb_graph_selection graph;
 	gb_subgraph shown; /* what fits the picture */
 	gb_layout_input picture;
 } graph_run;
@@ -99,17 +99,18 @@ static int read_request(graph_run *out, cli_invocation *call, gb_error *err)
 	return check_combination(call, query, err);
 }
 
-/* As gb_selection_check_paths(), but a pattern in place of a directory is a mistake of usage. */
+/* As gb_graph_selection_check_paths(), but a pattern in place of a directory is a mistake of usage.
+ */
 static int check_paths(graph_run *run, gb_error *err)
 {
 	const gb_strings *paths = &run->graph.query.paths.include;
 
 	if (run->graph.query.kind == GB_QUERY_DIRECTORIES && paths->count == 1 &&
-	    !gb_selection_names_something(&run->graph, paths->items[0], true) &&
-	    gb_selection_names_something(&run->graph, paths->items[0], false))
+	    !gb_graph_selection_names_something(&run->graph, paths->items[0], true) &&
+	    gb_graph_selection_names_something(&run->graph, paths->items[0], false))
 		return CLI_FAIL_USAGE(run->call, err, "--kind dirs takes a directory, not '%s'",
 		                      paths->items[0]);
-	return gb_selection_check_paths(&run->graph, err);
+	return gb_graph_selection_check_paths(&run->graph, err);
 }
 
 /* A large project's directories are only readable when folded, unless a program reads them. */
@@ -127,15 +128,15 @@ static uint32_t directories_to_show(const graph_run *run)
 
 static int select_graph(graph_run *run, gb_error *err)
 {
-	gb_selection *graph = &run->graph;
+	gb_graph_selection *graph = &run->graph;
 
-	GB_TRY(gb_selection_read(graph, err));
+	GB_TRY(gb_graph_selection_read(graph, err));
 	GB_TRY(check_paths(run, err));
 	if (gb_graph_size(graph->files) == 0)
 		gb_warn(&run->call->session.runtime, "%s has no %s", graph->revision,
 		        run->call->session.given.classes ? "class" : "C or C++ file that is read");
 	graph->query.fold_to = directories_to_show(run);
-	GB_TRY(gb_selection_take(graph, err));
+	GB_TRY(gb_graph_selection_take(graph, err));
 	if (graph->subgraph.roots.count == 0 && !graph->subgraph.whole_project)
 		return GB_FAIL(err, GB_ENOTFOUND, "all that the paths name is left out; name others");
 	return GB_OK;
@@ -143,8 +144,9 @@ static int select_graph(graph_run *run, gb_error *err)
 
 static int find_origins(graph_run *run, const gb_subgraph *part, gb_error *err)
 {
-	return cli_flag(run->call, "blame") ? gb_selection_find_origins(&run->graph, part, NULL, err)
-	                                    : GB_OK;
+	return cli_flag(run->call, "blame")
+	           ? gb_graph_selection_find_origins(&run->graph, part, NULL, err)
+	           : GB_OK;
 }
 
 static int write_text(graph_run *run, gb_error *err)
@@ -290,7 +292,7 @@ static int report_failures(const cli_invocation *call, const gb_series *series, 
 	size_t failed = 0;
 
 	for (size_t i = series->frames.count; i-- > 0;) {
-		const gb_frame *frame = &series->frames.items[i];
+		const gb_series_frame *frame = &series->frames.items[i];
 
 		if (frame->failure == NULL)
 			continue;
@@ -325,7 +327,7 @@ static int write_series(graph_run *run, gb_error *err)
 
 	GB_STEP(check_series_options(run, err));
 	GB_STEP(gb_session_links(&call->writer.links, &call->session, err));
-	GB_STEP(gb_selection_read(&run->graph, err));
+	GB_STEP(gb_graph_selection_read(&run->graph, err));
 	/* A path that the newest revision lacks is a mistake only if no older one had it. */
 	verdict = check_paths(run, &complaint);
 	GB_STEP(gb_session_timeline(&timeline, &call->session, run->graph.result.commit, err));
@@ -442,7 +444,7 @@ static int run(cli_invocation *call, gb_error *err)
 	                                                           : write_one(&self, err);
 	gb_layout_release(&self.picture);
 	gb_subgraph_release(&self.shown);
-	gb_selection_release(&self.graph);
+	gb_graph_selection_release(&self.graph);
 	return rc;
 }
 

@@ -85,7 +85,7 @@ static int own_content(const gb_trim_file *file)
 }
 
 /* Whether a file includes the header only for what that includes. */
-static int is_used_as_umbrella(gb_candidates *self, uint32_t node)
+static int is_used_as_umbrella(gb_trim_candidates *self, uint32_t node)
 {
 	const gb_trim_project *project = self->symbols->project;
 	const gb_trim_file *file = &project->files[node];
@@ -126,7 +126,7 @@ static bool gathers_units(const gb_trim_project *project, const gb_trim_file *fi
 	return count > 1;
 }
 
-static int is_umbrella(gb_candidates *self, uint32_t node)
+static int is_umbrella(gb_trim_candidates *self, uint32_t node)
 {
 	const gb_trim_project *project = self->symbols->project;
 	const gb_trim_file *file = &project->files[node];
@@ -164,7 +164,7 @@ static int is_umbrella(gb_candidates *self, uint32_t node)
 }
 
 /* What an umbrella leads to, and what a header exports, is used through it. */
-static int is_used_through(gb_candidates *self, const gb_file_needs *needs, uint32_t file,
+static int is_used_through(gb_trim_candidates *self, const gb_file_needs *needs, uint32_t file,
                            uint32_t header)
 {
 	const gb_trim_project *project = self->symbols->project;
@@ -256,7 +256,7 @@ static bool is_only_explanation(const gb_trim_project *project, const gb_file_ne
 }
 
 /* Whether a header ends in one that builds on it, as x.h does in the bodies of its templates. */
-static int is_continued_by(gb_candidates *self, uint32_t from, const gb_trim_edge *edge)
+static int is_continued_by(gb_trim_candidates *self, uint32_t from, const gb_trim_edge *edge)
 {
 	const gb_file_needs *needs;
 
@@ -329,8 +329,8 @@ static bool is_lasting(gb_trim_doubt doubt)
 	       doubt == GB_TRIM_OWN_HEADER;
 }
 
-int gb_candidates_examine(gb_candidates *self, gb_removal *out, uint32_t from,
-                          const gb_trim_edge *edge)
+int gb_trim_candidates_examine(gb_trim_candidates *self, gb_removal *out, uint32_t from,
+                               const gb_trim_edge *edge)
 {
 	const gb_trim_project *project = self->symbols->project;
 	const unsigned special =
@@ -366,7 +366,7 @@ int gb_candidates_examine(gb_candidates *self, gb_removal *out, uint32_t from,
 	return 1;
 }
 
-void gb_candidates_release(gb_candidates *self)
+void gb_trim_candidates_release(gb_trim_candidates *self)
 {
 	gb_reading_release(&self->reading);
 	GB_RELEASE(&self->umbrellas);

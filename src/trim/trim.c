@@ -27,7 +27,7 @@ struct gb_trimmer {
 	gb_symbols symbols;
 	gb_least_read *least_read; /* by file */
 	gb_needs *needs;
-	gb_candidates candidates;
+	gb_trim_candidates candidates;
 	gb_losses losses;
 	const gb_runtime *runtime;
 	const gb_outside_weights *outside; /* NULL if nothing is weighed */
@@ -76,12 +76,12 @@ static int start_weighing(gb_trimmer *self)
 static void forget_needs(gb_trimmer *self)
 {
 	gb_losses_release(&self->losses);
-	gb_candidates_release(&self->candidates);
+	gb_trim_candidates_release(&self->candidates);
 	gb_needs_free(self->needs);
 	gb_symbols_release(&self->symbols);
 	self->needs = NULL;
 	self->symbols = (gb_symbols){0};
-	self->candidates = (gb_candidates){0};
+	self->candidates = (gb_trim_candidates){0};
 	self->losses = (gb_losses){0};
 }
 
@@ -98,7 +98,7 @@ static int read_as_far_as(gb_trimmer *self, gb_trim_extent extent, gb_error *err
 	if (self->least_read == NULL)
 		GB_TRY(gb_least_read_count(&self->least_read, &self->project, self->runtime->jobs, err));
 	GB_TRY(gb_needs_new(&self->needs, &self->symbols, self->least_read));
-	self->candidates = (gb_candidates){.symbols = &self->symbols, .needs = self->needs};
+	self->candidates = (gb_trim_candidates){.symbols = &self->symbols, .needs = self->needs};
 	self->losses =
 	    (gb_losses){.symbols = &self->symbols, .project = &self->project, .needs = self->needs};
 	return self->outside != NULL && extent == GB_TRIM_ALL_FILES ? start_weighing(self) : GB_OK;
@@ -206,7 +206,7 @@ static int examine(gb_removal *out, gb_trimmer *self, uint32_t from, uint32_t to
 		return 0;
 	out->edge = gb_dependency_of(gb_trim_name(project, from), gb_trim_name(project, to), edge->line,
 	                             edge->flags);
-	return gb_candidates_examine(&self->candidates, out, from, edge);
+	return gb_trim_candidates_examine(&self->candidates, out, from, edge);
 }
 
 /* Returns 0 if the include is used. The removal stays if it is sure and saves at least `least`. */

@@ -28,7 +28,7 @@ typedef struct page_writer {
 	const gb_graph_page *page;
 	gb_graph_address here; /* without the step and the directory edge */
 	const char *subject;   /* what the query's path points to */
-	gb_selection graph;
+	gb_graph_selection graph;
 	gb_timeline *timeline;
 	gb_commit *parent;
 	bool is_drawn;
@@ -89,7 +89,7 @@ static bool has_depths(const gb_query *query)
 	return query->kind != GB_QUERY_DIRECTORIES || query->paths.include.count == 0;
 }
 
-static int is_readable(bool *out, const gb_selection *graph, uint32_t depth)
+static int is_readable(bool *out, const gb_graph_selection *graph, uint32_t depth)
 {
 	gb_query query = graph->query;
 	gb_subgraph tried;
@@ -103,7 +103,7 @@ static int is_readable(bool *out, const gb_selection *graph, uint32_t depth)
 	return rc;
 }
 
-static int choose_depth(gb_selection *graph, uint32_t asked)
+static int choose_depth(gb_graph_selection *graph, uint32_t asked)
 {
 	bool fits = true;
 
@@ -122,20 +122,20 @@ static int choose_depth(gb_selection *graph, uint32_t asked)
 static int select_graph(page_writer *self, gb_error *err)
 {
 	const gb_graph_page *page = self->page;
-	gb_selection *graph = &self->graph;
+	gb_graph_selection *graph = &self->graph;
 
 	GB_TRY(choose_kind(&graph->query.kind, page, err));
 	graph->session = gb_query_is_of_classes(graph->query.kind) ? page->classes : page->files;
 	GB_TRY(gb_commit_parent(&self->parent, page->commit, 0, self->writer->repo, err));
-	GB_TRY(gb_selection_read(graph, err));
+	GB_TRY(gb_graph_selection_read(graph, err));
 	GB_TRY(gb_session_timeline(&self->timeline, graph->session, page->commit, err));
 	if (self->here.class_name != NULL)
 		GB_TRY(find_class(self, err));
 	graph->query.paths.include.items = &self->subject;
 	graph->query.paths.include.count = self->subject[0] != '\0';
-	self->absence = gb_selection_check_paths(graph, &self->why_absent);
+	self->absence = gb_graph_selection_check_paths(graph, &self->why_absent);
 	GB_TRY(choose_depth(graph, self->here.depth));
-	return gb_selection_take(graph, err);
+	return gb_graph_selection_take(graph, err);
 }
 
 /* The address with all that the page has chosen, so that another revision shows the same graph. */
@@ -447,7 +447,7 @@ static int write_graph(page_writer *self, const gb_series_step *step, gb_error *
 
 	self->is_drawn = true;
 	GB_STEP(gb_step_picture_make(&drawn, step, most, step->station.commit, writer, err));
-	GB_STEP(gb_selection_find_origins(&self->graph, result->subgraph, picture, err));
+	GB_STEP(gb_graph_selection_find_origins(&self->graph, result->subgraph, picture, err));
 	GB_STEP(gb_layout_caption_origins(picture, result, writer, err));
 	if (step->before == NULL)
 		GB_STEP(gb_layout_color_by_age(picture, result, writer->repo));
@@ -543,6 +543,6 @@ int gb_write_graph_page(const gb_writer *writer, gb_buf *moved_to, const gb_grap
 	gb_html_end(writer, &shell);
 done:
 	gb_buf_release(&title);
-	gb_selection_release(&self.graph);
+	gb_graph_selection_release(&self.graph);
 	return rc;
 }

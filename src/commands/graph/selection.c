@@ -22,13 +22,14 @@ int gb_query_kind_parse(gb_query_kind *out, const char *name, gb_error *err)
 	    name);
 }
 
-int gb_selection_read(gb_selection *self, gb_error *err)
+int gb_graph_selection_read(gb_graph_selection *self, gb_error *err)
 {
 	GB_TRY(gb_session_sources(&self->sources, self->session, self->result.commit, err));
 	return gb_sources_graph(&self->files, self->sources, self->result.commit, err);
 }
 
-bool gb_selection_names_something(const gb_selection *self, const char *pattern, bool literally)
+bool gb_graph_selection_names_something(const gb_graph_selection *self, const char *pattern,
+                                        bool literally)
 {
 	const gb_graph *files = self->files;
 
@@ -43,14 +44,14 @@ bool gb_selection_names_something(const gb_selection *self, const char *pattern,
 	return false;
 }
 
-int gb_selection_check_paths(gb_selection *self, gb_error *err)
+int gb_graph_selection_check_paths(gb_graph_selection *self, gb_error *err)
 {
 	const bool directories = self->query.kind == GB_QUERY_DIRECTORIES;
 	const gb_strings *paths = &self->query.paths.include;
 	gb_buf directory = {0};
 
 	for (size_t i = 0; i < paths->count && !gb_query_is_of_classes(self->query.kind); i++) {
-		if (!gb_selection_names_something(self, paths->items[i], directories))
+		if (!gb_graph_selection_names_something(self, paths->items[i], directories))
 			return gb_explain_absent_path(paths->items[i], self->files, self->sources,
 			                              self->result.commit, self->revision, err);
 	}
@@ -60,7 +61,7 @@ int gb_selection_check_paths(gb_selection *self, gb_error *err)
 	return GB_ALLOCATED(paths->items[0] = gb_arena_take(&self->strings, &directory));
 }
 
-int gb_selection_take(gb_selection *self, gb_error *err)
+int gb_graph_selection_take(gb_graph_selection *self, gb_error *err)
 {
 	gb_graph_result *result = &self->result;
 
@@ -78,8 +79,9 @@ int gb_selection_take(gb_selection *self, gb_error *err)
 	return GB_OK;
 }
 
-static int credit_drawn(gb_selection *self, const gb_graph *graph, const gb_layout_input *drawn,
-                        gb_timeline *timeline, const gb_credit_options *options, gb_error *err)
+static int credit_drawn(gb_graph_selection *self, const gb_graph *graph,
+                        const gb_layout_input *drawn, gb_timeline *timeline,
+                        const gb_credit_options *options, gb_error *err)
 {
 	gb_edge_list edges = {0};
 	int rc;
@@ -101,8 +103,8 @@ done:
 	return rc;
 }
 
-int gb_selection_find_origins(gb_selection *self, const gb_subgraph *part,
-                              const gb_layout_input *drawn, gb_error *err)
+int gb_graph_selection_find_origins(gb_graph_selection *self, const gb_subgraph *part,
+                                    const gb_layout_input *drawn, gb_error *err)
 {
 	const gb_credit_options options = gb_credit_options_of(part);
 	gb_commit *commit = self->result.commit;
@@ -118,7 +120,7 @@ int gb_selection_find_origins(gb_selection *self, const gb_subgraph *part,
 	return GB_OK;
 }
 
-void gb_selection_release(gb_selection *self)
+void gb_graph_selection_release(gb_graph_selection *self)
 {
 	GB_RELEASE(&self->origins);
 	gb_rebuilt_release(&self->rebuilt);

@@ -61,7 +61,7 @@ static int write_work(const gb_writer *writer, const gb_commits *work, gb_error 
 	return gb_doc_finish(&doc, GB_OK, err);
 }
 
-static int write_row(const gb_writer *writer, const gb_frame *frame, bool has_changed,
+static int write_row(const gb_writer *writer, const gb_series_frame *frame, bool has_changed,
                      gb_error *err)
 {
 	gb_commit *commit = frame->station.commit;
@@ -116,14 +116,14 @@ static int write_byline(const gb_writer *writer, gb_station station, gb_error *e
 	return GB_OK;
 }
 
-static const char *section_id(const gb_frame *frame)
+static const char *section_id(const gb_series_frame *frame)
 {
 	return frame->name != NULL ? frame->name : "start";
 }
 
 static void begin_section(const gb_writer *writer, const gb_series *series, size_t index)
 {
-	const gb_frame *frames = series->frames.items;
+	const gb_series_frame *frames = series->frames.items;
 
 	gb_html(writer, "<section id=\"%s\">\n<nav class=\"tabs\" aria-label=\"Steps\">",
 	        section_id(&frames[index]));
@@ -140,7 +140,7 @@ static void begin_section(const gb_writer *writer, const gb_series *series, size
 	gb_html(writer, "<a href=\"#content\">All steps</a></nav>\n");
 }
 
-static void write_picture(const gb_writer *writer, const gb_frame *frame)
+static void write_picture(const gb_writer *writer, const gb_series_frame *frame)
 {
 	const char *svg = frame->images[GB_IMAGE_SVG];
 
@@ -165,7 +165,7 @@ static void write_picture(const gb_writer *writer, const gb_frame *frame)
 	gb_html(writer, "</figure>\n");
 }
 
-static int write_section(const gb_writer *writer, const gb_frame *frame, gb_error *err)
+static int write_section(const gb_writer *writer, const gb_series_frame *frame, gb_error *err)
 {
 	const gb_station station = frame->station;
 
@@ -178,7 +178,7 @@ static int write_section(const gb_writer *writer, const gb_frame *frame, gb_erro
 	return GB_OK;
 }
 
-static int write_start(const gb_writer *writer, const gb_frame *frame, gb_error *err)
+static int write_start(const gb_writer *writer, const gb_series_frame *frame, gb_error *err)
 {
 	const gb_station station = frame->station;
 
@@ -252,7 +252,7 @@ done:
 static int keep_images(void *context, const gb_rendering *rendering, gb_error *err)
 {
 	gb_series *series = context;
-	gb_frame *frame = &series->frames.items[rendering->index];
+	gb_series_frame *frame = &series->frames.items[rendering->index];
 
 	(void)err;
 	if (rendering->failure != NULL)
@@ -267,7 +267,7 @@ static int keep_images(void *context, const gb_rendering *rendering, gb_error *e
 	return GB_OK;
 }
 
-static int note_work(gb_frame *frame, const gb_dependencies *edges)
+static int note_work(gb_series_frame *frame, const gb_dependencies *edges)
 {
 	for (size_t i = 0; i < edges->count; i++) {
 		gb_commit *commit = edges->items[i].commit;
@@ -281,7 +281,7 @@ static int note_work(gb_frame *frame, const gb_dependencies *edges)
 	return GB_OK;
 }
 
-static int describe_change(gb_frame *frame, gb_series *series, const gb_series_step *step,
+static int describe_change(gb_series_frame *frame, gb_series *series, const gb_series_step *step,
                            gb_error *err)
 {
 	gb_buf html = {0};
@@ -307,7 +307,7 @@ done:
 static int add_frame(void *context, const gb_series_step *step, gb_error *err)
 {
 	gb_series *series = context;
-	gb_frame frame = {.station = step->station, .nodes = step->after->graph->nodes.count};
+	gb_series_frame frame = {.station = step->station, .nodes = step->after->graph->nodes.count};
 
 	GB_TRY(GB_PUSH(&series->frames, frame));
 	if (step->before != NULL)
@@ -320,7 +320,7 @@ static int name_frame(gb_series *series, size_t index)
 {
 	const size_t count = series->frames.count - 1;
 	const int digits = snprintf(NULL, 0, "%03zu", count);
-	gb_frame *frame = &series->frames.items[index];
+	gb_series_frame *frame = &series->frames.items[index];
 	const gb_oid_text id = gb_oid_short(&frame->station.commit->id);
 	char *name = gb_arena_printf(&series->arena, "%0*zu-%.100s", digits, count - index,
 	                             series->by_tags && frame->station.tag != NULL ? frame->station.tag
@@ -370,7 +370,7 @@ int gb_series_check_folder(const char *path, gb_error *err)
 	return rc;
 }
 
-static int write_frame(const gb_frame *frame, const gb_folder *folder, gb_error *err)
+static int write_frame(const gb_series_frame *frame, const gb_folder *folder, gb_error *err)
 {
 	gb_buf name = {0};
 	int rc = GB_OK;

@@ -8,7 +8,7 @@
 #include "output/writer.h"
 #include "util/file.h"
 
-typedef struct gb_frame {
+typedef struct gb_series_frame {
 	gb_station station;
 	size_t nodes;
 	size_t added;
@@ -22,7 +22,7 @@ typedef struct gb_frame {
 	const char *failure;  /* why it has no images; or NULL */
 	const char *images[GB_IMAGE_FORMAT_COUNT];
 	size_t image_sizes[GB_IMAGE_FORMAT_COUNT];
-} gb_frame;
+} gb_series_frame;
 
 /* The caller sets the first group, and the rest to zero. */
 typedef struct gb_series {
@@ -33,7 +33,7 @@ typedef struct gb_series {
 	uint32_t time_limit;
 	bool png; /* beside the SVG and the map */
 
-	GB_ARRAY(gb_frame) frames; /* newest first; the last is the start, and has no files */
+	GB_ARRAY(gb_series_frame) frames; /* newest first; the last is the start, and has no files */
 	bool by_tags;
 	gb_renderer *renderer;
 	gb_arena arena;

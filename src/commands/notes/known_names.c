@@ -124,7 +124,7 @@ static int is_still_declared(bool *out, chooser *self, const char *name)
 	const gb_standard_names *standard = &self->readers->standard;
 	const gb_ids *headers =
 	    &standard->names.items[gb_standard_name_find(standard, name, false)].headers;
-	gb_provision *now = &self->readers->now;
+	gb_header_provision *now = &self->readers->now;
 
 	*out = false;
 	for (size_t i = 0; i < headers->count && !*out; i++) {
@@ -133,7 +133,7 @@ static int is_still_declared(bool *out, chooser *self, const char *name)
 
 		*out = node != GB_NONE && gb_reach_has(&now->maybe, node);
 		if (!*out)
-			GB_TRY(gb_provision_brings(out, now, standard, header));
+			GB_TRY(gb_header_provision_brings(out, now, standard, header));
 	}
 	return GB_OK;
 }
@@ -161,9 +161,9 @@ static int choose(chooser *self, gb_breakage *breakage, gb_error *err)
 	const gb_strings *lost = &breakage->lost;
 
 	self->spellings.count = 0;
-	GB_TRY(gb_provision_run(&self->readers->now,
-	                        gb_graph_find(self->releases->after.graph, breakage->headers.items[0]),
-	                        err));
+	GB_TRY(gb_header_provision_run(
+	    &self->readers->now, gb_graph_find(self->releases->after.graph, breakage->headers.items[0]),
+	    err));
 	for (size_t i = 0; i < GB_MIN(lost->count, HEADERS_TRIED) && self->spellings.count == 0; i++)
 		GB_TRY(lost->items[i][0] == '<' ? choose_of_standard(self, lost->items[i])
 		                                : choose_of_project(self, lost->items[i], err));

@@ -33,8 +33,8 @@ typedef struct finder {
 	gb_notes *notes;
 	gb_release_side *before;
 	gb_release_side *after;
-	gb_provision *old;
-	gb_provision *now;
+	gb_header_provision *old;
+	gb_header_provision *now;
 	const gb_standard_names *standard;
 	gb_ids unread;   /* old nodes that the header in hand reaches, and that cannot be read now */
 	gb_reach hidden; /* what those provided, and so may still */
@@ -135,7 +135,7 @@ static int add_loss(finder *self, uint32_t lost, uint32_t cause, gb_loss_kind ki
 	    gb_reach_has(&self->hidden, lost))
 		return GB_OK;
 	if (kind == GB_LOSS_CERTAIN && *include == '<' && !minor)
-		GB_TRY(gb_provision_brings(&arrives, self->now, self->standard, include));
+		GB_TRY(gb_header_provision_brings(&arrives, self->now, self->standard, include));
 	key = (loss_key){cause, lost, arrives ? GB_LOSS_STILL_ARRIVES : kind, is_opt_in, minor};
 	GB_TRY(gb_table_add(&id, &self->keys, &key, sizeof key));
 	if (id == self->notes->losses.count)
@@ -223,8 +223,8 @@ static int find_outcome(outcome *out, finder *self, uint32_t old_file, uint32_t 
 {
 	const size_t start = self->found.count;
 
-	GB_TRY(gb_provision_run(self->old, old_file, err));
-	GB_TRY(gb_provision_run(self->now, file, err));
+	GB_TRY(gb_header_provision_run(self->old, old_file, err));
+	GB_TRY(gb_header_provision_run(self->now, file, err));
 	GB_TRY(find_hidden(self));
 	GB_TRY(add_losses(self, GB_LOSS_CERTAIN));
 	GB_TRY(add_losses(self, GB_LOSS_WAS_CONDITIONAL));
@@ -235,8 +235,8 @@ static int find_outcome(outcome *out, finder *self, uint32_t old_file, uint32_t 
 
 static bool has_conditions(const finder *self, uint32_t old, uint32_t header)
 {
-	return gb_provision_has_conditions(self->old, old) ||
-	       gb_provision_has_conditions(self->now, header);
+	return gb_header_provision_has_conditions(self->old, old) ||
+	       gb_header_provision_has_conditions(self->now, header);
 }
 
 /* A header may set macros for what it includes, so only those without conditions share a chain. */

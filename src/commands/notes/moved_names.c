@@ -205,7 +205,7 @@ static int note_departures(finder *self, uint32_t node, gb_error *err)
 		return GB_OK;
 	now = counterpart(self->before, header);
 	if (now != GB_NONE) {
-		GB_TRY(gb_provision_run(&self->readers->now, now, err));
+		GB_TRY(gb_header_provision_run(&self->readers->now, now, err));
 		GB_TRY(gb_public_names_drop_provided(&self->names, names, self->after,
 		                                     &self->readers->now.maybe, err));
 	}

@@ -308,8 +308,8 @@ static int find_breaks(gb_notes *notes, gb_release_pair *releases, bool all, gb_
 	gb_notes_readers readers = {0};
 	int rc;
 
-	GB_STEP(gb_provision_open(&readers.old, &releases->before, sources));
-	GB_STEP(gb_provision_open(&readers.now, &releases->after, sources));
+	GB_STEP(gb_header_provision_open(&readers.old, &releases->before, sources));
+	GB_STEP(gb_header_provision_open(&readers.now, &releases->after, sources));
 	GB_STEP(
 	    gb_name_store_new(&readers.names.store, gb_sources_repo(sources), GB_NAMES_OF_EVERYTHING));
 	GB_STEP(gb_standard_names_load(&readers.standard));
@@ -318,8 +318,8 @@ static int find_breaks(gb_notes *notes, gb_release_pair *releases, bool all, gb_
 	GB_STEP(gb_notes_find_moved_names(notes, releases, &readers, err));
 	rc = gb_notes_find_known_names(notes, releases, &readers, err);
 done:
-	gb_provision_release(&readers.old);
-	gb_provision_release(&readers.now);
+	gb_header_provision_release(&readers.old);
+	gb_header_provision_release(&readers.now);
 	gb_public_names_release(&readers.names);
 	gb_standard_names_release(&readers.standard);
 	return rc;

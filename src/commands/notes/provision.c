@@ -7,7 +7,7 @@ enum {
 };
 
 /* An evaluated graph has every unit's edges without a mark, so only the walk counts there. */
-static bool is_taken(const gb_provision *self, const gb_edge *edge, bool surely)
+static bool is_taken(const gb_header_provision *self, const gb_edge *edge, bool surely)
 {
 	if (!self->is_walked)
 		return !surely || (edge->flags & GB_EDGE_CONDITIONAL) == 0;
@@ -25,12 +25,13 @@ static bool is_surely_taken(void *context, const gb_edge *edge)
 	return is_taken(context, edge, true);
 }
 
-int gb_provision_open(gb_provision *out, const gb_release_side *side, gb_sources *sources)
+int gb_header_provision_open(gb_header_provision *out, const gb_release_side *side,
+                             gb_sources *sources)
 {
 	const gb_graph *graph = side->graph;
 	const bool is_evaluated = gb_source_options_evaluate(gb_sources_options(sources));
 
-	*out = (gb_provision){.side = side, .sources = sources};
+	*out = (gb_header_provision){.side = side, .sources = sources};
 	out->lead_of_c = gb_lead_of_c(side->is_old ? side->other->graph : graph);
 	GB_TRY(gb_reach_init(&out->ever, graph));
 	GB_TRY(gb_reach_init(&out->maybe, graph));
@@ -47,7 +48,7 @@ int gb_provision_open(gb_provision *out, const gb_release_side *side, gb_sources
 	return GB_OK;
 }
 
-void gb_provision_release(gb_provision *self)
+void gb_header_provision_release(gb_header_provision *self)
 {
 	gb_reach_release(&self->ever);
 	gb_reach_release(&self->maybe);
@@ -60,13 +61,13 @@ void gb_provision_release(gb_provision *self)
 	GB_RELEASE(&self->parts);
 }
 
-bool gb_provision_has_conditions(const gb_provision *self, uint32_t file)
+bool gb_header_provision_has_conditions(const gb_header_provision *self, uint32_t file)
 {
 	return gb_reach_has(&self->doubtful, file) &&
 	       !gb_source_options_are_doxygens(gb_sources_options(self->sources));
 }
 
-static int walk(gb_provision *self, uint32_t header, gb_error *err)
+static int walk(gb_header_provision *self, uint32_t header, gb_error *err)
 {
 	const gb_release_side *side = self->side;
 	const gb_taken_edges *edges;
@@ -86,13 +87,13 @@ static int walk(gb_provision *self, uint32_t header, gb_error *err)
 	return GB_OK;
 }
 
-int gb_provision_run(gb_provision *self, uint32_t header, gb_error *err)
+int gb_header_provision_run(gb_header_provision *self, uint32_t header, gb_error *err)
 {
 	gb_ids *starts = &self->starts;
 
 	self->stamp++;
 	self->language = gb_own_language(self->side->graph->nodes.items[header].flags, self->lead_of_c);
-	self->is_walked = gb_provision_has_conditions(self, header);
+	self->is_walked = gb_header_provision_has_conditions(self, header);
 	starts->count = 0;
 	GB_TRY(GB_PUSH(starts, header));
 	if (self->is_walked)
@@ -103,7 +104,7 @@ int gb_provision_run(gb_provision *self, uint32_t header, gb_error *err)
 	return GB_OK;
 }
 
-static bool is_promised(const gb_provision *self, const gb_standard_names *standard,
+static bool is_promised(const gb_header_provision *self, const gb_standard_names *standard,
                         uint32_t wanted)
 {
 	for (uint32_t id = 0; id < standard->headers.count; id++) {
@@ -122,7 +123,7 @@ static bool is_promised(const gb_provision *self, const gb_standard_names *stand
 	return false;
 }
 
-static int mark_parts(gb_provision *self, const gb_outside_headers *outside)
+static int mark_parts(gb_header_provision *self, const gb_outside_headers *outside)
 {
 	GB_TRY(GB_RESIZE(&self->parts, GB_MAX(self->parts.count, outside->sizes.count)));
 	for (uint32_t i = 0; i < self->maybe.count; i++) {
@@ -136,8 +137,8 @@ static int mark_parts(gb_provision *self, const gb_outside_headers *outside)
 	return GB_OK;
 }
 
-int gb_provision_brings(bool *out, gb_provision *self, const gb_standard_names *standard,
-                        const char *header)
+int gb_header_provision_brings(bool *out, gb_header_provision *self,
+                               const gb_standard_names *standard, const char *header)
 {
 	/* A profile lists only files with code, so it cannot tell whether these arrive. */
 	static const char without_code[] = "<climits><limits.h><cfloat><float.h><stdarg.h><version>"

@@ -7,7 +7,7 @@
 #include "source/sources.h"
 #include "source/standard_names.h"
 
-typedef struct gb_provision {
+typedef struct gb_header_provision {
 	/* Each starts with the header. */
 	gb_reach ever;
 	gb_reach maybe; /* also where the preprocessor cannot know whether a default build does */
@@ -25,19 +25,20 @@ typedef struct gb_provision {
 	gb_ids starts;
 	uint32_t part_stamp; /* `stamp`, once `parts` is marked */
 	gb_ids parts;        /* by part of the toolchain: the last stamp that brought it */
-} gb_provision;
+} gb_header_provision;
 
 /* `out` must not move. Release it also after a failure. */
-int gb_provision_open(gb_provision *out, const gb_release_side *side, gb_sources *sources);
-void gb_provision_release(gb_provision *self);
+int gb_header_provision_open(gb_header_provision *out, const gb_release_side *side,
+                             gb_sources *sources);
+void gb_header_provision_release(gb_header_provision *self);
 
-int gb_provision_run(gb_provision *self, uint32_t header, gb_error *err);
+int gb_header_provision_run(gb_header_provision *self, uint32_t header, gb_error *err);
 
 /* Whether macros may decide what the file provides. */
-bool gb_provision_has_conditions(const gb_provision *self, uint32_t file);
+bool gb_header_provision_has_conditions(const gb_header_provision *self, uint32_t file);
 
 /* Whether the standard or the toolchain brings the standard header with those that it provides. */
-int gb_provision_brings(bool *out, gb_provision *self, const gb_standard_names *standard,
-                        const char *header);
+int gb_header_provision_brings(bool *out, gb_header_provision *self,
+                               const gb_standard_names *standard, const char *header);
 
 #endif

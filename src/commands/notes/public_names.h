@@ -54,8 +54,8 @@ static inline const char *gb_unqualified(const char *name)
 
 /* What the parts of the notes that need names share. */
 typedef struct gb_notes_readers {
-	gb_provision old;
-	gb_provision now;
+	gb_header_provision old;
+	gb_header_provision now;
 	gb_public_names names;
 	gb_standard_names standard;
 } gb_notes_readers;

@@ -441,7 +441,7 @@ int gb_site_build_graph(gb_doxygen_graph **out, gb_site *site, uint32_t graph,
 	                .is_map = parsed->format == GB_GRAPH_FILE_MAP,
 	                .names = gb_calloc(parsed->shapes.count, sizeof(gb_node_name)),
 	                .edges = gb_calloc(parsed->shapes.count, sizeof(named_edge))};
-	gb_placement placement;
+	gb_graph_place placement;
 	int rc = GB_ENOMEM;
 
 	if (self.generated != NULL && self.names != NULL && self.edges != NULL)

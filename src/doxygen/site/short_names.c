@@ -138,7 +138,7 @@ static bool ends_a_run(const gb_site *site, long page)
 }
 
 /* The trees of the class hierarchy are numbered under any setting, and one page shows them all. */
-static int place_tree(gb_placement *out, gb_site *site, const char *stem, gb_error *err)
+static int place_tree(gb_graph_place *out, gb_site *site, const char *stem, gb_error *err)
 {
 	gb_buf *html = &site->short_pages.hierarchy;
 	const char *at;
@@ -151,7 +151,7 @@ static int place_tree(gb_placement *out, gb_site *site, const char *stem, gb_err
 	return GB_OK;
 }
 
-int gb_site_place(gb_placement *out, gb_site *site, uint32_t graph, gb_error *err)
+int gb_site_place(gb_graph_place *out, gb_site *site, uint32_t graph, gb_error *err)
 {
 	/* In the middle is the graph of a group. */
 	static const gb_doxygen_graph_kind kinds[2 * FARTHEST_GRAPH + 1] = {
@@ -161,7 +161,7 @@ int gb_site_place(gb_placement *out, gb_site *site, uint32_t graph, gb_error *er
 	uint32_t page;
 	long distance;
 
-	*out = (gb_placement){0};
+	*out = (gb_graph_place){0};
 	if (entry->named_kind == GB_DOXYGEN_HIERARCHY)
 		return place_tree(out, site, entry->stem, err);
 	if (gb_short_name_size(entry->stem) == 0)
@@ -184,7 +184,7 @@ int gb_site_place(gb_placement *out, gb_site *site, uint32_t graph, gb_error *er
 
 int gb_site_is_leftover(bool *out, gb_site *site, uint32_t graph, gb_error *err)
 {
-	gb_placement placement;
+	gb_graph_place placement;
 
 	GB_TRY(gb_site_place(&placement, site, graph, err));
 	*out = placement.leftover;

@@ -4,15 +4,15 @@
 
 #include "doxygen/site/files.h"
 
-typedef struct gb_placement {
+typedef struct gb_graph_place {
 	const char *page;   /* NULL if none is known to show it; lives as long as the site */
 	bool kind_is_known; /* else only the content can tell */
 	gb_doxygen_graph_kind kind;
 	bool leftover;
-} gb_placement;
+} gb_graph_place;
 
 /* All zero for a graph whose name is no mere number. */
-int gb_site_place(gb_placement *out, gb_site *site, uint32_t graph, gb_error *err);
+int gb_site_place(gb_graph_place *out, gb_site *site, uint32_t graph, gb_error *err);
 /* An include or class graph that this page shows, or GB_NONE. */
 int gb_site_graph_of_short_page(uint32_t *out, gb_site *site, const char *page, gb_error *err);
 /* Whether the list of files has this base name more than once. */

@@ -54,7 +54,7 @@ static const char *path_in(const gb_fact_group *group, const gb_graph_version *v
 }
 
 /* The fact's node or edge in `earlier`, or GB_NONE. */
-static uint32_t find_element(const gb_fact *fact, const gb_doxygen_graph *earlier,
+static uint32_t find_element(const gb_graph_fact *fact, const gb_doxygen_graph *earlier,
                              const gb_doxygen_graph *generated, const gb_ids *nodes)
 {
 	const gb_edge *edge;
@@ -76,7 +76,7 @@ static int move_shown_facts(gb_fact_group *to, gb_fact_group *from, const gb_ids
 	size_t kept = 0;
 
 	for (size_t i = 0; i < from->facts.count; i++) {
-		const gb_fact fact = from->facts.items[i];
+		const gb_graph_fact fact = from->facts.items[i];
 		uint32_t element = find_element(&fact, earlier, from->version.generated, nodes);
 
 		if (element != GB_NONE && fact.type == GB_FACT_COUNT) {
@@ -91,7 +91,7 @@ static int move_shown_facts(gb_fact_group *to, gb_fact_group *from, const gb_ids
 			}
 		}
 		if (element != GB_NONE)
-			GB_TRY(GB_PUSH(&to->facts, (gb_fact){fact.type, element, fact.meaning}));
+			GB_TRY(GB_PUSH(&to->facts, (gb_graph_fact){fact.type, element, fact.meaning}));
 		else
 			from->facts.items[kept++] = fact;
 	}
@@ -99,7 +99,7 @@ static int move_shown_facts(gb_fact_group *to, gb_fact_group *from, const gb_ids
 	return GB_OK;
 }
 
-static bool may_hide(const gb_fact *fact, const gb_doxygen_graph *earlier,
+static bool may_hide(const gb_graph_fact *fact, const gb_doxygen_graph *earlier,
                      const gb_doxygen_graph *generated, const gb_ids *nodes)
 {
 	if (!gb_doxygen_graph_is_read(earlier))
@@ -117,7 +117,7 @@ static int move_hidden_facts(gb_fact_group *to, gb_fact_group *from,
 	size_t kept = 0;
 
 	for (size_t i = 0; i < from->facts.count; i++) {
-		const gb_fact fact = from->facts.items[i];
+		const gb_graph_fact fact = from->facts.items[i];
 
 		if (may_hide(&fact, earlier, from->version.generated, nodes))
 			GB_TRY(GB_PUSH(&to->facts, fact));
@@ -152,7 +152,7 @@ done:
 	return rc;
 }
 
-static int date_fact(const gb_fact *fact, gb_first_seen seen, const gb_graph *graph,
+static int date_fact(const gb_graph_fact *fact, gb_first_seen seen, const gb_graph *graph,
                      const gb_ids *lines, gb_table *strings)
 {
 	gb_meaning *meaning = fact->meaning;

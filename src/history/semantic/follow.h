@@ -8,23 +8,23 @@
 
 #include "history/semantic/earlier.h"
 
-typedef enum gb_fact_type {
+typedef enum gb_graph_fact_type {
 	GB_FACT_GRAPH,
 	GB_FACT_NODE,
 	GB_FACT_EDGE,
 	GB_FACT_COUNT
-} gb_fact_type;
+} gb_graph_fact_type;
 
-typedef struct gb_fact {
-	gb_fact_type type;
+typedef struct gb_graph_fact {
+	gb_graph_fact_type type;
 	uint32_t element; /* the node or edge in the group's version */
 	gb_meaning *meaning;
-} gb_fact;
+} gb_graph_fact;
 
 typedef struct gb_fact_group {
 	gb_file_role role;        /* of the blamed file */
 	gb_graph_version version; /* the group is a holder of its site */
-	GB_ARRAY(gb_fact) facts;
+	GB_ARRAY(gb_graph_fact) facts;
 	gb_commit *hidden_before; /* the oldest commit that showed them, if the present one does not */
 	gb_blame_source previous; /* the graph before the commit that last showed them */
 } gb_fact_group;

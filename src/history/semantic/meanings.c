@@ -257,14 +257,14 @@ static int add_facts(gb_fact_group *group, gb_semantic_file *file)
 	const gb_graph *graph = group->version.generated->graph;
 	gb_meaning *meaning = file->meanings.items;
 
-	GB_TRY(GB_PUSH(&group->facts, (gb_fact){GB_FACT_GRAPH, 0, meaning}));
+	GB_TRY(GB_PUSH(&group->facts, (gb_graph_fact){GB_FACT_GRAPH, 0, meaning}));
 	meaning++;
 	for (uint32_t node = 0; node < gb_graph_size(graph); node++, meaning++)
-		GB_TRY(GB_PUSH(&group->facts, (gb_fact){GB_FACT_NODE, node, meaning}));
+		GB_TRY(GB_PUSH(&group->facts, (gb_graph_fact){GB_FACT_NODE, node, meaning}));
 	for (uint32_t edge = 0; edge < graph->edges.count; edge++, meaning++) {
-		GB_TRY(GB_PUSH(&group->facts, (gb_fact){GB_FACT_EDGE, edge, meaning}));
+		GB_TRY(GB_PUSH(&group->facts, (gb_graph_fact){GB_FACT_EDGE, edge, meaning}));
 		if (meaning->edge.count > 0)
-			GB_TRY(GB_PUSH(&group->facts, (gb_fact){GB_FACT_COUNT, edge, meaning}));
+			GB_TRY(GB_PUSH(&group->facts, (gb_graph_fact){GB_FACT_COUNT, edge, meaning}));
 	}
 	return GB_OK;
 }

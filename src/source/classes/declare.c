@@ -105,7 +105,7 @@ static void decide_branches(gb_class_model *model, gb_class_file *file)
 	free(truths);
 }
 
-static int compare_entries(const gb_symbol_entry *a, const gb_symbol_entry *b)
+static int compare_entries(const gb_class_symbol_entry *a, const gb_class_symbol_entry *b)
 {
 	if (a->declaration->kind != b->declaration->kind)
 		return GB_COMPARE(a->declaration->kind, b->declaration->kind);
@@ -114,17 +114,17 @@ static int compare_entries(const gb_symbol_entry *a, const gb_symbol_entry *b)
 	return strcmp(a->file->path, b->file->path);
 }
 
-static void note_word(gb_class_model *model, const gb_symbol *symbol)
+static void note_word(gb_class_model *model, const gb_class_symbol *symbol)
 {
-	gb_symbol *word = gb_symbol_child(model, &model->words, symbol->word);
+	gb_class_symbol *word = gb_class_symbol_child(model, &model->words, symbol->word);
 
 	if (word->count == 0)
-		gb_symbol_changed(model, word);
+		gb_class_symbol_changed(model, word);
 	word->count = 1;
 }
 
-static void add_entry(gb_class_model *model, gb_class_file *file, gb_symbol *symbol,
-                      gb_symbol_entry entry)
+static void add_entry(gb_class_model *model, gb_class_file *file, gb_class_symbol *symbol,
+                      gb_class_symbol_entry entry)
 {
 	size_t at = symbol->entries.count;
 
@@ -135,17 +135,17 @@ static void add_entry(gb_class_model *model, gb_class_file *file, gb_symbol *sym
 		symbol->entries.items[at] = symbol->entries.items[at - 1];
 	symbol->entries.items[at] = entry;
 	if (entry.declaration->kind == GB_DECLARED_CLASS)
-		gb_symbol_make_due(model, symbol);
+		gb_class_symbol_make_due(model, symbol);
 }
 
 static void remove_entries(gb_class_model *model, gb_class_file *file)
 {
 	for (size_t k = file->declared.count; k-- > 0;) {
-		gb_symbol *symbol = file->declared.items[k];
+		gb_class_symbol *symbol = file->declared.items[k];
 		size_t kept = 0;
 
-		if (gb_symbol_is_class(symbol))
-			gb_symbol_make_due(model, symbol);
+		if (gb_class_symbol_is_class(symbol))
+			gb_class_symbol_make_due(model, symbol);
 		for (size_t i = 0; i < symbol->entries.count; i++) {
 			if (symbol->entries.items[i].file != file)
 				symbol->entries.items[kept++] = symbol->entries.items[i];
@@ -154,12 +154,12 @@ static void remove_entries(gb_class_model *model, gb_class_file *file)
 	}
 }
 
-static uint64_t outline_of(const gb_symbol *symbol)
+static uint64_t outline_of(const gb_class_symbol *symbol)
 {
 	uint64_t digest = 0;
 
 	for (size_t i = 0; i < symbol->entries.count; i++) {
-		const gb_symbol_entry *entry = &symbol->entries.items[i];
+		const gb_class_symbol_entry *entry = &symbol->entries.items[i];
 		const gb_declaration *one = entry->declaration;
 		const uint64_t parts[] = {digest,
 		                          (uintptr_t)entry->file,
@@ -174,7 +174,7 @@ static uint64_t outline_of(const gb_symbol *symbol)
 }
 
 /* Most edits of a header leave what its names mean, so those who use them need no new look. */
-static void tell_readers(gb_class_model *model, gb_symbol *symbol)
+static void tell_readers(gb_class_model *model, gb_class_symbol *symbol)
 {
 	const uint64_t before = symbol->outline;
 
@@ -182,18 +182,18 @@ static void tell_readers(gb_class_model *model, gb_symbol *symbol)
 	if (symbol->outline == before && !symbol->has_instances)
 		return;
 	note_word(model, symbol);
-	gb_symbol_changed(model, symbol);
+	gb_class_symbol_changed(model, symbol);
 }
 
 /* A directive is a child of its scope's child "", and those who search the scope read the scope. */
-static void count_changed(gb_class_model *model, gb_symbol *symbol)
+static void count_changed(gb_class_model *model, gb_class_symbol *symbol)
 {
 	const bool is_directive = symbol->depth > 1 && *symbol->parent->word == '\0';
 
-	gb_symbol_changed(model, is_directive ? symbol->parent->parent : symbol);
+	gb_class_symbol_changed(model, is_directive ? symbol->parent->parent : symbol);
 }
 
-static void count(gb_class_model *model, gb_class_file *file, gb_symbol *symbol)
+static void count(gb_class_model *model, gb_class_file *file, gb_class_symbol *symbol)
 {
 	GB_MODEL_PUSH(model, &file->counted, symbol);
 	if (symbol->count++ > 0)
@@ -202,13 +202,13 @@ static void count(gb_class_model *model, gb_class_file *file, gb_symbol *symbol)
 	count_changed(model, symbol);
 }
 
-static void add_directive(gb_class_model *model, gb_class_file *file, gb_symbol *scope,
+static void add_directive(gb_class_model *model, gb_class_file *file, gb_class_symbol *scope,
                           const char *target)
 {
-	gb_symbol *directive =
-	    gb_symbol_child(model, gb_symbol_child(model, scope, gb_model_text(model, "", 0)),
-	                    gb_model_text(model, target, strlen(target)));
-	gb_symbols *list = &scope->directives;
+	gb_class_symbol *directive = gb_class_symbol_child(
+	    model, gb_class_symbol_child(model, scope, gb_model_text(model, "", 0)),
+	    gb_model_text(model, target, strlen(target)));
+	gb_class_symbols *list = &scope->directives;
 	size_t at = 0;
 
 	if (model->failed)
@@ -221,27 +221,27 @@ static void add_directive(gb_class_model *model, gb_class_file *file, gb_symbol 
 		list->items[i] = list->items[i - 1];
 	list->items[at] = directive;
 	directive->stands_in = scope;
-	gb_symbol_make_due(model, directive);
+	gb_class_symbol_make_due(model, directive);
 }
 
-static bool is_excluded(gb_class_model *model, gb_symbol *symbol)
+static bool is_excluded(gb_class_model *model, gb_class_symbol *symbol)
 {
 	const gb_strings *patterns = &model->options->doxygen.classes.excluded;
 
 	for (size_t i = 0; i < patterns->count; i++) {
 		if (fnmatch(patterns->items[i], symbol->word, 0) == 0 ||
-		    fnmatch(patterns->items[i], gb_symbol_name(model, symbol), 0) == 0)
+		    fnmatch(patterns->items[i], gb_class_symbol_name(model, symbol), 0) == 0)
 			return true;
 	}
 	return false;
 }
 
-static gb_symbol *open_namespace(gb_class_model *model, gb_class_file *file, gb_symbol *outer,
-                                 const gb_declaration *declaration)
+static gb_class_symbol *open_namespace(gb_class_model *model, gb_class_file *file,
+                                       gb_class_symbol *outer, const gb_declaration *declaration)
 {
 	const bool is_named = *declaration->name != '\0';
 	gb_buf word = {0};
-	gb_symbol *symbol;
+	gb_class_symbol *symbol;
 
 	if (!is_named && !model->options->doxygen.classes.names_unnamed)
 		return is_doxygens(model) ? NULL : outer;
@@ -249,7 +249,7 @@ static gb_symbol *open_namespace(gb_class_model *model, gb_class_file *file, gb_
 		gb_buf_puts(&word, declaration->name);
 	else
 		gb_buf_printf(&word, "anonymous_namespace{%s}", gb_path_basename(file->path));
-	symbol = gb_symbol_child(model, outer, gb_model_take(model, &word));
+	symbol = gb_class_symbol_child(model, outer, gb_model_take(model, &word));
 	if (model->failed || is_excluded(model, symbol))
 		return NULL;
 	count(model, file, symbol);
@@ -259,28 +259,28 @@ static gb_symbol *open_namespace(gb_class_model *model, gb_class_file *file, gb_
 }
 
 /* `class A<T>::B` is A's B, and `class B<int>` is a class of its own. */
-static gb_symbol *symbol_of(gb_class_model *model, gb_symbol *scope, const char *name)
+static gb_class_symbol *symbol_of(gb_class_model *model, gb_class_symbol *scope, const char *name)
 {
 	for (gb_type_part part; gb_type_next_part(&part, &name, "::");) {
 		const char *bracket = *name != '\0' ? memchr(part.start, '<', part.size) : NULL;
 
 		if (bracket != NULL)
 			part.size = (size_t)(bracket - part.start);
-		scope = part.size > 0
-		            ? gb_symbol_child(model, scope, gb_model_spell(model, part.start, part.size))
-		            : &model->root;
+		scope = part.size > 0 ? gb_class_symbol_child(model, scope,
+		                                              gb_model_spell(model, part.start, part.size))
+		                      : &model->root;
 	}
 	return scope;
 }
 
-static void add_using(gb_class_model *model, gb_class_file *file, gb_symbol *scope,
+static void add_using(gb_class_model *model, gb_class_file *file, gb_class_symbol *scope,
                       const gb_declaration *declaration)
 {
 	if (declaration->kind == GB_DECLARED_USING_NAMESPACE)
 		add_directive(model, file, scope, declaration->type);
 	else if (*declaration->name != '\0')
 		add_entry(model, file, symbol_of(model, scope, declaration->name),
-		          (gb_symbol_entry){file, declaration});
+		          (gb_class_symbol_entry){file, declaration});
 }
 
 /* With TYPEDEF_HIDES_STRUCT, `typedef struct a {...} b` defines b. */
@@ -304,11 +304,11 @@ static const char *name_of(const gb_class_model *model, const gb_names *names,
 }
 
 /* Returns the scope of the declarations within it, or NULL if they do not count. */
-static gb_symbol *declare(gb_class_model *model, gb_class_file *file, gb_symbol *outer,
-                          const gb_declaration *declaration)
+static gb_class_symbol *declare(gb_class_model *model, gb_class_file *file, gb_class_symbol *outer,
+                                const gb_declaration *declaration)
 {
 	const gb_declared_kind kind = declaration->kind;
-	gb_symbol *symbol;
+	gb_class_symbol *symbol;
 
 	if (kind == GB_DECLARED_NAMESPACE)
 		return open_namespace(model, file, outer, declaration);
@@ -330,21 +330,22 @@ static gb_symbol *declare(gb_class_model *model, gb_class_file *file, gb_symbol 
 	symbol = symbol_of(model, outer, name_of(model, file->names, declaration));
 	if (model->failed || symbol == outer || symbol->depth == 0 || is_excluded(model, symbol))
 		return NULL;
-	add_entry(model, file, symbol, (gb_symbol_entry){file, declaration});
+	add_entry(model, file, symbol, (gb_class_symbol_entry){file, declaration});
 	return kind == GB_DECLARED_CLASS ? symbol : NULL;
 }
 
 static void declare_all(gb_class_model *model, gb_class_file *file)
 {
 	const gb_names *names = file->names;
-	gb_symbol **scopes = (gb_symbol **)gb_calloc(names->declaration_count, sizeof(gb_symbol *));
+	gb_class_symbol **scopes =
+	    (gb_class_symbol **)gb_calloc(names->declaration_count, sizeof(gb_class_symbol *));
 
 	model->failed |= scopes == NULL;
 	if (names->branch_count > 0)
 		decide_branches(model, file);
 	for (uint32_t i = 0; scopes != NULL && i < names->declaration_count && !model->failed; i++) {
 		const gb_declaration *declaration = &names->declarations[i];
-		gb_symbol *outer =
+		gb_class_symbol *outer =
 		    declaration->parent != GB_NONE ? scopes[declaration->parent] : &model->root;
 
 		if (outer != NULL && gb_class_file_has(model, file, declaration) != GB_FALSE)
@@ -357,9 +358,9 @@ static void declare_all(gb_class_model *model, gb_class_file *file)
 void gb_class_file_declare(gb_class_model *model, gb_class_file *file, const gb_names *names)
 {
 	const size_t old_count = file->declared.count;
-	gb_symbols before = file->counted;
+	gb_class_symbols before = file->counted;
 
-	file->counted = (gb_symbols){0};
+	file->counted = (gb_class_symbols){0};
 	file->names = names;
 	file->is_header = gb_file_type_of(file->path) == NULL || !gb_file_type_of(file->path)->unit;
 	remove_entries(model, file);

@@ -15,35 +15,36 @@
 #include "source/names/reader.h"
 #include "source/preprocess/condition.h"
 
-typedef struct gb_symbol gb_symbol;
-typedef GB_ARRAY(gb_symbol *) gb_symbols;
+typedef struct gb_class_symbol gb_class_symbol;
+typedef GB_ARRAY(gb_class_symbol *) gb_class_symbols;
 
 typedef struct gb_class_file {
 	const char *path;
 	const gb_names *names;
 	const uint8_t *branches; /* a gb_truth for each: whether it is taken */
 	bool is_header;
-	gb_symbol *scope;    /* has the `using` lines that stand outside any namespace */
-	gb_symbols declared; /* where it has entries */
-	gb_symbols counted;  /* where it adds to `count` */
+	gb_class_symbol *scope;    /* has the `using` lines that stand outside any namespace */
+	gb_class_symbols declared; /* where it has entries */
+	gb_class_symbols counted;  /* where it adds to `count` */
 } gb_class_file;
 
 /* A class, alias, enum or using-declaration. */
-typedef struct gb_symbol_entry {
+typedef struct gb_class_symbol_entry {
 	const gb_class_file *file;
 	const gb_declaration *declaration;
-} gb_symbol_entry;
+} gb_class_symbol_entry;
 
-struct gb_symbol {
-	gb_symbol *parent;
+struct gb_class_symbol {
+	gb_class_symbol *parent;
 	const char *word;
-	const char *name;                  /* qualified; made on demand */
-	GB_ARRAY(gb_symbol_entry) entries; /* classes first, then those of headers, then by path */
-	uint32_t count;        /* how often it is opened as a namespace, or is a directive */
-	gb_symbols directives; /* `using namespace` in it; the word is the target; sorted */
-	gb_symbol *stands_in;  /* of a directive */
-	gb_symbol *used;       /* the namespace that a directive names, or NULL */
-	gb_symbols readers;
+	const char *name; /* qualified; made on demand */
+	GB_ARRAY(gb_class_symbol_entry)
+	entries;                     /* classes first, then those of headers, then by path */
+	uint32_t count;              /* how often it is opened as a namespace, or is a directive */
+	gb_class_symbols directives; /* `using namespace` in it; the word is the target; sorted */
+	gb_class_symbol *stands_in;  /* of a directive */
+	gb_class_symbol *used;       /* the namespace that a directive names, or NULL */
+	gb_class_symbols readers;
 	gb_ids yields;
 	uint64_t visit;
 	uint64_t outline; /* a digest of what a lookup can learn from the entries */
@@ -54,7 +55,7 @@ struct gb_symbol {
 };
 
 typedef struct gb_class_yield {
-	const gb_symbol *owner;
+	const gb_class_symbol *owner;
 	gb_class value;
 } gb_class_yield;
 
@@ -82,14 +83,14 @@ struct gb_class_model {
 	gb_names standard; /* the classes of std, as the file "" */
 
 	gb_table symbol_keys;
-	gb_symbols symbols;
-	gb_symbol root;
-	gb_symbol headers; /* the scope of all headers' `using` lines */
-	gb_symbol words;   /* its child has a `count` once anything was declared under that word */
-	gb_symbol nowhere;
+	gb_class_symbols symbols;
+	gb_class_symbol root;
+	gb_class_symbol headers; /* the scope of all headers' `using` lines */
+	gb_class_symbol words; /* its child has a `count` once anything was declared under that word */
+	gb_class_symbol nowhere;
 	gb_table readings;
-	gb_symbols due;
-	gb_symbol *reader;
+	gb_class_symbols due;
+	gb_class_symbol *reader;
 	uint64_t visit;
 	uint32_t steps; /* left for the present lookup */
 
@@ -109,27 +110,29 @@ const char *gb_model_take(gb_class_model *model, gb_buf *text);
 const char *gb_model_spell(gb_class_model *model, const char *text, size_t size);
 
 /* `word` is interned. */
-gb_symbol *gb_symbol_child(gb_class_model *model, gb_symbol *parent, const char *word);
-const char *gb_symbol_name(gb_class_model *model, gb_symbol *symbol);
-void gb_symbol_make_due(gb_class_model *model, gb_symbol *symbol);
-void gb_symbol_changed(gb_class_model *model, gb_symbol *symbol);
-void gb_symbol_read(gb_class_model *model, gb_symbol *symbol);
-bool gb_symbol_is_class(const gb_symbol *symbol);
-void gb_directive_resolve(gb_class_model *model, gb_symbol *directive);
+gb_class_symbol *gb_class_symbol_child(gb_class_model *model, gb_class_symbol *parent,
+                                       const char *word);
+const char *gb_class_symbol_name(gb_class_model *model, gb_class_symbol *symbol);
+void gb_class_symbol_make_due(gb_class_model *model, gb_class_symbol *symbol);
+void gb_class_symbol_changed(gb_class_model *model, gb_class_symbol *symbol);
+void gb_class_symbol_read(gb_class_model *model, gb_class_symbol *symbol);
+bool gb_class_symbol_is_class(const gb_class_symbol *symbol);
+void gb_directive_resolve(gb_class_model *model, gb_class_symbol *directive);
 
 typedef struct gb_lookup_place {
-	gb_symbol *scope;
+	gb_class_symbol *scope;
 	const gb_class_file *file;
 } gb_lookup_place;
 
-typedef struct gb_meaning {
-	gb_symbol *named;  /* what the name itself stands for, or NULL */
-	gb_symbol *target; /* the class behind any aliases, or NULL */
+typedef struct gb_lookup_result {
+	gb_class_symbol *named;  /* what the name itself stands for, or NULL */
+	gb_class_symbol *target; /* the class behind any aliases, or NULL */
 	bool is_alias;
-} gb_meaning;
+} gb_lookup_result;
 
 /* Ignores template arguments. */
-gb_meaning gb_symbol_look_up(gb_class_model *model, gb_lookup_place place, const char *name);
+gb_lookup_result gb_class_symbol_look_up(gb_class_model *model, gb_lookup_place place,
+                                         const char *name);
 
 /* declare.c */
 
@@ -141,7 +144,7 @@ gb_truth gb_class_file_has(const gb_class_model *model, const gb_class_file *fil
 /* relations.c */
 
 /* Adds what the class yields to the nodes. */
-void gb_class_resolve(gb_class_model *model, gb_symbol *owner);
+void gb_class_resolve(gb_class_model *model, gb_class_symbol *owner);
 void gb_class_node_make_due(gb_class_model *model, uint32_t node);
 
 #endif

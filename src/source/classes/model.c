@@ -68,7 +68,7 @@ int gb_class_model_new(gb_class_model **out, const gb_source_options *options)
 	return GB_OK;
 }
 
-static void release_symbol(gb_symbol *symbol)
+static void release_symbol(gb_class_symbol *symbol)
 {
 	GB_RELEASE(&symbol->entries);
 	GB_RELEASE(&symbol->directives);
@@ -137,7 +137,7 @@ int gb_class_model_put(gb_class_model *model, const char *path, const gb_names *
 	return status_of(model);
 }
 
-static void withdraw(gb_class_model *model, gb_symbol *owner)
+static void withdraw(gb_class_model *model, gb_class_symbol *owner)
 {
 	for (size_t i = 0; i < owner->yields.count; i++) {
 		gb_class_node *node = &model->nodes.items[owner->yields.items[i]];
@@ -200,12 +200,12 @@ int gb_class_model_update(gb_ids *changed, gb_class_model *model)
 			gb_directive_resolve(model, model->due.items[i]);
 	}
 	for (size_t i = 0; i < model->due.count; i++) {
-		gb_symbol *owner = model->due.items[i];
+		gb_class_symbol *owner = model->due.items[i];
 
 		owner->is_due = false;
 		withdraw(model, owner);
-		owner->name = gb_symbol_name(model, owner);
-		if (gb_symbol_is_class(owner))
+		owner->name = gb_class_symbol_name(model, owner);
+		if (gb_class_symbol_is_class(owner))
 			gb_class_resolve(model, owner);
 	}
 	model->due.count = 0;

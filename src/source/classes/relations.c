@@ -18,7 +18,7 @@ enum {
 /* A class or an instance whose edges are wanted. */
 typedef struct subject {
 	uint32_t node;
-	gb_symbol *symbol;
+	gb_class_symbol *symbol;
 	const char *arguments; /* of an instance, with the brackets; else NULL */
 	uint32_t depth;
 } subject;
@@ -39,7 +39,7 @@ typedef struct resolver {
 	gb_lookup_place place;  /* and the definition that is being read */
 	const char *parameters; /* of its template */
 	const char *last_name;  /* that was looked up there, or NULL: most are asked for twice */
-	gb_meaning last_meaning;
+	gb_lookup_result last_meaning;
 } resolver;
 
 void gb_class_node_make_due(gb_class_model *model, uint32_t node)
@@ -93,10 +93,10 @@ static uint32_t outside_node(resolver *r, const char *name)
 	return node;
 }
 
-static uint32_t flags_of(const gb_class_model *model, const gb_symbol *symbol)
+static uint32_t flags_of(const gb_class_model *model, const gb_class_symbol *symbol)
 {
 	const gb_class_settings *settings = &model->options->doxygen.classes;
-	const gb_symbol_entry *entry = &symbol->entries.items[0];
+	const gb_class_symbol_entry *entry = &symbol->entries.items[0];
 	bool is_documented = false;
 
 	if (entry->file->names == &model->standard)
@@ -111,7 +111,7 @@ static uint32_t flags_of(const gb_class_model *model, const gb_symbol *symbol)
 }
 
 /* Appends "<T,N>" for a template that is no specialization. */
-static void put_parameters(gb_buf *out, const gb_symbol *symbol)
+static void put_parameters(gb_buf *out, const gb_class_symbol *symbol)
 {
 	const char *at = symbol->entries.items[0].declaration->parameters;
 	char separator = '<';
@@ -132,15 +132,15 @@ static void put_parameters(gb_buf *out, const gb_symbol *symbol)
 		gb_buf_putc(out, '>');
 }
 
-static void put_label(gb_class_model *model, gb_buf *out, gb_symbol *symbol)
+static void put_label(gb_class_model *model, gb_buf *out, gb_class_symbol *symbol)
 {
 	if (symbol->depth > 1) {
 		put_label(model, out, symbol->parent);
 		gb_buf_puts(out, "::");
 	}
-	gb_symbol_read(model, symbol);
+	gb_class_symbol_read(model, symbol);
 	gb_buf_puts(out, symbol->word);
-	if (gb_symbol_is_class(symbol))
+	if (gb_class_symbol_is_class(symbol))
 		put_parameters(out, symbol);
 }
 
@@ -223,9 +223,9 @@ static bool is_keyword(gb_type_part word)
 }
 
 /* An instance's arguments were written where its owner stands. */
-static gb_meaning look_up(resolver *r, gb_type_part name)
+static gb_lookup_result look_up(resolver *r, gb_type_part name)
 {
-	gb_meaning meaning = {0};
+	gb_lookup_result meaning = {0};
 	const char *text;
 
 	if (is_keyword(name))
@@ -233,9 +233,9 @@ static gb_meaning look_up(resolver *r, gb_type_part name)
 	text = gb_model_text(r->model, name.start, name.size);
 	if (text == r->last_name)
 		return r->last_meaning;
-	meaning = gb_symbol_look_up(r->model, r->place, text);
+	meaning = gb_class_symbol_look_up(r->model, r->place, text);
 	if (meaning.named == NULL && r->subject.arguments != NULL)
-		meaning = gb_symbol_look_up(r->model, r->owner, text);
+		meaning = gb_class_symbol_look_up(r->model, r->owner, text);
 	r->last_name = text;
 	r->last_meaning = meaning;
 	return meaning;
@@ -244,21 +244,21 @@ static gb_meaning look_up(resolver *r, gb_type_part name)
 static gb_type_part qualified(resolver *r, gb_type_part name)
 {
 	gb_type_part argument;
-	gb_symbol *target = find_argument(&argument, r, name) ? NULL : look_up(r, name).target;
+	gb_class_symbol *target = find_argument(&argument, r, name) ? NULL : look_up(r, name).target;
 
 	if (target != NULL && flags_of(r->model, target) == 0) {
-		name.start = gb_symbol_name(r->model, target);
+		name.start = gb_class_symbol_name(r->model, target);
 		name.size = strlen(name.start);
 	}
 	return name;
 }
 
 /* The specialization or the instance. GB_NONE if the arguments are the template's parameters. */
-static uint32_t instance_node(resolver *r, gb_symbol *template, const char *arguments)
+static uint32_t instance_node(resolver *r, gb_class_symbol *template, const char *arguments)
 {
 	gb_class_model *model = r->model;
 	gb_buf text = {0};
-	gb_symbol *special;
+	gb_class_symbol *special;
 	uint32_t node;
 
 	put_parameters(&text, template);
@@ -266,10 +266,10 @@ static uint32_t instance_node(resolver *r, gb_symbol *template, const char *argu
 		return GB_NONE;
 	gb_buf_puts(&text, template->word);
 	gb_buf_puts(&text, arguments);
-	special = gb_symbol_child(model, template->parent, gb_model_take(model, &text));
-	gb_symbol_read(model, special);
-	node = node_of(model, gb_symbol_name(model, special));
-	if (gb_symbol_is_class(special))
+	special = gb_class_symbol_child(model, template->parent, gb_model_take(model, &text));
+	gb_class_symbol_read(model, special);
+	node = node_of(model, gb_class_symbol_name(model, special));
+	if (gb_class_symbol_is_class(special))
 		return node;
 	for (size_t i = 0; i < r->subjects.count; i++) {
 		if (r->subjects.items[i].node == node)
@@ -318,7 +318,7 @@ static void add_base(resolver *r, const gb_declaration *base)
 	const char *type = with_arguments(r, base->type);
 	const char *arguments = gb_type_last_arguments(type);
 	const gb_type_part name = {type, (size_t)(arguments - type)};
-	const gb_meaning meaning = look_up(r, name);
+	const gb_lookup_result meaning = look_up(r, name);
 	uint32_t target = GB_NONE;
 	relation *added;
 
@@ -330,7 +330,7 @@ static void add_base(resolver *r, const gb_declaration *base)
 		    instance_node(r, meaning.target, gb_model_text(r->model, arguments, strlen(arguments)));
 	if (target == GB_NONE)
 		target = meaning.target != NULL
-		             ? node_of(r->model, gb_symbol_name(r->model, meaning.target))
+		             ? node_of(r->model, gb_class_symbol_name(r->model, meaning.target))
 		             : outside_node(r, type + (gb_starts_with(type, "::") ? 2 : 0));
 	if (target == r->subject.node)
 		return;
@@ -362,7 +362,7 @@ static const char *member_type(resolver *r, const char *type)
 	if (bracket != NULL) {
 		type = rewrite(r, type, bracket, qualified);
 	} else if (gb_type_next_name(&name, &end) && name.size == strlen(type)) {
-		const gb_symbol *named = look_up(r, name).named;
+		const gb_class_symbol *named = look_up(r, name).named;
 
 		if (named != NULL && named->entries.count > 0 &&
 		    named->entries.items[0].declaration->kind == GB_DECLARED_ALIAS)
@@ -375,11 +375,11 @@ static uint32_t first_class_in(resolver *r, const char *type)
 {
 	for (gb_type_part name; gb_type_next_name(&name, &type);) {
 		const size_t size = gb_type_arguments_size(type);
-		gb_symbol *target = look_up(r, name).target;
+		gb_class_symbol *target = look_up(r, name).target;
 		uint32_t node = GB_NONE;
 
 		if (size == 0 && target != NULL)
-			node = node_of(r->model, gb_symbol_name(r->model, target));
+			node = node_of(r->model, gb_class_symbol_name(r->model, target));
 		else if (target != NULL)
 			node = instance_node(r, target, gb_model_text(r->model, type, size));
 		if (node != GB_NONE)
@@ -428,7 +428,7 @@ static bool belongs_to(const gb_declaration *all, const gb_declaration *part, ui
 	return part->parent == whole;
 }
 
-static void read_definition(resolver *r, const gb_symbol_entry *entry)
+static void read_definition(resolver *r, const gb_class_symbol_entry *entry)
 {
 	const gb_names *names = entry->file->names;
 	const uint32_t index = (uint32_t)(entry->declaration - names->declarations);
@@ -517,8 +517,8 @@ static void keep_relations(resolver *r)
 
 static void resolve_subject(resolver *r)
 {
-	gb_symbol *symbol = r->subject.symbol;
-	const gb_symbol_entry *first = &symbol->entries.items[0];
+	gb_class_symbol *symbol = r->subject.symbol;
+	const gb_class_symbol_entry *first = &symbol->entries.items[0];
 	gb_buf label = {0};
 
 	r->value = (gb_class){.file = first->file->path,
@@ -527,7 +527,7 @@ static void resolve_subject(resolver *r)
 	                      .template_node = GB_NONE,
 	                      .flags = flags_of(r->model, symbol)};
 	if (r->subject.arguments != NULL) {
-		r->value.template_node = node_of(r->model, gb_symbol_name(r->model, symbol));
+		r->value.template_node = node_of(r->model, gb_class_symbol_name(r->model, symbol));
 		r->value.flags |= GB_NODE_INSTANCE;
 		symbol->has_instances = true;
 	} else {
@@ -548,13 +548,14 @@ static void resolve_subject(resolver *r)
 	yield(r, r->subject.node, r->value);
 }
 
-void gb_class_resolve(gb_class_model *model, gb_symbol *owner)
+void gb_class_resolve(gb_class_model *model, gb_class_symbol *owner)
 {
 	resolver r = {.model = model, .owner = {owner, owner->entries.items[0].file}};
 
 	model->reader = owner;
-	GB_MODEL_PUSH(model, &r.subjects,
-	              (subject){.node = node_of(model, gb_symbol_name(model, owner)), .symbol = owner});
+	GB_MODEL_PUSH(
+	    model, &r.subjects,
+	    (subject){.node = node_of(model, gb_class_symbol_name(model, owner)), .symbol = owner});
 	for (size_t i = 0; i < r.subjects.count && !model->failed; i++) {
 		r.subject = r.subjects.items[i];
 		resolve_subject(&r);

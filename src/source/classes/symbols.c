@@ -35,11 +35,12 @@ const char *gb_model_take(gb_class_model *model, gb_buf *text)
 	return kept;
 }
 
-gb_symbol *gb_symbol_child(gb_class_model *model, gb_symbol *parent, const char *word)
+gb_class_symbol *gb_class_symbol_child(gb_class_model *model, gb_class_symbol *parent,
+                                       const char *word)
 {
 	const void *key[] = {parent, word};
 	uint32_t id = gb_table_find(&model->symbol_keys, (const void *)key, sizeof key);
-	gb_symbol *symbol;
+	gb_class_symbol *symbol;
 
 	if (id != GB_NONE)
 		return model->symbols.items[id];
@@ -51,11 +52,11 @@ gb_symbol *gb_symbol_child(gb_class_model *model, gb_symbol *parent, const char 
 		model->failed = true;
 		return &model->nowhere;
 	}
-	*symbol = (gb_symbol){.parent = parent, .word = word, .depth = parent->depth + 1};
+	*symbol = (gb_class_symbol){.parent = parent, .word = word, .depth = parent->depth + 1};
 	return symbol;
 }
 
-const char *gb_symbol_name(gb_class_model *model, gb_symbol *symbol)
+const char *gb_class_symbol_name(gb_class_model *model, gb_class_symbol *symbol)
 {
 	gb_buf name = {0};
 
@@ -63,25 +64,25 @@ const char *gb_symbol_name(gb_class_model *model, gb_symbol *symbol)
 		return symbol->name;
 	if (symbol->depth <= 1)
 		return symbol->word != NULL ? symbol->word : "";
-	gb_buf_printf(&name, "%s::%s", gb_symbol_name(model, symbol->parent), symbol->word);
+	gb_buf_printf(&name, "%s::%s", gb_class_symbol_name(model, symbol->parent), symbol->word);
 	symbol->name = gb_model_take(model, &name);
 	return symbol->name;
 }
 
-void gb_symbol_make_due(gb_class_model *model, gb_symbol *symbol)
+void gb_class_symbol_make_due(gb_class_model *model, gb_class_symbol *symbol)
 {
 	if (!symbol->is_due)
 		GB_MODEL_PUSH(model, &model->due, symbol);
 	symbol->is_due = true;
 }
 
-void gb_symbol_changed(gb_class_model *model, gb_symbol *symbol)
+void gb_class_symbol_changed(gb_class_model *model, gb_class_symbol *symbol)
 {
 	for (size_t i = 0; i < symbol->readers.count; i++)
-		gb_symbol_make_due(model, symbol->readers.items[i]);
+		gb_class_symbol_make_due(model, symbol->readers.items[i]);
 }
 
-void gb_symbol_read(gb_class_model *model, gb_symbol *symbol)
+void gb_class_symbol_read(gb_class_model *model, gb_class_symbol *symbol)
 {
 	const void *key[] = {symbol, model->reader};
 	uint32_t id;
@@ -96,17 +97,17 @@ void gb_symbol_read(gb_class_model *model, gb_symbol *symbol)
 		GB_MODEL_PUSH(model, &symbol->readers, model->reader);
 }
 
-bool gb_symbol_is_class(const gb_symbol *symbol)
+bool gb_class_symbol_is_class(const gb_class_symbol *symbol)
 {
 	return symbol->entries.count > 0 &&
 	       symbol->entries.items[0].declaration->kind == GB_DECLARED_CLASS;
 }
 
-static gb_symbol *own_member(gb_class_model *model, gb_symbol *scope, const char *word)
+static gb_class_symbol *own_member(gb_class_model *model, gb_class_symbol *scope, const char *word)
 {
-	gb_symbol *symbol = gb_symbol_child(model, scope, word);
+	gb_class_symbol *symbol = gb_class_symbol_child(model, scope, word);
 
-	gb_symbol_read(model, symbol);
+	gb_class_symbol_read(model, symbol);
 	return (symbol->entries.count > 0 || symbol->count > 0) && !symbol->is_busy ? symbol : NULL;
 }
 
@@ -118,16 +119,17 @@ static const char *word_of(gb_class_model *model, gb_type_part part)
 	                     bracket != NULL ? (size_t)(bracket - part.start) : part.size);
 }
 
-static gb_symbol *outer_scope(gb_class_model *model, gb_symbol *scope)
+static gb_class_symbol *outer_scope(gb_class_model *model, gb_class_symbol *scope)
 {
 	return scope->parent != NULL || scope == &model->root ? scope->parent : &model->root;
 }
 
 /* The target of a directive is looked for without the help of other directives. */
-static gb_symbol *find_namespace(gb_class_model *model, gb_symbol *scope, const char *name)
+static gb_class_symbol *find_namespace(gb_class_model *model, gb_class_symbol *scope,
+                                       const char *name)
 {
 	for (; scope != NULL; scope = outer_scope(model, scope)) {
-		gb_symbol *found = scope;
+		gb_class_symbol *found = scope;
 		const char *at = name;
 
 		for (gb_type_part part; found != NULL && gb_type_next_part(&part, &at, "::");)
@@ -138,27 +140,28 @@ static gb_symbol *find_namespace(gb_class_model *model, gb_symbol *scope, const 
 	return NULL;
 }
 
-void gb_directive_resolve(gb_class_model *model, gb_symbol *directive)
+void gb_directive_resolve(gb_class_model *model, gb_class_symbol *directive)
 {
-	const gb_symbol *before = directive->used;
+	const gb_class_symbol *before = directive->used;
 
 	model->reader = directive;
 	directive->used = find_namespace(model, directive->stands_in, directive->word);
 	if (directive->used != before)
-		gb_symbol_changed(model, directive->stands_in);
+		gb_class_symbol_changed(model, directive->stands_in);
 }
 
-static gb_symbol *visible_member(gb_class_model *model, gb_symbol *scope, const char *word)
+static gb_class_symbol *visible_member(gb_class_model *model, gb_class_symbol *scope,
+                                       const char *word)
 {
-	gb_symbol *found = own_member(model, scope, word);
+	gb_class_symbol *found = own_member(model, scope, word);
 
 	scope->visit = model->visit;
-	if (found != NULL || gb_symbol_is_class(scope))
+	if (found != NULL || gb_class_symbol_is_class(scope))
 		return found;
-	gb_symbol_read(model, scope);
+	gb_class_symbol_read(model, scope);
 	for (size_t i = 0; i < scope->directives.count && found == NULL; i++) {
-		const gb_symbol *directive = scope->directives.items[i];
-		gb_symbol *used = directive->count > 0 ? directive->used : NULL;
+		const gb_class_symbol *directive = scope->directives.items[i];
+		gb_class_symbol *used = directive->count > 0 ? directive->used : NULL;
 
 		if (used != NULL && used->visit != model->visit && model->steps > 0) {
 			model->steps--;
@@ -181,15 +184,16 @@ static const char *aliased_name(gb_class_model *model, const char *type)
 	return gb_model_text(model, type, size);
 }
 
-static gb_symbol *find(gb_class_model *model, gb_lookup_place place, const char *name);
+static gb_class_symbol *find(gb_class_model *model, gb_lookup_place place, const char *name);
 
 /* What is behind aliases and using-declarations, or NULL. */
-static gb_symbol *follow(gb_class_model *model, gb_symbol *symbol, bool *is_alias)
+static gb_class_symbol *follow(gb_class_model *model, gb_class_symbol *symbol, bool *is_alias)
 {
-	const gb_symbol_entry *entry = symbol != NULL && symbol->entries.count > 0 && symbol->count == 0
-	                                   ? &symbol->entries.items[0]
-	                                   : NULL;
-	gb_symbol *target;
+	const gb_class_symbol_entry *entry =
+	    symbol != NULL && symbol->entries.count > 0 && symbol->count == 0
+	        ? &symbol->entries.items[0]
+	        : NULL;
+	gb_class_symbol *target;
 
 	if (entry == NULL || entry->declaration->kind == GB_DECLARED_CLASS)
 		return symbol;
@@ -205,7 +209,7 @@ static gb_symbol *follow(gb_class_model *model, gb_symbol *symbol, bool *is_alia
 	return target;
 }
 
-static gb_symbol *find_within(gb_class_model *model, gb_symbol *scope, const char *name)
+static gb_class_symbol *find_within(gb_class_model *model, gb_class_symbol *scope, const char *name)
 {
 	bool is_alias = false;
 
@@ -219,13 +223,13 @@ static gb_symbol *find_within(gb_class_model *model, gb_symbol *scope, const cha
 }
 
 /* Which headers a file includes is not known here, so as a last resort all of theirs count. */
-static gb_symbol *find(gb_class_model *model, gb_lookup_place place, const char *name)
+static gb_class_symbol *find(gb_class_model *model, gb_lookup_place place, const char *name)
 {
-	gb_symbol *found = NULL;
+	gb_class_symbol *found = NULL;
 
 	if (*name == '\0')
 		return NULL;
-	for (gb_symbol *scope = place.scope; scope != NULL && found == NULL;
+	for (gb_class_symbol *scope = place.scope; scope != NULL && found == NULL;
 	     scope = outer_scope(model, scope))
 		found = find_within(model, scope, name);
 	if (found == NULL)
@@ -237,26 +241,27 @@ static gb_symbol *find(gb_class_model *model, gb_lookup_place place, const char 
 static bool has_unknown_word(gb_class_model *model, const char *name)
 {
 	for (gb_type_part part; gb_type_next_part(&part, &name, "::");) {
-		gb_symbol *word = gb_symbol_child(model, &model->words, word_of(model, part));
+		gb_class_symbol *word = gb_class_symbol_child(model, &model->words, word_of(model, part));
 
 		if (part.size > 0 && word->count == 0) {
-			gb_symbol_read(model, word);
+			gb_class_symbol_read(model, word);
 			return true;
 		}
 	}
 	return false;
 }
 
-gb_meaning gb_symbol_look_up(gb_class_model *model, gb_lookup_place place, const char *name)
+gb_lookup_result gb_class_symbol_look_up(gb_class_model *model, gb_lookup_place place,
+                                         const char *name)
 {
-	gb_meaning meaning = {0};
+	gb_lookup_result meaning = {0};
 
 	if (has_unknown_word(model, name))
 		return meaning;
 	model->steps = MOST_LOOKUP_STEPS;
 	meaning.named = find(model, place, name);
 	meaning.target = follow(model, meaning.named, &meaning.is_alias);
-	if (meaning.target != NULL && !gb_symbol_is_class(meaning.target))
+	if (meaning.target != NULL && !gb_class_symbol_is_class(meaning.target))
 		meaning.target = NULL;
 	return meaning;
 }
