@@ -8,6 +8,14 @@ test_the_sources_keep_the_rules() {
 	"$SOURCE_DIR/scripts/check-layers" >/dev/null
 }
 
+# The compiler notices two types of one name only in a file that includes both.
+test_no_two_types_share_a_name() {
+	grep -rhoP --include='*.[ch]' '^(typedef )?(struct|enum|union) \Kgb_\w+(?= \{)|^typedef GB_ARRAY\(.*\) \Kgb_\w+' \
+		"$SOURCE_DIR/src" | sort >types
+	grep -qx gb_timeline types
+	assert_equal '' "$(uniq -d types)"
+}
+
 test_each_breach_in_an_uncommitted_file_is_found() {
 	local status=0 header
 	cp -r "$SOURCE_DIR"/{.graphblame,src,include,scripts} .
