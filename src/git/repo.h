@@ -16,8 +16,9 @@ int gb_repo_discover(gb_repo **out, const char *path, const gb_runtime *runtime,
 void gb_repo_free(gb_repo *repo);
 
 /*
- * The same objects and history for another thread, with a commit table of its own. It has no refs,
- * settings or pending commit, and neither warns nor shows progress. Free it before `repo`.
+ * The same objects and history for another thread, with a commit table and `jobs` workers of its
+ * own. It has no refs, settings or pending commit, and neither warns nor shows progress. Free it
+ * before `repo`.
  */
 int gb_repo_twin(gb_repo **out, const gb_repo *repo, unsigned jobs, gb_error *err);
 
