@@ -20,6 +20,7 @@
 
 enum {
 	FEW_NODES = 3,
+	MASK_COST = 4,  /* of a node's mask, in nodes searched: searches stay among few, cached nodes */
 	MANY_NODES = 64 /* with fewer rewired, searching all roots behind them is not considered */
 };
 
@@ -355,7 +356,7 @@ static void doubt_difference(gb_reach_totals *self, uint32_t node)
 static method choose_method(const gb_reach_totals *self)
 {
 	const uint64_t usual_reach = self->inclusions / GB_MAX(self->root_count, (uint64_t)1);
-	const uint64_t batches = (self->doubted.count + GB_MASK_BITS - 1) / GB_MASK_BITS;
+	const uint64_t full_batches = self->doubted.count / GB_MASK_BITS;
 	uint64_t widest = self->shifted.count;
 	uint64_t roots = 0;
 	uint64_t below;
@@ -366,7 +367,7 @@ static method choose_method(const gb_reach_totals *self)
 		widest =
 		    GB_MAX(widest, (uint64_t)2 * self->sources[GB_NEW].items[self->doubted.nodes.items[i]]);
 	below = GB_MIN(roots * usual_reach, self->sums.count) / 2 + self->shifted.count;
-	if (roots * (usual_reach + self->doubted.count) <= GB_MIN(2 * widest, below) * batches)
+	if (roots * usual_reach <= GB_MIN(2 * widest, below) * full_batches * MASK_COST)
 		return BY_SEARCHING;
 	return below < 2 * widest ? BY_DESCENDING : BY_FLOWING_UP;
 }

@@ -133,6 +133,15 @@ static void assert_true_totals(world *self, const uint32_t *asked, size_t count)
 		assert_int_equal(told[i], behind[asked[i]]);
 }
 
+static void release(world *self)
+{
+	for (uint32_t node = 0; node < NODES; node++) {
+		GB_RELEASE(&self->files[node].targets);
+		free(self->files[node].skips);
+	}
+	gb_reach_totals_release(&self->totals);
+}
+
 static void follow(uint64_t seed)
 {
 	world self = {.seed = seed, .skipping = seed % 5, .totals = {.keeps_sums = true}};
@@ -157,11 +166,7 @@ static void follow(uint64_t seed)
 		assert_ok(gb_reach_totals_update(&self.totals), NULL);
 		assert_true_totals(&self, edited, count);
 	}
-	for (uint32_t node = 0; node < NODES; node++) {
-		GB_RELEASE(&self.files[node].targets);
-		free(self.files[node].skips);
-	}
-	gb_reach_totals_release(&self.totals);
+	release(&self);
 }
 
 static void totals_follow_every_edit(void **state)
@@ -171,9 +176,49 @@ static void totals_follow_every_edit(void **state)
 		follow(seed);
 }
 
+/* Three chains: one that comes and goes, one that ends in the hub, and one for the other roots. */
+static void switch_chain(uint32_t roots_behind_hub)
+{
+	const uint32_t hub = 100;
+	const uint32_t other_chain = 120;
+	const uint32_t first_root = 150;
+	world self = {.totals = {.keeps_sums = true}};
+
+	assert_ok(gb_reach_totals_reserve(&self.totals, NODES), NULL);
+	for (uint32_t node = 0; node < NODES; node++) {
+		const uint32_t top = node < first_root + roots_behind_hub ? other_chain : first_root;
+
+		self.files[node] = (file){.skips = calloc(1, gb_skips_size(0)),
+		                          .size = node,
+		                          .roles = node >= first_root ? GB_ROLE_UNIT | GB_ROLE_COUNTED : 0};
+		assert_non_null(self.files[node].skips);
+		if (node != 0 && node != other_chain)
+			assert_ok(GB_PUSH(&self.files[node].targets, (node < first_root ? node : top) - 1),
+			          NULL);
+		put(&self, node);
+	}
+	for (uint32_t step = 0; step < 3; step++) {
+		self.files[hub].targets.count = step % 2;
+		put(&self, hub);
+		assert_ok(gb_reach_totals_update(&self.totals), NULL);
+		assert_true_totals(&self, &hub, 1);
+	}
+	release(&self);
+}
+
+/* The number of roots decides between searching, flowing up and descending. */
+static void totals_follow_more_nodes_than_a_mask_has_bits(void **state)
+{
+	(void)state;
+	for (uint32_t roots = 1; roots < 150; roots += 12)
+		switch_chain(roots);
+}
+
 int main(void)
 {
-	const struct CMUnitTest tests[] = {cmocka_unit_test(totals_follow_every_edit)};
+	const struct CMUnitTest tests[] = {
+	    cmocka_unit_test(totals_follow_every_edit),
+	    cmocka_unit_test(totals_follow_more_nodes_than_a_mask_has_bits)};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
