@@ -3,7 +3,8 @@
  * cannot tell whether table.txt is included. So it pairs only the sources, among which a Makefile
  * must neither take a partner nor bear witness to a move. It then tries all files together. One
  * that fares otherwise there is *in doubt*, and a search that must follow it takes the whole
- * timeline.
+ * timeline. The graph may hold only some of the other files, and those may show a directory's move
+ * that all together hide. So a new file with the base name of a vanished source is in doubt too.
  *
  * Neither kind pairs a file that only leaves or joins the graph, and stays in the tree.
  */
@@ -11,6 +12,7 @@
 
 #include "git/tree.h"
 #include "history/focus/store.h"
+#include "util/path.h"
 
 enum {
 	LARGEST_OTHER_FILE = 1 << 22
@@ -152,6 +154,29 @@ static void doubt_unpaired(const gb_timeline *timeline, const gb_candidates *fil
 		*doubt_of(timeline, &files->items[i]) |= files->items[i].partner == GB_NONE;
 }
 
+static int doubt_namesakes(const gb_timeline *timeline, const side *deleted,
+                           const gb_candidates *added)
+{
+	gb_table names = {0};
+	uint32_t id;
+	int rc = GB_OK;
+
+	for (size_t i = 0; i < deleted->all->count; i++) {
+		const gb_candidate *file = &deleted->all->items[i];
+
+		if (deleted->kinds.items[i] == SOURCE && file->partner == GB_NONE)
+			GB_STEP(gb_table_add_string(&id, &names, gb_path_basename(file->path)));
+	}
+	for (uint32_t i = 0; i < added->count; i++) {
+		if (added->items[i].partner == GB_NONE &&
+		    gb_table_find_string(&names, gb_path_basename(added->items[i].path)) != GB_NONE)
+			put_in_doubt(timeline, added, i);
+	}
+done:
+	gb_table_release(&names);
+	return GB_MIN(rc, GB_OK);
+}
+
 int gb_focus_doubts_source(const gb_timeline *timeline, uint32_t node, const gb_version *version)
 {
 	if (timeline->focus == NULL || !timeline->focus->paths.items[node].is_in_doubt)
@@ -190,6 +215,7 @@ int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, const gb
 	side added = {.all = &pairing->added};
 	gb_ids of_sources = {0};
 	gb_ids of_all = {0};
+	bool others_matter = false;
 	int rc;
 
 	if (gb_timeline_is_of_classes(timeline) || gb_pairing_is_trivial(pairing))
@@ -206,10 +232,13 @@ int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, const gb
 			gb_pairing_join(pairing, i, of_sources.items[i]);
 		if (i >= of_all.count || of_all.items[i] == of_sources.items[i])
 			continue;
+		others_matter = true;
 		put_in_doubt(timeline, deleted.all, i);
 		put_in_doubt(timeline, added.all, of_sources.items[i]);
 		put_in_doubt(timeline, added.all, of_all.items[i]);
 	}
+	if (others_matter)
+		rc = doubt_namesakes(timeline, &deleted, added.all);
 done:
 	GB_RELEASE(&of_sources);
 	GB_RELEASE(&of_all);
