@@ -4,7 +4,7 @@
  * must neither take a partner nor bear witness to a move. It then tries all files together. One
  * that fares otherwise there is *in doubt*, and a search that must follow it takes the whole
  * timeline. The graph may hold only some of the other files, and those may show a directory's move
- * that all together hide. So a new file with the base name of a vanished source is in doubt too.
+ * that all together hide. So a new file with the base name of a vanished one is in doubt too.
  *
  * Neither kind pairs a file that only leaves or joins the graph, and stays in the tree.
  */
@@ -154,17 +154,17 @@ static void doubt_unpaired(const gb_timeline *timeline, const gb_candidates *fil
 		*doubt_of(timeline, &files->items[i]) |= files->items[i].partner == GB_NONE;
 }
 
-static int doubt_namesakes(const gb_timeline *timeline, const side *deleted,
-                           const gb_candidates *added)
+static int doubt_namesakes(const gb_timeline *timeline, const gb_pairing *pairing)
 {
+	const gb_candidates *added = &pairing->added;
 	gb_table names = {0};
 	uint32_t id;
 	int rc = GB_OK;
 
-	for (size_t i = 0; i < deleted->all->count; i++) {
-		const gb_candidate *file = &deleted->all->items[i];
+	for (size_t i = 0; i < pairing->deleted.count; i++) {
+		const gb_candidate *file = &pairing->deleted.items[i];
 
-		if (deleted->kinds.items[i] == SOURCE && file->partner == GB_NONE)
+		if (file->partner == GB_NONE)
 			GB_STEP(gb_table_add_string(&id, &names, gb_path_basename(file->path)));
 	}
 	for (uint32_t i = 0; i < added->count; i++) {
@@ -238,7 +238,7 @@ int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, const gb
 		put_in_doubt(timeline, added.all, of_all.items[i]);
 	}
 	if (others_matter)
-		rc = doubt_namesakes(timeline, &deleted, added.all);
+		rc = doubt_namesakes(timeline, pairing);
 done:
 	GB_RELEASE(&of_sources);
 	GB_RELEASE(&of_all);
