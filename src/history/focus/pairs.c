@@ -4,7 +4,8 @@
  * must neither take a partner nor bear witness to a move. It then tries all files together. One
  * that fares otherwise there is *in doubt*, and a search that must follow it takes the whole
  * timeline. The graph may hold only some of the other files, and those may show a directory's move
- * that all together hide. So a new file with the base name of a vanished one is in doubt too.
+ * that all together hide. So where one of them vanishes, a new file is in doubt too if it has the
+ * base name of a deleted one.
  *
  * Neither kind pairs a file that only leaves or joins the graph, and stays in the tree.
  */
@@ -154,7 +155,9 @@ static void doubt_unpaired(const gb_timeline *timeline, const gb_candidates *fil
 		*doubt_of(timeline, &files->items[i]) |= files->items[i].partner == GB_NONE;
 }
 
-static int doubt_namesakes(const gb_timeline *timeline, const gb_pairing *pairing)
+/* The partner of a deleted file that is in doubt, and maybe the namesakes of those without one. */
+static int doubt_successors(const gb_timeline *timeline, const gb_pairing *pairing,
+                            bool with_namesakes)
 {
 	const gb_candidates *added = &pairing->added;
 	gb_table names = {0};
@@ -164,7 +167,9 @@ static int doubt_namesakes(const gb_timeline *timeline, const gb_pairing *pairin
 	for (size_t i = 0; i < pairing->deleted.count; i++) {
 		const gb_candidate *file = &pairing->deleted.items[i];
 
-		if (file->partner == GB_NONE)
+		if (*doubt_of(timeline, file))
+			put_in_doubt(timeline, added, file->partner);
+		if (with_namesakes && file->partner == GB_NONE)
 			GB_STEP(gb_table_add_string(&id, &names, gb_path_basename(file->path)));
 	}
 	for (uint32_t i = 0; i < added->count; i++) {
@@ -215,7 +220,6 @@ int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, const gb
 	side added = {.all = &pairing->added};
 	gb_ids of_sources = {0};
 	gb_ids of_all = {0};
-	bool others_matter = false;
 	int rc;
 
 	if (gb_timeline_is_of_classes(timeline) || gb_pairing_is_trivial(pairing))
@@ -232,13 +236,12 @@ int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, const gb
 			gb_pairing_join(pairing, i, of_sources.items[i]);
 		if (i >= of_all.count || of_all.items[i] == of_sources.items[i])
 			continue;
-		others_matter = true;
 		put_in_doubt(timeline, deleted.all, i);
 		put_in_doubt(timeline, added.all, of_sources.items[i]);
 		put_in_doubt(timeline, added.all, of_all.items[i]);
 	}
-	if (others_matter)
-		rc = doubt_namesakes(timeline, pairing);
+	if (timeline->focus != NULL)
+		rc = doubt_successors(timeline, pairing, has_other(&deleted));
 done:
 	GB_RELEASE(&of_sources);
 	GB_RELEASE(&of_all);
