@@ -16,8 +16,8 @@ enum {
 };
 
 /* In those after the twelfth, an answer rests on a file that is in the graph only if included. */
-static const unsigned seeds[] = {1,  2,   3,   4,   5,   6,   7,   8,   9,   10,   11,   12,
-                                 94, 106, 121, 141, 214, 354, 362, 613, 709, 1453, 1582, 2193};
+static const unsigned seeds[] = {1,   2,   3,   4,   5,   6,   7,   8,   9,    10,   11,   12,  94,
+                                 106, 121, 141, 214, 354, 362, 613, 709, 1453, 1582, 2193, 3150};
 
 typedef struct world {
 	unsigned seed;

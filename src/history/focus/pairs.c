@@ -4,8 +4,8 @@
  * must neither take a partner nor bear witness to a move. It then tries all files together. One
  * that fares otherwise there is *in doubt*, and a search that must follow it takes the whole
  * timeline. The graph may hold only some of the other files, and those may show a directory's move
- * that all together hide. So where one of them vanishes, a new file is in doubt too if it has the
- * base name of a deleted one.
+ * that all together hide. So where one of them comes or goes, a new file is in doubt too if it has
+ * the base name of a deleted one.
  *
  * Neither kind pairs a file that only leaves or joins the graph, and stays in the tree.
  */
@@ -241,7 +241,7 @@ int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, const gb
 		put_in_doubt(timeline, added.all, of_all.items[i]);
 	}
 	if (timeline->focus != NULL)
-		rc = doubt_successors(timeline, pairing, has_other(&deleted));
+		rc = doubt_successors(timeline, pairing, of_all.count > 0);
 done:
 	GB_RELEASE(&of_sources);
 	GB_RELEASE(&of_all);
