@@ -155,28 +155,28 @@ static void doubt_unpaired(const gb_timeline *timeline, const gb_candidates *fil
 		*doubt_of(timeline, &files->items[i]) |= files->items[i].partner == GB_NONE;
 }
 
-/* The partner of a deleted file that is in doubt, and maybe the namesakes of those without one. */
-static int doubt_successors(const gb_timeline *timeline, const gb_pairing *pairing,
-                            bool with_namesakes)
+static void doubt_partners(const gb_timeline *timeline, const gb_pairing *pairing)
 {
+	for (size_t i = 0; i < pairing->deleted.count; i++)
+		if (*doubt_of(timeline, &pairing->deleted.items[i]))
+			put_in_doubt(timeline, &pairing->added, pairing->deleted.items[i].partner);
+}
+
+static int doubt_namesakes(const gb_timeline *timeline, const gb_pairing *pairing)
+{
+	const gb_candidates *deleted = &pairing->deleted;
 	const gb_candidates *added = &pairing->added;
 	gb_table names = {0};
 	uint32_t id;
 	int rc = GB_OK;
 
-	for (size_t i = 0; i < pairing->deleted.count; i++) {
-		const gb_candidate *file = &pairing->deleted.items[i];
-
-		if (*doubt_of(timeline, file))
-			put_in_doubt(timeline, added, file->partner);
-		if (with_namesakes && file->partner == GB_NONE)
-			GB_STEP(gb_table_add_string(&id, &names, gb_path_basename(file->path)));
-	}
-	for (uint32_t i = 0; i < added->count; i++) {
+	for (size_t i = 0; i < deleted->count; i++)
+		if (deleted->items[i].partner == GB_NONE)
+			GB_STEP(gb_table_add_string(&id, &names, gb_path_basename(deleted->items[i].path)));
+	for (uint32_t i = 0; i < added->count; i++)
 		if (added->items[i].partner == GB_NONE &&
 		    gb_table_find_string(&names, gb_path_basename(added->items[i].path)) != GB_NONE)
 			put_in_doubt(timeline, added, i);
-	}
 done:
 	gb_table_release(&names);
 	return GB_MIN(rc, GB_OK);
@@ -241,7 +241,9 @@ int gb_timeline_solve(gb_pairing *pairing, const gb_timeline *timeline, const gb
 		put_in_doubt(timeline, added.all, of_all.items[i]);
 	}
 	if (timeline->focus != NULL)
-		rc = doubt_successors(timeline, pairing, of_all.count > 0);
+		doubt_partners(timeline, pairing);
+	if (of_all.count > 0)
+		rc = doubt_namesakes(timeline, pairing);
 done:
 	GB_RELEASE(&of_sources);
 	GB_RELEASE(&of_all);
